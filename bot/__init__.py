@@ -1,0 +1,1 @@
+"""The process: settings, the Discord client, the terminal and the shell commands."""

@@ -1,0 +1,1 @@
+"""What is kept: the store, its migrations, file formats and shipped content."""

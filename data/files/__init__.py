@@ -1,0 +1,1 @@
+"""The files that people hand to the bot and get back from it."""

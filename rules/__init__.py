@@ -1,0 +1,1 @@
+"""Both games as frozen values and plain functions. Dice are handed in."""

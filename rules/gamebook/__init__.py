@@ -1,0 +1,1 @@
+"""The dice gamebook: heroes, their three tests, and books."""

@@ -1,0 +1,71 @@
+"""Every limit on input. The reference page is generated from the lines of this file."""
+
+from rules.refusal import Refusal
+
+# Text, in characters
+NAME = 100  # a name: character, trait, item, tag, foe, campaign, book, passage
+LINE = 300  # a reason, stakes, a look, a dice expression, a table entry
+TEXT = 1_000  # a note, a description, a line of foes
+
+# Numbers
+NUMBER = 1_000_000_000  # coins, or the quantity of an item
+STAT = 999  # luck, xp, Vigor, WARD, KARMA or a difficulty
+TEST_STAT = 30  # Hit, Dex or Wit
+
+# Sheets
+ITEMS = 200  # kinds of item on one sheet, and tags on one hero
+TRAITS = 50  # traits of one adventurer
+HARMS = 20  # unsettled harm on one adventurer
+OFFERS = 50  # open failed saves, or open tests, of one player; the oldest lapses
+BOOKMARKS = 25  # bookmarks of one hero; the oldest is dropped
+CHARACTERS_EACH = 100  # characters of one player in a campaign, the fallen included
+CHARACTERS = 5_000  # characters in a campaign
+
+# Dice
+DICE = 200  # dice in one roll, repeats included
+SIDES = 10_000  # sides of a die
+TERMS = 20  # terms in one roll; brackets are not read, so nothing nests
+REPEATS = 20  # repeats of one roll, as in 6x3d6
+EXPLOSIONS = 20  # extra dice from one exploding die
+
+# The referee
+PARTY = 50  # adventurers in one call, fight, rest or share of loot
+FOES = 100  # foes in one encounter
+CALLS = 25  # open calls in a campaign
+ENCOUNTERS = 25  # encounters under way in a campaign
+BOARDS = 10  # party boards in a campaign; the oldest stops updating
+NPCS = 1_000  # people and monsters in a campaign
+LOCATIONS = 500  # locations in a campaign
+TERRAINS = 50  # terrains in a campaign
+TURNS = 144  # exploration turns in one command
+DAYS = 365  # days passed in one command
+SAFETY = 100  # lines and veils in a campaign
+REFEREES = 25  # named referees of a campaign
+CAMPAIGNS = 25  # campaigns on a server
+CHANNELS = 500  # channels bound to campaigns on a server
+
+# Books
+BOOKS = 25  # books of a server's own
+PASSAGES = 20_000  # passages in a book
+PASSAGE_TEXT = 20_000  # characters in a passage
+CHOICES = 20  # choices in a passage
+EFFECTS = 50  # effects in a passage
+VOTERS = 500  # votes on one page
+
+# Files, in bytes
+SHEET_FILE = 262_144  # an imported sheet
+TABLE_FILE = 2_097_152  # imported people, monsters or locations
+BOOK_FILE = 8_388_608  # a book
+CAMPAIGN_FILE = 33_554_432  # an imported campaign, unpacked
+ENV_FILE = 65_536  # the .env file
+NESTING = 20  # depth of brackets in a JSON file
+
+# Pace
+RATE = 120  # commands and clicks per user per minute, unless RATE_LIMIT says otherwise
+DAYS_KEPT = 30  # days a server's data is kept after the bot is removed from it
+
+
+def at_most(count: int, limit: int, what: str, next_step: str) -> None:
+    """Refuse a count that is past its limit."""
+    if count > limit:
+        raise Refusal(f"The limit is {limit:,} {what}; {next_step}.")

@@ -1,0 +1,1 @@
+"""OZR, version 1.1, by Oz Browning."""
