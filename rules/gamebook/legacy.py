@@ -1,0 +1,58 @@
+"""What outlives a hero: XP for the next one's upgrades, and the photocopy."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.gamebook.effects import Changed, Counter, gain, gain_item, lose
+from rules.gamebook.hero import MDI, PFS, SFKC, Hero
+from rules.refusal import Refusal
+from rules.text import listed
+
+CHECKPOINT, RESTART = "E100", "E101"  # sections of the printed book
+PHOTOCOPY_AT = 6  # XP or Vigor
+
+
+class Upgrade(Struct, frozen=True):
+    name: str
+    cost: int
+    counter: Counter | None = None  # without one, the upgrade is the item that it names
+    amount: int = 1
+
+
+UPGRADES = (
+    Upgrade("+2 Vigor", 1, "Vigor", 2),
+    Upgrade("+1 WARD", 1, "WARD"),
+    Upgrade(PFS, 1),
+    Upgrade("+1 Hit", 2, "Hit"),
+    Upgrade("+1 Dex", 2, "Dex"),
+    Upgrade("+1 Wit", 2, "Wit"),
+    Upgrade(SFKC, 4),
+    Upgrade(MDI, 4),
+)
+
+
+def inheritance(last: Hero | None) -> int:
+    """The XP that a player's next hero starts with. Only death passes it on."""
+    return last.xp if last and not last.alive else 0
+
+
+def affordable(hero: Hero) -> tuple[Upgrade, ...]:
+    return tuple(up for up in UPGRADES if up.cost <= hero.xp and up.name not in hero.upgrades)
+
+
+def buy(hero: Hero, name: str) -> Changed:
+    upgrade = next((up for up in affordable(hero) if up.name == name), None)
+    if upgrade is None:
+        left = listed([up.name for up in affordable(hero)], "or")
+        next_step = f"choose {left}" if left else "begin the story"
+        raise Refusal(f"{hero.name} has bought {name} or lacks the XP for it; {next_step}.")
+    hero, paid = lose(replace(hero, upgrades=(*hero.upgrades, name)), "XP", upgrade.cost)
+    hero, got = (
+        gain(hero, upgrade.counter, upgrade.amount) if upgrade.counter else gain_item(hero, name)
+    )
+    return hero, got + paid
+
+
+def photocopy(hero: Hero) -> Hero | None:
+    """The copy that the checkpoint makes, if this hero earns one. A restart is that copy."""
+    return hero if hero.alive and max(hero.xp, hero.vigor) >= PHOTOCOPY_AT else None
