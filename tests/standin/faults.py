@@ -1,0 +1,64 @@
+"""Discord's refusals, and the troubles that a test has ordered for coming requests."""
+
+import asyncio
+from dataclasses import dataclass, field
+
+# A request is of one or two of these kinds. "edit" is any edit, by token or by channel;
+# "channel" is any channel route; "update" is a callback that edits its message.
+KINDS = {"login", "register", "callback", "update", "followup", "edit", "delete", "fetch"}
+KINDS |= {"channel", "post", "download", "twice"}
+
+
+class Refused(Exception):
+    """An error reply. It is a breach unless a careful bot could not have avoided it."""
+
+    def __init__(self, status, code, reason, breach=True):
+        super().__init__(reason)
+        self.status, self.code, self.reason, self.breach = status, code, reason, breach
+
+    @classmethod
+    def if_any(cls, breaches):
+        if reason := "; ".join(breaches):
+            raise cls(400, 50035, reason)
+
+
+@dataclass
+class Fault:
+    kind: str
+    error: Refused | None = None
+    applied: bool = False  # the request takes effect although it is answered with the error
+    seconds: float = 0
+    arrived: asyncio.Event = field(default_factory=asyncio.Event)
+    released: asyncio.Event | None = None
+
+    def release(self):
+        self.released.set()
+
+    async def wait(self):
+        self.arrived.set()
+        await asyncio.sleep(self.seconds)
+        if self.released:
+            await self.released.wait()
+
+
+class Faults:
+    def __init__(self):
+        self.waiting = []
+        self.taken = []
+
+    def add(self, fault):
+        assert fault.kind in KINDS, f"{fault.kind!r} is not one of {sorted(KINDS)}"
+        self.waiting.append(fault)
+        return fault
+
+    def take(self, *kinds):
+        for index, fault in enumerate(self.waiting):
+            if fault.kind in kinds:
+                self.taken.append(self.waiting.pop(index))
+                return fault
+        return None
+
+    def release_all(self):
+        for fault in self.taken:
+            if fault.released:
+                fault.release()

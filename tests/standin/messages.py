@@ -1,0 +1,175 @@
+"""What a player sees: messages, forms and files."""
+
+import copy
+import re
+from dataclasses import dataclass
+
+from tests.standin import limits
+from tests.standin.limits import BUTTON, EPHEMERAL, LABEL, LOADING, SELECTS, TEXT, V2, walk
+
+WHEN = "2025-01-01T00:00:00+00:00"
+MARKUP = re.compile(
+    r"\\(?P<escaped>[^0-9A-Za-z\s])|(?P<code>```(?s:.+?)```|`[^`]+`)|\*\*|^(?:#{1,3}|-#) |\u200b",
+    re.MULTILINE,
+)
+
+
+def as_read(markdown):
+    """Drop escapes, bold, headings and subtext marks. Other markup stays, so a test can see it."""
+    return MARKUP.sub(lambda found: found["escaped"] or found["code"] or "", markdown)
+
+
+def choose(wanted, parts):
+    """The button or option with this label, or else the only one whose label starts so."""
+    labels = [part.get("label") or "" for part in parts]
+    if wanted in labels:
+        return parts[labels.index(wanted)]
+    found = [part for part, label in zip(parts, labels, strict=True) if label.startswith(wanted)]
+    assert len(found) == 1, f"{wanted!r} matches {len(found)} of {labels}"
+    return found[0]
+
+
+@dataclass
+class File:
+    """An upload. `size` is what Discord declares, if that is to differ from the truth."""
+
+    name: str
+    content: bytes
+    size: int | None = None
+
+
+class Message:
+    """One of the bot's messages. It is live: later edits show, except in a `copy()`."""
+
+    def __init__(self, channel, body, files, exchange=None):
+        self.discord = channel.discord
+        self.id = self.discord.new_id()
+        self.channel = channel
+        self.exchange = exchange
+        self.payload = body
+        self.files = files
+        self.file_ids = {name: self.discord.new_id() for name in files}
+        self.private = bool(body.get("flags", 0) & EPHEMERAL)
+        self.deleted = False
+        self.edits = 0
+        # Members, Roles and "everyone". Only a new message notifies; an edit never does.
+        self.pinged = self._mentioned()
+
+    def __repr__(self):
+        kind = "private" if self.private else "public"
+        return f"<{kind} message {self.text!r} buttons={self.buttons} options={self.options}>"
+
+    @property
+    def parts(self):
+        return list(walk(self.payload.get("components")))
+
+    @property
+    def raw(self):
+        """The text as sent, markup and all."""
+        texts = [part["content"] for part in self.parts if part["type"] == TEXT]
+        return "\n".join(filter(None, [self.payload.get("content"), *texts]))
+
+    @property
+    def text(self):
+        return as_read(self.raw)
+
+    @property
+    def buttons(self):
+        """The labels of the buttons that can be pressed."""
+        return [part.get("label", "") for part in self.enabled({BUTTON})]
+
+    @property
+    def options(self):
+        return [o["label"] for menu in self.enabled(SELECTS) for o in menu.get("options", ())]
+
+    @property
+    def custom_ids(self):
+        return [part["custom_id"] for part in self.parts if "custom_id" in part]
+
+    @property
+    def loading(self):
+        return bool(self.payload.get("flags", 0) & LOADING)
+
+    def enabled(self, kinds):
+        return [part for part in self.parts if part["type"] in kinds and not part.get("disabled")]
+
+    def copy(self):
+        """The message as it is now, on a screen that will not refresh."""
+        return copy.copy(self)
+
+    def delete(self):
+        self.deleted = self.discord.messages[self.id].deleted = True
+
+    def edit(self, changes, uploads):
+        """Apply an edit, unless it breaks a limit. Returns the breaches."""
+        old = self.payload.get("flags", 0)
+        flags = (changes.get("flags") or 0) & ~EPHEMERAL | old & (EPHEMERAL | V2)
+        body = {**self.payload, "allowed_mentions": None, **changes, "flags": flags}
+        files = self.files
+        if "attachments" in changes:
+            kept = {int(each["id"]) for each in changes["attachments"] or ()}
+            files = {name: files[name] for name in files if self.file_ids[name] in kept}
+        files = files | uploads
+        breaches = list(limits.check_message(body, files))
+        if not breaches:
+            self.payload, self.files = body, files
+            self.file_ids = self.file_ids | {name: self.discord.new_id() for name in uploads}
+            self.edits += 1
+        return breaches
+
+    def _mentioned(self):
+        allowed, raw = self.payload.get("allowed_mentions"), self.raw
+        if allowed is None:
+            allowed = {"parse": ["users"] if self.exchange else ["users", "roles", "everyone"]}
+        parse, pinged = allowed.get("parse", ()), set()
+        if "everyone" in parse and re.search("@(everyone|here)", raw):
+            pinged.add("everyone")
+        for kind, pattern in (("users", r"<@!?(\d+)>"), ("roles", r"<@&(\d+)>")):
+            listed = {int(each) for each in allowed.get(kind) or ()}
+            for each in map(int, re.findall(pattern, raw)):
+                if kind in parse or each in listed:
+                    pinged.add(self.discord.mentionable.get(each, each))
+        return pinged
+
+    def to_json(self):
+        return {
+            "id": str(self.id),
+            "channel_id": str(self.channel.id),
+            "author": self.discord.bot_user,
+            "type": 0,
+            "content": self.payload.get("content") or "",
+            "components": self.payload.get("components") or [],
+            "embeds": self.payload.get("embeds") or [],
+            "flags": self.payload.get("flags", 0),
+            "attachments": [
+                self.discord.attachment(File(name, content), self.file_ids[name])
+                for name, content in self.files.items()
+            ],
+            "timestamp": WHEN,
+            "edited_timestamp": None,
+            "tts": False,
+            "pinned": False,
+            "mention_everyone": False,
+            "mentions": [],
+            "mention_roles": [],
+        }
+
+
+class Form:
+    """An open modal. `fields` maps each custom_id to its component."""
+
+    def __init__(self, body, source):
+        self.payload = body
+        self.source = source
+        self.title = body["title"]
+        self.custom_id = body["custom_id"]
+        parts = list(walk(body["components"]))
+        self.fields = {part["custom_id"]: part for part in parts if "custom_id" in part}
+        self.labels = [part["label"] for part in parts if part["type"] == LABEL]
+        self.text = as_read("\n".join(part["content"] for part in parts if part["type"] == TEXT))
+
+    def __repr__(self):
+        return f"<form {self.title!r} fields={list(self.fields)}>"
+
+    def options(self, field):
+        return [option["label"] for option in self.fields[field]["options"]]

@@ -1,0 +1,145 @@
+"""Servers, channels, threads and roles."""
+
+from tests.standin.members import Member
+from tests.standin.messages import WHEN
+
+TEXT_CHANNEL, DM, GROUP_DM, THREAD, FORUM = 0, 1, 3, 11, 15
+VIEW, SEND, SEND_IN_THREADS = 1 << 10, 1 << 11, 1 << 38
+EVERYDAY = VIEW | SEND | SEND_IN_THREADS | 1 << 14 | 1 << 15 | 1 << 16 | 1 << 31 | 1 << 50
+
+
+class Channel:
+    """A channel, thread or DM. A thread is also bound by its parent's `bot_may_…` switches."""
+
+    def __init__(self, discord, name, kind=TEXT_CHANNEL, server=None, parent=None):
+        self.discord, self.name, self.kind = discord, name, kind
+        self.server, self.parent = server, parent
+        self.id = discord.new_id()
+        self.bot_may_post = self.bot_may_see = True
+        self.history = []
+        discord.channels[self.id] = self
+
+    def __repr__(self):
+        return f"<#{self.name}>"
+
+    @property
+    def messages(self):
+        return [each for each in self.history if not each.private and not each.deleted]
+
+    @property
+    def last(self):
+        return self.messages[-1]
+
+    def thread(self, name="thread"):
+        return self.server.add(Channel(self.discord, name, THREAD, self.server, self))
+
+    @property
+    def bot_is_here(self):
+        return self.server.has_bot if self.server else self.kind == DM
+
+    @property
+    def bot_permissions(self):
+        bits = self.parent.bot_permissions if self.parent else EVERYDAY
+        if not (self.bot_is_here and self.bot_may_see):
+            bits &= ~(VIEW | SEND | SEND_IN_THREADS)
+        return bits if self.bot_may_post else bits & ~(SEND | SEND_IN_THREADS)
+
+    def to_json(self):
+        body = {"id": str(self.id), "type": self.kind, "name": self.name}
+        if self.server is None:
+            return body | {"recipients": [], "owner_id": "1", "icon": None}
+        body |= {"guild_id": str(self.server.id), "permissions": str(EVERYDAY)}
+        if self.parent is None:
+            denied = {"id": str(self.discord.application_id), "type": 1, "allow": "0"}
+            denied["deny"] = str(EVERYDAY & ~self.bot_permissions)
+            return body | {"position": 0, "parent_id": None, "permission_overwrites": [denied]}
+        return body | {
+            "parent_id": str(self.parent.id),
+            "owner_id": "1",
+            "message_count": 0,
+            "member_count": 1,
+            "thread_metadata": {
+                "archived": False,
+                "auto_archive_duration": 1440,
+                "archive_timestamp": WHEN,
+            },
+        }
+
+
+class Role:
+    def __init__(self, role_id, name, permissions=0):
+        self.id, self.name, self.permissions = role_id, name, permissions
+        self.mention = f"<@&{role_id}>"
+
+    def to_json(self):
+        return {"id": str(self.id), "name": self.name, "permissions": str(self.permissions)}
+
+
+class Server:
+    """A guild. Without the bot, its members reach the app as a user install."""
+
+    def __init__(self, discord, server_id, name, has_bot):
+        self.discord, self.id, self.name, self.has_bot = discord, server_id, name, has_bot
+        self.available = True
+        self.in_ready = True  # false leaves it out of READY, though the bot was never removed
+        self.roles = [Role(server_id, "@everyone", EVERYDAY)]
+        self.general = Channel(discord, "general", server=self)
+        self.channels = [self.general]
+        self.members = {}
+
+    def member(self, who, *, manager=False, roles=()):
+        """A new user by name, or a user from elsewhere, acting in `general`."""
+        user = self.discord.user(who) if isinstance(who, str) else who
+        self.members[user.id] = Member(self.general, user.id, user.name, manager, roles)
+        return self.members[user.id]
+
+    def channel(self, name):
+        return self.add(Channel(self.discord, name, server=self))
+
+    def forum_post(self, name="post"):
+        return self.add(Channel(self.discord, "forum", FORUM, self)).thread(name)
+
+    def role(self, name):
+        role = Role(self.discord.new_id(), name)
+        self.roles.append(role)
+        self.discord.mentionable[role.id] = role
+        self._tell("GUILD_ROLE_CREATE", {"guild_id": str(self.id), "role": role.to_json()})
+        return role
+
+    def add(self, channel):
+        self.channels.append(channel)
+        self._tell("THREAD_CREATE" if channel.parent else "CHANNEL_CREATE", channel.to_json())
+        return channel
+
+    def add_bot(self):
+        self.has_bot = True
+        self._tell("GUILD_CREATE", self.to_json())
+
+    def remove_bot(self):
+        self._tell("GUILD_DELETE", {"id": str(self.id)})
+        self.has_bot = False
+
+    def begin_outage(self):
+        self.available = False
+        self._tell("GUILD_DELETE", {"id": str(self.id), "unavailable": True})
+
+    def end_outage(self):
+        self.available = True
+        self._tell("GUILD_CREATE", self.to_json() | {"unavailable": False})
+
+    def _tell(self, event, body):
+        if self.has_bot:
+            self.discord.gateway.dispatch(event, body, self.id)
+
+    def to_json(self):
+        bot = {"user": self.discord.bot_user, "roles": [], "joined_at": WHEN, "flags": 0}
+        return {
+            "id": str(self.id),
+            "name": self.name,
+            "owner_id": "1",
+            "member_count": len(self.members) + 1,
+            "members": [bot],
+            "roles": [role.to_json() for role in self.roles],
+            "channels": [each.to_json() for each in self.channels if not each.parent],
+            "threads": [each.to_json() for each in self.channels if each.parent],
+        }

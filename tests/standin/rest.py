@@ -1,0 +1,231 @@
+"""The HTTP routes."""
+
+import json
+import re
+import time
+
+from aiohttp import web
+
+from tests.standin import limits
+from tests.standin.exchanges import UPDATE
+from tests.standin.faults import Refused
+from tests.standin.places import SEND, VIEW
+
+ROUTES = []
+
+
+def route(method, path, *kinds):
+    def register(handler):
+        ROUTES.append((method, re.compile(path.replace("*", "([^/]+)")), kinds, handler))
+        return handler
+
+    return register
+
+
+def reply(body, status=200):
+    if body is None:
+        return web.Response(status=204)
+    if isinstance(body, bytes):
+        return web.Response(body=body)
+    # discord.py wants this exact type, and takes a 429 without Via for a ban.
+    headers = {"Content-Type": "application/json", "Via": "1.1 stand-in"}
+    return web.Response(body=json.dumps(body).encode(), status=status, headers=headers)
+
+
+async def serve(discord, request):
+    if request.path.rstrip("/") == "/gateway":
+        return await discord.gateway.serve(request)
+    discord.busy += 1
+    path = request.path.removeprefix("/api/v10")
+    exchange = next(filter(None, map(discord.exchanges.get, path.split("/"))), None)
+    try:
+        return reply(await _answer(discord, request, path, exchange))
+    except Refused as error:
+        if error.breach:
+            discord.breaches.append(error.reason)
+        body = {"code": error.code, "message": error.reason}
+        if error.status == 429:
+            body |= {"retry_after": 0.05, "global": False}
+        return reply(body, error.status)
+    except ConnectionError:  # the bot was killed in mid-request
+        return web.Response(status=400)
+    finally:
+        discord.busy -= 1
+        discord.active_at = time.monotonic()
+        if exchange and path.startswith("/webhooks"):
+            exchange.continued.set()
+
+
+async def _answer(discord, request, path, exchange):
+    kinds, handler, arguments = _find(request.method, path)
+    body, files = await _read(request)
+    discord.requests.append((request.method, path))
+    authorization = request.headers.get("Authorization")
+    if path.startswith(("/webhooks", "/interactions")):
+        if exchange is None:
+            raise Refused(404, 10015, f"{path} names no interaction")
+        if "callback" in kinds and body["type"] == UPDATE:
+            kinds = (*kinds, "update")
+    elif "download" not in kinds and authorization != f"Bot {discord.accepted_token}":
+        raise Refused(401, 0, "401: Unauthorized", breach=False)
+    fault = discord.faults.take(*kinds)
+    if fault:
+        if exchange:
+            exchange.disturbed = True
+        await fault.wait()
+    if fault and fault.error and not fault.applied:
+        if exchange and fault.error.status < 429:  # discord.py will not try again
+            exchange.answered.set()
+        raise fault.error
+    result = handler(exchange or discord, body, files, *arguments)
+    if fault and fault.error:
+        raise fault.error
+    return result
+
+
+def _find(method, path):
+    for route_method, pattern, kinds, handler in ROUTES:
+        if route_method == method and (found := pattern.fullmatch(path)):
+            return kinds, handler, found.groups()
+    raise Refused(404, 0, f"the stand-in has no route {method} {path}")
+
+
+async def _read(request):
+    if request.content_type != "multipart/form-data":
+        return json.loads(await request.read() or "{}"), {}
+    body, files = {}, {}
+    async for part in await request.multipart():
+        if part.name == "payload_json":
+            body = json.loads(await part.read())
+        else:
+            files[part.filename] = bytes(await part.read())
+    return body, files
+
+
+@route("GET", "/users/@me", "login")
+def _user(discord, body, files):
+    return discord.bot_user
+
+
+@route("GET", "/oauth2/applications/@me")
+def _application(discord, body, files):
+    return {
+        "id": str(discord.application_id),
+        "name": "Rushlight",
+        "description": "",
+        "icon": None,
+        "bot_public": True,
+        "bot_require_code_grant": False,
+        "owner": discord.bot_user,
+        "verify_key": "",
+        "flags": 0,
+        "integration_types_config": {str(kind): {} for kind in discord.installs},
+    }
+
+
+@route("GET", "/gateway/bot")
+def _gateway(discord, body, files):
+    starts = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+    return {"url": discord.gateway_url, "shards": discord.shards, "session_start_limit": starts}
+
+
+@route("PUT", r"/applications/\d+/commands", "register")
+def _register(discord, body, files):
+    Refused.if_any(limits.check_commands(body))
+    if any(set(each.get("integration_types") or ()) - discord.installs for each in body):
+        raise Refused(400, 50035, "integration_types: not enabled for this app", breach=False)
+    common = {"application_id": str(discord.application_id), "version": "1", "description": ""}
+    discord.commands = [common | each | {"id": str(discord.new_id())} for each in body]
+    return discord.commands
+
+
+@route("POST", r"/interactions/\d+/[^/]+/callback", "callback")
+def _callback(exchange, body, files):
+    try:
+        exchange.respond(body["type"], body.get("data") or {}, files)
+    except Refused as error:
+        if error.code == 50035:  # let the test fail now, on the breach, not at the deadline
+            exchange.answered.set()
+        raise
+    about, resource = {"id": str(exchange.id), "type": exchange.kind}, {"type": body["type"]}
+    if message := exchange.original:
+        about["response_message_id"] = str(message.id)
+        about["response_message_loading"] = message.loading
+        about["response_message_ephemeral"] = message.private
+        if body["type"] in (4, UPDATE):
+            resource["message"] = message.to_json()
+    return {"interaction": about, "resource": resource}
+
+
+@route("POST", r"/webhooks/\d+/[^/]+", "followup")
+def _follow_up(exchange, body, files):
+    return exchange.follow_up(body, files).to_json()
+
+
+@route("GET", r"/webhooks/\d+/[^/]+/messages/*", "fetch")
+def _fetch_by_token(exchange, body, files, message_id):
+    return exchange.find(message_id).to_json()
+
+
+@route("PATCH", r"/webhooks/\d+/[^/]+/messages/*", "edit")
+def _edit_by_token(exchange, body, files, message_id):
+    message = exchange.find(message_id)
+    Refused.if_any(message.edit(body, files))
+    return message.to_json()
+
+
+@route("DELETE", r"/webhooks/\d+/[^/]+/messages/*", "delete")
+def _delete_by_token(exchange, body, files, message_id):
+    exchange.find(message_id).delete()
+
+
+def _channel(discord, channel_id):
+    channel = discord.channels.get(int(channel_id))
+    if channel is None:
+        raise Refused(404, 10003, f"there is no channel {channel_id}")
+    if not channel.bot_permissions & VIEW:
+        raise Refused(403, 50001, f"the bot has no access to {channel}")
+    return channel
+
+
+def _message(discord, channel_id, message_id):
+    channel, message = _channel(discord, channel_id), discord.messages.get(int(message_id))
+    if message is None or message.channel is not channel:
+        raise Refused(404, 10008, f"there is no message {message_id} in {channel}")
+    if message.private:
+        raise Refused(404, 10008, "a channel route cannot reach an ephemeral message")
+    if message.deleted:
+        raise Refused(404, 10008, "Unknown Message", breach=False)
+    return message
+
+
+@route("POST", "/channels/*/messages", "channel", "post")
+def _post(discord, body, files, channel_id):
+    channel = _channel(discord, channel_id)
+    if not channel.bot_permissions & SEND:
+        raise Refused(403, 50013, f"the bot may not post in {channel}")
+    if body.get("flags", 0) & limits.EPHEMERAL:
+        raise Refused(400, 50035, "only an interaction's reply can be ephemeral")
+    return discord.post(channel, body, files).to_json()
+
+
+@route("GET", "/channels/*/messages/*", "channel", "fetch")
+def _fetch(discord, body, files, *ids):
+    return _message(discord, *ids).to_json()
+
+
+@route("PATCH", "/channels/*/messages/*", "channel", "edit")
+def _edit(discord, body, files, *ids):
+    message = _message(discord, *ids)
+    Refused.if_any(message.edit(body, files))
+    return message.to_json()
+
+
+@route("DELETE", "/channels/*/messages/*", "channel", "delete")
+def _delete(discord, body, files, *ids):
+    _message(discord, *ids).delete()
+
+
+@route("GET", "/attachments/*", "download")
+def _download(discord, body, files, attachment_id):
+    return discord.uploads[int(attachment_id)]
