@@ -1,0 +1,86 @@
+"""Books from bytes: the shipped adventure, a server's own books, and uploads to be checked."""
+
+import random
+from collections.abc import Callable
+from functools import cache
+from importlib.resources import files
+
+from msgspec import Struct
+
+from data.files.encoding import decode
+from rules import limits
+from rules.book.book import Book, Fault
+from rules.book.check import check
+from rules.book.odds import PLAYS, Odds, odds
+from rules.refusal import Refusal
+from rules.text import count
+
+ADVENTURE = "adventure.twee"
+_FAULTS_KEPT = 200
+
+
+class Report(Struct, frozen=True):
+    """Small enough to pass between processes, however large or broken the book."""
+
+    title: str
+    passages: int
+    endings: int
+    faults: tuple[Fault, ...]  # the first of them, in order of line
+    fault_count: int
+    odds: tuple[Odds, ...]  # for each class, if there are no faults
+
+
+def read(raw: bytes) -> tuple[Book, list[Fault]]:
+    """A book and its faults. Refuses a file that is no book at all."""
+    if len(raw) > limits.BOOK_FILE:
+        raise Refusal(f"The limit is {limits.BOOK_FILE >> 20} MiB for a book; split it in two.")
+    return check(decode(raw))
+
+
+def load(raw: bytes) -> Book:
+    """A book that is fit to play."""
+    book, faults = read(raw)
+    if faults:
+        raise Refusal(
+            f"That book has {count(len(faults), 'fault')}, the first on line {faults[0].line}; "
+            "run “rushlight book check” on it to see what to mend."
+        )
+    return book
+
+
+def adventure_file() -> bytes:
+    return files("data").joinpath("content", ADVENTURE).read_bytes()
+
+
+@cache
+def adventure() -> Book:
+    return load(adventure_file())
+
+
+def class_odds(
+    book: Book,
+    xp: int = 0,
+    plays: int = PLAYS,
+    seed: int = 0,
+    progress: Callable[[float], None] = lambda share: None,
+) -> tuple[Odds, ...]:
+    """The same figures for the same seed. The shares told to `progress` add up to 1 a class."""
+    source = random.Random(seed)
+
+    def dice(sides: int) -> int:
+        return int(source.random() * sides) + 1  # only random() is stable across Python versions
+
+    return tuple(odds(book, hero_class, dice, xp, plays, progress) for hero_class in book.classes)
+
+
+def check_upload(raw: bytes) -> Report:
+    """The whole check, which can take seconds: run it in a worker process."""
+    book, faults = read(raw)
+    return Report(
+        book.title,
+        len(book.passages),
+        len(book.endings),
+        tuple(faults[:_FAULTS_KEPT]),
+        len(faults),
+        () if faults else class_odds(book),
+    )

@@ -1,0 +1,124 @@
+"""Faults in how a book's passages fit together. One mistake should make one fault."""
+
+from collections.abc import Callable, Iterator
+from difflib import get_close_matches
+from itertools import islice
+
+from rules.book import graph
+from rules.book.attainable import unattainable
+from rules.book.book import Book, Choice, Fault, Gate, Passage
+from rules.text import fold, listed, shorten
+
+_GUESSES = 100  # dead links that get a guess, and passages that are tried for each
+
+
+def structural_faults(book: Book, unread: frozenset[str] = frozenset()) -> list[Fault]:
+    """`unread` names the passages with a line that could not be read, which may hide a link."""
+    links = _links(book, lambda passage: passage.choices)
+    linked = {target for targets in links.values() for target in targets}
+    orphans = [name for name in links if name not in linked and name != book.start]
+    faults, meant = _dead_links(book, orphans)
+    for passage in book.passages.values():
+        if passage.name not in unread:
+            faults += _ways_on(passage)
+    # A loop through a passage that is already at fault may well be mended along with it.
+    exits = {
+        passage.name
+        for passage in book.passages.values()
+        if passage.ending
+        or passage.name in unread
+        or not _sure_choices(passage)
+        or any(target not in links for choice in passage.choices for target in choice.targets)
+    }
+    faults += _traps(book, links, exits)
+    if book.start in links and not unread:
+        faults += _unreachable(book, links, [book.start, *meant], orphans)
+    return faults + unattainable(book, links, complete=not unread)
+
+
+def _links(book: Book, choices: Callable[[Passage], tuple[Choice, ...]]) -> graph.Links:
+    return {
+        name: [to for choice in choices(passage) for to in choice.targets if to in book.passages]
+        for name, passage in book.passages.items()
+    }
+
+
+def _dead_links(book: Book, orphans: list[str]) -> tuple[list[Fault], list[str]]:
+    """The faults, and the passages that those links were probably meant for."""
+    faults: list[Fault] = []
+    meant: list[str] = []
+    for passage in book.passages.values():
+        for choice in passage.choices:
+            for target in dict.fromkeys(choice.targets):
+                if target in book.passages:
+                    continue
+                candidates = orphans[:_GUESSES] if len(faults) < _GUESSES else []
+                guess = get_close_matches(shorten(target), candidates, n=1)
+                step = f"link to “{guess[0]}” if you meant that" if guess else "correct the link"
+                problem = f"There is no passage “{shorten(target)}”; {step}, or write the passage."
+                faults.append(Fault(choice.line, problem))
+                meant += guess
+    return faults, meant
+
+
+def _ways_on(passage: Passage) -> Iterator[Fault]:
+    name, choices = f"“{passage.name}”", passage.choices
+    if passage.checkpoint and (len(choices) != 1 or choices[0].gates or choices[0].trial):
+        problem = f"A restart follows the only link of the checkpoint {name}"
+        yield Fault(passage.line, f"{problem}; give it one, with no gate or test.")
+    elif passage.ending and choices:
+        problem = f"{name} is an ending, so this choice never shows"
+        yield Fault(choices[0].line, f"{problem}; remove it, or the tag “{passage.ending}”.")
+    elif not passage.ending and not choices:
+        problem = f"{name} is a dead end; add a link, or tag it victory, survival or death."
+        yield Fault(passage.line, problem)
+    elif choices and not _sure_choices(passage):
+        problem = f"Every way on from {name} is gated, so a reader could be stuck"
+        yield Fault(passage.line, f"{problem}; add a choice with no gate.")
+    elif any(choice.must and not choice.gates for choice in choices):
+        for hidden in islice((choice for choice in choices if not choice.must), 1):
+            problem = f"This choice never shows, as a [Must] in {name} is always open"
+            yield Fault(hidden.line, f"{problem}; gate the [Must], or remove one of them.")
+
+
+def _sure_choices(passage: Passage) -> tuple[Choice, ...]:
+    """Those with no gate, and pairs like [Item KEY] and [No Item KEY], of which one is open."""
+
+    def side(gate: Gate, other: bool = False) -> tuple[str, str, int, bool]:
+        return gate.kind, fold(gate.name), gate.least, gate.absent != other
+
+    sides = {side(choice.gates[0]) for choice in passage.choices if len(choice.gates) == 1}
+    return tuple(
+        choice
+        for choice in passage.choices
+        if not choice.gates or (len(choice.gates) == 1 and side(choice.gates[0], True) in sides)
+    )
+
+
+def _traps(book: Book, links: graph.Links, exits: set[str]) -> Iterator[Fault]:
+    """Loops that no sure choice leaves. The passages that lead into them are not at fault."""
+    sure = _links(book, _sure_choices)
+    escapes = graph.reach(graph.reverse(links), exits)
+    for loop in graph.loops(sure):
+        if loop & exits or any(target not in loop for name in loop for target in sure[name]):
+            continue
+        first, *others = sorted((book.passages[name] for name in loop), key=lambda page: page.line)
+        names = [f"“{passage.name}”" for passage in (first, *others[:3])]
+        through = listed([*names, f"{len(others) - 3:,} more"] if others[3:] else names)
+        problem = (
+            f"Every way out of the loop through {through} is gated; add one with no gate."
+            if first.name in escapes
+            else f"The loop through {through} has no way out; add a link towards an ending."
+        )
+        yield Fault(first.line, problem)
+
+
+def _unreachable(
+    book: Book, links: graph.Links, starts: list[str], orphans: list[str]
+) -> Iterator[Fault]:
+    seen = graph.reach(links, starts)
+    for name in (*orphans, *links):
+        if lost := graph.reach(links, [name], seen):
+            after = f", nor the {len(lost) - 1:,} after it" if len(lost) > 1 else ""
+            problem = f"No reader can reach the passage “{name}”{after}; link to it, or remove it."
+            yield Fault(book.passages[name].line, problem)
