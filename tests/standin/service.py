@@ -1,7 +1,6 @@
 """The stand-in itself: its state, its socket, and the switches that a test throws."""
 
 import asyncio
-import functools
 import time
 
 from aiohttp import web
@@ -44,13 +43,16 @@ class StandIn:
         self.busy, self.active_at = 0, 0.0
 
     async def start(self):
-        server = web.Server(functools.partial(rest.serve, self), access_log=None)
+        server = web.Server(self.serve, access_log=None)
         self._runner = web.ServerRunner(server, shutdown_timeout=1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
         port = self._runner.addresses[0][1]
         self.url, self.gateway_url = f"http://127.0.0.1:{port}", f"ws://127.0.0.1:{port}/gateway"
         return self
+
+    async def serve(self, request):
+        return await rest.serve(self, request)
 
     async def stop(self):
         self.faults.release_all()
