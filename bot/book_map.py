@@ -1,7 +1,11 @@
 """A book as an SVG picture, laid out by the Graphviz that comes inside pygraphviz."""
 
+import os
 import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager
 from html import escape
+from pathlib import Path
 
 import pygraphviz
 
@@ -27,12 +31,12 @@ _LEGEND = (
     (_SUCCESS, "thick blue: a test, passed"),
     (_FAILURE, "dashed red: else, the test failed"),
 )
-_CAREFUL_UP_TO = 300  # passages; past this, a quicker and rougher layout
-_LAYERED_UP_TO = 3_000
+_CAREFUL_UP_TO = 400  # passages; past this, a quicker and rougher layout
+_MOST_PASSAGES = 3_000  # their layout takes some twenty seconds
 
 
 def draw(book: Book) -> bytes:
-    limits.at_most(len(book.passages), _LAYERED_UP_TO, "passages in a map", "draw it in parts")
+    limits.at_most(len(book.passages), _MOST_PASSAGES, "passages in a map", "draw it in parts")
     graph = pygraphviz.AGraph(name="map", directed=True, strict=False)
     graph.graph_attr.update(fontname=_FONT, label=_heading(book), labelloc="t", labeljust="l")
     graph.graph_attr.update(nodesep="0.25", ranksep="0.3", pad="0.3", tooltip=" ")
@@ -51,8 +55,22 @@ def draw(book: Book) -> bytes:
                 if target not in nodes:
                     _add_node(graph, nodes, Passage(target), "missing")
             _add_edges(graph, nodes, passage, choice)
-    picture: bytes = graph.draw(format="svg", prog="dot")
+    with _hushed():
+        picture: bytes = graph.draw(format="svg", prog="dot")
     return picture
+
+
+@contextmanager
+def _hushed() -> Iterator[None]:
+    """Graphviz's C libraries grumble about the system's fonts, which no author can act on."""
+    errors = os.dup(2)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+            yield
+    finally:
+        os.dup2(errors, 2)
+        os.close(errors)
 
 
 def _add_node(graph: pygraphviz.AGraph, nodes: dict[str, int], passage: Passage, kind: str) -> None:

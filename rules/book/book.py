@@ -39,9 +39,9 @@ class Gate(Struct, frozen=True, omit_defaults=True):
     absent: bool = False
 
     def __str__(self) -> str:
-        if self.name or self.absent:
-            return f"{'No ' * self.absent}{self.kind} {self.name}".strip()
-        return f"{self.kind} {self.least}+"
+        if self.name:
+            return f"{'No ' * self.absent}{self.kind} {self.name}"
+        return f"No Tag {self.kind}" if self.absent else f"{self.kind} {self.least}+"
 
 
 class Trial(Struct, frozen=True):

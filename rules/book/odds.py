@@ -1,8 +1,10 @@
 """Each class's chance of each ending, for a reader who plays as `WAY_OF_PLAYING` says."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
 from msgspec import Struct
@@ -30,8 +32,9 @@ _HOPELESS = 0.02  # the weight of a test that is sure to fail, which may be the 
 _WANTED = ("Vigor", "WARD", "Hit", "Dex", "Wit")
 
 PLAYS = 1_000  # for each class
-_EXACT_PAGES = 2_000  # pages turned to follow every branch, before sampling takes over
-_PAGES_A_PLAY = 150  # on average; a book that needs more gets fewer plays
+# Work is counted in pages turned, so that the figures never depend on the machine's speed.
+_EXACT_WORK = 2_000  # to follow every branch, before sampling takes over
+_WORK_A_PLAY = 120  # on average; a book that needs more gets fewer plays
 _LONGEST_PLAY = 2_000  # pages, or twice the book if that is more
 _GRAIN = 2**30  # sides of the die that picks a branch
 
@@ -56,6 +59,7 @@ class Odds(Struct, frozen=True):
 
 
 _Taken: TypeAlias = dict[tuple[str, int], int]  # how often each choice of each passage was taken
+_Branch: TypeAlias = tuple[float, Choice, Hero, bool]  # weight, choice, hero after it, success
 _Ends: TypeAlias = list[tuple[float, Reading]]
 
 
@@ -100,6 +104,7 @@ class _Reader:
 
     def __init__(self, book: Book) -> None:
         self.book = book
+        self.work = 0
         # Plays pass through the same few states again and again.
         self.liked = lru_cache(maxsize=20_000)(self._liked)
         self.turned = lru_cache(maxsize=20_000)(self._turned)
@@ -108,8 +113,7 @@ class _Reader:
         """How every possible play ends, and its chance; or None if there are too many."""
         ends: _Ends = []
         waiting: list[tuple[float, Reading, _Taken]] = [(1.0, start, {})]
-        pages = 0
-        while waiting and pages < _EXACT_PAGES:
+        while waiting and self.work < _EXACT_WORK:
             chance, reading, taken = waiting.pop()
             if reading.ending:
                 ends.append((chance, reading))
@@ -121,32 +125,29 @@ class _Reader:
                 key = reading.passage, choice.key
                 now_taken = {**taken, key: taken.get(key, 0) + 1}
                 waiting.append((chance * weight / total, after, now_taken))
-            pages += len(branches)
+            self.work += len(branches)
         return None if waiting else ends
 
     def sample(self, start: Reading, dice: Dice, plays: int) -> Iterator[Reading]:
-        pages_left = plays * _PAGES_A_PLAY
-        for _ in range(plays):
+        """The ends of these many plays, or of fewer if they are long, but of one at least."""
+        budget = self.work + max(plays, PLAYS) * _WORK_A_PLAY
+        for played in range(plays):
             reading = start
             taken: _Taken = {}
             for _ in range(max(_LONGEST_PLAY, 2 * len(self.book.passages))):
-                if reading.ending:
+                if reading.ending or self.work > budget:
                     break
-                branches = self.branches(reading, taken)
-                mark = sum([branch[0] for branch in branches]) * (dice(_GRAIN) - 0.5) / _GRAIN
-                for weight, choice, hero, success in branches:  # noqa: B007
-                    if (mark := mark - weight) < 0:
-                        break
+                _, choice, hero, success = _weighted(self.branches(reading, taken), dice)
                 key = reading.passage, choice.key
                 taken[key] = taken.get(key, 0) + 1
                 reading = self.turned(reading.passage, choice, hero, success)
-                pages_left -= 1
-            yield reading
-            if pages_left <= 0:
+                self.work += 1
+            if played and self.work > budget:
                 return
+            yield reading
 
-    def branches(self, reading: Reading, taken: _Taken) -> list[tuple[float, Choice, Hero, bool]]:
-        """Each thing that could happen next: its weight, the choice, the hero and the outcome."""
+    def branches(self, reading: Reading, taken: _Taken) -> list[_Branch]:
+        """Each thing that could happen next."""
         liked = self.liked(reading.passage, reading.hero)
         times = [taken.get((reading.passage, choice.key), 0) for _, choice, _, _ in liked]
         fewest = min(times)
@@ -161,9 +162,17 @@ class _Reader:
         return reading
 
     def _turned(self, passage: str, choice: Choice, hero: Hero, success: bool) -> Reading:
-        return self.settled(engine.follow(self.book, Reading(hero, passage), choice, success))
+        reading = self.settled(engine.follow(self.book, Reading(hero, passage), choice, success))
+        self._charge(len(self.book.passages[reading.passage].effects), hero)
+        return reading
 
-    def _liked(self, passage: str, hero: Hero) -> list[tuple[float, Choice, Hero, bool]]:
+    def _charge(self, marks: int, hero: Hero) -> None:
+        """A crowded page is more work, and more again for a hero who holds a lot."""
+        self.work += marks * (10 + len(hero.items) + len(hero.tags)) // 100
+
+    def _liked(self, passage: str, hero: Hero) -> list[_Branch]:
+        choices = self.book.passages[passage].choices
+        self._charge(sum(len(each.gates) + 2 * bool(each.trial) for each in choices), hero)
         liked = []
         for choice in engine.open_choices(self.book, Reading(hero, passage)):
             weight: float = _UNLOCKED if any(not gate.absent for gate in choice.gates) else 1
@@ -171,6 +180,11 @@ class _Reader:
             weight *= max(sum(chance for chance, _, success in outcomes if success), _HOPELESS)
             liked += [(weight * chance, choice, after, won) for chance, after, won in outcomes]
         return liked
+
+
+def _weighted(branches: list[_Branch], dice: Dice) -> _Branch:
+    ends = list(accumulate(branch[0] for branch in branches))
+    return branches[bisect(ends, ends[-1] * (dice(_GRAIN) - 1) / _GRAIN)]
 
 
 def _outcomes(hero: Hero, trial: Trial) -> list[tuple[float, Hero, bool]]:

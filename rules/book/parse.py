@@ -7,7 +7,7 @@ import msgspec
 
 from rules import limits
 from rules.book import twee
-from rules.book.book import Book, Fault
+from rules.book.book import Book, Fault, Passage
 from rules.book.marks import read_class
 from rules.book.passages import read_passage
 from rules.gamebook.classes import CLASSES
@@ -18,6 +18,7 @@ from rules.text import clean, fold, shorten
 _NOT_STORY = frozenset(
     {"storytitle", "storysubtitle", "storyauthor", "storydata", "storysettings", "classes"}
 )
+_FAULTS_A_PASSAGE = 20
 _STRAIGHT_QUOTES = str.maketrans("“”„\xa0", '""" ')
 
 
@@ -31,13 +32,7 @@ def parse(source: str) -> tuple[Book, list[Fault]]:
     story = _by_name(twee.sections(source), faults)
     special = {name: story.pop(name) for name in _NOT_STORY & story.keys()}
     spelled = _speller(section.name for section in story.values())
-    passages = {}
-    for section in story.values():
-        found: list[Fault] = []
-        passages[section.name] = read_passage(section, spelled, found)
-        # A macro explains whatever else is wrong with its line.
-        macros = {line: _macro(line, *named) for line, *named in twee.macros(section)}
-        faults += [*macros.values(), *(fault for fault in found if fault.line not in macros)]
+    passages = {section.name: _passage(section, spelled, faults) for section in story.values()}
     start = spelled(_start(special.get("storydata"), faults))
     if start not in passages:
         line = special["storydata"].line if "storydata" in special else 1
@@ -68,11 +63,11 @@ def _by_name(sections: list[twee.Section], faults: list[Fault]) -> dict[str, twe
             problem = f"The tag “{tag}” means nothing to me; write “checkpoint”, or remove it."
         if problem:
             faults.append(Fault(section.line, problem))
-        faults.extend(
-            Fault(number, "This header is indented; move its :: to the start of the line.")
-            for number, line in section.numbered()
-            if line[:1].isspace() and line.lstrip().startswith("::")
-        )
+        for number, line in section.numbered():
+            if line[:1].isspace() and line.lstrip().startswith("::"):
+                problem = "This header is indented; move its :: to the start of the line."
+                faults.append(Fault(number, problem, hides=True))
+                break
     return named
 
 
@@ -89,6 +84,22 @@ def _speller(names: Iterable[str]) -> Callable[[str], str]:
     for name in exact.values():
         loose[fold(name)] = "" if fold(name) in loose else name
     return lambda typed: exact.get(typed.casefold()) or loose.get(fold(typed)) or typed
+
+
+def _passage(section: twee.Section, spelled: Callable[[str], str], faults: list[Fault]) -> Passage:
+    if (size := len("\n".join(section.lines).rstrip())) > limits.PASSAGE_TEXT:
+        problem = (
+            f"“{section.name}” has {size:,} characters and the limit is {limits.PASSAGE_TEXT:,}"
+        )
+        faults.append(Fault(section.line, f"{problem}; split it.", hides=True))
+        return Passage(section.name, line=section.line)
+    found: list[Fault] = []
+    passage = read_passage(section, spelled, found)
+    # A macro explains whatever else is wrong with its line.
+    macros = {line: _macro(line, *named) for line, *named in twee.macros(section)}
+    found = [*macros.values(), *(fault for fault in found if fault.line not in macros)]
+    faults += sorted(found)[:_FAULTS_A_PASSAGE]
+    return passage
 
 
 def _macro(line: int, story_format: str, name: str) -> Fault:

@@ -24,10 +24,15 @@ _TOKEN = re.compile(
     r"|\[(?P<unclosed>[^\[\]]*+)"
     r"|(?P<prose>[^\[\]\\]++|.)"
 )
+_SPECIAL = re.compile(r"[\[\]\\]")
 _ELSE = re.compile(r"[\s,;(]*+(?:or )?(?:else|otherwise)[\s,:]*+", re.IGNORECASE)
 # What stands around a list of links without being prose: bullets, numbers and "or".
 _WORD = re.compile(r"\b(?!or\b)[^\W\d]", re.IGNORECASE)
 _TEST_EXAMPLE = "[Hit @ 5] [[Fight->Won]] else [[Lost]]"
+
+
+class _Prose(Struct):
+    text: str
 
 
 class _Link(Struct):
@@ -37,9 +42,9 @@ class _Link(Struct):
 
 class _Line(Struct):
     prose: str
-    effects: list[Effect]
-    choices: list[Choice]
-    bare: bool  # it has marks or links, and nothing to read
+    effects: tuple[Effect, ...] = ()
+    choices: tuple[Choice, ...] = ()
+    bare: bool = False  # it has marks or links, and nothing to read
 
 
 def read_passage(
@@ -48,6 +53,9 @@ def read_passage(
     """Adds to `faults`, and keeps what it can. `spelled` gives a link's target its true name."""
     lines: dict[int, _Line] = {}
     for number, text in section.numbered():
+        if not _SPECIAL.search(text):
+            lines[number] = _Line(text.rstrip())
+            continue
         problems: list[str] = []
         tokens = _tokens(text, spelled, problems)
         unread = bool(problems)
@@ -68,9 +76,9 @@ def read_passage(
         problem = f"“{section.name}” is tagged {listed(endings)}; keep one of them."
         faults.append(Fault(section.line, problem))
     for size, limit, what in (
-        (len(text), limits.PASSAGE_TEXT, "characters"),
         (len(choices), limits.CHOICES, "choices"),
         (len(effects), limits.EFFECTS, "effects"),
+        (sum(len(choice.gates) for choice in choices), limits.EFFECTS, "gates"),
     ):
         if size > limit:
             problem = f"“{section.name}” has {size:,} {what} and the limit is {limit:,}; split it."
@@ -86,15 +94,11 @@ def read_passage(
     )
 
 
-class _Prose(Struct):
-    text: str
-
-
 def _tokens(
     text: str, spelled: Callable[[str], str], problems: list[str]
 ) -> list[_Prose | _Link | Mark]:
     tokens: list[_Prose | _Link | Mark] = []
-    for found in _TOKEN.finditer(text[: limits.PASSAGE_TEXT + 1]):
+    for found in _TOKEN.finditer(text):
         kind = found.lastgroup or ""
         try:
             if kind == "link":
@@ -114,8 +118,6 @@ def _tokens(
                 tokens.append(_Prose(found["escaped"] or found[0]))
         except Refusal as refusal:
             problems.append(str(refusal))
-    if len(text) > limits.PASSAGE_TEXT:
-        problems.append(f"This line is over {limits.PASSAGE_TEXT:,} characters; split the passage.")
     return tokens
 
 
@@ -150,7 +152,7 @@ def _read_line(number: int, tokens: list[_Prose | _Link | Mark], problems: list[
     if effects or choices:
         text = re.sub(r" (?=[.,](?: |$))", "", " ".join(text.split()))
     bare = not worded if choices else bool(effects) and not any(map(str.isalnum, text))
-    return _Line(text.rstrip(), effects, choices, bare)
+    return _Line(text.rstrip(), tuple(effects), tuple(choices), bare)
 
 
 def _choice(
@@ -164,7 +166,7 @@ def _choice(
     if len(tests) > 1:
         problems.append("This choice has two tests; move the second to the next passage.")
     elif tests and otherwise is None:
-        problems.append(f"This test does not say where failure leads; write {_TEST_EXAMPLE}.")
+        problems.append(f"This test needs an “else” on its line; write {_TEST_EXAMPLE}.")
     elif otherwise is not None and not tests:
         problems.append(f"This “else” follows no test; write {_TEST_EXAMPLE}.")
     trial = None

@@ -15,8 +15,10 @@ _GUESSES = 100  # dead links that get a guess, and passages that are tried for e
 def structural_faults(book: Book, unread: frozenset[str] = frozenset()) -> list[Fault]:
     """`unread` names the passages with a line that could not be read, which may hide a link."""
     links = _links(book, lambda passage: passage.choices)
+    reached = graph.reach(links, {book.start} & links.keys())
     linked = {target for targets in links.values() for target in targets}
-    orphans = [name for name in links if name not in linked and name != book.start]
+    # Those that nothing links to come first, as the rest of the orphans hang from them.
+    orphans = sorted((name for name in links if name not in reached), key=linked.__contains__)
     faults, meant = _dead_links(book, orphans)
     for passage in book.passages.values():
         if passage.name not in unread:
@@ -117,7 +119,7 @@ def _unreachable(
     book: Book, links: graph.Links, starts: list[str], orphans: list[str]
 ) -> Iterator[Fault]:
     seen = graph.reach(links, starts)
-    for name in (*orphans, *links):
+    for name in orphans:
         if lost := graph.reach(links, [name], seen):
             after = f", nor the {len(lost) - 1:,} after it" if len(lost) > 1 else ""
             problem = f"No reader can reach the passage “{name}”{after}; link to it, or remove it."

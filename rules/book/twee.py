@@ -35,6 +35,7 @@ _MACROS = (
     ),
     ("Harlowe or SugarCube", re.compile(r"(?<![\w$])\$[A-Za-z]\w{0,30}")),
 )
+_CODE_SIGN = re.compile(r"[(<\[{$]")
 _CLOSERS = {"(": ")", "<<": ">>", "<%": " %>", "[": "]", "{": "}"}
 _CHAPBOOK_VARIABLE = re.compile(r"[A-Za-z_$][\w.$]*+(?: \([^()]*+\))?: \S.*")
 
@@ -86,9 +87,7 @@ def _header(number: int, line: str) -> Section:
 
 def _uncommented(section: Section) -> Section:
     """Without <!-- comments -->, and with every line keeping its number."""
-    *closed, last = "\n".join(section.lines).split("-->")
-    if not closed:
-        return section
+    *closed, last = "\n".join(section.lines).rstrip().split("-->")
     kept = []
     for piece in closed:
         before, opened, comment = piece.partition("<!--")
@@ -118,8 +117,11 @@ def macros(section: Section) -> Iterator[tuple[int, str, str]]:
         if line == "--" and only_variables and number > section.line + 1:
             yield section.line + 1, "Chapbook", shorten(section.lines[0].strip())
         only_variables = only_variables and bool(_CHAPBOOK_VARIABLE.fullmatch(line))
+        if not _CODE_SIGN.search(line):
+            continue
+        line = _ESCAPED.sub(" ", line)
         for story_format, pattern in _MACROS:
-            if found := pattern.search(_ESCAPED.sub(" ", line)):
+            if found := pattern.search(line):
                 closer = _CLOSERS.get(found[0][:2]) or _CLOSERS.get(found[0][0], "")
                 yield number, story_format, found[0] + closer
                 break

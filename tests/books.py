@@ -1,0 +1,26 @@
+"""Books for tests."""
+
+import re
+from pathlib import Path
+from textwrap import dedent
+
+from rules.book.check import check
+
+AUTHORS_PAGE = (Path(__file__).parent.parent / "docs" / "authors.md").read_text(encoding="utf-8")
+CELLAR = re.search(r"```twee\n(.*?)```", AUTHORS_PAGE, re.DOTALL)[1]
+"""The whole example on the author's page."""
+
+
+def source(story):
+    """Twee with a title at its foot, so that the story's first line is line 1."""
+    return dedent(story).lstrip("\n") + "\n:: StoryTitle\nA Test\n"
+
+
+def sound(story):
+    book, faults = check(source(story))
+    assert faults == []
+    return book
+
+
+def faults_of(story):
+    return [(fault.line, fault.text) for fault in check(source(story))[1]]
