@@ -7,16 +7,16 @@ from rules.gamebook.creation import HeroClass
 from rules.gamebook.hero import WCF1
 
 CLASSES = (
-    HeroClass("Soldier", hit=3, dex=2, wit=1, vigor=9, about="Hits hard and lasts."),
+    HeroClass("Soldier", hit=3, dex=2, wit=1, vigor=9, about="Hits hard, thinks later."),
     HeroClass(
         "Thief", hit=1, dex=5, wit=2, vigor=6, items=("Lockpick",), about="Slips past most fights."
     ),
     HeroClass("Druid", hit=2, dex=3, wit=2, vigor=7, tags=(WCF1,), about="Ready for anything."),
     HeroClass("Wizard", hit=1, dex=2, wit=4, vigor=6, tags=(WCF1,), about="Frail, and clever."),
     HeroClass(
-        "Hunter", hit=3, dex=4, wit=1, vigor=7, items=("Snare wire",), about="Quick, and no talker."
+        "Hunter", hit=2, dex=4, wit=1, vigor=8, items=("Snare wire",), about="Quick, and no talker."
     ),
     HeroClass(
-        "Pilgrim", hit=2, dex=2, wit=2, vigor=7, items=("Psalter",), about="Gets by on prayer."
+        "Pilgrim", hit=1, dex=2, wit=2, vigor=10, items=("Psalter",), about="Prays, and endures."
     ),
 )
