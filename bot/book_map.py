@@ -29,7 +29,7 @@ _LEGEND = (
     (_INK, "solid grey: a choice"),
     (_GATE, "dotted purple: a gated choice"),
     (_SUCCESS, "thick blue: a test, passed"),
-    (_FAILURE, "dashed red: else, the test failed"),
+    (_FAILURE, "dashed red: a test, failed"),
 )
 _CAREFUL_UP_TO = 400  # passages; past this, a quicker and rougher layout
 _MOST_PASSAGES = 3_000  # their layout takes some twenty seconds
@@ -98,7 +98,7 @@ def _add_edges(
     marks = ["Must"] * choice.must + [str(gate) for gate in choice.gates]
     if choice.trial:
         add(choice.target, [*marks, str(choice.trial)], _SUCCESS, "bold")
-        add(choice.trial.otherwise, ["else"], _FAILURE, "dashed")
+        add(choice.trial.otherwise, [str(choice.trial), "failed"], _FAILURE, "dashed")
     elif marks:
         add(choice.target, marks, _GATE, "dotted,bold")
     else:

@@ -182,8 +182,10 @@ def _expect(reading: Reading, waiting: str) -> None:
 
 
 def _find(book: Book, name: str) -> Passage | None:
+    if name in book.passages:
+        return book.passages[name]
     same = (page for page in book.passages.values() if page.name.casefold() == name.casefold())
-    return book.passages.get(name) or next(same, None)
+    return next(same, None)
 
 
 def _enter(book: Book, reading: Reading, name: str) -> Reading:

@@ -11,12 +11,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.book import engine
-from rules.book.book import Book, Choice, Ending, Trial
+from rules.book.book import Book, Choice, Effect, Ending, Gate, Passage, Trial
 from rules.book.engine import Reading
 from rules.dice import Dice
 from rules.gamebook import effects, legacy, tests
 from rules.gamebook.creation import HeroClass, new_hero
-from rules.gamebook.hero import WPN, Hero, holds
+from rules.gamebook.hero import PFS, WCF1, WPN, Hero, copies, holds
 from rules.gamebook.hit import hit_chance
 
 WAY_OF_PLAYING = (
@@ -34,7 +34,8 @@ _WANTED = ("Vigor", "WARD", "Hit", "Dex", "Wit")
 PLAYS = 1_000  # for each class
 # Work is counted in pages turned, so that the figures never depend on the machine's speed.
 _EXACT_WORK = 2_000  # to follow every branch, before sampling takes over
-_WORK_A_PLAY = 120  # on average; a book that needs more gets fewer plays
+_WORK_A_PLAY = 150  # on average; a book that needs more gets fewer plays
+_MARKS_A_PAGE = 12  # marks read, or names compared, that are as much work as a page
 _LONGEST_PLAY = 2_000  # pages, or twice the book if that is more
 _GRAIN = 2**30  # sides of the die that picks a branch
 
@@ -58,8 +59,17 @@ class Odds(Struct, frozen=True):
         )
 
 
+class _Outcome(NamedTuple):
+    """One way that a choice can go."""
+
+    success: bool = True
+    pfs: bool = False  # it was used
+    wcf1: bool = False  # its reroll was spent
+
+
+_NO_TEST = _Outcome()
 _Taken: TypeAlias = dict[tuple[str, int], int]  # how often each choice of each passage was taken
-_Branch: TypeAlias = tuple[float, Choice, Hero, bool]  # weight, choice, hero after it, success
+_Branch: TypeAlias = tuple[float, Choice, _Outcome]  # with its weight
 _Ends: TypeAlias = list[tuple[float, Reading]]
 
 
@@ -105,9 +115,7 @@ class _Reader:
     def __init__(self, book: Book) -> None:
         self.book = book
         self.work = 0
-        # Plays pass through the same few states again and again.
-        self.liked = lru_cache(maxsize=20_000)(self._liked)
-        self.turned = lru_cache(maxsize=20_000)(self._turned)
+        self.marks = {name: _marks(passage) for name, passage in book.passages.items()}
 
     def every_play(self, start: Reading) -> _Ends | None:
         """How every possible play ends, and its chance; or None if there are too many."""
@@ -119,13 +127,11 @@ class _Reader:
                 ends.append((chance, reading))
                 continue
             branches = self.branches(reading, taken)
-            total = sum(weight for weight, *_ in branches)
-            for weight, choice, hero, success in branches:
-                after = self.turned(reading.passage, choice, hero, success)
-                key = reading.passage, choice.key
-                now_taken = {**taken, key: taken.get(key, 0) + 1}
+            total = sum(weight for weight, _, _ in branches)
+            for weight, choice, outcome in branches:
+                now_taken = taken.copy()
+                after = self.turn(reading, choice, outcome, now_taken)
                 waiting.append((chance * weight / total, after, now_taken))
-            self.work += len(branches)
         return None if waiting else ends
 
     def sample(self, start: Reading, dice: Dice, plays: int) -> Iterator[Reading]:
@@ -137,58 +143,71 @@ class _Reader:
             for _ in range(max(_LONGEST_PLAY, 2 * len(self.book.passages))):
                 if reading.ending or self.work > budget:
                     break
-                _, choice, hero, success = _weighted(self.branches(reading, taken), dice)
-                key = reading.passage, choice.key
-                taken[key] = taken.get(key, 0) + 1
-                reading = self.turned(reading.passage, choice, hero, success)
-                self.work += 1
+                _, choice, outcome = _weighted(self.branches(reading, taken), dice)
+                reading = self.turn(reading, choice, outcome, taken)
             if played and self.work > budget:
                 return
             yield reading
 
     def branches(self, reading: Reading, taken: _Taken) -> list[_Branch]:
         """Each thing that could happen next."""
-        liked = self.liked(reading.passage, reading.hero)
-        times = [taken.get((reading.passage, choice.key), 0) for _, choice, _, _ in liked]
-        fewest = min(times)
-        return [
-            (weight * _TAKEN_BEFORE ** (before - fewest), choice, hero, success)
-            for (weight, choice, hero, success), before in zip(liked, times, strict=True)
-        ]
+        choices = engine.open_choices(self.book, reading)
+        times = [taken.get((reading.passage, choice.key), 0) for choice in choices]
+        fewest = min(times)  # counting from the fewest keeps the weights from vanishing
+        branches: list[_Branch] = []
+        for choice, before in zip(choices, times, strict=True):
+            weight = _TAKEN_BEFORE ** (before - fewest)
+            if choice.gates and not all(gate.absent for gate in choice.gates):
+                weight *= _UNLOCKED
+            if choice.trial:
+                outcomes = _outcomes(_for_tests(reading.hero), choice.trial)
+                branches += [(weight * share, choice, outcome) for share, outcome in outcomes]
+            else:
+                branches.append((weight, choice, _NO_TEST))
+        return branches
+
+    def turn(self, reading: Reading, choice: Choice, outcome: _Outcome, taken: _Taken) -> Reading:
+        key = reading.passage, choice.key
+        taken[key] = taken.get(key, 0) + 1
+        hero = effects.use_pfs(reading.hero)[0] if outcome.pfs else reading.hero
+        hero = replace(hero, wcf1_spent=True) if outcome.wcf1 else hero
+        reading = engine.follow(self.book, Reading(hero, reading.passage), choice, outcome.success)
+        marks, named = self.marks[reading.passage]
+        self.work += 1 + (marks + named * (len(hero.items) + len(hero.tags))) // _MARKS_A_PAGE
+        return self.settled(reading)
 
     def settled(self, reading: Reading) -> Reading:
         while reading.waiting == "sfkc":
             reading = engine.use_sfkc(self.book, reading)
         return reading
 
-    def _turned(self, passage: str, choice: Choice, hero: Hero, success: bool) -> Reading:
-        reading = self.settled(engine.follow(self.book, Reading(hero, passage), choice, success))
-        self._charge(len(self.book.passages[reading.passage].effects), hero)
-        return reading
 
-    def _charge(self, marks: int, hero: Hero) -> None:
-        """A crowded page is more work, and more again for a hero who holds a lot."""
-        self.work += marks * (10 + len(hero.items) + len(hero.tags)) // 100
-
-    def _liked(self, passage: str, hero: Hero) -> list[_Branch]:
-        choices = self.book.passages[passage].choices
-        self._charge(sum(len(each.gates) + 2 * bool(each.trial) for each in choices), hero)
-        liked = []
-        for choice in engine.open_choices(self.book, Reading(hero, passage)):
-            weight: float = _UNLOCKED if any(not gate.absent for gate in choice.gates) else 1
-            outcomes = _outcomes(hero, choice.trial) if choice.trial else [(1.0, hero, True)]
-            weight *= max(sum(chance for chance, _, success in outcomes if success), _HOPELESS)
-            liked += [(weight * chance, choice, after, won) for chance, after, won in outcomes]
-        return liked
+def _marks(passage: Passage) -> tuple[int, int]:
+    """How many marks and choices it has, and how many marks look through what a hero holds."""
+    marks: list[Effect | Gate] = [*passage.effects]
+    marks += (gate for choice in passage.choices for gate in choice.gates)
+    return len(marks) + len(passage.choices), sum(bool(mark.name) for mark in marks)
 
 
 def _weighted(branches: list[_Branch], dice: Dice) -> _Branch:
-    ends = list(accumulate(branch[0] for branch in branches))
+    ends = list(accumulate([branch[0] for branch in branches]))
     return branches[bisect(ends, ends[-1] * (dice(_GRAIN) - 1) / _GRAIN)]
 
 
-def _outcomes(hero: Hero, trial: Trial) -> list[tuple[float, Hero, bool]]:
-    """Each way that a test can go: its chance, the hero after it, and whether it succeeded."""
+def _for_tests(hero: Hero) -> Hero:
+    """A hero without what no test looks at, so that many heroes share their chances."""
+    held = tuple(sorted(set(filter(_counts_in_tests, hero.items + hero.tags))))
+    return replace(hero, vigor=1, xp=0, items=held, tags=())
+
+
+@lru_cache(maxsize=4_096)
+def _counts_in_tests(name: str) -> bool:
+    return copies((WPN, PFS, WCF1), name) > 0
+
+
+@lru_cache(maxsize=4_096)
+def _outcomes(hero: Hero, trial: Trial) -> list[tuple[float, _Outcome]]:
+    """Each way that a test can go, weighted by its chance and by the reader's liking for it."""
 
     def chance(of: Hero, pfs: bool) -> float:
         return float(tests.chance(of, trial.stat, trial.difficulty, pfs))
@@ -196,16 +215,15 @@ def _outcomes(hero: Hero, trial: Trial) -> list[tuple[float, Hero, bool]]:
     success = chance(hero, False)
     if pfs := effects.can_use_pfs(hero) and chance(hero, True) - success >= _PFS_WORTH:
         success = chance(hero, True)
-    after = effects.use_pfs(hero)[0] if pfs else hero
     saved = wasted = 0.0  # the chances that WCF1's reroll is spent, and works or does not
     if trial.stat == "Hit" and tests.wcf1_ready(hero) and success:
         saved = success - chance(replace(hero, wcf1_spent=True), pfs)
         wasted = saved / float(hit_chance(1, trial.difficulty, holds(hero, WPN))) - saved
-    spent = replace(after, wcf1_spent=True)
     outcomes = [
-        (success - saved, after, True),
-        (saved, spent, True),
-        (wasted, spent, False),
-        (1 - success - wasted, after, False),
+        (success - saved, _Outcome(True, pfs)),
+        (saved, _Outcome(True, pfs, wcf1=True)),
+        (wasted, _Outcome(False, pfs, wcf1=True)),
+        (1 - success - wasted, _Outcome(False, pfs)),
     ]
-    return [outcome for outcome in outcomes if outcome[0] > 1e-12]
+    liking = max(success, _HOPELESS)
+    return [(liking * share, outcome) for share, outcome in outcomes if share > 1e-12]

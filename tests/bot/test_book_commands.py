@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from bot.book_commands import add_commands
+from data import books
 from rules.refusal import Refusal
 from tests.books import AUTHORS_PAGE, CELLAR
 
@@ -91,7 +92,7 @@ def test_refusals(rushlight_book, arguments, cause):
 def test_the_map_marks_tests_gates_and_endings(rushlight_book):
     assert rushlight_book("map", CELLAR) == 0
     words = words_of("cellar.svg")
-    assert {"The Short Cellar", "E100", "Hit @ 5", "else", "Must", "KARMA 2+"} <= set(words)
+    assert {"The Short Cellar", "E100", "Hit @ 5", "failed", "Must", "KARMA 2+"} <= set(words)
     assert [words.count(kind) for kind in ("VICTORY", "SURVIVAL", "CHECKPOINT")] == [1, 2, 2]
 
 
@@ -115,3 +116,11 @@ def test_adding_the_commands_imports_nothing_heavy():
     root = Path(__file__).parents[2]
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=root, text=True).split()
     assert not {"pygraphviz", "rich", "rules.book"} & set(loaded)
+
+
+def test_with_no_file_the_shipped_adventure_is_checked(capsys):
+    parser = argparse.ArgumentParser()
+    add_commands(parser.add_subparsers())
+    args = parser.parse_args(["book", "check", "--plays", "5"])
+    assert args.run(args) == 0
+    assert capsys.readouterr().out.startswith(f"{books.adventure().title}: ")
