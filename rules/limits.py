@@ -6,6 +6,7 @@ from rules.refusal import Refusal
 NAME = 100  # a name: character, trait, item, tag, foe, campaign, book, passage
 LINE = 300  # a reason, stakes, a look, a dice expression, a table entry
 TEXT = 1_000  # a note, a description, a line of foes
+TERMINAL_LINE = 10_000  # a line typed in the terminal
 
 # Numbers
 NUMBER = 1_000_000_000  # coins, or the quantity of an item
@@ -35,6 +36,7 @@ CALLS = 25  # open calls in a campaign
 ENCOUNTERS = 25  # encounters under way in a campaign
 BOARDS = 10  # party boards in a campaign; the oldest stops updating
 NPCS = 1_000  # people and monsters in a campaign
+GEAR = 20  # pieces of gear on one person or monster
 LOCATIONS = 500  # locations in a campaign
 TERRAINS = 50  # terrains in a campaign
 TURNS = 144  # exploration turns in one command
@@ -58,6 +60,7 @@ TABLE_FILE = 2_097_152  # imported people, monsters or locations
 BOOK_FILE = 8_388_608  # a book
 CAMPAIGN_FILE = 33_554_432  # an imported campaign, unpacked
 ENV_FILE = 65_536  # the .env file
+SCRIPT_FILE = 16_777_216  # a script on standard input
 NESTING = 20  # depth of brackets in a JSON file
 
 # Pace

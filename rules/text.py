@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 from rules.refusal import Refusal
@@ -16,6 +17,16 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff
 _IGNORED_IN_NAMES = re.compile("[\\s'‘’ʼ`´\"“”\\-‐–—\u0300-\u036f\ufe0f]")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _SHOWN_CANDIDATES = 8
+# What comes before the ending, the ending, and what it stands for.
+_PLURALS = (
+    ("(ol|el|ie|ar|al)", "ves", "f"),
+    ("(ni|wi)", "ves", "fe"),
+    ("(ch|sh|ss|x|o)", "es", ""),
+    ("(?<!mb)", "ies", "y"),
+    ("[^s]", "s", ""),
+    ("", "men", "man"),
+    ("", "mice", "mouse"),
+)
 
 
 def clean_lines(text: str) -> str:
@@ -37,6 +48,7 @@ def shorten(text: str, width: int = 40) -> str:
     return text if len(text) <= width else text[: width - 1].rstrip() + "…"
 
 
+@lru_cache(4096)
 def fold(name: str) -> str:
     """A name without its case, accents, spacing, hyphens and apostrophes."""
     bare = unicodedata.normalize("NFKD", _IGNORED_IN_NAMES.sub("", name)).casefold()
@@ -72,3 +84,13 @@ def listed(words: Sequence[str], last: str = "and") -> str:
 def count(number: int, one: str, many: str = "") -> str:
     """As in "1 coin" or "2 coins"."""
     return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def singulars(name: str) -> list[str]:
+    """What an English plural might be the plural of, likeliest first."""
+    lower = name.lower()
+    return [
+        name[: -len(plural)] + singular
+        for pattern, plural, singular in _PLURALS
+        if re.search(f"{pattern}{plural}$", lower) and len(name) > len(plural)
+    ]

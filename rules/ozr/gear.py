@@ -1,0 +1,115 @@
+"""Items and coins: gaining, using up, breaking, mending, buying and sharing."""
+
+from msgspec.structs import replace
+
+from rules import limits
+from rules.ozr import lists
+from rules.ozr.adventurer import Adventurer, Item, Items
+from rules.refusal import Refusal
+from rules.text import count, fold
+
+
+def new_item(name: str, quantity: int = 1, protects: bool | None = None) -> Item:
+    """An item as someone typed it."""
+    return Item(name, quantity, lists.protects(name) if protects is None else protects)
+
+
+def kind_of(name: str) -> str:
+    """What stacks together: "torch" goes with "Torches"."""
+    listed = lists.ware(name)
+    return fold(listed.name if listed else name)
+
+
+def stacked(items: Items, new: Item) -> Items:
+    for at, item in enumerate(items):
+        if item.broken == new.broken and kind_of(item.name) == kind_of(new.name):
+            total = item.quantity + new.quantity
+            limits.at_most(total, limits.NUMBER, "of one item", "use or drop some first")
+            stack = replace(item, quantity=total, protects=item.protects or new.protects)
+            return (*items[:at], stack, *items[at + 1 :])
+    return (*items, new)
+
+
+def without(items: Items, stack: Item, quantity: int = 1) -> Items:
+    at = items.index(stack)
+    left = (replace(stack, quantity=stack.quantity - quantity),) * (stack.quantity > quantity)
+    return (*items[:at], *left, *items[at + 1 :])
+
+
+def with_one_broken(items: Items, stack: Item) -> Items:
+    """Of a stack, one breaks."""
+    return stacked(without(items, stack), replace(stack, quantity=1, broken=True))
+
+
+def gain(adventurer: Adventurer, item: Item) -> Adventurer:
+    items = stacked(adventurer.items, item)
+    kinds = len({fold(each.name) for each in items})
+    limits.at_most(kinds, limits.ITEMS, "kinds of item on a sheet", "drop something first")
+    return replace(adventurer, items=items)
+
+
+def drop(adventurer: Adventurer, stack: Item, quantity: int = 1) -> Adventurer:
+    if quantity > stack.quantity:
+        raise Refusal(
+            f"{adventurer.name} has only {stack.quantity:,} of {stack.name}; try a smaller number."
+        )
+    return replace(adventurer, items=without(adventurer.items, stack, quantity))
+
+
+def use_up(adventurer: Adventurer, stack: Item, quantity: int = 1) -> Adventurer:
+    if stack.broken:
+        raise Refusal(f"{stack.name} is broken and so useless; mend it with /item repair.")
+    return drop(adventurer, stack, quantity)
+
+
+def break_item(adventurer: Adventurer, stack: Item) -> Adventurer:
+    if stack.broken:
+        raise Refusal(f"{stack.name} is broken already; mend it with /item repair.")
+    return replace(adventurer, items=with_one_broken(adventurer.items, stack))
+
+
+def repair(adventurer: Adventurer, stack: Item) -> Adventurer:
+    if not stack.broken:
+        raise Refusal(f"{stack.name} is not broken; see what is on /sheet.")
+    return gain(drop(adventurer, stack), replace(stack, quantity=1, broken=False))
+
+
+def mark(adventurer: Adventurer, name: str, protects: bool) -> Adventurer:
+    """Any item can be marked as one that protects."""
+    items = (
+        replace(item, protects=protects) if kind_of(item.name) == kind_of(name) else item
+        for item in adventurer.items
+    )
+    return replace(adventurer, items=tuple(items))
+
+
+def expendables(adventurer: Adventurer) -> list[Item]:
+    """What an encounter check of 4 might use up, the likeliest first."""
+    items = (item for item in adventurer.items if not item.broken and not item.protects)
+    return sorted(items, key=lambda item: item.quantity == 1)
+
+
+def add_coins(adventurer: Adventurer, amount: int) -> Adventurer:
+    limits.at_most(adventurer.coins + amount, limits.NUMBER, "coins", "spend some first")
+    return replace(adventurer, coins=adventurer.coins + amount)
+
+
+def spend_coins(adventurer: Adventurer, amount: int) -> Adventurer:
+    if amount > adventurer.coins:
+        raise Refusal(
+            f"That takes {count(amount, 'coin')} and {adventurer.name} has "
+            f"{adventurer.coins:,}; get more first, with /coins add or from a friend."
+        )
+    return replace(adventurer, coins=adventurer.coins - amount)
+
+
+def buy(adventurer: Adventurer, ware: lists.Ware, lots: int = 1) -> Adventurer:
+    limits.at_most(ware.quantity * lots, limits.NUMBER, "of one item", "buy fewer")
+    return gain(spend_coins(adventurer, ware.price * lots), ware.item(lots))
+
+
+def shares(amount: int, purses: list[int]) -> list[int]:
+    """Even shares of loot. The odd coins go to those who have least."""
+    each, odd = divmod(amount, len(purses))
+    poorest = sorted(range(len(purses)), key=purses.__getitem__)[:odd]
+    return [each + (at in poorest) for at in range(len(purses))]

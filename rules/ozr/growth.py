@@ -1,0 +1,51 @@
+"""Xp and new traits."""
+
+from msgspec.structs import replace
+
+from rules import limits
+from rules.ozr.adventurer import Adventurer, Trait, swap_trait
+from rules.refusal import Refusal
+from rules.text import fold
+
+SESSION_XP = 1
+
+
+def xp_needed(adventurer: Adventurer) -> int:
+    """A trait comes with more xp than traits, crossed-out ones included."""
+    return len(adventurer.traits) + 1
+
+
+def gain_xp(adventurer: Adventurer, amount: int) -> Adventurer:
+    for _ in range(amount):
+        adventurer = replace(adventurer, xp=min(adventurer.xp + 1, limits.STAT))
+        if adventurer.xp >= xp_needed(adventurer) and len(adventurer.traits) < limits.TRAITS:
+            adventurer = replace(gain_trait(adventurer), xp=0)
+    return adventurer
+
+
+def gain_trait(adventurer: Adventurer, name: str = "") -> Adventurer:
+    """Every new trait, however gained, brings 1 luck."""
+    _check_new(adventurer, name)
+    traits = (*adventurer.traits, Trait(name))
+    limits.at_most(len(traits), limits.TRAITS, "traits", "remove one with /character edit")
+    return replace(adventurer, traits=traits, luck=min(adventurer.luck + 1, limits.STAT))
+
+
+def unnamed(adventurer: Adventurer) -> list[Trait]:
+    return [trait for trait in adventurer.traits if not trait.name]
+
+
+def name_trait(adventurer: Adventurer, name: str) -> Adventurer:
+    _check_new(adventurer, name)
+    waiting = unnamed(adventurer)[0]
+    traits = swap_trait(adventurer.traits, waiting, replace(waiting, name=name))
+    return replace(adventurer, traits=traits)
+
+
+def has_trait(adventurer: Adventurer, name: str) -> bool:
+    return any(fold(trait.name) == fold(name) for trait in adventurer.traits)
+
+
+def _check_new(adventurer: Adventurer, name: str) -> None:
+    if name and has_trait(adventurer, name):
+        raise Refusal(f"{adventurer.name} has the trait {name} already; pick another.")

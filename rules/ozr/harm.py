@@ -1,0 +1,73 @@
+"""Injury, exhaustion and death. Adventurers and monsters take harm alike."""
+
+from typing import Protocol, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules import limits
+from rules.ozr.adventurer import (
+    Adventurer,
+    Harm,
+    Item,
+    Items,
+    Trait,
+    Traits,
+    spend_luck,
+    swap_trait,
+    useful,
+)
+from rules.ozr.gear import with_one_broken
+from rules.refusal import Refusal
+
+
+class Body(Protocol):
+    @property
+    def traits(self) -> Traits: ...
+    @property
+    def items(self) -> Items: ...
+
+
+B = TypeVar("B", bound=Body)
+
+
+def can_lose(body: Body) -> list[Trait | Item]:
+    """What could be crossed out or broken."""
+    return [*useful(body.traits), *(i for i in body.items if i.protects and not i.broken)]
+
+
+def can_die(body: Body) -> bool:
+    """Whether an item fits the harm is the group's call, but a useful trait always does."""
+    return not useful(body.traits)
+
+
+def lose(body: B, loss: Trait | Item) -> B:
+    assert loss in can_lose(body) and isinstance(body, Struct)
+    if isinstance(loss, Item):
+        return replace(body, items=with_one_broken(body.items, loss))
+    return replace(body, traits=swap_trait(body.traits, loss, replace(loss, lost=True)))
+
+
+def suffer(adventurer: Adventurer, harm: Harm) -> Adventurer:
+    harms = (*adventurer.harms, harm)
+    limits.at_most(len(harms), limits.HARMS, "unsettled harms", "settle some on /sheet first")
+    return replace(adventurer, harms=harms)
+
+
+def dismiss(adventurer: Adventurer) -> Adventurer:
+    """Strike off the oldest harm. Harm is always settled oldest first."""
+    return replace(adventurer, harms=adventurer.harms[1:])
+
+
+def settle(adventurer: Adventurer, loss: Trait | Item) -> Adventurer:
+    return lose(dismiss(adventurer), loss)
+
+
+def avoid(adventurer: Adventurer) -> Adventurer:
+    return spend_luck(dismiss(adventurer))
+
+
+def die(adventurer: Adventurer) -> Adventurer:
+    if not can_die(adventurer):
+        raise Refusal(f"{adventurer.name} still has a trait to cross out; pick it instead.")
+    return replace(adventurer, alive=False, harms=())

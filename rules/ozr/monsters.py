@@ -1,0 +1,89 @@
+"""People and monsters: as the referee prepares them, and as foes in an encounter."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from rules import limits
+from rules.dice import Dice
+from rules.ozr import gear, harm
+from rules.ozr.adventurer import Item, Items, Trait, Traits, useful
+from rules.ozr.clock import TABLE_ENTRIES
+from rules.ozr.saves import SaveRoll, roll_save
+from rules.values import Blank, Line, Name, Text
+
+MOST_TRAITS = 6
+
+Fate: TypeAlias = Literal["standing", "fled", "defeated"]
+
+
+class Monster(Struct, frozen=True):
+    name: Name
+    traits: Annotated[tuple[Blank, ...], Meta(max_length=MOST_TRAITS)] = ("",)
+    description: Text = ""
+    wants: Line = ""
+    gear: Annotated[tuple[Name, ...], Meta(max_length=limits.GEAR)] = ()
+
+
+class TableEntry(Struct, frozen=True):
+    text: Line
+    sign: Line = ""  # what foreshadows it
+    foes: Line = ""
+
+
+class Location(Struct, frozen=True):
+    name: Name
+    table: Annotated[
+        tuple[TableEntry, ...], Meta(min_length=TABLE_ENTRIES, max_length=TABLE_ENTRIES)
+    ]
+    description: Text = ""
+
+
+class Foe(Struct, frozen=True):
+    name: Name
+    traits: Traits
+    items: Items = ()
+    twin: int = 0  # its number among foes of one name
+    harms: int = 0
+    fate: Fate = "standing"
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} {self.twin}" if self.twin else self.name
+
+
+def with_hit_dice(traits: tuple[str, ...], hit_dice: int) -> tuple[str, ...]:
+    """One trait for each hit die, 6 at most. Those that have names keep them."""
+    return (*traits, *[""] * MOST_TRAITS)[: min(hit_dice, MOST_TRAITS)]
+
+
+def as_foe(monster: Monster) -> Foe:
+    items: Items = ()
+    for name in monster.gear:
+        items = gear.stacked(items, gear.new_item(name))
+    return Foe(monster.name, tuple(Trait(name) for name in monster.traits), items)
+
+
+def join(foes: tuple[Foe, ...], monsters: list[Monster]) -> tuple[Foe, ...]:
+    """Add foes at the end, so that each keeps its place. Twins are numbered."""
+    everyone = [*foes, *map(as_foe, monsters)]
+    limits.at_most(len(everyone), limits.FOES, "foes in an encounter", "bring fewer")
+    names = [foe.name.casefold() for foe in everyone]
+    return tuple(
+        replace(foe, twin=names[: at + 1].count(names[at])) if names.count(names[at]) > 1 else foe
+        for at, foe in enumerate(everyone)
+    )
+
+
+def foe_saves(dice: Dice, foe: Foe, advantage: bool = False) -> SaveRoll:
+    """Monsters have no luck, and save against their useful traits."""
+    return roll_save(dice, len(useful(foe.traits)), advantage)
+
+
+def harm_foe(foe: Foe, loss: Trait | Item | None = None) -> Foe:
+    """Take one harm: on the given thing, or else on the first there is. With none, it falls."""
+    loss = loss or next(iter(harm.can_lose(foe)), None)
+    if loss is None:
+        return replace(foe, fate="defeated")
+    return replace(harm.lose(foe, loss), harms=foe.harms + 1)

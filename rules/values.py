@@ -1,0 +1,15 @@
+"""Field types that carry their limits, so that a file is checked as it is read."""
+
+from typing import Annotated, TypeAlias
+
+from msgspec import Meta
+
+from rules import limits
+
+Name: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.NAME)]
+Blank: TypeAlias = Annotated[str, Meta(max_length=limits.NAME)]  # a name that may be empty
+Line: TypeAlias = Annotated[str, Meta(max_length=limits.LINE)]
+Text: TypeAlias = Annotated[str, Meta(max_length=limits.TEXT)]
+Stat: TypeAlias = Annotated[int, Meta(ge=0, le=limits.STAT)]
+Number: TypeAlias = Annotated[int, Meta(ge=0, le=limits.NUMBER)]
+Face: TypeAlias = Annotated[int, Meta(ge=1, le=6)]
