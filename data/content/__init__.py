@@ -1,0 +1,47 @@
+"""What ships with Rushlight: names, monsters, locations, help pages and the adventure."""
+
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+import msgspec
+
+from rules.ozr.monsters import Location, Monster
+
+_HERE = files(__name__)
+
+
+class Names(msgspec.Struct, frozen=True):
+    names: tuple[str, ...]
+    looks: tuple[str, ...]
+
+
+class HelpPage(NamedTuple):
+    title: str
+    lines: tuple[str, ...]
+
+
+@cache
+def names() -> Names:
+    return msgspec.json.decode((_HERE / "names.json").read_bytes(), type=Names)
+
+
+@cache
+def monsters() -> tuple[Monster, ...]:
+    return msgspec.json.decode((_HERE / "monsters.json").read_bytes(), type=tuple[Monster, ...])
+
+
+@cache
+def locations() -> tuple[Location, ...]:
+    return msgspec.json.decode((_HERE / "locations.json").read_bytes(), type=tuple[Location, ...])
+
+
+@cache
+def help_pages() -> dict[str, HelpPage]:
+    """By topic, in order. `help/20-topic.md` holds a `# Title`, then lines with any **bold**."""
+    pages = {}
+    for file in sorted((_HERE / "help").iterdir(), key=lambda file: file.name):
+        title, *lines = file.read_text(encoding="utf-8").splitlines()
+        topic = file.name.removesuffix(".md").partition("-")[2]
+        pages[topic] = HelpPage(title.removeprefix("# "), tuple(lines[1:]))
+    return pages

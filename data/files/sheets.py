@@ -1,0 +1,61 @@
+"""A character as one JSON file."""
+
+from typing import Any
+
+import msgspec
+from msgspec.structs import fields, replace
+
+from data.files.encoding import decode
+from data.files.json_file import check_format, convert, read_json
+from rules.gamebook.effects import die
+from rules.gamebook.hero import Hero
+from rules.ozr import gear, lists
+from rules.ozr.adventurer import Adventurer, Items
+from rules.refusal import Refusal
+
+FORMAT = 1
+_KINDS: dict[str, type[Adventurer | Hero]] = {"adventurer": Adventurer, "hero": Hero}
+
+
+def write_sheet(sheet: Adventurer | Hero) -> bytes:
+    whole = {"format": FORMAT} | msgspec.to_builtins(sheet)
+    return msgspec.json.format(msgspec.json.encode(whole)) + b"\n"
+
+
+def read_sheet(raw: bytes) -> tuple[Adventurer | Hero, list[str]]:
+    """The sheet, and the names of any fields that mean nothing here."""
+    given = read_json(decode(raw), "a character sheet")
+    name = str(given.get("kind")).lower() if isinstance(given, dict) else ""
+    if name not in _KINDS:
+        raise Refusal(
+            "That file is not a character sheet, as its “kind” is neither adventurer nor hero; "
+            "use one from /character export."
+        )
+    given = {key: value for key, value in given.items() if value is not None} | {"kind": name}
+    check_format(given.pop("format", FORMAT), FORMAT)
+    if name == "adventurer":
+        for key in "traits", "items":
+            if isinstance(given.get(key), list):
+                given[key] = [_in_full(entry) for entry in given[key]]
+    sheet = convert(given, _KINDS[name], "That sheet")
+    known = {"kind", *(field.encode_name for field in fields(sheet))}
+    return consistent(sheet), [key for key in given if key not in known]
+
+
+def consistent(sheet: Adventurer | Hero) -> Adventurer | Hero:
+    """A sheet that was typed or edited, in a state that play could have led to."""
+    if isinstance(sheet, Hero):
+        return sheet if sheet.alive and sheet.vigor else die(sheet)
+    items: Items = ()
+    for item in sheet.items:
+        items = gear.stacked(items, item)
+    harms = {harm.id: harm for harm in sheet.harms if sheet.alive}
+    return replace(sheet, items=items, harms=tuple(harms.values()))
+
+
+def _in_full(entry: Any) -> Any:
+    """A trait or an item may be just its name."""
+    entry = {"name": entry} if isinstance(entry, str) else entry
+    if isinstance(entry, dict) and isinstance(entry.get("name"), str):
+        return {"protects": lists.protects(entry["name"])} | entry
+    return entry

@@ -1,0 +1,49 @@
+"""A campaign, its players, and the cards that keep themselves up to date."""
+
+from typing import Annotated, Literal, Self
+
+from msgspec import Meta
+
+from data.records.base import EVERYONE, Id, Record
+from rules import limits
+from rules.ozr.house import HouseRules
+from rules.values import Name
+
+
+class Campaign(Record, frozen=True, kw_only=True):
+    kind = "campaign"
+    server_wide = True
+
+    owner: Id = EVERYONE
+    name: Name
+    default: bool = False  # played in every channel that no other campaign has
+    channels: tuple[Id, ...] = ()
+    referees: Annotated[tuple[Id, ...], Meta(max_length=limits.REFEREES)] = ()
+    rules: HouseRules = HouseRules()
+
+    @classmethod
+    def first(cls) -> Self:
+        return cls(id=1, name="Main", default=True)
+
+
+class Player(Record, frozen=True, kw_only=True):
+    """Someone who has acted in a campaign. Its id and owner are their user id."""
+
+    kind = "player"
+    undoable = False
+
+    name: Name
+    last: Literal["adventurer", "hero"] = "adventurer"  # the kind of character played last
+
+
+class Posted(Record, frozen=True, kw_only=True):
+    """Where a live card is."""
+
+    kind = "posted"
+    undoable = False
+
+    owner: Id = EVERYONE
+    view: str  # the action that draws it
+    channel: Id
+    message: Id = 0  # known once it is sent
+    digest: str  # of what it shows

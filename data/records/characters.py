@@ -1,0 +1,60 @@
+"""Characters, and the saves that they rolled."""
+
+from typing import Self
+
+from msgspec.structs import replace
+
+from data.records.base import Id, Record
+from rules.gamebook.hero import Hero
+from rules.ozr.adventurer import Adventurer, HarmKind
+from rules.ozr.clock import Minute
+from rules.ozr.saves import SaveRoll
+from rules.values import Blank, Line
+
+
+class Character(Record, frozen=True, kw_only=True):
+    """An adventurer, or the hero of a printed book."""
+
+    kind = "character"
+
+    sheet: Adventurer | Hero
+    # Of a player's unretired characters of one kind, the one chosen last is active.
+    chosen: Id
+    retired: bool = False
+    sitting_out: bool = False
+    lent_to: Id = 0
+    rested_at: Minute = 0  # on the campaign's clock
+
+    @property
+    def name(self) -> str:
+        return self.sheet.name
+
+    @property
+    def adventurer(self) -> Adventurer:
+        assert isinstance(self.sheet, Adventurer)
+        return self.sheet
+
+    @property
+    def hero(self) -> Hero:
+        assert isinstance(self.sheet, Hero)
+        return self.sheet
+
+    def with_sheet(self, sheet: Adventurer | Hero) -> Self:
+        return replace(self, sheet=sheet)
+
+
+class Save(Record, frozen=True, kw_only=True):
+    """A save that failed, or that a call or an encounter shows. Its owner is the character's."""
+
+    kind = "save"
+
+    character: Id
+    roll: SaveRoll
+    reason: Line = ""
+    helped_by: Blank = ""  # what gave the advantage
+    parent: Id = 0  # its call or encounter
+    channel: Id = 0
+    open: bool = False  # a failure that nobody has answered yet
+    harm: HarmKind | None = None  # what it led to; the debt has this save's id
+    bought: bool = False  # luck made it a success
+    outcome: str = ""

@@ -1,0 +1,87 @@
+"""What a referee prepares and runs."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from data.records.base import EVERYONE, NOBODY, Id, Record
+from rules import limits
+from rules.ozr.adventurer import HarmKind
+from rules.ozr.clock import Check, Minute
+from rules.ozr.monsters import Foe, Location, Monster
+from rules.values import Blank, Line
+
+
+class Npc(Record, frozen=True, kw_only=True):
+    kind = "npc"
+
+    owner: Id = NOBODY
+    entry: Monster
+
+
+class Site(Record, frozen=True, kw_only=True):
+    kind = "location"
+
+    owner: Id = NOBODY
+    entry: Location
+
+
+class Clock(Record, frozen=True, kw_only=True):
+    """A campaign has one."""
+
+    kind = "clock"
+
+    id: Id = 1
+    owner: Id = EVERYONE
+    now: Minute = 0
+    last_set_out: Minute = -1  # when the latest travel turn began
+    travelled: Annotated[int, Meta(ge=0)] = 0
+    location: Blank = ""
+    checks: tuple[Check, ...] = ()  # the latest few
+    answered: Minute = -1  # checks up to this time have had their button pressed
+
+
+class Session(Record, frozen=True, kw_only=True):
+    """The session of play that is under way, or else the last. A campaign has one."""
+
+    kind = "session"
+
+    id: Id = 1
+    owner: Id = NOBODY
+    number: Annotated[int, Meta(ge=0)] = 0
+    open: bool = False
+    since: Id = 0  # its recap starts after this entry
+
+
+class Call(Record, frozen=True, kw_only=True):
+    kind = "call"
+
+    owner: Id = EVERYONE
+    stakes: Line = ""
+    harm: HarmKind | None = None
+    called: tuple[Id, ...]  # a character is listed once for each save that they owe
+    closed: bool = False
+
+
+class Encounter(Record, frozen=True, kw_only=True):
+    """Its other side is whoever is in the party."""
+
+    kind = "encounter"
+
+    owner: Id = EVERYONE
+    channel: Id
+    foes: Annotated[tuple[Foe, ...], Meta(max_length=limits.FOES)]
+    present: tuple[Id, ...] = ()  # the party at its start
+    moves: Annotated[int, Meta(ge=0)] = 0  # by the referee; the step of the panel's buttons
+    latest: tuple[str, ...] = ()  # the last few of those moves, as players read them
+
+
+class Topic(Record, frozen=True, kw_only=True):
+    """A line or a veil. Nothing says who added it."""
+
+    kind = "topic"
+    undoable = False
+
+    owner: Id = NOBODY
+    treatment: Literal["line", "veil"]
+    text: Blank

@@ -1,0 +1,88 @@
+"""Connections, set up so that neither database loses a change quietly."""
+
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, event, make_url
+from sqlalchemy.exc import ArgumentError
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+from rules.refusal import Refusal
+
+LOCK_WAIT = 30  # seconds to wait for another process's lock
+_DRIVERS = {
+    "sqlite": "sqlite+aiosqlite",
+    "postgres": "postgresql+asyncpg",
+    "postgresql": "postgresql+asyncpg",
+}
+
+
+def database_url(setting: str) -> URL:
+    """The URL that DATABASE_URL means, with or without a driver in it, or as a plain path."""
+    if "://" not in setting:
+        return URL.create(_DRIVERS["sqlite"], database=str(Path(setting).expanduser()))
+    try:
+        url = make_url(setting)
+        url = url.set(drivername=_DRIVERS[url.drivername.partition("+")[0].lower()])
+    except (ArgumentError, KeyError, ValueError):
+        raise Refusal(
+            "DATABASE_URL cannot be read; write it as sqlite:///path/to/rushlight.db or "
+            "postgresql://user:password@host/name."
+        ) from None
+    if url.get_backend_name() == "sqlite" and url.database in (None, "", ":memory:"):
+        raise Refusal("DATABASE_URL names no file; write it as sqlite:///path/to/rushlight.db.")
+    return url
+
+
+def sqlite_file(url: URL) -> Path | None:
+    return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+
+
+def make_engine(url: URL) -> AsyncEngine:
+    """An engine that starts no SQLite transaction by itself: see `begin`."""
+    if not sqlite_file(url):
+        return create_async_engine(url, hide_parameters=True, pool_pre_ping=True)
+    engine = create_async_engine(
+        url,
+        hide_parameters=True,
+        pool_size=3,
+        max_overflow=2,
+        connect_args={"timeout": LOCK_WAIT, "isolation_level": None},
+    )
+
+    @event.listens_for(engine.sync_engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        cursor = connection.cursor()
+        cursor.execute("PRAGMA synchronous=FULL")
+        cursor.close()
+
+    return engine
+
+
+def is_sqlite(connection: Connection) -> bool:
+    return connection.dialect.name == "sqlite"
+
+
+def begin(connection: Connection, *homes: int) -> None:
+    """Start writing, with the homes locked before anything is read from them."""
+    if is_sqlite(connection):
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    else:
+        lock(connection, *homes)
+
+
+def lock(connection: Connection, *homes: int) -> None:
+    """Keep other processes out of these homes until the commit. SQLite locks the whole file."""
+    if not is_sqlite(connection):
+        connection.exec_driver_sql(
+            "SELECT pg_advisory_xact_lock(home) FROM unnest($1::bigint[]) AS home",
+            (sorted(set(homes)),),
+        )
+
+
+def begin_reading(connection: Connection) -> None:
+    """Start a consistent read that waits for no writer."""
+    if is_sqlite(connection):
+        connection.exec_driver_sql("BEGIN")
+    else:
+        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")

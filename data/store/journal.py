@@ -1,0 +1,70 @@
+"""Reading the journal. Each query walks an index, so a long journal costs no more."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, bindparam, false, or_, select, true, update
+
+from data.records.entry import Entry
+from data.store.ledger import Ledger
+from data.store.schema import HIGHLIGHTED, journal
+
+_CHUNK = 1_000
+_END = 2**63 - 1
+
+_HERE = journal.c.home == bindparam("in_home"), journal.c.campaign == bindparam("in_campaign")
+_ENTRIES = select(*(journal.c[name] for name in Entry.__struct_fields__)).where(*_HERE)
+_NEWEST = _ENTRIES.order_by(journal.c.id.desc())
+_HIGHLIGHTS = _NEWEST.where(
+    HIGHLIGHTED, journal.c.undone == false(), journal.c.id > bindparam("since")
+).limit(bindparam("most"))
+
+
+def visible(ledger: Ledger, *, secrets: bool, before: int, most: int) -> list[Entry]:
+    """The latest entries that the caller may read, newest first."""
+    told: ColumnElement[bool] = (journal.c.text != "") & or_(
+        journal.c.private == false(), journal.c.author == ledger.place.user
+    )
+    if secrets:
+        told |= journal.c.secret != ""
+    return _run(ledger, _NEWEST.where(told, journal.c.id < (before or _END)).limit(most))
+
+
+def everything(ledger: Ledger, author: int | None = None) -> Iterator[Entry]:
+    """Every entry, oldest first, in pieces so that other commands run in between."""
+    query = _ENTRIES if author is None else _ENTRIES.where(journal.c.author == author)
+    query = query.where(journal.c.id > bindparam("since")).order_by(journal.c.id).limit(_CHUNK)
+    since = -1
+    while entries := _run(ledger, query, since=since):
+        yield from entries
+        since = entries[-1].id
+
+
+def highlights(ledger: Ledger, *, since: int, most: int) -> list[str]:
+    """The latest lines worth a recap, oldest first."""
+    return [each.highlight for each in _run(ledger, _HIGHLIGHTS, since=since, most=most)[::-1]]
+
+
+def last_undoable(ledger: Ledger, author: int, kinds: Sequence[str]) -> Entry | None:
+    query = _NEWEST.where(
+        journal.c.author == author, journal.c.undoable == true(), journal.c.kind.in_(kinds)
+    )
+    return next(iter(_run(ledger, query.limit(1))), None)
+
+
+def entry(ledger: Ledger, id: int) -> Entry | None:
+    return next(iter(_run(ledger, _ENTRIES.where(journal.c.id == id))), None)
+
+
+def mark_undone(ledger: Ledger, undone: Entry) -> None:
+    statement = update(journal).where(*_HERE, journal.c.id == undone.id)
+    statement = statement.values(undone=True, undoable=False, changes="[]")
+    ledger.sweep(lambda batch: batch.execute(statement, _here(ledger)).close())
+
+
+def _here(ledger: Ledger) -> dict[str, int]:
+    return {"in_home": ledger.place.home, "in_campaign": ledger.campaign.id}
+
+
+def _run(ledger: Ledger, query: Any, **parameters: int) -> list[Entry]:
+    return [Entry.read(row) for row in ledger.batch.execute(query, _here(ledger) | parameters)]

@@ -1,0 +1,58 @@
+"""The tables, as the newest migration leaves them.
+
+A *home* is a server (its id), one person's own space (their id, negated) or the terminal (0).
+"""
+
+from sqlalchemy import BigInteger, Boolean, Column, Index, MetaData, Table, Text, text
+
+metadata = MetaData()
+
+records = Table(
+    "records",
+    metadata,
+    Column("home", BigInteger, primary_key=True),
+    Column("campaign", BigInteger, primary_key=True),  # 0 for what a whole server shares
+    Column("kind", Text, primary_key=True),
+    Column("id", BigInteger, primary_key=True),
+    Column("owner", BigInteger, nullable=False),
+    Column("body", Text, nullable=False),
+    Index("records_by_owner", "owner", "home"),
+)
+
+HIGHLIGHTED = text("highlight <> ''")
+
+journal = Table(
+    "journal",
+    metadata,
+    Column("home", BigInteger, primary_key=True),
+    Column("campaign", BigInteger, primary_key=True),
+    Column("id", BigInteger, primary_key=True),
+    Column("interaction", BigInteger),
+    Column("author", BigInteger),
+    Column("kind", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("secret", Text, nullable=False),
+    Column("highlight", Text, nullable=False),
+    Column("private", Boolean, nullable=False),
+    Column("undoable", Boolean, nullable=False),
+    Column("undone", Boolean, nullable=False),
+    Column("changes", Text, nullable=False),
+    Index("journal_once", "interaction", unique=True),
+    Index("journal_by_author", "home", "campaign", "author", "undoable", "id"),
+    Index(
+        "journal_highlights",
+        "home",
+        "campaign",
+        "id",
+        sqlite_where=HIGHLIGHTED,
+        postgresql_where=HIGHLIGHTED,
+    ),
+)
+
+# Servers that the bot was removed from, and when (in seconds since 1970).
+removals = Table(
+    "removals",
+    metadata,
+    Column("home", BigInteger, primary_key=True, autoincrement=False),
+    Column("at", BigInteger, nullable=False),
+)
