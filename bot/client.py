@@ -1,0 +1,152 @@
+"""The Discord client: it hands every interaction to the shared path."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.incoming import caller_of, click_of, option_value, stranger_to
+from bot.rate import RateLimit
+from bot.replies import LATE_FORM, Answer, Replies
+from bot.settings import Settings
+from cogs.catalogue import all_cogs
+from cogs.core.path import Outcome, Path
+from cogs.core.table import Caller
+
+log = logging.getLogger(__name__)
+
+_CLICKS = discord.InteractionType.component, discord.InteractionType.modal_submit
+_RECENT = 2_000  # interactions remembered here; the journal remembers the rest
+_GRACE = 20  # seconds for answers under way, when stopping
+# For boards and /safety pause. Commands and their replies need none.
+_PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
+)
+
+# There is no voice here, so its missing libraries deserve no warning.
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+class Rushlight(commands.AutoShardedBot):
+    def __init__(self, path: Path, settings: Settings) -> None:
+        shards: dict[str, Any] = {
+            "shard_count": settings.shard_count,
+            "shard_ids": settings.shard_ids,
+        }
+        super().__init__(
+            commands.when_mentioned,
+            help_command=None,
+            intents=discord.Intents(guilds=True),
+            max_messages=None,
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(
+                guild=True, dm_channel=True, private_channel=True
+            ),
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
+            **shards,
+        )
+        self.path = path
+        self.replies = Replies(path)
+        self.rate = RateLimit(settings.rate_limit)
+        self._recent: dict[int, None] = {}
+        self._answering: set[asyncio.Task[Any]] = set()
+        self._stopping = False
+        self.tree.error(self._on_tree_error)
+
+    async def setup_hook(self) -> None:
+        application = self.application
+        assert application
+        if application.guild_integration_config and not application.user_integration_config:
+            self.tree.allowed_installs.user = False  # it is switched off in the portal
+        for cog in all_cogs():
+            await self.add_cog(cog)
+        await self.tree.sync()
+        invite = discord.utils.oauth_url(application.id, permissions=_PERMISSIONS)
+        print(f"Rushlight is running. Invite it to a server with this link:\n{invite}", flush=True)
+
+    async def idle(self) -> None:
+        """Wait until every interaction so far has its whole answer."""
+        while self._answering:
+            await asyncio.wait(self._answering)
+
+    async def finish(self) -> None:
+        """Take no more work, and let the answers under way go out."""
+        self._stopping = True
+        if self._answering:
+            await asyncio.wait(self._answering, timeout=_GRACE)
+
+    async def serve(self, interaction: discord.Interaction, given: dict[str, Any]) -> None:
+        command = interaction.command
+        assert isinstance(command, app_commands.Command)
+        values = {name: option_value(value) for name, value in given.items()}
+        await self._answer(interaction, lambda caller: self.path.command(caller, command, values))
+
+    async def suggest(self, interaction: discord.Interaction, option: str) -> list[str]:
+        command = interaction.command
+        assert isinstance(command, app_commands.Command)
+        given = {name: value for name, value in interaction.namespace if isinstance(value, str)}
+        return await self.path.suggest(caller_of(interaction), command, option, given)
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type not in _CLICKS:
+            return
+        click = click_of(interaction)
+
+        async def work(caller: Caller) -> Outcome:
+            if owner := stranger_to(interaction):
+                return Outcome.refused(
+                    f"That card is from {owner}'s own game; start yours with /help."
+                )
+            if click.custom_id.startswith(LATE_FORM):
+                return self.replies.late_form(click.custom_id, caller)
+            return await self.path.click(caller, click)
+
+        await self._answer(interaction, work)
+
+    async def _answer(
+        self,
+        interaction: discord.Interaction,
+        work: Callable[[Caller], Coroutine[Any, Any, Outcome]],
+    ) -> None:
+        if interaction.id in self._recent:
+            return
+        self._recent[interaction.id] = None
+        if len(self._recent) > _RECENT:
+            del self._recent[next(iter(self._recent))]
+        task = asyncio.current_task()
+        assert task
+        self._answering.add(task)
+        caller = caller_of(interaction)
+        answer = Answer(self.replies, interaction, caller)
+        try:
+            if objection := self._objection(caller):
+                await answer.deliver(Outcome.refused(objection))
+            else:
+                await answer.give(work(caller))
+        finally:
+            self._answering.discard(task)
+
+    def _objection(self, caller: Caller) -> str | None:
+        if self._stopping:
+            return "I am shutting down and nothing changed; try again in a moment."
+        if not self.rate.allows(caller.place.user):
+            return (
+                f"The limit is {self.rate.per_minute} commands and clicks a minute; wait a little."
+            )
+        return None
+
+    async def _on_tree_error(
+        self, interaction: discord.Interaction, error: app_commands.AppCommandError
+    ) -> None:
+        """For what never reached the shared path, such as a command from an older version."""
+        log.warning("A command could not be run: %s", type(error.__cause__ or error).__name__)
+        if interaction.type is discord.InteractionType.application_command and not (
+            interaction.response.is_done()
+        ):
+            answer = Answer(self.replies, interaction, caller_of(interaction))
+            sentence = "I could not read that command; reload Discord and try again."
+            await answer.deliver(Outcome.refused(sentence))

@@ -1,0 +1,99 @@
+"""Discord's interactions, turned into the plain values that the shared path takes."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import aiohttp
+import discord
+
+from cogs.core.path import Click
+from cogs.core.table import Caller, Person, Upload
+from data.store.ledger import Place, personal
+from rules.refusal import Refusal
+from rules.text import clean
+
+
+def caller_of(interaction: discord.Interaction) -> Caller:
+    user, channel, server = interaction.user, interaction.channel, _server(interaction)
+    parent = channel.parent_id if isinstance(channel, discord.Thread) else interaction.channel_id
+    return Caller(
+        Place(server or personal(user.id), parent or 0, user.id),
+        _name(user),
+        interaction.id,
+        interaction.channel_id or 0,
+        manager=not server or _manages(interaction.permissions),
+        lacks=_lacks(interaction, server),
+        message=interaction.message.id if interaction.message else 0,
+        file_limit=interaction.filesize_limit,
+    )
+
+
+def stranger_to(interaction: discord.Interaction) -> str | None:
+    """If a card from someone's personal campaign is clicked by another, whose it is."""
+    origin = interaction.message and interaction.message.interaction_metadata
+    if origin and origin.user.id != interaction.user.id and not _server(interaction):
+        return _name(origin.user)
+    return None
+
+
+def click_of(interaction: discord.Interaction) -> Click:
+    data: Any = interaction.data
+    message = interaction.message
+    typed = {
+        field["custom_id"]: field.get("value") or next(iter(field.get("values", ())), "")
+        for field in _fields(data.get("components", ()))
+    }
+    on_private = message.flags.ephemeral if message else None
+    return Click(data["custom_id"], data.get("values", ()), typed, on_private)
+
+
+def option_value(value: object) -> object:
+    if isinstance(value, discord.User | discord.Member):
+        return Person(value.id, _name(value))
+    if not isinstance(value, discord.Attachment):
+        return value
+
+    async def fetch() -> bytes:
+        try:
+            return await value.read()
+        except (discord.HTTPException, aiohttp.ClientError, OSError):
+            raise Refusal("Discord would not give me that file; attach it again.") from None
+
+    return Upload(clean(value.filename), value.size, fetch)
+
+
+def _server(interaction: discord.Interaction) -> int | None:
+    """The server, if the bot is in it. Installed on an account, it also runs where it is not."""
+    id = interaction.guild_id
+    joined = id and (interaction.is_guild_integration() or interaction.client.get_guild(id))
+    return id if joined else None
+
+
+def _name(user: discord.User | discord.Member) -> str:
+    return clean(user.display_name) or "A player"
+
+
+def _manages(permissions: discord.Permissions) -> bool:
+    return permissions.manage_guild or permissions.administrator
+
+
+def _lacks(interaction: discord.Interaction, server: int | None) -> str:
+    if not server:
+        elsewhere = interaction.guild_id or interaction.context.private_channel
+        return "membership here (I am only installed on your account)" if elsewhere else ""
+    may = interaction.app_permissions
+    if may.administrator:
+        return ""
+    if not may.view_channel:
+        return "the View Channel permission"
+    if isinstance(interaction.channel, discord.Thread):
+        return "" if may.send_messages_in_threads else "the Send Messages in Threads permission"
+    return "" if may.send_messages else "the Send Messages permission"
+
+
+def _fields(components: Any) -> Iterator[Any]:
+    for component in components:
+        if "component" in component:
+            yield component["component"]
+        elif "components" in component:
+            yield from component["components"]

@@ -1,0 +1,181 @@
+"""The one way that an outcome reaches Discord."""
+
+import asyncio
+import logging
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import aiohttp
+import discord
+
+from bot import render
+from bot.edits import Edits
+from cogs.core.cards import Button, Card, Form
+from cogs.core.live import Edit
+from cogs.core.path import Outcome, Path, Post
+from cogs.core.table import Caller
+from data.store.ledger import Place
+
+log = logging.getLogger(__name__)
+
+PATIENCE = 1.5  # seconds of Discord's 3 that pass before we defer
+LATE_FORM = "late-form:"
+
+_LATE_FORMS_KEPT = 200
+_FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
+_ALREADY_ACKNOWLEDGED = 40060
+_DONE = Card("", ["Done."], private=True)
+
+
+class Replies:
+    """What answers have in common."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.edits = Edits()
+        self._late_forms: dict[tuple[str, Place], Form] = {}
+
+    def button_for(self, form: Form, caller: Caller) -> Card:
+        """A form must be the first response, so a late one waits behind a button."""
+        id = f"{LATE_FORM}{caller.interaction}"
+        self._late_forms[id, caller.place] = form
+        if len(self._late_forms) > _LATE_FORMS_KEPT:
+            del self._late_forms[next(iter(self._late_forms))]
+        return Card(form.title, [], [[Button("Open the form", id, "main")]], private=True)
+
+    def late_form(self, id: str, caller: Caller) -> Outcome:
+        if form := self._late_forms.get((id, caller.place)):
+            return Outcome(form)
+        return Outcome.refused("That form has lapsed; ask for it again.")
+
+
+class Answer:
+    """The answer to one interaction. No failure to send one part stops the rest."""
+
+    def __init__(self, replies: Replies, interaction: discord.Interaction, caller: Caller) -> None:
+        self.replies = replies
+        self.interaction = interaction
+        self.caller = caller
+        self.spinner = False
+
+    async def give(self, work: Coroutine[Any, Any, Outcome]) -> None:
+        task = asyncio.create_task(work)
+        await asyncio.wait([task], timeout=PATIENCE)
+        if not task.done():
+            await self._defer()
+        await self.deliver(await task)
+
+    async def deliver(self, outcome: Outcome) -> None:
+        for edit in outcome.edits:
+            self.replies.edits.offer(edit.posted.message, outcome.order, edit.card)
+        reply = outcome.reply
+        if isinstance(reply, Form):
+            with _logged():
+                await self._open(reply)
+        elif outcome.in_place:
+            with _logged():
+                await self.replies.edits.show(
+                    self.caller.message, outcome.order, reply.card, self._update
+                )
+        else:
+            await self._post(reply)
+        for post in outcome.posts:
+            await self._post(post)
+        for card in outcome.announcements:
+            with _logged():
+                await self._announce(card)
+        await self._edit_live(outcome.edits, outcome.order)
+
+    async def _defer(self) -> None:
+        # A deferral fixes who sees it, and the answer may yet be a refusal: so, privately.
+        self.spinner = self.interaction.message is None
+        with _logged():
+            await self.interaction.response.defer(ephemeral=True, thinking=self.spinner)
+
+    async def _open(self, form: Form) -> None:
+        if self.interaction.response.is_done():
+            await self._send(self.replies.button_for(form, self.caller))
+        else:
+            await self.interaction.response.send_modal(render.modal(form))
+
+    async def _update(self, card: Card) -> None:
+        arguments = render.message(card, editing=True)
+        if self.interaction.response.is_done():
+            await self.interaction.edit_original_response(**arguments)
+        else:
+            await self.interaction.response.edit_message(**arguments)
+
+    async def _post(self, post: Post) -> None:
+        message = None
+        try:
+            message = await self._send(post.card)
+        except _FAILURES as error:
+            _log(error)
+            answered = getattr(error, "code", 0) == _ALREADY_ACKNOWLEDGED
+            # The change is committed, so say so by the other road, if there is one.
+            if not (answered or post.card.private or self.caller.lacks):
+                with _logged():
+                    message = await self._announce(post.card)
+        if post.follow and message:
+            await self._edit_live(*await self.replies.path.landed(self.caller, post, message))
+
+    async def _send(self, card: Card) -> int | None:
+        """Send a new message, and return its id."""
+        interaction = self.interaction
+        if not interaction.response.is_done():
+            arguments = render.message(card)
+            return (
+                await interaction.response.send_message(ephemeral=card.private, **arguments)
+            ).message_id
+        spinner, self.spinner = self.spinner, False
+        if spinner:
+            shown = render.message(card if card.private else _DONE, editing=True)
+            original = await interaction.edit_original_response(**shown)
+            if card.private:
+                return original.id
+        sent: discord.WebhookMessage = await interaction.followup.send(
+            ephemeral=card.private, wait=True, **render.message(card)
+        )
+        if spinner:
+            with _logged():
+                await interaction.delete_original_response()
+        return sent.id
+
+    async def _announce(self, card: Card) -> int:
+        channel = self.interaction.client.get_partial_messageable(self.caller.channel)
+        sent: discord.Message = await channel.send(**render.message(card))
+        return sent.id
+
+    async def _edit_live(self, edits: list[Edit], order: int) -> None:
+        if edits:
+            await asyncio.gather(*(self._edit(edit, order) for edit in edits))
+
+    async def _edit(self, edit: Edit, order: int) -> None:
+        channel = self.interaction.client.get_partial_messageable(edit.posted.channel)
+        message = channel.get_partial_message(edit.posted.message)
+        with _logged():
+            try:
+                await self.replies.edits.show(
+                    message.id,
+                    order,
+                    edit.card,
+                    lambda card: message.edit(**render.message(card, editing=True)),
+                )
+            except (discord.NotFound, discord.Forbidden):
+                # Discord bans hosts that keep being refused, so stop following it.
+                await self.replies.path.lost(self.caller, edit)
+
+
+@contextmanager
+def _logged() -> Iterator[None]:
+    try:
+        yield
+    except _FAILURES as error:
+        _log(error)
+
+
+def _log(error: Exception) -> None:
+    # Only the codes, as a network error's text holds the address, and that holds a token.
+    codes = (getattr(error, name, "none") for name in ("status", "code"))
+    log.warning("A reply was not delivered: %s, status %s, code %s", type(error).__name__, *codes)

@@ -1,0 +1,1 @@
+"""`rushlight play`: the same commands and cards, in the terminal."""

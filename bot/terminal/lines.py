@@ -1,0 +1,115 @@
+"""A typed line, such as `/item add Rope quantity:2`, read as a command and its options."""
+
+import difflib
+import hashlib
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from cogs.core.commands import AppCommand, Option, described
+from cogs.core.table import Person, Upload
+from rules.refusal import Refusal
+from rules.text import clean, find, fold, listed, matches, shorten
+
+_YES, _NO = ("true", "yes", "y", "on", "1"), ("false", "no", "n", "off", "0")
+_QUOTES = {'"': '"', "“": "”", "'": "'"}
+_LABEL = re.compile(r'"[^"]*"|(?<!\S)([A-Za-z_-]+):')
+_FIRST_WORD = re.compile(r'\s*("[^"]*"|\S+)\s*(.*)')
+
+
+def person(name: str) -> Person:
+    """A player in the terminal. Their id is smaller than any of Discord's."""
+    name = shorten(clean(name).lstrip("@"), 32)
+    if not name:
+        raise Refusal("That names nobody; type a player's name.")
+    digest = hashlib.blake2b(fold(name).encode(), digest_size=6).digest()
+    return Person(int.from_bytes(digest) + 1, name)
+
+
+def split_command(line: str, commands: Mapping[str, AppCommand]) -> tuple[AppCommand, str]:
+    words = line.removeprefix("/").split()
+    for length in 2, 1:
+        if command := commands.get(" ".join(words[:length]).lower()):
+            return command, " ".join(words[length:])
+    first = words[0].lower() if words else ""
+    if family := [name.partition(" ")[2] for name in commands if name.startswith(f"{first} ")]:
+        raise Refusal(f"/{first} needs one more word: {listed(family, 'or')}.")
+    near = difflib.get_close_matches(first, {name.partition(" ")[0] for name in commands}, 1)
+    advice = f"did you mean /{near[0]}?" if near else "see /help for what there is."
+    raise Refusal(f"There is no command /{shorten(first)}; {advice}")
+
+
+def split_options(text: str, options: Mapping[str, Option]) -> dict[str, str]:
+    """Each option's text. What comes before any `name:` fills the first options in order."""
+    labels = [each for each in _LABEL.finditer(text) if (each[1] or "").lower() in options]
+    ends = [*(label.start() for label in labels), len(text)]
+    given = {
+        label[1].lower(): text[label.end() : end].strip()
+        for label, end in zip(labels, ends[1:], strict=True)
+    }
+    rest = text[: ends[0]].strip()
+    free = [option for name, option in options.items() if name not in given]
+    while found := _FIRST_WORD.match(rest):
+        word, after = found.groups()
+        flag = next((o for o in free if o.type is bool and o.name == word.lower()), None)
+        option = flag or next((o for o in free if o.type is not bool), None)
+        if not option or re.fullmatch(r"[a-z]{2,}:\w*", word):
+            raise Refusal(
+                f"I cannot place “{shorten(word)}”; the options are "
+                f"{listed([f'{name}:' for name in options]) or 'none'}."
+            )
+        free.remove(option)
+        # Free text runs to the end, unless it is quoted or a required option still needs a word.
+        whole = option.type not in (int, bool) and not option.choices and word[0] != '"'
+        if whole and not any(each.required for each in free):
+            word, after = rest, ""
+        given[option.name], rest = "true" if flag else word, after
+    return {name: _unquoted(value) for name, value in given.items()}
+
+
+def read_line(line: str, commands: Mapping[str, AppCommand]) -> tuple[AppCommand, dict[str, Any]]:
+    command, text = split_command(line, commands)
+    options = described(command).options
+    given = split_options(text, options)
+    return command, {name: _value(options[name], text) for name, text in given.items() if text}
+
+
+def _unquoted(text: str) -> str:
+    return text[1:-1] if len(text) > 1 and _QUOTES.get(text[0]) == text[-1] else text
+
+
+def _value(option: Option, text: str) -> Any:
+    if option.type is bool:
+        if text.lower() not in _YES + _NO:
+            raise Refusal(f"“{option.name}” takes true or false; try {option.name}:true.")
+        return text.lower() in _YES
+    if option.type is int:
+        if not re.fullmatch(r"[+-]?([0-9]{1,30}|[0-9]{1,3}(,[0-9]{3}){1,9})", text):
+            raise Refusal(
+                f"“{option.name}” takes a whole number, not “{shorten(text)}”; retype it."
+            )
+        return int(text.replace(",", ""))
+    if option.type is Person:
+        return person(text)
+    if option.type is Upload:
+        return _upload(text)
+    return find(text, option.choices, "") if matches(text, option.choices) else text
+
+
+def _upload(text: str) -> Upload:
+    missing = Refusal(f"I cannot read a file at “{shorten(text, 100)}”; check its path.")
+
+    async def fetch() -> bytes:
+        try:
+            return file.read_bytes()
+        except OSError:
+            raise missing from None
+
+    try:
+        file = Path(text).expanduser()
+        if file.is_file():
+            return Upload(clean(file.name), file.stat().st_size, fetch)
+    except (OSError, RuntimeError, ValueError):
+        pass
+    raise missing

@@ -1,0 +1,112 @@
+"""Cards drawn with Rich, with a number on each thing that can be pressed or picked."""
+
+from collections.abc import Iterator
+from itertools import count, groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from rich.columns import Columns
+from rich.console import Console, Group, RenderableType
+from rich.panel import Panel
+from rich.text import Text
+
+from cogs.core.actions import split_page
+from cogs.core.cards import Card, File, Menu, Row
+from cogs.core.markup import spans, words
+
+WIDEST = 76
+
+_BORDERS = {"plain": "yellow", "good": "green", "bad": "red", "wary": "bright_black"}
+_STYLES = {"bold": "bold", "struck": "strike dim", "small": "dim", "mention": "blue"}
+_BUTTONS = {"plain": "", "main": "bold", "danger": "red"}
+# For consoles that cannot show these.
+_ASCII = str.maketrans(
+    {"→": "->", "≥": ">=", "≤": "<=", "×": "x", "−": "-", "–": "-", "—": "-", "·": "-"}
+    | {"“": '"', "”": '"', "’": "'", "…": "...", "•": "*"}
+)
+
+
+class Control(NamedTuple):
+    label: str
+    action: str
+    value: str | None = None  # for a menu's choice
+    most: int = 1
+
+
+def controls(card: Card) -> list[Control]:
+    """In the order that they are numbered."""
+    found: list[Control] = []
+    for row in card.rows:
+        if isinstance(row, Menu):
+            found += [Control(e.label, _menu_of(row), e.value, row.most) for e in row.choices]
+        else:
+            found += [Control(each.label, each.action) for each in row]
+    return found
+
+
+class Screen:
+    def __init__(self, console: Console) -> None:
+        self.console = console
+
+    def say(self, line: str, style: str = "dim") -> None:
+        self.console.print(self._text(line, style), soft_wrap=True)
+
+    def draw(self, card: Card, first: int = 1, note: str = "") -> None:
+        parts: list[RenderableType] = [self._text(card.title, "bold")] if card.title else []
+        parts += [self._line(line) for line in card.lines]
+        parts += [self._text(_save(file), "italic") for file in card.files]
+        if card.rows:
+            parts += ["", *self._rows(card, count(first))]
+        self.console.print(
+            Panel(
+                Group(*parts),
+                border_style=_BORDERS[card.tone],
+                width=min(self.console.width, WIDEST),
+                subtitle=self._text(note, "dim") if note else None,
+                subtitle_align="right",
+            )
+        )
+
+    def _text(self, text: str, style: str = "") -> Text:
+        return Text(text.translate(_ASCII) if self.console.options.ascii_only else text, style)
+
+    def _line(self, line: str) -> Text:
+        parts = (self._text(words(*span), _STYLES.get(span[0], "")) for span in spans(line))
+        return Text.assemble(*parts)
+
+    def _rows(self, card: Card, numbers: Iterator[int]) -> Iterator[RenderableType]:
+        def numbered(label: str, style: str = "", note: str = "") -> Text:
+            number = Text(f"[{next(numbers)}] ", "cyan")
+            return number + self._text(label, style) + self._text(note and f" ({note})", "dim")
+
+        for _, group in groupby(card.rows, _menu_of):
+            entries: list[Text] = []
+            for row in group:
+                if not isinstance(row, Menu):
+                    entries += [numbered(each.label, _BUTTONS[each.style]) for each in row]
+                    continue
+                if not entries:
+                    several = ", as numbers on one line" if row.most > 1 else ""
+                    yield self._text(f"{row.prompt}{several}", "italic")
+                entries += [numbered(each.label, note=each.note) for each in row.choices]
+            yield Columns(entries, padding=(0, 2))
+
+
+def _menu_of(row: Row) -> str:
+    """Discord needs a long menu split, but here its parts are one list again."""
+    return split_page(row.action)[0] if isinstance(row, Menu) else ""
+
+
+def _save(file: File) -> str:
+    """Write an attachment to the current folder, over nothing that is there."""
+    stem, dot, suffixes = file.name.partition(".")
+    for copy in count(1):
+        path = Path(file.name if copy == 1 else f"{stem}-{copy}{dot}{suffixes}")
+        try:
+            if not path.exists():
+                path.write_bytes(file.content)
+            if path.read_bytes() == file.content:
+                break
+        except OSError as error:
+            return f"{path} could not be saved here ({error.strerror}); try from another folder."
+    return f"Saved as {path}"

@@ -1,0 +1,167 @@
+"""A game round one keyboard: who is playing, which cards are out, and what a line means."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from bot.terminal.lines import person, read_line
+from bot.terminal.screen import Control, Screen, controls
+from cogs.catalogue import all_commands
+from cogs.core.cards import Card, Field, Form, refusal
+from cogs.core.live import Edit
+from cogs.core.path import Click, Outcome, Path, Post
+from cogs.core.table import Caller
+from data.records.base import new_id
+from data.store.ledger import TERMINAL, Place
+from rules import limits
+from rules.refusal import Refusal
+from rules.text import clean, fold, matches, shorten
+
+Ask: TypeAlias = Callable[[Field], Awaitable[str | None]]
+"""Gets the answer to one field of a form, or None to cancel the form."""
+
+FIRST_PLAYER = person("Player")
+OWN_COMMANDS = {
+    "as": "Change player, as in /as Ann. Player and Referee are the referees",
+    "cards": "Show the latest cards that still have buttons",
+    "quit": "Leave; everything is kept",
+}
+
+_MANAGERS = {FIRST_PLAYER.id, person("Referee").id}
+_CHANNEL = 1
+_CARDS_KEPT = 50
+_CARDS_RECALLED = 5
+
+
+@dataclass
+class Message:
+    id: int
+    card: Card
+    reader: int  # who sees it if it is private
+
+
+class Session:
+    def __init__(self, path: Path, screen: Screen, ask: Ask) -> None:
+        self.path = path
+        self.screen = screen
+        self.ask = ask
+        self.commands = all_commands()
+        self.player = FIRST_PLAYER
+        self.messages: dict[int, Message] = {}  # the latest last
+        self.numbered: list[tuple[Message, Control]] = []
+
+    def caller(self, message: int = 0) -> Caller:
+        id, name = self.player
+        place = Place(TERMINAL, _CHANNEL, id)
+        return Caller(
+            place, name, new_id(), _CHANNEL, id in _MANAGERS, message=message, file_limit=2**31
+        )
+
+    async def take(self, line: str) -> None:
+        try:
+            limits.at_most(len(line), limits.TERMINAL_LINE, "characters in a line", "shorten it")
+            await self._take(clean(line))
+        except Refusal as reason:
+            self.screen.draw(refusal(str(reason)))
+
+    async def _take(self, line: str) -> None:
+        word, _, rest = line.partition(" ")
+        if word.lower() == "/as":
+            self.player = person(rest)
+            self.screen.say(f"You are {self.player.name}.")
+        elif word.lower() == "/cards":
+            if not (cards := [each for each in self._visible() if each.card.rows]):
+                raise Refusal("No card has buttons left; /waiting recalls older choices.")
+            self._draw(cards[-_CARDS_RECALLED:])
+        elif line.startswith("/"):
+            command, given = read_line(line, self.commands)
+            await self._show(await self.path.command(self.caller(), command, given))
+        elif line and not line.startswith("#"):
+            await self._press(self._meant(line))
+
+    def _visible(self) -> list[Message]:
+        return [each for each in self.messages.values() if self._sees(each)]
+
+    def _sees(self, message: Message) -> bool:
+        return not message.card.private or message.reader == self.player.id
+
+    def _meant(self, line: str) -> list[tuple[Message, Control]]:
+        """The controls that numbers mean, or that a label means on the latest card with it."""
+        words = line.replace(",", " ").split()
+        if words and all(word.isdecimal() and len(word) < 5 for word in words):
+            if not all(1 <= int(word) <= len(self.numbered) for word in words):
+                raise Refusal(f"Nothing has the number {shorten(line)}; see /cards for what does.")
+            return [self.numbered[int(word) - 1] for word in dict.fromkeys(words)]
+        offered = [(m, each) for m in reversed(self._visible()) for each in controls(m.card)]
+        latest = [pair for pair in offered if pair[0] is offered[0][0]]
+        exact = [pair for pair in offered if fold(pair[1].label) == fold(line)]
+        near = matches(line, latest, lambda pair: pair[1].label)
+        if found := (near if len(near) == 1 else exact[:1]):
+            return found
+        raise Refusal(
+            f"“{shorten(line)}” is not one button's label; type a number, or a command like /help."
+        )
+
+    async def _press(self, pressed: list[tuple[Message, Control]]) -> None:
+        message, control = pressed[0]
+        if not self._sees(message):
+            raise Refusal("That card is private to another player; switch to them with /as.")
+        menus = {each.action for _, each in pressed}
+        if len(pressed) > control.most or len(menus) > 1:
+            raise Refusal("Those cannot be picked together; type fewer numbers.")
+        values = [each.value for _, each in pressed if each.value is not None]
+        await self._click(Click(control.action, values), message)
+
+    async def _click(self, click: Click, source: Message | None) -> None:
+        click = click._replace(on_private=source.card.private if source else None)
+        await self._show(
+            await self.path.click(self.caller(source.id if source else 0), click), source
+        )
+
+    async def _fill(self, form: Form, source: Message | None) -> None:
+        self.screen.say(form.title, "bold")
+        typed = {}
+        for field in form.fields:
+            if (answer := await self.ask(field)) is None:
+                self.screen.say("Cancelled.")
+                return
+            picked = matches(answer, field.choices, lambda choice: choice.label) if answer else []
+            typed[field.name] = picked[0].value if len(picked) == 1 else answer
+        await self._click(Click(form.action, (), typed), source)
+
+    async def _show(self, outcome: Outcome, source: Message | None = None) -> None:
+        if isinstance(outcome.reply, Form):
+            await self._fill(outcome.reply, source)
+            return
+        shown = self._edited(outcome.edits)
+        posts = [outcome.reply, *outcome.posts, *map(Post, outcome.announcements)]
+        if outcome.in_place and source:
+            updated = self._keep(source.id, posts.pop(0).card)
+            if not posts or updated.card.lines != source.card.lines:
+                shown.append(updated)
+        for post in posts:
+            shown.append(self._keep(new_id(), post.card))
+            if post.follow:
+                await self.path.landed(self.caller(), post, shown[-1].id)
+        self._draw(shown)
+
+    def _edited(self, edits: list[Edit]) -> list[Message]:
+        """There is no scrolling up to a changed card here, so it is shown again."""
+        kept = [self._keep(edit.posted.message, edit.card) for edit in edits]
+        return [message for message in kept if message.card.title]
+
+    def _keep(self, id: int, card: Card) -> Message:
+        self.messages.pop(id, None)
+        self.messages[id] = Message(id, card, self.player.id)
+        if len(self.messages) > _CARDS_KEPT:
+            del self.messages[next(iter(self.messages))]
+        return self.messages[id]
+
+    def _draw(self, messages: list[Message]) -> None:
+        """Numbers start again with each answer that has buttons, and a refusal keeps the old."""
+        if any(message.card.rows for message in messages):
+            self.numbered = []
+        for message in messages:
+            note = f"only {self.player.name} sees this" if message.card.private else ""
+            self.screen.draw(message.card, len(self.numbered) + 1, note)
+            self.numbered += [(message, control) for control in controls(message.card)]

@@ -1,0 +1,37 @@
+"""Every cog. Both front ends, the reference page and the tests of all commands start here."""
+
+from discord import app_commands
+from discord.ext.commands import Cog
+
+from cogs.core.commands import AppCommand
+from cogs.ozr.coins import Coins
+from cogs.ozr.harm import Harms
+from cogs.ozr.items import Items
+from cogs.ozr.saves import Saves
+from cogs.rolls import Rolls
+from cogs.sheets.characters import Characters
+from cogs.sheets.show import Sheets
+
+_COGS: list[type[Cog]] = [
+    Saves,
+    Rolls,
+    Sheets,
+    Characters,
+    Items,
+    Coins,
+    Harms,
+]
+
+
+def all_cogs() -> list[Cog]:
+    return [cog() for cog in _COGS]
+
+
+def all_commands() -> dict[str, AppCommand]:
+    """By full name, as in "item add"."""
+    return {
+        command.qualified_name: command
+        for cog in all_cogs()
+        for command in cog.walk_app_commands()
+        if isinstance(command, app_commands.Command)
+    }

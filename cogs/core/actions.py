@@ -1,0 +1,95 @@
+"""What buttons, menus and forms do. Their ids are `name:argument:...`, so they outlive restarts.
+
+Posted buttons are stored data: once released, an action keeps its name and its arguments.
+"""
+
+import inspect
+import re
+import zlib
+from collections.abc import Callable
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+
+from cogs.core.cards import Reply
+from cogs.core.fit import PAGE_MARK
+from cogs.core.table import Table
+from rules.refusal import Refusal
+
+P = ParamSpec("P")
+R = TypeVar("R", bound=Reply, covariant=True)
+
+ACTIONS: dict[str, "Action[..., Reply]"] = {}
+
+_LONGEST = 92  # of Discord's 100, which leaves room for a page
+_PATTERNS = {int: r"-?[0-9]{1,19}", bool: "[01]", str: r"[\w .-]*"}
+_PAGE = re.compile(rf"(.*?)(?:{PAGE_MARK}(-?[0-9]{{1,6}}))?", re.DOTALL)
+
+
+def gone() -> Refusal:
+    """For a click whose record is no more, or never was this campaign's."""
+    return Refusal("That card is out of date; see /waiting for what is open, or start afresh.")
+
+
+class Action(Generic[P, R]):
+    def __init__(
+        self, name: str, handler: Callable[Concatenate[Table, P], R], referee: bool
+    ) -> None:
+        self.name = name
+        self.handler = handler
+        self.referee = referee
+        parameters = list(inspect.signature(handler, eval_str=True).parameters.values())[1:]
+        self.types: list[type] = [parameter.annotation for parameter in parameters]
+        self._pattern = re.compile("".join(f":({_PATTERNS[each]})" for each in self.types))
+
+    def __call__(self, table: Table, /, *arguments: P.args, **named: P.kwargs) -> R:
+        return self.handler(table, *arguments, **named)
+
+    def to(self, *arguments: P.args, **_: P.kwargs) -> str:
+        """The id for a control. It names records and steps, and never holds users' text."""
+        values = (int(each) if isinstance(each, bool) else each for each in arguments)
+        tail = "".join(f":{value}" for value in values)
+        assert self._pattern.fullmatch(tail) and len(self.name + tail) <= _LONGEST
+        return self.name + tail
+
+    def run(self, table: Table, tail: str) -> Reply:
+        if self.referee:
+            table.require_referee()
+        if not (found := self._pattern.fullmatch(tail)):
+            raise gone()
+        pairs = zip(self.types, found.groups(), strict=True)
+        arguments: list[Any] = [text if kind is str else kind(int(text)) for kind, text in pairs]
+        if any(isinstance(each, int) and abs(each) >= 2**63 for each in arguments):
+            raise gone()
+        handler: Callable[..., Reply] = self.handler
+        return handler(table, *arguments)
+
+
+def action(
+    name: str, *, referee: bool = False
+) -> Callable[[Callable[Concatenate[Table, P], R]], Action[P, R]]:
+    """Register a handler whose arguments are ints, bools or short words. Any may be forged."""
+
+    def register(handler: Callable[Concatenate[Table, P], R]) -> Action[P, R]:
+        assert name not in ACTIONS, f"two actions are called {name}"
+        registered = Action(name, handler, referee)
+        ACTIONS[name] = registered
+        return registered
+
+    return register
+
+
+def split_page(custom_id: str) -> tuple[str, int]:
+    found = _PAGE.fullmatch(custom_id)
+    assert found
+    return found[1], int(found[2] or 1)
+
+
+def perform(table: Table, custom_id: str) -> Reply:
+    name, colon, tail = custom_id.partition(":")
+    if name not in ACTIONS:
+        raise gone()
+    return ACTIONS[name].run(table, colon + tail)
+
+
+def key(*values: object) -> str:
+    """A short stand-in for values: a name in a menu, or the state that a button was drawn for."""
+    return f"{zlib.crc32(repr(values).encode()):08x}"

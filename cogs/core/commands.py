@@ -1,0 +1,162 @@
+"""Slash commands. One signature serves discord.py, the terminal and the reference page."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from types import NoneType, UnionType
+from typing import Any, Literal, Protocol, TypeAlias, Union, cast, get_args, get_origin
+
+import discord
+from discord import app_commands
+
+from cogs.core.cards import Reply
+from cogs.core.table import Person, Table, Upload
+from rules import limits
+from rules.refusal import Refusal
+from rules.text import clean, listed
+
+AppCommand: TypeAlias = app_commands.Command[Any, ..., None]
+Completer: TypeAlias = Callable[[Table], Iterable[str]]
+
+
+@dataclass(frozen=True)
+class Option:
+    """Goes in `Annotated[type, Option(...)]`.
+
+    The type is str, int, bool, a Literal of strings, Person or Upload, with `| None` if need be.
+    """
+
+    description: str
+    complete: Completer | None = None
+    """Gives every name that fits; the path narrows them. Other options are in `table.typed`."""
+    least: int = 0
+    most: int = 0  # the largest number or longest text; limits.STAT or limits.NAME if not given
+    name: str = ""  # where it cannot be the parameter's own
+    # The rest is read from the signature.
+    parameter: str = ""
+    type: Any = str
+    choices: tuple[str, ...] = ()
+    required: bool = False
+
+    def check(self, value: Any) -> Any:
+        """Discord checks much of this, but the terminal does not, and neither cleans text."""
+        if self.type is int and not self.least <= value <= self.most:
+            raise Refusal(
+                f"“{self.name}” must be from {self.least:,} to {self.most:,}; try one in range."
+            )
+        if self.type is not str:
+            return value
+        value = clean(value)
+        limits.at_most(len(value), self.most, f"characters for “{self.name}”", "shorten it")
+        if self.choices and value not in self.choices:
+            raise Refusal(f"“{self.name}” must be {listed(self.choices, 'or')}; pick one of those.")
+        return value
+
+
+@dataclass(frozen=True)
+class Command:
+    handler: Callable[..., Reply]
+    options: Mapping[str, Option]  # by the name that users see
+    referee: bool
+
+    def run(self, cog: object, table: Table, given: Mapping[str, Any]) -> Reply:
+        if self.referee:
+            table.require_referee()
+        arguments = {}
+        for name, option in self.options.items():
+            value = None if given.get(name) is None else option.check(given[name])
+            if value not in (None, ""):
+                arguments[option.parameter] = value
+            elif option.required:
+                raise Refusal(f"“{name}” is missing ({option.description}); add it and try again.")
+        return self.handler(cog, table, **arguments)
+
+
+class Host(Protocol):
+    """The Discord client, as commands see it."""
+
+    async def serve(self, interaction: discord.Interaction, given: dict[str, Any]) -> None: ...
+
+    async def suggest(self, interaction: discord.Interaction, option: str) -> list[str]: ...
+
+
+def command(
+    description: str, *, name: str = "", referee: bool = False
+) -> Callable[[Callable[..., Reply]], AppCommand]:
+    """Make an app command of a cog's method `(self, table, *options)`."""
+
+    def build(handler: Callable[..., Reply]) -> AppCommand:
+        parameters = list(inspect.signature(handler, eval_str=True).parameters.values())[2:]
+        options = {option.name: option for option in map(_option, parameters)}
+        built: AppCommand = app_commands.Command(
+            name=name or handler.__name__,
+            description=description,
+            callback=_callback(handler, list(options.values())),
+            extras={Command: Command(handler, options, referee)},
+        )
+        return built
+
+    return build
+
+
+def described(app_command: AppCommand) -> Command:
+    return cast(Command, app_command.extras[Command])
+
+
+def _option(parameter: inspect.Parameter) -> Option:
+    kind, option = get_args(parameter.annotation)[:2]
+    if get_origin(kind) in (Union, UnionType):
+        (kind,) = set(get_args(kind)) - {NoneType}
+    choices = get_args(kind) if get_origin(kind) is Literal else ()
+    return replace(
+        cast(Option, option),
+        name=option.name or parameter.name,
+        most=option.most or (limits.STAT if kind is int else limits.NAME),
+        parameter=parameter.name,
+        type=str if choices else kind,
+        choices=choices,
+        required=parameter.default is parameter.empty,
+    )
+
+
+def _callback(handler: Callable[..., Reply], options: list[Option]) -> Any:
+    async def callback(_: object, interaction: discord.Interaction, **values: Any) -> None:
+        given = {option.name: values[option.parameter] for option in options}
+        await cast(Host, interaction.client).serve(interaction, given)
+
+    leading = [inspect.Parameter(n, inspect.Parameter.POSITIONAL_ONLY) for n in ("self", "it")]
+    built: Any = callback
+    built.__signature__ = inspect.Signature([*leading, *map(_parameter, options)])
+    built.__qualname__, built.__module__ = handler.__qualname__, handler.__module__
+    app_commands.describe(**{each.parameter: each.description for each in options})(built)
+    app_commands.rename(**{each.parameter: each.name for each in options})(built)
+    completers = {each.parameter: _completer(each) for each in options if each.complete}
+    return app_commands.autocomplete(**completers)(built)
+
+
+def _parameter(option: Option) -> inspect.Parameter:
+    ranged: Any = app_commands.Range
+    literal: Any = Literal
+    annotations = {
+        str: literal[option.choices] if option.choices else ranged[str, None, option.most],
+        int: ranged[int, option.least, option.most],
+        bool: bool,
+        Person: discord.User,
+        Upload: discord.Attachment,
+    }
+    return inspect.Parameter(
+        option.parameter,
+        inspect.Parameter.KEYWORD_ONLY,
+        annotation=annotations[option.type],
+        default=inspect.Parameter.empty if option.required else None,
+    )
+
+
+def _completer(option: Option) -> Any:
+    async def complete(interaction: discord.Interaction, _: str) -> list[app_commands.Choice[str]]:
+        names = await cast(Host, interaction.client).suggest(interaction, option.name)
+        return [app_commands.Choice(name=name, value=name) for name in names]
+
+    # discord.py would take a nested function for a method, and pass it the cog.
+    complete.__qualname__ = complete.__name__
+    return complete

@@ -1,0 +1,119 @@
+"""Fitting any card into Discord's limits without losing a word of it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from cogs.core.cards import Button, Card, Choice, File, Menu, Row
+from cogs.core.markup import markdown, plain, small
+from rules.text import shorten
+
+PAGE_MARK = "@"
+
+_TEXT = 3_900  # of 4,000, which leaves room for a page number
+_COMPONENTS = 40
+_TITLE = 250
+_BUTTONS_IN_A_ROW = 5
+_CHOICES = 25
+_BUTTON_LABEL = 80
+_CHOICE_LABEL = 100
+
+
+def fit(card: Card, page: int = 1) -> Card:
+    title = shorten(plain(card.title), _TITLE)
+    texts = _text_pages(card.lines, _TEXT - _length(title))
+    # The container, its text and the page buttons take five, and a file one.
+    controls = _row_pages(_rows(card.rows), _COMPONENTS - 6 - len(card.files))
+    pages = max(len(texts), len(controls))
+    page = min(max(page, 1), pages) if card.view else 1
+    lines, rows = texts[min(page, len(texts)) - 1], controls[min(page, len(controls)) - 1]
+    files = list(card.files)
+    if pages > 1 and card.view:
+        lines.append(small(f"Page {page} of {pages}"))
+        turns = ("Previous page", page - 1), ("Next page", page + 1)
+        rows.append(
+            [Button(to, f"{card.view}{PAGE_MARK}{n}") for to, n in turns if 1 <= n <= pages]
+        )
+    elif len(texts) > 1:
+        lines.append(small("The whole text is in the file."))
+        whole = "\n".join(plain(line) for line in (card.title, *card.lines))
+        files.append(File("whole-card.txt", whole.encode()))
+    return replace(card, title=title, lines=lines, rows=rows, files=files)
+
+
+def cut(label: str, limit: int) -> str:
+    """A plain label within a limit, even as counted in UTF-16."""
+    label = shorten(plain(label), limit)
+    while _units(label) > limit:
+        label = shorten(label, len(label) - 1)
+    return label
+
+
+def _units(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _length(line: str) -> int:
+    return _units(markdown(line)) + 1
+
+
+def _text_pages(lines: Sequence[str], room: int) -> list[list[str]]:
+    if _length("\n".join(lines)) <= room:
+        return [list(lines)]
+    pages: list[list[str]] = [[]]
+    used = 0
+    for line in _short_lines(lines, room):
+        if used + _length(line) > room:
+            pages.append([])
+            used = 0
+        pages[-1].append(line)
+        used += _length(line)
+    return pages
+
+
+def _short_lines(lines: Sequence[str], room: int) -> Iterator[str]:
+    width = room // 2 - 1  # escaping at most doubles a length
+    for line in "\n".join(lines).split("\n"):
+        if _length(line) > room:
+            line = plain(line)
+            while len(line) > width:
+                end = line.rfind(" ", width // 2, width) + 1 or width
+                yield line[:end]
+                line = line[end:]
+        yield line
+
+
+def _rows(rows: Sequence[Row]) -> Iterator[Row]:
+    for row in rows:
+        if isinstance(row, Menu):
+            yield from _menus(row)
+            continue
+        buttons = [button._replace(label=cut(button.label, _BUTTON_LABEL)) for button in row]
+        for at in range(0, len(buttons), _BUTTONS_IN_A_ROW):
+            yield buttons[at : at + _BUTTONS_IN_A_ROW]
+
+
+def _menus(menu: Menu) -> Iterator[Menu]:
+    distinct = {choice.value: choice for choice in menu.choices}.values()
+    choices = [
+        Choice(cut(label, _CHOICE_LABEL), value, cut(note, _CHOICE_LABEL))
+        for label, value, note in distinct
+    ]
+    for at in range(0, len(choices), _CHOICES):
+        part = choices[at : at + _CHOICES]
+        prompt = cut(menu.prompt, _CHOICE_LABEL) + (" (more)" if at else "")
+        # No two controls of a message may share an id, so later parts carry a spare mark.
+        action = f"{menu.action}{PAGE_MARK}-{at}" if at else menu.action
+        yield Menu(prompt, action, part, min(menu.most, len(part)))
+
+
+def _row_pages(rows: Iterator[Row], room: int) -> list[list[Row]]:
+    pages: list[list[Row]] = [[]]
+    used = 0
+    for row in rows:
+        size = 2 if isinstance(row, Menu) else 1 + len(row)
+        if used + size > room:
+            pages.append([])
+            used = 0
+        pages[-1].append(row)
+        used += size
+    return pages

@@ -1,0 +1,109 @@
+"""Styles within a line of a card.
+
+A card's text is always shown as typed. Styles are marked with control characters, which
+`rules.text.clean` keeps out of everything that users give us, so no handler has to escape anything.
+"""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Literal, TypeAlias
+
+Style: TypeAlias = Literal["plain", "bold", "struck", "small", "mention", "link"]
+
+_END = "\x03"
+_STARTS: dict[str, Style] = {
+    "\x02": "bold",
+    "\x04": "struck",
+    "\x05": "small",
+    "\x06": "mention",
+    "\x07": "link",
+}
+_SPAN = re.compile(f"([\x02\x04-\x07])([^\x02-\x07]*){_END}")
+_STRAYS = re.compile("[\x02-\x07]")
+_MARKDOWN = re.compile(
+    r"[\\*_~|`\[\]<]|@(?=everyone|here)|:(?=//|[a-z_+][\w+-]*:)|(?<=\.gg)/|(?<=\.com)/", re.I
+)
+_LINE_START = re.compile(r"^( *)(?:(?=[#>+-])|(\d+)(?=[.)](?: |$)))", re.MULTILINE)
+_WRAPS = {"plain": "{}", "bold": "**{}**", "struck": "~~{}~~", "small": "-# {}"}
+
+
+def bold(text: str) -> str:
+    return f"\x02{plain(text)}{_END}"
+
+
+def struck(text: str) -> str:
+    return f"\x04{plain(text)}{_END}"
+
+
+def small(line: str) -> str:
+    """Small print. It takes a whole line."""
+    return f"\x05{plain(line)}{_END}"
+
+
+def mention(user: int, name: str) -> str:
+    """It pings only those in the card's `pings`."""
+    return f"\x06{user} {plain(name)}{_END}"
+
+
+def link(server: int, channel: int, message: int = 0) -> str:
+    """A link to a channel, or to a message in it."""
+    where = f"{server if server > 0 else '@me'}/{channel}"
+    return f"\x07{where}/{message}{_END}" if message else f"\x07{where}{_END}"
+
+
+def spans(text: str) -> Iterator[tuple[Style, str]]:
+    at = 0
+    for span in _SPAN.finditer(text):
+        yield "plain", _STRAYS.sub("", text[at : span.start()])
+        yield _STARTS[span[1]], span[2]
+        at = span.end()
+    yield "plain", _STRAYS.sub("", text[at:])
+
+
+def words(style: Style, text: str) -> str:
+    """What a span says where there are no mentions or links."""
+    return "" if style == "link" else text.partition(" ")[2] if style == "mention" else text
+
+
+def plain(text: str) -> str:
+    return "".join(words(*span) for span in spans(text)) if _STRAYS.search(text) else text
+
+
+def escape(text: str) -> str:
+    """Text that Markdown, Discord's included, shows as it stands."""
+    return _LINE_START.sub(r"\1\2\\", _MARKDOWN.sub(r"\\\g<0>", text))
+
+
+def markdown(text: str) -> str:
+    """A card's text for Discord. Limits are measured on this."""
+    parts = []
+    for style, span in spans(text):
+        if style == "mention":
+            parts.append(f"<@{span.partition(' ')[0]}>")
+        elif style == "link":
+            parts.append(f"https://discord.com/channels/{span}")
+        elif span:
+            parts.append(_WRAPS[style].format(escape(span)))
+    return "".join(parts)
+
+
+def arrow(what: str, before: int, after: int) -> str:
+    return f"{what} {before:,} → {after:,}"
+
+
+def verdict(success: bool) -> str:
+    return "Success" if success else "Failure"
+
+
+def chance(odds: Fraction) -> str:
+    """As in "1/3 (33%)". Rounding never makes it look certain or impossible."""
+    if odds in (0, 1):
+        return f"{odds * 100}%"
+    percent = float(odds) * 100
+    if 1 <= percent <= 99:
+        shown = f"{percent:.0f}%"
+    else:
+        shown = "under 0.1%" if percent < 0.1 else "over 99.9%"
+        shown = f"{percent:.1f}%" if 0.1 <= percent <= 99.9 else shown
+    return f"{odds} ({shown})" if odds.denominator < 100_000 else shown

@@ -1,0 +1,203 @@
+"""The way of every command, click and form, from who is asking to cards that are ready to send."""
+
+import itertools
+import logging
+import secrets
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+
+from cogs.core import live
+from cogs.core.actions import perform, split_page
+from cogs.core.cards import Button, Card, Detour, Form, Reply, refusal
+from cogs.core.commands import AppCommand, described
+from cogs.core.fit import fit
+from cogs.core.table import Caller, NotYet, Table
+from data.records.base import new_id
+from data.records.entry import Entry
+from data.store.ledger import Ledger
+from data.store.store import AlreadyDone, Store
+from rules import limits
+from rules.dice import Dice
+from rules.refusal import Refusal
+from rules.text import clean, clean_lines, fold
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+_SUGGESTIONS = 25
+_SORRY = "Something went wrong on my side and nothing changed; try again in a moment."
+_REPEATED = "That was already done, once; see /journal show for what happened."
+
+
+def secure_dice(sides: int) -> int:
+    return secrets.randbelow(sides) + 1
+
+
+class Click(NamedTuple):
+    """A button, a menu or a form."""
+
+    custom_id: str
+    picked: Sequence[str] = ()
+    typed: Mapping[str, str] = {}
+    on_private: bool | None = None  # None if it came from no card
+
+
+class Post(NamedTuple):
+    card: Card
+    follow: int = 0  # for a live card, what to tell `Path.landed` once it is sent
+
+
+@dataclass
+class Outcome:
+    reply: Post | Form
+    in_place: bool = False
+    posts: list[Post] = field(default_factory=list)
+    announcements: list[Card] = field(default_factory=list)
+    edits: list[live.Edit] = field(default_factory=list)
+    order: int = 0  # a later outcome draws a later state
+
+    @classmethod
+    def refused(cls, sentence: str, *buttons: Button) -> "Outcome":
+        return cls(Post(fit(refusal(sentence, *buttons))))
+
+
+class Path:
+    def __init__(self, store: Store, dice: Dice = secure_dice) -> None:
+        self.store = store
+        self.dice = dice
+        self._order = itertools.count(1)
+
+    async def command(
+        self, caller: Caller, command: AppCommand, given: Mapping[str, Any]
+    ) -> Outcome:
+        def handle(table: Table) -> Outcome:
+            return self._finish(table, described(command).run(command.binding, table, given))
+
+        return await self._answer(caller, handle)
+
+    async def click(self, caller: Caller, click: Click) -> Outcome:
+        def handle(table: Table) -> Outcome:
+            custom_id, page = split_page(clean(click.custom_id))
+            table.picked = [clean(value) for value in click.picked]
+            table.typed = {name: clean_lines(text).strip() for name, text in click.typed.items()}
+            return self._finish(table, perform(table, custom_id), click.on_private, page)
+
+        return await self._answer(caller, handle)
+
+    async def suggest(
+        self, caller: Caller, command: AppCommand, option: str, given: Mapping[str, str]
+    ) -> list[str]:
+        """Names for an option that is being typed: those that start so, then those that hold it."""
+        spec = described(command)
+        complete = spec.options[option].complete
+
+        def names(ledger: Ledger) -> list[str]:
+            table = Table(self.store, ledger, caller, self.dice, {})
+            table.typed = {name: clean(text) for name, text in given.items()}
+            if not complete or (spec.referee and not table.referee):
+                return []
+            typed = fold(table.typed.get(option, ""))
+            fits = dict.fromkeys(n for n in complete(table) if 0 < len(n) <= limits.NAME)
+            found = (name for name in fits if typed in fold(name))
+            return sorted(found, key=lambda name: not fold(name).startswith(typed))[:_SUGGESTIONS]
+
+        try:
+            return await self.store.read(caller.place, names)
+        except Refusal:
+            return []
+
+    async def landed(self, caller: Caller, post: Post, message: int) -> tuple[list[live.Edit], int]:
+        """Say which message a live card became. Returns edits that fell due, and their order."""
+        try:
+            return await self._run(
+                caller, lambda table: (live.landed(table, post.follow, message), next(self._order))
+            )
+        except Refusal:  # the store has logged why; the card's own buttons still redraw it
+            return [], 0
+
+    async def lost(self, caller: Caller, edit: live.Edit) -> None:
+        """Say that a live card's message is gone."""
+        with suppress(Refusal):
+            await self.store.write(caller.place, lambda ledger: live.forget(ledger, edit.posted.id))
+
+    async def _answer(self, caller: Caller, handle: Callable[[Table], Outcome]) -> Outcome:
+        try:
+            return await self._run(caller, handle)
+        except Detour as reason:
+            return Outcome.refused(str(reason), *reason.buttons)
+        except Refusal as reason:
+            return Outcome.refused(str(reason))
+        except AlreadyDone:
+            return Outcome.refused(_REPEATED)
+        except Exception as error:
+            # An error's own message may quote what a player typed.
+            where = "".join(traceback.format_tb(error.__traceback__))
+            log.error("A command failed with %s:\n%s", type(error).__name__, where)
+            return Outcome.refused(_SORRY)
+
+    async def _run(self, caller: Caller, handle: Callable[[Table], T]) -> T:
+        ready: dict[object, Any] = {}
+        while True:
+            try:
+                return await self.store.write(
+                    caller.place,
+                    lambda ledger: handle(Table(self.store, ledger, caller, self.dice, ready)),
+                )
+            except NotYet as wanted:
+                ready[wanted.key] = await wanted.work()
+
+    def _finish(
+        self, table: Table, reply: Reply, on_private: bool | None = None, page: int = 1
+    ) -> Outcome:
+        """Journal what the handler did and fit what it said, before anything is committed."""
+        if isinstance(reply, Form):
+            return Outcome(reply)
+        in_place = reply.private == on_private and not reply.fresh
+        edits = live.redraw(table) if _journal(table, reply) else []
+        if in_place and reply.live:
+            edits = [edit for edit in edits if edit.posted.message != table.caller.message]
+
+        def post(card: Card, page: int = 1) -> Post:
+            if not card.live:
+                return Post(fit(card, page))
+            posted, moved = live.follow(table, card)
+            edits.extend(moved)
+            return Post(fit(card, page), posted.id)
+
+        return Outcome(
+            Post(fit(reply, page)) if in_place else post(reply, page),
+            in_place,
+            [post(card) for card in table.posts],
+            [fit(card) for card in table.announcements],
+            edits,
+            next(self._order),
+        )
+
+
+def _journal(table: Table, reply: Card) -> bool:
+    """Write the command's entry, if it needs one. Returns whether live cards may be stale."""
+    notes, ledger = table.notes, table.ledger
+    if not (notes.written or notes.rolled or ledger.changed):
+        return False
+    changes = ledger.undoable_changes()
+    if not notes.written:
+        table.log(reply.title, *reply.lines, private=reply.private)
+    kind = notes.kind or ("roll" if notes.rolled else "change" if changes else "final")
+    entry = Entry(
+        new_id(),
+        None if notes.anonymous else table.user,
+        kind,
+        text="\n".join(notes.text),
+        secret="\n".join(notes.secret),
+        highlight="\n".join(notes.highlight),
+        private=notes.private,
+        undoable=kind != "final",
+        changes=changes if kind != "final" else (),
+    )
+    ledger.enter(entry, table.caller.interaction)
+    if not notes.anonymous:
+        table.remember(table.person)
+    return bool(changes)

@@ -1,0 +1,228 @@
+"""What a handler is given: who is asking, their campaign's records, the dice and the journal."""
+
+import asyncio
+import multiprocessing
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar, TypeVarTuple
+
+from msgspec.structs import replace
+
+from cogs.core.cards import Card
+from cogs.core.markup import plain
+from data.records.campaign import Campaign, Player
+from data.records.entry import EntryKind
+from data.store.ledger import Ledger, Place
+from data.store.store import Store
+from rules import limits
+from rules.dice import Dice
+from rules.refusal import Refusal
+from rules.text import clean
+
+T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
+
+# Heavy jobs queue here, so that only one worker process exists at a time.
+_heavy_jobs = ThreadPoolExecutor(1)
+
+
+class Person(NamedTuple):
+    id: int
+    name: str
+
+
+class Upload(NamedTuple):
+    """An attached file. Nothing is fetched until `Table.read`."""
+
+    name: str
+    size: int
+    fetch: Callable[[], Awaitable[bytes]]
+
+
+@dataclass(frozen=True)
+class Caller:
+    place: Place
+    name: str
+    interaction: int
+    channel: int  # where replies land: in a thread, the thread itself
+    manager: bool  # has Manage Server, or is alone in their own space
+    lacks: str = ""  # what the bot lacks to post here by itself, if anything
+    message: int = 0  # the card that was clicked
+    file_limit: int = 10 * 2**20  # on a file that we send
+
+
+@dataclass
+class Notes:
+    """What a command has for the journal."""
+
+    text: list[str] = field(default_factory=list)
+    secret: list[str] = field(default_factory=list)
+    highlight: list[str] = field(default_factory=list)
+    kind: EntryKind | None = None
+    private: bool = False
+    anonymous: bool = False
+    written: bool = False
+    rolled: bool = False
+
+
+class NotYet(Exception):
+    """Slow work is needed. The path does it outside the transaction and runs the handler again."""
+
+    def __init__(self, key: object, work: Callable[[], Awaitable[Any]]) -> None:
+        self.key = key
+        self.work = work
+
+
+class Table:
+    def __init__(
+        self,
+        store: Store,
+        ledger: Ledger,
+        caller: Caller,
+        dice: Dice,
+        ready: Mapping[object, Any],
+    ) -> None:
+        self._store = store
+        self._dice = dice
+        self._ready = ready
+        self.ledger = ledger
+        self.caller = caller
+        self.user = caller.place.user
+        self.get, self.all, self.owned = ledger.get, ledger.all, ledger.owned
+        self.add, self.put, self.delete = ledger.add, ledger.put, ledger.delete
+        self.picked: Sequence[str] = ()
+        self.typed: Mapping[str, str] = {}
+        self.notes = Notes()
+        self.posts: list[Card] = []
+        """Further cards, sent after the reply."""
+        self.announcements: list[Card] = []
+        """Cards that the bot posts by itself, naming no caller. See `require_posting`."""
+
+    @property
+    def campaign(self) -> Campaign:
+        return self.ledger.campaign
+
+    def dice(self, sides: int) -> int:
+        self.notes.rolled = True
+        return self._dice(sides)
+
+    # Who is asking
+
+    @property
+    def person(self) -> Person:
+        return Person(self.user, self.caller.name)
+
+    @property
+    def referee(self) -> bool:
+        return self.referees(self.campaign)
+
+    def referees(self, campaign: Campaign) -> bool:
+        if campaign.referees and self.caller.place.home >= 0:
+            return self.user in campaign.referees
+        return self.caller.manager
+
+    def require_referee(self) -> None:
+        if not self.referee:
+            raise Refusal("Only a referee can do that; /campaign show says who they are.")
+
+    def require_owner(self, owner: int) -> None:
+        """For buttons that answer to one player, and to referees."""
+        if owner != self.user and not self.referee:
+            raise Refusal(f"That is for {self.name_of(owner)} or a referee to answer; ask them.")
+
+    def require_posting(self) -> None:
+        if self.caller.lacks:
+            raise Refusal(
+                f"I cannot post here by myself, as I lack {self.caller.lacks}; "
+                "ask a server manager to give me that."
+            )
+
+    def player(self, user: int) -> Player | None:
+        self.ledger.read_owners(user)
+        return self.ledger.known(Player, user)
+
+    def remember(self, person: Person) -> Player:
+        """Keep someone's name, to show it when they are not the one asking."""
+        player = self.player(person.id)
+        if not player:
+            return self.add(Player(id=person.id, owner=person.id, name=person.name))
+        return player if player.name == person.name else self.put(replace(player, name=person.name))
+
+    def meet(self, users: Iterable[int]) -> None:
+        """Fetch several players in one statement, before asking for each one's name."""
+        self.ledger.read_owners(*users)
+
+    def name_of(self, user: int) -> str:
+        if user == self.user:
+            return self.caller.name
+        player = self.player(user)
+        return player.name if player else "another player"
+
+    # What was typed in a form
+
+    def field(self, name: str, most: int = limits.NAME, *, required: bool = False) -> str:
+        """One field's text, on one line. A paragraph's lines are in `typed`."""
+        text = clean(self.typed.get(name, ""))
+        limits.at_most(len(text), most, f"characters for “{name}”", "shorten it")
+        if required and not text:
+            raise Refusal(f"“{name}” is empty; fill it in and try again.")
+        return text
+
+    # The journal
+
+    def log(
+        self, *lines: str, kind: EntryKind | None = None, private: bool = False, recap: bool = False
+    ) -> None:
+        """Word the journal entry, which otherwise repeats the reply. With no lines it is hidden.
+
+        An entry is a "roll" if dice were thrown, else a "change". `recap` keeps the first line
+        for the session's recap.
+        """
+        notes = self.notes
+        notes.text += [plain(line) for line in lines if line]
+        notes.highlight += [plain(line) for line in lines[:1] if recap]
+        notes.kind = kind or notes.kind
+        notes.private |= private
+        notes.written = True
+
+    def log_secret(self, *lines: str) -> None:
+        """Add to the part of the entry that only referees read."""
+        self.notes.secret += [plain(line) for line in lines if line]
+        self.notes.written = True
+
+    # Slow work. Each call stops the handler, which then runs again from its start with the result
+    # at hand. A result is remembered by its function, so call each function once in a handler.
+
+    def read(self, upload: Upload, limit: int) -> bytes:
+        if upload.size > limit:
+            raise Refusal(
+                f"That file is over the limit of {limit // 1024:,} KiB; send a smaller one."
+            )
+        return self._when_ready(upload, upload.fetch)
+
+    def look(self, work: Callable[[Ledger, *Ts], T], *arguments: *Ts) -> T:
+        """A long read of this campaign, beside the writer."""
+        place = self.caller.place
+        return self._when_ready(
+            work, lambda: self._store.read(place, lambda ledger: work(ledger, *arguments))
+        )
+
+    def in_thread(self, work: Callable[[*Ts], T], *arguments: *Ts) -> T:
+        """Work of up to a moment."""
+        return self._when_ready(work, lambda: asyncio.to_thread(work, *arguments))
+
+    def in_process(self, work: Callable[[*Ts], T], *arguments: *Ts) -> T:
+        """Heavy work, which in a thread would hold Python's lock against other players."""
+
+        def run() -> T:
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as worker:
+                return worker.submit(work, *arguments).result()
+
+        return self._when_ready(work, lambda: asyncio.wrap_future(_heavy_jobs.submit(run)))
+
+    def _when_ready(self, key: object, work: Callable[[], Awaitable[T]]) -> T:
+        if key not in self._ready:
+            raise NotYet(key, work)
+        result: T = self._ready[key]
+        return result

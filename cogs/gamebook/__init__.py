@@ -1,0 +1,1 @@
+"""The gamebook: tests, heroes and books."""

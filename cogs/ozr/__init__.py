@@ -1,0 +1,1 @@
+"""OZR for players: saves, harm, gear, rest and xp."""

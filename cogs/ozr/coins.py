@@ -1,0 +1,52 @@
+"""/coins: an adventurer's purse."""
+
+from typing import Annotated, TypeAlias
+
+from discord.ext.commands import GroupCog
+
+from cogs.core.cards import Card
+from cogs.core.commands import Option, command
+from cogs.core.table import Table
+from cogs.ozr import words
+from cogs.ozr.gifts import To, gift_card, giver_and_taker
+from cogs.sheets import roster
+from cogs.sheets.roster import Who
+from rules import limits
+from rules.ozr import gear
+from rules.ozr.adventurer import Adventurer
+from rules.refusal import Refusal
+from rules.text import count
+
+Amount: TypeAlias = Annotated[int, Option("How many coins", least=1, most=limits.NUMBER)]
+
+
+class Coins(GroupCog, name="coins", description="An adventurer's purse"):
+    @command("Gain coins")
+    def add(self, table: Table, amount: Amount, character: Who = "") -> Card:
+        who = roster.acting(table, character, Adventurer)
+        sheet = gear.add_coins(who.adventurer, amount)
+        return words.change_card(table, who, sheet, f"gains {count(amount, 'coin')}")
+
+    @command("Spend coins")
+    def spend(self, table: Table, amount: Amount, character: Who = "") -> Card:
+        who = roster.acting(table, character, Adventurer)
+        sheet = gear.spend_coins(who.adventurer, amount)
+        return words.change_card(table, who, sheet, f"spends {count(amount, 'coin')}")
+
+    @command("Hand coins to another adventurer")
+    def give(self, table: Table, amount: Amount, to: To, character: Who = "") -> Card:
+        giver, taker = giver_and_taker(table, character, to)
+        given = gear.spend_coins(giver.adventurer, amount)
+        taken = gear.add_coins(taker.adventurer, amount)
+        return gift_card(table, count(amount, "coin"), (giver, given), (taker, taken))
+
+    @command("Share newly found coins among the party; odd ones go to the poorest")
+    def split(self, table: Table, amount: Amount) -> Card:
+        party = roster.whole_party(table)
+        if not table.referee and not any(roster.plays(table, each) for each in party):
+            raise Refusal("Only the party or a referee shares out loot; join with /party join.")
+        shares = gear.shares(amount, [each.adventurer.coins for each in party])
+        purses = [(e, gear.add_coins(e.adventurer, n)) for e, n in zip(party, shares, strict=True)]
+        title, lines = f"The party shares {count(amount, 'coin')}", words.update_all(table, purses)
+        table.log(title, *lines, recap=True)
+        return Card(title, lines)

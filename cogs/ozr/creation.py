@@ -1,0 +1,87 @@
+"""A new adventurer: from options, from a form, or from the dice."""
+
+from dataclasses import replace
+
+from cogs.core.actions import action
+from cogs.core.cards import Card, Field, Form, choices
+from cogs.core.table import Table
+from cogs.ozr.sheet import sheet_card
+from cogs.sheets import roster
+from data import content
+from data.records.characters import Character
+from rules import limits
+from rules.dice import pick
+from rules.ozr import creation, growth, lists
+from rules.ozr.adventurer import Adventurer
+from rules.refusal import Refusal
+
+WEAPON_NAMES = [ware.name for ware in lists.WEAPONS]
+_PRONOUNS = ("she/her", "he/him", "they/them")
+
+
+def make(
+    table: Table, name: str, pronouns: str, look: str, trait: str, weapon: str, random: bool
+) -> Card:
+    if random:
+        taken = {each.name for each in table.all(Character)}
+        names = content.names().names
+        name = name or pick(table.dice, [each for each in names if each not in taken] or names)
+        pronouns = pronouns or pick(table.dice, _PRONOUNS)
+        look = look or pick(table.dice, content.names().looks)
+    sheet = creation.new_adventurer(name, pronouns, look)
+    if trait:
+        sheet = growth.name_trait(sheet, trait)
+    if weapon:
+        sheet = creation.take_weapon(sheet, weapon)
+    if random:
+        sheet = creation.roll_the_rest(table.dice, sheet)
+    table.log(f"{name} joins the party", kind="change", recap=True)
+    return replace(sheet_card(table, roster.enlist(table, sheet)), fresh=True)
+
+
+def form(
+    table: Table, pronouns: str = "", look: str = "", trait: str = "", weapon: str = ""
+) -> Form:
+    later = "Skip it to type your own or roll one next"
+    traits, weapons = (
+        [*filter(None, [trait]), *lists.TRAITS],
+        [*filter(None, [weapon]), *WEAPON_NAMES],
+    )
+    return Form(
+        "A new adventurer",
+        submit.to(len(table.owned(Character, table.user))),
+        [
+            Field("name", "Name", required=True),
+            Field("pronouns", "Pronouns", pronouns),
+            Field("look", "Look", look, "A few words", limit=limits.LINE),
+            Field("trait", "Trait", trait, later, choices=choices(list(dict.fromkeys(traits)))),
+            Field("weapon", "Weapon", weapon, later, choices=choices(list(dict.fromkeys(weapons)))),
+        ],
+    )
+
+
+@action("new-submit")
+def submit(table: Table, owned_before: int) -> Card:
+    name, mine = table.field("name", required=True), table.owned(Character, table.user)
+    if len(mine) > max(owned_before, 0) and mine[-1].name == name:
+        raise Refusal(f"{name} is made already; see /sheet.")
+    rest = table.field("pronouns"), table.field("look", limits.LINE)
+    return make(table, name, *rest, table.field("trait"), table.field("weapon"), random=False)
+
+
+@action(roster.NEW_AT_RANDOM.action)
+def at_random(table: Table) -> Card:
+    _require_none(table)
+    return make(table, "", "", "", "", "", random=True)
+
+
+@action(roster.NEW_BY_FORM.action)
+def by_form(table: Table) -> Form:
+    _require_none(table)
+    return form(table)
+
+
+def _require_none(table: Table) -> None:
+    """These buttons are for anyone who needs an adventurer, and so act once for each."""
+    if (mine := roster.active(table, Adventurer)) and mine.sheet.alive:
+        raise Refusal(f"You already play {mine.name}; for another adventurer, use /character new.")

@@ -1,0 +1,160 @@
+"""Harm: a debt on the sheet that is settled by clicks, oldest first."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from discord.ext.commands import Cog
+from msgspec.structs import replace
+
+from cogs.core.actions import action
+from cogs.core.cards import Button, Card, Menu, Row
+from cogs.core.commands import Option, command
+from cogs.core.markup import bold, verdict
+from cogs.core.table import Table
+from cogs.ozr import words
+from cogs.sheets import roster
+from cogs.sheets.roster import Who
+from data.records.base import new_id
+from data.records.characters import Character, Save
+from rules.ozr import harm
+from rules.ozr.adventurer import Adventurer, Harm, HarmKind
+from rules.ozr.saves import can_buy
+
+
+class Harms(Cog):
+    @command("Take an injury or exhaustion, and choose what it costs")
+    def harm(
+        self,
+        table: Table,
+        kind: Annotated[HarmKind, Option("Which kind; injury if not given")] = "injury",
+        character: Who = "",
+    ) -> Card:
+        who = roster.acting(table, character, Adventurer)
+        debt = Harm(new_id(), kind)
+        who = table.put(who.with_sheet(harm.suffer(who.adventurer, debt)))
+        table.log(f"{who.name} suffers {kind}")
+        return harm_card(table, who, debt.id)
+
+
+def save_card(character: Character, save: Save, lines: list[str], rows: list[Row]) -> Card:
+    """A save as it now stands, above whatever follows from it."""
+    success = save.roll.success or save.bought
+    told = [save.reason, *words.roll_lines(save.roll, helped_by=save.helped_by), save.outcome]
+    return Card(
+        f"{character.name}: {verdict(success)}",
+        [line for line in (*told, *lines) if line],
+        rows,
+        "good" if success else "bad",
+    )
+
+
+def harm_card(table: Table, character: Character, origin: int, news: str = "") -> Card:
+    """The card of the harm `origin`: what came of it, and the choice that is owed now."""
+    sheet = character.adventurer
+    lines, rows = _choice(character, origin)
+    if not sheet.alive:
+        lines, rows = ["A new adventurer can join at once."], [roster.NEW_ADVENTURER]
+    if save := _save_behind(table, character, origin):
+        return save_card(character, save, [news * (news != save.outcome), *lines], rows)
+    state = f"suffers {sheet.harms[0].kind}" if sheet.harms else "has taken the harm"
+    title = f"{character.name} {state if sheet.alive else 'is dead'}"
+    return Card(title, [line for line in (news, *lines) if line], rows, "bad" if rows else "plain")
+
+
+def lapse_offers(table: Table, character: Character) -> None:
+    for save in table.owned(Save, character.owner):
+        if save.open and save.character == character.id:
+            table.put(replace(save, open=False))
+
+
+@action("harm")
+def show_harm(table: Table, id: int, origin: int) -> Card:
+    return harm_card(table, roster.clicked(table, id, Adventurer), origin)
+
+
+@action("harm-lose")
+def lose(table: Table, id: int, debt: int, origin: int) -> Card:
+    def settle(sheet: Adventurer) -> Adventurer:
+        loss = words.picked_thing(table, harm.can_lose(sheet))
+        return harm.settle(sheet, loss) if loss else sheet
+
+    return _settle(table, id, debt, origin, settle)
+
+
+@action("harm-luck")
+def avoid(table: Table, id: int, debt: int, origin: int) -> Card:
+    return _settle(table, id, debt, origin, harm.avoid)
+
+
+@action("harm-dismiss", referee=True)
+def dismiss(table: Table, id: int, debt: int, origin: int) -> Card:
+    return _settle(table, id, debt, origin, harm.dismiss)
+
+
+@action("harm-die")
+def die(table: Table, id: int, debt: int, origin: int) -> Card:
+    return _settle(table, id, debt, origin, harm.die)
+
+
+@action("harm-die-ask")
+def confirm_death(table: Table, id: int, debt: int, origin: int) -> Card:
+    character = roster.clicked(table, id, Adventurer)
+    if not _owes(character, debt) or not harm.can_die(character.adventurer):
+        return harm_card(table, character, origin)
+    buttons = [
+        Button("Confirm death", die.to(id, debt, origin), "danger"),
+        Button("Go back", show_harm.to(id, origin)),
+    ]
+    return Card(
+        f"Does {character.name} die?", ["Nothing takes the harm, so it kills."], [buttons], "bad"
+    )
+
+
+def _choice(character: Character, origin: int) -> tuple[list[str], list[Row]]:
+    sheet = character.adventurer
+    if not sheet.harms:
+        return [], []
+    debt = sheet.harms[0]
+    ids = character.id, debt.id, origin
+    losses = [words.option_for(each, "cross out", "break") for each in harm.can_lose(sheet)]
+    ask = "cross out a trait, or break an item that fits." if losses else "nothing is left to lose."
+    lines = [f"{bold(debt.kind.capitalize())}: {ask}"]
+    if len(sheet.harms) > 1:
+        lines.append(f"{len(sheet.harms)} harms are waiting, and the oldest comes first.")
+    buttons = [Button("Spend 1 luck", avoid.to(*ids), "main")] * (sheet.luck > 0)
+    if harm.can_die(sheet):
+        buttons.append(
+            Button("Nothing fits: die" if losses else "Die", confirm_death.to(*ids), "danger")
+        )
+    buttons.append(Button("Dismiss (referee)", dismiss.to(*ids)))
+    return lines, [Menu("What takes the harm?", lose.to(*ids), losses), buttons]
+
+
+def _owes(character: Character, debt: int) -> bool:
+    return any(oldest.id == debt for oldest in character.adventurer.harms[:1])
+
+
+def _save_behind(table: Table, character: Character, debt: int) -> Save | None:
+    save = table.get(Save, debt)
+    return save if save and save.character == character.id else None
+
+
+def _settle(
+    table: Table, id: int, debt: int, origin: int, rule: Callable[[Adventurer], Adventurer]
+) -> Card:
+    character = roster.clicked(table, id, Adventurer)
+    before = character.adventurer
+    if not _owes(character, debt) or (after := rule(before)) == before:
+        return harm_card(table, character, origin)
+    character, changed = words.update(table, character, after)
+    kind = before.harms[0].kind
+    news = f"{kind.capitalize()}: {', '.join(changed) or 'dismissed by the referee'}"
+    if lucky := after.luck < before.luck:
+        news = f"Luck turned the {kind} aside. {changed[0]}"
+    if not after.alive:
+        news = f"{character.name} dies of {kind}"
+        lapse_offers(table, character)
+    if save := _save_behind(table, character, debt):
+        table.put(replace(save, outcome=news, bought=lucky and can_buy(save.roll, before.luck)))
+    table.log(f"{character.name}. {news}" if after.alive else news, recap=not after.alive)
+    return harm_card(table, character, origin, news)

@@ -1,0 +1,136 @@
+"""/item: an adventurer's belongings."""
+
+from typing import Annotated, TypeAlias
+
+from discord.ext.commands import GroupCog
+from msgspec.structs import replace
+
+from cogs.core.cards import Card
+from cogs.core.commands import Option, command
+from cogs.core.table import Table
+from cogs.ozr import words
+from cogs.ozr.gifts import To, gift_card, giver_and_taker
+from cogs.sheets import roster
+from cogs.sheets.roster import Who
+from data.records.characters import Character
+from rules import limits
+from rules.ozr import gear, lists
+from rules.ozr.adventurer import Adventurer, Item
+from rules.refusal import Refusal
+from rules.text import count, find, matches
+
+
+def _held(table: Table) -> list[str]:
+    owner = roster.seen(table, table.typed.get("character", ""), Adventurer)
+    return [item.name for item in owner.adventurer.items]
+
+
+def _wares(_: Table) -> list[str]:
+    return [ware.name for ware in lists.WARES]
+
+
+Held: TypeAlias = Annotated[str, Option("The item", _held)]
+Anything: TypeAlias = Annotated[str, Option("The item; anything at all", _wares)]
+Quantity: TypeAlias = Annotated[
+    int, Option("How many; 1 if not given", least=1, most=limits.NUMBER)
+]
+Protects: TypeAlias = Annotated[bool | None, Option("Whether it can be broken to take harm")]
+
+
+class Items(GroupCog, name="item", description="An adventurer's belongings"):
+    @command("Add an item")
+    def add(
+        self,
+        table: Table,
+        name: Anything,
+        quantity: Quantity = 1,
+        protects: Protects = None,
+        character: Who = "",
+    ) -> Card:
+        who = roster.acting(table, character, Adventurer)
+        sheet = gear.gain(who.adventurer, gear.new_item(name, quantity, protects))
+        return words.change_card(table, who, sheet, f"gains {name}")
+
+    @command("Leave an item behind")
+    def drop(self, table: Table, name: Held, quantity: Quantity = 1, character: Who = "") -> Card:
+        who = roster.acting(table, character, Adventurer)
+        item = _stack(who, name, broken=True, at_least=quantity)
+        sheet = gear.drop(who.adventurer, item, quantity)
+        return words.change_card(table, who, sheet, f"drops {item.name}")
+
+    @command("Use up an item, such as a torch")
+    def use(self, table: Table, name: Held, quantity: Quantity = 1, character: Who = "") -> Card:
+        who = roster.acting(table, character, Adventurer)
+        item = _stack(who, name)
+        sheet = gear.use_up(who.adventurer, item, quantity)
+        return words.change_card(table, who, sheet, f"uses up {item.name}")
+
+    @command("Hand an item to another adventurer")
+    def give(
+        self, table: Table, name: Held, to: To, quantity: Quantity = 1, character: Who = ""
+    ) -> Card:
+        giver, taker = giver_and_taker(table, character, to)
+        item = _stack(giver, name)
+        given = gear.drop(giver.adventurer, item, quantity)
+        taken = gear.gain(taker.adventurer, replace(item, quantity=quantity))
+        return gift_card(table, item.name, (giver, given), (taker, taken))
+
+    @command("Buy from the price list, or anything at a price")
+    def buy(
+        self,
+        table: Table,
+        name: Anything,
+        quantity: Annotated[int, Option("How many lots; torches come in sixes", least=1)] = 1,
+        price: Annotated[
+            int | None, Option("Coins for each, if not the list price", most=limits.NUMBER)
+        ] = None,
+        character: Who = "",
+    ) -> Card:
+        who = roster.acting(table, character, Adventurer)
+        ware = _ware(name, price)
+        sheet = gear.buy(who.adventurer, ware, quantity)
+        cost = count(ware.price * quantity, "coin")
+        return words.change_card(table, who, sheet, f"buys {ware.name} for {cost}")
+
+    @command("Mark an item as broken", name="break")
+    def break_one(self, table: Table, name: Held, character: Who = "") -> Card:
+        who = roster.acting(table, character, Adventurer)
+        item = _stack(who, name)
+        sheet = gear.break_item(who.adventurer, item)
+        return words.change_card(table, who, sheet, f"breaks {item.name}")
+
+    @command("Mend a broken item")
+    def repair(self, table: Table, name: Held, character: Who = "") -> Card:
+        who = roster.acting(table, character, Adventurer)
+        item = _stack(who, name, broken=True)
+        sheet = gear.repair(who.adventurer, item)
+        return words.change_card(table, who, sheet, f"repairs {item.name}")
+
+    @command("Say whether an item protects: whether it can be broken to take harm")
+    def mark(
+        self, table: Table, name: Held, protects: Protects = True, character: Who = ""
+    ) -> Card:
+        who = roster.acting(table, character, Adventurer)
+        item = _stack(who, name)
+        table.put(who.with_sheet(gear.mark(who.adventurer, item.name, bool(protects))))
+        return Card(f"{who.name}'s {item.name} {'protects' if protects else 'does not protect'}")
+
+
+def _stack(owner: Character, typed: str, broken: bool = False, at_least: int = 1) -> Item:
+    """The item that a name means. With some of it broken, `broken` says which is preferred."""
+    items = owner.adventurer.items
+    kind = gear.kind_of(typed)
+    if all(gear.kind_of(item.name) != kind for item in items):
+        missing = f"{owner.name} has no “{typed}”; see /sheet for what they carry."
+        kind = gear.kind_of(find(typed, dict.fromkeys(item.name for item in items), missing))
+    stacks = (item for item in items if gear.kind_of(item.name) == kind)
+    return min(stacks, key=lambda item: (item.quantity < at_least, item.broken != broken))
+
+
+def _ware(name: str, price: int | None) -> lists.Ware:
+    ware = lists.ware(name)
+    if price is not None:
+        return (ware or lists.Ware(name, 0, protects=lists.protects(name)))._replace(price=price)
+    if not ware and not matches(name, lists.WARES, lambda each: each.name):
+        raise Refusal(f"“{name}” is not on the price list; add the referee's “price” for it.")
+    return ware or find(name, lists.WARES, "", lambda each: each.name)

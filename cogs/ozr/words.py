@@ -1,0 +1,138 @@
+"""How saves, items and changes to an adventurer read."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from cogs.core.actions import key
+from cogs.core.cards import Card, Choice
+from cogs.core.markup import arrow, bold, chance, small, struck, verdict
+from cogs.core.table import Table
+from data.records.characters import Character, Save
+from rules.ozr.adventurer import Adventurer, Item, Trait, crossed_out, useful
+from rules.ozr.saves import SaveRoll, highest_success, save_chance
+from rules.text import count
+
+
+def roll_lines(roll: SaveRoll, stat: str = "luck", helped_by: str = "") -> list[str]:
+    faces = " and ".join(bold(str(face)) for face in roll.faces)
+    kept = f", kept {roll.kept}" if roll.advantage else ""
+    target = highest_success(roll.luck)
+    notes = [f"Chance {chance(save_chance(roll.luck, roll.advantage))}"]
+    if roll.advantage:
+        notes[0] += f" with advantage{helped_by and f' from {helped_by}'}"
+    if target != roll.luck:
+        notes.append("A 1 always succeeds" if target == 1 else "A 6 always fails")
+    return [
+        f"Rolled {faces}{kept}; needed {target}{' or less' * (target > 1)} ({stat} {roll.luck})",
+        small(". ".join(notes)),
+    ]
+
+
+def roll_line(roll: SaveRoll, stat: str = "luck") -> str:
+    """A roll on one line, for a card that gathers many."""
+    faces = " and ".join(map(str, roll.faces)) + (f", kept {roll.kept}," if roll.advantage else "")
+    odds = save_chance(roll.luck, roll.advantage)
+    return f"rolled {faces} against {stat} {roll.luck}, chance {odds}"
+
+
+def save_summary(save: Save, character: Character) -> str:
+    owed = save.harm and any(harm.id == save.id for harm in character.adventurer.harms)
+    state = f"{save.harm} to settle" if owed else "choosing" if save.open else save.outcome
+    result = bold(verdict(save.roll.success or save.bought))
+    return f"{result}, {roll_line(save.roll)}{state and ' · '}{state}"
+
+
+def trait_text(trait: Trait) -> str:
+    return f"{struck(trait.label)} (crossed out)" if trait.lost else trait.label
+
+
+def item_text(item: Item) -> str:
+    name = f"{item.name} ×{item.quantity:,}" if item.quantity > 1 else item.name
+    return f"{struck(name)} (broken)" if item.broken else name + " (protects)" * item.protects
+
+
+def option_for(thing: Trait | Item, trait_note: str = "trait", item_note: str = "item") -> Choice:
+    if isinstance(thing, Trait):
+        return Choice(thing.label, f"t{key(thing.name)}", trait_note)
+    return Choice(thing.name, f"i{key(thing.name)}", item_note)
+
+
+def picked_thing(table: Table, things: Sequence[Trait | Item]) -> Trait | Item | None:
+    return next((each for each in things if option_for(each).value in table.picked), None)
+
+
+def brief(adventurer: Adventurer) -> str:
+    """An adventurer's state on one line."""
+    parts = [f"luck {adventurer.luck}", ", ".join(map(trait_text, adventurer.traits))]
+    if adventurer.harms:
+        parts.append(bold(f"{count(len(adventurer.harms), 'harm')} to settle"))
+    return " · ".join(filter(None, parts))
+
+
+def changes(before: Adventurer, after: Adventurer) -> list[str]:
+    """A line for each difference, as in "Luck 2 → 1"."""
+    lines = [
+        arrow(what, old, new)
+        for what, old, new in (
+            ("XP", before.xp, after.xp),
+            ("Traits", len(before.traits), len(after.traits)),
+            ("Luck", before.luck, after.luck),
+            ("Coins", before.coins, after.coins),
+        )
+        if old != new
+    ]
+    return _trait_changes(before, after) + _item_changes(before, after) + lines
+
+
+def update(table: Table, character: Character, sheet: Adventurer) -> tuple[Character, list[str]]:
+    return table.put(character.with_sheet(sheet)), changes(character.adventurer, sheet)
+
+
+def update_all(table: Table, sheets: list[tuple[Character, Adventurer]]) -> list[str]:
+    """Store several adventurers' changes, with a line for each."""
+    changed = ((who, update(table, who, sheet)[1]) for who, sheet in sheets)
+    return [f"{bold(who.name)} {', '.join(lines) or 'no change'}" for who, lines in changed]
+
+
+def change_card(table: Table, character: Character, sheet: Adventurer, did: str) -> Card:
+    """Store a change and say what it was."""
+    _, lines = update(table, character, sheet)
+    return Card(f"{character.name} {did}", lines)
+
+
+def _trait_changes(before: Adventurer, after: Adventurer) -> list[str]:
+    lost_before, lost_after = (
+        Counter(t.label for t in crossed_out(a.traits)) for a in (before, after)
+    )
+    useful_before, useful_after = (
+        Counter(t.label for t in useful(a.traits)) for a in (before, after)
+    )
+    names = {trait.name for trait in before.traits} | {""}
+    return [
+        *(
+            f"{name} is crossed out"
+            for name in (lost_after - lost_before) & (useful_before - useful_after)
+        ),
+        *(
+            f"{name} is back"
+            for name in (lost_before - lost_after) & (useful_after - useful_before)
+        ),
+        *(f"New trait: {trait.name}" for trait in after.traits if trait.name not in names),
+    ]
+
+
+def _item_changes(before: Adventurer, after: Adventurer) -> list[str]:
+    old, new = (
+        {(item.name, item.broken): item.quantity for item in sheet.items}
+        for sheet in (before, after)
+    )
+    lines = []
+    for name in dict.fromkeys(name for name, _ in [*old, *new]):
+        whole, broken = (new.get((name, b), 0) - old.get((name, b), 0) for b in (False, True))
+        if whole == -broken and abs(whole) == 1:
+            lines.append(f"{name} is {'broken' if broken > 0 else 'mended'}")
+            continue
+        for label, stack in (name, (name, False)), (f"{name} (broken)", (name, True)):
+            if old.get(stack, 0) != new.get(stack, 0):
+                lines.append(arrow(label, old.get(stack, 0), new.get(stack, 0)))
+    return lines

@@ -1,0 +1,224 @@
+"""/character: making, choosing, lending and parting with characters."""
+
+import dataclasses
+from typing import Annotated, TypeAlias
+
+from discord.ext.commands import GroupCog
+from msgspec.structs import replace
+
+from cogs.core.actions import action, gone
+from cogs.core.cards import Button, Card, Choice, Detour, File, Menu, Reply
+from cogs.core.commands import Option, command
+from cogs.core.markup import bold, small
+from cogs.core.table import Person, Table, Upload
+from cogs.ozr import creation, words
+from cogs.sheets import editing, roster
+from cogs.sheets.roster import Who
+from cogs.sheets.show import sheet_card
+from data.files.json_file import file_name
+from data.files.sheets import read_sheet, write_sheet
+from data.records.characters import Character, Save
+from rules import limits
+from rules.gamebook.hero import Hero
+from rules.ozr import growth, lists
+from rules.ozr.adventurer import Adventurer
+from rules.text import listed, shorten
+
+Pronouns: TypeAlias = Annotated[str, Option("As in she/her")]
+Look: TypeAlias = Annotated[str, Option("A few words on how they look", most=limits.LINE)]
+Skill: TypeAlias = Annotated[int | None, Option("A hero's stat", most=limits.TEST_STAT)]
+Score: TypeAlias = Annotated[int | None, Option("A hero's score")]
+
+
+class Characters(GroupCog, name="character", description="Make and manage characters"):
+    @command("Make an adventurer")
+    def new(
+        self,
+        table: Table,
+        name: Annotated[str, Option("Their name; leave it out for a form")] = "",
+        pronouns: Pronouns = "",
+        look: Look = "",
+        trait: Annotated[str, Option("Their first trait", lambda _: lists.TRAITS)] = "",
+        weapon: Annotated[str, Option("Their weapon", lambda _: creation.WEAPON_NAMES)] = "",
+        random: Annotated[bool, Option("Let the dice choose whatever you leave out")] = False,
+    ) -> Reply:
+        if not name and not random:
+            return creation.form(table, pronouns, look, trait, weapon)
+        return creation.make(table, name, pronouns, look, trait, weapon, random)
+
+    @command("Correct a sheet; with no options, by a form")
+    def edit(
+        self,
+        table: Table,
+        name: Annotated[str, Option("A new name")] = "",
+        pronouns: Pronouns = "",
+        look: Look = "",
+        luck: Annotated[int | None, Option("An adventurer's luck")] = None,
+        xp: Annotated[int | None, Option("Their xp")] = None,
+        coins: Annotated[int | None, Option("An adventurer's coins", most=limits.NUMBER)] = None,
+        traits: Annotated[
+            str, Option("All traits, as in: Big, Quick (crossed out)", most=limits.TEXT)
+        ] = "",
+        alive: Annotated[bool | None, Option("Whether they live")] = None,
+        hero_class: Annotated[str, Option("A hero's class", name="class")] = "",
+        hit: Skill = None,
+        dex: Skill = None,
+        wit: Skill = None,
+        vigor: Score = None,
+        ward: Score = None,
+        karma: Score = None,
+        character: Who = "",
+    ) -> Reply:
+        who = roster.require_control(table, roster.seen(table, character))
+        listed_traits = traits and editing.read_traits(traits.split(","))
+        given: dict[str, object] = {"name": name, "pronouns": pronouns, "look": look, "xp": xp}
+        given |= {"alive": alive, "luck": luck, "coins": coins, "traits": listed_traits}
+        given |= {"hero_class": hero_class, "hit": hit, "dex": dex, "wit": wit}
+        given |= {"vigor": vigor, "ward": ward, "karma": karma}
+        if fields := {name: value for name, value in given.items() if value not in (None, "")}:
+            return editing.correction_card(table, who, editing.corrected(who.sheet, fields))
+        return editing.form(who)
+
+    @command("Gain a trait in the story, and the 1 luck that comes with it")
+    def trait(
+        self,
+        table: Table,
+        name: Annotated[str, Option("The new trait", lambda _: lists.TRAITS)],
+        character: Who = "",
+    ) -> Card:
+        who = roster.acting(table, character, Adventurer)
+        return words.change_card(table, who, growth.gain_trait(who.adventurer, name), "grows")
+
+    @command("Make another of your characters the active one")
+    def switch(self, table: Table, character: Who = "") -> Card:
+        if character:
+            return _switch(table, roster.named(table, character))
+        living = [each for each in table.owned(Character, table.user) if each.sheet.alive]
+        if not living:
+            raise Detour("You have no living character; get one here.", *roster.NEW_ADVENTURER)
+        options = [Choice(each.name, str(each.id), _summary(each)) for each in living]
+        return Card(
+            "Who will you play?", [], [Menu("Pick one", switch_to.to(), options)], private=True
+        )
+
+    @command("List the campaign's characters, the fallen too", name="list")
+    def list_all(self, table: Table) -> Card:
+        return everyone(table)
+
+    @command("Let a friend play your character until the session ends")
+    def lend(
+        self,
+        table: Table,
+        to: Annotated[Person, Option("Who plays them; name yourself to take them back")],
+        character: Who = "",
+    ) -> Card:
+        who = roster.require_playable(table, _owned(table, character))
+        table.put(replace(who, lent_to=0 if to.id == who.owner else to.id))
+        if to.id == who.owner:
+            return Card(f"{who.name} is back with {to.name}")
+        table.remember(to)
+        how = f"Until the session ends, they can add character:{who.name} to any command."
+        return Card(f"{who.name} is lent to {to.name}", [how])
+
+    @command("Take a character out of play, keeping the sheet")
+    def retire(self, table: Table, character: Who = "") -> Card:
+        who = roster.require_playable(table, _owned(table, character))
+        table.put(replace(who, retired=True, lent_to=0))
+        table.log(f"{who.name} retires", recap=True)
+        return Card(f"{who.name} retires", [small("/character switch brings them back.")])
+
+    @command("Delete a character, after confirming")
+    def delete(self, table: Table, character: Who = "") -> Card:
+        who = _owned(table, character)
+        confirm = Button(f"Delete {shorten(who.name, 25)}", delete_for_good.to(who.id), "danger")
+        lines = [_summary(who), "You get the sheet as a file, which /character import reads."]
+        return Card(f"Delete {who.name}?", lines, [[confirm]], "wary", private=True)
+
+    @command("Get a sheet as a file")
+    def export(self, table: Table, character: Who = "") -> Card:
+        who = roster.seen(table, character)
+        lines = ["/character import reads this file, on any server."]
+        return Card(f"{who.name}'s sheet", lines, private=True, files=[_file(who)])
+
+    @command("Add a character from an exported file", name="import")
+    def import_file(
+        self, table: Table, file: Annotated[Upload, Option("A sheet from /character export")]
+    ) -> Card:
+        sheet, unknown = read_sheet(table.read(file, limits.SHEET_FILE))
+        table.log(f"{sheet.name} is imported")
+        card = sheet_card(table, roster.enlist(table, sheet))
+        if ignored := listed([f"“{shorten(name)}”" for name in unknown[:5]]):
+            note = small(f"Left out, as I do not know it: {ignored}")
+            return dataclasses.replace(card, lines=[*card.lines, note])
+        return card
+
+
+@action("characters")
+def everyone(table: Table) -> Card:
+    characters = table.all(Character)
+    if not characters:
+        raise Detour("Nobody here has a character yet; get one here.", *roster.NEW_ADVENTURER)
+    table.meet(each.owner for each in characters)
+    chosen = {
+        e.id for kind in (Adventurer, Hero) for e in roster.actives(characters, kind).values()
+    }
+    labelled = sorted(
+        roster.labels(characters).items(), key=lambda pair: pair[1].owner != table.user
+    )
+    lines = [
+        f"{bold(label)}{roster.state_of(each) or ' (active)' * (each.id in chosen)} · "
+        f"{_summary(each)} · {table.name_of(each.owner)}"
+        for label, each in labelled
+    ]
+    return Card("Characters", lines, private=True, view=everyone.to())
+
+
+@action("switch")
+def switch_to(table: Table) -> Card:
+    mine = (each for each in table.owned(Character, table.user) if str(each.id) in table.picked)
+    if not (character := next(mine, None)):
+        raise gone()
+    return _switch(table, character)
+
+
+@action("delete")
+def delete_for_good(table: Table, id: int) -> Card:
+    character = roster.clicked(table, id)
+    table.require_owner(character.owner)
+    saves = (save for save in table.owned(Save, character.owner) if save.character == id)
+    table.delete(character, *saves)
+    table.log(f"{character.name} is deleted")
+    lines = ["Keep this file to import them again, or /undo now."]
+    return Card(f"{character.name} is deleted", lines, private=True, files=[_file(character)])
+
+
+def _owned(table: Table, typed: str) -> Character:
+    """For what a borrower may not do."""
+    character = roster.require_control(table, roster.seen(table, typed))
+    table.require_owner(character.owner)
+    return character
+
+
+def _switch(table: Table, character: Character) -> Card:
+    table.require_owner(character.owner)
+    roster.require_playable(table, replace(character, retired=False))
+    title = f"{table.name_of(character.owner)} now plays {character.name}"
+    if (
+        roster.actives(table.owned(Character, character.owner), type(character.sheet)).get(
+            character.owner
+        )
+        != character
+    ):
+        roster.activate(table, replace(character, rested_at=roster.clock(table).now))
+    return Card(title, [_summary(character)])
+
+
+def _summary(character: Character) -> str:
+    sheet = character.sheet
+    if isinstance(sheet, Hero):
+        return f"{sheet.hero_class or 'Gamebook'} hero, Vigor {sheet.vigor}"
+    return f"Adventurer, luck {sheet.luck}"
+
+
+def _file(character: Character) -> File:
+    return File(file_name(character.name, "sheet.json"), write_sheet(character.sheet))

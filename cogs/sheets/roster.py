@@ -1,0 +1,201 @@
+"""Whose character is meant, who may change it, and who is in the party."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Annotated, TypeAlias
+
+from msgspec.structs import replace
+
+from cogs.core.actions import gone
+from cogs.core.cards import Button, Detour
+from cogs.core.commands import Option
+from cogs.core.table import Table
+from data.records.base import EVERYONE, new_id
+from data.records.characters import Character
+from data.records.referee import Clock
+from rules import limits
+from rules.gamebook.hero import Hero
+from rules.ozr.adventurer import Adventurer
+from rules.refusal import Refusal
+from rules.text import find, fold, matches, shorten
+
+Sheet: TypeAlias = Adventurer | Hero
+Kind: TypeAlias = type[Adventurer] | type[Hero]
+
+# Their actions are in cogs.ozr.creation, which stands on this file.
+NEW_AT_RANDOM = Button("Roll me an adventurer", "new-random", "main")
+NEW_BY_FORM = Button("Make my own", "new-form")
+NEW_ADVENTURER = NEW_AT_RANDOM, NEW_BY_FORM
+
+
+def labels(characters: list[Character]) -> dict[str, Character]:
+    """Each by a name of its own: namesakes are numbered, oldest first."""
+    namesakes = Counter(fold(each.name) for each in characters)
+    seen: Counter[str] = Counter()
+    labelled = {}
+    for each in characters:
+        name = fold(each.name)
+        seen[name] += 1
+        number = f"{shorten(each.name, limits.NAME - 6)} #{seen[name]}"
+        labelled[number if namesakes[name] > 1 else each.name] = each
+    return labelled
+
+
+def character_names(table: Table) -> list[str]:
+    """One's own first, and the living before the fallen."""
+    labelled = labels(table.all(Character))
+    return sorted(
+        labelled, key=lambda n: (labelled[n].owner != table.user, not in_play(labelled[n]))
+    )
+
+
+Who: TypeAlias = Annotated[str, Option("Another character than your active one", character_names)]
+
+
+def in_play(character: Character) -> bool:
+    return character.sheet.alive and not character.retired
+
+
+def state_of(character: Character) -> str:
+    """What follows the name of a character who is out of play."""
+    return " (dead)" if not character.sheet.alive else " (retired)" * character.retired
+
+
+def played_by(table: Table, character: Character) -> str:
+    lent = f", lent to {table.name_of(character.lent_to)}" if character.lent_to else ""
+    return (
+        f"Played by {table.name_of(character.owner)}{lent}{', sitting out' * character.sitting_out}"
+    )
+
+
+def actives(characters: Iterable[Character], kind: Kind) -> dict[int, Character]:
+    """Each owner's active character of a kind, which may be dead."""
+    playable = (each for each in characters if isinstance(each.sheet, kind) and not each.retired)
+    return {each.owner: each for each in sorted(playable, key=lambda each: each.chosen)}
+
+
+def active(table: Table, kind: Kind | None = None) -> Character | None:
+    """The caller's active character of a kind or, with none given, the one played last."""
+    if kind:
+        return actives(table.owned(Character, table.user), kind).get(table.user)
+    player = table.player(table.user)
+    first, second = active(table, Adventurer), active(table, Hero)
+    return second or first if player and player.last == "hero" else first or second
+
+
+def party(table: Table) -> list[Character]:
+    members = actives(table.all(Character), Adventurer).values()
+    return sorted(
+        (each for each in members if each.sheet.alive and not each.sitting_out),
+        key=lambda each: each.id,
+    )
+
+
+def whole_party(table: Table) -> list[Character]:
+    """The party, for something that is done to them all."""
+    if not (members := party(table)):
+        raise Refusal("Nobody is in the party; players join it with /character new or /party join.")
+    limits.at_most(len(members), limits.PARTY, "in a party", "sit some out with /party leave")
+    return members
+
+
+def named(table: Table, typed: str) -> Character:
+    everyone = table.all(Character)
+    found = matches(typed, everyone, lambda each: each.name)
+    if len({fold(each.name) for each in found}) == 1:
+        # Of namesakes, the one in play is meant, and of those one's own.
+        found = [each for each in found if in_play(each)] or found
+        found = [each for each in found if each.owner == table.user] or found
+    if len(found) == 1:
+        return found[0]
+    labelled = labels(everyone)
+    missing = f"No character here is called “{typed}”; see /character list."
+    return labelled[find(typed, labelled, missing)]
+
+
+def seen(table: Table, typed: str, kind: Kind | None = None) -> Character:
+    """The character that a command means, to look at."""
+    character = named(table, typed) if typed else active(table, kind) or borrowed(table, kind)
+    if not character:
+        if kind is Hero:
+            raise Refusal("You have no hero yet; roll one with /hero new.")
+        raise Detour("You have no adventurer yet; get one here.", *NEW_ADVENTURER)
+    if kind and not isinstance(character.sheet, kind):
+        raise Refusal(
+            f"{character.name} is an OZR adventurer, and this is for gamebook heroes; see /help."
+            if kind is Hero
+            else f"{character.name} is a gamebook hero, and this is for adventurers; use /hero."
+        )
+    return character
+
+
+def acting(table: Table, typed: str, kind: Kind | None = None) -> Character:
+    """The living character that a command means, which the caller may change."""
+    return require_playable(table, seen(table, typed, kind))
+
+
+def clicked(table: Table, id: int, kind: Kind | None = None) -> Character:
+    """The character that a button names, which the caller may change."""
+    character = table.get(Character, id)
+    if not character or (kind and not isinstance(character.sheet, kind)):
+        raise gone()
+    return require_control(table, character)
+
+
+def plays(table: Table, character: Character) -> bool:
+    return table.user in (character.owner, character.lent_to)
+
+
+def require_control(table: Table, character: Character) -> Character:
+    if not plays(table, character) and not table.referee:
+        owner = table.name_of(character.owner)
+        raise Refusal(f"{character.name} is {owner}'s character; ask them or a referee to do that.")
+    return character
+
+
+def require_playable(table: Table, character: Character) -> Character:
+    require_control(table, character)
+    if not character.sheet.alive:
+        if isinstance(character.sheet, Hero):
+            raise Refusal(f"{character.name} is dead; roll your next hero with /hero new.")
+        raise Detour(
+            f"{character.name} is dead; a new adventurer can join at once.", *NEW_ADVENTURER
+        )
+    if character.retired:
+        raise Refusal(f"{character.name} has retired; bring them back with /character switch.")
+    _played(table, character)
+    return character
+
+
+def enlist(table: Table, sheet: Sheet) -> Character:
+    """Make a new character the caller's active one."""
+    advice = "export one and remove it with /character delete"
+    own = len(table.owned(Character, table.user))
+    limits.at_most(own + 1, limits.CHARACTERS_EACH, "characters each", advice)
+    limits.at_most(table.ledger.count(Character) + 1, limits.CHARACTERS, "characters here", advice)
+    id = new_id()
+    new = Character(id=id, owner=table.user, sheet=sheet, chosen=id, rested_at=clock(table).now)
+    return activate(table, table.add(new))
+
+
+def activate(table: Table, character: Character) -> Character:
+    latest = max(each.chosen for each in table.owned(Character, character.owner))
+    _played(table, character)
+    return table.put(replace(character, chosen=min(latest + 1, 2**63 - 1), retired=False))
+
+
+def clock(table: Table) -> Clock:
+    return next(iter(table.owned(Clock, EVERYONE)), Clock())
+
+
+def borrowed(table: Table, kind: Kind | None = Adventurer) -> Character | None:
+    lent = (each for each in table.all(Character) if each.lent_to == table.user and in_play(each))
+    return next((each for each in lent if not kind or isinstance(each.sheet, kind)), None)
+
+
+def _played(table: Table, character: Character) -> None:
+    if character.owner == table.user:
+        player = table.remember(table.person)
+        last = "hero" if isinstance(character.sheet, Hero) else "adventurer"
+        if player.last != last:
+            table.put(replace(player, last=last))

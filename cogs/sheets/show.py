@@ -1,0 +1,63 @@
+"""Looking at a character of either kind."""
+
+from typing import Annotated
+
+from discord.ext.commands import Cog
+
+from cogs.core.cards import Card
+from cogs.core.commands import Option, command
+from cogs.core.markup import bold, chance, small
+from cogs.core.table import Table
+from cogs.gamebook import sheet as heroes
+from cogs.ozr import sheet as adventurers
+from cogs.sheets import roster
+from cogs.sheets.roster import Who
+from data.records.characters import Character
+from rules.gamebook.hero import Hero
+from rules.ozr.saves import save_chance
+
+
+class Sheets(Cog):
+    @command("Show a character's sheet")
+    def sheet(self, table: Table, character: Who = "") -> Card:
+        return sheet_card(table, roster.seen(table, character))
+
+    @command("Show a character's exact chances")
+    def odds(
+        self,
+        table: Table,
+        character: Who = "",
+        luck: Annotated[int | None, Option("The chances at this luck, with no sheet")] = None,
+    ) -> Card:
+        if luck is not None:
+            return Card(f"Chances at luck {luck}", _save_odds(luck))
+        if not character and not roster.active(table):
+            return Card("Chances of a save", _every_luck())
+        sheet = roster.seen(table, character).sheet
+        if isinstance(sheet, Hero):
+            return Card(f"{sheet.name}'s chances", heroes.odds_lines(sheet))
+        return Card(f"{sheet.name}'s chances at luck {sheet.luck}", _save_odds(sheet.luck))
+
+
+def sheet_card(table: Table, character: Character) -> Card:
+    if isinstance(character.sheet, Hero):
+        return heroes.sheet_card(table, character)
+    return adventurers.sheet_card(table, character)
+
+
+def _save_odds(luck: int) -> list[str]:
+    return [
+        f"{bold('Save')} {chance(save_chance(luck))}",
+        f"{bold('With advantage')} {chance(save_chance(luck, True))}",
+    ]
+
+
+def _every_luck() -> list[str]:
+    rows = {"0 or 1": 1, "2": 2, "3": 3, "4": 4, "5 or more": 5}
+    return [
+        small("With one die, then with advantage"),
+        *(
+            f"{bold(f'Luck {label}')} {chance(save_chance(n))} · {chance(save_chance(n, True))}"
+            for label, n in rows.items()
+        ),
+    ]

@@ -1,0 +1,127 @@
+"""Fixtures that drive the real bot, through discord.py, against the stand-in."""
+
+import asyncio
+import json
+import logging
+import os
+
+import pytest
+from hypothesis import settings
+
+from bot.client import Rushlight
+from bot.settings import Settings
+from cogs.core.path import Path
+from data.store.store import Store
+from tests.dice import Scripted, seeded
+from tests.standin import File, StandIn
+
+settings.register_profile("quick", derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+class Game:
+    """A running bot. Its dice show what `rolls` was given, and otherwise come from a seed."""
+
+    def __init__(self, discord, database):
+        self.discord = discord
+        self.database = database
+        self.rate_limit = 0
+        self.scripted = Scripted()
+        self.seeded = seeded(1)
+
+    def rolls(self, *faces):
+        self.scripted.faces += faces
+
+    def dice(self, sides):
+        return (self.scripted if self.scripted.faces else self.seeded)(sides)
+
+    async def start(self):
+        self.store = await Store.open(self.database)
+        options = Settings(self.database, rate_limit=self.rate_limit)
+        self.client = Rushlight(Path(self.store, self.dice), options)
+        self.discord.settled = self.client.idle
+        self.serving = asyncio.create_task(self.client.start(self.discord.token))
+        connected = asyncio.create_task(self.discord.connected())
+        await asyncio.wait([self.serving, connected], return_when=asyncio.FIRST_COMPLETED)
+        if self.serving.done():
+            connected.cancel()
+            self.serving.result()
+
+    async def stop(self):
+        await self.client.finish()
+        await self.client.close()
+        await self.serving
+        await self.store.aclose()
+
+    async def restart(self):
+        await self.stop()
+        await self.start()
+
+    async def give(self, member, kind="adventurer", **fields):
+        """Import a sheet. Traits and items may be plain names."""
+        sheet = {"kind": kind, "name": "Maud"} | fields
+        card = await member.run(
+            "/character import", file=File("s.json", json.dumps(sheet).encode())
+        )
+        assert not card.private, card.text
+        return card
+
+    async def sheet(self, member, name=None):
+        """A character's exported sheet."""
+        card = await member.run("/character export", **({"character": name} if name else {}))
+        (exported,) = card.files.values()
+        return json.loads(exported)
+
+
+@pytest.fixture(autouse=True)
+def _own_folders(tmp_path, monkeypatch):
+    """No test may reach a developer's own settings or games."""
+    for name in "DISCORD_TOKEN", "SHARD_COUNT", "SHARD_IDS", "RATE_LIMIT", "LOG_LEVEL":
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.delenv("DATABASE_URL", raising=False)
+    monkeypatch.setenv("XDG_DATA_HOME", os.fspath(tmp_path / "share"))
+    monkeypatch.setenv("XDG_STATE_HOME", os.fspath(tmp_path / "state"))
+
+
+@pytest.fixture
+async def discord():
+    async with StandIn() as standin:
+        standin.point_here()
+        yield standin
+
+
+@pytest.fixture
+def database(tmp_path):
+    return str(tmp_path / "rushlight.db")
+
+
+@pytest.fixture
+async def game(discord, database, caplog):
+    """Fails its test on a broken Discord limit, a logged error or scripted dice left unrolled."""
+    game = Game(discord, database)
+    await game.start()
+    yield game
+    await game.stop()
+    assert not discord.breaches
+    assert not [r.getMessage() for r in caplog.get_records("call") if r.levelno >= logging.ERROR]
+    assert not game.scripted.faces
+
+
+@pytest.fixture
+def server(game):
+    return game.discord.server()
+
+
+@pytest.fixture
+def ref(server):
+    return server.member("Ref", manager=True)
+
+
+@pytest.fixture
+def ann(server):
+    return server.member("Ann")
+
+
+@pytest.fixture
+def bob(server):
+    return server.member("Bob")
