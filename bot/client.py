@@ -12,6 +12,7 @@ from discord.ext import commands
 from bot.incoming import caller_of, click_of, option_value, stranger_to
 from bot.rate import RateLimit
 from bot.replies import LATE_FORM, Answer, Replies
+from bot.retention import Retention
 from bot.settings import Settings
 from cogs.catalogue import all_cogs
 from cogs.core.path import Outcome, Path
@@ -64,6 +65,7 @@ class Rushlight(commands.AutoShardedBot):
             self.tree.allowed_installs.user = False  # it is switched off in the portal
         for cog in all_cogs():
             await self.add_cog(cog)
+        await self.add_cog(Retention(self, self.path.store))
         await self.tree.sync()
         invite = discord.utils.oauth_url(application.id, permissions=_PERMISSIONS)
         print(f"Rushlight is running. Invite it to a server with this link:\n{invite}", flush=True)

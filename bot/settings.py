@@ -1,18 +1,19 @@
 """Settings, from the environment or from `.env` in the current folder."""
 
-import io
 import logging
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from dotenv import dotenv_values
 from platformdirs import user_data_path
 
-from data.files.encoding import decode
+from bot import env_file
 from rules import limits
 from rules.refusal import Refusal
+
+NAMES = "DISCORD_TOKEN", "DATABASE_URL", "SHARD_COUNT", "SHARD_IDS", "LOG_LEVEL", "RATE_LIMIT"
 
 
 @dataclass(frozen=True)
@@ -26,34 +27,35 @@ class Settings:
 
     @classmethod
     def load(cls) -> Self:
-        given = _from_file(Path(".env")) | {
-            k: v.strip() for k, v in os.environ.items() if v.strip()
-        }
+        """The environment wins over the file. An empty value is no value."""
+        given = env_file.read(Path(), NAMES)
+        given |= {name: value for name in NAMES if (value := os.environ.get(name, "").strip())}
         level = given.get("LOG_LEVEL", "INFO").upper()
         if level not in logging.getLevelNamesMapping():
             raise Refusal("LOG_LEVEL cannot be read; use DEBUG, INFO, WARNING or ERROR.")
-        ids = [_number("SHARD_IDS", id) for id in given.get("SHARD_IDS", "").split(",") if id]
-        count = _number("SHARD_COUNT", given.get("SHARD_COUNT", "0"))
+        listed = re.findall(r"[^\s,;\[\]]+", given.get("SHARD_IDS", ""))
+        ids = sorted({_number("SHARD_IDS", id, "0,1") for id in listed})
+        count = _number("SHARD_COUNT", given.get("SHARD_COUNT", "0"), "4")
         if any(id >= count for id in ids):
-            raise Refusal("SHARD_IDS must all be below SHARD_COUNT; set both.")
+            raise Refusal("SHARD_IDS must all be below SHARD_COUNT; set both, counting from 0.")
         return cls(
             given.get("DATABASE_URL") or str(user_data_path("rushlight", False) / "rushlight.db"),
-            given.get("DISCORD_TOKEN", ""),
+            _token(given.get("DISCORD_TOKEN", "")),
             count or None,
             ids or None,
             level,
-            _number("RATE_LIMIT", given.get("RATE_LIMIT", str(limits.RATE))),
+            _number("RATE_LIMIT", given.get("RATE_LIMIT", str(limits.RATE)), "120"),
         )
 
 
-def _from_file(file: Path) -> dict[str, str]:
-    if not file.is_file():
-        return {}
-    values = dotenv_values(stream=io.StringIO(decode(file.read_bytes())), interpolate=False)
-    return {name.upper(): value.strip() for name, value in values.items() if value}
+def _token(text: str) -> str:
+    token = text.removeprefix("Bot ").strip("\"'<>")
+    if not re.fullmatch(r"[!-~]*", token):
+        raise Refusal("DISCORD_TOKEN holds a space or a stray character; copy the token again.")
+    return token
 
 
-def _number(name: str, text: str) -> int:
-    if not text.strip().isdecimal():
-        raise Refusal(f"{name} cannot be read; use whole numbers.")
+def _number(name: str, text: str, example: str) -> int:
+    if not re.fullmatch(r"\d{1,9}", text):
+        raise Refusal(f"{name} cannot be read; write it in plain digits, as in {name}={example}.")
     return int(text)

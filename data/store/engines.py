@@ -1,5 +1,6 @@
 """Connections, set up so that neither database loses a change quietly."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,8 @@ from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 from rules.refusal import Refusal
 
 LOCK_WAIT = 30  # seconds to wait for another process's lock
+_CONNECT_WAIT = 10
+_LOG_KEPT = 16 * 2**20  # bytes; without a limit, a log never shrinks after one large change
 _DRIVERS = {
     "sqlite": "sqlite+aiosqlite",
     "postgres": "postgresql+asyncpg",
@@ -29,31 +32,48 @@ def database_url(setting: str) -> URL:
             "DATABASE_URL cannot be read; write it as sqlite:///path/to/rushlight.db or "
             "postgresql://user:password@host/name."
         ) from None
-    if url.get_backend_name() == "sqlite" and url.database in (None, "", ":memory:"):
+    if url.get_backend_name() != "sqlite":
+        # Hosts hand out URLs with libpq's name for this, which asyncpg does not take.
+        query = {"ssl" if name == "sslmode" else name: value for name, value in url.query.items()}
+        return url.set(query=query)
+    if not url.database or url.database == ":memory:":
         raise Refusal("DATABASE_URL names no file; write it as sqlite:///path/to/rushlight.db.")
-    return url
+    return url.set(database=str(Path(url.database).expanduser()))
 
 
 def sqlite_file(url: URL) -> Path | None:
     return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
 
 
-def make_engine(url: URL) -> AsyncEngine:
+def describe(url: URL) -> str:
+    """Its name for a host to read. Even the URL's query may hold a password."""
+    if file := sqlite_file(url):
+        return f"The SQLite file {file.resolve()}"
+    return f"The PostgreSQL database {url.database or url.username}"
+
+
+def make_engine(url: URL, connections: int = 1) -> AsyncEngine:
     """An engine that starts no SQLite transaction by itself: see `begin`."""
+    common: dict[str, Any] = {
+        "hide_parameters": True,
+        "pool_size": connections,
+        "max_overflow": 0,
+        "pool_timeout": None,
+    }
     if not sqlite_file(url):
-        return create_async_engine(url, hide_parameters=True, pool_pre_ping=True)
+        if not find_spec("asyncpg"):
+            raise Refusal("PostgreSQL needs its driver; install Rushlight's “postgres” extra.")
+        limits = {"timeout": _CONNECT_WAIT, "server_settings": {"lock_timeout": f"{LOCK_WAIT}s"}}
+        return create_async_engine(url, pool_pre_ping=True, connect_args=limits, **common)
     engine = create_async_engine(
-        url,
-        hide_parameters=True,
-        pool_size=3,
-        max_overflow=2,
-        connect_args={"timeout": LOCK_WAIT, "isolation_level": None},
+        url, connect_args={"timeout": LOCK_WAIT, "isolation_level": None}, **common
     )
 
     @event.listens_for(engine.sync_engine, "connect")
     def configure(connection: Any, _: object) -> None:
         cursor = connection.cursor()
         cursor.execute("PRAGMA synchronous=FULL")
+        cursor.execute(f"PRAGMA journal_size_limit={_LOG_KEPT}")
         cursor.close()
 
     return engine

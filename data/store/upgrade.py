@@ -1,44 +1,76 @@
 """Creating the database and bringing it up to date, all or nothing."""
 
+import logging
+import re
 from importlib.resources import files
 
 from sqlalchemy import Connection, inspect
 
-from data.store.engines import begin, is_sqlite
+from data.store import sqlite_files
+from data.store.engines import begin, is_sqlite, sqlite_file
+from data.store.errors import TROUBLE, cause
 from rules.refusal import Refusal
 
+log = logging.getLogger(__name__)
+
 NEWEST = "0001"
+MIGRATIONS = str(files("data.store.migrations"))
 _MIGRATION_LOCK = -(2**63) + 1  # no home has this id
 
 
-def upgrade(connection: Connection) -> None:
-    if _version(connection) == NEWEST:
-        return
+def version(connection: Connection) -> str | None:
+    """The database's format, or None if it is empty. One that we cannot read is refused."""
+    tables = inspect(connection).get_table_names()
+    found = ""
+    if "alembic_version" in tables:
+        found = str(connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar())
+    elif not (tables and is_sqlite(connection)):  # a server's extensions bring their own tables
+        return None
+    if not re.fullmatch(r"\d{4}", found):
+        raise Refusal("That database is another program's; give Rushlight one of its own.")
+    if found > NEWEST:
+        raise Refusal("The database is from a newer Rushlight; upgrade the program to open it.")
+    return found
+
+
+def upgrade(connection: Connection, *, keep_copy: bool = True) -> None:
+    """Taking the lock each time also shows that the database can be written to."""
     if is_sqlite(connection):
-        connection.exec_driver_sql("PRAGMA journal_mode=WAL")
-    connection.rollback()
+        # With them on, rebuilding a table deletes its children. This fails inside a transaction.
+        connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
     begin(connection, _MIGRATION_LOCK)
-    _migrate(connection)
+    found = version(connection)
+    if found != NEWEST:
+        if found and keep_copy and (file := sqlite_file(connection.engine.url)):
+            # A service that restarts after a failed upgrade must not fill the disk with copies.
+            kept = file.with_name(f"{file.name}.before-{NEWEST}")
+            with sqlite_files.draft_of(kept) as draft:
+                sqlite_files.copy(file, draft)
+            log.info("Upgrading the database. The old one is kept as %s", kept)
+        migrate(connection, NEWEST)
     connection.commit()
 
 
-def _version(connection: Connection) -> str | None:
-    if not inspect(connection).has_table("alembic_version"):
-        return None
-    version: str | None = connection.exec_driver_sql(
-        "SELECT version_num FROM alembic_version"
-    ).scalar()
-    if version and version > NEWEST:
-        raise Refusal("The database is from a newer Rushlight; upgrade the program to open it.")
-    return version
-
-
-def _migrate(connection: Connection) -> None:
+def migrate(connection: Connection, to: str) -> None:
+    """Run the migrations inside the caller's transaction."""
     # Imported late, as most starts need no migration and Alembic is large.
     from alembic import command
     from alembic.config import Config
 
     config = Config(attributes={"connection": connection})
-    location = str(files("data.store.migrations"))
-    config.set_main_option("script_location", location.replace("%", "%%"))
-    command.upgrade(config, "head")
+    config.set_main_option("script_location", MIGRATIONS.replace("%", "%%"))
+    try:
+        command.upgrade(config, to)
+    except Exception as error:
+        raise _failed(
+            cause(error) if isinstance(error, TROUBLE) else type(error).__name__
+        ) from None
+    if is_sqlite(connection) and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+        raise _failed("it would leave rows without their parents")
+
+
+def _failed(why: str) -> Refusal:
+    return Refusal(
+        f"The database could not be upgraded and is unchanged ({why}); check its free space and "
+        "permissions, or go back to the Rushlight that you had."
+    )

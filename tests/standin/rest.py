@@ -129,6 +129,14 @@ def _gateway(discord, body, files):
     return {"url": discord.gateway_url, "shards": discord.shards, "session_start_limit": starts}
 
 
+@route("GET", "/guilds/*", "server")
+def _server(discord, body, files, server_id):
+    for server in discord.servers:
+        if server.id == int(server_id) and server.has_bot:
+            return server.to_json()
+    raise Refused(404, 10004, "Unknown Guild", breach=False)
+
+
 @route("PUT", r"/applications/\d+/commands", "register")
 def _register(discord, body, files):
     Refused.if_any(limits.check_commands(body))

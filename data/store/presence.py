@@ -1,0 +1,55 @@
+"""Knowing that Rushlight has a database open, so that a restore cannot pull it away.
+
+Every user holds a shared lock and a restore takes it alone. The locks are the databases' own, so
+they work on every system and end with their process, however it ends.
+"""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection, event
+from sqlalchemy.ext.asyncio import AsyncEngine
+
+from rules.refusal import Refusal
+
+_KEY = "1919251304, 1"  # a pair of numbers is never the lock of a home
+_RUNNING = "Rushlight is running on this database; stop it, then restore."
+
+
+def share_file(file: Path) -> closing[sqlite3.Connection]:
+    return _lock_file(
+        file,
+        "BEGIN; SELECT count(*) FROM sqlite_master",
+        "The database is being restored; try again when that has finished.",
+    )
+
+
+def claim_file(file: Path) -> closing[sqlite3.Connection]:
+    return _lock_file(file, "BEGIN EXCLUSIVE", _RUNNING)
+
+
+def share_server(engine: AsyncEngine) -> None:
+    @event.listens_for(engine.sync_engine, "connect")
+    def hold(connection: Any, _: object) -> None:
+        connection.run_async(lambda raw: raw.execute(f"SELECT pg_advisory_lock_shared({_KEY})"))
+
+
+def claim_server(connection: Connection) -> None:
+    """Hold the lock until this transaction ends."""
+    if not connection.exec_driver_sql(f"SELECT pg_try_advisory_xact_lock({_KEY})").scalar():
+        raise Refusal(_RUNNING)
+
+
+def _lock_file(file: Path, statements: str, if_taken: str) -> closing[sqlite3.Connection]:
+    # An empty database beside the real one, which may be missing or damaged.
+    connection = sqlite3.connect(f"{file.resolve()}-lock", timeout=0, isolation_level=None)
+    try:
+        connection.executescript(statements)
+    except sqlite3.Error as error:
+        connection.close()
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            raise Refusal(if_taken) from None
+        raise
+    return closing(connection)

@@ -1,0 +1,59 @@
+"""Servers that the bot has left: noting when, and removing their data in time."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from sqlalchemy import delete, func, select, union
+
+from data.records.base import made_at
+from data.store.batch import Batch
+from data.store.ledger import TERMINAL, Ledger, Place
+from data.store.schema import journal, metadata, records, removals
+from data.store.store import Store
+
+_NOWHERE = Place(TERMINAL, 0, 0)
+
+
+async def stored_servers(store: Store) -> dict[int, int | None]:
+    """Every server that has data, with the time of its removal if one is noted."""
+    homes = (select(t.c.home).where(t.c.home > 0).distinct() for t in (records, journal))
+    query = union(*homes)
+
+    def look(ledger: Ledger) -> dict[int, int | None]:
+        stored = dict.fromkeys(ledger.batch.execute(query).scalars())
+        noted: Iterable[Any] = ledger.batch.execute(select(removals))
+        return stored | {row.home: row.at for row in noted}
+
+    return await store.read(_NOWHERE, look)
+
+
+async def note(store: Store, server: int, removed_at: int | None) -> None:
+    """Start a server's days from this time, or with None stop them."""
+
+    def statements(batch: Batch) -> None:
+        batch.execute(delete(removals).where(removals.c.home == server))
+        if removed_at is not None:
+            batch.execute(removals.insert().values(home=server, at=removed_at))
+
+    await store.write(Place(server, 0, 0), lambda ledger: ledger.sweep(statements))
+
+
+async def remove(store: Store, server: int, before: int) -> bool:
+    """Remove a server's data if it was both left and last played in before this time."""
+    left = select(removals).where(removals.c.home == server, removals.c.at <= before)
+    latest = select(func.max(journal.c.id)).where(journal.c.home == server)
+
+    def statements(batch: Batch) -> None:
+        for table in reversed(metadata.sorted_tables):
+            batch.execute(delete(table).where(table.c.home == server))
+        batch.erased = True
+
+    def work(ledger: Ledger) -> bool:
+        # A server may keep the commands without the bot as a member, and go on playing.
+        played = made_at(ledger.batch.execute(latest).scalar() or 0).timestamp()
+        due = played <= before and ledger.batch.execute(left).first() is not None
+        if due:
+            ledger.sweep(statements)
+        return due
+
+    return await store.write(Place(server, 0, 0), work)
