@@ -3,7 +3,10 @@
 from discord import app_commands
 from discord.ext.commands import Cog
 
+from cogs.books.library import Books
 from cogs.core.commands import AppCommand
+from cogs.gamebook.attempts import Attempts
+from cogs.gamebook.heroes import Heroes
 from cogs.ozr.coins import Coins
 from cogs.ozr.harm import Harms
 from cogs.ozr.items import Items
@@ -20,6 +23,9 @@ _COGS: list[type[Cog]] = [
     Items,
     Coins,
     Harms,
+    Attempts,
+    Heroes,
+    Books,
 ]
 
 

@@ -1,28 +1,98 @@
-"""A hero's sheet and chances."""
+"""A printed book's hero: the sheet, with whatever it waits on, and the chances."""
+
+from collections.abc import Sequence
+from itertools import count
 
 from cogs.core.actions import action, gone
-from cogs.core.cards import Card
+from cogs.core.cards import Button, Card, Row
 from cogs.core.markup import bold, chance, small
 from cogs.core.table import Table
+from cogs.gamebook import words
 from cogs.sheets import roster
 from data.records.characters import Character
-from rules.gamebook import tests
+from data.records.gamebook import Blow, PrintedBook
+from rules.gamebook import effects, legacy, tests
 from rules.gamebook.hero import Hero
+from rules.gamebook.tests import Stat
+from rules.gamebook.wit import MOST_DICE
+
+# Their actions are in the two files that stand on this one, `heroes` and `succession`.
+_ANSWER_BLOW, _BUY, _NEXT, _RESTART = "hero-blow", "hero-buy", "hero-next", "hero-restart"
+FIRST_HERO = Button("Roll me a hero", f"{_NEXT}:0", "main")
+
+_HIT_DIFFICULTIES = range(2, 8)
 
 
-def sheet_card(table: Table, character: Character) -> Card:
-    hero = character.hero
-    lines = [
-        f"{bold('Hit')} {hero.hit} · {bold('Dex')} {hero.dex} · {bold('Wit')} {hero.wit}",
-        f"{bold('Vigor')} {hero.vigor} · {bold('XP')} {hero.xp}",
-        *(f"• {name}" for name in hero.items + hero.tags),
-        small(roster.played_by(table, character)),
-    ]
-    return Card(hero.name + roster.state_of(character), lines, view=show.to(character.id))
+def printed_book(table: Table, owner: int) -> PrintedBook:
+    return next(iter(table.owned(PrintedBook, owner)), PrintedBook(id=owner, owner=owner))
+
+
+def blow_on(table: Table, character: Character) -> Blow | None:
+    blows = table.owned(Blow, character.owner) if character.hero.alive else []
+    return next((blow for blow in blows if blow.character == character.id), None)
+
+
+def is_active(table: Table, character: Character) -> bool:
+    active = roster.actives(table.owned(Character, character.owner), Hero).get(character.owner)
+    return active is not None and active.id == character.id
+
+
+def sheet_card(table: Table, character: Character, news: Sequence[str] = ()) -> Card:
+    hero, book = character.hero, printed_book(table, character.owner)
+    lines = [*news, *words.sheet_lines(hero)]
+    if hero.bookmarks:
+        lines.append(f"{bold('Bookmarks')}: {', '.join(reversed(hero.bookmarks))}")
+    if book.copy:
+        lines.append(small(f"Photocopy: {book.copy.name} · {words.counters(book.copy)}"))
+    hero_class = hero.hero_class and f"{hero.hero_class} · "
+    lines.append(small(hero_class + roster.played_by(table, character)))
+    notes, rows = waiting(table, character)
+    title = hero.name + roster.state_of(character)
+    return Card(title, lines + (["", *notes] if notes else []), rows, view=show.to(character.id))
+
+
+def waiting(table: Table, character: Character) -> tuple[list[str], list[Row]]:
+    """What is to be decided: SFKC or death, who comes next, or upgrades."""
+    hero, book = character.hero, printed_book(table, character.owner)
+    if blow := blow_on(table, character):
+        lost = effects.vigor_lost(hero, blow.amount, blow.living)
+        return [words.sfkc_offer(hero, lost)], [blow_buttons(blow)]
+    if not hero.alive and is_active(table, character):
+        return words.after_death(hero, book.copy), [after_death(table, character)]
+    if book.recruit == hero and legacy.affordable(hero):
+        notes = [bold(f"Before you read on: {hero.xp} XP to spend"), *words.upgrade_lines(hero)]
+        return notes, [words.upgrade_buttons(hero, lambda n: f"{_BUY}:{character.id}:{n}")]
+    return [], []
+
+
+def after_death(table: Table, fallen: Character) -> list[Button]:
+    buttons = [Button("New hero", f"{_NEXT}:{fallen.id}", "main")]
+    if printed_book(table, fallen.owner).copy:
+        buttons.append(Button("Restart from checkpoint", f"{_RESTART}:{fallen.id}", "main"))
+    return buttons
+
+
+def blow_buttons(blow: Blow) -> list[Button]:
+    answer = f"{_ANSWER_BLOW}:{blow.character}:{blow.id}"
+    return [Button("Use SFKC", f"{answer}:1", "main"), Button("Die", f"{answer}:0", "danger")]
 
 
 def odds_lines(hero: Hero) -> list[str]:
-    return [f"Hit @ {x}: {chance(tests.chance(hero, 'Hit', x))}" for x in range(2, 7)]
+    hero = tests.end_encounter(hero)
+    hardest = next(x for x in count(1) if not tests.chance(hero, "Dex", x)) - 1
+    return [
+        bold(f"Hit {hero.hit}"),
+        *_chances(hero, "Hit", _HIT_DIFFICULTIES),
+        bold(f"Dex {hero.dex}, WARD {hero.ward}, KARMA {hero.karma}"),
+        f"Passes Dex @ {hardest} or lower" if hardest else "Passes no Dex test",
+        bold(f"Wit {hero.wit}, with best play"),
+        *_chances(hero, "Wit", range(2, MOST_DICE + 1)),
+        small("Hit counts WPN and WCF1, if held."),
+    ]
+
+
+def _chances(hero: Hero, stat: Stat, difficulties: range) -> list[str]:
+    return [f"{stat} @ {x}: {chance(tests.chance(hero, stat, x))}" for x in difficulties]
 
 
 @action("hero-sheet")

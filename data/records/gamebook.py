@@ -11,13 +11,12 @@ from rules.values import Blank, Name, Stat
 
 
 class Attempt(Record, frozen=True, kw_only=True):
-    """A /wit puzzle, or the latest /hit of an encounter. Its owner rolled it."""
+    """A /wit puzzle, or the latest /hit of an encounter. Its owner is the hero's."""
 
     kind = "attempt"
 
     step: int = 0
     character: Id = 0  # none for typed stats
-    hero: Hero | None = None  # the typed stats
     wpn: bool | None = None  # as typed, whatever the sheet says
     test: AnyTest
     earlier: tuple[HitTest, ...] = ()  # the last few of the same encounter

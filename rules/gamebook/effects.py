@@ -43,11 +43,14 @@ class Change(Struct, frozen=True):
 Changed: TypeAlias = tuple[Hero, tuple[Change, ...]]
 
 
+def most(counter: Counter) -> int:
+    return limits.TEST_STAT if counter in ("Hit", "Dex", "Wit") else limits.STAT
+
+
 def gain(hero: Hero, counter: Counter, amount: int = 1) -> Changed:
     """Move a counter. At Vigor 0 the hero dies."""
     before: int = getattr(hero, counter.lower())
-    limit = limits.TEST_STAT if counter in ("Hit", "Dex", "Wit") else limits.STAT
-    after = max(0, min(before + amount, limit))
+    after = max(0, min(before + amount, most(counter)))
     hero = replace(hero, **{counter.lower(): after})
     return hero if hero.vigor else die(hero), (Change(counter, before, after),)
 

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct, field
 
 from rules import limits
 from rules.text import fold
+from rules.values import Blank, Name, Stat
 
 # The items and tags that the rules give a meaning to.
 WPN, SHD, PFS, SFKC, MDI, WCF1 = "WPN", "SHD", "PFS", "SFKC", "MDI", "WCF1"
@@ -13,23 +14,21 @@ WARD, KARMA = "WARD", "KARMA"
 ITEM_OR_TAG = (WPN, SHD)
 SINGLE_USE = (PFS, SFKC)
 
-Name = Annotated[str, Meta(min_length=1, max_length=limits.NAME)]
 Names = Annotated[tuple[Name, ...], Meta(max_length=limits.ITEMS)]
-Score = Annotated[int, Meta(ge=0, le=limits.STAT)]
 Skill = Annotated[int, Meta(ge=0, le=limits.TEST_STAT)]
 
 
 class Hero(Struct, frozen=True, tag="hero", tag_field="kind"):
     name: Name
-    hero_class: Annotated[str, Meta(max_length=limits.NAME)] = field(default="", name="class")
+    hero_class: Blank = field(default="", name="class")
     alive: bool = True
     hit: Skill = 2
     dex: Skill = 2
     wit: Skill = 2
-    vigor: Score = 8
-    xp: Score = 0
-    ward: Score = 0
-    karma: Score = 0
+    vigor: Stat = 8
+    xp: Stat = 0
+    ward: Stat = 0
+    karma: Stat = 0
     items: Names = ()  # an item that is held twice is listed twice
     tags: Names = ()
     upgrades: Names = ()  # the names of those bought

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.dice import Dice
+from rules.gamebook.effects import PFS_BONUS
 
 
 def hit_chance(hit: int, difficulty: int, wpn: bool = False, wcf1: bool = False) -> Fraction:
@@ -27,6 +28,11 @@ class HitTest(Struct, frozen=True, tag="hit"):
     pfs: bool = False
     reroll: int | None = None  # what the 1 became
     accepted: bool = False  # the player kept the reroll for later
+
+    @property
+    def hit(self) -> int:
+        """The hero's own, without PFS."""
+        return len(self.rolled) - PFS_BONUS * self.pfs
 
     @property
     def faces(self) -> tuple[int, ...]:

@@ -1,0 +1,1 @@
+"""Books that the bot reads aloud: the adventure, and a server's own."""

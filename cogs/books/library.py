@@ -1,0 +1,175 @@
+"""/book: the books of a server, and the way into each."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Annotated, TypeAlias
+
+from discord.ext.commands import GroupCog
+
+from cogs.books import stories
+from cogs.core.actions import action, gone, key
+from cogs.core.cards import Button, Card, Choice, Menu
+from cogs.core.commands import Option, command
+from cogs.core.markup import bold, small
+from cogs.core.table import Table, Upload
+from data import shelf
+from data.books import Report
+from data.records.gamebook import SharedStory, Shelved, Story
+from rules import limits
+from rules.book.book import ENDINGS, Book
+from rules.refusal import Refusal
+from rules.text import count, find, fold
+
+
+def _titles(table: Table) -> list[str]:
+    return shelf.titles(table.ledger)
+
+
+Title: TypeAlias = Annotated[
+    str | None, Option("The book; the one you read last if not given", _titles)
+]
+Together: TypeAlias = Annotated[bool, Option("This channel's shared story, with choices by vote")]
+
+
+class Books(GroupCog, name="book", description="Read a gamebook, with the dice done"):
+    @command("Start the adventure or another book, or go on from where you were")
+    def play(self, table: Table, title: Title = None, together: Together = False) -> Card:
+        book = _meant(table, title, together)
+        return stories.play(table, book, together) if book else book_list(table, together)
+
+    @command("Begin a book again with a new hero, or from its checkpoint after a death")
+    def restart(self, table: Table, title: Title = None, together: Together = False) -> Card:
+        book = _meant(table, title, together)
+        return stories.restart(table, book, together) if book else book_list(table, together)
+
+    @command("See the books here, and how far you are in each", name="list")
+    def show_list(self, table: Table) -> Card:
+        return book_list(table, False)
+
+    @command("See which endings you have found")
+    def endings(self, table: Table, title: Title = None) -> Card:
+        book = _meant(table, title, False) or _named(table, _titles(table)[0])
+        return endings_card(table, _titles(table).index(book.title))
+
+    @command("Check a book and put it on this server, in place of one of its title", referee=True)
+    def add(
+        self, table: Table, file: Annotated[Upload, Option("The book, as a Twee file")]
+    ) -> Card:
+        report, book = table.in_process(shelf.examine, table.read(file, limits.BOOK_FILE))
+        if not book:
+            return _faults(report)
+        replaced = shelf.add(table.ledger, book)
+        title = f"{book.title} is {'replaced' if replaced else 'added'}"
+        table.log(title, kind="final")
+        start = [Button("Play", open_book.to(False, key(book.title)), "main")]
+        return Card(title, _report(report, replaced), [start], "good")
+
+    @command("Take one of this server's books off the shelf", referee=True)
+    def remove(
+        self,
+        table: Table,
+        title: Annotated[str, Option("The book", lambda table: _titles(table)[1:])],
+    ) -> Card:
+        book = _named(table, title)
+        if not (entry := shelf.shelved(table.ledger, book.title)):
+            raise Refusal("The shipped adventure stays; /book list shows this server's own books.")
+        lines = ["Only its file can bring it back. Readers keep their places in case it returns."]
+        confirm = [Button("Remove", remove_book.to(entry.id), "danger")]
+        return Card(f"Remove {book.title}?", lines, [confirm], "wary", private=True)
+
+
+@action("books")
+def book_list(table: Table, together: bool) -> Card:
+    titles = _titles(table)
+    mine = {fold(story.title): story for story in stories.stories(table, together)}
+    notes = {title: _progress(mine.get(fold(title))) for title in titles}
+    lines = [f"{bold(title)}: {note}" for title, note in notes.items()]
+    lines.append(small(f"{titles[0]} is our own adventure. A referee adds more with /book add."))
+    choices = [Choice(title, key(title), note) for title, note in notes.items()]
+    menu = Menu("Play a book", open_book.to(together, ""), choices)
+    return Card("Books", lines, [menu], private=True, view=book_list.to(together))
+
+
+@action("book-open")
+def open_book(table: Table, together: bool, title_key: str) -> Card:
+    for title in _titles(table):
+        if key(title) in (title_key, *table.picked):
+            return replace(stories.play(table, _named(table, title), together), fresh=True)
+    raise Refusal("That book has been removed; see /book list for the others.")
+
+
+@action("book-remove", referee=True)
+def remove_book(table: Table, id: int) -> Card:
+    if not (entry := table.get(Shelved, id)):
+        raise Refusal("That edition is gone already; see /book list for what is left.")
+    shelf.remove(table.ledger, entry)
+    table.log(f"{entry.title} is removed", kind="final")
+    return Card(f"{entry.title} is removed", private=True)
+
+
+@action("book-endings")
+def endings_card(table: Table, place: int) -> Card:
+    if place not in range(len(titles := _titles(table))):
+        raise gone()
+    book = _named(table, titles[place])
+    alone = _found(stories.stories(table, False), book)
+    found = alone | _found(table.all(SharedStory), book)
+    lines = []
+    for kind in ENDINGS:
+        names = [ending.name for ending in book.endings if ending.ending == kind]
+        known = [name for name in names if name in found]
+        lines += [bold(f"{kind.capitalize()}: {len(known)} of {len(names)}")] if names else []
+        lines += [f"• {name}{'' if name in alone else ' (together)'}" for name in known]
+    return Card(f"Endings of {book.title}", lines, private=True, view=endings_card.to(place))
+
+
+def _found(stories: Iterable[Story], book: Book) -> set[str]:
+    return {
+        name for each in stories if fold(each.title) == fold(book.title) for name in each.endings
+    }
+
+
+def _named(table: Table, typed: str) -> Book:
+    title = find(typed, _titles(table), f"No book here is called “{typed}”; see /book list.")
+    if not (book := shelf.book(table.ledger, title)):
+        raise Refusal(f"The text of “{title}” is missing; ask a referee to /book add it again.")
+    return book
+
+
+def _meant(table: Table, title: str | None, together: bool) -> Book | None:
+    """The book named, or else the one read last, or else the only one there is."""
+    if title:
+        return _named(table, title)
+    for story in stories.stories(table, together)[:1]:
+        return shelf.book(table.ledger, story.title)
+    first, *others = _titles(table)
+    return None if others else _named(table, first)
+
+
+def _progress(story: Story | None) -> str:
+    if not story:
+        return "not started"
+    if story.roll or story.recruit or not story.reading:
+        return "making a hero"
+    hero, ending = story.reading.hero, story.reading.ending
+    return f"ended in {ending}" if ending else f"under way, {hero.name}, Vigor {hero.vigor}"
+
+
+def _faults(report: Report) -> Card:
+    lines = ["Nothing has changed. Mend these, then add it again."]
+    lines += [f"{bold(f'Line {fault.line}')}: {fault.text}" for fault in report.faults]
+    if more := report.fault_count - len(report.faults):
+        lines.append(f"And {more:,} more.")
+    title = f"That book has {count(report.fault_count, 'fault')}"
+    return Card(title, lines, tone="wary", private=True)
+
+
+def _report(report: Report, replaced: bool) -> list[str]:
+    lines = [f"{count(report.passages, 'passage')}, {count(report.endings, 'ending')}, no faults."]
+    lines += ["Its readers keep their heroes and places."] if replaced else []
+    lines += ["", bold("A first hero's chances")]
+    for odds in report.odds:
+        shares = (f"{odds.chance(kind):.0%} {kind}" for kind in ("victory", "survival"))
+        lines.append(f"{odds.hero_class}: {', '.join(shares)}")
+    method = "Sampled" if any(odds.plays for odds in report.odds) else "Exact"
+    return [*lines, small(f"{method}, for a reader who does not know where choices lead.")]

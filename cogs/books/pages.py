@@ -1,0 +1,198 @@
+"""A story as a card: a choice of class, upgrades, a page, a test or an ending."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from typing import NamedTuple
+
+from cogs.core.cards import Button, Card, Row, Tone
+from cogs.core.markup import bold, chance, small
+from cogs.gamebook import rolls, words
+from cogs.gamebook.rolls import To
+from data.records.gamebook import Story
+from rules.book import engine
+from rules.book.book import Book, Choice, Gate
+from rules.book.engine import Reading
+from rules.gamebook import effects, legacy, tests
+from rules.gamebook.hero import SFKC, Hero, holds
+from rules.text import listed, shorten
+
+_PHONE_BUTTON = 34  # characters that a phone shows of a label
+_REVISED = "This book has a new edition, so the page may differ."
+
+
+class Way(NamedTuple):
+    """A way on from a page, as it is taken or voted for."""
+
+    key: int
+    pfs: bool
+
+    def action(self, to: To) -> str:
+        return to("pfs" if self.pfs else "take", self.key)
+
+
+def ways(book: Book, reading: Reading) -> dict[Way, Choice]:
+    """The open choices, and each test again if PFS can be used on it."""
+    pfs = effects.can_use_pfs(reading.hero)
+    return {
+        Way(choice.key, with_pfs): choice
+        for choice in engine.open_choices(book, reading)
+        for with_pfs in ((False, True) if pfs and choice.trial else (False,))
+    }
+
+
+def story_card(book: Book, story: Story, to: To, hint: bool = False) -> Card:
+    reading = story.reading
+    if story.roll:
+        xp = legacy.inheritance(reading.hero if reading else None)
+        title = f"{book.title}: choose a class"
+        card = words.class_card(title, story.roll, book.classes, xp, lambda n: to("class", n))
+        return replace(card, lines=[small(book.about), *card.lines]) if book.about else card
+    if story.recruit:
+        return _upgrades(story.recruit, to)
+    assert reading
+    if reading.waiting == "test":
+        return _test(reading, to, hint)
+    return _page(book, story, reading, to)
+
+
+def hero_card(story: Story) -> Card:
+    hero = story.recruit or (story.reading and story.reading.hero)
+    assert hero
+    lines = words.sheet_lines(hero)
+    if story.reading and story.reading.copy:
+        lines.append(small(f"Photocopy: {_status(story.reading.copy.hero)}"))
+    return Card(f"{hero.name}, in {story.title}", lines, private=True, fresh=True)
+
+
+def _status(hero: Hero) -> str:
+    return f"{hero.name} · {words.counters(hero)}"
+
+
+def _upgrades(hero: Hero, to: To) -> Card:
+    lines = [bold(words.counters(hero)), words.skills(hero), ""]
+    lines += [f"Bought: {', '.join(hero.upgrades)}"] if hero.upgrades else []
+    lines += ["Each upgrade can be bought once. XP that is left stays with this hero."]
+    rows = [words.upgrade_buttons(hero, lambda n: to("buy", n))]
+    rows += [[Button("Begin", to("begin", 0), "main")]]
+    return Card(f"{hero.name}: {hero.xp} XP to spend", lines + words.upgrade_lines(hero), rows)
+
+
+def _test(reading: Reading, to: To, hint: bool) -> Card:
+    assert reading.test and reading.choice
+    card = rolls.card(reading.test, to, hint)
+    notes = words.change_lines(reading.changes) + [small(_REVISED)] * reading.revised
+    lines = [reading.choice.label, *card.lines, *notes, small(_status(reading.hero))]
+    return replace(card, lines=lines)
+
+
+def _page(book: Book, story: Story, reading: Reading, to: To) -> Card:
+    title, tone = _heading(book, reading)
+    test = reading.test
+    result = [bold(rolls.headline(test))] if test and reading.ending else []
+    if reading.ending:
+        notes, rows = _ending(book, story, reading, to)
+    elif reading.owed:
+        notes, rows = _sfkc(reading, to)
+    else:
+        notes, rows = list(_choice_notes(book, reading)), _choice_rows(book, reading, to)
+    paragraphs = [
+        [small(_REVISED)] if reading.revised else [],
+        result + rolls.lines(test) if test else [],
+        [text] if (text := engine.page(book, reading).text) else [],
+        [bold(line) for line in words.change_lines(reading.changes)] + _checkpoint(book, reading),
+        [*notes, small(_status(reading.hero))],
+    ]
+    lines = [line for paragraph in paragraphs if paragraph for line in ("", *paragraph)]
+    return Card(title, lines[1:], rows, tone)
+
+
+def _heading(book: Book, reading: Reading) -> tuple[str, Tone]:
+    if reading.ending:
+        found = engine.ending_found(book, reading)
+        title = f"{reading.ending.capitalize()}: {found.name if found else book.title}"
+        return title, "bad" if reading.ending == "death" else "good"
+    if reading.test:
+        return rolls.headline(reading.test), rolls.tone(reading.test)
+    return reading.choice.label if reading.choice else book.title, "plain"
+
+
+def _checkpoint(book: Book, reading: Reading) -> list[str]:
+    if reading.photocopied:
+        return [bold("Photocopied: after a death, you may restart here as this hero.")]
+    if engine.page(book, reading).checkpoint and not reading.ending:
+        at = legacy.PHOTOCOPY_AT
+        return [f"No photocopy to restart from: it takes XP {at} or Vigor {at}."]
+    return []
+
+
+def _choice_rows(book: Book, reading: Reading, to: To) -> list[Row]:
+    rows: dict[int, list[Button]] = {}
+    for way, choice in ways(book, reading).items():
+        button = Button("With PFS", way.action(to)) if way.pfs else None
+        rows.setdefault(way.key, []).append(button or Button(choice.label, way.action(to), "main"))
+    sfkc = [Button("Use SFKC", to("sfkc", 0))] if holds(reading.hero, SFKC) else []
+    return [*rows.values(), [Button("Hero", to("hero", 0)), *sfkc]]
+
+
+def _choice_notes(book: Book, reading: Reading) -> Iterator[str]:
+    """What a button has no room for: the test and its chance, the gate, a long label."""
+    choices = engine.open_choices(book, reading)
+    for choice in choices:
+        notes = [f"With {_needs(gate)}" for gate in choice.gates if not gate.absent]
+        notes += [_trial(reading.hero, choice)] if choice.trial else []
+        if notes:
+            yield f"• {bold(', '.join(notes))}: {choice.label}"
+        elif len(choice.label) > _PHONE_BUTTON:
+            yield f"• {choice.label}"
+    if lacking := _lacking(book, reading, {choice.key for choice in choices}):
+        yield small(f"There would be another way with {listed(lacking, 'or')}.")
+
+
+def _needs(gate: Gate) -> str:
+    return gate.name or str(gate)
+
+
+def _trial(hero: Hero, choice: Choice) -> str:
+    assert choice.trial
+    stat, difficulty = choice.trial.stat, choice.trial.difficulty
+    odds = _percent(tests.chance(hero, stat, difficulty))
+    if effects.can_use_pfs(hero):
+        odds += f", or {_percent(tests.chance(hero, stat, difficulty, pfs=True))} with PFS"
+    return f"{choice.trial} ({odds})"
+
+
+def _percent(odds: Fraction) -> str:
+    return chance(odds).rpartition("(")[2].removesuffix(")")
+
+
+def _lacking(book: Book, reading: Reading, open_keys: set[int]) -> list[str]:
+    """Items and scores that would open a choice here. Tags are the story's secrets."""
+    choices = engine.page(book, reading).choices
+    if any(choice.must and choice.key in open_keys for choice in choices):
+        return []
+    lacking = []
+    for choice in choices:
+        shut = [gate for gate in choice.gates if not engine.is_open(gate, reading.hero)]
+        secret = choice.must or any(gate.absent or gate.kind == "Tag" for gate in shut)
+        if shut and not secret and choice.key not in open_keys:
+            lacking.append(" and ".join(shorten(_needs(gate)) for gate in shut))
+    return list(dict.fromkeys(lacking))
+
+
+def _sfkc(reading: Reading, to: To) -> tuple[list[str], list[Row]]:
+    loss = reading.owed[0]
+    lost = effects.vigor_lost(reading.hero, loss.amount, loss.living)
+    answers = [Button("Use SFKC", to("sfkc", 0), "main"), Button("Die", to("die", 0), "danger")]
+    return [bold(words.sfkc_offer(reading.hero, lost))], [answers]
+
+
+def _ending(book: Book, story: Story, reading: Reading, to: To) -> tuple[list[str], list[Row]]:
+    found = sum(ending.name in story.endings for ending in book.endings)
+    notes = [f"Endings found: {found} of {len(book.endings)}."] if found else []
+    copy = reading.copy.hero if reading.copy and not reading.hero.alive else None
+    notes += words.after_death(reading.hero, copy)
+    buttons = [Button("New hero", to("new", 0), "main")]
+    if copy:
+        buttons.append(Button("Restart from checkpoint", to("copy", 0), "main"))
+    return notes, [buttons]

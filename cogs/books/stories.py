@@ -1,0 +1,168 @@
+"""A story's card and its one action. Every step is final, and a button acts only on its own."""
+
+import dataclasses
+from typing import TypeVar
+
+from msgspec.structs import asdict, replace
+
+from cogs.books import pages, steps, voting
+from cogs.books.pages import Way
+from cogs.core.actions import action, gone
+from cogs.core.cards import Button, Card
+from cogs.core.table import Table
+from cogs.gamebook import rolls, words
+from cogs.gamebook.rolls import To
+from data import shelf
+from data.records.base import new_id
+from data.records.gamebook import SharedStory, Story
+from rules.book import engine
+from rules.book.book import Book
+from rules.gamebook.creation import roll_class
+from rules.refusal import Refusal
+from rules.text import fold
+
+S = TypeVar("S", bound=Story)
+
+
+def stories(table: Table, together: bool) -> list[Story]:
+    """The caller's own or this channel's, the one read last first."""
+    found: list[Story] = table.owned(Story, table.user)
+    if together:
+        found = [each for each in table.all(SharedStory) if each.channel == table.caller.channel]
+    return sorted(found, key=lambda story: -story.step)
+
+
+def story_of(table: Table, title: str, together: bool) -> Story | None:
+    return next((s for s in stories(table, together) if fold(s.title) == fold(title)), None)
+
+
+def play(table: Table, book: Book, together: bool) -> Card:
+    """Start or resume."""
+    if together and table.caller.place.home < 0:
+        raise Refusal("Reading together needs a server that I am in; leave “together” out here.")
+    if story := story_of(table, book.title, together):
+        return show(table, book, _in_this_edition(table, book, story))
+    id, roll = new_id(), roll_class(table.dice)
+    story = Story(id=id, owner=table.user, title=book.title, step=id, roll=roll)
+    if together:
+        story = SharedStory(**asdict(story), channel=table.caller.channel)
+    return show(table, book, _keep(table, book, table.add(story)))
+
+
+def restart(table: Table, book: Book, together: bool) -> Card:
+    """After an ending, a new hero or the choice of the photocopy; before one, a warning."""
+    story = story_of(table, book.title, together)
+    if not story or story.roll or story.recruit:
+        return play(table, book, together)
+    story = _in_this_edition(table, book, story)
+    assert story.reading
+    hero = story.reading.hero
+    if not story.reading.ending:
+        _require_reader(table, story)
+        warning = f"Only death passes XP on, so their {hero.xp} XP goes too. " if hero.xp else ""
+        to = _to(story)
+        answers = [
+            Button("Start again", to("abandon", 0), "danger"),
+            Button("Read on", to("show", 0)),
+        ]
+        return Card(f"Abandon this {hero.name}?", [f"{warning}This cannot be undone."], [answers])
+    if story.reading.copy and not hero.alive:
+        return show(table, book, story)
+    return show(table, book, _step(table, book, story, "new", 0))
+
+
+def show(table: Table, book: Book, story: Story, hint: bool = False) -> Card:
+    to = _to(story)
+    card = pages.story_card(book, story, to, hint)
+    if isinstance(story, SharedStory):
+        card = voting.with_votes(table, book, story, card, to)
+    return dataclasses.replace(card, view=to("show", 0))
+
+
+@action("story")
+def press(table: Table, together: bool, id: int, step: int, verb: str, number: int) -> Card:
+    story = table.get(SharedStory if together else Story, id)
+    if not story:
+        raise gone()
+    if verb == "hero" and (story.recruit or story.reading):
+        return pages.hero_card(story)
+    if not together:
+        _require_reader(table, story)
+    if not (book := shelf.book(table.ledger, story.title)):
+        raise Refusal(
+            f"“{story.title}” has been removed, but your place is kept in case it returns; "
+            "see /book list for the other books."
+        )
+    story = _in_this_edition(table, book, story)
+    if step == story.step and verb not in ("show", rolls.HINT):
+        story = _step(table, book, story, verb, number)
+    return show(table, book, story, hint=step == story.step and verb == rolls.HINT)
+
+
+def _to(story: Story) -> To:
+    together = isinstance(story, SharedStory)
+    return lambda verb, number: press.to(together, story.id, story.step, verb, number)
+
+
+def _require_reader(table: Table, story: Story) -> None:
+    if isinstance(story, SharedStory):
+        table.require_owner(story.owner)
+    elif story.owner != table.user:
+        reader = table.name_of(story.owner)
+        raise Refusal(f"That is {reader}'s story; start your own with /book play.")
+
+
+def _step(table: Table, book: Book, story: Story, verb: str, number: int) -> Story:
+    if isinstance(story, SharedStory):
+        return _step_together(table, book, story, verb, number)
+    return _keep(table, book, steps.advance(book, story, verb, number, table.dice))
+
+
+def _step_together(table: Table, book: Book, story: SharedStory, verb: str, number: int) -> Story:
+    way = Way(number, verb == "pfs")
+    if verb in ("take", "pfs") and way in voting.ballot(book, story) and not story.tied:
+        table.log(kind="final")
+        return table.put(voting.cast(story, table.user, way))
+    if verb in ("new", "copy"):  # after an ending, whoever goes on is the new starter
+        story = replace(story, owner=table.user)
+    _require_reader(table, story)
+    if verb != "close":
+        return _keep(table, book, steps.advance(book, story, verb, number, table.dice))
+    way, *others = voting.winners(book, story)
+    if others:
+        table.log(kind="final")
+        return table.put(replace(story, tied=True, step=new_id()))
+    return _keep(table, book, steps.take(book, story, way, table.dice))
+
+
+def _in_this_edition(table: Table, book: Book, story: S) -> S:
+    if story.roll or story.recruit or not story.reading:
+        return story
+    reading = engine.resume(book, story.reading)
+    return (
+        story if reading is story.reading else _keep(table, book, replace(story, reading=reading))
+    )
+
+
+def _keep(table: Table, book: Book, story: S) -> S:
+    """Store a step: old buttons lapse, a vote starts afresh, and an ending is remembered."""
+    story = replace(story, step=new_id(), title=book.title)
+    if isinstance(story, SharedStory):
+        story = replace(story, votes=(), tied=False)
+    ending = story.reading and engine.ending_found(book, story.reading)
+    if ending and ending.name not in story.endings:
+        story = replace(story, endings=(*story.endings, ending.name))
+    table.log(*_journal(story), kind="final")
+    return table.put(story)
+
+
+def _journal(story: Story) -> list[str]:
+    """The dice and what they did, without the book's prose."""
+    if story.roll:
+        return [f"{story.title}: class roll {rolls.faces(story.roll.faces)}"]
+    if story.recruit or not (reading := story.reading):
+        return []
+    label = reading.choice.label if reading.choice else f"the {reading.hero.name} sets out"
+    test = [rolls.headline(reading.test), *rolls.lines(reading.test)] if reading.test else []
+    ending = [reading.ending.capitalize()] if reading.ending else []
+    return [f"{story.title}: {label}", *test, *words.change_lines(reading.changes), *ending]

@@ -1,0 +1,91 @@
+"""Reading together: everyone's presses on a page are votes, which its starter closes."""
+
+import dataclasses
+from collections import Counter
+
+from msgspec.structs import replace
+
+from cogs.books import pages
+from cogs.books.pages import Way
+from cogs.core.cards import Button, Card, Menu, Row
+from cogs.core.markup import bold, small
+from cogs.core.table import Table
+from cogs.gamebook.rolls import To
+from data.records.gamebook import SharedStory
+from rules import limits
+from rules.book.book import Book
+from rules.book.votes import leaders
+from rules.refusal import Refusal
+from rules.text import listed, shorten
+
+_VOTERS_NAMED = 8
+
+
+def ballot(book: Book, story: SharedStory) -> list[Way]:
+    """What can be voted for. A single way on needs no vote."""
+    if story.roll or story.recruit or not story.reading:
+        return []
+    ways = list(pages.ways(book, story.reading))
+    return ways if len(ways) > 1 else []
+
+
+def cast(story: SharedStory, user: int, way: Way) -> SharedStory:
+    """A second vote takes the place of the first."""
+    votes = (*(vote for vote in story.votes if vote[0] != user), (user, *way))
+    limits.at_most(len(votes), limits.VOTERS, "votes on a page", "wait for the next page")
+    return replace(story, votes=tuple(sorted(votes)))
+
+
+def winners(book: Book, story: SharedStory) -> list[Way]:
+    if not (found := leaders(_votes(book, story), story.owner)):
+        raise Refusal("Nobody has voted yet; press a choice to vote for it, then close the vote.")
+    return found
+
+
+def with_votes(table: Table, book: Book, story: SharedStory, card: Card, to: To) -> Card:
+    starter, ways, votes = table.name_of(story.owner), ballot(book, story), _votes(book, story)
+    if not ways:
+        note = (
+            "Anyone may go on." if story.reading and _ended(story) else f"{starter} presses next."
+        )
+        return dataclasses.replace(card, lines=[*card.lines, small(f"Reading together. {note}")])
+    tally = Counter(way.action(to) for way in votes.values())
+    tied = leaders(votes, story.owner) if story.tied else []
+    dropped = {way.action(to) for way in ways if tied and way not in tied}
+    rows = [_counted(row, tally, dropped) for row in card.rows]
+    if tied:
+        notes = [bold(f"The vote is tied: {starter} chooses.")]
+    else:
+        notes = [
+            f"Press a choice to vote. {starter} closes the vote.",
+            *_voters(table, list(votes)),
+        ]
+        rows.append([Button("Close the vote", to("close", 0))])
+    return dataclasses.replace(card, lines=[*card.lines, "", *notes], rows=rows)
+
+
+def _ended(story: SharedStory) -> bool:
+    return bool(story.reading and story.reading.ending and not story.roll and not story.recruit)
+
+
+def _votes(book: Book, story: SharedStory) -> dict[int, Way]:
+    """A new edition may have taken away a choice that was voted for."""
+    ways = ballot(book, story)
+    return {user: Way(key, pfs) for user, key, pfs in story.votes if (key, pfs) in ways}
+
+
+def _counted(row: Row, tally: Counter[str], dropped: set[str]) -> Row:
+    if isinstance(row, Menu):
+        return row
+    return [
+        each._replace(label=f"({tally[each.action]}) {each.label}") if tally[each.action] else each
+        for each in row
+        if each.action not in dropped
+    ]
+
+
+def _voters(table: Table, users: list[int]) -> list[str]:
+    table.meet(users[:_VOTERS_NAMED])
+    names = [shorten(table.name_of(user), 20) for user in users[:_VOTERS_NAMED]]
+    names += [f"{len(users) - len(names)} more"] if len(users) > len(names) else []
+    return [small(f"Voted: {listed(names)}")] if names else []

@@ -1,0 +1,195 @@
+"""/hit, /dex and /wit, for the hero of a printed book or for typed stats."""
+
+import dataclasses
+from collections.abc import Sequence
+from typing import Annotated, TypeAlias
+
+from discord.ext.commands import Cog
+from msgspec.structs import replace
+
+from cogs.core.actions import action
+from cogs.core.cards import Button, Card, Detour
+from cogs.core.commands import Option, command
+from cogs.core.markup import small, verdict
+from cogs.core.table import Table
+from cogs.gamebook import heroes, rolls, words
+from cogs.gamebook.sheet import FIRST_HERO
+from cogs.sheets import roster
+from cogs.sheets.roster import Who
+from data.records.base import new_id
+from data.records.characters import Character
+from data.records.gamebook import Attempt
+from rules import limits
+from rules.gamebook import effects, printed, tests
+from rules.gamebook.effects import Change
+from rules.gamebook.hero import Hero
+from rules.gamebook.hit import HitTest
+from rules.gamebook.tests import AnyTest, Move, Stat
+from rules.gamebook.wit import MOST_DICE, WitTest
+from rules.refusal import Refusal
+
+Pfs: TypeAlias = Annotated[bool, Option("Use PFS: spend 1 WARD for +2 on this test")]
+Score: TypeAlias = Annotated[
+    int | None, Option("Test this stat, with no sheet", most=limits.TEST_STAT)
+]
+
+_EARLIER_SHOWN = 5
+
+
+class Attempts(Cog):
+    @command("Gamebook Hit test: succeed if any die reaches the difficulty")
+    def hit(
+        self,
+        table: Table,
+        difficulty: Annotated[int, Option("The X of Hit @ X", least=1)],
+        pfs: Pfs = False,
+        again: Annotated[bool, Option("Stay in the encounter of your last /hit")] = False,
+        hit: Score = None,
+        wpn: Annotated[bool | None, Option("Whether you have WPN, if not as on the sheet")] = None,
+        character: Who = "",
+    ) -> Card:
+        who, hero = _taker(table, "Hit", hit, pfs, character)
+        hero = hero if again else tests.end_encounter(hero)
+        test, paid = _begin(table, who, hero, "Hit", difficulty, pfs, wpn=wpn)
+        return _rolled(table, _keep(table, who, test, wpn), paid)
+
+    @command("Gamebook Dex test: succeed if Dex + WARD - KARMA reaches the difficulty")
+    def dex(
+        self,
+        table: Table,
+        difficulty: Annotated[int, Option("The X of Dex @ X", least=1)],
+        pfs: Pfs = False,
+        dex: Score = None,
+        ward: Annotated[int | None, Option("Your WARD, if not as on the sheet")] = None,
+        karma: Annotated[int | None, Option("Your KARMA, if not as on the sheet")] = None,
+        character: Who = "",
+    ) -> Card:
+        who, hero = _taker(table, "Dex", dex, pfs, character)
+        test, paid = _begin(table, who, hero, "Dex", difficulty, pfs, ward=ward, karma=karma)
+        attempt = Attempt(id=0, owner=table.user, character=who.id if who else 0, test=test)
+        return _rolled(table, attempt, paid)
+
+    @command("Gamebook Wit test: a puzzle of making the dice a run")
+    def wit(
+        self,
+        table: Table,
+        difficulty: Annotated[int, Option("The X of Wit @ X: the dice", least=1, most=MOST_DICE)],
+        pfs: Pfs = False,
+        wit: Score = None,
+        character: Who = "",
+    ) -> Card:
+        who, hero = _taker(table, "Wit", wit, pfs, character)
+        test, paid = _begin(table, who, hero, "Wit", difficulty, pfs)
+        return _rolled(table, _keep(table, who, test), paid)
+
+
+@action("attempt")
+def press(table: Table, id: int, step: int, verb: str, face: int) -> Card:
+    if not (attempt := table.get(Attempt, id)):
+        raise Refusal("A later test has taken that one's place; use its card, or roll afresh.")
+    who = roster.clicked(table, attempt.character, Hero) if attempt.character else None
+    if not who:
+        table.require_owner(attempt.owner)
+    if step != attempt.step or verb == rolls.HINT:
+        return _card(table, attempt, hint=step == attempt.step)
+    if who:
+        heroes.ready(table, who)
+    if verb == "again":
+        attempt = _again(table, who, attempt)
+    else:
+        attempt = _play(table, who, attempt, rolls.move(verb, face))
+    return _rolled(table, table.put(replace(attempt, step=step + 1)))
+
+
+def _play(table: Table, who: Character | None, attempt: Attempt, move: Move) -> Attempt:
+    hero = who.hero if who else Hero("this hero")
+    hero, test = tests.play(hero, attempt.test, move, table.dice)
+    if who:
+        table.put(who.with_sheet(hero))
+    return replace(attempt, test=test)
+
+
+def _again(table: Table, who: Character | None, attempt: Attempt) -> Attempt:
+    last = attempt.test
+    if not isinstance(last, HitTest):
+        raise Refusal("Only a Hit test is rolled again; use /dex or /wit for another test.")
+    hero = who.hero if who else printed.typed_hero("Hit", last.hit, pfs=False)
+    test, _ = _begin(table, who, hero, "Hit", last.difficulty, False, wpn=attempt.wpn)
+    return replace(attempt, test=test, earlier=(*attempt.earlier, last)[-_EARLIER_SHOWN:])
+
+
+def _taker(
+    table: Table, stat: Stat, score: int | None, pfs: bool, typed: str
+) -> tuple[Character | None, Hero]:
+    if score is not None and typed:
+        option = stat.lower()
+        raise Refusal(f"A typed {stat} uses no sheet; give “{option}” or “character”, not both.")
+    if score is not None:
+        return None, printed.typed_hero(stat, score, pfs)
+    if not typed and not roster.active(table, Hero) and not roster.borrowed(table, Hero):
+        advice = f"get one here, or add your stat, as in {stat.lower()}:2"
+        raise Detour(f"You have no hero for a printed book; {advice}.", FIRST_HERO)
+    who = heroes.acting(table, typed)
+    return who, who.hero
+
+
+def _begin(
+    table: Table,
+    who: Character | None,
+    hero: Hero,
+    stat: Stat,
+    difficulty: int,
+    pfs: bool,
+    wpn: bool | None = None,
+    ward: int | None = None,
+    karma: int | None = None,
+) -> tuple[AnyTest, Sequence[Change]]:
+    """What is typed over the sheet counts for this test, and is not written on it."""
+    _, test = tests.begin(
+        printed.as_typed(hero, wpn, ward, karma), stat, difficulty, table.dice, pfs
+    )
+    if not who:
+        return test, ()
+    hero, paid = effects.use_pfs(hero) if pfs else (hero, ())
+    table.put(who.with_sheet(hero))
+    return test, paid
+
+
+def _keep(table: Table, who: Character | None, test: AnyTest, wpn: bool | None = None) -> Attempt:
+    """A hero has one Hit test, so that no reroll outlives its encounter, and some open puzzles."""
+    owner, character = (who.owner, who.id) if who else (table.user, 0)
+    older = table.owned(Attempt, owner)
+    for each in older:
+        same_kind = type(each.test) is type(test) and each.character == character
+        if same_kind and not (isinstance(each.test, WitTest) and each.test.open):
+            table.delete(each)
+    table.delete(*table.owned(Attempt, owner)[: 1 - limits.OFFERS])
+    return table.add(Attempt(id=new_id(), owner=owner, character=character, wpn=wpn, test=test))
+
+
+def _rolled(table: Table, attempt: Attempt, paid: Sequence[Change] = ()) -> Card:
+    test, cost = attempt.test, words.change_lines(paid)
+    headline = f"{_name(table, attempt)}: {rolls.headline(test)}"
+    table.log(headline, *rolls.lines(test), *cost, kind="roll")
+    return _card(table, attempt, cost)
+
+
+def _card(table: Table, attempt: Attempt, cost: Sequence[str] = (), hint: bool = False) -> Card:
+    def to(verb: str, face: int) -> str:
+        return press.to(attempt.id, attempt.step, verb, face)
+
+    test = attempt.test
+    card = rolls.card(test, to, hint)
+    lines, rows = [*card.lines, *cost], list(card.rows)
+    for each in reversed(attempt.earlier):
+        lines.append(small(f"Before: {rolls.faces(each.faces)} ({verdict(each.success)})"))
+    if isinstance(test, HitTest) and not test.open:
+        rows.append([Button("Again", to("again", 1))])
+    if not attempt.character and not test.open and not table.owned(Character, attempt.owner):
+        rows.append([FIRST_HERO])
+    return dataclasses.replace(card, lines=[*lines, small(_name(table, attempt))], rows=rows)
+
+
+def _name(table: Table, attempt: Attempt) -> str:
+    who = table.get(Character, attempt.character) if attempt.character else None
+    return who.name if who else table.name_of(attempt.owner)

@@ -1,0 +1,164 @@
+"""/hero: the sheet of someone with a printed book on their knee."""
+
+from typing import Annotated, TypeAlias
+
+from discord.ext.commands import GroupCog
+
+from cogs.core.actions import action
+from cogs.core.cards import Card, Detour
+from cogs.core.commands import Option, command
+from cogs.core.markup import small
+from cogs.core.table import Table
+from cogs.gamebook import sheet, succession, words
+from cogs.sheets import roster
+from cogs.sheets.roster import Who
+from data.records.base import new_id
+from data.records.characters import Character
+from data.records.gamebook import Blow
+from rules import limits
+from rules.gamebook import effects, legacy, printed
+from rules.gamebook.classes import CLASSES
+from rules.gamebook.effects import Changed
+from rules.gamebook.hero import Hero
+from rules.refusal import Refusal
+from rules.text import fold
+
+
+def _held(table: Table) -> tuple[str, ...]:
+    hero = roster.seen(table, table.typed.get("character", ""), Hero).hero
+    return hero.items + hero.tags
+
+
+def _stat(name: str) -> Option:
+    return Option(f"{name}, from your book's class table", most=limits.TEST_STAT)
+
+
+Amount: TypeAlias = Annotated[int, Option("How much or how many; 1 if not given", least=1)]
+_GAINED = Option(
+    "Vigor, XP, WARD, KARMA, an item, or a tag as in: Tag OATH",
+    lambda _: printed.COUNTERS + printed.MARKS,
+)
+_LOST = Option("Vigor, XP, WARD, KARMA, an item or a tag", lambda t: printed.COUNTERS + _held(t))
+_CLASS = Option("Skip the class roll", lambda _: (each.name for each in CLASSES), name="class")
+
+
+class Heroes(GroupCog, name="hero", description="Keep the sheet for a printed gamebook"):
+    @command("Make a hero for a printed book: by the class roll, or from typed stats")
+    def new(
+        self,
+        table: Table,
+        name: Annotated[str, Option("Their name")] = "",
+        hero_class: Annotated[str, _CLASS] = "",
+        hit: Annotated[int | None, _stat("Hit")] = None,
+        dex: Annotated[int | None, _stat("Dex")] = None,
+        wit: Annotated[int | None, _stat("Wit")] = None,
+        vigor: Annotated[int | None, Option("Vigor, from your book's class table", least=1)] = None,
+    ) -> Card:
+        stats = {"hit": hit, "dex": dex, "wit": wit, "vigor": vigor}
+        if not hero_class and set(stats.values()) == {None}:
+            return succession.offer_classes(table, name)
+        return succession.enlist(table, name, printed.typed_class(hero_class, stats))
+
+    @command("Gain Vigor, XP, WARD, KARMA, an item or a tag")
+    def gain(
+        self, table: Table, what: Annotated[str, _GAINED], amount: Amount = 1, character: Who = ""
+    ) -> Card:
+        who = acting(table, character)
+        return _change_card(table, who, printed.gain(who.hero, what, amount))
+
+    @command("Lose Vigor, XP, WARD, KARMA, an item or a tag")
+    def lose(
+        self,
+        table: Table,
+        what: Annotated[str, _LOST],
+        amount: Amount = 1,
+        living: Annotated[bool, Option("A living creature takes the Vigor, so SHD helps")] = False,
+        character: Who = "",
+    ) -> Card:
+        who = acting(table, character)
+        wound = printed.counter_named(what) == "Vigor"
+        if wound and effects.sfkc_would_save(who.hero, amount, living):
+            blow = Blow(
+                id=new_id(), owner=who.owner, character=who.id, amount=amount, living=living
+            )
+            table.add(blow)
+            return Card(f"{who.name} is about to die", *sheet.waiting(table, who), tone="wary")
+        return _change_card(table, who, printed.lose(who.hero, what, amount, living))
+
+    @command("Use SFKC, or use up another item")
+    def use(
+        self, table: Table, item: Annotated[str, Option("What to use", _held)], character: Who = ""
+    ) -> Card:
+        who = acting(table, character)
+        return _change_card(table, who, printed.use(who.hero, item), used=True)
+
+    @command("At section E100: photocopy a hero who has XP 6 or Vigor 6")
+    def checkpoint(self, table: Table, character: Who = "") -> Card:
+        who = acting(table, character)
+        lines = [*succession.checkpoint(table, who), small(words.counters(who.hero))]
+        return Card(f"{who.name} is at the checkpoint", lines)
+
+    @command("After a death: restart at section E101 as the photocopy")
+    def restart(self, table: Table, character: Who = "") -> Card:
+        who = roster.require_control(table, roster.seen(table, character, Hero))
+        return succession.restart(table, who)
+
+    @command("Note the section that you are at; /sheet shows it")
+    def bookmark(
+        self, table: Table, section: Annotated[str, Option("As in E42")], character: Who = ""
+    ) -> Card:
+        who = acting(table, character)
+        who = table.put(who.with_sheet(printed.bookmark(who.hero, section)))
+        escaped = fold(section) == fold(legacy.CHECKPOINT)
+        return Card(
+            f"{who.name} is at {section}", succession.checkpoint(table, who) if escaped else []
+        )
+
+
+def acting(table: Table, typed: str) -> Character:
+    """The living hero that a command means. Nothing happens to one who may be about to die."""
+    if not typed and not roster.active(table, Hero) and not roster.borrowed(table, Hero):
+        raise Detour(
+            "You have no hero for a printed book; get one here, or play ours with /book play.",
+            sheet.FIRST_HERO,
+        )
+    who = roster.seen(table, typed, Hero)
+    if not who.hero.alive and who.owner == table.user and sheet.is_active(table, who):
+        raise Detour(f"{who.name} is dead; choose who goes on.", *sheet.after_death(table, who))
+    return ready(table, who)
+
+
+def ready(table: Table, who: Character) -> Character:
+    roster.require_playable(table, who)
+    if blow := sheet.blow_on(table, who):
+        raise Detour(f"{who.name} is about to die; settle that first.", *sheet.blow_buttons(blow))
+    return who
+
+
+@action("hero-blow")
+def answer_blow(table: Table, id: int, blow_id: int, sfkc: bool) -> Card:
+    who = roster.clicked(table, id, Hero)
+    blow = sheet.blow_on(table, who)
+    if not blow or blow.id != blow_id:
+        return sheet.sheet_card(table, who)
+    table.delete(blow)
+    changed = effects.lose_vigor(who.hero, blow.amount, blow.living, sfkc)
+    return _change_card(table, who, changed, used=True)
+
+
+def _change_card(table: Table, who: Character, changed: Changed, used: bool = False) -> Card:
+    hero, changes = changed
+    if not (lines := words.change_lines(changes)):
+        raise Refusal(f"{who.name} has no {changes[0].what} to lose; read on as you are.")
+    who = table.put(who.with_sheet(hero))
+    if not hero.alive:
+        notes, rows = sheet.waiting(table, who)
+        table.log(f"{who.name} dies", *lines, recap=True)
+        return Card(f"{who.name} dies", lines + notes, rows, "bad")
+    first = changes[0]
+    if first.kind == "counter":
+        title = f"{who.name}: {lines.pop(0)}"
+    else:
+        verb = "gains" if first.after > first.before else "uses" if used else "loses"
+        title = f"{who.name} {verb} {first.what}"
+    return Card(title, [*lines, small(words.counters(hero))])

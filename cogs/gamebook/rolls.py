@@ -1,0 +1,145 @@
+"""The cards of Hit, Dex and Wit tests, for a printed book and for /book alike."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeAlias, get_args
+
+from cogs.core.actions import gone
+from cogs.core.cards import Button, Card, Row, Tone
+from cogs.core.markup import bold, chance, small, verdict
+from rules.gamebook import solver, wit
+from rules.gamebook.dex import DexTest
+from rules.gamebook.effects import PFS_BONUS
+from rules.gamebook.hit import HitTest
+from rules.gamebook.solver import Action, Verb
+from rules.gamebook.tests import AUTO, STOP, AnyTest, Move
+from rules.gamebook.wit import Step, WitTest
+from rules.text import count
+
+To: TypeAlias = Callable[[str, int], str]
+"""Gives the action for a verb and a die's face. The verbs are a `Move`'s, and HINT."""
+
+HINT = "hint"
+_MOVES: dict[tuple[str, int], Move] = {
+    (move.verb, move.face): move
+    for move in (AUTO, STOP, *(Move(v, face) for v in get_args(Verb) for face in solver.FACES))
+}
+
+
+def move(verb: str, face: int) -> Move:
+    """What a button of `card` asked for."""
+    if (verb, face) not in _MOVES:
+        raise gone()
+    return _MOVES[verb, face]
+
+
+def card(test: AnyTest, to: To, hint: bool = False) -> Card:
+    if isinstance(test, WitTest) and test.open:
+        return _puzzle(test, to, wit.hint(test) if hint else None)
+    rows: list[Row] = []
+    offer = []
+    if isinstance(test, HitTest) and test.open:
+        offer = [f"WCF1 can reroll the 1, once an encounter: {chance(test.reroll_chance)}."]
+        rows = [[Button("Reroll", to("reroll", 1), "main"), Button("Accept", to("stop", 1))]]
+    return Card(headline(test), [*lines(test), *offer], rows, tone(test))
+
+
+def headline(test: AnyTest) -> str:
+    return f"{verdict(test.success)}{' so far' * test.open}: {name(test)}"
+
+
+def name(test: AnyTest) -> str:
+    return f"{type(test).__name__.removesuffix('Test')} @ {test.difficulty}"
+
+
+def tone(test: AnyTest) -> Tone:
+    return "plain" if test.open else "good" if test.success else "bad"
+
+
+def lines(test: AnyTest) -> list[str]:
+    """Every die, the arithmetic and the chance."""
+    if isinstance(test, HitTest):
+        return _hit_lines(test)
+    if isinstance(test, DexTest):
+        return _dex_lines(test)
+    ending = "A run" if test.success else "Gave up at" if test.given_up else "No run"
+    return [
+        *_history(test),
+        f"{ending}: {bold(faces(test.faces))}",
+        small(f"{_score('Wit', test.wit, test.pfs)} · best play wins {chance(test.chance)}"),
+    ]
+
+
+def faces(dice: Iterable[int]) -> str:
+    return ", ".join(map(str, dice)) or "no dice"
+
+
+def _score(stat: str, score: int, pfs: bool) -> str:
+    return f"{stat} {score - PFS_BONUS} + PFS {PFS_BONUS}" if pfs else f"{stat} {score}"
+
+
+def _against(value: int, difficulty: int) -> str:
+    return f"{bold(str(value))} {'≥' if value >= difficulty else '<'} {difficulty}"
+
+
+def _hit_lines(test: HitTest) -> list[str]:
+    lines = [f"Rolled {bold(faces(test.rolled))}"]
+    if test.reroll:
+        lines.append(f"WCF1 rerolls a die: 1 → {test.reroll}")
+    if test.raised:
+        lines.append(f"WPN raises a die: {test.best - 1} → {test.best}")
+    if test.rolled:
+        lines.append(f"Best die {_against(test.best, test.difficulty)}")
+    helps = "".join(f", {each}" for each, held in (("WPN", test.wpn), ("WCF1", test.wcf1)) if held)
+    score = _score("Hit", len(test.rolled), test.pfs)
+    return [*lines, small(f"{score}{helps} · chance {chance(test.chance)}")]
+
+
+def _dex_lines(test: DexTest) -> list[str]:
+    terms = f"{_score('Dex', test.dex, test.pfs)} + WARD {test.ward} − KARMA {test.karma}"
+    return [
+        f"{terms} = {_against(test.total, test.difficulty)}",
+        small(f"Dex rolls no dice · chance {chance(test.chance)}"),
+    ]
+
+
+def _puzzle(test: WitTest, to: To, best: Action | None) -> Card:
+    example = "-".join(str(face) for face in solver.FACES[-test.difficulty :])
+    lines = [
+        f"Dice: {bold(faces(test.faces))}",
+        f"Make a run in any order, like {example}.",
+        *(small(line) for line in _history(test) if test.steps),
+        small(
+            f"{_score('Wit', test.wit, test.pfs)} · best play now wins {chance(test.chance_now)}"
+        ),
+    ]
+    if best:
+        hopeless = "Nothing makes a run from here."
+        lines.append(f"{bold('Hint')}: {_label(best) if test.chance_now else hopeless}")
+    legal = solver.legal_actions(test.faces)
+    rows: list[Row] = [
+        [
+            Button(_label(each), to(*each), "main" if each == best and test.chance_now else "plain")
+            for each in legal
+            if each[1] == face
+        ]
+        for face in sorted(set(test.faces))
+    ]
+    auto = Button("Auto", to("auto", 1), "plain" if best else "main")
+    rows.append([Button("Hint", to(HINT, 1)), auto, Button("Give up", to("stop", 1), "danger")])
+    return Card(f"{name(test)}: {count(test.actions_left, 'action')} left", lines, rows)
+
+
+def _label(action: Action) -> str:
+    verb, face = action
+    return (
+        f"Reroll {face}" if verb == "reroll" else _step(Step(verb, face, *solver.outcomes(*action)))
+    )
+
+
+def _step(step: Step) -> str:
+    return f"{step.verb.capitalize()} {step.before}→{step.after}"
+
+
+def _history(test: WitTest) -> list[str]:
+    steps = ", ".join(_step(step) for step in test.steps)
+    return [f"Rolled {faces(test.rolled)}", *([steps] if steps else [])]

@@ -1,0 +1,136 @@
+"""One hero after another in a printed book: the class roll, inheritance and the photocopy."""
+
+import dataclasses
+
+from msgspec.structs import replace
+
+from cogs.core.actions import action, gone
+from cogs.core.cards import Card
+from cogs.core.markup import bold, small
+from cogs.core.table import Table
+from cogs.gamebook import words
+from cogs.gamebook.sheet import is_active, printed_book, sheet_card
+from cogs.sheets import roster
+from data.records.base import new_id
+from data.records.characters import Character
+from rules import limits
+from rules.gamebook import legacy
+from rules.gamebook.classes import CLASSES
+from rules.gamebook.creation import HeroClass, new_hero, roll_class
+from rules.gamebook.hero import Hero
+from rules.refusal import Refusal
+from rules.text import shorten
+
+_OURS = "These classes are ours. For one from your book, give /hero new its stats."
+
+
+def offer_classes(table: Table, name: str = "") -> Card:
+    """Asking again shows the same roll."""
+    book = printed_book(table, table.user)
+    if not book.roll:
+        book = replace(book, step=new_id(), roll=roll_class(table.dice), name="")
+    book = table.put(replace(book, name=name or book.name))
+    assert book.roll
+    fallen = _fallen(table)
+    xp = legacy.inheritance(fallen.hero if fallen else None)
+    card = words.class_card(
+        "Choose a class", book.roll, CLASSES, xp, lambda face: choose.to(book.id, book.step, face)
+    )
+    table.log(f"{table.caller.name} rolls for a class", card.lines[0])
+    return dataclasses.replace(card, lines=[*card.lines, small(_OURS)])
+
+
+def enlist(table: Table, name: str, hero_class: HeroClass) -> Card:
+    """The last hero's XP moves to the new one, so that it passes on once."""
+    fallen = _fallen(table)
+    unnamed = shorten(f"{table.caller.name}'s {hero_class.name or 'hero'}", limits.NAME)
+    hero = new_hero(
+        name or unnamed, hero_class, legacy.inheritance(fallen.hero if fallen else None)
+    )
+    if fallen:
+        table.put(fallen.with_sheet(replace(fallen.hero, xp=0)))
+    table.put(replace(printed_book(table, table.user), roll=None, name="", recruit=hero))
+    table.log(f"{hero.name} sets out", words.skills(hero), words.counters(hero))
+    how = small("Test with /hit, /dex and /wit. Keep score with /hero gain and /hero lose.")
+    card = sheet_card(table, roster.enlist(table, hero))
+    return card if card.rows else dataclasses.replace(card, lines=[*card.lines, how])
+
+
+def checkpoint(table: Table, character: Character) -> list[str]:
+    hero = character.hero
+    if not (copy := legacy.photocopy(hero)):
+        return [f"No photocopy: it takes XP {legacy.PHOTOCOPY_AT} or Vigor {legacy.PHOTOCOPY_AT}."]
+    table.put(replace(printed_book(table, character.owner), copy=copy, copied=character.id))
+    return [f"Photocopied. After a death, you may restart at {legacy.RESTART} as this hero."]
+
+
+def restart(table: Table, fallen: Character) -> Card:
+    """The copy takes its own sheet back. What the fallen hero would have passed on is lost."""
+    book = printed_book(table, fallen.owner)
+    if fallen.hero.alive or not is_active(table, fallen):
+        raise Refusal("A restart is for the hero who has just died; read on with your living one.")
+    if not book.copy:
+        raise Refusal("There is no photocopy to restart from; roll your next hero with /hero new.")
+    table.put(fallen.with_sheet(replace(fallen.hero, xp=0)))
+    table.put(replace(book, roll=None, recruit=None))
+    original = table.get(Character, book.copied)
+    sheet = original if original and not original.sheet.alive else fallen
+    character = roster.activate(table, sheet.with_sheet(book.copy))
+    table.log(f"{book.copy.name} restarts at {legacy.RESTART}")
+    return sheet_card(table, character, [bold(f"Turn to {legacy.RESTART}.")])
+
+
+@action("hero-next")
+def next_hero(table: Table, fallen: int) -> Card:
+    if fallen:
+        _require_own(table, roster.clicked(table, fallen, Hero).owner)
+    active = roster.active(table, Hero)
+    if active and active.hero.alive:
+        return dataclasses.replace(sheet_card(table, active), private=True, fresh=True)
+    return dataclasses.replace(offer_classes(table), fresh=True)
+
+
+@action("hero-class")
+def choose(table: Table, owner: int, step: int, face: int) -> Card:
+    _require_own(table, owner)
+    book = printed_book(table, owner)
+    if book.roll and step == book.step and face in book.roll.faces:
+        return enlist(table, book.name, CLASSES[face - 1])
+    if book.roll:
+        return offer_classes(table)
+    return sheet_card(table, roster.seen(table, "", Hero))
+
+
+@action("hero-buy")
+def buy(table: Table, id: int, place: int) -> Card:
+    character = roster.clicked(table, id, Hero)
+    if place not in range(len(legacy.UPGRADES)):
+        raise gone()
+    book, upgrade = printed_book(table, character.owner), legacy.UPGRADES[place]
+    if book.recruit != character.hero or upgrade not in legacy.affordable(character.hero):
+        return sheet_card(table, character)
+    hero, changes = legacy.buy(character.hero, upgrade.name)
+    table.put(replace(book, recruit=hero))
+    table.log(f"{hero.name} buys {upgrade.name}", *words.change_lines(changes))
+    return sheet_card(table, table.put(character.with_sheet(hero)), words.change_lines(changes))
+
+
+@action("hero-restart")
+def restart_pressed(table: Table, id: int) -> Card:
+    character = roster.clicked(table, id, Hero)
+    if character.hero.alive or not is_active(table, character):
+        return sheet_card(table, character)
+    return restart(table, character)
+
+
+def _require_own(table: Table, owner: int) -> None:
+    if owner != table.user:
+        raise Refusal(
+            f"That is for {table.name_of(owner)} to choose; roll your own with /hero new."
+        )
+
+
+def _fallen(table: Table) -> Character | None:
+    """Of the caller's dead heroes, the one played last."""
+    heroes = (each for each in table.owned(Character, table.user) if isinstance(each.sheet, Hero))
+    return max((e for e in heroes if not e.hero.alive), key=lambda e: e.chosen, default=None)

@@ -1,0 +1,112 @@
+"""Play from a printed book, where the player names what the page gives, takes or uses."""
+
+import re
+from typing import get_args
+
+from msgspec.structs import replace
+
+from rules import limits
+from rules.gamebook import effects
+from rules.gamebook.classes import CLASSES
+from rules.gamebook.creation import HeroClass
+from rules.gamebook.effects import Changed, Counter
+from rules.gamebook.hero import ITEM_OR_TAG, MDI, PFS, SFKC, SHD, WCF1, WPN, Hero, copies, holds
+from rules.refusal import Refusal
+from rules.text import find, fold, listed, matches
+
+COUNTERS: tuple[Counter, ...] = get_args(Counter)
+MARKS = (WPN, SHD, PFS, SFKC, MDI, WCF1)
+
+_COUNTERS: dict[str, Counter] = {fold(each): each for each in COUNTERS} | {"vigour": "Vigor"}
+_AS_PRINTED = re.compile(r"\[?(?:(item|tag) )?(.+?)\]?", re.IGNORECASE)
+_CASTERS = ("druid", "wizard")
+
+
+def counter_named(typed: str) -> Counter | None:
+    return _COUNTERS.get(fold(_read(typed)[1]))
+
+
+def gain(hero: Hero, typed: str, amount: int = 1) -> Changed:
+    """A name that is new to the sheet is an item, unless it is typed as "Tag X"."""
+    if counter := counter_named(typed):
+        total = getattr(hero, counter.lower()) + amount
+        limits.at_most(total, effects.most(counter), counter, "gain less")
+        return effects.gain(hero, counter, amount)
+    kind, name = _read(typed)
+    name = next((each for each in MARKS + hero.items + hero.tags if fold(each) == fold(name)), name)
+    if kind == "tag" or (not kind and (name == WCF1 or copies(hero.tags, name))):
+        if copies(hero.tags, name) or amount > 1:
+            raise Refusal(f"Only KARMA and WARD stack, so {name} is held once; see /sheet.")
+        limits.at_most(len(hero.tags) + 1, limits.ITEMS, "tags", "drop one with /hero lose")
+        return effects.gain_tag(hero, name)
+    limits.at_most(len(hero.items) + amount, limits.ITEMS, "items", "drop some with /hero lose")
+    return effects.add_items(hero, name, amount)
+
+
+def lose(hero: Hero, typed: str, amount: int = 1, living: bool = False) -> Changed:
+    counter = counter_named(typed)
+    if counter == "Vigor":
+        return effects.lose_vigor(hero, amount, living)
+    if counter:
+        return effects.lose(hero, counter, amount)
+    name = _held(hero, typed)
+    as_tag = _read(typed)[0] == "tag" and copies(hero.tags, name)
+    if as_tag or not copies(hero.items, name):
+        return effects.lose_tag(hero, name)
+    return effects.lose_item(hero, name, amount)
+
+
+def use(hero: Hero, typed: str) -> Changed:
+    name = _held(hero, typed)
+    if name.upper() == SFKC:
+        return effects.use_sfkc(hero)
+    if name.upper() == PFS:
+        raise Refusal("PFS is used on a test; add pfs:true to /hit, /dex or /wit.")
+    if name.upper() in (*ITEM_OR_TAG, WCF1):
+        raise Refusal(f"{name} applies whenever it can; to part with it, use /hero lose.")
+    return effects.use_up(hero, name)
+
+
+def bookmark(hero: Hero, section: str) -> Hero:
+    others = tuple(each for each in hero.bookmarks if fold(each) != fold(section))
+    return replace(hero, bookmarks=(*others, section)[-limits.BOOKMARKS :])
+
+
+def typed_class(name: str, stats: dict[str, int | None]) -> HeroClass:
+    """With every stat, a class from one's own book. Otherwise one of ours, with any changes."""
+    given = {stat: score for stat, score in stats.items() if score is not None}
+    if len(given) == len(stats):
+        tags = (WCF1,) if fold(name) in _CASTERS else ()
+        return replace(HeroClass(name, 0, 0, 0, 0, tags), **given)
+    if not name or not matches(name, CLASSES, lambda each: each.name):
+        missing = listed([f"“{stat}”" for stat in stats if stat not in given])
+        raise Refusal(f"A class from your own book needs all four stats; add {missing}.")
+    return replace(find(name, CLASSES, "", lambda each: each.name), **given)
+
+
+def typed_hero(stat: str, score: int, pfs: bool) -> Hero:
+    """A stand-in for a sheet on paper. Its player answers for holding PFS and paying for it."""
+    hero = Hero("this hero", items=(PFS,) * pfs, ward=int(pfs and stat != "Dex"))
+    return replace(hero, **{stat.lower(): score})
+
+
+def as_typed(hero: Hero, wpn: bool | None, ward: int | None, karma: int | None) -> Hero:
+    """The hero for one test, where the player has typed what differs from the sheet."""
+    if wpn is not None and wpn != holds(hero, WPN):
+        hero = effects.gain_tag(hero, WPN)[0] if wpn else effects.lose_tag(hero, WPN)[0]
+    return replace(
+        hero, ward=hero.ward if ward is None else ward, karma=hero.karma if karma is None else karma
+    )
+
+
+def _read(typed: str) -> tuple[str, str]:
+    """The kind, if it is said, and the name: "[Tag OATH]" is read as it is printed."""
+    found = _AS_PRINTED.fullmatch(typed)
+    assert found
+    return (found[1] or "").lower(), found[2].strip() or typed
+
+
+def _held(hero: Hero, typed: str) -> str:
+    held = {fold(name): name for name in hero.items + hero.tags}.values()
+    name = typed if holds(hero, typed) else _read(typed)[1]
+    return find(name, held, f"{hero.name} holds no “{name}”; see /sheet for what they hold.")

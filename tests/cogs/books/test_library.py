@@ -1,0 +1,94 @@
+from data.books import adventure
+from rules import limits
+from tests.books import CELLAR, source
+from tests.standin import File
+
+FIRST = """
+    :: Start
+    One. [Gain 2 XP]
+    [[On->Middle]]
+    :: Middle
+    Two.
+    [Wit @ 2] [[Think->End]] else [[End]]
+    [[Leave->End]]
+    :: End [survival]
+    Three.
+"""
+SECOND = """
+    :: Start
+    New. [Gain 2 XP]
+    [[Out->Door]]
+    :: Door [survival]
+    Out.
+"""
+
+
+def twee(text):
+    return File("book.twee", text.encode())
+
+
+async def test_a_referee_adds_a_book_for_this_server_alone(game, ann, ref):
+    assert "Only a referee" in (await ann.run("/book add", file=twee(CELLAR))).text
+    added = await ref.run("/book add", file=twee(CELLAR))
+    assert "The Short Cellar is added" in added.text and "% survival" in added.text
+    assert await ann.complete("/book play", "title", "cel") == ["The Short Cellar"]
+    shelf = await ann.run("/book play")
+    assert shelf.options == [adventure().title, "The Short Cellar"]
+    assert "Cellar: choose a class" in (await ann.pick(shelf, "The Short Cellar")).text
+    assert "making a hero" in (await ann.run("/book list")).text
+    assert "Cellar: choose a class" in (await ref.press(added, "Play")).text
+    stranger = game.discord.server().member("Cy")
+    assert "No book here" in (await stranger.run("/book play", title="The Short Cellar")).text
+
+
+async def test_a_faulty_book_is_refused_with_its_faults_and_replaces_nothing(
+    ann, ref, shelve, begin
+):
+    await shelve(FIRST)
+    card = await ref.run("/book add", file=twee(source(SECOND.replace("->Door", "->Dour"))))
+    assert card.private and "Line 3" in card.text and "Dour" in card.text
+    assert "One." in (await begin(ann)).text
+
+
+async def test_what_is_no_book_is_refused(ref):
+    for file, cause in [
+        (File("a.png", b"\x89PNG\r\n\x1a\n\0\0"), ""),
+        (File("a.twee", b"", size=limits.BOOK_FILE + 1), "limit"),
+        (twee(CELLAR.replace("The Short Cellar", adventure().title)), "shipped adventure"),
+    ]:
+        card = await ref.run("/book add", file=file)
+        assert card.private and cause in card.text and "went wrong" not in card.text
+    assert (await ref.run("/book list")).options == [adventure().title]
+
+
+async def test_a_new_edition_strands_no_reader(game, ann, bob, ref, shelve, begin):
+    await shelve(FIRST)
+    on_a_page = await ann.press(await begin(ann), "On")
+    in_a_test = await bob.press(await begin(bob), "On")
+    game.rolls(1, 1)
+    await bob.press(in_a_test, "Think")
+    assert "is replaced" in (await ref.run("/book add", file=twee(source(SECOND)))).text
+    await ann.press(on_a_page, "Leave")
+    assert "new edition" in on_a_page.text and "XP 2" in on_a_page.text
+    assert "Survival: Door" in (await ann.press(on_a_page, "Out")).text
+    for _ in range(2):  # the first press only brings the card up to date
+        await bob.press(in_a_test, "Auto")
+    assert "Survival: Door" in (await bob.press(in_a_test, "Out")).text
+
+
+async def test_a_removed_book_keeps_its_readers_places(ann, ref, shelve, begin):
+    await shelve(FIRST)
+    listed = await ann.run("/book list")
+    card = await begin(ann)
+    assert "stays" in (await ref.run("/book remove", title=adventure().title)).text
+    assert await ref.complete("/book remove", "title") == ["A Test"]
+    asked = await ref.run("/book remove", title="A Test")
+    screen = asked.copy()
+    assert "Only a referee" in (await ann.forge(asked.custom_ids[0])).text
+    assert "is removed" in (await ref.press(asked, "Remove")).text
+    assert "gone already" in (await ref.press(screen, "Remove")).text
+    assert "place is kept" in (await ann.press(card, "On")).text
+    assert "removed" in (await ann.pick(listed, "A Test")).text
+    assert (await ann.run("/book play")).options == [adventure().title]
+    await shelve(FIRST)
+    assert "Two." in (await ann.press(card, "On")).text

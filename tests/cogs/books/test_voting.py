@@ -1,0 +1,76 @@
+import pytest
+
+FORK = """
+    :: Start
+    A fork.
+    [[Left->West]]
+    [[Right->East]]
+    [[Down->Pit]]
+    :: West
+    Westward.
+    [[On->Home]]
+    :: East
+    Eastward.
+    [[On->Home]]
+    :: Pit [death]
+    Deep.
+    :: Home [survival]
+    Safe.
+"""
+
+
+@pytest.fixture
+async def card(ann, shelve, begin):
+    await shelve(FORK)
+    return await begin(ann, together=True)
+
+
+@pytest.fixture
+def cy(server):
+    return server.member("Cy")
+
+
+async def test_the_most_votes_win_when_the_starter_closes(game, ann, bob, cy, card):
+    assert "Nobody has voted" in (await ann.press(card, "Close the vote")).text
+    screen = card.copy()
+    for member, label in (ann, "Left"), (bob, "Left"), (bob, "Right"), (cy, "Right"), (cy, "Right"):
+        await member.press(screen, label)
+    assert card.buttons[:3] == ["(1) Left", "(2) Right", "Down"]
+    assert "Voted: Ann, Bob and Cy" in card.text
+    await game.restart()
+    assert (await bob.run("/book play together:true")).text == card.text
+    assert (await bob.press(card, "Close the vote")).private
+    assert "Eastward." in (await ann.press(card, "Close the vote")).text
+    await bob.press(screen, "Left")
+    assert "Eastward." in card.text and card.buttons == ["On", "Hero"]
+
+
+async def test_the_starters_vote_breaks_a_tie(ann, bob, card):
+    await bob.press(card, "Left")
+    await ann.press(card, "Right")
+    assert "Eastward." in (await ann.press(card, "Close the vote")).text
+
+
+async def test_a_starter_who_did_not_vote_chooses_among_the_tied(ann, bob, cy, card):
+    await bob.press(card, "Left")
+    await cy.press(card, "Right")
+    await ann.press(card, "Close the vote")
+    assert "tied" in card.text and card.buttons == ["(1) Left", "(1) Right", "Hero"]
+    assert (await bob.press(card, "(1) Left")).private
+    assert "Westward." in (await ann.press(card, "(1) Left")).text
+
+
+async def test_a_referee_stands_in_for_the_starter_and_anyone_goes_on(game, bob, ref, card):
+    await bob.press(card, "Down")
+    assert "Death: Pit" in (await ref.press(card, "Close the vote")).text
+    assert "Pit (together)" in (await bob.run("/book endings", title="A Test")).text
+    game.rolls(1, 2)
+    await bob.press(await bob.press(card, "New hero"), "Oaf")
+    assert "Bob closes the vote" in card.text
+
+
+async def test_a_shared_story_is_apart_from_ones_own(ann, bob, card, begin):
+    assert "Close the vote" not in (await begin(ann, "Oaf")).buttons
+    assert (await bob.run("/book restart together:true")).private
+    assert "Druid" in (await ann.run("/book play together:true")).text
+    assert "needs a server" in (await ann.dm().run("/book play together:true")).text

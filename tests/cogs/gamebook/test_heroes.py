@@ -1,0 +1,178 @@
+import asyncio
+
+import pytest
+
+from rules.gamebook.classes import CLASSES
+
+FIRST, SECOND = CLASSES[0].name, CLASSES[1].name
+
+
+async def fall(member):
+    return await member.run("/hero lose what:Vigor amount:99")
+
+
+async def test_the_class_roll_offers_two_and_cannot_be_rolled_afresh(game, ann, bob):
+    game.rolls(1, 1, 2)
+    card = await ann.run("/hero new name:Ash")
+    assert card.buttons == [FIRST, SECOND] and "rerolling 1 double" in card.text
+    await game.restart()
+    assert (await ann.run("/hero new")).buttons == [FIRST, SECOND]
+    assert "Ann" in (await bob.press(card, FIRST)).text
+    screen = card.copy()
+    await ann.press(card, SECOND)
+    await ann.press(screen, FIRST)
+    sheet = await game.sheet(ann)
+    assert (sheet["name"], sheet["class"], sheet["vigor"]) == ("Ash", SECOND, CLASSES[1].vigor)
+
+
+@pytest.mark.parametrize(("name", "tags"), [("Wizard", ["WCF1"]), ("Thief", []), ("Knight", [])])
+async def test_a_class_from_ones_own_book(game, ann, name, tags):
+    await ann.run(f"/hero new class:{name} hit:4 dex:0 wit:1 vigor:12")
+    sheet = await game.sheet(ann)
+    assert [sheet[key] for key in ("hit", "dex", "wit", "vigor")] == [4, 0, 1, 12]
+    assert (sheet["name"], sheet["items"], sheet["tags"]) == (f"Ann's {name}", [], tags)
+
+
+async def test_one_of_our_classes_needs_no_stats_and_another_needs_all(game, ann):
+    refused = await ann.run("/hero new class:Knight hit:3 vigor:9")
+    assert refused.private and "“dex” and “wit”" in refused.text
+    await ann.run("/hero new class:dru vigor:20")
+    sheet = await game.sheet(ann)
+    assert (sheet["class"], sheet["vigor"], sheet["tags"]) == ("Druid", 20, ["WCF1"])
+
+
+async def test_gains_and_losses_are_shown_and_can_be_undone(game, ann):
+    await game.give(ann, "hero", name="Ash")
+    assert "KARMA 0 → 2" in (await ann.run("/hero gain what:karma amount:2")).text
+    assert "adds 1 to a die" in (await ann.run("/hero gain what:wpn")).text
+    await ann.run("/hero gain", what="[Tag OATH]")
+    await ann.run("/hero gain what:Arrow amount:3")
+    assert "Arrow 3 → 2" in (await ann.run("/hero use item:arr")).text
+    assert "Arrow ×2" in (await ann.run("/sheet")).text
+    assert {"Vigor", "OATH", "Arrow"} <= set(await ann.complete("/hero lose", "what"))
+    assert await ann.complete("/hero use", "item", "oa") == ["OATH"]
+    await ann.run("/hero lose what:oath")
+    assert (await game.sheet(ann))["tags"] == []
+    await ann.run("/undo")
+    sheet = await game.sheet(ann)
+    assert (sheet["items"], sheet["tags"]) == (["WPN", "Arrow", "Arrow"], ["OATH"])
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("lose what:WARD", "no WARD"),
+        ("lose what:Rope", "holds no “Rope”"),
+        ("gain what:WCF1", "held once"),
+        ("gain what:Vigor amount:999", "limit is 999"),
+        ("gain what:Rope amount:999", "limit is 200"),
+        ("use item:PFS", "pfs:true"),
+        ("use item:WCF1", "whenever it can"),
+        ("restart", "just died"),
+    ],
+)
+async def test_bad_input_is_refused_and_changes_nothing(game, ann, line, cause):
+    await game.give(ann, "hero", items=["PFS"], tags=["WCF1"])
+    before = await game.sheet(ann)
+    card = await ann.run(f"/hero {line}")
+    assert card.private and cause in card.text
+    assert await game.sheet(ann) == before
+
+
+async def test_only_the_player_or_a_referee_changes_a_hero(game, ann, bob, ref):
+    assert (await bob.run("/hero gain what:XP")).buttons == ["Roll me a hero"]
+    await game.give(ann, "hero", name="Ash")
+    assert (await bob.run("/hero gain what:XP character:Ash")).private
+    assert "XP 0 → 1" in (await ref.run("/hero gain what:XP character:Ash")).text
+
+
+async def test_sfkc_at_any_time(game, ann):
+    await game.give(ann, "hero", vigor=4, karma=1, items=["SFKC"])
+    card = await ann.run("/hero use item:sfkc")
+    assert "Vigor 4 → 5" in card.text and "KARMA 1 → 0" in card.text
+
+
+async def test_shd_then_sfkc_saves_a_hero_once(game, ann, bob):
+    await game.give(ann, "hero", vigor=3, items=["SHD", "SFKC"])
+    card = await ann.run("/hero lose what:Vigor amount:4 living:true")
+    await game.restart()
+    for line in "/sheet", "/hero gain what:Vigor", "/hit difficulty:3":
+        assert (await ann.run(line)).buttons == ["Use SFKC", "Die"]
+    assert (await bob.press(card, "Die")).private
+    screen = card.copy()
+    await ann.press(card, "Use SFKC")
+    assert "Vigor 4 → 1 (SHD saved 1)" in card.text
+    await ann.press(screen, "Die")
+    sheet = await game.sheet(ann)
+    assert (sheet["alive"], sheet["vigor"], sheet["items"]) == (True, 1, ["SHD"])
+
+
+async def test_sfkc_may_be_refused(game, ann):
+    await game.give(ann, "hero", vigor=1, items=["SFKC"])
+    card = await ann.press(await ann.run("/hero lose what:Vigor"), "Die")
+    assert "dies" in card.text and card.buttons == ["New hero"]
+    assert (await ann.run("/hit difficulty:3")).buttons == ["New hero"]
+    assert "no photocopy" in (await ann.run("/hero restart")).text
+
+
+async def test_xp_passes_on_once_and_buys_each_upgrade_once(game, ann, ref):
+    await game.give(ann, "hero", name="Ash", xp=4)
+    death = await fall(ann)
+    assert "inherits 4 XP" in death.text
+    assert (await ref.press(death, "New hero")).private
+    game.rolls(1, 2)
+    card = await ann.press(await ann.press(death, "New hero"), FIRST)
+    screen = card.copy()
+    await asyncio.gather(*(ann.press(screen, "+1 Hit") for _ in range(5)))
+    sheet = await game.sheet(ann)
+    assert (sheet["hit"], sheet["xp"]) == (CLASSES[0].hit + 1, 2)
+    assert not any(label.startswith(("+1 Hit", "SFKC")) for label in card.buttons)
+    await ann.run("/hero new class:Druid")
+    assert (await game.sheet(ann))["xp"] == 0
+
+
+async def test_upgrades_close_once_the_story_has_touched_the_sheet(game, ann):
+    await game.give(ann, "hero", xp=1)
+    await fall(ann)
+    card = await ann.run("/hero new class:Druid")
+    await ann.run("/hero gain what:XP amount:5")
+    assert (await ann.press(card, "PFS")).buttons == []
+    assert (await game.sheet(ann))["xp"] == 6
+
+
+async def test_the_photocopy_restarts_exactly_and_any_number_of_times(game, ann):
+    await game.give(ann, "hero", name="Ash", vigor=6, xp=1, items=["KEY"])
+    assert "Photocopied" in (await ann.run("/hero checkpoint")).text
+    copy = await game.sheet(ann)
+    await ann.run("/hero gain what:XP amount:3")
+    assert "Turn to E101" in (await ann.press(await fall(ann), "Restart")).text
+    assert await game.sheet(ann) == copy
+    await fall(ann)
+    await ann.run("/hero restart")
+    assert await game.sheet(ann) == copy
+
+
+async def test_the_copy_or_the_inheritance_never_both(game, ann):
+    await game.give(ann, "hero", name="Ash", xp=6)
+    await ann.run("/hero checkpoint")
+    death = await fall(ann)
+    await ann.run("/hero new name:Bo class:Druid")
+    await ann.press(death, "Restart")
+    assert not (await game.sheet(ann, "Ash"))["alive"]
+    await ann.press(await fall(ann), "Restart")
+    assert (await game.sheet(ann))["name"] == "Ash"
+    assert (await game.sheet(ann, "Bo"))["xp"] == 0
+
+
+async def test_a_weak_hero_is_not_copied(game, ann):
+    await game.give(ann, "hero", vigor=5, xp=5)
+    assert "No photocopy" in (await ann.run("/hero checkpoint")).text
+    assert (await fall(ann)).buttons == ["New hero"]
+
+
+async def test_bookmarks_show_latest_first_and_e100_is_the_checkpoint(game, ann):
+    await game.give(ann, "hero")
+    for section in "E4", "E9", "E4":
+        assert "Photocop" not in (await ann.run(f"/hero bookmark section:{section}")).text
+    assert "Photocopied" in (await ann.run("/hero bookmark section:e100")).text
+    assert "Bookmarks: e100, E4, E9" in (await ann.run("/sheet")).text
