@@ -18,7 +18,7 @@ from data.records.gamebook import SharedStory, Shelved, Story
 from rules import limits
 from rules.book.book import ENDINGS, Book
 from rules.refusal import Refusal
-from rules.text import count, find, fold
+from rules.text import count, find, fold, matches
 
 
 def _titles(table: Table) -> list[str]:
@@ -130,7 +130,10 @@ def _found(stories: Iterable[Story], book: Book) -> set[str]:
 
 
 def _named(table: Table, typed: str) -> Book:
-    title = find(typed, _titles(table), f"No book here is called “{typed}”; see /book list.")
+    titles = _titles(table)
+    if not matches(typed, titles) and matches(f"The {typed}", titles):
+        typed = f"The {typed}"
+    title = find(typed, titles, f"No book here is called “{typed}”; see /book list.")
     if not (book := shelf.book(table.ledger, title)):
         raise Refusal(f"The text of “{title}” is missing; ask a referee to /book add it again.")
     return book
@@ -168,8 +171,9 @@ def _report(report: Report, replaced: bool) -> list[str]:
     lines = [f"{count(report.passages, 'passage')}, {count(report.endings, 'ending')}, no faults."]
     lines += ["Its readers keep their heroes and places."] if replaced else []
     lines += ["", bold("A first hero's chances")]
+    kinds = [kind for kind in ENDINGS if any(odds.chance(kind) for odds in report.odds)]
     for odds in report.odds:
-        shares = (f"{odds.chance(kind):.0%} {kind}" for kind in ("victory", "survival"))
+        shares = (f"{odds.chance(kind):.0%} {kind}" for kind in kinds[:2])
         lines.append(f"{odds.hero_class}: {', '.join(shares)}")
     method = "Sampled" if any(odds.plays for odds in report.odds) else "Exact"
     return [*lines, small(f"{method}, for a reader who does not know where choices lead.")]

@@ -16,7 +16,7 @@ from rules import limits
 from rules.book.book import Book
 from rules.book.votes import leaders
 from rules.refusal import Refusal
-from rules.text import listed, shorten
+from rules.text import count, listed, shorten
 
 _VOTERS_NAMED = 8
 
@@ -45,9 +45,7 @@ def winners(book: Book, story: SharedStory) -> list[Way]:
 def with_votes(table: Table, book: Book, story: SharedStory, card: Card, to: To) -> Card:
     starter, ways, votes = table.name_of(story.owner), ballot(book, story), _votes(book, story)
     if not ways:
-        note = (
-            "Anyone may go on." if story.reading and _ended(story) else f"{starter} presses next."
-        )
+        note = "Anyone may go on." if _ended(story) else f"Waiting for {starter}."
         return dataclasses.replace(card, lines=[*card.lines, small(f"Reading together. {note}")])
     tally = Counter(way.action(to) for way in votes.values())
     tied = leaders(votes, story.owner) if story.tied else []
@@ -78,7 +76,9 @@ def _counted(row: Row, tally: Counter[str], dropped: set[str]) -> Row:
     if isinstance(row, Menu):
         return row
     return [
-        each._replace(label=f"({tally[each.action]}) {each.label}") if tally[each.action] else each
+        each._replace(label=f"{count(votes, 'vote')}: {each.label}")
+        if (votes := tally[each.action])
+        else each
         for each in row
         if each.action not in dropped
     ]

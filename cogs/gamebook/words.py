@@ -72,7 +72,7 @@ def class_card(
     lines = [f"The dice show {roll.faces[0]} and {roll.faces[1]}{doubles}."]
     offered = list(zip(roll.faces, roll.offered(classes), strict=True))
     for face, each in offered:
-        lines += ["", f"{bold(each.name)} ({face}). {each.about}".rstrip()]
+        lines += ["", f"{bold(each.name)} ({face}){each.about and f': {each.about}'}"]
         lines += [f"{skills(each)} · Vigor {each.vigor}"]
         lines += [small(f"Has {explained(name)}") for name in each.items + each.tags]
     lines += ["", f"You inherit {xp} XP to spend next."] if xp else [""]

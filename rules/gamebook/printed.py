@@ -19,11 +19,23 @@ MARKS = (WPN, SHD, PFS, SFKC, MDI, WCF1)
 
 _COUNTERS: dict[str, Counter] = {fold(each): each for each in COUNTERS} | {"vigour": "Vigor"}
 _AS_PRINTED = re.compile(r"\[?(?:(item|tag) )?(.+?)\]?", re.IGNORECASE)
+_COUNTED = re.compile(r"[+−-]?([0-9]{1,3}) ?(\D+)|(\D+?) ?[+−-]?([0-9]{1,3})")
 _CASTERS = ("druid", "wizard")
 
 
 def counter_named(typed: str) -> Counter | None:
     return _COUNTERS.get(fold(_read(typed)[1]))
+
+
+def counted(typed: str, amount: int) -> tuple[str, int]:
+    """What is typed as "2 XP" or "XP 2" is that much XP, and not the name of an item."""
+    found = _COUNTED.fullmatch(typed)
+    if not found or not (counter := counter_named(found[2] or found[3])):
+        return typed, amount
+    number = int(found[1] or found[4])
+    if not number or amount not in (1, number):
+        raise Refusal(f"The amount of {counter} is unclear; give one number, of 1 or more.")
+    return counter, number
 
 
 def gain(hero: Hero, typed: str, amount: int = 1) -> Changed:

@@ -35,6 +35,7 @@ async def test_a_referee_adds_a_book_for_this_server_alone(game, ann, ref):
     shelf = await ann.run("/book play")
     assert shelf.options == [adventure().title, "The Short Cellar"]
     assert "Cellar: choose a class" in (await ann.pick(shelf, "The Short Cellar")).text
+    assert "Cellar: choose a class" in (await ann.run("/book play title:short")).text
     assert "making a hero" in (await ann.run("/book list")).text
     assert "Cellar: choose a class" in (await ref.press(added, "Play")).text
     stranger = game.discord.server().member("Cy")

@@ -35,7 +35,7 @@ async def test_the_most_votes_win_when_the_starter_closes(game, ann, bob, cy, ca
     screen = card.copy()
     for member, label in (ann, "Left"), (bob, "Left"), (bob, "Right"), (cy, "Right"), (cy, "Right"):
         await member.press(screen, label)
-    assert card.buttons[:3] == ["(1) Left", "(2) Right", "Down"]
+    assert card.buttons[:3] == ["1 vote: Left", "2 votes: Right", "Down"]
     assert "Voted: Ann, Bob and Cy" in card.text
     await game.restart()
     assert (await bob.run("/book play together:true")).text == card.text
@@ -55,9 +55,9 @@ async def test_a_starter_who_did_not_vote_chooses_among_the_tied(ann, bob, cy, c
     await bob.press(card, "Left")
     await cy.press(card, "Right")
     await ann.press(card, "Close the vote")
-    assert "tied" in card.text and card.buttons == ["(1) Left", "(1) Right", "Hero"]
-    assert (await bob.press(card, "(1) Left")).private
-    assert "Westward." in (await ann.press(card, "(1) Left")).text
+    assert "tied" in card.text and card.buttons == ["1 vote: Left", "1 vote: Right", "Hero"]
+    assert (await bob.press(card, "1 vote: Left")).private
+    assert "Westward." in (await ann.press(card, "1 vote: Left")).text
 
 
 async def test_a_referee_stands_in_for_the_starter_and_anyone_goes_on(game, bob, ref, card):

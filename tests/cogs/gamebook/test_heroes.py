@@ -44,6 +44,8 @@ async def test_one_of_our_classes_needs_no_stats_and_another_needs_all(game, ann
 async def test_gains_and_losses_are_shown_and_can_be_undone(game, ann):
     await game.give(ann, "hero", name="Ash")
     assert "KARMA 0 → 2" in (await ann.run("/hero gain what:karma amount:2")).text
+    assert "Vigor 8 → 5" in (await ann.run("/hero lose", what="3 vigor")).text
+    assert "XP 0 → 2" in (await ann.run("/hero gain", what="XP 2")).text
     assert "adds 1 to a die" in (await ann.run("/hero gain what:wpn")).text
     await ann.run("/hero gain", what="[Tag OATH]")
     await ann.run("/hero gain what:Arrow amount:3")
@@ -68,6 +70,7 @@ async def test_gains_and_losses_are_shown_and_can_be_undone(game, ann):
         ("gain what:Rope amount:999", "limit is 200"),
         ("use item:PFS", "pfs:true"),
         ("use item:WCF1", "whenever it can"),
+        ("gain what:2XP amount:3", "unclear"),
         ("restart", "just died"),
     ],
 )

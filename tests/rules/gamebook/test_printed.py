@@ -24,6 +24,19 @@ def test_a_gain_is_read_as_the_book_prints_it(typed, field, value):
     assert printed.lose(hero, typed)[0] == Hero("Ash")
 
 
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("+2 xp", ("XP", 2)),
+        ("Vigor -3", ("Vigor", 3)),
+        ("WCF1", ("WCF1", 1)),
+        ("Key 2", ("Key 2", 1)),
+    ],
+)
+def test_a_number_beside_a_counter_is_its_amount(typed, read):
+    assert printed.counted(typed, 1) == read
+
+
 def test_an_item_and_a_tag_of_one_name_are_lost_apart():
     hero = Hero("Ash", items=("Oath",), tags=("Oath",))
     assert printed.lose(hero, "Oath")[0] == Hero("Ash", tags=("Oath",))
