@@ -44,6 +44,8 @@ def card(test: AnyTest, to: To, hint: bool = False) -> Card:
 
 
 def headline(test: AnyTest) -> str:
+    if isinstance(test, WitTest) and test.open:
+        return f"{name(test)}: {count(test.actions_left, 'action')} left"
     return f"{verdict(test.success)}{' so far' * test.open}: {name(test)}"
 
 
@@ -126,7 +128,7 @@ def _puzzle(test: WitTest, to: To, best: Action | None) -> Card:
     ]
     auto = Button("Auto", to("auto", 1), "plain" if best else "main")
     rows.append([Button("Hint", to(HINT, 1)), auto, Button("Give up", to("stop", 1), "danger")])
-    return Card(f"{name(test)}: {count(test.actions_left, 'action')} left", lines, rows)
+    return Card(headline(test), lines, rows)
 
 
 def _label(action: Action) -> str:
