@@ -32,11 +32,10 @@ _LEGEND = (
     (_FAILURE, "dashed red: a test, failed"),
 )
 _CAREFUL_UP_TO = 400  # passages; past this, a quicker and rougher layout
-_MOST_PASSAGES = 3_000  # their layout takes some twenty seconds
 
 
 def draw(book: Book) -> bytes:
-    limits.at_most(len(book.passages), _MOST_PASSAGES, "passages in a map", "draw it in parts")
+    limits.at_most(len(book.passages), limits.MAP_PASSAGES, "passages in a map", "draw it in parts")
     graph = pygraphviz.AGraph(name="map", directed=True, strict=False)
     graph.graph_attr.update(fontname=_FONT, label=_heading(book), labelloc="t", labeljust="l")
     graph.graph_attr.update(nodesep="0.25", ranksep="0.3", pad="0.3", tooltip=" ")

@@ -7,13 +7,28 @@ from cogs.books.library import Books
 from cogs.core.commands import AppCommand
 from cogs.gamebook.attempts import Attempts
 from cogs.gamebook.heroes import Heroes
+from cogs.help import Help
+from cogs.journal import Journal, Notes
 from cogs.ozr.coins import Coins
 from cogs.ozr.harm import Harms
 from cogs.ozr.items import Items
 from cogs.ozr.saves import Saves
+from cogs.privacy import Privacy
+from cogs.referee.calls import Calls
+from cogs.referee.campaigns import Campaigns
+from cogs.referee.encounters import Encounters
+from cogs.referee.locations import Locations
+from cogs.referee.npcs import Npcs
+from cogs.referee.party import Party
+from cogs.referee.recovery import Recovery
+from cogs.referee.safety import Safety
+from cogs.referee.sessions import Sessions
+from cogs.referee.time import Time, Turns
+from cogs.referee.waiting import Waiting
 from cogs.rolls import Rolls
 from cogs.sheets.characters import Characters
 from cogs.sheets.show import Sheets
+from cogs.undo import Undo
 
 _COGS: list[type[Cog]] = [
     Saves,
@@ -23,6 +38,23 @@ _COGS: list[type[Cog]] = [
     Items,
     Coins,
     Harms,
+    Recovery,
+    Party,
+    Calls,
+    Encounters,
+    Turns,
+    Time,
+    Npcs,
+    Locations,
+    Sessions,
+    Waiting,
+    Safety,
+    Campaigns,
+    Undo,
+    Journal,
+    Notes,
+    Privacy,
+    Help,
     Attempts,
     Heroes,
     Books,

@@ -32,7 +32,7 @@ EXPLOSIONS = 20  # extra dice from one exploding die
 # The referee
 PARTY = 50  # adventurers in one call, fight, rest or share of loot
 FOES = 100  # foes in one encounter
-CALLS = 25  # open calls in a campaign
+CALLS = 25  # open calls in a campaign; the oldest lapses
 ENCOUNTERS = 25  # encounters under way in a campaign
 BOARDS = 10  # party boards in a campaign; the oldest stops updating
 NPCS = 1_000  # people and monsters in a campaign
@@ -51,8 +51,9 @@ BOOKS = 25  # books of a server's own
 PASSAGES = 20_000  # passages in a book
 PASSAGE_TEXT = 20_000  # characters in a passage
 CHOICES = 20  # choices in a passage
-EFFECTS = 50  # effects in a passage
+EFFECTS = 50  # effects, or gates, in a passage
 VOTERS = 500  # votes on one page
+MAP_PASSAGES = 3_000  # passages in a map, whose layout takes some twenty seconds
 
 # Files, in bytes
 SHEET_FILE = 262_144  # an imported sheet

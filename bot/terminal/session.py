@@ -146,9 +146,9 @@ class Session:
         self._draw(shown)
 
     def _edited(self, edits: list[Edit]) -> list[Message]:
-        """There is no scrolling up to a changed card here, so it is shown again."""
+        """There is no scrolling up to a changed card here, so one with buttons is shown again."""
         kept = [self._keep(edit.posted.message, edit.card) for edit in edits]
-        return [message for message in kept if message.card.title]
+        return [message for message in kept if message.card.rows]
 
     def _keep(self, id: int, card: Card) -> Message:
         self.messages.pop(id, None)

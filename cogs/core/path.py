@@ -197,7 +197,7 @@ def _journal(table: Table, reply: Card) -> bool:
         undoable=kind != "final",
         changes=changes if kind != "final" else (),
     )
-    ledger.enter(entry, table.caller.interaction)
+    ledger.enter(entry, notes.once or table.caller.interaction)
     if not notes.anonymous:
         table.remember(table.person)
     return bool(changes)

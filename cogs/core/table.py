@@ -62,6 +62,7 @@ class Notes:
     kind: EntryKind | None = None
     private: bool = False
     anonymous: bool = False
+    once: int = 0
     written: bool = False
     rolled: bool = False
 
@@ -189,6 +190,16 @@ class Table:
     def log_secret(self, *lines: str) -> None:
         """Add to the part of the entry that only referees read."""
         self.notes.secret += [plain(line) for line in lines if line]
+        self.notes.written = True
+
+    def log_nobody(self) -> None:
+        """Store nothing about who asked or what they did."""
+        self.log(kind="final")
+        self.notes.anonymous = True
+
+    def once(self, nonce: int) -> None:
+        """For a button that changes no record: the journal refuses the same nonce twice."""
+        self.notes.once = -abs(nonce)  # so that it is no interaction's id
         self.notes.written = True
 
     # Slow work. Each call stops the handler, which then runs again from its start with the result

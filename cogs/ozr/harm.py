@@ -29,11 +29,14 @@ class Harms(Cog):
         kind: Annotated[HarmKind, Option("Which kind; injury if not given")] = "injury",
         character: Who = "",
     ) -> Card:
-        who = roster.acting(table, character, Adventurer)
-        debt = Harm(new_id(), kind)
-        who = table.put(who.with_sheet(harm.suffer(who.adventurer, debt)))
-        table.log(f"{who.name} suffers {kind}")
-        return harm_card(table, who, debt.id)
+        return inflict(table, roster.acting(table, character, Adventurer), kind)
+
+
+def inflict(table: Table, character: Character, kind: HarmKind) -> Card:
+    debt = Harm(new_id(), kind)
+    character = table.put(character.with_sheet(harm.suffer(character.adventurer, debt)))
+    table.log(f"{character.name} suffers {kind}")
+    return harm_card(table, character, debt.id)
 
 
 def save_card(character: Character, save: Save, lines: list[str], rows: list[Row]) -> Card:

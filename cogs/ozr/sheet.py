@@ -89,7 +89,7 @@ def choice_rows(character: Character, shared: bool = False) -> list[Row]:
 def party_choices(table: Table) -> Card:
     members = roster.party(table)
     rows = [row for each in members for row in choice_rows(each, shared=True)]
-    lines = [f"{bold(each.name)} {words.brief(each.adventurer)}" for each in members]
+    lines = [f"{bold(each.name)}: {words.brief(each.adventurer)}" for each in members]
     title = "Choices to make" if rows else "Everyone has chosen"
     return Card(title, lines, rows, view=party_choices.to())
 

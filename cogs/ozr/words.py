@@ -91,7 +91,7 @@ def update(table: Table, character: Character, sheet: Adventurer) -> tuple[Chara
 def update_all(table: Table, sheets: list[tuple[Character, Adventurer]]) -> list[str]:
     """Store several adventurers' changes, with a line for each."""
     changed = ((who, update(table, who, sheet)[1]) for who, sheet in sheets)
-    return [f"{bold(who.name)} {', '.join(lines) or 'no change'}" for who, lines in changed]
+    return [f"{bold(who.name)}: {', '.join(lines) or 'no change'}" for who, lines in changed]
 
 
 def change_card(table: Table, character: Character, sheet: Adventurer, did: str) -> Card:

@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from typing import Annotated, ClassVar, TypeAlias
 
 import msgspec
+from msgspec.structs import fields
 
 Id: TypeAlias = Annotated[int, msgspec.Meta(ge=-1, le=2**63 - 1)]
 
@@ -37,6 +38,12 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
 
     def __init_subclass__(cls) -> None:
         KINDS[cls.kind] = cls
+
+    @classmethod
+    def shared_owner(cls) -> int | None:
+        """EVERYONE or NOBODY, if this kind belongs to the campaign and never to a player."""
+        default = next(each.default for each in fields(cls) if each.name == "owner")
+        return default if isinstance(default, int) else None
 
 
 def new_id() -> int:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from data.records.base import EVERYONE, NOBODY, Id, Record
 from rules import limits
@@ -26,6 +26,13 @@ class Site(Record, frozen=True, kw_only=True):
     entry: Location
 
 
+class Checked(Struct, frozen=True):
+    check: Check
+    location: Blank  # whose table it rolls on
+    told: bool = False  # its sign has been posted
+    done: bool = False  # its supply is used up, or its encounter has begun
+
+
 class Clock(Record, frozen=True, kw_only=True):
     """A campaign has one."""
 
@@ -37,8 +44,7 @@ class Clock(Record, frozen=True, kw_only=True):
     last_set_out: Minute = -1  # when the latest travel turn began
     travelled: Annotated[int, Meta(ge=0)] = 0
     location: Blank = ""
-    checks: tuple[Check, ...] = ()  # the latest few
-    answered: Minute = -1  # checks up to this time have had their button pressed
+    checks: tuple[Checked, ...] = ()  # the latest, oldest first
 
 
 class Session(Record, frozen=True, kw_only=True):
@@ -57,6 +63,7 @@ class Call(Record, frozen=True, kw_only=True):
     kind = "call"
 
     owner: Id = EVERYONE
+    channel: Id
     stakes: Line = ""
     harm: HarmKind | None = None
     called: tuple[Id, ...]  # a character is listed once for each save that they owe

@@ -52,6 +52,11 @@ def last_undoable(ledger: Ledger, author: int, kinds: Sequence[str]) -> Entry | 
     return next(iter(_run(ledger, query.limit(1))), None)
 
 
+def newest(ledger: Ledger) -> int:
+    """The id of the latest entry, or 0."""
+    return next((each.id for each in _run(ledger, _NEWEST.limit(1))), 0)
+
+
 def entry(ledger: Ledger, id: int) -> Entry | None:
     return next(iter(_run(ledger, _ENTRIES.where(journal.c.id == id))), None)
 

@@ -71,6 +71,11 @@ def strained(pace: Pace, rested_at: int, last_set_out: int) -> bool:
     return pace == "forced march" or last_set_out >= rested_at
 
 
+def sleeps_in(span: int) -> bool:
+    """Whether time spent in safety is long enough to count as rest. It gives no luck."""
+    return span >= TRAVEL_TURN
+
+
 def dawns(since: int, until: int) -> range:
     return range(next_dawn(since), until + 1, DAY)
 

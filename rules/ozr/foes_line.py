@@ -53,6 +53,20 @@ def muster(
     return foes
 
 
+def reads_as_foes(text: str, known: Sequence[Monster]) -> bool:
+    """Whether an entry of a table, such as "2 wolves", is itself a line of foes."""
+    names = {fold(monster.name) for monster in known}
+    try:
+        bands = read_bands(text, names)
+    except Refusal:
+        return False
+    return all(
+        any(fold(spelling) in names for spelling in _spellings(band.name))
+        or ((band.number != "1" or band.hit_dice is not None) and band.name.count(" ") < 2)
+        for band in bands
+    )
+
+
 def read_bands(line: str, known: set[str]) -> list[Band]:
     """`known` holds folded names, which are taken whole even if they hold "and" or a number."""
     bands = []

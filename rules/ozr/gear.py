@@ -83,10 +83,14 @@ def mark(adventurer: Adventurer, name: str, protects: bool) -> Adventurer:
     return replace(adventurer, items=tuple(items))
 
 
+def usable(adventurer: Adventurer, name: str) -> int:
+    stacks = (item for item in adventurer.items if kind_of(item.name) == kind_of(name))
+    return sum(item.quantity for item in stacks if not item.broken)
+
+
 def expendables(adventurer: Adventurer) -> list[Item]:
-    """What an encounter check of 4 might use up, the likeliest first."""
-    items = (item for item in adventurer.items if not item.broken and not item.protects)
-    return sorted(items, key=lambda item: item.quantity == 1)
+    """What an encounter check of 4 might use up."""
+    return [item for item in adventurer.items if not item.broken and not item.protects]
 
 
 def add_coins(adventurer: Adventurer, amount: int) -> Adventurer:

@@ -3,8 +3,10 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from rules import limits
+from rules.text import fold
 from rules.values import Name
 
 
@@ -29,3 +31,12 @@ class HouseRules(Struct, frozen=True):
     only_useful_traits: bool = False  # cap the luck that rest gives
     units: Literal["miles", "km"] = "miles"
     terrains: Annotated[tuple[Terrain, ...], Meta(max_length=limits.TERRAINS)] = TERRAINS
+
+
+def with_terrain(house: HouseRules, name: str, distance: int) -> HouseRules:
+    """Add or change a terrain. With no distance it is removed."""
+    terrains = {fold(terrain.name): terrain for terrain in house.terrains}
+    terrains[fold(name)] = Terrain(name, distance)
+    kept = tuple(terrain for terrain in terrains.values() if terrain.distance)
+    limits.at_most(len(kept), limits.TERRAINS, "terrains", "remove one first")
+    return replace(house, terrains=kept)

@@ -1,0 +1,81 @@
+"""/help: the pages in data/content/help, and a search through them."""
+
+import re
+from functools import cache
+from typing import Annotated
+
+from discord.ext.commands import Cog
+
+from cogs.core.actions import action, gone
+from cogs.core.cards import Card, Choice, Menu, Row
+from cogs.core.commands import Option, command
+from cogs.core.markup import bold, small
+from cogs.core.table import Table
+from cogs.sheets import roster
+from data.content import HelpPage, help_pages
+from rules.refusal import Refusal
+from rules.text import matches
+
+_FIRST = "start"
+_FOUND = 12
+
+
+@cache
+def _pages() -> dict[str, HelpPage]:
+    from cogs.catalogue import all_commands  # which lists this cog too
+
+    lines = [f"**/{name}** {each.description}" for name, each in sorted(all_commands().items())]
+    return help_pages() | {"commands": HelpPage("Every command", tuple(lines))}
+
+
+class Help(Cog):
+    @command("A first-game guide, and a look-up of the rules")
+    def help(
+        self,
+        table: Table,
+        topic: Annotated[
+            str, Option("A topic, or any word to look up", lambda _: _pages())
+        ] = _FIRST,
+    ) -> Card:
+        if len(found := matches(topic, _pages())) == 1:
+            return page(table, found[0])
+        return _search(topic.lstrip("/"))
+
+
+@action("help")
+def page(table: Table, topic: str) -> Card:
+    topic = next(iter(table.picked), topic)
+    if not (found := _pages().get(topic)):
+        raise gone()
+    rows: list[Row] = [_topics()]
+    if topic == _FIRST and not roster.active(table):
+        rows.insert(0, roster.NEW_ADVENTURER)
+    return Card(
+        found.title, list(map(_styled, found.lines)), rows, private=True, view=page.to(topic)
+    )
+
+
+def _search(word: str) -> Card:
+    pattern = re.compile(rf"(?<!\w){re.escape(word)}", re.IGNORECASE)
+    hits = [
+        (each.title, line)
+        for each in _pages().values()
+        for line in each.lines
+        if pattern.search(line)
+    ]
+    if not hits:
+        raise Refusal(f"The help says nothing of “{word}”; try /help for its topics.")
+    lines, last = [], ""
+    for title, line in hits[:_FOUND]:
+        lines += [*[small(title)] * (title != last), _styled(line)]
+        last = title
+    return Card(f"Help on “{word}”", lines, [_topics()], private=True)
+
+
+def _topics() -> Menu:
+    options = [Choice(each.title, topic) for topic, each in _pages().items()]
+    return Menu("Read about…", page.to(""), options)
+
+
+def _styled(line: str) -> str:
+    return re.sub(r"\*\*(.+?)\*\*", lambda found: bold(found[1]), line)

@@ -1,0 +1,89 @@
+"""/journal and /note: what happened."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from discord.ext.commands import Cog, GroupCog
+
+from cogs.core.actions import action
+from cogs.core.cards import Button, Card
+from cogs.core.commands import Option, command
+from cogs.core.markup import escape, small, struck
+from cogs.core.table import Table
+from cogs.downloads import attachment
+from data.files.json_file import file_name
+from data.records.base import made_at
+from data.records.campaign import Player
+from data.records.entry import Entry
+from data.store import journal
+from data.store.ledger import Ledger
+from rules import limits
+from rules.text import shorten
+
+_PAGE = 10
+
+
+class Journal(GroupCog, name="journal", description="What has happened in this campaign"):
+    @command("Show the latest entries")
+    def show(self, table: Table) -> Card:
+        return page(table, 0)
+
+    @command("Get the whole journal as a Markdown file")
+    def export(self, table: Table) -> Card:
+        content = table.look(_as_markdown, table.referee)
+        file = attachment(table, file_name(table.campaign.name, "journal.md"), content)
+        lines = ["It holds the referees' secrets."] * table.referee
+        return Card(f"The journal of {table.campaign.name}", lines, private=True, files=[file])
+
+
+class Notes(Cog):
+    @command("Write a line in the journal, for the recap")
+    def note(
+        self, table: Table, text: Annotated[str, Option("What to remember", most=limits.TEXT)]
+    ) -> Card:
+        table.log(f"{table.caller.name} notes: {text}", kind="change", recap=True)
+        return Card(f"{table.caller.name} notes", [text])
+
+
+@action("journal")
+def page(table: Table, before: int) -> Card:
+    entries = journal.visible(table.ledger, secrets=table.referee, before=before, most=_PAGE + 1)
+    shown = entries[:_PAGE]
+    table.meet(entry.author for entry in shown if entry.author)
+    lines = []
+    for entry in reversed(shown):
+        by = f" · {table.name_of(entry.author)}" if entry.author else ""
+        lines.append(small(f"{made_at(entry.id):%d %b %H:%M} UTC{by}"))
+        for text in _parts(entry, table.user, table.referee):
+            text = shorten(text, limits.TEXT + 2 * limits.NAME)
+            lines.append(f"{struck(text)} (undone)" if entry.undone else text)
+    buttons = [Button("Earlier", page.to(shown[-1].id))] if entries[_PAGE:] else []
+    buttons += [Button("Latest", page.to(0))] * bool(before)
+    empty = ["Nothing has happened yet."]
+    return Card("Journal", lines or empty, [buttons], private=True, view=page.to(before))
+
+
+def _parts(entry: Entry, reader: int, referee: bool) -> Iterator[str]:
+    if entry.text and (not entry.private or entry.author == reader):
+        yield entry.text.replace("\n", " · ") + " (private)" * entry.private
+    if entry.secret and referee:
+        yield entry.secret.replace("\n", " · ") + " (referees only)"
+
+
+def _as_markdown(ledger: Ledger, referee: bool) -> bytes:
+    names = {player.id: player.name for player in ledger.all(Player)}
+    text, day = bytearray(f"# {_inert(ledger.campaign.name)}\n\nTimes are UTC.\n".encode()), ""
+    for entry in journal.everything(ledger):
+        when = made_at(entry.id)
+        for part in _parts(entry, ledger.place.user, referee):
+            if day != f"{when:%Y-%m-%d}":
+                day = f"{when:%Y-%m-%d}"
+                text += f"\n## {day}\n\n".encode()
+            by = f" ({names[entry.author]})" if entry.author in names else ""
+            text += f"- {when:%H:%M}{_inert(f'{by} {part}')}{' (undone)' * entry.undone}\n".encode()
+    return bytes(text)
+
+
+def _inert(text: str) -> str:
+    """Unlike Discord, other readers of Markdown also know entities and bare addresses."""
+    return escape(text).replace("&", "\\&").replace("www.", "www\\.")

@@ -1,0 +1,150 @@
+"""/campaign: several games on one server, their referees and their house rules."""
+
+from typing import Annotated, Literal
+
+from discord.ext.commands import GroupCog
+from msgspec.structs import replace
+
+from cogs.core.cards import Card
+from cogs.core.commands import Option, command
+from cogs.core.markup import bold, link, small
+from cogs.core.table import Person, Table, Upload
+from cogs.referee import archive
+from cogs.referee.channels import found, play_here, require_free_name, require_organiser
+from cogs.referee.time import terrain_names
+from data.records.base import new_id
+from data.records.campaign import Campaign
+from rules import limits
+from rules.ozr.house import HouseRules, with_terrain
+from rules.refusal import Refusal
+from rules.text import find, listed
+
+
+def _names(table: Table) -> list[str]:
+    return [campaign.name for campaign in table.ledger.campaigns()]
+
+
+class Campaigns(GroupCog, name="campaign", description="Games, referees and house rules"):
+    @command("Begin another campaign, played in this channel")
+    def new(self, table: Table, name: Annotated[str, Option("Its name")]) -> Card:
+        require_organiser(table)
+        referees = () if table.caller.manager else (table.user,)
+        before = table.campaign.name
+        found(table, Campaign(id=new_id(), name=name, referees=referees))
+        table.log(f"The campaign {name} begins", kind="final")
+        back = small(f"{before} is kept as it was; /campaign use brings it back.")
+        return Card(f"This channel now plays {name}", [back])
+
+    @command("Play another of this server's campaigns in this channel")
+    def use(
+        self,
+        table: Table,
+        name: Annotated[str, Option("Which campaign", _names)],
+        everywhere: Annotated[
+            bool, Option("Also in every channel that has no campaign of its own")
+        ] = False,
+    ) -> Card:
+        require_organiser(table)
+        missing = f"No campaign is called “{name}”; see /campaign show."
+        campaign = find(name, table.ledger.campaigns(), missing, lambda each: each.name)
+        if not table.caller.manager and (everywhere or not table.referees(campaign)):
+            raise Refusal("That affects a campaign that you do not referee; ask a server manager.")
+        play_here(table, campaign, everywhere)
+        title = f"{'This server' if everywhere else 'This channel'} now plays {campaign.name}"
+        table.log(title, kind="final")
+        return Card(title)
+
+    @command("Name a referee; once any is named, only those named are referees")
+    def referee(
+        self,
+        table: Table,
+        member: Annotated[Person, Option("Who")],
+        remove: Annotated[bool, Option("Take them off the list")] = False,
+    ) -> Card:
+        require_organiser(table)
+        named = table.campaign.referees
+        if (member.id in named) != remove:
+            state = "not a named referee" if remove else "a referee already"
+            raise Refusal(f"{member.name} is {state}; see /campaign show.")
+        named = tuple(id for id in named if id != member.id) + (member.id,) * (not remove)
+        limits.at_most(len(named), limits.REFEREES, "referees", "remove one first")
+        table.remember(member)
+        _keep(table, replace(table.campaign, referees=named))
+        title = f"{member.name} is {'no longer' if remove else 'now'} a referee"
+        table.log(title, kind="final")
+        return Card(title, [_referees(table)])
+
+    @command("Change the house rules or the name; with no options, show them", referee=True)
+    def rules(
+        self,
+        table: Table,
+        useful: Annotated[
+            bool | None,
+            Option("Rest raises luck only to the number of useful traits", name="useful-traits"),
+        ] = None,
+        units: Annotated[Literal["miles", "km"] | None, Option("What distances are in")] = None,
+        terrain: Annotated[str, Option("A terrain to add or change", terrain_names)] = "",
+        distance: Annotated[
+            int | None, Option("Its distance in a travel turn; 0 removes it")
+        ] = None,
+        name: Annotated[str, Option("A new name for the campaign")] = "",
+    ) -> Card:
+        if bool(terrain) != (distance is not None):
+            raise Refusal("“terrain” and “distance” go together; give both.")
+        house = table.campaign.rules
+        house = with_terrain(house, terrain, distance) if distance is not None else house
+        house = replace(house, units=units or house.units)
+        house = house if useful is None else replace(house, only_useful_traits=useful)
+        changed = replace(table.campaign, rules=house, name=name or table.campaign.name)
+        if changed != table.campaign:
+            require_free_name(table, changed)
+            _keep(table, changed)
+        return Card(f"House rules of {changed.name}", _house(house))
+
+    @command("Show this channel's campaign, its referees and its house rules")
+    def show(self, table: Table) -> Card:
+        campaign, home = table.campaign, table.caller.place.home
+        channels = [link(home, each) for each in campaign.channels[:20] if home > 0]
+        where = ["every channel with no campaign of its own"] * campaign.default + channels
+        others = [name for name in _names(table) if name != campaign.name]
+        lines = [_referees(table), *_house(campaign.rules)]
+        lines += [f"{bold('Played in')} {listed(where)}"] * bool(where and others)
+        lines += [f"{bold('Other campaigns')} {listed(others)}"] * bool(others)
+        return Card(f"Campaign: {campaign.name}", lines, private=True)
+
+    @command("Get the whole campaign as a file", referee=True)
+    def export(self, table: Table) -> Card:
+        return archive.export(table)
+
+    @command("Add a campaign from an exported file, and play it in this channel", name="import")
+    def import_file(
+        self, table: Table, file: Annotated[Upload, Option("A file from /campaign export")]
+    ) -> Card:
+        return archive.take_in(table, file)
+
+    @command("Delete this channel's campaign, after confirming", referee=True)
+    def delete(self, table: Table) -> Card:
+        return archive.confirm_deletion(table)
+
+
+def _keep(table: Table, campaign: Campaign) -> None:
+    table.ledger.campaign = table.put(campaign)
+
+
+def _referees(table: Table) -> str:
+    table.meet(table.campaign.referees)
+    names = listed([table.name_of(id) for id in table.campaign.referees])
+    usual = (
+        "members with Manage Server" if table.caller.place.home > 0 else "whoever set up the game"
+    )
+    return f"{bold('Referees')} {names or usual}"
+
+
+def _house(house: HouseRules) -> list[str]:
+    counted = "useful traits" if house.only_useful_traits else "traits, crossed-out ones too"
+    distances = ", ".join(f"{each.name} {each.distance}" for each in house.terrains)
+    return [
+        f"{bold('Rest')} raises luck up to the number of {counted}",
+        f"{bold('Travel')} in {house.units} a turn: {distances}",
+        small("The distances are ours, not OZR's."),
+    ]

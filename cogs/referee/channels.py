@@ -1,0 +1,46 @@
+"""Which campaign a channel plays."""
+
+from msgspec.structs import replace
+
+from cogs.core.table import Table
+from data.records.campaign import Campaign
+from rules import limits
+from rules.refusal import Refusal
+from rules.text import fold
+
+
+def require_organiser(table: Table) -> None:
+    """Those who manage the server can always arrange its campaigns, even if no longer referees."""
+    if not table.caller.manager:
+        table.require_referee()
+
+
+def name_taken(table: Table, campaign: Campaign) -> bool:
+    others = (each for each in table.ledger.campaigns() if each.id != campaign.id)
+    return any(fold(each.name) == fold(campaign.name) for each in others)
+
+
+def require_free_name(table: Table, campaign: Campaign) -> None:
+    if name_taken(table, campaign):
+        raise Refusal(f"A campaign here is called {campaign.name} already; pick another name.")
+
+
+def found(table: Table, campaign: Campaign) -> None:
+    require_free_name(table, campaign)
+    count = len(table.ledger.campaigns())
+    limits.at_most(count + 1, limits.CAMPAIGNS, "campaigns on a server", "delete one first")
+    play_here(table, campaign)
+
+
+def play_here(table: Table, campaign: Campaign, everywhere: bool = False) -> None:
+    """Bind this channel. The rest of the command, its journal entry too, is in that campaign."""
+    here = table.caller.place.channel
+    others = [each for each in table.ledger.campaigns() if each.id != campaign.id]
+    for other in others:
+        channels = tuple(each for each in other.channels if each != here)
+        table.put(replace(other, channels=channels, default=other.default and not everywhere))
+    channels = tuple(dict.fromkeys((*campaign.channels, here)))
+    bound = len(channels) + sum(len(other.channels) for other in others)
+    limits.at_most(bound, limits.CHANNELS, "bound channels", "use “everywhere” for one campaign")
+    campaign = replace(campaign, channels=channels, default=campaign.default or everywhere)
+    table.ledger.campaign = table.put(campaign)

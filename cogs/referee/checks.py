@@ -1,0 +1,191 @@
+"""Encounter checks, which only referees see, and the clicks that follow from them."""
+
+import dataclasses
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from cogs.core.actions import action, gone, key
+from cogs.core.cards import Button, Card, Choice, Menu, Reply, Row
+from cogs.core.markup import bold, small
+from cogs.core.table import Table
+from cogs.ozr import words
+from cogs.referee import fight, moves, panel, upkeep
+from cogs.referee.preparation import LOCATIONS, NPCS
+from cogs.sheets import roster
+from data.records.characters import Character
+from data.records.referee import Checked
+from rules import limits
+from rules.ozr import clock as time
+from rules.ozr import gear
+from rules.ozr.adventurer import Item
+from rules.ozr.clock import Check
+from rules.ozr.foes_line import reads_as_foes
+from rules.ozr.monsters import TableEntry
+from rules.text import fold
+
+_KEPT = 8
+_SUPPLIES_OFFERED = 50
+_OMENS = {
+    "nothing": "nothing",
+    "supplies": "a supply is used up",
+    "foreshadowing": "an encounter is foreshadowed",
+    "encounter": "an encounter",
+}
+_NO_SUPPLY = Choice("Nothing this time", "none")
+
+
+def record(table: Table, checks: Sequence[Check]) -> Card:
+    clock = roster.clock(table)
+    kept = (*clock.checks, *(Checked(check, clock.location) for check in checks))
+    table.put(replace(clock, checks=kept[-max(_KEPT, len(checks)) :]))
+    table.log_secret(f"Encounter checks: {', '.join(str(check.face) for check in checks)}")
+    return show(table, checks[0].at)
+
+
+@action("checks", referee=True)
+def show(table: Table, since: int) -> Card:
+    checks = [each for each in roster.clock(table).checks if each.check.at >= since]
+    if not checks:
+        raise gone()
+    lines = [
+        f"{upkeep.hour_of(c.check.at)} · rolled {c.check.face} · {_OMENS[c.check.omen]}"
+        for c in checks
+    ]
+    rows: list[Row] = []
+    if due := next((e for e in checks if e.check.omen == "supplies" and not e.done), None):
+        options = [*(choice for choice, _, _ in _supplies(table)), _NO_SUPPLY]
+        rows.append(Menu("What is used up?", use_up.to(since, due.check.at), options))
+    if met := next((each for each in reversed(checks) if each.check.entry), None):
+        more_lines, more_rows = _meeting(table, since, met)
+        lines, rows = lines + more_lines, rows + more_rows
+    if not due:
+        rows.append([Button("Explore another turn", explore.to(roster.clock(table).now, 1))])
+    worst = max(checks, key=lambda each: each.check.face).check
+    title = f"Check: {_OMENS[worst.omen]}"
+    return Card(title, lines, rows, "wary", private=True, view=show.to(since))
+
+
+@action("explore", referee=True)
+def explore(table: Table, now: int, turns: int) -> Card:
+    upkeep.require_time(table, now)
+    if not 1 <= turns <= limits.TURNS:
+        raise gone()
+    rolled = time.explore(table.dice, now, turns)
+    news, called = upkeep.advance(table, rolled[-1].at)
+    when = upkeep.time_of(rolled[-1].at)
+    table.log(f"The party explores until {when}", *news)
+    table.posts += [Card(when, news)] * bool(news) + called
+    return record(table, rolled)
+
+
+@action("check-supply", referee=True)
+def use_up(table: Table, since: int, at: int) -> Card:
+    checked = _checked(table, at)
+    used = [(who, item) for choice, who, item in _supplies(table) if choice.value in table.picked]
+    if not checked.done and (used or _NO_SUPPLY.value in table.picked):
+        _update(table, replace(checked, done=True))
+        table.log_secret("A check's supply is settled")
+        for who, item in used[:1]:
+            card = words.change_card(
+                table, who, gear.use_up(who.adventurer, item), f"uses up {item.name}"
+            )
+            table.log(card.title, *card.lines)
+            table.posts.append(card)
+    return show(table, since)
+
+
+@action("check-where", referee=True)
+def locate(table: Table, since: int, at: int) -> Card:
+    checked = _checked(table, at)
+    name = next((each for each in LOCATIONS.names(table) if key(each) in table.picked), None)
+    if name and not _entry(table, checked):
+        _update(table, replace(checked, location=name))
+        table.put(replace(roster.clock(table), location=name))
+        table.log_secret(f"The party is at {name}")
+    return show(table, since)
+
+
+@action("check-tell", referee=True)
+def tell(table: Table, since: int, at: int) -> Card:
+    """Post the sign of what is coming or, where there is no fight, the meeting itself."""
+    checked = _checked(table, at)
+    if (entry := _entry(table, checked)) and not checked.told:
+        text = entry.sign if checked.check.omen == "foreshadowing" else entry.text
+        _update(table, replace(checked, told=True))
+        table.log(text)
+        table.posts += [Card("", [text])] * bool(text)
+    return show(table, since)
+
+
+@action("check-start", referee=True)
+def start(table: Table, since: int, at: int) -> Reply:
+    checked = _checked(table, at)
+    if checked.done:
+        return show(table, since)
+    entry = _entry(table, checked)
+    if not (foes := table.field("foes", limits.TEXT) or (entry and _foes(table, entry))):
+        return panel.foes_form(start.to(since, at))
+    _update(table, replace(checked, done=True))
+    if encounter := moves.here(table):
+        moves.add(table, encounter, foes)
+    card = fight.show(table, (encounter or moves.start(table, foes)).id)
+    if entry and entry.text != foes and not (checked.told and checked.check.omen == "encounter"):
+        table.posts.append(Card("", [entry.text]))
+    table.posts.append(dataclasses.replace(card, fresh=True))
+    return show(table, since)
+
+
+def _meeting(table: Table, since: int, checked: Checked) -> tuple[list[str], list[Row]]:
+    ids = since, checked.check.at
+    rows: list[Row] = []
+    buttons = [Button("Start the encounter", start.to(*ids), "main")] * (not checked.done)
+    if not (entry := _entry(table, checked)):
+        places = [Choice(name, key(name)) for name in LOCATIONS.names(table)[:100]]
+        rows = [Menu("Where is the party?", locate.to(*ids), places), buttons]
+        return [f"The table's die shows {checked.check.entry}. Pick a location to read it."], rows
+    lines = ["", f"{bold(f'{checked.location}, {checked.check.entry}')} {entry.text}"]
+    foreshadowed = checked.check.omen == "foreshadowing"
+    if foreshadowed and entry.sign:
+        lines.append(f"{bold('Sign')} {entry.sign}")
+    lines += [small(f"Foes: {entry.foes}")] * bool(entry.foes)
+    if not checked.told and not checked.done and (entry.sign or not foreshadowed):
+        buttons.insert(
+            0, Button("Post the sign" if foreshadowed else "Post it, no fight", tell.to(*ids))
+        )
+    return lines, [buttons]
+
+
+def _entry(table: Table, checked: Checked) -> TableEntry | None:
+    location = LOCATIONS.known(table).get(fold(checked.location))
+    return location.table[checked.check.entry - 1] if location and checked.check.entry else None
+
+
+def _foes(table: Table, entry: TableEntry) -> str:
+    return entry.foes or entry.text * reads_as_foes(entry.text, list(NPCS.known(table).values()))
+
+
+def _supplies(table: Table) -> list[tuple[Choice, Character, Item]]:
+    held = [(who, item) for who in roster.party(table) for item in gear.expendables(who.adventurer)]
+    return [
+        (
+            Choice(f"{who.name}: {item.name}", key(who.id, item.name), f"{item.quantity:,} left"),
+            who,
+            item,
+        )
+        for who, item in sorted(held, key=lambda pair: pair[1].quantity == 1)[
+            : _SUPPLIES_OFFERED - 1
+        ]
+    ]
+
+
+def _checked(table: Table, at: int) -> Checked:
+    if not (found := [each for each in roster.clock(table).checks if each.check.at == at]):
+        raise gone()
+    return found[0]
+
+
+def _update(table: Table, checked: Checked) -> None:
+    clock = roster.clock(table)
+    checks = (checked if each.check == checked.check else each for each in clock.checks)
+    table.put(replace(clock, checks=tuple(checks)))

@@ -1,0 +1,140 @@
+"""An encounter as everyone sees it: the live card, and the players' saves on it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from cogs.core.actions import action, gone
+from cogs.core.cards import Button, Card, Choice, Detour, Menu
+from cogs.core.markup import bold, small
+from cogs.core.table import Table
+from cogs.ozr import saves, words
+from cogs.referee import rolling
+from cogs.sheets import roster
+from data.records.characters import Character
+from data.records.referee import Encounter
+from rules import limits
+from rules.ozr.adventurer import Adventurer, advantages
+from rules.ozr.monsters import Foe
+from rules.refusal import Refusal
+from rules.text import listed
+
+PANEL = "panel"  # the action in cogs.referee.panel, which stands on this file
+
+_CROWD = 8
+_FRIEND = Choice("A friend's help", "friend")
+
+
+def under_way(table: Table, id: int) -> Encounter:
+    if not (encounter := table.ledger.known(Encounter, id)):
+        raise Refusal("That encounter is over; see /journal show for how it went.")
+    return encounter
+
+
+def fallen(table: Table, encounter: Encounter) -> list[Character]:
+    """The adventurers who have died in it."""
+    dead = (
+        e for e in table.all(Character) if isinstance(e.sheet, Adventurer) and not e.sheet.alive
+    )
+    return [each for each in dead if each.id in encounter.present or each.id > encounter.id]
+
+
+def names(foes: Sequence[Foe]) -> str:
+    """Each by its label, or in a crowd as in "Redcap 1, 2, 3 and Ogre"."""
+    if len(foes) <= _CROWD:
+        return listed([foe.label for foe in foes])
+    twins = defaultdict(list)
+    for foe in foes:
+        twins[foe.name].append(str(foe.twin or ""))
+    return listed([f"{name} {', '.join(numbers)}".strip() for name, numbers in twins.items()])
+
+
+def out_of_it(encounter: Encounter) -> list[str]:
+    fates = ((fate, [f for f in encounter.foes if f.fate == fate]) for fate in ("defeated", "fled"))
+    return [f"{fate.capitalize()}: {names(foes)}" for fate, foes in fates if foes]
+
+
+@action("encounter")
+def show(table: Table, id: int) -> Card:
+    if not (encounter := table.ledger.known(Encounter, id)):
+        return Card("The encounter is over")
+    party = roster.party(table)[: limits.PARTY]
+    rolled = rolling.saves_under(table, id, party)
+    latest = {save.character: save for save in rolled}
+    lines = [*_foe_lines(encounter), "", bold("The party")]
+    for each in party:
+        lines.append(f"{bold(each.name)}: {words.brief(each.adventurer)}")
+        if each.id in latest:
+            lines.append(f"↳ {words.save_summary(latest[each.id], each)}")
+    if dead := [each.name for each in fallen(table, encounter)]:
+        lines.append(f"Dead: {listed(dead)}")
+    step = rolling.step_of(rolled)
+    buttons = [
+        Button("Save", save.to(id, step, False), "main"),
+        Button("Save with advantage", save.to(id, step, True)),
+        Button("Referee", f"{PANEL}:{id}:-1"),
+    ]
+    return Card("Encounter", lines, [buttons], view=show.to(id), live=True)
+
+
+@action("encounter-save")
+def save(table: Table, id: int, step: int, advantage: bool) -> Card:
+    under_way(table, id)
+    party = roster.party(table)[: limits.PARTY]
+    if not (found := rolling.rollers(table, party)):
+        if (mine := roster.active(table, Adventurer)) and mine.sheet.alive:
+            raise Refusal(f"{mine.name} is not in this fight; join it with /party join.")
+        raise Detour(
+            "You have no adventurer in this fight; one can join at once.", *roster.NEW_ADVENTURER
+        )
+    rolled = rolling.saves_under(table, id, party)
+    if rolling.needs_asking(table, found):
+        return rolling.ask_who(save.to(id, rolling.step_of(rolled), advantage), found)
+    if advantage:
+        return _what_helps(found[0], save_helped.to(id, rolling.step_of(rolled), found[0].id))
+    if rolling.rolled_since(step, found[0], rolled):
+        return _just_rolled(found[0]) if table.picked else show(table, id)
+    in_private = rolling.announce(table, *saves.roll(table, found[0], False, parent=id))
+    return in_private if table.picked else show(table, id)
+
+
+@action("encounter-helped")
+def save_helped(table: Table, id: int, step: int, character: int) -> Card:
+    under_way(table, id)
+    who = roster.require_playable(table, roster.clicked(table, character, Adventurer))
+    if rolling.rolled_since(step, who, rolling.saves_under(table, id, [who])):
+        return _just_rolled(who)
+    if thing := words.picked_thing(table, advantages(who.adventurer)):
+        helped_by = words.option_for(thing).label
+    elif _FRIEND.value in table.picked:
+        helped_by = "a friend"
+    else:
+        raise gone()
+    return rolling.announce(table, *saves.roll(table, who, True, helped_by=helped_by, parent=id))
+
+
+def _just_rolled(character: Character) -> Card:
+    return Card(f"{character.name} has rolled", ["See the encounter's card."], private=True)
+
+
+def _what_helps(character: Character, action: str) -> Card:
+    options = [*map(words.option_for, advantages(character.adventurer)), _FRIEND]
+    menu = Menu("Pick one to roll", action, options)
+    return Card(f"What helps {character.name}?", [], [menu], private=True)
+
+
+def _foe_lines(encounter: Encounter) -> list[str]:
+    """Players see how hurt a foe is, and never its traits."""
+    by_harms = defaultdict(list)
+    for foe in encounter.foes:
+        if foe.fate == "standing":
+            by_harms[foe.harms].append(foe)
+    standing = [
+        f"{names(foes)}{f' · hurt ×{harms}' * bool(harms)}"
+        for harms, foes in sorted(by_harms.items())
+    ]
+    return [
+        bold("Foes"),
+        *(standing or ["None is left standing."]),
+        *out_of_it(encounter),
+        *map(small, encounter.latest),
+    ]

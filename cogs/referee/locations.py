@@ -1,0 +1,125 @@
+"""/location: places, each with a table of six encounters."""
+
+from collections.abc import Mapping
+from typing import Annotated, TypeAlias
+
+from discord.ext.commands import GroupCog
+from msgspec.structs import replace
+
+from cogs.core.actions import action, key
+from cogs.core.cards import Card, Field, Form, Reply
+from cogs.core.commands import Option, command
+from cogs.core.markup import bold, small
+from cogs.core.table import Table, Upload
+from cogs.referee.preparation import LOCATIONS
+from cogs.sheets import roster
+from data.files.preparation import location, location_cells, read_locations
+from rules import limits
+from rules.ozr.monsters import Location
+from rules.text import shorten
+
+_FORM_TEXT = 4_000
+
+Which: TypeAlias = Annotated[str, Option("Which location", LOCATIONS.names)]
+Description: TypeAlias = Annotated[str, Option("A sentence or two", most=limits.TEXT)]
+Entries: TypeAlias = Annotated[
+    str, Option("Six entries, separated by semicolons", most=_FORM_TEXT, name="table")
+]
+
+
+class Locations(GroupCog, name="location", description="The referee's places and their tables"):
+    @command("Prepare a location; with no table, by a form", referee=True)
+    def new(
+        self,
+        table: Table,
+        name: Annotated[str, Option("Its name")] = "",
+        entries: Entries = "",
+        description: Description = "",
+    ) -> Reply:
+        cells = {"name": name, "description": description, "table": entries}
+        return _keep(table, cells) if name and entries else _form("A location", cells, "")
+
+    @command("Change one; with only its name, by a form", referee=True)
+    def edit(
+        self, table: Table, name: Which, entries: Entries = "", description: Description = ""
+    ) -> Reply:
+        old = LOCATIONS.find(table, name)
+        cells = location_cells(old)
+        if not entries and not description:
+            return _form(old.name, cells, old.name)
+        changes = {
+            "table": entries or cells["table"],
+            "description": description or old.description,
+        }
+        return _keep(table, cells | changes, old.name)
+
+    @command("Say where the party is, so that checks use its table", referee=True)
+    def go(self, table: Table, name: Which) -> Card:
+        entry = LOCATIONS.find(table, name)
+        table.put(replace(roster.clock(table), location=entry.name))
+        table.log_secret(f"The party is at {entry.name}")
+        return _card(f"The party is at {entry.name}", entry)
+
+    @command("Look at one and its table", referee=True)
+    def show(self, table: Table, name: Which) -> Card:
+        entry = LOCATIONS.find(table, name)
+        return _card(entry.name, entry)
+
+    @command("List yours and the shipped ones", name="list", referee=True)
+    def list_all(self, table: Table) -> Card:
+        return listing(table)
+
+    @command("Delete one of yours", referee=True)
+    def delete(self, table: Table, name: Which) -> Card:
+        return LOCATIONS.remove(table, name)
+
+    @command("Add many from a spreadsheet", name="import", referee=True)
+    def import_file(
+        self,
+        table: Table,
+        file: Annotated[Upload, Option("CSV or JSON with name, description, and columns 1 to 6")],
+    ) -> Card:
+        raw = table.read(file, limits.TABLE_FILE)
+        return LOCATIONS.take_in(table, *table.in_thread(read_locations, raw))
+
+
+@action("locations", referee=True)
+def listing(table: Table) -> Card:
+    lines = LOCATIONS.lines(
+        table, lambda each: f"{bold(each.name)}: {shorten(each.description, 120)}"
+    )
+    return Card("Locations", lines, private=True, view=listing.to())
+
+
+@action("location-form", referee=True)
+def submit(table: Table, was: str) -> Card:
+    return _keep(table, table.typed, LOCATIONS.by_key(table, was))
+
+
+def _keep(table: Table, cells: Mapping[str, str], was: str = "") -> Card:
+    entry = location(cells)
+    LOCATIONS.keep(table, entry, was)
+    if was and (clock := roster.clock(table)).location == was:
+        table.put(replace(clock, location=entry.name))
+    return _card(entry.name, entry)
+
+
+def _form(title: str, cells: Mapping[str, str], was: str) -> Form:
+    limits.at_most(len(cells["table"]), _FORM_TEXT, "characters in a form", "use /location import")
+    hint = "Six lines of: what is met | foes, if any | a sign of it, if any"
+    fields = [
+        Field("name", "Name", cells["name"], required=True),
+        Field("description", "Description", cells["description"], limit=limits.TEXT),
+        Field("table", "Encounters", cells["table"], hint, True, _FORM_TEXT, paragraph=True),
+    ]
+    return Form(title, submit.to(was and key(was)), fields)
+
+
+def _card(title: str, entry: Location) -> Card:
+    lines = [entry.description] * bool(entry.description)
+    for face, each in enumerate(entry.table, 1):
+        lines += [
+            f"{bold(str(face))} {each.text}",
+            *[small(f"Foes: {each.foes}")] * bool(each.foes),
+        ]
+    return Card(title, lines, private=True)

@@ -1,0 +1,98 @@
+"""The referee's moves in an encounter, whether they come by command or by click."""
+
+from msgspec.structs import replace
+
+from cogs.core.cards import Card
+from cogs.core.markup import bold, small, verdict
+from cogs.core.table import Table
+from cogs.ozr import words
+from cogs.referee import fight
+from cogs.sheets import roster
+from data import content
+from data.records.base import EVERYONE, new_id
+from data.records.referee import Encounter, Npc
+from rules import limits
+from rules.ozr import monsters
+from rules.ozr.adventurer import Item, Trait
+from rules.ozr.foes_line import muster
+from rules.ozr.monsters import Fate, Foe
+from rules.text import listed
+
+_LATEST = 3
+
+
+def here(table: Table) -> Encounter | None:
+    """Each channel and each thread has its own."""
+    encounters = table.owned(Encounter, EVERYONE)
+    return next((each for each in encounters if each.channel == table.caller.channel), None)
+
+
+def start(table: Table, line: str) -> Encounter:
+    running = len(table.owned(Encounter, EVERYONE))
+    limits.at_most(running + 1, limits.ENCOUNTERS, "encounters at once", "end another first")
+    foes = _joined(table, (), line)
+    present = tuple(each.id for each in roster.party(table))
+    table.log(f"An encounter begins: {fight.names(foes)}", kind="change")
+    return table.add(
+        Encounter(id=new_id(), channel=table.caller.channel, foes=foes, present=present)
+    )
+
+
+def add(table: Table, encounter: Encounter, line: str) -> str:
+    foes = _joined(table, encounter.foes, line)
+    return _move(table, encounter, foes, f"Joining: {fight.names(foes[len(encounter.foes) :])}")
+
+
+def harm(table: Table, encounter: Encounter, at: int, loss: Trait | Item | None = None) -> str:
+    foe = monsters.harm_foe(encounter.foes[at], loss)
+    news = f"{foe.label} {'is hurt' if foe.fate == 'standing' else 'falls'}"
+    return _move(table, encounter, _swapped(encounter, at, foe), news)
+
+
+def roll(table: Table, encounter: Encounter, at: int, advantage: bool) -> str:
+    foe = encounter.foes[at]
+    thrown = monsters.foe_saves(table.dice, foe, advantage)
+    news = f"{foe.label} saves: {verdict(thrown.success)}, {words.roll_line(thrown, 'traits')}"
+    return _move(table, encounter, encounter.foes, news)
+
+
+def decide(table: Table, encounter: Encounter, at: int, fate: Fate) -> str:
+    foe = replace(encounter.foes[at], fate=fate)
+    did = {"defeated": "falls", "fled": "flees", "standing": "is back"}[fate]
+    return _move(table, encounter, _swapped(encounter, at, foe), f"{foe.label} {did}")
+
+
+def end(table: Table, encounter: Encounter) -> tuple[Card, Card | None]:
+    """The summary for everyone, and for the referee what the defeated carried."""
+    table.delete(encounter)
+    outcome = fight.out_of_it(encounter)
+    if standing := [foe for foe in encounter.foes if foe.fate == "standing"]:
+        outcome.append(f"Still standing: {fight.names(standing)}")
+    if dead := [each.name for each in fight.fallen(table, encounter)]:
+        outcome.append(f"Dead: {listed(dead)}")
+    table.log(f"An encounter ends. {'. '.join(outcome)}", recap=True)
+    party = [f"{bold(each.name)}: {words.brief(each.adventurer)}" for each in roster.party(table)]
+    summary = Card("The encounter ends", [*outcome, "", *party], fresh=True)
+    spoils = [
+        f"{bold(foe.label)}: {', '.join(map(words.item_text, foe.items))}"
+        for foe in encounter.foes
+        if foe.fate == "defeated" and foe.items
+    ]
+    advice = small("Hand it out with /item add, and coins with /coins split.")
+    return summary, Card("What they carried", [*spoils, advice], private=True) if spoils else None
+
+
+def _joined(table: Table, foes: tuple[Foe, ...], line: str) -> tuple[Foe, ...]:
+    prepared = [npc.entry for npc in table.all(Npc)]
+    return monsters.join(foes, muster(table.dice, line, prepared, content.monsters()))
+
+
+def _swapped(encounter: Encounter, at: int, foe: Foe) -> tuple[Foe, ...]:
+    return (*encounter.foes[:at], foe, *encounter.foes[at + 1 :])
+
+
+def _move(table: Table, encounter: Encounter, foes: tuple[Foe, ...], news: str) -> str:
+    latest = (*encounter.latest, news)[-_LATEST:]
+    table.put(replace(encounter, foes=foes, moves=encounter.moves + 1, latest=latest))
+    table.log(news)
+    return news

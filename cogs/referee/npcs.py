@@ -1,0 +1,131 @@
+"""/npc: people and monsters, which only referees see whole."""
+
+from collections.abc import Mapping
+from typing import Annotated, TypeAlias
+
+from discord.ext.commands import GroupCog
+
+from cogs.core.actions import action, key
+from cogs.core.cards import Card, Field, Form, Reply
+from cogs.core.commands import Option, command
+from cogs.core.markup import bold, small
+from cogs.core.table import Table, Upload
+from cogs.referee.preparation import NPCS, nature
+from data.files.preparation import monster, monster_cells, read_monsters
+from rules import limits
+from rules.ozr.monsters import Monster
+from rules.text import count
+
+Which: TypeAlias = Annotated[str, Option("Which person or monster", NPCS.names)]
+Traits: TypeAlias = Annotated[str, Option("Up to six, as in: Big, Fierce", most=limits.TEXT)]
+HitDice: TypeAlias = Annotated[int | None, Option("From another game: one trait each", name="hd")]
+Description: TypeAlias = Annotated[str, Option("A sentence or two", most=limits.TEXT)]
+Wants: TypeAlias = Annotated[str, Option("What they want", most=limits.LINE)]
+Gear: TypeAlias = Annotated[str, Option("Notable gear, as in: Spear, Key", most=limits.TEXT)]
+
+
+class Npcs(GroupCog, name="npc", description="The referee's people and monsters"):
+    @command("Prepare a person or a monster; with no options, by a form", referee=True)
+    def new(
+        self,
+        table: Table,
+        name: Annotated[str, Option("Their name")] = "",
+        traits: Traits = "",
+        hd: HitDice = None,
+        description: Description = "",
+        wants: Wants = "",
+        gear: Gear = "",
+    ) -> Reply:
+        cells = _cells(name, traits, hd, description, wants, gear)
+        return _keep(table, cells) if name else _form("A person or monster", cells, "")
+
+    @command("Change one; with only its name, by a form", referee=True)
+    def edit(
+        self,
+        table: Table,
+        name: Which,
+        traits: Traits = "",
+        hd: HitDice = None,
+        description: Description = "",
+        wants: Wants = "",
+        gear: Gear = "",
+    ) -> Reply:
+        old = NPCS.find(table, name)
+        cells = monster_cells(old)
+        if not (changes := _cells("", traits, hd, description, wants, gear)):
+            return _form(old.name, cells, old.name)
+        if hd is not None:
+            cells["traits"] = ", ".join(filter(None, old.traits[:hd]))
+        return _keep(table, cells | changes, old.name)
+
+    @command("Look at one", referee=True)
+    def show(self, table: Table, name: Which) -> Card:
+        return _card(NPCS.find(table, name))
+
+    @command("List yours and the shipped ones", name="list", referee=True)
+    def list_all(self, table: Table) -> Card:
+        return listing(table)
+
+    @command("Delete one of yours", referee=True)
+    def delete(self, table: Table, name: Which) -> Card:
+        return NPCS.remove(table, name)
+
+    @command("Add many from a spreadsheet", name="import", referee=True)
+    def import_file(
+        self,
+        table: Table,
+        file: Annotated[
+            Upload, Option("CSV or JSON with name, traits or hd, description, wants, gear")
+        ],
+    ) -> Card:
+        return NPCS.take_in(
+            table, *table.in_thread(read_monsters, table.read(file, limits.TABLE_FILE))
+        )
+
+
+@action("npcs", referee=True)
+def listing(table: Table) -> Card:
+    lines = NPCS.lines(table, lambda each: f"{bold(each.name)}: {_traits(each)}")
+    return Card("People and monsters", lines, private=True, view=listing.to())
+
+
+@action("npc-form", referee=True)
+def submit(table: Table, was: str) -> Card:
+    return _keep(table, table.typed, NPCS.by_key(table, was))
+
+
+def _cells(name: str, traits: str, hd: int | None, *rest: str) -> dict[str, str]:
+    values = name, traits, "" if hd is None else str(hd), *rest
+    columns = "name", "traits", "hitdice", "description", "wants", "gear"
+    return {column: value for column, value in zip(columns, values, strict=True) if value}
+
+
+def _keep(table: Table, cells: Mapping[str, str], was: str = "") -> Card:
+    entry = monster(cells)
+    NPCS.keep(table, entry, was)
+    return _card(entry)
+
+
+def _form(title: str, cells: Mapping[str, str], was: str) -> Form:
+    traits = cells.get("traits") or cells.get("hitdice", "")
+    fields = [
+        Field("name", "Name", cells.get("name", ""), required=True),
+        Field("traits", "Traits", traits, "Up to six, or a number of hit dice", limit=limits.TEXT),
+        Field("description", "Description", cells.get("description", ""), limit=limits.TEXT),
+        Field("wants", "Wants", cells.get("wants", ""), limit=limits.LINE),
+        Field("gear", "Gear", cells.get("gear", ""), "Separated by commas", limit=4_000),
+    ]
+    return Form(title, submit.to(was and key(was)), fields)
+
+
+def _traits(entry: Monster) -> str:
+    named = [name for name in entry.traits if name]
+    if unnamed := len(entry.traits) - len(named):
+        named.append(f"{unnamed} more" if named else count(unnamed, "trait"))
+    return ", ".join(named) or "no traits"
+
+
+def _card(entry: Monster) -> Card:
+    lines = [*nature(entry), f"{bold('Traits')} {_traits(entry)}"]
+    lines += [f"{bold('Gear')} {', '.join(entry.gear)}"] * bool(entry.gear)
+    return Card(entry.name, [*lines, small("Name it in /encounter start to use it.")], private=True)

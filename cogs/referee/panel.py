@@ -1,0 +1,168 @@
+"""The referee's private panel in an encounter. It stays open, and redraws after each move."""
+
+from collections.abc import Callable
+
+from cogs.core.actions import action, gone
+from cogs.core.cards import Button, Card, Choice, Field, Form, Menu, Row
+from cogs.core.markup import bold, small
+from cogs.core.table import Table
+from cogs.ozr import words
+from cogs.ozr.harm import inflict
+from cogs.referee import fight, moves, preparation, rolling
+from cogs.sheets import roster
+from data.records.base import new_id
+from data.records.referee import Encounter
+from rules import limits
+from rules.ozr import harm
+from rules.ozr.adventurer import useful
+from rules.ozr.monsters import Fate, Foe
+from rules.text import count, fold
+
+OVERVIEW = -1
+_FATES: dict[str, Fate] = {"defeated": "defeated", "fled": "fled", "standing": "standing"}
+
+
+def draw(table: Table, id: int, at: int, news: str = "") -> Card:
+    encounter = fight.under_way(table, id)
+    if 0 <= at < len(encounter.foes):
+        title, lines, rows = _one_foe(table, encounter, at)
+    else:
+        title, lines, rows = _overview(table, encounter)
+    return Card(title, [*filter(None, [news]), *lines], rows, private=True, view=show.to(id, at))
+
+
+@action(fight.PANEL, referee=True)
+def show(table: Table, id: int, at: int) -> Card:
+    return draw(table, id, _picked(table, at))
+
+
+@action("panel-harm", referee=True)
+def hurt(table: Table, id: int, step: int, at: int) -> Card:
+    def move(encounter: Encounter, target: int) -> str:
+        loss = words.picked_thing(table, harm.can_lose(encounter.foes[target]))
+        return moves.harm(table, encounter, target, loss)
+
+    return _move(table, id, step, at, move)
+
+
+@action("panel-roll", referee=True)
+def roll(table: Table, id: int, step: int, at: int, advantage: bool) -> Card:
+    return _move(table, id, step, at, lambda e, target: moves.roll(table, e, target, advantage))
+
+
+@action("panel-fate", referee=True)
+def decide(table: Table, id: int, step: int, at: int, fate: str) -> Card:
+    if fate not in _FATES:
+        raise gone()
+    return _move(
+        table, id, step, at, lambda e, target: moves.decide(table, e, target, _FATES[fate])
+    )
+
+
+@action("panel-injure", referee=True)
+def injure(table: Table, id: int, nonce: int) -> Card:
+    fight.under_way(table, id)
+    if not (table.picked and (found := rolling.rollers(table, roster.party(table)))):
+        raise gone()
+    table.once(nonce)
+    table.posts.append(inflict(table, found[0], "injury"))
+    return draw(table, id, OVERVIEW, f"{found[0].name} is choosing what the injury costs.")
+
+
+@action("panel-add-ask", referee=True)
+def ask_foes(table: Table, id: int) -> Form:
+    return foes_form(add_foes.to(id, len(fight.under_way(table, id).foes)))
+
+
+@action("panel-add", referee=True)
+def add_foes(table: Table, id: int, foes_before: int) -> Card:
+    encounter, news = fight.under_way(table, id), "Others joined meanwhile, so nobody was added."
+    if len(encounter.foes) == foes_before:
+        news = moves.add(table, encounter, table.field("foes", limits.TEXT, required=True))
+    return draw(table, id, OVERVIEW, news)
+
+
+@action("panel-end", referee=True)
+def end(table: Table, id: int) -> Card:
+    summary, spoils = moves.end(table, fight.under_way(table, id))
+    table.posts.append(summary)
+    return spoils or Card("The encounter is over", private=True)
+
+
+def foes_form(action: str) -> Form:
+    field = Field("foes", "Foes", "", "As in: 3 redcaps, ogre 4hd", True, limits.TEXT)
+    return Form("Who appears?", action, [field])
+
+
+def _picked(table: Table, at: int) -> int:
+    """The foe that a menu of foes named, or else the one that the panel is on."""
+    return next((int(each) for each in table.picked if each.isdecimal() and len(each) < 5), at)
+
+
+def _move(table: Table, id: int, step: int, at: int, move: Callable[[Encounter, int], str]) -> Card:
+    encounter, target = fight.under_way(table, id), _picked(table, at)
+    if step != encounter.moves or not 0 <= target < len(encounter.foes):
+        return draw(table, id, at, small("The fight had moved on, so that did nothing."))
+    news = move(encounter, target)
+    if table.caller.lacks:  # the encounter's card cannot be edited from here
+        table.posts.append(Card("", [news]))
+    standing = fight.under_way(table, id).foes[target].fate == "standing"
+    return draw(table, id, at if standing else OVERVIEW, bold(news))
+
+
+def _state(foe: Foe) -> str:
+    if foe.fate != "standing":
+        return foe.fate
+    spare = sum(item.quantity for item in foe.items if item.protects and not item.broken)
+    return (
+        f"{len(useful(foe.traits))} of {count(len(foe.traits), 'trait')}"
+        + f", {spare} to break" * bool(spare)
+    )
+
+
+def _overview(table: Table, encounter: Encounter) -> tuple[str, list[str], list[Row]]:
+    id, step = encounter.id, encounter.moves
+    every = [Choice(foe.label, str(at), _state(foe)) for at, foe in enumerate(encounter.foes)]
+    standing = [every[at] for at, foe in enumerate(encounter.foes) if foe.fate == "standing"]
+    party = roster.party(table)[: limits.PARTY]
+    rows: list[Row] = [
+        Menu("Harm a foe", hurt.to(id, step, OVERVIEW), standing),
+        Menu("Look at, roll for or remove a foe", show.to(id, OVERVIEW), every),
+        rolling.who_menu("Injure an adventurer, with no save", injure.to(id, new_id()), party),
+        [Button("Add foes", ask_foes.to(id)), Button("End the encounter", end.to(id), "danger")],
+    ]
+    alike: dict[str, list[Foe]] = {}
+    for foe in encounter.foes:
+        alike.setdefault(_state(foe), []).append(foe)
+    return "Referee's panel", [f"{fight.names(foes)}: {s}" for s, foes in alike.items()], rows
+
+
+def _one_foe(table: Table, encounter: Encounter, at: int) -> tuple[str, list[str], list[Row]]:
+    foe, ids = encounter.foes[at], (encounter.id, encounter.moves, at)
+    known = preparation.NPCS.known(table).get(fold(foe.name))
+    lines = [
+        *(preparation.nature(known) if known else []),
+        f"{bold('Traits')} {', '.join(map(words.trait_text, foe.traits)) or 'none'}",
+        *[f"{bold('Gear')} {', '.join(map(words.item_text, foe.items))}"] * bool(foe.items),
+    ]
+    back = Button("All foes", show.to(encounter.id, OVERVIEW))
+    if foe.fate != "standing":
+        return (
+            f"{foe.label} ({foe.fate})",
+            lines,
+            [[Button("Bring back", decide.to(*ids, "standing")), back]],
+        )
+    losses = [words.option_for(each, "cross out", "break") for each in harm.can_lose(foe)]
+    rows: list[Row] = [
+        Menu("Harm it: what takes the harm?", hurt.to(*ids), losses),
+        [
+            Button("Roll its save", roll.to(*ids, False), "main"),
+            Button("With advantage", roll.to(*ids, True)),
+        ],
+        [
+            Button("Defeat", decide.to(*ids, "defeated"), "danger"),
+            Button("Flee", decide.to(*ids, "fled")),
+            back,
+        ],
+    ]
+    return foe.label, lines, rows

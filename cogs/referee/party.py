@@ -1,0 +1,75 @@
+"""/party: who is in it, and a board that keeps itself up to date."""
+
+from discord.ext.commands import GroupCog
+from msgspec.structs import replace
+
+from cogs.core.actions import action
+from cogs.core.cards import Card
+from cogs.core.commands import command
+from cogs.core.markup import bold, small
+from cogs.core.table import Table
+from cogs.ozr import words
+from cogs.referee.upkeep import time_of
+from cogs.sheets import roster
+from cogs.sheets.roster import Who
+from data.records.base import EVERYONE
+from data.records.campaign import Posted
+from data.records.characters import Character
+from rules import limits
+from rules.ozr import gear, lists
+from rules.ozr.adventurer import Adventurer
+from rules.refusal import Refusal
+from rules.text import listed
+
+
+class Party(GroupCog, name="party", description="The adventurers who travel together"):
+    @command("Show the party")
+    def show(self, table: Table) -> Card:
+        return board(table, False)
+
+    @command("Post a board of the party that keeps itself up to date")
+    def pin(self, table: Table) -> Card:
+        table.require_posting()
+        boards = [each for each in table.owned(Posted, EVERYONE) if each.view == board.to(True)]
+        table.log("A board of the party is posted")
+        table.delete(*boards[: 1 - limits.BOARDS])
+        return board(table, True)
+
+    @command("Rejoin the party")
+    def join(self, table: Table, character: Who = "") -> Card:
+        who = roster.acting(table, character, Adventurer)
+        if who in roster.party(table):
+            raise Refusal(f"{who.name} is in the party already; see /party show.")
+        roster.activate(table, replace(who, sitting_out=False, rested_at=roster.clock(table).now))
+        return Card(f"{who.name} joins the party")
+
+    @command("Sit out: no calls, rations, loot or xp until you rejoin")
+    def leave(self, table: Table, character: Who = "") -> Card:
+        who = roster.acting(table, character, Adventurer)
+        if who not in roster.party(table):
+            raise Refusal(f"{who.name} is not in the party; /party join brings them in.")
+        table.put(replace(who, sitting_out=True))
+        return Card(f"{who.name} sits out", [small("/party join brings them back.")])
+
+
+def party_lines(table: Table) -> list[str]:
+    lines = [line for each in roster.party(table) for line in _member(each)]
+    adventurers = roster.actives(table.all(Character), Adventurer).values()
+    if resting := [each.name for each in adventurers if each.sitting_out and each.sheet.alive]:
+        lines.append(small(f"Sitting out: {listed(resting)}"))
+    return lines or ["Nobody yet. /character new makes an adventurer."]
+
+
+@action("party")
+def board(table: Table, live: bool) -> Card:
+    note = time_of(roster.clock(table).now) + " · keeps itself up to date" * live
+    return Card("The party", [*party_lines(table), small(note)], view=board.to(live), live=live)
+
+
+def _member(character: Character) -> list[str]:
+    sheet = character.adventurer
+    supplies = (
+        f"{name.lower()} {gear.usable(sheet, name):,}" for name in (lists.TORCHES, lists.RATIONS)
+    )
+    details = " · ".join([f"xp {sheet.xp}", f"coins {sheet.coins:,}", *supplies])
+    return [f"{bold(character.name)}: {words.brief(sheet)}", small(details)]

@@ -1,0 +1,102 @@
+"""What /npc and /location share: a referee's own entries, which cover the shipped ones by name.
+
+All of it is secret, so every card is private and every entry in the journal is for referees.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from cogs.core.actions import key
+from cogs.core.cards import Card
+from cogs.core.markup import bold, small
+from cogs.core.table import Table
+from data import content
+from data.records.base import new_id
+from data.records.referee import Npc, Site
+from rules import limits
+from rules.ozr.monsters import Location, Monster
+from rules.refusal import Refusal
+from rules.text import count, find, fold, listed, shorten
+
+E = TypeVar("E", Monster, Location)
+
+
+@dataclass(frozen=True)
+class Preparation(Generic[E]):
+    command: str
+    noun: str
+    limit: int
+    record: type[Any]  # Npc or Site, whichever holds an E
+    shipped: Callable[[], Sequence[E]]
+
+    def own(self, table: Table) -> dict[str, Any]:
+        return {fold(each.entry.name): each for each in table.all(self.record)}
+
+    def known(self, table: Table) -> dict[str, E]:
+        """By folded name, the referee's own first."""
+        own: dict[str, E] = {name: each.entry for name, each in self.own(table).items()}
+        return own | {fold(e.name): e for e in self.shipped() if fold(e.name) not in own}
+
+    def names(self, table: Table) -> list[str]:
+        return [entry.name for entry in self.known(table).values()]
+
+    def find(self, table: Table, typed: str) -> E:
+        missing = f"No {self.noun} is called “{typed}”; see /{self.command} list."
+        return self.known(table)[fold(find(typed, self.names(table), missing))]
+
+    def by_key(self, table: Table, name_key: str) -> str:
+        """The name that a form was opened on, if any."""
+        return next((name for name in self.names(table) if key(name) == name_key), "")
+
+    def keep(self, table: Table, entry: E, was: str = "") -> None:
+        """Store an entry: a new one, or in place of the one that had the name `was`."""
+        own = self.own(table)
+        if fold(entry.name) in own and fold(entry.name) != fold(was):
+            raise Refusal(f"You have a {self.noun} called {entry.name}; use /{self.command} edit.")
+        self._store(table, {fold(was or entry.name): entry}, own)
+        table.log_secret(f"The {self.noun} {entry.name} is {'changed' if was else 'prepared'}")
+
+    def take_in(self, table: Table, entries: list[E], ignored: list[str]) -> Card:
+        own = self.own(table)
+        self._store(table, {fold(entry.name): entry for entry in entries}, own)
+        title = f"Imported {count(len(entries), 'entry', 'entries')}"
+        table.log_secret(f"{title} with /{self.command} import")
+        lines = [shorten(", ".join(entry.name for entry in entries), 1_000)]
+        if replaced := sum(fold(entry.name) in own for entry in entries):
+            lines.append(f"{replaced:,} took the place of yours by name; /undo brings those back.")
+        if ignored:
+            lines.append(small(f"Left out: {listed([shorten(name) for name in ignored[:8]])}"))
+        return Card(title, lines, private=True)
+
+    def remove(self, table: Table, typed: str) -> Card:
+        name = self.find(table, typed).name
+        if not (record := self.own(table).get(fold(name))):
+            raise Refusal(f"{name} ships with Rushlight and cannot be deleted; leave it unused.")
+        table.delete(record)
+        table.log_secret(f"The {self.noun} {name} is deleted")
+        return Card(f"{name} is deleted", [small("/undo brings it back.")], private=True)
+
+    def lines(self, table: Table, line: Callable[[E], str]) -> list[str]:
+        every: list[str] = [line(entry) for entry in self.known(table).values()]
+        own: int = len(self.own(table))
+        return [
+            *every[:own],
+            small("Shipped with Rushlight, and ours rather than OZR's"),
+            *every[own:],
+        ]
+
+    def _store(self, table: Table, entries: dict[str, E], own: dict[str, Any]) -> None:
+        limits.at_most(len(own.keys() | entries), self.limit, f"{self.noun}s", "delete some first")
+        for name, entry in entries.items():
+            write = table.put if name in own else table.add
+            write(self.record(id=own[name].id if name in own else new_id(), entry=entry))
+
+
+NPCS = Preparation("npc", "NPC", limits.NPCS, Npc, content.monsters)
+LOCATIONS = Preparation("location", "location", limits.LOCATIONS, Site, content.locations)
+
+
+def nature(monster: Monster) -> list[str]:
+    wants = monster.wants and f"{bold('Wants')} {monster.wants}"
+    return [line for line in (monster.description, wants) if line]

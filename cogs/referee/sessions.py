@@ -1,0 +1,69 @@
+"""/session: picking up where things stood, and closing with xp and a recap."""
+
+from discord.ext.commands import GroupCog
+from msgspec.structs import replace
+
+from cogs.core.cards import Card
+from cogs.core.commands import command
+from cogs.core.markup import bold, small
+from cogs.core.table import Table
+from cogs.referee import calls, safety, waiting
+from cogs.referee.party import party_lines
+from cogs.referee.recovery import give_xp
+from cogs.referee.upkeep import time_of
+from cogs.sheets import roster
+from data.records.base import EVERYONE, new_id
+from data.records.characters import Character
+from data.records.referee import Encounter, Session
+from data.store import journal
+from rules.ozr.growth import SESSION_XP
+from rules.refusal import Refusal
+from rules.text import count, shorten
+
+_RECALLED = 8
+_RECAPPED = 20
+
+
+class Sessions(GroupCog, name="session", description="Begin and end an evening of play"):
+    @command("Begin a session, and recall where things stand", referee=True)
+    def start(self, table: Table) -> Card:
+        last = table.get(Session, 1) or Session()
+        if last.open:
+            raise Refusal(f"Session {last.number} is under way; close it with /session end.")
+        table.put(Session(number=last.number + 1, open=True, since=new_id()))
+        lines = [time_of(roster.clock(table).now), *party_lines(table)]
+        if story := last.number and _story(table, last, _RECALLED):
+            lines += ["", bold("Last time"), *story]
+        if fights := len(table.owned(Encounter, EVERYONE)):
+            lines.append(f"{count(fights, 'encounter')} under way: /encounter show")
+        if owed := len(waiting.debts(table)):
+            lines.append(f"{count(owed, 'roll or choice', 'rolls or choices')} open: /waiting")
+        title = f"Session {last.number + 1} begins"
+        table.log(title)
+        return Card(title, [*lines, *map(small, safety.agreed(table))])
+
+    @command("End the session: 1 xp each, and a recap", referee=True)
+    def end(self, table: Table) -> Card:
+        # The very first session needs no start.
+        session = table.get(Session, 1) or Session(number=1, open=True)
+        if not session.open:
+            raise Refusal(
+                f"Session {session.number} is over and paid; use /session start for the next."
+            )
+        table.put(replace(session, open=False))
+        for lent in (each for each in table.all(Character) if each.lent_to):
+            table.put(replace(lent, lent_to=0))
+        calls.clear_finished(table)
+        gains = give_xp(table, roster.whole_party(table), SESSION_XP) if roster.party(table) else []
+        title = f"Session {session.number} ends"
+        table.log(title, *gains)
+        story = _story(table, session, _RECAPPED) or ["Nothing of note; /note adds to a recap."]
+        return Card(
+            title, [*gains, "", bold("Recap"), *story, small(time_of(roster.clock(table).now))]
+        )
+
+
+def _story(table: Table, session: Session, most: int) -> list[str]:
+    told = journal.highlights(table.ledger, since=session.since, most=most + 1)
+    earlier = [small("/journal show has what came before.")] * (len(told) > most)
+    return [*earlier, *(f"• {shorten(line, 150)}" for line in told[-most:])]

@@ -1,0 +1,111 @@
+"""/undo: putting records back as a journal entry found them."""
+
+from typing import Annotated
+
+from discord.ext.commands import Cog
+
+from cogs.core.actions import action, gone
+from cogs.core.cards import Button, Card, Detour
+from cogs.core.commands import Option, command
+from cogs.core.markup import bold, small, struck
+from cogs.core.table import Person, Table
+from cogs.ozr import saves, words
+from cogs.ozr.harm import harm_card
+from cogs.referee import fight
+from data.records.base import KINDS, Record
+from data.records.characters import Character, Save
+from data.records.entry import Entry
+from data.records.referee import Encounter
+from data.store import journal
+from rules.ozr.adventurer import Adventurer
+from rules.refusal import Refusal
+from rules.text import shorten
+
+_REOPENED = 3  # cards at most
+
+
+class Undo(Cog):
+    @command("Take back your last change; again to go further back")
+    def undo(
+        self,
+        table: Table,
+        player: Annotated[Person | None, Option("For referees: whose last change or roll")] = None,
+    ) -> Card:
+        author = player or table.person
+        if author.id != table.user:
+            table.require_referee()
+        entry = journal.last_undoable(table.ledger, author.id, ("change", "roll"))
+        if not entry:
+            other = "; name a “player” to undo theirs" if table.referee else "; see /journal show"
+            raise Refusal(f"{author.name} has nothing left to undo here{other}.")
+        if entry.kind == "roll" and not table.referee:
+            earlier = journal.last_undoable(table.ledger, author.id, ("change",))
+            raise Detour(
+                "Your last act was a roll, which only a referee can take back; ask one to.",
+                *(
+                    Button(f"Undo: {_gist(e, 30)}", take_back.to(e.id))
+                    for e in filter(None, [earlier])
+                ),
+            )
+        return take_back(table, entry.id)
+
+
+@action("undo")
+def take_back(table: Table, id: int) -> Card:
+    entry = journal.entry(table.ledger, id)
+    if not entry or not entry.undoable:
+        raise gone()
+    shared = any(KINDS[change.kind].shared_owner() is not None for change in entry.changes)
+    if entry.author != table.user or entry.kind == "roll" or entry.secret or shared:
+        table.require_referee()
+    if not all(map(table.ledger.stands, entry.changes)):
+        raise Refusal(
+            "What that changed has changed again since; undo the later change first, "
+            "or correct it with /character edit."
+        )
+    lines = _restore(table, entry)
+    journal.mark_undone(table.ledger, entry)
+    hidden = entry.private or not entry.text
+    # The entry itself stays in the journal, struck out, so this one need not repeat it.
+    table.log(*[f"{table.caller.name} takes something back"] * (not hidden), kind="final")
+    if entry.kind == "roll":
+        lines.append(small("The dice stay in the journal."))
+    told = struck(_gist(entry, 300)) if entry.author == table.user or not entry.private else ""
+    return Card(
+        f"Undone by {table.caller.name}",
+        [*filter(None, [told]), *lines],
+        private=hidden,
+        fresh=True,
+    )
+
+
+def _gist(entry: Entry, width: int) -> str:
+    return shorten((entry.text or entry.secret or "the last step").partition("\n")[0], width)
+
+
+def _restore(table: Table, entry: Entry) -> list[str]:
+    """Returns how each sheet changes, and posts again any choice that is open once more."""
+    pairs = [(table.get(KINDS[c.kind], c.id), table.ledger.restore(c)) for c in entry.changes]
+    cards = (card for now, was in pairs if was and (card := _reopened(table, now, was)))
+    table.posts += list(cards)[:_REOPENED]
+    lines = []
+    for now, was in pairs:
+        if isinstance(now, Character) and isinstance(was, Character):
+            changed = ["alive again"] * (was.sheet.alive > now.sheet.alive)
+            if isinstance(was.sheet, Adventurer):
+                changed += words.changes(now.adventurer, was.sheet)
+            lines += [f"{bold(was.name)}: {', '.join(changed)}"] * bool(changed)
+    return lines
+
+
+def _reopened(table: Table, now: Record | None, was: Record) -> Card | None:
+    if isinstance(was, Save) and was.open and now and (who := table.get(Character, was.character)):
+        return saves.standing(table, who, was)
+    if (
+        isinstance(was, Character)
+        and isinstance(now, Character)
+        and isinstance(was.sheet, Adventurer)
+    ):
+        owed = was.sheet.harms
+        return harm_card(table, was, owed[0].id) if len(owed) > len(now.adventurer.harms) else None
+    return fight.show(table, was.id) if isinstance(was, Encounter) and not now else None

@@ -1,0 +1,144 @@
+"""One person's data, across every campaign of every home."""
+
+import re
+from collections import Counter
+from typing import Any
+
+import msgspec
+from sqlalchemy import ColumnElement, delete, func, or_, select, update
+
+from data.records.base import made_at
+from data.records.campaign import Campaign
+from data.records.characters import Character
+from data.records.entry import Change
+from data.store.batch import Batch
+from data.store.engines import lock
+from data.store.ledger import Ledger, personal
+from data.store.schema import journal, records
+
+ERASED = "(erased)"
+_TEXTS = journal.c.text, journal.c.secret, journal.c.highlight
+
+
+def holdings(ledger: Ledger) -> tuple[int, Counter[str], int]:
+    """How many campaigns the caller is in, their records by kind, and their journal entries."""
+    batch, user = ledger.batch, ledger.place.user
+    kinds = Counter(batch.execute(select(records.c.kind).where(records.c.owner == user)).scalars())
+    places = _campaigns(batch, user)
+    counts = (
+        select(func.count()).where(*_in(*place), journal.c.author == user) for place in places
+    )
+    return len(places), kinds, sum(batch.execute(query).scalar_one() for query in counts)
+
+
+def everything(ledger: Ledger) -> bytes:
+    """The caller's records and entries, as JSON."""
+    batch, user = ledger.batch, ledger.place.user
+    found = []
+    for home, campaign in _campaigns(batch, user):
+        here = records.c.home == home, records.c.campaign == campaign
+        owned = select(records.c.kind, records.c.body).where(*here)
+        if home != personal(user):
+            owned = owned.where(records.c.owner == user)
+        told = select(journal.c.id, *_TEXTS[:2]).where(
+            *_in(home, campaign), journal.c.author == user
+        )
+        entries = batch.execute(told.order_by(journal.c.id))
+        found.append(
+            {
+                "server": home if home > 0 else None,
+                "campaign": campaign,
+                "records": [
+                    {kind: msgspec.Raw(body.encode())} for kind, body in batch.execute(owned)
+                ],
+                "journal": [
+                    {"at": made_at(id), "text": t, "secret": s} for id, t, s in entries if t or s
+                ],
+            }
+        )
+    return msgspec.json.format(msgspec.json.encode({"user": user, "campaigns": found}))
+
+
+def erase(ledger: Ledger) -> None:
+    user = ledger.place.user
+
+    def statements(batch: Batch) -> None:
+        places = _campaigns(batch, user)
+        lock(batch.connection, personal(user), *(home for home, _ in places))
+        for home, campaign in places:
+            _erase_in(batch, user, home, campaign)
+        batch.execute(delete(records).where(records.c.owner == user))
+        for table in records, journal:
+            batch.execute(delete(table).where(table.c.home == personal(user)))
+        batch.erased = True
+
+    ledger.sweep(statements)
+
+
+def _campaigns(batch: Batch, user: int) -> list[tuple[int, int]]:
+    """Whoever has a journal entry in a campaign has a Player record there."""
+    query = select(records.c.home, records.c.campaign).where(records.c.owner == user).distinct()
+    return sorted((home, campaign) for home, campaign in batch.execute(query))
+
+
+def _in(home: int, campaign: int) -> tuple[ColumnElement[bool], ...]:
+    return journal.c.home == home, journal.c.campaign == campaign
+
+
+def _erase_in(batch: Batch, user: int, home: int, campaign: int) -> None:
+    """Drop their entries and those that changed their records. Blank their names in the rest."""
+    here = records.c.home == home, records.c.campaign == campaign
+    bodies = list(
+        batch.execute(select(records.c.body).where(*here, records.c.owner == user)).scalars()
+    )
+    theirs = journal.c.changes.contains(f'\\"owner\\":{user},', autoescape=True)
+    for changes in batch.execute(
+        select(journal.c.changes).where(*_in(home, campaign), theirs)
+    ).scalars():
+        bodies += (each.before or "" for each in msgspec.json.decode(changes, type=list[Change]))
+    batch.execute(delete(journal).where(*_in(home, campaign), theirs | (journal.c.author == user)))
+    _blank(batch, home, campaign, _names(bodies, user))
+    _release(batch, user, home, campaign)
+
+
+def _names(bodies: list[str], user: int) -> set[str]:
+    """Their own name, and every name that their characters have had."""
+    names = set()
+    for body in set(filter(None, bodies)):
+        record = msgspec.json.decode(body)
+        named = record.get("sheet") or (record if record["id"] == user else {})
+        if record["owner"] == user and "name" in named:
+            names.add(named["name"])
+    return names
+
+
+def _blank(batch: Batch, home: int, campaign: int, names: set[str]) -> None:
+    for name in sorted(names, key=len, reverse=True):
+        pattern = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+        mentions = or_(*(column.contains(name, autoescape=True) for column in _TEXTS))
+        rows = batch.execute(select(journal.c.id, *_TEXTS).where(*_in(home, campaign), mentions))
+        for id, *texts in rows.all():
+            blanked = {c.name: pattern.sub(ERASED, t) for c, t in zip(_TEXTS, texts, strict=True)}
+            batch.execute(
+                update(journal).where(*_in(home, campaign), journal.c.id == id).values(blanked)
+            )
+
+
+def _release(batch: Batch, user: int, home: int, campaign: int) -> None:
+    """Take their id off what was lent to them and off the list of referees."""
+    lent = (records.c.kind == Character.kind) & (records.c.campaign == campaign)
+    led = (records.c.kind == Campaign.kind) & (records.c.id == campaign)
+    naming = records.c.home == home, lent | led, records.c.body.contains(str(user))
+    for row in batch.execute(select(records).where(*naming)).all():
+        record: Any
+        if row.kind == Character.kind:
+            record = msgspec.json.decode(row.body, type=Character)
+            record = msgspec.structs.replace(
+                record, lent_to=record.lent_to * (record.lent_to != user)
+            )
+        else:
+            record = msgspec.json.decode(row.body, type=Campaign)
+            others = tuple(id for id in record.referees if id != user)
+            record = msgspec.structs.replace(record, referees=others)
+        key = [records.c[name] == row._mapping[name] for name in ("home", "campaign", "kind", "id")]
+        batch.execute(update(records).where(*key).values(body=msgspec.json.encode(record).decode()))
