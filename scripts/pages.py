@@ -1,0 +1,152 @@
+"""The generated part of the manual. A test fails when the files differ from what this makes."""
+
+import asyncio
+import io
+import re
+from contextlib import aclosing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from rich.console import Console
+
+from bot.terminal.play import from_script
+from bot.terminal.screen import Screen
+from cogs.catalogue import all_commands
+from cogs.core import path
+from cogs.core.commands import Option, described
+from cogs.core.table import Person, Upload
+from data.content import help_pages
+from data.store.store import Store
+from rules import limits
+from rules.gamebook.classes import CLASSES
+from rules.ozr import lists
+from rules.ozr.saves import save_chance
+
+DOCS = Path(__file__).resolve().parent.parent / "docs"
+
+_NOTICE = "<!-- Made by scripts/docs. Change its sources, not this file. -->"
+_OZR = "saves", "harm", "rest", "travel", "monsters"
+_GAMEBOOK = "heroes", "tests", "tags"
+_KINDS = {bool: "true or false", Person: "a member", Upload: "a file"}
+_SET_UP = ["/as Ann", "/character new Maud trait:Nimble weapon:Spear", "Choose for me"]
+_SCENE = ["/as Ann", "/save reason:The ogre swings", "Injury", "Spear"]
+_PICTURE = """<svg viewBox="0 0 {width} {height}" width="480" xmlns="http://www.w3.org/2000/svg">
+<style>
+.{unique_id}-matrix {{ font-family: "DejaVu Sans Mono", Menlo, Consolas, monospace;
+  font-size: {char_height}px; line-height: {line_height}px; }}
+.{unique_id}-title {{ font: bold 18px sans-serif; }}
+{styles}
+</style>
+<defs>{lines}</defs>
+{chrome}
+<g transform="translate({terminal_x}, {terminal_y})">{backgrounds}
+<g class="{unique_id}-matrix">{matrix}</g></g>
+</svg>
+"""
+
+
+def reference() -> str:
+    lines = [_NOTICE, "# Reference", "", "`<x>` is required and `[x]` optional.", "", "## Commands"]
+    for name, command in sorted(all_commands().items()):
+        spec = described(command)
+        options = spec.options.values()
+        usage = "".join(
+            f" <{each.name}>" if each.required else f" [{each.name}]" for each in options
+        )
+        who = " Referees only." * spec.referee
+        lines += [
+            "",
+            f"### `/{name}{usage}`",
+            "",
+            f"{command.description}.{who}",
+            *[""] * bool(options),
+        ]
+        lines += [f"- `{each.name}` ({_takes(each)}): {each.description}" for each in options]
+    return "\n".join([*lines, "", "## Limits", *_limits(), ""])
+
+
+def rules() -> str:
+    lucks = range(1, 6)
+    wares = (
+        ", ".join(f"{w.name}{f' ({w.quantity})' * (w.quantity > 1)} {w.price}" for w in group)
+        for group in (lists.WEAPONS, lists.EQUIPMENT)
+    )
+    lines = [
+        _NOTICE,
+        "# The rules",
+        "",
+        "Plain lines restate the published rules. **Ruling** marks our reading where they are silent,",
+        "and **Ours** what we made up. `/help` has the same text. See [the credits](../CREDITS.md).",
+        "\n## OZR\n\n### A new adventurer\n",
+        *_marked(help_pages()["sheets"].lines[:2]),
+        f"\nExample traits: {', '.join(lists.TRAITS)}.",
+        "\nWeapons, in coins: {}.\n\nEquipment: {}.".format(*wares),
+        *_topics(_OZR),
+        "\n### The chance of a save\n",
+        "| Luck | 0 or 1 | 2 | 3 | 4 | 5 or more |\n|---|---|---|---|---|---|",
+        f"| One die | {' | '.join(str(save_chance(luck)) for luck in lucks)} |",
+        f"| Advantage | {' | '.join(str(save_chance(luck, True)) for luck in lucks)} |",
+        "\n## The gamebook",
+        *_topics(_GAMEBOOK),
+        "\n### The classes\n\n**Ours**, but for the Druid's and the Wizard's WCF1.\n",
+        "| Die | Class | Hit | Dex | Wit | Vigor | Holds |\n|---|---|---|---|---|---|---|",
+        *(
+            f"| {die} | {c.name} | {c.hit} | {c.dex} | {c.wit} | {c.vigor} | "
+            f"{', '.join(c.items + c.tags)} |"
+            for die, c in enumerate(CLASSES, 1)
+        ),
+    ]
+    return "\n".join([*lines, ""])
+
+
+async def picture() -> str:
+    """A scene played with every die loaded to show a 5."""
+    console = Console(width=46, file=io.StringIO(), record=True, legacy_windows=False)
+    with TemporaryDirectory() as folder:
+        async with aclosing(await Store.open(f"{folder}/scene.db")) as store:
+            game = path.Path(store, lambda sides: min(5, sides))
+            await from_script(game, Screen(Console(file=io.StringIO())), _SET_UP)
+            await from_script(game, Screen(console), _SCENE)
+    return console.export_svg(
+        title="rushlight play (terminal)", code_format=_PICTURE, unique_id="play"
+    )
+
+
+async def generated() -> dict[str, str]:
+    return {"reference.md": reference(), "rules.md": rules(), "play.svg": await picture()}
+
+
+def _takes(option: Option) -> str:
+    if option.type is int:
+        return f"{option.least:,} to {option.most:,}"
+    return ", ".join(option.choices) or _KINDS.get(option.type, f"up to {option.most:,} characters")
+
+
+def _limits() -> list[str]:
+    lines = []
+    for line in Path(limits.__file__).read_text(encoding="utf-8").splitlines():
+        if line.startswith("# "):
+            lines += ["", f"| {line[2:]} | Limit |", "|---|---:|"]
+        elif found := re.fullmatch(r"[A-Z_]+ = ([\d_]+)  # (.*)", line):
+            lines.append(f"| {found[2][0].upper()}{found[2][1:]} | {int(found[1]):,} |")
+    return lines
+
+
+def _topics(topics: tuple[str, ...]) -> list[str]:
+    pages = (help_pages()[topic] for topic in topics)
+    return [line for page in pages for line in (f"\n### {page.title}\n", *_marked(page.lines))]
+
+
+def _marked(lines: tuple[str, ...]) -> list[str]:
+    """A card's lines break where they end, which Markdown does only after a backslash."""
+    bolded = [re.sub(r"^(Ruling|Ours)\b", r"**\1**", line) for line in lines]
+    following = [*bolded[1:], ""]
+    return [
+        line + "\\" * bool(line and next_line)
+        for line, next_line in zip(bolded, following, strict=True)
+    ]
+
+
+if __name__ == "__main__":
+    for name, text in asyncio.run(generated()).items():
+        (DOCS / name).write_text(text, encoding="utf-8", newline="\n")
