@@ -1,7 +1,7 @@
 """A real PostgreSQL from the system's binaries, on a private socket and no port.
 
 Import `postgres` with either of the other fixtures: `postgres_url` is a new, empty database,
-and `database` runs a test on SQLite and then on PostgreSQL.
+and `any_database` runs a test on SQLite and then on PostgreSQL.
 """
 
 import itertools
@@ -86,7 +86,7 @@ def postgres_url(postgres):
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
-def database(request, tmp_path):
+def any_database(request, tmp_path):
     """A value for DATABASE_URL."""
     if request.param == "sqlite":
         return f"sqlite:///{tmp_path / 'rushlight.db'}"

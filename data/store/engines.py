@@ -1,10 +1,11 @@
 """Connections, set up so that neither database loses a change quietly."""
 
+from collections.abc import Awaitable, Callable
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, event, make_url
+from sqlalchemy import URL, Connection, TextClause, event, make_url
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
@@ -13,6 +14,7 @@ from rules.refusal import Refusal
 LOCK_WAIT = 30  # seconds to wait for another process's lock
 _CONNECT_WAIT = 10
 _LOG_KEPT = 16 * 2**20  # bytes; without a limit, a log never shrinks after one large change
+_OPTIONS = {"ssl", "host", "port", "user", "password", "passfile"}
 _DRIVERS = {
     "sqlite": "sqlite+aiosqlite",
     "postgres": "postgresql+asyncpg",
@@ -35,6 +37,8 @@ def database_url(setting: str) -> URL:
     if url.get_backend_name() != "sqlite":
         # Hosts hand out URLs with libpq's name for this, which asyncpg does not take.
         query = {"ssl" if name == "sslmode" else name: value for name, value in url.query.items()}
+        if query.keys() - _OPTIONS:
+            raise Refusal("DATABASE_URL has an option I do not know; keep only sslmode and host.")
         return url.set(query=query)
     if not url.database or url.database == ":memory:":
         raise Refusal("DATABASE_URL names no file; write it as sqlite:///path/to/rushlight.db.")
@@ -86,7 +90,9 @@ def is_sqlite(connection: Connection) -> bool:
 def begin(connection: Connection, *homes: int) -> None:
     """Start writing, with the homes locked before anything is read from them."""
     if is_sqlite(connection):
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        if not connection.in_transaction():
+            connection.begin()  # or SQLAlchemy, having seen no statement, would commit nothing
+        _directly(connection, lambda driver: driver.execute_fetchall("BEGIN IMMEDIATE"))
     else:
         lock(connection, *homes)
 
@@ -106,3 +112,24 @@ def begin_reading(connection: Connection) -> None:
         connection.exec_driver_sql("BEGIN")
     else:
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+
+
+def edition(connection: Connection) -> object:
+    """A value that stays equal for as long as only this connection writes to the database."""
+    if not is_sqlite(connection):
+        return object()  # a server does not say
+    counter = _directly(connection, lambda driver: driver.execute_fetchall("PRAGMA data_version"))
+    return connection.connection.driver_connection, counter
+
+
+def write_rows(connection: Connection, statement: TextClause, rows: list[dict[str, Any]]) -> None:
+    if is_sqlite(connection):
+        _directly(connection, lambda driver: driver.executemany(statement.text, rows))
+    else:
+        connection.execute(statement, rows)
+
+
+def _directly(connection: Connection, call: Callable[[Any], Awaitable[Any]]) -> Any:
+    """For what every command runs: one trip to aiosqlite's thread, where a cursor takes three."""
+    adapter: Any = connection.connection.dbapi_connection
+    return adapter.run_async(call)

@@ -36,7 +36,6 @@ class Ledger:
         self.place = place
         self._staged: dict[Shelf, dict[int, Row | None]] = {}
         self._before: dict[tuple[Shelf, int], Row | None] = {}
-        self._decoded: dict[str, Record] = {}
         self._sweeps: list[Callable[[Batch], None]] = []
         self._entry: tuple[Entry, int | None] | None = None
         campaigns = self.campaigns()
@@ -50,11 +49,11 @@ class Ledger:
 
     def get(self, kind: type[R], id: int) -> R | None:
         row = self._row(self._shelf(kind), id)
-        return self._decode(kind, row) if row else None
+        return self.batch.decode(kind, row) if row else None
 
     def all(self, kind: type[R]) -> list[R]:
         """Every record of a kind, oldest first. This costs a statement."""
-        return [self._decode(kind, row) for row in self._rows(kind, self.batch.whole)]
+        return [self.batch.decode(kind, row) for row in self._rows(kind, self.batch.whole)]
 
     def count(self, kind: type[Record]) -> int:
         return len(self._rows(kind, self.batch.whole))
@@ -62,26 +61,28 @@ class Ledger:
     def owned(self, kind: type[R], *owners: int) -> list[R]:
         """The owners' records, oldest first. The caller's and EVERYONE's cost no statement."""
         self.read_owners(*owners)
-        rows, wanted = self._rows(kind, self.batch.known), set(owners)
-        return [self._decode(kind, row) for row in rows if row.owner in wanted]
+        rows, wanted = self._seen(kind, self.batch.known), set(owners)
+        theirs = sorted(id for id, row in rows.items() if row and row.owner in wanted)
+        return [self.batch.decode(kind, row) for id in theirs if (row := rows[id])]
 
     def read_owners(self, *owners: int) -> None:
         self.batch.read_owners((self.place.home, owner) for owner in owners)
 
     def known(self, kind: type[R], id: int) -> R | None:
         """Like `get`, for a record whose owner has been read: it never costs a statement."""
-        self.batch.known(self._shelf(kind)).setdefault(id, None)
-        return self.get(kind, id)
+        row = self._seen(kind, self.batch.known).get(id)
+        return self.batch.decode(kind, row) if row else None
 
     def put(self, record: R) -> R:
         row = Row(record.owner, msgspec.json.encode(record).decode())
-        self._decoded[row.body] = record
+        self.batch.decode(type(record), row)  # what could not be read back must never be stored
         self._stage(self._shelf(type(record)), record.id, row)
         return record
 
     def add(self, record: R) -> R:
         """Put a record that is known to be new, which saves looking for an older one."""
-        self.batch.known(self._shelf(type(record))).setdefault(record.id, None)
+        shelf = self._shelf(type(record))
+        self._before.setdefault((shelf, record.id), self.batch.known(shelf).get(record.id))
         return self.put(record)
 
     def delete(self, *records: Record) -> None:
@@ -140,15 +141,14 @@ class Ledger:
     def _rows(
         self, kind: type[Record], read: Callable[[Shelf], dict[int, Row | None]]
     ) -> list[Row]:
-        shelf = self._shelf(kind)
-        rows = read(shelf) | self._staged.get(shelf, {})
+        rows = self._seen(kind, read)
         return [row for id in sorted(rows) if (row := rows[id])]
 
-    def _decode(self, kind: type[R], row: Row) -> R:
-        record = self._decoded.get(row.body)
-        if not isinstance(record, kind):
-            record = self._decoded[row.body] = msgspec.json.decode(row.body, type=kind)
-        return record
+    def _seen(
+        self, kind: type[Record], read: Callable[[Shelf], dict[int, Row | None]]
+    ) -> dict[int, Row | None]:
+        shelf = self._shelf(kind)
+        return read(shelf) | self._staged[shelf] if shelf in self._staged else read(shelf)
 
     def _stage(self, shelf: Shelf, id: int, row: Row | None) -> None:
         if (shelf, id) not in self._before:

@@ -59,6 +59,8 @@ class Scrubber:
         began = time.monotonic()
         try:
             async with self._writer.connect() as connection:
+                if not (await connection.exec_driver_sql("PRAGMA user_version")).scalar():
+                    return True
                 await connection.run_sync(_rewrite)
         except TROUBLE as error:
             log.error("Erased text is still in the database file (%s); I will retry.", cause(error))
@@ -70,8 +72,6 @@ class Scrubber:
 
 
 def _rewrite(connection: Connection) -> None:
-    if not connection.exec_driver_sql("PRAGMA user_version").scalar():
-        return
     connection.exec_driver_sql("VACUUM")
     # A checkpoint that a reader held up says so in its result and raises nothing.
     if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():

@@ -7,6 +7,7 @@ from typing import Self, TypeVar
 from sqlalchemy import URL, Connection
 
 from data.store import presence, sqlite_files
+from data.store.batch import Batch
 from data.store.engines import begin_reading, database_url, make_engine, sqlite_file
 from data.store.errors import TROUBLE, for_players, refusing
 from data.store.ledger import Ledger, Place
@@ -62,7 +63,7 @@ class Store:
 
         def look(connection: Connection) -> T:
             begin_reading(connection)
-            return work(Ledger(read_for(connection, [place]), place))
+            return work(Ledger(read_for(Batch(connection), [place]), place))
 
         try:
             async with self.engine.connect() as connection:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, inspect
 from data.store import sqlite_files
 from data.store.engines import begin, is_sqlite, sqlite_file
 from data.store.errors import TROUBLE, cause
+from data.store.schema import metadata
 from rules.refusal import Refusal
 
 log = logging.getLogger(__name__)
@@ -34,21 +35,31 @@ def version(connection: Connection) -> str | None:
 
 
 def upgrade(connection: Connection, *, keep_copy: bool = True) -> None:
-    """Taking the lock each time also shows that the database can be written to."""
     if is_sqlite(connection):
         # With them on, rebuilding a table deletes its children. This fails inside a transaction.
         connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
     begin(connection, _MIGRATION_LOCK)
     found = version(connection)
-    if found != NEWEST:
-        if found and keep_copy and (file := sqlite_file(connection.engine.url)):
+    if not found:
+        _create(connection)
+    elif found != NEWEST:
+        if keep_copy and (file := sqlite_file(connection.engine.url)):
             # A service that restarts after a failed upgrade must not fill the disk with copies.
             kept = file.with_name(f"{file.name}.before-{NEWEST}")
             with sqlite_files.draft_of(kept) as draft:
                 sqlite_files.copy(file, draft)
             log.info("Upgrading the database. The old one is kept as %s", kept)
         migrate(connection, NEWEST)
+    # SQLite opens a read-only file without a word, and would object only to the first command.
+    connection.exec_driver_sql("DELETE FROM alembic_version WHERE 1 = 0")
     connection.commit()
+
+
+def _create(connection: Connection) -> None:
+    """What all the migrations would make, without holding Alembic in memory ever after."""
+    metadata.create_all(connection, checkfirst=False)
+    connection.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) PRIMARY KEY)")
+    connection.exec_driver_sql(f"INSERT INTO alembic_version VALUES ('{NEWEST}')")
 
 
 def migrate(connection: Connection, to: str) -> None:

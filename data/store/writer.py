@@ -4,7 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from sqlalchemy import Connection
 from sqlalchemy.ext.asyncio import AsyncEngine
@@ -12,13 +12,14 @@ from sqlalchemy.ext.asyncio import AsyncEngine
 from data.records.base import EVERYONE
 from data.store import scrub
 from data.store.batch import Batch
-from data.store.engines import begin, is_sqlite
+from data.store.engines import begin, edition, is_sqlite
 from data.store.errors import TROUBLE, cause, for_players
 from data.store.ledger import Ledger, Place
 
 T = TypeVar("T")
 
 _BATCH = 64  # commands in one commit
+_HELD = 6_000_000  # roughly, the bytes of records that stay at hand from one commit to the next
 _ONCE = "journal.interaction", "journal_once"  # as SQLite and PostgreSQL name that index
 
 
@@ -33,12 +34,20 @@ class _Job:
     done: asyncio.Future[Any]
 
 
+class _Held(NamedTuple):
+    """The records that the last commit left, and the edition of the database that they are of."""
+
+    batch: Batch
+    edition: object
+
+
 class Writer:
     def __init__(self, engine: AsyncEngine) -> None:
         self.engine = engine
         self.scrubber = scrub.Scrubber(engine)
         self._waiting: deque[_Job] = deque()
         self._task: asyncio.Task[None] | None = None
+        self._held: _Held | None = None
 
     def submit(self, place: Place, work: Callable[[Ledger], T]) -> asyncio.Future[T]:
         done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
@@ -59,7 +68,8 @@ class Writer:
             await self._commit([self._waiting.popleft() for _ in range(size)])
 
     async def _commit(self, jobs: list[_Job]) -> None:
-        transaction = _Transaction(jobs)
+        # Only a transaction that commits hands its records on.
+        transaction, self._held = _Transaction(jobs, self._held), None
         try:
             async with self.engine.connect() as connection:
                 results = await connection.run_sync(transaction.run)
@@ -70,6 +80,7 @@ class Writer:
                     await self._commit([job])
                 return
             results = [transaction.explain(error) for _ in jobs]
+        self._held = transaction.leaves
         if transaction.erased:
             await self.scrubber.settle()
         for job, result in zip(jobs, results, strict=True):
@@ -82,15 +93,20 @@ class Writer:
 
 
 class _Transaction:
-    def __init__(self, jobs: list[_Job]) -> None:
+    def __init__(self, jobs: list[_Job], held: _Held | None) -> None:
         self.jobs = jobs
+        self.held = held
+        self.leaves: _Held | None = None
         self.stage: Literal["locking", "working", "in doubt"] = "locking"
         self.erased = False
 
     def run(self, connection: Connection) -> list[Any]:
         begin(connection, *(job.place.home for job in self.jobs))
         self.stage = "working"
-        batch = read_for(connection, [job.place for job in self.jobs])
+        now = edition(connection)
+        batch = self.held.batch if self.held and self.held.edition == now else Batch(connection)
+        batch.connection = connection
+        read_for(batch, [job.place for job in self.jobs])
         results = [_attempt(batch, job) for job in self.jobs]
         batch.flush()
         if batch.erased:
@@ -100,6 +116,8 @@ class _Transaction:
             self.stage = "in doubt"
         connection.commit()
         self.erased = batch.erased
+        if batch.size <= _HELD and not batch.erased:
+            self.leaves = _Held(batch, now)
         return results
 
     def explain(self, error: Exception) -> Exception:
@@ -113,8 +131,7 @@ class _Transaction:
         return for_players(error, "I could not write to my database, so nothing changed")
 
 
-def read_for(connection: Connection, places: list[Place]) -> Batch:
-    batch = Batch(connection)
+def read_for(batch: Batch, places: list[Place]) -> Batch:
     batch.read_owners((place.home, owner) for place in places for owner in (EVERYONE, place.user))
     return batch
 

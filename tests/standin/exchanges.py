@@ -55,7 +55,7 @@ class Exchange:
         if self.response in (DEFER, DEFER_UPDATE) and discord.settled == discord.wait_for_quiet:
             # Silence from another process may only mean that it is still at work.
             await asyncio.wait_for(self.continued.wait(), discord.patience)
-            await discord.settled()
+            await discord.wait_for_quiet(1)
         if any(each.loading and not each.deleted for each in self.messages) and not self.disturbed:
             discord.breaches.append(f"{self} was deferred and left thinking")
         return self.answer

@@ -1,0 +1,109 @@
+"""Settings, and `.env` as people, Windows and editors save it."""
+
+from pathlib import Path
+
+import pytest
+
+from bot.settings import NAMES, Settings
+from rules import limits
+from rules.refusal import Refusal
+
+EXAMPLE = Path(__file__).parents[2] / ".env.example"
+PLAIN = "# Zoë’s bot\nDISCORD_TOKEN=a.b.c\nRATE_LIMIT=7\n"
+
+
+@pytest.fixture
+def load(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def load(content, name=".env"):
+        Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return Settings.load()
+
+    return load
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(PLAIN.encode(each) for each in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")),
+        PLAIN.replace("\n", "\r\n"),
+        PLAIN.replace("\n", "\r"),
+        PLAIN + "\x1a",
+        "\n\n  discord_token = a.b.c  \n\tRATE_LIMIT=7 # a comment",
+        "export DISCORD_TOKEN='a.b.c'\nexport RATE_LIMIT=\"7\"",
+        "set DISCORD_TOKEN=a.b.c \r\nSET RATE_LIMIT=7",
+        '$env:DISCORD_TOKEN = "a.b.c"\n$Env:RATE_LIMIT=7',
+        '"DISCORD_TOKEN=a.b.c" \r\n"RATE_LIMIT=7" \r\n',
+        "DISCORD_TOKEN: a.b.c\nRATE_LIMIT: 7",
+        "DISCORD_TOKEN=“a.b.c”\nRATE_LIMIT\u00a0=\u00a07",
+        "DISCORD_TOKEN=a.b.c\u200b\n\ufeffRATE_LIMIT=7",
+        "DISCORD_TOKEN=Bot a.b.c\nRATE_LIMIT=7",
+        "DISCORD_TOKEN=<a.b.c>\nRATE_LIMIT=7",
+        "DISCORD_TOKEN=\n" + PLAIN + PLAIN + "DISCORD_TOKEN=",
+        PLAIN + 'ANOTHER_PROGRAMS="two\nlines"',
+    ],
+)
+def test_however_it_was_saved(load, content, caplog):
+    settings = load(content)
+    assert (settings.token, settings.rate_limit, caplog.text) == ("a.b.c", 7, "")
+
+
+def test_notepads_ending(load):
+    assert load(PLAIN, ".env.txt").token == "a.b.c"
+
+
+@pytest.mark.parametrize("quote", ["", '"', "'"])
+@pytest.mark.parametrize("value", [r"C:\new\table\rushlight.db", "postgresql://u:p#${x}$y@h/d"])
+def test_values_are_taken_as_typed(load, quote, value):
+    assert load(f"DATABASE_URL={quote}{value}{quote}").database == value
+
+
+@pytest.mark.parametrize("ids", ["0,2", "2, 0,", "0 2", "0;2", "[0, 2]"])
+def test_lists_of_shards(load, ids):
+    settings = load(f"SHARD_COUNT=4\nSHARD_IDS={ids}")
+    assert (settings.shard_count, settings.shard_ids) == (4, [0, 2])
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("\n\nhushed.b.c\n", "Line 3 of .env"),
+        ("# one\nDISCORD TOKEN=hushed", "Line 2 of .env"),
+        ('DISCORD_TOKEN="hushed\nRATE_LIMIT=7', "Line 1 of .env"),
+        ("DISCORD_TOKEN=hushed\nDISCORD_TOKEN=other", "second value"),
+        ("DISCORD_TOKEN=hushed token", "stray character"),
+        (PLAIN.encode() * 9 + "LOG_LEVEL=hushed".encode("utf-16"), "two encodings"),
+        (b"{\\rtf1 DISCORD_TOKEN=hushed}", "rich text"),
+        pytest.param("#" * (limits.ENV_FILE + 1), "The limit is", id="too long"),
+        ("RATE_LIMIT=-1", "RATE_LIMIT"),
+        pytest.param("RATE_LIMIT=" + "9" * 5000, "RATE_LIMIT", id="absurd"),
+        ("LOG_LEVEL=loud", "LOG_LEVEL"),
+        ("SHARD_IDS=0", "SHARD_COUNT"),
+        ("SHARD_COUNT=2\nSHARD_IDS=1,2", "SHARD_COUNT"),
+    ],
+)
+def test_what_cannot_be_read_is_named_but_not_quoted(load, content, cause):
+    with pytest.raises(Refusal, match=cause) as refusal:
+        load(content)
+    assert "hushed" not in str(refusal.value)
+
+
+def test_a_misspelt_name_is_pointed_out(load, caplog):
+    load("DATABSE_URL=hushed")
+    assert "Is it DATABASE_URL?" in caplog.text
+    assert "hushed" not in caplog.text
+
+
+def test_the_environment_wins_unless_it_is_empty(load, monkeypatch):
+    monkeypatch.setenv("DISCORD_TOKEN", "x.y.z")
+    monkeypatch.setenv("RATE_LIMIT", " ")
+    settings = load(PLAIN)
+    assert (settings.token, settings.rate_limit) == ("x.y.z", 7)
+    assert "x.y.z" not in repr(settings)
+
+
+def test_the_example_names_every_setting_and_changes_none(load):
+    example = EXAMPLE.read_text(encoding="utf-8")
+    assert all(f"{name}=" in example for name in NAMES)
+    assert load(example) == load("")

@@ -1,0 +1,19 @@
+from contextlib import aclosing
+
+import pytest
+
+from data.store.store import Store
+from tests.postgres import any_database, postgres, postgres_url  # noqa: F401
+
+
+@pytest.fixture
+async def store(any_database):  # noqa: F811
+    """A store on SQLite, and then on PostgreSQL."""
+    async with aclosing(await Store.open(any_database)) as store:
+        yield store
+
+
+@pytest.fixture
+async def sqlite(database):
+    async with aclosing(await Store.open(database)) as store:
+        yield store
