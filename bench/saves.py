@@ -1,0 +1,82 @@
+"""/save beside the floor. The two take turns, so that a busy moment falls on both."""
+
+import asyncio
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from statistics import median
+
+from bench.load import AT_ONCE, Load, Prepared, adventurer, peak_mib, running
+from bench.tables import Report, ms, times
+from tests.standin import Member
+
+ROUNDS = 5
+
+
+class Runner:
+    """One bot, the commands to send it, and its figures so far."""
+
+    def __init__(self, load: Load, commands: list[Prepared]) -> None:
+        self.load, self.commands = load, commands
+        self.rates: list[float] = []
+        self.waits: list[float] = []
+
+    @property
+    def rate(self) -> float:
+        return median(self.rates)
+
+    @property
+    def wait(self) -> float:
+        return median(self.waits)
+
+
+async def take_turns(*runners: Runner, warm_up: int) -> None:
+    for runner in runners:
+        await runner.load.flood(runner.commands, warm_up)
+    for _ in range(ROUNDS):
+        for runner in runners:
+            runner.rates.append(await runner.load.flood(runner.commands, 40))
+            runner.waits += await runner.load.alone(runner.commands, 150)
+
+
+async def measure(report: Report, folder: Path) -> None:
+    async with (
+        Load() as bare,
+        Load() as load,
+        running(bare, folder / "floor", floor=True) as floor_bot,
+        running(load, folder / "saves") as bot,
+    ):
+        floor = Runner(bare, [bare.prepare(each, "/save") for each in _members(bare)])
+        players = await asyncio.gather(*map(adventurer, _members(load)))
+        cases = {
+            "`/save luck:3`": Runner(
+                load, [load.prepare(m, "/save luck:3") for m in _members(load)]
+            ),
+            "`/save` from a sheet": Runner(load, [load.prepare(m, "/save") for m in players]),
+        }
+        # Long enough for every player to reach the limit on unanswered failures.
+        await take_turns(floor, *cases.values(), warm_up=100)
+        floor_memory, memory = peak_mib(floor_bot), peak_mib(bot)
+    with closing(sqlite3.connect(bot.database)) as database:
+        (rolls,) = database.execute("SELECT count(*) FROM journal WHERE kind = 'roll'").fetchone()
+    if rolls != load.answered:
+        raise RuntimeError(f"{load.answered} rolls were announced, and {rolls} journalled.")
+
+    report.table("Beside the floor", "", "Floor", "Rushlight", "Ratio", "Must", "Aim", "")
+    for name, case in cases.items():
+        ratio = case.rate / floor.rate
+        figures = f"{floor.rate:,.0f}", f"{case.rate:,.0f}", times(ratio), "0.25 ×", "0.6 ×"
+        report.row(
+            f"Commands a second, {name}", *figures, report.verdict(ratio >= 0.25, ratio >= 0.6)
+        )
+    for name, case in cases.items():
+        ratio = case.wait / floor.wait
+        figures = ms(floor.wait), ms(case.wait), times(ratio), "8 ×", "4 ×"
+        report.row(f"Median wait alone, {name}", *figures, report.verdict(ratio <= 8, ratio <= 4))
+    figures = f"{floor_memory:.0f} MiB", f"{memory:.0f} MiB", "", "120 MiB", "90 MiB"
+    report.row("Peak memory", *figures, report.verdict(memory <= 120, memory <= 90))
+    print(f"\nAll {rolls:,} rolls were in the journal after a `kill -9`.")
+
+
+def _members(load: Load) -> list[Member]:
+    return [load.server().member("Maud") for _ in range(AT_ONCE)]

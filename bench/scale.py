@@ -1,0 +1,64 @@
+"""10,000 servers and a million journal entries, against a tenth of that."""
+
+import asyncio
+import time
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+from bench.history import multiply
+from bench.load import Load, adventurer, peak_mib, running
+from bench.saves import Runner, take_turns
+from bench.tables import Report, ms, times
+from tests.standin import Member
+
+SIZES = 1_000, 10_000
+ENTRIES_EACH = 100
+PLAYING = 1_000  # servers, spread evenly over the database
+
+
+async def measure(report: Report, folder: Path) -> None:
+    runners, bots, starts, players = [], [], [], []
+    async with AsyncExitStack() as stack:
+        for servers in SIZES:
+            load = await stack.enter_async_context(Load())
+            players = await _populate(load, folder / str(servers), servers)
+            began = time.perf_counter()
+            bots.append(await stack.enter_async_context(running(load, folder / str(servers))))
+            starts.append(time.perf_counter() - began)
+            playing = players[:: servers // PLAYING]
+            runners.append(Runner(load, [load.prepare(each, "/save") for each in playing]))
+        await asyncio.sleep(4)  # past the bot's first look for servers that have removed it
+        await take_turns(*runners, warm_up=5)
+        memory = [f"{peak_mib(bot):.0f} MiB" for bot in bots]
+        sizes = [f"{bot.database.stat().st_size / 2**20:.0f} MiB" for bot in bots]
+        pause = await _erasure(players[0])
+
+    small, large = runners
+    names = (f"{size:,} servers, {size * ENTRIES_EACH:,} entries" for size in SIZES)
+    report.table("At scale", "", *names, "Slower by", "Must", "")
+    for name, figures, ratio in (
+        ("Commands a second", (f"{each.rate:,.0f}" for each in runners), small.rate / large.rate),
+        ("Median wait alone", (ms(each.wait) for each in runners), large.wait / small.wait),
+    ):
+        report.row(name, *figures, times(ratio), "1.3 ×", report.verdict(ratio <= 1.3))
+    report.row("Peak memory", *memory, "", "", "")
+    report.row("Database file", *sizes, "", "", "")
+    report.row("Start, to connected", *(f"{each:.1f} s" for each in starts), "", "", "")
+    report.row("Everyone's pause for `/privacy erase`", "", f"{pause:.1f} s", "", "", "")
+
+
+async def _populate(load: Load, folder: Path, servers: int) -> list[Member]:
+    async with running(load, folder) as bot:
+        model = await adventurer(load.server().member("Maud"))
+        lines = ["/save reason:the long jump"] * 7 + ["/coins add amount:3", "/roll dice:2d6"]
+        await asyncio.gather(*map(model.run, lines))
+        await bot.stop()
+    players = [model, *(load.server().member("Maud") for _ in range(servers - 1))]
+    multiply(bot.database, model, players, servers * ENTRIES_EACH)
+    return players
+
+
+async def _erasure(member: Member) -> float:
+    card = await member.run("/privacy erase")
+    await member.press(card, "Erase")
+    return member.discord.active_at - member.discord.last.delivered_at
