@@ -132,7 +132,13 @@ class Message:
         return pinged
 
     def to_json(self):
+        origin = self.exchange and {
+            "id": str(self.exchange.id),
+            "type": self.exchange.kind,
+            "user": self.exchange.member.user_json(),
+        }
         return {
+            **({"interaction_metadata": origin} if origin else {}),
             "id": str(self.id),
             "channel_id": str(self.channel.id),
             "author": self.discord.bot_user,
