@@ -55,7 +55,8 @@ class Group:
         return card
 
     async def run(self, line: str, **options: object) -> Message:
-        return await self.timed(f"`{line}`", self.referee.run(line, **options))
+        name = f"`{line} party:true`" if "party" in options else f"`{line}`"
+        return await self.timed(name, self.referee.run(line, **options))
 
     async def gather(self) -> None:
         for player in self.players:
@@ -86,6 +87,7 @@ class Group:
         for line in "/encounter show", "/encounter end", "/explore", "/time show", "/npc list":
             await self.run(line)
         await self.run("/time pass", minutes=10)
+        await self.run("/travel", terrain=(await self.referee.complete("/travel", "terrain"))[0])
         await self.run("/xp", party=True)
         await self.run("/undo")
         await self.run("/rest", party=True, safe=True)

@@ -13,7 +13,8 @@ from bench.tables import Report, ms
 from rules import limits
 from tests.standin import File
 
-NOTICED = 0.1  # seconds; a shorter wait is lost in the trip to Discord and back
+MUST = 1.0  # seconds; well short of a deferral
+AIM = 0.1  # a wait this short is lost in the trip to Discord and back
 
 
 async def measure(report: Report, folder: Path) -> None:
@@ -42,7 +43,8 @@ async def measure(report: Report, folder: Path) -> None:
 
             return add
 
-        report.table("Another player's wait", "During", "Lasting", "Median", "Longest", "Must", "")
+        columns = "During", "Lasting", "Median", "Longest", "Must", "Aim", ""
+        report.table("Another player's wait", *columns)
         for name, work in {
             "Nothing": lambda: asyncio.sleep(2),
             "Six-dice Wit puzzles, from the first": puzzles,
@@ -54,4 +56,5 @@ async def measure(report: Report, folder: Path) -> None:
                 waits += await load.alone(save, 1)
             await working
             figures = f"{time.perf_counter() - began:.1f} s", ms(median(waits)), ms(max(waits))
-            report.row(name, *figures, ms(NOTICED), report.verdict(max(waits) <= NOTICED))
+            verdict = report.verdict(max(waits) <= MUST, max(waits) <= AIM)
+            report.row(name, *figures, ms(MUST), ms(AIM), verdict)

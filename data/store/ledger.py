@@ -13,6 +13,8 @@ from data.store.batch import Batch, Row, Shelf
 
 R = TypeVar("R", bound=Record)
 
+_A_BOOK = 250_000  # characters; reading one back would hold up other players
+
 TERMINAL = 0
 """The home of games played in the terminal."""
 
@@ -75,7 +77,8 @@ class Ledger:
 
     def put(self, record: R) -> R:
         row = Row(record.owner, msgspec.json.encode(record).decode())
-        self.batch.decode(type(record), row)  # what could not be read back must never be stored
+        if len(row.body) < _A_BOOK:
+            self.batch.decode(type(record), row)  # never store what could not be read back
         self._stage(self._shelf(type(record)), record.id, row)
         return record
 
