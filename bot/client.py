@@ -10,9 +10,10 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.edits import Edits
 from bot.incoming import caller_of, click_of, option_value, stranger_to
 from bot.rate import RateLimit
-from bot.replies import LATE_FORM, Answer, Replies
+from bot.replies import Answer
 from bot.retention import Retention
 from bot.settings import Settings
 from cogs.catalogue import all_cogs
@@ -55,7 +56,7 @@ class Rushlight(commands.AutoShardedBot):
             **shards,
         )
         self.path = path
-        self.replies = Replies(path)
+        self.edits = Edits()
         self.rate = RateLimit(settings.rate_limit)
         self._recent: dict[int, None] = {}
         self._answering: set[asyncio.Task[Any]] = set()
@@ -111,8 +112,6 @@ class Rushlight(commands.AutoShardedBot):
                 return Outcome.refused(
                     f"That card is from {owner}'s own game; start yours with /help."
                 )
-            if click.custom_id.startswith(LATE_FORM):
-                return self.replies.late_form(click.custom_id, caller)
             return await self.path.click(caller, click)
 
         await self._answer(interaction, work)
@@ -131,7 +130,7 @@ class Rushlight(commands.AutoShardedBot):
         assert task
         self._answering.add(task)
         caller = caller_of(interaction)
-        answer = Answer(self.replies, interaction, caller)
+        answer = Answer(self.path, self.edits, interaction, caller)
         try:
             if objection := self._objection(caller):
                 await answer.deliver(Outcome.refused(objection))
@@ -157,6 +156,6 @@ class Rushlight(commands.AutoShardedBot):
         if interaction.type is discord.InteractionType.application_command and not (
             interaction.response.is_done()
         ):
-            answer = Answer(self.replies, interaction, caller_of(interaction))
+            answer = Answer(self.path, self.edits, interaction, caller_of(interaction))
             sentence = "I could not read that command; reload Discord and try again."
             await answer.deliver(Outcome.refused(sentence))

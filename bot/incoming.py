@@ -12,17 +12,22 @@ from data.store.ledger import Place, personal
 from rules.refusal import Refusal
 from rules.text import clean
 
+_MEMBERSHIP = "membership here (I am only installed on your account)"
+_VIEW = "the View Channel permission"
+
 
 def caller_of(interaction: discord.Interaction) -> Caller:
     user, channel, server = interaction.user, interaction.channel, _server(interaction)
     parent = channel.parent_id if isinstance(channel, discord.Thread) else interaction.channel_id
+    lacks = _lacks(interaction, server)
     return Caller(
         Place(server or personal(user.id), parent or 0, user.id),
         _name(user),
         interaction.id,
         interaction.channel_id or 0,
         manager=not server or _manages(interaction.permissions),
-        lacks=_lacks(interaction, server),
+        lacks=lacks,
+        blind=lacks in (_MEMBERSHIP, _VIEW),
         message=interaction.message.id if interaction.message else 0,
         file_limit=interaction.filesize_limit,
     )
@@ -80,12 +85,12 @@ def _manages(permissions: discord.Permissions) -> bool:
 def _lacks(interaction: discord.Interaction, server: int | None) -> str:
     if not server:
         elsewhere = interaction.guild_id or interaction.context.private_channel
-        return "membership here (I am only installed on your account)" if elsewhere else ""
+        return _MEMBERSHIP if elsewhere else ""
     may = interaction.app_permissions
     if may.administrator:
         return ""
     if not may.view_channel:
-        return "the View Channel permission"
+        return _VIEW
     if isinstance(interaction.channel, discord.Thread):
         return "" if may.send_messages_in_threads else "the Send Messages in Threads permission"
     return "" if may.send_messages else "the Send Messages permission"

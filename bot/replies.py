@@ -11,50 +11,28 @@ import discord
 
 from bot import render
 from bot.edits import Edits
-from cogs.core.cards import Button, Card, Form
+from cogs.core.cards import Card, Form
 from cogs.core.live import Edit
 from cogs.core.path import Outcome, Path, Post
 from cogs.core.table import Caller
-from data.store.ledger import Place
 
 log = logging.getLogger(__name__)
 
 PATIENCE = 1.5  # seconds of Discord's 3 that pass before we defer
-LATE_FORM = "late-form:"
 
-_LATE_FORMS_KEPT = 200
 _FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 _ALREADY_ACKNOWLEDGED = 40060
 _DONE = Card("", ["Done."], private=True)
 
 
-class Replies:
-    """What answers have in common."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.edits = Edits()
-        self._late_forms: dict[tuple[str, Place], Form] = {}
-
-    def button_for(self, form: Form, caller: Caller) -> Card:
-        """A form must be the first response, so a late one waits behind a button."""
-        id = f"{LATE_FORM}{caller.interaction}"
-        self._late_forms[id, caller.place] = form
-        if len(self._late_forms) > _LATE_FORMS_KEPT:
-            del self._late_forms[next(iter(self._late_forms))]
-        return Card(form.title, [], [[Button("Open the form", id, "main")]], private=True)
-
-    def late_form(self, id: str, caller: Caller) -> Outcome:
-        if form := self._late_forms.get((id, caller.place)):
-            return Outcome(form)
-        return Outcome.refused("That form has lapsed; ask for it again.")
-
-
 class Answer:
     """The answer to one interaction. No failure to send one part stops the rest."""
 
-    def __init__(self, replies: Replies, interaction: discord.Interaction, caller: Caller) -> None:
-        self.replies = replies
+    def __init__(
+        self, path: Path, edits: Edits, interaction: discord.Interaction, caller: Caller
+    ) -> None:
+        self.path = path
+        self.edits = edits
         self.interaction = interaction
         self.caller = caller
         self.spinner = False
@@ -68,16 +46,14 @@ class Answer:
 
     async def deliver(self, outcome: Outcome) -> None:
         for edit in outcome.edits:
-            self.replies.edits.offer(edit.posted.message, outcome.order, edit.card)
+            self.edits.offer(edit.posted.message, outcome.order, edit.card)
         reply = outcome.reply
         if isinstance(reply, Form):
             with _logged():
                 await self._open(reply)
         elif outcome.in_place:
             with _logged():
-                await self.replies.edits.show(
-                    self.caller.message, outcome.order, reply.card, self._update
-                )
+                await self.edits.show(self.caller.message, outcome.order, reply.card, self._update)
         else:
             await self._post(reply)
         for post in outcome.posts:
@@ -95,7 +71,9 @@ class Answer:
 
     async def _open(self, form: Form) -> None:
         if self.interaction.response.is_done():
-            await self._send(self.replies.button_for(form, self.caller))
+            # A form must be the first response, so a late one waits behind a button.
+            button = self.path.forms.button(self.caller, form, "Open the form")
+            await self._send(Card(form.title, [], [[button]], private=True))
         else:
             await self.interaction.response.send_modal(render.modal(form))
 
@@ -118,7 +96,7 @@ class Answer:
                 with _logged():
                     message = await self._announce(post.card)
         if post.follow and message:
-            await self._edit_live(*await self.replies.path.landed(self.caller, post, message))
+            await self._edit_live(*await self.path.landed(self.caller, post, message))
 
     async def _send(self, card: Card) -> int | None:
         """Send a new message, and return its id."""
@@ -156,7 +134,7 @@ class Answer:
         message = channel.get_partial_message(edit.posted.message)
         with _logged():
             try:
-                await self.replies.edits.show(
+                await self.edits.show(
                     message.id,
                     order,
                     edit.card,
@@ -164,7 +142,7 @@ class Answer:
                 )
             except (discord.NotFound, discord.Forbidden):
                 # Discord bans hosts that keep being refused, so stop following it.
-                await self.replies.path.lost(self.caller, edit)
+                await self.path.lost(self.caller, edit)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 from typing import Annotated
 
 from discord.ext.commands import Cog
@@ -13,6 +14,7 @@ from cogs.core.markup import bold, small
 from cogs.core.table import Table
 from cogs.sheets import roster
 from data.content import HelpPage, help_pages
+from rules.ozr import lists
 from rules.refusal import Refusal
 from rules.text import matches
 
@@ -25,7 +27,14 @@ def _pages() -> dict[str, HelpPage]:
     from cogs.catalogue import all_commands  # which lists this cog too
 
     lines = [f"**/{name}** {each.description}" for name, each in sorted(all_commands().items())]
-    return help_pages() | {"commands": HelpPage("Every command", tuple(lines))}
+    wares = [
+        f"{ware.name}{f' ×{ware.quantity}' * (ware.quantity > 1)}: **{ware.price}**"
+        for ware in lists.WARES
+    ]
+    return help_pages() | {
+        "prices": HelpPage("Prices, in coins", tuple(wares)),
+        "commands": HelpPage("Every command", tuple(lines)),
+    }
 
 
 class Help(Cog):
@@ -37,7 +46,8 @@ class Help(Cog):
             str, Option("A topic, or any word to look up", lambda _: _pages())
         ] = _FIRST,
     ) -> Card:
-        if len(found := matches(topic, _pages())) == 1:
+        by_title = matches(topic, _pages(), lambda each: _pages()[each].title)
+        if len(found := matches(topic, _pages()) or by_title) == 1:
             return page(table, found[0])
         return _search(topic.lstrip("/"))
 
@@ -58,9 +68,10 @@ def page(table: Table, topic: str) -> Card:
 def _search(word: str) -> Card:
     pattern = re.compile(rf"(?<!\w){re.escape(word)}", re.IGNORECASE)
     hits = [
-        (each.title, line)
+        # A heading alone says nothing, so the line below comes with it.
+        (each.title, f"{line}\n{below}" if line.startswith("**") and line.endswith("**") else line)
         for each in _pages().values()
-        for line in each.lines
+        for line, below in pairwise([*each.lines, ""])
         if pattern.search(line)
     ]
     if not hits:

@@ -7,14 +7,17 @@ from discord.ext.commands import Cog
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Detour
 from cogs.core.commands import Option, command
-from cogs.core.markup import bold, small, struck
+from cogs.core.markup import bold, small
 from cogs.core.table import Person, Table
+from cogs.gamebook.attempts import attempt_card
 from cogs.ozr import saves, words
 from cogs.ozr.harm import harm_card
 from cogs.referee import fight
+from cogs.sheets.characters import sheet_file
 from data.records.base import KINDS, Record
 from data.records.characters import Character, Save
 from data.records.entry import Entry
+from data.records.gamebook import Attempt
 from data.records.referee import Encounter
 from data.store import journal
 from rules.ozr.adventurer import Adventurer
@@ -35,11 +38,15 @@ class Undo(Cog):
         if author.id != table.user:
             table.require_referee()
         entry = journal.last_undoable(table.ledger, author.id, ("change", "roll"))
+        if not entry and player and not table.player(player.id):
+            raise Refusal(f"{player.name} has not played here; name a player, not a character.")
         if not entry:
             other = "; name a “player” to undo theirs" if table.referee else "; see /journal show"
             raise Refusal(f"{author.name} has nothing left to undo here{other}.")
         if entry.kind == "roll" and not table.referee:
             earlier = journal.last_undoable(table.ledger, author.id, ("change",))
+            if earlier and _made_by(table, earlier):
+                earlier = None  # one stray tap must not cost a sheet
             raise Detour(
                 "Your last act was a roll, which only a referee can take back; ask one to.",
                 *(
@@ -63,20 +70,23 @@ def take_back(table: Table, id: int) -> Card:
             "What that changed has changed again since; undo the later change first, "
             "or correct it with /character edit."
         )
-    lines = _restore(table, entry)
+    files = [sheet_file(each) for each in _made_by(table, entry)]
+    lines = _restore(table, entry) + [small("/character import reads this file.")] * bool(files)
     journal.mark_undone(table.ledger, entry)
     hidden = entry.private or not entry.text
     # The entry itself stays in the journal, struck out, so this one need not repeat it.
     table.log(*[f"{table.caller.name} takes something back"] * (not hidden), kind="final")
     if entry.kind == "roll":
         lines.append(small("The dice stay in the journal."))
-    told = struck(_gist(entry, 300)) if entry.author == table.user or not entry.private else ""
-    return Card(
-        f"Undone by {table.caller.name}",
-        [*filter(None, [told]), *lines],
-        private=hidden,
-        fresh=True,
+    told = (
+        _gist(entry, 150) if entry.author == table.user or not entry.private else "a private roll"
     )
+    return Card(f"Taken back: {told}", lines, private=hidden, fresh=True, files=files)
+
+
+def _made_by(table: Table, entry: Entry) -> list[Character]:
+    made = (each for each in entry.changes if each.kind == Character.kind and not each.before)
+    return [character for each in made if (character := table.get(Character, each.id))]
 
 
 def _gist(entry: Entry, width: int) -> str:
@@ -108,4 +118,6 @@ def _reopened(table: Table, now: Record | None, was: Record) -> Card | None:
     ):
         owed = was.sheet.harms
         return harm_card(table, was, owed[0].id) if len(owed) > len(now.adventurer.harms) else None
+    if isinstance(was, Attempt) and now and was.test.open:
+        return attempt_card(table, was)
     return fight.show(table, was.id) if isinstance(was, Encounter) and not now else None

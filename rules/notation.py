@@ -20,7 +20,7 @@ _TERM = re.compile(
     _FLAGS | re.VERBOSE,
 )
 # A comment that starts like this is more likely a slip in the dice.
-_MORE_DICE = re.compile(r"\d*d[\d%]|[*/^!<>=]|[+\-−–(] ?(\d|d[\d%]|[+\-(]|$)|\d+$", _FLAGS)
+_MORE_DICE = re.compile(r"\d*d[\d%]|[+*/^!<>=]|[\-−–(] ?(\d|d[\d%]|[+\-(]|$)|\d+$", _FLAGS)
 D66 = 66
 
 

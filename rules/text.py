@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import TypeVar
 
@@ -64,16 +65,25 @@ def matches(typed: str, things: Iterable[T], name: Callable[[T], str] = str) -> 
 
 
 def find(typed: str, things: Iterable[T], missing: str, name: Callable[[T], str] = str) -> T:
-    """The one thing that a name means. `missing` is the refusal when there is none."""
-    found = matches(typed, things, name)
+    """The one thing that a name means. `missing` is the refusal, as "cause; next step."."""
+    things = list(things)
+    tries = (matches(spelling, things, name) for spelling in (typed, *singulars(typed)))
+    found = next(filter(None, tries), None) or _by_later_word(typed, things, name)
     if not found:
-        raise Refusal(missing)
+        known = {fold(name(thing)): name(thing) for thing in things}
+        near = [known[each] for each in get_close_matches(fold(typed), known, 1, 0.7)]
+        raise Refusal(f"{missing.rpartition(';')[0]}; did you mean {near[0]}?" if near else missing)
     if len(found) > 1:
         names = [name(thing) for thing in found[:_SHOWN_CANDIDATES]]
         if len(found) > len(names):
             names.append(f"{len(found) - len(names)} more")
         raise Refusal(f"“{typed}” could be {listed(names, 'or')}; type the one you mean.")
     return found[0]
+
+
+def _by_later_word(typed: str, things: list[T], name: Callable[[T], str]) -> list[T]:
+    """So that "boar" finds a thorn boar."""
+    return [thing for thing in things if matches(typed, name(thing).split()[1:])]
 
 
 def listed(words: Sequence[str], last: str = "and") -> str:

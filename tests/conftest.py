@@ -4,6 +4,8 @@ import asyncio
 import json
 import logging
 import os
+import sqlite3
+from contextlib import closing
 
 import pytest
 from hypothesis import settings
@@ -56,6 +58,10 @@ class Game:
     async def restart(self):
         await self.stop()
         await self.start()
+
+    def query(self, sql, *parameters):
+        with closing(sqlite3.connect(self.database)) as connection:
+            return connection.execute(sql, parameters).fetchall()
 
     async def give(self, member, kind="adventurer", **fields):
         """Import a sheet. Traits and items may be plain names."""

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from bot.terminal.unlabelled import is_number, unlabelled
 from cogs.core.commands import AppCommand, Option, described
 from cogs.core.table import Person, Upload
 from rules.refusal import Refusal
@@ -15,7 +16,6 @@ from rules.text import clean, find, fold, listed, matches, shorten
 _YES, _NO = ("true", "yes", "y", "on", "1"), ("false", "no", "n", "off", "0")
 _QUOTES = {'"': '"', "“": "”", "'": "'"}
 _LABEL = re.compile(r'"[^"]*"|(?<!\S)([A-Za-z_-]+):')
-_FIRST_WORD = re.compile(r'\s*("[^"]*"|\S+)\s*(.*)')
 
 
 def person(name: str) -> Person:
@@ -48,23 +48,8 @@ def split_options(text: str, options: Mapping[str, Option]) -> dict[str, str]:
         label[1].lower(): text[label.end() : end].strip()
         for label, end in zip(labels, ends[1:], strict=True)
     }
-    rest = text[: ends[0]].strip()
     free = [option for name, option in options.items() if name not in given]
-    while found := _FIRST_WORD.match(rest):
-        word, after = found.groups()
-        flag = next((o for o in free if o.type is bool and o.name == word.lower()), None)
-        option = flag or next((o for o in free if o.type is not bool), None)
-        if not option or re.fullmatch(r"[a-z]{2,}:\w*", word):
-            raise Refusal(
-                f"I cannot place “{shorten(word)}”; the options are "
-                f"{listed([f'{name}:' for name in options]) or 'none'}."
-            )
-        free.remove(option)
-        # Free text runs to the end, unless it is quoted or a required option still needs a word.
-        whole = option.type not in (int, bool) and not option.choices and word[0] != '"'
-        if whole and not any(each.required for each in free):
-            word, after = rest, ""
-        given[option.name], rest = "true" if flag else word, after
+    given |= unlabelled(text[: ends[0]], free)
     return {name: _unquoted(value) for name, value in given.items()}
 
 
@@ -85,7 +70,7 @@ def _value(option: Option, text: str) -> Any:
             raise Refusal(f"“{option.name}” takes true or false; try {option.name}:true.")
         return text.lower() in _YES
     if option.type is int:
-        if not re.fullmatch(r"[+-]?([0-9]{1,30}|[0-9]{1,3}(,[0-9]{3}){1,9})", text):
+        if not is_number(text):
             raise Refusal(
                 f"“{option.name}” takes a whole number, not “{shorten(text)}”; retype it."
             )

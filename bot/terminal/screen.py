@@ -86,7 +86,7 @@ class Screen:
                     entries += [numbered(each.label, _BUTTONS[each.style]) for each in row]
                     continue
                 if not entries:
-                    several = ", as numbers on one line" if row.most > 1 else ""
+                    several = " (several numbers may share a line)" if row.most > 1 else ""
                     yield self._text(f"{row.prompt}{several}", "italic")
                 entries += [numbered(each.label, note=each.note) for each in row.choices]
             yield Columns(entries, padding=(0, 2))

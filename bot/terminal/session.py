@@ -99,7 +99,7 @@ class Session:
         if found := (near if len(near) == 1 else exact[:1]):
             return found
         raise Refusal(
-            f"“{shorten(line)}” is not one button's label; type a number, or a command like /help."
+            f"“{shorten(line)}” is not one button's label; type its number, /waiting or /help."
         )
 
     async def _press(self, pressed: list[tuple[Message, Control]]) -> None:

@@ -4,12 +4,12 @@ import itertools
 import logging
 import secrets
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
-from cogs.core import live
+from cogs.core import forms, live
 from cogs.core.actions import perform, split_page
 from cogs.core.cards import Button, Card, Detour, Form, Reply, refusal
 from cogs.core.commands import AppCommand, described
@@ -68,6 +68,7 @@ class Path:
     def __init__(self, store: Store, dice: Dice = secure_dice) -> None:
         self.store = store
         self.dice = dice
+        self.forms = forms.Forms()
         self._order = itertools.count(1)
 
     async def command(
@@ -76,16 +77,22 @@ class Path:
         def handle(table: Table) -> Outcome:
             return self._finish(table, described(command).run(command.binding, table, given))
 
-        return await self._answer(caller, handle)
+        return await _answer(self._run(caller, handle))
 
     async def click(self, caller: Caller, click: Click) -> Outcome:
+        custom_id, page = split_page(clean(click.custom_id))
+        typed = {name: clean_lines(text).strip() for name, text in click.typed.items()}
+
         def handle(table: Table) -> Outcome:
-            custom_id, page = split_page(clean(click.custom_id))
-            table.picked = [clean(value) for value in click.picked]
-            table.typed = {name: clean_lines(text).strip() for name, text in click.typed.items()}
+            table.picked, table.typed = [clean(value) for value in click.picked], typed
             return self._finish(table, perform(table, custom_id), click.on_private, page)
 
-        return await self._answer(caller, handle)
+        async def work() -> Outcome:
+            if custom_id.startswith(forms.AGAIN):  # no database, as the form must not be late again
+                return Outcome(self.forms.reopen(caller, custom_id))
+            return await self._run(caller, handle)
+
+        return await _answer(work(), lambda: self.forms.mend(caller, custom_id, typed))
 
     async def suggest(
         self, caller: Caller, command: AppCommand, option: str, given: Mapping[str, str]
@@ -123,21 +130,6 @@ class Path:
         with suppress(Refusal):
             await self.store.write(caller.place, lambda ledger: live.forget(ledger, edit.posted.id))
 
-    async def _answer(self, caller: Caller, handle: Callable[[Table], Outcome]) -> Outcome:
-        try:
-            return await self._run(caller, handle)
-        except Detour as reason:
-            return Outcome.refused(str(reason), *reason.buttons)
-        except Refusal as reason:
-            return Outcome.refused(str(reason))
-        except AlreadyDone:
-            return Outcome.refused(_REPEATED)
-        except Exception as error:
-            # An error's own message may quote what a player typed.
-            where = "".join(traceback.format_tb(error.__traceback__))
-            log.error("A command failed with %s:\n%s", type(error).__name__, where)
-            return Outcome.refused(_SORRY)
-
     async def _run(self, caller: Caller, handle: Callable[[Table], T]) -> T:
         ready: dict[object, Any] = {}
         while True:
@@ -154,9 +146,12 @@ class Path:
     ) -> Outcome:
         """Journal what the handler did and fit what it said, before anything is committed."""
         if isinstance(reply, Form):
+            self.forms.opened(table.caller, reply)
             return Outcome(reply)
         in_place = reply.private == on_private and not reply.fresh
         edits = live.redraw(table) if _journal(table, reply) else []
+        if table.caller.blind:
+            edits = [edit for edit in edits if edit.posted.channel != table.caller.channel]
         if in_place and reply.live:
             edits = [edit for edit in edits if edit.posted.message != table.caller.message]
 
@@ -164,7 +159,7 @@ class Path:
             if not card.live:
                 return Post(fit(card, page))
             posted, moved = live.follow(table, card)
-            edits.extend(moved)
+            edits.extend(moved * (not table.caller.blind))
             return Post(fit(card, page), posted.id)
 
         return Outcome(
@@ -175,6 +170,22 @@ class Path:
             edits,
             next(self._order),
         )
+
+
+async def _answer(work: Awaitable[Outcome], ways_on: Callable[[], list[Button]] = list) -> Outcome:
+    try:
+        return await work
+    except Detour as reason:
+        return Outcome.refused(str(reason), *reason.buttons)
+    except Refusal as reason:
+        return Outcome.refused(str(reason), *ways_on())
+    except AlreadyDone:
+        return Outcome.refused(_REPEATED)
+    except Exception as error:
+        # An error's own message may quote what a player typed.
+        where = "".join(traceback.format_tb(error.__traceback__))
+        log.error("A command failed with %s:\n%s", type(error).__name__, where)
+        return Outcome.refused(_SORRY, *ways_on())
 
 
 def _journal(table: Table, reply: Card) -> bool:

@@ -48,6 +48,7 @@ class Caller:
     channel: int  # where replies land: in a thread, the thread itself
     manager: bool  # has Manage Server, or is alone in their own space
     lacks: str = ""  # what the bot lacks to post here by itself, if anything
+    blind: bool = False  # the bot cannot see this channel, so only a click edits a card in it
     message: int = 0  # the card that was clicked
     file_limit: int = 10 * 2**20  # on a file that we send
 

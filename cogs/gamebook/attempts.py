@@ -91,7 +91,7 @@ def press(table: Table, id: int, step: int, verb: str, face: int) -> Card:
     if not who:
         table.require_owner(attempt.owner)
     if step != attempt.step or verb == rolls.HINT:
-        return _card(table, attempt, hint=step == attempt.step)
+        return attempt_card(table, attempt, hint=step == attempt.step)
     if who:
         heroes.ready(table, who)
     if verb == "again":
@@ -171,10 +171,12 @@ def _rolled(table: Table, attempt: Attempt, paid: Sequence[Change] = ()) -> Card
     test, cost = attempt.test, words.change_lines(paid)
     headline = f"{_name(table, attempt)}: {rolls.headline(test)}"
     table.log(headline, *rolls.lines(test), *cost, kind="roll")
-    return _card(table, attempt, cost)
+    return attempt_card(table, attempt, cost)
 
 
-def _card(table: Table, attempt: Attempt, cost: Sequence[str] = (), hint: bool = False) -> Card:
+def attempt_card(
+    table: Table, attempt: Attempt, cost: Sequence[str] = (), hint: bool = False
+) -> Card:
     def to(verb: str, face: int) -> str:
         return press.to(attempt.id, attempt.step, verb, face)
 

@@ -1,13 +1,17 @@
 """Passing items or coins from one adventurer to another."""
 
+from dataclasses import replace
 from typing import Annotated, TypeAlias
 
-from cogs.core.cards import Card
+from cogs.core.actions import action, gone
+from cogs.core.cards import Card, Choice, Menu
 from cogs.core.commands import Option
 from cogs.core.table import Table
 from cogs.ozr import words
 from cogs.sheets import roster
 from data.records.characters import Character
+from rules import limits
+from rules.ozr import gear
 from rules.ozr.adventurer import Adventurer
 from rules.refusal import Refusal
 
@@ -44,3 +48,20 @@ def gift_card(
 ) -> Card:
     lines = words.update_all(table, [giver, taker])
     return Card(f"{taker[0].name} gets {what} from {giver[0].name}", lines)
+
+
+def heirs_menu(table: Table, dead: Character) -> Menu:
+    party = roster.party(table) if dead.adventurer.items or dead.adventurer.coins else []
+    heirs = [Choice(each.name, str(each.id)) for each in party[: limits.PARTY]]
+    return Menu("Referee: hand all their goods to", bequeath.to(dead.id), heirs)
+
+
+@action("bequeath", referee=True)
+def bequeath(table: Table, id: int) -> Card:
+    dead = roster.clicked(table, id, Adventurer)
+    heir = next((each for each in roster.party(table) if str(each.id) in table.picked), None)
+    if dead.sheet.alive or not heir or not heirs_menu(table, dead).choices:
+        raise gone()
+    left, gained = gear.bequeath(dead.adventurer, heir.adventurer)
+    table.put(dead.with_sheet(left))
+    return replace(words.change_card(table, heir, gained, f"gets {dead.name}'s goods"), fresh=True)

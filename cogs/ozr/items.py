@@ -1,5 +1,6 @@
 """/item: an adventurer's belongings."""
 
+import re
 from typing import Annotated, TypeAlias
 
 from discord.ext.commands import GroupCog
@@ -16,8 +17,7 @@ from data.records.characters import Character
 from rules import limits
 from rules.ozr import gear, lists
 from rules.ozr.adventurer import Adventurer, Item
-from rules.refusal import Refusal
-from rules.text import count, find, matches
+from rules.text import count, find
 
 
 def _held(table: Table) -> list[str]:
@@ -48,12 +48,14 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         character: Who = "",
     ) -> Card:
         who = roster.acting(table, character, Adventurer)
+        name, quantity = _counted(who, name, quantity)
         sheet = gear.gain(who.adventurer, gear.new_item(name, quantity, protects))
         return words.change_card(table, who, sheet, f"gains {name}")
 
     @command("Leave an item behind")
     def drop(self, table: Table, name: Held, quantity: Quantity = 1, character: Who = "") -> Card:
         who = roster.acting(table, character, Adventurer)
+        name, quantity = _counted(who, name, quantity)
         item = _stack(who, name, broken=True, at_least=quantity)
         sheet = gear.drop(who.adventurer, item, quantity)
         return words.change_card(table, who, sheet, f"drops {item.name}")
@@ -61,15 +63,17 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
     @command("Use up an item, such as a torch")
     def use(self, table: Table, name: Held, quantity: Quantity = 1, character: Who = "") -> Card:
         who = roster.acting(table, character, Adventurer)
+        name, quantity = _counted(who, name, quantity)
         item = _stack(who, name)
         sheet = gear.use_up(who.adventurer, item, quantity)
-        return words.change_card(table, who, sheet, f"uses up {item.name}")
+        return words.change_card(table, who, sheet, words.uses(item, quantity))
 
     @command("Hand an item to another adventurer")
     def give(
         self, table: Table, name: Held, to: To, quantity: Quantity = 1, character: Who = ""
     ) -> Card:
         giver, taker = giver_and_taker(table, character, to)
+        name, quantity = _counted(giver, name, quantity)
         item = _stack(giver, name)
         given = gear.drop(giver.adventurer, item, quantity)
         taken = gear.gain(taker.adventurer, replace(item, quantity=quantity))
@@ -87,6 +91,7 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         character: Who = "",
     ) -> Card:
         who = roster.acting(table, character, Adventurer)
+        name, quantity = _counted(who, name, quantity)
         ware = _ware(name, price)
         sheet = gear.buy(who.adventurer, ware, quantity)
         cost = count(ware.price * quantity, "coin")
@@ -131,6 +136,15 @@ def _ware(name: str, price: int | None) -> lists.Ware:
     ware = lists.ware(name)
     if price is not None:
         return (ware or lists.Ware(name, 0, protects=lists.protects(name)))._replace(price=price)
-    if not ware and not matches(name, lists.WARES, lambda each: each.name):
-        raise Refusal(f"“{name}” is not on the price list; add the referee's “price” for it.")
-    return ware or find(name, lists.WARES, "", lambda each: each.name)
+    missing = f"“{name}” is not on the price list; see /help prices, or add the referee's “price”."
+    return ware or find(name, lists.WARES, missing, lambda each: each.name)
+
+
+def _counted(owner: Character, typed: str, quantity: int) -> tuple[str, int]:
+    """Read "3 torches" as a quantity, where the rest is a known item. "10 ft chain" is a name."""
+    found = re.fullmatch(r"([1-9][0-9]{0,2}) ?[x×]? (.+)", typed)
+    held = {gear.kind_of(item.name) for item in owner.adventurer.items}
+    if found and quantity == 1 and gear.kind_of(typed) not in held:
+        known = lists.ware(found[2]) or gear.kind_of(found[2]) in held
+        return (found[2], int(found[1])) if known else (typed, quantity)
+    return typed, quantity

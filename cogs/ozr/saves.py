@@ -1,5 +1,6 @@
 """Saves, and the offer that a failed one makes."""
 
+import dataclasses
 from typing import Annotated
 
 from discord.ext.commands import Cog
@@ -19,7 +20,7 @@ from data.records.characters import Character, Save
 from data.records.referee import Call
 from rules import limits
 from rules.ozr import harm
-from rules.ozr.adventurer import Adventurer, Harm, HarmKind, spend_luck
+from rules.ozr.adventurer import Adventurer, AnyHarm, Harm, spend_luck
 from rules.ozr.saves import can_buy, roll_save
 from rules.refusal import Refusal
 
@@ -48,7 +49,11 @@ class Saves(Cog):
                 *roster.NEW_ADVENTURER,
             )
         who = roster.acting(table, character, Adventurer)
-        return standing(table, *roll(table, who, advantage, reason=reason))
+        card = standing(table, *roll(table, who, advantage, reason=reason))
+        if _owes_a_call(table, who):
+            note = small("A save that the referee called is still to be rolled: /waiting.")
+            return dataclasses.replace(card, lines=[*card.lines, note])
+        return card
 
 
 def roll(
@@ -59,7 +64,7 @@ def roll(
     reason: str = "",
     helped_by: str = "",
     parent: int = 0,
-    named_harm: HarmKind | None = None,
+    named_harm: AnyHarm | None = None,
     id: int = 0,
 ) -> tuple[Character, Save]:
     """Roll and journal a save. Failure is an offer or, if the harm was named, a debt at once.
@@ -152,6 +157,11 @@ def _sheetless(table: Table, luck: int, advantage: bool, reason: str) -> Card:
     )
 
 
+def _owes_a_call(table: Table, character: Character) -> bool:
+    calls = (each for each in table.owned(Call, EVERYONE) if character.id in each.called)
+    return any(character.id in call.owed(table.owned(Save, character.owner)) for call in calls)
+
+
 def _offer(table: Table, id: int) -> tuple[Character, Save]:
     if not (save := table.get(Save, id)):
         raise gone()
@@ -159,7 +169,7 @@ def _offer(table: Table, id: int) -> tuple[Character, Save]:
 
 
 def _harmed(
-    table: Table, character: Character, save: Save, kind: HarmKind
+    table: Table, character: Character, save: Save, kind: AnyHarm
 ) -> tuple[Character, Save]:
     sheet = harm.suffer(character.adventurer, Harm(save.id, kind))
     return table.put(character.with_sheet(sheet)), replace(save, open=False, harm=kind)

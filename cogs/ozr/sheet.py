@@ -8,6 +8,7 @@ from cogs.core.cards import Button, Card, Choice, Field, Form, Menu, Reply, Row,
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
 from cogs.ozr import saves, words
+from cogs.ozr.gifts import heirs_menu
 from cogs.ozr.harm import harm_card
 from cogs.sheets import roster
 from data.records.base import new_id
@@ -42,6 +43,8 @@ def sheet_card(table: Table, character: Character, news: Sequence[str] = ()) -> 
     rows: list[Row] = []
     if roster.in_play(character):
         rows = [*choice_rows(character), _buttons(character)]
+    elif not sheet.alive:
+        rows = [roster.NEW_ADVENTURER, heirs_menu(table, character)]
     title = character.name + roster.state_of(character)
     return Card(title, [line for line in lines if line], rows, view=show.to(character.id))
 

@@ -51,6 +51,11 @@ def item_text(item: Item) -> str:
     return f"{struck(name)} (broken)" if item.broken else name + " (protects)" * item.protects
 
 
+def uses(item: Item, quantity: int) -> str:
+    some = f"{quantity:,} of their " * (quantity < item.quantity)
+    return f"uses up {some}{item.name}"
+
+
 def option_for(thing: Trait | Item, trait_note: str = "trait", item_note: str = "item") -> Choice:
     if isinstance(thing, Trait):
         return Choice(thing.label, f"t{key(thing.name)}", trait_note)

@@ -19,7 +19,7 @@ from data.records.base import EVERYONE, new_id
 from data.records.characters import Character, Save
 from data.records.referee import Call
 from rules import limits
-from rules.ozr.adventurer import Adventurer, HarmKind
+from rules.ozr.adventurer import Adventurer, AnyHarm, HarmKind
 from rules.refusal import Refusal
 from rules.text import count
 
@@ -51,10 +51,10 @@ class Roll(NamedTuple):
 
     @property
     def owing(self) -> list[Character]:
-        return [each for each in self.called if self.owed[each.id]]
+        return [each for each in self.called if self.owed[each.id] and roster.in_play(each)]
 
 
-def make(table: Table, called: Sequence[Character], stakes: str, harm: HarmKind | None) -> Card:
+def make(table: Table, called: Sequence[Character], stakes: str, harm: AnyHarm | None) -> Card:
     """Name a character as many times as they owe a save."""
     clear_finished(table)
     table.delete(*table.owned(Call, EVERYONE)[: 1 - limits.CALLS])
@@ -75,21 +75,21 @@ def roll_of(table: Table, call: Call) -> Roll:
     adventurers = (each for each in table.all(Character) if isinstance(each.sheet, Adventurer))
     called = [each for each in adventurers if each.id in call.called]
     rolled = rolling.saves_under(table, call.id, called)
-    able = {each.id for each in called if roster.in_play(each) and not call.closed}
-    owed = Counter(id for id in call.called if id in able) - Counter(s.character for s in rolled)
-    return Roll(called, rolled, owed)
+    return Roll(called, rolled, call.owed(rolled))
 
 
 @action("call")
 def show(table: Table, id: int) -> Card:
     call = _call(table, id)
     roll = roll_of(table, call)
+    owing = roll.owing
     lines = [*filter(None, [call.stakes]), *[f"Failure brings {call.harm}."] * bool(call.harm)]
     for each in roll.called:
         name = f"{bold(each.name)}{roster.state_of(each)}:"
         mine = [save for save in roll.saves if save.character == each.id]
         lines += [f"{name} {words.save_summary(save, each)}" for save in mine]
-        if owed := roll.owed[each.id]:
+        if each in owing:
+            owed = roll.owed[each.id]
             player = each.lent_to or each.owner
             several = f" {count(owed, 'save')}" * (owed > 1)
             lines.append(f"{name} to roll{several} · {mention(player, table.name_of(player))}")
@@ -127,6 +127,25 @@ def roll_save(table: Table, id: int, step: int, advantage: bool) -> Card:
     return in_private if table.picked else show(table, id)
 
 
+def on_behalf(table: Table, call: Call, character: Character) -> Card:
+    """A private card for a referee to roll for one who is absent."""
+    ids = call.id, rolling.step_of(roll_of(table, call).saves), character.id
+    buttons = [
+        Button("Roll", roll_for.to(*ids, False), "main"),
+        Button("Roll with advantage", roll_for.to(*ids, True)),
+        Button("Close the call", close.to(call.id)),
+    ]
+    return Card(
+        f"Roll for {character.name}", [call.stakes] * bool(call.stakes), [buttons], private=True
+    )
+
+
+@action("call-roll-for")
+def roll_for(table: Table, id: int, step: int, character: int, advantage: bool) -> Card:
+    table.picked = [str(character)]
+    return roll_save(table, id, step, advantage)
+
+
 @action("call-pick", referee=True)
 def pick(table: Table, id: int) -> Card:
     call = _call(table, id)
@@ -160,5 +179,5 @@ def _rows(table: Table, call: Call, roll: Roll) -> list[Row]:
         Button("Roll with advantage", roll_save.to(call.id, step, True)),
         Button("Close (referee)", close.to(call.id)),
     ]
-    menu = rolling.who_menu("Only some must roll (referee)", pick.to(call.id), party, len(party))
+    menu = rolling.who_menu("Referee: choose who rolls", pick.to(call.id), party, len(party))
     return [buttons, menu] if len(party) > 1 else [buttons]

@@ -62,7 +62,7 @@ def show(table: Table, since: int) -> Card:
     if not due:
         rows.append([Button("Explore another turn", explore.to(roster.clock(table).now, 1))])
     worst = max(checks, key=lambda each: each.check.face).check
-    title = f"Check: {_OMENS[worst.omen]}"
+    title = f"Check: {_OMENS[worst.omen]}" if since else "The latest checks"
     return Card(title, lines, rows, "wary", private=True, view=show.to(since))
 
 
@@ -88,7 +88,7 @@ def use_up(table: Table, since: int, at: int) -> Card:
         table.log_secret("A check's supply is settled")
         for who, item in used[:1]:
             card = words.change_card(
-                table, who, gear.use_up(who.adventurer, item), f"uses up {item.name}"
+                table, who, gear.use_up(who.adventurer, item), words.uses(item, 1)
             )
             table.log(card.title, *card.lines)
             table.posts.append(card)

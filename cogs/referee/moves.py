@@ -1,5 +1,7 @@
 """The referee's moves in an encounter, whether they come by command or by click."""
 
+from difflib import get_close_matches
+
 from msgspec.structs import replace
 
 from cogs.core.cards import Card
@@ -72,7 +74,8 @@ def end(table: Table, encounter: Encounter) -> tuple[Card, Card | None]:
         outcome.append(f"Dead: {listed(dead)}")
     table.log(f"An encounter ends. {'. '.join(outcome)}", recap=True)
     party = [f"{bold(each.name)}: {words.brief(each.adventurer)}" for each in roster.party(table)]
-    summary = Card("The encounter ends", [*outcome, "", *party], fresh=True)
+    goods = [small("A referee hands out the goods of the dead from their /sheet.")] * bool(dead)
+    summary = Card("The encounter ends", [*outcome, *goods, "", *party], fresh=True)
     spoils = [
         f"{bold(foe.label)}: {', '.join(map(words.item_text, foe.items))}"
         for foe in encounter.foes
@@ -84,7 +87,18 @@ def end(table: Table, encounter: Encounter) -> tuple[Card, Card | None]:
 
 def _joined(table: Table, foes: tuple[Foe, ...], line: str) -> tuple[Foe, ...]:
     prepared = [npc.entry for npc in table.all(Npc)]
-    return monsters.join(foes, muster(table.dice, line, prepared, content.monsters()))
+    newcomers = muster(table.dice, line, prepared, content.monsters())
+    known = [monster.name for monster in (*prepared, *content.monsters())]
+    slips = [
+        f"“{name}” is new to me, so it has one trait. Did you mean {near[0]}?"
+        for name in dict.fromkeys(each.name for each in newcomers if each.traits == ("",))
+        if name not in known and (near := get_close_matches(name, known, 1, 0.75))
+    ]
+    if slips:
+        table.posts.append(
+            Card("", [*slips, small("/undo takes it back.")], tone="wary", private=True)
+        )
+    return monsters.join(foes, newcomers)
 
 
 def _swapped(encounter: Encounter, at: int, foe: Foe) -> tuple[Foe, ...]:

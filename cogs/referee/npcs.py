@@ -14,7 +14,6 @@ from cogs.referee.preparation import NPCS, nature
 from data.files.preparation import monster, monster_cells, read_monsters
 from rules import limits
 from rules.ozr.monsters import Monster
-from rules.text import count
 
 Which: TypeAlias = Annotated[str, Option("Which person or monster", NPCS.names)]
 Traits: TypeAlias = Annotated[str, Option("Up to six, as in: Big, Fierce", most=limits.TEXT)]
@@ -121,7 +120,7 @@ def _form(title: str, cells: Mapping[str, str], was: str) -> Form:
 def _traits(entry: Monster) -> str:
     named = [name for name in entry.traits if name]
     if unnamed := len(entry.traits) - len(named):
-        named.append(f"{unnamed} more" if named else count(unnamed, "trait"))
+        named.append(f"{unnamed} more" if named else f"{unnamed} unnamed")
     return ", ".join(named) or "no traits"
 
 

@@ -14,7 +14,7 @@ from data.records.base import new_id
 from data.records.referee import Encounter
 from rules import limits
 from rules.ozr import harm
-from rules.ozr.adventurer import useful
+from rules.ozr.adventurer import Item, useful
 from rules.ozr.monsters import Fate, Foe
 from rules.text import count, fold
 
@@ -104,7 +104,7 @@ def _move(table: Table, id: int, step: int, at: int, move: Callable[[Encounter, 
     if step != encounter.moves or not 0 <= target < len(encounter.foes):
         return draw(table, id, at, small("The fight had moved on, so that did nothing."))
     news = move(encounter, target)
-    if table.caller.lacks:  # the encounter's card cannot be edited from here
+    if table.caller.blind:  # the encounter's card cannot be edited from here
         table.posts.append(Card("", [news]))
     standing = fight.under_way(table, id).foes[target].fate == "standing"
     return draw(table, id, at if standing else OVERVIEW, bold(news))
@@ -113,11 +113,9 @@ def _move(table: Table, id: int, step: int, at: int, move: Callable[[Encounter, 
 def _state(foe: Foe) -> str:
     if foe.fate != "standing":
         return foe.fate
-    spare = sum(item.quantity for item in foe.items if item.protects and not item.broken)
-    return (
-        f"{len(useful(foe.traits))} of {count(len(foe.traits), 'trait')}"
-        + f", {spare} to break" * bool(spare)
-    )
+    spare = sum(item.quantity for item in harm.can_lose(foe) if isinstance(item, Item))
+    left = [count(len(useful(foe.traits)), "trait"), *[count(spare, "item")] * bool(spare)]
+    return f"{', '.join(left)} left"
 
 
 def _overview(table: Table, encounter: Encounter) -> tuple[str, list[str], list[Row]]:
@@ -127,7 +125,7 @@ def _overview(table: Table, encounter: Encounter) -> tuple[str, list[str], list[
     party = roster.party(table)[: limits.PARTY]
     rows: list[Row] = [
         Menu("Harm a foe", hurt.to(id, step, OVERVIEW), standing),
-        Menu("Look at, roll for or remove a foe", show.to(id, OVERVIEW), every),
+        Menu("Look at, roll for or defeat a foe", show.to(id, OVERVIEW), every),
         rolling.who_menu("Injure an adventurer, with no save", injure.to(id, new_id()), party),
         [Button("Add foes", ask_foes.to(id)), Button("End the encounter", end.to(id), "danger")],
     ]

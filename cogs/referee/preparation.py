@@ -63,8 +63,8 @@ class Preparation(Generic[E]):
         title = f"Imported {count(len(entries), 'entry', 'entries')}"
         table.log_secret(f"{title} with /{self.command} import")
         lines = [shorten(", ".join(entry.name for entry in entries), 1_000)]
-        if replaced := sum(fold(entry.name) in own for entry in entries):
-            lines.append(f"{replaced:,} took the place of yours by name; /undo brings those back.")
+        if replaced := [entry.name for entry in entries if fold(entry.name) in own]:
+            lines.append(f"Replaced, unless you /undo: {shorten(', '.join(replaced), 500)}")
         if ignored:
             lines.append(small(f"Left out: {listed([shorten(name) for name in ignored[:8]])}"))
         return Card(title, lines, private=True)

@@ -43,7 +43,11 @@ class Recovery(Cog):
     ) -> Card:
         if _for_party(table, party, character):
             return _party_rest(table, length, care, safe)
-        who, lines = _rest(table, roster.acting(table, character, Adventurer), length, care)
+        who = roster.acting(table, character, Adventurer)
+        now = roster.clock(table).now
+        again = who.rested_at == now > 0 and now % time.DAY == 0
+        who, lines = _rest(table, who, length, care)
+        lines += [small("If the party's rest has given you this night already, /undo.")] * again
         return Card(f"{who.name} rests for a {length}", lines, sheet.choice_rows(who))
 
     @command("Give xp; more xp than traits brings a new trait")
@@ -93,8 +97,7 @@ def _rest(table: Table, who: Character, length: Length, care: bool) -> tuple[Cha
     lapse_offers(table, who)
     who, lines = words.update(table, replace(who, rested_at=roster.clock(table).now), rested)
     lines += ["A crossed-out trait comes back"] * bool(rest.recoveries(rested))
-    cap = rest.luck_cap(rested, house)
-    return who, lines or [f"Luck stays {rested.luck}, as rest raises it only to {cap}"]
+    return who, lines or [f"Luck stays {rested.luck} (full)"]
 
 
 def _party_rest(table: Table, length: Length, care: bool, safe: bool) -> Card:
@@ -108,6 +111,8 @@ def _party_rest(table: Table, length: Length, care: bool, safe: bool) -> Card:
     title = f"The party rests for a {length}"
     table.log(title, *lines, *news)
     table.posts += called
+    if called and length == "week":
+        news.append(small("If someone feeds them, /undo and add safe:true."))
     _offer_choices(table, "recovery")
     if not safe:
         table.posts.append(checks.record(table, [time.check(table.dice, until)]))

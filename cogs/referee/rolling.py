@@ -51,6 +51,6 @@ def announce(table: Table, character: Character, save: Save) -> Card:
     """Give a failure a card of its own for its choices. Returns what a private menu becomes."""
     card = saves.standing(table, character, save)
     # From a private menu, only an edit by the bot itself would show the roll to the others.
-    if not save.roll.success or (table.picked and table.caller.lacks):
+    if not save.roll.success or (table.picked and table.caller.blind):
         table.posts.append(card)
     return Card(card.title, card.lines[:1], tone=card.tone, private=True)

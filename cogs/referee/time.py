@@ -134,8 +134,7 @@ def _travel(table: Table, land: Terrain, pace: Pace) -> Card:
     table.put(replace(clock, last_set_out=clock.now, travelled=clock.travelled + far))
     news, called = upkeep.advance(table, until)
     if strained:
-        stakes = f"{_strain(pace)}. Failure brings injury or exhaustion."
-        called.insert(0, calls.make(table, strained, stakes, None))
+        called.insert(0, calls.make(table, strained, f"{_strain(pace)}.", "injury or exhaustion"))
     title = f"The party travels {_distance(table, far)}"
     how = land.name if pace == "normal" else f"{land.name}, {pace}"
     table.log(f"{title} ({how})", *news, recap=True)

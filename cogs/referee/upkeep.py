@@ -15,7 +15,7 @@ from rules import limits
 from rules.ozr import clock as time
 from rules.ozr.adventurer import Adventurer
 from rules.refusal import Refusal
-from rules.text import count
+from rules.text import count, listed
 
 
 class Upkeep(NamedTuple):
@@ -74,5 +74,6 @@ def advance(
         for member in roster.party(table):
             table.put(replace(member, rested_at=until))
     owing = [each.character for each in upkeep for _ in range(each.saves)]
-    stakes = "A full day without food or rest."
+    lacks = ["food"] * any(e.hungry for e in upkeep) + ["rest"] * any(e.sleepless for e in upkeep)
+    stakes = f"A full day without {listed(lacks, 'or')}."
     return lines, [calls.make(table, owing, stakes, "exhaustion")] if owing else []

@@ -1,7 +1,7 @@
 """/waiting: who owes which roll or choice, for slow play by post."""
 
 import dataclasses
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -12,18 +12,23 @@ from cogs.core.cards import Button, Card, Row
 from cogs.core.commands import command
 from cogs.core.markup import bold, link, mention, small
 from cogs.core.table import Table
+from cogs.gamebook import rolls
+from cogs.gamebook.attempts import attempt_card
+from cogs.gamebook.sheet import blow_on
 from cogs.ozr import saves, sheet
 from cogs.ozr.harm import harm_card
 from cogs.referee import calls, rolling
 from cogs.sheets import roster
+from cogs.sheets.show import sheet_card
 from data.records.base import EVERYONE, new_id
 from data.records.campaign import Posted
 from data.records.characters import Character, Save
+from data.records.gamebook import Attempt
 from data.records.referee import Call
 from rules import limits
-from rules.ozr.adventurer import Adventurer
+from rules.gamebook.hero import Hero
 from rules.refusal import Refusal
-from rules.text import listed, shorten
+from rules.text import count, listed, shorten
 
 _CARDS_AT_ONCE = 4
 
@@ -34,10 +39,6 @@ class Debt(NamedTuple):
     link: str
     card: Callable[[], Card]  # where it can be answered
 
-    @property
-    def line(self) -> str:
-        return f"{bold(self.character.name)}: {self.what} {self.link}".strip()
-
 
 class Waiting(Cog):
     @command("See who owes which roll or choice")
@@ -46,40 +47,26 @@ class Waiting(Cog):
 
 
 def debts(table: Table) -> list[Debt]:
-    home = table.caller.place.home
-    posted = {each.view: each for each in table.owned(Posted, EVERYONE)}
-    playing = (each for each in table.all(Character) if roster.in_play(each))
-    adventurers = {each.id: each for each in playing if isinstance(each.sheet, Adventurer)}
-    rolled = table.owned(Save, *(each.owner for each in adventurers.values()))
-    found = []
-    for call in table.owned(Call, EVERYONE):
-        card = posted.get(calls.show.to(call.id))
-        where = link(home, card.channel, card.message) if card else link(home, call.channel)
-        what = f"a save{call.stakes and f' ({shorten(call.stakes, 60)})'}"
-        draw = partial(calls.show, table, call.id)
-        found += [Debt(each, what, where, draw) for each in calls.roll_of(table, call).owing]
-    for save in rolled:
-        if save.open and (who := adventurers.get(save.character)):
-            what = f"a failed save to answer{save.reason and f' ({shorten(save.reason, 60)})'}"
-            found.append(
-                Debt(who, what, link(home, save.channel), partial(saves.standing, table, who, save))
-            )
-    for who in adventurers.values():
-        if harms := who.adventurer.harms:
-            what = f"{listed([each.kind for each in harms])} to settle"
-            found.append(Debt(who, what, "", partial(harm_card, table, who, harms[0].id)))
-        if choices := list(sheet.due(who.adventurer)):
-            found.append(
-                Debt(who, f"{listed(choices)} to choose", "", partial(sheet.sheet_card, table, who))
-            )
-    return found
+    playing = {each.id: each for each in table.all(Character) if roster.in_play(each)}
+    owners = {each.owner for each in playing.values()}
+    table.meet(owners)
+    return [
+        *_called(table),
+        *(debt for save in table.owned(Save, *owners) for debt in _offered(table, playing, save)),
+        *(debt for who in playing.values() for debt in _on_sheet(table, who)),
+        *(
+            Debt(who, f"{rolls.name(each.test)} to finish", "", partial(attempt_card, table, each))
+            for each in table.owned(Attempt, *owners)
+            if each.test.open and (who := playing.get(each.character))
+        ),
+    ]
 
 
 @action("waiting")
 def show(table: Table) -> Card:
     if not (owed := debts(table)):
         return Card("Nobody is waiting on anybody", private=True)
-    lines = [each.line for each in owed]
+    lines = _lines(owed)
     mine = any(roster.plays(table, each.character) for each in owed)
     others = list(
         {e.character.id: e.character for e in owed if not roster.plays(table, e.character)}.values()
@@ -113,8 +100,56 @@ def nudge(table: Table, nonce: int) -> Card:
     table.once(nonce)
     players = [each.character.lent_to or each.character.owner for each in owed]
     lines = [
-        f"{mention(player, table.name_of(player))} · {each.line}"
-        for player, each in zip(players, owed, strict=True)
+        " ".join(mention(each, table.name_of(each)) for each in dict.fromkeys(players)),
+        *_lines(owed),
     ]
     title = f"{table.caller.name} is waiting on you"
     return Card(title, [*lines, small("/waiting brings up your cards.")], pings=players, fresh=True)
+
+
+def _lines(owed: list[Debt]) -> list[str]:
+    """Those who owe the same thing share a line."""
+    owing: dict[str, list[str]] = {}
+    for each in owed:
+        owing.setdefault(f"{each.what} {each.link}".strip(), []).append(bold(each.character.name))
+    return [f"{listed(list(dict.fromkeys(names)))}: {what}" for what, names in owing.items()]
+
+
+def _called(table: Table) -> Iterator[Debt]:
+    home = table.caller.place.home
+    posted = {each.view: each for each in table.owned(Posted, EVERYONE)}
+    for call in table.owned(Call, EVERYONE):
+        card = posted.get(calls.show.to(call.id))
+        where = link(home, card.channel, card.message) if card else link(home, call.channel)
+        roll = calls.roll_of(table, call)
+        for who in roll.owing:
+            what = f"{count(roll.owed[who.id], 'save')} to roll{_about(call.stakes)}"
+            draw = partial(calls.show, table, call.id)
+            if not roster.plays(table, who):
+                draw = partial(calls.on_behalf, table, call, who)
+            yield Debt(who, what, where, draw)
+
+
+def _offered(table: Table, playing: dict[int, Character], save: Save) -> Iterator[Debt]:
+    if save.open and (who := playing.get(save.character)):
+        what, where = (
+            f"a failed save to answer{_about(save.reason)}",
+            link(table.caller.place.home, save.channel),
+        )
+        yield Debt(who, what, where, partial(saves.standing, table, who, save))
+
+
+def _on_sheet(table: Table, who: Character) -> Iterator[Debt]:
+    if isinstance(who.sheet, Hero):
+        if blow_on(table, who):
+            yield Debt(who, "SFKC or death to choose", "", partial(sheet_card, table, who))
+        return
+    if harms := who.sheet.harms:
+        what = f"{listed([each.kind for each in harms])} to settle"
+        yield Debt(who, what, "", partial(harm_card, table, who, harms[0].id))
+    if choices := list(sheet.due(who.sheet)):
+        yield Debt(who, f"{listed(choices)} to choose", "", partial(sheet_card, table, who))
+
+
+def _about(text: str) -> str:
+    return text and f" ({shorten(text, 60)})"

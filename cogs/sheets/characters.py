@@ -138,7 +138,7 @@ class Characters(GroupCog, name="character", description="Make and manage charac
     def export(self, table: Table, character: Who = "") -> Card:
         who = roster.seen(table, character)
         lines = ["/character import reads this file, on any server."]
-        return Card(f"{who.name}'s sheet", lines, private=True, files=[_file(who)])
+        return Card(f"{who.name}'s sheet", lines, private=True, files=[sheet_file(who)])
 
     @command("Add a character from an exported file", name="import")
     def import_file(
@@ -189,7 +189,7 @@ def delete_for_good(table: Table, id: int) -> Card:
     table.delete(character, *saves)
     table.log(f"{character.name} is deleted")
     lines = ["Keep this file to import them again, or /undo now."]
-    return Card(f"{character.name} is deleted", lines, private=True, files=[_file(character)])
+    return Card(f"{character.name} is deleted", lines, private=True, files=[sheet_file(character)])
 
 
 def _owned(table: Table, typed: str) -> Character:
@@ -220,5 +220,5 @@ def _summary(character: Character) -> str:
     return f"Adventurer, luck {sheet.luck}"
 
 
-def _file(character: Character) -> File:
+def sheet_file(character: Character) -> File:
     return File(file_name(character.name, "sheet.json"), write_sheet(character.sheet))

@@ -11,6 +11,7 @@ from cogs.core.cards import Button, Detour
 from cogs.core.commands import Option
 from cogs.core.table import Table
 from data.records.base import EVERYONE, new_id
+from data.records.campaign import Player
 from data.records.characters import Character
 from data.records.referee import Clock
 from rules import limits
@@ -108,6 +109,10 @@ def named(table: Table, typed: str) -> Character:
         found = [each for each in found if each.owner == table.user] or found
     if len(found) == 1:
         return found[0]
+    if not found and len(players := matches(typed, table.all(Player), lambda p: p.name)) == 1:
+        theirs = actives(everyone, Adventurer).get(players[0].id)
+        if theirs and fold(typed) == fold(players[0].name):
+            return theirs
     labelled = labels(everyone)
     missing = f"No character here is called “{typed}”; see /character list."
     return labelled[find(typed, labelled, missing)]

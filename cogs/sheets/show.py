@@ -4,6 +4,8 @@ from typing import Annotated
 
 from discord.ext.commands import Cog
 
+from cogs.books.pages import hero_card
+from cogs.books.stories import stories
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, chance, small
@@ -20,6 +22,10 @@ from rules.ozr.saves import save_chance
 class Sheets(Cog):
     @command("Show a character's sheet")
     def sheet(self, table: Table, character: Who = "") -> Card:
+        if not character and not roster.active(table):
+            for story in stories(table, together=False):
+                if story.recruit or story.reading:
+                    return hero_card(story)
         return sheet_card(table, roster.seen(table, character))
 
     @command("Show a character's exact chances")

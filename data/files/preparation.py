@@ -41,7 +41,9 @@ _UNNAMED = "?"
 
 
 def monster(cells: Mapping[str, Any]) -> Monster:
-    named = _list(cells.get("traits")) + [t for n in _FACES for t in _list(cells.get(f"trait{n}"))]
+    named = _list(cells.get("traits"), " and ") + [
+        t for n in _FACES for t in _list(cells.get(f"trait{n}"))
+    ]
     hit_dice = cells.get("hitdice")
     if len(named) == 1 and named[0][0].isdecimal() and hit_dice is None:
         named, hit_dice = [], named[0]
@@ -74,6 +76,8 @@ def monster_cells(entry: Monster) -> dict[str, str]:
 def location(cells: Mapping[str, Any]) -> Location:
     table = cells.get("table") or [
         {"text": cells[n], "foes": cells.get(f"foes{n}"), "sign": cells.get(f"sign{n}")}
+        if f"foes{n}" in cells or f"sign{n}" in cells
+        else cells[n]
         for n in _FACES
         if n in cells
     ]
@@ -172,9 +176,9 @@ def _text(value: object, limit: int, what: str) -> str:
     return text
 
 
-def _list(value: object) -> list[str]:
+def _list(value: object, *separators: str) -> list[str]:
     if not isinstance(value, list):
-        value = re.split("[,;|\n]", _joined_lines(value))
+        value = re.split("|".join(["[,;|\n]", *separators]), _joined_lines(value))
     names = (_text(each, limits.NAME, "a name") for each in value)
     return [name for name in names if name.strip("-–—")]
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from data.records.base import Id, Record
 from rules.gamebook.hero import Hero
-from rules.ozr.adventurer import Adventurer, HarmKind
+from rules.ozr.adventurer import Adventurer, AnyHarm
 from rules.ozr.clock import Minute
 from rules.ozr.saves import SaveRoll
 from rules.values import Blank, Line
@@ -55,6 +55,6 @@ class Save(Record, frozen=True, kw_only=True):
     parent: Id = 0  # its call or encounter
     channel: Id = 0
     open: bool = False  # a failure that nobody has answered yet
-    harm: HarmKind | None = None  # what it led to; the debt has this save's id
+    harm: AnyHarm | None = None  # what it led to; the debt has this save's id
     bought: bool = False  # luck made it a success
     outcome: str = ""

@@ -1,12 +1,15 @@
 """What a referee prepares and runs."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from data.records.base import EVERYONE, NOBODY, Id, Record
+from data.records.characters import Save
 from rules import limits
-from rules.ozr.adventurer import HarmKind
+from rules.ozr.adventurer import AnyHarm
 from rules.ozr.clock import Check, Minute
 from rules.ozr.monsters import Foe, Location, Monster
 from rules.values import Blank, Line
@@ -65,9 +68,14 @@ class Call(Record, frozen=True, kw_only=True):
     owner: Id = EVERYONE
     channel: Id
     stakes: Line = ""
-    harm: HarmKind | None = None
+    harm: AnyHarm | None = None
     called: tuple[Id, ...]  # a character is listed once for each save that they owe
     closed: bool = False
+
+    def owed(self, saves: Iterable[Save]) -> Counter[int]:
+        """How many saves each character has yet to roll."""
+        rolled = Counter(save.character for save in saves if save.parent == self.id)
+        return Counter() if self.closed else Counter(self.called) - rolled
 
 
 class Encounter(Record, frozen=True, kw_only=True):

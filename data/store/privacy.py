@@ -2,15 +2,16 @@
 
 import re
 from collections import Counter
-from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 from sqlalchemy import ColumnElement, delete, func, or_, select, update
 
-from data.records.base import made_at
+from data.records.base import KINDS, Record, made_at
 from data.records.campaign import Campaign
 from data.records.characters import Character
 from data.records.entry import Change
+from data.records.gamebook import SharedStory
 from data.store.batch import Batch
 from data.store.engines import lock
 from data.store.ledger import Ledger, personal
@@ -125,20 +126,24 @@ def _blank(batch: Batch, home: int, campaign: int, names: set[str]) -> None:
 
 
 def _release(batch: Batch, user: int, home: int, campaign: int) -> None:
-    """Take their id off what was lent to them and off the list of referees."""
-    lent = (records.c.kind == Character.kind) & (records.c.campaign == campaign)
-    led = (records.c.kind == Campaign.kind) & (records.c.id == campaign)
-    naming = records.c.home == home, lent | led, records.c.body.contains(str(user))
+    """Take their id off what was lent to them, the list of referees and any open vote."""
+    inside = records.c.kind.in_([Character.kind, SharedStory.kind]) & (
+        records.c.campaign == campaign
+    )
+    itself = (records.c.kind == Campaign.kind) & (records.c.id == campaign)
+    naming = records.c.home == home, inside | itself, records.c.body.contains(str(user))
     for row in batch.execute(select(records).where(*naming)).all():
-        record: Any
-        if row.kind == Character.kind:
-            record = msgspec.json.decode(row.body, type=Character)
-            record = msgspec.structs.replace(
-                record, lent_to=record.lent_to * (record.lent_to != user)
-            )
-        else:
-            record = msgspec.json.decode(row.body, type=Campaign)
-            others = tuple(id for id in record.referees if id != user)
-            record = msgspec.structs.replace(record, referees=others)
-        key = [records.c[name] == row._mapping[name] for name in ("home", "campaign", "kind", "id")]
+        record = _without(user, msgspec.json.decode(row.body, type=KINDS[row.kind]))
+        key = [column == row._mapping[column] for column in records.primary_key]
         batch.execute(update(records).where(*key).values(body=msgspec.json.encode(record).decode()))
+
+
+def _without(user: int, record: Record) -> Record:
+    match record:
+        case Character() if record.lent_to == user:
+            return replace(record, lent_to=0)
+        case Campaign():
+            return replace(record, referees=tuple(id for id in record.referees if id != user))
+        case SharedStory():
+            return replace(record, votes=tuple(vote for vote in record.votes if vote[0] != user))
+    return record

@@ -10,6 +10,8 @@ from rules.refusal import Refusal
 from rules.values import Blank, Line, Name, Number, Stat
 
 HarmKind: TypeAlias = Literal["injury", "exhaustion"]
+# Travel leaves it open which, and they cost the same.
+AnyHarm: TypeAlias = Literal["injury", "exhaustion", "injury or exhaustion"]
 
 
 class Trait(Struct, frozen=True):
@@ -32,7 +34,7 @@ class Harm(Struct, frozen=True):
     """Harm that has yet to be settled."""
 
     id: Annotated[int, Meta(ge=0, le=2**63 - 1)]
-    kind: HarmKind
+    kind: AnyHarm
 
 
 Traits: TypeAlias = Annotated[tuple[Trait, ...], Meta(max_length=limits.TRAITS)]

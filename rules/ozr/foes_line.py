@@ -23,7 +23,7 @@ _TIMES = re.compile(r" \(?[x×] ?(\d+)\)?$", re.I | re.A)
 _HIT_DICE = re.compile(
     r"(?:^|[ (]+)(?:(\d+) ?(?:hd|hit dic?e|traits?)|hd:? ?(\d+))(?: each)?\)?(?= |$)", re.I | re.A
 )
-_AND = re.compile(r"(?:^| )(?:and|&) | \+ (?!\d+ \D)", re.I)
+_AND = re.compile(r"(?:^| )(?:and|&) |(?<!\d) \+ ", re.I)
 _EXAMPLE = "write them like “3 redcaps, ogre 4hd”"
 
 

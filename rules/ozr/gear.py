@@ -112,6 +112,12 @@ def buy(adventurer: Adventurer, ware: lists.Ware, lots: int = 1) -> Adventurer:
     return gain(spend_coins(adventurer, ware.price * lots), ware.item(lots))
 
 
+def bequeath(dead: Adventurer, heir: Adventurer) -> tuple[Adventurer, Adventurer]:
+    for item in dead.items:
+        heir = gain(heir, item)
+    return replace(dead, items=(), coins=0), add_coins(heir, dead.coins)
+
+
 def shares(amount: int, purses: list[int]) -> list[int]:
     """Even shares of loot. The odd coins go to those who have least."""
     each, odd = divmod(amount, len(purses))

@@ -97,7 +97,8 @@ class Member:
     async def forge(self, custom_id, values=(), message=None):
         """Send a click that no button offered. Without a message, it comes from a private one."""
         if message is None:
-            body = {"content": "A forged click", "flags": limits.EPHEMERAL}
+            text = {"type": limits.TEXT, "content": "A forged click"}
+            body = {"components": [text], "flags": limits.EPHEMERAL | limits.V2}
             message = Message(self.channel, body, {})
             self.discord.messages[message.id] = message
         if values:

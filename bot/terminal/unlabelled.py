@@ -1,0 +1,78 @@
+"""Options typed without their names, as in `/coins give 3 to Maud` or `/time pass 2 days`."""
+
+import re
+
+from cogs.core.commands import Option
+from rules.refusal import Refusal
+from rules.text import listed, matches, shorten
+
+_WORD = re.compile(r'"[^"]*"|\S+')
+_NUMBER = re.compile(r"[+-]?([0-9]{1,30}|[0-9]{1,3}(,[0-9]{3}){1,9})")
+
+
+def is_number(word: str) -> bool:
+    return bool(_NUMBER.fullmatch(word))
+
+
+def unlabelled(text: str, options: list[Option]) -> dict[str, str]:
+    """Words fill the options that they fit, in order."""
+    words, free, given = _WORD.findall(text), list(options), {}
+
+    def fill(option: Option, value: str) -> None:
+        free.remove(option)
+        given[option.name] = "true" if option.type is bool else value
+
+    while words:
+        word = words.pop(0)
+        if is_number(word) and words and (unit := _unit(words[0], free)):
+            fill(unit, word)
+            words.pop(0)
+        elif words and word.lower() == "to" and any(each.name == "to" for each in free):
+            continue
+        elif not (option := _fitted(word, free)):
+            labels = listed([f"{each.name}:" for each in free], "or")
+            advice = f"leave it out, or use {labels}" if labels else "leave it out."
+            raise Refusal(f"I cannot place “{shorten(word)}”; {advice}")
+        elif _runs_on(option, free) and not word.startswith('"'):
+            while words and (last := _plainly(words[-1], free)):
+                fill(last, words.pop())
+            fill(option, " ".join([word, *words]))
+            break
+        else:
+            fill(option, word)
+    return given
+
+
+def _is_text(option: Option) -> bool:
+    return option.type not in (int, bool) and not option.choices
+
+
+def _runs_on(option: Option, free: list[Option]) -> bool:
+    """Text runs to the end of the line, unless a required option still needs a word."""
+    return _is_text(option) and not any(each.required and each is not option for each in free)
+
+
+def _unit(word: str, free: list[Option]) -> Option | None:
+    numbers = (each for each in free if each.type is int)
+    return next((each for each in numbers if each.name in (word.lower(), f"{word.lower()}s")), None)
+
+
+def _plainly(word: str, free: list[Option]) -> Option | None:
+    """The option that a word can only be: a flag's name, a fixed choice or a number."""
+    for each in free:
+        flag = each.type is bool and each.name == word.lower()
+        if flag or word.lower() in each.choices or (each.type is int and is_number(word)):
+            return each
+    return None
+
+
+def _fitted(word: str, free: list[Option]) -> Option | None:
+    if not free or re.fullmatch(r"[a-z]{2,}:\w*", word):  # a label that is no option's
+        return None
+    first, plain = free[0], _plainly(word, free)
+    if first.required:
+        # In "3 torches", the number is not the name that the command asks for first.
+        return plain if plain and plain.type is int else first
+    if first.type is bool and len(word) > 2 and first.name.startswith(word.lower()):
+        return first
+    return plain or next((o for o in free if _is_text(o) or matches(word, o.choices)), None)

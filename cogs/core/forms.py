@@ -1,0 +1,48 @@
+"""Forms that can be opened again: one that came too late for Discord, or one that was refused.
+
+They are kept in memory only, so a restart loses the latest drafts and nothing else.
+"""
+
+from collections.abc import Mapping
+
+from cogs.core.cards import Button, Form
+from cogs.core.table import Caller
+from data.store.ledger import Place
+from rules.refusal import Refusal
+
+AGAIN = "form-again:"
+
+_KEPT = 300
+
+
+class Forms:
+    def __init__(self) -> None:
+        self._kept: dict[tuple[Place, str], Form] = {}
+
+    def opened(self, caller: Caller, form: Form) -> None:
+        self._keep(caller, form.action, form)
+
+    def button(self, caller: Caller, form: Form, label: str) -> Button:
+        id = f"{AGAIN}{caller.interaction}"
+        self._keep(caller, id, form)
+        return Button(label, id, "main")
+
+    def mend(self, caller: Caller, action: str, typed: Mapping[str, str]) -> list[Button]:
+        """A button that brings a refused form back as it was filled in."""
+        if not typed or not (form := self._kept.get((caller.place, action))):
+            return []
+        fields = [
+            each._replace(value=typed.get(each.name, "")[: each.limit]) for each in form.fields
+        ]
+        return [self.button(caller, form._replace(fields=fields), "Mend it")]
+
+    def reopen(self, caller: Caller, id: str) -> Form:
+        if not (form := self._kept.get((caller.place, id))):
+            raise Refusal("That form has lapsed; ask for it again.")
+        return form
+
+    def _keep(self, caller: Caller, id: str, form: Form) -> None:
+        self._kept.pop((caller.place, id), None)
+        self._kept[caller.place, id] = form
+        if len(self._kept) > _KEPT:
+            del self._kept[next(iter(self._kept))]

@@ -1,0 +1,81 @@
+"""Build the package, install it as users would, and play it away from the checkout.
+
+It needs a package index, so CI runs it and `scripts/test` does not.
+"""
+
+import asyncio
+import os
+import re
+import subprocess
+import sys
+import tarfile
+import zipfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(ROOT))
+
+from cogs.catalogue import all_commands  # noqa: E402
+from tests.standin import BotProcess, StandIn  # noqa: E402
+
+UV = [sys.executable, "-m", "uv", "--quiet", "--native-tls"]
+PRIVATE = re.compile(r"(^|/)\.env$|\.(db|sqlite3?)([.-].*)?$")
+
+
+def run(*command: str | Path, **options: object) -> str:
+    done = subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8", **options)
+    return done.stdout
+
+
+def build(work: Path) -> Path:
+    """From a clone with a token and games lying about in it, as a developer's might have."""
+    clone = work / "clone"
+    run("git", "clone", "--quiet", ROOT, clone)
+    for stray in ".env", "rushlight.db", "data/sheets.db", "data/sheets.db-wal":
+        (clone / stray).write_text("private")
+    run(sys.executable, "-m", "build", "--quiet", "--sdist", "--wheel", "--outdir", work, clone)
+    (wheel,), (sdist,) = work.glob("*.whl"), work.glob("*.tar.gz")
+    with zipfile.ZipFile(wheel) as packed, tarfile.open(sdist) as sources:
+        leaked = [name for name in packed.namelist() + sources.getnames() if PRIVATE.search(name)]
+    assert not leaked, f"private files were packed: {leaked}"
+    return wheel
+
+
+def install(source: str, home: Path) -> Path:
+    places = {"UV_TOOL_DIR": str(home / "tools"), "UV_TOOL_BIN_DIR": str(home / "bin")}
+    pins = "--constraints", ROOT / "constraints.txt"
+    run(*UV, "tool", "install", "--python", sys.executable, *pins, source, env=os.environ | places)
+    return home / "tools/rushlight/bin"
+
+
+async def try_out(programs: Path, folder: Path) -> None:
+    (folder / "data").mkdir(parents=True)
+    (folder / "data/__init__.py").write_text("raise SystemExit('the wrong data/ was imported')")
+    settings = os.environ | {"DATABASE_URL": str(folder / "terminal.db"), "PYTHONUTF8": "1"}
+    script = "/save luck:3\n/book play\n1\n/help\n"
+    shown = run(programs / "rushlight", "play", input=script, cwd=folder, env=settings)
+    assert re.search("Success|Failure", shown), shown
+    assert "] Hero" in shown, shown
+    async with StandIn() as discord:
+        ann = discord.server().member("Ann")
+        async with BotProcess(discord, folder, python=programs / "python"):
+            served = {each["name"] for each in discord.commands}
+            assert served == {name.split()[0] for name in all_commands()}
+            await ann.run("/character new name:Maud random:true")
+        async with BotProcess(discord, folder, python=programs / "python"):
+            assert re.match("Maud: (Success|Failure)", (await ann.run("/save")).text)
+        assert not discord.breaches, discord.breaches
+
+
+def main() -> None:
+    with TemporaryDirectory() as name:
+        work = Path(name)
+        sources = {"wheel": str(build(work)), "git": f"git+{(work / 'clone').as_uri()}"}
+        for kind, source in sources.items():
+            asyncio.run(try_out(install(source, work / kind), work / kind / "games"))
+            print(f"Installed from {kind}: the terminal, the adventure and the bot all work.")
+
+
+if __name__ == "__main__":
+    main()

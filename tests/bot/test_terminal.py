@@ -1,0 +1,157 @@
+import asyncio
+import io
+import os
+import subprocess
+import sys
+from contextlib import aclosing
+from pathlib import Path as FilePath
+
+import pytest
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.completion import CompleteEvent
+from prompt_toolkit.document import Document
+from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.output import DummyOutput
+from rich.console import Console
+
+from bot.terminal.completion import Completions
+from bot.terminal.lines import read_line
+from bot.terminal.play import at_prompt, from_script
+from bot.terminal.screen import Screen
+from bot.terminal.session import Session
+from cogs.catalogue import all_commands
+from cogs.core.path import Path
+from data.store.store import Store
+from rules.refusal import Refusal
+
+COMMANDS = all_commands()
+ROOT = FilePath(__file__).parents[2]
+
+
+@pytest.fixture
+async def path(database, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    async with aclosing(await Store.open(database)) as store:
+        yield Path(store, lambda sides: sides)
+
+
+def screen():
+    return Screen(Console(file=io.StringIO(), width=76))
+
+
+async def play(path, *lines):
+    shown = screen()
+    await from_script(path, shown, lines)
+    return shown.console.file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("line", "given"),
+    [
+        ("/save luck:3", {"luck": 3}),
+        ("/SAVE Luck: 3 reason: a leap: over fire", {"luck": 3, "reason": "a leap: over fire"}),
+        ("/save adv", {"advantage": True}),
+        ('/save reason:"bad luck:3"', {"reason": "bad luck:3"}),
+        ("/roll 2d6 + 1 private", {"dice": "2d6 + 1", "private": True}),
+        ("/coins give 1,000 to Maud the Red", {"amount": 1000, "to": "Maud the Red"}),
+        ("/item add 3 iron spikes", {"name": "iron spikes", "quantity": 3}),
+        ("/item give torches Osk 2", {"name": "torches", "to": "Osk", "quantity": 2}),
+        ('/item add "Room 101"', {"name": "Room 101"}),
+        ("/safety add spiders veil", {"topic": "spiders", "kind": "veil"}),
+        ("/character new Cade random", {"name": "Cade", "random": True}),
+        ("/time pass 2 days 1 hour", {"days": 2, "hours": 1}),
+        ("/harm Dot", {"character": "Dot"}),
+        ("/harm exh", {"kind": "exhaustion"}),
+        ("/travel road pace:forced", {"terrain": "road", "pace": "forced march"}),
+        ("/encounter start 3 redcaps, ogre", {"foes": "3 redcaps, ogre"}),
+    ],
+)
+def test_lines_as_people_type_them(line, given):
+    assert read_line(line, COMMANDS)[1] == given
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("/svae", "did you mean /save"),
+        ("/item", "one more word"),
+        ("/save luck:lots", "whole number"),
+        ("/save lcuk:3", "cannot place"),
+        ("/save advantage:maybe", "true or false"),
+        ("/character import nowhere.json", "cannot read a file"),
+    ],
+)
+def test_lines_that_cannot_be_read(line, cause):
+    with pytest.raises(Refusal, match=cause):
+        read_line(line, COMMANDS)
+
+
+async def test_a_script_fills_forms_and_presses_by_number_or_label(path):
+    form = "/character new", "Maud", "she/her", "", "nimble", "Frying pan"
+    shown = await play(path, *form, "1 2 26", "# a comment", "/save", "99", "inj", "2", "/sheet")
+    assert "Nothing has the number 99" in shown
+    assert "Frying pan is broken" in shown
+    assert all(item in shown.rpartition("/sheet")[2] for item in ("Nimble", "Backpack", "Sack"))
+
+
+async def test_players_take_turns_and_keep_their_secrets(path):
+    shown = await play(
+        path,
+        *("/as Ann", "/character new random", "/npc list"),
+        *("/as Referee", "/encounter start ogre", "Referee", "/as Ann", "1", "/cards"),
+    )
+    assert "Only a referee" in shown
+    assert "private to another player" in shown
+    assert "panel" not in shown.rpartition("/cards")[2]
+
+
+async def test_files_go_to_the_current_folder_and_overwrite_nothing(path, tmp_path):
+    export = "/character export"
+    await play(path, "/character new Maud", export, export, "/coins add 1", export)
+    assert sorted(file.name for file in tmp_path.glob("maud*")) == [
+        "maud-sheet-2.json",
+        "maud-sheet.json",
+    ]
+    assert "Coins 1" in await play(path, "/as Bob", "/character import maud-sheet-2.json")
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("/coins s", ["/coins spend", "/coins split"]),
+        ("/save a", ["advantage:"]),
+        ("/sheet character:m", ["Maud"]),
+        ("/harm kind:e", ["exhaustion"]),
+    ],
+)
+async def test_completion(path, typed, offered):
+    await play(path, "/character new Maud")
+    completions = Completions(Session(path, screen(), None))
+    found = completions.get_completions_async(Document(typed), CompleteEvent())
+    assert [each.text async for each in found] == offered
+
+
+async def test_the_prompt_plays_and_keeps_its_history(path, tmp_path):
+    shown = screen()
+    with create_pipe_input() as keys, create_app_session(keys, DummyOutput()):
+        keys.send_text("/character new\rMaud\r\r\r\r\r/quit\r")
+        await asyncio.wait_for(at_prompt(path, shown), 60)
+    assert "Played by Player" in shown.console.file.getvalue()
+    assert "/character new" in (tmp_path / "state/rushlight/history").read_text()
+
+
+@pytest.mark.parametrize(
+    ("saved", "console"), [("utf-8", "utf-8"), ("utf-16", "ascii"), ("utf-8-sig", "cp1252")]
+)
+def test_with_no_token_a_piped_script_is_played_on_any_console(tmp_path, saved, console):
+    done = subprocess.run(
+        [sys.executable, "-m", "bot"],
+        input="/character new 龍 Zoë\r\n/coins add 2\r\n".encode(saved),
+        env=os.environ | {"PYTHONPATH": str(ROOT), "PYTHONIOENCODING": console},
+        cwd=tmp_path,
+        capture_output=True,
+        check=True,
+    )
+    assert f"Coins 0 {'→' if console == 'utf-8' else '->'} 2" in done.stdout.decode(console)
+    assert b"DISCORD_TOKEN" in done.stderr
+    assert (tmp_path / "share/rushlight/rushlight.db").exists()

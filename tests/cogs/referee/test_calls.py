@@ -1,0 +1,115 @@
+import asyncio
+from itertools import permutations
+
+import pytest
+
+
+def line_of(card, name):
+    return next(line for line in card.text.splitlines() if line.startswith(name))
+
+
+async def test_a_call_pings_the_party_and_gathers_what_follows(game, ref, party):
+    ann, bob, cy, di = party
+    await di.run("/party leave")
+    call = await ref.run("/call stakes:The bridge gives way")
+    assert call.pinged == {ann, bob, cy}
+    game.rolls(2, 6, 1, 5)
+    await ann.press(call, "Roll")
+    await bob.press(call, "Roll with advantage")
+    failure = await cy.press(call, "Roll")
+    assert line_of(call, "Maud") == "Maud: Success, rolled 2 against luck 2, chance 1/3"
+    assert "rolled 6 and 1" in line_of(call, "Osk")
+    assert call.buttons == []
+    await cy.press(failure, "Injury")
+    assert "injury to settle" in line_of(call, "Pell")
+    await cy.pick(failure, "Quick")
+    assert "Quick is crossed out" in line_of(call, "Pell")
+
+
+async def test_named_harm_is_a_debt_at_once(game, ref, ann, party):
+    call = await ref.run("/call harm:exhaustion character:Maud")
+    game.rolls(6)
+    failure = await ann.press(call, "Roll")
+    assert failure.options == ["Big", "Quick", "Shield"]
+    await ann.press(failure, "Spend 1 luck")
+    assert line_of(call, "Maud").startswith("Maud: Success")
+
+
+async def test_each_player_rolls_once_and_only_if_called(game, ref, ann, bob, party):
+    call = await ref.run("/call")
+    stale = call.copy()
+    assert (await ann.pick(call, "Maud")).private
+    await ref.pick(call, "Maud", "Pell")
+    assert "not one of those called" in (await bob.press(stale, "Roll")).text
+    game.rolls(1)
+    await asyncio.gather(*(ann.press(stale, "Roll") for _ in range(5)))
+    assert call.text.count("rolled") == 1
+    await ref.press(call, "Close")
+    assert line_of(call, "Pell") == "Pell: did not roll"
+
+
+async def test_a_referee_rolls_for_someone_absent(game, ref, party):
+    call = await ref.run("/call")
+    menu = await ref.press(call, "Roll")
+    stale = menu.copy()
+    game.rolls(1)
+    await ref.pick(menu, "Wren")
+    assert "rolled already" in (await ref.pick(stale, "Wren")).text
+    assert "Success" in line_of(call, "Wren")
+
+
+@pytest.mark.parametrize("order", list(permutations(range(4)))[::4])
+async def test_simultaneous_rolls_all_show_in_whatever_order_edits_land(game, ref, party, order):
+    game.discord.deadline = 30
+    call = await ref.run("/call")
+    stale = call.copy()
+    game.rolls(1, 1, 1, 1)
+    held = [game.discord.hold("update") for _ in party]
+    presses = asyncio.gather(*(player.press(stale, "Roll") for player in party))
+    for each in held:
+        await each.arrived.wait()
+    for at in order:
+        edits = call.edits
+        held[at].release()
+        while call.edits == edits:  # noqa: ASYNC110
+            await asyncio.sleep(0.001)
+    await presses
+    assert call.text.count("Success") == 4
+
+
+async def test_waiting_lists_nudges_and_brings_cards_back(game, ref, ann, bob, party):
+    assert "Nobody" in (await ref.run("/waiting")).text
+    call = await ref.run("/call stakes:Rockfall character:Osk")
+    game.rolls(6)
+    await ann.run("/save reason:the leap")
+    await game.restart()
+    waiting = await ref.run("/waiting")
+    assert f"/{call.channel.id}/{call.id}" in line_of(waiting, "Osk")
+    assert "the leap" in line_of(waiting, "Maud")
+    assert (await ref.press(waiting, "Nudge them")).pinged == {ann, bob}
+    assert (await ref.press(waiting, "Nudge them")).private
+    again = await bob.press(await bob.run("/waiting"), "Answer mine")
+    game.rolls(1)
+    await bob.press(again, "Roll")
+    await ref.press(await ref.pick(waiting, "Maud"), "Other consequence")
+    call = await ref.run("/call")
+    game.rolls(1, 1)
+    assert "still to be rolled" in (await ann.run("/save")).text
+    waiting = await ref.run("/waiting")
+    assert "Maud, Osk, Pell and Wren: 1 save to roll" in waiting.text
+    await ref.press(await ref.pick(waiting, "Wren"), "Roll")
+    assert "Success" in line_of(call, "Wren")
+    await ref.press(await ref.pick(waiting, "Pell"), "Close the call")
+    assert "Nobody" in (await ref.run("/waiting")).text
+
+
+async def test_waiting_knows_a_heros_open_choices(game, ann):
+    await game.give(ann, "hero", name="Ash", vigor=1, items=["SFKC"])
+    game.rolls(1, 6)
+    await ann.run("/wit difficulty:2")
+    await ann.run("/hero lose what:Vigor")
+    waiting = await ann.run("/waiting")
+    assert waiting.text.splitlines()[1:] == [
+        "Ash: SFKC or death to choose",
+        "Ash: Wit @ 2 to finish",
+    ]

@@ -1,0 +1,128 @@
+"""Whatever people do, the rules hold, undo restores, and an export reads back the same."""
+
+import asyncio
+import random
+import tempfile
+from contextlib import aclosing
+
+import msgspec
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.terminal.lines import person, read_line
+from bot.terminal.screen import controls
+from cogs.catalogue import all_commands
+from cogs.core.cards import Form
+from cogs.core.path import Click, Path
+from cogs.core.table import Caller
+from data.files.campaigns import read_campaign, write_campaign
+from data.files.sheets import read_sheet, write_sheet
+from data.records.base import KINDS, new_id
+from data.records.characters import Character, Save
+from data.store import campaigns, journal
+from data.store.ledger import Place
+from data.store.store import Store
+from rules.gamebook.hero import Hero
+from tests.dice import seeded
+
+COMMANDS = all_commands()
+PEOPLE = [person(name) for name in ("Ref", "Ann", "Bob")]
+LINES = [
+    *["/save", "/save advantage", "/harm", "/harm exhaustion"] * 3,
+    *["/rest", "/rest week", "/xp 3", "/sheet", "/waiting", "/undo", "/party leave", "/party join"],
+    *["/coins add 9", "/coins spend 4", "/coins give 2 A", "/coins split 7", "/item buy Dagger"],
+    *["/item use Rations", "/item break Dagger", "/item repair Dagger", "/item give Torches B"],
+    *["/character new C", "/character switch", "/character retire", "/character delete"],
+    *["/character lend Ann", "/hero new", "/hit 5", "/wit 3", "/hero lose Vigor 5", "/book play"],
+]
+REFEREES_LINES = [
+    *["/call", "/call harm:injury", "/encounter start 2 redcaps", "/encounter end", "/explore 3"],
+    *["/travel road", "/rest party", "/time pass days:3", "/session end", "/session start"],
+    *["/xp party", "/party pin", "/location go Toll"],
+]
+
+
+class Game:
+    def __init__(self, store, seed):
+        self.store, self.path = store, Path(store, seeded(seed))
+        self.controls = []
+
+    async def do(self, who, line=None, control=None):
+        caller = Caller(Place(0, 1, who.id), who.name, new_id(), 1, who is PEOPLE[0])
+        if line:
+            outcome = await self.path.command(caller, *read_line(line, COMMANDS))
+        else:
+            picked = [control.value] if control.value else []
+            outcome = await self.path.click(caller, Click(control.action, picked, {}, False))
+        if isinstance(outcome.reply, Form):
+            return None
+        assert "went wrong" not in "".join(outcome.reply.card.lines)
+        for post in outcome.reply, *outcome.posts:
+            self.controls += [(who, each) for each in controls(post.card)[-6:]]
+            if post.follow:
+                await self.path.landed(caller, post, new_id())
+        return outcome.reply.card
+
+    async def look(self, work):
+        return await self.store.read(Place(0, 1, PEOPLE[0].id), work)
+
+
+def state(ledger):
+    return [row for row in campaigns.bodies(ledger) if KINDS[row[0]].undoable]
+
+
+def newest_entry(ledger):
+    return journal.entry(ledger, journal.newest(ledger))
+
+
+def check_invariants(ledger):
+    for character in ledger.all(Character):
+        sheet = character.sheet
+        assert read_sheet(write_sheet(sheet)) == (sheet, [])  # which also checks every bound
+        if isinstance(sheet, Hero):
+            assert sheet.alive == (sheet.vigor > 0)
+            continue
+        assert sheet.xp <= len(sheet.traits)
+        assert sheet.luck <= len(sheet.traits)  # only a new trait or rest gives any
+        if not sheet.alive:
+            assert all(trait.lost for trait in sheet.traits)
+            assert not sheet.harms
+            assert not any(s.open for s in ledger.all(Save) if s.character == character.id)
+
+
+async def play(seed):
+    source = random.Random(seed)
+    with tempfile.TemporaryDirectory() as folder:
+        async with aclosing(await Store.open(f"{folder}/game.db")) as store:
+            game = Game(store, seed)
+            await game.do(PEOPLE[1], "/character new name:A random:true")
+            await game.do(PEOPLE[2], "/character new name:B random:true")
+            for _ in range(80):
+                await step(game, source)
+                await game.look(check_invariants)
+            stored = [row for row in await game.look(campaigns.bodies) if row[0] != "posted"]
+            read = read_campaign((await game.look(write_campaign)).content).records
+            assert [(each.kind, msgspec.json.encode(each).decode()) for each in read] == stored
+
+
+async def step(game, source):
+    before, last = await game.look(state), await game.look(journal.newest)
+    if game.controls and source.random() < 0.5:
+        who, control = source.choice(game.controls[-source.choice([5, 5, 60]) :])
+        card = await game.do(source.choice([who, who, *PEOPLE]), control=control)
+    else:
+        who = source.choice(PEOPLE)
+        card = await game.do(who, source.choice(REFEREES_LINES if who is PEOPLE[0] else LINES))
+    entry = await game.look(newest_entry)
+    if entry.id == last or (card and card.private and not card.title):
+        assert await game.look(state) == before
+    elif entry.undoable and source.random() < 0.3:
+        author = next(each for each in PEOPLE if each.id == entry.author)
+        await game.do(PEOPLE[0], f"/undo {author.name}")
+        assert await game.look(state) == before
+
+
+@settings(max_examples=12)
+@given(st.integers(0, 2**32))
+def test_any_sequence_of_commands_and_clicks(seed):
+    asyncio.run(play(seed))

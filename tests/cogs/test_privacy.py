@@ -1,0 +1,55 @@
+import json
+from pathlib import Path
+
+SECRETS = ["Annabelle", "Quillon", "Oldname", "Moonpebble", "vowtothemoon", "Solitaire"]
+
+
+async def a_long_game(game, server, ref, bob):
+    ann = server.member("Annabelle")
+    await game.give(bob, name="Osk")
+    await game.give(ann, name="Oldname", traits=["Big"])
+    game.rolls(1)
+    await ref.run("/save character:Oldname")
+    await ann.run("/character edit name:Quillon")
+    await ann.run("/item add name:Moonpebble")
+    await bob.run("/character lend", to=ann)
+    await ref.run("/campaign referee", member=ref)
+    await ref.run("/campaign referee", member=ann)
+    story = await ref.run("/book play together:true")
+    await ref.press(story, story.buttons[0])
+    await ann.press(story, story.buttons[0])
+    for number in range(60):
+        await ann.run("/note", text=f"vowtothemoon {number} " * 20)
+        await ref.run("/coins split amount:2")
+        await bob.run(f"/note text:Kept {number}, says Quillon")
+    await ref.run("/undo", player=ann)
+    await game.give(ann.dm(), name="Solitaire")
+    await game.give(game.discord.server().member(ann), name="Quillon")
+    return ann
+
+
+async def test_export_holds_ones_own_data_from_everywhere(game, server, ref, bob):
+    ann = await a_long_game(game, server, ref, bob)
+    assert "3 characters" in (await ann.run("/privacy show")).text
+    (content,) = (await ann.run("/privacy export")).files.values()
+    assert len(json.loads(content)["campaigns"]) == 3
+    assert all(secret.encode() in content for secret in SECRETS)
+    assert b"Kept" not in content
+
+
+async def test_erased_text_is_gone_from_the_journal_and_the_files(game, server, ref, bob):
+    ann = await a_long_game(game, server, ref, bob)
+
+    def on_disk():
+        database = Path(game.database)
+        stored = b"".join(file.read_bytes() for file in database.parent.glob(f"{database.name}*"))
+        return [secret for secret in [*SECRETS, str(ann.id)] if secret.encode() in stored]
+
+    question = await ann.run("/privacy erase")
+    assert "another person's" in (await ref.forge(question.custom_ids[0])).text
+    assert len(on_disk()) == len(SECRETS) + 1
+    await ann.press(question, "Erase my data")
+    assert on_disk() == []
+    assert "0 characters and 0 journal entries" in (await ann.run("/privacy show")).text
+    assert "Kept 59, says (erased)" in (await bob.run("/journal show")).text
+    assert (await game.sheet(bob))["coins"] == 60

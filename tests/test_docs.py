@@ -1,0 +1,80 @@
+"""The manual's examples run, and its generated pages are up to date."""
+
+import io
+import re
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+from rich.console import Console
+
+from bot.terminal.play import from_script
+from bot.terminal.screen import Screen
+from cogs import catalogue
+from cogs.core import path
+from data.files.preparation import read_locations, read_monsters
+from data.files.sheets import read_sheet
+from scripts.pages import generated
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(language, pages=PAGES):
+    pattern = re.compile(rf"^ *```{language}\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
+    found = [each for page in pages for each in pattern.findall(page.read_text(encoding="utf-8"))]
+    assert found
+    return [textwrap.dedent(each) for each in found]
+
+
+async def test_generated_pages_are_not_stale():
+    for name, text in (await generated()).items():
+        assert (ROOT / "docs" / name).read_text(encoding="utf-8") == text, "run scripts/docs"
+
+
+@pytest.mark.parametrize("script", blocks("play"), ids=lambda script: script[:20])
+async def test_examples_play_with_no_refusal(game, script):
+    refused = []
+
+    class Watched(Screen):
+        def draw(self, card, *arguments):
+            refused.extend(card.lines if card.private and not card.title and not card.rows else ())
+
+    screen = Watched(Console(file=io.StringIO()))
+    await from_script(path.Path(game.store, game.dice), screen, script.splitlines())
+    assert refused == []
+    assert game.query("SELECT id FROM journal")
+
+
+def test_example_files_are_read_whole():
+    sheets = [read_sheet(each.encode()) for each in blocks("json", [ROOT / "docs/players.md"])]
+    assert [(sheet.name, unknown) for sheet, unknown in sheets] == [("Maud", []), ("Ash", [])]
+    for language, read, count in ("csv npc", read_monsters, 2), ("csv location", read_locations, 1):
+        entries, ignored = read(blocks(language)[0].encode())
+        assert (len(entries), ignored) == (count, [])
+
+
+async def test_the_contributors_new_command_works(game, ann, monkeypatch):
+    from discord.ext.commands import Cog
+
+    from cogs.ozr import items
+    from rules.dice import Dice
+
+    names = vars(sys.modules[items.__name__]) | {"Cog": Cog, "Dice": Dice, "__name__": __name__}
+    for code in blocks("python", [ROOT / "docs/contributors.md"]):
+        exec(code, names)
+    monkeypatch.setattr(catalogue, "_COGS", [*catalogue._COGS, names["Shrine"]])
+    await game.restart()
+    await names["test_a_six_is_heard"](game, ann)
+
+
+@pytest.mark.parametrize(
+    "page", [*PAGES, *(ROOT / "data/content/help").iterdir()], ids=lambda p: p.name
+)
+def test_links_lead_somewhere_and_named_commands_exist(page):
+    text = page.read_text(encoding="utf-8")
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)", text):
+        assert (page.parent / target).exists(), target
+    known = {name.split()[0] for name in catalogue.all_commands()} | {"as", "cards", "quit", "pray"}
+    assert set(re.findall(r"(?:^|[ `(])/([a-z]+)(?![\w/])", text, re.MULTILINE)) <= known
