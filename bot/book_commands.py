@@ -74,7 +74,8 @@ def _map(args: argparse.Namespace) -> int:
         raise Refusal(f"I cannot write {out} ({error.strerror}); give -o another name.") from error
     book_report.say(f"Drew {count(len(book.passages), 'passage')} in {out}.")
     if faults:
-        book_report.say(f"The book has {count(len(faults), 'fault')}; see “rushlight book check”.")
+        check = f"rushlight book check {args.file}"
+        book_report.say(f"The book has {count(len(faults), 'fault')}; see “{check}”.")
     return 1 if faults else 0
 
 

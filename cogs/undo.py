@@ -10,6 +10,7 @@ from cogs.core.commands import Option, command
 from cogs.core.markup import bold, small
 from cogs.core.table import Person, Table
 from cogs.gamebook.attempts import attempt_card
+from cogs.gamebook.words import counters
 from cogs.ozr import saves, words
 from cogs.ozr.harm import harm_card
 from cogs.referee import fight
@@ -104,6 +105,8 @@ def _restore(table: Table, entry: Entry) -> list[str]:
             changed = ["alive again"] * (was.sheet.alive > now.sheet.alive)
             if isinstance(was.sheet, Adventurer):
                 changed += words.changes(now.adventurer, was.sheet)
+            elif now.hero.vigor != was.hero.vigor or now.hero.xp != was.hero.xp:
+                changed.append(counters(was.hero))
             lines += [f"{bold(was.name)}: {', '.join(changed)}"] * bool(changed)
     return lines
 

@@ -48,10 +48,10 @@ class Completions(Completer):
         ]
         labels = [each for each in re.finditer(r" ([a-z_-]+): *", typed) if each[1] in options]
         if not labels:
-            return found
+            return found + _paths(text) * any(each.type is Upload for each in options.values())
         option, value = options[labels[-1][1]], typed[labels[-1].end() :]
         if option.type is Upload:
-            return list(PathCompleter().get_completions(Document(value), CompleteEvent()))
+            return _paths(value)
         fixed = ("true", "false") if option.type is bool else option.choices
         values = [each for each in fixed if each.startswith(value)]
         if option.complete:
@@ -61,3 +61,7 @@ class Completions(Completer):
             )
         fresh = [each for each in values if each != value.strip()]
         return [Completion(each, -len(value)) for each in fresh] + found
+
+
+def _paths(typed: str) -> list[Completion]:
+    return list(PathCompleter().get_completions(Document(typed), CompleteEvent()))

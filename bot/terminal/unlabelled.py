@@ -27,7 +27,7 @@ def unlabelled(text: str, options: list[Option]) -> dict[str, str]:
         if is_number(word) and words and (unit := _unit(words[0], free)):
             fill(unit, word)
             words.pop(0)
-        elif words and word.lower() == "to" and any(each.name == "to" for each in free):
+        elif words and (word == "@" or (word.lower() == "to" and "to" in [o.name for o in free])):
             continue
         elif not (option := _fitted(word, free)):
             labels = listed([f"{each.name}:" for each in free], "or")

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from cogs.core.cards import Button, Card, Row, Tone
-from cogs.core.markup import bold, chance, small
+from cogs.core.markup import bold, percent, small
 from cogs.gamebook import rolls, words
 from cogs.gamebook.rolls import To
 from data.records.gamebook import Story
@@ -47,7 +47,8 @@ def story_card(book: Book, story: Story, to: To, hint: bool = False) -> Card:
         xp = legacy.inheritance(reading.hero if reading else None)
         title = f"{book.title}: choose a class"
         card = words.class_card(title, story.roll, book.classes, xp, lambda n: to("class", n))
-        return replace(card, lines=[small(book.about), *card.lines]) if book.about else card
+        first_time = book.about and not reading
+        return replace(card, lines=[small(book.about), *card.lines]) if first_time else card
     if story.recruit:
         return _upgrades(story.recruit, to)
     assert reading
@@ -110,11 +111,14 @@ def _page(book: Book, story: Story, reading: Reading, to: To) -> Card:
 def _heading(book: Book, reading: Reading) -> tuple[str, Tone]:
     if reading.ending:
         found = engine.ending_found(book, reading)
-        title = f"{reading.ending.capitalize()}: {found.name if found else book.title}"
+        title = f"{reading.ending.capitalize()}: {found.name if found else 'out of Vigor'}"
         return title, "bad" if reading.ending == "death" else "good"
     if reading.test:
         return rolls.headline(reading.test), rolls.tone(reading.test)
-    return reading.choice.label if reading.choice else book.title, "plain"
+    if reading.choice:
+        return reading.choice.label, "plain"
+    restarted = reading.copy and reading.passage != book.start
+    return "Back at the checkpoint" if restarted else book.title, "plain"
 
 
 def _checkpoint(book: Book, reading: Reading) -> list[str]:
@@ -128,9 +132,12 @@ def _checkpoint(book: Book, reading: Reading) -> list[str]:
 
 def _choice_rows(book: Book, reading: Reading, to: To) -> list[Row]:
     rows: dict[int, list[Button]] = {}
-    for way, choice in ways(book, reading).items():
-        button = Button("With PFS", way.action(to)) if way.pfs else None
-        rows.setdefault(way.key, []).append(button or Button(choice.label, way.action(to), "main"))
+    offered = ways(book, reading)
+    several = sum(way.pfs for way in offered) > 1
+    for way, choice in offered.items():
+        label = "With PFS" + f": {choice.label}" * several if way.pfs else choice.label
+        button = Button(label, way.action(to), "plain" if way.pfs else "main")
+        rows.setdefault(way.key, []).append(button)
     sfkc = [Button("Use SFKC", to("sfkc", 0))] if holds(reading.hero, SFKC) else []
     return [*rows.values(), [Button("Hero", to("hero", 0)), *sfkc]]
 
@@ -156,14 +163,17 @@ def _needs(gate: Gate) -> str:
 def _trial(hero: Hero, choice: Choice) -> str:
     assert choice.trial
     stat, difficulty = choice.trial.stat, choice.trial.difficulty
-    odds = _percent(tests.chance(hero, stat, difficulty))
+    odds = tests.chance(hero, stat, difficulty)
+    shown = _percent(odds)
     if effects.can_use_pfs(hero):
-        odds += f", or {_percent(tests.chance(hero, stat, difficulty, pfs=True))} with PFS"
-    return f"{choice.trial} ({odds})"
+        helped = tests.chance(hero, stat, difficulty, pfs=True)
+        shown += f", or {_percent(helped)} with PFS" if helped > odds else "; PFS would not help"
+    return f"{choice.trial} ({shown})"
 
 
 def _percent(odds: Fraction) -> str:
-    return chance(odds).rpartition("(")[2].removesuffix(")")
+    certain = {0: "will fail", 1: "will pass"}
+    return certain[int(odds)] if odds in certain else percent(odds)
 
 
 def _lacking(book: Book, reading: Reading, open_keys: set[int]) -> list[str]:
@@ -195,4 +205,4 @@ def _ending(book: Book, story: Story, reading: Reading, to: To) -> tuple[list[st
     buttons = [Button("New hero", to("new", 0), "main")]
     if copy:
         buttons.append(Button("Restart from checkpoint", to("copy", 0), "main"))
-    return notes, [buttons]
+    return notes, [[*buttons, Button("Hero", to("hero", 0))]]

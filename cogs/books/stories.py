@@ -12,6 +12,7 @@ from cogs.core.cards import Button, Card
 from cogs.core.table import Table
 from cogs.gamebook import rolls, words
 from cogs.gamebook.rolls import To
+from cogs.sheets import roster
 from data import shelf
 from data.records.base import new_id
 from data.records.gamebook import SharedStory, Story
@@ -106,7 +107,9 @@ def _to(story: Story) -> To:
 
 def _require_reader(table: Table, story: Story) -> None:
     if isinstance(story, SharedStory):
-        table.require_owner(story.owner)
+        if story.owner != table.user and not table.referee:
+            starter = table.name_of(story.owner)
+            raise Refusal(f"Only {starter}, who began this, or a referee can do that; ask them.")
     elif story.owner != table.user:
         reader = table.name_of(story.owner)
         raise Refusal(f"That is {reader}'s story; start your own with /book play.")
@@ -149,6 +152,8 @@ def _keep(table: Table, book: Book, story: S) -> S:
     story = replace(story, step=new_id(), title=book.title)
     if isinstance(story, SharedStory):
         story = replace(story, votes=(), tied=False)
+    else:
+        roster.note_played(table, "book")
     ending = story.reading and engine.ending_found(book, story.reading)
     if ending and ending.name not in story.endings:
         story = replace(story, endings=(*story.endings, ending.name))

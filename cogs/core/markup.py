@@ -97,13 +97,15 @@ def verdict(success: bool) -> str:
 
 
 def chance(odds: Fraction) -> str:
-    """As in "1/3 (33%)". Rounding never makes it look certain or impossible."""
-    if odds in (0, 1):
-        return f"{odds * 100}%"
-    percent = float(odds) * 100
-    if 1 <= percent <= 99:
-        shown = f"{percent:.0f}%"
-    else:
-        shown = "under 0.1%" if percent < 0.1 else "over 99.9%"
-        shown = f"{percent:.1f}%" if 0.1 <= percent <= 99.9 else shown
-    return f"{odds} ({shown})" if odds.denominator < 100_000 else shown
+    """As in "1/3 (33%)"."""
+    return f"{odds} ({percent(odds)})" if 1 < odds.denominator < 100_000 else percent(odds)
+
+
+def percent(odds: Fraction) -> str:
+    """Rounding never makes a chance look certain or impossible."""
+    share = float(odds) * 100
+    if odds in (0, 1) or 1 <= share <= 99:
+        return f"{share:.0f}%"
+    if 0.1 <= share <= 99.9:
+        return f"{share:.1f}%"
+    return "under 0.1%" if share < 1 else "over 99.9%"

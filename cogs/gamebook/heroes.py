@@ -64,7 +64,8 @@ class Heroes(GroupCog, name="hero", description="Keep the sheet for a printed ga
         self, table: Table, what: Annotated[str, _GAINED], amount: Amount = 1, character: Who = ""
     ) -> Card:
         who = acting(table, character)
-        return _change_card(table, who, printed.gain(who.hero, *printed.counted(what, amount)))
+        what, amount = printed.counted(printed.unmarked(what)[0], amount)
+        return _change_card(table, who, printed.gain(who.hero, what, amount))
 
     @command("Lose Vigor, XP, WARD, KARMA, an item or a tag")
     def lose(
@@ -76,7 +77,8 @@ class Heroes(GroupCog, name="hero", description="Keep the sheet for a printed ga
         character: Who = "",
     ) -> Card:
         who = acting(table, character)
-        what, amount = printed.counted(what, amount)
+        what, said_living = printed.unmarked(what)
+        (what, amount), living = printed.counted(what, amount), living or said_living
         wound = printed.counter_named(what) == "Vigor"
         if wound and effects.sfkc_would_save(who.hero, amount, living):
             blow = Blow(

@@ -67,7 +67,9 @@ def lines(test: AnyTest) -> list[str]:
     return [
         *_history(test),
         f"{ending}: {bold(faces(test.faces))}",
-        small(f"{_score('Wit', test.wit, test.pfs)} · best play wins {chance(test.chance)}"),
+        small(
+            f"{_score('Wit', test.wit, test.pfs)} · chance before the roll {chance(test.chance)}"
+        ),
     ]
 
 

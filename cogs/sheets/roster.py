@@ -11,7 +11,7 @@ from cogs.core.cards import Button, Detour
 from cogs.core.commands import Option
 from cogs.core.table import Table
 from data.records.base import EVERYONE, new_id
-from data.records.campaign import Player
+from data.records.campaign import Played, Player
 from data.records.characters import Character
 from data.records.referee import Clock
 from rules import limits
@@ -200,7 +200,10 @@ def borrowed(table: Table, kind: Kind | None = Adventurer) -> Character | None:
 
 def _played(table: Table, character: Character) -> None:
     if character.owner == table.user:
-        player = table.remember(table.person)
-        last = "hero" if isinstance(character.sheet, Hero) else "adventurer"
-        if player.last != last:
-            table.put(replace(player, last=last))
+        note_played(table, "hero" if isinstance(character.sheet, Hero) else "adventurer")
+
+
+def note_played(table: Table, last: Played) -> None:
+    """/sheet means whatever the caller played last."""
+    if (player := table.remember(table.person)).last != last:
+        table.put(replace(player, last=last))

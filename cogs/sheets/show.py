@@ -22,7 +22,8 @@ from rules.ozr.saves import save_chance
 class Sheets(Cog):
     @command("Show a character's sheet")
     def sheet(self, table: Table, character: Who = "") -> Card:
-        if not character and not roster.active(table):
+        player = table.player(table.user)
+        if not character and player and (player.last == "book" or not roster.active(table)):
             for story in stories(table, together=False):
                 if story.recruit or story.reading:
                     return hero_card(story)

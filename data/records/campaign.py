@@ -1,6 +1,6 @@
 """A campaign, its players, and the cards that keep themselves up to date."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, TypeAlias
 
 from msgspec import Meta
 
@@ -8,6 +8,8 @@ from data.records.base import EVERYONE, Id, Record
 from rules import limits
 from rules.ozr.house import HouseRules
 from rules.values import Name
+
+Played: TypeAlias = Literal["adventurer", "hero", "book"]
 
 
 class Campaign(Record, frozen=True, kw_only=True):
@@ -33,7 +35,7 @@ class Player(Record, frozen=True, kw_only=True):
     undoable = False
 
     name: Name
-    last: Literal["adventurer", "hero"] = "adventurer"  # the kind of character played last
+    last: Played = "adventurer"
 
 
 class Posted(Record, frozen=True, kw_only=True):

@@ -20,11 +20,19 @@ MARKS = (WPN, SHD, PFS, SFKC, MDI, WCF1)
 _COUNTERS: dict[str, Counter] = {fold(each): each for each in COUNTERS} | {"vigour": "Vigor"}
 _AS_PRINTED = re.compile(r"\[?(?:(item|tag) )?(.+?)\]?", re.IGNORECASE)
 _COUNTED = re.compile(r"[+−-]?([0-9]{1,3}) ?(\D+)|(\D+?) ?[+−-]?([0-9]{1,3})")
+_WHOLE_MARK = re.compile(r"\[?(?:(?:gain|lose) )?(.+?)( living)?\]?", re.IGNORECASE)
 _CASTERS = ("druid", "wizard")
 
 
 def counter_named(typed: str) -> Counter | None:
     return _COUNTERS.get(fold(_read(typed)[1]))
+
+
+def unmarked(typed: str) -> tuple[str, bool]:
+    """A whole mark, as in "[Lose 2 Vigor living]": what it names, and whether it says living."""
+    found = _WHOLE_MARK.fullmatch(typed)
+    assert found
+    return found[1], bool(found[2])
 
 
 def counted(typed: str, amount: int) -> tuple[str, int]:

@@ -56,7 +56,7 @@ def test_faults_have_their_lines_and_exit_1(rushlight_book, capsys):
     assert rushlight_book("check", CELLAR.replace("Hit @ 5", "Wit @ 9")) == 1
     fault, total = capsys.readouterr().out.splitlines()
     assert fault.startswith("cellar.twee:11: [Wit @ 9] is impossible")
-    assert total == "1 fault."
+    assert total.startswith("1 fault. Check again")
 
 
 def test_book_text_is_neither_markup_nor_escapes(rushlight_book, capsys):

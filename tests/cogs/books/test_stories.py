@@ -68,7 +68,7 @@ async def test_a_reader_who_presses_anything_always_has_a_way_on(ann):
 async def test_a_page_shows_effects_chances_and_only_the_open_choices(ann, hall, begin):
     card = await begin(ann)
     assert card.buttons == ["Fight", "Talk", "Slip", "Search", "Hero"]
-    for words in "XP 0 → 3", "Wit @ 3 (85%): Talk", "Dex @ 4 (0%)", "another way with KEY":
+    for words in "XP 0 → 3", "Wit @ 3 (85%): Talk", "Dex @ 4 (will fail)", "another way with KEY":
         assert words in card.text
     assert "OATH" not in card.text
     await press(ann, card, "Search", "Back")
@@ -129,7 +129,7 @@ async def test_sfkc_is_offered_before_a_deadly_loss(ann, hall, begin, answer, wo
 
 async def test_die_inherit_reach_the_checkpoint_die_restart_and_win(game, ann, hall, begin):
     card = await press(ann, await begin(ann, "Oaf"), "Slip")
-    assert "inherits 3 XP" in card.text and card.buttons == ["New hero"]
+    assert "inherits 3 XP" in card.text and card.buttons == ["New hero", "Hero"]
     game.rolls(2, 1)
     await press(ann, card, "New hero", "Druid", "+1 Dex")
     assert card.buttons == ["+2 Vigor (1 XP)", "+1 WARD (1 XP)", "PFS (1 XP)", "Begin"]
@@ -137,12 +137,12 @@ async def test_die_inherit_reach_the_checkpoint_die_restart_and_win(game, ann, h
     assert "Photocopied" in card.text
     await press(ann, card, "Go on", "Jump")
     card = await ann.run("/book restart")
-    assert card.buttons == ["New hero", "Restart from checkpoint"]
+    assert card.buttons == ["New hero", "Restart from checkpoint", "Hero"]
     await ann.press(card, "Restart")
     assert "A road." in card.text and "XP 4 → 5" in card.text
     await ann.press(card, "Home")
     assert card.text.startswith("Victory: Hearth") and "2 of 2" in card.text
-    assert card.buttons == ["New hero"] and "inherit" not in card.text
+    assert card.buttons == ["New hero", "Hero"] and "inherit" not in card.text
     assert "Hearth" in (await ann.run("/book endings")).text
     assert "choose a class" in (await ann.run("/book restart")).text
 

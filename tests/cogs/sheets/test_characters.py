@@ -188,7 +188,16 @@ async def test_sitting_out(game, ann, bob, ref):
     assert [(await game.sheet(each))["coins"] for each in (ann, bob)] == [2, 6]
 
 
-async def test_a_reader_with_no_other_character_sees_their_books_hero(ann):
+async def test_a_books_hero_can_be_the_one_played_last(game, ann):
+    await game.give(ann)
     card = await ann.run("/book play")
     await ann.press(card, card.buttons[0])
     assert "Vigor" in (await ann.run("/sheet")).text
+    await ann.run("/rest")
+    assert "Maud" in (await ann.run("/sheet")).text
+
+
+async def test_a_heros_marks_may_be_typed_as_they_are_printed(game, ann):
+    await game.give(ann, "hero", items=["SHD"])
+    assert "XP 0 → 2" in (await ann.run("/hero gain", what="[Gain 2 XP]")).text
+    assert "Vigor 8 → 6" in (await ann.run("/hero lose", what="3 Vigor living")).text

@@ -1,0 +1,99 @@
+"""Coverage-guided fuzzing of the parsers, outside CI. Each must return or refuse, and quickly.
+
+    .venv/bin/pip install atheris
+    .venv/bin/python -m tests.fuzz dice|foes|book|imports [SECONDS]
+
+What it finds belongs among the tests of that parser.
+"""
+
+import json
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["rules", "data"]):
+    from data import books, content
+    from data.files.campaigns import read_campaign
+    from data.files.preparation import read_locations, read_monsters
+    from data.files.sheets import read_sheet, write_sheet
+    from rules import limits, notation
+    from rules.notation_odds import chances_at_least
+    from rules.ozr import monsters
+    from rules.ozr.foes_line import muster, reads_as_foes
+    from rules.refusal import Refusal
+    from rules.text import clean
+
+from tests.dice import seeded
+
+SHEET = {"kind": "adventurer", "name": "A", "luck": 1, "traits": ["Big"], "items": [{"name": "B"}]}
+CHARACTER = {"id": 1, "owner": 2, "chosen": 1, "sheet": {"kind": "hero", "name": "A"}}
+CAMPAIGN = {"kind": "campaign", "name": "A", "records": {"character": [CHARACTER]}}
+BOOK = """:: StoryTitle\nA\n:: StoryData\n{"start": "S"}
+:: Classes\nB: Hit 2, Dex 3, Wit 2, Vigor 8
+:: S {"position":"1,2"}\n[Gain Item K] [Lose 3 Vigor living] [[a|E]] [[E<-b]]
+[Must] [KARMA 2+] [No Tag O] [Hit @ 5] [[c->C]] else [[S]]
+:: C [checkpoint]\n[[E]]\n:: E [victory]\nd"""
+
+
+def dice(raw):
+    read = notation.read(clean(raw.decode(errors="replace"))[: limits.LINE])
+    totals = [roll.total for roll in notation.roll(seeded(0), read)]
+    assert all(0 < chance <= 1 for chance in chances_at_least(read, totals) or ())
+
+
+def foes(raw):
+    line, known = clean(raw.decode(errors="replace"))[: limits.TEXT], content.monsters()
+    reads_as_foes(line, known)
+    for foe in monsters.join((), muster(seeded(0), line, known[:5], known[5:])):
+        assert 0 < len(foe.name) <= limits.NAME
+
+
+def book(raw):
+    read, faults = books.read(raw)
+    if not faults:
+        books.class_odds(read, 0, 2, 0, lambda _: None)
+
+
+def imports(raw):
+    for read in read_monsters, read_locations, read_campaign:
+        with suppress(Refusal):
+            read(raw)
+    sheet, _ = read_sheet(raw)
+    try:
+        assert read_sheet(write_sheet(sheet))[0] == sheet
+    except Refusal as reason:
+        raise AssertionError("an exported sheet is refused") from reason
+
+
+SEEDS = {
+    dice: ["6x4d6kh3 + 2 - d% gold", "3d6!*10", "2d66dl1"],
+    foes: ["3 redcaps, ogre (4 hd) and 1d4+1 wolves; two bats x2"],
+    book: [BOOK],
+    imports: [
+        *map(json.dumps, (SHEET, CAMPAIGN, [{"name": "A", "table": list("abcdef"), "hd": 2}])),
+        'Title\nname;traits;hd;gear\n"A";Big, Quick;3;Spear\n',
+        "name,roll,encounter,foes\n" + "A,1,b,2 rats\n" * 6,
+    ],
+}
+
+
+def main(name, seconds="600"):
+    target = next(each for each in SEEDS if each.__name__ == name)
+
+    def attempt(raw):
+        with suppress(Refusal):
+            target(raw)
+
+    corpus = Path(tempfile.mkdtemp(prefix="rushlight-fuzz-"))
+    for number, seed in enumerate(SEEDS[target]):
+        (corpus / str(number)).write_text(seed, encoding="utf-8")
+    flags = f"-max_total_time={seconds}", "-timeout=5", f"-artifact_prefix={corpus}/"
+    atheris.Setup([name, *flags, "-max_len=2000", str(corpus)], attempt)
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
