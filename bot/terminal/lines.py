@@ -49,7 +49,12 @@ def split_options(text: str, options: Mapping[str, Option]) -> dict[str, str]:
         for label, end in zip(labels, ends[1:], strict=True)
     }
     free = [option for name, option in options.items() if name not in given]
-    given |= unlabelled(text[: ends[0]], free)
+    loose = [text[: ends[0]]]
+    for name, value in given.items():
+        if options[name].type in (int, bool):  # one word, as in "luck:3 advantage"
+            given[name], _, rest = value.partition(" ")
+            loose.append(rest)
+    given |= unlabelled(" ".join(loose), free)
     return {name: _unquoted(value) for name, value in given.items()}
 
 

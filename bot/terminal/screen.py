@@ -76,8 +76,11 @@ class Screen:
 
     def _rows(self, card: Card, numbers: Iterator[int]) -> Iterator[RenderableType]:
         def numbered(label: str, style: str = "", note: str = "") -> Text:
-            number = Text(f"[{next(numbers)}] ", "cyan")
-            return number + self._text(label, style) + self._text(note and f" ({note})", "dim")
+            said = (
+                self._text(label + " " * bool(note), style),
+                self._text(note and f"({note})", "dim"),
+            )
+            return Text.assemble((f"[{next(numbers)}] ", "cyan"), *said)
 
         for _, group in groupby(card.rows, _menu_of):
             entries: list[Text] = []

@@ -9,7 +9,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from data.files.encoding import decode
-from data.files.json_file import check_format, convert, read_json
+from data.files.json_file import check_format, convert, read_json, tidied
 from data.files.sheets import consistent
 from data.records.base import KINDS, Id, Record, new_id
 from data.records.campaign import Campaign, Player, Posted
@@ -21,7 +21,7 @@ from data.store.ledger import Ledger
 from rules import limits
 from rules.ozr.house import HouseRules
 from rules.refusal import Refusal
-from rules.text import clean_lines, shorten
+from rules.text import clean, clean_lines, fold, shorten
 from rules.values import Name
 
 FORMAT = 1
@@ -85,7 +85,7 @@ def write_campaign(ledger: Ledger) -> Export:
 
 def read_campaign(raw: bytes) -> Contents:
     given = read_json(decode(_unpacked(raw)), "a campaign", clean_lines)
-    if not isinstance(given, dict) or given.get("kind") != "campaign":
+    if not isinstance(given, dict) or fold(str(given.get("kind"))) != "campaign":
         raise Refusal("That file is not a campaign; use one from /campaign export.")
     check_format(given.get("format", FORMAT), FORMAT)
     head = convert(given, _Head, "That campaign")
@@ -98,7 +98,7 @@ def read_campaign(raw: bytes) -> Contents:
         raise Refusal("That campaign is dated in the future; export it again, unedited.")
     campaign = Campaign(
         id=new_id(),
-        name=" ".join(head.name.split()) or "Imported",
+        name=clean(head.name) or "Imported",
         referees=head.referees,
         rules=head.rules,
     )
@@ -126,7 +126,7 @@ def _records(name: str, rows: list[Any]) -> list[Record]:
     records = []
     for number, row in enumerate(rows, 1):
         where = f"That campaign's “{name}” number {number}"
-        record = convert(row, kind, where)
+        record = convert(tidied(row, clean), kind, where)
         if not _rightly_owned(record):
             raise Refusal(f"{where} has the wrong owner; export the campaign again, unedited.")
         records.append(

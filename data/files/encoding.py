@@ -1,6 +1,7 @@
 """Bytes to text, however an editor or a spreadsheet saved them."""
 
 import codecs
+import re
 
 from rules.refusal import Refusal
 
@@ -36,6 +37,11 @@ def decode(raw: bytes) -> str:
             continue
         return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
     raise Refusal("That file is not text that I can read; save it as UTF-8 and try again.")
+
+
+def unfenced(text: str) -> str:
+    """Text copied from a chat, without its code fence. Lines keep their numbers."""
+    return re.sub(r"^```\w* *$", "", text, flags=re.MULTILINE)
 
 
 def _likely_encodings(raw: bytes) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from data.files.encoding import unfenced
 from rules import limits
 from rules.refusal import Refusal
 from rules.text import clean, fold, shorten
@@ -29,9 +30,10 @@ _PLAIN_WORDS = {
 
 def read_json(text: str, what: str, tidy: Callable[[str], str] = clean) -> Any:
     """The file's values, with every string tidied and every key in lower case."""
+    text = unfenced(text)
     _check_nesting(text)
     try:
-        return _tidied(json.loads(text, strict=False, object_pairs_hook=_block), tidy)
+        return tidied(json.loads(text, strict=False, object_pairs_hook=_block), tidy)
     except json.JSONDecodeError as error:
         if not text.strip():
             raise Refusal(f"That file is empty; attach {what}.") from None
@@ -57,7 +59,7 @@ def convert(value: Any, kind: type[T], where: str) -> T:
 
 
 def check_format(found: object, newest: int) -> None:
-    if str(found) not in {str(number) for number in range(1, newest + 1)}:
+    if str(found).removesuffix(".0") not in {str(number) for number in range(1, newest + 1)}:
         raise Refusal(
             f"That file is in format “{shorten(str(found))}” and I read up to {newest}; "
             "ask the host to upgrade Rushlight."
@@ -89,9 +91,9 @@ def _block(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return block
 
 
-def _tidied(value: Any, tidy: Callable[[str], str]) -> Any:
+def tidied(value: Any, tidy: Callable[[str], str]) -> Any:
     if isinstance(value, dict):
-        return {key: _tidied(each, tidy) for key, each in value.items()}
+        return {key: tidied(each, tidy) for key, each in value.items()}
     if isinstance(value, list):
-        return [_tidied(each, tidy) for each in value]
+        return [tidied(each, tidy) for each in value]
     return tidy(value) if isinstance(value, str) else value

@@ -143,7 +143,14 @@ def _gathered(rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def _in_order(row: Row) -> Row:
-    row.cells["table"].sort(key=lambda cells: str(cells.get("roll", "")).strip()[:1])
+    entries = row.cells["table"]
+    rolls = [re.sub("[.,]0*$", "", fold(clean(str(each.get("roll", ""))))) for each in entries]
+    if any(rolls) and len(rolls) == TABLE_ENTRIES:
+        if sorted(rolls) != _FACES:
+            raise Refusal(
+                f"{row.where}: Its rolls must be 1 to 6, once each. Nothing was imported."
+            )
+        row.cells["table"] = [entries[rolls.index(face)] for face in _FACES]
     return row
 
 

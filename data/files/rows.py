@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from data.files.encoding import decode
+from data.files.encoding import decode, unfenced
 from data.files.json_file import read_json
 from rules.refusal import Refusal
 from rules.text import clean, fold, shorten
 
 _DELIMITERS = ",;\t|"
+_SUMS = ("total", "totals", "sum", "grandtotal")
 _TITLE_LINES = 30  # that may come before the header
 
 
@@ -27,7 +28,7 @@ def heading(text: str) -> str:
 
 def read_rows(raw: bytes, aliases: Mapping[str, str]) -> Iterator[Row]:
     """`aliases` maps other headings to the usual ones. Some column must be the name."""
-    text = decode(raw)
+    text = unfenced(decode(raw))
     if not text.strip():
         raise Refusal("That file is empty; attach a CSV or JSON file with a “name” column.")
     if re.match(r'\s*(\{\s*["“}]|\[\s*[{\]"])', text):
@@ -76,6 +77,10 @@ def _csv_rows(text: str, aliases: Mapping[str, str]) -> Iterator[Row]:
                 f"holds “{clean(delimiter) or 'tab'}”."
             )
         row = {names[at]: cell for at, cell in filled.items() if names[at]}
+        if fold(row.get("name", "")).rstrip(":") in _SUMS:
+            raise Refusal(
+                f"Line {line} looks like a spreadsheet's sum; remove it and import again."
+            )
         if row and headings(cells[: len(names)]) != names:
             yield Row(f"Line {line}", row)
 

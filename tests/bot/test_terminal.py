@@ -50,6 +50,8 @@ async def play(path, *lines):
     [
         ("/save luck:3", {"luck": 3}),
         ("/SAVE Luck: 3 reason: a leap: over fire", {"luck": 3, "reason": "a leap: over fire"}),
+        ("/save luck:3 advantage", {"luck": 3, "advantage": True}),
+        ("/hit @ 5", {"difficulty": 5}),
         ("/save adv", {"advantage": True}),
         ('/save reason:"bad luck:3"', {"reason": "bad luck:3"}),
         ("/roll 2d6 + 1 private", {"dice": "2d6 + 1", "private": True}),

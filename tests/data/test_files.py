@@ -92,6 +92,7 @@ def test_export_then_import_changes_nothing(sheet):
     "text",
     [
         "Name;Traits;Hit Dice;Gear\nZoë;Big, Quick;;Spear\nGhoul;;3,0;\n",
+        f"```csv\n{NPCS}```",
         "NAME\tTRAITS\tHD\tGEAR\nZoë\tBig; Quick\t\tSpear\nGhoul\t\t3 HD",
         "sep=;\nMy monsters;;;\n;;;\nname;traits;hd;gear\n\nZoë;Big, Quick;;Spear\n;;;\nGhoul;;3+1;",
         ',"name" , "traits" ,"hd","gear",\n,"Zoë" , "Big\nQuick","", "Spear",\n,"Ghoul",,"3.0",,',
@@ -115,6 +116,7 @@ def test_monsters_however_they_are_saved(text):
         ('name,traits\nRat,"Big\nBat,Small', "Line 2 has a stray or unclosed quote"),
         ("name\nRat\nRAT", "Line 3: Line 2 has the name"),
         ("name;traits\nRat;a,b,c,d,e,f,g", "Line 2: The limit is 6 traits"),
+        ("name,hd\nRat,1\nTotal,1", "Line 3 looks like a spreadsheet's sum"),
         ("name,hd,Hit dice\nRat,1,2", "two columns"),
         ('[{"name": "Rat"}, 4]', "Entry 2"),
         ("name\n" + "\n".join(f"Rat {n}" for n in range(1001)), "Line 1002: The limit is 1,000"),
@@ -150,3 +152,10 @@ def test_a_location_in_one_row_or_six(text):
 def test_a_table_needs_six_entries():
     with pytest.raises(Refusal, match=r"Line 2: A table needs 6 entries and this has 2"):
         read_locations(b"name,1,2\nMill,a,b")
+
+
+@pytest.mark.parametrize("first", ["2", "n/a", "", "7"])
+def test_a_tables_rolls_are_never_guessed(first):
+    rows = "".join(f"Mill,{roll},Thing\n" for roll in [first, *"23456"])
+    with pytest.raises(Refusal, match="Line 2: Its rolls must be 1 to 6"):
+        read_locations(f"name,roll,entry\n{rows}".encode())

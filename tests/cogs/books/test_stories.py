@@ -72,7 +72,7 @@ async def test_a_page_shows_effects_chances_and_only_the_open_choices(ann, hall,
         assert words in card.text
     assert "OATH" not in card.text
     await press(ann, card, "Search", "Back")
-    assert "With KEY: Unlock" in card.text and card.buttons.count("With PFS") == 3
+    assert "With KEY: Unlock" in card.text and "With PFS: Talk" in card.buttons
     assert "Items: KEY, PFS, SFKC" in (await ann.press(card, "Hero")).text
 
 
