@@ -46,7 +46,9 @@ def draw(book: Book) -> bytes:
     # Graphviz sees numbers for names. The start comes first, which puts it at the top.
     nodes: dict[str, int] = {}
     for passage in sorted(book.passages.values(), key=lambda page: page.name != book.start):
-        kind = "start" if passage.name == book.start else "checkpoint" * passage.checkpoint
+        kind = (
+            "start" if passage.name == book.start else ("checkpoint" if passage.checkpoint else "")
+        )
         _add_node(graph, nodes, passage, passage.ending or kind)
     for passage in book.passages.values():
         for choice in passage.choices:
@@ -94,7 +96,7 @@ def _add_edges(
             look["label"] = _label([f" {_text(shorten(mark, 26))} " for mark in marks])
         graph.add_edge(nodes[passage.name], nodes[target], tooltip=_tooltip(choice.label), **look)
 
-    marks = ["Must"] * choice.must + [str(gate) for gate in choice.gates]
+    marks = (["Must"] if choice.must else []) + [str(gate) for gate in choice.gates]
     if choice.trial:
         add(choice.target, [*marks, str(choice.trial)], _SUCCESS, "bold")
         add(choice.trial.otherwise, [str(choice.trial), "failed"], _FAILURE, "dashed")

@@ -12,32 +12,44 @@ _REMEMBERED = 1_000
 
 
 @dataclass
-class _Newest:
+class _Message:
     order: int
-    card: Card
+    card: Card  # the newest
+    sending: int = 0
+    stale: bool = False  # an older card may have been applied last
 
 
 class Edits:
     """A server's clicks all reach one process, so this needs no database."""
 
     def __init__(self) -> None:
-        self._newest: dict[int, _Newest] = {}
+        self._messages: dict[int, _Message] = {}
 
-    def offer(self, message: int, order: int, card: Card) -> _Newest:
+    def offer(self, id: int, order: int, card: Card) -> _Message:
         """Say what a message should show. Do it before any wait, as soon as that is known."""
-        newest = self._newest.pop(message, None) or _Newest(order, card)
-        if order > newest.order:
-            newest.order, newest.card = order, card
+        message = self._messages.pop(id, None) or _Message(order, card)
+        if order > message.order:
+            message.order, message.card = order, card
         if not card.files:
-            self._newest[message] = newest
-        if len(self._newest) > _REMEMBERED:
-            del self._newest[next(iter(self._newest))]
-        return newest
+            self._messages[id] = message
+        if len(self._messages) > _REMEMBERED:
+            del self._messages[next(iter(self._messages))]
+        return message
 
-    async def show(self, message: int, order: int, card: Card, send: Send) -> None:
-        """Whoever finds that what they sent is no longer the newest sends again."""
-        newest = self.offer(message, order, card)
-        sent = None
-        while sent is not newest.card:
-            sent = newest.card
-            await send(sent)
+    async def show(self, id: int, order: int, card: Card, send: Send, *, owed: bool) -> None:
+        """A click is `owed` a response. Other edits leave it to whoever is sending already.
+
+        So a message that Discord limits (as it does those over an hour old) has no queue of edits.
+        """
+        message = self.offer(id, order, card)
+        wanted = owed or not message.sending
+        while wanted:
+            sent = message.card
+            message.stale &= message.sending > 0
+            message.sending += 1
+            try:
+                await send(sent)
+            finally:
+                message.sending -= 1
+                message.stale |= sent is not message.card
+            wanted = message.stale and not message.sending

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine, Iterator
+from collections.abc import Awaitable, Coroutine, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -22,6 +22,7 @@ PATIENCE = 1.5  # seconds of Discord's 3 that pass before we defer
 
 _FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 _ALREADY_ACKNOWLEDGED = 40060
+_UNHEARD = "Discord would not let me post that, so nobody has seen it; tell them yourself."
 _DONE = Card("", ["Done."], private=True)
 
 
@@ -53,14 +54,19 @@ class Answer:
                 await self._open(reply)
         elif outcome.in_place:
             with _logged():
-                await self.edits.show(self.caller.message, outcome.order, reply.card, self._update)
+                await self.edits.show(
+                    self.caller.message, outcome.order, reply.card, self._update, owed=True
+                )
         else:
             await self._post(reply)
         for post in outcome.posts:
             await self._post(post)
         for card in outcome.announcements:
-            with _logged():
+            try:
                 await self._announce(card)
+            except _FAILURES as error:
+                _log(error)
+                await self.deliver(Outcome.refused(_UNHEARD))
         await self._edit_live(outcome.edits, outcome.order)
 
     async def _defer(self) -> None:
@@ -132,17 +138,17 @@ class Answer:
     async def _edit(self, edit: Edit, order: int) -> None:
         channel = self.interaction.client.get_partial_messageable(edit.posted.channel)
         message = channel.get_partial_message(edit.posted.message)
-        with _logged():
-            try:
-                await self.edits.show(
-                    message.id,
-                    order,
-                    edit.card,
-                    lambda card: message.edit(**render.message(card, editing=True)),
-                )
-            except (discord.NotFound, discord.Forbidden):
-                # Discord bans hosts that keep being refused, so stop following it.
-                await self.path.lost(self.caller, edit)
+
+        def send(card: Card) -> Awaitable[object]:
+            return message.edit(**render.message(card, editing=True))
+
+        try:
+            await self.edits.show(message.id, order, edit.card, send, owed=False)
+        except _FAILURES as error:
+            _log(error)
+            # Discord bans hosts that keep being refused, so a lost card is not tried again.
+            lost = isinstance(error, discord.NotFound | discord.Forbidden)
+            await self.path.missed(self.caller, edit, lost=lost)
 
 
 @contextmanager

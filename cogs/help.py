@@ -28,7 +28,7 @@ def _pages() -> dict[str, HelpPage]:
 
     lines = [f"**/{name}** {each.description}" for name, each in sorted(all_commands().items())]
     wares = [
-        f"{ware.name}{f' ×{ware.quantity}' * (ware.quantity > 1)}: **{ware.price}**"
+        f"{ware.name}{f' ×{ware.quantity}' if ware.quantity > 1 else ''}: **{ware.price}**"
         for ware in lists.WARES
     ]
     return help_pages() | {
@@ -78,7 +78,7 @@ def _search(word: str) -> Card:
         raise Refusal(f"The help says nothing of “{word}”; try /help for its topics.")
     lines, last = [], ""
     for title, line in hits[:_FOUND]:
-        lines += [*[small(title)] * (title != last), _styled(line)]
+        lines += [*([small(title)] if title != last else []), _styled(line)]
         last = title
     return Card(f"Help on “{word}”", lines, [_topics()], private=True)
 

@@ -32,7 +32,7 @@ class Journal(GroupCog, name="journal", description="What has happened in this c
     def export(self, table: Table) -> Card:
         content = table.look(_as_markdown, table.referee)
         file = attachment(table, file_name(table.campaign.name, "journal.md"), content)
-        lines = ["It holds the referees' secrets."] * table.referee
+        lines = ["It holds the referees' secrets."] if table.referee else []
         return Card(f"The journal of {table.campaign.name}", lines, private=True, files=[file])
 
 
@@ -58,14 +58,15 @@ def page(table: Table, before: int) -> Card:
             text = shorten(text, limits.TEXT + 2 * limits.NAME)
             lines.append(f"{struck(text)} (undone)" if entry.undone else text)
     buttons = [Button("Earlier", page.to(shown[-1].id))] if entries[_PAGE:] else []
-    buttons += [Button("Latest", page.to(0))] * bool(before)
+    if before:
+        buttons.append(Button("Latest", page.to(0)))
     empty = ["Nothing has happened yet."]
     return Card("Journal", lines or empty, [buttons], private=True, view=page.to(before))
 
 
 def _parts(entry: Entry, reader: int, referee: bool) -> Iterator[str]:
     if entry.text and (not entry.private or entry.author == reader):
-        yield entry.text.replace("\n", " · ") + " (private)" * entry.private
+        yield entry.text.replace("\n", " · ") + (" (private)" if entry.private else "")
     if entry.secret and referee:
         yield entry.secret.replace("\n", " · ") + " (referees only)"
 
@@ -80,7 +81,8 @@ def _as_markdown(ledger: Ledger, referee: bool) -> bytes:
                 day = f"{when:%Y-%m-%d}"
                 text += f"\n## {day}\n\n".encode()
             by = f" ({names[entry.author]})" if entry.author in names else ""
-            text += f"- {when:%H:%M}{_inert(f'{by} {part}')}{' (undone)' * entry.undone}\n".encode()
+            undone = " (undone)" if entry.undone else ""
+            text += f"- {when:%H:%M}{_inert(f'{by} {part}')}{undone}\n".encode()
     return bytes(text)
 
 

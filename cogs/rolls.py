@@ -26,7 +26,7 @@ class Rolls(Cog):
         read = notation.read(dice)
         rolls = notation.roll(table.dice, read)
         odds = chances_at_least(read, [each.total for each in rolls])
-        lines = [read.comment] * bool(read.comment)
+        lines = [read.comment] if read.comment else []
         for at, each in enumerate(rolls):
             lines.append(f"{_arithmetic(read, each)} = {bold(f'{each.total:,}')}")
             if odds:

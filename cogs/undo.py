@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+import msgspec
 from discord.ext.commands import Cog
 
 from cogs.core.actions import action, gone
@@ -13,18 +14,19 @@ from cogs.gamebook.attempts import attempt_card
 from cogs.gamebook.words import counters
 from cogs.ozr import saves, words
 from cogs.ozr.harm import harm_card
-from cogs.referee import fight
+from cogs.referee import calls, fight
 from cogs.sheets.characters import sheet_file
-from data.records.base import KINDS, Record
+from data.records.base import EVERYONE, KINDS, Record
 from data.records.characters import Character, Save
 from data.records.entry import Entry
 from data.records.gamebook import Attempt
-from data.records.referee import Encounter
+from data.records.referee import Call, Encounter
 from data.store import journal
 from rules.ozr.adventurer import Adventurer
 from rules.refusal import Refusal
 from rules.text import shorten
 
+_LOOKED_BACK = 20  # entries, for a change that lies behind some rolls
 _REOPENED = 3  # cards at most
 
 
@@ -38,14 +40,15 @@ class Undo(Cog):
         author = player or table.person
         if author.id != table.user:
             table.require_referee()
-        entry = journal.last_undoable(table.ledger, author.id, ("change", "roll"))
+        entries = journal.undoable(table.ledger, author.id, _LOOKED_BACK)
+        entry = entries[0] if entries else None
         if not entry and player and not table.player(player.id):
             raise Refusal(f"{player.name} has not played here; name a player, not a character.")
         if not entry:
             other = "; name a “player” to undo theirs" if table.referee else "; see /journal show"
             raise Refusal(f"{author.name} has nothing left to undo here{other}.")
         if entry.kind == "roll" and not table.referee:
-            earlier = journal.last_undoable(table.ledger, author.id, ("change",))
+            earlier = next((each for each in entries if each.kind == "change"), None)
             if earlier and _made_by(table, earlier):
                 earlier = None  # one stray tap must not cost a sheet
             raise Detour(
@@ -71,18 +74,34 @@ def take_back(table: Table, id: int) -> Card:
             "What that changed has changed again since; undo the later change first, "
             "or correct it with /character edit."
         )
+    _require_nothing_rests_on(table, entry)
     files = [sheet_file(each) for each in _made_by(table, entry)]
-    lines = _restore(table, entry) + [small("/character import reads this file.")] * bool(files)
+    lines = _restore(table, entry)
+    if files:
+        lines.append(small("/character import reads this file."))
     journal.mark_undone(table.ledger, entry)
     hidden = entry.private or not entry.text
     # The entry itself stays in the journal, struck out, so this one need not repeat it.
-    table.log(*[f"{table.caller.name} takes something back"] * (not hidden), kind="final")
+    table.log("" if hidden else f"{table.caller.name} takes something back", kind="final")
     if entry.kind == "roll":
         lines.append(small("The dice stay in the journal."))
     told = (
         _gist(entry, 150) if entry.author == table.user or not entry.private else "a private roll"
     )
     return Card(f"Taken back: {told}", lines, private=hidden, fresh=True, files=files)
+
+
+def _require_nothing_rests_on(table: Table, entry: Entry) -> None:
+    """Later play may depend on a record without having changed it."""
+    for change in entry.changes:
+        call = change.kind == Call.kind and not change.before and table.get(Call, change.id)
+        if call and calls.roll_of(table, call).saves:
+            raise Refusal("Saves have been rolled for it; undo those first, with /undo player:.")
+        if change.kind == Encounter.kind and change.before:
+            channel = msgspec.json.decode(change.before, type=Encounter).channel
+            others = (each for each in table.owned(Encounter, EVERYONE) if each.id != change.id)
+            if any(each.channel == channel for each in others):
+                raise Refusal("Another encounter has begun in that channel; end it first.")
 
 
 def _made_by(table: Table, entry: Entry) -> list[Character]:
@@ -102,12 +121,13 @@ def _restore(table: Table, entry: Entry) -> list[str]:
     lines = []
     for now, was in pairs:
         if isinstance(now, Character) and isinstance(was, Character):
-            changed = ["alive again"] * (was.sheet.alive > now.sheet.alive)
+            changed = ["alive again"] if was.sheet.alive > now.sheet.alive else []
             if isinstance(was.sheet, Adventurer):
                 changed += words.changes(now.adventurer, was.sheet)
             elif now.hero.vigor != was.hero.vigor or now.hero.xp != was.hero.xp:
                 changed.append(counters(was.hero))
-            lines += [f"{bold(was.name)}: {', '.join(changed)}"] * bool(changed)
+            if changed:
+                lines.append(f"{bold(was.name)}: {', '.join(changed)}")
     return lines
 
 

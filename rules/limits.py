@@ -41,6 +41,7 @@ LOCATIONS = 500  # locations in a campaign
 TERRAINS = 50  # terrains in a campaign
 TURNS = 144  # exploration turns in one command
 DAYS = 365  # days passed in one command
+RECORDS = 50_000  # saves, stories or other records of one kind in an imported campaign
 SAFETY = 100  # lines and veils in a campaign
 REFEREES = 25  # named referees of a campaign
 CAMPAIGNS = 25  # campaigns on a server

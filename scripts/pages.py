@@ -53,13 +53,13 @@ def reference() -> str:
         usage = "".join(
             f" <{each.name}>" if each.required else f" [{each.name}]" for each in options
         )
-        who = " Referees only." * spec.referee
+        who = " Referees only." if spec.referee else ""
         lines += [
             "",
             f"### `/{name}{usage}`",
             "",
             f"{command.description}.{who}",
-            *[""] * bool(options),
+            *([""] if options else []),
         ]
         lines += [f"- `{each.name}` ({_takes(each)}): {each.description}" for each in options]
     return "\n".join([*lines, "", "## Limits", *_limits(), ""])
@@ -68,7 +68,9 @@ def reference() -> str:
 def rules() -> str:
     lucks = range(1, 6)
     wares = (
-        ", ".join(f"{w.name}{f' ({w.quantity})' * (w.quantity > 1)} {w.price}" for w in group)
+        ", ".join(
+            f"{w.name}{f' ({w.quantity})' if w.quantity > 1 else ''} {w.price}" for w in group
+        )
         for group in (lists.WEAPONS, lists.EQUIPMENT)
     )
     lines = [
@@ -143,7 +145,7 @@ def _marked(lines: tuple[str, ...]) -> list[str]:
     bolded = [re.sub(r"^(Ruling|Ours)\b", r"**\1**", line) for line in lines]
     following = [*bolded[1:], ""]
     return [
-        line + "\\" * bool(line and next_line)
+        line + ("\\" if line and next_line else "")
         for line, next_line in zip(bolded, following, strict=True)
     ]
 

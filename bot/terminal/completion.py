@@ -48,7 +48,8 @@ class Completions(Completer):
         ]
         labels = [each for each in re.finditer(r" ([a-z_-]+): *", typed) if each[1] in options]
         if not labels:
-            return found + _paths(text) * any(each.type is Upload for each in options.values())
+            takes_file = any(each.type is Upload for each in options.values())
+            return found + _paths(text) if takes_file else found
         option, value = options[labels[-1][1]], typed[labels[-1].end() :]
         if option.type is Upload:
             return _paths(value)

@@ -77,7 +77,7 @@ class Screen:
     def _rows(self, card: Card, numbers: Iterator[int]) -> Iterator[RenderableType]:
         def numbered(label: str, style: str = "", note: str = "") -> Text:
             said = (
-                self._text(label + " " * bool(note), style),
+                self._text(label + (" " if note else ""), style),
                 self._text(note and f"({note})", "dim"),
             )
             return Text.assemble((f"[{next(numbers)}] ", "cyan"), *said)

@@ -82,7 +82,7 @@ def _upgrades(hero: Hero, to: To) -> Card:
 def _test(reading: Reading, to: To, hint: bool) -> Card:
     assert reading.test and reading.choice
     card = rolls.card(reading.test, to, hint)
-    notes = words.change_lines(reading.changes) + [small(_REVISED)] * reading.revised
+    notes = words.change_lines(reading.changes) + ([small(_REVISED)] if reading.revised else [])
     lines = [reading.choice.label, *card.lines, *notes, small(_status(reading.hero))]
     return replace(card, lines=lines)
 
@@ -135,7 +135,7 @@ def _choice_rows(book: Book, reading: Reading, to: To) -> list[Row]:
     offered = ways(book, reading)
     several = sum(way.pfs for way in offered) > 1
     for way, choice in offered.items():
-        label = "With PFS" + f": {choice.label}" * several if way.pfs else choice.label
+        label = "With PFS" + (f": {choice.label}" if several else "") if way.pfs else choice.label
         button = Button(label, way.action(to), "plain" if way.pfs else "main")
         rows.setdefault(way.key, []).append(button)
     sfkc = [Button("Use SFKC", to("sfkc", 0))] if holds(reading.hero, SFKC) else []

@@ -10,9 +10,9 @@ from cogs.core.fit import fit
 from cogs.core.table import Table
 from data.records.base import EVERYONE, new_id
 from data.records.campaign import Posted
-from data.store.ledger import Ledger
 from rules.refusal import Refusal
 
+_WITHDRAWN = Card("", ["This card was withdrawn."])
 _MOVED = Card("", ["This card continues further down."])
 
 
@@ -31,10 +31,13 @@ def redraw(table: Table) -> list[Edit]:
             card = perform(table, posted.view)
         except Refusal:
             table.delete(posted)
+            if posted.has_controls:
+                edits.append(Edit(posted, _WITHDRAWN))
             continue
         assert isinstance(card, Card)
         if _digest(card) != posted.digest:
-            edits.append(Edit(table.put(replace(posted, digest=_digest(card))), fit(card)))
+            drawn = replace(posted, digest=_digest(card), has_controls=bool(card.rows))
+            edits.append(Edit(table.put(drawn), fit(card)))
         if not card.live:
             table.delete(posted)
     return edits
@@ -45,7 +48,13 @@ def follow(table: Table, card: Card) -> tuple[Posted, list[Edit]]:
     here = card.view, table.caller.channel
     older = [each for each in table.owned(Posted, EVERYONE) if (each.view, each.channel) == here]
     table.delete(*older)
-    posted = Posted(id=new_id(), view=card.view, channel=here[1], digest=_digest(card))
+    posted = Posted(
+        id=new_id(),
+        view=card.view,
+        channel=here[1],
+        digest=_digest(card),
+        has_controls=bool(card.rows),
+    )
     return table.add(posted), [Edit(each, _MOVED) for each in older if each.message]
 
 
@@ -56,9 +65,12 @@ def landed(table: Table, id: int, message: int) -> list[Edit]:
     return redraw(table)
 
 
-def forget(ledger: Ledger, id: int) -> None:
-    if posted := ledger.get(Posted, id):
-        ledger.delete(posted)
+def missed(table: Table, id: int, lost: bool) -> None:
+    """Stop following a card that is lost. Any other is tried again at the next change."""
+    if (posted := table.get(Posted, id)) and lost:
+        table.delete(posted)
+    elif posted:
+        table.put(replace(posted, digest=""))
 
 
 def _digest(card: Card) -> str:

@@ -125,10 +125,10 @@ class Path:
         except Refusal:  # the store has logged why; the card's own buttons still redraw it
             return [], 0
 
-    async def lost(self, caller: Caller, edit: live.Edit) -> None:
-        """Say that a live card's message is gone."""
+    async def missed(self, caller: Caller, edit: live.Edit, *, lost: bool) -> None:
+        """Say that a live card could not be edited, and whether its message is gone for good."""
         with suppress(Refusal):
-            await self.store.write(caller.place, lambda ledger: live.forget(ledger, edit.posted.id))
+            await self._run(caller, lambda table: live.missed(table, edit.posted.id, lost))
 
     async def _run(self, caller: Caller, handle: Callable[[Table], T]) -> T:
         ready: dict[object, Any] = {}
@@ -150,8 +150,6 @@ class Path:
             return Outcome(reply)
         in_place = reply.private == on_private and not reply.fresh
         edits = live.redraw(table) if _journal(table, reply) else []
-        if table.caller.blind:
-            edits = [edit for edit in edits if edit.posted.channel != table.caller.channel]
         if in_place and reply.live:
             edits = [edit for edit in edits if edit.posted.message != table.caller.message]
 
@@ -159,17 +157,15 @@ class Path:
             if not card.live:
                 return Post(fit(card, page))
             posted, moved = live.follow(table, card)
-            edits.extend(moved * (not table.caller.blind))
+            edits.extend(moved)
             return Post(fit(card, page), posted.id)
 
-        return Outcome(
-            Post(fit(reply, page)) if in_place else post(reply, page),
-            in_place,
-            [post(card) for card in table.posts],
-            [fit(card) for card in table.announcements],
-            edits,
-            next(self._order),
-        )
+        first = Post(fit(reply, page)) if in_place else post(reply, page)
+        posts = [post(card) for card in table.posts]
+        if table.caller.blind:
+            edits = [edit for edit in edits if edit.posted.channel != table.caller.channel]
+        announcements = [fit(card) for card in table.announcements]
+        return Outcome(first, in_place, posts, announcements, edits, next(self._order))
 
 
 async def _answer(work: Awaitable[Outcome], ways_on: Callable[[], list[Button]] = list) -> Outcome:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from cogs.core.cards import Card
 from cogs.core.markup import plain
+from data.records.base import Record
 from data.records.campaign import Campaign, Player
 from data.records.entry import EntryKind
 from data.store.ledger import Ledger, Place
@@ -108,6 +109,10 @@ class Table:
     def dice(self, sides: int) -> int:
         self.notes.rolled = True
         return self._dice(sides)
+
+    def make_room(self, records: Sequence[Record], limit: int) -> None:
+        """Delete the oldest of these, so that one more fits within the limit."""
+        self.delete(*records[: max(len(records) + 1 - limit, 0)])
 
     # Who is asking
 

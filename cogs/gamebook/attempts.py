@@ -163,7 +163,7 @@ def _keep(table: Table, who: Character | None, test: AnyTest, wpn: bool | None =
         same_kind = type(each.test) is type(test) and each.character == character
         if same_kind and not (isinstance(each.test, WitTest) and each.test.open):
             table.delete(each)
-    table.delete(*table.owned(Attempt, owner)[: 1 - limits.OFFERS])
+    table.make_room(table.owned(Attempt, owner), limits.OFFERS)
     return table.add(Attempt(id=new_id(), owner=owner, character=character, wpn=wpn, test=test))
 
 

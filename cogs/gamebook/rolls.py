@@ -46,7 +46,7 @@ def card(test: AnyTest, to: To, hint: bool = False) -> Card:
 def headline(test: AnyTest) -> str:
     if isinstance(test, WitTest) and test.open:
         return f"{name(test)}: {count(test.actions_left, 'action')} left"
-    return f"{verdict(test.success)}{' so far' * test.open}: {name(test)}"
+    return f"{verdict(test.success)}{' so far' if test.open else ''}: {name(test)}"
 
 
 def name(test: AnyTest) -> str:

@@ -48,7 +48,8 @@ def sheet_lines(hero: Hero) -> list[str]:
     for heading, names in ("Items", hero.items), ("Tags", hero.tags):
         held = [name if n == 1 else f"{name} ×{n}" for name, n in Counter(names).items()]
         lines += [f"{bold(heading)}: {', '.join(held)}"] if held else []
-    lines += [small("WARD adds to Dex tests, and KARMA takes away")] * bool(hero.ward or hero.karma)
+    if hero.ward or hero.karma:
+        lines.append(small("WARD adds to Dex tests, and KARMA takes away"))
     return lines + [small(f"{name}: {use}") for name, use in MEANINGS.items() if holds(hero, name)]
 
 

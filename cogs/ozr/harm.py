@@ -58,16 +58,17 @@ def harm_card(table: Table, character: Character, origin: int, news: str = "") -
     if not sheet.alive:
         lines, rows = ["A new adventurer can join at once."], [roster.NEW_ADVENTURER]
     if save := _save_behind(table, character, origin):
-        return save_card(character, save, [news * (news != save.outcome), *lines], rows)
+        return save_card(character, save, lines if news == save.outcome else [news, *lines], rows)
     state = f"suffers {sheet.harms[0].kind}" if sheet.harms else "has taken the harm"
     title = f"{character.name} {state if sheet.alive else 'is dead'}"
     return Card(title, [line for line in (news, *lines) if line], rows, "bad" if rows else "plain")
 
 
 def lapse_offers(table: Table, character: Character) -> None:
+    """Answered offers are marked too, so that no undo can open one again."""
     for save in table.owned(Save, character.owner):
-        if save.open and save.character == character.id:
-            table.put(replace(save, open=False))
+        if save.character == character.id:
+            table.put(replace(save, open=False, lapsed=True))
 
 
 @action("harm")
@@ -124,7 +125,7 @@ def _choice(character: Character, origin: int) -> tuple[list[str], list[Row]]:
     lines = [f"{bold(debt.kind.capitalize())}: {ask}"]
     if len(sheet.harms) > 1:
         lines.append(f"{len(sheet.harms)} harms are waiting, and the oldest comes first.")
-    buttons = [Button("Spend 1 luck", avoid.to(*ids), "main")] * (sheet.luck > 0)
+    buttons = [Button("Spend 1 luck", avoid.to(*ids), "main")] if sheet.luck > 0 else []
     if harm.can_die(sheet):
         buttons.append(
             Button("Nothing fits: die" if losses else "Die", confirm_death.to(*ids), "danger")
@@ -152,7 +153,7 @@ def _settle(
     character, changed = words.update(table, character, after)
     kind = before.harms[0].kind
     news = f"{kind.capitalize()}: {', '.join(changed) or 'dismissed by the referee'}"
-    if lucky := after.luck < before.luck:
+    if lucky := rule is harm.avoid:
         news = f"Luck turned the {kind} aside. {changed[0]}"
     if not after.alive:
         news = f"{character.name} dies of {kind}"

@@ -101,7 +101,7 @@ def standing(table: Table, character: Character, save: Save) -> Card:
         return save_card(character, save, [], [])
     buyable = can_buy(save.roll, character.adventurer.luck)
     buttons = [
-        *[Button("Spend 1 luck", buy.to(save.id), "main")] * buyable,
+        *([Button("Spend 1 luck", buy.to(save.id), "main")] if buyable else []),
         Button("Injury", take_harm.to(save.id, "injury"), "danger"),
         Button("Exhaustion", take_harm.to(save.id, "exhaustion"), "danger"),
         Button("Other consequence", accept.to(save.id)),
@@ -149,11 +149,14 @@ def _sheetless(table: Table, luck: int, advantage: bool, reason: str) -> Card:
     thrown = roll_save(table.dice, luck, advantage)
     title = f"{table.caller.name}: {verdict(thrown.success)}"
     table.log(f"{title}, {words.roll_line(thrown)}{reason and f' ({reason})'}")
-    lines = [reason] * bool(reason) + words.roll_lines(thrown)
+    lines = ([reason] if reason else []) + words.roll_lines(thrown)
     if newcomer := not table.owned(Character, table.user):
         lines.append(small("With an adventurer, I keep your luck for you."))
     return Card(
-        title, lines, [roster.NEW_ADVENTURER] * newcomer, "good" if thrown.success else "bad"
+        title,
+        lines,
+        [roster.NEW_ADVENTURER] if newcomer else [],
+        "good" if thrown.success else "bad",
     )
 
 
@@ -183,5 +186,5 @@ def _make_room(table: Table, character: Character) -> None:
     shown = {call.id for call in table.owned(Call, EVERYONE)}
     owed = {harm.id for harm in character.adventurer.harms}
     spare = [save for save in saves if save.parent not in shown and save.id not in owed]
-    table.delete(*[save for save in spare if save.open][: 1 - limits.OFFERS])
-    table.delete(*[save for save in spare if not save.open][: 1 - _FINISHED_KEPT])
+    table.make_room([save for save in spare if save.open], limits.OFFERS)
+    table.make_room([save for save in spare if not save.open], _FINISHED_KEPT)

@@ -36,7 +36,7 @@ def sheet_card(table: Table, character: Character, news: Sequence[str] = ()) -> 
         f"{bold('Coins')} {sheet.coins:,}",
         f"{bold('Traits')} {', '.join(map(words.trait_text, sheet.traits)) or 'none'}",
         sheet.harms and f"{bold('Harm to settle')} {', '.join(each.kind for each in sheet.harms)}",
-        bold("Items") + " none" * (not sheet.items),
+        bold("Items") + ("" if sheet.items else " none"),
         *(f"• {words.item_text(item)}" for item in sheet.items),
         small(roster.played_by(table, character)),
     ]
@@ -76,7 +76,7 @@ def choice_rows(character: Character, shared: bool = False) -> list[Row]:
             [words.option_for(each, "") for each in crossed_out(sheet.traits)],
         ),
     }
-    who = f"{shorten(character.name, 20)}: " * shared
+    who = f"{shorten(character.name, 20)}: " if shared else ""
     return [
         Menu(
             who + menus[what][0],
@@ -148,15 +148,15 @@ def settle_harm(table: Table, id: int) -> Card:
 def _buttons(character: Character) -> list[Button]:
     id, sheet, save = character.id, character.adventurer, new_id()
     return [
-        *[Button("Settle harm", settle_harm.to(id), "danger")] * bool(sheet.harms),
-        *[Button("Choose for me", roll_the_rest.to(id))] * bool(due(sheet).keys() & _TAKE),
+        *([Button("Settle harm", settle_harm.to(id), "danger")] if sheet.harms else []),
+        *([Button("Choose for me", roll_the_rest.to(id))] if due(sheet).keys() & _TAKE else []),
         Button("Roll a save", roll_save.to(id, save, False), "main"),
         Button("With advantage", roll_save.to(id, save, True)),
     ]
 
 
 def _step(sheet: Adventurer, what: str) -> str:
-    return key(due(sheet)[what], len(sheet.traits) * (what == "trait"))
+    return key(due(sheet)[what], len(sheet.traits) if what == "trait" else 0)
 
 
 def _form(table: Table, what: str, number: int, action: str) -> Form:

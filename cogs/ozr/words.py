@@ -17,13 +17,14 @@ def roll_lines(roll: SaveRoll, stat: str = "luck", helped_by: str = "") -> list[
     faces = " and ".join(bold(str(face)) for face in roll.faces)
     kept = f", kept {roll.kept}" if roll.advantage else ""
     target = highest_success(roll.luck)
+    needed = f"{target} or less" if target > 1 else "1"
     notes = [f"Chance {chance(save_chance(roll.luck, roll.advantage))}"]
     if roll.advantage:
         notes[0] += f" with advantage{helped_by and f' from {helped_by}'}"
     if target != roll.luck:
         notes.append("A 1 always succeeds" if target == 1 else "A 6 always fails")
     return [
-        f"Rolled {faces}{kept}; needed {target}{' or less' * (target > 1)} ({stat} {roll.luck})",
+        f"Rolled {faces}{kept}; needed {needed} ({stat} {roll.luck})",
         small(". ".join(notes)),
     ]
 
@@ -48,11 +49,15 @@ def trait_text(trait: Trait) -> str:
 
 def item_text(item: Item) -> str:
     name = f"{item.name} ×{item.quantity:,}" if item.quantity > 1 else item.name
-    return f"{struck(name)} (broken)" if item.broken else name + " (protects)" * item.protects
+    return (
+        f"{struck(name)} (broken)"
+        if item.broken
+        else name + (" (protects)" if item.protects else "")
+    )
 
 
 def uses(item: Item, quantity: int) -> str:
-    some = f"{quantity:,} of their " * (quantity < item.quantity)
+    some = f"{quantity:,} of their " if quantity < item.quantity else ""
     return f"uses up {some}{item.name}"
 
 

@@ -35,6 +35,9 @@ def take_in(table: Table, file: Upload) -> Card:
     campaign, records, entries = (table.in_thread if plain_and_small else table.in_process)(
         read_campaign, raw
     )
+    if not table.caller.manager and not table.referees(campaign):
+        referees = (table.user, *campaign.referees)[: limits.REFEREES]
+        campaign = replace(campaign, referees=referees)
     here = table.campaign
     untouched = not journal.newest(table.ledger) and not campaigns.bodies(table.ledger)
     if untouched:
@@ -52,9 +55,8 @@ def take_in(table: Table, file: Upload) -> Card:
     table.log(kind="final")
     characters = count(sum(isinstance(each, Character) for each in records), "character")
     lines = [f"{characters} and {count(len(entries), 'journal entry', 'journal entries')}."]
-    lines += [small(f"{here.name} is kept as it was; /campaign use brings it back.")] * (
-        not untouched
-    )
+    if not untouched:
+        lines.append(small(f"{here.name} is kept as it was; /campaign use brings it back."))
     return Card(f"This channel now plays {campaign.name}", lines)
 
 
@@ -62,16 +64,16 @@ def confirm_deletion(table: Table) -> Card:
     if not (newest := journal.newest(table.ledger)):
         raise Refusal("This campaign is empty, so there is nothing to delete; just start playing.")
     name = table.campaign.name
-    confirm = Button(f"Delete {shorten(name, 25)}", delete.to(newest), "danger")
+    confirm = Button(f"Delete {shorten(name, 25)}", delete.to(table.campaign.id, newest), "danger")
     exported = table.look(write_campaign)
     warning = "Its sheets, preparation and journal go for good, for everyone. Here is its export."
     return _with_file(table, f"Delete the campaign {name}?", exported, warning, confirm)
 
 
 @action("campaign-delete", referee=True)
-def delete(table: Table, entry: int) -> Card:
-    """The entry shows that this is still the campaign that was asked about."""
-    if not journal.entry(table.ledger, entry):
+def delete(table: Table, id: int, entry: int) -> Card:
+    """The first campaign comes back empty with the same id, so an entry tells the two apart."""
+    if id != table.campaign.id or not journal.entry(table.ledger, entry):
         raise gone()
     exported = table.look(write_campaign)
     if exported.newest != journal.newest(table.ledger):

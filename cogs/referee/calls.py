@@ -1,7 +1,6 @@
 """/call: the referee names the stakes once, and the party rolls on one card."""
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
 from discord.ext.commands import Cog
@@ -39,7 +38,7 @@ class Calls(Cog):
             else roster.whole_party(table)
         )
         table.log(f"The referee calls for a save{stakes and f': {stakes}'}")
-        return make(table, called, stakes, harm)
+        return make(table, {each.id: 1 for each in called}, stakes, harm)
 
 
 class Roll(NamedTuple):
@@ -54,12 +53,11 @@ class Roll(NamedTuple):
         return [each for each in self.called if self.owed[each.id] and roster.in_play(each)]
 
 
-def make(table: Table, called: Sequence[Character], stakes: str, harm: AnyHarm | None) -> Card:
-    """Name a character as many times as they owe a save."""
+def make(table: Table, called: dict[int, int], stakes: str, harm: AnyHarm | None) -> Card:
+    """`called` says how many saves each character owes."""
     clear_finished(table)
-    table.delete(*table.owned(Call, EVERYONE)[: 1 - limits.CALLS])
-    ids = tuple(each.id for each in called)
-    call = Call(id=new_id(), channel=table.caller.channel, stakes=stakes, harm=harm, called=ids)
+    table.make_room(table.owned(Call, EVERYONE), limits.CALLS)
+    call = Call(id=new_id(), channel=table.caller.channel, stakes=stakes, harm=harm, called=called)
     return show(table, table.add(call).id)
 
 
@@ -83,7 +81,7 @@ def show(table: Table, id: int) -> Card:
     call = _call(table, id)
     roll = roll_of(table, call)
     owing = roll.owing
-    lines = [*filter(None, [call.stakes]), *[f"Failure brings {call.harm}."] * bool(call.harm)]
+    lines = [*filter(None, [call.stakes]), *([f"Failure brings {call.harm}."] if call.harm else [])]
     for each in roll.called:
         name = f"{bold(each.name)}{roster.state_of(each)}:"
         mine = [save for save in roll.saves if save.character == each.id]
@@ -91,7 +89,7 @@ def show(table: Table, id: int) -> Card:
         if each in owing:
             owed = roll.owed[each.id]
             player = each.lent_to or each.owner
-            several = f" {count(owed, 'save')}" * (owed > 1)
+            several = f" {count(owed, 'save')}" if owed > 1 else ""
             lines.append(f"{name} to roll{several} · {mention(player, table.name_of(player))}")
         elif not mine:
             lines.append(f"{name} did not roll")
@@ -136,7 +134,7 @@ def on_behalf(table: Table, call: Call, character: Character) -> Card:
         Button("Close the call", close.to(call.id)),
     ]
     return Card(
-        f"Roll for {character.name}", [call.stakes] * bool(call.stakes), [buttons], private=True
+        f"Roll for {character.name}", [call.stakes] if call.stakes else [], [buttons], private=True
     )
 
 
@@ -149,12 +147,17 @@ def roll_for(table: Table, id: int, step: int, character: int, advantage: bool) 
 @action("call-pick", referee=True)
 def pick(table: Table, id: int) -> Card:
     call = _call(table, id)
-    done = [save.character for save in roll_of(table, call).saves]
-    picked = [each.id for each in roster.party(table) if str(each.id) in table.picked]
-    called = Counter(done) | Counter({each: call.called.count(each) or 1 for each in picked})
-    if picked and called != Counter(call.called):
-        table.put(replace(call, called=tuple(called.elements())))
+    done = dict(Counter(save.character for save in roll_of(table, call).saves))
+    picked = [each for each in roster.party(table) if str(each.id) in table.picked]
+    called = done | {each.id: call.called.get(each.id, 1) for each in picked}
+    limits.at_most(len(called), limits.PARTY, "in a call", "begin another with /call")
+    if picked and called != call.called:
+        table.put(replace(call, called=called))
         table.log("The referee changes who must save")
+        # An edit notifies nobody, so those who are new to the call are told apart from it.
+        if players := [each.lent_to or each.owner for each in picked if each.id not in call.called]:
+            names = " ".join(mention(player, table.name_of(player)) for player in players)
+            table.posts.append(Card("", [f"{names}: you are called too."], pings=players))
     return show(table, id)
 
 

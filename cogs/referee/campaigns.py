@@ -66,7 +66,7 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
         if (member.id in named) != remove:
             state = "not a named referee" if remove else "a referee already"
             raise Refusal(f"{member.name} is {state}; see /campaign show.")
-        named = tuple(id for id in named if id != member.id) + (member.id,) * (not remove)
+        named = tuple(id for id in named if id != member.id) + ((member.id,) if not remove else ())
         limits.at_most(len(named), limits.REFEREES, "referees", "remove one first")
         table.remember(member)
         _keep(table, replace(table.campaign, referees=named))
@@ -105,11 +105,15 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
     def show(self, table: Table) -> Card:
         campaign, home = table.campaign, table.caller.place.home
         channels = [link(home, each) for each in campaign.channels[:20] if home > 0]
-        where = ["every channel with no campaign of its own"] * campaign.default + channels
+        where = (
+            ["every channel with no campaign of its own"] if campaign.default else []
+        ) + channels
         others = [name for name in _names(table) if name != campaign.name]
         lines = [_referees(table), *_house(campaign.rules)]
-        lines += [f"{bold('Played in')} {listed(where)}"] * bool(where and others)
-        lines += [f"{bold('Other campaigns')} {listed(others)}"] * bool(others)
+        if where and others:
+            lines.append(f"{bold('Played in')} {listed(where)}")
+        if others:
+            lines.append(f"{bold('Other campaigns')} {listed(others)}")
         return Card(f"Campaign: {campaign.name}", lines, private=True)
 
     @command("Get the whole campaign as a file", referee=True)

@@ -75,7 +75,7 @@ def explore(table: Table, now: int, turns: int) -> Card:
     news, called = upkeep.advance(table, rolled[-1].at)
     when = upkeep.time_of(rolled[-1].at)
     table.log(f"The party explores until {when}", *news)
-    table.posts += [Card(when, news)] * bool(news) + called
+    table.posts += ([Card(when, news)] if news else []) + called
     return record(table, rolled)
 
 
@@ -114,7 +114,8 @@ def tell(table: Table, since: int, at: int) -> Card:
         text = entry.sign if checked.check.omen == "foreshadowing" else entry.text
         _update(table, replace(checked, told=True))
         table.log(text)
-        table.posts += [Card("", [text])] * bool(text)
+        if text:
+            table.posts.append(Card("", [text]))
     return show(table, since)
 
 
@@ -139,7 +140,7 @@ def start(table: Table, since: int, at: int) -> Reply:
 def _meeting(table: Table, since: int, checked: Checked) -> tuple[list[str], list[Row]]:
     ids = since, checked.check.at
     rows: list[Row] = []
-    buttons = [Button("Start the encounter", start.to(*ids), "main")] * (not checked.done)
+    buttons = [Button("Start the encounter", start.to(*ids), "main")] if not checked.done else []
     if not (entry := _entry(table, checked)):
         places = [Choice(name, key(name)) for name in LOCATIONS.names(table)[:100]]
         rows = [Menu("Where is the party?", locate.to(*ids), places), buttons]
@@ -148,7 +149,8 @@ def _meeting(table: Table, since: int, checked: Checked) -> tuple[list[str], lis
     foreshadowed = checked.check.omen == "foreshadowing"
     if foreshadowed and entry.sign:
         lines.append(f"{bold('Sign')} {entry.sign}")
-    lines += [small(f"Foes: {entry.foes}")] * bool(entry.foes)
+    if entry.foes:
+        lines.append(small(f"Foes: {entry.foes}"))
     if not checked.told and not checked.done and (entry.sign or not foreshadowed):
         buttons.insert(
             0, Button("Post the sign" if foreshadowed else "Post it, no fight", tell.to(*ids))
@@ -162,7 +164,9 @@ def _entry(table: Table, checked: Checked) -> TableEntry | None:
 
 
 def _foes(table: Table, entry: TableEntry) -> str:
-    return entry.foes or entry.text * reads_as_foes(entry.text, list(NPCS.known(table).values()))
+    if not entry.foes and reads_as_foes(entry.text, list(NPCS.known(table).values())):
+        return entry.text
+    return entry.foes
 
 
 def _supplies(table: Table) -> list[tuple[Choice, Character, Item]]:

@@ -129,7 +129,7 @@ def _foe_lines(encounter: Encounter) -> list[str]:
         if foe.fate == "standing":
             by_harms[foe.harms].append(foe)
     standing = [
-        f"{names(foes)}{f' · hurt ×{harms}' * bool(harms)}"
+        f"{names(foes)}{f' · hurt ×{harms}' if harms else ''}"
         for harms, foes in sorted(by_harms.items())
     ]
     return [

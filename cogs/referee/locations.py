@@ -116,10 +116,10 @@ def _form(title: str, cells: Mapping[str, str], was: str) -> Form:
 
 
 def _card(title: str, entry: Location) -> Card:
-    lines = [entry.description] * bool(entry.description)
+    lines = [entry.description] if entry.description else []
     for face, each in enumerate(entry.table, 1):
         lines += [
             f"{bold(str(face))} {each.text}",
-            *[small(f"Foes: {each.foes}")] * bool(each.foes),
+            *([small(f"Foes: {each.foes}")] if each.foes else []),
         ]
     return Card(title, lines, private=True)

@@ -33,7 +33,7 @@ def start(table: Table, line: str) -> Encounter:
     running = len(table.owned(Encounter, EVERYONE))
     limits.at_most(running + 1, limits.ENCOUNTERS, "encounters at once", "end another first")
     foes = _joined(table, (), line)
-    present = tuple(each.id for each in roster.party(table))
+    present = tuple(each.id for each in roster.bounded_party(table))
     table.log(f"An encounter begins: {fight.names(foes)}", kind="change")
     return table.add(
         Encounter(id=new_id(), channel=table.caller.channel, foes=foes, present=present)
@@ -74,7 +74,7 @@ def end(table: Table, encounter: Encounter) -> tuple[Card, Card | None]:
         outcome.append(f"Dead: {listed(dead)}")
     table.log(f"An encounter ends. {'. '.join(outcome)}", recap=True)
     party = [f"{bold(each.name)}: {words.brief(each.adventurer)}" for each in roster.party(table)]
-    goods = [small("A referee hands out the goods of the dead from their /sheet.")] * bool(dead)
+    goods = [small("A referee hands out the goods of the dead from their /sheet.")] if dead else []
     summary = Card("The encounter ends", [*outcome, *goods, "", *party], fresh=True)
     spoils = [
         f"{bold(foe.label)}: {', '.join(map(words.item_text, foe.items))}"

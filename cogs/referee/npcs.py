@@ -126,5 +126,6 @@ def _traits(entry: Monster) -> str:
 
 def _card(entry: Monster) -> Card:
     lines = [*nature(entry), f"{bold('Traits')} {_traits(entry)}"]
-    lines += [f"{bold('Gear')} {', '.join(entry.gear)}"] * bool(entry.gear)
+    if entry.gear:
+        lines.append(f"{bold('Gear')} {', '.join(entry.gear)}")
     return Card(entry.name, [*lines, small("Name it in /encounter start to use it.")], private=True)

@@ -114,7 +114,7 @@ def _state(foe: Foe) -> str:
     if foe.fate != "standing":
         return foe.fate
     spare = sum(item.quantity for item in harm.can_lose(foe) if isinstance(item, Item))
-    left = [count(len(useful(foe.traits)), "trait"), *[count(spare, "item")] * bool(spare)]
+    left = [count(len(useful(foe.traits)), "trait"), *([count(spare, "item")] if spare else [])]
     return f"{', '.join(left)} left"
 
 
@@ -141,7 +141,7 @@ def _one_foe(table: Table, encounter: Encounter, at: int) -> tuple[str, list[str
     lines = [
         *(preparation.nature(known) if known else []),
         f"{bold('Traits')} {', '.join(map(words.trait_text, foe.traits)) or 'none'}",
-        *[f"{bold('Gear')} {', '.join(map(words.item_text, foe.items))}"] * bool(foe.items),
+        *([f"{bold('Gear')} {', '.join(map(words.item_text, foe.items))}"] if foe.items else []),
     ]
     back = Button("All foes", show.to(encounter.id, OVERVIEW))
     if foe.fate != "standing":

@@ -32,7 +32,7 @@ class Party(GroupCog, name="party", description="The adventurers who travel toge
         table.require_posting()
         boards = [each for each in table.owned(Posted, EVERYONE) if each.view == board.to(True)]
         table.log("A board of the party is posted")
-        table.delete(*boards[: 1 - limits.BOARDS])
+        table.make_room(boards, limits.BOARDS)
         return board(table, True)
 
     @command("Rejoin the party")
@@ -62,14 +62,13 @@ def party_lines(table: Table) -> list[str]:
 
 @action("party")
 def board(table: Table, live: bool) -> Card:
-    note = time_of(roster.clock(table).now) + " · keeps itself up to date" * live
+    note = time_of(roster.clock(table).now) + (" · keeps itself up to date" if live else "")
     return Card("The party", [*party_lines(table), small(note)], view=board.to(live), live=live)
 
 
 def _member(character: Character) -> list[str]:
     sheet = character.adventurer
-    supplies = (
-        f"{name.lower()} {gear.usable(sheet, name):,}" for name in (lists.TORCHES, lists.RATIONS)
-    )
+    held = {name: gear.usable(sheet, name) for name in (lists.TORCHES, lists.RATIONS)}
+    supplies = (f"{name.lower()} {item.quantity if item else 0:,}" for name, item in held.items())
     details = " · ".join([f"xp {sheet.xp}", f"coins {sheet.coins:,}", *supplies])
     return [f"{bold(character.name)}: {words.brief(sheet)}", small(details)]

@@ -47,7 +47,8 @@ class Recovery(Cog):
         now = roster.clock(table).now
         again = who.rested_at == now > 0 and now % time.DAY == 0
         who, lines = _rest(table, who, length, care)
-        lines += [small("If the party's rest has given you this night already, /undo.")] * again
+        if again:
+            lines.append(small("If the party's rest has given you this night already, /undo."))
         return Card(f"{who.name} rests for a {length}", lines, sheet.choice_rows(who))
 
     @command("Give xp; more xp than traits brings a new trait")
@@ -96,7 +97,8 @@ def _rest(table: Table, who: Character, length: Length, care: bool) -> tuple[Cha
     rested = rest.rest(who.adventurer, length, care, house)
     lapse_offers(table, who)
     who, lines = words.update(table, replace(who, rested_at=roster.clock(table).now), rested)
-    lines += ["A crossed-out trait comes back"] * bool(rest.recoveries(rested))
+    if rest.recoveries(rested):
+        lines.append("A crossed-out trait comes back")
     return who, lines or [f"Luck stays {rested.luck} (full)"]
 
 

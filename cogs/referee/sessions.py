@@ -65,5 +65,5 @@ class Sessions(GroupCog, name="session", description="Begin and end an evening o
 
 def _story(table: Table, session: Session, most: int) -> list[str]:
     told = journal.highlights(table.ledger, since=session.since, most=most + 1)
-    earlier = [small("/journal show has what came before.")] * (len(told) > most)
+    earlier = [small("/journal show has what came before.")] if len(told) > most else []
     return [*earlier, *(f"• {shorten(line, 150)}" for line in told[-most:])]

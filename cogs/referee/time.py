@@ -48,16 +48,12 @@ class Turns(Cog):
     ) -> Card:
         missing = f"No terrain is called “{terrain}”; try {listed(terrain_names(table), 'or')}."
         land = find(terrain, table.campaign.rules.terrains, missing, lambda each: each.name)
-        if not (strained := _strained(table, pace)):
+        if not (warnings := _warnings(table, pace)):
             return _travel(table, land, pace)
         go = Button(
             "Travel anyway", travel_on.to(roster.clock(table).now, key(land.name), pace), "danger"
         )
-        lines = [
-            f"{_strain(pace)} calls for a save against injury or exhaustion from "
-            f"{listed([each.name for each in strained])}.",
-            small("To stop for the night instead, use /rest party:true."),
-        ]
+        lines = [*warnings, small("To stop for the night instead, use /rest party:true.")]
         return Card("This will cost a save", lines, [[go]], "wary", private=True)
 
 
@@ -83,7 +79,7 @@ class Time(GroupCog, name="time", description="The campaign's clock"):
         now = roster.clock(table).now
         if not (span := days * time.DAY + hours * time.HOUR + minutes):
             raise Refusal("That is no time at all; give “hours”, “days” or “minutes”.")
-        hungry = [each.character.name for each in upkeep.foresee(table, now + span) if each.hungry]
+        hungry = [who.name for who, days in upkeep.foresee(table, now + span) if days.hungry]
         if fed or not hungry:
             return _pass(table, span, fed)
         buttons = [
@@ -124,8 +120,22 @@ def _strain(pace: Pace) -> str:
 
 def _strained(table: Table, pace: Pace) -> list[Character]:
     set_out = roster.clock(table).last_set_out
-    party = roster.party(table)[: limits.PARTY]
+    party = roster.bounded_party(table)
     return [each for each in party if time.strained(pace, each.rested_at, set_out)]
+
+
+def _warnings(table: Table, pace: Pace) -> list[str]:
+    """The saves that a travel turn would call for."""
+    dawn = upkeep.foresee(table, roster.clock(table).now + time.TRAVEL_TURN)
+    causes = {
+        _strain(pace): _strained(table, pace),
+        "A full day without food or rest": [who for who, days in dawn if days.saves],
+    }
+    return [
+        f"{cause} calls for a save from {listed([each.name for each in those])}."
+        for cause, those in causes.items()
+        if those
+    ]
 
 
 def _travel(table: Table, land: Terrain, pace: Pace) -> Card:
@@ -134,7 +144,15 @@ def _travel(table: Table, land: Terrain, pace: Pace) -> Card:
     table.put(replace(clock, last_set_out=clock.now, travelled=clock.travelled + far))
     news, called = upkeep.advance(table, until)
     if strained:
-        called.insert(0, calls.make(table, strained, f"{_strain(pace)}.", "injury or exhaustion"))
+        called.insert(
+            0,
+            calls.make(
+                table,
+                {each.id: 1 for each in strained},
+                f"{_strain(pace)}.",
+                "injury or exhaustion",
+            ),
+        )
     title = f"The party travels {_distance(table, far)}"
     how = land.name if pace == "normal" else f"{land.name}, {pace}"
     table.log(f"{title} ({how})", *news, recap=True)

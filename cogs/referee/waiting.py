@@ -27,6 +27,7 @@ from data.records.gamebook import Attempt
 from data.records.referee import Call
 from rules import limits
 from rules.gamebook.hero import Hero
+from rules.ozr.adventurer import Adventurer
 from rules.refusal import Refusal
 from rules.text import count, listed, shorten
 
@@ -71,8 +72,8 @@ def show(table: Table) -> Card:
     others = list(
         {e.character.id: e.character for e in owed if not roster.plays(table, e.character)}.values()
     )
-    buttons = [Button("Answer mine", answer.to(False), "main")] * mine
-    rows: list[Row] = [buttons + [Button("Nudge them", nudge.to(new_id()))] * bool(others)]
+    buttons = [Button("Answer mine", answer.to(False), "main")] if mine else []
+    rows: list[Row] = [buttons + ([Button("Nudge them", nudge.to(new_id()))] if others else [])]
     if table.referee:
         rows.append(rolling.who_menu("Answer for someone", answer.to(True), others[: limits.PARTY]))
     return Card("Waiting on", lines, rows, private=True, view=show.to())
@@ -131,7 +132,8 @@ def _called(table: Table) -> Iterator[Debt]:
 
 
 def _offered(table: Table, playing: dict[int, Character], save: Save) -> Iterator[Debt]:
-    if save.open and (who := playing.get(save.character)):
+    who = playing.get(save.character)
+    if save.open and who and isinstance(who.sheet, Adventurer):
         what, where = (
             f"a failed save to answer{_about(save.reason)}",
             link(table.caller.place.home, save.channel),

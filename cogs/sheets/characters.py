@@ -166,7 +166,7 @@ def everyone(table: Table) -> Card:
         roster.labels(characters).items(), key=lambda pair: pair[1].owner != table.user
     )
     lines = [
-        f"{bold(label)}{roster.state_of(each) or ' (active)' * (each.id in chosen)} · "
+        f"{bold(label)}{roster.state_of(each) or (' (active)' if each.id in chosen else '')} · "
         f"{_summary(each)} · {table.name_of(each.owner)}"
         for label, each in labelled
     ]

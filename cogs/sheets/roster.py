@@ -59,14 +59,16 @@ def in_play(character: Character) -> bool:
 
 def state_of(character: Character) -> str:
     """What follows the name of a character who is out of play."""
-    return " (dead)" if not character.sheet.alive else " (retired)" * character.retired
+    return " (dead)" if not character.sheet.alive else (" (retired)" if character.retired else "")
 
 
 def played_by(table: Table, character: Character) -> str:
-    lent = f", lent to {table.name_of(character.lent_to)}" if character.lent_to else ""
-    return (
-        f"Played by {table.name_of(character.owner)}{lent}{', sitting out' * character.sitting_out}"
-    )
+    notes = [f"Played by {table.name_of(character.owner)}"]
+    if character.lent_to:
+        notes.append(f"lent to {table.name_of(character.lent_to)}")
+    if character.sitting_out:
+        notes.append("sitting out")
+    return ", ".join(notes)
 
 
 def actives(characters: Iterable[Character], kind: Kind) -> dict[int, Character]:
@@ -92,11 +94,17 @@ def party(table: Table) -> list[Character]:
     )
 
 
-def whole_party(table: Table) -> list[Character]:
-    """The party, for something that is done to them all."""
-    if not (members := party(table)):
-        raise Refusal("Nobody is in the party; players join it with /character new or /party join.")
+def bounded_party(table: Table) -> list[Character]:
+    """The party, for something that concerns them all."""
+    members = party(table)
     limits.at_most(len(members), limits.PARTY, "in a party", "sit some out with /party leave")
+    return members
+
+
+def whole_party(table: Table) -> list[Character]:
+    """The party, for something that makes no sense without one."""
+    if not (members := bounded_party(table)):
+        raise Refusal("Nobody is in the party; players join it with /character new or /party join.")
     return members
 
 

@@ -122,7 +122,7 @@ def _records(name: str, rows: list[Any]) -> list[Record]:
         raise Refusal(
             f"That campaign holds records of an unknown kind, “{shorten(name)}”; remove them."
         )
-    limits.at_most(len(rows), _MOST.get(kind, len(rows)), f"“{name}” records", "remove some")
+    limits.at_most(len(rows), _MOST.get(kind, limits.RECORDS), f"“{name}” records", "remove some")
     records = []
     for number, row in enumerate(rows, 1):
         where = f"That campaign's “{name}” number {number}"

@@ -10,7 +10,7 @@ from data.files.json_file import check_format, convert, read_json
 from rules.gamebook.effects import die
 from rules.gamebook.hero import Hero
 from rules.ozr import gear, lists
-from rules.ozr.adventurer import Adventurer, Items
+from rules.ozr.adventurer import Adventurer
 from rules.refusal import Refusal
 
 FORMAT = 1
@@ -46,9 +46,7 @@ def consistent(sheet: Adventurer | Hero) -> Adventurer | Hero:
     """A sheet that was typed or edited, in a state that play could have led to."""
     if isinstance(sheet, Hero):
         return sheet if sheet.alive and sheet.vigor else die(sheet)
-    items: Items = ()
-    for item in sheet.items:
-        items = gear.stacked(items, item)
+    items = gear.restacked(sheet.items)
     harms = {harm.id: harm for harm in sheet.harms if sheet.alive}
     return replace(sheet, items=items, harms=tuple(harms.values()))
 

@@ -49,3 +49,4 @@ class Posted(Record, frozen=True, kw_only=True):
     channel: Id
     message: Id = 0  # known once it is sent
     digest: str  # of what it shows
+    has_controls: bool = False

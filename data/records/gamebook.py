@@ -80,6 +80,10 @@ class Story(Record, frozen=True, kw_only=True):
     reading: Reading | None = None  # while either of those waits, the last hero's
     endings: tuple[str, ...] = ()
 
+    def __post_init__(self) -> None:
+        if not (self.roll or self.recruit or self.reading):
+            raise ValueError("A story needs a class roll, a recruit or a reading")
+
 
 class SharedStory(Story, frozen=True, kw_only=True):
     """A channel's way through one book. Its owner started the present hero."""

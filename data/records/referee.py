@@ -12,7 +12,7 @@ from rules import limits
 from rules.ozr.adventurer import AnyHarm
 from rules.ozr.clock import Check, Minute
 from rules.ozr.monsters import Foe, Location, Monster
-from rules.values import Blank, Line
+from rules.values import Blank, Line, Stat
 
 
 class Npc(Record, frozen=True, kw_only=True):
@@ -47,7 +47,7 @@ class Clock(Record, frozen=True, kw_only=True):
     last_set_out: Minute = -1  # when the latest travel turn began
     travelled: Annotated[int, Meta(ge=0)] = 0
     location: Blank = ""
-    checks: tuple[Checked, ...] = ()  # the latest, oldest first
+    checks: Annotated[tuple[Checked, ...], Meta(max_length=limits.TURNS)] = ()  # the latest
 
 
 class Session(Record, frozen=True, kw_only=True):
@@ -69,7 +69,7 @@ class Call(Record, frozen=True, kw_only=True):
     channel: Id
     stakes: Line = ""
     harm: AnyHarm | None = None
-    called: tuple[Id, ...]  # a character is listed once for each save that they owe
+    called: Annotated[dict[Id, Stat], Meta(max_length=limits.PARTY)]  # saves, by character
     closed: bool = False
 
     def owed(self, saves: Iterable[Save]) -> Counter[int]:
@@ -86,9 +86,9 @@ class Encounter(Record, frozen=True, kw_only=True):
     owner: Id = EVERYONE
     channel: Id
     foes: Annotated[tuple[Foe, ...], Meta(max_length=limits.FOES)]
-    present: tuple[Id, ...] = ()  # the party at its start
+    present: Annotated[tuple[Id, ...], Meta(max_length=limits.PARTY)] = ()  # at its start
     moves: Annotated[int, Meta(ge=0)] = 0  # by the referee; the step of the panel's buttons
-    latest: tuple[str, ...] = ()  # the last few of those moves, as players read them
+    latest: Annotated[tuple[str, ...], Meta(max_length=10)] = ()  # moves, as players read them
 
 
 class Topic(Record, frozen=True, kw_only=True):

@@ -1,6 +1,6 @@
 """Reading the journal. Each query walks an index, so a long journal costs no more."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from sqlalchemy import ColumnElement, bindparam, false, or_, select, true, update
@@ -45,11 +45,10 @@ def highlights(ledger: Ledger, *, since: int, most: int) -> list[str]:
     return [each.highlight for each in _run(ledger, _HIGHLIGHTS, since=since, most=most)[::-1]]
 
 
-def last_undoable(ledger: Ledger, author: int, kinds: Sequence[str]) -> Entry | None:
-    query = _NEWEST.where(
-        journal.c.author == author, journal.c.undoable == true(), journal.c.kind.in_(kinds)
-    )
-    return next(iter(_run(ledger, query.limit(1))), None)
+def undoable(ledger: Ledger, author: int, most: int) -> list[Entry]:
+    """An author's latest entries that could be undone, newest first."""
+    query = _NEWEST.where(journal.c.author == author, journal.c.undoable == true())
+    return _run(ledger, query.limit(most))
 
 
 def newest(ledger: Ledger) -> int:

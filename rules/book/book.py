@@ -29,7 +29,7 @@ class Effect(Struct, frozen=True, omit_defaults=True):
 
     def __str__(self) -> str:
         what = f"{self.kind} {self.name}" if self.name else f"{self.amount} {self.kind}"
-        return f"{self.verb} {what}{' living' * self.living}"
+        return f"{self.verb} {what}{' living' if self.living else ''}"
 
 
 class Gate(Struct, frozen=True, omit_defaults=True):
@@ -40,7 +40,7 @@ class Gate(Struct, frozen=True, omit_defaults=True):
 
     def __str__(self) -> str:
         if self.name:
-            return f"{'No ' * self.absent}{self.kind} {self.name}"
+            return f"{'No ' if self.absent else ''}{self.kind} {self.name}"
         return f"No Tag {self.kind}" if self.absent else f"{self.kind} {self.least}+"
 
 

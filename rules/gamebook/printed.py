@@ -106,7 +106,7 @@ def typed_class(name: str, stats: dict[str, int | None]) -> HeroClass:
 
 def typed_hero(stat: str, score: int, pfs: bool) -> Hero:
     """A stand-in for a sheet on paper. Its player answers for holding PFS and paying for it."""
-    hero = Hero("this hero", items=(PFS,) * pfs, ward=int(pfs and stat != "Dex"))
+    hero = Hero("this hero", items=(PFS,) if pfs else (), ward=int(pfs and stat != "Dex"))
     return replace(hero, **{stat.lower(): score})
 
 

@@ -84,22 +84,27 @@ def next_dawn(now: int, nights: int = 1) -> int:
     return (now // DAY + nights) * DAY
 
 
-class Dawn(NamedTuple):
+class Upkeep(NamedTuple):
+    """What the dawns in a stretch of time do to an adventurer."""
+
     adventurer: Adventurer
-    hungry: bool
-    sleepless: bool
+    hungry: int  # days without food
+    sleepless: int  # days without rest
 
     @property
-    def save_due(self) -> bool:
-        """One save a day at most."""
-        return self.hungry or self.sleepless
+    def saves(self) -> int:
+        """One a day at most. Both lacks, once begun, last to the end."""
+        return max(self.hungry, self.sleepless)
 
 
-def greet_dawn(adventurer: Adventurer, dawn: int, rested_at: int) -> Dawn:
-    """Eat a day's rations, and see what the day just ended has cost."""
-    rations = gear.kind_of(lists.RATIONS)
-    food = next(
-        (i for i in adventurer.items if gear.kind_of(i.name) == rations and not i.broken), None
-    )
-    fed = gear.use_up(adventurer, food) if food else adventurer
-    return Dawn(fed, hungry=not food, sleepless=dawn - rested_at >= DAY)
+def upkeep(
+    adventurer: Adventurer, dawns: range, rested_at: int, *, sleeping: bool, fed: bool
+) -> Upkeep:
+    """A day's rations are eaten at each dawn, unless someone else feeds the party."""
+    meals = 0 if fed else len(dawns)
+    food = gear.usable(adventurer, lists.RATIONS)
+    eaten = min(meals, food.quantity if food else 0)
+    if food and eaten:
+        adventurer = gear.use_up(adventurer, food, eaten)
+    sleepless = 0 if sleeping else sum(dawn - rested_at >= DAY for dawn in dawns)
+    return Upkeep(adventurer, meals - eaten, sleepless)

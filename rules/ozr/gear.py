@@ -1,5 +1,7 @@
 """Items and coins: gaining, using up, breaking, mending, buying and sharing."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from rules import limits
@@ -30,9 +32,22 @@ def stacked(items: Items, new: Item) -> Items:
     return (*items, new)
 
 
+def restacked(items: Iterable[Item]) -> Items:
+    """Items from a list, with like ones together."""
+    stacks: dict[tuple[str, bool], Items] = {}
+    for item in items:
+        key = kind_of(item.name), item.broken
+        stacks[key] = stacked(stacks.get(key, ()), item)
+    kinds = len({kind for kind, _ in stacks})
+    limits.at_most(kinds, limits.ITEMS, "kinds of item on a sheet", "drop something first")
+    return tuple(item for stack in stacks.values() for item in stack)
+
+
 def without(items: Items, stack: Item, quantity: int = 1) -> Items:
     at = items.index(stack)
-    left = (replace(stack, quantity=stack.quantity - quantity),) * (stack.quantity > quantity)
+    left = (
+        (replace(stack, quantity=stack.quantity - quantity),) if stack.quantity > quantity else ()
+    )
     return (*items[:at], *left, *items[at + 1 :])
 
 
@@ -42,10 +57,7 @@ def with_one_broken(items: Items, stack: Item) -> Items:
 
 
 def gain(adventurer: Adventurer, item: Item) -> Adventurer:
-    items = stacked(adventurer.items, item)
-    kinds = len({fold(each.name) for each in items})
-    limits.at_most(kinds, limits.ITEMS, "kinds of item on a sheet", "drop something first")
-    return replace(adventurer, items=items)
+    return replace(adventurer, items=restacked((*adventurer.items, item)))
 
 
 def drop(adventurer: Adventurer, stack: Item, quantity: int = 1) -> Adventurer:
@@ -83,9 +95,9 @@ def mark(adventurer: Adventurer, name: str, protects: bool) -> Adventurer:
     return replace(adventurer, items=tuple(items))
 
 
-def usable(adventurer: Adventurer, name: str) -> int:
-    stacks = (item for item in adventurer.items if kind_of(item.name) == kind_of(name))
-    return sum(item.quantity for item in stacks if not item.broken)
+def usable(adventurer: Adventurer, name: str) -> Item | None:
+    whole = (item for item in adventurer.items if not item.broken)
+    return next((item for item in whole if kind_of(item.name) == kind_of(name)), None)
 
 
 def expendables(adventurer: Adventurer) -> list[Item]:
@@ -113,8 +125,7 @@ def buy(adventurer: Adventurer, ware: lists.Ware, lots: int = 1) -> Adventurer:
 
 
 def bequeath(dead: Adventurer, heir: Adventurer) -> tuple[Adventurer, Adventurer]:
-    for item in dead.items:
-        heir = gain(heir, item)
+    heir = replace(heir, items=restacked(heir.items + dead.items))
     return replace(dead, items=(), coins=0), add_coins(heir, dead.coins)
 
 

@@ -59,9 +59,7 @@ def with_hit_dice(traits: tuple[str, ...], hit_dice: int) -> tuple[str, ...]:
 
 
 def as_foe(monster: Monster) -> Foe:
-    items: Items = ()
-    for name in monster.gear:
-        items = gear.stacked(items, gear.new_item(name))
+    items = gear.restacked(map(gear.new_item, monster.gear))
     return Foe(monster.name, tuple(Trait(name) for name in monster.traits), items)
 
 

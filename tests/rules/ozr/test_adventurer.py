@@ -191,7 +191,7 @@ class TestGear:
 
     def test_a_broken_item_is_useless_until_repaired(self):
         broken = gear.break_item(maud(items=(Item("Rope", 2),)), Item("Rope", 2))
-        assert gear.usable(broken, "rope") == 1
+        assert gear.usable(broken, "rope") == Item("Rope", 1)
         with pytest.raises(Refusal, match="useless"):
             gear.use_up(broken, broken.items[1])
         assert gear.repair(broken, broken.items[1]).items == (Item("Rope", 2),)

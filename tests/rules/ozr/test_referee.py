@@ -145,9 +145,26 @@ def test_the_day_runs_from_dawn_to_dawn():
     ],
 )
 def test_dawn(items, rested_at, left, hungry, sleepless):
-    dawn = clock.greet_dawn(Adventurer("Maud", items=items), clock.DAY, rested_at)
+    sheet = Adventurer("Maud", items=items)
+    dawn = clock.upkeep(sheet, clock.dawns(0, clock.DAY), rested_at, sleeping=False, fed=False)
     assert sum(item.quantity for item in dawn.adventurer.items) == left
-    assert (dawn.hungry, dawn.sleepless, dawn.save_due) == (hungry, sleepless, hungry or sleepless)
+    assert (dawn.hungry, dawn.sleepless, dawn.saves) == (hungry, sleepless, hungry or sleepless)
+
+
+@pytest.mark.parametrize(
+    ("sleeping", "fed", "lacks"),
+    [
+        (False, False, (3, 4, 4)),
+        (True, False, (3, 0, 3)),
+        (False, True, (0, 4, 4)),
+        (True, True, (0, 0, 0)),
+    ],
+)
+def test_food_does_not_stand_in_for_rest_nor_rest_for_food(sleeping, fed, lacks):
+    sheet = Adventurer("Maud", items=(Item("Rations", 2),))
+    days = clock.upkeep(sheet, clock.dawns(0, 5 * clock.DAY), 60, sleeping=sleeping, fed=fed)
+    assert (days.hungry, days.sleepless, days.saves) == lacks
+    assert days.adventurer.items == (sheet.items if fed else ())
 
 
 def test_terrains_can_be_changed_added_and_removed():
