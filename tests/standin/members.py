@@ -184,4 +184,7 @@ class Member:
 
 
 def _named(values):
-    return {name.removesuffix("_"): value for name, value in values.items()}
+    return {
+        name.removesuffix("_"): value.value if isinstance(value, Suggestion) else value
+        for name, value in values.items()
+    }

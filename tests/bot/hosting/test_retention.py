@@ -82,7 +82,8 @@ async def test_a_server_that_the_gateway_forgot_is_kept(game):
 
 
 async def test_a_server_that_still_plays_is_kept(game):
-    server = await played(game)
+    server = game.discord.server(bot=False)
+    await game.store.write(Place(server.id, 1, 1), earn())
     await retention.note(game.store, server.id, int(time.time()) - 99 * DAY)
     assert not await retention.remove(game.store, server.id, int(time.time()) - DAY)
     assert await retention.remove(game.store, server.id, int(time.time()) + DAY)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from data.store import backups, retention
+from data.store import presence, retention
 from data.store.backups import Summary, back_up, examine, restore
 from data.store.store import Store
 from rules.refusal import Refusal
@@ -73,6 +73,11 @@ async def test_a_restore_is_refused_while_the_database_is_open(store, any_databa
     assert await store.write(HERE, earn()) == 2
 
 
+async def test_the_bot_does_not_start_during_a_restore(database):
+    with presence.claim_file(Path(database)), pytest.raises(Refusal, match="being restored"):
+        await Store.open(database)
+
+
 async def test_a_restore_replaces_a_damaged_file_and_its_log(database, backup):
     played = await fill(backup, 2)
     Path(database).write_bytes(b"wreck")
@@ -106,7 +111,7 @@ async def test_a_restore_that_fails_halfway_leaves_the_server_as_it_was(postgres
     await fill(backup, 2)
     await sql(postgres_url, "ALTER TABLE removals ADD CHECK (home <> 5) NOT VALID")
     with pytest.raises(Refusal, match="Nothing was restored"):
-        await backups.restore(postgres_url, backup)
+        await restore(postgres_url, backup)
     assert await contents(postgres_url) == played
 
 
