@@ -1,7 +1,6 @@
 """The Discord client: it hands every interaction to the shared path."""
 
 import asyncio
-import gc
 import logging
 from collections.abc import Callable, Coroutine
 from typing import Any
@@ -32,9 +31,6 @@ _PERMISSIONS = discord.Permissions(
 
 # There is no voice here, so its missing libraries deserve no warning.
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-# Everyone waits while the collector runs: spare it the code loaded so far, and call it less often.
-gc.freeze()
-gc.set_threshold(10_000)
 
 
 class Rushlight(commands.AutoShardedBot):

@@ -1,6 +1,7 @@
 """`rushlight run`: from the token to a clean stop."""
 
 import asyncio
+import gc
 import signal
 from contextlib import aclosing
 
@@ -22,6 +23,9 @@ async def run(settings: Settings) -> None:
             f"DISCORD_TOKEN is not set; get a bot token at {_PORTAL} and put it in a file called "
             ".env, or try “rushlight play”, which needs none."
         )
+    # Everyone waits while the collector runs: spare it the loaded code, and call it less often.
+    gc.freeze()
+    gc.set_threshold(10_000)
     async with aclosing(await Store.open(settings.database)) as store:
         try:
             await _serve(Rushlight(Path(store), settings), settings.token)

@@ -42,8 +42,8 @@ class Privacy(GroupCog, name="privacy", description="Your own data"):
             "All of it goes for good, on every server, and so does your own game in direct "
             "messages. /character export saves a sheet first.",
             small(
-                "What you gave or prepared for a campaign stays with it. Messages already on "
-                "Discord and the host's backups are out of my reach."
+                "What you gave or prepared for a campaign stays with it, as do others' own notes. "
+                "Messages already on Discord and the host's backups are out of my reach."
             ),
         ]
         button = Button("Erase my data", erase.to(table.user), "danger")

@@ -10,6 +10,7 @@ from rules.text import shorten
 PAGE_MARK = "@"
 
 _TEXT = 3_900  # of 4,000, which leaves room for a page number
+_MOST_GROWTH = 8  # a link, the worst case, takes under this many times its length
 _COMPONENTS = 40
 _TITLE = 250
 _BUTTONS_IN_A_ROW = 5
@@ -57,7 +58,8 @@ def _length(line: str) -> int:
 
 
 def _text_pages(lines: Sequence[str], room: int) -> list[list[str]]:
-    if _length("\n".join(lines)) <= room:
+    text = "\n".join(lines)
+    if len(text) * _MOST_GROWTH <= room or _length(text) <= room:
         return [list(lines)]
     pages: list[list[str]] = [[]]
     used = 0

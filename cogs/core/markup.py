@@ -24,7 +24,7 @@ _STRAYS = re.compile("[\x02-\x07]")
 _MARKDOWN = re.compile(
     r"[\\*_~|`\[\]<]|@(?=everyone|here)|:(?=//|[a-z_+][\w+-]*:)|(?<=\.gg)/|(?<=\.com)/", re.I
 )
-_LINE_START = re.compile(r"^( *)(?:(?=[#>+-])|(\d+)(?=[.)](?: |$)))", re.MULTILINE)
+_LINE_START = re.compile(r"^ *(?:(?=[#>+-])|\d+(?=[.)](?: |$)))", re.MULTILINE)
 _WRAPS = {"plain": "{}", "bold": "**{}**", "struck": "~~{}~~", "small": "-# {}"}
 
 
@@ -72,7 +72,8 @@ def plain(text: str) -> str:
 
 def escape(text: str) -> str:
     """Text that Markdown, Discord's included, shows as it stands."""
-    return _LINE_START.sub(r"\1\2\\", _MARKDOWN.sub(r"\\\g<0>", text))
+    text = _MARKDOWN.sub(lambda found: f"\\{found[0]}", text)
+    return _LINE_START.sub(lambda found: f"{found[0]}\\", text)
 
 
 def markdown(text: str) -> str:

@@ -202,6 +202,7 @@ def _journal(table: Table, reply: Card) -> bool:
         highlight="\n".join(notes.highlight),
         private=notes.private,
         undoable=kind != "final",
+        about=ledger.concerned("\n".join(notes.text + notes.secret)),
         changes=changes if kind != "final" else (),
     )
     ledger.enter(entry, notes.once or table.caller.interaction)

@@ -28,6 +28,7 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     private: bool = False  # the text is for its author alone
     undoable: bool = False
     undone: bool = False
+    about: tuple[Id, ...] = ()  # others whom it names or changes, for when they erase their data
     changes: tuple[Change, ...] = ()
 
     def row(self, home: int, campaign: int, interaction: int | None) -> dict[str, Any]:
@@ -35,11 +36,14 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
             "home": home,
             "campaign": campaign,
             "interaction": interaction,
+            "about": "".join(f" {user} " for user in self.about),
             "changes": msgspec.json.encode(self.changes).decode(),
         }
 
     @classmethod
     def read(cls, row: Sequence[Any]) -> Self:
         """From a row with this class's fields, in order."""
-        values: list[Any] = [*row[:-1], msgspec.json.decode(row[-1], type=tuple[Change, ...])]
+        about, changes = row[-2:]
+        values: list[Any] = [*row[:-2], tuple(map(int, about.split()))]
+        values.append(msgspec.json.decode(changes, type=tuple[Change, ...]))
         return cls(*values)

@@ -62,7 +62,7 @@ def entry(ledger: Ledger, id: int) -> Entry | None:
 
 def mark_undone(ledger: Ledger, undone: Entry) -> None:
     statement = update(journal).where(*_HERE, journal.c.id == undone.id)
-    statement = statement.values(undone=True, undoable=False, changes="[]")
+    statement = statement.values(undone=True, undoable=False)
     ledger.sweep(lambda batch: batch.execute(statement, _here(ledger)).close())
 
 

@@ -7,7 +7,8 @@ from typing import NamedTuple, TypeVar
 import msgspec
 
 from data.records.base import EVERYONE, KINDS, Record
-from data.records.campaign import Campaign
+from data.records.campaign import Campaign, Player
+from data.records.characters import Character
 from data.records.entry import Change, Entry
 from data.store.batch import Batch, Row, Shelf
 
@@ -40,6 +41,7 @@ class Ledger:
         self._before: dict[tuple[Shelf, int], Row | None] = {}
         self._sweeps: list[Callable[[Batch], None]] = []
         self._entry: tuple[Entry, int | None] | None = None
+        self._named: dict[str, Character | Player] = {}
         campaigns = self.campaigns()
         bound = (each for each in campaigns if place.channel in each.channels)
         self.campaign = next(bound, None) or next(each for each in campaigns if each.default)
@@ -51,11 +53,11 @@ class Ledger:
 
     def get(self, kind: type[R], id: int) -> R | None:
         row = self._row(self._shelf(kind), id)
-        return self.batch.decode(kind, row) if row else None
+        return self._hand_out(kind, row) if row else None
 
     def all(self, kind: type[R]) -> list[R]:
         """Every record of a kind, oldest first. This costs a statement."""
-        return [self.batch.decode(kind, row) for row in self._rows(kind, self.batch.whole)]
+        return [self._hand_out(kind, row) for row in self._rows(kind, self.batch.whole)]
 
     def count(self, kind: type[Record]) -> int:
         return len(self._rows(kind, self.batch.whole))
@@ -65,7 +67,7 @@ class Ledger:
         self.read_owners(*owners)
         rows, wanted = self._seen(kind, self.batch.known), set(owners)
         theirs = sorted(id for id, row in rows.items() if row and row.owner in wanted)
-        return [self.batch.decode(kind, row) for id in theirs if (row := rows[id])]
+        return [self._hand_out(kind, row) for id in theirs if (row := rows[id])]
 
     def read_owners(self, *owners: int) -> None:
         self.batch.read_owners((self.place.home, owner) for owner in owners)
@@ -73,7 +75,7 @@ class Ledger:
     def known(self, kind: type[R], id: int) -> R | None:
         """Like `get`, for a record whose owner has been read: it never costs a statement."""
         row = self._seen(kind, self.batch.known).get(id)
-        return self.batch.decode(kind, row) if row else None
+        return self._hand_out(kind, row) if row else None
 
     def put(self, record: R) -> R:
         row = Row(record.owner, msgspec.json.encode(record).decode())
@@ -107,6 +109,15 @@ class Ledger:
             if KINDS[shelf.kind].undoable
         )
 
+    def concerned(self, text: str) -> tuple[int, ...]:
+        """The other users whose records the command changed, or read and names in this text."""
+        users = {row.owner for change in self._changes() for row in change[2:] if row}
+        named = [each for each in self._named.values() if each.name in text]
+        # Of namesakes, the one whose owner's records changed is meant.
+        claimed = {each.name for each in named if each.owner in users}
+        users.update(each.owner for each in named if each.name not in claimed)
+        return tuple(sorted(user for user in users if user > 0 and user != self.place.user))
+
     def stands(self, change: Change) -> bool:
         """Whether a record is still as that change left it."""
         return _digest(self._row(self._shelf(KINDS[change.kind]), change.id)) == change.after
@@ -133,6 +144,12 @@ class Ledger:
         for statements in self._sweeps:
             statements(self.batch)
             self.batch.forget()
+
+    def _hand_out(self, kind: type[R], row: Row) -> R:
+        record = self.batch.decode(kind, row)
+        if isinstance(record, Character | Player):
+            self._named[row.body] = record
+        return record
 
     def _shelf(self, kind: type[Record]) -> Shelf:
         return Shelf(self.place.home, 0 if kind.server_wide else self.campaign.id, kind.kind)

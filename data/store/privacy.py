@@ -5,7 +5,7 @@ from collections import Counter
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement, delete, func, or_, select, update
+from sqlalchemy import ColumnElement, delete, func, select, update
 
 from data.records.base import KINDS, Record, made_at
 from data.records.campaign import Campaign
@@ -87,19 +87,34 @@ def _in(home: int, campaign: int) -> tuple[ColumnElement[bool], ...]:
 
 
 def _erase_in(batch: Batch, user: int, home: int, campaign: int) -> None:
-    """Drop their entries and those that changed their records. Blank their names in the rest."""
+    """Drop their entries, and take them out of other people's entries about them."""
     here = records.c.home == home, records.c.campaign == campaign
-    bodies = list(
-        batch.execute(select(records.c.body).where(*here, records.c.owner == user)).scalars()
-    )
-    theirs = journal.c.changes.contains(f'\\"owner\\":{user},', autoescape=True)
-    for changes in batch.execute(
-        select(journal.c.changes).where(*_in(home, campaign), theirs)
-    ).scalars():
+    owned = select(records.c.body).where(*here, records.c.owner == user)
+    bodies = list(batch.execute(owned).scalars())
+    theirs, about = journal.c.author == user, journal.c.about.contains(f" {user} ")
+    changed = select(journal.c.changes).where(*_in(home, campaign), theirs | about)
+    for changes in batch.execute(changed).scalars():
         bodies += (each.before or "" for each in msgspec.json.decode(changes, type=list[Change]))
-    batch.execute(delete(journal).where(*_in(home, campaign), theirs | (journal.c.author == user)))
-    _blank(batch, home, campaign, _names(bodies, user))
+    batch.execute(delete(journal).where(*_in(home, campaign), theirs))
+    names = sorted(_names(bodies, user), key=len, reverse=True)
+    pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names)) or '(?!)'})(?!\w)")
+    entries = select(journal.c.id, journal.c.about, *_TEXTS).where(*_in(home, campaign), about)
+    for id, users, *texts in batch.execute(entries).all():
+        this = *_in(home, campaign), journal.c.id == id
+        others = users.replace(f" {user} ", "")
+        if not others and pattern.match(texts[0]):  # it tells only of them
+            batch.execute(delete(journal).where(*this))
+            continue
+        left = {c.name: _blanked(text, pattern) for c, text in zip(_TEXTS, texts, strict=True)}
+        final = {"about": others, "changes": "[]", "undoable": False}
+        batch.execute(update(journal).where(*this).values(left | final))
     _release(batch, user, home, campaign)
+
+
+def _blanked(text: str, names: re.Pattern[str]) -> str:
+    """A line that starts with a name tells of that character, and goes whole."""
+    lines = (line for line in text.split("\n") if not names.match(line))
+    return "\n".join(names.sub(ERASED, line) for line in lines)
 
 
 def _names(bodies: list[str], user: int) -> set[str]:
@@ -111,18 +126,6 @@ def _names(bodies: list[str], user: int) -> set[str]:
         if record["owner"] == user and "name" in named:
             names.add(named["name"])
     return names
-
-
-def _blank(batch: Batch, home: int, campaign: int, names: set[str]) -> None:
-    for name in sorted(names, key=len, reverse=True):
-        pattern = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
-        mentions = or_(*(column.contains(name, autoescape=True) for column in _TEXTS))
-        rows = batch.execute(select(journal.c.id, *_TEXTS).where(*_in(home, campaign), mentions))
-        for id, *texts in rows.all():
-            blanked = {c.name: pattern.sub(ERASED, t) for c, t in zip(_TEXTS, texts, strict=True)}
-            batch.execute(
-                update(journal).where(*_in(home, campaign), journal.c.id == id).values(blanked)
-            )
 
 
 def _release(batch: Batch, user: int, home: int, campaign: int) -> None:

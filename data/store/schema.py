@@ -36,6 +36,7 @@ journal = Table(
     Column("private", Boolean, nullable=False),
     Column("undoable", Boolean, nullable=False),
     Column("undone", Boolean, nullable=False),
+    Column("about", Text, nullable=False),
     Column("changes", Text, nullable=False),
     Index("journal_once", "interaction", unique=True),
     Index("journal_by_author", "home", "campaign", "author", "undoable", "id"),

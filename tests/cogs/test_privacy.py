@@ -12,7 +12,6 @@ async def a_long_game(game, server, ref, bob):
     await ref.run("/save character:Oldname")
     await ann.run("/character edit name:Quillon")
     await ann.run("/item add name:Moonpebble")
-    await bob.run("/character lend", to=ann)
     await ref.run("/campaign referee", member=ref)
     await ref.run("/campaign referee", member=ann)
     story = await ref.run("/book play together:true")
@@ -21,8 +20,11 @@ async def a_long_game(game, server, ref, bob):
     for number in range(60):
         await ann.run("/note", text=f"vowtothemoon {number} " * 20)
         await ref.run("/coins split amount:2")
-        await bob.run(f"/note text:Kept {number}, says Quillon")
+        await bob.run(f"/note text:Kept {number}")
     await ref.run("/undo", player=ann)
+    await ref.run("/item use name:Moonpebble character:Quillon")
+    await ref.run("/session end")
+    await ref.run("/character lend character:Osk", to=ann)
     await game.give(ann.dm(), name="Solitaire")
     await game.give(game.discord.server().member(ann), name="Quillon")
     return ann
@@ -51,5 +53,19 @@ async def test_erased_text_is_gone_from_the_journal_and_the_files(game, server, 
     await ann.press(question, "Erase my data")
     assert on_disk() == []
     assert "0 characters and 0 journal entries" in (await ann.run("/privacy show")).text
-    assert "Kept 59, says (erased)" in (await bob.run("/journal show")).text
+    journal = (await bob.run("/journal show")).text
+    for kept in "Kept 59", "Osk is lent to (erased)", "Session 1 ends · Osk: ":
+        assert kept in journal
     assert (await game.sheet(bob))["coins"] == 60
+
+
+async def test_erasing_cannot_censor_what_others_wrote(game, ann, bob, ref):
+    await game.give(bob, name="Osk")
+    await game.give(ann, name="Osk")
+    await bob.run("/note text:Osk found the key")
+    await ref.run("/coins add amount:1 character:Bob")
+    await ann.run("/character edit name:the")
+    await ann.press(await ann.run("/privacy erase"), "Erase my data")
+    journal = (await bob.run("/journal show")).text
+    assert ("Osk found the key" in journal, "Osk gains 1 coin" in journal) == (True, True)
+    assert "0 characters" in (await ann.run("/privacy show")).text

@@ -24,7 +24,7 @@ def upgrade() -> None:
         *(sa.Column(name, sa.BigInteger) for name in ("interaction", "author")),
         *(sa.Column(n, sa.Text, nullable=False) for n in ("kind", "text", "secret", "highlight")),
         *(sa.Column(n, sa.Boolean, nullable=False) for n in ("private", "undoable", "undone")),
-        sa.Column("changes", sa.Text, nullable=False),
+        *(sa.Column(name, sa.Text, nullable=False) for name in ("about", "changes")),
     )
     op.create_index("journal_once", "journal", ["interaction"], unique=True)
     op.create_index(
