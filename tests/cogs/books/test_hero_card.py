@@ -1,0 +1,13 @@
+"""The hero of a story, from the page that is being read."""
+
+
+async def test_anyone_sees_the_hero_in_private_and_the_page_stays(game, ann, bob):
+    game.rolls(1, 2)
+    page = await ann.press(await ann.run("/book play"), "Soldier")
+    before = page.text
+    for member in ann, bob:
+        card = await member.press(page, "Hero")
+        assert card.private
+        assert card.text.startswith("Soldier, in ")
+        assert "Vigor 9" in card.text
+    assert page.text == before
