@@ -12,6 +12,8 @@ from hypothesis import settings
 
 from bot.client import Rushlight
 from bot.settings import Settings
+from cogs.core.actions import ACTIONS, split_page
+from cogs.core.forms import AGAIN
 from cogs.core.path import Path
 from data.store.store import Store
 from tests.dice import Scripted, seeded
@@ -79,6 +81,11 @@ class Game:
         return json.loads(exported)
 
 
+def routed(custom_id):
+    name, colon, tail = split_page(custom_id)[0].partition(":")
+    return custom_id.startswith(AGAIN) or ACTIONS[name].pattern.fullmatch(colon + tail)
+
+
 @pytest.fixture(autouse=True)
 def _own_folders(tmp_path, monkeypatch):
     """No test may reach a developer's own settings or games."""
@@ -103,7 +110,7 @@ def database(tmp_path):
 
 @pytest.fixture
 async def game(discord, database, caplog):
-    """Fails its test on a broken Discord limit, a logged error or scripted dice left unrolled."""
+    """Fails its test on a broken limit, a logged error, unrolled dice or a button to nowhere."""
     game = Game(discord, database)
     await game.start()
     yield game
@@ -111,6 +118,8 @@ async def game(discord, database, caplog):
     assert not discord.breaches
     assert not [r.getMessage() for r in caplog.get_records("call") if r.levelno >= logging.ERROR]
     assert not game.scripted.faces
+    posted = {id for message in discord.messages.values() for id in message.custom_ids}
+    assert [id for id in posted if not routed(id)] == []
 
 
 @pytest.fixture

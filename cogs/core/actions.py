@@ -38,7 +38,7 @@ class Action(Generic[P, R]):
         self.referee = referee
         parameters = list(inspect.signature(handler, eval_str=True).parameters.values())[1:]
         self.types: list[type] = [parameter.annotation for parameter in parameters]
-        self._pattern = re.compile("".join(f":({_PATTERNS[each]})" for each in self.types))
+        self.pattern = re.compile("".join(f":({_PATTERNS[each]})" for each in self.types))
 
     def __call__(self, table: Table, /, *arguments: P.args, **named: P.kwargs) -> R:
         return self.handler(table, *arguments, **named)
@@ -47,13 +47,13 @@ class Action(Generic[P, R]):
         """The id for a control. It names records and steps, and never holds users' text."""
         values = (int(each) if isinstance(each, bool) else each for each in arguments)
         tail = "".join(f":{value}" for value in values)
-        assert self._pattern.fullmatch(tail) and len(self.name + tail) <= _LONGEST
+        assert self.pattern.fullmatch(tail) and len(self.name + tail) <= _LONGEST
         return self.name + tail
 
     def run(self, table: Table, tail: str) -> Reply:
         if self.referee:
             table.require_referee()
-        if not (found := self._pattern.fullmatch(tail)):
+        if not (found := self.pattern.fullmatch(tail)):
             raise gone()
         pairs = zip(self.types, found.groups(), strict=True)
         arguments: list[Any] = [text if kind is str else kind(int(text)) for kind, text in pairs]

@@ -48,7 +48,7 @@ def enlist(table: Table, name: str, hero_class: HeroClass) -> Card:
         name or unnamed, hero_class, legacy.inheritance(fallen.hero if fallen else None)
     )
     if fallen:
-        table.put(fallen.with_sheet(replace(fallen.hero, xp=0)))
+        table.put(fallen.with_sheet(legacy.succeeded(fallen.hero)))
     table.put(replace(printed_book(table, table.user), roll=None, name="", recruit=hero))
     table.log(f"{hero.name} sets out", words.skills(hero), words.counters(hero))
     how = small("Test with /hit, /dex and /wit. Keep score with /hero gain and /hero lose.")
@@ -71,7 +71,7 @@ def restart(table: Table, fallen: Character) -> Card:
         raise Refusal("A restart is for the hero who has just died; read on with your living one.")
     if not book.copy:
         raise Refusal("There is no photocopy to restart from; roll your next hero with /hero new.")
-    table.put(fallen.with_sheet(replace(fallen.hero, xp=0)))
+    table.put(fallen.with_sheet(legacy.succeeded(fallen.hero)))
     table.put(replace(book, roll=None, recruit=None))
     original = table.get(Character, book.copied)
     sheet = original if original and not original.sheet.alive else fallen

@@ -36,6 +36,11 @@ def inheritance(last: Hero | None) -> int:
     return last.xp if last and not last.alive else 0
 
 
+def succeeded(fallen: Hero) -> Hero:
+    """A dead hero once the next has begun. Their XP passes on once, and never beside a copy."""
+    return replace(fallen, xp=0)
+
+
 def affordable(hero: Hero) -> tuple[Upgrade, ...]:
     return tuple(up for up in UPGRADES if up.cost <= hero.xp and up.name not in hero.upgrades)
 
