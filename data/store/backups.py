@@ -47,6 +47,7 @@ async def back_up(setting: str, to: Path) -> None:
         file = sqlite_file(url)
         if file and not file.exists():
             raise Refusal(f"There is no database at {file}; check DATABASE_URL.")
+        to.parent.mkdir(0o700, parents=True, exist_ok=True)
         with sqlite_files.draft_of(to) as draft:
             if file:
                 sqlite_files.require_sound(file)

@@ -125,7 +125,9 @@ async def test_a_backup_overwrites_nothing_and_invents_nothing(any_database, bac
         await back_up(any_database, backup)
     assert backup.read_text() == "mine"
     with pytest.raises(Refusal, match="backup failed"):
-        await back_up(any_database, tmp_path / "missing/backup.db")
+        await back_up(any_database, backup / "inside-a-file.db")
+    await back_up(any_database, tmp_path / "new folder/backup.db")
+    assert await contents(tmp_path / "new folder/backup.db") == await contents(any_database)
 
 
 async def test_examining_counts_and_creates_nothing(any_database):
