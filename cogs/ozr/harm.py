@@ -59,8 +59,8 @@ def harm_card(table: Table, character: Character, origin: int, news: str = "") -
         lines, rows = ["A new adventurer can join at once."], [roster.NEW_ADVENTURER]
     if save := _save_behind(table, character, origin):
         return save_card(character, save, lines if news == save.outcome else [news, *lines], rows)
-    state = f"suffers {sheet.harms[0].kind}" if sheet.harms else "has taken the harm"
-    title = f"{character.name} {state if sheet.alive else 'is dead'}"
+    state = f" suffers {sheet.harms[0].kind}" if sheet.harms else "'s harm is settled"
+    title = character.name + (state if sheet.alive else " is dead")
     return Card(title, [line for line in (news, *lines) if line], rows, "bad" if rows else "plain")
 
 

@@ -81,7 +81,7 @@ def show(table: Table, id: int) -> Card:
     call = _call(table, id)
     roll = roll_of(table, call)
     owing = roll.owing
-    lines = [*filter(None, [call.stakes]), *([f"Failure brings {call.harm}."] if call.harm else [])]
+    lines = [*filter(None, [call.stakes]), *([f"At stake: {call.harm}"] if call.harm else [])]
     for each in roll.called:
         name = f"{bold(each.name)}{roster.state_of(each)}:"
         mine = [save for save in roll.saves if save.character == each.id]

@@ -154,4 +154,4 @@ def _on_sheet(table: Table, who: Character) -> Iterator[Debt]:
 
 
 def _about(text: str) -> str:
-    return text and f" ({shorten(text, 60)})"
+    return text and f" ({shorten(text.rstrip('.'), 60)})"

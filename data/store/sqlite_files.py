@@ -63,4 +63,4 @@ def dated(file: Path, why: str) -> Path:
 def _reading(file: Path) -> closing[sqlite3.Connection]:
     # A connection that could write would fold the log into a damaged file as it closed.
     path = quote(os.fsencode(file.resolve().as_posix().removeprefix("/")), safe="/:")
-    return closing(sqlite3.connect(f"file:///{path}?mode=ro", LOCK_WAIT, uri=True))
+    return closing(sqlite3.connect(f"file:///{path}?mode=ro", timeout=LOCK_WAIT, uri=True))
