@@ -29,19 +29,19 @@ async def measure(report: Report, folder: Path) -> None:
             runners.append(Runner(load, [load.prepare(each, "/save") for each in playing]))
         await asyncio.sleep(4)  # past the bot's first look for servers that have removed it
         await take_turns(*runners, warm_up=5)
-        memory = [f"{peak_mib(bot):.0f} MiB" for bot in bots]
+        memory = [peak_mib(bot) for bot in bots]
         sizes = [f"{bot.database.stat().st_size / 2**20:.0f} MiB" for bot in bots]
         pause = await _erasure(players[0])
 
     small, large = runners
     names = (f"{size:,} servers, {size * ENTRIES_EACH:,} entries" for size in SIZES)
-    report.table("At scale", "", *names, "Slower by", "Must", "")
+    report.table("At scale", "", *names, "Worse by", "Must", "")
     for name, figures, ratio in (
         ("Commands a second", (f"{each.rate:,.0f}" for each in runners), small.rate / large.rate),
         ("Median wait alone", (ms(each.wait) for each in runners), large.wait / small.wait),
+        ("Peak memory", (f"{each:.0f} MiB" for each in memory), memory[1] / memory[0]),
     ):
         report.row(name, *figures, times(ratio), "1.3 ×", report.verdict(ratio <= 1.3))
-    report.row("Peak memory", *memory, "", "", "")
     report.row("Database file", *sizes, "", "", "")
     report.row("Start, to connected", *(f"{each:.1f} s" for each in starts), "", "", "")
     report.row("Everyone's pause for `/privacy erase`", "", f"{pause:.1f} s", "", "", "")

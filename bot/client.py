@@ -11,6 +11,7 @@ from discord.ext import commands
 
 from bot.edits import Edits
 from bot.incoming import caller_of, click_of, option_value, stranger_to
+from bot.lean_cache import keep_servers_bare
 from bot.rate import RateLimit
 from bot.replies import Answer
 from bot.retention import Retention
@@ -51,6 +52,7 @@ class Rushlight(commands.AutoShardedBot):
             allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
             **shards,
         )
+        keep_servers_bare(self)
         self.path = path
         self.edits = Edits()
         self.rate = RateLimit(settings.rate_limit)
