@@ -46,7 +46,7 @@ async def measure(report: Report, folder: Path) -> None:
         columns = "During", "Lasting", "Median", "Longest", "Must", "Aim", ""
         report.table("Another player's wait", *columns)
         for name, work in {
-            "Nothing": lambda: asyncio.sleep(2),
+            "Nothing": lambda: asyncio.sleep(8),
             "Six-dice Wit puzzles, from the first": puzzles,
             "`/book add` and `play`, 2,000 passages": adding(2_000),
             "The same at the limit, 20,000 passages": adding(limits.PASSAGES - 2),
