@@ -18,7 +18,7 @@ from cogs.referee import calls, fight
 from cogs.sheets.characters import sheet_file
 from data.records.base import EVERYONE, KINDS, Record
 from data.records.characters import Character, Save
-from data.records.entry import Entry
+from data.records.entry import Change, Entry
 from data.records.gamebook import Attempt
 from data.records.referee import Call, Encounter
 from data.store import journal
@@ -69,11 +69,9 @@ def take_back(table: Table, id: int) -> Card:
     shared = any(KINDS[change.kind].shared_owner() is not None for change in entry.changes)
     if entry.author != table.user or entry.kind == "roll" or entry.secret or shared:
         table.require_referee()
-    if not all(map(table.ledger.stands, entry.changes)):
-        raise Refusal(
-            "What that changed has changed again since; undo the later change first, "
-            "or correct it with /character edit."
-        )
+    for change in entry.changes:
+        if not table.ledger.stands(change):
+            raise _overtaken(table, change)
     _require_nothing_rests_on(table, entry)
     files = [sheet_file(each) for each in _made_by(table, entry)]
     lines = _restore(table, entry)
@@ -89,6 +87,16 @@ def take_back(table: Table, id: int) -> Card:
         _gist(entry, 150) if entry.author == table.user or not entry.private else "a private roll"
     )
     return Card(f"Taken back: {told}", lines, private=hidden, fresh=True, files=files)
+
+
+def _overtaken(table: Table, change: Change) -> Refusal:
+    record = table.get(KINDS[change.kind], change.id)
+    what = f"{record.name}'s sheet" if isinstance(record, Character) else f"That {change.kind}"
+    player = table.name_of(record.owner) if record and record.owner > 0 else ""
+    how = (
+        f"/undo player:{player}" if player and table.referee else "/journal show tells whose it is"
+    )
+    return Refusal(f"{what} has changed again since; undo the later change first ({how}).")
 
 
 def _require_nothing_rests_on(table: Table, entry: Entry) -> None:

@@ -69,7 +69,7 @@ async def at_prompt(path: Path, screen: Screen) -> None:
     async def ask(field: Field) -> str | None:
         labels = [choice.label for choice in field.choices]
         lines = "Esc then Enter ends this field." if field.paragraph else ""
-        if hint := " ".join(filter(None, (field.hint, ", ".join(labels), lines))):
+        if hint := "\n".join(filter(None, (field.hint, ", ".join(labels), lines))):
             screen.say(hint)
         try:
             return await PromptSession[str]().prompt_async(

@@ -54,7 +54,7 @@ def save_card(character: Character, save: Save, lines: list[str], rows: list[Row
 def harm_card(table: Table, character: Character, origin: int, news: str = "") -> Card:
     """The card of the harm `origin`: what came of it, and the choice that is owed now."""
     sheet = character.adventurer
-    lines, rows = _choice(character, origin)
+    lines, rows = _choice(table, character, origin)
     if not sheet.alive:
         lines, rows = ["A new adventurer can join at once."], [roster.NEW_ADVENTURER]
     if save := _save_behind(table, character, origin):
@@ -114,7 +114,7 @@ def confirm_death(table: Table, id: int, debt: int, origin: int) -> Card:
     )
 
 
-def _choice(character: Character, origin: int) -> tuple[list[str], list[Row]]:
+def _choice(table: Table, character: Character, origin: int) -> tuple[list[str], list[Row]]:
     sheet = character.adventurer
     if not sheet.harms:
         return [], []
@@ -122,7 +122,9 @@ def _choice(character: Character, origin: int) -> tuple[list[str], list[Row]]:
     ids = character.id, debt.id, origin
     losses = [words.option_for(each, "cross out", "break") for each in harm.can_lose(sheet)]
     ask = "cross out a trait, or break an item that fits." if losses else "nothing is left to lose."
-    lines = [f"{bold(debt.kind.capitalize())}: {ask}"]
+    earlier = _save_behind(table, character, debt.id) if debt.id != origin else None
+    cause = f" ({earlier.reason})" if earlier and earlier.reason else ""
+    lines = [f"{bold(debt.kind.capitalize())}{cause}: {ask}"]
     if len(sheet.harms) > 1:
         lines.append(f"{len(sheet.harms)} harms are waiting, and the oldest comes first.")
     buttons = [Button("Spend 1 luck", avoid.to(*ids), "main")] if sheet.luck > 0 else []

@@ -44,7 +44,9 @@ def sheet_card(table: Table, character: Character, news: Sequence[str] = ()) -> 
     if roster.in_play(character):
         rows = [*choice_rows(character), _buttons(character)]
     elif not sheet.alive:
-        rows = [roster.NEW_ADVENTURER, heirs_menu(table, character)]
+        latest = roster.actives(table.owned(Character, character.owner), Adventurer)
+        replaced = any(each.sheet.alive for each in latest.values())
+        rows = [() if replaced else roster.NEW_ADVENTURER, heirs_menu(table, character)]
     title = character.name + roster.state_of(character)
     return Card(title, [line for line in lines if line], rows, view=show.to(character.id))
 

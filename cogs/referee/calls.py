@@ -115,12 +115,18 @@ def roll_save(table: Table, id: int, step: int, advantage: bool) -> Card:
             raise Refusal("They have rolled already; see the call's card.")
         if not mine and not table.referee:
             raise Refusal("You are not one of those called; ask a referee to add you on the card.")
+        if mine and not doubled and roll.owing:
+            raise Refusal(
+                "You have rolled for this one; /waiting brings up any other that you owe."
+            )
         return show(table, id)
     if rolling.needs_asking(table, found):
         return rolling.ask_who(roll_save.to(id, rolling.step_of(roll.saves), advantage), found)
     if rolling.rolled_since(step, found[0], roll.saves):
         raise Refusal(f"{found[0].name} has just rolled; see the call's card.")
-    rolled = saves.roll(table, found[0], advantage, parent=id, named_harm=call.harm)
+    rolled = saves.roll(
+        table, found[0], advantage, reason=call.stakes, parent=id, named_harm=call.harm
+    )
     in_private = rolling.announce(table, *rolled)
     return in_private if table.picked else show(table, id)
 

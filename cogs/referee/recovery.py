@@ -44,11 +44,11 @@ class Recovery(Cog):
         if _for_party(table, party, character):
             return _party_rest(table, length, care, safe)
         who = roster.acting(table, character, Adventurer)
-        now = roster.clock(table).now
-        again = who.rested_at == now > 0 and now % time.DAY == 0
         who, lines = _rest(table, who, length, care)
-        if again:
-            lines.append(small("If the party's rest has given you this night already, /undo."))
+        if who.party_rest_until == roster.clock(table).now:
+            lines.append(
+                small("The party's rest gave you this night already; /undo if it was a slip.")
+            )
         return Card(f"{who.name} rests for a {length}", lines, sheet.choice_rows(who))
 
     @command("Give xp; more xp than traits brings a new trait")
@@ -103,12 +103,14 @@ def _rest(table: Table, who: Character, length: Length, care: bool) -> tuple[Cha
 
 
 def _party_rest(table: Table, length: Length, care: bool, safe: bool) -> Card:
+    until = time.next_dawn(roster.clock(table).now, rest.NIGHTS[length])
     lines = []
     for each in roster.whole_party(table):
-        waits = ["has harm to settle first (/waiting), and can then /rest"]
-        notes = waits if each.adventurer.harms else _rest(table, each, length, care)[1]
+        if each.adventurer.harms:
+            notes = ["has harm to settle first (/waiting), and can then /rest"]
+        else:
+            _, notes = _rest(table, replace(each, party_rest_until=until), length, care)
         lines.append(f"{bold(each.name)}: {', '.join(notes)}")
-    until = time.next_dawn(roster.clock(table).now, rest.NIGHTS[length])
     news, called = upkeep.advance(table, until, sleeping=True, fed=safe)
     title = f"The party rests for a {length}"
     table.log(title, *lines, *news)

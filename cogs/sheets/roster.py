@@ -132,7 +132,8 @@ def seen(table: Table, typed: str, kind: Kind | None = None) -> Character:
     if not character:
         if kind is Hero:
             raise Refusal("You have no hero yet; roll one with /hero new.")
-        raise Detour("You have no adventurer yet; get one here.", *NEW_ADVENTURER)
+        other = ", or add character: to name someone's" if table.referee else ""
+        raise Detour(f"You have no adventurer yet; get one here{other}.", *NEW_ADVENTURER)
     if kind and not isinstance(character.sheet, kind):
         raise Refusal(
             f"{character.name} is an OZR adventurer, and this is for gamebook heroes; see /help."

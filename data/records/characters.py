@@ -24,6 +24,7 @@ class Character(Record, frozen=True, kw_only=True):
     sitting_out: bool = False
     lent_to: Id = 0
     rested_at: Minute = 0  # on the campaign's clock
+    party_rest_until: Minute = -1  # the latest that they gained from
 
     @property
     def name(self) -> str:
