@@ -1,13 +1,15 @@
 """Connections, set up so that neither database loses a change quietly."""
 
+import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, TextClause, event, make_url
-from sqlalchemy.exc import ArgumentError
-from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+from sqlalchemy.exc import ArgumentError, OperationalError
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from rules.refusal import Refusal
 
@@ -81,6 +83,20 @@ def make_engine(url: URL, connections: int = 1) -> AsyncEngine:
         cursor.close()
 
     return engine
+
+
+async def use_log(connection: AsyncConnection) -> None:
+    """Turn on SQLite's write-ahead log. This alone does not wait for a lock by itself."""
+    deadline = time.monotonic() + LOCK_WAIT
+    while True:
+        try:
+            await connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+        except OperationalError as error:
+            if "locked" not in str(error.orig) or time.monotonic() > deadline:
+                raise
+            await asyncio.sleep(0.05)
+        else:
+            return
 
 
 def is_sqlite(connection: Connection) -> bool:

@@ -8,7 +8,7 @@ from sqlalchemy import URL, Connection
 
 from data.store import presence, sqlite_files
 from data.store.batch import Batch
-from data.store.engines import begin_reading, database_url, make_engine, sqlite_file
+from data.store.engines import begin_reading, database_url, make_engine, sqlite_file, use_log
 from data.store.errors import TROUBLE, for_players, refusing
 from data.store.ledger import Ledger, Place
 from data.store.upgrade import upgrade
@@ -81,5 +81,5 @@ class Store:
         async with self.writer.engine.connect() as connection:
             await connection.run_sync(upgrade)
             if file:
-                await connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+                await use_log(connection)
         await self.writer.scrubber.settle()
