@@ -1,6 +1,7 @@
 """Connections, set up so that neither database loses a change quietly."""
 
 import asyncio
+import sqlite3
 import time
 from collections.abc import Awaitable, Callable
 from importlib.util import find_spec
@@ -74,6 +75,11 @@ def make_engine(url: URL, connections: int = 1) -> AsyncEngine:
     engine = create_async_engine(
         url, connect_args={"timeout": LOCK_WAIT, "isolation_level": None}, **common
     )
+
+    @event.listens_for(engine.sync_engine, "do_connect")
+    def try_first(*_: object) -> None:
+        # After failing to open a file, aiosqlite's thread may outlive the loop, with a traceback.
+        sqlite3.connect(url.database or "").close()
 
     @event.listens_for(engine.sync_engine, "connect")
     def configure(connection: Any, _: object) -> None:
