@@ -18,6 +18,7 @@ from bot.retention import Retention
 from bot.settings import Settings
 from cogs.catalogue import all_cogs
 from cogs.core.path import Outcome, Path
+from cogs.core.recent import keep_latest
 from cogs.core.table import Caller
 
 log = logging.getLogger(__name__)
@@ -121,9 +122,7 @@ class Rushlight(commands.AutoShardedBot):
     ) -> None:
         if interaction.id in self._recent:
             return
-        self._recent[interaction.id] = None
-        if len(self._recent) > _RECENT:
-            del self._recent[next(iter(self._recent))]
+        keep_latest(self._recent, interaction.id, None, _RECENT)
         task = asyncio.current_task()
         assert task
         self._answering.add(task)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from cogs.core.cards import Card
+from cogs.core.recent import keep_latest
 
 Send: TypeAlias = Callable[[Card], Awaitable[object]]
 
@@ -31,9 +32,7 @@ class Edits:
         if order > message.order:
             message.order, message.card = order, card
         if not card.files:
-            self._messages[id] = message
-        if len(self._messages) > _REMEMBERED:
-            del self._messages[next(iter(self._messages))]
+            keep_latest(self._messages, id, message, _REMEMBERED)
         return message
 
     async def show(self, id: int, order: int, card: Card, send: Send, *, owed: bool) -> None:

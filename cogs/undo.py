@@ -41,24 +41,15 @@ class Undo(Cog):
         if author.id != table.user:
             table.require_referee()
         entries = journal.undoable(table.ledger, author.id, _LOOKED_BACK)
-        entry = entries[0] if entries else None
-        if not entry and player and not table.player(player.id):
+        if not entries and player and not table.player(player.id):
             raise Refusal(f"{player.name} has not played here; name a player, not a character.")
-        if not entry:
+        if not entries:
             other = "; name a “player” to undo theirs" if table.referee else "; see /journal show"
             raise Refusal(f"{author.name} has nothing left to undo here{other}.")
-        if entry.kind == "roll" and not table.referee:
-            earlier = next((each for each in entries if each.kind == "change"), None)
-            if earlier and _made_by(table, earlier):
-                earlier = None  # one stray tap must not cost a sheet
-            raise Detour(
-                "Your last act was a roll, which only a referee can take back; ask one to.",
-                *(
-                    Button(f"Undo: {_gist(e, 30)}", take_back.to(e.id))
-                    for e in filter(None, [earlier])
-                ),
-            )
-        return take_back(table, entry.id)
+        if entries[0].kind == "roll" and not table.referee:
+            sentence = "Your last act was a roll, which only a referee can take back; ask one to."
+            raise Detour(sentence, *_change_behind(table, entries))
+        return take_back(table, entries[0].id)
 
 
 @action("undo")
@@ -87,6 +78,14 @@ def take_back(table: Table, id: int) -> Card:
         _gist(entry, 150) if entry.author == table.user or not entry.private else "a private roll"
     )
     return Card(f"Taken back: {told}", lines, private=hidden, fresh=True, files=files)
+
+
+def _change_behind(table: Table, entries: list[Entry]) -> list[Button]:
+    """A button for the latest change, unless one stray tap on it would cost a sheet."""
+    change = next((each for each in entries if each.kind == "change"), None)
+    if not change or _made_by(table, change):
+        return []
+    return [Button(f"Undo: {_gist(change, 30)}", take_back.to(change.id))]
 
 
 def _overtaken(table: Table, change: Change) -> Refusal:

@@ -10,6 +10,7 @@ from cogs.catalogue import all_commands
 from cogs.core.cards import Card, Field, Form, refusal
 from cogs.core.live import Edit
 from cogs.core.path import Click, Outcome, Path, Post
+from cogs.core.recent import keep_latest
 from cogs.core.table import Caller
 from data.records.base import new_id
 from data.store.ledger import TERMINAL, Place
@@ -151,10 +152,7 @@ class Session:
         return [message for message in kept if message.card.rows]
 
     def _keep(self, id: int, card: Card) -> Message:
-        self.messages.pop(id, None)
-        self.messages[id] = Message(id, card, self.player.id)
-        if len(self.messages) > _CARDS_KEPT:
-            del self.messages[next(iter(self.messages))]
+        keep_latest(self.messages, id, Message(id, card, self.player.id), _CARDS_KEPT)
         return self.messages[id]
 
     def _draw(self, messages: list[Message]) -> None:

@@ -6,6 +6,7 @@ They are kept in memory only, so a restart loses the latest drafts and nothing e
 from collections.abc import Mapping
 
 from cogs.core.cards import Button, Form
+from cogs.core.recent import keep_latest
 from cogs.core.table import Caller
 from data.store.ledger import Place
 from rules.refusal import Refusal
@@ -42,7 +43,4 @@ class Forms:
         return form
 
     def _keep(self, caller: Caller, id: str, form: Form) -> None:
-        self._kept.pop((caller.place, id), None)
-        self._kept[caller.place, id] = form
-        if len(self._kept) > _KEPT:
-            del self._kept[next(iter(self._kept))]
+        keep_latest(self._kept, (caller.place, id), form, _KEPT)

@@ -10,7 +10,6 @@ from cogs.core.table import Table
 from cogs.ozr import words
 from cogs.sheets import roster
 from data.records.characters import Character
-from rules import limits
 from rules.ozr import gear
 from rules.ozr.adventurer import Adventurer
 from rules.refusal import Refusal
@@ -51,8 +50,8 @@ def gift_card(
 
 
 def heirs_menu(table: Table, dead: Character) -> Menu:
-    party = roster.party(table) if dead.adventurer.items or dead.adventurer.coins else []
-    heirs = [Choice(each.name, str(each.id)) for each in party[: limits.PARTY]]
+    party = roster.shown_party(table) if dead.adventurer.items or dead.adventurer.coins else []
+    heirs = [Choice(each.name, str(each.id)) for each in party]
     return Menu("Referee: hand all their goods to", bequeath.to(dead.id), heirs)
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Row
 from cogs.core.commands import Option, command
-from cogs.core.markup import bold, mention
+from cogs.core.markup import bold
 from cogs.core.table import Table
 from cogs.ozr import saves, words
 from cogs.referee import rolling
@@ -88,16 +88,15 @@ def show(table: Table, id: int) -> Card:
         lines += [f"{name} {words.save_summary(save, each)}" for save in mine]
         if each in owing:
             owed = roll.owed[each.id]
-            player = each.lent_to or each.owner
             several = f" {count(owed, 'save')}" if owed > 1 else ""
-            lines.append(f"{name} to roll{several} · {mention(player, table.name_of(player))}")
+            lines.append(f"{name} to roll{several} · {roster.mentions(table, each.player)}")
         elif not mine:
             lines.append(f"{name} did not roll")
     return Card(
-        "Roll a save" if roll.owing else "The saves are in",
+        "Roll a save" if owing else "The saves are in",
         lines,
-        _rows(table, call, roll) if roll.owing else [],
-        pings=[each.lent_to or each.owner for each in roll.owing],
+        _rows(table, call, roll) if owing else [],
+        pings=[each.player for each in owing],
         view=show.to(id),
         live=True,
     )
@@ -161,8 +160,8 @@ def pick(table: Table, id: int) -> Card:
         table.put(replace(call, called=called))
         table.log("The referee changes who must save")
         # An edit notifies nobody, so those who are new to the call are told apart from it.
-        if players := [each.lent_to or each.owner for each in picked if each.id not in call.called]:
-            names = " ".join(mention(player, table.name_of(player)) for player in players)
+        if players := [each.player for each in picked if each.id not in call.called]:
+            names = roster.mentions(table, *players)
             table.posts.append(Card("", [f"{names}: you are called too."], pings=players))
     return show(table, id)
 
@@ -182,7 +181,7 @@ def _call(table: Table, id: int) -> Call:
 
 
 def _rows(table: Table, call: Call, roll: Roll) -> list[Row]:
-    step, party = rolling.step_of(roll.saves), roster.party(table)[: limits.PARTY]
+    step, party = rolling.step_of(roll.saves), roster.shown_party(table)
     buttons = [
         Button("Roll", roll_save.to(call.id, step, False), "main"),
         Button("Roll with advantage", roll_save.to(call.id, step, True)),

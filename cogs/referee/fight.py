@@ -12,7 +12,6 @@ from cogs.referee import rolling
 from cogs.sheets import roster
 from data.records.characters import Character
 from data.records.referee import Encounter
-from rules import limits
 from rules.ozr.adventurer import Adventurer, advantages
 from rules.ozr.monsters import Foe
 from rules.refusal import Refusal
@@ -57,7 +56,7 @@ def out_of_it(encounter: Encounter) -> list[str]:
 def show(table: Table, id: int) -> Card:
     if not (encounter := table.ledger.known(Encounter, id)):
         return Card("The encounter is over")
-    party = roster.party(table)[: limits.PARTY]
+    party = roster.shown_party(table)
     rolled = rolling.saves_under(table, id, party)
     latest = {save.character: save for save in rolled}
     lines = [*_foe_lines(encounter), "", bold("The party")]
@@ -79,7 +78,7 @@ def show(table: Table, id: int) -> Card:
 @action("encounter-save")
 def save(table: Table, id: int, step: int, advantage: bool) -> Card:
     under_way(table, id)
-    party = roster.party(table)[: limits.PARTY]
+    party = roster.shown_party(table)
     if not (found := rolling.rollers(table, party)):
         if (mine := roster.active(table, Adventurer)) and mine.sheet.alive:
             raise Refusal(f"{mine.name} is not in this fight; join it with /party join.")

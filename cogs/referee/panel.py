@@ -122,7 +122,7 @@ def _overview(table: Table, encounter: Encounter) -> tuple[str, list[str], list[
     id, step = encounter.id, encounter.moves
     every = [Choice(foe.label, str(at), _state(foe)) for at, foe in enumerate(encounter.foes)]
     standing = [every[at] for at, foe in enumerate(encounter.foes) if foe.fate == "standing"]
-    party = roster.party(table)[: limits.PARTY]
+    party = roster.shown_party(table)
     rows: list[Row] = [
         Menu("Harm a foe", hurt.to(id, step, OVERVIEW), standing),
         Menu("Look at, roll for or defeat a foe", show.to(id, OVERVIEW), every),

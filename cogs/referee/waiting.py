@@ -10,7 +10,7 @@ from discord.ext.commands import Cog
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card, Row
 from cogs.core.commands import command
-from cogs.core.markup import bold, link, mention, small
+from cogs.core.markup import bold, link, small
 from cogs.core.table import Table
 from cogs.gamebook import rolls
 from cogs.gamebook.attempts import attempt_card
@@ -99,11 +99,8 @@ def nudge(table: Table, nonce: int) -> Card:
     if not owed:
         raise Refusal("Everyone else has answered; see /waiting.")
     table.once(nonce)
-    players = [each.character.lent_to or each.character.owner for each in owed]
-    lines = [
-        " ".join(mention(each, table.name_of(each)) for each in dict.fromkeys(players)),
-        *_lines(owed),
-    ]
+    players = [each.character.player for each in owed]
+    lines = [roster.mentions(table, *players), *_lines(owed)]
     title = f"{table.caller.name} is waiting on you"
     return Card(title, [*lines, small("/waiting brings up your cards.")], pings=players, fresh=True)
 

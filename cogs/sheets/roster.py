@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from cogs.core.actions import gone
 from cogs.core.cards import Button, Detour
 from cogs.core.commands import Option
+from cogs.core.markup import mention
 from cogs.core.table import Table
 from data.records.base import EVERYONE, new_id
 from data.records.campaign import Played, Player
@@ -71,6 +72,10 @@ def played_by(table: Table, character: Character) -> str:
     return ", ".join(notes)
 
 
+def mentions(table: Table, *players: int) -> str:
+    return " ".join(mention(each, table.name_of(each)) for each in dict.fromkeys(players))
+
+
 def actives(characters: Iterable[Character], kind: Kind) -> dict[int, Character]:
     """Each owner's active character of a kind, which may be dead."""
     playable = (each for each in characters if isinstance(each.sheet, kind) and not each.retired)
@@ -99,6 +104,11 @@ def bounded_party(table: Table) -> list[Character]:
     members = party(table)
     limits.at_most(len(members), limits.PARTY, "in a party", "sit some out with /party leave")
     return members
+
+
+def shown_party(table: Table) -> list[Character]:
+    """As much of the party as a card offers. A card must be drawn even if it has grown too big."""
+    return party(table)[: limits.PARTY]
 
 
 def whole_party(table: Table) -> list[Character]:

@@ -31,6 +31,11 @@ class Character(Record, frozen=True, kw_only=True):
         return self.sheet.name
 
     @property
+    def player(self) -> int:
+        """Who is asked to roll for them: a borrower, or else the owner."""
+        return self.lent_to or self.owner
+
+    @property
     def adventurer(self) -> Adventurer:
         assert isinstance(self.sheet, Adventurer)
         return self.sheet

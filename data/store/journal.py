@@ -30,10 +30,9 @@ def visible(ledger: Ledger, *, secrets: bool, before: int, most: int) -> list[En
     return _run(ledger, _NEWEST.where(told, journal.c.id < (before or _END)).limit(most))
 
 
-def everything(ledger: Ledger, author: int | None = None) -> Iterator[Entry]:
+def everything(ledger: Ledger) -> Iterator[Entry]:
     """Every entry, oldest first, in pieces so that other commands run in between."""
-    query = _ENTRIES if author is None else _ENTRIES.where(journal.c.author == author)
-    query = query.where(journal.c.id > bindparam("since")).order_by(journal.c.id).limit(_CHUNK)
+    query = _ENTRIES.where(journal.c.id > bindparam("since")).order_by(journal.c.id).limit(_CHUNK)
     since = -1
     while entries := _run(ledger, query, since=since):
         yield from entries
