@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from cogs.core.cards import Card, Choice, Menu
 from cogs.core.table import Table
-from cogs.ozr import saves
+from cogs.ozr import saves, words
 from cogs.sheets import roster
 from data.records.characters import Character, Save
 
@@ -53,4 +53,4 @@ def announce(table: Table, character: Character, save: Save) -> Card:
     # From a private menu, only an edit by the bot itself would show the roll to the others.
     if not save.roll.success or (table.picked and table.caller.blind):
         table.posts.append(card)
-    return Card(card.title, card.lines[:1], tone=card.tone, private=True)
+    return Card(card.title, words.roll_lines(save.roll)[:1], tone=card.tone, private=True)

@@ -28,3 +28,10 @@ async def test_a_dead_sheet_offers_a_new_start_only_until_there_is_one(game, ann
     await ann.run("/character edit alive:false")
     await ann.press(await ann.run("/sheet"), "Roll me an adventurer")
     assert (await ann.run("/sheet character:Maud")).buttons == []
+
+
+async def test_a_referee_who_rolls_for_someone_sees_the_dice(game, ref, party):
+    menu = await ref.press(await ref.run("/call stakes:Rockfall"), "Roll")
+    game.rolls(1)
+    await ref.pick(menu, "Wren")
+    assert menu.text == "Wren: Success\nRolled 1; needed 2 or less (luck 2)"
