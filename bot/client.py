@@ -17,7 +17,7 @@ from bot.replies import Answer
 from bot.retention import Retention
 from bot.settings import Settings
 from cogs.catalogue import all_cogs
-from cogs.core.path import Outcome, Path
+from cogs.core.path import Dispatcher, Outcome
 from cogs.core.recent import keep_latest
 from cogs.core.table import Caller
 
@@ -36,7 +36,7 @@ discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
 class Rushlight(commands.AutoShardedBot):
-    def __init__(self, path: Path, settings: Settings) -> None:
+    def __init__(self, path: Dispatcher, settings: Settings) -> None:
         shards: dict[str, Any] = {
             "shard_count": settings.shard_count,
             "shard_ids": settings.shard_ids,

@@ -13,7 +13,7 @@ from bot import render
 from bot.edits import Edits
 from cogs.core.cards import Card, Form
 from cogs.core.live import Edit
-from cogs.core.path import Outcome, Path, Post
+from cogs.core.path import Dispatcher, Outcome, Post
 from cogs.core.table import Caller
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ class Answer:
     """The answer to one interaction. No failure to send one part stops the rest."""
 
     def __init__(
-        self, path: Path, edits: Edits, interaction: discord.Interaction, caller: Caller
+        self, path: Dispatcher, edits: Edits, interaction: discord.Interaction, caller: Caller
     ) -> None:
         self.path = path
         self.edits = edits

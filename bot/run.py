@@ -10,7 +10,7 @@ import discord
 
 from bot.client import Rushlight
 from bot.settings import Settings
-from cogs.core.path import Path
+from cogs.core.path import Dispatcher
 from data.store.store import Store
 from rules.refusal import Refusal
 
@@ -28,7 +28,7 @@ async def run(settings: Settings) -> None:
     gc.set_threshold(10_000)
     async with aclosing(await Store.open(settings.database)) as store:
         try:
-            await _serve(Rushlight(Path(store), settings), settings.token)
+            await _serve(Rushlight(Dispatcher(store), settings), settings.token)
         except discord.LoginFailure:
             raise Refusal(
                 f"Discord rejected DISCORD_TOKEN; reset it on your application's Bot page at "

@@ -1,1 +1,3 @@
 """The commands, the cards that word their results, and the path they share."""
+
+from data import old_names as old_names

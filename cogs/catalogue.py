@@ -4,31 +4,31 @@ from discord import app_commands
 from discord.ext.commands import Cog
 
 from cogs.books.library import Books
+from cogs.campaigns.commands import Campaigns
+from cogs.campaigns.journal import Journal, Notes
+from cogs.campaigns.privacy import Privacy
+from cogs.campaigns.safety import Safety
+from cogs.campaigns.sessions import Sessions
+from cogs.campaigns.undo import Undo
+from cogs.campaigns.waiting import Waiting
 from cogs.core.commands import AppCommand
 from cogs.gamebook.attempts import Attempts
 from cogs.gamebook.heroes import Heroes
-from cogs.help import Help
-from cogs.journal import Journal, Notes
+from cogs.help import COMMANDS, Help
 from cogs.ozr.coins import Coins
 from cogs.ozr.harm import Harms
 from cogs.ozr.items import Items
 from cogs.ozr.saves import Saves
-from cogs.privacy import Privacy
 from cogs.referee.calls import Calls
-from cogs.referee.campaigns import Campaigns
-from cogs.referee.encounters import Encounters
-from cogs.referee.locations import Locations
-from cogs.referee.npcs import Npcs
+from cogs.referee.encounters.commands import Encounters
 from cogs.referee.party import Party
 from cogs.referee.recovery import Recovery
-from cogs.referee.safety import Safety
-from cogs.referee.sessions import Sessions
-from cogs.referee.time import Time, Turns
-from cogs.referee.waiting import Waiting
+from cogs.referee.time.commands import Time, Turns
 from cogs.rolls import Rolls
 from cogs.sheets.characters import Characters
 from cogs.sheets.show import Sheets
-from cogs.undo import Undo
+from cogs.world.locations import Locations
+from cogs.world.npcs import Npcs
 
 _COGS: list[type[Cog]] = [
     Saves,
@@ -73,3 +73,6 @@ def all_commands() -> dict[str, AppCommand]:
         for command in cog.walk_app_commands()
         if isinstance(command, app_commands.Command)
     }
+
+
+COMMANDS.update((name, command.description) for name, command in all_commands().items())

@@ -7,12 +7,12 @@ from typing import Annotated
 
 from discord.ext.commands import Cog
 
+from cogs import roster
 from cogs.core.actions import action, gone
 from cogs.core.cards import Card, Choice, Menu, Row
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
-from cogs.sheets import roster
 from data.content import HelpPage, help_pages
 from rules.ozr import lists
 from rules.refusal import Refusal
@@ -21,12 +21,13 @@ from rules.text import matches
 _FIRST = "start"
 _FOUND = 12
 
+COMMANDS: dict[str, str] = {}
+"""What each command is for. The catalogue, which alone knows them all, fills it in."""
+
 
 @cache
 def _pages() -> dict[str, HelpPage]:
-    from cogs.catalogue import all_commands  # which lists this cog too
-
-    lines = [f"**/{name}** {each.description}" for name, each in sorted(all_commands().items())]
+    lines = [f"**/{name}** {about}" for name, about in sorted(COMMANDS.items())]
     wares = [
         f"{ware.name}{f' ×{ware.quantity}' if ware.quantity > 1 else ''}: **{ware.price}**"
         for ware in lists.WARES

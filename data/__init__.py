@@ -1,1 +1,3 @@
 """What is kept: the store, its migrations, file formats and shipped content."""
+
+from data import old_names as old_names

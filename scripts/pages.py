@@ -107,7 +107,7 @@ async def picture() -> str:
     console = Console(width=46, file=io.StringIO(), record=True, legacy_windows=False)
     with TemporaryDirectory() as folder:
         async with aclosing(await Store.open(f"{folder}/scene.db")) as store:
-            game = path.Path(store, lambda sides: min(5, sides))
+            game = path.Dispatcher(store, lambda sides: min(5, sides))
             await from_script(game, Screen(Console(file=io.StringIO())), _SET_UP)
             await from_script(game, Screen(console), _SCENE)
     return console.export_svg(

@@ -14,7 +14,7 @@ from bot.client import Rushlight
 from bot.settings import Settings
 from cogs.core.actions import ACTIONS, split_page
 from cogs.core.forms import AGAIN
-from cogs.core.path import Path
+from cogs.core.path import Dispatcher
 from data.store.store import Store
 from tests.dice import Scripted, seeded
 from tests.standin import File, StandIn
@@ -42,7 +42,7 @@ class Game:
     async def start(self):
         self.store = await Store.open(self.database)
         options = Settings(self.database, rate_limit=self.rate_limit)
-        self.client = Rushlight(Path(self.store, self.dice), options)
+        self.client = Rushlight(Dispatcher(self.store, self.dice), options)
         self.discord.settled = self.client.idle
         self.serving = asyncio.create_task(self.client.start(self.discord.token))
         connected = asyncio.create_task(self.discord.connected())

@@ -42,7 +42,7 @@ async def test_examples_play_with_no_refusal(game, script):
             refused.extend(card.lines if card.private and not card.title and not card.rows else ())
 
     screen = Watched(Console(file=io.StringIO()))
-    await from_script(path.Path(game.store, game.dice), screen, script.splitlines())
+    await from_script(path.Dispatcher(game.store, game.dice), screen, script.splitlines())
     assert refused == []
     assert game.query("SELECT id FROM journal")
 

@@ -17,7 +17,7 @@ from bot.terminal.screen import Screen
 from bot.terminal.session import OWN_COMMANDS, Session
 from cogs.core.cards import Card, Field
 from cogs.core.markup import bold, small
-from cogs.core.path import Path
+from cogs.core.path import Dispatcher
 from data.files.encoding import decode
 from data.store.store import Store
 from rules import limits
@@ -41,14 +41,14 @@ async def play(settings: Settings) -> None:
     screen = Screen(Console(highlight=False))
     async with aclosing(await Store.open(settings.database)) as store:
         if sys.stdin.isatty():
-            await at_prompt(Path(store), screen)
+            await at_prompt(Dispatcher(store), screen)
         else:
             script = sys.stdin.buffer.read(limits.SCRIPT_FILE + 1)
             limits.at_most(len(script), limits.SCRIPT_FILE, "bytes in a script", "split it")
-            await from_script(Path(store), screen, decode(script).splitlines())
+            await from_script(Dispatcher(store), screen, decode(script).splitlines())
 
 
-async def from_script(path: Path, screen: Screen, script: Iterable[str]) -> None:
+async def from_script(path: Dispatcher, screen: Screen, script: Iterable[str]) -> None:
     """A form takes a line for each field. An empty line or a command leaves a field as it is."""
     lines = deque(script)
 
@@ -65,7 +65,7 @@ async def from_script(path: Path, screen: Screen, script: Iterable[str]) -> None
             await session.take(line)
 
 
-async def at_prompt(path: Path, screen: Screen) -> None:
+async def at_prompt(path: Dispatcher, screen: Screen) -> None:
     async def ask(field: Field) -> str | None:
         labels = [choice.label for choice in field.choices]
         lines = "Esc then Enter ends this field." if field.paragraph else ""

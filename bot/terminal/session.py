@@ -9,7 +9,7 @@ from bot.terminal.screen import Control, Screen, controls
 from cogs.catalogue import all_commands
 from cogs.core.cards import Card, Field, Form, refusal
 from cogs.core.live import Edit
-from cogs.core.path import Click, Outcome, Path, Post
+from cogs.core.path import Click, Dispatcher, Outcome, Post
 from cogs.core.recent import keep_latest
 from cogs.core.table import Caller
 from data.records.base import new_id
@@ -42,7 +42,7 @@ class Message:
 
 
 class Session:
-    def __init__(self, path: Path, screen: Screen, ask: Ask) -> None:
+    def __init__(self, path: Dispatcher, screen: Screen, ask: Ask) -> None:
         self.path = path
         self.screen = screen
         self.ask = ask

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from msgspec.structs import asdict, replace
 
+from cogs import roster
 from cogs.books import pages, steps, voting
 from cogs.books.pages import Way
 from cogs.core.actions import action, gone
@@ -12,7 +13,6 @@ from cogs.core.cards import Button, Card
 from cogs.core.table import Table
 from cogs.gamebook import rolls, words
 from cogs.gamebook.rolls import To
-from cogs.sheets import roster
 from data import shelf
 from data.records.base import new_id
 from data.records.gamebook import SharedStory, Story

@@ -29,19 +29,14 @@ def gone() -> Refusal:
     return Refusal("That card is out of date; see /waiting for what is open, or start afresh.")
 
 
-class Action(Generic[P, R]):
-    def __init__(
-        self, name: str, handler: Callable[Concatenate[Table, P], R], referee: bool
-    ) -> None:
+class ActionId(Generic[P]):
+    """An action's name and arguments: all that is needed to post its button."""
+
+    def __init__(self, name: str, signature: Callable[Concatenate[Table, P], object]) -> None:
         self.name = name
-        self.handler = handler
-        self.referee = referee
-        parameters = list(inspect.signature(handler, eval_str=True).parameters.values())[1:]
+        parameters = list(inspect.signature(signature, eval_str=True).parameters.values())[1:]
         self.types: list[type] = [parameter.annotation for parameter in parameters]
         self.pattern = re.compile("".join(f":({_PATTERNS[each]})" for each in self.types))
-
-    def __call__(self, table: Table, /, *arguments: P.args, **named: P.kwargs) -> R:
-        return self.handler(table, *arguments, **named)
 
     def to(self, *arguments: P.args, **_: P.kwargs) -> str:
         """The id for a control. It names records and steps, and never holds users' text."""
@@ -49,6 +44,18 @@ class Action(Generic[P, R]):
         tail = "".join(f":{value}" for value in values)
         assert self.pattern.fullmatch(tail) and len(self.name + tail) <= _LONGEST
         return self.name + tail
+
+
+class Action(ActionId[P], Generic[P, R]):
+    def __init__(
+        self, name: str, handler: Callable[Concatenate[Table, P], R], referee: bool
+    ) -> None:
+        super().__init__(name, handler)
+        self.handler = handler
+        self.referee = referee
+
+    def __call__(self, table: Table, /, *arguments: P.args, **named: P.kwargs) -> R:
+        return self.handler(table, *arguments, **named)
 
     def run(self, table: Table, tail: str) -> Reply:
         if self.referee:
@@ -63,15 +70,21 @@ class Action(Generic[P, R]):
         return handler(table, *arguments)
 
 
+def declare(name: str) -> Callable[[Callable[Concatenate[Table, P], None]], ActionId[P]]:
+    """Give an action its id in a module that lies below its handler's. Pass it to `action`."""
+    return lambda signature: ActionId(name, signature)
+
+
 def action(
-    name: str, *, referee: bool = False
+    name: str | ActionId[...], *, referee: bool = False
 ) -> Callable[[Callable[Concatenate[Table, P], R]], Action[P, R]]:
     """Register a handler whose arguments are ints, bools or short words. Any may be forged."""
 
     def register(handler: Callable[Concatenate[Table, P], R]) -> Action[P, R]:
-        assert name not in ACTIONS, f"two actions are called {name}"
-        registered = Action(name, handler, referee)
-        ACTIONS[name] = registered
+        registered = Action(name if isinstance(name, str) else name.name, handler, referee)
+        assert registered.name not in ACTIONS, f"two actions are called {registered.name}"
+        assert isinstance(name, str) or name.types == registered.types, "not as it was declared"
+        ACTIONS[registered.name] = registered
         return registered
 
     return register

@@ -47,7 +47,7 @@ class Click(NamedTuple):
 
 class Post(NamedTuple):
     card: Card
-    follow: int = 0  # for a live card, what to tell `Path.landed` once it is sent
+    follow: int = 0  # for a live card, what to tell `Dispatcher.landed` once it is sent
 
 
 @dataclass
@@ -64,7 +64,7 @@ class Outcome:
         return cls(Post(fit(refusal(sentence, *buttons))))
 
 
-class Path:
+class Dispatcher:
     def __init__(self, store: Store, dice: Dice = secure_dice) -> None:
         self.store = store
         self.dice = dice

@@ -7,6 +7,7 @@ from typing import Annotated, TypeAlias
 from discord.ext.commands import Cog
 from msgspec.structs import replace
 
+from cogs import roster
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card, Detour
 from cogs.core.commands import Option, command
@@ -14,8 +15,7 @@ from cogs.core.markup import small, verdict
 from cogs.core.table import Table
 from cogs.gamebook import heroes, rolls, words
 from cogs.gamebook.sheet import FIRST_HERO
-from cogs.sheets import roster
-from cogs.sheets.roster import Who
+from cogs.roster import Who
 from data.records.base import new_id
 from data.records.characters import Character
 from data.records.gamebook import Attempt

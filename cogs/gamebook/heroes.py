@@ -4,14 +4,14 @@ from typing import Annotated, TypeAlias
 
 from discord.ext.commands import GroupCog
 
+from cogs import roster
 from cogs.core.actions import action
 from cogs.core.cards import Card, Detour
 from cogs.core.commands import Option, command
 from cogs.core.markup import small
 from cogs.core.table import Table
 from cogs.gamebook import sheet, succession, words
-from cogs.sheets import roster
-from cogs.sheets.roster import Who
+from cogs.roster import Who
 from data.records.base import new_id
 from data.records.characters import Character
 from data.records.gamebook import Blow
@@ -138,7 +138,7 @@ def ready(table: Table, who: Character) -> Character:
     return who
 
 
-@action("hero-blow")
+@action(sheet.answer_blow)
 def answer_blow(table: Table, id: int, blow_id: int, sfkc: bool) -> Card:
     who = roster.clicked(table, id, Hero)
     blow = sheet.blow_on(table, who)

@@ -1,14 +1,15 @@
 """A printed book's hero: the sheet, with whatever it waits on, and the chances."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import count
 
-from cogs.core.actions import action, gone
+from cogs import roster
+from cogs.core.actions import action, declare, gone
 from cogs.core.cards import Button, Card, Row
 from cogs.core.markup import bold, chance, small
 from cogs.core.table import Table
 from cogs.gamebook import words
-from cogs.sheets import roster
 from data.records.characters import Character
 from data.records.gamebook import Blow, PrintedBook
 from rules.gamebook import effects, legacy, tests
@@ -16,9 +17,24 @@ from rules.gamebook.hero import Hero
 from rules.gamebook.tests import Stat
 from rules.gamebook.wit import MOST_DICE
 
-# Their actions are in the two files that stand on this one, `heroes` and `succession`.
-_ANSWER_BLOW, _BUY, _NEXT, _RESTART = "hero-blow", "hero-buy", "hero-next", "hero-restart"
-FIRST_HERO = Button("Roll me a hero", f"{_NEXT}:0", "main")
+
+@declare("hero-blow")
+def answer_blow(table: Table, id: int, blow_id: int, sfkc: bool) -> None: ...
+
+
+@declare("hero-buy")
+def buy(table: Table, id: int, place: int) -> None: ...
+
+
+@declare("hero-next")
+def next_hero(table: Table, fallen: int) -> None: ...
+
+
+@declare("hero-restart")
+def restart(table: Table, id: int) -> None: ...
+
+
+FIRST_HERO = Button("Roll me a hero", next_hero.to(0), "main")
 
 _HIT_DIFFICULTIES = range(2, 8)
 
@@ -61,20 +77,20 @@ def waiting(table: Table, character: Character) -> tuple[list[str], list[Row]]:
         return words.after_death(hero, book.copy), [after_death(table, character)]
     if book.recruit == hero and legacy.affordable(hero):
         notes = [bold(f"Before you read on: {hero.xp} XP to spend"), *words.upgrade_lines(hero)]
-        return notes, [words.upgrade_buttons(hero, lambda n: f"{_BUY}:{character.id}:{n}")]
+        return notes, [words.upgrade_buttons(hero, lambda n: buy.to(character.id, n))]
     return [], []
 
 
 def after_death(table: Table, fallen: Character) -> list[Button]:
-    buttons = [Button("New hero", f"{_NEXT}:{fallen.id}", "main")]
+    buttons = [Button("New hero", next_hero.to(fallen.id), "main")]
     if printed_book(table, fallen.owner).copy:
-        buttons.append(Button("Restart from checkpoint", f"{_RESTART}:{fallen.id}", "main"))
+        buttons.append(Button("Restart from checkpoint", restart.to(fallen.id), "main"))
     return buttons
 
 
 def blow_buttons(blow: Blow) -> list[Button]:
-    answer = f"{_ANSWER_BLOW}:{blow.character}:{blow.id}"
-    return [Button("Use SFKC", f"{answer}:1", "main"), Button("Die", f"{answer}:0", "danger")]
+    answer = partial(answer_blow.to, blow.character, blow.id)
+    return [Button("Use SFKC", answer(True), "main"), Button("Die", answer(False), "danger")]
 
 
 def odds_lines(hero: Hero) -> list[str]:

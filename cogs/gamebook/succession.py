@@ -4,13 +4,13 @@ import dataclasses
 
 from msgspec.structs import replace
 
+from cogs import roster
 from cogs.core.actions import action, gone
 from cogs.core.cards import Card
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
-from cogs.gamebook import words
+from cogs.gamebook import sheet, words
 from cogs.gamebook.sheet import is_active, printed_book, sheet_card
-from cogs.sheets import roster
 from data.records.base import new_id
 from data.records.characters import Character
 from rules import limits
@@ -80,7 +80,7 @@ def restart(table: Table, fallen: Character) -> Card:
     return sheet_card(table, character, [bold(f"Turn to {legacy.RESTART}.")])
 
 
-@action("hero-next")
+@action(sheet.next_hero)
 def next_hero(table: Table, fallen: int) -> Card:
     if fallen:
         _require_own(table, roster.clicked(table, fallen, Hero).owner)
@@ -101,7 +101,7 @@ def choose(table: Table, owner: int, step: int, face: int) -> Card:
     return sheet_card(table, roster.seen(table, "", Hero))
 
 
-@action("hero-buy")
+@action(sheet.buy)
 def buy(table: Table, id: int, place: int) -> Card:
     character = roster.clicked(table, id, Hero)
     if place not in range(len(legacy.UPGRADES)):
@@ -115,7 +115,7 @@ def buy(table: Table, id: int, place: int) -> Card:
     return sheet_card(table, table.put(character.with_sheet(hero)), words.change_lines(changes))
 
 
-@action("hero-restart")
+@action(sheet.restart)
 def restart_pressed(table: Table, id: int) -> Card:
     character = roster.clicked(table, id, Hero)
     if character.hero.alive or not is_active(table, character):

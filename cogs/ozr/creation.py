@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from cogs import roster
 from cogs.core.actions import action
 from cogs.core.cards import Card, Field, Form, choices
 from cogs.core.table import Table
 from cogs.ozr.sheet import sheet_card
-from cogs.sheets import roster
 from data import content
 from data.records.characters import Character
 from rules import limits
@@ -69,13 +69,13 @@ def submit(table: Table, owned_before: int) -> Card:
     return make(table, name, *rest, table.field("trait"), table.field("weapon"), random=False)
 
 
-@action(roster.NEW_AT_RANDOM.action)
+@action(roster.new_at_random)
 def at_random(table: Table) -> Card:
     _require_none(table)
     return make(table, "", "", "", "", "", random=True)
 
 
-@action(roster.NEW_BY_FORM.action)
+@action(roster.new_by_form)
 def by_form(table: Table) -> Form:
     _require_none(table)
     return form(table)

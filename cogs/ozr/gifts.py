@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import Annotated, TypeAlias
 
+from cogs import roster
 from cogs.core.actions import action, gone
 from cogs.core.cards import Card, Choice, Menu
 from cogs.core.commands import Option
 from cogs.core.table import Table
 from cogs.ozr import words
-from cogs.sheets import roster
 from data.records.characters import Character
 from rules.ozr import gear
 from rules.ozr.adventurer import Adventurer

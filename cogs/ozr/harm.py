@@ -6,14 +6,14 @@ from typing import Annotated
 from discord.ext.commands import Cog
 from msgspec.structs import replace
 
+from cogs import roster
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card, Menu, Row
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, verdict
 from cogs.core.table import Table
 from cogs.ozr import words
-from cogs.sheets import roster
-from cogs.sheets.roster import Who
+from cogs.roster import Who
 from data.records.base import new_id
 from data.records.characters import Character, Save
 from rules.ozr import harm

@@ -6,13 +6,13 @@ from typing import Annotated, TypeAlias
 from discord.ext.commands import GroupCog
 from msgspec.structs import replace
 
+from cogs import roster
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
 from cogs.core.table import Table
 from cogs.ozr import words
 from cogs.ozr.gifts import To, gift_card, giver_and_taker
-from cogs.sheets import roster
-from cogs.sheets.roster import Who
+from cogs.roster import Who
 from data.records.characters import Character
 from rules import limits
 from rules.ozr import gear, lists

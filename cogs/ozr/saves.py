@@ -6,6 +6,7 @@ from typing import Annotated
 from discord.ext.commands import Cog
 from msgspec.structs import replace
 
+from cogs import roster
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Detour
 from cogs.core.commands import Option, command
@@ -13,8 +14,7 @@ from cogs.core.markup import small, verdict
 from cogs.core.table import Table
 from cogs.ozr import words
 from cogs.ozr.harm import harm_card, save_card
-from cogs.sheets import roster
-from cogs.sheets.roster import Who
+from cogs.roster import Who
 from data.records.base import EVERYONE, new_id
 from data.records.characters import Character, Save
 from data.records.referee import Call

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from cogs import roster
 from cogs.core.actions import action, gone, key
 from cogs.core.cards import Button, Card, Choice, Field, Form, Menu, Reply, Row, choices
 from cogs.core.markup import bold, small
@@ -10,7 +11,6 @@ from cogs.core.table import Table
 from cogs.ozr import saves, words
 from cogs.ozr.gifts import heirs_menu
 from cogs.ozr.harm import harm_card
-from cogs.sheets import roster
 from data.records.base import new_id
 from data.records.characters import Character, Save
 from rules import limits

@@ -1,1 +1,1 @@
-"""The referee's screen."""
+"""What a referee runs at the table: calls, encounters, time and the party."""

@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple
 from discord.ext.commands import Cog
 from msgspec.structs import replace
 
+from cogs import roster
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Row
 from cogs.core.commands import Option, command
@@ -13,7 +14,6 @@ from cogs.core.markup import bold
 from cogs.core.table import Table
 from cogs.ozr import saves, words
 from cogs.referee import rolling
-from cogs.sheets import roster
 from data.records.base import EVERYONE, new_id
 from data.records.characters import Character, Save
 from data.records.referee import Call

@@ -3,15 +3,15 @@
 from discord.ext.commands import GroupCog
 from msgspec.structs import replace
 
+from cogs import roster
 from cogs.core.actions import action
 from cogs.core.cards import Card
 from cogs.core.commands import command
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
 from cogs.ozr import words
-from cogs.referee.upkeep import time_of
-from cogs.sheets import roster
-from cogs.sheets.roster import Who
+from cogs.referee.time.upkeep import time_of
+from cogs.roster import Who
 from data.records.base import EVERYONE
 from data.records.campaign import Posted
 from data.records.characters import Character

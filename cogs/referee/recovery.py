@@ -5,15 +5,15 @@ from typing import Annotated, TypeAlias
 from discord.ext.commands import Cog
 from msgspec.structs import replace
 
+from cogs import roster
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
 from cogs.core.markup import arrow, bold, small
 from cogs.core.table import Table
 from cogs.ozr import sheet, words
 from cogs.ozr.harm import lapse_offers
-from cogs.referee import checks, upkeep
-from cogs.sheets import roster
-from cogs.sheets.roster import Who
+from cogs.referee.time import checks, upkeep
+from cogs.roster import Who
 from data.records.characters import Character
 from rules.gamebook import effects
 from rules.gamebook.hero import Hero

@@ -6,10 +6,10 @@ pressing an old button, while everyone else's press still counts.
 
 from collections.abc import Sequence
 
+from cogs import roster
 from cogs.core.cards import Card, Choice, Menu
 from cogs.core.table import Table
 from cogs.ozr import saves, words
-from cogs.sheets import roster
 from data.records.characters import Character, Save
 
 

@@ -1,1 +1,1 @@
-"""What both kinds of character share."""
+"""/sheet and /character, which serve both kinds of character."""

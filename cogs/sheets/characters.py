@@ -6,14 +6,15 @@ from typing import Annotated, TypeAlias
 from discord.ext.commands import GroupCog
 from msgspec.structs import replace
 
+from cogs import roster
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Choice, Detour, File, Menu, Reply
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, small
 from cogs.core.table import Person, Table, Upload
 from cogs.ozr import creation, words
-from cogs.sheets import editing, roster
-from cogs.sheets.roster import Who
+from cogs.roster import Who
+from cogs.sheets import editing
 from cogs.sheets.show import sheet_card
 from data.files.json_file import file_name
 from data.files.sheets import read_sheet, write_sheet

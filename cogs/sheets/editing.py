@@ -6,12 +6,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from cogs import roster
 from cogs.core.actions import action, key
 from cogs.core.cards import Card, Field, Form
 from cogs.core.table import Table
 from cogs.ozr.harm import lapse_offers
-from cogs.sheets import roster
-from cogs.sheets.roster import Sheet
+from cogs.roster import Sheet
 from data.files.sheets import consistent
 from data.records.characters import Character
 from rules import limits

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from discord.ext.commands import Cog
 
+from cogs import roster
 from cogs.books.pages import hero_card
 from cogs.books.stories import stories
 from cogs.core.cards import Card
@@ -12,8 +13,7 @@ from cogs.core.markup import bold, chance, small
 from cogs.core.table import Table
 from cogs.gamebook import sheet as heroes
 from cogs.ozr import sheet as adventurers
-from cogs.sheets import roster
-from cogs.sheets.roster import Who
+from cogs.roster import Who
 from data.records.characters import Character
 from rules.gamebook.hero import Hero
 from rules.ozr.saves import save_chance

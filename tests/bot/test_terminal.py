@@ -20,7 +20,7 @@ from bot.terminal.play import at_prompt, from_script
 from bot.terminal.screen import Screen
 from bot.terminal.session import Session
 from cogs.catalogue import all_commands
-from cogs.core.path import Path
+from cogs.core.path import Dispatcher
 from data.store.store import Store
 from rules.refusal import Refusal
 
@@ -32,7 +32,7 @@ ROOT = FilePath(__file__).parents[2]
 async def path(database, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     async with aclosing(await Store.open(database)) as store:
-        yield Path(store, lambda sides: sides)
+        yield Dispatcher(store, lambda sides: sides)
 
 
 def screen():

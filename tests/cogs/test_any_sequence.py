@@ -13,7 +13,7 @@ from bot.terminal.lines import person, read_line
 from bot.terminal.screen import controls
 from cogs.catalogue import all_commands
 from cogs.core.cards import Form
-from cogs.core.path import Click, Path
+from cogs.core.path import Click, Dispatcher
 from cogs.core.table import Caller
 from data.files.campaigns import read_campaign, write_campaign
 from data.files.sheets import read_sheet, write_sheet
@@ -44,7 +44,7 @@ REFEREES_LINES = [
 
 class Game:
     def __init__(self, store, seed):
-        self.store, self.path = store, Path(store, seeded(seed))
+        self.store, self.path = store, Dispatcher(store, seeded(seed))
         self.controls = []
 
     async def do(self, who, line=None, control=None):

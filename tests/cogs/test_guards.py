@@ -13,7 +13,7 @@ from bot.terminal.screen import Screen
 from cogs.catalogue import all_commands
 from cogs.core.actions import ACTIONS
 from cogs.core.commands import described
-from cogs.core.path import Path
+from cogs.core.path import Dispatcher
 from cogs.core.table import Person, Upload
 from tests.standin import File, Form
 
@@ -232,7 +232,7 @@ async def test_text_stays_text_in_the_terminal(game, tmp_path, monkeypatch):
         script += [f"/{name} {option}:{HOSTILE[2]}" for option in texts]
     shown = io.StringIO()
     console = Console(file=shown, force_terminal=True, color_system=None, width=200)
-    await from_script(Path(game.store), Screen(console), [*script, "/journal show"])
+    await from_script(Dispatcher(game.store), Screen(console), [*script, "/journal show"])
     assert "[red]" in shown.getvalue()
     assert not re.findall("[\x00-\x09\x0b-\x1f\u202e\ud800-\udfff]", shown.getvalue())
 

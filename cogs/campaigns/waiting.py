@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from discord.ext.commands import Cog
 
+from cogs import roster
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card, Row
 from cogs.core.commands import command
@@ -18,7 +19,6 @@ from cogs.gamebook.sheet import blow_on
 from cogs.ozr import saves, sheet
 from cogs.ozr.harm import harm_card
 from cogs.referee import calls, rolling
-from cogs.sheets import roster
 from cogs.sheets.show import sheet_card
 from data.records.base import EVERYONE, new_id
 from data.records.campaign import Posted

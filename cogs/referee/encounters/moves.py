@@ -4,12 +4,12 @@ from difflib import get_close_matches
 
 from msgspec.structs import replace
 
+from cogs import roster
 from cogs.core.cards import Card
 from cogs.core.markup import bold, small, verdict
 from cogs.core.table import Table
 from cogs.ozr import words
-from cogs.referee import fight
-from cogs.sheets import roster
+from cogs.referee.encounters import fight
 from data import content
 from data.records.base import EVERYONE, new_id
 from data.records.referee import Encounter, Npc

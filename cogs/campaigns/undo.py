@@ -14,7 +14,8 @@ from cogs.gamebook.attempts import attempt_card
 from cogs.gamebook.words import counters
 from cogs.ozr import saves, words
 from cogs.ozr.harm import harm_card
-from cogs.referee import calls, fight
+from cogs.referee import calls
+from cogs.referee.encounters import fight
 from cogs.sheets.characters import sheet_file
 from data.records.base import EVERYONE, KINDS, Record
 from data.records.characters import Character, Save

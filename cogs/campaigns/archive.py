@@ -4,12 +4,12 @@ import itertools
 
 from msgspec.structs import replace
 
+from cogs.campaigns.channels import found, name_taken, require_organiser
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card
+from cogs.core.downloads import attachment
 from cogs.core.markup import small
 from cogs.core.table import Table, Upload
-from cogs.downloads import attachment
-from cogs.referee.channels import found, name_taken, require_organiser
 from data.files.campaigns import Export, read_campaign, write_campaign
 from data.files.json_file import file_name
 from data.records.base import new_id

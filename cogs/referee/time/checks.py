@@ -5,14 +5,15 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from cogs import roster
 from cogs.core.actions import action, gone, key
 from cogs.core.cards import Button, Card, Choice, Menu, Reply, Row
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
 from cogs.ozr import words
-from cogs.referee import fight, moves, panel, upkeep
+from cogs.referee.encounters import fight, moves, panel
 from cogs.referee.preparation import LOCATIONS, NPCS
-from cogs.sheets import roster
+from cogs.referee.time import upkeep
 from data.records.characters import Character
 from data.records.referee import Checked
 from rules import limits

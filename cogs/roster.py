@@ -6,7 +6,7 @@ from typing import Annotated, TypeAlias
 
 from msgspec.structs import replace
 
-from cogs.core.actions import gone
+from cogs.core.actions import declare, gone
 from cogs.core.cards import Button, Detour
 from cogs.core.commands import Option
 from cogs.core.markup import mention
@@ -24,9 +24,17 @@ from rules.text import find, fold, matches, shorten
 Sheet: TypeAlias = Adventurer | Hero
 Kind: TypeAlias = type[Adventurer] | type[Hero]
 
-# Their actions are in cogs.ozr.creation, which stands on this file.
-NEW_AT_RANDOM = Button("Roll me an adventurer", "new-random", "main")
-NEW_BY_FORM = Button("Make my own", "new-form")
+
+@declare("new-random")
+def new_at_random(table: Table) -> None: ...
+
+
+@declare("new-form")
+def new_by_form(table: Table) -> None: ...
+
+
+NEW_AT_RANDOM = Button("Roll me an adventurer", new_at_random.to(), "main")
+NEW_BY_FORM = Button("Make my own", new_by_form.to())
 NEW_ADVENTURER = NEW_AT_RANDOM, NEW_BY_FORM
 
 

@@ -5,14 +5,15 @@ from typing import Annotated, get_args
 from discord.ext.commands import Cog, GroupCog
 from msgspec.structs import replace
 
+from cogs import roster
 from cogs.core.actions import action, gone, key
 from cogs.core.cards import Button, Card
 from cogs.core.commands import Option, command
 from cogs.core.markup import small
 from cogs.core.table import Table
-from cogs.referee import calls, checks, upkeep
-from cogs.referee.upkeep import time_of
-from cogs.sheets import roster
+from cogs.referee import calls
+from cogs.referee.time import checks, upkeep
+from cogs.referee.time.upkeep import time_of
 from data.records.characters import Character
 from rules import limits
 from rules.ozr import clock as time

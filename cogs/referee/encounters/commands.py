@@ -11,7 +11,8 @@ from cogs.core.actions import action
 from cogs.core.cards import Button, Card, Detour
 from cogs.core.commands import Option, command
 from cogs.core.table import Table
-from cogs.referee import fight, moves, preparation
+from cogs.referee import preparation
+from cogs.referee.encounters import fight, moves
 from data.records.base import EVERYONE
 from data.records.referee import Encounter
 from rules import limits

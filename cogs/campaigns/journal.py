@@ -8,9 +8,9 @@ from discord.ext.commands import Cog, GroupCog
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card
 from cogs.core.commands import Option, command
+from cogs.core.downloads import attachment
 from cogs.core.markup import escape, small, struck
 from cogs.core.table import Table
-from cogs.downloads import attachment
 from data.files.json_file import file_name
 from data.records.base import made_at
 from data.records.campaign import Player

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from cogs.core.actions import action, gone
+from cogs import roster
+from cogs.core.actions import action, declare, gone
 from cogs.core.cards import Button, Card, Choice, Detour, Menu
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
 from cogs.ozr import saves, words
 from cogs.referee import rolling
-from cogs.sheets import roster
 from data.records.characters import Character
 from data.records.referee import Encounter
 from rules.ozr.adventurer import Adventurer, advantages
@@ -17,10 +17,13 @@ from rules.ozr.monsters import Foe
 from rules.refusal import Refusal
 from rules.text import listed
 
-PANEL = "panel"  # the action in cogs.referee.panel, which stands on this file
-
+OVERVIEW = -1  # in place of a foe's number, on the panel
 _CROWD = 8
 _FRIEND = Choice("A friend's help", "friend")
+
+
+@declare("panel")
+def panel(table: Table, id: int, at: int) -> None: ...
 
 
 def under_way(table: Table, id: int) -> Encounter:
@@ -70,7 +73,7 @@ def show(table: Table, id: int) -> Card:
     buttons = [
         Button("Save", save.to(id, step, False), "main"),
         Button("Save with advantage", save.to(id, step, True)),
-        Button("Referee", f"{PANEL}:{id}:-1"),
+        Button("Referee", panel.to(id, OVERVIEW)),
     ]
     return Card("Encounter", lines, [buttons], view=show.to(id), live=True)
 

@@ -5,9 +5,9 @@ from discord.ext.commands import GroupCog
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card
 from cogs.core.commands import command
+from cogs.core.downloads import attachment
 from cogs.core.markup import small
 from cogs.core.table import Table
-from cogs.downloads import attachment
 from data.records.characters import Character
 from data.store import privacy
 from rules import limits

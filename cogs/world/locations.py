@@ -6,13 +6,13 @@ from typing import Annotated, TypeAlias
 from discord.ext.commands import GroupCog
 from msgspec.structs import replace
 
+from cogs import roster
 from cogs.core.actions import action, key
 from cogs.core.cards import Card, Field, Form, Reply
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, small
 from cogs.core.table import Table, Upload
 from cogs.referee.preparation import LOCATIONS
-from cogs.sheets import roster
 from data.files.preparation import location, location_cells, read_locations
 from rules import limits
 from rules.ozr.monsters import Location

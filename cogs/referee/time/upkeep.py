@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
+from cogs import roster
 from cogs.core.cards import Card
 from cogs.core.markup import bold
 from cogs.core.table import Table
 from cogs.ozr import words
 from cogs.referee import calls
-from cogs.sheets import roster
 from data.records.characters import Character
 from rules.ozr import clock as time
 from rules.refusal import Refusal

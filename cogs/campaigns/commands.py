@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 from discord.ext.commands import GroupCog
 from msgspec.structs import replace
 
+from cogs.campaigns import archive
+from cogs.campaigns.channels import found, play_here, require_free_name, require_organiser
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, link, small
 from cogs.core.table import Person, Table, Upload
-from cogs.referee import archive
-from cogs.referee.channels import found, play_here, require_free_name, require_organiser
-from cogs.referee.time import terrain_names
+from cogs.referee.time.commands import terrain_names
 from data.records.base import new_id
 from data.records.campaign import Campaign
 from rules import limits

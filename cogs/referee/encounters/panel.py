@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 
+from cogs import roster
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Choice, Field, Form, Menu, Row
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
 from cogs.ozr import words
 from cogs.ozr.harm import inflict
-from cogs.referee import fight, moves, preparation, rolling
-from cogs.sheets import roster
+from cogs.referee import preparation, rolling
+from cogs.referee.encounters import fight, moves
+from cogs.referee.encounters.fight import OVERVIEW
 from data.records.base import new_id
 from data.records.referee import Encounter
 from rules import limits
@@ -18,7 +20,6 @@ from rules.ozr.adventurer import Item, useful
 from rules.ozr.monsters import Fate, Foe
 from rules.text import count, fold
 
-OVERVIEW = -1
 _FATES: dict[str, Fate] = {"defeated": "defeated", "fled": "fled", "standing": "standing"}
 
 
@@ -31,7 +32,7 @@ def draw(table: Table, id: int, at: int, news: str = "") -> Card:
     return Card(title, [*filter(None, [news]), *lines], rows, private=True, view=show.to(id, at))
 
 
-@action(fight.PANEL, referee=True)
+@action(fight.panel, referee=True)
 def show(table: Table, id: int, at: int) -> Card:
     return draw(table, id, _picked(table, at))
 

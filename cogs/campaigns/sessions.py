@@ -3,15 +3,16 @@
 from discord.ext.commands import GroupCog
 from msgspec.structs import replace
 
+from cogs import roster
+from cogs.campaigns import safety, waiting
 from cogs.core.cards import Card
 from cogs.core.commands import command
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
-from cogs.referee import calls, safety, waiting
+from cogs.referee import calls
 from cogs.referee.party import party_lines
 from cogs.referee.recovery import give_xp
-from cogs.referee.upkeep import time_of
-from cogs.sheets import roster
+from cogs.referee.time.upkeep import time_of
 from data.records.base import EVERYONE, new_id
 from data.records.characters import Character
 from data.records.referee import Encounter, Session

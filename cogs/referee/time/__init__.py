@@ -1,0 +1,1 @@
+"""Turns, travel and days, with their checks and what they use up."""

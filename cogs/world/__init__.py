@@ -1,0 +1,1 @@
+"""What a referee prepares, and the party explores."""

@@ -1,0 +1,71 @@
+"""Where released modules and names have gone, so that other people's imports keep working.
+
+Nothing in Rushlight uses an old name.
+"""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.abc import MetaPathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pkgutil import resolve_name
+from types import ModuleType
+from typing import Any
+
+# A whole module, or one `module:name`, and its present home.
+_MOVED = {
+    "cogs.downloads": "cogs.core.downloads",
+    "cogs.journal": "cogs.campaigns.journal",
+    "cogs.privacy": "cogs.campaigns.privacy",
+    "cogs.referee.archive": "cogs.campaigns.archive",
+    "cogs.referee.campaigns": "cogs.campaigns.commands",
+    "cogs.referee.channels": "cogs.campaigns.channels",
+    "cogs.referee.checks": "cogs.referee.time.checks",
+    "cogs.referee.encounters": "cogs.referee.encounters.commands",
+    "cogs.referee.fight": "cogs.referee.encounters.fight",
+    "cogs.referee.locations": "cogs.world.locations",
+    "cogs.referee.moves": "cogs.referee.encounters.moves",
+    "cogs.referee.npcs": "cogs.world.npcs",
+    "cogs.referee.panel": "cogs.referee.encounters.panel",
+    "cogs.referee.safety": "cogs.campaigns.safety",
+    "cogs.referee.sessions": "cogs.campaigns.sessions",
+    "cogs.referee.time": "cogs.referee.time.commands",
+    "cogs.referee.upkeep": "cogs.referee.time.upkeep",
+    "cogs.referee.waiting": "cogs.campaigns.waiting",
+    "cogs.sheets.roster": "cogs.roster",
+    "cogs.undo": "cogs.campaigns.undo",
+    "cogs.core.path:Path": "cogs.core.path:Dispatcher",
+}
+_MODULES = {old.partition(":")[0] for old in _MOVED}
+
+
+class _Loader(SourceFileLoader):
+    """Runs what is left of a module, if anything, and looks up the rest when it is asked for."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        def moved(name: str) -> Any:
+            if new := _MOVED.get(f"{self.name}:{name}"):
+                return resolve_name(new)
+            if self.name in _MOVED and (name == "__all__" or not name.startswith("__")):
+                home = import_module(_MOVED[self.name])
+                public = [each for each in vars(home) if not each.startswith("_")]
+                return public if name == "__all__" else getattr(home, name)
+            raise AttributeError(f"module {self.name!r} has no attribute {name!r}")
+
+        if self.path:
+            super().exec_module(module)
+        vars(module)["__getattr__"] = moved
+
+
+class _Finder(MetaPathFinder):
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if name not in _MODULES:
+            return None
+        spec = PathFinder.find_spec(name, path) or ModuleSpec(name, None)
+        spec.loader = _Loader(name, spec.origin or "")
+        return spec
+
+
+sys.meta_path.insert(0, _Finder())
