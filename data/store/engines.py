@@ -70,8 +70,11 @@ def make_engine(url: URL, connections: int = 1) -> AsyncEngine:
     if not sqlite_file(url):
         if not find_spec("asyncpg"):
             raise Refusal("PostgreSQL needs its driver; install Rushlight's “postgres” extra.")
-        limits = {"timeout": _CONNECT_WAIT, "server_settings": {"lock_timeout": f"{LOCK_WAIT}s"}}
-        return create_async_engine(url, pool_pre_ping=True, connect_args=limits, **common)
+        engine = create_async_engine(
+            url, pool_pre_ping=True, connect_args={"timeout": _CONNECT_WAIT}, **common
+        )
+        event.listen(engine.sync_engine, "connect", _limit_lock_waits)
+        return engine
     engine = create_async_engine(
         url, connect_args={"timeout": LOCK_WAIT, "isolation_level": None}, **common
     )
@@ -89,6 +92,11 @@ def make_engine(url: URL, connections: int = 1) -> AsyncEngine:
         cursor.close()
 
     return engine
+
+
+def _limit_lock_waits(connection: Any, _: object) -> None:
+    # As a statement, because PgBouncer refuses a client that asks for this at startup.
+    connection.run_async(lambda raw: raw.execute(f"SET lock_timeout = '{LOCK_WAIT}s'"))
 
 
 async def use_log(connection: AsyncConnection) -> None:
