@@ -7,22 +7,27 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
-from dotenv.parser import parse_stream
+from dotenv import dotenv_values
 
 from data.files.encoding import decode
 from rules import limits
 from rules.refusal import Refusal
 
 log = logging.getLogger(__name__)
+logging.getLogger("dotenv").setLevel(logging.ERROR)  # it would call every bad line the first
 
 _FILES = ".env", ".env.txt"  # Notepad adds the ending, and Explorer hides it
-_BACKSLASH = "\ue000"  # stands in while parsing, or "C:\new" would hold a line break
+# A line that is neither blank nor a comment, and those that its quoted value runs on to.
+_SETTING = re.compile(
+    r"""^(?![^\S\n]*(?:#|$))"""
+    r"""([^\S\n]*(?:export[^\S\n]+)?[^\s=#]+[^\S\n]*=[^\S\n]*(?:"[^"]*"|'[^']*'))?(.*)""",
+    re.MULTILINE,
+)
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("“”„", '"')
     | dict.fromkeys("‘’", "'")
     | dict.fromkeys("\u00a0\u202f\u3000", " ")
     | dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff", "")
-    | {"\\": _BACKSLASH}
 )
 _SHELL_HABITS = (
     (re.compile(r"^ *(?:set +|\$env:)", re.IGNORECASE | re.MULTILINE), ""),
@@ -34,14 +39,18 @@ _SHELL_HABITS = (
 def read(folder: Path, names: Collection[str]) -> dict[str, str]:
     """The named settings. Other programs' settings in the same file are left alone."""
     file = next((folder / name for name in _FILES if (folder / name).is_file()), None)
+    text = _text(file) if file else ""
     values: dict[str, str] = {}
-    for binding in parse_stream(io.StringIO(_text(file) if file else "")):
-        source = binding.original.string
-        line = binding.original.line + source[: -len(source.lstrip())].count("\n")
+    # One at a time: given a whole file, dotenv skips a bad line and takes the last of two values.
+    for setting in _SETTING.finditer(text):
+        line = text.count("\n", 0, setting.start()) + 1
         where = f"Line {line} of {file}"
-        name = (binding.key or "").upper()
-        value = (binding.value or "").replace(_BACKSLASH, "\\").strip()
-        if binding.error or (name and binding.value is None) or (name in names and "\n" in value):
+        quoted, rest = setting.groups("")
+        as_typed = quoted.replace("\\", "\\\\") + rest  # or "C:\new" would hold a line break
+        parsed = dotenv_values(stream=io.StringIO(as_typed), interpolate=False)
+        name, given = next(iter(parsed.items()), ("", None))
+        name, value = name.upper(), (given or "").strip()
+        if given is None or (name in names and "\n" in value):
             raise Refusal(f"{where} cannot be read; write it as NAME=value, or start it with #.")
         if name in names and value:
             if values.setdefault(name, value) != value:

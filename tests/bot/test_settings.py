@@ -42,6 +42,8 @@ def load(tmp_path, monkeypatch):
         "DISCORD_TOKEN=<a.b.c>\nRATE_LIMIT=7",
         "DISCORD_TOKEN=\n" + PLAIN + PLAIN + "DISCORD_TOKEN=",
         PLAIN + 'ANOTHER_PROGRAMS="two\nlines"',
+        PLAIN + "ANOTHER_PROGRAMS='one\nRATE_LIMIT=9\n' # it's theirs",
+        '# OLD="unclosed\n' + PLAIN + 'ANOTHER_PROGRAMS="C:\\"',
     ],
 )
 def test_however_it_was_saved(load, content, caplog):
@@ -54,7 +56,9 @@ def test_notepads_ending(load):
 
 
 @pytest.mark.parametrize("quote", ["", '"', "'"])
-@pytest.mark.parametrize("value", [r"C:\new\table\rushlight.db", "postgresql://u:p#${x}$y@h/d"])
+@pytest.mark.parametrize(
+    "value", [r"C:\new\table\rushlight.db", r"\\nas\a.db", "postgresql://u:p#${x}$y@h/d"]
+)
 def test_values_are_taken_as_typed(load, quote, value):
     assert load(f"DATABASE_URL={quote}{value}{quote}").database == value
 
@@ -83,10 +87,11 @@ def test_lists_of_shards(load, ids):
         ("SHARD_COUNT=2\nSHARD_IDS=1,2", "SHARD_COUNT"),
     ],
 )
-def test_what_cannot_be_read_is_named_but_not_quoted(load, content, cause):
+def test_what_cannot_be_read_is_named_but_not_quoted(load, content, cause, caplog):
     with pytest.raises(Refusal, match=cause) as refusal:
         load(content)
     assert "hushed" not in str(refusal.value)
+    assert not caplog.text
 
 
 def test_a_misspelt_name_is_pointed_out(load, caplog):
