@@ -132,7 +132,7 @@ class Rushlight(commands.AutoShardedBot):
             if objection := self._objection(caller):
                 await answer.deliver(Outcome.refused(objection))
             else:
-                await answer.give(work(caller))
+                await answer.give(work(answer.within_reach()))
         finally:
             self._answering.discard(task)
 

@@ -1,29 +1,38 @@
 """The one way that an outcome reaches Discord."""
 
 import asyncio
-import logging
-from collections.abc import Awaitable, Coroutine, Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Awaitable, Coroutine
+from dataclasses import replace
 from typing import Any
 
-import aiohttp
 import discord
 
 from bot import render
 from bot.edits import Edits
+from bot.line import FAILURES, Line, code_of, log_failure, logged
 from cogs.core.cards import Card, Form
 from cogs.core.live import Edit
+from cogs.core.markup import small
 from cogs.core.path import Dispatcher, Outcome, Post
 from cogs.core.table import Caller
 
-log = logging.getLogger(__name__)
-
 PATIENCE = 1.5  # seconds of Discord's 3 that pass before we defer
 
-_FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
+_BETWEEN_REPORTS = 2.0
+_LAST_REPORT = 14 * 60  # an interaction can be answered for 15 minutes
 _ALREADY_ACKNOWLEDGED = 40060
+_LINE_CLOSED = 50027, 40094  # the 15 minutes are over; the follow-ups are used up
 _UNHEARD = "Discord would not let me post that, so nobody has seen it; tell them yourself."
-_DONE = Card("", ["Done."], private=True)
+_STILL_WORKING = (
+    "I am still working, but Discord will not let me update this message much longer. "
+    "The result will come in this channel or by direct message."
+)
+_NOT_DELIVERED = (
+    "Discord would not take my reply, so see /journal show for what happened, "
+    "and ask again for any file."
+)
+_BY_DIRECT_MESSAGE = small("Discord would not let me send this where you asked for it.")
 
 
 class Answer:
@@ -36,13 +45,20 @@ class Answer:
         self.edits = edits
         self.interaction = interaction
         self.caller = caller
-        self.spinner = False
+        self._line = Line(interaction)
+        self._progress = ""
+
+    def within_reach(self) -> Caller:
+        """The caller, with the means for a long job to reach them."""
+        return replace(self.caller, progress=self._note_progress, send=self._send_part)
 
     async def give(self, work: Coroutine[Any, Any, Outcome]) -> None:
         task = asyncio.create_task(work)
         await asyncio.wait([task], timeout=PATIENCE)
         if not task.done():
-            await self._defer()
+            with logged():
+                await self._line.defer()
+                await self._report(task)
         await self.deliver(await task)
 
     async def deliver(self, outcome: Outcome) -> None:
@@ -50,81 +66,98 @@ class Answer:
             self.edits.offer(edit.posted.message, outcome.order, edit.card)
         reply = outcome.reply
         if isinstance(reply, Form):
-            with _logged():
+            with logged():
                 await self._open(reply)
         elif outcome.in_place:
-            with _logged():
-                await self.edits.show(
-                    self.caller.message, outcome.order, reply.card, self._update, owed=True
-                )
+            await self._update(reply, outcome.order)
         else:
             await self._post(reply)
+        with logged():
+            await self._line.clear_status()
         for post in outcome.posts:
             await self._post(post)
         for card in outcome.announcements:
             try:
                 await self._announce(card)
-            except _FAILURES as error:
-                _log(error)
+            except FAILURES as error:
+                log_failure(error)
                 await self.deliver(Outcome.refused(_UNHEARD))
         await self._edit_live(outcome.edits, outcome.order)
 
-    async def _defer(self) -> None:
-        # A deferral fixes who sees it, and the answer may yet be a refusal: so, privately.
-        self.spinner = self.interaction.message is None
-        with _logged():
-            await self.interaction.response.defer(ephemeral=True, thinking=self.spinner)
+    def _note_progress(self, sentence: str) -> None:
+        self._progress = sentence
+
+    async def _report(self, task: asyncio.Task[Outcome]) -> None:
+        last = time.monotonic() + _LAST_REPORT
+        while not task.done():
+            if time.monotonic() >= last:
+                await self._line.show_status(_STILL_WORKING)
+                return
+            if self._progress:
+                await self._line.show_status(self._progress)
+            await asyncio.wait([task], timeout=_BETWEEN_REPORTS)
+
+    async def _send_part(self, card: Card) -> bool:
+        card = replace(card, private=True)
+        if self._line.has_room:
+            try:
+                await self._line.send_early(card)
+            except FAILURES as error:
+                log_failure(error)
+                if code_of(error) not in _LINE_CLOSED:
+                    return False
+            else:
+                return True
+        return await self._send_direct(card)
+
+    async def _send_direct(self, card: Card) -> bool:
+        # Buttons there would act on the user's personal campaign, so they stay behind.
+        card = replace(card, lines=[*card.lines, _BY_DIRECT_MESSAGE], rows=())
+        with logged():
+            await self.interaction.user.send(**render.message(card))
+            return True
+        return False
 
     async def _open(self, form: Form) -> None:
-        if self.interaction.response.is_done():
+        if self._line.answered:
             # A form must be the first response, so a late one waits behind a button.
             button = self.path.forms.button(self.caller, form, "Open the form")
-            await self._send(Card(form.title, [], [[button]], private=True))
+            await self._line.send(Card(form.title, [], [[button]], private=True))
         else:
             await self.interaction.response.send_modal(render.modal(form))
 
-    async def _update(self, card: Card) -> None:
-        arguments = render.message(card, editing=True)
-        if self.interaction.response.is_done():
-            await self.interaction.edit_original_response(**arguments)
-        else:
-            await self.interaction.response.edit_message(**arguments)
+    async def _update(self, post: Post, order: int) -> None:
+        try:
+            await self.edits.show(
+                self.caller.message, order, post.card, self._line.update, owed=True
+            )
+        except FAILURES as error:
+            log_failure(error)
+            if code_of(error) in _LINE_CLOSED:
+                await self._send_otherwise(post.card, error)
 
     async def _post(self, post: Post) -> None:
-        message = None
         try:
-            message = await self._send(post.card)
-        except _FAILURES as error:
-            _log(error)
-            answered = getattr(error, "code", 0) == _ALREADY_ACKNOWLEDGED
-            # The change is committed, so say so by the other road, if there is one.
-            if not (answered or post.card.private or self.caller.lacks):
-                with _logged():
-                    message = await self._announce(post.card)
+            message = await self._line.send(post.card)
+        except FAILURES as error:
+            log_failure(error)
+            message = await self._send_otherwise(post.card, error)
         if post.follow and message:
             await self._edit_live(*await self.path.landed(self.caller, post, message))
 
-    async def _send(self, card: Card) -> int | None:
-        """Send a new message, and return its id."""
-        interaction = self.interaction
-        if not interaction.response.is_done():
-            arguments = render.message(card)
-            return (
-                await interaction.response.send_message(ephemeral=card.private, **arguments)
-            ).message_id
-        spinner, self.spinner = self.spinner, False
-        if spinner:
-            shown = render.message(card if card.private else _DONE, editing=True)
-            original = await interaction.edit_original_response(**shown)
-            if card.private:
-                return original.id
-        sent: discord.WebhookMessage = await interaction.followup.send(
-            ephemeral=card.private, wait=True, **render.message(card)
-        )
-        if spinner:
-            with _logged():
-                await interaction.delete_original_response()
-        return sent.id
+    async def _send_otherwise(self, card: Card, error: Exception) -> int | None:
+        """The change is committed, so say so by another road. Returns a channel message's id."""
+        if code_of(error) == _ALREADY_ACKNOWLEDGED:
+            return None
+        if not (card.private or self.caller.lacks):
+            with logged():
+                return await self._announce(card)
+        if code_of(error) in _LINE_CLOSED:
+            await self._send_direct(card)
+        elif self._line.answered:
+            with logged():
+                await self._line.send(Card("", [_NOT_DELIVERED], tone="wary", private=True))
+        return None
 
     async def _announce(self, card: Card) -> int:
         channel = self.interaction.client.get_partial_messageable(self.caller.channel)
@@ -144,22 +177,8 @@ class Answer:
 
         try:
             await self.edits.show(message.id, order, edit.card, send, owed=False)
-        except _FAILURES as error:
-            _log(error)
+        except FAILURES as error:
+            log_failure(error)
             # Discord bans hosts that keep being refused, so a lost card is not tried again.
             lost = isinstance(error, discord.NotFound | discord.Forbidden)
             await self.path.missed(self.caller, edit, lost=lost)
-
-
-@contextmanager
-def _logged() -> Iterator[None]:
-    try:
-        yield
-    except _FAILURES as error:
-        _log(error)
-
-
-def _log(error: Exception) -> None:
-    # Only the codes, as a network error's text holds the address, and that holds a token.
-    codes = (getattr(error, name, "none") for name in ("status", "code"))
-    log.warning("A reply was not delivered: %s, status %s, code %s", type(error).__name__, *codes)

@@ -1,6 +1,7 @@
 """Cards drawn with Rich, with a number on each thing that can be pressed or picked."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import count, groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from rich.columns import Columns
 from rich.console import Console, Group, RenderableType
 from rich.panel import Panel
+from rich.status import Status
 from rich.text import Text
 
 from cogs.core.actions import split_page
@@ -51,10 +53,27 @@ class Screen:
     def say(self, line: str, style: str = "dim") -> None:
         self.console.print(self._text(line, style), soft_wrap=True)
 
-    def draw(self, card: Card, first: int = 1, note: str = "") -> None:
+    @contextmanager
+    def status(self) -> Iterator[Callable[[str], None]]:
+        """A line for a long job's progress, which leaves no trace, and is absent from a pipe."""
+        line = Status("", console=self.console, spinner="line")
+
+        def show(sentence: str) -> None:
+            if self.console.is_interactive:
+                line.update(self._text(sentence, "dim"))
+                line.start()
+
+        try:
+            yield show
+        finally:
+            line.stop()
+
+    def draw(self, card: Card, first: int = 1, note: str = "") -> bool:
+        """Returns whether the card's files were all saved."""
+        saves = [_save(file) for file in card.files]
         parts: list[RenderableType] = [self._text(card.title, "bold")] if card.title else []
         parts += [self._line(line) for line in card.lines]
-        parts += [self._text(_save(file), "italic") for file in card.files]
+        parts += [self._text(said, "italic") for _, said in saves]
         if card.rows:
             parts += ["", *self._rows(card, count(first))]
         self.console.print(
@@ -66,6 +85,7 @@ class Screen:
                 subtitle_align="right",
             )
         )
+        return all(saved for saved, _ in saves)
 
     def _text(self, text: str, style: str = "") -> Text:
         return Text(text.translate(_ASCII) if self.console.options.ascii_only else text, style)
@@ -100,7 +120,7 @@ def _menu_of(row: Row) -> str:
     return split_page(row.action)[0] if isinstance(row, Menu) else ""
 
 
-def _save(file: File) -> str:
+def _save(file: File) -> tuple[bool, str]:
     """Write an attachment to the current folder, over nothing that is there."""
     stem, dot, suffixes = file.name.partition(".")
     for copy in count(1):
@@ -111,5 +131,6 @@ def _save(file: File) -> str:
             if path.read_bytes() == file.content:
                 break
         except OSError as error:
-            return f"{path} could not be saved here ({error.strerror}); try from another folder."
-    return f"Saved as {path}"
+            cause = error.strerror
+            return False, f"{path} could not be saved here ({cause}); try from another folder."
+    return True, f"Saved as {path}"

@@ -1,7 +1,7 @@
 """A game round one keyboard: who is playing, which cards are out, and what a line means."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from bot.terminal.lines import person, read_line
@@ -76,7 +76,7 @@ class Session:
             self._draw(cards[-_CARDS_RECALLED:])
         elif line.startswith("/"):
             command, given = read_line(line, self.commands)
-            await self._show(await self.path.command(self.caller(), command, given))
+            await self._run(lambda caller: self.path.command(caller, command, given))
         elif line and not line.startswith("#"):
             await self._press(self._meant(line))
 
@@ -115,9 +115,18 @@ class Session:
 
     async def _click(self, click: Click, source: Message | None) -> None:
         click = click._replace(on_private=source.card.private if source else None)
-        await self._show(
-            await self.path.click(self.caller(source.id if source else 0), click), source
-        )
+        await self._run(lambda caller: self.path.click(caller, click), source)
+
+    async def _run(
+        self, work: Callable[[Caller], Awaitable[Outcome]], source: Message | None = None
+    ) -> None:
+        async def send(card: Card) -> bool:
+            return self.screen.draw(card, note=f"only {self.player.name} sees this")
+
+        caller = self.caller(source.id if source else 0)
+        with self.screen.status() as progress:
+            outcome = await work(replace(caller, progress=progress, send=send))
+        await self._show(outcome, source)
 
     async def _fill(self, form: Form, source: Message | None) -> None:
         self.screen.say(form.title, "bold")

@@ -41,6 +41,10 @@ class Upload(NamedTuple):
     fetch: Callable[[], Awaitable[bytes]]
 
 
+async def _undelivered(card: Card) -> bool:
+    return False
+
+
 @dataclass(frozen=True)
 class Caller:
     place: Place
@@ -52,6 +56,10 @@ class Caller:
     blind: bool = False  # the bot cannot see this channel, so only a click edits a card in it
     message: int = 0  # the card that was clicked
     file_limit: int = 10 * 2**20  # on a file that we send
+    progress: Callable[[str], None] = field(default=lambda sentence: None, compare=False)
+    """Tells the caller how far a long job has got. Call it from the event loop, however often."""
+    send: Callable[[Card], Awaitable[bool]] = field(default=_undelivered, compare=False)
+    """Sends a fitted card privately, ahead of the reply, and returns whether it arrived."""
 
 
 @dataclass

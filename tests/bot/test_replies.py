@@ -17,3 +17,10 @@ async def test_an_interaction_that_arrives_twice_is_answered_once(game, ann):
     assert "Coins 0 → 1" in (await ann.run("/coins add amount:1")).text
     token = game.discord.last.token
     assert sum(token in path for _, path in game.discord.requests) == 1
+
+
+async def test_a_file_on_a_slow_line_does_not_miss_the_deadline(game, ref):
+    await game.give(ref)
+    game.discord.bytes_a_second = 1
+    for line in "/character export", "/campaign export", "/journal export":
+        assert (await ref.run(line)).files

@@ -81,7 +81,8 @@ class Exchange:
         return self.answer
 
     def respond(self, kind, body, files):
-        waited = time.monotonic() - self.delivered_at
+        uploading = sum(map(len, files.values())) / self.discord.bytes_a_second
+        waited = time.monotonic() - self.delivered_at + uploading
         if self.response is not None:
             raise Refused(400, 40060, f"{self} was acknowledged twice", breach=not self.disturbed)
         if waited > self.discord.deadline:

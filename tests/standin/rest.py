@@ -207,9 +207,17 @@ def _message(discord, channel_id, message_id):
     return message
 
 
+@route("POST", "/users/@me/channels")
+def _open_dm(discord, body, files):
+    user = discord.mentionable[int(body["recipient_id"])]
+    return user.channel.to_json() | {"recipients": [user.user_json()]}
+
+
 @route("POST", "/channels/*/messages", "channel", "post")
 def _post(discord, body, files, channel_id):
     channel = _channel(discord, channel_id)
+    if not channel.bot_may_post and not channel.server:
+        raise Refused(403, 50007, "Cannot send messages to this user", breach=False)
     if not channel.bot_permissions & SEND:
         raise Refused(403, 50013, f"the bot may not post in {channel}")
     if body.get("flags", 0) & limits.EPHEMERAL:

@@ -25,6 +25,7 @@ class StandIn:
         self.installs = {0, 1}  # what the developer portal allows: 0 servers, 1 users
         self.shards = 1  # the count that Discord recommends
         self.deadline = 3.0
+        self.bytes_a_second = 125_000  # the host's line: a first response's files count against it
         self.patience = 60.0  # how long any other wait may last before the test fails
         self.settled = self.wait_for_quiet
 

@@ -1,0 +1,126 @@
+"""The line that one interaction opens to its caller: one response, then edits and follow-ups."""
+
+import asyncio
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import aiohttp
+import discord
+
+from bot import render
+from cogs.core.cards import Card
+
+log = logging.getLogger(__name__)
+
+FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
+
+_FOLLOW_UPS = 5  # where the bot is installed only on the caller's account
+_WORKING = "Working on it…"
+
+
+class Line:
+    def __init__(self, interaction: discord.Interaction) -> None:
+        self.interaction = interaction
+        self._turn = asyncio.Lock()  # a job may send a part while its progress is being shown
+        self._spinner = False  # the original response is a private stand-in for the reply
+        self._aside = 0  # a follow-up that shows progress, as a clicked card must stay as it is
+        self._status = ""
+        self._follow_ups = 0
+
+    @property
+    def answered(self) -> bool:
+        return self.interaction.response.is_done()
+
+    @property
+    def has_room(self) -> bool:
+        """Whether one more follow-up would still leave one for the reply."""
+        return self.interaction.is_guild_integration() or self._follow_ups < _FOLLOW_UPS - 1
+
+    async def defer(self) -> None:
+        # A deferral fixes who sees it, and the answer may yet be a refusal: so, privately.
+        async with self._turn:
+            if not self.answered:
+                self._spinner = self.interaction.message is None
+                await self.interaction.response.defer(ephemeral=True, thinking=self._spinner)
+
+    async def show_status(self, sentence: str) -> None:
+        async with self._turn:
+            if sentence == self._status:
+                return
+            card = Card("", [sentence], tone="wary", private=True)
+            shown = render.message(card, editing=True)
+            if self._spinner:
+                await self.interaction.edit_original_response(**shown)
+            elif self._aside:
+                await self.interaction.followup.edit_message(self._aside, **shown)
+            elif self.has_room:
+                self._aside = await self._follow_up(card)
+            self._status = sentence
+
+    async def clear_status(self) -> None:
+        if self._spinner:
+            self._spinner = False
+            await self.interaction.delete_original_response()
+        elif self._aside:
+            aside, self._aside = self._aside, 0
+            await self.interaction.followup.delete_message(aside)
+
+    async def send_early(self, card: Card) -> int:
+        """Send a message ahead of the reply."""
+        await self.defer()
+        if self._spinner and not self._status:
+            await self.show_status(_WORKING)  # or the follow-up would take the spinner's place
+        return await self._follow_up(card)
+
+    async def send(self, card: Card) -> int | None:
+        """Send a new message, and return its id."""
+        response = self.interaction.response
+        if not self.answered and not card.files:
+            sent = await response.send_message(ephemeral=card.private, **render.message(card))
+            return sent.message_id
+        if not self.answered:  # on a slow line, an upload would miss the three seconds
+            await response.defer(ephemeral=card.private, thinking=True)
+            self._spinner = True
+        elif not (self._spinner and card.private and not self._follow_ups):
+            return await self.send_early(card)
+        original = await self.interaction.edit_original_response(
+            **render.message(card, editing=True)
+        )
+        self._spinner = False
+        return original.id
+
+    async def update(self, card: Card) -> None:
+        """Redraw the card that was clicked."""
+        if card.files:
+            await self.defer()
+        arguments = render.message(card, editing=True)
+        if self.answered:
+            await self.interaction.edit_original_response(**arguments)
+        else:
+            await self.interaction.response.edit_message(**arguments)
+
+    async def _follow_up(self, card: Card) -> int:
+        self._follow_ups += 1
+        sent: discord.WebhookMessage = await self.interaction.followup.send(
+            ephemeral=card.private, wait=True, **render.message(card)
+        )
+        return sent.id
+
+
+def code_of(error: Exception) -> int:
+    return error.code if isinstance(error, discord.HTTPException) else 0
+
+
+@contextmanager
+def logged() -> Iterator[None]:
+    try:
+        yield
+    except FAILURES as error:
+        log_failure(error)
+
+
+def log_failure(error: Exception) -> None:
+    # Only the codes, as a network error's text holds the address, and that holds a token.
+    codes = (getattr(error, name, "none") for name in ("status", "code"))
+    log.warning("A reply was not delivered: %s, status %s, code %s", type(error).__name__, *codes)
