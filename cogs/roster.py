@@ -1,7 +1,8 @@
 """Whose character is meant, who may change it, and who is in the party."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Annotated, TypeAlias
 
 from msgspec.structs import replace
@@ -17,6 +18,7 @@ from data.records.characters import Character
 from data.records.referee import Clock
 from rules import limits
 from rules.gamebook.hero import Hero
+from rules.ozr import fatigue
 from rules.ozr.adventurer import Adventurer
 from rules.refusal import Refusal
 from rules.text import find, fold, matches, shorten
@@ -100,11 +102,30 @@ def active(table: Table, kind: Kind | None = None) -> Character | None:
 
 
 def party(table: Table) -> list[Character]:
-    members = actives(table.all(Character), Adventurer).values()
-    return sorted(
-        (each for each in members if each.sheet.alive and not each.sitting_out),
-        key=lambda each: each.id,
-    )
+    return sorted(_members(table.all(Character)), key=lambda each: each.id)
+
+
+def member(table: Table, owner: int) -> Character | None:
+    """A player's one adventurer in the party."""
+    return next(_members(table.owned(Character, owner)), None)
+
+
+def _members(characters: Iterable[Character]) -> Iterator[Character]:
+    chosen = actives(characters, Adventurer).values()
+    return (each for each in chosen if each.sheet.alive and not each.sitting_out)
+
+
+@contextmanager
+def regrouping(table: Table, owner: int) -> Iterator[None]:
+    """Around any change that may take a player's adventurer out of the party, or bring one in."""
+    before = member(table, owner)
+    yield
+    after, now = member(table, owner), clock(table).now
+    if (before and before.id) != (after and after.id):
+        if leaver := before and table.get(Character, before.id):
+            table.put(fatigue.left(leaver, now))
+        if after:
+            table.put(fatigue.joined(after, now))
 
 
 def bounded_party(table: Table) -> list[Character]:
@@ -206,14 +227,17 @@ def enlist(table: Table, sheet: Sheet) -> Character:
     limits.at_most(own + 1, limits.CHARACTERS_EACH, "characters each", advice)
     limits.at_most(table.ledger.count(Character) + 1, limits.CHARACTERS, "characters here", advice)
     id = new_id()
-    new = Character(id=id, owner=table.user, sheet=sheet, chosen=id, rested_at=clock(table).now)
+    # Retired until it is activated, so that it enters the party as any other does.
+    new = Character(id=id, owner=table.user, sheet=sheet, chosen=id, retired=True)
     return activate(table, table.add(new))
 
 
 def activate(table: Table, character: Character) -> Character:
     latest = max(each.chosen for each in table.owned(Character, character.owner))
     _played(table, character)
-    return table.put(replace(character, chosen=min(latest + 1, 2**63 - 1), retired=False))
+    with regrouping(table, character.owner):
+        table.put(replace(character, chosen=min(latest + 1, 2**63 - 1), retired=False))
+    return table.get(Character, character.id) or character
 
 
 def clock(table: Table) -> Clock:

@@ -34,6 +34,10 @@ _MOVED = {
     "cogs.referee.waiting": "cogs.campaigns.waiting",
     "cogs.sheets.roster": "cogs.roster",
     "cogs.undo": "cogs.campaigns.undo",
+    "rules.ozr.clock:Upkeep": "rules.ozr.fatigue:Upkeep",
+    "rules.ozr.clock:sleeps_in": "rules.ozr.fatigue:sleeps_in",
+    "rules.ozr.clock:strained": "rules.ozr.fatigue:strained",
+    "rules.ozr.clock:upkeep": "rules.ozr.fatigue:upkeep",
     "cogs.core.path:Path": "cogs.core.path:Dispatcher",
 }
 _MODULES = {old.partition(":")[0] for old in _MOVED}

@@ -152,7 +152,8 @@ def _settle(
     before = character.adventurer
     if not _owes(character, debt) or (after := rule(before)) == before:
         return harm_card(table, character, origin)
-    character, changed = words.update(table, character, after)
+    with roster.regrouping(table, character.owner):
+        character, changed = words.update(table, character, after)
     kind = before.harms[0].kind
     news = f"{kind.capitalize()}: {', '.join(changed) or 'dismissed by the referee'}"
     if lucky := rule is harm.avoid:

@@ -40,7 +40,7 @@ class Party(GroupCog, name="party", description="The adventurers who travel toge
         who = roster.acting(table, character, Adventurer)
         if who in roster.party(table):
             raise Refusal(f"{who.name} is in the party already; see /party show.")
-        roster.activate(table, replace(who, sitting_out=False, rested_at=roster.clock(table).now))
+        roster.activate(table, replace(who, sitting_out=False))
         return Card(f"{who.name} joins the party")
 
     @command("Sit out: no calls, rations, loot or xp until you rejoin")
@@ -48,7 +48,8 @@ class Party(GroupCog, name="party", description="The adventurers who travel toge
         who = roster.acting(table, character, Adventurer)
         if who not in roster.party(table):
             raise Refusal(f"{who.name} is not in the party; /party join brings them in.")
-        table.put(replace(who, sitting_out=True))
+        with roster.regrouping(table, who.owner):
+            table.put(replace(who, sitting_out=True))
         return Card(f"{who.name} sits out", [small("/party join brings them back.")])
 
 

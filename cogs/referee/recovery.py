@@ -18,7 +18,7 @@ from data.records.characters import Character
 from rules.gamebook import effects
 from rules.gamebook.hero import Hero
 from rules.ozr import clock as time
-from rules.ozr import growth, rest
+from rules.ozr import fatigue, growth, rest
 from rules.ozr.adventurer import Adventurer
 from rules.ozr.rest import Length
 from rules.refusal import Refusal
@@ -96,7 +96,7 @@ def _rest(table: Table, who: Character, length: Length, care: bool) -> tuple[Cha
     house = table.campaign.rules
     rested = rest.rest(who.adventurer, length, care, house)
     lapse_offers(table, who)
-    who, lines = words.update(table, replace(who, rested_at=roster.clock(table).now), rested)
+    who, lines = words.update(table, fatigue.rested(who, roster.clock(table).now), rested)
     if rest.recoveries(rested):
         lines.append("A crossed-out trait comes back")
     return who, lines or [f"Luck stays {rested.luck} (full)"]

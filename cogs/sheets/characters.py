@@ -124,7 +124,8 @@ class Characters(GroupCog, name="character", description="Make and manage charac
     @command("Take a character out of play, keeping the sheet")
     def retire(self, table: Table, character: Who = "") -> Card:
         who = roster.require_playable(table, _owned(table, character))
-        table.put(replace(who, retired=True, lent_to=0))
+        with roster.regrouping(table, who.owner):
+            table.put(replace(who, retired=True, lent_to=0))
         table.log(f"{who.name} retires", recap=True)
         return Card(f"{who.name} retires", [small("/character switch brings them back.")])
 
@@ -187,7 +188,8 @@ def delete_for_good(table: Table, id: int) -> Card:
     character = roster.clicked(table, id)
     table.require_owner(character.owner)
     saves = (save for save in table.owned(Save, character.owner) if save.character == id)
-    table.delete(character, *saves)
+    with roster.regrouping(table, character.owner):
+        table.delete(character, *saves)
     table.log(f"{character.name} is deleted")
     lines = ["Keep this file to import them again, or /undo now."]
     return Card(f"{character.name} is deleted", lines, private=True, files=[sheet_file(character)])
@@ -210,7 +212,7 @@ def _switch(table: Table, character: Character) -> Card:
         )
         != character
     ):
-        roster.activate(table, replace(character, rested_at=roster.clock(table).now))
+        roster.activate(table, character)
     return Card(title, [_summary(character)])
 
 

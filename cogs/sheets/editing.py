@@ -55,7 +55,8 @@ def correction_card(table: Table, character: Character, sheet: Sheet) -> Card:
         raise Refusal(f"{character.name}'s sheet says that already; nothing needs changing.")
     if not sheet.alive:
         lapse_offers(table, character)
-    table.put(character.with_sheet(sheet))
+    with roster.regrouping(table, character.owner):
+        table.put(character.with_sheet(sheet))
     return Card(f"{sheet.name}'s sheet is corrected", lines)
 
 

@@ -8,6 +8,7 @@ from data.records.base import Id, Record
 from rules.gamebook.hero import Hero
 from rules.ozr.adventurer import Adventurer, AnyHarm
 from rules.ozr.clock import Minute
+from rules.ozr.fatigue import NEVER
 from rules.ozr.saves import SaveRoll
 from rules.values import Blank, Line
 
@@ -24,6 +25,7 @@ class Character(Record, frozen=True, kw_only=True):
     sitting_out: bool = False
     lent_to: Id = 0
     rested_at: Minute = 0  # on the campaign's clock
+    left_at: Minute = NEVER  # since when they have been out of the party
     party_rest_until: Minute = -1  # the latest that they gained from
 
     @property

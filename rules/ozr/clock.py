@@ -5,8 +5,6 @@ from typing import Annotated, Literal, NamedTuple, TypeAlias
 from msgspec import Meta, Struct
 
 from rules.dice import Dice
-from rules.ozr import gear, lists
-from rules.ozr.adventurer import Adventurer
 from rules.ozr.house import Terrain
 from rules.values import Face
 
@@ -66,45 +64,9 @@ def distance(terrain: Terrain, pace: Pace) -> int:
     return terrain.distance * (1 if pace == "normal" else 2)
 
 
-def strained(pace: Pace, rested_at: int, last_set_out: int) -> bool:
-    """Whether a travel turn calls for a save: it is forced, or the second since a rest."""
-    return pace == "forced march" or last_set_out >= rested_at
-
-
-def sleeps_in(span: int) -> bool:
-    """Whether time spent in safety is long enough to count as rest. It gives no luck."""
-    return span >= TRAVEL_TURN
-
-
 def dawns(since: int, until: int) -> range:
     return range(next_dawn(since), until + 1, DAY)
 
 
 def next_dawn(now: int, nights: int = 1) -> int:
     return (now // DAY + nights) * DAY
-
-
-class Upkeep(NamedTuple):
-    """What the dawns in a stretch of time do to an adventurer."""
-
-    adventurer: Adventurer
-    hungry: int  # days without food
-    sleepless: int  # days without rest
-
-    @property
-    def saves(self) -> int:
-        """One a day at most. Both lacks, once begun, last to the end."""
-        return max(self.hungry, self.sleepless)
-
-
-def upkeep(
-    adventurer: Adventurer, dawns: range, rested_at: int, *, sleeping: bool, fed: bool
-) -> Upkeep:
-    """A day's rations are eaten at each dawn, unless someone else feeds the party."""
-    meals = 0 if fed else len(dawns)
-    food = gear.usable(adventurer, lists.RATIONS)
-    eaten = min(meals, food.quantity if food else 0)
-    if food and eaten:
-        adventurer = gear.use_up(adventurer, food, eaten)
-    sleepless = 0 if sleeping else sum(dawn - rested_at >= DAY for dawn in dawns)
-    return Upkeep(adventurer, meals - eaten, sleepless)

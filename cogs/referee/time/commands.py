@@ -17,6 +17,7 @@ from cogs.referee.time.upkeep import time_of
 from data.records.characters import Character
 from rules import limits
 from rules.ozr import clock as time
+from rules.ozr import fatigue
 from rules.ozr.clock import Pace
 from rules.ozr.house import Terrain
 from rules.refusal import Refusal
@@ -122,7 +123,7 @@ def _strain(pace: Pace) -> str:
 def _strained(table: Table, pace: Pace) -> list[Character]:
     set_out = roster.clock(table).last_set_out
     party = roster.bounded_party(table)
-    return [each for each in party if time.strained(pace, each.rested_at, set_out)]
+    return [each for each in party if fatigue.strained(pace, each.rested_at, set_out)]
 
 
 def _warnings(table: Table, pace: Pace) -> list[str]:
@@ -163,7 +164,7 @@ def _travel(table: Table, land: Terrain, pace: Pace) -> Card:
 
 def _pass(table: Table, span: int, fed: bool) -> Card:
     until = roster.clock(table).now + span
-    news, called = upkeep.advance(table, until, sleeping=time.sleeps_in(span), fed=fed)
+    news, called = upkeep.advance(table, until, sleeping=fatigue.sleeps_in(span), fed=fed)
     table.log(f"Time passes until {time_of(until)}", *news)
     table.posts += called
     return Card(time_of(until), news)

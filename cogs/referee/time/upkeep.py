@@ -10,6 +10,7 @@ from cogs.ozr import words
 from cogs.referee import calls
 from data.records.characters import Character
 from rules.ozr import clock as time
+from rules.ozr import fatigue
 from rules.refusal import Refusal
 from rules.text import count, listed
 
@@ -31,10 +32,10 @@ def require_time(table: Table, now: int) -> None:
 
 def foresee(
     table: Table, until: int, *, sleeping: bool = False, fed: bool = False
-) -> list[tuple[Character, time.Upkeep]]:
+) -> list[tuple[Character, fatigue.Upkeep]]:
     dawns = time.dawns(roster.clock(table).now, until)
     return [
-        (each, time.upkeep(each.adventurer, dawns, each.rested_at, sleeping=sleeping, fed=fed))
+        (each, fatigue.upkeep(each.adventurer, dawns, each.rested_at, sleeping=sleeping, fed=fed))
         for each in (roster.bounded_party(table) if dawns else [])
     ]
 
@@ -53,7 +54,7 @@ def advance(
             lines.append(f"{bold(who.name)}: {', '.join(notes)}")
     if sleeping:
         for member in roster.bounded_party(table):
-            table.put(replace(member, rested_at=until))
+            table.put(fatigue.rested(member, until))
     news = [bold("At dawn"), *lines] if lines else []
     if not (owing := {who.id: days.saves for who, days in upkeep if days.saves}):
         return news, []
@@ -62,5 +63,5 @@ def advance(
     return news, [calls.make(table, owing, stakes, "exhaustion")]
 
 
-def _lacks(days: time.Upkeep) -> dict[str, int]:
+def _lacks(days: fatigue.Upkeep) -> dict[str, int]:
     return {"food": days.hungry, "rest": days.sleepless}

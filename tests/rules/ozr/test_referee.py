@@ -1,7 +1,7 @@
 import pytest
 
 from data import content
-from rules.ozr import clock, monsters
+from rules.ozr import clock, fatigue, monsters
 from rules.ozr.adventurer import Adventurer, Item
 from rules.ozr.foes_line import muster, reads_as_foes
 from rules.ozr.house import TERRAINS, HouseRules, Terrain, with_terrain
@@ -120,7 +120,7 @@ def test_distance_doubles_once_for_any_reason():
     ],
 )
 def test_when_travel_calls_for_a_save(pace, rested_at, set_out, save):
-    assert clock.strained(pace, rested_at, set_out) is save
+    assert fatigue.strained(pace, rested_at, set_out) is save
 
 
 def test_the_day_runs_from_dawn_to_dawn():
@@ -132,7 +132,7 @@ def test_the_day_runs_from_dawn_to_dawn():
         (2, "morning", 6, 0),
     ]
     assert (list(clock.dawns(0, 1439)), list(clock.dawns(1440, 4320))) == ([], [2880, 4320])
-    assert (clock.sleeps_in(479), clock.sleeps_in(480)) == (False, True)
+    assert (fatigue.sleeps_in(479), fatigue.sleeps_in(480)) == (False, True)
 
 
 @pytest.mark.parametrize(
@@ -146,7 +146,7 @@ def test_the_day_runs_from_dawn_to_dawn():
 )
 def test_dawn(items, rested_at, left, hungry, sleepless):
     sheet = Adventurer("Maud", items=items)
-    dawn = clock.upkeep(sheet, clock.dawns(0, clock.DAY), rested_at, sleeping=False, fed=False)
+    dawn = fatigue.upkeep(sheet, clock.dawns(0, clock.DAY), rested_at, sleeping=False, fed=False)
     assert sum(item.quantity for item in dawn.adventurer.items) == left
     assert (dawn.hungry, dawn.sleepless, dawn.saves) == (hungry, sleepless, hungry or sleepless)
 
@@ -162,7 +162,7 @@ def test_dawn(items, rested_at, left, hungry, sleepless):
 )
 def test_food_does_not_stand_in_for_rest_nor_rest_for_food(sleeping, fed, lacks):
     sheet = Adventurer("Maud", items=(Item("Rations", 2),))
-    days = clock.upkeep(sheet, clock.dawns(0, 5 * clock.DAY), 60, sleeping=sleeping, fed=fed)
+    days = fatigue.upkeep(sheet, clock.dawns(0, 5 * clock.DAY), 60, sleeping=sleeping, fed=fed)
     assert (days.hungry, days.sleepless, days.saves) == lacks
     assert days.adventurer.items == (sheet.items if fed else ())
 

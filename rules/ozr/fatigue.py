@@ -1,0 +1,78 @@
+"""Who is tired and who is hungry: rest, time away from the party, travel and each dawn."""
+
+from typing import NamedTuple, Protocol, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.ozr import gear, lists
+from rules.ozr.adventurer import Adventurer
+from rules.ozr.clock import DAY, TRAVEL_TURN, Pace
+
+NEVER = -1
+
+
+class Traveller(Protocol):
+    @property
+    def rested_at(self) -> int: ...
+    @property
+    def left_at(self) -> int: ...
+
+
+T = TypeVar("T", bound=Traveller)
+
+
+def rested(traveller: T, now: int) -> T:
+    return _with(traveller, rested_at=now)
+
+
+def left(traveller: T, now: int) -> T:
+    return _with(traveller, left_at=now)
+
+
+def joined(traveller: T, now: int) -> T:
+    """A newcomer is fresh. For anyone else, time away counts as time in safety."""
+    if traveller.left_at == NEVER or sleeps_in(now - traveller.left_at):
+        traveller = rested(traveller, now)
+    return _with(traveller, left_at=NEVER)
+
+
+def sleeps_in(span: int) -> bool:
+    """Whether time spent in safety is long enough to count as rest. It gives no luck."""
+    return span >= TRAVEL_TURN
+
+
+def strained(pace: Pace, rested_at: int, last_set_out: int) -> bool:
+    """Whether a travel turn calls for a save: it is forced, or the second since a rest."""
+    return pace == "forced march" or last_set_out >= rested_at
+
+
+class Upkeep(NamedTuple):
+    """What the dawns in a stretch of time do to an adventurer."""
+
+    adventurer: Adventurer
+    hungry: int  # days without food
+    sleepless: int  # days without rest
+
+    @property
+    def saves(self) -> int:
+        """One a day at most. Both lacks, once begun, last to the end."""
+        return max(self.hungry, self.sleepless)
+
+
+def upkeep(
+    adventurer: Adventurer, dawns: range, rested_at: int, *, sleeping: bool, fed: bool
+) -> Upkeep:
+    """A day's rations are eaten at each dawn, unless someone else feeds the party."""
+    meals = 0 if fed else len(dawns)
+    food = gear.usable(adventurer, lists.RATIONS)
+    eaten = min(meals, food.quantity if food else 0)
+    if food and eaten:
+        adventurer = gear.use_up(adventurer, food, eaten)
+    sleepless = 0 if sleeping else sum(dawn - rested_at >= DAY for dawn in dawns)
+    return Upkeep(adventurer, meals - eaten, sleepless)
+
+
+def _with(traveller: T, **changes: int) -> T:
+    assert isinstance(traveller, Struct)
+    return replace(traveller, **changes)
