@@ -1,4 +1,8 @@
-"""Field types that carry their limits, so that a file is checked as it is read."""
+"""Field types that carry their limits, so that a file is checked as it is read.
+
+What no single field can say, a value says in `fault()`: a phrase that names a field that play could
+not have left so, or "" if there is none. It speaks for that value alone, not for those inside it.
+"""
 
 from typing import Annotated, TypeAlias
 

@@ -11,7 +11,7 @@ from rules.gamebook.dex import DexTest
 from rules.gamebook.effects import PFS_BONUS
 from rules.gamebook.hit import HitTest
 from rules.gamebook.solver import Action, Verb
-from rules.gamebook.tests import AUTO, STOP, AnyTest, Move
+from rules.gamebook.tests import AUTO, STOP, AnyTest, Move, stat_of
 from rules.gamebook.wit import Step, WitTest
 from rules.text import count
 
@@ -50,7 +50,7 @@ def headline(test: AnyTest) -> str:
 
 
 def name(test: AnyTest) -> str:
-    return f"{type(test).__name__.removesuffix('Test')} @ {test.difficulty}"
+    return f"{stat_of(test)} @ {test.difficulty}"
 
 
 def tone(test: AnyTest) -> Tone:

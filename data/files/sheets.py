@@ -7,8 +7,8 @@ from msgspec.structs import fields, replace
 
 from data.files.encoding import decode
 from data.files.json_file import check_format, convert, read_json
-from rules.gamebook.effects import die
-from rules.gamebook.hero import Hero
+from rules.gamebook.effects import die, gain_tag
+from rules.gamebook.hero import KARMA, WARD, Hero
 from rules.ozr import gear, lists
 from rules.ozr.adventurer import Adventurer
 from rules.refusal import Refusal
@@ -39,6 +39,8 @@ def read_sheet(raw: bytes) -> tuple[Adventurer | Hero, list[str]]:
                 given[key] = [_in_full(entry) for entry in given[key]]
     sheet = convert(given, _KINDS[name], "That sheet")
     known = {"kind", *(field.encode_name for field in fields(sheet))}
+    if isinstance(sheet, Hero):
+        sheet = _stacks_counted(sheet)
     return consistent(sheet), [key for key in given if key not in known]
 
 
@@ -49,6 +51,15 @@ def consistent(sheet: Adventurer | Hero) -> Adventurer | Hero:
     items = gear.restacked(sheet.items)
     harms = {harm.id: harm for harm in sheet.harms if sheet.alive}
     return replace(sheet, items=items, harms=tuple(harms.values()))
+
+
+def _stacks_counted(hero: Hero) -> Hero:
+    """The printed book calls WARD and KARMA tags, so a typed sheet may list them there."""
+    stacks = [tag for tag in hero.tags if tag.upper() in (WARD, KARMA)]
+    hero = replace(hero, tags=tuple(tag for tag in hero.tags if tag not in stacks))
+    for tag in stacks:
+        hero, _ = gain_tag(hero, tag)
+    return hero
 
 
 def _in_full(entry: Any) -> Any:

@@ -1,16 +1,21 @@
 """A book as a value. Every part prints as the mark that an author would write for it."""
 
-from typing import Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
+from rules import limits, values
 from rules.gamebook.creation import HeroClass
 from rules.gamebook.effects import Counter
 from rules.gamebook.tests import Stat
+from rules.gamebook.wit import MOST_DICE
+from rules.values import Blank, Line, Name, Text
 
 Ending: TypeAlias = Literal["victory", "survival", "death"]
 ENDINGS: tuple[Ending, ...] = ("victory", "survival", "death")
 Kind: TypeAlias = Literal["Item", "Tag"] | Counter
+Key: TypeAlias = Annotated[int, Meta(ge=0, lt=2**32)]  # of a choice
+_LineNumber: TypeAlias = Annotated[int, Meta(ge=0, le=limits.BOOK_FILE)]
 
 
 class Fault(Struct, frozen=True, order=True):
@@ -22,21 +27,32 @@ class Fault(Struct, frozen=True, order=True):
 class Effect(Struct, frozen=True, omit_defaults=True):
     verb: Literal["Gain", "Lose"]
     kind: Kind
-    name: str = ""  # of an item or a tag
-    amount: int = 1
+    name: Blank = ""  # of an item or a tag
+    amount: values.Stat = 1
     living: bool = False
-    line: int = 0
+    line: _LineNumber = 0
+
+    def fault(self) -> str:
+        if self.living and (self.verb, self.kind) != ("Lose", "Vigor"):
+            return "“living” is for a loss of Vigor"
+        return _name_fault(self.kind, self.name)
 
     def __str__(self) -> str:
         what = f"{self.kind} {self.name}" if self.name else f"{self.amount} {self.kind}"
         return f"{self.verb} {what}{' living' if self.living else ''}"
 
 
+Effects: TypeAlias = Annotated[tuple[Effect, ...], Meta(max_length=limits.EFFECTS)]
+
+
 class Gate(Struct, frozen=True, omit_defaults=True):
     kind: Kind
-    name: str = ""  # of an item or a tag
-    least: int = 1  # of a counter
+    name: Blank = ""  # of an item or a tag
+    least: values.Stat = 1  # of a counter
     absent: bool = False
+
+    def fault(self) -> str:
+        return _name_fault(self.kind, self.name)
 
     def __str__(self) -> str:
         if self.name:
@@ -48,22 +64,27 @@ class Trial(Struct, frozen=True):
     """The test that a choice calls for."""
 
     stat: Stat
-    difficulty: int
-    otherwise: str  # where a failure leads
+    difficulty: values.Stat
+    otherwise: Name  # where a failure leads
+
+    def fault(self) -> str:
+        if self.stat == "Wit" and not 1 <= self.difficulty <= MOST_DICE:
+            return f"“difficulty” must be from 1 to {MOST_DICE} for Wit"
+        return ""
 
     def __str__(self) -> str:
         return f"{self.stat} @ {self.difficulty}"
 
 
 class Choice(Struct, frozen=True, omit_defaults=True):
-    label: str
-    target: str
-    gates: tuple[Gate, ...] = ()
+    label: Line
+    target: Name
+    gates: Annotated[tuple[Gate, ...], Meta(max_length=limits.EFFECTS)] = ()
     trial: Trial | None = None
     must: bool = False
-    line: int = 0
+    line: _LineNumber = 0
     # What a button carries. It outlives a new edition of the book if the choice itself does.
-    key: int = 0
+    key: Key = 0
 
     @property
     def targets(self) -> tuple[str, ...]:
@@ -71,23 +92,28 @@ class Choice(Struct, frozen=True, omit_defaults=True):
 
 
 class Passage(Struct, frozen=True, omit_defaults=True):
-    name: str
-    text: str = ""  # the prose alone, without marks
-    effects: tuple[Effect, ...] = ()
-    choices: tuple[Choice, ...] = ()
+    name: Name
+    text: Annotated[str, Meta(max_length=limits.PASSAGE_TEXT)] = ""  # the prose, without marks
+    effects: Effects = ()
+    choices: Annotated[tuple[Choice, ...], Meta(max_length=limits.CHOICES)] = ()
     ending: Ending | None = None
     checkpoint: bool = False
-    line: int = 0
+    line: _LineNumber = 0
 
 
 class Book(Struct, frozen=True):
-    title: str
-    start: str
-    passages: dict[str, Passage]  # every link is spelled as its passage's name is
-    classes: tuple[HeroClass, ...]
-    about: str = ""  # StorySubtitle and StoryAuthor
+    title: Name
+    start: Name
+    # Every link is spelled as its passage's name is.
+    passages: Annotated[dict[Name, Passage], Meta(max_length=limits.PASSAGES)]
+    classes: Annotated[tuple[HeroClass, ...], Meta(min_length=6, max_length=6)]
+    about: Text = ""  # StorySubtitle and StoryAuthor
 
     @property
     def endings(self) -> list[Passage]:
         """Victories first, deaths last."""
         return [page for kind in ENDINGS for page in self.passages.values() if page.ending == kind]
+
+
+def _name_fault(kind: Kind, name: str) -> str:
+    return "" if bool(name) == (kind in ("Item", "Tag")) else "“name” is for items and tags alone"

@@ -17,12 +17,13 @@ A test that is over turns the page at once, and stays in `reading.test` to be sh
 only as a page is turned.
 """
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from rules.book.book import Book, Choice, Effect, Ending, Gate, Passage
+from rules import limits
+from rules.book.book import Book, Choice, Effect, Effects, Ending, Gate, Passage
 from rules.dice import Dice
 from rules.gamebook import effects, tests
 from rules.gamebook.effects import Change, Changed
@@ -30,8 +31,11 @@ from rules.gamebook.hero import Hero, has_item, has_tag
 from rules.gamebook.legacy import photocopy
 from rules.gamebook.tests import AnyTest, Move
 from rules.refusal import Refusal
+from rules.values import Name
 
 _TRAIL = 10  # passages remembered, to fall back on when a new edition drops the present one
+# On one page: two for PFS, each effect, and three for each SFKC that is held or found there.
+_CHANGES = 2 + limits.EFFECTS + 3 * (2 * limits.ITEMS + limits.EFFECTS)
 _NEXT_STEPS = {
     "choice": "take one of the choices on the page",
     "test": "finish the test first",
@@ -42,21 +46,38 @@ _NEXT_STEPS = {
 
 class Photocopy(Struct, frozen=True):
     hero: Hero
-    checkpoint: str
+    checkpoint: Name
+
+    def fault(self) -> str:
+        return "" if photocopy(self.hero) else "“hero” must be one who earned a photocopy"
 
 
 class Reading(Struct, frozen=True, omit_defaults=True):
     hero: Hero
-    passage: str
+    passage: Name
     choice: Choice | None = None  # the last one taken
     test: AnyTest | None = None  # that choice's test, under way or over
-    changes: tuple[Change, ...] = ()  # all that has happened to the hero since that choice
-    owed: tuple[Effect, ...] = ()  # effects that wait on the answer about SFKC
+    # All that has happened to the hero since that choice.
+    changes: Annotated[tuple[Change, ...], Meta(max_length=_CHANGES)] = ()
+    owed: Effects = ()  # effects that wait on the answer about SFKC
     ending: Ending | None = None
     copy: Photocopy | None = None  # the latest, to be handed on to the player's next hero
     photocopied: bool = False  # on this page
     revised: bool = False  # a new edition moved the reader, or took away their choice
-    trail: tuple[str, ...] = ()  # latest last
+    trail: Annotated[tuple[Name, ...], Meta(max_length=_TRAIL)] = ()  # latest last
+
+    def fault(self) -> str:
+        trial, test = self.choice and self.choice.trial, self.test
+        called_for = trial and (trial.stat, trial.difficulty)
+        if called_for != (test and (tests.stat_of(test), test.difficulty)):
+            return "“test” must be the one that “choice” calls for"
+        if test and test.open and (self.owed or self.ending):
+            return "“test” must be over before the page is turned"
+        if self.owed and (self.ending or not _sfkc_would_save(self.hero, self.owed[0])):
+            return "“owed” must start with a loss that SFKC would save the hero from"
+        if self.hero.alive == (self.ending == "death"):
+            return "“ending” must be death for a dead hero alone"
+        return "“photocopied” needs a “copy”" if self.photocopied and not self.copy else ""
 
     @property
     def waiting(self) -> Literal["choice", "test", "sfkc"] | None:
@@ -207,11 +228,15 @@ def _run(reading: Reading, passage: Passage, owed: tuple[Effect, ...]) -> Readin
         if not reading.hero.alive:
             break
         # In a death ending SFKC would save nobody.
-        wound = effect.verb == "Lose" and effect.kind == "Vigor" and passage.ending != "death"
-        if wound and effects.sfkc_would_save(reading.hero, effect.amount, effect.living):
+        if passage.ending != "death" and _sfkc_would_save(reading.hero, effect):
             return replace(reading, owed=owed[place:])
         reading = _changed(reading, _apply(reading.hero, effect))
     return _end(_photocopy(reading, passage), passage)
+
+
+def _sfkc_would_save(hero: Hero, effect: Effect) -> bool:
+    wound = effect.verb == "Lose" and effect.kind == "Vigor"
+    return wound and effects.sfkc_would_save(hero, effect.amount, effect.living)
 
 
 def _apply(hero: Hero, effect: Effect) -> Changed:

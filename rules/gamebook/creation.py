@@ -1,27 +1,33 @@
 """A new hero: the class roll, and the sheet that a class gives."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
+from rules import limits
 from rules.dice import Dice
-from rules.gamebook.hero import Hero
+from rules.gamebook.hero import Hero, Names, Skill
+from rules.values import Blank, Face, Line, Stat
 
 
 class HeroClass(Struct, frozen=True):
-    name: str
-    hit: int
-    dex: int
-    wit: int
-    vigor: int
-    tags: tuple[str, ...] = ()
-    items: tuple[str, ...] = ()
-    about: str = ""  # one line, for the player who is choosing
+    name: Blank
+    hit: Skill
+    dex: Skill
+    wit: Skill
+    vigor: Annotated[int, Meta(ge=1, le=limits.STAT)]
+    tags: Names = ()
+    items: Names = ()
+    about: Line = ""  # one line, for the player who is choosing
 
 
 class ClassRoll(Struct, frozen=True):
-    faces: tuple[int, int]
-    doubles: int = 0  # how often the second die matched the first and was rerolled
+    faces: tuple[Face, Face]
+    doubles: Stat = 0  # how often the second die matched the first and was rerolled
+
+    def fault(self) -> str:
+        return "“faces” must differ" if self.faces[0] == self.faces[1] else ""
 
     def offered(self, classes: Sequence[HeroClass]) -> tuple[HeroClass, HeroClass]:
         return classes[self.faces[0] - 1], classes[self.faces[1] - 1]

@@ -4,13 +4,19 @@ from fractions import Fraction
 
 from msgspec import Struct
 
+from rules.gamebook.effects import Score, score_fault
+from rules.values import Stat
+
 
 class DexTest(Struct, frozen=True, tag="dex"):
-    difficulty: int
-    dex: int  # with PFS's bonus
-    ward: int = 0
-    karma: int = 0
+    difficulty: Stat
+    dex: Score  # with PFS's bonus
+    ward: Stat = 0
+    karma: Stat = 0
     pfs: bool = False
+
+    def fault(self) -> str:
+        return score_fault("dex", self.dex, self.pfs)
 
     @property
     def total(self) -> int:

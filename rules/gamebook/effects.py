@@ -3,9 +3,9 @@
 A gain or a loss is never refused, as a book must go on: it stops at 0 or at the limit.
 """
 
-from typing import Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias, get_args
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from rules import limits
@@ -23,24 +23,43 @@ from rules.gamebook.hero import (
 )
 from rules.refusal import Refusal
 from rules.text import fold
+from rules.values import Name, Stat
 
 Counter: TypeAlias = Literal["Vigor", "XP", "WARD", "KARMA", "Hit", "Dex", "Wit"]
 
 SHD_FROM = 3  # the smallest loss that SHD softens
 PFS_BONUS = 2
+MOST_SCORE = limits.TEST_STAT + PFS_BONUS
+
+Score: TypeAlias = Annotated[int, Meta(ge=0, le=MOST_SCORE)]  # what a test uses, with PFS's bonus
 
 
 class Change(Struct, frozen=True):
     """A counter's two values, or how many of an item or tag were held and are held."""
 
-    what: str
-    before: int
-    after: int
+    what: Name
+    before: Stat
+    after: Stat
     kind: Literal["counter", "item", "tag"] = "counter"
     shielded: bool = False  # SHD took 1 off this loss
 
+    def fault(self) -> str:
+        if self.kind == "counter" and self.what not in get_args(Counter):
+            return "“what” must name a counter"
+        if self.shielded and (self.kind, self.what) != ("counter", "Vigor"):
+            return "“shielded” is for a loss of Vigor"
+        return ""
+
 
 Changed: TypeAlias = tuple[Hero, tuple[Change, ...]]
+
+
+def score_fault(field: str, score: int, pfs: bool) -> str:
+    """For a test's `fault`: without PFS's bonus, its score must be one that a hero can have."""
+    least = PFS_BONUS * pfs
+    if least <= score <= least + limits.TEST_STAT:
+        return ""
+    return f"“{field}” must count from {least} to {least + limits.TEST_STAT}"
 
 
 def most(counter: Counter) -> int:

@@ -35,6 +35,9 @@ class Hero(Struct, frozen=True, tag="hero", tag_field="kind"):
     bookmarks: Annotated[tuple[Name, ...], Meta(max_length=limits.BOOKMARKS)] = ()  # latest last
     wcf1_spent: bool = False  # in the present encounter
 
+    def fault(self) -> str:
+        return "" if self.alive == bool(self.vigor) else "“vigor” must be 0 for the dead alone"
+
 
 def copies(names: tuple[str, ...], name: str) -> int:
     wanted = fold(name)

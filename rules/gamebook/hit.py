@@ -1,12 +1,14 @@
 """Hit @ X: roll as many dice as Hit, and succeed if any shows X or more."""
 
 from fractions import Fraction
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from rules.dice import Dice
-from rules.gamebook.effects import PFS_BONUS
+from rules.gamebook.effects import MOST_SCORE, PFS_BONUS, score_fault
+from rules.values import Face, Stat
 
 
 def hit_chance(hit: int, difficulty: int, wpn: bool = False, wcf1: bool = False) -> Fraction:
@@ -21,13 +23,20 @@ def hit_chance(hit: int, difficulty: int, wpn: bool = False, wcf1: bool = False)
 
 
 class HitTest(Struct, frozen=True, tag="hit"):
-    difficulty: int
-    rolled: tuple[int, ...]
+    difficulty: Stat
+    rolled: Annotated[tuple[Face, ...], Meta(max_length=MOST_SCORE)]
     wpn: bool = False
     wcf1: bool = False  # its reroll was at hand when the dice were rolled
     pfs: bool = False
-    reroll: int | None = None  # what the 1 became
+    reroll: Face | None = None  # what the 1 became
     accepted: bool = False  # the player kept the reroll for later
+
+    def fault(self) -> str:
+        if self.reroll and not replace(self, reroll=None).open:
+            return "“reroll” needs a 1 that WCF1 could have rerolled"
+        if self.accepted and not replace(self, accepted=False).open:
+            return "“accepted” needs a 1 that WCF1 could have rerolled"
+        return score_fault("rolled", len(self.rolled), self.pfs)
 
     @property
     def hit(self) -> int:

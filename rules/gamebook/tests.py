@@ -34,6 +34,10 @@ class Move(Struct, frozen=True):
 AUTO, STOP = Move("auto"), Move("stop")
 
 
+def stat_of(test: AnyTest) -> Stat:
+    return "Hit" if isinstance(test, HitTest) else "Dex" if isinstance(test, DexTest) else "Wit"
+
+
 def end_encounter(hero: Hero) -> Hero:
     return replace(hero, wcf1_spent=False) if hero.wcf1_spent else hero
 

@@ -1,14 +1,17 @@
 """Wit @ X: roll X dice, and make them a run in as many actions as Wit."""
 
 from fractions import Fraction
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from rules.dice import Dice, pick
 from rules.gamebook import solver
+from rules.gamebook.effects import MOST_SCORE, Score, score_fault
 from rules.gamebook.solver import Action, Verb
 from rules.refusal import Refusal
+from rules.values import Face
 
 MOST_DICE = 6
 
@@ -17,16 +20,33 @@ class Step(Struct, frozen=True):
     """An action taken on one die."""
 
     verb: Verb
-    before: int
-    after: int
+    before: Face
+    after: Face
+
+    def fault(self) -> str:
+        if self.after in solver.outcomes(self.verb, self.before):
+            return ""
+        return f"“after” cannot be {self.after} when the action is to {self.verb} a {self.before}"
 
 
 class WitTest(Struct, frozen=True, tag="wit"):
-    wit: int  # with PFS's bonus
-    rolled: tuple[int, ...]
+    wit: Score  # with PFS's bonus
+    rolled: Annotated[tuple[Face, ...], Meta(min_length=1, max_length=MOST_DICE)]
     pfs: bool = False
-    steps: tuple[Step, ...] = ()
+    steps: Annotated[tuple[Step, ...], Meta(max_length=MOST_SCORE)] = ()
     given_up: bool = False
+
+    def fault(self) -> str:
+        so_far = WitTest(self.wit, self.rolled)
+        for step in self.steps:
+            if not so_far.open:
+                return "“steps” must end at a run, or when the actions run out"
+            if step.before not in so_far.faces:
+                return f"“steps” act on a {step.before} that no die shows"
+            so_far = replace(so_far, steps=(*so_far.steps, step))
+        if self.given_up and not so_far.open:
+            return "“given_up” is for a test that could have gone on"
+        return score_fault("wit", self.wit, self.pfs)
 
     @property
     def difficulty(self) -> int:

@@ -27,6 +27,9 @@ class Check(Struct, frozen=True):
     face: Face
     entry: Face | None = None  # on the location's table
 
+    def fault(self) -> str:
+        return "" if bool(self.entry) == (self.face >= 5) else "“entry” goes with a 5 or 6 alone"
+
     @property
     def omen(self) -> Omen:
         return _OMENS.get(self.face, "nothing")

@@ -32,6 +32,10 @@ class HouseRules(Struct, frozen=True):
     units: Literal["miles", "km"] = "miles"
     terrains: Annotated[tuple[Terrain, ...], Meta(max_length=limits.TERRAINS)] = TERRAINS
 
+    def fault(self) -> str:
+        names = {fold(terrain.name) for terrain in self.terrains}
+        return "“terrains” must each have their own name" if len(names) < len(self.terrains) else ""
+
 
 def with_terrain(house: HouseRules, name: str, distance: int) -> HouseRules:
     """Add or change a terrain. With no distance it is removed."""

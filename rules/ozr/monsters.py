@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from rules import limits
 from rules.dice import Dice
 from rules.ozr import gear, harm
-from rules.ozr.adventurer import Item, Items, Trait, Traits, useful
+from rules.ozr.adventurer import Item, Trait, crossed_out, useful
 from rules.ozr.clock import TABLE_ENTRIES
 from rules.ozr.saves import SaveRoll, roll_save
-from rules.values import Blank, Line, Name, Text
+from rules.values import Blank, Line, Name, Number, Text
 
 MOST_TRAITS = 6
 
@@ -31,6 +31,9 @@ class TableEntry(Struct, frozen=True):
     sign: Line = ""  # what foreshadows it
     foes: Line = ""
 
+    def fault(self) -> str:
+        return "" if self.text else "“text” must say what is met"
+
 
 class Location(Struct, frozen=True):
     name: Name
@@ -42,11 +45,15 @@ class Location(Struct, frozen=True):
 
 class Foe(Struct, frozen=True):
     name: Name
-    traits: Traits
-    items: Items = ()
-    twin: int = 0  # its number among foes of one name
-    harms: int = 0
+    traits: Annotated[tuple[Trait, ...], Meta(max_length=MOST_TRAITS)]
+    items: Annotated[tuple[Item, ...], Meta(max_length=2 * limits.GEAR)] = ()  # whole and broken
+    twin: Annotated[int, Meta(ge=0, le=limits.FOES)] = 0  # its number among foes of one name
+    harms: Number = 0
     fate: Fate = "standing"
+
+    def fault(self) -> str:
+        lost = len(crossed_out(self.traits)) + sum(i.quantity for i in self.items if i.broken)
+        return "“harms” must each have cost a trait or an item" if self.harms > lost else ""
 
     @property
     def label(self) -> str:
