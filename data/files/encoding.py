@@ -1,18 +1,16 @@
 """Bytes to text, however an editor or a spreadsheet saved them."""
 
-import codecs
+import math
 import re
+
+from charset_normalizer import CharsetMatch, from_bytes
 
 from rules.refusal import Refusal
 
-# UTF-32 comes first because its little-endian mark starts with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+# By rank. Left to choose, the library takes short or odd UTF-8 for something else.
+_READ = {"utf_8": 0, "utf_16": 0, "utf_32": 0, "cp1252": 1, "utf_16_le": 2, "utf_16_be": 2}
+# Any other script fits this code page better than cp1252, which is how we know to refuse it.
+_OTHER = "cp1251"
 _NOT_TEXT = {
     b"PK\x03\x04": "a zip, Word or Excel file",
     b"\xd0\xcf\x11\xe0": "an old Word or Excel file",
@@ -30,13 +28,19 @@ def decode(raw: bytes) -> str:
     for start, what in _NOT_TEXT.items():
         if raw.startswith(start):
             raise Refusal(f"That file is {what}; save it as plain text (UTF-8) and try again.")
-    for encoding in _likely_encodings(raw):
-        try:
-            text = raw.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-    raise Refusal("That file is not text that I can read; save it as UTF-8 and try again.")
+    readings = from_bytes(
+        raw,
+        steps=64,
+        threshold=math.inf,
+        cp_isolation=[*_READ, _OTHER],
+        preemptive_behaviour=False,
+    )
+    best = min(readings, key=_rank, default=None)
+    if best is None or _is_other(best):
+        raise Refusal(
+            "That file is not in an encoding that I read; save it as UTF-8 and try again."
+        )
+    return str(best).lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def unfenced(text: str) -> str:
@@ -44,11 +48,12 @@ def unfenced(text: str) -> str:
     return re.sub(r"^```\w* *$", "", text, flags=re.MULTILINE)
 
 
-def _likely_encodings(raw: bytes) -> tuple[str, ...]:
-    for mark, encoding in _MARKS:
-        if raw.startswith(mark):
-            return (encoding,)
-    head = raw[:400]
-    if head.count(0) > len(head) // 4:
-        return ("utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be",)
-    return ("utf-8", "cp1252")
+def _rank(reading: CharsetMatch) -> tuple[bool, int, float, bool]:
+    # UTF-16 with no byte-order mark is often valid UTF-8 too, and then half of it is NULs.
+    start = str(reading)[:400]
+    garbled = start.count("\0") > len(start) / 4
+    return garbled, _READ.get(reading.encoding, 1), reading.chaos, _is_other(reading)
+
+
+def _is_other(reading: CharsetMatch) -> bool:
+    return _READ.keys().isdisjoint(reading.could_be_from_charset)

@@ -15,7 +15,6 @@ from rules.text import clean, fold, shorten
 
 T = TypeVar("T")
 
-_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([\[{])|([\]}])', re.DOTALL)
 _PLAIN_WORDS = {
     "`int`": "a whole number",
     "`float`": "a fraction",
@@ -31,7 +30,6 @@ _PLAIN_WORDS = {
 def read_json(text: str, what: str, tidy: Callable[[str], str] = clean) -> Any:
     """The file's values, with every string tidied and every key in lower case."""
     text = unfenced(text)
-    _check_nesting(text)
     try:
         return tidied(json.loads(text, strict=False, object_pairs_hook=_block), tidy)
     except json.JSONDecodeError as error:
@@ -41,8 +39,10 @@ def read_json(text: str, what: str, tidy: Callable[[str], str] = clean) -> Any:
         cause = "a curly quote where a straight one belongs" if curly else error.msg.lower()
         raise Refusal(
             f"That file is not {what}, as line {error.lineno} is not JSON ({cause}); "
-            "mend it or export it again."
+            "correct that line or export it again."
         ) from None
+    except RecursionError:  # far deeper than the limit, so the parser gave up first
+        raise _too_deep() from None
     except ValueError:
         raise Refusal("That file holds a number that is far too long; shorten it.") from None
 
@@ -55,13 +55,22 @@ def convert(value: Any, kind: type[T], where: str) -> T:
         for theirs, ours in _PLAIN_WORDS.items():
             cause = cause.replace(theirs, ours)
         cause = re.sub("`([^`]*)`", r"“\1”", cause).replace("`", "”")
-        raise Refusal(f"{where} cannot be read ({cause[0].lower()}{cause[1:]}); mend it.") from None
+        raise Refusal(
+            f"{where} cannot be read ({cause[0].lower()}{cause[1:]}); correct that and try again."
+        ) from None
 
 
 def check_format(found: object, newest: int) -> None:
-    if str(found).removesuffix(".0") not in {str(number) for number in range(1, newest + 1)}:
+    """An empty `format` is as good as none."""
+    number = "1" if found in (None, "") else str(found).removesuffix(".0")
+    if not re.fullmatch("[1-9][0-9]{0,8}", number):
         raise Refusal(
-            f"That file is in format “{shorten(str(found))}” and I read up to {newest}; "
+            f"That file's “format” is “{shorten(number)}”, which is no format's number; "
+            f"change it to {newest} or export the file again."
+        )
+    if int(number) > newest:
+        raise Refusal(
+            f"That file is in format “{number}” and I read up to {newest}; "
             "ask the host to upgrade Rushlight."
         )
 
@@ -72,14 +81,8 @@ def file_name(name: str, suffix: str) -> str:
     return f"{'-'.join(filter(None, words))[:40] or 'rushlight'}-{suffix}"
 
 
-def _check_nesting(text: str) -> None:
-    depth = 0
-    for found in _STRING_OR_BRACKET.finditer(text):
-        if found.lastindex:
-            depth += 1 if found[1] else -1
-            limits.at_most(
-                depth, limits.NESTING, "levels of brackets", "check it is the right file"
-            )
+def _too_deep() -> Refusal:
+    return Refusal(f"The limit is {limits.NESTING} levels of brackets; check it is the right file.")
 
 
 def _block(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -91,9 +94,11 @@ def _block(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return block
 
 
-def tidied(value: Any, tidy: Callable[[str], str]) -> Any:
+def tidied(value: Any, tidy: Callable[[str], str], depth: int = 1) -> Any:
+    if not isinstance(value, (dict, list)):
+        return tidy(value) if isinstance(value, str) else value
+    if depth > limits.NESTING:
+        raise _too_deep()
     if isinstance(value, dict):
-        return {key: tidied(each, tidy) for key, each in value.items()}
-    if isinstance(value, list):
-        return [tidied(each, tidy) for each in value]
-    return tidy(value) if isinstance(value, str) else value
+        return {key: tidied(each, tidy, depth + 1) for key, each in value.items()}
+    return [tidied(each, tidy, depth + 1) for each in value]
