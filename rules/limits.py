@@ -1,6 +1,6 @@
 """Every limit on input. The reference page is generated from the lines of this file."""
 
-from rules.refusal import Refusal
+from rules.refusal import Refusal, Remedy
 
 # Text, in characters
 NAME = 100  # a name: character, trait, item, tag, foe, campaign, book, passage
@@ -70,7 +70,9 @@ RATE = 120  # commands and clicks per user per minute, unless RATE_LIMIT says ot
 DAYS_KEPT = 30  # days a server's data is kept after the bot is removed from it
 
 
-def at_most(count: int, limit: int, what: str, next_step: str) -> None:
+def at_most(
+    count: int, limit: int, what: str, next_step: str, remedy: Remedy | None = None
+) -> None:
     """Refuse a count that is past its limit."""
     if count > limit:
-        raise Refusal(f"The limit is {limit:,} {what}; {next_step}.")
+        raise Refusal(f"The limit is {limit:,} {what}; {next_step}.", remedy=remedy)

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import TypeVar
 
-from rules.refusal import Refusal
+from rules.refusal import Refusal, Remedy
 
 T = TypeVar("T")
 
@@ -64,7 +64,13 @@ def matches(typed: str, things: Iterable[T], name: Callable[[T], str] = str) -> 
     return [thing for thing in same if name(thing) == typed] or same or near
 
 
-def find(typed: str, things: Iterable[T], missing: str, name: Callable[[T], str] = str) -> T:
+def find(
+    typed: str,
+    things: Iterable[T],
+    missing: str,
+    name: Callable[[T], str] = str,
+    remedy: Remedy | None = None,
+) -> T:
     """The one thing that a name means. `missing` is the refusal, as "cause; next step."."""
     things = list(things)
     tries = (matches(spelling, things, name) for spelling in (typed, *singulars(typed)))
@@ -72,7 +78,9 @@ def find(typed: str, things: Iterable[T], missing: str, name: Callable[[T], str]
     if not found:
         known = {fold(name(thing)): name(thing) for thing in things}
         near = [known[each] for each in get_close_matches(fold(typed), known, 1, 0.7)]
-        raise Refusal(f"{missing.rpartition(';')[0]}; did you mean {near[0]}?" if near else missing)
+        if near:
+            raise Refusal(f"{missing.rpartition(';')[0]}; did you mean {near[0]}?")
+        raise Refusal(missing, remedy=remedy)
     if len(found) > 1:
         names = [name(thing) for thing in found[:_SHOWN_CANDIDATES]]
         if len(found) > len(names):

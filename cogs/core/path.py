@@ -14,6 +14,7 @@ from cogs.core.actions import perform, split_page
 from cogs.core.cards import Button, Card, Detour, Form, Reply, refusal
 from cogs.core.commands import AppCommand, described
 from cogs.core.fit import fit
+from cogs.core.remedies import with_command
 from cogs.core.table import Caller, NotYet, Table
 from data.records.base import new_id
 from data.records.entry import Entry
@@ -174,7 +175,7 @@ async def _answer(work: Awaitable[Outcome], ways_on: Callable[[], list[Button]] 
     except Detour as reason:
         return Outcome.refused(str(reason), *reason.buttons)
     except Refusal as reason:
-        return Outcome.refused(str(reason), *ways_on())
+        return Outcome.refused(with_command(reason), *ways_on())
     except AlreadyDone:
         return Outcome.refused(_REPEATED)
     except Exception as error:

@@ -56,10 +56,10 @@ def gain(hero: Hero, typed: str, amount: int = 1) -> Changed:
     name = next((each for each in MARKS + hero.items + hero.tags if fold(each) == fold(name)), name)
     if kind == "tag" or (not kind and (name == WCF1 or copies(hero.tags, name))):
         if copies(hero.tags, name) or amount > 1:
-            raise Refusal(f"Only KARMA and WARD stack, so {name} is held once; see /sheet.")
-        limits.at_most(len(hero.tags) + 1, limits.ITEMS, "tags", "drop one with /hero lose")
+            raise Refusal(f"Only KARMA and WARD stack, so {name} is held once; read on as you are.")
+        limits.at_most(len(hero.tags) + 1, limits.ITEMS, "tags", "drop one", "part with")
         return effects.gain_tag(hero, name)
-    limits.at_most(len(hero.items) + amount, limits.ITEMS, "items", "drop some with /hero lose")
+    limits.at_most(len(hero.items) + amount, limits.ITEMS, "items", "drop some", "part with")
     return effects.add_items(hero, name, amount)
 
 
@@ -81,9 +81,11 @@ def use(hero: Hero, typed: str) -> Changed:
     if name.upper() == SFKC:
         return effects.use_sfkc(hero)
     if name.upper() == PFS:
-        raise Refusal("PFS is used on a test; add pfs:true to /hit, /dex or /wit.")
+        raise Refusal("PFS is used on a test; say so as you take one.", remedy="pfs")
     if name.upper() in (*ITEM_OR_TAG, WCF1):
-        raise Refusal(f"{name} applies whenever it can; to part with it, use /hero lose.")
+        raise Refusal(
+            f"{name} applies whenever it can; keep it, or cross it off.", remedy="part with"
+        )
     return effects.use_up(hero, name)
 
 
@@ -129,4 +131,4 @@ def _read(typed: str) -> tuple[str, str]:
 def _held(hero: Hero, typed: str) -> str:
     held = {fold(name): name for name in hero.items + hero.tags}.values()
     name = typed if holds(hero, typed) else _read(typed)[1]
-    return find(name, held, f"{hero.name} holds no “{name}”; see /sheet for what they hold.")
+    return find(name, held, f"{hero.name} holds no “{name}”; see what they hold.", remedy="sheet")

@@ -70,19 +70,19 @@ def drop(adventurer: Adventurer, stack: Item, quantity: int = 1) -> Adventurer:
 
 def use_up(adventurer: Adventurer, stack: Item, quantity: int = 1) -> Adventurer:
     if stack.broken:
-        raise Refusal(f"{stack.name} is broken and so useless; mend it with /item repair.")
+        raise Refusal(f"{stack.name} is broken and so useless; repair it first.", remedy="repair")
     return drop(adventurer, stack, quantity)
 
 
 def break_item(adventurer: Adventurer, stack: Item) -> Adventurer:
     if stack.broken:
-        raise Refusal(f"{stack.name} is broken already; mend it with /item repair.")
+        raise Refusal(f"{stack.name} is broken already; it needs repair.", remedy="repair")
     return replace(adventurer, items=with_one_broken(adventurer.items, stack))
 
 
 def repair(adventurer: Adventurer, stack: Item) -> Adventurer:
     if not stack.broken:
-        raise Refusal(f"{stack.name} is not broken; see what is on /sheet.")
+        raise Refusal(f"{stack.name} is not broken; check the sheet for what is.", remedy="sheet")
     return gain(drop(adventurer, stack), replace(stack, quantity=1, broken=False))
 
 
@@ -114,7 +114,8 @@ def spend_coins(adventurer: Adventurer, amount: int) -> Adventurer:
     if amount > adventurer.coins:
         raise Refusal(
             f"That takes {count(amount, 'coin')} and {adventurer.name} has "
-            f"{adventurer.coins:,}; get more first, with /coins add or from a friend."
+            f"{adventurer.coins:,}; find more first, or ask a friend.",
+            remedy="coins",
         )
     return replace(adventurer, coins=adventurer.coins - amount)
 

@@ -27,7 +27,7 @@ def gain_trait(adventurer: Adventurer, name: str = "") -> Adventurer:
     """Every new trait, however gained, brings 1 luck."""
     _check_new(adventurer, name)
     traits = (*adventurer.traits, Trait(name))
-    limits.at_most(len(traits), limits.TRAITS, "traits", "remove one with /character edit")
+    limits.at_most(len(traits), limits.TRAITS, "traits", "remove one first", "correct")
     return replace(adventurer, traits=traits, luck=min(adventurer.luck + 1, limits.STAT))
 
 

@@ -50,7 +50,7 @@ def lose(body: B, loss: Trait | Item) -> B:
 
 def suffer(adventurer: Adventurer, harm: Harm) -> Adventurer:
     harms = (*adventurer.harms, harm)
-    limits.at_most(len(harms), limits.HARMS, "unsettled harms", "settle some on /sheet first")
+    limits.at_most(len(harms), limits.HARMS, "unsettled harms", "settle some first", "sheet")
     return replace(adventurer, harms=harms)
 
 

@@ -14,7 +14,9 @@ NIGHTS: dict[Length, int] = {"night": 1, "week": 7}
 
 def rest(adventurer: Adventurer, length: Length, care: bool, house: HouseRules) -> Adventurer:
     if adventurer.harms:
-        raise Refusal(f"{adventurer.name} has harm to settle before resting; do it on /sheet.")
+        raise Refusal(
+            f"{adventurer.name} has harm to settle before resting; settle it first.", remedy="sheet"
+        )
     for night in range(1, NIGHTS[length] + 1):
         if care and night == NIGHTS["week"]:
             adventurer = _heal(adventurer)
