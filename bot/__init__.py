@@ -1,3 +1,3 @@
 """The process: settings, the Discord client, the terminal and the shell commands."""
 
-from data import old_names as old_names
+from rules import old_names as old_names

@@ -1,3 +1,3 @@
 """The commands, the cards that word their results, and the path they share."""
 
-from data import old_names as old_names
+from rules import old_names as old_names

@@ -1,3 +1,3 @@
 """What is kept: the store, its migrations, file formats and shipped content."""
 
-from data import old_names as old_names
+from rules import old_names as old_names

@@ -1,7 +1,9 @@
-"""Whatever a release offered still works. A name that moves goes in `data/old_names.py`."""
+"""Whatever a release offered still works. A name that moves goes in `rules/old_names.py`."""
 
 import importlib
 import json
+import subprocess
+import sys
 from functools import reduce
 from pathlib import Path
 
@@ -93,3 +95,10 @@ def accepts(now, was):
 )
 def test_the_comparison_tells_a_break_from_an_addition(now, fits):
     assert accepts(now, "a b= .c=") == fits
+
+
+@pytest.mark.parametrize(
+    "line", ["from rules.ozr.clock import strained", "from cogs.referee.waiting import *; debts"]
+)
+def test_an_old_name_may_be_a_programs_first_import(line):
+    subprocess.run([sys.executable, "-c", line], check=True, cwd=Path(__file__).parents[1])

@@ -1,6 +1,6 @@
 """Where released modules and names have gone, so that other people's imports keep working.
 
-Nothing in Rushlight uses an old name.
+Nothing in Rushlight uses an old name. This is no rule, but only here can every package import it.
 """
 
 import sys
