@@ -6,6 +6,7 @@ from collections.abc import Callable, Coroutine
 from typing import Any
 
 import discord
+from cachetools import FIFOCache
 from discord import app_commands
 from discord.ext import commands
 
@@ -18,7 +19,6 @@ from bot.retention import Retention
 from bot.settings import Settings
 from cogs.catalogue import all_cogs
 from cogs.core.path import Dispatcher, Outcome
-from cogs.core.recent import keep_latest
 from cogs.core.table import Caller
 
 log = logging.getLogger(__name__)
@@ -57,7 +57,7 @@ class Rushlight(commands.AutoShardedBot):
         self.path = path
         self.edits = Edits()
         self.rate = RateLimit(settings.rate_limit)
-        self._recent: dict[int, None] = {}
+        self._recent = FIFOCache[int, None](_RECENT)
         self._answering: set[asyncio.Task[Any]] = set()
         self._stopping = False
         self.tree.error(self._on_tree_error)
@@ -122,7 +122,7 @@ class Rushlight(commands.AutoShardedBot):
     ) -> None:
         if interaction.id in self._recent:
             return
-        keep_latest(self._recent, interaction.id, None, _RECENT)
+        self._recent[interaction.id] = None
         task = asyncio.current_task()
         assert task
         self._answering.add(task)

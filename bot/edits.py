@@ -4,8 +4,9 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from cachetools import FIFOCache
+
 from cogs.core.cards import Card
-from cogs.core.recent import keep_latest
 
 Send: TypeAlias = Callable[[Card], Awaitable[object]]
 
@@ -24,7 +25,7 @@ class Edits:
     """A server's clicks all reach one process, so this needs no database."""
 
     def __init__(self) -> None:
-        self._messages: dict[int, _Message] = {}
+        self._messages = FIFOCache[int, _Message](_REMEMBERED)
 
     def offer(self, id: int, order: int, card: Card) -> _Message:
         """Say what a message should show. Do it before any wait, as soon as that is known."""
@@ -32,7 +33,7 @@ class Edits:
         if order > message.order:
             message.order, message.card = order, card
         if not card.files:
-            keep_latest(self._messages, id, message, _REMEMBERED)
+            self._messages[id] = message
         return message
 
     async def show(self, id: int, order: int, card: Card, send: Send, *, owed: bool) -> None:

@@ -14,6 +14,7 @@ from typing import Any
 
 # A whole module, or one `module:name`, and its present home.
 _MOVED = {
+    "cogs.core.recent:keep_latest": "data.old_names:_keep_latest",
     "cogs.downloads": "cogs.core.downloads",
     "cogs.journal": "cogs.campaigns.journal",
     "cogs.privacy": "cogs.campaigns.privacy",
@@ -41,6 +42,14 @@ _MOVED = {
     "cogs.core.path:Path": "cogs.core.path:Dispatcher",
 }
 _MODULES = {old.partition(":")[0] for old in _MOVED}
+
+
+def _keep_latest(kept: dict[Any, Any], key: Any, value: Any, most: int) -> None:
+    """Put a value last, and forget the first if that makes too many."""
+    kept.pop(key, None)
+    kept[key] = value
+    if len(kept) > most:
+        del kept[next(iter(kept))]
 
 
 class _Loader(SourceFileLoader):

@@ -4,13 +4,14 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
+from cachetools import FIFOCache
+
 from bot.terminal.lines import person, read_line
 from bot.terminal.screen import Control, Screen, controls
 from cogs.catalogue import all_commands
 from cogs.core.cards import Card, Field, Form, refusal
 from cogs.core.live import Edit
 from cogs.core.path import Click, Dispatcher, Outcome, Post
-from cogs.core.recent import keep_latest
 from cogs.core.table import Caller
 from data.records.base import new_id
 from data.store.ledger import TERMINAL, Place
@@ -48,7 +49,7 @@ class Session:
         self.ask = ask
         self.commands = all_commands()
         self.player = FIRST_PLAYER
-        self.messages: dict[int, Message] = {}  # the latest last
+        self.messages = FIFOCache[int, Message](_CARDS_KEPT)  # the latest last
         self.numbered: list[tuple[Message, Control]] = []
 
     def caller(self, message: int = 0) -> Caller:
@@ -161,7 +162,8 @@ class Session:
         return [message for message in kept if message.card.rows]
 
     def _keep(self, id: int, card: Card) -> Message:
-        keep_latest(self.messages, id, Message(id, card, self.player.id), _CARDS_KEPT)
+        self.messages.pop(id, None)  # so that a changed card comes last
+        self.messages[id] = Message(id, card, self.player.id)
         return self.messages[id]
 
     def _draw(self, messages: list[Message]) -> None:

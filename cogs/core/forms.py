@@ -5,8 +5,9 @@ They are kept in memory only, so a restart loses the latest drafts and nothing e
 
 from collections.abc import Mapping
 
+from cachetools import FIFOCache
+
 from cogs.core.cards import Button, Form
-from cogs.core.recent import keep_latest
 from cogs.core.table import Caller
 from data.store.ledger import Place
 from rules.refusal import Refusal
@@ -18,7 +19,7 @@ _KEPT = 300
 
 class Forms:
     def __init__(self) -> None:
-        self._kept: dict[tuple[Place, str], Form] = {}
+        self._kept = FIFOCache[tuple[Place, str], Form](_KEPT)
 
     def opened(self, caller: Caller, form: Form) -> None:
         self._keep(caller, form.action, form)
@@ -43,4 +44,4 @@ class Forms:
         return form
 
     def _keep(self, caller: Caller, id: str, form: Form) -> None:
-        keep_latest(self._kept, (caller.place, id), form, _KEPT)
+        self._kept[caller.place, id] = form
