@@ -1,25 +1,26 @@
-"""A server's own books, stored as they were parsed, and remembered while they are being read."""
+"""A server's own books: adding them, finding them by title and removing them."""
 
-from collections import OrderedDict
-
-from data import books
+from data import books, editions
 from data.records.base import new_id
-from data.records.gamebook import Edition, Shelved
+from data.records.binding import Bound, as_records, bind
+from data.records.gamebook import Edition, Leaf, Shelved
 from data.store.ledger import Ledger
 from rules import limits
 from rules.book.book import Book
 from rules.refusal import Refusal
 from rules.text import fold
 
-_remembered: OrderedDict[tuple[int, int], tuple[Book, int]] = OrderedDict()
-_MEMORY = 2 * limits.BOOK_FILE  # roughly, in bytes
-_A_PASSAGE = 1_000  # bytes that a passage takes besides its text
-
 
 def examine(raw: bytes) -> tuple[books.Report, Book | None]:
     """The whole check, and the book if it passes. It takes seconds: run it in a worker process."""
     report = books.check_upload(raw)
     return report, None if report.fault_count else books.load(raw)
+
+
+def prepare(raw: bytes) -> tuple[books.Report, Bound | None]:
+    """Like `examine`, with the book ready for `put`."""
+    report, book = examine(raw)
+    return report, bind(book) if book else None
 
 
 def titles(ledger: Ledger) -> list[str]:
@@ -36,38 +37,34 @@ def is_shipped(title: str) -> bool:
 
 
 def book(ledger: Ledger, title: str) -> Book | None:
+    """A server's own book reads from the ledger, so it is good only while that is."""
     if is_shipped(title):
         return books.adventure()
-    if not (entry := shelved(ledger, title)):
-        return None
-    key = ledger.place.home, entry.id
-    if key not in _remembered:
-        if not (edition := ledger.get(Edition, entry.id)):
-            return None
-        _remember(key, edition.book)
-    _remembered.move_to_end(key)
-    return _remembered[key][0]
+    entry = shelved(ledger, title)
+    return editions.opened(ledger, entry.id) if entry else None
 
 
 def add(ledger: Ledger, book: Book) -> bool:
+    """Like `put`, for a book that is small enough to bind while other commands wait."""
+    return put(ledger, bind(book))
+
+
+def put(ledger: Ledger, bound: Bound) -> bool:
     """Returns whether it took the place of an older edition."""
-    if is_shipped(book.title):
-        raise Refusal(f"“{book.title}” is the shipped adventure; give yours another StoryTitle.")
-    if older := shelved(ledger, book.title):
+    title = bound.cover.title
+    if is_shipped(title):
+        raise Refusal(f"“{title}” is the shipped adventure; give yours another StoryTitle.")
+    if older := shelved(ledger, title):
         remove(ledger, older)
     limits.at_most(ledger.count(Shelved) + 1, limits.BOOKS, "books", "use /book remove first")
-    entry = ledger.add(Shelved(id=new_id(), title=book.title))
-    ledger.add(Edition(id=entry.id, book=book))
+    entry = ledger.add(Shelved(id=new_id(), title=title))
+    for record in as_records(entry.id, bound):
+        ledger.add(record)
     return older is not None
 
 
 def remove(ledger: Ledger, entry: Shelved) -> None:
-    ledger.delete(entry, Edition(id=entry.id, book=Book(entry.title, "", {}, ())))
-    _remembered.pop((ledger.place.home, entry.id), None)
-
-
-def _remember(key: tuple[int, int], book: Book) -> None:
-    size = sum(len(passage.text) + _A_PASSAGE for passage in book.passages.values())
-    while _remembered and size + sum(used for _, used in _remembered.values()) > _MEMORY:
-        _remembered.popitem(last=False)
-    _remembered[key] = book, size
+    ledger.delete(entry)
+    if edition := ledger.get(Edition, entry.id):
+        ledger.delete(edition)
+        ledger.discard(Leaf, [edition.endings, *(id for _, id in edition.leaves)])

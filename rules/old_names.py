@@ -14,7 +14,7 @@ from typing import Any
 
 # A whole module, or one `module:name`, and its present home.
 _MOVED = {
-    "cogs.core.recent:keep_latest": "data.old_names:_keep_latest",
+    "cogs.core.recent:keep_latest": "rules.old_names:_keep_latest",
     "cogs.downloads": "cogs.core.downloads",
     "cogs.journal": "cogs.campaigns.journal",
     "cogs.privacy": "cogs.campaigns.privacy",

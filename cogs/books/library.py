@@ -55,10 +55,10 @@ class Books(GroupCog, name="book", description="Read a gamebook, with the dice d
     def add(
         self, table: Table, file: Annotated[Upload, Option("The book, as a Twee file")]
     ) -> Card:
-        report, book = table.in_process(shelf.examine, table.read(file, limits.BOOK_FILE))
-        if not book:
+        report, bound = table.in_process(shelf.prepare, table.read(file, limits.BOOK_FILE))
+        if not bound:
             return _faults(report)
-        replaced = shelf.add(table.ledger, book)
+        book, replaced = bound.cover, shelf.put(table.ledger, bound)
         title = f"{book.title} is {'replaced' if replaced else 'added'}"
         table.log(title, kind="final")
         start = [Button("Play", open_book.to(False, key(book.title)), "main")]
@@ -114,9 +114,9 @@ def endings_card(table: Table, place: int) -> Card:
     book = _named(table, titles[place])
     alone = _found(stories.stories(table, False), book)
     found = alone | _found(table.all(SharedStory), book)
-    lines = []
+    lines, kinds = [], book.ending_kinds
     for kind in ENDINGS:
-        names = [ending.name for ending in book.endings if ending.ending == kind]
+        names = [name for name, ending in kinds.items() if ending == kind]
         known = [name for name in names if name in found]
         lines += [bold(f"{kind.capitalize()}: {len(known)} of {len(names)}")] if names else []
         lines += [f"• {name}{'' if name in alone else ' (together)'}" for name in known]

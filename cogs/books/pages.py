@@ -198,8 +198,9 @@ def _sfkc(reading: Reading, to: To) -> tuple[list[str], list[Row]]:
 
 
 def _ending(book: Book, story: Story, reading: Reading, to: To) -> tuple[list[str], list[Row]]:
-    found = sum(ending.name in story.endings for ending in book.endings)
-    notes = [f"Endings found: {found} of {len(book.endings)}."] if found else []
+    endings = book.ending_kinds
+    found = len(endings.keys() & story.endings)
+    notes = [f"Endings found: {found} of {len(endings)}."] if found else []
     copy = reading.copy.hero if reading.copy and not reading.hero.alive else None
     notes += words.after_death(reading.hero, copy)
     buttons = [Button("New hero", to("new", 0), "main")]

@@ -1,6 +1,11 @@
 """The gamebook: open tests, books and their readers."""
 
+from typing import Annotated
+
+from msgspec import Meta
+
 from data.records.base import NOBODY, Id, Record
+from rules import limits
 from rules.book.book import Book
 from rules.book.engine import Reading
 from rules.gamebook.creation import ClassRoll
@@ -57,7 +62,7 @@ class Shelved(Record, frozen=True, kw_only=True):
 
 
 class Edition(Record, frozen=True, kw_only=True):
-    """Kept apart from its title, as it can be large and never changes."""
+    """A book's cover, and the index of its leaves. One with no leaves holds its own passages."""
 
     kind = "edition"
     server_wide = True
@@ -65,6 +70,21 @@ class Edition(Record, frozen=True, kw_only=True):
 
     owner: Id = NOBODY
     book: Book
+    # The first passage and the id of each leaf, in the order of names without their case.
+    leaves: Annotated[tuple[tuple[Name, Id], ...], Meta(max_length=limits.PASSAGES)] = ()
+    endings: Id = 0  # the leaf that lists them
+    checkpoint: Blank = ""  # the first
+
+
+class Leaf(Record, frozen=True, kw_only=True):
+    """Some of an edition's passages, or the list of its endings, as compressed JSON."""
+
+    kind = "leaf"
+    server_wide = True
+    undoable = False
+
+    owner: Id = NOBODY
+    packed: Annotated[bytes, Meta(max_length=limits.BOOK_FILE)]
 
 
 class Story(Record, frozen=True, kw_only=True):

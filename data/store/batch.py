@@ -1,7 +1,7 @@
 """Records at hand: read once, shared by the waiting commands, written together."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
@@ -105,6 +105,9 @@ class Batch:
         """Run any statement, with the work of the commands so far in its view."""
         self.flush()
         return self.connection.execute(statement, parameters)
+
+    def discard(self, shelf: Shelf, ids: Sequence[int]) -> None:
+        self.execute(records.delete().where(*_ON_SHELF, records.c.id.in_(ids)), shelf._asdict())
 
     def forget(self) -> None:
         """Drop what was read, after a statement that changed records directly."""

@@ -1,7 +1,7 @@
 """One command's view of one campaign. Nothing it does is kept unless the command returns."""
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 import msgspec
@@ -93,6 +93,11 @@ class Ledger:
     def delete(self, *records: Record) -> None:
         for record in records:
             self._stage(self._shelf(type(record)), record.id, None)
+
+    def discard(self, kind: type[Record], ids: Sequence[int]) -> None:
+        """Delete many records unread, in one statement. /undo cannot bring them back."""
+        shelf = self._shelf(kind)
+        self.sweep(lambda batch: batch.discard(shelf, ids))
 
     def sweep(self, statements: Callable[[Batch], None]) -> None:
         """Run bulk statements once the command has succeeded."""

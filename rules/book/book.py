@@ -1,5 +1,6 @@
 """A book as a value. Every part prints as the mark that an author would write for it."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
@@ -105,14 +106,33 @@ class Book(Struct, frozen=True):
     title: Name
     start: Name
     # Every link is spelled as its passage's name is.
-    passages: Annotated[dict[Name, Passage], Meta(max_length=limits.PASSAGES)]
+    passages: Annotated[Mapping[Name, Passage], Meta(max_length=limits.PASSAGES)]
     classes: Annotated[tuple[HeroClass, ...], Meta(min_length=6, max_length=6)]
     about: Text = ""  # StorySubtitle and StoryAuthor
+
+    # Play looks through the passages only here, so that a stored book can answer from an index.
+
+    def find(self, name: str) -> Passage | None:
+        """Whatever its case."""
+        same = (page for page in self.passages.values() if page.name.casefold() == name.casefold())
+        return self.passages.get(name) or next(same, None)
+
+    @property
+    def first_checkpoint(self) -> Passage | None:
+        return next((page for page in self.passages.values() if page.checkpoint), None)
+
+    @property
+    def ending_kinds(self) -> Mapping[str, Ending]:
+        """By name, in the book's order."""
+        return {page.name: page.ending for page in self.passages.values() if page.ending}
 
     @property
     def endings(self) -> list[Passage]:
         """Victories first, deaths last."""
-        return [page for kind in ENDINGS for page in self.passages.values() if page.ending == kind]
+        kinds = self.ending_kinds
+        return [
+            self.passages[name] for name in sorted(kinds, key=lambda n: ENDINGS.index(kinds[n]))
+        ]
 
 
 def _name_fault(kind: Kind, name: str) -> str:

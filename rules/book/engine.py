@@ -92,11 +92,9 @@ def begin(book: Book, hero: Hero, copy: Photocopy | None = None) -> Reading:
 
 def restart(book: Book, copy: Photocopy) -> Reading:
     """Follow the checkpoint's link. If a new edition has no checkpoint, begin again."""
-    checkpoints = [passage for passage in book.passages.values() if passage.checkpoint]
-    if not checkpoints:
+    same = book.find(copy.checkpoint)
+    if not (checkpoint := same if same and same.checkpoint else book.first_checkpoint):
         return replace(begin(book, copy.hero, copy), revised=True)
-    same = _find(book, copy.checkpoint)
-    checkpoint = same if same and same.checkpoint else checkpoints[0]
     return _enter(
         book, Reading(copy.hero, checkpoint.name, copy=copy), checkpoint.choices[0].target
     )
@@ -111,7 +109,7 @@ def resume(book: Book, reading: Reading) -> Reading:
     here = book.passages.get(reading.passage)
     if reading.ending or (here and (not here.ending or reading.waiting != "choice")):
         return reading
-    left = (_find(book, name) for name in (reading.passage, *reversed(reading.trail)))
+    left = (book.find(name) for name in (reading.passage, *reversed(reading.trail)))
     passage = next(filter(None, left), book.passages[book.start])
     reading = replace(reading, passage=passage.name, revised=True)
     return _end(reading, passage) if reading.waiting == "choice" else reading
@@ -175,7 +173,7 @@ def play(book: Book, reading: Reading, move: Move, dice: Dice) -> Reading:
 
 def follow(book: Book, reading: Reading, choice: Choice, success: bool = True) -> Reading:
     """Turn the page on a choice whose outcome is known. The checker needs no dice this way."""
-    target = _find(book, choice.targets[0 if success else -1])
+    target = book.find(choice.targets[0 if success else -1])
     if target is None:
         return replace(resume(book, reading), revised=True)
     trail = (*(name for name in reading.trail if name != reading.passage), reading.passage)
@@ -200,13 +198,6 @@ def refuse_sfkc(book: Book, reading: Reading) -> Reading:
 def _expect(reading: Reading, waiting: str) -> None:
     if reading.waiting != waiting:
         raise Refusal(f"That cannot be done now; {_NEXT_STEPS[reading.waiting]}.")
-
-
-def _find(book: Book, name: str) -> Passage | None:
-    if name in book.passages:
-        return book.passages[name]
-    same = (page for page in book.passages.values() if page.name.casefold() == name.casefold())
-    return next(same, None)
 
 
 def _enter(book: Book, reading: Reading, name: str) -> Reading:
