@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-PARTS = "saves", "scale", "costs", "neighbours", "books"
+PARTS = "saves", "scale", "costs", "neighbours", "reading", "books"
 
 
 def main() -> int:
@@ -23,7 +23,7 @@ def main() -> int:
     if sys.platform != "linux":
         parser.error("the benchmark reads /proc and chooses cores, so it needs Linux")
 
-    from bench import costs, neighbours, saves, scale
+    from bench import costs, neighbours, reading, saves, scale
     from bench.load import CORES
     from bench.tables import Report
 
@@ -32,7 +32,13 @@ def main() -> int:
         f"{platform.python_version()}, SQLite {sqlite3.sqlite_version}."
     )
     report = Report()
-    measures = {"saves": saves, "scale": scale, "costs": costs, "neighbours": neighbours}
+    measures = {
+        "saves": saves,
+        "scale": scale,
+        "costs": costs,
+        "neighbours": neighbours,
+        "reading": reading,
+    }
     for part in arguments.parts or PARTS:
         if part == "books":
             print("\n### Checking books\n\n```", flush=True)
