@@ -6,20 +6,18 @@ from typing import Any
 import aiohttp
 import discord
 
+from bot import reach, render
 from cogs.core.path import Click
 from cogs.core.table import Caller, Person, Upload
 from data.store.ledger import Place, personal
 from rules.refusal import Refusal
 from rules.text import clean
 
-_MEMBERSHIP = "membership here (I am only installed on your account)"
-_VIEW = "the View Channel permission"
-
 
 def caller_of(interaction: discord.Interaction) -> Caller:
     user, channel, server = interaction.user, interaction.channel, _server(interaction)
     parent = channel.parent_id if isinstance(channel, discord.Thread) else interaction.channel_id
-    lacks = _lacks(interaction, server)
+    lacks, blind = reach.obstacle(interaction)
     return Caller(
         Place(server or personal(user.id), parent or 0, user.id),
         _name(user),
@@ -27,7 +25,8 @@ def caller_of(interaction: discord.Interaction) -> Caller:
         interaction.channel_id or 0,
         manager=not server or _manages(interaction.permissions),
         lacks=lacks,
-        blind=lacks in (_MEMBERSHIP, _VIEW),
+        blind=blind,
+        hushed=reach.hushed(interaction),
         message=interaction.message.id if interaction.message else 0,
         file_limit=interaction.filesize_limit,
     )
@@ -48,7 +47,7 @@ def click_of(interaction: discord.Interaction) -> Click:
         field["custom_id"]: field.get("value") or next(iter(field.get("values", ())), "")
         for field in _fields(data.get("components", ()))
     }
-    on_private = message.flags.ephemeral if message else None
+    on_private = _meant_private(message) if message else None
     return Click(data["custom_id"], data.get("values", ()), typed, on_private)
 
 
@@ -82,18 +81,10 @@ def _manages(permissions: discord.Permissions) -> bool:
     return permissions.manage_guild or permissions.administrator
 
 
-def _lacks(interaction: discord.Interaction, server: int | None) -> str:
-    if not server:
-        elsewhere = interaction.guild_id or interaction.context.private_channel
-        return _MEMBERSHIP if elsewhere else ""
-    may = interaction.app_permissions
-    if may.administrator:
-        return ""
-    if not may.view_channel:
-        return _VIEW
-    if isinstance(interaction.channel, discord.Thread):
-        return "" if may.send_messages_in_threads else "the Send Messages in Threads permission"
-    return "" if may.send_messages else "the Send Messages permission"
+def _meant_private(message: discord.Message) -> bool:
+    """Discord may have made a shared card private, and a click must still redraw it in place."""
+    ids = (getattr(part, "id", None) for part in message.components)
+    return message.flags.ephemeral and render.SHARED not in ids
 
 
 def _fields(components: Any) -> Iterator[Any]:

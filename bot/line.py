@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import aiohttp
 import discord
@@ -68,14 +69,14 @@ class Line:
 
     async def send_early(self, card: Card) -> int:
         """Send a message ahead of the reply."""
-        await self.defer()
-        if self._spinner and not self._status:
-            await self.show_status(_WORKING)  # or the follow-up would take the spinner's place
+        await self._make_way()
         return await self._follow_up(card)
 
     async def send(self, card: Card) -> int | None:
         """Send a new message, and return its id."""
         response = self.interaction.response
+        if card.pings and not card.private:
+            return await self._send_with_pings(card)
         if not self.answered and not card.files:
             sent = await response.send_message(ephemeral=card.private, **render.message(card))
             return sent.message_id
@@ -90,15 +91,32 @@ class Line:
         self._spinner = False
         return original.id
 
-    async def update(self, card: Card) -> None:
-        """Redraw the card that was clicked."""
-        if card.files:
+    async def update(self, arguments: dict[str, Any]) -> None:
+        """Edit the card that was clicked."""
+        if arguments.get("attachments"):
             await self.defer()
-        arguments = render.message(card, editing=True)
         if self.answered:
             await self.interaction.edit_original_response(**arguments)
         else:
             await self.interaction.response.edit_message(**arguments)
+
+    async def _send_with_pings(self, card: Card) -> int:
+        interaction = self.interaction
+        edit: Callable[..., Awaitable[discord.Message]] = interaction.edit_original_response
+        if self.answered:
+            await self._make_way()
+            self._follow_ups += 1
+            edit = (await interaction.followup.send(wait=True, **render.ping(card))).edit
+        else:
+            await interaction.response.send_message(**render.ping(card))
+        with logged():
+            return (await edit(content=None, **render.message(card, editing=True))).id
+        return await self._follow_up(card)
+
+    async def _make_way(self) -> None:
+        await self.defer()
+        if self._spinner and not self._status:
+            await self.show_status(_WORKING)  # or a follow-up would take the spinner's place
 
     async def _follow_up(self, card: Card) -> int:
         self._follow_ups += 1

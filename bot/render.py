@@ -1,14 +1,17 @@
 """Cards and forms as Discord's components. They have been fitted to its limits already."""
 
 import io
+import secrets
 from typing import Any
 
 import discord
 from discord import ui
 
 from cogs.core.cards import Card, Choice, Field, Form, Menu, Row
-from cogs.core.fit import cut
-from cogs.core.markup import markdown
+from cogs.core.fit import PAGE_MARK, cut
+from cogs.core.markup import markdown, plain, spans
+
+SHARED = 100  # the id of a card that is meant for all. Discord numbers other parts from 1 to 40
 
 _COLOURS = {"plain": 0xD9A441, "good": 0x3BA55D, "bad": 0xD83C3E, "wary": 0x80848E}
 _STYLES = {
@@ -18,6 +21,8 @@ _STYLES = {
 }
 _FORM_LABEL = 45
 _LABEL = 100
+_PUSH = 150
+_MOST_PINGS = 70  # with the text, they fit in 2,000 characters
 
 
 def message(card: Card, *, editing: bool = False) -> dict[str, Any]:
@@ -28,26 +33,53 @@ def message(card: Card, *, editing: bool = False) -> dict[str, Any]:
     parts += [ui.File(f"attachment://{file.name}") for file in card.files]
     parts += map(_row, card.rows)
     view = ui.LayoutView(timeout=None)
-    view.add_item(ui.Container(*parts, accent_colour=_COLOURS[card.tone]))
+    id = None if card.private else SHARED
+    view.add_item(ui.Container(*parts, accent_colour=_COLOURS[card.tone], id=id))
     view.stop()  # so that discord.py keeps nothing: clicks are routed by their ids
     arguments: dict[str, Any] = {"view": view}
     if files := [discord.File(io.BytesIO(file.content), file.name) for file in card.files]:
         arguments["attachments" if editing else "files"] = files
-    if card.pings:
-        users = [discord.Object(user) for user in dict.fromkeys(card.pings)]
-        arguments["allowed_mentions"] = discord.AllowedMentions(
-            users=users[:100], everyone=False, roles=False
-        )
+    if card.pings and editing:  # which highlights it for them, and notifies nobody
+        arguments["allowed_mentions"] = _allowed(card)
     return arguments
 
 
+def ping(card: Card) -> dict[str, Any]:
+    """A plain message to send first and then edit into the card, whose own push would be blank."""
+    news = [line for line in card.lines if all(style != "mention" for style, _ in spans(line))]
+    said = [plain(text) for text in (card.title, *(news if card.title else card.lines)) if text]
+    names = " ".join(f"<@{user}>" for user in _pinged(card))
+    content = f"{markdown(cut(' · '.join(said[:2]), _PUSH))} {names}"
+    return {"content": content, "allowed_mentions": _allowed(card)}
+
+
+def unchanged(shown: discord.Message) -> dict[str, Any]:
+    """The arguments for an edit that only clears what was picked in a message's menus."""
+    if shown.attachments:  # their parts cannot be sent back as they come
+        return {}
+    view = ui.LayoutView.from_message(shown, timeout=None)
+    view.stop()
+    return {"view": view}
+
+
 def modal(form: Form) -> ui.Modal:
-    built = ui.Modal(title=cut(form.title, _FORM_LABEL), custom_id=form.action)
+    # Phones show the contents that they first saw under an id, so each opening has a spare mark.
+    id = f"{form.action}{PAGE_MARK}-{secrets.randbelow(10**6)}"
+    built = ui.Modal(title=cut(form.title, _FORM_LABEL), custom_id=id)
     for field in form.fields:
         text, hint = cut(field.label, _FORM_LABEL), cut(field.hint, _LABEL) or None
         built.add_item(ui.Label(text=text, description=hint, component=_input(field)))
     built.stop()
     return built
+
+
+def _pinged(card: Card) -> list[int]:
+    return list(dict.fromkeys(card.pings))[:_MOST_PINGS]
+
+
+def _allowed(card: Card) -> discord.AllowedMentions:
+    users = [discord.Object(user) for user in _pinged(card)]
+    return discord.AllowedMentions(users=users, everyone=False, roles=False)
 
 
 def _row(row: Row) -> ui.ActionRow[Any]:

@@ -4,18 +4,21 @@ import asyncio
 import time
 from collections.abc import Awaitable, Coroutine
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import discord
 
 from bot import render
-from bot.edits import Edits
+from bot.edits import Edits, Send
 from bot.line import FAILURES, Line, code_of, log_failure, logged
 from cogs.core.cards import Card, Form
+from cogs.core.caveats import gone_still
 from cogs.core.live import Edit
 from cogs.core.markup import small
 from cogs.core.path import Dispatcher, Outcome, Post
 from cogs.core.table import Caller
+
+T = TypeVar("T")
 
 PATIENCE = 1.5  # seconds of Discord's 3 that pass before we defer
 
@@ -23,7 +26,12 @@ _BETWEEN_REPORTS = 2.0
 _LAST_REPORT = 14 * 60  # an interaction can be answered for 15 minutes
 _ALREADY_ACKNOWLEDGED = 40060
 _LINE_CLOSED = 50027, 40094  # the 15 minutes are over; the follow-ups are used up
-_UNHEARD = "Discord would not let me post that, so nobody has seen it; tell them yourself."
+_THREAD_SHUT = 50083, 160005  # archived; locked
+_AS_IT_STANDS = Card("")  # for a clicked card, unless a newer drawing of it is known
+_NO_EDITING = (
+    "Discord would not let me edit it; "
+    "ask a server manager to check my permissions here, then post it again."
+)
 _STILL_WORKING = (
     "I am still working, but Discord will not let me update this message much longer. "
     "The result will come in this channel or by direct message."
@@ -47,50 +55,52 @@ class Answer:
         self.caller = caller
         self._line = Line(interaction)
         self._progress = ""
+        self._began = time.monotonic()
 
     def within_reach(self) -> Caller:
         """The caller, with the means for a long job to reach them."""
         return replace(self.caller, progress=self._note_progress, send=self._send_part)
 
     async def give(self, work: Coroutine[Any, Any, Outcome]) -> None:
-        task = asyncio.create_task(work)
-        await asyncio.wait([task], timeout=PATIENCE)
-        if not task.done():
-            with logged():
-                await self._line.defer()
-                await self._report(task)
-        await self.deliver(await task)
+        await self.deliver(await self._patiently(work))
 
     async def deliver(self, outcome: Outcome) -> None:
         for edit in outcome.edits:
             self.edits.offer(edit.posted.message, outcome.order, edit.card)
         reply = outcome.reply
+        # These go first, so that the reply never claims what did not happen.
+        if outcome.announcements and not await self._patiently(self._announce_all(outcome)):
+            reply = Post(outcome.unheard)
         if isinstance(reply, Form):
             with logged():
                 await self._open(reply)
-        elif outcome.in_place:
+        elif outcome.in_place and reply is outcome.reply:
             await self._update(reply, outcome.order)
         else:
+            await self._reset_menu(self._redraw)
             await self._post(reply)
         with logged():
             await self._line.clear_status()
         for post in outcome.posts:
             await self._post(post)
-        for card in outcome.announcements:
-            try:
-                await self._announce(card)
-            except FAILURES as error:
-                log_failure(error)
-                await self.deliver(Outcome.refused(_UNHEARD))
         await self._edit_live(outcome.edits, outcome.order)
+
+    async def _patiently(self, work: Coroutine[Any, Any, T]) -> T:
+        """Wait for work, and keep Discord and the caller informed if it is slow."""
+        task = asyncio.create_task(work)
+        await asyncio.wait([task], timeout=max(self._began + PATIENCE - time.monotonic(), 0))
+        if not task.done():
+            with logged():
+                await self._line.defer()
+                await self._report(task)
+        return await task
 
     def _note_progress(self, sentence: str) -> None:
         self._progress = sentence
 
-    async def _report(self, task: asyncio.Task[Outcome]) -> None:
-        last = time.monotonic() + _LAST_REPORT
+    async def _report(self, task: asyncio.Task[Any]) -> None:
         while not task.done():
-            if time.monotonic() >= last:
+            if time.monotonic() >= self._began + _LAST_REPORT:
                 await self._line.show_status(_STILL_WORKING)
                 return
             if self._progress:
@@ -119,18 +129,41 @@ class Answer:
         return False
 
     async def _open(self, form: Form) -> None:
-        if self._line.answered:
-            # A form must be the first response, so a late one waits behind a button.
+        """A form must be the first response, and not to a form. Otherwise it waits on a button."""
+        clicked = self.interaction.message
+        from_form = self.interaction.type is discord.InteractionType.modal_submit
+        # After a form, only the bot itself can reset the menu that led to it.
+        stuck = self._picked and clicked and (clicked.flags.ephemeral or self.caller.blind)
+        if self._line.answered or from_form or stuck:
+            await self._reset_menu(self._redraw)
             button = self.path.forms.button(self.caller, form, "Open the form")
             await self._line.send(Card(form.title, [], [[button]], private=True))
         else:
             await self.interaction.response.send_modal(render.modal(form))
+            if clicked:
+                await self._reset_menu(lambda card: clicked.edit(**self._drawing(card)))
+
+    @property
+    def _picked(self) -> bool:
+        return "values" in (self.interaction.data or ())
+
+    async def _reset_menu(self, send: Send) -> None:
+        """A menu keeps its pick until its message is edited, and ignores the same pick again."""
+        if self._picked:
+            with logged():
+                await self.edits.show(self.caller.message, 0, _AS_IT_STANDS, send, owed=True)
+
+    def _drawing(self, card: Card) -> dict[str, Any]:
+        if card is _AS_IT_STANDS and self.interaction.message:
+            return render.unchanged(self.interaction.message)
+        return render.message(card, editing=True)
+
+    async def _redraw(self, card: Card) -> None:
+        await self._line.update(self._drawing(card))
 
     async def _update(self, post: Post, order: int) -> None:
         try:
-            await self.edits.show(
-                self.caller.message, order, post.card, self._line.update, owed=True
-            )
+            await self.edits.show(self.caller.message, order, post.card, self._redraw, owed=True)
         except FAILURES as error:
             log_failure(error)
             if code_of(error) in _LINE_CLOSED:
@@ -159,16 +192,27 @@ class Answer:
                 await self._line.send(Card("", [_NOT_DELIVERED], tone="wary", private=True))
         return None
 
+    async def _announce_all(self, outcome: Outcome) -> bool:
+        with logged():
+            for card in outcome.announcements:
+                await self._announce(card)
+            return True
+        return False
+
     async def _announce(self, card: Card) -> int:
         channel = self.interaction.client.get_partial_messageable(self.caller.channel)
-        sent: discord.Message = await channel.send(**render.message(card))
+        sent = await channel.send(**(render.ping(card) if card.pings else render.message(card)))
+        if card.pings:
+            await sent.edit(content=None, **render.message(card, editing=True))
         return sent.id
 
     async def _edit_live(self, edits: list[Edit], order: int) -> None:
-        if edits:
-            await asyncio.gather(*(self._edit(edit, order) for edit in edits))
+        if edits and any(await asyncio.gather(*(self._edit(edit, order) for edit in edits))):
+            with logged():
+                await self._line.send(gone_still(_NO_EDITING))
 
-    async def _edit(self, edit: Edit, order: int) -> None:
+    async def _edit(self, edit: Edit, order: int) -> bool:
+        """Returns whether the caller should be told that it has stopped for good."""
         channel = self.interaction.client.get_partial_messageable(edit.posted.channel)
         message = channel.get_partial_message(edit.posted.message)
 
@@ -179,6 +223,11 @@ class Answer:
             await self.edits.show(message.id, order, edit.card, send, owed=False)
         except FAILURES as error:
             log_failure(error)
-            # Discord bans hosts that keep being refused, so a lost card is not tried again.
-            lost = isinstance(error, discord.NotFound | discord.Forbidden)
-            await self.path.missed(self.caller, edit, lost=lost)
+            # Discord bans hosts that keep being refused, so no refusal is simply tried again.
+            barred = isinstance(error, discord.Forbidden)
+            here = edit.posted.channel == self.caller.channel
+            lost = isinstance(error, discord.NotFound) or (barred and here)
+            asleep = barred or code_of(error) in _THREAD_SHUT
+            await self.path.missed(self.caller, edit, lost=lost, asleep=asleep)
+            return barred and here
+        return False

@@ -118,6 +118,7 @@ async def game(discord, database, caplog):
     assert not discord.breaches
     assert not [r.getMessage() for r in caplog.get_records("call") if r.levelno >= logging.ERROR]
     assert not game.scripted.faces
+    assert [each for each in discord.messages.values() if each.pinged and not each.push] == []
     posted = {id for message in discord.messages.values() for id in message.custom_ids}
     assert [id for id in posted if not routed(id)] == []
 

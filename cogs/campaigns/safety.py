@@ -4,12 +4,13 @@ Discord names the caller on a public reply. So every answer is private, the bot 
 and no name is stored.
 """
 
+from collections.abc import Callable
 from typing import Annotated, Literal
 
 from discord.ext.commands import GroupCog
 
 from cogs.core.actions import action
-from cogs.core.cards import Card
+from cogs.core.cards import Button, Card
 from cogs.core.commands import Option, command
 from cogs.core.markup import small
 from cogs.core.table import Table
@@ -20,6 +21,12 @@ from rules.refusal import Refusal
 from rules.text import find, fold
 
 _MEANINGS = {"line": "Lines (left out)", "veil": "Veils (kept off screen)"}
+_PAUSE = Card(
+    "Pause",
+    ["Someone would like to stop for a moment. Nobody needs to say who or why."],
+    tone="wary",
+)
+_REFUSED = "Discord would not let me post here; ask a server manager to check my permissions."
 
 
 def _topics(table: Table) -> list[str]:
@@ -59,10 +66,26 @@ class Safety(GroupCog, name="safety", description="Lines, veils and a pause, all
 
     @command("Ask the table to pause, anonymously")
     def pause(self, table: Table) -> Card:
-        table.require_posting()
-        lines = ["Someone would like to stop for a moment. Nobody needs to say who or why."]
-        table.announcements.append(Card("Pause", lines, tone="wary"))
-        return Card("Pause called", [small("Your name is neither shown nor kept.")], private=True)
+        def unheard(cause: str) -> Card:
+            lines, rows = [cause, "Ask for the pause yourself."], []
+            if not table.caller.hushed:
+                lines[1] = "Ask for the pause yourself, or post it with this button."
+                rows = [[Button("Post it (others may see it was you)", open_pause.to(), "main")]]
+            return Card(
+                "Your pause was not posted, so nobody has seen it",
+                lines,
+                rows,
+                tone="bad",
+                private=True,
+            )
+
+        return _announce(table, _PAUSE, "Pause called", unheard)
+
+
+@action("safety-pause")
+def open_pause(table: Table) -> Card:
+    """A reply needs no permission, but Discord keeps with it who pressed."""
+    return _PAUSE
 
 
 def agreed(table: Table) -> list[str]:
@@ -78,12 +101,17 @@ def listing(table: Table) -> Card:
 
 
 def _tell(table: Table, news: Card) -> Card:
+    def unheard(cause: str) -> Card:
+        lines = ["/safety list shows the change, but I could not announce it.", cause]
+        return Card(news.title, lines, tone="wary", private=True)
+
     table.log_nobody()
+    return _announce(table, news, news.title, unheard)
+
+
+def _announce(table: Table, news: Card, done: str, unheard: Callable[[str], Card]) -> Card:
     if table.caller.lacks:
-        note = (
-            f"It is on /safety list, but I could not announce it, as I lack {table.caller.lacks}."
-        )
-    else:
-        table.announcements.append(news)
-        note = "Your name is neither shown nor kept."
-    return Card(news.title, [small(note)], private=True)
+        return unheard(table.caller.lacks)
+    table.announcements.append(news)
+    table.unheard = unheard(_REFUSED)
+    return Card(done, [small("Your name is neither shown nor kept.")], private=True)

@@ -98,3 +98,11 @@ class Detour(Refusal):
 
 def refusal(sentence: str, *buttons: Button) -> Card:
     return Card("", [sentence], [buttons], tone="wary", private=True, fresh=True)
+
+
+UNHEARD = Card(
+    "",
+    ["Discord would not let me post that, so nobody has seen it; tell them yourself."],
+    tone="wary",
+    private=True,
+)

@@ -36,11 +36,13 @@ class Forms:
         fields = [
             each._replace(value=typed.get(each.name, "")[: each.limit]) for each in form.fields
         ]
-        return [self.button(caller, form._replace(fields=fields), "Mend it")]
+        return [self.button(caller, form._replace(fields=fields), "Edit and try again")]
 
     def reopen(self, caller: Caller, id: str) -> Form:
         if not (form := self._kept.get((caller.place, id))):
-            raise Refusal("That form has lapsed; ask for it again.")
+            raise Refusal(
+                "That form has expired; use the same command or button to open a new one."
+            )
         return form
 
     def _keep(self, caller: Caller, id: str, form: Form) -> None:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from cogs.core.actions import key, perform
 from cogs.core.cards import Card
+from cogs.core.caveats import gone_still
 from cogs.core.fit import fit
 from cogs.core.table import Table
 from data.records.base import EVERYONE, new_id
@@ -31,13 +32,20 @@ def redraw(table: Table) -> list[Edit]:
             card = perform(table, posted.view)
         except Refusal:
             table.delete(posted)
-            if posted.has_controls:
+            if posted.has_controls and _within_reach(table, posted):
                 edits.append(Edit(posted, _WITHDRAWN))
             continue
         assert isinstance(card, Card)
-        if _digest(card) != posted.digest:
-            drawn = replace(posted, digest=_digest(card), has_controls=bool(card.rows))
+        if _digest(card) != posted.digest and _within_reach(table, posted):
+            drawn = replace(
+                posted, digest=_digest(card), has_controls=bool(card.rows), asleep=False
+            )
             edits.append(Edit(table.put(drawn), fit(card)))
+        elif _digest(card) != posted.digest and not posted.asleep:
+            table.put(replace(posted, digest="", asleep=True))
+            notice = gone_still(table.caller.lacks)  # a clicked card says so itself
+            if posted.message != table.caller.message and notice not in table.posts:
+                table.posts.append(notice)
         if not card.live:
             table.delete(posted)
     return edits
@@ -52,10 +60,12 @@ def follow(table: Table, card: Card) -> tuple[Posted, list[Edit]]:
         id=new_id(),
         view=card.view,
         channel=here[1],
-        digest=_digest(card),
+        digest="" if table.caller.blind else _digest(card),
         has_controls=bool(card.rows),
+        asleep=table.caller.blind,
     )
-    return table.add(posted), [Edit(each, _MOVED) for each in older if each.message]
+    moved = [Edit(each, _MOVED) for each in older if each.message and _within_reach(table, each)]
+    return table.add(posted), moved
 
 
 def landed(table: Table, id: int, message: int) -> list[Edit]:
@@ -65,12 +75,17 @@ def landed(table: Table, id: int, message: int) -> list[Edit]:
     return redraw(table)
 
 
-def missed(table: Table, id: int, lost: bool) -> None:
-    """Stop following a card that is lost. Any other is tried again at the next change."""
+def missed(table: Table, id: int, lost: bool, asleep: bool = False) -> None:
+    """Stop following a card that is lost. Any other is tried again when it is within reach."""
     if (posted := table.get(Posted, id)) and lost:
         table.delete(posted)
     elif posted:
-        table.put(replace(posted, digest=""))
+        table.put(replace(posted, digest="", asleep=asleep))
+
+
+def _within_reach(table: Table, posted: Posted) -> bool:
+    """Only play in a sleeping card's own channel shows that it can be edited again."""
+    return not (table.caller.blind if posted.channel == table.caller.channel else posted.asleep)
 
 
 def _digest(card: Card) -> str:

@@ -22,7 +22,7 @@ _STARTS: dict[str, Style] = {
 _SPAN = re.compile(f"([\x02\x04-\x07])([^\x02-\x07]*){_END}")
 _STRAYS = re.compile("[\x02-\x07]")
 _MARKDOWN = re.compile(
-    r"[\\*_~|`\[\]<]|@(?=everyone|here)|:(?=//|[a-z_+][\w+-]*:)|(?<=\.gg)/|(?<=\.com)/", re.I
+    r"[\\*_~|`\[\]<]|@(?=everyone|here)|:(?=//|[\w+-]+:)|(?<=\.gg)/|(?<=\.com)/", re.I
 )
 _LINE_START = re.compile(r"^ *(?:(?=[#>+-])|\d+(?=[.)](?: |$)))", re.MULTILINE)
 _WRAPS = {"plain": "{}", "bold": "**{}**", "struck": "~~{}~~", "small": "-# {}"}

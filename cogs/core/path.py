@@ -11,7 +11,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from cogs.core import forms, live
 from cogs.core.actions import perform, split_page
-from cogs.core.cards import Button, Card, Detour, Form, Reply, refusal
+from cogs.core.cards import UNHEARD, Button, Card, Detour, Form, Reply, refusal
+from cogs.core.caveats import with_caveats
 from cogs.core.commands import AppCommand, described
 from cogs.core.fit import fit
 from cogs.core.remedies import with_command
@@ -59,6 +60,7 @@ class Outcome:
     announcements: list[Card] = field(default_factory=list)
     edits: list[live.Edit] = field(default_factory=list)
     order: int = 0  # a later outcome draws a later state
+    unheard: Card = UNHEARD  # the reply instead, if an announcement fails
 
     @classmethod
     def refused(cls, sentence: str, *buttons: Button) -> "Outcome":
@@ -126,10 +128,12 @@ class Dispatcher:
         except Refusal:  # the store has logged why; the card's own buttons still redraw it
             return [], 0
 
-    async def missed(self, caller: Caller, edit: live.Edit, *, lost: bool) -> None:
+    async def missed(
+        self, caller: Caller, edit: live.Edit, *, lost: bool, asleep: bool = False
+    ) -> None:
         """Say that a live card could not be edited, and whether its message is gone for good."""
         with suppress(Refusal):
-            await self._run(caller, lambda table: live.missed(table, edit.posted.id, lost))
+            await self._run(caller, lambda table: live.missed(table, edit.posted.id, lost, asleep))
 
     async def _run(self, caller: Caller, handle: Callable[[Table], T]) -> T:
         ready: dict[object, Any] = {}
@@ -154,19 +158,21 @@ class Dispatcher:
         if in_place and reply.live:
             edits = [edit for edit in edits if edit.posted.message != table.caller.message]
 
+        def shown(card: Card, page: int = 1) -> Card:
+            return fit(with_caveats(table.caller, card), page)
+
         def post(card: Card, page: int = 1) -> Post:
             if not card.live:
-                return Post(fit(card, page))
+                return Post(shown(card, page))
             posted, moved = live.follow(table, card)
             edits.extend(moved)
-            return Post(fit(card, page), posted.id)
+            return Post(shown(card, page), posted.id)
 
-        first = Post(fit(reply, page)) if in_place else post(reply, page)
+        first = Post(shown(reply, page)) if in_place else post(reply, page)
         posts = [post(card) for card in table.posts]
-        if table.caller.blind:
-            edits = [edit for edit in edits if edit.posted.channel != table.caller.channel]
         announcements = [fit(card) for card in table.announcements]
-        return Outcome(first, in_place, posts, announcements, edits, next(self._order))
+        unheard = fit(table.unheard) if announcements else UNHEARD
+        return Outcome(first, in_place, posts, announcements, edits, next(self._order), unheard)
 
 
 async def _answer(work: Awaitable[Outcome], ways_on: Callable[[], list[Button]] = list) -> Outcome:

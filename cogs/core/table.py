@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
 from msgspec.structs import replace
 
-from cogs.core.cards import Card
+from cogs.core.cards import UNHEARD, Card
 from cogs.core.markup import plain
 from data.records.base import Record
 from data.records.campaign import Campaign, Player
@@ -52,7 +52,7 @@ class Caller:
     interaction: int
     channel: int  # where replies land: in a thread, the thread itself
     manager: bool  # has Manage Server, or is alone in their own space
-    lacks: str = ""  # what the bot lacks to post here by itself, if anything
+    lacks: str = ""  # if the bot cannot post here by itself, a sentence with the cause and remedy
     blind: bool = False  # the bot cannot see this channel, so only a click edits a card in it
     message: int = 0  # the card that was clicked
     file_limit: int = 10 * 2**20  # on a file that we send
@@ -60,6 +60,7 @@ class Caller:
     """Tells the caller how far a long job has got. Call it from the event loop, however often."""
     send: Callable[[Card], Awaitable[bool]] = field(default=_undelivered, compare=False)
     """Sends a fitted card privately, ahead of the reply, and returns whether it arrived."""
+    hushed: bool = False  # Discord shows every reply here to the caller alone
 
 
 @dataclass
@@ -109,6 +110,8 @@ class Table:
         """Further cards, sent after the reply."""
         self.announcements: list[Card] = []
         """Cards that the bot posts by itself, naming no caller. See `require_posting`."""
+        self.unheard = UNHEARD
+        """The reply instead, should Discord refuse an announcement."""
 
     @property
     def campaign(self) -> Campaign:
@@ -148,10 +151,7 @@ class Table:
 
     def require_posting(self) -> None:
         if self.caller.lacks:
-            raise Refusal(
-                f"I cannot post here by myself, as I lack {self.caller.lacks}; "
-                "ask a server manager to give me that."
-            )
+            raise Refusal(self.caller.lacks)
 
     def player(self, user: int) -> Player | None:
         self.ledger.read_owners(user)

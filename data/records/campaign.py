@@ -50,3 +50,4 @@ class Posted(Record, frozen=True, kw_only=True):
     message: Id = 0  # known once it is sent
     digest: str  # of what it shows
     has_controls: bool = False
+    asleep: bool = False  # its thread is archived, or the bot is shut out of its channel

@@ -68,6 +68,8 @@ class Exchange:
     def deliver(self):
         self.disturbed |= self.delivered_at is not None
         self.delivered_at = time.monotonic()
+        if self.channel.archived:
+            self.channel.change(archived=False)
         server = self.channel.server
         heard = self.discord.gateway.dispatch(
             "INTERACTION_CREATE", self.to_json(), server.id if server else 0
@@ -104,7 +106,8 @@ class Exchange:
             self.choices = body["choices"]
         else:
             Refused.if_any(limits.check_modal(body))
-            self.form = Form(body, self.source)
+            first = self.discord.forms.setdefault((self.member.id, body["custom_id"]), body)
+            self.form = Form(first, self.source)
         self.response, self.waited = kind, waited
         self.answered.set()
 
@@ -115,7 +118,7 @@ class Exchange:
                 self.discord.breaches.append(f"a follow-up to {self} took its defer's visibility")
             Refused.if_any(self.original.edit(body, files))
             return self.original
-        if self.followups >= 5 and not self.channel.bot_is_here:
+        if self.followups >= 5 and not self.channel.is_installed:
             raise Refused(400, 40094, f"{self} has more than 5 follow-ups on a user install")
         self.followups += 1
         return self._send(body, files)
@@ -160,7 +163,7 @@ class Exchange:
             "channel_id": str(channel.id),
             "context": member.context,
             "authorizing_integration_owners": (
-                installed if channel.bot_is_here else {"1": str(member.id)}
+                installed if channel.is_installed else {"1": str(member.id)}
             ),
             "app_permissions": str(channel.bot_permissions),
             "attachment_size_limit": limits.FILE_SIZE,

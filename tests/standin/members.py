@@ -4,8 +4,8 @@ from tests.standin import limits, options
 from tests.standin.exchanges import AUTOCOMPLETE, CLICK, COMMAND, SUBMIT, Exchange
 from tests.standin.messages import WHEN, File, Message, choose
 
-MANAGE_SERVER = 1 << 5
-MEMBERS_MAY = 1 << 10 | 1 << 11 | 1 << 31 | 1 << 38 | 1 << 50
+MANAGE_SERVER, EXTERNAL_APPS = 1 << 5, 1 << 50
+MEMBERS_MAY = 1 << 10 | 1 << 11 | 1 << 31 | 1 << 38 | EXTERNAL_APPS
 
 
 class Suggestion(str):
@@ -90,9 +90,15 @@ class Member:
         assert least <= len(wanted) <= most, f"the menu takes {least} to {most} values"
         resolved = {}
         values = options.picked(chosen, wanted, self._resolver(resolved))
-        return await self._click(
+        # A menu shows its pick until its message is edited, and sends only a change of pick.
+        shown, held = self.discord.messages[message.id], (self.id, chosen["custom_id"])
+        edits = shown.edits
+        assert shown.picks.get(held) != (edits, values), f"{wanted} is still picked on {message!r}"
+        answer = await self._click(
             message, chosen["type"], chosen["custom_id"], values=values, resolved=resolved
         )
+        shown.picks[held] = edits, values
+        return answer
 
     async def forge(self, custom_id, values=(), message=None):
         """Send a click that no button offered. Without a message, it comes from a private one."""
@@ -140,7 +146,7 @@ class Member:
         name = command["name"]
         assert self.context in (command.get("contexts") or (0, 1)), f"/{name} is not offered here"
         installs = command.get("integration_types") or (0,)
-        assert self.channel.bot_is_here or 1 in installs, f"/{name} is not user-installable"
+        assert self.channel.is_installed or 1 in installs, f"/{name} is not user-installable"
         needed = int(command.get("default_member_permissions") or 0)
         assert self.context or not needed & ~self.permissions, f"/{name} is hidden from {self}"
 
@@ -167,7 +173,8 @@ class Member:
 
     @property
     def permissions(self):
-        return MEMBERS_MAY | (MANAGE_SERVER if self.manager else 0)
+        denied = 0 if self.channel.external_apps else EXTERNAL_APPS
+        return MEMBERS_MAY & ~denied | (MANAGE_SERVER if self.manager else 0)
 
     def user_json(self):
         names = {"username": f"user{self.id}", "global_name": self.name, "discriminator": "0"}

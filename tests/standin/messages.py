@@ -8,15 +8,19 @@ from tests.standin import limits
 from tests.standin.limits import BUTTON, EPHEMERAL, LABEL, LOADING, SELECTS, TEXT, V2, walk
 
 WHEN = "2025-01-01T00:00:00+00:00"
+EMOJI = {":100:": "💯", ":8ball:": "🎱", ":-1:": "👎", ":+1:": "👍", ":smile:": "😄"}
 MARKUP = re.compile(
-    r"\\(?P<escaped>[^0-9A-Za-z\s])|(?P<code>```(?s:.+?)```|`[^`]+`)|\*\*|^(?:#{1,3}|-#) |\u200b",
+    r"\\(?P<escaped>[^0-9A-Za-z\s])|(?P<code>```(?s:.+?)```|`[^`]+`)|\*\*|^(?:#{1,3}|-#) |\u200b"
+    f"|(?P<emoji>{'|'.join(map(re.escape, EMOJI))})",
     re.MULTILINE,
 )
 
 
 def as_read(markdown):
     """Drop escapes, bold, headings and subtext marks. Other markup stays, so a test can see it."""
-    return MARKUP.sub(lambda found: found["escaped"] or found["code"] or "", markdown)
+    return MARKUP.sub(
+        lambda found: found["escaped"] or found["code"] or EMOJI.get(found["emoji"], ""), markdown
+    )
 
 
 def choose(wanted, parts):
@@ -54,6 +58,8 @@ class Message:
         self.edits = 0
         # Members, Roles and "everyone". Only a new message notifies; an edit never does.
         self.pinged = self._mentioned()
+        self.push = as_read(body.get("content") or "")  # a notification shows no component
+        self.picks = {}
 
     def __repr__(self):
         kind = "private" if self.private else "public"

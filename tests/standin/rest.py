@@ -191,7 +191,7 @@ def _channel(discord, channel_id):
     channel = discord.channels.get(int(channel_id))
     if channel is None:
         raise Refused(404, 10003, f"there is no channel {channel_id}")
-    if not channel.bot_permissions & VIEW:
+    if not (channel.bot_permissions & VIEW and channel.bot_is_here and channel.bot_is_invited):
         raise Refused(403, 50001, f"the bot has no access to {channel}")
     return channel
 
@@ -220,6 +220,8 @@ def _post(discord, body, files, channel_id):
         raise Refused(403, 50007, "Cannot send messages to this user", breach=False)
     if not channel.bot_permissions & SEND:
         raise Refused(403, 50013, f"the bot may not post in {channel}")
+    if channel.locked:
+        raise Refused(403, 160005, f"{channel} is locked")
     if body.get("flags", 0) & limits.EPHEMERAL:
         raise Refused(400, 50035, "only an interaction's reply can be ephemeral")
     return discord.post(channel, body, files).to_json()
@@ -233,6 +235,10 @@ def _fetch(discord, body, files, *ids):
 @route("PATCH", "/channels/*/messages/*", "channel", "edit")
 def _edit(discord, body, files, *ids):
     message = _message(discord, *ids)
+    if message.channel.archived:  # a bot that keeps no threads learns it only so
+        raise Refused(400, 50083, "Thread is archived", breach=False)
+    if message.channel.locked:
+        raise Refused(403, 160005, f"{message.channel} is locked")
     Refused.if_any(message.edit(body, files))
     return message.to_json()
 

@@ -39,6 +39,7 @@ class StandIn:
 
         self.servers = []
         self.channels, self.messages, self.exchanges = {}, {}, {}
+        self.forms = {}  # by user and custom_id: what a phone first saw, and shows ever after
         self.mentionable, self.uploads = {}, {}
         self.gateway, self.faults = Gateway(self), Faults()
         self.busy, self.active_at = 0, 0.0
@@ -145,6 +146,10 @@ class StandIn:
     def post(self, channel, body, files, exchange=None):
         if not body.get("flags", 0) & limits.LOADING:
             Refused.if_any(limits.check_message(body, files))
+        if channel.archived:
+            channel.change(archived=False)
+        if exchange and channel.forces_private:
+            body = body | {"flags": body.get("flags", 0) | limits.EPHEMERAL}
         message = Message(channel, body, files, exchange)
         self.messages[message.id] = message
         channel.history.append(message)

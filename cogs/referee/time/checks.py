@@ -126,7 +126,8 @@ def start(table: Table, since: int, at: int) -> Reply:
     if checked.done:
         return show(table, since)
     entry = _entry(table, checked)
-    if not (foes := table.field("foes", limits.TEXT) or (entry and _foes(table, entry))):
+    typed = table.field("foes", limits.TEXT, required="foes" in table.typed)
+    if not (foes := typed or (entry and _foes(table, entry))):
         return panel.foes_form(start.to(since, at))
     _update(table, replace(checked, done=True))
     if encounter := moves.here(table):

@@ -34,7 +34,7 @@ async def test_locations_by_form_and_file(game, ref):
     form = await ref.run("/location new name:Mill")
     refusal = await ref.submit(form, table="one\ntwo")
     assert "needs 6 entries" in refusal.text
-    form = await ref.press(refusal, "Mend it")
+    form = await ref.press(refusal, "Edit and try again")
     assert form.fields["table"]["value"] == "one\ntwo"
     await ref.submit(form, table="\n".join(f"{n}. Thing {n} | {n} rats" for n in range(1, 7)))
     await ref.run("/location go name:Mill")
