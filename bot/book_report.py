@@ -28,7 +28,7 @@ def show_faults(file_name: str, faults: Sequence[Fault]) -> None:
     for fault in faults[:_FAULTS_SHOWN]:
         say(f"{file_name}:{fault.line}: {fault.text}")
     shown = f", of which these are the first {_FAULTS_SHOWN}" if faults[_FAULTS_SHOWN:] else ""
-    say(f"{count(len(faults), 'fault')}{shown}. Check again once mended, as one can hide another.")
+    say(f"{count(len(faults), 'fault')}{shown}. Check again after fixing, as one can hide another.")
 
 
 @contextmanager

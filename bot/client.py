@@ -141,7 +141,7 @@ class Rushlight(commands.AutoShardedBot):
             return "I am shutting down and nothing changed; try again in a moment."
         if not self.rate.allows(caller.place.user):
             return (
-                f"The limit is {self.rate.per_minute} commands and clicks a minute; wait a little."
+                f"The limit is {self.rate.per_minute} commands and clicks a minute; try again soon."
             )
         return None
 

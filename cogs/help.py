@@ -76,7 +76,7 @@ def _search(word: str) -> Card:
         if pattern.search(line)
     ]
     if not hits:
-        raise Refusal(f"The help says nothing of “{word}”; try /help for its topics.")
+        raise Refusal(f"There is no help on “{word}”; try /help for its topics.")
     lines, last = [], ""
     for title, line in hits[:_FOUND]:
         lines += [*([small(title)] if title != last else []), _styled(line)]

@@ -212,7 +212,7 @@ def require_playable(table: Table, character: Character) -> Character:
         if isinstance(character.sheet, Hero):
             raise Refusal(f"{character.name} is dead; roll your next hero with /hero new.")
         raise Detour(
-            f"{character.name} is dead; a new adventurer can join at once.", *NEW_ADVENTURER
+            f"{character.name} is dead; make a new adventurer with a button below.", *NEW_ADVENTURER
         )
     if character.retired:
         raise Refusal(f"{character.name} has retired; bring them back with /character switch.")

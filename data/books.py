@@ -43,7 +43,7 @@ def load(raw: bytes) -> Book:
     if faults:
         raise Refusal(
             f"That book has {count(len(faults), 'fault')}, the first on line {faults[0].line}; "
-            "run “rushlight book check” on it to see what to mend."
+            "run “rushlight book check” on it to see what to fix."
         )
     return book
 

@@ -53,7 +53,7 @@ def put(ledger: Ledger, bound: Bound) -> bool:
     """Returns whether it took the place of an older edition."""
     title = bound.cover.title
     if is_shipped(title):
-        raise Refusal(f"“{title}” is the shipped adventure; give yours another StoryTitle.")
+        raise Refusal(f"“{title}” is the built-in adventure's title; change your StoryTitle.")
     if older := shelved(ledger, title):
         remove(ledger, older)
     limits.at_most(ledger.count(Shelved) + 1, limits.BOOKS, "books", "use /book remove first")

@@ -17,7 +17,7 @@ TEST_STAT = 30  # Hit, Dex or Wit
 ITEMS = 200  # kinds of item on one sheet, and tags on one hero
 TRAITS = 50  # traits of one adventurer
 HARMS = 20  # unsettled harm on one adventurer
-OFFERS = 50  # open failed saves, or open tests, of one player; the oldest lapses
+OFFERS = 50  # open failed saves, or open tests, of one player; the oldest expires
 BOOKMARKS = 25  # bookmarks of one hero; the oldest is dropped
 CHARACTERS_EACH = 100  # characters of one player in a campaign, the fallen included
 CHARACTERS = 5_000  # characters in a campaign
@@ -32,7 +32,7 @@ EXPLOSIONS = 20  # extra dice from one exploding die
 # The referee
 PARTY = 50  # adventurers in one call, fight, rest or share of loot
 FOES = 100  # foes in one encounter
-CALLS = 25  # open calls in a campaign; the oldest lapses
+CALLS = 25  # open calls in a campaign; the oldest expires
 ENCOUNTERS = 25  # encounters under way in a campaign
 BOARDS = 10  # party boards in a campaign; the oldest stops updating
 NPCS = 1_000  # people and monsters in a campaign

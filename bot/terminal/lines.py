@@ -22,7 +22,7 @@ def person(name: str) -> Person:
     """A player in the terminal. Their id is smaller than any of Discord's."""
     name = shorten(clean(name).lstrip("@"), 32)
     if not name:
-        raise Refusal("That names nobody; type a player's name.")
+        raise Refusal("No name was given; type a player's name.")
     digest = hashlib.blake2b(fold(name).encode(), digest_size=6).digest()
     return Person(int.from_bytes(digest) + 1, name)
 

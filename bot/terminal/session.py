@@ -73,7 +73,7 @@ class Session:
             self.screen.say(f"You are {self.player.name}.")
         elif word.lower() == "/cards":
             if not (cards := [each for each in self._visible() if each.card.rows]):
-                raise Refusal("No card has buttons left; /waiting recalls older choices.")
+                raise Refusal("No card has buttons left; /waiting shows what is still open.")
             self._draw(cards[-_CARDS_RECALLED:])
         elif line.startswith("/"):
             command, given = read_line(line, self.commands)
@@ -92,7 +92,7 @@ class Session:
         words = line.replace(",", " ").split()
         if words and all(word.isdecimal() and len(word) < 5 for word in words):
             if not all(1 <= int(word) <= len(self.numbered) for word in words):
-                raise Refusal(f"Nothing has the number {shorten(line)}; see /cards for what does.")
+                raise Refusal(f"Nothing has the number {shorten(line)}; /cards shows the choices.")
             return [self.numbered[int(word) - 1] for word in dict.fromkeys(words)]
         offered = [(m, each) for m in reversed(self._visible()) for each in controls(m.card)]
         latest = [pair for pair in offered if pair[0] is offered[0][0]]
@@ -101,7 +101,7 @@ class Session:
         if found := (near if len(near) == 1 else exact[:1]):
             return found
         raise Refusal(
-            f"“{shorten(line)}” is not one button's label; type its number, /waiting or /help."
+            f"“{shorten(line)}” does not match one button; type its number, /waiting or /help."
         )
 
     async def _press(self, pressed: list[tuple[Message, Control]]) -> None:

@@ -32,7 +32,7 @@ def unlabelled(text: str, options: list[Option]) -> dict[str, str]:
         elif not (option := _fitted(word, free)):
             labels = listed([f"{each.name}:" for each in free], "or")
             advice = f"leave it out, or use {labels}" if labels else "leave it out."
-            raise Refusal(f"I cannot place “{shorten(word)}”; {advice}")
+            raise Refusal(f"I cannot tell which option takes “{shorten(word)}”; {advice}")
         elif _runs_on(option, free) and not word.startswith('"'):
             while words and (last := _plainly(words[-1], free)):
                 fill(last, words.pop())

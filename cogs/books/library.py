@@ -72,7 +72,9 @@ class Books(GroupCog, name="book", description="Read a gamebook, with the dice d
     ) -> Card:
         book = _named(table, title)
         if not (entry := shelf.shelved(table.ledger, book.title)):
-            raise Refusal("The shipped adventure stays; /book list shows this server's own books.")
+            raise Refusal(
+                "The built-in adventure cannot be removed; see /book list for other books."
+            )
         lines = ["Only its file can bring it back. Readers keep their places in case it returns."]
         confirm = [Button("Remove", remove_book.to(entry.id), "danger")]
         return Card(f"Remove {book.title}?", lines, [confirm], "wary", private=True)
@@ -101,7 +103,7 @@ def open_book(table: Table, together: bool, title_key: str) -> Card:
 @action("book-remove", referee=True)
 def remove_book(table: Table, id: int) -> Card:
     if not (entry := table.get(Shelved, id)):
-        raise Refusal("That edition is gone already; see /book list for what is left.")
+        raise Refusal("That edition was already removed; see /book list for what is left.")
     shelf.remove(table.ledger, entry)
     table.log(f"{entry.title} is removed", kind="final")
     return Card(f"{entry.title} is removed", private=True)
@@ -159,7 +161,7 @@ def _progress(story: Story | None) -> str:
 
 
 def _faults(report: Report) -> Card:
-    lines = ["Nothing has changed. Mend these, then add it again."]
+    lines = ["Nothing has changed. Fix these, then add it again."]
     lines += [f"{bold(f'Line {fault.line}')}: {fault.text}" for fault in report.faults]
     if more := report.fault_count - len(report.faults):
         lines.append(f"And {more:,} more.")

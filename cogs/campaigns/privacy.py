@@ -53,7 +53,7 @@ class Privacy(GroupCog, name="privacy", description="Your own data"):
 @action("erase")
 def erase(table: Table, user: int) -> Card:
     if user != table.user:
-        raise Refusal("That button is another person's; use /privacy erase for your own data.")
+        raise Refusal("That button is someone else's; use /privacy erase for your own data.")
     if table.look(privacy.holdings)[0]:
         privacy.erase(table.ledger)
         table.log_nobody()

@@ -55,7 +55,7 @@ class Safety(GroupCog, name="safety", description="Lines, veils and a pause, all
 
     @command("Remove a line or a veil, anonymously")
     def remove(self, table: Table, topic: Annotated[str, Option("Which one", _topics)]) -> Card:
-        missing = f"“{topic}” is no line or veil; see /safety list."
+        missing = f"“{topic}” is not a line or a veil; see /safety list."
         found = find(topic, table.all(Topic), missing, lambda each: each.text)
         table.delete(found)
         return _tell(table, Card(f"No longer a {found.treatment}: {found.text}", agreed(table)))

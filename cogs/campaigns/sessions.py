@@ -49,7 +49,7 @@ class Sessions(GroupCog, name="session", description="Begin and end an evening o
         session = table.get(Session, 1) or Session(number=1, open=True)
         if not session.open:
             raise Refusal(
-                f"Session {session.number} is over and paid; use /session start for the next."
+                f"Session {session.number} has already ended; begin the next with /session start."
             )
         table.put(replace(session, open=False))
         for lent in (each for each in table.all(Character) if each.lent_to):

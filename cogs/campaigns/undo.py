@@ -48,7 +48,9 @@ class Undo(Cog):
             other = "; name a “player” to undo theirs" if table.referee else "; see /journal show"
             raise Refusal(f"{author.name} has nothing left to undo here{other}.")
         if entries[0].kind == "roll" and not table.referee:
-            sentence = "Your last act was a roll, which only a referee can take back; ask one to."
+            sentence = (
+                "Your last action was a roll, which only a referee can take back; ask a referee."
+            )
             raise Detour(sentence, *_change_behind(table, entries))
         return take_back(table, entries[0].id)
 
@@ -104,7 +106,7 @@ def _require_nothing_rests_on(table: Table, entry: Entry) -> None:
     for change in entry.changes:
         call = change.kind == Call.kind and not change.before and table.get(Call, change.id)
         if call and calls.roll_of(table, call).saves:
-            raise Refusal("Saves have been rolled for it; undo those first, with /undo player:.")
+            raise Refusal("Saves have been rolled for it; first /undo each, naming its player.")
         if change.kind == Encounter.kind and change.before:
             channel = msgspec.json.decode(change.before, type=Encounter).channel
             others = (each for each in table.owned(Encounter, EVERYONE) if each.id != change.id)

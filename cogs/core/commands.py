@@ -42,7 +42,8 @@ class Option:
         """Discord checks much of this, but the terminal does not, and neither cleans text."""
         if self.type is int and not self.least <= value <= self.most:
             raise Refusal(
-                f"“{self.name}” must be from {self.least:,} to {self.most:,}; try one in range."
+                f"“{self.name}” must be from {self.least:,} to {self.most:,}; "
+                "give a number in that range."
             )
         if self.type is not str:
             return value

@@ -13,7 +13,7 @@ def attachment(table: Table, name: str, content: bytes) -> File:
         name, content = f"{name}.gz", table.in_thread(gzip.compress, content)
     if len(content) > limit:
         raise Refusal(
-            f"Even packed, that is over Discord's limit of {limit // 2**20} MiB here; "
+            f"Even compressed, that is over Discord's limit of {limit // 2**20} MiB here; "
             "ask whoever hosts the bot for a backup."
         )
     return File(name, content)

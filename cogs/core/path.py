@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 
 _SUGGESTIONS = 25
 _SORRY = "Something went wrong on my side and nothing changed; try again in a moment."
-_REPEATED = "That was already done, once; see /journal show for what happened."
+_REPEATED = "That was already done; see /journal show for what happened."
 
 
 def secure_dice(sides: int) -> int:

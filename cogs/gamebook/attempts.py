@@ -86,7 +86,7 @@ class Attempts(Cog):
 @action("attempt")
 def press(table: Table, id: int, step: int, verb: str, face: int) -> Card:
     if not (attempt := table.get(Attempt, id)):
-        raise Refusal("A later test has taken that one's place; use its card, or roll afresh.")
+        raise Refusal("A later test has replaced that one; use the newer card, or roll again.")
     who = roster.clicked(table, attempt.character, Hero) if attempt.character else None
     if not who:
         table.require_owner(attempt.owner)
@@ -123,7 +123,7 @@ def _taker(
 ) -> tuple[Character | None, Hero]:
     if score is not None and typed:
         option = stat.lower()
-        raise Refusal(f"A typed {stat} uses no sheet; give “{option}” or “character”, not both.")
+        raise Refusal(f"“{option}” is for rolling with no sheet; give it or “character”, not both.")
     if score is not None:
         return None, printed.typed_hero(stat, score, pfs)
     if not typed and not roster.active(table, Hero) and not roster.borrowed(table, Hero):

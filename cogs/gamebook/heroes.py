@@ -127,14 +127,16 @@ def acting(table: Table, typed: str) -> Character:
         )
     who = roster.seen(table, typed, Hero)
     if not who.hero.alive and who.owner == table.user and sheet.is_active(table, who):
-        raise Detour(f"{who.name} is dead; choose who goes on.", *sheet.after_death(table, who))
+        raise Detour(f"{who.name} is dead; choose how to continue.", *sheet.after_death(table, who))
     return ready(table, who)
 
 
 def ready(table: Table, who: Character) -> Character:
     roster.require_playable(table, who)
     if blow := sheet.blow_on(table, who):
-        raise Detour(f"{who.name} is about to die; settle that first.", *sheet.blow_buttons(blow))
+        raise Detour(
+            f"{who.name} is about to die; press a button below first.", *sheet.blow_buttons(blow)
+        )
     return who
 
 
@@ -152,7 +154,7 @@ def answer_blow(table: Table, id: int, blow_id: int, sfkc: bool) -> Card:
 def _change_card(table: Table, who: Character, changed: Changed, used: bool = False) -> Card:
     hero, changes = changed
     if not (lines := words.change_lines(changes)):
-        raise Refusal(f"{who.name} has no {changes[0].what} to lose; read on as you are.")
+        raise Refusal(f"{who.name} has no {changes[0].what} to lose; carry on reading.")
     who = table.put(who.with_sheet(hero))
     if not hero.alive:
         notes, rows = sheet.waiting(table, who)

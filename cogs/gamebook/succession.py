@@ -68,7 +68,9 @@ def restart(table: Table, fallen: Character) -> Card:
     """The copy takes its own sheet back. What the fallen hero would have passed on is lost."""
     book = printed_book(table, fallen.owner)
     if fallen.hero.alive or not is_active(table, fallen):
-        raise Refusal("A restart is for the hero who has just died; read on with your living one.")
+        raise Refusal(
+            "A restart is for the hero who has just died; carry on with your living hero."
+        )
     if not book.copy:
         raise Refusal("There is no photocopy to restart from; roll your next hero with /hero new.")
     table.put(fallen.with_sheet(legacy.succeeded(fallen.hero)))

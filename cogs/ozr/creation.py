@@ -64,7 +64,7 @@ def form(
 def submit(table: Table, owned_before: int) -> Card:
     name, mine = table.field("name", required=True), table.owned(Character, table.user)
     if len(mine) > max(owned_before, 0) and mine[-1].name == name:
-        raise Refusal(f"{name} is made already; see /sheet.")
+        raise Refusal(f"{name} has already been created; see /sheet.")
     rest = table.field("pronouns"), table.field("look", limits.LINE)
     return make(table, name, *rest, table.field("trait"), table.field("weapon"), random=False)
 

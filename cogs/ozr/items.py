@@ -104,7 +104,7 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         sheet = gear.break_item(who.adventurer, item)
         return words.change_card(table, who, sheet, f"breaks {item.name}")
 
-    @command("Mend a broken item")
+    @command("Repair a broken item")
     def repair(self, table: Table, name: Held, character: Who = "") -> Card:
         who = roster.acting(table, character, Adventurer)
         item = _stack(who, name, broken=True)

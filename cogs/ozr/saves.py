@@ -41,7 +41,9 @@ class Saves(Cog):
     ) -> Card:
         if luck is not None:
             if character:
-                raise Refusal("A typed luck uses no sheet; give “luck” or “character”, not both.")
+                raise Refusal(
+                    "“luck” is for rolling with no sheet; give “luck” or “character”, not both."
+                )
             return _sheetless(table, luck, advantage, reason)
         if not character and not roster.active(table, Adventurer) and not roster.borrowed(table):
             raise Detour(

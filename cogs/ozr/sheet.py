@@ -183,7 +183,7 @@ def _chosen(table: Table, sheet: Adventurer, what: str) -> Adventurer:
         return rest.recover(sheet, trait) if isinstance(trait, Trait) else sheet
     names = [name for name in map(clean, table.picked or table.typed.values()) if name]
     if not names:
-        raise Refusal(f"That names no {what}; pick or type one.")
+        raise Refusal(f"No {what} was given; pick or type one.")
     for name in names[: due(sheet)[what]]:
         limits.at_most(len(name), limits.NAME, "characters in a name", "shorten it")
         sheet = _TAKE[what](sheet, name)

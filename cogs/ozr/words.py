@@ -140,7 +140,7 @@ def _item_changes(before: Adventurer, after: Adventurer) -> list[str]:
     for name in dict.fromkeys(name for name, _ in [*old, *new]):
         whole, broken = (new.get((name, b), 0) - old.get((name, b), 0) for b in (False, True))
         if whole == -broken and abs(whole) == 1:
-            lines.append(f"{name} is {'broken' if broken > 0 else 'mended'}")
+            lines.append(f"{name} is {'broken' if broken > 0 else 'repaired'}")
             continue
         for label, stack in (name, (name, False)), (f"{name} (broken)", (name, True)):
             if old.get(stack, 0) != new.get(stack, 0):

@@ -72,7 +72,7 @@ class Preparation(Generic[E]):
     def remove(self, table: Table, typed: str) -> Card:
         name = self.find(table, typed).name
         if not (record := self.own(table).get(fold(name))):
-            raise Refusal(f"{name} ships with Rushlight and cannot be deleted; leave it unused.")
+            raise Refusal(f"{name} is built in and cannot be deleted; you can just ignore it.")
         table.delete(record)
         table.log_secret(f"The {self.noun} {name} is deleted")
         return Card(f"{name} is deleted", [small("/undo brings it back.")], private=True)

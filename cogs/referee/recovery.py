@@ -47,7 +47,7 @@ class Recovery(Cog):
         who, lines = _rest(table, who, length, care)
         if who.party_rest_until == roster.clock(table).now:
             lines.append(
-                small("The party's rest gave you this night already; /undo if it was a slip.")
+                small("The party's rest gave you this night already; /undo if it was a mistake.")
             )
         return Card(f"{who.name} rests for a {length}", lines, sheet.choice_rows(who))
 
@@ -83,7 +83,7 @@ def _for_party(table: Table, party: bool, character: str) -> bool:
     if party:
         table.require_referee()
         if character:
-            raise Refusal("That names both the party and one character; give only one of them.")
+            raise Refusal("“party” and “character” cannot go together; give only one of them.")
     return party
 
 

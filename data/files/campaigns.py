@@ -111,7 +111,7 @@ def _unpacked(raw: bytes) -> bytes:
     try:
         raw = zlib.decompressobj(wbits=31).decompress(raw, limits.CAMPAIGN_FILE + 1)
     except zlib.error:
-        raise Refusal("That packed file is damaged; export the campaign again.") from None
+        raise Refusal("That compressed file is damaged; export the campaign again.") from None
     limits.at_most(len(raw), limits.CAMPAIGN_FILE, "bytes in a campaign", "ask the host to move it")
     return raw
 

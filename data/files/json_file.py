@@ -65,7 +65,7 @@ def check_format(found: object, newest: int) -> None:
     number = "1" if found in (None, "") else str(found).removesuffix(".0")
     if not re.fullmatch("[1-9][0-9]{0,8}", number):
         raise Refusal(
-            f"That file's “format” is “{shorten(number)}”, which is no format's number; "
+            f"That file's “format” is “{shorten(number)}”, which is not a valid format number; "
             f"change it to {newest} or export the file again."
         )
     if int(number) > newest:

@@ -85,7 +85,9 @@ def location(cells: Mapping[str, Any]) -> Location:
         text = clean_lines(str(table)).strip()
         table = [line for line in text.split("\n" if "\n" in text else ";") if line.strip()]
     if len(table) != TABLE_ENTRIES:
-        raise Refusal(f"A table needs {TABLE_ENTRIES} entries and this has {len(table)}; mend it.")
+        raise Refusal(
+            f"A table needs {TABLE_ENTRIES} entries and this has {len(table)}; add or remove some."
+        )
     description = _text(cells.get("description"), limits.TEXT, "a description")
     return Location(_name(cells), tuple(map(_table_entry, table)), description)
 
@@ -163,7 +165,7 @@ def _table_entry(given: Any) -> TableEntry:
         parts = [*line.split("|", 2), "", ""]
     text, foes, sign = (_text(part, limits.LINE, "an entry") for part in parts[:3])
     if not text:
-        raise Refusal("An entry of the table is empty; say what is met.")
+        raise Refusal("An entry of the table is empty; write what the party meets.")
     if foes:
         read_bands(foes, set())
     return TableEntry(text, sign, foes)

@@ -44,7 +44,7 @@ def _json_rows(text: str, aliases: Mapping[str, str]) -> Iterator[Row]:
     for number, entry in enumerate(found, 1):
         if not isinstance(entry, dict):
             raise Refusal(
-                f"Entry {number} is not a {{…}} block with a name; mend it and import again."
+                f"Entry {number} is not a {{…}} block with a name; correct it and import again."
             )
         named = ((aliases.get(heading(key), heading(key)), value) for key, value in entry.items())
         yield Row(
@@ -97,5 +97,5 @@ def _records(text: str, delimiter: str, first: int) -> Iterator[tuple[int, list[
             line = first + reader.line_num
     except csv.Error:
         raise Refusal(
-            f"Line {line} has a stray or unclosed quote, or a huge cell; mend it and import again."
+            f"Line {line} has a stray or unclosed quote, or a huge cell; fix it and import again."
         ) from None

@@ -60,7 +60,7 @@ def _by_name(sections: list[twee.Section], faults: list[Fault]) -> dict[str, twe
                 f"“:: {name} [death]”, with the text on the next line."
             )
         elif tag := _misspelt_checkpoint(section.tags):
-            problem = f"The tag “{tag}” means nothing to me; write “checkpoint”, or remove it."
+            problem = f"The tag “{tag}” is not one that I know; write “checkpoint”, or remove it."
         if problem:
             faults.append(Fault(section.line, problem))
         for number, line in section.numbered():

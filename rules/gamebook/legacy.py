@@ -50,7 +50,7 @@ def buy(hero: Hero, name: str) -> Changed:
     if upgrade is None:
         left = listed([up.name for up in affordable(hero)], "or")
         next_step = f"choose {left}" if left else "begin the story"
-        raise Refusal(f"{hero.name} has bought {name} or lacks the XP for it; {next_step}.")
+        raise Refusal(f"{hero.name} already has {name} or cannot afford it; {next_step}.")
     hero, paid = lose(replace(hero, upgrades=(*hero.upgrades, name)), "XP", upgrade.cost)
     hero, got = (
         gain(hero, upgrade.counter, upgrade.amount) if upgrade.counter else gain_item(hero, name)

@@ -56,7 +56,9 @@ def gain(hero: Hero, typed: str, amount: int = 1) -> Changed:
     name = next((each for each in MARKS + hero.items + hero.tags if fold(each) == fold(name)), name)
     if kind == "tag" or (not kind and (name == WCF1 or copies(hero.tags, name))):
         if copies(hero.tags, name) or amount > 1:
-            raise Refusal(f"Only KARMA and WARD stack, so {name} is held once; read on as you are.")
+            raise Refusal(
+                f"Only KARMA and WARD stack, so {name} cannot be gained twice; carry on reading."
+            )
         limits.at_most(len(hero.tags) + 1, limits.ITEMS, "tags", "drop one", "part with")
         return effects.gain_tag(hero, name)
     limits.at_most(len(hero.items) + amount, limits.ITEMS, "items", "drop some", "part with")
@@ -84,7 +86,7 @@ def use(hero: Hero, typed: str) -> Changed:
         raise Refusal("PFS is used on a test; say so as you take one.", remedy="pfs")
     if name.upper() in (*ITEM_OR_TAG, WCF1):
         raise Refusal(
-            f"{name} applies whenever it can; keep it, or cross it off.", remedy="part with"
+            f"{name} works without being used; keep it, or cross it off.", remedy="part with"
         )
     return effects.use_up(hero, name)
 

@@ -75,7 +75,7 @@ def read_bands(line: str, known: set[str]) -> list[Band]:
             if text := text.strip(" ."):
                 bands.append(Band("1", text, None) if fold(text) in known else _band(text))
     if not bands:
-        raise Refusal(f"That names no foes; {_EXAMPLE}.")
+        raise Refusal(f"No foes were given; {_EXAMPLE}.")
     return bands
 
 

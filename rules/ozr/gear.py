@@ -70,19 +70,24 @@ def drop(adventurer: Adventurer, stack: Item, quantity: int = 1) -> Adventurer:
 
 def use_up(adventurer: Adventurer, stack: Item, quantity: int = 1) -> Adventurer:
     if stack.broken:
-        raise Refusal(f"{stack.name} is broken and so useless; repair it first.", remedy="repair")
+        raise Refusal(f"{stack.name} is broken and useless; repair it first.", remedy="repair")
     return drop(adventurer, stack, quantity)
 
 
 def break_item(adventurer: Adventurer, stack: Item) -> Adventurer:
     if stack.broken:
-        raise Refusal(f"{stack.name} is broken already; it needs repair.", remedy="repair")
+        raise Refusal(
+            f"{stack.name} is broken already; repair it or pick another item.", remedy="repair"
+        )
     return replace(adventurer, items=with_one_broken(adventurer.items, stack))
 
 
 def repair(adventurer: Adventurer, stack: Item) -> Adventurer:
     if not stack.broken:
-        raise Refusal(f"{stack.name} is not broken; check the sheet for what is.", remedy="sheet")
+        raise Refusal(
+            f"{stack.name} is not broken; pick an item that the sheet shows as broken.",
+            remedy="sheet",
+        )
     return gain(drop(adventurer, stack), replace(stack, quantity=1, broken=False))
 
 

@@ -15,7 +15,8 @@ NIGHTS: dict[Length, int] = {"night": 1, "week": 7}
 def rest(adventurer: Adventurer, length: Length, care: bool, house: HouseRules) -> Adventurer:
     if adventurer.harms:
         raise Refusal(
-            f"{adventurer.name} has harm to settle before resting; settle it first.", remedy="sheet"
+            f"{adventurer.name} has harm to settle before resting; choose what it costs first.",
+            remedy="sheet",
         )
     for night in range(1, NIGHTS[length] + 1):
         if care and night == NIGHTS["week"]:

@@ -78,7 +78,7 @@ def test_lines_as_people_type_them(line, given):
         ("/svae", "did you mean /save"),
         ("/item", "one more word"),
         ("/save luck:lots", "whole number"),
-        ("/save lcuk:3", "cannot place"),
+        ("/save lcuk:3", "cannot tell which option"),
         ("/save advantage:maybe", "true or false"),
         ("/character import nowhere.json", "cannot read a file"),
     ],

@@ -140,7 +140,7 @@ async def test_every_help_page_opens_and_words_can_be_looked_up(ann):
         assert (await ann.pick(card, title)).text.startswith(title)
     assert "Oz Browning" in (await ann.run("/help topic:camp")).text
     assert "keep the lower" in (await ann.run("/help topic:ADVANTAGE")).text
-    assert "says nothing" in (await ann.run("/help topic:initiative-tracker")).text
+    assert "no help on" in (await ann.run("/help topic:initiative-tracker")).text
     assert await ann.complete("/help", "topic", "ref") == ["referee"]
 
 

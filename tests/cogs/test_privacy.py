@@ -48,7 +48,7 @@ async def test_erased_text_is_gone_from_the_journal_and_the_files(game, server, 
         return [secret for secret in [*SECRETS, str(ann.id)] if secret.encode() in stored]
 
     question = await ann.run("/privacy erase")
-    assert "another person's" in (await ref.forge(question.custom_ids[0])).text
+    assert "someone else's" in (await ref.forge(question.custom_ids[0])).text
     assert len(on_disk()) == len(SECRETS) + 1
     await ann.press(question, "Erase my data")
     assert on_disk() == []

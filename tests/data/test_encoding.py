@@ -59,7 +59,7 @@ def test_brackets_nest_only_so_deep(depth, opens, closes):
 
 @pytest.mark.parametrize("found", ["null", "one", 0, -1, 1.5, True, [1]])
 def test_only_a_later_format_asks_for_an_upgrade(found):
-    with pytest.raises(Refusal, match="no format's number; change it to 1"):
+    with pytest.raises(Refusal, match="not a valid format number; change it to 1"):
         check_format(found, 1)
     with pytest.raises(Refusal, match="upgrade"):
         check_format(2, 1)

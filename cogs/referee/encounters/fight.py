@@ -86,7 +86,8 @@ def save(table: Table, id: int, step: int, advantage: bool) -> Card:
         if (mine := roster.active(table, Adventurer)) and mine.sheet.alive:
             raise Refusal(f"{mine.name} is not in this fight; join it with /party join.")
         raise Detour(
-            "You have no adventurer in this fight; one can join at once.", *roster.NEW_ADVENTURER
+            "You have no adventurer in this fight; make one with a button below.",
+            *roster.NEW_ADVENTURER,
         )
     rolled = rolling.saves_under(table, id, party)
     if rolling.needs_asking(table, found):

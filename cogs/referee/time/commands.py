@@ -80,7 +80,7 @@ class Time(GroupCog, name="time", description="The campaign's clock"):
     ) -> Card:
         now = roster.clock(table).now
         if not (span := days * time.DAY + hours * time.HOUR + minutes):
-            raise Refusal("That is no time at all; give “hours”, “days” or “minutes”.")
+            raise Refusal("No time was given; give “hours”, “days” or “minutes”.")
         hungry = [who.name for who, days in upkeep.foresee(table, now + span) if days.hungry]
         if fed or not hungry:
             return _pass(table, span, fed)

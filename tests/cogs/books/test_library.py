@@ -55,7 +55,7 @@ async def test_what_is_no_book_is_refused(ref):
     for file, cause in [
         (File("a.png", b"\x89PNG\r\n\x1a\n\0\0"), ""),
         (File("a.twee", b"", size=limits.BOOK_FILE + 1), "limit"),
-        (twee(CELLAR.replace("The Short Cellar", adventure().title)), "shipped adventure"),
+        (twee(CELLAR.replace("The Short Cellar", adventure().title)), "built-in adventure"),
     ]:
         card = await ref.run("/book add", file=file)
         assert card.private and cause in card.text and "went wrong" not in card.text
@@ -81,13 +81,13 @@ async def test_a_removed_book_keeps_its_readers_places(ann, ref, shelve, begin):
     await shelve(FIRST)
     listed = await ann.run("/book list")
     card = await begin(ann)
-    assert "stays" in (await ref.run("/book remove", title=adventure().title)).text
+    assert "cannot be removed" in (await ref.run("/book remove", title=adventure().title)).text
     assert await ref.complete("/book remove", "title") == ["A Test"]
     asked = await ref.run("/book remove", title="A Test")
     screen = asked.copy()
     assert "Only a referee" in (await ann.forge(asked.custom_ids[0])).text
     assert "is removed" in (await ref.press(asked, "Remove")).text
-    assert "gone already" in (await ref.press(screen, "Remove")).text
+    assert "already removed" in (await ref.press(screen, "Remove")).text
     assert "place is kept" in (await ann.press(card, "On")).text
     assert "removed" in (await ann.pick(listed, "A Test")).text
     assert (await ann.run("/book play")).options == [adventure().title]

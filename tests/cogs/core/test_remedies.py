@@ -42,7 +42,7 @@ def test_every_remedy_has_its_command(remedy):
         ("/sheet", "/coins spend amount:900", "takes 900 coins", "/coins add"),
         ("/sheet", "/hero lose what:Rope", "holds no", "/sheet"),
         ("/harm", "/rest", "harm to settle", "/sheet"),
-        ("/hero gain what:WPN", "/hero use item:WPN", "applies whenever", "/hero lose"),
+        ("/hero gain what:WPN", "/hero use item:WPN", "works without being used", "/hero lose"),
         ("/hero gain what:Arrow amount:200", "/hero gain what:Rope", "200 items", "/hero lose"),
         ("/hero gain what:PFS", "/hero use item:PFS", "used on a test", "pfs:true to /hit"),
     ],

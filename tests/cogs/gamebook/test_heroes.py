@@ -65,11 +65,11 @@ async def test_gains_and_losses_are_shown_and_can_be_undone(game, ann):
     [
         ("lose what:WARD", "no WARD"),
         ("lose what:Rope", "holds no “Rope”"),
-        ("gain what:WCF1", "held once"),
+        ("gain what:WCF1", "gained twice"),
         ("gain what:Vigor amount:999", "limit is 999"),
         ("gain what:Rope amount:999", "limit is 200"),
         ("use item:PFS", "pfs:true"),
-        ("use item:WCF1", "whenever it can"),
+        ("use item:WCF1", "without being used"),
         ("gain what:2XP amount:3", "unclear"),
         ("restart", "just died"),
     ],

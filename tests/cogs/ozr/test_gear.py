@@ -36,7 +36,7 @@ async def test_an_items_life(game, ann, pair):
         ("/item buy name:Map price:3", "Coins 8 → 5"),
         ("/item buy name:dag", "Coins 5 → 2"),
         ("/item break name:shie", "Shield is broken"),
-        ("/item repair name:shield", "Shield is mended"),
+        ("/item repair name:shield", "Shield is repaired"),
         ("/item drop name:Shovel", "Shovel 1 → 0"),
         ("/item mark name:Map", "Map protects"),
         ("/item give name:Torches to:osk quantity:4", "Torches 0 → 4"),

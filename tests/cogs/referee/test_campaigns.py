@@ -22,7 +22,7 @@ async def test_npcs_by_option_form_and_file(ref, ann):
     assert "Line 3" in bad.text
     await ref.run("/npc import", file=File("a.csv", b"name;hd\r\nGhoul;5\r\nEel;1"))
     await ref.run("/npc delete name:Eel")
-    assert "ships with" in (await ref.run("/npc delete name:Redcap")).text
+    assert "built in" in (await ref.run("/npc delete name:Redcap")).text
     listing = (await ref.run("/npc list")).text.splitlines()
     assert listing[1:4] == ["Ghoul: 5 unnamed", "Mother Grist: Cunning, Scary", "Ogre: Big, Strong"]
     assert listing[4].startswith("Shipped")

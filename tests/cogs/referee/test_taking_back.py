@@ -9,7 +9,7 @@ async def test_a_call_is_not_undone_from_under_its_rolls(game, ref, ann, party):
     call = await ref.run("/call harm:injury")
     game.rolls(6)
     await ann.press(call, "Roll")
-    assert "undo those first" in (await ref.run("/undo")).text
+    assert "first /undo each" in (await ref.run("/undo")).text
     await ref.run("/undo", player=ann)
     await ref.run("/undo")
     assert (call.text, (await game.sheet(ann))["harms"]) == ("This card was withdrawn.", [])

@@ -9,7 +9,7 @@ from tests.standin import File
 async def test_a_new_adventurer_by_form_and_menus(game, ann):
     form = await ann.run("/character new pronouns:she/her trait:Left-handed")
     card = await ann.submit(form, name="Maud", look="tall", weapon="Spear")
-    assert "made already" in (await ann.submit(form, name="Maud")).text
+    assert "already been created" in (await ann.submit(form, name="Maud")).text
     await ann.pick(card, "Crowbar", "Candles")
     await ann.submit(await ann.pick(card, "Something else"), equipment="Goat")
     sheet = await game.sheet(ann)
