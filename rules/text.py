@@ -3,9 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from difflib import get_close_matches
 from functools import lru_cache
 from typing import TypeVar
+
+from rapidfuzz.fuzz import ratio
+from rapidfuzz.process import extractOne
 
 from rules.refusal import Refusal, Remedy
 
@@ -15,9 +17,11 @@ _LINE_ENDS = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
 # Direction marks would reorder our own words around a name.
 _INVISIBLE = re.compile("[\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_IGNORED_IN_NAMES = re.compile("[\\s'‘’ʼ`´\"“”\\-‐–—\u0300-\u036f\ufe0f]")
-_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_IGNORED_IN_NAMES = re.compile("['‘’ʼ`´\"“”\\-‐–—\u0300-\u036f\ufe0f]")
+_PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
 _SHOWN_CANDIDATES = 8
+_NAMES_KEPT = 16_384  # above the names of a full campaign, or a pass over them would never hit
+_COMPARED = 64  # letters of a name, in looking for a slip
 # What comes before the ending, the ending, and what it stands for.
 _PLURALS = (
     ("(ol|el|ie|ar|al)", "ves", "f"),
@@ -49,19 +53,41 @@ def shorten(text: str, width: int = 40) -> str:
     return text if len(text) <= width else text[: width - 1].rstrip() + "…"
 
 
-@lru_cache(4096)
+@lru_cache(_NAMES_KEPT)
 def fold(name: str) -> str:
     """A name without its case, accents, spacing, hyphens and apostrophes."""
+    return "".join(_words(name).split()) or name
+
+
+@lru_cache(_NAMES_KEPT)
+def _words(name: str) -> str:
+    """Folded, but for its spaces."""
     bare = unicodedata.normalize("NFKD", _IGNORED_IN_NAMES.sub("", name)).casefold()
-    return _IGNORED_IN_NAMES.sub("", bare).translate(_PLAIN_LETTERS) or name
+    bare = _IGNORED_IN_NAMES.sub("", bare)
+    for letter, plain in _PLAIN_LETTERS.items():  # several times quicker than `translate`
+        bare = bare.replace(letter, plain)
+    return bare
 
 
 def matches(typed: str, things: Iterable[T], name: Callable[[T], str] = str) -> list[T]:
-    """The best tier of matches: as typed, then the same name, then names that start so."""
+    """The best tier of matches: as typed, then the same name, then names that start so.
+
+    A number is never the start of a longer one: "goblin 1" is not Goblin 10.
+    """
     wanted = fold(typed)
     near = [thing for thing in things if fold(name(thing)).startswith(wanted)]
+    if wanted[-1:].isdecimal():
+        end = len(wanted)
+        near = [thing for thing in near if not fold(name(thing))[end : end + 1].isdecimal()]
     same = [thing for thing in near if fold(name(thing)) == wanted]
     return [thing for thing in same if name(thing) == typed] or same or near
+
+
+def meant(typed: str, things: Sequence[T], name: Callable[[T], str] = str) -> list[T]:
+    """All that a name may mean: its matches, or else its singular's, or else by a later word."""
+    spellings = typed, *singulars(typed)
+    tries = (way(each, things, name) for way in (matches, _by_later_word) for each in spellings)
+    return next(filter(None, tries), [])
 
 
 def find(
@@ -73,14 +99,15 @@ def find(
 ) -> T:
     """The one thing that a name means. `missing` is the refusal, as "cause; next step."."""
     things = list(things)
-    tries = (matches(spelling, things, name) for spelling in (typed, *singulars(typed)))
-    found = next(filter(None, tries), None) or _by_later_word(typed, things, name)
-    if not found:
-        known = {fold(name(thing)): name(thing) for thing in things}
-        near = [known[each] for each in get_close_matches(fold(typed), known, 1, 0.7)]
-        if near:
-            raise Refusal(f"{missing.rpartition(';')[0]}; did you mean {near[0]}?")
+    if not (found := meant(typed, things, name)):
+        if near := closest(typed, [name(thing) for thing in things]):
+            raise Refusal(f"{missing.rpartition(';')[0]}; did you mean {near}?")
         raise Refusal(missing, remedy=remedy)
+    return only(typed, found, name)
+
+
+def only(typed: str, found: Sequence[T], name: Callable[[T], str] = str) -> T:
+    """The one thing that was found, or a refusal that lists them."""
     if len(found) > 1:
         names = [name(thing) for thing in found[:_SHOWN_CANDIDATES]]
         if len(found) > len(names):
@@ -89,9 +116,23 @@ def find(
     return found[0]
 
 
-def _by_later_word(typed: str, things: list[T], name: Callable[[T], str]) -> list[T]:
-    """So that "boar" finds a thorn boar."""
-    return [thing for thing in things if matches(typed, name(thing).split()[1:])]
+def closest(typed: str, names: Sequence[str], alike: float = 0.7) -> str:
+    """The name that this may be a slip for, if any."""
+    starts = [fold(name)[:_COMPARED] for name in names]
+    best = extractOne(fold(typed)[:_COMPARED], starts, scorer=ratio, score_cutoff=100 * alike)
+    return names[best[2]] if best else ""
+
+
+def _by_later_word(typed: str, things: Iterable[T], name: Callable[[T], str]) -> list[T]:
+    """So that "boar" finds a thorn boar, and "monk 1" Drowned monk 1."""
+    spaced, joined = (f" {each}" for each in (_words(typed).strip(), fold(typed)))
+    if spaced == " ":
+        return []
+    found = [each for each in things if spaced in (words := _words(name(each))) or joined in words]
+    if joined[-1].isdecimal():
+        whole = re.compile(f"(?:{re.escape(spaced)}|{re.escape(joined)})(?!\\d)")
+        return [each for each in found if whole.search(_words(name(each)))]
+    return found
 
 
 def listed(words: Sequence[str], last: str = "and") -> str:

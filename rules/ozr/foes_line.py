@@ -1,34 +1,55 @@
 """Foes as a referee types them: "3 redcaps, ogre 4hd", "1d4 wolves and a witch"."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from rules import limits, notation
 from rules.dice import Dice
+from rules.ozr import hit_dice
 from rules.ozr.monsters import Monster, with_hit_dice
 from rules.refusal import Refusal
 from rules.text import find, fold, matches, shorten, singulars
 
-_NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-_WORDS = {"a": 1, "an": 1} | {
-    word: at for at, word in enumerate([*_NUMBERS, "eleven", "twelve"], 1)
-}
-_COUNT = re.compile(
-    rf"(?:(\d*d\d+(?: ?[+-] ?\d+)?|-?\d+)(?: ?[x×])?|({'|'.join(_WORDS)}))(?: |$)", re.I | re.A
+_NUMBERS = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen twenty"
 )
-_TIMES = re.compile(r" \(?[x×] ?(\d+)\)?$", re.I | re.A)
-_HIT_DICE = re.compile(
-    r"(?:^|[ (]+)(?:(\d+) ?(?:hd|hit dic?e|traits?)|hd:? ?(\d+))(?: each)?\)?(?= |$)", re.I | re.A
+_WORDS = (
+    {"a pair of": 2, "a couple of": 2, "half a dozen": 6, "a dozen": 12, "two dozen": 24}
+    | {word: at for at, word in enumerate(_NUMBERS.split(), 1)}
+    | {"a": 1, "an": 1}
 )
-_AND = re.compile(r"(?:^| )(?:and|&) |(?<!\d) \+ ", re.I)
+_FLAGS = re.IGNORECASE | re.ASCII
+_RANGE = re.compile(r"(\d{1,4}) ?(?:[-–—]|to) ?(\d{1,4})", _FLAGS)
+_ROLLED = r"\d*d\d+(?: ?[+-] ?\d+)?|\d{1,4} ?(?:[-–—]|to) ?\d{1,4}"
+_NUMBER = rf"{_ROLLED}|-?\d+"
+_BEFORE = re.compile(rf"(?:({_NUMBER})(?: ?[x×])?|({'|'.join(_WORDS)}))(?: |$)", _FLAGS)
+_AFTER = re.compile(
+    rf"(?: [x×] ?| ?× ?|: )({_NUMBER})$| ({_ROLLED})$|(?<=[^aisu]s) (\d+)$"
+    rf"| ?[(\[](?:[x×] ?)?({_NUMBER})[)\]]",
+    _FLAGS,
+)
+_STRENGTH = (
+    rf"(?:({hit_dice.NOTATION}) ?(?:hd|hit dic?e|traits?)"
+    rf"|(?:hd|hit dic?e|level|lvl):? ?({hit_dice.NOTATION})(?: [+-] \d+(?! \w))?)(?: each)?"
+)
+_HIT_DICE = re.compile(rf"(?:^|,? |(?<=[(\[])){_STRENGTH}(?:(?=[ )\]]|$)|[,;] ?)", _FLAGS)
+# Foes are not parted inside brackets, nor from their hit dice.
+_BETWEEN = re.compile(
+    r"((?:[,;] *(?:(?:and|&) )?|(?:^| )(?:and|&) |(?<!\d) \+ ))(?![^(\[]*[)\]])", _FLAGS
+)
+_ONLY_STRENGTH = re.compile(_STRENGTH, _FLAGS)
+_UNREAD = re.compile(r"(?<!\w)\d*d\d|\+ ?\d|\bhd\b|\d ?hd|^[\d/+\-–—]+ |^or ", re.IGNORECASE)
+_PARTS_OF_A_NAME = 5
+_COMMON_DICE = 4, 6, 8, 10, 12, 20
 _EXAMPLE = "write them like “3 redcaps, ogre 4hd”"
 
 
 class Band(NamedTuple):
-    number: str  # dice notation
+    number: str  # dice notation, or a range
     name: str
     hit_dice: int | None
 
@@ -37,14 +58,14 @@ def muster(
     dice: Dice, line: str, prepared: Sequence[Monster], shipped: Sequence[Monster]
 ) -> list[Monster]:
     """One monster for each foe that a line names. An unknown foe has one trait unless told."""
-    known = {fold(monster.name): monster for monster in (*shipped, *prepared)}
-    bands = read_bands(line, set(known))
+    known = _by_name([*shipped, *prepared])
+    bands = read_bands(line, known)
     named = {fold(spelling) for band in bands for spelling in _spellings(band.name)}
     # Only the referee's own are found by a prefix, or "red" could never be anything but a redcap.
-    others = [monster for monster in prepared if fold(monster.name) not in named]
+    others = {fold(each.name): each for each in prepared if fold(each.name) not in named}
     foes: list[Monster] = []
     for band in bands:
-        number = max(notation.roll(dice, notation.read(band.number))[0].total, 1)
+        number = max(_how_many(dice, band.number), 1)
         limits.at_most(len(foes) + number, limits.FOES, "foes in an encounter", "bring fewer")
         monster = _identify(band, known, others)
         if band.hit_dice is not None:
@@ -55,56 +76,121 @@ def muster(
 
 def reads_as_foes(text: str, known: Sequence[Monster]) -> bool:
     """Whether an entry of a table, such as "2 wolves", is itself a line of foes."""
-    names = {fold(monster.name) for monster in known}
+    names = _by_name(known)
     try:
         bands = read_bands(text, names)
     except Refusal:
         return False
     return all(
-        any(fold(spelling) in names for spelling in _spellings(band.name))
+        _is_known(band.name, names)
         or ((band.number != "1" or band.hit_dice is not None) and band.name.count(" ") < 2)
         for band in bands
     )
 
 
-def read_bands(line: str, known: set[str]) -> list[Band]:
-    """`known` holds folded names, which are taken whole even if they hold "and" or a number."""
-    bands = []
-    for part in [line] if fold(line) in known else re.split("[,;]", line):
-        for text in [part] if fold(part.strip()) in known else _AND.split(part.strip()):
-            if text := text.strip(" ."):
-                bands.append(Band("1", text, None) if fold(text) in known else _band(text))
+def read_bands(line: str, known: Container[str]) -> list[Band]:
+    """`known` holds folded names, taken whole even if they hold a comma, "and" or a number."""
+    if fold(line) in known:
+        return [Band("1", line, None)]
+    pieces = _BETWEEN.split(line)  # a part, what follows it, the next part, and so on
+    bands: list[Band] = []
+    while pieces:
+        length = _first_band(pieces, known)
+        if text := "".join(pieces[:length]).strip(" ."):
+            bands.append(_band(text, known))
+            limits.at_most(len(bands), limits.FOES, "foes in an encounter", "bring fewer")
+        del pieces[: length + 1]
     if not bands:
         raise Refusal(f"No foes were given; {_EXAMPLE}.")
     return bands
 
 
-def _band(text: str) -> Band:
-    name, number, hit_dice = text, "1", None
-    if found := _HIT_DICE.search(name):
-        hit_dice = int((found[1] or found[2]).lstrip("0")[:3] or 0)
-        name = (name[: found.start()] + name[found.end() :]).strip()
-    if found := _COUNT.match(name):
-        number, name = found[1] or str(_WORDS[found[2].lower()]), name[found.end() :]
-    elif found := _TIMES.search(name):
-        number, name = found[1], name[: found.start()]
-    if not name.strip() or number.startswith("-") or not number.strip("0"):
+def _first_band(pieces: list[str], known: Container[str]) -> int:
+    """How many pieces belong together: a known name such as "Ant, Giant", then any hit dice."""
+    if not pieces[0].strip():
+        return 1
+    longer = range(min(2 * _PARTS_OF_A_NAME - 1, len(pieces)), 1, -2)
+    runs = ((n, "".join(pieces[:n]).strip(" .")) for n in longer)
+    length = next((n for n, text in runs if _is_known(_parts(text, known).name, known)), 1)
+    following = "".join(pieces[length + 1 : length + 2]).strip(" .")
+    return length + 2 if _ONLY_STRENGTH.fullmatch(following) else length
+
+
+def _band(text: str, known: Container[str]) -> Band:
+    band = _parts(text, known)
+    unread = _UNREAD.search(band.name) and not _is_known(band.name, known)
+    ends = _RANGE.fullmatch(band.number)
+    backwards = ends and not 0 < int(ends[1]) <= int(ends[2])
+    if not band.name or unread or backwards or re.match("-|0+$", band.number):
         raise Refusal(f"I cannot read the foes “{shorten(text)}”; {_EXAMPLE}.")
-    notation.read(number)
-    limits.at_most(len(name), limits.NAME, "characters in a name", "shorten the foe's")
-    return Band(number, name.strip(), hit_dice)
+    if not ends:
+        notation.read(band.number)
+    limits.at_most(len(band.name), limits.NAME, "characters in a name", "shorten the foe's")
+    return band
+
+
+def _parts(text: str, known: Container[str]) -> Band:
+    if fold(text) in known:
+        return Band("1", text, None)
+    if (counted := _counted(text, None)).name != text and _is_known(counted.name, known):
+        return counted
+    if not (found := _HIT_DICE.search(text)):
+        return counted
+    rest = re.sub(r" ?(\(\)|\[\])", "", text[: found.start()] + text[found.end() :]).strip()
+    strength = hit_dice.read(found[1] or found[2])
+    return Band("1", rest, strength) if fold(rest) in known else _counted(rest, strength)
+
+
+def _counted(text: str, strength: int | None) -> Band:
+    if found := _BEFORE.match(text):
+        number = found[1] or str(_WORDS[found[2].lower()])
+        return Band(number, text[found.end() :].strip(), strength)
+    if found := _AFTER.search(text):
+        name = text[: found.start()] + text[found.end() :]
+        return Band(next(filter(None, found.groups())), name.strip(), strength)
+    return Band("1", text, strength)
+
+
+def _how_many(dice: Dice, number: str) -> int:
+    """Old modules write 2-8 for 2d4. A range that no common dice give is rolled evenly."""
+    if not (ends := _RANGE.fullmatch(number)):
+        return notation.roll(dice, notation.read(number))[0].total
+    low, high = int(ends[1]), int(ends[2])
+    limits.at_most(low, limits.FOES, "foes in an encounter", "bring fewer")
+    if high / low in _COMMON_DICE:
+        return sum(dice(high // low) for _ in range(low))
+    return low if low == high else low - 1 + dice(high - low + 1)
+
+
+def _by_name(monsters: Sequence[Monster]) -> dict[str, Monster]:
+    """Later ones cover earlier. A bestiary's "Ant, Giant*" is also "Ant, Giant" and "giant ant"."""
+    known: dict[str, Monster] = {}
+    for monster in monsters:
+        bare = monster.name.partition(" (")[0].replace("*", "")
+        kind, _, sort = bare.partition(", ")
+        for name in bare, f"{sort} {kind}" if sort else bare:
+            known.setdefault(fold(name), monster)
+    return known | {fold(monster.name): monster for monster in monsters}
 
 
 def _spellings(name: str) -> list[str]:
-    return [name, *singulars(name)]
+    kind, comma, sort = name.partition(",")
+    inner = [f"{each},{sort}" for each in singulars(kind)] if comma else []  # "Ants, Giant"
+    return [name, *singulars(name), *inner]
 
 
-def _identify(band: Band, known: dict[str, Monster], others: Sequence[Monster]) -> Monster:
+def _is_known(name: str, known: Container[str]) -> bool:
+    return len(name) <= limits.NAME + 2 and any(fold(each) in known for each in _spellings(name))
+
+
+def _identify(band: Band, known: dict[str, Monster], others: dict[str, Monster]) -> Monster:
     for spelling in _spellings(band.name):
         if monster := known.get(fold(spelling)):
             return monster
-    if band.hit_dice is None and matches(band.name, others, _name):
-        return find(band.name, others, "", _name)
+    start = fold(band.name)
+    near = [monster for name, monster in others.items() if name.startswith(start)]
+    if band.hit_dice is None and matches(band.name, near, _name):
+        return find(band.name, near, "", _name)
     name = band.name if band.number == "1" else [*singulars(band.name), band.name][0]
     return Monster((name[0].upper() + name[1:])[: limits.NAME])
 

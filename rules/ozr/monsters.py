@@ -1,5 +1,7 @@
 """People and monsters: as the referee prepares them, and as foes in an encounter."""
 
+import re
+from collections.abc import Sequence
 from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
@@ -11,6 +13,7 @@ from rules.ozr import gear, harm
 from rules.ozr.adventurer import Item, Trait, crossed_out, useful
 from rules.ozr.clock import TABLE_ENTRIES
 from rules.ozr.saves import SaveRoll, roll_save
+from rules.text import meant
 from rules.values import Blank, Line, Name, Number, Text
 
 MOST_TRAITS = 6
@@ -79,6 +82,16 @@ def join(foes: tuple[Foe, ...], monsters: list[Monster]) -> tuple[Foe, ...]:
         replace(foe, twin=names[: at + 1].count(names[at])) if names.count(names[at]) > 1 else foe
         for at, foe in enumerate(everyone)
     )
+
+
+def called(typed: str, foes: Sequence[Foe]) -> list[Foe]:
+    """The foes that a name may mean. Before a twin's number, any part of its name will do."""
+    if found := meant(typed, foes, lambda foe: foe.label):
+        return found
+    if not (parts := re.fullmatch(r"(.*?[^\d #]) ?#?(\d{1,3})", typed)):
+        return []
+    kin = meant(parts[1], foes, lambda foe: foe.name)
+    return [foe for foe in kin if (foe.twin or 1) == int(parts[2])]
 
 
 def foe_saves(dice: Dice, foe: Foe, advantage: bool = False) -> SaveRoll:

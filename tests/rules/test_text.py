@@ -34,3 +34,15 @@ def test_an_unknown_or_ambiguous_name_is_refused(typed, said):
 def test_cleaning_leaves_nothing_that_could_be_obeyed():
     assert clean(" a\x00\x1b[1m\u202e\ud800\tb\r\nc\x02 ") == "a��[1m� b c�"
     assert clean_lines("a\r\nb\rc\u2028👩\u200d🚀") == "a\nb\nc\n👩\u200d🚀"
+
+
+@pytest.mark.parametrize("typed", ["old guard 1", "guard 1"])
+def test_a_number_is_not_the_start_of_a_longer_one(typed):
+    assert find(typed, ["Old guard 10", "Old guard 1 (hurt)"], "missing") == "Old guard 1 (hurt)"
+    with pytest.raises(Refusal, match="missing"):
+        find(typed, ["Old guard 10"], "missing; try again.")
+
+
+def test_a_slip_is_pointed_out():
+    with pytest.raises(Refusal, match="missing; did you mean Redcap"):
+        find("rdecap", NAMES, "missing; try again.")

@@ -16,16 +16,27 @@ from cogs.referee.encounters import fight, moves
 from data.records.base import EVERYONE
 from data.records.referee import Encounter
 from rules import limits
+from rules.ozr import monsters
+from rules.ozr.monsters import Foe
 from rules.refusal import Refusal
-from rules.text import find, shorten
+from rules.text import closest, fold, only, shorten
 
-_SO_FAR = re.compile(r"(?:.*[,;] *)?(?:\d+(?:d\d+)? +)?")
+_SO_FAR = re.compile(r"(?:.*[,;] *)?(?:\d[\dd+\-–]* +)?")
+_SUGGESTED = 25
 
 
 def _foe_lines(table: Table) -> list[str]:
     """What is typed so far, with its last foe completed."""
-    so_far = _SO_FAR.match(table.typed.get("foes", "")[: limits.NAME])
-    return [(so_far[0] if so_far else "") + name for name in preparation.NPCS.names(table)]
+    typed, names = table.typed.get("foes", "")[: limits.NAME], preparation.NPCS.names(table)
+    lines: list[str] = []
+    # The last comma may be inside a name, as in "Ant, Giant".
+    for before in dict.fromkeys((typed.rpartition(",")[0] or typed, typed)):
+        so_far = found[0] if (found := _SO_FAR.match(before)) else ""
+        begun = fold(typed[len(so_far) :])
+        fits = [n for n in names if begun in fold(n) and len(so_far + n) <= limits.NAME]
+        fits.sort(key=lambda name: not fold(name).startswith(begun))
+        lines += [so_far + name for name in fits[:_SUGGESTED]]
+    return lines
 
 
 def _standing(table: Table) -> dict[str, int]:
@@ -51,9 +62,8 @@ class Encounters(GroupCog, name="encounter", description="Run a fight"):
     def harm(
         self, table: Table, foe: Annotated[str, Option("Which foe", _standing, most=limits.LINE)]
     ) -> Card:
-        standing = _standing(table)
-        label = find(foe, standing, f"No standing foe is called “{foe}”; see /encounter show.")
-        return Card(moves.harm(table, _running(table), standing[label]))
+        encounter = _running(table)
+        return Card(moves.harm(table, encounter, encounter.foes.index(_target(encounter, foe))))
 
     @command("Bring the encounter's card to the foot of the channel")
     def show(self, table: Table) -> Card:
@@ -74,6 +84,21 @@ def bring_here(table: Table, id: int) -> Card:
     table.put(replace(fight.under_way(table, id), channel=table.caller.channel))
     table.log("An encounter moves to another channel")
     return dataclasses.replace(fight.show(table, id), fresh=True)
+
+
+def _target(encounter: Encounter, typed: str) -> Foe:
+    """The fallen keep their names, so that a blow meant for one never lands on another."""
+    if not (found := monsters.called(typed, encounter.foes)):
+        near = closest(typed, [foe.label for foe in encounter.foes if foe.fate == "standing"])
+        advice = f"did you mean {near}?" if near else "see /encounter show."
+        raise Refusal(f"No standing foe is called “{typed}”; {advice}")
+    if standing := [foe for foe in found if foe.fate == "standing"]:
+        return only(typed, standing, lambda foe: foe.label)
+    if len(found) > 1:
+        raise Refusal(f"Every foe called “{typed}” is already out of the fight; name another.")
+    if found[0].fate == "fled":
+        raise Refusal(f"{found[0].label} has already fled; name another foe.")
+    raise Refusal(f"{found[0].label} is already defeated; name another foe.")
 
 
 def _running(table: Table) -> Encounter:

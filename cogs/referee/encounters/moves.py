@@ -1,7 +1,5 @@
 """The referee's moves in an encounter, whether they come by command or by click."""
 
-from difflib import get_close_matches
-
 from msgspec.structs import replace
 
 from cogs import roster
@@ -18,9 +16,10 @@ from rules.ozr import monsters
 from rules.ozr.adventurer import Item, Trait
 from rules.ozr.foes_line import muster
 from rules.ozr.monsters import Fate, Foe
-from rules.text import listed
+from rules.text import closest, listed
 
 _LATEST = 3
+_SLIPS = 10  # unknown names that are checked for one
 
 
 def here(table: Table) -> Encounter | None:
@@ -52,10 +51,13 @@ def harm(table: Table, encounter: Encounter, at: int, loss: Trait | Item | None 
 
 
 def roll(table: Table, encounter: Encounter, at: int, advantage: bool) -> str:
+    """Returns the referee's account. Players get the result alone, as dice betray its traits."""
     foe = encounter.foes[at]
     thrown = monsters.foe_saves(table.dice, foe, advantage)
-    news = f"{foe.label} saves: {verdict(thrown.success)}, {words.roll_line(thrown, 'traits')}"
-    return _move(table, encounter, encounter.foes, news)
+    news = _move(table, encounter, encounter.foes, f"{foe.label} saves: {verdict(thrown.success)}")
+    whole = f"{news}, {words.roll_line(thrown, 'traits')}"
+    table.log_secret(whole)
+    return whole
 
 
 def decide(table: Table, encounter: Encounter, at: int, fate: Fate) -> str:
@@ -89,10 +91,11 @@ def _joined(table: Table, foes: tuple[Foe, ...], line: str) -> tuple[Foe, ...]:
     prepared = [npc.entry for npc in table.all(Npc)]
     newcomers = muster(table.dice, line, prepared, content.monsters())
     known = [monster.name for monster in (*prepared, *content.monsters())]
+    weak = dict.fromkeys(each.name for each in newcomers if each.traits == ("",))
     slips = [
-        f"“{name}” is new to me, so it has one trait. Did you mean {near[0]}?"
-        for name in dict.fromkeys(each.name for each in newcomers if each.traits == ("",))
-        if name not in known and (near := get_close_matches(name, known, 1, 0.75))
+        f"“{name}” is new to me, so it has one trait. Did you mean {near}?"
+        for name in [name for name in weak if name not in known][:_SLIPS]
+        if (near := closest(name, known, 0.75))
     ]
     if slips:
         table.posts.append(

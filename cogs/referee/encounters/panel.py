@@ -105,9 +105,10 @@ def _move(table: Table, id: int, step: int, at: int, move: Callable[[Encounter, 
     if step != encounter.moves or not 0 <= target < len(encounter.foes):
         return draw(table, id, at, small("The fight had moved on, so that did nothing."))
     news = move(encounter, target)
+    encounter = fight.under_way(table, id)
     if table.caller.blind:  # the encounter's card cannot be edited from here
-        table.posts.append(Card("", [news]))
-    standing = fight.under_way(table, id).foes[target].fate == "standing"
+        table.posts.append(Card("", encounter.latest[-1:]))
+    standing = encounter.foes[target].fate == "standing"
     return draw(table, id, at if standing else OVERVIEW, bold(news))
 
 

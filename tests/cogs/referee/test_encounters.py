@@ -1,5 +1,7 @@
 import asyncio
 
+import pytest
+
 from rules import limits
 
 
@@ -17,7 +19,8 @@ async def test_the_panel_harms_rolls_for_and_removes_foes(game, ref, party):
     assert "~~Tough~~" in panel.text
     game.rolls(4, 4, 3)
     await ref.press(panel, "Roll its save")
-    assert "Ogre saves: Failure, rolled 4 against traits 3" in fight.text
+    assert "Ogre saves: Failure, rolled 4 against traits 3" in panel.text
+    assert "Ogre saves: Failure" in fight.text
     await ref.press(panel, "With advantage")
     assert "Ogre saves: Success" in fight.text
     assert not {"Tough", "Scary", "Sneaky"} & set(fight.text.replace(",", " ").split())
@@ -155,3 +158,38 @@ async def test_moves_are_posted_where_the_card_cannot_be_edited(game, ref, ann, 
 async def test_a_likely_slip_in_a_foes_name_is_pointed_out_in_private(ref):
     await ref.run("/encounter start foes:orge")
     assert (ref.seen[-1].private, "Did you mean Ogre?" in ref.seen[-1].text) == (True, True)
+
+
+@pytest.mark.parametrize("seen", [True, False])
+async def test_only_the_referee_sees_what_a_foe_saves_against(game, ref, ann, seen):
+    ref.channel.bot_may_see = seen
+    fight = await ref.run("/encounter start foes:ogre")
+    panel = await ref.press(fight, "Referee")
+    await ref.pick(panel, "Ogre", menu=1)
+    game.rolls(5)
+    await ref.press(panel, "Roll its save")
+    for card in fight if seen else ref.channel.last, await ann.run("/journal show"):
+        assert "Ogre saves: Failure" in card.text
+        assert not {"traits", "chance", "rolled"} & set(card.text.split())
+    assert "rolled 5 against traits 4" in (await ref.run("/journal show")).text
+
+
+async def test_a_blow_for_a_fallen_foe_lands_on_no_other(ref):
+    fight = await ref.run("/encounter start", foes="10 goblins, rat, giant rat")
+    said = [(await ref.run("/encounter harm", foe="goblin 1")).text for _ in range(3)]
+    assert said[:2] == ["Goblin 1 is hurt", "Goblin 1 falls"]
+    assert "Goblin 1 is already defeated" in said[2]
+    panel = await ref.press(fight, "Referee")
+    await ref.pick(panel, "Rat", menu=1)
+    await ref.press(panel, "Flee")
+    assert "Rat has already fled" in (await ref.run("/encounter harm foe:rat")).text
+    assert "could be Goblin 2, " in (await ref.run("/encounter harm foe:goblin")).text
+    assert "hurt ×" not in fight.text
+
+
+async def test_a_name_with_a_comma_is_completed_and_met(ref):
+    await ref.run("/npc new", name="Ant, Giant", hd=4)
+    assert "2-8 Ant, Giant" in await ref.complete("/encounter start", "foes", "2-8 Ant, G")
+    await ref.run("/encounter start", foes="2 Ant, Giant, 2 drowned monks")
+    assert (await ref.run("/encounter harm", foe="monk 1")).text == "Drowned monk 1 is hurt"
+    assert (await ref.run("/encounter harm", foe="ant 2")).text == "Ant, Giant 2 is hurt"
