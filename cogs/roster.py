@@ -1,5 +1,7 @@
 """Whose character is meant, who may change it, and who is in the party."""
 
+import dataclasses
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -8,14 +10,14 @@ from typing import Annotated, TypeAlias
 from msgspec.structs import replace
 
 from cogs.core.actions import declare, gone
-from cogs.core.cards import Button, Detour
+from cogs.core.cards import Button, Card, Detour
 from cogs.core.commands import Option
 from cogs.core.markup import mention
 from cogs.core.table import Table
 from data.records.base import EVERYONE, new_id
 from data.records.campaign import Played, Player
 from data.records.characters import Character
-from data.records.referee import Clock
+from data.records.referee import Call, Clock
 from rules import limits
 from rules.gamebook.hero import Hero
 from rules.ozr import fatigue
@@ -26,6 +28,8 @@ from rules.text import find, fold, matches, shorten
 Sheet: TypeAlias = Adventurer | Hero
 Kind: TypeAlias = type[Adventurer] | type[Hero]
 
+_BETWEEN_NAMES = re.compile(r"( ?[,;，、] ?(?:and |& )?| and | ?& ?)", re.IGNORECASE)
+
 
 @declare("new-random")
 def new_at_random(table: Table) -> None: ...
@@ -33,6 +37,10 @@ def new_at_random(table: Table) -> None: ...
 
 @declare("new-form")
 def new_by_form(table: Table) -> None: ...
+
+
+@declare("party-back")
+def bring_back(table: Table, id: int) -> None: ...
 
 
 NEW_AT_RANDOM = Button("Roll me an adventurer", new_at_random.to(), "main")
@@ -110,6 +118,15 @@ def member(table: Table, owner: int) -> Character | None:
     return next(_members(table.owned(Character, owner)), None)
 
 
+def in_party(table: Table, character: Character) -> bool:
+    return (theirs := member(table, character.owner)) is not None and theirs.id == character.id
+
+
+def awaited(table: Table, call: Call, character: Character) -> bool:
+    """A call does not wait for one who has left the party, until they are back."""
+    return in_party(table, character) or (character.id in call.guests and in_play(character))
+
+
 def _members(characters: Iterable[Character]) -> Iterator[Character]:
     chosen = actives(characters, Adventurer).values()
     return (each for each in chosen if each.sheet.alive and not each.sitting_out)
@@ -162,7 +179,23 @@ def named(table: Table, typed: str) -> Character:
             return theirs
     labelled = labels(everyone)
     missing = f"No character here is called “{typed}”; see /character list."
+    names = [] if matches(typed, labelled) else split_names(table, typed)
+    if len(names) > 1 and all(matches(name, labelled) for name in names):
+        raise Refusal("That names several characters; give one at a time.")
     return labelled[find(typed, labelled, missing)]
+
+
+def split_names(table: Table, typed: str) -> list[str]:
+    """The names in "Maud, Wick and Osk". A name may itself hold a comma or an "and"."""
+    everyone = table.all(Character)
+    known = {fold(name) for name in (*labels(everyone), *(each.name for each in everyone))}
+    pieces, names = _BETWEEN_NAMES.split(typed), []  # with a separator at each odd place
+    while pieces:
+        longer = range(len(pieces), 1, -2)
+        end = next((end for end in longer if fold("".join(pieces[:end])) in known), 1)
+        names.append("".join(pieces[:end]))
+        del pieces[: end + 1]
+    return [name for name in names if name] or [typed]
 
 
 def seen(table: Table, typed: str, kind: Kind | None = None) -> Character:
@@ -229,7 +262,28 @@ def enlist(table: Table, sheet: Sheet) -> Character:
     id = new_id()
     # Retired until it is activated, so that it enters the party as any other does.
     new = Character(id=id, owner=table.user, sheet=sheet, chosen=id, retired=True)
-    return activate(table, table.add(new))
+    before = member(table, table.user)
+    new = activate(table, table.add(new))
+    if (notice := with_leaver(table, before, Card(""))).lines:
+        table.posts.append(notice)
+    return new
+
+
+def with_leaver(table: Table, before: Character | None, card: Card) -> Card:
+    """Add to a card that `before` has had to make way in the party, if so, with the way back."""
+    if not before or in_party(table, before):
+        return card
+    line = f"{before.name} steps out of the party, as a player has one adventurer in it at a time."
+    back = Button(f"Bring {shorten(before.name, 25)} back", bring_back.to(before.id))
+    return dataclasses.replace(card, lines=[*card.lines, line], rows=[*card.rows, [back]])
+
+
+def with_joiner(table: Table, leaver: Character, card: Card) -> Card:
+    """Add to a card who has taken the place of one who was in the party, if anyone."""
+    if not (joiner := member(table, leaver.owner)):
+        return card
+    line = f"{joiner.name} takes their place in the party."
+    return dataclasses.replace(card, lines=[*card.lines, line])
 
 
 def activate(table: Table, character: Character) -> Character:

@@ -8,6 +8,10 @@ from rules.text import listed, matches, shorten
 
 _WORD = re.compile(r'"[^"]*"|\S+')
 _NUMBER = re.compile(r"[+-]?([0-9]{1,30}|[0-9]{1,3}(,[0-9]{3}){1,9})")
+_MEASURE = re.compile(
+    r"ft\.?|foot|feet|m|metres?|meters?|lbs?|handed|days?'?|weeks?'?", re.IGNORECASE
+)
+_COUNTS = ("quantity", "price")  # never signed, so that "Sword +1" is a name
 
 
 def is_number(word: str) -> bool:
@@ -29,7 +33,7 @@ def unlabelled(text: str, options: list[Option]) -> dict[str, str]:
             words.pop(0)
         elif words and (word == "@" or (word.lower() == "to" and "to" in [o.name for o in free])):
             continue
-        elif not (option := _fitted(word, free)):
+        elif not (option := _fitted(word, free, words[0] if words else "")):
             labels = listed([f"{each.name}:" for each in free], "or")
             advice = f"leave it out, or use {labels}" if labels else "leave it out."
             raise Refusal(f"I cannot tell which option takes “{shorten(word)}”; {advice}")
@@ -38,6 +42,10 @@ def unlabelled(text: str, options: list[Option]) -> dict[str, str]:
                 fill(last, words.pop())
             fill(option, " ".join([word, *words]))
             break
+        elif _is_text(option) and not word.startswith('"'):
+            more = _rest_of_name(words, free)
+            fill(option, " ".join([word, *words[:more]]))
+            del words[:more]
         else:
             fill(option, word)
     return given
@@ -52,6 +60,15 @@ def _runs_on(option: Option, free: list[Option]) -> bool:
     return _is_text(option) and not any(each.required and each is not option for each in free)
 
 
+def _rest_of_name(words: list[str], free: list[Option]) -> int:
+    """How many more words a name takes, as in "Iron rations 2 to Maud" or "Sword +1 Maud"."""
+    lower = [word.lower() for word in words]
+    if "to" in lower[:-1] and "to" in [each.name for each in free]:
+        end = len(lower) - 2 - lower[-2::-1].index("to")
+        return end - bool(end and _plainly(words[end - 1], free))
+    return int(bool(words) and is_number(words[0]) and not _plainly(words[0], free))
+
+
 def _unit(word: str, free: list[Option]) -> Option | None:
     numbers = (each for each in free if each.type is int)
     return next((each for each in numbers if each.name in (word.lower(), f"{word.lower()}s")), None)
@@ -61,18 +78,21 @@ def _plainly(word: str, free: list[Option]) -> Option | None:
     """The option that a word can only be: a flag's name, a fixed choice or a number."""
     for each in free:
         flag = each.type is bool and each.name == word.lower()
-        if flag or word.lower() in each.choices or (each.type is int and is_number(word)):
+        number = is_number(word) and not (word[0] in "+-" and each.name in _COUNTS)
+        if flag or word.lower() in each.choices or (each.type is int and number):
             return each
     return None
 
 
-def _fitted(word: str, free: list[Option]) -> Option | None:
+def _fitted(word: str, free: list[Option], following: str) -> Option | None:
     if not free or re.fullmatch(r"[a-z]{2,}:\w*", word):  # a label that is no option's
         return None
     first, plain = free[0], _plainly(word, free)
     if first.required:
         # In "3 torches", the number is not the name that the command asks for first.
-        return plain if plain and plain.type is int else first
+        # In "10 ft pole" it is part of it.
+        counts = plain and plain.type is int and not _MEASURE.fullmatch(following)
+        return plain if counts else first
     if first.type is bool and len(word) > 2 and first.name.startswith(word.lower()):
         return first
     return plain or next((o for o in free if _is_text(o) or matches(word, o.choices)), None)

@@ -1,5 +1,7 @@
 """/session: picking up where things stood, and closing with xp and a recap."""
 
+from itertools import groupby
+
 from discord.ext.commands import GroupCog
 from msgspec.structs import replace
 
@@ -17,12 +19,13 @@ from data.records.base import EVERYONE, new_id
 from data.records.characters import Character
 from data.records.referee import Encounter, Session
 from data.store import journal
+from rules import limits
 from rules.ozr.growth import SESSION_XP
 from rules.refusal import Refusal
 from rules.text import count, shorten
 
-_RECALLED = 8
-_RECAPPED = 20
+_RECALLED = 12
+_RECAPPED = 60
 
 
 class Sessions(GroupCog, name="session", description="Begin and end an evening of play"):
@@ -67,4 +70,8 @@ class Sessions(GroupCog, name="session", description="Begin and end an evening o
 def _story(table: Table, session: Session, most: int) -> list[str]:
     told = journal.highlights(table.ledger, since=session.since, most=most + 1)
     earlier = [small("/journal show has what came before.")] if len(told) > most else []
-    return [*earlier, *(f"• {shorten(line, 150)}" for line in told[-most:])]
+    runs = ((line, len(list(run))) for line, run in groupby(told[-most:]))
+    return earlier + [
+        f"• {shorten(line, limits.LINE)}" + (f", {times} times" if times > 1 else "")
+        for line, times in runs
+    ]

@@ -20,6 +20,8 @@ from rules.ozr import harm
 from rules.ozr.adventurer import Adventurer, Harm, HarmKind
 from rules.ozr.saves import can_buy
 
+_IF_AGREED = "break, if the group agrees"
+
 
 class Harms(Cog):
     @command("Take an injury or exhaustion, and choose what it costs")
@@ -79,7 +81,7 @@ def show_harm(table: Table, id: int, origin: int) -> Card:
 @action("harm-lose")
 def lose(table: Table, id: int, debt: int, origin: int) -> Card:
     def settle(sheet: Adventurer) -> Adventurer:
-        loss = words.picked_thing(table, harm.can_lose(sheet))
+        loss = words.picked_thing(table, [*harm.can_lose(sheet), *harm.last_resorts(sheet)])
         return harm.settle(sheet, loss) if loss else sheet
 
     return _settle(table, id, debt, origin, settle)
@@ -121,7 +123,13 @@ def _choice(table: Table, character: Character, origin: int) -> tuple[list[str],
     debt = sheet.harms[0]
     ids = character.id, debt.id, origin
     losses = [words.option_for(each, "cross out", "break") for each in harm.can_lose(sheet)]
-    ask = "cross out a trait, or break an item that fits." if losses else "nothing is left to lose."
+    others = [words.option_for(each, item_note=_IF_AGREED) for each in harm.last_resorts(sheet)]
+    if not harm.can_die(sheet):
+        ask = "cross out a trait, or break an item that fits."
+    elif losses or others:
+        ask = "no trait is left. Break any item that the group agrees fits."
+    else:
+        ask = "nothing is left to lose."
     earlier = _save_behind(table, character, debt.id) if debt.id != origin else None
     cause = f" ({earlier.reason})" if earlier and earlier.reason else ""
     lines = [f"{bold(debt.kind.capitalize())}{cause}: {ask}"]
@@ -130,10 +138,12 @@ def _choice(table: Table, character: Character, origin: int) -> tuple[list[str],
     buttons = [Button("Spend 1 luck", avoid.to(*ids), "main")] if sheet.luck > 0 else []
     if harm.can_die(sheet):
         buttons.append(
-            Button("Nothing fits: die" if losses else "Die", confirm_death.to(*ids), "danger")
+            Button(
+                "Nothing fits: die" if losses or others else "Die", confirm_death.to(*ids), "danger"
+            )
         )
     buttons.append(Button("Dismiss (referee)", dismiss.to(*ids)))
-    return lines, [Menu("What takes the harm?", lose.to(*ids), losses), buttons]
+    return lines, [Menu("What takes the harm?", lose.to(*ids), [*losses, *others]), buttons]
 
 
 def _owes(character: Character, debt: int) -> bool:
@@ -163,5 +173,11 @@ def _settle(
         lapse_offers(table, character)
     if save := _save_behind(table, character, debt):
         table.put(replace(save, outcome=news, bought=lucky and can_buy(save.roll, before.luck)))
-    table.log(f"{character.name}. {news}" if after.alive else news, recap=not after.alive)
+    cause = f" ({save.reason.rstrip('.')})" if save and save.reason else ""
+    if not after.alive:
+        table.log(news + cause, recap=True)
+    elif changed and not lucky:
+        table.log(f"{character.name} suffers {kind}{cause}: {', '.join(changed)}", recap=True)
+    else:
+        table.log(f"{character.name}. {news}")
     return harm_card(table, character, origin, news)

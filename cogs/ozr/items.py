@@ -10,14 +10,14 @@ from cogs import roster
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
 from cogs.core.table import Table
-from cogs.ozr import words
+from cogs.ozr import counts_as, words
 from cogs.ozr.gifts import To, gift_card, giver_and_taker
 from cogs.roster import Who
 from data.records.characters import Character
 from rules import limits
-from rules.ozr import gear, lists
+from rules.ozr import gear, item_names, lists
 from rules.ozr.adventurer import Adventurer, Item
-from rules.text import count, find
+from rules.text import count, find, singulars
 
 
 def _held(table: Table) -> list[str]:
@@ -49,8 +49,11 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
     ) -> Card:
         who = roster.acting(table, character, Adventurer)
         name, quantity = _counted(who, name, quantity)
-        sheet = gear.gain(who.adventurer, gear.new_item(name, quantity, protects))
-        return words.change_card(table, who, sheet, f"gains {name}")
+        item = gear.like_held(who.adventurer, gear.new_item(name, quantity))
+        if protects is not None:
+            item = replace(item, protects=protects)
+        sheet = gear.gain(who.adventurer, item)
+        return _gained(table, who, sheet, f"gains {item.name}", item.name, recap=True)
 
     @command("Leave an item behind")
     def drop(self, table: Table, name: Held, quantity: Quantity = 1, character: Who = "") -> Card:
@@ -92,10 +95,10 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
     ) -> Card:
         who = roster.acting(table, character, Adventurer)
         name, quantity = _counted(who, name, quantity)
-        ware = _ware(name, price)
+        ware = _ware(who, name, price)
         sheet = gear.buy(who.adventurer, ware, quantity)
         cost = count(ware.price * quantity, "coin")
-        return words.change_card(table, who, sheet, f"buys {ware.name} for {cost}")
+        return _gained(table, who, sheet, f"buys {ware.name} for {cost}", ware.name)
 
     @command("Mark an item as broken", name="break")
     def break_one(self, table: Table, name: Held, character: Who = "") -> Card:
@@ -117,8 +120,24 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
     ) -> Card:
         who = roster.acting(table, character, Adventurer)
         item = _stack(who, name)
-        table.put(who.with_sheet(gear.mark(who.adventurer, item.name, bool(protects))))
-        return Card(f"{who.name}'s {item.name} {'protects' if protects else 'does not protect'}")
+        sheet = gear.mark(who.adventurer, item.name, bool(protects))
+        title = f"{who.name}'s {item.name} {'protects' if protects else 'does not protect'}"
+        return counts_as.changed(table, who, sheet, title, item.name)
+
+    @command("See what an item counts as, and correct it")
+    def show(self, table: Table, name: Held, character: Who = "") -> Card:
+        who = roster.seen(table, character, Adventurer)
+        item = _stack(who, name)
+        card = Card(f"{who.name}'s {item.name}", [words.item_text(item)], private=True)
+        return counts_as.explained(card, who.id, who.adventurer, item.name)
+
+
+def _gained(
+    table: Table, who: Character, sheet: Adventurer, did: str, name: str, recap: bool = False
+) -> Card:
+    card = words.change_card(table, who, sheet, did)
+    table.log(card.title, *card.lines, recap=recap)
+    return counts_as.explained(card, who.id, sheet, name)
 
 
 def _stack(owner: Character, typed: str, broken: bool = False, at_least: int = 1) -> Item:
@@ -132,10 +151,13 @@ def _stack(owner: Character, typed: str, broken: bool = False, at_least: int = 1
     return min(stacks, key=lambda item: (item.quantity < at_least, item.broken != broken))
 
 
-def _ware(name: str, price: int | None) -> lists.Ware:
+def _ware(buyer: Character, name: str, price: int | None) -> lists.Ware:
     ware = lists.ware(name)
     if price is not None:
-        return (ware or lists.Ware(name, 0, protects=lists.protects(name)))._replace(price=price)
+        item = gear.like_held(buyer.adventurer, gear.new_item(name))
+        return (ware or lists.Ware(item.name, 0, item.quantity, item.protects))._replace(
+            price=price
+        )
     missing = f"“{name}” is not on the price list; see /help prices, or add the referee's “price”."
     return ware or find(name, lists.WARES, missing, lambda each: each.name)
 
@@ -145,6 +167,9 @@ def _counted(owner: Character, typed: str, quantity: int) -> tuple[str, int]:
     found = re.fullmatch(r"([1-9][0-9]{0,2}) ?[x×]? (.+)", typed)
     held = {gear.kind_of(item.name) for item in owner.adventurer.items}
     if found and quantity == 1 and gear.kind_of(typed) not in held:
-        known = lists.ware(found[2]) or gear.kind_of(found[2]) in held
+        # In "10 ft lance" or "2 handed sword" the number counts nothing, and no plural follows.
+        several = singulars(found[2]) and item_names.sort_of(found[2]) != "gear"
+        packed = item_names.counted(typed)[0] != typed
+        known = lists.ware(found[2]) or gear.kind_of(found[2]) in held or (several and not packed)
         return (found[2], int(found[1])) if known else (typed, quantity)
     return typed, quantity

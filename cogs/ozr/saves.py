@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from cogs import roster
 from cogs.core.actions import action, gone
-from cogs.core.cards import Button, Card, Detour
+from cogs.core.cards import Button, Card, Choice, Detour, Menu
 from cogs.core.commands import Option, command
+from cogs.core.fit import cut
 from cogs.core.markup import small, verdict
 from cogs.core.table import Table
 from cogs.ozr import words
@@ -23,8 +24,10 @@ from rules.ozr import harm
 from rules.ozr.adventurer import Adventurer, AnyHarm, Harm, spend_luck
 from rules.ozr.saves import can_buy, roll_save
 from rules.refusal import Refusal
+from rules.text import fold
 
 _FINISHED_KEPT = 5  # for each player, so that their latest cards can still be drawn
+_SEPARATE = "*"  # in a menu, before the reason that was typed
 
 
 class Saves(Cog):
@@ -51,11 +54,50 @@ class Saves(Cog):
                 *roster.NEW_ADVENTURER,
             )
         who = roster.acting(table, character, Adventurer)
-        card = standing(table, *roll(table, who, advantage, reason=reason))
-        if _owes_a_call(table, who):
-            note = small("A save that the referee called is still to be rolled: /waiting.")
-            return dataclasses.replace(card, lines=[*card.lines, note])
-        return card
+        return unprompted(table, who, advantage, reason)
+
+
+def unprompted(
+    table: Table, who: Character, advantage: bool, reason: str = "", id: int = 0
+) -> Card:
+    """A save that was not rolled from a call's card, though it may be meant for one."""
+    if not (owed := _calls_owed(table, who)):
+        return standing(table, *roll(table, who, advantage, reason=reason, id=id))
+    call = owed[0]
+    same = not reason or fold(reason) == fold(call.stakes)
+    if len(owed) == 1 and same and call.channel == table.caller.channel:
+        return _answer(table, who, call, advantage, id)
+    options = [Choice(each.stakes or "The referee's call", str(each.id), "called") for each in owed]
+    options.append(Choice("A separate save", _SEPARATE + cut(reason, limits.NAME - 1), reason))
+    menu = Menu("Pick one to roll", roll_which.to(who.id, id or new_id(), advantage), options)
+    lines = [f"{who.name} has yet to roll for the referee's call."]
+    return Card("Which save is this?", lines, [menu], private=True)
+
+
+@action("save-which")
+def roll_which(table: Table, character: int, id: int, advantage: bool) -> Card:
+    """The menu carries the id that its save will have, so a second pick rolls nothing."""
+    who = roster.require_playable(table, roster.clicked(table, character, Adventurer))
+    if id <= 0 or not table.picked or table.get(Save, id):
+        raise gone()
+    id, picked = min(id, new_id()), table.picked[0]
+    if picked.startswith(_SEPARATE):
+        reason = picked.removeprefix(_SEPARATE)[: limits.LINE]
+        card = standing(table, *roll(table, who, advantage, reason=reason, id=id))
+    elif call := next((each for each in _calls_owed(table, who) if str(each.id) == picked), None):
+        card = _answer(table, who, call, advantage, id)
+    else:
+        raise gone()
+    table.posts.append(card)
+    return Card(card.title, tone=card.tone, private=True)
+
+
+def _answer(table: Table, who: Character, call: Call, advantage: bool, id: int) -> Card:
+    rolled = roll(
+        table, who, advantage, reason=call.stakes, parent=call.id, named_harm=call.harm, id=id
+    )
+    card = standing(table, *rolled)
+    return dataclasses.replace(card, lines=[*card.lines, small("This answers the referee's call.")])
 
 
 def roll(
@@ -92,6 +134,8 @@ def roll(
         table.add(save)
     result = f"{verdict(thrown.success)}, {words.roll_line(thrown)}"
     table.log(f"{character.name} saves{reason and f' ({reason})'}: {result}")
+    if reason and not parent:  # a call tells its own stakes
+        table.notes.highlight.append(f"{character.name} faces danger: {reason}")
     return character, save
 
 
@@ -162,9 +206,14 @@ def _sheetless(table: Table, luck: int, advantage: bool, reason: str) -> Card:
     )
 
 
-def _owes_a_call(table: Table, character: Character) -> bool:
-    calls = (each for each in table.owned(Call, EVERYONE) if character.id in each.called)
-    return any(character.id in call.owed(table.owned(Save, character.owner)) for call in calls)
+def _calls_owed(table: Table, character: Character) -> list[Call]:
+    return [
+        call
+        for call in table.owned(Call, EVERYONE)
+        if character.id in call.called
+        and character.id in call.owed(table.owned(Save, character.owner))
+        and roster.awaited(table, call, character)
+    ]
 
 
 def _offer(table: Table, id: int) -> tuple[Character, Save]:

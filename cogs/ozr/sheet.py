@@ -116,6 +116,8 @@ def choose(table: Table, id: int, what: str, step: str, shared: bool) -> Reply:
             return _form(table, what, due(sheet)[what], choose.to(id, what, step, shared))
         character, news = words.update(table, character, _chosen(table, sheet, what))
         table.log(f"{character.name} chooses", *news)
+        if what == "trait" and len(sheet.traits) > 1:
+            table.notes.highlight += [f"{character.name} grows. {line}" for line in news]
     return party_choices(table) if shared else sheet_card(table, character)
 
 
@@ -134,8 +136,8 @@ def roll_save(table: Table, id: int, save: int, advantage: bool) -> Card:
     """The button carries the id that its save will have, so a second press rolls nothing."""
     character = roster.require_playable(table, roster.clicked(table, id, Adventurer))
     if save > 0 and not table.get(Save, save):
-        character, rolled = saves.roll(table, character, advantage, id=min(save, new_id()))
-        table.posts.append(saves.standing(table, character, rolled))
+        table.posts.append(saves.unprompted(table, character, advantage, id=min(save, new_id())))
+        character = roster.clicked(table, id, Adventurer)
     return sheet_card(table, character)
 
 

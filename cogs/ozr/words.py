@@ -8,6 +8,7 @@ from cogs.core.cards import Card, Choice
 from cogs.core.markup import arrow, bold, chance, small, struck, verdict
 from cogs.core.table import Table
 from data.records.characters import Character, Save
+from rules.ozr import gear, lists
 from rules.ozr.adventurer import Adventurer, Item, Trait, crossed_out, useful
 from rules.ozr.saves import SaveRoll, highest_success, save_chance
 from rules.text import count
@@ -49,11 +50,12 @@ def trait_text(trait: Trait) -> str:
 
 def item_text(item: Item) -> str:
     name = f"{item.name} ×{item.quantity:,}" if item.quantity > 1 else item.name
-    return (
-        f"{struck(name)} (broken)"
-        if item.broken
-        else name + (" (protects)" if item.protects else "")
-    )
+    if item.broken:
+        return f"{struck(name)} (broken)"
+    notes = ["protects"] if item.protects else []
+    if (supply := gear.supply_of(item)) != "gear" and not lists.ware(item.name):
+        notes.append(supply)
+    return f"{name} ({', '.join(notes)})" if notes else name
 
 
 def uses(item: Item, quantity: int) -> str:

@@ -7,7 +7,7 @@ from discord.ext.commands import Cog
 from msgspec.structs import replace
 
 from cogs import roster
-from cogs.core.actions import action, gone
+from cogs.core.actions import action, declare, gone, key
 from cogs.core.cards import Button, Card, Row
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold
@@ -18,9 +18,24 @@ from data.records.base import EVERYONE, new_id
 from data.records.characters import Character, Save
 from data.records.referee import Call
 from rules import limits
+from rules.ozr import gear
 from rules.ozr.adventurer import Adventurer, AnyHarm, HarmKind
 from rules.refusal import Refusal
-from rules.text import count
+from rules.text import count, listed
+
+
+@declare("call-feed")
+def feed(table: Table, id: int, step: str) -> None: ...
+
+
+@declare("call-eat")
+def eat_other(table: Table, id: int, step: str) -> None: ...
+
+
+def _names(table: Table) -> list[str]:
+    """After a comma, the next name is completed."""
+    *before, _ = (name.strip() for name in table.typed.get("character", "").split(","))
+    return [", ".join([*before, n]) for n in roster.character_names(table) if n not in before]
 
 
 class Calls(Cog):
@@ -30,15 +45,22 @@ class Calls(Cog):
         table: Table,
         stakes: Annotated[str, Option("What happens on a failure", most=limits.LINE)] = "",
         harm: Annotated[HarmKind | None, Option("The harm that a failure brings")] = None,
-        character: Annotated[str, Option("Only this adventurer", roster.character_names)] = "",
+        character: Annotated[
+            str, Option("Only these adventurers, as in: Maud, Wick", _names, most=limits.LINE)
+        ] = "",
     ) -> Card:
         called = (
-            [roster.acting(table, character, Adventurer)]
+            [
+                roster.acting(table, each, Adventurer)
+                for each in roster.split_names(table, character)
+            ]
             if character
             else roster.whole_party(table)
         )
-        table.log(f"The referee calls for a save{stakes and f': {stakes}'}")
-        return make(table, {each.id: 1 for each in called}, stakes, harm)
+        owed = {each.id: 1 for each in called}
+        limits.at_most(len(owed), limits.PARTY, "in a call", "begin another with /call")
+        table.log(f"The referee calls for a save{stakes and f': {stakes}'}", recap=bool(stakes))
+        return make(table, owed, stakes, harm)
 
 
 class Roll(NamedTuple):
@@ -46,18 +68,33 @@ class Roll(NamedTuple):
 
     called: list[Character]
     saves: list[Save]
-    owed: Counter[int]  # by character
+    owed: Counter[int]  # by each character who is waited for
 
     @property
     def owing(self) -> list[Character]:
         return [each for each in self.called if self.owed[each.id] and roster.in_play(each)]
 
 
-def make(table: Table, called: dict[int, int], stakes: str, harm: AnyHarm | None) -> Card:
-    """`called` says how many saves each character owes."""
+def make(
+    table: Table,
+    called: dict[int, int],
+    stakes: str,
+    harm: AnyHarm | None,
+    unfed: dict[int, int] | None = None,
+) -> Card:
+    """`called` says how many saves each character owes, and `unfed` how many food would lift."""
     clear_finished(table)
     table.make_room(table.owned(Call, EVERYONE), limits.CALLS)
-    call = Call(id=new_id(), channel=table.caller.channel, stakes=stakes, harm=harm, called=called)
+    party = {each.id for each in roster.party(table)}
+    call = Call(
+        id=new_id(),
+        channel=table.caller.channel,
+        stakes=stakes,
+        harm=harm,
+        called=called,
+        guests=tuple(id for id in called if id not in party),
+        unfed=unfed or {},
+    )
     return show(table, table.add(call).id)
 
 
@@ -73,7 +110,21 @@ def roll_of(table: Table, call: Call) -> Roll:
     adventurers = (each for each in table.all(Character) if isinstance(each.sheet, Adventurer))
     called = [each for each in adventurers if each.id in call.called]
     rolled = rolling.saves_under(table, call.id, called)
-    return Roll(called, rolled, call.owed(rolled))
+    owed = call.owed(rolled)
+    for each in called:
+        if owed[each.id] and not roster.awaited(table, call, each):
+            del owed[each.id]
+    return Roll(called, rolled, owed)
+
+
+def hungry(call: Call, roll: Roll) -> list[tuple[Character, int]]:
+    """Those whom food would spare a save that they have yet to roll, and how many."""
+    days = ((each, min(call.unfed.get(each.id, 0), roll.owed[each.id])) for each in roll.owing)
+    return [pair for pair in days if pair[1]]
+
+
+def meal_step(call: Call) -> str:
+    return key(sorted(call.unfed.items()))
 
 
 @action("call")
@@ -91,11 +142,12 @@ def show(table: Table, id: int) -> Card:
             several = f" {count(owed, 'save')}" if owed > 1 else ""
             lines.append(f"{name} to roll{several} · {roster.mentions(table, each.player)}")
         elif not mine:
-            lines.append(f"{name} did not roll")
+            lines.append(f"{name} {_excuse(table, call, each)}")
+    offer, meals = _meals(table, call, roll)
     return Card(
-        "Roll a save" if owing else "The saves are in",
-        lines,
-        _rows(table, call, roll) if owing else [],
+        "Roll a save" if owing else "The saves are in" if roll.saves else "No save is owed",
+        [*lines, *offer],
+        [meals, *_rows(table, call, roll)] if owing else [],
         pings=[each.player for each in owing],
         view=show.to(id),
         live=True,
@@ -114,6 +166,8 @@ def roll_save(table: Table, id: int, step: int, advantage: bool) -> Card:
             raise Refusal("They have rolled already; see the call's card.")
         if not mine and not table.referee:
             raise Refusal("You are not one of those called; ask a referee to add you on the card.")
+        if mine and not any(roster.awaited(table, call, each) for each in mine) and roll.owing:
+            raise Refusal(f"{mine[0].name} is out of the party, so owes no save; see /party show.")
         if mine and not doubled and roll.owing:
             raise Refusal(
                 "You have rolled for this one; /waiting brings up any other that you owe."
@@ -154,7 +208,7 @@ def pick(table: Table, id: int) -> Card:
     call = _call(table, id)
     done = dict(Counter(save.character for save in roll_of(table, call).saves))
     picked = [each for each in roster.party(table) if str(each.id) in table.picked]
-    called = done | {each.id: call.called.get(each.id, 1) for each in picked}
+    called = done | {each.id: call.called.get(each.id) or 1 for each in picked}
     limits.at_most(len(called), limits.PARTY, "in a call", "begin another with /call")
     if picked and called != call.called:
         table.put(replace(call, called=called))
@@ -178,6 +232,28 @@ def _call(table: Table, id: int) -> Call:
     if not (call := table.ledger.known(Call, id)):
         raise gone()
     return call
+
+
+def _excuse(table: Table, call: Call, character: Character) -> str:
+    if character.id in call.unfed and not call.called[character.id]:
+        return "has eaten"
+    left = roster.in_play(character) and not roster.awaited(table, call, character)
+    return "is out of the party" if left else "did not roll"
+
+
+def _meals(table: Table, call: Call, roll: Roll) -> tuple[list[str], list[Button]]:
+    """What the group might allow in place of a hungry day."""
+    if not (unfed := hungry(call, roll)):
+        return [], []
+    ids, lines, buttons = (call.id, meal_step(call)), [], []
+    if fed := [
+        each.name for each in roster.shown_party(table) if gear.days_of_food(each.adventurer)
+    ]:
+        lines.append(f"A day's food spares a save. Food to share: {listed(fed)}.")
+        buttons.append(Button("Share food", feed.to(*ids)))
+    if any(gear.expendables(each.adventurer) for each, _ in unfed):
+        buttons.append(Button("Eat something else", eat_other.to(*ids)))
+    return lines, buttons
 
 
 def _rows(table: Table, call: Call, roll: Roll) -> list[Row]:

@@ -16,10 +16,10 @@ from data.records.base import EVERYONE
 from data.records.campaign import Posted
 from data.records.characters import Character
 from rules import limits
-from rules.ozr import gear, lists
+from rules.ozr import gear
 from rules.ozr.adventurer import Adventurer
 from rules.refusal import Refusal
-from rules.text import listed
+from rules.text import count, listed
 
 
 class Party(GroupCog, name="party", description="The adventurers who travel together"):
@@ -38,10 +38,7 @@ class Party(GroupCog, name="party", description="The adventurers who travel toge
     @command("Rejoin the party")
     def join(self, table: Table, character: Who = "") -> Card:
         who = roster.acting(table, character, Adventurer)
-        if who in roster.party(table):
-            raise Refusal(f"{who.name} is in the party already; see /party show.")
-        roster.activate(table, replace(who, sitting_out=False))
-        return Card(f"{who.name} joins the party")
+        return _join(table, who)
 
     @command("Sit out: no calls, rations, loot or xp until you rejoin")
     def leave(self, table: Table, character: Who = "") -> Card:
@@ -51,6 +48,20 @@ class Party(GroupCog, name="party", description="The adventurers who travel toge
         with roster.regrouping(table, who.owner):
             table.put(replace(who, sitting_out=True))
         return Card(f"{who.name} sits out", [small("/party join brings them back.")])
+
+
+@action(roster.bring_back)
+def bring_back(table: Table, id: int) -> Card:
+    who = roster.require_playable(table, roster.clicked(table, id, Adventurer))
+    return _join(table, who)
+
+
+def _join(table: Table, who: Character) -> Card:
+    if roster.in_party(table, who):
+        raise Refusal(f"{who.name} is in the party already; see /party show.")
+    before = roster.member(table, who.owner)
+    roster.activate(table, replace(who, sitting_out=False))
+    return roster.with_leaver(table, before, Card(f"{who.name} joins the party"))
 
 
 def party_lines(table: Table) -> list[str]:
@@ -69,7 +80,7 @@ def board(table: Table, live: bool) -> Card:
 
 def _member(character: Character) -> list[str]:
     sheet = character.adventurer
-    held = {name: gear.usable(sheet, name) for name in (lists.TORCHES, lists.RATIONS)}
-    supplies = (f"{name.lower()} {item.quantity if item else 0:,}" for name, item in held.items())
+    lights = sum(item.quantity for item in gear.supplies(sheet, "light"))
+    supplies = f"lights {lights:,}", f"food {count(gear.days_of_food(sheet), 'day')}"
     details = " · ".join([f"xp {sheet.xp}", f"coins {sheet.coins:,}", *supplies])
     return [f"{bold(character.name)}: {words.brief(sheet)}", small(details)]

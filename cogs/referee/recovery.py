@@ -3,25 +3,24 @@
 from typing import Annotated, TypeAlias
 
 from discord.ext.commands import Cog
-from msgspec.structs import replace
 
 from cogs import roster
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
-from cogs.core.markup import arrow, bold, small
+from cogs.core.markup import arrow, link, small
 from cogs.core.table import Table
 from cogs.ozr import sheet, words
-from cogs.ozr.harm import lapse_offers
-from cogs.referee.time import checks, upkeep
+from cogs.referee.encounters import fight
+from cogs.referee.time import camp
 from cogs.roster import Who
 from data.records.characters import Character
 from rules.gamebook import effects
 from rules.gamebook.hero import Hero
-from rules.ozr import clock as time
-from rules.ozr import fatigue, growth, rest
+from rules.ozr import growth
 from rules.ozr.adventurer import Adventurer
 from rules.ozr.rest import Length
 from rules.refusal import Refusal
+from rules.text import shorten
 
 Party: TypeAlias = Annotated[bool, Option("For the whole party; only a referee may")]
 
@@ -42,9 +41,10 @@ class Recovery(Cog):
         character: Who = "",
     ) -> Card:
         if _for_party(table, party, character):
-            return _party_rest(table, length, care, safe)
+            return camp.rest_party(table, length, care, safe)
         who = roster.acting(table, character, Adventurer)
-        who, lines = _rest(table, who, length, care)
+        _require_quiet(table, who)
+        who, lines = camp.rest_one(table, who, length, care)
         if who.party_rest_until == roster.clock(table).now:
             lines.append(
                 small("The party's rest gave you this night already; /undo if it was a mistake.")
@@ -75,7 +75,8 @@ class Recovery(Cog):
 
 def give_xp(table: Table, party: list[Character], amount: int) -> list[str]:
     lines = words.update_all(table, [(e, growth.gain_xp(e.adventurer, amount)) for e in party])
-    _offer_choices(table, "trait")
+    if any("trait" in sheet.due(each.adventurer) for each in roster.party(table)):
+        table.posts.append(sheet.party_choices(table))
     return lines
 
 
@@ -87,37 +88,25 @@ def _for_party(table: Table, party: bool, character: str) -> bool:
     return party
 
 
-def _offer_choices(table: Table, what: str) -> None:
-    if any(what in sheet.due(each.adventurer) for each in roster.party(table)):
-        table.posts.append(sheet.party_choices(table))
-
-
-def _rest(table: Table, who: Character, length: Length, care: bool) -> tuple[Character, list[str]]:
-    house = table.campaign.rules
-    rested = rest.rest(who.adventurer, length, care, house)
-    lapse_offers(table, who)
-    who, lines = words.update(table, fatigue.rested(who, roster.clock(table).now), rested)
-    if rest.recoveries(rested):
-        lines.append("A crossed-out trait comes back")
-    return who, lines or [f"Luck stays {rested.luck} (full)"]
-
-
-def _party_rest(table: Table, length: Length, care: bool, safe: bool) -> Card:
-    until = time.next_dawn(roster.clock(table).now, rest.NIGHTS[length])
-    lines = []
-    for each in roster.whole_party(table):
-        if each.adventurer.harms:
-            notes = ["has harm to settle first (/waiting), and can then /rest"]
-        else:
-            _, notes = _rest(table, replace(each, party_rest_until=until), length, care)
-        lines.append(f"{bold(each.name)}: {', '.join(notes)}")
-    news, called = upkeep.advance(table, until, sleeping=True, fed=safe)
-    title = f"The party rests for a {length}"
-    table.log(title, *lines, *news)
-    table.posts += called
-    if called and length == "week":
-        news.append(small("If someone feeds them, /undo and add safe:true."))
-    _offer_choices(table, "recovery")
-    if not safe:
-        table.posts.append(checks.record(table, [time.check(table.dice, until)]))
-    return Card(title, [*lines, *news, small(upkeep.time_of(until))])
+def _require_quiet(table: Table, who: Character) -> None:
+    """Only a referee's word gives rest in the middle of danger."""
+    if table.referee and not roster.plays(table, who):
+        return
+    in_party = roster.in_party(table, who)
+    for encounter in camp.fights(table):
+        if not in_party and who.id not in encounter.present:
+            continue
+        foes = shorten(fight.names([f for f in encounter.foes if f.fate == "standing"]), 100)
+        # Another channel's foes may be its secret.
+        which = (
+            f"with {foes}"
+            if encounter.channel == table.caller.channel
+            else f"in {link(table.caller.place.home, encounter.channel)}"
+        )
+        raise Refusal(
+            f"The encounter {which} is under way; rest once a referee has used /encounter end."
+        )
+    if in_party and roster.clock(table).broken_rest:
+        raise Refusal(
+            "The party's rest was disturbed; a referee says whether it counts, from /time show."
+        )

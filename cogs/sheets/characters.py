@@ -88,7 +88,9 @@ class Characters(GroupCog, name="character", description="Make and manage charac
         character: Who = "",
     ) -> Card:
         who = roster.acting(table, character, Adventurer)
-        return words.change_card(table, who, growth.gain_trait(who.adventurer, name), "grows")
+        card = words.change_card(table, who, growth.gain_trait(who.adventurer, name), "grows")
+        table.log(f"{who.name} gains a trait: {name}", *card.lines, recap=True)
+        return card
 
     @command("Make another of your characters the active one")
     def switch(self, table: Table, character: Who = "") -> Card:
@@ -124,10 +126,12 @@ class Characters(GroupCog, name="character", description="Make and manage charac
     @command("Take a character out of play, keeping the sheet")
     def retire(self, table: Table, character: Who = "") -> Card:
         who = roster.require_playable(table, _owned(table, character))
+        was_in = roster.in_party(table, who)
         with roster.regrouping(table, who.owner):
             table.put(replace(who, retired=True, lent_to=0))
         table.log(f"{who.name} retires", recap=True)
-        return Card(f"{who.name} retires", [small("/character switch brings them back.")])
+        card = Card(f"{who.name} retires", [small("/character switch brings them back.")])
+        return roster.with_joiner(table, who, card) if was_in else card
 
     @command("Delete a character, after confirming")
     def delete(self, table: Table, character: Who = "") -> Card:
@@ -188,11 +192,13 @@ def delete_for_good(table: Table, id: int) -> Card:
     character = roster.clicked(table, id)
     table.require_owner(character.owner)
     saves = (save for save in table.owned(Save, character.owner) if save.character == id)
+    was_in = roster.in_party(table, character)
     with roster.regrouping(table, character.owner):
         table.delete(character, *saves)
     table.log(f"{character.name} is deleted")
     lines = ["Keep this file to import them again, or /undo now."]
-    return Card(f"{character.name} is deleted", lines, private=True, files=[sheet_file(character)])
+    card = Card(f"{character.name} is deleted", lines, private=True, files=[sheet_file(character)])
+    return roster.with_joiner(table, character, card) if was_in else card
 
 
 def _owned(table: Table, typed: str) -> Character:
@@ -206,6 +212,7 @@ def _switch(table: Table, character: Character) -> Card:
     table.require_owner(character.owner)
     roster.require_playable(table, replace(character, retired=False))
     title = f"{table.name_of(character.owner)} now plays {character.name}"
+    before = roster.member(table, character.owner)
     if (
         roster.actives(table.owned(Character, character.owner), type(character.sheet)).get(
             character.owner
@@ -213,7 +220,10 @@ def _switch(table: Table, character: Character) -> Card:
         != character
     ):
         roster.activate(table, character)
-    return Card(title, [_summary(character)])
+    lines = [_summary(character)]
+    if character.sitting_out:
+        lines.append(f"{character.name} is sitting out until /party join.")
+    return roster.with_leaver(table, before, Card(title, lines))
 
 
 def _summary(character: Character) -> str:

@@ -10,7 +10,7 @@ from rules.ozr.adventurer import Adventurer, AnyHarm
 from rules.ozr.clock import Minute
 from rules.ozr.fatigue import NEVER
 from rules.ozr.saves import SaveRoll
-from rules.values import Blank, Line
+from rules.values import Blank, Line, Stat
 
 
 class Character(Record, frozen=True, kw_only=True):
@@ -26,6 +26,7 @@ class Character(Record, frozen=True, kw_only=True):
     lent_to: Id = 0
     rested_at: Minute = 0  # on the campaign's clock
     left_at: Minute = NEVER  # since when they have been out of the party
+    days_unfed: Stat = 0  # in a row
     party_rest_until: Minute = -1  # the latest that they gained from
 
     @property

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from data.records.base import EVERYONE, NOBODY, Id, Record
 from data.records.characters import Save
@@ -12,6 +12,7 @@ from rules import limits
 from rules.ozr.adventurer import AnyHarm
 from rules.ozr.clock import Check, Minute
 from rules.ozr.monsters import Foe, Location, Monster
+from rules.ozr.rest import Camp
 from rules.values import Blank, Line, Stat
 
 
@@ -48,6 +49,12 @@ class Clock(Record, frozen=True, kw_only=True):
     travelled: Annotated[int, Meta(ge=0)] = 0
     location: Blank = ""
     checks: Annotated[tuple[Checked, ...], Meta(max_length=limits.TURNS)] = ()  # the latest
+    camp: Camp | None = None  # the latest rest that an encounter broke into
+
+    @property
+    def broken_rest(self) -> Camp | None:
+        """A rest that may still go on, as its first night is not over."""
+        return self.camp if self.camp and self.camp.since <= self.now < self.camp.morning else None
 
 
 class Session(Record, frozen=True, kw_only=True):
@@ -71,6 +78,10 @@ class Call(Record, frozen=True, kw_only=True):
     harm: AnyHarm | None = None
     called: Annotated[dict[Id, Stat], Meta(max_length=limits.PARTY)]  # saves, by character
     closed: bool = False
+    # Those called by name from outside the party.
+    guests: Annotated[tuple[Id, ...], Meta(max_length=limits.PARTY)] = ()
+    # Of each one's saves, how many a day's food would lift.
+    unfed: Annotated[dict[Id, Stat], Meta(max_length=limits.PARTY)] = field(default_factory=dict)
 
     def owed(self, saves: Iterable[Save]) -> Counter[int]:
         """How many saves each character has yet to roll."""

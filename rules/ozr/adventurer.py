@@ -12,6 +12,7 @@ from rules.values import Blank, Line, Name, Number, Stat
 HarmKind: TypeAlias = Literal["injury", "exhaustion"]
 # Travel leaves it open which, and they cost the same.
 AnyHarm: TypeAlias = Literal["injury", "exhaustion", "injury or exhaustion"]
+Supply: TypeAlias = Literal["food", "light", "gear"]
 
 
 class Trait(Struct, frozen=True):
@@ -28,6 +29,7 @@ class Item(Struct, frozen=True):
     quantity: Annotated[int, Meta(ge=1, le=limits.NUMBER)] = 1
     protects: bool = False  # it can be broken to take harm
     broken: bool = False
+    supply: Supply | None = None  # what its owner says it is, where its name misleads
 
 
 class Harm(Struct, frozen=True):

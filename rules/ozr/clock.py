@@ -15,6 +15,7 @@ TRAVEL_TURN = 8 * HOUR
 TABLE_ENTRIES = 6
 _DAWN = 6 * HOUR  # after midnight
 _WATCHES = ("morning", "evening", "night")
+_PARTS_OF_DAY = ((6, "night"), (12, "morning"), (18, "afternoon"), (22, "evening"))
 
 Minute: TypeAlias = Annotated[int, Meta(ge=-1, le=2**50)]
 Pace: TypeAlias = Literal["normal", "unencumbered", "known land", "forced march"]
@@ -47,6 +48,12 @@ def moment(now: int) -> Moment:
     day, since_dawn = divmod(now, DAY)
     hour, minute = divmod((since_dawn + _DAWN) % DAY, HOUR)
     return Moment(day + 1, _WATCHES[since_dawn // TRAVEL_TURN], hour, minute)
+
+
+def part_of_day(now: int) -> str:
+    """The hour in everyday words. A watch will not do, as the evening one starts at 14:00."""
+    hour = moment(now).hour
+    return next((part for end, part in _PARTS_OF_DAY if hour < end), "night")
 
 
 def check(dice: Dice, at: int) -> Check:

@@ -5,7 +5,8 @@ from typing import NamedTuple, Protocol, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.ozr import gear, lists
+from rules import limits
+from rules.ozr import clock, gear
 from rules.ozr.adventurer import Adventurer
 from rules.ozr.clock import DAY, TRAVEL_TURN, Pace
 
@@ -17,6 +18,8 @@ class Traveller(Protocol):
     def rested_at(self) -> int: ...
     @property
     def left_at(self) -> int: ...
+    @property
+    def days_unfed(self) -> int: ...
 
 
 T = TypeVar("T", bound=Traveller)
@@ -34,7 +37,23 @@ def joined(traveller: T, now: int) -> T:
     """A newcomer is fresh. For anyone else, time away counts as time in safety."""
     if traveller.left_at == NEVER or sleeps_in(now - traveller.left_at):
         traveller = rested(traveller, now)
+    if clock.dawns(traveller.left_at, now):
+        traveller = ate(traveller)
     return _with(traveller, left_at=NEVER)
+
+
+def ate(traveller: T) -> T:
+    return _with(traveller, days_unfed=0)
+
+
+def after_dawns(traveller: T, dawns: range, hungry: int) -> T:
+    """Count the days since the last meal. The hungry dawns of a stretch are its last."""
+    before = traveller.days_unfed if hungry == len(dawns) else 0
+    return _with(traveller, days_unfed=min(before + hungry, limits.STAT))
+
+
+def days_awake(traveller: Traveller, dawn: int) -> int:
+    return (dawn - traveller.rested_at) // DAY
 
 
 def sleeps_in(span: int) -> bool:
@@ -59,18 +78,20 @@ class Upkeep(NamedTuple):
         """One a day at most. Both lacks, once begun, last to the end."""
         return max(self.hungry, self.sleepless)
 
+    @property
+    def for_food_alone(self) -> int:
+        """The saves that food would spare them."""
+        return self.saves - self.sleepless
+
 
 def upkeep(
     adventurer: Adventurer, dawns: range, rested_at: int, *, sleeping: bool, fed: bool
 ) -> Upkeep:
-    """A day's rations are eaten at each dawn, unless someone else feeds the party."""
+    """A day's food is eaten at each dawn, unless someone else feeds the party."""
     meals = 0 if fed else len(dawns)
-    food = gear.usable(adventurer, lists.RATIONS)
-    eaten = min(meals, food.quantity if food else 0)
-    if food and eaten:
-        adventurer = gear.use_up(adventurer, food, eaten)
+    eaten = min(meals, gear.days_of_food(adventurer))
     sleepless = 0 if sleeping else sum(dawn - rested_at >= DAY for dawn in dawns)
-    return Upkeep(adventurer, meals - eaten, sleepless)
+    return Upkeep(gear.eat(adventurer, eaten), meals - eaten, sleepless)
 
 
 def _with(traveller: T, **changes: int) -> T:

@@ -5,14 +5,17 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from rules import limits
-from rules.ozr import lists
-from rules.ozr.adventurer import Adventurer, Item, Items
+from rules.ozr import item_names, lists
+from rules.ozr.adventurer import Adventurer, Item, Items, Supply
 from rules.refusal import Refusal
-from rules.text import count, fold
+from rules.text import count, fold, singulars
 
 
 def new_item(name: str, quantity: int = 1, protects: bool | None = None) -> Item:
     """An item as someone typed it."""
+    name, each = item_names.counted(name)
+    quantity *= each
+    limits.at_most(quantity, limits.NUMBER, "of one item", "add fewer")
     return Item(name, quantity, lists.protects(name) if protects is None else protects)
 
 
@@ -27,7 +30,8 @@ def stacked(items: Items, new: Item) -> Items:
         if item.broken == new.broken and kind_of(item.name) == kind_of(new.name):
             total = item.quantity + new.quantity
             limits.at_most(total, limits.NUMBER, "of one item", "use or drop some first")
-            stack = replace(item, quantity=total, protects=item.protects or new.protects)
+            protects, supply = item.protects or new.protects, item.supply or new.supply
+            stack = replace(item, quantity=total, protects=protects, supply=supply)
             return (*items[:at], stack, *items[at + 1 :])
     return (*items, new)
 
@@ -54,6 +58,20 @@ def without(items: Items, stack: Item, quantity: int = 1) -> Items:
 def with_one_broken(items: Items, stack: Item) -> Items:
     """Of a stack, one breaks."""
     return stacked(without(items, stack), replace(stack, quantity=1, broken=True))
+
+
+def like_held(adventurer: Adventurer, item: Item) -> Item:
+    """More of something on the sheet, by its singular or plural, is just what that is."""
+    forms = _forms(item.name)
+    same = [each for each in adventurer.items if kind_of(each.name) == kind_of(item.name)]
+    for held in same or (each for each in adventurer.items if forms & _forms(each.name)):
+        protects = held.protects if held.supply else held.protects or item.protects
+        return replace(held, quantity=item.quantity, broken=item.broken, protects=protects)
+    return item
+
+
+def _forms(name: str) -> set[str]:
+    return {kind_of(form) for form in (name, *singulars(name))}
 
 
 def gain(adventurer: Adventurer, item: Item) -> Adventurer:
@@ -98,6 +116,51 @@ def mark(adventurer: Adventurer, name: str, protects: bool) -> Adventurer:
         for item in adventurer.items
     )
     return replace(adventurer, items=tuple(items))
+
+
+def count_as(adventurer: Adventurer, name: str, supply: Supply, protects: bool) -> Adventurer:
+    """Say what an item is, whatever its name suggests."""
+    items = (
+        replace(item, supply=supply, protects=protects)
+        if kind_of(item.name) == kind_of(name)
+        else item
+        for item in adventurer.items
+    )
+    return replace(adventurer, items=tuple(items))
+
+
+def supply_of(item: Item) -> Supply:
+    sort = item.supply or item_names.sort_of(item.name)
+    return "food" if sort == "food" else "light" if sort == "light" else "gear"
+
+
+def supplies(adventurer: Adventurer, supply: Supply) -> list[Item]:
+    return [item for item in adventurer.items if not item.broken and supply_of(item) == supply]
+
+
+def days_of_food(adventurer: Adventurer) -> int:
+    return sum(_unpacked(item).quantity for item in supplies(adventurer, "food"))
+
+
+def eat(adventurer: Adventurer, days: int) -> Adventurer:
+    """Use up food for as many of these days as it lasts, rations before anything else."""
+    items = adventurer.items
+    while days and (food := supplies(replace(adventurer, items=items), "food")):
+        stack = min(food, key=lambda item: "ration" not in fold(item.name))
+        if (loose := _unpacked(stack)) != stack:
+            items = stacked(without(items, stack, stack.quantity), loose)
+        else:
+            eaten = min(days, stack.quantity)
+            items, days = without(items, stack, eaten), days - eaten
+    return replace(adventurer, items=items)
+
+
+def _unpacked(food: Item) -> Item:
+    """An imported sheet may hold "Iron rations (7 days)". Listed rations are days already."""
+    name, days = item_names.counted(food.name)
+    if days == 1 or lists.ware(food.name):
+        return food
+    return replace(food, name=name, quantity=min(food.quantity * days, limits.NUMBER))
 
 
 def usable(adventurer: Adventurer, name: str) -> Item | None:

@@ -60,7 +60,15 @@ def dismiss(adventurer: Adventurer) -> Adventurer:
 
 
 def settle(adventurer: Adventurer, loss: Trait | Item) -> Adventurer:
+    if isinstance(loss, Item) and loss in last_resorts(adventurer):
+        return replace(dismiss(adventurer), items=with_one_broken(adventurer.items, loss))
     return lose(dismiss(adventurer), loss)
+
+
+def last_resorts(adventurer: Adventurer) -> list[Item]:
+    """Before a death, the group may agree that some other item fits the harm."""
+    others = [item for item in adventurer.items if not item.protects and not item.broken]
+    return others if can_die(adventurer) else []
 
 
 def avoid(adventurer: Adventurer) -> Adventurer:

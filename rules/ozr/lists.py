@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from rules.ozr.adventurer import Item
+from rules.ozr.item_names import PROTECTING, sort_of
 from rules.text import fold, singulars
 
 TRAITS = (
@@ -81,9 +82,6 @@ _SPELLINGS = {
     for name in (ware.name, ware.name.partition(" (")[0], ware.name.replace("our", "or"))
     for spelling in (name, f"{name}s", *singulars(name))
 } | {fold("Rations (7 days)"): Ware(RATIONS, 5, 7), fold("Torches (6)"): Ware(TORCHES, 1, 6)}
-_PROTECTING_WORDS = {"armour", "armor", "mail", "helm", "axe", "hammer", "knife", "club"} | {
-    ware.name.lower() for ware in WARES if ware.protects
-}
 
 
 def ware(name: str) -> Ware | None:
@@ -95,5 +93,4 @@ def protects(name: str) -> bool:
     """Whether a name is that of a weapon, armour, shield or helmet, as "Rusty sword" is."""
     if listed := ware(name):
         return listed.protects
-    noun = name.lower().partition(" of ")[0].rpartition(" ")[2]
-    return any(word in _PROTECTING_WORDS for word in (noun, *singulars(noun)))
+    return sort_of(name) in PROTECTING

@@ -2,14 +2,38 @@
 
 from typing import Literal, TypeAlias
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.ozr.adventurer import Adventurer, Trait, crossed_out, swap_trait, useful
+from rules.ozr.clock import DAY, TRAVEL_TURN, Minute, next_dawn
 from rules.ozr.house import HouseRules
 from rules.refusal import Refusal
 
 Length: TypeAlias = Literal["night", "week"]
 NIGHTS: dict[Length, int] = {"night": 1, "week": 7}
+
+
+class Camp(Struct, frozen=True):
+    """A party's rest. It runs to dawn, or later if the night would be under eight hours."""
+
+    since: Minute
+    length: Length
+    care: bool
+
+    @property
+    def morning(self) -> int:
+        """When its first night ends."""
+        return max(next_dawn(self.since), self.since + TRAVEL_TURN)
+
+    @property
+    def small_hours(self) -> int:
+        """When its one check falls."""
+        return self.morning - TRAVEL_TURN // 2
+
+    @property
+    def until(self) -> int:
+        return self.morning + (NIGHTS[self.length] - 1) * DAY
 
 
 def rest(adventurer: Adventurer, length: Length, care: bool, house: HouseRules) -> Adventurer:

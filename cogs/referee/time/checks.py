@@ -40,7 +40,13 @@ def record(table: Table, checks: Sequence[Check]) -> Card:
     clock = roster.clock(table)
     kept = (*clock.checks, *(Checked(check, clock.location) for check in checks))
     table.put(replace(clock, checks=kept[-max(_KEPT, len(checks)) :]))
-    table.log_secret(f"Encounter checks: {', '.join(str(check.face) for check in checks)}")
+    table.log_secret(
+        *(
+            f"Encounter check, {upkeep.time_of(check.at)}: {check.face}, {_OMENS[check.omen]}"
+            for check in checks
+            if check.omen != "nothing"
+        )
+    )
     return show(table, checks[0].at)
 
 
@@ -75,7 +81,8 @@ def explore(table: Table, now: int, turns: int) -> Card:
     rolled = time.explore(table.dice, now, turns)
     news, called = upkeep.advance(table, rolled[-1].at)
     when = upkeep.time_of(rolled[-1].at)
-    table.log(f"The party explores until {when}", *news)
+    if news:  # never for a check, or the journal would tell players which turns had one
+        table.log(f"The party explores until {when}", *news)
     table.posts += ([Card(when, news)] if news else []) + called
     return record(table, rolled)
 
@@ -86,7 +93,7 @@ def use_up(table: Table, since: int, at: int) -> Card:
     used = [(who, item) for choice, who, item in _supplies(table) if choice.value in table.picked]
     if not checked.done and (used or _NO_SUPPLY.value in table.picked):
         _update(table, replace(checked, done=True))
-        table.log_secret("A check's supply is settled")
+        table.log()
         for who, item in used[:1]:
             card = words.change_card(
                 table, who, gear.use_up(who.adventurer, item), words.uses(item, 1)
@@ -114,7 +121,7 @@ def tell(table: Table, since: int, at: int) -> Card:
     if (entry := _entry(table, checked)) and not checked.told:
         text = entry.sign if checked.check.omen == "foreshadowing" else entry.text
         _update(table, replace(checked, told=True))
-        table.log(text)
+        table.log(text, recap=bool(text))
         if text:
             table.posts.append(Card("", [text]))
     return show(table, since)
@@ -134,6 +141,7 @@ def start(table: Table, since: int, at: int) -> Reply:
         moves.add(table, encounter, foes)
     card = fight.show(table, (encounter or moves.start(table, foes)).id)
     if entry and entry.text != foes and not (checked.told and checked.check.omen == "encounter"):
+        table.log(entry.text, recap=True)
         table.posts.append(Card("", [entry.text]))
     table.posts.append(dataclasses.replace(card, fresh=True))
     return show(table, since)

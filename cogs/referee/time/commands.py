@@ -12,7 +12,7 @@ from cogs.core.commands import Option, command
 from cogs.core.markup import small
 from cogs.core.table import Table
 from cogs.referee import calls
-from cogs.referee.time import checks, upkeep
+from cogs.referee.time import camp, checks, upkeep
 from cogs.referee.time.upkeep import time_of
 from data.records.characters import Character
 from rules import limits
@@ -24,6 +24,9 @@ from rules.refusal import Refusal
 from rules.text import count, find, listed
 
 _PACES: dict[str, Pace] = {pace: pace for pace in get_args(Pace)}
+_TURNS = (
+    "OZR has three travel turns a day: morning from 06:00, evening from 14:00, night from 22:00."
+)
 
 
 def terrain_names(table: Table) -> list[str]:
@@ -65,7 +68,10 @@ class Time(GroupCog, name="time", description="The campaign's clock"):
         clock = roster.clock(table)
         if table.referee and clock.checks:
             table.posts.append(checks.show(table, 0))
-        return Card(time_of(clock.now), [f"Travelled so far: {_distance(table, clock.travelled)}"])
+        if table.referee and clock.broken_rest:
+            table.posts.append(camp.question(clock.broken_rest))
+        lines = [f"Travelled so far: {_distance(table, clock.travelled)}", small(_TURNS)]
+        return Card(time_of(clock.now), lines)
 
     @command("Spend time in safety, with no checks", name="pass", referee=True)
     def pass_time(
@@ -89,7 +95,7 @@ class Time(GroupCog, name="time", description="The campaign's clock"):
             Button("They go hungry", pass_on.to(now, span, False), "danger"),
         ]
         lines = [
-            f"Too few rations for that long: {listed(hungry)}. Each day unfed calls for a save."
+            f"Too little food for that long: {listed(hungry)}. Each day unfed calls for a save."
         ]
         return Card("Does someone feed them?", lines, [buttons], "wary", private=True)
 

@@ -7,12 +7,12 @@ from cogs.core.cards import Card
 from cogs.core.markup import bold
 from cogs.core.table import Table
 from cogs.ozr import words
-from cogs.referee import calls
+from cogs.referee.time import meals
 from data.records.characters import Character
 from rules.ozr import clock as time
 from rules.ozr import fatigue
 from rules.refusal import Refusal
-from rules.text import count, listed
+from rules.text import count
 
 
 def hour_of(now: int) -> str:
@@ -22,7 +22,7 @@ def hour_of(now: int) -> str:
 
 def time_of(now: int) -> str:
     moment = time.moment(now)
-    return f"Day {moment.day}, {moment.watch}, {hour_of(now)}"
+    return f"Day {moment.day}, {time.part_of_day(now)}, {hour_of(now)}"
 
 
 def require_time(table: Table, now: int) -> None:
@@ -41,27 +41,26 @@ def foresee(
 
 
 def advance(
-    table: Table, until: int, *, sleeping: bool = False, fed: bool = False
+    table: Table, until: int, *, sleeping: bool = False, fed: bool = False, woken: bool = False
 ) -> tuple[list[str], list[Card]]:
-    """Returns what everyone should be told, and the call for any saves."""
+    """Returns what everyone should be told, and the call for any saves.
+
+    Sleepers who are `woken` have not rested yet.
+    """
     upkeep = foresee(table, until, sleeping=sleeping, fed=fed)
+    dawns = time.dawns(roster.clock(table).now, until)
     table.put(replace(roster.clock(table), now=until))
     lines = []
     for who, days in upkeep:
+        who = fatigue.after_dawns(who, dawns, days.hungry)
         _, notes = words.update(table, who, days.adventurer)
-        notes += [f"{count(n, 'day')} without {lack}" for lack, n in _lacks(days).items() if n]
+        if days.hungry:
+            notes.append(f"{count(who.days_unfed, 'day')} without food")
+        if days.sleepless:
+            notes.append(f"{count(fatigue.days_awake(who, dawns[-1]), 'day')} without rest")
         if notes:
             lines.append(f"{bold(who.name)}: {', '.join(notes)}")
-    if sleeping:
+    if sleeping and not woken:
         for member in roster.bounded_party(table):
             table.put(fatigue.rested(member, until))
-    news = [bold("At dawn"), *lines] if lines else []
-    if not (owing := {who.id: days.saves for who, days in upkeep if days.saves}):
-        return news, []
-    lacks = sorted({lack for _, days in upkeep for lack, n in _lacks(days).items() if n})
-    stakes = f"A full day without {listed(lacks, 'or')}."
-    return news, [calls.make(table, owing, stakes, "exhaustion")]
-
-
-def _lacks(days: fatigue.Upkeep) -> dict[str, int]:
-    return {"food": days.hungry, "rest": days.sleepless}
+    return [bold("At dawn"), *lines] if lines else [], meals.call_for(table, upkeep)

@@ -124,3 +124,43 @@ async def test_a_dead_sheet_hands_over_everything_once(game, ann, bob, ref, pair
     assert "Coins 0 → 10" in (await ref.pick(sheet, "Osk")).text
     assert (await ref.pick(sheet, "Osk")).private
     assert (await held(game, ann), len(await held(game, bob))) == ({}, 3)
+
+
+@pytest.mark.parametrize("name", ["Longsword", "Breastplate", "Buckler", "Shortbow", "Chain shirt"])
+async def test_arms_and_armour_protect_by_any_usual_name(game, ann, name):
+    await game.give(ann, luck=0)
+    assert "can be broken to take harm" in (await ann.run("/item add", name=name)).text
+    harm = await ann.run("/harm")
+    await ann.pick(harm, name)
+    assert f"{name} is broken" in harm.text
+
+
+async def test_before_a_death_any_item_is_offered(game, ann):
+    await game.give(ann, luck=0, traits=["Big"], items=["Frying pan"])
+    harm = await ann.run("/harm")
+    assert harm.options == ["Big"]
+    await ann.pick(harm, "Big")
+    await ann.pick(await ann.run("/harm"), "Frying pan")
+    assert await held(game, ann) == {"Frying pan!": 1}
+    assert "nothing is left to lose" in (await ann.run("/harm")).text
+
+
+async def test_one_press_corrects_what_an_item_counts_as(game, ann, bob, pair):
+    card = await ann.run("/item add name:Lembas")
+    assert "plain gear" in card.text
+    assert "Ann's character" in (await bob.press(card, "It is food")).text
+    await ann.press(card, "It is food")
+    assert "Counts as food" in card.text
+    assert "Counts as food" in (await ann.run("/item add name:lembas")).text
+    await ann.run("/item give name:Lembas to:Osk quantity:2")
+    assert "food 2 days" in (await ann.run("/party show")).text
+    assert "out of date" in (await ann.press(card, "It protects")).text
+    await ann.press(await ann.run("/item show name:Shield"), "It is plain gear")
+    assert "plain gear" in (await ann.run("/item add name:Shield")).text
+
+
+async def test_numbers_and_plurals_add_to_one_stack(game, ann):
+    await game.give(ann)
+    for name in "Iron ration", "Iron rations (7 days)", "2 iron rations", "2 handed sword":
+        await ann.run("/item add", name=name)
+    assert await held(game, ann) == {"Iron ration": 10, "2 handed sword": 1}

@@ -94,7 +94,9 @@ async def test_waiting_lists_nudges_and_brings_cards_back(game, ref, ann, bob, p
     await ref.press(await ref.pick(waiting, "Maud"), "Other consequence")
     call = await ref.run("/call")
     game.rolls(1, 1)
-    assert "still to be rolled" in (await ann.run("/save")).text
+    which = await ann.run("/save reason:the ledge")
+    assert "has yet to roll" in which.text
+    await ann.pick(which, "A separate save")
     waiting = await ref.run("/waiting")
     assert "Maud, Osk, Pell and Wren: 1 save to roll" in waiting.text
     await ref.press(await ref.pick(waiting, "Wren"), "Roll")
@@ -113,3 +115,39 @@ async def test_waiting_knows_a_heros_open_choices(game, ann):
         "Ash: SFKC or death to choose",
         "Ash: Wit @ 2 to finish",
     ]
+
+
+@pytest.mark.parametrize("names", ["Maud, Osk", "maud and os", "Maud,Osk, & Maud", "Maud; Osk;"])
+async def test_several_are_called_by_name(ref, ann, bob, party, names):
+    assert (await ref.run("/call", character=names)).pinged == {ann, bob}
+
+
+async def test_a_name_may_hold_a_comma(game, ref, ann, bob, party):
+    await bob.run("/character edit", name="Wren, the Younger")
+    assert (await ref.run("/call", character="Wren, the Younger, Maud")).pinged == {ann, bob}
+    assert "“Wick”" in (await ref.run("/call", character="Maud, Wick")).text
+    assert "one at a time" in (await ref.run("/harm", character="Maud, Pell")).text
+    assert await ref.complete("/call", "character", "Maud, p") == ["Maud, Pell"]
+
+
+async def test_save_answers_the_one_call_that_is_owed(game, ref, ann, bob, party):
+    call = await ref.run("/call stakes:Rockfall harm:injury")
+    game.rolls(6, 1, 1)
+    assert "Rockfall" in (await ann.run("/save")).text
+    await bob.press(await bob.run("/sheet"), "Roll a save")
+    assert "injury to settle" in line_of(call, "Maud")
+    assert "Success" in line_of(call, "Osk")
+    assert "Rockfall" not in (await ann.run("/save")).text
+
+
+async def test_save_asks_when_it_could_mean_either(game, ref, ann, party):
+    rockfall, wolves = [await ref.run("/call", stakes=each) for each in ("Rockfall", "Wolves")]
+    which = await ann.run("/save advantage:true")
+    stale = which.copy()
+    game.rolls(6, 1, 1)
+    await ann.pick(which, "Wolves")
+    assert "out of date" in (await ann.pick(stale, "Rockfall")).text
+    await ann.pick(await ann.run("/save reason:the leap"), "A separate save")
+    assert "the leap" in ann.channel.last.text
+    assert "rolled 6 and 1" in line_of(wolves, "Maud")
+    assert "to roll" in line_of(rockfall, "Maud")

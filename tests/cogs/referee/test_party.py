@@ -44,3 +44,35 @@ async def test_a_newcomer_is_fresh(game, ref, ann, bob):
     await ref.run("/travel terrain:road")
     await game.give(bob, name="Osk")
     assert "a save from Maud." in (await ref.run("/travel terrain:road")).text
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["/party join character:Pim", "/character switch character:Pim", "/character new name:Tam"],
+)
+async def test_one_who_makes_way_is_announced_with_a_way_back(game, ref, ann, line):
+    await game.give(ann, name="Pim")
+    await game.give(ann)
+    await ann.run(line)
+    card = ann.channel.last
+    assert "Maud steps out of the party" in card.text
+    await ann.press(card, "Bring Maud back")
+    assert "Maud:" in (await ref.run("/xp party:true")).text
+    assert "takes their place in the party" in (await ann.run("/character retire")).text
+
+
+@pytest.mark.parametrize(("away", "back"), AWAY_AND_BACK)
+async def test_a_call_waits_only_for_those_in_the_party(game, ref, ann, away, back):
+    await game.give(ann, name="Pim")
+    await game.give(ann)
+    call = await ref.run("/call")
+    await ann.run(away)
+    assert (call.buttons, "to roll" in (await ref.run("/waiting")).text) == ([], False)
+    await ann.run(back)
+    assert "Maud: to roll" in call.text
+
+
+async def test_one_who_sits_out_can_be_called_by_name(game, ref, ann):
+    await game.give(ann)
+    await ann.run("/party leave")
+    assert (await ref.run("/call character:Maud")).pinged == {ann}

@@ -171,3 +171,40 @@ async def test_a_board_keeps_up_and_its_loss_breaks_nothing(game, server, ref, a
     assert len(game.discord.requests) == asked + 1
     ref.channel.bot_may_post = False
     assert "Send Messages" in (await ref.run("/party pin")).text
+
+
+async def test_the_clock_speaks_in_everyday_words(ref):
+    assert "afternoon, 14:00" in (await ref.run("/time pass hours:8")).text
+    assert "evening from 14:00" in (await ref.run("/time show")).text
+    assert "evening, 18:00" in (await ref.run("/time pass hours:4")).text
+
+
+async def test_empty_turns_are_not_listed_and_can_be_undone(game, ref, ann, party):
+    before = (await ann.run("/journal show")).text
+    game.rolls(1, 4, 2, 3)
+    for _ in range(4):
+        await ref.run("/explore")
+    assert (await ann.run("/journal show")).text == before
+    journal = (await ref.run("/journal show")).text
+    assert (journal.count("check"), "06:20: 4, a supply" in journal) == (1, True)
+    await ref.run("/undo")
+    assert "06:30" in (await ann.run("/time show")).text
+
+
+async def test_a_recap_tells_what_happened(game, ref, ann, bob, party):
+    await ref.run("/session start")
+    call = await ref.run("/call stakes:The stair gives way harm:injury character:Maud")
+    game.rolls(6, 1)
+    await ann.pick(await ann.press(call, "Roll"), "Big")
+    await bob.run("/save reason:the leap")
+    await bob.run("/item add name:Silver mitre")
+    for _ in range(2):
+        await ref.run("/rest party:true safe:true")
+    recap = (await ref.run("/session end")).text
+    assert [line[2:] for line in recap.splitlines() if line.startswith("•")] == [
+        "The referee calls for a save: The stair gives way",
+        "Maud suffers injury (The stair gives way): Big is crossed out",
+        "Osk faces danger: the leap",
+        "Osk gains Silver mitre",
+        "The party rests for a night, 2 times",
+    ]

@@ -1,0 +1,74 @@
+"""What an item counts as: said on its card, and corrected with one press."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from cogs import roster
+from cogs.core.actions import action, gone, key
+from cogs.core.cards import Button, Card
+from cogs.core.markup import small
+from cogs.core.table import Table
+from data.records.characters import Character
+from rules.ozr import gear, item_names
+from rules.ozr.adventurer import Adventurer, Item, Supply
+
+
+class _Use(NamedTuple):
+    label: str
+    supply: Supply
+    protects: bool = False
+
+
+_USES = {
+    "protects": _Use("It protects", "gear", protects=True),
+    "food": _Use("It is food", "food"),
+    "light": _Use("It is a light", "light"),
+    "gear": _Use("It is plain gear", "gear"),
+}
+_PROTECTS = {
+    "weapon": "Counts as a weapon: it can be broken to take harm.",
+    "armour": "Counts as armour: it can be broken to take harm.",
+    "shield": "Counts as a shield: it can be broken to take harm.",
+}
+_SUPPLIES = {
+    "food": "Counts as food: each one feeds an adventurer for a day.",
+    "light": "Counts as a light.",
+}
+
+
+def explained(card: Card, owner: int, sheet: Adventurer, name: str) -> Card:
+    """A card about an item on this sheet, with what it counts as and the other things it may be."""
+    item = next(each for each in sheet.items if gear.kind_of(each.name) == gear.kind_of(name))
+    buttons = [
+        Button(use.label, correct.to(owner, _key(item), word))
+        for word, use in _USES.items()
+        if (use.supply, use.protects) != (gear.supply_of(item), item.protects)
+    ]
+    return replace(card, lines=[*card.lines, *map(small, _sentences(item))], rows=[buttons])
+
+
+@action("item-is")
+def correct(table: Table, id: int, item: str, word: str) -> Card:
+    who = roster.require_playable(table, roster.clicked(table, id, Adventurer))
+    held = next((each for each in who.adventurer.items if _key(each) == item), None)
+    if not held or not (use := _USES.get(word)):
+        raise gone()
+    sheet = gear.count_as(who.adventurer, held.name, use.supply, use.protects)
+    return changed(table, who, sheet, f"{who.name}'s {held.name}", held.name)
+
+
+def changed(table: Table, who: Character, sheet: Adventurer, title: str, name: str) -> Card:
+    table.put(who.with_sheet(sheet))
+    return explained(Card(title), who.id, sheet, name)
+
+
+def _key(item: Item) -> str:
+    return key(gear.kind_of(item.name))
+
+
+def _sentences(item: Item) -> list[str]:
+    said = [_SUPPLIES.get(gear.supply_of(item), "")]
+    if item.protects:
+        sort = item_names.sort_of(item.name)
+        said.append(_PROTECTS.get(sort, "It protects: it can be broken to take harm."))
+    return [each for each in said if each] or ["Counts as plain gear."]

@@ -1,0 +1,112 @@
+"""Resting, and the party's camp with its one check."""
+
+from msgspec.structs import replace
+
+from cogs import roster
+from cogs.core.actions import action
+from cogs.core.cards import Button, Card
+from cogs.core.markup import bold, small
+from cogs.core.table import Table
+from cogs.ozr import sheet, words
+from cogs.ozr.harm import lapse_offers
+from cogs.referee.time import checks, upkeep
+from data.records.base import EVERYONE
+from data.records.characters import Character
+from data.records.referee import Encounter
+from rules.ozr import clock as time
+from rules.ozr import fatigue, rest
+from rules.ozr.rest import Camp, Length
+from rules.refusal import Refusal
+
+
+def rest_one(
+    table: Table, who: Character, length: Length, care: bool
+) -> tuple[Character, list[str]]:
+    rested = rest.rest(who.adventurer, length, care, table.campaign.rules)
+    lapse_offers(table, who)
+    who, lines = words.update(table, fatigue.rested(who, roster.clock(table).now), rested)
+    if rest.recoveries(rested):
+        lines.append("A crossed-out trait comes back")
+    return who, lines or [f"Luck stays {rested.luck} (full)"]
+
+
+def rest_party(table: Table, length: Length, care: bool, safe: bool) -> Card:
+    roster.whole_party(table)
+    clock = roster.clock(table)
+    if clock.broken_rest:  # it has had its check
+        return _sleep(table, Camp(clock.broken_rest.since, length, care), safe)
+    camp = Camp(clock.now, length, care)
+    if safe:
+        return _sleep(table, camp, safe)
+    check = time.check(table.dice, camp.small_hours)
+    card = _wake(table, camp) if check.omen == "encounter" else _sleep(table, camp, safe)
+    table.posts.append(checks.record(table, [check]))
+    if check.omen == "encounter":
+        table.posts.append(question(camp))
+    return card
+
+
+def fights(table: Table) -> list[Encounter]:
+    """Encounters with a foe still standing, this channel's first."""
+    encounters = table.owned(Encounter, EVERYONE)
+    raging = (each for each in encounters if any(foe.fate == "standing" for foe in each.foes))
+    return sorted(raging, key=lambda each: each.channel != table.caller.channel)
+
+
+def question(camp: Camp) -> Card:
+    buttons = [
+        Button("The rest counts", decide.to(camp.since, True), "main"),
+        Button("The night is lost", decide.to(camp.since, False), "danger"),
+    ]
+    lines = ["Play the encounter, and then say. A lost night gives no luck, and leaves them tired."]
+    return Card("Does the rest count?", lines, [buttons], "wary", private=True)
+
+
+@action("rest-counts", referee=True)
+def decide(table: Table, since: int, counts: bool) -> Card:
+    camp = roster.clock(table).broken_rest
+    if not camp or camp.since != since:
+        raise Refusal("That night is over; see /time show.")
+    card = _sleep(table, camp, safe=False) if counts else _lie_awake(table, camp)
+    table.posts.insert(0, card)
+    return Card("The rest counts" if counts else "The night is lost", private=True)
+
+
+def _sleep(table: Table, camp: Camp, safe: bool) -> Card:
+    lines = []
+    for each in roster.whole_party(table):
+        if each.adventurer.harms:
+            notes = ["has harm to settle first (/waiting), and can then /rest"]
+        else:
+            camper = replace(each, party_rest_until=camp.until)
+            _, notes = rest_one(table, camper, camp.length, camp.care)
+        lines.append(f"{bold(each.name)}: {', '.join(notes)}")
+    news, called = upkeep.advance(table, camp.until, sleeping=True, fed=safe)
+    title = f"The party rests for a {camp.length}"
+    table.log(title, *lines, *news, recap=True)
+    table.posts += called
+    if called and camp.length == "week":
+        news.append(small("If someone feeds them, /undo and add safe:true."))
+    if fights(table):
+        news.append(small("An encounter is still under way; /encounter end closes it."))
+    if any("recovery" in sheet.due(each.adventurer) for each in roster.party(table)):
+        table.posts.append(sheet.party_choices(table))
+    return Card(title, [*lines, *news, small(upkeep.time_of(camp.until))])
+
+
+def _wake(table: Table, camp: Camp) -> Card:
+    news, called = upkeep.advance(table, camp.small_hours, sleeping=True, woken=True)
+    table.put(replace(roster.clock(table), camp=camp))
+    title = "The party's rest is disturbed"
+    table.log(title, *news, recap=True)
+    table.posts += called
+    lines = ["The referee says what comes, and afterwards whether the rest counts."]
+    return Card(title, [*lines, *news, small(upkeep.time_of(camp.small_hours))], tone="wary")
+
+
+def _lie_awake(table: Table, camp: Camp) -> Card:
+    news, called = upkeep.advance(table, camp.morning)
+    title = "The party gets no rest that night"
+    table.log(title, *news, recap=True)
+    table.posts += called
+    return Card(title, [*news, small(upkeep.time_of(camp.morning))])

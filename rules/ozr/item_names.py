@@ -1,0 +1,114 @@
+"""What an item is, going by its name. English puts the thing itself last: "Sword oil" is oil."""
+
+import re
+from functools import lru_cache
+from typing import Literal, TypeAlias
+
+from rules.text import fold, singulars
+
+Sort: TypeAlias = Literal["weapon", "armour", "shield", "food", "light", "gear"]
+PROTECTING = ("weapon", "armour", "shield")
+
+# A name of two words is written as one, and matches with or without its space or hyphen.
+_NOUNS: dict[Sort, str] = {
+    "weapon": """
+        weapon sword blade rapier sabre saber scimitar cutlass falchion claymore katana gladius
+        wakizashi estoc epee zweihander flamberge khopesh machete dagger dirk stiletto poniard
+        knife kukri kris seax tanto maingauche cleaver sickle scythe axe ax handax battleax
+        greatax hatchet tomahawk adze club greatclub warclub cudgel bludgeon truncheon blackjack
+        cosh shillelagh mace morningstar flail maul hammer warpick nunchaku knuckleduster
+        brassknuckles cestus staff quarterstaff longstaff stave spear javelin lance pike trident
+        harpoon pitchfork polearm halberd glaive guisarme bardiche voulge partisan ranseur
+        billhook naginata bow longbow shortbow greatbow warbow crossbow arbalest sling slingshot
+        blowgun blowpipe dart shuriken throwingstar boomerang bolas whip bullwhip pistol musket
+        rifle arquebus blunderbuss flintlock revolver shotgun
+    """,
+    "armour": """
+        armour armor mail maille chainmail platemail scalemail ringmail splintmail hauberk
+        haubergeon byrnie chainshirt mailshirt mailcoat breastplate chestplate cuirass corselet
+        halfplate fullplate fieldplate brigandine gambeson aketon lamellar jerkin buffcoat
+        paddedjack studdedleather boiledleather leathers gorget pauldron vambrace bracer greave
+        gauntlet helm helmet greathelm bascinet sallet barbute armet morion burgonet kettlehat
+        coif steelcap ironcap steelplate dwarvenplate elvenchain
+    """,
+    "shield": "shield buckler targe pavise scutum aspis",
+    "food": """
+        ration food foodstuff provision victual vittles meal hardtack pemmican jerky waybread
+        bread flatbread loaf biscuit oatcake bannock cheese meat sausage salami bacon ham pork
+        beef mutton venison driedfish saltfish saltedfish smokedfish fruit apple nuts
+        porridge stew pie pasty trailmix
+    """,
+    "light": "torch lantern lamp candle rushlight taper glowstick sunrod lanthorn",
+}
+_SORTS = {noun: sort for sort, nouns in _NOUNS.items() for noun in nouns.split()}
+# These also end longer words, as in "broadsword". A rainbow shows why not all may.
+_ENDINGS = ("sword", "blade", "knife", "axe", "hammer", "spear", "shield", "lantern")
+# A silver plate is for dinner, and a dragon's scale is a trophy.
+_ARMOUR_ALONE = frozenset(["plate", "leather", "padded", "splint", "banded"])
+# What is meant comes after "of".
+_MEASURES = """
+    suit coat shirt set pair brace bundle pack packet parcel bag sack pouch box basket tin
+    day week worth piece chunk hunk slab strip wheel wedge loaf haunch leg string
+"""
+_NOT_REAL = "toy model miniature paper fake ship's"
+# Food is eaten unasked, a day at a time, so any doubt or bulk leaves it in the pack.
+_NOT_FOR_SUPPER = """
+    poison poisoned poisonous rotten rotting spoiled spoilt mouldy moldy rancid cursed magic
+    magical enchanted gold golden silver wax wooden stone bone animal dog cat horse mule pet
+    whole side lbs pounds
+"""
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?<!\S)(?:[-+−x×] ?\d+|\d*d\d+)\b")
+_CLAUSE = re.compile(r"[,;:(/&]| [-–—] | (?:with|and|or|from|in|on|named|called) ")
+_WORD = re.compile(r"[^\W\d_]+(?:'s)?")
+
+_TIMES = re.compile(r"(?: x| ?×) ?([1-9]\d{0,5})$")
+_BRACKETED = re.compile(r" ?\([x×]?([1-9]\d{0,2})\)$")
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_IN_WORDS = {"a": 1} | {word: at for at, word in enumerate(_NUMBERS, 1)}
+_DAYS = re.compile(
+    rf"\b([1-9]\d{{0,2}}|{'|'.join(_IN_WORDS)})[ -]?(day|use|week)s?\b"
+    r"(?:['’]s?)?(?: worth)?(?: of\b)?",
+    re.IGNORECASE,
+)
+
+
+@lru_cache(4096)
+def sort_of(name: str) -> Sort:
+    bare = _ASIDE.sub(" ", name.lower().replace("’", "'"))
+    thing, *owners = re.split(" of | for ", _CLAUSE.split(bare)[0])
+    words = _WORD.findall(thing)
+    while owners and words and _among(_forms(words[-1]), _MEASURES):
+        words = _WORD.findall(owners.pop(0))
+    if not words or _among(words, _NOT_REAL):
+        return "gear"
+    if len(words) == 1 and words[0] in _ARMOUR_ALONE and not owners:
+        return "armour"
+    nouns = [*_forms("".join(words[-2:])), *_forms(words[-1])]
+    endings = [ending for ending in _ENDINGS for noun in _forms(words[-1]) if noun.endswith(ending)]
+    sort: Sort = next((_SORTS[noun] for noun in (*nouns, *endings) if noun in _SORTS), "gear")
+    doubtful = owners or _among(_WORD.findall(name.lower()), _NOT_FOR_SUPPER)
+    return "gear" if sort == "food" and doubtful else sort
+
+
+def counted(name: str) -> tuple[str, int]:
+    """Take the number out of "Arrows ×20", "Torches (6)" or "Iron rations (7 days)"."""
+    sort = sort_of(name)
+    if found := _TIMES.search(name) or (sort != "gear" and _BRACKETED.search(name)):
+        rest, number = name[: found.start()], int(found[1])
+    elif sort == "food" and (found := _DAYS.search(name)):
+        rest = name[: found.start()] + name[found.end() :]
+        rest = re.sub(r",? *(?=\))", "", rest).replace("(, ", "(").replace("()", "")
+        number = _IN_WORDS.get(fold(found[1])) or int(found[1])
+        number *= 7 if found[2].lower() == "week" else 1
+    else:
+        return name, 1
+    rest = " ".join(rest.strip(" ,:-").split())
+    return (rest, number) if rest else (name, 1)
+
+
+def _among(words: list[str], known: str) -> bool:
+    return not set(words).isdisjoint(known.split())
+
+
+def _forms(word: str) -> list[str]:
+    return [fold(form) for form in (word, *singulars(word), word.replace("oaves", "oaf"))]
