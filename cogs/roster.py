@@ -3,7 +3,7 @@
 import dataclasses
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated, TypeAlias
 
@@ -122,9 +122,11 @@ def in_party(table: Table, character: Character) -> bool:
     return (theirs := member(table, character.owner)) is not None and theirs.id == character.id
 
 
-def awaited(table: Table, call: Call, character: Character) -> bool:
+def awaited(table: Table, call: Call, called: Sequence[Character]) -> set[int]:
     """A call does not wait for one who has left the party, until they are back."""
-    return in_party(table, character) or (character.id in call.guests and in_play(character))
+    members = _members(table.owned(Character, *(each.owner for each in called)))
+    guests = (each for each in called if each.id in call.guests and in_play(each))
+    return {each.id for each in (*members, *guests)}
 
 
 def _members(characters: Iterable[Character]) -> Iterator[Character]:
@@ -195,7 +197,7 @@ def split_names(table: Table, typed: str) -> list[str]:
         end = next((end for end in longer if fold("".join(pieces[:end])) in known), 1)
         names.append("".join(pieces[:end]))
         del pieces[: end + 1]
-    return [name for name in names if name] or [typed]
+    return list(dict.fromkeys(filter(None, names))) or [typed]
 
 
 def seen(table: Table, typed: str, kind: Kind | None = None) -> Character:

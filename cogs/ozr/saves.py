@@ -212,7 +212,7 @@ def _calls_owed(table: Table, character: Character) -> list[Call]:
         for call in table.owned(Call, EVERYONE)
         if character.id in call.called
         and character.id in call.owed(table.owned(Save, character.owner))
-        and roster.awaited(table, call, character)
+        and character.id in roster.awaited(table, call, [character])
     ]
 
 

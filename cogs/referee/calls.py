@@ -110,10 +110,8 @@ def roll_of(table: Table, call: Call) -> Roll:
     adventurers = (each for each in table.all(Character) if isinstance(each.sheet, Adventurer))
     called = [each for each in adventurers if each.id in call.called]
     rolled = rolling.saves_under(table, call.id, called)
-    owed = call.owed(rolled)
-    for each in called:
-        if owed[each.id] and not roster.awaited(table, call, each):
-            del owed[each.id]
+    awaited = roster.awaited(table, call, called)
+    owed = Counter({id: saves for id, saves in call.owed(rolled).items() if id in awaited})
     return Roll(called, rolled, owed)
 
 
@@ -142,7 +140,7 @@ def show(table: Table, id: int) -> Card:
             several = f" {count(owed, 'save')}" if owed > 1 else ""
             lines.append(f"{name} to roll{several} · {roster.mentions(table, each.player)}")
         elif not mine:
-            lines.append(f"{name} {_excuse(table, call, each)}")
+            lines.append(f"{name} {_excuse(call, each)}")
     offer, meals = _meals(table, call, roll)
     return Card(
         "Roll a save" if owing else "The saves are in" if roll.saves else "No save is owed",
@@ -166,8 +164,8 @@ def roll_save(table: Table, id: int, step: int, advantage: bool) -> Card:
             raise Refusal("They have rolled already; see the call's card.")
         if not mine and not table.referee:
             raise Refusal("You are not one of those called; ask a referee to add you on the card.")
-        if mine and not any(roster.awaited(table, call, each) for each in mine) and roll.owing:
-            raise Refusal(f"{mine[0].name} is out of the party, so owes no save; see /party show.")
+        if mine and not any(save.character == mine[0].id for save in roll.saves) and roll.owing:
+            raise Refusal(f"{mine[0].name} owes no save for this; see the call's card.")
         if mine and not doubled and roll.owing:
             raise Refusal(
                 "You have rolled for this one; /waiting brings up any other that you owe."
@@ -234,10 +232,10 @@ def _call(table: Table, id: int) -> Call:
     return call
 
 
-def _excuse(table: Table, call: Call, character: Character) -> str:
+def _excuse(call: Call, character: Character) -> str:
     if character.id in call.unfed and not call.called[character.id]:
         return "has eaten"
-    left = roster.in_play(character) and not roster.awaited(table, call, character)
+    left = roster.in_play(character) and call.called[character.id] and not call.closed
     return "is out of the party" if left else "did not roll"
 
 
