@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sqlalchemy import URL, Connection, MetaData, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from data.store import presence, sqlite_files
+from data.store import drafts, presence, sqlite_files
 from data.store.engines import begin, begin_reading, database_url, make_engine, sqlite_file
 from data.store.errors import refusing
 from data.store.schema import journal, metadata, records
@@ -48,14 +48,20 @@ async def back_up(setting: str, to: Path) -> None:
         if file and not file.exists():
             raise Refusal(f"There is no database at {file}; check DATABASE_URL.")
         to.parent.mkdir(0o700, parents=True, exist_ok=True)
+        if file:
+            await asyncio.to_thread(back_up_file, file, to)
+            return
         with sqlite_files.draft_of(to) as draft:
-            if file:
-                sqlite_files.require_sound(file)
-                await asyncio.to_thread(sqlite_files.copy, file, draft)
-            else:
-                async with _connected(url) as source:
-                    await source.run_sync(begin_reading)
-                    await _export(source, draft)
+            async with _connected(url) as source:
+                await source.run_sync(begin_reading)
+                await _export(source, draft)
+
+
+def back_up_file(file: Path, to: Path) -> None:
+    """This blocks its own thread, and no writer."""
+    sqlite_files.require_sound(file)
+    with sqlite_files.draft_of(to) as draft:
+        sqlite_files.copy(file, draft)
 
 
 async def restore(setting: str, backup: Path) -> Path | None:
@@ -68,8 +74,8 @@ async def restore(setting: str, backup: Path) -> Path | None:
             raise Refusal(f"{backup} is damaged or is not a backup; try another.")
         if file := sqlite_file(url):
             return await _restore_file(backup, file.resolve())
-        with tempfile.TemporaryDirectory() as folder:
-            await _prepare(backup, draft := Path(folder, "draft.db"))
+        with drafts.new(Path(tempfile.gettempdir(), "rushlight")) as draft:
+            await _prepare(backup, draft)
             return await _restore_server(draft, url, sqlite_files.dated(backup, "replaced"))
 
 
@@ -87,6 +93,7 @@ async def _restore_file(backup: Path, file: Path) -> Path | None:
     kept = sqlite_files.dated(file, "replaced")
     with presence.claim_file(file), sqlite_files.draft_of(file) as draft:
         await _prepare(backup, draft)
+        sqlite_files.flush(draft)  # first, so that the time with no database in place is brief
         # The log holds the newest commits, and left behind it would corrupt the new file.
         for suffix in "", "-wal", "-shm", "-journal":
             if (part := Path(f"{file}{suffix}")).exists():

@@ -2,13 +2,13 @@
 
 import os
 import sqlite3
-import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import quote
 
+from data.store import drafts
 from data.store.engines import LOCK_WAIT
 from rules.refusal import Refusal
 
@@ -43,13 +43,15 @@ def copy(file: Path, to: Path) -> None:
 @contextmanager
 def draft_of(file: Path) -> Iterator[Path]:
     """An empty, private file that takes the given name only once it is whole and on the disk."""
-    with tempfile.TemporaryDirectory(prefix=f"{file.name}.draft-", dir=file.parent) as folder:
-        draft = Path(folder, "draft.db")
-        draft.touch(0o600)
+    with drafts.new(file) as draft:
         yield draft
-        with draft.open("r+b") as written:
-            os.fsync(written.fileno())
+        flush(draft)
         draft.replace(file)
+
+
+def flush(file: Path) -> None:
+    with file.open("r+b") as written:
+        os.fsync(written.fileno())
 
 
 def dated(file: Path, why: str) -> Path:
