@@ -10,6 +10,7 @@ from cachetools import FIFOCache
 from discord import app_commands
 from discord.ext import commands
 
+from bot import portal
 from bot.edits import Edits
 from bot.incoming import caller_of, click_of, option_value, stranger_to
 from bot.lean_cache import keep_servers_bare
@@ -26,13 +27,6 @@ log = logging.getLogger(__name__)
 _CLICKS = discord.InteractionType.component, discord.InteractionType.modal_submit
 _RECENT = 2_000  # interactions remembered here; the journal remembers the rest
 _GRACE = 20  # seconds for answers under way, when stopping
-# For boards and /safety pause. Commands and their replies need none.
-_PERMISSIONS = discord.Permissions(
-    view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
-)
-
-# There is no voice here, so its missing libraries deserve no warning.
-discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
 class Rushlight(commands.AutoShardedBot):
@@ -65,13 +59,15 @@ class Rushlight(commands.AutoShardedBot):
     async def setup_hook(self) -> None:
         application = self.application
         assert application
+        portal.require_guild_install(application)
+        portal.require_logins(await self.fetch_session_start_limits())
         if application.guild_integration_config and not application.user_integration_config:
             self.tree.allowed_installs.user = False  # it is switched off in the portal
         for cog in all_cogs():
             await self.add_cog(cog)
         await self.add_cog(Retention(self, self.path.store))
         await self.tree.sync()
-        invite = discord.utils.oauth_url(application.id, permissions=_PERMISSIONS)
+        invite = portal.invite(application)
         print(f"Rushlight is running. Invite it to a server with this link:\n{invite}", flush=True)
 
     async def idle(self) -> None:

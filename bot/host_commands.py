@@ -1,20 +1,27 @@
-"""`rushlight doctor`, `backup` and `restore`. Their work is imported only when one runs."""
+"""`rushlight doctor`, `health`, `backup` and `restore`. Their work is imported when one runs."""
 
 import argparse
 import asyncio
 import os
 import shutil
+import time
+from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
 from platform import python_version
 
+from bot import health
+from bot.findings import Finding, note, ok, problem
 from bot.settings import Settings
 from rules.refusal import Refusal
+
+_DAY = 24 * 60 * 60
 
 
 def add_commands(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
     for name, run, about, file in (
         ("doctor", _doctor, "check the settings and the database, changing nothing", None),
+        ("health", _health, "say whether the bot that runs here is connected and answering", None),
         ("backup", _backup, "copy the database, even while the bot runs", "a new file to write"),
         ("restore", _restore, "replace the database, keeping the old one", "a backup"),
     ):
@@ -22,6 +29,17 @@ def add_commands(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser
         parser.set_defaults(run=run)
         if file:
             parser.add_argument("file", type=Path, metavar="FILE", help=file)
+    subparsers.choices["doctor"].add_argument(
+        "--discord",
+        action="store_true",
+        help="also log in, to check the token and install settings",
+    )
+
+
+def _health(_: argparse.Namespace) -> int:
+    report = health.read(health.file_for(Settings.load()))
+    print(report.sentence)
+    return 0 if report.healthy else 1
 
 
 def _backup(arguments: argparse.Namespace) -> int:
@@ -42,20 +60,21 @@ def _restore(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _doctor(_: argparse.Namespace) -> int:
+def _doctor(arguments: argparse.Namespace) -> int:
     print(f"Rushlight {version('rushlight')} on Python {python_version()}")
     settings, sound = Settings.load(), True
-    for check in _token, _shards, _database, _folder:
+    for check in _discord if arguments.discord else _token, _shards, _database, _folder, _backups:
         try:
-            if finding := check(settings):
-                print(f"ok       {finding}")
-        except Refusal as problem:
-            print(f"PROBLEM  {problem}")
-            sound = False
+            findings = list(check(settings))
+        except Refusal as reason:
+            findings = [problem(str(reason))]
+        for finding in findings:
+            print(finding)
+            sound = sound and not finding.fails
     return 0 if sound else 1
 
 
-def _token(settings: Settings) -> str:
+def _require_token(settings: Settings) -> None:
     if not settings.token:
         raise Refusal("DISCORD_TOKEN is not set; put it in .env (“rushlight play” needs none).")
     if settings.token.count(".") != 2:
@@ -63,37 +82,50 @@ def _token(settings: Settings) -> str:
             "DISCORD_TOKEN is not three parts joined by dots; copy the token from the Bot page "
             "of your application, not its id, public key or client secret."
         )
-    return "DISCORD_TOKEN looks like a token; “rushlight run” shows whether Discord takes it."
 
 
-def _shards(settings: Settings) -> str:
-    if not settings.shard_ids:
-        return "This process serves every server."
-    ids = ", ".join(map(str, settings.shard_ids))
-    return f"This process serves shards {ids} of {settings.shard_count}."
+def _token(settings: Settings) -> Iterator[Finding]:
+    _require_token(settings)
+    yield ok("DISCORD_TOKEN looks like a token; “rushlight doctor --discord” asks Discord.")
 
 
-def _database(settings: Settings) -> str:
+def _discord(settings: Settings) -> Iterator[Finding]:
+    from bot import portal
+
+    _require_token(settings)
+    yield from asyncio.run(portal.examine(settings))
+
+
+def _shards(settings: Settings) -> Iterator[Finding]:
+    if settings.shard_ids:
+        ids = ", ".join(map(str, settings.shard_ids))
+        yield ok(f"This process serves shards {ids} of {settings.shard_count}.")
+    else:
+        yield ok("This process serves every server.")
+
+
+def _database(settings: Settings) -> Iterator[Finding]:
     from data.store.backups import examine
     from data.store.engines import database_url, describe
 
     name = describe(database_url(settings.database))
     found = asyncio.run(examine(settings.database))
     if not found:
-        return f"{name} holds nothing yet; the first start sets it up."
-    if not found.current:
-        return f"{name} is in an older format; the next start upgrades it."
-    return (
-        f"{name} is sound. Servers: {found.servers:,}; records: {found.records:,}; "
-        f"journal entries: {found.entries:,}."
-    )
+        yield ok(f"{name} holds nothing yet; the first start sets it up.")
+    elif not found.current:
+        yield ok(f"{name} is in an older format; the next start upgrades it.")
+    else:
+        yield ok(
+            f"{name} is sound. Servers: {found.servers:,}; records: {found.records:,}; "
+            f"journal entries: {found.entries:,}."
+        )
 
 
-def _folder(settings: Settings) -> str:
+def _folder(settings: Settings) -> Iterator[Finding]:
     from data.store.engines import database_url, sqlite_file
 
     if not (file := sqlite_file(database_url(settings.database))):
-        return ""
+        return
     folder = next(each for each in file.resolve().parents if os.access(each, os.F_OK))
     present = [file] if os.access(file, os.F_OK) else []
     for path in folder, *present:
@@ -103,7 +135,26 @@ def _folder(settings: Settings) -> str:
     free, needed = shutil.disk_usage(folder).free, 2 * sum(p.stat().st_size for p in present)
     if free < needed:
         raise Refusal(f"Only {_size(free)} is free in {folder}; make room for {_size(needed)}.")
-    return f"{folder} can be written to, and has {_size(free)} free."
+    yield ok(f"{folder} can be written to, and has {_size(free)} free.")
+
+
+def _backups(settings: Settings) -> Iterator[Finding]:
+    from bot.daily_backups import file_to_back_up
+    from data.store import daily
+
+    if not (file := file_to_back_up(settings)):
+        yield note("Rushlight makes no daily backups of PostgreSQL; schedule your own.")
+    elif not settings.backups_kept:
+        yield note("No daily backups are made; to keep a week of them, set BACKUPS_KEPT=7.")
+    elif not (made := daily.made(file)):
+        yield note("There is no daily backup yet; the bot makes one as it starts.")
+    elif time.time() - max(each.stat().st_mtime for each in made) > 2 * _DAY:
+        yield problem(
+            f"The newest daily backup, {made[-1]}, is over two days old; start the bot, or look "
+            "in its log for why."
+        )
+    else:
+        yield ok(f"Daily backups: {len(made)} of {settings.backups_kept}; the newest is {made[-1]}")
 
 
 def _size(size: int) -> str:

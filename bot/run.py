@@ -5,49 +5,37 @@ import gc
 import signal
 from contextlib import aclosing
 
-import aiohttp
-import discord
-
+from bot import health, portal
 from bot.client import Rushlight
+from bot.daily_backups import backing_up, file_to_back_up
 from bot.settings import Settings
+from bot.watchdog import Watchdog
 from cogs.core.path import Dispatcher
 from data.store.store import Store
 from rules.refusal import Refusal
-
-_PORTAL = "https://discord.com/developers/applications"
 
 
 async def run(settings: Settings) -> None:
     if not settings.token:
         raise Refusal(
-            f"DISCORD_TOKEN is not set; get a bot token at {_PORTAL} and put it in a file called "
-            ".env, or try “rushlight play”, which needs none."
+            f"DISCORD_TOKEN is not set; get a bot token at {portal.ADDRESS} and put it in a file "
+            "called .env, or try “rushlight play”, which needs none."
         )
+    file = file_to_back_up(settings)
     # Everyone waits while the collector runs: spare it the loaded code, and call it less often.
     gc.freeze()
     gc.set_threshold(10_000)
-    async with aclosing(await Store.open(settings.database)) as store:
-        try:
-            await _serve(Rushlight(Dispatcher(store), settings), settings.token)
-        except discord.LoginFailure:
-            raise Refusal(
-                f"Discord rejected DISCORD_TOKEN; reset it on your application's Bot page at "
-                f"{_PORTAL} and put the new one in .env."
-            ) from None
-        except discord.ConnectionClosed as closed:
-            raise Refusal(
-                f"Discord closed the connection (code {closed.code}); check DISCORD_TOKEN, "
-                "SHARD_COUNT and SHARD_IDS."
-            ) from None
-        except discord.HTTPException as error:
-            raise Refusal(
-                f"Discord answered with error {error.status} (code {error.code}); try again soon."
-            ) from None
-        except (aiohttp.ClientError, OSError, discord.GatewayNotFound):
-            raise Refusal("Discord cannot be reached; check the network and try again.") from None
+    async with (
+        aclosing(await Store.open(settings.database)) as store,
+        backing_up(file, settings.backups_kept),
+    ):
+        client = Rushlight(Dispatcher(store), settings)
+        watchdog = Watchdog(client, settings.offline_seconds, health.file_for(settings))
+        with portal.explaining(), watchdog.watching() as offline:
+            await _serve(client, settings.token, offline)
 
 
-async def _serve(client: Rushlight, token: str) -> None:
+async def _serve(client: Rushlight, token: str, offline: asyncio.Task[None]) -> None:
     loop = asyncio.get_running_loop()
     stop = asyncio.Event()
     # Unlike the loop's own signal handlers, these work on Windows too.
@@ -56,12 +44,14 @@ async def _serve(client: Rushlight, token: str) -> None:
     async with client:
         serving = asyncio.create_task(client.start(token))
         stopping = asyncio.create_task(stop.wait())
-        await asyncio.wait([serving, stopping], return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.wait([serving, stopping, offline], return_when=asyncio.FIRST_COMPLETED)
         stopping.cancel()
         if serving.done():
             return serving.result()
         await client.finish()
         serving.cancel()
         await asyncio.wait([serving])
+    if offline.done():
+        return offline.result()
     print("Rushlight has stopped.")
     return None

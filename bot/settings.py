@@ -13,7 +13,16 @@ from bot import env_file
 from rules import limits
 from rules.refusal import Refusal
 
-NAMES = "DISCORD_TOKEN", "DATABASE_URL", "SHARD_COUNT", "SHARD_IDS", "LOG_LEVEL", "RATE_LIMIT"
+NAMES = (
+    "DISCORD_TOKEN",
+    "DATABASE_URL",
+    "SHARD_COUNT",
+    "SHARD_IDS",
+    "LOG_LEVEL",
+    "RATE_LIMIT",
+    "BACKUPS_KEPT",
+    "OFFLINE_SECONDS",
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +33,8 @@ class Settings:
     shard_ids: list[int] | None = None
     log_level: str = "INFO"
     rate_limit: int = limits.RATE
+    backups_kept: int = 0
+    offline_seconds: int = limits.OFFLINE
 
     @classmethod
     def load(cls) -> Self:
@@ -45,6 +56,8 @@ class Settings:
             ids or None,
             level,
             _number("RATE_LIMIT", given.get("RATE_LIMIT", str(limits.RATE)), "120"),
+            _number("BACKUPS_KEPT", given.get("BACKUPS_KEPT", "0"), "7"),
+            _number("OFFLINE_SECONDS", given.get("OFFLINE_SECONDS", str(limits.OFFLINE)), "300"),
         )
 
 

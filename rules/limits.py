@@ -68,6 +68,8 @@ NESTING = 20  # depth of brackets in a JSON file
 # Pace
 RATE = 120  # commands and clicks per user per minute, unless RATE_LIMIT says otherwise
 DAYS_KEPT = 30  # days a server's data is kept after the bot is removed from it
+OFFLINE = 300  # seconds without Discord before the bot exits, unless OFFLINE_SECONDS says otherwise
+STUCK = 60  # seconds of a stuck event loop before the bot exits
 
 
 def at_most(

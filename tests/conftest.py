@@ -91,7 +91,8 @@ def _own_folders(tmp_path, monkeypatch):
     """No test may reach a developer's own settings or games."""
     for name in "DISCORD_TOKEN", "SHARD_COUNT", "SHARD_IDS", "RATE_LIMIT", "LOG_LEVEL":
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.delenv("DATABASE_URL", raising=False)
+    for name in "DATABASE_URL", "BACKUPS_KEPT", "OFFLINE_SECONDS":
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("XDG_DATA_HOME", os.fspath(tmp_path / "share"))
     monkeypatch.setenv("XDG_STATE_HOME", os.fspath(tmp_path / "state"))
 

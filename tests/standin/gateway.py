@@ -57,6 +57,8 @@ class Gateway:
         self.links = set()
         self.identifies = self.resumes = 0
         self.refusal = None  # a close code with which to answer every IDENTIFY
+        self.down = False  # no socket can be opened
+        self.ignored = set()  # shards whose IDENTIFY gets no answer
         self.changed = asyncio.Event()
 
     @property
@@ -91,6 +93,8 @@ class Gateway:
         await asyncio.gather(*(link.socket.close(code=code) for link in links))
 
     async def serve(self, request):
+        if self.down:
+            return web.Response(status=503)
         socket = web.WebSocketResponse(autoping=False, compress=False, timeout=1)
         await socket.prepare(request)
         self.links.add(link := Link(socket))
@@ -126,7 +130,7 @@ class Gateway:
                 await link.socket.close(code=4014)
             elif self.refusal:
                 await link.socket.close(code=self.refusal)
-            else:
+            elif d.get("shard", (0, 1))[0] not in self.ignored:
                 self._identify(link, *d.get("shard", (0, 1)))
         elif op == RESUME and (session := self.sessions.get(d["session_id"])):
             self.resumes += 1

@@ -10,6 +10,7 @@ from pathlib import Path
 LAUNCH = Path(__file__).with_name("launch.py")
 ROOT = LAUNCH.parents[2]
 SETTINGS = {"DISCORD_TOKEN", "DATABASE_URL", "SHARD_COUNT", "SHARD_IDS", "LOG_LEVEL", "RATE_LIMIT"}
+SETTINGS |= {"BACKUPS_KEPT", "OFFLINE_SECONDS"}
 
 
 class BotProcess:

@@ -109,6 +109,7 @@ def _user(discord, body, files):
 
 @route("GET", "/oauth2/applications/@me")
 def _application(discord, body, files):
+    defaults = {k: {"oauth2_install_params": v} for k, v in discord.install_defaults.items()}
     return {
         "id": str(discord.application_id),
         "name": "Rushlight",
@@ -119,13 +120,14 @@ def _application(discord, body, files):
         "owner": discord.bot_user,
         "verify_key": "",
         "flags": 0,
-        "integration_types_config": {str(kind): {} for kind in discord.installs},
-    }
+        "integration_types_config": {str(k): defaults.get(k, {}) for k in discord.installs},
+    } | discord.application
 
 
 @route("GET", "/gateway/bot")
 def _gateway(discord, body, files):
-    starts = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+    starts = {"total": 1000, "remaining": discord.logins_left}
+    starts |= {"reset_after": 14_400_000, "max_concurrency": 1}
     return {"url": discord.gateway_url, "shards": discord.shards, "session_start_limit": starts}
 
 

@@ -23,6 +23,13 @@ class StandIn:
         self.bot_user |= {"discriminator": "0", "avatar": None}
         self.token = self.accepted_token = "stand-in.token.not-a-real-one"
         self.installs = {0, 1}  # what the developer portal allows: 0 servers, 1 users
+        # The portal's other settings: each install's defaults, and fields of the application.
+        self.install_defaults = {
+            0: {"scopes": ["applications.commands"], "permissions": "0"},
+            1: {"scopes": ["applications.commands"], "permissions": "0"},
+        }
+        self.application = {}
+        self.logins_left = 1000
         self.shards = 1  # the count that Discord recommends
         self.deadline = 3.0
         self.bytes_a_second = 125_000  # the host's line: a first response's files count against it

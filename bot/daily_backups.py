@@ -1,0 +1,51 @@
+"""Backing up each day while the bot runs, when BACKUPS_KEPT asks for it."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from bot.settings import Settings
+from data.store import daily, drafts
+from data.store.engines import database_url, sqlite_file
+from rules.refusal import Refusal
+
+log = logging.getLogger(__name__)
+
+_ROUND = 60 * 60  # seconds between looks at the date, and so between tries after a failure
+
+
+def file_to_back_up(settings: Settings) -> Path | None:
+    """The SQLite file, if there is one. A host must not think that anything else is backed up."""
+    file = sqlite_file(database_url(settings.database))
+    if settings.backups_kept and not file:
+        raise Refusal(
+            "BACKUPS_KEPT works only with SQLite; set it to 0, and back PostgreSQL up with its "
+            "own tools or by running “rushlight backup FILE” on a schedule."
+        )
+    return file
+
+
+@asynccontextmanager
+async def backing_up(file: Path | None, kept: int) -> AsyncIterator[None]:
+    rounds = asyncio.create_task(_rounds(file, kept)) if file else None
+    try:
+        yield
+    finally:
+        if rounds:
+            rounds.cancel()
+
+
+async def _rounds(file: Path, kept: int) -> None:
+    for folder in file.parent, daily.folder_of(file):
+        await asyncio.to_thread(drafts.remove_abandoned, folder)
+    while kept:
+        try:
+            # SQLite copies from a snapshot, without Python's lock, so play goes on meanwhile.
+            if made := await asyncio.to_thread(daily.back_up, file, datetime.now(UTC).date(), kept):
+                log.info("Backed up to %s", made)
+        except Refusal as reason:
+            log.error("%s I will try again in an hour.", reason)
+        await asyncio.sleep(_ROUND)
