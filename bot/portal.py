@@ -170,4 +170,4 @@ def _user_install(application: discord.AppInfo) -> Iterator[Finding]:
 def _named(permissions: discord.Permissions) -> str:
     # discord.py lists View Channels under its old name.
     names = ("view_channels" if name == "read_messages" else name for name, on in permissions if on)
-    return ", ".join(name.replace("_", " ").title() for name in names)
+    return ", ".join(name.replace("_", " ").title() for name in names).replace(" In ", " in ")

@@ -49,7 +49,7 @@ async def test_without_the_flag_it_asks_discord_nothing(discord, process):
 @pytest.mark.parametrize(
     ("kind", "given", "verdict", "words"),
     [
-        (0, defaults(SEND | ATTACH), "PROBLEM", ": View Channels, Send Messages In Threads."),
+        (0, defaults(SEND | ATTACH), "PROBLEM", ": View Channels, Send Messages in Threads."),
         (0, defaults(NEEDED | BAN), "note", "never uses: Ban Members."),
         (0, defaults(ADMINISTRATOR, ["bot"]), "note", "never uses: Administrator."),
         (0, None, "note", "Guild Install has no default settings"),

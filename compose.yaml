@@ -1,0 +1,26 @@
+name: rushlight
+
+services:
+  rushlight:
+    build: .
+    env_file: .env
+    environment:
+      BACKUPS_KEPT: ${BACKUPS_KEPT:-7}
+    volumes:
+      - data:/var/lib/rushlight
+    restart: unless-stopped
+    init: true
+    # It finishes the answers under way, and then any erasure or backup.
+    stop_grace_period: 1m
+    read_only: true
+    tmpfs:
+      - /tmp
+    cap_drop:
+      - ALL
+    security_opt:
+      - no-new-privileges:true
+    logging:
+      driver: local # which, unlike the default, drops old logs
+
+volumes:
+  data:
