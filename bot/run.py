@@ -50,6 +50,7 @@ async def _serve(client: Rushlight, token: str, offline: asyncio.Task[None]) -> 
             return serving.result()
         await client.finish()
         serving.cancel()
+        await client.close()  # a shard that is reconnecting swallows the cancellation
         await asyncio.wait([serving])
     if offline.done():
         return offline.result()

@@ -95,6 +95,8 @@ class Gateway:
     async def serve(self, request):
         if self.down:
             return web.Response(status=503)
+        if fault := self.discord.faults.take("gateway"):
+            await fault.wait()
         socket = web.WebSocketResponse(autoping=False, compress=False, timeout=1)
         await socket.prepare(request)
         self.links.add(link := Link(socket))

@@ -83,6 +83,14 @@ async def test_a_gateway_that_stays_away_ends_it(discord, quick):
     assert await entries(bot.database) == 1
 
 
+async def test_a_stop_does_not_wait_for_a_reconnection_that_hangs(discord, quick):
+    bot = await quick().start()
+    held = discord.hold("gateway")
+    await discord.drop_gateway()
+    await held.arrived.wait()
+    assert await bot.stop() == 0
+
+
 async def test_one_shard_with_a_socket_but_no_session_ends_it(discord, quick):
     discord.gateway.ignored = {3}
     bot = await quick(SHARD_COUNT=4, SHARD_IDS="1,3", OFFLINE_SECONDS=2).start()
