@@ -24,7 +24,7 @@ from cogs.referee.encounters.commands import Encounters
 from cogs.referee.party import Party
 from cogs.referee.recovery import Recovery
 from cogs.referee.time.commands import Time, Turns
-from cogs.rolls import Rolls
+from cogs.rolls.commands import Rolls
 from cogs.sheets.characters import Characters
 from cogs.sheets.show import Sheets
 from cogs.world.locations import Locations

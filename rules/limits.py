@@ -25,8 +25,12 @@ CHARACTERS = 5_000  # characters in a campaign
 # Dice
 DICE = 200  # dice in one roll, repeats included
 SIDES = 10_000  # sides of a die
-TERMS = 20  # terms in one roll; brackets are not read, so nothing nests
-REPEATS = 20  # repeats of one roll, as in 6x3d6
+TERMS = 20  # dice and numbers in the sums of one line
+BRACKETS = 8  # depth of brackets in a roll
+MODIFIERS = 8  # modifiers on the same dice, such as kh3 or r1
+REPEATS = 20  # rolls on one line, as in 6x3d6 or d20; d8
+QUESTIONS = 8  # places in one line of dice that can be read in two ways
+REROLLS = 4  # rerolls of one die; the next is drawn from the faces that stand, at the same odds
 EXPLOSIONS = 20  # extra dice from one exploding die
 
 # The referee

@@ -33,6 +33,7 @@ _MOVED = {
     "cogs.referee.time": "cogs.referee.time.commands",
     "cogs.referee.upkeep": "cogs.referee.time.upkeep",
     "cogs.referee.waiting": "cogs.campaigns.waiting",
+    "cogs.rolls": "cogs.rolls.commands",
     "cogs.sheets.roster": "cogs.roster",
     "cogs.undo": "cogs.campaigns.undo",
     "rules.ozr.clock:Upkeep": "rules.ozr.fatigue:Upkeep",

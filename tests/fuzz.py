@@ -15,6 +15,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["rules", "data"]):
+    from cogs.rolls.card import roll_card
     from data import books, content
     from data.files.campaigns import read_campaign
     from data.files.preparation import read_locations, read_monsters
@@ -39,9 +40,15 @@ BOOK = """:: StoryTitle\nA\n:: StoryData\n{"start": "S"}
 
 
 def dice(raw):
-    read = notation.read(clean(raw.decode(errors="replace"))[: limits.LINE])
-    totals = [roll.total for roll in notation.roll(seeded(0), read)]
-    assert all(0 < chance <= 1 for chance in chances_at_least(read, totals) or ())
+    line = clean(raw.decode(errors="replace"))[: limits.LINE]
+    for answers in (), [0] * limits.QUESTIONS, [1, 0] * limits.QUESTIONS:
+        with suppress(notation.Unclear):
+            reads = notation.read_all(line, answers)
+            rolled = [(read, notation.roll(seeded(0), read)) for read in reads]
+            roll_card("A", rolled, False)
+            for read, rolls in rolled:
+                chances = chances_at_least(read, [roll.total for roll in rolls])
+                assert all(0 < chance <= 1 for chance in chances or ())
 
 
 def foes(raw):
@@ -69,7 +76,14 @@ def imports(raw):
 
 
 SEEDS = {
-    dice: ["6x4d6kh3 + 2 - d% gold", "3d6!*10", "2d66dl1"],
+    dice: [
+        "6x4d6kh3 + 2 - d% gold",
+        "3d6!*10, 2d66dl1; 3#4dF+1 // fate",
+        "p (Hit) 1d20+5 >= 15 adv; 1d8 slashing + (2d6 [fire] + 1) / 2 ! ouch",
+        "5d10>7 + 4d10+1 t8ds10 f1 + 2d6!! cs>4",
+        "4d6 reroll 1s and 2s, drop the lowest x 1,000",
+        "(d6, 3d8ro<3mi2-L, 4d6 ie6 i1 adv2 km2)kh2p1 % 3 * 1.5",
+    ],
     foes: ["3 redcaps, ogre (4 hd) and 1d4+1 wolves; two bats x2"],
     book: [BOOK],
     imports: [

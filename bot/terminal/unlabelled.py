@@ -1,8 +1,10 @@
 """Options typed without their names, as in `/coins give 3 to Maud` or `/time pass 2 days`."""
 
 import re
+from difflib import get_close_matches
 
 from cogs.core.commands import Option
+from rules import limits
 from rules.refusal import Refusal
 from rules.text import listed, matches, shorten
 
@@ -84,8 +86,16 @@ def _plainly(word: str, free: list[Option]) -> Option | None:
     return None
 
 
+def _is_stray_label(word: str, free: list[Option]) -> bool:
+    """A label that is no option's. A line of text may open with its own: "attack: d20"."""
+    opens_a_line = free[0].required and free[0].most >= limits.LINE and _is_text(free[0])
+    if opens_a_line and word.endswith(":"):
+        return bool(get_close_matches(word[:-1], [each.name for each in free], cutoff=0.75))
+    return bool(re.fullmatch(r"[a-z]{2,}:\w*", word))
+
+
 def _fitted(word: str, free: list[Option], following: str) -> Option | None:
-    if not free or re.fullmatch(r"[a-z]{2,}:\w*", word):  # a label that is no option's
+    if not free or _is_stray_label(word, free):
         return None
     first, plain = free[0], _plainly(word, free)
     if first.required:
