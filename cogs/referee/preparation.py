@@ -21,6 +21,8 @@ from rules.text import count, find, fold, listed, shorten
 
 E = TypeVar("E", Monster, Location)
 
+_NOTES = 12  # on an import's card; a file of many tables may have a few for each
+
 
 @dataclass(frozen=True)
 class Preparation(Generic[E]):
@@ -57,16 +59,20 @@ class Preparation(Generic[E]):
         self._store(table, {fold(was or entry.name): entry}, own)
         table.log_secret(f"The {self.noun} {entry.name} is {'changed' if was else 'prepared'}")
 
-    def take_in(self, table: Table, entries: list[E], ignored: list[str]) -> Card:
+    def take_in(
+        self, table: Table, entries: list[E], ignored: list[str], notes: Sequence[str] = ()
+    ) -> Card:
         own = self.own(table)
         self._store(table, {fold(entry.name): entry for entry in entries}, own)
         title = f"Imported {count(len(entries), 'entry', 'entries')}"
         table.log_secret(f"{title} with /{self.command} import")
-        lines = [shorten(", ".join(entry.name for entry in entries), 1_000)]
+        lines = [shorten(", ".join(entry.name for entry in entries), 300), *notes[:_NOTES]]
         if replaced := [entry.name for entry in entries if fold(entry.name) in own]:
-            lines.append(f"Replaced, unless you /undo: {shorten(', '.join(replaced), 500)}")
+            lines.append(f"Replaced, unless you /undo: {shorten(', '.join(replaced), 300)}")
         if ignored:
-            lines.append(small(f"Left out: {listed([shorten(name) for name in ignored[:8]])}"))
+            names = [shorten(name) for name in ignored[:8]]
+            more = [f"{len(ignored) - 8:,} more"] if len(ignored) > 8 else []
+            lines.append(small(f"Columns left out: {listed(names + more)}"))
         return Card(title, lines, private=True)
 
     def remove(self, table: Table, typed: str) -> Card:

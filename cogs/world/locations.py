@@ -1,4 +1,4 @@
-"""/location: places, each with a table of six encounters."""
+"""/location: places, each with a table of encounters."""
 
 from collections.abc import Mapping
 from typing import Annotated, TypeAlias
@@ -7,14 +7,16 @@ from discord.ext.commands import GroupCog
 from msgspec.structs import replace
 
 from cogs import roster
-from cogs.core.actions import action, key
+from cogs.core.actions import action, gone, key
 from cogs.core.cards import Card, Field, Form, Reply
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, small
 from cogs.core.table import Table, Upload
 from cogs.referee.preparation import LOCATIONS
-from data.files.preparation import location, location_cells, read_locations
+from data.files.preparation import import_locations, location, location_cells
 from rules import limits
+from rules.ozr import table_odds
+from rules.ozr.clock import TABLE_ENTRIES
 from rules.ozr.monsters import Location
 from rules.text import shorten
 
@@ -23,7 +25,12 @@ _FORM_TEXT = 4_000
 Which: TypeAlias = Annotated[str, Option("Which location", LOCATIONS.names)]
 Description: TypeAlias = Annotated[str, Option("A sentence or two", most=limits.TEXT)]
 Entries: TypeAlias = Annotated[
-    str, Option("Six entries, separated by semicolons", most=_FORM_TEXT, name="table")
+    str,
+    Option(
+        "Six entries between semicolons, or any number with their rolls: 1-4: Rats; 5-6: Bats",
+        most=_FORM_TEXT,
+        name="table",
+    ),
 ]
 
 
@@ -47,11 +54,11 @@ class Locations(GroupCog, name="location", description="The referee's places and
         cells = location_cells(old)
         if not entries and not description:
             return _form(old.name, cells, old.name)
-        changes = {
-            "table": entries or cells["table"],
-            "description": description or old.description,
-        }
-        return _keep(table, cells | changes, old.name)
+        # A table that is not being changed is not read again from its lines.
+        new = location(cells | {"table": entries}) if entries else old
+        new = replace(new, description=description or old.description)
+        LOCATIONS.keep(table, new, old.name)
+        return _card(new.name, new)
 
     @command("Say where the party is, so that checks use its table", referee=True)
     def go(self, table: Table, name: Which) -> Card:
@@ -77,10 +84,12 @@ class Locations(GroupCog, name="location", description="The referee's places and
     def import_file(
         self,
         table: Table,
-        file: Annotated[Upload, Option("CSV or JSON with name, description, and columns 1 to 6")],
+        file: Annotated[
+            Upload, Option("CSV, Markdown or JSON with name, roll, encounter, foes, sign")
+        ],
     ) -> Card:
         raw = table.read(file, limits.TABLE_FILE)
-        return LOCATIONS.take_in(table, *table.in_thread(read_locations, raw))
+        return LOCATIONS.take_in(table, *table.in_thread(import_locations, raw))
 
 
 @action("locations", referee=True)
@@ -89,6 +98,13 @@ def listing(table: Table) -> Card:
         table, lambda each: f"{bold(each.name)}: {shorten(each.description, 120)}"
     )
     return Card("Locations", lines, private=True, view=listing.to())
+
+
+@action("location", referee=True)
+def look(table: Table, which: str) -> Card:
+    if not (name := LOCATIONS.by_key(table, which)):
+        raise gone()
+    return _card(name, LOCATIONS.find(table, name))
 
 
 @action("location-form", referee=True)
@@ -106,7 +122,9 @@ def _keep(table: Table, cells: Mapping[str, str], was: str = "") -> Card:
 
 def _form(title: str, cells: Mapping[str, str], was: str) -> Form:
     limits.at_most(len(cells["table"]), _FORM_TEXT, "characters in a form", "use /location import")
-    hint = "Six lines of: what is met | foes, if any | a sign of it, if any"
+    hint = (
+        "Six lines of: what is met | foes | a sign. For other odds, start each with its rolls: 1-3:"
+    )
     fields = [
         Field("name", "Name", cells["name"], required=True),
         Field("description", "Description", cells["description"], limit=limits.TEXT),
@@ -117,9 +135,12 @@ def _form(title: str, cells: Mapping[str, str], was: str) -> Form:
 
 def _card(title: str, entry: Location) -> Card:
     lines = [entry.description] if entry.description else []
-    for face, each in enumerate(entry.table, 1):
+    if entry.weights != (1,) * TABLE_ENTRIES:
+        lines.append(small(f"Rolled on a d{entry.sides}"))
+    for rolls, each in zip(table_odds.spans(entry.weights), entry.table, strict=True):
         lines += [
-            f"{bold(str(face))} {each.text}",
+            f"{bold(str(rolls))} {each.text}",
             *([small(f"Foes: {each.foes}")] if each.foes else []),
+            *([small(f"Sign: {each.sign}")] if each.sign else []),
         ]
-    return Card(title, lines, private=True)
+    return Card(title, lines, private=True, view=look.to(key(entry.name)))

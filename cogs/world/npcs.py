@@ -11,7 +11,7 @@ from cogs.core.commands import Option, command
 from cogs.core.markup import bold, small
 from cogs.core.table import Table, Upload
 from cogs.referee.preparation import NPCS, nature
-from data.files.preparation import monster, monster_cells, read_monsters
+from data.files.preparation import import_monsters, monster, monster_cells
 from rules import limits
 from rules.ozr.monsters import Monster
 
@@ -69,17 +69,18 @@ class Npcs(GroupCog, name="npc", description="The referee's people and monsters"
     def delete(self, table: Table, name: Which) -> Card:
         return NPCS.remove(table, name)
 
-    @command("Add many from a spreadsheet", name="import", referee=True)
+    @command("Add many from a spreadsheet or a bestiary", name="import", referee=True)
     def import_file(
         self,
         table: Table,
         file: Annotated[
-            Upload, Option("CSV or JSON with name, traits or hd, description, wants, gear")
+            Upload,
+            Option("CSV, Markdown or JSON with name, traits or hd, description, wants, gear"),
         ],
+        hd: Annotated[str, Option("The column of hit dice, if it is not hd, level or hp")] = "",
     ) -> Card:
-        return NPCS.take_in(
-            table, *table.in_thread(read_monsters, table.read(file, limits.TABLE_FILE))
-        )
+        raw = table.read(file, limits.TABLE_FILE)
+        return NPCS.take_in(table, *table.in_thread(import_monsters, raw, hd))
 
 
 @action("npcs", referee=True)

@@ -23,7 +23,7 @@ _NOT_TEXT = {
 }
 
 
-def decode(raw: bytes) -> str:
+def decode(raw: bytes, notes: list[str] | None = None) -> str:
     """A file's text, with line ends made plain. It still has to be cleaned."""
     for start, what in _NOT_TEXT.items():
         if raw.startswith(start):
@@ -39,6 +39,11 @@ def decode(raw: bytes) -> str:
     if best is None or _is_other(best):
         raise Refusal(
             "That file is not in an encoding that I read; save it as UTF-8 and try again."
+        )
+    if notes is not None and "cp1252" in best.could_be_from_charset and not raw.isascii():
+        notes.append(
+            "The file is not UTF-8, so I read it as Western European text. If its letters look "
+            "wrong, /undo, save it as UTF-8 and import it again."
         )
     return str(best).lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 

@@ -1,19 +1,30 @@
-"""Rows of named cells, from a CSV file as any spreadsheet saves it, or from JSON."""
+"""Rows of named cells: from CSV as any spreadsheet saves it, Markdown tables or JSON.
+
+Whatever in the file does not become a row is told in `notes`, as sentences for the referee.
+"""
 
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
+from data.files import markdown_tables
 from data.files.encoding import decode, unfenced
 from data.files.json_file import read_json
+from rules import limits
 from rules.refusal import Refusal
-from rules.text import clean, fold, shorten
+from rules.text import clean, count, fold, listed, shorten
 
 _DELIMITERS = ",;\t|"
-_SUMS = ("total", "totals", "sum", "grandtotal")
 _TITLE_LINES = 30  # that may come before the header
+_LONGEST_HEADER = 10_000
+_LOOSE = {"name", "description", "text", "roll", "weight"}  # have aliases of other meanings too
+_LISTS = ("monster", "npc", "creature", "bestiary", "people", "location", "place")
+# Files kept by hand often end a list with a comma, which JSON forbids.
+_STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[\]}])', re.DOTALL)
+_NO_NAMES = "That file has no “name” column; put the columns' names in its first row."
 
 
 class Row(NamedTuple):
@@ -22,67 +33,174 @@ class Row(NamedTuple):
 
 
 def heading(text: str) -> str:
-    """A column's name without its case, spaces and punctuation."""
-    return re.sub(r"[\W_]", "", fold(clean(text)))
+    """A column's name without its case, spaces and punctuation. A range keeps its dash."""
+    return _heading(text[: limits.LINE])
 
 
-def read_rows(raw: bytes, aliases: Mapping[str, str]) -> Iterator[Row]:
+@lru_cache(1024)  # every entry of a JSON file repeats its keys
+def _heading(text: str) -> str:
+    text = re.sub(r"(?<=\d) ?[-–—] ?(?=\d)", "\0", clean(text))
+    text = re.sub(r"(?i)\b1?d%", "d100", "percent" if text == "%" else text)
+    return re.sub(r"[^\w\0]|_", "", fold(text)).replace("\0", "-")
+
+
+def read_rows(
+    raw: bytes,
+    aliases: Mapping[str, str],
+    is_column: Callable[[str], bool] = "name".__eq__,
+    notes: list[str] | None = None,
+) -> Iterator[Row]:
     """`aliases` maps other headings to the usual ones. Some column must be the name."""
-    text = unfenced(decode(raw))
+    reader = _Reader(aliases, is_column, [] if notes is None else notes)
+    text = unfenced(decode(raw, reader.notes))
     if not text.strip():
         raise Refusal("That file is empty; attach a CSV or JSON file with a “name” column.")
     if re.match(r'\s*(\{\s*["“}]|\[\s*[{\]"])', text):
-        return _json_rows(text, aliases)
-    return _csv_rows(text.replace("\x00", "\ufffd"), aliases)
+        return reader.json(text)
+    lines = text.replace("\x00", "\ufffd").split("\n")
+    tables = [each for each in markdown_tables.tables(lines) if reader.fit(each[0][1])]
+    return reader.markdown(lines, tables) if tables else reader.csv(lines)
 
 
-def _json_rows(text: str, aliases: Mapping[str, str]) -> Iterator[Row]:
-    found = read_json(text, "a list of entries")
-    if isinstance(found, dict):
-        lists = [each for each in found.values() if isinstance(each, list)]
-        found = lists[0] if len(lists) == 1 and "name" not in found else [found]
-    for number, entry in enumerate(found, 1):
-        if not isinstance(entry, dict):
-            raise Refusal(
-                f"Entry {number} is not a {{…}} block with a name; correct it and import again."
+class _Reader(NamedTuple):
+    aliases: Mapping[str, str]
+    is_column: Callable[[str], bool]
+    notes: list[str]
+
+    def json(self, text: str) -> Iterator[Row]:
+        text = _STRING_OR_LAST_COMMA.sub(lambda found: found[1] or "", text)
+        found = read_json(text, "a list of entries")
+        for number, entry in enumerate(self._entries(found), 1):
+            if not isinstance(entry, dict):
+                raise Refusal(f"Entry {number} is not a {{…}} block with a name; make it one.")
+            filled = {key: value for key, value in entry.items() if value not in (None, "")}
+            names = self._names(list(filled))
+            # Of two keys with one meaning the last is read, and the first counts as left out.
+            last = {name: at for at, name in enumerate(names)}
+            yield Row(
+                f"Entry {number}",
+                {
+                    name if last[name] == at else f"{key} (given twice)": value
+                    for at, (name, (key, value)) in enumerate(
+                        zip(names, filled.items(), strict=True)
+                    )
+                },
             )
-        named = ((aliases.get(heading(key), heading(key)), value) for key, value in entry.items())
-        yield Row(
-            f"Entry {number}", {key: value for key, value in named if value not in (None, "")}
-        )
+
+    def markdown(
+        self, lines: Sequence[str], tables: Sequence[Sequence[tuple[int, list[str]]]]
+    ) -> Iterator[Row]:
+        used = {line for table in tables for line, _ in table}
+        text = (n for n, line in enumerate(lines, 1) if line.strip("-|: \t") and line[0] != "#")
+        self._skipped("not in a table with a name column", [n for n in text if n not in used])
+        for (line, header), *records in tables:
+            yield from self._rows(line, header, records, "write any “|” in a cell as “\\|”")
+
+    def csv(self, lines: Sequence[str]) -> Iterator[Row]:
+        early = {
+            (at, delimiter): _first_record(lines[at : at + _TITLE_LINES], delimiter)
+            for at in range(min(len(lines), _TITLE_LINES))
+            for delimiter in _DELIMITERS
+        }
+        at, delimiter = max(early, key=lambda k: (self.fit(early[k]), -k[0], len(early[k])))
+        header = early[at, delimiter]
+        if not (fit := self.fit(header)):
+            raise Refusal(_NO_NAMES)
+        if not any(fit[:-1]):
+            # All that speaks for it is one word such as "monster", which a row of data may hold.
+            width = _filled(header)
+            if any(_filled(early[n, delimiter]) >= width > 1 for n in range(at)) or any(
+                cell.strip().isdecimal() and not self.is_column(heading(cell)) for cell in header
+            ):
+                raise Refusal(_NO_NAMES)
+        titles = (n for n in range(at) if lines[n].strip(f'{_DELIMITERS} "'))
+        self._skipped("above the header", [n + 1 for n in titles if lines[n][:4] != "sep="])
+        records = _records("\n".join(lines[at:]), delimiter, at + 1)
+        advice = f"put quotes round any cell that holds “{clean(delimiter) or 'tab'}”"
+        return self._rows(*next(records), records, advice)
+
+    def fit(self, cells: Sequence[str]) -> tuple[bool, ...]:
+        """How much a row looks like the header, for comparing. Empty if it cannot be."""
+        if "name" not in (names := self._names(cells)):
+            return ()
+        plain, wide = "name" in map(heading, cells), _filled(cells) > 1
+        several = len({n for n in names if self.is_column(n) and not n.isdecimal()}) > 1
+        several |= self.is_column("1") and {"1", "2"} <= set(names)
+        likely = several or (plain and wide)
+        return plain and several, likely, likely or plain, likely or wide
+
+    def _names(self, cells: Sequence[str]) -> list[str]:
+        """A loose word such as "creature" or "notes" gives way to the column's proper name."""
+        names = [heading(cell) for cell in cells]
+        taken = _LOOSE.intersection(names)
+        for name, usual in self.aliases.items():
+            if usual not in taken and name in names:
+                names = [usual if each == name else each for each in names]
+                taken |= _LOOSE & {usual}
+        return names
+
+    def _rows(
+        self, first: int, header: list[str], records: Iterable[tuple[int, list[str]]], advice: str
+    ) -> Iterator[Row]:
+        names, repeats, unheaded, seen = self._names(header), [], [], set()
+        if not any(self.fit(header)[:-1]):
+            shown = shorten(clean(", ".join(filter(None, header))))
+            self.notes.append(f"Line {first} is taken as the columns' names: {shown}.")
+        for at, name in enumerate(names):
+            if name in seen and self.is_column(name):
+                raise Refusal(f"Line {first} has two columns for “{shorten(name)}”; remove one.")
+            names[at] = name if name and name not in seen else f"column {at + 1}"
+            seen.add(name)
+        headings = {at: name for at, name in enumerate(map(heading, header)) if name}
+        for line, cells in records:
+            filled = {at: cell for at, cell in enumerate(cells) if clean(cell)}
+            if not "".join(filled.values()).strip("-=–—: "):
+                continue
+            if max(filled) >= len(names):
+                raise Refusal(f"Line {line} has more cells than the header; {advice}.")
+            if all(heading(filled.get(at, "")) == name for at, name in headings.items()):
+                repeats.append(line)
+            elif headings.keys().isdisjoint(filled):
+                unheaded.append(line)
+            else:
+                yield Row(f"Line {line}", {names[at]: cell for at, cell in filled.items()})
+        self._skipped("a repeat of the header", repeats)
+        self._skipped("under no heading", unheaded)
+
+    def _entries(self, found: list[Any] | dict[str, Any]) -> list[Any]:
+        if isinstance(found, list):
+            return found
+        lists = [key for key, each in found.items() if isinstance(each, list)]
+        named = "name" in self._names(list(found))
+        ours = [
+            key
+            for key in lists
+            if heading(key).removesuffix("s") in _LISTS
+            and any(isinstance(each, dict) for each in found[key])
+        ]
+        if named and any(self.is_column(n) for n in set(self._names(lists)) - {"name"}):
+            return [found]
+        if chosen := ours or (lists if len(lists) == 1 and "name" not in found else []):
+            if others := [f"“{shorten(key)}”" for key in lists if key not in chosen]:
+                self.notes.append(f"Lists that are left out: {listed(others[:8])}.")
+            return [entry for key in chosen for entry in found[key]]
+        if not named and all(isinstance(each, dict) for each in found.values()):
+            return [{"name": key.capitalize()} | each for key, each in found.items()]
+        return [found]
+
+    def _skipped(self, why: str, lines: Sequence[int]) -> None:
+        if lines:
+            numbers = shorten(", ".join(map(str, lines[:20])))
+            self.notes.append(f"Skipped {count(len(lines), 'line')}, {why}: {numbers}.")
 
 
-def _csv_rows(text: str, aliases: Mapping[str, str]) -> Iterator[Row]:
-    def headings(cells: list[str]) -> list[str]:
-        return [aliases.get(heading(cell), heading(cell)) for cell in cells]
+def _filled(cells: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
 
-    # The header is the widest early row that has a name column, under any delimiter.
-    lines = text.split("\n")
-    candidates = [
-        (sum(map(bool, names)), -at, -_DELIMITERS.index(delimiter), delimiter, names)
-        for at, line in enumerate(lines[:_TITLE_LINES])
-        for delimiter in _DELIMITERS
-        if "name" in (names := headings(line[:10_000].split(delimiter)))
-    ]
-    if not candidates:
-        raise Refusal("That file has no “name” column; put the columns' names in its first row.")
-    _, back, _, delimiter, names = max(candidates)
-    if twice := next((name for name in names if name and names.count(name) > 1), None):
-        raise Refusal(f"Line {1 - back} has two columns for “{shorten(twice)}”; remove one.")
-    for line, cells in _records("\n".join(lines[1 - back :]), delimiter, 2 - back):
-        filled = {at: cell for at, cell in enumerate(cells) if clean(cell)}
-        if any(at >= len(names) for at in filled):
-            raise Refusal(
-                f"Line {line} has more cells than the header; put quotes round any cell that "
-                f"holds “{clean(delimiter) or 'tab'}”."
-            )
-        row = {names[at]: cell for at, cell in filled.items() if names[at]}
-        if fold(row.get("name", "")).rstrip(":") in _SUMS:
-            raise Refusal(
-                f"Line {line} looks like a spreadsheet's sum; remove it and import again."
-            )
-        if row and headings(cells[: len(names)]) != names:
-            yield Row(f"Line {line}", row)
+
+def _first_record(lines: Sequence[str], delimiter: str) -> list[str]:
+    text = "\n".join(line[:_LONGEST_HEADER] for line in lines)[:_LONGEST_HEADER]
+    return next(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True), [])
 
 
 def _records(text: str, delimiter: str, first: int) -> Iterator[tuple[int, list[str]]]:
@@ -97,5 +215,5 @@ def _records(text: str, delimiter: str, first: int) -> Iterator[tuple[int, list[
             line = first + reader.line_num
     except csv.Error:
         raise Refusal(
-            f"Line {line} has a stray or unclosed quote, or a huge cell; fix it and import again."
+            f"Line {line} has a stray or unclosed quote, or a huge cell; correct that line."
         ) from None

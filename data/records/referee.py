@@ -35,6 +35,17 @@ class Checked(Struct, frozen=True):
     location: Blank  # whose table it rolls on
     told: bool = False  # its sign has been posted
     done: bool = False  # its supply is used up, or its encounter has begun
+    # A table that is not rolled on a d6 has its own die, in place of the check's second.
+    sides: Annotated[int, Meta(ge=2, le=limits.SIDES)] = 6
+    face: Annotated[int, Meta(ge=0, le=limits.SIDES)] = 0
+
+    def fault(self) -> str:
+        return "“face” is more than “sides”" if self.face > self.sides else ""
+
+    @property
+    def rolled(self) -> int | None:
+        """On the location's table."""
+        return self.check.entry and (self.face or self.check.entry)
 
 
 class Clock(Record, frozen=True, kw_only=True):

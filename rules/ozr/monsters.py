@@ -9,9 +9,8 @@ from msgspec.structs import replace
 
 from rules import limits
 from rules.dice import Dice
-from rules.ozr import gear, harm
+from rules.ozr import gear, harm, table_odds
 from rules.ozr.adventurer import Item, Trait, crossed_out, useful
-from rules.ozr.clock import TABLE_ENTRIES
 from rules.ozr.saves import SaveRoll, roll_save
 from rules.text import meant
 from rules.values import Blank, Line, Name, Number, Text
@@ -33,6 +32,7 @@ class TableEntry(Struct, frozen=True):
     text: Line
     sign: Line = ""  # what foreshadows it
     foes: Line = ""
+    weight: Annotated[int, Meta(ge=1, le=limits.SIDES)] = 1  # how many faces of the die lead here
 
     def fault(self) -> str:
         return "" if self.text else "“text” must say what is met"
@@ -40,10 +40,26 @@ class TableEntry(Struct, frozen=True):
 
 class Location(Struct, frozen=True):
     name: Name
-    table: Annotated[
-        tuple[TableEntry, ...], Meta(min_length=TABLE_ENTRIES, max_length=TABLE_ENTRIES)
-    ]
+    table: Annotated[tuple[TableEntry, ...], Meta(min_length=2, max_length=limits.ENTRIES)]
     description: Text = ""
+
+    def fault(self) -> str:
+        if self.sides > limits.SIDES:
+            return f"“weight” must add up to {limits.SIDES:,} or less"
+        letters = sum(len(each.text + each.sign + each.foes) for each in self.table)
+        return "“table” holds too much text" if letters > limits.TABLE_TEXT else ""
+
+    @property
+    def weights(self) -> tuple[int, ...]:
+        return tuple(each.weight for each in self.table)
+
+    @property
+    def sides(self) -> int:
+        """Of the die that its table is rolled on."""
+        return sum(self.weights)
+
+    def met(self, face: int) -> TableEntry:
+        return self.table[table_odds.row_at(self.weights, face)]
 
 
 class Foe(Struct, frozen=True):

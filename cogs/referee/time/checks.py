@@ -38,7 +38,10 @@ _NO_SUPPLY = Choice("Nothing this time", "none")
 
 def record(table: Table, checks: Sequence[Check]) -> Card:
     clock = roster.clock(table)
-    kept = (*clock.checks, *(Checked(check, clock.location) for check in checks))
+    kept = (
+        *clock.checks,
+        *(_placed(table, Checked(check, ""), clock.location) for check in checks),
+    )
     table.put(replace(clock, checks=kept[-max(_KEPT, len(checks)) :]))
     table.log_secret(
         *(
@@ -108,7 +111,7 @@ def locate(table: Table, since: int, at: int) -> Card:
     checked = _checked(table, at)
     name = next((each for each in LOCATIONS.names(table) if key(each) in table.picked), None)
     if name and not _entry(table, checked):
-        _update(table, replace(checked, location=name))
+        _update(table, _placed(table, checked, name))
         table.put(replace(roster.clock(table), location=name))
         table.log_secret(f"The party is at {name}")
     return show(table, since)
@@ -154,8 +157,8 @@ def _meeting(table: Table, since: int, checked: Checked) -> tuple[list[str], lis
     if not (entry := _entry(table, checked)):
         places = [Choice(name, key(name)) for name in LOCATIONS.names(table)[:100]]
         rows = [Menu("Where is the party?", locate.to(*ids), places), buttons]
-        return [f"The table's die shows {checked.check.entry}. Pick a location to read it."], rows
-    lines = ["", f"{bold(f'{checked.location}, {checked.check.entry}')} {entry.text}"]
+        return [f"The table's die shows {checked.rolled}. Pick a location to read it."], rows
+    lines = ["", f"{bold(f'{checked.location}, {checked.rolled}')} {entry.text}"]
     foreshadowed = checked.check.omen == "foreshadowing"
     if foreshadowed and entry.sign:
         lines.append(f"{bold('Sign')} {entry.sign}")
@@ -168,9 +171,19 @@ def _meeting(table: Table, since: int, checked: Checked) -> tuple[list[str], lis
     return lines, [buttons]
 
 
+def _placed(table: Table, checked: Checked, name: str) -> Checked:
+    """A check at a location, with a roll of that table's die if it needs one."""
+    location = LOCATIONS.known(table).get(fold(name)) if checked.check.entry else None
+    if location and location.sides != checked.sides:
+        checked = replace(checked, sides=location.sides, face=table.dice(location.sides))
+    return replace(checked, location=name)
+
+
 def _entry(table: Table, checked: Checked) -> TableEntry | None:
     location = LOCATIONS.known(table).get(fold(checked.location))
-    return location.table[checked.check.entry - 1] if location and checked.check.entry else None
+    if location and checked.rolled and checked.rolled <= location.sides == checked.sides:
+        return location.met(checked.rolled)
+    return None
 
 
 def _foes(table: Table, entry: TableEntry) -> str:

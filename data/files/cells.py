@@ -1,0 +1,25 @@
+"""One cell's text or list, whether it came from a form, a spreadsheet or JSON."""
+
+import re
+
+from rules import limits
+from rules.refusal import Refusal
+from rules.text import clean, clean_lines
+
+
+def text_of(value: object, limit: int, what: str) -> str:
+    if isinstance(value, list | dict):
+        raise Refusal(f"There is a list or block where {what} belongs; write it as text.")
+    text = "" if value is None else clean(str(value))
+    limits.at_most(len(text), limit, f"characters in {what}", "shorten it")
+    return text
+
+
+def names_in(value: object, *separators: str) -> list[str]:
+    if not isinstance(value, list):
+        text = (
+            clean_lines(value) if isinstance(value, str) else text_of(value, limits.TEXT, "a list")
+        )
+        value = re.split("|".join(["[,;|\n]", *separators]), text)
+    names = (text_of(each, limits.NAME, "a name") for each in value)
+    return [name for name in names if name.strip("-–—")]
