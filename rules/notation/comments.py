@@ -27,7 +27,7 @@ _AT_FIRST = re.compile(
       | (?!(?:dis)?advantage|disadv\b)(?:(?:dis)?adv[aent]*[gj]|dis+adv)  # misspelt
       | round(?:ed|ing)?\ up
     )
-    | \ *[-(]\ ?(?:{_NUMBER}|[-+(]|$) | [,.:]\d | \ *:\ *[+-]?\ ?\d+$
+    | \ *[-(]\ ?(?:{_NUMBER}|[-+]|\((?![^\W\d]{{2}})|$) | [,.:]\d | \ *:\ *[+-]?\ ?\d+$
     | \ *;\ *[a-z]*\d\w*\ *(?:$|;)
     | (?!\?|(?:[gscxh]p|ft)\b|[\u2e80-\ud7af])[^ ,;.:\#-]""",
     re.VERBOSE,

@@ -56,7 +56,8 @@ REROLL_IN_WORDS = (
     rf"(?: once)?{WORD_END}"
 )
 # A modifier in letters ends its word, or runs on into another.
-_RUN = rf"(?:{WORD_END}|(?<=\d)(?=[a-z]{{1,3}}[<>=\d]|(?:k[hl]?|d[hls]|i?e|x)\b))"
+_RUN = rf"(?:{WORD_END}|(?=x ?\d)|(?<=\d)(?=[a-z]{{1,3}}[<>=\d]|(?:k[hl]?|d[hls]|i?e|x)\b))"
+_APART = rf"(?P<apart>\d+)(?!-\d+ \w){NO_MORE_WORDS}"  # as in "kh 3"
 _LONE = rf"(?<![a-z]{{2}}){NO_MORE_WORDS}"
 
 _Reader: TypeAlias = Callable[["_Modifiers", re.Match[str]], str | None]
@@ -214,7 +215,7 @@ class _Modifiers:
         return self._cut(keeps, "highest" if keeps else "lowest", found["count"])
 
     @_reads(
-        rf" *(?P<how>k[hlm]|[dp][hl])(?:(?P<count>\d+)| (?P<apart>\d+){NO_MORE_WORDS})?{_RUN}",
+        rf" *(?P<how>k[hlm]|[dp][hl])(?:(?P<count>\d+)| {_APART})?{_RUN}",
         sets=True,
     )
     def _cut_in_letters(self, found: re.Match[str]) -> str:
@@ -226,8 +227,8 @@ class _Modifiers:
         return self._cut(False, _end(found["end"]), found["count"])
 
     @_reads(
-        rf" *k(?:(?P<count>\d+){_RUN}| (?P<apart>\d+){NO_MORE_WORDS}"
-        rf"|(?<! k){WORD_END}|{_LONE})(?![<>=≥≤])",
+        rf" *k(?:(?P<count>\d+){_RUN}| {_APART}"
+        rf"|(?<! k){_RUN}|{_LONE})(?![<>=≥≤])",
         sets=True,
     )
     def _keep(self, found: re.Match[str]) -> str:
