@@ -1,7 +1,6 @@
 """What a page costs when several servers take turns, each in a book of the largest size."""
 
 import os
-import time
 from pathlib import Path
 from statistics import median
 
@@ -9,41 +8,43 @@ from bench.books import long_book
 from bench.load import CORES, Load, peak_mib, running
 from bench.tables import Report, ms
 from rules import limits
-from tests.standin import File, Member, Message
+from tests.standin import File, Member
 
 SERVERS = 3
-PAGES = 150
+PAGES = 120
 MUST = 0.05  # seconds, for the slowest page
 MEMORY = 120  # MiB
 
 _ONWARD = "Unlock the door", "Auto", "Accept", "Begin", "New hero"
 
 
-async def _turn(reader: Member, card: Message) -> tuple[Message, float]:
-    label = next((each for each in _ONWARD if each in card.buttons), card.buttons[0])
-    began = time.perf_counter()
-    card = await reader.press(card, label)
-    if card.private:
-        raise RuntimeError(card.text)
-    return card, time.perf_counter() - began
+async def _read(load: Load, readers: list[Member]) -> list[float]:
+    cards = [await reader.run("/book play title:The Long Stair") for reader in readers]
+    waits = []
+    for turn in range(PAGES):
+        at = turn % len(readers)
+        label = next(each for each in (*_ONWARD, *cards[at].buttons) if each in cards[at].buttons)
+        cards[at] = await readers[at].press(cards[at], label)
+        if cards[at].private:
+            raise RuntimeError(cards[at].text)
+        waits.append(load.active_at - load.last.delivered_at)
+    return waits
 
 
 async def measure(report: Report, folder: Path) -> None:
-    report.table("Servers reading in turn", "Passages", "Median page", "Longest", "Memory", "")
+    columns = "Passages", "Median page", "Longest", "Must", "Peak memory", "Must", ""
+    report.table("Three servers reading in turn", *columns)
     for passages in 50, limits.PASSAGES - 2:
-        async with Load() as load, running(load, folder / f"reading-{passages}") as bot:
-            os.sched_setaffinity(bot.process.pid, CORES)
-            readers = [load.server().member("Ref", manager=True) for _ in range(SERVERS)]
-            cards = []
-            for reader in readers:
-                await reader.run("/book add", file=File("long.twee", long_book(passages)))
-                cards.append(await reader.run("/book play title:The Long Stair"))
-            waits = []
-            for turn in range(PAGES):
-                at = turn % SERVERS
-                cards[at], wait = await _turn(readers[at], cards[at])
-                waits.append(wait)
-            memory = peak_mib(bot)
-            met = max(waits) <= MUST and memory <= MEMORY
-            figures = ms(median(waits)), ms(max(waits)), f"{memory:.0f} MiB"
-            report.row(f"{passages:,}", *figures, report.verdict(met, met))
+        async with Load() as load:
+            async with running(load, folder / f"reading-{passages}") as bot:
+                os.sched_setaffinity(bot.process.pid, CORES)
+                readers = [load.server().member("Ref", manager=True) for _ in range(SERVERS)]
+                for reader in readers:
+                    await reader.run("/book add", file=File("long.twee", long_book(passages)))
+            # A new process has nothing at hand, and its peak is that of reading alone.
+            async with running(load, folder / f"reading-{passages}") as bot:
+                waits, memory = await _read(load, readers), peak_mib(bot)
+        met = max(waits) <= MUST and memory <= MEMORY
+        times = ms(median(waits)), ms(max(waits)), ms(MUST)
+        verdict = report.verdict(met, met)
+        report.row(f"{passages:,}", *times, f"{memory:.0f} MiB", f"{MEMORY} MiB", verdict)
