@@ -2,7 +2,7 @@
 
 from typing import Literal, TypeAlias
 
-Remedy: TypeAlias = Literal["sheet", "correct", "repair", "coins", "part with", "pfs"]
+Remedy: TypeAlias = Literal["sheet", "correct", "repair", "coins", "gain", "lose", "pfs"]
 """A next step in the games' own terms. Which command takes it is for the cogs to say."""
 
 

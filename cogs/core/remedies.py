@@ -8,7 +8,8 @@ _COMMANDS: dict[Remedy, str] = {
     "correct": "Change the sheet with /character edit.",
     "repair": "Repair it with /item repair.",
     "coins": "Add coins with /coins add.",
-    "part with": "Cross things off with /hero lose.",
+    "gain": "Add to the sheet with /hero gain.",
+    "lose": "Take from the sheet with /hero lose.",
     "pfs": "Add pfs:true to /hit, /dex or /wit.",
 }
 

@@ -16,12 +16,12 @@ from data.records.base import new_id
 from data.records.characters import Character
 from data.records.gamebook import Blow
 from rules import limits
-from rules.gamebook import effects, legacy, printed
+from rules.gamebook import effects, legacy, printed, tally
 from rules.gamebook.classes import CLASSES
 from rules.gamebook.effects import Changed
 from rules.gamebook.hero import Hero
 from rules.refusal import Refusal
-from rules.text import fold
+from rules.text import fold, listed
 
 
 def _held(table: Table) -> tuple[str, ...]:
@@ -35,10 +35,13 @@ def _stat(name: str) -> Option:
 
 Amount: TypeAlias = Annotated[int, Option("How much or how many; 1 if not given", least=1)]
 _GAINED = Option(
-    "Vigor, XP, WARD, KARMA, an item, or a tag as in: Tag OATH",
+    "Vigor, XP, WARD, KARMA, items or tags, as in: 2 XP, KEY, Tag OATH",
     lambda _: printed.COUNTERS + printed.MARKS,
 )
-_LOST = Option("Vigor, XP, WARD, KARMA, an item or a tag", lambda t: printed.COUNTERS + _held(t))
+_LOST = Option(
+    "Vigor, XP, WARD, KARMA, items or tags, as in: 2 Vigor, KEY",
+    lambda t: printed.COUNTERS + _held(t),
+)
 _CLASS = Option("Skip the class roll", lambda _: (each.name for each in CLASSES), name="class")
 
 
@@ -64,8 +67,7 @@ class Heroes(GroupCog, name="hero", description="Keep the sheet for a printed ga
         self, table: Table, what: Annotated[str, _GAINED], amount: Amount = 1, character: Who = ""
     ) -> Card:
         who = acting(table, character)
-        what, amount = printed.counted(printed.unmarked(what)[0], amount)
-        return _change_card(table, who, printed.gain(who.hero, what, amount))
+        return _change_card(table, who, tally.gain(who.hero, what, amount))
 
     @command("Lose Vigor, XP, WARD, KARMA, an item or a tag")
     def lose(
@@ -77,16 +79,15 @@ class Heroes(GroupCog, name="hero", description="Keep the sheet for a printed ga
         character: Who = "",
     ) -> Card:
         who = acting(table, character)
-        what, said_living = printed.unmarked(what)
-        (what, amount), living = printed.counted(what, amount), living or said_living
-        wound = printed.counter_named(what) == "Vigor"
-        if wound and effects.sfkc_would_save(who.hero, amount, living):
-            blow = Blow(
-                id=new_id(), owner=who.owner, character=who.id, amount=amount, living=living
-            )
-            table.add(blow)
-            return Card(f"{who.name} is about to die", *sheet.waiting(table, who), tone="wary")
-        return _change_card(table, who, printed.lose(who.hero, what, amount, living))
+        (hero, changes), wound = tally.lose(who.hero, what, amount, living)
+        if not wound:
+            return _change_card(table, who, (hero, changes))
+        who = table.put(who.with_sheet(hero))
+        table.add(Blow(id=new_id(), owner=who.owner, character=who.id, **wound._asdict()))
+        notes, rows = sheet.waiting(table, who)
+        return Card(
+            f"{who.name} is about to die", words.change_lines(changes) + notes, rows, "wary"
+        )
 
     @command("Use SFKC, or use up another item")
     def use(
@@ -154,16 +155,22 @@ def answer_blow(table: Table, id: int, blow_id: int, sfkc: bool) -> Card:
 def _change_card(table: Table, who: Character, changed: Changed, used: bool = False) -> Card:
     hero, changes = changed
     if not (lines := words.change_lines(changes)):
-        raise Refusal(f"{who.name} has no {changes[0].what} to lose; carry on reading.")
+        lacking = listed([change.what for change in changes], "or")
+        raise Refusal(f"{who.name} has no {lacking} to lose; carry on reading.")
+    if not used:
+        lines += [f"No {each.what} to lose" for each in changes if each.before == each.after]
     who = table.put(who.with_sheet(hero))
     if not hero.alive:
         notes, rows = sheet.waiting(table, who)
         table.log(f"{who.name} dies", *lines, recap=True)
         return Card(f"{who.name} dies", lines + notes, rows, "bad")
     first = changes[0]
-    if first.kind == "counter":
+    verb = "gains" if first.after > first.before else "uses" if used else "loses"
+    if len(changes) > 1 and not used:
+        names = dict.fromkeys(each.what for each in changes if each.before != each.after)
+        title = f"{who.name} {verb} {listed(list(names))}"
+    elif first.kind == "counter":
         title = f"{who.name}: {lines.pop(0)}"
     else:
-        verb = "gains" if first.after > first.before else "uses" if used else "loses"
         title = f"{who.name} {verb} {first.what}"
     return Card(title, [*lines, small(words.counters(hero))])

@@ -18,6 +18,15 @@ COUNTERS: tuple[Counter, ...] = get_args(Counter)
 MARKS = (WPN, SHD, PFS, SFKC, MDI, WCF1)
 
 _COUNTERS: dict[str, Counter] = {fold(each): each for each in COUNTERS} | {"vigour": "Vigor"}
+_OTHER_NAMES: dict[str, Counter] = {
+    **dict.fromkeys(("hp", "hitpoint", "hitpoints", "health"), "Vigor"),
+    **dict.fromkeys(("experience", "exp", "xps"), "XP"),
+    "dexterity": "Dex",
+    "hits": "Hit",
+    "wits": "Wit",
+    "wards": "WARD",
+}
+_POINTS = re.compile(r"^(?:more |extra )?(?:points? (?:of )?)?| points?$", re.IGNORECASE)
 _AS_PRINTED = re.compile(r"\[?(?:(item|tag) )?(.+?)\]?", re.IGNORECASE)
 _COUNTED = re.compile(r"[+−-]?([0-9]{1,3}) ?(\D+)|(\D+?) ?[+−-]?([0-9]{1,3})")
 _WHOLE_MARK = re.compile(r"\[?(?:(?:gain|lose) )?(.+?)( living)?\]?", re.IGNORECASE)
@@ -25,7 +34,11 @@ _CASTERS = ("druid", "wizard")
 
 
 def counter_named(typed: str) -> Counter | None:
-    return _COUNTERS.get(fold(_read(typed)[1]))
+    kind, name = _read(typed)
+    if kind:  # an item may be called Health
+        return _COUNTERS.get(fold(name))
+    names = _COUNTERS | _OTHER_NAMES
+    return names.get(fold(name)) or names.get(fold(_POINTS.sub("", name)))
 
 
 def unmarked(typed: str) -> tuple[str, bool]:
@@ -59,9 +72,9 @@ def gain(hero: Hero, typed: str, amount: int = 1) -> Changed:
             raise Refusal(
                 f"Only KARMA and WARD stack, so {name} cannot be gained twice; carry on reading."
             )
-        limits.at_most(len(hero.tags) + 1, limits.ITEMS, "tags", "drop one", "part with")
+        limits.at_most(len(hero.tags) + 1, limits.ITEMS, "tags", "drop one", "lose")
         return effects.gain_tag(hero, name)
-    limits.at_most(len(hero.items) + amount, limits.ITEMS, "items", "drop some", "part with")
+    limits.at_most(len(hero.items) + amount, limits.ITEMS, "items", "drop some", "lose")
     return effects.add_items(hero, name, amount)
 
 
@@ -85,9 +98,7 @@ def use(hero: Hero, typed: str) -> Changed:
     if name.upper() == PFS:
         raise Refusal("PFS is used on a test; say so as you take one.", remedy="pfs")
     if name.upper() in (*ITEM_OR_TAG, WCF1):
-        raise Refusal(
-            f"{name} works without being used; keep it, or cross it off.", remedy="part with"
-        )
+        raise Refusal(f"{name} works without being used; keep it, or cross it off.", remedy="lose")
     return effects.use_up(hero, name)
 
 

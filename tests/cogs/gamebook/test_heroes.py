@@ -110,6 +110,28 @@ async def test_shd_then_sfkc_saves_a_hero_once(game, ann, bob):
     assert (sheet["alive"], sheet["vigor"], sheet["items"]) == (True, 1, ["SHD"])
 
 
+async def test_several_gains_are_one_change(game, ann):
+    await game.give(ann, "hero", name="Ash")
+    card = await ann.run("/hero gain", what="1 WARD, 2 Dexterity and KEY")
+    assert "Ash gains WARD, Dex and KEY" in card.text
+    assert "WARD 0 → 1" in card.text and "Dex 2 → 4" in card.text and "New item: KEY" in card.text
+    card = await ann.run("/hero lose", what="1 XP, 1 WARD and key")
+    assert "Ash loses WARD and KEY" in card.text and "No XP to lose" in card.text
+    assert "/hero lose" in (await ann.run("/hero gain", what="2 XP, -1 Vigor")).text
+    await ann.run("/undo")
+    sheet = await game.sheet(ann)
+    assert (sheet["ward"], sheet["dex"], sheet["xp"], sheet["items"]) == (1, 4, 0, ["KEY"])
+
+
+async def test_other_losses_stand_while_sfkc_is_offered(game, ann):
+    await game.give(ann, "hero", vigor=3, items=["SHD", "SFKC"])
+    card = await ann.run("/hero lose", what="4 Vigor living and SHD")
+    assert "Item gone: SHD" in card.text and "Losing 3 Vigor" in card.text
+    await ann.press(card, "Use SFKC")
+    sheet = await game.sheet(ann)
+    assert (sheet["vigor"], sheet["items"]) == (1, [])
+
+
 async def test_sfkc_may_be_refused(game, ann):
     await game.give(ann, "hero", vigor=1, items=["SFKC"])
     card = await ann.press(await ann.run("/hero lose what:Vigor"), "Die")
