@@ -14,6 +14,7 @@ from typing import Any
 
 # A whole module, or one `module:name`, and its present home.
 _MOVED = {
+    "cogs.books.steps": "rules.book.steps",
     "cogs.core.recent:keep_latest": "rules.old_names:_keep_latest",
     "cogs.downloads": "cogs.core.downloads",
     "cogs.journal": "cogs.campaigns.journal",

@@ -2,7 +2,9 @@
 
 from typing import Literal, TypeAlias
 
-Remedy: TypeAlias = Literal["sheet", "correct", "repair", "coins", "gain", "lose", "pfs"]
+Remedy: TypeAlias = Literal[
+    "sheet", "correct", "repair", "coins", "gain", "lose", "pfs", "new hero"
+]
 """A next step in the games' own terms. Which command takes it is for the cogs to say."""
 
 

@@ -16,6 +16,7 @@ from data import shelf
 from data.books import Report
 from data.records.gamebook import SharedStory, Shelved, Story
 from rules import limits
+from rules.book import steps
 from rules.book.book import ENDINGS, Book
 from rules.refusal import Refusal
 from rules.text import count, find, fold, matches
@@ -154,9 +155,9 @@ def _meant(table: Table, title: str | None, together: bool) -> Book | None:
 def _progress(story: Story | None) -> str:
     if not story:
         return "not started"
-    if story.roll or story.recruit or not story.reading:
+    if not (reading := steps.under_way(story)):
         return "making a hero"
-    hero, ending = story.reading.hero, story.reading.ending
+    hero, ending = reading.hero, reading.ending
     return f"ended in {ending}" if ending else f"under way, {hero.name}, Vigor {hero.vigor}"
 
 

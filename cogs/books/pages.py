@@ -10,7 +10,7 @@ from cogs.core.markup import bold, percent, small
 from cogs.gamebook import rolls, words
 from cogs.gamebook.rolls import To
 from data.records.gamebook import Story
-from rules.book import engine
+from rules.book import engine, steps
 from rules.book.book import Book, Choice, Gate
 from rules.book.engine import Reading
 from rules.gamebook import effects, legacy, tests
@@ -32,19 +32,13 @@ class Way(NamedTuple):
 
 
 def ways(book: Book, reading: Reading) -> dict[Way, Choice]:
-    """The open choices, and each test again if PFS can be used on it."""
-    pfs = effects.can_use_pfs(reading.hero)
-    return {
-        Way(choice.key, with_pfs): choice
-        for choice in engine.open_choices(book, reading)
-        for with_pfs in ((False, True) if pfs and choice.trial else (False,))
-    }
+    return {Way(*way): choice for way, choice in steps.ways(book, reading).items()}
 
 
 def story_card(book: Book, story: Story, to: To, hint: bool = False) -> Card:
     reading = story.reading
     if story.roll:
-        xp = legacy.inheritance(reading.hero if reading else None)
+        xp = legacy.inheritance(steps.last_hero(story))
         title = f"{book.title}: choose a class"
         card = words.class_card(title, story.roll, book.classes, xp, lambda n: to("class", n))
         first_time = book.about and not reading
@@ -125,8 +119,7 @@ def _checkpoint(book: Book, reading: Reading) -> list[str]:
     if reading.photocopied:
         return [bold("Photocopied: after a death, you may restart here as this hero.")]
     if engine.page(book, reading).checkpoint and not reading.ending:
-        at = legacy.PHOTOCOPY_AT
-        return [f"No photocopy to restart from: it takes XP {at} or Vigor {at}."]
+        return [words.NO_PHOTOCOPY]
     return []
 
 
@@ -201,7 +194,7 @@ def _ending(book: Book, story: Story, reading: Reading, to: To) -> tuple[list[st
     endings = book.ending_kinds
     found = len(endings.keys() & story.endings)
     notes = [f"Endings found: {found} of {len(endings)}."] if found else []
-    copy = reading.copy.hero if reading.copy and not reading.hero.alive else None
+    copy = reading.second_chance.hero if reading.second_chance else None
     notes += words.after_death(reading.hero, copy)
     buttons = [Button("New hero", to("new", 0), "main")]
     if copy:

@@ -6,7 +6,7 @@ from typing import TypeVar
 from msgspec.structs import asdict, replace
 
 from cogs import roster
-from cogs.books import pages, steps, voting
+from cogs.books import pages, voting
 from cogs.books.pages import Way
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card
@@ -16,7 +16,7 @@ from cogs.gamebook.rolls import To
 from data import shelf
 from data.records.base import new_id
 from data.records.gamebook import SharedStory, Story
-from rules.book import engine
+from rules.book import steps
 from rules.book.book import Book
 from rules.gamebook.creation import roll_class
 from rules.refusal import Refusal
@@ -53,7 +53,7 @@ def play(table: Table, book: Book, together: bool) -> Card:
 def restart(table: Table, book: Book, together: bool) -> Card:
     """After an ending, a new hero or the choice of the photocopy; before one, a warning."""
     story = story_of(table, book.title, together)
-    if not story or story.roll or story.recruit:
+    if not story or not steps.under_way(story):
         return play(table, book, together)
     story = _in_this_edition(table, book, story)
     assert story.reading
@@ -67,7 +67,7 @@ def restart(table: Table, book: Book, together: bool) -> Card:
             Button("Read on", to("show", 0)),
         ]
         return Card(f"Abandon this {hero.name}?", [f"{warning}This cannot be undone."], [answers])
-    if story.reading.copy and not hero.alive:
+    if story.reading.second_chance:
         return show(table, book, story)
     return show(table, book, _step(table, book, story, "new", 0))
 
@@ -139,24 +139,17 @@ def _step_together(table: Table, book: Book, story: SharedStory, verb: str, numb
 
 
 def _in_this_edition(table: Table, book: Book, story: S) -> S:
-    if story.roll or story.recruit or not story.reading:
-        return story
-    reading = engine.resume(book, story.reading)
-    return (
-        story if reading is story.reading else _keep(table, book, replace(story, reading=reading))
-    )
+    resumed = steps.resume(book, story)
+    return story if resumed is story else _keep(table, book, resumed)
 
 
 def _keep(table: Table, book: Book, story: S) -> S:
-    """Store a step: old buttons lapse, a vote starts afresh, and an ending is remembered."""
+    """Store a step: old buttons lapse, and a vote starts afresh."""
     story = replace(story, step=new_id(), title=book.title)
     if isinstance(story, SharedStory):
         story = replace(story, votes=(), tied=False)
     else:
         roster.note_played(table, "book")
-    ending = story.reading and engine.ending_found(book, story.reading)
-    if ending and ending.name not in story.endings:
-        story = replace(story, endings=(*story.endings, ending.name))
     table.log(*_journal(story), kind="final")
     return table.put(story)
 

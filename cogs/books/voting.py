@@ -13,6 +13,7 @@ from cogs.core.table import Table
 from cogs.gamebook.rolls import To
 from data.records.gamebook import SharedStory
 from rules import limits
+from rules.book import steps
 from rules.book.book import Book
 from rules.book.votes import leaders
 from rules.refusal import Refusal
@@ -23,9 +24,9 @@ _VOTERS_NAMED = 8
 
 def ballot(book: Book, story: SharedStory) -> list[Way]:
     """What can be voted for. A single way on needs no vote."""
-    if story.roll or story.recruit or not story.reading:
+    if not (reading := steps.under_way(story)):
         return []
-    ways = list(pages.ways(book, story.reading))
+    ways = list(pages.ways(book, reading))
     return ways if len(ways) > 1 else []
 
 
@@ -63,7 +64,7 @@ def with_votes(table: Table, book: Book, story: SharedStory, card: Card, to: To)
 
 
 def _ended(story: SharedStory) -> bool:
-    return bool(story.reading and story.reading.ending and not story.roll and not story.recruit)
+    return bool((reading := steps.under_way(story)) and reading.ending)
 
 
 def _votes(book: Book, story: SharedStory) -> dict[int, Way]:

@@ -11,6 +11,7 @@ _COMMANDS: dict[Remedy, str] = {
     "gain": "Add to the sheet with /hero gain.",
     "lose": "Take from the sheet with /hero lose.",
     "pfs": "Add pfs:true to /hit, /dex or /wit.",
+    "new hero": "Roll one with /hero new.",
 }
 
 

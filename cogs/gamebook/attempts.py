@@ -20,7 +20,7 @@ from data.records.base import new_id
 from data.records.characters import Character
 from data.records.gamebook import Attempt
 from rules import limits
-from rules.gamebook import effects, printed, tests
+from rules.gamebook import printed, tests
 from rules.gamebook.effects import Change
 from rules.gamebook.hero import Hero
 from rules.gamebook.hit import HitTest
@@ -145,12 +145,10 @@ def _begin(
     karma: int | None = None,
 ) -> tuple[AnyTest, Sequence[Change]]:
     """What is typed over the sheet counts for this test, and is not written on it."""
-    _, test = tests.begin(
-        printed.as_typed(hero, wpn, ward, karma), stat, difficulty, table.dice, pfs
-    )
+    typed = printed.as_typed(hero, wpn, ward, karma)
     if not who:
-        return test, ()
-    hero, paid = effects.use_pfs(hero) if pfs else (hero, ())
+        return tests.begin(typed, stat, difficulty, table.dice, pfs)[1], ()
+    (hero, paid), test = tests.take(hero, stat, difficulty, table.dice, pfs, typed)
     table.put(who.with_sheet(hero))
     return test, paid
 

@@ -21,7 +21,7 @@ from rules.gamebook.classes import CLASSES
 from rules.gamebook.effects import Changed
 from rules.gamebook.hero import Hero
 from rules.refusal import Refusal
-from rules.text import fold, listed
+from rules.text import listed
 
 
 def _held(table: Table) -> tuple[str, ...]:
@@ -113,7 +113,7 @@ class Heroes(GroupCog, name="hero", description="Keep the sheet for a printed ga
     ) -> Card:
         who = acting(table, character)
         who = table.put(who.with_sheet(printed.bookmark(who.hero, section)))
-        escaped = fold(section) == fold(legacy.CHECKPOINT)
+        escaped = legacy.is_checkpoint(section)
         return Card(
             f"{who.name} is at {section}", succession.checkpoint(table, who) if escaped else []
         )

@@ -1,7 +1,7 @@
 """The cards of Hit, Dex and Wit tests, for a printed book and for /book alike."""
 
 from collections.abc import Callable, Iterable
-from typing import TypeAlias, get_args
+from typing import TypeAlias
 
 from cogs.core.actions import gone
 from cogs.core.cards import Button, Card, Row, Tone
@@ -10,8 +10,8 @@ from rules.gamebook import solver, wit
 from rules.gamebook.dex import DexTest
 from rules.gamebook.effects import PFS_BONUS
 from rules.gamebook.hit import HitTest
-from rules.gamebook.solver import Action, Verb
-from rules.gamebook.tests import AUTO, STOP, AnyTest, Move, stat_of
+from rules.gamebook.solver import Action
+from rules.gamebook.tests import MOVES, AnyTest, Move, stat_of
 from rules.gamebook.wit import Step, WitTest
 from rules.text import count
 
@@ -19,17 +19,13 @@ To: TypeAlias = Callable[[str, int], str]
 """Gives the action for a verb and a die's face. The verbs are a `Move`'s, and HINT."""
 
 HINT = "hint"
-_MOVES: dict[tuple[str, int], Move] = {
-    (move.verb, move.face): move
-    for move in (AUTO, STOP, *(Move(v, face) for v in get_args(Verb) for face in solver.FACES))
-}
 
 
 def move(verb: str, face: int) -> Move:
     """What a button of `card` asked for."""
-    if (verb, face) not in _MOVES:
+    if (verb, face) not in MOVES:
         raise gone()
-    return _MOVES[verb, face]
+    return MOVES[verb, face]
 
 
 def card(test: AnyTest, to: To, hint: bool = False) -> Card:

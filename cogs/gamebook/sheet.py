@@ -75,7 +75,7 @@ def waiting(table: Table, character: Character) -> tuple[list[str], list[Row]]:
         return [words.sfkc_offer(hero, lost)], [blow_buttons(blow)]
     if not hero.alive and is_active(table, character):
         return words.after_death(hero, book.copy), [after_death(table, character)]
-    if book.recruit == hero and legacy.affordable(hero):
+    if legacy.on_offer(hero, book.recruit):
         notes = [bold(f"Before you read on: {hero.xp} XP to spend"), *words.upgrade_lines(hero)]
         return notes, [words.upgrade_buttons(hero, lambda n: buy.to(character.id, n))]
     return [], []
@@ -83,7 +83,7 @@ def waiting(table: Table, character: Character) -> tuple[list[str], list[Row]]:
 
 def after_death(table: Table, fallen: Character) -> list[Button]:
     buttons = [Button("New hero", next_hero.to(fallen.id), "main")]
-    if printed_book(table, fallen.owner).copy:
+    if legacy.second_chance(fallen.hero, printed_book(table, fallen.owner).copy):
         buttons.append(Button("Restart from checkpoint", restart.to(fallen.id), "main"))
     return buttons
 

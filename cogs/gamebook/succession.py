@@ -16,7 +16,7 @@ from data.records.characters import Character
 from rules import limits
 from rules.gamebook import legacy
 from rules.gamebook.classes import CLASSES
-from rules.gamebook.creation import HeroClass, new_hero, roll_class
+from rules.gamebook.creation import HeroClass, roll_class
 from rules.gamebook.hero import Hero
 from rules.refusal import Refusal
 from rules.text import shorten
@@ -44,9 +44,7 @@ def enlist(table: Table, name: str, hero_class: HeroClass) -> Card:
     """The last hero's XP moves to the new one, so that it passes on once."""
     fallen = _fallen(table)
     unnamed = shorten(f"{table.caller.name}'s {hero_class.name or 'hero'}", limits.NAME)
-    hero = new_hero(
-        name or unnamed, hero_class, legacy.inheritance(fallen.hero if fallen else None)
-    )
+    hero = legacy.heir(name or unnamed, hero_class, fallen.hero if fallen else None)
     if fallen:
         table.put(fallen.with_sheet(legacy.succeeded(fallen.hero)))
     table.put(replace(printed_book(table, table.user), roll=None, name="", recruit=hero))
@@ -59,7 +57,7 @@ def enlist(table: Table, name: str, hero_class: HeroClass) -> Card:
 def checkpoint(table: Table, character: Character) -> list[str]:
     hero = character.hero
     if not (copy := legacy.photocopy(hero)):
-        return [f"No photocopy: it takes XP {legacy.PHOTOCOPY_AT} or Vigor {legacy.PHOTOCOPY_AT}."]
+        return [words.NO_PHOTOCOPY]
     table.put(replace(printed_book(table, character.owner), copy=copy, copied=character.id))
     return [f"Photocopied. After a death, you may restart at {legacy.RESTART} as this hero."]
 
@@ -67,18 +65,15 @@ def checkpoint(table: Table, character: Character) -> list[str]:
 def restart(table: Table, fallen: Character) -> Card:
     """The copy takes its own sheet back. What the fallen hero would have passed on is lost."""
     book = printed_book(table, fallen.owner)
-    if fallen.hero.alive or not is_active(table, fallen):
-        raise Refusal(
-            "A restart is for the hero who has just died; carry on with your living hero."
-        )
-    if not book.copy:
-        raise Refusal("There is no photocopy to restart from; roll your next hero with /hero new.")
-    table.put(fallen.with_sheet(legacy.succeeded(fallen.hero)))
+    if not is_active(table, fallen):
+        raise Refusal(legacy.ONLY_THE_FALLEN)
+    dead, copy = legacy.restart(fallen.hero, book.copy)
+    table.put(fallen.with_sheet(dead))
     table.put(replace(book, roll=None, recruit=None))
     original = table.get(Character, book.copied)
     sheet = original if original and not original.sheet.alive else fallen
-    character = roster.activate(table, sheet.with_sheet(book.copy))
-    table.log(f"{book.copy.name} restarts at {legacy.RESTART}")
+    character = roster.activate(table, sheet.with_sheet(copy))
+    table.log(f"{copy.name} restarts at {legacy.RESTART}")
     return sheet_card(table, character, [bold(f"Turn to {legacy.RESTART}.")])
 
 
@@ -109,7 +104,7 @@ def buy(table: Table, id: int, place: int) -> Card:
     if place not in range(len(legacy.UPGRADES)):
         raise gone()
     book, upgrade = printed_book(table, character.owner), legacy.UPGRADES[place]
-    if book.recruit != character.hero or upgrade not in legacy.affordable(character.hero):
+    if upgrade not in legacy.on_offer(character.hero, book.recruit):
         return sheet_card(table, character)
     hero, changes = legacy.buy(character.hero, upgrade.name)
     table.put(replace(book, recruit=hero))

@@ -19,6 +19,10 @@ MEANINGS = {
     "SFKC": "once, +1 Vigor and −1 KARMA",
     "MDI": "opens choices that ask for it",
 }
+NO_PHOTOCOPY = (
+    f"No photocopy to restart from: it takes XP {legacy.PHOTOCOPY_AT} or "
+    f"Vigor {legacy.PHOTOCOPY_AT}."
+)
 _UPGRADES = {
     "+2 Vigor": "lasts longer",
     "+1 WARD": "adds to Dex tests, and pays for PFS",

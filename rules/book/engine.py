@@ -28,7 +28,7 @@ from rules.dice import Dice
 from rules.gamebook import effects, tests
 from rules.gamebook.effects import Change, Changed
 from rules.gamebook.hero import Hero, has_item, has_tag
-from rules.gamebook.legacy import photocopy
+from rules.gamebook.legacy import photocopy, second_chance
 from rules.gamebook.tests import AnyTest, Move
 from rules.refusal import Refusal
 from rules.values import Name
@@ -78,6 +78,10 @@ class Reading(Struct, frozen=True, omit_defaults=True):
         if self.hero.alive == (self.ending == "death"):
             return "“ending” must be death for a dead hero alone"
         return "“photocopied” needs a “copy”" if self.photocopied and not self.copy else ""
+
+    @property
+    def second_chance(self) -> Photocopy | None:
+        return second_chance(self.hero, self.copy)
 
     @property
     def waiting(self) -> Literal["choice", "test", "sfkc"] | None:
@@ -157,8 +161,8 @@ def take(book: Book, reading: Reading, key: int, dice: Dice, pfs: bool = False) 
     reading = Reading(reading.hero, reading.passage, choice, copy=reading.copy, trail=reading.trail)
     if not choice.trial:
         return follow(book, reading, choice)
-    hero, test = tests.begin(reading.hero, choice.trial.stat, choice.trial.difficulty, dice, pfs)
-    paid = effects.use_pfs(reading.hero)[1] if pfs else ()
+    trial = choice.trial
+    (hero, paid), test = tests.take(reading.hero, trial.stat, trial.difficulty, dice, pfs)
     reading = replace(reading, hero=hero, test=test, changes=paid)
     return reading if test.open else follow(book, reading, choice, test.success)
 

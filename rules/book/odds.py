@@ -169,7 +169,7 @@ class _Reader:
     def turn(self, reading: Reading, choice: Choice, outcome: _Outcome, taken: _Taken) -> Reading:
         key = reading.passage, choice.key
         taken[key] = taken.get(key, 0) + 1
-        hero = effects.use_pfs(reading.hero)[0] if outcome.pfs else reading.hero
+        hero = tests.pay(reading.hero, outcome.pfs)[0]
         hero = replace(hero, wcf1_spent=True) if outcome.wcf1 else hero
         reading = engine.follow(self.book, Reading(hero, reading.passage), choice, outcome.success)
         marks, named = self.marks[reading.passage]

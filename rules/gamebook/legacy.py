@@ -1,15 +1,21 @@
 """What outlives a hero: XP for the next one's upgrades, and the photocopy."""
 
+from typing import TypeVar
+
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.gamebook.creation import HeroClass, new_hero
 from rules.gamebook.effects import Changed, Counter, gain, gain_item, lose
 from rules.gamebook.hero import MDI, PFS, SFKC, Hero
 from rules.refusal import Refusal
-from rules.text import listed
+from rules.text import fold, listed
+
+_Copy = TypeVar("_Copy")
 
 CHECKPOINT, RESTART = "E100", "E101"  # sections of the printed book
 PHOTOCOPY_AT = 6  # XP or Vigor
+ONLY_THE_FALLEN = "A restart is for the hero who has just died; carry on with your living hero."
 
 
 class Upgrade(Struct, frozen=True):
@@ -36,6 +42,10 @@ def inheritance(last: Hero | None) -> int:
     return last.xp if last and not last.alive else 0
 
 
+def heir(name: str, hero_class: HeroClass, last: Hero | None) -> Hero:
+    return new_hero(name, hero_class, inheritance(last))
+
+
 def succeeded(fallen: Hero) -> Hero:
     """A dead hero once the next has begun. Their XP passes on once, and never beside a copy."""
     return replace(fallen, xp=0)
@@ -43,6 +53,11 @@ def succeeded(fallen: Hero) -> Hero:
 
 def affordable(hero: Hero) -> tuple[Upgrade, ...]:
     return tuple(up for up in UPGRADES if up.cost <= hero.xp and up.name not in hero.upgrades)
+
+
+def on_offer(hero: Hero, recruit: Hero | None) -> tuple[Upgrade, ...]:
+    """Upgrades come before the story, so only while the sheet is still the recruit's."""
+    return affordable(hero) if hero == recruit else ()
 
 
 def buy(hero: Hero, name: str) -> Changed:
@@ -58,6 +73,26 @@ def buy(hero: Hero, name: str) -> Changed:
     return hero, got + paid
 
 
+def is_checkpoint(section: str) -> bool:
+    return fold(section) == fold(CHECKPOINT)
+
+
 def photocopy(hero: Hero) -> Hero | None:
     """The copy that the checkpoint makes, if this hero earns one. A restart is that copy."""
     return hero if hero.alive and max(hero.xp, hero.vigor) >= PHOTOCOPY_AT else None
+
+
+def second_chance(hero: Hero, copy: _Copy | None) -> _Copy | None:
+    """The photocopy, if the player may restart from it: only a death allows that."""
+    return None if hero.alive else copy
+
+
+def restart(latest: Hero, copy: Hero | None) -> tuple[Hero, Hero]:
+    """The player's latest hero, whose XP is lost, and the one who goes on."""
+    if again := second_chance(latest, copy):
+        return succeeded(latest), again
+    if latest.alive:
+        raise Refusal(ONLY_THE_FALLEN)
+    raise Refusal(
+        "There is no photocopy to restart from; go on with a new hero.", remedy="new hero"
+    )

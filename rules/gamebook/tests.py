@@ -5,7 +5,7 @@ through `play`. Then `success` is final.
 """
 
 from fractions import Fraction
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,10 +13,10 @@ from msgspec.structs import replace
 from rules.dice import Dice, d6s
 from rules.gamebook import wit
 from rules.gamebook.dex import DexTest
-from rules.gamebook.effects import PFS_BONUS, use_pfs
+from rules.gamebook.effects import PFS_BONUS, Changed, use_pfs
 from rules.gamebook.hero import WCF1, WPN, Hero, holds
 from rules.gamebook.hit import HitTest, hit_chance, reroll_one
-from rules.gamebook.solver import wit_chance
+from rules.gamebook.solver import FACES, Verb, wit_chance
 from rules.gamebook.wit import WitTest
 from rules.refusal import Refusal
 
@@ -32,6 +32,10 @@ class Move(Struct, frozen=True):
 
 
 AUTO, STOP = Move("auto"), Move("stop")
+MOVES: dict[tuple[str, int], Move] = {
+    (move.verb, move.face): move
+    for move in (AUTO, STOP, *(Move(verb, face) for verb in get_args(Verb) for face in FACES))
+}
 
 
 def stat_of(test: AnyTest) -> Stat:
@@ -68,6 +72,23 @@ def begin(
     return hero, WitTest(score, d6s(dice, difficulty), pfs)
 
 
+def take(
+    hero: Hero,
+    stat: Stat,
+    difficulty: int,
+    dice: Dice,
+    pfs: bool = False,
+    typed: Hero | None = None,
+) -> tuple[Changed, AnyTest]:
+    """Like `begin`, with what was paid. `typed` takes the test in place of the hero, who pays."""
+    _, test = begin(typed or hero, stat, difficulty, dice, pfs)
+    return pay(hero, pfs), test
+
+
+def pay(hero: Hero, pfs: bool) -> Changed:
+    return use_pfs(hero) if pfs else (hero, ())
+
+
 def play(hero: Hero, test: AnyTest, move: Move, dice: Dice) -> tuple[Hero, AnyTest]:
     if isinstance(test, DexTest) or not test.open:
         raise Refusal("That test is over; go on with the story.")
@@ -97,4 +118,4 @@ def _prepare(hero: Hero, stat: Stat, difficulty: int, pfs: bool) -> tuple[Hero, 
             f"A Wit test rolls 1 to {wit.MOST_DICE} dice; give a difficulty in that range."
         )
     score: int = getattr(hero, stat.lower())
-    return (use_pfs(hero)[0], score + PFS_BONUS) if pfs else (hero, score)
+    return pay(hero, pfs)[0], score + PFS_BONUS * pfs

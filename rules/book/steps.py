@@ -1,0 +1,120 @@
+"""A story from hero to hero: the class roll, upgrades, the reading, and then the next hero."""
+
+from typing import Protocol, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules import limits
+from rules.book import engine
+from rules.book.book import Book, Choice
+from rules.book.engine import Reading
+from rules.dice import Dice
+from rules.gamebook import effects, legacy
+from rules.gamebook.creation import ClassRoll, roll_class
+from rules.gamebook.hero import Hero
+from rules.gamebook.tests import MOVES
+from rules.refusal import Refusal
+
+_NOT_ON_OFFER = "That is not on offer now; go on from the latest page."
+
+
+class Story(Protocol):
+    """While a class roll or a recruit waits, `reading` is the last hero's."""
+
+    @property
+    def roll(self) -> ClassRoll | None: ...
+    @property
+    def recruit(self) -> Hero | None: ...
+    @property
+    def reading(self) -> Reading | None: ...
+    @property
+    def endings(self) -> tuple[str, ...]: ...
+
+
+S = TypeVar("S", bound=Story)
+
+
+def under_way(story: Story) -> Reading | None:
+    """The present hero's reading, once they have set out."""
+    return None if story.roll or story.recruit else story.reading
+
+
+def last_hero(story: Story) -> Hero | None:
+    return story.reading.hero if story.reading else None
+
+
+def ways(book: Book, reading: Reading) -> dict[tuple[int, bool], Choice]:
+    """The open choices by key, and each test again if PFS can be used on it."""
+    pfs = effects.can_use_pfs(reading.hero)
+    return {
+        (choice.key, with_pfs): choice
+        for choice in engine.open_choices(book, reading)
+        for with_pfs in ((False, True) if pfs and choice.trial else (False,))
+    }
+
+
+def advance(book: Book, story: S, verb: str, number: int, dice: Dice) -> S:
+    """Any verb may be asked for, so each is taken only where it is on offer."""
+    if not (reading := under_way(story)):
+        return _prepare(book, story, verb, number)
+    if verb == "abandon" or (verb == "new" and reading.ending):
+        return _with(story, roll=roll_class(dice))
+    if verb in ("take", "pfs"):
+        return take(book, story, (number, verb == "pfs"), dice)
+    if verb == "copy" and reading.second_chance:
+        reading = engine.restart(book, reading.second_chance)
+    elif verb == "sfkc":
+        reading = engine.use_sfkc(book, reading)
+    elif verb == "die":
+        reading = engine.refuse_sfkc(book, reading)
+    elif (verb, number) in MOVES:
+        reading = engine.play(book, reading, MOVES[verb, number], dice)
+    else:
+        raise Refusal(_NOT_ON_OFFER)
+    return _turned(book, story, reading)
+
+
+def take(book: Book, story: S, way: tuple[int, bool], dice: Dice) -> S:
+    assert story.reading
+    key, pfs = way
+    return _turned(book, story, engine.take(book, story.reading, key, dice, pfs))
+
+
+def resume(book: Book, story: S) -> S:
+    """The same story, unless a new edition of the book has moved its reader."""
+    if not (reading := under_way(story)) or (moved := engine.resume(book, reading)) is reading:
+        return story
+    return _turned(book, story, moved)
+
+
+def _prepare(book: Book, story: S, verb: str, number: int) -> S:
+    if story.roll and verb == "class" and number in story.roll.faces:
+        hero_class = book.classes[number - 1]
+        hero = legacy.heir(hero_class.name, hero_class, last_hero(story))
+    elif story.recruit and verb == "buy" and number in range(len(legacy.UPGRADES)):
+        hero, _ = legacy.buy(story.recruit, legacy.UPGRADES[number].name)
+    elif story.recruit and verb == "begin":
+        return _begin(book, story, story.recruit)
+    else:
+        raise Refusal(_NOT_ON_OFFER)
+    if legacy.affordable(hero):
+        return _with(story, roll=None, recruit=hero)
+    return _begin(book, story, hero)
+
+
+def _begin(book: Book, story: S, hero: Hero) -> S:
+    reading = engine.begin(book, hero, story.reading.copy if story.reading else None)
+    return _with(_turned(book, story, reading), roll=None, recruit=None)
+
+
+def _turned(book: Book, story: S, reading: Reading) -> S:
+    """An ending that is found stays found."""
+    ending = engine.ending_found(book, reading)
+    found = (ending.name,) if ending and ending.name not in story.endings else ()
+    return _with(story, reading=reading, endings=(story.endings + found)[-limits.PASSAGES :])
+
+
+def _with(story: S, **fields: object) -> S:
+    assert isinstance(story, Struct)
+    return replace(story, **fields)
