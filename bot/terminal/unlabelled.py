@@ -14,6 +14,7 @@ _MEASURE = re.compile(
     r"ft\.?|foot|feet|m|metres?|meters?|lbs?|handed|days?'?|weeks?'?", re.IGNORECASE
 )
 _COUNTS = ("quantity", "price")  # never signed, so that "Sword +1" is a name
+_TALLY = re.compile(r"[,;&\[]|\b(?:and|plus|then)\b|(?:^| )-\d|(?:^| )\+?\d.* \+?\d", re.IGNORECASE)
 
 
 def is_number(word: str) -> bool:
@@ -23,6 +24,9 @@ def is_number(word: str) -> bool:
 def unlabelled(text: str, options: list[Option]) -> dict[str, str]:
     """Words fill the options that they fit, in order."""
     words, free, given = _WORD.findall(text), list(options), {}
+    if [each.name for each in options[:2]] == ["what", "amount"] and _TALLY.search(text):
+        # In "2 XP and KEY" the number belongs to one part. The outer quotes are taken off again.
+        return {"what": f'"{text.strip()}"'}
 
     def fill(option: Option, value: str) -> None:
         free.remove(option)

@@ -33,7 +33,7 @@ _COUNT_FIRST = re.compile(
 )
 _COUNT_LAST = re.compile(r"(.+?) \(?[x×] ?(\d+)\)?", re.I)
 _SIGN = re.compile(r"([+−–-]) ?\d")
-_AMOUNT = re.compile(r"\d|\b(?:all|half|some|eleven|twelve|\w+teen|twenty|dozen)\b", re.I)
+_AMOUNT = re.compile(r"\d|\b(?:xp|all|half|some|eleven|twelve|\w+teen|twenty|dozen)\b", re.I)
 _SLIPS = {"vigor": "Vigor", "karma": "KARMA", "dexterity": "Dex", "experience": "XP"}
 
 
@@ -201,8 +201,8 @@ def _require_no_counter(text: str, name: str) -> None:
         raise _unclear(text)
     if near := get_close_matches(fold(name), _SLIPS, 1, 0.85):
         raise Refusal(
-            f"“{shorten(name)}” looks like {_SLIPS[near[0]]}; spell it so, or put an item's "
-            "name in quotes."
+            f"“{shorten(name)}” looks like {_SLIPS[near[0]]}; spell it so, or write Item and "
+            "then the name in quotes."
         )
 
 
@@ -222,6 +222,6 @@ def _number(word: str, text: str) -> int:
 
 def _unclear(text: str) -> Refusal:
     return Refusal(
-        f"The amount in “{shorten(text)}” is unclear; write it like “2 XP, 1 WARD”, or put an "
-        "item's name in quotes."
+        f"The amount in “{shorten(text)}” is unclear; write it like “2 XP, 1 WARD”, or write "
+        "Item and then the name in quotes."
     )

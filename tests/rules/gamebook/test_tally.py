@@ -55,6 +55,7 @@ BOTH = {"ward": 1, "xp": 1}
         ('2 "Vigor potion"', {"items": ("Vigor potion",) * 2}),
         ("“Bow and arrows”, 1 XP", {"items": ("Bow and arrows",), "xp": 1}),
         ("[Item Salt and pepper]", {"items": ("Salt and pepper",)}),
+        ('Item "Ward 7 key"', {"items": ("Ward 7 key",)}),
         ("Item Health", {"items": ("Health",)}),
     ],
 )
@@ -86,7 +87,7 @@ def test_a_name_stays_a_name(name):
         ("+1 WARD -1 KARMA", "is a loss"),
         *((each, "unclear") for each in ("1d6 Vigor", "1.5 XP", "1,000 XP", "0 XP", "0 arrows")),
         *((each, "unclear") for each in ("2 XP KEY", "all XP", "WARD XP", "WARD 1 XP 2", "2")),
-        *((each, "unclear") for each in ("Tag 2 KARMA", "Item KEY 1 XP", "eleven XP")),
+        *((each, "unclear") for each in ("Tag 2 KARMA", "Item KEY 1 XP", "eleven XP", "XP KEY")),
         ("2 vigr", "looks like Vigor"),
         ("Dexterty", "looks like Dex"),
         (", and", "names nothing"),
