@@ -66,9 +66,9 @@ class Preparation(Generic[E]):
         self._store(table, {fold(entry.name): entry for entry in entries}, own)
         title = f"Imported {count(len(entries), 'entry', 'entries')}"
         table.log_secret(f"{title} with /{self.command} import")
-        lines = [shorten(", ".join(entry.name for entry in entries), 300), *notes[:_NOTES]]
+        lines = [shorten(" · ".join(entry.name for entry in entries), 300), *notes[:_NOTES]]
         if replaced := [entry.name for entry in entries if fold(entry.name) in own]:
-            lines.append(f"Replaced, unless you /undo: {shorten(', '.join(replaced), 300)}")
+            lines.append(f"Replaced, unless you /undo: {shorten(' · '.join(replaced), 300)}")
         if ignored:
             names = [shorten(name) for name in ignored[:8]]
             more = [f"{len(ignored) - 8:,} more"] if len(ignored) > 8 else []

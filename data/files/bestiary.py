@@ -38,7 +38,7 @@ def _name(row: Row) -> str:
 
 
 def _names(rows: Sequence[Row]) -> str:
-    return shorten(", ".join(map(_name, rows[:20])), 100)
+    return shorten(" · ".join(map(_name, rows[:20])), 100)
 
 
 def _refuse_sums(rows: Sequence[Row]) -> None:

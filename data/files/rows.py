@@ -55,7 +55,7 @@ def read_rows(
     text = unfenced(decode(raw, reader.notes))
     if not text.strip():
         raise Refusal("That file is empty; attach a CSV or JSON file with a “name” column.")
-    if re.match(r'\s*(\{\s*["“}]|\[\s*[{\]"])', text):
+    if re.match(r'\s*+(?://.*+\s*+)*+(\{\s*["“}/]|\[\s*[{\]"])', text):
         return reader.json(text)
     lines = text.replace("\x00", "\ufffd").split("\n")
     tables = [each for each in markdown_tables.tables(lines) if reader.fit(each[0][1])]
@@ -152,7 +152,7 @@ class _Reader(NamedTuple):
             names[at] = name if name and name not in seen else f"column {at + 1}"
             seen.add(name)
         headings = {at: name for at, name in enumerate(map(heading, header)) if name}
-        for line, cells in records:
+        for line, cells in (record for record in records if any(record[1])):
             filled = {at: cell for at, cell in enumerate(cells) if clean(cell)}
             if not "".join(filled.values()).strip("-=–—: "):
                 continue

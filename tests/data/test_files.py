@@ -119,6 +119,7 @@ def test_monsters_however_they_are_saved(text):
         ("name,hd\nRat,1\nTotal,1", "Line 3 looks like a spreadsheet's sum"),
         ("name,hd,Hit dice\nRat,1,2", "two columns"),
         ('[{"name": "Rat"}, 4]', "Entry 2"),
+        ('// mine\n[{"name": "Rat"}]', "line 1 is not JSON"),
         ("name\n" + "\n".join(f"Rat {n}" for n in range(1001)), "Line 1002: The limit is 1,000"),
     ],
     ids=lambda value: value[:30],

@@ -71,7 +71,7 @@ def test_a_file_with_no_header_is_refused(text):
         ("|name|hd|\n|-|-|\n|Rat|1|\n\n|a|b|\n|-|-|\n|c|d|", {"Rat": 1}, "name column: 5, 7."),
         ("kind,monster\nsmall,Rat", {"Rat": 1}, "Line 1 is taken as the columns' names"),
         ("name\nMonster\nSum", {"Monster": 1, "Sum": 1}, "no traits or hit dice, so each has"),
-        ("name,hd\nRat,-\nBat,n/a\nCat,2", {"Rat": 1, "Bat": 1, "Cat": 2}, "one trait: Rat, Bat"),
+        ("name,hd\nRat,-\nBat,n/a\nCat,2", {"Rat": 1, "Bat": 1, "Cat": 2}, "one trait: Rat · Bat"),
         ("name,level,hp\nOgre,4,99", {"Ogre": 4}, "taken from “level”."),
         ("name,hp\nRat,1\nOgre,13\nOrc,15 (2d8+6)", {"Rat": 1, "Ogre": 4, "Orc": 2}, "every 4 hit"),
         ("name,traits,hp\nRat,Sly,20\nBat,,5", {"Rat": 1, "Bat": 2}, "from “hp”"),
