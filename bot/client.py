@@ -91,11 +91,7 @@ class Rushlight(commands.AutoShardedBot):
         command = interaction.command
         assert isinstance(command, app_commands.Command)
         given = {name: value for name, value in interaction.namespace if isinstance(value, str)}
-        try:
-            return await self.path.suggest(caller_of(interaction), command, option, given)
-        except Exception as error:  # discord.py would not answer, and would log what it quotes
-            log.error("Suggestions for %s failed: %s", command.name, type(error).__name__)
-            return []
+        return await self.path.suggest(caller_of(interaction), command, option, given)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type not in _CLICKS:

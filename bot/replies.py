@@ -176,7 +176,7 @@ class Answer:
             log_failure(error)
             message = await self._send_otherwise(post.card, error)
         if post.follow and message:
-            await self._edit_live(*await self.path.landed(self.caller, post, message))
+            await self._edit_live(*await self.path.card_sent(self.caller, post, message))
 
     async def _send_otherwise(self, card: Card, error: Exception) -> int | None:
         """The change is committed, so say so by another road. Returns a channel message's id."""
@@ -228,6 +228,6 @@ class Answer:
             here = edit.posted.channel == self.caller.channel
             lost = isinstance(error, discord.NotFound) or (barred and here)
             asleep = barred or code_of(error) in _THREAD_SHUT
-            await self.path.missed(self.caller, edit, lost=lost, asleep=asleep)
+            await self.path.edit_failed(self.caller, edit, lost=lost, asleep=asleep)
             return barred and here
         return False

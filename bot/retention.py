@@ -1,6 +1,5 @@
 """Removing a server's data some days after the bot is removed from it."""
 
-import asyncio
 import logging
 import time
 from contextlib import suppress
@@ -9,7 +8,7 @@ import aiohttp
 import discord
 from discord.ext import commands, tasks
 
-from data.store import retention
+from data.store import chores, retention
 from data.store.store import Store
 from rules import limits
 from rules.refusal import Refusal
@@ -44,6 +43,7 @@ class Retention(commands.Cog):
     async def _rounds(self) -> None:
         await self.client.wait_until_ready()
         try:
+            await chores.catch_up(self.store)
             await self.sweep(int(time.time()))
         except Refusal:  # the store has logged why
             log.warning("Old data could not be removed; I will try again later.")
@@ -62,9 +62,7 @@ class Retention(commands.Cog):
             elif removed_at <= now - _KEPT:
                 due.append(server)
         gone = [server for server in due[:_ASKED_IN_A_ROUND] if await self._has_left(server)]
-        # Together, so that they share commits and the rewriting of the file.
-        removals = (retention.remove(self.store, server, now - _KEPT) for server in gone)
-        if removed := sum(await asyncio.gather(*removals)):
+        if removed := sum([await retention.remove(self.store, each, now - _KEPT) for each in gone]):
             log.info("Removed the data of %d servers that I left long ago.", removed)
 
     def _is_ours(self, server: int) -> bool:

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import signal
+import sys
 from contextlib import aclosing
 
 from bot import health, portal
@@ -25,6 +26,8 @@ async def run(settings: Settings) -> None:
     # Everyone waits while the collector runs: spare it the loaded code, and call it less often.
     gc.freeze()
     gc.set_threshold(10_000)
+    # Heavy work runs in threads. A command takes Python's lock back from them dozens of times.
+    sys.setswitchinterval(0.0002)
     async with (
         aclosing(await Store.open(settings.database)) as store,
         backing_up(file, settings.backups_kept),

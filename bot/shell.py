@@ -7,7 +7,7 @@ import logging
 import sys
 from importlib.metadata import version
 
-from bot import book_commands, host_commands
+from bot import book_commands, campaign_commands, host_commands
 from bot.settings import Settings
 from rules.refusal import Refusal
 
@@ -42,6 +42,7 @@ def _parser() -> argparse.ArgumentParser:
     commands.add_parser("run", help="connect to Discord and serve").set_defaults(run=_run)
     commands.add_parser("play", help="play in the terminal, with no token").set_defaults(run=_play)
     book_commands.add_commands(commands)
+    campaign_commands.add_commands(commands)
     host_commands.add_commands(commands)
     return parser
 

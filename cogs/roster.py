@@ -257,10 +257,6 @@ def require_playable(table: Table, character: Character) -> Character:
 
 def enlist(table: Table, sheet: Sheet) -> Character:
     """Make a new character the caller's active one."""
-    advice = "export one and remove it with /character delete"
-    own = len(table.owned(Character, table.user))
-    limits.at_most(own + 1, limits.CHARACTERS_EACH, "characters each", advice)
-    limits.at_most(table.ledger.count(Character) + 1, limits.CHARACTERS, "characters here", advice)
     id = new_id()
     # Retired until it is activated, so that it enters the party as any other does.
     new = Character(id=id, owner=table.user, sheet=sheet, chosen=id, retired=True)

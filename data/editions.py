@@ -3,6 +3,7 @@
 import zlib
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
+from threading import Lock
 from typing import Any, NamedTuple
 
 import msgspec
@@ -81,6 +82,7 @@ class _Sized(NamedTuple):
 @cached(
     LRUCache(_MEMORY, getsizeof=lambda sized: sized.size),
     key=lambda ledger, id, kind: (ledger.place.home, id),
+    lock=Lock(),
 )
 def _read(ledger: Ledger, id: int, kind: Any) -> _Sized:
     """An edition, or what a leaf holds. Neither ever changes, so no copy can go stale."""

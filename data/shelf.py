@@ -5,7 +5,6 @@ from data.records.base import new_id
 from data.records.binding import Bound, as_records, bind
 from data.records.gamebook import Edition, Leaf, Shelved
 from data.store.ledger import Ledger
-from rules import limits
 from rules.book.book import Book
 from rules.refusal import Refusal
 from rules.text import fold
@@ -56,7 +55,6 @@ def put(ledger: Ledger, bound: Bound) -> bool:
         raise Refusal(f"“{title}” is the built-in adventure's title; change your StoryTitle.")
     if older := shelved(ledger, title):
         remove(ledger, older)
-    limits.at_most(ledger.count(Shelved) + 1, limits.BOOKS, "books", "use /book remove first")
     entry = ledger.add(Shelved(id=new_id(), title=title))
     for record in as_records(entry.id, bound):
         ledger.add(record)

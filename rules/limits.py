@@ -6,6 +6,7 @@ from rules.refusal import Refusal, Remedy
 NAME = 100  # a name: character, trait, item, tag, foe, campaign, book, passage
 LINE = 300  # a reason, stakes, a look, a dice expression, a table entry
 TEXT = 1_000  # a note, a description, a line of foes
+ENTRY_TEXT = 1_000_000  # a journal entry in an imported campaign
 TERMINAL_LINE = 10_000  # a line typed in the terminal
 
 # Numbers
@@ -47,7 +48,11 @@ TABLE_TEXT = 12_000  # characters in all the entries of a table
 TERRAINS = 50  # terrains in a campaign
 TURNS = 144  # exploration turns in one command
 DAYS = 365  # days passed in one command
-RECORDS = 50_000  # saves, stories or other records of one kind in an imported campaign
+RECORDS = 50_000  # saves, stories or other records of one kind in one file of a campaign
+ENTRIES = 400_000  # journal entries in one file of a campaign
+PARTS = 1_000  # files that one campaign is split into
+IMPORTS = 3  # campaigns of several files that a server has partly imported; the oldest is dropped
+UNDO = 1_000  # steps that one person can undo in a campaign, at the least
 SAFETY = 100  # lines and veils in a campaign
 REFEREES = 25  # named referees of a campaign
 CAMPAIGNS = 25  # campaigns on a server
@@ -69,10 +74,15 @@ BOOK_FILE = 8_388_608  # a book
 CAMPAIGN_FILE = 33_554_432  # an imported campaign, unpacked
 ENV_FILE = 65_536  # the .env file
 SCRIPT_FILE = 16_777_216  # a script on standard input
+BLOCKS = 1_000_000  # entries, items and other {…} blocks in a JSON file
 NESTING = 20  # depth of brackets in a JSON file
 
 # Pace
 RATE = 120  # commands and clicks per user per minute, unless RATE_LIMIT says otherwise
+WAITING = 200  # commands waiting in one server whose campaign is very large
+JOBS_EACH = 5  # imports, exports, erasures and book checks waiting for one server or one person
+JOBS = 200  # such jobs waiting in all
+JOB_MEMORY = 350  # MiB that checking one file may take, on Linux
 DAYS_KEPT = 30  # days a server's data is kept after the bot is removed from it
 OFFLINE = 300  # seconds without Discord before the bot exits, unless OFFLINE_SECONDS says otherwise
 STUCK = 60  # seconds of a stuck event loop before the bot exits

@@ -12,14 +12,23 @@ from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any
 
-# A whole module, or one `module:name`, and its present home.
+# A whole module or one `module:name`, and its present home; or a method, and its present name.
 _MOVED = {
     "cogs.books.steps": "rules.book.steps",
+    "cogs.core.live:landed": "cogs.core.live:card_sent",
+    "cogs.core.live:missed": "cogs.core.live:edit_failed",
+    "cogs.core.path:Dispatcher.landed": "card_sent",
+    "cogs.core.path:Dispatcher.missed": "edit_failed",
+    "cogs.core.path:Path": "cogs.core.path:Dispatcher",
     "cogs.core.recent:keep_latest": "rules.old_names:_keep_latest",
+    "cogs.core.table:Table.look": "long_read",
+    "cogs.core.table:Table.meet": "read_players",
     "cogs.downloads": "cogs.core.downloads",
     "cogs.journal": "cogs.campaigns.journal",
     "cogs.privacy": "cogs.campaigns.privacy",
     "cogs.referee.archive": "cogs.campaigns.archive",
+    "cogs.referee.archive:confirm_deletion": "cogs.campaigns.deletion:confirm_deletion",
+    "cogs.referee.archive:delete": "cogs.campaigns.deletion:delete",
     "cogs.referee.campaigns": "cogs.campaigns.commands",
     "cogs.referee.channels": "cogs.campaigns.channels",
     "cogs.referee.checks": "cogs.referee.time.checks",
@@ -37,11 +46,21 @@ _MOVED = {
     "cogs.rolls": "cogs.rolls.commands",
     "cogs.sheets.roster": "cogs.roster",
     "cogs.undo": "cogs.campaigns.undo",
+    "data.files.campaigns:Export": "data.retired:Export",
+    "data.files.campaigns:write_campaign": "data.retired:write_campaign",
+    "data.records.entry:Change": "data.records.entry:RecordChange",
+    "data.store.batch:Row": "data.store.batch:Stored",
+    "data.store.campaigns:add_entries": "data.retired:add_entries",
+    "data.store.campaigns:wipe": "data.retired:wipe",
+    "data.store.engines:edition": "data.store.engines:data_version",
+    "data.store.privacy:ERASED": "data.store.erasure:ERASED",
+    "data.store.privacy:erase": "data.retired:erase",
+    "data.store.privacy:everything": "data.retired:everything",
+    "data.store.scrub:owe": "data.store.scrub:note_due",
     "rules.ozr.clock:Upkeep": "rules.ozr.fatigue:Upkeep",
     "rules.ozr.clock:sleeps_in": "rules.ozr.fatigue:sleeps_in",
     "rules.ozr.clock:strained": "rules.ozr.fatigue:strained",
     "rules.ozr.clock:upkeep": "rules.ozr.fatigue:upkeep",
-    "cogs.core.path:Path": "cogs.core.path:Dispatcher",
 }
 _MODULES = {old.partition(":")[0] for old in _MOVED}
 
@@ -70,6 +89,11 @@ class _Loader(SourceFileLoader):
         if self.path:
             super().exec_module(module)
         vars(module)["__getattr__"] = moved
+        for old, new in _MOVED.items():
+            home, _, name = old.partition(":")
+            if home == self.name and "." in name:
+                owner, method = name.split(".")
+                setattr(vars(module)[owner], method, getattr(vars(module)[owner], new))
 
 
 class _Finder(MetaPathFinder):

@@ -153,7 +153,7 @@ class Session:
         for post in posts:
             shown.append(self._keep(new_id(), post.card))
             if post.follow:
-                await self.path.landed(self.caller(), post, shown[-1].id)
+                await self.path.card_sent(self.caller(), post, shown[-1].id)
         self._draw(shown)
 
     def _edited(self, edits: list[Edit]) -> list[Message]:

@@ -86,7 +86,7 @@ def _counted(row: Row, tally: Counter[str], dropped: set[str]) -> Row:
 
 
 def _voters(table: Table, users: list[int]) -> list[str]:
-    table.meet(users[:_VOTERS_NAMED])
+    table.read_players(users[:_VOTERS_NAMED])
     names = [shorten(table.name_of(user), 20) for user in users[:_VOTERS_NAMED]]
     names += [f"{len(users) - len(names)} more"] if len(users) > len(names) else []
     return [small(f"Voted: {listed(names)}")] if names else []

@@ -1,110 +1,121 @@
-"""A campaign's way out to a file and back, and its deletion."""
+"""A campaign's way out to its files, and back."""
 
-import itertools
+from collections.abc import Callable
+from contextlib import closing
+from typing import TypeVar
 
 from msgspec.structs import replace
 
-from cogs.campaigns.channels import found, name_taken, require_organiser
-from cogs.core.actions import action, gone
-from cogs.core.cards import Button, Card
-from cogs.core.downloads import attachment
+from cogs.campaigns.channels import play_here, require_organiser, require_room
+from cogs.core import downloads, slow
+from cogs.core.cards import Card
+from cogs.core.errands import Errand, hand_over
 from cogs.core.markup import small
-from cogs.core.table import Table, Upload
-from data.files.campaigns import Export, read_campaign, write_campaign
+from cogs.core.table import Table, Upload, require_size
+from data import exports
+from data.exports import Exported
+from data.files.campaigns import check_part
 from data.files.json_file import file_name
-from data.records.base import new_id
 from data.records.campaign import Campaign
 from data.records.characters import Character
-from data.store import campaigns, journal
+from data.store import campaigns, chores, imports
+from data.store.imports import Unseen
 from rules import limits
-from rules.refusal import Refusal
-from rules.text import count, shorten
+from rules.text import count, listed
+
+T = TypeVar("T")
 
 _SMALL_FILE = 200_000  # bytes that are not worth a process of their own
 
 
 def export(table: Table) -> Card:
-    return _with_file(table, f"The campaign {table.campaign.name}", table.look(write_campaign))
+    hand_over(_export)
+
+
+async def _export(errand: Errand) -> None:
+    campaign, parts, _ = await gathered(errand)
+    with closing(parts):
+        title = f"The campaign {campaign.name}"
+        await downloads.reply_with(
+            errand, parts, name_of_file(campaign), title, way_back(len(parts))
+        )
+
+
+async def gathered(errand: Errand) -> Exported:
+    caller = errand.caller
+    return await errand.store.long_read(
+        caller.place, lambda ledger: exports.campaign(ledger, caller.file_limit, errand.tell)
+    )
+
+
+def name_of_file(campaign: Campaign) -> str:
+    return file_name(campaign.name, "campaign.json")
+
+
+def way_back(files: int) -> str:
+    if files == 1:
+        return "/campaign import reads this file. It holds the referees' secrets."
+    return (
+        f"Keep all {files} files: /campaign import reads them one by one, in any order. "
+        "They hold the referees' secrets."
+    )
+
+
+async def checked(check: Callable[[bytes], T], raw: bytes) -> T:
+    plain_and_small = len(raw) < _SMALL_FILE and raw[:1] != b"\x1f"
+    return await (slow.in_thread if plain_and_small else slow.in_process)(check, raw)
 
 
 def take_in(table: Table, file: Upload) -> Card:
     """An import never writes over play: it fills an untouched campaign, or becomes a new one."""
     require_organiser(table)
-    raw = table.read(file, limits.CAMPAIGN_FILE)
-    plain_and_small = len(raw) < _SMALL_FILE and raw[:1] != b"\x1f"
-    campaign, records, entries = (table.in_thread if plain_and_small else table.in_process)(
-        read_campaign, raw
-    )
+    require_size(file, limits.CAMPAIGN_FILE)
+    if not campaigns.is_untouched(table.ledger):
+        require_room(table)
+    hand_over(_take_in, file)
+
+
+async def _take_in(errand: Errand, file: Upload) -> None:
+    store, home = errand.store, errand.caller.place.home
+    errand.tell("Checking the file.")
+    part = await checked(check_part, await file.fetch())
+    unseen = await imports.receive(store, home, part, errand.tell)
+    if missing := unseen.arrival.missing:
+        card = _so_far(part.campaign, part.number, missing, bool(unseen.arrival.last))
+        await errand.finish(lambda _: card)
+        return
+    try:
+        await errand.finish(lambda table: _adopt(table, part.campaign, unseen))
+    except Exception:
+        if not part.series:  # one of several stays, so that only its last file is needed again
+            await chores.give_up(store, home, unseen.id)
+        raise
+
+
+def _so_far(campaign: Campaign, number: int, missing: list[int], all_known: bool) -> Card:
+    wanted = listed([str(each) for each in missing[:20]])
+    rest = "." if all_known and len(missing) <= 20 else ", and any after that."
+    lines = [
+        f"Use /campaign import for {'file' if len(missing) == 1 else 'files'} {wanted}{rest}",
+        small(f"Nothing changes until all are in. I wait {chores.IMPORT_HOURS} hours for them."),
+    ]
+    return Card(f"File {number} of {campaign.name} is in", lines, private=True)
+
+
+def _adopt(table: Table, campaign: Campaign, unseen: Unseen) -> Card:
+    require_organiser(table)
     if not table.caller.manager and not table.referees(campaign):
         referees = (table.user, *campaign.referees)[: limits.REFEREES]
         campaign = replace(campaign, referees=referees)
     here = table.campaign
-    untouched = not journal.newest(table.ledger) and not campaigns.bodies(table.ledger)
-    if untouched:
-        campaign = replace(campaign, id=here.id, default=here.default, channels=here.channels)
-    numbered = (f"{shorten(campaign.name, limits.NAME - 4)} {n}" for n in itertools.count(2))
-    while name_taken(table, campaign):
-        campaign = replace(campaign, name=next(numbered))
-    if untouched:
-        table.ledger.campaign = table.put(campaign)
-    else:
-        found(table, campaign)
-    for record in records:
-        table.add(record)
-    campaigns.add_entries(table.ledger, entries)
+    held = campaigns.counts(table.ledger.batch, table.caller.place.home, unseen.id)
+    campaign, untouched = imports.install(table.ledger, campaign, unseen)
+    table.ledger.campaign = campaign
+    if not untouched:
+        play_here(table, campaign)
     table.log(kind="final")
-    characters = count(sum(isinstance(each, Character) for each in records), "character")
-    lines = [f"{characters} and {count(len(entries), 'journal entry', 'journal entries')}."]
+    entries = count(unseen.arrival.entries, "journal entry", "journal entries")
+    lines = [f"{count(held[Character.kind], 'character')} and {entries}."]
     if not untouched:
         lines.append(small(f"{here.name} is kept as it was; /campaign use brings it back."))
     return Card(f"This channel now plays {campaign.name}", lines)
-
-
-def confirm_deletion(table: Table) -> Card:
-    if not (newest := journal.newest(table.ledger)):
-        raise Refusal("This campaign is empty, so there is nothing to delete; just start playing.")
-    name = table.campaign.name
-    confirm = Button(f"Delete {shorten(name, 25)}", delete.to(table.campaign.id, newest), "danger")
-    exported = table.look(write_campaign)
-    warning = "Its sheets, preparation and journal go for good, for everyone. Here is its export."
-    return _with_file(table, f"Delete the campaign {name}?", exported, warning, confirm)
-
-
-@action("campaign-delete", referee=True)
-def delete(table: Table, id: int, entry: int) -> Card:
-    """The first campaign comes back empty with the same id, so an entry tells the two apart."""
-    if id != table.campaign.id or not journal.entry(table.ledger, entry):
-        raise gone()
-    exported = table.look(write_campaign)
-    if exported.newest != journal.newest(table.ledger):
-        raise Refusal("Someone played just now, so I deleted nothing; press the button again.")
-    campaign = table.campaign
-    card = _with_file(table, f"{campaign.name} is deleted", exported)
-    others = [each for each in table.ledger.campaigns() if each.id != campaign.id]
-    table.delete(campaign)
-    if campaign.default and others:
-        fresh = replace(Campaign.first(), id=new_id())
-        table.add(
-            replace(fresh, name=f"{fresh.name} {fresh.id % 1000}")
-            if name_taken(table, fresh)
-            else fresh
-        )
-    campaigns.wipe(table.ledger)
-    table.log_nobody()
-    table.posts.append(Card(f"{table.caller.name} deleted the campaign {campaign.name}"))
-    return card
-
-
-def _with_file(
-    table: Table, title: str, exported: Export, warning: str = "", *buttons: Button
-) -> Card:
-    file = attachment(table, file_name(table.campaign.name, "campaign.json"), exported.content)
-    lines = [
-        *filter(None, [warning]),
-        "/campaign import reads this file. It holds the referees' secrets.",
-    ]
-    if exported.entries_left_out:
-        lines.append(
-            f"To fit, it leaves out the oldest {exported.entries_left_out:,} journal entries."
-        )
-    return Card(title, lines, [buttons], private=True, files=[file])

@@ -25,10 +25,14 @@ def require_free_name(table: Table, campaign: Campaign) -> None:
         raise Refusal(f"A campaign here is called {campaign.name} already; pick another name.")
 
 
-def found(table: Table, campaign: Campaign) -> None:
-    require_free_name(table, campaign)
+def require_room(table: Table) -> None:
     count = len(table.ledger.campaigns())
     limits.at_most(count + 1, limits.CAMPAIGNS, "campaigns on a server", "delete one first")
+
+
+def found(table: Table, campaign: Campaign) -> None:
+    require_free_name(table, campaign)
+    require_room(table)
     play_here(table, campaign)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from discord.ext.commands import GroupCog
 from msgspec.structs import replace
 
-from cogs.campaigns import archive
+from cogs.campaigns import archive, deletion
 from cogs.campaigns.channels import found, play_here, require_free_name, require_organiser
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
@@ -128,7 +128,7 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
 
     @command("Delete this channel's campaign, after confirming", referee=True)
     def delete(self, table: Table) -> Card:
-        return archive.confirm_deletion(table)
+        return deletion.confirm_deletion(table)
 
 
 def _keep(table: Table, campaign: Campaign) -> None:
@@ -136,7 +136,7 @@ def _keep(table: Table, campaign: Campaign) -> None:
 
 
 def _referees(table: Table) -> str:
-    table.meet(table.campaign.referees)
+    table.read_players(table.campaign.referees)
     names = listed([table.name_of(id) for id in table.campaign.referees])
     usual = (
         "members with Manage Server" if table.caller.place.home > 0 else "whoever set up the game"

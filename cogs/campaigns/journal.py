@@ -1,17 +1,23 @@
 """/journal and /note: what happened."""
 
+import sys
 from collections.abc import Iterator
+from contextlib import closing
+from itertools import groupby
 from typing import Annotated
 
 from discord.ext.commands import Cog, GroupCog
 
+from cogs.core import downloads
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card
 from cogs.core.commands import Option, command
-from cogs.core.downloads import attachment
+from cogs.core.errands import Errand, hand_over
 from cogs.core.markup import escape, small, struck
 from cogs.core.table import Table
+from data.exports import counted
 from data.files.json_file import file_name
+from data.files.parts import Parts, Piece
 from data.records.base import made_at
 from data.records.campaign import Player
 from data.records.entry import Entry
@@ -30,10 +36,7 @@ class Journal(GroupCog, name="journal", description="What has happened in this c
 
     @command("Get the whole journal as a Markdown file")
     def export(self, table: Table) -> Card:
-        content = table.look(_as_markdown, table.referee)
-        file = attachment(table, file_name(table.campaign.name, "journal.md"), content)
-        lines = ["It holds the referees' secrets."] if table.referee else []
-        return Card(f"The journal of {table.campaign.name}", lines, private=True, files=[file])
+        hand_over(_export, table.campaign.name, table.referee)
 
 
 class Notes(Cog):
@@ -49,7 +52,7 @@ class Notes(Cog):
 def page(table: Table, before: int) -> Card:
     entries = journal.visible(table.ledger, secrets=table.referee, before=before, most=_PAGE + 1)
     shown = entries[:_PAGE]
-    table.meet(entry.author for entry in shown if entry.author)
+    table.read_players(entry.author for entry in shown if entry.author)
     lines = []
     for entry in reversed(shown):
         by = f" · {table.name_of(entry.author)}" if entry.author else ""
@@ -71,19 +74,34 @@ def _parts(entry: Entry, reader: int, referee: bool) -> Iterator[str]:
         yield entry.secret.replace("\n", " · ") + " (referees only)"
 
 
-def _as_markdown(ledger: Ledger, referee: bool) -> bytes:
+async def _export(errand: Errand, name: str, referee: bool) -> None:
+    def render(lines: list[Piece], *_: object) -> bytes:
+        days = groupby(lines, lambda line: line.section)
+        told = (
+            b"\n## %b\n\n" % day.encode() + b"".join(e.text for e in some) for day, some in days
+        )
+        return b"".join([f"# {_inert(name)}\n\nTimes are UTC.\n".encode(), *told])
+
+    def gather(ledger: Ledger) -> Parts:
+        return Parts(
+            counted(_lines(ledger, referee), errand.tell), render, errand.caller.file_limit
+        )
+
+    with closing(await errand.store.long_read(errand.caller.place, gather)) as parts:
+        lines = ["It holds the referees' secrets."] if referee else []
+        title = f"The journal of {name}"
+        await downloads.reply_with(errand, parts, file_name(name, "journal.md"), title, *lines)
+
+
+def _lines(ledger: Ledger, referee: bool) -> Iterator[Piece]:
+    """Each in Markdown, under its day."""
     names = {player.id: player.name for player in ledger.all(Player)}
-    text, day = bytearray(f"# {_inert(ledger.campaign.name)}\n\nTimes are UTC.\n".encode()), ""
     for entry in journal.everything(ledger):
-        when = made_at(entry.id)
+        day, time = made_at(entry.id).isoformat(" ", "minutes")[:16].split()
         for part in _parts(entry, ledger.place.user, referee):
-            if day != f"{when:%Y-%m-%d}":
-                day = f"{when:%Y-%m-%d}"
-                text += f"\n## {day}\n\n".encode()
             by = f" ({names[entry.author]})" if entry.author in names else ""
             undone = " (undone)" if entry.undone else ""
-            text += f"- {when:%H:%M}{_inert(f'{by} {part}')}{undone}\n".encode()
-    return bytes(text)
+            yield Piece(sys.intern(day), f"- {time}{_inert(f'{by} {part}')}{undone}\n".encode())
 
 
 def _inert(text: str) -> str:

@@ -1,18 +1,27 @@
 """/privacy: one's own data, on every server."""
 
+from contextlib import closing
+
 from discord.ext.commands import GroupCog
 
+from cogs.core import downloads
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card
 from cogs.core.commands import command
-from cogs.core.downloads import attachment
+from cogs.core.errands import Errand, hand_over
 from cogs.core.markup import small
 from cogs.core.table import Table
+from data import exports
 from data.records.characters import Character
-from data.store import privacy
+from data.store import chores, privacy
 from rules import limits
 from rules.refusal import Refusal
 from rules.text import count
+
+_TRACES = small(
+    "Traces stay in the unused space of my database's file until I rewrite it: after my next "
+    "minute without a command, or when I am next stopped."
+)
 
 
 class Privacy(GroupCog, name="privacy", description="Your own data"):
@@ -32,8 +41,7 @@ class Privacy(GroupCog, name="privacy", description="Your own data"):
 
     @command("Get everything that is kept about you as a file")
     def export(self, table: Table) -> Card:
-        file = attachment(table, "my-rushlight-data.json", table.look(privacy.everything))
-        return Card("Your data", [_held(table)], private=True, files=[file])
+        hand_over(_export, _held(table))
 
     @command("Erase everything that is kept about you, after confirming")
     def erase(self, table: Table) -> Card:
@@ -54,14 +62,31 @@ class Privacy(GroupCog, name="privacy", description="Your own data"):
 def erase(table: Table, user: int) -> Card:
     if user != table.user:
         raise Refusal("That button is someone else's; use /privacy erase for your own data.")
-    if table.look(privacy.holdings)[0]:
-        privacy.erase(table.ledger)
-        table.log_nobody()
-    return Card("Your data is erased", private=True)
+    hand_over(_erase)
+
+
+async def _export(errand: Errand, held: str) -> None:
+    caller = errand.caller
+    parts = await errand.store.long_read(
+        caller.place, lambda ledger: exports.person(ledger, caller.file_limit, errand.tell)
+    )
+    with closing(parts):
+        await downloads.reply_with(errand, parts, "my-rushlight-data.json", "Your data", held)
+
+
+async def _erase(errand: Errand) -> None:
+    try:
+        await chores.erase(errand.store, errand.caller.place.user, errand.tell)
+    except Refusal:  # the store has logged why
+        raise Refusal(
+            "My database failed before all of your data was erased; use /privacy erase again."
+        ) from None
+    lines = [_TRACES] if errand.store.writer.scrubber.due else []
+    await errand.finish(lambda _: Card("Your data is erased", lines, private=True))
 
 
 def _held(table: Table) -> str:
-    campaigns, kinds, entries = table.look(privacy.holdings)
+    campaigns, kinds, entries = table.long_read(privacy.holdings)
     characters = count(kinds[Character.kind], "character")
     journal = count(entries, "journal entry", "journal entries")
     return f"You have {characters} and {journal}, in {count(campaigns, 'campaign')}."

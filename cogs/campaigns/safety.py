@@ -16,7 +16,6 @@ from cogs.core.markup import small
 from cogs.core.table import Table
 from data.records.base import new_id
 from data.records.referee import Topic
-from rules import limits
 from rules.refusal import Refusal
 from rules.text import find, fold
 
@@ -48,9 +47,6 @@ class Safety(GroupCog, name="safety", description="Lines, veils and a pause, all
             raise Refusal(f"That is a {kind} already; see /safety list.")
         table.delete(*same)
         table.add(Topic(id=new_id(), treatment=kind, text=topic))
-        limits.at_most(
-            table.ledger.count(Topic), limits.SAFETY, "lines and veils", "remove one first"
-        )
         return _tell(table, Card(f"A new {kind}: {topic}", agreed(table)))
 
     @command("Remove a line or a veil, anonymously")

@@ -1,9 +1,6 @@
 """/waiting: who owes which roll or choice, for slow play by post."""
 
 import dataclasses
-from collections.abc import Callable, Iterator
-from functools import partial
-from typing import NamedTuple
 
 from discord.ext.commands import Cog
 
@@ -11,34 +8,17 @@ from cogs import roster
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card, Row
 from cogs.core.commands import command
-from cogs.core.markup import bold, link, small
+from cogs.core.hooks import DEBTS, Debt
+from cogs.core.markup import bold, small
 from cogs.core.table import Table
-from cogs.gamebook import rolls
-from cogs.gamebook.attempts import attempt_card
-from cogs.gamebook.sheet import blow_on
-from cogs.ozr import saves, sheet
-from cogs.ozr.harm import harm_card
-from cogs.referee import calls, rolling
-from cogs.sheets.show import sheet_card
-from data.records.base import EVERYONE, new_id
-from data.records.campaign import Posted
-from data.records.characters import Character, Save
-from data.records.gamebook import Attempt
-from data.records.referee import Call
+from cogs.referee import rolling
+from data.records.base import new_id
+from data.records.characters import Character
 from rules import limits
-from rules.gamebook.hero import Hero
-from rules.ozr.adventurer import Adventurer
 from rules.refusal import Refusal
-from rules.text import count, listed, shorten
+from rules.text import listed
 
 _CARDS_AT_ONCE = 4
-
-
-class Debt(NamedTuple):
-    character: Character
-    what: str
-    link: str
-    card: Callable[[], Card]  # where it can be answered
 
 
 class Waiting(Cog):
@@ -49,18 +29,8 @@ class Waiting(Cog):
 
 def debts(table: Table) -> list[Debt]:
     playing = {each.id: each for each in table.all(Character) if roster.in_play(each)}
-    owners = {each.owner for each in playing.values()}
-    table.meet(owners)
-    return [
-        *_called(table),
-        *(debt for save in table.owned(Save, *owners) for debt in _offered(table, playing, save)),
-        *(debt for who in playing.values() for debt in _on_sheet(table, who)),
-        *(
-            Debt(who, f"{rolls.name(each.test)} to finish", "", partial(attempt_card, table, each))
-            for each in table.owned(Attempt, *owners)
-            if each.test.open and (who := playing.get(each.character))
-        ),
-    ]
+    table.read_players(each.owner for each in playing.values())
+    return [debt for _, found in DEBTS for debt in found(table, playing)]
 
 
 @action("waiting")
@@ -111,44 +81,3 @@ def _lines(owed: list[Debt]) -> list[str]:
     for each in owed:
         owing.setdefault(f"{each.what} {each.link}".strip(), []).append(bold(each.character.name))
     return [f"{listed(list(dict.fromkeys(names)))}: {what}" for what, names in owing.items()]
-
-
-def _called(table: Table) -> Iterator[Debt]:
-    home = table.caller.place.home
-    posted = {each.view: each for each in table.owned(Posted, EVERYONE)}
-    for call in table.owned(Call, EVERYONE):
-        card = posted.get(calls.show.to(call.id))
-        where = link(home, card.channel, card.message) if card else link(home, call.channel)
-        roll = calls.roll_of(table, call)
-        for who in roll.owing:
-            what = f"{count(roll.owed[who.id], 'save')} to roll{_about(call.stakes)}"
-            draw = partial(calls.show, table, call.id)
-            if not roster.plays(table, who):
-                draw = partial(calls.on_behalf, table, call, who)
-            yield Debt(who, what, where, draw)
-
-
-def _offered(table: Table, playing: dict[int, Character], save: Save) -> Iterator[Debt]:
-    who = playing.get(save.character)
-    if save.open and who and isinstance(who.sheet, Adventurer):
-        what, where = (
-            f"a failed save to answer{_about(save.reason)}",
-            link(table.caller.place.home, save.channel),
-        )
-        yield Debt(who, what, where, partial(saves.standing, table, who, save))
-
-
-def _on_sheet(table: Table, who: Character) -> Iterator[Debt]:
-    if isinstance(who.sheet, Hero):
-        if blow_on(table, who):
-            yield Debt(who, "SFKC or death to choose", "", partial(sheet_card, table, who))
-        return
-    if harms := who.sheet.harms:
-        what = f"{listed([each.kind for each in harms])} to settle"
-        yield Debt(who, what, "", partial(harm_card, table, who, harms[0].id))
-    if choices := list(sheet.due(who.sheet)):
-        yield Debt(who, f"{listed(choices)} to choose", "", partial(sheet_card, table, who))
-
-
-def _about(text: str) -> str:
-    return text and f" ({shorten(text.rstrip('.'), 60)})"

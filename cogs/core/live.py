@@ -1,5 +1,7 @@
 """Live cards: boards, calls and encounters, redrawn when what they show has changed."""
 
+from collections.abc import Iterable
+from functools import cache, partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -24,24 +26,28 @@ class Edit(NamedTuple):
 
 def redraw(table: Table) -> list[Edit]:
     """The edits that bring every live card up to date."""
-    edits = []
-    for posted in table.owned(Posted, EVERYONE):
+    return _redraw(table, table.owned(Posted, EVERYONE))
+
+
+def _redraw(table: Table, cards: Iterable[Posted]) -> list[Edit]:
+    edits, drawing, fitted = [], cache(partial(perform, table)), dict[str, Card]()
+    for posted in cards:
         if not posted.message:
-            continue  # `landed` catches it up
+            continue  # `card_sent` catches it up
         try:
-            card = perform(table, posted.view)
+            card = drawing(posted.view)
         except Refusal:
             table.delete(posted)
             if posted.has_controls and _within_reach(table, posted):
                 edits.append(Edit(posted, _WITHDRAWN))
             continue
         assert isinstance(card, Card)
-        if _digest(card) != posted.digest and _within_reach(table, posted):
-            drawn = replace(
-                posted, digest=_digest(card), has_controls=bool(card.rows), asleep=False
-            )
-            edits.append(Edit(table.put(drawn), fit(card)))
-        elif _digest(card) != posted.digest and not posted.asleep:
+        digest = _digest(card)
+        if digest != posted.digest and _within_reach(table, posted):
+            drawn = replace(posted, digest=digest, has_controls=bool(card.rows), asleep=False)
+            fitted[posted.view] = fitted.get(posted.view) or fit(card)
+            edits.append(Edit(table.put(drawn), fitted[posted.view]))
+        elif digest != posted.digest and not posted.asleep:
             table.put(replace(posted, digest="", asleep=True))
             notice = gone_still(table.caller.lacks)  # a clicked card says so itself
             if posted.message != table.caller.message and notice not in table.posts:
@@ -68,14 +74,13 @@ def follow(table: Table, card: Card) -> tuple[Posted, list[Edit]]:
     return table.add(posted), moved
 
 
-def landed(table: Table, id: int, message: int) -> list[Edit]:
+def card_sent(table: Table, id: int, message: int) -> list[Edit]:
     """Note which message a live card became. The campaign may have moved on meanwhile."""
-    if posted := table.get(Posted, id):
-        table.put(replace(posted, message=message))
-    return redraw(table)
+    posted = table.get(Posted, id)
+    return _redraw(table, [table.put(replace(posted, message=message))]) if posted else []
 
 
-def missed(table: Table, id: int, lost: bool, asleep: bool = False) -> None:
+def edit_failed(table: Table, id: int, lost: bool, asleep: bool = False) -> None:
     """Stop following a card that is lost. Any other is tried again when it is within reach."""
     if (posted := table.get(Posted, id)) and lost:
         table.delete(posted)

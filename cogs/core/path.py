@@ -9,18 +9,20 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
-from cogs.core import forms, live
+from cogs.core import forms, live, slow
 from cogs.core.actions import perform, split_page
 from cogs.core.cards import UNHEARD, Button, Card, Detour, Form, Reply, refusal
 from cogs.core.caveats import with_caveats
 from cogs.core.commands import AppCommand, described
+from cogs.core.errands import Errand, HandOver
 from cogs.core.fit import fit
 from cogs.core.remedies import with_command
-from cogs.core.table import Caller, NotYet, Table
+from cogs.core.table import Caller, Table
 from data.records.base import new_id
 from data.records.entry import Entry
 from data.store.ledger import Ledger
 from data.store.store import AlreadyDone, Store
+from data.turns import Turns
 from rules import limits
 from rules.dice import Dice
 from rules.refusal import Refusal
@@ -30,6 +32,7 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 _SUGGESTIONS = 25
+_SLOW_STEPS = 20  # in one command, so that a handler whose requests keep changing ends
 _SORRY = "Something went wrong on my side and nothing changed; try again in a moment."
 _REPEATED = "That was already done; see /journal show for what happened."
 
@@ -49,7 +52,7 @@ class Click(NamedTuple):
 
 class Post(NamedTuple):
     card: Card
-    follow: int = 0  # for a live card, what to tell `Dispatcher.landed` once it is sent
+    follow: int = 0  # for a live card, what to tell `Dispatcher.card_sent` once it is sent
 
 
 @dataclass
@@ -73,27 +76,28 @@ class Dispatcher:
         self.dice = dice
         self.forms = forms.Forms()
         self._order = itertools.count(1)
+        self._long_jobs = Turns(slow.AT_ONCE)
 
     async def command(
         self, caller: Caller, command: AppCommand, given: Mapping[str, Any]
     ) -> Outcome:
-        def handle(table: Table) -> Outcome:
-            return self._finish(table, described(command).run(command.binding, table, given))
+        def handler(table: Table) -> Reply:
+            return described(command).run(command.binding, table, given)
 
-        return await _answer(self._run(caller, handle))
+        return await _answer(self._perform(caller, handler))
 
     async def click(self, caller: Caller, click: Click) -> Outcome:
         custom_id, page = split_page(clean(click.custom_id))
         typed = {name: clean_lines(text).strip() for name, text in click.typed.items()}
 
-        def handle(table: Table) -> Outcome:
+        def handler(table: Table) -> Reply:
             table.picked, table.typed = [clean(value) for value in click.picked], typed
-            return self._finish(table, perform(table, custom_id), click.on_private, page)
+            return perform(table, custom_id)
 
         async def work() -> Outcome:
             if custom_id.startswith(forms.AGAIN):  # no database, as the form must not be late again
                 return Outcome(self.forms.reopen(caller, custom_id))
-            return await self._run(caller, handle)
+            return await self._perform(caller, handler, click.on_private, page)
 
         return await _answer(work(), lambda: self.forms.mend(caller, custom_id, typed))
 
@@ -118,40 +122,81 @@ class Dispatcher:
             return await self.store.read(caller.place, names)
         except Refusal:
             return []
+        except Exception as error:
+            _log(f"Suggestions for {command.name}", error)
+            return []
 
-    async def landed(self, caller: Caller, post: Post, message: int) -> tuple[list[live.Edit], int]:
+    async def card_sent(
+        self, caller: Caller, post: Post, message: int
+    ) -> tuple[list[live.Edit], int]:
         """Say which message a live card became. Returns edits that fell due, and their order."""
         try:
             return await self._run(
-                caller, lambda table: (live.landed(table, post.follow, message), next(self._order))
+                caller,
+                lambda table: (live.card_sent(table, post.follow, message), next(self._order)),
             )
         except Refusal:  # the store has logged why; the card's own buttons still redraw it
             return [], 0
 
-    async def missed(
+    async def edit_failed(
         self, caller: Caller, edit: live.Edit, *, lost: bool, asleep: bool = False
     ) -> None:
         """Say that a live card could not be edited, and whether its message is gone for good."""
         with suppress(Refusal):
-            await self._run(caller, lambda table: live.missed(table, edit.posted.id, lost, asleep))
+            await self._run(
+                caller, lambda table: live.edit_failed(table, edit.posted.id, lost, asleep)
+            )
 
-    async def _run(self, caller: Caller, handle: Callable[[Table], T]) -> T:
-        ready: dict[object, Any] = {}
-        while True:
+    async def _perform(
+        self,
+        caller: Caller,
+        handler: Callable[[Table], Reply],
+        on_private: bool | None = None,
+        page: int = 1,
+    ) -> Outcome:
+        outcomes: list[Outcome] = []
+
+        async def finish(last: Callable[[Table], Reply]) -> None:
+            def handle(table: Table) -> Outcome:
+                return self._finish(table, last(table), on_private, page)
+
+            outcomes.append(await self._run(caller, handle, ticket))
+
+        async with slow.Ticket(self._long_jobs, caller.place, caller.progress) as ticket:
             try:
-                return await self.store.write(
-                    caller.place,
-                    lambda ledger: handle(Table(self.store, ledger, caller, self.dice, ready)),
-                )
-            except NotYet as wanted:
-                ready[wanted.key] = await wanted.work()
+                await finish(handler)
+            except HandOver as handed:
+                await ticket.wait()
+                await handed.job(Errand(self.store, caller, finish))
+        (outcome,) = outcomes
+        if isinstance(outcome.reply, Form):
+            self.forms.opened(caller, outcome.reply)
+        return outcome
+
+    async def _run(
+        self, caller: Caller, handle: Callable[[Table], T], ticket: slow.Ticket | None = None
+    ) -> T:
+        ready: dict[object, Any] = {}
+        thrown: dict[tuple[int, int], int] = {}
+
+        def attempt(ledger: Ledger) -> T:
+            return handle(Table(self.store, ledger, caller, _again(self.dice, thrown), ready))
+
+        for _ in range(_SLOW_STEPS):
+            try:
+                return await self.store.write(caller.place, attempt)
+            except slow.NotYet as stopped:
+                wanted = stopped.with_traceback(None)  # which holds all that the handler read
+            if ticket and wanted.queued:
+                await ticket.wait()
+            ready[wanted.key] = await wanted.work()
+        raise RuntimeError("A handler kept asking for slow work")
 
     def _finish(
         self, table: Table, reply: Reply, on_private: bool | None = None, page: int = 1
     ) -> Outcome:
         """Journal what the handler did and fit what it said, before anything is committed."""
         if isinstance(reply, Form):
-            self.forms.opened(table.caller, reply)
             return Outcome(reply)
         in_place = reply.private == on_private and not reply.fresh
         edits = live.redraw(table) if _journal(table, reply) else []
@@ -175,6 +220,18 @@ class Dispatcher:
         return Outcome(first, in_place, posts, announcements, edits, next(self._order), unheard)
 
 
+def _again(dice: Dice, thrown: dict[tuple[int, int], int]) -> Dice:
+    """Dice that show the same faces each time that one command's handler runs."""
+    throws = itertools.count()
+
+    def throw(sides: int) -> int:
+        if (which := (next(throws), sides)) not in thrown:
+            thrown[which] = dice(sides)
+        return thrown[which]
+
+    return throw
+
+
 async def _answer(work: Awaitable[Outcome], ways_on: Callable[[], list[Button]] = list) -> Outcome:
     try:
         return await work
@@ -185,10 +242,14 @@ async def _answer(work: Awaitable[Outcome], ways_on: Callable[[], list[Button]] 
     except AlreadyDone:
         return Outcome.refused(_REPEATED)
     except Exception as error:
-        # An error's own message may quote what a player typed.
-        where = "".join(traceback.format_tb(error.__traceback__))
-        log.error("A command failed with %s:\n%s", type(error).__name__, where)
+        _log("A command", error)
         return Outcome.refused(_SORRY, *ways_on())
+
+
+def _log(what: str, error: Exception) -> None:
+    # An error's own message may quote what a player typed.
+    where = "".join(traceback.format_tb(error.__traceback__))
+    log.error("%s failed with %s:\n%s", what, type(error).__name__, where)
 
 
 def _journal(table: Table, reply: Card) -> bool:
@@ -197,7 +258,9 @@ def _journal(table: Table, reply: Card) -> bool:
     if not (notes.written or notes.rolled or ledger.changed):
         return False
     changes = ledger.undoable_changes()
-    if not notes.written:
+    if not notes.written and ledger.changes_a_secret():
+        table.log_secret(reply.title, *reply.lines)
+    elif not notes.written:
         table.log(reply.title, *reply.lines, private=reply.private)
     kind = notes.kind or ("roll" if notes.rolled else "change" if changes else "final")
     entry = Entry(

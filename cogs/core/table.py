@@ -1,16 +1,15 @@
 """What a handler is given: who is asking, their campaign's records, the dice and the journal."""
 
-import asyncio
-import multiprocessing
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
 from msgspec.structs import replace
 
+from cogs.core import slow
 from cogs.core.cards import UNHEARD, Card
 from cogs.core.markup import plain
+from cogs.core.slow import NotYet, Request
 from data.records.base import Record
 from data.records.campaign import Campaign, Player
 from data.records.entry import EntryKind
@@ -24,8 +23,7 @@ from rules.text import clean
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
 
-# Heavy jobs queue here, so that only one worker process exists at a time.
-_heavy_jobs = ThreadPoolExecutor(1)
+_SMALL_UPLOAD = limits.SHEET_FILE  # bytes that are fetched without waiting for a turn
 
 
 class Person(NamedTuple):
@@ -78,12 +76,9 @@ class Notes:
     rolled: bool = False
 
 
-class NotYet(Exception):
-    """Slow work is needed. The path does it outside the transaction and runs the handler again."""
-
-    def __init__(self, key: object, work: Callable[[], Awaitable[Any]]) -> None:
-        self.key = key
-        self.work = work
+def require_size(upload: Upload, limit: int) -> None:
+    if upload.size > limit:
+        raise Refusal(f"That file is over the limit of {limit // 1024:,} KiB; send a smaller one.")
 
 
 class Table:
@@ -164,7 +159,7 @@ class Table:
             return self.add(Player(id=person.id, owner=person.id, name=person.name))
         return player if player.name == person.name else self.put(replace(player, name=person.name))
 
-    def meet(self, users: Iterable[int]) -> None:
+    def read_players(self, users: Iterable[int]) -> None:
         """Fetch several players in one statement, before asking for each one's name."""
         self.ledger.read_owners(*users)
 
@@ -216,38 +211,31 @@ class Table:
         self.notes.once = -abs(nonce)  # so that it is no interaction's id
         self.notes.written = True
 
-    # Slow work. Each call stops the handler, which then runs again from its start with the result
-    # at hand. A result is remembered by its function, so call each function once in a handler.
+    # Slow work. Each call stops the handler, which runs again from its start once the result is
+    # at hand. So the work must depend on its arguments alone, and never on the table.
 
     def read(self, upload: Upload, limit: int) -> bytes:
-        if upload.size > limit:
-            raise Refusal(
-                f"That file is over the limit of {limit // 1024:,} KiB; send a smaller one."
-            )
-        return self._when_ready(upload, upload.fetch)
+        require_size(upload, limit)
+        return self._when_ready(upload, upload.fetch, queued=upload.size > _SMALL_UPLOAD)
 
-    def look(self, work: Callable[[Ledger, *Ts], T], *arguments: *Ts) -> T:
-        """A long read of this campaign, beside the writer."""
+    def long_read(self, work: Callable[[Ledger, *Ts], T], *arguments: *Ts) -> T:
+        """A read of this campaign that may take seconds."""
         place = self.caller.place
         return self._when_ready(
-            work, lambda: self._store.read(place, lambda ledger: work(ledger, *arguments))
+            Request(work, ("read", *arguments)),
+            lambda: self._store.long_read(place, lambda ledger: work(ledger, *arguments)),
         )
 
     def in_thread(self, work: Callable[[*Ts], T], *arguments: *Ts) -> T:
         """Work of up to a moment."""
-        return self._when_ready(work, lambda: asyncio.to_thread(work, *arguments))
+        return self._when_ready(Request(work, arguments), lambda: slow.in_thread(work, *arguments))
 
     def in_process(self, work: Callable[[*Ts], T], *arguments: *Ts) -> T:
-        """Heavy work, which in a thread would hold Python's lock against other players."""
+        """Work of seconds, by a module's own function."""
+        return self._when_ready(Request(work, arguments), lambda: slow.in_process(work, *arguments))
 
-        def run() -> T:
-            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as worker:
-                return worker.submit(work, *arguments).result()
-
-        return self._when_ready(work, lambda: asyncio.wrap_future(_heavy_jobs.submit(run)))
-
-    def _when_ready(self, key: object, work: Callable[[], Awaitable[T]]) -> T:
+    def _when_ready(self, key: object, work: Callable[[], Awaitable[T]], queued: bool = True) -> T:
         if key not in self._ready:
-            raise NotYet(key, work)
+            raise NotYet(key, work, queued)
         result: T = self._ready[key]
         return result

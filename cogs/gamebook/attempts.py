@@ -1,7 +1,8 @@
 """/hit, /dex and /wit, for the hero of a printed book or for typed stats."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Annotated, TypeAlias
 
 from discord.ext.commands import Cog
@@ -11,6 +12,7 @@ from cogs import roster
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card, Detour
 from cogs.core.commands import Option, command
+from cogs.core.hooks import Debt, Playing, Undone, after_undo, lists_debts
 from cogs.core.markup import small, verdict
 from cogs.core.table import Table
 from cogs.gamebook import heroes, rolls, words
@@ -188,6 +190,23 @@ def attempt_card(
     if not attempt.character and not test.open and not table.owned(Character, attempt.owner):
         rows.append([FIRST_HERO])
     return dataclasses.replace(card, lines=[*lines, small(_name(table, attempt))], rows=rows)
+
+
+@lists_debts(rank=4)
+def _unfinished(table: Table, playing: Playing) -> Iterator[Debt]:
+    for each in table.owned(Attempt, *(each.owner for each in playing.values())):
+        if each.test.open and (who := playing.get(each.character)):
+            what = f"{rolls.name(each.test)} to finish"
+            yield Debt(who, what, "", partial(attempt_card, table, each))
+
+
+@after_undo(Attempt)
+def _undone(table: Table, before: Attempt | None, after: Attempt | None) -> Undone | None:
+    return (
+        Undone(reopened=attempt_card(table, after))
+        if before and after and after.test.open
+        else None
+    )
 
 
 def _name(table: Table, attempt: Attempt) -> str:

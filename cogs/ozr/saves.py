@@ -1,6 +1,8 @@
 """Saves, and the offer that a failed one makes."""
 
 import dataclasses
+from collections.abc import Iterator
+from functools import partial
 from typing import Annotated
 
 from discord.ext.commands import Cog
@@ -11,7 +13,8 @@ from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Choice, Detour, Menu
 from cogs.core.commands import Option, command
 from cogs.core.fit import cut
-from cogs.core.markup import small, verdict
+from cogs.core.hooks import Debt, Playing, Undone, after_undo, aside, lists_debts
+from cogs.core.markup import link, small, verdict
 from cogs.core.table import Table
 from cogs.ozr import words
 from cogs.ozr.harm import harm_card, save_card
@@ -191,6 +194,23 @@ def accept(table: Table, id: int) -> Card:
     return standing(table, character, save)
 
 
+@lists_debts(rank=2)
+def _offered(table: Table, playing: Playing) -> Iterator[Debt]:
+    for save in table.owned(Save, *(each.owner for each in playing.values())):
+        who = playing.get(save.character)
+        if save.open and who and isinstance(who.sheet, Adventurer):
+            what = f"a failed save to answer{aside(save.reason)}"
+            where = link(table.caller.place.home, save.channel)
+            yield Debt(who, what, where, partial(standing, table, who, save))
+
+
+@after_undo(Save)
+def _undone(table: Table, before: Save | None, after: Save | None) -> Undone | None:
+    if before and after and after.open and (who := table.get(Character, after.character)):
+        return Undone(reopened=standing(table, who, after))
+    return None
+
+
 def _sheetless(table: Table, luck: int, advantage: bool, reason: str) -> Card:
     thrown = roll_save(table.dice, luck, advantage)
     title = f"{table.caller.name}: {verdict(thrown.success)}"
@@ -235,7 +255,8 @@ def _make_room(table: Table, character: Character) -> None:
     if len(saves) < _FINISHED_KEPT:
         return
     shown = {call.id for call in table.owned(Call, EVERYONE)}
-    owed = {harm.id for harm in character.adventurer.harms}
+    sheets = (each.sheet for each in table.owned(Character, character.owner))
+    owed = {harm.id for each in sheets if isinstance(each, Adventurer) for harm in each.harms}
     spare = [save for save in saves if save.parent not in shown and save.id not in owed]
     table.make_room([save for save in spare if save.open], limits.OFFERS)
     table.make_room([save for save in spare if not save.open], _FINISHED_KEPT)

@@ -1,6 +1,8 @@
 """/call: the referee names the stakes once, and the party rolls on one card."""
 
 from collections import Counter
+from collections.abc import Iterator
+from functools import partial
 from typing import Annotated, NamedTuple
 
 from discord.ext.commands import Cog
@@ -10,11 +12,13 @@ from cogs import roster
 from cogs.core.actions import action, declare, gone, key
 from cogs.core.cards import Button, Card, Row
 from cogs.core.commands import Option, command
-from cogs.core.markup import bold
+from cogs.core.hooks import Debt, Playing, after_undo, aside, lists_debts
+from cogs.core.markup import bold, link
 from cogs.core.table import Table
 from cogs.ozr import saves, words
 from cogs.referee import rolling
 from data.records.base import EVERYONE, new_id
+from data.records.campaign import Posted
 from data.records.characters import Character, Save
 from data.records.referee import Call
 from rules import limits
@@ -224,6 +228,28 @@ def close(table: Table, id: int) -> Card:
         table.put(replace(call, closed=True))
         table.log("The referee closes a call")
     return show(table, id)
+
+
+@lists_debts(rank=1)
+def _called(table: Table, _: Playing) -> Iterator[Debt]:
+    home = table.caller.place.home
+    posted = {each.view: each for each in table.owned(Posted, EVERYONE)}
+    for call in table.owned(Call, EVERYONE):
+        card = posted.get(show.to(call.id))
+        where = link(home, card.channel, card.message) if card else link(home, call.channel)
+        roll = roll_of(table, call)
+        for who in roll.owing:
+            what = f"{count(roll.owed[who.id], 'save')} to roll{aside(call.stakes)}"
+            draw = partial(show, table, call.id)
+            if not roster.plays(table, who):
+                draw = partial(on_behalf, table, call, who)
+            yield Debt(who, what, where, draw)
+
+
+@after_undo(Call)
+def _undone(table: Table, before: Call | None, after: Call | None) -> None:
+    if before and not after and roll_of(table, before).saves:
+        raise Refusal("Saves have been rolled for it; first /undo each, naming its player.")
 
 
 def _call(table: Table, id: int) -> Call:

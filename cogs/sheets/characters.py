@@ -8,17 +8,17 @@ from msgspec.structs import replace
 
 from cogs import roster
 from cogs.core.actions import action, gone
-from cogs.core.cards import Button, Card, Choice, Detour, File, Menu, Reply
+from cogs.core.cards import Button, Card, Choice, Detour, Menu, Reply
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, small
 from cogs.core.table import Person, Table, Upload
 from cogs.ozr import creation, words
 from cogs.roster import Who
 from cogs.sheets import editing
+from cogs.sheets.changes import sheet_file
 from cogs.sheets.show import sheet_card
-from data.files.json_file import file_name
-from data.files.sheets import read_sheet, write_sheet
-from data.records.characters import Character, Save
+from data.files.sheets import read_sheet
+from data.records.characters import Character
 from rules import limits
 from rules.gamebook.hero import Hero
 from rules.ozr import growth, lists
@@ -164,7 +164,7 @@ def everyone(table: Table) -> Card:
     characters = table.all(Character)
     if not characters:
         raise Detour("Nobody here has a character yet; get one here.", *roster.NEW_ADVENTURER)
-    table.meet(each.owner for each in characters)
+    table.read_players(each.owner for each in characters)
     chosen = {
         e.id for kind in (Adventurer, Hero) for e in roster.actives(characters, kind).values()
     }
@@ -191,10 +191,9 @@ def switch_to(table: Table) -> Card:
 def delete_for_good(table: Table, id: int) -> Card:
     character = roster.clicked(table, id)
     table.require_owner(character.owner)
-    saves = (save for save in table.owned(Save, character.owner) if save.character == id)
     was_in = roster.in_party(table, character)
     with roster.regrouping(table, character.owner):
-        table.delete(character, *saves)
+        table.delete(character)
     table.log(f"{character.name} is deleted")
     lines = ["Keep this file to import them again, or /undo now."]
     card = Card(f"{character.name} is deleted", lines, private=True, files=[sheet_file(character)])
@@ -231,7 +230,3 @@ def _summary(character: Character) -> str:
     if isinstance(sheet, Hero):
         return f"{sheet.hero_class or 'Gamebook'} hero, Vigor {sheet.vigor}"
     return f"Adventurer, luck {sheet.luck}"
-
-
-def sheet_file(character: Character) -> File:
-    return File(file_name(character.name, "sheet.json"), write_sheet(character.sheet))

@@ -12,12 +12,12 @@ from cogs.core.cards import Card, Field, Form
 from cogs.core.table import Table
 from cogs.ozr.harm import lapse_offers
 from cogs.roster import Sheet
-from data.files.sheets import consistent
 from data.records.characters import Character
 from rules import limits
 from rules.gamebook.hero import Hero
 from rules.ozr.adventurer import Adventurer, Trait
 from rules.refusal import Refusal
+from rules.sheets import consistent
 from rules.text import clean, fold
 
 _CROSSED = " (crossed out)"

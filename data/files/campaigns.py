@@ -1,54 +1,47 @@
-"""A whole campaign as one JSON file, packed with gzip if it is large."""
+"""A campaign as a JSON file, packed with gzip if it is large, or as several such files."""
 
 import zlib
 from collections import deque
+from collections.abc import Iterator
+from itertools import chain, groupby
 from typing import Annotated, Any, NamedTuple
 
 import msgspec
 from msgspec import Meta
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from data.files.encoding import decode
-from data.files.json_file import check_format, convert, read_json, tidied
-from data.files.sheets import consistent
+from data.files.json_file import check_format, convert, read_json, tidy_in_place
+from data.files.parts import Piece, sliced
 from data.records.base import KINDS, Id, Record, new_id
-from data.records.campaign import Campaign, Player, Posted
-from data.records.characters import Character
+from data.records.campaign import Campaign
 from data.records.entry import Entry
-from data.records.referee import Call, Encounter, Npc, Site, Topic
-from data.store import campaigns, journal
-from data.store.ledger import Ledger
 from rules import limits
 from rules.ozr.house import HouseRules
 from rules.refusal import Refusal
 from rules.text import clean, clean_lines, fold, shorten
 from rules.values import Name
 
-FORMAT = 1
+FORMAT = 2
+"""Only a file that is one of several needs this format. A whole campaign is in format 1."""
 
-_MOST: dict[type[Record], int] = {
-    Character: limits.CHARACTERS,
-    Npc: limits.NPCS,
-    Site: limits.LOCATIONS,
-    Call: limits.CALLS,
-    Encounter: limits.ENCOUNTERS,
-    Topic: limits.SAFETY,
-}
 _A_DAY_OF_IDS = 86_400_000 << 20
+_UNEDITED = "correct that, or export the campaign again"
+
+
+class _Part(msgspec.Struct, frozen=True):
+    series: Annotated[int, Meta(ge=1, le=2**63 - 1)]  # the same in all files of one export
+    number: Annotated[int, Meta(ge=1, le=limits.PARTS)]
+    last: bool
 
 
 class _Head(msgspec.Struct):
     name: Name
     referees: Annotated[tuple[Id, ...], Meta(max_length=limits.REFEREES)] = ()
     rules: HouseRules = HouseRules()
+    part: _Part | None = None
     records: dict[str, list[Any]] = {}
-    journal: list[Entry] = []
-
-
-class Export(NamedTuple):
-    content: bytes
-    newest: int  # entry, to tell whether play has gone on since
-    entries_left_out: int  # the oldest, so that the file can be imported again
+    journal: list[Any] = []
 
 
 class Contents(NamedTuple):
@@ -57,52 +50,80 @@ class Contents(NamedTuple):
     journal: list[Entry]
 
 
-def write_campaign(ledger: Ledger) -> Export:
-    """Everything but where its live cards are, what /undo needs, and others' private rolls."""
-    campaign, records = ledger.campaign, dict[str, list[msgspec.Raw]]()
-    room = limits.CAMPAIGN_FILE - 100_000
-    for kind, body in campaigns.bodies(ledger):
-        if kind != Posted.kind:
-            records.setdefault(kind, []).append(msgspec.Raw(b"\n" + body.encode()))
-            room -= len(records[kind][-1]) + 1
-    entries: deque[msgspec.Raw] = deque()
-    newest = left_out = 0
-    for entry in journal.everything(ledger):
-        newest = entry.id
-        if (entry.text or entry.secret) and not (
-            entry.private and entry.author != ledger.place.user
-        ):
-            line = b"\n" + msgspec.json.encode(replace(entry, undoable=False, changes=()))
-            entries.append(msgspec.Raw(line))
-            room -= len(line) + 1
-        while room < 0 and entries:
-            room += len(entries.popleft()) + 1
-            left_out += 1
-    head = {"format": FORMAT, "kind": "campaign", "name": campaign.name}
-    rest = {"referees": campaign.referees, "rules": campaign.rules, "records": records}
-    return Export(msgspec.json.encode(head | rest | {"journal": list(entries)}), newest, left_out)
+class CheckedPart(NamedTuple):
+    """One file, ready to store. It passes between processes at the cost of a copy."""
+
+    campaign: Campaign
+    series: int  # 0 for a whole campaign
+    number: int
+    last: bool
+    entries: int
+    slices: list[bytes]  # each a commit's worth of records and of entries
+
+
+def render_campaign(
+    campaign: Campaign, series: int, pieces: list[Piece], number: int = 1, last: bool = True
+) -> bytes:
+    """A piece's section is its kind of record, or nothing for a journal entry."""
+    lists = {
+        section: msgspec.Raw(b"[\n" + b",\n".join(piece.text for piece in some) + b"]")
+        for section, some in groupby(pieces, lambda piece: piece.section)
+    }
+    head: dict[str, object] = {"format": 1, "kind": "campaign", "name": campaign.name}
+    if number > 1 or not last:
+        limits.at_most(number, limits.PARTS, "files in an export", "ask the host for a backup")
+        head |= {"format": FORMAT, "part": _Part(series, number, last)}
+    entries = lists.pop("", msgspec.Raw(b"[]"))
+    rest = {"referees": campaign.referees, "rules": campaign.rules, "records": lists}
+    return msgspec.json.encode(head | rest | {"journal": entries})
 
 
 def read_campaign(raw: bytes) -> Contents:
+    head = _head(raw)
+    entries = {entry.id: entry for entry in _entries(head)}
+    return Contents(_campaign(head), list(_records(head)), list(entries.values()))
+
+
+def check_part(raw: bytes) -> CheckedPart:
+    """For a large file this takes seconds: run it in a worker process."""
+    head = _head(raw)
+    entries = len(head.journal)
+    bodies = ((each, msgspec.json.encode(each).decode()) for each in _records(head))
+    stored = sliced(((r.kind, r.id, r.owner, body), len(body)) for r, body in bodies)
+    told = sliced((e.row(0, 0, None), len(e.text) + len(e.secret)) for e in _entries(head))
+    slices = [msgspec.msgpack.encode((some, [])) for some in stored]
+    slices += (msgspec.msgpack.encode(([], some)) for some in told)
+    series, number, last = astuple(head.part) if head.part else (0, 1, True)
+    return CheckedPart(_campaign(head), series, number, last, entries, slices)
+
+
+def count_records(raw: bytes) -> dict[str, int]:
+    """How many a file has of each kind. It refuses what `check_part` does, and keeps nothing."""
+    head = _head(raw)
+    counts = {name: len(rows) for name, rows in head.records.items()}
+    deque(chain(_records(head), _entries(head)), maxlen=0)
+    return counts
+
+
+def require_within_limit(kind: type[Record], number: int) -> None:
+    if kind.most is not None:
+        limits.at_most(number, kind.most, f"“{kind.kind}” records", "remove some")
+
+
+def _head(raw: bytes) -> _Head:
     given = read_json(decode(_unpacked(raw)), "a campaign", clean_lines)
     if not isinstance(given, dict) or fold(str(given.get("kind"))) != "campaign":
         raise Refusal("That file is not a campaign; use one from /campaign export.")
     check_format(given.get("format", FORMAT), FORMAT)
     head = convert(given, _Head, "That campaign")
-    entries = {e.id: replace(e, undoable=False, changes=()) for e in head.journal}
-    records = [each for kind, rows in head.records.items() for each in _records(kind, rows)]
-    if (
-        max([*entries, *(r.id for r in records if r.id != r.owner)], default=0)
-        > new_id() + _A_DAY_OF_IDS
-    ):
-        raise Refusal("That campaign is dated in the future; export it again, unedited.")
-    campaign = Campaign(
-        id=new_id(),
-        name=clean(head.name) or "Imported",
-        referees=head.referees,
-        rules=head.rules,
-    )
-    return Contents(campaign, records, list(entries.values()))
+    _require_possible(head.rules, "That campaign's “rules”")
+    limits.at_most(len(head.journal), limits.ENTRIES, "“journal” entries in a file", "remove some")
+    return head
+
+
+def _campaign(head: _Head) -> Campaign:
+    name = clean(head.name) or "Imported"
+    return Campaign(id=new_id(), name=name, referees=head.referees, rules=head.rules)
 
 
 def _unpacked(raw: bytes) -> bytes:
@@ -112,31 +133,62 @@ def _unpacked(raw: bytes) -> bytes:
         raw = zlib.decompressobj(wbits=31).decompress(raw, limits.CAMPAIGN_FILE + 1)
     except zlib.error:
         raise Refusal("That compressed file is damaged; export the campaign again.") from None
-    limits.at_most(len(raw), limits.CAMPAIGN_FILE, "bytes in a campaign", "ask the host to move it")
+    what = "bytes in a campaign's file"
+    limits.at_most(len(raw), limits.CAMPAIGN_FILE, what, "export it again, which splits it")
     return raw
 
 
-def _records(name: str, rows: list[Any]) -> list[Record]:
-    kind = KINDS.get(name)
-    if not kind or kind.server_wide or kind is Posted:
-        raise Refusal(
-            f"That campaign holds records of an unknown kind, “{shorten(name)}”; remove them."
-        )
-    limits.at_most(len(rows), _MOST.get(kind, limits.RECORDS), f"“{name}” records", "remove some")
-    records = []
-    for number, row in enumerate(rows, 1):
-        where = f"That campaign's “{name}” number {number}"
-        record = convert(tidied(row, clean), kind, where)
-        if not _rightly_owned(record):
-            raise Refusal(f"{where} has the wrong owner; export the campaign again, unedited.")
-        records.append(
-            record.with_sheet(consistent(record.sheet)) if isinstance(record, Character) else record
-        )
-    return records
+def _entries(head: _Head) -> Iterator[Entry]:
+    latest = new_id() + _A_DAY_OF_IDS
+    for number, row in _draining(head.journal):
+        where = f"That campaign's “journal” entry number {number}"
+        entry = convert(row, Entry, where)
+        _require_past(entry.id, latest, where)
+        yield replace(entry, undoable=False, changes=())
 
 
-def _rightly_owned(record: Record) -> bool:
-    """Commands find records by their owners, and count on these."""
-    if (shared := record.shared_owner()) is not None:
-        return record.owner == shared
-    return record.owner > 0 and (not isinstance(record, Player) or record.id == record.owner)
+def _records(head: _Head) -> Iterator[Record]:
+    latest = new_id() + _A_DAY_OF_IDS
+    for name, rows in head.records.items():
+        kind = KINDS.get(name)
+        if not kind or kind.server_wide or not kind.exported:
+            raise Refusal(
+                f"That campaign holds records of an unknown kind, “{shorten(name)}”; remove them."
+            )
+        require_within_limit(kind, len(rows))
+        limits.at_most(len(rows), limits.RECORDS, f"“{name}” records in a file", "remove some")
+        shared = kind.shared_owner()
+        for number, row in _draining(rows):
+            where = f"That campaign's “{name}” number {number}"
+            record = convert(tidy_in_place(row, clean), kind, where).tidied()
+            # Commands find records by their owners.
+            if record.owner <= 0 if shared is None else record.owner != shared:
+                raise Refusal(f"{where} has the wrong owner; correct its “owner”.")
+            if record.id != record.owner:
+                _require_past(record.id, latest, where)
+            _require_possible(record, where)
+            yield record
+
+
+def _draining(rows: list[Any]) -> Iterator[tuple[int, Any]]:
+    """Numbered from 1. Each is let go of as it is taken, to keep the peak of memory low."""
+    for at, row in enumerate(rows):
+        rows[at] = None
+        yield at + 1, row
+
+
+def _require_past(id: int, latest: int, where: str) -> None:
+    if id > latest:
+        raise Refusal(f"{where} has an “id” that dates it in the future; {_UNEDITED}.")
+
+
+def _require_possible(value: object, where: str) -> None:
+    """Ask a value, and all that it holds, for any `fault`."""
+    if isinstance(value, msgspec.Struct):
+        for part in astuple(value):
+            _require_possible(part, where)
+        if hasattr(value, "fault") and (fault := value.fault()):
+            raise Refusal(f"{where} is not as play could have left it ({fault}); {_UNEDITED}.")
+    elif isinstance(value, tuple | dict):
+        for part in value.values() if isinstance(value, dict) else value:
+            _require_possible(part, where)

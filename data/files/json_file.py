@@ -1,8 +1,11 @@
 """JSON as people save and edit it, read into checked values."""
 
+import itertools
 import json
 import re
 from collections.abc import Callable
+from copy import deepcopy
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -29,9 +32,15 @@ _PLAIN_WORDS = {
 
 def read_json(text: str, what: str, tidy: Callable[[str], str] = clean) -> Any:
     """The file's values, with every string tidied and every key in lower case."""
-    text = unfenced(text)
+    text, blocks = unfenced(text), itertools.count(1)
+
+    def block(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        what = "entries, items and other {…} blocks in a file"
+        limits.at_most(next(blocks), limits.BLOCKS, what, "check it is the right file")
+        return _block(pairs)
+
     try:
-        return tidied(json.loads(text, strict=False, object_pairs_hook=_block), tidy)
+        return tidy_in_place(json.loads(text, strict=False, object_pairs_hook=block), tidy)
     except json.JSONDecodeError as error:
         if not text.strip():
             raise Refusal(f"That file is empty; attach {what}.") from None
@@ -85,20 +94,30 @@ def _too_deep() -> Refusal:
     return Refusal(f"The limit is {limits.NESTING} levels of brackets; check it is the right file.")
 
 
+@lru_cache(256)
+def _key(typed: str) -> str:
+    return clean(typed).lower()
+
+
 def _block(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    block = {clean(key).lower(): value for key, value in pairs}
+    block = {_key(key): value for key, value in pairs}
     if len(block) < len(pairs):
-        keys = sorted(clean(key).lower() for key, _ in pairs)
+        keys = sorted(_key(key) for key, _ in pairs)
         twice = next(key for key, following in pairwise(keys) if key == following)
         raise Refusal(f"That file gives “{shorten(twice)}” twice in one place; remove one.")
     return block
 
 
-def tidied(value: Any, tidy: Callable[[str], str], depth: int = 1) -> Any:
+def tidied(value: Any, tidy: Callable[[str], str]) -> Any:
+    return tidy_in_place(deepcopy(value), tidy)
+
+
+def tidy_in_place(value: Any, tidy: Callable[[str], str], depth: int = 1) -> Any:
+    """A copy of a large campaign would double the memory that it takes."""
     if not isinstance(value, (dict, list)):
         return tidy(value) if isinstance(value, str) else value
     if depth > limits.NESTING:
         raise _too_deep()
-    if isinstance(value, dict):
-        return {key: tidied(each, tidy, depth + 1) for key, each in value.items()}
-    return [tidied(each, tidy, depth + 1) for each in value]
+    for key, each in value.items() if isinstance(value, dict) else enumerate(value):
+        value[key] = tidy_in_place(each, tidy, depth + 1)
+    return value

@@ -7,11 +7,12 @@ from msgspec.structs import fields, replace
 
 from data.files.encoding import decode
 from data.files.json_file import check_format, convert, read_json
-from rules.gamebook.effects import die, gain_tag
+from rules.gamebook.effects import gain_tag
 from rules.gamebook.hero import KARMA, WARD, Hero
-from rules.ozr import gear, lists
+from rules.ozr import lists
 from rules.ozr.adventurer import Adventurer
 from rules.refusal import Refusal
+from rules.sheets import consistent
 
 FORMAT = 1
 _KINDS: dict[str, type[Adventurer | Hero]] = {"adventurer": Adventurer, "hero": Hero}
@@ -42,15 +43,6 @@ def read_sheet(raw: bytes) -> tuple[Adventurer | Hero, list[str]]:
     if isinstance(sheet, Hero):
         sheet = _stacks_counted(sheet)
     return consistent(sheet), [key for key in given if key not in known]
-
-
-def consistent(sheet: Adventurer | Hero) -> Adventurer | Hero:
-    """A sheet that was typed or edited, in a state that play could have led to."""
-    if isinstance(sheet, Hero):
-        return sheet if sheet.alive and sheet.vigor else die(sheet)
-    items = gear.restacked(sheet.items)
-    harms = {harm.id: harm for harm in sheet.harms if sheet.alive}
-    return replace(sheet, items=items, harms=tuple(harms.values()))
 
 
 def _stacks_counted(hero: Hero) -> Hero:

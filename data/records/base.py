@@ -4,14 +4,22 @@ A record is stored as its JSON. A field that is added later needs a default, and
 """
 
 import secrets
+import threading
 import time
 from datetime import UTC, datetime
-from typing import Annotated, ClassVar, TypeAlias
+from functools import cache
+from typing import Annotated, ClassVar, Self, TypeAlias
 
 import msgspec
-from msgspec.structs import fields
+from msgspec.structs import fields, replace
+
+from rules import limits
 
 Id: TypeAlias = Annotated[int, msgspec.Meta(ge=-1, le=2**63 - 1)]
+Count: TypeAlias = Annotated[int, msgspec.Meta(ge=0, le=2**50)]
+"""Of steps or the like: more than play reaches, and short enough for a button's id."""
+Prose: TypeAlias = Annotated[str, msgspec.Meta(max_length=20_000)]
+"""A sentence of ours about what happened, which may list a whole party or horde."""
 
 EVERYONE = 0
 """The owner of a campaign's few small records that are read along with every command."""
@@ -23,14 +31,40 @@ KINDS: dict[str, type["Record"]] = {}
 _EPOCH = 1_735_689_600  # the start of 2025
 _RANDOM_BITS = 20
 _last_id = 0
+_making_id = threading.Lock()
 
 
 class Record(msgspec.Struct, frozen=True, kw_only=True):
+    """A kind declares what it is here. Export, import, erasure, undo and limits work from that.
+
+    Its fields' types give their bounds. A default for `owner` makes the kind the campaign's.
+    """
+
     kind: ClassVar[str]
     undoable: ClassVar[bool] = True
     """Whether /undo restores it. Live cards follow only such records."""
     server_wide: ClassVar[bool] = False
     """Whether all of a server's campaigns share it."""
+    exported: ClassVar[bool] = True
+    """Whether its campaign's file holds it. None holds what is server-wide."""
+    secret: ClassVar[bool] = False
+    """Whether only referees may see it, or read of it in the journal."""
+
+    most: ClassVar[int | None] = limits.RECORDS
+    """How many a campaign may hold. None, which saves a count, if each player can have only few."""
+    most_each: ClassVar[int | None] = None
+    """How many one player may hold in a campaign."""
+    plural: ClassVar[str] = ""
+    """For a refusal, where “s” after the kind will not do."""
+    at_the_limit: ClassVar[str] = "delete one first"
+
+    belongs_to: ClassVar[tuple[str, type["Record"]] | None] = None
+    """The field that holds its parent's id, and the parent's kind. It goes when its parent does.
+
+    If the parent is a player's, it has the same owner.
+    """
+    user_fields: ClassVar[tuple[str, ...]] = ()
+    """Fields with users other than its owner: each an id or 0, or a tuple of ids."""
 
     id: Id
     owner: Id
@@ -42,16 +76,58 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     @classmethod
     def shared_owner(cls) -> int | None:
         """EVERYONE or NOBODY, if this kind belongs to the campaign and never to a player."""
-        default = next(each.default for each in fields(cls) if each.name == "owner")
-        return default if isinstance(default, int) else None
+        return _default_owner(cls)
+
+    def names(self) -> tuple[str, ...]:
+        """What the journal calls it, which goes from there when its owner erases their data."""
+        name = getattr(self, "name", "")
+        return (name,) if name else ()
+
+    def subject(self) -> str:
+        """What a refusal calls it."""
+        return next(iter(self.names()), f"That {self.kind}")
+
+    def users(self) -> set[int]:
+        """Those whom it holds, besides its owner."""
+        held = (getattr(self, field) for field in self.user_fields)
+        return {id for each in held for id in (each if isinstance(each, tuple) else [each])} - {0}
+
+    def without(self, user: int) -> Self:
+        """As it is once one of its `users` has erased their data."""
+        left: dict[str, object] = {}
+        for field in self.user_fields:
+            if isinstance(held := getattr(self, field), tuple):
+                left[field] = tuple(id for id in held if id != user)
+            elif held == user:
+                left[field] = 0
+        return replace(self, **left)
+
+    def rivalry(self, other: Self) -> str:
+        """Why this and another of its kind cannot both be, as a refusal's sentence, or nothing."""
+        return ""
+
+    def fault(self) -> str:
+        """What play could not have led to, naming the field, or nothing. An import refuses it."""
+        return ""
+
+    def tidied(self) -> Self:
+        """From a file, with what an edit by hand left loose put right."""
+        return self
+
+
+@cache
+def _default_owner(kind: type[Record]) -> int | None:
+    default = next(each.default for each in fields(kind) if each.name == "owner")
+    return default if isinstance(default, int) else None
 
 
 def new_id() -> int:
     """An id that sorts by time. Its random part keeps processes apart."""
     global _last_id
     now = int((time.time() - _EPOCH) * 1000)
-    _last_id = max(_last_id + 1, now << _RANDOM_BITS | secrets.randbits(_RANDOM_BITS))
-    return _last_id
+    with _making_id:
+        _last_id = max(_last_id + 1, now << _RANDOM_BITS | secrets.randbits(_RANDOM_BITS))
+        return _last_id
 
 
 def made_at(id: int) -> datetime:

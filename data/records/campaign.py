@@ -7,7 +7,8 @@ from msgspec import Meta
 from data.records.base import EVERYONE, Id, Record
 from rules import limits
 from rules.ozr.house import HouseRules
-from rules.values import Name
+from rules.text import fold
+from rules.values import Blank, Name
 
 Played: TypeAlias = Literal["adventurer", "hero", "book"]
 
@@ -15,11 +16,13 @@ Played: TypeAlias = Literal["adventurer", "hero", "book"]
 class Campaign(Record, frozen=True, kw_only=True):
     kind = "campaign"
     server_wide = True
+    most = limits.CAMPAIGNS
+    user_fields = ("referees",)
 
     owner: Id = EVERYONE
     name: Name
     default: bool = False  # played in every channel that no other campaign has
-    channels: tuple[Id, ...] = ()
+    channels: Annotated[tuple[Id, ...], Meta(max_length=limits.CHANNELS)] = ()
     referees: Annotated[tuple[Id, ...], Meta(max_length=limits.REFEREES)] = ()
     rules: HouseRules = HouseRules()
 
@@ -27,15 +30,23 @@ class Campaign(Record, frozen=True, kw_only=True):
     def first(cls) -> Self:
         return cls(id=1, name="Main", default=True)
 
+    def rivalry(self, other: Self) -> str:
+        same = fold(self.name) == fold(other.name)
+        return f"A campaign here is called {self.name} already; rename that one." if same else ""
+
 
 class Player(Record, frozen=True, kw_only=True):
     """Someone who has acted in a campaign. Its id and owner are their user id."""
 
     kind = "player"
     undoable = False
+    most = None
 
     name: Name
     last: Played = "adventurer"
+
+    def fault(self) -> str:
+        return "" if self.id == self.owner else "“id” must be the same as “owner”"
 
 
 class Posted(Record, frozen=True, kw_only=True):
@@ -43,11 +54,13 @@ class Posted(Record, frozen=True, kw_only=True):
 
     kind = "posted"
     undoable = False
+    exported = False
+    most = None  # one for each board, call and encounter in a channel
 
     owner: Id = EVERYONE
-    view: str  # the action that draws it
+    view: Blank  # the action that draws it
     channel: Id
     message: Id = 0  # known once it is sent
-    digest: str  # of what it shows
+    digest: Blank  # of what it shows
     has_controls: bool = False
     asleep: bool = False  # its thread is archived, or the bot is shut out of its channel

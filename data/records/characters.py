@@ -4,12 +4,14 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from data.records.base import Id, Record
+from data.records.base import Id, Prose, Record
+from rules import limits
 from rules.gamebook.hero import Hero
 from rules.ozr.adventurer import Adventurer, AnyHarm
 from rules.ozr.clock import Minute
 from rules.ozr.fatigue import NEVER
 from rules.ozr.saves import SaveRoll
+from rules.sheets import consistent
 from rules.values import Blank, Line, Stat
 
 
@@ -17,6 +19,10 @@ class Character(Record, frozen=True, kw_only=True):
     """An adventurer, or the hero of a printed book."""
 
     kind = "character"
+    most = limits.CHARACTERS
+    most_each = limits.CHARACTERS_EACH
+    at_the_limit = "export one and remove it with /character delete"
+    user_fields = ("lent_to",)
 
     sheet: Adventurer | Hero
     # Of a player's unretired characters of one kind, the one chosen last is active.
@@ -51,11 +57,19 @@ class Character(Record, frozen=True, kw_only=True):
     def with_sheet(self, sheet: Adventurer | Hero) -> Self:
         return replace(self, sheet=sheet)
 
+    def subject(self) -> str:
+        return f"{self.name}'s sheet"
+
+    def tidied(self) -> Self:
+        return self.with_sheet(consistent(self.sheet))
+
 
 class Save(Record, frozen=True, kw_only=True):
     """A save that failed, or that a call or an encounter shows. Its owner is the character's."""
 
     kind = "save"
+    most = None
+    belongs_to = "character", Character
 
     character: Id
     roll: SaveRoll
@@ -67,4 +81,4 @@ class Save(Record, frozen=True, kw_only=True):
     lapsed: bool = False  # its adventurer has since rested or died
     harm: AnyHarm | None = None  # what it led to; the debt has this save's id
     bought: bool = False  # luck made it a success
-    outcome: str = ""
+    outcome: Prose = ""

@@ -1,41 +1,46 @@
 """An entry in the journal: what one command or click did."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, Self, TypeAlias
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
 import msgspec
+from msgspec import Meta
 
 from data.records.base import Id
+from rules import limits
 
 EntryKind: TypeAlias = Literal["change", "roll", "final"]
 """Its author may undo a change, only a referee a roll, and nobody what is final."""
+_Told: TypeAlias = Annotated[str, Meta(max_length=limits.ENTRY_TEXT)]
 
 
-class Change(msgspec.Struct, frozen=True, array_like=True):
+class RecordChange(msgspec.Struct, frozen=True, array_like=True):
     kind: str
     id: int
-    before: str | None  # the record's JSON, if it existed
+    before: str | None  # the record's JSON if it existed, or a patch that leads back to it
     after: str  # a digest of its JSON, or nothing if it was deleted
 
 
 class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
-    id: Id
+    id: Annotated[int, Meta(ge=0, le=2**63 - 1)]
     author: Id | None = None
     kind: EntryKind = "final"
-    text: str = ""
-    secret: str = ""  # for referees
-    highlight: str = ""  # for the recap
+    text: _Told = ""
+    secret: _Told = ""  # for referees
+    highlight: _Told = ""  # for the recap
     private: bool = False  # the text is for its author alone
     undoable: bool = False
     undone: bool = False
-    about: tuple[Id, ...] = ()  # others whom it names or changes, for when they erase their data
-    changes: tuple[Change, ...] = ()
+    # Others whom it names or changes, for when they erase their data.
+    about: Annotated[tuple[Id, ...], Meta(max_length=limits.RECORDS)] = ()
+    changes: tuple[RecordChange, ...] = ()
 
     def row(self, home: int, campaign: int, interaction: int | None) -> dict[str, Any]:
         return msgspec.structs.asdict(self) | {
             "home": home,
             "campaign": campaign,
             "interaction": interaction,
+            "lapses": False,
             "about": "".join(f" {user} " for user in self.about),
             "changes": msgspec.json.encode(self.changes).decode(),
         }
@@ -45,5 +50,5 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
         """From a row with this class's fields, in order."""
         about, changes = row[-2:]
         values: list[Any] = [*row[:-2], tuple(map(int, about.split()))]
-        values.append(msgspec.json.decode(changes, type=tuple[Change, ...]))
+        values.append(msgspec.json.decode(changes, type=tuple[RecordChange, ...]))
         return cls(*values)

@@ -1,10 +1,12 @@
 """The gamebook: open tests, books and their readers."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from msgspec import Meta
+from msgspec.structs import replace
 
-from data.records.base import NOBODY, Id, Record
+from data.records.base import NOBODY, Count, Id, Record
+from data.records.characters import Character
 from rules import limits
 from rules.book.book import Book
 from rules.book.engine import Reading
@@ -19,18 +21,22 @@ class Attempt(Record, frozen=True, kw_only=True):
     """A /wit puzzle, or the latest /hit of an encounter. Its owner is the hero's."""
 
     kind = "attempt"
+    most = None
+    belongs_to = "character", Character
 
-    step: int = 0
+    step: Count = 0
     character: Id = 0  # none for typed stats
     wpn: bool | None = None  # as typed, whatever the sheet says
     test: AnyTest
-    earlier: tuple[HitTest, ...] = ()  # the last few of the same encounter
+    earlier: Annotated[tuple[HitTest, ...], Meta(max_length=10)] = ()  # of the same encounter
 
 
 class Blow(Record, frozen=True, kw_only=True):
     """A deadly loss of Vigor that waits on the answer about SFKC. Its owner is the hero's."""
 
     kind = "blow"
+    most = None
+    belongs_to = "character", Character
 
     character: Id
     amount: Stat
@@ -41,6 +47,7 @@ class PrintedBook(Record, frozen=True, kw_only=True):
     """What a player's printed book keeps from one hero to the next. Its id is their user id."""
 
     kind = "printed-book"
+    most = None
 
     step: Id = 0
     roll: ClassRoll | None = None  # waiting for the choice of class
@@ -49,11 +56,17 @@ class PrintedBook(Record, frozen=True, kw_only=True):
     copy: Hero | None = None
     copied: Id = 0  # the character that it is a copy of
 
+    def fault(self) -> str:
+        return "" if self.id == self.owner else "“id” must be the same as “owner”"
+
 
 class Shelved(Record, frozen=True, kw_only=True):
     """A server's own book. Each edition has a new id, which its `Edition` shares."""
 
     kind = "shelved"
+    most = limits.BOOKS
+    plural = "books"
+    at_the_limit = "use /book remove first"
     server_wide = True
     undoable = False
 
@@ -65,6 +78,7 @@ class Edition(Record, frozen=True, kw_only=True):
     """A book's cover, and the index of its leaves. One with no leaves holds its own passages."""
 
     kind = "edition"
+    most = None  # one for each that is shelved
     server_wide = True
     undoable = False
 
@@ -80,6 +94,7 @@ class Leaf(Record, frozen=True, kw_only=True):
     """Some of an edition's passages, or the list of its endings, as compressed JSON."""
 
     kind = "leaf"
+    most = None
     server_wide = True
     undoable = False
 
@@ -91,6 +106,7 @@ class Story(Record, frozen=True, kw_only=True):
     """One player's way through one book. It names the book by title, so it outlives an edition."""
 
     kind = "story"
+    most = None
     undoable = False
 
     title: Name
@@ -98,11 +114,11 @@ class Story(Record, frozen=True, kw_only=True):
     roll: ClassRoll | None = None  # waiting for the choice of class
     recruit: Hero | None = None  # buying upgrades
     reading: Reading | None = None  # while either of those waits, the last hero's
-    endings: tuple[str, ...] = ()
+    endings: Annotated[tuple[Name, ...], Meta(max_length=limits.PASSAGES)] = ()
 
     def __post_init__(self) -> None:
         if not (self.roll or self.recruit or self.reading):
-            raise ValueError("A story needs a class roll, a recruit or a reading")
+            raise ValueError("A story needs a “roll”, a “recruit” or a “reading”")
 
 
 class SharedStory(Story, frozen=True, kw_only=True):
@@ -111,5 +127,12 @@ class SharedStory(Story, frozen=True, kw_only=True):
     kind = "shared-story"
 
     channel: Id
-    votes: tuple[tuple[Id, int, bool], ...] = ()  # who, for which choice's key, with PFS or not
+    # Who, for which choice's key, with PFS or not.
+    votes: Annotated[tuple[tuple[Id, Id, bool], ...], Meta(max_length=limits.VOTERS)] = ()
     tied: bool = False  # the vote is closed, and waits for the tie to be broken
+
+    def users(self) -> set[int]:
+        return {vote[0] for vote in self.votes}
+
+    def without(self, user: int) -> Self:
+        return replace(self, votes=tuple(vote for vote in self.votes if vote[0] != user))

@@ -2,32 +2,52 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self, TypeAlias
 
 from msgspec import Meta, Struct, field
 
-from data.records.base import EVERYONE, NOBODY, Id, Record
+from data.records.base import EVERYONE, NOBODY, Count, Id, Prose, Record
 from data.records.characters import Save
 from rules import limits
 from rules.ozr.adventurer import AnyHarm
 from rules.ozr.clock import Check, Minute
 from rules.ozr.monsters import Foe, Location, Monster
 from rules.ozr.rest import Camp
+from rules.text import fold
 from rules.values import Blank, Line, Stat
+
+_Only: TypeAlias = Annotated[int, Meta(ge=1, le=1)]  # the id of what a campaign has one of
 
 
 class Npc(Record, frozen=True, kw_only=True):
     kind = "npc"
+    secret = True
+    most = limits.NPCS
+    plural = "NPCs"
 
     owner: Id = NOBODY
     entry: Monster
 
+    def rivalry(self, other: Self) -> str:
+        return _namesakes(self.entry.name, other.entry.name)
+
 
 class Site(Record, frozen=True, kw_only=True):
     kind = "location"
+    secret = True
+    most = limits.LOCATIONS
 
     owner: Id = NOBODY
     entry: Location
+
+    def rivalry(self, other: Self) -> str:
+        return _namesakes(self.entry.name, other.entry.name)
+
+
+def _namesakes(one: str, other: str) -> str:
+    return (
+        f"Another is called {one} now; rename that one first." if fold(one) == fold(other) else ""
+    )
 
 
 class Checked(Struct, frozen=True):
@@ -52,12 +72,13 @@ class Clock(Record, frozen=True, kw_only=True):
     """A campaign has one."""
 
     kind = "clock"
+    most = 1
 
-    id: Id = 1
+    id: _Only = 1
     owner: Id = EVERYONE
     now: Minute = 0
     last_set_out: Minute = -1  # when the latest travel turn began
-    travelled: Annotated[int, Meta(ge=0)] = 0
+    travelled: Count = 0
     location: Blank = ""
     checks: Annotated[tuple[Checked, ...], Meta(max_length=limits.TURNS)] = ()  # the latest
     camp: Camp | None = None  # the latest rest that an encounter broke into
@@ -72,16 +93,19 @@ class Session(Record, frozen=True, kw_only=True):
     """The session of play that is under way, or else the last. A campaign has one."""
 
     kind = "session"
+    most = 1
 
-    id: Id = 1
+    id: _Only = 1
     owner: Id = NOBODY
-    number: Annotated[int, Meta(ge=0)] = 0
+    number: Count = 0
     open: bool = False
     since: Id = 0  # its recap starts after this entry
 
 
 class Call(Record, frozen=True, kw_only=True):
     kind = "call"
+    most = limits.CALLS
+    at_the_limit = "close one first"
 
     owner: Id = EVERYONE
     channel: Id
@@ -104,19 +128,29 @@ class Encounter(Record, frozen=True, kw_only=True):
     """Its other side is whoever is in the party."""
 
     kind = "encounter"
+    most = limits.ENCOUNTERS
+    plural = "encounters at once"
+    at_the_limit = "end another first"
 
     owner: Id = EVERYONE
     channel: Id
     foes: Annotated[tuple[Foe, ...], Meta(max_length=limits.FOES)]
     present: Annotated[tuple[Id, ...], Meta(max_length=limits.PARTY)] = ()  # at its start
-    moves: Annotated[int, Meta(ge=0)] = 0  # by the referee; the step of the panel's buttons
-    latest: Annotated[tuple[str, ...], Meta(max_length=10)] = ()  # moves, as players read them
+    moves: Count = 0  # by the referee; the step of the panel's buttons
+    latest: Annotated[tuple[Prose, ...], Meta(max_length=10)] = ()  # moves, as players read them
+
+    def rivalry(self, other: Self) -> str:
+        same = self.channel == other.channel
+        return "Another encounter has begun in that channel; end it first." if same else ""
 
 
 class Topic(Record, frozen=True, kw_only=True):
     """A line or a veil. Nothing says who added it."""
 
     kind = "topic"
+    most = limits.SAFETY
+    plural = "lines and veils"
+    at_the_limit = "remove one first"
     undoable = False
 
     owner: Id = NOBODY

@@ -1,11 +1,11 @@
 """Records at hand: read once, shared by the waiting commands, written together."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
-from sqlalchemy import Connection, Executable, Result, bindparam, select, text
+from sqlalchemy import Connection, Executable, Result, bindparam, func, select, text
 
 from data.records.base import Record
 from data.store.engines import write_rows
@@ -13,7 +13,13 @@ from data.store.schema import journal, records
 
 R = TypeVar("R", bound=Record)
 
-_OVERHEAD = 200  # bytes that holding anything costs
+OVERHEAD = 200  # bytes that holding anything costs
+_MOST_ROWS = 300  # of one kind, for a batch that is rationed
+_IN_A_LIST = 500  # values in one statement
+
+
+class TooHeavy(Exception):
+    """The work needs more records than other servers should wait for. See `data.store.aside`."""
 
 
 class Shelf(NamedTuple):
@@ -24,7 +30,7 @@ class Shelf(NamedTuple):
     kind: str
 
 
-class Row(NamedTuple):
+class Stored(NamedTuple):
     owner: int
     body: str
 
@@ -32,6 +38,9 @@ class Row(NamedTuple):
 _ON_SHELF = [records.c[name] == bindparam(name) for name in Shelf._fields]
 _BY_SHELF = select(records).where(*_ON_SHELF)
 _BY_ID = _BY_SHELF.where(records.c.id == bindparam("id"))
+_BY_IDS = _BY_SHELF.where(records.c.id.in_(bindparam("ids", expanding=True)))
+_FIRST_BY_SHELF = _BY_SHELF.limit(_MOST_ROWS + 1)
+_COUNT = select(func.count()).where(*_ON_SHELF)
 _BY_OWNER = select(records).where(
     records.c.owner.in_(bindparam("owners", expanding=True)),
     records.c.home.in_(bindparam("homes", expanding=True)),
@@ -53,49 +62,65 @@ _INSERT_ENTRIES = text(
 class Batch:
     """The count of statements is the cost of a command, so each thing is asked for once."""
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, rationed: bool = False) -> None:
         self.connection = connection
+        self.rationed = rationed  # others are waiting, so heavy work raises TooHeavy
+        self.fetched: Counter[int] = Counter()  # bytes by home, in this transaction
         self.erased = False
         self.size = 0  # roughly, the bytes that it holds
         self._decoded: dict[str, Record] = {}
         # None marks a record that is known not to exist.
-        self._rows: dict[Shelf, dict[int, Row | None]] = defaultdict(dict)
+        self._rows: dict[Shelf, dict[int, Stored | None]] = defaultdict(dict)
         self._whole_shelves: set[Shelf] = set()
         self._owners: set[tuple[int, int]] = set()
-        self._unwritten: dict[tuple[Shelf, int], Row | None] = {}
+        self._unwritten: dict[tuple[Shelf, int], Stored | None] = {}
         self._entries: list[dict[str, Any]] = []
 
     def read_owners(self, homes_and_owners: Iterable[tuple[int, int]]) -> None:
         """Fetch everything that these owners have in these homes, in one statement."""
         if wanted := set(homes_and_owners) - self._owners:
             homes, owners = (list(set(column)) for column in zip(*wanted, strict=True))
-            self._read(_BY_OWNER, {"homes": homes, "owners": owners})
+            for at in range(0, len(owners), _IN_A_LIST):
+                self._read(_BY_OWNER, {"homes": homes, "owners": owners[at : at + _IN_A_LIST]})
             self._owners |= wanted
-            self.size += _OVERHEAD * len(wanted)
+            self.size += OVERHEAD * len(wanted)
 
-    def known(self, shelf: Shelf) -> dict[int, Row | None]:
+    def known(self, shelf: Shelf) -> dict[int, Stored | None]:
         """What has been read of a shelf so far."""
         return self._rows[shelf]
 
-    def whole(self, shelf: Shelf) -> dict[int, Row | None]:
+    def whole(self, shelf: Shelf) -> dict[int, Stored | None]:
         if shelf not in self._whole_shelves:
-            self._read(_BY_SHELF, shelf._asdict())
+            if not self.rationed:
+                self._read(_BY_SHELF, shelf._asdict())
+            elif self._read(_FIRST_BY_SHELF, shelf._asdict()) > _MOST_ROWS:
+                raise TooHeavy
             self._whole_shelves.add(shelf)
         return self._rows[shelf]
 
-    def one(self, shelf: Shelf, id: int) -> Row | None:
+    def one(self, shelf: Shelf, id: int) -> Stored | None:
         if id not in self._rows[shelf] and shelf not in self._whole_shelves:
             self._read(_BY_ID, {**shelf._asdict(), "id": id})
         return self._rows[shelf].setdefault(id, None)
 
-    def decode(self, kind: type[R], row: Row) -> R:
+    def some(self, shelf: Shelf, ids: Sequence[int]) -> list[Stored | None]:
+        for at in range(0, len(ids), _IN_A_LIST):
+            self._read(_BY_IDS, {**shelf._asdict(), "ids": ids[at : at + _IN_A_LIST]})
+        return [self._rows[shelf].get(id) for id in ids]
+
+    def count(self, shelf: Shelf, all_known: bool = False) -> int:
+        if all_known or shelf in self._whole_shelves:
+            return sum(row is not None for row in self._rows[shelf].values())
+        return int(self.execute(_COUNT, shelf._asdict()).scalar_one())
+
+    def decode(self, kind: type[R], row: Stored) -> R:
         record = self._decoded.get(row.body)
         if type(record) is not kind:
             record = self._decoded[row.body] = msgspec.json.decode(row.body, type=kind)
-            self.size += _OVERHEAD + len(row.body)
+            self.size += OVERHEAD + len(row.body)
         return record
 
-    def write(self, shelf: Shelf, id: int, row: Row | None) -> None:
+    def write(self, shelf: Shelf, id: int, row: Stored | None) -> None:
         self._rows[shelf][id] = self._unwritten[shelf, id] = row
 
     def add_entry(self, entry: dict[str, Any]) -> None:
@@ -109,13 +134,19 @@ class Batch:
     def discard(self, shelf: Shelf, ids: Sequence[int]) -> None:
         self.execute(records.delete().where(*_ON_SHELF, records.c.id.in_(ids)), shelf._asdict())
 
-    def forget(self) -> None:
-        """Drop what was read, after a statement that changed records directly."""
-        self._rows.clear()
-        self._whole_shelves.clear()
-        self._owners.clear()
-        self._decoded.clear()
-        self.size = 0
+    def forget(self, home: int | None = None) -> None:
+        """Drop what was read, of one home or all, after a statement that changed it directly."""
+        self.flush()
+
+        def kept(of: int) -> bool:
+            return home is not None and of != home
+
+        self._rows = defaultdict(dict, {s: rows for s, rows in self._rows.items() if kept(s.home)})
+        self._whole_shelves = {shelf for shelf in self._whole_shelves if kept(shelf.home)}
+        self._owners = {pair for pair in self._owners if kept(pair[0])}
+        if home is None:
+            self._decoded.clear()
+            self.size = 0
 
     def flush(self) -> None:
         kept, gone = [], []
@@ -134,8 +165,11 @@ class Batch:
         self._unwritten = {}
         self._entries = []
 
-    def _read(self, statement: Executable, parameters: dict[str, Any]) -> None:
-        self.size += _OVERHEAD
-        for home, campaign, kind, id, owner, body in self.connection.execute(statement, parameters):
-            self.size += _OVERHEAD + len(body)
-            self._rows[Shelf(home, campaign, kind)].setdefault(id, Row(owner, body))
+    def _read(self, statement: Executable, parameters: dict[str, Any]) -> int:
+        self.size += OVERHEAD
+        found = self.connection.execute(statement, parameters).all()
+        for home, campaign, kind, id, owner, body in found:
+            self.size += OVERHEAD + len(body)
+            self.fetched[home] += OVERHEAD + len(body)
+            self._rows[Shelf(home, campaign, kind)].setdefault(id, Stored(owner, body))
+        return len(found)

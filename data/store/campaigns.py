@@ -1,40 +1,37 @@
-"""A campaign as a whole: all of its records and its journal at once."""
+"""A campaign as a whole: all of its records at once."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
 
-from sqlalchemy import delete, select
+from sqlalchemy import func, select
 
-from data.records.entry import Entry
+from data.store import journal
 from data.store.batch import Batch
 from data.store.ledger import Ledger
-from data.store.schema import journal, records
+from data.store.schema import records
+from data.store.slices import paged, within
+
+
+def rows(batch: Batch, home: int, campaign: int, *which: Any) -> Iterator[tuple[str, str]]:
+    """Each record's kind and JSON. Few are held at a time."""
+    query = select(records.c.kind, records.c.id, records.c.body)
+    found = paged(batch, query.where(*within(records, home, campaign), *which), 2, rows=100)
+    return ((kind, body) for kind, _, body in found)
 
 
 def bodies(ledger: Ledger) -> list[tuple[str, str]]:
     """Every record's kind and JSON."""
-    here = records.c.home == ledger.place.home, records.c.campaign == ledger.campaign.id
-    query = (
-        select(records.c.kind, records.c.body).where(*here).order_by(records.c.kind, records.c.id)
-    )
-    return [(kind, body) for kind, body in ledger.batch.execute(query)]
+    return list(rows(ledger.batch, ledger.place.home, ledger.campaign.id))
 
 
-def add_entries(ledger: Ledger, entries: Sequence[Entry]) -> None:
-    home, campaign = ledger.place.home, ledger.campaign.id
-
-    def insert(batch: Batch) -> None:
-        for at in range(0, len(entries), 2_000):
-            rows = [entry.row(home, campaign, None) for entry in entries[at : at + 2_000]]
-            batch.execute(journal.insert(), rows)
-
-    ledger.sweep(insert)
+def counts(batch: Batch, home: int, campaign: int) -> Counter[str]:
+    """How many records it has of each kind."""
+    query = select(records.c.kind, func.count()).where(*within(records, home, campaign))
+    return Counter(dict(batch.execute(query.group_by(records.c.kind)).all()))
 
 
-def wipe(ledger: Ledger) -> None:
-    home, campaign = ledger.place.home, ledger.campaign.id
-
-    def remove(batch: Batch) -> None:
-        for table in records, journal:
-            batch.execute(delete(table).where(table.c.home == home, table.c.campaign == campaign))
-
-    ledger.sweep(remove)
+def is_untouched(ledger: Ledger) -> bool:
+    here = within(records, ledger.place.home, ledger.campaign.id)
+    any_record = select(records.c.id).where(*here).limit(1)
+    return not journal.newest(ledger) and not ledger.batch.execute(any_record).first()

@@ -144,7 +144,7 @@ def begin_reading(connection: Connection) -> None:
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
 
 
-def edition(connection: Connection) -> object:
+def data_version(connection: Connection) -> object:
     """A value that stays equal for as long as only this connection writes to the database."""
     if not is_sqlite(connection):
         return object()  # a server does not say

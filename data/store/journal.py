@@ -3,18 +3,32 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam, false, or_, select, true, update
+from sqlalchemy import (
+    ColumnElement,
+    bindparam,
+    case,
+    false,
+    func,
+    literal,
+    or_,
+    select,
+    true,
+    update,
+)
 
 from data.records.entry import Entry
+from data.store.batch import Batch
 from data.store.ledger import Ledger
 from data.store.schema import HIGHLIGHTED, journal
 
-_CHUNK = 1_000
+_CHUNK = 500
 _END = 2**63 - 1
 
 _HERE = journal.c.home == bindparam("in_home"), journal.c.campaign == bindparam("in_campaign")
 _ENTRIES = select(*(journal.c[name] for name in Entry.__struct_fields__)).where(*_HERE)
+_TOLD = _ENTRIES.with_only_columns(*list(_ENTRIES.selected_columns)[:-1], literal("[]"))
 _NEWEST = _ENTRIES.order_by(journal.c.id.desc())
+_NEWEST_ID = select(func.max(journal.c.id)).where(*_HERE)
 _HIGHLIGHTS = _NEWEST.where(
     HIGHLIGHTED, journal.c.undone == false(), journal.c.id > bindparam("since")
 ).limit(bindparam("most"))
@@ -31,8 +45,8 @@ def visible(ledger: Ledger, *, secrets: bool, before: int, most: int) -> list[En
 
 
 def everything(ledger: Ledger) -> Iterator[Entry]:
-    """Every entry, oldest first, in pieces so that other commands run in between."""
-    query = _ENTRIES.where(journal.c.id > bindparam("since")).order_by(journal.c.id).limit(_CHUNK)
+    """Every entry, oldest first, without what /undo needs. Few are held at a time."""
+    query = _TOLD.where(journal.c.id > bindparam("since")).order_by(journal.c.id).limit(_CHUNK)
     since = -1
     while entries := _run(ledger, query, since=since):
         yield from entries
@@ -52,7 +66,11 @@ def undoable(ledger: Ledger, author: int, most: int) -> list[Entry]:
 
 def newest(ledger: Ledger) -> int:
     """The id of the latest entry, or 0."""
-    return next((each.id for each in _run(ledger, _NEWEST.limit(1))), 0)
+    return newest_in(ledger.batch, ledger.place.home, ledger.campaign.id)
+
+
+def newest_in(batch: Batch, home: int, campaign: int) -> int:
+    return batch.execute(_NEWEST_ID, {"in_home": home, "in_campaign": campaign}).scalar() or 0
 
 
 def entry(ledger: Ledger, id: int) -> Entry | None:
@@ -61,8 +79,9 @@ def entry(ledger: Ledger, id: int) -> Entry | None:
 
 def mark_undone(ledger: Ledger, undone: Entry) -> None:
     statement = update(journal).where(*_HERE, journal.c.id == undone.id)
-    statement = statement.values(undone=True, undoable=False)
-    ledger.sweep(lambda batch: batch.execute(statement, _here(ledger)).close())
+    spent = case((journal.c.lapses, "[]"), else_=journal.c.changes)
+    statement = statement.values(undone=True, undoable=False, changes=spent)
+    ledger.sweep(lambda batch: batch.execute(statement, _here(ledger)).close(), ledger.place.home)
 
 
 def _here(ledger: Ledger) -> dict[str, int]:

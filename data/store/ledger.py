@@ -1,20 +1,25 @@
 """One command's view of one campaign. Nothing it does is kept unless the command returns."""
 
-import hashlib
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, TypeVar
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
 from data.records.base import EVERYONE, KINDS, Record
-from data.records.campaign import Campaign, Player
-from data.records.characters import Character
-from data.records.entry import Change, Entry
-from data.store.batch import Batch, Row, Shelf
+from data.records.campaign import Campaign
+from data.records.entry import Entry, RecordChange
+from data.store import changes, undo_limit
+from data.store.batch import OVERHEAD, Batch, Shelf, Stored, TooHeavy
+from rules import limits
+from rules.refusal import Refusal
 
 R = TypeVar("R", bound=Record)
 
 _A_BOOK = 250_000  # characters; reading one back would hold up other players
+RATION = 500_000
+"""Roughly, the bytes of records that one command may handle while other servers wait."""
+_GLANCE = 40  # what handling a record costs the second time
 
 TERMINAL = 0
 """The home of games played in the terminal."""
@@ -33,18 +38,29 @@ class Place(NamedTuple):
     user: int
 
 
+class _Changed(NamedTuple):
+    shelf: Shelf
+    id: int
+    before: Stored | None
+    after: Stored | None
+
+
 class Ledger:
     def __init__(self, batch: Batch, place: Place) -> None:
         self.batch = batch
         self.place = place
-        self._staged: dict[Shelf, dict[int, Row | None]] = {}
-        self._before: dict[tuple[Shelf, int], Row | None] = {}
-        self._sweeps: list[Callable[[Batch], None]] = []
+        self.effort = 0  # towards the RATION
+        self._staged: dict[Shelf, dict[int, Stored | None]] = {}
+        self._before: dict[tuple[Shelf, int], Stored | None] = {}
+        self._sweeps: list[tuple[Callable[[Batch], None], int | None]] = []
         self._entry: tuple[Entry, int | None] | None = None
-        self._named: dict[str, Character | Player] = {}
+        self._handed_out: dict[str, Record] = {}
+        self._lists: dict[Shelf, list[Any]] = {}
         campaigns = self.campaigns()
         bound = (each for each in campaigns if place.channel in each.channels)
         self.campaign = next(bound, None) or next(each for each in campaigns if each.default)
+
+    # Reading
 
     def campaigns(self) -> list[Campaign]:
         """This home's campaigns. The first needs no set-up, so it may not be stored yet."""
@@ -57,10 +73,16 @@ class Ledger:
 
     def all(self, kind: type[R]) -> list[R]:
         """Every record of a kind, oldest first. This costs a statement."""
-        return [self._hand_out(kind, row) for row in self._rows(kind, self.batch.whole)]
+        if (shelf := self._shelf(kind)) not in self._lists:
+            rows = self._seen(kind, self.batch.whole)
+            self._lists[shelf] = [self._hand_out(kind, r) for id in sorted(rows) if (r := rows[id])]
+        self._spend(_GLANCE * len(self._lists[shelf]))
+        return list(self._lists[shelf])
 
     def count(self, kind: type[Record]) -> int:
-        return len(self._rows(kind, self.batch.whole))
+        shelf = self._shelf(kind)
+        stored = self.batch.count(shelf, all_known=kind.shared_owner() == EVERYONE)
+        return stored + sum(_growth(each) for each in self._changes() if each.shelf == shelf)
 
     def owned(self, kind: type[R], *owners: int) -> list[R]:
         """The owners' records, oldest first. The caller's and EVERYONE's cost no statement."""
@@ -70,15 +92,30 @@ class Ledger:
         return [self._hand_out(kind, row) for id in theirs if (row := rows[id])]
 
     def read_owners(self, *owners: int) -> None:
+        self._spend(_GLANCE * len(owners))
         self.batch.read_owners((self.place.home, owner) for owner in owners)
 
     def known(self, kind: type[R], id: int) -> R | None:
         """Like `get`, for a record whose owner has been read: it never costs a statement."""
-        row = self._seen(kind, self.batch.known).get(id)
+        shelf = self._shelf(kind)
+        row = self._staged.get(shelf, {}).get(id, self.batch.known(shelf).get(id))
         return self._hand_out(kind, row) if row else None
 
+    def children(self, parent: Record) -> list[Record]:
+        """The records that belong to this one."""
+        return [
+            child
+            for kind in KINDS.values()
+            if kind.belongs_to and kind.belongs_to[1] is type(parent)
+            for child in (self.owned(kind, parent.owner) if parent.owner > 0 else self.all(kind))
+            if getattr(child, kind.belongs_to[0]) == parent.id
+        ]
+
+    # Changing
+
     def put(self, record: R) -> R:
-        row = Row(record.owner, msgspec.json.encode(record).decode())
+        row = Stored(record.owner, msgspec.json.encode(record).decode())
+        self._spend(OVERHEAD + len(row.body))
         if len(row.body) < _A_BOOK:
             self.batch.decode(type(record), row)  # never store what could not be read back
         self._stage(self._shelf(type(record)), record.id, row)
@@ -88,105 +125,195 @@ class Ledger:
         """Put a record that is known to be new, which saves looking for an older one."""
         shelf = self._shelf(type(record))
         self._before.setdefault((shelf, record.id), self.batch.known(shelf).get(record.id))
-        return self.put(record)
+        self.put(record)
+        assert not self._is_orphan(record), f"a {record.kind} needs its parent, and its owner"
+        return record
 
     def delete(self, *records: Record) -> None:
+        """What belongs to them goes too."""
         for record in records:
             self._stage(self._shelf(type(record)), record.id, None)
+            self.delete(*self.children(record))
 
     def discard(self, kind: type[Record], ids: Sequence[int]) -> None:
         """Delete many records unread, in one statement. /undo cannot bring them back."""
         shelf = self._shelf(kind)
-        self.sweep(lambda batch: batch.discard(shelf, ids))
+        self.sweep(lambda batch: batch.discard(shelf, ids), shelf.home)
 
-    def sweep(self, statements: Callable[[Batch], None]) -> None:
-        """Run bulk statements once the command has succeeded."""
-        self._sweeps.append(statements)
+    def sweep(self, statements: Callable[[Batch], None], home: int | None = None) -> None:
+        """Run bulk statements once the command has succeeded. Name their home if it is one."""
+        self._sweeps.append((statements, home))
 
     @property
     def changed(self) -> bool:
         return bool(self._sweeps or self._changes())
 
-    def undoable_changes(self) -> tuple[Change, ...]:
+    def check(self) -> None:
+        """Refuse a command that takes any kind past its limits. Only the store calls this."""
+        grown: dict[str, Counter[int]] = defaultdict(Counter)
+        for shelf, _, before, after in self._changes():
+            for row, change in (before, -1), (after, 1):
+                if row:
+                    grown[shelf.kind][row.owner] += change
+        for name, by_owner in grown.items():
+            kind = KINDS[name]
+            what, advice = kind.plural or f"{name}s", kind.at_the_limit
+            if kind.most_each is not None:
+                for owner in +by_owner:
+                    held = len(self.owned(kind, owner))
+                    limits.at_most(held, kind.most_each, f"{what} each", advice)
+            if kind.most is not None and by_owner.total() > 0:
+                limits.at_most(self.count(kind), kind.most, what, advice)
+
+    # The journal, and undo
+
+    def undoable_changes(self) -> tuple[RecordChange, ...]:
         return tuple(
-            Change(shelf.kind, id, before and before.body, _digest(after))
+            changes.between(kind, id, before and before.body, after and after.body)
             for shelf, id, before, after in self._changes()
-            if KINDS[shelf.kind].undoable
+            if (kind := KINDS[shelf.kind]).undoable
         )
+
+    def changes_a_secret(self) -> bool:
+        return any(KINDS[each.shelf.kind].secret for each in self._changes())
 
     def concerned(self, text: str) -> tuple[int, ...]:
         """The other users whose records the command changed, or read and names in this text."""
         users = {row.owner for change in self._changes() for row in change[2:] if row}
-        named = [each for each in self._named.values() if each.name in text]
+        read = (each for each in self._handed_out.values() if each.owner > 0)
+        named = [(name, each.owner) for each in read for name in each.names() if name in text]
         # Of namesakes, the one whose owner's records changed is meant.
-        claimed = {each.name for each in named if each.owner in users}
-        users.update(each.owner for each in named if each.name not in claimed)
+        claimed = {name for name, owner in named if owner in users}
+        users.update(owner for name, owner in named if name not in claimed)
         return tuple(sorted(user for user in users if user > 0 and user != self.place.user))
 
-    def stands(self, change: Change) -> bool:
+    def stands(self, change: RecordChange) -> bool:
         """Whether a record is still as that change left it."""
-        return _digest(self._row(self._shelf(KINDS[change.kind]), change.id)) == change.after
+        row = self._row(self._shelf(KINDS[change.kind]), change.id)
+        return changes.digest(row and row.body) == change.after
 
-    def restore(self, change: Change) -> Record | None:
+    def restore(self, change: RecordChange) -> Record | None:
         """Put a record back as it was, to the letter, so that earlier changes stand again."""
-        kind = KINDS[change.kind]
-        record = msgspec.json.decode(change.before, type=kind) if change.before else None
-        row = Row(record.owner, change.before) if record and change.before else None
-        self._stage(self._shelf(kind), change.id, row)
+        shelf = self._shelf(kind := KINDS[change.kind])
+        row = self._row(shelf, change.id)
+        body = changes.body_before(change, row and row.body)
+        record = msgspec.json.decode(body, type=kind) if body else None
+        self._stage(shelf, change.id, Stored(record.owner, body) if record and body else None)
         return record
+
+    def take_back(
+        self, undone: Sequence[RecordChange]
+    ) -> list[tuple[Record | None, Record | None]]:
+        """Each record before and after. Refuses what later play has made impossible."""
+        pairs = [(self.get(KINDS[each.kind], each.id), self.restore(each)) for each in undone]
+        for before, after in pairs:
+            if after:
+                self._require_room_for(after, before)
+            elif before:
+                if resting := [each.kind for each in self.children(before) if each.undoable]:
+                    raise Refusal(f"A later {resting[0]} belongs to it; undo that first.")
+                self.delete(before)
+        return pairs
 
     def enter(self, entry: Entry, interaction: int | None) -> None:
         """Give the command its journal entry. A second one for an interaction is never kept."""
         self._entry = entry, interaction
 
-    def keep(self) -> None:
-        """Hand everything to the batch. Only the store calls this."""
+    @property
+    def entered(self) -> bool:
+        return self._entry is not None
+
+    # For the store
+
+    def stands_in(self, batch: Batch) -> bool:
+        """Whether all that the command changes is, in that batch, as the command found it."""
+        for shelf, staged in self._staged.items():
+            if batch.some(shelf, list(staged)) != [self._before[shelf, id] for id in staged]:
+                return False
+        return True
+
+    def keep(self, batch: Batch | None = None) -> None:
+        """Hand everything to a batch, or else to the one that was read from."""
+        batch = batch or self.batch
         for shelf, id, _, after in self._changes():
-            self.batch.write(shelf, id, after)
+            batch.write(shelf, id, after)
         if self._entry:
             entry, interaction = self._entry
-            self.batch.add_entry(entry.row(self.place.home, self.campaign.id, interaction))
-        for statements in self._sweeps:
-            statements(self.batch)
-            self.batch.forget()
+            row = entry.row(self.place.home, self.campaign.id, interaction)
+            batch.add_entry(row | {"lapses": not self._retires_a_name()})
+            undo_limit.now_and_then(batch, self.place.home, self.campaign.id, entry)
+        for statements, home in self._sweeps:
+            statements(batch)
+            batch.forget(home)
 
-    def _hand_out(self, kind: type[R], row: Row) -> R:
-        record = self.batch.decode(kind, row)
-        if isinstance(record, Character | Player):
-            self._named[row.body] = record
+    def _retires_a_name(self) -> bool:
+        """Erasure finds old names in such an entry's changes, so those are kept for good."""
+        for shelf, _, before, after in self._changes():
+            if before and before.owner > 0:
+                names = self.batch.decode(KINDS[shelf.kind], before).names()
+                if names != (self.batch.decode(KINDS[shelf.kind], after).names() if after else ()):
+                    return True
+        return False
+
+    def _require_room_for(self, record: Record, replaced: Record | None) -> None:
+        kind = type(record)
+        if kind.belongs_to and not replaced and self._is_orphan(record):
+            raise Refusal(f"Its {kind.belongs_to[1].kind} is gone; undo that deletion first.")
+        if kind.rivalry is Record.rivalry:
+            return
+        for other in self.all(kind):
+            clash = other.id != record.id and record.rivalry(other)
+            if clash and not (replaced and replaced.rivalry(other)):
+                raise Refusal(clash)
+
+    def _is_orphan(self, record: Record) -> bool:
+        if not record.belongs_to or not (id := getattr(record, record.belongs_to[0])):
+            return False
+        parent = self.get(record.belongs_to[1], id)
+        return not parent or 0 < parent.owner != record.owner
+
+    def _spend(self, effort: int) -> None:
+        self.effort += effort
+        if self.batch.rationed and (
+            self.effort > RATION or self.batch.fetched[self.place.home] > 4 * RATION
+        ):
+            raise TooHeavy
+
+    def _hand_out(self, kind: type[R], row: Stored) -> R:
+        record = self._handed_out.get(row.body)
+        if type(record) is kind:
+            self._spend(_GLANCE)
+        else:
+            self._spend(OVERHEAD + len(row.body))
+            record = self._handed_out[row.body] = self.batch.decode(kind, row)
         return record
 
     def _shelf(self, kind: type[Record]) -> Shelf:
         return Shelf(self.place.home, 0 if kind.server_wide else self.campaign.id, kind.kind)
 
-    def _row(self, shelf: Shelf, id: int) -> Row | None:
+    def _row(self, shelf: Shelf, id: int) -> Stored | None:
         staged = self._staged.get(shelf, {})
         return staged[id] if id in staged else self.batch.one(shelf, id)
 
-    def _rows(
-        self, kind: type[Record], read: Callable[[Shelf], dict[int, Row | None]]
-    ) -> list[Row]:
-        rows = self._seen(kind, read)
-        return [row for id in sorted(rows) if (row := rows[id])]
-
     def _seen(
-        self, kind: type[Record], read: Callable[[Shelf], dict[int, Row | None]]
-    ) -> dict[int, Row | None]:
+        self, kind: type[Record], read: Callable[[Shelf], dict[int, Stored | None]]
+    ) -> dict[int, Stored | None]:
         shelf = self._shelf(kind)
         return read(shelf) | self._staged[shelf] if shelf in self._staged else read(shelf)
 
-    def _stage(self, shelf: Shelf, id: int, row: Row | None) -> None:
+    def _stage(self, shelf: Shelf, id: int, row: Stored | None) -> None:
         if (shelf, id) not in self._before:
             self._before[shelf, id] = self.batch.one(shelf, id)
         self._staged.setdefault(shelf, {})[id] = row
+        self._lists.pop(shelf, None)
 
-    def _changes(self) -> list[tuple[Shelf, int, Row | None, Row | None]]:
-        pairs: Iterable[tuple[Shelf, int, Row | None, Row | None]] = (
-            (shelf, id, before, self._staged[shelf][id])
+    def _changes(self) -> list[_Changed]:
+        return [
+            _Changed(shelf, id, before, after)
             for (shelf, id), before in self._before.items()
-        )
-        return [pair for pair in pairs if pair[2] != pair[3]]
+            if before != (after := self._staged[shelf][id])
+        ]
 
 
-def _digest(row: Row | None) -> str:
-    return hashlib.blake2b(row.body.encode(), digest_size=8).hexdigest() if row else ""
+def _growth(change: _Changed) -> int:
+    return (change.after is not None) - (change.before is not None)

@@ -6,9 +6,11 @@ from typing import Any
 from sqlalchemy import delete, func, select, union
 
 from data.records.base import made_at
+from data.store import slices
 from data.store.batch import Batch
 from data.store.ledger import TERMINAL, Ledger, Place
 from data.store.schema import journal, metadata, records, removals
+from data.store.slices import Commit
 from data.store.store import Store
 
 _NOWHERE = Place(TERMINAL, 0, 0)
@@ -24,7 +26,7 @@ async def stored_servers(store: Store) -> dict[int, int | None]:
         noted: Iterable[Any] = ledger.batch.execute(select(removals))
         return stored | {row.home: row.at for row in noted}
 
-    return await store.read(_NOWHERE, look)
+    return await store.long_read(_NOWHERE, look)
 
 
 async def note(store: Store, server: int, removed_at: int | None) -> None:
@@ -35,7 +37,7 @@ async def note(store: Store, server: int, removed_at: int | None) -> None:
         if removed_at is not None:
             batch.execute(removals.insert().values(home=server, at=removed_at))
 
-    await store.write(Place(server, 0, 0), lambda ledger: ledger.sweep(statements))
+    await store.execute(server, statements)
 
 
 async def remove(store: Store, server: int, before: int) -> bool:
@@ -43,17 +45,20 @@ async def remove(store: Store, server: int, before: int) -> bool:
     left = select(removals).where(removals.c.home == server, removals.c.at <= before)
     latest = select(func.max(journal.c.id)).where(journal.c.home == server)
 
-    def statements(batch: Batch) -> None:
+    def end(batch: Batch) -> None:
         for table in reversed(metadata.sorted_tables):
             batch.execute(delete(table).where(table.c.home == server))
         batch.erased = True
 
-    def work(ledger: Ledger) -> bool:
+    def work(batch: Batch, commit: Commit) -> bool:
         # A server may keep the commands without the bot as a member, and go on playing.
-        played = made_at(ledger.batch.execute(latest).scalar() or 0).timestamp()
-        due = played <= before and ledger.batch.execute(left).first() is not None
-        if due:
-            ledger.sweep(statements)
-        return due
+        played = made_at(batch.execute(latest).scalar() or 0).timestamp()
+        if played > before or not batch.execute(left).first():
+            return False
+        for _ in slices.remove_campaigns(batch, commit, server, slices.campaigns_in(batch, server)):
+            if not batch.execute(left).first():  # the bot is back
+                return False
+        commit(server, end)
+        return True
 
-    return await store.write(Place(server, 0, 0), work)
+    return await store.in_slices(work)

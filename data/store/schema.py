@@ -3,7 +3,7 @@
 A *home* is a server (its id), one person's own space (their id, negated) or the terminal (0).
 """
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, MetaData, Table, Text, text
+from sqlalchemy import BigInteger, Boolean, Column, Index, MetaData, Table, Text, false, text
 
 metadata = MetaData()
 
@@ -38,6 +38,8 @@ journal = Table(
     Column("undone", Boolean, nullable=False),
     Column("about", Text, nullable=False),
     Column("changes", Text, nullable=False),
+    # Whether its changes go once it is past the limit on undo.
+    Column("lapses", Boolean, nullable=False, server_default=false()),
     Index("journal_once", "interaction", unique=True),
     Index("journal_by_author", "home", "campaign", "author", "undoable", "id"),
     Index(
@@ -56,4 +58,14 @@ removals = Table(
     metadata,
     Column("home", BigInteger, primary_key=True, autoincrement=False),
     Column("at", BigInteger, nullable=False),
+)
+
+# Work of many commits that has begun, so that it is finished or cleared away after a crash.
+chores = Table(
+    "chores",
+    metadata,
+    Column("home", BigInteger, primary_key=True),
+    Column("id", BigInteger, primary_key=True),  # its campaign, or 0
+    Column("kind", Text, nullable=False),
+    Column("body", Text, nullable=False),
 )

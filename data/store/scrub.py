@@ -1,13 +1,15 @@
 """Getting erased text out of a SQLite file's free pages and its log.
 
-Only rewriting the whole file does it, and no command is stored meanwhile. So that repeated
-erasures cannot stall everyone, a large file rests between rewrites.
+Only rewriting the whole file does it, and no command is stored meanwhile. A small file is
+rewritten at once. A large one waits for a quiet moment, or for the program to stop.
 """
 
 import asyncio
 import logging
 import time
 from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
 from sqlalchemy import Connection
 from sqlalchemy.ext.asyncio import AsyncEngine
@@ -17,13 +19,16 @@ from data.store.errors import TROUBLE, cause
 
 log = logging.getLogger(__name__)
 
+SMALL = 4 * 2**20  # bytes; a file of this size is rewritten before anyone notices
+QUIET = 60  # seconds without a command
 BRIEF = 0.5  # seconds; a rewrite this quick needs no rest
 REST = 100  # otherwise, how many times its own length it rests
 RETRY = 600  # seconds after one that failed
+_FOR_READERS = 200  # milliseconds that emptying the log waits for them
 
 
-def owe(connection: Connection) -> None:
-    """Note the debt in the erasure's own transaction, so that it outlives a crash."""
+def note_due(connection: Connection) -> None:
+    """Mark the file in the erasure's own transaction, so that the mark outlives a crash."""
     if is_sqlite(connection):
         connection.exec_driver_sql("PRAGMA user_version=1")
 
@@ -32,48 +37,84 @@ class Scrubber:
     def __init__(self, writer: AsyncEngine) -> None:
         self._writer = writer
         self._not_before = 0.0
+        self._last_command = time.monotonic()
         self._later: asyncio.Task[None] | None = None
         self._closing = asyncio.Event()
+        self._wanted = False  # a command has come since the rewrite began
 
-    async def settle(self) -> None:
-        """Rewrite the file if that is owed: now, or when its rest is over."""
+    @property
+    def due(self) -> bool:
+        """Whether erased text is still in the file."""
+        return self._later is not None
+
+    async def settle(self, idle: bool = False) -> None:
+        """Rewrite the file if that is due: now, if it is small or nobody is served, or later."""
         if self._later or self._writer.dialect.name != "sqlite":
             return
-        if time.monotonic() < self._not_before or not await self._scrub():
-            self._later = asyncio.create_task(self._after_rest())
+        size = Path(self._writer.url.database or "").stat().st_size
+        at_once = (idle or size <= SMALL) and time.monotonic() >= self._not_before
+        if not (at_once and await self._scrub(yielding=False)):
+            log.info(
+                "Erased text stays in the database file's free space until %d s pass without a "
+                "command, or I stop.",
+                QUIET,
+            )
+            self._later = asyncio.create_task(self._when_quiet())
+
+    def give_way(self) -> None:
+        """A command has come. A rewrite that was waiting for quiet stops, and starts over later."""
+        self._last_command = time.monotonic()
+        self._wanted = True
 
     async def close(self) -> None:
         self._closing.set()
         if self._later:
             await self._later
 
-    async def _after_rest(self) -> None:
-        done = False
-        while not done:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._closing.wait(), self._not_before - time.monotonic())
-            done = await self._scrub() or self._closing.is_set()
+    async def _when_quiet(self) -> None:
+        while not self._closing.is_set():
+            wait = max(self._not_before, self._last_command + QUIET) - time.monotonic()
+            if wait > 0:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._closing.wait(), wait)
+            elif await self._scrub(yielding=True):
+                break
+        else:
+            await self._scrub(yielding=False)
         self._later = None
 
-    async def _scrub(self) -> bool:
-        began = time.monotonic()
+    async def _scrub(self, yielding: bool) -> bool:
+        began, self._wanted = time.monotonic(), False
         try:
             async with self._writer.connect() as connection:
                 if not (await connection.exec_driver_sql("PRAGMA user_version")).scalar():
                     return True
-                await connection.run_sync(_rewrite)
+                driver: Any = (await connection.get_raw_connection()).driver_connection
+                await driver.set_progress_handler(lambda: yielding and self._wanted, 1_000)
+                try:
+                    await connection.run_sync(_rewrite)
+                finally:
+                    await driver.set_progress_handler(None, 0)
         except TROUBLE as error:
-            log.error("Erased text is still in the database file (%s); I will retry.", cause(error))
-            self._not_before = time.monotonic() + RETRY
+            if not (yielding and self._wanted):
+                why = cause(error)
+                log.error("Erased text is still in the database file (%s); I will retry.", why)
+                self._not_before = time.monotonic() + RETRY
             return False
         took = time.monotonic() - began
         self._not_before = time.monotonic() + took * REST if took > BRIEF else 0
+        log.info("The database file is rewritten, and holds no erased text.")
         return True
 
 
 def _rewrite(connection: Connection) -> None:
     connection.exec_driver_sql("VACUUM")
-    # A checkpoint that a reader held up says so in its result and raises nothing.
-    if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
-        raise TimeoutError("another program is reading it")
+    patience = connection.exec_driver_sql("PRAGMA busy_timeout").scalar()
+    connection.exec_driver_sql(f"PRAGMA busy_timeout={_FOR_READERS}")
+    try:
+        # A checkpoint that a reader held up says so in its result and raises nothing.
+        if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+            raise TimeoutError("something is reading it")
+    finally:
+        connection.exec_driver_sql(f"PRAGMA busy_timeout={patience}")
     connection.exec_driver_sql("PRAGMA user_version=0")

@@ -1,24 +1,31 @@
 """The database as the rest of the program has it: open it, write, read, close it."""
 
-from collections.abc import Callable
-from contextlib import AsyncExitStack
+import asyncio
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from typing import Self, TypeVar
 
+from cachetools import TTLCache
 from sqlalchemy import URL, Connection
 
-from data.store import presence, sqlite_files
-from data.store.batch import Batch
+from data.store import aside, presence, sqlite_files
+from data.store.batch import Batch, TooHeavy
 from data.store.engines import begin_reading, database_url, make_engine, sqlite_file, use_log
 from data.store.errors import TROUBLE, for_players, refusing
-from data.store.ledger import Ledger, Place
+from data.store.ledger import RATION, Ledger, Place
+from data.store.slices import Commit
 from data.store.upgrade import upgrade
 from data.store.writer import AlreadyDone, Writer, read_for
+from data.turns import Turns
+from rules import limits
 
 __all__ = ["AlreadyDone", "Store"]
 
 T = TypeVar("T")
 
-_READERS = 4
+_ASIDE = 2  # heavy commands at once, and as many heavy suggestions
+_READERS = aside.THREADS + 2  # so that a light read never waits for a long one
+_HEAVY_FOR = 60  # seconds after its last heavy command that a home's work is done aside
 
 
 class Store:
@@ -28,6 +35,9 @@ class Store:
         # With a connection of its own, the writer never queues behind long reads.
         self.writer = Writer(make_engine(url))
         self._held = AsyncExitStack()
+        self._heavy: TTLCache[int, bool] = TTLCache(10_000, _HEAVY_FOR)
+        self._heavy_writes, self._heavy_reads = Turns(_ASIDE), Turns(_ASIDE)
+        self._writing: set[asyncio.Future[None]] = set()
 
     @classmethod
     async def open(cls, setting: str) -> Self:
@@ -47,29 +57,90 @@ class Store:
     async def aclose(self) -> None:
         """Finish the writes that are waiting, and let go of the database."""
         async with self._held:
+            while self._writing:
+                await asyncio.wait(self._writing)
             await self.writer.close()
             await self.engine.dispose()
 
     async def write(self, place: Place, work: Callable[[Ledger], T]) -> T:
         """Run `work` all or nothing, and return once what it did is committed.
 
-        `work` may run more than once, so it must change nothing but its ledger. It runs in the
-        writer's own task, which cancelling the caller does not interrupt.
+        `work` may run more than once, and in a thread, so it must change nothing but its ledger.
+        Cancelling the caller does not interrupt it.
         """
-        return await self.writer.submit(place, work)
+        with self._writes():
+            if place.home not in self._heavy:
+                with suppress(TooHeavy):
+                    return await self.writer.submit(place, work)
+            async with self._aside(self._heavy_writes, place, work) as weighed:
+                return await aside.write(self.engine, self.writer, place, weighed)
+
+    async def execute(self, home: int, statements: Callable[[Batch], T]) -> T:
+        """One step of a long change: a few statements on one home, between others' commands."""
+
+        def run(batch: Batch) -> T:
+            result = statements(batch)
+            batch.forget(home)
+            return result
+
+        return await self.writer.execute(home, run)
 
     async def read(self, place: Place, work: Callable[[Ledger], T]) -> T:
         """Run `work` beside the writer, waiting for no lock. Its changes are dropped."""
 
         def look(connection: Connection) -> T:
             begin_reading(connection)
-            return work(Ledger(read_for(Batch(connection), [place]), place))
+            return work(Ledger(read_for(Batch(connection, rationed=True), [place]), place))
 
+        if place.home not in self._heavy:
+            with _reading(), suppress(TooHeavy):
+                async with self.engine.connect() as connection:
+                    return await connection.run_sync(look)
+        async with self._aside(self._heavy_reads, place, work) as weighed:
+            return await aside.read(self.engine, place, weighed)
+
+    async def long_read(self, place: Place, work: Callable[[Ledger], T]) -> T:
+        """Like `read`, in a thread. The caller sees to it that few run at once."""
+        with _reading():
+            return await aside.read(self.engine, place, work)
+
+    async def in_slices(self, work: Callable[[Batch, Commit], T]) -> T:
+        """A long change, in a thread. `work` reads from a batch, and commits small steps."""
+        with _reading():
+            return await aside.in_slices(self.engine, self.execute, work)
+
+    @asynccontextmanager
+    async def _aside(
+        self, turns: Turns, place: Place, work: Callable[[Ledger], T]
+    ) -> AsyncIterator[Callable[[Ledger], T]]:
+        """Wait for a heavy home's turn. It counts as heavy for as long as its work is."""
+        efforts = []
+
+        def weighed(ledger: Ledger) -> T:
+            try:
+                return work(ledger)
+            finally:
+                efforts.append(max(ledger.effort, ledger.batch.fetched.total()))
+
+        self._heavy.setdefault(place.home, True)
+        what = "commands waiting in one server"
+        limits.at_most(turns.jobs[place.home] + 1, limits.WAITING, what, "try again in a moment")
         try:
-            async with self.engine.connect() as connection:
-                return await connection.run_sync(look)
-        except TROUBLE as error:
-            raise for_players(error, "I could not read my database") from None
+            async with turns.turn(place.home):
+                with _reading():
+                    yield weighed
+        finally:
+            if max(efforts, default=0) > RATION:
+                self._heavy[place.home] = True
+
+    @contextmanager
+    def _writes(self) -> Iterator[None]:
+        self._writing.add(done := asyncio.get_running_loop().create_future())
+        try:
+            yield
+        finally:
+            self._writing.remove(done)
+            done.set_result(None)
 
     async def _prepare(self) -> None:
         if file := sqlite_file(self.url):
@@ -82,4 +153,12 @@ class Store:
             await connection.run_sync(upgrade)
             if file:
                 await use_log(connection)
-        await self.writer.scrubber.settle()
+        await self.writer.scrubber.settle(idle=True)
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except TROUBLE as error:
+        raise for_players(error, "I could not read my database") from None

@@ -15,10 +15,11 @@ from cogs.catalogue import all_commands
 from cogs.core.cards import Form
 from cogs.core.path import Click, Dispatcher
 from cogs.core.table import Caller
-from data.files.campaigns import read_campaign, write_campaign
+from data.files.campaigns import read_campaign
 from data.files.sheets import read_sheet, write_sheet
 from data.records.base import KINDS, new_id
 from data.records.characters import Character, Save
+from data.retired import write_campaign
 from data.store import campaigns, journal
 from data.store.ledger import Place
 from data.store.store import Store
@@ -60,7 +61,7 @@ class Game:
         for post in outcome.reply, *outcome.posts:
             self.controls += [(who, each) for each in controls(post.card)[-6:]]
             if post.follow:
-                await self.path.landed(caller, post, new_id())
+                await self.path.card_sent(caller, post, new_id())
         return outcome.reply.card
 
     async def look(self, work):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from cogs import roster
 from cogs.core.actions import action, declare, gone
 from cogs.core.cards import Button, Card, Choice, Detour, Menu
+from cogs.core.hooks import Undone, after_undo
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
 from cogs.ozr import saves, words
@@ -113,6 +114,11 @@ def save_helped(table: Table, id: int, step: int, character: int) -> Card:
     else:
         raise gone()
     return rolling.announce(table, *saves.roll(table, who, True, helped_by=helped_by, parent=id))
+
+
+@after_undo(Encounter)
+def _undone(table: Table, before: Encounter | None, after: Encounter | None) -> Undone | None:
+    return Undone(reopened=show(table, after.id)) if after and not before else None
 
 
 def _just_rolled(character: Character) -> Card:

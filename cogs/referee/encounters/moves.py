@@ -11,7 +11,6 @@ from cogs.referee.encounters import fight
 from data import content
 from data.records.base import EVERYONE, new_id
 from data.records.referee import Encounter, Npc
-from rules import limits
 from rules.ozr import monsters
 from rules.ozr.adventurer import Item, Trait
 from rules.ozr.foes_line import muster
@@ -29,8 +28,6 @@ def here(table: Table) -> Encounter | None:
 
 
 def start(table: Table, line: str) -> Encounter:
-    running = len(table.owned(Encounter, EVERYONE))
-    limits.at_most(running + 1, limits.ENCOUNTERS, "encounters at once", "end another first")
     foes = _joined(table, (), line)
     present = tuple(each.id for each in roster.bounded_party(table))
     table.log(f"An encounter begins: {fight.names(foes)}", kind="change")

@@ -135,7 +135,12 @@ async def test_the_upgrade_binds_every_book_or_none(any_database, stair, leaves_
     async with aclosing(await Store.open(any_database)) as store:
         for home in 56, 57:
             await store_whole(store, stair, home)
-    await sql(any_database, "UPDATE alembic_version SET version_num = '0001'")
+    await sql(
+        any_database,
+        "ALTER TABLE journal DROP COLUMN lapses",
+        "DROP TABLE chores",
+        "UPDATE alembic_version SET version_num = '0001'",
+    )
     before = await contents(any_database)
     upgrading = await asyncio.create_subprocess_exec(
         sys.executable, "-c", KILLED_AT_THE_SECOND_BOOK, any_database, cwd=request.config.rootpath

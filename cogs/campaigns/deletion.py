@@ -1,0 +1,130 @@
+"""Deleting a campaign, once its referee has a copy that import accepts or chooses to go without."""
+
+from collections import Counter
+from contextlib import closing, suppress
+from dataclasses import replace as changed
+
+from msgspec.structs import replace
+
+from cogs.campaigns import archive
+from cogs.campaigns.channels import name_taken
+from cogs.core import downloads
+from cogs.core.actions import action, gone
+from cogs.core.cards import Button, Card, Detour
+from cogs.core.errands import Errand, hand_over
+from cogs.core.table import Table
+from data.exports import Exported
+from data.files.campaigns import count_records, require_within_limit
+from data.records.base import KINDS, new_id
+from data.records.campaign import Campaign
+from data.store import chores, journal
+from rules.refusal import Refusal
+from rules.text import shorten
+
+_WARNING = "Its sheets, preparation and journal go for good, for everyone."
+
+
+def confirm_deletion(table: Table) -> Card:
+    if not journal.newest(table.ledger):
+        raise Refusal("This campaign is empty, so there is nothing to delete; just start playing.")
+    hand_over(_ask)
+
+
+async def _ask(errand: Errand) -> None:
+    campaign, parts, newest = await archive.gathered(errand)
+    with closing(parts):
+        lines = [f"{_WARNING} Before that, I send you its export, in {len(parts)} files."]
+        files = []
+        if len(parts) == 1:
+            lines = [f"{_WARNING} Here is its export.", archive.way_back(1)]
+            files = [await downloads.part(parts, 1, archive.name_of_file(campaign))]
+    confirm = Button(
+        f"Delete {shorten(campaign.name, 25)}", delete.to(campaign.id, newest), "danger"
+    )
+    title = f"Delete the campaign {campaign.name}?"
+    await errand.finish(lambda _: Card(title, lines, [[confirm]], private=True, files=files))
+
+
+@action("campaign-delete", referee=True)
+def delete(table: Table, id: int, entry: int) -> Card:
+    """`entry` is the newest that the question's own export holds."""
+    _require_same(table, id, entry)
+    hand_over(_copy_and_delete, id, entry)
+
+
+@action("campaign-delete-bare", referee=True)
+def delete_without_copy(table: Table, id: int, entry: int) -> Card:
+    _require_same(table, id, entry)
+    hand_over(_delete, id, entry, Card("", ["No copy was made."], private=True))
+
+
+async def _copy_and_delete(errand: Errand, id: int, entry: int) -> None:
+    exported = campaign, parts, newest = await archive.gathered(errand)
+    name = archive.name_of_file(campaign)
+    with closing(parts):
+        try:
+            await _require_importable(errand, exported)
+            # If the question's file is still true, the press itself shows that it arrived.
+            if len(parts) > 1 or newest != entry:
+                await downloads.send(errand, parts, name, campaign.name, len(parts))
+        except Refusal as reason:
+            raise _without_a_copy(str(reason), id, entry) from None
+        files = [await downloads.part(parts, 1, name)] if len(parts) == 1 else []
+    card = Card("", [archive.way_back(len(parts))], private=True, files=files)
+    await _delete(errand, id, entry, card, newest)
+
+
+async def _require_importable(errand: Errand, exported: Exported) -> None:
+    counts: Counter[str] = Counter()
+    try:
+        for number in range(1, len(exported.parts) + 1):
+            errand.tell(f"Checking file {number} of {len(exported.parts)}.")
+            file = await downloads.part(exported.parts, number, "copy.json")
+            counts.update(await archive.checked(count_records, file.content))
+        for kind, number in counts.items():
+            require_within_limit(KINDS[kind], number)
+    except Refusal as reason:
+        raise Refusal(
+            f"I deleted nothing, as /campaign import would refuse the copy. {reason}"
+        ) from None
+
+
+async def _delete(errand: Errand, id: int, entry: int, card: Card, copied_to: int = 0) -> None:
+    def take_away(table: Table) -> Card:
+        table.require_referee()
+        _require_same(table, id, entry)
+        if copied_to and copied_to != journal.newest(table.ledger):
+            cause = "Someone played just now, so I deleted nothing; try again when play has paused."
+            raise _without_a_copy(cause, id, entry)
+        campaign, home = table.campaign, table.caller.place.home
+        table.delete(campaign)
+        if campaign.default:
+            _begin_afresh(table)
+        table.ledger.sweep(lambda batch: chores.note(batch, home, id, "wipe"), home)
+        table.log_nobody()
+        table.posts.append(Card(f"{table.caller.name} deleted the campaign {campaign.name}"))
+        return changed(card, title=f"{campaign.name} is deleted")
+
+    await errand.finish(take_away)
+    with suppress(Refusal):  # it is deleted all the same, and its chore will clear the rows away
+        await chores.wipe(errand.store, errand.caller.place.home, id, errand.tell)
+
+
+def _begin_afresh(table: Table) -> None:
+    """With an id of its own, as the old campaign's rows take a while to go."""
+    fresh = table.add(replace(Campaign.first(), id=new_id()))
+    if name_taken(table, fresh):
+        table.put(replace(fresh, name=f"{fresh.name} {fresh.id % 1000}"))
+
+
+def _require_same(table: Table, id: int, entry: int) -> None:
+    """An older campaign may have had the same id, so an entry tells the two apart."""
+    if id != table.campaign.id or not journal.entry(table.ledger, entry):
+        raise gone()
+
+
+def _without_a_copy(cause: str, id: int, entry: int) -> Detour:
+    again = Button("Try again", delete.to(id, entry), "main")
+    return Detour(
+        cause, again, Button("Delete with no copy", delete_without_copy.to(id, entry), "danger")
+    )

@@ -1,0 +1,54 @@
+"""What a sheet of either game leaves open, and how an undo changes it."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from cogs.core.cards import File
+from cogs.core.hooks import Debt, Playing, Undone, after_undo, lists_debts
+from cogs.core.markup import bold
+from cogs.core.table import Table
+from cogs.gamebook.sheet import blow_on
+from cogs.gamebook.words import counters
+from cogs.ozr import sheet, words
+from cogs.ozr.harm import harm_card
+from cogs.sheets.show import sheet_card
+from data.files.json_file import file_name
+from data.files.sheets import write_sheet
+from data.records.characters import Character
+from rules.gamebook.hero import Hero
+from rules.ozr.adventurer import Adventurer
+from rules.text import listed
+
+
+def sheet_file(character: Character) -> File:
+    return File(file_name(character.name, "sheet.json"), write_sheet(character.sheet))
+
+
+@lists_debts(rank=3)
+def _on_sheets(table: Table, playing: Playing) -> Iterator[Debt]:
+    for who in playing.values():
+        if isinstance(who.sheet, Hero):
+            if blow_on(table, who):
+                yield Debt(who, "SFKC or death to choose", "", partial(sheet_card, table, who))
+            continue
+        if harms := who.sheet.harms:
+            what = f"{listed([each.kind for each in harms])} to settle"
+            yield Debt(who, what, "", partial(harm_card, table, who, harms[0].id))
+        if choices := list(sheet.due(who.sheet)):
+            yield Debt(who, f"{listed(choices)} to choose", "", partial(sheet_card, table, who))
+
+
+@after_undo(Character)
+def _undone(table: Table, before: Character | None, after: Character | None) -> Undone | None:
+    if not before:
+        return None
+    if not after:
+        return Undone("/character import reads this file.", file=sheet_file(before))
+    changed, reopened = ["alive again"] if after.sheet.alive > before.sheet.alive else [], None
+    if isinstance(after.sheet, Adventurer):
+        changed += words.changes(before.adventurer, after.sheet)
+        if len(owed := after.sheet.harms) > len(before.adventurer.harms):
+            reopened = harm_card(table, after, owed[0].id)
+    elif before.hero.vigor != after.hero.vigor or before.hero.xp != after.hero.xp:
+        changed.append(counters(after.hero))
+    return Undone(f"{bold(after.name)}: {', '.join(changed)}" if changed else "", reopened)

@@ -1,0 +1,84 @@
+"""What the store holds, as files: a campaign, or all of one person's data."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from typing import Any, NamedTuple, TypeAlias
+
+import msgspec
+
+from data.files.campaigns import render_campaign
+from data.files.parts import Parts, Piece
+from data.records.base import KINDS, made_at, new_id
+from data.records.campaign import Campaign
+from data.store import campaigns, journal, privacy
+from data.store.ledger import Ledger
+from rules import limits
+
+Tell: TypeAlias = Callable[[str], None]
+
+
+class Exported(NamedTuple):
+    campaign: Campaign
+    parts: Parts
+    newest: int  # entry, to tell whether play has gone on since
+
+
+def campaign(ledger: Ledger, limit: int, tell: Tell, for_host: bool = False) -> Exported:
+    """All but what /undo needs and, unless for the host, other people's private rolls."""
+    series = new_id()
+    parts = Parts(
+        counted(campaign_pieces(ledger, for_host), tell),
+        lambda *part: render_campaign(ledger.campaign, series, *part),
+        limit,
+    )
+    return Exported(ledger.campaign, parts, journal.newest(ledger))
+
+
+def campaign_pieces(ledger: Ledger, for_host: bool = False) -> Iterator[Piece]:
+    for kind, body in campaigns.rows(ledger.batch, ledger.place.home, ledger.campaign.id):
+        if KINDS[kind].exported:
+            yield Piece(kind, body.encode(), limits.RECORDS)
+    for entry in journal.everything(ledger):
+        readable = for_host or not entry.private or entry.author == ledger.place.user
+        if (entry.text or entry.secret) and readable:
+            yield Piece("", msgspec.json.encode(msgspec.structs.replace(entry, undoable=False)))
+
+
+def person(ledger: Ledger, limit: int, tell: Tell) -> Parts:
+    """The caller's records and entries, in every campaign."""
+    user = ledger.place.user
+    pieces = counted(person_pieces(ledger), tell)
+    return Parts(pieces, lambda some, *_: render_person(user, some), limit)
+
+
+def person_pieces(ledger: Ledger) -> Iterator[Piece]:
+    batch, user = ledger.batch, ledger.place.user
+    for home, id in privacy.campaigns_of(batch, user):
+        where = f"{max(home, 0)} {id}"
+        for kind, body in privacy.records_of(batch, user, home, id):
+            yield Piece(f"{where} records", b'{"%b":%b}' % (kind.encode(), body.encode()))
+        for entry, text, secret in privacy.entries_of(batch, user, home, id):
+            told = {"at": made_at(entry), "text": text, "secret": secret}
+            yield Piece(f"{where} journal", msgspec.json.encode(told))
+
+
+def render_person(user: int, pieces: Iterable[Piece]) -> bytes:
+    found: dict[tuple[str, str], dict[str, Any]] = {}
+    for section, some in groupby(pieces, lambda piece: piece.section):
+        home, id, what = section.split()
+        blank: dict[str, Any] = {
+            "server": int(home) or None,
+            "campaign": int(id),
+            "records": [],
+            "journal": [],
+        }
+        rows = msgspec.Raw(b"[\n" + b",\n".join(piece.text for piece in some) + b"]")
+        found.setdefault((home, id), blank)[what] = rows
+    return msgspec.json.encode({"user": user, "campaigns": list(found.values())})
+
+
+def counted(pieces: Iterable[Piece], tell: Tell) -> Iterator[Piece]:
+    for number, piece in enumerate(pieces, 1):
+        if number % 1_000 == 0:
+            tell(f"Gathered {number:,} entries so far.")
+        yield piece

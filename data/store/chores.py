@@ -1,0 +1,83 @@
+"""Long changes that have begun, noted so that a crash leaves none half done."""
+
+import time
+from collections.abc import Callable
+from typing import Literal, TypeAlias
+
+from sqlalchemy import ColumnElement, delete, select
+
+from data.records.base import made_at
+from data.store import erasure, slices
+from data.store.batch import Batch
+from data.store.ledger import personal
+from data.store.schema import chores
+from data.store.slices import Commit, running
+from data.store.store import Store
+
+Kind: TypeAlias = Literal["erase", "wipe", "import"]
+Tell: TypeAlias = Callable[[str], None]
+
+IMPORT_HOURS = 24  # for which an import waits for its other parts
+
+
+def this(home: int, id: int) -> tuple[ColumnElement[bool], ...]:
+    return chores.c.home == home, chores.c.id == id
+
+
+def note(batch: Batch, home: int, id: int, kind: Kind, body: str = "") -> None:
+    batch.execute(delete(chores).where(*this(home, id)))
+    batch.execute(chores.insert().values(home=home, id=id, kind=kind, body=body))
+
+
+async def wipe(store: Store, home: int, campaign: int, tell: Tell = lambda _: None) -> None:
+    """Remove the rows of a campaign that nobody plays: one deleted, or not imported after all."""
+
+    def work(batch: Batch, commit: Commit) -> None:
+        commit(home, lambda writing: note(writing, home, campaign, "wipe"))
+        done = 0
+        for gone in slices.remove_campaigns(batch, commit, home, [campaign]):
+            done += gone
+            tell(f"Removed {done:,} entries so far.")
+        commit(home, running(delete(chores).where(*this(home, campaign))))
+
+    await store.in_slices(work)
+
+
+async def give_up(store: Store, home: int, campaign: int) -> None:
+    """Wipe an import's rows, unless its last commit went through after all."""
+    query = select(chores.c.id).where(*this(home, campaign))
+    if await store.execute(home, lambda batch: batch.execute(query).first()):
+        await wipe(store, home, campaign)
+
+
+async def erase(
+    store: Store, user: int, tell: Tell = lambda _: None, resumed: bool = False
+) -> None:
+    """Erase one person's data everywhere."""
+    home = personal(user)
+
+    def end(batch: Batch) -> None:
+        batch.execute(delete(chores).where(chores.c.home == home))
+        batch.erased = True
+
+    def work(batch: Batch, commit: Commit) -> None:
+        tell("Looking for your data.")
+        if (places := erasure.traces(batch, user)) or resumed:
+            commit(home, lambda writing: note(writing, home, 0, "erase"))
+            done = 0
+            for changed in erasure.erase(batch, commit, user, places):
+                done += changed
+                tell(f"Erased you from {done:,} entries so far.")
+            commit(home, end)
+
+    await store.in_slices(work)
+
+
+async def catch_up(store: Store) -> None:
+    """Finish what a crash cut short. It does no harm if another process is doing the same."""
+    query = select(chores.c.home, chores.c.id, chores.c.kind)
+    for home, id, kind in await store.in_slices(lambda batch, _: batch.execute(query).all()):
+        if kind == "erase":
+            await erase(store, -home, resumed=True)
+        elif kind == "wipe" or made_at(id).timestamp() < time.time() - IMPORT_HOURS * 3_600:
+            await wipe(store, home, id)
