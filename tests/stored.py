@@ -1,5 +1,6 @@
 """Small jobs for the store, and a look at a database from outside it."""
 
+import msgspec
 from msgspec.structs import replace
 from sqlalchemy import text
 
@@ -52,3 +53,7 @@ async def contents(database):
 
 async def entries(database):
     return (await sql(database, "SELECT count(*) FROM journal"))[0][0]
+
+
+def encoded(record):
+    return msgspec.json.encode(record).decode()

@@ -244,6 +244,7 @@ async def test_text_past_its_limit_is_refused(game, ref):
             options = required(command, "Maud", ref) | {option.name: "x" * (option.most + 1)}
             card = await ref.run(f"/{name}", unchecked=True, **options)
             assert card.private, name
+            assert f"limit is {option.most:,} characters for “{option.name}”" in card.text, name
 
 
 async def test_the_rate_limit_is_for_each_user(game, ann, bob):

@@ -1,6 +1,8 @@
 import json
 from pathlib import Path
 
+from data.store import scrub
+
 SECRETS = ["Annabelle", "Quillon", "Oldname", "Moonpebble", "vowtothemoon", "Solitaire"]
 
 
@@ -69,3 +71,11 @@ async def test_erasing_cannot_censor_what_others_wrote(game, ann, bob, ref):
     journal = (await bob.run("/journal show")).text
     assert ("Osk found the key" in journal, "Osk gains 1 coin" in journal) == (True, True)
     assert "0 characters" in (await ann.run("/privacy show")).text
+
+
+async def test_a_rewrite_that_must_wait_is_stated(game, ann, monkeypatch):
+    monkeypatch.setattr(scrub, "SMALL", 0)
+    await game.give(ann)
+    question = await ann.run("/privacy erase")
+    await ann.press(question, "Erase my data")
+    assert "minute without a command" in question.text

@@ -44,13 +44,13 @@ def storable(value):
     return value
 
 
-def unbounded(kind, where="", ours=False):
-    """The fields of the rules' values, anywhere inside this type, that have no bound."""
+def unbounded(kind, where=""):
+    """The fields, anywhere inside this type, that have no bound."""
     match kind:
         case inspect.StructType():
             for field in kind.fields:
                 place = f"{kind.cls.__name__}.{field.name}"
-                yield from unbounded(field.type, place, kind.cls.__module__.startswith("rules."))
+                yield from unbounded(field.type, place)
             return
         case inspect.UnionType(types=inside) | inspect.TupleType(item_types=inside):
             bounded = True
@@ -65,14 +65,14 @@ def unbounded(kind, where="", ours=False):
         case _:
             inside = []
             bounded = isinstance(kind, inspect.BoolType | inspect.NoneType | inspect.LiteralType)
-    if ours and not bounded:
+    if not bounded:
         yield where
     for each in inside:
-        yield from unbounded(each, where, ours)
+        yield from unbounded(each, where)
 
 
 @pytest.mark.parametrize("kind", [*KINDS.values(), Book])
-def test_every_stored_field_of_the_rules_is_bounded(kind):
+def test_every_stored_field_is_bounded(kind):
     assert list(unbounded(inspect.type_info(kind))) == []
 
 

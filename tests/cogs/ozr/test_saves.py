@@ -230,3 +230,16 @@ async def test_odds(game, ann):
     assert "8/9" in (await ann.run("/odds luck:4")).text
     await game.give(ann, luck=2)
     assert "Save 1/3 (33%)\nWith advantage 5/9 (56%)" in (await ann.run("/odds")).text
+
+
+async def test_a_save_that_a_harm_points_to_outlasts_another_characters_saves(game, ann):
+    await game.give(ann, luck=1, traits=["Big", "Quick"])
+    game.rolls(6)
+    card = await ann.run("/save reason:the falling beam")
+    await ann.press(card, "Injury")
+    await game.give(ann, name="Pim")
+    for _ in range(8):
+        game.rolls(6)
+        await ann.press(await ann.run("/save"), "Other consequence")
+    await ann.pick(card, "Big")
+    assert "the falling beam" in card.text

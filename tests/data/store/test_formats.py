@@ -4,18 +4,24 @@ Each file in `formats/` is the dump of an evening in server 1000, refereed by us
 user 2. Never edit one. For a new migration or kind of record, add another.
 """
 
+import asyncio
 import sqlite3
-from contextlib import closing
+import sys
+from contextlib import aclosing, closing
 from pathlib import Path
 
 import msgspec
 import pytest
 
+from cogs.core.table import Person
 from data.records.base import KINDS
-from data.store import upgrade
+from data.store import undo_limit, upgrade
 from data.store.backups import restore
+from data.store.store import Store
+from rules import limits
+from tests.direct import Direct
 from tests.standin import Member, Server
-from tests.stored import sql
+from tests.stored import contents, sql
 
 FORMATS = sorted(Path(__file__).with_name("formats").glob("*.sql"))
 
@@ -44,3 +50,39 @@ async def test_an_old_evening_goes_on(game):
     assert "Climb on" in (await ann.run("/book play title:The Stair")).buttons
     assert (await game.sheet(ann, "Maud"))["coins"] == 8
     assert "Old Wren" in (await Member(server.general, 1, "Ref").run("/npc list")).text
+
+
+KILLED_AT_THE_LAST_STEP = """
+import asyncio, os, signal, sys
+from alembic import op
+from data.store.store import Store
+op.create_table = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+asyncio.run(Store.open(sys.argv[1]))
+"""
+
+
+async def test_a_killed_upgrade_changes_nothing_and_old_changes_stay_undoable(
+    tmp_path, request, monkeypatch
+):
+    file = str(tmp_path / "first.db")
+    with closing(sqlite3.connect(file)) as old:
+        old.executescript(FORMATS[0].read_text(encoding="utf-8"))
+    before = await contents(file)
+    upgrading = await asyncio.create_subprocess_exec(
+        sys.executable, "-c", KILLED_AT_THE_LAST_STEP, file, cwd=request.config.rootpath
+    )
+    assert await upgrading.wait() == -9
+    assert await contents(file) == before
+    monkeypatch.setattr(limits, "UNDO", 1)
+    monkeypatch.setattr(undo_limit, "_ONE_IN", 1)
+    undoable = "SELECT id, changes FROM journal WHERE undoable"
+    could = await sql(file, undoable)
+    async with aclosing(await Store.open(file)) as store:
+        server = Direct(store, 1000)
+        server.managers = {1}
+        for _ in range(3):
+            await server.run(1, "/note One more")
+        assert set(could) < set(await sql(file, undoable))
+        await server.run(1, "/undo")
+        cards = [await server.run(1, "/undo", player=Person(2, "Ann")) for _ in range(2)]
+        assert [card.title[:10] for card in cards] == ["Taken back"] * 2

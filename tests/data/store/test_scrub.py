@@ -1,6 +1,7 @@
 """Erased text leaves the bytes of a well-used SQLite file and its log."""
 
 import asyncio
+import logging
 import sqlite3
 import subprocess
 import sys
@@ -71,3 +72,28 @@ async def test_a_rewrite_that_a_reader_held_up_is_made_up_at_the_next_start(
         assert "ALPHA" in on_disk()
         async with aclosing(await Store.open(database)):
             assert on_disk() == ["BRAVO", "KEPT"]
+
+
+async def test_a_large_file_waits_for_quiet_and_gives_way_to_a_command(
+    database, on_disk, monkeypatch, caplog
+):
+    caplog.set_level(logging.INFO)
+    monkeypatch.setattr(scrub, "SMALL", 0)
+    monkeypatch.setattr(scrub, "QUIET", 0.05)
+    rewrite, results = scrub._rewrite, []
+    async with aclosing(await Store.open(database)) as store:
+
+        def interrupted_once(connection):
+            if not results:
+                results.append(store.writer.submit(HERE, earn()))
+            rewrite(connection)
+            results.append("rewritten")
+
+        monkeypatch.setattr(scrub, "_rewrite", interrupted_once)
+        await use_well(store)
+        await erase(store, "ALPHA")
+        assert (store.writer.scrubber.due, "without a command" in caplog.text) == (True, True)
+        await store.writer.scrubber._later
+        assert (await results[0], results[1:]) == (601, ["rewritten"])
+        assert (store.writer.scrubber.due, on_disk()) == (False, ["BRAVO", "KEPT"])
+    assert "still in the database file" not in caplog.text
