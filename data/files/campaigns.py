@@ -117,7 +117,7 @@ def _head(raw: bytes) -> _Head:
     check_format(given.get("format", FORMAT), FORMAT)
     head = convert(given, _Head, "That campaign")
     _require_possible(head.rules, "That campaign's “rules”")
-    limits.at_most(len(head.journal), limits.ENTRIES, "“journal” entries in a file", "remove some")
+    limits.at_most(len(head.journal), limits.JOURNAL, "“journal” entries in a file", "remove some")
     return head
 
 

@@ -19,7 +19,7 @@ class Piece(NamedTuple):
 
     section: str
     text: bytes
-    most: int = limits.ENTRIES  # of its sort in one file
+    most: int = limits.JOURNAL  # of its sort in one file
 
 
 Render: TypeAlias = Callable[[list[Piece], int, bool], bytes]
