@@ -69,6 +69,29 @@ async def test_the_contributors_new_command_works(game, ann, monkeypatch):
     await names["test_a_six_is_heard"](game, ann)
 
 
+async def test_the_contributors_new_kind_works(game, ann, monkeypatch, request):
+    from discord.ext.commands import Cog
+
+    from cogs.core import actions
+    from cogs.sheets import characters
+    from data.records import base
+    from rules.values import Name
+
+    monkeypatch.setattr(characters.limits, "HOUNDS", 1, raising=False)
+    request.addfinalizer(lambda: base.KINDS.pop("hound"))
+    names = vars(characters) | vars(base) | {"Cog": Cog, "Name": Name, "__name__": __name__}
+    for code in blocks("python kind", [ROOT / "docs/contributors.md"]):
+        exec(code, names)
+    monkeypatch.setattr(catalogue, "_COGS", [*catalogue._COGS, names["Kennel"]])
+    await game.restart()
+    await game.give(ann)
+    card = await ann.run("/hound name:Fang")
+    assert "The limit is 1 hounds each" in (await ann.run("/hound name:Claw")).text
+    await ann.press(card, "Let go")
+    assert "Fang runs off" in card.text
+    del actions.ACTIONS["hound-go"]
+
+
 @pytest.mark.parametrize(
     "page", [*PAGES, *(ROOT / "data/content/help").iterdir()], ids=lambda p: p.name
 )

@@ -60,7 +60,8 @@ def convert(value: Any, kind: type[T], where: str) -> T:
     try:
         return msgspec.convert(value, kind, strict=False)
     except msgspec.ValidationError as error:
-        cause = shorten(clean(str(error)), 200).replace(" - at ", " at ")
+        what, at, field = clean(str(error)).rpartition(" - at ")
+        cause = f"{shorten(what, 100)} at {shorten(field, 100)}" if at else shorten(field, 200)
         for theirs, ours in _PLAIN_WORDS.items():
             cause = cause.replace(theirs, ours)
         cause = re.sub("`([^`]*)`", r"“\1”", cause).replace("`", "”")

@@ -132,3 +132,8 @@ def new_id() -> int:
 
 def made_at(id: int) -> datetime:
     return datetime.fromtimestamp((id >> _RANDOM_BITS) / 1000 + _EPOCH, UTC)
+
+
+def too_far_on(**counts: int) -> str:
+    """A `fault` for counts that only grow, so that an imported one leaves room to grow in."""
+    return next((f"“{name}” is too large" for name, count in counts.items() if count > 2**40), "")

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from data.records.base import NOBODY, Count, Id, Record
+from data.records.base import NOBODY, Count, Id, Record, too_far_on
 from data.records.characters import Character
 from rules import limits
 from rules.book.book import Book
@@ -29,6 +29,9 @@ class Attempt(Record, frozen=True, kw_only=True):
     wpn: bool | None = None  # as typed, whatever the sheet says
     test: AnyTest
     earlier: Annotated[tuple[HitTest, ...], Meta(max_length=10)] = ()  # of the same encounter
+
+    def fault(self) -> str:
+        return too_far_on(step=self.step)
 
 
 class Blow(Record, frozen=True, kw_only=True):

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self, TypeAlias
 
 from msgspec import Meta, Struct, field
 
-from data.records.base import EVERYONE, NOBODY, Count, Id, Prose, Record
+from data.records.base import EVERYONE, NOBODY, Count, Id, Prose, Record, too_far_on
 from data.records.characters import Save
 from rules import limits
 from rules.ozr.adventurer import AnyHarm
@@ -83,6 +83,9 @@ class Clock(Record, frozen=True, kw_only=True):
     checks: Annotated[tuple[Checked, ...], Meta(max_length=limits.TURNS)] = ()  # the latest
     camp: Camp | None = None  # the latest rest that an encounter broke into
 
+    def fault(self) -> str:
+        return too_far_on(now=self.now, travelled=self.travelled)
+
     @property
     def broken_rest(self) -> Camp | None:
         """A rest that may still go on, as its first night is not over."""
@@ -100,6 +103,9 @@ class Session(Record, frozen=True, kw_only=True):
     number: Count = 0
     open: bool = False
     since: Id = 0  # its recap starts after this entry
+
+    def fault(self) -> str:
+        return too_far_on(number=self.number)
 
 
 class Call(Record, frozen=True, kw_only=True):
@@ -138,6 +144,9 @@ class Encounter(Record, frozen=True, kw_only=True):
     present: Annotated[tuple[Id, ...], Meta(max_length=limits.PARTY)] = ()  # at its start
     moves: Count = 0  # by the referee; the step of the panel's buttons
     latest: Annotated[tuple[Prose, ...], Meta(max_length=10)] = ()  # moves, as players read them
+
+    def fault(self) -> str:
+        return too_far_on(moves=self.moves)
 
     def rivalry(self, other: Self) -> str:
         same = self.channel == other.channel

@@ -37,7 +37,7 @@ def places(value, path=()):
 def edit(campaign, source):
     """Change one value as a person might, and return its path."""
     paths = [p for p in places(campaign) if p[0] in ("records", "rules") and len(p) > 2]
-    paths += [p for p in places(campaign) if p[:2] == ("journal", 0)]
+    paths += [p for p in places(campaign) if p[:2] == ("journal", 0) and len(p) > 2]
     *way, last = path = source.choice(paths)
     holder = campaign
     for step in way:
@@ -124,6 +124,9 @@ def a_wit(campaign, rolled):
         (lambda c: a_wit(c, [-1, 1, 3]), "rolled"),
         (lambda c: c["records"]["printed-book"][0].update(roll={"faces": [30, 1]}), "faces"),
         (lambda c: c["records"]["clock"][0].update(id=2), "id"),
+        (lambda c: c["records"]["clock"][0].update(now=2**50), "now"),
+        (lambda c: c["records"]["session"][0].update(number=2**50), "number"),
+        (lambda c: c["records"]["topic"][0].update(treatment="x" * 500), "treatment"),
         (lambda c: c["records"]["player"][0].update(id=5), "id"),
     ],
 )

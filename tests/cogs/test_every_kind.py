@@ -49,9 +49,9 @@ def kind(request):
 
 @cache
 def played():
-    """A record of each kind that the kept databases hold, the newest last."""
-    found = {}
-    for dump in sorted(FORMATS.iterdir()):
+    """A record of each kind that has a kept sample."""
+    found = {file.stem: file.read_bytes() for file in FORMATS.glob("kinds/*.json")}
+    for dump in sorted(FORMATS.glob("*.sql")):
         with closing(sqlite3.connect(":memory:")) as database:
             database.executescript(dump.read_text(encoding="utf-8"))
             found.update(database.execute("SELECT kind, body FROM records"))
