@@ -154,4 +154,4 @@ def _classes(section: twee.Section, faults: list[Fault]) -> tuple[HeroClass, ...
                 raise Refusal(f"There is already a class “{hero_class.name}”; rename one.")
         except Refusal as refusal:
             faults.append(Fault(number, str(refusal)))
-    return tuple(classes.values()) or CLASSES
+    return tuple(classes.values()) if len(classes) == len(CLASSES) else CLASSES
