@@ -80,7 +80,6 @@ def board(table: Table, live: bool) -> Card:
 
 def _member(character: Character) -> list[str]:
     sheet = character.adventurer
-    lights = sum(item.quantity for item in gear.supplies(sheet, "light"))
-    supplies = f"lights {lights:,}", f"food {count(gear.days_of_food(sheet), 'day')}"
+    supplies = f"lights {gear.lights(sheet):,}", f"food {count(gear.days_of_food(sheet), 'day')}"
     details = " · ".join([f"xp {sheet.xp}", f"coins {sheet.coins:,}", *supplies])
     return [f"{bold(character.name)}: {words.brief(sheet)}", small(details)]

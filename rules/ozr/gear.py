@@ -138,6 +138,10 @@ def supplies(adventurer: Adventurer, supply: Supply) -> list[Item]:
     return [item for item in adventurer.items if not item.broken and supply_of(item) == supply]
 
 
+def lights(adventurer: Adventurer) -> int:
+    return sum(item.quantity for item in supplies(adventurer, "light"))
+
+
 def days_of_food(adventurer: Adventurer) -> int:
     return sum(_unpacked(item).quantity for item in supplies(adventurer, "food"))
 

@@ -13,7 +13,7 @@ from cogs.core.table import Table
 from cogs.ozr import words
 from cogs.referee.encounters import fight, moves, panel
 from cogs.referee.preparation import LOCATIONS, NPCS
-from cogs.referee.time import upkeep
+from cogs.referee.time import light, upkeep
 from data.records.characters import Character
 from data.records.referee import Checked
 from rules import limits
@@ -62,6 +62,7 @@ def show(table: Table, since: int) -> Card:
         f"{upkeep.hour_of(c.check.at)} · rolled {c.check.face} · {_OMENS[c.check.omen]}"
         for c in checks
     ]
+    lines += light.warning(table)
     rows: list[Row] = []
     if due := next((e for e in checks if e.check.omen == "supplies" and not e.done), None):
         options = [*(choice for choice, _, _ in _supplies(table)), _NO_SUPPLY]
@@ -102,7 +103,8 @@ def use_up(table: Table, since: int, at: int) -> Card:
                 table, who, gear.use_up(who.adventurer, item), words.uses(item, 1)
             )
             table.log(card.title, *card.lines)
-            table.posts.append(card)
+            dark = light.warning(table) if gear.supply_of(item) == "light" else []
+            table.posts.append(dataclasses.replace(card, lines=[*card.lines, *dark]))
     return show(table, since)
 
 

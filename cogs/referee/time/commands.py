@@ -12,7 +12,7 @@ from cogs.core.commands import Option, command
 from cogs.core.markup import small
 from cogs.core.table import Table
 from cogs.referee import calls
-from cogs.referee.time import camp, checks, upkeep
+from cogs.referee.time import camp, checks, light, upkeep
 from cogs.referee.time.upkeep import time_of
 from data.records.characters import Character
 from rules import limits
@@ -70,8 +70,8 @@ class Time(GroupCog, name="time", description="The campaign's clock"):
             table.posts.append(checks.show(table, 0))
         if table.referee and clock.broken_rest:
             table.posts.append(camp.question(clock.broken_rest))
-        lines = [f"Travelled so far: {_distance(table, clock.travelled)}", small(_TURNS)]
-        return Card(time_of(clock.now), lines)
+        lines = [f"Travelled so far: {_distance(table, clock.travelled)}", light.line(table)]
+        return Card(time_of(clock.now), [*filter(None, lines), small(_TURNS)])
 
     @command("Spend time in safety, with no checks", name="pass", referee=True)
     def pass_time(

@@ -1,0 +1,30 @@
+"""Who has light. OZR gives a torch no burning time: a check of 4 is what uses one up."""
+
+from cogs import roster
+from cogs.core.markup import bold, small
+from cogs.core.table import Table
+from rules.ozr import gear
+from rules.text import listed, shorten
+
+_NAMED = 6
+
+
+def line(table: Table) -> str:
+    """For a card: who carries light and how much, a warning if nobody, nothing with no party."""
+    party = roster.party(table)
+    held = ((each.name, gear.lights(each.adventurer)) for each in party)
+    bearers = [f"{shorten(name, 20)} ×{lights:,}" for name, lights in held if lights]
+    if not bearers:
+        return bold("Nobody has a light.") if party else ""
+    if len(bearers) > _NAMED:
+        bearers[_NAMED - 1 :] = [f"{len(bearers) - _NAMED + 1:,} others"]
+    return small(f"Light: {listed(bearers)}")
+
+
+def in_the_dark(table: Table) -> bool:
+    party = roster.party(table)
+    return bool(party) and not any(gear.lights(each.adventurer) for each in party)
+
+
+def warning(table: Table) -> list[str]:
+    return [line(table)] if in_the_dark(table) else []
