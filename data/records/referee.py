@@ -10,7 +10,8 @@ from data.records.base import EVERYONE, NOBODY, Count, Id, Prose, Record, too_fa
 from data.records.characters import Save
 from rules import limits
 from rules.ozr.adventurer import AnyHarm
-from rules.ozr.clock import Check, Minute
+from rules.ozr.clock import TRAVEL_TURN, Check, Minute
+from rules.ozr.journey import LEGS_KEPT, Leg, Route
 from rules.ozr.monsters import Foe, Location, Monster
 from rules.ozr.rest import Camp
 from rules.text import fold
@@ -68,6 +69,14 @@ class Checked(Struct, frozen=True):
         return self.check.entry and (self.face or self.check.entry)
 
 
+class Pause(Struct, frozen=True):
+    """A rest that a reminder stopped. It can go on for as long as the clock stands there."""
+
+    camp: Camp
+    at: Minute
+    safe: bool
+
+
 class Clock(Record, frozen=True, kw_only=True):
     """A campaign has one."""
 
@@ -82,6 +91,10 @@ class Clock(Record, frozen=True, kw_only=True):
     location: Blank = ""
     checks: Annotated[tuple[Checked, ...], Meta(max_length=limits.TURNS)] = ()  # the latest
     camp: Camp | None = None  # the latest rest that an encounter broke into
+    pause: Pause | None = None
+    route: Route | None = None
+    legs: Annotated[tuple[Leg, ...], Meta(max_length=LEGS_KEPT)] = ()  # the latest
+    part_travelled: Annotated[int, Meta(ge=0, lt=TRAVEL_TURN)] = 0
 
     def fault(self) -> str:
         return too_far_on(now=self.now, travelled=self.travelled)
@@ -90,6 +103,30 @@ class Clock(Record, frozen=True, kw_only=True):
     def broken_rest(self) -> Camp | None:
         """A rest that may still go on, as its first night is not over."""
         return self.camp if self.camp and self.camp.since <= self.now < self.camp.morning else None
+
+    @property
+    def paused_rest(self) -> Pause | None:
+        return self.pause if self.pause and self.pause.at == self.now else None
+
+    @property
+    def marched(self) -> tuple[Leg, ...]:
+        """A clock that was stored with no legs knows only of whole turns."""
+        return self.legs or (Leg(self.last_set_out, TRAVEL_TURN),)
+
+
+class Reminder(Record, frozen=True, kw_only=True):
+    kind = "reminder"
+    secret = True
+    most = limits.REMINDERS
+    at_the_limit = "drop one from /time show first"
+
+    owner: Id = NOBODY
+    text: Line
+    at: Minute
+    every: Count = 0  # minutes, if it repeats
+
+    def fault(self) -> str:
+        return too_far_on(at=self.at, every=self.every)
 
 
 class Session(Record, frozen=True, kw_only=True):

@@ -1,6 +1,6 @@
 """Time, travel and encounter checks. Time is in minutes from the first day's dawn."""
 
-from typing import Annotated, Literal, NamedTuple, TypeAlias
+from typing import Annotated, Literal, NamedTuple, TypeAlias, get_args
 
 from msgspec import Meta, Struct
 
@@ -19,6 +19,7 @@ _PARTS_OF_DAY = ((6, "night"), (12, "morning"), (18, "afternoon"), (22, "evening
 
 Minute: TypeAlias = Annotated[int, Meta(ge=-1, le=2**50)]
 Pace: TypeAlias = Literal["normal", "unencumbered", "known land", "forced march"]
+PACES: dict[str, Pace] = {pace: pace for pace in get_args(Pace)}
 Omen: TypeAlias = Literal["nothing", "supplies", "foreshadowing", "encounter"]
 _OMENS: dict[int, Omen] = {4: "supplies", 5: "foreshadowing", 6: "encounter"}
 

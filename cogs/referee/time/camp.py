@@ -9,10 +9,10 @@ from cogs.core.markup import bold, small
 from cogs.core.table import Table
 from cogs.ozr import sheet, words
 from cogs.ozr.harm import lapse_offers
-from cogs.referee.time import checks, upkeep
+from cogs.referee.time import checks, reminders, upkeep
 from data.records.base import EVERYONE
 from data.records.characters import Character
-from data.records.referee import Encounter
+from data.records.referee import Encounter, Pause
 from rules.ozr import clock as time
 from rules.ozr import fatigue, rest
 from rules.ozr.rest import Camp, Length
@@ -35,8 +35,10 @@ def rest_party(table: Table, length: Length, care: bool, safe: bool) -> Card:
     clock = roster.clock(table)
     if clock.broken_rest:  # it has had its check
         return _sleep(table, Camp(clock.broken_rest.since, length, care), safe)
-    camp = Camp(clock.now, length, care)
-    if safe:
+    since = clock.paused_rest.camp.since if clock.paused_rest else clock.now
+    if (camp := Camp(since, length, care)).until <= clock.now:
+        camp = Camp(clock.now, length, care)
+    if safe or not clock.now < camp.small_hours <= reminders.stop(table, camp.until):
         return _sleep(table, camp, safe)
     check = time.check(table.dice, camp.small_hours)
     card = _wake(table, camp) if check.omen == "encounter" else _sleep(table, camp, safe)
@@ -44,6 +46,20 @@ def rest_party(table: Table, length: Length, care: bool, safe: bool) -> Card:
     if check.omen == "encounter":
         table.posts.append(question(camp))
     return card
+
+
+@action(checks.make_camp, referee=True)
+def _make_camp(table: Table, now: int) -> Card:
+    upkeep.require_time(table, now)
+    if pause := roster.clock(table).paused_rest:
+        return rest_party(table, pause.camp.length, pause.camp.care, pause.safe)
+    return rest_party(table, "night", care=True, safe=False)
+
+
+def rest_on(now: int) -> Card:
+    lines = ["A reminder stopped the clock. The party has the good of its rest once that ends."]
+    buttons = [Button("Rest on", checks.make_camp.to(now), "main")]
+    return Card("The rest is not over", lines, [buttons], private=True)
 
 
 def fights(table: Table) -> list[Encounter]:
@@ -73,6 +89,8 @@ def decide(table: Table, since: int, counts: bool) -> Card:
 
 
 def _sleep(table: Table, camp: Camp, safe: bool) -> Card:
+    if (stop := reminders.stop(table, camp.until)) < camp.until:
+        return _pause(table, Pause(camp, stop, safe))
     lines = []
     for each in roster.whole_party(table):
         if each.adventurer.harms:
@@ -92,6 +110,16 @@ def _sleep(table: Table, camp: Camp, safe: bool) -> Card:
     if any("recovery" in sheet.due(each.adventurer) for each in roster.party(table)):
         table.posts.append(sheet.party_choices(table))
     return Card(title, [*lines, *news, small(upkeep.time_of(camp.until))])
+
+
+def _pause(table: Table, pause: Pause) -> Card:
+    woken = pause.at < pause.camp.morning
+    news, called = upkeep.advance(table, pause.at, sleeping=True, fed=pause.safe, woken=woken)
+    table.put(replace(roster.clock(table), pause=pause))
+    title = f"The party rests until {upkeep.time_of(pause.at)}"
+    table.log(title, *news)
+    table.posts += [*called, rest_on(pause.at)]
+    return Card(title, news)
 
 
 def _wake(table: Table, camp: Camp) -> Card:

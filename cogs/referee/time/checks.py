@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from cogs import roster
-from cogs.core.actions import action, gone, key
+from cogs.core.actions import action, declare, gone, key
 from cogs.core.cards import Button, Card, Choice, Menu, Reply, Row
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
 from cogs.ozr import words
 from cogs.referee.encounters import fight, moves, panel
 from cogs.referee.preparation import LOCATIONS, NPCS
-from cogs.referee.time import light, upkeep
+from cogs.referee.time import light, reminders, upkeep
 from data.records.characters import Character
 from data.records.referee import Checked
 from rules import limits
@@ -34,6 +34,24 @@ _OMENS = {
     "encounter": "an encounter",
 }
 _NO_SUPPLY = Choice("Nothing this time", "none")
+
+
+@declare("travel-on")
+def travel_on(table: Table, now: int) -> None: ...
+
+
+@declare("camp")
+def make_camp(table: Table, now: int) -> None: ...
+
+
+def road_buttons(table: Table) -> list[Button]:
+    clock = roster.clock(table)
+    if not clock.route or clock.broken_rest or clock.paused_rest:
+        return []
+    return [
+        Button("Travel on", travel_on.to(clock.now), "main"),
+        Button("Camp", make_camp.to(clock.now)),
+    ]
 
 
 def record(table: Table, checks: Sequence[Check]) -> Card:
@@ -71,6 +89,7 @@ def show(table: Table, since: int) -> Card:
         more_lines, more_rows = _meeting(table, since, met)
         lines, rows = lines + more_lines, rows + more_rows
     if not due:
+        rows.append(road_buttons(table))
         rows.append([Button("Explore another turn", explore.to(roster.clock(table).now, 1))])
     worst = max(checks, key=lambda each: each.check.face).check
     title = f"Check: {_OMENS[worst.omen]}" if since else "The latest checks"
@@ -82,7 +101,10 @@ def explore(table: Table, now: int, turns: int) -> Card:
     upkeep.require_time(table, now)
     if not 1 <= turns <= limits.TURNS:
         raise gone()
-    rolled = time.explore(table.dice, now, turns)
+    if (clock := roster.clock(table)).route and not clock.route.left:
+        table.put(replace(clock, route=None))
+    stop = reminders.stop(table, now + turns * time.EXPLORATION_TURN, exploring=True)
+    rolled = time.explore(table.dice, now, -((now - stop) // time.EXPLORATION_TURN))
     news, called = upkeep.advance(table, rolled[-1].at)
     when = upkeep.time_of(rolled[-1].at)
     if news:  # never for a check, or the journal would tell players which turns had one

@@ -1,29 +1,28 @@
 """/explore, /travel and /time."""
 
-from typing import Annotated, get_args
+from typing import Annotated
 
 from discord.ext.commands import Cog, GroupCog
 from msgspec.structs import replace
 
 from cogs import roster
-from cogs.core.actions import action, gone, key
-from cogs.core.cards import Button, Card
+from cogs.core.actions import action, gone
+from cogs.core.cards import Button, Card, Choice, Menu, Row
 from cogs.core.commands import Option, command
 from cogs.core.markup import small
 from cogs.core.table import Table
-from cogs.referee import calls
-from cogs.referee.time import camp, checks, light, upkeep
+from cogs.referee.preparation import LOCATIONS
+from cogs.referee.time import camp, checks, light, reminders, travel, upkeep, words
 from cogs.referee.time.upkeep import time_of
-from data.records.characters import Character
+from data.records.base import new_id
+from data.records.referee import Reminder
 from rules import limits
 from rules.ozr import clock as time
 from rules.ozr import fatigue
 from rules.ozr.clock import Pace
-from rules.ozr.house import Terrain
 from rules.refusal import Refusal
-from rules.text import count, find, listed
+from rules.text import find, listed, shorten
 
-_PACES: dict[str, Pace] = {pace: pace for pace in get_args(Pace)}
 _TURNS = (
     "OZR has three travel turns a day: morning from 06:00, evening from 14:00, night from 22:00."
 )
@@ -50,28 +49,50 @@ class Turns(Cog):
         table: Table,
         terrain: Annotated[str, Option("The land crossed", terrain_names)],
         pace: Annotated[Pace, Option("Any but normal doubles the distance")] = "normal",
+        to: Annotated[str, Option("Where the journey ends", LOCATIONS.names)] = "",
+        distance: Annotated[
+            int, Option("How far that is from here", least=1, most=limits.JOURNEY)
+        ] = 0,
+        hours: Annotated[int, Option("For part of a turn; 8 if not given", least=1, most=8)] = 8,
     ) -> Card:
         missing = f"No terrain is called “{terrain}”; try {listed(terrain_names(table), 'or')}."
         land = find(terrain, table.campaign.rules.terrains, missing, lambda each: each.name)
-        if not (warnings := _warnings(table, pace)):
-            return _travel(table, land, pace)
-        go = Button(
-            "Travel anyway", travel_on.to(roster.clock(table).now, key(land.name), pace), "danger"
-        )
-        lines = [*warnings, small("To stop for the night instead, use /rest party:true.")]
-        return Card("This will cost a save", lines, [[go]], "wary", private=True)
+        travel.set_goal(table, land, pace, to, distance)
+        return travel.set_out(table, land, pace, hours * time.HOUR)
 
 
 class Time(GroupCog, name="time", description="The campaign's clock"):
     @command("Show the day and hour; referees also see the latest checks")
     def show(self, table: Table) -> Card:
         clock = roster.clock(table)
+        if table.referee and (reminders.pending(table) or words.to_go(table, clock.route)):
+            table.posts.append(_plans(table))
         if table.referee and clock.checks:
             table.posts.append(checks.show(table, 0))
         if table.referee and clock.broken_rest:
             table.posts.append(camp.question(clock.broken_rest))
-        lines = [f"Travelled so far: {_distance(table, clock.travelled)}", light.line(table)]
+        elif table.referee and clock.paused_rest:
+            table.posts.append(camp.rest_on(clock.now))
+        lines = [f"Travelled so far: {words.distance(table, clock.travelled)}"]
+        lines += [*words.to_go(table, clock.route), light.line(table)]
         return Card(time_of(clock.now), [*filter(None, lines), small(_TURNS)])
+
+    @command("Have the game's clock stop later on, and remind you in private", referee=True)
+    def remind(
+        self,
+        table: Table,
+        text: Annotated[str, Option("What happens then", most=limits.LINE)],
+        turns: Annotated[int, Option("In how many ten-minute turns")] = 0,
+        hours: Annotated[int, Option("In how many hours")] = 0,
+        days: Annotated[int, Option("In how many days", most=limits.DAYS)] = 0,
+        repeat: Annotated[bool, Option("Again each time that as long has passed")] = False,
+    ) -> Card:
+        if not (span := days * time.DAY + hours * time.HOUR + turns * time.EXPLORATION_TURN):
+            raise Refusal("No time was given; give “turns”, “hours” or “days”.")
+        at = roster.clock(table).now + span
+        table.add(Reminder(id=new_id(), text=text, at=at, every=span if repeat else 0))
+        table.log_secret(f"Reminder set for {time_of(at)}: {text}")
+        return _plans(table)
 
     @command("Spend time in safety, with no checks", name="pass", referee=True)
     def pass_time(
@@ -102,11 +123,10 @@ class Time(GroupCog, name="time", description="The campaign's clock"):
 
 @action("travel", referee=True)
 def travel_on(table: Table, now: int, terrain: str, pace: str) -> Card:
-    land = next((each for each in table.campaign.rules.terrains if key(each.name) == terrain), None)
     upkeep.require_time(table, now)
-    if not land or pace not in _PACES:
+    if pace not in time.PACES:
         raise gone()
-    return _travel(table, land, _PACES[pace])
+    return travel.go(table, travel.land_of(table, terrain), time.PACES[pace], time.TRAVEL_TURN)
 
 
 @action("time-pass", referee=True)
@@ -118,59 +138,59 @@ def pass_on(table: Table, now: int, span: int, fed: bool) -> Card:
     return Card("Time passes", private=True)
 
 
-def _distance(table: Table, distance: int) -> str:
-    return count(distance, "mile") if table.campaign.rules.units == "miles" else f"{distance:,} km"
+@action("time-pass-on", referee=True)
+def _pass_further(table: Table, now: int, since: int, until: int, fed: bool) -> Card:
+    upkeep.require_time(table, now)
+    if not since <= now < until <= now + 2 * limits.DAYS * time.DAY:
+        raise gone()
+    table.posts.insert(0, _pass(table, until - now, fed, now - since))
+    return Card("Time passes", private=True)
 
 
-def _strain(pace: Pace) -> str:
-    return "A forced march" if pace == "forced march" else "Over 8 hours of travel without rest"
+@action("time-plans", referee=True)
+def _plans(table: Table) -> Card:
+    """What lies ahead: the journey and the reminders."""
+    clock, pending = roster.clock(table), reminders.pending(table)
+    lines, road = words.to_go(table, clock.route), checks.road_buttons(table)
+    if lines:
+        road.append(Button("End the journey", _end_journey.to(clock.now)))
+    for each in pending:
+        again = f" · every {words.span(each.every)}" if each.every else ""
+        lines += [each.text, small(time_of(each.at) + again)]
+    options = [Choice(shorten(each.text, 80), str(each.id), time_of(each.at)) for each in pending]
+    rows: list[Row] = [road, Menu("Drop a reminder", _drop.to(), options)]
+    return Card("Ahead", lines or ["Nothing is planned."], rows, private=True, view=_plans.to())
 
 
-def _strained(table: Table, pace: Pace) -> list[Character]:
-    set_out = roster.clock(table).last_set_out
-    party = roster.bounded_party(table)
-    return [each for each in party if fatigue.strained(pace, each.rested_at, set_out)]
+@action("reminder-drop", referee=True)
+def _drop(table: Table) -> Card:
+    for each in reminders.pending(table):
+        if str(each.id) in table.picked:
+            table.delete(each)
+            table.log_secret(f"Reminder dropped: {each.text}")
+    return _plans(table)
 
 
-def _warnings(table: Table, pace: Pace) -> list[str]:
-    """The saves that a travel turn would call for."""
-    dawn = upkeep.foresee(table, roster.clock(table).now + time.TRAVEL_TURN)
-    causes = {
-        _strain(pace): _strained(table, pace),
-        "A full day without food or rest": [who for who, days in dawn if days.saves],
-    }
-    return [
-        f"{cause} calls for a save from {listed([each.name for each in those])}."
-        for cause, those in causes.items()
-        if those
-    ]
+@action("journey-end", referee=True)
+def _end_journey(table: Table, now: int) -> Card:
+    upkeep.require_time(table, now)
+    if (clock := roster.clock(table)).route:
+        table.put(replace(clock, route=None))
+        table.log("The party gives up its journey")
+    return _plans(table)
 
 
-def _travel(table: Table, land: Terrain, pace: Pace) -> Card:
-    clock, strained, far = roster.clock(table), _strained(table, pace), time.distance(land, pace)
-    until = clock.now + time.TRAVEL_TURN
-    table.put(replace(clock, last_set_out=clock.now, travelled=clock.travelled + far))
-    news, called = upkeep.advance(table, until)
-    if strained:
-        called.insert(
-            0,
-            calls.make(
-                table,
-                {each.id: 1 for each in strained},
-                f"{_strain(pace)}.",
-                "injury or exhaustion",
-            ),
-        )
-    title = f"The party travels {_distance(table, far)}"
-    how = land.name if pace == "normal" else f"{land.name}, {pace}"
-    table.log(f"{title} ({how})", *news, recap=True)
-    table.posts += [Card(title, [f"{how.capitalize()} · {time_of(until)}", *news]), *called]
-    return checks.record(table, [time.check(table.dice, until)])
-
-
-def _pass(table: Table, span: int, fed: bool) -> Card:
-    until = roster.clock(table).now + span
-    news, called = upkeep.advance(table, until, sleeping=fatigue.sleeps_in(span), fed=fed)
-    table.log(f"Time passes until {time_of(until)}", *news)
+def _pass(table: Table, span: int, fed: bool, passed: int = 0) -> Card:
+    """`passed` is how much of the same stretch went by before a reminder stopped it."""
+    now = roster.clock(table).now
+    since, until = now - passed, now + span
+    stop = reminders.stop(table, until)
+    sleeping, woken = fatigue.sleeps_in(until - since), not fatigue.sleeps_in(stop - since)
+    news, called = upkeep.advance(table, stop, sleeping=sleeping, fed=fed, woken=woken)
+    table.log(f"Time passes until {time_of(stop)}", *news)
     table.posts += called
-    return Card(time_of(until), news)
+    if stop < until:
+        go_on = Button("Let it pass", _pass_further.to(stop, since, until, fed), "main")
+        lines = [f"A reminder stopped the clock with {words.span(until - stop)} left."]
+        table.posts.append(Card("", lines, [[go_on]], private=True))
+    return Card(time_of(stop), news)

@@ -7,22 +7,15 @@ from cogs.core.cards import Card
 from cogs.core.markup import bold
 from cogs.core.table import Table
 from cogs.ozr import words
-from cogs.referee.time import meals
+from cogs.referee.time import meals, reminders
+from cogs.referee.time.words import hour_of, time_of
 from data.records.characters import Character
 from rules.ozr import clock as time
 from rules.ozr import fatigue
 from rules.refusal import Refusal
 from rules.text import count
 
-
-def hour_of(now: int) -> str:
-    moment = time.moment(now)
-    return f"{moment.hour:02}:{moment.minute:02}"
-
-
-def time_of(now: int) -> str:
-    moment = time.moment(now)
-    return f"Day {moment.day}, {time.part_of_day(now)}, {hour_of(now)}"
+__all__ = ["advance", "foresee", "hour_of", "require_time", "time_of"]
 
 
 def require_time(table: Table, now: int) -> None:
@@ -43,7 +36,7 @@ def foresee(
 def advance(
     table: Table, until: int, *, sleeping: bool = False, fed: bool = False, woken: bool = False
 ) -> tuple[list[str], list[Card]]:
-    """Returns what everyone should be told, and the call for any saves.
+    """Returns what everyone should be told, and the cards of any saves and reminders.
 
     Sleepers who are `woken` have not rested yet.
     """
@@ -63,4 +56,5 @@ def advance(
     if sleeping and not woken:
         for member in roster.bounded_party(table):
             table.put(fatigue.rested(member, until))
-    return [bold("At dawn"), *lines] if lines else [], meals.call_for(table, upkeep)
+    cards = [*meals.call_for(table, upkeep), *reminders.tell(table)]
+    return [bold("At dawn"), *lines] if lines else [], cards
