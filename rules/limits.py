@@ -60,6 +60,19 @@ REFEREES = 25  # named referees of a campaign
 CAMPAIGNS = 25  # campaigns on a server
 CHANNELS = 500  # channels bound to campaigns on a server
 
+# Dungeons
+DUNGEONS = 20  # dungeons in a campaign
+ROOMS = 500  # rooms in a dungeon
+EXITS = 1_500  # exits in a dungeon
+ROOM_EXITS = 20  # exits of one room
+TRAPS = 5  # traps in one room
+READ_ALOUD = 2_000  # characters to read aloud in one room
+ROOM_NOTES = 4_000  # characters of the referee's notes on one room
+DUNGEON_NOTES = 20_000  # characters of the referee's notes on a whole dungeon
+GRID = 2_000  # squares from the middle of a dungeon's grid to its edge
+SHAPES = 50  # rectangles in one room or corridor, and doorways along one exit
+FEATURES = 400  # columns, or squares of water, in one room
+
 # Books
 BOOKS = 25  # books of a server's own
 PASSAGES = 20_000  # passages in a book
