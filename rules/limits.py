@@ -73,6 +73,19 @@ GRID = 2_000  # squares from the middle of a dungeon's grid to its edge
 SHAPES = 50  # rectangles in one room or corridor, and doorways along one exit
 FEATURES = 400  # columns, or squares of water, in one room
 
+# Random tables
+TABLES = 500  # random tables in a campaign
+TABLE_LEAVES = 2_500  # pieces of up to 16 kB that a campaign's random tables are kept in
+TABLE_ROWS = 20_000  # entries in a random table
+TABLE_ENTRY = 4_000  # characters in an entry of a random table
+TABLE_COLUMNS = 30  # columns of a random table
+TABLE_FACES = 100_000  # sides of a random table's die, or its weights in all
+TABLE_TOTALS = 1_000  # totals from lowest to highest, for a random table on several dice
+NESTED_TABLES = 100  # other tables that one table names
+TABLE_DEPTH = 10  # tables within tables
+TABLE_THROWS = 200  # throws for tables and their entries in one command
+ROLLED_TEXT = 80_000  # characters in all the entries that one command rolls
+
 # Books
 BOOKS = 25  # books of a server's own
 PASSAGES = 20_000  # passages in a book
@@ -85,6 +98,7 @@ MAP_PASSAGES = 3_000  # passages in a map, whose layout takes some twenty second
 # Files, in bytes
 SHEET_FILE = 262_144  # an imported sheet
 TABLE_FILE = 2_097_152  # imported people, monsters or locations
+ROLL_TABLE_FILE = 8_388_608  # imported random tables
 BOOK_FILE = 8_388_608  # a book
 CAMPAIGN_FILE = 33_554_432  # an imported campaign, unpacked
 ENV_FILE = 65_536  # the .env file

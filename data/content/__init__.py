@@ -1,4 +1,4 @@
-"""What ships with Rushlight: names, monsters, locations, help pages and the adventure."""
+"""What ships with Rushlight: names, monsters, locations, tables, help pages and the adventure."""
 
 from functools import cache
 from importlib.resources import files
@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import msgspec
 
+from data.files.roll_tables import markdown
 from rules.ozr.monsters import Location, Monster
+from rules.tables.table import RollTable
 
 _HERE = files(__name__)
 
@@ -34,6 +36,12 @@ def monsters() -> tuple[Monster, ...]:
 @cache
 def locations() -> tuple[Location, ...]:
     return msgspec.json.decode((_HERE / "locations.json").read_bytes(), type=tuple[Location, ...])
+
+
+@cache
+def tables() -> tuple[RollTable, ...]:
+    lines = (_HERE / "tables.md").read_text(encoding="utf-8").splitlines()
+    return tuple(draft.table for draft in markdown.read(lines, "", []))
 
 
 @cache

@@ -2,36 +2,30 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from data.files import table_rolls
 from data.files.cells import text_of
 from data.files.rows import heading
+from data.files.table_rolls import BARE, DIE, MARKED, USUAL_DICE, dice_among
 from rules import limits
 from rules.ozr import table_odds
 from rules.ozr.clock import TABLE_ENTRIES
 from rules.ozr.foes_line import read_bands
 from rules.ozr.monsters import Location, TableEntry
-from rules.ozr.table_odds import D66, Span, TableDice
+from rules.ozr.table_odds import Span, TableDice
 from rules.refusal import Refusal
 from rules.text import clean_lines, shorten
 
 ALIASES = (
     dict.fromkeys(("entry", "encounter", "result"), "text")
-    | dict.fromkeys(("die", "dice", "range", "rolls", "dieroll", "diceroll"), "roll")
-    | dict.fromkeys(("chance", "odds", "probability", "percent", "weights"), "weight")
+    | dict.fromkeys(table_rolls.ROLL_HEADINGS, "roll")
+    | dict.fromkeys(table_rolls.WEIGHT_HEADINGS, "weight")
     | {"signs": "sign", "foe": "foes"}
 )
 
-_DIE = re.compile(r"(?:dice|roll)?([1-9]?)d([1-9]\d{0,4}|00)(?:roll)?")
-_ROLLS = r"(\d{1,5})(?: ?(?:[-‐‑–—−]|to) ?(\d{1,5})|(\+))?"
 _WIDE = re.compile(r"(entry|encounter|text|roll|foes|sign)?(\d{1,3}(?:-\d{1,3})?)")
-_MARKED = re.compile(rf"\s*({_ROLLS})(?:[.):] | ?\| ?)")
-_BARE = re.compile(rf"\s*({_ROLLS}) ")
-_SHARE = re.compile(r"(\d{1,9}(?:[.,]\d{1,9})?) ?(?:(%)|(?:/|in|-in-) ?([1-9]\d{0,4}))?")
-_KNOWN_BY_ROLLS = {(2, 12): TableDice(2, 6), (3, 18): TableDice(3, 6), (11, 66): TableDice(1, D66)}
-_USUAL_DICE = 4, 6, 8, 10, 12, 20, 100
 
 
 class _Given(NamedTuple):
@@ -44,7 +38,7 @@ class _Given(NamedTuple):
 
 def is_column(name: str) -> bool:
     known = name in ("table", "roll", "weight", "text", "foes", "sign")
-    return known or bool(_DIE.fullmatch(name) or _WIDE.fullmatch(name))
+    return known or bool(DIE.fullmatch(name) or _WIDE.fullmatch(name))
 
 
 def read(cells: Mapping[str, Any], notes: list[str]) -> tuple[TableEntry, ...]:
@@ -56,9 +50,9 @@ def read(cells: Mapping[str, Any], notes: list[str]) -> tuple[TableEntry, ...]:
         text = clean_lines(str(table)).strip()
         table = [line for line in text.split("\n" if "\n" in text else ";") if line.strip()]
     table = list(table or _columns(cells))
-    dice = _dice_among([*cells, *(key for each in table if isinstance(each, dict) for key in each)])
-    if table and isinstance(table[0], str) and (named := _dice_among(table[:1])):
-        numbered = all(_MARKED.match(str(e)) or _BARE.match(str(e)) for e in table[1:])
+    dice = dice_among([*cells, *(key for each in table if isinstance(each, dict) for key in each)])
+    if table and isinstance(table[0], str) and (named := dice_among(table[:1])):
+        numbered = all(MARKED.match(str(e)) or BARE.match(str(e)) for e in table[1:])
         dice, table = (named, table[1:]) if numbered else (dice, table)
     limits.at_most(len(table), limits.ENTRIES, "entries in a table", "use fewer")
     entries = _weighed(_given(table), dice, notes)
@@ -92,16 +86,11 @@ def _columns(cells: Mapping[str, Any]) -> list[_Given]:
     ]
 
 
-def _dice_among(names: Sequence[str]) -> TableDice | None:
-    found = next(filter(None, (_DIE.fullmatch(heading(name)) for name in names)), None)
-    return TableDice(int(found[1] or 1), int(found[2]) or 100) if found else None
-
-
 def _given(table: Sequence[Any]) -> list[_Given]:
     if any(isinstance(each, dict | _Given) for each in table):
         return [_one(each) for each in table]
     texts = [text_of(each, limits.TEXT, "an entry") for each in table]
-    found = [_MARKED.match(text) or _BARE.match(text) for text in texts]
+    found = [MARKED.match(text) or BARE.match(text) for text in texts]
     # "2-8 wolves" starts as rolls do, so a bare number is a roll only if all lines rise in turn.
     lows = [int(each[2]) or limits.SIDES for each in found if each]
     if (
@@ -109,7 +98,7 @@ def _given(table: Sequence[Any]) -> list[_Given]:
         or any(a >= b for a, b in pairwise(lows[1:]))
         or lows[:1] == lows[1:2]
     ):
-        found = [_MARKED.match(text) for text in texts]
+        found = [MARKED.match(text) for text in texts]
     if len(texts) == TABLE_ENTRIES and all(re.fullmatch("[1-6]", e[1]) for e in found if e):
         return [_one(text) for text in texts]
     return [
@@ -127,7 +116,7 @@ def _one(given: object) -> _Given:
     named = {heading(key): value for key, value in given.items()}
     cells = {usual: named[name] for name, usual in reversed(ALIASES.items()) if name in named}
     cells |= named
-    roll = next((cells[name] for name in cells if _DIE.fullmatch(name)), cells.get("roll"))
+    roll = next((cells[name] for name in cells if DIE.fullmatch(name)), cells.get("roll"))
     if isinstance(roll, list):  # its lowest and highest
         roll = "-".join(map(str, roll))
     return _Given(
@@ -141,9 +130,9 @@ def _weighed(given: list[_Given], dice: TableDice | None, notes: list[str]) -> l
     rolled, weighted = any(e.roll for e in given), any(e.weight for e in given)
     numbered = all(each.roll.isdecimal() for each in given)
     if weighted and (not rolled or (numbered and not dice)):
-        weights = _shares([each.weight for each in given])
+        weights = table_rolls.weights_of([each.weight for each in given])
     elif rolled and (
-        dice or not numbered or len(given) in _USUAL_DICE or len(given) > TABLE_ENTRIES
+        dice or not numbered or len(given) in USUAL_DICE or len(given) > TABLE_ENTRIES
     ):
         spans = _spans([each.roll for each in given], dice)
         weights = table_odds.weights_of_spans(spans, dice := dice or _likely_dice(spans))
@@ -151,7 +140,7 @@ def _weighed(given: list[_Given], dice: TableDice | None, notes: list[str]) -> l
         given, weights = [given[at] for at in order], [weights[at] for at in order]
         if dice.sides != sum(weights):
             notes.append(f"A table for {dice} keeps its odds, and is rolled on a d{sum(weights)}.")
-        elif dice.sides not in _USUAL_DICE:
+        elif dice.sides not in USUAL_DICE:
             notes.append(f"A table's rolls end at {dice.sides}, so it is rolled on a {dice}.")
         if weighted:
             notes.append("Where a table has both rolls and weights, its rolls decide.")
@@ -168,48 +157,25 @@ def _weighed(given: list[_Given], dice: TableDice | None, notes: list[str]) -> l
 
 
 def _spans(rolls: Sequence[str], dice: TableDice | None) -> list[Span]:
-    spans = []
+    spans, ends = [], Span(dice.number, dice.number * dice.sides) if dice else None
     for roll in rolls:
-        found = re.fullmatch(_ROLLS, re.sub(r"[.,]0*$|[):]$", "", roll))
-        if not found or (found[3] and not dice):
+        if not (span := table_rolls.span_of(roll, ends)):
             faces = f" 1 to {len(rolls)}, or" if len(rolls) > 1 else ""
             cause = f"“{shorten(roll)}” is neither" if roll else "an entry has none"
             raise Refusal(
                 f"Its rolls must be{faces} ranges such as 1-2, but {cause}; correct it, and keep "
                 "a spreadsheet from making dates of them by setting the column to text."
             )
-        low = int(found[1])
-        high = dice.number * dice.sides if dice and found[3] else int(found[2] or low)
-        spans.append(Span(low, high or (low and 10 ** len(str(low)))))  # 96-00 ends at 100
+        spans.append(span)
     if any(low > high for low, high in spans):
         raise Refusal("One of its ranges runs backwards; put the lower roll first.")
-    if any(low == 0 < high for low, high in spans):  # as in 00-49, 50-99
-        return [Span(low + 1, high + 1) for low, high in spans]
-    top = max(high for _, high in spans) + 1  # a lone 00 or 0 is the highest face
-    return [span if span.high else Span(top, top) for span in spans]
+    return table_rolls.without_zero(spans)
 
 
 def _likely_dice(spans: Sequence[Span]) -> TableDice:
-    ends = min(spans).low, max(span.high for span in spans)
     single = all(low == high for low, high in spans)
-    return _KNOWN_BY_ROLLS.get(ends) or TableDice(1, len(spans) if single else ends[1])
-
-
-def _shares(weights: Sequence[str]) -> list[int]:
-    shares, of_one = [], True
-    for weight in weights:
-        if not (found := _SHARE.fullmatch(weight)) or not found[1].strip("0.,"):
-            cause = f"“{shorten(weight)}” is not a weight" if weight else "An entry has no weight"
-            raise Refusal(f"{cause}; give each a number above 0, as in 3 or 25%.")
-        shares.append(
-            Fraction(found[1].replace(",", ".")) / int(found[3] or (100 if found[2] else 1))
-        )
-        of_one &= bool(found[2] or found[3])
-    if of_one and abs(sum(shares, Fraction(-1))) > Fraction(1, 50):  # six of 17% are only rounded
-        raise Refusal(f"Its chances add up to {float(sum(shares)):.0%}; make them 100%.")
-    if of_one and all((100 * each).denominator == 1 for each in shares) and sum(shares) == 1:
-        shares = [100 * each for each in shares]
-    return table_odds.weights_of_shares(shares)
+    sides = len(spans) if single else max(span.high for span in spans)
+    return table_rolls.dice_known_by(spans) or TableDice(1, sides)
 
 
 def _entry(parts: Sequence[Any], weight: int) -> TableEntry:

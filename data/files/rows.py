@@ -17,7 +17,7 @@ from rules import limits
 from rules.refusal import Refusal
 from rules.text import clean, count, fold, listed, shorten
 
-_DELIMITERS = ",;\t|"
+DELIMITERS = ",;\t|"
 _TITLE_LINES = 30  # that may come before the header
 _LONGEST_HEADER = 10_000
 _LOOSE = {"name", "description", "text", "roll", "weight"}  # have aliases of other meanings too
@@ -98,9 +98,9 @@ class _Reader(NamedTuple):
 
     def csv(self, lines: Sequence[str]) -> Iterator[Row]:
         early = {
-            (at, delimiter): _first_record(lines[at : at + _TITLE_LINES], delimiter)
+            (at, delimiter): first_record(lines[at : at + _TITLE_LINES], delimiter)
             for at in range(min(len(lines), _TITLE_LINES))
-            for delimiter in _DELIMITERS
+            for delimiter in DELIMITERS
         }
         at, delimiter = max(early, key=lambda k: (self.fit(early[k]), -k[0], len(early[k])))
         header = early[at, delimiter]
@@ -113,9 +113,9 @@ class _Reader(NamedTuple):
                 cell.strip().isdecimal() and not self.is_column(heading(cell)) for cell in header
             ):
                 raise Refusal(_NO_NAMES)
-        titles = (n for n in range(at) if lines[n].strip(f'{_DELIMITERS} "'))
+        titles = (n for n in range(at) if lines[n].strip(f'{DELIMITERS} "'))
         self._skipped("above the header", [n + 1 for n in titles if lines[n][:4] != "sep="])
-        records = _records("\n".join(lines[at:]), delimiter, at + 1)
+        records = records_of("\n".join(lines[at:]), delimiter, at + 1)
         advice = f"put quotes round any cell that holds “{clean(delimiter) or 'tab'}”"
         return self._rows(*next(records), records, advice)
 
@@ -198,12 +198,12 @@ def _filled(cells: Sequence[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
-def _first_record(lines: Sequence[str], delimiter: str) -> list[str]:
+def first_record(lines: Sequence[str], delimiter: str) -> list[str]:
     text = "\n".join(line[:_LONGEST_HEADER] for line in lines)[:_LONGEST_HEADER]
     return next(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True), [])
 
 
-def _records(text: str, delimiter: str, first: int) -> Iterator[tuple[int, list[str]]]:
+def records_of(text: str, delimiter: str, first: int) -> Iterator[tuple[int, list[str]]]:
     """Each record with the line that it starts on."""
     # Strict reading finds an unclosed quote, but would also refuse spaces after a closed one.
     text = re.sub(rf'(?<=") +(?={re.escape(delimiter)}|$)', "", text, flags=re.MULTILINE)

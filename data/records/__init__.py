@@ -1,5 +1,5 @@
 """The kinds of record. Importing this package registers them all in `base.KINDS`."""
 
-from data.records import campaign, characters, gamebook, referee
+from data.records import campaign, characters, gamebook, referee, tables
 
-__all__ = ["campaign", "characters", "gamebook", "referee"]
+__all__ = ["campaign", "characters", "gamebook", "referee", "tables"]

@@ -64,14 +64,14 @@ def weights_of_spans(given: Sequence[Span], dice: TableDice) -> list[int]:
     return [bisect_right(rolls, high) - bisect_left(rolls, low) for low, high in given]
 
 
-def weights_of_shares(shares: Sequence[Fraction]) -> list[int]:
+def weights_of_shares(shares: Sequence[Fraction], most: int = limits.SIDES) -> list[int]:
     """Whole numbers in the same proportions."""
     scale = math.lcm(*(share.denominator for share in shares))
     weights = [int(share * scale) for share in shares]
-    if scale > 1 or sum(weights) > limits.SIDES:
+    if scale > 1 or sum(weights) > most:
         common = math.gcd(*weights)
         weights = [weight // common for weight in weights]
-    limits.at_most(sum(weights), limits.SIDES, "for a table's weights in all", "round them")
+    limits.at_most(sum(weights), most, "for a table's weights in all", "round them")
     return weights
 
 

@@ -1,0 +1,77 @@
+"""The odds of a table as people write them: its dice, and each entry's rolls or weight."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+
+from data.files.rows import heading
+from rules import limits
+from rules.ozr import table_odds
+from rules.ozr.table_odds import D66, Span, TableDice
+from rules.refusal import Refusal
+from rules.text import shorten
+
+ROLL_HEADINGS = "die", "dice", "range", "rolls", "dieroll", "diceroll"
+WEIGHT_HEADINGS = "chance", "odds", "probability", "percent", "weights"
+USUAL_DICE = 4, 6, 8, 10, 12, 20, 100
+
+DIE = re.compile(r"(?:dice|roll)?([1-9]?)d([1-9]\d{0,4}|00)(?:roll)?")
+_ROLLS = r"(\d{1,6})(?: ?(?:[-‐‑–—−]|to) ?(\d{1,6})|(\+| or (?:more|higher))|( or (?:less|lower)))?"
+MARKED = re.compile(rf"\s*({_ROLLS})(?:[.):] | ?\| ?)")
+BARE = re.compile(rf"\s*({_ROLLS}) ")
+_ROLL = re.compile(rf"{_ROLLS}(?:[.,]0*|[):])?")
+_SHARE = re.compile(r"(\d{1,9}(?:[.,]\d{1,9})?) ?(?:(%)|(?:/|in|-in-) ?([1-9]\d{0,4}))?")
+_KNOWN_BY_ROLLS = {(2, 12): TableDice(2, 6), (3, 18): TableDice(3, 6), (11, 66): TableDice(1, D66)}
+
+
+def dice_among(names: Sequence[str]) -> TableDice | None:
+    found = next(filter(None, (DIE.fullmatch(heading(name)) for name in names)), None)
+    return TableDice(int(found[1] or 1), int(found[2]) or 100) if found else None
+
+
+def is_roll(text: str) -> bool:
+    return bool(_ROLL.fullmatch(text))
+
+
+def span_of(roll: str, ends: Span | None) -> Span | None:
+    """`ends` are those of the dice, without which "11+" has no meaning."""
+    if not (found := _ROLL.fullmatch(roll)):
+        return None
+    low = int(found[1])
+    if found[3] or found[4]:
+        return ends and (
+            Span(low, max(low, ends.high)) if found[3] else Span(min(low, ends.low), low)
+        )
+    return Span(low, int(found[2] or low) or (low and 10 ** len(str(low))))  # 96-00 ends at 100
+
+
+def without_zero(spans: Sequence[Span], top: int = 0) -> list[Span]:
+    if any(low == 0 < high for low, high in spans):  # as in 00-49, 50-99
+        return [Span(low + 1, high + 1) for low, high in spans]
+    top = max(top, max(high for _, high in spans) + 1)  # a lone 00 or 0 is the highest face
+    return [span if span.high else Span(top, top) for span in spans]
+
+
+def dice_known_by(spans: Sequence[Span]) -> TableDice | None:
+    return _KNOWN_BY_ROLLS.get((min(spans).low, max(span.high for span in spans)))
+
+
+def is_weight(text: str) -> bool:
+    return bool((found := _SHARE.fullmatch(text)) and found[1].strip("0.,"))
+
+
+def weights_of(weights: Sequence[str], most: int = limits.SIDES) -> list[int]:
+    shares, of_one = [], True
+    for weight in weights:
+        if not (found := _SHARE.fullmatch(weight)) or not is_weight(weight):
+            cause = f"“{shorten(weight)}” is not a weight" if weight else "An entry has no weight"
+            raise Refusal(f"{cause}; give each a number above 0, as in 3 or 25%.")
+        shares.append(
+            Fraction(found[1].replace(",", ".")) / int(found[3] or (100 if found[2] else 1))
+        )
+        of_one &= bool(found[2] or found[3])
+    if of_one and abs(sum(shares, Fraction(-1))) > Fraction(1, 50):  # six of 17% are only rounded
+        raise Refusal(f"Its chances add up to {float(sum(shares)):.0%}; make them 100%.")
+    if of_one and all((100 * each).denominator == 1 for each in shares) and sum(shares) == 1:
+        shares = [100 * each for each in shares]
+    return table_odds.weights_of_shares(shares, most)

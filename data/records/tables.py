@@ -1,0 +1,63 @@
+"""A campaign's random tables. The rows lie in leaves, so that a roll reads one at any size."""
+
+from typing import Annotated, Self
+
+from msgspec import Meta
+
+from data.records.base import NOBODY, Id, Record
+from rules import limits
+from rules.tables.table import RollTable, TableRow, Total, Totals
+from rules.text import fold
+
+
+class KeptTable(Record, frozen=True, kw_only=True):
+    kind = "table"
+    secret = True
+    most = limits.TABLES
+
+    owner: Id = NOBODY
+    cover: RollTable  # with no rows
+    # The lowest roll and the id of each leaf, in order.
+    leaves: Annotated[tuple[tuple[Total, Id], ...], Meta(max_length=limits.TABLE_LEAVES)] = ()
+    shared: bool = False  # players may read it and roll on it
+
+    def fault(self) -> str:
+        lows = [low for low, _ in self.leaves]
+        if self.cover.rows:
+            return "“rows” belong in the table's leaves"
+        return "" if lows == sorted(set(lows)) else "“leaves” are out of order"
+
+    def rivalry(self, other: Self) -> str:
+        same = fold(self.cover.name) == fold(other.cover.name)
+        return f"Another table is called {self.cover.name} now; rename it first." if same else ""
+
+
+class TableLeaf(Record, frozen=True, kw_only=True):
+    kind = "table-leaf"
+    secret = True
+    most = limits.TABLE_LEAVES
+    plural = "pieces of tables, of 16 kB each"
+    at_the_limit = "delete a large table first"
+    belongs_to = "table", KeptTable
+
+    owner: Id = NOBODY
+    table: Id
+    rows: Annotated[tuple[TableRow, ...], Meta(max_length=1_000)]
+
+    def fault(self) -> str:
+        lows = [row.low for row in self.rows]
+        if sum(len(row.text) for row in self.rows) > 5 * limits.TABLE_ENTRY:
+            return "“rows” hold too much text"
+        return "" if lows == sorted(set(lows)) else "“rows” are out of order"
+
+
+class Deck(Record, frozen=True, kw_only=True):
+    """What a deck has dealt. It has its table's id, and that may be a shipped table."""
+
+    kind = "deck"
+    secret = True
+    most = 2 * limits.TABLES
+
+    owner: Id = NOBODY
+    drawn: Totals
+    dealt: Annotated[int, Meta(ge=0, le=limits.TABLE_ROWS)] = 0

@@ -1,0 +1,167 @@
+"""From entries as they were written to tables that are fit to roll."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rules import limits, notation
+from rules.ozr import table_odds
+from rules.ozr.table_odds import Span
+from rules.refusal import Refusal
+from rules.tables.table import BRACKETED, BREAK, RollTable, TableRow, is_dice, tables_named
+from rules.tables.throws import odds, one_die
+from rules.text import closest, fold, listed, shorten
+
+_SPANS_SHOWN = 6
+
+
+class Written(NamedTuple):
+    where: str  # as in "Line 4"
+    rolls: Span
+    text: str
+
+
+class Draft(NamedTuple):
+    """A table whose nested tables have yet to be looked for."""
+
+    table: RollTable
+    where: Mapping[str, str]  # each of those is first named
+
+
+def build(name: str, dice: str, entries: Sequence[Written]) -> Draft:
+    """Refuses an overlap. A gap is kept as one: see `remarks`."""
+    check_name(name)
+    if not entries:
+        raise Refusal(f"{name} has no entries; give it some, a line each.")
+    limits.at_most(len(entries), limits.TABLE_ROWS, "entries in a table", "split it in two")
+    chances, nested = odds(dice), dict[str, tuple[str, str]]()
+    for entry in entries:
+        _check(entry)
+        for other in tables_named(entry.text):
+            nested.setdefault(fold(other), (other, entry.where))
+    limits.at_most(len(nested), limits.NESTED_TABLES, "tables named in one table", "name fewer")
+    ordered = sorted(entries, key=lambda entry: entry.rolls.low)
+    gaps = chances.totals(chances.low, ordered[0].rolls.low - 1)
+    gaps |= chances.totals(ordered[-1].rolls.high + 1, chances.high)
+    for first, second in pairwise(ordered):
+        if second.rolls.low <= first.rolls.high:
+            raise Refusal(
+                f"{second.where} overlaps {first.where.lower()}, as both are for a roll of "
+                f"{second.rolls.low} on {name}; give each roll one entry."
+            )
+        if second.rolls.low > first.rolls.high + 1:
+            gaps |= chances.totals(first.rolls.high + 1, second.rolls.low - 1)
+    if gaps == chances.possible:
+        raise Refusal(f"No entry of {name} can come up on {dice}; correct its dice or its rolls.")
+    rows = tuple(TableRow(*entry.rolls, entry.text.replace("\n", BREAK)) for entry in ordered)
+    names = tuple(other for other, _ in nested.values())
+    table = RollTable(name, dice, rows, len(rows), gaps=f"{gaps:x}", nested=names)
+    return Draft(table, dict(nested.values()))
+
+
+def weighed(name: str, entries: Sequence[tuple[str, str]], weights: Sequence[int] = ()) -> Draft:
+    """From where each entry is and its text. With no weights, all are as likely."""
+    limits.at_most(len(entries), limits.TABLE_ROWS, "entries in a table", "split it in two")
+    spans = table_odds.spans(weights or [1] * len(entries))
+    written = [Written(at, span, text) for (at, text), span in zip(entries, spans, strict=True)]
+    return build(name, one_die(spans[-1].high if spans else 1), written)
+
+
+def check_name(name: str) -> None:
+    limits.at_most(len(name), limits.NAME, "characters in a table's name", "shorten it")
+    if not name:
+        raise Refusal("A table has no name; give it one, or put a heading such as # Omens above.")
+
+
+def remarks(table: RollTable) -> list[str]:
+    """What a referee should know of its odds."""
+    chances, said = table.odds, []
+    if gaps := chances.spans(int(table.gaps, 16)):
+        then = "which is rolled again" if table.again else "where nothing comes up"
+        said.append(f"{table.name} has no entry for {_some(gaps)}, {then}.")
+    rolls = (Span(row.low, row.high) for row in table.rows)
+    unsure = (s for s in rolls if chances.sum_of or s.low < chances.low or s.high > chances.high)
+    if never := [span for span in unsure if not chances.totals(*span)]:
+        said.append(f"{table.name} is rolled on {table.dice}, so {_some(never)} cannot come up.")
+    return said
+
+
+def by_column(table: RollTable) -> list[Draft]:
+    """A table for each column, after one of the old name that rolls on them all."""
+    names = {
+        column: f"{shorten(table.name, limits.NAME - len(column) - 2)}: {column}"
+        for column in table.columns
+    }
+    whole = "\n".join(f"{column}: [[{name}]]" for column, name in names.items())
+    first = weighed(table.name, [(table.name, whole)])
+    drafts = [first._replace(table=replace(first.table, description=table.description))]
+    for column, name in names.items():
+        cells = [
+            Written(table.name, Span(row.low, row.high), line.removeprefix(f"{column}: "))
+            for row in table.rows
+            for line in row.entry.split("\n")
+            if line.startswith(f"{column}: ")
+        ]
+        made, where = build(name, table.dice, cells)
+        drafts.append(Draft(replace(made, deck=table.deck, again=table.again), where))
+    return drafts
+
+
+def check_nesting(drafts: Sequence[Draft], others: Mapping[str, RollTable]) -> None:
+    """Refuses a table that names a missing one, or leads back to itself. Keys are folded names."""
+    known = {**others, **{fold(draft.table.name): draft.table for draft in drafts}}
+    depths: dict[str, int] = {}
+    for table, where in drafts:
+        for name in table.nested:
+            if fold(name) not in known:
+                near = closest(name, [each.name for each in known.values()])
+                step = f"did you mean {near}?" if near else "add that one first, or with this."
+                raise Refusal(f"{where[name]} names [[{name}]], which is no table; {step}")
+            _depth([table.name, name], known.get, depths, where[name])
+
+
+def _depth(
+    path: list[str], find: Callable[[str], RollTable | None], depths: dict[str, int], where: str
+) -> int:
+    """How many tables deep a roll on the last of these may go."""
+    key = fold(path[-1])
+    if key in map(fold, path[:-1]):
+        loop = " → ".join(map(shorten, path))
+        raise Refusal(f"{where} makes a loop, {loop}; take one of those names out.")
+    if key not in depths and len(path) <= limits.TABLE_DEPTH:
+        inner = table.nested if (table := find(key)) else ()
+        depths[key] = 1 + max((_depth([*path, n], find, depths, where) for n in inner), default=0)
+    if len(path) - 1 + depths.get(key, 1) > limits.TABLE_DEPTH:
+        raise Refusal(f"{where} nests tables over {limits.TABLE_DEPTH} deep; nest fewer.")
+    return depths[key]
+
+
+def _check(entry: Written) -> None:
+    if fault := next(_faults(entry), ""):
+        raise Refusal(f"{entry.where} {fault}.")
+
+
+def _faults(entry: Written) -> Iterator[str]:
+    if not entry.text:
+        yield "has a roll and no entry; say what comes up"
+    if len(entry.text.replace("\n", BREAK)) > limits.TABLE_ENTRY:
+        yield f"is over the limit of {limits.TABLE_ENTRY:,} characters in an entry; shorten it"
+    if entry.rolls.low > entry.rolls.high:
+        yield "has a range that runs backwards; put the lower roll first"
+    if max(map(abs, entry.rolls)) > limits.TABLE_FACES:
+        yield f"has a roll over the limit of {limits.TABLE_FACES:,}; use a smaller die"
+    for inner in BRACKETED.findall(entry.text):
+        if len(inner) > limits.NAME:
+            yield f"has over {limits.NAME} characters between [[ and ]]; name a table or dice there"
+        if is_dice(inner):
+            try:
+                notation.read(inner)
+            except Refusal:
+                yield f"has dice that I cannot roll, “{shorten(inner)}”; write them like 2d6+1"
+
+
+def _some(spans: Sequence[Span]) -> str:
+    more = [f"{len(spans) - _SPANS_SHOWN:,} more"] if len(spans) > _SPANS_SHOWN else []
+    return listed([*map(str, spans[:_SPANS_SHOWN]), *more])
