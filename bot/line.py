@@ -77,7 +77,7 @@ class Line:
         response = self.interaction.response
         if card.pings and not card.private:
             return await self._send_with_pings(card)
-        if not self.answered and not card.files:
+        if not (self.answered or card.files or card.picture):
             sent = await response.send_message(ephemeral=card.private, **render.message(card))
             return sent.message_id
         if not self.answered:  # on a slow line, an upload would miss the three seconds

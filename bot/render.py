@@ -7,7 +7,7 @@ from typing import Any
 import discord
 from discord import ui
 
-from cogs.core.cards import Card, Choice, Field, Form, Menu, Row
+from cogs.core.cards import Card, Choice, Field, File, Form, Menu, Row
 from cogs.core.fit import PAGE_MARK, cut
 from cogs.core.markup import markdown, plain, spans
 
@@ -30,6 +30,11 @@ def message(card: Card, *, editing: bool = False) -> dict[str, Any]:
     title = [f"### {markdown(card.title)}"] if card.title else []
     text = "\n".join([*title, *map(markdown, card.lines)])
     parts: list[ui.Item[Any]] = [ui.TextDisplay(text)]
+    uploads = list(card.files)
+    if picture := card.picture:
+        uploads.append(File(picture.name, picture.png))
+        shown = discord.MediaGalleryItem(f"attachment://{picture.name}", description=picture.alt)
+        parts.append(ui.MediaGallery(shown))
     parts += [ui.File(f"attachment://{file.name}") for file in card.files]
     parts += map(_row, card.rows)
     view = ui.LayoutView(timeout=None)
@@ -37,7 +42,8 @@ def message(card: Card, *, editing: bool = False) -> dict[str, Any]:
     view.add_item(ui.Container(*parts, accent_colour=_COLOURS[card.tone], id=id))
     view.stop()  # so that discord.py keeps nothing: clicks are routed by their ids
     arguments: dict[str, Any] = {"view": view}
-    if files := [discord.File(io.BytesIO(file.content), file.name) for file in card.files]:
+    files = [discord.File(io.BytesIO(file.content), file.name) for file in uploads]
+    if files or editing:  # an edit that lists no attachments would keep the old ones
         arguments["attachments" if editing else "files"] = files
     if card.pings and editing:  # which highlights it for them, and notifies nobody
         arguments["allowed_mentions"] = _allowed(card)

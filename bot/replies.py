@@ -2,8 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Coroutine
+from collections.abc import Coroutine
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 import discord
@@ -16,6 +17,7 @@ from cogs.core.caveats import gone_still
 from cogs.core.live import Edit
 from cogs.core.markup import small
 from cogs.core.path import Dispatcher, Outcome, Post
+from cogs.core.pictures import in_words
 from cogs.core.table import Caller
 
 T = TypeVar("T")
@@ -108,7 +110,7 @@ class Answer:
             await asyncio.wait([task], timeout=_BETWEEN_REPORTS)
 
     async def _send_part(self, card: Card) -> bool:
-        card = replace(card, private=True)
+        card = replace(await self.path.painted(self.caller, card), private=True)
         if self._line.has_room:
             try:
                 await self._line.send_early(card)
@@ -141,7 +143,7 @@ class Answer:
         else:
             await self.interaction.response.send_modal(render.modal(form))
             if clicked:
-                await self._reset_menu(lambda card: clicked.edit(**self._drawing(card)))
+                await self._reset_menu(partial(self._edit_in_channel, clicked))
 
     @property
     def _picked(self) -> bool:
@@ -158,8 +160,23 @@ class Answer:
             return render.unchanged(self.interaction.message)
         return render.message(card, editing=True)
 
+    async def _painted(self, card: Card) -> Card:
+        if not card.picture:
+            return card
+        return await self._patiently(self.path.painted(self.caller, card))
+
+    async def _for_channel(self, card: Card, channel: int) -> Card:
+        """A reply may always hold a picture, but the bot's own posts and edits need permission."""
+        may = self.interaction.app_permissions
+        if channel == self.caller.channel and not (may.attach_files or may.administrator):
+            return in_words(card)
+        return await self.path.painted(self.caller, card)
+
+    async def _edit_in_channel(self, message: discord.PartialMessage, card: Card) -> None:
+        await message.edit(**self._drawing(await self._for_channel(card, message.channel.id)))
+
     async def _redraw(self, card: Card) -> None:
-        await self._line.update(self._drawing(card))
+        await self._line.update(self._drawing(await self._painted(card)))
 
     async def _update(self, post: Post, order: int) -> None:
         try:
@@ -167,14 +184,15 @@ class Answer:
         except FAILURES as error:
             log_failure(error)
             if code_of(error) in _LINE_CLOSED:
-                await self._send_otherwise(post.card, error)
+                await self._send_otherwise(await self._painted(post.card), error)
 
     async def _post(self, post: Post) -> None:
+        card = await self._painted(post.card)
         try:
-            message = await self._line.send(post.card)
+            message = await self._line.send(card)
         except FAILURES as error:
             log_failure(error)
-            message = await self._send_otherwise(post.card, error)
+            message = await self._send_otherwise(card, error)
         if post.follow and message:
             await self._edit_live(*await self.path.card_sent(self.caller, post, message))
 
@@ -201,6 +219,7 @@ class Answer:
 
     async def _announce(self, card: Card) -> int:
         channel = self.interaction.client.get_partial_messageable(self.caller.channel)
+        card = await self._for_channel(card, channel.id)
         sent = await channel.send(**(render.ping(card) if card.pings else render.message(card)))
         if card.pings:
             await sent.edit(content=None, **render.message(card, editing=True))
@@ -215,10 +234,7 @@ class Answer:
         """Returns whether the caller should be told that it has stopped for good."""
         channel = self.interaction.client.get_partial_messageable(edit.posted.channel)
         message = channel.get_partial_message(edit.posted.message)
-
-        def send(card: Card) -> Awaitable[object]:
-            return message.edit(**render.message(card, editing=True))
-
+        send = partial(self._edit_in_channel, message)
         try:
             await self.edits.show(message.id, order, edit.card, send, owed=False)
         except FAILURES as error:

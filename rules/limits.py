@@ -103,6 +103,7 @@ BOOK_FILE = 8_388_608  # a book
 CAMPAIGN_FILE = 33_554_432  # an imported campaign, unpacked
 ENV_FILE = 65_536  # the .env file
 SCRIPT_FILE = 16_777_216  # a script on standard input
+PICTURE_FILE = 4_194_304  # a picture on a card; a larger one is told in words
 BLOCKS = 1_000_000  # entries, items and other {…} blocks in a JSON file
 NESTING = 20  # depth of brackets in a JSON file
 

@@ -13,7 +13,7 @@ from rich.status import Status
 from rich.text import Text
 
 from cogs.core.actions import split_page
-from cogs.core.cards import Card, File, Menu, Row
+from cogs.core.cards import Card, File, Menu, Picture, Row
 from cogs.core.markup import spans, words
 
 WIDEST = 76
@@ -73,6 +73,8 @@ class Screen:
         saves = [_save(file) for file in card.files]
         parts: list[RenderableType] = [self._text(card.title, "bold")] if card.title else []
         parts += [self._line(line) for line in card.lines]
+        if card.picture:
+            parts += ["", *self._sketch(card.picture)]
         parts += [self._text(said, "italic") for _, said in saves]
         if card.rows:
             parts += ["", *self._rows(card, count(first))]
@@ -89,6 +91,14 @@ class Screen:
 
     def _text(self, text: str, style: str = "") -> Text:
         return Text(text.translate(_ASCII) if self.console.options.ascii_only else text, style)
+
+    def _sketch(self, picture: Picture) -> Iterator[Text]:
+        inside = min(self.console.width, WIDEST) - 4  # the panel's border and padding
+        for line in picture.sketch(picture.subject, inside):
+            drawn = self._text(line)
+            drawn.truncate(inside)  # a wrapped line would break the drawing
+            yield drawn
+        yield self._text(picture.alt, "dim")
 
     def _line(self, line: str) -> Text:
         parts = (self._text(words(*span), _STYLES.get(span[0], "")) for span in spans(line))

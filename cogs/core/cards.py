@@ -1,8 +1,8 @@
 """Cards and forms as plain values. Discord and the terminal each draw them in their own way."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from rules import limits
 from rules.refusal import Refusal
@@ -36,6 +36,17 @@ class File(NamedTuple):
     content: bytes
 
 
+class Picture(NamedTuple):
+    """It is drawn as its card is sent, after the commit, so a handler pays nothing for it."""
+
+    name: str  # of the file, in ASCII, ending in .png
+    alt: str  # what it shows, for those who cannot see it
+    subject: Any  # a frozen value that is all there is to draw. Live cards compare its repr
+    paint: Callable[[Any], bytes]  # the subject as a PNG. It runs in a thread
+    sketch: Callable[[Any, int], Sequence[str]]  # the subject in lines of at most so many columns
+    png: bytes = b""  # filled in on the way out
+
+
 Row: TypeAlias = Menu | Sequence[Button]
 
 
@@ -59,6 +70,7 @@ class Card:
     """An action that draws this card again and changes nothing. With one, long cards are paged."""
     live: bool = False
     """Keep it up to date, by running `view` whenever the campaign changes."""
+    picture: Picture | None = None  # under the lines
 
 
 class Field(NamedTuple):

@@ -17,13 +17,16 @@ _BUTTONS_IN_A_ROW = 5
 _CHOICES = 25
 _BUTTON_LABEL = 80
 _CHOICE_LABEL = 100
+_ALT = 1_024
 
 
 def fit(card: Card, page: int = 1) -> Card:
     title = shorten(plain(card.title), _TITLE)
-    texts = _text_pages(card.lines, _TEXT - _length(title))
-    # The container, its text and the page buttons take five, and a file one.
-    controls = _row_pages(_rows(card.rows), _COMPONENTS - 6 - len(card.files))
+    picture = card.picture and card.picture._replace(alt=cut(card.picture.alt, _ALT))
+    in_its_place = _length(small(picture.alt)) if picture else 0  # should it not be sent
+    texts = _text_pages(card.lines, _TEXT - _length(title) - in_its_place)
+    # The container, its text and the page buttons take five, and a file or a picture one.
+    controls = _row_pages(_rows(card.rows), _COMPONENTS - 6 - len(card.files) - bool(picture))
     pages = max(len(texts), len(controls))
     page = min(max(page, 1), pages) if card.view else 1
     lines, rows = texts[min(page, len(texts)) - 1], controls[min(page, len(controls)) - 1]
@@ -38,7 +41,7 @@ def fit(card: Card, page: int = 1) -> Card:
         lines.append(small("The whole text is in the file."))
         whole = "\n".join(plain(line) for line in (card.title, *card.lines))
         files.append(File("whole-card.txt", whole.encode()))
-    return replace(card, title=title, lines=lines, rows=rows, files=files)
+    return replace(card, title=title, lines=lines, rows=rows, files=files, picture=picture)
 
 
 def cut(label: str, limit: int) -> str:

@@ -94,4 +94,5 @@ def _within_reach(table: Table, posted: Posted) -> bool:
 
 
 def _digest(card: Card) -> str:
-    return key(card.title, list(card.lines), list(card.rows))
+    pictured = (card.picture.alt, card.picture.subject) if card.picture else ()
+    return key(card.title, list(card.lines), list(card.rows), *pictured)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
-from cogs.core import forms, live, slow
+from cogs.core import forms, live, pictures, slow
 from cogs.core.actions import perform, split_page
 from cogs.core.cards import UNHEARD, Button, Card, Detour, Form, Reply, refusal
 from cogs.core.caveats import with_caveats
@@ -77,6 +77,7 @@ class Dispatcher:
         self.forms = forms.Forms()
         self._order = itertools.count(1)
         self._long_jobs = Turns(slow.AT_ONCE)
+        self._easel = pictures.Easel()
 
     async def command(
         self, caller: Caller, command: AppCommand, given: Mapping[str, Any]
@@ -125,6 +126,14 @@ class Dispatcher:
         except Exception as error:
             _log(f"Suggestions for {command.name}", error)
             return []
+
+    async def painted(self, caller: Caller, card: Card) -> Card:
+        """The card with its picture drawn. Its change is committed, so it goes out regardless."""
+        try:
+            return await self._easel.painted(caller.place.home, card)
+        except Exception as error:
+            _log("A picture", error)
+            return pictures.in_words(card)
 
     async def card_sent(
         self, caller: Caller, post: Post, message: int

@@ -12,6 +12,7 @@ SELECTS = {SELECT, USER_SELECT, ROLE_SELECT, MENTION_SELECT, CHANNEL_SELECT}
 IN_CONTAINER = {ROW, SECTION, TEXT, GALLERY, FILE, SEPARATOR}
 IN_LABEL = {TEXT_INPUT, UPLOAD, RADIOS, CHECKBOXES, CHECKBOX, *SELECTS}
 FILE_SIZE = 10 * 1024 * 1024
+PNG = b"\x89PNG\r\n\x1a\n"
 LARGEST_INTEGER = 2**53 - 1
 
 
@@ -94,6 +95,10 @@ def _references(parts, files):
     for name in named:
         if not re.fullmatch(r"[A-Za-z0-9_.-]+", name):
             yield f"file name {name!r} cannot be used in attachment://"
+    for url in (each["media"]["url"] for each in holders if "media" in each):
+        name = url.removeprefix("attachment://")
+        if name in files and not (name.endswith(".png") and files[name].startswith(PNG)):
+            yield f"{name} is shown as a picture, and is no PNG"
 
 
 def _embeds(embeds):

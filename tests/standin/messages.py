@@ -42,6 +42,12 @@ class File:
     size: int | None = None
 
 
+@dataclass
+class Picture:
+    png: bytes
+    alt: str | None
+
+
 class Message:
     """One of the bot's messages. It is live: later edits show, except in a `copy()`."""
 
@@ -87,6 +93,16 @@ class Message:
     @property
     def options(self):
         return [o["label"] for menu in self.enabled(SELECTS) for o in menu.get("options", ())]
+
+    @property
+    def pictures(self):
+        """What its galleries show."""
+        items = [item for part in self.parts for item in part.get("items", ())]
+        names = [item["media"]["url"].removeprefix("attachment://") for item in items]
+        return [
+            Picture(self.files[name], item.get("description"))
+            for name, item in zip(names, items, strict=True)
+        ]
 
     @property
     def custom_ids(self):

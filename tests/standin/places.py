@@ -4,8 +4,8 @@ from tests.standin.members import Member
 from tests.standin.messages import WHEN
 
 TEXT_CHANNEL, DM, GROUP_DM, THREAD, PRIVATE_THREAD, FORUM = 0, 1, 3, 11, 12, 15
-VIEW, SEND, SEND_IN_THREADS = 1 << 10, 1 << 11, 1 << 38
-EVERYDAY = VIEW | SEND | SEND_IN_THREADS | 1 << 14 | 1 << 15 | 1 << 16 | 1 << 31 | 1 << 50
+VIEW, SEND, ATTACH, SEND_IN_THREADS = 1 << 10, 1 << 11, 1 << 15, 1 << 38
+EVERYDAY = VIEW | SEND | SEND_IN_THREADS | ATTACH | 1 << 14 | 1 << 16 | 1 << 31 | 1 << 50
 
 
 class Channel:
@@ -15,7 +15,7 @@ class Channel:
         self.discord, self.name, self.kind = discord, name, kind
         self.server, self.parent = server, parent
         self.id = discord.new_id()
-        self.bot_may_post = self.bot_may_see = True
+        self.bot_may_post = self.bot_may_see = self.bot_may_attach = True
         self.external_apps = True  # whether members have Use External Apps
         self.bot_is_invited = kind != PRIVATE_THREAD
         self.archived = self.locked = False
@@ -72,6 +72,8 @@ class Channel:
         bits = self.parent.bot_permissions if self.parent else EVERYDAY
         if not (self.is_installed and self.bot_may_see):
             bits &= ~(VIEW | SEND | SEND_IN_THREADS)
+        if not self.bot_may_attach:
+            bits &= ~ATTACH
         return bits if self.bot_may_post else bits & ~(SEND | SEND_IN_THREADS)
 
     def to_json(self):

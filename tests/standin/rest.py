@@ -9,7 +9,7 @@ from aiohttp import web
 from tests.standin import limits
 from tests.standin.exchanges import UPDATE
 from tests.standin.faults import Refused
-from tests.standin.places import SEND, VIEW
+from tests.standin.places import ATTACH, SEND, VIEW
 
 ROUTES = []
 
@@ -198,6 +198,11 @@ def _channel(discord, channel_id):
     return channel
 
 
+def _require_attach(channel, files):
+    if files and channel.server and not channel.bot_permissions & ATTACH:
+        raise Refused(403, 50013, f"the bot may not attach files in {channel}")
+
+
 def _message(discord, channel_id, message_id):
     channel, message = _channel(discord, channel_id), discord.messages.get(int(message_id))
     if message is None or message.channel is not channel:
@@ -224,6 +229,7 @@ def _post(discord, body, files, channel_id):
         raise Refused(403, 50013, f"the bot may not post in {channel}")
     if channel.locked:
         raise Refused(403, 160005, f"{channel} is locked")
+    _require_attach(channel, files)
     if body.get("flags", 0) & limits.EPHEMERAL:
         raise Refused(400, 50035, "only an interaction's reply can be ephemeral")
     return discord.post(channel, body, files).to_json()
@@ -241,6 +247,7 @@ def _edit(discord, body, files, *ids):
         raise Refused(400, 50083, "Thread is archived", breach=False)
     if message.channel.locked:
         raise Refused(403, 160005, f"{message.channel} is locked")
+    _require_attach(message.channel, files)
     Refused.if_any(message.edit(body, files))
     return message.to_json()
 
