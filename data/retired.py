@@ -29,7 +29,7 @@ def write_campaign(ledger: Ledger) -> Export:
     entries = deque(piece for piece in pieces if not piece.section)
     over = sum(len(piece.text) + 2 for piece in pieces) - limits.CAMPAIGN_FILE + 100_000
     left_out = 0
-    while entries and (over > 0 or len(entries) > limits.ENTRIES):
+    while entries and (over > 0 or len(entries) > limits.JOURNAL):
         over -= len(entries.popleft().text) + 2
         left_out += 1
     kept = [*(piece for piece in pieces if piece.section), *entries]

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from cogs.campaigns.archive import take_in
 from cogs.core import slow
+from data import retired
 from data.files import parts
 from data.records.base import new_id
 from data.records.characters import Character
@@ -153,11 +154,17 @@ async def test_any_amount_of_text_arrives_in_files_that_fit(small, line):
 
 
 async def test_a_file_with_too_many_entries_is_refused(small, monkeypatch):
-    monkeypatch.setattr(limits, "ENTRIES", 10)
+    monkeypatch.setattr(limits, "JOURNAL", 10)
     monkeypatch.setattr(limits, "BLOCKS", 100)
     for number, cause in (11, "10 “journal” entries"), (101, "100 entries, items"):
         file = {"kind": "campaign", "name": "A", "journal": [{"id": 1}] * number}
         assert cause in text(await small.take_in(json.dumps(file).encode()))
+
+
+async def test_the_released_one_file_export_keeps_a_long_journal(direct):
+    await fill(direct, random.Random(0), notes=150)
+    export = await direct.look(retired.write_campaign)
+    assert (len(json.loads(export.content)["journal"]), export.entries_left_out) == (151, 0)
 
 
 async def test_unfinished_imports_are_few_and_do_not_stay(small, database, monkeypatch):
