@@ -81,7 +81,7 @@ async def _import(store: Store, place: Place, files: list[Path]) -> list[str]:
         return [await store.write(place, partial(_adopt, part.campaign, unseen))]
     except Refusal:
         if unseen:
-            await chores.give_up(store, place.home, unseen.id)
+            await chores.wipe(store, place.home, unseen.id)
         raise
 
 

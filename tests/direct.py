@@ -1,5 +1,7 @@
 """The dispatcher with no Discord, for tests that make many moves or bring their own handlers."""
 
+import json
+
 from bot.terminal.lines import read_line
 from bot.terminal.screen import controls
 from cogs.catalogue import all_commands
@@ -98,6 +100,17 @@ class Direct:
 
     async def take_in(self, *files):
         return [await self.run(REF, "/campaign import", file=upload(each)) for each in files][-1]
+
+    async def give(self, user, name):
+        sheet = json.dumps({"kind": "adventurer", "name": name}).encode()
+        assert not refused(await self.run(user, "/character import", file=upload(sheet)))
+
+    async def erase(self, user):
+        card = await self.press(user, await self.run(user, "/privacy erase"), "Erase")
+        assert card.title == "Your data is erased"
+
+    async def delete(self):
+        return await self.press(REF, await self.run(REF, "/campaign delete"), "Delete")
 
     async def _shown(self, user, answering, may_fail=False):
         outcome = await answering

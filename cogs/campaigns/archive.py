@@ -88,7 +88,7 @@ async def _take_in(errand: Errand, file: Upload) -> None:
         await errand.finish(lambda table: _adopt(table, part.campaign, unseen))
     except Exception:
         if not part.series:  # one of several stays, so that only its last file is needed again
-            await chores.give_up(store, home, unseen.id)
+            await chores.wipe(store, home, unseen.id)
         raise
 
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Literal, TypeAlias
 
-from sqlalchemy import ColumnElement, delete, select
+from sqlalchemy import ColumnElement, delete, select, update
 
 from data.records.base import made_at
 from data.store import erasure, slices
@@ -30,10 +30,15 @@ def note(batch: Batch, home: int, id: int, kind: Kind, body: str = "") -> None:
 
 
 async def wipe(store: Store, home: int, campaign: int, tell: Tell = lambda _: None) -> None:
-    """Remove the rows of a campaign that nobody plays: one deleted, or not imported after all."""
+    """Remove the rows of a campaign that nobody plays: one deleted, or not imported after all.
+
+    Only its chore shows that nobody does. With none, as after an import's last commit, all stays.
+    """
+    claim = update(chores).where(*this(home, campaign)).values(kind="wipe", body="")
 
     def work(batch: Batch, commit: Commit) -> None:
-        commit(home, lambda writing: note(writing, home, campaign, "wipe"))
+        if not commit(home, lambda writing: writing.execute(claim.returning(chores.c.id)).first()):
+            return
         done = 0
         for gone in slices.remove_campaigns(batch, commit, home, [campaign]):
             done += gone
@@ -41,13 +46,6 @@ async def wipe(store: Store, home: int, campaign: int, tell: Tell = lambda _: No
         commit(home, running(delete(chores).where(*this(home, campaign))))
 
     await store.in_slices(work)
-
-
-async def give_up(store: Store, home: int, campaign: int) -> None:
-    """Wipe an import's rows, unless its last commit went through after all."""
-    query = select(chores.c.id).where(*this(home, campaign))
-    if await store.execute(home, lambda batch: batch.execute(query).first()):
-        await wipe(store, home, campaign)
 
 
 async def erase(
@@ -62,13 +60,15 @@ async def erase(
 
     def work(batch: Batch, commit: Commit) -> None:
         tell("Looking for your data.")
-        if (places := erasure.traces(batch, user)) or resumed:
-            commit(home, lambda writing: note(writing, home, 0, "erase"))
-            done = 0
-            for changed in erasure.erase(batch, commit, user, places):
-                done += changed
-                tell(f"Erased you from {done:,} entries so far.")
-            commit(home, end)
+        places = erasure.traces(batch, user)
+        if resumed and not batch.execute(select(chores.c.id).where(*this(home, 0))).first():
+            return  # it has ended meanwhile, and what they have played since is theirs to keep
+        commit(home, lambda writing: note(writing, home, 0, "erase"))
+        done = 0
+        for changed in erasure.erase(batch, commit, user, places):
+            done += changed
+            tell(f"Erased you from {done:,} entries so far.")
+        commit(home, end)  # even if no row was left: a deleted one may linger in SQLite's file
 
     await store.in_slices(work)
 

@@ -62,14 +62,14 @@ async def receive(
     """Store one file of an export, with any others of it that came earlier, in whatever order."""
     id, dropped = await store.execute(home, partial(_begin, home, part.series))
     for other in dropped:
-        await chores.give_up(store, home, other)
+        await chores.wipe(store, home, other)
     try:
         for number, rows in enumerate(part.slices):
             tell(f"Imported {number / len(part.slices):.0%} of the file.")
             await store.execute(home, partial(_add, home, id, rows))
         return Unseen(id, await store.execute(home, partial(_received, home, id, part)))
     except Refusal:
-        await chores.give_up(store, home, id)
+        await chores.wipe(store, home, id)
         raise
 
 
@@ -105,6 +105,7 @@ def _keep(ledger: Ledger, unseen: Unseen, in_place_of: int) -> int:
     moves = in_place_of and counts.total() + unseen.arrival.entries <= _MOVABLE
 
     def statements(batch: Batch) -> None:
+        _arrival(batch, home, unseen.id)  # again, as a heavy command read it from a snapshot
         batch.execute(delete(schema.chores).where(*chores.this(home, unseen.id)))
         if moves:
             key = records.c.kind, records.c.id
