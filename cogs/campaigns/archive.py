@@ -20,7 +20,9 @@ from data.records.campaign import Campaign
 from data.records.characters import Character
 from data.store import campaigns, chores, imports
 from data.store.imports import Unseen
+from data.store.ledger import Ledger
 from rules import limits
+from rules.refusal import Refusal
 from rules.text import count, listed
 
 T = TypeVar("T")
@@ -29,11 +31,11 @@ _SMALL_FILE = 200_000  # bytes that are not worth a process of their own
 
 
 def export(table: Table) -> Card:
-    hand_over(_export)
+    hand_over(_export, table.campaign.id)
 
 
-async def _export(errand: Errand) -> None:
-    campaign, parts, _ = await gathered(errand)
+async def _export(errand: Errand, id: int) -> None:
+    campaign, parts, _ = await gathered(errand, id)
     with closing(parts):
         title = f"The campaign {campaign.name}"
         await downloads.reply_with(
@@ -41,11 +43,15 @@ async def _export(errand: Errand) -> None:
         )
 
 
-async def gathered(errand: Errand) -> Exported:
-    caller = errand.caller
-    return await errand.store.long_read(
-        caller.place, lambda ledger: exports.campaign(ledger, caller.file_limit, errand.tell)
-    )
+async def gathered(errand: Errand, id: int) -> Exported:
+    """`id` is the campaign that the caller was found to referee, before the errand's wait."""
+
+    def gather(ledger: Ledger) -> Exported:
+        if ledger.campaign.id != id:
+            raise Refusal("This channel has just changed its campaign; see /campaign show.")
+        return exports.campaign(ledger, errand.caller.file_limit, errand.tell)
+
+    return await errand.store.long_read(errand.caller.place, gather)
 
 
 def name_of_file(campaign: Campaign) -> str:

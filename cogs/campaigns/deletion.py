@@ -15,9 +15,10 @@ from cogs.core.errands import Errand, hand_over
 from cogs.core.table import Table
 from data.exports import Exported
 from data.files.campaigns import count_records, require_within_limit
+from data.files.parts import TooLarge
 from data.records.base import KINDS, new_id
 from data.records.campaign import Campaign
-from data.store import chores, journal
+from data.store import campaigns, chores, journal
 from rules.refusal import Refusal
 from rules.text import shorten
 
@@ -25,13 +26,21 @@ _WARNING = "Its sheets, preparation and journal go for good, for everyone."
 
 
 def confirm_deletion(table: Table) -> Card:
-    if not journal.newest(table.ledger):
+    newest = journal.newest(table.ledger)  # 0 if all who played have erased their data
+    if table.campaign.default and campaigns.is_untouched(table.ledger):
         raise Refusal("This campaign is empty, so there is nothing to delete; just start playing.")
-    hand_over(_ask)
+    hand_over(_ask, table.campaign.id, newest)
 
 
-async def _ask(errand: Errand) -> None:
-    campaign, parts, newest = await archive.gathered(errand)
+async def _gathered(errand: Errand, id: int, entry: int) -> Exported:
+    try:
+        return await archive.gathered(errand, id)
+    except TooLarge as reason:
+        raise _without_a_copy(str(reason), id, entry) from None
+
+
+async def _ask(errand: Errand, id: int, entry: int) -> None:
+    campaign, parts, newest = await _gathered(errand, id, entry)
     with closing(parts):
         lines = [f"{_WARNING} Before that, I send you its export, in {len(parts)} files."]
         files = []
@@ -59,7 +68,7 @@ def delete_without_copy(table: Table, id: int, entry: int) -> Card:
 
 
 async def _copy_and_delete(errand: Errand, id: int, entry: int) -> None:
-    exported = campaign, parts, newest = await archive.gathered(errand)
+    exported = campaign, parts, newest = await _gathered(errand, id, entry)
     name = archive.name_of_file(campaign)
     with closing(parts):
         try:
@@ -89,11 +98,13 @@ async def _require_importable(errand: Errand, exported: Exported) -> None:
         ) from None
 
 
-async def _delete(errand: Errand, id: int, entry: int, card: Card, copied_to: int = 0) -> None:
+async def _delete(
+    errand: Errand, id: int, entry: int, card: Card, copied_to: int | None = None
+) -> None:
     def take_away(table: Table) -> Card:
         table.require_referee()
         _require_same(table, id, entry)
-        if copied_to and copied_to != journal.newest(table.ledger):
+        if copied_to not in (None, journal.newest(table.ledger)):
             cause = "Someone played just now, so I deleted nothing; try again when play has paused."
             raise _without_a_copy(cause, id, entry)
         campaign, home = table.campaign, table.caller.place.home
@@ -119,7 +130,8 @@ def _begin_afresh(table: Table) -> None:
 
 def _require_same(table: Table, id: int, entry: int) -> None:
     """An older campaign may have had the same id, so an entry tells the two apart."""
-    if id != table.campaign.id or not journal.entry(table.ledger, entry):
+    same = journal.entry(table.ledger, entry) if entry else not journal.newest(table.ledger)
+    if id != table.campaign.id or not same:
         raise gone()
 
 

@@ -14,6 +14,10 @@ _ROWS, _BYTES = 300, 500_000  # in one commit
 T = TypeVar("T")
 
 
+class TooLarge(Refusal):
+    """One piece fits in no file."""
+
+
 class Piece(NamedTuple):
     """What is never cut in two: a record, an entry or a line."""
 
@@ -70,7 +74,7 @@ class Parts:
             self._add(pieces[:half], last=False)
             self._add(pieces[half:], last)
         else:
-            raise Refusal(
+            raise TooLarge(
                 "One entry of that is too large for a file here; ask whoever hosts the bot for it."
             )
 
