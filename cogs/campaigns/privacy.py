@@ -29,8 +29,8 @@ class Privacy(GroupCog, name="privacy", description="Your own data"):
     def show(self, table: Table) -> Card:
         lines = [
             _held(table),
-            "I keep your Discord id and display name, your characters, your place in books, and a "
-            "journal of your rolls and changes. I never read messages.",
+            "I keep your Discord id and display names, your characters, your place in books, and "
+            "a journal of your rolls and changes. I never read messages.",
             f"A server's data goes {limits.DAYS_KEPT} days after I am removed from it.",
             small(
                 "/privacy export gives you a copy, and /privacy erase removes it. For anything "

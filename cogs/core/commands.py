@@ -70,6 +70,7 @@ class Command:
                 arguments[option.parameter] = value
             elif option.required:
                 raise Refusal(f"“{name}” is missing ({option.description}); add it and try again.")
+        table.named = [each for each in arguments.values() if isinstance(each, Person)]
         return self.handler(cog, table, **arguments)
 
 

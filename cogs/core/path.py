@@ -272,6 +272,10 @@ def _journal(table: Table, reply: Card) -> bool:
     elif not notes.written:
         table.log(reply.title, *reply.lines, private=reply.private)
     kind = notes.kind or ("roll" if notes.rolled else "change" if changes else "final")
+    told = "\n".join(notes.text + notes.secret)
+    for person in table.named:
+        if person.name in told and not notes.anonymous:
+            table.remember(person)  # or erasing their data would leave their name here
     entry = Entry(
         new_id(),
         None if notes.anonymous else table.user,
@@ -281,8 +285,8 @@ def _journal(table: Table, reply: Card) -> bool:
         highlight="\n".join(notes.highlight),
         private=notes.private,
         undoable=kind != "final",
-        about=ledger.concerned("\n".join(notes.text + notes.secret)),
-        changes=changes if kind != "final" else (),
+        about=ledger.concerned(told),
+        changes=changes if kind != "final" else ledger.retiring_changes(),
     )
     ledger.enter(entry, notes.once or table.caller.interaction)
     if not notes.anonymous:

@@ -4,8 +4,6 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
-from msgspec.structs import replace
-
 from cogs.core import slow
 from cogs.core.cards import UNHEARD, Card
 from cogs.core.markup import plain
@@ -100,6 +98,7 @@ class Table:
         self.add, self.put, self.delete = ledger.add, ledger.put, ledger.delete
         self.picked: Sequence[str] = ()
         self.typed: Mapping[str, str] = {}
+        self.named: Sequence[Person] = ()  # in the command's options
         self.notes = Notes()
         self.posts: list[Card] = []
         """Further cards, sent after the reply."""
@@ -157,7 +156,7 @@ class Table:
         player = self.player(person.id)
         if not player:
             return self.add(Player(id=person.id, owner=person.id, name=person.name))
-        return player if player.name == person.name else self.put(replace(player, name=person.name))
+        return player if player.name == person.name else self.put(player.renamed(person.name))
 
     def read_players(self, users: Iterable[int]) -> None:
         """Fetch several players in one statement, before asking for each one's name."""

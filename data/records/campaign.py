@@ -3,6 +3,7 @@
 from typing import Annotated, Literal, Self, TypeAlias
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from data.records.base import EVERYONE, Id, Record
 from rules import limits
@@ -44,6 +45,15 @@ class Player(Record, frozen=True, kw_only=True):
 
     name: Name
     last: Played = "adventurer"
+    # Other people's entries may call them so, and erasure must know what to look for.
+    former: Annotated[tuple[Name, ...], Meta(max_length=limits.FORMER_NAMES)] = ()
+
+    def names(self) -> tuple[str, ...]:
+        return self.name, *self.former
+
+    def renamed(self, name: str) -> Self:
+        former = tuple(each for each in self.names() if each != name)
+        return replace(self, name=name, former=former[: limits.FORMER_NAMES])
 
     def fault(self) -> str:
         return "" if self.id == self.owner else "“id” must be the same as “owner”"

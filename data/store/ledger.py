@@ -1,7 +1,7 @@
 """One command's view of one campaign. Nothing it does is kept unless the command returns."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
@@ -168,11 +168,11 @@ class Ledger:
     # The journal, and undo
 
     def undoable_changes(self) -> tuple[RecordChange, ...]:
-        return tuple(
-            changes.between(kind, id, before and before.body, after and after.body)
-            for shelf, id, before, after in self._changes()
-            if (kind := KINDS[shelf.kind]).undoable
-        )
+        return _ways_back(self._changes())
+
+    def retiring_changes(self) -> tuple[RecordChange, ...]:
+        """Those that end a name, which erasure must find even in an entry that cannot be undone."""
+        return _ways_back(filter(self._retires_a_name, self._changes()))
 
     def changes_a_secret(self) -> bool:
         return any(KINDS[each.shelf.kind].secret for each in self._changes())
@@ -240,20 +240,20 @@ class Ledger:
         if self._entry:
             entry, interaction = self._entry
             row = entry.row(self.place.home, self.campaign.id, interaction)
-            batch.add_entry(row | {"lapses": not self._retires_a_name()})
+            batch.add_entry(row | {"lapses": not any(map(self._retires_a_name, self._changes()))})
             undo_limit.now_and_then(batch, self.place.home, self.campaign.id, entry)
         for statements, home in self._sweeps:
             statements(batch)
             batch.forget(home)
 
-    def _retires_a_name(self) -> bool:
+    def _retires_a_name(self, change: _Changed) -> bool:
         """Erasure finds old names in such an entry's changes, so those are kept for good."""
-        for shelf, _, before, after in self._changes():
-            if before and before.owner > 0:
-                names = self.batch.decode(KINDS[shelf.kind], before).names()
-                if names != (self.batch.decode(KINDS[shelf.kind], after).names() if after else ()):
-                    return True
-        return False
+        shelf, _, before, after = change
+        if not before or before.owner <= 0:
+            return False
+        kind = KINDS[shelf.kind]
+        was, now = self.batch.decode(kind, before), after and self.batch.decode(kind, after)
+        return was.names() != (now.names() if now else ())
 
     def _require_room_for(self, record: Record, replaced: Record | None) -> None:
         kind = type(record)
@@ -317,3 +317,11 @@ class Ledger:
 
 def _growth(change: _Changed) -> int:
     return (change.after is not None) - (change.before is not None)
+
+
+def _ways_back(changed: Iterable[_Changed]) -> tuple[RecordChange, ...]:
+    return tuple(
+        changes.between(kind, id, before and before.body, after and after.body)
+        for shelf, id, before, after in changed
+        if (kind := KINDS[shelf.kind]).undoable
+    )
