@@ -29,6 +29,7 @@ from cogs.sheets.characters import Characters
 from cogs.sheets.show import Sheets
 from cogs.world.locations import Locations
 from cogs.world.npcs import Npcs
+from cogs.world.treasure import Treasure
 
 _COGS: list[type[Cog]] = [
     Saves,
@@ -37,6 +38,7 @@ _COGS: list[type[Cog]] = [
     Characters,
     Items,
     Coins,
+    Treasure,
     Harms,
     Recovery,
     Party,

@@ -51,7 +51,7 @@ def take_back(table: Table, id: int) -> Card:
     entry = journal.entry(table.ledger, id)
     if not entry or not entry.undoable:
         raise gone()
-    kinds = {KINDS[change.kind] for change in entry.changes}
+    kinds = {kind for change in entry.changes if not (kind := KINDS[change.kind]).communal}
     shared = any(kind.secret or kind.shared_owner() is not None for kind in kinds)
     if entry.author != table.user or entry.kind == "roll" or entry.secret or shared:
         table.require_referee()

@@ -8,7 +8,7 @@ from cogs import roster
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
 from cogs.core.table import Table
-from cogs.ozr import words
+from cogs.ozr import loot, words
 from cogs.ozr.gifts import To, gift_card, giver_and_taker
 from cogs.roster import Who
 from rules import limits
@@ -45,8 +45,11 @@ class Coins(GroupCog, name="coins", description="An adventurer's purse"):
         party = roster.whole_party(table)
         if not table.referee and not any(roster.plays(table, each) for each in party):
             raise Refusal("Only the party or a referee shares out loot; join with /party join.")
-        shares = gear.shares(amount, [each.adventurer.coins for each in party])
-        purses = [(e, gear.add_coins(e.adventurer, n)) for e, n in zip(party, shares, strict=True)]
-        title, lines = f"The party shares {count(amount, 'coin')}", words.update_all(table, purses)
-        table.log(title, *lines, recap=True)
-        return Card(title, lines)
+        return loot.share_out(table, amount)
+
+    @command("Put coins in the party's stash")
+    def stash(self, table: Table, amount: Amount, character: Who = "") -> Card:
+        who = roster.acting(table, character, Adventurer)
+        sheet = gear.spend_coins(who.adventurer, amount)
+        loot.stow(table, amount)
+        return words.change_card(table, who, sheet, f"stashes {count(amount, 'coin')}")

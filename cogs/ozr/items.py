@@ -9,14 +9,16 @@ from msgspec.structs import replace
 from cogs import roster
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
+from cogs.core.markup import small
 from cogs.core.table import Table
-from cogs.ozr import counts_as, words
+from cogs.ozr import counts_as, loot, secrets, shop, words
 from cogs.ozr.gifts import To, gift_card, giver_and_taker
 from cogs.roster import Who
 from data.records.characters import Character
 from rules import limits
-from rules.ozr import gear, item_names, lists
+from rules.ozr import gear, item_names, lists, loot_line
 from rules.ozr.adventurer import Adventurer, Item
+from rules.refusal import Refusal
 from rules.text import count, find, singulars
 
 
@@ -86,7 +88,7 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
     def buy(
         self,
         table: Table,
-        name: Anything,
+        name: Annotated[str, Option("The item; leave it out to see the shop", _wares)] = "",
         quantity: Annotated[int, Option("How many lots; torches come in sixes", least=1)] = 1,
         price: Annotated[
             int | None, Option("Coins for each, if not the list price", most=limits.NUMBER)
@@ -94,11 +96,80 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         character: Who = "",
     ) -> Card:
         who = roster.acting(table, character, Adventurer)
+        if not name and (quantity != 1 or price is not None):
+            raise Refusal("That does not say what to buy; add the item's “name”.")
+        if not name:
+            return shop.show(table, who.id)
         name, quantity = _counted(who, name, quantity)
         ware = _ware(who, name, price)
         sheet = gear.buy(who.adventurer, ware, quantity)
         cost = count(ware.price * quantity, "coin")
         return _gained(table, who, sheet, f"buys {ware.name} for {cost}", ware.name)
+
+    @command("Sell an item for its worth, or at a price")
+    def sell(
+        self,
+        table: Table,
+        name: Held,
+        price: Annotated[
+            int | None, Option("Coins for each, if not its worth", most=limits.NUMBER)
+        ] = None,
+        quantity: Quantity = 1,
+        character: Who = "",
+    ) -> Card:
+        who = roster.acting(table, character, Adventurer)
+        name, quantity = _counted(who, name, quantity)
+        item = _stack(who, name, at_least=quantity)
+        sheet = gear.drop(who.adventurer, item, quantity)
+        paid = gear.fetches(item, quantity) if price is None else price * quantity
+        if price is None and not paid:
+            raise Refusal(f"I do not know what {item.name} fetches; add the referee's “price”.")
+        sold = f"sells {words.stack_name(replace(item, quantity=quantity))}"
+        card = words.change_card(
+            table, who, gear.add_coins(sheet, paid), f"{sold} for {count(paid, 'coin')}"
+        )
+        if price is not None or item.worth:
+            return card
+        ours = small("Ours: half the list price. “price” sets another.")
+        return Card(card.title, [*card.lines, ours])
+
+    @command("Put an item in the party's stash")
+    def stash(self, table: Table, name: Held, quantity: Quantity = 1, character: Who = "") -> Card:
+        who = roster.acting(table, character, Adventurer)
+        name, quantity = _counted(who, name, quantity)
+        item = _stack(who, name, at_least=quantity)
+        sheet = gear.drop(who.adventurer, item, quantity)
+        loot.stow(table, items=[replace(item, quantity=quantity)])
+        return words.change_card(table, who, sheet, f"stashes {item.name}")
+
+    @command("Give an item a note or a worth")
+    def note(
+        self,
+        table: Table,
+        name: Held,
+        text: Annotated[
+            str, Option("The note, or - for none. Referees: ||a secret||", most=2 * limits.LINE)
+        ] = "",
+        worth: Annotated[int | None, Option("Coins for each", most=limits.NUMBER)] = None,
+        character: Who = "",
+    ) -> Card:
+        who = roster.acting(table, character, Adventurer)
+        item = _stack(who, name)
+        if not text and worth is None:
+            raise Refusal("That changes nothing; add the note's “text”, or a “worth”.")
+        told, secret = loot_line.split_secret(text)
+        limits.at_most(len(told), limits.LINE, "characters in a note", "shorten it")
+        if secret and not table.referee:
+            raise Refusal("Only a referee keeps a secret in a note; leave out the || marks.")
+        sheet = gear.describe(who.adventurer, item.name, "" if told == "-" else told or None, worth)
+        noted = table.put(who.with_sheet(sheet))
+        card = _item_card(table, noted, _stack(noted, item.name), private=False)
+        if sheet != who.adventurer:
+            table.log(card.title, *card.lines)
+        if not secret:
+            return card
+        secrets.keep(table, item.name, "" if secret == "-" else secret)
+        return _item_card(table, noted, _stack(noted, item.name), private=True)
 
     @command("Mark an item as broken", name="break")
     def break_one(self, table: Table, name: Held, character: Who = "") -> Card:
@@ -128,8 +199,14 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
     def show(self, table: Table, name: Held, character: Who = "") -> Card:
         who = roster.seen(table, character, Adventurer)
         item = _stack(who, name)
-        card = Card(f"{who.name}'s {item.name}", [words.item_text(item)], private=True)
+        card = _item_card(table, who, item, private=True)
         return counts_as.explained(card, who.id, who.adventurer, item.name)
+
+
+def _item_card(table: Table, who: Character, item: Item, private: bool) -> Card:
+    lines = [words.item_text(item), *filter(None, [item.note])]
+    lines += secrets.lines(table, [item]) if private else []
+    return Card(f"{who.name}'s {item.name}", lines, private=private)
 
 
 def _gained(

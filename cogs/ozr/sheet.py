@@ -37,7 +37,7 @@ def sheet_card(table: Table, character: Character, news: Sequence[str] = ()) -> 
         f"{bold('Traits')} {', '.join(map(words.trait_text, sheet.traits)) or 'none'}",
         sheet.harms and f"{bold('Harm to settle')} {', '.join(each.kind for each in sheet.harms)}",
         bold("Items") + ("" if sheet.items else " none"),
-        *(f"• {words.item_text(item)}" for item in sheet.items),
+        *(line for item in sheet.items for line in words.item_lines(item)),
         small(roster.played_by(table, character)),
     ]
     rows: list[Row] = []

@@ -48,14 +48,34 @@ def trait_text(trait: Trait) -> str:
     return f"{struck(trait.label)} (crossed out)" if trait.lost else trait.label
 
 
+def stack_name(item: Item) -> str:
+    return f"{item.name} ×{item.quantity:,}" if item.quantity > 1 else item.name
+
+
+def about(item: Item) -> str:
+    """For an item's line in a menu."""
+    facts = "broken" * item.broken, item.worth and f"worth {_worth(item)}", item.note
+    return " · ".join(fact for fact in facts if fact)
+
+
+def _worth(item: Item) -> str:
+    return f"{item.worth:,}c{' each' * (item.quantity > 1)}"
+
+
 def item_text(item: Item) -> str:
-    name = f"{item.name} ×{item.quantity:,}" if item.quantity > 1 else item.name
+    name = stack_name(item)
     if item.broken:
         return f"{struck(name)} (broken)"
     notes = ["protects"] if item.protects else []
     if (supply := gear.supply_of(item)) != "gear" and not lists.ware(item.name):
         notes.append(supply)
+    if item.worth and not item.name.endswith(f"({item.worth:,}c)"):
+        notes.append(_worth(item))
     return f"{name} ({', '.join(notes)})" if notes else name
+
+
+def item_lines(item: Item) -> list[str]:
+    return [f"• {item_text(item)}", *([small(item.note)] if item.note else [])]
 
 
 def uses(item: Item, quantity: int) -> str:

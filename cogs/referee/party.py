@@ -9,7 +9,7 @@ from cogs.core.cards import Card
 from cogs.core.commands import command
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
-from cogs.ozr import words
+from cogs.ozr import loot, words
 from cogs.referee.time.upkeep import time_of
 from cogs.roster import Who
 from data.records.base import EVERYONE
@@ -34,6 +34,10 @@ class Party(GroupCog, name="party", description="The adventurers who travel toge
         table.log("A board of the party is posted")
         table.make_room(boards, limits.BOARDS)
         return board(table, True)
+
+    @command("See what the party holds in common, and take from it")
+    def stash(self, table: Table) -> Card:
+        return loot.show(table, loot.STASH)
 
     @command("Rejoin the party")
     def join(self, table: Table, character: Who = "") -> Card:

@@ -49,6 +49,8 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     """Whether its campaign's file holds it. None holds what is server-wide."""
     secret: ClassVar[bool] = False
     """Whether only referees may see it, or read of it in the journal."""
+    communal: ClassVar[bool] = False
+    """Whether it is the party's, so that players may undo their own changes to it."""
 
     most: ClassVar[int | None] = limits.RECORDS
     """How many a campaign may hold. None, which saves a count, if each player can have only few."""

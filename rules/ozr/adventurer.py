@@ -30,6 +30,8 @@ class Item(Struct, frozen=True):
     protects: bool = False  # it can be broken to take harm
     broken: bool = False
     supply: Supply | None = None  # what its owner says it is, where its name misleads
+    worth: Number = 0  # of each, in coins, if anyone has said
+    note: Line = ""  # for anyone to read
 
 
 class Harm(Struct, frozen=True):

@@ -17,7 +17,7 @@ _NUMBERS = (
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
     "sixteen seventeen eighteen nineteen twenty"
 )
-_WORDS = (
+NUMBER_WORDS = (
     {"a pair of": 2, "a couple of": 2, "half a dozen": 6, "a dozen": 12, "two dozen": 24}
     | {word: at for at, word in enumerate(_NUMBERS.split(), 1)}
     | {"a": 1, "an": 1}
@@ -26,7 +26,7 @@ _FLAGS = re.IGNORECASE | re.ASCII
 _RANGE = re.compile(r"(\d{1,4}) ?(?:[-–—]|to) ?(\d{1,4})", _FLAGS)
 _ROLLED = r"\d*d\d+(?: ?[+-] ?\d+)?|\d{1,4} ?(?:[-–—]|to) ?\d{1,4}"
 _NUMBER = rf"{_ROLLED}|-?\d+"
-_BEFORE = re.compile(rf"(?:({_NUMBER})(?: ?[x×])?|({'|'.join(_WORDS)}))(?: |$)", _FLAGS)
+_BEFORE = re.compile(rf"(?:({_NUMBER})(?: ?[x×])?|({'|'.join(NUMBER_WORDS)}))(?: |$)", _FLAGS)
 _AFTER = re.compile(
     rf"(?: [x×] ?| ?× ?|: )({_NUMBER})$| ({_ROLLED})$|(?<=[^aisu]s) (\d+)$"
     rf"| ?[(\[](?:[x×] ?)?({_NUMBER})[)\]]",
@@ -143,7 +143,7 @@ def _parts(text: str, known: Container[str]) -> Band:
 
 def _counted(text: str, strength: int | None) -> Band:
     if found := _BEFORE.match(text):
-        number = found[1] or str(_WORDS[found[2].lower()])
+        number = found[1] or str(NUMBER_WORDS[found[2].lower()])
         return Band(number, text[found.end() :].strip(), strength)
     if found := _AFTER.search(text):
         name = text[: found.start()] + text[found.end() :]

@@ -1,5 +1,6 @@
 """Items and coins: gaining, using up, breaking, mending, buying and sharing."""
 
+import re
 from collections.abc import Iterable
 
 from msgspec.structs import replace
@@ -8,7 +9,9 @@ from rules import limits
 from rules.ozr import item_names, lists
 from rules.ozr.adventurer import Adventurer, Item, Items, Supply
 from rules.refusal import Refusal
-from rules.text import count, fold, singulars
+from rules.text import count, fold, shorten, singulars
+
+_PRICED = re.compile(r" \([\d,]+c\)$")
 
 
 def new_item(name: str, quantity: int = 1, protects: bool | None = None) -> Item:
@@ -25,13 +28,20 @@ def kind_of(name: str) -> str:
     return fold(listed.name if listed else name)
 
 
+def same_thing(one: str, other: str) -> bool:
+    """Whether two names differ only in number, or in the worth that tells namesakes apart."""
+    return bool(_forms(_PRICED.sub("", one)) & _forms(_PRICED.sub("", other)))
+
+
 def stacked(items: Items, new: Item) -> Items:
     for at, item in enumerate(items):
         if item.broken == new.broken and kind_of(item.name) == kind_of(new.name):
             total = item.quantity + new.quantity
             limits.at_most(total, limits.NUMBER, "of one item", "use or drop some first")
             protects, supply = item.protects or new.protects, item.supply or new.supply
-            stack = replace(item, quantity=total, protects=protects, supply=supply)
+            notes = (note for each in (item, new) for note in each.note.split(" / ") if note)
+            note = shorten(" / ".join(dict.fromkeys(notes)), limits.LINE)
+            stack = replace(item, quantity=total, protects=protects, supply=supply, note=note)
             return (*items[:at], stack, *items[at + 1 :])
     return (*items, new)
 
@@ -39,12 +49,32 @@ def stacked(items: Items, new: Item) -> Items:
 def restacked(items: Iterable[Item]) -> Items:
     """Items from a list, with like ones together."""
     stacks: dict[tuple[str, bool], Items] = {}
-    for item in items:
+    for item in _told_apart(list(items)):
         key = kind_of(item.name), item.broken
         stacks[key] = stacked(stacks.get(key, ()), item)
     kinds = len({kind for kind, _ in stacks})
     limits.at_most(kinds, limits.ITEMS, "kinds of item on a sheet", "drop something first")
     return tuple(item for stack in stacks.values() for item in stack)
+
+
+def _told_apart(items: list[Item]) -> list[Item]:
+    """A stack has one worth, so namesakes of several become "Gem (50c)" and "Gem (200c)"."""
+    worths: dict[str, int] = {}
+    mixed = {
+        kind
+        for item in items
+        if worths.setdefault(kind := kind_of(item.name), item.worth) != item.worth
+    }
+    if not mixed:
+        return items
+    named = [_priced(item) if kind_of(item.name) in mixed else item for item in items]
+    return items if named == items else _told_apart(named)
+
+
+def _priced(item: Item) -> Item:
+    name = _PRICED.sub("", item.name) or item.name
+    price = f" ({item.worth:,}c)" if item.worth else ""
+    return replace(item, name=shorten(name, limits.NAME - len(price)) + price)
 
 
 def without(items: Items, stack: Item, quantity: int = 1) -> Items:
@@ -129,6 +159,17 @@ def count_as(adventurer: Adventurer, name: str, supply: Supply, protects: bool) 
     return replace(adventurer, items=tuple(items))
 
 
+def describe(adventurer: Adventurer, name: str, note: str | None, worth: int | None) -> Adventurer:
+    """Give an item a note or a worth. What is None stays as it was."""
+    changes = {"note": note, "worth": worth}
+    given = {field: value for field, value in changes.items() if value is not None}
+    items = (
+        replace(item, **given) if kind_of(item.name) == kind_of(name) else item
+        for item in adventurer.items
+    )
+    return replace(adventurer, items=tuple(items))
+
+
 def supply_of(item: Item) -> Supply:
     sort = item.supply or item_names.sort_of(item.name)
     return "food" if sort == "food" else "light" if sort == "light" else "gear"
@@ -195,6 +236,15 @@ def spend_coins(adventurer: Adventurer, amount: int) -> Adventurer:
 def buy(adventurer: Adventurer, ware: lists.Ware, lots: int = 1) -> Adventurer:
     limits.at_most(ware.quantity * lots, limits.NUMBER, "of one item", "buy fewer")
     return gain(spend_coins(adventurer, ware.price * lots), ware.item(lots))
+
+
+def fetches(stack: Item, quantity: int) -> int:
+    """Its worth or, and this is ours, half the list price. 0 if the referee must say."""
+    if stack.broken:
+        return 0
+    if stack.worth or not (listed := lists.ware(stack.name)):
+        return stack.worth * quantity
+    return listed.price * quantity // (2 * listed.quantity)
 
 
 def bequeath(dead: Adventurer, heir: Adventurer) -> tuple[Adventurer, Adventurer]:

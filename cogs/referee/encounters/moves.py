@@ -6,15 +6,18 @@ from cogs import roster
 from cogs.core.cards import Card
 from cogs.core.markup import bold, small, verdict
 from cogs.core.table import Table
-from cogs.ozr import words
+from cogs.ozr import loot, words
 from cogs.referee.encounters import fight
 from data import content
 from data.records.base import EVERYONE, new_id
 from data.records.referee import Encounter, Npc
-from rules.ozr import monsters
+from data.records.things import Loot
+from rules import limits
+from rules.ozr import loot_line, monsters
 from rules.ozr.adventurer import Item, Trait
 from rules.ozr.foes_line import muster
 from rules.ozr.monsters import Fate, Foe
+from rules.refusal import Refusal
 from rules.text import closest, listed
 
 _LATEST = 3
@@ -64,7 +67,7 @@ def decide(table: Table, encounter: Encounter, at: int, fate: Fate) -> str:
 
 
 def end(table: Table, encounter: Encounter) -> tuple[Card, Card | None]:
-    """The summary for everyone, and for the referee what the defeated carried."""
+    """The summary for everyone, and as loot what the defeated carried."""
     table.delete(encounter)
     outcome = fight.out_of_it(encounter)
     if standing := [foe for foe in encounter.foes if foe.fate == "standing"]:
@@ -75,13 +78,19 @@ def end(table: Table, encounter: Encounter) -> tuple[Card, Card | None]:
     party = [f"{bold(each.name)}: {words.brief(each.adventurer)}" for each in roster.party(table)]
     goods = [small("A referee hands out the goods of the dead from their /sheet.")] if dead else []
     summary = Card("The encounter ends", [*outcome, *goods, "", *party], fresh=True)
-    spoils = [
-        f"{bold(foe.label)}: {', '.join(map(words.item_text, foe.items))}"
-        for foe in encounter.foes
-        if foe.fate == "defeated" and foe.items
-    ]
-    advice = small("Hand it out with /item add, and coins with /coins split.")
-    return summary, Card("What they carried", [*spoils, advice], private=True) if spoils else None
+    return summary, _spoils(table, [foe for foe in encounter.foes if foe.fate == "defeated"])
+
+
+def _spoils(table: Table, beaten: list[Foe]) -> Card | None:
+    if not (carried := [item for foe in beaten for item in foe.items]):
+        return None
+    try:
+        limits.at_most(table.ledger.count(Loot) + 1, limits.LOOT, Loot.plural, Loot.at_the_limit)
+        haul = loot_line.from_gear(table.dice, carried)
+    except Refusal as reason:  # which must not keep the encounter from ending
+        lines = [*map(words.item_text, carried), small(str(reason))]
+        return Card("What they carried", lines, private=True)
+    return loot.laid_out(table, haul, "What they carried")
 
 
 def _joined(table: Table, foes: tuple[Foe, ...], line: str) -> tuple[Foe, ...]:

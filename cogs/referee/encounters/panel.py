@@ -86,8 +86,8 @@ def add_foes(table: Table, id: int, foes_before: int) -> Card:
 @action("panel-end", referee=True)
 def end(table: Table, id: int) -> Card:
     summary, spoils = moves.end(table, fight.under_way(table, id))
-    table.posts.append(summary)
-    return spoils or Card("The encounter is over", private=True)
+    table.posts += filter(None, [summary, spoils])
+    return Card("The encounter is over", private=True)
 
 
 def foes_form(action: str) -> Form:

@@ -35,7 +35,7 @@ async def test_the_panel_harms_rolls_for_and_removes_foes(game, ref, party):
     assert "Redcap 3" in fight.text
     summary = await ref.press(panel, "End the encounter")
     assert "Defeated: Redcap 2" in summary.text
-    assert "Dagger" in panel.text
+    assert "Dagger" in ref.seen[-1].text
     assert fight.buttons == []
 
 

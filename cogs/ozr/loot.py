@@ -1,0 +1,236 @@
+"""The loot card, from which the party takes things and splits coins, and the party's stash.
+
+The stash is the same card, drawn over all that is left of every find.
+"""
+
+import dataclasses
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from cogs import roster
+from cogs.core.actions import action, key
+from cogs.core.cards import Button, Card, Choice, Menu, Row
+from cogs.core.hooks import Undone, after_undo
+from cogs.core.markup import bold, small
+from cogs.core.table import Table
+from cogs.ozr import secrets, words
+from data.records.base import new_id
+from data.records.characters import Character
+from data.records.things import Loot
+from rules import limits
+from rules.ozr import gear, loot_line
+from rules.ozr.adventurer import Item
+from rules.ozr.loot_line import Haul
+from rules.refusal import Refusal
+from rules.text import count, listed, shorten
+
+STASH = 0  # in place of a find's id
+_STOWED = 1  # the id of what the party put in the stash itself
+_AT_ONCE = 5  # things in one pick; their keys must fit a menu's id
+_STALE = small("That had changed meanwhile, so nothing was done.")
+
+
+def found(table: Table, line: str, title: str = "") -> Card:
+    """The public card for a line such as "30c, Silver mitre (200c), 2 torches". It is journalled.
+
+    `loot_line.check` refuses a bad line beforehand. `title` is for players' eyes.
+    """
+    return laid_out(table, loot_line.read(table.dice, line), title)
+
+
+def laid_out(table: Table, haul: Haul, title: str = "") -> Card:
+    for name, text in haul.secrets.items():
+        secrets.keep(table, name, text)
+    title, told = shorten(title, limits.NAME), _told(haul.coins, haul.items)
+    rolls = tuple(shorten(each, limits.LINE) for each in haul.rolls[: limits.DICE])
+    table.log(f"The party finds {told or 'nothing'}", *rolls, recap=True)
+    if not told:
+        return Card(title or "Loot", ["There is nothing.", *map(small, rolls)], fresh=True)
+    loot = Loot(id=new_id(), title=title, coins=haul.coins, items=haul.items, rolls=rolls)
+    return dataclasses.replace(_draw(table, table.add(loot).id), fresh=True)
+
+
+def stow(table: Table, amount: int = 0, items: Sequence[Item] = ()) -> None:
+    kept = table.get(Loot, _STOWED) or Loot(id=_STOWED)
+    limits.at_most(kept.coins + amount, limits.NUMBER, "coins", "split some first")
+    table.put(replace(kept, coins=kept.coins + amount, items=gear.restacked((*kept.items, *items))))
+
+
+def share_out(table: Table, amount: int) -> Card:
+    party = roster.whole_party(table)
+    shares = gear.shares(amount, [each.adventurer.coins for each in party])
+    purses = [(e, gear.add_coins(e.adventurer, n)) for e, n in zip(party, shares, strict=True)]
+    title, lines = f"The party shares {count(amount, 'coin')}", words.update_all(table, purses)
+    table.log(title, *lines, recap=True)
+    return Card(title, lines)
+
+
+@action("loot")
+def show(table: Table, id: int) -> Card:
+    return _draw(table, id)
+
+
+@action("loot-take")
+def take(table: Table, id: int) -> Card:
+    takers, picks = _takers(table), _picks(table, id, table.picked[:_AT_ONCE])
+    if not picks:
+        return _draw(table, id, _STALE)
+    if len(takers) == 1 and roster.plays(table, takers[0]):
+        return _taken(table, id, takers[0], picks)
+    who = [Choice(label, str(each.id)) for label, each in roster.labels(takers).items()]
+    menu = Menu(
+        f"Who takes {_told(0, list(picks.values()))}?", hand_out.to(id, ".".join(picks)), who
+    )
+    card = _draw(table, id)
+    return dataclasses.replace(card, rows=[menu, *card.rows])
+
+
+@action("loot-give")
+def hand_out(table: Table, id: int, things: str) -> Card:
+    if not (taker := next((e for e in _takers(table) if str(e.id) in table.picked), None)):
+        raise Refusal("That is for a referee or the adventurer's player to pick; ask them.")
+    picks = _picks(table, id, things.split("."))
+    return _taken(table, id, taker, picks) if picks else _draw(table, id, _STALE)
+
+
+@action("loot-split")
+def split(table: Table, id: int, amount: int) -> Card:
+    _takers(table)
+    finds = _finds(table, id)
+    if not 0 < amount == sum(each.coins for each in finds):
+        return _draw(table, id, _STALE)
+    for each in finds:
+        _keep(table, replace(each, coins=0))
+    shared = share_out(table, amount)
+    return _draw(table, id, shared.title, *shared.lines)
+
+
+@action("loot-sell")
+def sell(table: Table, state: str) -> Card:
+    _takers(table)
+    valuables = _valuables(_things(_finds(table, STASH)))
+    if not valuables or state != key(valuables):
+        return _draw(table, STASH, _STALE)
+    for item in valuables:
+        _remove(table, STASH, item)
+    stow(table, price := sum(item.worth * item.quantity for item in valuables))
+    table.log(news := f"The party sells {_told(0, valuables)} for {count(price, 'coin')}")
+    return _draw(table, STASH, news)
+
+
+@action("loot-leave")
+def leave(table: Table, id: int) -> Card:
+    if not table.referee:
+        _takers(table)
+    if not (picks := list(_picks(table, id, table.picked).values())):
+        return _draw(table, id, _STALE)
+    for item in picks:
+        _remove(table, id, item)
+    table.log(news := f"The party leaves behind {_told(0, picks)}")
+    return _draw(table, id, news)
+
+
+@after_undo(Loot)
+def _undone(table: Table, before: Loot | None, after: Loot | None) -> Undone | None:
+    # A card that was emptied has no buttons left.
+    return Undone(reopened=_draw(table, after.id)) if after and not before else None
+
+
+def _finds(table: Table, id: int) -> list[Loot]:
+    return table.all(Loot) if id == STASH else list(filter(None, [table.get(Loot, id)]))
+
+
+def _things(finds: Sequence[Loot]) -> list[Item]:
+    """With those that are alike in every way together."""
+    numbers: dict[Item, int] = {}
+    for item in (item for each in finds for item in each.items):
+        one = replace(item, quantity=1)
+        numbers[one] = min(numbers.get(one, 0) + item.quantity, limits.NUMBER)
+    return [replace(one, quantity=number) for one, number in numbers.items()]
+
+
+def _valuables(things: Sequence[Item]) -> list[Item]:
+    return [item for item in things if item.worth and not item.broken]
+
+
+def _offers(things: Sequence[Item]) -> dict[str, Item]:
+    """All of a stack, or one of it. Keys change with the stack, so a pick acts once."""
+    return {
+        key(item, number): replace(item, quantity=number)
+        for item in things
+        for number in (item.quantity, 1)
+    }
+
+
+def _picks(table: Table, id: int, keys: Sequence[str]) -> dict[str, Item]:
+    picks: dict[Item, tuple[str, Item]] = {}
+    for value, item in _offers(_things(_finds(table, id))).items():
+        if value in keys:  # all of a stack covers one of it
+            picks.setdefault(replace(item, quantity=1), (value, item))
+    return dict(picks.values())
+
+
+def _takers(table: Table) -> list[Character]:
+    """One's own adventurers in the party, or for a referee who has none, anyone."""
+    party = roster.whole_party(table)
+    if not (takers := [e for e in party if roster.plays(table, e)] or party * table.referee):
+        raise Refusal("Only the party or a referee shares out loot; join with /party join.")
+    return takers
+
+
+def _taken(table: Table, id: int, taker: Character, picks: dict[str, Item]) -> Card:
+    sheet = taker.adventurer
+    for item in picks.values():
+        _remove(table, id, item)
+        sheet = gear.gain(sheet, item)
+    _, changes = words.update(table, taker, sheet)
+    table.log(news := f"{taker.name} takes {_told(0, list(picks.values()))}", *changes)
+    return _draw(table, id, news)
+
+
+def _remove(table: Table, id: int, wanted: Item) -> None:
+    left = wanted.quantity
+    for find in _finds(table, id):
+        for stack in find.items:
+            if left and replace(stack, quantity=wanted.quantity) == wanted:
+                find = replace(find, items=gear.without(find.items, stack, left))
+                left -= min(left, stack.quantity)
+                _keep(table, find)
+
+
+def _keep(table: Table, find: Loot) -> None:
+    if find.coins or find.items:
+        table.put(find)
+    else:
+        table.delete(find)
+
+
+def _told(amount: int, items: Sequence[Item]) -> str:
+    return listed([count(amount, "coin")] * bool(amount) + list(map(words.stack_name, items)))
+
+
+def _draw(table: Table, id: int, *news: str) -> Card:
+    finds = _finds(table, id)
+    amount, things = sum(each.coins for each in finds), _things(finds)
+    lines = [bold(count(amount, "coin"))] if amount else []
+    lines += [line for item in things for line in words.item_lines(item)]
+    choices = [
+        Choice(words.stack_name(item), value, words.about(item))
+        for value, item in _offers(things).items()
+    ]
+    rows: list[Row] = [Menu("Take", take.to(id), choices, _AT_ONCE)]
+    buttons = [Button("Split the coins", split.to(id, amount), "main")] if amount else []
+    if id != STASH:
+        title = next((each.title for each in finds), "") or "Loot"
+        notes = [small(roll) for each in finds for roll in each.rolls]
+        notes += [small("What is left stays in /party stash.")] if finds else []
+        empty = "Nothing is left."
+    else:
+        title, notes, empty = "The party's stash", [], "It is empty. /item stash puts things in."
+        rows.append(Menu("Leave behind", leave.to(id), choices, len(choices)))
+        if valuables := _valuables(things):
+            price = sum(item.worth * item.quantity for item in valuables)
+            buttons.append(Button(f"Sell valuables: {price:,}c", sell.to(key(valuables))))
+    lines = [*(lines or [empty]), *(["", *news] if news else []), *notes]
+    return Card(title, lines, [*rows, buttons], view=show.to(id))

@@ -1,0 +1,60 @@
+"""The shop: several things from the price list in one pick."""
+
+from cogs import roster
+from cogs.core.actions import action, key
+from cogs.core.cards import Card, Choice, Menu
+from cogs.core.markup import bold, small
+from cogs.core.table import Table
+from cogs.ozr import words
+from data.records.characters import Character
+from rules.ozr import gear, lists
+from rules.ozr.adventurer import Adventurer
+from rules.text import count, listed
+
+_ARMS = [ware for ware in lists.WARES if ware.protects]
+_GEAR = [ware for ware in lists.WARES if not ware.protects]
+_SHELVES = {
+    "Weapons and armour": _ARMS,
+    "Gear, A to O": [ware for ware in _GEAR if ware.name < "P"],
+    "Gear, P to Z": [ware for ware in _GEAR if ware.name >= "P"],
+}
+
+
+@action("shop")
+def show(table: Table, id: int) -> Card:
+    return _draw(_shopper(table, id))
+
+
+@action("shop-buy")
+def buy(table: Table, id: int, purse: int, shelf: int) -> Card:
+    who = _shopper(table, id)
+    wares = [ware for ware in lists.WARES if key(ware.name) in table.picked]
+    if purse != who.adventurer.coins or not wares:
+        return _draw(who, small("The purse had changed meanwhile, so nothing was bought."))
+    total = sum(ware.price for ware in wares)
+    sheet = gear.spend_coins(who.adventurer, total)
+    for ware in wares:
+        sheet = gear.gain(sheet, ware.item())
+    did = f"buys {listed([ware.name for ware in wares])} for {count(total, 'coin')}"
+    receipt = words.change_card(table, who, sheet, did)
+    table.log(receipt.title, *receipt.lines)
+    table.posts.append(receipt)
+    return _draw(who.with_sheet(sheet))
+
+
+def _shopper(table: Table, id: int) -> Character:
+    return roster.require_playable(table, roster.clicked(table, id, Adventurer))
+
+
+def _draw(who: Character, *news: str) -> Card:
+    purse, menus = who.adventurer.coins, []
+    for at, (shelf, wares) in enumerate(_SHELVES.items()):
+        choices = [
+            Choice(f"{words.stack_name(ware.item())}: {ware.price}c", key(ware.name))
+            for ware in wares
+            if ware.price <= purse
+        ]
+        menus.append(Menu(shelf, buy.to(who.id, purse, at), choices, len(choices)))
+    advice = "Pick all that you want. /undo takes it back." if purse else "/item sell raises some."
+    lines = [f"{who.name} has {bold(count(purse, 'coin'))}.", *news, small(advice)]
+    return Card("The shop", lines, menus, private=True, view=show.to(who.id))

@@ -1,0 +1,81 @@
+"""Loot, the stash, the shop, and what items are worth."""
+
+
+def held(sheet):
+    return {item["name"]: item["quantity"] for item in sheet["items"]}
+
+
+async def test_the_party_takes_splits_and_stashes_the_rest(game, ref, ann, bob):
+    await game.give(ann)
+    await game.give(bob, name="Osk")
+    card = await ref.run("/loot", what="31c, Silver mitre (200c; dented), 3 torches, Gem (9c)")
+    await ann.pick(card, "Torches", "Silver mitre")
+    assert "Maud takes Silver mitre and Torches" in card.text
+    split = next(id for id in card.custom_ids if id.startswith("loot-split"))
+    await game.restart()
+    await bob.press(card, "Split the coins")
+    assert "nothing was done" in (await ann.forge(split)).text
+    assert "Silver mitre (200c)\ndented" in (await ann.run("/sheet")).text
+    await ref.pick(card, "Torches ×2")
+    await ref.pick(card, "Osk")
+    assert held(await game.sheet(bob)) == {"Torches": 2}
+    assert "Coins 16 → 216" in (await ann.run("/item sell name:mitre")).text
+    await ann.run("/item stash name:torch")
+    await ann.run("/coins stash amount:1")
+    stash = await bob.run("/party stash")
+    await bob.press(stash, "Sell valuables: 9c")
+    await bob.pick(stash, "Torches", menu=1)
+    await bob.press(stash, "Split the coins")
+    assert "It is empty" in stash.text
+    assert [(await game.sheet(each))["coins"] for each in (ann, bob)] == [220, 20]
+
+
+async def test_a_player_takes_back_a_pick_and_a_stranger_takes_nothing(game, ref, ann, bob):
+    await game.give(ann)
+    card = await ref.run("/loot what:Idol")
+    assert "Only the party" in (await bob.pick(card, "Idol")).text
+    await ann.pick(card, "Idol")
+    assert "Idol 1 → 0" in (await ann.run("/undo")).text
+    assert "Idol" in (await ann.run("/party stash")).text
+
+
+async def test_an_items_secret_reaches_no_player(game, ref, ann):
+    await game.give(ann, items=["Key"])
+    reply = await ref.run("/loot", what="Black ring (5c) ||It whispers||")
+    assert reply.private and "It whispers" in reply.text
+    await ann.pick(await ann.run("/party stash"), "Black ring")
+    reply = await ref.run("/item note", name="Key", text="Rusty ||It bites||", character="Maud")
+    assert reply.private
+    assert "It whispers" in (await ref.run("/item show name:ring character:Maud")).text
+    assert "Rusty" in (await ann.run("/item show name:Key")).text
+    assert "Only a referee" in (await ann.run("/item note", name="Key", text="||-||")).text
+    await ann.run("/item note name:Key text:Bent")
+    for line in "/sheet", "/item show name:ring", "/character export", "/privacy export", "/undo":
+        await ann.run(line)
+    for line in "/undo", "/session end":
+        await ref.run(line)
+    await ann.run("/journal export")
+    seen = str([(card.payload, card.files) for card in ann.seen])
+    assert "Black ring" in seen and "whispers" not in seen and "bites" not in seen
+
+
+async def test_the_shop_sells_several_things_in_one_pick(game, ann):
+    await game.give(ann, coins=12)
+    shop = await ann.run("/item buy")
+    assert "That takes 17 coins" in (await ann.pick(shop, "Sword: 7c", "Shield: 10c")).text
+    await ann.pick(shop, "Sword: 7c", "Dagger: 3c")
+    assert "Maud has 2 coins" in shop.text
+    assert held(await game.sheet(ann)) == {"Dagger": 1, "Sword": 1}
+    assert "for 3 coins" in (await ann.run("/item sell name:Sword")).text
+    await ann.run("/item break name:Dagger")
+    assert "add the referee's “price”" in (await ann.run("/item sell name:Dagger")).text
+
+
+async def test_a_beaten_foes_gear_comes_as_loot(game, ref, ann):
+    await game.give(ann)
+    await ref.run("/npc new", name="Reeve", traits="Sly", gear="Signet (40c), 12c")
+    await ref.run("/encounter start foes:Reeve")
+    for _ in range(2):
+        await ref.run("/encounter harm foe:Reeve")
+    await ref.run("/encounter end")
+    assert ann.seen[-1].text.startswith("What they carried\n12 coins\n• Signet (40c)")
