@@ -6,9 +6,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 import msgspec
 
-from data.files.campaigns import render_campaign
+from data.files.campaigns import UNREADABLE, render_campaign
 from data.files.parts import Parts, Piece
-from data.records.base import KINDS, made_at, new_id
+from data.records.base import KINDS, decoded, made_at, new_id
 from data.records.campaign import Campaign
 from data.store import campaigns, journal, privacy
 from data.store.ledger import Ledger
@@ -35,9 +35,13 @@ def campaign(ledger: Ledger, limit: int, tell: Tell, for_host: bool = False) -> 
 
 
 def campaign_pieces(ledger: Ledger, for_host: bool = False) -> Iterator[Piece]:
+    unreadable = []
     for kind, body in campaigns.rows(ledger.batch, ledger.place.home, ledger.campaign.id):
-        if KINDS[kind].exported:
+        if not decoded(KINDS[kind], body):
+            unreadable.append(Piece(UNREADABLE, _labelled(kind, body)))
+        elif KINDS[kind].exported:
             yield Piece(kind, body.encode(), limits.RECORDS)
+    yield from unreadable
     for entry in journal.everything(ledger):
         readable = for_host or not entry.private or entry.author == ledger.place.user
         if (entry.text or entry.secret) and readable:
@@ -56,7 +60,7 @@ def person_pieces(ledger: Ledger) -> Iterator[Piece]:
     for home, id in privacy.campaigns_of(batch, user):
         where = f"{max(home, 0)} {id}"
         for kind, body in privacy.records_of(batch, user, home, id):
-            yield Piece(f"{where} records", b'{"%b":%b}' % (kind.encode(), body.encode()))
+            yield Piece(f"{where} records", _labelled(kind, body))
         for entry, text, secret in privacy.entries_of(batch, user, home, id):
             told = {"at": made_at(entry), "text": text, "secret": secret}
             yield Piece(f"{where} journal", msgspec.json.encode(told))
@@ -82,3 +86,7 @@ def counted(pieces: Iterable[Piece], tell: Tell) -> Iterator[Piece]:
         if number % 1_000 == 0:
             tell(f"Gathered {number:,} entries so far.")
         yield piece
+
+
+def _labelled(kind: str, body: str) -> bytes:
+    return b'{"%b":%b}' % (kind.encode(), body.encode())

@@ -24,6 +24,8 @@ from rules.values import Name
 
 FORMAT = 2
 """Only a file that is one of several needs this format. A whole campaign is in format 1."""
+UNREADABLE = "unreadable"
+"""The section for records that play ignores. So does import, until someone mends and moves them."""
 
 _A_DAY_OF_IDS = 86_400_000 << 20
 _UNEDITED = "correct that, or export the campaign again"
@@ -73,6 +75,8 @@ def render_campaign(
     if number > 1 or not last:
         limits.at_most(number, limits.PARTS, "files in an export", "ask the host for a backup")
         head |= {"format": FORMAT, "part": _Part(series, number, last)}
+    if UNREADABLE in lists:
+        head[UNREADABLE] = lists.pop(UNREADABLE)
     entries = lists.pop("", msgspec.Raw(b"[]"))
     rest = {"referees": campaign.referees, "rules": campaign.rules, "records": lists}
     return msgspec.json.encode(head | rest | {"journal": entries})

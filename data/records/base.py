@@ -8,7 +8,7 @@ import threading
 import time
 from datetime import UTC, datetime
 from functools import cache
-from typing import Annotated, ClassVar, Self, TypeAlias
+from typing import Annotated, ClassVar, Self, TypeAlias, TypeVar
 
 import msgspec
 from msgspec.structs import fields, replace
@@ -115,6 +115,20 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     def tidied(self) -> Self:
         """From a file, with what an edit by hand left loose put right."""
         return self
+
+
+R = TypeVar("R", bound=Record)
+
+
+def decoded(kind: type[R], body: str) -> R | None:
+    """None if it is past today's bounds, which an older release let a file edited by hand be.
+
+    Play goes on as if such a record were not there.
+    """
+    try:
+        return msgspec.json.decode(body, type=kind)
+    except msgspec.ValidationError:
+        return None
 
 
 @cache

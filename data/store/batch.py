@@ -4,10 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-import msgspec
 from sqlalchemy import Connection, Executable, Result, bindparam, func, select, text
 
-from data.records.base import Record
+from data.records.base import Record, decoded
 from data.store.engines import write_rows
 from data.store.schema import journal, records
 
@@ -113,10 +112,11 @@ class Batch:
             return sum(row is not None for row in self._rows[shelf].values())
         return int(self.execute(_COUNT, shelf._asdict()).scalar_one())
 
-    def decode(self, kind: type[R], row: Stored) -> R:
-        record = self._decoded.get(row.body)
-        if type(record) is not kind:
-            record = self._decoded[row.body] = msgspec.json.decode(row.body, type=kind)
+    def decode(self, kind: type[R], row: Stored) -> R | None:
+        if type(known := self._decoded.get(row.body)) is kind:
+            return known
+        if record := decoded(kind, row.body):
+            self._decoded[row.body] = record
             self.size += OVERHEAD + len(row.body)
         return record
 

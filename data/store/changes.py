@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from data.records.base import Record
+from data.records.base import Record, decoded
 from data.records.entry import RecordChange
 
 _SHORT = 200  # characters, which a patch would hardly beat
@@ -43,8 +43,8 @@ def digest(body: str | None) -> str:
 
 
 def _people(kind: type[Record], body: str) -> object:
-    record = msgspec.json.decode(body, type=kind)
-    return record.owner, record.names(), record.users()
+    record = decoded(kind, body)
+    return (record.owner, record.names(), record.users()) if record else body
 
 
 def _differences(new: Any, old: Any, path: list[int | str]) -> Iterator[tuple[Any, Any]]:

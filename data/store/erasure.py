@@ -14,7 +14,7 @@ import msgspec
 from sqlalchemy import bindparam, delete, func, select, update
 
 from data.files.parts import sliced
-from data.records.base import KINDS, Record
+from data.records.base import KINDS, decoded
 from data.records.entry import RecordChange
 from data.store import changes, slices
 from data.store.batch import Batch
@@ -91,15 +91,14 @@ class _Eraser:
         here = within(records, self.home, self.campaign)
         owned = select(records.c.kind, records.c.id, records.c.body).where(*here)
         for kind, _, body in paged(self.batch, owned.where(records.c.owner == self.user), 2):
-            yield from _decode(kind, body).names()
+            yield from _names_in(kind, body, self.user)
         changed = select(journal.c.id, journal.c.changes).where(
             *self.entries, journal.c.changes.contains(f'owner\\":{self.user}', autoescape=True)
         )
         for _, listed in paged(self.batch, changed, rows=_FEW):
             for each in _changes(listed):
                 if each.before and not changes.is_patch(each):
-                    record = _decode(each.kind, each.before)
-                    yield from record.names() if record.owner == self.user else ()
+                    yield from _names_in(each.kind, each.before, self.user)
 
     def _mend_undo(self, states: _States) -> Iterator[int]:
         """Rewrite others' changes as if their records had never held this user.
@@ -190,17 +189,20 @@ def _holding(batch: Batch, user: int, home: int, campaign: int) -> _States:
         records.c.body.contains(f"{user}"),
     )
     rows = paged(batch, query, 2)
-    return {(kind, id): body for kind, id, body in rows if user in _decode(kind, body).users()}
+    return {(kind, id): body for kind, id, body in rows if _without(kind, body, user) != body}
 
 
 def _without(kind: str, body: str | None, user: int) -> str | None:
-    if not body or str(user) not in body or user not in (record := _decode(kind, body)).users():
+    if not body or str(user) not in body:
         return body
-    return msgspec.json.encode(record.without(user)).decode()
+    if not (record := decoded(KINDS[kind], body)):
+        return re.sub(rf"\b{user}\b", "0", body)
+    return msgspec.json.encode(record.without(user)).decode() if user in record.users() else body
 
 
-def _decode(kind: str, body: str) -> Record:
-    return msgspec.json.decode(body, type=KINDS[kind])
+def _names_in(kind: str, body: str, owner: int) -> tuple[str, ...]:
+    record = decoded(KINDS[kind], body)
+    return record.names() if record and record.owner == owner else ()
 
 
 def _changes(listed: str) -> list[RecordChange]:

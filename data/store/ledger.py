@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
-from data.records.base import EVERYONE, KINDS, Record
+from data.records.base import EVERYONE, KINDS, Record, decoded
 from data.records.campaign import Campaign
 from data.records.entry import Entry, RecordChange
 from data.store import changes, undo_limit
@@ -75,7 +75,7 @@ class Ledger:
         """Every record of a kind, oldest first. This costs a statement."""
         if (shelf := self._shelf(kind)) not in self._lists:
             rows = self._seen(kind, self.batch.whole)
-            self._lists[shelf] = [self._hand_out(kind, r) for id in sorted(rows) if (r := rows[id])]
+            self._lists[shelf] = self._hand_out_each(kind, (rows[id] for id in sorted(rows)))
         self._spend(_GLANCE * len(self._lists[shelf]))
         return list(self._lists[shelf])
 
@@ -89,7 +89,7 @@ class Ledger:
         self.read_owners(*owners)
         rows, wanted = self._seen(kind, self.batch.known), set(owners)
         theirs = sorted(id for id, row in rows.items() if row and row.owner in wanted)
-        return [self._hand_out(kind, row) for id in theirs if (row := rows[id])]
+        return self._hand_out_each(kind, (rows[id] for id in theirs))
 
     def read_owners(self, *owners: int) -> None:
         self._spend(_GLANCE * len(owners))
@@ -116,8 +116,8 @@ class Ledger:
     def put(self, record: R) -> R:
         row = Stored(record.owner, msgspec.json.encode(record).decode())
         self._spend(OVERHEAD + len(row.body))
-        if len(row.body) < _A_BOOK:
-            self.batch.decode(type(record), row)  # never store what could not be read back
+        if len(row.body) < _A_BOOK and not self.batch.decode(type(record), row):
+            raise msgspec.ValidationError(f"That {record.kind} could not be read back")
         self._stage(self._shelf(type(record)), record.id, row)
         return record
 
@@ -162,8 +162,9 @@ class Ledger:
                 for owner in +by_owner:
                     held = len(self.owned(kind, owner))
                     limits.at_most(held, kind.most_each, f"{what} each", advice)
-            if kind.most is not None and by_owner.total() > 0:
-                limits.at_most(self.count(kind), kind.most, what, advice)
+            if kind.most is not None and by_owner.total() > 0 and self.count(kind) > kind.most:
+                # The count takes in unreadable records too, which nobody could remove.
+                limits.at_most(len(self.all(kind)), kind.most, what, advice)
 
     # The journal, and undo
 
@@ -197,7 +198,7 @@ class Ledger:
         shelf = self._shelf(kind := KINDS[change.kind])
         row = self._row(shelf, change.id)
         body = changes.body_before(change, row and row.body)
-        record = msgspec.json.decode(body, type=kind) if body else None
+        record = decoded(kind, body) if body else None
         self._stage(shelf, change.id, Stored(record.owner, body) if record and body else None)
         return record
 
@@ -253,7 +254,7 @@ class Ledger:
             return False
         kind = KINDS[shelf.kind]
         was, now = self.batch.decode(kind, before), after and self.batch.decode(kind, after)
-        return was.names() != (now.names() if now else ())
+        return was is not None and was.names() != (now.names() if now else ())
 
     def _require_room_for(self, record: Record, replaced: Record | None) -> None:
         kind = type(record)
@@ -279,14 +280,17 @@ class Ledger:
         ):
             raise TooHeavy
 
-    def _hand_out(self, kind: type[R], row: Stored) -> R:
-        record = self._handed_out.get(row.body)
-        if type(record) is kind:
+    def _hand_out(self, kind: type[R], row: Stored) -> R | None:
+        if type(known := self._handed_out.get(row.body)) is kind:
             self._spend(_GLANCE)
-        else:
-            self._spend(OVERHEAD + len(row.body))
-            record = self._handed_out[row.body] = self.batch.decode(kind, row)
+            return known
+        self._spend(OVERHEAD + len(row.body))
+        if record := self.batch.decode(kind, row):
+            self._handed_out[row.body] = record
         return record
+
+    def _hand_out_each(self, kind: type[R], rows: Iterable[Stored | None]) -> list[R]:
+        return [record for row in rows if row and (record := self._hand_out(kind, row))]
 
     def _shelf(self, kind: type[Record]) -> Shelf:
         return Shelf(self.place.home, 0 if kind.server_wide else self.campaign.id, kind.kind)
