@@ -28,7 +28,7 @@ _ADD_ENTRIES = text(
     f"INSERT INTO journal ({', '.join(_COLUMNS)}) VALUES (:{', :'.join(_COLUMNS)})"
     " ON CONFLICT DO NOTHING"
 )
-_MOVABLE = 1_000  # rows
+_MOVABLE = 1_000  # rows that one commit may move to another campaign's id
 
 
 class Arrival(msgspec.Struct):

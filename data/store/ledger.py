@@ -16,7 +16,7 @@ from rules.refusal import Refusal
 
 R = TypeVar("R", bound=Record)
 
-_A_BOOK = 250_000  # characters; reading one back would hold up other players
+_TOO_LONG_TO_CHECK = 250_000  # characters; reading such a record back would hold up other players
 RATION = 500_000
 """Roughly, the bytes of records that one command may handle while other servers wait."""
 _GLANCE = 40  # what handling a record costs the second time
@@ -116,7 +116,7 @@ class Ledger:
     def put(self, record: R) -> R:
         row = Stored(record.owner, msgspec.json.encode(record).decode())
         self._spend(OVERHEAD + len(row.body))
-        if len(row.body) < _A_BOOK and not self.batch.decode(type(record), row):
+        if len(row.body) < _TOO_LONG_TO_CHECK and not self.batch.decode(type(record), row):
             raise msgspec.ValidationError(f"That {record.kind} could not be read back")
         self._stage(self._shelf(type(record)), record.id, row)
         return record

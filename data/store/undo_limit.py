@@ -25,6 +25,7 @@ _LAPSE = (
 
 
 def now_and_then(batch: Batch, home: int, campaign: int, entry: Entry) -> None:
+    """Trim the history of a new entry's author, if that entry's id picks it."""
     if entry.undoable and entry.id % _ONE_IN == 0:
         theirs = {"in_home": home, "in_campaign": campaign, "by": entry.author}
         batch.execute(_LAPSE, theirs | {"reach": limits.UNDO})
