@@ -40,6 +40,7 @@ def _check(args: argparse.Namespace) -> int:
     from bot import book_report
     from data import books
     from rules.book.odds import PLAYS
+    from rules.book.warnings import warnings
 
     plays = PLAYS if args.plays is None else args.plays
     if not 0 <= args.xp <= limits.STAT:
@@ -50,6 +51,7 @@ def _check(args: argparse.Namespace) -> int:
     if faults:
         book_report.show_faults(str(args.file or books.ADVENTURE), faults)
         return 1
+    book_report.show_warnings(str(args.file or books.ADVENTURE), warnings(book))
     with book_report.progress_bar(len(book.classes)) as progress:
         odds = books.class_odds(book, args.xp, plays, args.seed, progress)
     book_report.show_odds(book, odds, args.xp, args.seed)

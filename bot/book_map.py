@@ -11,6 +11,7 @@ import pygraphviz
 
 from rules import limits
 from rules.book.book import Book, Choice, Passage
+from rules.book.emphasis import unmarked
 from rules.text import shorten
 
 _FONT = "Helvetica,Arial,sans-serif"
@@ -78,12 +79,17 @@ def _add_node(graph: pygraphviz.AGraph, nodes: dict[str, int], passage: Passage,
     nodes[passage.name] = len(nodes)
     name = _text(shorten(passage.name, 24)) or " "
     lines = [f"<b>{name}</b>" + (f"  {kind.upper()}" if kind else "")]
-    opening = textwrap.wrap(passage.text[:80], 24, max_lines=2, placeholder="…")
+    text = unmarked(passage.text)
+    opening = textwrap.wrap(text[:80], 24, max_lines=2, placeholder="…")
     lines += [f'<font point-size="9">{_text(line)}</font>' for line in opening]
-    marks = [shorten(str(effect), 26) for effect in passage.effects]
+    gates = {part.line: ", ".join(map(str, part.gates)) for part in passage.parts if part.gates}
+    marks = [f"Roll {passage.roll}"] if passage.roll else []
+    for effect in passage.effects:
+        gate = f"{shorten(gates[effect.line], 22)}: " if effect.line in gates else ""
+        marks.append(gate + shorten(str(effect), 26))
     marks[4:] = [f"and {len(marks) - 4} more"] if marks[5:] else marks[4:]
     lines += [f'<font point-size="9"><i>{_text(mark)}</i></font>' for mark in marks]
-    tooltip = _tooltip(f"{passage.name}, line {passage.line}: {passage.text}")
+    tooltip = _tooltip(f"{passage.name}, line {passage.line}: {text}")
     graph.add_node(nodes[passage.name], label=_label(lines), tooltip=tooltip, **_KINDS[kind])
 
 
@@ -98,8 +104,12 @@ def _add_edges(
 
     marks = (["Must"] if choice.must else []) + [str(gate) for gate in choice.gates]
     if choice.trial:
+        marks += [f"Wins {choice.wins}"] if choice.wins else []
         add(choice.target, [*marks, str(choice.trial)], _SUCCESS, "bold")
         add(choice.trial.otherwise, [str(choice.trial), "failed"], _FAILURE, "dashed")
+    elif choice.wrong:
+        add(choice.target, [*marks, f"Answer {', '.join(choice.answers)}"], _SUCCESS, "bold")
+        add(choice.wrong, ["wrong answer"], _FAILURE, "dashed")
     elif marks:
         add(choice.target, marks, _GATE, "dotted,bold")
     else:

@@ -31,6 +31,11 @@ def show_faults(file_name: str, faults: Sequence[Fault]) -> None:
     say(f"{count(len(faults), 'fault')}{shown}. Check again after fixing, as one can hide another.")
 
 
+def show_warnings(file_name: str, warnings: Sequence[Fault]) -> None:
+    for warning in warnings[:_FAULTS_SHOWN]:
+        say(f"{file_name}:{warning.line}: warning: {warning.text}")
+
+
 @contextmanager
 def progress_bar(total: int) -> Iterator[Callable[[float], None]]:
     if not sys.stderr.isatty():

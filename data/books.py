@@ -12,11 +12,13 @@ from rules import limits
 from rules.book.book import Book, Fault
 from rules.book.check import check
 from rules.book.odds import PLAYS, Odds, odds
+from rules.book.warnings import warnings
 from rules.refusal import Refusal
 from rules.text import count
 
 ADVENTURE = "adventure.twee"
 _FAULTS_KEPT = 200
+_WARNINGS_KEPT = 20
 
 
 class Report(Struct, frozen=True):
@@ -28,6 +30,7 @@ class Report(Struct, frozen=True):
     faults: tuple[Fault, ...]  # the first of them, in order of line
     fault_count: int
     odds: tuple[Odds, ...]  # for each class, if there are no faults
+    warnings: tuple[Fault, ...] = ()  # the first of them, if there are no faults
 
 
 def read(raw: bytes) -> tuple[Book, list[Fault]]:
@@ -83,4 +86,5 @@ def check_upload(raw: bytes) -> Report:
         tuple(faults[:_FAULTS_KEPT]),
         len(faults),
         () if faults else class_odds(book),
+        () if faults else tuple(warnings(book)[:_WARNINGS_KEPT]),
     )

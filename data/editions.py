@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 from cachetools import LRUCache, cached
+from msgspec.structs import asdict
 
 from data.records.gamebook import Edition, Leaf
 from data.store.ledger import Ledger
@@ -26,7 +27,8 @@ def opened(ledger: Ledger, id: int) -> Book | None:
     cover = edition.book
     if not edition.leaves:
         return cover
-    return _Opened(cover.title, cover.start, _Passages(ledger, edition), cover.classes, cover.about)
+    fields: dict[str, Any] = {**asdict(cover), "passages": _Passages(ledger, edition)}
+    return _Opened(**fields)
 
 
 class _Passages(Mapping[str, Passage]):

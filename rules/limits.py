@@ -94,7 +94,15 @@ BOOKS = 25  # books of a server's own
 PASSAGES = 20_000  # passages in a book
 PASSAGE_TEXT = 20_000  # characters in a passage
 CHOICES = 20  # choices in a passage
-EFFECTS = 50  # effects, or gates, in a passage
+EFFECTS = 50  # effects, or gates on choices, in a passage
+GATED_LINES = 50  # lines of a passage that start with gates
+LINE_GATES = 10  # gates at the start of one line
+MARK_DICE = 10  # dice in one mark of a book, each of up to 100 sides
+ANSWERS = 20  # answers that one riddle takes
+WINS = 20  # rounds to win in a book's fight
+COUNTERS = 50  # counters of a book's own
+GLOSSARY = 500  # names in a book's glossary
+REMEMBERED = 1_000  # hidden tags and spent [Once] marks of one hero; the oldest is forgotten
 VOTERS = 500  # votes on one page
 MAP_PASSAGES = 3_000  # passages in a map, whose layout takes some twenty seconds
 

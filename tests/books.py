@@ -9,6 +9,8 @@ from rules.book.check import check
 AUTHORS_PAGE = (Path(__file__).parent.parent / "docs" / "authors.md").read_text(encoding="utf-8")
 CELLAR = re.search(r"```twee\n(.*?)```", AUTHORS_PAGE, re.DOTALL)[1]
 """The whole example on the author's page."""
+FAIR = re.search(r"```twee\n(:: StoryTitle\nToll.*?)```", AUTHORS_PAGE, re.DOTALL)[1]
+"""Its second: a shop, a returning customer, a gamble, a riddle and a fight."""
 
 
 def source(story):

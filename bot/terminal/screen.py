@@ -19,7 +19,13 @@ from cogs.core.markup import spans, words
 WIDEST = 76
 
 _BORDERS = {"plain": "yellow", "good": "green", "bad": "red", "wary": "bright_black"}
-_STYLES = {"bold": "bold", "struck": "strike dim", "small": "dim", "mention": "blue"}
+_STYLES = {
+    "bold": "bold",
+    "italic": "italic",
+    "struck": "strike dim",
+    "small": "dim",
+    "mention": "blue",
+}
 _BUTTONS = {"plain": "", "main": "bold", "danger": "red"}
 # For consoles that cannot show these.
 _ASCII = str.maketrans(

@@ -173,6 +173,8 @@ def _faults(report: Report) -> Card:
 def _report(report: Report, replaced: bool) -> list[str]:
     lines = [f"{count(report.passages, 'passage')}, {count(report.endings, 'ending')}, no faults."]
     lines += ["Its readers keep their heroes and places."] if replaced else []
+    lines += ["", bold("Worth a look")] if report.warnings else []
+    lines += [f"Line {warning.line}: {warning.text}" for warning in report.warnings]
     lines += ["", bold("A first hero's chances")]
     kinds = [kind for kind in ENDINGS if any(odds.chance(kind) for odds in report.odds)]
     for odds in report.odds:

@@ -1,21 +1,23 @@
 """A story as a card: a choice of class, upgrades, a page, a test or an ending."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
 from cogs.core.cards import Button, Card, Row, Tone
-from cogs.core.markup import bold, percent, small
+from cogs.core.markup import bold, italic, percent, small
 from cogs.gamebook import rolls, words
 from cogs.gamebook.rolls import To
 from data.records.gamebook import Story
-from rules.book import engine, steps
+from rules.book import emphasis, engine, prose, steps
 from rules.book.book import Book, Choice, Gate
-from rules.book.engine import Reading
+from rules.book.engine import Reading, Rolled
+from rules.book.memory import NOTHING, Memory
 from rules.gamebook import effects, legacy, tests
 from rules.gamebook.hero import SFKC, Hero, holds
-from rules.text import listed, shorten
+from rules.text import fold, listed, shorten
 
 _PHONE_BUTTON = 34  # characters that a phone shows of a label
 _REVISED = "This book has a new edition, so the page may differ."
@@ -51,17 +53,68 @@ def story_card(book: Book, story: Story, to: To, hint: bool = False) -> Card:
     return _page(book, story, reading, to)
 
 
-def hero_card(story: Story) -> Card:
+def hero_card(story: Story, book: Book | None = None) -> Card:
+    """Without the book, which may have been removed, nothing is described."""
     hero = story.recruit or (story.reading and story.reading.hero)
     assert hero
+    memory = story.reading.memory if story.reading and not story.recruit else NOTHING
     lines = words.sheet_lines(hero)
-    if story.reading and story.reading.copy:
-        lines.append(small(f"Photocopy: {_status(story.reading.copy.hero)}"))
+    lines[2:2] = [" · ".join(counts)] if (counts := _counts(memory)) else []
+    held = [("Item", name) for name in hero.items] + [("Tag", name) for name in hero.tags]
+    held += [("Counter", count.name) for count in memory.counts]
+    if book and (described := _described(book, held)):
+        lines += ["", *(f"{bold(name)}: {about}" for name, about in described.items())]
+    if story.reading and (copy := story.reading.copy):
+        lines.append(small(f"Photocopy: {_status(copy.hero, copy.memory)}"))
     return Card(f"{hero.name}, in {story.title}", lines, private=True, fresh=True)
 
 
-def _status(hero: Hero) -> str:
-    return f"{hero.name} · {words.counters(hero)}"
+def _described(book: Book, things: list[tuple[str, str]]) -> dict[str, str]:
+    """What the glossary says of these, which are each a kind and a name."""
+    if not things:
+        return {}
+    about = {(str(term.kind), fold(term.name)): term.about for term in book.glossary}
+    found = ((name, about.get((kind, fold(name)))) for kind, name in things)
+    return {name: text for name, text in found if text}
+
+
+def _counts(memory: Memory) -> list[str]:
+    return [f"{count.name} {count.value}" for count in memory.counts if count.name]
+
+
+def _status(hero: Hero, memory: Memory) -> str:
+    return " · ".join([hero.name, words.counters(hero), *_counts(memory)])
+
+
+def styled(text: str) -> str:
+    """A book's emphasis as a card's. Discord shows none that starts or ends with a space."""
+
+    def run(stress: emphasis.Stress, said: str) -> str:
+        if stress == "plain":
+            return said
+        style = bold if stress == "bold" else italic
+        return re.sub(r"\S(?:.*\S)?", lambda found: style(found[0]), said)
+
+    rows = (emphasis.stresses(row) for row in text.split("\n"))
+    return "\n".join("".join(run(*each) for each in row) for row in rows)
+
+
+def _rolled(roll: Rolled) -> str:
+    faces = ", ".join(map(str, roll.faces))
+    total = "" if roll.faces == (roll.total,) else f": {roll.total} in all"
+    return f"Rolled {faces} on {roll.dice}{roll.what and f' for {roll.what}'}{total}"
+
+
+def outcome_lines(reading: Reading) -> list[str]:
+    """The page's own dice, and what has changed."""
+    return [*map(_rolled, reading.rolls), *words.change_lines(reading.changes)]
+
+
+def _news(book: Book, reading: Reading) -> list[str]:
+    kinds = {"item": "Item", "tag": "Tag"}
+    new = [(kinds.get(c.kind, ""), c.what) for c in reading.changes if c.after and not c.before]
+    lines = [bold(line) for line in outcome_lines(reading)]
+    return lines + [small(f"{name}: {about}") for name, about in _described(book, new).items()]
 
 
 def _upgrades(hero: Hero, to: To) -> Card:
@@ -77,7 +130,12 @@ def _test(reading: Reading, to: To, hint: bool) -> Card:
     assert reading.test and reading.choice
     card = rolls.card(reading.test, to, hint)
     notes = words.change_lines(reading.changes) + ([small(_REVISED)] if reading.revised else [])
-    lines = [reading.choice.label, *card.lines, *notes, small(_status(reading.hero))]
+    lines = [
+        reading.choice.label,
+        *card.lines,
+        *notes,
+        small(_status(reading.hero, reading.memory)),
+    ]
     return replace(card, lines=lines)
 
 
@@ -94,9 +152,9 @@ def _page(book: Book, story: Story, reading: Reading, to: To) -> Card:
     paragraphs = [
         [small(_REVISED)] if reading.revised else [],
         result + rolls.lines(test) if test else [],
-        [text] if (text := engine.page(book, reading).text) else [],
-        [bold(line) for line in words.change_lines(reading.changes)] + _checkpoint(book, reading),
-        [*notes, small(_status(reading.hero))],
+        [styled(text)] if (text := prose.told(book, reading)) else [],
+        _news(book, reading) + _checkpoint(book, reading),
+        [*notes, small(_status(reading.hero, reading.memory))],
     ]
     lines = [line for paragraph in paragraphs if paragraph for line in ("", *paragraph)]
     return Card(title, lines[1:], rows, tone)
@@ -109,6 +167,8 @@ def _heading(book: Book, reading: Reading) -> tuple[str, Tone]:
         return title, "bad" if reading.ending == "death" else "good"
     if reading.test:
         return rolls.headline(reading.test), rolls.tone(reading.test)
+    if reading.solved is not None:
+        return ("The right answer", "good") if reading.solved else ("A wrong answer", "bad")
     if reading.choice:
         return reading.choice.label, "plain"
     restarted = reading.copy and reading.passage != book.start
@@ -138,8 +198,16 @@ def _choice_rows(book: Book, reading: Reading, to: To) -> list[Row]:
 def _choice_notes(book: Book, reading: Reading) -> Iterator[str]:
     """What a button has no room for: the test and its chance, the gate, a long label."""
     choices = engine.open_choices(book, reading)
+    for fight in [choice for choice in choices if choice.wins][:1]:
+        limit = "" if fight.targets[-1] == reading.passage else f" of {fight.wins}"
+        yield f"Rounds won: {reading.won} of {fight.wins} · lost: {reading.lost}{limit}"
     for choice in choices:
-        notes = [f"With {_needs(gate)}" for gate in choice.gates if not gate.absent]
+        notes = [
+            f"{'As' if gate.kind == 'Class' else 'With'} {_needs(gate)}"
+            for gate in choice.gates
+            if gate.held
+        ]
+        notes += ["Type an answer"] if choice.answers else []
         notes += [_trial(reading.hero, choice)] if choice.trial else []
         if notes:
             yield f"• {bold(', '.join(notes))}: {choice.label}"
@@ -150,7 +218,7 @@ def _choice_notes(book: Book, reading: Reading) -> Iterator[str]:
 
 
 def _needs(gate: Gate) -> str:
-    return gate.name or str(gate)
+    return str(gate) if gate.kind == "Counter" else gate.name or str(gate)
 
 
 def _trial(hero: Hero, choice: Choice) -> str:
@@ -171,13 +239,17 @@ def _percent(odds: Fraction) -> str:
 
 def _lacking(book: Book, reading: Reading, open_keys: set[int]) -> list[str]:
     """Items and scores that would open a choice here. Tags are the story's secrets."""
-    choices = engine.page(book, reading).choices
+    passage = engine.page(book, reading)
+    choices, state = (
+        passage.choices,
+        (reading.hero, reading.memory, engine.rolled(passage, reading)),
+    )
     if any(choice.must and choice.key in open_keys for choice in choices):
         return []
     lacking = []
     for choice in choices:
-        shut = [gate for gate in choice.gates if not engine.is_open(gate, reading.hero)]
-        secret = choice.must or any(gate.absent or gate.kind == "Tag" for gate in shut)
+        shut = [gate for gate in choice.gates if not engine.is_open(gate, *state)]
+        secret = choice.must or any(not gate.held or gate.kind in ("Tag", "Class") for gate in shut)
         if shut and not secret and choice.key not in open_keys:
             lacking.append(" and ".join(shorten(_needs(gate)) for gate in shut))
     return list(dict.fromkeys(lacking))

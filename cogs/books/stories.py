@@ -9,15 +9,15 @@ from cogs import roster
 from cogs.books import pages, voting
 from cogs.books.pages import Way
 from cogs.core.actions import action, gone
-from cogs.core.cards import Button, Card
+from cogs.core.cards import Button, Card, Field, Form, Reply
 from cogs.core.table import Table
-from cogs.gamebook import rolls, words
+from cogs.gamebook import rolls
 from cogs.gamebook.rolls import To
 from data import shelf
 from data.records.base import new_id
 from data.records.gamebook import SharedStory, Story
 from rules.book import steps
-from rules.book.book import Book
+from rules.book.book import Book, Choice
 from rules.gamebook.creation import roll_class
 from rules.refusal import Refusal
 from rules.text import fold
@@ -81,12 +81,12 @@ def show(table: Table, book: Book, story: Story, hint: bool = False) -> Card:
 
 
 @action("story")
-def press(table: Table, together: bool, id: int, step: int, verb: str, number: int) -> Card:
+def press(table: Table, together: bool, id: int, step: int, verb: str, number: int) -> Reply:
     story = table.get(SharedStory if together else Story, id)
     if not story:
         raise gone()
     if verb == "hero" and (story.recruit or story.reading):
-        return pages.hero_card(story)
+        return pages.hero_card(story, shelf.book(table.ledger, story.title))
     if not together:
         _require_reader(table, story)
     if not (book := shelf.book(table.ledger, story.title)):
@@ -95,9 +95,21 @@ def press(table: Table, together: bool, id: int, step: int, verb: str, number: i
             "see /book list for the other books."
         )
     story = _in_this_edition(table, book, story)
-    if step == story.step and verb not in ("show", rolls.HINT):
+    if step == story.step and verb == "take" and (riddle := _riddle(book, story, number)):
+        answer = Field("answer", "Your answer", required=True)
+        return Form(riddle.label, _to(story)("answer", number), [answer])
+    if step == story.step and verb == "answer" and _riddle(book, story, number):
+        typed = table.field("answer", required=True)
+        story = _keep(table, book, steps.take(book, story, (number, False), table.dice, typed))
+    elif step == story.step and verb not in ("show", rolls.HINT):
         story = _step(table, book, story, verb, number)
     return show(table, book, story, hint=step == story.step and verb == rolls.HINT)
+
+
+def _riddle(book: Book, story: Story, key: int) -> Choice | None:
+    """The riddle that can be answered now. Together, it must first win any vote."""
+    voting_on = isinstance(story, SharedStory) and voting.ballot(book, story)
+    return None if voting_on else steps.riddle(book, story, key)
 
 
 def _to(story: Story) -> To:
@@ -129,12 +141,16 @@ def _step_together(table: Table, book: Book, story: SharedStory, verb: str, numb
     if verb in ("new", "copy"):  # after an ending, whoever goes on is the new starter
         story = replace(story, owner=table.user)
     _require_reader(table, story)
-    if verb != "close":
+    if verb == "close":
+        way, *others = voting.winners(book, story)
+        if others:
+            table.log(kind="final")
+            return table.put(replace(story, tied=True, step=new_id()))
+    elif verb not in ("take", "pfs") or not steps.under_way(story):
         return _keep(table, book, steps.advance(book, story, verb, number, table.dice))
-    way, *others = voting.winners(book, story)
-    if others:
+    if steps.riddle(book, story, way.key):
         table.log(kind="final")
-        return table.put(replace(story, tied=True, step=new_id()))
+        return table.put(replace(story, riddle=way.key, votes=(), tied=False, step=new_id()))
     return _keep(table, book, steps.take(book, story, way, table.dice))
 
 
@@ -147,7 +163,7 @@ def _keep(table: Table, book: Book, story: S) -> S:
     """Store a step: old buttons lapse, and a vote starts afresh."""
     story = replace(story, step=new_id(), title=book.title)
     if isinstance(story, SharedStory):
-        story = replace(story, votes=(), tied=False)
+        story = replace(story, votes=(), tied=False, riddle=None)
     else:
         roster.note_played(table, "book")
     table.log(*_journal(story), kind="final")
@@ -163,4 +179,4 @@ def _journal(story: Story) -> list[str]:
     label = reading.choice.label if reading.choice else f"the {reading.hero.name} sets out"
     test = [rolls.headline(reading.test), *rolls.lines(reading.test)] if reading.test else []
     ending = [reading.ending.capitalize()] if reading.ending else []
-    return [f"{story.title}: {label}", *test, *words.change_lines(reading.changes), *ending]
+    return [f"{story.title}: {label}", *test, *pages.outcome_lines(reading), *ending]

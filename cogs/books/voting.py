@@ -14,7 +14,7 @@ from cogs.gamebook.rolls import To
 from data.records.gamebook import SharedStory
 from rules import limits
 from rules.book import steps
-from rules.book.book import Book
+from rules.book.book import Book, Choice
 from rules.book.votes import leaders
 from rules.refusal import Refusal
 from rules.text import count, listed, shorten
@@ -24,7 +24,7 @@ _VOTERS_NAMED = 8
 
 def ballot(book: Book, story: SharedStory) -> list[Way]:
     """What can be voted for. A single way on needs no vote."""
-    if not (reading := steps.under_way(story)):
+    if not (reading := steps.under_way(story)) or _asked(book, story):
         return []
     ways = list(pages.ways(book, reading))
     return ways if len(ways) > 1 else []
@@ -45,6 +45,10 @@ def winners(book: Book, story: SharedStory) -> list[Way]:
 
 def with_votes(table: Table, book: Book, story: SharedStory, card: Card, to: To) -> Card:
     starter, ways, votes = table.name_of(story.owner), ballot(book, story), _votes(book, story)
+    if riddle := _asked(book, story):
+        answer = [Button(riddle.label, Way(riddle.key, False).action(to), "main")]
+        lines = [*card.lines, small("Reading together. Anyone may type the answer.")]
+        return dataclasses.replace(card, lines=lines, rows=[answer, card.rows[-1]])
     if not ways:
         note = "Anyone may go on." if _ended(story) else f"Waiting for {starter}."
         return dataclasses.replace(card, lines=[*card.lines, small(f"Reading together. {note}")])
@@ -61,6 +65,10 @@ def with_votes(table: Table, book: Book, story: SharedStory, card: Card, to: To)
         ]
         rows.append([Button("Close the vote", to("close", 0))])
     return dataclasses.replace(card, lines=[*card.lines, "", *notes], rows=rows)
+
+
+def _asked(book: Book, story: SharedStory) -> Choice | None:
+    return None if story.riddle is None else steps.riddle(book, story, story.riddle)
 
 
 def _ended(story: SharedStory) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Literal, TypeAlias
 
-Style: TypeAlias = Literal["plain", "bold", "struck", "small", "mention", "link"]
+Style: TypeAlias = Literal["plain", "bold", "italic", "struck", "small", "mention", "link"]
 
 _END = "\x03"
 _STARTS: dict[str, Style] = {
@@ -18,18 +18,23 @@ _STARTS: dict[str, Style] = {
     "\x05": "small",
     "\x06": "mention",
     "\x07": "link",
+    "\x08": "italic",
 }
-_SPAN = re.compile(f"([\x02\x04-\x07])([^\x02-\x07]*){_END}")
-_STRAYS = re.compile("[\x02-\x07]")
+_SPAN = re.compile(f"([\x02\x04-\x08])([^\x02-\x08]*){_END}")
+_STRAYS = re.compile("[\x02-\x08]")
 _MARKDOWN = re.compile(
     r"[\\*_~|`\[\]<]|@(?=everyone|here)|:(?=//|[\w+-]+:)|(?<=\.gg)/|(?<=\.com)/", re.I
 )
 _LINE_START = re.compile(r"^ *(?:(?=[#>+-])|\d+(?=[.)](?: |$)))", re.MULTILINE)
-_WRAPS = {"plain": "{}", "bold": "**{}**", "struck": "~~{}~~", "small": "-# {}"}
+_WRAPS = {"plain": "{}", "bold": "**{}**", "italic": "*{}*", "struck": "~~{}~~", "small": "-# {}"}
 
 
 def bold(text: str) -> str:
     return f"\x02{plain(text)}{_END}"
+
+
+def italic(text: str) -> str:
+    return f"\x08{plain(text)}{_END}"
 
 
 def struck(text: str) -> str:

@@ -62,7 +62,7 @@ def change_lines(changes: Iterable[Change]) -> list[str]:
 
 
 def _change(change: Change) -> str:
-    if change.kind == "counter" or max(change.before, change.after) > 1:
+    if change.kind in ("counter", "own") or max(change.before, change.after) > 1:
         shield = " (SHD saved 1)" if change.shielded else ""
         return arrow(change.what, change.before, change.after) + shield
     if change.after:

@@ -133,6 +133,7 @@ class SharedStory(Story, frozen=True, kw_only=True):
     # Who, for which choice's key, with PFS or not.
     votes: Annotated[tuple[tuple[Id, Id, bool], ...], Meta(max_length=limits.VOTERS)] = ()
     tied: bool = False  # the vote is closed, and waits for the tie to be broken
+    riddle: Id | None = None  # the key of a choice that won the vote, and waits for its answer
 
     def users(self) -> set[int]:
         return {vote[0] for vote in self.votes}

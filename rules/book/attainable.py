@@ -6,17 +6,18 @@ so a fault here is certain, though not every hopeless choice is found.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import TypeAlias
+from typing import TypeAlias, get_args
 
 from rules import limits
 from rules.book import graph
 from rules.book.book import Book, Choice, Effect, Fault, Gate, Trial
+from rules.book.memory import classes_named
 from rules.gamebook.effects import PFS_BONUS, Counter
 from rules.gamebook.hero import ITEM_OR_TAG, WPN
 from rules.gamebook.hit import hit_chance
 from rules.gamebook.legacy import UPGRADES
 from rules.gamebook.wit import MOST_DICE
-from rules.text import fold
+from rules.text import closest, fold, listed
 
 Thing: TypeAlias = tuple[str, str]  # a kind, and the folded name of an item or a tag
 
@@ -35,24 +36,67 @@ def unattainable(book: Book, links: graph.Links, complete: bool) -> list[Fault]:
     if not complete:
         return faults
     marks: list[tuple[int, Gate | Effect]] = [
-        *((choice.line, gate) for choice in choices for gate in choice.gates),
+        *(pair for page in passages for pair in page.gates),
         *((effect.line, effect) for page in passages for effect in page.effects if effect.name),
     ]
+    gains = (
+        e for page in passages for e in page.effects if (e.verb, e.kind) == ("Gain", "Counter")
+    )
+    own = {fold(effect.name): effect for effect in gains}
+    counters = [effect.name for effect in own.values()]
+    faults += _misnamed(book, list(own.values()), given)
     for line, mark in marks:
-        if mark.name and _thing(mark.kind, mark.name) not in given:
+        if mark.kind == "Class":
+            if not classes_named(mark.name) <= {fold(each.name) for each in book.classes}:
+                names = listed([each.name for each in book.classes], "or")
+                faults.append(Fault(line, f"[{mark}] names no class of this book; use {names}."))
+        elif mark.kind == "Counter" and _thing(mark.kind, mark.name) not in given:
+            near = closest(mark.name, counters[: limits.COUNTERS] + list(get_args(Counter)))
+            step = f"write {near} if you meant that" if near else "correct the name"
+            problem = f"[{mark}] names a counter that is never given"
+            faults.append(Fault(line, f"{problem}; {step}, or add [Gain 1 {mark.name}] somewhere."))
+        elif mark.name and _thing(mark.kind, mark.name) not in given:
             other = "Tag" if mark.kind == "Item" else "Item"
             step = f"add [Gain {mark.kind} {mark.name}] somewhere, or correct the name"
             if _thing(other, mark.name) in given:
                 step = f"write “{other} {mark.name}”, which is what the book gives"
             faults.append(Fault(line, f"[{mark}] names something that is never given; {step}."))
-        elif isinstance(mark, Gate) and mark.least > most.get(mark.kind, limits.STAT):
-            problem = f"No hero can have more than {most[mark.kind]} {mark.kind} for [{mark}]"
-            faults.append(Fault(line, f"{problem}; give more {mark.kind}, or change the gate."))
+        elif isinstance(mark, Gate) and not mark.absent:
+            ceiling, what = most.get(_counter(mark), limits.STAT), mark.name or mark.kind
+            if mark.least > ceiling:
+                problem = f"No hero can have more than {ceiling} {what} for [{mark}]"
+                faults.append(Fault(line, f"{problem}; give more {what}, or change the gate."))
     return faults + list(_locked_in(book, links, given))
 
 
+def _misnamed(book: Book, counters: list[Effect], given: set[Thing]) -> Iterator[Fault]:
+    """Counters that are slips for something else, and glossary lines that describe nothing."""
+    meant = {fold(term.name) for term in book.glossary if term.kind == "Counter"}
+    for effect in counters[limits.COUNTERS :][:1]:
+        yield Fault(effect.line, f"The limit is {limits.COUNTERS} counters; use tags for some.")
+    for effect in counters[: limits.COUNTERS]:
+        name = effect.name
+        near = closest(name, get_args(Counter), alike=0.8)
+        near = f"Gain {effect.how_much} {near}" if near else ""
+        for kind in ("Tag", "Item"):
+            near = f"Gain {kind} {name}" if _thing(kind, name) in given else near
+        if near and fold(name) not in meant:
+            step = f"write [{near}], or put “Counter {name}” in StoryGlossary if you want one"
+            yield Fault(effect.line, f"[{effect}] would make a new counter; {step}.")
+    for term in book.glossary:
+        if _thing(term.kind, term.name) not in given and not closest(
+            term.name, get_args(Counter), 1
+        ):
+            problem = f"The {term.kind.lower()} {term.name} is in the glossary but is never given"
+            yield Fault(term.line, f"{problem}; correct its name or its kind, or remove it.")
+
+
+def _counter(mark: Gate | Effect) -> str:
+    return f"Counter {fold(mark.name)}" if mark.kind == "Counter" else mark.kind
+
+
 def _thing(kind: str, name: str) -> Thing:
-    return "Item" if name.upper() in ITEM_OR_TAG else kind, fold(name)
+    return "Item" if name.upper() in ITEM_OR_TAG and kind != "Counter" else kind, fold(name)
 
 
 def _gains(effects: Iterable[Effect]) -> set[Thing]:
@@ -77,9 +121,11 @@ def _most(book: Book, links: graph.Links) -> dict[str, int]:
     most["Dex"] += max(hero_class.dex for hero_class in book.classes)
     looped = set().union(*graph.loops(links))
     for passage in book.passages.values():
+        again = passage.name in looped or any(choice.wins for choice in passage.choices)
         for effect in passage.effects:
-            if effect.verb == "Gain" and effect.kind in most:
-                most[effect.kind] += limits.STAT if passage.name in looped else effect.amount
+            if effect.verb == "Gain" and (effect.kind in most or effect.kind == "Counter"):
+                gained = limits.STAT if again else effect.most
+                most[_counter(effect)] = most.get(_counter(effect), 0) + gained
     return most
 
 
@@ -103,7 +149,8 @@ def _locked_in(book: Book, links: graph.Links, given: set[Thing]) -> Iterator[Fa
     waiting = [Choice("", book.start)]
     while waiting:
         choice = waiting.pop()
-        needs = ((_thing(gate.kind, gate.name), gate) for gate in choice.gates if not gate.absent)
+        gates = (gate for gate in choice.gates if not gate.absent and gate.kind != "Class")
+        needs = ((_thing(gate.kind, gate.name), gate) for gate in gates)
         if missing := next((need for need in needs if need[1].name and need[0] not in held), None):
             blocked[missing[0]].append((choice, missing[1]))
             continue

@@ -7,35 +7,54 @@
 
 `reading.waiting` says what comes next:
 
-    "choice"   one of `open_choices`, passed to `take` by its `key`
+    "choice"   one of `open_choices`, passed to `take` by its `key`, with any riddle's answer
     "test"     a move in `reading.test`, passed to `play`
     "sfkc"     `use_sfkc` or `refuse_sfkc`, about the loss in `reading.owed[0]`
     None       nothing: `reading.ending` says how it ended, and `ending_found` which ending it was
 
 A test that is over turns the page at once, and stays in `reading.test` to be shown above it, with
-`reading.changes`. SFKC can be used at any time. Only `take` and `play` roll dice, and effects run
-only as a page is turned.
+`reading.changes`. SFKC can be used at any time. Dice are rolled and effects run only as a page is
+turned, or a round of a fight ends. `prose.told` has the page's words.
 """
 
+from functools import reduce
+from operator import attrgetter
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from rules import limits
-from rules.book.book import Book, Choice, Effect, Effects, Ending, Gate, Passage
+from rules.book import riddles
+from rules.book.book import (
+    MOST_SIDES,
+    Book,
+    Choice,
+    Effect,
+    Effects,
+    Ending,
+    Gate,
+    Key,
+    Part,
+    Passage,
+    Throw,
+    key_of,
+)
+from rules.book.memory import NOTHING, Memory, all_hold, counted, forget, holds_for, remember
 from rules.dice import Dice
 from rules.gamebook import effects, tests
 from rules.gamebook.effects import Change, Changed
-from rules.gamebook.hero import Hero, has_item, has_tag
+from rules.gamebook.hero import Hero
 from rules.gamebook.legacy import photocopy, second_chance
 from rules.gamebook.tests import AnyTest, Move
 from rules.refusal import Refusal
-from rules.values import Name
+from rules.values import Blank, Name, Number, Stat
 
 _TRAIL = 10  # passages remembered, to fall back on when a new edition drops the present one
+_LULL = 3  # passages with no Hit test, through which a fight may lead back to itself
 # On one page: two for PFS, each effect, and three for each SFKC that is held or found there.
 _CHANGES = 2 + limits.EFFECTS + 3 * (2 * limits.ITEMS + limits.EFFECTS)
+_LINE = attrgetter("line")
 _NEXT_STEPS = {
     "choice": "take one of the choices on the page",
     "test": "finish the test first",
@@ -44,9 +63,21 @@ _NEXT_STEPS = {
 }
 
 
-class Photocopy(Struct, frozen=True):
+class Rolled(Struct, frozen=True):
+    """Dice that a page rolled in the open."""
+
+    what: Blank  # the counter that they moved, or nothing for the passage's own roll
+    dice: Name  # as in "2d6+1"
+    faces: Annotated[
+        tuple[Annotated[int, Meta(ge=1, le=MOST_SIDES)], ...], Meta(max_length=limits.MARK_DICE)
+    ]
+    total: Number
+
+
+class Photocopy(Struct, frozen=True, omit_defaults=True):
     hero: Hero
     checkpoint: Name
+    memory: Memory = NOTHING
 
     def fault(self) -> str:
         return "" if photocopy(self.hero) else "“hero” must be one who earned a photocopy"
@@ -65,6 +96,17 @@ class Reading(Struct, frozen=True, omit_defaults=True):
     photocopied: bool = False  # on this page
     revised: bool = False  # a new edition moved the reader, or took away their choice
     trail: Annotated[tuple[Name, ...], Meta(max_length=_TRAIL)] = ()  # latest last
+    memory: Memory = NOTHING
+    # The keys of the page's gated lines that held, if they have been asked.
+    shown: Annotated[tuple[Key, ...], Meta(max_length=limits.GATED_LINES)] | None = None
+    rolled: Number = 0  # the passage's own roll
+    rolls: Annotated[tuple[Rolled, ...], Meta(max_length=limits.EFFECTS + 1)] = ()
+    fell: Number = 0  # the line whose loss of Vigor killed, or waits on SFKC
+    won: Stat = 0  # rounds of a fight in this passage
+    lost: Stat = 0
+    fought: Blank = ""  # where WCF1 was last spent or needed, during a lull
+    lull: Annotated[int, Meta(ge=0, le=_LULL)] = 0
+    solved: bool | None = None  # whether the riddle just answered was
 
     def fault(self) -> str:
         trial, test = self.choice and self.choice.trial, self.test
@@ -90,18 +132,29 @@ class Reading(Struct, frozen=True, omit_defaults=True):
         return "sfkc" if self.owed else "test" if self.test and self.test.open else "choice"
 
 
-def begin(book: Book, hero: Hero, copy: Photocopy | None = None) -> Reading:
-    return _enter(book, Reading(hero, book.start, copy=copy), book.start)
+def _no_dice(sides: int) -> int:
+    raise TypeError("This book rolls dice as its pages are turned, so they must be given")
 
 
-def restart(book: Book, copy: Photocopy) -> Reading:
+def begin(
+    book: Book,
+    hero: Hero,
+    copy: Photocopy | None = None,
+    dice: Dice = _no_dice,
+    returning: bool = False,
+) -> Reading:
+    reading = Reading(hero, book.start, copy=copy, memory=Memory(returning=returning))
+    return _enter(reading, book.passages[book.start], dice)
+
+
+def restart(book: Book, copy: Photocopy, dice: Dice = _no_dice) -> Reading:
     """Follow the checkpoint's link. If a new edition has no checkpoint, begin again."""
     same = book.find(copy.checkpoint)
     if not (checkpoint := same if same and same.checkpoint else book.first_checkpoint):
-        return replace(begin(book, copy.hero, copy), revised=True)
-    return _enter(
-        book, Reading(copy.hero, checkpoint.name, copy=copy), checkpoint.choices[0].target
-    )
+        return replace(begin(book, copy.hero, copy, dice, returning=True), revised=True)
+    memory = replace(copy.memory, returning=True)
+    reading = Reading(tests.end_encounter(copy.hero), checkpoint.name, copy=copy, memory=memory)
+    return _enter(reading, book.passages[checkpoint.choices[0].target], dice)
 
 
 def resume(book: Book, reading: Reading) -> Reading:
@@ -115,7 +168,7 @@ def resume(book: Book, reading: Reading) -> Reading:
         return reading
     left = (book.find(name) for name in (reading.passage, *reversed(reading.trail)))
     passage = next(filter(None, left), book.passages[book.start])
-    reading = replace(reading, passage=passage.name, revised=True)
+    reading = replace(reading, passage=passage.name, revised=True, shown=None, won=0, lost=0)
     return _end(reading, passage) if reading.waiting == "choice" else reading
 
 
@@ -130,41 +183,65 @@ def ending_found(book: Book, reading: Reading) -> Passage | None:
     return passage if reading.ending and passage.ending == reading.ending else None
 
 
-def is_open(gate: Gate, hero: Hero) -> bool:
-    if gate.kind == "Item":
-        return has_item(hero, gate.name) != gate.absent
-    if gate.kind == "Tag":
-        return has_tag(hero, gate.name) != gate.absent
-    score: int = getattr(hero, gate.kind.lower())
-    return (score >= gate.least) != gate.absent
+def is_open(gate: Gate, hero: Hero, memory: Memory = NOTHING, rolled: int = 0) -> bool:
+    return holds_for(gate, hero, memory, rolled)
+
+
+def rolled(passage: Passage, reading: Reading) -> int:
+    """The passage's roll, kept within its dice in case a new edition has changed them."""
+    if not (roll := passage.roll):
+        return 0
+    return max(roll.count, min(reading.rolled, roll.count * roll.sides))
 
 
 def open_choices(book: Book, reading: Reading) -> list[Choice]:
     """In the book's order. A choice that is written twice, behind different gates, shows once."""
     if reading.waiting != "choice":
         return []
-    choices = [
-        choice
-        for choice in page(book, reading).choices
-        if not choice.gates or all(is_open(gate, reading.hero) for gate in choice.gates)
-    ]
-    choices = [choice for choice in choices if choice.must] or choices
-    return list({choice.key: choice for choice in choices}.values())
+    passage = page(book, reading)
+    hero, memory, roll = reading.hero, reading.memory, rolled(passage, reading)
+    choices: dict[int, Choice] = {}
+    musts: dict[int, Choice] = {}
+    for choice in passage.choices:
+        if all_hold(choice.gates, hero, memory, roll):
+            (musts if choice.must else choices)[choice.key] = choice
+    return list((musts or choices).values())
 
 
-def take(book: Book, reading: Reading, key: int, dice: Dice, pfs: bool = False) -> Reading:
+def take(
+    book: Book, reading: Reading, key: int, dice: Dice, pfs: bool = False, answer: str = ""
+) -> Reading:
     """If a new edition has changed the choice, nothing happens and the reading is `revised`."""
     _expect(reading, "choice")
     choice = next((choice for choice in open_choices(book, reading) if choice.key == key), None)
     if choice is None:
         return replace(resume(book, reading), revised=True)
-    reading = Reading(reading.hero, reading.passage, choice, copy=reading.copy, trail=reading.trail)
+    # What is stored can be exported by its reader, so it holds no answers or hidden names.
+    gates = tuple(gate for gate in choice.gates if not gate.hidden)
+    reading = replace(_afresh(reading), choice=replace(choice, gates=gates, answers=()))
+    if choice.answers:
+        solved = riddles.is_right(choice, answer)
+        return follow(book, replace(reading, solved=solved), choice, solved, dice)
     if not choice.trial:
-        return follow(book, reading, choice)
+        return follow(book, reading, choice, dice=dice)
     trial = choice.trial
     (hero, paid), test = tests.take(reading.hero, trial.stat, trial.difficulty, dice, pfs)
     reading = replace(reading, hero=hero, test=test, changes=paid)
-    return reading if test.open else follow(book, reading, choice, test.success)
+    return reading if test.open else follow(book, reading, choice, test.success, dice)
+
+
+def _afresh(reading: Reading) -> Reading:
+    """Without what the last choice brought about."""
+    return replace(
+        reading,
+        choice=None,
+        test=None,
+        changes=(),
+        photocopied=False,
+        revised=False,
+        rolls=(),
+        solved=None,
+    )
 
 
 def play(book: Book, reading: Reading, move: Move, dice: Dice) -> Reading:
@@ -172,16 +249,27 @@ def play(book: Book, reading: Reading, move: Move, dice: Dice) -> Reading:
     assert reading.test and reading.choice
     choice, (hero, test) = reading.choice, tests.play(reading.hero, reading.test, move, dice)
     reading = replace(reading, hero=hero, test=test)
-    return reading if test.open else follow(book, reading, choice, test.success)
+    return reading if test.open else follow(book, reading, choice, test.success, dice)
 
 
-def follow(book: Book, reading: Reading, choice: Choice, success: bool = True) -> Reading:
-    """Turn the page on a choice whose outcome is known. The checker needs no dice this way."""
-    target = book.find(choice.targets[0 if success else -1])
+def follow(
+    book: Book, reading: Reading, choice: Choice, success: bool = True, dice: Dice = _no_dice
+) -> Reading:
+    """Turn the page on a choice whose outcome is known, as the checker's are."""
+    target = book.find(choice.target if success else choice.targets[-1])
     if target is None:
         return replace(resume(book, reading), revised=True)
-    trail = (*(name for name in reading.trail if name != reading.passage), reading.passage)
-    return _enter(book, replace(reading, trail=trail[-_TRAIL:]), target.name)
+    if choice.wins:
+        won, lost = reading.won + success, min(reading.lost + (not success), limits.STAT)
+        to_the_death = not success and target.name == reading.passage
+        if to_the_death or (won if success else lost) < choice.wins:
+            moment = "Round won" if success else "Round lost"
+            return _read(replace(reading, won=won, lost=lost), page(book, reading), dice, moment)
+    memory = reading.memory
+    for gate in choice.gates:
+        memory = remember(memory, gate.key) if gate.kind == "Once" else memory
+    trail = (*[name for name in reading.trail if name != reading.passage], reading.passage)
+    return _enter(replace(reading, trail=trail[-_TRAIL:], memory=memory), target, dice)
 
 
 def use_sfkc(book: Book, reading: Reading) -> Reading:
@@ -204,34 +292,119 @@ def _expect(reading: Reading, waiting: str) -> None:
         raise Refusal(f"That cannot be done now; {_NEXT_STEPS[reading.waiting]}.")
 
 
-def _enter(book: Book, reading: Reading, name: str) -> Reading:
-    passage, hero = book.passages[name], reading.hero
-    if not any(choice.trial and choice.trial.stat == "Hit" for choice in passage.choices):
-        hero = tests.end_encounter(hero)
-    return _run(replace(reading, hero=hero, passage=name), passage, passage.effects)
+def _enter(reading: Reading, passage: Passage, dice: Dice) -> Reading:
+    if reading.hero.wcf1_spent:
+        reading = _in_the_encounter(reading, passage)
+    reading = replace(reading, passage=passage.name, shown=None, rolled=0, fell=0, won=0, lost=0)
+    return _read(reading, passage, dice, "")
+
+
+def _in_the_encounter(reading: Reading, passage: Passage) -> Reading:
+    """It lasts from one Hit test to the next, and through a lull that leads back to the same."""
+    if any(choice.trial and choice.trial.stat == "Hit" for choice in passage.choices):
+        if reading.fought in ("", passage.name):
+            return replace(reading, fought="", lull=0)
+    elif reading.lull < _LULL:
+        return replace(reading, fought=reading.fought or reading.passage, lull=reading.lull + 1)
+    return replace(reading, hero=tests.end_encounter(reading.hero), fought="", lull=0)
+
+
+def _read(reading: Reading, passage: Passage, dice: Dice, moment: str) -> Reading:
+    """The passage's lines for this moment, from the top, so a gate sees the effects above it.
+
+    To refuse SFKC is to die, so the lines below its offer are read as if it were accepted, and
+    their effects are owed.
+    """
+    if passage.roll:
+        total, reading = _thrown(reading, passage.roll, dice)
+        reading = replace(reading, rolled=total)
+    if not (passage.parts or passage.effects):
+        return _end(_photocopy(reading, passage), passage)
+    offer: Reading | None = None
+    owed: list[Effect] = []
+    shown: list[int] = []
+    chain = False  # a line has held, so an [Else] does not
+    skipped = 0  # the line whose effects do not run
+    asked = 0  # the last line that held
+    steps: tuple[Part | Effect, ...] = (*passage.parts, *passage.effects)
+    for step in sorted(steps, key=_LINE):
+        if not reading.hero.alive:
+            break
+        if isinstance(step, Part):
+            if not step.gates:
+                continue
+            skipped = step.line
+            if step.moment == moment and not (step.otherwise and chain):
+                chain = all_hold(step.gates, reading.hero, reading.memory, reading.rolled)
+                if chain:
+                    skipped, asked = 0, step.line
+                    shown.append(step.key)
+                    if step.once:
+                        reading = replace(reading, memory=remember(reading.memory, step.key))
+        elif step.line == asked if moment else not skipped or step.line != skipped:
+            effect = step
+            if step.dice:
+                total, reading = _thrown(reading, step.dice, dice, step)
+                effect = replace(step, amount=total, dice=None)
+            if saved := _saves(reading.hero, effect, passage):
+                offer = offer or replace(reading, fell=effect.line)
+            owed += [effect] if offer else []
+            reading = _applied(reading, effect, saved)
+    if offer:
+        keys = {part.key for part in passage.parts if part.once and part.key in shown}
+        memory = reduce(remember, sorted(keys), offer.memory)
+        offer = replace(offer, memory=memory, rolls=reading.rolls)
+        return replace(offer, owed=tuple(owed), shown=tuple(shown))
+    reading = replace(reading, shown=tuple(shown)) if passage.parts else reading
+    return _end(_photocopy(reading, passage), passage)
+
+
+def _thrown(
+    reading: Reading, throw: Throw, dice: Dice, effect: Effect | None = None
+) -> tuple[int, Reading]:
+    faces = tuple(dice(throw.sides) for _ in range(throw.count))
+    total = sum(faces) + (effect.amount if effect else 0)
+    if throw.hidden or (effect and effect.hidden):
+        return total, reading
+    what, written = (effect.name or effect.kind, effect.how_much) if effect else ("", str(throw))
+    return total, replace(reading, rolls=(*reading.rolls, Rolled(what, written, faces, total)))
 
 
 def _answer(book: Book, reading: Reading, sfkc: bool) -> Reading:
     reading = resume(book, reading)
-    loss, *rest = reading.owed
-    changed = effects.lose_vigor(reading.hero, loss.amount, loss.living, sfkc)
-    return _run(_changed(replace(reading, owed=()), changed), page(book, reading), tuple(rest))
-
-
-def _run(reading: Reading, passage: Passage, owed: tuple[Effect, ...]) -> Reading:
-    for place, effect in enumerate(owed):
+    passage, (loss, *rest) = page(book, reading), reading.owed
+    reading = _applied(replace(reading, owed=(), fell=0), loss, sfkc)
+    for place, effect in enumerate(rest):
         if not reading.hero.alive:
             break
-        # In a death ending SFKC would save nobody.
-        if passage.ending != "death" and _sfkc_would_save(reading.hero, effect):
-            return replace(reading, owed=owed[place:])
-        reading = _changed(reading, _apply(reading.hero, effect))
+        if _saves(reading.hero, effect, passage):
+            return replace(reading, owed=tuple(rest[place:]), fell=effect.line)
+        reading = _applied(reading, effect)
     return _end(_photocopy(reading, passage), passage)
 
 
+def _saves(hero: Hero, effect: Effect, passage: Passage) -> bool:
+    """In a death ending SFKC would save nobody."""
+    return passage.ending != "death" and _sfkc_would_save(hero, effect)
+
+
 def _sfkc_would_save(hero: Hero, effect: Effect) -> bool:
-    wound = effect.verb == "Lose" and effect.kind == "Vigor"
-    return wound and effects.sfkc_would_save(hero, effect.amount, effect.living)
+    return effect.wounds and effects.sfkc_would_save(hero, effect.amount, effect.living)
+
+
+def _applied(reading: Reading, effect: Effect, sfkc: bool = False) -> Reading:
+    hero, memory = reading.hero, reading.memory
+    if effect.kind == "Counter":
+        memory, changes = counted(memory, effect)
+        return replace(reading, memory=memory, changes=reading.changes + changes)
+    if effect.kind == "Tag" and effect.verb == "Lose":
+        reading = replace(reading, memory=forget(memory, key_of(effect.name)))
+    elif effect.hidden:
+        return replace(reading, memory=remember(memory, key_of(effect.name)))
+    if effect.wounds:
+        reading = _changed(reading, effects.lose_vigor(hero, effect.amount, effect.living, sfkc))
+        return reading if reading.hero.alive else replace(reading, fell=effect.line)
+    return _changed(reading, _apply(hero, effect))
 
 
 def _apply(hero: Hero, effect: Effect) -> Changed:
@@ -240,20 +413,21 @@ def _apply(hero: Hero, effect: Effect) -> Changed:
         return (effects.gain_item if gained else effects.lose_item)(hero, effect.name)
     if effect.kind == "Tag":
         return (effects.gain_tag if gained else effects.lose_tag)(hero, effect.name)
-    if effect.kind == "Vigor" and not gained:
-        return effects.lose_vigor(hero, effect.amount, effect.living)
+    assert effect.kind != "Counter"
     return (effects.gain if gained else effects.lose)(hero, effect.kind, effect.amount)
 
 
 def _changed(reading: Reading, changed: Changed) -> Reading:
     hero, changes = changed
-    real = tuple(change for change in changes if change.before != change.after)
+    real = tuple([change for change in changes if change.before != change.after])
     return replace(reading, hero=hero, changes=reading.changes + real)
 
 
 def _photocopy(reading: Reading, passage: Passage) -> Reading:
     if passage.checkpoint and (hero := photocopy(reading.hero)):
-        return replace(reading, copy=Photocopy(hero, passage.name), photocopied=True)
+        return replace(
+            reading, copy=Photocopy(hero, passage.name, reading.memory), photocopied=True
+        )
     return reading
 
 

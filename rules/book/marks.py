@@ -1,6 +1,7 @@
 """Our marks, one at a time: the words between single brackets, and the lines of `Classes`."""
 
 import re
+from collections.abc import Container
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import Literal, TypeAlias, get_args
@@ -8,7 +9,7 @@ from typing import Literal, TypeAlias, get_args
 from msgspec import Struct
 
 from rules import limits
-from rules.book.book import Effect, Gate, Kind
+from rules.book.book import MOST_SIDES, Effect, Gate, Kind, Throw
 from rules.gamebook.creation import HeroClass
 from rules.gamebook.effects import Counter
 from rules.gamebook.hero import KARMA, WARD
@@ -16,12 +17,37 @@ from rules.gamebook.tests import Stat
 from rules.refusal import Refusal
 from rules.text import clean, listed, shorten
 
-Mark: TypeAlias = Effect | Gate | tuple[Stat, int] | Literal["Must"]
+
+class Wins(Struct, frozen=True):
+    rounds: int
+
+    def __str__(self) -> str:
+        return f"Wins {self.rounds}"
+
+
+class Answers(Struct, frozen=True):
+    words: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"Answer {', '.join(self.words)}"
+
+
+Mark: TypeAlias = Effect | Gate | Throw | Wins | Answers | tuple[Stat, int] | Literal["Must"]
 
 _STATS: dict[str, Stat] = {stat.lower(): stat for stat in get_args(Stat)}
 _COUNTERS: dict[str, Counter] = {counter.lower(): counter for counter in get_args(Counter)}
 _COUNTERS["vigour"] = "Vigor"
 _QUOTES = "\"'“”‘’„«» "
+_WORDS: dict[str, Mark] = {
+    "must": "Must",
+    "once": Gate("Once"),
+    "else": Gate("Else"),
+    "dying": Gate("Dying"),
+    "round won": Gate("Round won"),
+    "round lost": Gate("Round lost"),
+    "returning": Gate("Returning"),
+    "not returning": Gate("Returning", absent=True),
+}
 _CLASS_STATS = ("Hit", "Dex", "Wit", "Vigor")
 
 # These read text that `clean` has left with single spaces. Their words are ASCII alone, so that
@@ -37,6 +63,20 @@ _COUNTER_EFFECT = re.compile(
 )
 _THING_GATE = re.compile(rf"(no )?{_THING}", _ANY_CASE)
 _COUNTER_GATE = re.compile(rf"(karma|ward|xp|vigou?r) ?(≥|>=)? ?{_NUMBER} ?(?(2)\+?|\+)", _ANY_CASE)
+_DICE = r"(?P<count>\d{0,9})d(?P<sides>\d{1,9})"
+_OWN = r"(?P<own>[^\s\d!-/:-@\[-`{-~≥≤](?:[^!-&(-,./:-@\[-^`{-~≥≤]*?))"  # a counter's name
+_ANY_EFFECT = re.compile(
+    rf"(gain|lose) (?:{_DICE}(?: ?\+ ?(?P<plus>\d{{1,9}}))?|\+?{_NUMBER}) {_OWN}"
+    r"(?P<living>,? (?:living|\(living\)))?",
+    _ANY_CASE,
+)
+_OWN_GATE = re.compile(rf"{_OWN} ?(≥|>=)? ?(?<=[ ≥=]){_NUMBER} ?(?(2)\+?|\+)", _ANY_CASE)
+_UNDER = re.compile(rf"{_OWN}(?: under | ?< ?){_NUMBER}", _ANY_CASE)
+_CLASS_GATE = re.compile(r"(not? )?class(?: ?: ?| )(.+)", _ANY_CASE)
+_ROLL_GATE = re.compile(rf"roll {_NUMBER}(?: ?(?:[-–—]|to) ?(\d{{1,3}})|(\+))?", _ANY_CASE)
+_ROLL = re.compile(rf"roll {_DICE}(?P<hidden>,? hidden)?", _ANY_CASE)
+_WINS = re.compile(rf"wins {_NUMBER}", _ANY_CASE)
+_ANSWERS = re.compile(r"answers?(?: ?: ?| )(.+)", _ANY_CASE)
 _CLASS_STAT = re.compile(rf"{_COUNTER} ?[:=]? ?{_NUMBER}", _ANY_CASE)
 _CLASS_THING = re.compile(_THING, _ANY_CASE)
 
@@ -48,6 +88,19 @@ _EXAMPLES = {
     **dict.fromkeys(_STATS, "[Hit @ 5], [Dex @ 3] or [Wit @ 4]"),
     "must": "[Must], in brackets of its own",
 }
+_FIGHT = "[Wins 3] before a test, with [Round won] or [Round lost] before a line"
+# These words are common in prose, so they suggest a mark only in a few words.
+_SHORT_EXAMPLES = {
+    "once": "[Once]",
+    "else": "[Else]",
+    "returning": "[Returning] or [Not Returning]",
+    "class": "[Class Druid] or [No Class Druid]",
+    "answer": "[Answer echo, voice]",
+    **dict.fromkeys(("dying", "death", "dead"), "[Dying]"),
+    **dict.fromkeys(("roll", "random", "chance"), "[Roll 1-3], [Roll 2d6] or [Roll 1d6 hidden]"),
+    **dict.fromkeys(("wins", "round", "rounds", "fight"), _FIGHT),
+}
+_OWN_EXAMPLES = "[Gain 10 Gold], [Lose 1d6 Gold], [Gold 5+] or [Gold under 5]"
 
 
 class _Thing(Struct):
@@ -58,8 +111,8 @@ class _Thing(Struct):
 def read_mark(inside: str) -> Mark | None:
     """The mark between two brackets, or None for prose like [sic]. Refuses a near miss."""
     words = clean(inside)
-    if words.lower() == "must":
-        return "Must"
+    if words.lower() in _WORDS:
+        return _WORDS[words.lower()]
     if found := _TEST.fullmatch(words):
         return _STATS[found[1].lower()], _number(found)
     if found := _THING_GATE.fullmatch(words):
@@ -74,6 +127,8 @@ def read_mark(inside: str) -> Mark | None:
         counter, living = _COUNTERS[found["counter"].lower()], bool(found["living"])
         if not living or (_verb(found), counter) == ("Lose", "Vigor"):
             return Effect(_verb(found), counter, amount=_number(found), living=living)
+    if len(words) <= limits.TEXT and (mark := _story_mark(words) or _counter_mark(words)):
+        return mark
     if "->" in words or "<-" in words:
         raise Refusal(f"[{shorten(words)}] is not a link; give it two brackets on each side.")
     if examples := resembles(words):
@@ -84,6 +139,73 @@ def read_mark(inside: str) -> Mark | None:
     return None
 
 
+def _story_mark(words: str) -> Mark | None:
+    if found := _CLASS_GATE.fullmatch(words):
+        return Gate("Class", read_name(found[2]), absent=bool(found[1]))
+    if found := _ROLL.fullmatch(words):
+        return _throw(found, hidden=bool(found["hidden"]))
+    if found := _ROLL_GATE.fullmatch(words):
+        least = _number(found)
+        most = limits.STAT if found[3] else int(found[2] or least)
+        return Gate("Roll", least=min(least, most), most=max(least, most))
+    if (found := _WINS.fullmatch(words)) and _number(found):
+        limits.at_most(_number(found), limits.WINS, "rounds to win", "lower it")
+        return Wins(_number(found))
+    if found := _ANSWERS.fullmatch(words):
+        answers = re.split(r"(?i),? or |[,/|]", found[1])
+        limits.at_most(len(answers), limits.ANSWERS, "answers to a riddle", "remove some")
+        return Answers(tuple(map(read_name, answers)))
+    return None
+
+
+def _counter_mark(words: str) -> Effect | Gate | None:
+    """Dice in an effect, "under" in a gate, and the counters that a book makes up."""
+    effect, under = _ANY_EFFECT.fullmatch(words), _UNDER.fullmatch(words)
+    if not (found := effect or under or _OWN_GATE.fullmatch(words)):
+        return None
+    name = read_name(found["own"])
+    counter, said = _COUNTERS.get(name.lower()), name.lower().split()
+    reserved = {*_EXAMPLES, "and", "or", "no", "not", "if", "living", "hidden", "items", "tags"}
+    if not counter and (len(said) > 3 or reserved.intersection(said)):
+        return None
+    if not effect:
+        gate = Gate(counter or "Counter", "" if counter else name, _number(found), bool(under))
+        return None if counter in _STATS.values() else gate
+    dice = _throw(effect) if effect["sides"] else None
+    amount = int(effect["plus"] or 0) if dice else _number(effect)
+    kind = counter or "Counter"
+    read = Effect(
+        _verb(effect), kind, "" if counter else name, amount, bool(effect["living"]), 0, dice
+    )
+    limits.at_most(read.most, limits.STAT, "for a number in a book", "lower it")
+    return None if read.fault() else read
+
+
+def _throw(found: re.Match[str], hidden: bool = False) -> Throw:
+    count, sides = int(found["count"] or 1), int(found["sides"])
+    if not (1 <= count <= limits.MARK_DICE and 2 <= sides <= MOST_SIDES):
+        raise Refusal(
+            f"A mark rolls 1 to {limits.MARK_DICE} dice of 2 to {MOST_SIDES} sides; change these."
+        )
+    return Throw(count, sides, hidden)
+
+
+def counters_in(text: str) -> set[str]:
+    """The names, in lower case, of the counters that this text's effects make up."""
+    insides = set(re.findall(r"(?i)\[ ?((?:gain|lose) [+\dd][^\[\]\n]{1,120})\]", text))
+    effects = (_ANY_EFFECT.fullmatch(clean(inside)) for inside in insides)
+    return {found["own"].lower() for found in effects if found} - _COUNTERS.keys()
+
+
+def near_miss(inside: str, counters: Container[str], before_link: bool) -> str:
+    """Examples for brackets that would be prose but for where they stand or what they name."""
+    words = re.findall(r"[^\W\d]+", inside[: limits.LINE].lower())
+    named = any(" ".join(words[at : at + n]) in counters for at in range(3) for n in (1, 2, 3))
+    if len(words) <= 4 and (named or (words and re.search(r"[<>=≥≤] ?\d|\d\+", inside))):
+        return _OWN_EXAMPLES
+    return f"{_GATE}, [Once] or [Class Druid]" if before_link and words else ""
+
+
 def resembles(inside: str) -> str:
     """Examples of the mark that these words may have been meant for, if there is one."""
     words = re.findall(r"[^\W\d]+", inside[: limits.LINE].lower())
@@ -92,6 +214,8 @@ def resembles(inside: str) -> str:
     numbered = bool(re.search(r"[\d@]", inside))
     if words[0] in _EXAMPLES:
         return _EXAMPLES[words[0]]
+    if len(words) <= 2 and (near := _misspelt(words[0], short=True)):
+        return _SHORT_EXAMPLES[near]
     if (numbered or len(words) == 1 or inside[-1].isupper()) and (near := _misspelt(words[0])):
         return _EXAMPLES[near]
     if len(words) <= 4 and (known := [word for word in words if word in _EXAMPLES]):
@@ -101,7 +225,11 @@ def resembles(inside: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def _misspelt(word: str) -> str:
+def _misspelt(word: str, short: bool = False) -> str:
+    if short:
+        near = get_close_matches(word, _SHORT_EXAMPLES, n=1, cutoff=0.75)
+        slips = (each for each in near if len(set(each) ^ set(word)) <= 1 and each[0] == word[0])
+        return "".join(slips)
     return "".join(get_close_matches(word, _EXAMPLES, n=1, cutoff=0.75))
 
 
@@ -109,7 +237,7 @@ def read_class(line: str) -> HeroClass:
     """As in "Druid: Hit 2, Dex 3, Wit 2, Vigor 8, Tag WCF1, Item STAFF"."""
     advice = "write the line like “Druid: Hit 2, Dex 3, Wit 2, Vigor 8, Tag WCF1”"
     name, _, rest = clean(line).partition(":")
-    name = _name(re.sub(r"^(?:[-*•]|\d[.)]) ", "", name))
+    name = read_name(re.sub(r"^(?:[-*•]|\d[.)]) ", "", name))
     stats: dict[str, int] = {}
     things: list[_Thing] = []
     for part in filter(None, (part.strip() for part in re.split("[,;]", rest.rstrip(".")))):
@@ -144,7 +272,7 @@ def _number(found: re.Match[str]) -> int:
 
 
 def _thing(found: re.Match[str]) -> _Thing:
-    name = _name(found["name"])
+    name = read_name(found["name"])
     if name.upper() in (WARD, KARMA):  # the rules call these tags, but they stack
         return _Thing(_COUNTERS[name.lower()], "")
     if "," in name or re.match(r"(?i)(?:karma|ward) ?[\d≥>]", name):
@@ -155,7 +283,7 @@ def _thing(found: re.Match[str]) -> _Thing:
     return _Thing("Item" if found["kind"].lower() == "item" else "Tag", name)
 
 
-def _name(typed: str) -> str:
+def read_name(typed: str) -> str:
     name = typed.strip(_QUOTES)
     if not name:
         raise Refusal("A name is missing here; write one.")

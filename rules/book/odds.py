@@ -3,15 +3,16 @@
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate
+from math import prod
 from typing import NamedTuple, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.book import engine
-from rules.book.book import Book, Choice, Effect, Ending, Gate, Passage, Trial
+from rules.book.book import Book, Choice, Ending, Passage, Trial
 from rules.book.engine import Reading
 from rules.dice import Dice
 from rules.gamebook import effects, legacy, tests
@@ -23,19 +24,22 @@ WAY_OF_PLAYING = (
     "The reader does not know where any choice leads, and picks among the open ones at random. "
     "A choice that something they hold has opened is 3 times as likely, a test is as likely as "
     "it is to succeed, and a choice is a quarter as likely for each time they have taken it. "
+    "They answer half of all riddles. "
     "They play Wit perfectly, reroll with WCF1 when they can, use PFS when it adds 20 points to a "
     "chance, and use SFKC when it saves them. Inherited XP buys what it can of Vigor, WARD, Hit, "
     "Dex, Wit, PFS, SFKC and MDI, in that order."
 )
 _UNLOCKED, _TAKEN_BEFORE, _PFS_WORTH = 3, 0.25, 0.2
+_RIDDLE_SOLVED = 0.5
 _HOPELESS = 0.02  # the weight of a test that is sure to fail, which may be the only way on
 _WANTED = ("Vigor", "WARD", "Hit", "Dex", "Wit")
 
 PLAYS = 1_000  # for each class
 # Work is counted in pages turned, so that the figures never depend on the machine's speed.
 _EXACT_WORK = 2_000  # to follow every branch, before sampling takes over
-_WORK_A_PLAY = 150  # on average; a book that needs more gets fewer plays
-_MARKS_A_PAGE = 12  # marks read, or names compared, that are as much work as a page
+_WORK_A_PLAY = 110  # on average; a book that needs more gets fewer plays
+_MARKS_A_PAGE = 12  # marks read that are as much work as a page
+_NAMES_A_MARK = 40  # names compared that are as much work as a mark
 _LONGEST_PLAY = 2_000  # pages, or twice the book if that is more
 _GRAIN = 2**30  # sides of the die that picks a branch
 
@@ -71,6 +75,7 @@ _NO_TEST = _Outcome()
 _Taken: TypeAlias = dict[tuple[str, int], int]  # how often each choice of each passage was taken
 _Branch: TypeAlias = tuple[float, Choice, _Outcome]  # with its weight
 _Ends: TypeAlias = list[tuple[float, Reading]]
+_Turn: TypeAlias = Callable[[Dice], Reading]
 
 
 def odds(
@@ -83,7 +88,11 @@ def odds(
 ) -> Odds:
     """For a book with no faults. `progress` is told each further share of the work that is done."""
     reader = _Reader(book)
-    start = reader.settled(engine.begin(book, _upgraded(new_hero("Reader", hero_class, xp))))
+    hero = _upgraded(new_hero("Reader", hero_class, xp))
+
+    def start(dice: Dice) -> Reading:
+        return reader.settled(engine.begin(book, hero, None, dice, returning=xp > 0))
+
     ends, sampled = reader.every_play(start), None
     if ends is None:
         sample = []
@@ -114,13 +123,16 @@ class _Reader:
 
     def __init__(self, book: Book) -> None:
         self.book = book
-        self.work = 0
+        self.work = 0.0
+        self.cut_short = False  # some dice were not followed
         self.marks = {name: _marks(passage) for name, passage in book.passages.items()}
 
-    def every_play(self, start: Reading) -> _Ends | None:
+    def every_play(self, start: _Turn) -> _Ends | None:
         """How every possible play ends, and its chance; or None if there are too many."""
         ends: _Ends = []
-        waiting: list[tuple[float, Reading, _Taken]] = [(1.0, start, {})]
+        waiting: list[tuple[float, Reading, _Taken]] = [
+            (chance, reading, {}) for chance, reading in self.every_roll(start)
+        ]
         while waiting and self.work < _EXACT_WORK:
             chance, reading, taken = waiting.pop()
             if reading.ending:
@@ -129,22 +141,47 @@ class _Reader:
             branches = self.branches(reading, taken)
             total = sum(weight for weight, _, _ in branches)
             for weight, choice, outcome in branches:
-                now_taken = taken.copy()
-                after = self.turn(reading, choice, outcome, now_taken)
-                waiting.append((chance * weight / total, after, now_taken))
-        return None if waiting else ends
+                for share, after in self.every_roll(partial(self.turn, reading, choice, outcome)):
+                    now_taken = taken.copy()
+                    _note(now_taken, reading, choice, after)
+                    waiting.append((chance * share * weight / total, after, now_taken))
+        return None if waiting or self.cut_short else ends
 
-    def sample(self, start: Reading, dice: Dice, plays: int) -> Iterator[Reading]:
+    def every_roll(self, turn: _Turn) -> Iterator[tuple[float, Reading]]:
+        """A turn for each way that its dice can fall, counted through as on an odometer."""
+        faces: list[int] = []
+        sides: list[int] = []
+
+        def dice(of: int) -> int:
+            sides.append(of)
+            faces.extend([1] * (len(sides) - len(faces)))
+            return faces[len(sides) - 1]
+
+        while True:
+            sides.clear()
+            reading = turn(dice)
+            yield 1 / prod(sides), reading
+            while faces and faces[-1] == sides[len(faces) - 1]:
+                faces.pop()
+            if not faces:
+                return
+            faces[-1] += 1
+            if self.work >= _EXACT_WORK:
+                self.cut_short = True
+                return
+
+    def sample(self, start: _Turn, dice: Dice, plays: int) -> Iterator[Reading]:
         """The ends of these many plays, or of fewer if they are long, but of one at least."""
         budget = self.work + max(plays, PLAYS) * _WORK_A_PLAY
         for played in range(plays):
-            reading = start
+            reading = start(dice)
             taken: _Taken = {}
             for _ in range(max(_LONGEST_PLAY, 2 * len(self.book.passages))):
                 if reading.ending or self.work > budget:
                     break
                 _, choice, outcome = _weighted(self.branches(reading, taken), dice)
-                reading = self.turn(reading, choice, outcome, taken)
+                before, reading = reading, self.turn(reading, choice, outcome, dice)
+                _note(taken, before, choice, reading)
             if played and self.work > budget:
                 return
             yield reading
@@ -157,36 +194,45 @@ class _Reader:
         branches: list[_Branch] = []
         for choice, before in zip(choices, times, strict=True):
             weight = _TAKEN_BEFORE ** (before - fewest)
-            if choice.gates and not all(gate.absent for gate in choice.gates):
+            if choice.gates and any(gate.held for gate in choice.gates):
                 weight *= _UNLOCKED
             if choice.trial:
                 outcomes = _outcomes(_for_tests(reading.hero), choice.trial)
                 branches += [(weight * share, choice, outcome) for share, outcome in outcomes]
+            elif choice.answers:
+                branches.append((weight * _RIDDLE_SOLVED, choice, _NO_TEST))
+                branches.append((weight * (1 - _RIDDLE_SOLVED), choice, _Outcome(False)))
             else:
                 branches.append((weight, choice, _NO_TEST))
         return branches
 
-    def turn(self, reading: Reading, choice: Choice, outcome: _Outcome, taken: _Taken) -> Reading:
-        key = reading.passage, choice.key
-        taken[key] = taken.get(key, 0) + 1
-        hero = tests.pay(reading.hero, outcome.pfs)[0]
+    def turn(self, reading: Reading, choice: Choice, outcome: _Outcome, dice: Dice) -> Reading:
+        hero = tests.pay(reading.hero, True)[0] if outcome.pfs else reading.hero
         hero = replace(hero, wcf1_spent=True) if outcome.wcf1 else hero
-        reading = engine.follow(self.book, Reading(hero, reading.passage), choice, outcome.success)
-        marks, named = self.marks[reading.passage]
-        self.work += 1 + (marks + named * (len(hero.items) + len(hero.tags))) // _MARKS_A_PAGE
-        return self.settled(reading)
+        reading = replace(reading, hero=hero, changes=(), rolls=(), trail=())
+        return self.settled(engine.follow(self.book, reading, choice, outcome.success, dice))
 
     def settled(self, reading: Reading) -> Reading:
-        while reading.waiting == "sfkc":
+        hero, (marks, named) = reading.hero, self.marks[reading.passage]
+        held = len(hero.items) + len(hero.tags) + len(reading.memory.keys)
+        self.work += 1 + (marks + named * held / _NAMES_A_MARK) / _MARKS_A_PAGE
+        while reading.owed:
             reading = engine.use_sfkc(self.book, reading)
         return reading
 
 
+def _note(taken: _Taken, before: Reading, choice: Choice, after: Reading) -> None:
+    """A fight counts as one choice, however many rounds it lasts."""
+    if not (after.won or after.lost):
+        key = before.passage, choice.key
+        taken[key] = taken.get(key, 0) + 1
+
+
 def _marks(passage: Passage) -> tuple[int, int]:
-    """How many marks and choices it has, and how many marks look through what a hero holds."""
-    marks: list[Effect | Gate] = [*passage.effects]
-    marks += (gate for choice in passage.choices for gate in choice.gates)
-    return len(marks) + len(passage.choices), sum(bool(mark.name) for mark in marks)
+    """The work of its marks and choices, and how many of them look through what a hero holds."""
+    gates, effects = len(passage.gates), len(passage.effects)
+    tests = sum(bool(choice.trial) for choice in passage.choices)
+    return gates + len(passage.choices) + 3 * (effects + tests), gates + effects
 
 
 def _weighted(branches: list[_Branch], dice: Dice) -> _Branch:
@@ -196,13 +242,12 @@ def _weighted(branches: list[_Branch], dice: Dice) -> _Branch:
 
 def _for_tests(hero: Hero) -> Hero:
     """A hero without what no test looks at, so that many heroes share their chances."""
-    held = tuple(sorted(set(filter(_counts_in_tests, hero.items + hero.tags))))
-    return replace(hero, vigor=1, xp=0, items=held, tags=())
+    return replace(hero, vigor=1, xp=0, items=_count_in_tests(hero.items + hero.tags), tags=())
 
 
 @lru_cache(maxsize=4_096)
-def _counts_in_tests(name: str) -> bool:
-    return copies((WPN, PFS, WCF1), name) > 0
+def _count_in_tests(held: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name for name in (WPN, PFS, WCF1) if copies(held, name))
 
 
 @lru_cache(maxsize=4_096)

@@ -6,10 +6,11 @@ from difflib import get_close_matches
 import msgspec
 
 from rules import limits
-from rules.book import twee
-from rules.book.book import Book, Fault, Passage
-from rules.book.marks import read_class
-from rules.book.passages import read_passage
+from rules.book import emphasis, twee
+from rules.book.book import Book, Fault, Passage, key_of
+from rules.book.glossary import read_glossary
+from rules.book.marks import counters_in, read_class
+from rules.book.passages import Names, read_passage
 from rules.gamebook.classes import CLASSES
 from rules.gamebook.creation import HeroClass
 from rules.refusal import Refusal
@@ -17,6 +18,7 @@ from rules.text import clean, fold, shorten
 
 _NOT_STORY = frozenset(
     {"storytitle", "storysubtitle", "storyauthor", "storydata", "storysettings", "classes"}
+    | {"storyglossary", "storydeath"}
 )
 _FAULTS_A_PASSAGE = 20
 _STRAIGHT_QUOTES = str.maketrans("“”„\xa0", '""" ')
@@ -29,10 +31,13 @@ class _StoryData(msgspec.Struct):
 def parse(source: str) -> tuple[Book, list[Fault]]:
     """The book as far as it can be read, and what could not be. Refuses a file that is no book."""
     faults: list[Fault] = []
-    story = _by_name(twee.sections(source), faults)
+    story = _by_name(twee.sections(emphasis.unmarked(source)), faults)
     special = {name: story.pop(name) for name in _NOT_STORY & story.keys()}
     spelled = _speller(section.name for section in story.values())
-    passages = {section.name: _passage(section, spelled, faults) for section in story.values()}
+    glossary = read_glossary(special.get("storyglossary"), faults)
+    hidden = frozenset((term.kind, key_of(term.name)) for term in glossary if term.hidden)
+    names = Names(frozenset(counters_in(source)), hidden)
+    passages = {each.name: _passage(each, spelled, names, faults) for each in story.values()}
     start = spelled(_start(special.get("storydata"), faults))
     if start not in passages:
         line = special["storydata"].line if "storydata" in special else 1
@@ -41,9 +46,17 @@ def parse(source: str) -> tuple[Book, list[Fault]]:
     title = _title(special.get("storytitle"), faults)
     classes = _classes(special["classes"], faults) if "classes" in special else CLASSES
     about = (_text(special.get(name)) for name in ("storysubtitle", "storyauthor"))
-    return Book(
-        title, start, passages, classes, shorten(clean(" ".join(about)), limits.TEXT)
-    ), faults
+    blurb = shorten(clean(" ".join(about)), limits.TEXT)
+    dying = _dying(special["storydeath"], faults) if "storydeath" in special else ""
+    return Book(title, start, passages, classes, blurb, glossary, dying), faults
+
+
+def _dying(section: twee.Section, faults: list[Fault]) -> str:
+    words = _passage(section, str, Names(), faults)
+    if words.effects or words.choices or words.parts or len(words.text) > limits.TEXT:
+        problem = f"StoryDeath holds up to {limits.TEXT:,} characters, and no marks or links"
+        faults.append(Fault(section.line, f"{problem}; use [Dying] in a passage for more."))
+    return words.text[: limits.TEXT]
 
 
 def _by_name(sections: list[twee.Section], faults: list[Fault]) -> dict[str, twee.Section]:
@@ -86,7 +99,9 @@ def _speller(names: Iterable[str]) -> Callable[[str], str]:
     return lambda typed: exact.get(typed.casefold()) or loose.get(fold(typed)) or typed
 
 
-def _passage(section: twee.Section, spelled: Callable[[str], str], faults: list[Fault]) -> Passage:
+def _passage(
+    section: twee.Section, spelled: Callable[[str], str], names: Names, faults: list[Fault]
+) -> Passage:
     if (size := len("\n".join(section.lines).rstrip())) > limits.PASSAGE_TEXT:
         problem = (
             f"“{section.name}” has {size:,} characters and the limit is {limits.PASSAGE_TEXT:,}"
@@ -94,7 +109,7 @@ def _passage(section: twee.Section, spelled: Callable[[str], str], faults: list[
         faults.append(Fault(section.line, f"{problem}; split it.", hides=True))
         return Passage(section.name, line=section.line)
     found: list[Fault] = []
-    passage = read_passage(section, spelled, found)
+    passage = read_passage(section, spelled, found, names)
     # A macro explains whatever else is wrong with its line.
     macros = {line: _macro(line, *named) for line, *named in twee.macros(section)}
     found = [*macros.values(), *(fault for fault in found if fault.line not in macros)]

@@ -57,13 +57,13 @@ def ways(book: Book, reading: Reading) -> dict[tuple[int, bool], Choice]:
 def advance(book: Book, story: S, verb: str, number: int, dice: Dice) -> S:
     """Any verb may be asked for, so each is taken only where it is on offer."""
     if not (reading := under_way(story)):
-        return _prepare(book, story, verb, number)
+        return _prepare(book, story, verb, number, dice)
     if verb == "abandon" or (verb == "new" and reading.ending):
         return _with(story, roll=roll_class(dice))
     if verb in ("take", "pfs"):
         return take(book, story, (number, verb == "pfs"), dice)
     if verb == "copy" and reading.second_chance:
-        reading = engine.restart(book, reading.second_chance)
+        reading = engine.restart(book, reading.second_chance, dice)
     elif verb == "sfkc":
         reading = engine.use_sfkc(book, reading)
     elif verb == "die":
@@ -75,10 +75,18 @@ def advance(book: Book, story: S, verb: str, number: int, dice: Dice) -> S:
     return _turned(book, story, reading)
 
 
-def take(book: Book, story: S, way: tuple[int, bool], dice: Dice) -> S:
+def take(book: Book, story: S, way: tuple[int, bool], dice: Dice, answer: str = "") -> S:
     assert story.reading
     key, pfs = way
-    return _turned(book, story, engine.take(book, story.reading, key, dice, pfs))
+    if riddle(book, story, key) and not answer:
+        raise Refusal("That riddle needs an answer; press it again, and type one.")
+    return _turned(book, story, engine.take(book, story.reading, key, dice, pfs, answer))
+
+
+def riddle(book: Book, story: Story, key: int) -> Choice | None:
+    """The open choice with this key, if it wants a typed answer."""
+    choices = engine.open_choices(book, reading) if (reading := under_way(story)) else []
+    return next((choice for choice in choices if choice.key == key and choice.answers), None)
 
 
 def resume(book: Book, story: S) -> S:
@@ -88,23 +96,24 @@ def resume(book: Book, story: S) -> S:
     return _turned(book, story, moved)
 
 
-def _prepare(book: Book, story: S, verb: str, number: int) -> S:
+def _prepare(book: Book, story: S, verb: str, number: int, dice: Dice) -> S:
     if story.roll and verb == "class" and number in story.roll.faces:
         hero_class = book.classes[number - 1]
         hero = legacy.heir(hero_class.name, hero_class, last_hero(story))
     elif story.recruit and verb == "buy" and number in range(len(legacy.UPGRADES)):
         hero, _ = legacy.buy(story.recruit, legacy.UPGRADES[number].name)
     elif story.recruit and verb == "begin":
-        return _begin(book, story, story.recruit)
+        return _begin(book, story, story.recruit, dice)
     else:
         raise Refusal(_NOT_ON_OFFER)
     if legacy.affordable(hero):
         return _with(story, roll=None, recruit=hero)
-    return _begin(book, story, hero)
+    return _begin(book, story, hero, dice)
 
 
-def _begin(book: Book, story: S, hero: Hero) -> S:
-    reading = engine.begin(book, hero, story.reading.copy if story.reading else None)
+def _begin(book: Book, story: S, hero: Hero, dice: Dice) -> S:
+    last = story.reading
+    reading = engine.begin(book, hero, last.copy if last else None, dice, returning=bool(last))
     return _with(_turned(book, story, reading), roll=None, recruit=None)
 
 

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 from itertools import islice
 
+from rules import limits
 from rules.book import graph
 from rules.book.attainable import unattainable
-from rules.book.book import Book, Choice, Fault, Gate, Passage
+from rules.book.book import Book, Choice, Fault, Passage
 from rules.text import fold, listed, shorten
 
 _GUESSES = 100  # dead links that get a guess, and passages that are tried for each
@@ -23,6 +24,7 @@ def structural_faults(book: Book, unread: frozenset[str] = frozenset()) -> list[
     for passage in book.passages.values():
         if passage.name not in unread:
             faults += _ways_on(passage)
+            faults += _idle_marks(passage)
     # A loop through a passage that is already at fault may well be mended along with it.
     exits = {
         passage.name
@@ -65,7 +67,7 @@ def _dead_links(book: Book, orphans: list[str]) -> tuple[list[Fault], list[str]]
 
 def _ways_on(passage: Passage) -> Iterator[Fault]:
     name, choices = f"“{passage.name}”", passage.choices
-    if passage.checkpoint and (len(choices) != 1 or choices[0].gates or choices[0].trial):
+    if passage.checkpoint and (len(choices) != 1 or choices[0].gates or choices[0].targets[1:]):
         problem = f"A restart follows the only link of the checkpoint {name}"
         yield Fault(passage.line, f"{problem}; give it one, with no gate or test.")
     elif passage.ending and choices:
@@ -76,24 +78,60 @@ def _ways_on(passage: Passage) -> Iterator[Fault]:
         yield Fault(passage.line, problem)
     elif choices and not _sure_choices(passage):
         problem = f"Every way on from {name} is gated, so a reader could be stuck"
-        yield Fault(passage.line, f"{problem}; add a choice with no gate.")
+        rolled = passage.roll and any(gate.kind == "Roll" for c in choices for gate in c.gates)
+        step = "give every roll a choice, or add one" if rolled else "add a choice"
+        yield Fault(passage.line, f"{problem}; {step} with no gate.")
     elif any(choice.must and not choice.gates for choice in choices):
         for hidden in islice((choice for choice in choices if not choice.must), 1):
             problem = f"This choice never shows, as a [Must] in {name} is always open"
             yield Fault(hidden.line, f"{problem}; gate the [Must], or remove one of them.")
 
 
+def _idle_marks(passage: Passage) -> Iterator[Fault]:
+    """Rolls that cannot come up, and fights and last words that lack their other half."""
+    fights = [choice for choice in passage.choices if choice.wins]
+    wounds = {effect.line for effect in passage.effects if effect.wounds and effect.most}
+    for line, gate in passage.gates:
+        if gate.kind == "Roll" and passage.roll:
+            totals = passage.roll.totals
+            if gate.least not in totals or totals[-1] < gate.most < limits.STAT:
+                problem = (
+                    f"This passage rolls {totals[0]} to {totals[-1]}, which [{gate}] is outside"
+                )
+                yield Fault(line, f"{problem}; change it, or name other dice, like [Roll 2d6].")
+        elif gate.kind in ("Round won", "Round lost") and not fights:
+            yield Fault(
+                line, f"[{gate}] is in a passage with no fight; put [Wins 3] before a test."
+            )
+        elif gate.kind == "Dying" and (not wounds or passage.ending == "death"):
+            problem = "[Dying] is for Vigor that runs out on the way, which cannot happen here"
+            yield Fault(line, f"{problem}; move it to the passage that takes the Vigor.")
+    if not any(part.moment == "Round lost" and part.line in wounds for part in passage.parts):
+        for fight in fights:
+            if fight.targets[-1] == passage.name:
+                problem = "This fight cannot be lost; add a line like [Round lost] [Lose 2 Vigor]"
+                yield Fault(fight.line, f"{problem}, or an “else” after its link.")
+
+
 def _sure_choices(passage: Passage) -> tuple[Choice, ...]:
-    """Those with no gate, and pairs like [Item KEY] and [No Item KEY], of which one is open."""
-
-    def side(gate: Gate, other: bool = False) -> tuple[str, str, int, bool]:
-        return gate.kind, fold(gate.name), gate.least, gate.absent != other
-
-    sides = {side(choice.gates[0]) for choice in passage.choices if len(choice.gates) == 1}
+    """Those with no gate, and sets of which one is always open, like [Item KEY] [No Item KEY]."""
+    alone = [choice.gates[0] for choice in passage.choices if len(choice.gates) == 1]
+    sure = {
+        (held.kind, fold(held.name))
+        for lacked in alone
+        if lacked.absent
+        for held in alone
+        if not held.absent and held.least <= lacked.least
+        if (held.kind, fold(held.name)) == (lacked.kind, fold(lacked.name))
+    }
+    if passage.roll:
+        rolls = [range(gate.least, gate.most + 1) for gate in alone if gate.kind == "Roll"]
+        sure |= set() if set(passage.roll.totals).difference(*rolls) else {("Roll", "")}
     return tuple(
         choice
         for choice in passage.choices
-        if not choice.gates or (len(choice.gates) == 1 and side(choice.gates[0], True) in sides)
+        if not choice.gates
+        or (len(choice.gates) == 1 and (choice.gates[0].kind, fold(choice.gates[0].name)) in sure)
     )
 
 

@@ -33,7 +33,7 @@ _MACROS = (
             r"|dropdown menu)"
         ),
     ),
-    ("Harlowe or SugarCube", re.compile(r"(?<![\w$])\$[A-Za-z]\w{0,30}")),
+    ("Harlowe or SugarCube", re.compile(r"(?<![\w$@#%&])(?<![\w@#%&][*!])\$[A-Za-z]\w{0,30}")),
 )
 _CODE_SIGN = re.compile(r"[(<\[{$]")
 _CLOSERS = {"(": ")", "<<": ">>", "<%": " %>", "[": "]", "{": "}"}

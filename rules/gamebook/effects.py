@@ -40,7 +40,7 @@ class Change(Struct, frozen=True):
     what: Name
     before: Stat
     after: Stat
-    kind: Literal["counter", "item", "tag"] = "counter"
+    kind: Literal["counter", "item", "tag", "own"] = "counter"  # "own": a book's own counter
     shielded: bool = False  # SHD took 1 off this loss
 
     def fault(self) -> str:

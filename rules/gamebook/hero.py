@@ -1,5 +1,6 @@
 """A hero's sheet, and what it holds."""
 
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct, field
@@ -40,8 +41,12 @@ class Hero(Struct, frozen=True, tag="hero", tag_field="kind"):
 
 
 def copies(names: tuple[str, ...], name: str) -> int:
-    wanted = fold(name)
-    return sum(fold(held) == wanted for held in names)
+    return _folded(names).count(fold(name))
+
+
+@lru_cache(maxsize=64)  # a page asks about the same names many times
+def _folded(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(map(fold, names))
 
 
 def holds(hero: Hero, name: str) -> bool:

@@ -1,0 +1,41 @@
+"""Bold and italic words. In a book's text, each lies between two of Unicode's noncharacters."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, TypeAlias
+
+Stress: TypeAlias = Literal["plain", "bold", "italic"]
+
+BOLD, ITALIC = "\ufdd0", "\ufdd1"
+_SIGNS = re.compile(f"([{BOLD}{ITALIC}])")
+_SIGN = re.compile(r"\*|''|//")
+# No pattern looks past the next of its own signs, so a line is read once however many it has.
+_PAIRS = (
+    (BOLD, re.compile(r"(?<![\w*\\])\*\*\*(?![\s*])([^*\n]++)(?<![\s\\])\*\*\*(?!\*)")),
+    (BOLD, re.compile(r"(?<![*\\])\*\*(?![\s*])((?:[^*\n]|\*(?!\*))++)(?<![\s\\])\*\*")),
+    (ITALIC, re.compile(r"(?<![\w*\\@#])\*(?![\s*])([^*\n]++)(?<![\s\\])\*(?![\w*])")),
+    (BOLD, re.compile(r"(?<!\\)''((?:[^'\n]|'(?!'))++)''")),
+    (ITALIC, re.compile(r"(?<![:\\/])//((?:[^/\n]|/(?!/))++)(?<!http:)(?<!https:)//")),
+)
+
+
+def marked(text: str) -> str:
+    """With **bold**, ''bold'', *italic* and //italic// read."""
+    if _SIGN.search(text):
+        for sign, pattern in _PAIRS:
+            text = pattern.sub(rf"{sign}\1{sign}", text)
+    return text
+
+
+def unmarked(text: str) -> str:
+    return text.replace(BOLD, "").replace(ITALIC, "")
+
+
+def stresses(line: str) -> Iterator[tuple[Stress, str]]:
+    """The runs of one line. Words that are both bold and italic are bold."""
+    on: set[str] = set()
+    for piece in _SIGNS.split(line):
+        if piece in (BOLD, ITALIC):
+            on ^= {piece}
+        elif piece:
+            yield "bold" if BOLD in on else "italic" if on else "plain", piece
