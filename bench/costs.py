@@ -4,9 +4,9 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable
 from functools import partial
-from pathlib import Path
 from statistics import median
 
+from bench.databases import Site
 from bench.history import multiply
 from bench.load import Load, adventurer, running
 from bench.tables import Report, ms, times
@@ -98,14 +98,14 @@ class Group:
         return median(self.seconds[name]) / median(self.seconds[SAVE])
 
 
-async def measure(report: Report, folder: Path) -> None:
+async def measure(report: Report, site: Site) -> None:
     async with Load() as load:
         groups = short, long = Group(load), Group(load)
-        async with running(load, folder / "costs") as bot:
+        async with running(load, site.folder / "costs") as bot:
             await asyncio.gather(short.gather(), long.gather())
             await bot.stop()
         multiply(bot.database, long.players[0], long.players[:1], LONG_JOURNAL)
-        async with running(load, folder / "costs"):
+        async with running(load, site.folder / "costs"):
             for group in groups:
                 await group.open_book()
             load.settled = partial(load.wait_for_quiet, 0.03)

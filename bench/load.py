@@ -7,23 +7,24 @@ and would flatter every ratio.
 import asyncio
 import json
 import os
+import sys
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from aiohttp import web
 
 from tests.standin import BotProcess, File, Member, Message, StandIn, options
-from tests.standin.exchanges import COMMAND, MESSAGE, Exchange
+from tests.standin.exchanges import AUTOCOMPLETE, COMMAND, DEFER, MESSAGE, Exchange
 from tests.standin.limits import EPHEMERAL
 from tests.standin.rest import reply
 
 Prepared: TypeAlias = list[str]
 
 AT_ONCE = 50
-CORES = sorted(os.sched_getaffinity(0))
+CORES = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
 _MARK = "<id>"
 
 
@@ -35,11 +36,12 @@ class Load(StandIn):
         self._waiting: dict[str, asyncio.Future[float]] = {}
         self._blank: dict[str, object] = {}
 
-    def prepare(self, member: Member, line: str) -> Prepared:
-        """A command's gateway frame, in pieces to be joined by a new id."""
+    def prepare(self, member: Member, line: str, typing: str | None = None) -> Prepared:
+        """A gateway frame, in pieces to be joined by a new id: a command, or a key in an option."""
         path, rest = options.find(self.commands, line)
-        data = options.encode(path, options.parse(path, rest), None)
-        event = Exchange(member, COMMAND, data).to_json() | {"id": _MARK, "token": "bulk" + _MARK}
+        data = options.encode(path, options.parse(path, rest), None, focused=typing)
+        exchange = Exchange(member, AUTOCOMPLETE if typing else COMMAND, data)
+        event = exchange.to_json() | {"id": _MARK, "token": "bulk" + _MARK}
         self._blank = Message(member.channel, {}, {}).to_json()
         return json.dumps({"op": 0, "t": "INTERACTION_CREATE", "s": 1, "d": event}).split(_MARK)
 
@@ -58,16 +60,27 @@ class Load(StandIn):
             return await super().serve(request)
         raw = await request.read()
         arrived = time.perf_counter()
-        interaction, body = request.path.split("/")[4], json.loads(raw)
+        interaction = request.path.split("/")[5].removeprefix("bulk")
+        if "/webhooks/" in request.path:  # after a deferral, the answer is its one follow-up
+            if request.method == "POST":
+                self._note(interaction, json.loads(raw), arrived)
+            return reply(None if request.method == "DELETE" else self._blank)
+        body = json.loads(raw)
+        resource = {"type": body["type"]}
+        if body["type"] != DEFER:
+            self._note(interaction, body["data"], arrived)
+        if body["type"] == MESSAGE:
+            # Discord sends the message back, and discord.py spends time on reading it.
+            resource["message"] = self._blank | body["data"]
+        return reply({"interaction": {"id": interaction, "type": COMMAND}, "resource": resource})
+
+    def _note(self, interaction: str, answer: dict[str, Any], arrived: float) -> None:
         answered = self._waiting.pop(interaction)
-        if body["type"] != MESSAGE or body["data"].get("flags", 0) & EPHEMERAL:
-            answered.set_exception(RuntimeError(f"A command was refused or deferred: {body}"))
+        if answer.get("flags", 0) & EPHEMERAL or answer.get("choices") == []:
+            answered.set_exception(RuntimeError(f"A command was refused: {answer}"))
         else:
             self.answered += 1
             answered.set_result(arrived)
-        # Discord sends the message back, and discord.py spends time on reading it.
-        resource = {"type": MESSAGE, "message": self._blank | body.get("data", {})}
-        return reply({"interaction": {"id": interaction, "type": COMMAND}, "resource": resource})
 
     async def alone(self, commands: Sequence[Prepared], times: int) -> list[float]:
         """The waits of commands sent one at a time, each to a bot that has nothing else to do."""
@@ -90,14 +103,16 @@ class Load(StandIn):
 
 
 @asynccontextmanager
-async def running(load: Load, folder: Path, *, floor: bool = False) -> AsyncIterator[BotProcess]:
-    """A bot on other cores than the driver's. Left alone, Linux puts the two on one."""
+async def running(
+    load: Load, folder: Path, *, apart: bool = True, **options: Any
+) -> AsyncIterator[BotProcess]:
+    """`apart` keeps the bot off the driver's core. Left alone, Linux puts the two on one."""
     folder.mkdir(exist_ok=True)
-    launcher = {"launcher": Path(__file__).with_name("floor.py")} if floor else {}
-    os.sched_setaffinity(0, CORES[1:] or CORES)
-    async with BotProcess(load, folder, RATE_LIMIT=0, **launcher) as bot:
-        os.sched_setaffinity(0, CORES[:1])
+    os.sched_setaffinity(0, (apart and CORES[1:]) or CORES)
+    async with BotProcess(load, folder, RATE_LIMIT=0, **options) as bot:
+        os.sched_setaffinity(0, CORES[:1] if apart else CORES)
         yield bot
+    os.sched_setaffinity(0, CORES)
     if load.breaches or "Traceback" in bot.output:
         raise RuntimeError(f"The bot misbehaved: {load.breaches}\n{bot.output}")
 
@@ -110,8 +125,3 @@ async def adventurer(member: Member) -> Member:
     if card.private:
         raise RuntimeError(card.text)
     return member
-
-
-def peak_mib(bot: BotProcess) -> float:
-    status = Path(f"/proc/{bot.process.pid}/status").read_text()
-    return int(status.partition("VmHWM:")[2].split()[0]) / 1024

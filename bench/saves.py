@@ -1,16 +1,17 @@
 """/save beside the floor. The two take turns, so that a busy moment falls on both."""
 
 import asyncio
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 from statistics import median
 
-from bench.load import AT_ONCE, Load, Prepared, adventurer, peak_mib, running
+from bench.databases import Site
+from bench.load import AT_ONCE, Load, Prepared, adventurer, running
+from bench.memory import peak_mib
 from bench.tables import Report, ms, times
 from tests.standin import Member
 
 ROUNDS = 5
+RATES = (0.25, 0.6), (0.4, 0.7)  # "Must" and "Aim" in floors: typed, and from a sheet
 
 
 class Runner:
@@ -39,12 +40,15 @@ async def take_turns(*runners: Runner, warm_up: int) -> None:
             runner.waits += await runner.load.alone(runner.commands, 150)
 
 
-async def measure(report: Report, folder: Path) -> None:
+async def measure(report: Report, site: Site) -> None:
+    database = site.database("saves")
     async with (
         Load() as bare,
         Load() as load,
-        running(bare, folder / "floor", floor=True) as floor_bot,
-        running(load, folder / "saves") as bot,
+        running(
+            bare, site.folder / "floor", launcher=Path(__file__).with_name("floor.py")
+        ) as floor_bot,
+        running(load, site.folder / "saves", DATABASE_URL=database.url) as bot,
     ):
         floor = Runner(bare, [bare.prepare(each, "/save") for each in _members(bare)])
         players = await asyncio.gather(*map(adventurer, _members(load)))
@@ -56,18 +60,19 @@ async def measure(report: Report, folder: Path) -> None:
         }
         # Long enough for every player to reach the limit on unanswered failures.
         await take_turns(floor, *cases.values(), warm_up=100)
-        floor_memory, memory = peak_mib(floor_bot), peak_mib(bot)
-    with closing(sqlite3.connect(bot.database)) as database:
-        (rolls,) = database.execute("SELECT count(*) FROM journal WHERE kind = 'roll'").fetchone()
+        floor_memory, memory = peak_mib(floor_bot.process.pid), peak_mib(bot.process.pid)
+    rolls = await database.ask("SELECT count(*) FROM journal WHERE kind = 'roll'")
     if rolls != load.answered:
         raise RuntimeError(f"{load.answered} rolls were announced, and {rolls} journalled.")
 
-    report.table("Beside the floor", "", "Floor", "Rushlight", "Ratio", "Must", "Aim", "")
-    for name, case in cases.items():
+    report.table(
+        site.title("Beside the floor"), "", "Floor", "Rushlight", "Ratio", "Must", "Aim", ""
+    )
+    for (name, case), (must, aim) in zip(cases.items(), RATES, strict=True):
         ratio = case.rate / floor.rate
-        figures = f"{floor.rate:,.0f}", f"{case.rate:,.0f}", times(ratio), "0.25 ×", "0.6 ×"
+        figures = f"{floor.rate:,.0f}", f"{case.rate:,.0f}", times(ratio), f"{must} ×", f"{aim} ×"
         report.row(
-            f"Commands a second, {name}", *figures, report.verdict(ratio >= 0.25, ratio >= 0.6)
+            f"Commands a second, {name}", *figures, report.verdict(ratio >= must, ratio >= aim)
         )
     for name, case in cases.items():
         ratio = case.wait / floor.wait

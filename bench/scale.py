@@ -5,8 +5,10 @@ import time
 from contextlib import AsyncExitStack
 from pathlib import Path
 
+from bench.databases import Site
 from bench.history import multiply
-from bench.load import Load, adventurer, peak_mib, running
+from bench.load import Load, adventurer, running
+from bench.memory import peak_mib
 from bench.saves import Runner, take_turns
 from bench.tables import Report, ms, times
 from tests.standin import Member
@@ -16,8 +18,8 @@ ENTRIES_EACH = 100
 PLAYING = 1_000  # servers, spread evenly over the database
 
 
-async def measure(report: Report, folder: Path) -> None:
-    runners, bots, starts, players = [], [], [], []
+async def measure(report: Report, site: Site) -> None:
+    folder, runners, bots, starts, leavers = site.folder, [], [], [], []
     async with AsyncExitStack() as stack:
         for servers in SIZES:
             load = await stack.enter_async_context(Load())
@@ -25,13 +27,14 @@ async def measure(report: Report, folder: Path) -> None:
             began = time.perf_counter()
             bots.append(await stack.enter_async_context(running(load, folder / str(servers))))
             starts.append(time.perf_counter() - began)
+            leavers.append(players[1])
             playing = players[:: servers // PLAYING]
             runners.append(Runner(load, [load.prepare(each, "/save") for each in playing]))
         await asyncio.sleep(4)  # past the bot's first look for servers that have removed it
         await take_turns(*runners, warm_up=5)
-        memory = [peak_mib(bot) for bot in bots]
+        memory = [peak_mib(bot.process.pid) for bot in bots]
         sizes = [f"{bot.database.stat().st_size / 2**20:.0f} MiB" for bot in bots]
-        pause = await _erasure(players[0])
+        erasures = [await _erasure(*each) for each in zip(leavers, runners, strict=True)]
 
     small, large = runners
     names = (f"{size:,} servers, {size * ENTRIES_EACH:,} entries" for size in SIZES)
@@ -44,7 +47,10 @@ async def measure(report: Report, folder: Path) -> None:
         report.row(name, *figures, times(ratio), "1.3 ×", report.verdict(ratio <= 1.3))
     report.row("Database file", *sizes, "", "", "")
     report.row("Start, to connected", *(f"{each:.1f} s" for each in starts), "", "", "")
-    report.row("Everyone's pause for `/privacy erase`", "", f"{pause:.1f} s", "", "", "")
+    lengths, waits = zip(*erasures, strict=True)
+    report.row("`/privacy erase`", *(f"{each:.1f} s" for each in lengths), "", "", "")
+    verdict = report.verdict(max(waits) <= 0.5)
+    report.row("Another server's longest wait meanwhile", *map(ms, waits), "", "500 ms", verdict)
 
 
 async def _populate(load: Load, folder: Path, servers: int) -> list[Member]:
@@ -58,7 +64,13 @@ async def _populate(load: Load, folder: Path, servers: int) -> list[Member]:
     return players
 
 
-async def _erasure(member: Member) -> float:
+async def _erasure(member: Member, others: Runner) -> tuple[float, float]:
+    """How long it takes, and the longest that a save waits meanwhile."""
     card = await member.run("/privacy erase")
-    await member.press(card, "Erase")
-    return member.discord.active_at - member.discord.last.delivered_at
+    began, pressing, waits = time.monotonic(), asyncio.create_task(member.press(card, "Erase")), []
+    async with asyncio.timeout(others.load.patience):
+        while "is erased" not in card.text:
+            waits += await others.load.alone(others.commands, 1)
+    took = time.monotonic() - began
+    await pressing
+    return took, max(waits)

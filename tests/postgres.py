@@ -16,7 +16,7 @@ import pytest
 _numbers = itertools.count()
 
 
-def _binaries():
+def binaries():
     # Debian keeps the server's programs off the PATH.
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
     found = shutil.which("initdb") or next(reversed(debian), None)
@@ -41,8 +41,8 @@ class Postgres:
             os.chown(folder, self.account["user"], self.account["group"])
         self._run("initdb", "-D", "data", "-U", "host", "-A", "trust", "-E", "UTF8", "--no-sync")
 
-    def start(self):
-        options = f"-c listen_addresses='' -k {self.folder} -c fsync=off -c shared_buffers=16MB"
+    def start(self, tuning="-c fsync=off -c shared_buffers=16MB"):
+        options = f"-c listen_addresses='' -k {self.folder} {tuning}"
         self._run("pg_ctl", "-D", "data", "-l", "log", "-o", options, "-w", "start")
 
     def stop(self):
@@ -68,13 +68,13 @@ class Postgres:
 
 @pytest.fixture(scope="session")
 def postgres():
-    binaries = _binaries() if os.name == "posix" else None
-    if not binaries:
+    found = binaries() if os.name == "posix" else None
+    if not found:
         reason = "PostgreSQL's server programs (initdb, pg_ctl) are not installed"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
     # Not under pytest's folder: a socket's path is short, and only its owner may enter there.
     with tempfile.TemporaryDirectory(prefix="pg") as folder:
-        server = Postgres(binaries, Path(folder))
+        server = Postgres(found, Path(folder))
         server.start()
         yield server
         server.stop()
