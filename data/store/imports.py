@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable
 from functools import partial
+from operator import le
 from typing import Any, NamedTuple
 
 import msgspec
@@ -28,7 +29,7 @@ _ADD_ENTRIES = text(
     f"INSERT INTO journal ({', '.join(_COLUMNS)}) VALUES (:{', :'.join(_COLUMNS)})"
     " ON CONFLICT DO NOTHING"
 )
-_MOVABLE = 1_000  # rows that one commit may move to another campaign's id
+_MOVABLE = 1_000, 1_000_000  # rows and bytes that one commit may move to another campaign's id
 
 
 class Arrival(msgspec.Struct):
@@ -37,6 +38,7 @@ class Arrival(msgspec.Struct):
     series: int  # which the parts of one export share, or 0 if it has only one
     parts: dict[int, int] = {}  # how many journal entries came in each
     last: int = 0  # its number, once it has come
+    size: int = 0  # roughly, its bytes
 
     @property
     def missing(self) -> list[int]:
@@ -102,7 +104,8 @@ def _keep(ledger: Ledger, unseen: Unseen, in_place_of: int) -> int:
     counts = campaigns.counts(ledger.batch, home, unseen.id)
     for name, number in counts.items():
         require_within_limit(KINDS[name], number)
-    moves = in_place_of and counts.total() + unseen.arrival.entries <= _MOVABLE
+    bulk = counts.total() + unseen.arrival.entries, unseen.arrival.size
+    moves = in_place_of and all(map(le, bulk, _MOVABLE))
 
     def statements(batch: Batch) -> None:
         _arrival(batch, home, unseen.id)  # again, as a heavy command read it from a snapshot
@@ -151,6 +154,7 @@ def _add(home: int, id: int, packed: bytes, batch: Batch) -> None:
 def _received(home: int, id: int, part: CheckedPart, batch: Batch) -> Arrival:
     arrival = _arrival(batch, home, id)
     arrival.parts[part.number] = part.entries
+    arrival.size += sum(map(len, part.slices))
     arrival.last = part.number if part.last else arrival.last
     _note(batch, home, id, arrival)
     return arrival
