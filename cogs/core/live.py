@@ -26,7 +26,8 @@ class Edit(NamedTuple):
 
 def redraw(table: Table) -> list[Edit]:
     """The edits that bring every live card up to date."""
-    return _redraw(table, table.owned(Posted, EVERYONE))
+    cards = table.owned(Posted, EVERYONE)
+    return _redraw(table, cards) if cards else []
 
 
 def _redraw(table: Table, cards: Iterable[Posted]) -> list[Edit]:

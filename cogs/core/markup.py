@@ -7,6 +7,7 @@ A card's text is always shown as typed. Styles are marked with control character
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
 Style: TypeAlias = Literal["plain", "bold", "italic", "struck", "small", "mention", "link"]
@@ -83,6 +84,8 @@ def escape(text: str) -> str:
 
 def markdown(text: str) -> str:
     """A card's text for Discord. Limits are measured on this."""
+    if not _STRAYS.search(text):
+        return escape(text)
     parts = []
     for style, span in spans(text):
         if style == "mention":
@@ -102,6 +105,7 @@ def verdict(success: bool) -> str:
     return "Success" if success else "Failure"
 
 
+@lru_cache
 def chance(odds: Fraction) -> str:
     """As in "1/3 (33%)"."""
     return f"{odds} ({percent(odds)})" if 1 < odds.denominator < 100_000 else percent(odds)

@@ -3,7 +3,7 @@
 A record is stored as its JSON. A field that is added later needs a default, and then no migration.
 """
 
-import secrets
+import random
 import threading
 import time
 from datetime import UTC, datetime
@@ -30,6 +30,7 @@ KINDS: dict[str, type["Record"]] = {}
 
 _EPOCH = 1_735_689_600  # the start of 2025
 _RANDOM_BITS = 20
+_random = random.Random()  # ids are no secret, and asking the system for each is slow
 _last_id = 0
 _making_id = threading.Lock()
 
@@ -142,7 +143,7 @@ def new_id() -> int:
     global _last_id
     now = int((time.time() - _EPOCH) * 1000)
     with _making_id:
-        _last_id = max(_last_id + 1, now << _RANDOM_BITS | secrets.randbits(_RANDOM_BITS))
+        _last_id = max(_last_id + 1, now << _RANDOM_BITS | _random.getrandbits(_RANDOM_BITS))
         return _last_id
 
 

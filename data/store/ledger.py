@@ -88,7 +88,9 @@ class Ledger:
         """The owners' records, oldest first. The caller's and EVERYONE's cost no statement."""
         self.read_owners(*owners)
         rows, wanted = self._seen(kind, self.batch.known), set(owners)
-        theirs = sorted(id for id, row in rows.items() if row and row.owner in wanted)
+        if not rows:
+            return []
+        theirs = sorted([id for id, row in rows.items() if row and row.owner in wanted])
         return self._hand_out_each(kind, (rows[id] for id in theirs))
 
     def read_owners(self, *owners: int) -> None:

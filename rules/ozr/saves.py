@@ -1,6 +1,7 @@
 """The save: a d6 at or under luck."""
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -35,6 +36,7 @@ def roll_save(dice: Dice, luck: int, advantage: bool = False) -> SaveRoll:
     return SaveRoll(d6s(dice, 2 if advantage else 1), luck)
 
 
+@lru_cache  # every save shows it, and fractions are slow
 def save_chance(luck: int, advantage: bool = False) -> Fraction:
     miss = 1 - Fraction(highest_success(luck), 6)
     return 1 - (miss * miss if advantage else miss)
