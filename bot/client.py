@@ -18,6 +18,7 @@ from bot.rate import RateLimit
 from bot.replies import Answer
 from bot.retention import Retention
 from bot.settings import Settings
+from bot.timers import Timers
 from cogs.catalogue import all_cogs
 from cogs.core.path import Dispatcher, Outcome
 from cogs.core.table import Caller
@@ -50,6 +51,7 @@ class Rushlight(commands.AutoShardedBot):
         keep_servers_bare(self)
         self.path = path
         self.edits = Edits()
+        self.timers = Timers(self, path, self.edits)
         self.rate = RateLimit(settings.rate_limit)
         self._recent = FIFOCache[int, None](_RECENT)
         self._answering: set[asyncio.Task[Any]] = set()
@@ -66,6 +68,7 @@ class Rushlight(commands.AutoShardedBot):
         for cog in all_cogs():
             await self.add_cog(cog)
         await self.add_cog(Retention(self, self.path.store))
+        await self.add_cog(self.timers)
         await self.tree.sync()
         invite = portal.invite(application)
         print(f"Rushlight is running. Invite it to a server with this link:\n{invite}", flush=True)
@@ -78,8 +81,8 @@ class Rushlight(commands.AutoShardedBot):
     async def finish(self) -> None:
         """Take no more work, and let the answers under way go out."""
         self._stopping = True
-        if self._answering:
-            await asyncio.wait(self._answering, timeout=_GRACE)
+        telling = asyncio.create_task(self.timers.finish())
+        await asyncio.wait([telling, *self._answering], timeout=_GRACE)
 
     async def serve(self, interaction: discord.Interaction, given: dict[str, Any]) -> None:
         command = interaction.command

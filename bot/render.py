@@ -59,6 +59,11 @@ def ping(card: Card) -> dict[str, Any]:
     return {"content": content, "allowed_mentions": _allowed(card)}
 
 
+def quietly(card: Card) -> dict[str, Any]:
+    """The arguments for a card that mentions its players and wakes none of them."""
+    return message(card) | {"allowed_mentions": _allowed(card), "silent": True}
+
+
 def unchanged(shown: discord.Message) -> dict[str, Any]:
     """The arguments for an edit that only clears what was picked in a message's menus."""
     if shown.attachments:  # their parts cannot be sent back as they come

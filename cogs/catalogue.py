@@ -4,6 +4,7 @@ from discord import app_commands
 from discord.ext.commands import Cog
 
 from cogs.books.library import Books
+from cogs.campaigns.catching_up import CatchingUp
 from cogs.campaigns.commands import Campaigns
 from cogs.campaigns.journal import Journal, Notes
 from cogs.campaigns.privacy import Privacy
@@ -50,6 +51,7 @@ _COGS: list[type[Cog]] = [
     Locations,
     Sessions,
     Waiting,
+    CatchingUp,
     Safety,
     Campaigns,
     Undo,

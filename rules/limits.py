@@ -89,6 +89,12 @@ TABLE_DEPTH = 10  # tables within tables
 TABLE_THROWS = 200  # throws for tables and their entries in one command
 ROLLED_TEXT = 80_000  # characters in all the entries that one command rolls
 
+# Deadlines
+SOONEST = 5  # minutes to a deadline, at the least
+LATEST = 30  # days to a deadline
+LATE_SAVES = 30  # saves that are rolled for one adventurer at one deadline
+TIMERS = 100  # deadlines on one player's failed saves and harm; the soonest is lifted
+
 # Books
 BOOKS = 25  # books of a server's own
 PASSAGES = 20_000  # passages in a book

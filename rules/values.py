@@ -16,4 +16,6 @@ Line: TypeAlias = Annotated[str, Meta(max_length=limits.LINE)]
 Text: TypeAlias = Annotated[str, Meta(max_length=limits.TEXT)]
 Stat: TypeAlias = Annotated[int, Meta(ge=0, le=limits.STAT)]
 Number: TypeAlias = Annotated[int, Meta(ge=0, le=limits.NUMBER)]
+Allowed: TypeAlias = Annotated[int, Meta(ge=0, le=limits.LATEST * 24 * 60)]
+"""Minutes of real time in which to answer. 0 is no deadline."""
 Face: TypeAlias = Annotated[int, Meta(ge=1, le=6)]

@@ -61,10 +61,12 @@ async def from_script(path: Dispatcher, screen: Screen, script: Iterable[str]) -
         return answer
 
     session = Session(path, screen, ask)
+    await session.fire_timers()
     while lines and (line := lines.popleft().strip()).lower() not in _QUITS:
         if line:
             screen.say(f"{session.player.name}> {shorten(clean(line), 200)}", "bold")
             await session.take(line)
+            await session.fire_timers()
 
 
 async def at_prompt(path: Dispatcher, screen: Screen) -> None:
@@ -90,6 +92,7 @@ async def at_prompt(path: Dispatcher, screen: Screen) -> None:
     screen.draw(_WELCOME)
     with suppress(EOFError):
         while True:
+            await session.fire_timers()
             try:
                 line = await prompt.prompt_async(f"{session.player.name}> ")
             except KeyboardInterrupt:

@@ -8,12 +8,14 @@ from cachetools import FIFOCache
 
 from bot.terminal.lines import person, read_line
 from bot.terminal.screen import Control, Screen, controls
+from cogs.campaigns.timers import fire
 from cogs.catalogue import all_commands
 from cogs.core.cards import Card, Field, Form, refusal
 from cogs.core.live import Edit
 from cogs.core.path import Click, Dispatcher, Outcome, Post
 from cogs.core.table import Caller
 from data.records.base import new_id
+from data.store import timers
 from data.store.ledger import TERMINAL, Place
 from rules import limits
 from rules.refusal import Refusal
@@ -63,6 +65,16 @@ class Session:
         try:
             limits.at_most(len(line), limits.TERMINAL_LINE, "characters in a line", "shorten it")
             await self._take(clean(line))
+        except Refusal as reason:
+            self.screen.draw(refusal(str(reason)))
+
+    async def fire_timers(self) -> None:
+        """Show what has fallen due. Call it before each prompt."""
+        try:
+            while page := await timers.due(self.path.store, timers.IN_THE_TERMINAL):
+                for due in page:
+                    if (fired := await fire(self.path, due)) and (posts := fired.posts):
+                        await self._show(replace(fired.outcome, reply=posts[0], posts=posts[1:]))
         except Refusal as reason:
             self.screen.draw(refusal(str(reason)))
 

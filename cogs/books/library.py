@@ -6,10 +6,11 @@ from typing import Annotated, TypeAlias
 
 from discord.ext.commands import GroupCog
 
-from cogs.books import stories
+from cogs.books import overdue, stories
 from cogs.core.actions import action, gone, key
 from cogs.core.cards import Button, Card, Choice, Menu
 from cogs.core.commands import Option, command
+from cogs.core.deadlines import Due
 from cogs.core.markup import bold, small
 from cogs.core.table import Table, Upload
 from data import shelf
@@ -34,8 +35,12 @@ Together: TypeAlias = Annotated[bool, Option("This channel's shared story, with 
 
 class Books(GroupCog, name="book", description="Read a gamebook, with the dice done"):
     @command("Start the adventure or another book, or go on from where you were")
-    def play(self, table: Table, title: Title = None, together: Together = False) -> Card:
+    def play(
+        self, table: Table, title: Title = None, together: Together = False, due: Due = ""
+    ) -> Card:
         book = _meant(table, title, together)
+        if due:
+            return overdue.play(table, book, together, due)
         return stories.play(table, book, together) if book else book_list(table, together)
 
     @command("Begin a book again with a new hero, or from its checkpoint after a death")

@@ -18,6 +18,7 @@ from data.records.base import new_id
 from data.records.gamebook import SharedStory, Story
 from rules.book import steps
 from rules.book.book import Book, Choice
+from rules.book.engine import Reading
 from rules.gamebook.creation import roll_class
 from rules.refusal import Refusal
 from rules.text import fold
@@ -112,6 +113,11 @@ def _riddle(book: Book, story: Story, key: int) -> Choice | None:
     return None if voting_on else steps.riddle(book, story, key)
 
 
+def go_back(table: Table, book: Book, story: SharedStory, reading: Reading) -> Card:
+    earlier = steps.resume(book, replace(story, reading=reading, overdue=None))
+    return show(table, book, _keep(table, book, earlier))
+
+
 def _to(story: Story) -> To:
     together = isinstance(story, SharedStory)
     return lambda verb, number: press.to(together, story.id, story.step, verb, number)
@@ -137,10 +143,12 @@ def _step_together(table: Table, book: Book, story: SharedStory, verb: str, numb
     way = Way(number, verb == "pfs")
     if verb in ("take", "pfs") and way in voting.ballot(book, story) and not story.tied:
         table.log(kind="final")
+        voting.start_clock(table, story)
         return table.put(voting.cast(story, table.user, way))
     if verb in ("new", "copy"):  # after an ending, whoever goes on is the new starter
         story = replace(story, owner=table.user)
-    _require_reader(table, story)
+    if verb in ("close", "abandon") or not voting.allowed(table, story):
+        _require_reader(table, story)
     if verb == "close":
         way, *others = voting.winners(book, story)
         if others:

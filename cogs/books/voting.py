@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from cogs.books import pages
 from cogs.books.pages import Way
+from cogs.core import deadlines
 from cogs.core.cards import Button, Card, Menu, Row
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
@@ -37,6 +38,17 @@ def cast(story: SharedStory, user: int, way: Way) -> SharedStory:
     return replace(story, votes=tuple(sorted(votes)))
 
 
+def allowed(table: Table, story: SharedStory) -> int:
+    """The minutes that a vote lasts. With a deadline, nothing waits on the starter."""
+    return deadlines.allowed(table) if story.due is None else story.due
+
+
+def start_clock(table: Table, story: SharedStory) -> None:
+    """From the first vote, so that a story which nobody reads sends no reminders."""
+    if not story.votes or not deadlines.timer_of(table, story.id):
+        deadlines.start(table, "vote", story.id, allowed(table, story))
+
+
 def winners(book: Book, story: SharedStory) -> list[Way]:
     if not (found := leaders(_votes(book, story), story.owner)):
         raise Refusal("Nobody has voted yet; press a choice to vote for it, then close the vote.")
@@ -50,18 +62,22 @@ def with_votes(table: Table, book: Book, story: SharedStory, card: Card, to: To)
         lines = [*card.lines, small("Reading together. Anyone may type the answer.")]
         return dataclasses.replace(card, lines=lines, rows=[answer, card.rows[-1]])
     if not ways:
-        note = "Anyone may go on." if _ended(story) else f"Waiting for {starter}."
+        anyone = _ended(story) or allowed(table, story)
+        note = "Anyone may go on." if anyone else f"Waiting for {starter}."
         return dataclasses.replace(card, lines=[*card.lines, small(f"Reading together. {note}")])
     tally = Counter(way.action(to) for way in votes.values())
     tied = leaders(votes, story.owner) if story.tied else []
     dropped = {way.action(to) for way in ways if tied and way not in tied}
     rows = [_counted(row, tally, dropped) for row in card.rows]
     if tied:
-        notes = [bold(f"The vote is tied: {starter} chooses.")]
+        notes = [
+            bold(f"The vote is tied: {'anyone' if allowed(table, story) else starter} chooses.")
+        ]
     else:
         notes = [
             f"Press a choice to vote. {starter} closes the vote.",
             *_voters(table, list(votes)),
+            *_deadline(table, story),
         ]
         rows.append([Button("Close the vote", to("close", 0))])
     return dataclasses.replace(card, lines=[*card.lines, "", *notes], rows=rows)
@@ -69,6 +85,12 @@ def with_votes(table: Table, book: Book, story: SharedStory, card: Card, to: To)
 
 def _asked(book: Book, story: SharedStory) -> Choice | None:
     return None if story.riddle is None else steps.riddle(book, story, story.riddle)
+
+
+def _deadline(table: Table, story: SharedStory) -> list[str]:
+    if story.votes:
+        return deadlines.lines(table, story.id, "After that I close the vote.")
+    return [small("The first vote starts a deadline.")] if allowed(table, story) else []
 
 
 def _ended(story: SharedStory) -> bool:

@@ -7,11 +7,13 @@ from msgspec.structs import replace
 
 from cogs.campaigns import archive, deletion
 from cogs.campaigns.channels import found, play_here, require_free_name, require_organiser
+from cogs.core import deadlines
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, link, small
 from cogs.core.table import Person, Table, Upload
 from cogs.referee.time.commands import terrain_names
+from cogs.referee.time.words import span
 from data.records.base import new_id
 from data.records.campaign import Campaign
 from rules import limits
@@ -88,17 +90,20 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
             int | None, Option("Its distance in a travel turn; 0 removes it")
         ] = None,
         name: Annotated[str, Option("A new name for the campaign")] = "",
+        due: deadlines.Due = "",
     ) -> Card:
         if bool(terrain) != (distance is not None):
             raise Refusal("“terrain” and “distance” go together; give both.")
         house = table.campaign.rules
         house = with_terrain(house, terrain, distance) if distance is not None else house
-        house = replace(house, units=units or house.units)
+        house = replace(house, units=units or house.units, due=deadlines.allowed(table, due))
         house = house if useful is None else replace(house, only_useful_traits=useful)
         changed = replace(table.campaign, rules=house, name=name or table.campaign.name)
         if changed != table.campaign:
             require_free_name(table, changed)
             _keep(table, changed)
+        if due and house.due:
+            deadlines.warn(table)
         return Card(f"House rules of {changed.name}", _house(house))
 
     @command("Show this channel's campaign, its referees and its house rules")
@@ -151,4 +156,5 @@ def _house(house: HouseRules) -> list[str]:
         f"{bold('Rest')} raises luck up to the number of {counted}",
         f"{bold('Travel')} in {house.units} a turn: {distances}",
         small("The distances are ours, not OZR's."),
+        *([f"{bold('Deadlines')} {span(house.due)} for each answer"] if house.due else []),
     ]

@@ -9,7 +9,7 @@ from cogs.core.cards import Button, Card, Detour
 from cogs.core.commands import Option, command
 from cogs.core.hooks import UNDOINGS
 from cogs.core.markup import small
-from cogs.core.table import Person, Table
+from cogs.core.table import BOT, Person, Table
 from data.records.base import KINDS
 from data.records.entry import Entry, RecordChange
 from data.store import journal
@@ -27,7 +27,15 @@ class Undo(Cog):
         self,
         table: Table,
         player: Annotated[Person | None, Option("For referees: whose last change or roll")] = None,
+        deadline: Annotated[bool, Option("For referees: what I did at the last deadline")] = False,
     ) -> Card:
+        if deadline:
+            table.require_referee()
+            if player:
+                raise Refusal("“player” and “deadline” cannot go together; give only one of them.")
+            if not (entries := journal.undoable(table.ledger, BOT, 1)):
+                raise Refusal("I have done nothing at a deadline that /undo can take back.")
+            return take_back(table, entries[0].id)
         author = player or table.person
         if author.id != table.user:
             table.require_referee()
@@ -95,6 +103,10 @@ def _overtaken(table: Table, change: RecordChange) -> Refusal:
     how = (
         f"/undo player:{player}" if player and table.referee else "/journal show tells whose it is"
     )
+    latest = journal.undoable(table.ledger, BOT, 1) if table.referee else []
+    for later in (each for entry in latest for each in entry.changes):
+        if (later.kind, later.id) == (change.kind, change.id) and table.ledger.stands(later):
+            how = "/undo deadline:true"
     return Refusal(f"{what} has changed again since; undo the later change first ({how}).")
 
 

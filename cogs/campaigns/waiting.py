@@ -9,7 +9,7 @@ from cogs.core.actions import action
 from cogs.core.cards import Button, Card, Row
 from cogs.core.commands import command
 from cogs.core.hooks import DEBTS, Debt
-from cogs.core.markup import bold, small
+from cogs.core.markup import bold, moment, small
 from cogs.core.table import Table
 from cogs.referee import rolling
 from data.records.base import new_id
@@ -37,7 +37,7 @@ def debts(table: Table) -> list[Debt]:
 def show(table: Table) -> Card:
     if not (owed := debts(table)):
         return Card("Nobody is waiting on anybody", private=True)
-    lines = _lines(owed)
+    lines = debt_lines(owed)
     mine = any(roster.plays(table, each.character) for each in owed)
     others = list(
         {e.character.id: e.character for e in owed if not roster.plays(table, e.character)}.values()
@@ -70,14 +70,15 @@ def nudge(table: Table, nonce: int) -> Card:
         raise Refusal("Everyone else has answered; see /waiting.")
     table.once(nonce)
     players = [each.character.player for each in owed]
-    lines = [roster.mentions(table, *players), *_lines(owed)]
+    lines = [roster.mentions(table, *players), *debt_lines(owed)]
     title = f"{table.caller.name} is waiting on you"
     return Card(title, [*lines, small("/waiting brings up your cards.")], pings=players, fresh=True)
 
 
-def _lines(owed: list[Debt]) -> list[str]:
+def debt_lines(owed: list[Debt]) -> list[str]:
     """Those who owe the same thing share a line."""
     owing: dict[str, list[str]] = {}
     for each in owed:
-        owing.setdefault(f"{each.what} {each.link}".strip(), []).append(bold(each.character.name))
+        what = f"{each.what}, due {moment(each.due)}" if each.due else each.what
+        owing.setdefault(f"{what} {each.link}".strip(), []).append(bold(each.character.name))
     return [f"{listed(list(dict.fromkeys(names)))}: {what}" for what, names in owing.items()]

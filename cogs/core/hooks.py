@@ -19,6 +19,7 @@ class Debt(NamedTuple):
     what: str
     link: str
     card: Callable[[], Card]  # where it can be answered
+    due: int = 0  # in seconds since 1970, if it has a deadline
 
 
 class Undone(NamedTuple):

@@ -10,6 +10,7 @@ from cogs.core.actions import key, perform
 from cogs.core.cards import Card
 from cogs.core.caveats import gone_still
 from cogs.core.fit import fit
+from cogs.core.markup import link
 from cogs.core.table import Table
 from data.records.base import EVERYONE, new_id
 from data.records.campaign import Posted
@@ -73,6 +74,17 @@ def follow(table: Table, card: Card) -> tuple[Posted, list[Edit]]:
     )
     moved = [Edit(each, _MOVED) for each in older if each.message and _within_reach(table, each)]
     return table.add(posted), moved
+
+
+def link_to(table: Table, channel: int, record: int) -> str:
+    """To the live card of a call or an encounter or, if it has none, to its channel."""
+    cards = [each for each in table.owned(Posted, EVERYONE) if each.view.endswith(f":{record}")]
+    home = table.caller.place.home
+    return (
+        link(home, cards[-1].channel, cards[-1].message)
+        if record and cards
+        else link(home, channel)
+    )
 
 
 def card_sent(table: Table, id: int, message: int) -> list[Edit]:

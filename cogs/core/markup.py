@@ -5,12 +5,13 @@ A card's text is always shown as typed. Styles are marked with control character
 """
 
 import re
+import time
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
-Style: TypeAlias = Literal["plain", "bold", "italic", "struck", "small", "mention", "link"]
+Style: TypeAlias = Literal["plain", "bold", "italic", "struck", "small", "mention", "link", "time"]
 
 _END = "\x03"
 _STARTS: dict[str, Style] = {
@@ -19,10 +20,11 @@ _STARTS: dict[str, Style] = {
     "\x05": "small",
     "\x06": "mention",
     "\x07": "link",
+    "\x01": "time",
     "\x08": "italic",
 }
-_SPAN = re.compile(f"([\x02\x04-\x08])([^\x02-\x08]*){_END}")
-_STRAYS = re.compile("[\x02-\x08]")
+_SPAN = re.compile(f"([\x01\x02\x04-\x08])([^\x01-\x08]*){_END}")
+_STRAYS = re.compile("[\x01-\x08]")
 _MARKDOWN = re.compile(
     r"[\\*_~|`\[\]<]|@(?=everyone|here)|:(?=//|[\w+-]+:)|(?<=\.gg)/|(?<=\.com)/", re.I
 )
@@ -58,6 +60,11 @@ def link(server: int, channel: int, message: int = 0) -> str:
     return f"\x07{where}/{message}{_END}" if message else f"\x07{where}{_END}"
 
 
+def moment(seconds: int) -> str:
+    """A time since 1970, which each reader sees in their own zone."""
+    return f"\x01{seconds}{_END}"
+
+
 def spans(text: str) -> Iterator[tuple[Style, str]]:
     at = 0
     for span in _SPAN.finditer(text):
@@ -69,6 +76,8 @@ def spans(text: str) -> Iterator[tuple[Style, str]]:
 
 def words(style: Style, text: str) -> str:
     """What a span says where there are no mentions or links."""
+    if style == "time":
+        return time.strftime("%a %d %b, %H:%M", time.localtime(int(text)))
     return "" if style == "link" else text.partition(" ")[2] if style == "mention" else text
 
 
@@ -92,6 +101,8 @@ def markdown(text: str) -> str:
             parts.append(f"<@{span.partition(' ')[0]}>")
         elif style == "link":
             parts.append(f"https://discord.com/channels/{span}")
+        elif style == "time":
+            parts.append(f"<t:{span}:R> (<t:{span}:t>)")
         elif span:
             parts.append(_WRAPS[style].format(escape(span)))
     return "".join(parts)

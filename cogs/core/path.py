@@ -17,7 +17,7 @@ from cogs.core.commands import AppCommand, described
 from cogs.core.errands import Errand, HandOver
 from cogs.core.fit import fit
 from cogs.core.remedies import with_command
-from cogs.core.table import Caller, Table
+from cogs.core.table import BOT, Caller, Table
 from data.records.base import new_id
 from data.records.entry import Entry
 from data.store.ledger import Ledger
@@ -101,6 +101,14 @@ class Dispatcher:
             return await self._perform(caller, handler, click.on_private, page)
 
         return await _answer(work(), lambda: self.forms.mend(caller, custom_id, typed))
+
+    async def unasked(self, caller: Caller, handler: Callable[[Table], Card]) -> Outcome | None:
+        """Run a handler that nobody is waiting on. None means that it failed, and kept nothing."""
+        try:
+            return await self._perform(caller, handler)
+        except Exception as error:
+            _log("A timer", error)
+            return None
 
     async def suggest(
         self, caller: Caller, command: AppCommand, option: str, given: Mapping[str, str]
@@ -264,7 +272,7 @@ def _log(what: str, error: Exception) -> None:
 def _journal(table: Table, reply: Card) -> bool:
     """Write the command's entry, if it needs one. Returns whether live cards may be stale."""
     notes, ledger = table.notes, table.ledger
-    if not (notes.written or notes.rolled or ledger.changed):
+    if notes.unrecorded or not (notes.written or notes.rolled or ledger.changed):
         return False
     changes = ledger.undoable_changes()
     if not notes.written and ledger.changes_a_secret():
@@ -277,7 +285,7 @@ def _journal(table: Table, reply: Card) -> bool:
         if person.name in told and not notes.anonymous:
             table.remember(person)  # or erasing their data would leave their name here
     entry = Entry(
-        new_id(),
+        notes.entry or new_id(),
         None if notes.anonymous else table.user,
         kind,
         text="\n".join(notes.text),
@@ -289,6 +297,6 @@ def _journal(table: Table, reply: Card) -> bool:
         changes=changes if kind != "final" else ledger.retiring_changes(),
     )
     ledger.enter(entry, notes.once or table.caller.interaction)
-    if not notes.anonymous:
+    if not notes.anonymous and table.user != BOT:
         table.remember(table.person)
     return bool(changes)

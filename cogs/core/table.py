@@ -21,6 +21,9 @@ from rules.text import clean
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
 
+BOT = 0
+"""The user who acts when a deadline passes, with a referee's rights."""
+
 _SMALL_UPLOAD = limits.SHEET_FILE  # bytes that are fetched without waiting for a turn
 
 
@@ -70,6 +73,8 @@ class Notes:
     private: bool = False
     anonymous: bool = False
     once: int = 0
+    entry: int = 0  # its id, if a card must know it beforehand
+    unrecorded: bool = False  # it needs no entry, whatever it changed
     written: bool = False
     rolled: bool = False
 
@@ -127,7 +132,7 @@ class Table:
 
     @property
     def referee(self) -> bool:
-        return self.referees(self.campaign)
+        return self.user == BOT or self.referees(self.campaign)
 
     def referees(self, campaign: Campaign) -> bool:
         if campaign.referees and self.caller.place.home >= 0:

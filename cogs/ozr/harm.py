@@ -7,6 +7,7 @@ from discord.ext.commands import Cog
 from msgspec.structs import replace
 
 from cogs import roster
+from cogs.core import deadlines
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card, Menu, Row
 from cogs.core.commands import Option, command
@@ -20,6 +21,7 @@ from rules.ozr import harm
 from rules.ozr.adventurer import Adventurer, Harm, HarmKind
 from rules.ozr.saves import can_buy
 
+THEN = "After that I follow /character orders."
 _IF_AGREED = "break, if the group agrees"
 
 
@@ -30,14 +32,16 @@ class Harms(Cog):
         table: Table,
         kind: Annotated[HarmKind, Option("Which kind; injury if not given")] = "injury",
         character: Who = "",
+        due: deadlines.Due = "",
     ) -> Card:
-        return inflict(table, roster.acting(table, character, Adventurer), kind)
+        return inflict(table, roster.acting(table, character, Adventurer), kind, due)
 
 
-def inflict(table: Table, character: Character, kind: HarmKind) -> Card:
+def inflict(table: Table, character: Character, kind: HarmKind, due: str = "") -> Card:
     debt = Harm(new_id(), kind)
     character = table.put(character.with_sheet(harm.suffer(character.adventurer, debt)))
     table.log(f"{character.name} suffers {kind}")
+    deadlines.start(table, "choice", debt.id, deadlines.allowed(table, due), character.owner)
     return harm_card(table, character, debt.id)
 
 
@@ -135,6 +139,7 @@ def _choice(table: Table, character: Character, origin: int) -> tuple[list[str],
     lines = [f"{bold(debt.kind.capitalize())}{cause}: {ask}"]
     if len(sheet.harms) > 1:
         lines.append(f"{len(sheet.harms)} harms are waiting, and the oldest comes first.")
+    lines += deadlines.lines(table, debt.id, THEN, character.owner)
     buttons = [Button("Spend 1 luck", avoid.to(*ids), "main")] if sheet.luck > 0 else []
     if harm.can_die(sheet):
         buttons.append(

@@ -9,15 +9,16 @@ from discord.ext.commands import Cog
 from msgspec.structs import replace
 
 from cogs import roster
+from cogs.core import deadlines, live
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Choice, Detour, Menu
 from cogs.core.commands import Option, command
 from cogs.core.fit import cut
 from cogs.core.hooks import Debt, Playing, Undone, after_undo, aside, lists_debts
-from cogs.core.markup import link, small, verdict
+from cogs.core.markup import small, verdict
 from cogs.core.table import Table
 from cogs.ozr import words
-from cogs.ozr.harm import harm_card, save_card
+from cogs.ozr.harm import THEN, harm_card, save_card
 from cogs.roster import Who
 from data.records.base import EVERYONE, new_id
 from data.records.characters import Character, Save
@@ -135,6 +136,10 @@ def roll(
     if not thrown.success or parent or id:
         _make_room(table, character)
         table.add(save)
+    if not thrown.success:
+        call = table.ledger.known(Call, parent)
+        minutes = call.due if call else deadlines.allowed(table)
+        deadlines.start(table, "choice", save.id, minutes, save.owner)
     result = f"{verdict(thrown.success)}, {words.roll_line(thrown)}"
     table.log(f"{character.name} saves{reason and f' ({reason})'}: {result}")
     if reason and not parent:  # a call tells its own stakes
@@ -156,7 +161,8 @@ def standing(table: Table, character: Character, save: Save) -> Card:
         Button("Other consequence", accept.to(save.id)),
     ]
     ask = "Spend 1 luck to succeed, or take" if buyable else "No luck to spend, so take"
-    return save_card(character, save, [f"{ask} what the referee named."], [buttons])
+    due = deadlines.lines(table, save.id, THEN, save.owner)
+    return save_card(character, save, [f"{ask} what the referee named.", *due], [buttons])
 
 
 @action("save-luck")
@@ -200,8 +206,9 @@ def _offered(table: Table, playing: Playing) -> Iterator[Debt]:
         who = playing.get(save.character)
         if save.open and who and isinstance(who.sheet, Adventurer):
             what = f"a failed save to answer{aside(save.reason)}"
-            where = link(table.caller.place.home, save.channel)
-            yield Debt(who, what, where, partial(standing, table, who, save))
+            where = live.link_to(table, save.channel, save.parent)
+            due = deadlines.due_at(table, save.id, save.owner)
+            yield Debt(who, what, where, partial(standing, table, who, save), due)
 
 
 @after_undo(Save)

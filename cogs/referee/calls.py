@@ -9,16 +9,17 @@ from discord.ext.commands import Cog
 from msgspec.structs import replace
 
 from cogs import roster
+from cogs.core import deadlines, live
 from cogs.core.actions import action, declare, gone, key
 from cogs.core.cards import Button, Card, Row
 from cogs.core.commands import Option, command
 from cogs.core.hooks import Debt, Playing, after_undo, aside, lists_debts
-from cogs.core.markup import bold, link
+from cogs.core.markup import bold
 from cogs.core.table import Table
-from cogs.ozr import saves, words
+from cogs.ozr import orders, saves, words
 from cogs.referee import rolling
+from data.records.away import Timer
 from data.records.base import EVERYONE, new_id
-from data.records.campaign import Posted
 from data.records.characters import Character, Save
 from data.records.referee import Call
 from rules import limits
@@ -52,6 +53,7 @@ class Calls(Cog):
         character: Annotated[
             str, Option("Only these adventurers, as in: Maud, Wick", _names, most=limits.LINE)
         ] = "",
+        due: deadlines.Due = "",
     ) -> Card:
         called = (
             [
@@ -64,7 +66,7 @@ class Calls(Cog):
         owed = {each.id: 1 for each in called}
         limits.at_most(len(owed), limits.PARTY, "in a call", "begin another with /call")
         table.log(f"The referee calls for a save{stakes and f': {stakes}'}", recap=bool(stakes))
-        return make(table, owed, stakes, harm)
+        return make(table, owed, stakes, harm, due=due)
 
 
 class Roll(NamedTuple):
@@ -85,6 +87,7 @@ def make(
     stakes: str,
     harm: AnyHarm | None,
     unfed: dict[int, int] | None = None,
+    due: str = "",
 ) -> Card:
     """`called` says how many saves each character owes, and `unfed` how many food would lift."""
     clear_finished(table)
@@ -98,8 +101,10 @@ def make(
         called=called,
         guests=tuple(id for id in called if id not in party),
         unfed=unfed or {},
+        due=deadlines.allowed(table, due),
     )
-    return show(table, table.add(call).id)
+    deadlines.start(table, "call", table.add(call).id, call.due)
+    return show(table, call.id)
 
 
 def clear_finished(table: Table) -> None:
@@ -145,6 +150,7 @@ def show(table: Table, id: int) -> Card:
             lines.append(f"{name} to roll{several} · {roster.mentions(table, each.player)}")
         elif not mine:
             lines.append(f"{name} {_excuse(call, each)}")
+    lines += deadlines.lines(table, id, "After that I roll for whoever has not.") if owing else []
     offer, meals = _meals(table, call, roll)
     return Card(
         "Roll a save" if owing else "The saves are in" if roll.saves else "No save is owed",
@@ -232,18 +238,41 @@ def close(table: Table, id: int) -> Card:
 
 @lists_debts(rank=1)
 def _called(table: Table, _: Playing) -> Iterator[Debt]:
-    home = table.caller.place.home
-    posted = {each.view: each for each in table.owned(Posted, EVERYONE)}
     for call in table.owned(Call, EVERYONE):
-        card = posted.get(show.to(call.id))
-        where = link(home, card.channel, card.message) if card else link(home, call.channel)
-        roll = roll_of(table, call)
+        where, roll = live.link_to(table, call.channel, call.id), roll_of(table, call)
         for who in roll.owing:
             what = f"{count(roll.owed[who.id], 'save')} to roll{aside(call.stakes)}"
             draw = partial(show, table, call.id)
             if not roster.plays(table, who):
                 draw = partial(on_behalf, table, call, who)
-            yield Debt(who, what, where, draw)
+            yield Debt(who, what, where, draw, deadlines.due_at(table, call.id))
+
+
+@deadlines.falls_due("call")
+def _overdue(table: Table, timer: Timer) -> deadlines.Pending | None:
+    call = table.ledger.known(Call, timer.about)
+    if not call or not (roll := roll_of(table, call)).owing:
+        return None
+
+    def settle() -> list[str]:
+        left = []
+        for each in roll.owing:
+            for _ in range(min(roll.owed[each.id], limits.LATE_SAVES)):
+                who = roster.clicked(table, each.id, Adventurer)
+                if len(who.adventurer.harms) < limits.HARMS:
+                    _, save = saves.roll(
+                        table, who, False, reason=call.stakes, parent=call.id, named_harm=call.harm
+                    )
+                    left += orders.follow(table, who.id, save.id)
+        if owing := [each.name for each in roll_of(table, call).owing]:
+            left.append(f"Too much is owed for me to roll it all: {listed(owing)}.")
+        return left
+
+    names = listed([bold(each.name) for each in roll.owing])
+    line = (
+        f"A save to roll{aside(call.stakes)}: {names} {live.link_to(table, call.channel, call.id)}"
+    )
+    return deadlines.Pending(line, [each.player for each in roll.owing], settle)
 
 
 @after_undo(Call)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from cogs.core import deadlines, live
 from cogs.core.cards import File
 from cogs.core.hooks import Debt, Playing, Undone, after_undo, lists_debts
 from cogs.core.markup import bold
@@ -14,7 +15,7 @@ from cogs.ozr.harm import harm_card
 from cogs.sheets.show import sheet_card
 from data.files.json_file import file_name
 from data.files.sheets import write_sheet
-from data.records.characters import Character
+from data.records.characters import Character, Save
 from rules.gamebook.hero import Hero
 from rules.ozr.adventurer import Adventurer
 from rules.text import listed
@@ -33,7 +34,11 @@ def _on_sheets(table: Table, playing: Playing) -> Iterator[Debt]:
             continue
         if harms := who.sheet.harms:
             what = f"{listed([each.kind for each in harms])} to settle"
-            yield Debt(who, what, "", partial(harm_card, table, who, harms[0].id))
+            dues = (deadlines.due_at(table, each.id, who.owner) for each in harms)
+            due = min(filter(None, dues), default=0)
+            save = table.ledger.known(Save, harms[0].id)
+            where = live.link_to(table, save.channel, save.parent) if save else ""
+            yield Debt(who, what, where, partial(harm_card, table, who, harms[0].id), due)
         if choices := list(sheet.due(who.sheet)):
             yield Debt(who, f"{listed(choices)} to choose", "", partial(sheet_card, table, who))
 

@@ -12,7 +12,7 @@ from cogs.core.cards import Button, Card, Choice, Detour, Menu, Reply
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, small
 from cogs.core.table import Person, Table, Upload
-from cogs.ozr import creation, words
+from cogs.ozr import creation, orders, words
 from cogs.roster import Who
 from cogs.sheets import editing
 from cogs.sheets.changes import sheet_file
@@ -46,6 +46,10 @@ class Characters(GroupCog, name="character", description="Make and manage charac
         if not name and not random:
             return creation.form(table, pronouns, look, trait, weapon)
         return creation.make(table, name, pronouns, look, trait, weapon, random)
+
+    @command("Say what I should choose for you if you miss a deadline", name="orders")
+    def give_orders(self, table: Table, character: Who = "") -> Reply:
+        return orders.form(table, roster.acting(table, character, Adventurer))
 
     @command("Correct a sheet; with no options, by a form")
     def edit(

@@ -147,6 +147,15 @@ def new_id() -> int:
         return _last_id
 
 
+def id_at(seconds: int) -> int:
+    """An id that sorts as if it were made in that second since 1970."""
+    return first_id_at(seconds) + secrets.randbelow(1000 << _RANDOM_BITS)
+
+
+def first_id_at(seconds: int) -> int:
+    return (seconds - _EPOCH) * 1000 << _RANDOM_BITS
+
+
 def made_at(id: int) -> datetime:
     return datetime.fromtimestamp((id >> _RANDOM_BITS) / 1000 + _EPOCH, UTC)
 

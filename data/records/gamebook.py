@@ -14,7 +14,7 @@ from rules.gamebook.creation import ClassRoll
 from rules.gamebook.hero import Hero
 from rules.gamebook.hit import HitTest
 from rules.gamebook.tests import AnyTest
-from rules.values import Blank, Name, Stat
+from rules.values import Allowed, Blank, Name, Stat
 
 
 class Attempt(Record, frozen=True, kw_only=True):
@@ -130,6 +130,9 @@ class SharedStory(Story, frozen=True, kw_only=True):
     kind = "shared-story"
 
     channel: Id
+    due: Allowed | None = None  # from a page's first vote, if not as the campaign has it
+    # The step that a deadline led to, and the reading before it, for a referee to go back to.
+    overdue: tuple[Id, Reading] | None = None
     # Who, for which choice's key, with PFS or not.
     votes: Annotated[tuple[tuple[Id, Id, bool], ...], Meta(max_length=limits.VOTERS)] = ()
     tied: bool = False  # the vote is closed, and waits for the tie to be broken

@@ -15,7 +15,7 @@ from rules.ozr.journey import LEGS_KEPT, Leg, Route
 from rules.ozr.monsters import Foe, Location, Monster
 from rules.ozr.rest import Camp
 from rules.text import fold
-from rules.values import Blank, Line, Stat
+from rules.values import Allowed, Blank, Line, Stat
 
 _Only: TypeAlias = Annotated[int, Meta(ge=1, le=1)]  # the id of what a campaign has one of
 
@@ -160,6 +160,7 @@ class Call(Record, frozen=True, kw_only=True):
     guests: Annotated[tuple[Id, ...], Meta(max_length=limits.PARTY)] = ()
     # Of each one's saves, how many a day's food would lift.
     unfed: Annotated[dict[Id, Stat], Meta(max_length=limits.PARTY)] = field(default_factory=dict)
+    due: Allowed = 0  # for the roll, and as long again for what a failure leaves to choose
 
     def owed(self, saves: Iterable[Save]) -> Counter[int]:
         """How many saves each character has yet to roll."""

@@ -69,6 +69,13 @@ def newest(ledger: Ledger) -> int:
     return newest_in(ledger.batch, ledger.place.home, ledger.campaign.id)
 
 
+def newest_by(ledger: Ledger, author: int) -> int:
+    """The id of an author's latest entry, or 0. The index has those that can be undone apart."""
+    theirs = _NEWEST_ID.where(journal.c.author == author)
+    queries = (theirs.where(journal.c.undoable == each) for each in (true(), false()))
+    return max(ledger.batch.execute(each, _here(ledger)).scalar() or 0 for each in queries)
+
+
 def newest_in(batch: Batch, home: int, campaign: int) -> int:
     return batch.execute(_NEWEST_ID, {"in_home": home, "in_campaign": campaign}).scalar() or 0
 

@@ -7,6 +7,9 @@ from sqlalchemy import BigInteger, Boolean, Column, Index, MetaData, Table, Text
 
 metadata = MetaData()
 
+# Were it a plain comparison, SQLite would plan again every statement that is given a kind.
+IS_TIMER = text("kind || '' = 'timer'")
+
 records = Table(
     "records",
     metadata,
@@ -17,6 +20,7 @@ records = Table(
     Column("owner", BigInteger, nullable=False),
     Column("body", Text, nullable=False),
     Index("records_by_owner", "owner", "home"),
+    Index("records_timers", "id", "home", sqlite_where=IS_TIMER, postgresql_where=IS_TIMER),
 )
 
 HIGHLIGHTED = text("highlight <> ''")

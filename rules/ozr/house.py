@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rules import limits
 from rules.text import fold
-from rules.values import Name
+from rules.values import Allowed, Name
 
 
 class Terrain(Struct, frozen=True):
@@ -31,6 +31,7 @@ class HouseRules(Struct, frozen=True):
     only_useful_traits: bool = False  # cap the luck that rest gives
     units: Literal["miles", "km"] = "miles"
     terrains: Annotated[tuple[Terrain, ...], Meta(max_length=limits.TERRAINS)] = TERRAINS
+    due: Allowed = 0  # for whatever is given no deadline of its own
 
     def fault(self) -> str:
         names = {fold(terrain.name) for terrain in self.terrains}

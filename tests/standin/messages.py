@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from tests.standin import limits
-from tests.standin.limits import BUTTON, EPHEMERAL, LABEL, LOADING, SELECTS, TEXT, V2, walk
+from tests.standin.limits import BUTTON, EPHEMERAL, LABEL, LOADING, SELECTS, SILENT, TEXT, V2, walk
 
 WHEN = "2025-01-01T00:00:00+00:00"
 EMOJI = {":100:": "💯", ":8ball:": "🎱", ":-1:": "👎", ":+1:": "👍", ":smile:": "😄"}
@@ -63,7 +63,8 @@ class Message:
         self.deleted = False
         self.edits = 0
         # Members, Roles and "everyone". Only a new message notifies; an edit never does.
-        self.pinged = self._mentioned()
+        self.mentioned = self._mentioned()
+        self.pinged = set() if body.get("flags", 0) & SILENT else self.mentioned
         self.push = as_read(body.get("content") or "")  # a notification shows no component
         self.picks = {}
 

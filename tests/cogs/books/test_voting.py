@@ -1,5 +1,7 @@
 import pytest
 
+from data.records import away
+
 FORK = """
     :: Start
     A fork.
@@ -74,3 +76,43 @@ async def test_a_shared_story_is_apart_from_ones_own(ann, bob, card, begin):
     assert (await bob.run("/book restart together:true")).private
     assert "Druid" in (await ann.run("/book play together:true")).text
     assert "needs a server" in (await ann.dm().run("/book play together:true")).text
+
+
+@pytest.fixture
+def overdue(game, monkeypatch):
+    async def wait():
+        hour_on = away.now() + 3600
+        monkeypatch.setattr(away, "now", lambda: hour_on)
+        await game.client.timers.catch_up()
+
+    return wait
+
+
+async def test_a_deadline_closes_the_vote_and_a_referee_goes_back(ref, bob, card, overdue):
+    assert (await bob.run("/book play together:true due:2h")).private
+    assert (await ref.run("/book play due:2h")).private
+    card = await ref.run("/book play together:true due:2h")
+    await overdue()
+    await overdue()
+    assert ref.channel.last is card
+    assert "Due" in (await bob.press(card, "Right")).text
+    await overdue()
+    assert "Still waiting" in ref.channel.last.text
+    await overdue()
+    page = ref.channel.last
+    assert ("I closed the vote" in page.text, "Eastward." in page.text) == (True, True)
+    stale = page.copy()
+    assert (await bob.press(page, "Undo")).private
+    assert "A fork." in (await ref.press(page, "Undo")).text
+    assert "moved on" in (await ref.press(stale, "Undo")).text
+
+
+async def test_with_a_deadline_nothing_waits_on_the_starter(ref, bob, cy, card, overdue):
+    await ref.run("/campaign rules due:1h")
+    await bob.press(card, "Left")
+    await cy.press(card, "Down")
+    await overdue()
+    page = ref.channel.last
+    assert "tied: anyone chooses" in page.text
+    await bob.press(page, "1 vote: Left")
+    assert "Safe." in (await cy.press(page, "On")).text

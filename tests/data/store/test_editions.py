@@ -139,6 +139,7 @@ async def test_the_upgrade_binds_every_book_or_none(any_database, stair, leaves_
         any_database,
         "ALTER TABLE journal DROP COLUMN lapses",
         "DROP TABLE chores",
+        "DROP INDEX records_timers",
         "UPDATE alembic_version SET version_num = '0001'",
     )
     before = await contents(any_database)

@@ -1,0 +1,57 @@
+"""/catchup: what has happened since a player last acted, and what they owe."""
+
+from discord.ext.commands import Cog
+
+from cogs import roster
+from cogs.campaigns import journal as pages
+from cogs.campaigns import waiting
+from cogs.core import live
+from cogs.core.actions import action
+from cogs.core.cards import Button, Card
+from cogs.core.commands import command
+from cogs.core.markup import bold, moment, small
+from cogs.core.table import Table
+from cogs.ozr import words
+from data.records.base import EVERYONE, made_at
+from data.records.referee import Encounter
+from data.store import journal
+from rules.text import shorten
+
+_ENTRIES = 12
+_WIDTH = 200
+
+
+class CatchingUp(Cog):
+    @command("See what has happened since you last acted, and what you owe")
+    def catchup(self, table: Table) -> Card:
+        return show(table)
+
+
+@action("catchup")
+def show(table: Table) -> Card:
+    since = journal.newest_by(table.ledger, table.user)
+    latest = journal.visible(table.ledger, secrets=False, before=0, most=_ENTRIES + 1)
+    missed = [each for each in latest if each.id > since]
+    news = [each.text.replace("\n", " · ") for each in missed[:_ENTRIES] if not each.undone]
+    owed = [each for each in waiting.debts(table) if roster.plays(table, each.character)]
+    lines = [bold("You owe"), *waiting.debt_lines(owed)] if owed else ["You owe nothing."]
+    if mine := roster.member(table, table.user):
+        lines.append(f"{bold(mine.name)}: {words.brief(mine.adventurer)}")
+    lines += _fights(table)
+    lines += ["", bold("What has happened")]
+    if since:
+        lines.append(f"You last acted {moment(int(made_at(since).timestamp()))}.")
+    buttons = [Button("Answer mine", waiting.answer.to(False), "main")] if owed else []
+    if missed[_ENTRIES:]:
+        lines.append(small("These are the latest; press Earlier for the rest."))
+        buttons.append(Button("Earlier", pages.page.to(missed[_ENTRIES - 1].id)))
+    lines += [f"• {shorten(each, _WIDTH)}" for each in reversed(news)] or ["Nothing is new."]
+    return Card("Catching up", lines, [buttons], private=True, view=show.to())
+
+
+def _fights(table: Table) -> list[str]:
+    """Only links, as another channel's foes may be its secret."""
+    return [
+        f"An encounter is under way {live.link_to(table, each.channel, each.id)}"
+        for each in table.owned(Encounter, EVERYONE)
+    ]

@@ -1,0 +1,128 @@
+"""Timers that wake: the one reminder, and then what the bot does for those who are away."""
+
+from functools import partial
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from cogs import roster
+from cogs.campaigns import catching_up, undo, waiting
+from cogs.core import deadlines
+from cogs.core.cards import Button, Card
+from cogs.core.deadlines import Pending
+from cogs.core.markup import bold, moment, small
+from cogs.core.path import Dispatcher, Outcome, Post
+from cogs.core.table import BOT, Caller, Table
+from data.records import away
+from data.records.away import Timer
+from data.records.base import id_at, new_id
+from data.records.campaign import Campaign
+from data.store import timers
+from data.store.ledger import Ledger, Place
+from data.store.timers import Due
+
+_TRIES = 3
+_AGAIN_AFTER = 60  # seconds
+_TOLD = 30  # lines of the journal on one card
+_NOTHING = Card("", private=True)
+
+
+class Fired(NamedTuple):
+    caller: Caller
+    outcome: Outcome
+
+    @property
+    def posts(self) -> list[Post]:
+        """With no interaction, there is nobody to show a private card to."""
+        cards = [self.outcome.reply, *self.outcome.posts]
+        public = [each for each in cards if isinstance(each, Post) and not each.card.private]
+        return [] if self.caller.lacks else public
+
+
+async def fire(path: Dispatcher, due: Due, *, shut_out: bool = False) -> Fired | None:
+    """A timer is spent in the commit that acts on it, so no crash or rival can repeat it.
+
+    One that fails is put off. If even that cannot be stored, the store's refusal is raised.
+    """
+    timer = due.timer
+    caller = Caller(
+        Place(due.home, timer.played_in, BOT),
+        "Rushlight",
+        new_id(),
+        timer.channel,
+        manager=True,
+        lacks="I cannot post there." if timer.mute or shut_out else "",
+        blind=timer.blind or shut_out,
+    )
+    if outcome := await path.unasked(caller, partial(_wake, due)):
+        return Fired(caller, outcome)
+    await path.store.write(caller.place, partial(_put_off, due))
+    return None
+
+
+def _enter(ledger: Ledger, id: int) -> bool:
+    """Turn to a timer's campaign, which its channel may have left. Returns whether it exists."""
+    found = next((each for each in ledger.campaigns() if each.id == id), None)
+    ledger.campaign = found or replace(Campaign.first(), id=id)
+    return found is not None
+
+
+def _put_off(due: Due, ledger: Ledger) -> None:
+    _enter(ledger, due.campaign)
+    for timer in timers.beside(ledger, due.timer):
+        ledger.delete(timer)
+        if (failures := timer.failures + 1) < _TRIES:
+            ledger.add(replace(timer, id=id_at(away.now() + _AGAIN_AFTER), failures=failures))
+
+
+def _wake(due: Due, table: Table) -> Card:
+    played_here = table.campaign.id == due.campaign
+    exists = _enter(table.ledger, due.campaign)
+    woken, now = timers.beside(table.ledger, due.timer), away.now()
+    table.delete(*woken)
+    reminded, players, left = [], [], []
+    for timer in sorted(woken, key=lambda each: each.due) if exists else ():
+        if not (pending := deadlines.pending(table, timer)):
+            continue
+        if timer.due > now:
+            table.add(replace(timer, id=id_at(timer.due)))
+            reminded.append((timer, pending))
+        else:
+            players += pending.players
+            left += pending.settle()
+    # What was just settled needs no reminder.
+    reminded = [pair for pair in reminded if not players or deadlines.pending(table, pair[0])]
+    cards = [_notice(table, players, left)] if players else []  # a vote has its own card
+    cards += [_reminder(table, reminded)] if reminded else []
+    table.log()
+    table.notes.unrecorded = not table.notes.text
+    table.posts = [*cards, *table.posts] if played_here else []
+    return _NOTHING
+
+
+def _notice(table: Table, players: list[int], left: list[str]) -> Card:
+    told = [bold("I answered for you:"), *table.notes.text] if table.notes.text else []
+    if len(told) > _TOLD:
+        told[_TOLD:] = [small("/journal show has the rest.")]
+    buttons = [Button("Catch up", catching_up.show.to())]
+    if left:
+        buttons.insert(0, Button("Answer mine", waiting.answer.to(False), "main"))
+    if table.ledger.undoable_changes():
+        table.notes.entry = new_id()
+        table.notes.kind = "roll"
+        buttons.append(Button("Undo (referee)", undo.take_back.to(table.notes.entry)))
+    if table.notes.text:
+        table.notes.text.insert(0, "A deadline passes")
+    lines = [roster.mentions(table, *players), *told, *dict.fromkeys(left)]
+    lines.append(small("/character orders says what I choose for you."))
+    return Card("Time is up", lines, [buttons], pings=players)
+
+
+def _reminder(table: Table, reminded: list[tuple[Timer, Pending]]) -> Card:
+    players = [player for _, pending in reminded for player in pending.players]
+    lines = [roster.mentions(table, *players)] if players else []
+    for timer, pending in reminded:
+        lines += [pending.line, f"Due {moment(timer.due)}"]
+    buttons = [Button("Answer mine", waiting.answer.to(False), "main")] if players else []
+    buttons.append(Button("Catch up", catching_up.show.to()))
+    return Card("Still waiting", lines, [buttons], "wary", pings=players)

@@ -1,0 +1,107 @@
+"""Setting a deadline and showing it. Each cog says with `falls_due` what happens when it passes."""
+
+from collections.abc import Callable
+from typing import Annotated, NamedTuple, TypeAlias
+
+from cogs.core.cards import Card
+from cogs.core.commands import Option
+from cogs.core.markup import moment, small
+from cogs.core.table import BOT, Table
+from data.records import away
+from data.records.away import Timed, Timer
+from data.records.base import EVERYONE, id_at
+from rules import deadlines, limits
+from rules.refusal import Refusal
+
+_USUAL = "30m", "2h", "12h", "24h", "2 days", "1 week", "none"
+_UNSEEN = "I cannot post here, so the deadline will pass with no reminder and no notice."
+
+
+class Pending(NamedTuple):
+    """What a timer still waits for."""
+
+    line: str  # for the reminder
+    players: list[int]
+    settle: Callable[[], list[str]]  # returns what the card must say beyond the journal's lines
+
+
+_Finder: TypeAlias = Callable[[Table, Timer], Pending | None]
+_FINDERS: dict[Timed, _Finder] = {}
+
+
+def _usual(table: Table) -> list[str]:
+    """What was typed comes first, so that "2h" is not completed to "12h"."""
+    typed = table.typed.get("due", "")
+    try:
+        deadlines.minutes_in(typed)
+    except Refusal:
+        return list(_USUAL)
+    return [typed]
+
+
+Due: TypeAlias = Annotated[str, Option("For referees: a deadline, as in 30m, 24h, 2 days", _usual)]
+
+
+def falls_due(what: Timed) -> Callable[[_Finder], _Finder]:
+    return lambda finder: _FINDERS.setdefault(what, finder)
+
+
+def pending(table: Table, timer: Timer) -> Pending | None:
+    return _FINDERS[timer.what](table, timer)
+
+
+def allowed(table: Table, typed: str = "") -> int:
+    """The minutes that a referee typed, or else the campaign's."""
+    if not typed:
+        return table.campaign.rules.due
+    if not table.referee:
+        raise Refusal("Only a referee can set a deadline; leave “due” out, or ask them.")
+    return deadlines.minutes_in(typed)
+
+
+def start(table: Table, what: Timed, about: int, minutes: int, owner: int = EVERYONE) -> None:
+    """It first wakes half-way, for its reminder."""
+    if not minutes or table.user == BOT:
+        return
+    theirs = [each for each in table.owned(Timer, owner) if each.what == what]
+    table.delete(*(each for each in theirs if each.about == about or not pending(table, each)))
+    if owner != EVERYONE:
+        table.make_room(table.owned(Timer, owner), limits.TIMERS)
+    caller, now = table.caller, away.now()
+    table.add(
+        Timer(
+            id=id_at(now + minutes * 30),
+            owner=owner,
+            what=what,
+            about=about,
+            due=now + minutes * 60,
+            channel=caller.channel,
+            played_in=caller.place.channel,
+            mute=bool(caller.lacks),
+            blind=caller.blind,
+        )
+    )
+    if what == "call":  # the others may be set by a player, who cannot mend it
+        warn(table)
+
+
+def warn(table: Table) -> None:
+    """Tell a referee who sets a deadline where the bot cannot post, with the remedy."""
+    if lacks := table.caller.lacks:
+        lines = [lacks, "Deadlines still hold, and /catchup tells what came of them."]
+        table.posts.append(Card("", lines, tone="wary", private=True))
+
+
+def timer_of(table: Table, about: int, owner: int = EVERYONE) -> Timer | None:
+    return next((each for each in table.owned(Timer, owner) if each.about == about), None)
+
+
+def due_at(table: Table, about: int, owner: int = EVERYONE) -> int:
+    return timer.due if (timer := timer_of(table, about, owner)) else 0
+
+
+def lines(table: Table, about: int, then: str, owner: int = EVERYONE) -> list[str]:
+    """For a card: when it is due, if it is, and a sentence on what happens then."""
+    if not (timer := timer_of(table, about, owner)):
+        return []
+    return [f"Due {moment(timer.due)}", small(then), *([small(_UNSEEN)] if timer.mute else [])]
