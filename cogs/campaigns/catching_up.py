@@ -10,15 +10,16 @@ from cogs.core.actions import action
 from cogs.core.cards import Button, Card
 from cogs.core.commands import command
 from cogs.core.markup import bold, moment, small
-from cogs.core.table import Table
+from cogs.core.table import BOT, Table
 from cogs.ozr import words
 from data.records.base import EVERYONE, made_at
+from data.records.entry import Entry
 from data.records.referee import Encounter
 from data.store import journal
 from rules.text import shorten
 
 _ENTRIES = 12
-_WIDTH = 200
+_WIDTH = 400
 
 
 class CatchingUp(Cog):
@@ -32,7 +33,7 @@ def show(table: Table) -> Card:
     since = journal.newest_by(table.ledger, table.user)
     latest = journal.visible(table.ledger, secrets=False, before=0, most=_ENTRIES + 1)
     missed = [each for each in latest if each.id > since]
-    news = [each.text.replace("\n", " · ") for each in missed[:_ENTRIES] if not each.undone]
+    news = [line for each in missed[:_ENTRIES][::-1] if not each.undone for line in _told(each)]
     owed = [each for each in waiting.debts(table) if roster.plays(table, each.character)]
     lines = [bold("You owe"), *waiting.debt_lines(owed)] if owed else ["You owe nothing."]
     if mine := roster.member(table, table.user):
@@ -45,8 +46,13 @@ def show(table: Table) -> Card:
     if missed[_ENTRIES:]:
         lines.append(small("These are the latest; press Earlier for the rest."))
         buttons.append(Button("Earlier", pages.page.to(missed[_ENTRIES - 1].id)))
-    lines += [f"• {shorten(each, _WIDTH)}" for each in reversed(news)] or ["Nothing is new."]
+    lines += [f"• {shorten(each, _WIDTH)}" for each in news] or ["Nothing is new."]
     return Card("Catching up", lines, [buttons], private=True, view=show.to())
+
+
+def _told(entry: Entry) -> list[str]:
+    """What was done in a player's name is never cut off."""
+    return entry.text.split("\n") if entry.author == BOT else [entry.text.replace("\n", " · ")]
 
 
 def _fights(table: Table) -> list[str]:

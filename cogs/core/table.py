@@ -73,10 +73,10 @@ class Notes:
     private: bool = False
     anonymous: bool = False
     once: int = 0
-    entry: int = 0  # its id, if a card must know it beforehand
-    unrecorded: bool = False  # it needs no entry, whatever it changed
     written: bool = False
     rolled: bool = False
+    entry: int = 0  # its id, if a card must know it beforehand
+    unrecorded: bool = False  # it needs no entry, whatever it changed
 
 
 def require_size(upload: Upload, limit: int) -> None:

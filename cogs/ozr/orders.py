@@ -28,7 +28,7 @@ _SPENDING: dict[Spending, str] = {
 }
 _PLACES = {"first": "First to break or be crossed out", "second": "Second", "third": "Third"}
 _OFFERED = 25
-_OTHERWISE = "Otherwise an injury breaks gear first, and exhaustion takes a trait first."
+_OTHERWISE = "Unless you pick, an injury breaks gear first, and exhaustion takes a trait first."
 
 
 def form(table: Table, who: Character) -> Form:
@@ -52,8 +52,8 @@ def _give(table: Table, id: int) -> Card:
         raise Refusal(f"{unknown[0]} cannot take a harm; pick a trait, or an item that protects.")
     kept = _kept(table, who) or StandingOrders(id=new_id(), owner=who.owner, character=who.id)
     table.put(replace(kept, orders=Orders(luck, first)))
-    lines = [f"{bold('Spend luck')} {_SPENDING[luck]}"]
-    lines += [f"{bold('Lose first')} {listed(first, 'then')}"] if first else []
+    lines = [f"{bold('Spend luck:')} {_SPENDING[luck]}"]
+    lines += [f"{bold('Lose first:')} {listed(first, 'then')}"] if first else []
     lines += [small(_OTHERWISE), small("Orders are for a missed deadline, and never choose death.")]
     table.log(f"{who.name} has new standing orders")
     return Card(f"{who.name}'s standing orders", lines, private=True)

@@ -18,6 +18,7 @@ from data.records import away
 from data.store import timers
 from data.store.store import Store
 from tests.direct import ANN, REF, Direct, text, upload
+from tests.postgres import any_database, postgres, postgres_url  # noqa: F401
 from tests.standin import BotProcess
 from tests.stored import sql
 
@@ -216,7 +217,7 @@ async def called(server, due="1h"):
     await server.run(REF, f"/call due:{due}")
 
 
-async def test_shards_share_the_timers_and_rivals_fire_each_once(any_database, clock):
+async def test_shards_share_the_timers_and_rivals_fire_each_once(any_database, clock):  # noqa: F811
     stores = [await Store.open(any_database) for _ in range(2)]
     homes = [2**60 + (shard << 22) + 5 for shard in range(3)]
     for home in *homes, -ANN, 0:
