@@ -30,6 +30,7 @@ from cogs.sheets.characters import Characters
 from cogs.sheets.show import Sheets
 from cogs.world.locations import Locations
 from cogs.world.npcs import Npcs
+from cogs.world.tables.commands import Tables
 from cogs.world.treasure import Treasure
 
 _COGS: list[type[Cog]] = [
@@ -49,6 +50,7 @@ _COGS: list[type[Cog]] = [
     Time,
     Npcs,
     Locations,
+    Tables,
     Sessions,
     Waiting,
     CatchingUp,

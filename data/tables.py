@@ -16,6 +16,7 @@ from rules.refusal import Refusal
 from rules.tables.table import RollTable, TableRow, row_among
 from rules.text import fold
 
+_SHIPPED = 1 << 48  # sets their ids apart from those of the tables that cover them
 _LEAF = 16_000  # characters
 _ROW = 32  # what a row takes besides its text
 
@@ -45,8 +46,10 @@ def id_of(name: str) -> int:
 
 
 def by_id(ledger: Ledger, id: int) -> Found | None:
+    if id in _shipped():
+        return _shipped()[id]
     kept = ledger.get(KeptTable, id)
-    return _opened(ledger, kept) if kept else _shipped().get(id)
+    return _opened(ledger, kept) if kept else None
 
 
 def named(ledger: Ledger, name: str) -> Found | None:
@@ -54,7 +57,8 @@ def named(ledger: Ledger, name: str) -> Found | None:
     found = by_id(ledger, id_of(name))
     if found and fold(found.table.name) == fold(name):
         return found
-    return every(ledger).get(fold(name))  # an export may have been renamed by hand
+    # An export may have been renamed by hand.
+    return shipped().get(fold(name)) or every(ledger).get(fold(name))
 
 
 def every(ledger: Ledger) -> dict[str, Found]:
@@ -66,7 +70,8 @@ def every(ledger: Ledger) -> dict[str, Found]:
 
 @cache
 def shipped() -> dict[str, Found]:
-    return {fold(each.name): Found(id_of(each.name), each, None) for each in content.tables()}
+    tables = content.tables()
+    return {fold(each.name): Found(_SHIPPED + id_of(each.name), each, None) for each in tables}
 
 
 def rows_from(ledger: Ledger, found: Found, low: int) -> Iterator[TableRow]:
@@ -86,22 +91,24 @@ def whole(ledger: Ledger, found: Found) -> RollTable:
     return replace(kept.cover, rows=tuple(row for rows in leaves for row in rows))
 
 
-def put(ledger: Ledger, table: RollTable, old: Found | None, shared: bool = False) -> Found:
-    """Keep a table, in place of any `old` one. Its deck starts afresh."""
+def put(ledger: Ledger, table: RollTable, old: KeptTable | None) -> Found:
+    """Keep a table in place of any `old` one, shared if that was. Its deck starts afresh."""
     if old:
         remove(ledger, old)
+    shared, again = bool(old and old.shared), table.again or bool(old and old.cover.again)
     id = new_id() if ledger.get(KeptTable, id_of(table.name)) else id_of(table.name)
     leaves = [TableLeaf(id=new_id(), table=id, rows=rows) for rows in _leaves(table.rows)]
     index = tuple((leaf.rows[0].low, leaf.id) for leaf in leaves)
-    kept = ledger.put(KeptTable(id=id, cover=replace(table, rows=()), leaves=index, shared=shared))
+    kept = ledger.put(
+        KeptTable(id=id, cover=replace(table, rows=(), again=again), leaves=index, shared=shared)
+    )
     for leaf in leaves:
         ledger.add(leaf)
     return _opened(ledger, kept)
 
 
-def remove(ledger: Ledger, found: Found) -> None:
-    """Of a shipped table, only what its deck has dealt can go."""
-    ledger.delete(*filter(None, [found.kept, ledger.get(Deck, found.id)]))
+def remove(ledger: Ledger, kept: KeptTable) -> None:
+    ledger.delete(kept, *filter(None, [ledger.get(Deck, kept.id)]))
 
 
 @cache

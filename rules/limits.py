@@ -81,6 +81,7 @@ TABLES = 500  # random tables in a campaign
 TABLE_LEAVES = 2_500  # pieces of up to 16 kB that a campaign's random tables are kept in
 TABLE_ROWS = 20_000  # entries in a random table
 TABLE_ENTRY = 4_000  # characters in an entry of a random table
+TABLE_LINES = 500_000  # lines in a file of random tables
 TABLE_COLUMNS = 30  # columns of a random table
 TABLE_FACES = 100_000  # sides of a random table's die, or its weights in all
 TABLE_TOTALS = 1_000  # totals from lowest to highest, for a random table on several dice
@@ -88,6 +89,7 @@ NESTED_TABLES = 100  # other tables that one table names
 TABLE_DEPTH = 10  # tables within tables
 TABLE_THROWS = 200  # throws for tables and their entries in one command
 ROLLED_TEXT = 80_000  # characters in all the entries that one command rolls
+TABLE_ROLLS = 25  # rolls on tables whose buttons still work; the oldest expires
 
 # Deadlines
 SOONEST = 5  # minutes to a deadline, at the least

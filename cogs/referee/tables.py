@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from cogs.core.markup import small
+from cogs.core.actions import gone
 from cogs.core.table import Table
 from data import tables
-from data.records.tables import Deck
+from data.records.tables import Deck, KeptTable, Outcome
 from data.tables import Found
 from rules import limits, text
+from rules.ozr.monsters import TableEntry
 from rules.tables.building import Draft, check_nesting
 from rules.tables.rolling import Result, Roller, Step
-from rules.tables.table import RollTable
+from rules.tables.table import RollTable, tables_named
 from rules.text import fold
 
 
@@ -35,11 +36,19 @@ def named(table: Table, name: str) -> Found | None:
 
 def find(table: Table, typed: str) -> Found:
     """The one that the caller means, of those that they may see."""
-    found = tables.by_id(table.ledger, tables.id_of(typed))
+    found = tables.by_id(table.ledger, tables.id_of(typed)) or tables.shipped().get(fold(typed))
     if found and (found.public or table.referee):
         return found
     missing = f"No table is called “{typed}”; see /table list."
     return text.find(typed, visible(table).values(), missing, lambda each: each.table.name)
+
+
+def by_id(table: Table, id: int) -> Found:
+    """For a click. A secret table is as good as gone to a player."""
+    found = tables.by_id(table.ledger, id)
+    if not found or not (found.public or table.referee):
+        raise gone()
+    return found
 
 
 def roll(table: Table, found: Found, times: int = 1) -> list[Result]:
@@ -54,28 +63,43 @@ def fill(table: Table, entry: str) -> Result:
     return rolls.kept([rolls.roller.fill(entry)])[0]
 
 
-def keep(table: Table, drafts: Sequence[Draft]) -> list[Found]:
-    """Each replaces any of its name. Refuses a name of a missing table, and a loop."""
+def within(table: Table, entry: TableEntry) -> Result | None:
+    """A location's entry with its [[tables]] rolled, if it names any and they are all there."""
+    text = f"{entry.text}\nFoes: {entry.foes}\nSign: {entry.sign}"
+    inner = tables_named(text)
+    return fill(table, text) if inner and all(named(table, each) for each in inner) else None
+
+
+def shuffle(table: Table, found: Found) -> None:
+    if deck := table.get(Deck, found.id):
+        table.delete(deck)
+        table.log_secret(f"{found.table.name} is shuffled")
+
+
+def keep(table: Table, drafts: Sequence[Draft], was: KeptTable | None = None) -> list[Found]:
+    """Each replaces any of its name. Refuses a name of a missing table, and a loop.
+
+    `was` is what the first is renamed from, which has been removed.
+    """
     known = tables.every(table.ledger)
-    own = {name for name, each in known.items() if each.kept}
-    after = own | {fold(draft.table.name) for draft in drafts}
-    limits.at_most(len(after), limits.TABLES, "tables", "delete some first")
+    own = {name: each.kept for name, each in known.items() if each.kept}
+    names = [fold(draft.table.name) for draft in drafts]
+    limits.at_most(len(own.keys() | names), limits.TABLES, "tables", "delete some first")
     check_nesting(drafts, {name: each.table for name, each in known.items()})
-    olds = [known.get(fold(draft.table.name)) for draft in drafts]
-    return [
-        tables.put(table.ledger, draft.table, old, bool(old and old.kept and old.kept.shared))
-        for draft, old in zip(drafts, olds, strict=True)
-    ]
+    olds = [was or own.get(names[0]), *map(own.get, names[1:])]
+    return [tables.put(table.ledger, d.table, old) for d, old in zip(drafts, olds, strict=True)]
 
 
-def dice_line(result: Result, secret: Sequence[str] = ()) -> str:
-    """Every die of a roll. The tables named in `secret` go unnamed."""
-    named = (bool(at) and step.table not in secret for at, step in enumerate(result.steps))
-    return small(" · ".join(map(_thrown, result.steps, named)))
+def outcome(result: Result, names: bool = True) -> Outcome:
+    """With every die of the roll. The `names` of nested tables may be a secret."""
+    thrown = (_thrown(step, names and at > 0) for at, step in enumerate(result.steps))
+    return Outcome(*result[:4], " · ".join(each for each in thrown if each))
 
 
 def _thrown(step: Step, named: bool) -> str:
     dice, faces, total = step.throw
+    if dice == "d1":
+        return ""
     shown = str(total) if faces == (total,) else f"{', '.join(map(str, faces))} → {total}"
     again = "" if step.instead is None else f", again: {step.instead}"
     return f"{step.table if named else ''} {dice}: {shown}{again}".strip()

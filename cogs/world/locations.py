@@ -12,12 +12,14 @@ from cogs.core.cards import Card, Field, Form, Reply
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, small
 from cogs.core.table import Table, Upload
+from cogs.referee import tables
 from cogs.referee.preparation import LOCATIONS
-from data.files.preparation import import_locations, location, location_cells
+from data.files.preparation import import_locations, location, location_cells, location_on
 from rules import limits
-from rules.ozr import table_odds
 from rules.ozr.clock import TABLE_ENTRIES
 from rules.ozr.monsters import Location
+from rules.tables import table_odds
+from rules.tables.table import BRACKETED
 from rules.text import shorten
 
 _FORM_TEXT = 4_000
@@ -27,7 +29,7 @@ Description: TypeAlias = Annotated[str, Option("A sentence or two", most=limits.
 Entries: TypeAlias = Annotated[
     str,
     Option(
-        "Six entries between semicolons, or any number with their rolls: 1-4: Rats; 5-6: Bats",
+        "A table's name, six entries between semicolons, or any with rolls: 1-4: Rats; 5-6: Bats",
         most=_FORM_TEXT,
         name="table",
     ),
@@ -55,7 +57,7 @@ class Locations(GroupCog, name="location", description="The referee's places and
         if not entries and not description:
             return _form(old.name, cells, old.name)
         # A table that is not being changed is not read again from its lines.
-        new = location(cells | {"table": entries}) if entries else old
+        new = _read(table, cells | {"table": entries}) if entries else old
         new = replace(new, description=description or old.description)
         LOCATIONS.keep(table, new, old.name)
         return _card(new.name, new)
@@ -112,8 +114,19 @@ def submit(table: Table, was: str) -> Card:
     return _keep(table, table.typed, LOCATIONS.by_key(table, was))
 
 
+def _read(table: Table, cells: Mapping[str, str]) -> Location:
+    """In place of entries there may be the name of a random table, bare or in [[brackets]]."""
+    typed = cells.get("table", "").strip()
+    bracketed = BRACKETED.fullmatch(typed)
+    a_name = len(typed) <= limits.NAME and not {"\n", ";"} & set(typed)
+    if bracketed or (a_name and tables.named(table, typed)):
+        found = tables.find(table, bracketed[1] if bracketed else typed)
+        return location_on(cells, found.table.name)
+    return location(cells)
+
+
 def _keep(table: Table, cells: Mapping[str, str], was: str = "") -> Card:
-    entry = location(cells)
+    entry = _read(table, cells)
     LOCATIONS.keep(table, entry, was)
     if was and (clock := roster.clock(table)).location == was:
         table.put(replace(clock, location=entry.name))
@@ -122,9 +135,7 @@ def _keep(table: Table, cells: Mapping[str, str], was: str = "") -> Card:
 
 def _form(title: str, cells: Mapping[str, str], was: str) -> Form:
     limits.at_most(len(cells["table"]), _FORM_TEXT, "characters in a form", "use /location import")
-    hint = (
-        "Six lines of: what is met | foes | a sign. For other odds, start each with its rolls: 1-3:"
-    )
+    hint = "A table's name, or six lines of: what is met | foes | a sign. Or with rolls: 1-3:"
     fields = [
         Field("name", "Name", cells["name"], required=True),
         Field("description", "Description", cells["description"], limit=limits.TEXT),
@@ -135,7 +146,9 @@ def _form(title: str, cells: Mapping[str, str], was: str) -> Form:
 
 def _card(title: str, entry: Location) -> Card:
     lines = [entry.description] if entry.description else []
-    if entry.weights != (1,) * TABLE_ENTRIES:
+    if entry.rolls_on:
+        lines.append(f"Its encounters come from the table {bold(entry.rolls_on)}.")
+    elif entry.weights != (1,) * TABLE_ENTRIES:
         lines.append(small(f"Rolled on a d{entry.sides}"))
     for rolls, each in zip(table_odds.spans(entry.weights), entry.table, strict=True):
         lines += [

@@ -10,12 +10,12 @@ from data.files.cells import text_of
 from data.files.rows import heading
 from data.files.table_rolls import BARE, DIE, MARKED, USUAL_DICE, dice_among
 from rules import limits
-from rules.ozr import table_odds
 from rules.ozr.clock import TABLE_ENTRIES
 from rules.ozr.foes_line import read_bands
 from rules.ozr.monsters import Location, TableEntry
-from rules.ozr.table_odds import Span, TableDice
 from rules.refusal import Refusal
+from rules.tables import table_odds
+from rules.tables.table_odds import Span, TableDice
 from rules.text import clean_lines, shorten
 
 ALIASES = (

@@ -46,4 +46,4 @@ def plain(cell: str) -> str:
     """Without its styles and links. What is in [[double brackets]] stays so."""
     cell = _LINK.sub(r"\1", cell.strip())
     cell = re.sub(r"<br ?/?>", "\n", _EMPHASIS.sub(r"\2", cell))
-    return re.sub(r"\\([*_`\[\]#-])", r"\1", cell)
+    return re.sub(r"\\([*_`\[\](#-])", r"\1", cell)

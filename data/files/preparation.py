@@ -80,8 +80,14 @@ def location(cells: Mapping[str, Any], notes: list[str] | None = None) -> Locati
     return Location(_name(cells), table, description)
 
 
+def location_on(cells: Mapping[str, Any], table: str) -> Location:
+    """One that takes its encounters from a random table."""
+    description = text_of(cells.get("description"), limits.TEXT, "a description")
+    return Location(_name(cells), (), description, table)
+
+
 def location_cells(entry: Location) -> dict[str, str]:
-    table = encounter_table.lines(entry)
+    table = f"[[{entry.rolls_on}]]" if entry.rolls_on else encounter_table.lines(entry)
     return {"name": entry.name, "description": entry.description, "table": table}
 
 

@@ -6,9 +6,9 @@ from fractions import Fraction
 
 from data.files.rows import heading
 from rules import limits
-from rules.ozr import table_odds
-from rules.ozr.table_odds import D66, Span, TableDice
 from rules.refusal import Refusal
+from rules.tables import table_odds
+from rules.tables.table_odds import D66, Span, TableDice
 from rules.text import shorten
 
 ROLL_HEADINGS = "die", "dice", "range", "rolls", "dieroll", "diceroll"

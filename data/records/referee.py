@@ -8,6 +8,7 @@ from msgspec import Meta, Struct, field
 
 from data.records.base import EVERYONE, NOBODY, Count, Id, Prose, Record, too_far_on
 from data.records.characters import Save
+from data.records.tables import Outcome
 from rules import limits
 from rules.ozr.adventurer import AnyHarm
 from rules.ozr.clock import TRAVEL_TURN, Check, Minute
@@ -59,6 +60,8 @@ class Checked(Struct, frozen=True):
     # A table that is not rolled on a d6 has its own die, in place of the check's second.
     sides: Annotated[int, Meta(ge=2, le=limits.SIDES)] = 6
     face: Annotated[int, Meta(ge=0, le=limits.SIDES)] = 0
+    met: Outcome | None = None  # what came up, where the location rolls on a random table
+    looted: bool = False  # its loot has been shown
 
     def fault(self) -> str:
         return "“face” is more than “sides”" if self.face > self.sides else ""

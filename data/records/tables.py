@@ -1,13 +1,18 @@
 """A campaign's random tables. The rows lie in leaves, so that a roll reads one at any size."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self, TypeAlias
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from data.records.base import NOBODY, Id, Record
 from rules import limits
 from rules.tables.table import RollTable, TableRow, Total, Totals
 from rules.text import fold
+from rules.values import Name
+
+Press: TypeAlias = Literal["reveal", "sign", "fight", "loot"]
+# Dice may come to more characters than they were written in.
+_Rolled: TypeAlias = Annotated[str, Meta(max_length=2 * limits.ROLLED_TEXT)]
 
 
 class KeptTable(Record, frozen=True, kw_only=True):
@@ -61,3 +66,32 @@ class Deck(Record, frozen=True, kw_only=True):
     owner: Id = NOBODY
     drawn: Totals
     dealt: Annotated[int, Meta(ge=0, le=limits.TABLE_ROWS)] = 0
+
+
+class Outcome(Struct, frozen=True):
+    """What came up on a table."""
+
+    text: _Rolled
+    foes: _Rolled = ""
+    loot: _Rolled = ""
+    sign: _Rolled = ""
+    dice: _Rolled = ""  # as its card shows them
+
+
+class TableRoll(Record, frozen=True, kw_only=True):
+    """A roll whose card has buttons that need its result."""
+
+    kind = "table-roll"
+    secret = True
+    exported = False
+    most = limits.TABLE_ROLLS
+    plural = "rolls on tables"
+
+    owner: Id = NOBODY
+    table: Id
+    name: Name
+    times: Annotated[int, Meta(ge=1, le=limits.REPEATS)]
+    outcomes: Annotated[tuple[Outcome, ...], Meta(max_length=limits.REPEATS)]
+    left: Annotated[int, Meta(ge=0, le=limits.TABLE_ROWS)] | None = None  # in its deck
+    private: bool = False
+    pressed: Annotated[tuple[Press, ...], Meta(max_length=4)] = ()

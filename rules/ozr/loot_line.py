@@ -77,6 +77,18 @@ def check(line: str) -> None:
         read(dice, line)
 
 
+def reads_as_loot(text: str) -> bool:
+    """Whether an entry of a table is itself a line of loot: it has coins, a worth or only wares."""
+    try:
+        haul = read(lambda sides: sides, text)
+    except Refusal:
+        return False
+    valued = haul.coins or any(item.worth for item in haul.items)
+    prose = any(re.search(r"[.!?] ", item.name) for item in haul.items) or text.isdecimal()
+    wares = haul.items and all(lists.ware(item.name) for item in haul.items)
+    return bool(valued or wares) and not prose
+
+
 def from_gear(dice: Dice, carried: Sequence[Item]) -> Haul:
     """Foes' gear may be loot as it is typed, such as "2d6c" or "Signet ring (40c)"."""
     coins, items, secrets, rolls = 0, [], dict[str, str](), []

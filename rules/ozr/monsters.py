@@ -9,9 +9,11 @@ from msgspec.structs import replace
 
 from rules import limits
 from rules.dice import Dice
-from rules.ozr import gear, harm, table_odds
+from rules.ozr import gear, harm
 from rules.ozr.adventurer import Item, Trait, crossed_out, useful
 from rules.ozr.saves import SaveRoll, roll_save
+from rules.tables import table_odds
+from rules.tables.table import tables_named
 from rules.text import meant
 from rules.values import Blank, Line, Name, Number, Text
 
@@ -40,14 +42,23 @@ class TableEntry(Struct, frozen=True):
 
 class Location(Struct, frozen=True):
     name: Name
-    table: Annotated[tuple[TableEntry, ...], Meta(min_length=2, max_length=limits.ENTRIES)]
+    table: Annotated[tuple[TableEntry, ...], Meta(max_length=limits.ENTRIES)]
     description: Text = ""
+    rolls_on: Blank = ""  # a random table, in place of its own
 
     def fault(self) -> str:
+        if self.table if self.rolls_on else len(self.table) < 2:
+            return "“table” must have two entries or more, or none beside “rolls_on”"
         if self.sides > limits.SIDES:
             return f"“weight” must add up to {limits.SIDES:,} or less"
         letters = sum(len(each.text + each.sign + each.foes) for each in self.table)
         return "“table” holds too much text" if letters > limits.TABLE_TEXT else ""
+
+    @property
+    def tables(self) -> list[str]:
+        """The random tables that it rolls on."""
+        texts = (text for each in self.table for text in (each.text, each.foes, each.sign))
+        return [self.rolls_on] if self.rolls_on else [n for t in texts for n in tables_named(t)]
 
     @property
     def weights(self) -> tuple[int, ...]:

@@ -7,14 +7,14 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rules import limits, notation
-from rules.ozr import table_odds
-from rules.ozr.table_odds import Span
 from rules.refusal import Refusal
+from rules.tables import table_odds
 from rules.tables.table import BRACKETED, BREAK, RollTable, TableRow, is_dice, tables_named
+from rules.tables.table_odds import Span
 from rules.tables.throws import odds, one_die
 from rules.text import closest, fold, listed, shorten
 
-_SPANS_SHOWN = 6
+_SHOWN = 6
 
 
 class Written(NamedTuple):
@@ -31,7 +31,7 @@ class Draft(NamedTuple):
 
 
 def build(name: str, dice: str, entries: Sequence[Written]) -> Draft:
-    """Refuses an overlap. A gap is kept as one: see `remarks`."""
+    """Refuses an overlap. A gap is kept as one: see `gaps_told`."""
     check_name(name)
     if not entries:
         raise Refusal(f"{name} has no entries; give it some, a line each.")
@@ -75,17 +75,19 @@ def check_name(name: str) -> None:
         raise Refusal("A table has no name; give it one, or put a heading such as # Omens above.")
 
 
-def remarks(table: RollTable) -> list[str]:
-    """What a referee should know of its odds."""
-    chances, said = table.odds, []
-    if gaps := chances.spans(int(table.gaps, 16)):
-        then = "which is rolled again" if table.again else "where nothing comes up"
-        said.append(f"{table.name} has no entry for {_some(gaps)}, {then}.")
+def gaps_told(table: RollTable) -> list[str]:
+    gaps = table.odds.spans(int(table.gaps, 16))
+    then = "which is rolled again" if table.again else "where nothing comes up"
+    return [f"{table.name} has no entry for {some_of(gaps)}, {then}."] if gaps else []
+
+
+def out_of_reach(table: RollTable) -> list[str]:
+    chances = table.odds
     rolls = (Span(row.low, row.high) for row in table.rows)
     unsure = (s for s in rolls if chances.sum_of or s.low < chances.low or s.high > chances.high)
     if never := [span for span in unsure if not chances.totals(*span)]:
-        said.append(f"{table.name} is rolled on {table.dice}, so {_some(never)} cannot come up.")
-    return said
+        return [f"{table.name} is rolled on {table.dice}, so {some_of(never)} cannot come up."]
+    return []
 
 
 def by_column(table: RollTable) -> list[Draft]:
@@ -162,6 +164,6 @@ def _faults(entry: Written) -> Iterator[str]:
                 yield f"has dice that I cannot roll, “{shorten(inner)}”; write them like 2d6+1"
 
 
-def _some(spans: Sequence[Span]) -> str:
-    more = [f"{len(spans) - _SPANS_SHOWN:,} more"] if len(spans) > _SPANS_SHOWN else []
-    return listed([*map(str, spans[:_SPANS_SHOWN]), *more])
+def some_of(numbers: Sequence[Span | int]) -> str:
+    more = [f"{len(numbers) - _SHOWN:,} more"] if len(numbers) > _SHOWN else []
+    return listed([*map(str, numbers[:_SHOWN]), *more])

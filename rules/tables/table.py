@@ -22,6 +22,7 @@ EntryText: TypeAlias = Annotated[str, Meta(max_length=limits.TABLE_ENTRY)]
 BREAK = " ¶ "
 BRACKETED = re.compile(r"\[\[ ?([^\[\]\n]*?[^\[\]\s]) ?\]\]")
 _ONLY_DICE = re.compile(r"(?i)\(?\d*d(?:\d|%)(?:[\d%d +\-*x×/()!]|k[hl]?|[hl](?=\d))*")
+_SPOILER = re.compile(r" ?\|\|.*?(?:\|\||\Z)", re.DOTALL)
 _LABEL = re.compile(r"(?im)(?:^|(?<=[.!?”\")\]]) | ?[|;] ?)(foes|loot|treasure|sign): ")
 
 
@@ -90,8 +91,14 @@ def parts(entry: str) -> Parts:
         name = label.casefold().replace("treasure", "loot")
         line, _, more = part.partition("\n")
         text = f"{text.strip()}\n{more}"
-        found.setdefault(name, []).append(line.strip() if name == "sign" else line.strip(" ."))
+        if said := line.strip() if name == "sign" else line.strip(" ."):
+            found.setdefault(name, []).append(said)
     return Parts(text.strip(), *(", ".join(found.get(name, ())) for name in Parts._fields[1:]))
+
+
+def unspoiled(entry: str) -> str:
+    """Without what is ||the referee's||."""
+    return _SPOILER.sub("", entry).strip()
 
 
 def is_dice(bracketed: str) -> bool:

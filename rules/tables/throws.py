@@ -15,9 +15,9 @@ from rules import limits, notation
 from rules.dice import Dice
 from rules.notation import Notation
 from rules.notation_odds import chances_at_least
-from rules.ozr import table_odds
-from rules.ozr.table_odds import Span
 from rules.refusal import Refusal
+from rules.tables import table_odds
+from rules.tables.table_odds import Span
 from rules.text import shorten
 
 _ONE_DIE = re.compile(r"1?d([1-9][0-9]{0,8})")

@@ -52,6 +52,8 @@ async def world(game, ref, ann, bob):
         "/location new", name="Undercroft", table=";".join(["Lurker | Lurker | hiss"] * 6)
     )
     await ref.run("/location go name:Undercroft")
+    await note(ref.run("/table new name:Undercroft entries:Lurker. Loot: 5c. Sign: Venomous"))
+    await note(ref.run("/table roll name:Undercroft"))
     game.rolls(4, 6, 1, 1, 6, 6)
     for member, line in [
         (ref, "/explore turns:2"),

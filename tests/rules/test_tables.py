@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from data import content
 from rules import limits
-from rules.ozr.table_odds import Span
 from rules.refusal import Refusal
-from rules.tables.building import Written, build, check_nesting, remarks, weighed
+from rules.tables.building import Written, build, check_nesting, gaps_told, out_of_reach, weighed
 from rules.tables.rolling import Roller
+from rules.tables.table_odds import Span
 from rules.text import fold
 
 
@@ -82,12 +82,12 @@ def test_a_gap_keeps_the_odds_as_written_until_it_is_rolled_again():
     table = made("2d4", (2, 2, "a"), (4, 5, "b"))
     assert odds_of(table) == {"a": Fraction(1, 16), "b": Fraction(7, 16), "": Fraction(1, 2)}
     assert odds_of(replace(table, again=True)) == {"a": Fraction(1, 8), "b": Fraction(7, 8)}
-    assert remarks(table) == ["Omens has no entry for 3 and 6–8, where nothing comes up."]
+    assert gaps_told(table) == ["Omens has no entry for 3 and 6–8, where nothing comes up."]
 
 
 def test_an_entry_that_cannot_come_up_is_told_of():
     table = made("d4", (1, 4, "a"), (5, 6, "b"))
-    assert remarks(table) == ["Omens is rolled on d4, so 5–6 cannot come up."]
+    assert out_of_reach(table) == ["Omens is rolled on d4, so 5–6 cannot come up."]
 
 
 def test_an_overlap_is_refused_with_both_lines():
@@ -152,7 +152,7 @@ def test_tables_that_multiply_stop_at_the_limit():
 
 @pytest.mark.parametrize("table", content.tables(), ids=lambda table: table.name)
 def test_a_shipped_table_is_whole_and_every_entry_rolls(table):
-    assert remarks(table) == []
+    assert gaps_told(table) == out_of_reach(table) == []
     for row in table.rows:
         result = Roller(lambda sides: sides, finder(*content.tables())).fill(row.entry)
         assert result.text and not re.search(r"\[\[|\dd\d", str(result[:4]))

@@ -10,7 +10,8 @@ from cogs.core.actions import action, declare, gone, key
 from cogs.core.cards import Button, Card, Choice, Menu, Reply, Row
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
-from cogs.ozr import words
+from cogs.ozr import loot, words
+from cogs.referee import tables
 from cogs.referee.encounters import fight, moves, panel
 from cogs.referee.preparation import LOCATIONS, NPCS
 from cogs.referee.time import light, reminders, upkeep
@@ -23,6 +24,7 @@ from rules.ozr.adventurer import Item
 from rules.ozr.clock import Check
 from rules.ozr.foes_line import reads_as_foes
 from rules.ozr.monsters import TableEntry
+from rules.tables.table import unspoiled
 from rules.text import fold
 
 _KEPT = 8
@@ -147,6 +149,7 @@ def tell(table: Table, since: int, at: int) -> Card:
     checked = _checked(table, at)
     if (entry := _entry(table, checked)) and not checked.told:
         text = entry.sign if checked.check.omen == "foreshadowing" else entry.text
+        text = unspoiled(text) if checked.met else text
         _update(table, replace(checked, told=True))
         table.log(text, recap=bool(text))
         if text:
@@ -168,9 +171,18 @@ def start(table: Table, since: int, at: int) -> Reply:
         moves.add(table, encounter, foes)
     card = fight.show(table, (encounter or moves.start(table, foes)).id)
     if entry and entry.text != foes and not (checked.told and checked.check.omen == "encounter"):
-        table.log(entry.text, recap=True)
-        table.posts.append(Card("", [entry.text]))
+        table.log(text := unspoiled(entry.text) if checked.met else entry.text, recap=True)
+        table.posts += [Card("", [text])] if text else []
     table.posts.append(dataclasses.replace(card, fresh=True))
+    return show(table, since)
+
+
+@action("check-loot", referee=True)
+def show_loot(table: Table, since: int, at: int) -> Card:
+    checked = _checked(table, at)
+    if checked.met and checked.met.loot and not checked.looted:
+        _update(table, replace(checked, looted=True))
+        table.posts.append(loot.found(table, checked.met.loot))
     return show(table, since)
 
 
@@ -182,7 +194,13 @@ def _meeting(table: Table, since: int, checked: Checked) -> tuple[list[str], lis
         places = [Choice(name, key(name)) for name in LOCATIONS.names(table)[:100]]
         rows = [Menu("Where is the party?", locate.to(*ids), places), buttons]
         return [f"The table's die shows {checked.rolled}. Pick a location to read it."], rows
-    lines = ["", f"{bold(f'{checked.location}, {checked.rolled}')} {entry.text}"]
+    place = checked.location if checked.met else f"{checked.location}, {checked.rolled}"
+    lines = ["", f"{bold(place)} {entry.text}"]
+    if met := checked.met:
+        lines += map(small, filter(None, [met.dice, met.loot and f"Loot: {met.loot}"]))
+        buttons += [Button("Show the loot", show_loot.to(*ids))] * bool(
+            met.loot and not checked.looted
+        )
     foreshadowed = checked.check.omen == "foreshadowing"
     if foreshadowed and entry.sign:
         lines.append(f"{bold('Sign')} {entry.sign}")
@@ -198,12 +216,23 @@ def _meeting(table: Table, since: int, checked: Checked) -> tuple[list[str], lis
 def _placed(table: Table, checked: Checked, name: str) -> Checked:
     """A check at a location, with a roll of that table's die if it needs one."""
     location = LOCATIONS.known(table).get(fold(name)) if checked.check.entry else None
+    if location and location.rolls_on:
+        found = tables.named(table, location.rolls_on)
+        met = tables.outcome(tables.roll(table, found)[0]) if found else None
+        return replace(checked, location=name, met=met)
     if location and location.sides != checked.sides:
         checked = replace(checked, sides=location.sides, face=table.dice(location.sides))
-    return replace(checked, location=name)
+    checked = replace(checked, location=name)
+    entry = _entry(table, checked)
+    if entry and (result := tables.within(table, entry)):
+        return replace(checked, met=tables.outcome(result))
+    return checked
 
 
 def _entry(table: Table, checked: Checked) -> TableEntry | None:
+    if met := checked.met:
+        text = met.text or met.foes or met.loot or "Nothing comes of it."
+        return TableEntry(text, met.sign, met.foes)
     location = LOCATIONS.known(table).get(fold(checked.location))
     if location and checked.rolled and checked.rolled <= location.sides == checked.sides:
         return location.met(checked.rolled)

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from data.files import table_rolls
 from data.files.table_rolls import USUAL_DICE
 from rules import limits
-from rules.ozr.table_odds import Span
 from rules.refusal import Refusal
 from rules.tables import building
-from rules.tables.building import Draft, Written
+from rules.tables.building import Draft, Written, some_of
+from rules.tables.table_odds import Span
 from rules.tables.throws import odds, one_die
 from rules.text import clean, clean_lines, count, shorten
 
@@ -47,7 +47,7 @@ def title_of(text: str) -> Title:
     name, decks = _DECK.subn("", clean(text)[: limits.LINE])
     found = _IN_TITLE.search(name)
     dice = dice_in(found[1] or found[2]) if found else ""
-    return Title(_IN_TITLE.sub("", name).strip(" :"), dice, bool(decks))
+    return Title(_IN_TITLE.sub("", name).strip(), dice, bool(decks))
 
 
 def dice_in(text: str) -> str:
@@ -65,8 +65,7 @@ def tidy(text: str) -> str:
 
 def skipped(notes: list[str], why: str, lines: Sequence[int]) -> None:
     if lines:
-        numbers = shorten(", ".join(map(str, lines[:20])))
-        notes.append(f"Skipped {count(len(lines), 'line')}, {why}: {numbers}.")
+        notes.append(f"Skipped {count(len(lines), 'line')}, {why}: {some_of(lines)}.")
 
 
 def drafted(title: Title, given: Sequence[Given], notes: list[str]) -> Draft:

@@ -35,10 +35,10 @@ class _Column(NamedTuple):
 
 def is_header(row: Sequence[str], below: Sequence[Cells]) -> bool:
     """For a spreadsheet, which may have none."""
-    if any(dice_in(cell) for cell in row) and any(is_roll(c) for _, r in below[:1] for c in r):
-        return True
     if any(is_roll(cell) for cell in row):
         return False
+    if any(map(dice_in, row)) and any(is_roll(cell) for _, cells in below[:9] for cell in cells):
+        return True
     if any(heading(cell) in _ROLL | _WEIGHT | _GROUP | _TEXT for cell in row):
         return True
     return any(
@@ -52,7 +52,9 @@ def read(
 ) -> Iterator[Draft]:
     repeats = {line for line, cells in rows if header and cells == header}
     skipped(notes, "a repeat of the header", sorted(repeats))
-    rows = [row for row in rows if row[0] not in repeats]
+    totals = {line for line, cells in rows[-1:] if header and _is_total(cells)}
+    skipped(notes, "a total", sorted(totals))
+    rows = [row for row in rows if row[0] not in repeats and row[0] not in totals]
     columns, lines = _columns(header, rows), [line for line, _ in rows]
     if not any(each.job == "text" for each in columns):
         if not (worded := [each for each in columns if not _job(each.heading)]):
@@ -69,6 +71,15 @@ def read(
     for name, places in groups.items():
         some = [each._replace(cells=[each.cells[at] for at in places]) for each in columns[1:]]
         yield from _side_by_side(title_of(name), some, [lines[at] for at in places], notes)
+
+
+def names_a_column(cell: str) -> bool:
+    return bool(title_of(cell).dice or _job(cell)) or heading(cell) in _GROUP | _TEXT
+
+
+def _is_total(cells: Sequence[str]) -> bool:
+    words = [heading(cell) for cell in cells if cell and not is_weight(cell)]
+    return words in (["total"], ["sum"]) and not any(is_roll(cell) for cell in cells[:1])
 
 
 def _columns(header: Sequence[str], rows: Sequence[Cells]) -> list[_Column]:
@@ -169,6 +180,7 @@ def _table(
     none = _Column("", [""] * len(lines), "")
     rolls, weights = (next((c for c in columns if c.job == j), none) for j in ("roll", "weight"))
     texts = [each for each in columns if each.job == "text" or each not in (rolls, weights)]
+    texts.sort(key=lambda each: heading(each.heading) in _LABELS)
     labels = _labels(texts)
     given = [
         Given(line, _text(labels, [each.cells[at] for each in texts]), roll, weight)
@@ -194,6 +206,8 @@ def _labels(columns: Sequence[_Column]) -> list[str]:
     plain = [at for at, name in enumerate(names) if name not in _LABELS]
     if len(plain) == 1 or len(labels) == 1:
         labels[plain[0] if plain else 0] = ""
+    elif main := [at for at, name in enumerate(names) if name in ("text", "entry", "result")]:
+        labels[main[0]] = ""
     return labels
 
 

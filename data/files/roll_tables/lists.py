@@ -8,10 +8,10 @@ from data.files import table_rolls
 from data.files.roll_tables.entries import Given, Title, dice_in, drafted, tidy, title_of
 from data.files.table_rolls import BARE, MARKED
 from rules import limits
-from rules.ozr.table_odds import Span
 from rules.refusal import Refusal
-from rules.tables.building import Draft
+from rules.tables.building import Draft, some_of
 from rules.tables.table import RollTable
+from rules.tables.table_odds import Span
 from rules.text import clean, shorten
 
 BULLET = re.compile(r"\s*(?:[-*+–] |[•◦▪·] ?)")
@@ -40,7 +40,7 @@ def read(title: Title, lines: Sequence[tuple[int, str]], notes: list[str]) -> Dr
             joined.append(each.line)
             entries[-1] = _longer(entries[-1], f" {each.text}")
     if joined:
-        numbers = shorten(", ".join(map(str, joined[:20])))
+        numbers = some_of(joined)
         notes.append(f"Lines with no roll are read as the rest of the entry above: {numbers}.")
     if len(entries) > 1 and all(each.roll == "1" for each in entries):  # Markdown counts for itself
         entries = [each._replace(roll="") for each in entries]

@@ -19,11 +19,11 @@ from rules.text import clean, fold, shorten
 
 _Lines: TypeAlias = list[tuple[int, str]]
 
+_A_LIST = 6  # lines that make a list a table, in a file that also has real ones
 _HEADING = re.compile(r" {0,3}#{1,6}(?: |(?=[^\W\d]))")
 _CAPTION = re.compile(r"(\*\*|__)([^*_]{1,100})\1:?")
 _NO_TEXT = re.compile(r"\s*+(?:[-=*_ ]{3,}+|\^[\w-]++|\{:.*\}|<!--.*-->)?\s*+")
 _ALIAS = re.compile(r"\[\[([^\[\]|]*)\|[^\[\]]*\]\]")
-_ROLL_IN_PROSE = re.compile(r"(?i)\broll (?:an? )?(\d{0,2}d\d{1,5})\b")
 
 
 class _Section(NamedTuple):
@@ -40,18 +40,19 @@ def read(lines: Sequence[str], name: str, notes: list[str], first: int = 1) -> l
     """`name` is for a table under no heading, and `first` is the number of the first line."""
     sections = [(each, _blocks(each.lines)) for each in _sections(lines, first)]
     marked = sum(block.kind != "prose" for _, blocks in sections for block in blocks)
+    diced = any(block.kind == "grid" for _, blocks in sections for block in blocks)
     drafts: list[Draft] = []
     unread: list[int] = []
     for section, blocks in sections:
-        title = title_of(_plain(section.heading) or name)
+        title = title_of(_plain(section.heading).removesuffix(":") or name)
         gridded = any(block.kind == "grid" for block in blocks)
         alone = not gridded and not section.heading and len(sections) == 1
         if alone or not marked:
             drafts += [_list(title, section.lines, notes)] if blocks else []
         else:
-            drafts += _section(title, blocks, unread, notes)
+            drafts += _section(title, blocks, unread, notes, _A_LIST if diced else 1)
         limits.at_most(len(drafts), limits.TABLES, "tables", "import fewer")
-    skipped(notes, "not in a table or a list", unread)
+    skipped(notes, "prose, or a short list with no dice above it", sorted(unread))
     return named_apart(drafts, notes)
 
 
@@ -113,8 +114,9 @@ def _blocks(lines: _Lines) -> list[_Block]:
 
 
 def _section(
-    title: Title, blocks: Sequence[_Block], unread: list[int], notes: list[str]
+    title: Title, blocks: Sequence[_Block], unread: list[int], notes: list[str], least: int
 ) -> Iterator[Draft]:
+    """A list of under `least` lines is taken for prose, unless it is given dice."""
     above: _Lines = []
     for block in blocks:
         if block.kind == "prose":
@@ -123,17 +125,17 @@ def _section(
         own, said = title, []
         for _, line in above:
             if caption := _CAPTION.fullmatch(line.strip()):
-                own = title_of(caption[2])
+                own = title_of(caption[2].removesuffix(":"))
             elif dice := dice_in(text := clean(_plain(line))):
                 own = own._replace(dice=dice)
             else:
                 said.append(text)
         own, above = own._replace(description=" ".join(said)), []
         if block.kind == "list":
-            told = _ROLL_IN_PROSE.search(own.description)
-            yield _list(
-                own._replace(dice=own.dice or dice_in(told[1] if told else "")), block.lines, notes
-            )
+            if own.dice or own.deck or len(block.lines) >= least:
+                yield _list(own, block.lines, notes)
+            else:
+                unread += [number for number, _ in block.lines]
             continue
         for draft in _grid(own, block.lines, notes):
             apart = draft.table.columns and "each column" in own.description.lower()

@@ -1,0 +1,132 @@
+"""/table, through discord.py to the reply."""
+
+from data.records.tables import TableLeaf
+from tests.direct import REF, refused, text, upload
+from tests.standin import File
+
+OMENS = "/table new name:Omens entries:1d4 ghouls; A red moon ||The count is home||"
+
+
+async def test_a_referees_roll_is_private_until_revealed_and_acts_once(game, ref, ann):
+    await ref.run(OMENS)
+    game.rolls(2)
+    card = await ref.run("/table roll name:omen")
+    assert card.private and "count is home" in card.text and "d2: 2" in card.text
+    assert "moon" not in (await ann.run("/journal show")).text
+    reveal = next(each for each in card.custom_ids if each.startswith("table-reveal"))
+    await game.restart()
+    await ref.press(card, "Reveal")
+    await ref.forge(reveal)
+    journal = (await ann.run("/journal show")).text
+    assert journal.count("A red moon") == 1 and "count" not in journal and "Omens" not in journal
+
+
+async def test_an_entry_of_foes_starts_the_fight(game, ref, ann):
+    await ref.run(OMENS)
+    game.rolls(1, 3)
+    card = await ref.run("/table roll name:Omens")
+    await ref.press(card, "Start the fight")
+    assert card.buttons == ["Again", "Reveal"]
+    assert "Ghoul 3" in (await ann.run("/encounter show")).text
+
+
+async def test_an_entry_of_loot_goes_to_the_party(game, ref, ann):
+    await game.give(ann)
+    game.rolls(15, 4, 1)
+    await ref.press(await ref.run("/table roll name:Treasure"), "Show the loot")
+    stash = (await ann.run("/party stash")).text
+    assert "40 coins" in stash and "Silver christening cup" in stash
+
+
+async def test_players_have_only_shipped_and_shared_tables(game, ref, ann):
+    card = await ref.run(OMENS)
+    await ref.run("/table new name:Weather entries:Frogs; Blood")
+    assert "Omens" not in await ann.complete("/table roll", "name")
+    seen = [
+        await ann.run(f"/table {each}") for each in ("list", "roll name:Omen", "show name:Weather")
+    ]
+    seen += [await ann.forge(each) for each in card.custom_ids]
+    assert not [w for w in ("Omens", "ghouls", "Frogs") if w in " ".join(e.text for e in seen)]
+    await ref.run("/table share name:Omens")
+    game.rolls(2)
+    for card in await ann.run("/table roll name:Omens"), await ann.run("/table show name:Omens"):
+        assert "A red moon" in card.text and "count" not in card.text
+    await ref.run("/table share name:Omens shared:false")
+    assert "No table" in (await ann.run("/table show name:Omens")).text
+
+
+async def test_the_form_makes_and_renames_a_deck_that_runs_out(game, ref):
+    form = await ref.run("/table new")
+    await ref.submit(form, name="Cards", entries="Sun\nMoon", kind="Deck")
+    game.rolls(1, 1, 1)
+    card = await ref.run("/table roll name:Cards times:3")
+    assert "Sun" in card.text and "Moon" in card.text and "0 entries left" in card.text
+    card = await ref.press(card, "Again")
+    assert "Every entry has come up" in card.text
+    game.rolls(2, 1)
+    assert "Moon\nd2: 2\nSun" in (await ref.press(card, "Shuffle")).text
+    card = await ref.submit(await ref.run("/table edit name:Cards"), name="Fates")
+    assert "deck" in card.text and "Moon" in card.text
+    assert "No table" in (await ref.run("/table show name:Cards")).text
+
+
+async def test_a_gap_is_told_and_rolled_again_only_when_asked(game, ref):
+    card = await ref.run("/table new name:Omens entries:d6; 1-2: Rain; 5-6: Sun")
+    assert "no entry for 3–4" in card.text
+    game.rolls(3, 3, 4)
+    assert "Nothing" in (await ref.run("/table roll name:Omens")).text
+    await ref.press(card, "Roll again on a gap")
+    assert "d6: 3, again: 6" in (await ref.run("/table roll name:Omens")).text
+
+
+async def test_a_faulty_file_changes_nothing_and_a_good_one_is_undone(ref):
+    file = b"# A\n- x\n# B\n- [[A]]\n- [[C]]\n"
+    card = await ref.run("/table import", file=File("t.md", file))
+    assert "Line 5 names [[C]]" in card.text
+    assert "A" not in await ref.complete("/table roll", "name")
+    card = await ref.run("/table import", file=File("t.md", file + b"# C\n- y"))
+    assert "3 tables" in card.text
+    assert "makes a loop" in (await ref.run("/table edit name:A entries:[[B]]")).text
+    assert "rolled on by B" in (await ref.run("/table delete name:A")).text
+    await ref.run("/undo")
+    assert "A" not in await ref.complete("/table roll", "name")
+
+
+async def test_columns_are_parts_until_they_are_split(game, ref):
+    card = await ref.run("/table import", file=File("folk.csv", b"d2,Hat,Coat\n1,a,b\n2,c,d"))
+    await ref.press(card, "Roll each column apart")
+    game.rolls(1, 1, 2)
+    assert "Hat: a\nCoat: d" in (await ref.run("/table roll name:Folk")).text
+
+
+async def test_a_location_rolls_on_any_table(game, ref, ann):
+    await ref.run("/table new name:Fen entries:Eyes. Foes: 1d4 ghouls. Loot: 9c; Mist")
+    await ref.run("/location new name:Moor table:Fen")
+    await ref.run("/location go name:Moor")
+    game.rolls(6, 6, 1, 2)
+    card = await ref.run("/explore")
+    await ref.press(card, "Start the encounter")
+    assert "Ghoul 2" in (await ann.run("/encounter show")).text
+    await ref.press(card, "Show the loot")
+    assert "Show the loot" not in card.buttons
+    assert "9 coins" in (await ref.run("/party stash")).text
+    assert "rolled on by Moor" in (await ref.run("/table delete name:Fen")).text
+    await ref.run("/location edit name:Moor table:" + ";".join(["Then: [[Fen]]"] * 6))
+    game.rolls(6, 1, 2)
+    assert "Then: Mist" in (await ref.run("/explore")).text
+
+
+async def test_a_long_table_is_paged_edited_as_a_file_and_exported(direct):
+    file = "\n".join(f"Omen {n}. {'So it goes. ' * 8}" for n in range(1, 701)).encode()
+    card = await direct.run(REF, "/table import", file=upload(file, "omens.txt"))
+    assert "Omen 20." in text(await direct.press(REF, card, "More entries"))
+    (sent,) = (await direct.run(REF, "/table edit name:Omens")).files
+    assert "Replaced" in text(await direct.run(REF, "/table import", file=upload(sent.content)))
+    other = direct.elsewhere(901)
+    assert not refused(await other.take_in(*await direct.export()))
+    assert await other.look(lambda ledger: ledger.count(TableLeaf)) > 5
+    for _ in range(3):
+        card = await other.run(REF, "/table roll name:Omens")
+        assert f"Omen {text(card).rpartition(': ')[2][:-1]}." in text(card)
+    await other.run(REF, "/table delete name:Omens")
+    assert await other.look(lambda ledger: ledger.count(TableLeaf)) == 0
