@@ -11,6 +11,7 @@ from cogs.campaigns.privacy import Privacy
 from cogs.campaigns.safety import Safety
 from cogs.campaigns.sessions import Sessions
 from cogs.campaigns.undo import Undo
+from cogs.campaigns.voices import Voices
 from cogs.campaigns.waiting import Waiting
 from cogs.core.commands import AppCommand
 from cogs.gamebook.attempts import Attempts
@@ -59,6 +60,7 @@ _COGS: list[type[Cog]] = [
     Undo,
     Journal,
     Notes,
+    Voices,
     Privacy,
     Help,
     Attempts,

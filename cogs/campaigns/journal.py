@@ -8,6 +8,7 @@ from typing import Annotated
 
 from discord.ext.commands import Cog, GroupCog
 
+from cogs.campaigns import secret_notes
 from cogs.core import downloads
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card
@@ -42,8 +43,13 @@ class Journal(GroupCog, name="journal", description="What has happened in this c
 class Notes(Cog):
     @command("Write a line in the journal, for the recap")
     def note(
-        self, table: Table, text: Annotated[str, Option("What to remember", most=limits.TEXT)]
+        self,
+        table: Table,
+        text: Annotated[str, Option("What to remember", most=limits.TEXT)],
+        secret: Annotated[bool, Option("For referees alone; /session start recalls it")] = False,
     ) -> Card:
+        if secret:
+            return secret_notes.write(table, text)
         table.log(f"{table.caller.name} notes: {text}", kind="change", recap=True)
         return Card(f"{table.caller.name} notes", [text])
 

@@ -6,7 +6,7 @@ from discord.ext.commands import GroupCog
 from msgspec.structs import replace
 
 from cogs import roster
-from cogs.campaigns import safety, waiting
+from cogs.campaigns import safety, secret_notes, waiting
 from cogs.core.cards import Card
 from cogs.core.commands import command
 from cogs.core.markup import bold, small
@@ -44,6 +44,7 @@ class Sessions(GroupCog, name="session", description="Begin and end an evening o
             lines.append(f"{count(owed, 'roll or choice', 'rolls or choices')} open: /waiting")
         title = f"Session {last.number + 1} begins"
         table.log(title)
+        table.posts += secret_notes.reminder(table)
         return Card(title, [*lines, *map(small, safety.agreed(table))])
 
     @command("End the session: 1 xp each, and a recap", referee=True)

@@ -38,7 +38,8 @@ _SUPPLIES = {
 
 def explained(card: Card, owner: int, sheet: Adventurer, name: str) -> Card:
     """A card about an item on this sheet, with what it counts as and the other things it may be."""
-    item = next(each for each in sheet.items if gear.kind_of(each.name) == gear.kind_of(name))
+    exact = [each for each in sheet.items if gear.kind_of(each.name) == gear.kind_of(name)]
+    item = (exact or [each for each in sheet.items if gear.same_thing(each.name, name)])[0]
     buttons = [
         Button(use.label, correct.to(owner, _key(item), word))
         for word, use in _USES.items()

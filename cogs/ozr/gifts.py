@@ -8,7 +8,7 @@ from cogs.core.actions import action, gone
 from cogs.core.cards import Card, Choice, Menu
 from cogs.core.commands import Option
 from cogs.core.table import Table
-from cogs.ozr import words
+from cogs.ozr import followers, words
 from data.records.characters import Character
 from rules.ozr import gear
 from rules.ozr.adventurer import Adventurer
@@ -24,6 +24,9 @@ def _takers(table: Table) -> list[str]:
 
 
 To: TypeAlias = Annotated[str, Option("The adventurer who gets it", _takers)]
+Carrier: TypeAlias = Annotated[
+    str, Option("Who gets it", lambda table: [*_takers(table), *followers.names(table)])
+]
 
 
 def giver_and_taker(table: Table, giver_name: str, taker_name: str) -> tuple[Character, Character]:

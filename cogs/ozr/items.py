@@ -11,8 +11,8 @@ from cogs.core.cards import Card
 from cogs.core.commands import Option, command
 from cogs.core.markup import small
 from cogs.core.table import Table
-from cogs.ozr import counts_as, loot, secrets, shop, words
-from cogs.ozr.gifts import To, gift_card, giver_and_taker
+from cogs.ozr import counts_as, followers, loot, secrets, shop, words
+from cogs.ozr.gifts import Carrier, gift_card, giver_and_taker
 from cogs.roster import Who
 from data.records.characters import Character
 from rules import limits
@@ -73,10 +73,14 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         sheet = gear.use_up(who.adventurer, item, quantity)
         return words.change_card(table, who, sheet, words.uses(item, quantity))
 
-    @command("Hand an item to another adventurer")
+    @command("Hand an item to another adventurer, or to a follower")
     def give(
-        self, table: Table, name: Held, to: To, quantity: Quantity = 1, character: Who = ""
+        self, table: Table, name: Held, to: Carrier, quantity: Quantity = 1, character: Who = ""
     ) -> Card:
+        if follower := followers.named(table, to):
+            giver = roster.acting(table, character, Adventurer)
+            name, quantity = _counted(giver, name, quantity)
+            return followers.load(table, giver, _stack(giver, name), quantity, follower)
         giver, taker = giver_and_taker(table, character, to)
         name, quantity = _counted(giver, name, quantity)
         item = _stack(giver, name)

@@ -4,7 +4,7 @@ The stash is the same card, drawn over all that is left of every find.
 """
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
@@ -49,6 +49,25 @@ def laid_out(table: Table, haul: Haul, title: str = "") -> Card:
         return Card(title or "Loot", ["There is nothing.", *map(small, rolls)], fresh=True)
     loot = Loot(id=new_id(), title=title, coins=haul.coins, items=haul.items, rolls=rolls)
     return dataclasses.replace(_draw(table, table.add(loot).id), fresh=True)
+
+
+def spoils(table: Table, haul: Callable[[], Haul], carried: Sequence[Item], title: str) -> Card:
+    """What the fallen carried. A full stash must not undo their fall, so then it is only listed."""
+    try:
+        limits.at_most(table.ledger.count(Loot) + 1, limits.LOOT, Loot.plural, Loot.at_the_limit)
+        return laid_out(table, haul(), title)
+    except Refusal as reason:
+        return Card(title, [*map(words.item_text, carried), small(str(reason))], private=True)
+
+
+def draw_coins(table: Table, wanted: int) -> int:
+    """Take coins from the stash. Returns how many there were to take."""
+    left = wanted
+    for find in table.all(Loot):
+        if taken := min(left, find.coins):
+            _keep(table, replace(find, coins=find.coins - taken))
+            left -= taken
+    return wanted - left
 
 
 def stow(table: Table, amount: int = 0, items: Sequence[Item] = ()) -> None:
@@ -154,7 +173,7 @@ def _valuables(things: Sequence[Item]) -> list[Item]:
     return [item for item in things if item.worth and not item.broken]
 
 
-def _offers(things: Sequence[Item]) -> dict[str, Item]:
+def offers(things: Sequence[Item]) -> dict[str, Item]:
     """All of a stack, or one of it. Keys change with the stack, so a pick acts once."""
     return {
         key(item, number): replace(item, quantity=number)
@@ -163,9 +182,16 @@ def _offers(things: Sequence[Item]) -> dict[str, Item]:
     }
 
 
+def choices(things: Sequence[Item]) -> list[Choice]:
+    return [
+        Choice(words.stack_name(e) if e in things else f"{e.name} ×1", value, words.about(e))
+        for value, e in offers(things).items()
+    ]
+
+
 def _picks(table: Table, id: int, keys: Sequence[str]) -> dict[str, Item]:
     picks: dict[Item, tuple[str, Item]] = {}
-    for value, item in _offers(_things(_finds(table, id))).items():
+    for value, item in offers(_things(_finds(table, id))).items():
         if value in keys:  # all of a stack covers one of it
             picks.setdefault(replace(item, quantity=1), (value, item))
     return dict(picks.values())
@@ -215,11 +241,8 @@ def _draw(table: Table, id: int, *news: str) -> Card:
     amount, things = sum(each.coins for each in finds), _things(finds)
     lines = [bold(count(amount, "coin"))] if amount else []
     lines += [line for item in things for line in words.item_lines(item)]
-    choices = [
-        Choice(words.stack_name(item), value, words.about(item))
-        for value, item in _offers(things).items()
-    ]
-    rows: list[Row] = [Menu("Take", take.to(id), choices, _AT_ONCE)]
+    offered = choices(things)
+    rows: list[Row] = [Menu("Take", take.to(id), offered, _AT_ONCE)]
     buttons = [Button("Split the coins", split.to(id, amount), "main")] if amount else []
     if id != STASH:
         title = next((each.title for each in finds), "") or "Loot"
@@ -228,7 +251,7 @@ def _draw(table: Table, id: int, *news: str) -> Card:
         empty = "Nothing is left."
     else:
         title, notes, empty = "The party's stash", [], "It is empty. /item stash puts things in."
-        rows.append(Menu("Leave behind", leave.to(id), choices, len(choices)))
+        rows.append(Menu("Leave behind", leave.to(id), offered, len(offered)))
         if valuables := _valuables(things):
             price = sum(item.worth * item.quantity for item in valuables)
             buttons.append(Button(f"Sell valuables: {price:,}c", sell.to(key(valuables))))

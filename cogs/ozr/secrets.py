@@ -22,7 +22,7 @@ def lines(table: Table, items: Iterable[Item]) -> list[str]:
     """For a private card. They are empty unless a referee is asking."""
     names = {item.name for item in items}
     return [
-        f"{bold(f'Secret of {each.item}')} {each.text}"
+        f"{bold(f'Secret of {each.item}:')} {each.text}"
         for each in (table.all(ItemSecret) if table.referee else ())
         if any(gear.same_thing(each.item, name) for name in names)
     ]

@@ -16,12 +16,13 @@ from cogs.core.commands import Option, command
 from cogs.core.hooks import Debt, Playing, after_undo, aside, lists_debts
 from cogs.core.markup import bold
 from cogs.core.table import Table
-from cogs.ozr import orders, saves, words
+from cogs.ozr import followers, orders, saves, words
 from cogs.referee import rolling
 from data.records.away import Timer
 from data.records.base import EVERYONE, new_id
 from data.records.characters import Character, Save
 from data.records.referee import Call
+from data.records.things import Follower
 from rules import limits
 from rules.ozr import gear
 from rules.ozr.adventurer import Adventurer, AnyHarm, HarmKind
@@ -40,7 +41,8 @@ def eat_other(table: Table, id: int, step: str) -> None: ...
 def _names(table: Table) -> list[str]:
     """After a comma, the next name is completed."""
     *before, _ = (name.strip() for name in table.typed.get("character", "").split(","))
-    return [", ".join([*before, n]) for n in roster.character_names(table) if n not in before]
+    names = *roster.character_names(table), *followers.names(table)
+    return [", ".join([*before, n]) for n in names if n not in before]
 
 
 class Calls(Cog):
@@ -55,18 +57,23 @@ class Calls(Cog):
         ] = "",
         due: deadlines.Due = "",
     ) -> Card:
-        called = (
-            [
-                roster.acting(table, each, Adventurer)
-                for each in roster.split_names(table, character)
-            ]
-            if character
-            else roster.whole_party(table)
-        )
+        called, hired = _summoned(table, character)
         owed = {each.id: 1 for each in called}
         limits.at_most(len(owed), limits.PARTY, "in a call", "begin another with /call")
         table.log(f"The referee calls for a save{stakes and f': {stakes}'}", recap=bool(stakes))
+        if hired and not called:
+            return followers.answer_call(table, hired, stakes, bool(harm))
+        table.posts += [followers.answer_call(table, hired, "", bool(harm))] if hired else []
         return make(table, owed, stakes, harm, due=due)
+
+
+def _summoned(table: Table, typed: str) -> tuple[list[Character], list[Follower]]:
+    if not typed:
+        return roster.whole_party(table), followers.everyone(table)
+    names = [typed] if followers.named(table, typed) else roster.split_names(table, typed)
+    hired = {name: found for name in names if (found := followers.named(table, name))}
+    called = [roster.acting(table, name, Adventurer) for name in names if name not in hired]
+    return called, list(dict.fromkeys(hired.values()))
 
 
 class Roll(NamedTuple):

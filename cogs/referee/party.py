@@ -1,25 +1,29 @@
 """/party: who is in it, and a board that keeps itself up to date."""
 
+from typing import Annotated
+
 from discord.ext.commands import GroupCog
 from msgspec.structs import replace
 
 from cogs import roster
 from cogs.core.actions import action
 from cogs.core.cards import Card
-from cogs.core.commands import command
+from cogs.core.commands import Option, command
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
-from cogs.ozr import loot, words
+from cogs.ozr import followers, loot, words
 from cogs.referee.time.upkeep import time_of
 from cogs.roster import Who
-from data.records.base import EVERYONE
+from data.files.preparation import monster
+from data.records.base import EVERYONE, new_id
 from data.records.campaign import Posted
 from data.records.characters import Character
+from data.records.things import Follower
 from rules import limits
-from rules.ozr import gear
+from rules.ozr import gear, monsters
 from rules.ozr.adventurer import Adventurer
 from rules.refusal import Refusal
-from rules.text import count, listed
+from rules.text import count, find, listed
 
 
 class Party(GroupCog, name="party", description="The adventurers who travel together"):
@@ -38,6 +42,37 @@ class Party(GroupCog, name="party", description="The adventurers who travel toge
     @command("See what the party holds in common, and take from it")
     def stash(self, table: Table) -> Card:
         return loot.show(table, loot.STASH)
+
+    @command("Take on a hireling or a mule")
+    def hire(
+        self,
+        table: Table,
+        name: Annotated[str, Option("What they are called")],
+        wage: Annotated[int, Option("Coins a day, paid at dawn", most=limits.NUMBER)] = 0,
+        traits: Annotated[str, Option("Up to six, as in: Strong, Tough", most=limits.TEXT)] = "",
+        eats: Annotated[bool, Option("False for one who grazes, or finds their own food")] = True,
+    ) -> Card:
+        followers.require_say(table)
+        person = monsters.as_foe(monster({"name": name, "traits": traits}))
+        hired = Follower(id=new_id(), person=person, wage=wage, eats=eats)
+        for other in followers.everyone(table):
+            if clash := other.rivalry(hired):
+                raise Refusal(clash)
+        table.log(news := f"{hired.name} joins the party as a follower", recap=True)
+        return followers.draw(table.add(hired), news, small("/item give loads their pack."))
+
+    @command("Let a hireling or a mule go; their pack goes to the stash")
+    def dismiss(self, table: Table, name: Annotated[str, Option("Who", followers.names)]) -> Card:
+        followers.require_say(table)
+        missing = f"No follower is called “{name}”; see /party show."
+        leaver = find(name, followers.everyone(table), missing, lambda each: each.name)
+        table.delete(leaver)
+        lines = [f"They are still owed {count(leaver.owed, 'coin')}."] if leaver.owed else []
+        if pack := leaver.person.items:
+            loot.stow(table, items=pack)
+            lines.append(f"To the stash: {listed(list(map(words.stack_name, pack)))}")
+        table.log(title := f"{leaver.name} leaves the party", *lines, recap=True)
+        return Card(title, lines)
 
     @command("Rejoin the party")
     def join(self, table: Table, character: Who = "") -> Card:
@@ -70,6 +105,7 @@ def _join(table: Table, who: Character) -> Card:
 
 def party_lines(table: Table) -> list[str]:
     lines = [line for each in roster.party(table) for line in _member(each)]
+    lines += followers.lines(table)
     adventurers = roster.actives(table.all(Character), Adventurer).values()
     if resting := [each.name for each in adventurers if each.sitting_out and each.sheet.alive]:
         lines.append(small(f"Sitting out: {listed(resting)}"))
@@ -79,7 +115,13 @@ def party_lines(table: Table) -> list[str]:
 @action("party")
 def board(table: Table, live: bool) -> Card:
     note = time_of(roster.clock(table).now) + (" · keeps itself up to date" if live else "")
-    return Card("The party", [*party_lines(table), small(note)], view=board.to(live), live=live)
+    return Card(
+        "The party",
+        [*party_lines(table), small(note)],
+        followers.menu(table),
+        view=board.to(live),
+        live=live,
+    )
 
 
 def _member(character: Character) -> list[str]:

@@ -1,15 +1,17 @@
 """/npc: people and monsters, which only referees see whole."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated, TypeAlias
 
 from discord.ext.commands import GroupCog
 
 from cogs.core.actions import action, key
-from cogs.core.cards import Card, Field, Form, Reply
+from cogs.core.cards import Button, Card, Field, Form, Reply
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, small
 from cogs.core.table import Table, Upload
+from cogs.referee.encounters import scars
 from cogs.referee.preparation import NPCS, nature
 from data.files.preparation import import_monsters, monster, monster_cells
 from rules import limits
@@ -59,7 +61,11 @@ class Npcs(GroupCog, name="npc", description="The referee's people and monsters"
 
     @command("Look at one", referee=True)
     def show(self, table: Table, name: Which) -> Card:
-        return _card(NPCS.find(table, name))
+        card = _card(NPCS.find(table, name))
+        if not (met := scars.of(table, card.title)) or not (state := scars.state(met)):
+            return card
+        mend = Button("Make whole", scars.forget.to(met.id, 0, False))
+        return replace(card, lines=[*state, *card.lines], rows=[[mend]])
 
     @command("List yours and the shipped ones", name="list", referee=True)
     def list_all(self, table: Table) -> Card:

@@ -9,8 +9,11 @@ from cogs.core.commands import Option, command
 from cogs.core.discreet import unsigned
 from cogs.core.table import Table
 from cogs.ozr import loot, secrets
+from cogs.referee import tables
 from rules import limits
 from rules.ozr import loot_line
+from rules.refusal import Refusal
+from rules.tables.table import tables_named
 
 
 class Treasure(Cog):
@@ -19,12 +22,36 @@ class Treasure(Cog):
         self,
         table: Table,
         what: Annotated[
-            str, Option("As in: 30c, Silver mitre (200c), 2 torches", most=limits.TEXT)
+            str,
+            Option(
+                "As in: 30c, Silver mitre (200c), 2 torches; or a table",
+                tables.names,
+                most=limits.TEXT,
+            ),
         ],
     ) -> Card:
-        haul = loot_line.read(table.dice, what)
+        line, rolled = _from_tables(table, what)
+        haul = loot_line.read(table.dice, line)
         card = loot.laid_out(table, haul)
-        if not haul.secrets:
+        if not (rolled or haul.secrets):
             return card
         unsigned(table, card)
-        return Card("The loot is posted", secrets.lines(table, haul.items), private=True)
+        return Card(
+            "The loot is posted", [*rolled, *secrets.lines(table, haul.items)], private=True
+        )
+
+
+def _from_tables(table: Table, what: str) -> tuple[str, list[str]]:
+    """The line of loot, and for the referee how any tables led to it."""
+    if found := tables.named(table, what):
+        result = tables.roll(table, found)[0]
+    elif tables_named(what):
+        result = tables.fill(table, what)
+    else:
+        return what, []
+    if not (line := result.loot or result.text):
+        raise Refusal("That table gave nothing to take; if it is a deck, it may have run out.")
+    aside = [result.text] if result.loot and result.text else []
+    rolled = [*aside, small(tables.outcome(result).dice or "It has one entry.")]
+    table.log_secret(*rolled)
+    return line, rolled

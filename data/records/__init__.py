@@ -1,5 +1,5 @@
 """The kinds of record. Importing this package registers them all in `base.KINDS`."""
 
-from data.records import away, campaign, characters, gamebook, referee, tables, things
+from data.records import away, campaign, characters, gamebook, referee, tables, things, voices
 
-__all__ = ["away", "campaign", "characters", "gamebook", "referee", "tables", "things"]
+__all__ = ["away", "campaign", "characters", "gamebook", "referee", "tables", "things", "voices"]

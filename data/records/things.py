@@ -1,12 +1,14 @@
-"""Treasure that is on nobody's sheet, and what only referees know of an item."""
+"""Things and people that are on nobody's sheet."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from msgspec import Meta
 
-from data.records.base import NOBODY, Id, Record
+from data.records.base import EVERYONE, NOBODY, Id, Record
 from rules import limits
 from rules.ozr.adventurer import Items
+from rules.ozr.monsters import Foe
+from rules.text import fold
 from rules.values import Blank, Line, Name, Number
 
 
@@ -39,3 +41,43 @@ class ItemSecret(Record, frozen=True, kw_only=True):
     owner: Id = NOBODY
     item: Name
     text: Line
+
+
+class Follower(Record, frozen=True, kw_only=True):
+    """A hireling or a mule."""
+
+    kind = "follower"
+    communal = True
+    most = limits.FOLLOWERS
+    at_the_limit = "let one go with /party dismiss"
+
+    owner: Id = EVERYONE
+    person: Foe
+    wage: Number = 0  # for a day
+    owed: Number = 0
+    eats: bool = True
+
+    @property
+    def name(self) -> str:
+        return self.person.name
+
+    def fault(self) -> str:
+        unhurt = self.person.fate == "standing" and not self.person.harms
+        return "" if unhurt else "“person” must be standing, with no count of harms"
+
+    def rivalry(self, other: Self) -> str:
+        same = fold(self.name) == fold(other.name)
+        return f"A follower is called {self.name} already; give another name." if same else ""
+
+
+class Scars(Record, frozen=True, kw_only=True):
+    """A named foe, as its last encounter left it."""
+
+    kind = "scars"
+    secret = True
+    most = limits.SCARS
+    plural = "remembered foes"
+
+    owner: Id = NOBODY
+    foe: Foe
+    many: bool = False  # the referee has said that the name is a kind's, so nothing is remembered

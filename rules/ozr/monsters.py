@@ -19,7 +19,9 @@ from rules.values import Blank, Line, Name, Number, Text
 
 MOST_TRAITS = 6
 
-Fate: TypeAlias = Literal["standing", "fled", "defeated"]
+Fate: TypeAlias = Literal["standing", "fled", "defeated", "allied"]
+"""One who is allied is still on their feet, and on the party's side."""
+Loss: TypeAlias = Trait | Item | None
 
 
 class Monster(Struct, frozen=True):
@@ -89,6 +91,10 @@ class Foe(Struct, frozen=True):
     def label(self) -> str:
         return f"{self.name} {self.twin}" if self.twin else self.name
 
+    @property
+    def fighting(self) -> bool:
+        return self.fate in ("standing", "allied")
+
 
 def with_hit_dice(traits: tuple[str, ...], hit_dice: int) -> tuple[str, ...]:
     """One trait for each hit die, 6 at most. Those that have names keep them."""
@@ -132,3 +138,24 @@ def harm_foe(foe: Foe, loss: Trait | Item | None = None) -> Foe:
     if loss is None:
         return replace(foe, fate="defeated")
     return replace(harm.lose(foe, loss), harms=foe.harms + 1)
+
+
+def healed(foe: Foe) -> Foe:
+    items = gear.restacked(replace(item, broken=False) for item in foe.items)
+    return Foe(foe.name, tuple(Trait(trait.name) for trait in foe.traits), items[: limits.GEAR])
+
+
+def as_last_seen(fresh: Foe | None, seen: Foe) -> Foe:
+    """The old wounds on a fresh foe, which may have been edited since. The dead carry nothing."""
+    foe = fresh or healed(seen)
+    if seen.fate == "defeated":
+        return replace(foe, items=(), fate="defeated")
+    for lost in crossed_out(seen.traits):
+        if left := useful(foe.traits):
+            foe = harm_foe(foe, next((each for each in left if each.name == lost.name), left[0]))
+    for broken in (item for item in seen.items if item.broken):
+        for _ in range(min(broken.quantity, limits.GEAR)):
+            same = (e for e in harm.can_lose(foe) if isinstance(e, Item) and e.name == broken.name)
+            if item := next(same, None):
+                foe = harm_foe(foe, item)
+    return foe

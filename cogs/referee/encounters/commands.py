@@ -41,7 +41,7 @@ def _foe_lines(table: Table) -> list[str]:
 
 def _standing(table: Table) -> dict[str, int]:
     foes = enumerate(_running(table).foes)
-    return {foe.label: at for at, foe in foes if foe.fate == "standing"}
+    return {foe.label: at for at, foe in foes if foe.fighting}
 
 
 Foes: TypeAlias = Annotated[str, Option("As in: 3 redcaps, ogre 4hd", _foe_lines, most=limits.TEXT)]
@@ -54,9 +54,14 @@ class Encounters(GroupCog, name="encounter", description="Run a fight"):
             raise Refusal("An encounter is under way here; use /encounter add, or /encounter end.")
         return fight.show(table, moves.start(table, foes).id)
 
-    @command("More foes join the encounter", referee=True)
-    def add(self, table: Table, foes: Foes) -> Card:
-        return Card(moves.add(table, _running(table), foes))
+    @command("More foes, or allies, join the encounter", referee=True)
+    def add(
+        self,
+        table: Table,
+        foes: Foes,
+        allies: Annotated[bool, Option("They are on the party's side")] = False,
+    ) -> Card:
+        return Card(moves.add(table, _running(table), foes, allies))
 
     @command("Harm a foe by name", referee=True)
     def harm(
@@ -92,7 +97,7 @@ def _target(encounter: Encounter, typed: str) -> Foe:
         near = closest(typed, [foe.label for foe in encounter.foes if foe.fate == "standing"])
         advice = f"did you mean {near}?" if near else "see /encounter show."
         raise Refusal(f"No standing foe is called “{typed}”; {advice}")
-    if standing := [foe for foe in found if foe.fate == "standing"]:
+    if standing := [foe for foe in found if foe.fighting]:
         return only(typed, standing, lambda foe: foe.label)
     if len(found) > 1:
         raise Refusal(f"Every foe called “{typed}” is already out of the fight; name another.")

@@ -9,12 +9,12 @@ from cogs.core.cards import Button, Card, Choice, Detour, Menu
 from cogs.core.hooks import Undone, after_undo
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
-from cogs.ozr import saves, words
+from cogs.ozr import followers, saves, words
 from cogs.referee import rolling
 from data.records.characters import Character
 from data.records.referee import Encounter
 from rules.ozr.adventurer import Adventurer, advantages
-from rules.ozr.monsters import Foe
+from rules.ozr.monsters import Fate, Foe
 from rules.refusal import Refusal
 from rules.text import listed
 
@@ -68,6 +68,8 @@ def show(table: Table, id: int) -> Card:
         lines.append(f"{bold(each.name)}: {words.brief(each.adventurer)}")
         if each.id in latest:
             lines.append(f"↳ {words.save_summary(latest[each.id], each)}")
+    lines += followers.lines(table)
+    lines += [f"{line} (allied)" for line in _hurts(encounter, "allied")]
     if dead := [each.name for each in fallen(table, encounter)]:
         lines.append(f"Dead: {listed(dead)}")
     step = rolling.step_of(rolled)
@@ -76,7 +78,7 @@ def show(table: Table, id: int) -> Card:
         Button("Save with advantage", save.to(id, step, True)),
         Button("Referee", panel.to(id, OVERVIEW)),
     ]
-    return Card("Encounter", lines, [buttons], view=show.to(id), live=True)
+    return Card("Encounter", lines, [buttons, *followers.menu(table)], view=show.to(id), live=True)
 
 
 @action("encounter-save")
@@ -131,19 +133,22 @@ def _what_helps(character: Character, action: str) -> Card:
     return Card(f"What helps {character.name}?", [], [menu], private=True)
 
 
-def _foe_lines(encounter: Encounter) -> list[str]:
+def _hurts(encounter: Encounter, fate: Fate) -> list[str]:
     """Players see how hurt a foe is, and never its traits."""
     by_harms = defaultdict(list)
     for foe in encounter.foes:
-        if foe.fate == "standing":
+        if foe.fate == fate:
             by_harms[foe.harms].append(foe)
-    standing = [
+    return [
         f"{names(foes)}{f' · hurt ×{harms}' if harms else ''}"
         for harms, foes in sorted(by_harms.items())
     ]
+
+
+def _foe_lines(encounter: Encounter) -> list[str]:
     return [
         bold("Foes"),
-        *(standing or ["None is left standing."]),
+        *(_hurts(encounter, "standing") or ["None is left standing."]),
         *out_of_it(encounter),
         *map(small, encounter.latest),
     ]

@@ -1,5 +1,7 @@
 """The referee's moves in an encounter, whether they come by command or by click."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from cogs import roster
@@ -7,17 +9,15 @@ from cogs.core.cards import Card
 from cogs.core.markup import bold, small, verdict
 from cogs.core.table import Table
 from cogs.ozr import loot, words
-from cogs.referee.encounters import fight
+from cogs.referee import tables
+from cogs.referee.encounters import fight, scars
 from data import content
 from data.records.base import EVERYONE, new_id
 from data.records.referee import Encounter, Npc
-from data.records.things import Loot
-from rules import limits
 from rules.ozr import loot_line, monsters
 from rules.ozr.adventurer import Item, Trait
 from rules.ozr.foes_line import muster
 from rules.ozr.monsters import Fate, Foe
-from rules.refusal import Refusal
 from rules.text import closest, listed
 
 _LATEST = 3
@@ -31,22 +31,38 @@ def here(table: Table) -> Encounter | None:
 
 
 def start(table: Table, line: str) -> Encounter:
-    foes = _joined(table, (), line)
+    id = new_id()
+    foes = scars.recall(table, id, _joined(table, (), line), 0)
     present = tuple(each.id for each in roster.bounded_party(table))
     table.log(f"An encounter begins: {fight.names(foes)}", kind="change")
-    return table.add(
-        Encounter(id=new_id(), channel=table.caller.channel, foes=foes, present=present)
-    )
+    return table.add(Encounter(id=id, channel=table.caller.channel, foes=foes, present=present))
 
 
-def add(table: Table, encounter: Encounter, line: str) -> str:
-    foes = _joined(table, encounter.foes, line)
-    return _move(table, encounter, foes, f"Joining: {fight.names(foes[len(encounter.foes) :])}")
+def add(table: Table, encounter: Encounter, line: str, allies: bool = False) -> str:
+    before = len(encounter.foes)
+    foes = scars.recall(table, encounter.id, _joined(table, encounter.foes, line), before)
+    new = [replace(e, fate="allied") if allies and e.fighting else e for e in foes[before:]]
+    news = f"Joining{' as allies' * allies}: {fight.names(new)}"
+    return _move(table, encounter, (*foes[:before], *new), news)
+
+
+def rout(table: Table, encounter: Encounter) -> str:
+    foes = tuple(replace(e, fate="fled") if e.fate == "standing" else e for e in encounter.foes)
+    return _move(table, encounter, foes, "The foes flee")
+
+
+def consult(table: Table, name: str) -> list[str]:
+    """Roll reactions or morale, for referees alone. A table of their own covers the shipped one."""
+    found = tables.find(table, name)
+    result = tables.outcome(tables.roll(table, found)[0])
+    lines = [f"{bold(name)}: {result.text or 'Its deck has run out.'}", small(result.dice)]
+    table.log_secret(*lines)
+    return lines if found.kept else [*lines, small("This table is ours, not OZR's.")]
 
 
 def harm(table: Table, encounter: Encounter, at: int, loss: Trait | Item | None = None) -> str:
     foe = monsters.harm_foe(encounter.foes[at], loss)
-    news = f"{foe.label} {'is hurt' if foe.fate == 'standing' else 'falls'}"
+    news = f"{foe.label} {'is hurt' if foe.fighting else 'falls'}"
     return _move(table, encounter, _swapped(encounter, at, foe), news)
 
 
@@ -62,13 +78,15 @@ def roll(table: Table, encounter: Encounter, at: int, advantage: bool) -> str:
 
 def decide(table: Table, encounter: Encounter, at: int, fate: Fate) -> str:
     foe = replace(encounter.foes[at], fate=fate)
-    did = {"defeated": "falls", "fled": "flees", "standing": "is back"}[fate]
+    back = "turns on the party" if encounter.foes[at].fate == "allied" else "is back"
+    did = {"defeated": "falls", "fled": "flees", "allied": "sides with the party"}.get(fate, back)
     return _move(table, encounter, _swapped(encounter, at, foe), f"{foe.label} {did}")
 
 
 def end(table: Table, encounter: Encounter) -> tuple[Card, Card | None]:
     """The summary for everyone, and as loot what the defeated carried."""
     table.delete(encounter)
+    scars.remember(table, encounter)
     outcome = fight.out_of_it(encounter)
     if standing := [foe for foe in encounter.foes if foe.fate == "standing"]:
         outcome.append(f"Still standing: {fight.names(standing)}")
@@ -84,13 +102,8 @@ def end(table: Table, encounter: Encounter) -> tuple[Card, Card | None]:
 def _spoils(table: Table, beaten: list[Foe]) -> Card | None:
     if not (carried := [item for foe in beaten for item in foe.items]):
         return None
-    try:
-        limits.at_most(table.ledger.count(Loot) + 1, limits.LOOT, Loot.plural, Loot.at_the_limit)
-        haul = loot_line.from_gear(table.dice, carried)
-    except Refusal as reason:  # which must not keep the encounter from ending
-        lines = [*map(words.item_text, carried), small(str(reason))]
-        return Card("What they carried", lines, private=True)
-    return loot.laid_out(table, haul, "What they carried")
+    haul = partial(loot_line.from_gear, table.dice, carried)
+    return loot.spoils(table, haul, carried, "What they carried")
 
 
 def _joined(table: Table, foes: tuple[Foe, ...], line: str) -> tuple[Foe, ...]:

@@ -10,7 +10,7 @@ from cogs.core.table import Table
 from cogs.ozr import words
 from cogs.ozr.harm import inflict
 from cogs.referee import preparation, rolling
-from cogs.referee.encounters import fight, moves
+from cogs.referee.encounters import fight, moves, scars
 from cogs.referee.encounters.fight import OVERVIEW
 from data.records.base import new_id
 from data.records.referee import Encounter
@@ -20,7 +20,14 @@ from rules.ozr.adventurer import Item, useful
 from rules.ozr.monsters import Fate, Foe
 from rules.text import count, fold
 
-_FATES: dict[str, Fate] = {"defeated": "defeated", "fled": "fled", "standing": "standing"}
+_FATES: dict[str, Fate] = {
+    "defeated": "defeated",
+    "fled": "fled",
+    "standing": "standing",
+    "allied": "allied",
+}
+_MOVED_ON = small("The fight had moved on, so that did nothing.")
+_TABLES = {"reaction": "Reactions", "morale": "Morale"}
 
 
 def draw(table: Table, id: int, at: int, news: str = "") -> Card:
@@ -58,6 +65,36 @@ def decide(table: Table, id: int, step: int, at: int, fate: str) -> Card:
     return _move(
         table, id, step, at, lambda e, target: moves.decide(table, e, target, _FATES[fate])
     )
+
+
+@action("panel-table", referee=True)
+def consult(table: Table, id: int, nonce: int, which: str) -> Card:
+    fight.under_way(table, id)
+    if which not in _TABLES:
+        raise gone()
+    table.once(nonce)
+    return draw(table, id, OVERVIEW, "\n".join(moves.consult(table, _TABLES[which])))
+
+
+@action("panel-rout", referee=True)
+def rout(table: Table, id: int, step: int) -> Card:
+    encounter = fight.under_way(table, id)
+    if step != encounter.moves:
+        return draw(table, id, OVERVIEW, _MOVED_ON)
+    news = moves.rout(table, encounter)
+    if table.caller.blind:
+        table.posts.append(Card("", [news]))
+    return draw(table, id, OVERVIEW, bold(news))
+
+
+@action("panel-named", referee=True)
+def name(table: Table, id: int, at: int, named: bool) -> Card:
+    foes = fight.under_way(table, id).foes
+    if not 0 <= at < len(foes):
+        raise gone()
+    scars.mark(table, foes[at], many=not named)
+    table.log_secret(f"{foes[at].name} is {'one of a kind' if named else 'one of many'}")
+    return draw(table, id, at)
 
 
 @action("panel-injure", referee=True)
@@ -103,32 +140,35 @@ def _picked(table: Table, at: int) -> int:
 def _move(table: Table, id: int, step: int, at: int, move: Callable[[Encounter, int], str]) -> Card:
     encounter, target = fight.under_way(table, id), _picked(table, at)
     if step != encounter.moves or not 0 <= target < len(encounter.foes):
-        return draw(table, id, at, small("The fight had moved on, so that did nothing."))
+        return draw(table, id, at, _MOVED_ON)
     news = move(encounter, target)
     encounter = fight.under_way(table, id)
     if table.caller.blind:  # the encounter's card cannot be edited from here
         table.posts.append(Card("", encounter.latest[-1:]))
-    standing = encounter.foes[target].fate == "standing"
+    standing = encounter.foes[target].fighting
     return draw(table, id, at if standing else OVERVIEW, bold(news))
 
 
 def _state(foe: Foe) -> str:
-    if foe.fate != "standing":
+    if not foe.fighting:
         return foe.fate
     spare = sum(item.quantity for item in harm.can_lose(foe) if isinstance(item, Item))
     left = [count(len(useful(foe.traits)), "trait"), *([count(spare, "item")] if spare else [])]
-    return f"{', '.join(left)} left"
+    return f"{'allied, ' * (foe.fate == 'allied')}{', '.join(left)} left"
 
 
 def _overview(table: Table, encounter: Encounter) -> tuple[str, list[str], list[Row]]:
     id, step = encounter.id, encounter.moves
     every = [Choice(foe.label, str(at), _state(foe)) for at, foe in enumerate(encounter.foes)]
-    standing = [every[at] for at, foe in enumerate(encounter.foes) if foe.fate == "standing"]
+    standing = [every[at] for at, foe in enumerate(encounter.foes) if foe.fighting]
+    moods = [Button(word.capitalize(), consult.to(id, new_id(), word)) for word in _TABLES]
+    opposed = any(foe.fate == "standing" for foe in encounter.foes)
     party = roster.shown_party(table)
     rows: list[Row] = [
         Menu("Harm a foe", hurt.to(id, step, OVERVIEW), standing),
         Menu("Look at, roll for or defeat a foe", show.to(id, OVERVIEW), every),
         rolling.who_menu("Injure an adventurer, with no save", injure.to(id, new_id()), party),
+        [*moods, Button("All flee", rout.to(id, step))] if opposed else [],
         [Button("Add foes", ask_foes.to(id)), Button("End the encounter", end.to(id), "danger")],
     ]
     alike: dict[str, list[Foe]] = {}
@@ -146,7 +186,7 @@ def _one_foe(table: Table, encounter: Encounter, at: int) -> tuple[str, list[str
         *([f"{bold('Gear')} {', '.join(map(words.item_text, foe.items))}"] if foe.items else []),
     ]
     back = Button("All foes", show.to(encounter.id, OVERVIEW))
-    if foe.fate != "standing":
+    if not foe.fighting:
         return (
             f"{foe.label} ({foe.fate})",
             lines,
@@ -165,4 +205,11 @@ def _one_foe(table: Table, encounter: Encounter, at: int) -> tuple[str, list[str
             back,
         ],
     ]
-    return foe.label, lines, rows
+    side = ("Make a foe", "standing") if foe.fate == "allied" else ("Make an ally", "allied")
+    changes = [Button(side[0], decide.to(*ids, side[1]))]
+    if named := scars.is_named(table, foe):
+        lines.append(small("One of a kind: its wounds, or its death, will be remembered."))
+    if not foe.twin:
+        label = "One of many" if named else "One of a kind"
+        changes.append(Button(label, name.to(encounter.id, at, not named)))
+    return foe.label, lines, [*rows, changes]

@@ -7,7 +7,7 @@ from cogs.core.actions import action
 from cogs.core.cards import Button, Card
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
-from cogs.ozr import sheet, words
+from cogs.ozr import followers, sheet, words
 from cogs.ozr.harm import lapse_offers
 from cogs.referee.time import checks, reminders, upkeep
 from data.records.base import EVERYONE
@@ -99,6 +99,7 @@ def _sleep(table: Table, camp: Camp, safe: bool) -> Card:
             camper = replace(each, party_rest_until=camp.until)
             _, notes = rest_one(table, camper, camp.length, camp.care)
         lines.append(f"{bold(each.name)}: {', '.join(notes)}")
+    lines += followers.rest_a_week(table) if camp.length == "week" and camp.care else []
     news, called = upkeep.advance(table, camp.until, sleeping=True, fed=safe)
     title = f"The party rests for a {camp.length}"
     table.log(title, *lines, *news, recap=True)

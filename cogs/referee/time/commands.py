@@ -12,7 +12,7 @@ from cogs.core.commands import Option, command
 from cogs.core.markup import small
 from cogs.core.table import Table
 from cogs.referee.preparation import LOCATIONS
-from cogs.referee.time import camp, checks, light, reminders, travel, upkeep, words
+from cogs.referee.time import camp, checks, keep, light, reminders, travel, upkeep, words
 from cogs.referee.time.upkeep import time_of
 from data.records.base import new_id
 from data.records.referee import Reminder
@@ -109,6 +109,7 @@ class Time(GroupCog, name="time", description="The campaign's clock"):
         if not (span := days * time.DAY + hours * time.HOUR + minutes):
             raise Refusal("No time was given; give “hours”, “days” or “minutes”.")
         hungry = [who.name for who, days in upkeep.foresee(table, now + span) if days.hungry]
+        hungry += keep.short_of_food(table, len(time.dawns(now, now + span)))
         if fed or not hungry:
             return _pass(table, span, fed)
         buttons = [

@@ -3,7 +3,9 @@
 from cogs import roster
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
+from cogs.ozr import followers
 from rules.ozr import gear
+from rules.ozr.followers import pack
 from rules.text import listed, shorten
 
 _NAMED = 6
@@ -12,8 +14,7 @@ _NAMED = 6
 def line(table: Table) -> str:
     """For a card: who carries light and how much, a warning if nobody, nothing with no party."""
     party = roster.party(table)
-    held = ((each.name, gear.lights(each.adventurer)) for each in party)
-    bearers = [f"{shorten(name, 20)} ×{lights:,}" for name, lights in held if lights]
+    bearers = [f"{shorten(name, 20)} ×{lights:,}" for name, lights in _held(table) if lights]
     if not bearers:
         return bold("Nobody has a light.") if party else ""
     if len(bearers) > _NAMED:
@@ -22,9 +23,14 @@ def line(table: Table) -> str:
 
 
 def in_the_dark(table: Table) -> bool:
-    party = roster.party(table)
-    return bool(party) and not any(gear.lights(each.adventurer) for each in party)
+    return bool(roster.party(table)) and not any(lights for _, lights in _held(table))
 
 
 def warning(table: Table) -> list[str]:
     return [line(table)] if in_the_dark(table) else []
+
+
+def _held(table: Table) -> list[tuple[str, int]]:
+    packs = [each.adventurer for each in roster.party(table)]
+    packs += [pack(each.person) for each in followers.everyone(table)]
+    return [(each.name, gear.lights(each)) for each in packs]

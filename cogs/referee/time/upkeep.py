@@ -7,7 +7,7 @@ from cogs.core.cards import Card
 from cogs.core.markup import bold
 from cogs.core.table import Table
 from cogs.ozr import words
-from cogs.referee.time import meals, reminders
+from cogs.referee.time import keep, meals, reminders
 from cogs.referee.time.words import hour_of, time_of
 from data.records.characters import Character
 from rules.ozr import clock as time
@@ -53,6 +53,7 @@ def advance(
             notes.append(f"{count(fatigue.days_awake(who, dawns[-1]), 'day')} without rest")
         if notes:
             lines.append(f"{bold(who.name)}: {', '.join(notes)}")
+    lines += keep.provide(table, len(dawns), fed)
     if sleeping and not woken:
         for member in roster.bounded_party(table):
             table.put(fatigue.rested(member, until))

@@ -9,7 +9,7 @@ async def test_the_party_takes_splits_and_stashes_the_rest(game, ref, ann, bob):
     await game.give(ann)
     await game.give(bob, name="Osk")
     card = await ref.run("/loot", what="31c, Silver mitre (200c; dented), 3 torches, Gem (9c)")
-    await ann.pick(card, "Torches", "Silver mitre")
+    await ann.pick(card, "Torches ×1", "Silver mitre")
     assert "Maud takes Silver mitre and Torches" in card.text
     split = next(id for id in card.custom_ids if id.startswith("loot-split"))
     await game.restart()

@@ -1,0 +1,29 @@
+"""Words that are not for everyone."""
+
+from data.records.base import NOBODY, Id, Record
+from rules import limits
+from rules.values import Blank, Text
+
+
+class SecretNote(Record, frozen=True, kw_only=True):
+    kind = "secret-note"
+    secret = True
+    most = limits.SECRETS
+    plural = "secret notes"
+    at_the_limit = "strike some off the list that /session start shows"
+
+    owner: Id = NOBODY
+    text: Text
+
+
+class Whisper(Record, frozen=True, kw_only=True):
+    """Its owner said it. A campaign's file leaves it out, or referees would read players'."""
+
+    kind = "whisper"
+    exported = False
+    most = None  # each player's oldest makes room
+    user_fields = ("to",)
+
+    to: Id
+    speaker: Blank  # nobody, for narration
+    text: Text

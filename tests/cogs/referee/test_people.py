@@ -1,0 +1,138 @@
+"""Followers, allies, named foes, and what is said in secret."""
+
+from itertools import product
+
+from rules.ozr.followers import levy
+
+
+def everything(member):
+    return str([(card.payload, card.files) for card in member.seen])
+
+
+def test_a_levy_is_met_as_far_as_it_can_be_and_evens_the_purses():
+    for amount, *purses in product(range(9), range(4), range(4), range(4)):
+        given = levy(amount, purses)
+        left = [purse - share for purse, share in zip(purses, given, strict=True)]
+        assert sum(given) == min(amount, sum(purses)) and min(left + given) >= 0
+        assert all(each >= max(left) - 1 for each, share in zip(left, given, strict=True) if share)
+
+
+async def test_a_follower_is_paid_fed_and_takes_no_share(game, ref, ann):
+    await game.give(ann, coins=4, items=[{"name": "Rations", "quantity": 5}, "Lantern"])
+    card = await ann.run("/party hire name:Bram wage:3 traits:Strong")
+    assert "already" in (await ann.run("/party hire name:bram")).text
+    await ann.run("/item give name:ration to:Bram")
+    await ann.run("/item give name:Lantern to:Bram")
+    await ann.run("/coins stash amount:1")
+    dawn = (await ref.run("/time pass days:2")).text
+    assert "paid 1c from the stash; paid 3c by Maud; is owed 2 coins" in dawn
+    assert "eats 1 day of their own food; eats 1 day of Maud's food" in dawn
+    assert "Coins 0 → 9" in (await ann.run("/coins split amount:9")).text
+    card = await ann.pick(await ann.run("/party show"), "Bram")
+    await ann.pick(card, "Lantern")
+    await ann.run("/item give name:ration to:Bram")
+    assert "To the stash: Rations" in (await ann.run("/party dismiss name:Br")).text
+    await ann.run("/undo")
+    assert "Bram (follower): Strong" in (await ann.run("/party show")).text
+
+
+async def test_a_follower_answers_calls_starves_and_leaves_a_pack(game, ref, ann, bob):
+    await game.give(ann, items=["Rope"])
+    card = await ann.run("/party hire", name="Dobbin", traits="Strong, Tough")
+    assert "Only the party" in (await bob.press(card, "Roll a save")).text
+    await ann.run("/item give name:Rope to:Dobbin")
+    game.rolls(2, 3, 1, 6, 6)
+    await ref.run("/call")
+    assert "Dobbin: Success, rolled 2 against traits 2" in ann.seen[-1].text
+    assert "Strong is crossed out" in (await ref.run("/call character:Dobbin harm:injury")).text
+    warning = await ref.run("/time pass days:4")
+    assert "Maud and Dobbin" in warning.text
+    await ref.press(warning, "They go hungry")
+    assert "Dobbin dies" in everything(ann)
+    assert "Rope" in (await ann.run("/party stash")).text
+
+
+async def test_followers_and_allies_fight_and_the_panel_rolls_morale(game, ref, ann):
+    await game.give(ann)
+    await ann.run("/party hire name:Bram traits:Strong")
+    fight = await ref.run("/encounter start foes:2 redcaps")
+    await ref.run("/encounter add foes:Warden 2hd allies:true")
+    await ref.run("/encounter harm foe:Warden")
+    card = await ann.pick(fight, "Bram")
+    await ann.pick(card, "Strong")
+    assert "Bram (follower): ~~Strong~~ (crossed out)\nWarden · hurt ×1 (allied)" in fight.text
+    await ann.press(card, "Harm kills them")
+    panel = await ref.press(fight, "Referee")
+    game.rolls(6, 6, 1, 2)
+    await ref.press(panel, "Reaction")
+    assert "Friendly" in panel.text
+    await ref.press(panel, "Morale")
+    assert "They scatter" in panel.text
+    await ref.press(panel, "All flee")
+    assert "None is left standing" in fight.text and "Bram" not in fight.text
+    assert "rests" in (await ann.run("/rest")).text
+    await ann.run("/journal show")
+    assert "scatter" not in everything(ann)
+
+
+async def test_a_named_foe_keeps_its_wounds_and_stays_dead(game, ref, ann):
+    await ref.run("/npc new", name="Grist", traits="Cunning, Scary", gear="Key")
+    await ref.run("/npc new name:Lump hd:1")
+
+    async def meet(*blows):
+        first = (await ref.run("/encounter start", foes="Grist, Lump")).text
+        for name in blows:
+            await ref.run("/encounter harm", foe=name)
+        await ref.run("/encounter end")
+        return first
+
+    await meet("Grist", "Lump", "Lump")
+    assert "Lump\nGrist · hurt ×1" in await meet("Grist", "Grist")
+    assert "Defeated: Grist" in await meet()
+    assert "Key ×2" not in (await ref.run("/party stash")).text
+    await ref.press(await ref.run("/npc show name:Grist"), "Make whole")
+    assert "Grist and Lump" in await meet("Grist")
+    fight = await ref.run("/encounter start foes:Grist")
+    await ref.press(ref.seen[-1], "That was another one")
+    assert "hurt" not in fight.text
+    await ann.run("/journal show")
+    assert "Cunning" not in everything(ann)
+
+
+async def test_loot_comes_from_a_table(game, ref, ann):
+    game.rolls(1, 2, 3, 4)
+    assert (await ref.run("/loot what:treasure")).private
+    assert "9 coins" in ann.seen[-1].text
+
+
+async def test_a_secret_note_is_recalled_to_referees_alone(ref, ann):
+    assert "Only a referee" in (await ann.run("/note text:Mine secret:true")).text
+    await ref.run("/note text:The abbot lies secret:true")
+    await ref.run("/session start")
+    notes = ref.seen[-1]
+    assert notes.private and "The abbot lies" in notes.text
+    await ref.pick(notes, "The abbot lies")
+    assert "None is left" in notes.text
+    for line in "/undo", "/undo", "/session end":
+        await ref.run(line)
+    await ann.run("/journal export")
+    assert "abbot" not in everything(ann)
+
+
+async def test_voices_and_whispers(game, ref, ann, bob):
+    await game.give(ann)
+    assert (await ann.run("/say text:Hello")).text == "Maud says\nHello"
+    assert (await ref.run("/say text:Rain falls.")).text == "Rain falls."
+    assert (await ref.run("/say text:Halt as:A guard")).text == "A guard says\nHalt"
+    assert "Ann's character" in (await bob.run("/say text:Oops as:Maud")).text
+    assert (await ann.run("/say", text="Trust nobody", to=bob)).private
+    sealed = next(card for card in bob.seen if "Open" in card.buttons)
+    assert sealed.pinged == {bob}
+    await game.restart()
+    assert "sealed for Bob" in (await ref.press(sealed, "Open")).text
+    assert (await bob.press(sealed, "Open")).text == "Maud whispers\nTrust nobody"
+    for line in "/journal export", "/campaign export":
+        await ref.run(line)
+    await ref.run("/undo", player=ann)
+    assert "Trust nobody" not in everything(ref)
+    assert "taken back" in (await bob.press(sealed, "Open")).text
