@@ -7,6 +7,7 @@ from discord.ext.commands import Cog
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
 from cogs.core.discreet import unsigned
+from cogs.core.markup import small
 from cogs.core.table import Table
 from cogs.ozr import loot, secrets
 from cogs.referee import tables
