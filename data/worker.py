@@ -29,7 +29,8 @@ def call(work: Callable[[*Ts], T], *arguments: *Ts) -> T:
 
 
 def _begin() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the bot says when to stop
+    for number in signal.SIGINT, signal.SIGTERM:  # systemd signals every process of a service
+        signal.signal(number, signal.SIG_IGN)  # the bot says when to stop
     threading.Thread(target=_end_with_the_bot, daemon=True).start()
     if sys.platform == "linux":
         import resource  # which Windows lacks

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -123,6 +124,11 @@ async def test_a_newcomer_waits_for_one_job_of_each_other_server(direct):
 async def test_a_worker_that_needs_too_much_memory_is_a_refusal(direct):
     card = await direct.act(ANN, lambda t: t.in_process(bytearray, 2 * limits.JOB_MEMORY * 2**20))
     assert f"{limits.JOB_MEMORY} MiB of memory" in text(card)
+
+
+async def test_a_worker_finishes_its_job_when_the_service_is_told_to_stop(direct):
+    card = await direct.act(ANN, lambda t: t.in_process(signal.raise_signal, signal.SIGTERM))
+    assert card.title == "Done"
 
 
 def test_a_worker_does_not_outlive_a_kill():
