@@ -21,11 +21,15 @@ class _Message:
     stale: bool = False  # an older card may have been applied last
 
 
+def _weight(message: _Message) -> int:
+    return 10 if message.card.picture else 1  # it holds all that there is to draw
+
+
 class Edits:
     """A server's clicks all reach one process, so this needs no database."""
 
     def __init__(self) -> None:
-        self._messages = FIFOCache[int, _Message](_REMEMBERED)
+        self._messages = FIFOCache[int, _Message](_REMEMBERED, _weight)
 
     def offer(self, id: int, order: int, card: Card) -> _Message:
         """Say what a message should show. Do it before any wait, as soon as that is known."""

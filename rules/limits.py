@@ -76,6 +76,8 @@ READ_ALOUD = 2_000  # characters to read aloud in one room
 ROOM_NOTES = 4_000  # characters of the referee's notes on one room
 DUNGEON_NOTES = 20_000  # characters of the referee's notes on a whole dungeon
 GRID = 2_000  # squares from the middle of a dungeon's grid to its edge
+FLOOR = 100_000  # squares of floor in an imported dungeon
+PICTURE_SIDE = 2_400  # pixels across or down a map
 SHAPES = 50  # rectangles in one room or corridor, and doorways along one exit
 FEATURES = 400  # columns, or squares of water, in one room
 

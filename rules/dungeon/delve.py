@@ -109,6 +109,7 @@ def known(plan: Plan, progress: Progress) -> Known:
     """The dungeon as the party knows it. Of an exit not tried, that is its nearest doorway."""
     order = {room: at for at, room in enumerate(progress.seen, 1)}
     passed, revealed = set(progress.passed), set(progress.revealed)
+    taken: dict[int, Exit] = {}
     exits: list[Exit] = []
     for each in plan.exits:
         ends = sorted(
@@ -116,13 +117,14 @@ def known(plan: Plan, progress: Progress) -> Known:
         )
         if ends and each.number in passed:
             way = each.seen_from(ends[0])
-            exits.append(replace(way, start=order[way.start], end=order.get(way.end, OUTSIDE)))
+            taken[way.number] = replace(way, start=order[ends[0]], end=order.get(way.end, OUTSIDE))
         elif not each.secret or each.number in revealed:
             for end in ends:
                 way = each.seen_from(end)
                 near = way.doorways[:1]
                 exits.append(replace(way, start=order[end], end=UNSEEN, doorways=near, corridor=()))
     exits.sort(key=_by_looks)
+    exits += (taken[each] for each in progress.passed if each in taken)
     rooms = sorted(
         (
             replace(room, number=order[room.number], label="")

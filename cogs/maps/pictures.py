@@ -1,0 +1,58 @@
+"""A map as a card's picture, with what it shows in words."""
+
+from cogs.core.cards import Picture
+from cogs.maps.sketch import sketch
+from cogs.maps.view import Map
+from rules.dungeon.delve import UNSEEN, Known
+from rules.dungeon.plan import OUTSIDE, Exit
+from rules.text import shorten
+
+_NAMED = 6  # rooms with ways left to try; the rest are counted
+
+
+def party_map(known: Known, close: bool = False) -> Picture | None:
+    """A `close` one keeps to the party's surroundings, so that a phone need not zoom."""
+    if not known.rooms:
+        return None
+    names = {room.number: shorten(room.name) or "an unnamed room" for room in known.rooms}
+    said = [f"The party's map, with {_rooms(len(names))} seen.", *_whereabouts(known, names)]
+    untried = dict.fromkeys(way.start for way in reversed(known.exits) if way.end == UNSEEN)
+    if elsewhere := [names[room] for room in untried if room != known.here]:
+        more = [f"{len(elsewhere) - _NAMED} more"] if len(elsewhere) > _NAMED else []
+        said.append(f"Other rooms with ways not tried: {'; '.join(elsewhere[:_NAMED] + more)}.")
+    return Picture("map.png", " ".join(said), Map(known, close), _paint, sketch)
+
+
+def referee_map(whole: Known) -> Picture:
+    names = {room.number: shorten(room.title) for room in whole.rooms}
+    secret = sum(way.secret for way in whole.exits)
+    said = [
+        f"The referee's map of {_rooms(len(names))}. Secret doors: {secret or 'none'}.",
+        *_whereabouts(whole, names),
+    ]
+    return Picture("referee-map.png", " ".join(said), Map(whole, keyed=True), _paint, sketch)
+
+
+def _paint(map: Map) -> bytes:
+    from cogs.maps.ink import paint  # so that a bot which draws no map never loads Pillow
+
+    return paint(map)
+
+
+def _rooms(count: int) -> str:
+    return "1 room" if count == 1 else f"{count} rooms"
+
+
+def _whereabouts(known: Known, names: dict[int, str]) -> list[str]:
+    if known.here == OUTSIDE:
+        return ["The party is outside."]
+    ways = [way.seen_from(known.here) for way in known.exits if known.here in (way.start, way.end)]
+    listed = "; ".join(_way(each, names) for each in ways)
+    return [f"The party is in: {names[known.here]}.", f"Ways from there: {listed or 'none'}."]
+
+
+def _way(way: Exit, names: dict[int, str]) -> str:
+    what = " ".join(filter(None, [way.heading, "secret" * way.secret, way.kind]))
+    if way.end == UNSEEN:
+        return f"{what}, not tried"
+    return f"{what}, leading out" if way.end == OUTSIDE else f"{what} to {names[way.end]}"

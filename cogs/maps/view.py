@@ -1,0 +1,101 @@
+"""What part of a map is shown, and how it is lettered, in ink and in characters alike."""
+
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rules.dungeon import grid
+from rules.dungeon.delve import UNSEEN, Known
+from rules.dungeon.layout import laid_out
+from rules.dungeon.plan import Doorway, Exit, Rect, Room
+
+MARGIN = 2  # squares, for hatching and for the marks on doors not tried
+
+_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ß": "ss", "þ": "th", "ð": "d"}
+    | {"Ø": "O", "Ł": "L", "Đ": "D", "Æ": "Ae", "Œ": "Oe", "Þ": "Th"}
+    | {"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-"}
+)
+
+
+class Map(NamedTuple):
+    known: Known
+    close: bool = False  # only the party's surroundings, if the whole is too large for a phone
+    keyed: bool = False  # the referee's, with the key's numbers in place of names
+
+
+class Door(NamedTuple):
+    at: Doorway
+    secret: bool
+    untried: bool
+
+
+class View(NamedTuple):
+    frame: Rect
+    rooms: list[Room]
+    exits: list[Exit]
+    here: int
+    keyed: bool
+    origin: Rect  # of the first room, from which any pattern is measured
+
+    def doors(self) -> Iterator[Door]:
+        for way in self.exits:
+            ends = way.doorways[0], way.doorways[-1]
+            for each in way.doorways:
+                yield Door(each, way.secret and each in ends, way.end == UNSEEN)
+
+    def label(self, room: Room) -> str:
+        """In ASCII, as the font has no more. A name in another script is left to the buttons."""
+        if self.keyed:
+            return _in_ascii(room.ref) or str(room.number)
+        main = main_floor(room)
+        return _in_ascii(room.name) if min(main.w, main.h) > 1 else ""
+
+
+def view_of(map: Map, most: tuple[int, int], least: tuple[int, int] = (0, 0)) -> View:
+    """`most` is the squares across and down that a close map has room for."""
+    rooms, exits, here = laid_out(map.known)
+    boxes = [grid.bounds(room.floor) for room in rooms]
+    ways = [grid.bounds(grid.floor_of(way)) for way in exits]
+    frame = grid.grown(grid.bounds([*boxes, *ways] or [Rect(0, 0)]), MARGIN)
+    stood = next((box for room, box in zip(rooms, boxes, strict=True) if room.number == here), None)
+    if map.close and stood:
+        room = grid.grown(stood, MARGIN + 1)
+        frame = _window(frame, room, most)
+        # Again, over only what lies thereabouts, so that little of it is bare rock.
+        nearby = [box for box in (*boxes, *ways) if grid.overlap(box, frame)]
+        frame = _window(grid.grown(grid.bounds(nearby), MARGIN), room, most)
+    wider, higher = max(least[0] - frame.w, 0), max(least[1] - frame.h, 0)
+    frame = Rect(frame.x - wider // 2, frame.y - higher // 2, frame.w + wider, frame.h + higher)
+    near = grid.grown(frame, MARGIN)
+    return View(
+        frame,
+        [room for room, box in zip(rooms, boxes, strict=True) if grid.overlap(box, near)],
+        [way for way, box in zip(exits, ways, strict=True) if grid.overlap(box, near)],
+        here,
+        map.keyed,
+        boxes[0] if boxes else frame,
+    )
+
+
+def main_floor(room: Room) -> Rect:
+    """Where its label and the party go."""
+    return max(room.floor, key=lambda each: (each.w * each.h, each.w))
+
+
+def _window(whole: Rect, room: Rect, most: tuple[int, int]) -> Rect:
+    """A part that holds the room, as near its middle as the edges allow."""
+    x, w = _span(whole.x, whole.w, room.x, room.w, most[0])
+    y, h = _span(whole.y, whole.h, room.y, room.h, most[1])
+    return Rect(x, y, w, h)
+
+
+def _span(start: int, length: int, room: int, width: int, most: int) -> tuple[int, int]:
+    shown = min(length, max(most, width))
+    return min(max(room + (width - shown) // 2, start), start + length - shown), shown
+
+
+def _in_ascii(name: str) -> str:
+    apart = unicodedata.normalize("NFKD", name).translate(_LETTERS)
+    kept = "".join(each for each in apart if each.isascii() or each.isalnum())
+    return " ".join(kept.split()) if kept.isascii() else ""
