@@ -47,9 +47,8 @@ async def _ask(errand: Errand, id: int, entry: int) -> None:
         if len(parts) == 1:
             lines = [f"{_WARNING} Here is its export.", archive.way_back(1)]
             files = [await downloads.part(parts, 1, archive.name_of_file(campaign))]
-    confirm = Button(
-        f"Delete {shorten(campaign.name, 25)}", delete.to(campaign.id, newest), "danger"
-    )
+    then = (delete if files else send_and_delete).to(campaign.id, newest)
+    confirm = Button(f"Delete {shorten(campaign.name, 25)}", then, "danger")
     title = f"Delete the campaign {campaign.name}?"
     await errand.finish(lambda _: Card(title, lines, [[confirm]], private=True, files=files))
 
@@ -58,7 +57,13 @@ async def _ask(errand: Errand, id: int, entry: int) -> None:
 def delete(table: Table, id: int, entry: int) -> Card:
     """`entry` is the newest that the question's own export holds."""
     _require_same(table, id, entry)
-    hand_over(_copy_and_delete, id, entry)
+    hand_over(_copy_and_delete, id, entry, True)
+
+
+@action("campaign-delete-send", referee=True)
+def send_and_delete(table: Table, id: int, entry: int) -> Card:
+    _require_same(table, id, entry)
+    hand_over(_copy_and_delete, id, entry, False)
 
 
 @action("campaign-delete-bare", referee=True)
@@ -67,14 +72,14 @@ def delete_without_copy(table: Table, id: int, entry: int) -> Card:
     hand_over(_delete, id, entry, Card("", ["No copy was made."], private=True))
 
 
-async def _copy_and_delete(errand: Errand, id: int, entry: int) -> None:
+async def _copy_and_delete(errand: Errand, id: int, entry: int, has_file: bool) -> None:
     exported = campaign, parts, newest = await _gathered(errand, id, entry)
     name = archive.name_of_file(campaign)
     with closing(parts):
         try:
             await _require_importable(errand, exported)
             # If the question's file is still true, the press itself shows that it arrived.
-            if len(parts) > 1 or newest != entry:
+            if len(parts) > 1 or newest != entry or not has_file:
                 await downloads.send(errand, parts, name, campaign.name, len(parts))
         except Refusal as reason:
             raise _without_a_copy(str(reason), id, entry) from None
@@ -136,7 +141,7 @@ def _require_same(table: Table, id: int, entry: int) -> None:
 
 
 def _without_a_copy(cause: str, id: int, entry: int) -> Detour:
-    again = Button("Try again", delete.to(id, entry), "main")
+    again = Button("Try again", send_and_delete.to(id, entry), "main")
     return Detour(
         cause, again, Button("Delete with no copy", delete_without_copy.to(id, entry), "danger")
     )

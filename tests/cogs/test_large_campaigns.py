@@ -140,6 +140,13 @@ async def test_with_no_good_copy_only_a_knowing_press_deletes(small, monkeypatch
     assert await small.records() == []
 
 
+async def test_an_export_that_has_come_to_fit_one_file_is_still_sent_first(small):
+    await fill(small, random.Random(0), notes=100)
+    question = await small.run(REF, "/campaign delete")
+    small.file_limit, small.delivers = 100 * FILE, False
+    assert "could not send file 1 of 1" in text(await small.press(REF, question, "Delete"))
+
+
 @pytest.mark.parametrize("line", ["/journal export", "/privacy export"])
 async def test_any_amount_of_text_arrives_in_files_that_fit(small, line):
     texts = await fill(small, random.Random(0), notes=200)
