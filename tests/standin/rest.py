@@ -94,7 +94,8 @@ async def _read(request):
     if request.content_type != "multipart/form-data":
         return json.loads(await request.read() or "{}"), {}
     body, files = {}, {}
-    async for part in await request.multipart():
+    # aiohttp stops at 1 MiB. With this much room, it is `limits` that names a file too large.
+    async for part in await request.clone(client_max_size=10 * limits.FILE_SIZE).multipart():
         if part.name == "payload_json":
             body = json.loads(await part.read())
         else:
