@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import itertools
+import re
 import shutil
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -20,7 +21,9 @@ from tests.standin.exchanges import Exchange
 SAMPLES = 400  # of each sort, at the least
 EVERY = 0.02  # seconds between two of one sort
 _NEIGHBOURS = 5
+_IN_FLIGHT = 50  # more wait here, on the clock, so that an overloaded machine still ends a row
 _PATIENCE = 300.0
+_REFUSAL = re.compile("; |, so ")  # unlike a report of progress
 
 _latest: ContextVar[Exchange | None] = ContextVar("latest")
 
@@ -69,7 +72,10 @@ class Neighbours:
     @asynccontextmanager
     async def playing(self) -> AsyncIterator[None]:
         async def one(prepared: list[str], waits: list[float]) -> None:
-            waits.append(await self._load.wait_for(prepared))
+            began = time.perf_counter()
+            async with in_flight:
+                held = time.perf_counter() - began
+                waits.append(held + await self._load.wait_for(prepared))
 
         async def play() -> None:
             for command, typing in itertools.cycle(zip(self._commands, self._typing, strict=True)):
@@ -78,6 +84,7 @@ class Neighbours:
                     await asyncio.sleep(EVERY / 2)
 
         sent: list[asyncio.Task[None]] = []
+        in_flight = asyncio.Semaphore(_IN_FLIGHT)
         gc.disable()  # or the driver's own pauses would count as the bot's
         player = asyncio.create_task(play())
         try:
@@ -138,7 +145,7 @@ class Stage:
             for card in _cards(exchange):
                 if any(words in card.text for words in expected):
                     return Answer(exchange, card)
-                if card.private and "; " in card.text and not card.raw.startswith("### "):
+                if card.private and _REFUSAL.search(card.text) and not card.raw.startswith("### "):
                     raise RuntimeError(f"{exchange} was refused: {card.text}")
             await asyncio.sleep(0.01)
         raise RuntimeError(f"{exchange} brought {_cards(exchange)}, with none of {expected}.")
