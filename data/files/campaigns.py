@@ -94,7 +94,7 @@ def check_part(raw: bytes) -> CheckedPart:
     entries = len(head.journal)
     bodies = ((each, msgspec.json.encode(each).decode()) for each in _records(head))
     stored = sliced(((r.kind, r.id, r.owner, body), len(body)) for r, body in bodies)
-    told = sliced((e.row(0, 0, None), len(e.text) + len(e.secret)) for e in _entries(head))
+    told = sliced((e.row(0, 0, None), len(msgspec.json.encode(e))) for e in _entries(head))
     slices = [msgspec.msgpack.encode((some, [])) for some in stored]
     slices += (msgspec.msgpack.encode(([], some)) for some in told)
     series, number, last = astuple(head.part) if head.part else (0, 1, True)
