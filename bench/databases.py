@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, text
+from sqlalchemy import Connection
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bench.contents import Contents
@@ -57,7 +57,7 @@ class Database:
     async def ask(self, query: str) -> Any:
         """One value."""
         async with self._connection() as connection:
-            return await connection.scalar(text(query))
+            return (await connection.exec_driver_sql(query)).scalar()
 
     async def count(self, table: str, member: Member, condition: str = "true") -> int:
         """Of the rows in a member's server."""

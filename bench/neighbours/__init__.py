@@ -40,7 +40,7 @@ ROWS = {
     "reading": books.reading,
     "limits": everything.at_once,
 }
-ON_POSTGRESQL = "cards", "import-rolls", "delete-sheets", "erase", "limits"
+ON_POSTGRESQL = "cards", "import-rolls", "erase", "limits"
 
 
 async def _idle(stage: Stage) -> str:
