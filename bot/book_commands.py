@@ -23,7 +23,7 @@ def add_commands(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser
     ) -> argparse.ArgumentParser:
         parser = commands.add_parser(name, help=about, description=about)
         parser.set_defaults(run=run)
-        what = "a Twee 3 file (default: the shipped adventure)"
+        what = "a Twee 3 file, or a story published from Twine (default: the shipped adventure)"
         parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help=what)
         return parser
 
@@ -40,18 +40,20 @@ def _check(args: argparse.Namespace) -> int:
     from bot import book_report
     from data import books
     from rules.book.odds import PLAYS
-    from rules.book.warnings import warnings
 
     plays = PLAYS if args.plays is None else args.plays
     if not 0 <= args.xp <= limits.STAT:
         raise Refusal(f"A hero inherits 0 to {limits.STAT} XP; give --xp a number in that range.")
     if not 1 <= plays <= _MOST_PLAYS:
         raise Refusal(f"I sample 1 to {_MOST_PLAYS:,} plays; give --plays a number in that range.")
-    book, faults = books.read(_read(args.file))
+    book, faults, warnings = books.examined(_read(args.file))
     if faults:
         book_report.show_faults(str(args.file or books.ADVENTURE), faults)
         return 1
-    book_report.show_warnings(str(args.file or books.ADVENTURE), warnings(book))
+    book_report.show_warnings(str(args.file or books.ADVENTURE), warnings)
+    if book.heroless:
+        book_report.show_story(book)
+        return 0
     with book_report.progress_bar(len(book.classes)) as progress:
         odds = books.class_odds(book, args.xp, plays, args.seed, progress)
     book_report.show_odds(book, odds, args.xp, args.seed)

@@ -10,7 +10,7 @@ from pathlib import Path
 import pygraphviz
 
 from rules import limits
-from rules.book.book import Book, Choice, Passage
+from rules.book.book import ENDINGS, Book, Choice, Passage
 from rules.book.emphasis import unmarked
 from rules.text import shorten
 
@@ -24,6 +24,7 @@ _KINDS = {
     "victory": {"shape": "box", "style": "filled", "fillcolor": "#ffd966", "peripheries": "2"},
     "survival": {"shape": "note", "style": "filled,bold", "fillcolor": "#c4e8bd"},
     "death": {"shape": "box", "style": "filled,diagonals", "fillcolor": "#f0b8b2"},
+    "ending": {"shape": "note", "style": "filled,bold", "fillcolor": "#c4e8bd"},
     "missing": {"shape": "box", "style": "dashed", "color": _FAILURE},
 }
 _LEGEND = (
@@ -50,7 +51,8 @@ def draw(book: Book) -> bytes:
         kind = (
             "start" if passage.name == book.start else ("checkpoint" if passage.checkpoint else "")
         )
-        _add_node(graph, nodes, passage, passage.ending or kind)
+        ending = "ending" if book.heroless and passage.ending else passage.ending
+        _add_node(graph, nodes, passage, ending or kind)
     for passage in book.passages.values():
         for choice in passage.choices:
             for target in choice.targets:
@@ -118,7 +120,7 @@ def _add_edges(
 
 def _heading(book: Book) -> str:
     """The title, over the legend."""
-    kinds = [kind for kind in _KINDS if kind not in ("", "missing")]
+    kinds = ["start", "ending"] if book.heroless else ["start", "checkpoint", *ENDINGS]
     boxes = "".join(
         f'<td border="1" bgcolor="{_KINDS[kind]["fillcolor"]}">{kind.upper()}</td>'
         for kind in kinds

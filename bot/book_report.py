@@ -46,9 +46,18 @@ def progress_bar(total: int) -> Iterator[Callable[[float], None]]:
         yield lambda share: bar.advance(task, share)
 
 
-def show_odds(book: Book, odds: Sequence[Odds], xp: int, seed: int) -> None:
+def _show_size(book: Book) -> None:
     size = f"{count(len(book.passages), 'passage')}, {count(len(book.endings), 'ending')}"
     say(f"{book.title}: {size}, no faults.")
+
+
+def show_story(book: Book) -> None:
+    _show_size(book)
+    say("It has no marks, so it is read with no hero.")
+
+
+def show_odds(book: Book, odds: Sequence[Odds], xp: int, seed: int) -> None:
+    _show_size(book)
     say("")
     say(f"Chances in % for {f'a hero who inherits {xp} XP' if xp else 'a first hero'}:")
     _console().print(_table(book, odds))

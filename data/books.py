@@ -10,9 +10,8 @@ from msgspec import Struct
 from data.files.encoding import decode
 from rules import limits
 from rules.book.book import Book, Fault
-from rules.book.check import check
+from rules.book.check import Checked, check, examine
 from rules.book.odds import PLAYS, Odds, odds
-from rules.book.warnings import warnings
 from rules.refusal import Refusal
 from rules.text import count
 
@@ -29,15 +28,24 @@ class Report(Struct, frozen=True):
     endings: int
     faults: tuple[Fault, ...]  # the first of them, in order of line
     fault_count: int
-    odds: tuple[Odds, ...]  # for each class, if there are no faults
+    odds: tuple[Odds, ...]  # for each class, if there is a hero and there are no faults
     warnings: tuple[Fault, ...] = ()  # the first of them, if there are no faults
 
 
 def read(raw: bytes) -> tuple[Book, list[Fault]]:
     """A book and its faults. Refuses a file that is no book at all."""
+    return check(_text(raw))
+
+
+def examined(raw: bytes) -> Checked:
+    """Like `read`, with the warnings."""
+    return examine(_text(raw))
+
+
+def _text(raw: bytes) -> str:
     if len(raw) > limits.BOOK_FILE:
         raise Refusal(f"The limit is {limits.BOOK_FILE >> 20} MiB for a book; split it in two.")
-    return check(decode(raw))
+    return decode(raw)
 
 
 def load(raw: bytes) -> Book:
@@ -78,13 +86,13 @@ def class_odds(
 
 def check_upload(raw: bytes) -> Report:
     """The whole check, which can take seconds: run it in a worker process."""
-    book, faults = read(raw)
+    book, faults, warnings = examined(raw)
     return Report(
         book.title,
         len(book.passages),
         len(book.endings),
         tuple(faults[:_FAULTS_KEPT]),
         len(faults),
-        () if faults else class_odds(book),
-        () if faults else tuple(warnings(book)[:_WARNINGS_KEPT]),
+        () if faults or book.heroless else class_odds(book),
+        tuple(warnings[:_WARNINGS_KEPT]),
     )

@@ -106,6 +106,7 @@ TIMERS = 100  # deadlines on one player's failed saves and harm; the soonest is 
 BOOKS = 25  # books of a server's own
 PASSAGES = 20_000  # passages in a book
 PASSAGE_TEXT = 20_000  # characters in a passage
+PASSAGE_SOURCE = 60_000  # the same with its HTML and scripts, but not its embedded pictures
 CHOICES = 20  # choices in a passage
 EFFECTS = 50  # effects, or gates on choices, in a passage
 GATED_LINES = 50  # lines of a passage that start with gates

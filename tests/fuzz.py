@@ -60,7 +60,7 @@ def foes(raw):
 
 def book(raw):
     read, faults = books.read(raw)
-    if not faults:
+    if not faults and not read.heroless:
         books.class_odds(read, 0, 2, 0, lambda _: None)
 
 

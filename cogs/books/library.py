@@ -59,7 +59,9 @@ class Books(GroupCog, name="book", description="Read a gamebook, with the dice d
 
     @command("Check a book and put it on this server, in place of one of its title", referee=True)
     def add(
-        self, table: Table, file: Annotated[Upload, Option("The book, as a Twee file")]
+        self,
+        table: Table,
+        file: Annotated[Upload, Option("The book, as Twee or as HTML published from Twine")],
     ) -> Card:
         report, bound = table.in_process(shelf.prepare, table.read(file, limits.BOOK_FILE))
         if not bound:
@@ -126,9 +128,15 @@ def endings_card(table: Table, place: int) -> Card:
     for kind in ENDINGS:
         names = [name for name, ending in kinds.items() if ending == kind]
         known = [name for name in names if name in found]
-        lines += [bold(f"{kind.capitalize()}: {len(known)} of {len(names)}")] if names else []
+        heading = "Found" if book.heroless else kind.capitalize()
+        lines += [bold(f"{heading}: {len(known)} of {len(names)}")] if names else []
         lines += [f"• {name}{'' if name in alone else ' (together)'}" for name in known]
-    return Card(f"Endings of {book.title}", lines, private=True, view=endings_card.to(place))
+    return Card(
+        f"Endings of {book.title}",
+        lines or ["This story has none."],
+        private=True,
+        view=endings_card.to(place),
+    )
 
 
 def _found(stories: Iterable[Story], book: Book) -> set[str]:
@@ -163,6 +171,8 @@ def _progress(story: Story | None) -> str:
     if not (reading := steps.under_way(story)):
         return "making a hero"
     hero, ending = reading.hero, reading.ending
+    if hero == steps.READER:
+        return "ended" if ending else "under way"
     return f"ended in {ending}" if ending else f"under way, {hero.name}, Vigor {hero.vigor}"
 
 
@@ -180,6 +190,8 @@ def _report(report: Report, replaced: bool) -> list[str]:
     lines += ["Its readers keep their heroes and places."] if replaced else []
     lines += ["", bold("Worth a look")] if report.warnings else []
     lines += [f"Line {warning.line}: {warning.text}" for warning in report.warnings]
+    if not report.odds:
+        return [*lines, "", "It has no marks, so it is read with no hero."]
     lines += ["", bold("A first hero's chances")]
     kinds = [kind for kind in ENDINGS if any(odds.chance(kind) for odds in report.odds)]
     for odds in report.odds:

@@ -151,10 +151,11 @@ def _page(book: Book, story: Story, reading: Reading, to: To) -> Card:
         notes, rows = list(_choice_notes(book, reading)), _choice_rows(book, reading, to)
     paragraphs = [
         [small(_REVISED)] if reading.revised else [],
+        [small(book.about)] if book.heroless and book.about and not reading.choice else [],
         result + rolls.lines(test) if test else [],
         [styled(text)] if (text := prose.told(book, reading)) else [],
         _news(book, reading) + _checkpoint(book, reading),
-        [*notes, small(_status(reading.hero, reading.memory))],
+        notes if book.heroless else [*notes, small(_status(reading.hero, reading.memory))],
     ]
     lines = [line for paragraph in paragraphs if paragraph for line in ("", *paragraph)]
     return Card(title, lines[1:], rows, tone)
@@ -163,6 +164,8 @@ def _page(book: Book, story: Story, reading: Reading, to: To) -> Card:
 def _heading(book: Book, reading: Reading) -> tuple[str, Tone]:
     if reading.ending:
         found = engine.ending_found(book, reading)
+        if book.heroless:
+            return "The end", "plain"
         title = f"{reading.ending.capitalize()}: {found.name if found else 'out of Vigor'}"
         return title, "bad" if reading.ending == "death" else "good"
     if reading.test:
@@ -192,7 +195,12 @@ def _choice_rows(book: Book, reading: Reading, to: To) -> list[Row]:
         button = Button(label, way.action(to), "plain" if way.pfs else "main")
         rows.setdefault(way.key, []).append(button)
     sfkc = [Button("Use SFKC", to("sfkc", 0))] if holds(reading.hero, SFKC) else []
-    return [*rows.values(), [Button("Hero", to("hero", 0)), *sfkc]]
+    return [*rows.values(), [*_asides(book, reading, to), *sfkc]]
+
+
+def _asides(book: Book, reading: Reading, to: To) -> list[Button]:
+    """The buttons that show something in private, and change nothing."""
+    return [] if book.heroless else [Button("Hero", to("hero", 0))]
 
 
 def _choice_notes(book: Book, reading: Reading) -> Iterator[str]:
@@ -268,7 +276,7 @@ def _ending(book: Book, story: Story, reading: Reading, to: To) -> tuple[list[st
     notes = [f"Endings found: {found} of {len(endings)}."] if found else []
     copy = reading.second_chance.hero if reading.second_chance else None
     notes += words.after_death(reading.hero, copy)
-    buttons = [Button("New hero", to("new", 0), "main")]
+    buttons = [Button("Read again" if book.heroless else "New hero", to("new", 0), "main")]
     if copy:
         buttons.append(Button("Restart from checkpoint", to("copy", 0), "main"))
-    return notes, [[*buttons, Button("Hero", to("hero", 0))]]
+    return notes, [[*buttons, *_asides(book, reading, to)]]

@@ -19,7 +19,7 @@ from data.records.gamebook import SharedStory, Story
 from rules.book import steps
 from rules.book.book import Book, Choice
 from rules.book.engine import Reading
-from rules.gamebook.creation import roll_class
+from rules.gamebook.creation import ClassRoll, roll_class
 from rules.refusal import Refusal
 from rules.text import fold
 
@@ -44,11 +44,11 @@ def play(table: Table, book: Book, together: bool) -> Card:
         raise Refusal("Reading together needs a server that I am in; leave “together” out here.")
     if story := story_of(table, book.title, together):
         return show(table, book, _in_this_edition(table, book, story))
-    id, roll = new_id(), roll_class(table.dice)
+    id, roll = new_id(), ClassRoll((1, 2)) if book.heroless else roll_class(table.dice)
     story = Story(id=id, owner=table.user, title=book.title, step=id, roll=roll)
     if together:
         story = SharedStory(**asdict(story), channel=table.caller.channel)
-    return show(table, book, _keep(table, book, table.add(story)))
+    return show(table, book, _keep(table, book, table.add(steps.opened(book, story, table.dice))))
 
 
 def restart(table: Table, book: Book, together: bool) -> Card:
@@ -67,7 +67,8 @@ def restart(table: Table, book: Book, together: bool) -> Card:
             Button("Start again", to("abandon", 0), "danger"),
             Button("Read on", to("show", 0)),
         ]
-        return Card(f"Abandon this {hero.name}?", [f"{warning}This cannot be undone."], [answers])
+        title = "Start this story again?" if book.heroless else f"Abandon this {hero.name}?"
+        return Card(title, [f"{warning}This cannot be undone."], [answers])
     if story.reading.second_chance:
         return show(table, book, story)
     return show(table, book, _step(table, book, story, "new", 0))
@@ -187,4 +188,6 @@ def _journal(story: Story) -> list[str]:
     label = reading.choice.label if reading.choice else f"the {reading.hero.name} sets out"
     test = [rolls.headline(reading.test), *rolls.lines(reading.test)] if reading.test else []
     ending = [reading.ending.capitalize()] if reading.ending else []
+    if reading.hero == steps.READER:
+        label, ending = label if reading.choice else "the first page", ending and ["The end"]
     return [f"{story.title}: {label}", *test, *pages.outcome_lines(reading), *ending]

@@ -206,6 +206,7 @@ class Book(Struct, frozen=True):
     about: Text = ""  # StorySubtitle and StoryAuthor
     glossary: Annotated[tuple[Term, ...], Meta(max_length=limits.GLOSSARY)] = ()
     dying: Text = ""  # StoryDeath
+    heroless: bool = False  # it is text and links alone
 
     # Play looks through the passages only here, so that a stored book can answer from an index.
 

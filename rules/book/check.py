@@ -1,17 +1,104 @@
 """Every fault of a book: those in reading it, and those in its structure."""
 
+import re
 from bisect import bisect_right
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from rules.book import published
 from rules.book.book import Book, Fault
-from rules.book.parse import parse
+from rules.book.endings import with_endings
+from rules.book.parse import Found, read_story
 from rules.book.structure import structural_faults
+from rules.book.warnings import warnings
+from rules.text import listed, shorten
+
+_PLACES_NAMED = 12
+_LEFT_OUT = {
+    "styling": "Styling is left out, and its words are kept",
+    "comments": "Comments are left out",
+    "scripts": "Scripts and their buttons are left out",
+    "pictures": "Pictures, sound and video are left out",
+    "hidden": "Hidden text is left out",
+    "addresses": "Links to the web are left as plain words",
+    "passages": "Sidebars, headers and other special passages are left out",
+}
+# The marks that do what a piece of code does, by the words in its name.
+_INSTEAD = {
+    r"\b(?:set|put|move|unset|run)\b|: \S": "[Gain Item KEY] or [Gain 5 Gold] to set a variable",
+    r"\b(?:if|unless|else|elseif|switch)\b": "[Item KEY] or [Gold 5+] before a line to test one",
+    r"\b(?:random|either)\b": "[Roll 1-3] for chance",
+    r"\b(?:prompt|textbox|textarea|input)\b": "[Answer echo] for a typed answer",
+    r"\b(?:visited|visits|history)\b": "[Once] for a first visit",
+    r"\b(?:link|click|go-?to|button|a)\b": "[[Go on->E2]] for a link",
+}
+
+
+class Checked(NamedTuple):
+    book: Book
+    faults: list[Fault]  # only a book with none may be played
+    warnings: list[Fault]  # with what was left out; for a book with no faults
 
 
 def check(source: str) -> tuple[Book, list[Fault]]:
-    """The book, and its faults in order of line. Only a book with none may be played."""
-    book, faults = parse(source)
+    """The book, and its faults in order of line."""
+    book, faults, _ = examine(source, warn=False)
+    return book, faults
+
+
+def examine(source: str, warn: bool = True) -> Checked:
+    twee = published.as_twee(source) if published.is_published(source) else None
+    book, found = read_story(twee.text if twee else source)
     passages = list(book.passages.values())
     starts = [passage.line for passage in passages]
-    places = (bisect_right(starts, fault.line) for fault in faults if fault.hides)
+    hiding = [fault.line for fault in found.faults if fault.hides]
+    places = (bisect_right(starts, line) for line in hiding + [line for line, _, _ in found.code])
     unread = frozenset(passages[place - 1].name for place in places if place)
-    return book, sorted({*faults, *structural_faults(book, unread)})
+    notes: list[Fault] = []
+    book = with_endings(book, unread, notes)
+
+    def where(lines: Iterable[int]) -> str:
+        """An author never sees the lines of a published story, so there it names passages."""
+        said = (f"“{shorten(twee.place(n)[1])}”" if twee else str(n) for n in sorted(lines))
+        names = list(dict.fromkeys(said))
+        lead = "in" if twee else "on lines" if names[1:] else "on line"
+        if more := names[_PLACES_NAMED:]:
+            names[_PLACES_NAMED:] = [f"{len(more):,} more"]
+        return f"{lead} {listed(names)}"
+
+    def placed(single: Iterable[Fault], summaries: list[Fault]) -> list[Fault]:
+        if not twee:
+            return sorted({*single, *summaries})
+        named = (
+            each
+            if (name := f"“{twee.place(each.line)[1]}”") in each.text
+            else replace(each, text=f"In {name}: {each.text}")
+            for each in single
+        )
+        return sorted({replace(e, line=twee.place(e.line)[0]) for e in (*named, *summaries)})
+
+    faults = placed([*found.faults, *structural_faults(book, unread)], _code(found, where))
+    if faults or not warn:
+        return Checked(book, faults, [])
+    left_out = [
+        Fault(min(lines), f"{_LEFT_OUT[kind]}, {where(lines)}.")
+        for kind, lines in found.left_out.items()
+    ]
+    return Checked(book, [], placed([*notes, *warnings(book)], left_out))
+
+
+def _code(found: Found, where: Callable[[Iterable[int]], str]) -> list[Fault]:
+    """One fault for all of it."""
+    if not found.code:
+        return []
+    line, story_format, name = min(found.code)
+    names = " ".join({name for _, _, name in found.code})
+    instead = [mark for words, mark in _INSTEAD.items() if re.search(words, names)]
+    problem = (
+        f"“{name}” is {story_format} code, and Rushlight runs no code or variables, which this "
+        f"story has {where(line for line, _, _ in found.code)}; use "
+        f"{listed(instead or list(_INSTEAD.values())[:2])}, or put \\ before it if it is prose."
+    )
+    return [Fault(line, problem, hides=True)]

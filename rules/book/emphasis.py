@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 Stress: TypeAlias = Literal["plain", "bold", "italic"]
 
 BOLD, ITALIC = "\ufdd0", "\ufdd1"
+BREAK = "\ufdd2"  # a <br>, which breaks the line for a reader and not for its gates
 _SIGNS = re.compile(f"([{BOLD}{ITALIC}])")
 _SIGN = re.compile(r"\*|''|//")
 # No pattern looks past the next of its own signs, so a line is read once however many it has.
@@ -28,7 +29,7 @@ def marked(text: str) -> str:
 
 
 def unmarked(text: str) -> str:
-    return text.replace(BOLD, "").replace(ITALIC, "")
+    return text.replace(BOLD, "").replace(ITALIC, "").replace(BREAK, " ")
 
 
 def stresses(line: str) -> Iterator[tuple[Stress, str]]:

@@ -1,16 +1,21 @@
 """Twee 3 text to a Book."""
 
+import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
+from functools import cache
+from typing import NamedTuple
 
 import msgspec
 
 from rules import limits
-from rules.book import emphasis, twee
+from rules.book import emphasis, published, twee
 from rules.book.book import Book, Fault, Passage, key_of
 from rules.book.glossary import read_glossary
 from rules.book.marks import counters_in, read_class
 from rules.book.passages import Names, read_passage
+from rules.book.styling import Dress, hidden_by, undress
 from rules.gamebook.classes import CLASSES
 from rules.gamebook.creation import HeroClass
 from rules.refusal import Refusal
@@ -20,25 +25,57 @@ _NOT_STORY = frozenset(
     {"storytitle", "storysubtitle", "storyauthor", "storydata", "storysettings", "classes"}
     | {"storyglossary", "storydeath"}
 )
+_EMBEDDED = re.compile(r"data:[\w/+.-]{1,40};base64,[\w+/=]++")  # a picture or a sound
 _FAULTS_A_PASSAGE = 20
 _STRAIGHT_QUOTES = str.maketrans("“”„\xa0", '""" ')
 
 
+# What Twine's story formats show around a passage, or run before one.
+_AROUND = re.compile(
+    r"story(?:init|caption|menu|banner|share|interface|includes|displaytitle)"
+    r"|passage(?:header|footer|ready|done)"
+)
+_AROUND_TAGS = frozenset({"header", "footer", "startup", "init", "widget", "annotation"})
+
+
 class _StoryData(msgspec.Struct):
     start: str | None = None
+    format: object = None
+
+
+class Found(NamedTuple):
+    """What reading a story turned up."""
+
+    faults: list[Fault]
+    code: list[tuple[int, str, str]]  # each piece's line, story format and name
+    left_out: defaultdict[str, list[int]]  # lines, by what was there
 
 
 def parse(source: str) -> tuple[Book, list[Fault]]:
     """The book as far as it can be read, and what could not be. Refuses a file that is no book."""
-    faults: list[Fault] = []
-    story = _by_name(twee.sections(emphasis.unmarked(source)), faults)
+    twee_text = published.as_twee(source).text if published.is_published(source) else source
+    book, found = read_story(twee_text)
+    return book, found.faults + [_macro(*each) for each in found.code]
+
+
+def read_story(source: str) -> tuple[Book, Found]:
+    found = Found([], [], defaultdict(list))
+    faults, sections = found.faults, twee.all_sections(emphasis.unmarked(source))
+    story = _by_name(_of_the_story(sections, source, found), faults)
     special = {name: story.pop(name) for name in _NOT_STORY & story.keys()}
+    data = _story_data(special.get("storydata"), faults)
+    sheets = ("\n".join(each.lines) for each in sections if "stylesheet" in each.tags)
+    scripts = "".join(line for each in sections if "script" in each.tags for line in each.lines)
+    story_format = data.format.lower() if isinstance(data.format, str) else twee.format_of(scripts)
+    dress = Dress(story_format, hidden_by(sheets))
+    for name in special.keys() & {"storytitle", "storysubtitle", "storyauthor"}:
+        special[name] = _in_plain_words(special[name], dress)
     spelled = _speller(section.name for section in story.values())
     glossary = read_glossary(special.get("storyglossary"), faults)
     hidden = frozenset((term.kind, key_of(term.name)) for term in glossary if term.hidden)
     names = Names(frozenset(counters_in(source)), hidden)
-    passages = {each.name: _passage(each, spelled, names, faults) for each in story.values()}
-    start = spelled(_start(special.get("storydata"), faults))
+    passages = {each.name: _passage(each, spelled, names, dress, found) for each in story.values()}
+    start = spelled(clean(data.start or "") or "Start")
     if start not in passages:
         line = special["storydata"].line if "storydata" in special else 1
         problem = f"There is no passage “{shorten(start)}” to start at; give the first that name."
@@ -47,12 +84,44 @@ def parse(source: str) -> tuple[Book, list[Fault]]:
     classes = _classes(special["classes"], faults) if "classes" in special else CLASSES
     about = (_text(special.get(name)) for name in ("storysubtitle", "storyauthor"))
     blurb = shorten(clean(" ".join(about)), limits.TEXT)
-    dying = _dying(special["storydeath"], faults) if "storydeath" in special else ""
-    return Book(title, start, passages, classes, blurb, glossary, dying), faults
+    dying = _dying(special["storydeath"], dress, found) if "storydeath" in special else ""
+    return Book(title, start, passages, classes, blurb, glossary, dying), found
 
 
-def _dying(section: twee.Section, faults: list[Fault]) -> str:
-    words = _passage(section, str, Names(), faults)
+def _of_the_story(sections: list[twee.Section], source: str, found: Found) -> list[twee.Section]:
+    """Without scripts, stylesheets, pictures, and what stands around the story unlinked."""
+
+    @cache
+    def linked() -> set[str]:
+        return {fold(twee.link(inside)[1]) for inside in re.findall(r"\[\[([^\[\]]*+)\]\]", source)}
+
+    kept = []
+    for section in sections:
+        tags = {tag.removeprefix("debug-") for tag in section.tags}
+        around = tags & _AROUND_TAGS or _AROUND.fullmatch(section.name.lower())
+        if tags & twee.CODE_TAGS:
+            kind = (
+                "scripts" if "script" in tags else "styling" if "stylesheet" in tags else "hidden"
+            )
+        elif "twine.image" in tags:
+            kind = "pictures"
+        elif around and fold(section.name) not in linked() and section.name != "Start":
+            kind = "passages"
+        else:
+            kept.append(twee.uncommented(section))
+            continue
+        if any(map(str.strip, section.lines)):
+            found.left_out[kind].append(section.line)
+    return kept
+
+
+def _in_plain_words(section: twee.Section, dress: Dress) -> twee.Section:
+    text = emphasis.unmarked(emphasis.marked(_text(undress(section, dress).section)))
+    return section._replace(lines=[re.sub(rf"\\([{twee.ESCAPABLE}])", r"\1", text)])
+
+
+def _dying(section: twee.Section, dress: Dress, found: Found) -> str:
+    words, faults = _passage(section, str, Names(), dress, found), found.faults
     if words.effects or words.choices or words.parts or len(words.text) > limits.TEXT:
         problem = f"StoryDeath holds up to {limits.TEXT:,} characters, and no marks or links"
         faults.append(Fault(section.line, f"{problem}; use [Dying] in a passage for more."))
@@ -100,20 +169,29 @@ def _speller(names: Iterable[str]) -> Callable[[str], str]:
 
 
 def _passage(
-    section: twee.Section, spelled: Callable[[str], str], names: Names, faults: list[Fault]
+    section: twee.Section, spelled: Callable[[str], str], names: Names, dress: Dress, found: Found
 ) -> Passage:
-    if (size := len("\n".join(section.lines).rstrip())) > limits.PASSAGE_TEXT:
+    code: list[tuple[int, str, str]] = []
+    if "data:" in (text := "\n".join(section.lines)):
+        text = _EMBEDDED.sub("", text)
+    if len(text) <= limits.PASSAGE_SOURCE:
+        section, left_out, code = undress(section._replace(lines=text.split("\n")), dress)
+        text = "\n".join(section.lines)
+        for line, kind in left_out:
+            found.left_out[kind].append(line)
+    if (size := len(text.rstrip())) > limits.PASSAGE_TEXT:
         problem = (
             f"“{section.name}” has {size:,} characters and the limit is {limits.PASSAGE_TEXT:,}"
         )
-        faults.append(Fault(section.line, f"{problem}; split it.", hides=True))
+        found.faults.append(Fault(section.line, f"{problem}; split it.", hides=True))
         return Passage(section.name, line=section.line)
-    found: list[Fault] = []
-    passage = read_passage(section, spelled, found, names)
-    # A macro explains whatever else is wrong with its line.
-    macros = {line: _macro(line, *named) for line, *named in twee.macros(section)}
-    found = [*macros.values(), *(fault for fault in found if fault.line not in macros)]
-    faults += sorted(found)[:_FAULTS_A_PASSAGE]
+    faults: list[Fault] = []
+    passage = read_passage(section, spelled, faults, names)
+    if code := code + list(twee.macros(section, dress.story_format)):
+        # Code explains whatever else is wrong here, and its brackets may only look like links.
+        found.code.extend(code)
+        return Passage(section.name, passage.text, line=section.line)
+    found.faults.extend(sorted(faults)[:_FAULTS_A_PASSAGE])
     return passage
 
 
@@ -142,18 +220,18 @@ def _title(section: twee.Section | None, faults: list[Fault]) -> str:
     return shorten(title) or "Untitled"
 
 
-def _start(section: twee.Section | None, faults: list[Fault]) -> str:
+def _story_data(section: twee.Section | None, faults: list[Fault]) -> _StoryData:
     if not section or not (text := _text(section)):
-        return "Start"
+        return _StoryData()
     for attempt in (text, text.translate(_STRAIGHT_QUOTES)):
         try:
-            return clean(msgspec.json.decode(attempt, type=_StoryData).start or "") or "Start"
+            return msgspec.json.decode(attempt, type=_StoryData)
         except (msgspec.DecodeError, RecursionError):
             continue
     # Twee's advice is to carry on without it, but then the book might start in the wrong place.
     problem = 'I cannot read StoryData; write it like {"start": "Start"}, or remove the passage.'
     faults.append(Fault(section.line, problem))
-    return "Start"
+    return _StoryData()
 
 
 def _classes(section: twee.Section, faults: list[Fault]) -> tuple[HeroClass, ...]:

@@ -1,6 +1,7 @@
 """The lines of one passage, sorted into prose, effects and choices."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import TypeAlias, TypeVar
 from zlib import crc32
@@ -31,7 +32,7 @@ from rules.text import fold, listed, shorten
 
 # No branch looks past the next bracket, so a line is read once however many it has.
 _TOKEN = re.compile(
-    r"\\(?P<escaped>[\[\]$<({*/'|&])"
+    rf"\\(?P<escaped>[{twee.ESCAPABLE}])"
     r"|\[\[(?P<link>[^\[\]]*+)\]\]"
     r"|\[(?P<mark>[^\[\]]*+)\](?!\])"
     r"|(?P<broken>\[\[|\]\])"
@@ -142,16 +143,14 @@ def read_passage(
 def _text(name: str, lines: dict[int, _Line], faults: list[Fault]) -> tuple[str, tuple[Part, ...]]:
     rows: list[str] = []
     parts: list[Part] = []
-    keys: set[int] = set()
+    times: Counter[str] = Counter()  # lines that are alike still need keys of their own
     above: Part | None = None  # the gated line that an [Else] would answer
     for number, line in lines.items():
         if line.gates or (line.effects and any(effect.wounds for effect in line.effects)):
             # With effects, the key leaves the prose out: mending a word must not renew a reward.
             said = "".join(map(str, (name, *line.gates, *(line.effects or [line.prose]))))
-            key = crc32(said.encode())
-            while key in keys:
-                key = crc32(b"again", key)
-            keys.add(key)
+            key = crc32(said.encode(), times[said])
+            times[said] += 1
             parts.append(
                 _part(Part(number, len(rows), not line.bare, key=key), line, above, faults)
             )

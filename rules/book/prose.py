@@ -4,6 +4,7 @@ import re
 
 from rules.book import engine
 from rules.book.book import Book, Part, Passage
+from rules.book.emphasis import BREAK
 from rules.book.engine import Reading
 from rules.book.memory import all_hold
 
@@ -23,7 +24,7 @@ def told(book: Book, reading: Reading) -> str:
     opening = not (reading.won or reading.lost)
     kept = [row for place, row in enumerate(rows[:end]) if gated.get(place, opening or not row)]
     text = "\n".join([*kept, "", *(last_words if fallen else ())])
-    return re.sub(r"\n{3,}", "\n\n", text).strip()
+    return re.sub(r"\n{3,}", "\n\n", text.replace(BREAK, "\n")).strip()
 
 
 def _shown(passage: Passage, reading: Reading) -> set[int]:

@@ -17,6 +17,7 @@ from rules.gamebook.tests import MOVES
 from rules.refusal import Refusal
 
 _NOT_ON_OFFER = "That is not on offer now; go on from the latest page."
+READER = Hero("Reader")  # stands in for the hero of a story that has none
 
 
 class Story(Protocol):
@@ -54,11 +55,18 @@ def ways(book: Book, reading: Reading) -> dict[tuple[int, bool], Choice]:
     }
 
 
+def opened(book: Book, story: S, dice: Dice) -> S:
+    """A new story goes straight to its first page if the book has no hero."""
+    return _begin(book, story, READER, dice) if book.heroless else story
+
+
 def advance(book: Book, story: S, verb: str, number: int, dice: Dice) -> S:
     """Any verb may be asked for, so each is taken only where it is on offer."""
     if not (reading := under_way(story)):
         return _prepare(book, story, verb, number, dice)
     if verb == "abandon" or (verb == "new" and reading.ending):
+        if book.heroless:
+            return _begin(book, story, READER, dice)
         return _with(story, roll=roll_class(dice))
     if verb in ("take", "pfs"):
         return take(book, story, (number, verb == "pfs"), dice)

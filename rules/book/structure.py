@@ -34,7 +34,8 @@ def structural_faults(book: Book, unread: frozenset[str] = frozenset()) -> list[
         or not _sure_choices(passage)
         or any(target not in links for choice in passage.choices for target in choice.targets)
     }
-    faults += _traps(book, links, exits)
+    if not book.heroless:  # a story of text and links may go round for ever, as it does in Twine
+        faults += _traps(book, links, exits)
     if book.start in links and not unread:
         faults += _unreachable(book, links, [book.start, *meant], orphans)
     return faults + unattainable(book, links, complete=not unread)

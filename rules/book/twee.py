@@ -10,8 +10,8 @@ from rules.text import clean, clean_lines, shorten
 
 _HEADER = re.compile(r"::((?:\\.?|[^\\\[{])*+)(?:\[((?:\\.|[^\\\]])*+)\])?\s*+(.*)")
 _ESCAPED = re.compile(r"\\(.?)")
-_PUBLISHED = re.compile(r"<tw-storydata\b|<div id=\"store-?area\"", re.IGNORECASE)
-_CODE_TAGS = frozenset({"script", "stylesheet", "twine.private"})
+ESCAPABLE = r"\[\]$<>({}*/'|&_~^=#!@`"  # for a character class: what a backslash makes prose
+CODE_TAGS = frozenset({"script", "stylesheet", "twine.private"})
 # Word processors turn -> and <- into these.
 _ARROWS = {"→": "->", "–>": "->", "—>": "->", "←": "<-", "<–": "<-", "<—": "<-"}
 
@@ -19,9 +19,13 @@ _ARROWS = {"→": "->", "–>": "->", "—>": "->", "←": "<-", "<–": "<-", "
 _HARLOWE = (
     "set|put|move|if|unless|else-?if|else|either|print|display|go-?to|link|link-[a-z-]{1,20}"
     "|click|random|live|for|append|prepend|replace|text-[a-z-]{1,20}|font|colou?r|align"
+    "|str|string|num|after|event|show|hide|undo|alert|prompt|confirm|dropdown|cycling-link|rerun"
 )
 _MACROS = (
-    ("Harlowe", re.compile(rf"\((?:{_HARLOWE}):|\([a-z][\w-]{{0,30}}:(?=\s?[$\"?)])")),
+    (
+        "Harlowe",
+        re.compile(rf"\((?:{_HARLOWE}):|\([a-z][\w-]{{0,30}}:(?=\s?[$\"?)]|[^()]{{0,200}}\)\[)"),
+    ),
     ("SugarCube", re.compile(r"<</?(?:[a-z]\w{0,30}+|[=-])(?=[\s$\"]|>>)")),
     ("Snowman", re.compile(r"<%[=-]?")),
     (
@@ -31,10 +35,22 @@ _MACROS = (
             r"|(?:else|continued?|append|JavaScript|CSS)(?=\]$))"
             r"|\{(?:(?:back|restart|reveal|cycling) link|link to|embed \w{1,20}|text input"
             r"|dropdown menu)"
+            r"|\{[a-z_]\w{0,30}+(?:\.\w{1,30}+){1,5}(?=\})"
         ),
     ),
     ("Harlowe or SugarCube", re.compile(r"(?<![\w$@#%&])(?<![\w@#%&][*!])\$[A-Za-z]\w{0,30}")),
 )
+# Where the story names its format, or names none, more is taken for code.
+_INSERT = ("Chapbook", re.compile(r"\{[a-z_][\w ]{0,40}+(?=[:}])"))
+_IN_FORMAT = {
+    "harlowe": (("Harlowe", re.compile(r"\([A-Za-z][\w-]{0,30}+:(?!//)")),),
+    "sugarcube": (("SugarCube", re.compile(r"<</?[A-Za-z]\w{0,30}|(?<![^\s\"])\?[a-z]\w{1,30}")),),
+    "chapbook": (
+        _INSERT,
+        ("Chapbook", re.compile(r"^\[(?!gain|lose|roll)[a-z]\w{0,30}+(?=[^\[\]]{0,200}\]$)")),
+    ),
+    "": (_INSERT,),
+}
 _CODE_SIGN = re.compile(r"[(<\[{$]")
 _CLOSERS = {"(": ")", "<<": ">>", "<%": " %>", "[": "]", "{": "}"}
 _CHAPBOOK_VARIABLE = re.compile(r"[A-Za-z_$][\w.$]*+(?: \([^()]*+\))?: \S.*")
@@ -55,6 +71,17 @@ class Section(NamedTuple):
 
 def sections(source: str) -> list[Section]:
     """A file's passages, less its scripts, stylesheets and comments."""
+    return [uncommented(each) for each in all_sections(source) if not each.tags & CODE_TAGS]
+
+
+def format_of(scripts: str) -> str:
+    """For a story that names no format: that whose markup its scripts add to, if any."""
+    if "engine.extend" in scripts:
+        return "chapbook"
+    return "sugarcube" if "Template.add" in scripts or "Macro.add" in scripts else ""
+
+
+def all_sections(source: str) -> list[Section]:
     found: list[Section] = []
     for number, line in enumerate(clean_lines(source).split("\n"), 1):
         if line.startswith("::"):
@@ -62,17 +89,12 @@ def sections(source: str) -> list[Section]:
             limits.at_most(len(found), limits.PASSAGES, "passages in a book", "split it in two")
         elif found:
             found[-1].lines.append(line[1:] if line.startswith("\\::") else line)
-    if source.lstrip().startswith("<") and _PUBLISHED.search(source):
-        raise Refusal(
-            "That is a published Twine story (HTML); open it in Twine, choose Build, then "
-            "Export As Twee, and use that file."
-        )
     if not found:
         raise Refusal(
-            "That file has no passages; a book is Twee 3 text, in which each passage starts "
-            "with a line like “:: Start”."
+            "That file has no passages; a book is a story published from Twine, or Twee 3 text, "
+            "in which each passage starts with a line like “:: Start”."
         )
-    return [_uncommented(section) for section in found if not section.tags & _CODE_TAGS]
+    return found
 
 
 def _header(number: int, line: str) -> Section:
@@ -85,7 +107,7 @@ def _header(number: int, line: str) -> Section:
     return Section(number, clean(_ESCAPED.sub(r"\1", name)), frozenset(words), stray, [])
 
 
-def _uncommented(section: Section) -> Section:
+def uncommented(section: Section) -> Section:
     """Without <!-- comments -->, and with every line keeping its number."""
     *closed, last = "\n".join(section.lines).rstrip().split("-->")
     kept = []
@@ -109,7 +131,7 @@ def link(inside: str) -> tuple[str, str]:
     return clean(label) or clean(target), clean(target)
 
 
-def macros(section: Section) -> Iterator[tuple[int, str, str]]:
+def macros(section: Section, story_format: str = "") -> Iterator[tuple[int, str, str]]:
     """The first piece of story-format code on each line: its line, its format and its name."""
     only_variables = True
     for number, line in section.numbered():
@@ -120,8 +142,8 @@ def macros(section: Section) -> Iterator[tuple[int, str, str]]:
         if not _CODE_SIGN.search(line):
             continue
         line = _ESCAPED.sub(" ", line)
-        for story_format, pattern in _MACROS:
+        for written_in, pattern in _MACROS + _IN_FORMAT.get(story_format, ()):
             if found := pattern.search(line):
                 closer = _CLOSERS.get(found[0][:2]) or _CLOSERS.get(found[0][0], "")
-                yield number, story_format, found[0] + closer
+                yield number, written_in, found[0] + closer
                 break

@@ -1,6 +1,7 @@
 from data.books import adventure
 from rules import limits
 from tests.books import CELLAR, source
+from tests.rules.book.test_twine import published
 from tests.standin import File
 
 FIRST = """
@@ -93,3 +94,14 @@ async def test_a_removed_book_keeps_its_readers_places(ann, ref, shelve, begin):
     assert (await ann.run("/book play")).options == [adventure().title]
     await shelve(FIRST)
     assert "Two." in (await ann.press(card, "On")).text
+
+
+async def test_a_story_published_from_twine_is_added_and_read_with_no_hero(ann, ref):
+    page = published(("Gate", "''Fog'' //falls//.<img>\n[[Walk on]]"), ("Walk on", "Home."))
+    added = await ref.run("/book add", file=File("fog.html", page.encode()))
+    assert "no hero" in added.text and "Pictures" in added.text
+    card = await ann.run("/book play title:Fog")
+    assert "falls" in card.text and "Vigor" not in card.text and card.buttons == ["Walk on"]
+    await ann.press(card, "Walk on")
+    assert "The end" in card.text and "Survival" not in card.text
+    assert "falls" in (await ann.press(card, "Read again")).text
