@@ -117,6 +117,7 @@ WINS = 20  # rounds to win in a book's fight
 COUNTERS = 50  # counters of a book's own
 GLOSSARY = 500  # names in a book's glossary
 REMEMBERED = 1_000  # hidden tags and spent [Once] marks of one hero; the oldest is forgotten
+REREAD = 5  # earlier pages that a reader can reread
 VOTERS = 500  # votes on one page
 MAP_PASSAGES = 3_000  # passages in a map, whose layout takes some twenty seconds
 

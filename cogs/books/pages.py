@@ -69,6 +69,15 @@ def hero_card(story: Story, book: Book | None = None) -> Card:
     return Card(f"{hero.name}, in {story.title}", lines, private=True, fresh=True)
 
 
+def reread_card(book: Book, reading: Reading, to: To) -> Card:
+    lines: list[str] = []
+    for text, chose in prose.retold(book, reading):
+        lines += [*filter(None, [styled(text)]), bold(f"→ {chose}"), ""]
+    title = f"The last pages of {book.title}"
+    lines = lines[:-1] or ["This is the first page."]
+    return Card(title, lines, private=True, fresh=True, view=to("reread", 1))
+
+
 def _described(book: Book, things: list[tuple[str, str]]) -> dict[str, str]:
     """What the glossary says of these, which are each a kind and a name."""
     if not things:
@@ -200,7 +209,8 @@ def _choice_rows(book: Book, reading: Reading, to: To) -> list[Row]:
 
 def _asides(book: Book, reading: Reading, to: To) -> list[Button]:
     """The buttons that show something in private, and change nothing."""
-    return [] if book.heroless else [Button("Hero", to("hero", 0))]
+    hero = [] if book.heroless else [Button("Hero", to("hero", 0))]
+    return hero + ([Button("Reread", to("reread", 0))] if reading.earlier else [])
 
 
 def _choice_notes(book: Book, reading: Reading) -> Iterator[str]:
@@ -276,7 +286,20 @@ def _ending(book: Book, story: Story, reading: Reading, to: To) -> tuple[list[st
     notes = [f"Endings found: {found} of {len(endings)}."] if found else []
     copy = reading.second_chance.hero if reading.second_chance else None
     notes += words.after_death(reading.hero, copy)
+    notes += [] if book.heroless else _carried_over(reading)
     buttons = [Button("Read again" if book.heroless else "New hero", to("new", 0), "main")]
     if copy:
         buttons.append(Button("Restart from checkpoint", to("copy", 0), "main"))
+    if steps.replay_from(reading) and not book.heroless:
+        buttons.append(Button("Replay from checkpoint", to("replay", 0)))
     return notes, [[*buttons, *_asides(book, reading, to)]]
+
+
+def _carried_over(reading: Reading) -> list[str]:
+    lines = ["You keep the endings you have found. Items and tags stay with this hero."]
+    if reading.hero.alive and reading.hero.xp:
+        lines.append(f"So does their {reading.hero.xp} XP: only death passes it on.")
+    if copy := steps.replay_from(reading):
+        who = _status(copy.hero, copy.memory)
+        lines.append(f"{bold('Ours')}: you may replay from the checkpoint as {who}.")
+    return lines

@@ -43,7 +43,11 @@ def play(table: Table, book: Book, together: bool) -> Card:
     if together and table.caller.place.home < 0:
         raise Refusal("Reading together needs a server that I am in; leave “together” out here.")
     if story := story_of(table, book.title, together):
-        return show(table, book, _in_this_edition(table, book, story))
+        story = _in_this_edition(table, book, story)
+        if isinstance(story, SharedStory) and (more := voting.joined(story, table.user)) != story:
+            table.log(kind="final")
+            story = table.put(more)
+        return show(table, book, story)
     id, roll = new_id(), ClassRoll((1, 2)) if book.heroless else roll_class(table.dice)
     story = Story(id=id, owner=table.user, title=book.title, step=id, roll=roll)
     if together:
@@ -96,6 +100,9 @@ def press(table: Table, together: bool, id: int, step: int, verb: str, number: i
             f"“{story.title}” has been removed, but your place is kept in case it returns; "
             "see /book list for the other books."
         )
+    if verb == "reread" and story.reading:
+        card = pages.reread_card(book, story.reading, _to(story))
+        return dataclasses.replace(card, fresh=not number)  # its own pages turn in place
     story = _in_this_edition(table, book, story)
     if step == story.step and verb == "take" and (riddle := _riddle(book, story, number)):
         answer = Field("answer", "Your answer", required=True)
@@ -143,15 +150,21 @@ def _step(table: Table, book: Book, story: Story, verb: str, number: int) -> Sto
 def _step_together(table: Table, book: Book, story: SharedStory, verb: str, number: int) -> Story:
     way = Way(number, verb == "pfs")
     if verb in ("take", "pfs") and way in voting.ballot(book, story) and not story.tied:
-        table.log(kind="final")
-        voting.start_clock(table, story)
-        return table.put(voting.cast(story, table.user, way))
-    if verb in ("new", "copy"):  # after an ending, whoever goes on is the new starter
+        before, story = story, voting.cast(story, table.user, way)
+        if not voting.complete(book, story):
+            table.log(kind="final")
+            voting.start_clock(table, before)
+            return table.put(story)
+        verb = "close"
+    elif verb in ("new", "copy", "replay"):  # after an ending, whoever goes on is the new starter
         story = replace(story, owner=table.user)
-    if verb in ("close", "abandon") or not voting.allowed(table, story):
+    elif verb == "take" and voting.one_way_on(book, story):
+        story = voting.joined(story, table.user)
+    elif verb in ("close", "abandon") or not voting.allowed(table, story):
         _require_reader(table, story)
     if verb == "close":
         way, *others = voting.winners(book, story)
+        story = replace(story, players=tuple(vote[0] for vote in story.votes))
         if others:
             table.log(kind="final")
             return table.put(replace(story, tied=True, step=new_id()))

@@ -1,4 +1,4 @@
-"""Reading together: everyone's presses on a page are votes, which its starter closes."""
+"""Reading together: everyone's presses on a page are votes, until the vote closes."""
 
 import dataclasses
 from collections import Counter
@@ -38,6 +38,28 @@ def cast(story: SharedStory, user: int, way: Way) -> SharedStory:
     return replace(story, votes=tuple(sorted(votes)))
 
 
+def one_way_on(book: Book, story: SharedStory) -> bool:
+    reading = steps.under_way(story)
+    return reading is not None and len(pages.ways(book, reading)) == 1
+
+
+def joined(story: SharedStory, user: int) -> SharedStory:
+    """Until one vote has been closed by hand, nobody knows who is playing."""
+    if not story.players or user in story.players or len(story.players) >= limits.VOTERS:
+        return story
+    return replace(story, players=(*story.players, user))
+
+
+def complete(book: Book, story: SharedStory) -> bool:
+    """One player is not enough, or nobody else could ever get a vote in."""
+    return len(story.players) > 1 and not _awaited(book, story)
+
+
+def _awaited(book: Book, story: SharedStory) -> list[int]:
+    votes = _votes(book, story)
+    return [user for user in story.players if user not in votes]
+
+
 def allowed(table: Table, story: SharedStory) -> int:
     """The minutes that a vote lasts. With a deadline, nothing waits on the starter."""
     return deadlines.allowed(table) if story.due is None else story.due
@@ -62,7 +84,7 @@ def with_votes(table: Table, book: Book, story: SharedStory, card: Card, to: To)
         lines = [*card.lines, small("Reading together. Anyone may type the answer.")]
         return dataclasses.replace(card, lines=lines, rows=[answer, card.rows[-1]])
     if not ways:
-        anyone = _ended(story) or allowed(table, story)
+        anyone = _ended(story) or one_way_on(book, story) or allowed(table, story)
         note = "Anyone may go on." if anyone else f"Waiting for {starter}."
         return dataclasses.replace(card, lines=[*card.lines, small(f"Reading together. {note}")])
     tally = Counter(way.action(to) for way in votes.values())
@@ -74,9 +96,11 @@ def with_votes(table: Table, book: Book, story: SharedStory, card: Card, to: To)
             bold(f"The vote is tied: {'anyone' if allowed(table, story) else starter} chooses.")
         ]
     else:
+        awaited = _awaited(book, story) if len(story.players) > 1 else []
         notes = [
             f"Press a choice to vote. {starter} closes the vote.",
-            *_voters(table, list(votes)),
+            *_named(table, "Voted: {}", list(votes)),
+            *_named(table, "It closes itself after a vote from {}.", awaited),
             *_deadline(table, story),
         ]
         rows.append([Button("Close the vote", to("close", 0))])
@@ -115,8 +139,8 @@ def _counted(row: Row, tally: Counter[str], dropped: set[str]) -> Row:
     ]
 
 
-def _voters(table: Table, users: list[int]) -> list[str]:
+def _named(table: Table, line: str, users: list[int]) -> list[str]:
     table.read_players(users[:_VOTERS_NAMED])
     names = [shorten(table.name_of(user), 20) for user in users[:_VOTERS_NAMED]]
     names += [f"{len(users) - len(names)} more"] if len(users) > len(names) else []
-    return [small(f"Voted: {listed(names)}")] if names else []
+    return [small(line.format(listed(names)))] if names else []

@@ -137,9 +137,12 @@ class SharedStory(Story, frozen=True, kw_only=True):
     votes: Annotated[tuple[tuple[Id, Id, bool], ...], Meta(max_length=limits.VOTERS)] = ()
     tied: bool = False  # the vote is closed, and waits for the tie to be broken
     riddle: Id | None = None  # the key of a choice that won the vote, and waits for its answer
+    # Those who voted last time, or have joined since. A vote closes once they all have.
+    players: Annotated[tuple[Id, ...], Meta(max_length=limits.VOTERS)] = ()
 
     def users(self) -> set[int]:
-        return {vote[0] for vote in self.votes}
+        return {*self.players, *(vote[0] for vote in self.votes)}
 
     def without(self, user: int) -> Self:
-        return replace(self, votes=tuple(vote for vote in self.votes if vote[0] != user))
+        votes = tuple(vote for vote in self.votes if vote[0] != user)
+        return replace(self, votes=votes, players=tuple(p for p in self.players if p != user))

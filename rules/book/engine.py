@@ -19,7 +19,7 @@ turned, or a round of a fight ends. `prose.told` has the page's words.
 
 from functools import reduce
 from operator import attrgetter
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -48,7 +48,7 @@ from rules.gamebook.hero import Hero
 from rules.gamebook.legacy import photocopy, second_chance
 from rules.gamebook.tests import AnyTest, Move
 from rules.refusal import Refusal
-from rules.values import Blank, Name, Number, Stat
+from rules.values import Blank, Line, Name, Number, Stat
 
 _TRAIL = 10  # passages remembered, to fall back on when a new edition drops the present one
 _LULL = 3  # passages with no Hit test, through which a fight may lead back to itself
@@ -72,6 +72,18 @@ class Rolled(Struct, frozen=True):
         tuple[Annotated[int, Meta(ge=1, le=MOST_SIDES)], ...], Meta(max_length=limits.MARK_DICE)
     ]
     total: Number
+
+
+_Shown: TypeAlias = Annotated[tuple[Key, ...], Meta(max_length=limits.GATED_LINES)]
+
+
+class Seen(Struct, frozen=True, omit_defaults=True):
+    """Enough of an earlier page to tell it again from the book."""
+
+    passage: Name
+    chose: Line
+    shown: _Shown | None = None
+    round: bool = False  # of a fight
 
 
 class Photocopy(Struct, frozen=True, omit_defaults=True):
@@ -98,7 +110,7 @@ class Reading(Struct, frozen=True, omit_defaults=True):
     trail: Annotated[tuple[Name, ...], Meta(max_length=_TRAIL)] = ()  # latest last
     memory: Memory = NOTHING
     # The keys of the page's gated lines that held, if they have been asked.
-    shown: Annotated[tuple[Key, ...], Meta(max_length=limits.GATED_LINES)] | None = None
+    shown: _Shown | None = None
     rolled: Number = 0  # the passage's own roll
     rolls: Annotated[tuple[Rolled, ...], Meta(max_length=limits.EFFECTS + 1)] = ()
     fell: Number = 0  # the line whose loss of Vigor killed, or waits on SFKC
@@ -107,6 +119,7 @@ class Reading(Struct, frozen=True, omit_defaults=True):
     fought: Blank = ""  # where WCF1 was last spent or needed, during a lull
     lull: Annotated[int, Meta(ge=0, le=_LULL)] = 0
     solved: bool | None = None  # whether the riddle just answered was
+    earlier: Annotated[tuple[Seen, ...], Meta(max_length=limits.REREAD)] = ()  # latest last
 
     def fault(self) -> str:
         trial, test = self.choice and self.choice.trial, self.test
@@ -219,6 +232,8 @@ def take(
     # What is stored can be exported by its reader, so it holds no answers or hidden names.
     gates = tuple(gate for gate in choice.gates if not gate.hidden)
     reading = replace(_afresh(reading), choice=replace(choice, gates=gates, answers=()))
+    seen = Seen(reading.passage, choice.label, reading.shown, bool(reading.won or reading.lost))
+    reading = replace(reading, earlier=(*reading.earlier, seen)[-limits.REREAD :])
     if choice.answers:
         solved = riddles.is_right(choice, answer)
         return follow(book, replace(reading, solved=solved), choice, solved, dice)

@@ -68,7 +68,8 @@ def read_story(source: str) -> tuple[Book, Found]:
     scripts = "".join(line for each in sections if "script" in each.tags for line in each.lines)
     story_format = data.format.lower() if isinstance(data.format, str) else twee.format_of(scripts)
     dress = Dress(story_format, hidden_by(sheets))
-    for name in special.keys() & {"storytitle", "storysubtitle", "storyauthor"}:
+    # The title stays as it is typed, since readers' places are kept under it.
+    for name in special.keys() & {"storysubtitle", "storyauthor"}:
         special[name] = _in_plain_words(special[name], dress)
     spelled = _speller(section.name for section in story.values())
     glossary = read_glossary(special.get("storyglossary"), faults)

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from rules.book import engine
 from rules.book.book import Book, Part, Passage
 from rules.book.emphasis import BREAK
@@ -25,6 +27,15 @@ def told(book: Book, reading: Reading) -> str:
     kept = [row for place, row in enumerate(rows[:end]) if gated.get(place, opening or not row)]
     text = "\n".join([*kept, "", *(last_words if fallen else ())])
     return re.sub(r"\n{3,}", "\n\n", text.replace(BREAK, "\n")).strip()
+
+
+def retold(book: Book, reading: Reading) -> list[tuple[str, str]]:
+    """The words of the last pages, oldest first, each with the choice that was taken on it."""
+    then = replace(reading, ending=None, owed=(), lost=0)
+    return [
+        (told(book, replace(then, passage=s.passage, shown=s.shown, won=int(s.round))), s.chose)
+        for s in reading.earlier
+    ]
 
 
 def _shown(passage: Passage, reading: Reading) -> set[int]:

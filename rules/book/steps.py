@@ -45,6 +45,11 @@ def last_hero(story: Story) -> Hero | None:
     return story.reading.hero if story.reading else None
 
 
+def replay_from(reading: Reading) -> engine.Photocopy | None:
+    """Ours: the rules allow a restart only after a death, and we allow one after any ending."""
+    return reading.copy if reading.ending and reading.hero.alive else None
+
+
 def ways(book: Book, reading: Reading) -> dict[tuple[int, bool], Choice]:
     """The open choices by key, and each test again if PFS can be used on it."""
     pfs = effects.can_use_pfs(reading.hero)
@@ -72,6 +77,8 @@ def advance(book: Book, story: S, verb: str, number: int, dice: Dice) -> S:
         return take(book, story, (number, verb == "pfs"), dice)
     if verb == "copy" and reading.second_chance:
         reading = engine.restart(book, reading.second_chance, dice)
+    elif verb == "replay" and (copy := replay_from(reading)):
+        reading = engine.restart(book, copy, dice)
     elif verb == "sfkc":
         reading = engine.use_sfkc(book, reading)
     elif verb == "die":

@@ -63,3 +63,20 @@ async def test_together_a_riddle_wins_the_vote_and_then_anyone_answers(ann, bob,
     assert "Anyone may type" in card.text and "The other way" not in card.buttons
     await bob.submit(await bob.press(card, "Answer him"), answer="An echo!")
     assert "The right answer" in card.text and "sulking" in card.text
+
+
+async def test_the_last_pages_are_reread_as_they_were_shown(ann, bob, fair, begin):
+    card = await begin(ann, "Soldier")
+    await walk(ann, card, "Walk in", "Visit the pedlar", "Buy a pie for 3 Gold", "Look at the rest")
+    pages = await ann.press(card, "Reread")
+    assert pages.private and "customer" in card.text and "customer" not in pages.text
+    assert pages.text.index("geese") < pages.text.index("looks you over") < pages.text.index("Eel")
+    assert "Ann's story" in (await bob.press(card, "Reread")).text
+
+
+async def test_an_ending_says_what_carries_over_and_offers_our_replay(ann, shelve, begin):
+    await shelve(":: Start [checkpoint]\n[Gain 2 XP]\n[[A]]\n:: A\nPast.\n[[B]]\n:: B [victory]")
+    card = await walk(ann, await begin(ann), "A", "B")
+    assert "2 XP: only death passes it on" in card.text and "Ours" in card.text
+    await ann.press(card, "Replay from checkpoint")
+    assert "Past." in card.text and "XP 2" in card.text

@@ -59,7 +59,9 @@ async def test_a_reader_who_presses_anything_always_has_a_way_on(ann):
     choose, deaths = random.Random(1).choice, 0
     card = await ann.run("/book play")
     for _ in range(250):
-        answer = await ann.press(card, choose([b for b in card.buttons if b != "Hero"]))
+        answer = await ann.press(
+            card, choose([b for b in card.buttons if b not in ("Hero", "Reread")])
+        )
         assert answer is card and card.buttons and "Page 1" not in card.text
         deaths += card.text.startswith("Death")
     assert deaths
@@ -129,7 +131,7 @@ async def test_sfkc_is_offered_before_a_deadly_loss(ann, hall, begin, answer, wo
 
 async def test_die_inherit_reach_the_checkpoint_die_restart_and_win(game, ann, hall, begin):
     card = await press(ann, await begin(ann, "Oaf"), "Slip")
-    assert "inherits 3 XP" in card.text and card.buttons == ["New hero", "Hero"]
+    assert "inherits 3 XP" in card.text and card.buttons == ["New hero", "Hero", "Reread"]
     game.rolls(2, 1)
     await press(ann, card, "New hero", "Druid", "+1 Dex")
     assert card.buttons == ["+2 Vigor (1 XP)", "+1 WARD (1 XP)", "PFS (1 XP)", "Begin"]
@@ -137,12 +139,13 @@ async def test_die_inherit_reach_the_checkpoint_die_restart_and_win(game, ann, h
     assert "Photocopied" in card.text
     await press(ann, card, "Go on", "Jump")
     card = await ann.run("/book restart")
-    assert card.buttons == ["New hero", "Restart from checkpoint", "Hero"]
+    assert card.buttons == ["New hero", "Restart from checkpoint", "Hero", "Reread"]
     await ann.press(card, "Restart")
     assert "A road." in card.text and "XP 4 → 5" in card.text
     await ann.press(card, "Home")
     assert card.text.startswith("Victory: Hearth") and "2 of 2" in card.text
-    assert card.buttons == ["New hero", "Hero"] and "inherit" not in card.text
+    assert card.buttons == ["New hero", "Replay from checkpoint", "Hero", "Reread"]
+    assert "inherit" not in card.text
     assert "Hearth" in (await ann.run("/book endings")).text
     assert "choose a class" in (await ann.run("/book restart")).text
 

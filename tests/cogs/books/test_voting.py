@@ -44,7 +44,7 @@ async def test_the_most_votes_win_when_the_starter_closes(game, ann, bob, cy, ca
     assert (await bob.press(card, "Close the vote")).private
     assert "Eastward." in (await ann.press(card, "Close the vote")).text
     await bob.press(screen, "Left")
-    assert "Eastward." in card.text and card.buttons == ["On", "Hero"]
+    assert "Eastward." in card.text and card.buttons == ["On", "Hero", "Reread"]
 
 
 async def test_the_starters_vote_breaks_a_tie(ann, bob, card):
@@ -116,3 +116,16 @@ async def test_with_a_deadline_nothing_waits_on_the_starter(ref, bob, cy, card, 
     assert "tied: anyone chooses" in page.text
     await bob.press(page, "1 vote: Left")
     assert "Safe." in (await cy.press(page, "On")).text
+
+
+async def test_anyone_turns_a_page_and_later_votes_close_themselves(ann, bob, cy, shelve, begin):
+    await shelve(FORK.replace("On->Home", "On->Start", 1))
+    card = await begin(ann, together=True)
+    for member in ann, bob:
+        await member.press(card, "Left" if member is ann else "1 vote: Left")
+    await ann.press(card, "Close the vote")
+    await cy.press(card, "On")
+    await ann.press(card, "Left")
+    await bob.press(card, "Right")
+    assert "after a vote from Cy." in card.text
+    assert "Eastward." in (await cy.press(card, "1 vote: Right")).text

@@ -53,7 +53,7 @@ def published(*passages, name="Fog &amp; Rain"):
         ("A[img[cave.png]]<img src='data:image/png;base64," + "A" * 70_000 + "'>", "A", "Pictures"),
         ("Ask [[a friend->https://example.org]].", "Ask a friend.", "the web"),
         ("See http://a.example/b_c_ or http://d.example", None, ""),
-        ("Oh, @#*$ing rats. I don`t and can`t. 1 < 2 > 0 (colour: none) #1", None, ""),
+        ("Oh, @#*$ing rats. I don`t and can`t. 1 < 2 > 0 (size: big) #1", None, ""),
         ("# Night\n* one\n`[[two]]`", "*Night*\n• one\n[[two]]", ""),
     ],
     ids=lambda text: str(text)[:20],
