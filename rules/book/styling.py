@@ -209,7 +209,10 @@ class _Scan:
             unseen = bool(block) or (unseen and not modifier)
             if layout or block:
                 self.left_out.append((number, "hidden" if block else "styling"))
-            line = "———" if _RULE.fullmatch(line) else line.removesuffix("\\")
+            if _RULE.fullmatch(line):
+                line = "———"
+            elif self.dress.story_format in ("harlowe", "sugarcube"):
+                line = line.removesuffix("\\")  # there, it joins two lines
             yield "" if layout or unseen else line
 
     def read(self, text: str) -> str:

@@ -105,7 +105,8 @@ def test_a_faulty_book_is_drawn_with_its_missing_passages(rushlight_book):
     "text", ["<script>a</script>", '&amp; &#0; "b" <', "\\N \\G \\l \\", "😀é"]
 )
 def test_book_text_stays_text_in_the_map(rushlight_book, text):
-    book = CELLAR.replace("The Short Cellar", text).replace("Daylight.", text)
+    prose = text.replace("<", "\\<").replace("&", "\\&")  # or it would be read as HTML
+    book = CELLAR.replace("The Short Cellar", text).replace("Daylight.", prose)
     rushlight_book("map", book.replace("Climb", text))
     assert words_of("cellar.svg").count(text) == 2
     assert not list(ElementTree.parse("cellar.svg").iter(f"{SVG}script"))
