@@ -1,6 +1,7 @@
 """What part of a map is shown, and how it is lettered, in ink and in characters alike."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -39,10 +40,13 @@ class View(NamedTuple):
     origin: Rect  # of the first room, from which any pattern is measured
 
     def doors(self) -> Iterator[Door]:
+        # A door with a seen room on each side hides nothing, though nobody has been through it.
+        sides = Counter((each.x, each.y) for way in self.exits for each in way.doorways[:1])
         for way in self.exits:
             ends = way.doorways[0], way.doorways[-1]
             for each in way.doorways:
-                yield Door(each, way.secret and each in ends, way.end == UNSEEN)
+                untried = way.end == UNSEEN and sides[each.x, each.y] == 1
+                yield Door(each, way.secret and each in ends, untried)
 
     def label(self, room: Room) -> str:
         """In ASCII, as the font has no more. A name in another script is left to the buttons."""

@@ -5,7 +5,7 @@ It has rectangles and doors, but no rooms: a door joins whatever lies on its two
 
 import math
 from collections import defaultdict, deque
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Annotated, Any, NamedTuple, TypeAlias
 
 from msgspec import Meta, Struct
@@ -144,6 +144,10 @@ class _Site:
             if start != end:
                 doorway = Doorway(door.x, door.y, HEADINGS[door.dir.square], _KINDS[door.type])
                 self._add(_Link(start, end, doorway, door.type == _SECRET))
+            elif door.type not in (_OPEN, _SECRET):  # both its sides are one ring of corridor
+                self.floors[start].append(Rect(door.x, door.y))
+                self._at[door.x, door.y] = start
+                _few_shapes(len(self.floors[start]))
         self._join_overlaps()
 
     def space_near(self, square: Square, what: str) -> int:
@@ -175,8 +179,12 @@ class _Site:
             )
             return blind or len(links) != 2 or space not in self._corridors
 
-        kept = {first, *noted}
-        stops = [space for space in secrets if space in kept or is_a_stop(space)]
+        kept = {first, *noted, *filter(is_a_stop, secrets)}
+        for space in list(kept):  # no exit leads to its own room, so one that would needs a stop
+            for link in self.links[space]:
+                if self._followed(link, kept)[-1].end == space:
+                    kept.add(link.end)
+        stops = [space for space in secrets if space in kept]
         limits.at_most(len(stops), limits.ROOMS, "rooms in a dungeon", _SMALLER)
         return {space: number for number, space in enumerate(stops, 1)}
 
@@ -186,12 +194,8 @@ class _Site:
         for space, number in numbers.items():
             limits.at_most(len(self.links[space]), limits.ROOM_EXITS, "exits of a room", _SMALLER)
             for first in (link for link in self.links[space] if link not in walked):
-                links = [first]
-                while (last := links[-1]).end and last.end not in numbers:
-                    links += [each for each in self.links[last.end] if each != last.turned()]
+                last = (links := self._followed(first, numbers))[-1]
                 walked.add(last.turned())
-                if last.end == space:
-                    continue  # a corridor that only comes back
                 corridor = [rect for link in links[1:] for rect in self.floors[link.start]]
                 _few_shapes(max(len(links), len(corridor)))
                 way = Exit(
@@ -205,6 +209,12 @@ class _Site:
                 exits.append(way.seen_from(number))
         limits.at_most(len(exits), limits.EXITS, "exits in a dungeon", _SMALLER)
         return exits
+
+    def _followed(self, first: _Link, stops: Container[int]) -> list[_Link]:
+        links = [first]
+        while (last := links[-1]).end and last.end not in stops:
+            links += [each for each in self.links[last.end] if each != last.turned()]
+        return links
 
     def _sides(self, door: _Door) -> tuple[int, int]:
         dx, dy = door.dir.x, door.dir.y

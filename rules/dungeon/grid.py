@@ -1,5 +1,6 @@
 """Sums on the grid that a plan is drawn on."""
 
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeAlias
 
@@ -31,6 +32,16 @@ def bounds(rects: Sequence[Rect]) -> Rect:
 def between(a: Square, b: Square) -> Rect:
     """The smallest rectangle that holds both."""
     return Rect(min(a[0], b[0]), min(a[1], b[1]), abs(a[0] - b[0]) + 1, abs(a[1] - b[1]) + 1)
+
+
+def legs(corners: list[Square]) -> tuple[Rect, ...]:
+    """The straight runs through these squares, without any doubling back."""
+    kept: list[Square] = []
+    for corner in corners:
+        while len(kept) > 1 and any(kept[-2][n] == kept[-1][n] == corner[n] for n in (0, 1)):
+            kept.pop()
+        kept.append(corner)
+    return tuple(itertools.starmap(between, itertools.pairwise(kept)))
 
 
 def holds(rect: Rect, x: int, y: int) -> bool:

@@ -7,10 +7,11 @@ placed in the order of their finding, and so stay where they are as the map grow
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 
 from msgspec.structs import replace
 
-from rules.dungeon import grid
+from rules.dungeon import additions, grid
 from rules.dungeon.delve import Known
 from rules.dungeon.grid import SIDES, Square
 from rules.dungeon.plan import HEADINGS, OUTSIDE, STEPS, Doorway, Exit, Heading, Rect
@@ -19,14 +20,19 @@ from rules.dungeon.plan import HEADINGS, OUTSIDE, STEPS, Doorway, Exit, Heading,
 _WIDE, _HIGH = 5, 3
 _ACROSS, _DOWN = _WIDE + 5, _HIGH + 5
 _LANES = 3, 2, 4  # squares west or north of a room, the best first
+_MOST_ADDED = 40  # rooms and exits off the grid, past which all is laid out afresh
 _ANY_WAY: tuple[Heading, ...] = ("east", "south", "north", "west")
 _WAY_OUT: tuple[Heading, ...] = ("west", "north", "south", "east")
 
 
 def laid_out(known: Known) -> Known:
     """The same map, with a floor for every room and a doorway for every exit."""
-    if all(room.floor for room in known.rooms) and all(way.doorways for way in known.exits):
+    added = sum(not room.floor for room in known.rooms) + sum(not w.doorways for w in known.exits)
+    if not added:
         return known
+    if added <= _MOST_ADDED and any(room.floor for room in known.rooms):
+        with suppress(additions.NoPlace):
+            return additions.fitted_in(known)
     survey = _Survey(known)
     # Those with a heading have first call on the walls, then the shortest.
     order = sorted(known.exits, key=lambda way: (not way.heading, survey.span(way)))
@@ -71,7 +77,7 @@ class _Survey:
         if way.end <= OUTSIDE:
             return replace(way, doorways=(near,), corridor=())
         far = self._doorway(way.seen_from(way.end)).turned()
-        routes = [_legs(corners) for corners in self._routes(way, near, far)]
+        routes = [grid.legs(corners) for corners in self._routes(way, near, far)]
         best = min(routes, key=self._cost)
         self.lanes.update(square for leg in best for square in grid.squares(leg))
         # One door is drawn once, unless it is secret from both sides.
@@ -155,13 +161,3 @@ def _lane_by(door: Doorway, outward: Heading, lane: int) -> Square:
     dx, dy = STEPS[outward]
     steps = lane - 1 if dx + dy < 0 else 5 - lane
     return door.x + dx * steps, door.y + dy * steps
-
-
-def _legs(corners: list[Square]) -> tuple[Rect, ...]:
-    """Straight runs, without any doubling back."""
-    kept: list[Square] = []
-    for corner in corners:
-        while len(kept) > 1 and any(kept[-2][n] == kept[-1][n] == corner[n] for n in (0, 1)):
-            kept.pop()
-        kept.append(corner)
-    return tuple(itertools.starmap(grid.between, itertools.pairwise(kept)))

@@ -145,6 +145,9 @@ class Plan(Struct, frozen=True):
             return "two of “rooms” have the same number"
         if len({each.number for each in self.exits}) < len(self.exits):
             return "two of “exits” have the same number"
+        floors = *(room.floor for room in self.rooms), *(each.corridor for each in self.exits)
+        if sum(rect.w * rect.h for floor in floors for rect in floor) > limits.FLOOR:
+            return f"“rooms” and “exits” cover over {limits.FLOOR:,} squares"
         ends = {end for each in self.exits for end in (each.start, each.end)}
         return "one of “exits” leads to no room" if ends - numbers - {OUTSIDE} else ""
 

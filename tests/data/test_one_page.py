@@ -78,6 +78,11 @@ def test_a_junction_is_a_room():
     assert (dungeon.plan.rooms[1].name, len(ways(dungeon, 2))) == ("Junction", 3)
 
 
+def test_a_corridor_that_comes_back_to_its_room_keeps_both_doors():
+    dungeon = read(export([rect(3, -3, 1, 3)], [(2, -3, EAST, 1), (2, -1, EAST, 4)]))
+    assert ways(dungeon, 1)[1:] == [("east", "door", 2, False), ("east", "portcullis", 2, False)]
+
+
 @pytest.mark.parametrize(
     ("value", "cause"),
     [

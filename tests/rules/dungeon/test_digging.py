@@ -7,7 +7,7 @@ from rules import limits
 from rules.dungeon import delve, grid
 from rules.dungeon.digging import dig
 from rules.dungeon.layout import laid_out
-from rules.dungeon.plan import OUTSIDE, STEPS, Exit, Plan, Room
+from rules.dungeon.plan import OUTSIDE, STEPS, Exit, Plan, Rect, Room
 from rules.refusal import Refusal
 from tests.dice import seeded
 from tests.plans import after, assert_joined_up, floor, unplaced, walked
@@ -81,3 +81,18 @@ def test_a_room_with_the_most_exits_and_one_with_none_are_laid_out():
     exits = tuple(Exit(n, 1, n + 1, heading="north") for n in range(1, limits.ROOM_EXITS + 1))
     placed = laid_out(delve.whole(Plan(rooms, exits), delve.Progress()))
     assert_joined_up(placed.rooms, placed.exits)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_rooms_and_exits_added_to_a_dug_dungeon_leave_the_rest_where_it_is(seed):
+    dug = dig(seeded(seed), 12)
+    added = Exit(90, 4, 13, "door", "west"), Exit(91, 13, 14), Exit(92, 1, 12), Exit(93, 7, OUTSIDE)
+    plan = Plan((*dug.rooms, Room(13), Room(14)), dug.exits + added)
+    placed = laid_out(delve.whole(plan, delve.Progress()))
+    assert placed.rooms[:12] == dug.rooms
+    assert placed.rooms[12].floor[0].x < dug.rooms[3].floor[0].x
+    assert_joined_up(placed.rooms, placed.exits)
+
+
+def test_a_plan_too_vast_to_draw_is_faulty():
+    assert "100,000 squares" in Plan((Room(1, floor=(Rect(0, 0, 400, 400),)),)).fault()
