@@ -26,7 +26,7 @@ _COINS = re.compile(rf"({_AMOUNT}) ?{_COIN}|{_COIN}:? ({_AMOUNT})|({_AMOUNT})", 
 _BRACKETED = re.compile(rf" ?[(\[](?:worth )?{_PRICE}(?:[,;:] ?([^()\[\]]*))?[)\]]", _FLAGS)
 _WORTH = re.compile(rf"(?: worth| ?[:=–—]| -) {_PRICE}()$", _FLAGS)
 _PURSE = re.compile(
-    rf"(?:an? )?(?:purse|pouch|bag|sack) (?:of|with|holding) ({_AMOUNT}) ?{_COIN}", _FLAGS
+    rf"(?:an? )?(?:purse|pouch|bag|sack) (?:of |with |holding |\()({_AMOUNT}) ?{_COIN}\)?", _FLAGS
 )
 _METAL = re.compile(rf"({_AMOUNT}) ?([csep])p\.?", _FLAGS)
 _METALS = {"c": "Copper", "s": "Silver", "e": "Electrum", "p": "Platinum"}

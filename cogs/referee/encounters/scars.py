@@ -1,7 +1,8 @@
 """A named foe keeps its wounds from one encounter to the next, and the dead stay dead.
 
 A foe is taken to be one of a kind if it comes alone, and the referee prepared it with a want or
-with named traits, which a bestiary's entries lack. A press on its panel says otherwise.
+with named traits, which a bestiary's entries lack. A press on its panel says otherwise, and so
+does once coming in a pair.
 """
 
 from msgspec.structs import replace
@@ -47,6 +48,8 @@ def remember(table: Table, encounter: Encounter) -> None:
     for foe in encounter.foes:
         if (foe.harms or foe.fate == "defeated" or of(table, foe.name)) and is_named(table, foe):
             mark(table, foe, many=False)
+        elif foe.twin == 2 and is_named(table, replace(foe, twin=0)) and not of(table, foe.name):
+            mark(table, foe, many=True)
 
 
 def recall(table: Table, id: int, foes: tuple[Foe, ...], since: int) -> tuple[Foe, ...]:

@@ -99,6 +99,14 @@ async def test_a_named_foe_keeps_its_wounds_and_stays_dead(game, ref, ann):
     assert "Cunning" not in everything(ann)
 
 
+async def test_what_has_come_in_a_pair_is_not_one_of_a_kind(ref):
+    await ref.run("/npc new name:Picket traits:Alert")
+    for foes in "2 pickets", "Picket", "Picket":
+        assert "hurt" not in (await ref.run("/encounter start", foes=foes)).text
+        await ref.run("/encounter harm", foe="Picket 1")
+        await ref.run("/encounter end")
+
+
 async def test_loot_comes_from_a_table(game, ref, ann):
     game.rolls(1, 2, 3, 4)
     assert (await ref.run("/loot what:treasure")).private

@@ -19,6 +19,7 @@ def read(line):
         ("2d6x10c; 1d4+1 × 100 gold pieces", 460, []),
         ("a purse of 12c, 40 sp", 12, [("Silver pieces", 40, 0)]),
         ("1d4 gems (1d6x10c each)", 0, [("Gems", 3, 30)]),
+        ("Purse (2d6 coins), Silk purse (5c)", 6, [("Silk purse", 1, 5)]),
         ("3 gems (150c in all)", 0, [("Gems", 3, 50)]),
         ("a ring worth 1,000 gp, and an axe", 0, [("Ring", 1, 1000), ("Axe", 1, 0)]),
         ("10 ft pole, rope, bow and arrows", 0,
