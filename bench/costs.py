@@ -15,6 +15,9 @@ from tests.standin import File, Message
 LONG_JOURNAL = 100_000
 EVENINGS = 9
 SAVE, PAGE = "`/save`", "A page of a book"
+TABLE_ROWS = 10_000
+SMALL_ROLL, LARGE_ROLL = "`/table roll`, shipped", f"`/table roll`, {TABLE_ROWS:,} long entries"
+_MOST = {PAGE: 3, SMALL_ROLL: 2, LARGE_ROLL: 2}
 
 _PROSE = (
     "Water runs down the wall and gathers in the letters of a name that was chiselled out. " * 4
@@ -64,6 +67,8 @@ class Group:
             await player.run("/save")
         await self.referee.run("/party pin")
         await self.referee.run("/book add", file=File("stair.twee", _STAIR.encode()))
+        omens = "\n".join(f"Omen {n}: 1d6 crows. {_PROSE}" for n in range(TABLE_ROWS))
+        await self.referee.run("/table import", file=File("omens.txt", omens.encode()))
 
     async def open_book(self) -> None:
         self.page = await self.players[0].run("/book play title:The Stair")
@@ -76,6 +81,8 @@ class Group:
         for _ in range(3):
             await self.timed(SAVE, ann.run("/save"))
             self.page = await self.timed(PAGE, ann.press(self.page, "Climb on"))
+            await self.timed(SMALL_ROLL, self.referee.run("/table roll", name="Treasure"))
+            await self.timed(LARGE_ROLL, self.referee.run("/table roll", name="Omens"))
         call = await self.run("/call", stakes="the rope bridge")
         await self.timed("**Roll** on a call", bob.press(call, "Roll"))
         await self.run("/waiting")
@@ -116,5 +123,5 @@ async def measure(report: Report, site: Site) -> None:
     report.row(f"One {SAVE}", *(ms(median(each.seconds[SAVE])) for each in groups), "", "")
     for name in short.seconds:
         if name != SAVE:
-            costs, most = [each.cost(name) for each in groups], 3 if name == PAGE else 5
+            costs, most = [each.cost(name) for each in groups], _MOST.get(name, 5)
             report.row(name, *map(times, costs), f"{most} ×", report.verdict(max(costs) <= most))

@@ -1,7 +1,7 @@
 """Coverage-guided fuzzing of the parsers, outside CI. Each must return or refuse, and quickly.
 
     .venv/bin/pip install atheris
-    .venv/bin/python -m tests.fuzz dice|foes|book|imports [SECONDS]
+    .venv/bin/python -m tests.fuzz dice|foes|book|imports|tables|foundry [SECONDS]
 
 What it finds belongs among the tests of that parser.
 """
@@ -13,19 +13,24 @@ from contextlib import suppress
 from pathlib import Path
 
 import atheris
+import msgspec
 
 with atheris.instrument_imports(include=["rules", "data"]):
     from cogs.rolls.card import roll_card
     from data import books, content
     from data.files.campaigns import read_campaign
     from data.files.preparation import read_locations, read_monsters
+    from data.files.roll_tables import lists, reading
     from data.files.sheets import read_sheet, write_sheet
     from rules import limits, notation
     from rules.notation_odds import chances_at_least
     from rules.ozr import monsters
     from rules.ozr.foes_line import muster, reads_as_foes
+    from rules.ozr.loot_line import reads_as_loot
     from rules.refusal import Refusal
-    from rules.text import clean
+    from rules.tables import building
+    from rules.tables.rolling import Roller
+    from rules.text import clean, clean_lines
 
 from tests.dice import seeded
 
@@ -75,7 +80,46 @@ def imports(raw):
         raise AssertionError("an exported sheet is refused") from reason
 
 
+def tables(raw):
+    for name in "a.csv", "a.md":
+        with suppress(Refusal):
+            _roll_all(reading.read_file(raw, name).drafts)
+    _roll_all(reading.read_typed(clean_lines(raw.decode(errors="replace")), "A").drafts)
+
+
+def foundry(raw):
+    """A table's JSON around the input, which would seldom be JSON by itself."""
+    formula, ends, text = [*raw.decode(errors="replace").split("\n", 2), "", ""][:3]
+    results = [{"text": text, "range": ends.split()}, {"name": text[::2], "range": [9, 12]}]
+    file = json.dumps({"name": "A", "formula": formula, "description": text, "results": results})
+    _roll_all(reading.read_file(file.encode(), "a.json").drafts)
+
+
+def _roll_all(drafts):
+    known = {each.table.name: each.table for each in drafts}
+    building.check_nesting(drafts, {})
+    for table in known.values():
+        assert msgspec.json.decode(msgspec.json.encode(table), type=type(table)) == table
+        assert all(row.text == clean(row.text) for row in table.rows)
+        lists.written(table)
+        roller = Roller(seeded(0), known.get)
+        for _ in range(3):
+            reads_as_loot(roller.roll(table).text)
+        if table.columns:
+            building.by_column(table)
+
+
 SEEDS = {
+    tables: [
+        "2d6\n2-5: 1d4 rats. Foes: d6+1 bats\n  Loot: 2d6x10c\n6 or more) [[2d4]] ||x||",
+        "- a ^2\n- b\n25% c",
+        'Title,,\ntable,d%,Entry,Foes,weight\nA,01-50,"b, c",2 rats,1\n,51-00,d,,2\nB,1,[[A]],,1',
+        "# A (deck)\nEach column.\n\n| | | |\n|-|-|-|\n|**d66**|B|C|\n|11-36|a|b|\n|41+|c|d|\n"
+        "## D (d2)\n1. [[A]]\n2. *e*",
+        "What\tFen\tHill\na\t1-2\t—\nb\t3\t1-6",
+        '[{"name":"A","results":[{"text":"a","weight":2},"b"]},{"b":["c"]}]',
+    ],
+    foundry: ["2d6\n2 8\n<p>[[/r 1d4 # a]]{b} &amp; @UUID[c]{d}</p>[[1d6HD]]", "1d66\n1 1\na"],
     dice: [
         "6x4d6kh3 + 2 - d% gold",
         "3d6!*10, 2d66dl1; 3#4dF+1 // fate",

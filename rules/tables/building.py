@@ -37,8 +37,9 @@ def build(name: str, dice: str, entries: Sequence[Written]) -> Draft:
         raise Refusal(f"{name} has no entries; give it some, a line each.")
     limits.at_most(len(entries), limits.TABLE_ROWS, "entries in a table", "split it in two")
     chances, nested = odds(dice), dict[str, tuple[str, str]]()
+    rolled: set[str] = set()
     for entry in entries:
-        _check(entry)
+        _check(entry, rolled)
         for other in tables_named(entry.text):
             nested.setdefault(fold(other), (other, entry.where))
     limits.at_most(len(nested), limits.NESTED_TABLES, "tables named in one table", "name fewer")
@@ -140,12 +141,13 @@ def _depth(
     return depths[key]
 
 
-def _check(entry: Written) -> None:
-    if fault := next(_faults(entry), ""):
+def _check(entry: Written, rolled: set[str]) -> None:
+    """`rolled` gathers the [[dice]] that are known to be sound."""
+    if fault := next(_faults(entry, rolled), ""):
         raise Refusal(f"{entry.where} {fault}.")
 
 
-def _faults(entry: Written) -> Iterator[str]:
+def _faults(entry: Written, rolled: set[str]) -> Iterator[str]:
     if not entry.text:
         yield "has a roll and no entry; say what comes up"
     if len(entry.text.replace("\n", BREAK)) > limits.TABLE_ENTRY:
@@ -157,7 +159,9 @@ def _faults(entry: Written) -> Iterator[str]:
     for inner in BRACKETED.findall(entry.text):
         if len(inner) > limits.NAME:
             yield f"has over {limits.NAME} characters between [[ and ]]; name a table or dice there"
-        if is_dice(inner):
+        if inner not in rolled and is_dice(inner):
+            rolled.add(inner)
+            limits.at_most(len(rolled), limits.NESTED_DICE, "different [[dice]]", "use fewer")
             try:
                 notation.read(inner)
             except Refusal:

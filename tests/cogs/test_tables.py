@@ -130,3 +130,12 @@ async def test_a_long_table_is_paged_edited_as_a_file_and_exported(direct):
         assert f"Omen {text(card).rpartition(': ')[2][:-1]}." in text(card)
     await other.run(REF, "/table delete name:Omens")
     assert await other.look(lambda ledger: ledger.count(TableLeaf)) == 0
+
+
+async def test_a_players_roll_is_public_and_again_acts_once(game, ann):
+    game.rolls(3, 4, 6, 6)
+    card = await ann.run("/table roll name:reaction")
+    assert not card.private and "Wary" in card.text and "2d6: 3, 4 → 7" in card.text
+    assert "Friendly" in (await ann.press(card, "Again")).text
+    assert (await ann.press(card, "Again")).private
+    assert (await ann.run("/journal show")).text.count("rolls on Reactions") == 2

@@ -130,7 +130,9 @@ def test_foundry_of_old_and_new():
         ("x.txt", "", "no table"),
         ("x.txt", "a" * (limits.TABLE_ENTRY + 1), "Line 1 is over the limit"),
         ("x.txt", "a\n" * (limits.TABLE_ROWS + 1), "limit is 20,000"),
-        ("x.txt", "\n" * (limits.TABLE_LINES + 1), "limit is 500,000"),
+        ("x.txt", "\n" * (limits.TABLE_LINES + 1), "limit is 100,000"),
+        ("x.md", "|a" * 31 + "|", "limit is 30 columns"),
+        ("x.txt", "".join(f"[[d{n + 2}]]\n" for n in range(301)), "limit is 300"),
     ],
     ids=lambda value: value[:30],
 )

@@ -23,7 +23,6 @@ _ANY_DICE = Span(0, limits.TABLE_FACES)
 
 def read(title: Title, lines: Sequence[tuple[int, str]], notes: list[str]) -> Draft:
     """`lines` come with their numbers. One that is indented goes on from the line above."""
-    limits.at_most(len(lines), 5 * limits.TABLE_ROWS, "lines in a table", "split it in two")
     given = _unwrapped(lines)
     if given and (dice := dice_in(given[0].text)) and not all(dice_in(e.text) for e in given[:2]):
         title, given = title._replace(dice=dice), given[1:]

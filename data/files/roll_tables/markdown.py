@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
@@ -50,7 +50,8 @@ def read(lines: Sequence[str], name: str, notes: list[str], first: int = 1) -> l
         if alone or not marked:
             drafts += [_list(title, section.lines, notes)] if blocks else []
         else:
-            drafts += _section(title, blocks, unread, notes, _A_LIST if diced else 1)
+            found = _section(title, blocks, unread, notes, _A_LIST if diced else 1)
+            drafts += islice(found, limits.TABLES + 1)
         limits.at_most(len(drafts), limits.TABLES, "tables", "import fewer")
     skipped(notes, "prose, or a short list with no dice above it", sorted(unread))
     return named_apart(drafts, notes)
@@ -151,11 +152,8 @@ def _list(title: Title, lines: _Lines, notes: list[str]) -> Draft:
 
 
 def _grid(title: Title, lines: _Lines, notes: list[str]) -> Iterator[Draft]:
-    rows = [
-        (number, [tidy(_plain(cell)) for cell in markdown_tables.cells_of(line)])
-        for number, line in lines
-        if not markdown_tables.is_rule(line)
-    ]
+    limits.at_most(len(lines) - 3, limits.TABLE_ROWS, "entries in a table", "split it in two")
+    rows = [(number, _cells(line)) for number, line in lines if not markdown_tables.is_rule(line)]
     if not (rows := [row for row in rows if any(row[1])]):
         return
     (line, header), *body = rows
@@ -167,6 +165,12 @@ def _grid(title: Title, lines: _Lines, notes: list[str]) -> Iterator[Draft]:
         if any(cells[len(rows[0][1]) :]):
             raise Refusal(f"Line {number} has more cells than the first; write any “|” as “\\|”.")
     yield from grids.read(title, header, body, notes)
+
+
+def _cells(line: str) -> list[str]:
+    cells = markdown_tables.cells_of(line)
+    limits.at_most(len(cells), limits.TABLE_COLUMNS, "columns in a table", "remove some")
+    return [tidy(_plain(cell)) for cell in cells]
 
 
 def _plain(text: str) -> str:

@@ -35,7 +35,8 @@ def read_file(raw: bytes, file_name: str, name: str = "") -> Read:
     stem = " ".join(re.split(r"[-_ ]+", path.stem)).strip()
     called = name or shorten(stem[:1].upper() + stem[1:], limits.NAME)
     text, surely = unfenced(decode(raw, notes)), path.suffix.lower() in _SPREADSHEETS
-    limits.at_most(text.count("\n"), limits.TABLE_LINES, "lines in a file of tables", "split it")
+    if not _JSON.match(text):
+        limits.at_most(text.count("\n"), limits.TABLE_LINES, "lines in a file", "split it")
     drafts = _structured(text, called, notes, surely)
     if drafts is None and surely:
         drafts = [lists.read(title_of(called), _numbered(spreadsheet.one_column(text)), notes)]
