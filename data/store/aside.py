@@ -10,6 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from data.store import journal
 from data.store.batch import Batch
+from data.store.baton import Runner
 from data.store.engines import begin_reading
 from data.store.ledger import Ledger, Place
 from data.store.slices import Commit
@@ -30,20 +31,21 @@ class _Overtaken(Exception):
 class _Relay:
     """A connection for a thread: the event loop runs its statements."""
 
-    def __init__(self, connection: AsyncConnection) -> None:
+    def __init__(self, connection: AsyncConnection, runner: Runner) -> None:
+        self._runner = runner
         self._connection = connection
         self._loop = asyncio.get_running_loop()
 
     def execute(self, statement: Executable, parameters: Any = None) -> Any:
         running = self._connection.execute(statement, parameters)
-        return asyncio.run_coroutine_threadsafe(running, self._loop).result()
+        return self._runner.wait(asyncio.run_coroutine_threadsafe(running, self._loop).result)
 
 
 async def read(engine: AsyncEngine, place: Place, work: Callable[[Ledger], T]) -> T:
     async with engine.connect() as connection:
         await connection.run_sync(begin_reading)
-        batch = Batch(cast(Connection, _Relay(connection)))
-        return await _in_thread(lambda: work(Ledger(read_for(batch, [place]), place)))
+        batch = _relayed(connection, runner := Runner())
+        return await _in_thread(runner, lambda: work(Ledger(read_for(batch, [place]), place)))
 
 
 async def in_slices(
@@ -52,25 +54,31 @@ async def in_slices(
     work: Callable[[Batch, Commit], T],
 ) -> T:
     """With no snapshot: each read sees the commits so far."""
-    loop, wanted = asyncio.get_running_loop(), True
+    loop, runner, wanted = asyncio.get_running_loop(), Runner(), True
 
     def commit(home: int, statements: Callable[[Batch], Any]) -> Any:
         if not wanted:
             raise asyncio.CancelledError
-        return asyncio.run_coroutine_threadsafe(execute(home, statements), loop).result()
+        return runner.wait(asyncio.run_coroutine_threadsafe(execute(home, statements), loop).result)
 
     async with engine.connect() as connection:
-        batch = Batch(cast(Connection, _Relay(connection)))
+        batch = _relayed(connection, runner)
         try:
-            return await _in_thread(lambda: work(batch, commit))
+            return await _in_thread(runner, lambda: work(batch, commit))
         finally:
             wanted = False
 
 
-async def _in_thread(work: Callable[[], T]) -> T:
+def _relayed(connection: AsyncConnection, runner: Runner) -> Batch:
+    batch = Batch(cast(Connection, _Relay(connection, runner)))
+    batch.breathe = runner.breathe
+    return batch
+
+
+async def _in_thread(runner: Runner, work: Callable[[], T]) -> T:
     def run() -> T:
         try:
-            return work()
+            return runner.run(work)
         except StopIteration as error:  # no future can hold it
             raise RuntimeError("StopIteration").with_traceback(error.__traceback__) from None
 

@@ -1,7 +1,7 @@
 """Records at hand: read once, shared by the waiting commands, written together."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, Executable, Result, bindparam, func, select, text
@@ -64,6 +64,7 @@ class Batch:
     def __init__(self, connection: Connection, rationed: bool = False) -> None:
         self.connection = connection
         self.rationed = rationed  # others are waiting, so heavy work raises TooHeavy
+        self.breathe: Callable[[], None] = lambda: None  # lets other heavy work have a turn
         self.fetched: Counter[int] = Counter()  # bytes by home, in this transaction
         self.erased = False
         self.size = 0  # roughly, the bytes that it holds

@@ -277,9 +277,9 @@ class Ledger:
 
     def _spend(self, effort: int) -> None:
         self.effort += effort
-        if self.batch.rationed and (
-            self.effort > RATION or self.batch.fetched[self.place.home] > 4 * RATION
-        ):
+        if not self.batch.rationed:
+            self.batch.breathe()
+        elif self.effort > RATION or self.batch.fetched[self.place.home] > 4 * RATION:
             raise TooHeavy
 
     def _hand_out(self, kind: type[R], row: Stored) -> R | None:

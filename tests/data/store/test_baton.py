@@ -1,0 +1,34 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from data.store import baton
+from data.store.baton import Runner
+
+
+@pytest.fixture
+def other():
+    """Runs work in another thread, and returns whether that had the baton."""
+
+    def run():
+        runner = Runner()
+        return runner.run(lambda: runner._holding)
+
+    with ThreadPoolExecutor(1) as thread:
+        yield lambda: thread.submit(run).result()
+
+
+def test_a_thread_that_keeps_the_baton_delays_another_but_never_stops_it(other):
+    assert Runner().run(other) is False
+    assert other() is True
+
+
+def test_a_thread_that_waits_lets_another_have_it(other):
+    runner = Runner()
+    assert runner.run(lambda: runner.wait(other)) is True
+
+
+def test_an_error_gives_it_up():
+    with pytest.raises(ZeroDivisionError):
+        Runner().run(lambda: 1 / 0)
+    assert not baton._baton.locked()
