@@ -29,6 +29,7 @@ from cogs.referee.time.commands import Time, Turns
 from cogs.rolls.commands import Rolls
 from cogs.sheets.characters import Characters
 from cogs.sheets.show import Sheets
+from cogs.world.dungeons.commands import Dungeons
 from cogs.world.locations import Locations
 from cogs.world.npcs import Npcs
 from cogs.world.tables.commands import Tables
@@ -52,6 +53,7 @@ _COGS: list[type[Cog]] = [
     Npcs,
     Locations,
     Tables,
+    Dungeons,
     Sessions,
     Waiting,
     CatchingUp,

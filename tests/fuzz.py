@@ -1,7 +1,7 @@
 """Coverage-guided fuzzing of the parsers, outside CI. Each must return or refuse, and quickly.
 
     .venv/bin/pip install atheris
-    .venv/bin/python -m tests.fuzz dice|foes|book|imports|tables|foundry [SECONDS]
+    .venv/bin/python -m tests.fuzz dice|foes|book|imports|tables|foundry|dungeon [SECONDS]
 
 What it finds belongs among the tests of that parser.
 """
@@ -19,6 +19,8 @@ with atheris.instrument_imports(include=["rules", "data"]):
     from cogs.rolls.card import roll_card
     from data import books, content
     from data.files.campaigns import read_campaign
+    from data.files.dungeon_file import read_dungeon
+    from data.files.dungeon_key import writing
     from data.files.preparation import read_locations, read_monsters
     from data.files.roll_tables import lists, reading
     from data.files.sheets import read_sheet, write_sheet
@@ -33,6 +35,7 @@ with atheris.instrument_imports(include=["rules", "data"]):
     from rules.text import clean, clean_lines
 
 from tests.dice import seeded
+from tests.keys import MILL
 
 SHEET = {"kind": "adventurer", "name": "A", "luck": 1, "traits": ["Big"], "items": [{"name": "B"}]}
 CHARACTER = {"id": 1, "owner": 2, "chosen": 1, "sheet": {"kind": "hero", "name": "A"}}
@@ -80,6 +83,20 @@ def imports(raw):
         raise AssertionError("an exported sheet is refused") from reason
 
 
+def dungeon(raw):
+    read = read_dungeon(raw, "A").dungeon
+    assert msgspec.json.decode(msgspec.json.encode(read), type=type(read)) == read
+    assert not read.plan.fault()
+    try:
+        again = read_dungeon(writing.write(read).encode(), "A").dungeon
+    except Refusal as reason:
+        raise AssertionError("an exported key is refused") from reason
+    assert (len(again.plan.rooms), len(again.plan.exits)) == (
+        len(read.plan.rooms),
+        len(read.plan.exits),
+    )
+
+
 def tables(raw):
     for name in "a.csv", "a.md":
         with suppress(Refusal):
@@ -120,6 +137,7 @@ SEEDS = {
         '[{"name":"A","results":[{"text":"a","weight":2},"b"]},{"b":["c"]}]',
     ],
     foundry: ["2d6\n2 8\n<p>[[/r 1d4 # a]]{b} &amp; @UUID[c]{d}</p>[[1d6HD]]", "1d66\n1 1\na"],
+    dungeon: [MILL, '## 1\nExits: 2\n## 2\n```map\n{"room":"1","floor":[[0,0,3,3]]}\n```'],
     dice: [
         "6x4d6kh3 + 2 - d% gold",
         "3d6!*10, 2d66dl1; 3#4dF+1 // fate",

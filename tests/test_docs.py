@@ -13,6 +13,7 @@ from bot.terminal.play import from_script
 from bot.terminal.screen import Screen
 from cogs import catalogue
 from cogs.core import path
+from data.files.dungeon_file import read_dungeon
 from data.files.preparation import read_locations, read_monsters
 from data.files.sheets import read_sheet
 from scripts.pages import generated
@@ -53,6 +54,11 @@ def test_example_files_are_read_whole():
     for language, read, count in ("csv npc", read_monsters, 2), ("csv location", read_locations, 1):
         entries, ignored = read(blocks(language)[0].encode())
         assert (len(entries), ignored) == (count, [])
+
+
+def test_the_example_key_is_read_with_no_remark():
+    read = read_dungeon(blocks("markdown dungeon")[0].encode(), "")
+    assert (len(read.dungeon.plan.rooms), len(read.appendix.tables), read.notes) == (3, 1, [])
 
 
 async def test_the_contributors_new_command_works(game, ann, monkeypatch):

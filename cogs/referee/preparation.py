@@ -59,11 +59,15 @@ class Preparation(Generic[E]):
         self._store(table, {fold(was or entry.name): entry}, own)
         table.log_secret(f"The {self.noun} {entry.name} is {'changed' if was else 'prepared'}")
 
+    def store(self, table: Table, entries: Sequence[E]) -> None:
+        """Each in place of any of its name."""
+        self._store(table, {fold(entry.name): entry for entry in entries}, self.own(table))
+
     def take_in(
         self, table: Table, entries: list[E], ignored: list[str], notes: Sequence[str] = ()
     ) -> Card:
         own = self.own(table)
-        self._store(table, {fold(entry.name): entry for entry in entries}, own)
+        self.store(table, entries)
         title = f"Imported {count(len(entries), 'entry', 'entries')}"
         table.log_secret(f"{title} with /{self.command} import")
         lines = [shorten(" · ".join(entry.name for entry in entries), 300), *notes[:_NOTES]]

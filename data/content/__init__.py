@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from data.files.roll_tables import markdown
+from rules.dungeon.stocking import Theme
 from rules.ozr.monsters import Location, Monster
 from rules.tables.table import RollTable
 
@@ -16,6 +17,12 @@ _HERE = files(__name__)
 class Names(msgspec.Struct, frozen=True):
     names: tuple[str, ...]
     looks: tuple[str, ...]
+
+
+class Dungeons(msgspec.Struct, frozen=True):
+    themes: tuple[Theme, ...]
+    hints: tuple[str, ...]
+    caches: tuple[str, ...]
 
 
 class HelpPage(NamedTuple):
@@ -42,6 +49,11 @@ def locations() -> tuple[Location, ...]:
 def tables() -> tuple[RollTable, ...]:
     lines = (_HERE / "tables.md").read_text(encoding="utf-8").splitlines()
     return tuple(draft.table for draft in markdown.read(lines, "", []))
+
+
+@cache
+def dungeons() -> Dungeons:
+    return msgspec.json.decode((_HERE / "dungeons.json").read_bytes(), type=Dungeons)
 
 
 @cache

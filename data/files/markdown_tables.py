@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 _RULE = re.compile(r"(?=.*\|)(?=\||.*--)[-|: \t]*-[-|: \t]*")
 _BAR = re.compile(r"(?<!\\)\|")
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]")
-_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
+_LINK = re.compile(r"\[([^\[\]]*)(?<!\\)\]\([^()]*\)")
 # Stars that open after a digit are a bestiary's own, as in "9** (+8)".
 _EMPHASIS = re.compile(r"(?<![\w\\*])(\*{1,3}|_{1,2}|`)(?=[^\s*_`])([^*_`]+)(?<!\s)\1(?!\w)")
 _LONGEST_RULE = 10_000

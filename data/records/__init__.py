@@ -1,5 +1,25 @@
 """The kinds of record. Importing this package registers them all in `base.KINDS`."""
 
-from data.records import away, campaign, characters, gamebook, referee, tables, things, voices
+from data.records import (
+    away,
+    campaign,
+    characters,
+    dungeons,
+    gamebook,
+    referee,
+    tables,
+    things,
+    voices,
+)
 
-__all__ = ["away", "campaign", "characters", "gamebook", "referee", "tables", "things", "voices"]
+__all__ = [
+    "away",
+    "campaign",
+    "characters",
+    "dungeons",
+    "gamebook",
+    "referee",
+    "tables",
+    "things",
+    "voices",
+]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rules import limits
 from rules.dungeon.key import Key, Trap
-from rules.dungeon.plan import OUTSIDE, Exit, Numbered, Plan, Room, Whither
+from rules.dungeon.plan import OUTSIDE, STEPS, Exit, Numbered, Plan, Room, Whither
 from rules.refusal import Refusal
 
 T = TypeVar("T")
@@ -63,14 +63,18 @@ def enter(plan: Plan, progress: Progress) -> Progress:
     if progress.here:
         return progress
     first = plan.rooms[0].number
-    way_in = next((each for each in plan.exits_of(first) if each.end == OUTSIDE), None)
+    way_in = next((e for e in plan.exits_of(first) if e.end == OUTSIDE and not e.secret), None)
     return arrive(progress, first, way_in.number if way_in else 0)
 
 
 def ways(plan: Plan, progress: Progress) -> list[Exit]:
-    """The exits that the party knows of where it stands."""
+    """The exits that the party knows of where it stands: clockwise, then secret ones as found."""
     exits = plan.exits_of(progress.here) if progress.here else []
-    return [each for each in exits if not _is_hidden(each, progress)]
+    found = {exit: at for at, exit in enumerate(progress.revealed, 1)}
+    return sorted(
+        (each for each in exits if not _is_hidden(each, progress)),
+        key=lambda way: (way.secret, found.get(way.number, 0), list(STEPS).index(way.heading)),
+    )
 
 
 def hidden(plan: Plan, progress: Progress, room: int) -> list[Exit]:
@@ -82,6 +86,13 @@ def go(plan: Plan, progress: Progress, exit: int) -> Progress:
     if not way:
         raise Refusal("The party knows no such way from here; pick one of this room's exits.")
     return arrive(progress, way.end, exit)
+
+
+def retraceable(plan: Plan, progress: Progress) -> list[int]:
+    """The other rooms that the party can reach by exits that it has taken, nearest first."""
+    passed = set(progress.passed)
+    trodden = Plan(plan.rooms, tuple(each for each in plan.exits if each.number in passed))
+    return list(trodden.depths(start=progress.here))[1:] if progress.here else []
 
 
 def reveal(progress: Progress, exit: int) -> Progress:
@@ -103,6 +114,12 @@ def take(progress: Progress, room: int) -> Progress:
 def armed(key: Key, progress: Progress, room: int) -> dict[int, Trap]:
     """A room's traps that have not been sprung, by their place in its key."""
     return {at: trap for at, trap in enumerate(key.traps) if (room, at) not in progress.sprung}
+
+
+def signs(key: Key, progress: Progress, room: int) -> list[str]:
+    """What the party notices of the dangers that remain in a room."""
+    foes = key.sign if key.foes and room not in progress.slain else ""
+    return [*filter(None, (foes, *(trap.sign for trap in armed(key, progress, room).values())))]
 
 
 def known(plan: Plan, progress: Progress) -> Known:

@@ -158,14 +158,14 @@ class Plan(Struct, frozen=True):
         """Secret ones too, each as seen from that room."""
         return [each.seen_from(room) for each in self.exits if room in (each.start, each.end)]
 
-    def depths(self, secret: bool = True) -> dict[int, int]:
-        """How many exits from the entrance each room is, nearest first, if it can be reached."""
+    def depths(self, secret: bool = True, start: int = 0) -> dict[int, int]:
+        """How many exits from the entrance, or `start`, each room in reach is. Nearest first."""
         beside: dict[int, list[int]] = {room.number: [] for room in self.rooms}
         for each in self.exits:
             if each.start and each.end and (secret or not each.secret):
                 beside[each.start].append(each.end)
                 beside[each.end].append(each.start)
-        depths = {self.rooms[0].number: 0}
+        depths = {start or self.rooms[0].number: 0}
         for room in (reached := list(depths)):
             for other in beside[room]:
                 if other not in depths:

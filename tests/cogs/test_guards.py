@@ -68,6 +68,10 @@ async def world(game, ref, ann, bob):
         (ref, "/time pass days:9"),
     ]:
         await note(member.run(line))
+    crypt = b"## 1\nExits: 2, 3 (secret)\nFoes: Lurker\nTrap: Venomous\n## 2. Undercroft\n## 3"
+    dungeon = await note(ref.run("/dungeon import", file=File("k.md", crypt)))
+    game.rolls(1)
+    await note(ref.press(dungeon, "Enter"))
     fight = await ref.run("/encounter start foes:ogre")
     await note(ann.press(fight, "Save with advantage"))
     panel = await note(ref.press(fight, "Referee"))

@@ -1,6 +1,8 @@
 """The referee's moves in an encounter, whether they come by command or by click."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import TypeAlias
 
 from msgspec.structs import replace
 
@@ -22,6 +24,15 @@ from rules.text import closest, listed
 
 _LATEST = 3
 _SLIPS = 10  # unknown names that are checked for one
+
+_Ending: TypeAlias = Callable[[Table, Encounter], None]
+_ENDINGS: list[_Ending] = []
+
+
+def at_the_end(ending: _Ending) -> _Ending:
+    """Call a function of a higher layer with each encounter as it ends."""
+    _ENDINGS.append(ending)
+    return ending
 
 
 def here(table: Table) -> Encounter | None:
@@ -87,6 +98,8 @@ def end(table: Table, encounter: Encounter) -> tuple[Card, Card | None]:
     """The summary for everyone, and as loot what the defeated carried."""
     table.delete(encounter)
     scars.remember(table, encounter)
+    for ending in _ENDINGS:
+        ending(table, encounter)
     outcome = fight.out_of_it(encounter)
     if standing := [foe for foe in encounter.foes if foe.fate == "standing"]:
         outcome.append(f"Still standing: {fight.names(standing)}")

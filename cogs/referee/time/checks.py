@@ -216,8 +216,9 @@ def _meeting(table: Table, since: int, checked: Checked) -> tuple[list[str], lis
 def _placed(table: Table, checked: Checked, name: str) -> Checked:
     """A check at a location, with a roll of that table's die if it needs one."""
     location = LOCATIONS.known(table).get(fold(name)) if checked.check.entry else None
-    if location and location.rolls_on:
-        found = tables.named(table, location.rolls_on)
+    # A dungeon may name a table in a location's place.
+    if checked.check.entry and (rolls_on := location.rolls_on if location else name):
+        found = tables.named(table, rolls_on)
         met = tables.outcome(tables.roll(table, found)[0]) if found else None
         return replace(checked, location=name, met=met)
     if location and location.sides != checked.sides:

@@ -22,8 +22,8 @@ INSIDE = delve.enter(PLAN, Progress())
 
 def test_an_exit_is_described_from_the_side_that_the_party_is_on():
     assert [(each.heading, each.kind, each.end) for each in delve.ways(PLAN, INSIDE)] == [
-        ("west", "archway", OUTSIDE),
         ("east", "door", 2),
+        ("west", "archway", OUTSIDE),
     ]
     (back,) = delve.ways(PLAN, delve.go(PLAN, INSIDE, 2))
     assert (back.heading, back.kind, back.end) == ("north", "stairs up", 1)

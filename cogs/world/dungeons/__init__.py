@@ -1,0 +1,1 @@
+"""/dungeon. `moves` is the play itself, and the rest is its cards."""

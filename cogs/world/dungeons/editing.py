@@ -1,0 +1,175 @@
+"""Changing a dungeon from a phone: a form for each room, and one for the whole."""
+
+from msgspec.structs import replace
+
+from cogs.core.actions import action, gone, key
+from cogs.core.cards import Card, Field, Form
+from cogs.core.markup import small
+from cogs.core.table import Table
+from cogs.referee.preparation import NPCS
+from cogs.world.dungeons import library, moves, side
+from data import dungeons
+from data.dungeons import Opened
+from data.files.dungeon_key import exits, rooms, sections
+from data.files.dungeon_key.sections import Line
+from data.records.dungeons import KeptPlan
+from rules import limits
+from rules.dungeon import editing
+from rules.dungeon.key import Key, joined, paragraphs
+from rules.dungeon.plan import Exit, Plan, Room
+from rules.refusal import Refusal
+
+_FORM_TEXT = 4_000
+
+
+@action(side.more, referee=True)
+def _more(table: Table, id: int, room: int) -> Card:
+    dungeon = moves.opened(table, id)
+    if not (found := dungeon.plan.room(room)):
+        raise gone()
+    if "delete" in table.picked:
+        return _delete(table, dungeon, found)
+    looks = (way.end for way in dungeon.plan.exits_of(room) if f"look {way.end}" in table.picked)
+    if other := next(looks, None):
+        return side.draw(table, dungeon, other)
+    return side.mark(table, dungeon, room)
+
+
+@action(side.edit, referee=True)
+def edit(table: Table, id: int, room: int) -> Form:
+    dungeon = moves.opened(table, id)
+    if not (found := dungeon.plan.room(room)):
+        raise gone()
+    held = moves.keyed(table, dungeon, room).key
+    return _form(dungeon, found, held, dungeon.plan.exits_of(room))
+
+
+@action(side.add, referee=True)
+def _add(table: Table, id: int, beside: int) -> Form:
+    dungeon = moves.opened(table, id)
+    if not dungeon.plan.room(beside):
+        raise gone()
+    new = editing.next_room(dungeon.plan)
+    return _form(dungeon, new, Key(), [Exit(1, new.number, beside)])
+
+
+@action("room-form", referee=True)
+def _submit(table: Table, id: int, number: int, state: str) -> Card:
+    dungeon = moves.opened(table, id)
+    room = dungeon.plan.room(number) or editing.next_room(dungeon.plan)
+    if room.number != number:
+        raise gone()
+    kept = moves.keyed(table, dungeon, number)
+    if not table.typed or state != _state(dungeon, room, kept.key):
+        raise Refusal("That room has changed since the form was opened; press Edit again.")
+    plan = editing.with_room(dungeon.plan, replace(room, name=table.field("name")))
+    index = exits.Index(plan.rooms)
+    held, named = rooms.read(number, 0, _lines(table, "contents"), index, NPCS.known(table))
+    aloud, notes = rooms.kept(
+        [*_texts(table, "aloud"), held.aloud], [*_texts(table, "notes"), held.notes]
+    )
+    limits.at_most(len(notes), limits.ROOM_NOTES, "characters in a room's notes", "shorten them")
+    held = replace(held, aloud=aloud, notes=notes)
+    library.require_tables(table, held.treasure)
+    named += [each for line in _lines(table, "exits") for each in index.mentions(number, line)]
+    dungeons.put_key(table.ledger, replace(kept, key=held), kept.key)
+    dungeon = moves.remember(
+        table, dungeon, editing.restocked(dungeon.progress, number, kept.key, held)
+    )
+    dungeon = _replan(table, dungeon, editing.with_exits(plan, number, [e.way for e in named]))
+    table.log_secret(f"{dungeon.kept.name}: room {room.ref} is changed")
+    return side.draw(table, dungeon, number)
+
+
+@action(library.edit, referee=True)
+def _edit_dungeon(table: Table, id: int) -> Form:
+    kept = moves.opened(table, id).kept
+    fields = [
+        Field("name", "Name", kept.name, required=True),
+        Field(
+            "wandering", "Wandering", kept.wandering, "A location or a table, for its encounters"
+        ),
+        _paragraphs("aloud", "Read aloud at the entrance", kept.aloud, limits.READ_ALOUD),
+    ]
+    if len(kept.story) <= _FORM_TEXT:
+        fields.append(_paragraphs("story", "Your notes", kept.story, _FORM_TEXT))
+    return Form("The dungeon", _submit_dungeon.to(id), fields)
+
+
+@action("dungeon-form", referee=True)
+def _submit_dungeon(table: Table, id: int) -> Card:
+    dungeon = moves.opened(table, id)
+    name, was = table.field("name", required=True), dungeon.kept
+    library.require_free(table, name, id)
+    story = _texts(table, "story") if "story" in table.typed else [was.story]
+    aloud, notes = rooms.kept(_texts(table, "aloud"), story)
+    limits.at_most(len(notes), limits.DUNGEON_NOTES, "characters of notes", "shorten them")
+    if (wandering := table.field("wandering")) != was.wandering:
+        wandering = wandering and library.wandering_called(table, wandering)
+    kept = table.put(replace(was, name=name, aloud=aloud, story=notes, wandering=wandering))
+    if wandering != was.wandering:
+        moves.follow_wandering(table, dungeon._replace(kept=kept))
+    table.log_secret(f"The dungeon {name} is changed")
+    return library.show(table, id)
+
+
+def _delete(table: Table, dungeon: Opened, room: Room) -> Card:
+    if room.number == dungeon.progress.here:
+        raise Refusal("The party is in that room; move it first.")
+    beside = next((way.end for way in dungeon.plan.exits_of(room.number) if way.end), 0)
+    table.delete(moves.keyed(table, dungeon, room.number))
+    dungeon = _replan(table, dungeon, editing.without_room(dungeon.plan, room.number))
+    table.log_secret(f"{dungeon.kept.name}: room {room.ref} is deleted")
+    news = small(f"{room.title} is deleted. /undo brings it back.")
+    return side.draw(table, dungeon, beside or dungeon.plan.rooms[0].number, news)
+
+
+def _replan(table: Table, dungeon: Opened, plan: Plan) -> Opened:
+    """If the exits have changed, buttons that were posted for the old ones must not act."""
+    table.put(KeptPlan(id=dungeon.id, dungeon=dungeon.id, plan=plan))
+    here, progress = (
+        dungeon.progress.here,
+        editing.carried_over(dungeon.progress, dungeon.plan, plan),
+    )
+    step = dungeon.delve.moves + (plan.exits_of(here) != dungeon.plan.exits_of(here))
+    return Opened(
+        dungeon.kept, plan, table.put(replace(dungeon.delve, progress=progress, moves=step))
+    )
+
+
+def _state(dungeon: Opened, room: Room, held: Key) -> str:
+    return key(room.name, held, dungeon.plan.exits_of(room.number))
+
+
+def _form(dungeon: Opened, room: Room, held: Key, ways: list[Exit]) -> Form:
+    index = exits.Index(dungeon.plan.rooms)
+    contents = "\n".join(rooms.contents(held))
+    listed = "\n".join(exits.written(way, index) for way in ways)
+    what, advice = "characters in a form", "use /dungeon export and import"
+    limits.at_most(max(len(contents), len(listed)), _FORM_TEXT, what, advice)
+    example = (
+        "Trap: A pit (injury)\nSign: The dust stops\nFoes: 2 ghouls\nTreasure: 30c, Ring (20c)"
+    )
+    fields = [
+        Field("name", "Name, which players see on entering", room.name),
+        _paragraphs("aloud", "Read aloud", held.aloud, limits.READ_ALOUD),
+        _paragraphs("notes", "Your notes", held.notes, limits.ROOM_NOTES),
+        Field("contents", "Traps, foes and treasure", contents, example, False, _FORM_TEXT, True),
+        Field("exits", "Exits", listed, "2\n3 (north, secret door)", False, _FORM_TEXT, True),
+    ]
+    state = _state(dungeon, room, held)
+    return Form(f"Room {room.ref}", _submit.to(dungeon.id, room.number, state), fields)
+
+
+def _paragraphs(name: str, label: str, text: str, limit: int) -> Field:
+    return Field(name, label, "\n".join(paragraphs(text)), limit=limit, paragraph=True)
+
+
+def _texts(table: Table, name: str) -> list[str]:
+    return paragraphs(joined([table.typed.get(name, "")]))
+
+
+def _lines(table: Table, name: str) -> list[Line]:
+    text = table.typed.get(name, "")
+    limits.at_most(len(text), _FORM_TEXT, f"characters for “{name}”", "shorten it")
+    return sections.typed(text)

@@ -1,0 +1,174 @@
+"""What happens in a dungeon, as plain functions. Whoever calls one has decided that it may."""
+
+import dataclasses
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from cogs import roster
+from cogs.core.actions import gone
+from cogs.core.cards import Card
+from cogs.core.table import Table
+from cogs.ozr import loot
+from cogs.referee import calls, tables
+from cogs.referee.encounters import fight
+from cogs.referee.encounters import moves as encounters
+from cogs.referee.preparation import NPCS
+from cogs.referee.time import checks
+from cogs.world.dungeons import words
+from data import dungeons
+from data.dungeons import Opened
+from data.records.base import EVERYONE
+from data.records.dungeons import Delve, Fight, KeptKey
+from data.records.referee import Checked, Encounter
+from rules import limits
+from rules.dungeon import delve
+from rules.dungeon.delve import Progress
+from rules.dungeon.plan import OUTSIDE, Exit
+from rules.tables.table import BRACKETED
+from rules.text import fold
+
+
+class Arrival(NamedTuple):
+    dungeon: Opened
+    check: Card | None  # the referee's, if the room was new and so cost a turn
+
+
+def opened(table: Table, id: int) -> Opened:
+    if not (dungeon := dungeons.opened(table.ledger, id)):
+        raise gone()
+    return dungeon
+
+
+def keyed(table: Table, dungeon: Opened, room: int) -> KeptKey:
+    return dungeons.key_of(table.ledger, dungeon.id, room)
+
+
+def remember(table: Table, dungeon: Opened, progress: Progress) -> Opened:
+    return dungeon._replace(delve=table.put(replace(dungeon.delve, progress=progress)))
+
+
+def enter(table: Table, dungeon: Opened) -> Arrival:
+    return _move(table, dungeon, delve.enter(dungeon.plan, dungeon.progress))
+
+
+def go(table: Table, dungeon: Opened, exit: int) -> Arrival:
+    return _move(table, dungeon, delve.go(dungeon.plan, dungeon.progress, exit))
+
+
+def place(table: Table, dungeon: Opened, room: int) -> Arrival:
+    """Put the party in any room: one that it walks back to, or falls into."""
+    return _move(table, dungeon, delve.arrive(dungeon.progress, room))
+
+
+def leave(table: Table, dungeon: Opened) -> Opened:
+    return place(table, dungeon, OUTSIDE).dungeon
+
+
+def reveal(table: Table, dungeon: Opened, way: Exit) -> Opened:
+    table.log(f"The party finds a secret way in {words.name(dungeon, way.start)}", recap=True)
+    return remember(table, dungeon, delve.reveal(dungeon.progress, way.number))
+
+
+def call_trap(table: Table, dungeon: Opened, room: int, at: int) -> Card:
+    trap = keyed(table, dungeon, room).key.traps[at]
+    remember(table, dungeon, delve.spring(dungeon.progress, room, at))
+    table.log(f"A trap: {trap.stakes}", recap=True)
+    owed = {each.id: 1 for each in roster.whole_party(table)}
+    return calls.make(table, owed, trap.stakes, trap.harm)
+
+
+def start_fight(table: Table, dungeon: Opened, room: int) -> Card:
+    """The room's foes join any encounter that is under way here."""
+    line, before = keyed(table, dungeon, room).foes, encounters.here(table)
+    if before:
+        encounters.add(table, before, line)
+    else:
+        encounters.start(table, line)
+    encounter = encounters.here(table)
+    assert encounter
+    theirs = Fight(encounter.id, room, len(before.foes) if before else 0, len(encounter.foes))
+    table.put(replace(dungeon.delve, fights=(*_fights(table, dungeon), theirs)[-limits.FOES :]))
+    return dataclasses.replace(fight.show(table, encounter.id), fresh=True)
+
+
+def show_treasure(table: Table, dungeon: Opened, room: int) -> Card:
+    def rolled(named: re.Match[str]) -> str:
+        result = tables.fill(table, named[0])
+        return result.loot or result.text
+
+    line = keyed(table, dungeon, room).key.treasure
+    remember(table, dungeon, delve.take(dungeon.progress, room))
+    return loot.found(table, BRACKETED.sub(rolled, line), "Treasure")
+
+
+def is_fighting(table: Table, dungeon: Opened, room: int) -> bool:
+    return any(each.room == room for each in _fights(table, dungeon))
+
+
+def unsettled_check(table: Table) -> Checked | None:
+    """This turn's, if something came of it that no referee has dealt with."""
+    clock = roster.clock(table)
+    latest = next((each for each in clock.checks[-1:] if each.check.at == clock.now), None)
+    waits = latest and latest.check.omen != "nothing" and not (latest.done or latest.told)
+    return latest if waits else None
+
+
+def follow_wandering(table: Table, dungeon: Opened) -> None:
+    """Have checks use the dungeon's table while the party is inside."""
+    if dungeon.progress.here:
+        table.put(replace(roster.clock(table), location=dungeon.kept.wandering))
+
+
+def step_outside(table: Table, record: Delve) -> None:
+    table.put(replace(roster.clock(table), location=record.outside))
+
+
+def _move(table: Table, dungeon: Opened, progress: Progress) -> Arrival:
+    before, record = dungeon.progress, dungeon.delve
+    if progress.here and not before.here:
+        if other := dungeons.occupied(table.ledger):
+            leave(table, other)
+        table.log(f"The party enters {dungeon.kept.name}", recap=True)
+        record = replace(record, outside=roster.clock(table).location)
+    record = table.put(replace(record, progress=progress, moves=record.moves + 1))
+    dungeon = dungeon._replace(delve=record)
+    if not progress.here:
+        table.log(f"The party leaves {dungeon.kept.name}", recap=True)
+        step_outside(table, record)
+        return Arrival(dungeon, None)
+    if not before.here:
+        follow_wandering(table, dungeon)
+    is_new, name = progress.here not in before.seen, words.name(dungeon, progress.here)
+    table.log(f"The party {'finds' if is_new else 'goes back to'}: {name}")
+    return Arrival(dungeon, checks.explore(table, roster.clock(table).now, 1) if is_new else None)
+
+
+def _fights(table: Table, dungeon: Opened) -> list[Fight]:
+    under_way = {each.id for each in table.owned(Encounter, EVERYONE)}
+    return [each for each in dungeon.delve.fights if each.encounter in under_way]
+
+
+@encounters.at_the_end
+def _count_the_fallen(table: Table, encounter: Encounter) -> None:
+    """Foes who are left standing keep their room."""
+    for record in table.all(Delve):
+        for over in (each for each in record.fights if each.encounter == encounter.id):
+            foes = encounter.foes[over.first : over.last]
+            standing = Counter(
+                (foe.name, len(foe.traits)) for foe in foes if foe.fate == "standing"
+            )
+            progress = record.progress if standing else delve.slay(record.progress, over.room)
+            fights = tuple(each for each in record.fights if each != over)
+            record = table.put(replace(record, progress=progress, fights=fights))
+            known = {name: len(each.traits) for name, each in NPCS.known(table).items()}
+            line = "; ".join(
+                (f"{name} ×{number}" if number > 1 else name)
+                + ("" if known.get(fold(name), 1) == traits else f" {traits}hd")
+                for (name, traits), number in standing.items()
+            )
+            room = dungeons.key_of(table.ledger, record.id, over.room)
+            if room.key.foes and len(line) <= limits.TEXT:
+                table.put(replace(room, survivors=line))

@@ -1,0 +1,224 @@
+"""The room card, which everyone sees, and the presses that move the party."""
+
+import dataclasses
+from collections.abc import Sequence
+
+from cogs import roster
+from cogs.core.actions import action, gone, key
+from cogs.core.cards import Button, Card, Choice, Detour, Menu
+from cogs.core.hooks import Undone, after_undo
+from cogs.core.markup import bold, small
+from cogs.core.table import Table
+from cogs.maps.pictures import party_map
+from cogs.referee.encounters import moves as encounters
+from cogs.referee.time import light
+from cogs.referee.time.words import time_of
+from cogs.world.dungeons import moves, side, words
+from cogs.world.dungeons.moves import Arrival
+from data import dungeons
+from data.dungeons import Opened
+from data.records.dungeons import Delve, Proposals
+from rules import limits
+from rules.dungeon import delve
+from rules.dungeon.key import paragraphs
+from rules.dungeon.plan import OUTSIDE, Exit
+from rules.text import listed, shorten
+
+_WAYS_BACK = 25
+
+
+def draw(table: Table, dungeon: Opened, *news: str) -> Card:
+    plan, progress, step = dungeon.plan, dungeon.progress, _step(dungeon)
+    if not progress.here:
+        again = Button("Go in again (referee)", side.enter.to(dungeon.id))
+        return Card(f"The party has left {dungeon.kept.name}", [], [[again]])
+    ways, wishes = delve.ways(plan, progress), _wishes(table, dungeon)
+    buttons = [
+        Button(
+            label, go.to(dungeon.id, step, at), "plain" if way.number in progress.passed else "main"
+        )
+        for at, (way, label) in enumerate(zip(ways, words.labels(dungeon, ways), strict=True))
+    ]
+    back = [Choice(words.name(dungeon, room), str(at)) for at, room in _ways_back(dungeon).items()]
+    lines = [
+        *_description(table, dungeon),
+        *map(bold, news),
+        *(f"{bold(listed(who))} would go: {where}" for where, who in wishes.items()),
+        light.line(table),
+        small(f"{dungeon.kept.name} · {time_of(roster.clock(table).now)}"),
+    ]
+    return Card(
+        words.name(dungeon, progress.here),
+        [*filter(None, lines)],
+        [
+            buttons,
+            Menu("Go back to…", go_back.to(dungeon.id, step), back),
+            [Button("Referee", side.here.to(dungeon.id))],
+        ],
+        view=show.to(dungeon.id),
+        picture=party_map(delve.known(plan, progress), close=True),
+    )
+
+
+def arrived(table: Table, arrival: Arrival, *news: str) -> Card:
+    """The room's card. A referee is also sent what there is to know of it."""
+    dungeon = arrival.dungeon
+    if table.referee and dungeon.progress.here:
+        if side.has_news(table, dungeon, first_visit=bool(arrival.check)):
+            table.posts.append(side.draw(table, dungeon, dungeon.progress.here))
+        if arrival.check and moves.unsettled_check(table):
+            table.posts.append(arrival.check)
+    return dataclasses.replace(draw(table, dungeon, *news), fresh=True)
+
+
+@action("room")
+def show(table: Table, id: int) -> Card:
+    return draw(table, _seen(table, id))
+
+
+@action(side.enter, referee=True)
+def enter(table: Table, id: int) -> Card:
+    dungeon = moves.opened(table, id)
+    if dungeon.progress.here:
+        return dataclasses.replace(draw(table, dungeon), fresh=True)
+    card = arrived(table, moves.enter(table, dungeon))
+    if dungeon.progress.seen or not dungeon.kept.aloud:
+        return card
+    table.posts.insert(0, card)
+    return Card(dungeon.kept.name, paragraphs(dungeon.kept.aloud), fresh=True)
+
+
+@action("room-go")
+def go(table: Table, id: int, step: str, at: int) -> Card:
+    dungeon = _seen(table, id)
+    ways = delve.ways(dungeon.plan, dungeon.progress)
+    if step != _step(dungeon) or not 0 <= at < len(ways):
+        return draw(table, dungeon)
+    label = words.labels(dungeon, ways)[at]
+    if not table.referee:
+        _require_member(table)
+        if not _is_free(table, dungeon, ways[at]):
+            return _propose(table, dungeon, label)
+    return _left_behind(table, dungeon, moves.go(table, dungeon, ways[at].number), label)
+
+
+@action("room-back")
+def go_back(table: Table, id: int, step: str) -> Card:
+    dungeon = _seen(table, id)
+    picked = [room for at, room in _ways_back(dungeon).items() if str(at) in table.picked]
+    if step != _step(dungeon) or not picked:
+        return draw(table, dungeon)
+    label = f"Back to {words.name(dungeon, picked[0])}"
+    if not table.referee:
+        _require_member(table)
+        return _propose(table, dungeon, label)
+    return _left_behind(table, dungeon, moves.place(table, dungeon, picked[0]), label)
+
+
+@action(side.bring, referee=True)
+def _bring(table: Table, id: int, room: int) -> Card:
+    dungeon = moves.opened(table, id)
+    if room != OUTSIDE and not dungeon.plan.room(room):
+        raise gone()
+    if room == dungeon.progress.here:
+        return dataclasses.replace(draw(table, dungeon), fresh=True)
+    return arrived(table, moves.place(table, dungeon, room))
+
+
+@action(side.reveal, referee=True)
+def _reveal(table: Table, id: int, room: int, exit: int) -> Card:
+    dungeon = moves.opened(table, id)
+    hidden = delve.hidden(dungeon.plan, dungeon.progress, room)
+    if room and room == dungeon.progress.here:
+        for way in (each for each in hidden if each.number == exit):
+            dungeon = moves.reveal(table, dungeon, way)
+            table.posts.append(draw(table, dungeon, "You find a secret way."))
+    return side.draw(table, dungeon, room)
+
+
+@after_undo(Delve)
+def _undone(table: Table, before: Delve | None, after: Delve | None) -> Undone | None:
+    """The card of the room that was left has no buttons."""
+    if before and after and after.progress.here not in (OUTSIDE, before.progress.here):
+        dungeon = dungeons.opened(table.ledger, after.id)
+        return Undone(reopened=draw(table, dungeon)) if dungeon else None
+    return None
+
+
+def _seen(table: Table, id: int) -> Opened:
+    dungeon = moves.opened(table, id)
+    if not dungeon.progress.seen:
+        raise gone()
+    return dungeon
+
+
+def _step(dungeon: Opened) -> str:
+    """An undo brings a count of moves round again, so the room is part of it."""
+    progress = dungeon.progress
+    return key(dungeon.delve.moves, progress.here and progress.seen.index(progress.here))
+
+
+def _description(table: Table, dungeon: Opened) -> list[str]:
+    here = dungeon.progress.here
+    held = moves.keyed(table, dungeon, here).key
+    return [*paragraphs(held.aloud), *delve.signs(held, dungeon.progress, here)]
+
+
+def _ways_back(dungeon: Opened) -> dict[int, int]:
+    """Rooms that have no button, by their place among those seen: the nearest, and the first."""
+    plan, progress = dungeon.plan, dungeon.progress
+    beside = {way.end for way in delve.ways(plan, progress) if way.number in progress.passed}
+    rooms = [room for room in delve.retraceable(plan, progress) if room not in beside]
+    first = [room for room in rooms[_WAYS_BACK - 1 :] if room == plan.rooms[0].number]
+    shown = (room for room in rooms[: _WAYS_BACK - len(first)] + first if room in progress.seen)
+    return {progress.seen.index(room): room for room in shown}
+
+
+def _left_behind(table: Table, was: Opened, arrival: Arrival, label: str) -> Card:
+    """The pressed card stays as the story so far, and the next one comes below the talk."""
+    table.posts.insert(0, arrived(table, arrival))
+    lines = [*_description(table, was), small(f"→ {label}")]
+    return Card(words.name(was, was.progress.here), lines)
+
+
+def _require_member(table: Table) -> None:
+    if not roster.member(table, table.user):
+        raise Detour(
+            "Only the party says where it goes; join it with /party join, or make an adventurer.",
+            *roster.NEW_ADVENTURER,
+        )
+
+
+def _is_free(table: Table, dungeon: Opened, way: Exit) -> bool:
+    """Whether a player may take an exit: nothing here or on the way waits for a referee."""
+    progress, here = dungeon.progress, dungeon.progress.here
+    held = moves.keyed(table, dungeon, here).key
+    waiting: Sequence[object] = (
+        way.end == OUTSIDE,
+        way.note and way.number not in progress.passed,
+        held.foes and here not in progress.slain,
+        delve.armed(held, progress, here),
+        moves.unsettled_check(table),
+        encounters.here(table),
+    )
+    return dungeon.delve.free and not any(waiting)
+
+
+def _propose(table: Table, dungeon: Opened, label: str) -> Card:
+    who, step = roster.member(table, table.user), _step(dungeon)
+    assert who
+    kept = table.get(Proposals, dungeon.id)
+    others = list(kept.ways.items())[1 - limits.PARTY :] if kept and kept.step == step else []
+    ways = dict(others) | {who.id: shorten(label, limits.NAME)}
+    table.put(Proposals(id=dungeon.id, dungeon=dungeon.id, step=step, ways=ways))
+    table.log()
+    return draw(table, dungeon)
+
+
+def _wishes(table: Table, dungeon: Opened) -> dict[str, list[str]]:
+    kept, wishes = table.get(Proposals, dungeon.id), dict[str, list[str]]()
+    if kept and kept.step == _step(dungeon):
+        for each in roster.shown_party(table):
+            if each.id in kept.ways:
+                wishes.setdefault(kept.ways[each.id], []).append(each.name)
+    return wishes

@@ -1,0 +1,247 @@
+"""The referee's side of a room: the rest of its key, with a button for each thing in it."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from cogs import roster
+from cogs.core.actions import action, declare, gone, key
+from cogs.core.cards import Button, Card, Choice, Menu, Row
+from cogs.core.markup import bold, small, struck
+from cogs.core.table import Table
+from cogs.referee.time import checks
+from cogs.world.dungeons import moves, words
+from data.dungeons import Opened
+from data.records.base import new_id
+from data.records.dungeons import KeptKey
+from rules.dungeon import delve
+from rules.dungeon.delve import Progress
+from rules.dungeon.key import paragraphs, quotations
+from rules.dungeon.plan import OUTSIDE, Exit
+from rules.refusal import Refusal
+from rules.text import shorten
+
+
+@declare("dungeon-enter")
+def enter(table: Table, id: int) -> None: ...
+
+
+@declare("room-bring")
+def bring(table: Table, id: int, room: int) -> None: ...
+
+
+@declare("room-reveal")
+def reveal(table: Table, id: int, room: int, exit: int) -> None: ...
+
+
+@declare("room-edit")
+def edit(table: Table, id: int, room: int) -> None: ...
+
+
+@declare("room-add")
+def add(table: Table, id: int, room: int) -> None: ...
+
+
+@declare("room-more")
+def more(table: Table, id: int, room: int) -> None: ...
+
+
+@declare("dungeon")
+def overview(table: Table, id: int) -> None: ...
+
+
+def draw(table: Table, dungeon: Opened, number: int, *news: str) -> Card:
+    if not (room := dungeon.plan.room(number)):
+        raise gone()
+    kept, ids = moves.keyed(table, dungeon, number), (dungeon.id, number)
+    is_here, exits = number == dungeon.progress.here, dungeon.plan.exits_of(number)
+    lines = [*news, *([] if is_here else (f"“{each}”" for each in paragraphs(kept.key.aloud)))]
+    lines += [*words.prose(kept.key.notes), *_contents(table, dungeon, kept)]
+    lines += [bold("Exits"), *(_exit_line(dungeon, way) for way in exits)] if exits else []
+    tools = [
+        Button("Edit", edit.to(*ids)),
+        Button("Add a room", add.to(*ids)),
+        Button("Dungeon", overview.to(dungeon.id)),
+    ]
+    if is_here:
+        now = roster.clock(table).now
+        waits = [Button("See the check", checks.show.to(now), "main")]
+        search = [Button("Spend a turn", checks.explore.to(now, 1))]
+        tools[:0] = waits if moves.unsettled_check(table) else search
+    else:
+        tools.insert(0, Button("Bring the party here", bring.to(*ids)))
+    beside = (dungeon.plan.room(way.end) for way in exits)
+    choices = [Choice(f"Look at {each.title}", f"look {each.number}") for each in beside if each]
+    choices += [choice for choice, _ in _marks(dungeon, kept)]
+    choices += [Choice("Delete this room", "delete")]
+    rows: list[Row] = [
+        list(_buttons(table, dungeon, kept)) if is_here else [],
+        readings(kept.key.notes, _read.to(*ids, new_id())),
+        tools,
+        Menu("More…", more.to(*ids), choices),
+    ]
+    return Card(room.title, lines, rows, private=True, view=show.to(*ids))
+
+
+def has_news(table: Table, dungeon: Opened, first_visit: bool) -> bool:
+    """Whether a referee should be shown this side as the party comes in."""
+    here = dungeon.progress.here
+    kept = moves.keyed(table, dungeon, here)
+    noted = kept.key.notes or any(way.note for way in dungeon.plan.exits_of(here))
+    if first_visit:
+        return bool(noted or any(_buttons(table, dungeon, kept)))
+    lurking = kept.foes and here not in dungeon.progress.slain
+    return bool(lurking or delve.armed(kept.key, dungeon.progress, here))
+
+
+def readings(notes: str, action: str) -> Menu:
+    """A menu of the quotations among some notes. `read_out` posts the pick."""
+    choices = [Choice(shorten(paragraphs(each)[0], 90), key(each)) for each in quotations(notes)]
+    return Menu("Read aloud…", action, choices)
+
+
+def read_out(table: Table, notes: str, nonce: int) -> None:
+    for text in [each for each in quotations(notes) if key(each) in table.picked][:1]:
+        table.once(nonce)
+        table.log(*paragraphs(text))
+        table.posts.append(Card("", paragraphs(text)))
+
+
+def mark(table: Table, dungeon: Opened, room: int) -> Card:
+    """Set right what the dungeon remembers, by the pick from “More…”."""
+    kept = moves.keyed(table, dungeon, room)
+    for choice, progress in _marks(dungeon, kept):
+        if choice.value in table.picked:
+            dungeon = moves.remember(table, dungeon, progress)
+            table.log_secret(f"{dungeon.kept.name}: {choice.label}")
+            break
+    return draw(table, dungeon, room)
+
+
+@action("room-key", referee=True)
+def show(table: Table, id: int, room: int) -> Card:
+    return draw(table, moves.opened(table, id), room)
+
+
+@action("room-referee", referee=True)
+def here(table: Table, id: int) -> Card:
+    dungeon = moves.opened(table, id)
+    if not dungeon.progress.here:
+        raise Refusal("The party has left that dungeon; look at its rooms with /dungeon room.")
+    return draw(table, dungeon, dungeon.progress.here)
+
+
+@action("room-trap", referee=True)
+def _call_trap(table: Table, id: int, room: int, at: int) -> Card:
+    dungeon = moves.opened(table, id)
+    if at in delve.armed(moves.keyed(table, dungeon, room).key, dungeon.progress, room):
+        table.posts.append(moves.call_trap(table, dungeon, room, at))
+    return show(table, id, room)
+
+
+@action("room-fight", referee=True)
+def _start_fight(table: Table, id: int, room: int) -> Card:
+    dungeon = moves.opened(table, id)
+    if _can_fight(table, dungeon, moves.keyed(table, dungeon, room)):
+        table.posts.insert(0, moves.start_fight(table, dungeon, room))
+    return show(table, id, room)
+
+
+@action("room-treasure", referee=True)
+def _show_treasure(table: Table, id: int, room: int) -> Card:
+    dungeon = moves.opened(table, id)
+    if moves.keyed(table, dungeon, room).key.treasure and room not in dungeon.progress.taken:
+        table.posts.append(moves.show_treasure(table, dungeon, room))
+    return show(table, id, room)
+
+
+@action("room-read", referee=True)
+def _read(table: Table, id: int, room: int, nonce: int) -> Card:
+    dungeon = moves.opened(table, id)
+    read_out(table, moves.keyed(table, dungeon, room).key.notes, nonce)
+    return draw(table, dungeon, room)
+
+
+def _can_fight(table: Table, dungeon: Opened, kept: KeptKey) -> bool:
+    over = kept.room in dungeon.progress.slain or moves.is_fighting(table, dungeon, kept.room)
+    return bool(kept.foes) and not over
+
+
+def _buttons(table: Table, dungeon: Opened, kept: KeptKey) -> Iterator[Button]:
+    progress, ids = dungeon.progress, (dungeon.id, kept.room)
+    for at in delve.armed(kept.key, progress, kept.room):
+        label = f"Call trap {at + 1}" if kept.key.traps[1:] else "Call the trap"
+        yield Button(label, _call_trap.to(*ids, at), "danger")
+    if _can_fight(table, dungeon, kept):
+        yield Button("Start the fight", _start_fight.to(*ids), "danger")
+    if kept.key.treasure and kept.room not in progress.taken:
+        yield Button("Show the treasure", _show_treasure.to(*ids), "main")
+    for way in (hidden := delve.hidden(dungeon.plan, progress, kept.room)):
+        label = f"Reveal the way to {_whither(dungeon, way)}" if hidden[1:] else "Reveal the door"
+        yield Button(label, reveal.to(*ids, way.number))
+
+
+def _contents(table: Table, dungeon: Opened, kept: KeptKey) -> Iterator[str]:
+    progress, room, held = dungeon.progress, kept.room, kept.key
+
+    def line(label: str, text: str, over: bool, how: str) -> str:
+        return f"{bold(label)} {struck(text)} ({how})" if over else f"{bold(label)} {text}"
+
+    for at, trap in enumerate(held.traps):
+        text = trap.stakes + (f" ({trap.harm})" if trap.harm else "")
+        yield line(
+            f"Trap {at + 1}" if held.traps[1:] else "Trap",
+            text,
+            (room, at) in progress.sprung,
+            "spent",
+        )
+        yield from [small(f"Its sign: {trap.sign}")] if trap.sign else []
+    if held.foes:
+        fighting = " (in the fight)" if moves.is_fighting(table, dungeon, room) else ""
+        yield line(
+            "Foes left" if kept.survivors else "Foes",
+            kept.foes + fighting,
+            room in progress.slain,
+            "gone",
+        )
+        yield from [small(f"Their sign: {held.sign}")] if held.sign else []
+    if held.treasure:
+        yield line("Treasure", held.treasure, room in progress.taken, "found")
+
+
+def _marks(dungeon: Opened, kept: KeptKey) -> Iterator[tuple[Choice, Progress]]:
+    """Each change to what is remembered that makes sense here, and where it would lead."""
+    progress, room = dungeon.progress, kept.room
+    for at, trap in enumerate(kept.key.traps):
+        if (room, at) in progress.sprung:
+            sprung = tuple(each for each in progress.sprung if each != (room, at))
+            yield (
+                Choice("The trap is set again", f"arm {at}", trap.stakes),
+                replace(progress, sprung=sprung),
+            )
+        else:
+            yield (
+                Choice("The trap is disarmed", f"disarm {at}", trap.stakes),
+                delve.spring(progress, room, at),
+            )
+    if room in progress.slain:
+        slain = tuple(each for each in progress.slain if each != room)
+        yield Choice("The foes are back", "back"), replace(progress, slain=slain)
+    elif kept.foes:
+        yield Choice("The foes are gone", "gone"), delve.slay(progress, room)
+    if room in progress.taken:
+        taken = tuple(each for each in progress.taken if each != room)
+        yield Choice("The treasure is back", "refill"), replace(progress, taken=taken)
+    elif kept.key.treasure:
+        yield Choice("The treasure is gone", "empty"), delve.take(progress, room)
+
+
+def _whither(dungeon: Opened, way: Exit) -> str:
+    room = dungeon.plan.room(way.end)
+    return "outside" if way.end == OUTSIDE or not room else room.title
+
+
+def _exit_line(dungeon: Opened, way: Exit) -> str:
+    found = way.secret and way.number in dungeon.progress.revealed
+    about = ", ".join(filter(None, [way.note, "found" * found]))
+    return f"{words.looks(way)} → {_whither(dungeon, way)}" + (about and f" ({about})")

@@ -1,0 +1,21 @@
+"""A dungeon from a file, in whichever form it is."""
+
+from data.files.dungeon_key import reading
+from data.files.dungeon_key.appendix import Appendix
+from data.files.dungeon_key.reading import Read
+from data.files.encoding import decode, unfenced
+from data.files.one_page import read_one_page
+from rules.refusal import Refusal
+
+
+def read_dungeon(raw: bytes, name: str) -> Read:
+    """`name` is for one with no title."""
+    notes: list[str] = []
+    text = decode(raw, notes)
+    try:
+        if unfenced(text[:1_000]).lstrip().startswith("{"):
+            return Read(read_one_page(text, name or "Dungeon"), Appendix(), notes)
+        read = reading.read(text, name)
+    except Refusal as reason:
+        raise Refusal(f"{reason} Nothing was imported.") from None
+    return read._replace(notes=notes + read.notes)

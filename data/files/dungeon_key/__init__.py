@@ -1,0 +1,1 @@
+"""A dungeon as a Markdown key. `reading` and `writing` are the ways in and out."""

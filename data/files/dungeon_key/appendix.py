@@ -1,0 +1,119 @@
+"""The people, locations and tables that a key brings along, each under a heading of its kind."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from data.files import markdown_tables, preparation
+from data.files.dungeon_key import sections
+from data.files.dungeon_key.sections import BULLET, Line, Section, on_line, plain
+from data.files.roll_tables import markdown
+from data.files.rows import heading
+from rules import limits
+from rules.ozr.monsters import Location, Monster
+from rules.refusal import Refusal
+from rules.tables.building import Draft
+from rules.tables.table import BRACKETED, RollTable
+from rules.text import fold
+
+KIND = re.compile(
+    r"(?i)(?:(?P<npc>npc|monster)|(?P<location>location)|(?P<table>table)) ?: *(?=\S)"
+)
+
+_FIELD = re.compile(r"(?i)(traits?|wants?|gear|hd|hit dice) ?: *")
+_COLUMNS = {"trait": "traits", "want": "wants", "hd": "hitdice"}
+
+
+@dataclass
+class Appendix:
+    npcs: list[Monster] = field(default_factory=list)
+    locations: list[Location] = field(default_factory=list)
+    tables: list[Draft] = field(default_factory=list)
+    _lines: dict[tuple[str | None, str], int] = field(default_factory=dict, compare=False)
+
+    def add(self, section: Section, notes: list[str]) -> None:
+        at, title = section.heading
+        found = KIND.match(title)
+        assert found
+        name = title[found.end() :]
+        with on_line(at):
+            if (first := self._lines.setdefault((found.lastgroup, fold(name)), at)) != at:
+                raise Refusal(f"Line {first:,} has that name too; rename one.")
+            what = "NPCs, locations and tables in a key"
+            limits.at_most(len(self._lines), limits.BROUGHT, what, "import some by themselves")
+            if found["npc"]:
+                self.npcs.append(_npc(name, section.lines))
+            elif found["location"]:
+                self.locations.append(_location(name, section.lines, notes))
+        if found["table"]:
+            self.tables += _tables(name, section, notes)
+            limits.at_most(len(self.tables), limits.BROUGHT, "tables in a key", "bring fewer")
+
+
+def npc_lines(npc: Monster) -> Iterator[str]:
+    cells = preparation.monster_cells(npc)
+    yield from (f"## NPC: {npc.name}", *_described(npc.description))
+    yield from (f"- {n.title()}: {cells[n]}" for n in ("traits", "wants", "gear") if cells[n])
+
+
+def location_lines(location: Location) -> Iterator[str]:
+    yield from (f"## Location: {location.name}", *_described(location.description))
+    yield from (f"- {line}" for line in preparation.location_cells(location)["table"].split("\n"))
+
+
+def table_lines(table: RollTable) -> Iterator[str]:
+    yield f"## Table: {table.name}{' (deck)' if table.deck else ''}"
+    yield from [table.description] if table.description else []
+    yield from ("", f"| {table.dice} | Entry |", "|---|---|")
+    for row in table.rows:
+        rolls = f"{row.low}-{row.high}" if row.low < row.high else row.low
+        entry = row.entry.replace("|", "\\|").replace("\n", "<br>")
+        yield f"| {rolls} | {entry} |"
+
+
+def _described(text: str) -> list[str]:
+    return [f"\\{text}" if re.match(r"\W|\d", text) or _FIELD.match(text) else text] if text else []
+
+
+def _npc(name: str, lines: list[Line]) -> Monster:
+    cells, said = {"name": name}, []
+    for _, raw in sections.paragraphs(lines):
+        bullet = BULLET.match(raw)
+        text = plain(raw[bullet.end() :] if bullet else raw.removeprefix(">"))
+        if found := _FIELD.match(text):
+            cells[_COLUMNS.get(fold(found[1]), fold(found[1]))] = text[found.end() :]
+        else:
+            said.append(text.removeprefix("\\"))
+    return preparation.monster(cells | {"description": " ".join(said)})
+
+
+def _location(name: str, lines: list[Line], notes: list[str]) -> Location:
+    entries: list[Any] = []
+    said = []
+    for (_, header), *rows in markdown_tables.tables([line.text for line in lines]):
+        entries += [dict(zip(map(heading, header), row, strict=False)) for _, row in rows]
+    gridded = bool(entries)
+    for _, raw in sections.paragraphs(lines):
+        if gridded and "|" in raw:
+            continue
+        if gridded or not (bullet := BULLET.match(raw)):
+            said.append(plain(raw.removeprefix(">")).removeprefix("\\"))
+        else:
+            entries.append(plain(raw if raw[0].isdecimal() else raw[bullet.end() :]))
+    if len(entries) == 1 and (named := BRACKETED.fullmatch(str(entries[0]))):
+        return preparation.location_on({"name": name, "description": " ".join(said)}, named[1])
+    return preparation.location(
+        {"name": name, "description": " ".join(said), "table": entries}, notes
+    )
+
+
+def _tables(name: str, section: Section, notes: list[str]) -> list[Draft]:
+    first = section.heading.number
+    lines = [f"# {name}"]
+    for number, text in section.lines:
+        lines += [*[""] * (number - first - len(lines)), text]  # so that lines keep their numbers
+    if not (drafts := markdown.read(lines, name, notes, first)):
+        with on_line(first):
+            raise Refusal("That table has no entries; list them below its heading.")
+    return drafts

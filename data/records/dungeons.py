@@ -1,0 +1,119 @@
+"""A dungeon lies in several records, so that a move reads one room's key and rewrites none."""
+
+from typing import Annotated, Literal, Self
+
+from msgspec import Meta, Struct, field
+
+from data.records.base import NOBODY, Count, Id, Record, too_far_on
+from rules import limits
+from rules.dungeon.delve import Progress
+from rules.dungeon.key import Aloud, Key, Story
+from rules.dungeon.plan import Numbered, Plan
+from rules.text import fold
+from rules.values import Blank, Name, Text
+
+
+class KeptDungeon(Record, frozen=True, kw_only=True):
+    kind = "dungeon"
+    secret = True
+    most = limits.DUNGEONS
+
+    owner: Id = NOBODY
+    name: Name
+    aloud: Aloud = ""
+    story: Story = ""
+    wandering: Blank = ""
+    # What came in its key, and so goes out in its export.
+    brought: Annotated[
+        tuple[tuple[Literal["npc", "location", "table"], Name], ...],
+        Meta(max_length=2 * limits.BROUGHT),
+    ] = ()
+
+    def rivalry(self, other: Self) -> str:
+        same = fold(self.name) == fold(other.name)
+        return f"Another dungeon is called {self.name} now; rename it first." if same else ""
+
+
+class KeptPlan(Record, frozen=True, kw_only=True):
+    """It has its dungeon's id."""
+
+    kind = "dungeon-plan"
+    secret = True
+    most = limits.DUNGEONS
+    plural = "dungeons"
+    belongs_to = "dungeon", KeptDungeon
+
+    owner: Id = NOBODY
+    dungeon: Id
+    plan: Plan
+
+
+class KeptKey(Record, frozen=True, kw_only=True):
+    """Its id comes from its dungeon and room. An empty room has none."""
+
+    kind = "dungeon-room"
+    secret = True
+    most = limits.KEYED_ROOMS
+    plural = "stocked rooms in all dungeons"
+    at_the_limit = "delete a dungeon first"
+    belongs_to = "dungeon", KeptDungeon
+
+    owner: Id = NOBODY
+    dungeon: Id
+    room: Numbered
+    key: Key
+    survivors: Text = ""  # of its foes, after a fight that did not finish them
+
+    @property
+    def foes(self) -> str:
+        return self.survivors or self.key.foes
+
+
+class Fight(Struct, frozen=True):
+    """Which of an encounter's foes are a room's."""
+
+    encounter: Id
+    room: Numbered
+    first: Annotated[int, Meta(ge=0, le=limits.FOES)]
+    last: Annotated[int, Meta(ge=0, le=limits.FOES)]
+
+
+class Delve(Record, frozen=True, kw_only=True):
+    """It has its dungeon's id."""
+
+    kind = "delve"
+    secret = True
+    most = limits.DUNGEONS
+    plural = "dungeons"
+    belongs_to = "dungeon", KeptDungeon
+
+    owner: Id = NOBODY
+    dungeon: Id
+    progress: Progress = Progress()
+    moves: Count = 0  # the step of the room card's buttons
+    free: bool = False  # a player's press moves the party
+    outside: Blank = ""  # the clock's location before the party came in
+    fights: Annotated[tuple[Fight, ...], Meta(max_length=limits.FOES)] = ()
+
+    def fault(self) -> str:
+        return too_far_on(moves=self.moves)
+
+    def rivalry(self, other: Self) -> str:
+        both = self.progress.here and other.progress.here
+        return "The party is in another dungeon now; leave that first." if both else ""
+
+
+class Proposals(Record, frozen=True, kw_only=True):
+    """Where each adventurer would go next. It is apart from the delve, so as to block no undo."""
+
+    kind = "proposals"
+    most = limits.DUNGEONS
+    plural = "dungeons"
+    undoable = False
+    exported = False
+    belongs_to = "dungeon", KeptDungeon
+
+    owner: Id = NOBODY
+    dungeon: Id
+    step: Blank = ""
+    ways: Annotated[dict[Id, Blank], Meta(max_length=limits.PARTY)] = field(default_factory=dict)

@@ -1,0 +1,68 @@
+"""New and restocked dungeons, from shipped content. Each depends on its seed alone."""
+
+import random
+import re
+
+from msgspec.structs import replace
+
+from data import content, tables
+from rules.dice import Dice, pick
+from rules.dungeon import stocking
+from rules.dungeon.digging import dig
+from rules.dungeon.key import Dungeon, Key, read_trap
+from rules.dungeon.plan import Plan
+from rules.dungeon.stocking import Stores, Theme
+from rules.tables.rolling import Roller
+from rules.tables.table import RollTable, parts
+from rules.text import fold
+
+SEEDS = 2**31
+
+
+def generated(seed: int, name: str, rooms: int) -> Dungeon:
+    dice = _dice(seed)
+    theme = _theme(dice, name)
+    plan, bare = stocking.furnish(dice, dig(dice, rooms), theme)
+    keys = stocking.stock(dice, plan, bare, theme, _stores())
+    name = name or stocking.named(dice, theme)
+    return Dungeon(name, plan, keys, theme.story, theme.wandering, theme.aloud)
+
+
+def stocked(seed: int, name: str, plan: Plan, empty: tuple[int, ...]) -> tuple[dict[int, Key], str]:
+    """Keys for the empty rooms, and a location whose encounters suit them."""
+    dice = _dice(seed)
+    theme = _theme(dice, name)
+    return stocking.stock(
+        dice, plan, dict.fromkeys(empty, Key()), theme, _stores()
+    ), theme.wandering
+
+
+def _dice(seed: int) -> Dice:
+    source = random.Random(seed)
+    return lambda sides: int(source.random() * sides) + 1
+
+
+def _theme(dice: Dice, name: str) -> Theme:
+    """One that suits the name, if any does."""
+    words, themes = {fold(word) for word in re.findall(r"\w+", name)}, content.dungeons().themes
+    return pick(dice, [each for each in themes if words & set(map(fold, each.places))] or themes)
+
+
+def _stores() -> Stores:
+    traps = (parts(row.entry) for row in _table("Traps").rows)
+    return Stores(
+        [replace(read_trap(each.text), sign=each.sign) for each in traps],
+        [row.entry for row in _table("Room dressing").rows],
+        content.dungeons().hints,
+        content.dungeons().caches,
+        lambda dice: _hoard(Roller(dice, _table)),
+    )
+
+
+def _hoard(roller: Roller) -> str:
+    result = roller.roll(_table("Treasure"))
+    return result.loot or result.text
+
+
+def _table(name: str) -> RollTable:
+    return tables.shipped()[fold(name)].table

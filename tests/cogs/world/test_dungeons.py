@@ -1,0 +1,253 @@
+import pytest
+
+from data.store import batch
+from rules import limits
+from tests.direct import REF, refused, upload
+from tests.keys import MILL
+from tests.standin import File
+
+QUIET = 1  # a check on which nothing happens
+SECRETS = "drowned his", "key hangs", "ghoul", "mitre", "Granary", "Counting", "gives way", "locked"
+
+
+def key(text=MILL):
+    return File("mill.md", text.encode())
+
+
+def latest(member, text):
+    return next(card for card in reversed(member.seen) if text in card.text)
+
+
+def room(member):
+    """The room card that still has its buttons."""
+    return next(e for e in reversed(member.seen) if "Referee" in e.buttons and "Mill ·" in e.text)
+
+
+@pytest.fixture
+async def inside(game, ref, ann):
+    await game.give(ann, traits=["Big"], items=[{"name": "Torches", "quantity": 3}])
+    card = await ref.run("/dungeon import", file=key())
+    game.rolls(QUIET)
+    await ref.press(card, "Enter")
+
+
+async def go(game, member, label, new=True):
+    game.rolls(*[QUIET] * new)
+    await member.press(room(member), label)
+    return room(member)
+
+
+async def side(ref):
+    return await ref.press(room(ref), "Referee")
+
+
+async def test_two_inputs_put_the_party_in_a_stocked_dungeon(game, ref, ann):
+    made = await ref.run("/dungeon new")
+    assert made.private and "12 rooms" in made.text and "empty" not in made.text
+    await ref.press(made, "Enter")
+    assert "Day 1" in ann.seen[-1].text and len(ann.seen[-1].buttons) > 2
+
+
+async def test_players_get_the_quotation_the_signs_and_the_known_exits(inside, ref, ann):
+    assert "one hinge" in ann.seen[-2].text
+    card = room(ann)
+    assert "Water to the ankle" in card.text and "The boards sag." in card.text
+    assert "Light: Maud ×3" in card.text
+    assert card.buttons == ["North: door", "South: Way out", "Referee"]
+    assert "key hangs" in ref.seen[-1].text and ref.seen[-1].private
+    assert "Only a referee" in (await ann.press(card, "Referee")).text
+    await ann.run("/journal show")
+    await ann.run("/dungeon map")
+    assert await ann.complete("/dungeon room", "room") == []
+    read = " ".join(str(each.payload) for each in ann.seen)
+    assert [each for each in SECRETS if each in read] == []
+
+
+async def test_a_new_room_costs_a_turn_and_an_old_one_nothing(inside, game, ref):
+    was = room(ref)
+    card = await go(game, ref, "North")
+    assert "Sacks" in card.text and "06:20" in card.text
+    assert (was.buttons, "→ North: door" in was.text) == ([], True)
+    card = await go(game, ref, "South: Wheel room", new=False)
+    assert "06:20" in card.text and "North: Granary" in card.buttons
+
+
+async def test_a_check_rolls_on_the_dungeons_table_until_the_party_leaves(game, ref, ann):
+    await ref.run("/location go name:Toll road")
+    await ref.run("/dungeon import", file=key())
+    game.rolls(6, 1)
+    await ref.run("/dungeon enter")
+    assert "Eels cross the floor" in ref.seen[-1].text and ref.seen[-1].private
+    assert "has left" in (await ref.run("/dungeon leave")).text
+    game.rolls(6, 1)
+    assert "Toll road" in (await ref.run("/explore")).text
+
+
+async def test_what_wanders_may_come_from_a_table(game, ref):
+    text = "Wandering: Pests\n## 1\n## Table: Pests\n- Bats\n- Rats. Foes: 2 tallow rats"
+    await ref.run("/dungeon import", file=key(text))
+    game.rolls(6, 1, 2)
+    await ref.run("/dungeon enter")
+    assert "Foes: 2 tallow rats" in ref.seen[-1].text
+
+
+async def test_a_button_acts_once_and_survives_a_restart(inside, game, ref):
+    north = room(ref).custom_ids[0]
+    await game.restart()
+    await go(game, ref, "North")
+    assert "Sacks" in (await ref.forge(north)).text
+    assert "06:20" in (await ref.run("/time show")).text
+
+
+async def test_a_trap_is_called_once_and_its_sign_goes(inside, ref, ann):
+    card = await side(ref)
+    call = card.custom_ids[0]
+    await ref.press(card, "Call the trap")
+    assert "The floor gives way" in ann.seen[-1].text and "At stake: injury" in ann.seen[-1].text
+    await ref.forge(call)
+    assert sum("Roll a save" in each.text for each in ann.seen) == 1
+    assert "boards sag" not in (await ref.run("/dungeon enter")).text
+
+
+async def test_foes_left_standing_keep_their_room_and_the_slain_do_not(inside, game, ref, ann):
+    await go(game, ref, "North")
+    await ref.press(await side(ref), "Start the fight")
+    assert "Ghoul 1, Ghoul 2 and Miller" in ann.seen[-1].text
+
+    async def beat(foe):
+        while "falls" not in (await ref.run("/encounter harm", foe=foe)).text:
+            pass
+
+    await beat("Ghoul 1")
+    await beat("Miller")
+    await ref.run("/encounter end")
+    card = await side(ref)
+    assert "Foes left Ghoul\n" in card.text
+    await ref.press(card, "Start the fight")
+    await beat("Ghoul")
+    await ref.run("/encounter end")
+    assert "Start the fight" not in (await side(ref)).buttons
+    assert "chews" in room(ann).text and "chews" not in (await ref.run("/dungeon enter")).text
+    await ref.run("/undo")
+    assert "(in the fight)" in (await side(ref)).text
+
+
+async def test_treasure_is_laid_out_once_with_its_tables_rolled(inside, game, ref, ann):
+    await go(game, ref, "North")
+    card = await ref.press(await side(ref), "Show the treasure")
+    assert "Silver mitre" in ann.seen[-1].text and "Show the treasure" not in card.buttons
+    await go(game, ref, "Stairs down")
+    game.rolls(2)
+    await ref.press(await side(ref), "Show the treasure")
+    assert "Mallet" in ann.seen[-1].text
+
+
+async def test_a_secret_door_gets_its_button_when_revealed(inside, game, ref, ann):
+    await ref.press(await side(ref), "Reveal the door")
+    assert room(ann).buttons == ["North: door", "South: Way out", "Secret door", "Referee"]
+    assert "same name" not in (await go(game, ref, "Secret door")).text
+    await ref.pick(await side(ref), "Every line")
+    assert ann.seen[-1].text == "Every line is the same name."
+
+
+async def test_a_players_press_proposes(inside, game, ref, ann, bob):
+    assert "Maud would go: North: door" in (await ann.press(room(ann), "North")).text
+    assert "Only the party" in (await bob.press(room(bob), "North")).text
+    assert "would go" not in (await go(game, ref, "North")).text
+
+
+async def test_players_may_move_unless_something_waits_for_the_referee(inside, game, ref, ann):
+    await ref.press(await ref.press(await side(ref), "Dungeon"), "Let players move")
+    assert "would go" in (await go(game, ann, "North", new=False)).text
+    await ref.pick(await side(ref), "The trap is disarmed")
+    game.rolls(6, 1)
+    assert "Sacks" in (await go(game, ann, "North", new=False)).text
+    assert not [each for each in ann.seen if each.private]
+    assert "Eels" in (await ref.press(await side(ref), "See the check")).text
+
+
+async def test_the_party_goes_back_several_rooms_in_one_pick(inside, game, ref):
+    for label in "North", "Stairs down", "East":
+        await go(game, ref, label)
+    await ref.pick(room(ref), "Wheel room")
+    assert "ankle" in room(ref).text and "06:40" in room(ref).text
+
+
+async def test_undo_takes_a_move_back_with_its_turn(inside, game, ref, ann):
+    await go(game, ref, "North")
+    await ann.press(room(ann), "Stairs down")
+    await ref.run("/undo")
+    assert "06:10" in room(ref).text and "North: door" in room(ref).buttons
+
+
+async def test_a_room_is_changed_added_and_deleted_by_form(inside, game, ref):
+    form = await ref.press(await side(ref), "Edit")
+    card = await ref.submit(
+        form, aloud="Dry.\nToo dry.", contents="Foes: ogre", exits="2 (west)\n5"
+    )
+    assert "Start the fight" in card.buttons and "Reveal the door" not in card.buttons
+    assert "changed since" in (await ref.submit(form, aloud="Wet.")).text
+    card = await ref.submit(await ref.press(card, "Add a room"), name="Loft")
+    assert card.text.startswith("6. Loft") and "→ 1. Wheel room" in card.text
+    shown = await ref.run("/dungeon enter")
+    assert "Dry.\nToo dry." in shown.text
+    assert shown.buttons == ["West: passage", "Passage (1)", "Passage (2)", "Referee"]
+    assert "is deleted" in (await ref.pick(card, "Delete this room")).text
+    form = await ref.run("/dungeon room room:granary edit:true")
+    assert "no room 6" in (await ref.submit(form, exits="6")).text
+
+
+async def test_an_edited_export_keeps_what_the_party_has_done(inside, game, ref):
+    await go(game, ref, "North")
+    await ref.press(await side(ref), "Show the treasure")
+    (text,) = (await ref.run("/dungeon export")).files.values()
+    assert all(each in text.decode() for each in ("NPC: Miller", "Location: Mill", "Table: Flot"))
+    card = await ref.run("/dungeon import", file=key(text.decode().replace("Sacks", "Bins")))
+    assert "replaces" in card.text and "seen 2 rooms" in card.text
+    assert "Bins" in (await ref.run("/dungeon enter")).text
+    assert "Show the treasure" not in (await side(ref)).buttons
+
+
+async def test_a_scene_of_the_story_is_read_aloud(inside, ref, ann):
+    card = await ref.pick(await ref.press(await side(ref), "Dungeon"), "The village")
+    assert "Nobody will say" in card.text
+    await ref.pick(card, "“You're not")
+    assert ann.seen[-1].text == "“You're not going up there?”"
+
+
+async def test_stocking_fills_only_the_empty_rooms(ref):
+    text = "# Bare\n## 1\n> Mine.\nExits: 2, 3\n## 2\n## 3"
+    card = await ref.press(await ref.run("/dungeon import", file=key(text)), "Stock it")
+    assert "Stocked 2 rooms" in card.text and "Stock it" not in card.buttons
+    assert "“Mine.”\nExits" in (await ref.run("/dungeon room room:1")).text
+
+
+async def test_a_file_that_cannot_be_kept_changes_nothing(game, ref):
+    card = await ref.run("/dungeon import", file=key(MILL.replace("[[Flotsam]]", "[[Jetsam]]")))
+    assert "Line 33: The treasure names [[Jetsam]]" in card.text
+    assert game.query("SELECT kind FROM records WHERE kind != 'player'") == []
+
+
+async def test_a_deleted_dungeon_comes_back_whole(inside, game, ref):
+    before = game.query("SELECT * FROM records ORDER BY kind, id")
+    await ref.run("/dungeon delete name:Drowned")
+    assert game.query("SELECT kind FROM records WHERE kind LIKE 'd%'") == []
+    await ref.run("/undo")
+    assert game.query("SELECT * FROM records ORDER BY kind, id") == before
+
+
+async def test_a_move_among_500_rooms_writes_little_and_holds_nobody_up(direct, monkeypatch):
+    rooms = (f"## {n}. Cell\n> {'Dust. ' * 30}\nExits: {n % 500 + 1} (east)" for n in range(1, 501))
+    card = await direct.run(REF, "/dungeon import", file=upload("\n".join(rooms).encode()))
+    assert f"{limits.ROOMS} rooms" in card.lines[0]
+    card, written, write = await direct.press(REF, card, "Enter"), [], batch.Batch.write
+
+    def noting(self, shelf, id, row):
+        assert self.rationed
+        written.append(shelf.kind)
+        write(self, shelf, id, row)
+
+    monkeypatch.setattr(batch.Batch, "write", noting)
+    monkeypatch.setattr(batch.TooHeavy, "__init__", lambda self: pytest.fail("too heavy"))
+    assert not refused(await direct.press(REF, card, "East"))
+    assert sorted(written) == ["clock", "delve"]
