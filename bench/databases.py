@@ -2,7 +2,7 @@
 
 import itertools
 import tempfile
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import Any
@@ -37,12 +37,16 @@ class Database:
 
     async def fill(self, member: Member, *contents: Contents) -> None:
         """Add to the first campaign of a member's server."""
-        home = member.channel.server.id
+        await self.fill_many({member: itertools.chain(*contents)})
+
+    async def fill_many(self, contents: Mapping[Member, Contents]) -> None:
+        """The same for several servers, in one commit."""
+        homes = {member.channel.server.id: some for member, some in contents.items()}
 
         def write(connection: Connection) -> None:
-            begin(connection, home)
+            begin(connection, *homes)
             batch = Batch(connection)
-            for each in itertools.chain(*contents):
+            for home, each in ((home, each) for home, some in homes.items() for each in some):
                 if isinstance(each, Entry):
                     batch.add_entry(each.row(home, 1, None))
                 else:

@@ -12,7 +12,7 @@ from statistics import median, quantiles
 
 from bench import hasty
 from bench.databases import Site
-from bench.neighbours import books, erasure, everything, exports, imports, play
+from bench.neighbours import books, erasure, everything, exports, imports, play, timers
 from bench.stage import Stage, staged
 from bench.tables import Report, ms, times
 
@@ -39,6 +39,8 @@ ROWS = {
     "book-flood": books.flood,
     "reading": books.reading,
     "limits": everything.at_once,
+    "timers-waiting": timers.waiting,
+    "timers-due": timers.together,
 }
 ON_POSTGRESQL = "cards", "import-rolls", "erase", "limits"
 

@@ -149,7 +149,7 @@ def new_id() -> int:
 
 def id_at(seconds: int) -> int:
     """An id that sorts as if it were made in that second since 1970."""
-    return first_id_at(seconds) + random.randrange(1000 << _RANDOM_BITS)
+    return first_id_at(seconds) + _random.randrange(1000 << _RANDOM_BITS)
 
 
 def first_id_at(seconds: int) -> int:
