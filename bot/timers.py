@@ -51,6 +51,8 @@ class Timers(commands.Cog):
             await self.catch_up()
         except Refusal:  # the store has logged why
             log.warning("Deadlines could not be looked up or kept; I will try again.")
+        except Exception as error:  # which would end the loop, and every later deadline with it
+            log.error("Firing deadlines failed with %s.", type(error).__name__)
 
     async def catch_up(self) -> None:
         """Fire all that is due. A shard that Discord cannot reach keeps its timers until it can."""

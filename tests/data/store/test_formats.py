@@ -91,3 +91,26 @@ async def test_a_killed_upgrade_changes_nothing_and_old_changes_stay_undoable(
         await server.run(1, "/undo")
         cards = [await server.run(1, "/undo", player=Person(2, "Ann")) for _ in range(2)]
         assert [card.title[:10] for card in cards] == ["Taken back"] * 2
+
+
+KILLED_AFTER_THE_INDEX = """
+import asyncio, os, signal, sys
+from alembic import op
+from data.store.store import Store
+create = op.create_index
+op.create_index = lambda *a, **k: (create(*a, **k), os.kill(os.getpid(), signal.SIGKILL))
+asyncio.run(Store.open(sys.argv[1]))
+"""
+
+
+async def test_a_killed_upgrade_leaves_no_index_of_timers_and_the_next_makes_one(tmp_path, request):
+    file = str(tmp_path / "third.db")
+    with closing(sqlite3.connect(file)) as old:
+        old.executescript(FORMATS[0].with_stem("0003").read_text(encoding="utf-8"))
+    before, index = await contents(file), "SELECT 1 FROM sqlite_master WHERE name LIKE '%timers'"
+    upgrading = await asyncio.create_subprocess_exec(
+        sys.executable, "-c", KILLED_AFTER_THE_INDEX, file, cwd=request.config.rootpath
+    )
+    assert (await upgrading.wait(), await sql(file, index)) == (-9, [])
+    await (await Store.open(file)).aclose()
+    assert (await contents(file), await sql(file, index)) == (before, [(1,)])
