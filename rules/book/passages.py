@@ -262,7 +262,8 @@ def _read_line(
             marks = []
         else:
             marks.append(token)
-    text = re.sub(r"\\([*/'])", r"\1", emphasis.marked("".join(prose)))
+    if "\\" in (text := emphasis.marked("".join(prose))):
+        text = re.sub(r"\\([*/'])", r"\1", text)
     if marked := bool(effects or choices or gates or rolls):
         text = re.sub(r" (?=[.,](?: |$))", "", " ".join(text.split()))
     wordless = not text if gates else marked and not any(map(str.isalnum, text))

@@ -56,7 +56,8 @@ _LINKS = re.compile(
 # Each branch is bounded, or stops at the next of its own signs, so a passage is read once.
 _TOKEN = re.compile(
     r"(?=[\\\[\]/{}`\"<(|&'~^=_@h])(?:"
-    r"(?P<kept>\\[^\n]|https?://[^\s<\[\]]*+|<<[a-z]{1,30}>>(?<!<<nobr>>))"
+    r"(?P<kept>\\[^\n]|https?://[^\s<\[\]]*+|<<[a-z]{1,30}>>(?<!<<nobr>>)"
+    r"|\{\w{1,30}+(?:\.\w{1,30}+){1,5}\})"
     r"|(?P<picture>\[[<>]?img\[[^\[\]]*+\](?:\[(?P<leads>[^\[\]\n]*+)\])?\])"
     r"|\[\[(?P<link>[^\[\]\n]*+)\]\]"
     r"|(?P<comment>/\*|/%)"
@@ -80,7 +81,7 @@ _HIDES = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE
 _LITERAL = re.compile(f"[{twee.ESCAPABLE}]")
 # Most passages have none of this, and are not looked at again.
 _DRESSED = re.compile(
-    r"[<>&{}`~^=_@|\\#]|/[/*%]|''|\"\"\"|\([\w-]++:|img\[|www\.|mailto:|^ *+[!*+0-]|\[\]"
+    r"[<>&{}`~^=_|\\#]|@@|/[/*%]|''|\"\"\"|\([\w-]++:|img\[|www\.|mailto:|^ *+[!*+0-]|\[\]"
     r"|^\[(?:align|cont|css|javas|note|append)",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -319,7 +320,7 @@ class _Scan:
         label, target = twee.link(inside)
         if _ADDRESS.match(target):
             return self.drop("addresses") + _literal(label)
-        if label == target and "<" not in label and "&" not in label:
+        if not _DRESSED.search(label):
             return f"[[{inside}]]"
         words = clean(unmarked(_Scan(self.line, self.dress).read(label)))
         words = re.sub(rf"\\([{twee.ESCAPABLE}])", r"\1", words)

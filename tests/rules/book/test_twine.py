@@ -107,7 +107,7 @@ def test_what_stands_around_a_story_is_left_out_with_a_note():
 
 def test_variables_are_one_fault_with_their_lines_and_the_marks_to_use():
     story = ":: Start\n(set: $a to\n[1, [2]])\n[[End]]\n:: End\n(if: $a)[Yes]\n{now.day}"
-    ((line, text),) = faults_of(story)
+    ((line, text),) = faults_of(story + '\n:: StoryData\n{"format": "Harlowe"}')
     assert line == 2 and "on lines 2, 6 and 7" in text
     assert "[Gain 5 Gold] to set" in text and "[Gold 5+] before a line" in text
 
