@@ -11,13 +11,13 @@ import tempfile
 from contextlib import nullcontext
 from pathlib import Path
 
-from bench import costs, growth, neighbours, saves, scale
+from bench import costs, delving, growth, neighbours, saves, scale
 from bench.databases import Site, on_postgresql
 from bench.load import CORES
 from bench.tables import Report
 
-PARTS = "saves", "scale", "costs", "neighbours", "growth", "postgres", "books"
-_MEASURES = {"saves": saves, "scale": scale, "costs": costs, "growth": growth}
+PARTS = "saves", "scale", "costs", "maps", "neighbours", "growth", "postgres", "books"
+_MEASURES = {"saves": saves, "scale": scale, "costs": costs, "maps": delving, "growth": growth}
 
 
 def main() -> int:
@@ -47,7 +47,9 @@ def main() -> int:
             report.missed |= subprocess.call([sys.executable, "-m", "bench.books"]) != 0
             print("```")
             continue
-        served = part == "postgres" or (arguments.postgres and part not in ("scale", "costs"))
+        served = part == "postgres" or (
+            arguments.postgres and part not in ("scale", "costs", "maps")
+        )
         # Not in /tmp, which may be memory: waiting for the disk is part of the cost.
         with tempfile.TemporaryDirectory(prefix=".bench-", dir=arguments.disk or ".") as name:
             folder = Path(name).resolve()

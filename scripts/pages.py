@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import random
 import re
 from contextlib import aclosing
 from pathlib import Path
@@ -11,8 +12,10 @@ from rich.console import Console
 
 from bot.terminal.play import from_script
 from bot.terminal.screen import Screen
+from bot.terminal.session import Session
 from cogs.catalogue import all_commands
 from cogs.core import path
+from cogs.core.cards import Card, Field, Menu
 from cogs.core.commands import Option, described
 from cogs.core.table import Person, Upload
 from data.content import help_pages
@@ -30,6 +33,7 @@ _GAMEBOOK = "heroes", "tests", "tags"
 _KINDS = {bool: "true or false", Person: "a member", Upload: "a file"}
 _SET_UP = ["/as Ann", "/character new Maud trait:Nimble weapon:Spear", "Choose for me"]
 _SCENE = ["/as Ann", "/save reason:The ogre swings", "Injury", "Spear"]
+_MAP_SEED, _MAP_MOVES = 4, 6
 _PICTURE = """<svg viewBox="0 0 {width} {height}" width="480" xmlns="http://www.w3.org/2000/svg">
 <style>
 .{unique_id}-matrix {{ font-family: "DejaVu Sans Mono", Menlo, Consolas, monospace;
@@ -115,6 +119,32 @@ async def picture() -> str:
     )
 
 
+async def room_map() -> bytes:
+    """The picture on a room card, some way into a new dungeon."""
+    with TemporaryDirectory() as folder:
+        async with aclosing(await Store.open(f"{folder}/map.db")) as store:
+            chance = random.Random(_MAP_SEED)
+            game = path.Dispatcher(store, lambda sides: chance.randint(1, sides))
+            session = Session(game, Screen(Console(file=io.StringIO())), _no_answer)
+            for line in "/dungeon new", "Enter":
+                await session.take(line)
+            for _ in range(_MAP_MOVES):
+                ways = _room_card(session).rows[0]
+                assert not isinstance(ways, Menu)
+                await session.take(max(ways, key=lambda way: way.style == "main").label)
+            picture = (await game.painted(session.caller(), _room_card(session))).picture
+    assert picture
+    return picture.png
+
+
+def _room_card(session: Session) -> Card:
+    return [each.card for each in session.messages.values() if each.card.picture][-1]
+
+
+async def _no_answer(field: Field) -> None:
+    return None
+
+
 async def generated() -> dict[str, str]:
     return {"reference.md": reference(), "rules.md": rules(), "play.svg": await picture()}
 
@@ -153,3 +183,5 @@ def _marked(lines: tuple[str, ...]) -> list[str]:
 if __name__ == "__main__":
     for name, text in asyncio.run(generated()).items():
         (DOCS / name).write_text(text, encoding="utf-8", newline="\n")
+    # No test compares its bytes, which differ between builds of Pillow.
+    (DOCS / "map.png").write_bytes(asyncio.run(room_map()))

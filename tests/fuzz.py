@@ -34,6 +34,7 @@ with atheris.instrument_imports(include=["rules", "data"]):
     from rules.tables.rolling import Roller
     from rules.text import clean, clean_lines
 
+from tests.data.test_one_page import bend
 from tests.dice import seeded
 from tests.keys import MILL
 
@@ -137,7 +138,11 @@ SEEDS = {
         '[{"name":"A","results":[{"text":"a","weight":2},"b"]},{"b":["c"]}]',
     ],
     foundry: ["2d6\n2 8\n<p>[[/r 1d4 # a]]{b} &amp; @UUID[c]{d}</p>[[1d6HD]]", "1d66\n1 1\na"],
-    dungeon: [MILL, '## 1\nExits: 2\n## 2\n```map\n{"room":"1","floor":[[0,0,3,3]]}\n```'],
+    dungeon: [
+        json.dumps(bend(last=6)),
+        MILL,
+        '## 1\nExits: 2\n## 2\n```map\n{"room":"1","floor":[[0,0,3,3]]}\n```',
+    ],
     dice: [
         "6x4d6kh3 + 2 - d% gold",
         "3d6!*10, 2d66dl1; 3#4dF+1 // fate",

@@ -12,7 +12,7 @@ from statistics import median, quantiles
 
 from bench import hasty
 from bench.databases import Site
-from bench.neighbours import books, erasure, everything, exports, imports, play, timers
+from bench.neighbours import books, erasure, everything, exports, imports, maps, play, timers
 from bench.stage import Stage, staged
 from bench.tables import Report, ms, times
 
@@ -38,6 +38,7 @@ ROWS = {
     "book": books.largest,
     "book-flood": books.flood,
     "reading": books.reading,
+    "drawing": maps.drawn,
     "limits": everything.at_once,
     "timers-waiting": timers.waiting,
     "timers-due": timers.together,

@@ -22,7 +22,7 @@ _USUAL_SIDE = 1_400  # pixels, passed only to keep a square at `_LEGIBLE`
 _LEGIBLE = 14
 _MOST_TUFTS = 12_000
 _MARKER = 1.1  # squares
-_NAMES, _NUMBERS = (0.84, 0.72, 0.62), (1.7, 1.3, 0.9)  # heights of letters, in squares
+_NAMES, _NUMBERS = (0.84, 0.72, 0.62, 0.54), (1.7, 1.3, 0.9)  # heights of letters, in squares
 
 _Box = tuple[float, float, float, float]
 

@@ -67,7 +67,7 @@ def view_of(map: Map, most: tuple[int, int], least: tuple[int, int] = (0, 0)) ->
         room = grid.grown(stood, MARGIN + 1)
         frame = _window(frame, room, most)
         # Again, over only what lies thereabouts, so that little of it is bare rock.
-        nearby = [box for box in (*boxes, *ways) if grid.overlap(box, frame)]
+        nearby = [box for box in (*boxes, *ways) if grid.overlap(grid.grown(box, 1), frame)]
         frame = _window(grid.grown(grid.bounds(nearby), MARGIN), room, most)
     wider, higher = max(least[0] - frame.w, 0), max(least[1] - frame.h, 0)
     frame = Rect(frame.x - wider // 2, frame.y - higher // 2, frame.w + wider, frame.h + higher)
