@@ -65,6 +65,7 @@ def make_engine(url: URL, connections: int = 1) -> AsyncEngine:
         "hide_parameters": True,
         "pool_size": connections,
         "max_overflow": 0,
+        "pool_use_lifo": True,  # each that reads much keeps memory, so use the fewest
         "pool_timeout": None,
     }
     if not sqlite_file(url):
