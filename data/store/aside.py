@@ -44,7 +44,7 @@ class _Relay:
 async def read(engine: AsyncEngine, place: Place, work: Callable[[Ledger], T]) -> T:
     async with engine.connect() as connection:
         await connection.run_sync(begin_reading)
-        batch = _relayed(connection, runner := Runner())
+        batch = _relayed(connection, runner := Runner(asyncio.get_running_loop()))
         return await _in_thread(runner, lambda: work(Ledger(read_for(batch, [place]), place)))
 
 
@@ -54,7 +54,8 @@ async def in_slices(
     work: Callable[[Batch, Commit], T],
 ) -> T:
     """With no snapshot: each read sees the commits so far."""
-    loop, runner, wanted = asyncio.get_running_loop(), Runner(), True
+    loop, wanted = asyncio.get_running_loop(), True
+    runner = Runner(loop)
 
     def commit(home: int, statements: Callable[[Batch], Any]) -> Any:
         if not wanted:

@@ -4,16 +4,19 @@ The event loop gives up Python's lock dozens of times for each command, and must
 behind every thread that wants it. Behind three, it falls ever further behind.
 """
 
+import asyncio
 import math
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 T = TypeVar("T")
 
-_TURN = 0.005  # seconds
-_HANDOVER = 0.0005  # long enough for a waiting thread to wake
+_TURN = 0.004  # seconds
+_REST = 0.001
+_HANDOVER = 0.0001  # long enough for a waiting thread to wake
 _PATIENCE = 0.1  # after which a thread runs without it, so that none can hold up the rest
 _baton = threading.Lock()
 
@@ -21,7 +24,8 @@ _baton = threading.Lock()
 class Runner:
     """One thread's share."""
 
-    def __init__(self) -> None:
+    def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
+        self._loop = loop
         self._holding = False
         self._until = 0.0
 
@@ -44,6 +48,9 @@ class Runner:
     def breathe(self) -> None:
         """Call this often."""
         if time.monotonic() > self._until:
+            # With the baton held, so that the loop runs alone, and for longer the busier it is.
+            with suppress(TimeoutError):
+                asyncio.run_coroutine_threadsafe(asyncio.sleep(_REST), self._loop).result(_PATIENCE)
             self.wait(lambda: time.sleep(_HANDOVER))
 
     def _take(self) -> None:

@@ -11,7 +11,7 @@ def other():
     """Runs work in another thread, and returns whether that had the baton."""
 
     def run():
-        runner = Runner()
+        runner = Runner(loop=None)
         return runner.run(lambda: runner._holding)
 
     with ThreadPoolExecutor(1) as thread:
@@ -19,16 +19,16 @@ def other():
 
 
 def test_a_thread_that_keeps_the_baton_delays_another_but_never_stops_it(other):
-    assert Runner().run(other) is False
+    assert Runner(loop=None).run(other) is False
     assert other() is True
 
 
 def test_a_thread_that_waits_lets_another_have_it(other):
-    runner = Runner()
+    runner = Runner(loop=None)
     assert runner.run(lambda: runner.wait(other)) is True
 
 
 def test_an_error_gives_it_up():
     with pytest.raises(ZeroDivisionError):
-        Runner().run(lambda: 1 / 0)
+        Runner(loop=None).run(lambda: 1 / 0)
     assert not baton._baton.locked()
