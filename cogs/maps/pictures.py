@@ -14,7 +14,7 @@ def party_map(known: Known, close: bool = False) -> Picture | None:
     """A `close` one keeps to the party's surroundings, so that a phone need not zoom."""
     if not known.rooms:
         return None
-    names = {room.number: shorten(room.name) or "an unnamed room" for room in known.rooms}
+    names = {room.number: shorten(room.name) for room in known.rooms}
     said = [f"The party's map, with {_rooms(len(names))} seen.", *_whereabouts(known, names)]
     untried = dict.fromkeys(way.start for way in reversed(known.exits) if way.end == UNSEEN)
     if elsewhere := [names[room] for room in untried if room != known.here]:

@@ -1,5 +1,6 @@
 """A party's way through a dungeon: where it stands, what it has done, and what it knows."""
 
+from collections import Counter
 from typing import Annotated, NamedTuple, TypeAlias, TypeVar
 
 from msgspec import Meta, Struct
@@ -73,8 +74,21 @@ def ways(plan: Plan, progress: Progress) -> list[Exit]:
     found = {exit: at for at, exit in enumerate(progress.revealed, 1)}
     return sorted(
         (each for each in exits if not _is_hidden(each, progress)),
-        key=lambda way: (way.secret, found.get(way.number, 0), list(STEPS).index(way.heading)),
+        key=lambda way: (
+            (way.secret, found.get(way.number, 0), list(STEPS).index(way.heading)),
+            [(each.x, each.y) for each in way.doorways[:1]],
+        ),
     )
+
+
+def names(plan: Plan, progress: Progress) -> dict[int, str]:
+    """What the party calls each room that it has seen. Namesakes are counted as they are found."""
+    given, so_far, called = {room.number: room.name for room in plan.rooms}, Counter[str](), {}
+    for at, room in enumerate(progress.seen, 1):
+        name = given[room] or f"Room {at}"
+        so_far[name] += 1
+        called[room] = name if so_far[name] == 1 else f"{name} {so_far[name]}"
+    return called
 
 
 def hidden(plan: Plan, progress: Progress, room: int) -> list[Exit]:
@@ -142,9 +156,10 @@ def known(plan: Plan, progress: Progress) -> Known:
                 exits.append(replace(way, start=order[end], end=UNSEEN, doorways=near, corridor=()))
     exits.sort(key=_by_looks)
     exits += (taken[each] for each in progress.passed if each in taken)
+    called = names(plan, progress)
     rooms = sorted(
         (
-            replace(room, number=order[room.number], label="")
+            replace(room, number=order[room.number], name=called[room.number], label="")
             for room in plan.rooms
             if room.number in order
         ),

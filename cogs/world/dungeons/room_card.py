@@ -39,7 +39,8 @@ def draw(table: Table, dungeon: Opened, *news: str) -> Card:
         )
         for at, (way, label) in enumerate(zip(ways, words.labels(dungeon, ways), strict=True))
     ]
-    back = [Choice(words.name(dungeon, room), str(at)) for at, room in _ways_back(dungeon).items()]
+    names = delve.names(plan, progress)
+    back = [Choice(names[room], str(at)) for at, room in _ways_back(dungeon).items()]
     lines = [
         *_description(table, dungeon),
         *map(bold, news),

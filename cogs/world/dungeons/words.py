@@ -1,10 +1,11 @@
 """What rooms and exits are called before the players."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 
 from cogs.core.markup import bold
 from data.dungeons import Opened
+from rules.dungeon import delve
 from rules.dungeon.key import HEADING, QUOTE, paragraphs
 from rules.dungeon.plan import OUTSIDE, Exit
 from rules.text import shorten
@@ -14,8 +15,7 @@ _LABEL = 22  # letters of a room's name on a button
 
 def name(dungeon: Opened, room: int) -> str:
     """Of a room that has been seen. The key's own number would tell of others."""
-    found = dungeon.plan.room(room)
-    return (found and found.name) or f"Room {dungeon.progress.seen.index(room) + 1}"
+    return delve.names(dungeon.plan, dungeon.progress)[room]
 
 
 def looks(way: Exit) -> str:
@@ -27,11 +27,13 @@ def looks(way: Exit) -> str:
 def labels(dungeon: Opened, ways: Sequence[Exit]) -> list[str]:
     """One for each way, all different. Where a way leads shows only once it has been taken."""
     plain = [_label(dungeon, way) for way in ways]
-    alike, so_far, labelled = Counter(plain), Counter[str](), []
-    for label in plain:
-        so_far[label] += 1
-        labelled.append(f"{label} ({so_far[label]})" if alike[label] > 1 else label)
-    return labelled
+    alike = defaultdict(list)
+    for label, way in zip(plain, ways, strict=True):
+        alike[label].append(way)
+    return [
+        f"{label} ({_which(way, alike[label])})" if alike[label][1:] else label
+        for label, way in zip(plain, ways, strict=True)
+    ]
 
 
 def prose(notes: str) -> list[str]:
@@ -44,6 +46,17 @@ def prose(notes: str) -> list[str]:
         else text
         for text in paragraphs(notes)
     ]
+
+
+def _which(way: Exit, alike: list[Exit]) -> str:
+    """Its place on the map, if a word can say it. Otherwise a count."""
+    if len(alike) <= 3 and all(each.doorways for each in alike):
+        on_a_side = way.heading in ("east", "west")
+        places = [e.doorways[0].y if on_a_side else e.doorways[0].x for e in alike]
+        if len(set(places)) == len(places):
+            first, last = ("top", "bottom") if on_a_side else ("left", "right")
+            return {min(places): first, max(places): last}.get(places[alike.index(way)], "middle")
+    return str(alike.index(way) + 1)
 
 
 def _label(dungeon: Opened, way: Exit) -> str:

@@ -1,5 +1,8 @@
 """The maps that players get through Discord."""
 
+import json
+
+from tests.data.test_one_page import NORTH, export, rect
 from tests.standin import File
 
 KEY = """# The Well
@@ -39,3 +42,15 @@ async def test_a_map_block_too_vast_to_draw_is_refused(game, ref):
     text = '## 1\n```map\n{"room":"1","floor":[[0,0,2000,2000]]}\n```'
     card = await ref.run("/dungeon import", file=File("vast.md", text.encode()))
     assert "100,000 squares" in card.text
+
+
+async def test_like_doors_and_like_rooms_are_told_apart(game, ref, ann):
+    twins = export([rect(1, -7, 3, 3), rect(-3, -7, 3, 3)], [(1, -4, NORTH, 1), (-1, -4, NORTH, 1)])
+    card = await ref.run("/dungeon import", file=File("twins.json", json.dumps(twins).encode()))
+    game.rolls(1, 1)
+    await ref.press(card, "Enter")
+    assert ann.seen[-1].buttons[:2] == ["North: door (left)", "North: door (right)"]
+    await ref.press(ann.seen[-1], "North: door (left)")
+    assert ann.seen[-1].text.startswith("Small room 2\n")
+    assert "The party is in: Small room 2." in ann.seen[-1].pictures[0].alt
+    assert "3. Small room" in (await ref.run("/dungeon room")).text
