@@ -95,7 +95,7 @@ def required(command, text, someone):
 def guarded(game, server, *open_to):
     """The records that are neither these people's own nor everyone's to change."""
     rows = game.query("SELECT * FROM records WHERE home = ?", server.id)
-    free = {"posted", "topic", "shared-story"} if open_to else set()
+    free = {"posted", "topic", "shared-story", "proposals"} if open_to else set()
     return [row for row in rows if row[4] not in open_to and row[2] not in free]
 
 
@@ -237,7 +237,9 @@ async def test_text_stays_text_in_the_terminal(game, tmp_path, monkeypatch):
         texts = [o.name for o in command.options.values() if o.type in (str, Upload, Person)]
         script += [f"/{name} {option}:{HOSTILE[2]}" for option in texts]
     shown = io.StringIO()
-    console = Console(file=shown, force_terminal=True, color_system=None, width=200)
+    console = Console(
+        file=shown, force_terminal=True, force_interactive=False, color_system=None, width=200
+    )
     await from_script(Dispatcher(game.store), Screen(console), [*script, "/journal show"])
     assert "[red]" in shown.getvalue()
     assert not re.findall("[\x00-\x09\x0b-\x1f\u202e\ud800-\udfff]", shown.getvalue())
