@@ -10,7 +10,7 @@ from data.records.dungeons import Delve, KeptDungeon, KeptKey, KeptPlan
 from data.store.ledger import Ledger
 from rules.dungeon import editing
 from rules.dungeon.delve import Progress
-from rules.dungeon.key import Dungeon, Key, joined
+from rules.dungeon.key import Dungeon, Key
 from rules.dungeon.plan import Plan
 from rules.refusal import Refusal
 
@@ -96,14 +96,16 @@ def put_key(ledger: Ledger, keyed: KeptKey, was: Key) -> None:
 
 
 def _cover(id: int, dungeon: Dungeon) -> KeptDungeon:
-    aloud, story = joined([dungeon.aloud]), joined([dungeon.story])
     return KeptDungeon(
-        id=id, name=dungeon.name, aloud=aloud, story=story, wandering=dungeon.wandering
+        id=id,
+        name=dungeon.name,
+        aloud=dungeon.aloud,
+        story=dungeon.story,
+        wandering=dungeon.wandering,
     )
 
 
 def _keyed(id: int, room: int, key: Key) -> KeptKey:
-    key = replace(key, aloud=joined([key.aloud]), notes=joined([key.notes]))
     return KeptKey(id=_key_id(id, room), dungeon=id, room=room, key=key)
 
 

@@ -15,7 +15,7 @@ from data.files.json_file import convert, read_json
 from rules import limits
 from rules.dungeon import grid
 from rules.dungeon.grid import Square
-from rules.dungeon.key import Dungeon, Key
+from rules.dungeon.key import Dungeon, Key, joined
 from rules.dungeon.plan import (
     HEADINGS,
     OUTSIDE,
@@ -112,8 +112,8 @@ def read_one_page(text: str, name: str = "Dungeon") -> Dungeon:
     numbers = site.rooms(noted=notes)
     exits = site.exits(numbers)
     plan = Plan(tuple(_rooms(export, site, numbers, exits)), tuple(exits))
-    keys = {numbers[space]: Key(notes="\n".join(texts)) for space, texts in notes.items()}
-    title, story = clean(export.title or "") or name, (export.story or "").strip()
+    keys = {numbers[space]: Key(notes=joined(texts)) for space, texts in notes.items()}
+    title, story = clean(export.title or "") or name, joined([export.story or ""])
     for key in keys.values():
         limits.at_most(len(key.notes), limits.ROOM_NOTES, "characters in a note", "shorten it")
     limits.at_most(len(story), limits.DUNGEON_NOTES, "characters in a story", "shorten it")

@@ -52,7 +52,7 @@ def test_a_bent_corridor_is_one_exit_and_notes_go_to_their_rooms():
     assert (dungeon.name, dungeon.story, dungeon.aloud) == ("The Weir", "It floods.", "")
     assert (far.name, far.columns, hall.water) == ("Round room", (Cell(6, -5),), (Cell(-1, -1),))
     assert [(n, key.notes, key.aloud) for n, key in dungeon.keys.items()] == [
-        (2, "A bell.\nA rope.", "")
+        (2, "A bell. ¶ A rope.", "")
     ]
     assert ways(dungeon, 1) == [("south", "stairs up", OUTSIDE, False), ("east", "door", 2, False)]
     assert ways(dungeon, 2) == [("south", "archway", 1, False)]

@@ -63,6 +63,23 @@ async def test_players_get_the_quotation_the_signs_and_the_known_exits(inside, r
     assert [each for each in SECRETS if each in read] == []
 
 
+async def test_what_is_unseen_leaves_no_trace_on_the_room_card(game, ref):
+    async def shown(text):
+        await ref.run("/dungeon import", file=key(f"# Mill\n{text}"))
+        game.rolls(QUIET)
+        await ref.run("/dungeon enter")
+        card = room(ref)
+        steps = [each.split(":")[2:] for each in card.custom_ids]
+        seen = card.text, card.buttons, steps, [(each.png, each.alt) for each in card.pictures]
+        for _ in range(2):
+            await ref.run("/undo")
+        return seen
+
+    plain = await shown("## 1. Hall\nExits: 2 (north, door)\n## 2")
+    deep = "## 7. Hall\nFoes: ogre\nExits: 9 (secret), 3 (north, locked door)\n## 3. Well\n## 9"
+    assert plain == await shown(deep) and plain[-1]
+
+
 async def test_a_new_room_costs_a_turn_and_an_old_one_nothing(inside, game, ref):
     was = room(ref)
     card = await go(game, ref, "North")
