@@ -29,7 +29,7 @@ def generated(seed: int, name: str, rooms: int) -> Dungeon:
 
 
 def stocked(seed: int, name: str, plan: Plan, empty: tuple[int, ...]) -> tuple[dict[int, Key], str]:
-    """Keys for the empty rooms, and a location whose encounters suit them."""
+    """Keys for the empty rooms, and a location or table whose encounters suit them."""
     dice = _dice(seed)
     theme = _theme(dice, name)
     return stocking.stock(

@@ -48,6 +48,14 @@ async def test_two_inputs_put_the_party_in_a_stocked_dungeon(game, ref, ann):
     assert "Day 1" in ann.seen[-1].text and len(ann.seen[-1].buttons) > 2
 
 
+async def test_a_new_dungeon_has_its_own_wanderers(game, ref):
+    made = await ref.run("/dungeon new name:Sallow Barrow")
+    game.rolls(6, 1, 1)
+    await ref.press(made, "Enter")
+    await ref.press(latest(ref, "The watch comes by"), "Start the encounter")
+    assert "Skeleton 1 and Skeleton 2" in ref.seen[-1].text
+
+
 async def test_players_get_the_quotation_the_signs_and_the_known_exits(inside, ref, ann):
     assert "one hinge" in ann.seen[-2].text
     card = room(ann)

@@ -31,7 +31,7 @@ def test_a_theme_names_only_what_ships_and_is_picked_by_name(theme):
     shipped = content.monsters()
     for band in (*theme.near, *theme.far, theme.master):
         assert set(muster(seeded(0), band.foes, (), shipped)) <= set(shipped)
-    assert theme.wandering in [each.name for each in content.locations()]
+    assert theme.wandering in [each.name for each in (*content.locations(), *content.tables())]
     assert stocking.generated(1, f"Sallow {theme.places[1]}", 2).story == theme.story
 
 
