@@ -44,6 +44,7 @@ class Picture(NamedTuple):
     subject: Any  # a frozen value that is all there is to draw. Live cards compare its repr
     paint: Callable[[Any], bytes]  # the subject as a PNG. It runs in a thread
     sketch: Callable[[Any, int], Sequence[str]]  # the subject in lines of at most so many columns
+    slow: bool = False  # over some 50 ms: it gets a process, so `paint` must be a module's own
     png: bytes = b""  # filled in on the way out
 
 

@@ -7,6 +7,7 @@ from rules.dungeon.delve import UNSEEN, Known
 from rules.dungeon.plan import OUTSIDE, Exit
 from rules.text import shorten
 
+_QUICK_ROOMS, _QUICK_ROUTES = 50, 400  # the most that take a moment to draw, and to lay out
 _NAMED = 6  # rooms with ways left to try; the rest are counted
 
 
@@ -20,7 +21,7 @@ def party_map(known: Known, close: bool = False) -> Picture | None:
     if elsewhere := [names[room] for room in untried if room != known.here]:
         more = [f"{len(elsewhere) - _NAMED} more"] if len(elsewhere) > _NAMED else []
         said.append(f"Other rooms with ways not tried: {'; '.join(elsewhere[:_NAMED] + more)}.")
-    return Picture("map.png", " ".join(said), Map(known, close), _paint, sketch)
+    return _picture("map.png", said, Map(known, close))
 
 
 def referee_map(whole: Known) -> Picture:
@@ -30,7 +31,14 @@ def referee_map(whole: Known) -> Picture:
         f"The referee's map of {_rooms(len(names))}. Secret doors: {secret or 'none'}.",
         *_whereabouts(whole, names),
     ]
-    return Picture("referee-map.png", " ".join(said), Map(whole, keyed=True), _paint, sketch)
+    return _picture("referee-map.png", said, Map(whole, keyed=True))
+
+
+def _picture(name: str, said: list[str], map: Map) -> Picture:
+    rooms, exits, _ = map.known
+    to_route = sum(not way.doorways for way in exits)
+    slow = to_route > _QUICK_ROUTES or (len(rooms) > _QUICK_ROOMS and not map.close)
+    return Picture(name, " ".join(said), map, _paint, sketch, slow)
 
 
 def _paint(map: Map) -> bytes:

@@ -9,6 +9,8 @@ import pytest
 from msgspec.structs import replace
 from PIL import Image
 
+from cogs.core.cards import Card
+from cogs.core.pictures import Easel
 from cogs.maps import pens
 from cogs.maps.pictures import party_map, referee_map
 from rules import limits
@@ -131,6 +133,14 @@ def test_a_close_map_stays_small_however_much_is_seen():
     assert max(Image.open(io.BytesIO(png)).size) <= 900
     assert len(lines) < 23
     assert "@" in "".join(lines[:19])
+
+
+async def test_a_large_map_is_drawn_in_another_process_and_looks_the_same():
+    plan = dig(seeded(1), 60)
+    picture = referee_map(delve.whole(plan, delve.Progress()))
+    assert picture.slow and not party_map(delve.known(plan, after(plan)), close=True).slow
+    card = await Easel().painted(1, Card("Map", picture=picture))
+    assert card.picture.png == picture.paint(picture.subject)
 
 
 def test_pillow_is_not_loaded_until_a_map_is_drawn():
