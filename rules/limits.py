@@ -33,6 +33,8 @@ REPEATS = 20  # rolls on one line, as in 6x3d6 or d20; d8
 QUESTIONS = 8  # places in one line of dice that can be read in two ways
 REROLLS = 4  # rerolls of one die; the next is drawn from the faces that stand, at the same odds
 EXPLOSIONS = 20  # extra dice from one exploding die
+SAVED_ROLLS = 25  # saved rolls of one player in a campaign
+RECENT_ROLLS = 25  # different lines of one player whose Again still works; the oldest expires
 
 # The referee
 PARTY = 50  # adventurers in one call, fight, rest or share of loot

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from sqlalchemy import func, select
+from sqlalchemy import case, func, select
 
 from data.records.base import KINDS
 from data.store import campaigns
@@ -41,8 +41,9 @@ def records_of(batch: Batch, user: int, home: int, campaign: int) -> Iterator[tu
 
 
 def entries_of(batch: Batch, user: int, home: int, campaign: int) -> Iterator[tuple[int, str, str]]:
-    """Each one's id, text and secret."""
-    query = select(journal.c.id, journal.c.text, journal.c.secret).where(
+    """Each one's id, text and secret. What was hidden of an open roll stays with the referees."""
+    blind = (journal.c.kind == "roll") & (journal.c.text != "") & (journal.c.home != personal(user))
+    query = select(journal.c.id, journal.c.text, case((blind, ""), else_=journal.c.secret)).where(
         *within(journal, home, campaign),
         journal.c.author + 0 == user,  # by id, not by author's index
     )

@@ -89,3 +89,64 @@ async def test_nobody_else_can_roll_or_read_a_waiting_line(ann, bob):
     _, asked = max(commands._unclear, key=lambda key: key[1])
     answer = await bob.forge(commands.roll_as.to(asked, "0", False))
     assert answer.private and "type /roll again" in answer.text
+
+
+async def test_a_saved_roll_is_suggested_rolled_replaced_and_forgotten(game, ann, bob):
+    asked = await ann.run("/roll dice:2d6>4 name:Great axe")
+    assert await ann.complete("/roll", "dice") == []
+    assert "Saved as “Great axe”" in (await ann.press(asked, "Count the dice")).text
+    assert await ann.complete("/roll", "dice", "ax") == ["Great axe"]
+    assert await bob.complete("/roll", "dice") == []
+    game.rolls(5, 6)
+    card = await ann.run("/roll dice:great")
+    assert card.text.splitlines()[:2] == ["Ann rolls 2 successes", "Great axe"]
+    for extra in "+2", " adv":
+        assert "nothing after its name" in (await ann.run(f"/roll dice:Great axe{extra}")).text
+    assert "in place of" in (await ann.run("/roll dice:d12 name:great AXE")).text
+    assert "is Ann's" in (await bob.press(card, "Forget")).text
+    await ann.press(card, "Forget")
+    assert await ann.complete("/roll", "dice") == []
+    await ann.run("/undo")
+    assert "d12 (" in (await ann.run("/roll dice:great axe")).text
+
+
+async def test_no_name_hides_dice(ann):
+    assert "reads as dice" in (await ann.run("/roll dice:d4 name:d20")).text
+    assert "only one" in (await ann.run("/roll dice:p d4 blind:true")).text
+
+
+async def test_again_outlives_a_restart_and_acts_once_for_each_player(game, ann, bob):
+    card = await ann.run("/roll dice:d20+1")
+    await game.restart()
+    game.rolls(4, 9)
+    assert "Ann rolls 5" in (await ann.press(card, "Again")).text
+    assert "Bob rolls 10" in (await bob.press(card, "Again")).text
+    assert "already done" in (await ann.press(card, "Again")).text
+
+
+async def test_a_private_roll_is_its_rollers_to_repeat_and_reveal(game, ann, ref):
+    game.rolls(777)
+    card = await ann.run("/roll dice:d1000 pilfer private:true")
+    assert (await ann.press(card, "Again")).private
+    for id in card.custom_ids:
+        assert "pilfer" not in (await ref.forge(id)).text
+    shown = await ann.press(card, "Reveal")
+    assert not shown.private and shown.text.startswith("Ann rolls 777\npilfer")
+    assert "already done" in (await ann.press(card, "Reveal")).text
+    assert "777" in (await ref.run("/journal show")).text
+
+
+async def test_a_blind_roll_reaches_its_roller_only_when_a_referee_reveals_it(game, ann, ref):
+    game.rolls(7777)
+    card = await ann.run("/roll dice:d10000 blind:true")
+    seen = await ref.press(card, "Look")
+    assert seen.private and "Ann rolls 7777" in seen.text and not card.private
+    await ann.press(card, "Look")
+    await ann.forge(seen.custom_ids[0])
+    for line in "/journal show", "/journal export", "/privacy export", "/catchup", "/undo":
+        await ann.run(line)
+    assert not [each for each in ann.seen if "rolls 7777" in f"{each.text} {each.files}"]
+    assert not (await ref.press(seen, "Reveal")).private
+    assert "Ann rolls 7777" in (await ann.run("/journal show")).text
+    await ann.press(await ann.run("/privacy erase"), "Erase")
+    assert "7777" not in (await ref.run("/journal show")).text

@@ -1,0 +1,67 @@
+"""Private and blind rolls. The journal holds their results, so their buttons never expire."""
+
+from dataclasses import replace
+
+from cogs.core.actions import action
+from cogs.core.cards import Button, Card
+from cogs.core.markup import small
+from cogs.core.table import Table
+from data.records.base import new_id
+from data.records.entry import Entry
+from data.store import journal
+from rules.refusal import Refusal
+
+
+def private(table: Table, card: Card, buttons: list[Button]) -> Card:
+    table.notes.entry = new_id()
+    table.log(card.title, *card.lines, private=True)
+    return replace(card, rows=[[Button("Reveal", reveal.to(table.notes.entry)), *buttons]])
+
+
+def blind(table: Table, card: Card, told: list[str], buttons: list[Button]) -> Card:
+    """Of the result's card, nothing is shown: only the lines in `told`."""
+    table.notes.entry = new_id()
+    title = f"{table.caller.name} rolls blind"
+    table.log(title, *told)
+    table.log_secret(card.title, *card.lines)
+    lines = [*told, small("Only referees see the result.")]
+    return Card(title, lines, [[Button("Look (referee)", look.to(table.notes.entry)), *buttons]])
+
+
+@action("roll-look", referee=True)
+def look(table: Table, id: int) -> Card:
+    title, *lines = _result(table, _entry(table, id)).split("\n")
+    return Card(title, lines, [[Button("Reveal", reveal.to(id))]], private=True, fresh=True)
+
+
+@action("roll-reveal")
+def reveal(table: Table, id: int) -> Card:
+    entry = _entry(table, id)
+    title, *lines = _result(table, entry).split("\n")
+    how = "in private" if entry.private else "blind"
+    lines.append(small(f"Rolled {how}, and revealed by {table.caller.name}."))
+    table.once(id)
+    table.log(title, *lines)
+    if entry.author:
+        table.player(entry.author)  # the entry is about whoever is read and named, for erasure
+    return Card(title, lines, fresh=True)
+
+
+def _entry(table: Table, id: int) -> Entry:
+    entry = journal.entry(table.ledger, id)
+    if not entry or entry.kind != "roll" or entry.undone:
+        raise _no_roll()
+    return entry
+
+
+def _result(table: Table, entry: Entry) -> str:
+    if entry.private and entry.text and entry.author == table.user:
+        return entry.text
+    if entry.private or not entry.secret:
+        raise _no_roll()
+    table.require_referee()
+    return entry.secret
+
+
+def _no_roll() -> Refusal:
+    return Refusal("That roll was taken back or erased; roll it again with /roll.")

@@ -1,0 +1,77 @@
+"""Rolls that a player has named."""
+
+from cogs.core.actions import action
+from cogs.core.cards import Button, Card
+from cogs.core.markup import small
+from cogs.core.table import Table
+from data.records.base import new_id
+from data.records.rolls import Asked, SavedRoll
+from rules import notation
+from rules.refusal import Refusal
+from rules.text import fold, matches, only, shorten
+
+
+def names(table: Table) -> list[str]:
+    return [each.name for each in table.owned(SavedRoll, table.user)]
+
+
+def meant(table: Table, typed: str) -> SavedRoll | None:
+    """Dice are always dice. Anything else may be the start of a name."""
+    mine = table.owned(SavedRoll, table.user)
+    if not mine or _reads_as_dice(typed):
+        return None
+    if found := matches(typed, mine, lambda each: each.name):
+        return only(typed, found, lambda each: each.name)
+    for each in mine:
+        if typed.casefold().startswith(tuple(each.name.casefold() + end for end in " +-")):
+            raise Refusal(
+                f"A saved roll takes nothing after its name; type it out, from “{each.line}”."
+            )
+    return None
+
+
+def keep(table: Table, asked: Asked) -> str:
+    """Save a line under its name. Returns what to tell its player."""
+    if _reads_as_dice(asked.name):
+        raise Refusal(f"“{asked.name}” reads as dice; give the roll a name such as “attack”.")
+    old = _called(table, asked.name)
+    id = old.id if old else new_id()
+    table.put(
+        SavedRoll(id=id, owner=table.user, name=asked.name, line=asked.line, answers=asked.answers)
+    )
+    if old and old.line != asked.line:
+        return small(f"Saved as “{asked.name}”, in place of the roll that had that name.")
+    return small(f"Saved as “{asked.name}”. /roll suggests it.")
+
+
+def forget_buttons(table: Table, asked: Asked) -> list[Button]:
+    kept = _called(table, asked.name) if asked.name else None
+    if not kept or kept.line != asked.line:
+        return []
+    return [Button(f"Forget “{shorten(kept.name, 20)}”", forget.to(kept.id))]
+
+
+@action("roll-forget")
+def forget(table: Table, id: int) -> Card:
+    if not (kept := table.get(SavedRoll, id)):
+        raise Refusal("That roll is forgotten already; give /roll a “name” to save another.")
+    if kept.owner != table.user:
+        raise Refusal(f"That roll is {table.name_of(kept.owner)}'s; ask them to forget it.")
+    table.delete(kept)
+    lines = [kept.line, small("/undo brings it back.")]
+    return Card(f"“{kept.name}” is forgotten", lines, private=True, fresh=True)
+
+
+def _called(table: Table, name: str) -> SavedRoll | None:
+    mine = table.owned(SavedRoll, table.user)
+    return next((each for each in mine if fold(each.name) == fold(name)), None)
+
+
+def _reads_as_dice(text: str) -> bool:
+    try:
+        notation.read_all(text, [])
+    except notation.Unclear:
+        return True
+    except Refusal:
+        return False
+    return True
