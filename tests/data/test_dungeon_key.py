@@ -82,6 +82,7 @@ def test_a_generated_dungeon_reads_back_with_its_map(seed):
         *("Exits: 9", "- Foes: none", "# 2. Not a room", "**bold** and *not*", "```map", "---"),
         *("[a](b)", "<!-- x", "\\x", "Wandering: far", "A key. Treasure: 9c", "> Later", "| a | b"),
         *("## Levers", "1. Pull it", "then more", ">x", "**Alone**", "~~~"),
+        joined(["## Lore", "*Exits: a"]),
     ],
 )
 def test_no_note_turns_into_anything_else_on_the_way_out_and_in(text):

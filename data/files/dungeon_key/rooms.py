@@ -193,7 +193,7 @@ def note_lines(notes: str) -> Iterator[str]:
         labelled = _LABELLED.match(text[bullet.end() :] if bullet else text)
         loaded = labelled or _BETWEEN.search(text) or wandering(text) is not None
         marked = text.startswith((QUOTE, HEADING))
-        risky = loaded or re.match(r"[>#\\`~]|[-=*_ ]{3,}$", text)
+        risky = loaded or exit_lines([Line(0, text)]) or re.match(r"[>#\\`~]|[-=*_ ]{3,}$", text)
         yield f"\\{text}" if risky and not marked else text
 
 
