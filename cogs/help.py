@@ -13,12 +13,14 @@ from cogs.core.cards import Card, Choice, Menu, Row
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
+from cogs.world.dungeons.library import STARTER
 from data.content import HelpPage, help_pages
 from rules.ozr import lists
 from rules.refusal import Refusal
 from rules.text import matches
 
 _FIRST = "start"
+_WITH_THE_STARTER = _FIRST, "referee", "dungeons"
 _FOUND = 12
 
 COMMANDS: dict[str, str] = {}
@@ -59,6 +61,8 @@ def page(table: Table, topic: str) -> Card:
     if not (found := _pages().get(topic)):
         raise gone()
     rows: list[Row] = [_topics()]
+    if topic in _WITH_THE_STARTER and table.referee:
+        rows.insert(0, [STARTER])
     if topic == _FIRST and not roster.active(table):
         rows.insert(0, roster.NEW_ADVENTURER)
     return Card(

@@ -38,7 +38,10 @@ def build(work: Path) -> Path:
     (wheel,), (sdist,) = work.glob("*.whl"), work.glob("*.tar.gz")
     with zipfile.ZipFile(wheel) as packed, tarfile.open(sdist) as sources:
         leaked = [name for name in packed.namelist() + sources.getnames() if PRIVATE.search(name)]
+        content = (each for each in (clone / "data/content").rglob("*") if each.is_file())
+        missing = {each.relative_to(clone).as_posix() for each in content} - {*packed.namelist()}
     assert not leaked, f"private files were packed: {leaked}"
+    assert not missing, f"shipped content was left out: {missing}"
     return wheel
 
 

@@ -1,4 +1,4 @@
-"""What ships with Rushlight: names, monsters, locations, tables, help pages and the adventure."""
+"""What ships with Rushlight: names, monsters, locations, tables, help pages and adventures."""
 
 from functools import cache
 from importlib.resources import files
@@ -54,6 +54,11 @@ def tables() -> tuple[RollTable, ...]:
 @cache
 def dungeons() -> Dungeons:
     return msgspec.json.decode((_HERE / "dungeons.json").read_bytes(), type=Dungeons)
+
+
+def starter() -> bytes:
+    """The starter adventure for OZR, as a Markdown key."""
+    return (_HERE / "starter.md").read_bytes()
 
 
 @cache

@@ -94,6 +94,9 @@ class Delve(Record, frozen=True, kw_only=True):
     free: bool = False  # a player's press moves the party
     outside: Blank = ""  # the clock's location before the party came in
     fights: Annotated[tuple[Fight, ...], Meta(max_length=limits.FOES)] = ()
+    # Keys of pages outside the rooms: the one last come to, and those whose treasure was shown.
+    page: Blank = ""
+    given: Annotated[tuple[Name, ...], Meta(max_length=limits.PAGE_TREASURES)] = ()
 
     def fault(self) -> str:
         return too_far_on(moves=self.moves)

@@ -106,6 +106,7 @@ def test_no_note_turns_into_anything_else_on_the_way_out_and_in(text):
         ("2 (locked iron door)", ["2 iron door locked"]),
         ("2 (secret, behind the altar)", ["2 door secret behind the altar"]),
         ("2 (not secret)", ["2 not secret"]),
+        ("2 (locked and barred) and 4 (key or pick)", ["2 locked and barred", "4 key or pick"]),
         ("30 ft tunnel to 2", ["2 30 ft tunnel"]),
         ("2 - portcullis, way out (west)", ["2 portcullis", "out west"]),
         ("\n  - 2 (east)\n  - 4", ["2 east", "4"]),

@@ -207,9 +207,12 @@ def _meeting(table: Table, since: int, checked: Checked) -> tuple[list[str], lis
     if entry.foes:
         lines.append(small(f"Foes: {entry.foes}"))
     if not checked.told and not checked.done and (entry.sign or not foreshadowed):
-        buttons.insert(
-            0, Button("Post the sign" if foreshadowed else "Post it, no fight", tell.to(*ids))
-        )
+        label = "Post the sign" if foreshadowed else "Post it, no fight"
+        if foreshadowed or not _foes(table, entry):  # then a fight is the exception
+            buttons = [Button(each.label, each.action) for each in buttons]
+            buttons.insert(0, Button(label, tell.to(*ids), "main"))
+        else:
+            buttons.insert(0, Button(label, tell.to(*ids)))
     return lines, [buttons]
 
 

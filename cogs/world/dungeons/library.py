@@ -14,8 +14,8 @@ from cogs.core.table import Table, Upload
 from cogs.maps.pictures import referee_map
 from cogs.referee import tables
 from cogs.referee.preparation import LOCATIONS, NPCS
-from cogs.world.dungeons import moves, side, words
-from data import dungeons, stocking
+from cogs.world.dungeons import moves, pages, side, words
+from data import content, dungeons, stocking
 from data import tables as stored_tables
 from data.dungeons import Opened
 from data.files.dungeon_file import read_dungeon
@@ -161,14 +161,16 @@ def draw(table: Table, dungeon: Opened, news: Sequence[str] = ()) -> Card:
         "secret door": sum(each.secret for each in plan.exits),
         "empty room": len(plan.rooms) - len(keys),
     }
-    first, *later = scenes(kept.story)
+    first = scenes(kept.story)[0]
     lines = [bold(" · ".join(count(n, noun) for noun, n in counts.items() if n)), *news]
     lines += words.prose(first.notes)
     lines += [small(f"Wandering: {kept.wandering}")] if kept.wandering else []
     lines += [small(f"The party has seen {count(len(progress.seen), 'room')}.")] * bool(
         progress.seen
     )
-    buttons = [Button("Show the room" if progress.here else "Enter", side.enter.to(id), "main")]
+    buttons = pages.beginning(dungeon)
+    label = "Show the room" if progress.here else "Enter"
+    buttons.append(Button(label, side.enter.to(id), "plain" if buttons else "main"))
     if len(keys) < len(plan.rooms):
         buttons.append(Button("Stock it", _stock.to(id)))
     buttons.append(Button("Edit", edit.to(id)))
@@ -182,11 +184,7 @@ def draw(table: Table, dungeon: Opened, news: Sequence[str] = ()) -> Card:
     rows: list[Row] = [
         buttons,
         side.readings(first.notes, _scene.to(id, 0, new_id())),
-        Menu(
-            "Read about…",
-            _pick_scene.to(id),
-            [Choice(e.name, str(at)) for at, e in enumerate(later, 1)],
-        ),
+        pages.menu(dungeon),
         Menu("Look at a room", _pick_room.to(id), rooms),
     ]
     picture = referee_map(delve.whole(dungeon.plan, dungeon.progress))
@@ -196,6 +194,17 @@ def draw(table: Table, dungeon: Opened, news: Sequence[str] = ()) -> Card:
 @action(side.overview, referee=True)
 def show(table: Table, id: int) -> Card:
     return draw(table, moves.opened(table, id))
+
+
+@action("starter", referee=True)
+def starter(table: Table) -> Card:
+    """The shipped adventure. A campaign that has it keeps its own, with any changes."""
+    read = table.in_thread(read_dungeon, content.starter(), "")
+    had = (each for each in table.all(KeptDungeon) if fold(each.name) == fold(read.dungeon.name))
+    return show(table, kept.id) if (kept := next(had, None)) else take_in(table, read)
+
+
+STARTER = Button("Run the starter adventure", starter.to(), "main")
 
 
 @action("dungeons", referee=True)
@@ -210,7 +219,7 @@ def listing(table: Table) -> Card:
     ]
     menu = Menu("Open one", listing.to(), [Choice(each.name, str(each.id)) for each in every])
     empty = "There is none yet. /dungeon new digs one, and /dungeon import reads yours."
-    return Card("Dungeons", lines or [empty], [menu], private=True)
+    return Card("Dungeons", lines or [empty], [menu, [STARTER] * (not every)], private=True)
 
 
 @action("dungeon-room", referee=True)
@@ -220,27 +229,20 @@ def _pick_room(table: Table, id: int) -> Card:
     return side.draw(table, dungeon, room.number) if room else draw(table, dungeon)
 
 
-@action("dungeon-scenes", referee=True)
+@action(pages.pick, referee=True)
 def _pick_scene(table: Table, id: int) -> Card:
     parts = range(len(scenes(moves.opened(table, id).kept.story)))
     return _scene(table, id, next((at for at in parts if str(at) in table.picked), 0), 0)
 
 
-@action("dungeon-scene", referee=True)
+@action(pages.show, referee=True)
 def _scene(table: Table, id: int, at: int, nonce: int) -> Card:
     """A part of the story, such as its village."""
     dungeon = moves.opened(table, id)
     parts = scenes(dungeon.kept.story)
     if nonce and 0 <= at < len(parts):
         side.read_out(table, parts[at].notes, nonce)
-    if not 0 < at < len(parts):
-        return draw(table, dungeon)
-    rows: list[Row] = [
-        side.readings(parts[at].notes, _scene.to(id, at, new_id())),
-        [Button("Dungeon", side.overview.to(id))],
-    ]
-    lines = words.prose(parts[at].notes)
-    return Card(parts[at].name, lines, rows, private=True, view=_scene.to(id, at, 0))
+    return pages.draw(table, dungeon, at) if 0 < at < len(parts) else draw(table, dungeon)
 
 
 @action("dungeon-stock", referee=True)
@@ -281,6 +283,7 @@ def _forget(table: Table, id: int) -> Card:
         return draw(table, dungeon)
     for each in dungeons.keys_of(table.ledger, id).values():
         table.put(replace(each, survivors=""))
+    dungeon = dungeon._replace(delve=replace(dungeon.delve, page="", given=()))
     table.log_secret(f"{dungeon.kept.name} forgets the party")
     news = "It is as if the party had never come, unless you /undo."
     return draw(table, moves.remember(table, dungeon, Progress()), [news])

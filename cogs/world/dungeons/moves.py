@@ -95,12 +95,15 @@ def start_fight(table: Table, dungeon: Opened, room: int) -> Card:
 
 
 def show_treasure(table: Table, dungeon: Opened, room: int) -> Card:
+    remember(table, dungeon, delve.take(dungeon.progress, room))
+    return lay_out(table, keyed(table, dungeon, room).key.treasure)
+
+
+def lay_out(table: Table, line: str) -> Card:
     def rolled(named: re.Match[str]) -> str:
         result = tables.fill(table, named[0])
         return result.loot or result.text
 
-    line = keyed(table, dungeon, room).key.treasure
-    remember(table, dungeon, delve.take(dungeon.progress, room))
     return loot.found(table, BRACKETED.sub(rolled, line), "Treasure")
 
 

@@ -55,7 +55,7 @@ def draw(table: Table, dungeon: Opened, number: int, *news: str) -> Card:
         raise gone()
     kept, ids = moves.keyed(table, dungeon, number), (dungeon.id, number)
     is_here, exits = number == dungeon.progress.here, dungeon.plan.exits_of(number)
-    lines = [*news, *([] if is_here else (f"“{each}”" for each in paragraphs(kept.key.aloud)))]
+    lines = [*news, *([] if is_here else map(words.quoted, paragraphs(kept.key.aloud)))]
     lines += [*words.prose(kept.key.notes), *_contents(table, dungeon, kept)]
     lines += [bold("Exits"), *(_exit_line(dungeon, way) for way in exits)] if exits else []
     tools = [
@@ -103,7 +103,7 @@ def readings(notes: str, action: str) -> Menu:
 def read_out(table: Table, notes: str, nonce: int) -> None:
     for text in [each for each in quotations(notes) if key(each) in table.picked][:1]:
         table.once(nonce)
-        table.log(*paragraphs(text))
+        table.log(*paragraphs(text), recap=True)
         table.posts.append(Card("", paragraphs(text)))
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from cogs.core.markup import bold
+from cogs.core.markup import bold, italic
 from data.dungeons import Opened
 from rules.dungeon import delve
 from rules.dungeon.key import HEADING, QUOTE, paragraphs
@@ -41,7 +41,7 @@ def prose(notes: str) -> list[str]:
     return [
         bold(text.removeprefix(HEADING))
         if text.startswith(HEADING)
-        else f"“{text.removeprefix(QUOTE)}”"
+        else quoted(text.removeprefix(QUOTE))
         if text.startswith(QUOTE)
         else text
         for text in paragraphs(notes)
@@ -57,6 +57,11 @@ def _which(way: Exit, alike: list[Exit]) -> str:
             first, last = ("top", "bottom") if on_a_side else ("left", "right")
             return {min(places): first, max(places): last}.get(places[alike.index(way)], "middle")
     return str(alike.index(way) + 1)
+
+
+def quoted(text: str) -> str:
+    """Words to read aloud. Speech among them has quotation marks enough."""
+    return italic(text) if '"' in text or "“" in text else f"“{text}”"
 
 
 def _label(dungeon: Opened, way: Exit) -> str:

@@ -9,6 +9,7 @@ from data.files.dungeon_key import exits, rooms, sections, squares
 from data.files.dungeon_key.appendix import KIND, Appendix
 from data.files.dungeon_key.sections import BOLD, Line, Section, on_line, plain, unlinked
 from rules import limits
+from rules.dungeon.cues import cues
 from rules.dungeon.key import HEADING, Dungeon, Key
 from rules.dungeon.plan import Plan, Room
 from rules.refusal import Refusal
@@ -74,7 +75,8 @@ def _overview(lines: Sequence[Line]) -> tuple[str, str, str]:
     wandering, notes = "", []
     for _, text in rest:
         if (named := rooms.wandering(text)) is None or wandering:
-            notes.append(unlinked(plain(text.removeprefix("\\"))))
+            note = plain(text.removeprefix("\\"))
+            notes.append(note if cues(note).treasure else unlinked(note))
         elif len(named) <= limits.NAME:
             wandering = named
         else:

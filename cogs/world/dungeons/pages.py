@@ -1,0 +1,163 @@
+"""A key's pages outside its rooms, such as its village, and the way through them to its door."""
+
+from itertools import chain
+
+from msgspec.structs import replace
+
+from cogs import roster
+from cogs.core.actions import action, declare, gone, key
+from cogs.core.cards import Button, Card, Choice, Menu, Row
+from cogs.core.markup import bold, small
+from cogs.core.table import Table
+from cogs.referee import tables
+from cogs.referee.preparation import LOCATIONS
+from cogs.referee.time import travel
+from cogs.world.dungeons import moves, side, words
+from cogs.world.tables import rolls
+from data.dungeons import Opened
+from data.records.base import new_id
+from rules import limits
+from rules.dungeon.cues import after_the_opening, cues, read_journey, uncued
+from rules.dungeon.key import Scene, paragraphs, quotations, scenes
+from rules.ozr import clock as time
+from rules.text import find, fold, listed, shorten
+
+_LABEL = 24  # letters of a name on a button
+_AT_THE_DOOR = "door"  # in place of a page's key
+
+
+@declare("dungeon-scene")
+def show(table: Table, id: int, at: int, nonce: int) -> None: ...
+
+
+@declare("dungeon-scenes")
+def pick(table: Table, id: int) -> None: ...
+
+
+def menu(dungeon: Opened) -> Menu:
+    later = scenes(dungeon.kept.story)[1:]
+    choices = [Choice(each.name, str(at)) for at, each in enumerate(later, 1)]
+    return Menu("Read about…", pick.to(dungeon.id), choices)
+
+
+def beginning(dungeon: Opened) -> list[Button]:
+    """A key with a journey begins at the page that it sets out from."""
+    if dungeon.progress.seen:
+        return []
+    later = list(enumerate(scenes(dungeon.kept.story)[1:], 1))
+    if dungeon.delve.page:
+        here = [at for at, page in later if key(page.name) == dungeon.delve.page]
+        return [Button("Carry on", show.to(dungeon.id, at, 0), "main") for at in here[:1]]
+    starts = [at for at, page in later if cues(page.notes).journey]
+    return [Button("Begin", _arrive.to(dungeon.id, at, new_id()), "main") for at in starts[:1]]
+
+
+def draw(table: Table, dungeon: Opened, at: int) -> Card:
+    page, ids = _page(dungeon, at), (dungeon.id, at)
+    cued, buttons = cues(page.notes), list[Button]()
+    if cued.treasure and key(page.name) not in dungeon.delve.given:
+        buttons.append(Button("Show the treasure", _show_treasure.to(*ids)))
+    if cued.roll:
+        buttons.append(Button(f"Roll: {shorten(cued.roll, _LABEL)}", _roll.to(*ids, new_id())))
+    if cued.journey and not dungeon.progress.here:
+        buttons.append(Button("Set out", _set_out.to(*ids, new_id()), "main"))
+    notes, lines = page.notes, []
+    if key(page.name) == dungeon.delve.page and quotations(notes):
+        notes, lines = after_the_opening(notes), [small("Its opening has been read aloud.")]
+    lines += words.prose(uncued(notes))
+    shown = {"Treasure": cued.treasure, "Journey": cued.journey}
+    lines += [f"{bold(label)} {text}" for label, text in shown.items() if text]
+    rows: list[Row] = [
+        side.readings(notes, show.to(*ids, new_id())),
+        [*buttons, Button("Dungeon", side.overview.to(dungeon.id))],
+    ]
+    return Card(page.name, lines, rows, private=True, view=show.to(*ids, 0))
+
+
+@action("page-arrive", referee=True)
+def _arrive(table: Table, id: int, at: int, nonce: int) -> Card:
+    dungeon = moves.opened(table, id)
+    table.once(nonce)
+    _come_to(table, dungeon, at)
+    return _behind(dungeon, dungeon.kept.name)
+
+
+@action("page-roll", referee=True)
+def _roll(table: Table, id: int, at: int, nonce: int) -> Card:
+    dungeon = moves.opened(table, id)
+    if name := cues(_page(dungeon, at).notes).roll:
+        table.once(nonce)
+        table.posts.append(rolls.roll(table, tables.find(table, name), 1, private=True))
+    return draw(table, dungeon, at)
+
+
+@action("page-treasure", referee=True)
+def _show_treasure(table: Table, id: int, at: int) -> Card:
+    dungeon = moves.opened(table, id)
+    page = _page(dungeon, at)
+    if (line := cues(page.notes).treasure) and key(page.name) not in dungeon.delve.given:
+        given = (*dungeon.delve.given, key(page.name))[-limits.PAGE_TREASURES :]
+        dungeon = dungeon._replace(delve=table.put(replace(dungeon.delve, given=given)))
+        table.posts.append(moves.lay_out(table, line))
+    return draw(table, dungeon, at)
+
+
+@action("page-journey", referee=True)
+def _set_out(table: Table, id: int, at: int, nonce: int) -> Card:
+    dungeon = moves.opened(table, id)
+    page = _page(dungeon, at)
+    if dungeon.progress.here or not (line := cues(page.notes).journey):
+        return draw(table, dungeon, at)
+    table.once(nonce)
+    way, lands = read_journey(line), table.campaign.rules.terrains
+    limits.at_most(len(way.goal), limits.NAME, "characters in a journey's goal", "shorten it")
+    known = listed([each.name for each in lands], "or")
+    missing = f"No terrain is called “{way.terrain}”; in the key, write {known}."
+    land = find(way.terrain, lands, missing, lambda each: each.name)
+    if way.location:
+        missing = f"No location is called “{way.location}”; add it, or name another in the key."
+        place = find(way.location, LOCATIONS.names(table), missing)
+        table.put(replace(roster.clock(table), location=place))
+    far = time.distance(land, "normal") * way.hours * time.HOUR // time.TRAVEL_TURN
+    travel.set_goal(table, land, "normal", way.goal, min(max(far, 1), limits.JOURNEY))
+    check = travel.set_out(table, land, "normal", time.TRAVEL_TURN)
+    delayed = bool(roster.clock(table).route or moves.unsettled_check(table))
+    table.posts += [check] * delayed
+    ends = fold(way.goal) == fold(dungeon.kept.name) or at + 1 == len(scenes(dungeon.kept.story))
+    if ends:
+        _place(table, dungeon, _AT_THE_DOOR)
+    if ends or delayed:
+        onward = side.enter.to(id) if ends else _arrive.to(id, at + 1, new_id())
+        button = Button("Enter" if ends else "Arrive", onward, "main")
+        line = "First play out the card above." if delayed else "The road was quiet."
+        table.posts.append(Card(f"Next: {way.goal}", [line], [[button]], private=True))
+    else:
+        _come_to(table, dungeon, at + 1)
+    return _behind(dungeon, page.name)
+
+
+def _come_to(table: Table, dungeon: Opened, at: int) -> None:
+    """As in a room, the first quotation is read aloud, and the rest goes to the referee."""
+    page = _page(dungeon, at)
+    opening = [paragraphs(each) for each in quotations(page.notes)[:1]]
+    table.log(*chain(*opening), recap=bool(opening))
+    table.posts += [Card(page.name, lines) for lines in opening]
+    if not roster.party(table):
+        lines = ["Each player needs an adventurer. One press makes one."]
+        table.posts.append(Card("Who is coming?", lines, [roster.NEW_ADVENTURER]))
+    table.posts.append(draw(table, _place(table, dungeon, key(page.name)), at))
+
+
+def _place(table: Table, dungeon: Opened, page: str) -> Opened:
+    return dungeon._replace(delve=table.put(replace(dungeon.delve, page=page)))
+
+
+def _behind(dungeon: Opened, title: str) -> Card:
+    """What a card becomes when play has moved on below it."""
+    return Card(title, [], [[Button("Dungeon", side.overview.to(dungeon.id))]], private=True)
+
+
+def _page(dungeon: Opened, at: int) -> Scene:
+    if not 0 < at < len(every := scenes(dungeon.kept.story)):
+        raise gone()
+    return every[at]
