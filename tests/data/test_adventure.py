@@ -5,14 +5,20 @@ After changing the book or the classes, record the plays again with
 """
 
 import json
+from collections import Counter
 from functools import cache
-from graphlib import TopologicalSorter
+from itertools import product
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from data import books
 from rules.book import engine
+from rules.book.book import key_of
+from rules.book.memory import Memory
+from rules.book.prose import told
+from rules.book.warnings import warnings
 from rules.dice import pick
 from rules.gamebook.classes import CLASSES
 from rules.gamebook.creation import new_hero
@@ -27,8 +33,19 @@ BOOK, FAULTS = books.read(books.adventure_file())
 PASSAGES = list(BOOK.passages.values())
 CHOICES = [choice for passage in PASSAGES for choice in passage.choices]
 EFFECTS = [effect for passage in PASSAGES for effect in passage.effects]
-GATES = [gate for choice in CHOICES for gate in choice.gates]
+GATES = [gate for passage in PASSAGES for _, gate in passage.gates]
 CLASS_NAMED = {each.name: each for each in CLASSES}
+VICTORIES = [passage.name for passage in BOOK.endings if passage.ending == "victory"]
+LEFT, CLOVES, TALL = "Left-handed work", "Cloves on the breath", "Somebody tall"
+FITS = {"Dunnock": {LEFT, CLOVES}, "Garrow": {LEFT, TALL}, "Hask": {CLOVES, TALL}}
+GUILT = {
+    "Dunnock": (),
+    "Garrow": ("Garrow did it", "Dunnock is innocent"),
+    "Hask": ("Hask did it", "Dunnock is innocent"),
+}
+PLACES = {"E45", "E52", "E59", "E80", "E87", "E94"}
+HUBS = {"Cloister", "Night stair"}
+FIRST_EDITION = [f"E{number}" for number in range(2, 180)]
 
 
 def play_through(hero_class, choose, dice):
@@ -45,10 +62,11 @@ def play_through(hero_class, choose, dice):
     return reading
 
 
-def read_at_random(seed):
+def read_at_random(seed, reading=None):
     """Every reading of a player who presses any button, and restarts once if they can."""
     dice = seeded(seed)
-    reading = engine.begin(BOOK, new_hero("Nine", CLASSES[seed % 6]))
+    hero = new_hero("Nine", CLASSES[seed % 6])
+    reading = reading or engine.begin(BOOK, hero, returning=seed % 5 == 4)
     restarted = False
     while True:
         yield reading
@@ -69,6 +87,38 @@ def read_at_random(seed):
 
 
 @cache
+def runs():
+    return [list(read_at_random(seed)) for seed in range(1_000)]
+
+
+def pages(run):
+    """The readings that show a page, as far as the first ending."""
+    for reading in run:
+        if reading.waiting in ("choice", None):
+            yield reading
+        if reading.ending:
+            return
+
+
+def culprit(reading):
+    named = (name for name in FITS if key_of(f"{name} did it") in reading.memory.keys)
+    return next(named, "Dunnock")
+
+
+def at(passage, hidden=(), **sheet):
+    """A Soldier on this page, whose effects have not run."""
+    hero = replace(new_hero("Nine", CLASSES[0]), **sheet)
+    return engine.Reading(hero, passage, memory=Memory(keys=tuple(map(key_of, hidden))))
+
+
+def go(reading, *labels, success=True):
+    for label in labels:
+        choice = {each.label: each for each in engine.open_choices(BOOK, reading)}[label]
+        reading = engine.follow(BOOK, reading, choice, success, seeded(0))
+    return reading
+
+
+@cache
 def chances(xp):
     """Each class's chances of getting out alive and of a Victory."""
     return {
@@ -79,6 +129,7 @@ def chances(xp):
 
 def test_it_passes_the_checker():
     assert FAULTS == []
+    assert warnings(BOOK) == []
     assert len(PASSAGES) >= 120
     assert BOOK.classes == CLASSES
 
@@ -97,14 +148,156 @@ def test_the_first_page_says_whose_it_is():
 
 
 def test_pages_fit_a_phone():
-    assert [page.name for page in PASSAGES if len(page.text.split()) > 110] == []
-    assert [page.name for page in PASSAGES if len(page.choices) > 5] == []
+    for run in runs()[:300]:
+        for reading in pages(run):
+            most = 150 if reading.ending else 110
+            assert len(told(BOOK, reading).split()) <= most, reading.passage
+            assert len(engine.open_choices(BOOK, reading)) <= 5, reading.passage
     assert [choice.label for choice in CHOICES if len(choice.label) > 34] == []
 
 
-def test_no_page_can_be_read_twice_so_nothing_is_farmed_or_retried():
-    links = {page.name: {to for each in page.choices for to in each.targets} for page in PASSAGES}
-    assert set(TopologicalSorter(links).static_order()) == set(BOOK.passages)
+def test_only_a_hub_can_be_read_twice_so_nothing_is_farmed_or_retried():
+    for run in runs():
+        read = Counter(reading.passage for reading in pages(run))
+        assert {name for name, times in read.items() if times > 1} <= HUBS
+    assert not any(BOOK.passages[name].effects for name in HUBS)
+
+
+def test_at_most_a_third_of_the_pages_met_have_one_button():
+    met = [each for run in runs() for each in pages(run) if not each.ending]
+    assert sum(len(engine.open_choices(BOOK, each)) == 1 for each in met) <= len(met) / 3
+
+
+def test_any_three_places_can_be_explored_in_any_order():
+    orders = {tuple(r.passage for r in pages(run) if r.passage in PLACES) for run in runs()}
+    assert max(map(len, orders)) == 3
+    assert {order[:2] for order in orders if order[1:]} == {
+        (first, second) for first, second in product(PLACES, PLACES) if first != second
+    }
+
+
+def test_the_culprit_varies_and_every_clue_is_true():
+    culprits = Counter()
+    for run in runs():
+        *_, last = pages(run)
+        culprits[culprit(last)] += 1
+        assert {LEFT, CLOVES, TALL} & set(last.hero.tags) <= FITS[culprit(last)]
+    assert all(280 < culprits[name] < 390 for name in FITS)
+
+
+def test_no_clue_found_before_the_first_meeting_names_the_culprit():
+    suspects = {}
+    for reading in (each for run in runs() for each in pages(run) if each.passage == "E38"):
+        clues = frozenset({LEFT, CLOVES, TALL} & set(reading.hero.tags))
+        suspects.setdefault(clues, set()).add(culprit(reading))
+    assert sorted(map(len, suspects.values())) == [2, 2, 2, 3]
+
+
+@pytest.mark.parametrize(("guilty", "accused"), list(product(FITS, FITS)))
+def test_two_clues_convict_the_culprit_with_no_test_and_nobody_else(guilty, accused):
+    lodge = at("E107", GUILT[guilty], tags=tuple(FITS[guilty]))
+    reading = go(lodge, next(c.label for c in BOOK.passages["E107"].choices if accused in c.label))
+    while reading.passage not in ("E116", "E150"):
+        reading = go(reading, next(c.label for c in engine.open_choices(BOOK, reading)))
+        assert not reading.test
+    assert (reading.passage == "E116") == (guilty == accused)
+
+
+@pytest.mark.parametrize("guilty", FITS)
+def test_the_endings_know_who_did_it(guilty):
+    for ending in ("The Passing Bell", "Under New Management", "Two Kinds of Pear"):
+        text = told(BOOK, at(ending, GUILT[guilty]))
+        assert [name for name in FITS if name in text] == [guilty]
+    cut = go(at("E116", GUILT[guilty]), "Grab for the hook", success=False)
+    fled = go(cut, "Throw yourself out of the door", "Vault the hedge", "Down to the river")
+    end = go(fled, "Force the arm onto the block", "Stay awake")
+    assert f"{guilty} confess" in told(BOOK, end)
+
+
+def test_every_death_on_the_way_has_words_of_its_own():
+    for passage in PASSAGES:
+        for choice in passage.choices:
+            for success in (True, False):
+                after = engine.follow(BOOK, at(passage.name, vigor=1), choice, success, seeded(0))
+                if after.ending == "death" and not engine.ending_found(BOOK, after):
+                    assert not (choice.trial and success), f"{after.passage} follows a passed test"
+                    assert not told(BOOK, after).endswith(BOOK.dying), after.passage
+
+
+@pytest.mark.parametrize("vigor", range(1, 6))
+def test_a_passed_test_never_kills(vigor):
+    for passage in PASSAGES:
+        for choice in (choice for choice in passage.choices if choice.trial):
+            assert engine.follow(BOOK, at(passage.name, vigor=vigor), choice).hero.alive
+
+
+@pytest.mark.parametrize(
+    ("passage", "label", "success", "survival"),
+    [
+        ("E174", "Take the fork for the tinker", True, "round your neck"),
+        ("E169", "Dive between the paddles", False, "on the far side"),
+        ("E161", "Go for the key", False, "begins to get up"),
+    ],
+)
+def test_a_page_that_kills_does_not_tell_of_survival(passage, label, success, survival):
+    assert survival in told(BOOK, go(at(passage), label, success=success))
+    assert survival not in told(BOOK, go(at(passage, vigor=1), label, success=success))
+
+
+@pytest.mark.parametrize(
+    ("passage", "label", "words"),
+    [
+        ("E129", "Put her down the trapdoor", "your shoulder into her"),
+        ("E129", "Look at her in the mirror", "The mirror"),
+        ("E129", "Dry her, as you did the others", "the shawl"),
+        ("E92", "Break your own nose", "your own nose go"),
+        ("E150", "Meet it in the gap", "wedged in the gap"),
+        ("E150", "Vault the hedge", "You go over"),
+    ],
+)
+def test_a_page_follows_from_its_choice(passage, label, words):
+    assert words in told(BOOK, go(at(passage, items=("MDI",), tags=("Thinned ranks",)), label))
+
+
+def test_the_book_knows_what_the_hero_carries():
+    assert "Find a clapper" in told(BOOK, at("E71"))
+    assert "Find a clapper" not in told(BOOK, at("E71", items=("Clapper",)))
+    for passage in ("Start", "E72"):
+        assert "mirror" in told(BOOK, at(passage, items=("MDI",)))
+        assert "mirror" not in told(BOOK, at(passage))
+
+
+def test_a_returning_reader_can_be_in_the_cloister_in_three_presses():
+    hero = new_hero("Nine", CLASSES[0])
+    first, again = engine.begin(BOOK, hero), engine.begin(BOOK, hero, returning=True)
+    assert len(told(BOOK, again)) < len(told(BOOK, first))
+    way = ("Get up: you know the way out", "Fetch the knife they dropped", "Up to the cloister")
+    assert way[0] not in [choice.label for choice in engine.open_choices(BOOK, first)]
+    assert go(again, *way).passage == "E38"
+
+
+def test_a_reader_on_any_page_of_the_first_edition_goes_on_to_its_culprit():
+    """Their sheet has no hidden tags, so nothing says which places they have seen."""
+    everything = {
+        "items": ("WPN", "MDI", "Clapper", "Red cap"),
+        "tags": (LEFT, CLOVES, "Her true words", "Hask owes you", "Margery", "Thinned ranks"),
+    }
+    # The first edition went by these stages, one place in each of the two that have three.
+    stages = [range(45, 65), range(65, 80), range(80, 99), [99, *range(155, 161)]]
+    stage_of = {f"E{number}": place for place, each in enumerate(stages) for number in each}
+    for seed, (name, sheet) in enumerate(product(FIRST_EDITION, ({}, everything))):
+        old = at(name, vigor=30, **sheet)
+        assert engine.resume(BOOK, old) is old
+        assert told(BOOK, old), name
+        run = list(pages(read_at_random(seed, old)))
+        assert run[-1].ending, name
+        assert culprit(run[-1]) == "Dunnock"
+        assert TALL not in run[-1].hero.tags
+        if name in stage_of:
+            went = [stage_of[each.passage] for each in run if each.passage in stage_of]
+            assert went == sorted(went), name
+            entered = [stage_of[each.passage] for each in run[1:] if each.passage in PLACES]
+            assert stage_of[name] not in entered, name
 
 
 def test_every_test_item_and_tag_of_the_rules_is_in_the_book():
@@ -114,7 +307,7 @@ def test_every_test_item_and_tag_of_the_rules_is_in_the_book():
     assert {gate.name or gate.kind for gate in GATES} >= {"MDI", "WCF1", "WARD", "KARMA"}
 
 
-def test_whatever_a_hero_finds_or_starts_with_opens_a_choice_or_has_a_rule():
+def test_whatever_a_hero_finds_or_starts_with_opens_a_gate_or_has_a_rule():
     held = {effect.name for effect in EFFECTS if effect.name}
     held |= {name for each in CLASSES for name in each.items + each.tags}
     assert held - {gate.name for gate in GATES} == {"WPN", "SHD", "PFS", "SFKC"}
@@ -132,10 +325,10 @@ def test_a_recorded_play_reaches_its_ending(play):
     assert (labels, dice.faces) == ([], [])
 
 
-def test_the_recorded_plays_hold_every_ending_and_a_victory_for_every_class():
+def test_the_recorded_plays_hold_every_ending_and_every_victory_for_every_class():
     assert {play["ending"] for play in PLAYS} == {passage.name for passage in BOOK.endings}
-    won = {play["class"] for play in PLAYS if BOOK.passages[play["ending"]].ending == "victory"}
-    assert won == set(CLASS_NAMED)
+    won = {(play["class"], play["ending"]) for play in PLAYS}
+    assert won >= set(product(CLASS_NAMED, VICTORIES))
 
 
 @pytest.mark.parametrize("name", CLASS_NAMED)
@@ -154,8 +347,8 @@ def test_inherited_xp_helps():
 
 def test_a_thousand_random_readers_all_finish_and_meet_every_page_and_rule():
     read, met = set(), set()
-    for seed in range(1_000):
-        for reading in read_at_random(seed):
+    for seed, run in enumerate(runs()):
+        for reading in run:
             read.add(reading.passage)
             test = reading.test
             rules = {
@@ -169,6 +362,10 @@ def test_a_thousand_random_readers_all_finish_and_meet_every_page_and_rule():
             met |= {rule for rule, applies in rules.items() if applies}
         assert reading.ending, f"reader {seed} stopped at {reading.passage}"
     assert met == set(rules)
+    # Few of them bring clues and a favour to the right suspect, so some more start at the lodge.
+    for seed, guilty in enumerate([*FITS] * 50):
+        lodge = at("E107", GUILT[guilty], tags=("Hask owes you", *sorted(FITS[guilty])))
+        read |= {reading.passage for reading in read_at_random(seed, lodge)}
     assert read == set(BOOK.passages)
 
 
@@ -191,13 +388,13 @@ def random_play(seed):
 
 
 def record():
-    """Keep the first random play to reach each ending, and each class's first Victory."""
-    wanted, lines = {passage.name for passage in BOOK.endings} | set(CLASS_NAMED), []
+    """Keep the first random play to reach each ending, and each class's to each Victory."""
+    wanted = {passage.name for passage in BOOK.endings} | set(product(CLASS_NAMED, VICTORIES))
+    lines = []
     plays = (play for play in map(random_play, range(100_000)) if play["ending"])
     while wanted:
         play = next(plays)
-        won = BOOK.passages[play["ending"]].ending == "victory"
-        shown = {play["ending"], play["class"]} if won else {play["ending"]}
+        shown = {play["ending"], (play["class"], play["ending"])}
         if shown & wanted:
             wanted -= shown
             lines.append(json.dumps(play))
