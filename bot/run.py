@@ -1,12 +1,10 @@
 """`rushlight run`: from the token to a clean stop."""
 
 import asyncio
-import gc
 import signal
-import sys
 from contextlib import aclosing
 
-from bot import health, portal
+from bot import health, portal, tuning
 from bot.client import Rushlight
 from bot.daily_backups import backing_up, file_to_back_up
 from bot.settings import Settings
@@ -23,11 +21,7 @@ async def run(settings: Settings) -> None:
             "called .env, or try “rushlight play”, which needs none."
         )
     file = file_to_back_up(settings)
-    # Everyone waits while the collector runs: spare it the loaded code, and call it less often.
-    gc.freeze()
-    gc.set_threshold(10_000)
-    # Heavy work runs in threads. A command takes Python's lock back from them dozens of times.
-    sys.setswitchinterval(0.0002)
+    tuning.apply()
     async with (
         aclosing(await Store.open(settings.database)) as store,
         backing_up(file, settings.backups_kept),

@@ -1,0 +1,21 @@
+"""Python's and the allocator's settings, for a process in which heavy work runs beside players."""
+
+import ctypes
+import gc
+import platform
+import sys
+
+# glibc's M_TRIM_THRESHOLD, M_MMAP_THRESHOLD and M_ARENA_MAX.
+_ALLOCATOR = {-1: 4 * 2**20, -3: 2**20, -8: 1}
+
+
+def apply() -> None:
+    # Everyone waits while the collector runs: spare it the loaded code, and call it less often.
+    gc.freeze()
+    gc.set_threshold(10_000)
+    # A command takes Python's lock back from a heavy thread dozens of times.
+    sys.setswitchinterval(0.0002)
+    if platform.libc_ver()[0] == "glibc":
+        # Left alone, it keeps for each thread the most that the thread has ever needed.
+        for setting, value in _ALLOCATOR.items():
+            ctypes.CDLL(None).mallopt(setting, value)
