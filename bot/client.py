@@ -10,7 +10,7 @@ from cachetools import FIFOCache
 from discord import app_commands
 from discord.ext import commands
 
-from bot import portal
+from bot import portal, trimmings
 from bot.edits import Edits
 from bot.incoming import caller_of, click_of, option_value, stranger_to
 from bot.lean_cache import keep_servers_bare
@@ -20,8 +20,9 @@ from bot.retention import Retention
 from bot.settings import Settings
 from bot.timers import Timers
 from cogs.catalogue import all_cogs
-from cogs.core.path import Dispatcher, Outcome
+from cogs.core.path import Click, Dispatcher, Outcome
 from cogs.core.table import Caller
+from cogs.sheets.show import MEMBER_MENU, member_sheet
 
 log = logging.getLogger(__name__)
 
@@ -69,7 +70,9 @@ class Rushlight(commands.AutoShardedBot):
             await self.add_cog(cog)
         await self.add_cog(Retention(self, self.path.store))
         await self.add_cog(self.timers)
-        await self.tree.sync()
+        self.tree.add_command(app_commands.ContextMenu(name=MEMBER_MENU, callback=self._sheet_of))
+        trimmings.learn_commands(await self.tree.sync())
+        await trimmings.learn_faces(self)
         invite = portal.invite(application)
         print(f"Rushlight is running. Invite it to a server with this link:\n{invite}", flush=True)
 
@@ -96,6 +99,10 @@ class Rushlight(commands.AutoShardedBot):
         given = {name: value for name, value in interaction.namespace if isinstance(value, str)}
         return await self.path.suggest(caller_of(interaction), command, option, given)
 
+    async def _sheet_of(self, interaction: discord.Interaction, user: discord.User) -> None:
+        click = Click(member_sheet.to(user.id))
+        await self._answer(interaction, lambda caller: self.path.click(caller, click))
+
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type not in _CLICKS:
             return
@@ -104,7 +111,7 @@ class Rushlight(commands.AutoShardedBot):
         async def work(caller: Caller) -> Outcome:
             if owner := stranger_to(interaction):
                 return Outcome.refused(
-                    f"That card is from {owner}'s own game; start yours with /help."
+                    f"That card is from {owner}'s own game; start yours with \v/help."
                 )
             return await self.path.click(caller, click)
 

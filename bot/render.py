@@ -7,9 +7,10 @@ from typing import Any
 import discord
 from discord import ui
 
+from bot import trimmings
 from cogs.core.cards import Card, Choice, Field, File, Form, Menu, Row
 from cogs.core.fit import PAGE_MARK, cut
-from cogs.core.markup import markdown, plain, spans
+from cogs.core.markup import markdown, marked_markdown, plain, spans
 
 SHARED = 100  # the id of a card that is meant for all. Discord numbers other parts from 1 to 40
 
@@ -28,7 +29,7 @@ _MOST_PINGS = 70  # with the text, they fit in 2,000 characters
 def message(card: Card, *, editing: bool = False) -> dict[str, Any]:
     """The arguments for sending a card, or for editing a message into it."""
     title = [f"### {markdown(card.title)}"] if card.title else []
-    text = "\n".join([*title, *map(markdown, card.lines)])
+    text = trimmings.dressed("\n".join([*title, *map(marked_markdown, card.lines)]))
     parts: list[ui.Item[Any]] = [ui.TextDisplay(text)]
     uploads = list(card.files)
     if picture := card.picture:

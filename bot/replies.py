@@ -39,7 +39,7 @@ _STILL_WORKING = (
     "The result will come in this channel or by direct message."
 )
 _NOT_DELIVERED = (
-    "Discord would not take my reply, so see /journal show for what happened, "
+    "Discord would not take my reply, so see \v/journal show for what happened, "
     "and ask again for any file."
 )
 _BY_DIRECT_MESSAGE = small("Discord would not let me send this where you asked for it.")

@@ -11,7 +11,7 @@ from cogs import roster
 from cogs.core.actions import action, gone
 from cogs.core.cards import Card, Choice, Menu, Row
 from cogs.core.commands import Option, command
-from cogs.core.markup import bold, small
+from cogs.core.markup import COMMAND, bold, small
 from cogs.core.table import Table
 from cogs.world.dungeons.library import STARTER
 from data.content import HelpPage, help_pages
@@ -80,7 +80,7 @@ def _search(word: str) -> Card:
         if pattern.search(line)
     ]
     if not hits:
-        raise Refusal(f"There is no help on “{word}”; try /help for its topics.")
+        raise Refusal(f"There is no help on “{word}”; try \v/help for its topics.")
     lines, last = [], ""
     for title, line in hits[:_FOUND]:
         lines += [*([small(title)] if title != last else []), _styled(line)]
@@ -94,4 +94,5 @@ def _topics() -> Menu:
 
 
 def _styled(line: str) -> str:
+    line = re.sub(r"(?<![\w/])(?=/[a-z])", COMMAND, line)  # no page holds users' text
     return re.sub(r"\*\*(.+?)\*\*", lambda found: bold(found[1]), line)

@@ -104,8 +104,12 @@ def active(table: Table, kind: Kind | None = None) -> Character | None:
     """The caller's active character of a kind or, with none given, the one played last."""
     if kind:
         return actives(table.owned(Character, table.user), kind).get(table.user)
-    player = table.player(table.user)
-    first, second = active(table, Adventurer), active(table, Hero)
+    return played_last(table, table.user)
+
+
+def played_last(table: Table, user: int) -> Character | None:
+    player, theirs = table.player(user), table.owned(Character, user)
+    first, second = actives(theirs, Adventurer).get(user), actives(theirs, Hero).get(user)
     return second or first if player and player.last == "hero" else first or second
 
 
@@ -150,7 +154,7 @@ def regrouping(table: Table, owner: int) -> Iterator[None]:
 def bounded_party(table: Table) -> list[Character]:
     """The party, for something that concerns them all."""
     members = party(table)
-    limits.at_most(len(members), limits.PARTY, "in a party", "sit some out with /party leave")
+    limits.at_most(len(members), limits.PARTY, "in a party", "sit some out with \v/party leave")
     return members
 
 
@@ -162,7 +166,9 @@ def shown_party(table: Table) -> list[Character]:
 def whole_party(table: Table) -> list[Character]:
     """The party, for something that makes no sense without one."""
     if not (members := bounded_party(table)):
-        raise Refusal("Nobody is in the party; players join it with /character new or /party join.")
+        raise Refusal(
+            "Nobody is in the party; players join it with \v/character new or \v/party join."
+        )
     return members
 
 
@@ -180,7 +186,7 @@ def named(table: Table, typed: str) -> Character:
         if theirs and fold(typed) == fold(players[0].name):
             return theirs
     labelled = labels(everyone)
-    missing = f"No character here is called “{typed}”; see /character list."
+    missing = f"No character here is called “{typed}”; see \v/character list."
     names = [] if matches(typed, labelled) else split_names(table, typed)
     if len(names) > 1 and all(matches(name, labelled) for name in names):
         raise Refusal("That names several characters; give one at a time.")
@@ -205,12 +211,12 @@ def seen(table: Table, typed: str, kind: Kind | None = None) -> Character:
     character = named(table, typed) if typed else active(table, kind) or borrowed(table, kind)
     if not character:
         if kind is Hero:
-            raise Refusal("You have no hero yet; roll one with /hero new.")
+            raise Refusal("You have no hero yet; roll one with \v/hero new.")
         other = ", or add character: to name someone's" if table.referee else ""
         raise Detour(f"You have no adventurer yet; get one here{other}.", *NEW_ADVENTURER)
     if kind and not isinstance(character.sheet, kind):
         raise Refusal(
-            f"{character.name} is an OZR adventurer, and this is for gamebook heroes; see /help."
+            f"{character.name} is an OZR adventurer, and this is for gamebook heroes; see \v/help."
             if kind is Hero
             else f"{character.name} is a gamebook hero, and this is for adventurers; use /hero."
         )
@@ -245,12 +251,12 @@ def require_playable(table: Table, character: Character) -> Character:
     require_control(table, character)
     if not character.sheet.alive:
         if isinstance(character.sheet, Hero):
-            raise Refusal(f"{character.name} is dead; roll your next hero with /hero new.")
+            raise Refusal(f"{character.name} is dead; roll your next hero with \v/hero new.")
         raise Detour(
             f"{character.name} is dead; make a new adventurer with a button below.", *NEW_ADVENTURER
         )
     if character.retired:
-        raise Refusal(f"{character.name} has retired; bring them back with /character switch.")
+        raise Refusal(f"{character.name} has retired; bring them back with \v/character switch.")
     _played(table, character)
     return character
 

@@ -7,6 +7,7 @@ from bot.terminal.screen import controls
 from cogs.catalogue import all_commands
 from cogs.core.cards import Card, Form
 from cogs.core.commands import command
+from cogs.core.markup import unmarked
 from cogs.core.path import Click, Dispatcher
 from cogs.core.table import Caller, Upload
 from data.records.base import new_id
@@ -27,7 +28,7 @@ def upload(content, name="file.json"):
 
 
 def text(card):
-    return "\n".join([card.title, *card.lines])
+    return unmarked("\n".join([card.title, *card.lines]))
 
 
 def refused(card):

@@ -81,7 +81,7 @@ class Books(GroupCog, name="book", description="Read a gamebook, with the dice d
         book = _named(table, title)
         if not (entry := shelf.shelved(table.ledger, book.title)):
             raise Refusal(
-                "The built-in adventure cannot be removed; see /book list for other books."
+                "The built-in adventure cannot be removed; see \v/book list for other books."
             )
         lines = ["Only its file can bring it back. Readers keep their places in case it returns."]
         confirm = [Button("Remove", remove_book.to(entry.id), "danger")]
@@ -94,7 +94,7 @@ def book_list(table: Table, together: bool) -> Card:
     mine = {fold(story.title): story for story in stories.stories(table, together)}
     notes = {title: _progress(mine.get(fold(title))) for title in titles}
     lines = [f"{bold(title)}: {note}" for title, note in notes.items()]
-    lines.append(small(f"{titles[0]} is our own adventure. A referee adds more with /book add."))
+    lines.append(small(f"{titles[0]} is our own adventure. A referee adds more with \v/book add."))
     choices = [Choice(title, key(title), note) for title, note in notes.items()]
     menu = Menu("Play a book", open_book.to(together, ""), choices)
     return Card("Books", lines, [menu], private=True, view=book_list.to(together))
@@ -105,13 +105,13 @@ def open_book(table: Table, together: bool, title_key: str) -> Card:
     for title in _titles(table):
         if key(title) in (title_key, *table.picked):
             return replace(stories.play(table, _named(table, title), together), fresh=True)
-    raise Refusal("That book has been removed; see /book list for the others.")
+    raise Refusal("That book has been removed; see \v/book list for the others.")
 
 
 @action("book-remove", referee=True)
 def remove_book(table: Table, id: int) -> Card:
     if not (entry := table.get(Shelved, id)):
-        raise Refusal("That edition was already removed; see /book list for what is left.")
+        raise Refusal("That edition was already removed; see \v/book list for what is left.")
     shelf.remove(table.ledger, entry)
     table.log(f"{entry.title} is removed", kind="final")
     return Card(f"{entry.title} is removed", private=True)
@@ -149,9 +149,9 @@ def _named(table: Table, typed: str) -> Book:
     titles = _titles(table)
     if not matches(typed, titles) and matches(f"The {typed}", titles):
         typed = f"The {typed}"
-    title = find(typed, titles, f"No book here is called “{typed}”; see /book list.")
+    title = find(typed, titles, f"No book here is called “{typed}”; see \v/book list.")
     if not (book := shelf.book(table.ledger, title)):
-        raise Refusal(f"The text of “{title}” is missing; ask a referee to /book add it again.")
+        raise Refusal(f"The text of “{title}” is missing; ask a referee to \v/book add it again.")
     return book
 
 

@@ -98,7 +98,7 @@ def press(table: Table, together: bool, id: int, step: int, verb: str, number: i
     if not (book := shelf.book(table.ledger, story.title)):
         raise Refusal(
             f"“{story.title}” has been removed, but your place is kept in case it returns; "
-            "see /book list for the other books."
+            "see \v/book list for the other books."
         )
     if verb == "reread" and story.reading:
         card = pages.reread_card(book, story.reading, _to(story))
@@ -138,7 +138,7 @@ def _require_reader(table: Table, story: Story) -> None:
             raise Refusal(f"Only {starter}, who began this, or a referee can do that; ask them.")
     elif story.owner != table.user:
         reader = table.name_of(story.owner)
-        raise Refusal(f"That is {reader}'s story; start your own with /book play.")
+        raise Refusal(f"That is {reader}'s story; start your own with \v/book play.")
 
 
 def _step(table: Table, book: Book, story: Story, verb: str, number: int) -> Story:

@@ -48,7 +48,7 @@ async def gathered(errand: Errand, id: int) -> Exported:
 
     def gather(ledger: Ledger) -> Exported:
         if ledger.campaign.id != id:
-            raise Refusal("This channel has just changed its campaign; see /campaign show.")
+            raise Refusal("This channel has just changed its campaign; see \v/campaign show.")
         return exports.campaign(ledger, errand.caller.file_limit, errand.tell)
 
     return await errand.store.long_read(errand.caller.place, gather)
@@ -60,9 +60,9 @@ def name_of_file(campaign: Campaign) -> str:
 
 def way_back(files: int) -> str:
     if files == 1:
-        return "/campaign import reads this file. It holds the referees' secrets."
+        return "\v/campaign import reads this file. It holds the referees' secrets."
     return (
-        f"Keep all {files} files: /campaign import reads them one by one, in any order. "
+        f"Keep all {files} files: \v/campaign import reads them one by one, in any order. "
         "They hold the referees' secrets."
     )
 
@@ -102,7 +102,7 @@ def _so_far(campaign: Campaign, number: int, missing: list[int], all_known: bool
     wanted = listed([str(each) for each in missing[:20]])
     rest = "." if all_known and len(missing) <= 20 else ", and any after that."
     lines = [
-        f"Use /campaign import for {'file' if len(missing) == 1 else 'files'} {wanted}{rest}",
+        f"Use \v/campaign import for {'file' if len(missing) == 1 else 'files'} {wanted}{rest}",
         small(f"Nothing changes until all are in. I wait {chores.IMPORT_HOURS} hours for them."),
     ]
     return Card(f"File {number} of {campaign.name} is in", lines, private=True)
@@ -123,5 +123,5 @@ def _adopt(table: Table, campaign: Campaign, unseen: Unseen) -> Card:
     entries = count(unseen.arrival.entries, "journal entry", "journal entries")
     lines = [f"{count(held[Character.kind], 'character')} and {entries}."]
     if not untouched:
-        lines.append(small(f"{here.name} is kept as it was; /campaign use brings it back."))
+        lines.append(small(f"{here.name} is kept as it was; \v/campaign use brings it back."))
     return Card(f"This channel now plays {campaign.name}", lines)

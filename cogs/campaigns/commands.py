@@ -34,7 +34,7 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
         before = table.campaign.name
         found(table, Campaign(id=new_id(), name=name, referees=referees))
         table.log(f"The campaign {name} begins", kind="final")
-        back = small(f"{before} is kept as it was; /campaign use brings it back.")
+        back = small(f"{before} is kept as it was; \v/campaign use brings it back.")
         return Card(f"This channel now plays {name}", [back])
 
     @command("Play another of this server's campaigns in this channel")
@@ -47,7 +47,7 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
         ] = False,
     ) -> Card:
         require_organiser(table)
-        missing = f"No campaign is called “{name}”; see /campaign show."
+        missing = f"No campaign is called “{name}”; see \v/campaign show."
         campaign = find(name, table.ledger.campaigns(), missing, lambda each: each.name)
         if not table.caller.manager and (everywhere or not table.referees(campaign)):
             raise Refusal("That affects a campaign that you do not referee; ask a server manager.")
@@ -67,7 +67,7 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
         named = table.campaign.referees
         if (member.id in named) != remove:
             state = "not a named referee" if remove else "a referee already"
-            raise Refusal(f"{member.name} is {state}; see /campaign show.")
+            raise Refusal(f"{member.name} is {state}; see \v/campaign show.")
         named = tuple(id for id in named if id != member.id) + ((member.id,) if not remove else ())
         limits.at_most(len(named), limits.REFEREES, "referees", "remove one first")
         table.remember(member)

@@ -99,7 +99,7 @@ async def _require_importable(errand: Errand, exported: Exported) -> None:
             require_within_limit(KINDS[kind], number)
     except Refusal as reason:
         raise Refusal(
-            f"I deleted nothing, as /campaign import would refuse the copy. {reason}"
+            f"I deleted nothing, as \v/campaign import would refuse the copy. {reason}"
         ) from None
 
 

@@ -16,6 +16,7 @@ from cogs.core.commands import Option, command
 from cogs.core.errands import Errand, hand_over
 from cogs.core.markup import escape, small, struck
 from cogs.core.table import Table
+from cogs.rolls import fairness
 from data.exports import counted
 from data.files.json_file import file_name
 from data.files.parts import Parts, Piece
@@ -34,6 +35,10 @@ class Journal(GroupCog, name="journal", description="What has happened in this c
     @command("Show the latest entries")
     def show(self, table: Table) -> Card:
         return page(table, 0)
+
+    @command("See how the dice have fallen, beside what chance predicts")
+    def dice(self, table: Table) -> Card:
+        return fairness.show(table, 0)
 
     @command("Get the whole journal as a Markdown file")
     def export(self, table: Table) -> Card:

@@ -30,10 +30,11 @@ class Privacy(GroupCog, name="privacy", description="Your own data"):
         lines = [
             _held(table),
             "I keep your Discord id and display names, your characters, your place in books, and "
-            "a journal of your rolls and changes. I never read messages.",
+            "a journal of your rolls and changes, with your saved rolls and a count of your dice. "
+            "I never read messages.",
             f"A server's data goes {limits.DAYS_KEPT} days after I am removed from it.",
             small(
-                "/privacy export gives you a copy, and /privacy erase removes it. For anything "
+                "\v/privacy export gives you a copy, and \v/privacy erase removes it. For anything "
                 "else, ask whoever hosts this bot."
             ),
         ]
@@ -48,7 +49,7 @@ class Privacy(GroupCog, name="privacy", description="Your own data"):
         lines = [
             _held(table),
             "All of it goes for good, on every server, and so does your own game in direct "
-            "messages. /character export saves a sheet first.",
+            "messages. \v/character export saves a sheet first.",
             small(
                 "What you gave or prepared for a campaign stays with it, as do others' own notes. "
                 "Messages already on Discord and the host's backups are out of my reach."
@@ -61,7 +62,7 @@ class Privacy(GroupCog, name="privacy", description="Your own data"):
 @action("erase")
 def erase(table: Table, user: int) -> Card:
     if user != table.user:
-        raise Refusal("That button is someone else's; use /privacy erase for your own data.")
+        raise Refusal("That button is someone else's; use \v/privacy erase for your own data.")
     hand_over(_erase)
 
 
@@ -79,7 +80,7 @@ async def _erase(errand: Errand) -> None:
         await chores.erase(errand.store, errand.caller.place.user, errand.tell)
     except Refusal:  # the store has logged why
         raise Refusal(
-            "My database failed before all of your data was erased; use /privacy erase again."
+            "My database failed before all of your data was erased; use \v/privacy erase again."
         ) from None
     lines = [_TRACES] if errand.store.writer.scrubber.due else []
     await errand.finish(lambda _: Card("Your data is erased", lines, private=True))

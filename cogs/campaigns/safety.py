@@ -44,14 +44,14 @@ class Safety(GroupCog, name="safety", description="Lines, veils and a pause, all
     ) -> Card:
         same = [each for each in table.all(Topic) if fold(each.text) == fold(topic)]
         if any(each.treatment == kind for each in same):
-            raise Refusal(f"That is a {kind} already; see /safety list.")
+            raise Refusal(f"That is a {kind} already; see \v/safety list.")
         table.delete(*same)
         table.add(Topic(id=new_id(), treatment=kind, text=topic))
         return _tell(table, Card(f"A new {kind}: {topic}", agreed(table)))
 
     @command("Remove a line or a veil, anonymously")
     def remove(self, table: Table, topic: Annotated[str, Option("Which one", _topics)]) -> Card:
-        missing = f"“{topic}” is not a line or a veil; see /safety list."
+        missing = f"“{topic}” is not a line or a veil; see \v/safety list."
         found = find(topic, table.all(Topic), missing, lambda each: each.text)
         table.delete(found)
         return _tell(table, Card(f"No longer a {found.treatment}: {found.text}", agreed(table)))
@@ -92,13 +92,13 @@ def agreed(table: Table) -> list[str]:
 
 @action("safety")
 def listing(table: Table) -> Card:
-    lines = agreed(table) or ["None yet. Anyone can add one, anonymously, with /safety add."]
+    lines = agreed(table) or ["None yet. Anyone can add one, anonymously, with \v/safety add."]
     return Card("Lines and veils", lines, private=True, view=listing.to())
 
 
 def _tell(table: Table, news: Card) -> Card:
     def unheard(cause: str) -> Card:
-        lines = ["/safety list shows the change, but I could not announce it.", cause]
+        lines = ["\v/safety list shows the change, but I could not announce it.", cause]
         return Card(news.title, lines, tone="wary", private=True)
 
     table.log_nobody()

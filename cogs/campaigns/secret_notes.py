@@ -14,7 +14,7 @@ def write(table: Table, text: str) -> Card:
     table.log_secret(f"{table.caller.name} notes: {text}")
     lines = [
         text,
-        small("Only referees see it. /session start reminds them until it is struck off."),
+        small("Only referees see it. \v/session start reminds them until it is struck off."),
     ]
     return Card("A secret note", lines, [[Button("All secret notes", show.to())]], private=True)
 
@@ -28,7 +28,9 @@ def show(table: Table) -> Card:
     notes = table.all(SecretNote)[::-1]
     choices = [Choice(each.text or "An empty note", str(each.id)) for each in notes]
     menu = Menu("Strike off those that are done with", strike.to(), choices, len(choices))
-    lines = [f"• {each.text}" for each in notes] or ["None is left. /note secret:true writes one."]
+    lines = [f"• {each.text}" for each in notes] or [
+        "None is left. \v/note secret:true writes one."
+    ]
     return Card("Secret notes", lines, [menu], private=True, view=show.to())
 
 

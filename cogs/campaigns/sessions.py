@@ -33,15 +33,15 @@ class Sessions(GroupCog, name="session", description="Begin and end an evening o
     def start(self, table: Table) -> Card:
         last = table.get(Session, 1) or Session()
         if last.open:
-            raise Refusal(f"Session {last.number} is under way; close it with /session end.")
+            raise Refusal(f"Session {last.number} is under way; close it with \v/session end.")
         table.put(Session(number=last.number + 1, open=True, since=new_id()))
         lines = [time_of(roster.clock(table).now), *party_lines(table)]
         if story := last.number and _story(table, last, _RECALLED):
             lines += ["", bold("Last time"), *story]
         if fights := len(table.owned(Encounter, EVERYONE)):
-            lines.append(f"{count(fights, 'encounter')} under way: /encounter show")
+            lines.append(f"{count(fights, 'encounter')} under way: \v/encounter show")
         if owed := len(waiting.debts(table)):
-            lines.append(f"{count(owed, 'roll or choice', 'rolls or choices')} open: /waiting")
+            lines.append(f"{count(owed, 'roll or choice', 'rolls or choices')} open: \v/waiting")
         title = f"Session {last.number + 1} begins"
         table.log(title)
         table.posts += secret_notes.reminder(table)
@@ -53,7 +53,7 @@ class Sessions(GroupCog, name="session", description="Begin and end an evening o
         session = table.get(Session, 1) or Session(number=1, open=True)
         if not session.open:
             raise Refusal(
-                f"Session {session.number} has already ended; begin the next with /session start."
+                f"Session {session.number} has already ended; begin the next with \v/session start."
             )
         table.put(replace(session, open=False))
         for lent in (each for each in table.all(Character) if each.lent_to):
@@ -62,7 +62,7 @@ class Sessions(GroupCog, name="session", description="Begin and end an evening o
         gains = give_xp(table, roster.whole_party(table), SESSION_XP) if roster.party(table) else []
         title = f"Session {session.number} ends"
         table.log(title, *gains)
-        story = _story(table, session, _RECAPPED) or ["Nothing of note; /note adds to a recap."]
+        story = _story(table, session, _RECAPPED) or ["Nothing of note; \v/note adds to a recap."]
         return Card(
             title, [*gains, "", bold("Recap"), *story, small(time_of(roster.clock(table).now))]
         )
@@ -70,7 +70,7 @@ class Sessions(GroupCog, name="session", description="Begin and end an evening o
 
 def _story(table: Table, session: Session, most: int) -> list[str]:
     told = journal.highlights(table.ledger, since=session.since, most=most + 1)
-    earlier = [small("/journal show has what came before.")] if len(told) > most else []
+    earlier = [small("\v/journal show has what came before.")] if len(told) > most else []
     runs = ((line, len(list(run))) for line, run in groupby(told[-most:]))
     return earlier + [
         f"• {shorten(line, limits.LINE)}" + (f", {times} times" if times > 1 else "")

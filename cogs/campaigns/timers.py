@@ -103,7 +103,7 @@ def _wake(due: Due, table: Table) -> Card:
 def _notice(table: Table, players: list[int], left: list[str]) -> Card:
     told = [bold("I answered for you:"), *table.notes.text] if table.notes.text else []
     if len(told) > _TOLD:
-        told[_TOLD:] = [small("/journal show has the rest.")]
+        told[_TOLD:] = [small("\v/journal show has the rest.")]
     buttons = [Button("Catch up", catching_up.show.to())]
     if left:
         buttons.insert(0, Button("Answer mine", waiting.answer.to(False), "main"))
@@ -114,7 +114,7 @@ def _notice(table: Table, players: list[int], left: list[str]) -> Card:
     if table.notes.text:
         table.notes.text.insert(0, "A deadline passes")
     lines = [roster.mentions(table, *players), *told, *dict.fromkeys(left)]
-    lines.append(small("/character orders says what I choose for you."))
+    lines.append(small("\v/character orders says what I choose for you."))
     return Card("Time is up", lines, [buttons], pings=players)
 
 

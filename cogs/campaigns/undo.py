@@ -34,7 +34,7 @@ class Undo(Cog):
             if player:
                 raise Refusal("“player” and “deadline” cannot go together; give only one of them.")
             if not (entries := journal.undoable(table.ledger, BOT, 1)):
-                raise Refusal("I have done nothing at a deadline that /undo can take back.")
+                raise Refusal("I have done nothing at a deadline that \v/undo can take back.")
             return take_back(table, entries[0].id)
         author = player or table.person
         if author.id != table.user:
@@ -43,9 +43,9 @@ class Undo(Cog):
         if not entries and player and not table.player(player.id):
             raise Refusal(f"{player.name} has not played here; name a player, not a character.")
         if not entries:
-            other = "; name a “player” to undo theirs" if table.referee else "; see /journal show"
+            other = "; name a “player” to undo theirs" if table.referee else "; see \v/journal show"
             reach = f"which reaches back {limits.UNDO:,} steps"
-            raise Refusal(f"{author.name} has nothing left for /undo, {reach}{other}.")
+            raise Refusal(f"{author.name} has nothing left for \v/undo, {reach}{other}.")
         if entries[0].kind == "roll" and not table.referee:
             sentence = (
                 "Your last action was a roll, which only a referee can take back; ask a referee."
@@ -101,12 +101,14 @@ def _overtaken(table: Table, change: RecordChange) -> Refusal:
     what = record.subject() if record else f"That {change.kind}"
     player = table.name_of(record.owner) if record and record.owner > 0 else ""
     how = (
-        f"/undo player:{player}" if player and table.referee else "/journal show tells whose it is"
+        f"\v/undo player:{player}"
+        if player and table.referee
+        else "\v/journal show tells whose it is"
     )
     latest = journal.undoable(table.ledger, BOT, 1) if table.referee else []
     for later in (each for entry in latest for each in entry.changes):
         if (later.kind, later.id) == (change.kind, change.id) and table.ledger.stands(later):
-            how = "/undo deadline:true"
+            how = "\v/undo deadline:true"
     return Refusal(f"{what} has changed again since; undo the later change first ({how}).")
 
 

@@ -67,12 +67,14 @@ def answer(table: Table, for_another: bool) -> Card:
 def nudge(table: Table, nonce: int) -> Card:
     owed = [each for each in debts(table) if not roster.plays(table, each.character)]
     if not owed:
-        raise Refusal("Everyone else has answered; see /waiting.")
+        raise Refusal("Everyone else has answered; see \v/waiting.")
     table.once(nonce)
     players = [each.character.player for each in owed]
     lines = [roster.mentions(table, *players), *debt_lines(owed)]
     title = f"{table.caller.name} is waiting on you"
-    return Card(title, [*lines, small("/waiting brings up your cards.")], pings=players, fresh=True)
+    return Card(
+        title, [*lines, small("\v/waiting brings up your cards.")], pings=players, fresh=True
+    )
 
 
 def debt_lines(owed: list[Debt]) -> list[str]:

@@ -26,7 +26,7 @@ _PAGE = re.compile(rf"(.*?)(?:{PAGE_MARK}(-?[0-9]{{1,6}}))?", re.DOTALL)
 
 def gone() -> Refusal:
     """For a click whose record is no more, or never was this campaign's."""
-    return Refusal("That card is out of date; run its command again, or see /waiting.")
+    return Refusal("That card is out of date; run its command again, or see \v/waiting.")
 
 
 class ActionId(Generic[P]):

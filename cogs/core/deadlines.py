@@ -88,7 +88,7 @@ def start(table: Table, what: Timed, about: int, minutes: int, owner: int = EVER
 def warn(table: Table) -> None:
     """Tell a referee who sets a deadline where the bot cannot post, with the remedy."""
     if lacks := table.caller.lacks:
-        lines = [lacks, "Deadlines still hold, and /catchup tells what came of them."]
+        lines = [lacks, "Deadlines still hold, and \v/catchup tells what came of them."]
         table.posts.append(Card("", lines, tone="wary", private=True))
 
 

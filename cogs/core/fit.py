@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from cogs.core.cards import Button, Card, Choice, File, Menu, Row
-from cogs.core.markup import markdown, plain, small
+from cogs.core.markup import COMMAND, markdown, plain, small
 from rules.text import shorten
 
 PAGE_MARK = "@"
@@ -18,6 +18,7 @@ _CHOICES = 25
 _BUTTON_LABEL = 80
 _CHOICE_LABEL = 100
 _ALT = 1_024
+_CLICKABLE = 23  # what its id and brackets add to a command
 
 
 def fit(card: Card, page: int = 1) -> Card:
@@ -57,7 +58,7 @@ def _units(text: str) -> int:
 
 
 def _length(line: str) -> int:
-    return _units(markdown(line)) + 1
+    return _units(markdown(line)) + _CLICKABLE * line.count(COMMAND) + 1
 
 
 def _text_pages(lines: Sequence[str], room: int) -> list[list[str]]:

@@ -2,6 +2,9 @@
 
 A card's text is always shown as typed. Styles are marked with control characters, which
 `rules.text.clean` keeps out of everything that users give us, so no handler has to escape anything.
+
+Two more stand alone, and may lie within a style. In our own sentences, `\\v` before a command's
+slash makes it clickable; `face` marks a d6.
 """
 
 import re
@@ -12,6 +15,8 @@ from functools import lru_cache
 from typing import Literal, TypeAlias
 
 Style: TypeAlias = Literal["plain", "bold", "italic", "struck", "small", "mention", "link", "time"]
+
+COMMAND, FACE = "\v", "\f"
 
 _END = "\x03"
 _STARTS: dict[str, Style] = {
@@ -33,20 +38,25 @@ _WRAPS = {"plain": "{}", "bold": "**{}**", "italic": "*{}*", "struck": "~~{}~~",
 
 
 def bold(text: str) -> str:
-    return f"\x02{plain(text)}{_END}"
+    return f"\x02{_unstyled(text)}{_END}"
 
 
 def italic(text: str) -> str:
-    return f"\x08{plain(text)}{_END}"
+    return f"\x08{_unstyled(text)}{_END}"
 
 
 def struck(text: str) -> str:
-    return f"\x04{plain(text)}{_END}"
+    return f"\x04{_unstyled(text)}{_END}"
 
 
 def small(line: str) -> str:
     """Small print. It takes a whole line."""
-    return f"\x05{plain(line)}{_END}"
+    return f"\x05{_unstyled(line)}{_END}"
+
+
+def face(number: int) -> str:
+    """What a d6 shows. Discord adds its picture."""
+    return f"{FACE}{number}"
 
 
 def mention(user: int, name: str) -> str:
@@ -76,13 +86,25 @@ def spans(text: str) -> Iterator[tuple[Style, str]]:
 
 def words(style: Style, text: str) -> str:
     """What a span says where there are no mentions or links."""
+    return unmarked(_words(style, text))
+
+
+def _words(style: Style, text: str) -> str:
     if style == "time":
         return time.strftime("%a %d %b, %H:%M", time.localtime(int(text)))
     return "" if style == "link" else text.partition(" ")[2] if style == "mention" else text
 
 
+def unmarked(text: str) -> str:
+    return text.replace(COMMAND, "").replace(FACE, "")
+
+
 def plain(text: str) -> str:
-    return "".join(words(*span) for span in spans(text)) if _STRAYS.search(text) else text
+    return unmarked(_unstyled(text))
+
+
+def _unstyled(text: str) -> str:
+    return "".join(_words(*span) for span in spans(text)) if _STRAYS.search(text) else text
 
 
 def escape(text: str) -> str:
@@ -93,6 +115,11 @@ def escape(text: str) -> str:
 
 def markdown(text: str) -> str:
     """A card's text for Discord. Limits are measured on this."""
+    return unmarked(marked_markdown(text))
+
+
+def marked_markdown(text: str) -> str:
+    """The same, with its commands and faces still marked."""
     if not _STRAYS.search(text):
         return escape(text)
     parts = []

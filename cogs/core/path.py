@@ -9,6 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
+from msgspec.structs import replace
+
 from cogs.core import forms, live, pictures, slow
 from cogs.core.actions import perform, split_page
 from cogs.core.cards import UNHEARD, Button, Card, Detour, Form, Reply, refusal
@@ -25,6 +27,7 @@ from data.store.store import AlreadyDone, Store
 from data.turns import Turns
 from rules import limits
 from rules.dice import Dice
+from rules.dice_counts import with_throws
 from rules.refusal import Refusal
 from rules.text import clean, clean_lines, fold
 
@@ -34,7 +37,7 @@ log = logging.getLogger(__name__)
 _SUGGESTIONS = 25
 _SLOW_STEPS = 20  # in one command, so that a handler whose requests keep changing ends
 _SORRY = "Something went wrong on my side and nothing changed; try again in a moment."
-_REPEATED = "That was already done; see /journal show for what happened."
+_REPEATED = "That was already done; see \v/journal show for what happened."
 
 
 def secure_dice(sides: int) -> int:
@@ -298,5 +301,7 @@ def _journal(table: Table, reply: Card) -> bool:
     )
     ledger.enter(entry, notes.once or table.caller.interaction)
     if not notes.anonymous and table.user != BOT:
-        table.remember(table.person)
+        player = table.remember(table.person)
+        if notes.shown and not notes.private:
+            table.put(replace(player, thrown=with_throws(player.thrown, notes.shown)))
     return bool(changes)

@@ -4,14 +4,14 @@ from cogs.core.markup import small
 from rules.refusal import Refusal, Remedy
 
 _COMMANDS: dict[Remedy, str] = {
-    "sheet": "Open the sheet with /sheet.",
-    "correct": "Change the sheet with /character edit.",
-    "repair": "Repair it with /item repair.",
-    "coins": "Add coins with /coins add.",
-    "gain": "Add to the sheet with /hero gain.",
-    "lose": "Take from the sheet with /hero lose.",
-    "pfs": "Add pfs:true to /hit, /dex or /wit.",
-    "new hero": "Roll one with /hero new.",
+    "sheet": "Open the sheet with \v/sheet.",
+    "correct": "Change the sheet with \v/character edit.",
+    "repair": "Repair it with \v/item repair.",
+    "coins": "Add coins with \v/coins add.",
+    "gain": "Add to the sheet with \v/hero gain.",
+    "lose": "Take from the sheet with \v/hero lose.",
+    "pfs": "Add pfs:true to \v/hit, \v/dex or \v/wit.",
+    "new hero": "Roll one with \v/hero new.",
 }
 
 

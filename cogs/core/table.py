@@ -75,6 +75,7 @@ class Notes:
     once: int = 0
     written: bool = False
     rolled: bool = False
+    shown: list[tuple[int, int]] = field(default_factory=list)  # open dice: sides and face
     entry: int = 0  # its id, if a card must know it beforehand
     unrecorded: bool = False  # it needs no entry, whatever it changed
 
@@ -120,6 +121,12 @@ class Table:
         self.notes.rolled = True
         return self._dice(sides)
 
+    def open_dice(self, sides: int) -> int:
+        """Dice whose every face is shown. /journal dice counts them, if the entry is open."""
+        face = self.dice(sides)
+        self.notes.shown.append((sides, face))
+        return face
+
     def make_room(self, records: Sequence[Record], limit: int) -> None:
         """Delete the oldest of these, so that one more fits within the limit."""
         self.delete(*records[: max(len(records) + 1 - limit, 0)])
@@ -141,7 +148,7 @@ class Table:
 
     def require_referee(self) -> None:
         if not self.referee:
-            raise Refusal("Only a referee can do that; /campaign show says who they are.")
+            raise Refusal("Only a referee can do that; \v/campaign show says who they are.")
 
     def require_owner(self, owner: int) -> None:
         """For buttons that answer to one player, and to referees."""

@@ -105,7 +105,7 @@ def press(table: Table, id: int, step: int, verb: str, face: int) -> Card:
 
 def _play(table: Table, who: Character | None, attempt: Attempt, move: Move) -> Attempt:
     hero = who.hero if who else Hero("this hero")
-    hero, test = tests.play(hero, attempt.test, move, table.dice)
+    hero, test = tests.play(hero, attempt.test, move, table.open_dice)
     if who:
         table.put(who.with_sheet(hero))
     return replace(attempt, test=test)
@@ -114,7 +114,7 @@ def _play(table: Table, who: Character | None, attempt: Attempt, move: Move) -> 
 def _again(table: Table, who: Character | None, attempt: Attempt) -> Attempt:
     last = attempt.test
     if not isinstance(last, HitTest):
-        raise Refusal("Only a Hit test is rolled again; use /dex or /wit for another test.")
+        raise Refusal("Only a Hit test is rolled again; use \v/dex or \v/wit for another test.")
     hero = who.hero if who else printed.typed_hero("Hit", last.hit, pfs=False)
     test, _ = _begin(table, who, hero, "Hit", last.difficulty, False, wpn=attempt.wpn)
     return replace(attempt, test=test, earlier=(*attempt.earlier, last)[-_EARLIER_SHOWN:])
@@ -149,8 +149,8 @@ def _begin(
     """What is typed over the sheet counts for this test, and is not written on it."""
     typed = printed.as_typed(hero, wpn, ward, karma)
     if not who:
-        return tests.begin(typed, stat, difficulty, table.dice, pfs)[1], ()
-    (hero, paid), test = tests.take(hero, stat, difficulty, table.dice, pfs, typed)
+        return tests.begin(typed, stat, difficulty, table.open_dice, pfs)[1], ()
+    (hero, paid), test = tests.take(hero, stat, difficulty, table.open_dice, pfs, typed)
     table.put(who.with_sheet(hero))
     return test, paid
 

@@ -123,7 +123,7 @@ def acting(table: Table, typed: str) -> Character:
     """The living hero that a command means. Nothing happens to one who may be about to die."""
     if not typed and not roster.active(table, Hero) and not roster.borrowed(table, Hero):
         raise Detour(
-            "You have no hero for a printed book; get one here, or play ours with /book play.",
+            "You have no hero for a printed book; get one here, or play ours with \v/book play.",
             sheet.FIRST_HERO,
         )
     who = roster.seen(table, typed, Hero)

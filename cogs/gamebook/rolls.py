@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
+from cogs.core import markup
 from cogs.core.actions import gone
 from cogs.core.cards import Button, Card, Row, Tone
 from cogs.core.markup import bold, chance, small, verdict
@@ -62,7 +63,7 @@ def lines(test: AnyTest) -> list[str]:
     ending = "A run" if test.success else "Gave up at" if test.given_up else "No run"
     return [
         *_history(test),
-        f"{ending}: {bold(faces(test.faces))}",
+        f"{ending}: {bold(_pictured(test.faces))}",
         small(
             f"{_score('Wit', test.wit, test.pfs)} · chance before the roll {chance(test.chance)}"
         ),
@@ -71,6 +72,10 @@ def lines(test: AnyTest) -> list[str]:
 
 def faces(dice: Iterable[int]) -> str:
     return ", ".join(map(str, dice)) or "no dice"
+
+
+def _pictured(dice: Iterable[int]) -> str:
+    return ", ".join(map(markup.face, dice)) or faces(())
 
 
 def _score(stat: str, score: int, pfs: bool) -> str:
@@ -82,7 +87,7 @@ def _against(value: int, difficulty: int) -> str:
 
 
 def _hit_lines(test: HitTest) -> list[str]:
-    lines = [f"Rolled {bold(faces(test.rolled))}"]
+    lines = [f"Rolled {bold(_pictured(test.rolled))}"]
     if test.reroll:
         lines.append(f"WCF1 rerolls a die: 1 → {test.reroll}")
     if test.raised:
@@ -105,7 +110,7 @@ def _dex_lines(test: DexTest) -> list[str]:
 def _puzzle(test: WitTest, to: To, best: Action | None) -> Card:
     example = "-".join(str(face) for face in solver.FACES[-test.difficulty :])
     lines = [
-        f"Dice: {bold(faces(test.faces))}",
+        f"Dice: {bold(_pictured(test.faces))}",
         f"Make a run in any order, like {example}.",
         *(small(line) for line in _history(test) if test.steps),
         small(

@@ -21,7 +21,7 @@ from rules.gamebook.hero import Hero
 from rules.refusal import Refusal
 from rules.text import shorten
 
-_OURS = "These classes are ours. For one from your book, give /hero new its stats."
+_OURS = "These classes are ours. For one from your book, give \v/hero new its stats."
 
 
 def offer_classes(table: Table, name: str = "") -> Card:
@@ -49,7 +49,9 @@ def enlist(table: Table, name: str, hero_class: HeroClass) -> Card:
         table.put(fallen.with_sheet(legacy.succeeded(fallen.hero)))
     table.put(replace(printed_book(table, table.user), roll=None, name="", recruit=hero))
     table.log(f"{hero.name} sets out", words.skills(hero), words.counters(hero))
-    how = small("Test with /hit, /dex and /wit. Keep score with /hero gain and /hero lose.")
+    how = small(
+        "Test with \v/hit, \v/dex and \v/wit. Keep score with \v/hero gain and \v/hero lose."
+    )
     card = sheet_card(table, roster.enlist(table, hero))
     return card if card.rows else dataclasses.replace(card, lines=[*card.lines, how])
 
@@ -123,7 +125,7 @@ def restart_pressed(table: Table, id: int) -> Card:
 def _require_own(table: Table, owner: int) -> None:
     if owner != table.user:
         raise Refusal(
-            f"That is for {table.name_of(owner)} to choose; roll your own with /hero new."
+            f"That is for {table.name_of(owner)} to choose; roll your own with \v/hero new."
         )
 
 

@@ -44,7 +44,7 @@ class Coins(GroupCog, name="coins", description="An adventurer's purse"):
     def split(self, table: Table, amount: Amount) -> Card:
         party = roster.whole_party(table)
         if not table.referee and not any(roster.plays(table, each) for each in party):
-            raise Refusal("Only the party or a referee shares out loot; join with /party join.")
+            raise Refusal("Only the party or a referee shares out loot; join with \v/party join.")
         return loot.share_out(table, amount)
 
     @command("Put coins in the party's stash")

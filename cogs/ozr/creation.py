@@ -9,6 +9,7 @@ from cogs.core.table import Table
 from cogs.ozr.sheet import sheet_card
 from data import content
 from data.records.characters import Character
+from data.store.ledger import TERMINAL
 from rules import limits
 from rules.dice import pick
 from rules.ozr import creation, growth, lists
@@ -17,10 +18,18 @@ from rules.refusal import Refusal
 
 WEAPON_NAMES = [ware.name for ware in lists.WEAPONS]
 _PRONOUNS = ("she/her", "he/him", "they/them")
+_FIRST_KIT = ("Sword", "Rope", "Tinderbox", "Backpack")
 
 
 def make(
-    table: Table, name: str, pronouns: str, look: str, trait: str, weapon: str, random: bool
+    table: Table,
+    name: str,
+    pronouns: str,
+    look: str,
+    trait: str,
+    weapon: str,
+    random: bool,
+    kit: str = "",
 ) -> Card:
     if random:
         taken = {each.name for each in table.all(Character)}
@@ -33,6 +42,8 @@ def make(
         sheet = growth.name_trait(sheet, trait)
     if weapon:
         sheet = creation.take_weapon(sheet, weapon)
+    if kit:
+        sheet = creation.take_kit(sheet, kit)
     if random:
         sheet = creation.roll_the_rest(table.dice, sheet)
     table.log(f"{name} joins the party", kind="change", recap=True)
@@ -43,10 +54,11 @@ def form(
     table: Table, pronouns: str = "", look: str = "", trait: str = "", weapon: str = ""
 ) -> Form:
     later = "Skip it to type your own or roll one next"
-    traits, weapons = (
-        [*filter(None, [trait]), *lists.TRAITS],
-        [*filter(None, [weapon]), *WEAPON_NAMES],
-    )
+    traits = [*filter(None, [trait]), *lists.TRAITS]
+    kit = ", ".join([weapon or _FIRST_KIT[0], *_FIRST_KIT[1:]])
+    how = "Change any, with commas between. Clear it to pick from the lists next"
+    if table.caller.place.home == TERMINAL:  # where a script skips a field with a blank line
+        kit, how = weapon, f"As in: {', '.join(_FIRST_KIT)}. Skip it to pick from the lists next"
     return Form(
         "A new adventurer",
         submit.to(len(table.owned(Character, table.user))),
@@ -55,7 +67,7 @@ def form(
             Field("pronouns", "Pronouns", pronouns),
             Field("look", "Look", look, "A few words", limit=limits.LINE),
             Field("trait", "Trait", trait, later, choices=choices(list(dict.fromkeys(traits)))),
-            Field("weapon", "Weapon", weapon, later, choices=choices(list(dict.fromkeys(weapons)))),
+            Field("kit", "A weapon and three pieces of gear", kit, how, limit=limits.LINE),
         ],
     )
 
@@ -64,9 +76,11 @@ def form(
 def submit(table: Table, owned_before: int) -> Card:
     name, mine = table.field("name", required=True), table.owned(Character, table.user)
     if len(mine) > max(owned_before, 0) and mine[-1].name == name:
-        raise Refusal(f"{name} has already been created; see /sheet.")
+        raise Refusal(f"{name} has already been created; see \v/sheet.")
     rest = table.field("pronouns"), table.field("look", limits.LINE)
-    return make(table, name, *rest, table.field("trait"), table.field("weapon"), random=False)
+    weapon = table.field("weapon")  # on a form that an earlier release opened
+    kit = table.field("kit", limits.LINE)
+    return make(table, name, *rest, table.field("trait"), weapon, random=False, kit=kit)
 
 
 @action(roster.new_at_random)
@@ -84,4 +98,6 @@ def by_form(table: Table) -> Form:
 def _require_none(table: Table) -> None:
     """These buttons are for anyone who needs an adventurer, and so act once for each."""
     if (mine := roster.active(table, Adventurer)) and mine.sheet.alive:
-        raise Refusal(f"You already play {mine.name}; for another adventurer, use /character new.")
+        raise Refusal(
+            f"You already play {mine.name}; for another adventurer, use \v/character new."
+        )

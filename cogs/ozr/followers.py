@@ -44,7 +44,7 @@ def named(table: Table, typed: str) -> Follower | None:
 
 def require_say(table: Table) -> None:
     if not table.referee and not any(roster.plays(table, each) for each in roster.party(table)):
-        raise Refusal("Only the party or a referee leads its followers; join with /party join.")
+        raise Refusal("Only the party or a referee leads its followers; join with \v/party join.")
 
 
 def lines(table: Table) -> list[str]:
@@ -66,7 +66,7 @@ def answer_call(table: Table, called: Sequence[Follower], stakes: str, harmful: 
     """They have no luck to spend, so there is nothing to wait for."""
     told = []
     for each in called:
-        roll = monsters.foe_saves(table.dice, each.person)
+        roll = monsters.foe_saves(table.open_dice, each.person)
         told.append(
             f"{bold(each.name)}: {verdict(roll.success)}, {words.roll_line(roll, 'traits')}"
         )
@@ -113,7 +113,7 @@ def save(table: Table, id: int, nonce: int, advantage: bool) -> Card:
     require_say(table)
     follower = _follower(table, id)
     table.once(nonce)
-    roll = monsters.foe_saves(table.dice, follower.person, advantage)
+    roll = monsters.foe_saves(table.open_dice, follower.person, advantage)
     table.log(f"{follower.name} saves: {verdict(roll.success)}, {words.roll_line(roll, 'traits')}")
     return draw(follower, bold(verdict(roll.success)), *words.roll_lines(roll, "traits"))
 
@@ -182,7 +182,7 @@ def draw(follower: Follower, *news: str) -> Card:
 
 def _follower(table: Table, id: int) -> Follower:
     if not (follower := table.ledger.known(Follower, id)):
-        raise Refusal("They are no longer with the party; /party show lists who is.")
+        raise Refusal("They are no longer with the party; \v/party show lists who is.")
     return follower
 
 

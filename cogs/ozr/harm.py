@@ -21,7 +21,7 @@ from rules.ozr import harm
 from rules.ozr.adventurer import Adventurer, Harm, HarmKind
 from rules.ozr.saves import can_buy
 
-THEN = "After that I follow /character orders."
+THEN = "After that I follow \v/character orders."
 _IF_AGREED = "break, if the group agrees"
 
 

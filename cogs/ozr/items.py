@@ -226,7 +226,7 @@ def _stack(owner: Character, typed: str, broken: bool = False, at_least: int = 1
     items = owner.adventurer.items
     kind = gear.kind_of(typed)
     if all(gear.kind_of(item.name) != kind for item in items):
-        missing = f"{owner.name} has no “{typed}”; see /sheet for what they carry."
+        missing = f"{owner.name} has no “{typed}”; see \v/sheet for what they carry."
         kind = gear.kind_of(find(typed, dict.fromkeys(item.name for item in items), missing))
     stacks = (item for item in items if gear.kind_of(item.name) == kind)
     return min(stacks, key=lambda item: (item.quantity < at_least, item.broken != broken))
@@ -239,7 +239,9 @@ def _ware(buyer: Character, name: str, price: int | None) -> lists.Ware:
         return (ware or lists.Ware(item.name, 0, item.quantity, item.protects))._replace(
             price=price
         )
-    missing = f"“{name}” is not on the price list; see /help prices, or add the referee's “price”."
+    missing = (
+        f"“{name}” is not on the price list; see \v/help prices, or add the referee's “price”."
+    )
     return ware or find(name, lists.WARES, missing, lambda each: each.name)
 
 

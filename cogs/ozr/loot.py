@@ -201,7 +201,7 @@ def _takers(table: Table) -> list[Character]:
     """One's own adventurers in the party, or for a referee who has none, anyone."""
     party = roster.whole_party(table)
     if not (takers := [e for e in party if roster.plays(table, e)] or party * table.referee):
-        raise Refusal("Only the party or a referee shares out loot; join with /party join.")
+        raise Refusal("Only the party or a referee shares out loot; join with \v/party join.")
     return takers
 
 
@@ -247,10 +247,10 @@ def _draw(table: Table, id: int, *news: str) -> Card:
     if id != STASH:
         title = next((each.title for each in finds), "") or "Loot"
         notes = [small(roll) for each in finds for roll in each.rolls]
-        notes += [small("What is left stays in /party stash.")] if finds else []
+        notes += [small("What is left stays in \v/party stash.")] if finds else []
         empty = "Nothing is left."
     else:
-        title, notes, empty = "The party's stash", [], "It is empty. /item stash puts things in."
+        title, notes, empty = "The party's stash", [], "It is empty. \v/item stash puts things in."
         rows.append(Menu("Leave behind", leave.to(id), offered, len(offered)))
         if valuables := _valuables(things):
             price = sum(item.worth * item.quantity for item in valuables)

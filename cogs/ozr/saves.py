@@ -54,7 +54,7 @@ class Saves(Cog):
             return _sheetless(table, luck, advantage, reason)
         if not character and not roster.active(table, Adventurer) and not roster.borrowed(table):
             raise Detour(
-                "You have no adventurer yet; get one here, or roll with no sheet: /save luck:3.",
+                "You have no adventurer yet; get one here, or roll with no sheet: \v/save luck:3.",
                 *roster.NEW_ADVENTURER,
             )
         who = roster.acting(table, character, Adventurer)
@@ -119,7 +119,7 @@ def roll(
 
     A success is stored only if something will look for it: its parent, or a button with its id.
     """
-    thrown = roll_save(table.dice, character.adventurer.luck, advantage)
+    thrown = roll_save(table.open_dice, character.adventurer.luck, advantage)
     save = Save(
         id=id or new_id(),
         owner=character.owner,
@@ -219,7 +219,7 @@ def _undone(table: Table, before: Save | None, after: Save | None) -> Undone | N
 
 
 def _sheetless(table: Table, luck: int, advantage: bool, reason: str) -> Card:
-    thrown = roll_save(table.dice, luck, advantage)
+    thrown = roll_save(table.open_dice, luck, advantage)
     title = f"{table.caller.name}: {verdict(thrown.success)}"
     table.log(f"{title}, {words.roll_line(thrown)}{reason and f' ({reason})'}")
     lines = ([reason] if reason else []) + words.roll_lines(thrown)

@@ -55,6 +55,8 @@ def _draw(who: Character, *news: str) -> Card:
             if ware.price <= purse
         ]
         menus.append(Menu(shelf, buy.to(who.id, purse, at), choices, len(choices)))
-    advice = "Pick all that you want. /undo takes it back." if purse else "/item sell raises some."
+    advice = (
+        "Pick all that you want. \v/undo takes it back." if purse else "\v/item sell raises some."
+    )
     lines = [f"{who.name} has {bold(count(purse, 'coin'))}.", *news, small(advice)]
     return Card("The shop", lines, menus, private=True, view=show.to(who.id))

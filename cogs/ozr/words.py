@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from cogs.core.actions import key
 from cogs.core.cards import Card, Choice
-from cogs.core.markup import arrow, bold, chance, small, struck, verdict
+from cogs.core.markup import arrow, bold, chance, face, small, struck, verdict
 from cogs.core.table import Table
 from data.records.characters import Character, Save
 from rules.ozr import gear, lists
@@ -15,7 +15,7 @@ from rules.text import count
 
 
 def roll_lines(roll: SaveRoll, stat: str = "luck", helped_by: str = "") -> list[str]:
-    faces = " and ".join(bold(str(face)) for face in roll.faces)
+    faces = " and ".join(bold(face(each)) for each in roll.faces)
     kept = f", kept {roll.kept}" if roll.advantage else ""
     target = highest_success(roll.luck)
     needed = f"{target} or less" if target > 1 else "1"

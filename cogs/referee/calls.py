@@ -59,7 +59,7 @@ class Calls(Cog):
     ) -> Card:
         called, hired = _summoned(table, character)
         owed = {each.id: 1 for each in called}
-        limits.at_most(len(owed), limits.PARTY, "in a call", "begin another with /call")
+        limits.at_most(len(owed), limits.PARTY, "in a call", "begin another with \v/call")
         table.log(f"The referee calls for a save{stakes and f': {stakes}'}", recap=bool(stakes))
         if hired and not called:
             return followers.answer_call(table, hired, stakes, bool(harm))
@@ -185,7 +185,7 @@ def roll_save(table: Table, id: int, step: int, advantage: bool) -> Card:
             raise Refusal(f"{mine[0].name} owes no save for this; see the call's card.")
         if mine and not doubled and roll.owing:
             raise Refusal(
-                "You have rolled for this one; /waiting brings up any other that you owe."
+                "You have rolled for this one; \v/waiting brings up any other that you owe."
             )
         return show(table, id)
     if rolling.needs_asking(table, found):
@@ -224,7 +224,7 @@ def pick(table: Table, id: int) -> Card:
     done = dict(Counter(save.character for save in roll_of(table, call).saves))
     picked = [each for each in roster.party(table) if str(each.id) in table.picked]
     called = done | {each.id: call.called.get(each.id) or 1 for each in picked}
-    limits.at_most(len(called), limits.PARTY, "in a call", "begin another with /call")
+    limits.at_most(len(called), limits.PARTY, "in a call", "begin another with \v/call")
     if picked and called != call.called:
         table.put(replace(call, called=called))
         table.log("The referee changes who must save")
@@ -285,7 +285,7 @@ def _overdue(table: Table, timer: Timer) -> deadlines.Pending | None:
 @after_undo(Call)
 def _undone(table: Table, before: Call | None, after: Call | None) -> None:
     if before and not after and roll_of(table, before).saves:
-        raise Refusal("Saves have been rolled for it; first /undo each, naming its player.")
+        raise Refusal("Saves have been rolled for it; first \v/undo each, naming its player.")
 
 
 def _call(table: Table, id: int) -> Call:

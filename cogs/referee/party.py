@@ -59,12 +59,12 @@ class Party(GroupCog, name="party", description="The adventurers who travel toge
             if clash := other.rivalry(hired):
                 raise Refusal(clash)
         table.log(news := f"{hired.name} joins the party as a follower", recap=True)
-        return followers.draw(table.add(hired), news, small("/item give loads their pack."))
+        return followers.draw(table.add(hired), news, small("\v/item give loads their pack."))
 
     @command("Let a hireling or a mule go; their pack goes to the stash")
     def dismiss(self, table: Table, name: Annotated[str, Option("Who", followers.names)]) -> Card:
         followers.require_say(table)
-        missing = f"No follower is called “{name}”; see /party show."
+        missing = f"No follower is called “{name}”; see \v/party show."
         leaver = find(name, followers.everyone(table), missing, lambda each: each.name)
         table.delete(leaver)
         lines = [f"They are still owed {count(leaver.owed, 'coin')}."] if leaver.owed else []
@@ -83,10 +83,10 @@ class Party(GroupCog, name="party", description="The adventurers who travel toge
     def leave(self, table: Table, character: Who = "") -> Card:
         who = roster.acting(table, character, Adventurer)
         if who not in roster.party(table):
-            raise Refusal(f"{who.name} is not in the party; /party join brings them in.")
+            raise Refusal(f"{who.name} is not in the party; \v/party join brings them in.")
         with roster.regrouping(table, who.owner):
             table.put(replace(who, sitting_out=True))
-        return Card(f"{who.name} sits out", [small("/party join brings them back.")])
+        return Card(f"{who.name} sits out", [small("\v/party join brings them back.")])
 
 
 @action(roster.bring_back)
@@ -97,7 +97,7 @@ def bring_back(table: Table, id: int) -> Card:
 
 def _join(table: Table, who: Character) -> Card:
     if roster.in_party(table, who):
-        raise Refusal(f"{who.name} is in the party already; see /party show.")
+        raise Refusal(f"{who.name} is in the party already; see \v/party show.")
     before = roster.member(table, who.owner)
     roster.activate(table, replace(who, sitting_out=False))
     return roster.with_leaver(table, before, Card(f"{who.name} joins the party"))
@@ -109,7 +109,7 @@ def party_lines(table: Table) -> list[str]:
     adventurers = roster.actives(table.all(Character), Adventurer).values()
     if resting := [each.name for each in adventurers if each.sitting_out and each.sheet.alive]:
         lines.append(small(f"Sitting out: {listed(resting)}"))
-    return lines or ["Nobody yet. /character new makes an adventurer."]
+    return lines or ["Nobody yet. \v/character new makes an adventurer."]
 
 
 @action("party")

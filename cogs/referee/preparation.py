@@ -72,7 +72,7 @@ class Preparation(Generic[E]):
         table.log_secret(f"{title} with /{self.command} import")
         lines = [shorten(" · ".join(entry.name for entry in entries), 300), *notes[:_NOTES]]
         if replaced := [entry.name for entry in entries if fold(entry.name) in own]:
-            lines.append(f"Replaced, unless you /undo: {shorten(' · '.join(replaced), 300)}")
+            lines.append(f"Replaced, unless you \v/undo: {shorten(' · '.join(replaced), 300)}")
         if ignored:
             names = [shorten(name) for name in ignored[:8]]
             more = [f"{len(ignored) - 8:,} more"] if len(ignored) > 8 else []
@@ -85,7 +85,7 @@ class Preparation(Generic[E]):
             raise Refusal(f"{name} is built in and cannot be deleted; you can just ignore it.")
         table.delete(record)
         table.log_secret(f"The {self.noun} {name} is deleted")
-        return Card(f"{name} is deleted", [small("/undo brings it back.")], private=True)
+        return Card(f"{name} is deleted", [small("\v/undo brings it back.")], private=True)
 
     def lines(self, table: Table, line: Callable[[E], str]) -> list[str]:
         every: list[str] = [line(entry) for entry in self.known(table).values()]

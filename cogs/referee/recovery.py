@@ -47,7 +47,7 @@ class Recovery(Cog):
         who, lines = camp.rest_one(table, who, length, care)
         if who.party_rest_until == roster.clock(table).now:
             lines.append(
-                small("The party's rest gave you this night already; /undo if it was a mistake.")
+                small("The party's rest gave you this night already; \v/undo if it was a mistake.")
             )
         return Card(f"{who.name} rests for a {length}", lines, sheet.choice_rows(who))
 
@@ -104,9 +104,9 @@ def _require_quiet(table: Table, who: Character) -> None:
             else f"in {link(table.caller.place.home, encounter.channel)}"
         )
         raise Refusal(
-            f"The encounter {which} is under way; rest once a referee has used /encounter end."
+            f"The encounter {which} is under way; rest once a referee has used \v/encounter end."
         )
     if in_party and roster.clock(table).broken_rest:
         raise Refusal(
-            "The party's rest was disturbed; a referee says whether it counts, from /time show."
+            "The party's rest was disturbed; a referee says whether it counts, from \v/time show."
         )

@@ -39,7 +39,7 @@ def find(table: Table, typed: str) -> Found:
     found = tables.by_id(table.ledger, tables.id_of(typed)) or tables.shipped().get(fold(typed))
     if found and (found.public or table.referee):
         return found
-    missing = f"No table is called “{typed}”; see /table list."
+    missing = f"No table is called “{typed}”; see \v/table list."
     return text.find(typed, visible(table).values(), missing, lambda each: each.table.name)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from cogs.core import markup
 from cogs.core.cards import Card
 from cogs.core.markup import bold, chance, small, struck, verdict
 from rules.notation import D66, Die, Notation, Roll, Term
@@ -107,7 +108,11 @@ def _term(term: Term, dice: tuple[Die, ...]) -> str:
 
 
 def _die(term: Term, die: Die) -> str:
+    altered = any(isinstance(step, Shift | Clamp) for step in term.steps)
+
     def face(number: int) -> str:
+        if term.sides == 6 and not altered and 1 <= number <= 6:
+            return markup.face(number)
         return _FATE.get(number, str(number)) if term.fate else str(number).replace("-", "−")
 
     shown = "".join(f"{face(each)}→" for each in die.before) + "!+".join(map(face, die.faces))

@@ -61,7 +61,7 @@ def roll_as(table: Table, asked: int, answers: str, private: bool) -> Card:
         raise gone()
     if not (waiting := _unclear.get((table.caller.place, asked))):
         raise Refusal(
-            "I do not have that line any more; type /roll again, with # before any comment."
+            "I do not have that line any more; type \v/roll again, with # before any comment."
         )
     line, saving = waiting
     line = replace(line, answers=answers, audience="roller" if private else line.audience)
@@ -78,7 +78,7 @@ def again(table: Table, roller: int, which: str, nonce: int) -> Card:
             card = _rolled(table, asked, table.caller.interaction)
             table.once(nonce ^ table.user)
             return dataclasses.replace(card, fresh=True)
-    raise Refusal("I do not have that line any more; type it again with /roll.")
+    raise Refusal("I do not have that line any more; type it again with \v/roll.")
 
 
 def _rolled(table: Table, asked: Asked, command: int, saving: bool = False) -> Card:
@@ -95,7 +95,8 @@ def _rolled(table: Table, asked: Asked, command: int, saving: bool = False) -> C
     if any(each.private for each in rolls):
         asked = replace(asked, audience=_audience(True, asked.audience == "referees"))
     heading = [saved.keep(table, asked)] if saving else [bold(asked.name)] * bool(asked.name)
-    rolled = [(each, notation.roll(table.dice, each)) for each in rolls]
+    dice = table.open_dice if asked.audience == "everyone" else table.dice
+    rolled = [(each, notation.roll(dice, each)) for each in rolls]
     card = roll_card(table.caller.name, rolled, asked.audience == "roller")
     card = dataclasses.replace(card, lines=[*heading, *card.lines])
     buttons_below = [_again_button(table, asked), *saved.forget_buttons(table, asked)]

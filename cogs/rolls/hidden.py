@@ -64,4 +64,4 @@ def _result(table: Table, entry: Entry) -> str:
 
 
 def _no_roll() -> Refusal:
-    return Refusal("That roll was taken back or erased; roll it again with /roll.")
+    return Refusal("That roll was taken back or erased; roll it again with \v/roll.")

@@ -41,7 +41,7 @@ def keep(table: Table, asked: Asked) -> str:
     )
     if old and old.line != asked.line:
         return small(f"Saved as “{asked.name}”, in place of the roll that had that name.")
-    return small(f"Saved as “{asked.name}”. /roll suggests it.")
+    return small(f"Saved as “{asked.name}”. \v/roll suggests it.")
 
 
 def forget_buttons(table: Table, asked: Asked) -> list[Button]:
@@ -54,11 +54,11 @@ def forget_buttons(table: Table, asked: Asked) -> list[Button]:
 @action("roll-forget")
 def forget(table: Table, id: int) -> Card:
     if not (kept := table.get(SavedRoll, id)):
-        raise Refusal("That roll is forgotten already; give /roll a “name” to save another.")
+        raise Refusal("That roll is forgotten already; give \v/roll a “name” to save another.")
     if kept.owner != table.user:
         raise Refusal(f"That roll is {table.name_of(kept.owner)}'s; ask them to forget it.")
     table.delete(kept)
-    lines = [kept.line, small("/undo brings it back.")]
+    lines = [kept.line, small("\v/undo brings it back.")]
     return Card(f"“{kept.name}” is forgotten", lines, private=True, fresh=True)
 
 

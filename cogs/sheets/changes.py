@@ -48,7 +48,7 @@ def _undone(table: Table, before: Character | None, after: Character | None) -> 
     if not before:
         return None
     if not after:
-        return Undone("/character import reads this file.", file=sheet_file(before))
+        return Undone("\v/character import reads this file.", file=sheet_file(before))
     changed, reopened = ["alive again"] if after.sheet.alive > before.sheet.alive else [], None
     if isinstance(after.sheet, Adventurer):
         changed += words.changes(before.adventurer, after.sheet)

@@ -134,20 +134,20 @@ class Characters(GroupCog, name="character", description="Make and manage charac
         with roster.regrouping(table, who.owner):
             table.put(replace(who, retired=True, lent_to=0))
         table.log(f"{who.name} retires", recap=True)
-        card = Card(f"{who.name} retires", [small("/character switch brings them back.")])
+        card = Card(f"{who.name} retires", [small("\v/character switch brings them back.")])
         return roster.with_joiner(table, who, card) if was_in else card
 
     @command("Delete a character, after confirming")
     def delete(self, table: Table, character: Who = "") -> Card:
         who = _owned(table, character)
         confirm = Button(f"Delete {shorten(who.name, 25)}", delete_for_good.to(who.id), "danger")
-        lines = [_summary(who), "You get the sheet as a file, which /character import reads."]
+        lines = [_summary(who), "You get the sheet as a file, which \v/character import reads."]
         return Card(f"Delete {who.name}?", lines, [[confirm]], "wary", private=True)
 
     @command("Get a sheet as a file")
     def export(self, table: Table, character: Who = "") -> Card:
         who = roster.seen(table, character)
-        lines = ["/character import reads this file, on any server."]
+        lines = ["\v/character import reads this file, on any server."]
         return Card(f"{who.name}'s sheet", lines, private=True, files=[sheet_file(who)])
 
     @command("Add a character from an exported file", name="import")
@@ -199,7 +199,7 @@ def delete_for_good(table: Table, id: int) -> Card:
     with roster.regrouping(table, character.owner):
         table.delete(character)
     table.log(f"{character.name} is deleted")
-    lines = ["Keep this file to import them again, or /undo now."]
+    lines = ["Keep this file to import them again, or \v/undo now."]
     card = Card(f"{character.name} is deleted", lines, private=True, files=[sheet_file(character)])
     return roster.with_joiner(table, character, card) if was_in else card
 
@@ -225,7 +225,7 @@ def _switch(table: Table, character: Character) -> Card:
         roster.activate(table, character)
     lines = [_summary(character)]
     if character.sitting_out:
-        lines.append(f"{character.name} is sitting out until /party join.")
+        lines.append(f"{character.name} is sitting out until \v/party join.")
     return roster.with_leaver(table, before, Card(title, lines))
 
 

@@ -75,7 +75,7 @@ def read_traits(names: Iterable[str]) -> tuple[Trait, ...]:
 
 def form(character: Character) -> Form:
     sheet = character.sheet
-    hint = "Numbers are options of /character edit"
+    hint = "Numbers are options of \v/character edit"
     fields = [Field("name", "Name", sheet.name, hint, required=True)]
     if isinstance(sheet, Hero):
         fields.append(Field("class", "Class", sheet.hero_class))
@@ -102,7 +102,7 @@ def submit(table: Table, id: int, traits_then: str) -> Card:
         if "traits" in table.typed and key(traits) != traits_then:
             if _traits_key(character.sheet) != traits_then:
                 raise Refusal(
-                    "The traits changed while the form was open; run /character edit again."
+                    "The traits changed while the form was open; run \v/character edit again."
                 )
             fields["traits"] = traits
     return correction_card(table, character, corrected(character.sheet, fields))

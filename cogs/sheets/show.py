@@ -1,5 +1,6 @@
 """Looking at a character of either kind."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from discord.ext.commands import Cog
@@ -7,7 +8,8 @@ from discord.ext.commands import Cog
 from cogs import roster
 from cogs.books.pages import hero_card
 from cogs.books.stories import stories
-from cogs.core.cards import Card
+from cogs.core.actions import action
+from cogs.core.cards import Button, Card, Detour
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, chance, small
 from cogs.core.table import Table
@@ -17,6 +19,9 @@ from cogs.roster import Who
 from data.records.characters import Character
 from rules.gamebook.hero import Hero
 from rules.ozr.saves import save_chance
+from rules.refusal import Refusal
+
+MEMBER_MENU = "Character sheet"
 
 
 class Sheets(Cog):
@@ -44,6 +49,18 @@ class Sheets(Cog):
         if isinstance(sheet, Hero):
             return Card(f"{sheet.name}'s chances", heroes.odds_lines(sheet))
         return Card(f"{sheet.name}'s chances at luck {sheet.luck}", _save_odds(sheet.luck))
+
+
+@action("member-sheet")
+def member_sheet(table: Table, user: int) -> Card:
+    """A look at whom someone plays. A sheet's own buttons answer in public, so they stay off it."""
+    if not (character := roster.played_last(table, user) if user > 0 else None):
+        if user == table.user:
+            raise Detour("You have no adventurer yet; get one here.", *roster.NEW_ADVENTURER)
+        raise Refusal("They have no character in this campaign; \v/character list shows who has.")
+    card = sheet_card(table, character)
+    rows = [[Button("Post it here", card.view)] if card.view else []]
+    return replace(card, rows=rows, private=True, view=member_sheet.to(user))
 
 
 def sheet_card(table: Table, character: Character) -> Card:

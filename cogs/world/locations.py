@@ -134,7 +134,9 @@ def _keep(table: Table, cells: Mapping[str, str], was: str = "") -> Card:
 
 
 def _form(title: str, cells: Mapping[str, str], was: str) -> Form:
-    limits.at_most(len(cells["table"]), _FORM_TEXT, "characters in a form", "use /location import")
+    limits.at_most(
+        len(cells["table"]), _FORM_TEXT, "characters in a form", "use \v/location import"
+    )
     hint = "A table's name, or six lines of: what is met | foes | a sign. Or with rolls: 1-3:"
     fields = [
         Field("name", "Name", cells["name"], required=True),

@@ -135,4 +135,6 @@ def _card(entry: Monster) -> Card:
     lines = [*nature(entry), f"{bold('Traits')} {_traits(entry)}"]
     if entry.gear:
         lines.append(f"{bold('Gear')} {', '.join(entry.gear)}")
-    return Card(entry.name, [*lines, small("Name it in /encounter start to use it.")], private=True)
+    return Card(
+        entry.name, [*lines, small("Name it in \v/encounter start to use it.")], private=True
+    )

@@ -5,13 +5,15 @@ from typing import Annotated, Literal, Self, TypeAlias
 from msgspec import Meta
 from msgspec.structs import replace
 
-from data.records.base import EVERYONE, Id, Record
+from data.records.base import EVERYONE, Count, Id, Record, too_far_on
 from rules import limits
+from rules.dice_counts import COUNTED
 from rules.ozr.house import HouseRules
 from rules.text import fold
 from rules.values import Blank, Name
 
 Played: TypeAlias = Literal["adventurer", "hero", "book"]
+_Faces: TypeAlias = Annotated[tuple[Count, ...], Meta(max_length=max(COUNTED))]
 
 
 class Campaign(Record, frozen=True, kw_only=True):
@@ -47,6 +49,8 @@ class Player(Record, frozen=True, kw_only=True):
     last: Played = "adventurer"
     # Other people's entries may call them so, and erasure must know what to look for.
     former: Annotated[tuple[Name, ...], Meta(max_length=limits.FORMER_NAMES)] = ()
+    # For each die that they have thrown openly, how often each face came up.
+    thrown: Annotated[tuple[_Faces, ...], Meta(max_length=len(COUNTED))] = ()
 
     def names(self) -> tuple[str, ...]:
         return self.name, *self.former
@@ -56,6 +60,11 @@ class Player(Record, frozen=True, kw_only=True):
         return replace(self, name=name, former=former[: limits.FORMER_NAMES])
 
     def fault(self) -> str:
+        sides = [len(faces) for faces in self.thrown]
+        if sorted(sides) != [each for each in COUNTED if each in sides]:
+            return "“thrown” must count each face of a common die, once"
+        if fault := too_far_on(thrown=sum(map(sum, self.thrown))):
+            return fault
         return "" if self.id == self.owner else "“id” must be the same as “owner”"
 
 

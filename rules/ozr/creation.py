@@ -1,10 +1,18 @@
 """A new adventurer, who can play at once and finish choosing later."""
 
+import re
+
 from msgspec.structs import replace
 
+from rules import limits, text
 from rules.dice import Dice, pick
 from rules.ozr import gear, growth, lists
 from rules.ozr.adventurer import Adventurer, Item, Trait
+from rules.ozr.item_names import sort_of
+from rules.refusal import Refusal
+
+_BETWEEN = re.compile(r"[,;，、](?: ?(?:and|&) )?", re.IGNORECASE)
+_AND = re.compile(" (?:and|&) ", re.IGNORECASE)
 
 
 def new_adventurer(name: str, pronouns: str = "", look: str = "") -> Adventurer:
@@ -30,6 +38,32 @@ def take_equipment(adventurer: Adventurer, name: str) -> Adventurer:
     listed = lists.ware(name)
     item = listed.item() if listed else gear.new_item(name)
     return replace(gear.gain(adventurer, item), equipment_due=adventurer.equipment_due - 1)
+
+
+def take_kit(adventurer: Adventurer, line: str) -> Adventurer:
+    """A weapon and equipment, typed as a list. Whatever it leaves out is still to be chosen."""
+    names = [name for part in _BETWEEN.split(line) for name in _things(part.strip(" .")) if name]
+    for name in names:
+        limits.at_most(len(name), limits.NAME, "characters in a name", "shorten it")
+    weapons = [name for name in names if sort_of(name) == "weapon"]
+    if names and not weapons and not lists.ware(names[0]) and sort_of(names[0]) == "gear":
+        weapons = names[:1]  # anything may be a weapon, and it is asked for first
+    if weapons and adventurer.weapons_due:
+        adventurer = take_weapon(adventurer, names.pop(names.index(weapons[0])))
+    if len(names) > adventurer.equipment_due:
+        raise Refusal(
+            f"Besides a weapon, that is {len(names)} pieces of gear ({text.listed(names)}); "
+            f"keep {adventurer.equipment_due}."
+        )
+    for name in names:
+        adventurer = take_equipment(adventurer, name)
+    return adventurer
+
+
+def _things(part: str) -> list[str]:
+    """“Rope and chalk” is two things, but “Flint and steel” is one."""
+    names = _AND.split(part)
+    return names if any(lists.ware(name) or lists.protects(name) for name in names) else [part]
 
 
 def traits_on_offer(adventurer: Adventurer) -> list[str]:

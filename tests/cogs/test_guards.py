@@ -27,7 +27,7 @@ HOSTILE = [
 ]
 # Markup that would act if it stood in a message unescaped.
 LIVE = re.compile(
-    r"(?<!\\)(@everyone|<@1585947706881212416|<@&|<#|</save|<t:|<b>|\*\*ow|\|\||`|\]\(|://example|:smile)"
+    r"(?<!\\)(@everyone|<@1585947706881212416|<@&|<#|</save:4|<t:|<b>|\*\*ow|\|\||`|\]\(|://example|:smile)"
     r"|discord\.gg/|^# \[a|[\x00-\x09\x0b-\x1f\u202e\ud800-\udfff]",
     re.MULTILINE,
 )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 # A request is of one or two of these kinds. "edit" is any edit, by token or by channel;
 # "channel" is any channel route; "update" is a callback that edits its message.
 KINDS = {"login", "register", "callback", "update", "followup", "edit", "delete", "fetch"}
-KINDS |= {"channel", "post", "download", "server", "twice", "gateway"}
+KINDS |= {"channel", "post", "download", "server", "twice", "gateway", "emojis", "upload"}
 
 
 class Refused(Exception):

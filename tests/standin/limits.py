@@ -222,7 +222,20 @@ def check_choices(choices):
             yield from length("a choice's value", choice["value"], 100, 0)
 
 
+def check_emoji(name, image):
+    if not re.fullmatch(r"\w{2,32}", name, re.ASCII):
+        yield f"{name!r} is not a valid name for an emoji"
+    if not image.startswith(PNG) or len(image) > 256 * 1024:
+        yield f"emoji {name} is no PNG of up to 256 KiB"
+
+
 def check_commands(commands):
+    menus = [command for command in commands if command.get("type") == 2]
+    yield from count("user commands", menus, 15)
+    for menu in menus:
+        yield from length("a user command's name", menu["name"], 32)
+        if menu.get("description") or menu.get("options"):
+            yield f"user command {menu['name']} has a description or options"
     slash = [command for command in commands if command.get("type", 1) == 1]
     yield from count("slash commands", slash, 100)
     yield from distinct("command", [command["name"] for command in slash])

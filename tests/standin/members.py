@@ -63,6 +63,15 @@ class Member:
         data = options.encode(path, values, self._resolver(resolved))
         return await Exchange(self, COMMAND, data | {"resolved": resolved}).play()
 
+    async def right_click(self, member, name):
+        """Use an entry under Apps in a member's menu."""
+        (command,) = [e for e in self.discord.commands if (e["name"], e["type"]) == (name, 2)]
+        self._check_offered(command)
+        resolved = {}
+        data = {"id": command["id"], "name": name, "type": 2, "resolved": resolved}
+        data["target_id"] = self._resolver(resolved)(member)
+        return await Exchange(self, COMMAND, data).play()
+
     async def complete(self, line, option, typed="", /, **values):
         path, rest = options.find(self.discord.commands, line)
         assert options.declared(path)[option].get("autocomplete"), f"{option} has no autocomplete"

@@ -11,15 +11,19 @@ WHEN = "2025-01-01T00:00:00+00:00"
 EMOJI = {":100:": "💯", ":8ball:": "🎱", ":-1:": "👎", ":+1:": "👍", ":smile:": "😄"}
 MARKUP = re.compile(
     r"\\(?P<escaped>[^0-9A-Za-z\s])|(?P<code>```(?s:.+?)```|`[^`]+`)|\*\*|^(?:#{1,3}|-#) |\u200b"
+    r"|<(?P<command>/[a-z ]+):\d+>|<:d6_[1-6]:\d+>\u00a0"
     f"|(?P<emoji>{'|'.join(map(re.escape, EMOJI))})",
     re.MULTILINE,
 )
 
 
 def as_read(markdown):
-    """Drop escapes, bold, headings and subtext marks. Other markup stays, so a test can see it."""
+    """Drop escapes, bold, headings, subtext marks, dice faces and ids. Other markup stays."""
     return MARKUP.sub(
-        lambda found: found["escaped"] or found["code"] or EMOJI.get(found["emoji"], ""), markdown
+        lambda found: (
+            found["escaped"] or found["code"] or found["command"] or EMOJI.get(found["emoji"], "")
+        ),
+        markdown,
     )
 
 
@@ -85,6 +89,24 @@ class Message:
     @property
     def text(self):
         return as_read(self.raw)
+
+    @property
+    def clickable(self):
+        """The commands that it mentions. Each must be registered, under that id."""
+        found = re.findall(r"(?<!\\)</([a-z ]+):(\d+)>", self.raw)
+        for name, id in found:
+            first, *rest = name.split()
+            (command,) = [each for each in self.discord.commands if each["name"] == first]
+            below = [[o["name"]] for o in command.get("options") or () if o["type"] == 1]
+            assert command["id"] == id and rest in (below or [[]]), f"/{name} is no command"
+        return [f"/{name}" for name, _ in found]
+
+    @property
+    def faces(self):
+        """The dice that it shows as emojis of the application's."""
+        found = re.findall(r"(?<!\\)<:(d6_[1-6]):(\d+)>", self.raw)
+        assert all(self.discord.emojis[name] == int(id) for name, id in found)
+        return [int(name[-1]) for name, _ in found]
 
     @property
     def buttons(self):

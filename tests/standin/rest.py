@@ -1,5 +1,6 @@
 """The HTTP routes."""
 
+import base64
 import json
 import re
 import time
@@ -148,6 +149,26 @@ def _register(discord, body, files):
     common = {"application_id": str(discord.application_id), "version": "1", "description": ""}
     discord.commands = [common | each | {"id": str(discord.new_id())} for each in body]
     return discord.commands
+
+
+def _emoji(discord, name):
+    about = {"id": str(discord.emojis[name]), "name": name, "user": discord.bot_user, "roles": []}
+    return about | {"require_colons": True, "managed": False, "animated": False, "available": True}
+
+
+@route("GET", r"/applications/\d+/emojis", "emojis")
+def _emojis(discord, body, files):
+    return {"items": [_emoji(discord, name) for name in discord.emojis]}
+
+
+@route("POST", r"/applications/\d+/emojis", "upload")
+def _upload_emoji(discord, body, files):
+    name, image = body["name"], base64.b64decode(body["image"].partition(";base64,")[2])
+    Refused.if_any(limits.check_emoji(name, image))
+    if name in discord.emojis:
+        raise Refused(400, 50035, "name: already taken", breach=False)
+    discord.emojis[name], discord.emoji_images[name] = discord.new_id(), image
+    return _emoji(discord, name)
 
 
 @route("POST", r"/interactions/\d+/[^/]+/callback", "callback")

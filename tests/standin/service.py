@@ -38,6 +38,9 @@ class StandIn:
 
         self.breaches = []
         self.commands = []
+        # The application's own, by name: at first, as after an earlier run. Uploads are kept too.
+        self.emojis = {f"d6_{face}": self.new_id() for face in range(1, 7)}
+        self.emoji_images = {}
         self.intents = None
         self.inputs = 0
         self.used = set()  # names such as "/item add", and custom_ids

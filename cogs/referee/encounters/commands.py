@@ -51,7 +51,9 @@ class Encounters(GroupCog, name="encounter", description="Run a fight"):
     @command("Start an encounter in this channel", referee=True)
     def start(self, table: Table, foes: Foes) -> Card:
         if moves.here(table):
-            raise Refusal("An encounter is under way here; use /encounter add, or /encounter end.")
+            raise Refusal(
+                "An encounter is under way here; use \v/encounter add, or \v/encounter end."
+            )
         return fight.show(table, moves.start(table, foes).id)
 
     @command("More foes, or allies, join the encounter", referee=True)
@@ -85,7 +87,7 @@ class Encounters(GroupCog, name="encounter", description="Run a fight"):
 def bring_here(table: Table, id: int) -> Card:
     """For an encounter whose channel is gone, or that came in an imported campaign."""
     if moves.here(table):
-        raise Refusal("An encounter is under way here; see it with /encounter show.")
+        raise Refusal("An encounter is under way here; see it with \v/encounter show.")
     table.put(replace(fight.under_way(table, id), channel=table.caller.channel))
     table.log("An encounter moves to another channel")
     return dataclasses.replace(fight.show(table, id), fresh=True)
@@ -95,7 +97,7 @@ def _target(encounter: Encounter, typed: str) -> Foe:
     """The fallen keep their names, so that a blow meant for one never lands on another."""
     if not (found := monsters.called(typed, encounter.foes)):
         near = closest(typed, [foe.label for foe in encounter.foes if foe.fate == "standing"])
-        advice = f"did you mean {near}?" if near else "see /encounter show."
+        advice = f"did you mean {near}?" if near else "see \v/encounter show."
         raise Refusal(f"No standing foe is called “{typed}”; {advice}")
     if standing := [foe for foe in found if foe.fighting]:
         return only(typed, standing, lambda foe: foe.label)
@@ -111,7 +113,7 @@ def _running(table: Table) -> Encounter:
         return encounter
     elsewhere = table.owned(Encounter, EVERYONE) if table.referee else []
     raise Detour(
-        "No encounter is under way in this channel; a referee begins one with /encounter start.",
+        "No encounter is under way in this channel; a referee begins one with \v/encounter start.",
         *(
             Button(f"Move here: {shorten(fight.names(e.foes), 24)}", bring_here.to(e.id))
             for e in elsewhere

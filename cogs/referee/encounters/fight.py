@@ -29,7 +29,7 @@ def panel(table: Table, id: int, at: int) -> None: ...
 
 def under_way(table: Table, id: int) -> Encounter:
     if not (encounter := table.ledger.known(Encounter, id)):
-        raise Refusal("That encounter is over; see /journal show for how it went.")
+        raise Refusal("That encounter is over; see \v/journal show for how it went.")
     return encounter
 
 
@@ -87,7 +87,7 @@ def save(table: Table, id: int, step: int, advantage: bool) -> Card:
     party = roster.shown_party(table)
     if not (found := rolling.rollers(table, party)):
         if (mine := roster.active(table, Adventurer)) and mine.sheet.alive:
-            raise Refusal(f"{mine.name} is not in this fight; join it with /party join.")
+            raise Refusal(f"{mine.name} is not in this fight; join it with \v/party join.")
         raise Detour(
             "You have no adventurer in this fight; make one with a button below.",
             *roster.NEW_ADVENTURER,

@@ -107,7 +107,9 @@ def end(table: Table, encounter: Encounter) -> tuple[Card, Card | None]:
         outcome.append(f"Dead: {listed(dead)}")
     table.log(f"An encounter ends. {'. '.join(outcome)}", recap=True)
     party = [f"{bold(each.name)}: {words.brief(each.adventurer)}" for each in roster.party(table)]
-    goods = [small("A referee hands out the goods of the dead from their /sheet.")] if dead else []
+    goods = (
+        [small("A referee hands out the goods of the dead from their \v/sheet.")] if dead else []
+    )
     summary = Card("The encounter ends", [*outcome, *goods, "", *party], fresh=True)
     return summary, _spoils(table, [foe for foe in encounter.foes if foe.fate == "defeated"])
 
@@ -131,7 +133,7 @@ def _joined(table: Table, foes: tuple[Foe, ...], line: str) -> tuple[Foe, ...]:
     ]
     if slips:
         table.posts.append(
-            Card("", [*slips, small("/undo takes it back.")], tone="wary", private=True)
+            Card("", [*slips, small("\v/undo takes it back.")], tone="wary", private=True)
         )
     return monsters.join(foes, newcomers)
 

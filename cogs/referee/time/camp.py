@@ -82,7 +82,7 @@ def question(camp: Camp) -> Card:
 def decide(table: Table, since: int, counts: bool) -> Card:
     camp = roster.clock(table).broken_rest
     if not camp or camp.since != since:
-        raise Refusal("That night is over; see /time show.")
+        raise Refusal("That night is over; see \v/time show.")
     card = _sleep(table, camp, safe=False) if counts else _lie_awake(table, camp)
     table.posts.insert(0, card)
     return Card("The rest counts" if counts else "The night is lost", private=True)
@@ -94,7 +94,7 @@ def _sleep(table: Table, camp: Camp, safe: bool) -> Card:
     lines = []
     for each in roster.whole_party(table):
         if each.adventurer.harms:
-            notes = ["has harm to settle first (/waiting), and can then /rest"]
+            notes = ["has harm to settle first (\v/waiting), and can then \v/rest"]
         else:
             camper = replace(each, party_rest_until=camp.until)
             _, notes = rest_one(table, camper, camp.length, camp.care)
@@ -105,9 +105,9 @@ def _sleep(table: Table, camp: Camp, safe: bool) -> Card:
     table.log(title, *lines, *news, recap=True)
     table.posts += called
     if called and camp.length == "week":
-        news.append(small("If someone feeds them, /undo and add safe:true."))
+        news.append(small("If someone feeds them, \v/undo and add safe:true."))
     if fights(table):
-        news.append(small("An encounter is still under way; /encounter end closes it."))
+        news.append(small("An encounter is still under way; \v/encounter end closes it."))
     if any("recovery" in sheet.due(each.adventurer) for each in roster.party(table)):
         table.posts.append(sheet.party_choices(table))
     return Card(title, [*lines, *news, small(upkeep.time_of(camp.until))])

@@ -47,7 +47,7 @@ def set_out(table: Table, land: Terrain, pace: Pace, minutes: int) -> Card:
 def _travel_on(table: Table, now: int) -> Card:
     upkeep.require_time(table, now)
     if not (route := roster.clock(table).route):
-        raise Refusal("That journey is over; begin another with /travel.")
+        raise Refusal("That journey is over; begin another with \v/travel.")
     resumed = route.unfinished and any(e.since + e.minutes == now for e in roster.clock(table).legs)
     minutes = route.unfinished if resumed else TRAVEL_TURN
     return set_out(table, land_of(table, key(route.terrain)), route.pace, minutes)

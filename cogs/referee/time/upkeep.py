@@ -20,7 +20,7 @@ __all__ = ["advance", "foresee", "hour_of", "require_time", "time_of"]
 
 def require_time(table: Table, now: int) -> None:
     if roster.clock(table).now != now:
-        raise Refusal("The clock has moved on since that card; see /time show.")
+        raise Refusal("The clock has moved on since that card; see \v/time show.")
 
 
 def foresee(

@@ -97,7 +97,7 @@ class Dungeons(GroupCog, name="dungeon", description="Keyed dungeons, and the pa
             moves.step_outside(table, record)
         table.delete(kept)
         table.log_secret(f"The dungeon {kept.name} is deleted")
-        return Card(f"{kept.name} is deleted", [small("/undo brings it back.")], private=True)
+        return Card(f"{kept.name} is deleted", [small("\v/undo brings it back.")], private=True)
 
 
 @action("dungeon-map")
@@ -115,7 +115,7 @@ def _show_room(table: Table, id: int) -> Card:
 
 def _occupied(table: Table) -> Opened:
     if not (dungeon := dungeons.occupied(table.ledger)):
-        raise Refusal("The party is in no dungeon; a referee takes it in with /dungeon enter.")
+        raise Refusal("The party is in no dungeon; a referee takes it in with \v/dungeon enter.")
     return dungeon
 
 
@@ -128,5 +128,5 @@ def _room(dungeon: Opened, typed: str) -> Room:
             fold(shorten(room.title, limits.NAME)),
         ):
             return room
-    missing = f"{dungeon.kept.name} has no room “{typed}”; see /dungeon map."
+    missing = f"{dungeon.kept.name} has no room “{typed}”; see \v/dungeon map."
     return find(typed, rooms, missing, lambda room: room.title)

@@ -120,7 +120,7 @@ def _delete(table: Table, dungeon: Opened, room: Room) -> Card:
     table.delete(moves.keyed(table, dungeon, room.number))
     dungeon = _replan(table, dungeon, editing.without_room(dungeon.plan, room.number))
     table.log_secret(f"{dungeon.kept.name}: room {room.ref} is deleted")
-    news = small(f"{room.title} is deleted. /undo brings it back.")
+    news = small(f"{room.title} is deleted. \v/undo brings it back.")
     return side.draw(table, dungeon, beside or dungeon.plan.rooms[0].number, news)
 
 
@@ -145,7 +145,7 @@ def _form(dungeon: Opened, room: Room, held: Key, ways: list[Exit]) -> Form:
     index = exits.Index(dungeon.plan.rooms)
     contents = "\n".join(rooms.contents(held))
     listed = "\n".join(exits.written(way, index) for way in ways)
-    what, advice = "characters in a form", "use /dungeon export and import"
+    what, advice = "characters in a form", "use \v/dungeon export and import"
     limits.at_most(max(len(contents), len(listed)), _FORM_TEXT, what, advice)
     example = (
         "Trap: A pit (injury)\nSign: The dust stops\nFoes: 2 ghouls\nTreasure: 30c, Ring (20c)"

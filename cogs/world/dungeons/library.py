@@ -49,9 +49,9 @@ def names(table: Table) -> list[str]:
 def kept_called(table: Table, typed: str) -> KeptDungeon:
     """With no name, the one that the party is in, or else the newest."""
     if not (every := table.all(KeptDungeon)):
-        raise Refusal("There is no dungeon yet; make one with /dungeon new or /dungeon import.")
+        raise Refusal("There is no dungeon yet; make one with \v/dungeon new or \v/dungeon import.")
     if typed:
-        missing = f"No dungeon is called “{typed}”; see /dungeon list."
+        missing = f"No dungeon is called “{typed}”; see \v/dungeon list."
         return find(typed, every, missing, lambda each: each.name)
     inside = dungeons.occupied(table.ledger)
     return inside.kept if inside else every[-1]
@@ -115,7 +115,7 @@ def take_in(table: Table, read: Read) -> Card:
         if before.progress.here and not dungeon.progress.here:
             dungeon = moves.leave(table, dungeon)
         moves.follow_wandering(table, dungeon)
-        notes.insert(0, "It replaces the dungeon of that name, unless you /undo.")
+        notes.insert(0, "It replaces the dungeon of that name, unless you \v/undo.")
     else:
         dungeon = dungeons.add(table.ledger, new)
     brought: list[tuple[Literal["npc", "location", "table"], str]] = []
@@ -144,7 +144,7 @@ def export(table: Table, dungeon: Opened) -> Card:
     text = table.in_thread(writing.write, whole, npcs, sites, rolled)
     name = "".join(each if each.isalnum() else "-" for each in kept.name.lower()).strip("-")
     lines = [
-        "Edit it as you like. /dungeon import reads it back, and keeps what the party has done."
+        "Edit it as you like. \v/dungeon import reads it back, and keeps what the party has done."
     ]
     file = attachment(table, f"{name or 'dungeon'}.md", text.encode())
     return Card(kept.name, lines, private=True, files=[file])
@@ -218,7 +218,7 @@ def listing(table: Table) -> Card:
         for e in every
     ]
     menu = Menu("Open one", listing.to(), [Choice(each.name, str(each.id)) for each in every])
-    empty = "There is none yet. /dungeon new digs one, and /dungeon import reads yours."
+    empty = "There is none yet. \v/dungeon new digs one, and \v/dungeon import reads yours."
     return Card("Dungeons", lines or [empty], [menu, [STARTER] * (not every)], private=True)
 
 
@@ -285,7 +285,7 @@ def _forget(table: Table, id: int) -> Card:
         table.put(replace(each, survivors=""))
     dungeon = dungeon._replace(delve=replace(dungeon.delve, page="", given=()))
     table.log_secret(f"{dungeon.kept.name} forgets the party")
-    news = "It is as if the party had never come, unless you /undo."
+    news = "It is as if the party had never come, unless you \v/undo."
     return draw(table, moves.remember(table, dungeon, Progress()), [news])
 
 
@@ -304,7 +304,7 @@ def _bring(table: Table, read: Read) -> list[str]:
         LOCATIONS.store(table, more.locations)
     came = [count(number, noun) for noun, number in counts.items() if number]
     notes = [f"With it came {listed(came)}."] if came else []
-    return notes + [f"Replaced, unless you /undo: {shorten(' · '.join(had), 300)}"] * bool(had)
+    return notes + [f"Replaced, unless you \v/undo: {shorten(' · '.join(had), 300)}"] * bool(had)
 
 
 def _own_tables(table: Table, names: list[str]) -> list[RollTable]:

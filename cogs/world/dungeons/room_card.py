@@ -185,7 +185,7 @@ def _left_behind(table: Table, was: Opened, arrival: Arrival, label: str) -> Car
 def _require_member(table: Table) -> None:
     if not roster.member(table, table.user):
         raise Detour(
-            "Only the party says where it goes; join it with /party join, or make an adventurer.",
+            "Only the party says where it goes; join it with \v/party join, or make an adventurer.",
             *roster.NEW_ADVENTURER,
         )
 

@@ -127,7 +127,7 @@ def show(table: Table, id: int, room: int) -> Card:
 def here(table: Table, id: int) -> Card:
     dungeon = moves.opened(table, id)
     if not dungeon.progress.here:
-        raise Refusal("The party has left that dungeon; look at its rooms with /dungeon room.")
+        raise Refusal("The party has left that dungeon; look at its rooms with \v/dungeon room.")
     return draw(table, dungeon, dungeon.progress.here)
 
 

@@ -56,9 +56,11 @@ def edit(table: Table, id: int) -> Reply:
     if short and len(entries := lists.written(whole)) <= FORM_TEXT:
         return form(whole.name, entries, whole.description, whole.deck, id)
     file = File(file_name(whole.name, "table.md"), as_file(whole))
-    advice = "It is too long for a form. Change this file, and /table import it."
+    advice = "It is too long for a form. Change this file, and \v/table import it."
     if len(file.content) > table.caller.file_limit:
-        raise Refusal("That table is too large to send; change your own file and /table import it.")
+        raise Refusal(
+            "That table is too large to send; change your own file and \v/table import it."
+        )
     return Card(whole.name, [advice], private=True, fresh=True, files=[file])
 
 
@@ -66,7 +68,7 @@ def edit(table: Table, id: int) -> Reply:
 def submit(table: Table, id: int) -> Card:
     name, about = table.field("name", required=True), table.field("description", limits.TEXT)
     entries, deck = table.typed.get("entries", ""), table.typed.get("kind") == "deck"
-    limits.at_most(len(entries), FORM_TEXT, "characters in a form", "use /table import")
+    limits.at_most(len(entries), FORM_TEXT, "characters in a form", "use \v/table import")
     return typed_in(table, name, entries, about, deck, tables.by_id(table, id) if id else None)
 
 
@@ -135,7 +137,7 @@ def typed_in(
     names = {fold(each.table.name) for each in drafts}
     for other in filter(None, (tables.named(table, each.table.name) for each in drafts)):
         if other.kept and not (old and old.id == other.id):
-            raise Refusal(f"You have a table called {other.table.name}; use /table edit.")
+            raise Refusal(f"You have a table called {other.table.name}; use \v/table edit.")
     renamed = old if old and old.kept and fold(old.table.name) not in names else None
     if renamed:
         remove(table, renamed)
@@ -148,7 +150,7 @@ def taken_in(table: Table, read: Read) -> Card:
     olds = (tables.named(table, draft.table.name) for draft in read.drafts)
     notes = list(read.notes)
     if replaced := [each.table.name for each in olds if each and each.kept]:
-        notes.insert(0, f"Replaced, unless you /undo: {shorten(' · '.join(replaced), 300)}")
+        notes.insert(0, f"Replaced, unless you \v/undo: {shorten(' · '.join(replaced), 300)}")
     kept = tables.keep(table, read.drafts)
     table.log_secret(f"Imported {count(len(kept), 'table')}")
     return _kept_card(table, kept, notes)
@@ -210,7 +212,7 @@ def _kept_card(table: Table, kept: Sequence[Found], notes: Sequence[str]) -> Car
     notes = [*(shorten(note, 400) for note in notes[:_NOTES]), *more]
     if len(kept) == 1:
         return card(table, kept[0], notes)
-    rest = [f"And {len(kept) - _OFFERED:,} more, in /table list."] * (len(kept) > _OFFERED)
+    rest = [f"And {len(kept) - _OFFERED:,} more, in \v/table list."] * (len(kept) > _OFFERED)
     lines = [*map(_summary, kept[:_OFFERED]), *rest, *notes]
     return Card(f"{len(kept):,} tables are ready", lines, [_menu(kept)], private=True)
 

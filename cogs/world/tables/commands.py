@@ -82,7 +82,7 @@ class Tables(GroupCog, name="table", description="Random tables"):
         found = tables.find(table, name)
         cards.remove(table, found)
         table.log_secret(f"The table {found.table.name} is deleted")
-        lines = [small("/undo brings it back.")]
+        lines = [small("\v/undo brings it back.")]
         return Card(f"{found.table.name} is deleted", lines, private=True)
 
     @command("Let players read one and roll on it", referee=True)

@@ -8,7 +8,7 @@ from tests.standin import File
 
 async def test_a_new_adventurer_by_form_and_menus(game, ann):
     form = await ann.run("/character new pronouns:she/her trait:Left-handed")
-    card = await ann.submit(form, name="Maud", look="tall", weapon="Spear")
+    card = await ann.submit(form, name="Maud", look="tall", kit="Spear")
     assert "already been created" in (await ann.submit(form, name="Maud")).text
     await ann.pick(card, "Crowbar", "Candles")
     await ann.submit(await ann.pick(card, "Something else"), equipment="Goat")
@@ -201,3 +201,23 @@ async def test_a_heros_marks_may_be_typed_as_they_are_printed(game, ann):
     await game.give(ann, "hero", items=["SHD"])
     assert "XP 0 → 2" in (await ann.run("/hero gain", what="[Gain 2 XP]")).text
     assert "Vigor 8 → 6" in (await ann.run("/hero lose", what="3 Vigor living")).text
+
+
+@pytest.mark.parametrize(
+    ("kit", "items"),
+    [
+        (None, ["Sword", "Rope (50 ft)", "Tinderbox", "Backpack"]),
+        ("chalk; bow, shield and goat.", ["Bow", "Chalk", "Shield", "goat"]),
+        ("Pan, Flint and steel, ink, and tent", ["Pan", "Flint and steel", "Ink", "Tent"]),
+    ],
+)
+async def test_one_form_makes_a_whole_adventurer(game, ann, kit, items):
+    form = await ann.press(await ann.run("/save"), "Make my own")
+    card = await ann.submit(form, name="Maud", trait="Big", **({"kit": kit} if kit else {}))
+    assert (card.options, card.buttons) == ([], ["Roll a save", "With advantage"])
+    assert [each["name"] for each in (await game.sheet(ann))["items"][2:]] == items
+
+
+async def test_too_much_gear_brings_the_form_back(ann):
+    card = await ann.submit(await ann.run("/character new"), name="Maud", kit="ink,tent,sack,wine")
+    assert "4 pieces of gear" in card.text and card.buttons == ["Edit and try again"]
