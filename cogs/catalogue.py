@@ -29,6 +29,7 @@ from cogs.referee.time.commands import Time, Turns
 from cogs.rolls.commands import Rolls
 from cogs.sheets.characters import Characters
 from cogs.sheets.show import Sheets
+from cogs.solo.oracle import Oracle
 from cogs.world.dungeons.commands import Dungeons
 from cogs.world.locations import Locations
 from cogs.world.npcs import Npcs
@@ -54,6 +55,7 @@ _COGS: list[type[Cog]] = [
     Locations,
     Tables,
     Dungeons,
+    Oracle,
     Sessions,
     Waiting,
     CatchingUp,

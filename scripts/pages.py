@@ -28,7 +28,7 @@ from rules.ozr.saves import save_chance
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 
 _NOTICE = "<!-- Made by scripts/docs. Change its sources, not this file. -->"
-_OZR = "saves", "harm", "rest", "travel", "monsters", "people", "dungeons"
+_OZR = "saves", "harm", "rest", "travel", "monsters", "people", "dungeons", "solo"
 _GAMEBOOK = "heroes", "tests", "tags"
 _KINDS = {bool: "true or false", Person: "a member", Upload: "a file"}
 _SET_UP = ["/as Ann", "/character new Maud trait:Nimble weapon:Spear", "Choose for me"]

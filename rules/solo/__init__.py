@@ -1,0 +1,1 @@
+"""OZR with no referee. All of these procedures are ours."""
