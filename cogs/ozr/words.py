@@ -32,7 +32,7 @@ def roll_lines(roll: SaveRoll, stat: str = "luck", helped_by: str = "") -> list[
 
 def roll_line(roll: SaveRoll, stat: str = "luck") -> str:
     """A roll on one line, for a card that gathers many."""
-    faces = " and ".join(map(str, roll.faces)) + (f", kept {roll.kept}," if roll.advantage else "")
+    faces = " and ".join(map(face, roll.faces)) + (f", kept {roll.kept}," if roll.advantage else "")
     odds = save_chance(roll.luck, roll.advantage)
     return f"rolled {faces} against {stat} {roll.luck}, chance {odds}"
 

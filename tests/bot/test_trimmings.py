@@ -66,3 +66,17 @@ async def test_right_clicking_a_member_shows_whom_they_play(game, ann, bob):
     assert not (await bob.press(card, "Post it here")).private
     await game.give(ann, "hero", name="Ash")
     assert (await bob.right_click(ann, "Character sheet")).text.startswith("Ash")
+
+
+async def test_a_calls_card_shows_faces_and_nothing_stored_holds_a_mark(game, ann, ref):
+    await game.give(ann)
+    await ref.run("/party hire name:Dob")
+    call = await ref.run("/call")
+    game.rolls(1)
+    await ann.run("/save")
+    assert call.faces == [1]
+    await ref.run("/time pass days:2")
+    await ref.run("/encounter start foes:ogre")
+    await ann.run("/roll dice:2d6 name:Axe")
+    stored = str(game.query("SELECT body FROM records") + game.query("SELECT * FROM journal"))
+    assert not [mark for mark in (r"\x0b", r"\x0c", r"\u000b", r"\f") if mark in stored]

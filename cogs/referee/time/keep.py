@@ -66,7 +66,7 @@ def _feed(table: Table, follower: Follower, days: int) -> list[str]:
             notes.append(f"eats {count(share, 'day')} of {who.name}'s food")
     if hungry := days - sum(shares):
         follower = table.ledger.known(Follower, follower.id) or follower
-        person, rolls = keeping.starve(table.dice, follower.person, hungry)
+        person, rolls = keeping.starve(table.open_dice, follower.person, hungry)
         notes.append(f"{count(hungry, 'day')} without food")
         notes += [f"{verdict(roll.success)}, {words.roll_line(roll, 'traits')}" for roll in rolls]
         notes += filter(None, [followers.become(table, follower, person)])
