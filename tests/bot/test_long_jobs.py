@@ -10,7 +10,7 @@ from bot import replies
 from bot.terminal.play import from_script
 from bot.terminal.screen import Screen
 from cogs.core.cards import Card, File
-from cogs.core.path import Outcome, Post
+from cogs.core.path import Dispatcher, Outcome, Post
 
 
 @pytest.fixture
@@ -128,8 +128,10 @@ async def test_a_file_that_discord_refuses_leaves_no_spinner(game, ann):
 
 
 @pytest.mark.parametrize("tty", [False, True])
-async def test_the_terminal_shows_progress_on_a_tty_and_saves_parts(tmp_path, monkeypatch, tty):
-    class Path:
+async def test_the_terminal_shows_progress_on_a_tty_and_saves_parts(
+    game, tmp_path, monkeypatch, tty
+):
+    class Path(Dispatcher):
         async def command(self, caller, *_):
             caller.progress("Read 5 entries.")
             sent = [await caller.send(part(n)) for n in (1, 2)]
@@ -139,7 +141,7 @@ async def test_the_terminal_shows_progress_on_a_tty_and_saves_parts(tmp_path, mo
     monkeypatch.setenv("TERM", "xterm")
     (tmp_path / "part-2.gz").mkdir()
     console = Console(file=io.StringIO(), force_terminal=tty)
-    await from_script(Path(), Screen(console), ["/sheet"])
+    await from_script(Path(game.store), Screen(console), ["/sheet"])
     assert ("Read 5 entries." in console.file.getvalue()) == tty
     assert "Sent: [True, False]" in console.file.getvalue()
     assert (tmp_path / "part-1.gz").read_bytes() == b"x"

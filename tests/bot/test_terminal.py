@@ -129,7 +129,7 @@ async def test_files_go_to_the_current_folder_and_overwrite_nothing(path, tmp_pa
 @pytest.mark.parametrize(
     ("typed", "offered"),
     [
-        ("/coins s", ["/coins spend", "/coins split"]),
+        ("/coins s", ["/coins spend", "/coins split", "/coins stash"]),
         ("/save a", ["advantage:"]),
         ("/sheet character:m", ["Maud"]),
         ("/harm kind:e", ["exhaustion"]),
