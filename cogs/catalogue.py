@@ -29,6 +29,7 @@ from cogs.referee.time.commands import Time, Turns
 from cogs.rolls.commands import Rolls
 from cogs.sheets.characters import Characters
 from cogs.sheets.show import Sheets
+from cogs.solo.commands import Solo
 from cogs.solo.oracle import Oracle
 from cogs.world.dungeons.commands import Dungeons
 from cogs.world.locations import Locations
@@ -55,6 +56,7 @@ _COGS: list[type[Cog]] = [
     Locations,
     Tables,
     Dungeons,
+    Solo,
     Oracle,
     Sessions,
     Waiting,

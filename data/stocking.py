@@ -20,7 +20,7 @@ SEEDS = 2**31
 
 
 def generated(seed: int, name: str, rooms: int) -> Dungeon:
-    dice = _dice(seed)
+    dice = seeded(seed)
     theme = _theme(dice, name)
     plan, bare = stocking.furnish(dice, dig(dice, rooms), theme)
     keys = stocking.stock(dice, plan, bare, theme, _stores())
@@ -30,14 +30,14 @@ def generated(seed: int, name: str, rooms: int) -> Dungeon:
 
 def stocked(seed: int, name: str, plan: Plan, empty: tuple[int, ...]) -> tuple[dict[int, Key], str]:
     """Keys for the empty rooms, and a location or table whose encounters suit them."""
-    dice = _dice(seed)
+    dice = seeded(seed)
     theme = _theme(dice, name)
     return stocking.stock(
         dice, plan, dict.fromkeys(empty, Key()), theme, _stores()
     ), theme.wandering
 
 
-def _dice(seed: int) -> Dice:
+def seeded(seed: int) -> Dice:
     source = random.Random(seed)
     return lambda sides: int(source.random() * sides) + 1
 

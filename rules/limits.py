@@ -89,6 +89,12 @@ PICTURE_SIDE = 2_400  # pixels across or down a map
 SHAPES = 50  # rectangles in one room or corridor, and doorways along one exit
 FEATURES = 400  # columns, or squares of water, in one room
 
+# With no referee
+SOLO_GAMES = 1_000  # games with no referee in a campaign; each player has one
+SOLO_PARTY = 4  # players in such a game
+SOLO_HIRELINGS = 2  # hirelings in such a game
+SOLO_DEPTH = 99  # its deepest dungeon
+
 # Random tables
 TABLES = 500  # random tables in a campaign
 TABLE_LEAVES = 2_500  # pieces of up to 16 kB that a campaign's random tables are kept in

@@ -29,7 +29,8 @@ _WELCOME = Card(
     "Rushlight",
     [
         f"{bold('/save')} rolls a save, and offers you an adventurer",
-        f"{bold('/book play')} starts the solo adventure",
+        f"{bold('/solo')} starts a dungeon, with no referee",
+        f"{bold('/book play')} starts the gamebook",
         f"{bold('/help')} explains the rest",
         "",
         "To press a button, type its number or its label. Tab completes, and the up arrow recalls.",

@@ -9,6 +9,7 @@ import msgspec
 from data.files.roll_tables import markdown
 from rules.dungeon.stocking import Theme
 from rules.ozr.monsters import Location, Monster
+from rules.solo.game import Crossings, Nature
 from rules.tables.table import RollTable
 
 _HERE = files(__name__)
@@ -23,6 +24,12 @@ class Dungeons(msgspec.Struct, frozen=True):
     themes: tuple[Theme, ...]
     hints: tuple[str, ...]
     caches: tuple[str, ...]
+
+
+class Solo(msgspec.Struct, frozen=True):
+    natures: dict[str, Nature]  # by monster
+    traps: dict[str, Crossings]  # the safe ways past, by stakes
+    caches: tuple[str, ...]  # a sign for each of `Dungeons.caches`
 
 
 class HelpPage(NamedTuple):
@@ -59,6 +66,11 @@ def dungeons() -> Dungeons:
 def starter() -> bytes:
     """The starter adventure for OZR, as a Markdown key."""
     return (_HERE / "starter.md").read_bytes()
+
+
+@cache
+def solo() -> Solo:
+    return msgspec.json.decode((_HERE / "solo.json").read_bytes(), type=Solo)
 
 
 @cache

@@ -2,18 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Protocol
 
 from cogs.core.markup import bold, italic
-from data.dungeons import Opened
 from rules.dungeon import delve
+from rules.dungeon.delve import Progress
 from rules.dungeon.key import HEADING, QUOTE, paragraphs
-from rules.dungeon.plan import OUTSIDE, Exit
+from rules.dungeon.plan import OUTSIDE, Exit, Plan
 from rules.text import shorten
 
 _LABEL = 22  # letters of a room's name on a button
 
 
-def name(dungeon: Opened, room: int) -> str:
+class _Explored(Protocol):
+    @property
+    def plan(self) -> Plan: ...
+    @property
+    def progress(self) -> Progress: ...
+
+
+def name(dungeon: _Explored, room: int) -> str:
     """Of a room that has been seen. The key's own number would tell of others."""
     return delve.names(dungeon.plan, dungeon.progress)[room]
 
@@ -24,7 +32,7 @@ def looks(way: Exit) -> str:
     return f"{way.heading.capitalize()}: {kind}" if way.heading else kind.capitalize()
 
 
-def labels(dungeon: Opened, ways: Sequence[Exit]) -> list[str]:
+def labels(dungeon: _Explored, ways: Sequence[Exit]) -> list[str]:
     """One for each way, all different. Where a way leads shows only once it has been taken."""
     plain = [_label(dungeon, way) for way in ways]
     alike = defaultdict(list)
@@ -64,7 +72,7 @@ def quoted(text: str) -> str:
     return italic(text) if '"' in text or "“" in text else f"“{text}”"
 
 
-def _label(dungeon: Opened, way: Exit) -> str:
+def _label(dungeon: _Explored, way: Exit) -> str:
     if way.number not in dungeon.progress.passed:
         return looks(way)
     whither = "Way out" if way.end == OUTSIDE else shorten(name(dungeon, way.end), _LABEL)

@@ -1,0 +1,204 @@
+"""The one card of a game with no referee. It shows only what the party knows."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from cogs.core.actions import declare
+from cogs.core.cards import Button, Card, Choice, Menu, Row, Tone
+from cogs.core.markup import bold, percent, small, verdict
+from cogs.core.table import Table
+from cogs.maps.pictures import party_map
+from cogs.ozr import words
+from cogs.world.dungeons.words import labels
+from data.records.solo import SoloGame
+from rules import limits
+from rules.dungeon import delve
+from rules.dungeon.key import paragraphs
+from rules.ozr import gear, harm
+from rules.ozr.adventurer import Item
+from rules.ozr.saves import save_chance
+from rules.solo import edges, foes, play, saves
+from rules.solo.game import MOODS, Band, Game
+from rules.solo.scene import Aside, Move, News, Rolled
+from rules.text import count
+
+
+@declare("solo")
+def move(table: Table, id: int, step: int, seat: int, key: str) -> None: ...
+
+
+@declare("solo-on")
+def go_down(table: Table, id: int, step: int) -> None: ...
+
+
+@declare("solo-join")
+def join(table: Table, id: int) -> None: ...
+
+
+@declare("solo-sheets")
+def sheets(table: Table, id: int) -> None: ...
+
+
+@declare("solo-show")
+def show(table: Table, id: int) -> None: ...
+
+
+def draw(kept: SoloGame, seat: int, news: Sequence[News] = (), new_room: bool = False) -> Card:
+    """Its choices are those of the adventurer who acted last."""
+    game = kept.game
+    if game.peril:
+        seat = game.peril.seat
+    elif game.living and not game.party[seat].alive:
+        seat = game.party.index(game.living[0])
+    moves = _offered(game, seat)
+    lines = [*_sights(game)] if new_room else []
+    lines += [*_told(news), *[""] * bool(news)]
+    tone: Tone = "plain"
+    if not game.living:
+        title, tone = "Nobody comes back", "bad"
+    elif game.peril:
+        title, tone = f"{game.party[seat].name} fails the save", "bad"
+        lines += [] if news else words.roll_lines(game.peril.roll)
+        lines.append(f"At stake: {bold(saves.stakes(game, game.peril.deed))}.")
+    elif game.in_town:
+        title, tone = "In town", "good" if game.cleared else "plain"
+        lines.append("Spend what you have, and go down again when you are ready.")
+    else:
+        title = delve.names(game.plan, game.progress)[game.progress.here]
+        tone = "wary" if game.band or game.site.snare else "plain"
+        # While a danger is being dealt with, the furniture can wait.
+        if not (new_room or (news and (game.band or game.site.snare))):
+            lines += _sights(game)
+        lines += _room(game)
+    lines += filter(None, (_terms(game, seat, each) for each in moves if not each.menu))
+    lines += ["", *_party(game)] if game.living else []
+    calm = game.living and not (game.in_town or game.peril or (game.band and game.band.fighting))
+    picture = party_map(delve.known(game.plan, game.progress), close=True) if calm else None
+    rows = _rows(kept, seat, moves)
+    return Card(title, lines, rows, tone, view=show.to(kept.id), picture=picture)
+
+
+def _offered(game: Game, seat: int) -> list[Move]:
+    """Exits are labelled as on any room card."""
+    called = iter(labels(game, [way for way in delve.ways(game.plan, game.progress) if way.end]))
+    return [each._replace(label=each.label or next(called)) for each in play.moves(game, seat)]
+
+
+def _told(news: Sequence[News]) -> Iterator[str]:
+    for each in news:
+        if isinstance(each, Aside):
+            yield small(each.text)
+        elif isinstance(each, Rolled):
+            yield f"{each.who}: {bold(verdict(each.roll.success))}"
+            yield from words.roll_lines(each.roll, each.stat, each.helped_by)
+        else:
+            yield each
+
+
+def _sights(game: Game) -> Iterator[str]:
+    yield from paragraphs(game.site.aloud)
+    if (band := game.site.band) and not band.tried:
+        yield band.sign
+
+
+def _room(game: Game) -> Iterator[str]:
+    site, band = game.site, game.band
+    if band:
+        yield from _foes(band)
+    if game.met:
+        return
+    if snare := site.snare:
+        yield bold(snare.trap.sign)
+        yield f"The danger: {snare.trap.stakes}." if snare.studied else "Something is wrong here."
+        yield small(
+            f"The right way past needs no save. Any other risks {saves.stakes(game, 'cross')}."
+        )
+    elif site.cache:
+        yield bold(site.cache)
+    elif site.hoard:
+        yield bold("They have treasure here." if band else "Treasure lies here.")
+
+
+def _foes(band: Band) -> Iterator[str]:
+    yield f"{bold(foes.called(band))}: {MOODS[band.mood] if band.aware else 'unaware of you'}"
+    yield band.nature.tell if band.watched else band.looks
+    if band.fighting:
+        blows = sum(len(harm.can_lose(foe)) + 1 for foe in band.foes)
+        yield small(f"It would take {count(blows, 'blow')} to finish them, unless they flee first.")
+    yield small(
+        "Talk: what they want needs no save. Anything else risks injury."
+        if band.fighting
+        else "Talk: what they want needs no save, and what they hate starts a fight."
+    )
+
+
+def _terms(game: Game, seat: int, offer: Move) -> str:
+    """The consequence is named before the roll."""
+    if offer.note and offer.key.startswith("go-"):
+        return f"{offer.label.replace(':', ',')}: {offer.note}."
+    if not offer.save:
+        return offer.note and small(f"{offer.label}: {offer.note}.")
+    help = edges.advantage(game, seat, offer.save)
+    odds = percent(save_chance(game.party[seat].luck, bool(help)))
+    whose = f" for {game.party[seat].name}" if game.living[1:] else ""
+    stakes = saves.stakes(game, offer.save)
+    return small(f"{offer.label}: {odds}{whose}{help and f' with {help}'}, or {stakes}.")
+
+
+def _party(game: Game) -> Iterator[str]:
+    for who in game.living:
+        whole = [each.name for each in harm.can_lose(who) if isinstance(each, Item)]
+        purse = [f"{who.coins:,}c"] if game.in_town else []
+        facts = [words.brief(who), *filter(None, [", ".join(whole)]), *purse]
+        yield f"{bold(who.name)}: {' · '.join(facts)}"
+    for each in game.hirelings:
+        yield f"{each.name}, hireling: {', '.join(map(words.trait_text, each.traits))}"
+    if not game.in_town:
+        lights = sum(map(gear.lights, game.living))
+        light = count(lights, "light") if lights else "dark: no advantage"
+        yield f"Haul {bold(f'{game.haul.worth:,}c')} of {game.goal:,}c · {light}"
+        yield small(f"{game.level.name}, depth {game.depth}")
+
+
+def _rows(kept: SoloGame, seat: int, moves: list[Move]) -> list[Row]:
+    game = kept.game
+    deeds, exits, menus = [], [], defaultdict(list)
+    for each in moves:
+        to = move.to(kept.id, kept.step, seat, each.key)
+        if each.menu:
+            menus[each.menu].append(Choice(each.label, each.key, each.note))
+        elif each.key.startswith("go-"):
+            exits.append(Button(each.label, to))
+        elif each.key == "leave":
+            enough = game.haul.worth >= game.goal
+            exits.append(Button(each.label, to, "main" if enough else "plain"))
+        else:
+            deeds.append(Button(each.label, to, "danger" if each.key == "die" else "plain"))
+    if game.in_town and game.living:
+        label = "Go deeper" if game.cleared else "Try another dungeon"
+        exits.append(Button(label, go_down.to(kept.id, kept.step), "main"))
+    last = [Button("Sheets", sheets.to(kept.id))]
+    if not game.peril and len(game.living) < limits.SOLO_PARTY:
+        last.append(Button("Join", join.to(kept.id)))
+    picked = move.to(kept.id, kept.step, seat, "")
+    listed = [Menu(prompt, picked, each) for prompt, each in menus.items()]
+    if "return" in {each.key.partition("-")[0] for each in moves}:
+        return [deeds, *listed[:-1], exits, listed[-1], last]
+    return [deeds, *listed, exits, last]
+
+
+def sheet_lines(game: Game) -> Iterator[str]:
+    for who in game.living:
+        yield f"{bold(who.name)}: luck {who.luck} · xp {who.xp} · {who.coins:,}c"
+        for trait in who.traits:
+            yield _with_use(words.trait_text(trait), "" if trait.lost else trait.name)
+        for item in who.items:
+            yield _with_use(words.item_text(item), "" if item.broken else item.name)
+        yield ""
+    haul = [f"{game.haul.coins:,}c"] * bool(game.haul.coins)
+    yield f"Haul: {', '.join([*haul, *map(words.item_text, game.haul.items)]) or 'nothing'}"
+
+
+def _with_use(text: str, name: str) -> str:
+    use = edges.good_for(name)
+    return f"• {text}: {use}" if use else f"• {text}"

@@ -1,0 +1,36 @@
+"""A game with no referee. It holds its own sheets, so it changes nothing else in a campaign."""
+
+from typing import Annotated, Self
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from data.records.base import Count, Id, Record
+from rules import limits
+from rules.solo.game import Game
+
+
+class SoloGame(Record, frozen=True, kw_only=True):
+    """Its owner started it. It is in no campaign's file, where a referee could read its secrets."""
+
+    kind = "solo"
+    secret = True
+    undoable = False
+    exported = False
+    most = limits.SOLO_GAMES
+    plural = "games with no referee"
+    at_the_limit = "play in a direct message instead"
+    user_fields = ("friends",)
+
+    game: Game
+    # Who has each later seat. A friend's adventurer is rolled, so it holds no text of theirs.
+    friends: Annotated[tuple[Id, ...], Meta(max_length=limits.SOLO_PARTY - 1)] = ()
+    step: Count = 0
+
+    @property
+    def players(self) -> tuple[int, ...]:
+        return self.owner, *self.friends
+
+    def without(self, user: int) -> Self:
+        """Their seat stays, for whoever joins next."""
+        return replace(self, friends=tuple(0 if each == user else each for each in self.friends))

@@ -1,0 +1,51 @@
+"""A dungeon made ready for play with no referee. It depends on its seed and depth alone."""
+
+from msgspec.structs import replace
+
+from data import content, stocking
+from rules.dice import Dice
+from rules.dungeon.key import Key, paragraphs
+from rules.ozr import foes_line, loot_line, monsters
+from rules.solo.game import Band, Hoard, Level, Site, Snare
+from rules.solo.hoards import earned
+
+_ROOMS, _MOST_ROOMS = 7, 14  # one more at each depth
+_WANDERERS = 4
+_MOST_EXTRA = 3  # foes, of which every second depth adds one
+
+
+def level(seed: int, depth: int) -> Level:
+    dungeon = stocking.generated(seed, "", min(_ROOMS + depth, _MOST_ROOMS))
+    dice = stocking.seeded(seed + 1)
+    theme = next(each for each in content.dungeons().themes if each.story == dungeon.story)
+    keys = [dungeon.keys[room.number] for room in dungeon.plan.rooms]
+    sites = tuple(_site(dice, key, depth, key.sign == theme.master.sign) for key in keys)
+    sites = earned(dice, dungeon.plan, sites, depth)
+    unmet = [band for band in theme.near + theme.far if band.sign not in {k.sign for k in keys}]
+    drawn = (unmet.pop(dice(len(unmet)) - 1) for _ in range(min(_WANDERERS, len(unmet))))
+    wanderers = tuple(_band(dice, each.foes, "", depth) for each in drawn)
+    return Level(dungeon.name, dungeon.aloud, dungeon.plan, sites, wanderers)
+
+
+def _site(dice: Dice, key: Key, depth: int, master: bool) -> Site:
+    lore, found = content.solo(), loot_line.read(dice, key.treasure) if key.treasure else None
+    site = Site(key.aloud)
+    if found:
+        items = tuple(replace(item, worth=item.worth * depth) for item in found.items)
+        site = replace(site, hoard=Hoard(found.coins * depth, items))
+    if key.foes:
+        return replace(site, band=replace(_band(dice, key.foes, key.sign, depth), master=master))
+    if found:
+        cache = content.dungeons().caches.index(paragraphs(key.notes)[-1])
+        site = replace(site, cache=lore.caches[cache])
+    for trap in key.traps:
+        site = replace(site, snare=Snare(trap, lore.traps[trap.stakes]))
+    return site
+
+
+def _band(dice: Dice, line: str, sign: str, depth: int) -> Band:
+    mustered = foes_line.muster(dice, line, (), content.monsters())
+    if mustered[1:]:
+        mustered += mustered[-1:] * min(depth // 2, _MOST_EXTRA)
+    leader, foes = mustered[0], tuple(map(monsters.as_foe, mustered))
+    return Band(foes, sign, leader.description, content.solo().natures[leader.name])

@@ -1,0 +1,83 @@
+"""/solo, through discord.py."""
+
+import random
+
+import pytest
+from msgspec.structs import replace
+
+from bot.terminal.screen import controls
+from data.records.solo import SoloGame
+from rules.solo.game import Hoard
+from tests.direct import ANN, BOB, REF, refused, text
+
+
+async def kept(direct):
+    (found,) = await direct.look(lambda ledger: ledger.all(SoloGame))
+    return found
+
+
+@pytest.mark.parametrize("where", ["dm", "thread"])
+async def test_it_starts_in_one_input_and_outlives_a_restart(game, ann, where):
+    ann = ann.dm() if where == "dm" else ann.at(ann.channel.thread("solo"))
+    card = await ann.run("/solo")
+    assert "Haul 0c of 100c" in card.text and not card.private
+    await game.restart()
+    await ann.press(card, "Leave the dungeon")
+    assert "In town" in card.text and "In town" in (await ann.run("/solo")).text
+    await ann.press(card, "Try another dungeon")
+    assert "Haul 0c of 100c" in card.text
+
+
+async def test_it_leaves_the_campaign_as_it_was(direct):
+    await direct.give(ANN, "Maud")
+    before = await direct.records(), text(await direct.run(REF, "/journal show"))
+    card = await direct.run(ANN, "/solo")
+    assert "a copy of Maud" in text(card)
+    await direct.press(ANN, await direct.press(ANN, card, "Search"), "Leave")
+    others = [row for row in await direct.records() if row[0] != "solo"]
+    assert (others, text(await direct.run(REF, "/journal show"))) == before
+
+
+async def test_a_button_acts_once(direct):
+    card = await direct.run(ANN, "/solo")
+    await direct.press(ANN, card, "Search")
+    after = await kept(direct)
+    assert "did nothing" in text(await direct.press(ANN, card, "Leave"))
+    assert await kept(direct) == after
+
+
+async def test_a_friend_joins_shares_the_haul_and_can_be_forgotten(direct):
+    card = await direct.run(ANN, "/solo")
+    assert refused(await direct.press(BOB, card, "Leave"))
+    card = await direct.press(BOB, card, "Join")
+    now = await kept(direct)
+    rich = replace(now, game=replace(now.game, haul=Hoard(100), last_check=True))
+    await direct.act(ANN, lambda table: table.put(rich))
+    assert "The session ends" in text(await direct.press(BOB, card, "Leave"))
+    assert [(each.coins, each.xp) for each in (await kept(direct)).game.party] == [(50, 1)] * 2
+    await direct.erase(BOB)
+    assert (await kept(direct)).players == (ANN, 0)
+
+
+async def test_only_its_first_player_starts_afresh_and_is_asked_first(direct):
+    await direct.run(ANN, "/solo")
+    first, card = await kept(direct), await direct.run(ANN, "/solo", afresh=True)
+    assert refused(await direct.press(REF, card, "End it")) and await kept(direct) == first
+    await direct.press(ANN, card, "End it")
+    assert (await kept(direct)).id != first.id
+
+
+async def test_no_card_of_two_players_tells_what_is_unseen(direct):
+    source = random.Random(3)
+    card = await direct.press(BOB, await direct.run(ANN, "/solo"), "Join")
+    for _ in range(120):
+        control = source.choice([c for c in controls(card) if not c.label.startswith("Leave")])
+        picked = filter(None, [control.value])
+        reply = await direct.click(source.choice([ANN, BOB]), control.action, *picked)
+        card = card if reply.private else reply
+        game = (await kept(direct)).game
+        shown = f"{text(reply)} {reply.rows} {reply.picture and reply.picture.alt}"
+        for room, site in zip(game.plan.rooms, game.level.sites, strict=True):
+            if room.number not in game.progress.seen and room.name:
+                assert room.name not in shown
+                assert not site.band or site.band.sign not in shown
