@@ -117,6 +117,8 @@ def _room(game: Game) -> Iterator[str]:
         yield bold(site.cache)
     elif site.hoard:
         yield bold("They have treasure here." if band else "Treasure lies here.")
+        if band and band.master:
+            yield small("They rule here, and will miss it the moment that it is stolen.")
 
 
 def _foes(band: Band) -> Iterator[str]:

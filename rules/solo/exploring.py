@@ -15,6 +15,8 @@ from rules.solo.game import Game, Hoard
 from rules.solo.scene import Aside, Move, Scene
 from rules.text import listed
 
+_WAYLAID = 3  # or more, on a d6
+
 
 def moves(game: Game, seat: int) -> Iterator[Move]:
     """Where nothing bars the way."""
@@ -34,7 +36,7 @@ def moves(game: Game, seat: int) -> Iterator[Move]:
         if steps > 1 and any(way.end and way.number not in progress.passed for way in onward):
             key = f"return-{progress.seen.index(room)}"
             yield Move(key, names[room], partial(walk_to, room), "A way not tried", "Go back to…")
-    risk = "half the time, something is waiting" if may_be_waylaid(game) else ""
+    risk = "two times in three, something is waiting" if may_be_waylaid(game) else ""
     yield Move("leave", "Leave the dungeon", _leave, risk)
 
 
@@ -107,14 +109,14 @@ def walk_to(room: int, scene: Scene) -> None:
 
 
 def _leave(scene: Scene) -> None:
-    """Treasure is noisy. Once, on 4 or more, wanderers get to the entrance first."""
+    """Once in a delve, wanderers may get to the entrance before the haul does."""
     walk_to(scene.game.plan.rooms[0].number, scene)
     if may_be_waylaid(scene.game):
         face = scene.dice(6)
         scene.change(last_check=True)
-        scene.say(Aside(f"Waylaid on 4 or more: rolled {face}"))
-        if face >= 4:
-            scene.say("Something has heard your haul clink, and is between you and the daylight.")
+        scene.say(Aside(f"Waylaid on {_WAYLAID} or more: rolled {face}"))
+        if face >= _WAYLAID:
+            scene.say("Word of a thief has spread. Something is between you and the daylight.")
             _bring_wanderers(scene)
             foes.react(scene, startled=True)
             return

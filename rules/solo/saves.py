@@ -130,6 +130,9 @@ def _follow(scene: Scene, deed: Deed, success: bool) -> None:
             foes.react(scene, startled=True)
         case "steal", True:
             exploring.take(scene)
+            if scene.band.master:
+                scene.say("So great a hoard is missed at once.")
+                foes.enrage(scene)
         case "talk", True:
             foes.sway(scene, 1)
         case "talk", False:

@@ -33,7 +33,7 @@ async def test_it_leaves_the_campaign_as_it_was(direct):
     before = await direct.records(), text(await direct.run(REF, "/journal show"))
     card = await direct.run(ANN, "/solo")
     assert "a copy of Maud" in text(card)
-    await direct.press(ANN, await direct.press(ANN, card, "Search"), "Leave")
+    await direct.press(ANN, await direct.press(ANN, card, "Leave"), "Try another")
     others = [row for row in await direct.records() if row[0] != "solo"]
     assert (others, text(await direct.run(REF, "/journal show"))) == before
 

@@ -69,6 +69,12 @@ def test_watched_foes_are_passed_with_no_save():
     assert {"go-1", "steal"} <= set(keys(game)) and "take" not in keys(game)
 
 
+def test_only_the_master_misses_what_is_stolen():
+    for master in False, True:
+        game = do(entered(replace(LAIR, band=replace(BAND, master=master)), UNSEEN), "steal", 1)
+        assert (game.haul.worth, game.band.fighting) == (100, master)
+
+
 def test_foes_chase_unless_the_way_is_spiked():
     hurt = do(do(entered(LAIR, HOSTILE), "run", 6), "lose-0", 6, 1)
     assert hurt.progress.here == 1 and hurt.met.fighting and not hurt.site_of(2).band
