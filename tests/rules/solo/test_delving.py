@@ -54,6 +54,17 @@ def test_wit_wins_the_treasure_and_a_hireling_with_no_save():
     assert play.descend(game, game.level).goal == 200
 
 
+def test_the_town_names_a_trait_mends_hires_and_sells_one_of_each():
+    game = do(entered(Site(hoard=Hoard(100)), [1], "Sword"), "take")
+    maud = gear.break_item(game.party[0], gear.usable(game.party[0], "Sword"))
+    game = do(game.with_sheet(0, replace(maud, xp=1)), "leave")
+    game = do(do(do(do(game, "trait-Quick"), "mend"), "hire", 1, 1, 1), "buy-13")
+    (maud,) = game.party
+    assert ([each.name for each in maud.traits], maud.luck) == (["Clever", "Quick"], 2)
+    assert (maud.coins, len(game.hirelings)) == (100 - 3 - 25 - 3, 1)
+    assert game.carried("Sword") and game.carried("Book") and "buy-13" not in keys(game)
+
+
 def test_too_small_a_haul_is_kept_and_earns_no_xp():
     game = do(do(entered(Site(hoard=Hoard(99)), [1]), "take"), "leave")
     assert (game.party[0].coins, game.party[0].xp, play.next_depth(game)) == (99, 0, 1)
