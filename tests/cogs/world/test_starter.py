@@ -34,6 +34,7 @@ def test_the_key_reads_cleanly_and_every_danger_has_a_sign():
     read = read_dungeon(content.starter(), "")
     plan, keys = read.dungeon.plan, read.dungeon.keys.values()
     assert read.notes == [] and len(plan.rooms) == len(plan.depths()) == len(keys) == 14
+    assert all(each.floor for each in plan.rooms) and all(each.doorways for each in plan.exits)
     loops = sum(OUTSIDE not in (each.start, each.end) for each in plan.exits) - 14 + 1
     assert loops == 4
     assert all(each.aloud and each.notes and bool(each.foes) == bool(each.sign) for each in keys)
