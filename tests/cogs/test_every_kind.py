@@ -162,7 +162,7 @@ async def test_its_deletion_and_its_making_are_undone(direct, kind):
     assert (await stored(direct, record), await direct.records()) == (None, [])
 
 
-@kinds(lambda kind: (kind.undoable and kind.users is not Record.users) or kind.user_fields)
+@kinds(lambda kind: kind.undoable and (kind.users is not Record.users or kind.user_fields))
 async def test_undo_goes_on_working_when_someone_in_it_is_erased(direct, database, kind):
     record = await add(direct, kind, REF)
     await direct.act(REF, lambda table: table.delete(record))
