@@ -4,6 +4,7 @@ It needs a package index, so CI runs it and `scripts/test` does not.
 """
 
 import asyncio
+import io
 import os
 import re
 import subprocess
@@ -12,6 +13,8 @@ import tarfile
 import zipfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from PIL import Image
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
@@ -56,18 +59,25 @@ async def try_out(programs: Path, folder: Path) -> None:
     (folder / "data").mkdir(parents=True)
     (folder / "data/__init__.py").write_text("raise SystemExit('the wrong data/ was imported')")
     settings = os.environ | {"DATABASE_URL": str(folder / "terminal.db"), "PYTHONUTF8": "1"}
-    script = "/save luck:3\n/book play\n1\n/help\n"
+    script = "/save luck:3\n/book play\n1\n/help\n/dungeon new\nEnter\n/solo\n"
     shown = run(programs / "rushlight", "play", input=script, cwd=folder, env=settings)
     assert re.search("Success|Failure", shown), shown
     assert "] Hero" in shown, shown
+    assert shown.count("@ the party") == 2, shown
     async with StandIn() as discord:
-        ann = discord.server().member("Ann")
+        ann = discord.server().member("Ann", manager=True)
         async with BotProcess(discord, folder, python=programs / "python"):
-            served = {each["name"] for each in discord.commands}
+            served = {each["name"] for each in discord.commands if each["type"] == 1}
             assert served == {name.split()[0] for name in all_commands()}
             await ann.run("/character new name:Maud random:true")
         async with BotProcess(discord, folder, python=programs / "python"):
             assert re.match("Maud: (Success|Failure)", (await ann.run("/save")).text)
+            cover = await ann.press(await ann.run("/help"), "Run the starter adventure")
+            await ann.press(cover, "Enter")
+            (png,) = next(
+                each for each in ann.channel.messages[::-1] if each.files and not each.private
+            ).files.values()
+            assert Image.open(io.BytesIO(png)).format == "PNG"
         assert not discord.breaches, discord.breaches
 
 
@@ -77,7 +87,7 @@ def main() -> None:
         sources = {"wheel": str(build(work)), "git": f"git+{(work / 'clone').as_uri()}"}
         for kind, source in sources.items():
             asyncio.run(try_out(install(source, work / kind), work / kind / "games"))
-            print(f"Installed from {kind}: the terminal, the adventure and the bot all work.")
+            print(f"Installed from {kind}: the terminal, the bot, a book and a map all work.")
 
 
 if __name__ == "__main__":

@@ -5,12 +5,12 @@ import io
 import random
 import re
 from contextlib import aclosing
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rich.console import Console
 
-from bot.terminal.play import from_script
 from bot.terminal.screen import Screen
 from bot.terminal.session import Session
 from cogs.catalogue import all_commands
@@ -31,10 +31,9 @@ _NOTICE = "<!-- Made by scripts/docs. Change its sources, not this file. -->"
 _OZR = "saves", "harm", "rest", "travel", "monsters", "people", "dungeons", "solo"
 _GAMEBOOK = "heroes", "tests", "tags"
 _KINDS = {bool: "true or false", Person: "a member", Upload: "a file"}
-_SET_UP = ["/as Ann", "/character new Maud trait:Nimble weapon:Spear", "Choose for me"]
-_SCENE = ["/as Ann", "/save reason:The ogre swings", "Injury", "Spear"]
-_MAP_SEED, _MAP_MOVES = 4, 6
-_PICTURE = """<svg viewBox="0 0 {width} {height}" width="480" xmlns="http://www.w3.org/2000/svg">
+_PARTY = ["/as Ann", "/character new Maud random:true", "/item add Torch", "/as Referee"]
+_SEED, _MOVES = 4, 6
+_PICTURE = """<svg viewBox="0 0 {width} {height}" width="400" xmlns="http://www.w3.org/2000/svg">
 <style>
 .{unique_id}-matrix {{ font-family: "DejaVu Sans Mono", Menlo, Consolas, monospace;
   font-size: {char_height}px; line-height: {line_height}px; }}
@@ -106,35 +105,28 @@ def rules() -> str:
     return "\n".join([*lines, ""])
 
 
-async def picture() -> str:
-    """A scene played with every die loaded to show a 5."""
-    console = Console(width=46, file=io.StringIO(), record=True, legacy_windows=False)
-    with TemporaryDirectory() as folder:
-        async with aclosing(await Store.open(f"{folder}/scene.db")) as store:
-            game = path.Dispatcher(store, lambda sides: min(5, sides))
-            await from_script(game, Screen(Console(file=io.StringIO())), _SET_UP)
-            await from_script(game, Screen(console), _SCENE)
-    return console.export_svg(
-        title="rushlight play (terminal)", code_format=_PICTURE, unique_id="play"
-    )
-
-
-async def room_map() -> bytes:
-    """The picture on a room card, some way into a new dungeon."""
+async def room() -> Card:
+    """A room card with its map, some way into a new dungeon."""
     with TemporaryDirectory() as folder:
         async with aclosing(await Store.open(f"{folder}/map.db")) as store:
-            chance = random.Random(_MAP_SEED)
+            chance = random.Random()
             game = path.Dispatcher(store, lambda sides: chance.randint(1, sides))
             session = Session(game, Screen(Console(file=io.StringIO())), _no_answer)
-            for line in "/dungeon new", "Enter":
+            for line in *_PARTY, "/dungeon new", "Enter":
+                chance.seed(_SEED)
                 await session.take(line)
-            for _ in range(_MAP_MOVES):
+            for _ in range(_MOVES):
                 ways = _room_card(session).rows[0]
                 assert not isinstance(ways, Menu)
                 await session.take(max(ways, key=lambda way: way.style == "main").label)
-            picture = (await game.painted(session.caller(), _room_card(session))).picture
-    assert picture
-    return picture.png
+            return await game.painted(session.caller(), _room_card(session))
+
+
+def _as_svg(card: Card) -> str:
+    """Without the map in characters, since the README sets the inked one beside it."""
+    console = Console(width=42, file=io.StringIO(), record=True, legacy_windows=False)
+    Screen(console).draw(replace(card, picture=None))
+    return console.export_svg(title="rushlight play", code_format=_PICTURE, unique_id="room")
 
 
 def _room_card(session: Session) -> Card:
@@ -146,7 +138,7 @@ async def _no_answer(field: Field) -> None:
 
 
 async def generated() -> dict[str, str]:
-    return {"reference.md": reference(), "rules.md": rules(), "play.svg": await picture()}
+    return {"reference.md": reference(), "rules.md": rules(), "room.svg": _as_svg(await room())}
 
 
 def _takes(option: Option) -> str:
@@ -184,4 +176,6 @@ if __name__ == "__main__":
     for name, text in asyncio.run(generated()).items():
         (DOCS / name).write_text(text, encoding="utf-8", newline="\n")
     # No test compares its bytes, which differ between builds of Pillow.
-    (DOCS / "map.png").write_bytes(asyncio.run(room_map()))
+    inked = asyncio.run(room()).picture
+    assert inked
+    (DOCS / "map.png").write_bytes(inked.png)
