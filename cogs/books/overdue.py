@@ -1,6 +1,9 @@
 """A vote with a deadline: setting it, closing it, and a referee's way back."""
 
 import dataclasses
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -8,13 +11,20 @@ from cogs.books import stories, voting
 from cogs.core import deadlines
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card
-from cogs.core.markup import small
+from cogs.core.markup import link, moment, small
 from cogs.core.table import Table
 from data import shelf
 from data.records.away import Timer
 from data.records.gamebook import SharedStory
 from rules.book.book import Book
 from rules.refusal import Refusal
+
+
+class Vote(NamedTuple):
+    """For /waiting and /catchup."""
+
+    line: str
+    card: Callable[[], Card] | None  # if the caller can answer it here, and has not
 
 
 def play(table: Table, book: Book | None, together: bool, due: str) -> Card:
@@ -56,7 +66,36 @@ def _vote(table: Table, timer: Timer) -> deadlines.Pending | None:
         table.posts.append(dataclasses.replace(card, lines=lines, rows=[*card.rows, [back]]))
         return []
 
-    return deadlines.Pending(f"The vote in {story.title} is open", [], close)
+    return deadlines.Pending(f"The vote in {story.title} is open", _yet_to_vote(story), close)
+
+
+def open_votes(table: Table) -> list[Vote]:
+    """Those that someone has begun. Only this channel's can be brought up."""
+    found = []
+    for story in table.all(SharedStory):
+        if not story.votes or not shelf.book(table.ledger, story.title):
+            continue
+        line = f"The vote in {story.title} is {'tied' if story.tied else 'open'}"
+        if not story.tied and (due := deadlines.due_at(table, story.id)):
+            line += f", due {moment(due)}"
+        mine = story.tied or all(vote[0] != table.user for vote in story.votes)
+        draw = partial(_page, table, story)
+        if story.channel == table.caller.channel:
+            found.append(Vote(line, draw if mine else None))
+        else:
+            found.append(Vote(f"{line} {link(table.caller.place.home, story.channel)}", None))
+    return found
+
+
+def _page(table: Table, story: SharedStory) -> Card:
+    card = stories.press(table, True, story.id, story.step, "show", 0)
+    assert isinstance(card, Card)
+    return card
+
+
+def _yet_to_vote(story: SharedStory) -> list[int]:
+    voted = {vote[0] for vote in story.votes}
+    return [user for user in story.players if user not in voted]
 
 
 @action("vote-reopen", referee=True)

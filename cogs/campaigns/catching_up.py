@@ -3,6 +3,7 @@
 from discord.ext.commands import Cog
 
 from cogs import roster
+from cogs.books.overdue import open_votes
 from cogs.campaigns import journal as pages
 from cogs.campaigns import waiting
 from cogs.core import live
@@ -12,10 +13,13 @@ from cogs.core.commands import command
 from cogs.core.markup import bold, moment, small
 from cogs.core.table import BOT, Table
 from cogs.ozr import words
+from cogs.world.dungeons import room_card
+from data import dungeons
 from data.records.base import EVERYONE, made_at
 from data.records.entry import Entry
 from data.records.referee import Encounter
 from data.store import journal
+from rules.ozr.adventurer import Adventurer
 from rules.text import shorten
 
 _ENTRIES = 12
@@ -32,22 +36,38 @@ class CatchingUp(Cog):
 def show(table: Table) -> Card:
     since = journal.newest_by(table.ledger, table.user)
     latest = journal.visible(table.ledger, secrets=False, before=0, most=_ENTRIES + 1)
-    missed = [each for each in latest if each.id > since]
-    news = [line for each in missed[:_ENTRIES][::-1] if not each.undone for line in _told(each)]
-    owed = [each for each in waiting.debts(table) if roster.plays(table, each.character)]
-    lines = [bold("You owe"), *waiting.debt_lines(owed)] if owed else ["You owe nothing."]
-    if mine := roster.member(table, table.user):
-        lines.append(f"{bold(mine.name)}: {words.brief(mine.adventurer)}")
+    missed = [each for each in latest[:_ENTRIES] if each.id > since]
+    news = [line for each in missed[::-1] if not each.undone for line in _told(each)]
+    lines, buttons = _mine(table)
     lines += _fights(table)
+    if dungeon := dungeons.occupied(table.ledger):
+        lines.append(f"The party is in {dungeon.kept.name}.")
+        buttons.append(Button("Show the room", room_card.show.to(dungeon.id)))
     lines += ["", bold("What has happened")]
     if since:
         lines.append(f"You last acted {moment(int(made_at(since).timestamp()))}.")
-    buttons = [Button("Answer mine", waiting.answer.to(False), "main")] if owed else []
-    if missed[_ENTRIES:]:
-        lines.append(small("These are the latest; press Earlier for the rest."))
-        buttons.append(Button("Earlier", pages.page.to(missed[_ENTRIES - 1].id)))
+    # Offered even if nothing is new, as someone who is called often rolls before catching up.
+    if earlier := latest[len(missed) :]:
+        buttons.append(Button("Earlier", pages.page.to(earlier[0].id + 1)))
+        if earlier[0].id > since:
+            lines.append(small("These are the latest; press Earlier for the rest."))
     lines += [f"• {shorten(each, _WIDTH)}" for each in news] or ["Nothing is new."]
     return Card("Catching up", lines, [buttons], private=True, view=show.to())
+
+
+def _mine(table: Table) -> tuple[list[str], list[Button]]:
+    """What the caller owes, and how their adventurer stands."""
+    owed = [each for each in waiting.debts(table) if roster.plays(table, each.character)]
+    votes = open_votes(table)
+    lines = [*waiting.debt_lines(owed), *(each.line for each in votes if each.card)]
+    buttons = [waiting.ANSWER_MINE] if lines else []
+    lines = [bold("You owe"), *lines, ""] if lines else ["You owe nothing."]
+    if mine := roster.member(table, table.user):
+        lines.append(f"{bold(mine.name)}: {words.brief(mine.adventurer)}")
+    elif (last := roster.active(table, Adventurer)) and not last.sheet.alive:
+        lines.append(f"{bold(last.name)} is dead. A new adventurer can join at once.")
+        buttons += roster.NEW_ADVENTURER
+    return [*lines, *(each.line for each in votes if not each.card)], buttons
 
 
 def _told(entry: Entry) -> list[str]:

@@ -102,9 +102,14 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
         if changed != table.campaign:
             require_free_name(table, changed)
             _keep(table, changed)
+        lines = _house(house)
         if due and house.due:
             deadlines.warn(table)
-        return Card(f"House rules of {changed.name}", _house(house))
+            lines.append(small("This starts with the next call, harm or vote."))
+        elif due:
+            lifted = deadlines.lift_all(table)
+            lines.append(f"{bold('Deadlines')} none" + (f"; {lifted} lifted" if lifted else ""))
+        return Card(f"House rules of {changed.name}", lines)
 
     @command("Show this channel's campaign, its referees and its house rules")
     def show(self, table: Table) -> Card:

@@ -1,6 +1,7 @@
 """Timers that wake: the one reminder, and then what the bot does for those who are away."""
 
 from functools import partial
+from itertools import groupby
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -88,11 +89,11 @@ def _wake(due: Due, table: Table) -> Card:
             table.add(replace(timer, id=id_at(timer.due)))
             reminded.append((timer, pending))
         else:
-            players += pending.players
+            players += pending.players if timer.what != "vote" else []  # it has its own card
             left += pending.settle()
     # What was just settled needs no reminder.
     reminded = [pair for pair in reminded if not players or deadlines.pending(table, pair[0])]
-    cards = [_notice(table, players, left)] if players else []  # a vote has its own card
+    cards = [_notice(table, players, left)] if players else []
     cards += [_reminder(table, reminded)] if reminded else []
     table.log()
     table.notes.unrecorded = not table.notes.text
@@ -106,13 +107,13 @@ def _notice(table: Table, players: list[int], left: list[str]) -> Card:
         told[_TOLD:] = [small("\v/journal show has the rest.")]
     buttons = [Button("Catch up", catching_up.show.to())]
     if left:
-        buttons.insert(0, Button("Answer mine", waiting.answer.to(False), "main"))
+        buttons.insert(0, waiting.ANSWER_MINE)
     if table.ledger.undoable_changes():
         table.notes.entry = new_id()
         table.notes.kind = "roll"
         buttons.append(Button("Undo (referee)", undo.take_back.to(table.notes.entry)))
     if table.notes.text:
-        table.notes.text.insert(0, "A deadline passes")
+        table.notes.text[0] = f"Time is up. {table.notes.text[0]}"
     lines = [roster.mentions(table, *players), *told, *dict.fromkeys(left)]
     lines.append(small("\v/character orders says what I choose for you."))
     return Card("Time is up", lines, [buttons], pings=players)
@@ -121,8 +122,10 @@ def _notice(table: Table, players: list[int], left: list[str]) -> Card:
 def _reminder(table: Table, reminded: list[tuple[Timer, Pending]]) -> Card:
     players = [player for _, pending in reminded for player in pending.players]
     lines = [roster.mentions(table, *players)] if players else []
+    soonest: dict[str, int] = {}
     for timer, pending in reminded:
-        lines += [pending.line, f"Due {moment(timer.due)}"]
-    buttons = [Button("Answer mine", waiting.answer.to(False), "main")] if players else []
-    buttons.append(Button("Catch up", catching_up.show.to()))
+        soonest.setdefault(pending.line, timer.due)
+    for due, together in groupby(soonest, soonest.__getitem__):
+        lines += [*together, f"Due {moment(due)}"]
+    buttons = [waiting.ANSWER_MINE, Button("Catch up", catching_up.show.to())]
     return Card("Still waiting", lines, [buttons], "wary", pings=players)

@@ -5,6 +5,7 @@ import dataclasses
 from discord.ext.commands import Cog
 
 from cogs import roster
+from cogs.books.overdue import open_votes
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card, Row
 from cogs.core.commands import command
@@ -35,14 +36,15 @@ def debts(table: Table) -> list[Debt]:
 
 @action("waiting")
 def show(table: Table) -> Card:
-    if not (owed := debts(table)):
+    owed, votes = debts(table), open_votes(table)
+    if not owed and not votes:
         return Card("Nobody is waiting on anybody", private=True)
-    lines = debt_lines(owed)
-    mine = any(roster.plays(table, each.character) for each in owed)
+    lines = [*debt_lines(owed), *(each.line for each in votes)]
+    mine = any(roster.plays(table, e.character) for e in owed) or any(e.card for e in votes)
     others = list(
         {e.character.id: e.character for e in owed if not roster.plays(table, e.character)}.values()
     )
-    buttons = [Button("Answer mine", answer.to(False), "main")] if mine else []
+    buttons = [ANSWER_MINE] if mine else []
     rows: list[Row] = [buttons + ([Button("Nudge them", nudge.to(new_id()))] if others else [])]
     if table.referee:
         rows.append(rolling.who_menu("Answer for someone", answer.to(True), others[: limits.PARTY]))
@@ -56,11 +58,15 @@ def answer(table: Table, for_another: bool) -> Card:
     wanted = rolling.rollers(table, [each.character for each in owed])
     if not for_another:
         wanted = [each for each in wanted if roster.plays(table, each)]
-    cards = [each.card() for each in owed if each.character in wanted][:_CARDS_AT_ONCE]
-    if not cards:
+    draws = [each.card for each in owed if each.character in wanted]
+    draws += [] if for_another else [each.card for each in open_votes(table) if each.card]
+    if not (cards := [draw() for draw in draws[:_CARDS_AT_ONCE]]):
         return show(table)
     table.posts += cards[1:]
     return dataclasses.replace(cards[0], fresh=True, pings=())
+
+
+ANSWER_MINE = Button("Answer mine", answer.to(False), "main")
 
 
 @action("waiting-nudge")
@@ -72,9 +78,8 @@ def nudge(table: Table, nonce: int) -> Card:
     players = [each.character.player for each in owed]
     lines = [roster.mentions(table, *players), *debt_lines(owed)]
     title = f"{table.caller.name} is waiting on you"
-    return Card(
-        title, [*lines, small("\v/waiting brings up your cards.")], pings=players, fresh=True
-    )
+    lines.append(small("\v/waiting brings up your cards."))
+    return Card(title, lines, [[ANSWER_MINE]], pings=players, fresh=True)
 
 
 def debt_lines(owed: list[Debt]) -> list[str]:

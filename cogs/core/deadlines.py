@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Annotated, NamedTuple, TypeAlias
 
+from msgspec.structs import replace
+
 from cogs.core.cards import Card
 from cogs.core.commands import Option
 from cogs.core.markup import moment, small
@@ -10,6 +12,7 @@ from cogs.core.table import BOT, Table
 from data.records import away
 from data.records.away import Timed, Timer
 from data.records.base import EVERYONE, id_at
+from data.records.referee import Call
 from rules import deadlines, limits
 from rules.refusal import Refusal
 
@@ -21,7 +24,7 @@ class Pending(NamedTuple):
     """What a timer still waits for."""
 
     line: str  # for the reminder
-    players: list[int]
+    players: list[int]  # whom the reminder mentions
     settle: Callable[[], list[str]]  # returns what the card must say beyond the journal's lines
 
 
@@ -83,6 +86,17 @@ def start(table: Table, what: Timed, about: int, minutes: int, owner: int = EVER
     )
     if what == "call":  # the others may be set by a player, who cannot mend it
         warn(table)
+
+
+def lift_all(table: Table) -> int:
+    """End every deadline that is running. Returns how many there were."""
+    timers = table.all(Timer)
+    running = sum(pending(table, each) is not None for each in timers)
+    table.delete(*timers)
+    for call in table.owned(Call, EVERYONE):
+        if call.due:  # or a failure would start another
+            table.put(replace(call, due=0))
+    return running
 
 
 def warn(table: Table) -> None:

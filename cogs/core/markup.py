@@ -129,7 +129,7 @@ def marked_markdown(text: str) -> str:
         elif style == "link":
             parts.append(f"https://discord.com/channels/{span}")
         elif style == "time":
-            parts.append(f"<t:{span}:R> (<t:{span}:t>)")
+            parts.append(f"<t:{span}:R> (<t:{span}:f>)")
         elif span:
             parts.append(_WRAPS[style].format(escape(span)))
     return "".join(parts)

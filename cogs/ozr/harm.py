@@ -1,5 +1,6 @@
 """Harm: a debt on the sheet that is settled by clicks, oldest first."""
 
+import dataclasses
 from collections.abc import Callable
 from typing import Annotated
 
@@ -41,8 +42,14 @@ def inflict(table: Table, character: Character, kind: HarmKind, due: str = "") -
     debt = Harm(new_id(), kind)
     character = table.put(character.with_sheet(harm.suffer(character.adventurer, debt)))
     table.log(f"{character.name} suffers {kind}")
-    deadlines.start(table, "choice", debt.id, deadlines.allowed(table, due), character.owner)
-    return harm_card(table, character, debt.id)
+    minutes = deadlines.allowed(table, due)
+    deadlines.start(table, "choice", debt.id, minutes, character.owner)
+    card = harm_card(table, character, debt.id)
+    if not minutes or character.player == table.user:
+        return card
+    # No clock may run against a player who was never told.
+    lines = [roster.mentions(table, character.player), *card.lines]
+    return dataclasses.replace(card, lines=lines, pings=[character.player])
 
 
 def save_card(character: Character, save: Save, lines: list[str], rows: list[Row]) -> Card:

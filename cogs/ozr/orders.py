@@ -28,6 +28,7 @@ _SPENDING: dict[Spending, str] = {
 }
 _PLACES = {"first": "First to break or be crossed out", "second": "Second", "third": "Third"}
 _OFFERED = 25
+_BROUGHT_UP = 3  # cards after one notice, whose button has the rest
 _OTHERWISE = "Unless you pick, an injury breaks gear first, and exhaustion takes a trait first."
 
 
@@ -68,7 +69,8 @@ def follow(table: Table, character: int, about: int) -> list[str]:
     while _owes(who := roster.clicked(table, character, Adventurer), about):
         oldest = who.adventurer.harms[0].id
         if not (answer := orders.answer(given, who.adventurer)):
-            return [f"{who.name}'s harm could kill, so it waits for their player."]
+            _bring_up(table, harm.harm_card(table, who, oldest))
+            return [f"{who.name}'s harm could kill, so it waits for their player or a referee."]
         table.picked = [] if answer == "luck" else [words.option_for(answer).value]
         (harm.avoid if answer == "luck" else harm.lose)(table, character, oldest, oldest)
     return []
@@ -88,6 +90,13 @@ def _choice(table: Table, timer: Timer) -> Pending | None:
         line += aside(save.reason if save else "")
         return Pending(line, [who.player], partial(follow, table, who.id, timer.about))
     return None
+
+
+def _bring_up(table: Table, card: Card) -> None:
+    """Once, however many of a character's deadlines pass together."""
+    others = [each for each in table.posts if each.rows != card.rows]
+    if len(others) < _BROUGHT_UP:
+        table.posts = [*others, card]
 
 
 def _owes(who: Character, about: int) -> bool:

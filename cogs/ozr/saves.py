@@ -16,7 +16,7 @@ from cogs.core.commands import Option, command
 from cogs.core.fit import cut
 from cogs.core.hooks import Debt, Playing, Undone, after_undo, aside, lists_debts
 from cogs.core.markup import small, verdict
-from cogs.core.table import Table
+from cogs.core.table import BOT, Table
 from cogs.ozr import words
 from cogs.ozr.harm import THEN, harm_card, save_card
 from cogs.roster import Who
@@ -196,7 +196,10 @@ def accept(table: Table, id: int) -> Card:
     character, save = _offer(table, id)
     if save.open:
         save = table.put(replace(save, open=False, outcome="The referee says what follows"))
-        table.log(f"{character.name} takes another consequence")
+        if table.user == BOT:
+            table.log(f"{character.name}'s failure stands, and the referee says what follows")
+        else:
+            table.log(f"{character.name} takes another consequence")
     return standing(table, character, save)
 
 

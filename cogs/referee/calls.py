@@ -58,6 +58,7 @@ class Calls(Cog):
         due: deadlines.Due = "",
     ) -> Card:
         called, hired = _summoned(table, character)
+        deadlines.allowed(table, due)  # refused even if only followers are called
         owed = {each.id: 1 for each in called}
         limits.at_most(len(owed), limits.PARTY, "in a call", "begin another with \v/call")
         table.log(f"The referee calls for a save{stakes and f': {stakes}'}", recap=bool(stakes))
@@ -196,6 +197,10 @@ def roll_save(table: Table, id: int, step: int, advantage: bool) -> Card:
         table, found[0], advantage, reason=call.stakes, parent=id, named_harm=call.harm
     )
     in_private = rolling.announce(table, *rolled)
+    if call.due and not table.posts and not roll_of(table, call).owing:
+        # An edit marks no channel as unread, and by post the referee is not watching.
+        where = live.link_to(table, call.channel, id)
+        table.posts.append(Card("", [f"The saves are in{aside(call.stakes)} {where}"]))
     return in_private if table.picked else show(table, id)
 
 

@@ -59,7 +59,7 @@ async def test_a_call_has_one_quiet_reminder_and_is_then_rolled(game, ref, ann, 
     await game.give(ann, **MAUD)
     await game.give(bob, name="Osk")
     call = await ref.run("/call stakes:The bridge harm:injury due:24h")
-    assert f"<t:{clock.now + 86_400}:R>" in call.raw
+    assert f"<t:{clock.now + 86_400}:R> (<t:{clock.now + 86_400}:f>)" in call.raw
     game.rolls(1)
     await bob.press(call, "Roll")
     assert await later(11.9) == []
@@ -100,8 +100,11 @@ async def test_orders_are_followed_and_never_choose_death(game, ref, ann, later)
     await ann.submit(form, luck="Never", first="Quick", second="Sword")
     for _ in range(5):
         card = await ref.run("/harm character:Maud due:1h")
-    assert "Due" in card.text
-    (notice,) = await later(1)
+    assert ("Due" in card.text, card.pinged) == (True, {ann})
+    (reminder,) = await later(0.5)
+    assert reminder.text.count("Maud has harm") == reminder.text.count("Due") == 1
+    notice, choice = await later(0.5)
+    assert "Die" in choice.buttons
     lost = [
         line.split(": ")[1].split()[0] for line in notice.text.splitlines() if "suffers" in line
     ]
@@ -126,7 +129,7 @@ async def test_a_failed_save_has_as_long_again_as_its_call(game, ref, ann, bob, 
     assert await later(0.9) == []
     (notice,) = await later(1.1)
     assert "Maud spends 1 luck" in notice.text
-    assert "Osk takes another consequence" in notice.text
+    assert "Osk's failure stands, and the referee says" in notice.text
 
 
 async def test_a_week_by_post_with_one_player_away_needs_no_chasing(game, ref, ann, bob, later):
@@ -165,6 +168,54 @@ async def test_coming_back_tells_what_is_new_and_owed_and_no_secret(game, ref, a
     told = [word in card.text for word in ("Fresh", "Old news", "d20", "Ambush", "1 save to roll")]
     assert (card.private, told) == (True, [True, False, False, False, True])
     assert all(each in card.raw for each in (f"/{call.id}", f"/{fight.id}", f"{clock.now + 3600}"))
+
+
+async def test_a_death_waits_on_one_card_and_meets_its_player(game, ref, ann, later):
+    await game.give(ann, luck=0, traits=[{"name": "Big", "crossed": True}])
+    for _ in range(2):
+        await ref.run("/call harm:injury due:1h")
+    game.rolls(6, 6)
+    _, choice = await later(1)
+    assert (await later(99), (await game.sheet(ann))["alive"]) == ([], True)
+    await ref.press(await ref.press(choice, "Die"), "Confirm")
+    back = await ann.run("/catchup")
+    assert "Maud is dead" in back.text
+    await ann.press(back, "Roll me an adventurer")
+    back = await ann.run("/catchup")
+    assert ("Nothing is new" in back.text, "dead" in back.text) == (True, False)
+    assert "Maud dies" in (await ann.press(back, "Earlier")).text
+
+
+@pytest.mark.parametrize("due", ["1h", "none"])
+async def test_by_post_the_last_roll_is_a_new_message(game, ref, ann, bob, due):
+    await game.give(ann, **MAUD)
+    await game.give(bob, name="Osk")
+    call = await ref.run(f"/call due:{due}")
+    game.rolls(1, 1)
+    await ann.press(call, "Roll")
+    assert ref.channel.last is call
+    await bob.press(call, "Roll")
+    assert (f"/{call.id}" in ref.channel.last.raw) == (due == "1h")
+
+
+async def test_ending_deadlines_lifts_those_that_are_running(game, ref, ann, later):
+    await game.give(ann, **MAUD)
+    call = await ref.run("/call due:1h")
+    await ref.run("/harm character:Maud due:1h")
+    assert "none; 2 lifted" in (await ref.run("/campaign rules due:none")).text
+    assert "Due" not in call.text
+    game.rolls(6)
+    await ann.press(call, "Roll")
+    assert (waiting(game), await later(2)) == (0, [])
+
+
+async def test_coming_back_to_a_dungeon_brings_up_its_room(game, ref, ann):
+    await game.give(ann, **MAUD)
+    made = await ref.run("/dungeon new name:Hush")
+    assert "Hush" not in (await ann.run("/catchup")).text
+    await ref.press(made, "Enter")
+    room = await ann.press(await ann.run("/catchup"), "Show the room")
+    assert (room.private, len(room.pictures)) == (False, 1)
 
 
 async def test_a_week_of_downtime_is_one_card_and_no_reminder(game, ref, ann, clock):

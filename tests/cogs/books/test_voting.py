@@ -107,6 +107,28 @@ async def test_a_deadline_closes_the_vote_and_a_referee_goes_back(ref, bob, card
     assert "moved on" in (await ref.press(stale, "Undo")).text
 
 
+async def test_a_reminder_leads_those_who_have_not_voted_to_the_page(
+    ref, ann, bob, shelve, begin, overdue
+):
+    await shelve(FORK.replace("On->Home", "On->Start", 1))
+    card = await begin(ann, together=True)
+    await ref.run("/campaign rules due:2h")
+    await bob.press(card, "Left")
+    await ann.press(card, "Close the vote")
+    await ann.press(card, "On")
+    await ann.press(card, "Left")
+    for command in "/waiting", "/catchup":
+        theirs, hers = await bob.run(command), await ann.run(command)
+        assert all("is open, due" in each.text for each in (theirs, hers))
+        assert ["Answer mine" in each.buttons for each in (theirs, hers)] == [True, False]
+    await overdue()
+    reminder = ref.channel.last
+    assert (reminder.mentioned, reminder.pinged) == ({bob}, set())
+    page = await bob.press(reminder, "Answer mine")
+    assert "Westward." in (await bob.press(page, "1 vote: Left")).text
+    assert "Nobody is waiting" in (await ref.run("/waiting")).text
+
+
 async def test_with_a_deadline_nothing_waits_on_the_starter(ref, bob, cy, card, overdue):
     await ref.run("/campaign rules due:1h")
     await bob.press(card, "Left")
