@@ -182,8 +182,10 @@ def _rows(kept: SoloGame, seat: int, moves: list[Move]) -> list[Row]:
     last = [Button("Sheets", sheets.to(kept.id))]
     if not game.peril and len(game.living) < limits.SOLO_PARTY:
         last.append(Button("Join", join.to(kept.id)))
-    picked = move.to(kept.id, kept.step, seat, "")
-    listed = [Menu(prompt, picked, each) for prompt, each in menus.items()]
+    listed = [
+        Menu(prompt, move.to(kept.id, kept.step, seat, f"menu-{at}"), each)
+        for at, (prompt, each) in enumerate(menus.items())
+    ]
     if "return" in {each.key.partition("-")[0] for each in moves}:
         return [deeds, *listed[:-1], exits, listed[-1], last]
     return [deeds, *listed, exits, last]

@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from bot.terminal.screen import controls
+from cogs.core.cards import Menu
 from data.records.solo import SoloGame
 from rules.solo.game import Hoard
 from tests.direct import ANN, BOB, REF, refused, text
@@ -14,6 +15,10 @@ from tests.direct import ANN, BOB, REF, refused, text
 async def kept(direct):
     (found,) = await direct.look(lambda ledger: ledger.all(SoloGame))
     return found
+
+
+def _controls(card):
+    return [each for row in card.rows for each in ([row] if isinstance(row, Menu) else row)]
 
 
 @pytest.mark.parametrize("where", ["dm", "thread"])
@@ -26,6 +31,15 @@ async def test_it_starts_in_one_input_and_outlives_a_restart(game, ann, where):
     assert "In town" in card.text and "In town" in (await ann.run("/solo")).text
     await ann.press(card, "Try another dungeon")
     assert "Haul 0c of 100c" in card.text
+
+
+async def test_discord_takes_a_card_with_several_menus(game, ann):
+    await game.give(ann, coins=100)
+    card = await ann.run("/solo")
+    await ann.press(card, "Leave the dungeon")
+    await ann.pick(card, "Mirror: 5c")
+    await ann.pick(card, "Plate mail: 60c")
+    assert "Plate mail" in card.text and "35c" in card.text
 
 
 async def test_it_leaves_the_campaign_as_it_was(direct):
@@ -75,6 +89,7 @@ async def test_no_card_of_two_players_tells_what_is_unseen(direct):
         picked = filter(None, [control.value])
         reply = await direct.click(source.choice([ANN, BOB]), control.action, *picked)
         card = card if reply.private else reply
+        assert len(ids := [each.action for each in _controls(reply)]) == len(set(ids))
         game = (await kept(direct)).game
         shown = f"{text(reply)} {reply.rows} {reply.picture and reply.picture.alt}"
         for room, site in zip(game.plan.rooms, game.level.sites, strict=True):
