@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from rules import limits
 from rules.refusal import Refusal
-from rules.text import shorten
+from rules.text import numbers_to, shorten
 
 _UNITS = {
     name: minutes
@@ -17,9 +17,8 @@ _UNITS = {
     }.items()
     for name in names.split()
 }
-_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _WORDS = {"a": "1", "an": "1", "half a": ".5", "half an": ".5"}
-_WORDS |= {word: str(number) for number, word in enumerate(_NUMBERS, 1)}
+_WORDS |= {word: str(number) for word, number in numbers_to(10).items()}
 # "1,000" and "1.000" are a thousand to some and one to others, so three decimals are not read.
 _PART = re.compile(
     rf"(?:([0-9]{{1,9}}(?:[.,][0-9]{{1,2}})?|\.[0-9]{{1,2}}) ?|({'|'.join(_WORDS)}) )"

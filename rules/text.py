@@ -20,8 +20,13 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff
 _IGNORED_IN_NAMES = re.compile("['‘’ʼ`´\"“”\\-‐–—\u0300-\u036f\ufe0f]")
 _PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
 _SHOWN_CANDIDATES = 8
+_SOME = 6
 _NAMES_KEPT = 16_384  # above the names of a full campaign, or a pass over them would never hit
 _COMPARED = 64  # letters of a name, in looking for a slip
+_NUMBERS = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen twenty"
+)
 # What comes before the ending, the ending, and what it stands for.
 _PLURALS = (
     ("(ol|el|ie|ar|al)", "ves", "f"),
@@ -140,9 +145,20 @@ def listed(words: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def some_of(things: Sequence[object]) -> str:
+    """As in "1, 2, 3 and 40 more"."""
+    more = [f"{len(things) - _SOME:,} more"] if len(things) > _SOME else []
+    return listed([*map(str, things[:_SOME]), *more])
+
+
 def count(number: int, one: str, many: str = "") -> str:
     """As in "1 coin" or "2 coins"."""
     return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def numbers_to(most: int) -> dict[str, int]:
+    """By their words, from "one"."""
+    return {word: number for number, word in enumerate(_NUMBERS.split()[:most], 1)}
 
 
 def singulars(name: str) -> list[str]:

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from data.files import table_rolls
 from data.files.cells import text_of
 from data.files.rows import heading
-from data.files.table_rolls import BARE, DIE, MARKED, USUAL_DICE, dice_among
+from data.files.table_rolls import BARE, DIE, MARKED, dice_among
 from rules import limits
+from rules.dice import USUAL_DICE
 from rules.ozr.clock import TABLE_ENTRIES
 from rules.ozr.foes_line import read_bands
 from rules.ozr.monsters import Location, TableEntry

@@ -30,6 +30,11 @@ _PLAIN_WORDS = {
 }
 
 
+def is_json(text: str) -> bool:
+    """Whether it starts as JSON does, after any comments."""
+    return bool(re.match(r'\s*+(?://.*+\s*+)*+(?:\{\s*+["“}/]|\[\s*+[{\]"])', text))
+
+
 def read_json(text: str, what: str, tidy: Callable[[str], str] = clean) -> Any:
     """The file's values, with every string tidied and every key in lower case."""
     text, blocks = unfenced(text), itertools.count(1)

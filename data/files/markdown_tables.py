@@ -27,6 +27,13 @@ def tables(lines: Sequence[str]) -> Iterator[list[tuple[int, list[str]]]]:
     yield from filter(None, [table])
 
 
+def front_matter(lines: Sequence[str]) -> int:
+    """How many lines at the top are a note-taking program's own."""
+    if lines and lines[0].strip() == "---" and re.match(r"[\w-]+:", "".join(lines[1:2])):
+        return next((at + 1 for at in range(1, len(lines)) if lines[at].strip() == "---"), 0)
+    return 0
+
+
 def is_rule(line: str) -> bool:
     return (
         len(line) < _LONGEST_RULE and not line.strip("-|: \t") and bool(_RULE.match(line.strip()))

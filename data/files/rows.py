@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 
 from data.files import markdown_tables
 from data.files.encoding import decode, unfenced
-from data.files.json_file import read_json
+from data.files.json_file import is_json, read_json
 from rules import limits
 from rules.refusal import Refusal
-from rules.text import clean, count, fold, listed, shorten
+from rules.text import clean, count, fold, listed, shorten, some_of
 
 DELIMITERS = ",;\t|"
 _TITLE_LINES = 30  # that may come before the header
@@ -55,7 +55,7 @@ def read_rows(
     text = unfenced(decode(raw, reader.notes))
     if not text.strip():
         raise Refusal("That file is empty; attach a CSV or JSON file with a “name” column.")
-    if re.match(r'\s*+(?://.*+\s*+)*+(\{\s*["“}/]|\[\s*[{\]"])', text):
+    if is_json(text):
         return reader.json(text)
     lines = text.replace("\x00", "\ufffd").split("\n")
     tables = [each for each in markdown_tables.tables(lines) if reader.fit(each[0][1])]
@@ -92,7 +92,8 @@ class _Reader(NamedTuple):
     ) -> Iterator[Row]:
         used = {line for table in tables for line, _ in table}
         text = (n for n, line in enumerate(lines, 1) if line.strip("-|: \t") and line[0] != "#")
-        self._skipped("not in a table with a name column", [n for n in text if n not in used])
+        unused = [n for n in text if n not in used]
+        skipped(self.notes, "not in a table with a name column", unused)
         for (line, header), *records in tables:
             yield from self._rows(line, header, records, "write any “|” in a cell as “\\|”")
 
@@ -114,7 +115,7 @@ class _Reader(NamedTuple):
             ):
                 raise Refusal(_NO_NAMES)
         titles = (n for n in range(at) if lines[n].strip(f'{DELIMITERS} "'))
-        self._skipped("above the header", [n + 1 for n in titles if lines[n][:4] != "sep="])
+        skipped(self.notes, "above the header", [n + 1 for n in titles if lines[n][:4] != "sep="])
         records = records_of("\n".join(lines[at:]), delimiter, at + 1)
         advice = f"put quotes round any cell that holds “{clean(delimiter) or 'tab'}”"
         return self._rows(*next(records), records, advice)
@@ -164,8 +165,8 @@ class _Reader(NamedTuple):
                 unheaded.append(line)
             else:
                 yield Row(f"Line {line}", {names[at]: cell for at, cell in filled.items()})
-        self._skipped("a repeat of the header", repeats)
-        self._skipped("under no heading", unheaded)
+        skipped(self.notes, "a repeat of the header", repeats)
+        skipped(self.notes, "under no heading", unheaded)
 
     def _entries(self, found: list[Any] | dict[str, Any]) -> list[Any]:
         if isinstance(found, list):
@@ -188,10 +189,10 @@ class _Reader(NamedTuple):
             return [{"name": key.capitalize()} | each for key, each in found.items()]
         return [found]
 
-    def _skipped(self, why: str, lines: Sequence[int]) -> None:
-        if lines:
-            numbers = shorten(", ".join(map(str, lines[:20])))
-            self.notes.append(f"Skipped {count(len(lines), 'line')}, {why}: {numbers}.")
+
+def skipped(notes: list[str], why: str, lines: Sequence[int]) -> None:
+    if lines:
+        notes.append(f"Skipped {count(len(lines), 'line')}, {why}: {some_of(lines)}.")
 
 
 def _filled(cells: Sequence[str]) -> int:

@@ -6,14 +6,14 @@ from fractions import Fraction
 
 from data.files.rows import heading
 from rules import limits
+from rules.notation import D66
 from rules.refusal import Refusal
 from rules.tables import table_odds
-from rules.tables.table_odds import D66, Span, TableDice
+from rules.tables.table_odds import Span, TableDice
 from rules.text import shorten
 
 ROLL_HEADINGS = "die", "dice", "range", "rolls", "dieroll", "diceroll"
 WEIGHT_HEADINGS = "chance", "odds", "probability", "percent", "weights"
-USUAL_DICE = 4, 6, 8, 10, 12, 20, 100
 
 DIE = re.compile(r"(?:dice|roll)?([1-9]?)d([1-9]\d{0,4}|00)(?:roll)?")
 _ROLLS = r"(\d{1,6})(?: ?(?:[-‐‑–—−]|to) ?(\d{1,6})|(\+| or (?:more|higher))|( or (?:less|lower)))?"

@@ -3,13 +3,12 @@
 import re
 
 from rules.book.book import Choice
-from rules.text import fold, singulars
+from rules.text import fold, numbers_to, singulars
 
 _LEAD_IN = re.compile(
     r"(?i)^(?:(?:it['’]?s|it is|is it|you are|i am|the answer is) )?(?:(?:an?|the|my|your) )?(?=\S)"
 )
-_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
-_NUMBERS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.split())}
+_NUMBERS = {"zero": 0} | numbers_to(12)
 
 
 def is_right(choice: Choice, typed: str) -> bool:
@@ -21,4 +20,4 @@ def _forms(answer: str) -> set[str]:
     words = " ".join(re.sub(r"[.,;:!?¿¡…\"“”„«»()*_]", " ", answer).split()) or answer
     bare = _LEAD_IN.sub("", words)
     plural_of = singulars(bare) if len(bare) > 3 else []
-    return {_NUMBERS.get(form, form) for form in map(fold, (bare, *plural_of))}
+    return {str(_NUMBERS.get(form, form)) for form in map(fold, (bare, *plural_of))}

@@ -10,11 +10,11 @@ from rules.gamebook.effects import Change, Changed
 from rules.gamebook.hero import Hero, copies, holds
 from rules.gamebook.printed import MARKS, counter_named
 from rules.refusal import Refusal
-from rules.text import fold, shorten, singulars
+from rules.text import fold, numbers_to, shorten, singulars
 
 _Verb: TypeAlias = Literal["gain", "lose"]
 
-_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_NUMBERS = numbers_to(10)
 _QUOTES = '"“”„«»'
 # A name in quotes or in a mark of its own is one name, whatever is in it.
 _WHOLE = re.compile(
@@ -214,7 +214,7 @@ def _require(verb: _Verb, meant: _Verb, text: str) -> None:
 
 def _number(word: str, text: str) -> int:
     word = word.lower()
-    number = int(word) if word.isdecimal() else _NUMBERS.index(word) + 1 if word in _NUMBERS else 1
+    number = int(word) if word.isdecimal() else _NUMBERS.get(word, 1)
     if not number:
         raise _unclear(text)
     return number

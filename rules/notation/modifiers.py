@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from rules import limits
+from rules.dice import USUAL_DICE
 from rules.notation.scanner import (
     AS_COMMENT,
     COMPARISON,
@@ -36,10 +37,10 @@ from rules.notation.terms import (
     among,
 )
 from rules.refusal import Refusal
+from rules.text import numbers_to
 
 _FAR = 10**12  # past any face, exploded or not
-_NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-_USUAL_DICE = ("4", "6", "8", "10", "12", "20", "100")
+_NUMBERS = numbers_to(10)
 
 _SIGN = r"(?P<sign>[<>]=?|[=≥≤])"
 _COUNT = rf"\d+|{'|'.join(_NUMBERS)}"
@@ -244,7 +245,7 @@ class _Modifiers:
         count = found["count"]
         if _count(count) >= self._kept():
             return None  # more dice, with no sign between
-        like_a_die = found[0].startswith(" ") and count in _USUAL_DICE
+        like_a_die = found[0].startswith(" ") and count in map(str, USUAL_DICE)
         if like_a_die and self.line.is_comment(found.start(), f"Drop the lowest {count}"):
             return None
         return self._cut(False, "lowest", count)
@@ -401,7 +402,7 @@ class _Unsound(Exception):
 def _count(typed: str) -> int:
     if digits := re.match(r"\d+", typed):
         return number(digits[0], limits.SIDES, "for a face or a number of dice")
-    return next(at for at, word in enumerate(_NUMBERS, 1) if typed.startswith(word))
+    return next(value for word, value in _NUMBERS.items() if typed.startswith(word))
 
 
 def _end(word: str) -> End:

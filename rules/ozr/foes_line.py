@@ -11,15 +11,11 @@ from rules.dice import Dice
 from rules.ozr import hit_dice
 from rules.ozr.monsters import Monster, with_hit_dice
 from rules.refusal import Refusal
-from rules.text import find, fold, matches, shorten, singulars
+from rules.text import find, fold, matches, numbers_to, shorten, singulars
 
-_NUMBERS = (
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen twenty"
-)
 NUMBER_WORDS = (
     {"a pair of": 2, "a couple of": 2, "half a dozen": 6, "a dozen": 12, "two dozen": 24}
-    | {word: at for at, word in enumerate(_NUMBERS.split(), 1)}
+    | numbers_to(20)
     | {"a": 1, "an": 1}
 )
 _FLAGS = re.IGNORECASE | re.ASCII

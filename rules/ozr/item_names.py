@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
-from rules.text import fold, singulars
+from rules.text import fold, numbers_to, singulars
 
 Sort: TypeAlias = Literal["weapon", "armour", "shield", "food", "light", "gear"]
 PROTECTING = ("weapon", "armour", "shield")
@@ -63,8 +63,7 @@ _WORD = re.compile(r"[^\W\d_]+(?:'s)?")
 
 _TIMES = re.compile(r"(?: x| ?×) ?([1-9]\d{0,5})$")
 _BRACKETED = re.compile(r" ?\([x×]?([1-9]\d{0,2})\)$")
-_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_IN_WORDS = {"a": 1} | {word: at for at, word in enumerate(_NUMBERS, 1)}
+_IN_WORDS = {"a": 1} | numbers_to(10)
 _DAYS = re.compile(
     rf"\b([1-9]\d{{0,2}}|{'|'.join(_IN_WORDS)})[ -]?(day|use|week)s?\b"
     r"(?:['’]s?)?(?: worth)?(?: of\b)?",

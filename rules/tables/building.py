@@ -12,9 +12,7 @@ from rules.tables import table_odds
 from rules.tables.table import BRACKETED, BREAK, RollTable, TableRow, is_dice, tables_named
 from rules.tables.table_odds import Span
 from rules.tables.throws import odds, one_die
-from rules.text import closest, fold, listed, shorten
-
-_SHOWN = 6
+from rules.text import closest, fold, shorten, some_of
 
 
 class Written(NamedTuple):
@@ -166,8 +164,3 @@ def _faults(entry: Written, rolled: set[str]) -> Iterator[str]:
                 notation.read(inner)
             except Refusal:
                 yield f"has dice that I cannot roll, “{shorten(inner)}”; write them like 2d6+1"
-
-
-def some_of(numbers: Sequence[Span | int]) -> str:
-    more = [f"{len(numbers) - _SHOWN:,} more"] if len(numbers) > _SHOWN else []
-    return listed([*map(str, numbers[:_SHOWN]), *more])

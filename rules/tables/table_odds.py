@@ -9,9 +9,9 @@ from itertools import accumulate, product
 from typing import NamedTuple
 
 from rules import limits
+from rules.notation import D66
 from rules.refusal import Refusal
 
-D66 = 66
 _D66_ROLLS = [10 * tens + units for tens, units in product(range(1, 7), repeat=2)]
 
 

@@ -68,7 +68,7 @@ def test_a_file_with_no_header_is_refused(text):
         ("Monsters\nname,hd\nRat,1", {"Rat": 1}, "Skipped 1 line, above the header: 1."),
         ("name,hd\nRat,1\nName,HD", {"Rat": 1}, "a repeat of the header: 3."),
         ("name,hd,\nRat,1\n,,aside", {"Rat": 1}, "under no heading: 3."),
-        ("|name|hd|\n|-|-|\n|Rat|1|\n\n|a|b|\n|-|-|\n|c|d|", {"Rat": 1}, "name column: 5, 7."),
+        ("|name|hd|\n|-|-|\n|Rat|1|\n\n|a|b|\n|-|-|\n|c|d|", {"Rat": 1}, "name column: 5 and 7."),
         ("kind,monster\nsmall,Rat", {"Rat": 1}, "Line 1 is taken as the columns' names"),
         ("name\nMonster\nSum", {"Monster": 1, "Sum": 1}, "no traits or hit dice, so each has"),
         ("name,hd\nRat,-\nBat,n/a\nCat,2", {"Rat": 1, "Bat": 1, "Cat": 2}, "one trait: Rat · Bat"),

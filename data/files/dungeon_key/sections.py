@@ -52,9 +52,7 @@ def split(text: str) -> tuple[list[Section], list[Line]]:
     """The sections, and the lines of any map."""
     limits.at_most(text.count("\n"), limits.KEY_LINES, "lines in a key", "split it in two")
     lines = _COMMENT.sub(_blanked, clean_lines(text)).replace("\xa0", " ").split("\n")
-    start = 0
-    if lines[0].strip() == "---" and re.match(r"[\w-]+:", "".join(lines[1:2])):
-        start = next((at + 1 for at in range(1, len(lines)) if lines[at].strip() == "---"), 0)
+    start = markdown_tables.front_matter(lines)
     sections, squares, in_map = [Section(0, Line(1, ""), [])], list[Line](), False
     for number, text in enumerate(map(str.rstrip, lines[start:]), start + 1):
         above = sections[-1].lines

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from data.files import table_rolls
-from data.files.table_rolls import USUAL_DICE
 from rules import limits
+from rules.dice import USUAL_DICE
 from rules.refusal import Refusal
 from rules.tables import building
-from rules.tables.building import Draft, Written, some_of
+from rules.tables.building import Draft, Written
 from rules.tables.table_odds import Span
 from rules.tables.throws import odds, one_die
 from rules.text import clean, clean_lines, count, shorten
@@ -61,11 +61,6 @@ def dice_in(text: str) -> str:
 def tidy(text: str) -> str:
     """Clean, with its line breaks."""
     return "\n".join(filter(None, (" ".join(s.split()) for s in clean_lines(text).split("\n"))))
-
-
-def skipped(notes: list[str], why: str, lines: Sequence[int]) -> None:
-    if lines:
-        notes.append(f"Skipped {count(len(lines), 'line')}, {why}: {some_of(lines)}.")
 
 
 def drafted(title: Title, given: Sequence[Given], notes: list[str]) -> Draft:

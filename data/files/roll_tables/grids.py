@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
-from data.files.roll_tables.entries import Given, Title, dice_in, drafted, skipped, title_of
-from data.files.rows import heading
+from data.files.roll_tables.entries import Given, Title, dice_in, drafted, title_of
+from data.files.rows import heading, skipped
 from data.files.table_rolls import ROLL_HEADINGS, WEIGHT_HEADINGS, is_roll, is_weight
 from rules import limits
 from rules.refusal import Refusal

@@ -9,10 +9,10 @@ from data.files.roll_tables.entries import Given, Title, dice_in, drafted, tidy,
 from data.files.table_rolls import BARE, MARKED
 from rules import limits
 from rules.refusal import Refusal
-from rules.tables.building import Draft, some_of
+from rules.tables.building import Draft
 from rules.tables.table import RollTable
 from rules.tables.table_odds import Span
-from rules.text import clean, shorten
+from rules.text import clean, shorten, some_of
 
 BULLET = re.compile(r"\s*(?:[-*+–] |[•◦▪·] ?)")
 _TIGHT = re.compile(r"\s*(\d{1,6}(?:[-–]\d{1,6})?)(?:[.):](?=[^\d\s]|$)| [-–—] (?=\D))")

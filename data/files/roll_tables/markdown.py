@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from data.files import markdown_tables
 from data.files.roll_tables import grids, lists
-from data.files.roll_tables.entries import Title, dice_in, skipped, tidy, title_of
+from data.files.roll_tables.entries import Title, dice_in, tidy, title_of
+from data.files.rows import skipped
 from data.files.table_rolls import is_roll
 from rules import limits
 from rules.refusal import Refusal
@@ -73,9 +74,7 @@ def named_apart(drafts: Sequence[Draft], notes: list[str]) -> list[Draft]:
 
 
 def _sections(lines: Sequence[str], first: int) -> list[_Section]:
-    start = 0
-    if lines and lines[0].strip() == "---" and re.match(r"[\w-]+:", "".join(lines[1:2])):
-        start = next((n + 1 for n in range(1, len(lines)) if lines[n].strip() == "---"), 0)
+    start = markdown_tables.front_matter(lines)
     sections = [_Section("", [])]
     for number, line in enumerate(lines[start:], first + start):
         above = sections[-1].lines

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from data.files.encoding import decode, unfenced
+from data.files.json_file import is_json
 from data.files.roll_tables import foundry, lists, markdown, spreadsheet
 from data.files.roll_tables.entries import title_of
 from rules import limits
@@ -18,7 +19,6 @@ from rules.tables.table import RollTable
 from rules.tables.table_odds import Span
 from rules.text import clean, shorten
 
-_JSON = re.compile(r'\s*+(?://.*+\s*+)*+(?:\{\s*+["“}]|\[\s*+[{\]"])')
 _MARKDOWN = re.compile(r"(?m)^(?: {0,3}#{1,6} ++\S| *+\|.*\|| *+:?-{2,}+:? *+\|)")
 _SPREADSHEETS = ".csv", ".tsv"
 
@@ -35,7 +35,7 @@ def read_file(raw: bytes, file_name: str, name: str = "") -> Read:
     stem = " ".join(re.split(r"[-_ ]+", path.stem)).strip()
     called = name or shorten(stem[:1].upper() + stem[1:], limits.NAME)
     text, surely = unfenced(decode(raw, notes)), path.suffix.lower() in _SPREADSHEETS
-    if not _JSON.match(text):
+    if not is_json(text):
         limits.at_most(text.count("\n"), limits.TABLE_LINES, "lines in a file", "split it")
     drafts = _structured(text, called, notes, surely)
     if drafts is None and surely:
@@ -72,7 +72,7 @@ def _numbered(lines: list[str]) -> list[tuple[int, str]]:
 
 
 def _structured(text: str, name: str, notes: list[str], surely: bool) -> list[Draft] | None:
-    if _JSON.match(text):
+    if is_json(text):
         found = foundry.read(text, name, notes)
     elif not surely and _MARKDOWN.search(text):
         return markdown.read(text.split("\n"), name, notes)
