@@ -14,7 +14,7 @@ from rules.refusal import Refusal
 
 ADDRESS = "https://discord.com/developers/applications"
 # For boards and /safety pause. Commands and their replies need none.
-PERMISSIONS = discord.Permissions(
+_PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
 )
 
@@ -52,7 +52,7 @@ def explaining() -> Iterator[None]:
 
 
 def invite(application: discord.AppInfo) -> str:
-    return discord.utils.oauth_url(application.id, permissions=PERMISSIONS)
+    return discord.utils.oauth_url(application.id, permissions=_PERMISSIONS)
 
 
 def require_guild_install(application: discord.AppInfo) -> None:
@@ -131,9 +131,9 @@ def _guild_install(application: discord.AppInfo) -> Iterator[Finding]:
         yield problem(
             "Add App installs the commands without the bot, so boards and /safety pause cannot "
             "post; on the Installation page, under Guild Install, add the scope “bot” and these "
-            f"permissions: {_named(PERMISSIONS)}."
+            f"permissions: {_named(_PERMISSIONS)}."
         )
-    elif (lacking := PERMISSIONS & ~defaults.permissions) and not (
+    elif (lacking := _PERMISSIONS & ~defaults.permissions) and not (
         defaults.permissions.administrator
     ):
         yield problem(
@@ -142,7 +142,7 @@ def _guild_install(application: discord.AppInfo) -> Iterator[Finding]:
         )
     else:
         yield ok("Guild Install asks for the scopes and permissions that Rushlight needs.")
-    if defaults and (spare := _named(defaults.permissions & ~PERMISSIONS)):
+    if defaults and (spare := _named(defaults.permissions & ~_PERMISSIONS)):
         yield note(f"Guild Install asks for permissions that Rushlight never uses: {spare}.")
 
 

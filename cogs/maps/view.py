@@ -10,7 +10,7 @@ from rules.dungeon.delve import UNSEEN, Known
 from rules.dungeon.layout import laid_out
 from rules.dungeon.plan import Doorway, Exit, Rect, Room
 
-MARGIN = 2  # squares, for hatching and for the marks on doors not tried
+_MARGIN = 2  # squares, for hatching and for the marks on doors not tried
 
 _LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ß": "ss", "þ": "th", "ð": "d"}
@@ -61,17 +61,17 @@ def view_of(map: Map, most: tuple[int, int], least: tuple[int, int] = (0, 0)) ->
     rooms, exits, here = laid_out(map.known)
     boxes = [grid.bounds(room.floor) for room in rooms]
     ways = [grid.bounds(grid.floor_of(way)) for way in exits]
-    frame = grid.grown(grid.bounds([*boxes, *ways] or [Rect(0, 0)]), MARGIN)
+    frame = grid.grown(grid.bounds([*boxes, *ways] or [Rect(0, 0)]), _MARGIN)
     stood = next((box for room, box in zip(rooms, boxes, strict=True) if room.number == here), None)
     if map.close and stood:
-        room = grid.grown(stood, MARGIN + 1)
+        room = grid.grown(stood, _MARGIN + 1)
         frame = _window(frame, room, most)
         # Again, over only what lies thereabouts, so that little of it is bare rock.
         nearby = [box for box in (*boxes, *ways) if grid.overlap(grid.grown(box, 1), frame)]
-        frame = _window(grid.grown(grid.bounds(nearby), MARGIN), room, most)
+        frame = _window(grid.grown(grid.bounds(nearby), _MARGIN), room, most)
     wider, higher = max(least[0] - frame.w, 0), max(least[1] - frame.h, 0)
     frame = Rect(frame.x - wider // 2, frame.y - higher // 2, frame.w + wider, frame.h + higher)
-    near = grid.grown(frame, MARGIN)
+    near = grid.grown(frame, _MARGIN)
     return View(
         frame,
         [room for room, box in zip(rooms, boxes, strict=True) if grid.overlap(box, near)],

@@ -14,7 +14,6 @@ from cogs.roster import Who
 from rules import limits
 from rules.ozr import gear
 from rules.ozr.adventurer import Adventurer
-from rules.refusal import Refusal
 from rules.text import count
 
 Amount: TypeAlias = Annotated[int, Option("How many coins", least=1, most=limits.NUMBER)]
@@ -42,9 +41,7 @@ class Coins(GroupCog, name="coins", description="An adventurer's purse"):
 
     @command("Share newly found coins among the party; odd ones go to the poorest")
     def split(self, table: Table, amount: Amount) -> Card:
-        party = roster.whole_party(table)
-        if not table.referee and not any(roster.plays(table, each) for each in party):
-            raise Refusal("Only the party or a referee shares out loot; join with \v/party join.")
+        loot.require_takers(table)
         return loot.share_out(table, amount)
 
     @command("Put coins in the party's stash")

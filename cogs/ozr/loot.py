@@ -92,7 +92,7 @@ def show(table: Table, id: int) -> Card:
 
 @action("loot-take")
 def take(table: Table, id: int) -> Card:
-    takers, picks = _takers(table), _picks(table, id, table.picked[:_AT_ONCE])
+    takers, picks = require_takers(table), _picks(table, id, table.picked[:_AT_ONCE])
     if not picks:
         return _draw(table, id, _STALE)
     if len(takers) == 1 and roster.plays(table, takers[0]):
@@ -107,7 +107,7 @@ def take(table: Table, id: int) -> Card:
 
 @action("loot-give")
 def hand_out(table: Table, id: int, things: str) -> Card:
-    if not (taker := next((e for e in _takers(table) if str(e.id) in table.picked), None)):
+    if not (taker := next((e for e in require_takers(table) if str(e.id) in table.picked), None)):
         raise Refusal("That is for a referee or the adventurer's player to pick; ask them.")
     picks = _picks(table, id, things.split("."))
     return _taken(table, id, taker, picks) if picks else _draw(table, id, _STALE)
@@ -115,7 +115,7 @@ def hand_out(table: Table, id: int, things: str) -> Card:
 
 @action("loot-split")
 def split(table: Table, id: int, amount: int) -> Card:
-    _takers(table)
+    require_takers(table)
     finds = _finds(table, id)
     if not 0 < amount == sum(each.coins for each in finds):
         return _draw(table, id, _STALE)
@@ -127,13 +127,13 @@ def split(table: Table, id: int, amount: int) -> Card:
 
 @action("loot-sell")
 def sell(table: Table, state: str) -> Card:
-    _takers(table)
+    require_takers(table)
     valuables = _valuables(_things(_finds(table, STASH)))
     if not valuables or state != key(valuables):
         return _draw(table, STASH, _STALE)
     for item in valuables:
         _remove(table, STASH, item)
-    stow(table, price := sum(item.worth * item.quantity for item in valuables))
+    stow(table, price := gear.worth_of(valuables))
     table.log(news := f"The party sells {_told(0, valuables)} for {count(price, 'coin')}")
     return _draw(table, STASH, news)
 
@@ -141,7 +141,7 @@ def sell(table: Table, state: str) -> Card:
 @action("loot-leave")
 def leave(table: Table, id: int) -> Card:
     if not table.referee:
-        _takers(table)
+        require_takers(table)
     if not (picks := list(_picks(table, id, table.picked).values())):
         return _draw(table, id, _STALE)
     for item in picks:
@@ -197,7 +197,7 @@ def _picks(table: Table, id: int, keys: Sequence[str]) -> dict[str, Item]:
     return dict(picks.values())
 
 
-def _takers(table: Table) -> list[Character]:
+def require_takers(table: Table) -> list[Character]:
     """One's own adventurers in the party, or for a referee who has none, anyone."""
     party = roster.whole_party(table)
     if not (takers := [e for e in party if roster.plays(table, e)] or party * table.referee):
@@ -253,7 +253,7 @@ def _draw(table: Table, id: int, *news: str) -> Card:
         title, notes, empty = "The party's stash", [], "It is empty. \v/item stash puts things in."
         rows.append(Menu("Leave behind", leave.to(id), offered, len(offered)))
         if valuables := _valuables(things):
-            price = sum(item.worth * item.quantity for item in valuables)
+            price = gear.worth_of(valuables)
             buttons.append(Button(f"Sell valuables: {price:,}c", sell.to(key(valuables))))
     lines = [*(lines or [empty]), *(["", *news] if news else []), *notes]
     return Card(title, lines, [*rows, buttons], view=show.to(id))

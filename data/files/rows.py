@@ -17,7 +17,7 @@ from rules import limits
 from rules.refusal import Refusal
 from rules.text import clean, count, fold, listed, shorten, some_of
 
-DELIMITERS = ",;\t|"
+_DELIMITERS = ",;\t|"
 _TITLE_LINES = 30  # that may come before the header
 _LONGEST_HEADER = 10_000
 _LOOSE = {"name", "description", "text", "roll", "weight"}  # have aliases of other meanings too
@@ -101,7 +101,7 @@ class _Reader(NamedTuple):
         early = {
             (at, delimiter): first_record(lines[at : at + _TITLE_LINES], delimiter)
             for at in range(min(len(lines), _TITLE_LINES))
-            for delimiter in DELIMITERS
+            for delimiter in _DELIMITERS
         }
         at, delimiter = max(early, key=lambda k: (self.fit(early[k]), -k[0], len(early[k])))
         header = early[at, delimiter]
@@ -114,7 +114,7 @@ class _Reader(NamedTuple):
                 cell.strip().isdecimal() and not self.is_column(heading(cell)) for cell in header
             ):
                 raise Refusal(_NO_NAMES)
-        titles = (n for n in range(at) if lines[n].strip(f'{DELIMITERS} "'))
+        titles = (n for n in range(at) if lines[n].strip(f'{_DELIMITERS} "'))
         skipped(self.notes, "above the header", [n + 1 for n in titles if lines[n][:4] != "sep="])
         records = records_of("\n".join(lines[at:]), delimiter, at + 1)
         advice = f"put quotes round any cell that holds “{clean(delimiter) or 'tab'}”"

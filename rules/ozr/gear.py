@@ -141,27 +141,20 @@ def repair(adventurer: Adventurer, stack: Item) -> Adventurer:
 
 def mark(adventurer: Adventurer, name: str, protects: bool) -> Adventurer:
     """Any item can be marked as one that protects."""
-    items = (
-        replace(item, protects=protects) if kind_of(item.name) == kind_of(name) else item
-        for item in adventurer.items
-    )
-    return replace(adventurer, items=tuple(items))
+    return _amended(adventurer, name, protects=protects)
 
 
 def count_as(adventurer: Adventurer, name: str, supply: Supply, protects: bool) -> Adventurer:
     """Say what an item is, whatever its name suggests."""
-    items = (
-        replace(item, supply=supply, protects=protects)
-        if kind_of(item.name) == kind_of(name)
-        else item
-        for item in adventurer.items
-    )
-    return replace(adventurer, items=tuple(items))
+    return _amended(adventurer, name, supply=supply, protects=protects)
 
 
 def describe(adventurer: Adventurer, name: str, note: str | None, worth: int | None) -> Adventurer:
     """Give an item a note or a worth. What is None stays as it was."""
-    changes = {"note": note, "worth": worth}
+    return _amended(adventurer, name, note=note, worth=worth)
+
+
+def _amended(adventurer: Adventurer, name: str, **changes: object) -> Adventurer:
     given = {field: value for field, value in changes.items() if value is not None}
     items = (
         replace(item, **given) if kind_of(item.name) == kind_of(name) else item
@@ -245,6 +238,10 @@ def fetches(stack: Item, quantity: int) -> int:
     if stack.worth or not (listed := lists.ware(stack.name)):
         return stack.worth * quantity
     return listed.price * quantity // (2 * listed.quantity)
+
+
+def worth_of(items: Iterable[Item]) -> int:
+    return sum(item.worth * item.quantity for item in items)
 
 
 def bequeath(dead: Adventurer, heir: Adventurer) -> tuple[Adventurer, Adventurer]:

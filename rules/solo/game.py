@@ -74,7 +74,7 @@ class Hoard(Struct, frozen=True):
 
     @property
     def worth(self) -> int:
-        return self.coins + sum(item.worth * item.quantity for item in self.items)
+        return self.coins + gear.worth_of(self.items)
 
     def plus(self, other: "Hoard") -> "Hoard":
         return Hoard(self.coins + other.coins, gear.restacked(self.items + other.items))

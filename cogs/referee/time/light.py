@@ -22,12 +22,12 @@ def line(table: Table) -> str:
     return small(f"Light: {listed(bearers)}")
 
 
-def in_the_dark(table: Table) -> bool:
+def _in_the_dark(table: Table) -> bool:
     return bool(roster.party(table)) and not any(lights for _, lights in _held(table))
 
 
 def warning(table: Table) -> list[str]:
-    return [line(table)] if in_the_dark(table) else []
+    return [line(table)] if _in_the_dark(table) else []
 
 
 def _held(table: Table) -> list[tuple[str, int]]:

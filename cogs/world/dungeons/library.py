@@ -22,6 +22,7 @@ from data.files.dungeon_file import read_dungeon
 from data.files.dungeon_key import writing
 from data.files.dungeon_key.reading import Read
 from data.files.dungeon_key.sections import on_line
+from data.files.json_file import file_name
 from data.records.base import new_id
 from data.records.dungeons import KeptDungeon
 from rules import limits
@@ -142,11 +143,10 @@ def export(table: Table, dungeon: Opened) -> Card:
     named += [name for each in whole.keys.values() for name in tables_named(each.treasure)]
     rolled = _own_tables(table, named)
     text = table.in_thread(writing.write, whole, npcs, sites, rolled)
-    name = "".join(each if each.isalnum() else "-" for each in kept.name.lower()).strip("-")
     lines = [
         "Edit it as you like. \v/dungeon import reads it back, and keeps what the party has done."
     ]
-    file = attachment(table, f"{name or 'dungeon'}.md", text.encode())
+    file = attachment(table, file_name(kept.name, "dungeon.md"), text.encode())
     return Card(kept.name, lines, private=True, files=[file])
 
 

@@ -14,7 +14,7 @@ from rules.tables.table import RollTable
 from rules.tables.table_odds import Span
 from rules.text import clean, shorten, some_of
 
-BULLET = re.compile(r"\s*(?:[-*+–] |[•◦▪·] ?)")
+_BULLET = re.compile(r"\s*(?:[-*+–] |[•◦▪·] ?)")
 _TIGHT = re.compile(r"\s*(\d{1,6}(?:[-–]\d{1,6})?)(?:[.):](?=[^\d\s]|$)| [-–—] (?=\D))")
 _PERCENT = re.compile(r"(\d{1,3}(?:[.,]\d{1,4})? ?%):? ")
 _WEIGHT = re.compile(r" \^(\d{1,9}(?:\.\d{1,4})?)$")
@@ -61,7 +61,7 @@ def written(table: RollTable) -> str:
 
 
 def is_item(line: str) -> bool:
-    return bool(BULLET.match(line) or _marked(clean(line[: limits.NAME]) + " "))
+    return bool(_BULLET.match(line) or _marked(clean(line[: limits.NAME]) + " "))
 
 
 def _marked(text: str) -> re.Match[str] | None:
@@ -76,7 +76,7 @@ def _unwrapped(lines: Sequence[tuple[int, str]]) -> list[Given]:
         if given and line[: margin + 2].isspace():
             given[-1] = _longer(given[-1], f"\n{text}")
         elif text.strip("-=_*•"):
-            given.append(Given(number, text[b.end() :] if (b := BULLET.match(text)) else text))
+            given.append(Given(number, text[b.end() :] if (b := _BULLET.match(text)) else text))
     return given
 
 
