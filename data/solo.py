@@ -1,4 +1,4 @@
-"""A dungeon made ready for play with no referee. It depends on its seed and depth alone."""
+"""A dungeon made ready for play with no referee. It depends on its arguments alone."""
 
 from msgspec.structs import replace
 
@@ -14,8 +14,11 @@ _WANDERERS = 4
 _MOST_EXTRA = 3  # foes, of which every second depth adds one
 
 
-def level(seed: int, depth: int) -> Level:
-    dungeon = stocking.generated(seed, "", min(_ROOMS + depth, _MOST_ROOMS))
+def level(seed: int, depth: int, unlike: str = "") -> Level:
+    """`unlike` is how the last one opened, so that no two in a row are of one kind."""
+    rooms = min(_ROOMS + depth, _MOST_ROOMS)
+    while (dungeon := stocking.generated(seed, "", rooms)).aloud == unlike:
+        seed += 1
     dice = stocking.seeded(seed + 1)
     theme = next(each for each in content.dungeons().themes if each.story == dungeon.story)
     keys = [dungeon.keys[room.number] for room in dungeon.plan.rooms]

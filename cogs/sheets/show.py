@@ -17,6 +17,7 @@ from cogs.gamebook import sheet as heroes
 from cogs.ozr import sheet as adventurers
 from cogs.roster import Who
 from data.records.characters import Character
+from data.records.solo import SoloGame
 from rules.gamebook.hero import Hero
 from rules.ozr.saves import save_chance
 from rules.refusal import Refusal
@@ -32,6 +33,13 @@ class Sheets(Cog):
             for story in stories(table, together=False):
                 if story.recruit or story.reading:
                     return hero_card(story)
+        games = table.owned(SoloGame, table.user)
+        if games and not (character or roster.active(table) or roster.borrowed(table)):
+            raise Detour(
+                f"{games[-1].game.party[0].name} is under Sheets on the card of \v/solo; "
+                "for a game with a referee, get an adventurer here.",
+                *roster.NEW_ADVENTURER,
+            )
         return sheet_card(table, roster.seen(table, character))
 
     @command("Show a character's exact chances")

@@ -11,11 +11,12 @@ from cogs.maps.pictures import party_map
 from cogs.ozr import words
 from cogs.world.dungeons.words import labels
 from data.records.solo import SoloGame
+from data.store.ledger import personal
 from rules import limits
 from rules.dungeon import delve
 from rules.dungeon.key import paragraphs
-from rules.ozr import gear, harm
-from rules.ozr.adventurer import Item
+from rules.ozr import gear, growth, harm
+from rules.ozr.adventurer import Adventurer, Item
 from rules.ozr.saves import save_chance
 from rules.solo import edges, foes, play, saves
 from rules.solo.game import MOODS, Band, Game
@@ -43,7 +44,9 @@ def sheets(table: Table, id: int) -> None: ...
 def show(table: Table, id: int) -> None: ...
 
 
-def draw(kept: SoloGame, seat: int, news: Sequence[News] = (), new_room: bool = False) -> Card:
+def draw(
+    table: Table, kept: SoloGame, seat: int, news: Sequence[News] = (), new_room: bool = False
+) -> Card:
     """Its choices are those of the adventurer who acted last."""
     game = kept.game
     if game.peril:
@@ -56,13 +59,17 @@ def draw(kept: SoloGame, seat: int, news: Sequence[News] = (), new_room: bool = 
     tone: Tone = "plain"
     if not game.living:
         title, tone = "Nobody comes back", "bad"
+        lines.append(f"A new adventurer can take the map back into {game.level.name}.")
+        lines.append(small("For another dungeon, use \v/solo afresh:true."))
     elif game.peril:
         title, tone = f"{game.party[seat].name} fails the save", "bad"
         lines += [] if news else words.roll_lines(game.peril.roll)
         lines.append(f"At stake: {bold(saves.stakes(game, game.peril.deed))}.")
+        if game.peril.harm:
+            lines.append(small("It costs a trait, or gear that protects. With neither, it kills."))
     elif game.in_town:
         title, tone = "In town", "good" if game.cleared else "plain"
-        lines.append("Spend what you have, and go down again when you are ready.")
+        lines.append("Go down again when you are ready.")
     else:
         title = delve.names(game.plan, game.progress)[game.progress.here]
         tone = "wary" if game.band or game.site.snare else "plain"
@@ -74,7 +81,7 @@ def draw(kept: SoloGame, seat: int, news: Sequence[News] = (), new_room: bool = 
     lines += ["", *_party(game)] if game.living else []
     calm = game.living and not (game.in_town or game.peril or (game.band and game.band.fighting))
     picture = party_map(delve.known(game.plan, game.progress), close=True) if calm else None
-    rows = _rows(kept, seat, moves)
+    rows = [*_rows(kept, seat, moves), _standing_buttons(table, kept)]
     return Card(title, lines, rows, tone, view=show.to(kept.id), picture=picture)
 
 
@@ -117,8 +124,9 @@ def _room(game: Game) -> Iterator[str]:
         yield bold(site.cache)
     elif site.hoard:
         yield bold("They have treasure here." if band else "Treasure lies here.")
-        if band and band.master:
-            yield small("They rule here, and will miss it the moment that it is stolen.")
+        if band and not band.fighting:
+            stolen = " They rule here, and will miss it at once if it is stolen." * band.master
+            yield small(f"Win them over, and it is yours.{stolen}")
 
 
 def _foes(band: Band) -> Iterator[str]:
@@ -127,11 +135,9 @@ def _foes(band: Band) -> Iterator[str]:
     if band.fighting:
         blows = sum(len(harm.can_lose(foe)) + 1 for foe in band.foes)
         yield small(f"It would take {count(blows, 'blow')} to finish them, unless they flee first.")
-    yield small(
-        "Talk: what they want needs no save. Anything else risks injury."
-        if band.fighting
-        else "Talk: what they want needs no save, and what they hate starts a fight."
-    )
+        yield small("Talk: what they want needs no save. Anything else risks injury.")
+    elif band.in_the_way and not band.tried:
+        yield small("Talk: what they want needs no save, and what they hate starts a fight.")
 
 
 def _terms(game: Game, seat: int, offer: Move) -> str:
@@ -139,18 +145,18 @@ def _terms(game: Game, seat: int, offer: Move) -> str:
     if offer.note and offer.key.startswith("go-"):
         return f"{offer.label.replace(':', ',')}: {offer.note}."
     if not offer.save:
-        return offer.note and small(f"{offer.label}: {offer.note}.")
+        return offer.note and small(f"{offer.label.partition(' (')[0]}: {offer.note}.")
     help = edges.advantage(game, seat, offer.save)
     odds = percent(save_chance(game.party[seat].luck, bool(help)))
     whose = f" for {game.party[seat].name}" if game.living[1:] else ""
     stakes = saves.stakes(game, offer.save)
-    return small(f"{offer.label}: {odds}{whose}{help and f' with {help}'}, or {stakes}.")
+    return small(f"{offer.label}: {odds} chance{whose}{help and f' with {help}'}, or {stakes}.")
 
 
 def _party(game: Game) -> Iterator[str]:
     for who in game.living:
         whole = [each.name for each in harm.can_lose(who) if isinstance(each, Item)]
-        purse = [f"{who.coins:,}c"] if game.in_town else []
+        purse = [_xp(who), f"{who.coins:,}c"] if game.in_town else []
         facts = [words.brief(who), *filter(None, [", ".join(whole)]), *purse]
         yield f"{bold(who.name)}: {' · '.join(facts)}"
     for each in game.hirelings:
@@ -160,6 +166,19 @@ def _party(game: Game) -> Iterator[str]:
         light = count(lights, "light") if lights else "dark: no advantage"
         yield f"Haul {bold(f'{game.haul.worth:,}c')} of {game.goal:,}c · {light}"
         yield small(f"{game.level.name}, depth {game.depth}")
+
+
+def _xp(who: Adventurer) -> str:
+    return f"xp {who.xp} of {growth.xp_needed(who)}"
+
+
+def _standing_buttons(table: Table, kept: SoloGame) -> list[Button]:
+    """Nobody else can reach a game in one's own space, so it has no Join."""
+    game, shared = kept.game, table.caller.place.home != personal(kept.owner)
+    buttons = [Button("Sheets", sheets.to(kept.id))] if game.living else []
+    if shared and not game.peril and 0 < len(game.living) < limits.SOLO_PARTY:
+        buttons.append(Button("Join", join.to(kept.id)))
+    return buttons
 
 
 def _rows(kept: SoloGame, seat: int, moves: list[Move]) -> list[Row]:
@@ -179,21 +198,18 @@ def _rows(kept: SoloGame, seat: int, moves: list[Move]) -> list[Row]:
     if game.in_town and game.living:
         label = "Go deeper" if game.cleared else "Try another dungeon"
         exits.append(Button(label, go_down.to(kept.id, kept.step), "main"))
-    last = [Button("Sheets", sheets.to(kept.id))]
-    if not game.peril and len(game.living) < limits.SOLO_PARTY:
-        last.append(Button("Join", join.to(kept.id)))
     listed = [
         Menu(prompt, move.to(kept.id, kept.step, seat, f"menu-{at}"), each)
         for at, (prompt, each) in enumerate(menus.items())
     ]
     if "return" in {each.key.partition("-")[0] for each in moves}:
-        return [deeds, *listed[:-1], exits, listed[-1], last]
-    return [deeds, *listed, exits, last]
+        return [deeds, *listed[:-1], exits, listed[-1]]
+    return [deeds, *listed, exits]
 
 
 def sheet_lines(game: Game) -> Iterator[str]:
     for who in game.living:
-        yield f"{bold(who.name)}: luck {who.luck} · xp {who.xp} · {who.coins:,}c"
+        yield f"{bold(who.name)}: luck {who.luck} · {_xp(who)} · {who.coins:,}c"
         for trait in who.traits:
             yield _with_use(words.trait_text(trait), "" if trait.lost else trait.name)
         for item in who.items:

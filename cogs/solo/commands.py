@@ -36,7 +36,7 @@ class Solo(Cog):
         if not (games := table.owned(SoloGame, table.user)):
             return _start(table)
         if not afresh:
-            return card.draw(games[-1], 0)
+            return card.draw(table, games[-1], 0)
         game = games[-1].game
         lines = [f"{game.party[0].name}'s game, at depth {game.depth}, will be gone for good."]
         button = Button("End it and start afresh", start_afresh.to(games[-1].id), "danger")
@@ -62,12 +62,14 @@ def _start(table: Table) -> Card:
         sheet = play.rolled(table.dice, content.names().names)
         who = Aside(f"You are {sheet.name}. Sheets says what your trait and gear are good for.")
     kept = table.add(SoloGame(id=new_id(), owner=table.user, game=play.begin(sheet, level)))
-    advice = Aside("Most saves fail, so read the signs and find ways to need none.")
-    return card.draw(kept, 0, [*_opening(kept.game), who, advice])
+    advice = Aside(
+        "A save is one die, at or under your luck. Most fail, so find ways to need none."
+    )
+    return card.draw(table, kept, 0, [*_opening(kept.game), who, advice])
 
 
-def _level(table: Table, depth: int) -> Level:
-    return table.in_thread(solo.level, table.dice(SEEDS), depth)
+def _level(table: Table, depth: int, unlike: str = "") -> Level:
+    return table.in_thread(solo.level, table.dice(SEEDS), depth, unlike)
 
 
 def _opening(game: Game) -> list[News]:
@@ -80,7 +82,7 @@ def move(table: Table, id: int, step: int, drawn_for: int, key: str) -> Card:
     kept = _game(table, id)
     game, seat = kept.game, _seat(table, kept)
     if step != kept.step:
-        return card.draw(kept, seat, [_STALE])
+        return card.draw(table, kept, seat, [_STALE])
     if game.peril:
         # The first player may answer too, so that a friend who has gone holds nobody up.
         if seat not in (0, game.peril.seat):
@@ -92,7 +94,9 @@ def move(table: Table, id: int, step: int, drawn_for: int, key: str) -> Card:
     key = next(iter(table.picked), key)
     offer = next((each for each in play.moves(game, seat) if each.key == key), None)
     if not offer or (key == "mend" and seat != drawn_for):
-        return card.draw(kept, seat, [Aside(f"These are {game.party[seat].name}'s choices.")])
+        return card.draw(
+            table, kept, seat, [Aside(f"These are {game.party[seat].name}'s choices.")]
+        )
     scene = Scene(table.dice, game, seat, content.names().names)
     offer.do(scene)
     return _keep(table, kept, scene.game, seat, scene.news)
@@ -103,8 +107,9 @@ def go_down(table: Table, id: int, step: int) -> Card:
     kept = _game(table, id)
     seat = _seat(table, kept)
     if step != kept.step or not kept.game.in_town:
-        return card.draw(kept, seat, [_STALE])
-    game = play.descend(kept.game, _level(table, play.next_depth(kept.game)))
+        return card.draw(table, kept, seat, [_STALE])
+    level = _level(table, play.next_depth(kept.game), kept.game.level.aloud)
+    game = play.descend(kept.game, level)
     return _keep(table, kept, game, seat, _opening(game))
 
 
@@ -117,7 +122,7 @@ def join(table: Table, id: int) -> Card:
     if table.user in players:
         seat = players.index(table.user)
         if game.party[seat].alive:
-            return card.draw(kept, seat, [Aside(f"You play {game.party[seat].name}.")])
+            return card.draw(table, kept, seat, [Aside(f"You play {game.party[seat].name}.")])
     else:
         seat = players.index(0) if 0 in players else len(players)
         limits.at_most(seat + 1, limits.SOLO_PARTY, "players in one game", "start yours with /solo")
@@ -137,7 +142,7 @@ def sheets(table: Table, id: int) -> Card:
 
 @action(card.show)
 def show(table: Table, id: int) -> Card:
-    return card.draw(_game(table, id), 0)
+    return card.draw(table, _game(table, id), 0)
 
 
 def _game(table: Table, id: int) -> SoloGame:
@@ -155,4 +160,6 @@ def _seat(table: Table, kept: SoloGame) -> int:
 def _keep(table: Table, kept: SoloGame, game: Game, seat: int, news: list[News]) -> Card:
     table.notes.unrecorded = True
     new_room = len(game.progress.seen) > len(kept.game.progress.seen)
-    return card.draw(table.put(replace(kept, game=game, step=kept.step + 1)), seat, news, new_room)
+    return card.draw(
+        table, table.put(replace(kept, game=game, step=kept.step + 1)), seat, news, new_room
+    )

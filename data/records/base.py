@@ -81,6 +81,11 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
         """EVERYONE or NOBODY, if this kind belongs to the campaign and never to a player."""
         return _default_owner(cls)
 
+    @classmethod
+    def for_its_owner(cls, body: str, in_own_space: bool) -> str:
+        """What /privacy export gives of one's JSON, if anything."""
+        return body if in_own_space or not cls.secret else ""
+
     def names(self) -> tuple[str, ...]:
         """What the journal calls it, which goes from there when its owner erases their data."""
         name = getattr(self, "name", "")

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Self
 
-from msgspec import Meta
+from msgspec import Meta, json
 from msgspec.structs import replace
 
 from data.records.base import Count, Id, Record
@@ -26,6 +26,11 @@ class SoloGame(Record, frozen=True, kw_only=True):
     # Who has each later seat. A friend's adventurer is rolled, so it holds no text of theirs.
     friends: Annotated[tuple[Id, ...], Meta(max_length=limits.SOLO_PARTY - 1)] = ()
     step: Count = 0
+
+    @classmethod
+    def for_its_owner(cls, body: str, in_own_space: bool) -> str:
+        """Their adventurer alone: the dungeon is a secret from them too."""
+        return json.encode({"sheet": json.decode(body)["game"]["party"][0]}).decode()
 
     @property
     def players(self) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sqlalchemy import case, func, select
 
-from data.records.base import KINDS
+from data.records.base import KINDS, Record
 from data.store import campaigns
 from data.store.batch import Batch
 from data.store.ledger import Ledger, personal
@@ -34,10 +34,11 @@ def campaigns_of(batch: Batch, user: int) -> list[tuple[int, int]]:
 
 def records_of(batch: Batch, user: int, home: int, campaign: int) -> Iterator[tuple[str, str]]:
     """Each one's kind and JSON. In their own home everything is theirs, secrets too."""
-    if home == personal(user):
-        return campaigns.rows(batch, home, campaign)
-    owned = campaigns.rows(batch, home, campaign, records.c.owner == user)
-    return (row for row in owned if not KINDS[row[0]].secret)
+    own = home == personal(user)
+    whose = () if own else (records.c.owner == user,)
+    for kind, body in campaigns.rows(batch, home, campaign, *whose):
+        if given := KINDS.get(kind, Record).for_its_owner(body, own):
+            yield kind, given
 
 
 def entries_of(batch: Batch, user: int, home: int, campaign: int) -> Iterator[tuple[int, str, str]]:

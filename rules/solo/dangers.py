@@ -9,7 +9,7 @@ from rules.ozr import gear
 from rules.ozr.adventurer import Item, Supply
 from rules.solo import exploring, foes, saves
 from rules.solo.game import UNFRIENDLY, WARY, Band, Crossing, Deed, Game, Hoard, Ploy, Snare
-from rules.solo.scene import Move, Scene
+from rules.solo.scene import Aside, Move, Scene
 
 _BRIBE = 10  # coins, for each depth
 _SPEECHES: dict[Ploy, str] = {
@@ -30,7 +30,7 @@ _CROSSINGS: dict[Crossing, str] = {
 
 def at_a_trap(game: Game, seat: int, snare: Snare) -> Iterator[Move]:
     if not snare.studied and game.lit:
-        yield Move("study", "Study it", _study, exploring.takes(game, seat, "study"))
+        yield Move("study", exploring.timed("Study it", game, seat, "study"), _study)
     for crossing, label in _CROSSINGS.items():
         yield Move(f"cross-{crossing}", label, partial(_cross, crossing), menu="Get past it…")
     yield Move("back", "Back away", partial(exploring.walk_to, game.behind))
@@ -40,6 +40,7 @@ def _study(scene: Scene) -> None:
     snare = scene.game.site.snare
     assert snare
     scene.change_site(snare=replace(snare, studied=True))
+    scene.say("You work out what it does.")
     exploring.spend_time(scene, "study")
 
 
@@ -47,7 +48,9 @@ def _cross(crossing: Crossing, scene: Scene) -> None:
     snare = scene.game.site.snare
     assert snare
     if crossing in snare.safe:
-        scene.say(f"{snare.trap.stakes}. Or so it was meant to go: you read it rightly.")
+        scene.say(
+            "You read it rightly, and pass unharmed.", Aside(f"The trap: {snare.trap.stakes}.")
+        )
         scene.change_site(snare=None)
     else:
         scene.say(f"{snare.trap.stakes}!")
@@ -56,7 +59,8 @@ def _cross(crossing: Crossing, scene: Scene) -> None:
 
 def with_foes(game: Game, seat: int, band: Band) -> Iterator[Move]:
     if not band.watched and (not band.aware or band.mood > UNFRIENDLY):
-        yield Move("watch", "Watch them", _watch, exploring.takes(game, seat, "watch"))
+        label = exploring.timed("Watch them", game, seat, "watch")
+        yield Move("watch", label, _watch, "hints at what they want and hate")
     if not band.aware and not band.passed:
         label = "Hide" if game.met else "Sneak past"
         if band.watched:
@@ -87,6 +91,7 @@ def _risk(deed: Deed, label: str) -> Move:
 
 def _watch(scene: Scene) -> None:
     scene.change_band(watched=True)
+    scene.say("You watch, and learn their ways.")
     exploring.spend_time(scene, "watch")
 
 

@@ -35,7 +35,7 @@ _GOOD_FOR: dict[Deed | Knack, str] = {
     "run": "advantage to run",
     "watch": "watches foes in no time",
     "study": "studies traps in no time",
-    "search": "searches in no time",
+    "search": "knows where to search, in no time",
     "unseen": "is seldom noticed",
     "liked": "gets warmer reactions",
     "feared": "makes foes lose heart",

@@ -10,12 +10,13 @@ from rules.dungeon.plan import OUTSIDE, Exit
 from rules.ozr import gear, rest
 from rules.ozr.adventurer import crossed_out
 from rules.solo import foes, town
-from rules.solo.edges import Knack, helper
+from rules.solo.edges import Knack, good_for, helper
 from rules.solo.game import Game, Hoard
 from rules.solo.scene import Aside, Move, Scene
 from rules.text import listed
 
 _WAYLAID = 3  # or more, on a d6
+_AMBUSH = "two times in three, something waits at the way out"
 
 
 def moves(game: Game, seat: int) -> Iterator[Move]:
@@ -23,21 +24,38 @@ def moves(game: Game, seat: int) -> Iterator[Move]:
     site, plan, progress = game.site, game.plan, game.progress
     if site.hoard and not site.cache and not site.band:
         yield Move("take", "Take the treasure", take)
-    elif not site.searched and not site.band and game.lit:
-        yield Move("search", "Search", _search, takes(game, seat, "search"))
+    elif not site.searched and not site.band and game.lit and _worth_a_search(game, seat):
+        yield Move("search", timed("Search", game, seat, "search"), _search)
     if crossed_out(game.party[seat].traits) and game.carried("Medicinal herbs"):
         yield Move("herbs", "Use the herbs", _heal, "restores a trait")
     ways = [way for way in delve.ways(plan, progress) if way.end != OUTSIDE]
     for at, way in enumerate(ways):
         yield Move(f"go-{at}", "", partial(_go, way), _beyond(game, way))
-    names = delve.names(plan, progress)
-    for room, steps in game.clear_ways(progress.here).items():
-        onward = delve.ways(plan, replace(progress, here=room))
-        if steps > 1 and any(way.end and way.number not in progress.passed for way in onward):
+    names, steps = delve.names(plan, progress), game.clear_ways(progress.here)
+    lures = {room: lure for room in steps if (lure := _lure(game, room))}
+    for room, lure in lures.items():
+        if steps[room] > 1:
             key = f"return-{progress.seen.index(room)}"
-            yield Move(key, names[room], partial(walk_to, room), "A way not tried", "Go back to…")
-    risk = "two times in three, something is waiting" if may_be_waylaid(game) else ""
-    yield Move("leave", "Leave the dungeon", _leave, risk)
+            yield Move(key, names[room], partial(walk_to, room), lure, "Go back to…")
+    notes = [] if lures else ["every open way has been tried"]
+    if may_be_waylaid(game) and (notes or game.haul.worth >= game.goal):
+        notes.append(_AMBUSH)
+    yield Move("leave", "Leave the dungeon", _leave, "; ".join(notes))
+
+
+def _worth_a_search(game: Game, seat: int) -> bool:
+    """Whoever searches in no time would search every room, so the empty ones are spared them."""
+    hidden = game.site.cache or delve.hidden(game.plan, game.progress, game.progress.here)
+    return bool(hidden) or not helper(game, seat, "search")
+
+
+def _lure(game: Game, room: int) -> str:
+    """What the party knows to be left in a room."""
+    site, progress = game.site_of(room), game.progress
+    onward = delve.ways(game.plan, replace(progress, here=room))
+    if any(way.end and way.number not in progress.passed for way in onward):
+        return "A way not tried"
+    return "Treasure" if site.hoard and not site.cache else ""
 
 
 def _beyond(game: Game, way: Exit) -> str:
@@ -50,9 +68,8 @@ def _beyond(game: Game, way: Exit) -> str:
     return "several things are moving beyond" if band.foes[1:] else "something stirs beyond"
 
 
-def takes(game: Game, seat: int, knack: Knack) -> str:
-    help = helper(game, seat, knack)
-    return f"takes no time ({help})" if help else "takes a turn, with its check"
+def timed(label: str, game: Game, seat: int, knack: Knack) -> str:
+    return label if helper(game, seat, knack) else f"{label} (1 turn)"
 
 
 def spend_time(scene: Scene, knack: Knack) -> None:
@@ -63,7 +80,7 @@ def spend_time(scene: Scene, knack: Knack) -> None:
 def check(scene: Scene) -> None:
     """OZR's check. Wanderers who have been heard come on a 5 too, and can be hidden from."""
     face, game = scene.dice(6), scene.game
-    scene.say(Aside(f"A turn passes. Check: {face}"))
+    scene.say(Aside(f"A turn passes{' quietly' * (face < 4)} (rolled {face})."))
     if face == 4:
         _burn(scene)
     elif face >= 5 and game.level.wanderers and not game.met:
@@ -74,10 +91,10 @@ def check(scene: Scene) -> None:
             )
             return
         _bring_wanderers(scene)
-        scene.say(
-            "Here is what you heard. You see them first." if game.omen else "You have company."
-        )
-        if not game.omen:
+        if game.omen:
+            scene.say("Here is what you heard. You see them first.")
+        else:
+            scene.say(f"You have company: {foes.called(scene.band)}.")
             foes.react(scene)
 
 
@@ -114,10 +131,11 @@ def _leave(scene: Scene) -> None:
     if may_be_waylaid(scene.game):
         face = scene.dice(6)
         scene.change(last_check=True)
-        scene.say(Aside(f"Waylaid on {_WAYLAID} or more: rolled {face}"))
+        way_out = "watched" if face >= _WAYLAID else "clear"
+        scene.say(Aside(f"The way out is {way_out} (rolled {face}; clear under {_WAYLAID})."))
         if face >= _WAYLAID:
-            scene.say("Word of a thief has spread. Something is between you and the daylight.")
             _bring_wanderers(scene)
+            scene.say(f"Between you and the daylight: {foes.called(scene.band)}.")
             foes.react(scene, startled=True)
             return
     town.arrive(scene)
@@ -157,11 +175,14 @@ def take(scene: Scene) -> None:
     scene.change_site(hoard=Hoard())
     found = [f"{hoard.coins}c"] if hoard.coins else []
     for item in hoard.items:
-        worth = f" ({item.worth}c)" if item.worth else ""
-        found.append(f"{item.name}{f' ×{item.quantity}' * (item.quantity > 1)}{worth}")
+        about = f"{item.worth}c" if item.worth else good_for(item.name)
+        stack = f"{item.name}{f' ×{item.quantity}' * (item.quantity > 1)}"
+        found.append(f"{stack} ({about})" if about else stack)
     scene.say(f"{scene.who.name} takes: {listed(found)}.")
     if before < scene.game.goal <= scene.game.haul.worth:
         scene.say("That is enough to call it a day, if you can get it home.")
+    elif not before and may_be_waylaid(scene.game):
+        scene.say(Aside(f"Word of a thief spreads: {_AMBUSH}."))
 
 
 def _heal(scene: Scene) -> None:

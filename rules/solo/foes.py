@@ -18,7 +18,7 @@ _REACTIONS = (5, 7, 10)  # the highest total for each mood below curious
 _WORST = 3  # that depth takes off a reaction
 _MOODS = {
     HOSTILE: "They attack!",
-    UNFRIENDLY: "They want you gone, and this is your one warning.",
+    UNFRIENDLY: "They want you gone, but hold off for now.",
     WARY: "They bar the way, and wait to see what you do.",
     CURIOUS: "They are curious, and will let you by.",
     FRIENDLY: "They are won over.",
@@ -34,7 +34,10 @@ def come_upon(scene: Scene) -> None:
     scene.change_band(met=True)
     quiet, face = helper(scene.game, scene.seat, "unseen"), scene.dice(6)
     highest = 2 if quiet else 4
-    scene.say(Aside(f"Noticed on {highest} or less{quiet and f' ({quiet})'}: rolled {face}"))
+    noticed = "They notice you" if face <= highest else "They do not notice you"
+    scene.say(
+        Aside(f"{noticed} (rolled {face}; unseen over {highest}{quiet and f', as {quiet}'}).")
+    )
     if face <= highest:
         react(scene)
 
@@ -51,7 +54,10 @@ def react(scene: Scene, startled: bool = False) -> None:
 
 
 def sway(scene: Scene, steps: int) -> None:
-    _feel(scene, min(max(scene.band.mood + steps, HOSTILE), FRIENDLY))
+    before = scene.band.mood
+    if (mood := min(max(before + steps, HOSTILE), FRIENDLY)) != before:
+        scene.say(Aside(f"Mood: {MOODS[before]} → {MOODS[mood]}"))
+    _feel(scene, mood)
 
 
 def enrage(scene: Scene) -> None:
@@ -62,7 +68,7 @@ def enrage(scene: Scene) -> None:
 def _feel(scene: Scene, mood: int) -> None:
     scene.change_band(aware=True, met=True, mood=mood)
     if scene.game.met and mood == CURIOUS:
-        scene.say("They are satisfied, and go on their way.")
+        scene.say("They look you over, and go on their way.")
         scene.put_band(None)
         return
     scene.say(_MOODS[mood])

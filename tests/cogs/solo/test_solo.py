@@ -1,6 +1,8 @@
 """/solo, through discord.py."""
 
+import json
 import random
+from itertools import pairwise
 
 import pytest
 from msgspec.structs import replace
@@ -42,6 +44,48 @@ async def test_discord_takes_a_card_with_several_menus(game, ann):
     assert "Plate mail" in card.text and "35c" in card.text
 
 
+async def test_join_is_offered_only_where_a_friend_can_reach_the_game(game, ann, bob):
+    elsewhere = game.discord.server("Without the bot", bot=False).member(ann)
+    for place in ann.dm(), ann.at(game.discord.group_dm()), elsewhere:
+        card = await place.run("/solo")
+        assert "Sheets" in card.buttons and "Join" not in card.buttons
+    thread = ann.channel.thread("solo")
+    card = await ann.at(thread).run("/solo")
+    await bob.at(thread).press(card, "Join")
+    assert "Bob plays" in card.text
+
+
+@pytest.mark.parametrize("where", ["dm", "server"])
+async def test_an_export_has_the_adventurer_and_no_secret_and_erasure_ends_it(game, ann, where):
+    ann = ann.dm() if where == "dm" else ann
+    await game.give(ann, name="Zebedee")
+    card = await ann.run("/solo")
+    (mine,) = (await ann.run("/privacy export")).files.values()
+    (solo,) = [
+        each["solo"] for each in json.loads(mine)["campaigns"][0]["records"] if "solo" in each
+    ]
+    assert list(solo) == ["sheet"] and solo["sheet"]["name"] == "Zebedee"
+    await ann.press(await ann.run("/privacy erase"), "Erase my data")
+    assert not game.query("select 1 from records where kind = 'solo'")
+    assert "That game is over" in (await ann.press(card, "Leave the dungeon")).text
+
+
+async def test_sheet_says_where_the_adventurer_of_a_solo_game_is(direct):
+    await direct.run(ANN, "/solo")
+    name = (await kept(direct)).game.party[0].name
+    assert f"{name} is under Sheets" in text(await direct.run(ANN, "/sheet"))
+    await direct.give(ANN, "Maud")
+    assert (await direct.run(ANN, "/sheet")).title == "Maud"
+
+
+async def test_the_next_dungeon_is_of_another_kind(direct):
+    card, openings = await direct.run(ANN, "/solo"), []
+    for _ in range(8):
+        openings.append((await kept(direct)).game.level.aloud)
+        card = await direct.press(ANN, await direct.press(ANN, card, "Leave"), "Try another")
+    assert all(last != next for last, next in pairwise(openings))
+
+
 async def test_it_leaves_the_campaign_as_it_was(direct):
     await direct.give(ANN, "Maud")
     before = await direct.records(), text(await direct.run(REF, "/journal show"))
@@ -54,9 +98,9 @@ async def test_it_leaves_the_campaign_as_it_was(direct):
 
 async def test_a_button_acts_once(direct):
     card = await direct.run(ANN, "/solo")
-    await direct.press(ANN, card, "Search")
+    await direct.press(ANN, card, "Leave")
     after = await kept(direct)
-    assert "did nothing" in text(await direct.press(ANN, card, "Leave"))
+    assert "did nothing" in text(await direct.click(ANN, controls(card)[0].action))
     assert await kept(direct) == after
 
 

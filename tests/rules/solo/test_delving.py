@@ -37,11 +37,18 @@ def keys(game):
     return [move.key for move in play.moves(game, 0)]
 
 
-def do(game, key, *faces):
-    scene = Scene(dice := Scripted(*faces), game, 0, delvers.NAMES)
-    play.moves(game, 0)[keys(game).index(key)].do(scene)
+def offer(game, key):
+    return play.moves(game, 0)[keys(game).index(key)]
+
+
+def played(game, key, *faces):
+    offer(game, key).do(scene := Scene(dice := Scripted(*faces), game, 0, delvers.NAMES))
     assert not dice.faces
-    return scene.game
+    return scene
+
+
+def do(game, key, *faces):
+    return played(game, key, *faces).game
 
 
 def test_wit_wins_the_treasure_and_a_hireling_with_no_save():
@@ -119,6 +126,30 @@ def test_the_dead_leave_their_haul_for_whoever_comes_next():
     play.moves(game, 0)[0].do(scene)
     game = scene.game
     assert (game.progress.here, len(game.living), game.site_of(2).hoard.coins) == (1, 1, 107)
+
+
+def test_wanderers_are_named_even_if_they_go_straight_on():
+    game = entered(Site(), [1])
+    scene = played(replace(game, level=replace(game.level, wanderers=(BAND,))), "go-1", 6, 6, 6)
+    assert "You have company: Bandit." in scene.news and not scene.game.band
+
+
+def test_a_search_costs_a_turn_anywhere_or_is_free_and_never_in_vain():
+    cache = Site(hoard=Hoard(5), cache="A flagstone rocks.")
+    assert offer(entered(Site(), [1]), "search").label == "Search (1 turn)"
+    assert "search" not in keys(entered(Site(), [1], "Shovel"))
+    assert offer(game := entered(cache, [1], "Shovel"), "search").label == "Search"
+    assert do(game, "search").haul.worth == 5
+
+
+def test_the_party_is_told_what_is_left_to_go_back_for():
+    game = do(do(entered(LAIR, WARY), "talk-flatter"), "go-1", 1)
+    assert offer(game, "leave").note == ""
+    emptied = game.with_site(2, Site())
+    assert offer(emptied, "leave").note == "every open way has been tried"
+    assert offer(emptied.with_site(1, Site(hoard=Hoard(5))), "return-0").note == "Treasure"
+    hidden = emptied.with_site(1, Site(hoard=Hoard(5), cache="A flagstone rocks."))
+    assert "return-0" not in keys(hidden)
 
 
 def test_nothing_gives_advantage_in_the_dark():
