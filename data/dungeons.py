@@ -79,7 +79,7 @@ def rewrite(ledger: Ledger, old: Opened, new: Dungeon) -> Opened:
         was = olds.get(numbers.get(room.ref, 0)) or _keyed(old.id, room.number, Key())
         now = _keyed(old.id, room.number, new.keys.get(room.number, Key()))
         progress = editing.restocked(progress, room.number, was.key, now.key)
-        put_key(ledger, replace(now, survivors=was.survivors), was.key)
+        put_key(ledger, replace(now, survivors=was.survivors, wounded=was.wounded), was.key)
     ledger.put(KeptPlan(id=old.id, dungeon=old.id, plan=new.plan))
     same = [
         each for each in old.delve.fights if old.plan.room(each.room) == new.plan.room(each.room)
@@ -92,7 +92,8 @@ def put_key(ledger: Ledger, keyed: KeptKey, was: Key) -> None:
     if keyed.key == Key():
         ledger.delete(keyed)
     else:
-        ledger.put(keyed if keyed.key.foes == was.foes else replace(keyed, survivors=""))
+        same = keyed.key.foes == was.foes
+        ledger.put(keyed if same else replace(keyed, survivors="", wounded=()))
 
 
 def _cover(id: int, dungeon: Dungeon) -> KeptDungeon:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from data.files import bestiary, encounter_table
+from data.files import bestiary, encounter_table, stat_blocks
 from data.files.cells import names_in, text_of
 from data.files.rows import Row, read_rows
 from rules import limits
@@ -95,7 +95,7 @@ def import_monsters(raw: bytes, strength: str = "") -> Imported[Monster]:
     """`strength` names the column of hit dice, where the usual ones will not do."""
     notes: list[str] = []
     headings = {*_NPC_COLUMNS, *bestiary.STRENGTHS}
-    found = read_rows(raw, _NPC_ALIASES, headings.__contains__, notes)
+    found = read_rows(raw, _NPC_ALIASES, headings.__contains__, notes, stat_blocks.read)
     rows = list(islice(found, limits.NPCS + 1))
     bestiary.fitted(rows, strength, notes)
     entries = _built(rows, monster, limits.NPCS)

@@ -24,6 +24,7 @@ _LOOSE = {"name", "description", "text", "roll", "weight"}  # have aliases of ot
 _LISTS = ("monster", "npc", "creature", "bestiary", "people", "location", "place")
 # Files kept by hand often end a list with a comma, which JSON forbids.
 _STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[\]}])', re.DOTALL)
+_HEADED = re.compile(r"(?m)^(?:#{1,6} [^,;\t\n]|\*\*[^*\n]+\*\*$)")
 _NO_NAMES = "That file has no “name” column; put the columns' names in its first row."
 
 
@@ -49,8 +50,12 @@ def read_rows(
     aliases: Mapping[str, str],
     is_column: Callable[[str], bool] = "name".__eq__,
     notes: list[str] | None = None,
+    headed: Callable[[str, list[str]], list[Row]] | None = None,
 ) -> Iterator[Row]:
-    """`aliases` maps other headings to the usual ones. Some column must be the name."""
+    """`aliases` maps other headings to the usual ones. Some column must be the name.
+
+    `headed` reads Markdown that has headings in place of a table.
+    """
     reader = _Reader(aliases, is_column, [] if notes is None else notes)
     text = unfenced(decode(raw, reader.notes))
     if not text.strip():
@@ -59,7 +64,10 @@ def read_rows(
         return reader.json(text)
     lines = text.replace("\x00", "\ufffd").split("\n")
     tables = [each for each in markdown_tables.tables(lines) if reader.fit(each[0][1])]
-    return reader.markdown(lines, tables) if tables else reader.csv(lines)
+    if tables:
+        return reader.markdown(lines, tables)
+    rows = headed(text, reader.notes) if headed and _HEADED.search(text) else []
+    return iter(rows) if rows else reader.csv(lines)
 
 
 class _Reader(NamedTuple):

@@ -9,6 +9,7 @@ from rules import limits
 from rules.dungeon.delve import Progress
 from rules.dungeon.key import Aloud, Key, Story
 from rules.dungeon.plan import Numbered, Plan
+from rules.ozr.monsters import Foe
 from rules.text import fold
 from rules.values import Blank, Name, Text
 
@@ -63,6 +64,7 @@ class KeptKey(Record, frozen=True, kw_only=True):
     room: Numbered
     key: Key
     survivors: Text = ""  # of its foes, after a fight that did not finish them
+    wounded: Annotated[tuple[Foe, ...], Meta(max_length=limits.FOES)] = ()  # among those
 
     @property
     def foes(self) -> str:

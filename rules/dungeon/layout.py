@@ -5,6 +5,7 @@ placed in the order of their finding, and so stay where they are as the map grow
 """
 
 import itertools
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -55,12 +56,17 @@ class _Survey:
             self.ways[way.start].append(way)
             if way.end > OUTSIDE:
                 self.ways[way.end].append(way.seen_from(way.end))
-        waiting = [room.number for room in known.rooms]
+        waiting = [room.number for room in known.rooms if self.ways[room.number]]
         while waiting:
             joined = (each for each in waiting if self._way_back(each))
             waiting.remove(room := next(joined, waiting[0]))
             self.plots[room] = next(at for at in self._sites(room) if at not in self.taken)
             self.taken.add(self.plots[room])
+        # Rooms with no exit lie in rows below, as one line of them would be too small to read.
+        apart = [room.number for room in known.rooms if room.number not in self.plots]
+        top, across = max((y + 1 for _, y in self.taken), default=0), math.isqrt(len(apart)) + 1
+        self.plots |= {room: (at % across, top + at // across) for at, room in enumerate(apart)}
+        self.taken.update(self.plots.values())
 
     def floor(self, room: int) -> Rect:
         x, y = self.plots[room]

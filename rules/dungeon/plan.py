@@ -114,6 +114,11 @@ class Exit(Struct, frozen=True, omit_defaults=True):
     def fault(self) -> str:
         return "“start” and “end” are the same" if self.start == self.end else ""
 
+    @property
+    def is_one_way(self) -> bool:
+        """Its note says so. Which way is for the referee to judge."""
+        return "one way" in self.note.lower().replace("-", " ")
+
     def seen_from(self, room: int) -> "Exit":
         """The same exit, starting at that end. Its first doorway, if any, says what it is."""
         way = self

@@ -145,6 +145,18 @@ def healed(foe: Foe) -> Foe:
     return Foe(foe.name, tuple(Trait(trait.name) for trait in foe.traits), items[: limits.GEAR])
 
 
+def with_old_wounds(foes: Sequence[Foe], wounded: Sequence[Foe]) -> tuple[Foe, ...]:
+    """Each of the wounded is taken to be the first unhurt foe of its name and strength."""
+    met = list(foes)
+    for seen in wounded:
+        for at, foe in enumerate(met):
+            unhurt = foe.fighting and not foe.harms
+            if unhurt and (foe.name, len(foe.traits)) == (seen.name, len(seen.traits)):
+                met[at] = as_last_seen(foe, seen)
+                break
+    return tuple(met)
+
+
 def as_last_seen(fresh: Foe | None, seen: Foe) -> Foe:
     """The old wounds on a fresh foe, which may have been edited since. The dead carry nothing."""
     foe = fresh or healed(seen)

@@ -110,6 +110,10 @@ def test_no_note_turns_into_anything_else_on_the_way_out_and_in(text):
         ("30 ft tunnel to 2", ["2 30 ft tunnel"]),
         ("2 - portcullis, way out (west)", ["2 portcullis", "out west"]),
         ("\n  - 2 (east)\n  - 4", ["2 east", "4"]),
+        (
+            "east to 2. The iron door (to room 4) is shut.",
+            ["2 east", "4 iron door The iron door is shut"],
+        ),
         ("2,\n4", ["2", "4"]),
         ("none", []),
     ],
@@ -131,7 +135,7 @@ def test_an_exit_named_in_both_rooms_is_one_and_a_difference_is_reported():
     at_odds = read("## 1\nExits: 2 (north)\n## 2\nExits: 1 (north)\n## 3")
     assert at_odds.notes == [
         "Lines 2 and 4 differ on the exit between 1 and 2. I kept the first.",
-        "No exit leads from the first room to 3.",
+        "No exit leads from the first room to 3. In play, “Open a way to…” joins them.",
     ]
 
 

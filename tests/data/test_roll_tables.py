@@ -167,3 +167,12 @@ def test_a_table_comes_back_from_its_file_and_its_form():
 def test_the_manuals_example_is_read_whole():
     drafts, notes = read_file(blocks("markdown tables")[0].encode(), "x.md")
     assert ([(d.table.size, d.table.deck) for d in drafts], notes) == ([(2, False), (2, True)], [])
+
+
+def test_a_line_above_the_bullets_is_no_entry():
+    assert read("Trinkets\n- Eye\n- Frog") == {"Omens": "d2 / 1-1 Eye / 2-2 Frog"}
+
+
+def test_rolls_that_a_spreadsheet_made_scientific_are_refused():
+    with pytest.raises(Refusal, match=r"Line 1 has “1E\+00” for a roll"):
+        read("1E+00,Rain\n2E+00,Sun", "omens.csv")

@@ -7,7 +7,7 @@ from cogs.core.cards import Card, Field, Form
 from cogs.core.markup import small
 from cogs.core.table import Table
 from cogs.referee.preparation import NPCS
-from cogs.world.dungeons import library, moves, side
+from cogs.world.dungeons import library, moves, room_card, side
 from data import dungeons
 from data.dungeons import Opened
 from data.files.dungeon_key import exits, rooms, sections
@@ -33,6 +33,21 @@ def _more(table: Table, id: int, room: int) -> Card:
     if other := next(looks, None):
         return side.draw(table, dungeon, other)
     return side.mark(table, dungeon, room)
+
+
+@action(side.join, referee=True)
+def _join(table: Table, id: int, room: int) -> Card:
+    """Add a passage from the party's room, and take the party along it."""
+    dungeon = moves.opened(table, id)
+    plan = dungeon.plan
+    end = next((each.number for each in plan.rooms if str(each.number) in table.picked), 0)
+    if not end or not room or room != dungeon.progress.here or end in plan.depths(start=room):
+        return side.draw(table, dungeon, room)
+    ways = [*plan.exits_of(room), Exit(1, room, end)]
+    dungeon = _replan(table, dungeon, editing.with_exits(plan, room, ways))
+    arrival = moves.go(table, dungeon, dungeon.plan.exits[-1].number)
+    table.posts.insert(0, room_card.arrived(table, arrival))
+    return side.draw(table, arrival.dungeon, room)
 
 
 @action(side.edit, referee=True)

@@ -282,7 +282,7 @@ def _forget(table: Table, id: int) -> Card:
     if dungeon.progress.here or not dungeon.progress.seen:
         return draw(table, dungeon)
     for each in dungeons.keys_of(table.ledger, id).values():
-        table.put(replace(each, survivors=""))
+        table.put(replace(each, survivors="", wounded=()))
     dungeon = dungeon._replace(delve=replace(dungeon.delve, page="", given=()))
     table.log_secret(f"{dungeon.kept.name} forgets the party")
     news = "It is as if the party had never come, unless you \v/undo."

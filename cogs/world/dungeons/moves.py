@@ -13,7 +13,7 @@ from cogs.core.cards import Card
 from cogs.core.table import Table
 from cogs.ozr import loot
 from cogs.referee import calls, tables
-from cogs.referee.encounters import fight
+from cogs.referee.encounters import fight, scars
 from cogs.referee.encounters import moves as encounters
 from cogs.referee.preparation import NPCS
 from cogs.referee.time import checks
@@ -27,6 +27,7 @@ from rules import limits
 from rules.dungeon import delve
 from rules.dungeon.delve import Progress
 from rules.dungeon.plan import OUTSIDE, Exit
+from rules.ozr import monsters
 from rules.tables.table import BRACKETED
 from rules.text import fold
 
@@ -82,14 +83,16 @@ def call_trap(table: Table, dungeon: Opened, room: int, at: int) -> Card:
 
 def start_fight(table: Table, dungeon: Opened, room: int) -> Card:
     """The room's foes join any encounter that is under way here."""
-    line, before = keyed(table, dungeon, room).foes, encounters.here(table)
+    kept, before = keyed(table, dungeon, room), encounters.here(table)
     if before:
-        encounters.add(table, before, line)
+        encounters.add(table, before, kept.foes)
     else:
-        encounters.start(table, line)
-    encounter = encounters.here(table)
+        encounters.start(table, kept.foes)
+    encounter, first = encounters.here(table), len(before.foes) if before else 0
     assert encounter
-    theirs = Fight(encounter.id, room, len(before.foes) if before else 0, len(encounter.foes))
+    met = monsters.with_old_wounds(encounter.foes[first:], kept.wounded)
+    table.put(replace(encounter, foes=encounter.foes[:first] + met))
+    theirs = Fight(encounter.id, room, first, len(encounter.foes))
     table.put(replace(dungeon.delve, fights=(*_fights(table, dungeon), theirs)[-limits.FOES :]))
     return dataclasses.replace(fight.show(table, encounter.id), fresh=True)
 
@@ -145,7 +148,7 @@ def _move(table: Table, dungeon: Opened, progress: Progress) -> Arrival:
     if not before.here:
         follow_wandering(table, dungeon)
     is_new, name = progress.here not in before.seen, words.name(dungeon, progress.here)
-    table.log(f"The party {'finds' if is_new else 'goes back to'}: {name}")
+    table.log(f"The party {'comes' if is_new else 'goes back'} to: {name}", recap=is_new)
     return Arrival(dungeon, checks.explore(table, roster.clock(table).now, 1) if is_new else None)
 
 
@@ -156,7 +159,7 @@ def _fights(table: Table, dungeon: Opened) -> list[Fight]:
 
 @encounters.at_the_end
 def _count_the_fallen(table: Table, encounter: Encounter) -> None:
-    """Foes who are left standing keep their room."""
+    """Foes who are left standing keep their room, and their wounds."""
     for record in table.all(Delve):
         for over in (each for each in record.fights if each.encounter == encounter.id):
             foes = encounter.foes[over.first : over.last]
@@ -174,4 +177,6 @@ def _count_the_fallen(table: Table, encounter: Encounter) -> None:
             )
             room = dungeons.key_of(table.ledger, record.id, over.room)
             if room.key.foes and len(line) <= limits.TEXT:
-                table.put(replace(room, survivors=line))
+                hurt = (foe for foe in foes if foe.fate == "standing" and foe.harms)
+                wounded = tuple(foe for foe in hurt if not scars.is_named(table, foe))
+                table.put(replace(room, survivors=line, wounded=wounded))

@@ -196,7 +196,7 @@ def _is_free(table: Table, dungeon: Opened, way: Exit) -> bool:
     held = moves.keyed(table, dungeon, here).key
     waiting: Sequence[object] = (
         way.end == OUTSIDE,
-        way.note and way.number not in progress.passed,
+        way.note and (way.number not in progress.passed or way.is_one_way),
         held.foes and here not in progress.slain,
         delve.armed(held, progress, here),
         moves.unsettled_check(table),

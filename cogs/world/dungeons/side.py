@@ -9,6 +9,8 @@ from cogs.core.actions import action, declare, gone, key
 from cogs.core.cards import Button, Card, Choice, Menu, Row
 from cogs.core.markup import bold, small, struck
 from cogs.core.table import Table
+from cogs.referee.encounters import moves as encounters
+from cogs.referee.encounters import panel
 from cogs.referee.time import checks
 from cogs.world.dungeons import moves, words
 from data.dungeons import Opened
@@ -21,6 +23,8 @@ from rules.dungeon.plan import OUTSIDE, Exit
 from rules.refusal import Refusal
 from rules.text import shorten
 
+_ROOMS_OFFERED = 25
+
 
 @declare("dungeon-enter")
 def enter(table: Table, id: int) -> None: ...
@@ -28,6 +32,10 @@ def enter(table: Table, id: int) -> None: ...
 
 @declare("room-bring")
 def bring(table: Table, id: int, room: int) -> None: ...
+
+
+@declare("room-join")
+def join(table: Table, id: int, room: int) -> None: ...
 
 
 @declare("room-reveal")
@@ -58,6 +66,8 @@ def draw(table: Table, dungeon: Opened, number: int, *news: str) -> Card:
     lines = [*news, *([] if is_here else map(words.quoted, paragraphs(kept.key.aloud)))]
     lines += [*words.prose(kept.key.notes), *_contents(table, dungeon, kept)]
     lines += [bold("Exits"), *(_exit_line(dungeon, way) for way in exits)] if exits else []
+    if is_here and _fight_left_behind(table, dungeon):
+        lines.append(bold("The fight in another room is still open."))
     tools = [
         Button("Edit", edit.to(*ids)),
         Button("Add a room", add.to(*ids)),
@@ -77,6 +87,7 @@ def draw(table: Table, dungeon: Opened, number: int, *news: str) -> Card:
     rows: list[Row] = [
         list(_buttons(table, dungeon, kept)) if is_here else [],
         readings(kept.key.notes, _read.to(*ids, new_id())),
+        _ways_to_open(dungeon) if is_here else [],
         tools,
         Menu("More…", more.to(*ids), choices),
     ]
@@ -88,6 +99,8 @@ def has_news(table: Table, dungeon: Opened, first_visit: bool) -> bool:
     here = dungeon.progress.here
     kept = moves.keyed(table, dungeon, here)
     noted = kept.key.notes or any(way.note for way in dungeon.plan.exits_of(here))
+    if _fight_left_behind(table, dungeon) or _ways_to_open(dungeon):
+        return True
     if first_visit:
         return bool(noted or any(_buttons(table, dungeon, kept)))
     lurking = kept.foes and here not in dungeon.progress.slain
@@ -147,6 +160,12 @@ def _start_fight(table: Table, id: int, room: int) -> Card:
     return show(table, id, room)
 
 
+@action("room-fight-end", referee=True)
+def _end_fight(table: Table, id: int, room: int, encounter: int) -> Card:
+    panel.end(table, encounter)
+    return show(table, id, room)
+
+
 @action("room-treasure", referee=True)
 def _show_treasure(table: Table, id: int, room: int) -> Card:
     dungeon = moves.opened(table, id)
@@ -167,8 +186,28 @@ def _can_fight(table: Table, dungeon: Opened, kept: KeptKey) -> bool:
     return bool(kept.foes) and not over
 
 
+def _fight_left_behind(table: Table, dungeon: Opened) -> int:
+    """Its id, if it is still open. The next room's foes would join it."""
+    if not (fights := dungeon.delve.fights) or not (encounter := encounters.here(table)):
+        return 0
+    rooms = {each.room for each in fights if each.encounter == encounter.id}
+    return encounter.id if rooms and dungeon.progress.here not in rooms else 0
+
+
+def _ways_to_open(dungeon: Opened) -> Row:
+    """For a key whose exits are on a map elsewhere: the rooms that none leads to yet."""
+    plan, here = dungeon.plan, dungeon.progress.here
+    reached = plan.depths(start=here)
+    apart = [room for room in plan.rooms if room.number not in reached]
+    nearest = sorted(apart, key=lambda room: abs(room.number - here))[:_ROOMS_OFFERED]
+    choices = [Choice(room.title, str(room.number)) for room in apart if room in nearest]
+    return Menu("Open a way to…", join.to(dungeon.id, here), choices) if choices else []
+
+
 def _buttons(table: Table, dungeon: Opened, kept: KeptKey) -> Iterator[Button]:
     progress, ids = dungeon.progress, (dungeon.id, kept.room)
+    if encounter := _fight_left_behind(table, dungeon):
+        yield Button("End that fight", _end_fight.to(*ids, encounter), "main")
     for at in delve.armed(kept.key, progress, kept.room):
         label = f"Call trap {at + 1}" if kept.key.traps[1:] else "Call the trap"
         yield Button(label, _call_trap.to(*ids, at), "danger")
@@ -197,10 +236,11 @@ def _contents(table: Table, dungeon: Opened, kept: KeptKey) -> Iterator[str]:
         )
         yield from [small(f"Its sign: {trap.sign}")] if trap.sign else []
     if held.foes:
-        fighting = " (in the fight)" if moves.is_fighting(table, dungeon, room) else ""
+        state = f" ({len(kept.wounded)} wounded)" if kept.wounded else ""
+        state = " (in the fight)" if moves.is_fighting(table, dungeon, room) else state
         yield line(
             "Foes left" if kept.survivors else "Foes",
-            kept.foes + fighting,
+            kept.foes + state,
             room in progress.slain,
             "gone",
         )

@@ -5,23 +5,27 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from msgspec.structs import replace
+
 from data.files import markdown_tables, preparation
 from data.files.dungeon_key import sections
 from data.files.dungeon_key.sections import BULLET, Line, Section, on_line, plain
-from data.files.roll_tables import markdown
+from data.files.roll_tables import lists, markdown
+from data.files.roll_tables.entries import dice_in, title_of
 from data.files.rows import heading
 from rules import limits
 from rules.ozr.monsters import Location, Monster
 from rules.refusal import Refusal
 from rules.tables.building import Draft
 from rules.tables.table import BRACKETED, RollTable
-from rules.text import fold
+from rules.text import fold, shorten
 
 KIND = re.compile(
     r"(?i)(?:(?P<npc>npc|monster)|(?P<location>location)|(?P<table>table)) ?: *(?=\S)"
 )
 
 _FIELD = re.compile(r"(?i)(traits?|wants?|gear|hd|hit dice) ?: *")
+_WANDERERS = re.compile(r"(?i)wandering|encounters")
 _COLUMNS = {"trait": "traits", "want": "wants", "hd": "hitdice"}
 
 
@@ -49,6 +53,31 @@ class Appendix:
         if found["table"]:
             self.tables += _tables(name, section, notes)
             limits.at_most(len(self.tables), limits.BROUGHT, "tables in a key", "bring fewer")
+
+    def tables_lifted(self, page: Section, dungeon: str, notes: list[str]) -> Section:
+        """A page whose heading or grid names its dice, with a button in its table's place."""
+        at, title = page.heading
+        rows = [line for line in page.lines if "|" in line.text or lists.is_item(line.text)]
+        header = markdown_tables.cells_of(rows[0].text)[0] if rows else ""
+        diced = title_of(title).dice or dice_in(plain(header))
+        if not (page.level and rows and diced) or len(self.tables) >= limits.BROUGHT:
+            return page
+        remarks: list[str] = []
+        try:
+            draft, *others = _tables(title, page._replace(lines=rows), remarks)
+        except Refusal as reason:
+            notes.append(f"{reason} So {shorten(title)} is only a page to read.")
+            return page
+        # Every key has its “Rumours”, and one table replaces another of its name.
+        name = f"{shorten(draft.table.name)} ({shorten(dungeon, limits.NAME - 43)})"
+        if others or any(fold(each.table.name) == fold(name) for each in self.tables):
+            return page
+        notes += remarks
+        self.tables.append(draft._replace(table=replace(draft.table, name=name)))
+        cues = [f"Roll: {name}", *[f"Wandering: {name}"] * bool(_WANDERERS.search(title))]
+        taken = set(rows)
+        rest = [line for line in page.lines if line not in taken]
+        return page._replace(lines=[*rest, *(Line(at, e) for cue in cues for e in ("", cue))])
 
 
 def npc_lines(npc: Monster) -> Iterator[str]:

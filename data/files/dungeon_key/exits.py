@@ -39,7 +39,9 @@ _PARTS = re.compile(r'(?:\((?:"[^"]*+"|[^()"])*+\)|[^,;])++')
 _PHRASES = re.compile(r'"([^"]*)"|([^,;"]+)')
 _AND = re.compile(r" (?:and|&|or) (?![^()]*+\))")
 _TO = re.compile(r"(?i)\b(?:to|into) |[:→]|->| [-–—] ")
-_REF = re.compile(r"(?<![\w.-])[A-Za-z]{0,2}-?\d+(?:[.-]\d+)?[a-z]?(?!\w)")
+REF = r"[A-Za-z]{0,2}-?\d+(?:[.-]\d+)?[a-z]?(?!\w)"
+_REF = re.compile(rf"(?<![\w.-]){REF}")
+_FULL_STOP = re.compile(r"(?<=[\d)])\. (?=[A-Z])(?![^()]*+\))")
 _OUT = re.compile(r"(?i)\b(?:outside|out|surface)\b")
 _EXAMPLE = "write exits like “2, 3 (north, secret door)”"
 
@@ -72,7 +74,7 @@ class Index:
     def mentions(self, start: int, line: Line) -> list[Mention]:
         limits.at_most(len(line.text), limits.ROOM_NOTES, "characters of exits", "shorten them")
         text = unlinked(line.text).replace("“", '"').replace("”", '"').translate(_ROUND)
-        parts = [part.strip(" .") for part in _PARTS.findall(text)]
+        parts = [e.strip(" .") for part in _PARTS.findall(text) for e in self._sentences(part)]
         each_way = [
             each
             for part in parts
@@ -81,6 +83,20 @@ class Index:
         ]
         limits.at_most(len(each_way), limits.ROOM_EXITS, "exits of one room", "give it fewer")
         return [self._mention(start, line.number, each) for each in each_way]
+
+    def _sentences(self, text: str) -> list[str]:
+        """A full stop parts two exits, unless it is in a title such as “4. Cell 9”."""
+        first, *rest = _FULL_STOP.split(text)
+        sentences = [first]
+        for each in rest:
+            titled = _name(_BRACKETS.sub("", each)) in self._names
+            if not titled and any(
+                self.by_ref(ref) for ref in _REF.findall("".join(_TO.split(each)[1:]))
+            ):
+                sentences.append(each)
+            else:
+                sentences[-1] += f". {each}"
+        return sentences
 
     def _mention(self, start: int, line: int, text: str) -> Mention:
         phrases = [each for inner in _BRACKETS.findall(text) for each in _PHRASES.findall(inner)]

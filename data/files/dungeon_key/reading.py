@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from data.files.dungeon_key import exits, rooms, sections, squares
+from data.files.dungeon_key import exits, prose, rooms, sections, squares
 from data.files.dungeon_key.appendix import KIND, Appendix
 from data.files.dungeon_key.sections import BOLD, Line, Section, on_line, plain, unlinked
 from rules import limits
@@ -21,6 +21,7 @@ _NUMBERED = re.compile(
     r"|([A-Z])[.)](?: |$))(.*)"
 )
 _BETWEEN_NAMES = re.compile(r"(?i)[,;:.()\[\]]|\b(?:to the|to|and) |(?<=[,;:] )the |^ ?the ")
+_COUNT = re.compile(r"\d+ [^\W\d]")  # as in “3 ghouls”, under a room that is headed “7. Crypt”
 _NAMED = 8  # rooms, in a note
 
 
@@ -35,7 +36,7 @@ def read(text: str, name: str = "Dungeon") -> Read:
     """`name` is for a key with no title."""
     found, grid = sections.split(text)
     notes: list[str] = []
-    appendix, prose, chambers = Appendix(), list[Line](), list[Section]()
+    appendix, pages, chambers = Appendix(), list[Section](), list[Section]()
     title = None
     for kind, section in _sorted(found):
         if kind == "room":
@@ -45,9 +46,10 @@ def read(text: str, name: str = "Dungeon") -> Read:
         elif kind == "appendix":
             appendix.add(section, notes)
         elif not title and not chambers and _is_title(section, found):
-            title, prose = section.heading, prose + section.lines
+            title = section.heading
+            pages.append(section._replace(level=0))
         else:
-            prose += _with_heading(section)
+            pages.append(section)
     if not chambers:
         raise Refusal("I found no rooms; give each a heading such as “## 1. Wheel room”.")
     if title:
@@ -56,11 +58,14 @@ def read(text: str, name: str = "Dungeon") -> Read:
                 len(name := title.text), limits.NAME, "characters in a name", "shorten it"
             )
     plan, keys = _keyed(chambers, grid, appendix, notes)
-    aloud, story, wandering = _overview(prose)
+    pages = [appendix.tables_lifted(page, name, notes) for page in pages]
+    aloud, story, wandering = _overview([line for page in pages for line in _with_heading(page)])
     reached = plan.depths()
     if lost := [room.ref for room in plan.rooms if room.number not in reached]:
-        rest = ["others"] if len(lost) > _NAMED else []
-        notes.append(f"No exit leads from the first room to {listed(lost[:_NAMED] + rest)}.")
+        notes.append(
+            f"No exit leads from the first room to {_some(lost)}. "
+            "In play, “Open a way to…” joins them."
+        )
     dungeon = Dungeon(name or "Dungeon", plan, keys, story, wandering, aloud)
     held = (keys.get(room.number, Key()).treasure for room in plan.rooms)
     treasures = [
@@ -92,14 +97,16 @@ def _sorted(found: Sequence[Section]) -> Iterator[tuple[str, Section]]:
     headed = any(each.level < BOLD and _NUMBERED.match(each.heading.text) for each in found[2:])
     headed |= any(1 < each.level < BOLD and _NUMBERED.match(each.heading.text) for each in found)
     first = next((each for each in found if each.level), None)
-    ways = () if headed else (text for each in found for text in rooms.exit_lines(each.lines))
+    ways = () if headed else (text for each in found for text in rooms.labelled(each.lines))
     led_to = {fold(name) for text in ways for name in _BETWEEN_NAMES.split(text)}
     kind, held = "prose", found[0]
     for section in found[1:]:
         numbered = _NUMBERED.match(section.heading.text) and not (headed and section.level == BOLD)
-        if section is first and section.level == 1 and not rooms.exit_lines(section.lines):
+        if section is first and section.level == 1 and not rooms.labelled(section.lines):
             numbered = numbered and all(each.level == 1 for each in found[1:])  # “# 13 Doors”
         within = section.level > held.level and (kind != "prose" or section.level == BOLD)
+        if within and kind == "room" and _COUNT.match(section.heading.text):
+            numbered = numbered and bool(_COUNT.match(held.heading.text))
         if section.level < BOLD and KIND.match(section.heading.text):
             own = "appendix"
         elif numbered and not (within and kind == "appendix"):
@@ -108,9 +115,7 @@ def _sorted(found: Sequence[Section]) -> Iterator[tuple[str, Section]]:
             held.lines.extend(_with_heading(section, kind == "appendix"))
             continue
         else:
-            own = (
-                "room" if rooms.exit_lines(section.lines) or _is_named(section, led_to) else "prose"
-            )
+            own = "room" if rooms.labelled(section.lines) or _is_named(section, led_to) else "prose"
         yield kind, held
         kind, held = own, section
     yield kind, held
@@ -143,14 +148,59 @@ def _keyed(
     known = {fold(each.name) for each in appendix.npcs}
     keys: dict[int, Key] = {}
     mentions = []
-    for room, section in zip(numbered, chambers, strict=True):
+    statted = []
+    for room, section in zip(numbered, _italics_quoted(chambers, notes), strict=True):
         key, named = rooms.read(room.number, section.heading.number, section.lines, index, known)
+        labels = [each for each in ("foes", "trap") if rooms.labelled(section.lines, each)]
+        if (stocked := prose.stocked(key, labels)) != key:
+            key = stocked
+            statted.append(room.ref)
         keys |= {room.number: key} if key != Key() else {}
         mentions += named
+    if statted:
+        notes.append(f"Foes or traps are read from the text of {_some(statted)}.")
+    if len(Plan(tuple(numbered), tuple(each.way for each in mentions)).depths()) < len(numbered):
+        mentions += _in_sentences(numbered, chambers, keys, mentions, index, notes)
     # On a map, a corridor may bend and have a different door at each end.
     joined = exits.joined(mentions, index, [] if grid else notes)
     plan = squares.placed(Plan(tuple(numbered), tuple(joined)), grid, index)
     return plan, keys
+
+
+def _italics_quoted(chambers: Sequence[Section], notes: list[str]) -> Sequence[Section]:
+    """Only if that is the key's habit: a stray paragraph in italics may be a secret."""
+    quoted = [each._replace(lines=prose.italics_quoted(each.lines)) for each in chambers]
+    changed = sum(new != old for new, old in zip(quoted, chambers, strict=True))
+    if changed < 2 or 2 * changed < len(chambers):
+        return chambers
+    notes.append("A room's opening paragraph in italics is read aloud to the players.")
+    return quoted
+
+
+def _in_sentences(
+    numbered: Sequence[Room],
+    chambers: Sequence[Section],
+    keys: dict[int, Key],
+    listed_already: Sequence[exits.Mention],
+    index: exits.Index,
+    notes: list[str],
+) -> list[exits.Mention]:
+    """The exits in the notes of rooms that have no `Exits:` line."""
+    had, found = {(each.way.start, each.way.end) for each in listed_already}, []
+    for room, section in zip(numbered, chambers, strict=True):
+        if room.number in keys and not rooms.labelled(section.lines):
+            text = keys[room.number].notes
+            for each in prose.exits(room.number, section.heading.number, text, index):
+                if (ends := (room.number, each.way.end)) not in had:
+                    had.add(ends)
+                    found.append(each)
+    if refs := [*dict.fromkeys(index.ref(each.way.start) for each in found)]:
+        notes.append(f"Exits are read from sentences in {_some(refs)}; check them on the map.")
+    return found
+
+
+def _some(refs: list[str]) -> str:
+    return listed(refs[:_NAMED] + ["others"] * (len(refs) > _NAMED))
 
 
 def _numbered(headings: Sequence[Line]) -> list[Room]:

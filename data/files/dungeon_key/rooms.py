@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from data.files.dungeon_key import sections
+from data.files.dungeon_key import prose, sections
 from data.files.dungeon_key.exits import Index, Mention
 from data.files.dungeon_key.sections import BULLET, Line, on_line, plain, unlinked
 from rules import limits
 from rules.dungeon.key import HEADING, QUOTE, Key, Trap, joined, paragraphs, read_trap
-from rules.ozr import loot_line
+from rules.ozr import loot_line, stat_lines
 from rules.ozr.foes_line import read_bands
 from rules.refusal import Refusal
 from rules.tables.table import BRACKETED
@@ -67,10 +67,10 @@ class _Room:
                 self.notes.append(whole)
                 return
             for each in found:
-                if whole.lower().startswith("secret"):
-                    kind = each.way.kind if each.kind_given else "door"
-                    each = each._replace(way=replace(each.way, secret=True, kind=kind))
-                self.mentions.append(each)
+                secret = each.way.secret or whole.lower().startswith("secret")
+                kind = each.way.kind if each.kind_given else "door"
+                way = replace(each.way, secret=secret, kind=kind)
+                self.mentions.append(Mention(each.line, way, kind_given=True))
         elif label == "trap":
             trap = read_trap(unlinked(text))
             self.traps.append(replace(trap, sign=trap.sign or self.sign))
@@ -86,7 +86,12 @@ class _Room:
                 self.notes += [f"Sign: {self.sign}"] if self.sign else []
                 self.sign = text
         elif label == "foes":
-            self.foes.append(unlinked(text).rstrip(".;"))
+            text = unlinked(text).rstrip(".;")
+            if stat_lines.find(text):  # kept whole for the referee, and out of the foes' names
+                self.notes.append(text)
+                text = stat_lines.reduced(text)
+                text = (stat_lines.find(text) and prose.foes(text)) or text
+            self.foes.append(text)
             limits.at_most(
                 len("; ".join(self.foes)), limits.TEXT, "characters of foes", "use fewer"
             )
@@ -170,10 +175,11 @@ def wandering(text: str) -> str | None:
     return unlinked(text[found.end() :]).strip(" .") if found else None
 
 
-def exit_lines(lines: Sequence[Line]) -> list[str]:
+def labelled(lines: Sequence[Line], label: str = "exits") -> list[str]:
+    """What follows that label, on each line that starts with it."""
     texts = (line.text.lstrip("-*+•_ ").replace("*", "") for line in lines)
     starts = ((text, _LABELLED.match(text)) for text in texts)
-    return [text[found.end() :] for text, found in starts if found and found["exits"]]
+    return [text[found.end() :] for text, found in starts if found and found[label]]
 
 
 def contents(key: Key) -> Iterator[str]:
@@ -190,10 +196,10 @@ def note_lines(notes: str) -> Iterator[str]:
     """Each paragraph, behind a backslash if it would be read as more than a note."""
     for text in paragraphs(notes):
         bullet = BULLET.match(text)
-        labelled = _LABELLED.match(text[bullet.end() :] if bullet else text)
-        loaded = labelled or _BETWEEN.search(text) or wandering(text) is not None
+        label = _LABELLED.match(text[bullet.end() :] if bullet else text)
+        loaded = label or _BETWEEN.search(text) or wandering(text) is not None
         marked = text.startswith((QUOTE, HEADING))
-        risky = loaded or exit_lines([Line(0, text)]) or re.match(r"[>#\\`~]|[-=*_ ]{3,}$", text)
+        risky = loaded or labelled([Line(0, text)]) or re.match(r"[>#\\`~]|[-=*_ ]{3,}$", text)
         yield f"\\{text}" if risky and not marked else text
 
 

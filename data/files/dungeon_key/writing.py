@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from data.files.dungeon_key import appendix, exits, rooms, squares
+from data.files.dungeon_key import appendix, exits, prose, rooms, squares
 from data.files.dungeon_key.sections import MAP, plain
 from rules.dungeon.key import HEADING, QUOTE, Dungeon, Key, paragraphs
 from rules.ozr.monsters import Location, Monster
@@ -28,6 +28,11 @@ def write(
     for room in plan.rooms:
         key = dungeon.keys.get(room.number, Key())
         listed = [*rooms.contents(key), *_exit_lines(ways[room.number])]
+        # So that nothing which the referee took out is read from the notes again.
+        noted = prose.stocked(key)
+        listed += ["Foes: none"] * (noted.foes != key.foes)
+        listed += ["Trap: none"] * (noted.traps != key.traps)
+        listed += ["Exits: none"] if key.notes and not ways[room.number] else []
         blocks += [[f"## {room.ref}. {escaped(room.name)}".strip()]]
         blocks += [*_prose(key.aloud, key.notes, "### "), [f"- {escaped(e)}" for e in listed]]
     blocks += [list(appendix.npc_lines(each)) for each in npcs]

@@ -135,7 +135,7 @@ def _span(given: Given, ends: Span | None) -> Span:
         )
     raise Refusal(
         f"Line {given.line} has “{shorten(given.roll)}” for a roll; write it as 3 or 4-5, and keep "
-        "a spreadsheet from making dates of ranges by setting the column to text."
+        "a spreadsheet from changing it by setting the column to text."
     )
 
 

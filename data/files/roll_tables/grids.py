@@ -114,6 +114,8 @@ def _job_by(name: str, cells: Sequence[str]) -> str:
         return "roll"
     if all(cell.endswith("%") and is_weight(cell) for cell in cells):
         return "weight"
+    if all(re.fullmatch(r"\d(?:[.,]\d+)?E\+\d+", cell) for cell in cells):  # to be refused
+        return "roll"
     rolls = [cell for cell in cells if is_roll(cell)]
     dates = sum(bool(re.fullmatch(r"\d+[-/. ]\w+(?:[-/.]\d+)?|\w{3}-\d+", c)) for c in cells)
     starts = any(re.match(r"0*[0-3](?!\d)|11\b", cell) for cell in rolls)

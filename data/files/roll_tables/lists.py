@@ -12,7 +12,7 @@ from rules.refusal import Refusal
 from rules.tables.building import Draft
 from rules.tables.table import RollTable
 from rules.tables.table_odds import Span
-from rules.text import clean, shorten, some_of
+from rules.text import clean, fold, shorten, some_of
 
 _BULLET = re.compile(r"\s*(?:[-*+–] |[•◦▪·] ?)")
 _TIGHT = re.compile(r"\s*(\d{1,6}(?:[-–]\d{1,6})?)(?:[.):](?=[^\d\s]|$)| [-–—] (?=\D))")
@@ -27,6 +27,9 @@ def read(title: Title, lines: Sequence[tuple[int, str]], notes: list[str]) -> Dr
     if given and (dice := dice_in(given[0].text)) and not all(dice_in(e.text) for e in given[:2]):
         title, given = title._replace(dice=dice), given[1:]
     if not (rolled := _with_rolls(given, title.dice)):
+        bulleted = {number for number, line in lines if BULLET.match(line)}
+        if given[2:] and [each for each in given if each.line not in bulleted] == given[:1]:
+            title, given = _headed(title, given[:1], notes, "bullet"), given[1:]
         return drafted(title, _with_weights(given), notes)
     first = next(at for at, each in enumerate(rolled) if each.roll)
     if first:
@@ -118,12 +121,12 @@ def _with_weights(given: Sequence[Given]) -> list[Given]:
     ]
 
 
-def _headed(title: Title, above: Sequence[Given], notes: list[str]) -> Title:
+def _headed(title: Title, above: Sequence[Given], notes: list[str], mark: str = "roll") -> Title:
     """The lines above the first roll may name the dice, as "d6 Result" does."""
     dice = [dice_in(each.text) or title_of(each.text).dice for each in above]
     said = " ".join(each.text for each, named in zip(above, dice, strict=True) if not named)
-    if said:
-        notes.append(f"“{shorten(said)}” has no roll, so it is read as the description.")
+    if said := "" if fold(said) == fold(title.name) else said:
+        notes.append(f"“{shorten(said)}” has no {mark}, so it is read as the description.")
     return title._replace(
         dice=next(filter(None, dice), title.dice), description=f"{title.description} {said}".strip()
     )

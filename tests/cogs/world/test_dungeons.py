@@ -276,3 +276,40 @@ async def test_a_move_among_500_rooms_writes_little_and_holds_nobody_up(direct, 
     monkeypatch.setattr(batch.TooHeavy, "__init__", lambda self: pytest.fail("too heavy"))
     assert not refused(await direct.press(REF, card, "East"))
     assert sorted(written) == ["clock", "delve"]
+
+
+async def test_a_fight_left_open_is_pointed_out_and_its_foes_keep_their_wounds(
+    inside, game, ref, ann
+):
+    await go(game, ref, "North")
+    card = await ref.press(await side(ref), "Start the fight")
+    assert "End that fight" not in card.buttons
+    await ref.run("/encounter harm", foe="Ghoul 2")
+    await go(game, ref, "South", new=False)
+    card = await ref.press(latest(ref, "still open"), "End that fight")
+    assert "still open" not in card.text and "Still standing" in ann.seen[-1].text
+    await go(game, ref, "North", new=False)
+    await ref.press(latest(ref, "(1 wounded)"), "Start the fight")
+    assert ann.seen[-1].text.count("hurt ×1") == 1
+
+
+async def test_a_key_with_no_exits_is_joined_up_as_it_is_played(game, ref, ann):
+    card = await ref.run("/dungeon import", file=key("# Mill\n## 1. Yard\n## 2. Loft\n## 3. Pit"))
+    game.rolls(QUIET, QUIET)
+    await ref.press(card, "Enter")
+    await ref.pick(ref.seen[-1], "3. Pit")
+    assert room(ann).text.startswith("Pit") and "Yard" in room(ann).buttons
+    assert not any("Loft" in each.text for each in ann.seen)
+    assert "Pit" in (await ref.run("/session end")).text
+
+
+async def test_a_player_never_takes_a_one_way_exit_unjudged(game, ref, ann):
+    await game.give(ann)
+    card = await ref.run(
+        "/dungeon import", file=key("# Mill\n## 1. Top\nExits: 2 (one-way)\n## 2. Pit")
+    )
+    game.rolls(QUIET)
+    await ref.press(card, "Enter")
+    await ref.press(await ref.press(await side(ref), "Dungeon"), "Let players move")
+    await go(game, ref, "Passage")
+    assert "would go: Top" in (await go(game, ann, "Top", new=False)).text
