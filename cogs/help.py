@@ -15,12 +15,15 @@ from cogs.core.markup import COMMAND, bold, small
 from cogs.core.table import Table
 from cogs.world.dungeons.library import STARTER
 from data.content import HelpPage, help_pages
+from data.store.ledger import personal
 from rules.ozr import lists
+from rules.ozr.adventurer import Adventurer
 from rules.refusal import Refusal
 from rules.text import matches
 
 _FIRST = "start"
 _WITH_THE_STARTER = _FIRST, "referee", "dungeons"
+_REFEREES = "referee", "travel", "monsters", "people", "campaigns", "tables", "dungeons"
 _FOUND = 12
 
 COMMANDS: dict[str, str] = {}
@@ -52,7 +55,7 @@ class Help(Cog):
         by_title = matches(topic, _pages(), lambda each: _pages()[each].title)
         if len(found := matches(topic, _pages()) or by_title) == 1:
             return page(table, found[0])
-        return _search(topic.lstrip("/"))
+        return _search(table, topic.lstrip("/"))
 
 
 @action("help")
@@ -60,17 +63,35 @@ def page(table: Table, topic: str) -> Card:
     topic = next(iter(table.picked), topic)
     if not (found := _pages().get(topic)):
         raise gone()
-    rows: list[Row] = [_topics()]
-    if topic in _WITH_THE_STARTER and table.referee:
-        rows.insert(0, [STARTER])
-    if topic == _FIRST and not roster.active(table):
-        rows.insert(0, roster.NEW_ADVENTURER)
-    return Card(
-        found.title, list(map(_styled, found.lines)), rows, private=True, view=page.to(topic)
-    )
+    rows: list[Row] = [
+        [STARTER] if topic in _WITH_THE_STARTER and table.referee else [],
+        roster.NEW_ADVENTURER if topic == _FIRST and not roster.active(table) else [],
+        _topics(table),
+    ]
+    lines = _theirs_first(table, found) if topic == _FIRST else found.lines
+    return Card(found.title, list(map(_styled, lines)), rows, private=True, view=page.to(topic))
 
 
-def _search(word: str) -> Card:
+def _theirs_first(table: Table, first_page: HelpPage) -> list[str]:
+    opening, playing, refereeing, alone = "\n".join(first_page.lines).split("\n\n")
+    if _runs_the_game(table):
+        parts = [refereeing, playing, alone]
+    else:
+        parts = [alone, playing] if _in_own_space(table) else [playing, alone]
+        parts += [refereeing] if table.referee else []
+    return "\n\n".join([opening, *parts]).split("\n")
+
+
+def _in_own_space(table: Table) -> bool:
+    return table.caller.place.home == personal(table.user)
+
+
+def _runs_the_game(table: Table) -> bool:
+    """Whoever manages a server has a referee's rights, even if they only play there."""
+    return table.referee and not _in_own_space(table) and not roster.active(table, Adventurer)
+
+
+def _search(table: Table, word: str) -> Card:
     pattern = re.compile(rf"(?<!\w){re.escape(word)}", re.IGNORECASE)
     hits = [
         # A heading alone says nothing, so the line below comes with it.
@@ -85,14 +106,17 @@ def _search(word: str) -> Card:
     for title, line in hits[:_FOUND]:
         lines += [*([small(title)] if title != last else []), _styled(line)]
         last = title
-    return Card(f"Help on “{word}”", lines, [_topics()], private=True)
+    return Card(f"Help on “{word}”", lines, [_topics(table)], private=True)
 
 
-def _topics() -> Menu:
-    options = [Choice(each.title, topic) for topic, each in _pages().items()]
+def _topics(table: Table) -> Menu:
+    runs = _runs_the_game(table)
+    topics = sorted(_pages(), key=lambda each: each != _FIRST and (each in _REFEREES) != runs)
+    options = [Choice(_pages()[topic].title, topic) for topic in topics]
     return Menu("Read about…", page.to(""), options)
 
 
 def _styled(line: str) -> str:
     line = re.sub(r"(?<![\w/])(?=/[a-z])", COMMAND, line)  # no page holds users' text
-    return re.sub(r"\*\*(.+?)\*\*", lambda found: bold(found[1]), line)
+    styled = re.sub(r"\*\*(.+?)\*\*", lambda found: bold(found[1]), line)
+    return small(styled) if line.startswith("Ruling:") else styled

@@ -77,7 +77,7 @@ async def at_prompt(path: Dispatcher, screen: Screen) -> None:
         if hint := "\n".join(filter(None, (field.hint, ", ".join(labels), lines))):
             screen.say(hint)
         try:
-            return await PromptSession[str]().prompt_async(
+            answer = await PromptSession[str]().prompt_async(
                 f"{field.label}{'' if field.required else ' (optional)'}: ",
                 default=next(
                     (c.label for c in field.choices if c.value == field.value), field.value
@@ -87,6 +87,7 @@ async def at_prompt(path: Dispatcher, screen: Screen) -> None:
             )
         except (KeyboardInterrupt, EOFError):
             return None
+        return None if answer.strip().lower() == "/quit" else answer
 
     session = Session(path, screen, ask)
     prompt = PromptSession[str](history=_history(), completer=Completions(session))

@@ -77,23 +77,30 @@ class Screen:
     def draw(self, card: Card, first: int = 1, note: str = "") -> bool:
         """Returns whether the card's files were all saved."""
         saves = [_save(file) for file in card.files]
-        parts: list[RenderableType] = [self._text(card.title, "bold")] if card.title else []
-        parts += [self._line(line) for line in card.lines]
-        if card.picture:
-            parts += ["", *self._sketch(card.picture)]
-        parts += [self._text(said, "italic") for _, said in saves]
-        if card.rows:
-            parts += ["", *self._rows(card, count(first))]
-        self.console.print(
-            Panel(
-                Group(*parts),
-                border_style=_BORDERS[card.tone],
-                width=min(self.console.width, WIDEST),
-                subtitle=self._text(note, "dim") if note else None,
-                subtitle_align="right",
-            )
-        )
+        text = [self._text(card.title, "bold")] if card.title else []
+        text += [self._line(line) for line in card.lines]
+        picture = [*self._sketch(card.picture)] if card.picture else []
+        last: list[RenderableType] = [self._text(said, "italic") for _, said in saves]
+        if controls(card):
+            last += ["", *self._rows(card, count(first))]
+        panel = self._panel(card, note, *text, *[""] * bool(picture), *picture, *last)
+        if picture and self._overflows(panel):  # it is the picture that may scroll away
+            panel = self._panel(card, note, *picture, "", *text, *last)
+        self.console.print(panel)
         return all(saved for saved, _ in saves)
+
+    def _panel(self, card: Card, note: str, *parts: RenderableType) -> Panel:
+        return Panel(
+            Group(*parts),
+            border_style=_BORDERS[card.tone],
+            width=min(self.console.width, WIDEST),
+            subtitle=self._text(note, "dim") if note else None,
+            subtitle_align="right",
+        )
+
+    def _overflows(self, panel: Panel) -> bool:
+        console = self.console
+        return console.is_interactive and len(console.render_lines(panel)) >= console.height
 
     def _text(self, text: str, style: str = "") -> Text:
         return Text(text.translate(_ASCII) if self.console.options.ascii_only else text, style)

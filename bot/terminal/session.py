@@ -84,7 +84,10 @@ class Session:
             self.player = person(rest)
             self.screen.say(f"You are {self.player.name}.")
         elif word.lower() == "/cards":
-            if not (cards := [each for each in self._visible() if each.card.rows]):
+            # Of cards with the same choices, as pages of /help have, the latest will do.
+            latest = {tuple(controls(each.card)): each.id for each in self._visible()}
+            latest.pop((), None)
+            if not (cards := [each for each in self._visible() if each.id in latest.values()]):
                 raise Refusal("No card has buttons left; /waiting shows what is still open.")
             self._draw(cards[-_CARDS_RECALLED:])
         elif line.startswith("/"):
@@ -148,9 +151,18 @@ class Session:
             if (answer := await self.ask(field)) is None:
                 self.screen.say("Cancelled.")
                 return
+            if answer != field.value and self._is_command(answer):
+                self.screen.say("That is a command, so the form is cancelled.")
+                await self._take(clean(answer))
+                return
             picked = matches(answer, field.choices, lambda choice: choice.label) if answer else []
             typed[field.name] = picked[0].value if len(picked) == 1 else answer
         await self._click(Click(form.action, (), typed), source)
+
+    def _is_command(self, answer: str) -> bool:
+        known = {name.split()[0] for name in (*self.commands, "as", "cards")}
+        word = answer.strip().partition(" ")[0].lower()
+        return word.startswith("/") and word[1:] in known and "\n" not in answer
 
     async def _show(self, outcome: Outcome, source: Message | None = None) -> None:
         if isinstance(outcome.reply, Form):

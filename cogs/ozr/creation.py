@@ -5,6 +5,7 @@ from dataclasses import replace
 from cogs import roster
 from cogs.core.actions import action
 from cogs.core.cards import Card, Field, Form, choices
+from cogs.core.markup import small
 from cogs.core.table import Table
 from cogs.ozr.sheet import sheet_card
 from data import content
@@ -19,6 +20,10 @@ from rules.refusal import Refusal
 WEAPON_NAMES = [ware.name for ware in lists.WEAPONS]
 _PRONOUNS = ("she/her", "he/him", "they/them")
 _FIRST_KIT = ("Sword", "Rope", "Tinderbox", "Backpack")
+_PRIMER = small(
+    "A save is one die, at or under your luck. It has advantage when a trait, an item or a friend "
+    "helps. Harm costs a trait or gear that protects, and with neither it kills."
+)
 
 
 def make(
@@ -47,7 +52,9 @@ def make(
     if random:
         sheet = creation.roll_the_rest(table.dice, sheet)
     table.log(f"{name} joins the party", kind="change", recap=True)
-    return replace(sheet_card(table, roster.enlist(table, sheet)), fresh=True)
+    first = not table.owned(Character, table.user)
+    card = sheet_card(table, roster.enlist(table, sheet))
+    return replace(card, lines=[*card.lines, *[_PRIMER] * first], fresh=True)
 
 
 def form(

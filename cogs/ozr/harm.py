@@ -23,6 +23,7 @@ from rules.ozr.adventurer import Adventurer, Harm, HarmKind
 from rules.ozr.saves import can_buy
 
 THEN = "After that I follow \v/character orders."
+_COSTS = "cross out, until a week's rest", "break, until it is repaired"
 _IF_AGREED = "break, if the group agrees"
 
 
@@ -133,7 +134,7 @@ def _choice(table: Table, character: Character, origin: int) -> tuple[list[str],
         return [], []
     debt = sheet.harms[0]
     ids = character.id, debt.id, origin
-    losses = [words.option_for(each, "cross out", "break") for each in harm.can_lose(sheet)]
+    losses = [words.option_for(each, *_COSTS) for each in harm.can_lose(sheet)]
     others = [words.option_for(each, item_note=_IF_AGREED) for each in harm.last_resorts(sheet)]
     if not harm.can_die(sheet):
         ask = "cross out a trait, or break an item that fits."

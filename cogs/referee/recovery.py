@@ -17,7 +17,7 @@ from data.records.characters import Character
 from rules.gamebook import effects
 from rules.gamebook.hero import Hero
 from rules.ozr import growth
-from rules.ozr.adventurer import Adventurer
+from rules.ozr.adventurer import Adventurer, crossed_out
 from rules.ozr.rest import Length
 from rules.refusal import Refusal
 from rules.text import shorten
@@ -49,6 +49,8 @@ class Recovery(Cog):
             lines.append(
                 small("The party's rest gave you this night already; \v/undo if it was a mistake.")
             )
+        if length == "night" and crossed_out(who.adventurer.traits):
+            lines.append(small("A crossed-out trait takes a week: \v/rest length:week."))
         return Card(f"{who.name} rests for a {length}", lines, sheet.choice_rows(who))
 
     @command("Give xp; more xp than traits brings a new trait")

@@ -151,6 +151,29 @@ async def test_the_prompt_plays_and_keeps_its_history(path, tmp_path):
     assert "/character new" in (tmp_path / "state/rushlight/history").read_text()
 
 
+@pytest.mark.parametrize(("typed", "shows"), [("/odds", "Chances"), ("/quit", "Cancelled")])
+async def test_a_command_typed_into_a_form_is_not_taken_for_an_answer(path, typed, shows):
+    shown = screen()
+    with create_pipe_input() as keys, create_app_session(keys, DummyOutput()):
+        keys.send_text(f"/character new\r{typed}\r/sheet\r/quit\r")
+        await asyncio.wait_for(at_prompt(path, shown), 60)
+    assert shows in (said := shown.console.file.getvalue()) and "no adventurer yet" in said
+
+
+async def test_pages_of_help_do_not_crowd_out_an_open_card(path):
+    pages = [f"/help {topic}" for topic in ("saves", "harm", "rest", "dice", "sheets")]
+    recalled = (await play(path, "/character new Maud", *pages, "/cards")).partition("> /cards")[2]
+    assert "Played by Player" in recalled and recalled.count("Read about…") == 1
+
+
+@pytest.mark.parametrize(("height", "map_first"), [(24, True), (200, False)])
+async def test_on_a_short_screen_the_words_stay_beside_the_buttons(path, height, map_first):
+    shown = Screen(Console(file=io.StringIO(), width=36, height=height, force_interactive=True))
+    await from_script(path, shown, ["/solo"])
+    said = shown.console.file.getvalue()
+    assert (said.index("@ the party") < said.index("Bring 100c")) == map_first
+
+
 @pytest.mark.parametrize(
     ("saved", "console"), [("utf-8", "utf-8"), ("utf-16", "ascii"), ("utf-8-sig", "cp1252")]
 )

@@ -243,3 +243,13 @@ async def test_a_save_that_a_harm_points_to_outlasts_another_characters_saves(ga
         await ann.press(await ann.run("/save"), "Other consequence")
     await ann.pick(card, "Big")
     assert "the falling beam" in card.text
+
+
+async def test_a_newcomer_is_told_what_harm_costs_and_how_it_mends(game, ann):
+    assert "with neither it kills" in (await ann.run("/character new random:true")).text
+    assert "it kills" not in (await ann.run("/character new name:Maud trait:Big")).text
+    assert "takes a week" not in (await ann.run("/rest")).text
+    card = await ann.run("/harm")
+    assert "until a week's rest" in str(card.parts)
+    await ann.pick(card, "Big")
+    assert "takes a week" in (await ann.run("/rest")).text
