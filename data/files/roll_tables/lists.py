@@ -27,7 +27,7 @@ def read(title: Title, lines: Sequence[tuple[int, str]], notes: list[str]) -> Dr
     if given and (dice := dice_in(given[0].text)) and not all(dice_in(e.text) for e in given[:2]):
         title, given = title._replace(dice=dice), given[1:]
     if not (rolled := _with_rolls(given, title.dice)):
-        bulleted = {number for number, line in lines if BULLET.match(line)}
+        bulleted = {number for number, line in lines if _BULLET.match(line)}
         if given[2:] and [each for each in given if each.line not in bulleted] == given[:1]:
             title, given = _headed(title, given[:1], notes, "bullet"), given[1:]
         return drafted(title, _with_weights(given), notes)
