@@ -283,6 +283,19 @@ async def test_shards_share_the_timers_and_rivals_fire_each_once(any_database, c
     assert len(await sql(any_database, "SELECT id FROM journal WHERE author = 0")) == 3
 
 
+async def test_each_channel_hears_of_its_own_deadline(direct, clock):
+    await called(direct)
+    await direct.run(REF, "/call stakes:Here due:1h")
+    await direct.elsewhere(direct.home, channel=2).run(REF, "/call stakes:There due:1h")
+    clock.wait(0.5)
+    told = {}
+    for due in await timers.due(direct.store, EVERY_SHARD):
+        fired = await fire(direct.path, due)
+        told[due.timer.channel] = " ".join(text(post.card) for post in fired.posts)
+    assert "Here" in told[1] and "There" not in told[1]
+    assert "There" in told[2] and "Here" not in told[2]
+
+
 async def test_no_import_revives_a_timer_and_erasure_takes_it_away(direct, clock):
     await called(direct)
     await direct.run(REF, "/harm character:Maud due:1h")

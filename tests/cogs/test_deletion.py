@@ -26,6 +26,17 @@ async def test_a_campaign_that_no_file_can_hold_can_be_deleted_knowingly(direct)
     assert (await direct.press(REF, question, "Delete with no copy")).title == "Main is deleted"
 
 
+async def test_what_is_played_after_the_question_is_delivered_before_it_goes(direct):
+    await direct.run(ANN, "/note Hello")
+    question = await direct.run(REF, "/campaign delete")
+    await direct.run(ANN, "/note A late thought")
+    direct.delivers = False
+    assert "Delete with no copy" in str((await direct.press(REF, question, "Delete")).rows)
+    direct.delivers = True
+    assert (await direct.press(REF, question, "Delete")).title == "Main is deleted"
+    assert b"A late thought" in direct.sent[-1].files[0].content
+
+
 @pytest.mark.parametrize("line", ["/campaign export", "/campaign delete"])
 async def test_a_waiting_export_is_never_of_another_referees_campaign(direct, line):
     await direct.run(REF, "/campaign new name:Hidden")

@@ -70,6 +70,16 @@ async def test_the_form_makes_and_renames_a_deck_that_runs_out(game, ref):
     assert "No table" in (await ref.run("/table show name:Cards")).text
 
 
+async def test_a_deck_that_was_begun_earlier_deals_nothing_twice_in_one_roll(game, ref):
+    form = await ref.run("/table new")
+    await ref.submit(form, name="Cards", entries="Sun\nMoon\nStar", kind="Deck")
+    game.rolls(1)
+    await ref.run("/table roll name:Cards")
+    game.rolls(2, 2, 1)
+    card = await ref.run("/table roll name:Cards times:2")
+    assert [card.text.count(each) for each in ("Sun", "Moon", "Star")] == [0, 1, 1]
+
+
 async def test_a_gap_is_told_and_rolled_again_only_when_asked(game, ref):
     card = await ref.run("/table new name:Omens entries:d6; 1-2: Rain; 5-6: Sun")
     assert "no entry for 3–4" in card.text

@@ -78,6 +78,7 @@ def test_a_file_with_no_header_is_refused(text):
         ("name,might,kind,cr\nOgre,4,big,2", {"Ogre": 1}, "is in “might” or “cr”, import again"),
         ("name,hd\nWorm,2\nWorm,3", {"Worm": 2, "Worm #2": 3}, "names repeat: Worm #2"),
         (f"name,hd,desc\nRat,1,{'a' * 1001}", {"Rat": 1}, "Cut “description” to 1,000"),
+        (f"name,hd,wants\nRat,1,{'a' * 999}", {"Rat": 1}, f"Cut “wants” to {limits.LINE}"),
         ('{"npcs": [{"name": "Rat"}], "spells": [{}]}', {"Rat": 1}, "left out: “spells”"),
     ],
     ids=lambda value: str(value)[:30],

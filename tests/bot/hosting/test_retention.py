@@ -5,8 +5,9 @@ import time
 
 import pytest
 
-from data.store import retention
+from data.store import retention, slices
 from data.store.ledger import Place
+from data.store.schema import removals
 from rules import limits
 from tests.stored import earn, sql
 
@@ -87,6 +88,21 @@ async def test_a_server_that_still_plays_is_kept(game):
     await retention.note(game.store, server.id, int(time.time()) - 99 * DAY)
     assert not await retention.remove(game.store, server.id, int(time.time()) - DAY)
     assert await retention.remove(game.store, server.id, int(time.time()) + DAY)
+
+
+async def test_a_removal_stops_when_the_bot_is_invited_back(game, server, ann, monkeypatch):
+    await game.give(ann)
+    await retention.note(game.store, server.id, 0)
+    remove = slices.remove
+
+    def interrupted(batch, commit, *arguments):
+        yield from remove(batch, commit, *arguments)
+        commit(server.id, slices.running(removals.delete()))
+        yield 0
+
+    monkeypatch.setattr(slices, "remove", interrupted)
+    assert not await retention.remove(game.store, server.id, int(time.time()) + DAY)
+    assert "Maud" in (await ann.run("/sheet")).text
 
 
 async def test_another_shards_servers_are_not_judged(game):

@@ -56,6 +56,15 @@ async def test_a_shop_a_gamble_a_riddle_and_a_fight(game, ann, fair, begin):
     assert "scowls" in card.text and "smiles" not in card.text and "Gold 6 → 10" in card.text
 
 
+async def test_a_readers_own_data_does_not_give_a_riddle_away(game, ann, fair, begin):
+    card = await walk(ann, await begin(ann, "Soldier"), "Walk in", "Go to the bridge")
+    form = await ann.press(card, "Answer him")
+    game.rolls(2)
+    await ann.submit(form, answer="A goose")
+    (file,) = (await ann.run("/privacy export")).files.values()
+    assert b"Answer him" in file and b"echo" not in file
+
+
 async def test_together_a_riddle_wins_the_vote_and_then_anyone_answers(ann, bob, fair, begin):
     card = await begin(ann, "Soldier", together=True)
     await walk(ann, card, "Walk in", "Go to the bridge", "Close the vote")

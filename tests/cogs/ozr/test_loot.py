@@ -39,6 +39,16 @@ async def test_a_player_takes_back_a_pick_and_a_stranger_takes_nothing(game, ref
     assert "Idol" in (await ann.run("/party stash")).text
 
 
+async def test_a_stranger_cannot_sell_split_or_leave_the_stash(game, ref, ann, bob):
+    await game.give(ann)
+    await ref.run("/loot", what="3c, Gem (9c)")
+    stash = await ann.run("/party stash")
+    for label in "Sell valuables: 9c", "Split the coins":
+        assert "Only the party" in (await bob.press(stash, label)).text
+    assert "Only the party" in (await bob.pick(stash, "Gem", menu=1)).text
+    assert (await ann.run("/party stash")).buttons == stash.buttons
+
+
 async def test_an_items_secret_reaches_no_player(game, ref, ann):
     await game.give(ann, items=["Key"])
     reply = await ref.run("/loot", what="Black ring (5c) ||It whispers||")

@@ -96,6 +96,22 @@ async def test_it_leaves_the_campaign_as_it_was(direct):
     assert (others, text(await direct.run(REF, "/journal show"))) == before
 
 
+async def test_the_campaigns_export_holds_no_game_to_read_ahead_in(direct):
+    await direct.run(ANN, "/solo")
+    (file,) = await direct.export()
+    assert (await kept(direct)).game.level.name not in file.decode()
+
+
+async def test_the_dungeon_after_a_cleared_one_is_deeper_and_larger(direct):
+    card = await direct.run(ANN, "/solo")
+    first = await kept(direct)
+    rich = replace(first, game=replace(first.game, haul=Hoard(100), last_check=True))
+    await direct.act(ANN, lambda table: table.put(rich))
+    await direct.press(ANN, await direct.press(ANN, card, "Leave"), "Go d")
+    game = (await kept(direct)).game
+    assert (game.depth, len(game.plan.rooms)) == (2, len(first.game.plan.rooms) + 1)
+
+
 async def test_a_button_acts_once(direct):
     card = await direct.run(ANN, "/solo")
     await direct.press(ANN, card, "Leave")

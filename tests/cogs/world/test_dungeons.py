@@ -134,6 +134,22 @@ async def test_a_trap_is_called_once_and_its_sign_goes(inside, ref, ann):
     assert "boards sag" not in (await ref.run("/dungeon enter")).text
 
 
+async def test_starting_afresh_brings_back_the_foes_who_fell(inside, game, ref):
+    await go(game, ref, "North")
+    await ref.press(await side(ref), "Start the fight")
+    while "falls" not in (await ref.run("/encounter harm", foe="Miller")).text:
+        pass
+    await ref.run("/encounter end")
+    assert "Foes left" in (await side(ref)).text
+    await ref.run("/dungeon leave")
+    card = await ref.pick(await ref.run("/dungeon list"), "The Drowned Mill")
+    card = await ref.press(card, "Start afresh")
+    game.rolls(QUIET)
+    await ref.press(card, "Enter")
+    await go(game, ref, "North")
+    assert "Foes 2 ghouls, Miller" in (await side(ref)).text
+
+
 async def test_foes_left_standing_keep_their_room_and_the_slain_do_not(inside, game, ref, ann):
     await go(game, ref, "North")
     await ref.press(await side(ref), "Start the fight")
