@@ -6,18 +6,14 @@ from data import content, stocking
 from rules.dice import Dice
 from rules.dungeon.key import Key, paragraphs
 from rules.ozr import foes_line, loot_line, monsters
-from rules.solo.game import Band, Hoard, Level, Site, Snare
+from rules.solo import depths
+from rules.solo.game import Band, Level, Site, Snare
 from rules.solo.hoards import earned
-
-_ROOMS, _MOST_ROOMS = 7, 14  # one more at each depth
-_WANDERERS = 4
-_MOST_EXTRA = 3  # foes, of which every second depth adds one
 
 
 def level(seed: int, depth: int, unlike: str = "") -> Level:
     """`unlike` is how the last one opened, so that no two in a row are of one kind."""
-    rooms = min(_ROOMS + depth, _MOST_ROOMS)
-    while (dungeon := stocking.generated(seed, "", rooms)).aloud == unlike:
+    while (dungeon := stocking.generated(seed, "", depths.rooms(depth))).aloud == unlike:
         seed += 1
     dice = stocking.seeded(seed + 1)
     theme = next(each for each in content.dungeons().themes if each.story == dungeon.story)
@@ -25,17 +21,14 @@ def level(seed: int, depth: int, unlike: str = "") -> Level:
     sites = tuple(_site(dice, key, depth, key.sign == theme.master.sign) for key in keys)
     sites = earned(dice, dungeon.plan, sites, depth)
     unmet = [band for band in theme.near + theme.far if band.sign not in {k.sign for k in keys}]
-    drawn = (unmet.pop(dice(len(unmet)) - 1) for _ in range(min(_WANDERERS, len(unmet))))
+    drawn = (unmet.pop(dice(len(unmet)) - 1) for _ in range(min(depths.WANDERERS, len(unmet))))
     wanderers = tuple(_band(dice, each.foes, "", depth) for each in drawn)
     return Level(dungeon.name, dungeon.aloud, dungeon.plan, sites, wanderers)
 
 
 def _site(dice: Dice, key: Key, depth: int, master: bool) -> Site:
     lore, found = content.solo(), loot_line.read(dice, key.treasure) if key.treasure else None
-    site = Site(key.aloud)
-    if found:
-        items = tuple(replace(item, worth=item.worth * depth) for item in found.items)
-        site = replace(site, hoard=Hoard(found.coins * depth, items))
+    site = Site(key.aloud, hoard=depths.hoard(found, depth)) if found else Site(key.aloud)
     if key.foes:
         return replace(site, band=replace(_band(dice, key.foes, key.sign, depth), master=master))
     if found:
@@ -47,8 +40,6 @@ def _site(dice: Dice, key: Key, depth: int, master: bool) -> Site:
 
 
 def _band(dice: Dice, line: str, sign: str, depth: int) -> Band:
-    mustered = foes_line.muster(dice, line, (), content.monsters())
-    if mustered[1:]:
-        mustered += mustered[-1:] * min(depth // 2, _MOST_EXTRA)
+    mustered = depths.reinforced(foes_line.muster(dice, line, (), content.monsters()), depth)
     leader, foes = mustered[0], tuple(map(monsters.as_foe, mustered))
     return Band(foes, sign, leader.description, content.solo().natures[leader.name])

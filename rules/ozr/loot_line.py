@@ -12,6 +12,7 @@ from rules.ozr import gear, item_names, lists
 from rules.ozr.adventurer import Item, Items
 from rules.ozr.foes_line import NUMBER_WORDS
 from rules.refusal import Refusal
+from rules.tables.throws import throw
 from rules.text import clean, shorten
 
 _FLAGS = re.IGNORECASE | re.ASCII
@@ -161,15 +162,9 @@ def _is_days_of_food(name: str) -> bool:
 def _amount(dice: Dice, typed: str, rolls: list[str]) -> int:
     if (bare := typed.replace(",", "")).isdecimal():
         return int(bare)
-    faces: list[int] = []
-
-    def watched(sides: int) -> int:
-        faces.append(dice(sides))
-        return faces[-1]
-
     # Old modules mean the whole of "1d4+1x10" to be multiplied.
     thrown, *times = re.split(" ?[xX×*] ?", bare)
-    total = max(notation.roll(watched, notation.read(thrown))[0].total, 0)
-    total *= int(times[0]) if times else 1
+    _, faces, total = throw(dice, notation.read(thrown))
+    total = max(total, 0) * (int(times[0]) if times else 1)
     rolls.append(f"{typed}: rolled {', '.join(map(str, faces))} → {total:,}")
     return total
