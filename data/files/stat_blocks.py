@@ -1,9 +1,8 @@
 """A bestiary that is a heading for each monster, with its stat line and its description below."""
 
-from data.files import markdown_tables
-from data.files.dungeon_key import sections
-from data.files.dungeon_key.sections import BULLET, plain, unlinked
+from data.files import markdown_tables, sections
 from data.files.rows import Row
+from data.files.sections import BULLET, plain, unlinked
 from rules import limits
 from rules.ozr import stat_lines
 from rules.text import shorten

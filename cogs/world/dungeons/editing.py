@@ -10,8 +10,9 @@ from cogs.referee.preparation import NPCS
 from cogs.world.dungeons import library, moves, room_card, side
 from data import dungeons
 from data.dungeons import Opened
-from data.files.dungeon_key import exits, rooms, sections
-from data.files.dungeon_key.sections import Line
+from data.files import sections
+from data.files.dungeon_key import exits, rooms
+from data.files.sections import Line
 from data.records.dungeons import KeptPlan
 from rules import limits
 from rules.dungeon import editing

@@ -21,8 +21,8 @@ from data.dungeons import Opened
 from data.files.dungeon_file import read_dungeon
 from data.files.dungeon_key import writing
 from data.files.dungeon_key.reading import Read
-from data.files.dungeon_key.sections import on_line
 from data.files.json_file import file_name
+from data.files.sections import on_line
 from data.records.base import new_id
 from data.records.dungeons import KeptDungeon
 from rules import limits

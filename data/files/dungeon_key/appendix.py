@@ -7,12 +7,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from data.files import markdown_tables, preparation
-from data.files.dungeon_key import sections
-from data.files.dungeon_key.sections import BULLET, Line, Section, on_line, plain
+from data.files import markdown_tables, preparation, sections
 from data.files.roll_tables import lists, markdown
 from data.files.roll_tables.entries import dice_in, title_of
 from data.files.rows import heading
+from data.files.sections import BULLET, Line, Section, on_line, plain
 from rules import limits
 from rules.ozr.monsters import Location, Monster
 from rules.refusal import Refusal

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from data.files.dungeon_key.sections import Line, on_line, unlinked
+from data.files.sections import Line, on_line, unlinked
 from rules import limits
 from rules.dungeon.plan import OUTSIDE, STEPS, Exit, Heading, Kind, Room
 from rules.refusal import Refusal

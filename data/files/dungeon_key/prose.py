@@ -7,7 +7,7 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from data.files.dungeon_key.exits import REF, Index, Mention
-from data.files.dungeon_key.sections import BULLET, Line
+from data.files.sections import BULLET, Line
 from rules import limits
 from rules.dungeon.key import HEADING, QUOTE, Key, Trap, paragraphs
 from rules.ozr import stat_lines

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from data.files.dungeon_key import exits, prose, rooms, sections, squares
+from data.files import sections
+from data.files.dungeon_key import exits, prose, rooms, squares
 from data.files.dungeon_key.appendix import KIND, Appendix
-from data.files.dungeon_key.sections import BOLD, Line, Section, on_line, plain, unlinked
+from data.files.sections import BOLD, Line, Section, on_line, plain, unlinked
 from rules import limits
 from rules.dungeon.cues import cues
 from rules.dungeon.key import HEADING, Dungeon, Key

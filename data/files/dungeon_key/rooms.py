@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from data.files.dungeon_key import prose, sections
+from data.files import sections
+from data.files.dungeon_key import prose
 from data.files.dungeon_key.exits import Index, Mention
-from data.files.dungeon_key.sections import BULLET, Line, on_line, plain, unlinked
+from data.files.sections import BULLET, Line, on_line, plain, unlinked
 from rules import limits
 from rules.dungeon.key import HEADING, QUOTE, Key, Trap, joined, paragraphs, read_trap
 from rules.ozr import loot_line, stat_lines

@@ -7,8 +7,8 @@ import msgspec
 from msgspec.structs import replace
 
 from data.files.dungeon_key.exits import Index
-from data.files.dungeon_key.sections import Line, on_line
 from data.files.json_file import convert
+from data.files.sections import Line, on_line
 from rules.dungeon import editing
 from rules.dungeon.plan import Exit, Plan, Room
 from rules.refusal import Refusal

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from data.files.dungeon_key import appendix, exits, prose, rooms, squares
-from data.files.dungeon_key.sections import MAP, plain
+from data.files.sections import MAP, plain
 from rules.dungeon.key import HEADING, QUOTE, Dungeon, Key, paragraphs
 from rules.ozr.monsters import Location, Monster
 from rules.tables.table import RollTable
