@@ -141,6 +141,7 @@ SEEDS = {
     dungeon: [
         json.dumps(bend(last=6)),
         MILL,
+        "## R (d2)\n- a\n- b\n## 1\n*Dark.*\n\n2 rats (AC 7, HD 1). A door leads to 2.\n## 2",
         '## 1\nExits: 2\n## 2\n```map\n{"room":"1","floor":[[0,0,3,3]]}\n```',
     ],
     dice: [

@@ -13,7 +13,8 @@ _LABELS = {
 _LABEL = "|".join(f"(?P<{name}>{words})" for name, words in _LABELS.items())
 _FIGURE = rf"(?P<figure>{hit_dice.NOTATION})"
 _STYLES = (
-    re.compile(rf"(?ai)\b(?:{_LABEL})[:.]? ?{_FIGURE}"),
+    # Not in "animated armor 2hd", where the figure is the next word's.
+    re.compile(rf"(?ai)\b(?:{_LABEL})[:.]? ?{_FIGURE}(?!\d| ?hd\b(?![:.]? ?\d))"),
     re.compile(rf"(?ai)(?<![\w/+-]){_FIGURE} ?(?:{_LABEL})\b"),
 )
 _ROLLED = re.compile(r" ?\((\d{1,3}d\d{1,3}) ?(?:[+\-−–] ?\d{1,4})?\)")

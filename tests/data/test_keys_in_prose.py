@@ -9,6 +9,7 @@ from rules.dungeon import delve
 from rules.dungeon.key import Dungeon, Key, Trap
 from rules.dungeon.layout import laid_out
 from rules.dungeon.plan import Plan
+from rules.refusal import Refusal
 from tests.data.test_dungeon_key import again, first, read
 
 BARROW = """# The Barrow
@@ -89,6 +90,7 @@ def test_sentences_add_nothing_to_a_key_whose_exits_reach_every_room():
         ("Foes: 2 skeletons (AC 7, HD 1, hp 4, 5), rat", "2 skeletons (1hd), rat"),
         ("Foes: Wight, AC 5, HD 3, hp 14", "Wight 3hd"),
         ("The iron door (AC 15, hp 30) is shut. The well heals 3 hp.", ""),
+        ("Hounds 2): AC 7, HD 2", ""),
         ("Ogre: AC 5, HD 4\nFoes: none", ""),
     ],
 )
@@ -96,6 +98,17 @@ def test_foes_are_read_from_stat_lines_which_the_referee_keeps(text, foes):
     key, _ = first(text)
     assert key.foes == foes
     assert "AC" in key.notes or "Armor" in key.notes
+
+
+@pytest.mark.parametrize("line", ["Animated armor 2hd, rat", "ogre 4hd, rat with 3 hp"])
+def test_a_line_of_foes_is_not_taken_for_a_stat_line(line):
+    assert first(f"Foes: {line}")[0] == Key(foes=line)
+
+
+def test_no_foe_is_lost_behind_a_stat_line():
+    assert first("Foes: Wight AC 5 HD 3; 2 rats")[0].foes == "Wight 3hd; 2 rats"
+    with pytest.raises(Refusal, match="Line 2: I cannot tell"):
+        first("Foes: Wight AC 5 HD 3, Ghoul AC 6 HD 2")
 
 
 def test_a_sentence_that_names_a_trap_and_its_cost_is_one():

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from msgspec.structs import replace
 
@@ -37,7 +37,8 @@ _COUNTED = re.compile(rf"(?i)(?<![\w'])(?=(({_COUNTS})x?(?: {_WORD}){{1,5}})$)")
 _PROPER = re.compile(r"(?<= )[A-Z][\w'’-]*(?: (?:the |of )?[A-Z][\w'’-]*)*$")
 _REMARK = re.compile(rf" ?\((?!x?(?:{_COUNTS})\))[^()]*\)")
 _THINGS = re.compile(r"(?i)\b(?:door|chest|gate|lock|rope|wall|web)s?$")  # some games give them hp
-_A_NAME = 5  # words
+_NAME = re.compile(rf"(?i)(?:(?:{_COUNTS})x? )?{_WORD}(?: {_WORD}){{0,4}}(?: \(x?(?:{_COUNTS})\)| x\d+)?")
+_ARMOUR = re.compile(r"(?i)\b(?:ac|armou?r|str)\b")
 _TRAP = re.compile(r"(?i)(?<!no )(?<!not )\btrap(?:ped)?\b(?! door)")
 _COST = re.compile(r"(?i)\b(?:damage|save|saving throw)\b")
 _ITALIC = re.compile(r"([*_])(?![*_ ])(.+)(?<![*_ ])\1")
@@ -82,12 +83,24 @@ def foes(notes: str) -> str:
     texts = [_unmarked(each) for each in _own(notes)]
     found: list[str] = []
     for above, text in zip(["", *texts], texts, strict=False):
-        for before, stats in _stat_lines(text):
+        for before, stats in islice(_stat_lines(text), limits.ROOM_LINES):
             name = _name(before) if before.strip(" (") else _name(above, whole=True)
             band = f"{name} {stats.hit_dice}hd"
             if name and _is_a_band(band) and len("; ".join([*found, band])) <= limits.TEXT:
                 found.append(band)
     return "; ".join(dict.fromkeys(found))
+
+
+def without_stats(line: str) -> str:
+    """A `Foes:` line with no figures but hit dice, as players would read others in the names."""
+    bands = []
+    for text in stat_lines.reduced(line).split(";"):
+        if _ARMOUR.search(text) and stat_lines.find(text):
+            if len(re.findall(r"(?i)hd\b", text)) > 1:
+                raise Refusal("I cannot tell those foes' stat lines apart; put “;” between foes.")
+            text = f" {foes(text.strip()) or text.strip()}"
+        bands.append(text)
+    return ";".join(bands).strip()
 
 
 def italics_quoted(lines: list[Line]) -> list[Line]:
@@ -141,7 +154,7 @@ def _name(before: str, whole: bool = False) -> str:
     else:
         name = proper[0] if " " in before and (proper := _PROPER.search(before)) else before
         name = before if before.istitle() or before.count(" ") == 1 else name
-    return "" if name.count(" ") >= _A_NAME or _THINGS.search(name) else name
+    return name if _NAME.fullmatch(name) and not _THINGS.search(name) else ""
 
 
 def _is_a_band(text: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import count, islice
 from typing import NamedTuple
 
 from data.files import sections
@@ -191,7 +191,8 @@ def _in_sentences(
     for room, section in zip(numbered, chambers, strict=True):
         if room.number in keys and not rooms.labelled(section.lines):
             text = keys[room.number].notes
-            for each in prose.exits(room.number, section.heading.number, text, index):
+            said = prose.exits(room.number, section.heading.number, text, index)
+            for each in islice(said, 2 * limits.ROOM_EXITS):
                 if (ends := (room.number, each.way.end)) not in had:
                     had.add(ends)
                     found.append(each)

@@ -12,7 +12,7 @@ from data.files.dungeon_key.exits import Index, Mention
 from data.files.sections import BULLET, Line, on_line, plain, unlinked
 from rules import limits
 from rules.dungeon.key import HEADING, QUOTE, Key, Trap, joined, paragraphs, read_trap
-from rules.ozr import loot_line, stat_lines
+from rules.ozr import loot_line
 from rules.ozr.foes_line import read_bands
 from rules.refusal import Refusal
 from rules.tables.table import BRACKETED
@@ -88,11 +88,8 @@ class _Room:
                 self.sign = text
         elif label == "foes":
             text = unlinked(text).rstrip(".;")
-            if stat_lines.find(text):  # kept whole for the referee, and out of the foes' names
-                self.notes.append(text)
-                text = stat_lines.reduced(text)
-                text = (stat_lines.find(text) and prose.foes(text)) or text
-            self.foes.append(text)
+            self.foes.append(prose.without_stats(text))
+            self.notes += [text] * (self.foes[-1] != text)
             limits.at_most(
                 len("; ".join(self.foes)), limits.TEXT, "characters of foes", "use fewer"
             )
