@@ -37,7 +37,9 @@ _COUNTED = re.compile(rf"(?i)(?<![\w'])(?=(({_COUNTS})x?(?: {_WORD}){{1,5}})$)")
 _PROPER = re.compile(r"(?<= )[A-Z][\w'’-]*(?: (?:the |of )?[A-Z][\w'’-]*)*$")
 _REMARK = re.compile(rf" ?\((?!x?(?:{_COUNTS})\))[^()]*\)")
 _THINGS = re.compile(r"(?i)\b(?:door|chest|gate|lock|rope|wall|web)s?$")  # some games give them hp
-_NAME = re.compile(rf"(?i)(?:(?:{_COUNTS})x? )?{_WORD}(?: {_WORD}){{0,4}}(?: \(x?(?:{_COUNTS})\)| x\d+)?")
+_NAME = re.compile(
+    rf"(?i)(?:(?:{_COUNTS})x? )?{_WORD}(?: {_WORD}){{0,4}}(?: \(x?(?:{_COUNTS})\)| x\d+)?"
+)
 _ARMOUR = re.compile(r"(?i)\b(?:ac|armou?r|str)\b")
 _TRAP = re.compile(r"(?i)(?<!no )(?<!not )\btrap(?:ped)?\b(?! door)")
 _COST = re.compile(r"(?i)\b(?:damage|save|saving throw)\b")

@@ -10,7 +10,7 @@ from tests.direct import ANN, REF, refused, text, upload
 
 QUIET, ENCOUNTER = 1, 6
 STARTER = "Run the starter adventure"
-SECRETS = "is Col", "is Dab", "name of Dab", "in room", ": room", "quicksand", "Counting", "Conger"
+SECRETS = "is Kip", "is Dab", "name of Dab", "in room", ": room", "quicksand", "Counting", "Conger"
 ROAD = """# Mill
 ## Town
 > Rain.
