@@ -70,6 +70,8 @@ def draw(
     elif game.in_town:
         title, tone = "In town", "good" if game.cleared else "plain"
         lines.append("Go down again when you are ready.")
+        if game.living[1:]:
+            lines.append(small(f"The choices below are {game.party[seat].name}'s."))
     else:
         title = delve.names(game.plan, game.progress)[game.progress.here]
         tone = "wary" if game.band or game.site.snare else "plain"
@@ -176,6 +178,8 @@ def _standing_buttons(table: Table, kept: SoloGame) -> list[Button]:
     """Nobody else can reach a game in one's own space, so it has no Join."""
     game, shared = kept.game, table.caller.place.home != personal(kept.owner)
     buttons = [Button("Sheets", sheets.to(kept.id))] if game.living else []
+    if game.in_town and game.living[1:]:
+        buttons.insert(0, Button("My choices", show.to(kept.id)))
     if shared and not game.peril and 0 < len(game.living) < limits.SOLO_PARTY:
         buttons.append(Button("Join", join.to(kept.id)))
     return buttons

@@ -142,7 +142,8 @@ def sheets(table: Table, id: int) -> Card:
 
 @action(card.show)
 def show(table: Table, id: int) -> Card:
-    return card.draw(table, _game(table, id), 0)
+    kept = _game(table, id)
+    return card.draw(table, kept, _seat(table, kept) if table.user in kept.players else 0)
 
 
 def _game(table: Table, id: int) -> SoloGame:

@@ -13,7 +13,7 @@ _SUPPLIES = [ware for ware in lists.WARES if ware.name in _TOOLS]
 
 
 def earned(dice: Dice, plan: Plan, sites: tuple[Site, ...], depth: int) -> tuple[Site, ...]:
-    """An easy or a poor cache holds gear. The master has any hoard that would meet the goal."""
+    """An easy or a poor cache holds gear. Only the master's hoard meets the goal, and always."""
     in_the_open, tribute, left = plan.depths(secret=False), Hoard(), []
     for room, site in zip(plan.rooms, sites, strict=True):
         if site.hoard and not (site.band and site.band.master):
@@ -27,6 +27,11 @@ def earned(dice: Dice, plan: Plan, sites: tuple[Site, ...], depth: int) -> tuple
                 site = replace(site, hoard=site.hoard.plus(Hoard(_PITTANCE * depth)))
         left.append(site)
     return tuple(
-        replace(site, hoard=site.hoard.plus(tribute)) if site.band and site.band.master else site
+        _paid(site, tribute, GOAL * depth) if site.band and site.band.master else site
         for site in left
     )
+
+
+def _paid(lair: Site, tribute: Hoard, goal: int) -> Site:
+    hoard = lair.hoard.plus(tribute)
+    return replace(lair, hoard=hoard.plus(Hoard(max(goal - hoard.worth, 0))))

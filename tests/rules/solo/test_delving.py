@@ -163,6 +163,13 @@ def test_every_listed_trait_is_good_for_something():
     assert all(map(edges.good_for, lists.TRAITS))
 
 
+@pytest.mark.parametrize("depth", [1, 3])
+def test_the_master_always_has_enough_to_meet_the_goal(depth):
+    for seed in range(1, 21):
+        (lair,) = [e for e in solo.level(seed, depth).sites if e.band and e.band.master]
+        assert lair.hoard.worth >= 100 * depth
+
+
 def test_all_that_can_be_stocked_can_be_played():
     lore, shipped = content.solo(), content.dungeons()
     for theme in shipped.themes:
