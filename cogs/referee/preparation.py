@@ -55,7 +55,7 @@ class Preparation(Generic[E]):
         """Store an entry: a new one, or in place of the one that had the name `was`."""
         own = self.own(table)
         if fold(entry.name) in own and fold(entry.name) != fold(was):
-            raise Refusal(f"You have a {self.noun} called {entry.name}; use /{self.command} edit.")
+            raise Refusal(f"You have prepared {entry.name} already; use /{self.command} edit.")
         self._store(table, {fold(was or entry.name): entry}, own)
         table.log_secret(f"The {self.noun} {entry.name} is {'changed' if was else 'prepared'}")
 

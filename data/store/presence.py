@@ -1,7 +1,7 @@
-"""Knowing that Rushlight has a database open, so that a restore cannot pull it away.
+"""Knowing that Rushlight has a database open, so that nothing pulls it away.
 
-Every user holds a shared lock and a restore takes it alone. The locks are the databases' own, so
-they work on every system and end with their process, however it ends.
+Every user holds a shared lock, and a restore or an upgrade takes it alone. The locks are the
+databases' own, so they work on every system and end with their process, however it ends.
 """
 
 import sqlite3
@@ -16,14 +16,20 @@ from rules.refusal import Refusal
 
 _KEY = "1919251304, 1"  # a pair of numbers is never the lock of a home
 _RUNNING = "Rushlight is running on this database; stop it, then restore."
+_OLDER = "The database needs upgrading, but another Rushlight has it open; stop that one first."
+_SHARE = "BEGIN; SELECT count(*) FROM sqlite_master"
 
 
 def share_file(file: Path) -> closing[sqlite3.Connection]:
     return _lock_file(
-        file,
-        "BEGIN; SELECT count(*) FROM sqlite_master",
-        "The database is being restored; try again when that has finished.",
+        file, _SHARE, "The database is being restored; try again when that has finished."
     )
+
+
+def require_alone_in_file(shared: sqlite3.Connection) -> None:
+    """Before an upgrade, given what `share_file` holds."""
+    shared.rollback()
+    _lock(shared, f"BEGIN EXCLUSIVE; ROLLBACK; {_SHARE}", _OLDER)
 
 
 def claim_file(file: Path) -> closing[sqlite3.Connection]:
@@ -36,15 +42,25 @@ def share_server(engine: AsyncEngine) -> None:
         connection.run_async(lambda raw: raw.execute(f"SELECT pg_advisory_lock_shared({_KEY})"))
 
 
-def claim_server(connection: Connection) -> None:
+def claim_server(connection: Connection, if_taken: str = _RUNNING) -> None:
     """Hold the lock until this transaction ends."""
     if not connection.exec_driver_sql(f"SELECT pg_try_advisory_xact_lock({_KEY})").scalar():
-        raise Refusal(_RUNNING)
+        raise Refusal(if_taken)
+
+
+def require_alone_on_server(connection: Connection) -> None:
+    """Before an upgrade."""
+    claim_server(connection, _OLDER)
 
 
 def _lock_file(file: Path, statements: str, if_taken: str) -> closing[sqlite3.Connection]:
     # An empty database beside the real one, which may be missing or damaged.
     connection = sqlite3.connect(f"{file.resolve()}-lock", timeout=0, isolation_level=None)
+    _lock(connection, statements, if_taken)
+    return closing(connection)
+
+
+def _lock(connection: sqlite3.Connection, statements: str, if_taken: str) -> None:
     try:
         connection.executescript(statements)
     except sqlite3.Error as error:
@@ -52,4 +68,3 @@ def _lock_file(file: Path, statements: str, if_taken: str) -> closing[sqlite3.Co
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
             raise Refusal(if_taken) from None
         raise
-    return closing(connection)

@@ -145,14 +145,20 @@ class Store:
     async def _prepare(self) -> None:
         if file := sqlite_file(self.url):
             file.parent.mkdir(0o700, parents=True, exist_ok=True)
-            self._held.enter_context(presence.share_file(file))
+            shared = self._held.enter_context(presence.share_file(file))
             sqlite_files.require_sound(file)
-        else:
-            presence.share_server(self.writer.engine)
-        async with self.writer.engine.connect() as connection:
-            await connection.run_sync(upgrade)
-            if file:
+            async with self.writer.engine.connect() as connection:
+                await connection.run_sync(
+                    upgrade, require_alone=lambda _: presence.require_alone_in_file(shared)
+                )
                 await use_log(connection)
+        else:
+            # With no share of the lock yet, processes that start together do not bar each other.
+            async with self.engine.connect() as connection:
+                await connection.run_sync(upgrade, require_alone=presence.require_alone_on_server)
+            presence.share_server(self.writer.engine)
+            async with self.writer.engine.connect():
+                pass
         await self.writer.scrubber.settle(idle=True)
 
 

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Callable
 from importlib.resources import files
 
 from sqlalchemy import Connection, inspect
@@ -34,7 +35,13 @@ def version(connection: Connection) -> str | None:
     return found
 
 
-def upgrade(connection: Connection, *, keep_copy: bool = True) -> None:
+def upgrade(
+    connection: Connection,
+    *,
+    keep_copy: bool = True,
+    require_alone: Callable[[Connection], None] = lambda _: None,
+) -> None:
+    """An older Rushlight that still had the database open would go on writing its own format."""
     if is_sqlite(connection):
         # With them on, rebuilding a table deletes its children. This fails inside a transaction.
         connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
@@ -43,12 +50,15 @@ def upgrade(connection: Connection, *, keep_copy: bool = True) -> None:
     if not found:
         _create(connection)
     elif found != NEWEST:
+        require_alone(connection)
         if keep_copy and (file := sqlite_file(connection.engine.url)):
             # A service that restarts after a failed upgrade must not fill the disk with copies.
             kept = file.with_name(f"{file.name}.before-{NEWEST}")
             with sqlite_files.draft_of(kept) as draft:
                 sqlite_files.copy(file, draft)
             log.info("Upgrading the database. The old one is kept as %s", kept)
+        elif keep_copy:
+            log.info("Upgrading the database.")
         migrate(connection, NEWEST)
     # SQLite opens a read-only file without a word, and would object only to the first command.
     connection.exec_driver_sql("DELETE FROM alembic_version WHERE 1 = 0")

@@ -12,7 +12,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
-from data.store import upgrade
+from data.store import backups, upgrade
 from data.store.engines import begin, database_url, make_engine
 from data.store.schema import metadata
 from data.store.store import Store
@@ -72,6 +72,26 @@ async def test_a_migration_that_fails_halfway_leaves_nothing(any_database, relea
     assert await contents(any_database) == before
     release(start)
     assert await play(any_database) == 2
+
+
+async def test_it_is_not_upgraded_under_an_older_rushlight(any_database, release, tmp_path):
+    async with aclosing(await Store.open(any_database)) as older:
+        await backups.back_up(any_database, copy := tmp_path / "copy.db")
+        release("op.create_table('added', sa.Column('id', sa.Integer))")
+        with pytest.raises(Refusal, match="another Rushlight has it open"):
+            await play(any_database)
+        await older.write(HERE, earn())
+    assert await sql(any_database, "SELECT * FROM alembic_version") != [("9000",)]
+    async with aclosing(await Store.open(any_database)):
+        with pytest.raises(Refusal, match="stop it, then restore"):
+            await backups.restore(any_database, copy)
+
+
+async def test_several_may_upgrade_a_server_at_once(postgres_url, release):
+    await play(postgres_url)
+    release("op.create_table('added', sa.Column('id', sa.Integer))")
+    await asyncio.gather(*(play(postgres_url) for _ in range(3)))
+    assert await play(postgres_url) == 5
 
 
 async def test_a_file_is_copied_before_it_is_migrated(database, release):
