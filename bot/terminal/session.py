@@ -172,7 +172,7 @@ class Session:
         posts = [outcome.reply, *outcome.posts, *map(Post, outcome.announcements)]
         if outcome.in_place and source:
             updated = self._keep(source.id, posts.pop(0).card)
-            if not posts or updated.card.lines != source.card.lines:
+            if not posts or set(updated.card.lines) - set(source.card.lines):
                 shown.append(updated)
         for post in posts:
             shown.append(self._keep(new_id(), post.card))

@@ -63,7 +63,7 @@ def _mine(table: Table) -> tuple[list[str], list[Button]]:
     buttons = [waiting.ANSWER_MINE] if lines else []
     lines = [bold("You owe"), *lines, ""] if lines else ["You owe nothing."]
     if mine := roster.member(table, table.user):
-        lines += ["", f"{bold(mine.name)}: {words.brief(mine.adventurer)}"]
+        lines.append(f"{bold(mine.name)}: {words.brief(mine.adventurer)}")
     elif (last := roster.active(table, Adventurer)) and not last.sheet.alive:
         lines.append(f"{bold(last.name)} is dead. A new adventurer can join at once.")
         buttons += roster.NEW_ADVENTURER

@@ -173,9 +173,9 @@ def take(scene: Scene) -> None:
         scene.who = gear.gain(scene.who, item)
     scene.change(haul=scene.game.haul.plus(Hoard(hoard.coins, valuables)))
     scene.change_site(hoard=Hoard())
-    found = [f"{hoard.coins}c"] if hoard.coins else []
+    found = [f"{hoard.coins:,}c"] if hoard.coins else []
     for item in hoard.items:
-        about = f"{item.worth}c" if item.worth else good_for(item.name)
+        about = f"{item.worth:,}c" if item.worth else good_for(item.name)
         stack = f"{item.name}{f' ×{item.quantity}' * (item.quantity > 1)}"
         found.append(f"{stack} ({about})" if about else stack)
     scene.say(f"{scene.who.name} takes: {listed(found)}.")

@@ -110,7 +110,7 @@ def _die(scene: Scene) -> None:
         _follow(scene, deed, False)
         return
     if game.haul:
-        scene.say(f"The haul, worth {game.haul.worth}c, lies here for whoever comes next.")
+        scene.say(f"The haul, worth {game.haul.worth:,}c, lies here for whoever comes next.")
         scene.change_site(hoard=game.site.hoard.plus(game.haul), cache="")
     scene.change(haul=Hoard(), hirelings=(), met=None)
     if game.site.band:

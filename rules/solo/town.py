@@ -32,10 +32,10 @@ def arrive(scene: Scene) -> None:
     scene.change(met=None, omen=False, last_check=False)
     scene.change(hirelings=tuple(map(followers.mended, game.hirelings)))
     if enough:
-        scene.say(f"You are out, and the haul sells for {worth}c. The session ends, with 1 xp.")
+        scene.say(f"You are out, and the haul sells for {worth:,}c. The session ends, with 1 xp.")
     elif worth:
         scene.say(
-            f"You are out with {worth}c. That is too little for xp, which takes {game.goal}c."
+            f"You are out with {worth:,}c. That is too little for xp, which takes {game.goal:,}c."
         )
     else:
         scene.say("You are out, alive and empty-handed.")

@@ -160,6 +160,11 @@ async def test_a_command_typed_into_a_form_is_not_taken_for_an_answer(path, type
     assert shows in (said := shown.console.file.getvalue()) and "no adventurer yet" in said
 
 
+async def test_a_first_save_does_not_print_the_sheet_again(path):
+    said = await play(path, "/save", "Roll me an adventurer", "Roll a save")
+    assert said.count("Played by Player") == 1 and "Failure" in said
+
+
 async def test_pages_of_help_do_not_crowd_out_an_open_card(path):
     pages = [f"/help {topic}" for topic in ("saves", "harm", "rest", "dice", "sheets")]
     recalled = (await play(path, "/character new Maud", *pages, "/cards")).partition("> /cards")[2]

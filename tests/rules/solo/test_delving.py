@@ -197,3 +197,9 @@ def test_care_gets_out_with_treasure_about_half_the_time_and_recklessness_seldom
     careful, reckless = (delvers.sample(100, each) for each in (delvers.careful, delvers.reckless))
     assert 100 / 3 <= careful["enough"] <= careful["enough"] + careful["some"] <= 200 / 3
     assert reckless["enough"] + reckless["some"] < careful["enough"] / 2
+
+
+def test_thousands_are_written_as_on_the_card():
+    taken = played(entered(Site(hoard=Hoard(1834)), [1]), "take")
+    for scene in taken, played(taken.game, "leave"):
+        assert "1,834c" in scene.news[0]
