@@ -10,7 +10,9 @@ from discord import ui
 from bot import trimmings
 from cogs.core.cards import Card, Choice, Field, File, Form, Menu, Row
 from cogs.core.fit import PAGE_MARK, cut
-from cogs.core.markup import markdown, marked_markdown, plain, spans
+from cogs.core.markup import markdown, marked_markdown, spans, words
+from cogs.referee.time.words import span
+from data.records import away
 
 SHARED = 100  # the id of a card that is meant for all. Discord numbers other parts from 1 to 40
 
@@ -54,10 +56,19 @@ def message(card: Card, *, editing: bool = False) -> dict[str, Any]:
 def ping(card: Card) -> dict[str, Any]:
     """A plain message to send first and then edit into the card, whose own push would be blank."""
     news = [line for line in card.lines if all(style != "mention" for style, _ in spans(line))]
-    said = [plain(text) for text in (card.title, *(news if card.title else card.lines)) if text]
+    said = [_pushed(text) for text in (card.title, *(news if card.title else card.lines)) if text]
     names = " ".join(f"<@{user}>" for user in _pinged(card))
     content = f"{markdown(cut(' · '.join(said[:2]), _PUSH))} {names}"
     return {"content": content, "allowed_mentions": _allowed(card)}
+
+
+def _pushed(text: str) -> str:
+    """A notification is the same for all, so its times are in no zone."""
+
+    def soon(due: str) -> str:
+        return f"in {span(max(round((int(due) - away.now()) / 60), 1))}"
+
+    return "".join(soon(e) if style == "time" else words(style, e) for style, e in spans(text))
 
 
 def quietly(card: Card) -> dict[str, Any]:

@@ -61,7 +61,7 @@ def _mine(table: Table) -> tuple[list[str], list[Button]]:
     votes = open_votes(table)
     lines = [*waiting.debt_lines(owed), *(each.line for each in votes if each.card)]
     buttons = [waiting.ANSWER_MINE] if lines else []
-    lines = [bold("You owe"), *lines, ""] if lines else ["You owe nothing."]
+    lines = [bold("You owe"), *lines] if lines else ["You owe nothing."]
     if mine := roster.member(table, table.user):
         lines.append(f"{bold(mine.name)}: {words.brief(mine.adventurer)}")
     elif (last := roster.active(table, Adventurer)) and not last.sheet.alive:

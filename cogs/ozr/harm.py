@@ -147,7 +147,10 @@ def _choice(table: Table, character: Character, origin: int) -> tuple[list[str],
     lines = [f"{bold(debt.kind.capitalize())}{cause}: {ask}"]
     if len(sheet.harms) > 1:
         lines.append(f"{len(sheet.harms)} harms are waiting, and the oldest comes first.")
-    lines += deadlines.lines(table, debt.id, THEN, character.owner)
+    # A later harm's deadline settles the older ones too.
+    dues = {each.id: deadlines.due_at(table, each.id, character.owner) for each in sheet.harms}
+    soonest = min(filter(dues.get, dues), key=dues.__getitem__, default=debt.id)
+    lines += deadlines.lines(table, soonest, THEN, character.owner)
     buttons = [Button("Spend 1 luck", avoid.to(*ids), "main")] if sheet.luck > 0 else []
     if harm.can_die(sheet):
         buttons.append(

@@ -117,6 +117,22 @@ async def test_orders_are_followed_and_never_choose_death(game, ref, ann, later)
     assert len((await game.sheet(ann))["harms"]) == 5
 
 
+async def test_harm_shows_the_deadline_that_will_settle_it(game, ref, ann, clock):
+    await game.give(ann, **MAUD)
+    await ann.run("/harm")
+    for due in "2h", "1h", "3h":
+        card = await ref.run(f"/harm character:Maud due:{due}")
+    assert f"<t:{clock.now + 3600}:R>" in card.raw
+
+
+async def test_a_notification_is_not_in_the_hosts_time(game, ref, ann, clock):
+    await game.give(ann, **MAUD)
+    assert "Due in 2 hours" in (await ref.run("/call due:2h")).push
+    clock.wait(0.5)
+    nudge = await ref.press(await ref.run("/waiting"), "Nudge")
+    assert "due in 1 hour and 30 minutes" in nudge.push
+
+
 async def test_a_failed_save_has_as_long_again_as_its_call(game, ref, ann, bob, later):
     await game.give(ann, **MAUD)
     await game.give(bob, name="Osk", **MAUD)
@@ -149,7 +165,9 @@ async def test_a_week_by_post_with_one_player_away_needs_no_chasing(game, ref, a
         await ref.run("/rest party:true")  # Ann forgets her hungry days' saves
         await later(12)
     assert "Nobody is waiting" in (await ref.run("/waiting")).text
-    assert not any(each.pinged for each in ref.channel.history if "Still waiting" in each.text)
+    reminders = [each for each in ref.channel.history if "Still waiting" in each.text]
+    assert reminders
+    assert not any(each.pinged for each in reminders)
     back = await bob.run("/catchup")
     assert ("You owe nothing" in back.text, "Peril 6" in back.text) == (True, True)
     assert "Peril" in (await bob.press(back, "Earlier")).text
