@@ -1,6 +1,5 @@
 """A vote with a deadline: setting it, closing it, and a referee's way back."""
 
-import dataclasses
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
@@ -10,8 +9,8 @@ from msgspec.structs import replace
 from cogs.books import stories, voting
 from cogs.core import deadlines
 from cogs.core.actions import action, gone
-from cogs.core.cards import Button, Card
-from cogs.core.markup import link, moment, small
+from cogs.core.cards import Card
+from cogs.core.markup import link, moment
 from cogs.core.table import Table
 from data import shelf
 from data.records.away import Timer
@@ -57,13 +56,11 @@ def _vote(table: Table, timer: Timer) -> deadlines.Pending | None:
 
     def close() -> list[str]:
         table.log(f"The vote in {story.title} is closed")
-        card = stories.press(table, True, story.id, story.step, "close", 0)
+        stories.press(table, True, story.id, story.step, "close", 0)
         closed = table.get(SharedStory, story.id)
-        assert closed and isinstance(card, Card)
-        table.put(replace(closed, overdue=(closed.step, reading)))
-        back = Button("Undo (referee)", _reopen.to(story.id, closed.step))
-        lines = [small("Time was up, so I closed the vote."), *card.lines]
-        table.posts.append(dataclasses.replace(card, lines=lines, rows=[*card.rows, [back]]))
+        assert closed
+        closed = table.put(replace(closed, overdue=(closed.step, reading)))
+        table.posts.append(stories.show(table, book, closed))
         return []
 
     return deadlines.Pending(f"The vote in {story.title} is open", _yet_to_vote(story), close)
@@ -98,7 +95,7 @@ def _yet_to_vote(story: SharedStory) -> list[int]:
     return [user for user in story.players if user not in voted]
 
 
-@action("vote-reopen", referee=True)
+@action(voting.reopen, referee=True)
 def _reopen(table: Table, id: int, step: int) -> Card:
     story = table.get(SharedStory, id)
     if not story or not (book := shelf.book(table.ledger, story.title)):

@@ -82,7 +82,7 @@ def show(table: Table, book: Book, story: Story, hint: bool = False) -> Card:
     to = _to(story)
     card = pages.story_card(book, story, to, hint)
     if isinstance(story, SharedStory):
-        card = voting.with_votes(table, book, story, card, to)
+        card = voting.with_way_back(story, voting.with_votes(table, book, story, card, to))
     return dataclasses.replace(card, view=to("show", 0))
 
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from cogs.books import pages
 from cogs.books.pages import Way
 from cogs.core import deadlines
+from cogs.core.actions import declare
 from cogs.core.cards import Button, Card, Menu, Row
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
@@ -21,6 +22,10 @@ from rules.refusal import Refusal
 from rules.text import count, listed, shorten
 
 _VOTERS_NAMED = 8
+
+
+@declare("vote-reopen")
+def reopen(table: Table, id: int, step: int) -> None: ...
 
 
 def ballot(book: Book, story: SharedStory) -> list[Way]:
@@ -105,6 +110,15 @@ def with_votes(table: Table, book: Book, story: SharedStory, card: Card, to: To)
         ]
         rows.append([Button("Close the vote", to("close", 0))])
     return dataclasses.replace(card, lines=[*card.lines, "", *notes], rows=rows)
+
+
+def with_way_back(story: SharedStory, card: Card) -> Card:
+    """The page that a deadline led to says so, however often votes redraw it."""
+    if not story.overdue or story.overdue[0] != story.step:
+        return card
+    lines = [small("Time was up, so I closed the vote."), *card.lines]
+    back = Button("Undo (referee)", reopen.to(story.id, story.step))
+    return dataclasses.replace(card, lines=lines, rows=[*card.rows, [back]])
 
 
 def _asked(book: Book, story: SharedStory) -> Choice | None:

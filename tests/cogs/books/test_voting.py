@@ -129,6 +129,16 @@ async def test_a_reminder_leads_those_who_have_not_voted_to_the_page(
     assert "Nobody is waiting" in (await ref.run("/waiting")).text
 
 
+async def test_the_next_vote_leaves_a_referee_the_way_back(ref, ann, shelve, begin, overdue):
+    await shelve(FORK.replace("[[On->Home]]", "[[On->Home]]\n    [[Right->East]]", 1))
+    await ref.run("/campaign rules due:1h")
+    await ann.press(await begin(ann, together=True), "Left")
+    await overdue()
+    page = await ann.press(ref.channel.last, "Right")
+    assert "1 vote: Right" in page.buttons
+    assert "Undo (referee)" not in (await ref.press(page, "Undo")).buttons
+
+
 async def test_with_a_deadline_nothing_waits_on_the_starter(ref, bob, cy, card, overdue):
     await ref.run("/campaign rules due:1h")
     await bob.press(card, "Left")
