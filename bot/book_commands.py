@@ -25,6 +25,7 @@ def add_commands(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser
         parser.set_defaults(run=run)
         what = "a Twee 3 file, or a story published from Twine (default: the shipped adventure)"
         parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help=what)
+        parser.add_argument("--title", default="", help="which story, if FILE is a Twine archive")
         return parser
 
     check = command("check", _check, "list a book's faults, or each class's chance of each ending")
@@ -46,7 +47,7 @@ def _check(args: argparse.Namespace) -> int:
         raise Refusal(f"A hero inherits 0 to {limits.STAT} XP; give --xp a number in that range.")
     if not 1 <= plays <= _MOST_PLAYS:
         raise Refusal(f"I sample 1 to {_MOST_PLAYS:,} plays; give --plays a number in that range.")
-    book, faults, warnings = books.examined(_read(args.file))
+    book, faults, warnings = books.examined(books.from_archive(_read(args.file), args.title))
     if faults:
         book_report.show_faults(str(args.file or books.ADVENTURE), faults)
         return 1
@@ -65,7 +66,7 @@ def _map(args: argparse.Namespace) -> int:
     from data import books
     from rules.text import count
 
-    book, faults = books.read(_read(args.file))
+    book, faults = books.read(books.from_archive(_read(args.file), args.title))
     out: Path = args.out or Path(f"{(args.file or Path(books.ADVENTURE)).stem}.svg")
     if out.suffix.lower() != ".svg":
         raise Refusal("The map is an SVG picture; give -o a name that ends in .svg.")

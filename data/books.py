@@ -12,6 +12,7 @@ from rules import limits
 from rules.book.book import Book, Fault
 from rules.book.check import Checked, check, examine
 from rules.book.odds import PLAYS, Odds, odds
+from rules.book.published import one_story
 from rules.refusal import Refusal
 from rules.text import count
 
@@ -40,6 +41,11 @@ def read(raw: bytes) -> tuple[Book, list[Fault]]:
 def examined(raw: bytes) -> Checked:
     """Like `read`, with the warnings."""
     return examine(_text(raw))
+
+
+def from_archive(raw: bytes, title: str) -> bytes:
+    """The file as it is, or with a title the one story of a Twine archive that has it."""
+    return one_story(_text(raw), title).encode() if title else raw
 
 
 def _text(raw: bytes) -> str:

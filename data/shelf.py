@@ -16,9 +16,9 @@ def examine(raw: bytes) -> tuple[books.Report, Book | None]:
     return report, None if report.fault_count else books.load(raw)
 
 
-def prepare(raw: bytes) -> tuple[books.Report, Bound | None]:
+def prepare(raw: bytes, title: str = "") -> tuple[books.Report, Bound | None]:
     """Like `examine`, with the book ready for `put`."""
-    report, book = examine(raw)
+    report, book = examine(books.from_archive(raw, title))
     return report, bind(book) if book else None
 
 

@@ -62,15 +62,16 @@ class Books(GroupCog, name="book", description="Read a gamebook, with the dice d
         self,
         table: Table,
         file: Annotated[Upload, Option("The book, as Twee or as HTML published from Twine")],
+        title: Annotated[str, Option("Which story, if the file is a Twine archive")] = "",
     ) -> Card:
-        report, bound = table.in_process(shelf.prepare, table.read(file, limits.BOOK_FILE))
+        report, bound = table.in_process(shelf.prepare, table.read(file, limits.BOOK_FILE), title)
         if not bound:
             return _faults(report)
         book, replaced = bound.cover, shelf.put(table.ledger, bound)
-        title = f"{book.title} is {'replaced' if replaced else 'added'}"
-        table.log(title, kind="final")
+        news = f"{book.title} is {'replaced' if replaced else 'added'}"
+        table.log(news, kind="final")
         start = [Button("Play", open_book.to(False, key(book.title)), "main")]
-        return Card(title, _report(report, replaced), [start], "good")
+        return Card(news, _report(report, replaced), [start], "good")
 
     @command("Take one of this server's books off the shelf", referee=True)
     def remove(

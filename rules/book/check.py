@@ -16,6 +16,10 @@ from rules.book.warnings import warnings
 from rules.text import listed, shorten
 
 _PLACES_NAMED = 12
+_NOTHING_LEFT = (
+    "The story has nothing to read, once any scripts, pictures and hidden text are left out; "
+    "write its words in its passages."
+)
 _LEFT_OUT = {
     "styling": "Styling is left out, and its words are kept",
     "comments": "Comments are left out",
@@ -80,6 +84,8 @@ def examine(source: str, warn: bool = True) -> Checked:
         return sorted({replace(e, line=twee.place(e.line)[0]) for e in (*named, *summaries)})
 
     faults = placed([*found.faults, *structural_faults(book, unread)], _code(found, where))
+    if not faults and not any(page.text or page.choices for page in book.passages.values()):
+        faults = [Fault(1, _NOTHING_LEFT)] if book.heroless else []
     if faults or not warn:
         return Checked(book, faults, [])
     left_out = [

@@ -65,8 +65,7 @@ def read_story(source: str) -> tuple[Book, Found]:
     special = {name: story.pop(name) for name in _NOT_STORY & story.keys()}
     data = _story_data(special.get("storydata"), faults)
     sheets = ("\n".join(each.lines) for each in sections if "stylesheet" in each.tags)
-    scripts = "".join(line for each in sections if "script" in each.tags for line in each.lines)
-    story_format = data.format.lower() if isinstance(data.format, str) else twee.format_of(scripts)
+    story_format = data.format.lower() if isinstance(data.format, str) else twee.format_of(source)
     dress = Dress(story_format, hidden_by(sheets))
     # The title stays as it is typed, since readers' places are kept under it.
     for name in special.keys() & {"storysubtitle", "storyauthor"}:

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from rules import limits
 from rules.refusal import Refusal
-from rules.text import clean, clean_lines, listed, shorten
+from rules.text import clean, clean_lines, find, listed, shorten
 
 _HTML = re.compile(r"\s*+<")
 _STORY = re.compile(r"<tw-storydata\b|<div id=[\"']?store-?area", re.IGNORECASE)
+_TITLES_NAMED = 8
 _TWINE_1 = {"n": "\n", "t": " ", "s": "\\"}  # what it writes after a backslash
 
 
@@ -38,16 +39,42 @@ def is_published(source: str) -> bool:
     return bool(_HTML.match(source) and _STORY.search(source))
 
 
-def as_twee(source: str) -> Twee:
+def one_story(source: str, title: str) -> str:
+    """An archive cut down to the story of this title, which keeps its lines' numbers."""
+    source = clean_lines(source)
+    if not is_published(source) or not (reader := _read(source)).stories:
+        raise Refusal("A title picks one story from a Twine archive; leave it out for this file.")
+    missing = f"That file has no story called “{shorten(title)}”; pick {_titles(reader, 'or')}."
+    place = find(title, range(len(reader.stories)), missing, lambda n: _title(reader.stories[n]))
+    lines = [0, *(found.end() for found in re.finditer("\n", source))]
+    starts = [*(lines[line - 1] + column for line, column in reader.starts), len(source)]
+    return "\n" * (reader.starts[place][0] - 1) + source[starts[place] : starts[place + 1]]
+
+
+def _read(source: str) -> "_Reader":
     reader = _Reader()
     # Never closed, as that would read an unfinished tag again from each of its characters.
     with suppress(AssertionError):  # the parser's answer to a broken <![ section
-        reader.feed(clean_lines(source))
+        reader.feed(source)
+    return reader
+
+
+def _title(story: dict[str, str]) -> str:
+    return clean(story.get("name", ""))
+
+
+def _titles(reader: "_Reader", last: str) -> str:
+    names = [f"“{shorten(_title(story))}”" for story in reader.stories[:_TITLES_NAMED]]
+    more = len(reader.stories) - len(names)
+    return listed([*names, f"{more:,} more"] if more else names, last)
+
+
+def as_twee(source: str) -> Twee:
+    reader = _read(clean_lines(source))
     if len(reader.stories) > 1:
-        names = [f"“{shorten(story.get('name', ''))}”" for story in reader.stories[:3]]
         raise Refusal(
-            f"That archive holds {len(reader.stories):,} stories, among them {listed(names)}; "
-            "open one in Twine, choose Build, then Publish to File, and use that file."
+            f"That archive holds {len(reader.stories):,} stories, {_titles(reader, 'and')}; "
+            "pick one with the “title” option."
         )
     if not reader.pids or reader.inside or reader.unfinished:
         raise Refusal(
@@ -80,6 +107,7 @@ class _Reader(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.stories: list[dict[str, str]] = []  # the attributes of each; Twine 1 has none
+        self.starts: list[tuple[int, int]] = []  # the line and column of each
         self.passages: list[_Passage] = []
         self.pids: dict[str, str] = {}
         self.inside = ""  # the element whose text is being kept
@@ -91,6 +119,7 @@ class _Reader(HTMLParser):
         name, tags = said.get("tiddler", said.get("name", "")), said.get("tags", "")
         if tag == "tw-storydata":
             self.stories.append(said)
+            self.starts.append(self.getpos())
             self.line, self.unfinished = self.getpos()[0], True
             return
         if tag == "tw-passagedata" or (tag == "div" and "tiddler" in said):

@@ -51,7 +51,7 @@ _IN_FORMAT = {
     ),
     "": (_INSERT,),
 }
-_CODE_SIGN = re.compile(r"[(<\[{$]")
+_CODE_SIGN = re.compile(r"[(<\[{$]|\?[a-z]")
 _CLOSERS = {"(": ")", "<<": ">>", "<%": " %>", "[": "]", "{": "}"}
 _CHAPBOOK_VARIABLE = re.compile(r"[A-Za-z_$][\w.$]*+(?: \([^()]*+\))?: \S.*")
 

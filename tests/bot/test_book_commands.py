@@ -12,6 +12,7 @@ from bot.book_commands import add_commands
 from data import books
 from rules.refusal import Refusal
 from tests.books import AUTHORS_PAGE, CELLAR
+from tests.rules.book.test_twine import published
 
 SVG = "{http://www.w3.org/2000/svg}"
 LOOP = ":: StoryTitle\nLoop\n:: Start\n[[Start]] [[A]] [[B]]\n:: A [victory]\n:: B [death]\n"
@@ -43,6 +44,13 @@ def test_check_prints_what_the_authors_page_shows(rushlight_book, capsys):
     out, err = capsys.readouterr()
     assert out.split()[: len(shown.split())] == shown.split()
     assert err == "", "no progress bar without a terminal"
+
+
+def test_a_title_picks_a_story_from_an_archive(rushlight_book, capsys):
+    archive = published(("A", "Wet.")) + published(("A", "Dry."), name="Sun")
+    for command in "check", "map":
+        assert rushlight_book(command, archive, "--title", "Sun") == 0
+    assert "Sun: 1 passage" in capsys.readouterr().out
 
 
 def test_check_says_when_it_samples(rushlight_book, capsys):

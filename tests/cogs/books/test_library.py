@@ -105,3 +105,11 @@ async def test_a_story_published_from_twine_is_added_and_read_with_no_hero(ann, 
     await ann.press(card, "Walk on")
     assert "The end" in card.text and "Survival" not in card.text
     assert "falls" in (await ann.press(card, "Read again")).text
+
+
+async def test_a_referee_picks_a_story_from_an_archive(ref):
+    archive = twee(published(("A", "Wet.")) + published(("A", "Dry."), name="Sun"))
+    refusal = await ref.run("/book add", file=archive)
+    assert "“Fog & Rain” and “Sun”; pick one with the “title” option" in refusal.text
+    added = await ref.run("/book add", file=archive, title="sun")
+    assert "Dry." in (await ref.press(added, "Play")).text

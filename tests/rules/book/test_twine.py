@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from rules.book import engine, prose, steps
 from rules.book.check import examine
 from rules.book.emphasis import BOLD, ITALIC
+from rules.book.published import one_story
 from rules.refusal import Refusal
 from tests.books import faults_of, source
 from tests.rules.book.test_parse import returns_or_refuses
@@ -143,6 +144,41 @@ def test_twine_1():
 def test_html_that_is_not_one_whole_story_is_refused(page, cause):
     with pytest.raises(Refusal, match=cause):
         examine(page)
+
+
+@pytest.mark.parametrize("gap", ["", "\r\n\r\n"])
+@pytest.mark.parametrize("title", ["Fog & Rain", "Éclair", "Sun"])
+def test_one_story_is_taken_from_an_archive_by_its_title(title, gap):
+    names = ["Fog & Rain", "Éclair", "Sun"]
+    archive = gap.join(published(("A", f"Of {name}."), name=escape(name)) for name in names)
+    book, faults, _ = examine(one_story(archive, title.lower()))
+    page = book.passages["A"]
+    assert (faults, book.title, page.text) == ([], title, f"Of {title}.")
+    (note,) = examine(one_story(archive, title))[2]
+    assert note.line == 1 + names.index(title) * gap.count("\n")
+
+
+@pytest.mark.parametrize(
+    ("page", "cause"),
+    [(published(("A", "a")), "no story called “Snow”; pick “Fog & Rain”"), (END, "leave it out")],
+    ids=["archive", "twee"],
+)
+def test_a_title_that_picks_nothing_is_refused(page, cause):
+    with pytest.raises(Refusal, match=cause):
+        one_story(page, "Snow")
+
+
+@pytest.mark.parametrize(
+    ("story", "cause"),
+    [
+        ("Hi, ?name\n:: StoryInit\n<<script>>Template.add('name', f)<</script>>", "“?name” is"),
+        ("[JavaScript]\nengine.extend(f)\n[continue]\n[slowly 9]\nHi", "“[slowly]” is"),
+        ("<audio src=a.ogg></audio>", "nothing to read"),
+    ],
+)
+def test_a_story_that_needs_its_scripts_or_sound_is_refused_with_that_cause(story, cause):
+    ((_, text),) = faults_of(f":: Start\n{story}")
+    assert cause in text
 
 
 PIECES = st.sampled_from(
