@@ -44,10 +44,7 @@ def play(table: Table, book: Book, together: bool) -> Card:
         raise Refusal("Reading together needs a server that I am in; leave “together” out here.")
     if story := story_of(table, book.title, together):
         story = _in_this_edition(table, book, story)
-        if isinstance(story, SharedStory) and (more := voting.joined(story, table.user)) != story:
-            table.log(kind="final")
-            story = table.put(more)
-        return show(table, book, story)
+        return show(table, book, _join(table, story) if isinstance(story, SharedStory) else story)
     id, roll = new_id(), ClassRoll((1, 2)) if book.heroless else roll_class(table.dice)
     story = Story(id=id, owner=table.user, title=book.title, step=id, roll=roll)
     if together:
@@ -148,8 +145,12 @@ def _step(table: Table, book: Book, story: Story, verb: str, number: int) -> Sto
 
 
 def _step_together(table: Table, book: Book, story: SharedStory, verb: str, number: int) -> Story:
-    way = Way(number, verb == "pfs")
-    if verb in ("take", "pfs") and way in voting.ballot(book, story) and not story.tied:
+    if verb == "join":
+        return _join(table, story)
+    ballot = voting.ballot(book, story)
+    # An old card may offer PFS where it is no help. That press is for the plain way.
+    way = Way(number, verb == "pfs" and Way(number, True) in ballot)
+    if verb in ("take", "pfs") and way in ballot and not story.tied:
         before, story = story, voting.cast(story, table.user, way)
         if not voting.complete(book, story):
             table.log(kind="final")
@@ -174,6 +175,13 @@ def _step_together(table: Table, book: Book, story: SharedStory, verb: str, numb
         table.log(kind="final")
         return table.put(replace(story, riddle=way.key, votes=(), tied=False, step=new_id()))
     return _keep(table, book, steps.take(book, story, way, table.dice))
+
+
+def _join(table: Table, story: SharedStory) -> SharedStory:
+    if (more := voting.joined(story, table.user)) == story:
+        return story
+    table.log(kind="final")
+    return table.put(more)
 
 
 def _in_this_edition(table: Table, book: Book, story: S) -> S:

@@ -49,10 +49,11 @@ def one_way_on(book: Book, story: SharedStory) -> bool:
 
 
 def joined(story: SharedStory, user: int) -> SharedStory:
-    """Until one vote has been closed by hand, nobody knows who is playing."""
-    if not story.players or user in story.players or len(story.players) >= limits.VOTERS:
+    """Before the first vote, the starter is taken to be playing."""
+    players = story.players or tuple(filter(None, [story.owner]))
+    if user in players or len(players) >= limits.VOTERS:
         return story
-    return replace(story, players=(*story.players, user))
+    return replace(story, players=(*players, user))
 
 
 def complete(book: Book, story: SharedStory) -> bool:
@@ -83,6 +84,21 @@ def winners(book: Book, story: SharedStory) -> list[Way]:
 
 
 def with_votes(table: Table, book: Book, story: SharedStory, card: Card, to: To) -> Card:
+    card = _with_ballot(table, book, story, card, to)
+    if not _opening(book, story):
+        return card
+    lines = [*card.lines, *_named(table, "Playing: {}", list(story.players))]
+    rows = [*card.rows, [Button("Count me in", to("join", 0))]]
+    return dataclasses.replace(card, lines=lines, rows=rows)
+
+
+def _opening(book: Book, story: SharedStory) -> bool:
+    """A story's first card, where people can say that the first vote is to wait for them."""
+    reading = steps.under_way(story)
+    return bool(story.roll or (book.heroless and reading and not reading.earlier))
+
+
+def _with_ballot(table: Table, book: Book, story: SharedStory, card: Card, to: To) -> Card:
     starter, ways, votes = table.name_of(story.owner), ballot(book, story), _votes(book, story)
     if riddle := _asked(book, story):
         answer = [Button(riddle.label, Way(riddle.key, False).action(to), "main")]

@@ -1,6 +1,8 @@
 import pytest
 
 from data.records import away
+from tests.books import source
+from tests.standin import File
 
 FORK = """
     :: Start
@@ -161,3 +163,30 @@ async def test_anyone_turns_a_page_and_later_votes_close_themselves(ann, bob, cy
     await bob.press(card, "Right")
     assert "after a vote from Cy." in card.text
     assert "Eastward." in (await cy.press(card, "1 vote: Right")).text
+
+
+async def test_the_first_vote_closes_itself_for_those_who_said_they_are_playing(
+    game, ann, bob, cy, shelve
+):
+    await shelve(FORK)
+    game.rolls(1, 2)
+    card = await ann.run("/book play", title="A Test", together=True)
+    for _ in range(2):
+        await bob.press(card, "Count me in")
+    assert "Playing: Ann and Bob" in card.text
+    await ann.press(card, "Druid")
+    await cy.run("/book play together:true")
+    await ann.press(card, "Left")
+    await bob.press(card, "Right")
+    assert "after a vote from Cy." in card.text and "Count me in" not in card.buttons
+    assert "Eastward." in (await cy.press(card, "1 vote: Right")).text
+
+
+async def test_a_story_with_no_hero_is_joined_on_its_first_page(ref, ann, bob):
+    story = source(FORK.replace(" [death]", "").replace(" [survival]", ""))
+    await ref.run("/book add", file=File("fork.twee", story.encode()))
+    card = await ann.run("/book play", title="A Test", together=True)
+    await bob.press(card, "Count me in")
+    await bob.press(card, "Left")
+    assert "Westward." in (await ann.press(card, "1 vote: Left")).text
+    assert "Count me in" not in card.buttons
