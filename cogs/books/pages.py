@@ -58,12 +58,13 @@ def hero_card(story: Story, book: Book | None = None) -> Card:
     hero = story.recruit or (story.reading and story.reading.hero)
     assert hero
     memory = story.reading.memory if story.reading and not story.recruit else NOTHING
-    lines = words.sheet_lines(hero)
-    lines[2:2] = [" · ".join(counts)] if (counts := _counts(memory)) else []
     held = [("Item", name) for name in hero.items] + [("Tag", name) for name in hero.tags]
     held += [("Counter", count.name) for count in memory.counts]
-    if book and (described := _described(book, held)):
-        lines += ["", *(f"{bold(name)}: {about}" for name, about in described.items())]
+    described = _described(book, held) if book else {}
+    lines = words.sheet_lines(hero, {name for kind, name in described if kind == "Tag"})
+    lines[2:2] = [" · ".join(counts)] if (counts := _counts(memory)) else []
+    if described:
+        lines += ["", *(f"{bold(name)}: {about}" for (_, name), about in described.items())]
     if story.reading and (copy := story.reading.copy):
         lines.append(small(f"Photocopy: {_status(copy.hero, copy.memory)}"))
     return Card(f"{hero.name}, in {story.title}", lines, private=True, fresh=True)
@@ -78,13 +79,12 @@ def reread_card(book: Book, reading: Reading, to: To) -> Card:
     return Card(title, lines, private=True, fresh=True, view=to("reread", 1))
 
 
-def _described(book: Book, things: list[tuple[str, str]]) -> dict[str, str]:
+def _described(book: Book, things: list[tuple[str, str]]) -> dict[tuple[str, str], str]:
     """What the glossary says of these, which are each a kind and a name."""
     if not things:
         return {}
     about = {(str(term.kind), fold(term.name)): term.about for term in book.glossary}
-    found = ((name, about.get((kind, fold(name)))) for kind, name in things)
-    return {name: text for name, text in found if text}
+    return {(kind, name): text for kind, name in things if (text := about.get((kind, fold(name))))}
 
 
 def _counts(memory: Memory) -> list[str]:
@@ -120,10 +120,13 @@ def outcome_lines(reading: Reading) -> list[str]:
 
 
 def _news(book: Book, reading: Reading) -> list[str]:
-    kinds = {"item": "Item", "tag": "Tag"}
-    new = [(kinds.get(c.kind, ""), c.what) for c in reading.changes if c.after and not c.before]
-    lines = [bold(line) for line in outcome_lines(reading)]
-    return lines + [small(f"{name}: {about}") for name, about in _described(book, new).items()]
+    """As `outcome_lines`, with what the book says of each new item or tag under its name."""
+    lines = [bold(_rolled(roll)) for roll in reading.rolls]
+    for change in reading.changes:
+        new = [] if change.before else [(change.kind.capitalize(), change.what)]
+        lines += map(bold, words.change_lines([change]))
+        lines += map(small, _described(book, new).values())
+    return lines
 
 
 def _upgrades(hero: Hero, to: To) -> Card:
@@ -191,7 +194,7 @@ def _checkpoint(book: Book, reading: Reading) -> list[str]:
     if reading.photocopied:
         return [bold("Photocopied: after a death, you may restart here as this hero.")]
     if engine.page(book, reading).checkpoint and not reading.ending:
-        return [words.NO_PHOTOCOPY]
+        return [words.no_photocopy(reading.copy.hero if reading.copy else None)]
     return []
 
 
@@ -244,7 +247,7 @@ def _trial(hero: Hero, choice: Choice) -> str:
     stat, difficulty = choice.trial.stat, choice.trial.difficulty
     odds = tests.chance(hero, stat, difficulty)
     shown = _percent(odds)
-    if effects.can_use_pfs(hero):
+    if odds < 1 and effects.can_use_pfs(hero):
         helped = tests.chance(hero, stat, difficulty, pfs=True)
         shown += f", or {_percent(helped)} with PFS" if helped > odds else "; PFS would not help"
     return f"{choice.trial} ({shown})"
@@ -283,7 +286,7 @@ def _sfkc(reading: Reading, to: To) -> tuple[list[str], list[Row]]:
 def _ending(book: Book, story: Story, reading: Reading, to: To) -> tuple[list[str], list[Row]]:
     endings = book.ending_kinds
     found = len(endings.keys() & story.endings)
-    notes = [f"Endings found: {found} of {len(endings)}."] if found else []
+    notes = [f"Endings found: {found} of {len(endings)}. You keep those."] if found else []
     copy = reading.second_chance.hero if reading.second_chance else None
     notes += words.after_death(reading.hero, copy)
     notes += [] if book.heroless else _carried_over(reading)
@@ -296,9 +299,9 @@ def _ending(book: Book, story: Story, reading: Reading, to: To) -> tuple[list[st
 
 
 def _carried_over(reading: Reading) -> list[str]:
-    lines = ["You keep the endings you have found. Items and tags stay with this hero."]
-    if reading.hero.alive and reading.hero.xp:
-        lines.append(f"So does their {reading.hero.xp} XP: only death passes it on.")
+    xp = reading.hero.xp if reading.hero.alive else 0
+    nor = f", nor their {xp} XP: only death passes it on" if xp else ""
+    lines = [f"A new hero gets none of this one's items or tags{nor}."]
     if copy := steps.replay_from(reading):
         who = _status(copy.hero, copy.memory)
         lines.append(f"{bold('Ours')}: you may replay from the checkpoint as {who}.")

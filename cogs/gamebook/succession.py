@@ -59,7 +59,7 @@ def enlist(table: Table, name: str, hero_class: HeroClass) -> Card:
 def checkpoint(table: Table, character: Character) -> list[str]:
     hero = character.hero
     if not (copy := legacy.photocopy(hero)):
-        return [words.NO_PHOTOCOPY]
+        return [words.no_photocopy(printed_book(table, character.owner).copy)]
     table.put(replace(printed_book(table, character.owner), copy=copy, copied=character.id))
     return [f"Photocopied. After a death, you may restart at {legacy.RESTART} as this hero."]
 

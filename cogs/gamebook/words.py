@@ -1,7 +1,7 @@
 """Heroes in words: what they are, what they hold and what has just happened to them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 
 from cogs.core.cards import Button, Card
 from cogs.core.markup import arrow, bold, small
@@ -19,10 +19,8 @@ MEANINGS = {
     "SFKC": "once, +1 Vigor and −1 KARMA",
     "MDI": "opens choices that ask for it",
 }
-NO_PHOTOCOPY = (
-    f"No photocopy to restart from: it takes XP {legacy.PHOTOCOPY_AT} or "
-    f"Vigor {legacy.PHOTOCOPY_AT}."
-)
+_PHOTOCOPY_TAKES = f"it takes XP {legacy.PHOTOCOPY_AT} or Vigor {legacy.PHOTOCOPY_AT}"
+NO_PHOTOCOPY = f"No photocopy to restart from: {_PHOTOCOPY_TAKES}."
 _UPGRADES = {
     "+2 Vigor": "lasts longer",
     "+1 WARD": "adds to Dex tests, and pays for PFS",
@@ -47,9 +45,16 @@ def counters(hero: Hero) -> str:
     return f"Vigor {hero.vigor} · XP {hero.xp}{held}"
 
 
-def sheet_lines(hero: Hero) -> list[str]:
+def no_photocopy(earlier: Hero | None) -> str:
+    if not earlier:
+        return NO_PHOTOCOPY
+    return f"No new photocopy: {_PHOTOCOPY_TAKES}. The earlier one stands: {earlier.name}."
+
+
+def sheet_lines(hero: Hero, tags_told_below: Container[str] = ()) -> list[str]:
     lines = [bold(counters(hero)), skills(hero)]
-    for heading, names in ("Items", hero.items), ("Tags", hero.tags):
+    tags = [name for name in hero.tags if name not in tags_told_below]
+    for heading, names in ("Items", hero.items), ("Tags", tags):
         held = [name if n == 1 else f"{name} ×{n}" for name, n in Counter(names).items()]
         lines += [f"{bold(heading)}: {', '.join(held)}"] if held else []
     if hero.ward or hero.karma:

@@ -1,5 +1,6 @@
 """A story from hero to hero: the class roll, upgrades, the reading, and then the next hero."""
 
+from functools import partial
 from typing import Protocol, TypeVar
 
 from msgspec import Struct
@@ -10,7 +11,7 @@ from rules.book import engine
 from rules.book.book import Book, Choice
 from rules.book.engine import Reading
 from rules.dice import Dice
-from rules.gamebook import effects, legacy
+from rules.gamebook import effects, legacy, tests
 from rules.gamebook.creation import ClassRoll, roll_class
 from rules.gamebook.hero import Hero
 from rules.gamebook.tests import MOVES
@@ -51,13 +52,19 @@ def replay_from(reading: Reading) -> engine.Photocopy | None:
 
 
 def ways(book: Book, reading: Reading) -> dict[tuple[int, bool], Choice]:
-    """The open choices by key, and each test again if PFS can be used on it."""
-    pfs = effects.can_use_pfs(reading.hero)
+    """The open choices by key, and each test again if PFS would better its chance."""
     return {
         (choice.key, with_pfs): choice
         for choice in engine.open_choices(book, reading)
-        for with_pfs in ((False, True) if pfs and choice.trial else (False,))
+        for with_pfs in ((False, True) if _pfs_helps(reading.hero, choice) else (False,))
     }
+
+
+def _pfs_helps(hero: Hero, choice: Choice) -> bool:
+    if not choice.trial or not effects.can_use_pfs(hero):
+        return False
+    chance = partial(tests.chance, hero, choice.trial.stat, choice.trial.difficulty)
+    return chance(pfs=True) > chance()
 
 
 def opened(book: Book, story: S, dice: Dice) -> S:

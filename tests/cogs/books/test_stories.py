@@ -78,6 +78,26 @@ async def test_a_page_shows_effects_chances_and_only_the_open_choices(ann, hall,
     assert "Items: KEY, PFS, SFKC" in (await ann.press(card, "Hero")).text
 
 
+async def test_pfs_is_offered_only_where_it_betters_the_chance(ann, shelve, begin):
+    tests = "".join(f"\n[Dex @ {n}] [[At {n}->End]] else [[End]]" for n in (4, 5, 6))
+    await shelve(f":: Start\n[Gain Item PFS] [Gain 1 WARD]{tests}\n:: End [victory]")
+    card = await begin(ann)
+    assert card.buttons == ["At 4", "At 5", "With PFS", "At 6", "Hero"]
+    for words in "(will pass): At 4", "will pass with PFS): At 5", "would not help): At 6":
+        assert words in card.text
+
+
+async def test_a_hero_too_weak_to_copy_is_told_that_the_earlier_copy_stands(
+    game, ann, shelve, begin
+):
+    await shelve(":: Start [checkpoint]\nAir.\n[[On]]\n:: On [death]")
+    card = await press(ann, await begin(ann), "On")
+    game.rolls(1, 2)
+    await press(ann, card, "New hero", "Oaf")
+    assert "No new photocopy" in card.text and "The earlier one stands: Druid." in card.text
+    assert "Restart from checkpoint" in (await ann.press(card, "On")).buttons
+
+
 async def test_resuming_gives_no_fresh_roll_and_no_second_reward(game, ann, hall, begin):
     game.rolls(1, 2)
     await ann.run("/book play", title="A Test")
@@ -113,7 +133,8 @@ async def test_tests_are_the_cards_of_hit_and_wit(game, ann, bob, hall, begin):
     assert card.text.startswith("Failure: Wit @ 3") and "Vigor 8 → 5" in card.text
 
 
-async def test_pfs_and_sfkc_show_while_they_are_held(ann, hall, begin):
+async def test_pfs_and_sfkc_show_while_they_are_held(ann, shelve, begin):
+    await shelve(HALL.replace("Dex @ 4", "Dex @ 5"))
     card = await press(ann, await begin(ann), "Search", "Use SFKC")
     assert "Vigor 8 → 9" in card.text and "Use SFKC" not in card.buttons
     await ann.press(card, "Back")
