@@ -171,7 +171,16 @@ def test_at_most_a_third_of_the_pages_met_have_one_button():
 def test_any_three_places_can_be_explored_in_any_order():
     orders = {tuple(r.passage for r in pages(run) if r.passage in PLACES) for run in runs()}
     assert max(map(len, orders)) == 3
-    assert {order[:2] for order in orders if order[1:]} == {
+    # Random readers may miss a rare order, so every way from the hives is followed.
+    ahead, met = [(at("E44", ["Wandering"], vigor=30), ())], set()
+    while ahead:
+        reading, order = ahead.pop()
+        order += (reading.passage,) if reading.passage in PLACES else ()
+        if (reading.passage, order) not in met and reading.passage != "E100":
+            met.add((reading.passage, order))
+            ways = [] if order[1:] else engine.open_choices(BOOK, reading)
+            ahead += [(go(reading, way.label), order) for way in ways]
+    assert {order for _, order in met if order[1:]} == {
         (first, second) for first, second in product(PLACES, PLACES) if first != second
     }
 
@@ -265,6 +274,32 @@ def test_the_book_knows_what_the_hero_carries():
     for passage in ("Start", "E72"):
         assert "mirror" in told(BOOK, at(passage, items=("MDI",)))
         assert "mirror" not in told(BOOK, at(passage))
+
+
+@pytest.mark.parametrize(
+    ("passage", "label", "held", "news"),
+    [
+        (
+            "E59",
+            "Put your ear to the cuttings",
+            {"tags": ("Her true words",)},
+            "until you are sure",
+        ),
+        ("E80", "Light the candle and kneel", {"tags": ("Her true words",)}, "turns out"),
+        ("E87", "Tip out the basins as you pass", {"items": ("Red cap",)}, "keep the last cap"),
+    ],
+)
+def test_what_a_hero_already_has_is_not_told_as_news(passage, label, held, news):
+    assert news in told(BOOK, go(at(passage), label))
+    assert news not in told(BOOK, go(at(passage, **held), label))
+
+
+def test_a_returning_reader_can_cut_both_interviews_short_and_lose_no_notes():
+    again = replace(at("Dreamed knife"), memory=Memory(returning=True))
+    hives = go(again, "Up to the cloister")
+    assert len(told(BOOK, hives)) < len(told(BOOK, at("E38"))) * 2 / 3
+    out = go(hives, "Ask the way, and get on", "The night stair", "The library", "Ask the way out")
+    assert out.passage == "E160" and {"Notes on Dunnock", "Notes on Garrow"} <= set(out.hero.tags)
 
 
 def test_a_returning_reader_can_be_in_the_cloister_in_three_presses():
