@@ -288,8 +288,8 @@ def _ending(book: Book, story: Story, reading: Reading, to: To) -> tuple[list[st
     found = len(endings.keys() & story.endings)
     notes = [f"Endings found: {found} of {len(endings)}. You keep those."] if found else []
     copy = reading.second_chance.hero if reading.second_chance else None
-    notes += words.after_death(reading.hero, copy)
     notes += [] if book.heroless else _carried_over(reading)
+    notes += words.after_death(reading.hero, copy)
     buttons = [Button("Read again" if book.heroless else "New hero", to("new", 0), "main")]
     if copy:
         buttons.append(Button("Restart from checkpoint", to("copy", 0), "main"))

@@ -217,7 +217,10 @@ def resembles(inside: str) -> str:
     if len(words) <= 2 and (near := _misspelt(words[0], short=True)):
         return _SHORT_EXAMPLES[near]
     if (numbered or len(words) == 1 or inside[-1].isupper()) and (near := _misspelt(words[0])):
-        return _EXAMPLES[near]
+        # "Onse" is as near to "lose" as to "once", and a slip seldom changes the first letter.
+        rivals = [each for each in _SHORT_EXAMPLES if each[0] == words[0][0] != near[0]]
+        rival = get_close_matches(words[0], rivals, n=1, cutoff=0.75)
+        return _SHORT_EXAMPLES[rival[0]] if rival else _EXAMPLES[near]
     if len(words) <= 4 and (known := [word for word in words if word in _EXAMPLES]):
         counter = known[0] in _COUNTERS and "@" not in inside
         return _GATE if words[0] in ("no", "not") else _EFFECT if counter else _EXAMPLES[known[0]]

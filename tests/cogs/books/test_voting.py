@@ -182,6 +182,15 @@ async def test_the_first_vote_closes_itself_for_those_who_said_they_are_playing(
     assert "Eastward." in (await cy.press(card, "1 vote: Right")).text
 
 
+async def test_an_old_button_for_pfs_that_would_not_help_is_a_plain_vote(ann, shelve, begin):
+    flask = "A fork. [Gain Item PFS] [Gain 1 WARD]"
+    test = "[Dex @ 1] [[Left->West]] else [[Pit]]"
+    await shelve(FORK.replace("A fork.", flask).replace("[[Left->West]]", test))
+    card = await begin(ann, together=True)
+    await ann.forge(card.custom_ids[0].replace("take", "pfs"), message=card)
+    assert card.buttons[:2] == ["1 vote: Left", "Right"]
+
+
 async def test_a_story_with_no_hero_is_joined_on_its_first_page(ref, ann, bob):
     story = source(FORK.replace(" [death]", "").replace(" [survival]", ""))
     await ref.run("/book add", file=File("fork.twee", story.encode()))

@@ -202,6 +202,7 @@ def test_the_chances_are_exact(story, chance):
         ("[Roll 5-7] Hm.", "rolls 1 to 6"),
         ("[Random] Hm.", "[Roll 1-3]"),
         ("[Onec] Hm.", "[Once]"),
+        ("[Onse] Hm.", "[Once]"),
         ("[Sneaky] [[End]]", "not a mark"),
         ("[Once]", "nothing after it"),
         ("Hm. [Once] Hm.", "start of the line"),
