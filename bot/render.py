@@ -5,7 +5,7 @@ import secrets
 from typing import Any
 
 import discord
-from discord import ui
+from discord import ComponentType, ui
 
 from bot import trimmings
 from cogs.core.cards import Card, Choice, Field, File, Form, Menu, Row
@@ -28,23 +28,35 @@ _PUSH = 150
 _MOST_PINGS = 70  # with the text, they fit in 2,000 characters
 
 
+class _View(ui.LayoutView):
+    """A card as Discord takes it. Building it from discord.py's items costs a tenth of a /save."""
+
+    def __init__(self, container: dict[str, Any]) -> None:
+        super().__init__(timeout=None)
+        self._container = container
+        self.stop()  # so that discord.py keeps nothing: clicks are routed by their ids
+
+    def has_components_v2(self) -> bool:
+        return True
+
+    def to_components(self) -> list[dict[str, Any]]:
+        return [self._container]
+
+
 def message(card: Card, *, editing: bool = False) -> dict[str, Any]:
     """The arguments for sending a card, or for editing a message into it."""
     title = [f"### {markdown(card.title)}"] if card.title else []
     text = trimmings.dressed("\n".join([*title, *map(marked_markdown, card.lines)]))
-    parts: list[ui.Item[Any]] = [ui.TextDisplay(text)]
+    parts = [_part(ComponentType.text_display, content=text)]
     uploads = list(card.files)
     if picture := card.picture:
         uploads.append(File(picture.name, picture.png))
-        shown = discord.MediaGalleryItem(f"attachment://{picture.name}", description=picture.alt)
-        parts.append(ui.MediaGallery(shown))
-    parts += [ui.File(f"attachment://{file.name}") for file in card.files]
-    parts += map(_row, card.rows)
-    view = ui.LayoutView(timeout=None)
-    id = None if card.private else SHARED
-    view.add_item(ui.Container(*parts, accent_colour=_COLOURS[card.tone], id=id))
-    view.stop()  # so that discord.py keeps nothing: clicks are routed by their ids
-    arguments: dict[str, Any] = {"view": view}
+        shown = {"media": _attached(picture.name), "description": picture.alt}
+        parts.append(_part(ComponentType.media_gallery, items=[shown]))
+    parts += [_part(ComponentType.file, file=_attached(file.name)) for file in card.files]
+    parts += [_part(ComponentType.action_row, components=_controls(row)) for row in card.rows]
+    whole = _part(ComponentType.container, components=parts, accent_color=_COLOURS[card.tone])
+    arguments: dict[str, Any] = {"view": _View(whole if card.private else whole | {"id": SHARED})}
     files = [discord.File(io.BytesIO(file.content), file.name) for file in uploads]
     if files or editing:  # an edit that lists no attachments would keep the old ones
         arguments["attachments" if editing else "files"] = files
@@ -105,17 +117,25 @@ def _allowed(card: Card) -> discord.AllowedMentions:
     return discord.AllowedMentions(users=users, everyone=False, roles=False)
 
 
-def _row(row: Row) -> ui.ActionRow[Any]:
+def _part(kind: ComponentType, **fields: object) -> dict[str, Any]:
+    return {"type": kind.value, **fields}
+
+
+def _attached(name: str) -> dict[str, str]:
+    return {"url": f"attachment://{name}"}
+
+
+def _controls(row: Row) -> list[Any]:
     if isinstance(row, Menu):
         options = [_option(choice) for choice in row.choices]
-        return ui.ActionRow(
-            ui.Select(
-                custom_id=row.action, placeholder=row.prompt, options=options, max_values=row.most
-            )
+        menu: ui.Select[Any] = ui.Select(
+            custom_id=row.action, placeholder=row.prompt, options=options, max_values=row.most
         )
-    return ui.ActionRow(
-        *(ui.Button(label=label, custom_id=id, style=_STYLES[style]) for label, id, style in row)
-    )
+        return [menu.to_component_dict()]
+    return [
+        _part(ComponentType.button, label=label, custom_id=id, style=_STYLES[style].value)
+        for label, id, style in row
+    ]
 
 
 def _option(choice: Choice, picked: str | None = None) -> discord.SelectOption:

@@ -89,25 +89,34 @@ class Answer:
 
     async def _patiently(self, work: Coroutine[Any, Any, T]) -> T:
         """Wait for work, and keep Discord and the caller informed if it is slow."""
-        task = asyncio.create_task(work)
-        await asyncio.wait([task], timeout=max(self._began + PATIENCE - time.monotonic(), 0))
-        if not task.done():
-            with logged():
-                await self._line.defer()
-                await self._report(task)
-        return await task
+        loop = asyncio.get_running_loop()
+        done: asyncio.Future[None] = loop.create_future()
+        reports: list[asyncio.Task[None]] = []
+        alarm = loop.call_later(
+            self._began + PATIENCE - time.monotonic(),
+            lambda: reports.append(loop.create_task(self._report(done))),
+        )
+        try:
+            return await work
+        finally:
+            alarm.cancel()
+            done.set_result(None)
+            for report in reports:
+                await report
 
     def _note_progress(self, sentence: str) -> None:
         self._progress = sentence
 
-    async def _report(self, task: asyncio.Task[Any]) -> None:
-        while not task.done():
-            if time.monotonic() >= self._began + _LAST_REPORT:
-                await self._line.show_status(_STILL_WORKING)
-                return
-            if self._progress:
-                await self._line.show_status(self._progress)
-            await asyncio.wait([task], timeout=_BETWEEN_REPORTS)
+    async def _report(self, work: asyncio.Future[None]) -> None:
+        with logged():
+            await self._line.defer()
+            while not work.done():
+                if time.monotonic() >= self._began + _LAST_REPORT:
+                    await self._line.show_status(_STILL_WORKING)
+                    return
+                if self._progress:
+                    await self._line.show_status(self._progress)
+                await asyncio.wait([work], timeout=_BETWEEN_REPORTS)
 
     async def _send_part(self, card: Card) -> bool:
         card = replace(await self.path.painted(self.caller, card), private=True)

@@ -55,6 +55,7 @@ def _whichever(arguments: argparse.Namespace) -> int:
 
 
 def _run(_: argparse.Namespace) -> int:
+    from bot import tuning
     from bot.run import run
 
     settings = Settings.load()
@@ -62,7 +63,8 @@ def _run(_: argparse.Namespace) -> int:
     # Libraries stay at warnings: below that they log what players type, and tokens.
     for ours in "bot", "cogs", "data":
         logging.getLogger(ours).setLevel(settings.log_level)
-    asyncio.run(run(settings))
+    with asyncio.Runner(loop_factory=tuning.new_loop) as runner:
+        runner.run(run(settings))
     return 0
 
 

@@ -1,5 +1,6 @@
 """Python's and the allocator's settings, for a process in which heavy work runs beside players."""
 
+import asyncio
 import ctypes
 import gc
 import platform
@@ -19,3 +20,11 @@ def apply() -> None:
         # Left alone, it keeps for each thread the most that the thread has ever needed.
         for setting, value in _ALLOCATOR.items():
             ctypes.CDLL(None).mallopt(setting, value)
+
+
+def new_loop() -> asyncio.AbstractEventLoop:
+    if sys.platform == "win32":
+        return asyncio.new_event_loop()
+    import uvloop  # which Windows lacks
+
+    return uvloop.new_event_loop()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from cogs.core.cards import Button, Card, Choice, File, Menu, Row
 from cogs.core.markup import COMMAND, markdown, plain, small
@@ -24,8 +25,8 @@ _CLICKABLE = 23  # what its id and brackets add to a command
 def fit(card: Card, page: int = 1) -> Card:
     title = shorten(plain(card.title), _TITLE)
     picture = card.picture and card.picture._replace(alt=cut(card.picture.alt, _ALT))
-    in_its_place = _length(small(picture.alt)) if picture else 0  # should it not be sent
-    texts = _text_pages(card.lines, _TEXT - _length(title) - in_its_place)
+    in_its_place = [small(picture.alt)] if picture else []  # should it not be sent
+    texts = _text_pages(card.lines, beside=[title, *in_its_place])
     # The container, its text and the page buttons take five, and a file or a picture one.
     controls = _row_pages(_rows(card.rows), _COMPONENTS - 6 - len(card.files) - bool(picture))
     pages = max(len(texts), len(controls))
@@ -45,6 +46,7 @@ def fit(card: Card, page: int = 1) -> Card:
     return replace(card, title=title, lines=lines, rows=rows, files=files, picture=picture)
 
 
+@lru_cache
 def cut(label: str, limit: int) -> str:
     """A plain label within a limit, even as counted in UTF-16."""
     label = shorten(plain(label), limit)
@@ -61,9 +63,11 @@ def _length(line: str) -> int:
     return _units(markdown(line)) + _CLICKABLE * line.count(COMMAND) + 1
 
 
-def _text_pages(lines: Sequence[str], room: int) -> list[list[str]]:
-    text = "\n".join(lines)
-    if len(text) * _MOST_GROWTH <= room or _length(text) <= room:
+def _text_pages(lines: Sequence[str], beside: list[str]) -> list[list[str]]:
+    if len("\n".join([*beside, *lines])) * _MOST_GROWTH <= _TEXT:
+        return [list(lines)]
+    room = _TEXT - sum(map(_length, beside))
+    if _length("\n".join(lines)) <= room:
         return [list(lines)]
     pages: list[list[str]] = [[]]
     used = 0
@@ -93,7 +97,7 @@ def _rows(rows: Sequence[Row]) -> Iterator[Row]:
         if isinstance(row, Menu):
             yield from _menus(row)
             continue
-        buttons = [button._replace(label=cut(button.label, _BUTTON_LABEL)) for button in row]
+        buttons = [Button(cut(label, _BUTTON_LABEL), action, style) for label, action, style in row]
         for at in range(0, len(buttons), _BUTTONS_IN_A_ROW):
             yield buttons[at : at + _BUTTONS_IN_A_ROW]
 

@@ -52,7 +52,9 @@ class Saves(Cog):
                     "“luck” is for rolling with no sheet; give “luck” or “character”, not both."
                 )
             return _sheetless(table, luck, advantage, reason)
-        if not character and not roster.active(table, Adventurer) and not roster.borrowed(table):
+        if not character and (own := roster.active(table, Adventurer)):
+            return unprompted(table, roster.require_playable(table, own), advantage, reason)
+        if not character and not roster.borrowed(table):
             raise Detour(
                 "You have no adventurer yet; get one here, or roll with no sheet: \v/save luck:3.",
                 *roster.NEW_ADVENTURER,

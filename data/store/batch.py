@@ -68,7 +68,7 @@ class Batch:
         self.fetched: Counter[int] = Counter()  # bytes by home, in this transaction
         self.erased = False
         self.size = 0  # roughly, the bytes that it holds
-        self._decoded: dict[str, Record] = {}
+        self._decoded: dict[type, dict[str, Any]] = defaultdict(dict)  # by kind and body
         # None marks a record that is known not to exist.
         self._rows: dict[Shelf, dict[int, Stored | None]] = defaultdict(dict)
         self._whole_shelves: set[Shelf] = set()
@@ -84,6 +84,9 @@ class Batch:
                 self._read(_BY_OWNER, {"homes": homes, "owners": owners[at : at + _IN_A_LIST]})
             self._owners |= wanted
             self.size += OVERHEAD * len(wanted)
+
+    def has_read(self, home: int, owner: int) -> bool:
+        return (home, owner) in self._owners
 
     def known(self, shelf: Shelf) -> dict[int, Stored | None]:
         """What has been read of a shelf so far."""
@@ -114,12 +117,11 @@ class Batch:
         return int(self.execute(_COUNT, shelf._asdict()).scalar_one())
 
     def decode(self, kind: type[R], row: Stored) -> R | None:
-        if type(known := self._decoded.get(row.body)) is kind:
-            return known
-        if record := decoded(kind, row.body):
-            self._decoded[row.body] = record
-            self.size += OVERHEAD + len(row.body)
-        return record
+        return self._decoded[kind].get(row.body) or self._decode(kind, row.body)
+
+    def decode_each(self, kind: type[R], bodies: Iterable[str]) -> dict[str, R | None]:
+        known = self._decoded[kind].get
+        return {body: known(body) or self._decode(kind, body) for body in bodies}
 
     def write(self, shelf: Shelf, id: int, row: Stored | None) -> None:
         self._rows[shelf][id] = self._unwritten[shelf, id] = row
@@ -165,6 +167,13 @@ class Batch:
                 self._rows[shelf].pop(id, None)  # or a busy shelf would fill with such marks
         self._unwritten = {}
         self._entries = []
+
+    def _decode(self, kind: type[R], body: str) -> R | None:
+        self.breathe()
+        if record := decoded(kind, body):
+            self._decoded[kind][body] = record
+            self.size += OVERHEAD + len(body)
+        return record
 
     def _read(self, statement: Executable, parameters: dict[str, Any]) -> int:
         self.size += OVERHEAD

@@ -52,9 +52,10 @@ class Ledger:
         self.effort = 0  # towards the RATION
         self._staged: dict[Shelf, dict[int, Stored | None]] = {}
         self._before: dict[tuple[Shelf, int], Stored | None] = {}
+        self._changed: list[_Changed] | None = None
         self._sweeps: list[tuple[Callable[[Batch], None], int | None]] = []
         self._entry: tuple[Entry, int | None] | None = None
-        self._handed_out: dict[str, Record] = {}
+        self._handed_out: dict[type, dict[str, Any]] = defaultdict(dict)  # by kind and body
         self._lists: dict[Shelf, list[Any]] = {}
         campaigns = self.campaigns()
         bound = (each for each in campaigns if place.channel in each.channels)
@@ -75,7 +76,7 @@ class Ledger:
         """Every record of a kind, oldest first. This costs a statement."""
         if (shelf := self._shelf(kind)) not in self._lists:
             rows = self._seen(kind, self.batch.whole)
-            self._lists[shelf] = self._hand_out_each(kind, (rows[id] for id in sorted(rows)))
+            self._lists[shelf] = self._hand_out_each(kind, map(rows.get, sorted(rows)))
         self._spend(_GLANCE * len(self._lists[shelf]))
         return list(self._lists[shelf])
 
@@ -88,14 +89,14 @@ class Ledger:
         """The owners' records, oldest first. The caller's and EVERYONE's cost no statement."""
         self.read_owners(*owners)
         rows, wanted = self._seen(kind, self.batch.known), set(owners)
-        if not rows:
-            return []
         theirs = sorted([id for id, row in rows.items() if row and row.owner in wanted])
-        return self._hand_out_each(kind, (rows[id] for id in theirs))
+        return self._hand_out_each(kind, map(rows.get, theirs)) if theirs else []
 
     def read_owners(self, *owners: int) -> None:
         self._spend(_GLANCE * len(owners))
-        self.batch.read_owners((self.place.home, owner) for owner in owners)
+        home = self.place.home
+        if unread := [(home, owner) for owner in owners if not self.batch.has_read(home, owner)]:
+            self.batch.read_owners(unread)
 
     def known(self, kind: type[R], id: int) -> R | None:
         """Like `get`, for a record whose owner has been read: it never costs a statement."""
@@ -183,7 +184,9 @@ class Ledger:
     def concerned(self, text: str) -> tuple[int, ...]:
         """The other users whose records the command changed, or read and names in this text."""
         users = {row.owner for change in self._changes() for row in change[2:] if row}
-        read = (each for each in self._handed_out.values() if each.owner > 0)
+        read = [e for kind in self._handed_out.values() for e in kind.values() if e and e.owner > 0]
+        if {each.owner for each in read} <= {self.place.user}:
+            read = []  # the usual case, which spares looking for every name
         named = [(name, each.owner) for each in read for name in each.names() if name in text]
         # Of namesakes, the one whose owner's records changed is meant.
         claimed = {name for name, owner in named if owner in users}
@@ -283,16 +286,17 @@ class Ledger:
             raise TooHeavy
 
     def _hand_out(self, kind: type[R], row: Stored) -> R | None:
-        if type(known := self._handed_out.get(row.body)) is kind:
-            self._spend(_GLANCE)
-            return known
-        self._spend(OVERHEAD + len(row.body))
-        if record := self.batch.decode(kind, row):
-            self._handed_out[row.body] = record
+        given = self._handed_out[kind]
+        self._spend(_GLANCE if row.body in given else OVERHEAD + len(row.body))
+        given[row.body] = record = self.batch.decode(kind, row)
         return record
 
     def _hand_out_each(self, kind: type[R], rows: Iterable[Stored | None]) -> list[R]:
-        return [record for row in rows if row and (record := self._hand_out(kind, row))]
+        bodies, given = [row.body for row in rows if row], self._handed_out[kind]
+        new = [body for body in bodies if body not in given]
+        self._spend(_GLANCE * (len(bodies) - len(new)) + OVERHEAD * len(new) + sum(map(len, new)))
+        given |= self.batch.decode_each(kind, new)
+        return list(filter(None, map(given.get, bodies)))
 
     def _shelf(self, kind: type[Record]) -> Shelf:
         return Shelf(self.place.home, 0 if kind.server_wide else self.campaign.id, kind.kind)
@@ -312,13 +316,16 @@ class Ledger:
             self._before[shelf, id] = self.batch.one(shelf, id)
         self._staged.setdefault(shelf, {})[id] = row
         self._lists.pop(shelf, None)
+        self._changed = None
 
     def _changes(self) -> list[_Changed]:
-        return [
-            _Changed(shelf, id, before, after)
-            for (shelf, id), before in self._before.items()
-            if before != (after := self._staged[shelf][id])
-        ]
+        if self._changed is None:
+            self._changed = [
+                _Changed(shelf, id, before, after)
+                for (shelf, id), before in self._before.items()
+                if before != (after := self._staged[shelf][id])
+            ]
+        return self._changed
 
 
 def _growth(change: _Changed) -> int:

@@ -7,7 +7,7 @@ from data.store.batch import Batch
 from data.store.schema import journal
 from rules import limits
 
-_ONE_IN = 64  # entries, so that the statement costs a command next to nothing
+_ONE_IN = 256  # entries, so that the statement costs a command next to nothing
 
 _HERE = journal.c.home == bindparam("in_home"), journal.c.campaign == bindparam("in_campaign")
 _PAST_REACH = (
@@ -15,7 +15,7 @@ _PAST_REACH = (
     .where(*_HERE, journal.c.author == bindparam("by"), journal.c.undoable == true())
     .order_by(journal.c.id.desc())
     .offset(bindparam("reach"))
-    .limit(20 * _ONE_IN)
+    .limit(5 * _ONE_IN)
 )
 _LAPSE = (
     update(journal)

@@ -127,7 +127,8 @@ async def test_a_friend_joins_shares_the_haul_and_can_be_forgotten(direct):
     now = await kept(direct)
     rich = replace(now, game=replace(now.game, haul=Hoard(100), last_check=True))
     await direct.act(ANN, lambda table: table.put(rich))
-    assert "The session ends" in text(card := await direct.press(BOB, card, "Leave"))
+    card = await direct.press(BOB, card, "Leave")
+    assert "The session ends" in text(card)
     anns, bobs = (f"below are {each.name}'s" for each in now.game.party)
     assert bobs in text(card) and anns in text(await direct.press(ANN, card, "My choices"))
     assert [(each.coins, each.xp) for each in (await kept(direct)).game.party] == [(50, 1)] * 2
