@@ -112,9 +112,11 @@ class Session:
         offered = [(m, each) for m in reversed(self._visible()) for each in controls(m.card)]
         latest = [pair for pair in offered if pair[0] is offered[0][0]]
         exact = [pair for pair in offered if fold(pair[1].label) == fold(line)]
-        near = matches(line, latest, lambda pair: pair[1].label)
-        if found := (near if len(near) == 1 else exact[:1]):
-            return found
+        shown = [pair for pair in offered if pair in self.numbered]
+        near, beside = (matches(line, each, lambda pair: pair[1].label) for each in (latest, shown))
+        for found in near, exact[:1], [] if near else beside:
+            if len(found) == 1:
+                return found
         raise Refusal(
             f"“{shorten(line)}” does not match one button; type its number, /waiting or /help."
         )

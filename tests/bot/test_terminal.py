@@ -194,3 +194,8 @@ def test_with_no_token_a_piped_script_is_played_on_any_console(tmp_path, saved, 
     assert f"Coins 0 {'→' if console == 'utf-8' else '->'} 2" in done.stdout.decode(console)
     assert b"DISCORD_TOKEN" in done.stderr
     assert (tmp_path / "share/rushlight/rushlight.db").exists()
+
+
+async def test_the_start_of_a_label_presses_it_on_any_card_of_the_last_answer(path):
+    shown = await play(path, "/help", "Run the starter adventure", "Enter", "West")
+    assert "does not match" not in shown and "Pan house" in shown.rpartition("> West")[2]
