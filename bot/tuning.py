@@ -13,7 +13,7 @@ _ALLOCATOR = {-1: 4 * 2**20, -3: 2**20, -8: 1}
 def apply() -> None:
     # Everyone waits while the collector runs: spare it the loaded code, and call it less often.
     gc.freeze()
-    gc.set_threshold(10_000)
+    gc.set_threshold(25_000)
     # A command takes Python's lock back from a heavy thread dozens of times.
     sys.setswitchinterval(0.0002)
     if platform.libc_ver()[0] == "glibc":
