@@ -90,7 +90,7 @@ SHAPES = 50  # rectangles in one room or corridor, and doorways along one exit
 FEATURES = 400  # columns, or squares of water, in one room
 
 # With no referee
-SOLO_GAMES = 1_000  # games with no referee in a campaign; each player has one
+SOLO_GAMES = 1_000  # games with no referee in a server; each player has one
 SOLO_PARTY = 4  # players in such a game
 SOLO_HIRELINGS = 2  # hirelings in such a game
 SOLO_DEPTH = 99  # its deepest dungeon

@@ -17,6 +17,7 @@ class SoloGame(Record, frozen=True, kw_only=True):
     secret = True
     undoable = False
     exported = False
+    server_wide = True  # or deleting a campaign would end it, with no copy
     most = limits.SOLO_GAMES
     plural = "games with no referee"
     at_the_limit = "play in a direct message instead"

@@ -159,3 +159,11 @@ async def test_no_card_of_two_players_tells_what_is_unseen(direct):
             if room.number not in game.progress.seen and room.name:
                 assert room.name not in shown
                 assert not site.band or site.band.sign not in shown
+
+
+async def test_it_outlives_the_campaign_beside_it(direct):
+    await direct.run(ANN, "/save", luck=3)
+    await direct.run(ANN, "/solo")
+    before = await kept(direct)
+    await direct.press(REF, await direct.run(REF, "/campaign delete"), "Delete")
+    assert await kept(direct) == before
