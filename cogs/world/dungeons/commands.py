@@ -11,7 +11,7 @@ from cogs.core.commands import Option, command
 from cogs.core.markup import small
 from cogs.core.table import Table, Upload
 from cogs.maps.pictures import party_map, referee_map
-from cogs.world.dungeons import editing, library, moves, room_card, side
+from cogs.world.dungeons import editing, finding, importing, library, moves, room_card, side
 from data import dungeons
 from data.dungeons import Opened
 from data.records.dungeons import Delve
@@ -23,11 +23,11 @@ from rules.text import find, fold, shorten
 
 _ROOMS = 12
 
-Which: TypeAlias = Annotated[str, Option("Which dungeon", library.names)]
+Which: TypeAlias = Annotated[str, Option("Which dungeon", finding.names)]
 
 
 def _titles(table: Table) -> list[str]:
-    rooms = library.called(table, table.typed.get("dungeon", "")).plan.rooms
+    rooms = finding.called(table, table.typed.get("dungeon", "")).plan.rooms
     return [shorten(room.title, limits.NAME) for room in rooms]
 
 
@@ -41,7 +41,7 @@ class Dungeons(GroupCog, name="dungeon", description="Keyed dungeons, and the pa
             int, Option(f"How many; {_ROOMS} if not given", least=2, most=limits.ROOMS)
         ] = _ROOMS,
     ) -> Card:
-        return library.draw(table, library.generate(table, name, rooms))
+        return library.draw(table, importing.generate(table, name, rooms))
 
     @command("Add a dungeon from a file", name="import", referee=True)
     def import_file(
@@ -49,11 +49,11 @@ class Dungeons(GroupCog, name="dungeon", description="Keyed dungeons, and the pa
         table: Table,
         file: Annotated[Upload, Option("A Markdown key, or One Page Dungeon's JSON")],
     ) -> Card:
-        return library.take_in(table, library.read_file(table, file))
+        return importing.take_in(table, importing.read_file(table, file))
 
     @command("Take the party in, or post its room again", referee=True)
     def enter(self, table: Table, name: Which = "") -> Card:
-        return room_card.enter(table, library.kept_called(table, name).id)
+        return room_card.enter(table, finding.kept_called(table, name).id)
 
     @command("Take the party out; the dungeon remembers", referee=True)
     def leave(self, table: Table) -> Card:
@@ -63,7 +63,7 @@ class Dungeons(GroupCog, name="dungeon", description="Keyed dungeons, and the pa
     def map(self, table: Table) -> Card:
         if not table.referee:
             return _party_map(table)
-        dungeon = library.called(table, "")
+        dungeon = finding.called(table, "")
         buttons = [Button("Post the party's map", _party_map.to())] * bool(dungeon.progress.here)
         buttons.append(Button("Dungeon", side.overview.to(dungeon.id)))
         picture = referee_map(delve.whole(dungeon.plan, dungeon.progress))
@@ -77,7 +77,7 @@ class Dungeons(GroupCog, name="dungeon", description="Keyed dungeons, and the pa
         dungeon: Which = "",
         edit: Annotated[bool, Option("Open its form at once")] = False,
     ) -> Reply:
-        found = library.called(table, dungeon)
+        found = finding.called(table, dungeon)
         number = _room(found, room).number if room else found.progress.here
         number = number or found.plan.rooms[0].number
         return editing.edit(table, found.id, number) if edit else side.draw(table, found, number)
@@ -88,11 +88,11 @@ class Dungeons(GroupCog, name="dungeon", description="Keyed dungeons, and the pa
 
     @command("Get a dungeon as a Markdown key, which imports again", referee=True)
     def export(self, table: Table, name: Which = "") -> Card:
-        return library.export(table, library.called(table, name))
+        return importing.export(table, finding.called(table, name))
 
     @command("Delete a dungeon", referee=True)
     def delete(self, table: Table, name: Which) -> Card:
-        kept = library.kept_called(table, name)
+        kept = finding.kept_called(table, name)
         if (record := table.get(Delve, kept.id)) and record.progress.here:
             moves.step_outside(table, record)
         table.delete(kept)

@@ -7,7 +7,7 @@ from cogs.core.cards import Card, Field, Form
 from cogs.core.markup import small
 from cogs.core.table import Table
 from cogs.referee.preparation import NPCS
-from cogs.world.dungeons import library, moves, room_card, side
+from cogs.world.dungeons import finding, library, moves, room_card, side
 from data import dungeons
 from data.dungeons import Opened
 from data.files import sections
@@ -86,7 +86,7 @@ def _submit(table: Table, id: int, number: int, state: str) -> Card:
     )
     limits.at_most(len(notes), limits.ROOM_NOTES, "characters in a room's notes", "shorten them")
     held = replace(held, aloud=aloud, notes=notes)
-    library.require_tables(table, held.treasure)
+    finding.require_tables(table, held.treasure)
     named += [each for line in _lines(table, "exits") for each in index.mentions(number, line)]
     dungeons.put_key(table.ledger, replace(kept, key=held), kept.key)
     dungeon = moves.remember(
@@ -116,12 +116,12 @@ def _edit_dungeon(table: Table, id: int) -> Form:
 def _submit_dungeon(table: Table, id: int) -> Card:
     dungeon = moves.opened(table, id)
     name, was = table.field("name", required=True), dungeon.kept
-    library.require_free(table, name, id)
+    finding.require_free(table, name, id)
     story = _texts(table, "story") if "story" in table.typed else [was.story]
     aloud, notes = rooms.kept(_texts(table, "aloud"), story)
     limits.at_most(len(notes), limits.DUNGEON_NOTES, "characters of notes", "shorten them")
     if (wandering := table.field("wandering")) != was.wandering:
-        wandering = wandering and library.wandering_called(table, wandering)
+        wandering = wandering and finding.wandering_called(table, wandering)
     kept = table.put(replace(was, name=name, aloud=aloud, story=notes, wandering=wandering))
     if wandering != was.wandering:
         moves.follow_wandering(table, dungeon._replace(kept=kept))

@@ -1,41 +1,24 @@
-"""A campaign's dungeons: finding one, its own card, and taking one in or out."""
+"""A campaign's dungeons: their list, and each one's own card."""
 
 from collections.abc import Sequence
-from pathlib import PurePath
-from typing import Literal
 
 from msgspec.structs import replace
 
 from cogs.core.actions import action, declare
 from cogs.core.cards import Button, Card, Choice, Menu, Row
-from cogs.core.downloads import attachment
 from cogs.core.markup import bold, small
-from cogs.core.table import Table, Upload
+from cogs.core.table import Table
 from cogs.maps.pictures import referee_map
-from cogs.referee import tables
-from cogs.referee.preparation import LOCATIONS, NPCS
 from cogs.world.dungeons import moves, pages, side, words
-from data import content, dungeons, stocking
-from data import tables as stored_tables
+from data import dungeons, stocking
 from data.dungeons import Opened
-from data.files.dungeon_file import read_dungeon
-from data.files.dungeon_key import writing
-from data.files.dungeon_key.reading import Read
-from data.files.json_file import file_name
-from data.files.sections import on_line
 from data.records.base import new_id
 from data.records.dungeons import KeptDungeon
-from rules import limits
 from rules.dungeon import delve
 from rules.dungeon.delve import Progress
 from rules.dungeon.key import Key, scenes
-from rules.refusal import Refusal
-from rules.tables.table import RollTable, tables_named
-from rules.text import clean, count, find, fold, listed, shorten
+from rules.text import count
 
-_A_MOMENT = 100_000  # bytes of a file that a thread reads without holding others up
-_A_MOMENTS_DIGGING = 60  # rooms
-_NOTES = 8
 _ROOMS_OFFERED = 25
 
 
@@ -43,111 +26,8 @@ _ROOMS_OFFERED = 25
 def edit(table: Table, id: int) -> None: ...
 
 
-def names(table: Table) -> list[str]:
-    return [each.name for each in table.all(KeptDungeon)]
-
-
-def kept_called(table: Table, typed: str) -> KeptDungeon:
-    """With no name, the one that the party is in, or else the newest."""
-    if not (every := table.all(KeptDungeon)):
-        raise Refusal("There is no dungeon yet; make one with \v/dungeon new or \v/dungeon import.")
-    if typed:
-        missing = f"No dungeon is called “{typed}”; see \v/dungeon list."
-        return find(typed, every, missing, lambda each: each.name)
-    inside = dungeons.occupied(table.ledger)
-    return inside.kept if inside else every[-1]
-
-
-def called(table: Table, typed: str) -> Opened:
-    return moves.opened(table, kept_called(table, typed).id)
-
-
-def require_free(table: Table, name: str, id: int = 0) -> None:
-    if any(fold(each.name) == fold(name) and each.id != id for each in table.all(KeptDungeon)):
-        raise Refusal(f"You have a dungeon called {name}; pick another name.")
-
-
-def wandering_called(table: Table, typed: str) -> str:
-    known = {fold(name): name for name in (*tables.names(table), *LOCATIONS.names(table))}
-    missing = f"No location or table is called “{typed}”; add it first, or name another."
-    return find(typed, known.values(), missing)
-
-
-def require_tables(table: Table, treasure: str) -> None:
-    for name in tables_named(treasure):
-        if not tables.named(table, name):
-            raise Refusal(f"The treasure names [[{name}]], which is no table; add that first.")
-
-
-def generate(table: Table, name: str, rooms: int) -> Opened:
-    require_free(table, name)
-    work = table.in_thread if rooms <= _A_MOMENTS_DIGGING else table.in_process
-    new = work(stocking.generated, table.dice(stocking.SEEDS), name, rooms)
-    taken = set(map(fold, names(table)))
-    apart = (new.name, *(f"{new.name} {n}" for n in range(2, len(taken) + 2)))
-    new = replace(new, name=next(each for each in apart if fold(each) not in taken))
-    table.log(kind="change")
-    table.log_secret(f"The dungeon {new.name} is dug")
-    return dungeons.add(table.ledger, new)
-
-
-def read_file(table: Table, file: Upload) -> Read:
-    raw = table.read(file, limits.DUNGEON_FILE)
-    work = table.in_thread if len(raw) <= _A_MOMENT else table.in_process
-    name = shorten(clean(PurePath(file.name).stem.replace("_", " ")), limits.NAME)
-    return work(read_dungeon, raw, name)
-
-
-def take_in(table: Table, read: Read) -> Card:
-    """Keep a dungeon and all that it brings, each in place of any of its name."""
-    new, more = read.dungeon, read.appendix
-    notes = _bring(table, read)
-    if new.wandering:
-        try:
-            new = replace(new, wandering=wandering_called(table, new.wandering))
-        except Refusal:
-            notes.append(f"No location or table is called {new.wandering} yet, so checks will ask.")
-    for line, treasure in read.treasures:
-        with on_line(line):
-            require_tables(table, treasure)
-    if old := next((e for e in table.all(KeptDungeon) if fold(e.name) == fold(new.name)), None):
-        before = moves.opened(table, old.id)
-        dungeon = dungeons.rewrite(table.ledger, before, new)
-        if before.progress.here and not dungeon.progress.here:
-            dungeon = moves.leave(table, dungeon)
-        moves.follow_wandering(table, dungeon)
-        notes.insert(0, "It replaces the dungeon of that name, unless you \v/undo.")
-    else:
-        dungeon = dungeons.add(table.ledger, new)
-    brought: list[tuple[Literal["npc", "location", "table"], str]] = []
-    brought += [("npc", each.name) for each in more.npcs]
-    brought += [("location", each.name) for each in more.locations]
-    brought += [("table", each.table.name) for each in more.tables]
-    dungeon = dungeon._replace(kept=table.put(replace(dungeon.kept, brought=tuple(brought))))
-    table.log_secret(f"The dungeon {new.name} is imported")
-    notes += read.notes[:_NOTES]
-    if len(read.notes) > _NOTES:
-        notes.append(f"There are {len(read.notes) - _NOTES:,} more such remarks.")
-    return draw(table, dungeon, notes)
-
-
-def export(table: Table, dungeon: Opened) -> Card:
-    kept = dungeon.kept
-    wanted = {(kind, fold(name)) for kind, name in kept.brought}
-    wanted |= {(kind, fold(kept.wandering)) for kind in ("location", "table")}
-    npcs = [each.entry for name, each in NPCS.own(table).items() if ("npc", name) in wanted]
-    sites = [e.entry for name, e in LOCATIONS.own(table).items() if ("location", name) in wanted]
-    whole = dungeons.whole(table.ledger, dungeon)
-    named = [name for kind, name in sorted(wanted) if kind == "table"]
-    named += [name for each in sites for name in each.tables]
-    named += [name for each in whole.keys.values() for name in tables_named(each.treasure)]
-    rolled = _own_tables(table, named)
-    text = table.in_thread(writing.write, whole, npcs, sites, rolled)
-    lines = [
-        "Edit it as you like. \v/dungeon import reads it back, and keeps what the party has done."
-    ]
-    file = attachment(table, file_name(kept.name, "dungeon.md"), text.encode())
-    return Card(kept.name, lines, private=True, files=[file])
+@declare("starter")
+def starter(table: Table) -> None: ...
 
 
 def draw(table: Table, dungeon: Opened, news: Sequence[str] = ()) -> Card:
@@ -194,14 +74,6 @@ def draw(table: Table, dungeon: Opened, news: Sequence[str] = ()) -> Card:
 @action(side.overview, referee=True)
 def show(table: Table, id: int) -> Card:
     return draw(table, moves.opened(table, id))
-
-
-@action("starter", referee=True)
-def starter(table: Table) -> Card:
-    """The shipped adventure. A campaign that has it keeps its own, with any changes."""
-    read = table.in_thread(read_dungeon, content.starter(), "")
-    had = (each for each in table.all(KeptDungeon) if fold(each.name) == fold(read.dungeon.name))
-    return show(table, kept.id) if (kept := next(had, None)) else take_in(table, read)
 
 
 STARTER = Button("Run the starter adventure", starter.to(), "main")
@@ -287,31 +159,3 @@ def _forget(table: Table, id: int) -> Card:
     table.log_secret(f"{dungeon.kept.name} forgets the party")
     news = "It is as if the party had never come, unless you \v/undo."
     return draw(table, moves.remember(table, dungeon, Progress()), [news])
-
-
-def _bring(table: Table, read: Read) -> list[str]:
-    more = read.appendix
-    had = [each.name for each in more.npcs if fold(each.name) in NPCS.own(table)]
-    had += [each.name for each in more.locations if fold(each.name) in LOCATIONS.own(table)]
-    olds = (tables.named(table, each.table.name) for each in more.tables)
-    had += [each.table.name for each in olds if each and each.kept]
-    counts = {"NPC": len(more.npcs), "location": len(more.locations), "table": len(more.tables)}
-    if more.tables:
-        tables.keep(table, more.tables)
-    if more.npcs:
-        NPCS.store(table, more.npcs)
-    if more.locations:
-        LOCATIONS.store(table, more.locations)
-    came = [count(number, noun) for noun, number in counts.items() if number]
-    notes = [f"With it came {listed(came)}."] if came else []
-    return notes + [f"Replaced, unless you \v/undo: {shorten(' · '.join(had), 300)}"] * bool(had)
-
-
-def _own_tables(table: Table, names: list[str]) -> list[RollTable]:
-    """Those of these that the campaign keeps, and all of its own that they roll on."""
-    every, found = stored_tables.every(table.ledger), dict[str, RollTable]()
-    for name in map(fold, waiting := list(names)):
-        if name not in found and (each := every.get(name)) and each.kept:
-            found[name] = stored_tables.whole(table.ledger, each)
-            waiting += each.table.nested
-    return list(found.values())
