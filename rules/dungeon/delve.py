@@ -102,11 +102,15 @@ def go(plan: Plan, progress: Progress, exit: int) -> Progress:
     return arrive(progress, way.end, exit)
 
 
+def trodden(plan: Plan, progress: Progress) -> Plan:
+    """With only the exits that the party has taken."""
+    passed = set(progress.passed)
+    return Plan(plan.rooms, tuple(each for each in plan.exits if each.number in passed))
+
+
 def retraceable(plan: Plan, progress: Progress) -> list[int]:
     """The other rooms that the party can reach by exits that it has taken, nearest first."""
-    passed = set(progress.passed)
-    trodden = Plan(plan.rooms, tuple(each for each in plan.exits if each.number in passed))
-    return list(trodden.depths(start=progress.here))[1:] if progress.here else []
+    return list(trodden(plan, progress).depths(start=progress.here))[1:] if progress.here else []
 
 
 def reveal(progress: Progress, exit: int) -> Progress:

@@ -47,3 +47,8 @@ def overtaxes(legs: tuple[Leg, ...], rested_at: int, minutes: int) -> bool:
     """Whether a leg passes 8 hours of travel since a rest, or 16, or 24."""
     before = sum(leg.minutes for leg in legs if leg.since >= rested_at)
     return before > 0 and (before + minutes - 1) // TRAVEL_TURN > (before - 1) // TRAVEL_TURN
+
+
+def strains(pace: Pace, legs: tuple[Leg, ...], rested_at: int, minutes: int, whole: bool) -> bool:
+    """Whether a leg calls for a save. A forced march that is cut short has its one at the end."""
+    return whole if pace == "forced march" else overtaxes(legs, rested_at, minutes)

@@ -171,3 +171,8 @@ def as_last_seen(fresh: Foe | None, seen: Foe) -> Foe:
             if item := next(same, None):
                 foe = harm_foe(foe, item)
     return foe
+
+
+def is_a_character(entry: Monster) -> bool:
+    """It has a want or named traits, which a bestiary's entries lack."""
+    return bool(entry.wants or any(entry.traits))

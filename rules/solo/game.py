@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from rules import limits
-from rules.dungeon.delve import Progress
+from rules.dungeon.delve import Progress, trodden
 from rules.dungeon.key import Aloud, Trap
 from rules.dungeon.plan import OUTSIDE, Plan
 from rules.ozr import gear
@@ -171,10 +171,9 @@ class Game(Struct, frozen=True):
     def clear_ways(self, start: int) -> dict[int, int]:
         """How far each room is by ways that the party has taken, past no danger that remains."""
         rooms = {start, *(room for room in self.progress.seen if self._is_clear(room))}
-        plan, passed = self.level.plan, self.progress.passed
-        exits = (way for way in plan.exits if way.number in passed)
-        trodden = tuple(way for way in exits if {way.start, way.end} <= rooms)
-        return Plan(plan.rooms, trodden).depths(start=start)
+        plan = trodden(self.level.plan, self.progress)
+        clear = tuple(way for way in plan.exits if {way.start, way.end} <= rooms)
+        return Plan(plan.rooms, clear).depths(start=start)
 
     @property
     def behind(self) -> int:

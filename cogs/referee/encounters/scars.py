@@ -1,8 +1,7 @@
 """A named foe keeps its wounds from one encounter to the next, and the dead stay dead.
 
-A foe is taken to be one of a kind if it comes alone, and the referee prepared it with a want or
-with named traits, which a bestiary's entries lack. A press on its panel says otherwise, and so
-does once coming in a pair.
+A foe is taken to be one of a kind if it comes alone, and the referee prepared it as a character.
+A press on its panel says otherwise, and so does once coming in a pair.
 """
 
 from msgspec.structs import replace
@@ -34,7 +33,7 @@ def is_named(table: Table, foe: Foe) -> bool:
         return not scars.many
     own = NPCS.own(table).get(fold(foe.name))
     common = any(fold(each.name) == fold(foe.name) for each in content.monsters())
-    return bool(own and not common and (own.entry.wants or any(own.entry.traits)))
+    return bool(own and not common and monsters.is_a_character(own.entry))
 
 
 def mark(table: Table, foe: Foe, many: bool) -> None:

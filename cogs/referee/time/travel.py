@@ -127,11 +127,11 @@ def _strain(pace: Pace) -> str:
 
 
 def _strained(table: Table, pace: Pace, minutes: int, unfinished: int) -> list[Character]:
-    legs, forced = roster.clock(table).marched, pace == "forced march"
+    legs = roster.clock(table).marched
     return [
         each
         for each in roster.bounded_party(table)
-        if (not unfinished if forced else journey.overtaxes(legs, each.rested_at, minutes))
+        if journey.strains(pace, legs, each.rested_at, minutes, whole=not unfinished)
     ]
 
 
