@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 _FOLLOW_UPS = 5  # where the bot is installed only on the caller's account
+_THREAD_SHUT = 50083, 160005  # archived; locked
 _WORKING = "Working on it…"
 
 
@@ -128,6 +129,11 @@ class Line:
 
 def code_of(error: Exception) -> int:
     return error.code if isinstance(error, discord.HTTPException) else 0
+
+
+def is_shut_out(error: Exception) -> bool:
+    """Discord bans hosts that keep being refused, so such a request is not simply tried again."""
+    return isinstance(error, discord.Forbidden) or code_of(error) in _THREAD_SHUT
 
 
 @contextmanager

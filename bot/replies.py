@@ -11,7 +11,7 @@ import discord
 
 from bot import render
 from bot.edits import Edits, Send
-from bot.line import FAILURES, Line, code_of, log_failure, logged
+from bot.line import FAILURES, Line, code_of, is_shut_out, log_failure, logged
 from cogs.core.cards import Card, Form
 from cogs.core.caveats import gone_still
 from cogs.core.live import Edit
@@ -28,7 +28,6 @@ _BETWEEN_REPORTS = 2.0
 _LAST_REPORT = 14 * 60  # an interaction can be answered for 15 minutes
 _ALREADY_ACKNOWLEDGED = 40060
 _LINE_CLOSED = 50027, 40094  # the 15 minutes are over; the follow-ups are used up
-_THREAD_SHUT = 50083, 160005  # archived; locked
 _AS_IT_STANDS = Card("")  # for a clicked card, unless a newer drawing of it is known
 _NO_EDITING = (
     "Discord would not let me edit it; "
@@ -248,11 +247,9 @@ class Answer:
             await self.edits.show(message.id, order, edit.card, send, owed=False)
         except FAILURES as error:
             log_failure(error)
-            # Discord bans hosts that keep being refused, so no refusal is simply tried again.
             barred = isinstance(error, discord.Forbidden)
             here = edit.posted.channel == self.caller.channel
             lost = isinstance(error, discord.NotFound) or (barred and here)
-            asleep = barred or code_of(error) in _THREAD_SHUT
-            await self.path.edit_failed(self.caller, edit, lost=lost, asleep=asleep)
+            await self.path.edit_failed(self.caller, edit, lost=lost, asleep=is_shut_out(error))
             return barred and here
         return False

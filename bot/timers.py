@@ -8,7 +8,7 @@ from discord.ext import commands, tasks
 
 from bot import render
 from bot.edits import Edits
-from bot.line import FAILURES, code_of, log_failure
+from bot.line import FAILURES, is_shut_out, log_failure
 from cogs.campaigns.timers import Fired, fire
 from cogs.core.live import Edit
 from cogs.core.path import Dispatcher
@@ -20,7 +20,6 @@ log = logging.getLogger(__name__)
 
 REQUESTS_A_SECOND = 20  # of the 50 that Discord allows a bot, shared among its processes
 _AT_ONCE = 4
-_THREAD_SHUT = 50083, 160005
 
 
 class Timers(commands.Cog):
@@ -111,8 +110,7 @@ class Timers(commands.Cog):
         except FAILURES as error:
             log_failure(error)
             lost = isinstance(error, discord.NotFound)
-            asleep = isinstance(error, discord.Forbidden) or code_of(error) in _THREAD_SHUT
-            await self.path.edit_failed(fired.caller, edit, lost=lost, asleep=asleep)
+            await self.path.edit_failed(fired.caller, edit, lost=lost, asleep=is_shut_out(error))
 
     async def _turn(self) -> None:
         share = len(self.client.shards) / (self.client.shard_count or 1)
