@@ -3,7 +3,7 @@
 import zlib
 from collections import deque
 from collections.abc import Iterator
-from itertools import chain, groupby
+from itertools import chain
 from typing import Annotated, Any, NamedTuple
 
 import msgspec
@@ -29,6 +29,8 @@ UNREADABLE = "unreadable"
 
 _A_DAY_OF_IDS = 86_400_000 << 20
 _UNEDITED = "correct that, or export the campaign again"
+
+_GAP = b"\0"  # which JSON never holds
 
 
 class _Part(msgspec.Struct, frozen=True):
@@ -67,19 +69,25 @@ def render_campaign(
     campaign: Campaign, series: int, pieces: list[Piece], number: int = 1, last: bool = True
 ) -> bytes:
     """A piece's section is its kind of record, or nothing for a journal entry."""
-    lists = {
-        section: msgspec.Raw(b"[\n" + b",\n".join(piece.text for piece in some) + b"]")
-        for section, some in groupby(pieces, lambda piece: piece.section)
-    }
+    lists: dict[str, list[bytes]] = {}
+    for piece in pieces:
+        lists.setdefault(piece.section, []).append(piece.text)
     head: dict[str, object] = {"format": 1, "kind": "campaign", "name": campaign.name}
     if number > 1 or not last:
         limits.at_most(number, limits.PARTS, "files in an export", "ask the host for a backup")
         head |= {"format": FORMAT, "part": _Part(series, number, last)}
-    if UNREADABLE in lists:
-        head[UNREADABLE] = lists.pop(UNREADABLE)
-    entries = lists.pop("", msgspec.Raw(b"[]"))
-    rest = {"referees": campaign.referees, "rules": campaign.rules, "records": lists}
-    return msgspec.json.encode(head | rest | {"journal": entries})
+    gaps = {section: msgspec.Raw(b"[\n" + _GAP + b"]") for section in lists}
+    if UNREADABLE in gaps:
+        head[UNREADABLE] = gaps.pop(UNREADABLE)
+    entries = gaps.pop("", msgspec.Raw(b"[]"))
+    rest = {"referees": campaign.referees, "rules": campaign.rules, "records": gaps}
+    first, *between = msgspec.json.encode(head | rest | {"journal": entries}).split(_GAP)
+    # A join lets go of Python's lock. Any other copy of 30 MB would hold up players.
+    texts = [first]
+    order = [section for section in (UNREADABLE, *gaps, "") if section in lists]
+    for section, after in zip(order, between, strict=True):
+        texts += b",\n".join(lists[section]), after
+    return b"".join(texts)
 
 
 def read_campaign(raw: bytes) -> Contents:
