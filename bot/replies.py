@@ -5,6 +5,7 @@ import time
 from collections.abc import Coroutine
 from dataclasses import replace
 from functools import partial
+from itertools import starmap
 from typing import Any, TypeVar
 
 import discord
@@ -25,6 +26,7 @@ T = TypeVar("T")
 PATIENCE = 1.5  # seconds of Discord's 3 that pass before we defer
 
 _BETWEEN_REPORTS = 2.0
+_BETWEEN_EDITS = 0.005  # or sixty live cards, sent at once, would hold up other servers
 _LAST_REPORT = 14 * 60  # an interaction can be answered for 15 minutes
 _ALREADY_ACKNOWLEDGED = 40060
 _LINE_CLOSED = 50027, 40094  # the 15 minutes are over; the follow-ups are used up
@@ -234,7 +236,11 @@ class Answer:
         return sent.id
 
     async def _edit_live(self, edits: list[Edit], order: int) -> None:
-        if edits and any(await asyncio.gather(*(self._edit(edit, order) for edit in edits))):
+        async def in_its_turn(turn: int, edit: Edit) -> bool:
+            await asyncio.sleep(turn * _BETWEEN_EDITS)
+            return await self._edit(edit, order)
+
+        if edits and any(await asyncio.gather(*starmap(in_its_turn, enumerate(edits)))):
             with logged():
                 await self._line.send(gone_still(_NO_EDITING))
 

@@ -1,15 +1,16 @@
 """Heavy threads run one at a time, in short turns.
 
 The event loop gives up Python's lock dozens of times for each command, and must then queue
-behind every thread that wants it. Behind three, it falls ever further behind.
+behind every thread that wants it. Behind three, it falls ever further behind. So
+they also stand still, for a while, when an ordinary command is in the store.
 """
 
 import asyncio
 import math
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -17,8 +18,25 @@ T = TypeVar("T")
 _TURN = 0.004  # seconds
 _REST = 0.001
 _HANDOVER = 0.0001  # long enough for a waiting thread to wake
-_PATIENCE = 0.1  # after which a thread runs without it, so that none can hold up the rest
+_GIVE_WAY = 0.03  # at most, before each turn, so that a stream of commands starves no job
+_PATIENCE = 0.5  # after which a thread runs without it, so that none can hold up the rest
 _baton = threading.Lock()
+_ordinary: set[object] = set()
+_way_is_clear = threading.Event()
+_way_is_clear.set()
+
+
+@contextmanager
+def right_of_way() -> Iterator[None]:
+    """For the event loop, round an ordinary command."""
+    _ordinary.add(this := object())
+    _way_is_clear.clear()
+    try:
+        yield
+    finally:
+        _ordinary.remove(this)
+        if not _ordinary:
+            _way_is_clear.set()
 
 
 class Runner:
@@ -28,6 +46,7 @@ class Runner:
         self._loop = loop
         self._holding = False
         self._until = 0.0
+        self._gives_way = False  # within this turn
 
     def run(self, work: Callable[[], T]) -> T:
         self._take()
@@ -35,7 +54,8 @@ class Runner:
             return work()
         finally:
             self._drop()
-            self._until = math.inf  # its ledger may be used later, on the event loop
+            # Its ledger may be used later, on the event loop.
+            self._until, self._gives_way = math.inf, False
 
     def wait(self, for_result: Callable[[], T]) -> T:
         """Others run meanwhile."""
@@ -47,7 +67,7 @@ class Runner:
 
     def breathe(self) -> None:
         """Call this often."""
-        if time.monotonic() > self._until:
+        if time.monotonic() > self._until or (self._gives_way and _ordinary):
             # With the baton held, so that the loop runs alone, and for longer the busier it is.
             with suppress(TimeoutError):
                 asyncio.run_coroutine_threadsafe(asyncio.sleep(_REST), self._loop).result(_PATIENCE)
@@ -55,6 +75,7 @@ class Runner:
 
     def _take(self) -> None:
         self._holding = _baton.acquire(timeout=_PATIENCE)
+        self._gives_way = _way_is_clear.wait(_GIVE_WAY)
         self._until = time.monotonic() + _TURN
 
     def _drop(self) -> None:

@@ -10,6 +10,7 @@ from sqlalchemy import URL, Connection
 
 from data.store import aside, presence, sqlite_files
 from data.store.batch import Batch, TooHeavy
+from data.store.baton import right_of_way
 from data.store.engines import begin_reading, database_url, make_engine, sqlite_file, use_log
 from data.store.errors import TROUBLE, for_players, refusing
 from data.store.ledger import RATION, Ledger, Place
@@ -70,7 +71,7 @@ class Store:
         """
         with self._writes():
             if place.home not in self._heavy:
-                with suppress(TooHeavy):
+                with right_of_way(), suppress(TooHeavy):
                     return await self.writer.submit(place, work)
             async with self._aside(self._heavy_writes, place, work) as weighed:
                 return await aside.write(self.engine, self.writer, place, weighed)
@@ -93,7 +94,7 @@ class Store:
             return work(Ledger(read_for(Batch(connection, rationed=True), [place]), place))
 
         if place.home not in self._heavy:
-            with _reading(), suppress(TooHeavy):
+            with right_of_way(), _reading(), suppress(TooHeavy):
                 async with self.engine.connect() as connection:
                     return await connection.run_sync(look)
         async with self._aside(self._heavy_reads, place, work) as weighed:
