@@ -69,6 +69,7 @@ class Batch:
         self.erased = False
         self.size = 0  # roughly, the bytes that it holds
         self._decoded: dict[type, dict[str, Any]] = defaultdict(dict)  # by kind and body
+        self._decoded_size = 0
         # None marks a record that is known not to exist.
         self._rows: dict[Shelf, dict[int, Stored | None]] = defaultdict(dict)
         self._whole_shelves: set[Shelf] = set()
@@ -149,7 +150,12 @@ class Batch:
         self._owners = {pair for pair in self._owners if kept(pair[0])}
         if home is None:
             self._decoded.clear()
-            self.size = 0
+            self.size = self._decoded_size = 0
+
+    def forget_rows(self) -> None:
+        """Another connection may have written. A row that is read again need not be decoded."""
+        self._rows, self._whole_shelves, self._owners = defaultdict(dict), set(), set()
+        self.size = self._decoded_size
 
     def flush(self) -> None:
         kept, gone = [], []
@@ -173,6 +179,7 @@ class Batch:
         if record := decoded(kind, body):
             self._decoded[kind][body] = record
             self.size += OVERHEAD + len(body)
+            self._decoded_size += OVERHEAD + len(body)
         return record
 
     def _read(self, statement: Executable, parameters: dict[str, Any]) -> int:

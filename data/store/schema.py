@@ -45,7 +45,8 @@ journal = Table(
     # Whether its changes go once it is past the limit on undo.
     Column("lapses", Boolean, nullable=False, server_default=false()),
     Index("journal_once", "interaction", unique=True),
-    Index("journal_by_author", "home", "campaign", "author", "undoable", "id"),
+    # The author leads, or PostgreSQL may take this for the key and read a campaign for each row.
+    Index("journal_by_author", "author", "home", "campaign", "undoable", "id"),
     Index(
         "journal_highlights",
         "home",

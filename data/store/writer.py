@@ -133,8 +133,9 @@ class _Transaction:
         begin(connection, *(job.home for job in self.jobs))
         self.stage = "working"
         version = data_version(connection)
-        held = self.held and self.held.data_version == version and self.held.batch
-        batch = held or Batch(connection, rationed=True)
+        batch = self.held.batch if self.held else Batch(connection, rationed=True)
+        if self.held and self.held.data_version != version:
+            batch.forget_rows()
         batch.connection = connection
         batch.fetched.clear()
         read_for(batch, [job.command[0] for job in self.jobs if job.command])

@@ -1,3 +1,4 @@
+import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -32,3 +33,20 @@ def test_an_error_gives_it_up():
     with pytest.raises(ZeroDivisionError):
         Runner(loop=None).run(lambda: 1 / 0)
     assert not baton._baton.locked()
+
+
+async def test_a_thread_stands_still_for_an_ordinary_command(monkeypatch):
+    monkeypatch.setattr(baton, "_GIVE_WAY", 60)
+    steps, runner = [], Runner(asyncio.get_running_loop())
+    with baton.right_of_way():
+        heavy = asyncio.create_task(asyncio.to_thread(runner.run, lambda: steps.append("heavy")))
+        while not baton._baton.locked() and not steps:  # noqa: ASYNC110
+            await asyncio.sleep(0.001)
+        steps.append("ordinary")
+    await heavy
+    assert steps == ["ordinary", "heavy"]
+
+
+def test_but_commands_that_never_end_do_not_starve_it():
+    with baton.right_of_way():
+        assert Runner(loop=None).run(lambda: "done") == "done"

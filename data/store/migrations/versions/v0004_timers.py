@@ -1,4 +1,4 @@
-"""An index of every campaign's timers, by when they wake."""
+"""An index of every campaign's timers, by when they wake, and a new order for authors'."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -11,4 +11,8 @@ def upgrade() -> None:
     timer = sa.text("kind || '' = 'timer'")
     op.create_index(
         "records_timers", "records", ["id", "home"], sqlite_where=timer, postgresql_where=timer
+    )
+    op.drop_index("journal_by_author")
+    op.create_index(
+        "journal_by_author", "journal", ["author", "home", "campaign", "undoable", "id"]
     )

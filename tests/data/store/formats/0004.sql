@@ -114,6 +114,6 @@ CREATE TABLE removals (
 CREATE INDEX records_by_owner ON records (owner, home);
 CREATE INDEX journal_highlights ON journal (home, campaign, id) WHERE highlight <> '';
 CREATE UNIQUE INDEX journal_once ON journal (interaction);
-CREATE INDEX journal_by_author ON journal (home, campaign, author, undoable, id);
+CREATE INDEX journal_by_author ON journal (author, home, campaign, undoable, id);
 CREATE INDEX records_timers ON records (id, home) WHERE kind || '' = 'timer';
 COMMIT;
