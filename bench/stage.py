@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import itertools
+import os
 import re
 import shutil
 import time
@@ -134,6 +135,7 @@ class Stage:
     @asynccontextmanager
     async def watched(self) -> AsyncIterator[None]:
         """One round, with the neighbours at play."""
+        await asyncio.to_thread(os.sync)  # or the first commit would wait for the set-up's writes
         async with self.others.playing(), self.measuring():
             yield
 
