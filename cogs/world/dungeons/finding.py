@@ -31,8 +31,13 @@ def called(table: Table, typed: str) -> Opened:
     return moves.opened(table, kept_called(table, typed).id)
 
 
+def namesake(table: Table, name: str, besides: int = 0) -> KeptDungeon | None:
+    others = (each for each in table.all(KeptDungeon) if each.id != besides)
+    return next((each for each in others if fold(each.name) == fold(name)), None)
+
+
 def require_free(table: Table, name: str, id: int = 0) -> None:
-    if any(fold(each.name) == fold(name) and each.id != id for each in table.all(KeptDungeon)):
+    if namesake(table, name, besides=id):
         raise Refusal(f"You have a dungeon called {name}; pick another name.")
 
 

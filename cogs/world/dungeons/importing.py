@@ -20,7 +20,6 @@ from data.files.dungeon_key import writing
 from data.files.dungeon_key.reading import Read
 from data.files.json_file import file_name
 from data.files.sections import on_line
-from data.records.dungeons import KeptDungeon
 from rules import limits
 from rules.refusal import Refusal
 from rules.tables.table import RollTable, tables_named
@@ -62,7 +61,7 @@ def take_in(table: Table, read: Read) -> Card:
     for line, treasure in read.treasures:
         with on_line(line):
             finding.require_tables(table, treasure)
-    if old := next((e for e in table.all(KeptDungeon) if fold(e.name) == fold(new.name)), None):
+    if old := finding.namesake(table, new.name):
         before = moves.opened(table, old.id)
         dungeon = dungeons.rewrite(table.ledger, before, new)
         if before.progress.here and not dungeon.progress.here:
@@ -106,8 +105,8 @@ def export(table: Table, dungeon: Opened) -> Card:
 def _starter(table: Table) -> Card:
     """The shipped adventure. A campaign that has it keeps its own, with any changes."""
     read = table.in_thread(read_dungeon, content.starter(), "")
-    had = (each for each in table.all(KeptDungeon) if fold(each.name) == fold(read.dungeon.name))
-    return library.show(table, kept.id) if (kept := next(had, None)) else take_in(table, read)
+    kept = finding.namesake(table, read.dungeon.name)
+    return library.show(table, kept.id) if kept else take_in(table, read)
 
 
 def _bring(table: Table, read: Read) -> list[str]:
