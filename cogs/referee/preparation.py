@@ -24,6 +24,11 @@ E = TypeVar("E", Monster, Location)
 _NOTES = 12  # on an import's card; a file of many tables may have a few for each
 
 
+def replaced(names: Sequence[str]) -> list[str]:
+    """An import's line about what it has overwritten, if anything."""
+    return [f"Replaced, unless you \v/undo: {shorten(' · '.join(names), 300)}"] if names else []
+
+
 @dataclass(frozen=True)
 class Preparation(Generic[E]):
     command: str
@@ -59,6 +64,11 @@ class Preparation(Generic[E]):
         self._store(table, {fold(was or entry.name): entry}, own)
         table.log_secret(f"The {self.noun} {entry.name} is {'changed' if was else 'prepared'}")
 
+    def taken(self, table: Table, entries: Sequence[E]) -> list[str]:
+        """Which of their names the referee has used already."""
+        own = self.own(table)
+        return [entry.name for entry in entries if fold(entry.name) in own]
+
     def store(self, table: Table, entries: Sequence[E]) -> None:
         """Each in place of any of its name."""
         self._store(table, {fold(entry.name): entry for entry in entries}, self.own(table))
@@ -66,13 +76,12 @@ class Preparation(Generic[E]):
     def take_in(
         self, table: Table, entries: list[E], ignored: list[str], notes: Sequence[str] = ()
     ) -> Card:
-        own = self.own(table)
+        had = self.taken(table, entries)
         self.store(table, entries)
         title = f"Imported {count(len(entries), 'entry', 'entries')}"
         table.log_secret(f"{title} with /{self.command} import")
         lines = [shorten(" · ".join(entry.name for entry in entries), 300), *notes[:_NOTES]]
-        if replaced := [entry.name for entry in entries if fold(entry.name) in own]:
-            lines.append(f"Replaced, unless you \v/undo: {shorten(' · '.join(replaced), 300)}")
+        lines += replaced(had)
         if ignored:
             names = [shorten(name) for name in ignored[:8]]
             more = [f"{len(ignored) - 8:,} more"] if len(ignored) > 8 else []

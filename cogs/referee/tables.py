@@ -34,6 +34,12 @@ def named(table: Table, name: str) -> Found | None:
     return tables.named(table.ledger, name)
 
 
+def taken(table: Table, drafts: Sequence[Draft]) -> list[str]:
+    """The names of the campaign's own tables that these would replace."""
+    olds = (named(table, draft.table.name) for draft in drafts)
+    return [each.table.name for each in olds if each and each.kept]
+
+
 def find(table: Table, typed: str) -> Found:
     """The one that the caller means, of those that they may see."""
     found = tables.by_id(table.ledger, tables.id_of(typed)) or tables.shipped().get(fold(typed))

@@ -10,7 +10,7 @@ from cogs.core.cards import Card
 from cogs.core.downloads import attachment
 from cogs.core.table import Table, Upload
 from cogs.referee import tables
-from cogs.referee.preparation import LOCATIONS, NPCS
+from cogs.referee.preparation import LOCATIONS, NPCS, replaced
 from cogs.world.dungeons import finding, library, moves
 from data import content, dungeons, stocking
 from data import tables as stored_tables
@@ -111,10 +111,8 @@ def _starter(table: Table) -> Card:
 
 def _bring(table: Table, read: Read) -> list[str]:
     more = read.appendix
-    had = [each.name for each in more.npcs if fold(each.name) in NPCS.own(table)]
-    had += [each.name for each in more.locations if fold(each.name) in LOCATIONS.own(table)]
-    olds = (tables.named(table, each.table.name) for each in more.tables)
-    had += [each.table.name for each in olds if each and each.kept]
+    had = NPCS.taken(table, more.npcs) + LOCATIONS.taken(table, more.locations)
+    had += tables.taken(table, more.tables)
     counts = {"NPC": len(more.npcs), "location": len(more.locations), "table": len(more.tables)}
     if more.tables:
         tables.keep(table, more.tables)
@@ -124,7 +122,7 @@ def _bring(table: Table, read: Read) -> list[str]:
         LOCATIONS.store(table, more.locations)
     came = [count(number, noun) for noun, number in counts.items() if number]
     notes = [f"With it came {listed(came)}."] if came else []
-    return notes + [f"Replaced, unless you \v/undo: {shorten(' · '.join(had), 300)}"] * bool(had)
+    return notes + replaced(had)
 
 
 def _own_tables(table: Table, names: list[str]) -> list[RollTable]:

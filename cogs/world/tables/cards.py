@@ -9,6 +9,7 @@ from cogs.core.cards import Button, Card, Choice, Field, File, Form, Menu, Reply
 from cogs.core.markup import bold, small, struck
 from cogs.core.table import Table
 from cogs.referee import tables
+from cogs.referee.preparation import replaced
 from cogs.world.tables import rolls
 from data import tables as stored
 from data.files.json_file import file_name
@@ -147,10 +148,7 @@ def typed_in(
 
 
 def taken_in(table: Table, read: Read) -> Card:
-    olds = (tables.named(table, draft.table.name) for draft in read.drafts)
-    notes = list(read.notes)
-    if replaced := [each.table.name for each in olds if each and each.kept]:
-        notes.insert(0, f"Replaced, unless you \v/undo: {shorten(' · '.join(replaced), 300)}")
+    notes = [*replaced(tables.taken(table, read.drafts)), *read.notes]
     kept = tables.keep(table, read.drafts)
     table.log_secret(f"Imported {count(len(kept), 'table')}")
     return _kept_card(table, kept, notes)
