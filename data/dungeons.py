@@ -1,11 +1,10 @@
 """Dungeons in the store: opened for play a room at a time, and whole for a file."""
 
-import hashlib
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from data.records.base import new_id
+from data.records.base import id_from, new_id
 from data.records.dungeons import Delve, KeptDungeon, KeptKey, KeptPlan
 from data.store.ledger import Ledger
 from rules.dungeon import editing
@@ -111,4 +110,4 @@ def _keyed(id: int, room: int, key: Key) -> KeptKey:
 
 
 def _key_id(id: int, room: int) -> int:
-    return int.from_bytes(hashlib.blake2b(f"{id} {room}".encode(), digest_size=6).digest())
+    return id_from(f"{id} {room}")

@@ -1,6 +1,5 @@
 """Random tables in the store and as shipped: found by name, and read a leaf at a time."""
 
-import hashlib
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -9,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import astuple, replace
 
 from data import content
-from data.records.base import new_id
+from data.records.base import id_from, new_id
 from data.records.tables import Deck, KeptTable, TableLeaf
 from data.store.ledger import Ledger
 from rules.refusal import Refusal
@@ -42,7 +41,7 @@ class _Opened(RollTable, frozen=True, kw_only=True):
 
 def id_of(name: str) -> int:
     """A table's id comes from its name, so finding one reads no other."""
-    return int.from_bytes(hashlib.blake2b(fold(name).encode(), digest_size=6).digest())
+    return id_from(fold(name))
 
 
 def by_id(ledger: Ledger, id: int) -> Found | None:

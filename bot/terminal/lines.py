@@ -1,7 +1,6 @@
 """A typed line, such as `/item add Rope quantity:2`, read as a command and its options."""
 
 import difflib
-import hashlib
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 from bot.terminal.unlabelled import is_number, unlabelled
 from cogs.core.commands import AppCommand, Option, described
 from cogs.core.table import Person, Upload
+from data.records.base import id_from
 from rules.refusal import Refusal
 from rules.text import clean, find, fold, listed, matches, shorten
 
@@ -23,8 +23,7 @@ def person(name: str) -> Person:
     name = shorten(clean(name).lstrip("@"), 32)
     if not name:
         raise Refusal("No name was given; type a player's name.")
-    digest = hashlib.blake2b(fold(name).encode(), digest_size=6).digest()
-    return Person(int.from_bytes(digest) + 1, name)
+    return Person(id_from(fold(name)) + 1, name)
 
 
 def split_command(line: str, commands: Mapping[str, AppCommand]) -> tuple[AppCommand, str]:

@@ -3,6 +3,7 @@
 A record is stored as its JSON. A field that is added later needs a default, and then no migration.
 """
 
+import hashlib
 import random
 import threading
 import time
@@ -150,6 +151,11 @@ def new_id() -> int:
     with _making_id:
         _last_id = max(_last_id + 1, now << _RANDOM_BITS | _random.getrandbits(_RANDOM_BITS))
         return _last_id
+
+
+def id_from(text: str) -> int:
+    """An id that is always the same for that text. Stored records depend on it."""
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=6).digest())
 
 
 def id_at(seconds: int) -> int:
