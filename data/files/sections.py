@@ -84,6 +84,10 @@ def typed(text: str) -> list[Line]:
     return [Line(0, line.rstrip()) for line in text.split("\n")]
 
 
+def unbulleted(text: str) -> str:
+    return text[found.end() :] if (found := BULLET.match(text)) else text
+
+
 def plain(text: str) -> str:
     """Without its styles and links. What is in [[double brackets]] stays so."""
     return clean(markdown_tables.plain(text))

@@ -2,7 +2,7 @@
 
 from data.files import markdown_tables, sections
 from data.files.rows import Row
-from data.files.sections import BULLET, plain, unlinked
+from data.files.sections import plain, unbulleted, unlinked
 from rules import limits
 from rules.ozr import stat_lines
 from rules.text import shorten
@@ -37,4 +37,4 @@ def _unmarked(text: str) -> str:
     text = text.strip(" >")
     if markdown_tables.is_rule(text):
         return ""
-    return unlinked(plain(text[found.end() :] if (found := BULLET.match(text)) else text))
+    return unlinked(plain(unbulleted(text)))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from data.files import sections
 from data.files.dungeon_key import prose
 from data.files.dungeon_key.exits import Index, Mention
-from data.files.sections import BULLET, Line, on_line, plain, unlinked
+from data.files.sections import BULLET, Line, on_line, plain, unbulleted, unlinked
 from rules import limits
 from rules.dungeon.key import HEADING, QUOTE, Key, Trap, joined, paragraphs, read_trap
 from rules.ozr import loot_line
@@ -123,7 +123,7 @@ def read(
             listing = ""
             continue
         bullet = BULLET.match(raw)
-        for text in _BETWEEN.split(plain(raw[bullet.end() :] if bullet else raw)):
+        for text in _BETWEEN.split(plain(unbulleted(raw))):
             if found := _LABELLED.match(text):
                 label, value = found.lastgroup or "", text[found.end() :].strip()
                 bare = not value
@@ -167,8 +167,7 @@ def kept(aloud: Sequence[str], notes: Sequence[str]) -> tuple[str, str]:
 
 def wandering(text: str) -> str | None:
     """What a line such as “Wandering: Mill cellar” names."""
-    bullet = BULLET.match(text)
-    text = plain(text[bullet.end() :] if bullet else text)
+    text = plain(unbulleted(text))
     found = _WANDERING.match(text)
     return unlinked(text[found.end() :]).strip(" .") if found else None
 
@@ -193,8 +192,7 @@ def contents(key: Key) -> Iterator[str]:
 def note_lines(notes: str) -> Iterator[str]:
     """Each paragraph, behind a backslash if it would be read as more than a note."""
     for text in paragraphs(notes):
-        bullet = BULLET.match(text)
-        label = _LABELLED.match(text[bullet.end() :] if bullet else text)
+        label = _LABELLED.match(unbulleted(text))
         loaded = label or _BETWEEN.search(text) or wandering(text) is not None
         marked = text.startswith((QUOTE, HEADING))
         risky = loaded or labelled([Line(0, text)]) or re.match(r"[>#\\`~]|[-=*_ ]{3,}$", text)
