@@ -13,6 +13,7 @@ import aiohttp
 import discord
 from discord import app_commands
 
+from cogs.core.fit import units
 from cogs.core.markup import COMMAND, FACE, unmarked
 
 log = logging.getLogger(__name__)
@@ -55,7 +56,7 @@ def dressed(markdown: str) -> str:
     bare = _COMMAND.sub(_clickable, markdown)
     if _faces:
         pictured = unmarked(_FACE.sub(lambda found: f"{_faces[found[1]]}\u00a0{found[1]}", bare))
-        if len(pictured.encode("utf-16-le")) // 2 <= _TEXT:
+        if units(pictured) <= _TEXT:
             return pictured
     return unmarked(bare)
 

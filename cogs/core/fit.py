@@ -50,17 +50,18 @@ def fit(card: Card, page: int = 1) -> Card:
 def cut(label: str, limit: int) -> str:
     """A plain label within a limit, even as counted in UTF-16."""
     label = shorten(plain(label), limit)
-    while _units(label) > limit:
+    while units(label) > limit:
         label = shorten(label, len(label) - 1)
     return label
 
 
-def _units(text: str) -> int:
+def units(text: str) -> int:
+    """A text's length as Discord counts it."""
     return len(text.encode("utf-16-le")) // 2
 
 
 def _length(line: str) -> int:
-    return _units(markdown(line)) + _CLICKABLE * line.count(COMMAND) + 1
+    return units(markdown(line)) + _CLICKABLE * line.count(COMMAND) + 1
 
 
 def _text_pages(lines: Sequence[str], beside: list[str]) -> list[list[str]]:
