@@ -41,7 +41,7 @@ class Postgres:
             os.chown(folder, self.account["user"], self.account["group"])
         self._run("initdb", "-D", "data", "-U", "host", "-A", "trust", "-E", "UTF8", "--no-sync")
 
-    def start(self, tuning="-c fsync=off -c shared_buffers=16MB"):
+    def start(self, tuning="-c fsync=off -c shared_buffers=16MB -c autovacuum=off"):
         options = f"-c listen_addresses='' -k {self.folder} {tuning}"
         self._run("pg_ctl", "-D", "data", "-l", "log", "-o", options, "-w", "start")
 

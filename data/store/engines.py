@@ -4,11 +4,13 @@ import asyncio
 import sqlite3
 import time
 from collections.abc import Awaitable, Callable
+from functools import lru_cache
 from importlib.util import find_spec
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, TextClause, event, make_url
+from sqlalchemy import URL, Connection, Dialect, TextClause, event, make_url
 from sqlalchemy.exc import ArgumentError, OperationalError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
@@ -148,16 +150,40 @@ def begin_reading(connection: Connection) -> None:
 def data_version(connection: Connection) -> object:
     """A value that stays equal for as long as only this connection writes to the database."""
     if not is_sqlite(connection):
-        return object()  # a server does not say
+        return _server_version(connection)
     counter = _directly(connection, lambda driver: driver.execute_fetchall("PRAGMA data_version"))
     return connection.connection.driver_connection, counter
+
+
+def _server_version(connection: Connection) -> object:
+    """A server numbers all its writing transactions, so a gap between two of ours is another's.
+
+    Ask after `begin`, in a statement of its own: a snapshot dates from its statement's start.
+    """
+    asked = "SELECT txid_current(), txid_current_snapshot()::text"
+    own, snapshot = connection.exec_driver_sql(asked).one()
+    last, version = connection.info.get("data_version", (None, None))
+    if last != own - 1:
+        version = object()
+    # An earlier one that is still open will leave no gap when it commits.
+    settled = snapshot == f"{own}:{own}:"
+    connection.info["data_version"] = own if settled else None, version
+    return version
 
 
 def write_rows(connection: Connection, statement: TextClause, rows: list[dict[str, Any]]) -> None:
     if is_sqlite(connection):
         _directly(connection, lambda driver: driver.executemany(statement.text, rows))
     else:
-        connection.execute(statement, rows)
+        sql, in_order = _positional(statement, connection.dialect)
+        connection.exec_driver_sql(sql, list(map(in_order, rows)))
+
+
+@lru_cache
+def _positional(statement: TextClause, dialect: Dialect) -> tuple[str, Callable[[Any], Any]]:
+    """Left to SQLAlchemy, each row's values are put in order by a loop in Python."""
+    compiled = statement.compile(dialect=dialect)
+    return compiled.string, itemgetter(*compiled.positiontup or ())
 
 
 def _directly(connection: Connection, call: Callable[[Any], Awaitable[Any]]) -> Any:

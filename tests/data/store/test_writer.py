@@ -19,6 +19,8 @@ from data.store.store import AlreadyDone, Store
 from rules.refusal import Refusal
 from tests.stored import HERE, earn, entries, purse, sql
 
+SET_PURSE = text("""UPDATE records SET body = replace(body, '"coins"\\:1,', '"coins"\\:50,')""")
+
 
 def together(store, *jobs):
     """Jobs that are queued before the writer wakes, and so share a commit."""
@@ -55,6 +57,46 @@ async def test_two_stores_on_one_database_lose_nothing(store, any_database):
         for each in store, other, store:
             await each.write(HERE, earn())
     assert await purse(store) == 83
+
+
+def fetched(ledger):
+    return ledger.batch.fetched.total()
+
+
+async def test_a_lone_writer_does_not_read_its_records_again(store, any_database):
+    await store.write(HERE, earn())
+    assert [await store.write(HERE, fetched) for _ in range(3)] == [0, 0, 0]
+    await sql(any_database, SET_PURSE.text)
+    assert await store.write(HERE, fetched) > 0
+    assert await store.write(HERE, earn()) == 51
+    assert await store.write(HERE, fetched) == 0
+
+
+@pytest.mark.parametrize("meanwhile", [0, 1, 2, 3])
+async def test_an_edit_by_hand_is_seen_however_long_it_was_open(postgres_url, meanwhile):
+    engine = engines.make_engine(engines.database_url(postgres_url))
+    async with aclosing(await Store.open(postgres_url)) as store:
+        await store.write(HERE, earn())
+        async with engine.begin() as by_hand:
+            await by_hand.execute(SET_PURSE)
+            for _ in range(meanwhile):
+                await store.write(HERE, fetched)
+        await engine.dispose()
+        assert await store.write(HERE, earn()) == 51
+
+
+async def test_a_change_made_while_waiting_for_the_lock_is_seen(postgres_url):
+    engine = engines.make_engine(engines.database_url(postgres_url))
+    async with aclosing(await Store.open(postgres_url)) as store:
+        await store.write(HERE, earn())
+        async with engine.begin() as other:
+            await other.run_sync(engines.begin, HERE.home)
+            earning = asyncio.create_task(store.write(HERE, earn()))
+            while not await other.scalar(text("SELECT count(*) FROM pg_locks WHERE NOT granted")):
+                assert not earning.done()
+            await other.execute(SET_PURSE)
+        await engine.dispose()
+        assert await earning == 51
 
 
 async def test_homes_are_apart(store):
