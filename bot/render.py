@@ -2,6 +2,7 @@
 
 import io
 import secrets
+from functools import lru_cache
 from typing import Any
 
 import discord
@@ -27,6 +28,8 @@ _LABEL = 100
 _PUSH = 150
 _MOST_PINGS = 70  # with the text, they fit in 2,000 characters
 
+_line = lru_cache(marked_markdown)  # most lines of a roll's card have been on another
+
 
 class _View(ui.LayoutView):
     """A card as Discord takes it. Building it from discord.py's items costs a tenth of a /save."""
@@ -46,7 +49,7 @@ class _View(ui.LayoutView):
 def message(card: Card, *, editing: bool = False) -> dict[str, Any]:
     """The arguments for sending a card, or for editing a message into it."""
     title = [f"### {markdown(card.title)}"] if card.title else []
-    text = trimmings.dressed("\n".join([*title, *map(marked_markdown, card.lines)]))
+    text = trimmings.dressed("\n".join([*title, *map(_line, card.lines)]))
     parts = [_part(ComponentType.text_display, content=text)]
     uploads = list(card.files)
     if picture := card.picture:

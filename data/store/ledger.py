@@ -88,15 +88,19 @@ class Ledger:
     def owned(self, kind: type[R], *owners: int) -> list[R]:
         """The owners' records, oldest first. The caller's and EVERYONE's cost no statement."""
         self.read_owners(*owners)
-        rows, wanted = self._seen(kind, self.batch.known), set(owners)
+        if not (rows := self._seen(kind, self.batch.known)):
+            return []
+        wanted = set(owners)
         theirs = sorted([id for id, row in rows.items() if row and row.owner in wanted])
         return self._hand_out_each(kind, map(rows.get, theirs)) if theirs else []
 
     def read_owners(self, *owners: int) -> None:
         self._spend(_GLANCE * len(owners))
         home = self.place.home
-        if unread := [(home, owner) for owner in owners if not self.batch.has_read(home, owner)]:
-            self.batch.read_owners(unread)
+        for owner in owners:
+            if not self.batch.has_read(home, owner):
+                self.batch.read_owners((home, each) for each in owners)
+                break
 
     def known(self, kind: type[R], id: int) -> R | None:
         """Like `get`, for a record whose owner has been read: it never costs a statement."""
