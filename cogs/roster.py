@@ -1,21 +1,18 @@
-"""Whose character is meant, who may change it, and who is in the party."""
+"""Each player's active character, and who is in the party."""
 
 import dataclasses
-import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated, TypeAlias
+from typing import TypeAlias
 
 from msgspec.structs import replace
 
-from cogs.core.actions import declare, gone
-from cogs.core.cards import Button, Card, Detour
-from cogs.core.commands import Option
+from cogs.core.actions import declare
+from cogs.core.cards import Button, Card
 from cogs.core.markup import mention
 from cogs.core.table import Table
 from data.records.base import EVERYONE, new_id
-from data.records.campaign import Played, Player
+from data.records.campaign import Played
 from data.records.characters import Character
 from data.records.referee import Call, Clock
 from rules import limits
@@ -23,12 +20,10 @@ from rules.gamebook.hero import Hero
 from rules.ozr import fatigue
 from rules.ozr.adventurer import Adventurer
 from rules.refusal import Refusal
-from rules.text import find, fold, matches, shorten
+from rules.text import shorten
 
 Sheet: TypeAlias = Adventurer | Hero
 Kind: TypeAlias = type[Adventurer] | type[Hero]
-
-_BETWEEN_NAMES = re.compile(r"( ?[,;，、] ?(?:and |& )?| and | ?& ?)", re.IGNORECASE)
 
 
 @declare("new-random")
@@ -46,30 +41,6 @@ def bring_back(table: Table, id: int) -> None: ...
 NEW_AT_RANDOM = Button("Roll me an adventurer", new_at_random.to(), "main")
 NEW_BY_FORM = Button("Make my own", new_by_form.to())
 NEW_ADVENTURER = NEW_AT_RANDOM, NEW_BY_FORM
-
-
-def labels(characters: list[Character]) -> dict[str, Character]:
-    """Each by a name of its own: namesakes are numbered, oldest first."""
-    namesakes = Counter(fold(each.name) for each in characters)
-    seen: Counter[str] = Counter()
-    labelled = {}
-    for each in characters:
-        name = fold(each.name)
-        seen[name] += 1
-        number = f"{shorten(each.name, limits.NAME - 6)} #{seen[name]}"
-        labelled[number if namesakes[name] > 1 else each.name] = each
-    return labelled
-
-
-def character_names(table: Table) -> list[str]:
-    """One's own first, and the living before the fallen."""
-    labelled = labels(table.all(Character))
-    return sorted(
-        labelled, key=lambda n: (labelled[n].owner != table.user, not in_play(labelled[n]))
-    )
-
-
-Who: TypeAlias = Annotated[str, Option("Another character than your active one", character_names)]
 
 
 def in_play(character: Character) -> bool:
@@ -172,95 +143,6 @@ def whole_party(table: Table) -> list[Character]:
     return members
 
 
-def named(table: Table, typed: str) -> Character:
-    everyone = table.all(Character)
-    found = matches(typed, everyone, lambda each: each.name)
-    if len({fold(each.name) for each in found}) == 1:
-        # Of namesakes, the one in play is meant, and of those one's own.
-        found = [each for each in found if in_play(each)] or found
-        found = [each for each in found if each.owner == table.user] or found
-    if len(found) == 1:
-        return found[0]
-    if not found and len(players := matches(typed, table.all(Player), lambda p: p.name)) == 1:
-        theirs = actives(everyone, Adventurer).get(players[0].id)
-        if theirs and fold(typed) == fold(players[0].name):
-            return theirs
-    labelled = labels(everyone)
-    missing = f"No character here is called “{typed}”; see \v/character list."
-    names = [] if matches(typed, labelled) else split_names(table, typed)
-    if len(names) > 1 and all(matches(name, labelled) for name in names):
-        raise Refusal("That names several characters; give one at a time.")
-    return labelled[find(typed, labelled, missing)]
-
-
-def split_names(table: Table, typed: str) -> list[str]:
-    """The names in "Maud, Wick and Osk". A name may itself hold a comma or an "and"."""
-    everyone = table.all(Character)
-    known = {fold(name) for name in (*labels(everyone), *(each.name for each in everyone))}
-    pieces, names = _BETWEEN_NAMES.split(typed), []  # with a separator at each odd place
-    while pieces:
-        longer = range(len(pieces), 1, -2)
-        end = next((end for end in longer if fold("".join(pieces[:end])) in known), 1)
-        names.append("".join(pieces[:end]))
-        del pieces[: end + 1]
-    return list(dict.fromkeys(filter(None, names))) or [typed]
-
-
-def seen(table: Table, typed: str, kind: Kind | None = None) -> Character:
-    """The character that a command means, to look at."""
-    character = named(table, typed) if typed else active(table, kind) or borrowed(table, kind)
-    if not character:
-        if kind is Hero:
-            raise Refusal("You have no hero yet; roll one with \v/hero new.")
-        other = ", or add character: to name someone's" if table.referee else ""
-        raise Detour(f"You have no adventurer yet; get one here{other}.", *NEW_ADVENTURER)
-    if kind and not isinstance(character.sheet, kind):
-        raise Refusal(
-            f"{character.name} is an OZR adventurer, and this is for gamebook heroes; see \v/help."
-            if kind is Hero
-            else f"{character.name} is a gamebook hero, and this is for adventurers; use /hero."
-        )
-    return character
-
-
-def acting(table: Table, typed: str, kind: Kind | None = None) -> Character:
-    """The living character that a command means, which the caller may change."""
-    return require_playable(table, seen(table, typed, kind))
-
-
-def clicked(table: Table, id: int, kind: Kind | None = None) -> Character:
-    """The character that a button names, which the caller may change."""
-    character = table.get(Character, id)
-    if not character or (kind and not isinstance(character.sheet, kind)):
-        raise gone()
-    return require_control(table, character)
-
-
-def plays(table: Table, character: Character) -> bool:
-    return table.user in (character.owner, character.lent_to)
-
-
-def require_control(table: Table, character: Character) -> Character:
-    if not plays(table, character) and not table.referee:
-        owner = table.name_of(character.owner)
-        raise Refusal(f"{character.name} is {owner}'s character; ask them or a referee to do that.")
-    return character
-
-
-def require_playable(table: Table, character: Character) -> Character:
-    require_control(table, character)
-    if not character.sheet.alive:
-        if isinstance(character.sheet, Hero):
-            raise Refusal(f"{character.name} is dead; roll your next hero with \v/hero new.")
-        raise Detour(
-            f"{character.name} is dead; make a new adventurer with a button below.", *NEW_ADVENTURER
-        )
-    if character.retired:
-        raise Refusal(f"{character.name} has retired; bring them back with \v/character switch.")
-    _played(table, character)
-    return character
-
-
 def enlist(table: Table, sheet: Sheet) -> Character:
     """Make a new character the caller's active one."""
     id = new_id()
@@ -292,7 +174,7 @@ def with_joiner(table: Table, leaver: Character, card: Card) -> Card:
 
 def activate(table: Table, character: Character) -> Character:
     latest = max(each.chosen for each in table.owned(Character, character.owner))
-    _played(table, character)
+    mark_played(table, character)
     with regrouping(table, character.owner):
         table.put(replace(character, chosen=min(latest + 1, 2**63 - 1), retired=False))
     return table.get(Character, character.id) or character
@@ -302,12 +184,7 @@ def clock(table: Table) -> Clock:
     return next(iter(table.owned(Clock, EVERYONE)), Clock())
 
 
-def borrowed(table: Table, kind: Kind | None = Adventurer) -> Character | None:
-    lent = (each for each in table.all(Character) if each.lent_to == table.user and in_play(each))
-    return next((each for each in lent if not kind or isinstance(each.sheet, kind)), None)
-
-
-def _played(table: Table, character: Character) -> None:
+def mark_played(table: Table, character: Character) -> None:
     if character.owner == table.user:
         note_played(table, "hero" if isinstance(character.sheet, Hero) else "adventurer")
 

@@ -2,7 +2,7 @@
 
 from discord.ext.commands import Cog
 
-from cogs import roster
+from cogs import actors, roster
 from cogs.books.overdue import open_votes
 from cogs.campaigns import journal as pages
 from cogs.campaigns import waiting
@@ -57,7 +57,7 @@ def show(table: Table) -> Card:
 
 def _mine(table: Table) -> tuple[list[str], list[Button]]:
     """What the caller owes, and how their adventurer stands."""
-    owed = [each for each in waiting.debts(table) if roster.plays(table, each.character)]
+    owed = [each for each in waiting.debts(table) if actors.plays(table, each.character)]
     votes = open_votes(table)
     lines = [*waiting.debt_lines(owed), *(each.line for each in votes if each.card)]
     buttons = [waiting.ANSWER_MINE] if lines else []

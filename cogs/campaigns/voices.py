@@ -4,7 +4,7 @@ from typing import Annotated
 
 from discord.ext.commands import Cog
 
-from cogs import roster
+from cogs import actors, roster
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card
 from cogs.core.commands import Option, command
@@ -22,7 +22,7 @@ from rules.text import fold
 
 
 def _voices(table: Table) -> list[str]:
-    own = [each.name for each in table.all(Character) if roster.plays(table, each)]
+    own = [each.name for each in table.all(Character) if actors.plays(table, each)]
     others = [each.name for each in table.all(Follower)]
     return [*own, *others, *NPCS.names(table)] if table.referee else own
 
@@ -58,7 +58,7 @@ def _speaker(table: Table, typed: str) -> str:
     """A referee's word is taken whole: a match by prefix might give away a secret name."""
     if table.referee:
         return next((name for name in _voices(table) if fold(name) == fold(typed)), typed)
-    return roster.require_control(table, roster.seen(table, typed)).name
+    return actors.require_control(table, actors.seen(table, typed)).name
 
 
 def _whisper(table: Table, speaker: str, text: str, to: Person) -> Card:

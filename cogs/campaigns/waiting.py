@@ -4,7 +4,7 @@ import dataclasses
 
 from discord.ext.commands import Cog
 
-from cogs import roster
+from cogs import actors, roster
 from cogs.books.overdue import open_votes
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card, Row
@@ -40,9 +40,9 @@ def show(table: Table) -> Card:
     if not owed and not votes:
         return Card("Nobody is waiting on anybody", private=True)
     lines = [*debt_lines(owed), *(each.line for each in votes)]
-    mine = any(roster.plays(table, e.character) for e in owed) or any(e.card for e in votes)
+    mine = any(actors.plays(table, e.character) for e in owed) or any(e.card for e in votes)
     others = list(
-        {e.character.id: e.character for e in owed if not roster.plays(table, e.character)}.values()
+        {e.character.id: e.character for e in owed if not actors.plays(table, e.character)}.values()
     )
     buttons = [ANSWER_MINE] if mine else []
     rows: list[Row] = [buttons + ([Button("Nudge them", nudge.to(new_id()))] if others else [])]
@@ -57,7 +57,7 @@ def answer(table: Table, for_another: bool) -> Card:
     owed = debts(table)
     wanted = rolling.rollers(table, [each.character for each in owed])
     if not for_another:
-        wanted = [each for each in wanted if roster.plays(table, each)]
+        wanted = [each for each in wanted if actors.plays(table, each)]
     draws = [each.card for each in owed if each.character in wanted]
     draws += [] if for_another else [each.card for each in open_votes(table) if each.card]
     if not (cards := [draw() for draw in draws[:_CARDS_AT_ONCE]]):
@@ -71,7 +71,7 @@ ANSWER_MINE = Button("Answer mine", answer.to(False), "main")
 
 @action("waiting-nudge")
 def nudge(table: Table, nonce: int) -> Card:
-    owed = [each for each in debts(table) if not roster.plays(table, each.character)]
+    owed = [each for each in debts(table) if not actors.plays(table, each.character)]
     if not owed:
         raise Refusal("Everyone else has answered; see \v/waiting.")
     table.once(nonce)

@@ -8,7 +8,8 @@ from typing import Annotated, TypeAlias
 from discord.ext.commands import Cog
 from msgspec.structs import replace
 
-from cogs import roster
+from cogs import actors, roster
+from cogs.actors import Who
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card, Detour
 from cogs.core.commands import Option, command
@@ -17,7 +18,6 @@ from cogs.core.markup import small, verdict
 from cogs.core.table import Table
 from cogs.gamebook import heroes, rolls, words
 from cogs.gamebook.sheet import FIRST_HERO
-from cogs.roster import Who
 from data.records.base import new_id
 from data.records.characters import Character
 from data.records.gamebook import Attempt
@@ -89,7 +89,7 @@ class Attempts(Cog):
 def press(table: Table, id: int, step: int, verb: str, face: int) -> Card:
     if not (attempt := table.get(Attempt, id)):
         raise Refusal("A later test has replaced that one; use the newer card, or roll again.")
-    who = roster.clicked(table, attempt.character, Hero) if attempt.character else None
+    who = actors.clicked(table, attempt.character, Hero) if attempt.character else None
     if not who:
         table.require_owner(attempt.owner)
     if step != attempt.step or verb == rolls.HINT:
@@ -128,7 +128,7 @@ def _taker(
         raise Refusal(f"“{option}” is for rolling with no sheet; give it or “character”, not both.")
     if score is not None:
         return None, printed.typed_hero(stat, score, pfs)
-    if not typed and not roster.active(table, Hero) and not roster.borrowed(table, Hero):
+    if not typed and not roster.active(table, Hero) and not actors.borrowed(table, Hero):
         advice = f"get one here, or add your stat, as in {stat.lower()}:2"
         raise Detour(f"You have no hero for a printed book; {advice}.", FIRST_HERO)
     who = heroes.acting(table, typed)

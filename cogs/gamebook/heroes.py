@@ -4,14 +4,14 @@ from typing import Annotated, TypeAlias
 
 from discord.ext.commands import GroupCog
 
-from cogs import roster
+from cogs import actors, roster
+from cogs.actors import Who
 from cogs.core.actions import action
 from cogs.core.cards import Card, Detour
 from cogs.core.commands import Option, command
 from cogs.core.markup import small
 from cogs.core.table import Table
 from cogs.gamebook import sheet, succession, words
-from cogs.roster import Who
 from data.records.base import new_id
 from data.records.characters import Character
 from data.records.gamebook import Blow
@@ -25,7 +25,7 @@ from rules.text import listed
 
 
 def _held(table: Table) -> tuple[str, ...]:
-    hero = roster.seen(table, table.typed.get("character", ""), Hero).hero
+    hero = actors.seen(table, table.typed.get("character", ""), Hero).hero
     return hero.items + hero.tags
 
 
@@ -104,7 +104,7 @@ class Heroes(GroupCog, name="hero", description="Keep the sheet for a printed ga
 
     @command("After a death: restart at section E101 as the photocopy")
     def restart(self, table: Table, character: Who = "") -> Card:
-        who = roster.require_control(table, roster.seen(table, character, Hero))
+        who = actors.require_control(table, actors.seen(table, character, Hero))
         return succession.restart(table, who)
 
     @command("Note the section that you are at; /sheet shows it")
@@ -121,19 +121,19 @@ class Heroes(GroupCog, name="hero", description="Keep the sheet for a printed ga
 
 def acting(table: Table, typed: str) -> Character:
     """The living hero that a command means. Nothing happens to one who may be about to die."""
-    if not typed and not roster.active(table, Hero) and not roster.borrowed(table, Hero):
+    if not typed and not roster.active(table, Hero) and not actors.borrowed(table, Hero):
         raise Detour(
             "You have no hero for a printed book; get one here, or play ours with \v/book play.",
             sheet.FIRST_HERO,
         )
-    who = roster.seen(table, typed, Hero)
+    who = actors.seen(table, typed, Hero)
     if not who.hero.alive and who.owner == table.user and sheet.is_active(table, who):
         raise Detour(f"{who.name} is dead; choose how to continue.", *sheet.after_death(table, who))
     return ready(table, who)
 
 
 def ready(table: Table, who: Character) -> Character:
-    roster.require_playable(table, who)
+    actors.require_playable(table, who)
     if blow := sheet.blow_on(table, who):
         raise Detour(
             f"{who.name} is about to die; press a button below first.", *sheet.blow_buttons(blow)
@@ -143,7 +143,7 @@ def ready(table: Table, who: Character) -> Character:
 
 @action(sheet.answer_blow)
 def answer_blow(table: Table, id: int, blow_id: int, sfkc: bool) -> Card:
-    who = roster.clicked(table, id, Hero)
+    who = actors.clicked(table, id, Hero)
     blow = sheet.blow_on(table, who)
     if not blow or blow.id != blow_id:
         return sheet.sheet_card(table, who)

@@ -4,7 +4,7 @@ import dataclasses
 
 from msgspec.structs import replace
 
-from cogs import roster
+from cogs import actors, roster
 from cogs.core.actions import action, gone
 from cogs.core.cards import Card
 from cogs.core.markup import bold, small
@@ -82,7 +82,7 @@ def restart(table: Table, fallen: Character) -> Card:
 @action(sheet.next_hero)
 def next_hero(table: Table, fallen: int) -> Card:
     if fallen:
-        _require_own(table, roster.clicked(table, fallen, Hero).owner)
+        _require_own(table, actors.clicked(table, fallen, Hero).owner)
     active = roster.active(table, Hero)
     if active and active.hero.alive:
         return dataclasses.replace(sheet_card(table, active), private=True, fresh=True)
@@ -97,12 +97,12 @@ def choose(table: Table, owner: int, step: int, face: int) -> Card:
         return enlist(table, book.name, CLASSES[face - 1])
     if book.roll:
         return offer_classes(table)
-    return sheet_card(table, roster.seen(table, "", Hero))
+    return sheet_card(table, actors.seen(table, "", Hero))
 
 
 @action(sheet.buy)
 def buy(table: Table, id: int, place: int) -> Card:
-    character = roster.clicked(table, id, Hero)
+    character = actors.clicked(table, id, Hero)
     if place not in range(len(legacy.UPGRADES)):
         raise gone()
     book, upgrade = printed_book(table, character.owner), legacy.UPGRADES[place]
@@ -116,7 +116,7 @@ def buy(table: Table, id: int, place: int) -> Card:
 
 @action(sheet.restart)
 def restart_pressed(table: Table, id: int) -> Card:
-    character = roster.clicked(table, id, Hero)
+    character = actors.clicked(table, id, Hero)
     if character.hero.alive or not is_active(table, character):
         return sheet_card(table, character)
     return restart(table, character)

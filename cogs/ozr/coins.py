@@ -4,13 +4,13 @@ from typing import Annotated, TypeAlias
 
 from discord.ext.commands import GroupCog
 
-from cogs import roster
+from cogs import actors
+from cogs.actors import Who
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
 from cogs.core.table import Table
 from cogs.ozr import loot, words
 from cogs.ozr.gifts import To, gift_card, giver_and_taker
-from cogs.roster import Who
 from rules import limits
 from rules.ozr import gear
 from rules.ozr.adventurer import Adventurer
@@ -22,13 +22,13 @@ Amount: TypeAlias = Annotated[int, Option("How many coins", least=1, most=limits
 class Coins(GroupCog, name="coins", description="An adventurer's purse"):
     @command("Gain coins")
     def add(self, table: Table, amount: Amount, character: Who = "") -> Card:
-        who = roster.acting(table, character, Adventurer)
+        who = actors.acting(table, character, Adventurer)
         sheet = gear.add_coins(who.adventurer, amount)
         return words.change_card(table, who, sheet, f"gains {count(amount, 'coin')}")
 
     @command("Spend coins")
     def spend(self, table: Table, amount: Amount, character: Who = "") -> Card:
-        who = roster.acting(table, character, Adventurer)
+        who = actors.acting(table, character, Adventurer)
         sheet = gear.spend_coins(who.adventurer, amount)
         return words.change_card(table, who, sheet, f"spends {count(amount, 'coin')}")
 
@@ -46,7 +46,7 @@ class Coins(GroupCog, name="coins", description="An adventurer's purse"):
 
     @command("Put coins in the party's stash")
     def stash(self, table: Table, amount: Amount, character: Who = "") -> Card:
-        who = roster.acting(table, character, Adventurer)
+        who = actors.acting(table, character, Adventurer)
         sheet = gear.spend_coins(who.adventurer, amount)
         loot.stow(table, amount)
         return words.change_card(table, who, sheet, f"stashes {count(amount, 'coin')}")

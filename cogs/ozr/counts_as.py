@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from cogs import roster
+from cogs import actors
 from cogs.core.actions import action, gone, key
 from cogs.core.cards import Button, Card
 from cogs.core.markup import small
@@ -50,7 +50,7 @@ def explained(card: Card, owner: int, sheet: Adventurer, name: str) -> Card:
 
 @action("item-is")
 def correct(table: Table, id: int, item: str, word: str) -> Card:
-    who = roster.require_playable(table, roster.clicked(table, id, Adventurer))
+    who = actors.require_playable(table, actors.clicked(table, id, Adventurer))
     held = next((each for each in who.adventurer.items if _key(each) == item), None)
     if not held or not (use := _USES.get(word)):
         raise gone()

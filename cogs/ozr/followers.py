@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from cogs import roster
+from cogs import actors, roster
 from cogs.core.actions import action, key
 from cogs.core.cards import Button, Card, Choice, Menu, Row
 from cogs.core.markup import bold, small, verdict
@@ -43,7 +43,7 @@ def named(table: Table, typed: str) -> Follower | None:
 
 
 def require_say(table: Table) -> None:
-    if not table.referee and not any(roster.plays(table, each) for each in roster.party(table)):
+    if not table.referee and not any(actors.plays(table, each) for each in roster.party(table)):
         raise Refusal("Only the party or a referee leads its followers; join with \v/party join.")
 
 
@@ -140,7 +140,7 @@ def die(table: Table, id: int) -> Card:
 
 @action("follower-take")
 def take(table: Table, id: int) -> Card:
-    follower, taker = _follower(table, id), roster.acting(table, "", Adventurer)
+    follower, taker = _follower(table, id), actors.acting(table, "", Adventurer)
     require_say(table)
     offers = loot.offers(follower.person.items)
     if not (item := next((offers[each] for each in table.picked if each in offers), None)):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated, TypeAlias
 
-from cogs import roster
+from cogs import actors, roster
 from cogs.core.actions import action, gone
 from cogs.core.cards import Card, Choice, Menu
 from cogs.core.commands import Option
@@ -18,7 +18,7 @@ from rules.refusal import Refusal
 def _takers(table: Table) -> list[str]:
     return [
         label
-        for label, each in roster.labels(table.all(Character)).items()
+        for label, each in actors.labels(table.all(Character)).items()
         if isinstance(each.sheet, Adventurer) and roster.in_play(each)
     ]
 
@@ -30,12 +30,12 @@ Carrier: TypeAlias = Annotated[
 
 
 def giver_and_taker(table: Table, giver_name: str, taker_name: str) -> tuple[Character, Character]:
-    giver = roster.seen(table, giver_name, Adventurer)
+    giver = actors.seen(table, giver_name, Adventurer)
     if giver.sheet.alive:
-        roster.require_playable(table, giver)
+        actors.require_playable(table, giver)
     elif not table.referee:
         raise Refusal(f"{giver.name} is dead; ask a referee to hand out their goods.")
-    taker = roster.seen(table, taker_name, Adventurer)
+    taker = actors.seen(table, taker_name, Adventurer)
     if taker.id == giver.id or not roster.in_play(taker):
         state = roster.state_of(taker) or " (the giver)"
         raise Refusal(f"{taker.name}{state} cannot take it; name another adventurer.")
@@ -60,7 +60,7 @@ def heirs_menu(table: Table, dead: Character) -> Menu:
 
 @action("bequeath", referee=True)
 def bequeath(table: Table, id: int) -> Card:
-    dead = roster.clicked(table, id, Adventurer)
+    dead = actors.clicked(table, id, Adventurer)
     heir = next((each for each in roster.party(table) if str(each.id) in table.picked), None)
     if dead.sheet.alive or not heir or not heirs_menu(table, dead).choices:
         raise gone()

@@ -7,7 +7,8 @@ from typing import Annotated
 from discord.ext.commands import Cog
 from msgspec.structs import replace
 
-from cogs import roster
+from cogs import actors, roster
+from cogs.actors import Who
 from cogs.core import deadlines
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card, Menu, Row
@@ -15,7 +16,6 @@ from cogs.core.commands import Option, command
 from cogs.core.markup import bold, verdict
 from cogs.core.table import Table
 from cogs.ozr import words
-from cogs.roster import Who
 from data.records.base import new_id
 from data.records.characters import Character, Save
 from rules.ozr import harm
@@ -36,7 +36,7 @@ class Harms(Cog):
         character: Who = "",
         due: deadlines.Due = "",
     ) -> Card:
-        return inflict(table, roster.acting(table, character, Adventurer), kind, due)
+        return inflict(table, actors.acting(table, character, Adventurer), kind, due)
 
 
 def inflict(table: Table, character: Character, kind: HarmKind, due: str = "") -> Card:
@@ -87,7 +87,7 @@ def lapse_offers(table: Table, character: Character) -> None:
 
 @action("harm")
 def show_harm(table: Table, id: int, origin: int) -> Card:
-    return harm_card(table, roster.clicked(table, id, Adventurer), origin)
+    return harm_card(table, actors.clicked(table, id, Adventurer), origin)
 
 
 @action("harm-lose")
@@ -116,7 +116,7 @@ def die(table: Table, id: int, debt: int, origin: int) -> Card:
 
 @action("harm-die-ask")
 def confirm_death(table: Table, id: int, debt: int, origin: int) -> Card:
-    character = roster.clicked(table, id, Adventurer)
+    character = actors.clicked(table, id, Adventurer)
     if not _owes(character, debt) or not harm.can_die(character.adventurer):
         return harm_card(table, character, origin)
     buttons = [
@@ -174,7 +174,7 @@ def _save_behind(table: Table, character: Character, debt: int) -> Save | None:
 def _settle(
     table: Table, id: int, debt: int, origin: int, rule: Callable[[Adventurer], Adventurer]
 ) -> Card:
-    character = roster.clicked(table, id, Adventurer)
+    character = actors.clicked(table, id, Adventurer)
     before = character.adventurer
     if not _owes(character, debt) or (after := rule(before)) == before:
         return harm_card(table, character, origin)

@@ -6,14 +6,14 @@ from typing import Annotated, TypeAlias
 from discord.ext.commands import GroupCog
 from msgspec.structs import replace
 
-from cogs import roster
+from cogs import actors
+from cogs.actors import Who
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
 from cogs.core.markup import small
 from cogs.core.table import Table
 from cogs.ozr import counts_as, followers, loot, secrets, shop, words
 from cogs.ozr.gifts import Carrier, gift_card, giver_and_taker
-from cogs.roster import Who
 from data.records.characters import Character
 from rules import limits
 from rules.ozr import gear, item_names, lists, loot_line
@@ -23,7 +23,7 @@ from rules.text import count, find, singulars
 
 
 def _held(table: Table) -> list[str]:
-    owner = roster.seen(table, table.typed.get("character", ""), Adventurer)
+    owner = actors.seen(table, table.typed.get("character", ""), Adventurer)
     return [item.name for item in owner.adventurer.items]
 
 
@@ -49,7 +49,7 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         protects: Protects = None,
         character: Who = "",
     ) -> Card:
-        who = roster.acting(table, character, Adventurer)
+        who = actors.acting(table, character, Adventurer)
         name, quantity = _counted(who, name, quantity)
         item = gear.like_held(who.adventurer, gear.new_item(name, quantity))
         if protects is not None:
@@ -59,7 +59,7 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
 
     @command("Leave an item behind")
     def drop(self, table: Table, name: Held, quantity: Quantity = 1, character: Who = "") -> Card:
-        who = roster.acting(table, character, Adventurer)
+        who = actors.acting(table, character, Adventurer)
         name, quantity = _counted(who, name, quantity)
         item = _stack(who, name, broken=True, at_least=quantity)
         sheet = gear.drop(who.adventurer, item, quantity)
@@ -67,7 +67,7 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
 
     @command("Use up an item, such as a torch")
     def use(self, table: Table, name: Held, quantity: Quantity = 1, character: Who = "") -> Card:
-        who = roster.acting(table, character, Adventurer)
+        who = actors.acting(table, character, Adventurer)
         name, quantity = _counted(who, name, quantity)
         item = _stack(who, name)
         sheet = gear.use_up(who.adventurer, item, quantity)
@@ -78,7 +78,7 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         self, table: Table, name: Held, to: Carrier, quantity: Quantity = 1, character: Who = ""
     ) -> Card:
         if follower := followers.named(table, to):
-            giver = roster.acting(table, character, Adventurer)
+            giver = actors.acting(table, character, Adventurer)
             name, quantity = _counted(giver, name, quantity)
             return followers.load(table, giver, _stack(giver, name), quantity, follower)
         giver, taker = giver_and_taker(table, character, to)
@@ -99,7 +99,7 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         ] = None,
         character: Who = "",
     ) -> Card:
-        who = roster.acting(table, character, Adventurer)
+        who = actors.acting(table, character, Adventurer)
         if not name and (quantity != 1 or price is not None):
             raise Refusal("That does not say what to buy; add the item's “name”.")
         if not name:
@@ -121,7 +121,7 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         quantity: Quantity = 1,
         character: Who = "",
     ) -> Card:
-        who = roster.acting(table, character, Adventurer)
+        who = actors.acting(table, character, Adventurer)
         name, quantity = _counted(who, name, quantity)
         item = _stack(who, name, at_least=quantity)
         sheet = gear.drop(who.adventurer, item, quantity)
@@ -139,7 +139,7 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
 
     @command("Put an item in the party's stash")
     def stash(self, table: Table, name: Held, quantity: Quantity = 1, character: Who = "") -> Card:
-        who = roster.acting(table, character, Adventurer)
+        who = actors.acting(table, character, Adventurer)
         name, quantity = _counted(who, name, quantity)
         item = _stack(who, name, at_least=quantity)
         sheet = gear.drop(who.adventurer, item, quantity)
@@ -157,7 +157,7 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         worth: Annotated[int | None, Option("Coins for each", most=limits.NUMBER)] = None,
         character: Who = "",
     ) -> Card:
-        who = roster.acting(table, character, Adventurer)
+        who = actors.acting(table, character, Adventurer)
         item = _stack(who, name)
         if not text and worth is None:
             raise Refusal("That changes nothing; add the note's “text”, or a “worth”.")
@@ -177,14 +177,14 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
 
     @command("Mark an item as broken", name="break")
     def break_one(self, table: Table, name: Held, character: Who = "") -> Card:
-        who = roster.acting(table, character, Adventurer)
+        who = actors.acting(table, character, Adventurer)
         item = _stack(who, name)
         sheet = gear.break_item(who.adventurer, item)
         return words.change_card(table, who, sheet, f"breaks {item.name}")
 
     @command("Repair a broken item")
     def repair(self, table: Table, name: Held, character: Who = "") -> Card:
-        who = roster.acting(table, character, Adventurer)
+        who = actors.acting(table, character, Adventurer)
         item = _stack(who, name, broken=True)
         sheet = gear.repair(who.adventurer, item)
         return words.change_card(table, who, sheet, f"repairs {item.name}")
@@ -193,7 +193,7 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
     def mark(
         self, table: Table, name: Held, protects: Protects = True, character: Who = ""
     ) -> Card:
-        who = roster.acting(table, character, Adventurer)
+        who = actors.acting(table, character, Adventurer)
         item = _stack(who, name)
         sheet = gear.mark(who.adventurer, item.name, bool(protects))
         title = f"{who.name}'s {item.name} {'protects' if protects else 'does not protect'}"
@@ -201,7 +201,7 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
 
     @command("See what an item counts as, and correct it")
     def show(self, table: Table, name: Held, character: Who = "") -> Card:
-        who = roster.seen(table, character, Adventurer)
+        who = actors.seen(table, character, Adventurer)
         item = _stack(who, name)
         card = _item_card(table, who, item, private=True)
         return counts_as.explained(card, who.id, who.adventurer, item.name)

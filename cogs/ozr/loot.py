@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from cogs import roster
+from cogs import actors, roster
 from cogs.core.actions import action, key
 from cogs.core.cards import Button, Card, Choice, Menu, Row
 from cogs.core.hooks import Undone, after_undo
@@ -95,9 +95,9 @@ def take(table: Table, id: int) -> Card:
     takers, picks = require_takers(table), _picks(table, id, table.picked[:_AT_ONCE])
     if not picks:
         return _draw(table, id, _STALE)
-    if len(takers) == 1 and roster.plays(table, takers[0]):
+    if len(takers) == 1 and actors.plays(table, takers[0]):
         return _taken(table, id, takers[0], picks)
-    who = [Choice(label, str(each.id)) for label, each in roster.labels(takers).items()]
+    who = [Choice(label, str(each.id)) for label, each in actors.labels(takers).items()]
     menu = Menu(
         f"Who takes {_told(0, list(picks.values()))}?", hand_out.to(id, ".".join(picks)), who
     )
@@ -200,7 +200,7 @@ def _picks(table: Table, id: int, keys: Sequence[str]) -> dict[str, Item]:
 def require_takers(table: Table) -> list[Character]:
     """One's own adventurers in the party, or for a referee who has none, anyone."""
     party = roster.whole_party(table)
-    if not (takers := [e for e in party if roster.plays(table, e)] or party * table.referee):
+    if not (takers := [e for e in party if actors.plays(table, e)] or party * table.referee):
         raise Refusal("Only the party or a referee shares out loot; join with \v/party join.")
     return takers
 

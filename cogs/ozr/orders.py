@@ -4,7 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from cogs import roster
+from cogs import actors, roster
 from cogs.core.actions import action
 from cogs.core.cards import Card, Choice, Field, Form
 from cogs.core.deadlines import Pending, falls_due
@@ -45,7 +45,7 @@ def form(table: Table, who: Character) -> Form:
 
 @action("orders")
 def _give(table: Table, id: int) -> Card:
-    who = roster.require_playable(table, roster.clicked(table, id, Adventurer))
+    who = actors.require_playable(table, actors.clicked(table, id, Adventurer))
     if not (luck := next((each for each in _SPENDING if each == table.field("luck")), None)):
         raise Refusal("I do not know when to spend luck; pick one of the form's three answers.")
     first = tuple(dict.fromkeys(filter(None, map(table.field, _PLACES))))
@@ -62,11 +62,11 @@ def _give(table: Table, id: int) -> Card:
 
 def follow(table: Table, character: int, about: int) -> list[str]:
     """Answer a failed save, or a harm and any that must be settled before it."""
-    who = roster.clicked(table, character, Adventurer)
+    who = actors.clicked(table, character, Adventurer)
     given = _orders(table, who)
     if (save := table.get(Save, about)) and save.open:
         (saves.buy if orders.buys(given, who.adventurer, save.roll) else saves.accept)(table, about)
-    while _owes(who := roster.clicked(table, character, Adventurer), about):
+    while _owes(who := actors.clicked(table, character, Adventurer), about):
         oldest = who.adventurer.harms[0].id
         if not (answer := orders.answer(given, who.adventurer)):
             _bring_up(table, harm.harm_card(table, who, oldest))

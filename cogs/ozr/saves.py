@@ -8,7 +8,8 @@ from typing import Annotated
 from discord.ext.commands import Cog
 from msgspec.structs import replace
 
-from cogs import roster
+from cogs import actors, roster
+from cogs.actors import Who
 from cogs.core import deadlines, live
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Choice, Detour, Menu
@@ -19,7 +20,6 @@ from cogs.core.markup import small, verdict
 from cogs.core.table import BOT, Table
 from cogs.ozr import words
 from cogs.ozr.harm import THEN, harm_card, save_card
-from cogs.roster import Who
 from data.records.base import EVERYONE, new_id
 from data.records.characters import Character, Save
 from data.records.referee import Call
@@ -53,13 +53,13 @@ class Saves(Cog):
                 )
             return _sheetless(table, luck, advantage, reason)
         if not character and (own := roster.active(table, Adventurer)):
-            return unprompted(table, roster.require_playable(table, own), advantage, reason)
-        if not character and not roster.borrowed(table):
+            return unprompted(table, actors.require_playable(table, own), advantage, reason)
+        if not character and not actors.borrowed(table):
             raise Detour(
                 "You have no adventurer yet; get one here, or roll with no sheet: \v/save luck:3.",
                 *roster.NEW_ADVENTURER,
             )
-        who = roster.acting(table, character, Adventurer)
+        who = actors.acting(table, character, Adventurer)
         return unprompted(table, who, advantage, reason)
 
 
@@ -83,7 +83,7 @@ def unprompted(
 @action("save-which")
 def roll_which(table: Table, character: int, id: int, advantage: bool) -> Card:
     """The menu carries the id that its save will have, so a second pick rolls nothing."""
-    who = roster.require_playable(table, roster.clicked(table, character, Adventurer))
+    who = actors.require_playable(table, actors.clicked(table, character, Adventurer))
     if id <= 0 or not table.picked or table.get(Save, id):
         raise gone()
     id, picked = min(id, new_id()), table.picked[0]
@@ -251,7 +251,7 @@ def _calls_owed(table: Table, character: Character) -> list[Call]:
 def _offer(table: Table, id: int) -> tuple[Character, Save]:
     if not (save := table.get(Save, id)):
         raise gone()
-    return roster.clicked(table, save.character, Adventurer), save
+    return actors.clicked(table, save.character, Adventurer), save
 
 
 def _harmed(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from cogs import roster
+from cogs import actors, roster
 from cogs.core.actions import action, gone, key
 from cogs.core.cards import Button, Card, Choice, Field, Form, Menu, Reply, Row, choices
 from cogs.core.markup import bold, small
@@ -109,7 +109,7 @@ def show(table: Table, id: int) -> Card:
 
 @action("choose")
 def choose(table: Table, id: int, what: str, step: str, shared: bool) -> Reply:
-    character = roster.clicked(table, id, Adventurer)
+    character = actors.clicked(table, id, Adventurer)
     sheet, news = character.adventurer, list[str]()
     if what in due(sheet) and step == _step(sheet, what):
         if _OTHER.value in table.picked:
@@ -123,7 +123,7 @@ def choose(table: Table, id: int, what: str, step: str, shared: bool) -> Reply:
 
 @action("choose-random")
 def roll_the_rest(table: Table, id: int) -> Card:
-    character = roster.clicked(table, id, Adventurer)
+    character = actors.clicked(table, id, Adventurer)
     sheet = creation.roll_the_rest(table.dice, character.adventurer)
     if sheet != character.adventurer:
         character, news = words.update(table, character, sheet)
@@ -134,16 +134,16 @@ def roll_the_rest(table: Table, id: int) -> Card:
 @action("sheet-save")
 def roll_save(table: Table, id: int, save: int, advantage: bool) -> Card:
     """The button carries the id that its save will have, so a second press rolls nothing."""
-    character = roster.require_playable(table, roster.clicked(table, id, Adventurer))
+    character = actors.require_playable(table, actors.clicked(table, id, Adventurer))
     if save > 0 and not table.get(Save, save):
         table.posts.append(saves.unprompted(table, character, advantage, id=min(save, new_id())))
-        character = roster.clicked(table, id, Adventurer)
+        character = actors.clicked(table, id, Adventurer)
     return sheet_card(table, character)
 
 
 @action("sheet-harm")
 def settle_harm(table: Table, id: int) -> Card:
-    character = roster.clicked(table, id, Adventurer)
+    character = actors.clicked(table, id, Adventurer)
     if not (harms := character.adventurer.harms):
         return sheet_card(table, character)
     return replace(harm_card(table, character, harms[0].id), fresh=True)

@@ -1,6 +1,6 @@
 """The shop: several things from the price list in one pick."""
 
-from cogs import roster
+from cogs import actors
 from cogs.core.actions import action, key
 from cogs.core.cards import Card, Choice, Menu
 from cogs.core.markup import bold, small
@@ -43,7 +43,7 @@ def buy(table: Table, id: int, purse: int, shelf: int) -> Card:
 
 
 def _shopper(table: Table, id: int) -> Character:
-    return roster.require_playable(table, roster.clicked(table, id, Adventurer))
+    return actors.require_playable(table, actors.clicked(table, id, Adventurer))
 
 
 def _draw(who: Character, *news: str) -> Card:

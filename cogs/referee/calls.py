@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 from discord.ext.commands import Cog
 from msgspec.structs import replace
 
-from cogs import roster
+from cogs import actors, roster
 from cogs.core import deadlines, live
 from cogs.core.actions import action, declare, gone, key
 from cogs.core.cards import Button, Card, Row
@@ -41,7 +41,7 @@ def eat_other(table: Table, id: int, step: str) -> None: ...
 def _names(table: Table) -> list[str]:
     """After a comma, the next name is completed."""
     *before, _ = (name.strip() for name in table.typed.get("character", "").split(","))
-    names = *roster.character_names(table), *followers.names(table)
+    names = *actors.character_names(table), *followers.names(table)
     return [", ".join([*before, n]) for n in names if n not in before]
 
 
@@ -71,9 +71,9 @@ class Calls(Cog):
 def _summoned(table: Table, typed: str) -> tuple[list[Character], list[Follower]]:
     if not typed:
         return roster.whole_party(table), followers.everyone(table)
-    names = [typed] if followers.named(table, typed) else roster.split_names(table, typed)
+    names = [typed] if followers.named(table, typed) else actors.split_names(table, typed)
     hired = {name: found for name in names if (found := followers.named(table, name))}
-    called = [roster.acting(table, name, Adventurer) for name in names if name not in hired]
+    called = [actors.acting(table, name, Adventurer) for name in names if name not in hired]
     return called, list(dict.fromkeys(hired.values()))
 
 
@@ -175,7 +175,7 @@ def roll_save(table: Table, id: int, step: int, advantage: bool) -> Card:
     call = _call(table, id)
     roll = roll_of(table, call)
     found = rolling.rollers(table, roll.owing)
-    mine = [each for each in roll.called if roster.plays(table, each)]
+    mine = [each for each in roll.called if actors.plays(table, each)]
     doubled = any(rolling.rolled_since(step, each, roll.saves) for each in mine)
     if not found or (doubled and not table.picked):
         if table.picked:
@@ -255,7 +255,7 @@ def _called(table: Table, _: Playing) -> Iterator[Debt]:
         for who in roll.owing:
             what = f"{count(roll.owed[who.id], 'save')} to roll{aside(call.stakes)}"
             draw = partial(show, table, call.id)
-            if not roster.plays(table, who):
+            if not actors.plays(table, who):
                 draw = partial(on_behalf, table, call, who)
             yield Debt(who, what, where, draw, deadlines.due_at(table, call.id))
 
@@ -270,7 +270,7 @@ def _overdue(table: Table, timer: Timer) -> deadlines.Pending | None:
         left = []
         for each in roll.owing:
             for _ in range(min(roll.owed[each.id], limits.LATE_SAVES)):
-                who = roster.clicked(table, each.id, Adventurer)
+                who = actors.clicked(table, each.id, Adventurer)
                 if len(who.adventurer.harms) < limits.HARMS:
                     _, save = saves.roll(
                         table, who, False, reason=call.stakes, parent=call.id, named_harm=call.harm

@@ -5,7 +5,8 @@ from typing import Annotated
 from discord.ext.commands import GroupCog
 from msgspec.structs import replace
 
-from cogs import roster
+from cogs import actors, roster
+from cogs.actors import Who
 from cogs.core.actions import action
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
@@ -13,7 +14,6 @@ from cogs.core.markup import bold, small
 from cogs.core.table import Table
 from cogs.ozr import followers, loot, words
 from cogs.referee.time.upkeep import time_of
-from cogs.roster import Who
 from data.files.preparation import monster
 from data.records.base import EVERYONE, new_id
 from data.records.campaign import Posted
@@ -76,12 +76,12 @@ class Party(GroupCog, name="party", description="The adventurers who travel toge
 
     @command("Rejoin the party")
     def join(self, table: Table, character: Who = "") -> Card:
-        who = roster.acting(table, character, Adventurer)
+        who = actors.acting(table, character, Adventurer)
         return _join(table, who)
 
     @command("Sit out: no calls, rations, loot or xp until you rejoin")
     def leave(self, table: Table, character: Who = "") -> Card:
-        who = roster.acting(table, character, Adventurer)
+        who = actors.acting(table, character, Adventurer)
         if who not in roster.party(table):
             raise Refusal(f"{who.name} is not in the party; \v/party join brings them in.")
         with roster.regrouping(table, who.owner):
@@ -91,7 +91,7 @@ class Party(GroupCog, name="party", description="The adventurers who travel toge
 
 @action(roster.bring_back)
 def bring_back(table: Table, id: int) -> Card:
-    who = roster.require_playable(table, roster.clicked(table, id, Adventurer))
+    who = actors.require_playable(table, actors.clicked(table, id, Adventurer))
     return _join(table, who)
 
 

@@ -4,7 +4,8 @@ from typing import Annotated, TypeAlias
 
 from discord.ext.commands import Cog
 
-from cogs import roster
+from cogs import actors, roster
+from cogs.actors import Who
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
 from cogs.core.markup import arrow, link, small
@@ -12,7 +13,6 @@ from cogs.core.table import Table
 from cogs.ozr import sheet, words
 from cogs.referee.encounters import fight
 from cogs.referee.time import camp
-from cogs.roster import Who
 from data.records.characters import Character
 from rules.gamebook import effects
 from rules.gamebook.hero import Hero
@@ -42,7 +42,7 @@ class Recovery(Cog):
     ) -> Card:
         if _for_party(table, party, character):
             return camp.rest_party(table, length, care, safe)
-        who = roster.acting(table, character, Adventurer)
+        who = actors.acting(table, character, Adventurer)
         _require_quiet(table, who)
         who, lines = camp.rest_one(table, who, length, care)
         if who.party_rest_until == roster.clock(table).now:
@@ -66,7 +66,7 @@ class Recovery(Cog):
                 f"The party gains {amount} xp", give_xp(table, roster.whole_party(table), amount)
             )
         hero_only = not roster.active(table, Adventurer) and roster.active(table, Hero)
-        who = roster.acting(table, character, None if character or hero_only else Adventurer)
+        who = actors.acting(table, character, None if character or hero_only else Adventurer)
         if isinstance(who.sheet, Hero):
             hero, _ = effects.gain(who.sheet, "XP", amount)
             table.put(who.with_sheet(hero))
@@ -92,7 +92,7 @@ def _for_party(table: Table, party: bool, character: str) -> bool:
 
 def _require_quiet(table: Table, who: Character) -> None:
     """Only a referee's word gives rest in the middle of danger."""
-    if table.referee and not roster.plays(table, who):
+    if table.referee and not actors.plays(table, who):
         return
     in_party = roster.in_party(table, who)
     for encounter in camp.fights(table):

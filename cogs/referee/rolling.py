@@ -6,7 +6,7 @@ pressing an old button, while everyone else's press still counts.
 
 from collections.abc import Sequence
 
-from cogs import roster
+from cogs import actors
 from cogs.core.cards import Card, Choice, Menu
 from cogs.core.table import Table
 from cogs.ozr import saves, words
@@ -28,18 +28,18 @@ def rolled_since(step: int, character: Character, rolled: Sequence[Save]) -> boo
 
 def rollers(table: Table, candidates: Sequence[Character]) -> list[Character]:
     """Whom a press may be for: those picked in a menu, one's own, or for a referee anyone."""
-    allowed = [each for each in candidates if table.referee or roster.plays(table, each)]
+    allowed = [each for each in candidates if table.referee or actors.plays(table, each)]
     if table.picked:
         return [each for each in allowed if str(each.id) in table.picked]
-    return [each for each in allowed if roster.plays(table, each)] or allowed
+    return [each for each in allowed if actors.plays(table, each)] or allowed
 
 
 def needs_asking(table: Table, found: Sequence[Character]) -> bool:
-    return not table.picked and (len(found) > 1 or not roster.plays(table, found[0]))
+    return not table.picked and (len(found) > 1 or not actors.plays(table, found[0]))
 
 
 def who_menu(prompt: str, action: str, characters: Sequence[Character], most: int = 1) -> Menu:
-    labelled = roster.labels(list(characters)).items()
+    labelled = actors.labels(list(characters)).items()
     return Menu(prompt, action, [Choice(label, str(each.id)) for label, each in labelled], most)
 
 

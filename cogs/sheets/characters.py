@@ -6,14 +6,14 @@ from typing import Annotated, TypeAlias
 from discord.ext.commands import GroupCog
 from msgspec.structs import replace
 
-from cogs import roster
+from cogs import actors, roster
+from cogs.actors import Who
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Choice, Detour, Menu, Reply
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, small
 from cogs.core.table import Person, Table, Upload
 from cogs.ozr import creation, orders, words
-from cogs.roster import Who
 from cogs.sheets import editing
 from cogs.sheets.changes import sheet_file
 from cogs.sheets.show import sheet_card
@@ -49,7 +49,7 @@ class Characters(GroupCog, name="character", description="Make and manage charac
 
     @command("Say what I should choose for you if you miss a deadline", name="orders")
     def give_orders(self, table: Table, character: Who = "") -> Reply:
-        return orders.form(table, roster.acting(table, character, Adventurer))
+        return orders.form(table, actors.acting(table, character, Adventurer))
 
     @command("Correct a sheet; with no options, by a form")
     def edit(
@@ -74,7 +74,7 @@ class Characters(GroupCog, name="character", description="Make and manage charac
         karma: Score = None,
         character: Who = "",
     ) -> Reply:
-        who = roster.require_control(table, roster.seen(table, character))
+        who = actors.require_control(table, actors.seen(table, character))
         listed_traits = traits and editing.read_traits(traits.split(","))
         given: dict[str, object] = {"name": name, "pronouns": pronouns, "look": look, "xp": xp}
         given |= {"alive": alive, "luck": luck, "coins": coins, "traits": listed_traits}
@@ -91,7 +91,7 @@ class Characters(GroupCog, name="character", description="Make and manage charac
         name: Annotated[str, Option("The new trait", lambda _: lists.TRAITS)],
         character: Who = "",
     ) -> Card:
-        who = roster.acting(table, character, Adventurer)
+        who = actors.acting(table, character, Adventurer)
         card = words.change_card(table, who, growth.gain_trait(who.adventurer, name), "grows")
         table.log(f"{who.name} gains a trait: {name}", *card.lines, recap=True)
         return card
@@ -99,7 +99,7 @@ class Characters(GroupCog, name="character", description="Make and manage charac
     @command("Make another of your characters the active one")
     def switch(self, table: Table, character: Who = "") -> Card:
         if character:
-            return _switch(table, roster.named(table, character))
+            return _switch(table, actors.named(table, character))
         living = [each for each in table.owned(Character, table.user) if each.sheet.alive]
         if not living:
             raise Detour("You have no living character; get one here.", *roster.NEW_ADVENTURER)
@@ -119,7 +119,7 @@ class Characters(GroupCog, name="character", description="Make and manage charac
         to: Annotated[Person, Option("Who plays them; name yourself to take them back")],
         character: Who = "",
     ) -> Card:
-        who = roster.require_playable(table, _owned(table, character))
+        who = actors.require_playable(table, _owned(table, character))
         table.put(replace(who, lent_to=0 if to.id == who.owner else to.id))
         if to.id == who.owner:
             return Card(f"{who.name} is back with {to.name}")
@@ -129,7 +129,7 @@ class Characters(GroupCog, name="character", description="Make and manage charac
 
     @command("Take a character out of play, keeping the sheet")
     def retire(self, table: Table, character: Who = "") -> Card:
-        who = roster.require_playable(table, _owned(table, character))
+        who = actors.require_playable(table, _owned(table, character))
         was_in = roster.in_party(table, who)
         with roster.regrouping(table, who.owner):
             table.put(replace(who, retired=True, lent_to=0))
@@ -146,7 +146,7 @@ class Characters(GroupCog, name="character", description="Make and manage charac
 
     @command("Get a sheet as a file")
     def export(self, table: Table, character: Who = "") -> Card:
-        who = roster.seen(table, character)
+        who = actors.seen(table, character)
         lines = ["\v/character import reads this file, on any server."]
         return Card(f"{who.name}'s sheet", lines, private=True, files=[sheet_file(who)])
 
@@ -173,7 +173,7 @@ def everyone(table: Table) -> Card:
         e.id for kind in (Adventurer, Hero) for e in roster.actives(characters, kind).values()
     }
     labelled = sorted(
-        roster.labels(characters).items(), key=lambda pair: pair[1].owner != table.user
+        actors.labels(characters).items(), key=lambda pair: pair[1].owner != table.user
     )
     lines = [
         f"{bold(label)}{roster.state_of(each) or (' (active)' if each.id in chosen else '')} · "
@@ -193,7 +193,7 @@ def switch_to(table: Table) -> Card:
 
 @action("delete")
 def delete_for_good(table: Table, id: int) -> Card:
-    character = roster.clicked(table, id)
+    character = actors.clicked(table, id)
     table.require_owner(character.owner)
     was_in = roster.in_party(table, character)
     with roster.regrouping(table, character.owner):
@@ -206,14 +206,14 @@ def delete_for_good(table: Table, id: int) -> Card:
 
 def _owned(table: Table, typed: str) -> Character:
     """For what a borrower may not do."""
-    character = roster.require_control(table, roster.seen(table, typed))
+    character = actors.require_control(table, actors.seen(table, typed))
     table.require_owner(character.owner)
     return character
 
 
 def _switch(table: Table, character: Character) -> Card:
     table.require_owner(character.owner)
-    roster.require_playable(table, replace(character, retired=False))
+    actors.require_playable(table, replace(character, retired=False))
     title = f"{table.name_of(character.owner)} now plays {character.name}"
     before = roster.member(table, character.owner)
     if (

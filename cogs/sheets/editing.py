@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from cogs import roster
+from cogs import actors, roster
 from cogs.core.actions import action, key
 from cogs.core.cards import Card, Field, Form
 from cogs.core.table import Table
@@ -91,7 +91,7 @@ def form(character: Character) -> Form:
 
 @action("edit")
 def submit(table: Table, id: int, traits_then: str) -> Card:
-    character = roster.clicked(table, id)
+    character = actors.clicked(table, id)
     fields: dict[str, Any] = {"name": table.field("name", required=True)}
     if isinstance(character.sheet, Hero):
         fields["hero_class"] = table.field("class")

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from discord.ext.commands import Cog
 
-from cogs import roster
+from cogs import actors, roster
+from cogs.actors import Who
 from cogs.books.pages import hero_card
 from cogs.books.stories import stories
 from cogs.core.actions import action
@@ -15,7 +16,6 @@ from cogs.core.markup import bold, chance, small
 from cogs.core.table import Table
 from cogs.gamebook import sheet as heroes
 from cogs.ozr import sheet as adventurers
-from cogs.roster import Who
 from data.records.characters import Character
 from data.records.solo import SoloGame
 from rules.gamebook.hero import Hero
@@ -34,13 +34,13 @@ class Sheets(Cog):
                 if story.recruit or story.reading:
                     return hero_card(story)
         games = table.owned(SoloGame, table.user)
-        if games and not (character or roster.active(table) or roster.borrowed(table)):
+        if games and not (character or roster.active(table) or actors.borrowed(table)):
             raise Detour(
                 f"{games[-1].game.party[0].name} is under Sheets on the card of \v/solo; "
                 "for a game with a referee, get an adventurer here.",
                 *roster.NEW_ADVENTURER,
             )
-        return sheet_card(table, roster.seen(table, character))
+        return sheet_card(table, actors.seen(table, character))
 
     @command("Show a character's exact chances")
     def odds(
@@ -53,7 +53,7 @@ class Sheets(Cog):
             return Card(f"Chances at luck {luck}", _save_odds(luck))
         if not character and not roster.active(table):
             return Card("Chances of a save", _every_luck())
-        sheet = roster.seen(table, character).sheet
+        sheet = actors.seen(table, character).sheet
         if isinstance(sheet, Hero):
             return Card(f"{sheet.name}'s chances", heroes.odds_lines(sheet))
         return Card(f"{sheet.name}'s chances at luck {sheet.luck}", _save_odds(sheet.luck))

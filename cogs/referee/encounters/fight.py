@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from cogs import roster
+from cogs import actors, roster
 from cogs.core.actions import action, declare, gone
 from cogs.core.cards import Button, Card, Choice, Detour, Menu
 from cogs.core.hooks import Undone, after_undo
@@ -106,7 +106,7 @@ def save(table: Table, id: int, step: int, advantage: bool) -> Card:
 @action("encounter-helped")
 def save_helped(table: Table, id: int, step: int, character: int) -> Card:
     under_way(table, id)
-    who = roster.require_playable(table, roster.clicked(table, character, Adventurer))
+    who = actors.require_playable(table, actors.clicked(table, character, Adventurer))
     if rolling.rolled_since(step, who, rolling.saves_under(table, id, [who])):
         return _just_rolled(who)
     if thing := words.picked_thing(table, advantages(who.adventurer)):

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from cogs import roster
+from cogs import actors, roster
 from cogs.core.actions import action, gone, key
 from cogs.core.cards import Card, Choice, Menu
 from cogs.core.table import Table
@@ -45,7 +45,7 @@ def share(table: Table, id: int, step: str) -> Card:
         raise Refusal("You have no food to share; ask a friend who has some to press it.")
     picked = [meal for value, meal in meals.items() if value in table.picked]
     only = next(iter(meals.values()))
-    if picked or (len(meals) == 1 and roster.plays(table, only[0])):
+    if picked or (len(meals) == 1 and actors.plays(table, only[0])):
         giver, eater, days = picked[0] if picked else only
         did = f"gives {eater.name} {count(days, 'day')} of food" if giver != eater else "eats"
         return _serve(table, call, giver, gear.eat(giver.adventurer, days), did, eater, days)
@@ -66,7 +66,7 @@ def eat_other(table: Table, id: int, step: str) -> Card:
     held = {
         key(eater.id, item.name): (eater, item)
         for eater, _ in hungry
-        if table.referee or roster.plays(table, eater)
+        if table.referee or actors.plays(table, eater)
         for item in gear.expendables(eater.adventurer)
     }
     if not held:
@@ -91,8 +91,8 @@ def _open(table: Table, id: int, step: str) -> tuple[Call, list[tuple[Character,
 
 def _controlled(table: Table) -> list[Character]:
     """One's own first."""
-    party = sorted(roster.shown_party(table), key=lambda each: not roster.plays(table, each))
-    return [each for each in party if table.referee or roster.plays(table, each)]
+    party = sorted(roster.shown_party(table), key=lambda each: not actors.plays(table, each))
+    return [each for each in party if table.referee or actors.plays(table, each)]
 
 
 def _serve(
