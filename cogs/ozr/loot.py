@@ -60,14 +60,8 @@ def spoils(table: Table, haul: Callable[[], Haul], carried: Sequence[Item], titl
         return Card(title, [*map(words.item_text, carried), small(str(reason))], private=True)
 
 
-def draw_coins(table: Table, wanted: int) -> int:
-    """Take coins from the stash. Returns how many there were to take."""
-    left = wanted
-    for find in table.all(Loot):
-        if taken := min(left, find.coins):
-            _keep(table, replace(find, coins=find.coins - taken))
-            left -= taken
-    return wanted - left
+def draw_coins(table: Table, find: Loot, amount: int) -> None:
+    _keep(table, replace(find, coins=find.coins - amount))
 
 
 def stow(table: Table, amount: int = 0, items: Sequence[Item] = ()) -> None:

@@ -1,6 +1,7 @@
 """Hirelings and mules. They save and take harm as OZR's people do; their keep is ours."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -26,6 +27,33 @@ def carrying(person: Foe, items: Sequence[Item]) -> Foe:
 
 def hurt(person: Foe, loss: monsters.Loss = None) -> Foe:
     return replace(monsters.harm_foe(person, loss), harms=0)
+
+
+class Keep(NamedTuple):
+    """How a follower's wages or food are found."""
+
+    common: list[int]  # from each find in the stash, or each follower's pack
+    party: list[int]  # from each adventurer
+    short: int
+
+
+def wages(owed: int, wage: int, dawns: int) -> int:
+    return min(owed + wage * dawns, limits.NUMBER)
+
+
+def keep(due: int, common: Sequence[int], party: Sequence[int]) -> Keep:
+    """The common stocks give first, each in its turn, and then there is a levy on the party."""
+    drawn = []
+    for stock in common:
+        drawn.append(min(due, stock))
+        due -= drawn[-1]
+    levied = levy(due, party)
+    return Keep(drawn, levied, due - sum(levied))
+
+
+def mouths_fed(dawns: int, common: Sequence[int], party: Sequence[int]) -> int:
+    """How many followers those days of food will keep, once the adventurers have eaten."""
+    return (sum(common) + sum(max(days - dawns, 0) for days in party)) // dawns
 
 
 def levy(amount: int, stocks: Sequence[int]) -> list[int]:

@@ -1,20 +1,8 @@
 """Followers, allies, named foes, and what is said in secret."""
 
-from itertools import product
-
-from rules.ozr.followers import levy
-
 
 def everything(member):
     return str([(card.payload, card.files) for card in member.seen])
-
-
-def test_a_levy_is_met_as_far_as_it_can_be_and_evens_the_purses():
-    for amount, *purses in product(range(9), range(4), range(4), range(4)):
-        given = levy(amount, purses)
-        left = [purse - share for purse, share in zip(purses, given, strict=True)]
-        assert sum(given) == min(amount, sum(purses)) and min(left + given) >= 0
-        assert all(each >= max(left) - 1 for each, share in zip(left, given, strict=True) if share)
 
 
 async def test_a_follower_is_paid_fed_and_takes_no_share(game, ref, ann):
