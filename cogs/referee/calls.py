@@ -10,32 +10,23 @@ from msgspec.structs import replace
 
 from cogs import actors, roster
 from cogs.core import deadlines, live
-from cogs.core.actions import action, declare, gone, key
+from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Row
 from cogs.core.commands import Option, command
 from cogs.core.hooks import Debt, Playing, after_undo, aside, lists_debts
 from cogs.core.markup import bold
 from cogs.core.table import Table
 from cogs.ozr import followers, orders, saves, words
-from cogs.referee import rolling
+from cogs.referee import hunger, rolling
 from data.records.away import Timer
 from data.records.base import EVERYONE, new_id
 from data.records.characters import Character, Save
 from data.records.referee import Call
 from data.records.things import Follower
 from rules import limits
-from rules.ozr import gear
 from rules.ozr.adventurer import Adventurer, AnyHarm, HarmKind
 from rules.refusal import Refusal
 from rules.text import count, listed
-
-
-@declare("call-feed")
-def feed(table: Table, id: int, step: str) -> None: ...
-
-
-@declare("call-eat")
-def eat_other(table: Table, id: int, step: str) -> None: ...
 
 
 def _names(table: Table) -> list[str]:
@@ -88,6 +79,11 @@ class Roll(NamedTuple):
     def owing(self) -> list[Character]:
         return [each for each in self.called if self.owed[each.id] and roster.in_play(each)]
 
+    def hungry(self, call: Call) -> list[tuple[Character, int]]:
+        """Those whom food would spare a save that they have yet to roll, and how many."""
+        days = ((each, min(call.unfed.get(each.id, 0), self.owed[each.id])) for each in self.owing)
+        return [pair for pair in days if pair[1]]
+
 
 def make(
     table: Table,
@@ -132,16 +128,6 @@ def roll_of(table: Table, call: Call) -> Roll:
     return Roll(called, rolled, owed)
 
 
-def hungry(call: Call, roll: Roll) -> list[tuple[Character, int]]:
-    """Those whom food would spare a save that they have yet to roll, and how many."""
-    days = ((each, min(call.unfed.get(each.id, 0), roll.owed[each.id])) for each in roll.owing)
-    return [pair for pair in days if pair[1]]
-
-
-def meal_step(call: Call) -> str:
-    return key(sorted(call.unfed.items()))
-
-
 @action("call")
 def show(table: Table, id: int) -> Card:
     call = _call(table, id)
@@ -159,7 +145,7 @@ def show(table: Table, id: int) -> Card:
         elif not mine:
             lines.append(f"{name} {_excuse(call, each)}")
     lines += deadlines.lines(table, id, "After that I roll for whoever has not.") if owing else []
-    offer, meals = _meals(table, call, roll)
+    offer, meals = hunger.offer(table, call, roll.hungry(call))
     return Card(
         "Roll a save" if owing else "The saves are in" if roll.saves else "No save is owed",
         [*lines, *offer],
@@ -304,21 +290,6 @@ def _excuse(call: Call, character: Character) -> str:
         return "has eaten"
     left = roster.in_play(character) and call.called[character.id] and not call.closed
     return "is out of the party" if left else "did not roll"
-
-
-def _meals(table: Table, call: Call, roll: Roll) -> tuple[list[str], list[Button]]:
-    """What the group might allow in place of a hungry day."""
-    if not (unfed := hungry(call, roll)):
-        return [], []
-    ids, lines, buttons = (call.id, meal_step(call)), [], []
-    if fed := [
-        each.name for each in roster.shown_party(table) if gear.days_of_food(each.adventurer)
-    ]:
-        lines.append(f"A day's food spares a save. Food to share: {listed(fed)}.")
-        buttons.append(Button("Share food", feed.to(*ids)))
-    if any(gear.expendables(each.adventurer) for each, _ in unfed):
-        buttons.append(Button("Eat something else", eat_other.to(*ids)))
-    return lines, buttons
 
 
 def _rows(table: Table, call: Call, roll: Roll) -> list[Row]:

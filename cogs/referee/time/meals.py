@@ -7,7 +7,7 @@ from cogs.core.actions import action, gone, key
 from cogs.core.cards import Card, Choice, Menu
 from cogs.core.table import Table
 from cogs.ozr import words
-from cogs.referee import calls
+from cogs.referee import calls, hunger
 from data.records.characters import Character
 from data.records.referee import Call
 from rules.ozr import fatigue, gear
@@ -29,7 +29,7 @@ def call_for(table: Table, upkeep: list[tuple[Character, fatigue.Upkeep]]) -> li
     return [calls.make(table, owing, stakes, "exhaustion", unfed)]
 
 
-@action(calls.feed)
+@action(hunger.feed)
 def share(table: Table, id: int, step: str) -> Card:
     """Only its own player, or a referee, gives an adventurer's food away."""
     call, hungry = _open(table, id, step)
@@ -60,7 +60,7 @@ def share(table: Table, id: int, step: str) -> Card:
     return Card("Who is fed?", [], [menu], private=True)
 
 
-@action(calls.eat_other)
+@action(hunger.eat_other)
 def eat_other(table: Table, id: int, step: str) -> Card:
     call, hungry = _open(table, id, step)
     held = {
@@ -83,8 +83,8 @@ def eat_other(table: Table, id: int, step: str) -> Card:
 def _open(table: Table, id: int, step: str) -> tuple[Call, list[tuple[Character, int]]]:
     if not (call := table.ledger.known(Call, id)):
         raise gone()
-    hungry = calls.hungry(call, calls.roll_of(table, call))
-    if not hungry or step != calls.meal_step(call):
+    hungry = calls.roll_of(table, call).hungry(call)
+    if not hungry or step != hunger.step(call):
         raise Refusal("Someone has eaten or rolled since; see the call's card for who is hungry.")
     return call, hungry
 
