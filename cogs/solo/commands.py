@@ -127,7 +127,6 @@ def join(table: Table, id: int) -> Card:
         seat = players.index(0) if 0 in players else len(players)
         limits.at_most(seat + 1, limits.SOLO_PARTY, "players in one game", "start yours with /solo")
         players[seat : seat + 1] = [table.user]
-        table.remember(table.person)  # so that erasure looks in this campaign
     scene = Scene(table.dice, game, seat, content.names().names)
     play.join(scene)
     scene.say(Aside(f"{table.caller.name} plays {scene.who.name}. Whoever presses, acts."))
