@@ -100,9 +100,9 @@ def as_file(contents: Contents, largest: bool = True) -> File:
         for each in contents
     ]
     pieces.sort(key=lambda piece: piece.section)
+    raw = b"".join(render_campaign(Campaign.first(), 0, pieces))
     # A file may leave out these defaults, and then holds more sheets.
-    raw = render_campaign(Campaign.first(), 0, pieces).replace(b',"worth":0,"note":""', b"")
-    return packed(raw, largest)
+    return packed(raw.replace(b',"worth":0,"note":""', b""), largest)
 
 
 def packed(raw: bytes, largest: bool = True) -> File:

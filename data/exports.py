@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 import msgspec
 
 from data.files.campaigns import UNREADABLE, render_campaign
-from data.files.parts import Parts, Piece
+from data.files.parts import LIST, Parts, Piece, filled
 from data.records.base import KINDS, decoded, made_at, new_id
 from data.records.campaign import Campaign
 from data.store import campaigns, journal, privacy
@@ -66,8 +66,9 @@ def person_pieces(ledger: Ledger) -> Iterator[Piece]:
             yield Piece(f"{where} journal", msgspec.json.encode(told))
 
 
-def render_person(user: int, pieces: Iterable[Piece]) -> bytes:
+def render_person(user: int, pieces: Iterable[Piece]) -> Iterator[bytes]:
     found: dict[tuple[str, str], dict[str, Any]] = {}
+    lists = []
     for section, some in groupby(pieces, lambda piece: piece.section):
         home, id, what = section.split()
         blank: dict[str, Any] = {
@@ -76,9 +77,9 @@ def render_person(user: int, pieces: Iterable[Piece]) -> bytes:
             "records": [],
             "journal": [],
         }
-        rows = msgspec.Raw(b"[\n" + b",\n".join(piece.text for piece in some) + b"]")
-        found.setdefault((home, id), blank)[what] = rows
-    return msgspec.json.encode({"user": user, "campaigns": list(found.values())})
+        found.setdefault((home, id), blank)[what] = LIST
+        lists.append(list(some))
+    return filled({"user": user, "campaigns": list(found.values())}, lists)
 
 
 def counted(pieces: Iterable[Piece], tell: Tell) -> Iterator[Piece]:

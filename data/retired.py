@@ -33,7 +33,7 @@ def write_campaign(ledger: Ledger) -> Export:
         over -= len(entries.popleft().text) + 2
         left_out += 1
     kept = [*(piece for piece in pieces if piece.section), *entries]
-    return Export(render_campaign(ledger.campaign, 0, kept), newest(ledger), left_out)
+    return Export(b"".join(render_campaign(ledger.campaign, 0, kept)), newest(ledger), left_out)
 
 
 def add_entries(ledger: Ledger, entries: Sequence[Entry]) -> None:
@@ -48,7 +48,7 @@ def wipe(ledger: Ledger) -> None:
 
 
 def everything(ledger: Ledger) -> bytes:
-    return exports.render_person(ledger.place.user, exports.person_pieces(ledger))
+    return b"".join(exports.render_person(ledger.place.user, exports.person_pieces(ledger)))
 
 
 def erase(ledger: Ledger) -> None:

@@ -86,12 +86,11 @@ def _parts(entry: Entry, reader: int, referee: bool) -> Iterator[str]:
 
 
 async def _export(errand: Errand, name: str, referee: bool) -> None:
-    def render(lines: list[Piece], *_: object) -> bytes:
-        days = groupby(lines, lambda line: line.section)
-        told = (
-            b"\n## %b\n\n" % day.encode() + b"".join(e.text for e in some) for day, some in days
-        )
-        return b"".join([f"# {_inert(name)}\n\nTimes are UTC.\n".encode(), *told])
+    def render(lines: list[Piece], *_: object) -> Iterator[bytes]:
+        yield f"# {_inert(name)}\n\nTimes are UTC.\n".encode()
+        for day, some in groupby(lines, lambda line: line.section):
+            yield f"\n## {day}\n\n".encode()
+            yield from (line.text for line in some)
 
     def gather(ledger: Ledger) -> Parts:
         return Parts(

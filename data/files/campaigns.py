@@ -12,7 +12,7 @@ from msgspec.structs import astuple, replace
 
 from data.files.encoding import decode
 from data.files.json_file import check_format, convert, read_json, tidy_in_place
-from data.files.parts import Piece, sliced
+from data.files.parts import LIST, Piece, filled, sliced
 from data.records.base import KINDS, Id, Record, new_id
 from data.records.campaign import Campaign
 from data.records.entry import Entry
@@ -29,8 +29,6 @@ UNREADABLE = "unreadable"
 
 _A_DAY_OF_IDS = 86_400_000 << 20
 _UNEDITED = "correct that, or export the campaign again"
-
-_GAP = b"\0"  # which JSON never holds
 
 
 class _Part(msgspec.Struct, frozen=True):
@@ -67,27 +65,22 @@ class CheckedPart(NamedTuple):
 
 def render_campaign(
     campaign: Campaign, series: int, pieces: list[Piece], number: int = 1, last: bool = True
-) -> bytes:
+) -> Iterator[bytes]:
     """A piece's section is its kind of record, or nothing for a journal entry."""
-    lists: dict[str, list[bytes]] = {}
+    lists: dict[str, list[Piece]] = {}
     for piece in pieces:
-        lists.setdefault(piece.section, []).append(piece.text)
+        lists.setdefault(piece.section, []).append(piece)
     head: dict[str, object] = {"format": 1, "kind": "campaign", "name": campaign.name}
     if number > 1 or not last:
         limits.at_most(number, limits.PARTS, "files in an export", "ask the host for a backup")
         head |= {"format": FORMAT, "part": _Part(series, number, last)}
-    gaps = {section: msgspec.Raw(b"[\n" + _GAP + b"]") for section in lists}
+    gaps = dict.fromkeys(lists, LIST)
     if UNREADABLE in gaps:
         head[UNREADABLE] = gaps.pop(UNREADABLE)
     entries = gaps.pop("", msgspec.Raw(b"[]"))
     rest = {"referees": campaign.referees, "rules": campaign.rules, "records": gaps}
-    first, *between = msgspec.json.encode(head | rest | {"journal": entries}).split(_GAP)
-    # A join lets go of Python's lock. Any other copy of 30 MB would hold up players.
-    texts = [first]
-    order = [section for section in (UNREADABLE, *gaps, "") if section in lists]
-    for section, after in zip(order, between, strict=True):
-        texts += b",\n".join(lists[section]), after
-    return b"".join(texts)
+    in_order = (lists[section] for section in (UNREADABLE, *gaps, "") if section in lists)
+    return filled(head | rest | {"journal": entries}, in_order)
 
 
 def read_campaign(raw: bytes) -> Contents:

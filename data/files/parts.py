@@ -1,15 +1,21 @@
 """An export in as many files as it needs, each packed with gzip if it has to be."""
 
-import gzip
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from tempfile import SpooledTemporaryFile
 from typing import NamedTuple, TypeAlias, TypeVar
+
+import msgspec
 
 from rules import limits
 from rules.refusal import Refusal
 
 _UNPACKED = limits.CAMPAIGN_FILE - 2**21  # bytes in one file, with room for its head
-_ROWS, _BYTES = 300, 500_000  # in one commit
+_ROWS, _BYTES = 300, 500_000  # in one commit or one write
+_GAP = b"\0"  # which JSON never holds
+
+LIST = msgspec.Raw(b"[\n" + _GAP + b"]")
+"""Stands in an outline where `filled` will list some pieces."""
 
 T = TypeVar("T")
 
@@ -26,8 +32,11 @@ class Piece(NamedTuple):
     most: int = limits.JOURNAL  # of its sort in one file
 
 
-Render: TypeAlias = Callable[[list[Piece], int, bool], bytes]
-"""Makes a file of some pieces, given its number and whether it is the last."""
+Render: TypeAlias = Callable[[list[Piece], int, bool], Iterable[bytes]]
+"""Makes a file of some pieces, given its number and whether it is the last.
+
+It gives the file in short texts, since players would wait while 30 MB were copied at once.
+"""
 
 
 class Parts:
@@ -64,13 +73,9 @@ class Parts:
         self._spool.close()
 
     def _add(self, pieces: list[Piece], last: bool) -> None:
-        content = self._render(pieces, len(self) + 1, last)
-        if packed := len(content) > self._limit:
-            content = gzip.compress(content, compresslevel=6)
-        if len(content) <= self._limit:
-            self._spans.append((self._spool.tell(), len(content), packed))
-            self._spool.write(content)
-        elif half := len(pieces) // 2:
+        if self._kept(list(self._render(pieces, len(self) + 1, last))):
+            return
+        if half := len(pieces) // 2:
             self._add(pieces[:half], last=False)
             self._add(pieces[half:], last)
         else:
@@ -78,9 +83,37 @@ class Parts:
                 "One entry of that is too large for a file here; ask whoever hosts the bot for it."
             )
 
+    def _kept(self, texts: list[bytes]) -> bool:
+        """Write one file, unless it proves too large."""
+        start, packed = self._spool.tell(), sum(map(len, texts)) > self._limit
+        blocks = map(b"".join, sliced((text, len(text)) for text in texts))
+        for block in _gzipped(blocks) if packed else blocks:
+            self._spool.write(block)
+            if self._spool.tell() - start > self._limit:
+                self._spool.seek(start)
+                return False
+        self._spans.append((start, self._spool.tell() - start, packed))
+        return True
+
+
+def _gzipped(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    packer = zlib.compressobj(wbits=16 + zlib.MAX_WBITS)
+    yield from map(packer.compress, blocks)
+    yield packer.flush()
+
+
+def filled(outline: object, lists: Iterable[list[Piece]]) -> Iterator[bytes]:
+    """An outline as JSON, with each `LIST` in it given the next of these lists."""
+    first, *between = msgspec.json.encode(outline).split(_GAP)
+    yield first
+    for pieces, after in zip(lists, between, strict=True):
+        for number, piece in enumerate(pieces):
+            yield from (b",\n", piece.text) if number else (piece.text,)
+        yield after
+
 
 def sliced(weighed: Iterable[tuple[T, int]]) -> Iterator[list[T]]:
-    """Things with their sizes, in lists that are each small enough for one commit."""
+    """Things with their sizes, in lists that are each small enough for one step."""
     some: list[T] = []
     size = 0
     for thing, weight in weighed:
