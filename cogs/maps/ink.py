@@ -10,6 +10,7 @@ from PIL import Image, ImageChops, ImageDraw
 from cogs.maps import pens
 from cogs.maps.pens import FLOOR, GRID, INK, LIT, PAPER, SHADE, WALL, WATER
 from cogs.maps.view import Map, View, main_floor, view_of
+from data.store.baton import give_way
 from rules import limits
 from rules.dungeon import grid
 from rules.dungeon.plan import STEPS, Doorway, Rect, Room
@@ -162,6 +163,7 @@ class _Page:
         return paving
 
     def _pixels(self, box: _Box) -> tuple[int, int, int, int]:
+        give_way()
         frame, scale = self.view.frame, self.scale
         x, to_x = (round((each - frame.x) * scale) for each in box[::2])
         y, to_y = (round((each - frame.y) * scale) for each in box[1::2])
@@ -174,6 +176,7 @@ class _Page:
         (pen.ellipse if rect.round else pen.rectangle)(self._pixels(box), ink)
 
     def _stamp(self, stamp: pens.Stamp, x: float, y: float) -> None:
+        give_way()
         (inks, outline), frame = stamp, self.view.frame
         half = inks.width // 2
         at = round((x - frame.x) * self.scale) - half, round((y - frame.y) * self.scale) - half

@@ -24,6 +24,7 @@ _baton = threading.Lock()
 _ordinary: set[object] = set()
 _way_is_clear = threading.Event()
 _way_is_clear.set()
+_pressing_on = 0.0  # until when `give_way` does not
 
 
 @contextmanager
@@ -37,6 +38,13 @@ def right_of_way() -> Iterator[None]:
         _ordinary.remove(this)
         if not _ordinary:
             _way_is_clear.set()
+
+
+def give_way() -> None:
+    """Call this often in a short job that takes no baton, so as not to queue behind long ones."""
+    global _pressing_on
+    if _ordinary and time.monotonic() > _pressing_on and not _way_is_clear.wait(_GIVE_WAY):
+        _pressing_on = time.monotonic() + _TURN
 
 
 class Runner:

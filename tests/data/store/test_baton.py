@@ -50,3 +50,16 @@ async def test_a_thread_stands_still_for_an_ordinary_command(monkeypatch):
 def test_but_commands_that_never_end_do_not_starve_it():
     with baton.right_of_way():
         assert Runner(loop=None).run(lambda: "done") == "done"
+
+
+def test_a_short_job_waits_only_for_an_ordinary_command_and_then_presses_on(monkeypatch):
+    waits = []
+    monkeypatch.setattr(baton._way_is_clear, "wait", lambda seconds: waits.append(seconds))
+    monkeypatch.setattr(baton, "_pressing_on", 0.0)
+    monkeypatch.setattr(baton, "_TURN", 60)
+    baton.give_way()
+    assert not waits
+    with baton.right_of_way():
+        baton.give_way()
+        baton.give_way()
+    assert len(waits) == 1
