@@ -57,6 +57,8 @@ class Database:
 
         async with self._connection() as connection:
             await connection.run_sync(write)
+            if self.url.startswith("sqlite"):  # or the bot's next commit would free this log
+                await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     async def ask(self, query: str) -> Any:
         """One value."""
