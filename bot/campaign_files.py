@@ -1,7 +1,7 @@
 """The work of `rushlight campaign`."""
 
 import argparse
-from contextlib import aclosing, closing
+from contextlib import aclosing
 from functools import partial
 from pathlib import Path
 
@@ -54,13 +54,14 @@ async def _export(store: Store, place: Place, campaign: Campaign, folder: Path) 
         return exports.campaign(ledger, _FILE, lambda _: None, for_host=True)
 
     parts, written = (await store.long_read(place, gather)).parts, []
-    with closing(parts), refusing("The export is not complete", "give --out an empty folder"):
-        folder.mkdir(parents=True, exist_ok=True)
-        for number in range(1, len(parts) + 1):
-            name, content = parts.file(number, archive.name_of_file(campaign))
-            with (folder / name).open("xb") as file:
-                file.write(content)
-            written.append(f"Wrote {folder / name}")
+    async with aclosing(parts):
+        with refusing("The export is not complete", "give --out an empty folder"):
+            folder.mkdir(parents=True, exist_ok=True)
+            for number in range(1, len(parts) + 1):
+                name, content = parts.file(number, archive.name_of_file(campaign))
+                with (folder / name).open("xb") as file:
+                    file.write(content)
+                written.append(f"Wrote {folder / name}")
     return written
 
 

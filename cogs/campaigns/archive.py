@@ -1,7 +1,7 @@
 """A campaign's way out to its files, and back."""
 
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import aclosing
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -36,7 +36,7 @@ def export(table: Table) -> Card:
 
 async def _export(errand: Errand, id: int) -> None:
     campaign, parts, _ = await gathered(errand, id)
-    with closing(parts):
+    async with aclosing(parts):
         title = f"The campaign {campaign.name}"
         await downloads.reply_with(
             errand, parts, name_of_file(campaign), title, way_back(len(parts))

@@ -1,7 +1,7 @@
 """Deleting a campaign, once its referee has a copy that import accepts or chooses to go without."""
 
 from collections import Counter
-from contextlib import closing, suppress
+from contextlib import aclosing, suppress
 from dataclasses import replace as changed
 
 from msgspec.structs import replace
@@ -41,7 +41,7 @@ async def _gathered(errand: Errand, id: int, entry: int) -> Exported:
 
 async def _ask(errand: Errand, id: int, entry: int) -> None:
     campaign, parts, newest = await _gathered(errand, id, entry)
-    with closing(parts):
+    async with aclosing(parts):
         lines = [f"{_WARNING} Before that, I send you its export, in {len(parts)} files."]
         files = []
         if len(parts) == 1:
@@ -75,7 +75,7 @@ def delete_without_copy(table: Table, id: int, entry: int) -> Card:
 async def _copy_and_delete(errand: Errand, id: int, entry: int, has_file: bool) -> None:
     exported = campaign, parts, newest = await _gathered(errand, id, entry)
     name = archive.name_of_file(campaign)
-    with closing(parts):
+    async with aclosing(parts):
         try:
             await _require_importable(errand, exported)
             # If the question's file is still true, the press itself shows that it arrived.

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import aclosing
 from itertools import groupby
 from typing import Annotated
 
@@ -97,7 +97,7 @@ async def _export(errand: Errand, name: str, referee: bool) -> None:
             counted(_lines(ledger, referee), errand.tell), render, errand.caller.file_limit
         )
 
-    with closing(await errand.store.long_read(errand.caller.place, gather)) as parts:
+    async with aclosing(await errand.store.long_read(errand.caller.place, gather)) as parts:
         lines = ["It holds the referees' secrets."] if referee else []
         title = f"The journal of {name}"
         await downloads.reply_with(errand, parts, file_name(name, "journal.md"), title, *lines)

@@ -1,6 +1,6 @@
 """/privacy: one's own data, on every server."""
 
-from contextlib import closing
+from contextlib import aclosing
 
 from discord.ext.commands import GroupCog
 
@@ -71,7 +71,7 @@ async def _export(errand: Errand, held: str) -> None:
     parts = await errand.store.long_read(
         caller.place, lambda ledger: exports.person(ledger, caller.file_limit, errand.tell)
     )
-    with closing(parts):
+    async with aclosing(parts):
         await downloads.reply_with(errand, parts, "my-rushlight-data.json", "Your data", held)
 
 

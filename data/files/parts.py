@@ -1,5 +1,6 @@
 """An export in as many files as it needs, each packed with gzip if it has to be."""
 
+import asyncio
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from tempfile import SpooledTemporaryFile
@@ -69,8 +70,8 @@ class Parts:
         self._spool.seek(start)
         return name + ".gz" * packed, self._spool.read(length)
 
-    def close(self) -> None:
-        self._spool.close()
+    async def aclose(self) -> None:
+        await asyncio.to_thread(self._spool.close)  # the disk is slow to free a large file
 
     def _add(self, pieces: list[Piece], last: bool) -> None:
         if self._kept(list(self._render(pieces, len(self) + 1, last))):

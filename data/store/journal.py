@@ -20,8 +20,8 @@ from data.records.entry import Entry
 from data.store.batch import Batch
 from data.store.ledger import Ledger
 from data.store.schema import HIGHLIGHTED, journal
+from data.store.slices import paged
 
-_CHUNK = 500
 _END = 2**63 - 1
 
 _HERE = journal.c.home == bindparam("in_home"), journal.c.campaign == bindparam("in_campaign")
@@ -46,11 +46,7 @@ def visible(ledger: Ledger, *, secrets: bool, before: int, most: int) -> list[En
 
 def everything(ledger: Ledger) -> Iterator[Entry]:
     """Every entry, oldest first, without what /undo needs. Few are held at a time."""
-    query = _TOLD.where(journal.c.id > bindparam("since")).order_by(journal.c.id).limit(_CHUNK)
-    since = -1
-    while entries := _run(ledger, query, since=since):
-        yield from entries
-        since = entries[-1].id
+    return map(Entry.read, paged(ledger.batch, _TOLD.params(_here(ledger))))
 
 
 def highlights(ledger: Ledger, *, since: int, most: int) -> list[str]:

@@ -13,6 +13,7 @@ Commit: TypeAlias = Callable[[int, Callable[[Batch], Any]], Any]
 """Runs a few statements on one home, commits them, and returns what they return."""
 
 _ROWS = 300
+_LETTERS = 200_000  # in a page, roughly: players wait while the driver decodes them
 _KEYS = {records: (records.c.kind, records.c.id), journal: (journal.c.id,)}
 _TEXTS = {
     records: (records.c.body,),
@@ -29,13 +30,16 @@ def paged(
 ) -> Iterator[Any]:
     """A query's rows, in the order of its first columns, which must tell them apart."""
     order = list(query.selected_columns)[:keys]
-    page = first = query.order_by(*order).limit(rows)
+    rest = ordered = query.order_by(*order)
+    most = rows
     while True:
-        found = batch.execute(page).all()
+        found = batch.execute(rest.limit(most)).all()
         yield from found
-        if len(found) < rows:
+        if len(found) < most:
             return
-        page = first.where(tuple_(*order) > tuple(found[-1][:keys]))
+        rest = ordered.where(tuple_(*order) > tuple(found[-1][:keys]))
+        letters = sum(len(each) for row in found for each in row if isinstance(each, str))
+        most = min(rows, most * _LETTERS // (letters + 1) + 1)
 
 
 def remove(
