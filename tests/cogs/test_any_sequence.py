@@ -15,11 +15,11 @@ from cogs.catalogue import all_commands
 from cogs.core.cards import Form
 from cogs.core.path import Click, Dispatcher
 from cogs.core.table import Caller
-from data.files.campaigns import read_campaign
+from data import exports
+from data.files.campaigns import read_campaign, render_campaign
 from data.files.sheets import read_sheet, write_sheet
 from data.records.base import KINDS, new_id
 from data.records.characters import Character, Save
-from data.retired import write_campaign
 from data.store import campaigns, journal
 from data.store.ledger import Place
 from data.store.store import Store
@@ -72,6 +72,10 @@ def state(ledger):
     return [row for row in campaigns.bodies(ledger) if KINDS[row[0]].undoable]
 
 
+def exported(ledger):
+    return b"".join(render_campaign(ledger.campaign, 0, exports.campaign_pieces(ledger)))
+
+
 def newest_entry(ledger):
     return journal.entry(ledger, journal.newest(ledger))
 
@@ -102,7 +106,7 @@ async def play(seed):
                 await step(game, source)
                 await game.look(check_invariants)
             stored = [row for row in await game.look(campaigns.bodies) if row[0] != "posted"]
-            read = read_campaign((await game.look(write_campaign)).content).records
+            read = read_campaign(await game.look(exported)).records
             assert [(each.kind, msgspec.json.encode(each).decode()) for each in read] == stored
 
 
