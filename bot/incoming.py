@@ -29,6 +29,7 @@ def caller_of(interaction: discord.Interaction) -> Caller:
         hushed=reach.hushed(interaction),
         message=interaction.message.id if interaction.message else 0,
         file_limit=interaction.filesize_limit,
+        private_thread=isinstance(channel, discord.Thread) and channel.is_private(),
     )
 
 

@@ -11,6 +11,6 @@ Remedy: TypeAlias = Literal[
 class Refusal(Exception):
     """Something cannot be done. Its text is one sentence: the cause, then the next step."""
 
-    def __init__(self, *args: object, remedy: Remedy | None = None) -> None:
-        super().__init__(*args)
+    def __init__(self, sentence: str, remedy: Remedy | None = None) -> None:
+        super().__init__(sentence)
         self.remedy = remedy

@@ -9,11 +9,16 @@ from typing import Annotated, TypeAlias
 from msgspec import Meta
 
 from rules import limits
+from rules.secrecy import Barred, Secret
 
 Name: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.NAME)]
 Blank: TypeAlias = Annotated[str, Meta(max_length=limits.NAME)]  # a name that may be empty
 Line: TypeAlias = Annotated[str, Meta(max_length=limits.LINE)]
 Text: TypeAlias = Annotated[str, Meta(max_length=limits.TEXT)]
+BarredLine: TypeAlias = Annotated[Barred, Meta(max_length=limits.LINE)]
+BarredText: TypeAlias = Annotated[Barred, Meta(max_length=limits.TEXT)]
+SecretLine: TypeAlias = Annotated[Secret, Meta(max_length=limits.LINE)]
+SecretText: TypeAlias = Annotated[Secret, Meta(max_length=limits.TEXT)]
 Stat: TypeAlias = Annotated[int, Meta(ge=0, le=limits.STAT)]
 Number: TypeAlias = Annotated[int, Meta(ge=0, le=limits.NUMBER)]
 Allowed: TypeAlias = Annotated[int, Meta(ge=0, le=limits.LATEST * 24 * 60)]

@@ -2,32 +2,37 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Generic, Literal, NamedTuple, TypeAlias, cast
+
+from typing_extensions import TypeVar
 
 from rules import limits
 from rules.refusal import Refusal
+from rules.secrecy import Secret, raw
 
 Tone: TypeAlias = Literal["plain", "good", "bad", "wary"]
+Words = TypeVar("Words", bound=Secret, default=str, covariant=True)
+"""What a control says. One that says a `Secret` fits only a referee's card or form."""
 
 
-class Button(NamedTuple):
-    label: str
+class Button(NamedTuple, Generic[Words]):
+    label: Words
     action: str  # from `Action.to`
     style: Literal["plain", "main", "danger"] = "plain"
 
 
-class Choice(NamedTuple):
-    label: str
+class Choice(NamedTuple, Generic[Words]):
+    label: Words
     value: str
-    note: str = ""
+    note: Words | str = ""
 
 
-class Menu(NamedTuple):
+class Menu(NamedTuple, Generic[Words]):
     """What is picked arrives as `table.picked`. A long menu is split, and an empty one left out."""
 
     prompt: str
     action: str
-    choices: Sequence[Choice]
+    choices: Sequence[Choice[Words]]
     most: int = 1
 
 
@@ -48,7 +53,7 @@ class Picture(NamedTuple):
     png: bytes = b""  # filled in on the way out
 
 
-Row: TypeAlias = Menu | Sequence[Button]
+Row: TypeAlias = Menu[Words] | Sequence[Button[Words]]
 
 
 @dataclass(frozen=True)
@@ -72,25 +77,61 @@ class Card:
     live: bool = False
     """Keep it up to date, by running `view` whenever the campaign changes."""
     picture: Picture | None = None  # under the lines
+    secret: bool = False  # it goes to a referee or to nobody; see `referee_card`
+
+    def __post_init__(self) -> None:
+        assert not self.secret or (self.private and not self.live)
 
 
-class Field(NamedTuple):
+def referee_card(
+    title: Secret,
+    lines: Sequence[Secret] = (),
+    rows: Sequence[Row[Secret]] = (),
+    *,
+    tone: Tone = "plain",
+    fresh: bool = False,
+    files: Sequence[File] = (),
+    view: str = "",
+    picture: Picture | None = None,
+) -> Card:
+    """The only card that takes secrets. The dispatcher refuses it to all but referees."""
+    return Card(
+        raw(title),
+        [raw(line) for line in lines],
+        cast(Sequence[Row], rows),
+        tone,
+        private=True,
+        fresh=fresh,
+        files=files,
+        view=view,
+        picture=picture,
+        secret=True,
+    )
+
+
+class Field(NamedTuple, Generic[Words]):
     """What is typed or picked arrives as `table.typed[name]`."""
 
     name: str
     label: str
-    value: str = ""
+    value: Words | str = ""
     hint: str = ""
     required: bool = False
     limit: int = limits.NAME
     paragraph: bool = False
-    choices: Sequence[Choice] = ()  # makes it a menu
+    choices: Sequence[Choice[Words]] = ()  # makes it a menu
 
 
 class Form(NamedTuple):
     title: str
     action: str
     fields: Sequence[Field]  # five at most
+    secret: bool = False
+
+
+def referee_form(title: Secret, action: str, fields: Sequence[Field[Secret]]) -> Form:
+    """The only form that takes secrets. The dispatcher refuses it to all but referees."""
+    return Form(raw(title), action, cast(Sequence[Field], fields), secret=True)
 
 
 Reply: TypeAlias = Card | Form

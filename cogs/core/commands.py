@@ -10,13 +10,19 @@ import discord
 from discord import app_commands
 
 from cogs.core.cards import Reply
-from cogs.core.table import Person, Table, Upload
+from cogs.core.table import Person, Table, Upload, no_bars
 from rules import limits
 from rules.refusal import Refusal
+from rules.secrecy import BARS, Barred, Secret, raw
 from rules.text import clean, listed
 
 AppCommand: TypeAlias = app_commands.Command[Any, ..., None]
 Completer: TypeAlias = Callable[[Table], Iterable[str]]
+
+
+def for_referees(complete: Callable[[Table], Iterable[Secret]]) -> Completer:
+    """Suggestions that are secret. Nobody else gets any."""
+    return lambda table: map(raw, complete(table)) if table.referee else ()
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,7 @@ class Option:
     """Goes in `Annotated[type, Option(...)]`.
 
     The type is str, int, bool, a Literal of strings, Person or Upload, with `| None` if need be.
+    A `str` refuses ||secrets||; text that may hold them is `Barred` or `Secret`.
     """
 
     description: str
@@ -37,6 +44,7 @@ class Option:
     type: Any = str
     choices: tuple[str, ...] = ()
     required: bool = False
+    secrecy: Any = None  # Barred or Secret, for text of that type
 
     def check(self, value: Any) -> Any:
         """Discord checks much of this, but the terminal does not, and neither cleans text."""
@@ -53,6 +61,14 @@ class Option:
             raise Refusal(f"“{self.name}” must be {listed(self.choices, 'or')}; pick one of those.")
         return value
 
+    def holds_a_secret(self, table: Table, value: Any) -> bool:
+        if self.type is not str or BARS not in value:
+            return self.secrecy is Secret
+        # A name that is stored with bars in it must still be found.
+        if not self.secrecy and not (self.complete and value in self.complete(table)):
+            no_bars(value, self.name)
+        return True
+
 
 @dataclass(frozen=True)
 class Command:
@@ -67,6 +83,7 @@ class Command:
         for name, option in self.options.items():
             value = None if given.get(name) is None else option.check(given[name])
             if value not in (None, ""):
+                table.typed_a_secret |= option.holds_a_secret(table, value)
                 arguments[option.parameter] = value
             elif option.required:
                 raise Refusal(f"“{name}” is missing ({option.description}); add it and try again.")
@@ -110,12 +127,14 @@ def _option(parameter: inspect.Parameter) -> Option:
     if get_origin(kind) in (Union, UnionType):
         (kind,) = set(get_args(kind)) - {NoneType}
     choices = get_args(kind) if get_origin(kind) is Literal else ()
+    secrecy = kind if kind in (Barred, Secret) else None
     return replace(
         cast(Option, option),
         name=option.name or parameter.name,
         most=option.most or (limits.STAT if kind is int else limits.NAME),
         parameter=parameter.name,
-        type=str if choices else kind,
+        type=str if choices or secrecy else kind,
+        secrecy=secrecy,
         choices=choices,
         required=parameter.default is parameter.empty,
     )

@@ -34,7 +34,7 @@ _FINDERS: dict[Timed, _Finder] = {}
 
 def _usual(table: Table) -> list[str]:
     """What was typed comes first, so that "2h" is not completed to "12h"."""
-    typed = table.typed.get("due", "")
+    typed = table.field("due")
     try:
         deadlines.minutes_in(typed)
     except Refusal:

@@ -7,3 +7,11 @@ from cogs.core.table import Table
 def unsigned(table: Table, card: Card) -> None:
     """Post a card apart from its command, whose own reply should then be private."""
     (table.posts if table.caller.lacks else table.announcements).append(card)
+
+
+def discreetly(table: Table, reply: Card) -> Card:
+    """The reply to a command, which is private if a secret was typed in its options."""
+    if reply.private or not table.typed_a_secret:
+        return reply
+    table.posts.insert(0, reply)
+    return Card("", ["Posted apart from your command, which holds a secret."], private=True)

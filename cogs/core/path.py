@@ -9,25 +9,22 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
-from msgspec.structs import replace
-
 from cogs.core import forms, live, pictures, slow
 from cogs.core.actions import perform, split_page
 from cogs.core.cards import UNHEARD, Button, Card, Detour, Form, Reply, refusal
 from cogs.core.caveats import with_caveats
 from cogs.core.commands import AppCommand, described
+from cogs.core.discreet import discreetly
 from cogs.core.errands import Errand, HandOver
 from cogs.core.fit import fit
+from cogs.core.journal import write_entry
 from cogs.core.remedies import with_command
-from cogs.core.table import BOT, Caller, Table
-from data.records.base import new_id
-from data.records.entry import Entry
+from cogs.core.table import Caller, Table
 from data.store.ledger import Ledger
 from data.store.store import AlreadyDone, Store
 from data.turns import Turns
 from rules import limits
 from rules.dice import Dice
-from rules.dice_counts import with_throws
 from rules.refusal import Refusal
 from rules.text import clean, clean_lines, fold
 
@@ -216,10 +213,14 @@ class Dispatcher:
         self, table: Table, reply: Reply, on_private: bool | None = None, page: int = 1
     ) -> Outcome:
         """Journal what the handler did and fit what it said, before anything is committed."""
+        if reply.secret or any(card.secret for card in table.posts):
+            table.require_referee()
         if isinstance(reply, Form):
             return Outcome(reply)
+        assert not any(card.private for card in table.announcements)
+        edits = live.redraw(table) if write_entry(table, reply) else []
+        reply = discreetly(table, reply)
         in_place = reply.private == on_private and not reply.fresh
-        edits = live.redraw(table) if _journal(table, reply) else []
         if in_place and reply.live:
             edits = [edit for edit in edits if edit.posted.message != table.caller.message]
 
@@ -270,38 +271,3 @@ def _log(what: str, error: Exception) -> None:
     # An error's own message may quote what a player typed.
     where = "".join(traceback.format_tb(error.__traceback__))
     log.error("%s failed with %s:\n%s", what, type(error).__name__, where)
-
-
-def _journal(table: Table, reply: Card) -> bool:
-    """Write the command's entry, if it needs one. Returns whether live cards may be stale."""
-    notes, ledger = table.notes, table.ledger
-    if notes.unrecorded or not (notes.written or notes.rolled or ledger.changed):
-        return False
-    changes = ledger.undoable_changes()
-    if not notes.written and ledger.changes_a_secret():
-        table.log_secret(reply.title, *reply.lines)
-    elif not notes.written:
-        table.log(reply.title, *reply.lines, private=reply.private)
-    kind = notes.kind or ("roll" if notes.rolled else "change" if changes else "final")
-    told = "\n".join(notes.text + notes.secret)
-    for person in table.named:
-        if person.name in told and not notes.anonymous:
-            table.remember(person)  # or erasing their data would leave their name here
-    entry = Entry(
-        notes.entry or new_id(),
-        None if notes.anonymous else table.user,
-        kind,
-        text="\n".join(notes.text),
-        secret="\n".join(notes.secret),
-        highlight="\n".join(notes.highlight),
-        private=notes.private,
-        undoable=kind != "final",
-        about=ledger.concerned(told),
-        changes=changes if kind != "final" else ledger.retiring_changes(),
-    )
-    ledger.enter(entry, notes.once or table.caller.interaction)
-    if not notes.anonymous and table.user != BOT:
-        player = table.remember(table.person)
-        if notes.shown and not notes.private:
-            table.put(replace(player, thrown=with_throws(player.thrown, notes.shown)))
-    return bool(changes)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 from cogs.core import slow
 from cogs.core.cards import UNHEARD, Card
 from cogs.core.markup import plain
+from cogs.core.referees import may_referee
 from cogs.core.slow import NotYet, Request
 from data.records.base import Record
 from data.records.campaign import Campaign, Player
@@ -16,6 +17,7 @@ from data.store.store import Store
 from rules import limits
 from rules.dice import Dice
 from rules.refusal import Refusal
+from rules.secrecy import BARS, Barred, Secret, public, revealed
 from rules.text import clean
 
 T = TypeVar("T")
@@ -60,6 +62,7 @@ class Caller:
     send: Callable[[Card], Awaitable[bool]] = field(default=_undelivered, compare=False)
     """Sends a fitted card privately, ahead of the reply, and returns whether it arrived."""
     hushed: bool = False  # Discord shows every reply here to the caller alone
+    private_thread: bool = False  # or a thread that is not known to be public
 
 
 @dataclass
@@ -67,7 +70,7 @@ class Notes:
     """What a command has for the journal."""
 
     text: list[str] = field(default_factory=list)
-    secret: list[str] = field(default_factory=list)
+    secret: list[Secret] = field(default_factory=list)
     highlight: list[str] = field(default_factory=list)
     kind: EntryKind | None = None
     private: bool = False
@@ -83,6 +86,13 @@ class Notes:
 def require_size(upload: Upload, limit: int) -> None:
     if upload.size > limit:
         raise Refusal(f"That file is over the limit of {limit // 1024:,} KiB; send a smaller one.")
+
+
+def no_bars(text: Barred, name: str) -> str:
+    """What was typed where there is nowhere to keep a secret."""
+    if BARS in text:
+        raise Refusal(f"“{name}” cannot keep a secret; leave out the part in || marks.")
+    return public(text)
 
 
 class Table:
@@ -103,7 +113,8 @@ class Table:
         self.get, self.all, self.owned = ledger.get, ledger.all, ledger.owned
         self.add, self.put, self.delete = ledger.add, ledger.put, ledger.delete
         self.picked: Sequence[str] = ()
-        self.typed: Mapping[str, str] = {}
+        self.typed: Mapping[str, Barred] = {}
+        self.typed_a_secret = False  # in the command's options
         self.named: Sequence[Person] = ()  # in the command's options
         self.notes = Notes()
         self.posts: list[Card] = []
@@ -142,13 +153,16 @@ class Table:
         return self.user == BOT or self.referees(self.campaign)
 
     def referees(self, campaign: Campaign) -> bool:
-        if campaign.referees and self.caller.place.home >= 0:
-            return self.user in campaign.referees
-        return self.caller.manager
+        return may_referee(campaign, self.caller.place, self.caller.manager)
 
     def require_referee(self) -> None:
         if not self.referee:
             raise Refusal("Only a referee can do that; \v/campaign show says who they are.")
+
+    def reveal(self, secret: Secret) -> str:
+        """Make a secret public, because a referee has just said to. Its parts in bars stay out."""
+        self.require_referee()
+        return revealed(secret)
 
     def require_owner(self, owner: int) -> None:
         """For buttons that answer to one player, and to referees."""
@@ -184,6 +198,10 @@ class Table:
 
     def field(self, name: str, most: int = limits.NAME, *, required: bool = False) -> str:
         """One field's text, on one line. A paragraph's lines are in `typed`."""
+        return no_bars(self.barred_field(name, most, required=required), name)
+
+    def barred_field(self, name: str, most: int = limits.NAME, *, required: bool = False) -> Barred:
+        """The same, for a field that may hold ||secrets||."""
         text = clean(self.typed.get(name, ""))
         limits.at_most(len(text), most, f"characters for “{name}”", "shorten it")
         if required and not text:
@@ -207,7 +225,7 @@ class Table:
         notes.private |= private
         notes.written = True
 
-    def log_secret(self, *lines: str) -> None:
+    def log_secret(self, *lines: Secret) -> None:
         """Add to the part of the entry that only referees read."""
         self.notes.secret += [plain(line) for line in lines if line]
         self.notes.written = True

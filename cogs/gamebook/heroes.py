@@ -25,7 +25,7 @@ from rules.text import listed
 
 
 def _held(table: Table) -> tuple[str, ...]:
-    hero = actors.seen(table, table.typed.get("character", ""), Hero).hero
+    hero = actors.seen(table, table.field("character"), Hero).hero
     return hero.items + hero.tags
 
 

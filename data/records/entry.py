@@ -8,6 +8,7 @@ from msgspec import Meta
 
 from data.records.base import Id
 from rules import limits
+from rules.secrecy import Secret
 
 EntryKind: TypeAlias = Literal["change", "roll", "final"]
 """Its author may undo a change, only a referee a roll, and nobody what is final."""
@@ -26,7 +27,7 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     author: Id | None = None
     kind: EntryKind = "final"
     text: _Told = ""
-    secret: _Told = ""  # for referees
+    secret: Annotated[Secret, Meta(max_length=limits.ENTRY_TEXT)] = ""  # for referees
     highlight: _Told = ""  # for the recap
     private: bool = False  # the text is for its author alone
     undoable: bool = False

@@ -13,6 +13,7 @@ from data.store import changes, undo_limit
 from data.store.batch import OVERHEAD, Batch, Shelf, Stored, TooHeavy
 from rules import limits
 from rules.refusal import Refusal
+from rules.secrecy import Secret
 
 R = TypeVar("R", bound=Record)
 
@@ -185,7 +186,7 @@ class Ledger:
     def changes_a_secret(self) -> bool:
         return any(KINDS[each.shelf.kind].secret for each in self._changes())
 
-    def concerned(self, text: str) -> tuple[int, ...]:
+    def concerned(self, text: Secret) -> tuple[int, ...]:
         """The other users whose records the command changed, or read and names in this text."""
         users = {row.owner for change in self._changes() for row in change[2:] if row}
         read = [e for kind in self._handed_out.values() for e in kind.values() if e and e.owner > 0]

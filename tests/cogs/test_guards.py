@@ -25,6 +25,7 @@ HOSTILE = [
     "# [a](https://example.com) [b](https://example.org) discord.gg/abc <b>&amp;",
     "\x1b[31m\x1b]0;x\x07 \x00 \ud800 \u202eabc \x02bold\x03 \x061 x\x03 [red]",
 ]
+UNBARRED = HOSTILE[0].replace("||", "|")  # for options that refuse a secret
 # Markup that would act if it stood in a message unescaped.
 LIVE = re.compile(
     r"(?<!\\)(@everyone|<@1585947706881212416|<@&|<#|</save:4|<t:|<b>|\*\*ow|\|\||`|\]\(|://example|:smile)"
@@ -184,7 +185,7 @@ async def test_a_referees_forgeries_break_nothing(game, ref, world):
 
 
 def hostile_for(limit):
-    return [*(text[:limit] for text in HOSTILE), "*" * limit, "𝕏" * limit]
+    return [*(text[:limit] for text in (*HOSTILE, UNBARRED)), "*" * limit, "𝕏" * limit]
 
 
 @pytest.mark.parametrize(
@@ -222,7 +223,7 @@ async def test_text_stays_text(game, server, name):
 
 async def test_text_is_shown_as_typed(game, ann):
     await game.give(ann, name="@everyone")
-    for reason in *HOSTILE[:2], "1. first", "-# small", "> quoted", "a_b_c \\ ~~d~~":
+    for reason in UNBARRED, HOSTILE[1], "1. first", "-# small", "> quoted", "a_b_c \\ ~~d~~":
         game.rolls(1)
         card = await ann.run("/save", reason=reason)
         assert card.text.splitlines()[:2] == ["@everyone: Success", reason]

@@ -1,0 +1,44 @@
+"""The journal entry that each command leaves."""
+
+from msgspec.structs import replace
+
+from cogs.core.cards import Card
+from cogs.core.table import BOT, Table
+from data.records.base import new_id
+from data.records.entry import Entry
+from rules.dice_counts import with_throws
+
+
+def write_entry(table: Table, reply: Card) -> bool:
+    """Write the command's entry, if it needs one. Returns whether live cards may be stale."""
+    notes, ledger = table.notes, table.ledger
+    if notes.unrecorded or not (notes.written or notes.rolled or ledger.changed):
+        return False
+    changes = ledger.undoable_changes()
+    if not notes.written and (reply.secret or ledger.changes_a_secret()):
+        table.log_secret(reply.title, *reply.lines)
+    elif not notes.written:
+        table.log(reply.title, *reply.lines, private=reply.private)
+    kind = notes.kind or ("roll" if notes.rolled else "change" if changes else "final")
+    told = "\n".join([*notes.text, *notes.secret])
+    for person in table.named:
+        if person.name in told and not notes.anonymous:
+            table.remember(person)  # or erasing their data would leave their name here
+    entry = Entry(
+        notes.entry or new_id(),
+        None if notes.anonymous else table.user,
+        kind,
+        text="\n".join(notes.text),
+        secret="\n".join(notes.secret),
+        highlight="\n".join(notes.highlight),
+        private=notes.private,
+        undoable=kind != "final",
+        about=ledger.concerned(told),
+        changes=changes if kind != "final" else ledger.retiring_changes(),
+    )
+    ledger.enter(entry, notes.once or table.caller.interaction)
+    if not notes.anonymous and table.user != BOT:
+        player = table.remember(table.person)
+        if notes.shown and not notes.private:
+            table.put(replace(player, thrown=with_throws(player.thrown, notes.shown)))
+    return bool(changes)
