@@ -18,7 +18,8 @@ from data.records.entry import Entry
 from data.records.referee import Npc, Site
 from rules import limits
 from rules.ozr.adventurer import Adventurer, Item, Trait
-from rules.ozr.monsters import Location, Monster, TableEntry
+from rules.ozr.locations import Location, TableEntry
+from rules.ozr.monsters import Monster
 from tests.standin import File, Member
 
 Contents = Iterable[Record | Entry]

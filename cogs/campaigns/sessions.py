@@ -14,7 +14,7 @@ from cogs.core.table import Table
 from cogs.referee import calls
 from cogs.referee.party import party_lines
 from cogs.referee.recovery import give_xp
-from cogs.referee.time.upkeep import time_of
+from cogs.referee.time.words import time_of
 from data.records.base import EVERYONE, new_id
 from data.records.characters import Character
 from data.records.referee import Encounter, Session

@@ -13,7 +13,7 @@ from cogs.core.commands import Option, command
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
 from cogs.ozr import followers, loot, words
-from cogs.referee.time.upkeep import time_of
+from cogs.referee.time.words import time_of
 from data.files.preparation import monster
 from data.records.base import EVERYONE, new_id
 from data.records.campaign import Posted

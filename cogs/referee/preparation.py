@@ -15,7 +15,8 @@ from data import content
 from data.records.base import new_id
 from data.records.referee import Npc, Site
 from rules import limits
-from rules.ozr.monsters import Location, Monster
+from rules.ozr.locations import Location
+from rules.ozr.monsters import Monster
 from rules.refusal import Refusal
 from rules.text import count, find, fold, listed, shorten
 

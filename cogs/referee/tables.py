@@ -9,7 +9,7 @@ from data import tables
 from data.records.tables import Deck, KeptTable, Outcome
 from data.tables import Found
 from rules import limits, text
-from rules.ozr.monsters import TableEntry
+from rules.ozr.locations import TableEntry
 from rules.tables.building import Draft, check_nesting
 from rules.tables.rolling import Result, Roller, Step
 from rules.tables.table import RollTable, tables_named

@@ -17,7 +17,7 @@ from cogs.referee.preparation import LOCATIONS
 from data.files.preparation import import_locations, location, location_cells, location_on
 from rules import limits
 from rules.ozr.clock import TABLE_ENTRIES
-from rules.ozr.monsters import Location
+from rules.ozr.locations import Location
 from rules.tables import table_odds
 from rules.tables.table import BRACKETED
 from rules.text import shorten

@@ -8,7 +8,8 @@ import msgspec
 
 from data.files.roll_tables import markdown
 from rules.dungeon.stocking import Theme
-from rules.ozr.monsters import Location, Monster
+from rules.ozr.locations import Location
+from rules.ozr.monsters import Monster
 from rules.solo.game import Crossings, Nature
 from rules.tables.table import RollTable
 

@@ -13,7 +13,7 @@ from rules import limits
 from rules.dice import USUAL_DICE
 from rules.ozr.clock import TABLE_ENTRIES
 from rules.ozr.foes_line import read_bands
-from rules.ozr.monsters import Location, TableEntry
+from rules.ozr.locations import Location, TableEntry
 from rules.refusal import Refusal
 from rules.tables import table_odds
 from rules.tables.table_odds import Span, TableDice

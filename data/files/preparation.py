@@ -10,7 +10,8 @@ from data.files.cells import names_in, text_of
 from data.files.rows import Row, read_rows
 from rules import limits
 from rules.ozr import hit_dice
-from rules.ozr.monsters import MOST_TRAITS, Location, Monster, with_hit_dice
+from rules.ozr.locations import Location
+from rules.ozr.monsters import MOST_TRAITS, Monster, with_hit_dice
 from rules.refusal import Refusal
 from rules.text import clean, fold, shorten
 

@@ -13,7 +13,8 @@ from rules import limits
 from rules.ozr.adventurer import AnyHarm
 from rules.ozr.clock import TRAVEL_TURN, Check, Minute
 from rules.ozr.journey import LEGS_KEPT, Leg, Route
-from rules.ozr.monsters import Foe, Location, Monster
+from rules.ozr.locations import Location
+from rules.ozr.monsters import Foe, Monster
 from rules.ozr.rest import Camp
 from rules.text import fold
 from rules.values import Allowed, Blank, Line, Stat

@@ -12,8 +12,6 @@ from rules.dice import Dice
 from rules.ozr import gear, harm
 from rules.ozr.adventurer import Item, Trait, crossed_out, useful
 from rules.ozr.saves import SaveRoll, roll_save
-from rules.tables import table_odds
-from rules.tables.table import tables_named
 from rules.text import meant
 from rules.values import Blank, Line, Name, Number, Text
 
@@ -30,49 +28,6 @@ class Monster(Struct, frozen=True):
     description: Text = ""
     wants: Line = ""
     gear: Annotated[tuple[Name, ...], Meta(max_length=limits.GEAR)] = ()
-
-
-class TableEntry(Struct, frozen=True):
-    text: Line
-    sign: Line = ""  # what foreshadows it
-    foes: Line = ""
-    weight: Annotated[int, Meta(ge=1, le=limits.SIDES)] = 1  # how many faces of the die lead here
-
-    def fault(self) -> str:
-        return "" if self.text else "“text” must say what is met"
-
-
-class Location(Struct, frozen=True):
-    name: Name
-    table: Annotated[tuple[TableEntry, ...], Meta(max_length=limits.ENTRIES)]
-    description: Text = ""
-    rolls_on: Blank = ""  # a random table, in place of its own
-
-    def fault(self) -> str:
-        if self.table if self.rolls_on else len(self.table) < 2:
-            return "“table” must have two entries or more, or none beside “rolls_on”"
-        if self.sides > limits.SIDES:
-            return f"“weight” must add up to {limits.SIDES:,} or less"
-        letters = sum(len(each.text + each.sign + each.foes) for each in self.table)
-        return "“table” holds too much text" if letters > limits.TABLE_TEXT else ""
-
-    @property
-    def tables(self) -> list[str]:
-        """The random tables that it rolls on."""
-        texts = (text for each in self.table for text in (each.text, each.foes, each.sign))
-        return [self.rolls_on] if self.rolls_on else [n for t in texts for n in tables_named(t)]
-
-    @property
-    def weights(self) -> tuple[int, ...]:
-        return tuple(each.weight for each in self.table)
-
-    @property
-    def sides(self) -> int:
-        """Of the die that its table is rolled on."""
-        return sum(self.weights)
-
-    def met(self, face: int) -> TableEntry:
-        return self.table[table_odds.row_at(self.weights, face)]
 
 
 class Foe(Struct, frozen=True):

@@ -10,7 +10,8 @@ from data.files.preparation import read_locations, read_monsters
 from data.files.sheets import read_sheet, write_sheet
 from rules.gamebook.hero import Hero
 from rules.ozr.adventurer import Adventurer, Item, Trait
-from rules.ozr.monsters import Monster, TableEntry
+from rules.ozr.locations import TableEntry
+from rules.ozr.monsters import Monster
 from rules.refusal import Refusal
 
 SHEET = '{\n"kind": "adventurer",\n"name": "Zoë",\n"luck": 2}\n'

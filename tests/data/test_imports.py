@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from data.files.preparation import import_locations, import_monsters, location, location_cells
 from rules import limits
-from rules.ozr.monsters import Location, TableEntry
+from rules.ozr.locations import Location, TableEntry
 from rules.refusal import Refusal
 
 D100 = ["01-50", "51–70", "71 - 85", "86-95", "96-99", "00"]

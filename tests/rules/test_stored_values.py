@@ -23,7 +23,8 @@ from rules.gamebook.wit import WitTest
 from rules.ozr import clock, monsters
 from rules.ozr.clock import Check
 from rules.ozr.house import HouseRules
-from rules.ozr.monsters import Foe, Monster, TableEntry
+from rules.ozr.locations import TableEntry
+from rules.ozr.monsters import Foe, Monster
 from rules.refusal import Refusal
 from tests.books import sound
 from tests.dice import seeded

@@ -10,6 +10,7 @@ from cogs.core.table import Table
 from cogs.ozr import followers, sheet, words
 from cogs.ozr.harm import lapse_offers
 from cogs.referee.time import checks, reminders, upkeep
+from cogs.referee.time.words import time_of
 from data.records.base import EVERYONE
 from data.records.characters import Character
 from data.records.referee import Encounter, Pause
@@ -110,14 +111,14 @@ def _sleep(table: Table, camp: Camp, safe: bool) -> Card:
         news.append(small("An encounter is still under way; \v/encounter end closes it."))
     if any("recovery" in sheet.due(each.adventurer) for each in roster.party(table)):
         table.posts.append(sheet.party_choices(table))
-    return Card(title, [*lines, *news, small(upkeep.time_of(camp.until))])
+    return Card(title, [*lines, *news, small(time_of(camp.until))])
 
 
 def _pause(table: Table, pause: Pause) -> Card:
     woken = pause.at < pause.camp.morning
     news, called = upkeep.advance(table, pause.at, sleeping=True, fed=pause.safe, woken=woken)
     table.put(replace(roster.clock(table), pause=pause))
-    title = f"The party rests until {upkeep.time_of(pause.at)}"
+    title = f"The party rests until {time_of(pause.at)}"
     table.log(title, *news)
     table.posts += [*called, rest_on(pause.at)]
     return Card(title, news)
@@ -130,7 +131,7 @@ def _wake(table: Table, camp: Camp) -> Card:
     table.log(title, *news, recap=True)
     table.posts += called
     lines = ["The referee says what comes, and afterwards whether the rest counts."]
-    return Card(title, [*lines, *news, small(upkeep.time_of(camp.small_hours))], tone="wary")
+    return Card(title, [*lines, *news, small(time_of(camp.small_hours))], tone="wary")
 
 
 def _lie_awake(table: Table, camp: Camp) -> Card:
@@ -138,4 +139,4 @@ def _lie_awake(table: Table, camp: Camp) -> Card:
     title = "The party gets no rest that night"
     table.log(title, *news, recap=True)
     table.posts += called
-    return Card(title, [*news, small(upkeep.time_of(camp.morning))])
+    return Card(title, [*news, small(time_of(camp.morning))])

@@ -15,6 +15,7 @@ from cogs.referee import tables
 from cogs.referee.encounters import fight, moves, panel
 from cogs.referee.preparation import LOCATIONS, NPCS
 from cogs.referee.time import light, reminders, upkeep
+from cogs.referee.time.words import hour_of, time_of
 from data.records.characters import Character
 from data.records.referee import Checked
 from rules import limits
@@ -23,7 +24,7 @@ from rules.ozr import gear
 from rules.ozr.adventurer import Item
 from rules.ozr.clock import Check
 from rules.ozr.foes_line import reads_as_foes
-from rules.ozr.monsters import TableEntry
+from rules.ozr.locations import TableEntry
 from rules.tables.table import unspoiled
 from rules.text import fold
 
@@ -65,7 +66,7 @@ def record(table: Table, checks: Sequence[Check]) -> Card:
     table.put(replace(clock, checks=kept[-max(_KEPT, len(checks)) :]))
     table.log_secret(
         *(
-            f"Encounter check, {upkeep.time_of(check.at)}: {check.face}, {_OMENS[check.omen]}"
+            f"Encounter check, {time_of(check.at)}: {check.face}, {_OMENS[check.omen]}"
             for check in checks
             if check.omen != "nothing"
         )
@@ -79,8 +80,7 @@ def show(table: Table, since: int) -> Card:
     if not checks:
         raise gone()
     lines = [
-        f"{upkeep.hour_of(c.check.at)} · rolled {c.check.face} · {_OMENS[c.check.omen]}"
-        for c in checks
+        f"{hour_of(c.check.at)} · rolled {c.check.face} · {_OMENS[c.check.omen]}" for c in checks
     ]
     lines += light.warning(table)
     rows: list[Row] = []
@@ -108,7 +108,7 @@ def explore(table: Table, now: int, turns: int) -> Card:
     stop = reminders.stop(table, now + turns * time.EXPLORATION_TURN, exploring=True)
     rolled = time.explore(table.dice, now, -((now - stop) // time.EXPLORATION_TURN))
     news, called = upkeep.advance(table, rolled[-1].at)
-    when = upkeep.time_of(rolled[-1].at)
+    when = time_of(rolled[-1].at)
     if news:  # never for a check, or the journal would tell players which turns had one
         table.log(f"The party explores until {when}", *news)
     table.posts += ([Card(when, news)] if news else []) + called

@@ -13,7 +13,7 @@ from cogs.core.markup import small
 from cogs.core.table import Table
 from cogs.referee.preparation import LOCATIONS
 from cogs.referee.time import camp, checks, keep, light, reminders, travel, upkeep, words
-from cogs.referee.time.upkeep import time_of
+from cogs.referee.time.words import time_of
 from data.records.base import new_id
 from data.records.referee import Reminder
 from rules import limits

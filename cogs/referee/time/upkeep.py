@@ -8,14 +8,11 @@ from cogs.core.markup import bold
 from cogs.core.table import Table
 from cogs.ozr import words
 from cogs.referee.time import keep, meals, reminders
-from cogs.referee.time.words import hour_of, time_of
 from data.records.characters import Character
 from rules.ozr import clock as time
 from rules.ozr import fatigue
 from rules.refusal import Refusal
 from rules.text import count
-
-__all__ = ["advance", "foresee", "hour_of", "require_time", "time_of"]
 
 
 def require_time(table: Table, now: int) -> None:

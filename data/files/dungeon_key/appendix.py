@@ -13,7 +13,8 @@ from data.files.roll_tables.entries import dice_in, title_of
 from data.files.rows import heading
 from data.files.sections import BULLET, Line, Section, on_line, plain
 from rules import limits
-from rules.ozr.monsters import Location, Monster
+from rules.ozr.locations import Location
+from rules.ozr.monsters import Monster
 from rules.refusal import Refusal
 from rules.tables.building import Draft
 from rules.tables.table import BRACKETED, RollTable

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from data.files.dungeon_key import appendix, exits, prose, rooms, squares
 from data.files.sections import MAP, plain
 from rules.dungeon.key import HEADING, QUOTE, Dungeon, Key, paragraphs
-from rules.ozr.monsters import Location, Monster
+from rules.ozr.locations import Location
+from rules.ozr.monsters import Monster
 from rules.tables.table import RollTable
 
 
