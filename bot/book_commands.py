@@ -5,6 +5,7 @@ The work is imported only when one of them runs, so that the running bot stays s
 
 import argparse
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 
 from rules import limits
@@ -62,6 +63,11 @@ def _check(args: argparse.Namespace) -> int:
 
 
 def _map(args: argparse.Namespace) -> int:
+    if not find_spec("pygraphviz"):
+        raise Refusal(
+            "Drawing a map needs pygraphviz; install Rushlight's “map” extra, as with "
+            "“pip install '.[map]'” in its folder."
+        )
     from bot import book_map, book_report
     from data import books
     from rules.text import count

@@ -155,6 +155,7 @@ WAITING = 200  # commands waiting in one server whose campaign is very large
 JOBS_EACH = 5  # imports, exports, erasures and book checks waiting for one server or one person
 JOBS = 200  # such jobs waiting in all
 JOB_MEMORY = 350  # MiB that checking one file may take, on Linux
+BACKUP_DAYS = 7  # days that the bot keeps its own backups, unless BACKUPS_KEPT is more
 DAYS_KEPT = 30  # days a server's data is kept after the bot is removed from it
 OFFLINE = 300  # seconds without Discord before the bot exits, unless OFFLINE_SECONDS says otherwise
 STUCK = 60  # seconds of a stuck event loop before the bot exits
