@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from data.files import markdown_tables
+from data.files import outline
 from data.files.encoding import decode, unfenced
 from data.files.json_file import is_json, read_json
 from rules import limits
@@ -57,13 +57,13 @@ def read_rows(
     `headed` reads Markdown that has headings in place of a table.
     """
     reader = _Reader(aliases, is_column, [] if notes is None else notes)
-    text = unfenced(decode(raw, reader.notes))
+    text = unfenced(decode(raw))
     if not text.strip():
         raise Refusal("That file is empty; attach a CSV or JSON file with a “name” column.")
     if is_json(text):
         return reader.json(text)
     lines = text.replace("\x00", "\ufffd").split("\n")
-    tables = [each for each in markdown_tables.tables(lines) if reader.fit(each[0][1])]
+    tables = [each for each in outline.grids(lines) if reader.fit(each[0][1])]
     if tables:
         return reader.markdown(lines, tables)
     rows = headed(text, reader.notes) if headed and _HEADED.search(text) else []

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from data.files import markdown_tables
+from data.files import outline
 from rules import limits
 from rules.dungeon.key import QUOTE
 from rules.refusal import Refusal
@@ -16,14 +16,10 @@ MAP = "map"
 """What a fenced block of squares is marked as."""
 BOLD = 7  # the level of a bold line, which may stand for a heading
 
-_HEADING = re.compile(r" {0,3}(#{1,6})(?: +|(?<=##)(?=\w)|(?=[^\W\d]\w* \w))(?=\S)")
 _BOLD = re.compile(r"(\*\*|__)([^*_]{1,120})\1:?")
-_FENCE = re.compile(r" {0,3}(?:```|~~~)[`~]* *(\w*) *")
 _RULE = re.compile(r"[-=*_ ]{3,}")
-_COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
 _CALLOUT = re.compile(r"\[!([\w -]*)\][+-]?")
 _SAID = re.compile(r"(?i)read.?aloud|aloud|quote|cite|box(ed)?|description|players?")
-_WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?#?([^\[\]|]*)\]\]")
 _SENTENCE_END = re.compile(r"[.!?:…。][\"”’')]?$")
 _WRAPPED = 60  # a line this long is taken to run on, whatever it ends with
 
@@ -51,31 +47,26 @@ def on_line(number: int) -> Iterator[None]:
 def split(text: str) -> tuple[list[Section], list[Line]]:
     """The sections, and the lines of any map."""
     limits.at_most(text.count("\n"), limits.KEY_LINES, "lines in a key", "split it in two")
-    lines = _COMMENT.sub(_blanked, clean_lines(text)).replace("\xa0", " ").split("\n")
-    start = markdown_tables.front_matter(lines)
-    sections, squares, in_map = [Section(0, Line(1, ""), [])], list[Line](), False
-    for number, text in enumerate(map(str.rstrip, lines[start:]), start + 1):
-        above = sections[-1].lines
-        if len(text) > limits.DUNGEON_NOTES:
+    lines = [line.rstrip() for line in clean_lines(text).replace("\xa0", " ").split("\n")]
+    for number, line in enumerate(lines, 1):
+        if len(line) > limits.DUNGEON_NOTES:
             with on_line(number):
-                limits.at_most(len(text), limits.DUNGEON_NOTES, "characters in a line", "break it")
-        if fence := _FENCE.fullmatch(text):
-            in_map = fence[1].lower() == MAP
-        elif in_map:
-            squares += [Line(number, text)] if text else []
-        elif found := _HEADING.match(text):
-            heading = Line(number, plain(re.sub(r" #+$", "", text[found.end() :])))
-            sections.append(Section(len(found[1]), heading, []))
-        elif found := _BOLD.fullmatch(text):
-            sections.append(Section(BOLD, Line(number, plain(found[2])), []))
-        elif not _RULE.fullmatch(text):
-            above.append(Line(number, text))
-        elif _is_underlined(above, text):
-            title = above.pop()
-            level = 1 if "=" in text else 2
-            sections.append(Section(level, Line(title.number, plain(title.text)), []))
-        else:
-            above.append(Line(number, ""))
+                limits.at_most(len(line), limits.DUNGEON_NOTES, "characters in a line", "break it")
+    sections, squares, next_line = [Section(0, Line(1, ""), [])], list[Line](), 1
+    for block in outline.blocks(lines, fenced=MAP):
+        sections[-1].lines.extend(Line(number, "") for number in range(next_line, block.first))
+        next_line = block.first + len(block.lines)
+        for number, line in block.numbered:
+            if block.kind == "fence":
+                squares += [Line(number, line)] if line else []
+            elif block.kind == "heading":
+                sections.append(Section(block.level, Line(number, plain(line)), []))
+            elif bold := _BOLD.fullmatch(line):
+                sections.append(Section(BOLD, Line(number, plain(bold[2])), []))
+            else:
+                sections[-1].lines.append(
+                    Line(number, "" if _RULE.fullmatch(line) else line.rstrip())
+                )
     return sections, squares
 
 
@@ -89,12 +80,12 @@ def unbulleted(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """Without its styles and links. What is in [[double brackets]] stays so."""
-    return clean(markdown_tables.plain(text))
+    """On one line, without its styles and links."""
+    return clean(outline.unstyled(text))
 
 
 def unlinked(text: str) -> str:
-    return _WIKI_LINK.sub(r"\1", text)
+    return outline.unlinked(text)
 
 
 def paragraphs(lines: Iterable[Line]) -> list[Line]:
@@ -133,17 +124,3 @@ def _runs_on(last: str, text: str, mark: str, own: str, raw: str) -> bool:
     if mark != own:  # what follows a quotation is the referee's
         return False
     return bool(own and len(last) >= _WRAPPED) or (not own and raw[0] == " ")
-
-
-def _is_underlined(above: list[Line], rule: str) -> bool:
-    alone = len(above) == 1 or (len(above) > 1 and not above[-2].text)
-    text = above[-1].text if alone else ""
-    titular = bool(text) and text[0] not in ">-*|" and len(text) <= limits.NAME and ":" not in text
-    return titular and not rule.strip("=-") and not text.endswith(".")
-
-
-def _blanked(comment: re.Match[str]) -> str:
-    if not comment[1]:
-        with on_line(comment.string.count("\n", 0, comment.start()) + 1):
-            raise Refusal("A comment is never closed; end it with “-->”.")
-    return "\n" * comment[0].count("\n")

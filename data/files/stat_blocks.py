@@ -1,8 +1,8 @@
 """A bestiary that is a heading for each monster, with its stat line and its description below."""
 
-from data.files import markdown_tables, sections
+from data.files import outline, sections
 from data.files.rows import Row
-from data.files.sections import plain, unbulleted, unlinked
+from data.files.sections import plain, unbulleted
 from rules import limits
 from rules.ozr import stat_lines
 from rules.text import shorten
@@ -35,6 +35,6 @@ def read(text: str, notes: list[str]) -> list[Row]:
 
 def _unmarked(text: str) -> str:
     text = text.strip(" >")
-    if markdown_tables.is_rule(text):
+    if outline.is_rule(text):
         return ""
-    return unlinked(plain(unbulleted(text)))
+    return outline.unlinked(plain(unbulleted(text)))

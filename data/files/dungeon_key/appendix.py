@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from data.files import markdown_tables, preparation, sections
+from data.files import outline, preparation, sections
 from data.files.roll_tables import lists, markdown
 from data.files.roll_tables.entries import dice_in, title_of
 from data.files.rows import heading
@@ -58,7 +58,7 @@ class Appendix:
         """A page whose heading or grid names its dice, with a button in its table's place."""
         at, title = page.heading
         rows = [line for line in page.lines if "|" in line.text or lists.is_item(line.text)]
-        header = markdown_tables.cells_of(rows[0].text)[0] if rows else ""
+        header = outline.cells_of(rows[0].text)[0] if rows else ""
         diced = title_of(title).dice or dice_in(plain(header))
         if not (page.level and rows and diced) or len(self.tables) >= limits.BROUGHT:
             return page
@@ -120,7 +120,7 @@ def _npc(name: str, lines: list[Line]) -> Monster:
 def _location(name: str, lines: list[Line], notes: list[str]) -> Location:
     entries: list[Any] = []
     said = []
-    for (_, header), *rows in markdown_tables.tables([line.text for line in lines]):
+    for (_, header), *rows in outline.grids([line.text for line in lines]):
         entries += [dict(zip(map(heading, header), row, strict=False)) for _, row in rows]
     gridded = bool(entries)
     for _, raw in sections.paragraphs(lines):

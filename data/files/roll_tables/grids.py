@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from data.files.outline import Cells
 from data.files.roll_tables.entries import Given, Title, dice_in, drafted, title_of
 from data.files.rows import heading, skipped
 from data.files.table_rolls import ROLL_HEADINGS, WEIGHT_HEADINGS, is_roll, is_weight
@@ -14,9 +15,6 @@ from rules import limits
 from rules.refusal import Refusal
 from rules.tables.building import Draft
 from rules.text import shorten
-
-Cells: TypeAlias = tuple[int, list[str]]
-"""A row, after the number of its line."""
 
 _ROLL = {"roll", "no", "number", *ROLL_HEADINGS}
 _WEIGHT = {"weight", "frequency", *WEIGHT_HEADINGS}

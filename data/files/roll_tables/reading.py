@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from data.files import outline
 from data.files.encoding import decode, unfenced
 from data.files.json_file import is_json
 from data.files.roll_tables import foundry, lists, markdown, spreadsheet
@@ -34,7 +35,7 @@ def read_file(raw: bytes, file_name: str, name: str = "") -> Read:
     path = PurePath(clean(file_name))
     stem = " ".join(re.split(r"[-_ ]+", path.stem)).strip()
     called = name or shorten(stem[:1].upper() + stem[1:], limits.NAME)
-    text, surely = unfenced(decode(raw, notes)), path.suffix.lower() in _SPREADSHEETS
+    text, surely = unfenced(decode(raw)), path.suffix.lower() in _SPREADSHEETS
     if not is_json(text):
         limits.at_most(text.count("\n"), limits.TABLE_LINES, "lines in a file", "split it")
     drafts = _structured(text, called, notes, surely)
@@ -59,7 +60,7 @@ def as_file(table: RollTable) -> bytes:
     """Markdown that is read back as the same table."""
 
     def escaped(text: str) -> str:
-        return re.sub(r"[*_`]|(?<=\])\(", r"\\\g<0>", text).replace("\n", "\n  ")
+        return re.sub(r"(?m)^[#-]", r"\\\g<0>", outline.escaped(text)).replace("\n", "\n  ")
 
     head = f"# {escaped(table.name)}{' (deck)' * table.deck}"
     rows = "\n".join(f"{Span(r.low, r.high)}: {escaped(r.entry)}" for r in table.rows)

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from data.files.outline import Cells
 from data.files.roll_tables import grids
 from data.files.roll_tables.entries import Title, dice_in, tidy, title_of
-from data.files.roll_tables.grids import Cells
 from data.files.rows import first_record, records_of, skipped
 from data.files.table_rolls import is_roll, is_weight
 from rules import limits
