@@ -64,6 +64,7 @@ IMPORTS = 3  # campaigns of several files that a server has partly imported; the
 UNDO = 1_000  # steps that one person can undo in a campaign, at the least
 SAFETY = 100  # lines and veils in a campaign
 REFEREES = 25  # named referees of a campaign
+PLACES = 25  # channels and private threads whose entries a player reads: the latest played in
 FORMER_NAMES = 25  # earlier display names of a player, kept so that erasure finds them
 CAMPAIGNS = 25  # campaigns on a server
 CHANNELS = 500  # channels bound to campaigns on a server

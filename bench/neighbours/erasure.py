@@ -43,7 +43,7 @@ async def rewrite(stage: Stage) -> str:
         database.execute(
             "WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 999) "
             "INSERT INTO journal SELECT home + i, campaign, id, NULL, author, kind, text, secret, "
-            "highlight, private, undoable, undone, about, changes, lapses FROM n, journal "
+            "highlight, private, undoable, undone, about, changes, lapses, place FROM n, journal "
             f"WHERE home = {referee.channel.server.id}"
         )
 

@@ -69,7 +69,7 @@ class Sessions(GroupCog, name="session", description="Begin and end an evening o
 
 
 def _story(table: Table, session: Session, most: int) -> list[str]:
-    told = journal.highlights(table.ledger, since=session.since, most=most + 1)
+    told = journal.highlights(table.ledger, [0], since=session.since, most=most + 1)
     earlier = [small("\v/journal show has what came before.")] if len(told) > most else []
     runs = ((line, len(list(run))) for line, run in groupby(told[-most:]))
     return earlier + [

@@ -1,5 +1,6 @@
 """A campaign, its players, and the cards that keep themselves up to date."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal, Self, TypeAlias
 
 from msgspec import Meta
@@ -28,10 +29,19 @@ class Campaign(Record, frozen=True, kw_only=True):
     channels: Annotated[tuple[Id, ...], Meta(max_length=limits.CHANNELS)] = ()
     referees: Annotated[tuple[Id, ...], Meta(max_length=limits.REFEREES)] = ()
     rules: HouseRules = HouseRules()
+    # It may hold secrets but has no referee, so a manager must take over before reading them.
+    vacant: bool = False
 
     @classmethod
     def first(cls) -> Self:
         return cls(id=1, name="Main", default=True)
+
+    def with_referees(self, referees: Iterable[int]) -> Self:
+        named = tuple(dict.fromkeys(referees))
+        return replace(self, referees=named, vacant=not named)
+
+    def without(self, user: int) -> Self:
+        return self.with_referees(each for each in self.referees if each != user)
 
     def rivalry(self, other: Self) -> str:
         same = fold(self.name) == fold(other.name)
@@ -51,6 +61,8 @@ class Player(Record, frozen=True, kw_only=True):
     former: Annotated[tuple[Name, ...], Meta(max_length=limits.FORMER_NAMES)] = ()
     # For each die that they have thrown openly, how often each face came up.
     thrown: Annotated[tuple[_Faces, ...], Meta(max_length=len(COUNTED))] = ()
+    # Where they have acted, the latest first. They may read the entries made there.
+    places: Annotated[tuple[Id, ...], Meta(max_length=limits.PLACES)] = ()
 
     def names(self) -> tuple[str, ...]:
         return self.name, *self.former
@@ -58,6 +70,10 @@ class Player(Record, frozen=True, kw_only=True):
     def renamed(self, name: str) -> Self:
         former = tuple(each for each in self.names() if each != name)
         return replace(self, name=name, former=former[: limits.FORMER_NAMES])
+
+    def acting_in(self, places: Iterable[int]) -> Self:
+        latest = tuple(dict.fromkeys((*places, *self.places)))
+        return replace(self, places=latest[: limits.PLACES])
 
     def fault(self) -> str:
         sides = [len(faces) for faces in self.thrown]

@@ -14,6 +14,9 @@ EntryKind: TypeAlias = Literal["change", "roll", "final"]
 """Its author may undo a change, only a referee a roll, and nobody what is final."""
 _Told: TypeAlias = Annotated[str, Meta(max_length=limits.ENTRY_TEXT)]
 
+EVERYWHERE = 0
+"""The place of an entry that all players read, such as one from before places were kept."""
+
 
 class RecordChange(msgspec.Struct, frozen=True, array_like=True):
     kind: str
@@ -32,6 +35,8 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     private: bool = False  # the text is for its author alone
     undoable: bool = False
     undone: bool = False
+    # The channel or private thread where it was made. A public thread counts as its channel.
+    place: Id = EVERYWHERE
     # Others whom it names or changes, for when they erase their data.
     about: Annotated[tuple[Id, ...], Meta(max_length=limits.RECORDS)] = ()
     changes: tuple[RecordChange, ...] = ()

@@ -7,7 +7,7 @@ from sqlalchemy import BigInteger, Boolean, Column, Index, MetaData, Table, Text
 
 metadata = MetaData()
 
-# Were it a plain comparison, SQLite would plan again every statement that is given a kind.
+# With a plain `kind = 'timer'` in the index, SQLite would re-plan every query that binds a kind.
 IS_TIMER = text("kind || '' = 'timer'")
 
 records = Table(
@@ -24,6 +24,7 @@ records = Table(
 )
 
 HIGHLIGHTED = text("highlight <> ''")
+WORDED = text("text <> ''")
 
 journal = Table(
     "journal",
@@ -42,10 +43,11 @@ journal = Table(
     Column("undone", Boolean, nullable=False),
     Column("about", Text, nullable=False),
     Column("changes", Text, nullable=False),
-    # Whether its changes go once it is past the limit on undo.
+    # Whether `changes` is emptied once the entry is too old to undo.
     Column("lapses", Boolean, nullable=False, server_default=false()),
+    Column("place", BigInteger, nullable=False, server_default="0"),
     Index("journal_once", "interaction", unique=True),
-    # The author leads, or PostgreSQL may take this for the key and read a campaign for each row.
+    # The author comes first, or PostgreSQL may use this for look-ups by id, which is slow.
     Index("journal_by_author", "author", "home", "campaign", "undoable", "id"),
     Index(
         "journal_highlights",
@@ -54,6 +56,15 @@ journal = Table(
         "id",
         sqlite_where=HIGHLIGHTED,
         postgresql_where=HIGHLIGHTED,
+    ),
+    Index(
+        "journal_places",
+        "home",
+        "campaign",
+        "place",
+        "id",
+        sqlite_where=WORDED,
+        postgresql_where=WORDED,
     ),
 )
 

@@ -16,6 +16,7 @@ import pytest
 
 from cogs.core.table import Person
 from data.records.base import KINDS
+from data.records.entry import EVERYWHERE
 from data.store import undo_limit, upgrade
 from data.store.backups import restore
 from data.store.store import Store
@@ -113,4 +114,5 @@ async def test_a_killed_upgrade_leaves_no_index_of_timers_and_the_next_makes_one
     )
     assert (await upgrading.wait(), await sql(file, index)) == (-9, [])
     await (await Store.open(file)).aclose()
+    before[1] = [(*entry, EVERYWHERE) for entry in before[1]]
     assert (await contents(file), await sql(file, index)) == (before, [(1,)])
