@@ -57,7 +57,7 @@ def menu(table: Table) -> list[Row]:
 
 
 def load(table: Table, giver: Character, stack: Item, quantity: int, taker: Follower) -> Card:
-    sheet, item = gear.drop(giver.adventurer, stack, quantity), replace(stack, quantity=quantity)
+    sheet, item = gear.drop(giver.adventurer, stack, quantity), gear.part_of(stack, quantity)
     table.put(replace(taker, person=followers.carrying(taker.person, (*taker.person.items, item))))
     return words.change_card(table, giver, sheet, f"gives {taker.name} {words.stack_name(item)}")
 
@@ -85,7 +85,7 @@ def become(table: Table, follower: Follower, person: Foe) -> str:
     table.delete(follower)
     table.log(news := f"{follower.name} dies", recap=True)
     if person.items:
-        haul = Haul(0, person.items, {}, [])
+        haul = Haul(0, person.items)
         table.posts.append(
             loot.spoils(table, lambda: haul, person.items, f"{follower.name}'s pack")
         )

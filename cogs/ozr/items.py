@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from cogs import actors
 from cogs.actors import Who
-from cogs.core.cards import Card
+from cogs.core.cards import Card, referee_card
 from cogs.core.commands import Option, command
 from cogs.core.markup import small
 from cogs.core.table import Table
@@ -16,14 +16,15 @@ from cogs.ozr import counts_as, followers, loot, secrets, shop, words
 from cogs.ozr.gifts import Carrier, gift_card, giver_and_taker
 from data.records.characters import Character
 from rules import limits
-from rules.ozr import gear, item_names, lists, loot_line
+from rules.ozr import gear, item_names, lists
 from rules.ozr.adventurer import Adventurer, Item
 from rules.refusal import Refusal
+from rules.secrecy import Barred
 from rules.text import count, find, singulars
 
 
 def _held(table: Table) -> list[str]:
-    owner = actors.seen(table, table.typed.get("character", ""), Adventurer)
+    owner = actors.seen(table, table.field("character"), Adventurer)
     return [item.name for item in owner.adventurer.items]
 
 
@@ -32,7 +33,9 @@ def _wares(_: Table) -> list[str]:
 
 
 Held: TypeAlias = Annotated[str, Option("The item", _held)]
-Anything: TypeAlias = Annotated[str, Option("The item; anything at all", _wares)]
+Anything: TypeAlias = Annotated[
+    Barred, Option("The item; anything at all", _wares, most=limits.NAME + limits.LINE)
+]
 Quantity: TypeAlias = Annotated[
     int, Option("How many; 1 if not given", least=1, most=limits.NUMBER)
 ]
@@ -50,12 +53,17 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         character: Who = "",
     ) -> Card:
         who = actors.acting(table, character, Adventurer)
-        name, quantity = _counted(who, name, quantity)
-        item = gear.like_held(who.adventurer, gear.new_item(name, quantity))
+        shown, secret = secrets.read(table, name)
+        if not shown:
+            raise Refusal("The whole name is between || marks; leave outside them what is seen.")
+        limits.at_most(len(shown), limits.NAME, "characters in a name", "shorten it")
+        item = gear.like_held(who.adventurer, gear.new_item(*_counted(who, shown, quantity)))
+        if secret:
+            item = replace(item, secret=secrets.keep(table, item.name, secret))
         if protects is not None:
             item = replace(item, protects=protects)
         sheet = gear.gain(who.adventurer, item)
-        return _gained(table, who, sheet, f"gains {item.name}", item.name, recap=True)
+        return _gained(table, who, sheet, f"gains {item.name}", recap=True)
 
     @command("Leave an item behind")
     def drop(self, table: Table, name: Held, quantity: Quantity = 1, character: Who = "") -> Card:
@@ -85,7 +93,7 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         name, quantity = _counted(giver, name, quantity)
         item = _stack(giver, name)
         given = gear.drop(giver.adventurer, item, quantity)
-        taken = gear.gain(taker.adventurer, replace(item, quantity=quantity))
+        taken = gear.gain(taker.adventurer, gear.part_of(item, quantity))
         return gift_card(table, item.name, (giver, given), (taker, taken))
 
     @command("Buy from the price list, or anything at a price")
@@ -108,7 +116,7 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         ware = _ware(who, name, price)
         sheet = gear.buy(who.adventurer, ware, quantity)
         cost = count(ware.price * quantity, "coin")
-        return _gained(table, who, sheet, f"buys {ware.name} for {cost}", ware.name)
+        return _gained(table, who, sheet, f"buys {ware.name} for {cost}")
 
     @command("Sell an item for its worth, or at a price")
     def sell(
@@ -126,13 +134,17 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         item = _stack(who, name, at_least=quantity)
         sheet = gear.drop(who.adventurer, item, quantity)
         paid = gear.fetches(item, quantity) if price is None else price * quantity
+        if price is None and not paid and item.odd_coins and not item.broken:
+            raise Refusal(
+                f"So few of {item.name} fetch less than a coin; sell a larger “quantity”."
+            )
         if price is None and not paid:
             raise Refusal(f"I do not know what {item.name} fetches; add the referee's “price”.")
         sold = f"sells {words.stack_name(replace(item, quantity=quantity))}"
         card = words.change_card(
             table, who, gear.add_coins(sheet, paid), f"{sold} for {count(paid, 'coin')}"
         )
-        if price is not None or item.worth:
+        if price is not None or item.total_worth:
             return card
         ours = small("Ours: half the list price. “price” sets another.")
         return Card(card.title, [*card.lines, ours])
@@ -143,7 +155,7 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         name, quantity = _counted(who, name, quantity)
         item = _stack(who, name, at_least=quantity)
         sheet = gear.drop(who.adventurer, item, quantity)
-        loot.stow(table, items=[replace(item, quantity=quantity)])
+        loot.stow(table, items=[gear.part_of(item, quantity)])
         return words.change_card(table, who, sheet, f"stashes {item.name}")
 
     @command("Give an item a note or a worth")
@@ -152,7 +164,7 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         table: Table,
         name: Held,
         text: Annotated[
-            str, Option("The note, or - for none. Referees: ||a secret||", most=2 * limits.LINE)
+            Barred, Option("The note, or - for none. Referees: ||a secret||", most=2 * limits.LINE)
         ] = "",
         worth: Annotated[int | None, Option("Coins for each", most=limits.NUMBER)] = None,
         character: Who = "",
@@ -161,19 +173,18 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         item = _stack(who, name)
         if not text and worth is None:
             raise Refusal("That changes nothing; add the note's “text”, or a “worth”.")
-        told, secret = loot_line.split_secret(text)
+        told, secret = secrets.read(table, text)
         limits.at_most(len(told), limits.LINE, "characters in a note", "shorten it")
-        if secret and not table.referee:
-            raise Refusal("Only a referee keeps a secret in a note; leave out the || marks.")
         sheet = gear.describe(who.adventurer, item.name, "" if told == "-" else told or None, worth)
-        noted = table.put(who.with_sheet(sheet))
-        card = _item_card(table, noted, _stack(noted, item.name), private=False)
+        card = _item_card(who, _stack(who.with_sheet(sheet), item.name))
         if sheet != who.adventurer:
             table.log(card.title, *card.lines)
-        if not secret:
-            return card
-        secrets.keep(table, item.name, "" if secret == "-" else secret)
-        return _item_card(table, noted, _stack(noted, item.name), private=True)
+        if secret == "-":
+            sheet = secrets.clear(table, sheet, item.name)
+        elif secret:
+            sheet = gear.with_secret(sheet, item.name, secrets.keep(table, item.name, secret))
+        noted = table.put(who.with_sheet(sheet))
+        return _private_card(table, noted, _stack(noted, item.name)) if secret else card
 
     @command("Mark an item as broken", name="break")
     def break_one(self, table: Table, name: Held, character: Who = "") -> Card:
@@ -203,22 +214,25 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
     def show(self, table: Table, name: Held, character: Who = "") -> Card:
         who = actors.seen(table, character, Adventurer)
         item = _stack(who, name)
-        card = _item_card(table, who, item, private=True)
+        card = _private_card(table, who, item)
         return counts_as.explained(card, who.id, who.adventurer, item.name)
 
 
-def _item_card(table: Table, who: Character, item: Item, private: bool) -> Card:
-    lines = [words.item_text(item), *filter(None, [item.note])]
-    lines += secrets.lines(table, [item]) if private else []
-    return Card(f"{who.name}'s {item.name}", lines, private=private)
+def _item_card(who: Character, item: Item) -> Card:
+    return Card(f"{who.name}'s {item.name}", [words.item_text(item), *filter(None, [item.note])])
 
 
-def _gained(
-    table: Table, who: Character, sheet: Adventurer, did: str, name: str, recap: bool = False
-) -> Card:
+def _private_card(table: Table, who: Character, item: Item) -> Card:
+    card = _item_card(who, item)
+    if not table.referee:
+        return Card(card.title, card.lines, private=True)
+    return referee_card(card.title, [*card.lines, *secrets.lines(table, item)])
+
+
+def _gained(table: Table, who: Character, sheet: Adventurer, did: str, recap: bool = False) -> Card:
     card = words.change_card(table, who, sheet, did)
     table.log(card.title, *card.lines, recap=recap)
-    return counts_as.explained(card, who.id, sheet, name)
+    return counts_as.explained(card, who.id, sheet, gear.grown(who.adventurer, sheet).name)
 
 
 def _stack(owner: Character, typed: str, broken: bool = False, at_least: int = 1) -> Item:

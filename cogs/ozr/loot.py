@@ -23,15 +23,17 @@ from rules.ozr import gear, loot_line
 from rules.ozr.adventurer import Item
 from rules.ozr.loot_line import Haul
 from rules.refusal import Refusal
+from rules.secrecy import Barred, Secret
 from rules.text import count, listed, shorten
 
-STASH = 0  # in place of a find's id
+STASH = 0  # in place of a find's id. Its later shelves are -1, -2 and so on
+_SHELF = 50  # things that the stash's card shows at a time
 _STOWED = 1  # the id of what the party put in the stash itself
 _AT_ONCE = 5  # things in one pick; their keys must fit a menu's id
 _STALE = small("That had changed meanwhile, so nothing was done.")
 
 
-def found(table: Table, line: str, title: str = "") -> Card:
+def found(table: Table, line: Barred, title: str = "") -> Card:
     """The public card for a line such as "30c, Silver mitre (200c), 2 torches". It is journalled.
 
     `loot_line.check` refuses a bad line beforehand. `title` is for players' eyes.
@@ -40,15 +42,20 @@ def found(table: Table, line: str, title: str = "") -> Card:
 
 
 def laid_out(table: Table, haul: Haul, title: str = "") -> Card:
-    for name, text in haul.secrets.items():
-        secrets.keep(table, name, text)
+    items = secrets.keep_all(table, haul)
     title, told = shorten(title, limits.NAME), _told(haul.coins, haul.items)
     rolls = tuple(shorten(each, limits.LINE) for each in haul.rolls[: limits.DICE])
     table.log(f"The party finds {told or 'nothing'}", *rolls, recap=True)
     if not told:
         return Card(title or "Loot", ["There is nothing.", *map(small, rolls)], fresh=True)
-    loot = Loot(id=new_id(), title=title, coins=haul.coins, items=haul.items, rolls=rolls)
+    loot = Loot(id=new_id(), title=title, coins=haul.coins, items=items, rolls=rolls)
     return dataclasses.replace(_draw(table, table.add(loot).id), fresh=True)
+
+
+def secret_lines(haul: Haul) -> list[Secret]:
+    """What a line of loot had in bars, for a referee's card."""
+    kept = ((item.name, haul.secrets[item.secret - 1]) for item in haul.items if item.secret)
+    return [*(f"{bold(f'Secret of {name}:')} {text}" for name, text in kept), *haul.asides]
 
 
 def spoils(table: Table, haul: Callable[[], Haul], carried: Sequence[Item], title: str) -> Card:
@@ -122,11 +129,13 @@ def split(table: Table, id: int, amount: int) -> Card:
 @action("loot-sell")
 def sell(table: Table, state: str) -> Card:
     require_takers(table)
-    valuables = _valuables(_things(_finds(table, STASH)))
-    if not valuables or state != key(valuables):
+    finds = _finds(table, STASH)
+    valuables = [item for item in _things(finds) if _is_valuable(item)]
+    if not valuables or state != _sale(valuables):
         return _draw(table, STASH, _STALE)
-    for item in valuables:
-        _remove(table, STASH, item)
+    for find in finds:
+        if (left := tuple(item for item in find.items if not _is_valuable(item))) != find.items:
+            _keep(table, replace(find, items=left))
     stow(table, price := gear.worth_of(valuables))
     table.log(news := f"The party sells {_told(0, valuables)} for {count(price, 'coin')}")
     return _draw(table, STASH, news)
@@ -138,8 +147,7 @@ def leave(table: Table, id: int) -> Card:
         require_takers(table)
     if not (picks := list(_picks(table, id, table.picked).values())):
         return _draw(table, id, _STALE)
-    for item in picks:
-        _remove(table, id, item)
+    _remove(table, id, picks)
     table.log(news := f"The party leaves behind {_told(0, picks)}")
     return _draw(table, id, news)
 
@@ -151,43 +159,66 @@ def _undone(table: Table, before: Loot | None, after: Loot | None) -> Undone | N
 
 
 def _finds(table: Table, id: int) -> list[Loot]:
-    return table.all(Loot) if id == STASH else list(filter(None, [table.get(Loot, id)]))
+    return table.all(Loot) if id <= STASH else list(filter(None, [table.get(Loot, id)]))
+
+
+def _one(item: Item) -> Item:
+    """What stacks that are alike in every way have in common."""
+    return (
+        item
+        if item.quantity == 1 and not item.odd_coins
+        else replace(item, quantity=1, odd_coins=0)
+    )
 
 
 def _things(finds: Sequence[Loot]) -> list[Item]:
     """With those that are alike in every way together."""
-    numbers: dict[Item, int] = {}
+    things: dict[Item, Item] = {}
     for item in (item for each in finds for item in each.items):
-        one = replace(item, quantity=1)
-        numbers[one] = min(numbers.get(one, 0) + item.quantity, limits.NUMBER)
-    return [replace(one, quantity=number) for one, number in numbers.items()]
+        if before := things.get(one := _one(item)):
+            quantity = min(before.quantity + item.quantity, limits.NUMBER)
+            item = replace(item, quantity=quantity, odd_coins=before.odd_coins + item.odd_coins)
+        things[one] = item
+    return list(things.values())
 
 
-def _valuables(things: Sequence[Item]) -> list[Item]:
-    return [item for item in things if item.worth and not item.broken]
+def _shelf(id: int, things: list[Item]) -> list[Item]:
+    """The things on a card: all of one find, or a shelf of the stash."""
+    return things if id > STASH else things[-id * _SHELF : (1 - id) * _SHELF]
+
+
+def _is_valuable(item: Item) -> bool:
+    return bool(item.total_worth) and not item.broken
+
+
+def _sale(valuables: list[Item]) -> str:
+    """The state that a button to sell them was drawn for. Of a great many, the sum will do."""
+    more = valuables[_SHELF:]
+    return key(valuables[:_SHELF], len(more), gear.worth_of(more)) if more else key(valuables)
 
 
 def offers(things: Sequence[Item]) -> dict[str, Item]:
     """All of a stack, or one of it. Keys change with the stack, so a pick acts once."""
     return {
-        key(item, number): replace(item, quantity=number)
+        key(item, number): gear.part_of(item, number)
         for item in things
         for number in (item.quantity, 1)
     }
 
 
 def choices(things: Sequence[Item]) -> list[Choice]:
+    whole = set(things)
     return [
-        Choice(words.stack_name(e) if e in things else f"{e.name} ×1", value, words.about(e))
+        Choice(words.stack_name(e) if e in whole else f"{e.name} ×1", value, words.about(e))
         for value, e in offers(things).items()
     ]
 
 
 def _picks(table: Table, id: int, keys: Sequence[str]) -> dict[str, Item]:
     picks: dict[Item, tuple[str, Item]] = {}
-    for value, item in offers(_things(_finds(table, id))).items():
+    for value, item in offers(_shelf(id, _things(_finds(table, id)))).items():
         if value in keys:  # all of a stack covers one of it
-            picks.setdefault(replace(item, quantity=1), (value, item))
+            picks.setdefault(_one(item), (value, item))
     return dict(picks.values())
 
 
@@ -201,22 +232,26 @@ def require_takers(table: Table) -> list[Character]:
 
 def _taken(table: Table, id: int, taker: Character, picks: dict[str, Item]) -> Card:
     sheet = taker.adventurer
-    for item in picks.values():
-        _remove(table, id, item)
+    for item in _remove(table, id, list(picks.values())):
         sheet = gear.gain(sheet, item)
     _, changes = words.update(table, taker, sheet)
     table.log(news := f"{taker.name} takes {_told(0, list(picks.values()))}", *changes)
     return _draw(table, id, news)
 
 
-def _remove(table: Table, id: int, wanted: Item) -> None:
-    left = wanted.quantity
+def _remove(table: Table, id: int, picks: Sequence[Item]) -> list[Item]:
+    """Take things out of the finds, oldest first, and return them."""
+    wanted, taken = {_one(item): item.quantity for item in picks}, []
     for find in _finds(table, id):
+        left: list[Item] = []
         for stack in find.items:
-            if left and replace(stack, quantity=wanted.quantity) == wanted:
-                find = replace(find, items=gear.without(find.items, stack, left))
-                left -= min(left, stack.quantity)
-                _keep(table, find)
+            if number := min(wanted.get(one := _one(stack), 0), stack.quantity):
+                wanted[one] -= number
+                taken.append(gear.part_of(stack, number))
+            left += gear.rest_of(stack, number) if number else [stack]
+        if tuple(left) != find.items:
+            _keep(table, replace(find, items=tuple(left)))
+    return taken
 
 
 def _keep(table: Table, find: Loot) -> None:
@@ -227,18 +262,23 @@ def _keep(table: Table, find: Loot) -> None:
 
 
 def _told(amount: int, items: Sequence[Item]) -> str:
-    return listed([count(amount, "coin")] * bool(amount) + list(map(words.stack_name, items)))
+    named = [count(amount, "coin")] * bool(amount) + [*map(words.stack_name, items[: limits.ITEMS])]
+    more = len(items) - limits.ITEMS
+    return listed(named + [f"{more:,} more"] * (more > 0))
 
 
 def _draw(table: Table, id: int, *news: str) -> Card:
     finds = _finds(table, id)
     amount, things = sum(each.coins for each in finds), _things(finds)
     lines = [bold(count(amount, "coin"))] if amount else []
-    lines += [line for item in things for line in words.item_lines(item)]
-    offered = choices(things)
+    last = max(len(things) - 1, 0) // _SHELF
+    id = max(id, -last)
+    shown = _shelf(id, things)
+    lines += [line for item in shown for line in words.item_lines(item)]
+    offered = choices(shown)
     rows: list[Row] = [Menu("Take", take.to(id), offered, _AT_ONCE)]
     buttons = [Button("Split the coins", split.to(id, amount), "main")] if amount else []
-    if id != STASH:
+    if id > STASH:
         title = next((each.title for each in finds), "") or "Loot"
         notes = [small(roll) for each in finds for roll in each.rolls]
         notes += [small("What is left stays in \v/party stash.")] if finds else []
@@ -246,8 +286,13 @@ def _draw(table: Table, id: int, *news: str) -> Card:
     else:
         title, notes, empty = "The party's stash", [], "It is empty. \v/item stash puts things in."
         rows.append(Menu("Leave behind", leave.to(id), offered, len(offered)))
-        if valuables := _valuables(things):
+        if valuables := [item for item in things if _is_valuable(item)]:
             price = gear.worth_of(valuables)
-            buttons.append(Button(f"Sell valuables: {price:,}c", sell.to(key(valuables))))
+            buttons.append(Button(f"Sell valuables: {price:,}c", sell.to(_sale(valuables))))
+        if last:
+            notes.append(small(f"Shelf {1 - id:,} of {last + 1:,}"))
+            buttons.append(Button("Next shelf", show.to(id - 1 if -id < last else STASH)))
+        if last > 1:
+            buttons.append(Button("Previous shelf", show.to(id + 1 if id else -last)))
     lines = [*(lines or [empty]), *(["", *news] if news else []), *notes]
     return Card(title, lines, [*rows, buttons], view=show.to(id))

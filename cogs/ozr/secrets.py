@@ -1,28 +1,79 @@
-"""The referee's part of an item's note."""
+"""The referee's secrets of items. Each is a record of its own, whose id the item carries."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+
+from msgspec.structs import replace
 
 from cogs.core.markup import bold
 from cogs.core.table import Table
 from data.records.base import new_id
-from data.records.things import ItemSecret
-from rules.ozr import gear
-from rules.ozr.adventurer import Item
+from data.records.characters import Character
+from data.records.things import Follower, ItemSecret, Loot
+from rules import limits
+from rules.ozr import gear, loot_line
+from rules.ozr.adventurer import Adventurer, Item, Items
+from rules.ozr.loot_line import Haul
+from rules.refusal import Refusal
+from rules.secrecy import Barred, Secret, hidden, public
 
 
-def keep(table: Table, name: str, text: str) -> None:
-    """In place of any secret that items of this name had. With no text, they have none."""
-    table.delete(*(each for each in table.all(ItemSecret) if gear.same_thing(each.item, name)))
-    if text:
-        table.add(ItemSecret(id=new_id(), item=name, text=text))
-    table.log_secret(f"The secret of {name}: {text or 'none'}")
+def read(table: Table, typed: Barred) -> tuple[str, Secret]:
+    """What was typed about an item: the part for everyone, and a referee's secret."""
+    if (secret := hidden(typed)) and not table.referee:
+        raise Refusal("Only a referee gives an item a secret; leave out the || marks.")
+    loot_line.require_short(secret)
+    return public(typed), secret
 
 
-def lines(table: Table, items: Iterable[Item]) -> list[str]:
-    """For a private card. They are empty unless a referee is asking."""
-    names = {item.name for item in items}
-    return [
-        f"{bold(f'Secret of {each.item}:')} {each.text}"
-        for each in (table.all(ItemSecret) if table.referee else ())
-        if any(gear.same_thing(each.item, name) for name in names)
+def keep(table: Table, name: str, text: Secret) -> int:
+    """The id for an item to carry."""
+    _make_room(table, 1)
+    return _stored(table, name, text)
+
+
+def keep_all(table: Table, haul: Haul) -> Items:
+    """A haul's items, each with the id of its secret in place of its number in the haul."""
+    table.log_secret(*haul.asides)
+    if not haul.secrets:
+        return haul.items
+    secretive = [item for item in haul.items if item.secret]
+    _make_room(table, len(secretive))
+    names = {item.name: haul.secrets[item.secret - 1] for item in secretive}
+    ids = {name: _stored(table, name, text) for name, text in names.items()}
+    return tuple(replace(item, secret=ids.get(item.name, 0)) for item in haul.items)
+
+
+def clear(table: Table, sheet: Adventurer, name: str) -> Adventurer:
+    table.delete(*_by_name(table, name))
+    table.log_secret(f"{name} has no secret now")
+    return gear.with_secret(sheet, name, 0)
+
+
+def lines(table: Table, item: Item) -> list[Secret]:
+    """For a referee's card."""
+    if own := item.secret and table.get(ItemSecret, item.secret):
+        return [f"{bold(f'Secret of {item.name}:')} {own.text}"]
+    return [f"{bold(f'Secret of any {e.item}:')} {e.text}" for e in _by_name(table, item.name)]
+
+
+def _stored(table: Table, name: str, text: Secret) -> int:
+    table.log_secret(f"The secret of {name}: {text}")
+    return table.add(ItemSecret(id=new_id(), item=name, text=text, by_name=False)).id
+
+
+def _by_name(table: Table, name: str) -> list[ItemSecret]:
+    return [e for e in table.all(ItemSecret) if e.by_name and gear.same_thing(e.item, name)]
+
+
+def _make_room(table: Table, wanted: int) -> None:
+    """At the limit, forget the oldest secrets of things that are gone."""
+    if (over := table.ledger.count(ItemSecret) + wanted - limits.SECRETS) <= 0:
+        return
+    holdings: list[Sequence[Item]] = [
+        *(each.sheet.items for each in table.all(Character) if isinstance(each.sheet, Adventurer)),
+        *(each.items for each in table.all(Loot)),
+        *(each.person.items for each in table.all(Follower)),
     ]
+    carried = {item.secret for items in holdings for item in items}
+    spare = [each for each in table.all(ItemSecret) if not each.by_name and each.id not in carried]
+    table.delete(*spare[:over])

@@ -183,7 +183,8 @@ def _chosen(table: Table, sheet: Adventurer, what: str) -> Adventurer:
     if what == "recovery":
         trait = words.picked_thing(table, crossed_out(sheet.traits))
         return rest.recover(sheet, trait) if isinstance(trait, Trait) else sheet
-    names = [name for name in map(clean, table.picked or table.typed.values()) if name]
+    typed = [table.field(name) for name in table.typed]
+    names = [name for name in map(clean, table.picked or typed) if name]
     if not names:
         raise Refusal(f"No {what} was given; pick or type one.")
     for name in names[: due(sheet)[what]]:

@@ -54,11 +54,13 @@ def stack_name(item: Item) -> str:
 
 def about(item: Item) -> str:
     """For an item's line in a menu."""
-    facts = "broken" * item.broken, item.worth and f"worth {_worth(item)}", item.note
+    facts = "broken" * item.broken, item.total_worth and f"worth {_worth(item)}", item.note
     return " · ".join(fact for fact in facts if fact)
 
 
 def _worth(item: Item) -> str:
+    if item.odd_coins:
+        return f"{item.total_worth:,}c{' in all' * (item.quantity > 1)}"
     return f"{item.worth:,}c{' each' * (item.quantity > 1)}"
 
 
@@ -69,7 +71,7 @@ def item_text(item: Item) -> str:
     notes = ["protects"] if item.protects else []
     if (supply := gear.supply_of(item)) != "gear" and not lists.ware(item.name):
         notes.append(supply)
-    if item.worth and not item.name.endswith(f"({item.worth:,}c)"):
+    if item.odd_coins or (item.worth and f"({item.worth:,}c)" not in item.name):
         notes.append(_worth(item))
     return f"{name} ({', '.join(notes)})" if notes else name
 

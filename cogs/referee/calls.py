@@ -26,12 +26,13 @@ from data.records.things import Follower
 from rules import limits
 from rules.ozr.adventurer import Adventurer, AnyHarm, HarmKind
 from rules.refusal import Refusal
+from rules.secrecy import Barred, hidden, public
 from rules.text import count, listed
 
 
 def _names(table: Table) -> list[str]:
     """After a comma, the next name is completed."""
-    *before, _ = (name.strip() for name in table.typed.get("character", "").split(","))
+    *before, _ = (name.strip() for name in table.field("character", limits.LINE).split(","))
     names = *actors.character_names(table), *followers.names(table)
     return [", ".join([*before, n]) for n in names if n not in before]
 
@@ -41,7 +42,7 @@ class Calls(Cog):
     def call(
         self,
         table: Table,
-        stakes: Annotated[str, Option("What happens on a failure", most=limits.LINE)] = "",
+        stakes: Annotated[Barred, Option("What happens on a failure", most=limits.LINE)] = "",
         harm: Annotated[HarmKind | None, Option("The harm that a failure brings")] = None,
         character: Annotated[
             str, Option("Only these adventurers, as in: Maud, Wick", _names, most=limits.LINE)
@@ -50,13 +51,32 @@ class Calls(Cog):
     ) -> Card:
         called, hired = _summoned(table, character)
         deadlines.allowed(table, due)  # refused even if only followers are called
-        owed = {each.id: 1 for each in called}
-        limits.at_most(len(owed), limits.PARTY, "in a call", "begin another with \v/call")
-        table.log(f"The referee calls for a save{stakes and f': {stakes}'}", recap=bool(stakes))
-        if hired and not called:
-            return followers.answer_call(table, hired, stakes, bool(harm))
-        table.posts += [followers.answer_call(table, hired, "", bool(harm))] if hired else []
-        return make(table, owed, stakes, harm, due=due)
+        shown = public(stakes)
+        table.log(f"The referee calls for a save{shown and f': {shown}'}", recap=bool(shown))
+        return _summon(table, called, hired, stakes, harm, due)
+
+
+def for_party(table: Table, stakes: Barred, harm: AnyHarm | None) -> Card:
+    """A call of the whole party. Its followers roll at once, on a card of their own."""
+    return _summon(table, *_summoned(table, ""), stakes, harm, "")
+
+
+def _summon(
+    table: Table,
+    called: list[Character],
+    hired: list[Follower],
+    stakes: Barred,
+    harm: AnyHarm | None,
+    due: str,
+) -> Card:
+    owed = {each.id: 1 for each in called}
+    limits.at_most(len(owed), limits.PARTY, "in a call", "begin another with \v/call")
+    table.log_secret(hidden(stakes))
+    if hired and not called:
+        return followers.answer_call(table, hired, public(stakes), bool(harm))
+    if hired:
+        table.posts.append(followers.answer_call(table, hired, "", bool(harm)))
+    return make(table, owed, public(stakes), harm, due=due)
 
 
 def _summoned(table: Table, typed: str) -> tuple[list[Character], list[Follower]]:

@@ -21,7 +21,7 @@ from data.files.sheets import read_sheet
 from data.records.characters import Character
 from rules import limits
 from rules.gamebook.hero import Hero
-from rules.ozr import growth, lists
+from rules.ozr import gear, growth, lists
 from rules.ozr.adventurer import Adventurer
 from rules.text import listed, shorten
 
@@ -155,6 +155,10 @@ class Characters(GroupCog, name="character", description="Make and manage charac
         self, table: Table, file: Annotated[Upload, Option("A sheet from /character export")]
     ) -> Card:
         sheet, unknown = read_sheet(table.read(file, limits.SHEET_FILE))
+        for own in table.owned(Character, table.user):
+            same = isinstance(own.sheet, Adventurer) and own.name == sheet.name
+            if same and isinstance(sheet, Adventurer):
+                sheet = gear.with_secrets_of(sheet, own.adventurer)
         table.log(f"{sheet.name} is imported")
         card = sheet_card(table, roster.enlist(table, sheet))
         if ignored := listed([f"“{shorten(name)}”" for name in unknown[:5]]):

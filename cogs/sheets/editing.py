@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from cogs import actors, roster
 from cogs.core.actions import action, key
 from cogs.core.cards import Card, Field, Form
-from cogs.core.table import Table
+from cogs.core.table import Table, no_bars
 from cogs.ozr.harm import lapse_offers
 from cogs.roster import Sheet
 from data.records.characters import Character
@@ -97,7 +97,7 @@ def submit(table: Table, id: int, traits_then: str) -> Card:
         fields["hero_class"] = table.field("class")
     else:
         fields |= {"pronouns": table.field("pronouns"), "look": table.field("look", limits.LINE)}
-        traits = read_traits(table.typed.get("traits", "").split("\n"))
+        traits = read_traits(no_bars(table.typed.get("traits", ""), "traits").split("\n"))
         # Play may have gone on while the form was open, and must not be written over.
         if "traits" in table.typed and key(traits) != traits_then:
             if _traits_key(character.sheet) != traits_then:

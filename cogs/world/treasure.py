@@ -4,16 +4,17 @@ from typing import Annotated
 
 from discord.ext.commands import Cog
 
-from cogs.core.cards import Card
+from cogs.core.cards import Card, referee_card
 from cogs.core.commands import Option, command
 from cogs.core.discreet import unsigned
 from cogs.core.markup import small
 from cogs.core.table import Table
-from cogs.ozr import loot, secrets
+from cogs.ozr import loot
 from cogs.referee import tables
 from rules import limits
 from rules.ozr import loot_line
 from rules.refusal import Refusal
+from rules.secrecy import Barred, Secret, hidden, public
 from rules.tables.table import tables_named
 
 
@@ -23,7 +24,7 @@ class Treasure(Cog):
         self,
         table: Table,
         what: Annotated[
-            str,
+            Barred,
             Option(
                 "As in: 30c, Silver mitre (200c), 2 torches; or a table",
                 tables.names,
@@ -34,17 +35,15 @@ class Treasure(Cog):
         line, rolled = _from_tables(table, what)
         haul = loot_line.read(table.dice, line)
         card = loot.laid_out(table, haul)
-        if not (rolled or haul.secrets):
+        if not (rolled or haul.secrets or haul.asides):
             return card
         unsigned(table, card)
-        return Card(
-            "The loot is posted", [*rolled, *secrets.lines(table, haul.items)], private=True
-        )
+        return referee_card("The loot is posted", [*rolled, *loot.secret_lines(haul)])
 
 
-def _from_tables(table: Table, what: str) -> tuple[str, list[str]]:
+def _from_tables(table: Table, what: Barred) -> tuple[Barred, list[Secret]]:
     """The line of loot, and for the referee how any tables led to it."""
-    if found := tables.named(table, what):
+    if found := not hidden(what) and tables.named(table, public(what)):
         result = tables.roll(table, found)[0]
     elif tables_named(what):
         result = tables.fill(table, what)
@@ -53,6 +52,6 @@ def _from_tables(table: Table, what: str) -> tuple[str, list[str]]:
     if not (line := result.loot or result.text):
         raise Refusal("That table gave nothing to take; if it is a deck, it may have run out.")
     aside = [result.text] if result.loot and result.text else []
-    rolled = [*aside, small(tables.outcome(result).dice or "It has one entry.")]
+    rolled: list[Secret] = [*aside, small(tables.outcome(result).dice or "It has one entry.")]
     table.log_secret(*rolled)
     return line, rolled

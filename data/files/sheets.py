@@ -7,6 +7,7 @@ from msgspec.structs import fields, replace
 
 from data.files.encoding import decode
 from data.files.json_file import check_format, convert, read_json
+from data.records.characters import for_players
 from rules.gamebook.effects import gain_tag
 from rules.gamebook.hero import KARMA, WARD, Hero
 from rules.ozr import lists
@@ -19,7 +20,7 @@ _KINDS: dict[str, type[Adventurer | Hero]] = {"adventurer": Adventurer, "hero": 
 
 
 def write_sheet(sheet: Adventurer | Hero) -> bytes:
-    whole = {"format": FORMAT} | msgspec.to_builtins(sheet)
+    whole = {"format": FORMAT} | for_players(msgspec.to_builtins(sheet))
     return msgspec.json.format(msgspec.json.encode(whole)) + b"\n"
 
 
@@ -38,7 +39,7 @@ def read_sheet(raw: bytes) -> tuple[Adventurer | Hero, list[str]]:
         for key in "traits", "items":
             if isinstance(given.get(key), list):
                 given[key] = [_in_full(entry) for entry in given[key]]
-    sheet = convert(given, _KINDS[name], "That sheet")
+    sheet = convert(for_players(given), _KINDS[name], "That sheet")
     known = {"kind", *(field.encode_name for field in fields(sheet))}
     if isinstance(sheet, Hero):
         sheet = _stacks_counted(sheet)

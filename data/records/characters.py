@@ -1,7 +1,8 @@
 """Characters, and the saves that they rolled."""
 
-from typing import Self
+from typing import Any, Self
 
+import msgspec
 from msgspec.structs import replace
 
 from data.records.base import Id, Prose, Record
@@ -13,6 +14,15 @@ from rules.ozr.fatigue import NEVER
 from rules.ozr.saves import SaveRoll
 from rules.sheets import consistent
 from rules.values import Blank, Line, Stat
+
+
+def for_players(sheet: Any) -> Any:
+    """A sheet's JSON, with nothing to tell which of its items have secrets."""
+    items = sheet.get("items") if isinstance(sheet, dict) else None
+    for item in items if isinstance(items, list | tuple) else ():
+        if isinstance(item, dict):
+            item.pop("secret", None)
+    return sheet
 
 
 class Character(Record, frozen=True, kw_only=True):
@@ -56,6 +66,11 @@ class Character(Record, frozen=True, kw_only=True):
 
     def with_sheet(self, sheet: Adventurer | Hero) -> Self:
         return replace(self, sheet=sheet)
+
+    @classmethod
+    def for_its_owner(cls, body: str, in_own_space: bool) -> str:
+        whole = msgspec.json.decode(body)
+        return msgspec.json.encode(whole | {"sheet": for_players(whole.get("sheet"))}).decode()
 
     def subject(self) -> str:
         return f"{self.name}'s sheet"

@@ -17,7 +17,7 @@ from rules.ozr.locations import Location
 from rules.ozr.monsters import Foe, Monster
 from rules.ozr.rest import Camp
 from rules.text import fold
-from rules.values import Allowed, Blank, Line, Stat
+from rules.values import Allowed, Blank, Line, SecretLine, Stat
 
 _Only: TypeAlias = Annotated[int, Meta(ge=1, le=1)]  # the id of what a campaign has one of
 
@@ -125,7 +125,7 @@ class Reminder(Record, frozen=True, kw_only=True):
     at_the_limit = "drop one from /time show first"
 
     owner: Id = NOBODY
-    text: Line
+    text: SecretLine
     at: Minute
     every: Count = 0  # minutes, if it repeats
 

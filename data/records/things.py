@@ -7,9 +7,10 @@ from msgspec import Meta
 from data.records.base import EVERYONE, NOBODY, Id, Record
 from rules import limits
 from rules.ozr.adventurer import Items
+from rules.ozr.clock import Minute
 from rules.ozr.monsters import Foe
 from rules.text import fold
-from rules.values import Blank, Line, Name, Number
+from rules.values import Blank, Line, Name, Number, SecretLine
 
 
 class Loot(Record, frozen=True, kw_only=True):
@@ -25,22 +26,26 @@ class Loot(Record, frozen=True, kw_only=True):
     title: Blank = ""
     coins: Number = 0
     items: Items = ()
-    # Its dice. Who took what is in the journal, from which erasure can take a name.
+    # Who took what is kept in the journal alone, where erasure can reach the name.
     rolls: Annotated[tuple[Line, ...], Meta(max_length=limits.DICE)] = ()
 
 
 class ItemSecret(Record, frozen=True, kw_only=True):
-    """It goes by the item's name and is on no sheet, so nothing that shows a sheet can leak it."""
+    """The referee's part of an item's note. The item holds only its id, so no sheet can leak it.
+
+    Stacks that were once one share it, so a change is a new record.
+    """
 
     kind = "item-secret"
     secret = True
     most = limits.SECRETS
     plural = "secrets of items"
-    at_the_limit = "clear one with /item note"
+    at_the_limit = "clear one with /item note, or leave some things behind"
 
     owner: Id = NOBODY
     item: Name
-    text: Line
+    text: SecretLine
+    by_name: bool = True  # as older releases kept it: for any item so named that has no other
 
 
 class Follower(Record, frozen=True, kw_only=True):
@@ -56,6 +61,7 @@ class Follower(Record, frozen=True, kw_only=True):
     wage: Number = 0  # for a day
     owed: Number = 0
     eats: bool = True
+    hired_at: Minute = 0  # on the campaign's clock
 
     @property
     def name(self) -> str:
@@ -71,7 +77,7 @@ class Follower(Record, frozen=True, kw_only=True):
 
 
 class Scars(Record, frozen=True, kw_only=True):
-    """A named foe, as its last encounter left it."""
+    """A foe that is one of a kind, as its last encounter left it."""
 
     kind = "scars"
     secret = True

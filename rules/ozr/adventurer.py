@@ -32,6 +32,17 @@ class Item(Struct, frozen=True):
     supply: Supply | None = None  # what its owner says it is, where its name misleads
     worth: Number = 0  # of each, in coins, if anyone has said
     note: Line = ""  # for anyone to read
+    odd_coins: Number = 0  # of the whole stack's worth, what does not divide evenly
+    # The number under which its secret is kept elsewhere, if it has one. Players never get it.
+    secret: Annotated[int, Meta(ge=0, le=2**63 - 1)] = 0
+
+    @property
+    def total_worth(self) -> int:
+        return self.worth * self.quantity + self.odd_coins
+
+    def __repr__(self) -> str:
+        """Posted menus name an item by a digest of this, so unused later fields stay out of it."""
+        return Struct.__repr__(self).replace(", odd_coins=0, secret=0)", ")")
 
 
 class Harm(Struct, frozen=True):

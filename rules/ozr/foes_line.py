@@ -11,6 +11,7 @@ from rules.dice import Dice
 from rules.ozr import hit_dice
 from rules.ozr.monsters import Monster, with_hit_dice
 from rules.refusal import Refusal
+from rules.secrecy import Barred, Secret, hidden, public, raw, split_outside
 from rules.text import find, fold, matches, numbers_to, shorten, singulars
 
 NUMBER_WORDS = (
@@ -34,9 +35,9 @@ _STRENGTH = (
 )
 _HIT_DICE = re.compile(rf"(?:^|,? |(?<=[(\[])){_STRENGTH}(?:(?=[ )\]]|$)|[,;] ?)", _FLAGS)
 # Foes are not parted inside brackets, nor from their hit dice.
-_BETWEEN = re.compile(
-    r"((?:[,;] *(?:(?:and|&) )?|(?:^| )(?:and|&) |(?<!\d) \+ ))(?![^(\[]*[)\]])", _FLAGS
-)
+_SEPARATOR = re.compile(r"(?:[,;] *(?:(?:and|&) )?|(?:^| )(?:and|&) |(?<!\d) \+ )", _FLAGS)
+_BETWEEN = re.compile(rf"{_SEPARATOR.pattern}(?![^(\[]*[)\]])", _FLAGS)
+_ONLY_NUMBER = re.compile(_NUMBER, _FLAGS)
 _ONLY_STRENGTH = re.compile(_STRENGTH, _FLAGS)
 _UNREAD = re.compile(r"(?<!\w)\d*d\d|\+ ?\d|\bhd\b|\d ?hd|^[\d/+\-–—]+ |^or ", re.IGNORECASE)
 _PARTS_OF_A_NAME = 5
@@ -48,29 +49,37 @@ class Band(NamedTuple):
     number: str  # dice notation, or a range
     name: str
     hit_dice: int | None
+    secret: Secret = ""
 
 
 def muster(
-    dice: Dice, line: str, prepared: Sequence[Monster], shipped: Sequence[Monster]
+    dice: Dice, line: Barred, prepared: Sequence[Monster], shipped: Sequence[Monster]
 ) -> list[Monster]:
     """One monster for each foe that a line names. An unknown foe has one trait unless told."""
+    return [monster for monster, _ in muster_with_secrets(dice, line, prepared, shipped)]
+
+
+def muster_with_secrets(
+    dice: Dice, line: Barred, prepared: Sequence[Monster], shipped: Sequence[Monster]
+) -> list[tuple[Monster, Secret]]:
+    """The same, each with what the line has in bars for it."""
     known = _by_name([*shipped, *prepared])
     bands = read_bands(line, known)
     named = {fold(spelling) for band in bands for spelling in _spellings(band.name)}
     # Only the referee's own are found by a prefix, or "red" could never be anything but a redcap.
     others = {fold(each.name): each for each in prepared if fold(each.name) not in named}
-    foes: list[Monster] = []
+    foes: list[tuple[Monster, Secret]] = []
     for band in bands:
         number = max(_how_many(dice, band.number), 1)
         limits.at_most(len(foes) + number, limits.FOES, "foes in an encounter", "bring fewer")
         monster = _identify(band, known, others)
         if band.hit_dice is not None:
             monster = replace(monster, traits=with_hit_dice(monster.traits, band.hit_dice))
-        foes += [monster] * number
+        foes += [(monster, band.secret)] * number
     return foes
 
 
-def reads_as_foes(text: str, known: Sequence[Monster]) -> bool:
+def reads_as_foes(text: Barred, known: Sequence[Monster]) -> bool:
     """Whether an entry of a table, such as "2 wolves", is itself a line of foes."""
     names = _by_name(known)
     try:
@@ -84,21 +93,54 @@ def reads_as_foes(text: str, known: Sequence[Monster]) -> bool:
     )
 
 
-def read_bands(line: str, known: Container[str]) -> list[Band]:
+def read_bands(line: Barred, known: Container[str]) -> list[Band]:
     """`known` holds folded names, taken whole even if they hold a comma, "and" or a number."""
-    if fold(line) in known:
-        return [Band("1", line, None)]
-    pieces = _BETWEEN.split(line)  # a part, what follows it, the next part, and so on
+    if fold(public(line)) in known:
+        return [Band("1", public(line), None, hidden(line))]
+    written = _pieces(line)
+    pieces = [each if at % 2 else _shown(each) for at, each in enumerate(written)]
     bands: list[Band] = []
+    stray: list[Secret] = []  # in bars by themselves, so they go with the first foes
     while pieces:
         length = _first_band(pieces, known)
-        if text := "".join(pieces[:length]).strip(" ."):
-            bands.append(_band(text, known))
+        text, secret = "".join(pieces[:length]).strip(" ."), hidden("".join(written[:length]))
+        if text:
+            bands.append(_with_secret(text, secret, known))
             limits.at_most(len(bands), limits.FOES, "foes in an encounter", "bring fewer")
-        del pieces[: length + 1]
+        elif secret:
+            stray.append(secret)
+        del pieces[: length + 1], written[: length + 1]
+    if not bands and stray:
+        raise Refusal("All of those foes are between || marks; leave outside them what is seen.")
     if not bands:
         raise Refusal(f"No foes were given; {_EXAMPLE}.")
+    bands[0] = bands[0]._replace(secret="; ".join(filter(None, [bands[0].secret, *stray])))
     return bands
+
+
+def _pieces(line: Barred) -> list[str]:
+    """A part, the separator after it, the next part, and so on. Parts still hold their bars."""
+    pieces: list[str] = []
+    at = 0
+    for part in split_outside(line, _BETWEEN):
+        separator = _SEPARATOR.match(raw(line), at + len(part))
+        pieces += [raw(part), separator[0] if separator else ""]
+        at += len(part) + len(pieces[-1])
+    return pieces[:-1]
+
+
+def _shown(part: Barred) -> str:
+    return re.sub(r" ?(\( ?\)|\[ ?\])", "", public(part))
+
+
+def _with_secret(text: str, secret: Secret, known: Container[str]) -> Band:
+    """Hit dice or a number count even in bars, as in "ogre ||4hd||" and "||1d4|| wolves"."""
+    band, figure = _band(text, known), raw(secret)
+    if band.hit_dice is None and _ONLY_STRENGTH.fullmatch(figure):
+        return _band(f"{text} {figure}", known)
+    if _ONLY_NUMBER.fullmatch(figure) and _counted(text, None).name == text:
+        return _band(f"{figure} {text}", known)
+    return band._replace(secret=secret)
 
 
 def _first_band(pieces: list[str], known: Container[str]) -> int:
@@ -159,14 +201,14 @@ def _how_many(dice: Dice, number: str) -> int:
 
 
 def _by_name(monsters: Sequence[Monster]) -> dict[str, Monster]:
-    """Later ones cover earlier. A bestiary's "Ant, Giant*" is also "Ant, Giant" and "giant ant"."""
+    """The last of a name wins. "Ant, Giant*" is also known as "Ant, Giant" and "giant ant"."""
     known: dict[str, Monster] = {}
     for monster in monsters:
-        bare = monster.name.partition(" (")[0].replace("*", "")
+        bare = public(monster.name).partition(" (")[0].replace("*", "")
         kind, _, sort = bare.partition(", ")
         for name in bare, f"{sort} {kind}" if sort else bare:
             known.setdefault(fold(name), monster)
-    return known | {fold(monster.name): monster for monster in monsters}
+    return known | {fold(public(monster.name)): monster for monster in monsters}
 
 
 def _spellings(name: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Items and coins: gaining, using up, breaking, mending, buying and sharing."""
 
+import itertools
 import re
 from collections.abc import Iterable
 
@@ -12,6 +13,7 @@ from rules.refusal import Refusal
 from rules.text import count, fold, shorten, singulars
 
 _PRICED = re.compile(r" \([\d,]+c\)$")
+_NUMBERED = re.compile(r" #\d+$")
 
 
 def new_item(name: str, quantity: int = 1, protects: bool | None = None) -> Item:
@@ -35,13 +37,15 @@ def same_thing(one: str, other: str) -> bool:
 
 def stacked(items: Items, new: Item) -> Items:
     for at, item in enumerate(items):
-        if item.broken == new.broken and kind_of(item.name) == kind_of(new.name):
+        alike = (item.broken, item.secret) == (new.broken, new.secret)
+        if alike and kind_of(item.name) == kind_of(new.name):
             total = item.quantity + new.quantity
             limits.at_most(total, limits.NUMBER, "of one item", "use or drop some first")
             protects, supply = item.protects or new.protects, item.supply or new.supply
             notes = (note for each in (item, new) for note in each.note.split(" / ") if note)
             note = shorten(" / ".join(dict.fromkeys(notes)), limits.LINE)
             stack = replace(item, quantity=total, protects=protects, supply=supply, note=note)
+            stack = replace(stack, odd_coins=min(item.odd_coins + new.odd_coins, limits.NUMBER))
             return (*items[:at], stack, *items[at + 1 :])
     return (*items, new)
 
@@ -49,7 +53,7 @@ def stacked(items: Items, new: Item) -> Items:
 def restacked(items: Iterable[Item]) -> Items:
     """Items from a list, with like ones together."""
     stacks: dict[tuple[str, bool], Items] = {}
-    for item in _told_apart(list(items)):
+    for item in _numbered(_told_apart(list(items))):
         key = kind_of(item.name), item.broken
         stacks[key] = stacked(stacks.get(key, ()), item)
     kinds = len({kind for kind, _ in stacks})
@@ -77,26 +81,54 @@ def _priced(item: Item) -> Item:
     return replace(item, name=shorten(name, limits.NAME - len(price)) + price)
 
 
+def _numbered(items: list[Item]) -> list[Item]:
+    """A stack has one secret or none, so a namesake with another becomes "Potion #2"."""
+    if not any(item.secret for item in items):
+        return items
+    owners = {kind_of(item.name): (item.secret, item.worth) for item in reversed(items)}
+
+    def renamed(item: Item) -> Item:
+        bare = shorten(_NUMBERED.sub("", item.name), limits.NAME - 5)
+        names = itertools.chain([item.name], (f"{bare} #{n}" for n in itertools.count(2)))
+        own = item.secret, item.worth
+        return replace(
+            item, name=next(n for n in names if owners.setdefault(kind_of(n), own) == own)
+        )
+
+    return [renamed(item) for item in items]
+
+
+def part_of(stack: Item, quantity: int) -> Item:
+    """So many of a stack, with their share of its worth."""
+    odd_coins = stack.odd_coins * min(quantity, stack.quantity) // stack.quantity
+    return replace(stack, quantity=quantity, odd_coins=odd_coins)
+
+
+def rest_of(stack: Item, quantity: int) -> Items:
+    """What `part_of` leaves, if anything."""
+    odd_coins = stack.odd_coins - part_of(stack, quantity).odd_coins
+    left = stack.quantity - quantity
+    return (replace(stack, quantity=left, odd_coins=odd_coins),) if left > 0 else ()
+
+
 def without(items: Items, stack: Item, quantity: int = 1) -> Items:
     at = items.index(stack)
-    left = (
-        (replace(stack, quantity=stack.quantity - quantity),) if stack.quantity > quantity else ()
-    )
-    return (*items[:at], *left, *items[at + 1 :])
+    return (*items[:at], *rest_of(stack, quantity), *items[at + 1 :])
 
 
 def with_one_broken(items: Items, stack: Item) -> Items:
     """Of a stack, one breaks."""
-    return stacked(without(items, stack), replace(stack, quantity=1, broken=True))
+    return stacked(without(items, stack), replace(part_of(stack, 1), broken=True))
 
 
 def like_held(adventurer: Adventurer, item: Item) -> Item:
-    """More of something on the sheet, by its singular or plural, is just what that is."""
+    """More of something on the sheet, by its singular or plural, is like it but for secrets."""
     forms = _forms(item.name)
     same = [each for each in adventurer.items if kind_of(each.name) == kind_of(item.name)]
     for held in same or (each for each in adventurer.items if forms & _forms(each.name)):
         protects = held.protects if held.supply else held.protects or item.protects
-        return replace(held, quantity=item.quantity, broken=item.broken, protects=protects)
+        more = replace(held, quantity=item.quantity, odd_coins=0, secret=item.secret)
+        return replace(more, broken=item.broken, protects=protects)
     return item
 
 
@@ -106,6 +138,11 @@ def _forms(name: str) -> set[str]:
 
 def gain(adventurer: Adventurer, item: Item) -> Adventurer:
     return replace(adventurer, items=restacked((*adventurer.items, item)))
+
+
+def grown(before: Adventurer, after: Adventurer) -> Item:
+    """The stack that a gain went to, whose name may have been changed to tell it apart."""
+    return next(item for item in reversed(after.items) if item not in before.items)
 
 
 def drop(adventurer: Adventurer, stack: Item, quantity: int = 1) -> Adventurer:
@@ -136,7 +173,7 @@ def repair(adventurer: Adventurer, stack: Item) -> Adventurer:
             f"{stack.name} is not broken; pick an item that the sheet shows as broken.",
             remedy="sheet",
         )
-    return gain(drop(adventurer, stack), replace(stack, quantity=1, broken=False))
+    return gain(drop(adventurer, stack), replace(part_of(stack, 1), broken=False))
 
 
 def mark(adventurer: Adventurer, name: str, protects: bool) -> Adventurer:
@@ -151,7 +188,19 @@ def count_as(adventurer: Adventurer, name: str, supply: Supply, protects: bool) 
 
 def describe(adventurer: Adventurer, name: str, note: str | None, worth: int | None) -> Adventurer:
     """Give an item a note or a worth. What is None stays as it was."""
-    return _amended(adventurer, name, note=note, worth=worth)
+    odd_coins = None if worth is None else 0
+    return _amended(adventurer, name, note=note, worth=worth, odd_coins=odd_coins)
+
+
+def with_secret(adventurer: Adventurer, name: str, secret: int) -> Adventurer:
+    return _amended(adventurer, name, secret=secret)
+
+
+def with_secrets_of(copy: Adventurer, original: Adventurer) -> Adventurer:
+    """A sheet's file holds no secrets, so a copy gets them from the sheet that it was made of."""
+    secrets = {item.name: item.secret for item in original.items}
+    items = (replace(item, secret=secrets.get(item.name, 0)) for item in copy.items)
+    return replace(copy, items=tuple(items))
 
 
 def _amended(adventurer: Adventurer, name: str, **changes: object) -> Adventurer:
@@ -232,16 +281,16 @@ def buy(adventurer: Adventurer, ware: lists.Ware, lots: int = 1) -> Adventurer:
 
 
 def fetches(stack: Item, quantity: int) -> int:
-    """Its worth or, and this is ours, half the list price. 0 if the referee must say."""
+    """Its worth, or else half the list price (our rule). 0 if the referee must say."""
     if stack.broken:
         return 0
-    if stack.worth or not (listed := lists.ware(stack.name)):
-        return stack.worth * quantity
+    if stack.total_worth or not (listed := lists.ware(_NUMBERED.sub("", stack.name))):
+        return part_of(stack, quantity).total_worth
     return listed.price * quantity // (2 * listed.quantity)
 
 
 def worth_of(items: Iterable[Item]) -> int:
-    return sum(item.worth * item.quantity for item in items)
+    return sum(item.total_worth for item in items)
 
 
 def bequeath(dead: Adventurer, heir: Adventurer) -> tuple[Adventurer, Adventurer]:

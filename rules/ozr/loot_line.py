@@ -11,7 +11,9 @@ from rules.dice import Dice
 from rules.ozr import gear, item_names, lists
 from rules.ozr.adventurer import Item, Items
 from rules.ozr.foes_line import NUMBER_WORDS
+from rules.ozr.monsters import Foe, number_of
 from rules.refusal import Refusal
+from rules.secrecy import Barred, Secret, barred, hidden, public, split_outside
 from rules.tables.throws import throw
 from rules.text import clean, shorten
 
@@ -35,99 +37,106 @@ _METALS = {"c": "Copper", "s": "Silver", "e": "Electrum", "p": "Platinum"}
 _UNIT = r"(?:ft|foot|feet|inch(?:es)?|yards?|m|metres?|meters?|lbs?|pounds?|handed|sided)\b"
 _COUNTED = re.compile(rf"({_COUNT})(?: ?[x×])? (?!{_UNIT})(.+)", _FLAGS)
 _UNREAD = re.compile(
-    rf"(?<![\w(\[])\d*d\d|\d ?{_COIN}(?!\w)|^[-+]?[\d.,/–-]+(?: (?!{_UNIT})|$)|\|\|", _FLAGS
+    rf"(?<![\w(\[])\d*d\d|\d ?{_COIN}(?!\w)|^[-+]?[\d.,/–-]+(?: (?!{_UNIT})|$)", _FLAGS
 )
-_SECRET = re.compile(r"\|\|(.*?)\|\|", re.DOTALL)
 _JOINED = rf" (?:and|&|plus) (?=(?:{_COUNT})(?:\b|{_COIN}))"
-# What is never parted comes first: a secret, brackets, and the comma of 1,000.
-_PIECES = re.compile(
-    rf"\|\|.*?\|\||\([^()]*\)|\[[^\[\]]*\]|\d,(?=\d{{3}}(?!\d))|([,;\n] *(?:and |& )?|{_JOINED})",
-    _FLAGS | re.DOTALL,
+# Things are not parted at the comma of 1,000, nor inside brackets.
+_BETWEEN = re.compile(
+    rf"(?!(?<=\d),\d{{3}}(?!\d))(?:[,;\n] *(?:and |& )?|{_JOINED})(?![^(\[]*[)\]])", _FLAGS
 )
+_EMPTY_BRACKETS = re.compile(r" ?\( ?\)| ?\[ ?\]")  # whose contents were secret
 _EXAMPLE = "write it like “30c, Silver mitre (200c), 2 torches”"
 
 
 class Haul(NamedTuple):
     coins: int
     items: Items
-    secrets: dict[str, str]  # the referee's, by the item's name
-    rolls: list[str]
+    secrets: Sequence[Secret] = ()  # of its items, whose `secret` counts these from 1
+    rolls: Sequence[str] = ()
+    asides: Sequence[Secret] = ()  # what was in bars after coins, or by itself
 
 
-def read(dice: Dice, line: str) -> Haul:
+def read(dice: Dice, line: Barred) -> Haul:
     limits.at_most(len(line), limits.TEXT, "characters of loot", "post it in two parts")
     rolls: list[str] = []
-    coins, items, secrets = 0, [], dict[str, str]()
-    for part in _parts(line):
-        text, secret = split_secret(part)
-        found = _COINS.fullmatch(text) or _PURSE.fullmatch(text)
-        if found and not secret:
+    coins, items, secrets, asides = 0, [], list[Secret](), list[Secret]()
+    for text, secret in _parts(line):
+        if found := _COINS.fullmatch(text) or _PURSE.fullmatch(text):
             coins += _amount(dice, next(filter(None, found.groups())), rolls)
-        elif found:
-            raise Refusal("Coins cannot have a secret; put it after an item.")
+            asides += [f"{text}: {secret}"] if secret else []
+        elif not text:
+            asides.append(secret)
         elif item := _item(dice, text, rolls):
-            items.append(item)
-            secrets |= {item.name: secret} if secret else {}
+            require_short(secret)
+            items.append(replace(item, secret=number_of(secret, secrets)))
     limits.at_most(coins, limits.NUMBER, "coins", "give fewer")
-    return Haul(coins, gear.restacked(items), secrets, rolls)
+    return Haul(coins, gear.restacked(items), secrets, rolls, asides)
 
 
-def check(line: str) -> None:
+def check(line: Barred) -> None:
     """Refuse a line that could not be read, however its dice fell."""
     for dice in (lambda sides: 1), (lambda sides: sides):
         read(dice, line)
 
 
-def reads_as_loot(text: str) -> bool:
+def reads_as_loot(text: Barred) -> bool:
     """Whether an entry of a table is itself a line of loot: it has coins, a worth or only wares."""
     try:
         haul = read(lambda sides: sides, text)
     except Refusal:
         return False
-    valued = haul.coins or any(item.worth for item in haul.items)
-    prose = any(re.search(r"[.!?] ", item.name) for item in haul.items) or text.isdecimal()
+    valued = haul.coins or gear.worth_of(haul.items)
+    prose = any(re.search(r"[.!?] ", item.name) for item in haul.items) or public(text).isdecimal()
     wares = haul.items and all(lists.ware(item.name) for item in haul.items)
     return bool(valued or wares) and not prose
 
 
-def from_gear(dice: Dice, carried: Sequence[Item]) -> Haul:
+def from_gear(dice: Dice, foes: Sequence[Foe]) -> Haul:
     """Foes' gear may be loot as it is typed, such as "2d6c" or "Signet ring (40c)"."""
-    coins, items, secrets, rolls = 0, [], dict[str, str](), []
-    for stack in carried:
+    coins, items, rolls = 0, [], list[str]()
+    secrets, asides = list[Secret](), list[Secret]()
+    for foe, stack in ((foe, stack) for foe in foes for stack in foe.items):
+        written = barred(stack.name, foe.secret_of(stack))
         try:
-            haul = read(dice, stack.name)
+            haul = read(dice, written)
         except Refusal:
-            name = stack.name.partition("||")[0].strip()
-            haul = Haul(0, (replace(stack, name=name, quantity=1),) if name else (), {}, [])
+            one = [
+                Item(name, protects=stack.protects, secret=1) for name in [public(written)] if name
+            ]
+            haul = Haul(0, tuple(one), [hidden(written)])
         coins += haul.coins * stack.quantity
         for item in haul.items:
-            number = min(item.quantity * stack.quantity, limits.NUMBER)
-            items.append(replace(item, quantity=number, broken=stack.broken))
-        secrets |= haul.secrets
+            number, odd_coins = (
+                min(each * stack.quantity, limits.NUMBER)
+                for each in (item.quantity, item.odd_coins)
+            )
+            secret = number_of(haul.secrets[item.secret - 1], secrets) if item.secret else 0
+            item = replace(item, quantity=number, odd_coins=odd_coins, secret=secret)
+            items.append(replace(item, broken=stack.broken))
         rolls += haul.rolls
-    return Haul(min(coins, limits.NUMBER), gear.restacked(items), secrets, rolls)
+        asides += haul.asides
+    return Haul(min(coins, limits.NUMBER), gear.restacked(items), secrets, rolls, asides)
 
 
-def split_secret(text: str) -> tuple[str, str]:
-    """What anyone may read, and the referee's part, which is marked as Discord marks spoilers."""
-    told, secret = clean(_SECRET.sub(" ", text)), clean(" ".join(_SECRET.findall(text)))
-    if "||" in told:
-        raise Refusal("A secret is not closed; put || both before and after it.")
+def require_short(secret: Secret) -> None:
     limits.at_most(len(secret), limits.LINE, "characters in a secret", "shorten it")
-    return told, secret
 
 
-def _parts(line: str) -> list[str]:
-    cuts = [each.span() for each in _PIECES.finditer(line) if each[1]]
-    edges = [0, *(edge for cut in cuts for edge in cut), len(line)]
-    parts = (line[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-    if not (found := [text for part in parts if (text := clean(part).strip(" ."))]):
-        raise Refusal(f"No loot was given; {_EXAMPLE}.")
-    return found
+def _parts(line: Barred) -> list[tuple[str, Secret]]:
+    """Each thing as players read it, and its secret."""
+    parts = [
+        (_EMPTY_BRACKETS.sub("", clean(public(part))).strip(" ."), clean(hidden(part)))
+        for part in split_outside(line, _BETWEEN)
+    ]
+    if any(text for text, _ in parts):
+        return [(text, secret) for text, secret in parts if text or secret]
+    if hidden(line):
+        raise Refusal("All of that loot is between || marks; leave outside them what is found.")
+    raise Refusal(f"No loot was given; {_EXAMPLE}.")
 
 
 def _item(dice: Dice, text: str, rolls: list[str]) -> Item | None:
-    """Nothing, if its dice came to none."""
+    """None, if the dice for its number came to nothing."""
     name, number = text, 1
     if price := _BRACKETED.search(text) or _WORTH.search(text):
         name = clean(text[: price.start()] + text[price.end() :])
@@ -147,11 +156,12 @@ def _item(dice: Dice, text: str, rolls: list[str]) -> Item | None:
     if not price:
         return item
     worth, note = _amount(dice, price[1], rolls), (price[3] or "").strip()
+    odd_coins = 0
     if "total" in (price[2] or "").lower() or (price[2] or "").lower() == "in all":
-        worth //= item.quantity
+        worth, odd_coins = divmod(worth, item.quantity)
     limits.at_most(worth, limits.NUMBER, "coins of worth", "give less")
     limits.at_most(len(note), limits.LINE, "characters in a note", "shorten it")
-    return replace(item, worth=worth, note=note)
+    return replace(item, worth=worth, odd_coins=odd_coins, note=note)
 
 
 def _is_days_of_food(name: str) -> bool:

@@ -12,31 +12,39 @@ from rules.dice import Dice
 from rules.ozr import gear, harm
 from rules.ozr.adventurer import Item, Trait, crossed_out, useful
 from rules.ozr.saves import SaveRoll, roll_save
-from rules.text import meant
-from rules.values import Blank, Line, Name, Number, Text
+from rules.secrecy import Barred, Secret, hidden, public
+from rules.text import meant, shorten
+from rules.values import Blank, Name, Number, SecretLine, SecretText
 
 MOST_TRAITS = 6
+_NAMELESS = "Stranger"  # for a foe whose whole name is in bars
 
 Fate: TypeAlias = Literal["standing", "fled", "defeated", "allied"]
 """One who is allied is still on their feet, and on the party's side."""
 Loss: TypeAlias = Trait | Item | None
+_Gear: TypeAlias = Annotated[Barred, Meta(min_length=1, max_length=limits.NAME)]
 
 
 class Monster(Struct, frozen=True):
     name: Name
     traits: Annotated[tuple[Blank, ...], Meta(max_length=MOST_TRAITS)] = ("",)
-    description: Text = ""
-    wants: Line = ""
-    gear: Annotated[tuple[Name, ...], Meta(max_length=limits.GEAR)] = ()
+    description: SecretText = ""
+    wants: SecretLine = ""
+    gear: Annotated[tuple[_Gear, ...], Meta(max_length=limits.GEAR)] = ()
 
 
 class Foe(Struct, frozen=True):
+    """Whatever was written in bars is in `note` and `secrets`, and in no other field."""
+
     name: Name
     traits: Annotated[tuple[Trait, ...], Meta(max_length=MOST_TRAITS)]
     items: Annotated[tuple[Item, ...], Meta(max_length=2 * limits.GEAR)] = ()  # whole and broken
     twin: Annotated[int, Meta(ge=0, le=limits.FOES)] = 0  # its number among foes of one name
     harms: Number = 0
     fate: Fate = "standing"
+    note: SecretText = ""
+    # Of its items, whose `secret` counts these from 1.
+    secrets: Annotated[tuple[SecretLine, ...], Meta(max_length=limits.GEAR)] = ()
 
     def fault(self) -> str:
         lost = len(crossed_out(self.traits)) + sum(i.quantity for i in self.items if i.broken)
@@ -50,6 +58,16 @@ class Foe(Struct, frozen=True):
     def fighting(self) -> bool:
         return self.fate in ("standing", "allied")
 
+    def secret_of(self, item: Item) -> Secret:
+        return self.secrets[item.secret - 1] if 0 < item.secret <= len(self.secrets) else ""
+
+
+def number_of(secret: Secret, secrets: list[Secret]) -> int:
+    """A secret's place in a list, from 1, after adding it if it is new. 0 for no secret."""
+    if secret and secret not in secrets:
+        secrets.append(secret)
+    return secrets.index(secret) + 1 if secret else 0
+
 
 def with_hit_dice(traits: tuple[str, ...], hit_dice: int) -> tuple[str, ...]:
     """One trait for each hit die, 6 at most. Those that have names keep them."""
@@ -57,8 +75,20 @@ def with_hit_dice(traits: tuple[str, ...], hit_dice: int) -> tuple[str, ...]:
 
 
 def as_foe(monster: Monster) -> Foe:
-    items = gear.restacked(map(gear.new_item, monster.gear))
-    return Foe(monster.name, tuple(Trait(name) for name in monster.traits), items)
+    secrets: list[Secret] = []
+    items = gear.restacked(
+        replace(gear.new_item(public(each)), secret=number_of(hidden(each), secrets))
+        for each in monster.gear
+        if public(each)
+    )
+    traits = tuple(Trait(public(name)) for name in monster.traits)
+    foe = Foe(public(monster.name) or _NAMELESS, traits, items, secrets=tuple(secrets))
+    unseen = (each for each in monster.gear if not public(each))
+    return noted(foe, *map(hidden, (monster.name, *monster.traits, *unseen)))
+
+
+def noted(foe: Foe, *notes: Secret) -> Foe:
+    return replace(foe, note=shorten("; ".join(filter(None, (foe.note, *notes))), limits.TEXT))
 
 
 def join(foes: tuple[Foe, ...], monsters: list[Monster]) -> tuple[Foe, ...]:
@@ -97,7 +127,8 @@ def harm_foe(foe: Foe, loss: Trait | Item | None = None) -> Foe:
 
 def healed(foe: Foe) -> Foe:
     items = gear.restacked(replace(item, broken=False) for item in foe.items)
-    return Foe(foe.name, tuple(Trait(trait.name) for trait in foe.traits), items[: limits.GEAR])
+    traits = tuple(Trait(trait.name) for trait in foe.traits)
+    return Foe(foe.name, traits, items[: limits.GEAR], note=foe.note, secrets=foe.secrets)
 
 
 def with_old_wounds(foes: Sequence[Foe], wounded: Sequence[Foe]) -> tuple[Foe, ...]:
@@ -126,8 +157,3 @@ def as_last_seen(fresh: Foe | None, seen: Foe) -> Foe:
             if item := next(same, None):
                 foe = harm_foe(foe, item)
     return foe
-
-
-def is_a_character(entry: Monster) -> bool:
-    """It has a want or named traits, which a bestiary's entries lack."""
-    return bool(entry.wants or any(entry.traits))

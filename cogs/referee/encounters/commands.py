@@ -19,6 +19,7 @@ from rules import limits
 from rules.ozr import monsters
 from rules.ozr.monsters import Foe
 from rules.refusal import Refusal
+from rules.secrecy import BARS, Barred, public
 from rules.text import closest, fold, only, shorten
 
 _SO_FAR = re.compile(r"(?:.*[,;] *)?(?:\d[\dd+\-–]* +)?")
@@ -27,7 +28,9 @@ _SUGGESTED = 25
 
 def _foe_lines(table: Table) -> list[str]:
     """What is typed so far, with its last foe completed."""
-    typed, names = table.typed.get("foes", "")[: limits.NAME], preparation.NPCS.names(table)
+    if BARS in table.typed.get("foes", ""):  # picking a suggestion would drop the secret
+        return []
+    typed, names = public(table.typed.get("foes", ""))[: limits.NAME], preparation.NPCS.names(table)
     lines: list[str] = []
     # The last comma may be inside a name, as in "Ant, Giant".
     for before in dict.fromkeys((typed.rpartition(",")[0] or typed, typed)):
@@ -44,7 +47,9 @@ def _standing(table: Table) -> dict[str, int]:
     return {foe.label: at for at, foe in foes if foe.fighting}
 
 
-Foes: TypeAlias = Annotated[str, Option("As in: 3 redcaps, ogre 4hd", _foe_lines, most=limits.TEXT)]
+Foes: TypeAlias = Annotated[
+    Barred, Option("As in: 3 redcaps, ogre 4hd", _foe_lines, most=limits.TEXT)
+]
 
 
 class Encounters(GroupCog, name="encounter", description="Run a fight"):

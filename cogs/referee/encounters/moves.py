@@ -7,7 +7,7 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from cogs import roster
-from cogs.core.cards import Card
+from cogs.core.cards import Card, referee_card
 from cogs.core.markup import bold, small, verdict
 from cogs.core.table import Table
 from cogs.ozr import loot, words
@@ -18,8 +18,9 @@ from data.records.base import EVERYONE, new_id
 from data.records.referee import Encounter, Npc
 from rules.ozr import loot_line, monsters
 from rules.ozr.adventurer import Item, Trait
-from rules.ozr.foes_line import muster
+from rules.ozr.foes_line import muster_with_secrets
 from rules.ozr.monsters import Fate, Foe
+from rules.secrecy import Barred, Secret
 from rules.text import closest, listed
 
 _LATEST = 3
@@ -27,6 +28,8 @@ _SLIPS = 10  # unknown names that are checked for one
 
 _Ending: TypeAlias = Callable[[Table, Encounter], None]
 _ENDINGS: list[_Ending] = []
+_Joining: TypeAlias = Callable[[Table, Encounter, int], None]
+_JOININGS: list[_Joining] = []
 
 
 def at_the_end(ending: _Ending) -> _Ending:
@@ -35,13 +38,19 @@ def at_the_end(ending: _Ending) -> _Ending:
     return ending
 
 
+def on_joining(joining: _Joining) -> _Joining:
+    """Call one with each encounter that others have joined, and the index of the first of them."""
+    _JOININGS.append(joining)
+    return joining
+
+
 def here(table: Table) -> Encounter | None:
     """Each channel and each thread has its own."""
     encounters = table.owned(Encounter, EVERYONE)
     return next((each for each in encounters if each.channel == table.caller.channel), None)
 
 
-def start(table: Table, line: str) -> Encounter:
+def start(table: Table, line: Barred) -> Encounter:
     id = new_id()
     foes = scars.recall(table, id, _joined(table, (), line), 0)
     present = tuple(each.id for each in roster.bounded_party(table))
@@ -49,12 +58,15 @@ def start(table: Table, line: str) -> Encounter:
     return table.add(Encounter(id=id, channel=table.caller.channel, foes=foes, present=present))
 
 
-def add(table: Table, encounter: Encounter, line: str, allies: bool = False) -> str:
+def add(table: Table, encounter: Encounter, line: Barred, allies: bool = False) -> str:
     before = len(encounter.foes)
     foes = scars.recall(table, encounter.id, _joined(table, encounter.foes, line), before)
     new = [replace(e, fate="allied") if allies and e.fighting else e for e in foes[before:]]
     news = f"Joining{' as allies' * allies}: {fight.names(new)}"
-    return _move(table, encounter, (*foes[:before], *new), news)
+    _move(table, encounter, (*foes[:before], *new), news)
+    for joining in _JOININGS:
+        joining(table, fight.under_way(table, encounter.id), before)
+    return news
 
 
 def rout(table: Table, encounter: Encounter) -> str:
@@ -62,11 +74,14 @@ def rout(table: Table, encounter: Encounter) -> str:
     return _move(table, encounter, foes, "The foes flee")
 
 
-def consult(table: Table, name: str) -> list[str]:
-    """Roll reactions or morale, for referees alone. A table of their own covers the shipped one."""
+def consult(table: Table, name: str) -> list[Secret]:
+    """Roll reactions or morale, for referees alone. Their own table replaces the shipped one."""
     found = tables.find(table, name)
     result = tables.outcome(tables.roll(table, found)[0])
-    lines = [f"{bold(name)}: {result.text or 'Its deck has run out.'}", small(result.dice)]
+    lines: list[Secret] = [
+        f"{bold(name)}: {result.text or 'Its deck has run out.'}",
+        small(result.dice),
+    ]
     table.log_secret(*lines)
     return lines if found.kept else [*lines, small("This table is ours, not OZR's.")]
 
@@ -77,7 +92,7 @@ def harm(table: Table, encounter: Encounter, at: int, loss: Trait | Item | None 
     return _move(table, encounter, _swapped(encounter, at, foe), news)
 
 
-def roll(table: Table, encounter: Encounter, at: int, advantage: bool) -> str:
+def roll(table: Table, encounter: Encounter, at: int, advantage: bool) -> Secret:
     """Returns the referee's account. Players get the result alone, as dice betray its traits."""
     foe = encounter.foes[at]
     thrown = monsters.foe_saves(table.dice, foe, advantage)
@@ -117,13 +132,14 @@ def end(table: Table, encounter: Encounter) -> tuple[Card, Card | None]:
 def _spoils(table: Table, beaten: list[Foe]) -> Card | None:
     if not (carried := [item for foe in beaten for item in foe.items]):
         return None
-    haul = partial(loot_line.from_gear, table.dice, carried)
+    haul = partial(loot_line.from_gear, table.dice, beaten)
     return loot.spoils(table, haul, carried, "What they carried")
 
 
-def _joined(table: Table, foes: tuple[Foe, ...], line: str) -> tuple[Foe, ...]:
+def _joined(table: Table, foes: tuple[Foe, ...], line: Barred) -> tuple[Foe, ...]:
     prepared = [npc.entry for npc in table.all(Npc)]
-    newcomers = muster(table.dice, line, prepared, content.monsters())
+    mustered = muster_with_secrets(table.dice, line, prepared, content.monsters())
+    newcomers = [monster for monster, _ in mustered]
     known = [monster.name for monster in (*prepared, *content.monsters())]
     weak = dict.fromkeys(each.name for each in newcomers if each.traits == ("",))
     slips = [
@@ -132,10 +148,14 @@ def _joined(table: Table, foes: tuple[Foe, ...], line: str) -> tuple[Foe, ...]:
         if (near := closest(name, known, 0.75))
     ]
     if slips:
-        table.posts.append(
-            Card("", [*slips, small("\v/undo takes it back.")], tone="wary", private=True)
-        )
-    return monsters.join(foes, newcomers)
+        advice = small("\v/undo takes it back.")
+        table.posts.append(referee_card("", [*slips, advice], tone="wary"))
+    joined = monsters.join(foes, newcomers)
+    table.log_secret(
+        *dict.fromkeys(f"{each.name}: {secret}" for each, secret in mustered if secret)
+    )
+    secrets = [*("" for _ in foes), *(secret for _, secret in mustered)]
+    return tuple(map(monsters.noted, joined, secrets))
 
 
 def _swapped(encounter: Encounter, at: int, foe: Foe) -> tuple[Foe, ...]:

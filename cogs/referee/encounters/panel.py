@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from cogs import roster
 from cogs.core.actions import action, gone
-from cogs.core.cards import Button, Card, Choice, Field, Form, Menu, Row
+from cogs.core.cards import Button, Card, Choice, Field, Form, Menu, Row, referee_card
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
 from cogs.ozr import words
@@ -18,7 +18,8 @@ from rules import limits
 from rules.ozr import harm
 from rules.ozr.adventurer import Item, useful
 from rules.ozr.monsters import Fate, Foe
-from rules.text import count, fold
+from rules.secrecy import Secret, barred
+from rules.text import count, fold, shorten
 
 _FATES: dict[str, Fate] = {
     "defeated": "defeated",
@@ -30,13 +31,13 @@ _MOVED_ON = small("The fight had moved on, so that did nothing.")
 _TABLES = {"reaction": "Reactions", "morale": "Morale"}
 
 
-def draw(table: Table, id: int, at: int, news: str = "") -> Card:
+def draw(table: Table, id: int, at: int, news: Secret = "") -> Card:
     encounter = fight.under_way(table, id)
     if 0 <= at < len(encounter.foes):
         title, lines, rows = _one_foe(table, encounter, at)
     else:
         title, lines, rows = _overview(table, encounter)
-    return Card(title, [*filter(None, [news]), *lines], rows, private=True, view=show.to(id, at))
+    return referee_card(title, [*filter(None, [news]), *lines], rows, view=show.to(id, at))
 
 
 @action(fight.panel, referee=True)
@@ -116,7 +117,7 @@ def ask_foes(table: Table, id: int) -> Form:
 def add_foes(table: Table, id: int, foes_before: int) -> Card:
     encounter, news = fight.under_way(table, id), "Others joined meanwhile, so nobody was added."
     if len(encounter.foes) == foes_before:
-        news = moves.add(table, encounter, table.field("foes", limits.TEXT, required=True))
+        news = moves.add(table, encounter, table.barred_field("foes", limits.TEXT, required=True))
     return draw(table, id, OVERVIEW, news)
 
 
@@ -137,7 +138,9 @@ def _picked(table: Table, at: int) -> int:
     return next((int(each) for each in table.picked if each.isdecimal() and len(each) < 5), at)
 
 
-def _move(table: Table, id: int, step: int, at: int, move: Callable[[Encounter, int], str]) -> Card:
+def _move(
+    table: Table, id: int, step: int, at: int, move: Callable[[Encounter, int], Secret]
+) -> Card:
     encounter, target = fight.under_way(table, id), _picked(table, at)
     if step != encounter.moves or not 0 <= target < len(encounter.foes):
         return draw(table, id, at, _MOVED_ON)
@@ -157,7 +160,7 @@ def _state(foe: Foe) -> str:
     return f"{'allied, ' * (foe.fate == 'allied')}{', '.join(left)} left"
 
 
-def _overview(table: Table, encounter: Encounter) -> tuple[str, list[str], list[Row]]:
+def _overview(table: Table, encounter: Encounter) -> tuple[str, list[Secret], list[Row]]:
     id, step = encounter.id, encounter.moves
     every = [Choice(foe.label, str(at), _state(foe)) for at, foe in enumerate(encounter.foes)]
     standing = [every[at] for at, foe in enumerate(encounter.foes) if foe.fighting]
@@ -174,24 +177,31 @@ def _overview(table: Table, encounter: Encounter) -> tuple[str, list[str], list[
     alike: dict[str, list[Foe]] = {}
     for foe in encounter.foes:
         alike.setdefault(_state(foe), []).append(foe)
-    return "Referee's panel", [f"{fight.names(foes)}: {s}" for s, foes in alike.items()], rows
+    lines: list[Secret] = [f"{fight.names(foes)}: {state}" for state, foes in alike.items()]
+    lines += dict.fromkeys(
+        small(f"{e.name}: {shorten(e.note, 200)}") for e in encounter.foes if e.note
+    )
+    return "Referee's panel", lines, rows
 
 
-def _one_foe(table: Table, encounter: Encounter, at: int) -> tuple[str, list[str], list[Row]]:
+def _one_foe(table: Table, encounter: Encounter, at: int) -> tuple[str, list[Secret], list[Row]]:
     foe, ids = encounter.foes[at], (encounter.id, encounter.moves, at)
     known = preparation.NPCS.known(table).get(fold(foe.name))
-    lines = [
+    carried = [barred(words.item_text(item), foe.secret_of(item)) for item in foe.items]
+    lines: list[Secret] = [
         *(preparation.nature(known) if known else []),
+        *([foe.note] if foe.note else []),
         f"{bold('Traits')} {', '.join(map(words.trait_text, foe.traits)) or 'none'}",
-        *([f"{bold('Gear')} {', '.join(map(words.item_text, foe.items))}"] if foe.items else []),
+        *([f"{bold('Gear')} {', '.join(carried)}"] if carried else []),
     ]
     back = Button("All foes", show.to(encounter.id, OVERVIEW))
+    if named := scars.is_named(table, foe):
+        lines.append(small(scars.REMEMBERED))
+    label = "One of many" if named else "One of a kind"
+    marks = [] if foe.twin else [Button(label, name.to(encounter.id, at, not named))]
     if not foe.fighting:
-        return (
-            f"{foe.label} ({foe.fate})",
-            lines,
-            [[Button("Bring back", decide.to(*ids, "standing")), back]],
-        )
+        bring_back = Button("Bring back", decide.to(*ids, "standing"))
+        return f"{foe.label} ({foe.fate})", lines, [[bring_back, *marks, back]]
     losses = [words.option_for(each, "cross out", "break") for each in harm.can_lose(foe)]
     rows: list[Row] = [
         Menu("Harm it: what takes the harm?", hurt.to(*ids), losses),
@@ -206,10 +216,4 @@ def _one_foe(table: Table, encounter: Encounter, at: int) -> tuple[str, list[str
         ],
     ]
     side = ("Make a foe", "standing") if foe.fate == "allied" else ("Make an ally", "allied")
-    changes = [Button(side[0], decide.to(*ids, side[1]))]
-    if named := scars.is_named(table, foe):
-        lines.append(small("One of a kind: its wounds, or its death, will be remembered."))
-    if not foe.twin:
-        label = "One of many" if named else "One of a kind"
-        changes.append(Button(label, name.to(encounter.id, at, not named)))
-    return foe.label, lines, [*rows, changes]
+    return foe.label, lines, [*rows, [Button(side[0], decide.to(*ids, side[1])), *marks]]

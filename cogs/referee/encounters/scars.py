@@ -1,25 +1,23 @@
-"""A named foe keeps its wounds from one encounter to the next, and the dead stay dead.
-
-A foe is taken to be one of a kind if it comes alone, and the referee prepared it as a character.
-A press on its panel says otherwise, and so does once coming in a pair.
-"""
+"""A foe marked One of a kind keeps its wounds between encounters, and if it falls, stays dead."""
 
 from msgspec.structs import replace
 
-from cogs.core.actions import action, gone
-from cogs.core.cards import Button, Card
+from cogs.core.actions import action, gone, key
+from cogs.core.cards import Button, Card, referee_card
 from cogs.core.markup import small
 from cogs.core.table import Table
 from cogs.ozr import words
 from cogs.referee.preparation import NPCS
-from data import content
 from data.records.base import new_id
 from data.records.referee import Encounter
 from data.records.things import Scars
 from rules import limits
 from rules.ozr import monsters
-from rules.ozr.monsters import Foe
+from rules.ozr.monsters import Foe, Monster
+from rules.secrecy import Secret
 from rules.text import fold
+
+REMEMBERED = "One of a kind: its wounds, or its death, will be remembered."
 
 
 def of(table: Table, name: str) -> Scars | None:
@@ -27,13 +25,8 @@ def of(table: Table, name: str) -> Scars | None:
 
 
 def is_named(table: Table, foe: Foe) -> bool:
-    if foe.twin:
-        return False
-    if scars := of(table, foe.name):
-        return not scars.many
-    own = NPCS.own(table).get(fold(foe.name))
-    common = any(fold(each.name) == fold(foe.name) for each in content.monsters())
-    return bool(own and not common and monsters.is_a_character(own.entry))
+    """Whether a referee has marked it One of a kind."""
+    return not foe.twin and (scars := of(table, foe.name)) is not None and not scars.many
 
 
 def mark(table: Table, foe: Foe, many: bool) -> None:
@@ -45,10 +38,8 @@ def mark(table: Table, foe: Foe, many: bool) -> None:
 
 def remember(table: Table, encounter: Encounter) -> None:
     for foe in encounter.foes:
-        if (foe.harms or foe.fate == "defeated" or of(table, foe.name)) and is_named(table, foe):
+        if is_named(table, foe):
             mark(table, foe, many=False)
-        elif foe.twin == 2 and is_named(table, replace(foe, twin=0)) and not of(table, foe.name):
-            mark(table, foe, many=True)
 
 
 def recall(table: Table, id: int, foes: tuple[Foe, ...], since: int) -> tuple[Foe, ...]:
@@ -58,17 +49,18 @@ def recall(table: Table, id: int, foes: tuple[Foe, ...], since: int) -> tuple[Fo
         if foe.twin or not (scars := of(table, foe.name)) or scars.many:
             continue
         prepared = fold(foe.name) in NPCS.known(table)
-        recalled[at] = monsters.as_last_seen(foe if prepared else None, scars.foe)
+        seen = monsters.as_last_seen(foe if prepared else None, scars.foe)
+        recalled[at] = replace(seen, note=foe.note or seen.note)
         if told := state(scars):
             buttons = [
                 Button("Make whole", forget.to(scars.id, id, False)),
                 Button("That was another one", forget.to(scars.id, id, True)),
             ]
-            table.posts.append(Card(f"{foe.name} was met before", told, [buttons], private=True))
+            table.posts.append(referee_card(f"{foe.name} was met before", told, [buttons]))
     return tuple(recalled)
 
 
-def state(scars: Scars) -> list[str]:
+def state(scars: Scars) -> list[Secret]:
     foe = scars.foe
     if scars.many or not (foe.harms or foe.fate == "defeated"):
         return []
@@ -90,4 +82,28 @@ def forget(table: Table, id: int, encounter: int, many: bool) -> Card:
         foes = tuple(whole if fold(f.label) == fold(whole.name) else f for f in fight.foes)
         table.put(replace(fight, foes=foes, moves=fight.moves + 1))
     table.log_secret(title := f"{whole.name} is {'one of many' if many else 'whole again'}")
-    return Card(title, [small("Each that comes will be unhurt.")] if many else [], private=True)
+    return referee_card(title, [small("Each that comes will be unhurt.")] if many else [])
+
+
+def on_npc_card(table: Table, monster: Monster) -> tuple[list[Secret], list[Button]]:
+    """What is remembered of it, and the buttons that change that."""
+    scars = of(table, monsters.as_foe(monster).name)
+    if not scars or scars.many:
+        return [], [Button("One of a kind", mark_npc.to(key(monster.name), True))]
+    buttons = [Button("One of many", mark_npc.to(key(monster.name), False))]
+    if told := state(scars):
+        return told, [Button("Make whole", forget.to(scars.id, 0, False)), *buttons]
+    return [small(REMEMBERED)], buttons
+
+
+@action("npc-named", referee=True)
+def mark_npc(table: Table, name_key: str, named: bool) -> Card:
+    if not (
+        monster := next((e for e in NPCS.known(table).values() if key(e.name) == name_key), None)
+    ):
+        raise gone()
+    if is_named(table, foe := monsters.as_foe(monster)) != named:
+        mark(table, foe, many=not named)
+        table.log_secret(f"{foe.name} is {'one of a kind' if named else 'one of many'}")
+    lines, buttons = on_npc_card(table, monster)
+    return referee_card(foe.name, lines or [small("Each that comes will be unhurt.")], [buttons])

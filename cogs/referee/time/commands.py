@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from cogs import roster
 from cogs.core.actions import action, gone
-from cogs.core.cards import Button, Card, Choice, Menu, Row
+from cogs.core.cards import Button, Card, Choice, Menu, Row, referee_card
 from cogs.core.commands import Option, command
 from cogs.core.markup import small
 from cogs.core.table import Table
@@ -21,6 +21,7 @@ from rules.ozr import clock as time
 from rules.ozr import fatigue
 from rules.ozr.clock import Pace
 from rules.refusal import Refusal
+from rules.secrecy import Secret
 from rules.text import find, listed, shorten
 
 _TURNS = (
@@ -81,7 +82,7 @@ class Time(GroupCog, name="time", description="The campaign's clock"):
     def remind(
         self,
         table: Table,
-        text: Annotated[str, Option("What happens then", most=limits.LINE)],
+        text: Annotated[Secret, Option("What happens then", most=limits.LINE)],
         turns: Annotated[int, Option("In how many ten-minute turns")] = 0,
         hours: Annotated[int, Option("In how many hours")] = 0,
         days: Annotated[int, Option("In how many days", most=limits.DAYS)] = 0,
@@ -119,7 +120,7 @@ class Time(GroupCog, name="time", description="The campaign's clock"):
         lines = [
             f"Too little food for that long: {listed(hungry)}. Each day unfed calls for a save."
         ]
-        return Card("Does someone feed them?", lines, [buttons], "wary", private=True)
+        return referee_card("Does someone feed them?", lines, [buttons], tone="wary")
 
 
 @action("travel", referee=True)
@@ -152,15 +153,16 @@ def _pass_further(table: Table, now: int, since: int, until: int, fed: bool) -> 
 def _plans(table: Table) -> Card:
     """What lies ahead: the journey and the reminders."""
     clock, pending = roster.clock(table), reminders.pending(table)
-    lines, road = words.to_go(table, clock.route), checks.road_buttons(table)
+    lines: list[Secret] = [*words.to_go(table, clock.route)]
+    road = checks.road_buttons(table)
     if lines:
         road.append(Button("End the journey", _end_journey.to(clock.now)))
     for each in pending:
         again = f" · every {words.span(each.every)}" if each.every else ""
         lines += [each.text, small(time_of(each.at) + again)]
     options = [Choice(shorten(each.text, 80), str(each.id), time_of(each.at)) for each in pending]
-    rows: list[Row] = [road, Menu("Drop a reminder", _drop.to(), options)]
-    return Card("Ahead", lines or ["Nothing is planned."], rows, private=True, view=_plans.to())
+    rows: list[Row[Secret]] = [road, Menu("Drop a reminder", _drop.to(), options)]
+    return referee_card("Ahead", lines or ["Nothing is planned."], rows, view=_plans.to())
 
 
 @action("reminder-drop", referee=True)
@@ -193,5 +195,5 @@ def _pass(table: Table, span: int, fed: bool, passed: int = 0) -> Card:
     if stop < until:
         go_on = Button("Let it pass", _pass_further.to(stop, since, until, fed), "main")
         lines = [f"A reminder stopped the clock with {words.span(until - stop)} left."]
-        table.posts.append(Card("", lines, [[go_on]], private=True))
+        table.posts.append(referee_card("", lines, [[go_on]]))
     return Card(time_of(stop), news)

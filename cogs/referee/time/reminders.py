@@ -3,12 +3,13 @@
 from msgspec.structs import replace
 
 from cogs import roster
-from cogs.core.cards import Card
+from cogs.core.cards import Card, referee_card
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
 from cogs.referee.time.words import time_of
 from data.records.referee import Reminder
 from rules.ozr import reminders
+from rules.secrecy import Secret
 
 
 def stop(table: Table, until: int, *, exploring: bool = False) -> int:
@@ -18,7 +19,7 @@ def stop(table: Table, until: int, *, exploring: bool = False) -> int:
 
 def tell(table: Table) -> list[Card]:
     """The card of those that are due. If a player moved the clock, they wait for a referee."""
-    now, lines = roster.clock(table).now, []
+    now, lines = roster.clock(table).now, list[Secret]()
     for each in pending(table) if table.referee else ():
         if not (times := reminders.times_due(each, now)):
             break
@@ -29,7 +30,7 @@ def tell(table: Table) -> list[Card]:
             table.put(replace(each, at=each.at + times * each.every))
         else:
             table.delete(each)
-    return [Card("Reminder", lines, tone="wary", private=True)] if lines else []
+    return [referee_card("Reminder", lines, tone="wary")] if lines else []
 
 
 def pending(table: Table) -> list[Reminder]:
