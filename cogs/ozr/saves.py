@@ -121,6 +121,7 @@ def roll(
 
     A success is stored only if something will look for it: its parent, or a button with its id.
     """
+    roster.mark_played(table, character)
     thrown = roll_save(table.open_dice, character.adventurer.luck, advantage)
     save = Save(
         id=id or new_id(),

@@ -95,15 +95,8 @@ def from_gear(dice: Dice, foes: Sequence[Foe]) -> Haul:
     """Foes' gear may be loot as it is typed, such as "2d6c" or "Signet ring (40c)"."""
     coins, items, rolls = 0, [], list[str]()
     secrets, asides = list[Secret](), list[Secret]()
-    for foe, stack in ((foe, stack) for foe in foes for stack in foe.items):
-        written = barred(stack.name, foe.secret_of(stack))
-        try:
-            haul = read(dice, written)
-        except Refusal:
-            one = [
-                Item(name, protects=stack.protects, secret=1) for name in [public(written)] if name
-            ]
-            haul = Haul(0, tuple(one), [hidden(written)])
+    for stack, kept in ((item, foe.secret_of(item)) for foe in foes for item in foe.items):
+        haul = _as_loot(dice, barred(stack.name, kept), stack.protects)
         coins += haul.coins * stack.quantity
         for item in haul.items:
             number, odd_coins = (
@@ -116,6 +109,16 @@ def from_gear(dice: Dice, foes: Sequence[Foe]) -> Haul:
         rolls += haul.rolls
         asides += haul.asides
     return Haul(min(coins, limits.NUMBER), gear.restacked(items), secrets, rolls, asides)
+
+
+def _as_loot(dice: Dice, written: Barred, protects: bool) -> Haul:
+    """A piece of gear that is no line of loot is one thing of that name."""
+    try:
+        return read(dice, written)
+    except Refusal:
+        name = public(written)
+        one = (Item(name, protects=protects, secret=1),) if name else ()
+        return Haul(0, one, [hidden(written)])
 
 
 def require_short(secret: Secret) -> None:

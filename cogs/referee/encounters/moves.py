@@ -28,20 +28,12 @@ _SLIPS = 10  # unknown names that are checked for one
 
 _Ending: TypeAlias = Callable[[Table, Encounter], None]
 _ENDINGS: list[_Ending] = []
-_Joining: TypeAlias = Callable[[Table, Encounter, int], None]
-_JOININGS: list[_Joining] = []
 
 
 def at_the_end(ending: _Ending) -> _Ending:
     """Call a function of a higher layer with each encounter as it ends."""
     _ENDINGS.append(ending)
     return ending
-
-
-def on_joining(joining: _Joining) -> _Joining:
-    """Call one with each encounter that others have joined, and the index of the first of them."""
-    _JOININGS.append(joining)
-    return joining
 
 
 def here(table: Table) -> Encounter | None:
@@ -63,10 +55,7 @@ def add(table: Table, encounter: Encounter, line: Barred, allies: bool = False) 
     foes = scars.recall(table, encounter.id, _joined(table, encounter.foes, line), before)
     new = [replace(e, fate="allied") if allies and e.fighting else e for e in foes[before:]]
     news = f"Joining{' as allies' * allies}: {fight.names(new)}"
-    _move(table, encounter, (*foes[:before], *new), news)
-    for joining in _JOININGS:
-        joining(table, fight.under_way(table, encounter.id), before)
-    return news
+    return _move(table, encounter, (*foes[:before], *new), news)
 
 
 def rout(table: Table, encounter: Encounter) -> str:

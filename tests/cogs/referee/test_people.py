@@ -1,5 +1,7 @@
 """Followers, allies, named foes, and what is said in secret."""
 
+import pytest
+
 
 def everything(member):
     return str([(card.payload, card.files) for card in member.seen])
@@ -74,6 +76,10 @@ async def test_a_named_foe_keeps_its_wounds_and_stays_dead(game, ref, ann):
         await ref.run("/encounter end")
         return first
 
+    panel = await ref.press(await ref.run("/encounter start foes:Grist"), "Referee")
+    await ref.pick(panel, "Grist", menu=1)
+    await ref.press(panel, "One of a kind")
+    await ref.run("/encounter end")
     await meet("Grist", "Lump", "Lump")
     assert "Lump\nGrist · hurt ×1" in await meet("Grist", "Grist")
     assert "Defeated: Grist" in await meet()
@@ -93,6 +99,21 @@ async def test_what_has_come_in_a_pair_is_not_one_of_a_kind(ref):
         assert "hurt" not in (await ref.run("/encounter start", foes=foes)).text
         await ref.run("/encounter harm", foe="Picket 1")
         await ref.run("/encounter end")
+
+
+@pytest.mark.parametrize("marked", [False, True])
+async def test_a_prepared_foe_arrives_alive_unless_it_is_one_of_a_kind(ref, marked):
+    await ref.run("/npc new", name="Cave bear", traits="Big", wants="Honey")
+    fight = await ref.run("/encounter start", foes="Cave bear")
+    for _ in range(2):
+        await ref.run("/encounter harm foe:bear")
+    if marked:
+        panel = await ref.press(fight, "Referee")
+        await ref.pick(panel, "Cave bear")
+        await ref.press(panel, "One of a kind")
+    await ref.run("/encounter end")
+    again = await ref.run("/encounter start", foes="a cave bear")
+    assert ("Defeated: Cave bear" in again.text) is marked
 
 
 async def test_loot_comes_from_a_table(game, ref, ann):

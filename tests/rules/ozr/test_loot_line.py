@@ -39,7 +39,7 @@ def test_a_line_is_read_as_meant(line, coins, items):
 
 @pytest.mark.parametrize(
     "line",
-    ["", " , ", "-5c", "2.5c", "2-8 gems", "Mitre 200c", "(20c)", "Ring ||cursed", "5c ||fake||",
+    ["", " , ", "-5c", "2.5c", "2-8 gems", "Mitre 200c", "(20c)", "||Ring||", "||5c",
      "9999999999c", "x" * 101, "999d6c", "Gem (2d6 gp or so)"],
 )  # fmt: skip
 def test_what_might_be_misread_is_refused(line):
@@ -49,8 +49,36 @@ def test_what_might_be_misread_is_refused(line):
 
 def test_a_note_is_public_and_a_secret_is_kept_apart():
     haul = read("Mitre (200c; dented, old) ||cursed, and 2 more||, 1d6c")
-    assert haul.items == (Item("Mitre", worth=200, note="dented, old"),)
-    assert (haul.secrets, haul.rolls) == ({"Mitre": "cursed, and 2 more"}, ["1d6: rolled 3 → 3"])
+    assert haul.items == (Item("Mitre", worth=200, note="dented, old", secret=1),)
+    assert (haul.secrets, haul.rolls) == (["cursed, and 2 more"], ["1d6: rolled 3 → 3"])
+
+
+@pytest.mark.parametrize(
+    ("line", "coins", "things", "asides"),
+    [
+        ("Ring ||warm||, Ring ||cold||, Ring ||warm||, Ring", 0,
+         [("Ring", 2, "warm"), ("Ring #2", 1, "cold"), ("Ring #3", 1, "")], []),
+        ("Ring ||cursed, 5c", 0, [("Ring", 1, "cursed, 5c")], []),
+        ("5c ||fake||, ||a key, under the floor||", 5, [], ["5c: fake", "a key, under the floor"]),
+        ("Idol (||200c||), ||not (yet|| Key, 1,000c", 1000,
+         [("Idol", 1, "200c"), ("Key", 1, "not (yet")], []),
+    ],
+)  # fmt: skip
+def test_bars_are_read_before_the_line_is_parted(line, coins, things, asides):
+    haul = read(line)
+    secrets = ["", *haul.secrets]
+    assert [(each.name, each.quantity, secrets[each.secret]) for each in haul.items] == things
+    assert (haul.coins, haul.asides) == (coins, asides)
+
+
+@given(st.integers(1, 300), st.integers(1, 300), st.lists(st.integers(1, 100)))
+def test_a_worth_in_all_is_kept_however_it_is_sold(number, worth, lots):
+    items, paid = read(f"{number} beads ({worth}c in all)").items, 0
+    for lot in lots:
+        for stack in items:
+            paid += gear.fetches(stack, min(lot, stack.quantity))
+            items = gear.without(items, stack, lot)
+    assert paid + gear.worth_of(items) == worth
 
 
 PIECES = ["Gem", " ", ",", "(", ")", "||", "2", "d6", "c", "x", " and ", "ß", "worth ", "-", "(5c)"]
