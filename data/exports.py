@@ -41,6 +41,8 @@ def campaign_pieces(ledger: Ledger, for_host: bool = False) -> Iterator[Piece]:
             unreadable.append(Piece(UNREADABLE, _labelled(kind, body)))
         elif KINDS[kind].exported:
             yield Piece(kind, body.encode(), limits.RECORDS)
+    for name in privacy.former_names(ledger):
+        yield Piece(name.kind, msgspec.json.encode(name), limits.RECORDS)
     yield from unreadable
     for entry in journal.everything(ledger):
         readable = for_host or not entry.private or entry.author == ledger.place.user

@@ -1,4 +1,4 @@
-"""Taking one person out of every campaign, in small commits that each lock one home.
+"""Erasing one person from every campaign, in small commits that each lock one home.
 
 Their own records go last, and old entries before new, so that an erasure which starts over after
 a crash still finds their names.
@@ -16,7 +16,8 @@ from sqlalchemy import bindparam, delete, func, select, update
 from data.files.parts import sliced
 from data.records.base import KINDS, decoded
 from data.records.entry import RecordChange
-from data.store import changes, slices
+from data.records.referee import Encounter
+from data.store import changes, privacy, slices
 from data.store.batch import Batch
 from data.store.ledger import personal
 from data.store.schema import journal, records
@@ -26,6 +27,7 @@ ERASED = "(erased)"
 
 _States: TypeAlias = dict[tuple[str, int], str]  # records' JSON, by kind and id
 _TEXTS = journal.c.text, journal.c.secret, journal.c.highlight
+_NO_NAMES = re.compile("(?!)")
 _FEW = 16  # entries read with their changes, which may hold fifty whole sheets each
 
 
@@ -57,9 +59,9 @@ def erase(batch: Batch, commit: Commit, user: int, places: dict[int, list[int]])
         if 0 in ids:  # any campaign's entries may have changed what the whole server shares
             ids = slices.campaigns_in(batch, home)
         names: dict[int, set[str]] = defaultdict(set)
-        for _ in range(2):  # the second time for what was played during the first
-            shared = _holding(batch, user, home, 0)
-            for id in sorted(ids, reverse=True):  # so that what is shared is released last
+        for _ in range(2):  # the second pass takes what was played during the first
+            shared = _holding(batch, user, _NO_NAMES, home, 0)
+            for id in sorted(ids, reverse=True):  # the server's shared records, in 0, go last
                 yield from _Eraser(batch, commit, user, home, id).run(names[id], shared)
     own = personal(user)
     yield from slices.remove_campaigns(batch, commit, own, slices.campaigns_in(batch, own))
@@ -70,16 +72,19 @@ class _Eraser:
         self.batch, self.commit = batch, commit
         self.user, self.home, self.campaign = user, home, campaign
         self.entries = within(journal, home, campaign)
+        self.names = _NO_NAMES
 
     def run(self, names: set[str], shared: _States) -> Iterator[int]:
         batch, commit, user = self.batch, self.commit, self.user
         names.update(self._names())
-        held = _holding(batch, user, self.home, self.campaign)
+        if either := "|".join(map(re.escape, sorted(names, key=len, reverse=True))):
+            self.names = re.compile(rf"(?<!\w)(?:{either})(?!\w)")
+        held = _holding(batch, user, self.names, self.home, self.campaign)
         yield from self._mend_undo(shared | held)
         for some in sliced((key, len(body)) for key, body in held.items()):
             commit(self.home, partial(self._release, some))
             yield len(some)
-        yield from self._blank(names)
+        yield from self._blank()
         for table, theirs in (
             (journal, journal.c.author == user),
             (records, records.c.owner == user),
@@ -91,26 +96,27 @@ class _Eraser:
         here = within(records, self.home, self.campaign)
         owned = select(records.c.kind, records.c.id, records.c.body).where(*here)
         for kind, _, body in paged(self.batch, owned.where(records.c.owner == self.user), 2):
-            yield from _names_in(kind, body, self.user)
+            if record := decoded(KINDS[kind], body):
+                yield from record.names()
         changed = select(journal.c.id, journal.c.changes).where(
             *self.entries, journal.c.changes.contains(f'owner\\":{self.user}', autoescape=True)
         )
         for _, listed in paged(self.batch, changed, rows=_FEW):
-            for each in _changes(listed):
-                if each.before and not changes.is_patch(each):
-                    yield from _names_in(each.kind, each.before, self.user)
+            for record in privacy.records_before(listed):
+                if record.owner == self.user:
+                    yield from record.names()
 
     def _mend_undo(self, states: _States) -> Iterator[int]:
-        """Rewrite others' changes as if their records had never held this user.
+        """Rewrite what /undo keeps of others' records, as if they had never held this user.
 
-        It goes back through time, with each such record as it then stood in `states`.
+        It reads the journal backwards. `states` has each such record as it stood at that point.
         """
         query = select(journal.c.id, journal.c.changes).where(*self.entries).limit(_FEW)
+        mentions = journal.c.changes.contains
+        may_hold = mentions(f"{self.user}") | mentions(f'["{Encounter.kind}",')
         earlier = 2**63 - 1
         while True:
-            wanted = (
-                journal.c.changes != "[]" if states else journal.c.changes.contains(f"{self.user}")
-            )
+            wanted = journal.c.changes != "[]" if states else may_hold
             page = query.where(wanted, journal.c.id < earlier).order_by(journal.c.id.desc())
             tracked = bool(states)
             if not (found := self.batch.execute(page).all()):
@@ -122,7 +128,7 @@ class _Eraser:
                     text = msgspec.json.encode(now).decode()
                     mended.append(({"entry": earlier, "changes": text}, len(text)))
                 if states and not tracked:
-                    break  # the rest of this page skips entries that now matter
+                    break  # a record is now being followed, so ask again for every entry
             for some in sliced(mended):
                 self.commit(self.home, running(self._update(), some))
                 yield len(some)
@@ -135,11 +141,12 @@ class _Eraser:
         elif changes.is_patch(change):
             return change
         before = changes.body_before(change, after)
-        if (clean := _without(change.kind, before, self.user)) != before and before:
+        clean = self._without(change.kind, before)
+        if before and (clean != before or change.kind == Encounter.kind):
             states[key] = before
         if not follows:
             return msgspec.structs.replace(change, before=clean)
-        after = _without(change.kind, after, self.user)
+        after = self._without(change.kind, after)
         return changes.between(KINDS[change.kind], change.id, clean, after)
 
     def _release(self, keys: list[tuple[str, int]], batch: Batch) -> None:
@@ -147,12 +154,14 @@ class _Eraser:
             here = within(records, self.home, self.campaign)
             this = *here, records.c.kind == kind, records.c.id == id
             body = batch.execute(select(records.c.body).where(*this)).scalar()
-            batch.execute(update(records).where(*this).values(body=_without(kind, body, self.user)))
+            batch.execute(update(records).where(*this).values(body=self._without(kind, body)))
 
-    def _blank(self, names: set[str]) -> Iterator[int]:
+    def _without(self, kind: str, body: str | None) -> str | None:
+        return _without(kind, body, self.user, self.names)
+
+    def _blank(self) -> Iterator[int]:
         """Take them out of other people's entries about them, which can then not be undone."""
-        either = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
-        pattern = re.compile(rf"(?<!\w)(?:{either})(?!\w)")
+        pattern = self.names
         query = select(journal.c.id, func.length(journal.c.changes), journal.c.about, *_TEXTS)
         rows = paged(self.batch, query.where(*self.entries, _about(self.user)))
         for some in sliced((row, row[1] + sum(map(len, row[2:]))) for row in rows):
@@ -181,28 +190,34 @@ def _about(user: int) -> Any:
     return journal.c.about.contains(f" {user} ")
 
 
-def _holding(batch: Batch, user: int, home: int, campaign: int) -> _States:
-    """Other people's records that hold them: as a borrower, a referee or a voter, say."""
+def _holding(batch: Batch, user: int, names: re.Pattern[str], home: int, campaign: int) -> _States:
+    """Other people's records that hold them: as a borrower, a referee or a voter, say.
+
+    Every encounter counts, since a move that it no longer lists may have named them.
+    """
     query = select(records.c.kind, records.c.id, records.c.body).where(
         *within(records, home, campaign),
         records.c.owner != user,
-        records.c.body.contains(f"{user}"),
+        records.c.body.contains(f"{user}") | (records.c.kind == Encounter.kind),
     )
-    rows = paged(batch, query, 2)
-    return {(kind, id): body for kind, id, body in rows if _without(kind, body, user) != body}
+    return {
+        (kind, id): body
+        for kind, id, body in paged(batch, query, 2)
+        if kind == Encounter.kind or _without(kind, body, user, names) != body
+    }
 
 
-def _without(kind: str, body: str | None, user: int) -> str | None:
+def _without(kind: str, body: str | None, user: int, names: re.Pattern[str]) -> str | None:
+    if body and kind == Encounter.kind and (encounter := decoded(Encounter, body)):
+        # Its latest moves are copies of journal lines.
+        latest = tuple(move for move in encounter.latest if not names.search(move))
+        if latest != encounter.latest:
+            body = msgspec.json.encode(msgspec.structs.replace(encounter, latest=latest)).decode()
     if not body or str(user) not in body:
         return body
     if not (record := decoded(KINDS[kind], body)):
         return re.sub(rf"\b{user}\b", "0", body)
     return msgspec.json.encode(record.without(user)).decode() if user in record.users() else body
-
-
-def _names_in(kind: str, body: str, owner: int) -> tuple[str, ...]:
-    record = decoded(KINDS[kind], body)
-    return record.names() if record and record.owner == owner else ()
 
 
 def _changes(listed: str) -> list[RecordChange]:

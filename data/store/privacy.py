@@ -3,10 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from sqlalchemy import case, func, select
+import msgspec
+from sqlalchemy import case, false, func, select
 
-from data.records.base import KINDS, Record
-from data.store import campaigns
+from data.records.base import KINDS, Record, decoded, id_from
+from data.records.entry import RecordChange
+from data.records.former_names import FormerName
+from data.store import campaigns, changes
 from data.store.batch import Batch
 from data.store.ledger import Ledger, personal
 from data.store.schema import journal, records
@@ -41,11 +44,42 @@ def records_of(batch: Batch, user: int, home: int, campaign: int) -> Iterator[tu
             yield kind, given
 
 
+def records_before(listed: str) -> Iterator[Record]:
+    """From an entry's changes, the records that it keeps whole, as they were before it."""
+    for change in msgspec.json.decode(listed, type=list[RecordChange]):
+        whole = None if changes.is_patch(change) else change.before
+        if whole and (record := decoded(KINDS[change.kind], whole)):
+            yield record
+
+
+def former_names(ledger: Ledger) -> list[FormerName]:
+    """For an export: the names that only /undo's data still ties to their players."""
+    batch, here = ledger.batch, (ledger.place.home, ledger.campaign.id)
+    # An entry that ends a name never lapses.
+    lasting = select(journal.c.id, journal.c.changes).where(
+        *within(journal, *here), journal.c.lapses == false(), journal.c.changes != "[]"
+    )
+    names = {
+        (record.owner, name)
+        for _, listed in paged(batch, lasting, rows=16)
+        for record in records_before(listed)
+        for name in record.names()
+        if record.owner > 0
+    }
+    for kind, body in campaigns.rows(batch, *here, records.c.owner > 0) if names else ():
+        if KINDS[kind].exported and (record := decoded(KINDS[kind], body)):
+            names -= {(record.owner, name) for name in record.names()}
+    return [
+        FormerName(id=id_from(f"{owner} {name}"), owner=owner, name=name)
+        for owner, name in sorted(names)
+    ]
+
+
 def entries_of(batch: Batch, user: int, home: int, campaign: int) -> Iterator[tuple[int, str, str]]:
     """Each one's id, text and secret. What was hidden of an open roll stays with the referees."""
     blind = (journal.c.kind == "roll") & (journal.c.text != "") & (journal.c.home != personal(user))
     query = select(journal.c.id, journal.c.text, case((blind, ""), else_=journal.c.secret)).where(
         *within(journal, home, campaign),
-        journal.c.author + 0 == user,  # by id, not by author's index
+        journal.c.author + 0 == user,  # “+ 0” keeps the planner on the key, whose order we want
     )
     return ((id, text, secret) for id, text, secret in paged(batch, query) if text or secret)

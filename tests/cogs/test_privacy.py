@@ -1,7 +1,12 @@
 import json
 from pathlib import Path
 
+import pytest
+
+from data.records.referee import Encounter
 from data.store import scrub
+from tests.direct import ANN, BOB, REF, refused
+from tests.stored import contents
 
 SECRETS = ["Annabelle", "Quillon", "Oldname", "Moonpebble", "vowtothemoon", "Solitaire"]
 
@@ -79,3 +84,46 @@ async def test_a_rewrite_that_must_wait_is_stated(game, ann, monkeypatch):
     question = await ann.run("/privacy erase")
     await ann.press(question, "Erase my data")
     assert "minute without a command" in question.text
+
+
+@pytest.mark.parametrize("fate", ["renamed", "renamed and undone", "deleted"])
+async def test_a_former_name_is_erased_after_the_campaign_has_moved_twice(direct, database, fate):
+    await direct.give(ANN, "Maud" if "undone" in fate else "Oldname")
+    await direct.give(BOB, "Osk")
+    if "undone" in fate:
+        await direct.run(ANN, "/character edit name:Oldname")
+    await direct.run(REF, "/coins split amount:2")
+    if fate == "deleted":
+        await direct.press(ANN, await direct.run(ANN, "/character delete"), "Delete")
+    elif fate == "renamed":
+        await direct.run(ANN, "/character edit name:Quillon")
+    else:
+        await direct.run(REF, "/undo")
+        await direct.run(ANN, "/undo")
+    second, third = direct.elsewhere(901), direct.elsewhere(902)
+    assert not refused(await second.take_in(*await direct.export()))
+    assert not refused(await third.take_in(*await second.export()))
+    shares = (await third.run(BOB, "/journal show")).lines
+    assert [line for line in shares if "Oldname" in line and "oins" in line]
+    await third.erase(ANN)
+    stored = str(await contents(database))
+    assert ("Oldname" in stored, str(ANN) in stored, "Osk" in stored) == (False, False, True)
+
+
+@pytest.mark.parametrize("later_moves", [0, 1, 3])
+async def test_an_encounters_latest_moves_lose_the_name(direct, later_moves):
+    async def latest():
+        return (await direct.look(lambda ledger: ledger.all(Encounter)))[0].latest
+
+    await direct.give(ANN, "Oldname")
+    await direct.run(REF, "/encounter start foes:3 bandits")
+    await direct.run(REF, "/encounter add foes:Oldname")
+    assert await latest() == ("Joining: Oldname",)
+    await direct.run(ANN, "/character edit name:Quillon")
+    for _ in range(later_moves):
+        await direct.run(REF, "/encounter add foes:a wolf")
+    await direct.erase(ANN)
+    for left in range(later_moves, -1, -1):
+        assert [move[:13] for move in await latest()] == ["Joining: Wolf"] * left
+        if left:
+            assert not refused(await direct.run(REF, "/undo"))
