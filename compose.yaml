@@ -4,8 +4,6 @@ services:
   rushlight:
     build: .
     env_file: .env
-    environment:
-      BACKUPS_KEPT: ${BACKUPS_KEPT:-7}
     volumes:
       - data:/var/lib/rushlight
     restart: unless-stopped

@@ -4,7 +4,6 @@ import logging
 import os
 import re
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Self
 
 from platformdirs import user_data_path
@@ -34,12 +33,12 @@ class Settings:
     log_level: str = "INFO"
     rate_limit: int = limits.RATE
     backups_kept: int = 0
-    offline_seconds: int = limits.OFFLINE
+    offline_seconds: int = 0
 
     @classmethod
     def load(cls) -> Self:
         """The environment wins over the file. An empty value is no value."""
-        given = env_file.read(Path(), NAMES)
+        given = env_file.read(NAMES)
         given |= {name: value for name in NAMES if (value := os.environ.get(name, "").strip())}
         level = given.get("LOG_LEVEL", "INFO").upper()
         if level not in logging.getLevelNamesMapping():
@@ -49,16 +48,22 @@ class Settings:
         count = _number("SHARD_COUNT", given.get("SHARD_COUNT", "0"), "4")
         if any(id >= count for id in ids):
             raise Refusal("SHARD_IDS must all be below SHARD_COUNT; set both, counting from 0.")
+        database = given.get("DATABASE_URL") or _default_database()
+        backups = 0 if re.match(r"(?i)postgres[\w+]*://", database) else limits.BACKUP_DAYS
         return cls(
-            given.get("DATABASE_URL") or str(user_data_path("rushlight", False) / "rushlight.db"),
+            database,
             _token(given.get("DISCORD_TOKEN", "")),
             count or None,
             ids or None,
             level,
             _number("RATE_LIMIT", given.get("RATE_LIMIT", str(limits.RATE)), "120"),
-            _number("BACKUPS_KEPT", given.get("BACKUPS_KEPT", "0"), "7"),
-            _number("OFFLINE_SECONDS", given.get("OFFLINE_SECONDS", str(limits.OFFLINE)), "300"),
+            _number("BACKUPS_KEPT", given.get("BACKUPS_KEPT", str(backups)), "7"),
+            _number("OFFLINE_SECONDS", given.get("OFFLINE_SECONDS", "0"), "300"),
         )
+
+
+def _default_database() -> str:
+    return str(user_data_path("rushlight", False) / "rushlight.db")
 
 
 def _token(text: str) -> str:

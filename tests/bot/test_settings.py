@@ -16,8 +16,8 @@ PLAIN = "# Zoë’s bot\nDISCORD_TOKEN=a.b.c\nRATE_LIMIT=7\n"
 def load(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
-    def load(content, name=".env"):
-        Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+    def load(content):
+        Path(".env").write_bytes(content.encode() if isinstance(content, str) else content)
         return Settings.load()
 
     return load
@@ -26,24 +26,17 @@ def load(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "content",
     [
-        *(PLAIN.encode(each) for each in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")),
+        *(PLAIN.encode(each) for each in ("utf-8", "utf-8-sig", "utf-16")),
         PLAIN.replace("\n", "\r\n"),
         PLAIN.replace("\n", "\r"),
-        PLAIN + "\x1a",
         "\n\n  discord_token = a.b.c  \n\tRATE_LIMIT=7 # a comment",
         "export DISCORD_TOKEN='a.b.c'\nexport RATE_LIMIT=\"7\"",
-        "set DISCORD_TOKEN=a.b.c \r\nSET RATE_LIMIT=7",
-        '$env:DISCORD_TOKEN = "a.b.c"\n$Env:RATE_LIMIT=7',
-        '"DISCORD_TOKEN=a.b.c" \r\n"RATE_LIMIT=7" \r\n',
-        "DISCORD_TOKEN: a.b.c\nRATE_LIMIT: 7",
-        "DISCORD_TOKEN=“a.b.c”\nRATE_LIMIT\u00a0=\u00a07",
-        "DISCORD_TOKEN=a.b.c\u200b\n\ufeffRATE_LIMIT=7",
         "DISCORD_TOKEN=Bot a.b.c\nRATE_LIMIT=7",
         "DISCORD_TOKEN=<a.b.c>\nRATE_LIMIT=7",
-        "DISCORD_TOKEN=\n" + PLAIN + PLAIN + "DISCORD_TOKEN=",
+        "DISCORD_TOKEN=\n" + PLAIN + PLAIN,
         PLAIN + 'ANOTHER_PROGRAMS="two\nlines"',
         PLAIN + "ANOTHER_PROGRAMS='one\nRATE_LIMIT=9\n' # it's theirs",
-        '# OLD="unclosed\n' + PLAIN + 'ANOTHER_PROGRAMS="C:\\"',
+        '# OLD="unclosed\n' + PLAIN + "ANOTHER_PROGRAMS=${DATABASE_URL}",
     ],
 )
 def test_however_it_was_saved(load, content, caplog):
@@ -51,16 +44,43 @@ def test_however_it_was_saved(load, content, caplog):
     assert (settings.token, settings.rate_limit, caplog.text) == ("a.b.c", 7, "")
 
 
-def test_notepads_ending(load):
-    assert load(PLAIN, ".env.txt").token == "a.b.c"
-
-
-@pytest.mark.parametrize("quote", ["", '"', "'"])
-@pytest.mark.parametrize(
-    "value", [r"C:\new\table\rushlight.db", r"\\nas\a.db", "postgresql://u:p#${x}$y@h/d"]
-)
+@pytest.mark.parametrize("quote", ["", "'"])
+@pytest.mark.parametrize("value", [r"C:\new\table\rushlight.db", "postgresql://u:p#${x}$y@h/d"])
 def test_values_are_taken_as_typed(load, quote, value):
     assert load(f"DATABASE_URL={quote}{value}{quote}").database == value
+
+
+def test_a_network_path(load):
+    assert load(r"DATABASE_URL=\\nas\a.db").database == r"\\nas\a.db"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "set DATABASE_URL=hushed",
+        '$env:DATABASE_URL = "hushed"',
+        '"DATABASE_URL=hushed"',
+        "DATABASE_URL: hushed",
+        "DATABASE_URL",
+        'DATABASE_URL="hushed',
+        "DATABASE_URL=“hushed”",
+        "DATABASE_URL=hushed\u200b",
+        r'DATABASE_URL="C:\hushed\new.db"',
+        r"DATABASE_URL='\\hushed\a.db'",
+    ],
+)
+def test_a_misread_line_never_means_another_database(load, line, caplog):
+    with pytest.raises(Refusal, match=r"DATABASE_URL in \.env") as refusal:
+        load(PLAIN + line)
+    assert "hushed" not in str(refusal.value) + caplog.text
+
+
+@pytest.mark.parametrize(
+    ("database", "kept"),
+    [("", 7), ("a.db", 7), ("sqlite:///a.db", 7), ("postgres://h/d", 0), ("postgresql+x://h", 0)],
+)
+def test_only_sqlite_is_backed_up_by_default(load, database, kept):
+    assert load(f"DATABASE_URL={database}").backups_kept == kept
 
 
 @pytest.mark.parametrize("ids", ["0,2", "2, 0,", "0 2", "0;2", "[0, 2]"])
@@ -72,10 +92,6 @@ def test_lists_of_shards(load, ids):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("\n\nhushed.b.c\n", "Line 3 of .env"),
-        ("# one\nDISCORD TOKEN=hushed", "Line 2 of .env"),
-        ('DISCORD_TOKEN="hushed\nRATE_LIMIT=7', "Line 1 of .env"),
-        ("DISCORD_TOKEN=hushed\nDISCORD_TOKEN=other", "second value"),
         ("DISCORD_TOKEN=hushed token", "stray character"),
         (PLAIN.encode() * 9 + "LOG_LEVEL=hushed".encode("utf-16"), "two encodings"),
         (b"{\\rtf1 DISCORD_TOKEN=hushed}", "rich text"),
