@@ -1,7 +1,7 @@
 """The work of `rushlight campaign`."""
 
 import argparse
-from contextlib import aclosing
+from contextlib import ExitStack, aclosing
 from functools import partial
 from pathlib import Path
 
@@ -55,13 +55,15 @@ async def _export(store: Store, place: Place, campaign: Campaign, folder: Path) 
 
     parts, written = (await store.long_read(place, gather)).parts, []
     async with aclosing(parts):
-        with refusing("The export is not complete", "give --out an empty folder"):
+        with refusing("Nothing was exported", "give --out an empty folder"), ExitStack() as undo:
             folder.mkdir(parents=True, exist_ok=True)
             for number in range(1, len(parts) + 1):
                 name, content = parts.file(number, archive.name_of_file(campaign))
                 with (folder / name).open("xb") as file:
+                    undo.callback((folder / name).unlink)
                     file.write(content)
                 written.append(f"Wrote {folder / name}")
+            undo.pop_all()
     return written
 
 

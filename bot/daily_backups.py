@@ -1,4 +1,4 @@
-"""Backing up each day while the bot runs, when BACKUPS_KEPT asks for it."""
+"""Backing a SQLite file up each day, and removing old copies of it."""
 
 import asyncio
 import logging
@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from bot.settings import Settings
-from data.store import daily, drafts
+from data.store import daily, drafts, sqlite_files
 from data.store.engines import database_url, sqlite_file
 from rules.refusal import Refusal
 
@@ -22,7 +22,7 @@ def file_to_back_up(settings: Settings) -> Path | None:
     file = sqlite_file(database_url(settings.database))
     if settings.backups_kept and not file:
         raise Refusal(
-            "BACKUPS_KEPT works only with SQLite; set it to 0, and back PostgreSQL up with its "
+            "BACKUPS_KEPT works only with SQLite; remove it, and back PostgreSQL up with its "
             "own tools or by running “rushlight backup FILE” on a schedule."
         )
     return file
@@ -38,14 +38,24 @@ async def backing_up(file: Path | None, kept: int) -> AsyncIterator[None]:
             rounds.cancel()
 
 
+def catch_up(file: Path, kept: int) -> None:
+    """Make today's backup if it is due, and remove what has expired. This blocks."""
+    today = datetime.now(UTC).date()
+    for folder in file.parent, sqlite_files.daily_folder(file):
+        drafts.remove_abandoned(folder)
+    try:
+        if kept and (made := daily.back_up(file, today, kept)):
+            log.info("Backed up to %s", made)
+    except Refusal as reason:
+        log.error("%s", reason)
+    try:
+        daily.expire(file, today, kept)
+    except Refusal as reason:
+        log.error("%s", reason)
+
+
 async def _rounds(file: Path, kept: int) -> None:
-    for folder in file.parent, daily.folder_of(file):
-        await asyncio.to_thread(drafts.remove_abandoned, folder)
-    while kept:
-        try:
-            # SQLite copies from a snapshot, without Python's lock, so play goes on meanwhile.
-            if made := await asyncio.to_thread(daily.back_up, file, datetime.now(UTC).date(), kept):
-                log.info("Backed up to %s", made)
-        except Refusal as reason:
-            log.error("%s I will try again in an hour.", reason)
+    while True:
+        # SQLite copies from a snapshot, without Python's lock, so play goes on meanwhile.
+        await asyncio.to_thread(catch_up, file, kept)
         await asyncio.sleep(_ROUND)

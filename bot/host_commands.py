@@ -131,7 +131,7 @@ def _folder(settings: Settings) -> Iterator[Finding]:
     for path in folder, *present:
         if not os.access(path, os.W_OK):
             raise Refusal(f"This user may not write to {path}; change its owner or DATABASE_URL.")
-    # Upgrades and erasures each make a copy of the file, and an erasure passes it through the log.
+    # An erasure rewrites the file, which takes one copy of it and as much again in its log.
     free, needed = shutil.disk_usage(folder).free, 2 * sum(p.stat().st_size for p in present)
     if free < needed:
         raise Refusal(f"Only {_size(free)} is free in {folder}; make room for {_size(needed)}.")
@@ -140,13 +140,13 @@ def _folder(settings: Settings) -> Iterator[Finding]:
 
 def _backups(settings: Settings) -> Iterator[Finding]:
     from bot.daily_backups import file_to_back_up
-    from data.store import daily
+    from data.store import sqlite_files
 
     if not (file := file_to_back_up(settings)):
         yield note("Rushlight makes no daily backups of PostgreSQL; schedule your own.")
     elif not settings.backups_kept:
-        yield note("No daily backups are made; to keep a week of them, set BACKUPS_KEPT=7.")
-    elif not (made := daily.made(file)):
+        yield note("No daily backups are made; to keep a week of them, remove BACKUPS_KEPT=0.")
+    elif not (made := sqlite_files.dailies(file)):
         yield note("There is no daily backup yet; the bot makes one as it starts.")
     elif time.time() - max(each.stat().st_mtime for each in made) > 2 * _DAY:
         yield problem(

@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import io
 import logging
+import os
 import sys
 from importlib.metadata import version
 
@@ -18,6 +19,7 @@ _NO_TOKEN = (
 
 
 def main() -> None:
+    os.umask(0o077)  # what Rushlight writes holds players' data, and is for this user alone
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
@@ -69,7 +71,12 @@ def _run(_: argparse.Namespace) -> int:
 
 
 def _play(_: argparse.Namespace) -> int:
+    from bot import daily_backups
     from bot.terminal.play import play
+    from data.store.engines import database_url, sqlite_file
 
-    asyncio.run(play(Settings.load()))
+    settings = Settings.load()
+    if (file := sqlite_file(database_url(settings.database))) and file.is_file():
+        daily_backups.catch_up(file, settings.backups_kept)
+    asyncio.run(play(settings))
     return 0

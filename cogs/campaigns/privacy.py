@@ -22,6 +22,10 @@ _TRACES = small(
     "Traces stay in the unused space of my database's file until I rewrite it: after my next "
     "minute without a command, or when I am next stopped."
 )
+_BACKUPS = small(
+    f"My backups expire after {limits.BACKUP_DAYS} days, unless the host has chosen longer. I keep "
+    "a fingerprint of your id, so that restoring one does not bring your data back."
+)
 
 
 class Privacy(GroupCog, name="privacy", description="Your own data"):
@@ -52,8 +56,9 @@ class Privacy(GroupCog, name="privacy", description="Your own data"):
             "messages. \v/character export saves a sheet first.",
             small(
                 "What you gave or prepared for a campaign stays with it, as do others' own notes. "
-                "Messages already on Discord and the host's backups are out of my reach."
+                "Messages already on Discord are out of my reach."
             ),
+            _BACKUPS,
         ]
         button = Button("Erase my data", erase.to(table.user), "danger")
         return Card("Erase your data?", lines, [[button]], "wary", private=True)

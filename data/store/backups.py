@@ -11,7 +11,14 @@ from sqlalchemy import URL, Connection, MetaData, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.store import drafts, presence, sqlite_files
-from data.store.engines import begin, begin_reading, database_url, make_engine, sqlite_file
+from data.store.engines import (
+    begin,
+    begin_reading,
+    database_url,
+    make_engine,
+    require_driver,
+    sqlite_file,
+)
 from data.store.errors import refusing
 from data.store.schema import journal, metadata, records
 from data.store.upgrade import NEWEST, migrate, upgrade, version
@@ -30,6 +37,7 @@ class Summary(NamedTuple):
 async def examine(setting: str) -> Summary | None:
     """Check a database without changing it. None if nothing is stored there yet."""
     url = database_url(setting)
+    require_driver(url)
     with refusing("The database cannot be opened", "check DATABASE_URL"):
         if file := sqlite_file(url):
             if not file.exists():
@@ -49,19 +57,12 @@ async def back_up(setting: str, to: Path) -> None:
             raise Refusal(f"There is no database at {file}; check DATABASE_URL.")
         to.parent.mkdir(0o700, parents=True, exist_ok=True)
         if file:
-            await asyncio.to_thread(back_up_file, file, to)
+            await asyncio.to_thread(sqlite_files.back_up, file, to)
             return
         with sqlite_files.draft_of(to) as draft:
             async with _connected(url) as source:
                 await source.run_sync(begin_reading)
                 await _export(source, draft)
-
-
-def back_up_file(file: Path, to: Path) -> None:
-    """This blocks its own thread, and no writer."""
-    sqlite_files.require_sound(file)
-    with sqlite_files.draft_of(to) as draft:
-        sqlite_files.copy(file, draft)
 
 
 async def restore(setting: str, backup: Path) -> Path | None:
@@ -95,9 +96,9 @@ async def _restore_file(backup: Path, file: Path) -> Path | None:
         await _prepare(backup, draft)
         sqlite_files.flush(draft)  # first, so that the time with no database in place is brief
         # The log holds the newest commits, and left behind it would corrupt the new file.
-        for suffix in "", "-wal", "-shm", "-journal":
-            if (part := Path(f"{file}{suffix}")).exists():
-                part.rename(f"{kept}{suffix}")
+        for part, name in zip(*map(sqlite_files.with_logs, (file, kept)), strict=True):
+            if part.exists():
+                part.rename(name)
     return kept if kept.exists() else None
 
 

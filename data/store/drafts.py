@@ -1,4 +1,4 @@
-"""Folders for half-written copies. They hold players' data, so none may outlive its maker."""
+"""Folders for half-written copies. They hold players' data, so none may be left behind."""
 
 import shutil
 import sqlite3
@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 _DRAFT = "draft.db"
-# Its input ends when its parent does, however that ends.
+# A small process that removes the folder once its input closes: when ours ends, even if killed.
 _SWEEPER = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.argv[1], ignore_errors=True)"
 
 
@@ -34,7 +34,7 @@ def new(beside: Path) -> Iterator[Path]:
 
 def remove_abandoned(parent: Path) -> None:
     """For when the sweeper died too, as in a power cut or with a killed container."""
-    # A draft is made only once its folder is locked, so a free lock means a dead maker.
+    # A draft is made only once its folder is locked, so a free lock means that its process died.
     for draft in parent.glob(f"*.draft-????????/{_DRAFT}"):
         with suppress(sqlite3.Error, OSError):
             _lock(draft.parent).close()

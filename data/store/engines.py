@@ -14,10 +14,12 @@ from sqlalchemy import URL, Connection, Dialect, TextClause, event, make_url
 from sqlalchemy.exc import ArgumentError, OperationalError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
+from data.store import write_lock
 from rules.refusal import Refusal
 
 LOCK_WAIT = 30  # seconds to wait for another process's lock
 _CONNECT_WAIT = 10
+_OLDEST_SQLITE = 3, 27  # the first with VACUUM INTO, which makes backups
 _LOG_KEPT = 16 * 2**20  # bytes; without a limit, a log never shrinks after one large change
 _OPTIONS = {"ssl", "host", "port", "user", "password", "passfile"}
 _DRIVERS = {
@@ -61,18 +63,27 @@ def describe(url: URL) -> str:
     return f"The PostgreSQL database {url.database or url.username}"
 
 
+def require_driver(url: URL) -> None:
+    if not sqlite_file(url) and not find_spec("asyncpg"):
+        raise Refusal("PostgreSQL needs its driver; install Rushlight's “postgres” extra.")
+    if sqlite_file(url) and sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise Refusal(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Rushlight needs "
+            f"{'.'.join(map(str, _OLDEST_SQLITE))} or later; install a newer Python."
+        )
+
+
 def make_engine(url: URL, connections: int = 1) -> AsyncEngine:
     """An engine that starts no SQLite transaction by itself: see `begin`."""
+    require_driver(url)
     common: dict[str, Any] = {
         "hide_parameters": True,
         "pool_size": connections,
         "max_overflow": 0,
-        "pool_use_lifo": True,  # each that reads much keeps memory, so use the fewest
+        "pool_use_lifo": True,  # each connection keeps a cache, so reuse as few as possible
         "pool_timeout": None,
     }
     if not sqlite_file(url):
-        if not find_spec("asyncpg"):
-            raise Refusal("PostgreSQL needs its driver; install Rushlight's “postgres” extra.")
         engine = create_async_engine(
             url, pool_pre_ping=True, connect_args={"timeout": _CONNECT_WAIT}, **common
         )
@@ -91,6 +102,7 @@ def make_engine(url: URL, connections: int = 1) -> AsyncEngine:
     def configure(connection: Any, _: object) -> None:
         cursor = connection.cursor()
         cursor.execute("PRAGMA synchronous=FULL")
+        cursor.execute("PRAGMA fullfsync=ON")  # or macOS leaves a commit in the drive's own cache
         cursor.execute(f"PRAGMA journal_size_limit={_LOG_KEPT}")
         cursor.close()
 
@@ -103,7 +115,9 @@ def _limit_lock_waits(connection: Any, _: object) -> None:
 
 
 async def use_log(connection: AsyncConnection) -> None:
-    """Turn on SQLite's write-ahead log. This alone does not wait for a lock by itself."""
+    """Turn on SQLite's write-ahead log, given the writer's connection."""
+    write_lock.install(connection.engine, Path(connection.engine.url.database or ""), LOCK_WAIT)
+    # Unlike other statements, this one fails at once if the database is locked.
     deadline = time.monotonic() + LOCK_WAIT
     while True:
         try:
@@ -114,6 +128,13 @@ async def use_log(connection: AsyncConnection) -> None:
             await asyncio.sleep(0.05)
         else:
             return
+
+
+async def try_writing(writer: AsyncEngine) -> None:
+    """Wait for the locks that a command needs, and change nothing."""
+    async with writer.connect() as connection:
+        for table in "records", "journal":
+            await connection.exec_driver_sql(f"DELETE FROM {table} WHERE 1 = 0")
 
 
 def is_sqlite(connection: Connection) -> bool:
@@ -156,7 +177,7 @@ def data_version(connection: Connection) -> object:
 
 
 def _server_version(connection: Connection) -> object:
-    """A server numbers all its writing transactions, so a gap between two of ours is another's.
+    """PostgreSQL numbers writing transactions, so a gap between ours means that another wrote.
 
     Ask after `begin`, in a statement of its own: a snapshot dates from its statement's start.
     """
@@ -165,7 +186,7 @@ def _server_version(connection: Connection) -> object:
     last, version = connection.info.get("data_version", (None, None))
     if last != own - 1:
         version = object()
-    # An earlier one that is still open will leave no gap when it commits.
+    # An earlier transaction that is still open will leave no gap when it commits.
     settled = snapshot == f"{own}:{own}:"
     connection.info["data_version"] = own if settled else None, version
     return version
@@ -181,12 +202,12 @@ def write_rows(connection: Connection, statement: TextClause, rows: list[dict[st
 
 @lru_cache
 def _positional(statement: TextClause, dialect: Dialect) -> tuple[str, Callable[[Any], Any]]:
-    """Left to SQLAlchemy, each row's values are put in order by a loop in Python."""
+    """The SQL, and a getter of a row's values in order: quicker than SQLAlchemy's own loop."""
     compiled = statement.compile(dialect=dialect)
     return compiled.string, itemgetter(*compiled.positiontup or ())
 
 
 def _directly(connection: Connection, call: Callable[[Any], Awaitable[Any]]) -> Any:
-    """For what every command runs: one trip to aiosqlite's thread, where a cursor takes three."""
+    """Call aiosqlite itself. That takes one trip to its thread, where a cursor takes three."""
     adapter: Any = connection.connection.dbapi_connection
     return adapter.run_async(call)

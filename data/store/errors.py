@@ -1,5 +1,6 @@
 """A database's errors, as sentences that hold no password and nobody's text."""
 
+import errno
 import logging
 import sqlite3
 from collections.abc import Iterator
@@ -25,7 +26,12 @@ def cause(error: BaseException) -> str:
 
 def for_players(error: BaseException, what: str, next_step: str = "try again") -> Refusal:
     """The cause is the host's business, so it goes to the log."""
+    if isinstance(error, OSError) and _is_full(error):  # a database's own errors are of other types
+        log.error("The temporary folder is full (%s); make room, or set TMPDIR.", cause(error))
+        return Refusal("My disk is too full to make that file; ask the bot's host to make room.")
     log.error("%s: %s", what, cause(error))
+    if _is_full(error):
+        return Refusal(f"{what}. My disk is full; ask the bot's host to make room.")
     return Refusal(f"{what}; {next_step}, and tell whoever hosts the bot if it keeps happening.")
 
 
@@ -35,4 +41,15 @@ def refusing(what: str, next_step: str) -> Iterator[None]:
     try:
         yield
     except TROUBLE as error:
-        raise Refusal(f"{what} ({cause(error)}); {next_step}.") from None
+        remedy = "make room on the disk" if _is_full(error) else next_step
+        raise Refusal(f"{what} ({cause(error)}); {remedy}.") from None
+
+
+def _is_full(error: BaseException) -> bool:
+    if isinstance(error, DBAPIError) and error.orig:
+        error = error.orig
+    if isinstance(error, OSError):
+        # The second is how `tempfile` says that it could write a test file nowhere.
+        no_room = error.errno in (errno.ENOSPC, errno.EDQUOT)
+        return no_room or cause(error).startswith("No usable temporary directory")
+    return getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_FULL

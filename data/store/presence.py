@@ -1,6 +1,6 @@
-"""Knowing that Rushlight has a database open, so that nothing pulls it away.
+"""Keeping a restore or an upgrade away from a database that Rushlight has open.
 
-Every user holds a shared lock, and a restore or an upgrade takes it alone. The locks are the
+Every process holds a shared lock, and those two need it alone. The locks are the
 databases' own, so they work on every system and end with their process, however it ends.
 """
 
@@ -14,7 +14,7 @@ from sqlalchemy.ext.asyncio import AsyncEngine
 
 from rules.refusal import Refusal
 
-_KEY = "1919251304, 1"  # a pair of numbers is never the lock of a home
+_KEY = "1919251304, 1"  # a two-number key, so that it cannot clash with a home's lock
 _RUNNING = "Rushlight is running on this database; stop it, then restore."
 _OLDER = "The database needs upgrading, but another Rushlight has it open; stop that one first."
 _SHARE = "BEGIN; SELECT count(*) FROM sqlite_master"
@@ -53,9 +53,13 @@ def require_alone_on_server(connection: Connection) -> None:
     claim_server(connection, _OLDER)
 
 
+def open_lock_file(file: Path) -> sqlite3.Connection:
+    """An empty database that is only ever locked, as the real one may be missing or damaged."""
+    return sqlite3.connect(f"{file.resolve()}-lock", timeout=0, isolation_level=None)
+
+
 def _lock_file(file: Path, statements: str, if_taken: str) -> closing[sqlite3.Connection]:
-    # An empty database beside the real one, which may be missing or damaged.
-    connection = sqlite3.connect(f"{file.resolve()}-lock", timeout=0, isolation_level=None)
+    connection = open_lock_file(file)
     _lock(connection, statements, if_taken)
     return closing(connection)
 

@@ -41,9 +41,10 @@ def upgrade(
     keep_copy: bool = True,
     require_alone: Callable[[Connection], None] = lambda _: None,
 ) -> None:
-    """An older Rushlight that still had the database open would go on writing its own format."""
+    """`require_alone` refuses while another Rushlight, which writes the old format, has it open."""
     if is_sqlite(connection):
-        # With them on, rebuilding a table deletes its children. This fails inside a transaction.
+        # With foreign keys on, rebuilding a table deletes the rows that refer to it. They cannot
+        # be turned off inside a transaction.
         connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
     begin(connection, _MIGRATION_LOCK)
     found = version(connection)
@@ -52,7 +53,7 @@ def upgrade(
     elif found != NEWEST:
         require_alone(connection)
         if keep_copy and (file := sqlite_file(connection.engine.url)):
-            # A service that restarts after a failed upgrade must not fill the disk with copies.
+            # One name for each format, so that restarts after a failed upgrade add no copies.
             kept = file.with_name(f"{file.name}.before-{NEWEST}")
             with sqlite_files.draft_of(kept) as draft:
                 sqlite_files.copy(file, draft)
@@ -63,10 +64,12 @@ def upgrade(
     # SQLite opens a read-only file without a word, and would object only to the first command.
     connection.exec_driver_sql("DELETE FROM alembic_version WHERE 1 = 0")
     connection.commit()
+    if file := sqlite_file(connection.engine.url):
+        sqlite_files.make_private(file)
 
 
 def _create(connection: Connection) -> None:
-    """What all the migrations would make, without holding Alembic in memory ever after."""
+    """What the migrations would make. Alembic is not used, as it would then stay in memory."""
     metadata.create_all(connection, checkfirst=False)
     connection.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) PRIMARY KEY)")
     connection.exec_driver_sql(f"INSERT INTO alembic_version VALUES ('{NEWEST}')")

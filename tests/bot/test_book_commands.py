@@ -127,6 +127,12 @@ def test_adding_the_commands_imports_nothing_heavy():
     assert not {"pygraphviz", "rich", "rules.book"} & set(loaded)
 
 
+def test_without_pygraphviz_the_map_names_its_extra(rushlight_book, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pygraphviz", None)
+    with pytest.raises(Refusal, match="“map” extra"):
+        rushlight_book("map", CELLAR)
+
+
 def test_with_no_file_the_shipped_adventure_is_checked(capsys):
     parser = argparse.ArgumentParser()
     add_commands(parser.add_subparsers())

@@ -1,8 +1,11 @@
 """A host moves a campaign from the shell."""
 
 import asyncio
+import errno
 import sys
+import tempfile
 from contextlib import aclosing
+from pathlib import Path
 
 import pytest
 
@@ -51,6 +54,25 @@ def test_a_campaign_goes_to_another_server_and_writes_over_nothing(rushlight, pl
     assert "Imported Main 2. A referee" in rushlight("import", 6, *files)
     assert "Main or Main 2" in rushlight("export", 6)
     assert "main-2-campaign" in rushlight("export", 6, "main 2")
+
+
+def test_a_full_disk_is_named_and_no_part_is_left(rushlight, play, tmp_path, monkeypatch, caplog):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    def room_for_one(path, *mode, opening=Path.open, **options):
+        return full() if "-2-of-" in path.name else opening(path, *mode, **options)
+
+    for n in range(25):
+        play(5, ANN, f"/note Line {n} of the tale")
+    monkeypatch.setattr(Path, "open", room_for_one)
+    assert "(No space left on device); make room" in rushlight("export", 5, "--out", "out")
+    assert not [*(tmp_path / "out").iterdir()]
+    monkeypatch.setattr(tempfile.SpooledTemporaryFile, "write", full)
+    assert "disk is too full" in rushlight("export", 5)
+    for line in "/campaign export", "/privacy export", "/journal export":
+        assert "disk is too full" in play(5, REF, line)
+    assert "The temporary folder is full" in caplog.text
 
 
 def test_a_wrong_file_is_named(rushlight, tmp_path):
