@@ -152,10 +152,15 @@ NESTING = 20  # depth of brackets in a JSON file
 
 # Pace
 RATE = 120  # commands and clicks per user per minute, unless RATE_LIMIT says otherwise
+COMMAND_THROWS = 50_000  # throws of a die in one command, with rerolls and tables
+COMMAND_ROWS = 100_000  # records that one command reads and writes
+COMMAND_TEXT = 64_000_000  # characters in those records and on the command's cards
+COMMAND_SECONDS = 20  # seconds of processor time for one command
 WAITING = 200  # commands waiting in one server whose campaign is very large
 JOBS_EACH = 5  # imports, exports, erasures and book checks waiting for one server or one person
 JOBS = 200  # such jobs waiting in all
-JOB_MEMORY = 350  # MiB that checking one file may take, on Linux
+JOB_MEMORY = 350  # MiB that reading one file may take, on Linux
+JOB_SECONDS = 60  # seconds of processor time that reading one file may take
 BACKUP_DAYS = 7  # days that the bot keeps its own backups, unless BACKUPS_KEPT is more
 DAYS_KEPT = 30  # days a server's data is kept after the bot is removed from it
 OFFLINE = 300  # seconds without Discord before the bot exits, unless OFFLINE_SECONDS says otherwise
