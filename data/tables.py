@@ -11,11 +11,12 @@ from data import content
 from data.records.base import id_from, new_id
 from data.records.tables import Deck, KeptTable, TableLeaf
 from data.store.ledger import Ledger
+from rules import secrecy
 from rules.refusal import Refusal
 from rules.tables.table import RollTable, TableRow, row_among
 from rules.text import fold
 
-_SHIPPED = 1 << 48  # sets their ids apart from those of the tables that cover them
+_SHIPPED = 1 << 48  # added to a shipped table's id, as a campaign's own may have its name
 _LEAF = 16_000  # characters
 _ROW = 32  # what a row takes besides its text
 
@@ -26,8 +27,17 @@ class Found(NamedTuple):
     kept: KeptTable | None  # None for a shipped one
 
     @property
+    def name(self) -> str:
+        """As it is shown: a name that was stored by an earlier release may hold bars."""
+        return secrecy.public(self.table.name) or "A table"
+
+    @property
+    def shared(self) -> bool:
+        return bool(self.kept and self.kept.shared)
+
+    @property
     def public(self) -> bool:
-        return not self.kept or self.kept.shared
+        return not self.kept or self.shared
 
 
 class _Opened(RollTable, frozen=True, kw_only=True):
@@ -52,7 +62,7 @@ def by_id(ledger: Ledger, id: int) -> Found | None:
 
 
 def named(ledger: Ledger, name: str) -> Found | None:
-    """By its whole name. The campaign's own covers a shipped one."""
+    """By its whole name. The campaign's own comes before a shipped one."""
     found = by_id(ledger, id_of(name))
     if found and fold(found.table.name) == fold(name):
         return found
@@ -90,11 +100,11 @@ def whole(ledger: Ledger, found: Found) -> RollTable:
     return replace(kept.cover, rows=tuple(row for rows in leaves for row in rows))
 
 
-def put(ledger: Ledger, table: RollTable, old: KeptTable | None) -> Found:
-    """Keep a table in place of any `old` one, shared if that was. Its deck starts afresh."""
+def put(ledger: Ledger, table: RollTable, old: KeptTable | None, shared: bool) -> Found:
+    """Keep a table in place of any `old` one. Its deck starts afresh."""
     if old:
         remove(ledger, old)
-    shared, again = bool(old and old.shared), table.again or bool(old and old.cover.again)
+    again = table.again or bool(old and old.cover.again)
     id = new_id() if ledger.get(KeptTable, id_of(table.name)) else id_of(table.name)
     leaves = [TableLeaf(id=new_id(), table=id, rows=rows) for rows in _leaves(table.rows)]
     index = tuple((leaf.rows[0].low, leaf.id) for leaf in leaves)

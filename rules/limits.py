@@ -110,6 +110,7 @@ NESTED_DICE = 300  # different [[dice]] in one table
 TABLE_DEPTH = 10  # tables within tables
 TABLE_THROWS = 200  # throws for tables and their entries in one command
 ROLLED_TEXT = 80_000  # characters in all the entries that one command rolls
+ROLLED_TOTALS = 3_000  # totals of all the different sums of dice that one command rolls tables on
 TABLE_ROLLS = 25  # rolls on tables whose buttons still work; the oldest expires
 
 # Deadlines

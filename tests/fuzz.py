@@ -21,7 +21,7 @@ with atheris.instrument_imports(include=["rules", "data"]):
     from data.files.campaigns import read_campaign
     from data.files.dungeon_file import read_dungeon
     from data.files.dungeon_key import writing
-    from data.files.preparation import read_locations, read_monsters
+    from data.files.preparation import import_locations, import_monsters
     from data.files.roll_tables import lists, reading
     from data.files.sheets import read_sheet, write_sheet
     from rules import limits, notation
@@ -74,7 +74,7 @@ def book(raw):
 
 
 def imports(raw):
-    for read in read_monsters, read_locations, read_campaign:
+    for read in import_monsters, import_locations, read_campaign:
         with suppress(Refusal):
             read(raw)
     sheet, _ = read_sheet(raw)

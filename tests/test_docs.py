@@ -14,7 +14,7 @@ from bot.terminal.screen import Screen
 from cogs import catalogue
 from cogs.core import path
 from data.files.dungeon_file import read_dungeon
-from data.files.preparation import read_locations, read_monsters
+from data.files.preparation import import_locations, import_monsters
 from data.files.sheets import read_sheet
 from scripts.pages import generated
 
@@ -51,8 +51,11 @@ async def test_examples_play_with_no_refusal(game, script):
 def test_example_files_are_read_whole():
     sheets = [read_sheet(each.encode()) for each in blocks("json", [ROOT / "docs/players.md"])]
     assert [(sheet.name, unknown) for sheet, unknown in sheets] == [("Maud", []), ("Ash", [])]
-    for language, read, count in ("csv npc", read_monsters, 2), ("csv location", read_locations, 1):
-        entries, ignored = read(blocks(language)[0].encode())
+    for language, read, count in (
+        ("csv npc", import_monsters, 2),
+        ("csv location", import_locations, 1),
+    ):
+        entries, ignored, _ = read(blocks(language)[0].encode())
         assert (len(entries), ignored) == (count, [])
 
 

@@ -1,4 +1,4 @@
-"""What /npc and /location share: a referee's own entries, which cover the shipped ones by name.
+"""What /npc and /location share: a referee's own entries, which come before shipped namesakes.
 
 All of it is secret, so every card is private and every entry in the journal is for referees.
 """
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from cogs.core.actions import key
-from cogs.core.cards import Card
+from cogs.core.cards import Card, referee_card
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
 from data import content
@@ -18,11 +18,10 @@ from rules import limits
 from rules.ozr.locations import Location
 from rules.ozr.monsters import Monster
 from rules.refusal import Refusal
-from rules.text import count, find, fold, listed, shorten
+from rules.secrecy import Secret
+from rules.text import find, fold, shorten
 
 E = TypeVar("E", Monster, Location)
-
-_NOTES = 12  # on an import's card; a file of many tables may have a few for each
 
 
 def replaced(names: Sequence[str]) -> list[str]:
@@ -74,31 +73,16 @@ class Preparation(Generic[E]):
         """Each in place of any of its name."""
         self._store(table, {fold(entry.name): entry for entry in entries}, self.own(table))
 
-    def take_in(
-        self, table: Table, entries: list[E], ignored: list[str], notes: Sequence[str] = ()
-    ) -> Card:
-        had = self.taken(table, entries)
-        self.store(table, entries)
-        title = f"Imported {count(len(entries), 'entry', 'entries')}"
-        table.log_secret(f"{title} with /{self.command} import")
-        lines = [shorten(" · ".join(entry.name for entry in entries), 300), *notes[:_NOTES]]
-        lines += replaced(had)
-        if ignored:
-            names = [shorten(name) for name in ignored[:8]]
-            more = [f"{len(ignored) - 8:,} more"] if len(ignored) > 8 else []
-            lines.append(small(f"Columns left out: {listed(names + more)}"))
-        return Card(title, lines, private=True)
-
     def remove(self, table: Table, typed: str) -> Card:
         name = self.find(table, typed).name
         if not (record := self.own(table).get(fold(name))):
             raise Refusal(f"{name} is built in and cannot be deleted; you can just ignore it.")
         table.delete(record)
         table.log_secret(f"The {self.noun} {name} is deleted")
-        return Card(f"{name} is deleted", [small("\v/undo brings it back.")], private=True)
+        return referee_card(f"{name} is deleted", [small("\v/undo brings it back.")])
 
-    def lines(self, table: Table, line: Callable[[E], str]) -> list[str]:
-        every: list[str] = [line(entry) for entry in self.known(table).values()]
+    def lines(self, table: Table, line: Callable[[E], Secret]) -> list[Secret]:
+        every: list[Secret] = [line(entry) for entry in self.known(table).values()]
         own: int = len(self.own(table))
         return [
             *every[:own],
@@ -117,6 +101,6 @@ NPCS = Preparation("npc", "NPC", limits.NPCS, Npc, content.monsters)
 LOCATIONS = Preparation("location", "location", limits.LOCATIONS, Site, content.locations)
 
 
-def nature(monster: Monster) -> list[str]:
+def nature(monster: Monster) -> list[Secret]:
     wants = monster.wants and f"{bold('Wants')} {monster.wants}"
     return [line for line in (monster.description, wants) if line]

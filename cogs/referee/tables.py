@@ -1,7 +1,8 @@
-"""Finding, rolling and keeping random tables: a campaign's own, which cover the shipped by name."""
+"""Finding, rolling and keeping random tables: a campaign's own comes before a shipped namesake."""
 
 from collections import Counter
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 from cogs.core.actions import gone
 from cogs.core.table import Table
@@ -10,14 +11,17 @@ from data.records.tables import Deck, KeptTable, Outcome
 from data.tables import Found
 from rules import limits, text
 from rules.ozr.locations import TableEntry
+from rules.secrecy import Barred, barred, public, rejoined
 from rules.tables.building import Draft, check_nesting
-from rules.tables.rolling import Result, Roller, Step
+from rules.tables.rolling import Allowance, Result, Roller, Step
 from rules.tables.table import RollTable, tables_named
 from rules.text import fold
 
+_allowances: WeakKeyDictionary[Table, Allowance] = WeakKeyDictionary()  # one for each command
+
 
 def visible(table: Table) -> dict[str, Found]:
-    """By folded name. A player has the shared ones, and the shipped as if no secret covered any."""
+    """By folded name. A player has the shared ones, and the shipped ones that have other names."""
     every = tables.every(table.ledger)
     if table.referee:
         return every
@@ -26,7 +30,7 @@ def visible(table: Table) -> dict[str, Found]:
 
 
 def names(table: Table) -> list[str]:
-    return [each.table.name for each in visible(table).values()]
+    return [each.name for each in visible(table).values()]
 
 
 def named(table: Table, name: str) -> Found | None:
@@ -46,7 +50,7 @@ def find(table: Table, typed: str) -> Found:
     if found and (found.public or table.referee):
         return found
     missing = f"No table is called “{typed}”; see \v/table list."
-    return text.find(typed, visible(table).values(), missing, lambda each: each.table.name)
+    return text.find(typed, visible(table).values(), missing, lambda each: each.name)
 
 
 def by_id(table: Table, id: int) -> Found:
@@ -57,23 +61,46 @@ def by_id(table: Table, id: int) -> Found:
     return found
 
 
-def roll(table: Table, found: Found, times: int = 1) -> list[Result]:
-    """Decks remember what they deal. The caller words the card and the journal."""
-    rolls = _Rolls(table, found)
+def roll(table: Table, found: Found, times: int = 1, *, for_player: bool = False) -> list[Result]:
+    """Decks remember what they deal. The caller words the card and the journal.
+
+    What is rolled `for_player` shows nothing from a table that is not shared.
+    """
+    rolls = _Rolls(table, found, for_player)
     return rolls.kept([rolls.roller.roll(found.table) for _ in range(times)])
 
 
-def fill(table: Table, entry: str) -> Result:
+def fill(table: Table, entry: Barred) -> Result:
     """Any text, with its dice and its [[tables]] rolled."""
     rolls = _Rolls(table)
     return rolls.kept([rolls.roller.fill(entry)])[0]
 
 
+def treasure(table: Table, line: Barred) -> Barred:
+    """A line of loot, with the loot of each [[table]] in its place."""
+    rolls = _Rolls(table)
+    return rolls.kept([rolls.roller.treasure(line)])[0].loot
+
+
 def within(table: Table, entry: TableEntry) -> Result | None:
     """A location's entry with its [[tables]] rolled, if it names any and they are all there."""
-    text = f"{entry.text}\nFoes: {entry.foes}\nSign: {entry.sign}"
+    foes, sign = rejoined(" ", ["Foes:", entry.foes]), rejoined(" ", ["Sign:", entry.sign])
+    text = rejoined("\n", [entry.text, foes, sign])
     inner = tables_named(text)
     return fill(table, text) if inner and all(named(table, each) for each in inner) else None
+
+
+def unshared_within(table: Table, found: Found) -> list[Found]:
+    """The secret tables that a player's roll on this one may lead to, outside any bars."""
+    reached = {found.id: found}
+    for outer in (waiting := [found]):
+        if not any(each and each.kept for each in (named(table, n) for n in outer.table.nested)):
+            continue
+        rows = tables.whole(table.ledger, outer).rows
+        for name in dict.fromkeys(n for row in rows for n in tables_named(public(row.entry))):
+            if (inner := named(table, name)) and inner.kept and inner.id not in reached:
+                waiting.append(reached.setdefault(inner.id, inner))
+    return [each for each in waiting[1:] if not each.public]
 
 
 def shuffle(table: Table, found: Found) -> None:
@@ -82,7 +109,9 @@ def shuffle(table: Table, found: Found) -> None:
         table.log_secret(f"{found.table.name} is shuffled")
 
 
-def keep(table: Table, drafts: Sequence[Draft], was: KeptTable | None = None) -> list[Found]:
+def keep(
+    table: Table, drafts: Sequence[Draft], *, shared: bool = False, was: KeptTable | None = None
+) -> list[Found]:
     """Each replaces any of its name. Refuses a name of a missing table, and a loop.
 
     `was` is what the first is renamed from, which has been removed.
@@ -93,13 +122,16 @@ def keep(table: Table, drafts: Sequence[Draft], was: KeptTable | None = None) ->
     limits.at_most(len(own.keys() | names), limits.TABLES, "tables", "delete some first")
     check_nesting(drafts, {name: each.table for name, each in known.items()})
     olds = [was or own.get(names[0]), *map(own.get, names[1:])]
-    return [tables.put(table.ledger, d.table, old) for d, old in zip(drafts, olds, strict=True)]
+    pairs = zip(drafts, olds, strict=True)
+    return [tables.put(table.ledger, draft.table, old, shared) for draft, old in pairs]
 
 
 def outcome(result: Result, names: bool = True) -> Outcome:
     """With every die of the roll. The `names` of nested tables may be a secret."""
-    thrown = (_thrown(step, names and at > 0) for at, step in enumerate(result.steps))
-    return Outcome(*result[:4], " · ".join(each for each in thrown if each))
+    thrown: dict[bool, list[str]] = {False: [], True: []}
+    for at, step in enumerate(result.steps):
+        thrown[step.secret] += filter(None, [_thrown(step, step.secret or (names and at > 0))])
+    return Outcome(*result[:4], barred(" · ".join(thrown[False]), " · ".join(thrown[True])))
 
 
 def _thrown(step: Step, named: bool) -> str:
@@ -112,29 +144,33 @@ def _thrown(step: Step, named: bool) -> str:
 
 
 class _Rolls:
-    def __init__(self, table: Table, first: Found | None = None) -> None:
+    def __init__(self, table: Table, first: Found | None = None, for_player: bool = False) -> None:
         self.table = table
-        # For a player, a shipped table never leads into a secret one that covers its neighbour.
-        self.shipped_only = bool(first and not first.kept and not table.referee)
-        self.ids = {first.table.name: first.id} if first else {}
+        self.for_player = for_player
+        self.found = {first.table.name: first} if first else {}
         self.roller = Roller(
-            table.dice, self._find, lambda deck: int(self._deck(deck.name).drawn, 16)
+            table.dice,
+            self._find,
+            lambda deck: int(self._deck(deck.name).drawn, 16),
+            _allowances.setdefault(table, Allowance()),
+            lambda inner: not for_player or self.found[inner.name].public,
         )
 
     def kept(self, results: list[Result]) -> list[Result]:
         dealt = Counter(step.table for result in results for step in result.steps)
         for name, drawn in self.roller.drawn.items():
             total = min(self._deck(name).dealt + dealt[name], limits.TABLE_ROWS)
-            self.table.put(Deck(id=self.ids[name], drawn=f"{drawn:x}", dealt=total))
+            self.table.put(Deck(id=self.found[name].id, drawn=f"{drawn:x}", dealt=total))
         return results
 
     def _find(self, name: str) -> RollTable | None:
         found = named(self.table, name)
-        if found and self.shipped_only and not found.public:
-            found = tables.shipped().get(fold(name))
+        if found and self.for_player and not found.public:
+            found = tables.shipped().get(fold(name), found)
         if found:
-            self.ids[found.table.name] = found.id
+            self.found[found.table.name] = found
         return found.table if found else None
 
     def _deck(self, name: str) -> Deck:
-        return self.table.get(Deck, self.ids[name]) or Deck(id=self.ids[name], drawn="0")
+        id = self.found[name].id
+        return self.table.get(Deck, id) or Deck(id=id, drawn="0")

@@ -1,6 +1,6 @@
 """/location: places, each with a table of encounters."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, TypeAlias
 
 from discord.ext.commands import GroupCog
@@ -8,16 +8,17 @@ from msgspec.structs import replace
 
 from cogs import roster
 from cogs.core.actions import action, gone, key
-from cogs.core.cards import Card, Field, Form, Reply
+from cogs.core.cards import Card, Field, Form, Reply, referee_card, referee_form
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, small
 from cogs.core.table import Table, Upload
-from cogs.referee import tables
+from cogs.referee import imports, tables
 from cogs.referee.preparation import LOCATIONS
 from data.files.preparation import import_locations, location, location_cells, location_on
 from rules import limits
 from rules.ozr.clock import TABLE_ENTRIES
 from rules.ozr.locations import Location
+from rules.secrecy import Barred, Secret, public
 from rules.tables import table_odds
 from rules.tables.table import BRACKETED
 from rules.text import shorten
@@ -25,11 +26,11 @@ from rules.text import shorten
 _FORM_TEXT = 4_000
 
 Which: TypeAlias = Annotated[str, Option("Which location", LOCATIONS.names)]
-Description: TypeAlias = Annotated[str, Option("A sentence or two", most=limits.TEXT)]
+Description: TypeAlias = Annotated[Secret, Option("A sentence or two", most=limits.TEXT)]
 Entries: TypeAlias = Annotated[
-    str,
+    Barred,
     Option(
-        "A table's name, six entries between semicolons, or any with rolls: 1-4: Rats; 5-6: Bats",
+        "A table's name, or entries between semicolons: Rats; Bats. Or: 1-4: Rats; 5-6: Bats",
         most=_FORM_TEXT,
         name="table",
     ),
@@ -46,7 +47,7 @@ class Locations(GroupCog, name="location", description="The referee's places and
         description: Description = "",
     ) -> Reply:
         cells = {"name": name, "description": description, "table": entries}
-        return _keep(table, cells) if name and entries else _form("A location", cells, "")
+        return _keep(table, cells, entries) if name and entries else _form("A location", cells, "")
 
     @command("Change one; with only its name, by a form", referee=True)
     def edit(
@@ -57,10 +58,10 @@ class Locations(GroupCog, name="location", description="The referee's places and
         if not entries and not description:
             return _form(old.name, cells, old.name)
         # A table that is not being changed is not read again from its lines.
-        new = _read(table, cells | {"table": entries}) if entries else old
+        new, notes = _read(table, cells, entries) if entries else (old, [])
         new = replace(new, description=description or old.description)
         LOCATIONS.keep(table, new, old.name)
-        return _card(new.name, new)
+        return _card(new.name, new, notes)
 
     @command("Say where the party is, so that checks use its table", referee=True)
     def go(self, table: Table, name: Which) -> Card:
@@ -91,7 +92,7 @@ class Locations(GroupCog, name="location", description="The referee's places and
         ],
     ) -> Card:
         raw = table.read(file, limits.TABLE_FILE)
-        return LOCATIONS.take_in(table, *table.in_thread(import_locations, raw))
+        return imports.entries_card(table, table.in_thread(import_locations, raw))
 
 
 @action("locations", referee=True)
@@ -99,7 +100,7 @@ def listing(table: Table) -> Card:
     lines = LOCATIONS.lines(
         table, lambda each: f"{bold(each.name)}: {shorten(each.description, 120)}"
     )
-    return Card("Locations", lines, private=True, view=listing.to())
+    return referee_card("Locations", lines, view=listing.to())
 
 
 @action("location", referee=True)
@@ -111,43 +112,43 @@ def look(table: Table, which: str) -> Card:
 
 @action("location-form", referee=True)
 def submit(table: Table, was: str) -> Card:
-    return _keep(table, table.typed, LOCATIONS.by_key(table, was))
+    return _keep(table, table.typed, table.typed.get("table", ""), LOCATIONS.by_key(table, was))
 
 
-def _read(table: Table, cells: Mapping[str, str]) -> Location:
-    """In place of entries there may be the name of a random table, bare or in [[brackets]]."""
-    typed = cells.get("table", "").strip()
+def _read(table: Table, cells: Mapping[str, Secret], entries: Barred) -> tuple[Location, list[str]]:
+    """With notes. In place of entries there may be a table's name, bare or in [[brackets]]."""
+    typed, notes = public(entries).strip(), list[str]()
     bracketed = BRACKETED.fullmatch(typed)
     a_name = len(typed) <= limits.NAME and not {"\n", ";"} & set(typed)
-    if bracketed or (a_name and tables.named(table, typed)):
+    if typed == entries.strip() and (bracketed or (a_name and tables.named(table, typed))):
         found = tables.find(table, bracketed[1] if bracketed else typed)
-        return location_on(cells, found.table.name)
-    return location(cells)
+        return location_on(cells, found.table.name), notes
+    return location({**cells, "table": entries}, notes), notes
 
 
-def _keep(table: Table, cells: Mapping[str, str], was: str = "") -> Card:
-    entry = _read(table, cells)
+def _keep(table: Table, cells: Mapping[str, Secret], entries: Barred, was: str = "") -> Card:
+    entry, notes = _read(table, cells, entries)
     LOCATIONS.keep(table, entry, was)
     if was and (clock := roster.clock(table)).location == was:
         table.put(replace(clock, location=entry.name))
-    return _card(entry.name, entry)
+    return _card(entry.name, entry, notes)
 
 
-def _form(title: str, cells: Mapping[str, str], was: str) -> Form:
+def _form(title: str, cells: Mapping[str, Secret], was: str) -> Form:
     limits.at_most(
         len(cells["table"]), _FORM_TEXT, "characters in a form", "use \v/location import"
     )
-    hint = "A table's name, or six lines of: what is met | foes | a sign. Or with rolls: 1-3:"
-    fields = [
+    hint = "A table's name, or lines of: what is met | foes | a sign. Or with rolls: 1-3:"
+    fields: list[Field[Secret]] = [
         Field("name", "Name", cells["name"], required=True),
         Field("description", "Description", cells["description"], limit=limits.TEXT),
         Field("table", "Encounters", cells["table"], hint, True, _FORM_TEXT, paragraph=True),
     ]
-    return Form(title, submit.to(was and key(was)), fields)
+    return referee_form(title, submit.to(was and key(was)), fields)
 
 
-def _card(title: str, entry: Location) -> Card:
-    lines = [entry.description] if entry.description else []
+def _card(title: str, entry: Location, notes: Sequence[str] = ()) -> Card:
+    lines = [*filter(None, [entry.description]), *notes]
     if entry.rolls_on:
         lines.append(f"Its encounters come from the table {bold(entry.rolls_on)}.")
     elif entry.weights != (1,) * TABLE_ENTRIES:
@@ -158,4 +159,4 @@ def _card(title: str, entry: Location) -> Card:
             *([small(f"Foes: {each.foes}")] if each.foes else []),
             *([small(f"Sign: {each.sign}")] if each.sign else []),
         ]
-    return Card(title, lines, private=True, view=look.to(key(entry.name)))
+    return referee_card(title, lines, view=look.to(key(entry.name)))

@@ -1,28 +1,29 @@
 """/npc: people and monsters, which only referees see whole."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Annotated, TypeAlias
 
 from discord.ext.commands import GroupCog
 
 from cogs.core.actions import action, key
-from cogs.core.cards import Button, Card, Field, Form, Reply
+from cogs.core.cards import Card, Field, Form, Reply, referee_card, referee_form
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, small
 from cogs.core.table import Table, Upload
+from cogs.referee import imports
 from cogs.referee.encounters import scars
 from cogs.referee.preparation import NPCS, nature
 from data.files.preparation import import_monsters, monster, monster_cells
 from rules import limits
 from rules.ozr.monsters import Monster
+from rules.secrecy import Barred, Secret, rejoined
 
 Which: TypeAlias = Annotated[str, Option("Which person or monster", NPCS.names)]
 Traits: TypeAlias = Annotated[str, Option("Up to six, as in: Big, Fierce", most=limits.TEXT)]
 HitDice: TypeAlias = Annotated[int | None, Option("From another game: one trait each", name="hd")]
-Description: TypeAlias = Annotated[str, Option("A sentence or two", most=limits.TEXT)]
-Wants: TypeAlias = Annotated[str, Option("What they want", most=limits.LINE)]
-Gear: TypeAlias = Annotated[str, Option("Notable gear, as in: Spear, Key", most=limits.TEXT)]
+Description: TypeAlias = Annotated[Secret, Option("A sentence or two", most=limits.TEXT)]
+Wants: TypeAlias = Annotated[Secret, Option("What they want", most=limits.LINE)]
+Gear: TypeAlias = Annotated[Barred, Option("Notable gear, as in: Spear, Key", most=limits.TEXT)]
 
 
 class Npcs(GroupCog, name="npc", description="The referee's people and monsters"):
@@ -61,11 +62,7 @@ class Npcs(GroupCog, name="npc", description="The referee's people and monsters"
 
     @command("Look at one", referee=True)
     def show(self, table: Table, name: Which) -> Card:
-        card = _card(NPCS.find(table, name))
-        if not (met := scars.of(table, card.title)) or not (state := scars.state(met)):
-            return card
-        mend = Button("Make whole", scars.forget.to(met.id, 0, False))
-        return replace(card, lines=[*state, *card.lines], rows=[[mend]])
+        return _card(table, NPCS.find(table, name))
 
     @command("List yours and the shipped ones", name="list", referee=True)
     def list_all(self, table: Table) -> Card:
@@ -86,13 +83,13 @@ class Npcs(GroupCog, name="npc", description="The referee's people and monsters"
         hd: Annotated[str, Option("The column of hit dice, if it is not hd, level or hp")] = "",
     ) -> Card:
         raw = table.read(file, limits.TABLE_FILE)
-        return NPCS.take_in(table, *table.in_thread(import_monsters, raw, hd))
+        return imports.entries_card(table, table.in_thread(import_monsters, raw, hd))
 
 
 @action("npcs", referee=True)
 def listing(table: Table) -> Card:
     lines = NPCS.lines(table, lambda each: f"{bold(each.name)}: {_traits(each)}")
-    return Card("People and monsters", lines, private=True, view=listing.to())
+    return referee_card("People and monsters", lines, view=listing.to())
 
 
 @action("npc-form", referee=True)
@@ -100,28 +97,28 @@ def submit(table: Table, was: str) -> Card:
     return _keep(table, table.typed, NPCS.by_key(table, was))
 
 
-def _cells(name: str, traits: str, hd: int | None, *rest: str) -> dict[str, str]:
+def _cells(name: str, traits: str, hd: int | None, *rest: Secret) -> dict[str, Secret]:
     values = name, traits, "" if hd is None else str(hd), *rest
     columns = "name", "traits", "hitdice", "description", "wants", "gear"
     return {column: value for column, value in zip(columns, values, strict=True) if value}
 
 
-def _keep(table: Table, cells: Mapping[str, str], was: str = "") -> Card:
+def _keep(table: Table, cells: Mapping[str, Secret], was: str = "") -> Card:
     entry = monster(cells)
     NPCS.keep(table, entry, was)
-    return _card(entry)
+    return _card(table, entry)
 
 
-def _form(title: str, cells: Mapping[str, str], was: str) -> Form:
+def _form(title: str, cells: Mapping[str, Secret], was: str) -> Form:
     traits = cells.get("traits") or cells.get("hitdice", "")
-    fields = [
+    fields: list[Field[Secret]] = [
         Field("name", "Name", cells.get("name", ""), required=True),
         Field("traits", "Traits", traits, "Up to six, or a number of hit dice", limit=limits.TEXT),
         Field("description", "Description", cells.get("description", ""), limit=limits.TEXT),
         Field("wants", "Wants", cells.get("wants", ""), limit=limits.LINE),
         Field("gear", "Gear", cells.get("gear", ""), "Separated by commas", limit=4_000),
     ]
-    return Form(title, submit.to(was and key(was)), fields)
+    return referee_form(title, submit.to(was and key(was)), fields)
 
 
 def _traits(entry: Monster) -> str:
@@ -131,10 +128,10 @@ def _traits(entry: Monster) -> str:
     return ", ".join(named) or "no traits"
 
 
-def _card(entry: Monster) -> Card:
-    lines = [*nature(entry), f"{bold('Traits')} {_traits(entry)}"]
+def _card(table: Table, entry: Monster) -> Card:
+    wounds, buttons = scars.on_npc_card(table, entry)
+    lines = [*wounds, *nature(entry), f"{bold('Traits')} {_traits(entry)}"]
     if entry.gear:
-        lines.append(f"{bold('Gear')} {', '.join(entry.gear)}")
-    return Card(
-        entry.name, [*lines, small("Name it in \v/encounter start to use it.")], private=True
-    )
+        lines.append(f"{bold('Gear')} {rejoined(', ', entry.gear)}")
+    lines.append(small("Name it in \v/encounter start to use it."))
+    return referee_card(entry.name, lines, [buttons])

@@ -1,9 +1,8 @@
 """One cell's text or list, whether it came from a form, a spreadsheet or JSON."""
 
-import re
-
 from rules import limits
 from rules.refusal import Refusal
+from rules.secrecy import raw, split_outside
 from rules.text import clean, clean_lines
 
 
@@ -20,6 +19,6 @@ def names_in(value: object, *separators: str) -> list[str]:
         text = (
             clean_lines(value) if isinstance(value, str) else text_of(value, limits.TEXT, "a list")
         )
-        value = re.split("|".join(["[,;|\n]", *separators]), text)
+        value = [raw(each) for each in split_outside(text, "|".join(["[,;|\n]", *separators]))]
     names = (text_of(each, limits.NAME, "a name") for each in value)
     return [name for name in names if name.strip("-–—")]

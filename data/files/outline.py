@@ -40,7 +40,9 @@ _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]*\|(?!\|))?#?([^\[\]|]*)\]\]")
 _LINK = re.compile(r"!?\[([^\[\]]*)(?<!\\)\]\([^()]*\)")
 # Stars that open after a digit are a bestiary's own, as in "9** (+8)".
 _EMPHASIS = re.compile(r"(?<![\w\\*])(\*{1,3}|_{1,2}|`)(?=[^\s*_`])([^*_`]+)(?<!\s)\1(?!\w)")
-_ESCAPABLE = r"[*_`\[\](#<-]"
+_ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])|<br ?/?>")
+_STYLE_MARK = re.compile(r"[*_`\\]|(?<=\])\(|<(?=br)")
+_BLOCK_MARK = re.compile(r"(?m)^(\d{1,9}(?=[.)] )|(?=[>#]|[-+*] |---|===))")
 
 
 class Block(NamedTuple):
@@ -112,7 +114,7 @@ def cells_of(line: str, width: int = 0) -> list[str]:
 def unstyled(text: str) -> str:
     """Without its styles and links. What is in [[double brackets]] stays so."""
     text = _EMPHASIS.sub(r"\2", _LINK.sub(r"\1", text.strip()))
-    return re.sub(rf"\\({_ESCAPABLE})", r"\1", re.sub(r"(?<!\\)<br ?/?>", "\n", text))
+    return _ESCAPED.sub(lambda found: found[1] or "\n", text)
 
 
 def unlinked(text: str) -> str:
@@ -121,15 +123,15 @@ def unlinked(text: str) -> str:
 
 
 def escaped(text: str) -> str:
-    """What `unstyled` reads back as this text, and `blocks` takes for no comment."""
+    """What `unstyled` reads back as this text, and in which `blocks` finds no marks."""
     if any(unstyled(each) != each.strip() for each in (text, *text.split("\n"))):
-        text = re.sub(rf"[*_`]|(?<=\])\(|<(?=br)|(?<=\\){_ESCAPABLE}", r"\\\g<0>", text)
-    return text.replace("<!--", "<!\\--")
+        text = _STYLE_MARK.sub(r"\\\g<0>", text)
+    return _BLOCK_MARK.sub(r"\1\\", text).replace("<!--", "<!\\--")
 
 
 def cell(text: str) -> str:
     """Escaped, for a cell of a table."""
-    return escaped(text).replace("|", "\\|").replace("\n", "<br>")
+    return escaped(text).replace("|", "\\|").replace("\n", " <br>")
 
 
 def _parted(line: str, ends: re.Pattern[str]) -> list[str]:

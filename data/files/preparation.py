@@ -13,6 +13,7 @@ from rules.ozr import hit_dice
 from rules.ozr.locations import Location
 from rules.ozr.monsters import MOST_TRAITS, Monster, with_hit_dice
 from rules.refusal import Refusal
+from rules.secrecy import Secret, barred, hidden, public, raw, rejoined
 from rules.text import clean, fold, shorten
 
 E = TypeVar("E", Monster, Location)
@@ -50,7 +51,7 @@ def monster(cells: Mapping[str, Any]) -> Monster:
     if len(named) == 1 and re.match(r"[\d½¼]", named[0]) and strength is None:
         named, strength = [], named[0]
     limits.at_most(len(named), MOST_TRAITS, "traits", "list fewer")
-    traits = tuple("" if name == _UNNAMED else name for name in named)
+    traits = tuple("" if name == _UNNAMED else name for name in map(public, named))
     if strength is not None:
         traits = with_hit_dice(traits, max(_hit_dice(strength), len(traits)))
     gear = names_in(cells.get("gear"))
@@ -58,65 +59,54 @@ def monster(cells: Mapping[str, Any]) -> Monster:
     return Monster(
         _name(cells),
         traits or (() if strength is not None else ("",)),
-        text_of(cells.get("description"), limits.TEXT, "a description"),
+        _description(cells, *named),
         text_of(cells.get("wants"), limits.LINE, "what it wants"),
         tuple(gear),
     )
 
 
-def monster_cells(entry: Monster) -> dict[str, str]:
+def monster_cells(entry: Monster) -> dict[str, Secret]:
     """What `monster` reads back as the same."""
     return {
         "name": entry.name,
         "traits": ", ".join(name or _UNNAMED for name in entry.traits) or "0",
         "description": entry.description,
         "wants": entry.wants,
-        "gear": ", ".join(entry.gear),
+        "gear": rejoined(", ", entry.gear),
     }
 
 
-def location(cells: Mapping[str, Any], notes: list[str] | None = None) -> Location:
-    table = encounter_table.read(cells, [] if notes is None else notes)
-    description = text_of(cells.get("description"), limits.TEXT, "a description")
-    return Location(_name(cells), table, description)
+def location(cells: Mapping[str, Any], notes: list[str]) -> Location:
+    table = encounter_table.read(cells, notes)
+    return Location(_name(cells), table, _description(cells))
 
 
 def location_on(cells: Mapping[str, Any], table: str) -> Location:
     """One that takes its encounters from a random table."""
-    description = text_of(cells.get("description"), limits.TEXT, "a description")
-    return Location(_name(cells), (), description, table)
+    return Location(_name(cells), (), _description(cells), table)
 
 
-def location_cells(entry: Location) -> dict[str, str]:
+def location_cells(entry: Location) -> dict[str, Secret]:
     table = f"[[{entry.rolls_on}]]" if entry.rolls_on else encounter_table.lines(entry)
     return {"name": entry.name, "description": entry.description, "table": table}
 
 
-def import_monsters(raw: bytes, strength: str = "") -> Imported[Monster]:
+def import_monsters(content: bytes, strength: str = "") -> Imported[Monster]:
     """`strength` names the column of hit dice, where the usual ones will not do."""
     notes: list[str] = []
     headings = {*_NPC_COLUMNS, *bestiary.STRENGTHS}
-    found = read_rows(raw, _NPC_ALIASES, headings.__contains__, notes, stat_blocks.read)
+    found = read_rows(content, _NPC_ALIASES, headings.__contains__, notes, stat_blocks.read)
     rows = list(islice(found, limits.NPCS + 1))
     bestiary.fitted(rows, strength, notes)
     entries = _built(rows, monster, limits.NPCS)
     return Imported(entries, _others(rows, _NPC_COLUMNS.__contains__), notes)
 
 
-def import_locations(raw: bytes) -> Imported[Location]:
+def import_locations(content: bytes) -> Imported[Location]:
     notes: list[str] = []
-    rows = _gathered(read_rows(raw, _LOCATION_ALIASES, _is_location_column, notes))
+    rows = _gathered(read_rows(content, _LOCATION_ALIASES, _is_location_column, notes))
     entries = _built(rows, lambda cells: location(cells, notes), limits.LOCATIONS)
     return Imported(entries, _others(rows, _is_location_column), list(dict.fromkeys(notes)))
-
-
-def read_monsters(raw: bytes) -> tuple[list[Monster], list[str]]:
-    """The entries, and the columns that mean nothing here."""
-    return import_monsters(raw)[:2]
-
-
-def read_locations(raw: bytes) -> tuple[list[Location], list[str]]:
-    return import_locations(raw)[:2]
 
 
 def _built(rows: Iterable[Row], build: Callable[[Mapping[str, Any]], E], limit: int) -> list[E]:
@@ -169,9 +159,18 @@ def _gathered(rows: Iterator[Row]) -> list[Row]:
 
 
 def _name(cells: Mapping[str, Any]) -> str:
-    if not (name := text_of(cells.get("name"), limits.NAME, "a name")):
+    name = public(text_of(cells.get("name"), limits.TEXT, "a name"))
+    limits.at_most(len(name), limits.NAME, "characters in a name", "shorten it")
+    if not name:
         raise Refusal("The name is empty; give it one.")
     return name
+
+
+def _description(cells: Mapping[str, Any], *traits: str) -> Secret:
+    """Players see names and traits, so any part of those in bars is kept here."""
+    said = text_of(cells.get("description"), limits.TEXT, "a description")
+    aside = hidden(rejoined(" ", [text_of(cells.get("name"), limits.TEXT, "a name"), *traits]))
+    return text_of(raw(barred(said, aside)), limits.TEXT, "a description")
 
 
 def _hit_dice(value: object) -> int:

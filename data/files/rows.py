@@ -15,12 +15,14 @@ from data.files.encoding import decode, unfenced
 from data.files.json_file import is_json, read_json
 from rules import limits
 from rules.refusal import Refusal
+from rules.secrecy import BARS
 from rules.text import clean, count, fold, listed, shorten, some_of
 
 _DELIMITERS = ",;\t|"
+_KEPT = "\uffff"  # stands in for a delimiter; it is no character
 _TITLE_LINES = 30  # that may come before the header
 _LONGEST_HEADER = 10_000
-_LOOSE = {"name", "description", "text", "roll", "weight"}  # have aliases of other meanings too
+_LOOSE = {"name", "description", "text", "roll", "weight"}  # their aliases may mean other things
 _LISTS = ("monster", "npc", "creature", "bestiary", "people", "location", "place")
 # Files kept by hand often end a list with a comma, which JSON forbids.
 _STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[\]}])', re.DOTALL)
@@ -48,15 +50,15 @@ def _heading(text: str) -> str:
 def read_rows(
     raw: bytes,
     aliases: Mapping[str, str],
-    is_column: Callable[[str], bool] = "name".__eq__,
-    notes: list[str] | None = None,
+    is_column: Callable[[str], bool],
+    notes: list[str],
     headed: Callable[[str, list[str]], list[Row]] | None = None,
 ) -> Iterator[Row]:
     """`aliases` maps other headings to the usual ones. Some column must be the name.
 
     `headed` reads Markdown that has headings in place of a table.
     """
-    reader = _Reader(aliases, is_column, [] if notes is None else notes)
+    reader = _Reader(aliases, is_column, notes)
     text = unfenced(decode(raw))
     if not text.strip():
         raise Refusal("That file is empty; attach a CSV or JSON file with a “name” column.")
@@ -209,20 +211,32 @@ def _filled(cells: Sequence[str]) -> int:
 
 def first_record(lines: Sequence[str], delimiter: str) -> list[str]:
     text = "\n".join(line[:_LONGEST_HEADER] for line in lines)[:_LONGEST_HEADER]
-    return next(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True), [])
+    return next(_records(text, delimiter, strict=False), (0, []))[1]
 
 
 def records_of(text: str, delimiter: str, first: int) -> Iterator[tuple[int, list[str]]]:
     """Each record with the line that it starts on."""
     # Strict reading finds an unclosed quote, but would also refuse spaces after a closed one.
     text = re.sub(rf'(?<=") +(?={re.escape(delimiter)}|$)', "", text, flags=re.MULTILINE)
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     line = first
     try:
-        for cells in reader:
+        for lines_read, cells in _records(text, delimiter, strict=True):
             yield line, cells
-            line = first + reader.line_num
+            line = first + lines_read
     except csv.Error:
         raise Refusal(
             f"Line {line} has a stray or unclosed quote, or a huge cell; correct that line."
         ) from None
+
+
+def _records(text: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
+    """With the count of lines read. A delimiter within ||bars|| does not end a cell."""
+    # Where "|" parts the cells, "a||b||c" has two empty ones.
+    bars = r'(?<![^\s"])\|\|(?=[^\s|]).*?\|\|' if delimiter == "|" else r"\|\|.*?\|\|"
+    if BARS in text:
+        text = re.sub(bars, lambda found: found[0].replace(delimiter, _KEPT), text)
+    reader = csv.reader(
+        io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict
+    )
+    for cells in reader:
+        yield reader.line_num, [cell.replace(_KEPT, delimiter) for cell in cells]

@@ -4,29 +4,20 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from data.files.rows import heading
 from rules import limits
-from rules.notation import D66
 from rules.refusal import Refusal
 from rules.tables import table_odds
-from rules.tables.table_odds import Span, TableDice
-from rules.text import shorten
+from rules.tables.table_odds import Span
 
 ROLL_HEADINGS = "die", "dice", "range", "rolls", "dieroll", "diceroll"
 WEIGHT_HEADINGS = "chance", "odds", "probability", "percent", "weights"
 
-DIE = re.compile(r"(?:dice|roll)?([1-9]?)d([1-9]\d{0,4}|00)(?:roll)?")
 _ROLLS = r"(\d{1,6})(?: ?(?:[-‐‑–—−]|to) ?(\d{1,6})|(\+| or (?:more|higher))|( or (?:less|lower)))?"
-MARKED = re.compile(rf"\s*({_ROLLS})(?:[.):] | ?\| ?)")
+MARKED = re.compile(rf"\s*({_ROLLS})(?:[.):] | ?\|(?!\|) ?)")
 BARE = re.compile(rf"\s*({_ROLLS}) ")
 _ROLL = re.compile(rf"{_ROLLS}(?:[.,]0*|[):])?")
 _SHARE = re.compile(r"(\d{1,9}(?:[.,]\d{1,9})?) ?(?:(%)|(?:/|in|-in-) ?([1-9]\d{0,4}))?")
-_KNOWN_BY_ROLLS = {(2, 12): TableDice(2, 6), (3, 18): TableDice(3, 6), (11, 66): TableDice(1, D66)}
-
-
-def dice_among(names: Sequence[str]) -> TableDice | None:
-    found = next(filter(None, (DIE.fullmatch(heading(name)) for name in names)), None)
-    return TableDice(int(found[1] or 1), int(found[2]) or 100) if found else None
+_KNOWN_BY_ROLLS = {(2, 12): "2d6", (3, 18): "3d6", (11, 66): "d66"}
 
 
 def is_roll(text: str) -> bool:
@@ -52,7 +43,7 @@ def without_zero(spans: Sequence[Span], top: int = 0) -> list[Span]:
     return [span if span.high else Span(top, top) for span in spans]
 
 
-def dice_known_by(spans: Sequence[Span]) -> TableDice | None:
+def dice_known_by(spans: Sequence[Span]) -> str | None:
     return _KNOWN_BY_ROLLS.get((min(spans).low, max(span.high for span in spans)))
 
 
@@ -60,12 +51,12 @@ def is_weight(text: str) -> bool:
     return bool((found := _SHARE.fullmatch(text)) and found[1].strip("0.,"))
 
 
-def weights_of(weights: Sequence[str], most: int = limits.SIDES) -> list[int]:
+def weights_of(weights: Sequence[str]) -> list[int]:
+    """Each must pass `is_weight`."""
     shares, of_one = [], True
     for weight in weights:
-        if not (found := _SHARE.fullmatch(weight)) or not is_weight(weight):
-            cause = f"“{shorten(weight)}” is not a weight" if weight else "An entry has no weight"
-            raise Refusal(f"{cause}; give each a number above 0, as in 3 or 25%.")
+        found = _SHARE.fullmatch(weight)
+        assert found
         shares.append(
             Fraction(found[1].replace(",", ".")) / int(found[3] or (100 if found[2] else 1))
         )
@@ -74,4 +65,4 @@ def weights_of(weights: Sequence[str], most: int = limits.SIDES) -> list[int]:
         raise Refusal(f"Its chances add up to {float(sum(shares)):.0%}; make them 100%.")
     if of_one and all((100 * each).denominator == 1 for each in shares) and sum(shares) == 1:
         shares = [100 * each for each in shares]
-    return table_odds.weights_of_shares(shares, most)
+    return table_odds.weights_of_shares(shares, limits.TABLE_FACES)

@@ -6,13 +6,14 @@ from msgspec import Meta, Struct
 
 from data.records.base import NOBODY, Id, Record
 from rules import limits
+from rules.secrecy import Barred
 from rules.tables.table import RollTable, TableRow, Total, Totals
 from rules.text import fold
 from rules.values import Name
 
 Press: TypeAlias = Literal["reveal", "sign", "fight", "loot"]
 # Dice may come to more characters than they were written in.
-_Rolled: TypeAlias = Annotated[str, Meta(max_length=2 * limits.ROLLED_TEXT)]
+_Rolled: TypeAlias = Annotated[Barred, Meta(max_length=2 * limits.ROLLED_TEXT)]
 
 
 class KeptTable(Record, frozen=True, kw_only=True):

@@ -7,13 +7,13 @@ from msgspec import Meta, Struct
 from rules import limits
 from rules.tables import table_odds
 from rules.tables.table import tables_named
-from rules.values import Blank, Line, Name, Text
+from rules.values import BarredLine, Blank, Name, SecretText
 
 
 class TableEntry(Struct, frozen=True):
-    text: Line
-    sign: Line = ""  # what foreshadows it
-    foes: Line = ""
+    text: BarredLine
+    sign: BarredLine = ""  # what foreshadows it
+    foes: BarredLine = ""
     weight: Annotated[int, Meta(ge=1, le=limits.SIDES)] = 1  # how many faces of the die lead here
 
     def fault(self) -> str:
@@ -23,7 +23,7 @@ class TableEntry(Struct, frozen=True):
 class Location(Struct, frozen=True):
     name: Name
     table: Annotated[tuple[TableEntry, ...], Meta(max_length=limits.ENTRIES)]
-    description: Text = ""
+    description: SecretText = ""
     rolls_on: Blank = ""  # a random table, in place of its own
 
     def fault(self) -> str:
@@ -31,7 +31,7 @@ class Location(Struct, frozen=True):
             return "“table” must have two entries or more, or none beside “rolls_on”"
         if self.sides > limits.SIDES:
             return f"“weight” must add up to {limits.SIDES:,} or less"
-        letters = sum(len(each.text + each.sign + each.foes) for each in self.table)
+        letters = sum(len(each.text) + len(each.sign) + len(each.foes) for each in self.table)
         return "“table” holds too much text" if letters > limits.TABLE_TEXT else ""
 
     @property

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rules import limits, notation
 from rules.refusal import Refusal
+from rules.secrecy import BARS, Barred, raw, split_outside
 from rules.tables import table_odds
 from rules.tables.table import BRACKETED, BREAK, RollTable, TableRow, is_dice, tables_named
 from rules.tables.table_odds import Span
@@ -18,14 +19,14 @@ from rules.text import closest, fold, shorten, some_of
 class Written(NamedTuple):
     where: str  # as in "Line 4"
     rolls: Span
-    text: str
+    text: Barred
 
 
 class Draft(NamedTuple):
     """A table whose nested tables have yet to be looked for."""
 
     table: RollTable
-    where: Mapping[str, str]  # each of those is first named
+    where: Mapping[str, str]  # by the name of each of those, the line that first names it
 
 
 def build(name: str, dice: str, entries: Sequence[Written]) -> Draft:
@@ -40,6 +41,11 @@ def build(name: str, dice: str, entries: Sequence[Written]) -> Draft:
         _check(entry, rolled)
         for other in tables_named(entry.text):
             nested.setdefault(fold(other), (other, entry.where))
+    if len(unclosed := [each for each in entries if raw(each.text).count(BARS) % 2]) > 1:
+        raise Refusal(
+            f"{unclosed[0].where} opens a secret with || and does not close it; close it there, "
+            "or indent the lines that belong to it."
+        )
     limits.at_most(len(nested), limits.NESTED_TABLES, "tables named in one table", "name fewer")
     ordered = sorted(entries, key=lambda entry: entry.rolls.low)
     gaps = chances.totals(chances.low, ordered[0].rolls.low - 1)
@@ -54,13 +60,13 @@ def build(name: str, dice: str, entries: Sequence[Written]) -> Draft:
             gaps |= chances.totals(first.rolls.high + 1, second.rolls.low - 1)
     if gaps == chances.possible:
         raise Refusal(f"No entry of {name} can come up on {dice}; correct its dice or its rolls.")
-    rows = tuple(TableRow(*entry.rolls, entry.text.replace("\n", BREAK)) for entry in ordered)
+    rows = tuple(TableRow(*entry.rolls, raw(entry.text).replace("\n", BREAK)) for entry in ordered)
     names = tuple(other for other, _ in nested.values())
     table = RollTable(name, dice, rows, len(rows), gaps=f"{gaps:x}", nested=names)
     return Draft(table, dict(nested.values()))
 
 
-def weighed(name: str, entries: Sequence[tuple[str, str]], weights: Sequence[int] = ()) -> Draft:
+def weighed(name: str, entries: Sequence[tuple[str, Barred]], weights: Sequence[int] = ()) -> Draft:
     """From where each entry is and its text. With no weights, all are as likely."""
     limits.at_most(len(entries), limits.TABLE_ROWS, "entries in a table", "split it in two")
     spans = table_odds.spans(weights or [1] * len(entries))
@@ -70,14 +76,27 @@ def weighed(name: str, entries: Sequence[tuple[str, str]], weights: Sequence[int
 
 def check_name(name: str) -> None:
     limits.at_most(len(name), limits.NAME, "characters in a table's name", "shorten it")
+    if BARS in name:
+        raise Refusal(
+            "A table's name cannot keep a secret; move the part in || to its description."
+        )
     if not name:
         raise Refusal("A table has no name; give it one, or put a heading such as # Omens above.")
 
 
+def rewritten(table: RollTable, name: str, change: Callable[[Barred], Barred]) -> Draft:
+    """A whole table under a new name, with a change made to each entry."""
+    entries = [Written(name, Span(row.low, row.high), change(row.entry)) for row in table.rows]
+    made, where = build(name, table.dice, entries)
+    return Draft(replace(table, name=name, rows=made.rows, nested=made.nested), where)
+
+
 def gaps_told(table: RollTable) -> list[str]:
+    if table.gaps == "0":
+        return []
     gaps = table.odds.spans(int(table.gaps, 16))
     then = "which is rolled again" if table.again else "where nothing comes up"
-    return [f"{table.name} has no entry for {some_of(gaps)}, {then}."] if gaps else []
+    return [f"{table.name} has no entry for {some_of(gaps)}, {then}."]
 
 
 def out_of_reach(table: RollTable) -> list[str]:
@@ -90,7 +109,7 @@ def out_of_reach(table: RollTable) -> list[str]:
 
 
 def by_column(table: RollTable) -> list[Draft]:
-    """A table for each column, after one of the old name that rolls on them all."""
+    """First a table of the old name that rolls on each column, then a table for each column."""
     names = {
         column: f"{shorten(table.name, limits.NAME - len(column) - 2)}: {column}"
         for column in table.columns
@@ -102,7 +121,7 @@ def by_column(table: RollTable) -> list[Draft]:
         cells = [
             Written(table.name, Span(row.low, row.high), line.removeprefix(f"{column}: "))
             for row in table.rows
-            for line in row.entry.split("\n")
+            for line in map(raw, split_outside(row.entry, "\n"))
             if line.startswith(f"{column}: ")
         ]
         made, where = build(name, table.dice, cells)
@@ -148,13 +167,13 @@ def _check(entry: Written, rolled: set[str]) -> None:
 def _faults(entry: Written, rolled: set[str]) -> Iterator[str]:
     if not entry.text:
         yield "has a roll and no entry; say what comes up"
-    if len(entry.text.replace("\n", BREAK)) > limits.TABLE_ENTRY:
+    if len(raw(entry.text).replace("\n", BREAK)) > limits.TABLE_ENTRY:
         yield f"is over the limit of {limits.TABLE_ENTRY:,} characters in an entry; shorten it"
     if entry.rolls.low > entry.rolls.high:
         yield "has a range that runs backwards; put the lower roll first"
     if max(map(abs, entry.rolls)) > limits.TABLE_FACES:
         yield f"has a roll over the limit of {limits.TABLE_FACES:,}; use a smaller die"
-    for inner in BRACKETED.findall(entry.text):
+    for inner in BRACKETED.findall(raw(entry.text)):
         if len(inner) > limits.NAME:
             yield f"has over {limits.NAME} characters between [[ and ]]; name a table or dice there"
         if inner not in rolled and is_dice(inner):

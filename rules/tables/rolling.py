@@ -3,14 +3,15 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from rules import limits, notation
 from rules.dice import Dice
 from rules.refusal import Refusal
+from rules.secrecy import BARS, Barred, raw, rejoined
 from rules.tables.table import BRACKETED, Parts, RollTable, TableRow, is_dice, parts
-from rules.tables.throws import Throw, throw
+from rules.tables.throws import Odds, Throw, throw
 from rules.text import fold
 
 _NOTHING = "nothing"
@@ -33,49 +34,93 @@ class Step(NamedTuple):
     table: str  # or nothing, for dice in an entry
     throw: Throw
     instead: int | None = None  # the total that took the place of a gap, or of one already drawn
+    secret: bool = False  # it was made for a part in bars
 
 
 class Result(NamedTuple):
     """An entry with everything in it rolled. It has no steps if its deck has run out."""
 
-    text: str
-    foes: str = ""
-    loot: str = ""
-    sign: str = ""
+    text: Barred
+    foes: Barred = ""
+    loot: Barred = ""
+    sign: Barred = ""
     steps: tuple[Step, ...] = ()
 
 
 @dataclass
-class Roller:
-    """For one command, all of whose rolls share the limits."""
+class Allowance:
+    """What all the rolls of one command have used, so that together they stay brief."""
 
+    throws: int = 0
+    letters: int = 0
+    sums: dict[str, int] = field(default_factory=dict)  # how many totals each sum of dice has
+
+    def throw(self) -> None:
+        self.throws += 1
+        limits.at_most(self.throws, limits.TABLE_THROWS, "throws in a roll", "roll fewer")
+
+    def read(self, text: Barred) -> None:
+        self.letters += len(text)
+        limits.at_most(self.letters, limits.ROLLED_TEXT, "characters in a roll", "roll fewer")
+
+    def odds(self, table: RollTable) -> Odds:
+        """The odds of a sum take time for each of its totals."""
+        odds = table.odds
+        self.sums[table.dice] = len(odds.ways)
+        what = "totals of the tables' dice in a roll"
+        limits.at_most(sum(self.sums.values()), limits.ROLLED_TOTALS, what, "use smaller dice")
+        return odds
+
+
+class _Within(NamedTuple):
+    tables: tuple[str, ...] = ()  # folded names, outermost first
+    bars: bool = False
+
+
+@dataclass
+class Roller:
     dice: Dice
     find: Callable[[str], RollTable | None]
     drawn_before: Callable[[RollTable], int] = lambda table: 0
+    allowance: Allowance = field(default_factory=Allowance)
+    may_show: Callable[[RollTable], bool] = lambda table: True
+    """Whether a nested table may come up outside bars."""
     drawn: dict[str, int] = field(default_factory=dict)
     """By the name of each deck that was drawn from, the totals that it has dealt."""
     _steps: list[Step] = field(default_factory=list)
-    _letters: int = 0
 
     def roll(self, table: RollTable) -> Result:
         first = len(self._steps)
-        return Result(*self._on(table, ()), tuple(self._steps[first:]))
+        return Result(*self._on(table, _Within()), tuple(self._steps[first:]))
 
-    def fill(self, entry: str) -> Result:
+    def fill(self, entry: Barred) -> Result:
         """Any text, as if it were an entry that had come up."""
         first = len(self._steps)
-        return Result(*self._filled(entry, ()), tuple(self._steps[first:]))
+        return Result(*self._filled(entry, _Within()), tuple(self._steps[first:]))
 
-    def _on(self, table: RollTable, within: tuple[str, ...]) -> Parts:
+    def treasure(self, line: Barred) -> Result:
+        """A line of loot, with the loot of each [[table]] in its place, or else its text."""
+
+        def rolled(within: _Within, found: re.Match[str]) -> str:
+            got = self._filled(found[0], within)
+            return _fitted(got.loot or got.text, within)
+
+        first = len(self._steps)
+        line = _replaced(BRACKETED, rolled, line, _Within())
+        return Result("", loot=line, steps=tuple(self._steps[first:]))
+
+    def _on(self, table: RollTable, within: _Within) -> Parts:
         # Tables are checked as they are kept, but an undo or an edited export may join them anew.
-        if fold(table.name) in within:
-            raise Refusal(f"{table.name} leads back to itself; a referee can edit it.")
-        limits.at_most(len(within) + 1, limits.TABLE_DEPTH, "tables deep", "nest fewer")
-        row = self._row(table)
-        return self._filled(row.entry, (*within, fold(table.name))) if row else Parts("")
+        if fold(table.name) in within.tables:
+            raise Refusal("A table in this roll leads back to itself; a referee can edit it.")
+        limits.at_most(len(within.tables) + 1, limits.TABLE_DEPTH, "tables deep", "nest fewer")
+        if not (row := self._row(table, within.bars)):
+            return Parts("")
+        return self._filled(row.entry, within._replace(tables=(*within.tables, fold(table.name))))
 
-    def _row(self, table: RollTable) -> TableRow | None:
-        odds, drawn = table.odds, 0
+    def _row(self, table: RollTable, secret: bool) -> TableRow | None:
+        self.allowance.throw()
+        odds, drawn = self.allowance.odds(table), 0
         if table.deck:
             drawn = self.drawn.get(table.name) or self.drawn_before(table)
         gaps = int(table.gaps, 16)
@@ -85,44 +130,77 @@ class Roller:
         thrown = odds.throw(self.dice)
         stands = allowed >> (thrown.total - odds.low) & 1
         total = thrown.total if stands else odds.among(self.dice, allowed)
-        self._step(Step(table.name, thrown, None if stands else total))
+        self._steps.append(Step(table.name, thrown, None if stands else total, secret))
         if (row := table.row_at(total)) and table.deck:
             self.drawn[table.name] = drawn | odds.totals(row.low, row.high)
         return row
 
-    def _filled(self, entry: str, within: tuple[str, ...]) -> Parts:
-        self._letters += len(entry)
-        limits.at_most(self._letters, limits.ROLLED_TEXT, "characters in a roll", "roll fewer")
+    def _filled(self, entry: Barred, within: _Within) -> Parts:
+        self.allowance.read(entry)
         inner: list[Parts] = []
 
-        def rolled(found: re.Match[str]) -> str:
+        def rolled(within: _Within, found: re.Match[str]) -> str:
             bracketed, escaped, dice = found.groups()
-            if bracketed and not is_dice(bracketed):
-                if not (table := self.find(bracketed)):
-                    raise Refusal(f"The table {bracketed} is gone; a referee can add it again.")
-                inner.append(got := self._on(table, within))
-                return got.text or got.foes or got.loot or _NOTHING
-            return self._total(bracketed or dice) if bracketed or dice else escaped or found[0]
+            if dice or (bracketed and is_dice(bracketed)):
+                return self._total(bracketed or dice, within.bars)
+            if not bracketed:
+                return escaped or found[0]
+            got = self._on(self._nested(bracketed, within), within)
+            if within.bars:
+                return _fitted(_as_one(got), within)
+            inner.append(got)
+            return _fitted(got.text or got.foes or got.loot or _NOTHING, within)
 
-        def filled(name: str, part: str) -> str:
+        def filled(name: str, part: Barred) -> Barred:
             """The foes, loot and sign of a table that the text names are this entry's too."""
             theirs = [getattr(each, name) for each in carried]
-            return ", ".join(filter(None, [_ROLLED.sub(rolled, part), *theirs]))
+            return rejoined(", ", filter(None, [_replaced(_ROLLED, rolled, part, within), *theirs]))
 
         own = parts(entry)
-        text = _ROLLED.sub(rolled, own.text)
+        text = _replaced(_ROLLED, rolled, own.text, within)
         carried = list(inner)
         return Parts(text, *map(filled, Parts._fields[1:], own[1:]))
 
-    def _total(self, dice: str) -> str:
+    def _nested(self, name: str, within: _Within) -> RollTable:
+        if not (table := self.find(name)):
+            which = "A table in this roll" if within.bars else f"The table {name}"
+            raise Refusal(f"{which} is gone; a referee can add it again.")
+        if not (within.bars or self.may_show(table)):
+            raise Refusal(
+                "That roll leads to a table that is not shared; ask a referee to share it."
+            )
+        return table
+
+    def _total(self, dice: str, secret: bool) -> str:
+        self.allowance.throw()
         try:
-            plain = re.sub(r"(?<=[\d%]) ?[x×] ?(?=\d)", "*", dice.lower().replace(",", ""))
-            thrown = throw(self.dice, _read(plain))
+            read = _read(re.sub(r"(?<=[\d%]) ?[x×] ?(?=\d)", "*", dice.lower().replace(",", "")))
         except Refusal:
-            return dice  # as "500d6" is, it is left for the referee to judge
-        self._step(Step("", thrown._replace(dice=dice)))
+            return dice  # such as "500d6", which is left for the referee to judge
+        thrown = throw(self.dice, read)
+        self._steps.append(Step("", thrown._replace(dice=dice), secret=secret))
         return str(thrown.total)
 
-    def _step(self, step: Step) -> None:
-        self._steps.append(step)
-        limits.at_most(len(self._steps), limits.TABLE_THROWS, "throws in a roll", "roll fewer")
+
+def _replaced(
+    pattern: re.Pattern[str],
+    roll: Callable[[_Within, re.Match[str]], str],
+    text: Barred,
+    within: _Within,
+) -> Barred:
+    """Bars are read first, so that `roll` knows whether a match is inside them."""
+    return BARS.join(
+        pattern.sub(partial(roll, within._replace(bars=within.bars or at % 2 == 1)), piece)
+        for at, piece in enumerate(raw(text).split(BARS))
+    )
+
+
+def _fitted(text: Barred, within: _Within) -> str:
+    """To go inside other text, whose bars it must neither open nor close."""
+    return raw(text).replace(BARS, "").strip("|") if within.bars else raw(rejoined("", [text]))
+
+
+def _as_one(got: Parts) -> Barred:
+    labels = "", "Foes: ", "Loot: ", "Sign: "
+    said = (label + raw(part) for label, part in zip(labels, got, strict=True) if part)
+    return rejoined(" ", said) or _NOTHING

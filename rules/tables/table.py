@@ -9,21 +9,24 @@ from msgspec import Meta, Struct
 
 from rules import limits
 from rules.refusal import Refusal
+from rules.secrecy import Barred, raw, rejoined, split_outside
 from rules.tables.throws import Odds, odds
-from rules.values import Name, Text
+from rules.values import BarredText, Name
 
 Total: TypeAlias = Annotated[int, Meta(ge=-limits.TABLE_FACES, le=limits.TABLE_FACES)]
 Totals: TypeAlias = Annotated[
     str, Meta(max_length=limits.TABLE_FACES // 4, pattern=r"^[0-9a-f]+\Z")
 ]
 """A set of totals (see `throws`), in hexadecimal."""
-EntryText: TypeAlias = Annotated[str, Meta(max_length=limits.TABLE_ENTRY)]
+EntryText: TypeAlias = Annotated[Barred, Meta(max_length=limits.TABLE_ENTRY)]
 
 BREAK = " ¶ "
-BRACKETED = re.compile(r"\[\[ ?([^\[\]\n]*?[^\[\]\s]) ?\]\]")
+BRACKETED = re.compile(r"\[\[ ?((?:(?!\|\|)[^\[\]\n])*?[^\[\]\s]) ?\]\]")
 _ONLY_DICE = re.compile(r"(?i)\(?\d*d(?:\d|%)(?:[\d%d +\-*x×/()!]|k[hl]?|[hl](?=\d))*")
-_SPOILER = re.compile(r" ?\|\|.*?(?:\|\||\Z)", re.DOTALL)
-_LABEL = re.compile(r"(?im)(?:^|(?<=[.!?”\")\]]) | ?[|;] ?)(foes|loot|treasure|sign): ")
+# A label starts a line, or follows a sentence or a part in bars, which is masked as NULs.
+_BEFORE_LABEL = re.compile(
+    r"(?im)(?:^|(?<=[.!?”\")\]\x00]) | ?[|;] ?)(?=(?:foes|loot|treasure|sign): )"
+)
 
 
 class TableRow(Struct, frozen=True):
@@ -32,9 +35,9 @@ class TableRow(Struct, frozen=True):
     text: EntryText  # on one line, as all stored text is
 
     @property
-    def entry(self) -> str:
+    def entry(self) -> Barred:
         """With its line breaks."""
-        return self.text.replace(BREAK, "\n")
+        return raw(self.text).replace(BREAK, "\n")
 
     def fault(self) -> str:
         return "“low” is above “high”" if self.low > self.high else ""
@@ -47,7 +50,7 @@ class RollTable(Struct, frozen=True):
     dice: Name
     rows: Annotated[tuple[TableRow, ...], Meta(max_length=limits.TABLE_ROWS)] = ()
     size: Annotated[int, Meta(ge=0, le=limits.TABLE_ROWS)] = 0
-    description: Text = ""
+    description: BarredText = ""
     deck: bool = False  # each entry comes up once
     gaps: Totals = "0"
     again: bool = False  # a roll in a gap is made again
@@ -73,10 +76,10 @@ class RollTable(Struct, frozen=True):
 class Parts(NamedTuple):
     """Of "Wolves circle. Foes: 1d4 wolves. Sign: Howling"."""
 
-    text: str
-    foes: str = ""
-    loot: str = ""
-    sign: str = ""
+    text: Barred
+    foes: Barred = ""
+    loot: Barred = ""
+    sign: Barred = ""
 
 
 def row_among(rows: Sequence[TableRow], total: int) -> TableRow | None:
@@ -84,26 +87,31 @@ def row_among(rows: Sequence[TableRow], total: int) -> TableRow | None:
     return rows[at - 1] if at and total <= rows[at - 1].high else None
 
 
-def parts(entry: str) -> Parts:
-    text, *rest = _LABEL.split(entry)
-    found: dict[str, list[str]] = {}
-    for label, part in zip(rest[::2], rest[1::2], strict=True):
+def parts(entry: Barred) -> Parts:
+    """A label that is within bars is only more of the secret."""
+    text, *labelled = split_outside(entry, _BEFORE_LABEL)
+    texts, found = [text], dict[str, list[str]]()
+    for piece in labelled:
+        line, *more = split_outside(piece, "\n")
+        label, _, said = raw(line).partition(": ")
         name = label.casefold().replace("treasure", "loot")
-        line, _, more = part.partition("\n")
-        text = f"{text.strip()}\n{more}"
-        if said := line.strip() if name == "sign" else line.strip(" ."):
+        texts += more
+        if said := said.strip() if name == "sign" else said.strip(" ."):
             found.setdefault(name, []).append(said)
-    return Parts(text.strip(), *(", ".join(found.get(name, ())) for name in Parts._fields[1:]))
-
-
-def unspoiled(entry: str) -> str:
-    """Without what is ||the referee's||."""
-    return _SPOILER.sub("", entry).strip()
+    return Parts(
+        rejoined("\n", filter(None, (each.strip() for each in texts))),
+        *(rejoined(", ", found.get(name, ())) for name in Parts._fields[1:]),
+    )
 
 
 def is_dice(bracketed: str) -> bool:
     return bool(_ONLY_DICE.fullmatch(bracketed))
 
 
-def tables_named(entry: str) -> list[str]:
-    return [name for name in BRACKETED.findall(entry) if not is_dice(name)]
+def bare_dice(entry: Barred) -> Barred:
+    """For reading: [[2d6]] loses its brackets, and a [[table]] keeps them."""
+    return BRACKETED.sub(lambda inner: inner[1] if is_dice(inner[1]) else inner[0], raw(entry))
+
+
+def tables_named(entry: Barred) -> list[str]:
+    return [name for name in BRACKETED.findall(raw(entry)) if not is_dice(name)]

@@ -1,7 +1,7 @@
 """A table's dice, and sets of their totals.
 
-A set is the bits of a number, from the lowest total up. So a roll that must avoid gaps, or what a
-deck has dealt, keeps its exact odds and looks at no row.
+A set of totals is an int, whose lowest bit stands for the lowest total. With one, a roll can avoid
+gaps and what a deck has dealt, at exact odds and without reading the table's rows.
 """
 
 import math
@@ -58,11 +58,12 @@ class Odds(NamedTuple):
             weights = [ways * (totals >> at & 1) for at, ways in enumerate(self.ways)]
             return self.low + table_odds.row_at(weights, dice(sum(weights)))
         nth = dice(totals.bit_count())
-        return bisect_left(range(self.high), nth, key=lambda n: (totals % (1 << n)).bit_count())
+        # A mask and not `%`, which is a long division on a number of 100,000 bits.
+        return bisect_left(range(self.high), nth, key=lambda n: (totals & (1 << n) - 1).bit_count())
 
 
 def one_die(sides: int) -> str:
-    """A d66 is tens and units, so a die of 66 even faces is told from it by its count."""
+    """“d66” means tens and units, so one die of 66 faces is written “1d66”."""
     return "1d66" if sides == notation.D66 else f"d{sides}"
 
 
@@ -99,5 +100,6 @@ def odds(dice: str) -> Odds:
     if not chances or chances[0] != 1 or chances[-1] or max(-low, high) > limits.TABLE_FACES:
         raise unfit
     scale = math.lcm(*(chance.denominator for chance in chances))
-    ways = tuple(int((this - above) * scale) for this, above in pairwise(chances))
+    at_least = [chance.numerator * (scale // chance.denominator) for chance in chances]
+    ways = tuple(this - above for this, above in pairwise(at_least))
     return Odds(dice, low, high, sum(1 << at for at, way in enumerate(ways) if way), read, ways)

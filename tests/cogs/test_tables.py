@@ -1,6 +1,13 @@
 """/table, through discord.py to the reply."""
 
+import pytest
+from msgspec.structs import replace
+
+from cogs.referee import tables
+from cogs.world.tables import cards
+from data.files.roll_tables.reading import Read, read_typed
 from data.records.tables import TableLeaf
+from rules.tables.throws import odds
 from tests.direct import REF, refused, text, upload
 from tests.standin import File
 
@@ -131,7 +138,7 @@ async def test_a_long_table_is_paged_edited_as_a_file_and_exported(direct):
     card = await direct.run(REF, "/table import", file=upload(file, "omens.txt"))
     assert "Omen 20." in text(await direct.press(REF, card, "More entries"))
     (sent,) = (await direct.run(REF, "/table edit name:Omens")).files
-    assert "Replaced" in text(await direct.run(REF, "/table import", file=upload(sent.content)))
+    assert "just so" in text(await direct.run(REF, "/table import", file=upload(sent.content)))
     other = direct.elsewhere(901)
     assert not refused(await other.take_in(*await direct.export()))
     assert await other.look(lambda ledger: ledger.count(TableLeaf)) > 5
@@ -149,3 +156,43 @@ async def test_a_players_roll_is_public_and_again_acts_once(game, ann):
     assert "Friendly" in (await ann.press(card, "Again")).text
     assert (await ann.press(card, "Again")).private
     assert (await ann.run("/journal show")).text.count("rolls on Reactions") == 2
+
+
+async def test_all_the_rolls_of_a_command_share_one_allowance(direct):
+    await direct.run(REF, "/table new", name="Hoard", entries="[[200d2!]]" * 199)
+    await direct.run(REF, "/table new", name="Coins", entries="[[1d6]]c " * 50)
+    for name in "Hoard", "Coins":
+
+        def many(table, name=name):
+            for _ in range(160):
+                tables.treasure(table, f"[[{name}]]")
+
+        assert "The limit is" in text(await direct.act(REF, many))
+    assert not refused(await direct.run(REF, "/table roll Coins"))
+
+
+async def test_keeping_tables_works_out_no_odds_and_a_roll_only_a_few(direct):
+    made = read_typed("10d100\n10-1000: x", "T").drafts[0]
+    drafts = [
+        made._replace(table=replace(made.table, name=f"T{k}", dice=f"10d100+{k}"))
+        for k in range(300)
+    ]
+    odds.cache_clear()
+    card = await direct.act(REF, lambda table: cards.taken_in(table, Read(drafts, [])))
+    assert card.title == "300 tables are ready" and odds.cache_info().misses == 0
+    await direct.run(REF, "/table new", name="All", entries="".join(f"[[T{k}]]" for k in range(99)))
+    assert "totals of the tables' dice" in text(await direct.run(REF, "/table roll All"))
+    assert odds.cache_info().misses < 6
+
+
+@pytest.mark.parametrize(
+    ("entries", "shown"),
+    [
+        ("Rats; Bats", "d2\n1 Rats\n2 Bats"),
+        ("Rats ^3; Bats", "d4\n1–3 Rats\n4 Bats"),
+        ("2d2; Rats; Bats; Eels", "d4\n1 Rats\n2–3 Bats\n4 Eels"),
+        ("Eyes. Foes: 2 rats. Sign: Squeaks; Bats", "1 Eyes.\nFoes: 2 rats\nSign: Squeaks\n2 Bats"),
+    ],
+)
+async def test_a_location_is_typed_as_a_table_is(ref, entries, shown):
+    assert shown in (await ref.run("/location new", name="Fen", table=entries)).text

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from data.files.preparation import read_locations, read_monsters
+from data.files.preparation import import_locations, import_monsters
 from data.files.sheets import read_sheet, write_sheet
 from rules.gamebook.hero import Hero
 from rules.ozr.adventurer import Adventurer, Item, Trait
@@ -29,7 +29,7 @@ def test_encodings_and_line_ends(encoding, ending):
         return text.replace("\n", ending).encode(encoding)
 
     assert read_sheet(saved(SHEET)) == (Adventurer("Zoë", luck=2), [])
-    assert read_monsters(saved(NPCS)) == (MONSTERS, [])
+    assert import_monsters(saved(NPCS))[:2] == (MONSTERS, [])
 
 
 def test_a_sheet_as_someone_might_type_it():
@@ -103,7 +103,7 @@ def test_export_then_import_changes_nothing(sheet):
     ],
 )
 def test_monsters_however_they_are_saved(text):
-    assert read_monsters(text.encode()) == (MONSTERS, [])
+    assert import_monsters(text.encode())[:2] == (MONSTERS, [])
 
 
 @pytest.mark.parametrize(
@@ -127,7 +127,7 @@ def test_monsters_however_they_are_saved(text):
 )
 def test_a_row_that_cannot_be_read_is_named(text, cause):
     with pytest.raises(Refusal, match=cause):
-        read_monsters(text.encode())
+        import_monsters(text.encode())
 
 
 @pytest.mark.parametrize(
@@ -146,18 +146,19 @@ def test_a_row_that_cannot_be_read_is_named(text, cause):
     ],
 )
 def test_a_location_in_one_row_or_six(text):
-    ((mill,), ignored) = read_locations(text.encode())
+    (mill,), ignored, _ = import_locations(text.encode())
     table = TableEntry("Thing 1", "Squeaks", "2 rats"), *map(TableEntry, ENTRIES[1:])
     assert (mill.name, mill.table, ignored) == ("Mill", table, [])
 
 
-def test_a_table_needs_six_entries():
-    with pytest.raises(Refusal, match=r"Line 2: A table needs 6 entries and this has 2"):
-        read_locations(b"name,1,2\nMill,a,b")
+def test_a_table_needs_two_entries():
+    assert import_locations(b"name,1,2\nMill,a,b").entries[0].weights == (1, 1)
+    with pytest.raises(Refusal, match=r"Line 2: A table has only one entry"):
+        import_locations(b"name,table\nMill,a")
 
 
 @pytest.mark.parametrize("first", ["2", "n/a", "", "7"])
 def test_a_tables_rolls_are_never_guessed(first):
     rows = "".join(f"Mill,{roll},Thing\n" for roll in [first, *"23456"])
-    with pytest.raises(Refusal, match="Line 2: Its rolls must be 1 to 6"):
-        read_locations(f"name,roll,entry\n{rows}".encode())
+    with pytest.raises(Refusal, match=r"Line 2: (Entry [12] |The table has no entry for 1;)"):
+        import_locations(f"name,roll,entry\n{rows}".encode())

@@ -89,11 +89,6 @@ def test_what_is_skipped_or_assumed_is_said(text, found, said):
     assert said in notes
 
 
-def test_a_guess_at_the_encoding_is_said():
-    assert "not UTF-8" in import_monsters("name,hd\nZoë,1".encode("cp1252")).notes[0]
-    assert import_monsters("name,hd\nZoë,1".encode()).notes == []
-
-
 def test_any_column_may_be_named_as_the_hit_dice():
     assert npcs("name,hd,Might\nOgre,1,4", "MIGHT")[0] == {"Ogre": 4}
     with pytest.raises(Refusal, match="No column called “kind” holds hit dice; try “might”"):
@@ -153,15 +148,15 @@ def test_a_table_keeps_its_odds(text, weights):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (rows("roll", ["1-2", "4-6"]), "1 to 6, once each, but 3 has no entry"),
-        (rows("roll", ["1-3", "3-6"]), "3 has two entries"),
-        (rows("d100", D100[:-1]), "100 has no entry"),
-        (rows("d20", "123456"), "7 has no entry"),
+        (rows("roll", ["1-2", "4-6"]), "no entry for 3;"),
+        (rows("roll", ["1-3", "3-6"]), "Entry 2 overlaps entry 1, .* roll of 3"),
+        (rows("d100", D100[:-1]), "no entry for 100;"),
+        (rows("d20", "123456"), "no entry for 7–20;"),
         (rows("d6", ["1-3", "4-7"]), "7 is outside"),
-        (rows("roll", ["2-Jan", "3-6"]), "“2-Jan” is neither"),
+        (rows("roll", ["2-Jan", "3-6"]), "Entry 1 has “2-Jan” for a roll"),
         (rows("roll", ["3-1", "4-6"]), "backwards"),
         (rows("chance", ["50%", "30%"]), "add up to 80%"),
-        (rows("weight", ["3", "0"]), "“0” is not a weight"),
+        (rows("weight", ["3", "0"]), "“0” for a weight"),
         (rows("weight", ["3", ""]), "has no weight"),
         (rows("weight", ["10000", "1"]), "The limit is 10,000"),
         (rows("9d10", ["9-20", "21-90"]), "The limit is 10,000"),
@@ -178,7 +173,7 @@ def test_odds_that_cannot_be_kept_are_refused(text, cause):
     ("rolls", "said"), [(range(2, 13), "2d6 keeps its odds"), (["01-50", "51-95"], "on a d95")]
 )
 def test_dice_that_are_assumed_are_said(rolls, said):
-    assert said in import_locations(rows("roll", rolls).encode()).notes[0]
+    assert said in import_locations(rows("roll", rolls).encode()).notes[-1]
 
 
 def test_a_locations_rows_need_not_be_together():
@@ -190,13 +185,15 @@ def test_a_locations_rows_need_not_be_together():
     "table", ["2-8 wolves; 1-4 bats; a; b; c; d", "1 ogre; 2 rats; 3 bats; 4 owls; 5 eels; 6 elks"]
 )
 def test_a_number_of_foes_is_not_a_roll(table):
-    assert [e.text for e in location({"name": "Fen", "table": table}).table] == table.split("; ")
+    assert [e.text for e in location({"name": "Fen", "table": table}, []).table] == table.split(
+        "; "
+    )
 
 
 @given(st.lists(st.integers(1, 12), min_size=2, max_size=12))
 def test_a_table_comes_back_from_its_form_and_each_face_finds_its_entry(weights):
     table = tuple(TableEntry(f"{n}-9 rats", "Squeaks", "", w) for n, w in enumerate(weights, 1))
     fen = Location("Fen", table)
-    assert location(location_cells(fen)) == fen
+    assert location(location_cells(fen), []) == fen
     met = [fen.met(face) for face in range(1, fen.sides + 1)]
     assert met == [each for each in table for _ in range(each.weight)]

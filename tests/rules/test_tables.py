@@ -156,3 +156,33 @@ def test_a_shipped_table_is_whole_and_every_entry_rolls(table):
     for row in table.rows:
         result = Roller(lambda sides: sides, finder(*content.tables())).fill(row.entry)
         assert result.text and not re.search(r"\[\[|\dd\d", str(result[:4]))
+
+
+def test_the_largest_deck_is_drawn_from_by_one_throw_more_for_each_card():
+    deck = made(
+        "d100000", *((n * 500 + 1, n * 500 + 500, f"Card {n}") for n in range(200)), deck=True
+    )
+    thrown = []
+    roller = Roller(lambda sides: thrown.append(sides) or sides, finder())
+    assert [roller.roll(deck).text for _ in range(190)] == [f"Card {199 - n}" for n in range(190)]
+    assert len(thrown) == 2 * 190 - 1
+
+
+def test_a_refusal_from_the_dice_stops_the_roll():
+    def spent(sides):
+        raise Refusal("No more")
+
+    with pytest.raises(Refusal, match="No more"):
+        Roller(spent, finder()).fill("[[2d6]]")
+
+
+def test_a_table_within_bars_stays_within_them():
+    gems = even("Gems", "Opal ||fake||. Loot: 1d4c").table
+    roller = Roller(lambda sides: sides, finder(gems))
+    result = roller.fill("1d6 boxes ||[[Gems]]|| Sign: Dust")
+    assert result[:4] == ("6 boxes ||Opal fake. Loot: 4c||", "", "", "Dust")
+    assert [step.secret for step in result.steps] == [False, True, True]
+    assert (
+        roller.treasure("1d6c, [[Gems]], Key ||[[Gems]]||").loot
+        == "1d6c, 4c, Key ||Opal fake. Loot: 4c||"
+    )

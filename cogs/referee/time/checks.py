@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from cogs import roster
 from cogs.core.actions import action, declare, gone, key
-from cogs.core.cards import Button, Card, Choice, Menu, Reply, Row
+from cogs.core.cards import Button, Card, Choice, Menu, Reply, Row, referee_card
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
 from cogs.ozr import loot, words
@@ -25,7 +25,7 @@ from rules.ozr.adventurer import Item
 from rules.ozr.clock import Check
 from rules.ozr.foes_line import reads_as_foes
 from rules.ozr.locations import TableEntry
-from rules.tables.table import unspoiled
+from rules.secrecy import Barred, Secret, public
 from rules.text import fold
 
 _KEPT = 8
@@ -79,7 +79,7 @@ def show(table: Table, since: int) -> Card:
     checks = [each for each in roster.clock(table).checks if each.check.at >= since]
     if not checks:
         raise gone()
-    lines = [
+    lines: list[Secret] = [
         f"{hour_of(c.check.at)} · rolled {c.check.face} · {_OMENS[c.check.omen]}" for c in checks
     ]
     lines += light.warning(table)
@@ -95,7 +95,7 @@ def show(table: Table, since: int) -> Card:
         rows.append([Button("Explore another turn", explore.to(roster.clock(table).now, 1))])
     worst = max(checks, key=lambda each: each.check.face).check
     title = f"Check: {_OMENS[worst.omen]}" if since else "The latest checks"
-    return Card(title, lines, rows, "wary", private=True, view=show.to(since))
+    return referee_card(title, lines, rows, tone="wary", view=show.to(since))
 
 
 @action("explore", referee=True)
@@ -148,8 +148,7 @@ def tell(table: Table, since: int, at: int) -> Card:
     """Post the sign of what is coming or, where there is no fight, the meeting itself."""
     checked = _checked(table, at)
     if (entry := _entry(table, checked)) and not checked.told:
-        text = entry.sign if checked.check.omen == "foreshadowing" else entry.text
-        text = unspoiled(text) if checked.met else text
+        text = public(entry.sign if checked.check.omen == "foreshadowing" else entry.text)
         _update(table, replace(checked, told=True))
         table.log(text, recap=bool(text))
         if text:
@@ -163,15 +162,15 @@ def start(table: Table, since: int, at: int) -> Reply:
     if checked.done:
         return show(table, since)
     entry = _entry(table, checked)
-    typed = table.field("foes", limits.TEXT, required="foes" in table.typed)
-    if not (foes := typed or (entry and _foes(table, entry))):
+    typed = table.barred_field("foes", limits.TEXT, required="foes" in table.typed)
+    if not public(foes := typed or (_foes(table, entry) if entry else "")):
         return panel.foes_form(start.to(since, at))
     _update(table, replace(checked, done=True))
     if encounter := moves.here(table):
         moves.add(table, encounter, foes)
     card = fight.show(table, (encounter or moves.start(table, foes)).id)
     if entry and entry.text != foes and not (checked.told and checked.check.omen == "encounter"):
-        table.log(text := unspoiled(entry.text) if checked.met else entry.text, recap=True)
+        table.log(text := public(entry.text), recap=True)
         table.posts += [Card("", [text])] if text else []
     table.posts.append(dataclasses.replace(card, fresh=True))
     return show(table, since)
@@ -180,13 +179,13 @@ def start(table: Table, since: int, at: int) -> Reply:
 @action("check-loot", referee=True)
 def show_loot(table: Table, since: int, at: int) -> Card:
     checked = _checked(table, at)
-    if checked.met and checked.met.loot and not checked.looted:
+    if checked.met and public(checked.met.loot) and not checked.looted:
         _update(table, replace(checked, looted=True))
         table.posts.append(loot.found(table, checked.met.loot))
     return show(table, since)
 
 
-def _meeting(table: Table, since: int, checked: Checked) -> tuple[list[str], list[Row]]:
+def _meeting(table: Table, since: int, checked: Checked) -> tuple[list[Secret], list[Row]]:
     ids = since, checked.check.at
     rows: list[Row] = []
     buttons = [Button("Start the encounter", start.to(*ids), "main")] if not checked.done else []
@@ -195,11 +194,11 @@ def _meeting(table: Table, since: int, checked: Checked) -> tuple[list[str], lis
         rows = [Menu("Where is the party?", locate.to(*ids), places), buttons]
         return [f"The table's die shows {checked.rolled}. Pick a location to read it."], rows
     place = checked.location if checked.met else f"{checked.location}, {checked.rolled}"
-    lines = ["", f"{bold(place)} {entry.text}"]
+    lines: list[Secret] = ["", f"{bold(place)} {entry.text}"]
     if met := checked.met:
-        lines += map(small, filter(None, [met.dice, met.loot and f"Loot: {met.loot}"]))
+        lines += [small(each) for each in (met.dice, met.loot and f"Loot: {met.loot}") if each]
         buttons += [Button("Show the loot", show_loot.to(*ids))] * bool(
-            met.loot and not checked.looted
+            public(met.loot) and not checked.looted
         )
     foreshadowed = checked.check.omen == "foreshadowing"
     if foreshadowed and entry.sign:
@@ -243,7 +242,7 @@ def _entry(table: Table, checked: Checked) -> TableEntry | None:
     return None
 
 
-def _foes(table: Table, entry: TableEntry) -> str:
+def _foes(table: Table, entry: TableEntry) -> Barred:
     if not entry.foes and reads_as_foes(entry.text, list(NPCS.known(table).values())):
         return entry.text
     return entry.foes

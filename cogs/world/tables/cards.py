@@ -5,11 +5,21 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from cogs.core.actions import action, gone
-from cogs.core.cards import Button, Card, Choice, Field, File, Form, Menu, Reply
+from cogs.core.cards import (
+    Button,
+    Card,
+    Choice,
+    Field,
+    File,
+    Form,
+    Menu,
+    Reply,
+    referee_card,
+    referee_form,
+)
 from cogs.core.markup import bold, small, struck
 from cogs.core.table import Table
-from cogs.referee import tables
-from cogs.referee.preparation import replaced
+from cogs.referee import imports, tables
 from cogs.world.tables import rolls
 from data import tables as stored
 from data.files.json_file import file_name
@@ -20,8 +30,9 @@ from data.records.tables import Deck
 from data.tables import Found
 from rules import limits
 from rules.refusal import Refusal
+from rules.secrecy import Barred, Secret, public
 from rules.tables import building
-from rules.tables.table import BRACKETED, RollTable, is_dice, unspoiled
+from rules.tables.table import RollTable, bare_dice
 from rules.tables.table_odds import Span
 from rules.text import count, fold, listed, shorten
 
@@ -35,7 +46,7 @@ _KINDS = Choice("Table", "table"), Choice("Deck: each entry comes up once", "dec
 
 @action("table")
 def look(table: Table, id: int, low: int) -> Card:
-    """From the entry for a roll on. A menu gives the table in place of `id`."""
+    """Entries from the roll `low` onwards. A pick from the menu takes the place of `id`."""
     picked = [int(each) for each in table.picked if each.isdecimal() and len(each) < 19]
     return card(table, tables.by_id(table, picked[0] if picked else id), low=low)
 
@@ -46,6 +57,8 @@ def listing(table: Table) -> Card:
     own = [_summary(each) for each in every if each.kept]
     shipped = [_summary(each) for each in every if not each.kept]
     lines = [*own, small("Shipped with Rushlight, and ours rather than OZR's"), *shipped]
+    if table.referee:
+        return referee_card("Tables", lines, [_menu(every)], view=listing.to())
     return Card("Tables", lines, [_menu(every)], private=True, view=listing.to())
 
 
@@ -57,17 +70,17 @@ def edit(table: Table, id: int) -> Reply:
     if short and len(entries := lists.written(whole)) <= FORM_TEXT:
         return form(whole.name, entries, whole.description, whole.deck, id)
     file = File(file_name(whole.name, "table.md"), as_file(whole))
-    advice = "It is too long for a form. Change this file, and \v/table import it."
+    advice = "It is too long for a form. Change this file, \v/table import it, and press Replace."
     if len(file.content) > table.caller.file_limit:
         raise Refusal(
             "That table is too large to send; change your own file and \v/table import it."
         )
-    return Card(whole.name, [advice], private=True, fresh=True, files=[file])
+    return referee_card(whole.name, [advice], fresh=True, files=[file])
 
 
 @action("table-form", referee=True)
 def submit(table: Table, id: int) -> Card:
-    name, about = table.field("name", required=True), table.field("description", limits.TEXT)
+    name, about = table.field("name", required=True), table.barred_field("description", limits.TEXT)
     entries, deck = table.typed.get("entries", ""), table.typed.get("kind") == "deck"
     limits.at_most(len(entries), FORM_TEXT, "characters in a form", "use \v/table import")
     return typed_in(table, name, entries, about, deck, tables.by_id(table, id) if id else None)
@@ -78,14 +91,21 @@ def share(table: Table, id: int, shared: bool) -> Card:
     found = tables.by_id(table, id)
     if not found.kept:
         raise Refusal(f"{found.table.name} ships with Rushlight, so players always have it.")
-    name, notes = found.table.name, []
-    if found.kept.shared != shared:
-        table.put(replace(found.kept, shared=shared))
-        table.log_secret(f"The table {name} is {'shared' if shared else 'secret again'}")
-    inner = filter(None, (tables.named(table, each) for each in found.table.nested))
-    if shared and (secret := [each.table.name for each in inner if not each.public]):
-        notes = [f"Players will also see what comes up on {shorten(listed(secret), 300)}."]
-    return card(table, tables.by_id(table, id), notes)
+    _share(table, found, shared)
+    found = tables.by_id(table, id)
+    if not shared or not (secret := tables.unshared_within(table, found)):
+        return card(table, found)
+    names = shorten(listed([each.name for each in secret]), 300)
+    note = f"It rolls on tables that are still secret, and players' rolls cannot: {names}."
+    return card(table, found, [note], offers=[Button("Share those too", share_all.to(id), "main")])
+
+
+@action("table-share-all", referee=True)
+def share_all(table: Table, id: int) -> Card:
+    found = tables.by_id(table, id)
+    for each in tables.unshared_within(table, found) if found.shared else ():
+        _share(table, each, True)
+    return card(table, found, ["Players can roll on all that it leads to."] * found.shared)
 
 
 @action("table-gaps", referee=True)
@@ -109,49 +129,56 @@ def split(table: Table, id: int) -> Card:
     found = tables.by_id(table, id)
     if not found.table.columns:
         return card(table, found)
-    return taken_in(table, Read(building.by_column(stored.whole(table.ledger, found)), []))
+    drafts = building.by_column(stored.whole(table.ledger, found))
+    _require_free(table, drafts, found)
+    table.log_secret(f"The table {found.name} is split into its columns")
+    return _kept_card(table, tables.keep(table, drafts, shared=found.shared), [])
 
 
-def form(name: str, entries: str, description: str, deck: bool, id: int = 0) -> Form:
+def form(name: str, entries: Barred, description: Barred, deck: bool, id: int = 0) -> Form:
     hint = (
         "A line each. For other odds, put the dice first (2d6) and start each with its rolls: 2-5:"
     )
-    fields = [
+    fields: list[Field[Secret]] = [
         Field("name", "Name", name, required=True),
         Field("entries", "Entries", entries, hint, True, FORM_TEXT, paragraph=True),
         Field("description", "Description", description, limit=limits.TEXT),
         Field("kind", "Kind", _KINDS[deck].value, required=True, choices=_KINDS),
     ]
-    return Form(name if id else "A table", submit.to(id), fields)
+    return referee_form(name if id else "A table", submit.to(id), fields)
 
 
 def typed_in(
-    table: Table, name: str, entries: str, description: str, deck: bool, old: Found | None = None
+    table: Table,
+    name: str,
+    entries: Barred,
+    description: Barred,
+    deck: bool,
+    old: Found | None = None,
 ) -> Card:
     """Keep what was typed: a new table, or in place of `old`."""
-    drafts, notes = read_typed(entries, name)
+    drafts, notes = table.in_thread(read_typed, entries, name)
     if len(drafts) == 1:
         made = drafts[0].table
         about, deck = description or made.description, deck or made.deck
         made = replace(made, description=about, deck=deck, columns=_columns(made, old))
         drafts = [drafts[0]._replace(table=made)]
     names = {fold(each.table.name) for each in drafts}
-    for other in filter(None, (tables.named(table, each.table.name) for each in drafts)):
-        if other.kept and not (old and old.id == other.id):
-            raise Refusal(f"You have a table called {other.table.name}; use \v/table edit.")
+    _require_free(table, drafts, old)
     renamed = old if old and old.kept and fold(old.table.name) not in names else None
+    shared = bool(old and old.shared) and len(drafts) == 1
     if renamed:
         remove(table, renamed)
-    kept = tables.keep(table, drafts, renamed.kept if renamed else None)
+    kept = tables.keep(table, drafts, shared=shared, was=renamed.kept if renamed else None)
     table.log_secret(f"The table {kept[0].table.name} is {'changed' if old else 'prepared'}")
     return _kept_card(table, kept, notes)
 
 
 def taken_in(table: Table, read: Read) -> Card:
-    notes = [*replaced(tables.taken(table, read.drafts)), *read.notes]
-    kept = tables.keep(table, read.drafts)
+    brought = imports.bring(table, (), (), read.drafts)
+    kept = [found for _, name in brought.names if (found := tables.named(table, name))]
     table.log_secret(f"Imported {count(len(kept), 'table')}")
-    return _kept_card(table, kept, notes)
+    return _kept_card(table, kept, [*brought.notes, *read.notes], brought.buttons)
 
 
 def remove(table: Table, found: Found) -> None:
@@ -167,27 +194,51 @@ def remove(table: Table, found: Found) -> None:
     stored.remove(table.ledger, found.kept)
 
 
-def card(table: Table, found: Found, notes: Sequence[str] = (), low: int = _START) -> Card:
+def card(
+    table: Table,
+    found: Found,
+    notes: Sequence[str] = (),
+    low: int = _START,
+    offers: Sequence[Button] = (),
+) -> Card:
     shown, id = found.table, found.id
-    deck = table.get(Deck, id) if shown.deck and table.referee else None
-    drawn = int(deck.drawn, 16) if deck else 0
-    lines = [*filter(None, [shown.description]), small(_about(found))]
-    lines += [*building.gaps_told(shown), *notes]
-    buttons, room = [Button("Roll", rolls.again.to(id, 1, table.referee, 0), "main")], _PAGE
+    buttons = [
+        Button("Roll", rolls.again.to(id, 1, table.referee, 0), "plain" if offers else "main")
+    ]
+    page, room = [], _PAGE
     for row in stored.rows_from(table.ledger, found, low):
         if room < 0:
             buttons.append(Button("More entries", look.to(id, row.low)))
             break
-        spent = drawn & shown.odds.totals(row.low, row.high)
-        entry = BRACKETED.sub(lambda inner: inner[1] if is_dice(inner[1]) else inner[0], row.entry)
-        entry = entry if table.referee else unspoiled(entry)
-        entry = "\n".join(map(struck, entry.split("\n"))) if spent else entry
-        lines.append(f"{bold(str(Span(row.low, row.high)))} {entry}")
+        page.append((Span(row.low, row.high), bare_dice(row.entry)))
         room -= len(row.text) + 10
     buttons += [Button("First entries", look.to(id, _START))] * (low != _START)
+    about, view = [small(_about(found)), *building.gaps_told(shown), *notes], look.to(id, low)
+    if not table.referee:
+        entries = [f"{bold(str(span))} {public(entry)}" for span, entry in page]
+        said = [*filter(None, [public(shown.description)]), *about, *entries]
+        return Card(found.name, said, [buttons], private=True, view=view)
+    deck = table.get(Deck, id) if shown.deck else None
+    drawn = int(deck.drawn, 16) if deck else 0
+    lines: list[Secret] = [*filter(None, [shown.description]), *about]
+    for span, entry in page:
+        spent = drawn & shown.odds.totals(*span)
+        text = "\n".join([struck(line) for line in entry.split("\n")]) if spent else entry
+        lines.append(f"{bold(str(span))} {text}")
     buttons += [Button("Shuffle", shuffle.to(id))] * bool(drawn)
-    changes = _changes(found) if table.referee else []
-    return Card(shown.name, lines, [buttons, changes], private=True, view=look.to(id, low))
+    return referee_card(shown.name, lines, [offers, buttons, _changes(found)], view=view)
+
+
+def _share(table: Table, found: Found, shared: bool) -> None:
+    if found.kept and found.shared != shared:
+        table.put(replace(found.kept, shared=shared))
+        table.log_secret(f"The table {found.name} is {'shared' if shared else 'secret again'}")
+
+
+def _require_free(table: Table, drafts: Sequence[building.Draft], old: Found | None) -> None:
+    for other in filter(None, (tables.named(table, each.table.name) for each in drafts)):
+        if other.kept and not (old and old.id == other.id):
+            raise Refusal(f"You have a table called {other.name}; use \v/table edit.")
 
 
 def _changes(found: Found) -> list[Button]:
@@ -203,16 +254,16 @@ def _changes(found: Found) -> list[Button]:
     return buttons
 
 
-def _kept_card(table: Table, kept: Sequence[Found], notes: Sequence[str]) -> Card:
-    if len(kept) > 1:
-        notes = [*(told for each in kept for told in building.gaps_told(each.table)), *notes]
+def _kept_card(
+    table: Table, kept: Sequence[Found], notes: Sequence[str], offers: Sequence[Button] = ()
+) -> Card:
     more = [f"And {count(len(notes) - _NOTES, 'more note')}."] * (len(notes) > _NOTES)
     notes = [*(shorten(note, 400) for note in notes[:_NOTES]), *more]
     if len(kept) == 1:
-        return card(table, kept[0], notes)
+        return card(table, kept[0], notes, offers=offers)
     rest = [f"And {len(kept) - _OFFERED:,} more, in \v/table list."] * (len(kept) > _OFFERED)
     lines = [*map(_summary, kept[:_OFFERED]), *rest, *notes]
-    return Card(f"{len(kept):,} tables are ready", lines, [_menu(kept)], private=True)
+    return referee_card(f"{len(kept):,} tables are ready", lines, [offers, _menu(kept)])
 
 
 def _columns(made: RollTable, old: Found | None) -> tuple[str, ...]:
@@ -226,7 +277,7 @@ def _columns(made: RollTable, old: Found | None) -> tuple[str, ...]:
 
 def _about(found: Found) -> str:
     shown = found.table
-    shared = ["shared"] if found.kept and found.kept.shared else []
+    shared = ["shared"] * found.shared
     size = count(shown.size, "entry", "entries")
     odds = [size] if shown.dice == "d1" else [shown.dice, size]
     if shown.dice == "d1" and shown.nested:
@@ -235,9 +286,9 @@ def _about(found: Found) -> str:
 
 
 def _summary(found: Found) -> str:
-    return f"{bold(found.table.name)}: {_about(found)}"
+    return f"{bold(found.name)}: {_about(found)}"
 
 
 def _menu(every: Sequence[Found]) -> Menu:
-    choices = [Choice(each.table.name, str(each.id)) for each in every[:_OFFERED]]
+    choices = [Choice(each.name, str(each.id)) for each in every[:_OFFERED]]
     return Menu("Look at…", look.to(0, _START), choices)

@@ -1,12 +1,11 @@
 """/table: random tables of any size and dice."""
 
-import re
 from typing import Annotated, TypeAlias
 
 from discord.ext.commands import GroupCog
 from msgspec.structs import replace
 
-from cogs.core.cards import Card, Reply
+from cogs.core.cards import Card, Reply, referee_card
 from cogs.core.commands import Option, command
 from cogs.core.markup import small
 from cogs.core.table import Table, Upload
@@ -15,13 +14,14 @@ from cogs.world.tables import cards, rolls
 from data import tables as stored
 from data.files.roll_tables.reading import read_file
 from rules import limits
+from rules.secrecy import Barred, rejoined, split_outside
 from rules.tables.building import Draft
 
 _QUICK_FILE = 100_000  # bytes, which are read in a moment
 
 Which: TypeAlias = Annotated[str, Option("Which table", tables.names)]
 Entries: TypeAlias = Annotated[
-    str,
+    Barred,
     Option(
         "Between semicolons: Rain; Fog; Sun. Or: 2d6; 2-5: Rain; 6-12: Sun", most=cards.FORM_TEXT
     ),
@@ -61,11 +61,12 @@ class Tables(GroupCog, name="table", description="Random tables"):
         old = found.table
         if entries:
             deck = old.deck if deck is None else deck
-            return cards.typed_in(table, old.name, _lines(entries), old.description, deck, found)
+            return cards.typed_in(table, found.name, _lines(entries), old.description, deck, found)
         if deck is None:
             return cards.edit(table, found.id)
         whole = replace(stored.whole(table.ledger, found), deck=deck)
-        (kept,) = tables.keep(table, [Draft(whole, dict.fromkeys(old.nested, old.name))])
+        draft = Draft(whole, dict.fromkeys(old.nested, old.name))
+        (kept,) = tables.keep(table, [draft], shared=found.shared)
         table.log_secret(f"The table {old.name} is changed")
         return cards.card(table, kept)
 
@@ -83,7 +84,7 @@ class Tables(GroupCog, name="table", description="Random tables"):
         cards.remove(table, found)
         table.log_secret(f"The table {found.table.name} is deleted")
         lines = [small("\v/undo brings it back.")]
-        return Card(f"{found.table.name} is deleted", lines, private=True)
+        return referee_card(f"{found.name} is deleted", lines)
 
     @command("Let players read one and roll on it", referee=True)
     def share(
@@ -106,6 +107,6 @@ class Tables(GroupCog, name="table", description="Random tables"):
         return cards.taken_in(table, aside(read_file, raw, file.name, name))
 
 
-def _lines(entries: str) -> str:
+def _lines(entries: Barred) -> Barred:
     """An option holds one line, so semicolons part its entries."""
-    return re.sub(r" ?; ?", "\n", entries)
+    return rejoined("\n", split_outside(entries, " ?; ?"))

@@ -1,12 +1,12 @@
 """The card of a roll on a table, and its buttons: again, reveal, the fight and the loot."""
 
 import dataclasses
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import astuple, replace
 
 from cogs.core.actions import action, gone
-from cogs.core.cards import Button, Card, Field, Form, Reply
+from cogs.core.cards import Button, Card, Field, Reply, referee_card, referee_form
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
 from cogs.ozr import loot
@@ -20,14 +20,14 @@ from rules import limits
 from rules.ozr import loot_line
 from rules.ozr.foes_line import muster, reads_as_foes
 from rules.refusal import Refusal
+from rules.secrecy import Barred, barred, hidden, public, rejoined
 from rules.tables.rolling import Result
-from rules.tables.table import unspoiled
 from rules.text import count, shorten
 
 
 def roll(table: Table, found: Found, times: int, private: bool) -> Card:
-    name = found.table.name
-    results = [each for each in tables.roll(table, found, times) if each.steps]
+    name, player = found.name, not table.referee
+    results = [each for each in tables.roll(table, found, times, for_player=player) if each.steps]
     if not results:
         buttons = [Button("Shuffle", shuffle.to(found.id, times, private), "main")] * table.referee
         said = "Every entry has come up." if buttons else "It is spent until a referee shuffles it."
@@ -44,16 +44,15 @@ def roll(table: Table, found: Found, times: int, private: bool) -> Card:
         left=_left(table, found),
         private=private,
     )
-    lines = _lines(table, rolled)
-    if private and table.referee:
-        table.log_secret(f"Rolled on {name}", *lines)
-    else:
-        table.log(f"{table.caller.name} rolls on {name}", *lines, private=private)
+    if not private or player:
+        table.log(f"{table.caller.name} rolls on {name}", *_public_lines(rolled), private=private)
+    if (private and not player) or any(hidden(part) for e in outcomes for part in astuple(e)):
+        table.log_secret(f"Rolled on {name}", *_whole_lines(rolled))
     buttons = _buttons(rolled) if table.referee or not private else []
     if buttons:
         table.make_room(table.all(TableRoll), limits.TABLE_ROLLS)
         table.add(rolled)
-    return _card(rolled, lines, buttons)
+    return _card(table, rolled, buttons)
 
 
 @action("table-roll")
@@ -97,7 +96,7 @@ def foreshadow(table: Table, id: int) -> Card:
 def start_fight(table: Table, id: int) -> Reply:
     rolled = _rolled(table, id)
     if "fight" not in rolled.pressed:
-        foes = table.field("foes", limits.TEXT, required="foes" in table.typed)
+        foes = table.barred_field("foes", limits.TEXT, required="foes" in table.typed)
         if not (foes := foes or _foes(table, rolled)):
             return panel.foes_form(start_fight.to(id))
         if encounter := moves.here(table):
@@ -111,36 +110,35 @@ def start_fight(table: Table, id: int) -> Reply:
 def show_loot(table: Table, id: int) -> Reply:
     rolled = _rolled(table, id)
     if "loot" not in rolled.pressed:
-        line = table.field("loot", limits.TEXT) or ", ".join(
-            e.loot for e in rolled.outcomes if e.loot
+        line = table.barred_field("loot", limits.TEXT) or rejoined(
+            ", ", (each.loot for each in rolled.outcomes if each.loot)
         )
         try:
             haul = loot_line.read(table.dice, line)
         except Refusal as reason:
             if table.typed:
                 raise
-            hint, line = shorten(str(reason), limits.NAME), line[: limits.TEXT]
-            field = Field("loot", "Loot", line, hint, True, limits.TEXT, paragraph=True)
-            return Form("What is found?", show_loot.to(id), [field])
+            hint = shorten(str(reason), limits.NAME)
+            field = Field("loot", "Loot", line[: limits.TEXT], hint, True, limits.TEXT, True)
+            return referee_form("What is found?", show_loot.to(id), [field])
         table.posts.append(loot.laid_out(table, haul))
     return _pressed(table, rolled, "loot")
 
 
 def _with_offers(table: Table, result: Result) -> Result:
     """An entry that is nothing but loot, or nothing but foes, needs no label."""
-    if result.foes or result.loot or not result.text:
+    if result.foes or result.loot or not (text := public(result.text)):
         return result
-    if loot_line.reads_as_loot(result.text):
+    if loot_line.reads_as_loot(text):
         return result._replace(loot=result.text)
-    short = len(result.text) <= limits.NAME
-    if short and reads_as_foes(result.text, list(NPCS.known(table).values())):
+    if len(text) <= limits.NAME and reads_as_foes(text, list(NPCS.known(table).values())):
         return result._replace(foes=result.text)
     return result
 
 
-def _foes(table: Table, rolled: TableRoll) -> str:
+def _foes(table: Table, rolled: TableRoll) -> Barred:
     """Nothing if they cannot be mustered as they are written, so that the referee is asked."""
-    line = "; ".join(each.foes for each in rolled.outcomes if each.foes)
+    line = rejoined("; ", (each.foes for each in rolled.outcomes if each.foes))
     try:
         muster(lambda sides: 1, line, list(NPCS.known(table).values()), [])
     except Refusal:
@@ -162,39 +160,54 @@ def _rolled(table: Table, id: int) -> TableRoll:
     return rolled
 
 
-def _post(table: Table, texts: Sequence[str]) -> None:
-    if texts := list(filter(None, map(unspoiled, texts))):
-        table.log(*texts, recap=True)
-        table.posts.append(Card("", texts))
+def _post(table: Table, texts: Sequence[Barred]) -> None:
+    if lines := list(filter(None, map(public, texts))):
+        table.log(*lines, recap=True)
+        table.posts.append(Card("", lines))
 
 
 def _pressed(table: Table, rolled: TableRoll, press: Press) -> Card:
     if press not in rolled.pressed:
         rolled = table.put(replace(rolled, pressed=(*rolled.pressed, press)))
-    return _card(rolled, _lines(table, rolled), _buttons(rolled))
+    return _card(table, rolled, _buttons(rolled))
 
 
-def _lines(table: Table, rolled: TableRoll) -> list[str]:
-    outcomes: Iterable[Outcome] = rolled.outcomes
-    if not (rolled.private and table.referee):
-        outcomes = (Outcome(*map(unspoiled, astuple(each))) for each in outcomes)
-    lines = [line for each in outcomes for line in _told(each)]
+def _shown(outcome: Outcome) -> Outcome:
+    """What players may see of it."""
+    text, foes, loot, sign, dice = map(public, astuple(outcome))
+    if not (text or foes or loot or sign) and any(astuple(outcome)[:4]):
+        text = "Only a referee can read what came up."
+    return Outcome(text, foes, loot, sign, dice)
+
+
+def _public_lines(rolled: TableRoll) -> list[str]:
+    shown = replace(rolled, outcomes=tuple(map(_shown, rolled.outcomes)))
+    return [public(line) for line in _whole_lines(shown)]
+
+
+def _whole_lines(rolled: TableRoll) -> list[Barred]:
+    lines = [line for each in rolled.outcomes for line in _told(each)]
     if rolled.left is not None:
         lines.append(small(f"{count(rolled.left, 'entry', 'entries')} left in the deck"))
     return lines
 
 
-def _told(outcome: Outcome) -> list[str]:
+def _told(outcome: Outcome) -> list[Barred]:
     parts = {"Sign": outcome.sign, "Foes": outcome.foes, "Loot": outcome.loot}
     lines = [
-        f"{bold(name)} {part}" for name, part in parts.items() if part not in ("", outcome.text)
+        rejoined(" ", [bold(name), part])
+        for name, part in parts.items()
+        if part not in ("", outcome.text)
     ]
     told = [*filter(None, [outcome.text]), *lines] or ["Nothing: no entry has that roll."]
-    return [*told, small(outcome.dice)] if outcome.dice else told
+    dice = public(outcome.dice)
+    return [*told, *filter(None, [barred(dice and small(dice), hidden(outcome.dice))])]
 
 
 def _buttons(rolled: TableRoll) -> list[Button]:
-    id, outcomes, offers = rolled.id, rolled.outcomes, dict[Press, Button]()
+    """On a public card, no button may hint at foes or loot that are in bars."""
+    id, offers = rolled.id, dict[Press, Button]()
+    outcomes = rolled.outcomes if rolled.private else list(map(_shown, rolled.outcomes))
     if rolled.private and any(each.sign for each in outcomes):
         offers["sign"] = Button("Post the sign", foreshadow.to(id))
     if rolled.private and any(each.text or each.foes or each.loot for each in outcomes):
@@ -206,6 +219,9 @@ def _buttons(rolled: TableRoll) -> list[Button]:
     return [button for press, button in offers.items() if press not in rolled.pressed]
 
 
-def _card(rolled: TableRoll, lines: Sequence[str], buttons: Sequence[Button]) -> Card:
+def _card(table: Table, rolled: TableRoll, buttons: Sequence[Button]) -> Card:
     once_more = Button("Again", again.to(rolled.table, rolled.times, rolled.private, rolled.id))
-    return Card(rolled.name, lines, [[once_more, *buttons]], private=rolled.private)
+    rows = [[once_more, *buttons]]
+    if rolled.private and table.referee:
+        return referee_card(rolled.name, _whole_lines(rolled), rows)
+    return Card(public(rolled.name), _public_lines(rolled), rows, private=rolled.private)

@@ -10,6 +10,7 @@ from data.files import table_rolls
 from rules import limits
 from rules.dice import USUAL_DICE
 from rules.refusal import Refusal
+from rules.secrecy import barred, hidden, public, raw
 from rules.tables import building
 from rules.tables.building import Draft, Written
 from rules.tables.table_odds import Span
@@ -33,6 +34,11 @@ class Given(NamedTuple):
     text: str
     roll: str = ""
     weight: str = ""
+    unit: str = "Line"  # what `line` counts
+
+    @property
+    def where(self) -> str:
+        return f"{self.unit} {self.line}"
 
 
 class Title(NamedTuple):
@@ -43,11 +49,12 @@ class Title(NamedTuple):
 
 
 def title_of(text: str) -> Title:
-    """From "Rumours (d12) (deck)" or "2d6 Reactions"."""
-    name, decks = _DECK.subn("", clean(text)[: limits.LINE])
+    """From "Rumours (d12) (deck)" or "2d6 Reactions". A part in bars is its description."""
+    text = clean(text)[: limits.LINE]
+    name, decks = _DECK.subn("", public(text))
     found = _IN_TITLE.search(name)
     dice = dice_in(found[1] or found[2]) if found else ""
-    return Title(_IN_TITLE.sub("", name).strip(), dice, bool(decks))
+    return Title(_IN_TITLE.sub("", name).strip(), dice, bool(decks), raw(barred("", hidden(text))))
 
 
 def dice_in(text: str) -> str:
@@ -69,7 +76,7 @@ def drafted(title: Title, given: Sequence[Given], notes: list[str]) -> Draft:
     limits.at_most(len(given), limits.TABLE_ROWS, "entries in a table", "split it in two")
     rolled, weighted = any(each.roll for each in given), any(each.weight for each in given)
     numbered = not title.dice and all(each.roll.isdecimal() for each in given)
-    placed = [(f"Line {each.line}", each.text) for each in given]
+    placed = [(each.where, each.text) for each in given]
     if weighted and (numbered or not rolled):
         draft = building.weighed(name, placed, _weights(name, given))
     elif rolled:
@@ -100,26 +107,25 @@ def _weights(name: str, given: Sequence[Given]) -> list[int]:
     for each in given:
         if not table_rolls.is_weight(each.weight):
             cause = f"“{shorten(each.weight)}” for a weight" if each.weight else "no weight"
-            raise Refusal(f"Line {each.line} has {cause}; give it a number above 0, as 3 or 25%.")
+            raise Refusal(f"{each.where} has {cause}; give it a number above 0, as 3 or 25%.")
     try:
-        return table_rolls.weights_of([each.weight for each in given], limits.TABLE_FACES)
+        return table_rolls.weights_of([each.weight for each in given])
     except Refusal as refusal:
-        raise Refusal(f"{name}, from line {given[0].line}: {refusal}") from None
+        raise Refusal(f"{name}, from {given[0].where.lower()}: {refusal}") from None
 
 
 def _by_rolls(name: str, dice: str, given: Sequence[Given], notes: list[str]) -> Draft:
     try:
         ends = Span(odds(dice).low, odds(dice).high) if dice else None
     except Refusal as refusal:
-        raise Refusal(f"{name}, from line {given[0].line}: {refusal}") from None
+        raise Refusal(f"{name}, from {given[0].where.lower()}: {refusal}") from None
     spans = [_span(each, ends) for each in given]
     if not ends or ends.low == 1 or dice == "d66":
         lone = ends.high if ends and max(span.high for span in spans) < ends.high else 0
         spans = table_rolls.without_zero(spans, lone)
     dice = _as_meant(dice, spans) if dice else _likely(name, spans, notes)
     written = [
-        Written(f"Line {each.line}", span, each.text)
-        for each, span in zip(given, spans, strict=True)
+        Written(each.where, span, each.text) for each, span in zip(given, spans, strict=True)
     ]
     return building.build(name, dice, written)
 
@@ -128,13 +134,11 @@ def _span(given: Given, ends: Span | None) -> Span:
     if span := table_rolls.span_of(given.roll, ends):
         return span
     if table_rolls.is_roll(given.roll):
-        raise Refusal(f"Line {given.line} has “{given.roll}”; name the dice above it, as in 2d6.")
+        raise Refusal(f"{given.where} has “{given.roll}”; name the dice above it, as in 2d6.")
     if not given.roll:
-        raise Refusal(
-            f"Line {given.line} has no roll, where others have; give it one, as 3 or 4-5."
-        )
+        raise Refusal(f"{given.where} has no roll, where others have; give it one, as 3 or 4-5.")
     raise Refusal(
-        f"Line {given.line} has “{shorten(given.roll)}” for a roll; write it as 3 or 4-5, and keep "
+        f"{given.where} has “{shorten(given.roll)}” for a roll; write it as 3 or 4-5, and keep "
         "a spreadsheet from changing it by setting the column to text."
     )
 
@@ -153,7 +157,7 @@ def _as_meant(dice: str, spans: Sequence[Span]) -> str:
 def _likely(name: str, spans: Sequence[Span], notes: list[str]) -> str:
     low, high = min(spans).low, min(max(span.high for span in spans), limits.TABLE_FACES)
     if known := table_rolls.dice_known_by(spans):
-        dice = str(known)
+        dice = known
     elif low in (2, 3) and high / low in USUAL_DICE:
         dice = f"{low}d{high // low}"
     else:

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from html.parser import HTMLParser
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from data.files.json_file import read_json
 from data.files.roll_tables.entries import tidy
 from rules import limits, notation
 from rules.refusal import Refusal
+from rules.secrecy import barred, hidden, public, raw
 from rules.tables import building
 from rules.tables.building import Draft, Written
 from rules.tables.table import is_dice
@@ -18,8 +20,7 @@ from rules.tables.table_odds import Span
 from rules.tables.throws import one_die
 from rules.text import clean, shorten
 
-_BREAK = re.compile(r"(?i)<(?:br ?/?|/?(?:p|li|div|tr|h[1-6])(?: [^<>]*)?)>")
-_TAG = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]*+(?: [^<>=]*+=[^<>]*+| ?/?)>")
+_BREAKS = {"br", "p", "li", "div", "tr", "h1", "h2", "h3", "h4", "h5", "h6"}
 _LINK = re.compile(r"[@&]\w{1,30}\[([^\[\]]*)\](?:\{([^{}]*)\})?")
 _INLINE = re.compile(r"\[\[ ?(/\w+ )?([^\[\]]*)\]\](?:\{[^{}]*\})?")
 _LEADING_DICE = re.compile(r"(?i)\d*d\d+(?: ?[-+*] ?\d+(?:d\d+)?)*")
@@ -51,6 +52,7 @@ def _tables(found: Any, name: str) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def _table(name: str, table: dict[str, Any], notes: list[str]) -> Draft:
+    name, aside = public(name), hidden(name)
     if len(name) > limits.NAME:
         notes.append(f"A long name is cut to {(name := shorten(name, limits.NAME))}")
     limits.at_most(len(table["results"]), limits.TABLE_ROWS, "entries in a table", "split it")
@@ -64,10 +66,14 @@ def _table(name: str, table: dict[str, Any], notes: list[str]) -> Draft:
         weights = [_whole(where, each.get("weight", 1), 1) for where, each in results.items()]
         texts = [(where, _text(where, each)) for where, each in results.items()]
         draft = building.weighed(name, texts, weights)
-    about = shorten(clean(_plain(str(table.get("description") or ""))), limits.TEXT)
+    about = barred(clean(_plain(str(table.get("description") or ""))), aside)
     deck = table.get("replacement") is False
     # Foundry rolls again on a gap, so that is the table's own odds.
-    return draft._replace(table=replace(draft.table, description=about, deck=deck, again=True))
+    return draft._replace(
+        table=replace(
+            draft.table, description=shorten(raw(about), limits.TEXT), deck=deck, again=True
+        )
+    )
 
 
 def _by_ranges(
@@ -81,7 +87,7 @@ def _by_ranges(
         text = _text(where, result)
         if twin := entries.get(span):
             notes.append(f"{name} has several results for {span}, which come up together.")
-            where, text = twin.where, f"{twin.text}\n{text}"[: 2 * limits.TABLE_ENTRY]
+            where, text = twin.where, f"{raw(twin.text)}\n{text}"[: 2 * limits.TABLE_ENTRY]
         entries[span] = Written(where, span, text)
     formula = formula.lower().replace(" ", "") or f"d{max(span.high for span in entries)}"
     limits.at_most(len(formula), limits.NAME, "characters in a formula", "shorten it")
@@ -107,8 +113,50 @@ def _text(where: str, result: dict[str, Any]) -> str:
     return "\n".join(dict.fromkeys(filter(None, [name, text, description])))
 
 
+class _Html(HTMLParser):
+    """Gathers the text. What Foundry marks as secret goes in bars."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.pieces: list[str] = []
+        self.secret: list[str] = []
+        self.secret_tag, self.depth = "", 0
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if not self.depth and "secret" in (dict(attrs).get("class") or "").lower().split():
+            self.secret_tag, self.depth = tag, 1
+        elif self.depth and tag == self.secret_tag:
+            self.depth += 1
+        elif tag in _BREAKS:
+            self.handle_data("\n")
+        elif attrs and all(value is None for _, value in attrs):  # as in "<name of a town>"
+            self.handle_data(self.get_starttag_text() or "")
+
+    def handle_endtag(self, tag: str) -> None:
+        if self.depth and tag == self.secret_tag:
+            self.depth -= 1
+            if not self.depth:
+                self._end_secret()
+        elif tag in _BREAKS:
+            self.handle_data("\n")
+
+    def handle_data(self, data: str) -> None:
+        (self.secret if self.depth else self.pieces).append(data)
+
+    def text(self, source: str) -> str:
+        self.feed(source)
+        self.handle_data(html.unescape(self.rawdata))  # `close` would drop the end of "a <b"
+        self._end_secret()
+        return "".join(self.pieces)
+
+    def _end_secret(self) -> None:
+        if "".join(self.secret).strip():
+            self.pieces = [raw(barred("".join(self.pieces), "".join(self.secret))), " "]
+        self.secret = []
+
+
 def _plain(text: str) -> str:
-    text = html.unescape(_TAG.sub("", _BREAK.sub("\n", text)))
+    text = _Html().text(text)
     text = _LINK.sub(lambda link: link[2] or link[1], text)
     return tidy(_INLINE.sub(_inline, text))
 

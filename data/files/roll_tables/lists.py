@@ -9,6 +9,7 @@ from data.files.roll_tables.entries import Given, Title, dice_in, drafted, tidy,
 from data.files.table_rolls import BARE, MARKED
 from rules import limits
 from rules.refusal import Refusal
+from rules.secrecy import Barred, raw
 from rules.tables.building import Draft
 from rules.tables.table import RollTable
 from rules.tables.table_odds import Span
@@ -21,9 +22,11 @@ _WEIGHT = re.compile(r" \^(\d{1,9}(?:\.\d{1,4})?)$")
 _ANY_DICE = Span(0, limits.TABLE_FACES)
 
 
-def read(title: Title, lines: Sequence[tuple[int, str]], notes: list[str]) -> Draft:
+def read(
+    title: Title, lines: Sequence[tuple[int, str]], notes: list[str], unit: str = "Line"
+) -> Draft:
     """`lines` come with their numbers. One that is indented goes on from the line above."""
-    given = _unwrapped(lines)
+    given = [each._replace(unit=unit) for each in _unwrapped(lines)]
     if given and (dice := dice_in(given[0].text)) and not all(dice_in(e.text) for e in given[:2]):
         title, given = title._replace(dice=dice), given[1:]
     if not (rolled := _with_rolls(given, title.dice)):
@@ -49,9 +52,9 @@ def read(title: Title, lines: Sequence[tuple[int, str]], notes: list[str]) -> Dr
     return drafted(title, entries, notes)
 
 
-def written(table: RollTable) -> str:
+def written(table: RollTable) -> Barred:
     """What `read` reads back as the same dice and entries."""
-    texts = [row.entry.replace("\n", "\n  ") for row in table.rows]
+    texts = [raw(row.entry).replace("\n", "\n  ") for row in table.rows]
     try:
         lines = list(enumerate("\n".join(texts).split("\n")))
         again = read(Title(table.name), lines, []).table
@@ -102,7 +105,7 @@ def _with_rolls(given: Sequence[Given], dice: str) -> list[Given]:
     if not (any(found[:3]) and (marks > 1 or len(given) == 1)) and 2 * marks <= len(given):
         return []
     return [
-        Given(each.line, each.text[mark.end() :].strip(), mark[1]) if mark else each
+        each._replace(text=each.text[mark.end() :].strip(), roll=mark[1]) if mark else each
         for mark, each in zip(found, given, strict=True)
     ]
 
@@ -111,12 +114,14 @@ def _with_weights(given: Sequence[Given]) -> list[Given]:
     percents = [_PERCENT.match(each.text) for each in given]
     if all(percents):
         pairs = zip(given, filter(None, percents), strict=True)
-        return [Given(each.line, each.text[at.end() :], weight=at[1]) for each, at in pairs]
+        return [each._replace(text=each.text[at.end() :], weight=at[1]) for each, at in pairs]
     found = [_WEIGHT.search(each.text) for each in given]
     if not any(found):
         return list(given)
     return [
-        Given(each.line, each.text[: at.start()], weight=at[1]) if at else each._replace(weight="1")
+        each._replace(text=each.text[: at.start()], weight=at[1])
+        if at
+        else each._replace(weight="1")
         for each, at in zip(given, found, strict=True)
     ]
 

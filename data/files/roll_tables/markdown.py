@@ -24,7 +24,7 @@ _Lines: TypeAlias = list[tuple[int, str]]
 _A_LIST = 6  # lines that make a list a table, in a file that also has real ones
 _CAPTION = re.compile(r"(\*\*|__)([^*_]{1,100})\1:?")
 _NO_TEXT = re.compile(r"\s*+(?:[-=*_ ]{3,}+|\^[\w-]++|\{:.*\})?\s*+")  # rules, and Obsidian's ids
-_ALIAS = re.compile(r"\[\[([^\[\]|]*)\|[^\[\]]*\]\]")
+_ALIAS = re.compile(r"\[\[([^\[\]|]*)\|(?!\|)[^\[\]]*\]\]")
 
 
 def read(lines: Sequence[str], name: str, notes: list[str], first: int = 1) -> list[Draft]:
@@ -104,7 +104,7 @@ def _section(
                 own = own._replace(dice=dice)
             else:
                 said.append(text)
-        own, above = own._replace(description=" ".join(said)), []
+        own, above = own._replace(description=" ".join([own.description, *said]).strip()), []
         if block.kind == "list":
             if own.dice or own.deck or len(lines) >= least:
                 yield _list(own, lines, notes)

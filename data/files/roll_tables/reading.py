@@ -14,13 +14,14 @@ from data.files.roll_tables import foundry, lists, markdown, spreadsheet
 from data.files.roll_tables.entries import title_of
 from rules import limits
 from rules.refusal import Refusal
+from rules.secrecy import Barred, raw
 from rules.tables import building
 from rules.tables.building import Draft
 from rules.tables.table import RollTable
 from rules.tables.table_odds import Span
 from rules.text import clean, shorten
 
-_MARKDOWN = re.compile(r"(?m)^(?: {0,3}#{1,6} ++\S| *+\|.*\|| *+:?-{2,}+:? *+\|)")
+_MARKDOWN = re.compile(r"(?m)^(?: {0,3}#{1,6} ++\S| *+\|(?!\|[^|]).*\|| *+:?-{2,}+:? *+\|)")
 _SPREADSHEETS = ".csv", ".tsv"
 
 
@@ -29,13 +30,13 @@ class Read(NamedTuple):
     notes: list[str]  # whatever was skipped, changed or assumed
 
 
-def read_file(raw: bytes, file_name: str, name: str = "") -> Read:
+def read_file(content: bytes, file_name: str, name: str = "") -> Read:
     """`name` is for a file's only table. One with no name at all is called after the file."""
     notes: list[str] = []
     path = PurePath(clean(file_name))
     stem = " ".join(re.split(r"[-_ ]+", path.stem)).strip()
     called = name or shorten(stem[:1].upper() + stem[1:], limits.NAME)
-    text, surely = unfenced(decode(raw)), path.suffix.lower() in _SPREADSHEETS
+    text, surely = unfenced(decode(content)), path.suffix.lower() in _SPREADSHEETS
     if not is_json(text):
         limits.at_most(text.count("\n"), limits.TABLE_LINES, "lines in a file", "split it")
     drafts = _structured(text, called, notes, surely)
@@ -46,10 +47,10 @@ def read_file(raw: bytes, file_name: str, name: str = "") -> Read:
     return _finished(drafts, name, notes)
 
 
-def read_typed(text: str, name: str) -> Read:
+def read_typed(typed: Barred, name: str) -> Read:
     """A line an entry, just as it is typed, unless it is pasted from a file of another kind."""
     notes: list[str] = []
-    text = unfenced(text)
+    text = unfenced(raw(typed))
     drafts = _structured(text, name, notes, False)
     if drafts is None:
         drafts = [lists.read(title_of(name), _numbered(text.split("\n")), notes)]
@@ -59,8 +60,8 @@ def read_typed(text: str, name: str) -> Read:
 def as_file(table: RollTable) -> bytes:
     """Markdown that is read back as the same table."""
 
-    def escaped(text: str) -> str:
-        return re.sub(r"(?m)^[#-]", r"\\\g<0>", outline.escaped(text)).replace("\n", "\n  ")
+    def escaped(text: Barred) -> str:
+        return outline.escaped(raw(text)).replace("\n", "\n  ")
 
     head = f"# {escaped(table.name)}{' (deck)' * table.deck}"
     rows = "\n".join(f"{Span(r.low, r.high)}: {escaped(r.entry)}" for r in table.rows)
@@ -95,4 +96,6 @@ def _finished(drafts: list[Draft], name: str, notes: list[str]) -> Read:
         table = replace(table, name=title.name, deck=table.deck or title.deck)
         drafts = [drafts[0]._replace(table=table)]
     remarks = [remark for draft in drafts for remark in building.out_of_reach(draft.table)]
+    if len(drafts) > 1:  # a single table's card tells of its gaps
+        remarks = [*(told for each in drafts for told in building.gaps_told(each.table)), *remarks]
     return Read(drafts, list(dict.fromkeys([*remarks, *notes])))

@@ -50,5 +50,5 @@ async def test_an_import_with_no_strength_offers_the_columns_that_might_be_it(re
     card = await ref.run("/npc import", file=file)
     assert "If their strength is in “might”, import again and name it in hd." in card.text
     assert "Columns left out: might and habitat" in card.text
-    await ref.run("/npc import", file=file, hd="might")
+    await ref.press(await ref.run("/npc import", file=file, hd="might"), "Replace mine")
     assert "5 unnamed" in (await ref.run("/npc show name:troll")).text
