@@ -52,11 +52,18 @@ def _backup(arguments: argparse.Namespace) -> int:
 
 def _restore(arguments: argparse.Namespace) -> int:
     from data.store.backups import restore
+    from data.store.daily import days_kept
+    from data.store.engines import database_url, sqlite_file
 
-    kept = asyncio.run(restore(Settings.load().database, arguments.file))
+    settings = Settings.load()
+    kept, erasures = asyncio.run(restore(settings.database, arguments.file))
     print(f"Restored from {arguments.file}.")
-    if kept:
-        print(f"What it replaced is kept as {kept}")
+    if erasures:
+        print(f"Erasures made since that backup, and now repeated: {erasures:,}.")
+    if kept and sqlite_file(database_url(settings.database)):
+        print(f"What it replaced is kept for {days_kept(settings.backups_kept)} days as {kept}")
+    elif kept:
+        print(f"What it replaced is kept, until you delete it, as {kept}")
     return 0
 
 

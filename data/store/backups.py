@@ -3,14 +3,14 @@
 import asyncio
 import tempfile
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from sqlalchemy import URL, Connection, MetaData, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from data.store import drafts, presence, sqlite_files
+from data.store import chores, drafts, erased_users, presence, sqlite_files
 from data.store.engines import (
     begin,
     begin_reading,
@@ -21,6 +21,7 @@ from data.store.engines import (
 )
 from data.store.errors import refusing
 from data.store.schema import journal, metadata, records
+from data.store.store import Store
 from data.store.upgrade import NEWEST, migrate, upgrade, version
 from rules.refusal import Refusal
 
@@ -32,6 +33,11 @@ class Summary(NamedTuple):
     servers: int = 0
     records: int = 0
     entries: int = 0
+
+
+class Restored(NamedTuple):
+    replaced: Path | None  # where the database that it replaced is kept, if there was one
+    erasures: int  # how many users' data it erased again
 
 
 async def examine(setting: str) -> Summary | None:
@@ -65,8 +71,8 @@ async def back_up(setting: str, to: Path) -> None:
                 await _export(source, draft)
 
 
-async def restore(setting: str, backup: Path) -> Path | None:
-    """Replace the database with a backup. Returns where what it replaced is kept, if anything."""
+async def restore(setting: str, backup: Path) -> Restored:
+    """Replace the database with a backup, less the data of those who have erased theirs since."""
     url = database_url(setting)
     with refusing("Nothing was restored", "check DATABASE_URL, free space and permissions"):
         if not backup.is_file():
@@ -74,7 +80,7 @@ async def restore(setting: str, backup: Path) -> Path | None:
         if sqlite_files.is_damaged(backup, thorough=True):
             raise Refusal(f"{backup} is damaged or is not a backup; try another.")
         if file := sqlite_file(url):
-            return await _restore_file(backup, file.resolve())
+            return await _restore_file(backup, file)
         with drafts.new(Path(tempfile.gettempdir(), "rushlight")) as draft:
             await _prepare(backup, draft)
             return await _restore_server(draft, url, sqlite_files.dated(backup, "replaced"))
@@ -89,33 +95,55 @@ async def _prepare(backup: Path, draft: Path) -> None:
         await connection.run_sync(upgrade, keep_copy=False)
 
 
-async def _restore_file(backup: Path, file: Path) -> Path | None:
+async def _repeat_erasures(draft: Path, known: erased_users.Known) -> int:
+    async with _connected(database_url(str(draft))) as connection:
+        users = await connection.run_sync(erased_users.to_repeat, known)
+        known = erased_users.merged(known, await connection.run_sync(erased_users.read))
+    if users:
+        async with aclosing(await Store.open(str(draft))) as store:
+            for user in users:
+                await chores.erase(store, user)
+    # With their first times, or a later restore would take the repeats for new erasures.
+    async with _connected(database_url(str(draft))) as connection:
+        await connection.run_sync(begin)
+        await connection.run_sync(erased_users.write, known)
+        await connection.commit()
+    return len(users)
+
+
+async def _restore_file(backup: Path, named: Path) -> Restored:
+    file = named.resolve()
     file.parent.mkdir(0o700, parents=True, exist_ok=True)
     kept = sqlite_files.dated(file, "replaced")
     with presence.claim_file(file), sqlite_files.draft_of(file) as draft:
         await _prepare(backup, draft)
+        # The database may be damaged or gone, and then its newest copy knows the most.
+        known = erased_users.read_files([file, *sqlite_files.own_copies(named)])
+        erasures = await _repeat_erasures(draft, known)
         sqlite_files.flush(draft)  # first, so that the time with no database in place is brief
         # The log holds the newest commits, and left behind it would corrupt the new file.
         for part, name in zip(*map(sqlite_files.with_logs, (file, kept)), strict=True):
             if part.exists():
                 part.rename(name)
-    return kept if kept.exists() else None
+    return Restored(kept if kept.exists() else None, erasures)
 
 
-async def _restore_server(draft: Path, url: URL, kept: Path) -> Path | None:
+async def _restore_server(draft: Path, url: URL, kept: Path) -> Restored:
     """One transaction, so that a failure leaves the server as it was."""
-    async with _connected(url) as server, _connected(database_url(str(draft))) as source:
+    async with _connected(url) as server:
         await server.run_sync(presence.claim_server)
         found = await server.run_sync(version)
         if found:
             with sqlite_files.draft_of(kept) as old:
                 await _export(server, old)
         await server.run_sync(migrate, NEWEST)
+        erasures = await _repeat_erasures(draft, await server.run_sync(erased_users.read))
         for table in reversed(metadata.sorted_tables):
             await server.execute(table.delete())
-        await _copy_rows(metadata, source, server)
+        async with _connected(database_url(str(draft))) as source:
+            await _copy_rows(metadata, source, server)
         await server.commit()
-    return kept if found else None
+    return Restored(kept if found else None, erasures)
 
 
 async def _export(source: AsyncConnection, draft: Path) -> None:

@@ -17,7 +17,7 @@ from data.files.parts import sliced
 from data.records.base import KINDS, decoded
 from data.records.entry import RecordChange
 from data.records.referee import Encounter
-from data.store import changes, privacy, slices
+from data.store import changes, erased_users, privacy, slices
 from data.store.batch import Batch
 from data.store.ledger import personal
 from data.store.schema import journal, records
@@ -53,6 +53,7 @@ def traces(batch: Batch, user: int) -> dict[int, list[int]]:
 
 def erase(batch: Batch, commit: Commit, user: int, places: dict[int, list[int]]) -> Iterator[int]:
     """Yields how many rows each commit changed."""
+    commit(personal(user), partial(erased_users.note, user))
     for home, ids in places.items():
         if home == personal(user):
             continue

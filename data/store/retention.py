@@ -9,7 +9,7 @@ from data.records.base import made_at
 from data.store import slices
 from data.store.batch import Batch
 from data.store.ledger import TERMINAL, Ledger, Place
-from data.store.schema import journal, metadata, records, removals
+from data.store.schema import chores, journal, records, removals
 from data.store.slices import Commit
 from data.store.store import Store
 
@@ -46,7 +46,7 @@ async def remove(store: Store, server: int, before: int) -> bool:
     latest = select(func.max(journal.c.id)).where(journal.c.home == server)
 
     def end(batch: Batch) -> None:
-        for table in reversed(metadata.sorted_tables):
+        for table in records, journal, chores, removals:
             batch.execute(delete(table).where(table.c.home == server))
         batch.erased = True
 

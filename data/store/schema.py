@@ -85,3 +85,11 @@ chores = Table(
     Column("kind", Text, nullable=False),
     Column("body", Text, nullable=False),
 )
+
+# Users who have erased their data, each as a digest of their id, and when (as a record's id).
+erasures = Table(
+    "erasures",
+    metadata,
+    Column("digest", BigInteger, primary_key=True, autoincrement=False),
+    Column("at", BigInteger, nullable=False),
+)

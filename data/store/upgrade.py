@@ -15,7 +15,7 @@ from rules.refusal import Refusal
 
 log = logging.getLogger(__name__)
 
-NEWEST = "0005"
+NEWEST = "0006"
 MIGRATIONS = str(files("data.store.migrations"))
 _MIGRATION_LOCK = -(2**63) + 1  # no home has this id
 

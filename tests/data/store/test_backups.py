@@ -1,13 +1,16 @@
 """Backups and restores, on each database and from one to the other."""
 
 import asyncio
-from contextlib import aclosing
+import sqlite3
+from contextlib import aclosing, closing
+from datetime import date
 from pathlib import Path
 
 import pytest
 
-from data.store import presence, retention
+from data.store import chores, daily, presence, retention
 from data.store.backups import Summary, back_up, examine, restore
+from data.store.ledger import Place
 from data.store.store import Store
 from rules.refusal import Refusal
 from tests.stored import HERE, contents, earn, entries, purse, sql
@@ -48,7 +51,7 @@ async def test_a_restore_keeps_what_it_replaces(any_database, backup):
     await back_up(any_database, backup)
     as_written = backup.read_bytes()
     late = await fill(any_database, 3)
-    kept = await restore(any_database, backup)
+    kept, _ = await restore(any_database, backup)
     assert (await contents(any_database), await contents(kept)) == (early, late)
     assert backup.read_bytes() == as_written
 
@@ -56,7 +59,7 @@ async def test_a_restore_keeps_what_it_replaces(any_database, backup):
 async def test_moving_to_postgresql_and_back(database, postgres_url, tmp_path):
     played = await fill(database, 2_100)
     await back_up(database, tmp_path / "there.db")
-    assert await restore(postgres_url, tmp_path / "there.db") is None
+    assert await restore(postgres_url, tmp_path / "there.db") == (None, 0)
     assert await contents(postgres_url) == played
     await back_up(postgres_url, tmp_path / "back.db")
     await restore(str(tmp_path / "new/home.db"), tmp_path / "back.db")
@@ -82,7 +85,7 @@ async def test_a_restore_replaces_a_damaged_file_and_its_log(database, backup):
     played = await fill(backup, 2)
     Path(database).write_bytes(b"wreck")
     Path(f"{database}-wal").write_bytes(b"log")
-    kept = await restore(database, backup)
+    kept, _ = await restore(database, backup)
     assert (kept.read_bytes(), Path(f"{kept}-wal").read_bytes()) == (b"wreck", b"log")
     assert await contents(database) == played
 
@@ -134,3 +137,68 @@ async def test_examining_counts_and_creates_nothing(any_database):
     assert [await examine(any_database), await examine(any_database)] == [None, None]
     await fill(any_database, 3)
     assert await examine(any_database) == Summary(True, servers=1, records=1, entries=3)
+
+
+ANN = Place(10, 11, 700_000_000_000_000_002)
+
+
+async def play(database, place, note):
+    async with aclosing(await Store.open(str(database))) as store:
+        return await store.write(place, earn(note=note))
+
+
+async def erase(database, user=ANN.user):
+    async with aclosing(await Store.open(str(database))) as store:
+        await chores.erase(store, user)
+
+
+async def notes(database):
+    return [text for (text,) in await sql(database, "SELECT text FROM journal ORDER BY id")]
+
+
+async def test_a_restore_repeats_later_erasures_and_no_earlier_one(any_database, backup, tmp_path):
+    await play(any_database, HERE, "Kept")
+    await play(any_database, ANN, "Hushed")
+    await back_up(any_database, backup)
+    await erase(any_database)
+    await play(any_database, ANN, "Back again")
+    await back_up(any_database, later := tmp_path / "later.db")
+    for _ in range(2):
+        assert (await restore(any_database, backup)).erasures == 1
+        assert await notes(any_database) == ["Kept"]
+        assert str(ANN.user) not in str(await contents(any_database))
+    assert (await restore(any_database, later)).erasures == 0
+    assert await notes(any_database) == ["Kept", "Back again"]
+
+
+@pytest.mark.parametrize("fate", ["damaged", "gone"])
+async def test_a_lost_databases_erasures_are_known_from_its_backups(database, backup, fate):
+    await play(database, HERE, "Kept")
+    await play(database, ANN, "Hushed")
+    await back_up(database, backup)
+    await erase(database)
+    daily.back_up(file := Path(database), date(2026, 1, 1), 7)
+    file.write_bytes(b"wreck" * 1000) if fate == "damaged" else file.unlink()
+    assert (await restore(database, backup)).erasures == 1
+    assert await notes(database) == ["Kept"]
+    assert b"Hushed" not in file.read_bytes()
+
+
+async def test_an_erasure_after_an_upgrade_is_repeated_on_the_upgrades_copy(database):
+    with closing(sqlite3.connect(database)) as old:
+        old.executescript(
+            Path(__file__).with_name("formats").joinpath("0004.sql").read_text("utf-8")
+        )
+    await erase(database, 2)
+    erased = await contents(database)
+    (before,) = Path(database).parent.glob("*.before-????")
+    assert "Maud" in str(await contents(before))
+    await restore(database, before)
+    assert await contents(database) == erased
+
+
+async def test_play_after_an_erasure_survives_in_another_databases_backup(database, backup):
+    await erase(database)
+    await play(backup, ANN, "Elsewhere")
+    await restore(database, backup)
+    assert await notes(database) == ["Elsewhere"]
