@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import math
 import os
 import sqlite3
 from contextlib import closing
@@ -12,9 +13,11 @@ from hypothesis import settings
 
 from bot.client import Rushlight
 from bot.settings import Settings
+from cogs.core import workers
 from cogs.core.actions import ACTIONS, split_page
 from cogs.core.forms import AGAIN
 from cogs.core.path import Dispatcher
+from data.store import allowance
 from data.store.store import Store
 from tests.dice import Scripted, seeded
 from tests.standin import File, StandIn
@@ -95,6 +98,22 @@ def _own_folders(tmp_path, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("XDG_DATA_HOME", os.fspath(tmp_path / "share"))
     monkeypatch.setenv("XDG_STATE_HOME", os.fspath(tmp_path / "state"))
+
+
+@pytest.fixture(autouse=True)
+def _untimed_writer(monkeypatch):
+    """Or a pause of the garbage collector could move a command to a thread, and run it twice."""
+    monkeypatch.setattr(allowance, "WRITER_SECONDS", math.inf)
+
+
+@pytest.fixture
+def no_workers(monkeypatch):
+    """Runs a worker's function in this process, where it sees what a test has patched."""
+
+    async def run(_, function, *arguments):
+        return await asyncio.to_thread(function, *arguments)
+
+    monkeypatch.setattr(workers.Worker, "run", run)
 
 
 @pytest.fixture

@@ -1,15 +1,13 @@
 """A campaign's way out to its files, and back."""
 
-from collections.abc import Callable
 from contextlib import aclosing
-from typing import TypeVar
 
 from msgspec.structs import replace
 
 from cogs.campaigns.channels import play_here, require_organiser, require_room
-from cogs.core import downloads, slow
+from cogs.core import downloads
 from cogs.core.cards import Card
-from cogs.core.errands import Errand, hand_over
+from cogs.core.jobs import Job, start_job
 from cogs.core.markup import small
 from cogs.core.table import Table, Upload, require_size
 from data import exports
@@ -18,40 +16,34 @@ from data.files.campaigns import check_part
 from data.files.json_file import file_name
 from data.records.campaign import Campaign
 from data.records.characters import Character
-from data.store import campaigns, chores, imports
+from data.store import campaigns, imports, long_changes
 from data.store.imports import Unseen
 from data.store.ledger import Ledger
 from rules import limits
 from rules.refusal import Refusal
 from rules.text import count, listed
 
-T = TypeVar("T")
-
-_SMALL_FILE = 200_000  # bytes that are not worth a process of their own
-
 
 def export(table: Table) -> Card:
-    hand_over(_export, table.campaign.id)
+    start_job(_export, table.campaign.id)
 
 
-async def _export(errand: Errand, id: int) -> None:
-    campaign, parts, _ = await gathered(errand, id)
+async def _export(job: Job, id: int) -> None:
+    campaign, parts, _ = await gathered(job, id)
     async with aclosing(parts):
         title = f"The campaign {campaign.name}"
-        await downloads.reply_with(
-            errand, parts, name_of_file(campaign), title, way_back(len(parts))
-        )
+        await downloads.reply_with(job, parts, name_of_file(campaign), title, way_back(len(parts)))
 
 
-async def gathered(errand: Errand, id: int) -> Exported:
-    """`id` is the campaign that the caller was found to referee, before the errand's wait."""
+async def gathered(job: Job, id: int) -> Exported:
+    """`id` is the campaign that the caller was found to referee, before the job's wait."""
 
     def gather(ledger: Ledger) -> Exported:
         if ledger.campaign.id != id:
             raise Refusal("This channel has just changed its campaign; see \v/campaign show.")
-        return exports.campaign(ledger, errand.caller.file_limit, errand.tell)
+        return exports.campaign(ledger, job.caller.file_limit, job.tell)
 
-    return await errand.store.long_read(errand.caller.place, gather)
+    return await job.long_read(gather)
 
 
 def name_of_file(campaign: Campaign) -> str:
@@ -67,43 +59,39 @@ def way_back(files: int) -> str:
     )
 
 
-async def checked(check: Callable[[bytes], T], raw: bytes) -> T:
-    plain_and_small = len(raw) < _SMALL_FILE and raw[:1] != b"\x1f"
-    return await (slow.in_thread if plain_and_small else slow.in_process)(check, raw)
-
-
 def take_in(table: Table, file: Upload) -> Card:
     """An import never writes over play: it fills an untouched campaign, or becomes a new one."""
     require_organiser(table)
     require_size(file, limits.CAMPAIGN_FILE)
     if not campaigns.is_untouched(table.ledger):
         require_room(table)
-    hand_over(_take_in, file)
+    start_job(_take_in, file)
 
 
-async def _take_in(errand: Errand, file: Upload) -> None:
-    store, home = errand.store, errand.caller.place.home
-    errand.tell("Checking the file.")
-    part = await checked(check_part, await file.fetch())
-    unseen = await imports.receive(store, home, part, errand.tell)
+async def _take_in(job: Job, file: Upload) -> None:
+    store, home = job.store, job.caller.place.home
+    job.tell("Checking the file.")
+    part = await job.read_file(check_part, file)
+    unseen = await imports.receive(store, home, part, job.tell)
     if missing := unseen.arrival.missing:
         card = _so_far(part.campaign, part.number, missing, bool(unseen.arrival.last))
-        await errand.finish(lambda _: card)
+        await job.finish(lambda _: card)
         return
     try:
-        await errand.finish(lambda table: _adopt(table, part.campaign, unseen))
+        await job.finish(lambda table: _adopt(table, part.campaign, unseen))
     except Exception:
         if not part.series:  # one of several stays, so that only its last file is needed again
-            await chores.wipe(store, home, unseen.id)
+            await long_changes.wipe(store, home, unseen.id)
         raise
 
 
 def _so_far(campaign: Campaign, number: int, missing: list[int], all_known: bool) -> Card:
     wanted = listed([str(each) for each in missing[:20]])
     rest = "." if all_known and len(missing) <= 20 else ", and any after that."
+    hours = long_changes.IMPORT_HOURS
     lines = [
         f"Use \v/campaign import for {'file' if len(missing) == 1 else 'files'} {wanted}{rest}",
-        small(f"Nothing changes until all are in. I wait {chores.IMPORT_HOURS} hours for them."),
+        small(f"Nothing changes until all are in. I wait {hours} hours for them."),
     ]
     return Card(f"File {number} of {campaign.name} is in", lines, private=True)
 

@@ -11,14 +11,14 @@ from cogs.campaigns.channels import name_taken
 from cogs.core import downloads
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Detour
-from cogs.core.errands import Errand, hand_over
+from cogs.core.jobs import Job, start_job
 from cogs.core.table import Table
 from data.exports import Exported
 from data.files.campaigns import count_records, require_within_limit
 from data.files.parts import TooLarge
 from data.records.base import KINDS, new_id
 from data.records.campaign import Campaign
-from data.store import campaigns, chores, journal
+from data.store import campaigns, journal, long_changes
 from rules.refusal import Refusal
 from rules.text import shorten
 
@@ -29,18 +29,18 @@ def confirm_deletion(table: Table) -> Card:
     newest = journal.newest(table.ledger)  # 0 if all who played have erased their data
     if table.campaign.default and campaigns.is_untouched(table.ledger):
         raise Refusal("This campaign is empty, so there is nothing to delete; just start playing.")
-    hand_over(_ask, table.campaign.id, newest)
+    start_job(_ask, table.campaign.id, newest)
 
 
-async def _gathered(errand: Errand, id: int, entry: int) -> Exported:
+async def _gathered(job: Job, id: int, entry: int) -> Exported:
     try:
-        return await archive.gathered(errand, id)
+        return await archive.gathered(job, id)
     except TooLarge as reason:
         raise _without_a_copy(str(reason), id, entry) from None
 
 
-async def _ask(errand: Errand, id: int, entry: int) -> None:
-    campaign, parts, newest = await _gathered(errand, id, entry)
+async def _ask(job: Job, id: int, entry: int) -> None:
+    campaign, parts, newest = await _gathered(job, id, entry)
     async with aclosing(parts):
         lines = [f"{_WARNING} Before that, I send you its export, in {len(parts)} files."]
         files = []
@@ -50,51 +50,51 @@ async def _ask(errand: Errand, id: int, entry: int) -> None:
     then = (delete if files else send_and_delete).to(campaign.id, newest)
     confirm = Button(f"Delete {shorten(campaign.name, 25)}", then, "danger")
     title = f"Delete the campaign {campaign.name}?"
-    await errand.finish(lambda _: Card(title, lines, [[confirm]], private=True, files=files))
+    await job.finish(lambda _: Card(title, lines, [[confirm]], private=True, files=files))
 
 
 @action("campaign-delete", referee=True)
 def delete(table: Table, id: int, entry: int) -> Card:
     """`entry` is the newest that the question's own export holds."""
     _require_same(table, id, entry)
-    hand_over(_copy_and_delete, id, entry, True)
+    start_job(_copy_and_delete, id, entry, True)
 
 
 @action("campaign-delete-send", referee=True)
 def send_and_delete(table: Table, id: int, entry: int) -> Card:
     _require_same(table, id, entry)
-    hand_over(_copy_and_delete, id, entry, False)
+    start_job(_copy_and_delete, id, entry, False)
 
 
 @action("campaign-delete-bare", referee=True)
 def delete_without_copy(table: Table, id: int, entry: int) -> Card:
     _require_same(table, id, entry)
-    hand_over(_delete, id, entry, Card("", ["No copy was made."], private=True))
+    start_job(_delete, id, entry, Card("", ["No copy was made."], private=True))
 
 
-async def _copy_and_delete(errand: Errand, id: int, entry: int, has_file: bool) -> None:
-    exported = campaign, parts, newest = await _gathered(errand, id, entry)
+async def _copy_and_delete(job: Job, id: int, entry: int, has_file: bool) -> None:
+    exported = campaign, parts, newest = await _gathered(job, id, entry)
     name = archive.name_of_file(campaign)
     async with aclosing(parts):
         try:
-            await _require_importable(errand, exported)
+            await _require_importable(job, exported)
             # If the question's file is still true, the press itself shows that it arrived.
             if len(parts) > 1 or newest != entry or not has_file:
-                await downloads.send(errand, parts, name, campaign.name, len(parts))
+                await downloads.send(job, parts, name, campaign.name, len(parts))
         except Refusal as reason:
             raise _without_a_copy(str(reason), id, entry) from None
         files = [await downloads.part(parts, 1, name)] if len(parts) == 1 else []
     card = Card("", [archive.way_back(len(parts))], private=True, files=files)
-    await _delete(errand, id, entry, card, newest)
+    await _delete(job, id, entry, card, newest)
 
 
-async def _require_importable(errand: Errand, exported: Exported) -> None:
+async def _require_importable(job: Job, exported: Exported) -> None:
     counts: Counter[str] = Counter()
     try:
         for number in range(1, len(exported.parts) + 1):
-            errand.tell(f"Checking file {number} of {len(exported.parts)}.")
+            job.tell(f"Checking file {number} of {len(exported.parts)}.")
             file = await downloads.part(exported.parts, number, "copy.json")
-            counts.update(await archive.checked(count_records, file.content))
+            counts.update(await job.in_worker(count_records, file.content))
         for kind, number in counts.items():
             require_within_limit(KINDS[kind], number)
     except Refusal as reason:
@@ -103,9 +103,7 @@ async def _require_importable(errand: Errand, exported: Exported) -> None:
         ) from None
 
 
-async def _delete(
-    errand: Errand, id: int, entry: int, card: Card, copied_to: int | None = None
-) -> None:
+async def _delete(job: Job, id: int, entry: int, card: Card, copied_to: int | None = None) -> None:
     def take_away(table: Table) -> Card:
         table.require_referee()
         _require_same(table, id, entry)
@@ -116,14 +114,14 @@ async def _delete(
         table.delete(campaign)
         if campaign.default:
             _begin_afresh(table)
-        table.ledger.sweep(lambda batch: chores.note(batch, home, id, "wipe"), home)
+        table.ledger.sweep(lambda batch: long_changes.note(batch, home, id, "wipe"), home)
         table.log_nobody()
         table.posts.append(Card(f"{table.caller.name} deleted the campaign {campaign.name}"))
         return changed(card, title=f"{campaign.name} is deleted")
 
-    await errand.finish(take_away)
-    with suppress(Refusal):  # it is deleted all the same, and its chore will clear the rows away
-        await chores.wipe(errand.store, errand.caller.place.home, id, errand.tell)
+    await job.finish(take_away)
+    with suppress(Refusal):  # it is deleted all the same, and `catch_up` will clear the rows away
+        await long_changes.wipe(job.store, job.caller.place.home, id, job.tell)
 
 
 def _begin_afresh(table: Table) -> None:

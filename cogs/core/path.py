@@ -9,20 +9,20 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
-from cogs.core import forms, live, pictures, slow
+from cogs.core import forms, live, pictures
 from cogs.core.actions import perform, split_page
 from cogs.core.cards import UNHEARD, Button, Card, Detour, Form, Reply, refusal
 from cogs.core.caveats import with_caveats
 from cogs.core.commands import AppCommand, described
 from cogs.core.discreet import discreetly
-from cogs.core.errands import Errand, HandOver
 from cogs.core.fit import fit
+from cogs.core.jobs import Job
 from cogs.core.journal import write_entry
 from cogs.core.remedies import with_command
+from cogs.core.slow import Queues, SlowWork, Suspended
 from cogs.core.table import Caller, Table
 from data.store.ledger import Ledger
 from data.store.store import AlreadyDone, Store
-from data.turns import Turns
 from rules import limits
 from rules.dice import Dice
 from rules.refusal import Refusal
@@ -76,8 +76,7 @@ class Dispatcher:
         self.dice = dice
         self.forms = forms.Forms()
         self._order = itertools.count(1)
-        self._long_jobs = Turns(slow.AT_ONCE)
-        self._easel = pictures.Easel()
+        self._queues = Queues()
 
     async def command(
         self, caller: Caller, command: AppCommand, given: Mapping[str, Any]
@@ -118,7 +117,7 @@ class Dispatcher:
         complete = spec.options[option].complete
 
         def names(ledger: Ledger) -> list[str]:
-            table = Table(self.store, ledger, caller, self.dice, {})
+            table = Table(ledger, caller, self.dice, {})
             table.typed = {name: clean(text) for name, text in given.items()}
             if not complete or (spec.referee and not table.referee):
                 return []
@@ -138,7 +137,10 @@ class Dispatcher:
     async def painted(self, caller: Caller, card: Card) -> Card:
         """The card with its picture drawn. Its change is committed, so it goes out regardless."""
         try:
-            return await self._easel.painted(caller.place.home, card)
+            async with SlowWork(self.store, self._queues, caller.place, lambda _: None) as work:
+                return await pictures.painted(work, card)
+        except Refusal:  # it is past a worker's limits
+            return pictures.in_words(card)
         except Exception as error:
             _log("A picture", error)
             return pictures.in_words(card)
@@ -150,7 +152,8 @@ class Dispatcher:
         try:
             return await self._run(
                 caller,
-                lambda table: (live.card_sent(table, post.follow, message), next(self._order)),
+                lambda table: live.card_sent(table, post.follow, message),
+                lambda _, edits: (edits, next(self._order)),
             )
         except Refusal:  # the store has logged why; the card's own buttons still redraw it
             return [], 0
@@ -161,7 +164,9 @@ class Dispatcher:
         """Say that a live card could not be edited, and whether its message is gone for good."""
         with suppress(Refusal):
             await self._run(
-                caller, lambda table: live.edit_failed(table, edit.posted.id, lost, asleep)
+                caller,
+                lambda table: live.edit_failed(table, edit.posted.id, lost, asleep),
+                lambda *_: None,
             )
 
     async def _perform(
@@ -171,43 +176,39 @@ class Dispatcher:
         on_private: bool | None = None,
         page: int = 1,
     ) -> Outcome:
-        outcomes: list[Outcome] = []
-
-        async def finish(last: Callable[[Table], Reply]) -> None:
-            def handle(table: Table) -> Outcome:
-                return self._finish(table, last(table), on_private, page)
-
-            outcomes.append(await self._run(caller, handle, ticket))
-
-        async with slow.Ticket(self._long_jobs, caller.place, caller.progress) as ticket:
-            try:
-                await finish(handler)
-            except HandOver as handed:
-                await ticket.wait()
-                await handed.job(Errand(self.store, caller, finish))
-        (outcome,) = outcomes
+        outcome = await self._run(
+            caller, handler, lambda table, reply: self._finish(table, reply, on_private, page)
+        )
         if isinstance(outcome.reply, Form):
             self.forms.opened(caller, outcome.reply)
         return outcome
 
     async def _run(
-        self, caller: Caller, handle: Callable[[Table], T], ticket: slow.Ticket | None = None
+        self, caller: Caller, handler: Callable[[Table], Any], then: Callable[[Table, Any], T]
     ) -> T:
-        ready: dict[object, Any] = {}
-        thrown: dict[tuple[int, int], int] = {}
+        """Commit a handler and what follows it, doing any slow work that it asks for first."""
+        committed: list[T] = []
 
-        def attempt(ledger: Ledger) -> T:
-            return handle(Table(self.store, ledger, caller, _again(self.dice, thrown), ready))
+        async def finish(last: Callable[[Table], Any]) -> None:
+            thrown: dict[tuple[int, int], int] = {}
 
-        for _ in range(_SLOW_STEPS):
-            try:
-                return await self.store.write(caller.place, attempt)
-            except slow.NotYet as stopped:
-                wanted = stopped.with_traceback(None)  # which holds all that the handler read
-            if ticket and wanted.queued:
-                await ticket.wait()
-            ready[wanted.key] = await wanted.work()
-        raise RuntimeError("A handler kept asking for slow work")
+            def attempt(ledger: Ledger) -> T:
+                table = Table(ledger, caller, _again(self.dice, thrown), job.results)
+                return then(table, last(table))
+
+            for _ in range(_SLOW_STEPS):
+                try:
+                    return committed.append(await self.store.write(caller.place, attempt))
+                except Suspended as suspended:
+                    step = suspended.step  # awaited below: the error holds all that was read
+                await step(job)
+                if committed:  # the step was a job, with a last handler of its own
+                    return None
+            raise RuntimeError("A handler kept asking for slow work")
+
+        async with Job(self.store, self._queues, caller, finish) as job:
+            await finish(handler)
+        return committed[0]
 
     def _finish(
         self, table: Table, reply: Reply, on_private: bool | None = None, page: int = 1
@@ -217,6 +218,8 @@ class Dispatcher:
             table.require_referee()
         if isinstance(reply, Form):
             return Outcome(reply)
+        cards = reply, *table.posts, *table.announcements
+        table.ledger.allowance.spend(text=sum(len(line) for card in cards for line in card.lines))
         assert not any(card.private for card in table.announcements)
         edits = live.redraw(table) if write_entry(table, reply) else []
         reply = discreetly(table, reply)

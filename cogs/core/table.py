@@ -4,16 +4,15 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
-from cogs.core import slow
 from cogs.core.cards import UNHEARD, Card
 from cogs.core.markup import plain
 from cogs.core.referees import may_referee
-from cogs.core.slow import NotYet, Request
+from cogs.core.slow import Request, SlowWork, Suspended
+from cogs.core.slow import Upload as Upload
 from data.records.base import Record
 from data.records.campaign import Campaign, Player
 from data.records.entry import EntryKind
 from data.store.ledger import Ledger, Place
-from data.store.store import Store
 from rules import limits
 from rules.dice import Dice
 from rules.refusal import Refusal
@@ -26,20 +25,10 @@ Ts = TypeVarTuple("Ts")
 BOT = 0
 """The user who acts when a deadline passes, with a referee's rights."""
 
-_SMALL_UPLOAD = limits.SHEET_FILE  # bytes that are fetched without waiting for a turn
-
 
 class Person(NamedTuple):
     id: int
     name: str
-
-
-class Upload(NamedTuple):
-    """An attached file. Nothing is fetched until `Table.read`."""
-
-    name: str
-    size: int
-    fetch: Callable[[], Awaitable[bytes]]
 
 
 async def _undelivered(card: Card) -> bool:
@@ -60,7 +49,7 @@ class Caller:
     progress: Callable[[str], None] = field(default=lambda sentence: None, compare=False)
     """Tells the caller how far a long job has got. Call it from the event loop, however often."""
     send: Callable[[Card], Awaitable[bool]] = field(default=_undelivered, compare=False)
-    """Sends a fitted card privately, ahead of the reply, and returns whether it arrived."""
+    """Sends a fitted card with no picture privately, ahead of the reply. False if it was lost."""
     hushed: bool = False  # Discord shows every reply here to the caller alone
     private_thread: bool = False  # or a thread that is not known to be public
 
@@ -97,16 +86,10 @@ def no_bars(text: Barred, name: str) -> str:
 
 class Table:
     def __init__(
-        self,
-        store: Store,
-        ledger: Ledger,
-        caller: Caller,
-        dice: Dice,
-        ready: Mapping[object, Any],
+        self, ledger: Ledger, caller: Caller, dice: Dice, results: Mapping[Request, Any]
     ) -> None:
-        self._store = store
         self._dice = dice
-        self._ready = ready
+        self._results = results
         self.ledger = ledger
         self.caller = caller
         self.user = caller.place.user
@@ -129,6 +112,7 @@ class Table:
         return self.ledger.campaign
 
     def dice(self, sides: int) -> int:
+        self.ledger.allowance.spend(throws=1)
         self.notes.rolled = True
         return self._dice(sides)
 
@@ -241,30 +225,41 @@ class Table:
         self.notes.written = True
 
     # Slow work. Each call stops the handler, which runs again from its start once the result is
-    # at hand. So the work must depend on its arguments alone, and never on the table.
+    # at hand. So the function must depend on its arguments alone, and never on the table.
+
+    def brief(self, function: Callable[[*Ts], T], *arguments: *Ts) -> T:
+        """Work that its input's limits keep to a tenth of a second or so. Never a user's file."""
+        return self._result(SlowWork.brief, function, *arguments)
+
+    def in_worker(self, function: Callable[[*Ts], T], *arguments: *Ts) -> T:
+        """Work that may be long or large, by a module's own function, in another process."""
+        return self._result(SlowWork.in_worker, function, *arguments)
+
+    def read_file(
+        self, reader: Callable[[bytes, *Ts], T], upload: Upload, limit: int, *arguments: *Ts
+    ) -> T:
+        """Fetch a user's file, and hand its bytes to `reader` as `in_worker` would."""
+        require_size(upload, limit)
+        return self._result(SlowWork.read_file, reader, upload, *arguments)
+
+    def long_read(self, function: Callable[[Ledger, *Ts], T], *arguments: *Ts) -> T:
+        """A read of the database that may be past a command's allowance."""
+        return self._result(SlowWork.long_read, function, *arguments)
+
+    def _result(self, way: Callable[..., Any], function: Callable[..., T], *given: object) -> T:
+        request = Request((way, function, *given))
+
+        async def step(work: SlowWork) -> None:
+            work.results[request] = await way(work, function, *given)
+
+        if request not in self._results:
+            raise Suspended(step)
+        result: T = self._results[request]
+        return result
+
+    # Earlier names, until their last users have moved
+
+    in_thread, in_process = brief, in_worker
 
     def read(self, upload: Upload, limit: int) -> bytes:
-        require_size(upload, limit)
-        return self._when_ready(upload, upload.fetch, queued=upload.size > _SMALL_UPLOAD)
-
-    def long_read(self, work: Callable[[Ledger, *Ts], T], *arguments: *Ts) -> T:
-        """A read of this campaign that may take seconds."""
-        place = self.caller.place
-        return self._when_ready(
-            Request(work, ("read", *arguments)),
-            lambda: self._store.long_read(place, lambda ledger: work(ledger, *arguments)),
-        )
-
-    def in_thread(self, work: Callable[[*Ts], T], *arguments: *Ts) -> T:
-        """Work of up to a moment."""
-        return self._when_ready(Request(work, arguments), lambda: slow.in_thread(work, *arguments))
-
-    def in_process(self, work: Callable[[*Ts], T], *arguments: *Ts) -> T:
-        """Work of seconds, by a module's own function."""
-        return self._when_ready(Request(work, arguments), lambda: slow.in_process(work, *arguments))
-
-    def _when_ready(self, key: object, work: Callable[[], Awaitable[T]], queued: bool = True) -> T:
-        if key not in self._ready:
-            raise NotYet(key, work, queued)
-        result: T = self._ready[key]
-        return result
+        return self.read_file(bytes, upload, limit)

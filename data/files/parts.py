@@ -57,6 +57,7 @@ class Parts:
             held.append(piece)
             size += weight
         self._add(held, last=True)
+        self._spool.flush()  # a full disk is met here, and not when a part is read
 
     def __len__(self) -> int:
         return len(self._spans)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import Connection, Executable, Result, bindparam, func, select, text
+from sqlalchemy import Connection, CursorResult, Executable, bindparam, func, select, text
 
 from data.records.base import Record, decoded
 from data.store.engines import write_rows
@@ -13,12 +13,12 @@ from data.store.schema import journal, records
 R = TypeVar("R", bound=Record)
 
 OVERHEAD = 200  # bytes that holding anything costs
-_MOST_ROWS = 300  # of one kind, for a batch that is rationed
+_MOST_ROWS = 300  # of one kind, for a batch on the event loop
 _IN_A_LIST = 500  # values in one statement
 
 
 class TooHeavy(Exception):
-    """The work needs more records than other servers should wait for. See `data.store.aside`."""
+    """The work needs more than others should wait for. It must start again where they do not."""
 
 
 class Shelf(NamedTuple):
@@ -61,10 +61,10 @@ _INSERT_ENTRIES = text(
 class Batch:
     """The count of statements is the cost of a command, so each thing is asked for once."""
 
-    def __init__(self, connection: Connection, rationed: bool = False) -> None:
+    def __init__(self, connection: Connection, on_loop: bool = False) -> None:
         self.connection = connection
-        self.rationed = rationed  # others are waiting, so heavy work raises TooHeavy
-        self.breathe: Callable[[], None] = lambda: None  # lets other heavy work have a turn
+        self.on_loop = on_loop  # others are waiting, so heavy work raises TooHeavy
+        self.pause: Callable[[], None] = lambda: None  # in a thread, lets others have a turn
         self.fetched: Counter[int] = Counter()  # bytes by home, in this transaction
         self.erased = False
         self.size = 0  # roughly, the bytes that it holds
@@ -95,7 +95,7 @@ class Batch:
 
     def whole(self, shelf: Shelf) -> dict[int, Stored | None]:
         if shelf not in self._whole_shelves:
-            if not self.rationed:
+            if not self.on_loop:
                 self._read(_BY_SHELF, shelf._asdict())
             elif self._read(_FIRST_BY_SHELF, shelf._asdict()) > _MOST_ROWS:
                 raise TooHeavy
@@ -130,7 +130,9 @@ class Batch:
     def add_entry(self, entry: dict[str, Any]) -> None:
         self._entries.append(entry)
 
-    def execute(self, statement: Executable, parameters: Any = None) -> Result[*tuple[Any, ...]]:
+    def execute(
+        self, statement: Executable, parameters: Any = None
+    ) -> CursorResult[*tuple[Any, ...]]:
         """Run any statement, with the work of the commands so far in its view."""
         self.flush()
         return self.connection.execute(statement, parameters)
@@ -175,7 +177,7 @@ class Batch:
         self._entries = []
 
     def _decode(self, kind: type[R], body: str) -> R | None:
-        self.breathe()
+        self.pause()
         if record := decoded(kind, body):
             self._decoded[kind][body] = record
             self.size += OVERHEAD + len(body)

@@ -13,7 +13,7 @@ from sqlalchemy import delete, select, text, tuple_, update
 from data.files.campaigns import CheckedPart, require_within_limit
 from data.records.base import KINDS, new_id
 from data.records.campaign import Campaign
-from data.store import campaigns, chores, schema
+from data.store import campaigns, long_changes, schema
 from data.store.batch import Batch, Shelf, Stored
 from data.store.engines import write_rows
 from data.store.ledger import Ledger
@@ -64,14 +64,14 @@ async def receive(
     """Store one file of an export, with any others of it that came earlier, in whatever order."""
     id, dropped = await store.execute(home, partial(_begin, home, part.series))
     for other in dropped:
-        await chores.wipe(store, home, other)
+        await long_changes.wipe(store, home, other)
     try:
         for number, rows in enumerate(part.slices):
             tell(f"Imported {number / len(part.slices):.0%} of the file.")
             await store.execute(home, partial(_add, home, id, rows))
         return Unseen(id, await store.execute(home, partial(_received, home, id, part)))
     except Refusal:
-        await chores.wipe(store, home, id)
+        await long_changes.wipe(store, home, id)
         raise
 
 
@@ -109,7 +109,7 @@ def _keep(ledger: Ledger, unseen: Unseen, in_place_of: int) -> int:
 
     def statements(batch: Batch) -> None:
         _arrival(batch, home, unseen.id)  # again, as a heavy command read it from a snapshot
-        batch.execute(delete(schema.chores).where(*chores.this(home, unseen.id)))
+        batch.execute(delete(schema.chores).where(*long_changes.this(home, unseen.id)))
         if moves:
             key = records.c.kind, records.c.id
             coming = select(*key).where(*within(records, home, unseen.id))
@@ -161,11 +161,11 @@ def _received(home: int, id: int, part: CheckedPart, batch: Batch) -> Arrival:
 
 
 def _note(batch: Batch, home: int, id: int, arrival: Arrival) -> None:
-    chores.note(batch, home, id, "import", msgspec.json.encode(arrival).decode())
+    long_changes.note(batch, home, id, "import", msgspec.json.encode(arrival).decode())
 
 
 def _arrival(batch: Batch, home: int, id: int) -> Arrival:
-    query = select(schema.chores.c.body).where(*chores.this(home, id))
+    query = select(schema.chores.c.body).where(*long_changes.this(home, id))
     if not (body := batch.execute(query).scalar()):
         raise Refusal("That import waited too long and was dropped; import all its files again.")
     return msgspec.json.decode(body, type=Arrival)

@@ -10,7 +10,8 @@ from data.records.base import EVERYONE, KINDS, Record, decoded
 from data.records.campaign import Campaign
 from data.records.entry import Entry, RecordChange
 from data.store import changes, undo_limit
-from data.store.batch import OVERHEAD, Batch, Shelf, Stored, TooHeavy
+from data.store.allowance import Allowance
+from data.store.batch import Batch, Shelf, Stored
 from rules import limits
 from rules.refusal import Refusal
 from rules.secrecy import Secret
@@ -18,9 +19,6 @@ from rules.secrecy import Secret
 R = TypeVar("R", bound=Record)
 
 _TOO_LONG_TO_CHECK = 250_000  # characters; reading such a record back would hold up other players
-RATION = 500_000
-"""Roughly, the bytes of records that one command may handle while other servers wait."""
-_GLANCE = 40  # what handling a record costs the second time
 
 TERMINAL = 0
 """The home of games played in the terminal."""
@@ -50,7 +48,7 @@ class Ledger:
     def __init__(self, batch: Batch, place: Place) -> None:
         self.batch = batch
         self.place = place
-        self.effort = 0  # towards the RATION
+        self.allowance = Allowance(batch, place.home)
         self._staged: dict[Shelf, dict[int, Stored | None]] = {}
         self._before: dict[tuple[Shelf, int], Stored | None] = {}
         self._changed: list[_Changed] | None = None
@@ -78,7 +76,7 @@ class Ledger:
         if (shelf := self._shelf(kind)) not in self._lists:
             rows = self._seen(kind, self.batch.whole)
             self._lists[shelf] = self._hand_out_each(kind, map(rows.get, sorted(rows)))
-        self._spend(_GLANCE * len(self._lists[shelf]))
+        self.allowance.spend(rereads=len(self._lists[shelf]))
         return list(self._lists[shelf])
 
     def count(self, kind: type[Record]) -> int:
@@ -96,7 +94,7 @@ class Ledger:
         return self._hand_out_each(kind, map(rows.get, theirs)) if theirs else []
 
     def read_owners(self, *owners: int) -> None:
-        self._spend(_GLANCE * len(owners))
+        self.allowance.spend(rereads=len(owners))
         home = self.place.home
         for owner in owners:
             if not self.batch.has_read(home, owner):
@@ -123,7 +121,7 @@ class Ledger:
 
     def put(self, record: R) -> R:
         row = Stored(record.owner, msgspec.json.encode(record).decode())
-        self._spend(OVERHEAD + len(row.body))
+        self.allowance.spend(rows=1, text=len(row.body))
         if len(row.body) < _TOO_LONG_TO_CHECK and not self.batch.decode(type(record), row):
             raise msgspec.ValidationError(f"That {record.kind} could not be read back")
         self._stage(self._shelf(type(record)), record.id, row)
@@ -283,23 +281,19 @@ class Ledger:
         parent = self.get(record.belongs_to[1], id)
         return not parent or 0 < parent.owner != record.owner
 
-    def _spend(self, effort: int) -> None:
-        self.effort += effort
-        if not self.batch.rationed:
-            self.batch.breathe()
-        elif self.effort > RATION or self.batch.fetched[self.place.home] > 4 * RATION:
-            raise TooHeavy
-
     def _hand_out(self, kind: type[R], row: Stored) -> R | None:
         given = self._handed_out[kind]
-        self._spend(_GLANCE if row.body in given else OVERHEAD + len(row.body))
+        if row.body in given:
+            self.allowance.spend(rereads=1)
+        else:
+            self.allowance.spend(rows=1, text=len(row.body))
         given[row.body] = record = self.batch.decode(kind, row)
         return record
 
     def _hand_out_each(self, kind: type[R], rows: Iterable[Stored | None]) -> list[R]:
         bodies, given = [row.body for row in rows if row], self._handed_out[kind]
         new = [body for body in bodies if body not in given]
-        self._spend(_GLANCE * (len(bodies) - len(new)) + OVERHEAD * len(new) + sum(map(len, new)))
+        self.allowance.spend(rows=len(new), text=sum(map(len, new)), rereads=len(bodies) - len(new))
         given |= self.batch.decode_each(kind, new)
         return list(filter(None, map(given.get, bodies)))
 

@@ -8,25 +8,27 @@ from typing import Self, TypeVar
 from cachetools import TTLCache
 from sqlalchemy import URL, Connection
 
-from data.store import aside, presence, sqlite_files
+from data.store import presence, sqlite_files, threads
+from data.store.allowance import WRITER_SHARE
 from data.store.batch import Batch, TooHeavy
-from data.store.baton import right_of_way
 from data.store.engines import begin_reading, database_url, make_engine, sqlite_file, use_log
 from data.store.errors import TROUBLE, for_players, refusing
-from data.store.ledger import RATION, Ledger, Place
+from data.store.fair_queue import FairQueue
+from data.store.ledger import Ledger, Place
 from data.store.slices import Commit
+from data.store.time_sharing import ordinary_command
 from data.store.upgrade import upgrade
 from data.store.writer import AlreadyDone, Writer, read_for
-from data.turns import Turns
 from rules import limits
 
 __all__ = ["AlreadyDone", "Store"]
 
 T = TypeVar("T")
 
-_ASIDE = 2  # heavy commands at once, and as many heavy suggestions
-_READERS = aside.THREADS + 2  # so that a light read never waits for a long one
-_HEAVY_FOR = 60  # seconds after its last heavy command that a home's work is done aside
+_AT_ONCE = 2  # heavy commands, and as many heavy reads and long changes
+_READERS = threads.THREADS + 2  # connections, so that a light read never waits for a long one
+_HEAVY_FOR = 60  # seconds after a heavy command that its home's commands go straight to a thread
+_SHORT_READ = 0.2  # seconds of processor time
 
 
 class Store:
@@ -37,7 +39,8 @@ class Store:
         self.writer = Writer(make_engine(url))
         self._held = AsyncExitStack()
         self._heavy: TTLCache[int, bool] = TTLCache(10_000, _HEAVY_FOR)
-        self._heavy_writes, self._heavy_reads = Turns(_ASIDE), Turns(_ASIDE)
+        self._heavy_writes, self._heavy_reads = FairQueue(_AT_ONCE), FairQueue(_AT_ONCE)
+        self._long_changes = asyncio.Semaphore(_AT_ONCE)
         self._writing: set[asyncio.Future[None]] = set()
 
     @classmethod
@@ -70,11 +73,11 @@ class Store:
         Cancelling the caller does not interrupt it.
         """
         with self._writes():
-            if place.home not in self._heavy:
-                with right_of_way(), suppress(TooHeavy):
+            if not self._is_heavy(place.home):
+                with ordinary_command(), suppress(TooHeavy):
                     return await self.writer.submit(place, work)
-            async with self._aside(self._heavy_writes, place, work) as weighed:
-                return await aside.write(self.engine, self.writer, place, weighed)
+            async with self._heavy_turn(self._heavy_writes, place, work) as metered:
+                return await threads.write(self.engine, self.writer, place, metered)
 
     async def execute(self, home: int, statements: Callable[[Batch], T]) -> T:
         """One step of a long change: a few statements on one home, between others' commands."""
@@ -91,47 +94,59 @@ class Store:
 
         def look(connection: Connection) -> T:
             begin_reading(connection)
-            return work(Ledger(read_for(Batch(connection, rationed=True), [place]), place))
+            ledger = Ledger(read_for(Batch(connection, on_loop=True), [place]), place)
+            with ledger.allowance.enforced():
+                return work(ledger)
 
-        if place.home not in self._heavy:
-            with right_of_way(), _reading(), suppress(TooHeavy):
+        if not self._is_heavy(place.home):
+            with ordinary_command(), _reading(), suppress(TooHeavy):
                 async with self.engine.connect() as connection:
                     return await connection.run_sync(look)
-        async with self._aside(self._heavy_reads, place, work) as weighed:
-            return await aside.read(self.engine, place, weighed)
+        async with self._heavy_turn(self._heavy_reads, place, work) as metered:
+            return await threads.read(self.engine, place, metered)
+
+    async def short_read(self, place: Place, work: Callable[[Ledger], T]) -> T:
+        """Like `long_read`, but ends in `TooHeavy` unless it is over in a moment."""
+        async with self._heavy_reads.turn(place.home):
+            with _reading():
+                return await threads.read(self.engine, place, work, _SHORT_READ)
 
     async def long_read(self, place: Place, work: Callable[[Ledger], T]) -> T:
-        """Like `read`, in a thread. The caller sees to it that few run at once."""
+        """Read any amount, in a thread. The caller sees to it that few run at once."""
         with _reading():
-            return await aside.read(self.engine, place, work)
+            return await threads.read(self.engine, place, work)
 
     async def in_slices(self, work: Callable[[Batch, Commit], T]) -> T:
         """A long change, in a thread. `work` reads from a batch, and commits small steps."""
-        with _reading():
-            return await aside.in_slices(self.engine, self.execute, work)
+        async with self._long_changes:
+            with _reading():
+                return await threads.in_slices(self.engine, self.execute, work)
+
+    def _is_heavy(self, home: int) -> bool:
+        return home in self._heavy or home in self._heavy_writes.waiting
 
     @asynccontextmanager
-    async def _aside(
-        self, turns: Turns, place: Place, work: Callable[[Ledger], T]
+    async def _heavy_turn(
+        self, queue: FairQueue, place: Place, work: Callable[[Ledger], T]
     ) -> AsyncIterator[Callable[[Ledger], T]]:
-        """Wait for a heavy home's turn. It counts as heavy for as long as its work is."""
+        """Wait for the home's turn at a thread. Yields `work`, held to a command's allowance."""
         efforts = []
 
-        def weighed(ledger: Ledger) -> T:
+        def metered(ledger: Ledger) -> T:
             try:
-                return work(ledger)
+                with ledger.allowance.enforced():
+                    return work(ledger)
             finally:
-                efforts.append(max(ledger.effort, ledger.batch.fetched.total()))
+                efforts.append(max(ledger.allowance.effort, ledger.batch.fetched.total()))
 
-        self._heavy.setdefault(place.home, True)
-        what = "commands waiting in one server"
-        limits.at_most(turns.jobs[place.home] + 1, limits.WAITING, what, "try again in a moment")
+        what, waiting = "commands waiting in one server", queue.waiting[place.home]
+        limits.at_most(waiting + 1, limits.WAITING, what, "try again in a moment")
         try:
-            async with turns.turn(place.home):
+            async with queue.turn(place.home):
                 with _reading():
-                    yield weighed
+                    yield metered
         finally:
-            if max(efforts, default=0) > RATION:
+            if max(efforts, default=0) > WRITER_SHARE:
                 self._heavy[place.home] = True
 
     @contextmanager

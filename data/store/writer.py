@@ -11,17 +11,18 @@ from sqlalchemy.ext.asyncio import AsyncEngine
 
 from data.records.base import EVERYONE
 from data.store import scrub
+from data.store.allowance import WRITER_SHARE
 from data.store.batch import Batch
 from data.store.engines import begin, data_version, is_sqlite
 from data.store.errors import TROUBLE, cause, for_players
-from data.store.ledger import RATION, Ledger, Place
+from data.store.ledger import Ledger, Place
 from rules.refusal import Refusal
 
 T = TypeVar("T")
 
 _BATCH = 64  # commands in one commit
 _HELD = 6_000_000  # roughly, the bytes of records that stay at hand from one commit to the next
-_A_COMMAND = RATION // 16  # the effort of one that handles no records
+_A_COMMAND = WRITER_SHARE // 16  # the effort of one that handles no records
 _ONCE = "journal.interaction", "journal_once"  # as SQLite and PostgreSQL name that index
 
 
@@ -133,7 +134,7 @@ class _Transaction:
         begin(connection, *(job.home for job in self.jobs))
         self.stage = "working"
         version = data_version(connection)
-        batch = self.held.batch if self.held else Batch(connection, rationed=True)
+        batch = self.held.batch if self.held else Batch(connection, on_loop=True)
         if self.held and self.held.data_version != version:
             batch.forget_rows()
         batch.connection = connection
@@ -156,10 +157,10 @@ class _Transaction:
         """The job's result, or the error that is its own. A database error spoils the batch."""
         if job.done.cancelled():
             return None
-        if self._effort[job.home] >= RATION:
+        if self._effort[job.home] >= WRITER_SHARE:
             return _LATER
         if job.statements:
-            self._effort[job.home] += RATION
+            self._effort[job.home] += WRITER_SHARE
             try:
                 return job.statements(batch)
             except job.declines as reason:
@@ -169,7 +170,8 @@ class _Transaction:
         ledger = None
         try:
             ledger = Ledger(batch, place)
-            result = work(ledger)
+            with ledger.allowance.enforced():
+                result = work(ledger)
             ledger.check()
         except TROUBLE:
             raise
@@ -181,7 +183,8 @@ class _Transaction:
         except Exception as error:
             return error
         finally:
-            self._effort[job.home] += _A_COMMAND + (ledger.effort if ledger else RATION)
+            effort = ledger.allowance.effort if ledger else WRITER_SHARE
+            self._effort[job.home] += _A_COMMAND + effort
         ledger.keep()
         return result
 

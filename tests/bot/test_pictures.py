@@ -1,6 +1,5 @@
 """A card's picture, on its way to Discord and to the terminal."""
 
-import asyncio
 import io
 import threading
 
@@ -8,7 +7,7 @@ import pytest
 from rich.console import Console
 
 from bot.terminal.screen import Screen
-from cogs.core import pictures, slow
+from cogs.core import pictures
 from cogs.core.actions import ACTIONS, Action
 from cogs.core.cards import Button, Card, Menu, Picture, choices
 from cogs.core.commands import described
@@ -21,7 +20,7 @@ from tests.standin.limits import PNG
 
 
 def paint(subject):
-    assert threading.current_thread().name.startswith("pictures")
+    assert threading.current_thread().name.startswith("brief")
     return PNG + subject.encode()
 
 
@@ -89,13 +88,9 @@ async def test_without_attach_files_a_live_card_goes_on_in_words(gallery, game, 
 
 
 async def test_a_picture_does_not_wait_for_long_jobs(gallery, game, ann):
-    done = threading.Event()
-    jobs = [asyncio.create_task(slow.in_thread(done.wait)) for _ in range(slow.AT_ONCE)]
-    try:
+    queues = game.client.path._queues
+    async with queues.long, queues.short.turn(1):
         assert shown(await ann.run("/waiting"))
-    finally:
-        done.set()
-        await asyncio.gather(*jobs)
 
 
 @pytest.mark.parametrize("paint", [lambda _: 1 / 0, lambda _: bytes(limits.PICTURE_FILE + 1)])

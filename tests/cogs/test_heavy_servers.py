@@ -8,6 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from cogs.core.actions import ACTIONS
+from cogs.core.cards import Card
 from data.records.base import new_id
 from data.records.characters import Character
 from data.store.batch import Shelf, Stored
@@ -87,6 +88,23 @@ async def test_a_change_by_another_process_meanwhile_is_not_lost(heavy, database
     pause.over.set()
     await working
     assert await coins(heavy) == before + 11
+
+
+async def test_a_change_that_overtakes_it_makes_it_run_again(heavy, database):
+    """The change is to a record that it only read, so only the journal shows it."""
+    pause, counts = Pause(), []
+
+    def handler(table):
+        counts.append(len(table.all(Character)))
+        pause(table)
+        return Card(str(counts[-1]))
+
+    working = asyncio.create_task(heavy.act(REF, handler))
+    await asyncio.to_thread(pause.reached.wait, 30)
+    async with aclosing(await Store.open(database)) as other:
+        await Direct(other).run(BOB, "/character new name:Pim")
+    pause.over.set()
+    assert ((await working).title, counts) == ("402", [401, 402])
 
 
 async def test_its_simultaneous_changes_are_all_kept_and_undone(heavy):

@@ -10,14 +10,12 @@ import pytest
 from msgspec.structs import replace
 
 from cogs.campaigns.archive import take_in
-from cogs.core import slow
-from data import retired
 from data.files import parts
 from data.records.base import new_id
 from data.records.characters import Character
 from data.records.entry import Entry
 from data.records.referee import Npc
-from data.store import chores, imports, journal
+from data.store import imports, journal, long_changes
 from data.store.batch import Shelf, Stored
 from rules import limits
 from rules.ozr.adventurer import Adventurer, Item
@@ -69,9 +67,8 @@ def unpacked(content):
 
 
 @pytest.fixture
-def small(direct, monkeypatch):
+def small(direct, monkeypatch, no_workers):
     monkeypatch.setattr(parts, "_UNPACKED", 4 * FILE)
-    monkeypatch.setattr(slow, "in_process", slow.in_thread)  # which starts much sooner
     direct.file_limit = FILE
     return direct
 
@@ -168,22 +165,16 @@ async def test_a_file_with_too_many_entries_is_refused(small, monkeypatch):
         assert cause in text(await small.take_in(json.dumps(file).encode()))
 
 
-async def test_the_released_one_file_export_keeps_a_long_journal(direct):
-    await fill(direct, random.Random(0), notes=150)
-    export = await direct.look(retired.write_campaign)
-    assert (len(json.loads(export.content)["journal"]), export.entries_left_out) == (151, 0)
-
-
 async def test_unfinished_imports_are_few_and_do_not_stay(small, database, monkeypatch):
     await fill(small, random.Random(0), notes=100)
     other, before = small.elsewhere(901), await contents(database)
     for _ in range(limits.IMPORTS + 2):
         await other.take_in((await small.export())[0])
     count = "SELECT count(DISTINCT campaign) FROM journal WHERE home = 901"
-    await chores.catch_up(small.store)
+    await long_changes.catch_up(small.store)
     assert await sql(database, count) == [(limits.IMPORTS,)]
-    monkeypatch.setattr(chores, "IMPORT_HOURS", 0)
-    await chores.catch_up(small.store)
+    monkeypatch.setattr(long_changes, "IMPORT_HOURS", 0)
+    await long_changes.catch_up(small.store)
     assert await contents(database) == before
 
 
@@ -196,17 +187,17 @@ async def test_an_import_that_is_cut_short_shows_nothing(direct, database, monke
     await other.act(REF, lambda table: take_in(table, upload(file)), may_fail=True)
     assert await sql(database, "SELECT count(*) FROM records WHERE home = 901") == [(300,)]
     assert await other.records() == []
-    monkeypatch.setattr(chores, "IMPORT_HOURS", 0)
-    await chores.catch_up(direct.store)
+    monkeypatch.setattr(long_changes, "IMPORT_HOURS", 0)
+    await long_changes.catch_up(direct.store)
     assert await contents(database) == before
 
 
 async def test_a_deletion_that_is_cut_short_is_finished_later(direct, database, monkeypatch):
     await fill(direct, random.Random(0), npcs=5)
     with monkeypatch.context() as patched:
-        patched.setattr(chores, "wipe", lambda *_: asyncio.sleep(0))
+        patched.setattr(long_changes, "wipe", lambda *_: asyncio.sleep(0))
         await direct.press(REF, await direct.run(REF, "/campaign delete"), "Delete")
     assert await direct.records() == []
     assert "Rat 4" in str(await contents(database))
-    await chores.catch_up(direct.store)
+    await long_changes.catch_up(direct.store)
     assert "Rat 4" not in str(await contents(database))

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -12,23 +13,27 @@ from pathlib import Path
 
 import pytest
 
+from cogs.core import workers
 from cogs.core.cards import Card
 from cogs.core.commands import described
 from cogs.core.table import Upload
+from data.records.base import new_id
+from data.records.characters import Character
 from rules import limits
-from tests.direct import ANN, COMMANDS, REF, text
+from rules.ozr.adventurer import Adventurer
+from tests.direct import ANN, COMMANDS, REF, text, upload
 
 
 @pytest.mark.parametrize(
     "results",
     [
-        lambda table: [table.in_thread(abs, -1), table.in_thread(abs, -2)],
-        lambda table: [table.in_thread(lambda: 1), table.in_thread(lambda: 2)],
-        lambda table: [table.in_thread(lambda: abs(n)) for n in (-1, -2)],  # noqa: B023
-        lambda table: [table.in_thread(partial(abs, n)) for n in (-1, -2)],
-        lambda table: [table.in_thread(len, [[]]), table.in_thread(len, [[], {}])],
+        lambda table: [table.brief(abs, -1), table.brief(abs, -2)],
+        lambda table: [table.brief(lambda: 1), table.brief(lambda: 2)],
+        lambda table: [table.brief(lambda: abs(n)) for n in (-1, -2)],  # noqa: B023
+        lambda table: [table.brief(partial(abs, n)) for n in (-1, -2)],
+        lambda table: [table.brief(len, [[]]), table.brief(len, [[], {}])],
         lambda table: [table.long_read(lambda _, n: n, n) for n in (1, 2)],
-        lambda table: [table.in_thread(abs, -1), table.in_process(abs, -2)],
+        lambda table: [table.brief(abs, -1), table.in_worker(abs, -2)],
     ],
 )
 async def test_each_call_gets_its_own_result(direct, results):
@@ -36,13 +41,13 @@ async def test_each_call_gets_its_own_result(direct, results):
 
 
 async def test_equal_values_of_two_types_are_two_calls(direct):
-    card = await direct.act(ANN, lambda t: Card(t.in_thread(str, 1) + t.in_thread(str, True)))
+    card = await direct.act(ANN, lambda t: Card(t.brief(str, 1) + t.brief(str, True)))
     assert card.title == "1True"
 
 
 async def test_a_request_that_is_never_the_same_twice_ends(direct, caplog):
     numbers = itertools.count()
-    card = await direct.act(ANN, lambda t: t.in_thread(abs, next(numbers)), may_fail=True)
+    card = await direct.act(ANN, lambda t: t.brief(abs, next(numbers)), may_fail=True)
     assert "went wrong" in text(card)
     assert "RuntimeError" in caplog.text
 
@@ -52,7 +57,7 @@ async def test_a_handler_that_runs_again_throws_the_same_dice(direct):
 
     def handler(table):
         seen.append([table.dice(10_000) for _ in range(3)])
-        table.in_thread(abs, 1)
+        table.brief(abs, 1)
 
     await direct.act(ANN, handler)
     assert seen == [seen[0]] * 2
@@ -83,8 +88,10 @@ class Uploads:
             await self.through.wait()
             return b""
 
-        file = Upload("large", 2**20, fetch)
-        return asyncio.create_task(server.act(user, lambda table: table.read(file, 2**21)))
+        file = Upload("large", 5 * 2**20, fetch)
+        return asyncio.create_task(
+            server.act(user, lambda table: table.read_file(len, file, 2**23))
+        )
 
 
 async def test_a_server_has_one_turn_and_a_short_queue(direct):
@@ -120,20 +127,101 @@ async def test_a_newcomer_waits_for_one_job_of_each_other_server(direct):
     assert uploads.fetched[:3] == [1, 2, 3]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps a worker's memory")
-async def test_a_worker_that_needs_too_much_memory_is_a_refusal(direct):
-    card = await direct.act(ANN, lambda t: t.in_process(bytearray, 2 * limits.JOB_MEMORY * 2**20))
-    assert f"{limits.JOB_MEMORY} MiB of memory" in text(card)
+async def test_a_long_job_holds_up_no_brief_work_small_file_or_small_export(direct):
+    uploads = Uploads()
+    jobs = [uploads.send(direct.elsewhere(home), home) for home in (1, 2)]
+    await direct.give(ANN, "Maud")
+    assert (await direct.run(ANN, "/privacy export")).files
+    for line in "/solo", "/dungeon new":
+        card = await direct.path.painted(direct.caller(REF), await direct.run(REF, line))
+        assert card.picture.png
+    assert (uploads.fetched, [job.done() for job in jobs]) == ([1], [False, False])
+    uploads.through.set()
+    await asyncio.gather(*jobs)
+
+
+async def test_a_read_that_proves_long_waits_for_the_long_job_before_it(direct, monkeypatch):
+    monkeypatch.setattr("data.store.store._SHORT_READ", -1)
+    uploads = Uploads()
+    job = uploads.send(direct.elsewhere(1), 1)
+    export = asyncio.create_task(direct.run(REF, "/campaign export"))
+    while "Waiting for other long jobs to finish." not in direct.progress:
+        assert not export.done()
+        await asyncio.sleep(0.005)
+    uploads.through.set()
+    assert ((await job).title, len((await export).files)) == ("Done", 1)
+
+
+async def test_a_file_is_read_in_another_process(direct):
+    file = upload(b"__import__('os').getpid()")
+    card = await direct.act(ANN, lambda table: Card(str(table.read_file(eval, file, 100))))
+    assert int(card.title) != os.getpid()
+
+
+async def refusal_of(direct, code):
+    """Run some code in a worker, for a command that must then change nothing."""
+
+    def handler(table):
+        table.add(Character(id=new_id(), owner=ANN, chosen=1, sheet=Adventurer(name="Maud")))
+        table.in_worker(exec, code)
+
+    card = await direct.act(ANN, handler)
+    assert await direct.records() == []
+    assert (await direct.act(ANN, lambda table: Card(table.in_worker(str, 1)))).title == "1"
+    return text(card)
+
+
+only_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits memory")
+GREEDY = f"bytearray({2 * limits.JOB_MEMORY * 2**20})"
+
+
+@only_linux
+@pytest.mark.parametrize("code", [GREEDY, f"try: {GREEDY}\nexcept Exception: raise KeyError"])
+async def test_a_worker_that_needs_too_much_memory_is_a_refusal(direct, code):
+    assert f"{limits.JOB_MEMORY} MiB of memory" in await refusal_of(direct, code)
+
+
+@pytest.mark.parametrize(
+    "code", ["import re; re.match('(a+)+b', 'a' * 99)", "import time; time.sleep(600)"]
+)
+async def test_a_worker_that_takes_too_long_is_stopped_and_refused(direct, monkeypatch, code):
+    for worker in workers.SHORT, workers.LONG:
+        monkeypatch.setattr(worker, "seconds", 0.05)
+    if "sleep" not in code:  # so that only the limit on processor time can stop it
+        monkeypatch.setattr(workers, "_CLOCK", 10 if sys.platform == "win32" else 10_000)
+    assert "The limit is 0.05 seconds" in await refusal_of(direct, code)
+
+
+async def test_a_worker_that_crashes_is_a_refusal(direct):
+    assert "crashed" in await refusal_of(direct, "import os; os._exit(9)")
+
+
+@only_linux
+async def test_work_that_is_too_much_for_the_short_worker_is_done_by_the_long_one(direct):
+    code = f"len(bytearray({workers.SHORT.mib * 2**20}))"
+    card = await direct.act(ANN, lambda table: Card(str(table.in_worker(eval, code))))
+    assert (card.title, direct.progress[-1]) == (str(workers.SHORT.mib * 2**20), "Working on it.")
+
+
+async def test_a_worker_stays_for_the_next_job_and_ends_when_idle():
+    worker = workers.Worker(seconds=10, mib=100, linger=0.05)
+    pid = await worker.run(os.getpid)
+    assert await worker.run(os.getpid) == pid
+    async with asyncio.timeout(30):
+        while pid in [each.pid for each in multiprocessing.active_children()]:  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+    assert await worker.run(os.getpid) != pid
+    worker.stop()
 
 
 async def test_a_worker_finishes_its_job_when_the_service_is_told_to_stop(direct):
-    card = await direct.act(ANN, lambda t: t.in_process(signal.raise_signal, signal.SIGTERM))
+    card = await direct.act(ANN, lambda t: t.in_worker(signal.raise_signal, signal.SIGTERM))
     assert card.title == "Done"
 
 
 def test_a_worker_does_not_outlive_a_kill():
     work = "import os, time; print(os.getpid(), flush=True); time.sleep(60)"
-    script = f"from data import worker; worker.call(exec, {work!r})"
+    script = f"import asyncio, cogs.core.workers as w; asyncio.run(w.LONG.run(exec, {work!r}))"
     root = Path(__file__).parents[3]
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, cwd=root) as bot:
         assert int(bot.stdout.readline()) not in (bot.pid, os.getpid())

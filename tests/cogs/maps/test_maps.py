@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from PIL import Image
 
 from cogs.core.cards import Card
-from cogs.core.pictures import Easel
 from cogs.maps import pens
 from cogs.maps.pictures import party_map, referee_map
 from rules import limits
@@ -19,6 +18,7 @@ from rules.dungeon.digging import dig
 from rules.dungeon.plan import OUTSIDE, Doorway, Exit, Plan, Rect, Room
 from rules.text import clean
 from tests.dice import seeded
+from tests.direct import Direct
 from tests.plans import after, unplaced
 
 MILL = Plan(
@@ -139,7 +139,9 @@ async def test_a_large_map_is_drawn_in_another_process_and_looks_the_same():
     plan = dig(seeded(1), 60)
     picture = referee_map(delve.whole(plan, delve.Progress()))
     assert picture.slow and not party_map(delve.known(plan, after(plan)), close=True).slow
-    card = await Easel().painted(1, Card("Map", picture=picture))
+    card = await (direct := Direct(None)).path.painted(
+        direct.caller(1), Card("Map", picture=picture)
+    )
     assert card.picture.png == picture.paint(picture.subject)
 
 

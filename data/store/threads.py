@@ -1,6 +1,8 @@
-"""A campaign's work in a thread, on a snapshot, so that no other server waits for it."""
+"""Database work that is too heavy for the event loop: in a thread, while others play on."""
 
 import asyncio
+import math
+import time
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar, cast
@@ -9,43 +11,49 @@ from sqlalchemy import Connection, Executable
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from data.store import journal
-from data.store.batch import Batch
-from data.store.baton import Runner
+from data.store.batch import Batch, TooHeavy
 from data.store.engines import begin_reading
 from data.store.ledger import Ledger, Place
 from data.store.slices import Commit
+from data.store.time_sharing import TimeShare
 from data.store.writer import Writer, read_for
 from rules.refusal import Refusal
 
 T = TypeVar("T")
 
-THREADS = 7
+THREADS = 8  # two each for commands, short reads and long changes; a long read; housekeeping
 _TRIES = 10
-_threads = ThreadPoolExecutor(THREADS, "aside")
+_threads = ThreadPoolExecutor(THREADS, "store")
 
 
 class _Overtaken(Exception):
     """The campaign has changed since the snapshot."""
 
 
-class _Relay:
-    """A connection for a thread: the event loop runs its statements."""
+class _ThreadConnection:
+    """Lets a thread use an async connection: the event loop runs its statements."""
 
-    def __init__(self, connection: AsyncConnection, runner: Runner) -> None:
-        self._runner = runner
-        self._connection = connection
+    def __init__(self, connection: AsyncConnection, share: TimeShare, seconds: float) -> None:
+        self._connection, self._share, self._seconds = connection, share, seconds
         self._loop = asyncio.get_running_loop()
+        self._began = 0.0  # by the thread's own clock
 
     def execute(self, statement: Executable, parameters: Any = None) -> Any:
+        self._began = self._began or time.thread_time()
+        if time.thread_time() - self._began > self._seconds:
+            raise TooHeavy
         running = self._connection.execute(statement, parameters)
-        return self._runner.wait(asyncio.run_coroutine_threadsafe(running, self._loop).result)
+        return self._share.wait(asyncio.run_coroutine_threadsafe(running, self._loop).result)
 
 
-async def read(engine: AsyncEngine, place: Place, work: Callable[[Ledger], T]) -> T:
+async def read(
+    engine: AsyncEngine, place: Place, work: Callable[[Ledger], T], seconds: float = math.inf
+) -> T:
+    """On a snapshot. Once it has had so much processor time, it ends in `TooHeavy`."""
     async with engine.connect() as connection:
         await connection.run_sync(begin_reading)
-        batch = _relayed(connection, runner := Runner(asyncio.get_running_loop()))
-        return await _in_thread(runner, lambda: work(Ledger(read_for(batch, [place]), place)))
+        batch = _batch(connection, share := TimeShare(asyncio.get_running_loop()), seconds)
+        return await _in_thread(share, lambda: work(Ledger(read_for(batch, [place]), place)))
 
 
 async def in_slices(
@@ -55,31 +63,31 @@ async def in_slices(
 ) -> T:
     """With no snapshot: each read sees the commits so far."""
     loop, wanted = asyncio.get_running_loop(), True
-    runner = Runner(loop)
+    share = TimeShare(loop)
 
     def commit(home: int, statements: Callable[[Batch], Any]) -> Any:
         if not wanted:
             raise asyncio.CancelledError
-        return runner.wait(asyncio.run_coroutine_threadsafe(execute(home, statements), loop).result)
+        return share.wait(asyncio.run_coroutine_threadsafe(execute(home, statements), loop).result)
 
     async with engine.connect() as connection:
-        batch = _relayed(connection, runner)
+        batch = _batch(connection, share, math.inf)
         try:
-            return await _in_thread(runner, lambda: work(batch, commit))
+            return await _in_thread(share, lambda: work(batch, commit))
         finally:
             wanted = False
 
 
-def _relayed(connection: AsyncConnection, runner: Runner) -> Batch:
-    batch = Batch(cast(Connection, _Relay(connection, runner)))
-    batch.breathe = runner.breathe
+def _batch(connection: AsyncConnection, share: TimeShare, seconds: float) -> Batch:
+    batch = Batch(cast(Connection, _ThreadConnection(connection, share, seconds)))
+    batch.pause = share.pause
     return batch
 
 
-async def _in_thread(runner: Runner, work: Callable[[], T]) -> T:
+async def _in_thread(share: TimeShare, work: Callable[[], T]) -> T:
     def run() -> T:
         try:
-            return runner.run(work)
+            return share.run(work)
         except StopIteration as error:  # no future can hold it
             raise RuntimeError("StopIteration").with_traceback(error.__traceback__) from None
 
@@ -89,7 +97,10 @@ async def _in_thread(runner: Runner, work: Callable[[], T]) -> T:
 async def write(
     engine: AsyncEngine, writer: Writer, place: Place, work: Callable[[Ledger], T]
 ) -> T:
-    """The writer is handed only what changed. If that is out of date, the work runs again."""
+    """Run a command on a snapshot, and hand the writer only what it changed.
+
+    If another change to the campaign has overtaken it meanwhile, it runs again.
+    """
 
     def prepare(ledger: Ledger) -> tuple[T, Callable[[Batch], None] | None]:
         campaign = ledger.campaign.id

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from data.files import parts
-from data.store import chores
+from data.store import long_changes
 from tests.direct import ANN, REF, text
 
 
@@ -22,21 +22,21 @@ async def test_tidying_up_spares_an_import_that_has_just_been_finished(direct, m
     await direct.give(ANN, "Osk")
     *early, last = await direct.export()
     await direct.take_in(*early)
-    wipe = chores.wipe
+    wipe = long_changes.wipe
 
     async def late(*arguments):
         assert "now plays" in text(await direct.take_in(last))
         await wipe(*arguments)
 
-    monkeypatch.setattr(chores, "IMPORT_HOURS", 0)
-    monkeypatch.setattr(chores, "wipe", late)
-    await chores.catch_up(direct.store)
+    monkeypatch.setattr(long_changes, "IMPORT_HOURS", 0)
+    monkeypatch.setattr(long_changes, "wipe", late)
+    await long_changes.catch_up(direct.store)
     assert "Osk" in str(await direct.records())
 
 
 async def test_tidying_up_does_not_repeat_an_erasure_that_has_just_ended(direct, monkeypatch):
-    await direct.store.execute(-ANN, lambda batch: chores.note(batch, -ANN, 0, "erase"))
-    resume = chores.erase
+    await direct.store.execute(-ANN, lambda batch: long_changes.note(batch, -ANN, 0, "erase"))
+    resume = long_changes.erase
 
     async def late(*arguments, **options):
         await resume(direct.store, ANN)
@@ -44,6 +44,6 @@ async def test_tidying_up_does_not_repeat_an_erasure_that_has_just_ended(direct,
         await resume(*arguments, **options)
 
     await direct.give(ANN, "Osk")
-    monkeypatch.setattr(chores, "erase", late)
-    await chores.catch_up(direct.store)
+    monkeypatch.setattr(long_changes, "erase", late)
+    await long_changes.catch_up(direct.store)
     assert "Maud" in str(await direct.records())

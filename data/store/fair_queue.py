@@ -6,20 +6,17 @@ from collections.abc import AsyncIterator, Hashable
 from contextlib import AsyncExitStack, asynccontextmanager
 
 
-class Turns:
+class FairQueue:
     def __init__(self, at_once: int) -> None:
         self._free = asyncio.Semaphore(at_once)
         self._lines: dict[Hashable, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self.jobs: Counter[Hashable] = Counter()
-        """How many each party has running or waiting."""
-
-    def must_wait(self, *parties: Hashable) -> bool:
-        return self._free.locked() or any(party in self.jobs for party in parties)
+        self.waiting: Counter[Hashable] = Counter()
+        """How many jobs each party has in the queue, with any that is running."""
 
     @asynccontextmanager
     async def turn(self, *parties: Hashable) -> AsyncIterator[None]:
         """Wait behind these parties' own jobs, and then behind one job of each other party."""
-        self.jobs.update(parties)
+        self.waiting.update(parties)
         try:
             async with AsyncExitStack() as held:
                 for party in parties:
@@ -28,7 +25,7 @@ class Turns:
                 yield
         finally:
             for party in parties:
-                self.jobs[party] -= 1
-                if not self.jobs[party]:
-                    del self.jobs[party]
+                self.waiting[party] -= 1
+                if not self.waiting[party]:
+                    del self.waiting[party]
                     self._lines.pop(party, None)

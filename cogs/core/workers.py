@@ -1,0 +1,142 @@
+"""Worker processes, which run one function at a time under limits on processor time and memory.
+
+Linux enforces both limits, and macOS the one on time. Windows has only a limit by the clock.
+"""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager
+from typing import TypeVar, TypeVarTuple
+
+import pebble
+
+from rules import limits
+from rules.refusal import Refusal
+
+T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
+
+# Seconds by the clock for each second of processor time: on a busy machine a worker gets little.
+_CLOCK = 1 if sys.platform == "win32" else 10
+pebble.CONSTS.term_timeout = 0.2  # seconds from SIGTERM, which workers ignore, to SIGKILL
+
+
+class OverLimit(Refusal):
+    """A worker was stopped, as it took too much time or memory."""
+
+
+class Worker:
+    """Its process starts on demand, and ends after `linger` seconds with nothing to do."""
+
+    def __init__(self, seconds: float, mib: int, linger: float) -> None:
+        self.seconds, self.mib, self.linger = seconds, mib, linger
+        self._pool: pebble.ProcessPool | None = None
+        self._running = 0
+        self._idle: asyncio.TimerHandle | None = None
+
+    async def run(self, function: Callable[[*Ts], T], *arguments: *Ts) -> T:
+        """The function must be a module's own. It, its arguments and its result are pickled."""
+        if self._idle:
+            self._idle.cancel()
+        if not self._pool or not self._pool.active:
+            spawn = multiprocessing.get_context("spawn")
+            self._pool = pebble.ProcessPool(1, initializer=_prepare, context=spawn)
+        call = self.seconds, self.mib, function, *arguments
+        self._running += 1
+        try:
+            running = self._pool.schedule(_limited, call, timeout=self.seconds * _CLOCK)
+            result: T = await asyncio.wrap_future(running)
+            return result
+        except (TimeoutError, MemoryError, pebble.ProcessExpired, BrokenExecutor) as error:
+            raise self._refusal(error) from None
+        finally:
+            self._running -= 1
+            self._idle = asyncio.get_running_loop().call_later(self.linger, self.stop)
+
+    def stop(self) -> None:
+        """End the process, unless it is busy."""
+        if self._pool and not self._running:
+            pool, self._pool = self._pool, None
+            pool.stop()  # type: ignore[no-untyped-call]
+            threading.Thread(target=pool.join).start()
+
+    def _refusal(self, error: Exception) -> OverLimit:
+        alarm = sys.platform != "win32" and getattr(error, "exitcode", 0) == -signal.SIGPROF
+        if alarm or isinstance(error, TimeoutError):
+            return OverLimit(
+                f"The limit is {self.seconds:g} seconds of work for one file or job, and that one "
+                "needs more, so nothing changed; try it in smaller parts."
+            )
+        if isinstance(error, MemoryError):
+            return OverLimit(
+                f"The limit is {self.mib} MiB of memory for one file or job, and that one needs "
+                "more, so nothing changed; check that it is the right file, or split it."
+            )
+        return OverLimit(
+            "The process that worked on that crashed or ran out of memory, so nothing changed; "
+            "check that it is the right file, or split it."
+        )
+
+
+SHORT = Worker(seconds=2, mib=80, linger=10)
+"""Has the first try at everything, so that a small file never waits for a large one."""
+LONG = Worker(limits.JOB_SECONDS, limits.JOB_MEMORY, linger=0)
+"""Takes what was too much for the short one. It ends at once, to give its memory back."""
+
+
+# The rest runs in the worker's process.
+
+
+def _prepare() -> None:
+    # systemd signals every process of a service, but a job should finish before the bot stops.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    threading.Thread(target=_end_with_the_bot, daemon=True).start()
+    if sys.platform != "win32":
+        os.nice(10)
+
+
+def _end_with_the_bot() -> None:
+    bot = multiprocessing.parent_process()
+    assert bot
+    bot.join()
+    os._exit(1)
+
+
+def _limited(seconds: float, mib: int, function: Callable[[*Ts], T], *arguments: *Ts) -> T:
+    try:
+        with _limits(seconds, mib):
+            return function(*arguments)
+    except Exception as error:
+        # A reader may have mistaken a lack of memory for a damaged file.
+        cause: BaseException | None = error
+        while cause and not isinstance(cause, MemoryError):
+            cause = cause.__context__
+        if not cause:
+            raise
+    raise MemoryError  # out here, where all that the function held has been freed
+
+
+@contextmanager
+def _limits(seconds: float, mib: int) -> Iterator[None]:
+    if sys.platform == "win32":
+        yield
+        return
+    import resource
+
+    before = _, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    if sys.platform == "linux":
+        most = mib * 2**20
+        resource.setrlimit(resource.RLIMIT_DATA, (most if hard < 0 else min(most, hard), hard))
+    signal.setitimer(signal.ITIMER_PROF, seconds)  # its signal ends the process, even in C code
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        if sys.platform == "linux":
+            resource.setrlimit(resource.RLIMIT_DATA, before)

@@ -1,0 +1,82 @@
+"""What one command may use in all: throws, rows, text and processor time.
+
+Every server waits while a command runs on the writer, so there it gets only a small share. Past
+that, the store runs it again in a thread. Past the whole allowance, it is refused.
+"""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from data.store.batch import OVERHEAD, Batch, TooHeavy
+from rules import limits
+from rules.refusal import Refusal
+
+WRITER_SHARE = 500_000
+"""In units of effort. One is about what a byte of a record costs."""
+WRITER_SECONDS = 0.1
+"""The processor time that counts as a whole share, whatever it was spent on."""
+_THROW, _REREAD = 100, 40  # the effort of a throw, and of a record that was handled before
+_UNTIMED = 0.005  # seconds; reading the processor's clock is too slow for every ordinary command
+
+
+class Allowance:
+    def __init__(self, batch: Batch, home: int) -> None:
+        self._batch, self._home = batch, home
+        self._throws = self._rows = self._text = self._rereads = 0
+        self._seconds = 0.0
+        self._began: tuple[float, float] | None = None  # by the wall's clock and the processor's
+
+    @property
+    def effort(self) -> int:
+        counted = self._text + OVERHEAD * self._rows + _THROW * self._throws
+        timed = int(WRITER_SHARE * self._seconds / WRITER_SECONDS)
+        return max(counted + _REREAD * self._rereads, timed)
+
+    @contextmanager
+    def enforced(self) -> Iterator[None]:
+        """Round a command. An export, which reads any amount, is not refused."""
+        self._began = time.perf_counter(), time.thread_time()
+        try:
+            yield
+            self.spend()  # in case the handler caught the refusal
+        finally:
+            self._began = None
+
+    def spend(self, *, throws: int = 0, rows: int = 0, text: int = 0, rereads: int = 0) -> None:
+        self._throws += throws
+        self._rows += rows
+        self._text += text
+        self._rereads += rereads
+        if self._began and time.perf_counter() - self._began[0] > _UNTIMED:
+            self._seconds = time.thread_time() - self._began[1]
+        if self._batch.on_loop:
+            if self.effort > WRITER_SHARE or self._batch.fetched[self._home] > 4 * WRITER_SHARE:
+                raise TooHeavy
+            return
+        self._batch.pause()
+        if self._began and (excess := self._excess()):
+            raise Refusal(excess)
+
+    def _excess(self) -> str:
+        if self._throws > limits.COMMAND_THROWS:
+            return (
+                f"The limit is {limits.COMMAND_THROWS:,} throws of a die in one command, so "
+                "nothing changed; roll fewer dice at a time."
+            )
+        if self._rows > limits.COMMAND_ROWS:
+            return (
+                f"The limit is {limits.COMMAND_ROWS:,} records in one command, so nothing "
+                "changed; do less at a time, or delete what the campaign no longer needs."
+            )
+        if self._text > limits.COMMAND_TEXT:
+            return (
+                f"The limit is {limits.COMMAND_TEXT:,} characters in one command, so nothing "
+                "changed; do less at a time, or delete what the campaign no longer needs."
+            )
+        if self._seconds > limits.COMMAND_SECONDS:
+            return (
+                f"The limit is {limits.COMMAND_SECONDS} seconds of work in one command, so "
+                "nothing changed; do less at a time."
+            )
+        return ""
