@@ -16,6 +16,7 @@ from data.records.campaign import Campaign, Player
 from data.records.characters import Character
 from data.records.entry import Entry
 from data.records.referee import Npc, Site
+from data.records.things import Loot
 from rules import limits
 from rules.ozr.adventurer import Adventurer, Item, Trait
 from rules.ozr.locations import Location, TableEntry
@@ -65,6 +66,12 @@ def locations(count: int) -> Iterator[Record]:
     table = tuple(TableEntry(long_name("Sight", number)) for number in range(limits.ENTRIES))
     for number in range(count):
         yield Site(id=new_id(), entry=Location(long_name("Hall", number), table, _WORDS * 10))
+
+
+def finds(count: int, things: int) -> Iterator[Record]:
+    for find in range(count):
+        items = tuple(Item(f"Relic {find} {number}") for number in range(things))
+        yield Loot(id=new_id(), title=f"Find {find}", items=items)
 
 
 def rolls(players: Sequence[Member], count: int) -> Iterator[Entry]:

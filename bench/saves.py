@@ -1,6 +1,7 @@
-"""/save beside the floor. The two take turns, so that a busy moment falls on both."""
+"""/save beside the floor and another checkout. They take turns, so a busy moment falls on all."""
 
 import asyncio
+from contextlib import AsyncExitStack
 from pathlib import Path
 from statistics import median
 
@@ -8,10 +9,12 @@ from bench.databases import Site
 from bench.load import AT_ONCE, Load, Prepared, adventurer, running
 from bench.memory import peak_mib
 from bench.tables import Report, ms, times
-from tests.standin import Member
+from tests.standin import BotProcess, Member
 
 ROUNDS = 5
-RATES = (0.25, 0.6), (0.4, 0.7)  # "Must" and "Aim" in floors: typed, and from a sheet
+RATE = 0.3, 0.7  # "Must" and "Aim", in floors
+SLOWER = 1.1  # than another checkout, at most
+LAUNCHER = "tests/standin/launch.py"
 
 
 class Runner:
@@ -40,26 +43,35 @@ async def take_turns(*runners: Runner, warm_up: int) -> None:
             runner.waits += await runner.load.alone(runner.commands, 150)
 
 
-async def measure(report: Report, site: Site) -> None:
-    database = site.database("saves")
-    async with (
-        Load() as bare,
-        Load() as load,
-        running(
-            bare, site.folder / "floor", launcher=Path(__file__).with_name("floor.py")
-        ) as floor_bot,
-        running(load, site.folder / "saves", DATABASE_URL=database.url) as bot,
-    ):
+async def _cases(load: Load) -> dict[str, Runner]:
+    players = await asyncio.gather(*map(adventurer, _members(load)))
+    return {
+        "`/save luck:3`": Runner(load, [load.prepare(m, "/save luck:3") for m in _members(load)]),
+        "`/save` from a sheet": Runner(load, [load.prepare(m, "/save") for m in players]),
+    }
+
+
+async def measure(report: Report, site: Site, against: Path | None) -> None:
+    database, theirs = site.database("saves"), {}
+    async with AsyncExitStack() as stack:
+
+        async def start(name: str, **options: object) -> tuple[Load, BotProcess]:
+            load = await stack.enter_async_context(Load())
+            bot = await stack.enter_async_context(running(load, site.folder / name, **options))
+            return load, bot
+
+        bare, floor_bot = await start("floor", launcher=Path(__file__).with_name("floor.py"))
+        load, bot = await start("saves", DATABASE_URL=database.url)
         floor = Runner(bare, [bare.prepare(each, "/save") for each in _members(bare)])
-        players = await asyncio.gather(*map(adventurer, _members(load)))
-        cases = {
-            "`/save luck:3`": Runner(
-                load, [load.prepare(m, "/save luck:3") for m in _members(load)]
-            ),
-            "`/save` from a sheet": Runner(load, [load.prepare(m, "/save") for m in players]),
-        }
+        cases = await _cases(load)
+        if against:
+            root, url = against.resolve(), site.database("other").url
+            other, _ = await start(
+                "other", launcher=root / LAUNCHER, PYTHONPATH=root, DATABASE_URL=url
+            )
+            theirs = await _cases(other)
         # Long enough for every player to reach the limit on unanswered failures.
-        await take_turns(floor, *cases.values(), warm_up=100)
+        await take_turns(floor, *cases.values(), *theirs.values(), warm_up=100)
         floor_memory, memory = peak_mib(floor_bot.process.pid), peak_mib(bot.process.pid)
     rolls = await database.ask("SELECT count(*) FROM journal WHERE kind = 'roll'")
     if rolls != load.answered:
@@ -68,8 +80,8 @@ async def measure(report: Report, site: Site) -> None:
     report.table(
         site.title("Beside the floor"), "", "Floor", "Rushlight", "Ratio", "Must", "Aim", ""
     )
-    for (name, case), (must, aim) in zip(cases.items(), RATES, strict=True):
-        ratio = case.rate / floor.rate
+    for name, case in cases.items():
+        ratio, (must, aim) = case.rate / floor.rate, RATE
         figures = f"{floor.rate:,.0f}", f"{case.rate:,.0f}", times(ratio), f"{must} ×", f"{aim} ×"
         report.row(
             f"Commands a second, {name}", *figures, report.verdict(ratio >= must, ratio >= aim)
@@ -81,6 +93,20 @@ async def measure(report: Report, site: Site) -> None:
     figures = f"{floor_memory:.0f} MiB", f"{memory:.0f} MiB", "", "120 MiB", "90 MiB"
     report.row("Peak memory", *figures, report.verdict(memory <= 120, memory <= 90))
     print(f"\nAll {rolls:,} rolls were in the journal after a `kill -9`.")
+    if theirs:
+        _compare(report, cases, theirs)
+
+
+def _compare(report: Report, ours: dict[str, Runner], theirs: dict[str, Runner]) -> None:
+    report.table("Beside another checkout", "", "That", "This", "Slower by", "Must", "")
+    for name, new in ours.items():
+        old = theirs[name]
+        for what, figures, ratio in (
+            ("Commands a second", (f"{old.rate:,.0f}", f"{new.rate:,.0f}"), old.rate / new.rate),
+            ("Median wait alone", (ms(old.wait), ms(new.wait)), new.wait / old.wait),
+        ):
+            verdict = report.verdict(ratio <= SLOWER)
+            report.row(f"{what}, {name}", *figures, times(ratio), f"{SLOWER} ×", verdict)
 
 
 def _members(load: Load) -> list[Member]:

@@ -55,9 +55,16 @@ class Answer:
         self.seconds = time.monotonic() - exchange.delivered_at
 
     @property
+    def cards(self) -> list[Message]:
+        return _cards(self.exchange)
+
+    @property
     def files(self) -> list[File]:
-        cards = _cards(self.exchange)
-        return [File(*each) for card in cards for each in card.files.items()]
+        return [File(*each) for card in self.cards for each in card.files.items()]
+
+    @property
+    def refused(self) -> bool:
+        return _is_refusal(self.card)
 
 
 class Neighbours:
@@ -147,10 +154,22 @@ class Stage:
             for card in _cards(exchange):
                 if any(words in card.text for words in expected):
                     return Answer(exchange, card)
-                if card.private and _REFUSAL.search(card.text) and not card.raw.startswith("### "):
+                if _is_refusal(card):
                     raise RuntimeError(f"{exchange} was refused: {card.text}")
             await asyncio.sleep(0.01)
         raise RuntimeError(f"{exchange} brought {_cards(exchange)}, with none of {expected}.")
+
+    async def ended(self, action: Awaitable[Any]) -> Answer:
+        """Wait for the reply, which may be a refusal but not a fault."""
+        await action
+        exchange = self.load.last
+
+        def replies() -> list[Message]:
+            return [card for card in _cards(exchange) if _has_title(card) or _is_refusal(card)]
+
+        await until(replies)
+        require("went wrong" in (card := replies()[0]).text, False, f"for a fault in {exchange}")
+        return Answer(exchange, card)
 
     async def bring_back(self, files: list[File]) -> Member:
         """Import a campaign's files into a new server, and return its referee."""
@@ -173,6 +192,14 @@ class Stage:
 def _cards(exchange: Exchange) -> list[Message]:
     cards = dict.fromkeys([exchange.original, *exchange.messages])
     return [each for each in cards if each and not each.deleted]
+
+
+def _has_title(card: Message) -> bool:
+    return card.raw.startswith("### ")
+
+
+def _is_refusal(card: Message) -> bool:
+    return bool(card.private and _REFUSAL.search(card.text) and not _has_title(card))
 
 
 def require(found: object, wanted: object, what: str) -> None:

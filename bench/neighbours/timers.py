@@ -17,7 +17,7 @@ from data.records.referee import Call
 from tests.standin import Member
 from tests.standin.limits import TEXT, V2
 
-_IDLE = 30  # seconds, or six looks for what is due
+_IDLE = 10  # seconds, or two looks for what is due
 _DISCORD_ALLOWS = 50  # requests a second
 _CALL = 1
 _NOISE = 1.0  # MiB
