@@ -34,8 +34,8 @@ class OverLimit(Refusal):
 class Worker:
     """Its process starts on demand, and ends after `linger` seconds with nothing to do."""
 
-    def __init__(self, seconds: float, mib: int, linger: float) -> None:
-        self.seconds, self.mib, self.linger = seconds, mib, linger
+    def __init__(self, seconds: float, mib: int, linger: float, nice: int = 0) -> None:
+        self.seconds, self.mib, self.linger, self._nice = seconds, mib, linger, nice
         self._pool: pebble.ProcessPool | None = None
         self._running = 0
         self._idle: asyncio.TimerHandle | None = None
@@ -46,7 +46,9 @@ class Worker:
             self._idle.cancel()
         if not self._pool or not self._pool.active:
             spawn = multiprocessing.get_context("spawn")
-            self._pool = pebble.ProcessPool(1, initializer=_prepare, context=spawn)
+            self._pool = pebble.ProcessPool(
+                1, initializer=_prepare, initargs=[self._nice], context=spawn
+            )
         call = self.seconds, self.mib, function, *arguments
         self._running += 1
         try:
@@ -86,19 +88,19 @@ class Worker:
 
 SHORT = Worker(seconds=2, mib=80, linger=10)
 """Has the first try at everything, so that a small file never waits for a large one."""
-LONG = Worker(limits.JOB_SECONDS, limits.JOB_MEMORY, linger=0)
+LONG = Worker(limits.JOB_SECONDS, limits.JOB_MEMORY, linger=0, nice=10)
 """Takes what was too much for the short one. It ends at once, to give its memory back."""
 
 
 # The rest runs in the worker's process.
 
 
-def _prepare() -> None:
+def _prepare(nice: int) -> None:
     # systemd signals every process of a service, but a job should finish before the bot stops.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     threading.Thread(target=_end_with_the_bot, daemon=True).start()
     if sys.platform != "win32":
-        os.nice(10)
+        os.nice(nice)
 
 
 def _end_with_the_bot() -> None:
