@@ -122,6 +122,9 @@ async def adventurer(member: Member) -> Member:
     sheet = {"kind": "adventurer", "name": member.name, "luck": 3, "coins": 100}
     sheet |= {"traits": ["Big"], "items": ["Sword", "Shield", "Rope", "Lantern", "Rations"]}
     card = await member.run("/character import", file=File("s.json", json.dumps(sheet).encode()))
-    if card.private:
+    if card.private and "Working on it" not in card.text:
         raise RuntimeError(card.text)
+    async with asyncio.timeout(member.discord.patience):  # a worker may have to start first
+        while not any(member.name in each.text for each in member.channel.messages):  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
     return member

@@ -77,7 +77,7 @@ async def deck(stage: Stage) -> Step:
     async def draw() -> Answer:
         referee = stage.referee()
         await stage.told(referee.run("/table import", file=File("t.md", text.encode())), "Hand")
-        return await stage.ended(referee.run("/table roll Hand"))
+        return await stage.ended(referee.run("/table roll name:Hand"))
 
     return draw
 
