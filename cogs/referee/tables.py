@@ -17,6 +17,7 @@ from rules.tables.rolling import Allowance, Result, Roller, Step
 from rules.tables.table import RollTable, tables_named
 from rules.text import fold
 
+_FACES_SHOWN = 30  # of one throw
 _allowances: WeakKeyDictionary[Table, Allowance] = WeakKeyDictionary()  # one for each command
 
 
@@ -127,7 +128,7 @@ def keep(
 
 
 def outcome(result: Result, names: bool = True) -> Outcome:
-    """With every die of the roll. The `names` of nested tables may be a secret."""
+    """With the dice of the roll. The `names` of nested tables may be a secret."""
     thrown: dict[bool, list[str]] = {False: [], True: []}
     for at, step in enumerate(result.steps):
         thrown[step.secret] += filter(None, [_thrown(step, step.secret or (names and at > 0))])
@@ -138,7 +139,8 @@ def _thrown(step: Step, named: bool) -> str:
     dice, faces, total = step.throw
     if dice == "d1":
         return ""
-    shown = str(total) if faces == (total,) else f"{', '.join(map(str, faces))} → {total}"
+    only_total = faces == (total,) or len(faces) > _FACES_SHOWN
+    shown = str(total) if only_total else f"{', '.join(map(str, faces))} → {total}"
     again = "" if step.instead is None else f", again: {step.instead}"
     return f"{step.table if named else ''} {dice}: {shown}{again}".strip()
 

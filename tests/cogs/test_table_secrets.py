@@ -75,6 +75,7 @@ SECTION = 'A chest.<section class="secret" id="s"><p>ZZ</p><section>ZZ</section>
         ("x.md", "# Finds\n- A chest. ||ZZ\n  ZZ||"),
         ("finds.csv", "d2,Find\n1-2,A chest. ||ZZ, ZZ||"),
         ("finds.csv", "A chest. ||ZZ,ZZ||\nA chest. ||ZZ,ZZ||"),
+        ("x.md", "# Finds\n|d2|Find|Note|\n|-|-|-|\n|1-2|A chest. \\|\\|ZZ|Old \\|\\|ZZ\\|\\||"),
         ("finds.csv", "d2|Find\n1-2|A chest. ||ZZ||"),
         (
             "x.json",

@@ -171,6 +171,11 @@ async def test_all_the_rolls_of_a_command_share_one_allowance(direct):
     assert not refused(await direct.run(REF, "/table roll Coins"))
 
 
+async def test_a_throw_of_very_many_dice_shows_only_its_total(direct):
+    await direct.run(REF, "/table new", name="Hoard", entries="[[200d1]]c")
+    assert "200d1: 200" in text(await direct.run(REF, "/table roll Hoard"))
+
+
 async def test_keeping_tables_works_out_no_odds_and_a_roll_only_a_few(direct):
     made = read_typed("10d100\n10-1000: x", "T").drafts[0]
     drafts = [

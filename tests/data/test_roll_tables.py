@@ -86,6 +86,9 @@ def test_columns():
     assert read("d2,Foes,Result\n1,2 rats,a\n2,,b", "x.csv") == {
         "X": "d2 / 1-1 a\nFoes: 2 rats / 2-2 b"
     }
+    assert read("Foes,Result,d2\n2 rats,a,1\n,b,2", "x.csv") == {
+        "X": "d2 / 1-1 a\nFoes: 2 rats / 2-2 b"
+    }
     assert read("d2,Item,Price\n1,a,1\n2,b,2", "x.csv") == {
         "X": "d2 / 1-1 Item: a\nPrice: 1 / 2-2 Item: b\nPrice: 2"
     }

@@ -12,7 +12,7 @@ from data.files.json_file import read_json
 from data.files.roll_tables.entries import tidy
 from rules import limits, notation
 from rules.refusal import Refusal
-from rules.secrecy import barred, hidden, public, raw
+from rules.secrecy import barred, hidden, public, raw, rejoined
 from rules.tables import building
 from rules.tables.building import Draft, Written
 from rules.tables.table import is_dice
@@ -87,7 +87,10 @@ def _by_ranges(
         text = _text(where, result)
         if twin := entries.get(span):
             notes.append(f"{name} has several results for {span}, which come up together.")
-            where, text = twin.where, f"{raw(twin.text)}\n{text}"[: 2 * limits.TABLE_ENTRY]
+            where, text = (
+                twin.where,
+                raw(rejoined("\n", [twin.text, text]))[: 2 * limits.TABLE_ENTRY],
+            )
         entries[span] = Written(where, span, text)
     formula = formula.lower().replace(" ", "") or f"d{max(span.high for span in entries)}"
     limits.at_most(len(formula), limits.NAME, "characters in a formula", "shorten it")
@@ -110,7 +113,7 @@ def _text(where: str, result: dict[str, Any]) -> str:
     kinds = (str(result.get(key)) for key in ("collection", "documentcollection", "documentuuid"))
     if any("RollTable" in kind.split(".") for kind in kinds) and (text or name):
         return f"[[{text or name}]]"
-    return "\n".join(dict.fromkeys(filter(None, [name, text, description])))
+    return raw(rejoined("\n", dict.fromkeys(filter(None, [name, text, description]))))
 
 
 class _Html(HTMLParser):

@@ -13,6 +13,7 @@ from data.files.rows import heading, skipped
 from data.files.table_rolls import ROLL_HEADINGS, WEIGHT_HEADINGS, is_roll, is_weight
 from rules import limits
 from rules.refusal import Refusal
+from rules.secrecy import raw, rejoined
 from rules.tables.building import Draft
 from rules.text import shorten
 
@@ -129,8 +130,8 @@ def _groups(columns: Sequence[_Column]) -> bool:
     first, *rest = columns
     if first.job != "text" or not any(each.job == "text" for each in rest):
         return False
-    if heading(first.heading) in _GROUP:
-        return True
+    if heading(first.heading) in _GROUP | _LABELS.keys():
+        return heading(first.heading) in _GROUP
     rolls = next((each.cells for each in rest if each.job == "roll"), [])
     names = [name for name, _ in groupby(filter(None, first.cells))]
     same = len(names) == 1 and bool(rolls)
@@ -214,8 +215,9 @@ def _labels(columns: Sequence[_Column]) -> list[str]:
 def _text(labels: Sequence[str], cells: Sequence[str]) -> str:
     if len(cells) == 1 and not labels[0]:
         return cells[0]
-    return "\n".join(
+    lines = (
         f"{label}: {' '.join(cell.split())}" if label else cell
         for label, cell in zip(labels, cells, strict=True)
         if cell.strip("-–—")
     )
+    return raw(rejoined("\n", lines))
