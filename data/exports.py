@@ -1,5 +1,6 @@
 """What the store holds, as files: a campaign, or all of one person's data."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import Any, NamedTuple, TypeAlias
@@ -11,8 +12,10 @@ from data.files.parts import LIST, Parts, Piece, filled
 from data.records.base import KINDS, decoded, made_at, new_id
 from data.records.campaign import Campaign
 from data.store import campaigns, journal, privacy
-from data.store.ledger import Ledger
+from data.store.batch import Batch, Shelf
+from data.store.ledger import Ledger, personal
 from rules import limits
+from rules.secrecy import Secret, raw
 
 Tell: TypeAlias = Callable[[str], None]
 
@@ -63,9 +66,18 @@ def person_pieces(ledger: Ledger) -> Iterator[Piece]:
         where = f"{max(home, 0)} {id}"
         for kind, body in privacy.records_of(batch, user, home, id):
             yield Piece(f"{where} records", _labelled(kind, body))
+        # A player's own move may have logged what only referees know, such as an encounter check.
+        referees = home == personal(user) or user in _referees(batch, home, id)
         for entry, text, secret in privacy.entries_of(batch, user, home, id):
-            told = {"at": made_at(entry), "text": text, "secret": secret}
-            yield Piece(f"{where} journal", msgspec.json.encode(told))
+            if text or referees:
+                told = {"at": made_at(entry), "text": text, "secret": secret if referees else ""}
+                yield Piece(f"{where} journal", msgspec.json.encode(told))
+
+
+def _referees(batch: Batch, home: int, id: int) -> tuple[int, ...]:
+    row = batch.one(Shelf(home, 0, Campaign.kind), id)
+    campaign = decoded(Campaign, row.body) if row else None
+    return campaign.referees if campaign else ()
 
 
 def render_person(user: int, pieces: Iterable[Piece]) -> Iterator[bytes]:
@@ -82,6 +94,11 @@ def render_person(user: int, pieces: Iterable[Piece]) -> Iterator[bytes]:
         found.setdefault((home, id), blank)[what] = LIST
         lists.append(list(some))
     return filled({"user": user, "campaigns": list(found.values())}, lists)
+
+
+def journal_line(day: str, line: Secret) -> Piece:
+    """For the journal's Markdown file, which holds secrets only if a referee asked for it."""
+    return Piece(sys.intern(day), raw(line).encode() + b"\n")
 
 
 def counted(pieces: Iterable[Piece], tell: Tell) -> Iterator[Piece]:

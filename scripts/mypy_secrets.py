@@ -27,6 +27,7 @@ HELPERS = {
     "builtins.str.join",
     *(f"rules.text.{name}" for name in ("shorten", "listed", "matches", "meant", "closest")),
     *(f"cogs.core.markup.{name}" for name in ("bold", "italic", "struck", "small", "plain")),
+    "cogs.core.markup.escape",
 }
 # These take any object and return text. An f-string is `format` and `join` to mypy.
 FORMATTERS = {

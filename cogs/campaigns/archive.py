@@ -2,13 +2,12 @@
 
 from contextlib import aclosing
 
-from msgspec.structs import replace
-
-from cogs.campaigns.channels import play_here, require_organiser, require_room
+from cogs.campaigns.channels import play_here, referees_line, require_organiser, require_room
 from cogs.core import downloads
 from cogs.core.cards import Card
 from cogs.core.jobs import Job, start_job
 from cogs.core.markup import small
+from cogs.core.referees import founded_by
 from cogs.core.table import Table, Upload, require_size
 from data import exports
 from data.exports import Exported
@@ -98,9 +97,7 @@ def _so_far(campaign: Campaign, number: int, missing: list[int], all_known: bool
 
 def _adopt(table: Table, campaign: Campaign, unseen: Unseen) -> Card:
     require_organiser(table)
-    if not table.caller.manager and not table.referees(campaign):
-        referees = (table.user, *campaign.referees)[: limits.REFEREES]
-        campaign = replace(campaign, referees=referees)
+    campaign = founded_by(campaign, table.caller.place, table.caller.manager)
     here = table.campaign
     held = campaigns.counts(table.ledger.batch, table.caller.place.home, unseen.id)
     campaign, untouched = imports.install(table.ledger, campaign, unseen)
@@ -110,6 +107,8 @@ def _adopt(table: Table, campaign: Campaign, unseen: Unseen) -> Card:
     table.log(kind="final")
     entries = count(unseen.arrival.entries, "journal entry", "journal entries")
     lines = [f"{count(held[Character.kind], 'character')} and {entries}."]
+    if campaign.referees:
+        lines.append(referees_line(table))
     if not untouched:
         lines.append(small(f"{here.name} is kept as it was; \v/campaign use brings it back."))
     return Card(f"This channel now plays {campaign.name}", lines)

@@ -1,16 +1,19 @@
 """/catchup: what has happened since a player last acted, and what they owe."""
 
+from functools import partial
+
 from discord.ext.commands import Cog
 
 from cogs import actors, roster
 from cogs.books.overdue import open_votes
 from cogs.campaigns import journal as pages
 from cogs.campaigns import waiting
-from cogs.core import live
+from cogs.core import live, places
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card
 from cogs.core.commands import command
 from cogs.core.markup import bold, moment, small
+from cogs.core.referees import on_a_server
 from cogs.core.table import BOT, Table
 from cogs.ozr import words
 from cogs.world.dungeons import room_card
@@ -35,7 +38,7 @@ class CatchingUp(Cog):
 @action("catchup")
 def show(table: Table) -> Card:
     since = journal.newest_by(table.ledger, table.user)
-    latest = journal.visible(table.ledger, secrets=False, before=0, most=_ENTRIES + 1)
+    latest = _latest(table, _ENTRIES + 1)
     missed = [each for each in latest[:_ENTRIES] if each.id > since]
     news = [line for each in missed[::-1] if not each.undone for line in _told(each)]
     lines, buttons = _mine(table)
@@ -55,11 +58,21 @@ def show(table: Table) -> Card:
     return Card("Catching up", lines, [buttons], private=True, view=show.to())
 
 
+def _latest(table: Table, most: int) -> list[Entry]:
+    """A manager who has not been named a referee may well be a player, and catches up as one."""
+    if table.referee and (table.campaign.referees or not on_a_server(table.caller.place)):
+        return journal.visible(table.ledger, secrets=False, before=0, most=most)
+    return journal.visible_in(table.ledger, places.known(table), before=0, most=most)
+
+
 def _mine(table: Table) -> tuple[list[str], list[Button]]:
     """What the caller owes, and how their adventurer stands."""
     owed = [each for each in waiting.debts(table) if actors.plays(table, each.character)]
     votes = open_votes(table)
-    lines = [*waiting.debt_lines(owed), *(each.line for each in votes if each.card)]
+    lines = [
+        *waiting.debt_lines(owed, partial(places.may_read, table)),
+        *(each.line for each in votes if each.card),
+    ]
     buttons = [waiting.ANSWER_MINE] if lines else []
     lines = [bold("You owe"), *lines] if lines else ["You owe nothing."]
     if mine := roster.member(table, table.user):
@@ -71,7 +84,7 @@ def _mine(table: Table) -> tuple[list[str], list[Button]]:
 
 
 def _told(entry: Entry) -> list[str]:
-    """What was done in a player's name is never cut off."""
+    """A deadline's entry tells of several players, so each of its lines stands alone."""
     return entry.text.split("\n") if entry.author == BOT else [entry.text.replace("\n", " · ")]
 
 

@@ -1,18 +1,33 @@
-"""Which campaign a channel plays."""
+"""Which campaign a channel plays, and who may change that."""
 
 from msgspec.structs import replace
 
+from cogs.core.markup import bold
+from cogs.core.referees import on_a_server
 from cogs.core.table import Table
 from data.records.campaign import Campaign
 from rules import limits
 from rules.refusal import Refusal
-from rules.text import fold
+from rules.text import fold, listed
 
 
 def require_organiser(table: Table) -> None:
     """Those who manage the server can always arrange its campaigns, even if no longer referees."""
     if not table.caller.manager:
         table.require_referee()
+
+
+def referees_line(table: Table) -> str:
+    table.read_players(table.campaign.referees)
+    if table.campaign.referees:
+        names = listed([table.name_of(id) for id in table.campaign.referees])
+    elif not on_a_server(table.caller.place):
+        names = "whoever set up the game"
+    elif table.campaign.vacant:
+        names = "nobody, until a server manager names one with \v/campaign referee"
+    else:
+        names = "members with Manage Server, until one of them prepares something secret"
+    return f"{bold('Referees')} {names}"
 
 
 def name_taken(table: Table, campaign: Campaign) -> bool:

@@ -6,11 +6,18 @@ from discord.ext.commands import GroupCog
 from msgspec.structs import replace
 
 from cogs.campaigns import archive, deletion
-from cogs.campaigns.channels import found, play_here, require_free_name, require_organiser
+from cogs.campaigns.channels import (
+    found,
+    play_here,
+    referees_line,
+    require_free_name,
+    require_organiser,
+)
 from cogs.core import deadlines
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, link, small
+from cogs.core.referees import founded_by
 from cogs.core.table import Person, Table, Upload
 from cogs.referee.time.commands import terrain_names
 from cogs.referee.time.words import span
@@ -30,12 +37,12 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
     @command("Begin another campaign, played in this channel")
     def new(self, table: Table, name: Annotated[str, Option("Its name")]) -> Card:
         require_organiser(table)
-        referees = () if table.caller.manager else (table.user,)
         before = table.campaign.name
-        found(table, Campaign(id=new_id(), name=name, referees=referees))
+        campaign = Campaign(id=new_id(), name=name)
+        found(table, founded_by(campaign, table.caller.place, table.caller.manager))
         table.log(f"The campaign {name} begins", kind="final")
         back = small(f"{before} is kept as it was; \v/campaign use brings it back.")
-        return Card(f"This channel now plays {name}", [back])
+        return Card(f"This channel now plays {name}", [referees_line(table), back])
 
     @command("Play another of this server's campaigns in this channel")
     def use(
@@ -60,21 +67,24 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
     def referee(
         self,
         table: Table,
-        member: Annotated[Person, Option("Who")],
+        member: Annotated[Person | None, Option("Who; yourself, if left out")] = None,
         remove: Annotated[bool, Option("Take them off the list")] = False,
     ) -> Card:
         require_organiser(table)
-        named = table.campaign.referees
+        member, named = member or table.person, table.campaign.referees
         if (member.id in named) != remove:
             state = "not a named referee" if remove else "a referee already"
             raise Refusal(f"{member.name} is {state}; see \v/campaign show.")
         named = tuple(id for id in named if id != member.id) + ((member.id,) if not remove else ())
         limits.at_most(len(named), limits.REFEREES, "referees", "remove one first")
-        table.remember(member)
-        _keep(table, replace(table.campaign, referees=named))
+        player = table.remember(member)
+        if remove:  # or they would go on reading the referees' own channel
+            table.put(replace(player, places=()))
+        _keep(table, table.campaign.with_referees(named))
         title = f"{member.name} is {'no longer' if remove else 'now'} a referee"
-        table.log(title, kind="final")
-        return Card(title, [_referees(table)])
+        # The command may be given where nobody looks, so the next recap tells of it too.
+        table.log(title, kind="final", recap=True)
+        return Card(title, [referees_line(table)])
 
     @command("Change the house rules or the name; with no options, show them", referee=True)
     def rules(
@@ -119,7 +129,7 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
             ["every channel with no campaign of its own"] if campaign.default else []
         ) + channels
         others = [name for name in _names(table) if name != campaign.name]
-        lines = [_referees(table), *_house(campaign.rules)]
+        lines = [referees_line(table), *_house(campaign.rules)]
         if where and others:
             lines.append(f"{bold('Played in')} {listed(where)}")
         if others:
@@ -143,15 +153,6 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
 
 def _keep(table: Table, campaign: Campaign) -> None:
     table.ledger.campaign = table.put(campaign)
-
-
-def _referees(table: Table) -> str:
-    table.read_players(table.campaign.referees)
-    names = listed([table.name_of(id) for id in table.campaign.referees])
-    usual = (
-        "members with Manage Server" if table.caller.place.home > 0 else "whoever set up the game"
-    )
-    return f"{bold('Referees')} {names or usual}"
 
 
 def _house(house: HouseRules) -> list[str]:

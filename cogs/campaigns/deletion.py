@@ -126,7 +126,7 @@ async def _delete(job: Job, id: int, entry: int, card: Card, copied_to: int | No
 
 def _begin_afresh(table: Table) -> None:
     """With an id of its own, as the old campaign's rows take a while to go."""
-    fresh = table.add(replace(Campaign.first(), id=new_id()))
+    fresh = table.add(replace(Campaign.first(), id=new_id(), referees=table.campaign.referees))
     if name_taken(table, fresh):
         table.put(replace(fresh, name=f"{fresh.name} {fresh.id % 1000}"))
 

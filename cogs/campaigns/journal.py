@@ -1,32 +1,35 @@
 """/journal and /note: what happened."""
 
-import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import aclosing
 from itertools import groupby
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from discord.ext.commands import Cog, GroupCog
 
 from cogs.campaigns import secret_notes
-from cogs.core import downloads
+from cogs.core import downloads, places
 from cogs.core.actions import action
-from cogs.core.cards import Button, Card
+from cogs.core.cards import Button, Card, referee_card
 from cogs.core.commands import Option, command
 from cogs.core.errands import Errand, hand_over
 from cogs.core.markup import escape, small, struck
 from cogs.core.table import Table
 from cogs.rolls import fairness
-from data.exports import counted
+from data.exports import counted, journal_line
 from data.files.json_file import file_name
 from data.files.parts import Parts, Piece
 from data.records.base import made_at
-from data.records.campaign import Player
+from data.records.campaign import Campaign, Player
 from data.records.entry import Entry
 from data.store import journal
 from data.store.ledger import Ledger
 from rules import limits
+from rules.refusal import Refusal
+from rules.secrecy import Barred, Secret
 from rules.text import shorten
+
+Words = TypeVar("Words", str, Secret)
 
 _PAGE = 10
 
@@ -42,7 +45,7 @@ class Journal(GroupCog, name="journal", description="What has happened in this c
 
     @command("Get the whole journal as a Markdown file")
     def export(self, table: Table) -> Card:
-        hand_over(_export, table.campaign.name, table.referee)
+        hand_over(_export, table.campaign, None if table.referee else places.known(table))
 
 
 class Notes(Cog):
@@ -50,70 +53,98 @@ class Notes(Cog):
     def note(
         self,
         table: Table,
-        text: Annotated[str, Option("What to remember", most=limits.TEXT)],
+        text: Annotated[
+            Barred,
+            Option(
+                "What to remember; words in double bars are for referees alone", most=limits.TEXT
+            ),
+        ],
         secret: Annotated[bool, Option("For referees alone; /session start recalls it")] = False,
     ) -> Card:
         if secret:
             return secret_notes.write(table, text)
-        table.log(f"{table.caller.name} notes: {text}", kind="change", recap=True)
-        return Card(f"{table.caller.name} notes", [text])
+        noted = secret_notes.open_part(table, text)
+        if not noted:
+            return secret_notes.FOR_REFEREES
+        table.log(f"{table.caller.name} notes: {noted}", kind="change", recap=True)
+        return Card(f"{table.caller.name} notes", [noted])
 
 
 @action("journal")
 def page(table: Table, before: int) -> Card:
-    entries = journal.visible(table.ledger, secrets=table.referee, before=before, most=_PAGE + 1)
-    shown = entries[:_PAGE]
-    table.read_players(entry.author for entry in shown if entry.author)
-    lines = []
-    for entry in reversed(shown):
-        by = f" · {table.name_of(entry.author)}" if entry.author else ""
-        lines.append(small(f"{made_at(entry.id):%d %b %H:%M} UTC{by}"))
-        for text in _parts(entry, table.user, table.referee):
-            text = shorten(text, limits.TEXT + 2 * limits.NAME)
-            lines.append(f"{struck(text)} (undone)" if entry.undone else text)
+    most = _PAGE + 1
+    if table.referee:
+        entries = journal.visible(table.ledger, secrets=True, before=before, most=most)
+    else:
+        entries = journal.visible_in(table.ledger, places.known(table), before=before, most=most)
+    shown, view = entries[:_PAGE], page.to(before)
     buttons = [Button("Earlier", page.to(shown[-1].id))] if entries[_PAGE:] else []
     if before:
         buttons.append(Button("Latest", page.to(0)))
-    empty = ["Nothing has happened yet."]
-    return Card("Journal", lines or empty, [buttons], private=True, view=page.to(before))
+    if table.referee:
+        return referee_card("Journal", _lines(table, shown, _all_parts), [buttons], view=view)
+    return Card("Journal", _lines(table, shown, _open_parts), [buttons], private=True, view=view)
 
 
-def _parts(entry: Entry, reader: int, referee: bool) -> Iterator[str]:
-    if entry.text and (not entry.private or entry.author == reader):
-        yield entry.text.replace("\n", " · ") + (" (private)" if entry.private else "")
-    if entry.secret and referee:
-        yield entry.secret.replace("\n", " · ") + " (referees only)"
+def _lines(
+    table: Table, entries: list[Entry], parts: Callable[[Entry, int], list[Words]]
+) -> list[Words]:
+    table.read_players(entry.author for entry in entries if entry.author)
+    lines: list[Words] = []
+    for entry in reversed(entries):
+        by = f" · {table.name_of(entry.author)}" if entry.author else ""
+        lines.append(small(f"{made_at(entry.id):%d %b %H:%M} UTC{by}"))
+        for text in parts(entry, table.user):
+            text = shorten(text, limits.TEXT + 2 * limits.NAME)
+            lines.append(f"{struck(text)} (undone)" if entry.undone else text)
+    return lines or ["Nothing has happened here yet."]
 
 
-async def _export(errand: Errand, name: str, referee: bool) -> None:
+def _open_parts(entry: Entry, reader: int) -> list[str]:
+    if not entry.text or (entry.private and entry.author != reader):
+        return []
+    return [entry.text.replace("\n", " · ") + (" (private)" if entry.private else "")]
+
+
+def _all_parts(entry: Entry, reader: int) -> list[Secret]:
+    secret = [entry.secret.replace("\n", " · ") + " (referees only)"] if entry.secret else []
+    return [*_open_parts(entry, reader), *secret]
+
+
+async def _export(errand: Errand, campaign: Campaign, known: set[int] | None) -> None:
+    """`known` holds the places that a player may read, and is None for a referee."""
+
     def render(lines: list[Piece], *_: object) -> Iterator[bytes]:
-        yield f"# {_inert(name)}\n\nTimes are UTC.\n".encode()
+        yield f"# {_inert(campaign.name)}\n\nTimes are UTC.\n".encode()
         for day, some in groupby(lines, lambda line: line.section):
             yield f"\n## {day}\n\n".encode()
             yield from (line.text for line in some)
 
     def gather(ledger: Ledger) -> Parts:
-        return Parts(
-            counted(_lines(ledger, referee), errand.tell), render, errand.caller.file_limit
-        )
+        if ledger.campaign.id != campaign.id:  # while the export waited for its turn
+            raise Refusal("This channel has just changed its campaign; see \v/campaign show.")
+        lines = counted(_markdown(ledger, known), errand.tell)
+        return Parts(lines, render, errand.caller.file_limit)
 
     async with aclosing(await errand.store.long_read(errand.caller.place, gather)) as parts:
-        lines = ["It holds the referees' secrets."] if referee else []
-        title = f"The journal of {name}"
-        await downloads.reply_with(errand, parts, file_name(name, "journal.md"), title, *lines)
+        lines = ["It holds the referees' secrets."] if known is None else []
+        title, name = f"The journal of {campaign.name}", file_name(campaign.name, "journal.md")
+        await downloads.reply_with(errand, parts, name, title, *lines)
 
 
-def _lines(ledger: Ledger, referee: bool) -> Iterator[Piece]:
-    """Each in Markdown, under its day."""
+def _markdown(ledger: Ledger, known: set[int] | None) -> Iterator[Piece]:
     names = {player.id: player.name for player in ledger.all(Player)}
+    parts = _all_parts if known is None else _open_parts
     for entry in journal.everything(ledger):
+        if known is not None and entry.place not in known:
+            continue
         day, time = made_at(entry.id).isoformat(" ", "minutes")[:16].split()
-        for part in _parts(entry, ledger.place.user, referee):
+        for part in parts(entry, ledger.place.user):
             by = f" ({names[entry.author]})" if entry.author in names else ""
             undone = " (undone)" if entry.undone else ""
-            yield Piece(sys.intern(day), f"- {time}{_inert(f'{by} {part}')}{undone}\n".encode())
+            yield journal_line(day, f"- {time}{_inert(f'{by} {part}')}{undone}")
 
 
-def _inert(text: str) -> str:
+def _inert(text: Words) -> Words:
     """Unlike Discord, other readers of Markdown also know entities and bare addresses."""
     return escape(text).replace("&", "\\&").replace("www.", "www\\.")

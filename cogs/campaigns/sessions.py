@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from cogs import roster
 from cogs.campaigns import safety, secret_notes, waiting
+from cogs.core import places
 from cogs.core.cards import Card
 from cogs.core.commands import command
 from cogs.core.markup import bold, small
@@ -26,6 +27,7 @@ from rules.text import count, shorten
 
 _RECALLED = 12
 _RECAPPED = 60
+_NO_RECAP = "Nothing of note in this channel; \v/note adds to a recap."
 
 
 class Sessions(GroupCog, name="session", description="Begin and end an evening of play"):
@@ -62,14 +64,15 @@ class Sessions(GroupCog, name="session", description="Begin and end an evening o
         gains = give_xp(table, roster.whole_party(table), SESSION_XP) if roster.party(table) else []
         title = f"Session {session.number} ends"
         table.log(title, *gains)
-        story = _story(table, session, _RECAPPED) or ["Nothing of note; \v/note adds to a recap."]
+        story = _story(table, session, _RECAPPED) or [_NO_RECAP]
         return Card(
             title, [*gains, "", bold("Recap"), *story, small(time_of(roster.clock(table).now))]
         )
 
 
 def _story(table: Table, session: Session, most: int) -> list[str]:
-    told = journal.highlights(table.ledger, [0], since=session.since, most=most + 1)
+    here = places.around(table.caller)
+    told = journal.highlights(table.ledger, here, since=session.since, most=most + 1)
     earlier = [small("\v/journal show has what came before.")] if len(told) > most else []
     runs = ((line, len(list(run))) for line, run in groupby(told[-most:]))
     return earlier + [

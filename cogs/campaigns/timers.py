@@ -54,6 +54,7 @@ async def fire(path: Dispatcher, due: Due, *, shut_out: bool = False) -> Fired |
         manager=True,
         lacks="I cannot post there." if timer.mute or shut_out else "",
         blind=timer.blind or shut_out,
+        private_thread=timer.private_thread,
     )
     if outcome := await path.unasked(caller, partial(_wake, due)):
         return Fired(caller, outcome)

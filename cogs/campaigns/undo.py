@@ -4,8 +4,9 @@ from typing import Annotated
 
 from discord.ext.commands import Cog
 
+from cogs.core import places
 from cogs.core.actions import action, gone
-from cogs.core.cards import Button, Card, Detour
+from cogs.core.cards import Button, Card, Detour, referee_card
 from cogs.core.commands import Option, command
 from cogs.core.hooks import UNDOINGS
 from cogs.core.markup import small
@@ -19,6 +20,7 @@ from rules.text import shorten
 
 _LOOKED_BACK = 20  # entries, for a change that lies behind some rolls
 _REOPENED = 3  # cards at most
+_GIST = 150  # characters
 
 
 class Undo(Cog):
@@ -61,7 +63,12 @@ def take_back(table: Table, id: int) -> Card:
         raise gone()
     kinds = {kind for change in entry.changes if not (kind := KINDS[change.kind]).communal}
     shared = any(kind.secret or kind.shared_owner() is not None for kind in kinds)
-    if entry.author != table.user or entry.kind == "roll" or entry.secret or shared:
+    if (
+        entry.author != table.user
+        or entry.kind == "roll"
+        or shared
+        or (entry.secret and entry.changes)
+    ):
         table.require_referee()
     for change in entry.changes:
         if not table.ledger.stands(change):
@@ -73,7 +80,9 @@ def take_back(table: Table, id: int) -> Card:
         for hook, pair in zip(hooks, pairs, strict=True)
         if hook and (each := hook(table, *pair))
     ]
-    table.posts += [each.reopened for each in shown if each.reopened][:_REOPENED]
+    here = entry.place in places.around(table.caller)
+    if here:  # otherwise /waiting leads to what is open again
+        table.posts += [each.reopened for each in shown if each.reopened][:_REOPENED]
     lines = [each.line for each in shown if each.line]
     files = [each.file for each in shown if each.file]
     journal.mark_undone(table.ledger, entry)
@@ -82,10 +91,12 @@ def take_back(table: Table, id: int) -> Card:
     table.log("" if hidden else f"{table.caller.name} takes something back", kind="final")
     if entry.kind == "roll":
         lines.append(small("The dice stay in the journal."))
-    told = (
-        _gist(entry, 150) if entry.author == table.user or not entry.private else "a private roll"
-    )
-    return Card(f"Taken back: {told}", lines, private=hidden, fresh=True, files=files)
+    if entry.secret and not entry.text and table.referee:
+        secret = shorten(entry.secret.partition("\n")[0], _GIST)
+        return referee_card(f"Taken back: {secret}", lines, fresh=True, files=files)
+    anothers = entry.private and entry.author != table.user
+    title = f"Taken back: {'a private roll' if anothers else _gist(entry, _GIST)}"
+    return Card(title, lines, private=hidden or not here, fresh=True, files=files)
 
 
 def _change_behind(table: Table, entries: list[Entry]) -> list[Button]:
@@ -118,4 +129,4 @@ def _makes_a_name(table: Table, entry: Entry) -> bool:
 
 
 def _gist(entry: Entry, width: int) -> str:
-    return shorten((entry.text or entry.secret or "the last step").partition("\n")[0], width)
+    return shorten((entry.text or "the last step").partition("\n")[0], width)

@@ -5,6 +5,7 @@ from typing import Annotated
 from discord.ext.commands import Cog
 
 from cogs import actors, roster
+from cogs.campaigns import secret_notes
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card
 from cogs.core.commands import Option, command
@@ -18,6 +19,7 @@ from data.records.things import Follower
 from data.records.voices import Whisper
 from rules import limits
 from rules.refusal import Refusal
+from rules.secrecy import BARS, Barred, public
 from rules.text import fold
 
 
@@ -32,7 +34,9 @@ class Voices(Cog):
     def say(
         self,
         table: Table,
-        text: Annotated[str, Option("The words", most=limits.TEXT)],
+        text: Annotated[
+            Barred, Option("The words; any in double bars are for referees alone", most=limits.TEXT)
+        ],
         voice: Annotated[
             str, Option("Who speaks; a referee may be anyone", _voices, name="as")
         ] = "",
@@ -41,8 +45,11 @@ class Voices(Cog):
         speaker = _speaker(table, voice)
         if to:
             return _whisper(table, speaker, text, to)
-        table.log(f"{speaker} says: {text}" if speaker else text, kind="change")
-        return Card(f"{speaker} says" if speaker else "", [text])
+        said = secret_notes.open_part(table, text)
+        if not said:
+            return secret_notes.FOR_REFEREES
+        table.log(f"{speaker} says: {said}" if speaker else said, kind="change")
+        return Card(f"{speaker} says" if speaker else "", [said])
 
 
 @action("whisper")
@@ -61,7 +68,10 @@ def _speaker(table: Table, typed: str) -> str:
     return actors.require_control(table, actors.seen(table, typed)).name
 
 
-def _whisper(table: Table, speaker: str, text: str, to: Person) -> Card:
+def _whisper(table: Table, speaker: str, typed: Barred, to: Person) -> Card:
+    if BARS in typed:
+        raise Refusal("Only one player reads a whisper, and all of it; leave out the || marks.")
+    text = public(typed)
     if to.id == table.user:
         raise Refusal("That whisper is to yourself; name another player in “to”.")
     table.remember(to)

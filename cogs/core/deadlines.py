@@ -80,6 +80,7 @@ def start(table: Table, what: Timed, about: int, minutes: int, owner: int = EVER
             due=now + minutes * 60,
             channel=caller.channel,
             played_in=caller.place.channel,
+            private_thread=caller.private_thread,
             mute=bool(caller.lacks),
             blind=caller.blind,
         )

@@ -20,6 +20,8 @@ class Debt(NamedTuple):
     link: str
     card: Callable[[], Card]  # where it can be answered
     due: int = 0  # in seconds since 1970, if it has a deadline
+    stakes: str = ""
+    channel: int = 0  # where its stakes were told, if it has any
 
 
 class Undone(NamedTuple):

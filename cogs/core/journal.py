@@ -3,9 +3,12 @@
 from msgspec.structs import replace
 
 from cogs.core.cards import Card
+from cogs.core.first_referee import name_if_first
+from cogs.core.places import place_of
 from cogs.core.table import BOT, Table
 from data.records.base import new_id
-from data.records.entry import Entry
+from data.records.campaign import Campaign
+from data.records.entry import EVERYWHERE, Entry
 from rules.dice_counts import with_throws
 
 
@@ -24,6 +27,8 @@ def write_entry(table: Table, reply: Card) -> bool:
     for person in table.named:
         if person.name in told and not notes.anonymous:
             table.remember(person)  # or erasing their data would leave their name here
+    # All must learn of a new referee or rule, and a private thread would tell who was anonymous.
+    for_all = notes.anonymous or any(each.kind == Campaign.kind for each in changes)
     entry = Entry(
         notes.entry or new_id(),
         None if notes.anonymous else table.user,
@@ -33,12 +38,23 @@ def write_entry(table: Table, reply: Card) -> bool:
         highlight="\n".join(notes.highlight),
         private=notes.private,
         undoable=kind != "final",
+        place=EVERYWHERE if for_all else place_of(table.caller),
         about=ledger.concerned(told),
         changes=changes if kind != "final" else ledger.retiring_changes(),
     )
     ledger.enter(entry, notes.once or table.caller.interaction)
+    name_if_first(table, changes)  # after the entry, so that /undo does not take the naming back
     if not notes.anonymous and table.user != BOT:
-        player = table.remember(table.person)
-        if notes.shown and not notes.private:
-            table.put(replace(player, thrown=with_throws(player.thrown, notes.shown)))
+        _update_player(table)
     return bool(changes)
+
+
+def _update_player(table: Table) -> None:
+    notes, caller = table.notes, table.caller
+    player = before = table.remember(table.person)
+    if notes.shown and not notes.private:
+        player = replace(player, thrown=with_throws(player.thrown, notes.shown))
+    if table.user not in table.campaign.referees:  # who read everything, but only while they are
+        player = player.acting_in([place_of(caller), caller.place.channel])
+    if player != before:
+        table.put(player)

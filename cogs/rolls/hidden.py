@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from cogs.core.actions import action
-from cogs.core.cards import Button, Card
+from cogs.core.cards import Button, Card, referee_card
 from cogs.core.markup import small
 from cogs.core.table import Table
 from data.records.base import new_id
 from data.records.entry import Entry
 from data.store import journal
 from rules.refusal import Refusal
+from rules.secrecy import Secret
 
 
 def private(table: Table, card: Card, buttons: list[Button]) -> Card:
@@ -30,8 +31,8 @@ def blind(table: Table, card: Card, told: list[str], buttons: list[Button]) -> C
 
 @action("roll-look", referee=True)
 def look(table: Table, id: int) -> Card:
-    title, *lines = _result(table, _entry(table, id)).split("\n")
-    return Card(title, lines, [[Button("Reveal", reveal.to(id))]], private=True, fresh=True)
+    title, *lines = _blind_result(_entry(table, id)).split("\n")
+    return referee_card(title, lines, [[Button("Reveal", reveal.to(id))]], fresh=True)
 
 
 @action("roll-reveal")
@@ -43,7 +44,7 @@ def reveal(table: Table, id: int) -> Card:
     table.once(id)
     table.log(title, *lines)
     if entry.author:
-        table.player(entry.author)  # the entry is about whoever is read and named, for erasure
+        table.player(entry.author)  # so that erasing the roller's data finds this entry too
     return Card(title, lines, fresh=True)
 
 
@@ -57,9 +58,12 @@ def _entry(table: Table, id: int) -> Entry:
 def _result(table: Table, entry: Entry) -> str:
     if entry.private and entry.text and entry.author == table.user:
         return entry.text
+    return table.reveal(_blind_result(entry))
+
+
+def _blind_result(entry: Entry) -> Secret:
     if entry.private or not entry.secret:
         raise _no_roll()
-    table.require_referee()
     return entry.secret
 
 

@@ -128,7 +128,7 @@ def _head(raw: bytes) -> _Head:
 
 def _campaign(head: _Head) -> Campaign:
     name = clean(head.name) or "Imported"
-    return Campaign(id=new_id(), name=name, referees=head.referees, rules=head.rules)
+    return Campaign(id=new_id(), name=name, rules=head.rules).with_referees(head.referees)
 
 
 def _unpacked(raw: bytes) -> bytes:

@@ -33,6 +33,7 @@ class Timer(Record, frozen=True, kw_only=True):
     due: Annotated[int, Meta(ge=0, le=2**33)]  # in seconds since 1970
     channel: Id  # where it posts: in a thread, the thread itself
     played_in: Id  # the channel that has its campaign
+    private_thread: bool = True  # if `channel` is a thread; older timers do not say
     mute: bool = False  # the bot could not post there
     blind: bool = False  # nor edit
     failures: Annotated[int, Meta(ge=0, le=9)] = 0

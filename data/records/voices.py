@@ -2,7 +2,7 @@
 
 from data.records.base import NOBODY, Id, Record
 from rules import limits
-from rules.values import Blank, Text
+from rules.values import Blank, SecretText, Text
 
 
 class SecretNote(Record, frozen=True, kw_only=True):
@@ -13,7 +13,7 @@ class SecretNote(Record, frozen=True, kw_only=True):
     at_the_limit = "strike some off the list that /session start shows"
 
     owner: Id = NOBODY
-    text: Text
+    text: SecretText
 
 
 class Whisper(Record, frozen=True, kw_only=True):

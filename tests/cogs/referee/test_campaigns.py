@@ -57,6 +57,8 @@ async def test_named_referees_take_over_but_managers_can_always_name(ref, ann, b
     await ann.run("/campaign referee", member=bob)
     for member in ann, bob:
         await ref.run("/campaign referee", member=member, remove=True)
+    assert "Only a referee" in (await ref.run("/npc list")).text
+    await ref.run("/campaign referee")
     assert "Redcap" in (await ref.run("/npc list")).text
 
 
