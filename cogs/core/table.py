@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
 from cogs.core.cards import UNHEARD, Card
 from cogs.core.markup import plain
-from cogs.core.referees import may_referee
+from cogs.core.referees import may_referee, not_a_referee
 from cogs.core.slow import Request, SlowWork, Suspended
 from cogs.core.slow import Upload as Upload
 from data.records.base import Record
@@ -141,7 +141,7 @@ class Table:
 
     def require_referee(self) -> None:
         if not self.referee:
-            raise Refusal("Only a referee can do that; \v/campaign show says who they are.")
+            raise not_a_referee(self.campaign, self.caller.manager)
 
     def reveal(self, secret: Secret) -> str:
         """Make a secret public, because a referee has just said to. Its parts in bars stay out."""
