@@ -33,9 +33,9 @@ class Privacy(GroupCog, name="privacy", description="Your own data"):
     def show(self, table: Table) -> Card:
         lines = [
             _held(table),
-            "I keep your Discord id and display names, your characters, your place in books, and "
-            "a journal of your rolls and changes, with your saved rolls and a count of your dice. "
-            "I never read messages.",
+            "I keep your Discord id and display names, your characters, your place in books, the "
+            "ids of the channels where you play, and a journal of your rolls and changes, with "
+            "your saved rolls and a count of your dice. I never read messages.",
             f"A server's data goes {limits.DAYS_KEPT} days after I am removed from it.",
             small(
                 "\v/privacy export gives you a copy, and \v/privacy erase removes it. For anything "
