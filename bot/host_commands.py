@@ -4,7 +4,6 @@ import argparse
 import asyncio
 import os
 import shutil
-import time
 from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
@@ -155,13 +154,18 @@ def _backups(settings: Settings) -> Iterator[Finding]:
         yield note("No daily backups are made; to keep a week of them, remove BACKUPS_KEPT=0.")
     elif not (made := sqlite_files.dailies(file)):
         yield note("There is no daily backup yet; the bot makes one as it starts.")
-    elif time.time() - max(each.stat().st_mtime for each in made) > 2 * _DAY:
+    elif _changed_at(sqlite_files.with_logs(file)[:2]) - _changed_at(made) > 2 * _DAY:
         yield problem(
-            f"The newest daily backup, {made[-1]}, is over two days old; start the bot, or look "
-            "in its log for why."
+            f"The newest daily backup, {made[-1]}, is over two days older than the last change; "
+            "look in the bot's log for why."
         )
     else:
         yield ok(f"Daily backups: {len(made)} of {settings.backups_kept}; the newest is {made[-1]}")
+
+
+def _changed_at(files: list[Path]) -> float:
+    written = (each.stat() for each in files if each.exists())
+    return max((each.st_mtime for each in written if each.st_size), default=0)
 
 
 def _size(size: int) -> str:

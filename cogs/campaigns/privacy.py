@@ -20,7 +20,7 @@ from rules.text import count
 
 _TRACES = small(
     "Traces stay in the unused space of my database's file until I rewrite it: after my next "
-    "minute without a command, or when I am next stopped."
+    "minute without a command, and within a day while I run."
 )
 _BACKUPS = small(
     f"My backups expire after {limits.BACKUP_DAYS} days, unless the host has chosen longer. I keep "

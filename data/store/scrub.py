@@ -1,7 +1,7 @@
 """Getting erased text out of a SQLite file's free pages and its log.
 
 Only rewriting the whole file does it, and no command is stored meanwhile. A small file is
-rewritten at once. A large one waits for a quiet moment, or for the program to stop.
+rewritten at once. A large one waits for a quiet moment or a stop, and for a day at most.
 """
 
 import asyncio
@@ -21,8 +21,9 @@ log = logging.getLogger(__name__)
 
 SMALL = 4 * 2**20  # bytes; a file of this size is rewritten before anyone notices
 QUIET = 60  # seconds without a command
-BRIEF = 0.5  # seconds; a rewrite this quick needs no rest
-REST = 100  # otherwise, how many times its own length it rests
+LATEST = 24 * 60 * 60  # seconds after which it stops waiting for quiet
+BRIEF = 0.5  # seconds; after a rewrite this quick, the next may follow at once
+REST = 100  # after a slower one, the next waits this many times as long as it took
 RETRY = 600  # seconds after one that failed
 _FOR_READERS = 200  # milliseconds that emptying the log waits for them
 
@@ -56,7 +57,7 @@ class Scrubber:
         if not (at_once and await self._scrub(yielding=False)):
             log.info(
                 "Erased text stays in the database file's free space until %d s pass without a "
-                "command, or I stop.",
+                "command, or I stop, and for a day at most.",
                 QUIET,
             )
             self._later = asyncio.create_task(self._when_quiet())
@@ -72,12 +73,14 @@ class Scrubber:
             await self._later
 
     async def _when_quiet(self) -> None:
+        deadline = time.monotonic() + LATEST
         while not self._closing.is_set():
-            wait = max(self._not_before, self._last_command + QUIET) - time.monotonic()
+            quiet = min(self._last_command + QUIET, deadline)
+            wait = max(self._not_before, quiet) - time.monotonic()
             if wait > 0:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._closing.wait(), wait)
-            elif await self._scrub(yielding=True):
+            elif await self._scrub(yielding=time.monotonic() < deadline):
                 break
         else:
             await self._scrub(yielding=False)

@@ -49,7 +49,9 @@ async def test_by_default_a_backup_is_made_that_restores(discord, process, tmp_p
     assert "Daily backups: 1 of 7" in doctor.output
     os.utime(backup, (0, 0))
     assert await (await doctor.spawn("doctor")).wait() == 1
-    assert "over two days old" in doctor.output
+    assert "over two days older" in doctor.output
+    os.utime(bot.database, (0, 0))  # nobody has played since
+    assert await (await doctor.spawn("doctor")).wait() == 0
 
 
 async def test_postgresql_is_refused_rather_than_left_without(process, postgres_url):

@@ -97,3 +97,15 @@ async def test_a_large_file_waits_for_quiet_and_gives_way_to_a_command(
         assert (await results[0], results[1:]) == (601, ["rewritten"])
         assert (store.writer.scrubber.due, on_disk()) == (False, ["BRAVO", "KEPT"])
     assert "still in the database file" not in caplog.text
+
+
+async def test_a_bot_that_is_never_quiet_rewrites_in_the_end(sqlite, on_disk, monkeypatch):
+    monkeypatch.setattr(scrub, "SMALL", 0)
+    monkeypatch.setattr(scrub, "LATEST", 0.05)
+    await use_well(sqlite)
+    await erase(sqlite, "ALPHA")
+    assert sqlite.writer.scrubber.due
+    async with asyncio.timeout(30):
+        while sqlite.writer.scrubber.due:
+            await sqlite.write(HERE, earn())
+    assert on_disk() == ["BRAVO", "KEPT"]
