@@ -91,8 +91,8 @@ class Locations(GroupCog, name="location", description="The referee's places and
             Upload, Option("CSV, Markdown or JSON with name, roll, encounter, foes, sign")
         ],
     ) -> Card:
-        raw = table.read(file, limits.TABLE_FILE)
-        return imports.entries_card(table, table.in_thread(import_locations, raw))
+        read = table.read_file(import_locations, file, limits.TABLE_FILE)
+        return imports.entries_card(table, read)
 
 
 @action("locations", referee=True)

@@ -82,8 +82,8 @@ class Npcs(GroupCog, name="npc", description="The referee's people and monsters"
         ],
         hd: Annotated[str, Option("The column of hit dice, if it is not hd, level or hp")] = "",
     ) -> Card:
-        raw = table.read(file, limits.TABLE_FILE)
-        return imports.entries_card(table, table.in_thread(import_monsters, raw, hd))
+        read = table.read_file(import_monsters, file, limits.TABLE_FILE, hd)
+        return imports.entries_card(table, read)
 
 
 @action("npcs", referee=True)

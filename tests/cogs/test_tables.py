@@ -77,6 +77,11 @@ async def test_the_form_makes_and_renames_a_deck_that_runs_out(game, ref):
     assert "No table" in (await ref.run("/table show name:Cards")).text
 
 
+async def test_several_tables_may_be_pasted_into_the_form(ref):
+    card = await ref.submit(await ref.run("/table new"), name="X", entries="# A\n- a\n# B\n- b")
+    assert "2 tables are ready" in card.text
+
+
 async def test_a_deck_that_was_begun_earlier_deals_nothing_twice_in_one_roll(game, ref):
     form = await ref.run("/table new")
     await ref.submit(form, name="Cards", entries="Sun\nMoon\nStar", kind="Deck")

@@ -24,7 +24,7 @@ from cogs.world.tables import rolls
 from data import tables as stored
 from data.files.json_file import file_name
 from data.files.roll_tables import lists
-from data.files.roll_tables.reading import Read, as_file, read_typed
+from data.files.roll_tables.reading import Read, as_file, is_pasted_file, read_typed
 from data.records.referee import Site
 from data.records.tables import Deck
 from data.tables import Found
@@ -157,7 +157,10 @@ def typed_in(
     old: Found | None = None,
 ) -> Card:
     """Keep what was typed: a new table, or in place of `old`."""
-    drafts, notes = table.in_thread(read_typed, entries, name)
+    if is_pasted_file(entries):  # it may hold many tables, each with odds to work out
+        drafts, notes = table.in_worker(read_typed, entries, name)
+    else:
+        drafts, notes = read_typed(entries, name)
     if len(drafts) == 1:
         made = drafts[0].table
         about, deck = description or made.description, deck or made.deck

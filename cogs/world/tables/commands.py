@@ -17,8 +17,6 @@ from rules import limits
 from rules.secrecy import Barred, rejoined, split_outside
 from rules.tables.building import Draft
 
-_QUICK_FILE = 100_000  # bytes, which are read in a moment
-
 Which: TypeAlias = Annotated[str, Option("Which table", tables.names)]
 Entries: TypeAlias = Annotated[
     Barred,
@@ -102,9 +100,8 @@ class Tables(GroupCog, name="table", description="Random tables"):
         file: Annotated[Upload, Option("CSV, Markdown, a plain list or Foundry JSON")],
         name: Annotated[str, Option("A name for the file's only table")] = "",
     ) -> Card:
-        raw = table.read(file, limits.ROLL_TABLE_FILE)
-        aside = table.in_thread if len(raw) < _QUICK_FILE else table.in_process
-        return cards.taken_in(table, aside(read_file, raw, file.name, name))
+        read = table.read_file(read_file, file, limits.ROLL_TABLE_FILE, file.name, name)
+        return cards.taken_in(table, read)
 
 
 def _lines(entries: Barred) -> Barred:

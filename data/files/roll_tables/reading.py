@@ -57,6 +57,12 @@ def read_typed(typed: Barred, name: str) -> Read:
     return _finished(drafts, name, notes)
 
 
+def is_pasted_file(typed: Barred) -> bool:
+    """Whether it is JSON, Markdown or a spreadsheet, and not just a line for each entry."""
+    text = unfenced(raw(typed))
+    return bool(is_json(text) or _MARKDOWN.search(text) or spreadsheet.delimiter_of(text, False))
+
+
 def as_file(table: RollTable) -> bytes:
     """Markdown that is read back as the same table."""
 
