@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from cogs import actors
 from cogs.core.actions import action, gone, key
-from cogs.core.cards import Button, Card
+from cogs.core.cards import Button, Card, Choice, Menu
 from cogs.core.markup import small
 from cogs.core.table import Table
 from data.records.characters import Character
-from rules.ozr import gear, item_names
+from rules.ozr import creation, gear, item_names
 from rules.ozr.adventurer import Adventurer, Item, Supply
+from rules.text import listed
 
 
 class _Use(NamedTuple):
@@ -24,6 +25,12 @@ _USES = {
     "food": _Use("It is food", "food"),
     "light": _Use("It is a light", "light"),
     "gear": _Use("It is plain gear", "gear"),
+}
+_ASKED = {
+    "weapon": "Which is a weapon?",
+    "protects": "Which is armour or a shield?",
+    "food": "Which is food?",
+    "light": "Which is a light?",
 }
 _PROTECTS = {
     "weapon": "Counts as a weapon: it can be broken to take harm.",
@@ -56,6 +63,34 @@ def correct(table: Table, id: int, item: str, word: str) -> Card:
         raise gone()
     sheet = gear.count_as(who.adventurer, held.name, use.supply, use.protects)
     return changed(table, who, sheet, f"{who.name}'s {held.name}", held.name)
+
+
+def question(who: Character, *news: str) -> Card:
+    """Ask about the things in a new kit whose names say nothing."""
+    if not (things := creation.unknown(who.adventurer)):
+        return Card(f"{who.name}'s kit is sorted", [*news, "See it with \v/sheet."], private=True)
+    options = [Choice(item.name, _key(item)) for item in things]
+    menus = [Menu(ask, answer.to(who.id, w), options, len(options)) for w, ask in _ASKED.items()]
+    rest = Button("The rest is plain gear", answer.to(who.id, "gear"))
+    names = listed([item.name for item in things])
+    lines = [*news, f"I do not know these by name: {names}. Weapons and armour can take harm."]
+    return Card(f"What does {who.name} carry?", lines, [*menus, [rest]], "wary", private=True)
+
+
+@action("kit-is")
+def answer(table: Table, id: int, word: str) -> Card:
+    who = actors.require_playable(table, actors.clicked(table, id, Adventurer))
+    if not (use := _USES.get("protects" if word == "weapon" else word)):
+        raise gone()
+    sheet = who.adventurer
+    told = [e.name for e in creation.unknown(sheet) if word == "gear" or _key(e) in table.picked]
+    for name in told:
+        sheet = gear.count_as(sheet, name, use.supply, use.protects)
+        sheet = creation.as_weapon(sheet, name) if word == "weapon" else sheet
+    news = [f"{item.name}: {_sentences(item)[0]}" for item in sheet.items if item.name in told]
+    if news:
+        table.log(f"{who.name}'s kit", *news)
+    return question(table.put(who.with_sheet(sheet)) if news else who, *news)
 
 
 def changed(table: Table, who: Character, sheet: Adventurer, title: str, name: str) -> Card:

@@ -7,6 +7,7 @@ from cogs.core.actions import action
 from cogs.core.cards import Card, Field, Form, choices
 from cogs.core.markup import small
 from cogs.core.table import Table
+from cogs.ozr import counts_as
 from cogs.ozr.sheet import sheet_card
 from data import content
 from data.records.characters import Character
@@ -53,7 +54,9 @@ def make(
         sheet = creation.roll_the_rest(table.dice, sheet)
     table.log(f"{name} joins the party", kind="change", recap=True)
     first = not table.owned(Character, table.user)
-    card = sheet_card(table, roster.enlist(table, sheet))
+    card = sheet_card(table, who := roster.enlist(table, sheet))
+    if creation.unknown(sheet):
+        table.posts.append(counts_as.question(who))
     return replace(card, lines=[*card.lines, *[_PRIMER] * first], fresh=True)
 
 

@@ -2,12 +2,14 @@
 
 import dataclasses
 from collections.abc import Sequence
+from typing import Annotated, TypeAlias
 
 from msgspec.structs import replace
 
 from cogs import actors, roster
-from cogs.core.actions import action, key
+from cogs.core.actions import action, declare, key
 from cogs.core.cards import Button, Card, Choice, Menu, Row
+from cogs.core.commands import Option
 from cogs.core.markup import bold, small, verdict
 from cogs.core.table import Table
 from cogs.ozr import loot, words
@@ -15,13 +17,17 @@ from data.records.base import EVERYONE, new_id
 from data.records.characters import Character
 from data.records.things import Follower
 from rules.ozr import followers, gear, harm, monsters
-from rules.ozr.adventurer import Adventurer, Item, crossed_out
+from rules.ozr.adventurer import Adventurer, HarmKind, Item, crossed_out
 from rules.ozr.loot_line import Haul
 from rules.ozr.monsters import Foe
 from rules.refusal import Refusal
 from rules.text import count, fold, matches
 
 _STALE = small("That had changed meanwhile, so nothing was done.")
+
+
+@declare("follower-traits")
+def use_prepared_traits(table: Table, id: int) -> None: ...
 
 
 def everyone(table: Table) -> list[Follower]:
@@ -32,9 +38,18 @@ def names(table: Table) -> list[str]:
     return [each.name for each in everyone(table)]
 
 
+Anyone: TypeAlias = Annotated[
+    str,
+    Option(
+        "Another character than your active one, or a follower",
+        lambda table: [*actors.character_names(table), *names(table)],
+    ),
+]
+
+
 def named(table: Table, typed: str) -> Follower | None:
-    """Where a character might be meant instead, it takes the follower's whole name."""
-    found = matches(typed, everyone(table), lambda each: each.name)
+    """If a character's name starts the same way, only the follower's whole name finds them."""
+    found = matches(typed, everyone(table), lambda each: each.name) if typed else []
     if len(found) != 1:
         return None
     rivals = matches(typed, table.all(Character), lambda each: each.name)
@@ -45,6 +60,12 @@ def named(table: Table, typed: str) -> Follower | None:
 def require_say(table: Table) -> None:
     if not table.referee and not any(actors.plays(table, each) for each in roster.party(table)):
         raise Refusal("Only the party or a referee leads its followers; join with \v/party join.")
+
+
+def rested_at(table: Table) -> dict[int, int]:
+    """When each last rested, by id. They rest when the whole party does, and are hired fresh."""
+    camped = min((each.rested_at for each in roster.party(table)), default=roster.clock(table).now)
+    return {each.id: max(each.hired_at, camped) for each in everyone(table)}
 
 
 def lines(table: Table) -> list[str]:
@@ -76,8 +97,26 @@ def answer_call(table: Table, called: Sequence[Follower], stakes: str, harmful: 
     return Card("Followers' saves", [*filter(None, [stakes]), *told], menu(table))
 
 
+def roll_save(table: Table, follower: Follower, advantage: bool, reason: str = "") -> Card:
+    require_say(table)
+    roll = monsters.foe_saves(table.open_dice, follower.person, advantage)
+    result = f"{verdict(roll.success)}, {words.roll_line(roll, 'traits')}"
+    table.log(f"{follower.name} saves{reason and f' ({reason})'}: {result}")
+    told = [*filter(None, [reason]), bold(verdict(roll.success)), *words.roll_lines(roll, "traits")]
+    return draw(follower, *told)
+
+
+def inflict(table: Table, follower: Follower, kind: HarmKind) -> Card:
+    """As after a failed call, it costs the first thing that they can lose."""
+    require_say(table)
+    title = f"{follower.name} suffers {kind}"
+    table.log(title)
+    table.log(news := become(table, follower, followers.hurt(follower.person)))
+    return Card(title, [news], menu(table), "bad")
+
+
 def become(table: Table, follower: Follower, person: Foe) -> str:
-    """Store what harm has done, and say it. The dead leave their pack as loot."""
+    """Store a follower after harm or healing, and say what changed. The dead leave their pack as loot."""
     if person.fate == "standing":
         table.put(replace(follower, person=person))
         before, after = (_as_sheet(each) for each in (follower.person, person))
@@ -105,42 +144,38 @@ def pick(table: Table) -> Card:
 
 @action("follower")
 def show(table: Table, id: int) -> Card:
-    return draw(_follower(table, id))
+    return draw(by_id(table, id))
 
 
 @action("follower-save")
 def save(table: Table, id: int, nonce: int, advantage: bool) -> Card:
-    require_say(table)
-    follower = _follower(table, id)
     table.once(nonce)
-    roll = monsters.foe_saves(table.open_dice, follower.person, advantage)
-    table.log(f"{follower.name} saves: {verdict(roll.success)}, {words.roll_line(roll, 'traits')}")
-    return draw(follower, bold(verdict(roll.success)), *words.roll_lines(roll, "traits"))
+    return roll_save(table, by_id(table, id), advantage)
 
 
 @action("follower-harm")
 def hurt(table: Table, id: int, state: str) -> Card:
     require_say(table)
-    follower = _follower(table, id)
+    follower = by_id(table, id)
     loss = words.picked_thing(table, harm.can_lose(follower.person))
     if state != key(follower.person) or not loss:
         return draw(follower, _STALE)
     news = become(table, follower, followers.hurt(follower.person, loss))
     table.log(f"{follower.name} is hurt", news)
-    return draw(_follower(table, id), news)
+    return draw(by_id(table, id), news)
 
 
 @action("follower-die")
 def die(table: Table, id: int) -> Card:
     require_say(table)
-    if not harm.can_die((follower := _follower(table, id)).person):
+    if not harm.can_die((follower := by_id(table, id)).person):
         return draw(follower, _STALE)
     return Card(become(table, follower, replace(follower.person, fate="defeated")), tone="bad")
 
 
 @action("follower-take")
 def take(table: Table, id: int) -> Card:
-    follower, taker = _follower(table, id), actors.acting(table, "", Adventurer)
+    follower, taker = by_id(table, id), actors.acting(table, "", Adventurer)
     require_say(table)
     offers = loot.offers(follower.person.items)
     if not (item := next((offers[each] for each in table.picked if each in offers), None)):
@@ -171,6 +206,8 @@ def draw(follower: Follower, *news: str) -> Card:
     ]
     if harm.can_die(person):
         buttons.append(Button("Harm kills them", die.to(id), "danger"))
+    if person.traits == followers.UNTOLD:  # offered whether or not an NPC has the name
+        buttons.append(Button("Use the NPC's traits (referee)", use_prepared_traits.to(id)))
     losses = [words.option_for(each, "cross out", "break") for each in harm.can_lose(person)]
     rows: list[Row] = [
         buttons,
@@ -180,7 +217,7 @@ def draw(follower: Follower, *news: str) -> Card:
     return Card(follower.name, told, rows, view=show.to(id))
 
 
-def _follower(table: Table, id: int) -> Follower:
+def by_id(table: Table, id: int) -> Follower:
     if not (follower := table.ledger.known(Follower, id)):
         raise Refusal("They are no longer with the party; \v/party show lists who is.")
     return follower

@@ -8,14 +8,13 @@ from discord.ext.commands import Cog
 from msgspec.structs import replace
 
 from cogs import actors, roster
-from cogs.actors import Who
 from cogs.core import deadlines
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card, Menu, Row
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, verdict
 from cogs.core.table import Table
-from cogs.ozr import words
+from cogs.ozr import followers, words
 from data.records.base import new_id
 from data.records.characters import Character, Save
 from rules.ozr import harm
@@ -33,9 +32,11 @@ class Harms(Cog):
         self,
         table: Table,
         kind: Annotated[HarmKind, Option("Which kind; injury if not given")] = "injury",
-        character: Who = "",
+        character: followers.Anyone = "",
         due: deadlines.Due = "",
     ) -> Card:
+        if follower := followers.named(table, character):
+            return followers.inflict(table, follower, kind)
         return inflict(table, actors.acting(table, character, Adventurer), kind, due)
 
 
@@ -79,7 +80,7 @@ def harm_card(table: Table, character: Character, origin: int, news: str = "") -
 
 
 def lapse_offers(table: Table, character: Character) -> None:
-    """Answered offers are marked too, so that no undo can open one again."""
+    """Close a character's failed saves. Answered ones are marked too, so /undo reopens none."""
     for save in table.owned(Save, character.owner):
         if save.character == character.id:
             table.put(replace(save, open=False, lapsed=True))

@@ -9,7 +9,6 @@ from discord.ext.commands import Cog
 from msgspec.structs import replace
 
 from cogs import actors, roster
-from cogs.actors import Who
 from cogs.core import deadlines, live
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Choice, Detour, Menu
@@ -18,7 +17,7 @@ from cogs.core.fit import cut
 from cogs.core.hooks import Debt, Playing, Undone, after_undo, aside, lists_debts
 from cogs.core.markup import small, verdict
 from cogs.core.table import BOT, Table
-from cogs.ozr import words
+from cogs.ozr import followers, words
 from cogs.ozr.harm import THEN, harm_card, save_card
 from data.records.base import EVERYONE, new_id
 from data.records.characters import Character, Save
@@ -44,7 +43,7 @@ class Saves(Cog):
         ] = False,
         reason: Annotated[str, Option("What is at stake", most=limits.LINE)] = "",
         luck: Annotated[int | None, Option("Roll against this luck, with no sheet")] = None,
-        character: Who = "",
+        character: followers.Anyone = "",
     ) -> Card:
         if luck is not None:
             if character:
@@ -52,6 +51,8 @@ class Saves(Cog):
                     "“luck” is for rolling with no sheet; give “luck” or “character”, not both."
                 )
             return _sheetless(table, luck, advantage, reason)
+        if follower := followers.named(table, character):
+            return followers.roll_save(table, follower, advantage, reason)
         if not character and (own := roster.active(table, Adventurer)):
             return unprompted(table, actors.require_playable(table, own), advantage, reason)
         if not character and not actors.borrowed(table):

@@ -8,7 +8,7 @@ from cogs.core.actions import action, gone, key
 from cogs.core.cards import Button, Card, Choice, Field, Form, Menu, Reply, Row, choices
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
-from cogs.ozr import saves, words
+from cogs.ozr import counts_as, saves, words
 from cogs.ozr.gifts import heirs_menu
 from cogs.ozr.harm import harm_card
 from data.records.base import new_id
@@ -116,6 +116,8 @@ def choose(table: Table, id: int, what: str, step: str, shared: bool) -> Reply:
             return _form(table, what, due(sheet)[what], choose.to(id, what, step, shared))
         character, news = words.update(table, character, _chosen(table, sheet, what))
         table.log(f"{character.name} chooses", *news)
+        if set(creation.unknown(character.adventurer)) - set(sheet.items):
+            table.posts.append(counts_as.question(character))
         if what == "trait" and len(sheet.traits) > 1:
             table.notes.highlight += [f"{character.name} grows. {line}" for line in news]
     return party_choices(table) if shared else sheet_card(table, character)

@@ -7,12 +7,13 @@ from msgspec.structs import replace
 
 from cogs import actors, roster
 from cogs.actors import Who
-from cogs.core.actions import action
+from cogs.core.actions import action, gone
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
 from cogs.ozr import followers, loot, words
+from cogs.referee.preparation import NPCS
 from cogs.referee.time.words import time_of
 from data.files.preparation import monster
 from data.records.base import EVERYONE, new_id
@@ -21,9 +22,10 @@ from data.records.characters import Character
 from data.records.things import Follower
 from rules import limits
 from rules.ozr import gear, monsters
-from rules.ozr.adventurer import Adventurer
+from rules.ozr.adventurer import Adventurer, Trait
+from rules.ozr.followers import UNTOLD
 from rules.refusal import Refusal
-from rules.text import count, find, listed
+from rules.text import count, find, fold, listed
 
 
 class Party(GroupCog, name="party", description="The adventurers who travel together"):
@@ -54,7 +56,10 @@ class Party(GroupCog, name="party", description="The adventurers who travel toge
     ) -> Card:
         followers.require_say(table)
         person = monsters.as_foe(monster({"name": name, "traits": traits}))
-        hired = Follower(id=new_id(), person=person, wage=wage, eats=eats)
+        if not traits and table.referee:  # a player could read any NPC's traits by hiring it
+            person = replace(person, traits=_prepared_traits(table, name) or person.traits)
+        now = roster.clock(table).now
+        hired = Follower(id=new_id(), person=person, wage=wage, eats=eats, hired_at=now)
         for other in followers.everyone(table):
             if clash := other.rivalry(hired):
                 raise Refusal(clash)
@@ -87,6 +92,24 @@ class Party(GroupCog, name="party", description="The adventurers who travel toge
         with roster.regrouping(table, who.owner):
             table.put(replace(who, sitting_out=True))
         return Card(f"{who.name} sits out", [small("\v/party join brings them back.")])
+
+
+@action(followers.use_prepared_traits, referee=True)
+def use_prepared_traits(table: Table, id: int) -> Card:
+    if (follower := followers.by_id(table, id)).person.traits != UNTOLD:
+        raise gone()
+    if not (traits := _prepared_traits(table, follower.name)):
+        raise Refusal(f"No NPC with traits is called {follower.name}; see \v/npc list.")
+    follower = table.put(replace(follower, person=replace(follower.person, traits=traits)))
+    table.log(f"The referee gives {follower.name} their traits")
+    return followers.draw(follower)
+
+
+def _prepared_traits(table: Table, name: str) -> tuple[Trait, ...]:
+    """The traits of the NPC of that name, which a referee is making public."""
+    table.require_referee()
+    npc = NPCS.known(table).get(fold(name))
+    return monsters.as_foe(npc).traits if npc else ()
 
 
 @action(roster.bring_back)

@@ -46,10 +46,13 @@ def take_kit(adventurer: Adventurer, line: str) -> Adventurer:
     for name in names:
         limits.at_most(len(name), limits.NAME, "characters in a name", "shorten it")
     weapons = [name for name in names if sort_of(name) == "weapon"]
-    if names and not weapons and not lists.ware(names[0]) and sort_of(names[0]) == "gear":
-        weapons = names[:1]  # anything may be a weapon, and it is asked for first
+    strange = [name for name in names if _is_strange(name)]
     if weapons and adventurer.weapons_due:
         adventurer = take_weapon(adventurer, names.pop(names.index(weapons[0])))
+    elif strange and adventurer.weapons_due and len(names) > adventurer.equipment_due:
+        # One of them must be the weapon. Its player is asked which.
+        adventurer = take_equipment(adventurer, names.pop(names.index(strange[0])))
+        adventurer = _in_place_of_a_weapon(adventurer)
     if len(names) > adventurer.equipment_due:
         raise Refusal(
             f"Besides a weapon, that is {len(names)} pieces of gear ({text.listed(names)}); "
@@ -58,6 +61,26 @@ def take_kit(adventurer: Adventurer, line: str) -> Adventurer:
     for name in names:
         adventurer = take_equipment(adventurer, name)
     return adventurer
+
+
+def unknown(adventurer: Adventurer) -> list[Item]:
+    """The items whose names do not say what they are, and of which nobody has said it."""
+    untold = (item for item in adventurer.items if not (item.protects or item.supply))
+    return [item for item in untold if _is_strange(item.name)]
+
+
+def as_weapon(adventurer: Adventurer, name: str) -> Adventurer:
+    """What was taken for equipment is a weapon, so that choice is made and another is open."""
+    adventurer = gear.count_as(adventurer, name, "gear", protects=True)
+    return _in_place_of_a_weapon(adventurer) if adventurer.weapons_due else adventurer
+
+
+def _in_place_of_a_weapon(adventurer: Adventurer) -> Adventurer:
+    return replace(adventurer, weapons_due=0, equipment_due=min(adventurer.equipment_due + 1, 3))
+
+
+def _is_strange(name: str) -> bool:
+    return not lists.ware(name) and sort_of(name) == "gear"
 
 
 def _things(part: str) -> list[str]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rules import limits
 from rules.ozr import clock, gear
 from rules.ozr.adventurer import Adventurer
-from rules.ozr.clock import DAY, TRAVEL_TURN, Pace
+from rules.ozr.clock import DAY, TRAVEL_TURN
 
 NEVER = -1
 
@@ -61,11 +61,6 @@ def sleeps_in(span: int) -> bool:
     return span >= TRAVEL_TURN
 
 
-def strained(pace: Pace, rested_at: int, last_set_out: int) -> bool:
-    """Whether a travel turn calls for a save: it is forced, or the second since a rest."""
-    return pace == "forced march" or last_set_out >= rested_at
-
-
 class Upkeep(NamedTuple):
     """What the dawns in a stretch of time do to an adventurer."""
 
@@ -75,7 +70,7 @@ class Upkeep(NamedTuple):
 
     @property
     def saves(self) -> int:
-        """One a day at most. Both lacks, once begun, last to the end."""
+        """One a day at most. The hungry days and the sleepless are both the last of the stretch."""
         return max(self.hungry, self.sleepless)
 
     @property
@@ -84,13 +79,17 @@ class Upkeep(NamedTuple):
         return self.saves - self.sleepless
 
 
+def sleepless_days(dawns: range, rested_at: int) -> int:
+    return sum(dawn - rested_at >= DAY for dawn in dawns)
+
+
 def upkeep(
     adventurer: Adventurer, dawns: range, rested_at: int, *, sleeping: bool, fed: bool
 ) -> Upkeep:
     """A day's food is eaten at each dawn, unless someone else feeds the party."""
     meals = 0 if fed else len(dawns)
     eaten = min(meals, gear.days_of_food(adventurer))
-    sleepless = 0 if sleeping else sum(dawn - rested_at >= DAY for dawn in dawns)
+    sleepless = 0 if sleeping else sleepless_days(dawns, rested_at)
     return Upkeep(gear.eat(adventurer, eaten), meals - eaten, sleepless)
 
 

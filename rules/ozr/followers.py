@@ -1,4 +1,4 @@
-"""Hirelings and mules. They save and take harm as OZR's people do; their keep is ours."""
+"""Hirelings and mules. They save and take harm as OZR's people do. Wages and food are our rules."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,9 +8,11 @@ from msgspec.structs import replace
 from rules import limits
 from rules.dice import Dice
 from rules.ozr import gear, monsters
-from rules.ozr.adventurer import Adventurer, Item, crossed_out, swap_trait
+from rules.ozr.adventurer import Adventurer, Item, Trait, crossed_out, swap_trait
 from rules.ozr.monsters import Foe
 from rules.ozr.saves import SaveRoll
+
+UNTOLD = (Trait(""),)  # the traits of one who was hired with none given
 
 
 def pack(person: Foe) -> Adventurer:
@@ -19,7 +21,7 @@ def pack(person: Foe) -> Adventurer:
 
 
 def carrying(person: Foe, items: Sequence[Item]) -> Foe:
-    # A count of harms would stop matching once a broken thing changed hands.
+    # `harms` is 0 on a follower, as it would be wrong once a broken item was handed on.
     stacks = gear.restacked(items)
     limits.at_most(len(stacks), limits.GEAR, "kinds of item on a follower", "take something back")
     return replace(person, items=stacks, harms=0)
@@ -42,7 +44,7 @@ def wages(owed: int, wage: int, dawns: int) -> int:
 
 
 def keep(due: int, common: Sequence[int], party: Sequence[int]) -> Keep:
-    """The common stocks give first, each in its turn, and then there is a levy on the party."""
+    """Draw on the common stocks in order, and then on the adventurers who have most."""
     drawn = []
     for stock in common:
         drawn.append(min(due, stock))
@@ -72,8 +74,8 @@ def levy(amount: int, stocks: Sequence[int]) -> list[int]:
     return given
 
 
-def starve(dice: Dice, person: Foe, days: int) -> tuple[Foe, list[SaveRoll]]:
-    """A save against exhaustion for each day without food."""
+def wear_down(dice: Dice, person: Foe, days: int) -> tuple[Foe, list[SaveRoll]]:
+    """A save against exhaustion for each day without food or rest."""
     rolls: list[SaveRoll] = []
     while len(rolls) < days and person.fate == "standing":
         rolls.append(monsters.foe_saves(dice, person))

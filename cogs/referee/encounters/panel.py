@@ -7,7 +7,7 @@ from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Choice, Field, Form, Menu, Row, referee_card
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
-from cogs.ozr import words
+from cogs.ozr import followers, words
 from cogs.ozr.harm import inflict
 from cogs.referee import preparation, rolling
 from cogs.referee.encounters import fight, moves, scars
@@ -101,6 +101,10 @@ def name(table: Table, id: int, at: int, named: bool) -> Card:
 @action("panel-injure", referee=True)
 def injure(table: Table, id: int, nonce: int) -> Card:
     fight.under_way(table, id)
+    if hired := next((e for e in followers.everyone(table) if str(e.id) in table.picked), None):
+        table.once(nonce)
+        table.posts.append(followers.inflict(table, hired, "injury"))
+        return draw(table, id, OVERVIEW, f"{hired.name} is injured.")
     if not (table.picked and (found := rolling.rollers(table, roster.party(table)))):
         raise gone()
     table.once(nonce)
@@ -125,7 +129,7 @@ def add_foes(table: Table, id: int, foes_before: int) -> Card:
 def end(table: Table, id: int) -> Card:
     summary, spoils = moves.end(table, fight.under_way(table, id))
     table.posts += filter(None, [summary, spoils])
-    return Card("The encounter is over", private=True)
+    return referee_card("The encounter is over")
 
 
 def foes_form(action: str) -> Form:
@@ -166,11 +170,14 @@ def _overview(table: Table, encounter: Encounter) -> tuple[str, list[Secret], li
     standing = [every[at] for at, foe in enumerate(encounter.foes) if foe.fighting]
     moods = [Button(word.capitalize(), consult.to(id, new_id(), word)) for word in _TABLES]
     opposed = any(foe.fate == "standing" for foe in encounter.foes)
-    party = roster.shown_party(table)
+    ours = rolling.who_menu(
+        "Injure one of the party, with no save", injure.to(id, new_id()), roster.shown_party(table)
+    )
+    hired = [Choice(each.name, str(each.id), "follower") for each in followers.everyone(table)]
     rows: list[Row] = [
         Menu("Harm a foe", hurt.to(id, step, OVERVIEW), standing),
         Menu("Look at, roll for or defeat a foe", show.to(id, OVERVIEW), every),
-        rolling.who_menu("Injure an adventurer, with no save", injure.to(id, new_id()), party),
+        ours._replace(choices=[*ours.choices, *hired]),
         [*moods, Button("All flee", rout.to(id, step))] if opposed else [],
         [Button("Add foes", ask_foes.to(id)), Button("End the encounter", end.to(id), "danger")],
     ]

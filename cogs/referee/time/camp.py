@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from cogs import roster
 from cogs.core.actions import action
-from cogs.core.cards import Button, Card
+from cogs.core.cards import Button, Card, referee_card
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
 from cogs.ozr import followers, sheet, words
@@ -60,7 +60,7 @@ def _make_camp(table: Table, now: int) -> Card:
 def rest_on(now: int) -> Card:
     lines = ["A reminder stopped the clock. The party has the good of its rest once that ends."]
     buttons = [Button("Rest on", checks.make_camp.to(now), "main")]
-    return Card("The rest is not over", lines, [buttons], private=True)
+    return referee_card("The rest is not over", lines, [buttons])
 
 
 def fights(table: Table) -> list[Encounter]:
@@ -76,7 +76,7 @@ def question(camp: Camp) -> Card:
         Button("The night is lost", decide.to(camp.since, False), "danger"),
     ]
     lines = ["Play the encounter, and then say. A lost night gives no luck, and leaves them tired."]
-    return Card("Does the rest count?", lines, [buttons], "wary", private=True)
+    return referee_card("Does the rest count?", lines, [buttons], tone="wary")
 
 
 @action("rest-counts", referee=True)

@@ -1,4 +1,4 @@
-"""What followers cost at dawn: food and wages. Adventurers have eaten first."""
+"""What followers cost at dawn: wages, food and rest. Adventurers have eaten first."""
 
 from msgspec.structs import replace
 
@@ -8,18 +8,29 @@ from cogs.core.table import Table
 from cogs.ozr import followers, loot, words
 from data.records.characters import Character
 from data.records.things import Follower, Loot
+from rules.ozr import fatigue, gear
 from rules.ozr import followers as keeping
-from rules.ozr import gear
 from rules.text import count
 
 
-def provide(table: Table, dawns: int, fed: bool) -> list[str]:
-    lines = []
-    for each in followers.everyone(table) if dawns else []:
-        each, paid = _pay(table, each, dawns)
-        notes = paid + (_feed(table, each, dawns) if each.eats and not fed else [])
+def provide(table: Table, dawns: range, *, sleeping: bool, fed: bool) -> list[str]:
+    """Pay and feed each, and roll a save for each day that they lack food or rest."""
+    if not dawns:
+        return []
+    lines, rested_at = [], followers.rested_at(table)
+    for id in rested_at:
+        each, notes = _pay(table, followers.by_id(table, id), len(dawns))
+        hungry, meals = _feed(table, each, len(dawns)) if each.eats and not fed else (0, [])
+        sleepless = 0 if sleeping else fatigue.sleepless_days(dawns, rested_at[id])
+        notes += meals + _go_without(table, followers.by_id(table, id), hungry, sleepless)
         lines += [f"{bold(each.name)}: {'; '.join(notes)}"] if notes else []
     return lines
+
+
+def short_of_rest(table: Table, dawns: range) -> list[str]:
+    """The followers whom those dawns would find a full day without rest."""
+    rested_at, hired = followers.rested_at(table), followers.everyone(table)
+    return [each.name for each in hired if fatigue.sleepless_days(dawns, rested_at[each.id])]
 
 
 def short_of_food(table: Table, dawns: int) -> list[str]:
@@ -52,7 +63,8 @@ def _pay(table: Table, follower: Follower, dawns: int) -> tuple[Follower, list[s
     return table.put(replace(follower, owed=paid.short)), notes
 
 
-def _feed(table: Table, follower: Follower, days: int) -> list[str]:
+def _feed(table: Table, follower: Follower, days: int) -> tuple[int, list[str]]:
+    """Returns the days for which there was no food, and what was eaten."""
     own_first = sorted(followers.everyone(table), key=lambda each: each.id != follower.id)
     party, notes = roster.party(table), []
     eaten = keeping.keep(days, *_food(own_first, party))
@@ -66,10 +78,14 @@ def _feed(table: Table, follower: Follower, days: int) -> list[str]:
         if share:
             words.update(table, who, gear.eat(who.adventurer, share))
             notes.append(f"eats {count(share, 'day')} of {who.name}'s food")
-    if hungry := eaten.short:
-        follower = table.ledger.known(Follower, follower.id) or follower
-        person, rolls = keeping.starve(table.open_dice, follower.person, hungry)
-        notes.append(f"{count(hungry, 'day')} without food")
-        notes += [f"{verdict(roll.success)}, {words.roll_line(roll, 'traits')}" for roll in rolls]
-        notes += filter(None, [followers.become(table, follower, person)])
-    return notes
+    return eaten.short, notes
+
+
+def _go_without(table: Table, follower: Follower, hungry: int, sleepless: int) -> list[str]:
+    if not (hungry or sleepless):
+        return []
+    person, rolls = keeping.wear_down(table.open_dice, follower.person, max(hungry, sleepless))
+    notes = [f"{count(hungry, 'day')} without food"] if hungry else []
+    notes += [f"{count(sleepless, 'day')} without rest"] if sleepless else []
+    notes += [f"{verdict(roll.success)}, {words.roll_line(roll, 'traits')}" for roll in rolls]
+    return notes + list(filter(None, [followers.become(table, follower, person)]))

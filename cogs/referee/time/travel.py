@@ -4,13 +4,15 @@ from msgspec.structs import replace
 
 from cogs import roster
 from cogs.core.actions import action, gone, key
-from cogs.core.cards import Button, Card
+from cogs.core.cards import Button, Card, referee_card
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
+from cogs.ozr import followers
 from cogs.referee import calls
 from cogs.referee.preparation import LOCATIONS
-from cogs.referee.time import checks, reminders, upkeep, words
+from cogs.referee.time import checks, keep, reminders, upkeep, words
 from data.records.characters import Character
+from data.records.things import Follower
 from rules.ozr import clock as time
 from rules.ozr import journey
 from rules.ozr.clock import PACES, TRAVEL_TURN, Pace
@@ -21,7 +23,7 @@ from rules.text import fold, listed
 
 
 def set_goal(table: Table, land: Terrain, pace: Pace, goal: str, far: int) -> None:
-    """A name alone must be that of the journey under way."""
+    """A goal with no distance must be that of the journey under way."""
     clock = roster.clock(table)
     if far:
         route = Route(land.name, pace, goal, far)
@@ -40,7 +42,7 @@ def set_out(table: Table, land: Terrain, pace: Pace, minutes: int) -> Card:
         Button("Travel anyway", _anyway.to(now, key(land.name), pace, minutes), "danger"),
         Button("Camp", checks.make_camp.to(now)),
     ]
-    return Card("This will cost a save", warnings, [buttons], "wary", private=True)
+    return referee_card("This will cost a save", warnings, [buttons], tone="wary")
 
 
 @action(checks.travel_on, referee=True)
@@ -72,6 +74,7 @@ def go(table: Table, land: Terrain, pace: Pace, wanted: int) -> Card:
     clock = roster.clock(table)
     minutes, unfinished = _leg(table, land, pace, wanted)
     strained = _strained(table, pace, minutes, unfinished)
+    hired = {each.id for each in _strained_followers(table, pace, minutes, unfinished)}
     was = clock.route or Route(land.name, pace)
     far, part = journey.progress(time.distance(land, pace), clock.part_travelled, was.left, minutes)
     arrived, until = 0 < was.left == far, clock.now + minutes
@@ -102,10 +105,12 @@ def go(table: Table, land: Terrain, pace: Pace, wanted: int) -> Card:
         reached = f"The party reaches {was.goal or 'its goal'}"
         table.log(reached, recap=True)
     lines += map(bold, [reached] if arrived else words.to_go(table, route))
+    if living := [each for each in followers.everyone(table) if each.id in hired]:
+        called.append(followers.answer_call(table, living, f"{_strain(pace)}.", harmful=True))
     table.posts += [Card(title, [*lines, *news], tone="good" if arrived else "plain"), *called]
     if unfinished and not arrived:
         lines = ["A reminder stopped the clock. The check comes at the end of the leg."]
-        return Card("The party halts", lines, [checks.road_buttons(table)], private=True)
+        return referee_card("The party halts", lines, [checks.road_buttons(table)])
     card = checks.record(table, [time.check(table.dice, until)])
     if arrived and (place := LOCATIONS.known(table).get(fold(was.goal))):
         table.put(replace(roster.clock(table), location=place.name))
@@ -135,16 +140,24 @@ def _strained(table: Table, pace: Pace, minutes: int, unfinished: int) -> list[C
     ]
 
 
+def _strained_followers(table: Table, pace: Pace, minutes: int, unfinished: int) -> list[Follower]:
+    legs, rested_at = roster.clock(table).marched, followers.rested_at(table)
+    return [
+        each
+        for each in followers.everyone(table)
+        if journey.strains(pace, legs, rested_at[each.id], minutes, whole=not unfinished)
+    ]
+
+
 def _warnings(table: Table, land: Terrain, pace: Pace, wanted: int) -> list[str]:
     """The saves that a leg would call for."""
-    minutes, unfinished = _leg(table, land, pace, wanted)
-    dawn = upkeep.foresee(table, roster.clock(table).now + minutes)
-    causes = {
-        _strain(pace): _strained(table, pace, minutes, unfinished),
-        "A full day without food or rest": [who for who, days in dawn if days.saves],
-    }
-    return [
-        f"{cause} calls for a save from {listed([each.name for each in those])}."
-        for cause, those in causes.items()
-        if those
-    ]
+    now, (minutes, unfinished) = roster.clock(table).now, _leg(table, land, pace, wanted)
+    dawns = time.dawns(now, now + minutes)
+    strained = [each.name for each in _strained(table, pace, minutes, unfinished)]
+    strained += [each.name for each in _strained_followers(table, pace, minutes, unfinished)]
+    lacking = [who.name for who, days in upkeep.foresee(table, now + minutes) if days.saves]
+    lacking += dict.fromkeys(
+        keep.short_of_food(table, len(dawns)) + keep.short_of_rest(table, dawns)
+    )
+    causes = {_strain(pace): strained, "A full day without food or rest": lacking}
+    return [f"{cause} calls for a save from {listed(who)}." for cause, who in causes.items() if who]

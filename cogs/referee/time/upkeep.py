@@ -50,7 +50,7 @@ def advance(
             notes.append(f"{count(fatigue.days_awake(who, dawns[-1]), 'day')} without rest")
         if notes:
             lines.append(f"{bold(who.name)}: {', '.join(notes)}")
-    lines += keep.provide(table, len(dawns), fed)
+    lines += keep.provide(table, dawns, sleeping=sleeping, fed=fed)
     if sleeping and not woken:
         for member in roster.bounded_party(table):
             table.put(fatigue.rested(member, until))

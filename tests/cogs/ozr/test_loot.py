@@ -89,3 +89,33 @@ async def test_a_beaten_foes_gear_comes_as_loot(game, ref, ann):
         await ref.run("/encounter harm foe:Reeve")
     await ref.run("/encounter end")
     assert ann.seen[-1].text.startswith("What they carried\n12 coins\n• Signet (40c)")
+
+
+async def test_a_worth_in_all_sells_to_the_coin(game, ref, ann):
+    await game.give(ann)
+    line = "4 gems (150c in all), 200 beads (150c in all)"
+    assert "Beads ×200 (150c in all)" in (await ref.run("/loot", what=line)).text
+    await ann.press(await ann.run("/party stash"), "Sell valuables: 300c")
+    card = await ref.run("/loot", what=line)
+    await ann.pick(card, "Gems ×1", "Beads ×200")
+    assert "less than a coin" in (await ann.run("/item sell name:Beads")).text
+    await ann.run("/item stash name:Beads quantity:7")
+    await ann.run("/item sell name:Beads quantity:193")
+    await ann.run("/item sell name:Gems")
+    stash = await ann.run("/party stash")
+    await ann.press(stash, "Sell valuables")
+    await ann.press(stash, "Split the coins")
+    assert (await game.sheet(ann))["coins"] == 600
+
+
+async def test_a_large_stash_is_shown_a_shelf_at_a_time(game, ref, ann):
+    await game.give(ann)
+    for find in "AB":
+        await ref.run("/loot", what=", ".join(f"{find}-{n} (1c)" for n in range(60)))
+    stash = await ann.run("/party stash")
+    assert "Shelf 1 of 3" in stash.text and "A-49" in stash.text and "A-50" not in stash.text
+    await ann.press(stash, "Previous shelf")
+    await ann.pick(stash, "B-59")
+    assert "Maud takes B-59" in stash.text and "Shelf 3 of 3" in stash.text
+    await ann.press(stash, "Sell valuables: 119c")
+    assert "119 coins" in stash.text and "Shelf" not in stash.text

@@ -153,3 +153,52 @@ async def test_voices_and_whispers(game, ref, ann, bob):
     await ref.run("/undo", player=ann)
     assert "Trust nobody" not in everything(ref)
     assert "taken back" in (await bob.press(sealed, "Open")).text
+
+
+async def test_a_follower_saves_on_a_forced_march_and_after_a_day_without_rest(game, ref, ann):
+    await game.give(ann, items=[{"name": "Rations", "quantity": 9}])
+    await ann.run("/party hire", name="Bram", traits="Strong, Tough, Big")
+    warning = await ref.run("/travel", terrain="road", pace="forced march")
+    assert "A forced march calls for a save from Maud and Bram" in warning.text
+    game.rolls(6, 1)
+    await ref.press(warning, "Travel anyway")
+    assert "Strong is crossed out" in ann.seen[-1].text
+    await ann.run("/party hire name:Fresh")
+    warning = await ref.run("/travel road")
+    assert "without rest calls for a save from Maud and Bram." in warning.text
+    game.rolls(1, 1)
+    await ref.press(warning, "Travel anyway")
+    assert "Bram: Success" in ann.seen[-1].text and "Fresh" not in ann.seen[-1].text
+    warning = await ref.run("/travel road")
+    assert "food or rest calls for a save from Maud and Bram." in warning.text
+    game.rolls(6, 1, 1, 1)
+    await ref.press(warning, "Travel anyway")
+    dawn = next(card.text for card in ann.seen if "At dawn" in card.text)
+    assert "1 day without rest; Failure" in dawn and "Tough is crossed out" in dawn
+
+
+async def test_a_follower_is_named_in_harm_and_save_and_on_the_panel(game, ref, ann, bob):
+    await game.give(ann)
+    await ann.run("/party hire", name="Bram", traits="Strong, Tough")
+    assert "Only the party" in (await bob.run("/harm character:Bram")).text
+    assert "Strong is crossed out" in (await ref.run("/harm character:Bram")).text
+    game.rolls(1)
+    assert "needed 1 (traits 1)" in (await ann.run("/save character:Bram")).text
+    panel = await ref.press(await ref.run("/encounter start foes:ogre"), "Referee")
+    await ref.pick(panel, "Bram")
+    assert "Tough is crossed out" in ann.seen[-1].text
+    assert "Bram dies" in (await ann.run("/harm character:Bram")).text
+
+
+async def test_a_hired_npc_has_its_traits_once_a_referee_says_so(game, ref, ann):
+    await game.give(ann)
+    await ref.run("/npc new", name="Dab", traits="Quick, Shy ||heir||", wants="Home", gear="Locket")
+    dab, other = [await ann.run("/party hire", name=name) for name in ("Dab", "Wat")]
+    assert (dab.text.replace("Dab", "Wat"), dab.buttons) == (other.text, other.buttons)
+    assert "Only a referee" in (await ann.press(dab, "Use the NPC's traits")).text
+    assert (await ref.press(other, "Use the NPC's traits")).private
+    await ref.press(dab, "Use the NPC's traits")
+    assert "Traits Quick, Shy\n" in dab.text
+    await ann.run("/party dismiss name:Dab")
+    assert "Traits Quick, Shy\n" in (await ref.run("/party hire name:dab")).text
+    assert not [word for word in ("heir", "Home", "Locket") if f" {word}" in everything(ann)]

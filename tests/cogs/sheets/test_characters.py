@@ -221,3 +221,19 @@ async def test_one_form_makes_a_whole_adventurer(game, ann, kit, items):
 async def test_too_much_gear_brings_the_form_back(ann):
     card = await ann.submit(await ann.run("/character new"), name="Maud", kit="ink,tent,sack,wine")
     assert "4 pieces of gear" in card.text and card.buttons == ["Edit and try again"]
+
+
+@pytest.mark.parametrize(
+    ("kit", "due"), [("Corda, Espada, Escudo", 1), ("Corda, Espada, Escudo, Tocha", 0)]
+)
+async def test_a_kit_of_unknown_names_is_asked_about(game, ann, kit, due):
+    await ann.submit(await ann.run("/character new"), name="Maud", kit=kit)
+    question = ann.seen[-1]
+    assert not any(item["protects"] for item in (await game.sheet(ann))["items"])
+    await ann.pick(question, "Espada")
+    await ann.pick(question, "Escudo", menu=1)
+    await ann.press(question, "The rest is plain gear")
+    sheet = await game.sheet(ann)
+    assert [item["name"] for item in sheet["items"] if item["protects"]] == ["Espada", "Escudo"]
+    assert (sheet["weapons_due"], sheet["equipment_due"]) == (0, due)
+    assert "kit is sorted" in question.text

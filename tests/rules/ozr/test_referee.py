@@ -1,7 +1,7 @@
 import pytest
 
 from data import content
-from rules.ozr import clock, fatigue, monsters
+from rules.ozr import clock, fatigue, journey, monsters
 from rules.ozr.adventurer import Adventurer, Item
 from rules.ozr.foes_line import muster, reads_as_foes
 from rules.ozr.house import TERRAINS, HouseRules, Terrain, with_terrain
@@ -120,7 +120,7 @@ def test_distance_doubles_once_for_any_reason():
     ],
 )
 def test_when_travel_calls_for_a_save(pace, rested_at, set_out, save):
-    assert fatigue.strained(pace, rested_at, set_out) is save
+    assert journey.strains(pace, (journey.Leg(set_out, 480),), rested_at, 480, whole=True) is save
 
 
 def test_the_day_runs_from_dawn_to_dawn():
