@@ -116,7 +116,7 @@ def inflict(table: Table, follower: Follower, kind: HarmKind) -> Card:
 
 
 def become(table: Table, follower: Follower, person: Foe) -> str:
-    """Store a follower after harm or healing, and say what changed. The dead leave their pack as loot."""
+    """Store a follower after harm or healing, and say what changed. The dead leave loot."""
     if person.fate == "standing":
         table.put(replace(follower, person=person))
         before, after = (_as_sheet(each) for each in (follower.person, person))

@@ -13,7 +13,7 @@ from cogs.core.commands import Option, command
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
 from cogs.ozr import followers, loot, words
-from cogs.referee.preparation import NPCS
+from cogs.referee.encounters import scars
 from cogs.referee.time.words import time_of
 from data.files.preparation import monster
 from data.records.base import EVERYONE, new_id
@@ -25,7 +25,7 @@ from rules.ozr import gear, monsters
 from rules.ozr.adventurer import Adventurer, Trait
 from rules.ozr.followers import UNTOLD
 from rules.refusal import Refusal
-from rules.text import count, find, fold, listed
+from rules.text import count, find, listed
 
 
 class Party(GroupCog, name="party", description="The adventurers who travel together"):
@@ -108,7 +108,7 @@ def use_prepared_traits(table: Table, id: int) -> Card:
 def _prepared_traits(table: Table, name: str) -> tuple[Trait, ...]:
     """The traits of the NPC of that name, which a referee is making public."""
     table.require_referee()
-    npc = NPCS.known(table).get(fold(name))
+    npc = scars.prepared(table, name)
     return monsters.as_foe(npc).traits if npc else ()
 
 

@@ -11,7 +11,7 @@ from rules.dice import Dice
 from rules.ozr import hit_dice
 from rules.ozr.monsters import Monster, with_hit_dice
 from rules.refusal import Refusal
-from rules.secrecy import Barred, Secret, hidden, public, raw, split_outside
+from rules.secrecy import Barred, Secret, barred, hidden, public, raw, split_outside
 from rules.text import find, fold, matches, numbers_to, shorten, singulars
 
 NUMBER_WORDS = (
@@ -208,7 +208,7 @@ def _by_name(monsters: Sequence[Monster]) -> dict[str, Monster]:
         kind, _, sort = bare.partition(", ")
         for name in bare, f"{sort} {kind}" if sort else bare:
             known.setdefault(fold(name), monster)
-    return known | {fold(public(monster.name)): monster for monster in monsters}
+    return known | {fold(name): e for e in monsters for name in (public(e.name), e.name)}
 
 
 def _spellings(name: str) -> list[str]:
@@ -222,7 +222,7 @@ def _is_known(name: str, known: Container[str]) -> bool:
 
 
 def _identify(band: Band, known: dict[str, Monster], others: dict[str, Monster]) -> Monster:
-    for spelling in _spellings(band.name):
+    for spelling in raw(barred(band.name, band.secret)), *_spellings(band.name):
         if monster := known.get(fold(spelling)):
             return monster
     start = fold(band.name)

@@ -19,7 +19,7 @@ from rules.ozr import harm
 from rules.ozr.adventurer import Item, useful
 from rules.ozr.monsters import Fate, Foe
 from rules.secrecy import Secret, barred
-from rules.text import count, fold, shorten
+from rules.text import count, shorten
 
 _FATES: dict[str, Fate] = {
     "defeated": "defeated",
@@ -193,7 +193,7 @@ def _overview(table: Table, encounter: Encounter) -> tuple[str, list[Secret], li
 
 def _one_foe(table: Table, encounter: Encounter, at: int) -> tuple[str, list[Secret], list[Row]]:
     foe, ids = encounter.foes[at], (encounter.id, encounter.moves, at)
-    known = preparation.NPCS.known(table).get(fold(foe.name))
+    known = scars.prepared(table, foe.name)
     carried = [barred(words.item_text(item), foe.secret_of(item)) for item in foe.items]
     lines: list[Secret] = [
         *(preparation.nature(known) if known else []),

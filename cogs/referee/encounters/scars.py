@@ -14,7 +14,7 @@ from data.records.things import Scars
 from rules import limits
 from rules.ozr import monsters
 from rules.ozr.monsters import Foe, Monster
-from rules.secrecy import Secret
+from rules.secrecy import Secret, public
 from rules.text import fold
 
 REMEMBERED = "One of a kind: its wounds, or its death, will be remembered."
@@ -22,6 +22,11 @@ REMEMBERED = "One of a kind: its wounds, or its death, will be remembered."
 
 def of(table: Table, name: str) -> Scars | None:
     return next((each for each in table.all(Scars) if fold(each.foe.name) == fold(name)), None)
+
+
+def prepared(table: Table, name: str) -> Monster | None:
+    """The NPC that players know by this name."""
+    return next((e for e in NPCS.known(table).values() if fold(public(e.name)) == fold(name)), None)
 
 
 def is_named(table: Table, foe: Foe) -> bool:
@@ -48,8 +53,7 @@ def recall(table: Table, id: int, foes: tuple[Foe, ...], since: int) -> tuple[Fo
     for at, foe in list(enumerate(foes))[since:]:
         if foe.twin or not (scars := of(table, foe.name)) or scars.many:
             continue
-        prepared = fold(foe.name) in NPCS.known(table)
-        seen = monsters.as_last_seen(foe if prepared else None, scars.foe)
+        seen = monsters.as_last_seen(foe if prepared(table, foe.name) else None, scars.foe)
         recalled[at] = replace(seen, note=foe.note or seen.note)
         if told := state(scars):
             buttons = [
@@ -75,7 +79,7 @@ def state(scars: Scars) -> list[Secret]:
 def forget(table: Table, id: int, encounter: int, many: bool) -> Card:
     if not (scars := table.get(Scars, id)) or not state(scars):
         raise gone()
-    known = NPCS.known(table).get(fold(scars.foe.name))
+    known = prepared(table, scars.foe.name)
     whole = monsters.as_foe(known) if known else monsters.healed(scars.foe)
     mark(table, whole, many)
     if fight := table.ledger.known(Encounter, encounter):

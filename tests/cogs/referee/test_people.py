@@ -164,12 +164,12 @@ async def test_a_follower_saves_on_a_forced_march_and_after_a_day_without_rest(g
     await ref.press(warning, "Travel anyway")
     assert "Strong is crossed out" in ann.seen[-1].text
     await ann.run("/party hire name:Fresh")
-    warning = await ref.run("/travel road")
+    warning = await ref.run("/travel terrain:road")
     assert "without rest calls for a save from Maud and Bram." in warning.text
     game.rolls(1, 1)
     await ref.press(warning, "Travel anyway")
     assert "Bram: Success" in ann.seen[-1].text and "Fresh" not in ann.seen[-1].text
-    warning = await ref.run("/travel road")
+    warning = await ref.run("/travel terrain:road")
     assert "food or rest calls for a save from Maud and Bram." in warning.text
     game.rolls(6, 1, 1, 1)
     await ref.press(warning, "Travel anyway")
@@ -197,7 +197,7 @@ async def test_a_hired_npc_has_its_traits_once_a_referee_says_so(game, ref, ann)
     assert (dab.text.replace("Dab", "Wat"), dab.buttons) == (other.text, other.buttons)
     assert "Only a referee" in (await ann.press(dab, "Use the NPC's traits")).text
     assert (await ref.press(other, "Use the NPC's traits")).private
-    await ref.press(dab, "Use the NPC's traits")
+    print((await ref.press(dab, "Use the NPC's traits")).text, [c.text for c in ref.seen])
     assert "Traits Quick, Shy\n" in dab.text
     await ann.run("/party dismiss name:Dab")
     assert "Traits Quick, Shy\n" in (await ref.run("/party hire name:dab")).text
