@@ -59,7 +59,7 @@ def secret_lines(haul: Haul) -> list[Secret]:
 
 
 def spoils(table: Table, haul: Callable[[], Haul], carried: Sequence[Item], title: str) -> Card:
-    """What the fallen carried. A full stash must not undo their fall, so then it is only listed."""
+    """What the fallen carried. If the stash is full it is only listed, so the death still counts."""
     try:
         limits.at_most(table.ledger.count(Loot) + 1, limits.LOOT, Loot.plural, Loot.at_the_limit)
         return laid_out(table, haul(), title)
@@ -198,7 +198,7 @@ def _sale(valuables: list[Item]) -> str:
 
 
 def offers(things: Sequence[Item]) -> dict[str, Item]:
-    """All of a stack, or one of it. Keys change with the stack, so a pick acts once."""
+    """All of each stack, or one of it, by menu value. A changed stack has new values."""
     return {
         key(item, number): gear.part_of(item, number)
         for item in things
@@ -217,7 +217,7 @@ def choices(things: Sequence[Item]) -> list[Choice]:
 def _picks(table: Table, id: int, keys: Sequence[str]) -> dict[str, Item]:
     picks: dict[Item, tuple[str, Item]] = {}
     for value, item in offers(_shelf(id, _things(_finds(table, id)))).items():
-        if value in keys:  # all of a stack covers one of it
+        if value in keys:  # if both all and one of a stack are picked, all is taken
             picks.setdefault(_one(item), (value, item))
     return dict(picks.values())
 

@@ -28,7 +28,7 @@ _SPENDING: dict[Spending, str] = {
 }
 _PLACES = {"first": "First to break or be crossed out", "second": "Second", "third": "Third"}
 _OFFERED = 25
-_BROUGHT_UP = 3  # cards after one notice, whose button has the rest
+_BROUGHT_UP = 3  # cards posted after a deadline's notice; its button shows the rest
 _OTHERWISE = "Unless you pick, an injury breaks gear first, and exhaustion takes a trait first."
 
 
@@ -113,7 +113,7 @@ def _orders(table: Table, who: Character) -> Orders:
 
 
 def _losable(who: Character, given: Orders) -> list[str]:
-    """What is lost today may be back when the orders are needed."""
+    """Lost and broken things count, as they may be back by the time the orders are used."""
     sheet = who.adventurer
     names = [*(item.name for item in sheet.items if item.protects), *(t.name for t in sheet.traits)]
     return list(dict.fromkeys(filter(None, [*given.first, *names])))[:_OFFERED]

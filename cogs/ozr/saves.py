@@ -1,4 +1,4 @@
-"""Saves, and the offer that a failed one makes."""
+"""/save, and the choices that follow a failed one."""
 
 import dataclasses
 from collections.abc import Iterator
@@ -118,7 +118,7 @@ def roll(
     named_harm: AnyHarm | None = None,
     id: int = 0,
 ) -> tuple[Character, Save]:
-    """Roll and journal a save. Failure is an offer or, if the harm was named, a debt at once.
+    """Roll and journal a save. A failure opens a choice, or brings the named harm at once.
 
     A success is stored only if something will look for it: its parent, or a button with its id.
     """
@@ -146,7 +146,7 @@ def roll(
         deadlines.start(table, "choice", save.id, minutes, save.owner)
     result = f"{verdict(thrown.success)}, {words.roll_line(thrown)}"
     table.log(f"{character.name} saves{reason and f' ({reason})'}: {result}")
-    if reason and not parent:  # a call tells its own stakes
+    if reason and not parent:  # a call's stakes are in the recap already
         table.notes.highlight.append(f"{character.name} faces danger: {reason}")
     return character, save
 

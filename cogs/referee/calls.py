@@ -204,7 +204,7 @@ def roll_save(table: Table, id: int, step: int, advantage: bool) -> Card:
     )
     in_private = rolling.announce(table, *rolled)
     if call.due and not table.posts and not roll_of(table, call).owing:
-        # An edit marks no channel as unread, and by post the referee is not watching.
+        # An edit does not mark the channel unread, so in play by post the referee would miss it.
         where = live.link_to(table, call.channel, id)
         table.posts.append(Card("", [f"The saves are in{aside(call.stakes)} {where}"]))
     return in_private if table.picked else show(table, id)

@@ -52,7 +52,7 @@ def moment(now: int) -> Moment:
 
 
 def part_of_day(now: int) -> str:
-    """The hour in everyday words. A watch will not do, as the evening one starts at 14:00."""
+    """The hour in everyday words. These are not the travel turns, whose evening is at 14:00."""
     hour = moment(now).hour
     return next((part for end, part in _PARTS_OF_DAY if hour < end), "night")
 

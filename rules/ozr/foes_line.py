@@ -66,7 +66,7 @@ def muster_with_secrets(
     known = _by_name([*shipped, *prepared])
     bands = read_bands(line, known)
     named = {fold(spelling) for band in bands for spelling in _spellings(band.name)}
-    # Only the referee's own are found by a prefix, or "red" could never be anything but a redcap.
+    # Only the referee's own are found by a prefix, or "red" would always mean the shipped Redcap.
     others = {fold(each.name): each for each in prepared if fold(each.name) not in named}
     foes: list[tuple[Monster, Secret]] = []
     for band in bands:

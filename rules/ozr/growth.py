@@ -11,7 +11,7 @@ SESSION_XP = 1
 
 
 def xp_needed(adventurer: Adventurer) -> int:
-    """A trait comes with more xp than traits, crossed-out ones included."""
+    """The next trait needs more xp than one has traits, crossed-out ones included."""
     return len(adventurer.traits) + 1
 
 

@@ -41,11 +41,11 @@ _NOUNS: dict[Sort, str] = {
     "light": "torch lantern lamp candle rushlight taper glowstick sunrod lanthorn",
 }
 _SORTS = {noun: sort for sort, nouns in _NOUNS.items() for noun in nouns.split()}
-# These also end longer words, as in "broadsword". A rainbow shows why not all may.
+# These also count at the end of a word, as in "broadsword". "Bow" does not: see "rainbow".
 _ENDINGS = ("sword", "blade", "knife", "axe", "hammer", "spear", "shield", "lantern")
-# A silver plate is for dinner, and a dragon's scale is a trophy.
+# Armour only as a whole name: "Plate" is, but "Silver plate" is not.
 _ARMOUR_ALONE = frozenset(["plate", "leather", "padded", "splint", "banded"])
-# What is meant comes after "of".
+# After one of these, the thing itself follows "of", as in "Suit of mail".
 _MEASURES = """
     suit coat shirt set pair brace bundle pack packet parcel bag sack pouch box basket tin
     day week worth piece chunk hunk slab strip wheel wedge loaf haunch leg string

@@ -14,7 +14,7 @@ class Reminder(Protocol):
 
 
 def stop(reminders: Iterable[Reminder], now: int, until: int, *, exploring: bool = False) -> int:
-    """One that comes several times a day would make a night endless, so it stops only exploring."""
+    """Where the clock must stop. A reminder that repeats within a day stops only exploring."""
     stopping = (each for each in reminders if exploring or not 0 < each.every < DAY)
     return min([until, *(each.at for each in stopping if each.at > now)])
 

@@ -99,7 +99,7 @@ def bring_here(table: Table, id: int) -> Card:
 
 
 def _target(encounter: Encounter, typed: str) -> Foe:
-    """The fallen keep their names, so that a blow meant for one never lands on another."""
+    """Defeated foes are matched too, so that naming one never harms another with a like name."""
     if not (found := monsters.called(typed, encounter.foes)):
         near = closest(typed, [foe.label for foe in encounter.foes if foe.fate == "standing"])
         advice = f"did you mean {near}?" if near else "see \v/encounter show."

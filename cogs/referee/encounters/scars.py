@@ -36,7 +36,7 @@ def is_named(table: Table, foe: Foe) -> bool:
 
 def mark(table: Table, foe: Foe, many: bool) -> None:
     old = of(table, foe.name)
-    if not old:  # an encounter must be able to end
+    if not old:  # forget the oldest rather than refuse
         table.make_room(table.all(Scars), limits.SCARS)
     table.put(Scars(id=old.id if old else new_id(), foe=foe, many=many))
 

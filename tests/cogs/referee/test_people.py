@@ -192,12 +192,19 @@ async def test_a_follower_is_named_in_harm_and_save_and_on_the_panel(game, ref, 
 
 async def test_a_hired_npc_has_its_traits_once_a_referee_says_so(game, ref, ann):
     await game.give(ann)
-    await ref.run("/npc new", name="Dab", traits="Quick, Shy ||heir||", wants="Home", gear="Locket")
+    await ref.run(
+        "/npc new",
+        name="Dab",
+        traits="Quick, Shy",
+        description="An heir",
+        wants="Go Home",
+        gear="A Locket",
+    )
     dab, other = [await ann.run("/party hire", name=name) for name in ("Dab", "Wat")]
     assert (dab.text.replace("Dab", "Wat"), dab.buttons) == (other.text, other.buttons)
     assert "Only a referee" in (await ann.press(dab, "Use the NPC's traits")).text
     assert (await ref.press(other, "Use the NPC's traits")).private
-    print((await ref.press(dab, "Use the NPC's traits")).text, [c.text for c in ref.seen])
+    await ref.press(dab, "Use the NPC's traits")
     assert "Traits Quick, Shy\n" in dab.text
     await ann.run("/party dismiss name:Dab")
     assert "Traits Quick, Shy\n" in (await ref.run("/party hire name:dab")).text

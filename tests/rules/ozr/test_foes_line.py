@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from rules.ozr import hit_dice, monsters
-from rules.ozr.foes_line import muster
+from rules.ozr.foes_line import muster, muster_with_secrets
 from rules.ozr.monsters import Monster
 from rules.refusal import Refusal
 from tests.dice import Scripted
@@ -118,3 +118,31 @@ def test_hit_dice_as_bestiaries_give_them(number, spellings):
 def test_a_foe_is_called_by_any_part_of_its_name_and_its_whole_number(typed, labels):
     foes = monsters.join((), [Monster("Drowned monk")] * 11 + [Monster("Ogre")])
     assert [foe.label for foe in monsters.called(typed, foes)] == labels
+
+
+@pytest.mark.parametrize(
+    ("line", "foes"),
+    [
+        ("2 imps ||spies, and 3 more||, ogre", [("Imp", 1, "spies, and 3 more")] * 2 + [("Ogre", 1, "")]),
+        ("||an assassin||; ogre ||old (", [("Ogre", 1, "old (; an assassin")]),
+        ("ogre (||4hd||) and ||2|| imps", [("Ogre", 4, ""), ("Imp", 1, ""), ("Imp", 1, "")]),
+        ("Ant ||queen||, Giant, imp", [("Ant, Giant", 2, "queen"), ("Imp", 1, "")]),
+    ],
+)  # fmt: skip
+def test_bars_go_with_the_foes_that_they_are_beside(line, foes):
+    met = muster_with_secrets(lambda _: 1, line, [Monster("Ant, Giant", ("", ""))], [])
+    assert [(each.name, len(each.traits), secret) for each, secret in met] == foes
+
+
+def test_foes_wholly_in_bars_are_refused():
+    with pytest.raises(Refusal, match="between"):
+        muster(lambda _: 1, "||2 imps||", [], [])
+
+
+@pytest.mark.parametrize("line", ["Guard ||spy||", "guard"])
+def test_a_name_or_trait_stored_with_bars_is_shown_without(line):
+    guards = [Monster("Guard ||loyal||"), Monster("Guard ||spy||", ("Big ||wolf||", "||Sly||"))]
+    (monster,) = muster(lambda _: 1, line, guards[::-1] if "|" in line else guards, [])
+    foe = monsters.as_foe(monster)
+    assert (foe.name, [each.name for each in foe.traits]) == ("Guard", ["Big", ""])
+    assert foe.note == "spy; wolf; Sly"
