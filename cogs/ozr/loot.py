@@ -59,7 +59,7 @@ def secret_lines(haul: Haul) -> list[Secret]:
 
 
 def spoils(table: Table, haul: Callable[[], Haul], carried: Sequence[Item], title: str) -> Card:
-    """What the fallen carried. If the stash is full it is only listed, so the death still counts."""
+    """What the fallen carried. A full stash must not refuse a death, so it is then only listed."""
     try:
         limits.at_most(table.ledger.count(Loot) + 1, limits.LOOT, Loot.plural, Loot.at_the_limit)
         return laid_out(table, haul(), title)

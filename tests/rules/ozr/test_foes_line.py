@@ -123,7 +123,7 @@ def test_a_foe_is_called_by_any_part_of_its_name_and_its_whole_number(typed, lab
 @pytest.mark.parametrize(
     ("line", "foes"),
     [
-        ("2 imps ||spies, and 3 more||, ogre", [("Imp", 1, "spies, and 3 more")] * 2 + [("Ogre", 1, "")]),
+        ("2 imps ||a, and 3 b||, ogre", [("Imp", 1, "a, and 3 b")] * 2 + [("Ogre", 1, "")]),
         ("||an assassin||; ogre ||old (", [("Ogre", 1, "old (; an assassin")]),
         ("ogre (||4hd||) and ||2|| imps", [("Ogre", 4, ""), ("Imp", 1, ""), ("Imp", 1, "")]),
         ("Ant ||queen||, Giant, imp", [("Ant, Giant", 2, "queen"), ("Imp", 1, "")]),
