@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,27 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / os.environ.get("RUSHLIGHT_VENV", ".venv")
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+
+# What a failed step may have printed, and the advice for it. The first match wins.
+_CAUSES = {
+    "No space left|not enough space|quota exceeded": (
+        "The disk is full; free about 500 MB and try again."
+    ),
+    "CERTIFICATE_VERIFY_FAILED": (
+        "pip does not trust the package index's certificate; check the clock, or behind a proxy "
+        "set PIP_CERT to the file of its certificate, and try again."
+    ),
+    "NewConnectionError|ProxyError|TimeoutError|Connection reset": (
+        "The package index cannot be reached; check your network and try again."
+    ),
+    "Permission denied|Access is denied|Read-only file system": (
+        "Set-up may not write here; move this folder to one of your own and try again."
+    ),
+    "Failed building wheel|Failed to build|No matching distribution|ResolutionImpossible": (
+        "A package named above has no ready-made build for this Python and system; try the "
+        "previous release of Python, in 64 bits, after deleting the folder .venv."
+    ),
+}
 
 
 def prepare(extra: str) -> None:
@@ -31,7 +53,7 @@ def prepare(extra: str) -> None:
     install = ["install", "--disable-pip-version-check", "-c", str(pins), "-e", f".[{extra}]"]
     _step(
         [str(BIN / "python"), "-m", "pip", *install],
-        "The packages could not be installed; check your network and try again.",
+        "The packages could not be installed; pip gives the cause above.",
     )
     stamp.write_text(digest)
 
@@ -54,4 +76,5 @@ def _step(command: "list[str]", advice: str) -> None:
     done = subprocess.run(command, cwd=ROOT, stdin=subprocess.DEVNULL, capture_output=True)
     if done.returncode:
         sys.stderr.buffer.write(done.stdout[-2000:] + done.stderr[-2000:])
-        sys.exit(advice)
+        said = (done.stdout + done.stderr).decode(errors="replace")
+        sys.exit(next((cause for sign, cause in _CAUSES.items() if re.search(sign, said)), advice))
