@@ -12,14 +12,17 @@ from discord.ext import commands
 
 from bot import portal, trimmings
 from bot.edits import Edits
+from bot.failures import occasion
 from bot.incoming import caller_of, click_of, option_value, stranger_to
 from bot.lean_cache import keep_servers_bare
+from bot.partial_channels import accept_partial_channels
 from bot.rate import RateLimit
 from bot.replies import Answer
 from bot.retention import Retention
 from bot.settings import Settings
 from bot.timers import Timers
 from cogs.catalogue import all_cogs
+from cogs.core.actions import ACTIONS, split_page
 from cogs.core.path import Click, Dispatcher, Outcome
 from cogs.core.table import Caller
 from cogs.sheets.show import MEMBER_MENU, member_sheet
@@ -27,7 +30,7 @@ from cogs.sheets.show import MEMBER_MENU, member_sheet
 log = logging.getLogger(__name__)
 
 _CLICKS = discord.InteractionType.component, discord.InteractionType.modal_submit
-_RECENT = 2_000  # interactions remembered here; the journal remembers the rest
+_RECENT = 2_000  # ids kept to ignore a second delivery; the journal catches older ones
 _GRACE = 20  # seconds for answers under way, when stopping
 
 
@@ -50,6 +53,7 @@ class Rushlight(commands.AutoShardedBot):
             **shards,
         )
         keep_servers_bare(self)
+        accept_partial_channels(self)
         self.path = path
         self.edits = Edits()
         self.timers = Timers(self, path, self.edits)
@@ -103,11 +107,6 @@ class Rushlight(commands.AutoShardedBot):
         click = Click(member_sheet.to(user.id))
         await self._answer(interaction, lambda caller: self.path.click(caller, click))
 
-    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
-        # Commands come through the tree, so spare each of them a task that would do nothing.
-        if event != "interaction" or args[0].type in _CLICKS:
-            super().dispatch(event, *args, **kwargs)
-
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type not in _CLICKS:
             return
@@ -133,6 +132,7 @@ class Rushlight(commands.AutoShardedBot):
         task = asyncio.current_task()
         assert task
         self._answering.add(task)
+        occasion.set(_occasion_of(interaction))
         caller = caller_of(interaction)
         answer = Answer(self.path, self.edits, interaction, caller)
         try:
@@ -156,10 +156,24 @@ class Rushlight(commands.AutoShardedBot):
         self, interaction: discord.Interaction, error: app_commands.AppCommandError
     ) -> None:
         """For what never reached the shared path, such as a command from an older version."""
-        log.warning("A command could not be run: %s", type(error.__cause__ or error).__name__)
+        occasion.set(_occasion_of(interaction))
+        log.warning(
+            "I could not run %s: %s", occasion.get(), type(error.__cause__ or error).__name__
+        )
         if interaction.type is discord.InteractionType.application_command and not (
             interaction.response.is_done()
         ):
             answer = Answer(self.path, self.edits, interaction, caller_of(interaction))
             sentence = "I could not read that command; reload Discord and try again."
             await answer.deliver(Outcome.refused(sentence))
+
+
+def _occasion_of(interaction: discord.Interaction) -> str:
+    """For the log. It uses only names of ours, as a click's id can be forged to hold any text."""
+    data: Any = interaction.data
+    action = split_page(data.get("custom_id", ""))[0].partition(":")[0]
+    if interaction.command:
+        what = f"/{interaction.command.qualified_name}"
+    else:
+        what = f"the action {action}" if action in ACTIONS else "an unknown command or action"
+    return f"{what} in server {interaction.guild_id}" if interaction.guild_id else what

@@ -22,7 +22,7 @@ class _Message:
 
 
 def _weight(message: _Message) -> int:
-    return 10 if message.card.picture else 1  # it holds all that there is to draw
+    return 10 if message.card.picture else 1  # a picture keeps its whole map in memory
 
 
 class Edits:
@@ -41,9 +41,10 @@ class Edits:
         return message
 
     async def show(self, id: int, order: int, card: Card, send: Send, *, owed: bool) -> None:
-        """A click is `owed` a response. Other edits leave it to whoever is sending already.
+        """Send the newest card. If an edit is under way, leave that to its sender, unless `owed`.
 
-        So a message that Discord limits (as it does those over an hour old) has no queue of edits.
+        A click is `owed` a response of its own. Other edits never queue up, which matters where
+        Discord slows them, as it does on messages over an hour old.
         """
         message = self.offer(id, order, card)
         wanted = owed or not message.sending

@@ -3,20 +3,24 @@
 from collections.abc import Iterator
 from typing import Any
 
-import aiohttp
 import discord
 
 from bot import reach, render
+from bot.failures import FAILURES
 from cogs.core.path import Click
 from cogs.core.table import Caller, Person, Upload
 from data.store.ledger import Place, personal
 from rules.refusal import Refusal
 from rules.text import clean
 
+# With Nitro a caller may be sent larger files, but nobody else could then import them.
+_ANYONES_UPLOAD = 10 * 2**20
+
 
 def caller_of(interaction: discord.Interaction) -> Caller:
     user, channel, server = interaction.user, interaction.channel, _server(interaction)
-    parent = channel.parent_id if isinstance(channel, discord.Thread) else interaction.channel_id
+    thread = channel if isinstance(channel, discord.Thread) else None
+    parent = (thread and thread.parent_id) or interaction.channel_id
     lacks, blind = reach.obstacle(interaction)
     return Caller(
         Place(server or personal(user.id), parent or 0, user.id),
@@ -28,8 +32,9 @@ def caller_of(interaction: discord.Interaction) -> Caller:
         blind=blind,
         hushed=reach.hushed(interaction),
         message=interaction.message.id if interaction.message else 0,
-        file_limit=interaction.filesize_limit,
-        private_thread=isinstance(channel, discord.Thread) and channel.is_private(),
+        file_limit=min(interaction.filesize_limit, _ANYONES_UPLOAD),
+        # A thread has no parent if Discord left it out, or did not say what the channel is.
+        private_thread=thread is not None and (thread.is_private() or not thread.parent_id),
     )
 
 
@@ -61,14 +66,14 @@ def option_value(value: object) -> object:
     async def fetch() -> bytes:
         try:
             return await value.read()
-        except (discord.HTTPException, aiohttp.ClientError, OSError):
+        except FAILURES:
             raise Refusal("Discord would not give me that file; attach it again.") from None
 
     return Upload(clean(value.filename), value.size, fetch)
 
 
 def _server(interaction: discord.Interaction) -> int | None:
-    """The server, if the bot is in it. Installed on an account, it also runs where it is not."""
+    """The server, if it has added the app. One on a user's account also runs in other servers."""
     id = interaction.guild_id
     joined = id and (interaction.is_guild_integration() or interaction.client.get_guild(id))
     return id if joined else None

@@ -1,23 +1,16 @@
-"""The line that one interaction opens to its caller: one response, then edits and follow-ups."""
+"""The messages that one interaction allows: one response, then edits and follow-ups."""
 
 import asyncio
-import logging
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable
 from typing import Any
 
-import aiohttp
 import discord
 
 from bot import render
+from bot.failures import logged
 from cogs.core.cards import Card
 
-log = logging.getLogger(__name__)
-
-FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
-
 _FOLLOW_UPS = 5  # where the bot is installed only on the caller's account
-_THREAD_SHUT = 50083, 160005  # archived; locked
 _WORKING = "Working on it…"
 
 
@@ -25,8 +18,9 @@ class Line:
     def __init__(self, interaction: discord.Interaction) -> None:
         self.interaction = interaction
         self._turn = asyncio.Lock()  # a job may send a part while its progress is being shown
-        self._spinner = False  # the original response is a private stand-in for the reply
-        self._aside = 0  # a follow-up that shows progress, as a clicked card must stay as it is
+        self._spinner = False  # the original response is a placeholder, not yet the reply
+        self._spinner_is_private = True
+        self._aside = 0  # after a click, the id of the follow-up that shows progress
         self._status = ""
         self._follow_ups = 0
 
@@ -40,7 +34,7 @@ class Line:
         return self.interaction.is_guild_integration() or self._follow_ups < _FOLLOW_UPS - 1
 
     async def defer(self) -> None:
-        # A deferral fixes who sees it, and the answer may yet be a refusal: so, privately.
+        # Privately: a deferral fixes who sees the response, which may turn out to be a refusal.
         async with self._turn:
             if not self.answered:
                 self._spinner = self.interaction.message is None
@@ -83,8 +77,8 @@ class Line:
             return sent.message_id
         if not self.answered:  # on a slow line, an upload would miss the three seconds
             await response.defer(ephemeral=card.private, thinking=True)
-            self._spinner = True
-        elif not (self._spinner and card.private and not self._follow_ups):
+            self._spinner, self._spinner_is_private = True, card.private
+        elif not self._spinner or self._follow_ups or card.private != self._spinner_is_private:
             return await self.send_early(card)
         original = await self.interaction.edit_original_response(
             **render.message(card, editing=True)
@@ -120,31 +114,8 @@ class Line:
             await self.show_status(_WORKING)  # or a follow-up would take the spinner's place
 
     async def _follow_up(self, card: Card) -> int:
-        self._follow_ups += 1
         sent: discord.WebhookMessage = await self.interaction.followup.send(
             ephemeral=card.private, wait=True, **render.message(card)
         )
+        self._follow_ups += 1
         return sent.id
-
-
-def code_of(error: Exception) -> int:
-    return error.code if isinstance(error, discord.HTTPException) else 0
-
-
-def is_shut_out(error: Exception) -> bool:
-    """Discord bans hosts that keep being refused, so such a request is not simply tried again."""
-    return isinstance(error, discord.Forbidden) or code_of(error) in _THREAD_SHUT
-
-
-@contextmanager
-def logged() -> Iterator[None]:
-    try:
-        yield
-    except FAILURES as error:
-        log_failure(error)
-
-
-def log_failure(error: Exception) -> None:
-    # Only the codes, as a network error's text holds the address, and that holds a token.
-    codes = (getattr(error, name, "none") for name in ("status", "code"))
-    log.warning("A reply was not delivered: %s, status %s, code %s", type(error).__name__, *codes)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 import discord
-from discord import ComponentType, ui
+from discord import ui
 
 from bot import trimmings
 from cogs.core.cards import Card, Choice, Field, File, Form, Menu, Row
@@ -15,7 +15,7 @@ from cogs.core.markup import markdown, marked_markdown, spans, words
 from cogs.referee.time.words import span
 from data.records import away
 
-SHARED = 100  # the id of a card that is meant for all. Discord numbers other parts from 1 to 40
+SHARED = 100  # the component id that marks a public card. Discord's own ids run from 1 to 40
 
 _COLOURS = {"plain": 0xD9A441, "good": 0x3BA55D, "bad": 0xD83C3E, "wary": 0x80848E}
 _STYLES = {
@@ -28,48 +28,36 @@ _LABEL = 100
 _PUSH = 150
 _MOST_PINGS = 70  # with the text, they fit in 2,000 characters
 
-_line = lru_cache(marked_markdown)  # most lines of a roll's card have been on another
-
-
-class _View(ui.LayoutView):
-    """A card as Discord takes it. Building it from discord.py's items costs a tenth of a /save."""
-
-    def __init__(self, container: dict[str, Any]) -> None:
-        super().__init__(timeout=None)
-        self._container = container
-        self.stop()  # so that discord.py keeps nothing: clicks are routed by their ids
-
-    def has_components_v2(self) -> bool:
-        return True
-
-    def to_components(self) -> list[dict[str, Any]]:
-        return [self._container]
+_line = lru_cache(marked_markdown)  # the same lines recur on many cards
 
 
 def message(card: Card, *, editing: bool = False) -> dict[str, Any]:
     """The arguments for sending a card, or for editing a message into it."""
     title = [f"### {markdown(card.title)}"] if card.title else []
     text = trimmings.dressed("\n".join([*title, *map(_line, card.lines)]))
-    parts = [_part(ComponentType.text_display, content=text)]
+    parts: list[ui.Item[Any]] = [ui.TextDisplay(text)]
     uploads = list(card.files)
     if picture := card.picture:
         uploads.append(File(picture.name, picture.png))
-        shown = {"media": _attached(picture.name), "description": picture.alt}
-        parts.append(_part(ComponentType.media_gallery, items=[shown]))
-    parts += [_part(ComponentType.file, file=_attached(file.name)) for file in card.files]
-    parts += [_part(ComponentType.action_row, components=_controls(row)) for row in card.rows]
-    whole = _part(ComponentType.container, components=parts, accent_color=_COLOURS[card.tone])
-    arguments: dict[str, Any] = {"view": _View(whole if card.private else whole | {"id": SHARED})}
+        shown = discord.MediaGalleryItem(f"attachment://{picture.name}", description=picture.alt)
+        parts.append(ui.MediaGallery(shown))
+    parts += [ui.File(f"attachment://{file.name}") for file in card.files]
+    parts += [ui.ActionRow(*_controls(row)) for row in card.rows]
+    id = None if card.private else SHARED
+    view = ui.LayoutView(timeout=None)
+    view.add_item(ui.Container(*parts, accent_colour=_COLOURS[card.tone], id=id))
+    view.stop()  # so that discord.py does not keep it: clicks are routed by their ids
+    arguments: dict[str, Any] = {"view": view}
     files = [discord.File(io.BytesIO(file.content), file.name) for file in uploads]
     if files or editing:  # an edit that lists no attachments would keep the old ones
         arguments["attachments" if editing else "files"] = files
-    if card.pings and editing:  # which highlights it for them, and notifies nobody
+    if card.pings and editing:  # an edit highlights the mentions and notifies nobody
         arguments["allowed_mentions"] = _allowed(card)
     return arguments
 
 
 def ping(card: Card) -> dict[str, Any]:
-    """A plain message to send first and then edit into the card, whose own push would be blank."""
+    """A plain message to send and then edit into the card. A card's own notification is blank."""
     news = [line for line in card.lines if all(style != "mention" for style, _ in spans(line))]
     said = [_pushed(text) for text in (card.title, *(news if card.title else card.lines)) if text]
     names = " ".join(f"<@{user}>" for user in _pinged(card))
@@ -78,7 +66,7 @@ def ping(card: Card) -> dict[str, Any]:
 
 
 def _pushed(text: str) -> str:
-    """A notification is the same for all, so its times are in no zone."""
+    """A notification cannot show the reader's time zone, so it says how long is left."""
 
     def soon(due: str) -> str:
         return f"in {span(max(round((int(due) - away.now()) / 60), 1))}"
@@ -93,15 +81,16 @@ def quietly(card: Card) -> dict[str, Any]:
 
 def unchanged(shown: discord.Message) -> dict[str, Any]:
     """The arguments for an edit that only clears what was picked in a message's menus."""
-    if shown.attachments:  # their parts cannot be sent back as they come
-        return {}
     view = ui.LayoutView.from_message(shown, timeout=None)
     view.stop()
+    # Discord gives an upload back as an address that expires, so that must not be sent again.
+    if any(isinstance(part, ui.MediaGallery | ui.File) for part in view.walk_children()):
+        return {}
     return {"view": view}
 
 
 def modal(form: Form) -> ui.Modal:
-    # Phones show the contents that they first saw under an id, so each opening has a spare mark.
+    # Phones show the contents that they first saw under an id, so each opening gets a new id.
     id = f"{form.action}{PAGE_MARK}-{secrets.randbelow(10**6)}"
     built = ui.Modal(title=cut(form.title, _FORM_LABEL), custom_id=id)
     for field in form.fields:
@@ -120,25 +109,15 @@ def _allowed(card: Card) -> discord.AllowedMentions:
     return discord.AllowedMentions(users=users, everyone=False, roles=False)
 
 
-def _part(kind: ComponentType, **fields: object) -> dict[str, Any]:
-    return {"type": kind.value, **fields}
-
-
-def _attached(name: str) -> dict[str, str]:
-    return {"url": f"attachment://{name}"}
-
-
-def _controls(row: Row) -> list[Any]:
+def _controls(row: Row) -> list[ui.Item[Any]]:
     if isinstance(row, Menu):
         options = [_option(choice) for choice in row.choices]
-        menu: ui.Select[Any] = ui.Select(
-            custom_id=row.action, placeholder=row.prompt, options=options, max_values=row.most
-        )
-        return [menu.to_component_dict()]
-    return [
-        _part(ComponentType.button, label=label, custom_id=id, style=_STYLES[style].value)
-        for label, id, style in row
-    ]
+        return [
+            ui.Select(
+                custom_id=row.action, placeholder=row.prompt, options=options, max_values=row.most
+            )
+        ]
+    return [ui.Button(label=label, custom_id=id, style=_STYLES[style]) for label, id, style in row]
 
 
 def _option(choice: Choice, picked: str | None = None) -> discord.SelectOption:

@@ -1,8 +1,10 @@
 """The one way that an outcome reaches Discord."""
 
 import asyncio
+import logging
 import time
-from collections.abc import Coroutine
+import traceback
+from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import replace
 from functools import partial
 from itertools import starmap
@@ -12,7 +14,19 @@ import discord
 
 from bot import render
 from bot.edits import Edits, Send
-from bot.line import FAILURES, Line, code_of, is_shut_out, log_failure, logged
+from bot.failures import (
+    ALREADY_ACKNOWLEDGED,
+    FAILURES,
+    UPLOADS_LIMITED,
+    code_of,
+    is_over,
+    is_shut_out,
+    log_failure,
+    logged,
+    occasion,
+    or_in_words,
+)
+from bot.line import Line
 from cogs.core.cards import Card, Form
 from cogs.core.caveats import gone_still
 from cogs.core.live import Edit
@@ -22,15 +36,14 @@ from cogs.core.pictures import in_words
 from cogs.core.table import Caller
 
 T = TypeVar("T")
+log = logging.getLogger(__name__)
 
 PATIENCE = 1.5  # seconds of Discord's 3 that pass before we defer
 
 _BETWEEN_REPORTS = 2.0
-_BETWEEN_EDITS = 0.005  # or sixty live cards, sent at once, would hold up other servers
+_BETWEEN_EDITS = 0.005  # seconds; editing sixty live cards at once would hold up other servers
 _LAST_REPORT = 14 * 60  # an interaction can be answered for 15 minutes
-_ALREADY_ACKNOWLEDGED = 40060
-_LINE_CLOSED = 50027, 40094  # the 15 minutes are over; the follow-ups are used up
-_AS_IT_STANDS = Card("")  # for a clicked card, unless a newer drawing of it is known
+_AS_IT_STANDS = Card("")  # means: leave the clicked card's contents as they are
 _NO_EDITING = (
     "Discord would not let me edit it; "
     "ask a server manager to check my permissions here, then post it again."
@@ -42,6 +55,19 @@ _STILL_WORKING = (
 _NOT_DELIVERED = (
     "Discord would not take my reply, so see \v/journal show for what happened, "
     "and ask again for any file."
+)
+_NOT_UPDATED = (
+    "Discord would not let me update that card, so it may be out of date; "
+    "see \v/catchup for how things stand."
+)
+_NO_FORM = "Discord would not open the form, and nothing changed; try again."
+_BROKEN = "Something went wrong as I sent my reply; see \v/journal show for what happened."
+_FILE_BY_DIRECT_MESSAGE = small(
+    "Discord has limited uploads in this server, so I sent you the file by direct message."
+)
+_FILE_WITHHELD = small(
+    "Discord has limited uploads in this server, and I could not send you the file directly; "
+    "allow direct messages from this server, then ask again."
 )
 _BY_DIRECT_MESSAGE = small("Discord would not let me send this where you asked for it.")
 
@@ -68,6 +94,18 @@ class Answer:
         await self.deliver(await self._patiently(work))
 
     async def deliver(self, outcome: Outcome) -> None:
+        try:
+            await self._deliver(outcome)
+        except Exception as error:  # whose own text may quote a player, so it is not logged
+            where = "".join(traceback.format_tb(error.__traceback__))
+            log.error(
+                "Answering %s failed with %s:\n%s", occasion.get(), type(error).__name__, where
+            )
+            await self._tell(_BROKEN, error)
+            with logged():
+                await self._line.clear_status()
+
+    async def _deliver(self, outcome: Outcome) -> None:
         for edit in outcome.edits:
             self.edits.offer(edit.posted.message, outcome.order, edit.card)
         reply = outcome.reply
@@ -75,8 +113,11 @@ class Answer:
         if outcome.announcements and not await self._patiently(self._announce_all(outcome)):
             reply = Post(outcome.unheard)
         if isinstance(reply, Form):
-            with logged():
+            try:
                 await self._open(reply)
+            except FAILURES as error:
+                log_failure(error)
+                await self._tell(_NO_FORM, error)
         elif outcome.in_place and reply is outcome.reply:
             await self._update(reply, outcome.order)
         else:
@@ -123,29 +164,43 @@ class Answer:
         card = replace(await self.path.painted(self.caller, card), private=True)
         if self._line.has_room:
             try:
-                await self._line.send_early(card)
+                await or_in_words(self._line.send_early, card)
             except FAILURES as error:
                 log_failure(error)
-                if code_of(error) not in _LINE_CLOSED:
+                if not (is_over(error) or code_of(error) == UPLOADS_LIMITED):
                     return False
             else:
                 return True
         return await self._send_direct(card)
 
     async def _send_direct(self, card: Card) -> bool:
-        # Buttons there would act on the user's personal campaign, so they stay behind.
+        # No buttons: in a direct message they would act on the user's personal campaign.
         card = replace(card, lines=[*card.lines, _BY_DIRECT_MESSAGE], rows=())
         with logged():
             await self.interaction.user.send(**render.message(card))
             return True
         return False
 
+    async def _tell(self, sentence: str, error: Exception) -> None:
+        """Tell the caller of a failure: in a private reply, or else by direct message."""
+        card = Card("", [sentence], tone="wary", private=True)
+        if not (is_over(error) or code_of(error) == ALREADY_ACKNOWLEDGED):
+            try:
+                await self._line.send(card)
+            except FAILURES as second:
+                log_failure(second)
+                error = second
+            else:
+                return
+        if code_of(error) != ALREADY_ACKNOWLEDGED:  # which means that they have an answer
+            await self._send_direct(card)
+
     async def _open(self, form: Form) -> None:
         """A form must be the first response, and not to a form. Otherwise it waits on a button."""
         clicked = self.interaction.message
         from_form = self.interaction.type is discord.InteractionType.modal_submit
-        # After a form, only the bot itself can reset the menu that led to it.
-        stuck = self._picked and clicked and (clicked.flags.ephemeral or self.caller.blind)
+        # A form uses up the response, so its menu must be reset by an edit in the channel.
+        stuck = self._picked and clicked and not self._can_edit_clicked
         if self._line.answered or from_form or stuck:
             await self._reset_menu(self._redraw)
             button = self.path.forms.button(self.caller, form, "Open the form")
@@ -154,6 +209,12 @@ class Answer:
             await self.interaction.response.send_modal(render.modal(form))
             if clicked:
                 await self._reset_menu(partial(self._edit_in_channel, clicked))
+
+    @property
+    def _can_edit_clicked(self) -> bool:
+        """Whether the bot can edit the clicked card without the interaction."""
+        clicked = self.interaction.message
+        return bool(clicked and not clicked.flags.ephemeral and not self.caller.blind)
 
     @property
     def _picked(self) -> bool:
@@ -183,23 +244,44 @@ class Answer:
         return await self.path.painted(self.caller, card)
 
     async def _edit_in_channel(self, message: discord.PartialMessage, card: Card) -> None:
-        await message.edit(**self._drawing(await self._for_channel(card, message.channel.id)))
+        card = await self._for_channel(card, message.channel.id)
+        await or_in_words(lambda each: message.edit(**self._drawing(each)), card)
 
     async def _redraw(self, card: Card) -> None:
-        await self._line.update(self._drawing(await self._painted(card)))
+        card = await self._painted(card)
+        await self._send(lambda each: self._line.update(self._drawing(each)), card)
+
+    async def _send(self, send: Callable[[Card], Awaitable[T]], card: Card) -> T:
+        """Where uploads are limited, a card goes without them, and its files by direct message."""
+        try:
+            return await or_in_words(send, card)
+        except discord.HTTPException as error:
+            if error.code != UPLOADS_LIMITED or not card.files:
+                raise
+            log_failure(error)
+        card = replace(in_words(card), pings=())
+        note = _FILE_BY_DIRECT_MESSAGE if await self._send_direct(card) else _FILE_WITHHELD
+        return await send(replace(card, lines=[*card.lines, note], files=()))
 
     async def _update(self, post: Post, order: int) -> None:
+        show = partial(self.edits.show, self.caller.message, order, post.card, owed=True)
         try:
-            await self.edits.show(self.caller.message, order, post.card, self._redraw, owed=True)
+            await show(self._redraw)
         except FAILURES as error:
             log_failure(error)
-            if code_of(error) in _LINE_CLOSED:
-                await self._send_otherwise(await self._painted(post.card), error)
+            if not is_over(error):
+                await self._tell(_NOT_UPDATED, error)
+                return
+            if self.interaction.message and self._can_edit_clicked:
+                with logged():
+                    await show(partial(self._edit_in_channel, self.interaction.message))
+                    return
+            await self._send_otherwise(await self._painted(post.card), error)
 
     async def _post(self, post: Post) -> None:
         card = await self._painted(post.card)
         try:
-            message = await self._line.send(card)
+            message = await self._send(self._line.send, card)
         except FAILURES as error:
             log_failure(error)
             message = await self._send_otherwise(card, error)
@@ -207,17 +289,17 @@ class Answer:
             await self._edit_live(*await self.path.card_sent(self.caller, post, message))
 
     async def _send_otherwise(self, card: Card, error: Exception) -> int | None:
-        """The change is committed, so say so by another road. Returns a channel message's id."""
-        if code_of(error) == _ALREADY_ACKNOWLEDGED:
+        """The reply failed after its change was committed, so try the channel, then the caller.
+
+        Returns the message's id if it went to the channel.
+        """
+        if code_of(error) == ALREADY_ACKNOWLEDGED:
             return None
         if not (card.private or self.caller.lacks):
             with logged():
                 return await self._announce(card)
-        if code_of(error) in _LINE_CLOSED:
-            await self._send_direct(card)
-        elif self._line.answered:
-            with logged():
-                await self._line.send(Card("", [_NOT_DELIVERED], tone="wary", private=True))
+        if not (is_over(error) and await self._send_direct(card)):
+            await self._tell(_NOT_DELIVERED, error)
         return None
 
     async def _announce_all(self, outcome: Outcome) -> bool:
@@ -230,9 +312,13 @@ class Answer:
     async def _announce(self, card: Card) -> int:
         channel = self.interaction.client.get_partial_messageable(self.caller.channel)
         card = await self._for_channel(card, channel.id)
-        sent = await channel.send(**(render.ping(card) if card.pings else render.message(card)))
         if card.pings:
-            await sent.edit(content=None, **render.message(card, editing=True))
+            sent = await channel.send(**render.ping(card))
+            await self._send(
+                lambda each: sent.edit(content=None, **render.message(each, editing=True)), card
+            )
+        else:
+            sent = await self._send(lambda each: channel.send(**render.message(each)), card)
         return sent.id
 
     async def _edit_live(self, edits: list[Edit], order: int) -> None:
@@ -245,7 +331,7 @@ class Answer:
                 await self._line.send(gone_still(_NO_EDITING))
 
     async def _edit(self, edit: Edit, order: int) -> bool:
-        """Returns whether the caller should be told that it has stopped for good."""
+        """Returns whether the caller should be told that this live card has stopped updating."""
         channel = self.interaction.client.get_partial_messageable(edit.posted.channel)
         message = channel.get_partial_message(edit.posted.message)
         send = partial(self._edit_in_channel, message)

@@ -2,24 +2,26 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
 
 import discord
 from discord.ext import commands, tasks
 
 from bot import render
 from bot.edits import Edits
-from bot.line import FAILURES, is_shut_out, log_failure
+from bot.failures import FAILURES, is_shut_out, log_failure, occasion, or_in_words
 from cogs.campaigns.timers import Fired, fire
+from cogs.core.cards import Card
 from cogs.core.live import Edit
 from cogs.core.path import Dispatcher
 from data.store import timers
-from data.store.timers import Due
 from rules.refusal import Refusal
 
+T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 REQUESTS_A_SECOND = 20  # of the 50 that Discord allows a bot, shared among its processes
-_AT_ONCE = 4
 
 
 class Timers(commands.Cog):
@@ -29,6 +31,7 @@ class Timers(commands.Cog):
         self.edits = edits
         self._firing = asyncio.Lock()
         self._pace = asyncio.Lock()
+        self._telling: set[asyncio.Task[None]] = set()
         self._stopping = False
 
     async def cog_load(self) -> None:
@@ -40,51 +43,63 @@ class Timers(commands.Cog):
     async def finish(self) -> None:
         """Fire no more, and let what has been committed be told."""
         self._stopping = True
-        async with self._firing:
-            self._rounds.cancel()
+        await self.catch_up()
+        self._rounds.cancel()
+
+    async def catch_up(self) -> None:
+        """Fire all that is due, and wait until every notice and edit has been sent."""
+        await self._fire_due()
+        while self._telling:
+            await asyncio.wait(self._telling)
 
     @tasks.loop(seconds=5)
     async def _rounds(self) -> None:
         await self.client.wait_until_ready()
         try:
-            await self.catch_up()
+            await self._fire_due()
         except Refusal:  # the store has logged why
             log.warning("Deadlines could not be looked up or kept; I will try again.")
-        except Exception as error:  # which would end the loop, and every later deadline with it
+        except Exception as error:  # uncaught, it would stop all later rounds
             log.error("Firing deadlines failed with %s.", type(error).__name__)
 
-    async def catch_up(self) -> None:
-        """Fire all that is due. A shard that Discord cannot reach keeps its timers until it can."""
+    async def _fire_due(self) -> None:
+        """The timers of a shard that is not connected wait until it is."""
         async with self._firing:
             while not self._stopping:
                 ours = [id for id, shard in self.client.shards.items() if not shard.is_closed()]
                 homes = timers.on_shards(ours, self.client.shard_count or 1)
                 if not (page := await timers.due(self.path.store, homes)):
                     return
-                page.reverse()
-                workers = (self._work_through(page) for _ in range(_AT_ONCE))
-                for error in await asyncio.gather(*workers, return_exceptions=True):
-                    if error:
-                        raise error
+                for due in page:
+                    if self._stopping:
+                        return
+                    removed = due.home > 0 and not self.client.get_guild(due.home)
+                    if fired := await fire(self.path, due, shut_out=removed):
+                        await self._begin_telling(fired, removed)
 
-    async def _work_through(self, page: list[Due]) -> None:
-        while page and not self._stopping:
-            due = page.pop()
-            removed = due.home > 0 and not self.client.get_guild(due.home)
-            if fired := await fire(self.path, due, shut_out=removed):
-                await self._tell(fired, removed)
+    async def _begin_telling(self, fired: Fired, removed: bool) -> None:
+        """Each is told in a task of its own, so that a slow request holds up no other deadline."""
+        task = asyncio.create_task(self._tell(fired, removed))
+        self._telling.add(task)
+        task.add_done_callback(self._telling.discard)
+        # Wait behind its first request, so that few deadlines are committed and not yet told.
+        await asyncio.sleep(0)
+        async with self._pace:
+            pass
 
     async def _tell(self, fired: Fired, removed: bool) -> None:
-        """Nothing is sent twice: the game has moved on, and /catchup tells of it."""
+        """A notice that fails is not sent again: the game has moved on, and /catchup has it."""
+        occasion.set(f"a deadline in channel {fired.caller.channel}")
         outcome = fired.outcome
         edits = [] if removed else outcome.edits
         for edit in edits:
             self.edits.offer(edit.posted.message, outcome.order, edit.card)
         channel = self.client.get_partial_messageable(fired.caller.channel)
         for post in fired.posts:
-            await self._turn()
             try:
-                sent = await channel.send(**render.quietly(post.card))
+                sent = await self._send(
+                    fired, post.card, lambda card: channel.send(**render.quietly(card))
+                )
             except FAILURES as error:
                 log_failure(error)
                 break
@@ -98,21 +113,21 @@ class Timers(commands.Cog):
     async def _edit(self, fired: Fired, edit: Edit, order: int) -> None:
         channel = self.client.get_partial_messageable(edit.posted.channel)
         message = channel.get_partial_message(edit.posted.message)
-        await self._turn()
-        try:
-            await self.edits.show(
-                message.id,
-                order,
-                edit.card,
-                lambda card: message.edit(**render.message(card, editing=True)),
-                owed=False,
+
+        async def send(card: Card) -> None:
+            await self._send(
+                fired, card, lambda each: message.edit(**render.message(each, editing=True))
             )
+
+        try:
+            await self.edits.show(message.id, order, edit.card, send, owed=False)
         except FAILURES as error:
             log_failure(error)
             lost = isinstance(error, discord.NotFound)
             await self.path.edit_failed(fired.caller, edit, lost=lost, asleep=is_shut_out(error))
 
-    async def _turn(self) -> None:
+    async def _send(self, fired: Fired, card: Card, send: Callable[[Card], Awaitable[T]]) -> T:
         share = len(self.client.shards) / (self.client.shard_count or 1)
         async with self._pace:
             await asyncio.sleep(1 / (REQUESTS_A_SECOND * share))
+        return await or_in_words(send, await self.path.painted(fired.caller, card))

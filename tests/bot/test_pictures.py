@@ -80,6 +80,23 @@ async def test_a_pick_leaves_the_picture_in_place(gallery, game, ann):
     assert shown(card) == [("nobody", "Of nobody")]
 
 
+async def test_a_pick_after_a_restart_leaves_the_picture_in_place(gallery, game, ann):
+    card = await ann.run("/waiting")
+    assert card.to_json()["attachments"] == []
+    await game.restart()  # so that all it knows of the card is what Discord sends with the pick
+    for _ in range(2):
+        await ann.pick(card, "One")
+    assert shown(card) == [("nobody", "Of nobody")]
+
+
+async def test_where_uploads_are_limited_a_live_card_goes_on_in_words(gallery, game, server, ann):
+    card = await ann.run("/waiting")
+    server.uploads_limited = True
+    await game.give(ann)
+    assert (shown(card), card.text) == ([], "Gallery\nOf Maud")
+    assert not [each for each in ann.seen if "stopped updating" in each.text]
+
+
 async def test_without_attach_files_a_live_card_goes_on_in_words(gallery, game, ann):
     ann.channel.bot_may_attach = False
     card = await ann.run("/waiting")

@@ -159,17 +159,18 @@ class Exchange:
             "token": self.token,
             "version": 1,
             "data": self.data,
-            "channel": channel.to_json(),
             "channel_id": str(channel.id),
             "context": member.context,
             "authorizing_integration_owners": (
                 installed if channel.is_installed else {"1": str(member.id)}
             ),
             "app_permissions": str(channel.bot_permissions),
-            "attachment_size_limit": limits.FILE_SIZE,
+            "attachment_size_limit": self.discord.upload_limits.get(member.id, limits.FILE_SIZE),
             "locale": "en-GB",
             "entitlements": [],
         }
+        if stated := channel.in_interaction():
+            body["channel"] = stated
         if self.source:
             body["message"] = self.source.to_json()
         if server is None:

@@ -12,9 +12,19 @@ KINDS |= {"channel", "post", "download", "server", "twice", "gateway", "emojis",
 class Refused(Exception):
     """An error reply. It is a breach unless a careful bot could not have avoided it."""
 
-    def __init__(self, status, code, reason, breach=True):
+    def __init__(self, status, code, reason, breach=True, fields=None):
         super().__init__(reason)
         self.status, self.code, self.reason, self.breach = status, code, reason, breach
+        self.fields = fields or {}  # for 50035: each faulty field's dotted path, and its reason
+
+    def to_json(self):
+        body = {"code": self.code, "message": self.reason}
+        for path, reason in self.fields.items():
+            node = body.setdefault("errors", {})
+            for key in path.split("."):
+                node = node.setdefault(key, {})
+            node["_errors"] = [{"code": "INVALID", "message": reason}]
+        return body | ({"retry_after": 0.05, "global": False} if self.status == 429 else {})
 
     @classmethod
     def if_any(cls, breaches):

@@ -5,12 +5,13 @@ This file stands alone, so that any Python with Rushlight installed can run it.
 
 import sys
 
-import discord.gateway
-import discord.http
-import yarl
-
 
 def point_at(address):
+    # Imported here, because the bot's worker processes import this file again.
+    import discord.gateway
+    import discord.http
+    import yarl
+
     url = yarl.URL(address)
     if (url.scheme, url.host) != ("http", "127.0.0.1"):
         raise ValueError(f"A stand-in lives at http://127.0.0.1, not at {address}.")

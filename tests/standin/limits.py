@@ -84,9 +84,16 @@ def check_message(body, files):
             yield f"allowed_mentions both parses and lists {kind}"
 
 
-def _references(parts, files):
+def media_in(parts):
+    """Each file or picture, with the component or gallery item that holds it."""
     holders = [*parts, *(item for part in parts for item in part.get("items", ()))]
-    urls = [each[key]["url"] for each in holders for key in ("file", "media") if key in each]
+    return [(each, each[key]) for each in holders for key in ("file", "media") if key in each]
+
+
+def _references(parts, files):
+    urls = [media["url"] for _, media in media_in(parts)]
+    if any("hm=signed" in url for url in urls):
+        yield "a component holds an attachment's signed address, which expires"
     named = {url.removeprefix("attachment://") for url in urls if url.startswith("attachment://")}
     for name in files.keys() - named:
         yield f"no component refers to file {name}"
@@ -95,7 +102,7 @@ def _references(parts, files):
     for name in named:
         if not re.fullmatch(r"[A-Za-z0-9_.-]+", name):
             yield f"file name {name!r} cannot be used in attachment://"
-    for url in (each["media"]["url"] for each in holders if "media" in each):
+    for url in (media["url"] for holder, media in media_in(parts) if "media" in holder):
         name = url.removeprefix("attachment://")
         if name in files and not (name.endswith(".png") and files[name].startswith(PNG)):
             yield f"{name} is shown as a picture, and is no PNG"

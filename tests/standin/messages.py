@@ -182,6 +182,18 @@ class Message:
             "type": self.exchange.kind,
             "user": self.exchange.member.user_json(),
         }
+        components = copy.deepcopy(self.payload.get("components") or [])
+        unused = {
+            name: self.discord.attachment(File(name, content), self.file_ids[name])
+            for name, content in self.files.items()
+        }
+        uploads = dict(unused)
+        for holder, media in limits.media_in(list(walk(components))):
+            if upload := uploads.get(name := media["url"].removeprefix("attachment://")):
+                unused.pop(name, None)
+                media.update(url=upload["url"], proxy_url=upload["url"], attachment_id=upload["id"])
+                if "file" in holder:
+                    holder.update(name=name, size=upload["size"])
         return {
             **({"interaction_metadata": origin} if origin else {}),
             "id": str(self.id),
@@ -189,13 +201,10 @@ class Message:
             "author": self.discord.bot_user,
             "type": 0,
             "content": self.payload.get("content") or "",
-            "components": self.payload.get("components") or [],
+            "components": components,
             "embeds": self.payload.get("embeds") or [],
             "flags": self.payload.get("flags", 0),
-            "attachments": [
-                self.discord.attachment(File(name, content), self.file_ids[name])
-                for name, content in self.files.items()
-            ],
+            "attachments": list(unused.values()),  # only those that no component uses
             "timestamp": WHEN,
             "edited_timestamp": None,
             "tts": False,

@@ -3,7 +3,7 @@
 from tests.standin.members import Member
 from tests.standin.messages import WHEN
 
-TEXT_CHANNEL, DM, GROUP_DM, THREAD, PRIVATE_THREAD, FORUM = 0, 1, 3, 11, 12, 15
+TEXT_CHANNEL, DM, VOICE, GROUP_DM, THREAD, PRIVATE_THREAD, FORUM = 0, 1, 2, 3, 11, 12, 15
 VIEW, SEND, ATTACH, SEND_IN_THREADS = 1 << 10, 1 << 11, 1 << 15, 1 << 38
 EVERYDAY = VIEW | SEND | SEND_IN_THREADS | ATTACH | 1 << 14 | 1 << 16 | 1 << 31 | 1 << 50
 
@@ -19,6 +19,8 @@ class Channel:
         self.external_apps = True  # whether members have Use External Apps
         self.bot_is_invited = kind != PRIVATE_THREAD
         self.archived = self.locked = False
+        # The only fields that interactions state, if not all. Discord promises ("id", "type").
+        self.stated = None
         self.history = []
         discord.channels[self.id] = self
 
@@ -76,8 +78,15 @@ class Channel:
             bits &= ~ATTACH
         return bits if self.bot_may_post else bits & ~(SEND | SEND_IN_THREADS)
 
+    def in_interaction(self):
+        """A partial channel. That of a voice channel's chat has no bitrate."""
+        body = {k: v for k, v in self.to_json().items() if k not in ("bitrate", "user_limit")}
+        return body if self.stated is None else {key: body[key] for key in self.stated}
+
     def to_json(self):
         body = {"id": str(self.id), "type": self.kind, "name": self.name}
+        if self.kind == VOICE:
+            body |= {"bitrate": 64_000, "user_limit": 0}
         if self.server is None:
             return body | {"recipients": [], "owner_id": "1", "icon": None}
         body |= {"guild_id": str(self.server.id), "permissions": str(EVERYDAY)}
@@ -116,6 +125,7 @@ class Server:
     def __init__(self, discord, server_id, name, has_bot):
         self.discord, self.id, self.name, self.has_bot = discord, server_id, name, has_bot
         self.has_commands = False  # true for a server install that lacks the bot scope
+        self.uploads_limited = False  # Discord refuses every file sent here
         self.available = True
         self.in_ready = True  # false leaves it out of READY, though the bot was never removed
         self.roles = [Role(server_id, "@everyone", EVERYDAY)]
@@ -129,8 +139,8 @@ class Server:
         self.members[user.id] = Member(self.general, user.id, user.name, manager, roles)
         return self.members[user.id]
 
-    def channel(self, name):
-        return self.add(Channel(self.discord, name, server=self))
+    def channel(self, name, kind=TEXT_CHANNEL):
+        return self.add(Channel(self.discord, name, kind, self))
 
     def forum_post(self, name="post"):
         return self.add(Channel(self.discord, "forum", FORUM, self)).thread(name)

@@ -44,10 +44,7 @@ async def serve(discord, request):
     except Refused as error:
         if error.breach:
             discord.breaches.append(error.reason)
-        body = {"code": error.code, "message": error.reason}
-        if error.status == 429:
-            body |= {"retry_after": 0.05, "global": False}
-        return reply(body, error.status)
+        return reply(error.to_json(), error.status)
     except ConnectionError:  # the bot was killed in mid-request
         return web.Response(status=400)
     finally:
@@ -78,10 +75,18 @@ async def _answer(discord, request, path, exchange):
         if exchange and fault.error.status < 429:  # discord.py will not try again
             exchange.answered.set()
         raise fault.error
+    if files:
+        _require_uploads(exchange.channel if exchange else discord.channels[int(arguments[0])])
     result = handler(exchange or discord, body, files, *arguments)
     if fault and fault.error:
         raise fault.error
     return result
+
+
+def _require_uploads(channel):
+    if channel.server and channel.server.uploads_limited:  # the documentation gives no status
+        reason = "Access to file uploads has been limited for this guild"
+        raise Refused(403, 400001, reason, breach=False)
 
 
 def _find(method, path):
@@ -133,12 +138,13 @@ def _gateway(discord, body, files):
     return {"url": discord.gateway_url, "shards": discord.shards, "session_start_limit": starts}
 
 
-@route("GET", "/guilds/*", "server")
-def _server(discord, body, files, server_id):
+@route("GET", r"/applications/\d+/guilds/*/commands", "server")
+def _server_commands(discord, body, files, server_id):
+    """It needs the scope applications.commands there, which the scope bot includes."""
     for server in discord.servers:
-        if server.id == int(server_id) and server.has_bot:
-            return server.to_json()
-    raise Refused(404, 10004, "Unknown Guild", breach=False)
+        if server.id == int(server_id) and (server.has_bot or server.has_commands):
+            return []
+    raise Refused(403, 50001, "Missing Access", breach=False)
 
 
 @route("PUT", r"/applications/\d+/commands", "register")

@@ -30,6 +30,8 @@ class StandIn:
         }
         self.application = {}
         self.logins_left = 1000
+        self.unplugged = False
+        self.upload_limits = {}  # by user id, for those whom Nitro allows larger files
         self.shards = 1  # the count that Discord recommends
         self.deadline = 3.0
         self.bytes_a_second = 125_000  # the host's line: a first response's files count against it
@@ -64,6 +66,9 @@ class StandIn:
         return self
 
     async def serve(self, request):
+        if self.unplugged:
+            request.transport.abort()
+            return web.Response()
         return await rest.serve(self, request)
 
     async def stop(self):
@@ -121,10 +126,10 @@ class StandIn:
 
     # Faults. The kinds of request are listed in faults.KINDS; see also Server and Exchange.
 
-    def fail(self, kind, status, code=0, times=1, *, applied=False):
+    def fail(self, kind, status, code=0, times=1, *, applied=False, fields=None):
         """Answer the next requests of a kind with an error; if `applied`, after obeying them."""
         for _ in range(times):
-            error = Refused(status, code, "An injected fault", breach=False)
+            error = Refused(status, code, "An injected fault", breach=False, fields=fields)
             self.faults.add(Fault(kind, error, applied))
 
     def delay(self, kind, seconds):
@@ -142,6 +147,14 @@ class StandIn:
     async def drop_gateway(self, code=4000, *, resumable=True):
         """Close every shard's socket. What happens meanwhile is replayed when it resumes."""
         await self.gateway.drop(code, resumable)
+
+    async def unplug(self):
+        """Lose the network, and every session with it: each connection is cut unanswered."""
+        self.unplugged = True
+        await self.drop_gateway(resumable=False)
+
+    def plug_in(self):
+        self.unplugged = False
 
     def reject_token(self):
         self.accepted_token = None
@@ -167,7 +180,7 @@ class StandIn:
 
     def attachment(self, file, attachment_id):
         self.uploads[attachment_id] = file.content
-        url = f"{self.url}/attachments/{attachment_id}"
+        url = f"{self.url}/attachments/{attachment_id}?ex=0&is=0&hm=signed"
         size = len(file.content) if file.size is None else file.size
         about = {"id": str(attachment_id), "filename": file.name, "size": size}
         return about | {"url": url, "proxy_url": url}
