@@ -4,10 +4,10 @@ import logging
 import time
 from contextlib import suppress
 
-import aiohttp
 import discord
 from discord.ext import commands, tasks
 
+from bot.failures import FAILURES, code_of
 from data.store import chores, retention
 from data.store.store import Store
 from rules import limits
@@ -16,7 +16,7 @@ from rules.refusal import Refusal
 log = logging.getLogger(__name__)
 
 _KEPT = limits.DAYS_KEPT * 24 * 60 * 60
-_NOT_A_MEMBER = {10004, 50001}  # Unknown Guild, Missing Access
+_NOT_INSTALLED = {10004, 50001}  # Unknown Guild, Missing Access
 _ASKED_IN_A_ROUND = 1_000  # Discord bans a host that is refused 10,000 times in ten minutes
 
 
@@ -37,7 +37,7 @@ class Retention(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        await self._note(guild.id, None)
+        await self._note(guild.id, retention.NOT_YET)
 
     @tasks.loop(hours=6)
     async def _rounds(self) -> None:
@@ -49,17 +49,21 @@ class Retention(commands.Cog):
             log.warning("Old data could not be removed; I will try again later.")
 
     async def sweep(self, now: int) -> None:
-        """Catch up with what happened while the bot was off, and remove what is due."""
+        """Catch up with what happened while the bot was off, and remove what is due.
+
+        Only a server that had the bot can have removed it. One that added only the commands is
+        missing from the gateway's list too, and is left alone.
+        """
         due = []
         for server, removed_at in (await retention.stored_servers(self.store)).items():
             if not self._is_ours(server):
                 continue
             if self.client.get_guild(server):  # which includes a server in an outage
-                if removed_at is not None:
-                    await self._note(server, None)
-            elif removed_at is None:
+                if removed_at != retention.NOT_YET:
+                    await self._note(server, retention.NOT_YET)
+            elif removed_at == retention.NOT_YET:
                 await self._note(server, now)
-            elif removed_at <= now - _KEPT:
+            elif removed_at is not None and removed_at <= now - _KEPT:
                 due.append(server)
         gone = [server for server in due[:_ASKED_IN_A_ROUND] if await self._has_left(server)]
         if removed := sum([await retention.remove(self.store, each, now - _KEPT) for each in gone]):
@@ -70,13 +74,15 @@ class Retention(commands.Cog):
         return self.client.shard_ids is None or shard in self.client.shard_ids
 
     async def _has_left(self, server: int) -> bool:
-        """Being missing from the gateway's list is not proof, so ask. In doubt, keep."""
+        """Ask Discord whether the commands are gone too. In doubt, keep the data.
+
+        A server may have added them again without the bot, and older releases noted a removal for
+        every server that had only the commands.
+        """
         try:
-            await self.client.fetch_guild(server, with_counts=False)
-        except discord.HTTPException as error:
-            return error.code in _NOT_A_MEMBER
-        except (aiohttp.ClientError, OSError):
-            return False
+            await self.client.tree.fetch_commands(guild=discord.Object(server))
+        except FAILURES as error:
+            return code_of(error) in _NOT_INSTALLED
         await self._note(server, None)
         return False
 

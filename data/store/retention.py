@@ -13,11 +13,14 @@ from data.store.schema import chores, journal, records, removals
 from data.store.slices import Commit
 from data.store.store import Store
 
+NOT_YET = 2**62
+"""The time of removal of a server that has the bot. One that never had it has no time at all."""
+
 _NOWHERE = Place(TERMINAL, 0, 0)
 
 
 async def stored_servers(store: Store) -> dict[int, int | None]:
-    """Every server that has data, with the time of its removal if one is noted."""
+    """Every server that has data or a time of removal, with that time."""
     homes = (select(t.c.home).where(t.c.home > 0).distinct() for t in (records, journal))
     query = union(*homes)
 
@@ -30,7 +33,7 @@ async def stored_servers(store: Store) -> dict[int, int | None]:
 
 
 async def note(store: Store, server: int, removed_at: int | None) -> None:
-    """Start a server's days from this time, or with None stop them."""
+    """Set a server's time of removal, or with None forget it."""
 
     def statements(batch: Batch) -> None:
         batch.execute(delete(removals).where(removals.c.home == server))

@@ -31,11 +31,13 @@ async def sweep(game, days):
 async def played(game, **options):
     server = game.discord.server(**options)
     await game.give(server.member("Ann"))
+    await sweep(game, 0)
     return server
 
 
 async def noted(game, server):
-    return (await retention.stored_servers(game.store)).get(server.id)
+    removed_at = (await retention.stored_servers(game.store)).get(server.id)
+    return None if removed_at == retention.NOT_YET else removed_at
 
 
 async def test_only_the_server_that_removed_the_bot_goes_and_only_in_time(game):
@@ -49,7 +51,41 @@ async def test_only_the_server_that_removed_the_bot_goes_and_only_in_time(game):
             pass
     assert await sweep(game, limits.DAYS_KEPT - 1) == {gone.id, stays.id, down.id, -ann.id}
     assert await sweep(game, DUE) == await sweep(game, 999) == {stays.id, down.id, -ann.id}
-    assert await sql(game.database, "SELECT * FROM removals") == []
+    left = await sql(game.database, "SELECT home, at FROM removals")
+    assert dict(left) == dict.fromkeys([stays.id, down.id], retention.NOT_YET)
+
+
+async def with_commands_only(game):
+    server = game.discord.server(bot=False)
+    server.has_commands = True
+    await game.give(server.member("Ann"))
+    return server
+
+
+async def test_a_server_that_added_only_the_commands_is_never_judged(game):
+    server = await with_commands_only(game)
+    await game.restart()
+    game.discord.fail("server", 403, 50001)  # whatever Discord might say of it
+    for days in 0, DUE, 999:
+        assert await sweep(game, days) == {server.id}
+    assert await noted(game, server) is None
+
+
+async def test_a_removal_that_an_older_release_noted_is_checked_with_discord(game):
+    wrongly, rightly = await with_commands_only(game), await with_commands_only(game)
+    rightly.has_commands = False
+    for server in wrongly, rightly:
+        await retention.note(game.store, server.id, int(time.time()))
+    assert await sweep(game, DUE) == await sweep(game, 999) == {wrongly.id}
+    assert await noted(game, wrongly) is None
+
+
+async def test_a_server_that_takes_the_commands_back_without_the_bot_is_kept(game):
+    server = await played(game)
+    server.remove_bot()
+    server.has_commands = True
+    for days in 0, DUE, 999:
+        assert await sweep(game, days) == {server.id}
 
 
 async def test_a_removal_while_the_bot_was_off_counts_from_when_it_is_seen(game):
@@ -109,6 +145,7 @@ async def test_another_shards_servers_are_not_judged(game):
     ours, theirs = (game.discord.server(bot=False, shard=(n, 2)) for n in (0, 1))
     for server in ours, theirs:
         await game.store.write(Place(server.id, 1, 1), earn())
+        await retention.note(game.store, server.id, retention.NOT_YET)
     game.client.shard_count, game.client.shard_ids = 2, [0]
     await sweep(game, 0)
     assert await sweep(game, DUE) == {theirs.id}
