@@ -7,6 +7,8 @@ from contextlib import contextmanager
 
 import aiohttp
 import discord
+from discord import app_commands
+from discord.gateway import ReconnectWebSocket
 
 from bot.findings import Finding, note, ok, problem
 from bot.settings import Settings
@@ -20,12 +22,24 @@ _PERMISSIONS = discord.Permissions(
 
 _WAIT = 30  # seconds for all of Discord's answers
 _SPARE_LOGINS = 10
+_TOO_MANY_REQUESTS = 429
+_QUOTED = 300  # characters of Discord's reason, which may be a whole web page
+_UNTRUSTED = (
+    "Python does not trust the certificate that it was shown for Discord. On a Mac, run "
+    "“Install Certificates.command” in Python's folder under Applications. Elsewhere, check the "
+    "clock and install ca-certificates, or set SSL_CERT_FILE to your proxy's certificate. "
+    "Then start Rushlight again."
+)
 _NO_GUILD_INSTALL = (
     "Rushlight cannot be added to a server; on the Installation page, tick Guild Install."
 )
 
 # There is no voice here, so its missing libraries deserve no warning.
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+class Unreachable(Refusal):
+    """A failure to reach Discord that may pass by itself."""
 
 
 @contextmanager
@@ -43,12 +57,25 @@ def explaining() -> Iterator[None]:
             f"Discord closed the connection (code {closed.code}); check DISCORD_TOKEN, "
             "SHARD_COUNT and SHARD_IDS."
         ) from None
-    except discord.HTTPException as error:
+    except app_commands.CommandSyncFailure as error:
         raise Refusal(
-            f"Discord answered with error {error.status} (code {error.code}); try again soon."
+            "Discord refused Rushlight's commands, and waiting will not help; upgrade Rushlight, "
+            f"or report this: {' '.join(str(error).split())}"
         ) from None
-    except (aiohttp.ClientError, OSError, discord.GatewayNotFound):
-        raise Refusal("Discord cannot be reached; check the network and try again.") from None
+    except discord.HTTPException as error:
+        if isinstance(error, discord.DiscordServerError) or error.status == _TOO_MANY_REQUESTS:
+            raise Unreachable(
+                f"Discord answered with error {error.status}; see discordstatus.com."
+            ) from None
+        raise Refusal(
+            f"Discord refused a request with error {error.status} (code {error.code}); run "
+            f"“rushlight doctor --discord”. It said: {' '.join(error.text.split())[:_QUOTED]}"
+        ) from None
+    except aiohttp.ClientConnectorCertificateError:
+        raise Unreachable(_UNTRUSTED) from None
+    # discord.py lets ReconnectWebSocket out if a connection drops during its handshake.
+    except (aiohttp.ClientError, OSError, discord.GatewayNotFound, ReconnectWebSocket):
+        raise Unreachable("Discord cannot be reached; check the network.") from None
 
 
 def invite(application: discord.AppInfo) -> str:

@@ -1,4 +1,4 @@
-"""Ending a process that runs but cannot answer, so that its supervisor starts a fresh one."""
+"""Noticing a bot that runs but cannot answer: a lost connection, or a stuck event loop."""
 
 import asyncio
 import faulthandler
@@ -7,7 +7,7 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -20,18 +20,23 @@ from rules.refusal import Refusal
 log = logging.getLogger(__name__)
 
 _TICK = 1.0  # seconds between looks
+_BETWEEN_SHARDS = 5  # seconds that discord.py leaves between their logins
 _SLOW = 10  # seconds without a turn of the loop before the report says so
 _STARTING = health.Report(False, "Rushlight is connecting to Discord.")
 _WELL = health.Report(True, "Rushlight is connected to Discord and answering.")
 
 
 class Watchdog:
-    """A task watches the gateway, and a thread watches that task and keeps the report."""
+    """A task watches the gateway. A thread watches that task, and writes the health report."""
 
-    def __init__(self, client: commands.AutoShardedBot, offline_seconds: int, file: Path) -> None:
-        self._client = client
+    def __init__(self, offline_seconds: int, file: Path, trouble: Callable[[], str]) -> None:
+        self.has_connected = False  # whether the present client has ever had all its shards
+        self._client: commands.AutoShardedBot | None = None
+        self._lost = asyncio.Event()
+        self._waited = 0.0  # seconds for which the present client has lacked a shard
         self._offline_seconds = offline_seconds
         self._file = file
+        self._trouble = trouble  # says what is wrong with the database, if anything
         self._report = _STARTING
         self._written: tuple[health.Report | None, float] = None, 0
         self._warned = False
@@ -39,13 +44,20 @@ class Watchdog:
         self._ended = threading.Event()
         # An open socket is not enough: Discord must have begun or resumed a session on it.
         self._in_session: set[int] = set()
+
+    def follow(self, client: commands.AutoShardedBot) -> asyncio.Event:
+        """Watch a new client. The event is set when it has been cut off too long to wait for."""
+        self._client, self._lost, self._waited = client, asyncio.Event(), 0
+        self.has_connected = False
+        self._in_session.clear()
         client.add_listener(self._on_session, "on_shard_connect")
         client.add_listener(self._on_session, "on_shard_resumed")
         client.add_listener(self._on_loss, "on_shard_disconnect")
+        return self._lost
 
     @contextmanager
     def watching(self) -> Iterator[asyncio.Task[None]]:
-        """The task ends, with a refusal, only when the gateway has been gone for too long."""
+        """The task ends, with a refusal, only when OFFLINE_SECONDS is set and has run out."""
         gateway = asyncio.create_task(self._watch_gateway())
         thread = threading.Thread(target=self._watch_loop, args=[gateway], daemon=True)
         thread.start()
@@ -63,7 +75,8 @@ class Watchdog:
         self._in_session.discard(shard)
 
     def _missing(self) -> list[int]:
-        client = self._client
+        if not (client := self._client):
+            return [0]
         connected = {id for id, shard in client.shards.items() if not shard.is_closed()}
         wanted = client.shard_ids or range(client.shard_count or 1)
         return sorted(set(wanted) - (connected & self._in_session))
@@ -74,6 +87,11 @@ class Watchdog:
         while True:
             self._turned = time.monotonic()
             gone = {shard: gone.get(shard, -_TICK) + _TICK for shard in self._missing()}
+            self._waited = self._waited + _TICK if gone else 0
+            if self._client and self._waited >= limits.OFFLINE + _BETWEEN_SHARDS * len(
+                self._client.shards
+            ):
+                self._lost.set()
             if gone:
                 shard, seconds = max(gone.items(), key=lambda each: each[1])
                 why = f"Shard {shard} has had no connection to Discord for {seconds:.0f} seconds."
@@ -84,14 +102,15 @@ class Watchdog:
                         "keeps happening, check the network and discordstatus.com."
                     )
             else:
-                self._report = _WELL
+                self.has_connected = True
+                self._report = health.Report(False, why) if (why := self._trouble()) else _WELL
             await asyncio.sleep(_TICK)
 
     def _watch_loop(self, gateway: asyncio.Task[None]) -> None:
         turned, stuck = self._turned, 0.0
         try:
             while True:
-                # Code that keeps Python's lock stops this thread too, but not this timer.
+                # Code that holds the GIL stops this thread too, but not faulthandler's timer.
                 faulthandler.dump_traceback_later(limits.STUCK * 1.5, exit=True, file=2)
                 why = f"Rushlight's event loop has been stuck for {stuck:.0f} seconds."
                 if gateway.done():  # the bot is stopping, and that must not hang either

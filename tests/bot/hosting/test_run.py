@@ -2,14 +2,19 @@
 
 import asyncio
 import os
+import re
 import shutil
 import signal
 import socket
 import sqlite3
+import ssl
 from contextlib import closing
 
+import aiohttp
 import pytest
 
+from bot import portal
+from rules.refusal import Refusal
 from tests.standin import File
 from tests.stored import entries, sql
 
@@ -67,9 +72,35 @@ async def test_a_rejected_token(discord, process):
 async def test_no_network(process):
     with socket.socket() as deaf:  # bound, so nobody else's, and not listening
         deaf.bind(("127.0.0.1", 0))
-        bot = process()
+        bot = process(OFFLINE_SECONDS=1)
         bot.command[-1] = f"http://127.0.0.1:{deaf.getsockname()[1]}"
-        assert "cannot be reached" in await complaint(bot)
+        await bot.spawn()
+        assert await bot.wait() == 1
+        assert "cannot be reached" in bot.output
+
+
+async def test_commands_that_discord_refuses_are_named(discord, process):
+    discord.fail("register", 400, 50035, fields={"0.description": "Must be shorter."})
+    line = await complaint(process())
+    assert "waiting will not help" in line
+    assert re.search(r"In (command|group) '\w+'.* description: Must be shorter", line)
+
+
+async def test_an_untrusted_certificate_is_named_with_its_remedy(tmp_path):
+    if not shutil.which("openssl"):
+        pytest.skip("there is no openssl to make a certificate with")
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    making = await asyncio.create_subprocess_exec(
+        *("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=127.0.0.1"),
+        *("-keyout", key, "-out", certificate),
+    )
+    assert await making.wait() == 0
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    server = await asyncio.start_server(lambda *_: None, "127.0.0.1", 0, ssl=context)
+    async with server, aiohttp.ClientSession() as session:
+        with pytest.raises(Refusal, match="Install Certificates"), portal.explaining():
+            await session.get(f"https://127.0.0.1:{server.sockets[0].getsockname()[1]}")
 
 
 async def test_a_gateway_that_will_not_have_it(discord, process):

@@ -16,12 +16,14 @@ from tests.stored import entries
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="these tests send POSIX signals")
 
 _QUICK = f"""
-import re, runpy, signal, time
+import os, re, runpy, signal, time
 import discord
-from bot import watchdog
+from bot import run, watchdog
 from rules import limits
 
 watchdog._TICK, watchdog._SLOW, limits.STUCK = 0.05, 0.5, 2
+watchdog._BETWEEN_SHARDS, run._FIRST_PAUSE, run._LONGEST_PAUSE = 0, 0.05, 0.1
+limits.OFFLINE = int(os.environ.get("AFRESH", limits.OFFLINE))
 discord.Client.before_identify_hook = lambda *_, **__: watchdog.asyncio.sleep(0)
 def sleeping(*_): time.sleep(600)
 def matching(*_): re.match("(a+)+b", "a" * 99)  # which never lets go of Python's lock
@@ -67,6 +69,39 @@ async def test_health_follows_the_bot_through_an_outage(discord, quick, process,
     assert not [*tmp_path.glob(".rushlight-health*")]
     status, said = await asked(process())
     assert (status, said.partition(";")[0]) == (1, "No running Rushlight has reported here")
+
+
+async def logged(bot, words):
+    async with asyncio.timeout(bot.discord.patience):
+        while words not in bot.output:
+            assert bot.process.returncode is None, bot.output
+            await asyncio.sleep(0.02)
+
+
+async def test_by_default_it_outlasts_outages_at_the_start_and_later(discord, quick):
+    ann = discord.server().member("Ann")
+    await discord.unplug()
+    bot = await quick(AFRESH=1).spawn()
+    await logged(bot, "cannot be reached; check the network. I will keep trying.")
+    assert not (await reported(bot, "no connection")).healthy
+    discord.plug_in()
+    await reported(bot, "answering")
+    await ann.run("/save luck:3")
+    await discord.unplug()
+    await logged(bot, "connection to Discord is lost")
+    await reported(bot, "for 3 seconds")  # thrice its patience with one client
+    discord.plug_in()
+    await reported(bot, "answering")
+    await ann.run("/save luck:3")
+    assert await bot.stop() == 0
+    assert await entries(bot.database) == 2
+
+
+async def test_it_waits_out_discords_own_errors_and_logs_them_once(discord, quick):
+    discord.fail("login", 503, times=3)
+    bot = await quick().start()
+    assert await bot.stop() == 0
+    assert bot.output.count("error 503") == 1
 
 
 async def test_a_gateway_that_stays_away_ends_it(discord, quick):
