@@ -9,7 +9,7 @@ from rules.refusal import Refusal
 from tests.books import CELLAR
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_a_book_reads_the_same_however_it_was_saved(encoding, line_end):
     text = CELLAR.replace("A cold shrine", "A “café”")

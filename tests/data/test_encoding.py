@@ -35,17 +35,23 @@ def test_valid_utf8_is_read_as_utf8_whatever_it_holds(text):
 
 
 @pytest.mark.parametrize("shape", SHAPES, ids=range(len(SHAPES)))
-@pytest.mark.parametrize("name", ["Zoë", "Þórður", "Fée à l'été", "Miller’s “boy”", "Rat ½"])
-def test_western_text_is_read_however_windows_saves_it(shape, name):
+@pytest.mark.parametrize(
+    "name", ["Zoë", "Łucja", "Þórður", "Fée à l'été", "Miller’s “boy”", "Rat ½"]
+)
+def test_unicode_is_read_however_it_was_saved(shape, name):
     text = shape.format(name)
-    for encoding in "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32":
+    for encoding in "utf-16", "utf-16-le", "utf-16-be", "utf-32":
         assert decode(text.encode(encoding)) == text
 
 
 @pytest.mark.parametrize("shape", SHAPES, ids=range(len(SHAPES)))
-def test_another_code_page_is_refused(shape):
+@pytest.mark.parametrize(
+    ("name", "code_page"),
+    [("Волк", "cp1251"), ("Łucja", "cp1250"), ("Zoë", "mac_roman"), ("Zoë", "cp1252")],
+)
+def test_an_old_code_page_is_refused(shape, name, code_page):
     with pytest.raises(Refusal, match="save it as UTF-8"):
-        decode(shape.format("Волк").encode("cp1251"))
+        decode(shape.format(name).encode(code_page))
 
 
 @pytest.mark.parametrize("depth", [limits.NESTING + 1, 900, 100_000])
