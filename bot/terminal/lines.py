@@ -1,20 +1,19 @@
 """A typed line, such as `/item add Rope quantity:2`, read as a command and its options."""
 
-import difflib
 import re
 from collections.abc import Mapping
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
-from bot.terminal.unlabelled import is_number, unlabelled
+from bot.terminal.unlabelled import is_free_text, is_number, is_tally, unlabelled, unquoted
 from cogs.core.commands import AppCommand, Option, described
 from cogs.core.table import Person, Upload
 from data.records.base import id_from
 from rules.refusal import Refusal
-from rules.text import clean, find, fold, listed, matches, shorten
+from rules.text import clean, closest, find, fold, listed, matches, shorten
 
 _YES, _NO = ("true", "yes", "y", "on", "1"), ("false", "no", "n", "off", "0")
-_QUOTES = {'"': '"', "“": "”", "'": "'"}
 _LABEL = re.compile(r'"[^"]*"|(?<!\S)([A-Za-z_-]+):')
 
 
@@ -34,14 +33,14 @@ def split_command(line: str, commands: Mapping[str, AppCommand]) -> tuple[AppCom
     first = words[0].lower() if words else ""
     if family := [name.partition(" ")[2] for name in commands if name.startswith(f"{first} ")]:
         raise Refusal(f"/{first} needs one more word: {listed(family, 'or')}.")
-    near = difflib.get_close_matches(first, {name.partition(" ")[0] for name in commands}, 1)
-    advice = f"did you mean /{near[0]}?" if near else "see /help for what there is."
+    near = closest(first, [name.partition(" ")[0] for name in commands], 0.6)
+    advice = f"did you mean /{near}?" if near else "see /help for what there is."
     raise Refusal(f"There is no command /{shorten(first)}; {advice}")
 
 
 def split_options(text: str, options: Mapping[str, Option]) -> dict[str, str]:
     """Each option's text. What comes before any `name:` fills the first options in order."""
-    labels = [each for each in _LABEL.finditer(text) if (each[1] or "").lower() in options]
+    labels = _labels(text, options)
     ends = [*(label.start() for label in labels), len(text)]
     given = {
         label[1].lower(): text[label.end() : end].strip()
@@ -53,8 +52,44 @@ def split_options(text: str, options: Mapping[str, Option]) -> dict[str, str]:
         if options[name].type in (int, bool):  # one word, as in "luck:3 advantage"
             given[name], _, rest = value.partition(" ")
             loose.append(rest)
-    given |= unlabelled(" ".join(loose), free)
-    return {name: _unquoted(value) for name, value in given.items()}
+    labelled = {name: unquoted(value) for name, value in given.items()}
+    if "what" in given and is_tally(labelled["what"], [*options.values()]):
+        labelled["what"] = given["what"]  # its quotes keep "Bow and arrows" as one item
+    return labelled | unlabelled(" ".join(loose), free)
+
+
+def _labels(text: str, options: Mapping[str, Option]) -> list[re.Match[str]]:
+    """Each `name:` that begins an option. In "Rent is due: pay up" it is only punctuation."""
+    found = [each for each in _LABEL.finditer(text) if (each[1] or "").lower() in options]
+    labels: list[re.Match[str]] = []
+    for label, following in zip_longest(found, found[1:]):
+        option = options[label[1].lower()]
+        value = text[label.end() : following.start() if following else None]
+        if labels:  # whoever spaces one label spaces them all, as Discord does
+            last = labels[-1]
+            in_free_text = is_free_text(options[last[1].lower()]) and not _spaced(last)
+        else:
+            opens = label.start() == 0 and option.type is not bool
+            in_free_text = not opens and _takes_free_text(options)
+        if not (in_free_text and _spaced(label)) or _is_fixed_value(option, value.strip()):
+            labels.append(label)
+    return labels
+
+
+def _spaced(label: re.Match[str]) -> bool:
+    return not label.string[label.end() : label.end() + 1].strip()
+
+
+def _takes_free_text(options: Mapping[str, Option]) -> bool:
+    """Whether words with no label go to an option of free text."""
+    texts = (each for each in options.values() if each.type is str and not each.choices)
+    return any(map(is_free_text, islice(texts, 1)))
+
+
+def _is_fixed_value(option: Option, text: str) -> bool:
+    if option.type is bool:
+        return text.lower() in _YES + _NO
+    return is_number(text) if option.type is int else text.lower() in option.choices
 
 
 def read_line(line: str, commands: Mapping[str, AppCommand]) -> tuple[AppCommand, dict[str, Any]]:
@@ -62,10 +97,6 @@ def read_line(line: str, commands: Mapping[str, AppCommand]) -> tuple[AppCommand
     options = described(command).options
     given = split_options(text, options)
     return command, {name: _value(options[name], text) for name, text in given.items() if text}
-
-
-def _unquoted(text: str) -> str:
-    return text[1:-1] if len(text) > 1 and _QUOTES.get(text[0]) == text[-1] else text
 
 
 def _value(option: Option, text: str) -> Any:

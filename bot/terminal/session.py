@@ -84,7 +84,7 @@ class Session:
             self.player = person(rest)
             self.screen.say(f"You are {self.player.name}.")
         elif word.lower() == "/cards":
-            # Of cards with the same choices, as pages of /help have, the latest will do.
+            # Where several cards offer the same choices, as /help's pages do, use the latest.
             latest = {tuple(controls(each.card)): each.id for each in self._visible()}
             latest.pop((), None)
             if not (cards := [each for each in self._visible() if each.id in latest.values()]):

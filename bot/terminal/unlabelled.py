@@ -1,14 +1,15 @@
 """Options typed without their names, as in `/coins give 3 to Maud` or `/time pass 2 days`."""
 
 import re
-from difflib import get_close_matches
 
 from cogs.core.commands import Option
 from rules import limits
 from rules.refusal import Refusal
-from rules.text import listed, matches, shorten
+from rules.text import closest, listed, matches, shorten
 
 _WORD = re.compile(r'"[^"]*"|\S+')
+_LABELLED = re.compile(r"([a-z]{2,}):(\w*)")
+_QUOTES = {'"': '"', "“": "”", "'": "'"}
 _NUMBER = re.compile(r"[+-]?([0-9]{1,30}|[0-9]{1,3}(,[0-9]{3}){1,9})")
 _MEASURE = re.compile(
     r"ft\.?|foot|feet|m|metres?|meters?|lbs?|handed|days?'?|weeks?'?", re.IGNORECASE
@@ -21,18 +22,45 @@ def is_number(word: str) -> bool:
     return bool(_NUMBER.fullmatch(word))
 
 
+def is_free_text(option: Option) -> bool:
+    """Whether it takes a sentence, rather than a name."""
+    return _is_text(option) and option.most >= limits.LINE and option.name != "name"
+
+
+def is_tally(text: str, options: list[Option]) -> bool:
+    """Whether it is a list for /hero gain or /hero lose, which read its numbers and quotes."""
+    return [each.name for each in options[:2]] == ["what", "amount"] and bool(_TALLY.search(text))
+
+
+def unquoted(text: str) -> str:
+    """Without the quotes round all of it. Those of "Run" or "hide" are not."""
+    quoted = len(text) > 1 and _QUOTES.get(text[0]) == text[-1]
+    return text[1:-1] if quoted and (text[0] == "'" or text[-1] not in text[1:-1]) else text
+
+
 def unlabelled(text: str, options: list[Option]) -> dict[str, str]:
     """Words fill the options that they fit, in order."""
     words, free, given = _WORD.findall(text), list(options), {}
-    if [each.name for each in options[:2]] == ["what", "amount"] and _TALLY.search(text):
-        # In "2 XP and KEY" the number belongs to one part. The outer quotes are taken off again.
-        return {"what": f'"{text.strip()}"'}
+    starts = [found.start() for found in _WORD.finditer(text)]
+    if is_tally(text, options):
+        # In "2 XP and KEY" the number belongs to one part.
+        return {"what": text.strip()}
 
     def fill(option: Option, value: str) -> None:
         free.remove(option)
-        given[option.name] = "true" if option.type is bool else value
+        given[option.name] = "true" if option.type is bool else unquoted(value)
 
     while words:
+        if option := _free_text_option(words, free):
+            for word in words:
+                _refuse_misspelt_label(word, free)
+            # "2d6 private" ends in a flag. No such word is ever taken from a sentence.
+            ends_dice = option.name == "dice" and len(words) > 1 and re.search(r"\d", words[-2])
+            flag = _plainly(words[-1], free) if ends_dice else None
+            fill(option, text[starts[-len(words)] : starts[-1] if flag else None].strip())
+            if flag:
+                fill(flag, words[-1])
+            break
         word = words.pop(0)
         if is_number(word) and words and (unit := _unit(words[0], free)):
             fill(unit, word)
@@ -40,9 +68,7 @@ def unlabelled(text: str, options: list[Option]) -> dict[str, str]:
         elif words and (word == "@" or (word.lower() == "to" and "to" in [o.name for o in free])):
             continue
         elif not (option := _fitted(word, free, words[0] if words else "")):
-            labels = listed([f"{each.name}:" for each in free], "or")
-            advice = f"leave it out, or use {labels}" if labels else "leave it out."
-            raise Refusal(f"I cannot tell which option takes “{shorten(word)}”; {advice}")
+            raise _unplaced(word, free)
         elif _runs_on(option, free) and not word.startswith('"'):
             while words and (last := _plainly(words[-1], free)):
                 fill(last, words.pop())
@@ -90,16 +116,33 @@ def _plainly(word: str, free: list[Option]) -> Option | None:
     return None
 
 
-def _is_stray_label(word: str, free: list[Option]) -> bool:
-    """A label that is no option's. A line of text may open with its own: "attack: d20"."""
-    opens_a_line = free[0].required and free[0].most >= limits.LINE and _is_text(free[0])
-    if opens_a_line and word.endswith(":"):
-        return bool(get_close_matches(word[:-1], [each.name for each in free], cutoff=0.75))
-    return bool(re.fullmatch(r"[a-z]{2,}:\w*", word))
+def _free_text_option(words: list[str], free: list[Option]) -> Option | None:
+    """The option of free text that takes all these words, if they are a sentence."""
+    option = next(filter(_is_text, free), None)
+    if not option or not is_free_text(option):
+        return None
+    first, *rest = words
+    if _fitted(first, free, "") in free[: free.index(option)]:  # "/save advantage a leap"
+        return None
+    if first[0] == '"' == first[-1] and (not rest or _plainly(rest[0], free) or rest[0].istitle()):
+        return None  # the quotes say where it ends
+    return option if option.required or not all(_plainly(each, free) for each in words) else None
+
+
+def _refuse_misspelt_label(word: str, free: list[Option]) -> None:
+    found = _LABELLED.fullmatch(word)
+    if found and found[2] and closest(found[1], [each.name for each in free], 0.75):
+        raise _unplaced(word, free)
+
+
+def _unplaced(word: str, free: list[Option]) -> Refusal:
+    labels = listed([f"{each.name}:" for each in free], "or")
+    advice = f"leave it out, or use {labels}" if labels else "leave it out."
+    return Refusal(f"I cannot tell which option takes “{shorten(word)}”; {advice}")
 
 
 def _fitted(word: str, free: list[Option], following: str) -> Option | None:
-    if not free or _is_stray_label(word, free):
+    if not free or _LABELLED.fullmatch(word):
         return None
     first, plain = free[0], _plainly(word, free)
     if first.required:
