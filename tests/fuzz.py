@@ -25,7 +25,7 @@ with atheris.instrument_imports(include=["rules", "data"]):
     from data.files.roll_tables import lists, reading
     from data.files.sheets import read_sheet, write_sheet
     from rules import limits, notation
-    from rules.notation_odds import chances_at_least
+    from rules.notation.odds import chances_at_least
     from rules.ozr import monsters
     from rules.ozr.foes_line import muster, reads_as_foes
     from rules.ozr.loot_line import reads_as_loot

@@ -7,6 +7,7 @@ from cogs.core import markup
 from cogs.core.cards import Card
 from cogs.core.markup import bold, chance, small, struck, verdict
 from rules.notation import D66, Die, Notation, Roll, Term
+from rules.notation.odds import Odds
 from rules.notation.terms import (
     BRACKETS,
     COMPARISONS,
@@ -25,7 +26,6 @@ from rules.notation.terms import (
     pools,
     walk,
 )
-from rules.notation_odds import Odds
 from rules.text import count
 
 _FATE = {-1: "−", 0: "0", 1: "+"}
@@ -142,7 +142,8 @@ def _readings(read: Notation) -> Iterator[str]:
             yield "Each division rounds down."
         if term.operator == "%":
             yield "% gives the remainder."
-        yield from (_step(term, step) for step in term.steps)
+        if not term.plain_cut:
+            yield from (_step(term, step) for step in term.steps[term.has_bang :])
         yield from (_score(term, score) for score in term.scores)
     sums = [read.terms, *(term.parts for term in walk(read.terms) if term.operator == SUM)]
     if any(t.operator in OPERATIONS or "×" in t.text for terms in sums for t in terms[1:]):
@@ -179,7 +180,7 @@ def _score(term: Term, score: Score) -> str:
 
 
 def _faces(term: Term, faces: range) -> str:
-    if term.sides and not term.explodes and len(shown := among(faces, term)) == 1:
+    if term.sides and not term.has_bang and len(shown := among(faces, term)) == 1:
         faces = shown
     if len(faces) == 1:
         return str(faces.start)

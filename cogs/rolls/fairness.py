@@ -20,7 +20,7 @@ _WHAT = small(
 
 @action("journal-dice")
 def show(table: Table, sides: int) -> Card:
-    """With 0, the die that has been thrown most."""
+    """The counts for one die. With 0 sides, for the die that has been thrown most."""
     thrown: dict[int, list[tuple[Player, Counts]]] = {}
     for player in table.all(Player):
         for faces in filter(any, player.thrown):

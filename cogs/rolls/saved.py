@@ -16,7 +16,7 @@ def names(table: Table) -> list[str]:
 
 
 def meant(table: Table, typed: str) -> SavedRoll | None:
-    """Dice are always dice. Anything else may be the start of a name."""
+    """Read a line as dice if it can be, and otherwise as the start of a saved roll's name."""
     mine = table.owned(SavedRoll, table.user)
     if not mine or _reads_as_dice(typed):
         return None

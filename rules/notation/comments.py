@@ -72,7 +72,7 @@ def stray(tail: str, dice: Sequence[Term]) -> int | None:
     counted = any(pool.scores for pool in dice)
     if not tail.strip(" ,;."):
         return None
-    # Wit is the gamebook's own word, and a rule of another game only on this die.
+    # "1d10 wit" is another bot's shorthand. After other dice, "wit" is a comment.
     d10 = [(pool.number, pool.sides) for pool in dice] == [(1, 10)]
     wit = d10 and re.match(r" wit *(?:$|[-+])", tail)
     if _AT_FIRST.match(tail) or wit or (counted and _AFTER_A_COUNT.match(tail)):

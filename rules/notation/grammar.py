@@ -310,7 +310,7 @@ class _Reader:
 
     def _advantaged(self, pool: Term, said: re.Match[str]) -> Term:
         better = said["which"].startswith("adv")
-        cuts = [step for step in pool.all_steps if isinstance(step, Cut)]
+        cuts = [step for step in pool.steps if isinstance(step, Cut)]
         if cuts and all(cut.favours_high == better for cut in cuts):
             return pool  # as in "2d20kh1 advantage"
         if cuts:
@@ -328,7 +328,7 @@ class _Reader:
         return _with_spare_die(pool, better)
 
     def _with_advantage(self, terms: list[Term]) -> list[Term]:
-        """It goes to the roll's one d20, or else to its only dice. With both kinds, they cancel."""
+        """Apply advantage to the only d20, or else the only dice. Disadvantage cancels it."""
         if len({said["which"][0] for said in self.advantage}) != 1:
             return terms
         dice = pools(terms)
@@ -384,7 +384,7 @@ def _pool(line: Scanner, found: re.Match[str]) -> Term:
         raise Refusal(
             f"“{shorten(line.typed(found))}” rolls nothing; use at least one die with one side."
         )
-    return Term(text, 1, count, sides, keep=count, fate=fate)
+    return Term(text, 1, count, sides, fate=fate)
 
 
 def _number(number: int) -> Term:
@@ -421,7 +421,7 @@ def _with_spare_die(pool: Term, better: bool, spare: int = 1) -> Term:
     cut = Cut(True, "highest" if better else "lowest", keep)
     dice, times, factor = pool.text.lstrip("0123456789").partition("×")
     text = f"{size}{dice}k{cut.end[0]}{keep}{times}{factor}"
-    return pool._replace(text=text, number=size).with_steps([*pool.all_steps, cut])
+    return pool._replace(text=text, number=size, steps=(*pool.steps, cut))
 
 
 def _swapped(terms: Sequence[Term], old: Term, new: Term) -> list[Term]:

@@ -84,7 +84,7 @@ class _Modifiers:
     def __init__(self, line: Scanner, term: Term, start: int, earlier: Sequence[Term]) -> None:
         self.line, self.term, self.start, self.earlier = line, term, start, earlier
         self.bracketed = line.plain[start] in "({"
-        self.steps: list[Step] = list(term.all_steps)
+        self.steps: list[Step] = list(term.steps)
         self.inherited = len(self.steps)
         self.scores = list(term.scores)
         self.spare = 0  # more dice for advantage, or below 0 for disadvantage
@@ -111,9 +111,14 @@ class _Modifiers:
         if self.scores and all(score.kind == "failure" for score in self.scores):
             raise Refusal(f"{self._quoted()} counts no successes; add a target, as in 5d10 t8 f1.")
         term = self.term._replace(
-            text=" ".join(text.split()), number=self._size(), scores=tuple(self.scores)
+            text=" ".join(text.split()),
+            number=self._size(),
+            steps=tuple(self._ordered()),
+            scores=tuple(self.scores),
         )
-        return term.with_steps(self._ordered())
+        if (cut := term.plain_cut) and len(cut.left(range(term.number))) == term.number:
+            return term._replace(steps=term.steps[:-1])  # so that advantage applies to "1d20kh1"
+        return term
 
     def _next(self) -> str | None:
         for pattern, reader, sets in _READERS:

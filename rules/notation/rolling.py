@@ -48,7 +48,7 @@ def _throw(dice: Dice, term: Term) -> tuple[Die, ...]:
         thrown = (Die((_face(dice, term),), True) for _ in range(term.number))
     else:
         thrown = [_part(dice, part) for part in term.parts]
-    for step in term.all_steps:
+    for step in term.steps:
         thrown = _cut(step, thrown) if isinstance(step, Cut) else _each(dice, term, step, thrown)
     return tuple(thrown)
 

@@ -103,16 +103,13 @@ class Score(NamedTuple):
 class Term(NamedTuple):
     """Some dice, an `operator` on `parts`, or else a plain `number`. `times` carries the sign.
 
-    Dice are thrown and explode, go through any other `steps`, and then some are kept.
+    Dice are thrown, and then go through the `steps` in order.
     """
 
     text: str
     times: int
     number: int
     sides: int = 0
-    explodes: bool = False
-    keep: int = 0
-    highest: bool = True
     steps: tuple[Step, ...] = ()
     scores: tuple[Score, ...] = ()
     fate: bool = False
@@ -127,24 +124,21 @@ class Term(NamedTuple):
         return range(-1, 2) if self.fate else range(1, self.sides + 1)
 
     @property
-    def all_steps(self) -> tuple[Step, ...]:
-        first = [Explode(range(self.sides, self.sides + 1))] if self.explodes else []
-        last = Cut(True, "highest" if self.highest else "lowest", self.keep)
-        return (*first, *self.steps, *([last] if self.sides and self.keep < self.number else []))
+    def is_cut(self) -> bool:
+        return any(isinstance(step, Cut) for step in self.steps)
 
     @property
-    def is_cut(self) -> bool:
-        return any(isinstance(step, Cut) for step in self.all_steps)
+    def has_bang(self) -> bool:
+        """Whether its first step is a plain `!`."""
+        return self.steps[:1] == (Explode(range(self.sides, self.sides + 1)),)
 
-    def with_steps(self, steps: Sequence[Step]) -> "Term":
-        """The same dice, with these for `all_steps`."""
-        rest = list(steps)
-        explodes = rest[:1] == [Explode(range(self.sides, self.sides + 1))]
-        rest = rest[explodes:]
-        keep, highest = self.number, True
-        if self.sides and len(rest) == 1 and isinstance(rest[0], Cut) and rest[0].end != "middle":
-            keep, highest, rest = len(rest[0].left(range(keep))), rest[0].favours_high, []
-        return self._replace(explodes=explodes, steps=tuple(rest), keep=keep, highest=highest)
+    @property
+    def plain_cut(self) -> Cut | None:
+        """A cut at the high or low end, if the dice have no other step but a plain `!`."""
+        match self.steps[self.has_bang :]:
+            case [Cut(end="highest" | "lowest") as cut] if self.sides:
+                return cut
+        return None
 
     def worth(self, face: int) -> int:
         """What one kept die adds."""

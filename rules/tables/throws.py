@@ -14,7 +14,7 @@ from typing import NamedTuple
 from rules import limits, notation
 from rules.dice import Dice
 from rules.notation import Notation
-from rules.notation_odds import chances_at_least
+from rules.notation.odds import chances_at_least
 from rules.refusal import Refusal
 from rules.tables import table_odds
 from rules.tables.table_odds import Span

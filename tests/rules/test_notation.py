@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rules import limits, notation
-from rules.notation_odds import chances_at_least
+from rules.notation.odds import chances_at_least
 from rules.refusal import Refusal
 from tests.dice import Scripted, seeded
 

@@ -112,7 +112,7 @@ class Odds:
 
     def _dice(self, term: Term) -> _Ways:
         self._pay(term.sides // 2)
-        die, steps = dict.fromkeys(term.faces, 1), list(term.all_steps)
+        die, steps = dict.fromkeys(term.faces, 1), list(term.steps)
         number, cost = term.number, 4 if term.scores else 1
         while steps and isinstance(step := steps[0], Reroll | Clamp | Shift | Explode | Cut):
             if isinstance(step, Reroll):
@@ -165,7 +165,7 @@ class Odds:
         return self._followed(die, worth, sequels)
 
     def _followed(self, die: _Ways, worth: _Worth, sequels: list[tuple[range, _Ways]]) -> _Ways:
-        """A die's worth, plus each sequel on the faces that call for it."""
+        """A die's worth, plus the extra dice that its exploding or imploding faces bring."""
         self._pay(len(die) * 5)
         groups: dict[tuple[bool, ...], _Ways] = defaultdict(lambda: defaultdict(int))
         for face, count in die.items():
