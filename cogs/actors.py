@@ -87,6 +87,12 @@ def seen(table: Table, typed: str, kind: Kind | None = None) -> Character:
     if not character:
         if kind is Hero:
             raise Refusal("You have no hero yet; roll one with \v/hero new.")
+        if hero := roster.active(table, Hero):
+            raise Detour(
+                f"{hero.name} is a gamebook hero, and this is for adventurers; "
+                "use /hero, or get an adventurer here.",
+                *roster.NEW_ADVENTURER,
+            )
         other = ", or add character: to name someone's" if table.referee else ""
         raise Detour(f"You have no adventurer yet; get one here{other}.", *roster.NEW_ADVENTURER)
     if kind and not isinstance(character.sheet, kind):
@@ -96,6 +102,13 @@ def seen(table: Table, typed: str, kind: Kind | None = None) -> Character:
             else f"{character.name} is a gamebook hero, and this is for adventurers; use /hero."
         )
     return character
+
+
+def in_play(table: Table) -> Character:
+    """For a command of both games: the character played last, unless only the other is alive."""
+    last = seen(table, "")
+    other = roster.active(table, Adventurer if isinstance(last.sheet, Hero) else Hero)
+    return other if other and other.sheet.alive and not last.sheet.alive else last
 
 
 def acting(table: Table, typed: str, kind: Kind | None = None) -> Character:

@@ -111,7 +111,7 @@ def _members(characters: Iterable[Character]) -> Iterator[Character]:
 
 @contextmanager
 def regrouping(table: Table, owner: int) -> Iterator[None]:
-    """Around any change that may take a player's adventurer out of the party, or bring one in."""
+    """Wrap a change to who is in the party, so that their fatigue records it."""
     before = member(table, owner)
     yield
     after, now = member(table, owner), clock(table).now
@@ -190,6 +190,6 @@ def mark_played(table: Table, character: Character) -> None:
 
 
 def note_played(table: Table, last: Played) -> None:
-    """/sheet means whatever the caller played last."""
+    """/sheet and /xp mean whatever the caller played last."""
     if (player := table.remember(table.person)).last != last:
         table.put(replace(player, last=last))

@@ -19,6 +19,7 @@ ITEMS = 200  # kinds of item on one sheet, and tags on one hero
 TRAITS = 50  # traits of one adventurer
 HARMS = 20  # unsettled harm on one adventurer
 OFFERS = 50  # open failed saves, or open tests, of one player; the oldest expires
+OWN_CLASSES = 25  # classes that one player has typed from printed books; the oldest is dropped
 BOOKMARKS = 25  # bookmarks of one hero; the oldest is dropped
 CHARACTERS_EACH = 100  # characters of one player in a campaign, the fallen included
 CHARACTERS = 5_000  # characters in a campaign

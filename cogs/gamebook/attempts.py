@@ -146,7 +146,7 @@ def _begin(
     ward: int | None = None,
     karma: int | None = None,
 ) -> tuple[AnyTest, Sequence[Change]]:
-    """What is typed over the sheet counts for this test, and is not written on it."""
+    """Start a test. Typed stats override the sheet for this test alone."""
     typed = printed.as_typed(hero, wpn, ward, karma)
     if not who:
         return tests.begin(typed, stat, difficulty, table.open_dice, pfs)[1], ()
@@ -156,7 +156,7 @@ def _begin(
 
 
 def _keep(table: Table, who: Character | None, test: AnyTest, wpn: bool | None = None) -> Attempt:
-    """A hero has one Hit test, so that no reroll outlives its encounter, and some open puzzles."""
+    """Store a test. Only the latest Hit test is kept, so no reroll outlives its encounter."""
     owner, character = (who.owner, who.id) if who else (table.user, 0)
     older = table.owned(Attempt, owner)
     for each in older:

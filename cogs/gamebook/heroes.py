@@ -17,7 +17,6 @@ from data.records.characters import Character
 from data.records.gamebook import Blow
 from rules import limits
 from rules.gamebook import effects, legacy, printed, tally
-from rules.gamebook.classes import CLASSES
 from rules.gamebook.effects import Changed
 from rules.gamebook.hero import Hero
 from rules.refusal import Refusal
@@ -27,6 +26,11 @@ from rules.text import listed
 def _held(table: Table) -> tuple[str, ...]:
     hero = actors.seen(table, table.field("character"), Hero).hero
     return hero.items + hero.tags
+
+
+def _class_names(table: Table) -> list[str]:
+    own = sheet.printed_book(table, table.user).classes
+    return [each.name for each in printed.known_classes(own)]
 
 
 def _stat(name: str) -> Option:
@@ -42,7 +46,7 @@ _LOST = Option(
     "Vigor, XP, WARD, KARMA, items or tags, as in: 2 Vigor, KEY",
     lambda t: printed.COUNTERS + _held(t),
 )
-_CLASS = Option("Skip the class roll", lambda _: (each.name for each in CLASSES), name="class")
+_CLASS = Option("Skip the class roll", _class_names, name="class")
 
 
 class Heroes(GroupCog, name="hero", description="Keep the sheet for a printed gamebook"):
@@ -60,7 +64,7 @@ class Heroes(GroupCog, name="hero", description="Keep the sheet for a printed ga
         stats = {"hit": hit, "dex": dex, "wit": wit, "vigor": vigor}
         if not hero_class and set(stats.values()) == {None}:
             return succession.offer_classes(table, name)
-        return succession.enlist(table, name, printed.typed_class(hero_class, stats))
+        return succession.enlist_typed(table, name, hero_class, stats)
 
     @command("Gain Vigor, XP, WARD, KARMA, an item or a tag")
     def gain(
@@ -120,7 +124,7 @@ class Heroes(GroupCog, name="hero", description="Keep the sheet for a printed ga
 
 
 def acting(table: Table, typed: str) -> Character:
-    """The living hero that a command means. Nothing happens to one who may be about to die."""
+    """The living hero that a command means. One who must first decide on SFKC is refused."""
     if not typed and not roster.active(table, Hero) and not actors.borrowed(table, Hero):
         raise Detour(
             "You have no hero for a printed book; get one here, or play ours with \v/book play.",

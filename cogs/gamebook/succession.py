@@ -14,12 +14,12 @@ from cogs.gamebook.sheet import is_active, printed_book, sheet_card
 from data.records.base import new_id
 from data.records.characters import Character
 from rules import limits
-from rules.gamebook import legacy
+from rules.gamebook import legacy, printed
 from rules.gamebook.classes import CLASSES
 from rules.gamebook.creation import HeroClass, roll_class
 from rules.gamebook.hero import Hero
 from rules.refusal import Refusal
-from rules.text import shorten
+from rules.text import listed, shorten
 
 _OURS = "These classes are ours. For one from your book, give \v/hero new its stats."
 
@@ -37,7 +37,23 @@ def offer_classes(table: Table, name: str = "") -> Card:
         "Choose a class", book.roll, CLASSES, xp, lambda face: choose.to(book.id, book.step, face)
     )
     table.log(f"{table.caller.name} rolls for a class", card.lines[0])
-    return dataclasses.replace(card, lines=[*card.lines, small(_OURS)])
+    note = _OURS
+    if book.classes:
+        names = listed([each.name for each in book.classes], "or")
+        note = f"These classes are ours. For your book's {names}, give \v/hero new the class."
+    return dataclasses.replace(card, lines=[*card.lines, small(note)])
+
+
+def enlist_typed(table: Table, name: str, class_name: str, stats: dict[str, int | None]) -> Card:
+    """Stats that are typed for a class serve the player's later heroes of that class too."""
+    book = printed_book(table, table.user)
+    hero_class = printed.typed_class(class_name, stats, book.classes)
+    table.put(replace(book, classes=printed.with_class(book.classes, hero_class)))
+    card = enlist(table, name, hero_class)
+    if hero_class not in CLASSES:
+        return card
+    note = "These stats are ours. For your book's, give \v/hero new its stats once."
+    return dataclasses.replace(card, lines=[*card.lines, small(note)])
 
 
 def enlist(table: Table, name: str, hero_class: HeroClass) -> Card:
@@ -65,7 +81,7 @@ def checkpoint(table: Table, character: Character) -> list[str]:
 
 
 def restart(table: Table, fallen: Character) -> Card:
-    """The copy takes its own sheet back. What the fallen hero would have passed on is lost."""
+    """Restore the photocopy onto the character that was copied. The fallen hero's XP is lost."""
     book = printed_book(table, fallen.owner)
     if not is_active(table, fallen):
         raise Refusal(legacy.ONLY_THE_FALLEN)

@@ -10,11 +10,12 @@ from cogs.core.cards import Card
 from cogs.core.commands import Option, command
 from cogs.core.markup import arrow, link, small
 from cogs.core.table import Table
+from cogs.gamebook import heroes
 from cogs.ozr import sheet, words
 from cogs.referee.encounters import fight
 from cogs.referee.time import camp
 from data.records.characters import Character
-from rules.gamebook import effects
+from rules.gamebook import printed
 from rules.gamebook.hero import Hero
 from rules.ozr import growth
 from rules.ozr.adventurer import Adventurer, crossed_out
@@ -42,6 +43,10 @@ class Recovery(Cog):
     ) -> Card:
         if _for_party(table, party, character):
             return camp.rest_party(table, length, care, safe)
+        if _means_a_hero(table, character):
+            raise Refusal(
+                "Gamebook heroes do not rest; when your book gives Vigor, use \v/hero gain."
+            )
         who = actors.acting(table, character, Adventurer)
         _require_quiet(table, who)
         who, lines = camp.rest_one(table, who, length, care)
@@ -65,12 +70,12 @@ class Recovery(Cog):
             return Card(
                 f"The party gains {amount} xp", give_xp(table, roster.whole_party(table), amount)
             )
-        hero_only = not roster.active(table, Adventurer) and roster.active(table, Hero)
-        who = actors.acting(table, character, None if character or hero_only else Adventurer)
+        who = actors.seen(table, character) if character else actors.in_play(table)
         if isinstance(who.sheet, Hero):
-            hero, _ = effects.gain(who.sheet, "XP", amount)
+            hero, _ = printed.gain(heroes.ready(table, who).hero, "XP", amount)
             table.put(who.with_sheet(hero))
             return Card(f"{who.name} gains {amount} XP", [arrow("XP", who.sheet.xp, hero.xp)])
+        actors.require_playable(table, who)
         who, lines = words.update(table, who, growth.gain_xp(who.adventurer, amount))
         return Card(f"{who.name} gains {amount} xp", lines, sheet.choice_rows(who))
 
@@ -88,6 +93,15 @@ def _for_party(table: Table, party: bool, character: str) -> bool:
         if character:
             raise Refusal("“party” and “character” cannot go together; give only one of them.")
     return party
+
+
+def _means_a_hero(table: Table, character: str) -> bool:
+    if character:
+        return isinstance(actors.named(table, character).sheet, Hero)
+    if roster.active(table, Adventurer) or actors.borrowed(table):
+        return False
+    player = table.player(table.user)
+    return bool(roster.active(table, Hero) or (player and player.last == "book"))
 
 
 def _require_quiet(table: Table, who: Character) -> None:

@@ -10,7 +10,7 @@ from data.records.characters import Character
 from rules import limits
 from rules.book.book import Book
 from rules.book.engine import Reading
-from rules.gamebook.creation import ClassRoll
+from rules.gamebook.creation import ClassRoll, HeroClass
 from rules.gamebook.hero import Hero
 from rules.gamebook.hit import HitTest
 from rules.gamebook.tests import AnyTest
@@ -55,9 +55,11 @@ class PrintedBook(Record, frozen=True, kw_only=True):
     step: Id = 0
     roll: ClassRoll | None = None  # waiting for the choice of class
     name: Blank = ""  # for that hero
-    recruit: Hero | None = None  # upgrades are on offer while a sheet is still this
+    recruit: Hero | None = None  # the new hero; upgrades are on offer until their sheet changes
     copy: Hero | None = None
     copied: Id = 0  # the character that it is a copy of
+    # Those whose stats the player has typed, latest last.
+    classes: Annotated[tuple[HeroClass, ...], Meta(max_length=limits.OWN_CLASSES)] = ()
 
     def fault(self) -> str:
         return "" if self.id == self.owner else "“id” must be the same as “owner”"
@@ -69,7 +71,7 @@ class Shelved(Record, frozen=True, kw_only=True):
     kind = "shelved"
     most = limits.BOOKS
     plural = "books"
-    at_the_limit = "use /book remove first"
+    at_the_limit = "use /book remove first, or replace:true for a new edition"
     server_wide = True
     undoable = False
 
@@ -133,7 +135,7 @@ class SharedStory(Story, frozen=True, kw_only=True):
     due: Allowed | None = None  # from a page's first vote, if not as the campaign has it
     # The step that a deadline led to, and the reading before it, for a referee to go back to.
     overdue: tuple[Id, Reading] | None = None
-    # Who, for which choice's key, with PFS or not.
+    # Each vote's user, the key of their choice, and whether it uses PFS.
     votes: Annotated[tuple[tuple[Id, Id, bool], ...], Meta(max_length=limits.VOTERS)] = ()
     tied: bool = False  # the vote is closed, and waits for the tie to be broken
     riddle: Id | None = None  # the key of a choice that won the vote, and waits for its answer

@@ -40,7 +40,7 @@ class HitTest(Struct, frozen=True, tag="hit"):
 
     @property
     def hit(self) -> int:
-        """The hero's own, without PFS."""
+        """The hero's Hit, without PFS's bonus."""
         return len(self.rolled) - PFS_BONUS * self.pfs
 
     @property
@@ -72,7 +72,7 @@ class HitTest(Struct, frozen=True, tag="hit"):
 
     @property
     def chance(self) -> Fraction:
-        """Before the roll."""
+        """The chance of success before the roll."""
         return hit_chance(len(self.rolled), self.difficulty, self.wpn, self.wcf1)
 
     @property

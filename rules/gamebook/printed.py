@@ -107,16 +107,31 @@ def bookmark(hero: Hero, section: str) -> Hero:
     return replace(hero, bookmarks=(*others, section)[-limits.BOOKMARKS :])
 
 
-def typed_class(name: str, stats: dict[str, int | None]) -> HeroClass:
-    """With every stat, a class from one's own book. Otherwise one of ours, with any changes."""
+def typed_class(name: str, stats: dict[str, int | None], own: tuple[HeroClass, ...]) -> HeroClass:
+    """With every stat, a new class. Otherwise one typed before or one of ours, with any changes."""
     given = {stat: score for stat, score in stats.items() if score is not None}
     if len(given) == len(stats):
         tags = (WCF1,) if fold(name) in _CASTERS else ()
         return replace(HeroClass(name, 0, 0, 0, 0, tags), **given)
-    if not name or not matches(name, CLASSES, lambda each: each.name):
+    known = known_classes(own)
+    if not name or not matches(name, known, lambda each: each.name):
         missing = listed([f"“{stat}”" for stat in stats if stat not in given])
         raise Refusal(f"A class from your own book needs all four stats; add {missing}.")
-    return replace(find(name, CLASSES, "", lambda each: each.name), **given)
+    return replace(find(name, known, "", lambda each: each.name), **given)
+
+
+def known_classes(own: tuple[HeroClass, ...]) -> list[HeroClass]:
+    """A player's own classes, and those of ours whose names they have not taken."""
+    taken = {fold(each.name) for each in own}
+    return [*own, *(each for each in CLASSES if fold(each.name) not in taken)]
+
+
+def with_class(own: tuple[HeroClass, ...], used: HeroClass) -> tuple[HeroClass, ...]:
+    """A player's own classes, once they have made a hero of this one."""
+    if not used.name:
+        return own
+    others = tuple(each for each in own if fold(each.name) != fold(used.name))
+    return (others if used in CLASSES else (*others, used))[-limits.OWN_CLASSES :]
 
 
 def typed_hero(stat: str, score: int, pfs: bool) -> Hero:

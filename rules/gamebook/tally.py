@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from difflib import get_close_matches
 from typing import Literal, NamedTuple, TypeAlias
 
 from rules.gamebook import effects, printed
@@ -10,7 +9,7 @@ from rules.gamebook.effects import Change, Changed
 from rules.gamebook.hero import Hero, copies, holds
 from rules.gamebook.printed import MARKS, counter_named
 from rules.refusal import Refusal
-from rules.text import fold, numbers_to, shorten, singulars
+from rules.text import closest, fold, numbers_to, shorten, singulars
 
 _Verb: TypeAlias = Literal["gain", "lose"]
 
@@ -192,16 +191,16 @@ def _require_no_amount(text: str) -> None:
 
 
 def _require_no_counter(text: str, name: str) -> None:
-    """Nothing that was meant for a counter may become an item's name."""
+    """Refuse an item's name that looks like a mistyped counter, such as "Vigr"."""
     _require_no_amount(text)
     if _counters_in(text) and name != text:
         raise _unclear(text)
     words = re.findall(r"[^\W\d]+", text)
     if all(map(counter_named, words)) and (words or re.search(r"\d", text)):
         raise _unclear(text)
-    if near := get_close_matches(fold(name), _SLIPS, 1, 0.85):
+    if near := closest(name, list(_SLIPS), 0.85):
         raise Refusal(
-            f"“{shorten(name)}” looks like {_SLIPS[near[0]]}; spell it so, or write Item and "
+            f"“{shorten(name)}” looks like {_SLIPS[near]}; spell it so, or write Item and "
             "then the name in quotes."
         )
 

@@ -74,7 +74,7 @@ class WitTest(Struct, frozen=True, tag="wit"):
 
     @property
     def chance(self) -> Fraction:
-        """Before the roll, with best play."""
+        """The chance of success before the roll, with best play."""
         return solver.wit_chance(self.wit, self.difficulty)
 
     @property

@@ -201,3 +201,45 @@ async def test_bookmarks_show_latest_first_and_e100_is_the_checkpoint(game, ann)
         assert "Photocop" not in (await ann.run(f"/hero bookmark section:{section}")).text
     assert "Photocopied" in (await ann.run("/hero bookmark section:e100")).text
     assert "Bookmarks: e100, E4, E9" in (await ann.run("/sheet")).text
+
+
+async def test_a_printed_books_class_keeps_its_numbers_for_the_next_hero(game, ann, bob):
+    async def stats(member):
+        sheet = await game.sheet(member)
+        return [sheet[stat] for stat in ("hit", "dex", "wit", "vigor")]
+
+    await ann.run("/hero new class:Wizard hit:2 dex:1 wit:5 vigor:4")
+    await ann.run("/hero new class:Tinker hit:1 dex:1 wit:1 vigor:9")
+    await fall(ann)
+    assert "stats are ours" not in (await ann.run("/hero new class:wizard")).text
+    assert await stats(ann) == [2, 1, 5, 4]
+    assert await ann.complete("/hero new", "class", "tin") == ["Tinker"]
+    await ann.run("/hero new class:Tinker dex:3")
+    await ann.run("/hero new class:Tinker")
+    assert await stats(ann) == [1, 3, 1, 9]
+    assert "your book's Wizard or Tinker" in (await ann.run("/hero new")).text
+    assert "stats are ours" in (await bob.run("/hero new class:Wizard")).text
+    assert await stats(bob) == [1, 2, 4, 6]
+
+
+async def test_xp_goes_to_the_character_in_play(game, ann):
+    await game.give(ann, traits=["Big", "Quick", "Sly"])
+    await game.give(ann, "hero", name="Ash")
+    await ann.run("/coins add amount:1")
+    assert "Maud gains 1 xp" in (await ann.run("/xp")).text
+    await ann.run("/hit difficulty:4")
+    assert "Ash gains 2 XP" in (await ann.run("/xp amount:2")).text
+    assert [(await game.sheet(ann, name))["xp"] for name in ("Maud", "Ash")] == [1, 2]
+    await fall(ann)
+    assert "Maud gains 1 xp" in (await ann.run("/xp")).text
+
+
+async def test_heroes_do_not_rest(game, ann, bob):
+    await game.give(ann, "hero", name="Ash")
+    assert "heroes do not rest" in (await ann.run("/rest")).text
+    assert "Ash is a gamebook hero" in (await ann.run("/item add name:Rope")).text
+    await game.give(ann)
+    assert "heroes do not rest" in (await ann.run("/rest character:Ash")).text
+    assert "Maud rests" in (await ann.run("/rest")).text
+    await bob.run("/book play")
+    assert "heroes do not rest" in (await bob.run("/rest")).text
