@@ -19,7 +19,7 @@ _MEMORY = 2_000_000  # bytes of JSON at hand, for all servers; decoded, it is a 
 
 
 def opened(ledger: Ledger, id: int) -> Book | None:
-    """The book, for as long as the ledger lasts. It reads each leaf as that is turned to."""
+    """The book, for as long as the ledger lasts. A leaf is read only when it is needed."""
     try:
         edition: Edition = _read(ledger, id, Edition).value
     except Refusal:
@@ -39,7 +39,8 @@ class _Passages(Mapping[str, Passage]):
     def find(self, name: str) -> Passage | None:
         wanted, leaves = name.casefold(), self.edition.leaves
         at = max(bisect_right(leaves, wanted, key=lambda leaf: leaf[0].casefold()) - 1, 0)
-        return next((p for p in self._leaf(leaves[at][1]) if p.name.casefold() == wanted), None)
+        alike = {p.name: p for p in self._leaf(leaves[at][1]) if p.name.casefold() == wanted}
+        return alike.get(name) or next(iter(alike.values()), None)
 
     def __getitem__(self, name: str) -> Passage:
         if (passage := self.find(name)) and passage.name == name:
@@ -58,7 +59,7 @@ class _Passages(Mapping[str, Passage]):
 
 
 class _Opened(Book, frozen=True):
-    """Answers from its index what a `Book` answers by looking through every passage."""
+    """A stored book. It uses its index where a `Book` would search every passage."""
 
     passages: _Passages
 

@@ -1,25 +1,23 @@
 """A server's own books: adding them, finding them by title and removing them."""
 
+from msgspec.structs import replace
+
 from data import books, editions
 from data.records.base import new_id
 from data.records.binding import Bound, as_records, bind
 from data.records.gamebook import Edition, Leaf, Shelved
 from data.store.ledger import Ledger
+from rules import limits
 from rules.book.book import Book
 from rules.refusal import Refusal
-from rules.text import fold
+from rules.text import fold, shorten
 
 
-def examine(raw: bytes) -> tuple[books.Report, Book | None]:
+def prepare(raw: bytes, title: str) -> tuple[books.Report, Bound | None]:
     """The whole check, and the book if it passes. It takes seconds: run it in a worker process."""
+    raw = books.from_archive(raw, title)
     report = books.check_upload(raw)
-    return report, None if report.fault_count else books.load(raw)
-
-
-def prepare(raw: bytes, title: str = "") -> tuple[books.Report, Bound | None]:
-    """Like `examine`, with the book ready for `put`."""
-    report, book = examine(books.from_archive(raw, title))
-    return report, bind(book) if book else None
+    return report, None if report.fault_count else bind(books.load(raw))
 
 
 def titles(ledger: Ledger) -> list[str]:
@@ -43,22 +41,40 @@ def book(ledger: Ledger, title: str) -> Book | None:
     return editions.opened(ledger, entry.id) if entry else None
 
 
-def add(ledger: Ledger, book: Book) -> bool:
-    """Like `put`, for a book that is small enough to bind while other commands wait."""
-    return put(ledger, bind(book))
+def namesakes(ledger: Ledger, title: str) -> list[Shelved]:
+    """The books with this title, whether or not it has been numbered."""
+    wanted = set(map(fold, _numbered(title)))
+    return [each for each in ledger.all(Shelved) if fold(each.title) in wanted]
 
 
-def put(ledger: Ledger, bound: Bound) -> bool:
-    """Returns whether it took the place of an older edition."""
+def put(ledger: Ledger, bound: Bound) -> Shelved:
+    """If another book has its title, this one's is numbered."""
     title = bound.cover.title
     if is_shipped(title):
         raise Refusal(f"“{title}” is the built-in adventure's title; change your StoryTitle.")
-    if older := shelved(ledger, title):
-        remove(ledger, older)
+    title = next(each for each in _numbered(title) if not shelved(ledger, each))
     entry = ledger.add(Shelved(id=new_id(), title=title))
-    for record in as_records(entry.id, bound):
+    for record in as_records(entry.id, bound._replace(cover=replace(bound.cover, title=title))):
         ledger.add(record)
-    return older is not None
+    return entry
+
+
+def supersede(ledger: Ledger, older: Shelved, newer: Shelved) -> None:
+    """The newer book takes the older one's title, under which readers' places are kept."""
+    if not (edition := ledger.get(Edition, newer.id)):
+        raise Refusal(f"The text of “{newer.title}” is missing; add its file again.")
+    remove(ledger, older)
+    ledger.delete(newer)
+    ledger.delete(edition)
+    # Editions are cached by id, so one with another title needs another id.
+    entry = ledger.add(Shelved(id=new_id(), title=older.title))
+    ledger.add(replace(edition, id=entry.id, book=replace(edition.book, title=older.title)))
+
+
+def _numbered(title: str) -> list[str]:
+    """The title, then "Title (2)" and so on: more than a shelf can hold."""
+    stem = shorten(title, limits.NAME - len(f" ({limits.BOOKS + 1})"))
+    return [title, *(f"{stem} ({number})" for number in range(2, limits.BOOKS + 2))]
 
 
 def remove(ledger: Ledger, entry: Shelved) -> None:

@@ -4,6 +4,8 @@ import re
 from pathlib import Path
 from textwrap import dedent
 
+from data import shelf
+from data.records.binding import bind
 from rules.book.check import check
 
 AUTHORS_PAGE = (Path(__file__).parent.parent / "docs" / "authors.md").read_text(encoding="utf-8")
@@ -26,3 +28,11 @@ def sound(story):
 
 def faults_of(story):
     return [(fault.line, fault.text) for fault in check(source(story))[1]]
+
+
+def put_book(ledger, book):
+    """As `/book add replace:true` does. Returns whether there was an older edition."""
+    if older := shelf.shelved(ledger, book.title):
+        shelf.remove(ledger, older)
+    shelf.put(ledger, bind(book))
+    return older is not None

@@ -57,21 +57,36 @@ class Books(GroupCog, name="book", description="Read a gamebook, with the dice d
         book = _meant(table, title, False) or _named(table, _titles(table)[0])
         return endings_card(table, _titles(table).index(book.title))
 
-    @command("Check a book and put it on this server, in place of one of its title", referee=True)
+    @command("Check a book and put it on this server", referee=True)
     def add(
         self,
         table: Table,
         file: Annotated[Upload, Option("The book, as Twee or as HTML published from Twine")],
         title: Annotated[str, Option("Which story, if the file is a Twine archive")] = "",
+        replacing: Annotated[
+            bool, Option("It is a new edition of the book here with its title", name="replace")
+        ] = False,
     ) -> Card:
         report, bound = table.in_process(shelf.prepare, table.read(file, limits.BOOK_FILE), title)
         if not bound:
             return _faults(report)
-        book, replaced = bound.cover, shelf.put(table.ledger, bound)
-        news = f"{book.title} is {'replaced' if replaced else 'added'}"
-        table.log(news, kind="final")
-        start = [Button("Play", open_book.to(False, key(book.title)), "main")]
-        return Card(news, _report(report, replaced), [start], "good")
+        if replacing and (older := shelf.shelved(table.ledger, bound.cover.title)):
+            shelf.remove(table.ledger, older)
+            return _replaced(table, shelf.put(table.ledger, bound).title, _report(report))
+        namesakes = shelf.namesakes(table.ledger, bound.cover.title)
+        entry, lines = shelf.put(table.ledger, bound), _report(report)
+        if namesakes:
+            lines[:0] = [
+                "Another book here has that title, so both are kept. If this is a new edition, "
+                "press Replace: the older text is deleted, and its readers keep their places.",
+                "",
+            ]
+        buttons = [
+            Button(f"Replace {each.title}", replace_book.to(each.id, entry.id), "danger")
+            for each in namesakes
+        ]
+        table.log(news := f"{entry.title} is added", kind="final")
+        return Card(news, lines, [[_play(entry.title), *buttons]], "good")
 
     @command("Take one of this server's books off the shelf", referee=True)
     def remove(
@@ -107,6 +122,25 @@ def open_book(table: Table, together: bool, title_key: str) -> Card:
         if key(title) in (title_key, *table.picked):
             return replace(stories.play(table, _named(table, title), together), fresh=True)
     raise Refusal("That book has been removed; see \v/book list for the others.")
+
+
+@action("book-replace", referee=True)
+def replace_book(table: Table, older_id: int, newer_id: int) -> Card:
+    older, newer = table.get(Shelved, older_id), table.get(Shelved, newer_id)
+    if not older or not newer or older == newer:
+        raise Refusal("One of those books has since been replaced or removed; see \v/book list.")
+    shelf.supersede(table.ledger, older, newer)
+    return _replaced(table, older.title, [])
+
+
+def _replaced(table: Table, title: str, report: list[str]) -> Card:
+    table.log(news := f"{title} is replaced", kind="final")
+    lines = ["Its readers keep their heroes and places.", *report]
+    return Card(news, lines, [[_play(title)]], "good")
+
+
+def _play(title: str) -> Button:
+    return Button("Play", open_book.to(False, key(title)), "main")
 
 
 @action("book-remove", referee=True)
@@ -186,9 +220,8 @@ def _faults(report: Report) -> Card:
     return Card(title, lines, tone="wary", private=True)
 
 
-def _report(report: Report, replaced: bool) -> list[str]:
+def _report(report: Report) -> list[str]:
     lines = [f"{count(report.passages, 'passage')}, {count(report.endings, 'ending')}, no faults."]
-    lines += ["Its readers keep their heroes and places."] if replaced else []
     lines += ["", bold("Worth a look")] if report.warnings else []
     lines += [f"Line {warning.line}: {warning.text}" for warning in report.warnings]
     if not report.odds:

@@ -20,7 +20,7 @@ from rules.refusal import Refusal
 
 
 class Vote(NamedTuple):
-    """For /waiting and /catchup."""
+    """An open vote, as /waiting and /catchup list it."""
 
     line: str
     card: Callable[[], Card] | None  # if the caller can answer it here, and has not
@@ -67,7 +67,7 @@ def _vote(table: Table, timer: Timer) -> deadlines.Pending | None:
 
 
 def open_votes(table: Table) -> list[Vote]:
-    """Those that someone has begun. Only this channel's can be brought up."""
+    """Votes in which someone has voted. Only this channel's can be posted again."""
     found = []
     for story in table.all(SharedStory):
         if not story.votes or not shelf.book(table.ledger, story.title):

@@ -14,7 +14,7 @@ from data.records.gamebook import Story
 from rules.book import emphasis, engine, prose, steps
 from rules.book.book import Book, Choice, Gate
 from rules.book.engine import Reading, Rolled
-from rules.book.memory import NOTHING, Memory
+from rules.book.memory import NOTHING, Memory, holds_for
 from rules.gamebook import effects, legacy, tests
 from rules.gamebook.hero import SFKC, Hero, holds
 from rules.text import fold, listed, shorten
@@ -54,7 +54,7 @@ def story_card(book: Book, story: Story, to: To, hint: bool = False) -> Card:
 
 
 def hero_card(story: Story, book: Book | None = None) -> Card:
-    """Without the book, which may have been removed, nothing is described."""
+    """The hero's sheet. If the book has been removed, its items have no descriptions."""
     hero = story.recruit or (story.reading and story.reading.hero)
     assert hero
     memory = story.reading.memory if story.reading and not story.recruit else NOTHING
@@ -80,7 +80,7 @@ def reread_card(book: Book, reading: Reading, to: To) -> Card:
 
 
 def _described(book: Book, things: list[tuple[str, str]]) -> dict[tuple[str, str], str]:
-    """What the glossary says of these, which are each a kind and a name."""
+    """The glossary's description of each item, tag or counter, by its kind and name."""
     if not things:
         return {}
     about = {(str(term.kind), fold(term.name)): term.about for term in book.glossary}
@@ -269,7 +269,7 @@ def _lacking(book: Book, reading: Reading, open_keys: set[int]) -> list[str]:
         return []
     lacking = []
     for choice in choices:
-        shut = [gate for gate in choice.gates if not engine.is_open(gate, *state)]
+        shut = [gate for gate in choice.gates if not holds_for(gate, *state)]
         secret = choice.must or any(not gate.held or gate.kind in ("Tag", "Class") for gate in shut)
         if shut and not secret and choice.key not in open_keys:
             lacking.append(" and ".join(shorten(_needs(gate)) for gate in shut))

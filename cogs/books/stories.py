@@ -53,7 +53,7 @@ def play(table: Table, book: Book, together: bool) -> Card:
 
 
 def restart(table: Table, book: Book, together: bool) -> Card:
-    """After an ending, a new hero or the choice of the photocopy; before one, a warning."""
+    """After an ending, offer a new hero or the photocopy. Before one, ask to confirm."""
     story = story_of(table, book.title, together)
     if not story or not steps.under_way(story):
         return play(table, book, together)
@@ -148,7 +148,7 @@ def _step_together(table: Table, book: Book, story: SharedStory, verb: str, numb
     if verb == "join":
         return _join(table, story)
     ballot = voting.ballot(book, story)
-    # An old card may offer PFS where it is no help. That press is for the plain way.
+    # An old card may offer PFS where it no longer helps: take the choice without it.
     way = Way(number, verb == "pfs" and Way(number, True) in ballot)
     if verb in ("take", "pfs") and way in ballot and not story.tied:
         before, story = story, voting.cast(story, table.user, way)

@@ -57,7 +57,7 @@ def joined(story: SharedStory, user: int) -> SharedStory:
 
 
 def complete(book: Book, story: SharedStory) -> bool:
-    """One player is not enough, or nobody else could ever get a vote in."""
+    """Whether all have voted. It takes two, or the first voter would always close the vote."""
     return len(story.players) > 1 and not _awaited(book, story)
 
 
@@ -72,7 +72,7 @@ def allowed(table: Table, story: SharedStory) -> int:
 
 
 def start_clock(table: Table, story: SharedStory) -> None:
-    """From the first vote, so that a story which nobody reads sends no reminders."""
+    """The deadline runs from the first vote, so that an unread story sends no reminders."""
     if not story.votes or not deadlines.timer_of(table, story.id):
         deadlines.start(table, "vote", story.id, allowed(table, story))
 
@@ -129,7 +129,7 @@ def _with_ballot(table: Table, book: Book, story: SharedStory, card: Card, to: T
 
 
 def with_way_back(story: SharedStory, card: Card) -> Card:
-    """The page that a deadline led to says so, however often votes redraw it."""
+    """Add the referee's way back to a page that a deadline turned to."""
     if not story.overdue or story.overdue[0] != story.step:
         return card
     lines = [small("Time was up, so I closed the vote."), *card.lines]
@@ -152,7 +152,7 @@ def _ended(story: SharedStory) -> bool:
 
 
 def _votes(book: Book, story: SharedStory) -> dict[int, Way]:
-    """A new edition may have taken away a choice that was voted for."""
+    """The votes cast, less any for a choice that a new edition has removed."""
     ways = ballot(book, story)
     return {user: Way(key, pfs) for user, key, pfs in story.votes if (key, pfs) in ways}
 

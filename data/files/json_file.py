@@ -4,7 +4,6 @@ import itertools
 import json
 import re
 from collections.abc import Callable
-from copy import deepcopy
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any, TypeVar
@@ -114,12 +113,8 @@ def _block(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return block
 
 
-def tidied(value: Any, tidy: Callable[[str], str]) -> Any:
-    return tidy_in_place(deepcopy(value), tidy)
-
-
 def tidy_in_place(value: Any, tidy: Callable[[str], str], depth: int = 1) -> Any:
-    """A copy of a large campaign would double the memory that it takes."""
+    """Tidy every string. It works in place, as a copy would double a large campaign's memory."""
     if not isinstance(value, (dict, list)):
         return tidy(value) if isinstance(value, str) else value
     if depth > limits.NESTING:

@@ -25,9 +25,10 @@ class Bound(NamedTuple):
 def bind(book: Book) -> Bound:
     """This takes as long as the book is, so it belongs in a worker process."""
     leaves: list[list[Passage]] = []
-    size = _LEAF
+    size = 0
     for name in sorted(book.passages, key=str.casefold):
-        if size >= _LEAF:
+        # Names that differ only in case share a leaf, as the index ignores case.
+        if not leaves or (size >= _LEAF and name.casefold() != leaves[-1][-1].name.casefold()):
             leaves.append([])
             size = 0
         leaves[-1].append(book.passages[name])

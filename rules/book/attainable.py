@@ -23,7 +23,10 @@ Thing: TypeAlias = tuple[str, str]  # a kind, and the folded name of an item or 
 
 
 def unattainable(book: Book, links: graph.Links, complete: bool) -> list[Fault]:
-    """Unless the book is `complete`, a line that could not be read may give anything."""
+    """Faults for gates and tests that no hero can pass.
+
+    Unless the book is `complete`, an unreadable line is assumed to give anything.
+    """
     passages = book.passages.values()
     given = _at_the_start(book) | _gains(effect for page in passages for effect in page.effects)
     most = _most(book, links)
@@ -141,7 +144,7 @@ def _impossible(trial: Trial, given: set[Thing], most: dict[str, int]) -> str:
 
 
 def _locked_in(book: Book, links: graph.Links, given: set[Thing]) -> Iterator[Fault]:
-    """Gates whose key lies only beyond them. Each choice waits on one missing thing at a time."""
+    """Gates whose item or tag can be gained only after passing them."""
     if book.start not in links:
         return
     held, seen = _at_the_start(book), set()

@@ -211,7 +211,7 @@ class Book(Struct, frozen=True):
     # Play looks through the passages only here, so that a stored book can answer from an index.
 
     def find(self, name: str) -> Passage | None:
-        """Whatever its case."""
+        """The passage of that name, or else one whose name differs only in case."""
         same = (page for page in self.passages.values() if page.name.casefold() == name.casefold())
         return self.passages.get(name) or next(same, None)
 

@@ -64,7 +64,7 @@ def examine(source: str, warn: bool = True) -> Checked:
     book = with_endings(book, unread, notes)
 
     def where(lines: Iterable[int]) -> str:
-        """An author never sees the lines of a published story, so there it names passages."""
+        """Line numbers, or passage names for published HTML, whose lines authors never see."""
         said = (f"“{shorten(twee.place(n)[1])}”" if twee else str(n) for n in sorted(lines))
         names = list(dict.fromkeys(said))
         lead = "in" if twee else "on lines" if names[1:] else "on line"
@@ -96,7 +96,7 @@ def examine(source: str, warn: bool = True) -> Checked:
 
 
 def _code(found: Found, where: Callable[[Iterable[int]], str]) -> list[Fault]:
-    """One fault for all of it."""
+    """One fault for all the story's macros and variables."""
     if not found.code:
         return []
     line, story_format, name = min(found.code)

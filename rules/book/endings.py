@@ -21,7 +21,7 @@ def with_endings(book: Book, unread: frozenset[str], notes: list[Fault]) -> Book
     ]
     back = [page for page in passages if _only_back(page, book.start)]
     again = [page for page in back if all(_AGAIN.search(each.label) for each in page.choices)]
-    # A way back to the start may be no more than that, unless the story cannot end without it.
+    # A link back to the start may be an ordinary loop, unless the story has no other ending.
     if not ends and not any(page.ending for page in back):
         ends = again or back
     else:
@@ -48,7 +48,7 @@ def _only_back(page: Passage, start: str) -> bool:
 
 
 def _reachable(book: Book, notes: list[Fault]) -> Book:
-    """Twine plays a story with drafts lying about in it. A dead link may be meant for one."""
+    """Leave out unlinked drafts, as Twine does, unless a dead link may be meant for one."""
     links = {name: [each.target for each in page.choices] for name, page in book.passages.items()}
     missing: graph.Links = {to: [] for ways in links.values() for to in ways if to not in links}
     if book.start not in links or missing.keys() & (

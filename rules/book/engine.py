@@ -33,14 +33,13 @@ from rules.book.book import (
     Effect,
     Effects,
     Ending,
-    Gate,
     Key,
     Part,
     Passage,
     Throw,
     key_of,
 )
-from rules.book.memory import NOTHING, Memory, all_hold, counted, forget, holds_for, remember
+from rules.book.memory import NOTHING, Memory, all_hold, counted, forget, remember
 from rules.dice import Dice
 from rules.gamebook import effects, tests
 from rules.gamebook.effects import Change, Changed
@@ -52,7 +51,7 @@ from rules.values import Blank, Line, Name, Number, Stat
 
 _TRAIL = 10  # passages remembered, to fall back on when a new edition drops the present one
 _LULL = 3  # passages with no Hit test, through which a fight may lead back to itself
-# On one page: two for PFS, each effect, and three for each SFKC that is held or found there.
+# The most changes on one page: two for PFS, one an effect, and three for each SFKC used.
 _CHANGES = 2 + limits.EFFECTS + 3 * (2 * limits.ITEMS + limits.EFFECTS)
 _LINE = attrgetter("line")
 _NEXT_STEPS = {
@@ -196,10 +195,6 @@ def ending_found(book: Book, reading: Reading) -> Passage | None:
     return passage if reading.ending and passage.ending == reading.ending else None
 
 
-def is_open(gate: Gate, hero: Hero, memory: Memory = NOTHING, rolled: int = 0) -> bool:
-    return holds_for(gate, hero, memory, rolled)
-
-
 def rolled(passage: Passage, reading: Reading) -> int:
     """The passage's roll, kept within its dice in case a new edition has changed them."""
     if not (roll := passage.roll):
@@ -246,7 +241,7 @@ def take(
 
 
 def _afresh(reading: Reading) -> Reading:
-    """Without what the last choice brought about."""
+    """Clear the last choice's outcome from the reading."""
     return replace(
         reading,
         choice=None,
@@ -315,7 +310,7 @@ def _enter(reading: Reading, passage: Passage, dice: Dice) -> Reading:
 
 
 def _in_the_encounter(reading: Reading, passage: Passage) -> Reading:
-    """It lasts from one Hit test to the next, and through a lull that leads back to the same."""
+    """End the encounter, unless this page has a Hit test or may soon lead back to the last."""
     if any(choice.trial and choice.trial.stat == "Hit" for choice in passage.choices):
         if reading.fought in ("", passage.name):
             return replace(reading, fought="", lull=0)
@@ -399,7 +394,7 @@ def _answer(book: Book, reading: Reading, sfkc: bool) -> Reading:
 
 
 def _saves(hero: Hero, effect: Effect, passage: Passage) -> bool:
-    """In a death ending SFKC would save nobody."""
+    """Whether to offer SFKC. Never in a death ending, where the hero dies anyway."""
     return passage.ending != "death" and _sfkc_would_save(hero, effect)
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Container
-from difflib import get_close_matches
 from functools import lru_cache
 from typing import Literal, TypeAlias, get_args
 
@@ -15,7 +14,7 @@ from rules.gamebook.effects import Counter
 from rules.gamebook.hero import KARMA, WARD
 from rules.gamebook.tests import Stat
 from rules.refusal import Refusal
-from rules.text import clean, listed, shorten
+from rules.text import clean, closest, listed, shorten
 
 
 class Wins(Struct, frozen=True):
@@ -82,6 +81,7 @@ _CLASS_THING = re.compile(_THING, _ANY_CASE)
 
 _EFFECT = "[Gain 2 XP], [Lose 3 Vigor living], [Gain Item KEY] or [Lose Tag OATH]"
 _GATE = "[Item KEY], [No Tag OATH] or [KARMA 2+]"
+_ALIKE = 0.75  # how close a word must be to a mark's, to be taken for a slip
 _EXAMPLES = {
     **dict.fromkeys(("gain", "lose"), _EFFECT),
     **dict.fromkeys(("item", "tag", "karma", "ward", "xp", "vigor", "vigour"), _GATE),
@@ -219,8 +219,8 @@ def resembles(inside: str) -> str:
     if (numbered or len(words) == 1 or inside[-1].isupper()) and (near := _misspelt(words[0])):
         # "Onse" is as near to "lose" as to "once", and a slip seldom changes the first letter.
         rivals = [each for each in _SHORT_EXAMPLES if each[0] == words[0][0] != near[0]]
-        rival = get_close_matches(words[0], rivals, n=1, cutoff=0.75)
-        return _SHORT_EXAMPLES[rival[0]] if rival else _EXAMPLES[near]
+        rival = closest(words[0], rivals, _ALIKE)
+        return _SHORT_EXAMPLES[rival] if rival else _EXAMPLES[near]
     if len(words) <= 4 and (known := [word for word in words if word in _EXAMPLES]):
         counter = known[0] in _COUNTERS and "@" not in inside
         return _GATE if words[0] in ("no", "not") else _EFFECT if counter else _EXAMPLES[known[0]]
@@ -230,10 +230,9 @@ def resembles(inside: str) -> str:
 @lru_cache(maxsize=256)
 def _misspelt(word: str, short: bool = False) -> str:
     if short:
-        near = get_close_matches(word, _SHORT_EXAMPLES, n=1, cutoff=0.75)
-        slips = (each for each in near if len(set(each) ^ set(word)) <= 1 and each[0] == word[0])
-        return "".join(slips)
-    return "".join(get_close_matches(word, _EXAMPLES, n=1, cutoff=0.75))
+        near = closest(word, list(_SHORT_EXAMPLES), _ALIKE)
+        return near if len(set(near) ^ set(word)) <= 1 and near[:1] == word[0] else ""
+    return closest(word, list(_EXAMPLES), _ALIKE)
 
 
 def read_class(line: str) -> HeroClass:

@@ -34,7 +34,7 @@ NOTHING = Memory()
 
 
 def holds_for(gate: Gate, hero: Hero, memory: Memory = NOTHING, rolled: int = 0) -> bool:
-    """[Else], [Dying] and the rounds of a fight depend on the moment, so are the caller's."""
+    """Whether a gate is open. The caller judges [Else], [Dying] and the rounds of a fight."""
     kind = gate.kind
     if kind == "Tag":  # looked for in both places, as a new edition may hide or reveal it
         met = key_of(gate.name) in memory.keys or has_tag(hero, gate.name)
@@ -65,7 +65,7 @@ def all_hold(gates: tuple[Gate, ...], hero: Hero, memory: Memory, rolled: int) -
 
 @lru_cache(maxsize=256)
 def classes_named(names: str) -> frozenset[str]:
-    """Folded, from "Druid, Monk or Wizard"."""
+    """The folded names in a list such as "Druid, Monk or Wizard"."""
     return frozenset(map(fold, re.split(r"(?i),? or |,", names)))
 
 

@@ -229,7 +229,7 @@ def _note(taken: _Taken, before: Reading, choice: Choice, after: Reading) -> Non
 
 
 def _marks(passage: Passage) -> tuple[int, int]:
-    """The work of its marks and choices, and how many of them look through what a hero holds."""
+    """A passage's cost to simulate, and how many of its marks search the hero's belongings."""
     gates, effects = len(passage.gates), len(passage.effects)
     tests = sum(bool(choice.trial) for choice in passage.choices)
     return gates + len(passage.choices) + 3 * (effects + tests), gates + effects
@@ -241,7 +241,7 @@ def _weighted(branches: list[_Branch], dice: Dice) -> _Branch:
 
 
 def _for_tests(hero: Hero) -> Hero:
-    """A hero without what no test looks at, so that many heroes share their chances."""
+    """Only the parts of a hero that affect a test, so that cached chances are shared."""
     return replace(hero, vigor=1, xp=0, items=_count_in_tests(hero.items + hero.tags), tags=())
 
 

@@ -2,15 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from difflib import get_close_matches
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from typing import NamedTuple
 
 import msgspec
 
 from rules import limits
-from rules.book import emphasis, published, twee
+from rules.book import emphasis, twee
 from rules.book.book import Book, Fault, Passage, key_of
 from rules.book.glossary import read_glossary
 from rules.book.marks import counters_in, read_class
@@ -19,7 +18,7 @@ from rules.book.styling import Dress, hidden_by, undress
 from rules.gamebook.classes import CLASSES
 from rules.gamebook.creation import HeroClass
 from rules.refusal import Refusal
-from rules.text import clean, fold, shorten
+from rules.text import clean, closest, fold, shorten
 
 _NOT_STORY = frozenset(
     {"storytitle", "storysubtitle", "storyauthor", "storydata", "storysettings", "classes"}
@@ -51,13 +50,6 @@ class Found(NamedTuple):
     left_out: defaultdict[str, list[int]]  # lines, by what was there
 
 
-def parse(source: str) -> tuple[Book, list[Fault]]:
-    """The book as far as it can be read, and what could not be. Refuses a file that is no book."""
-    twee_text = published.as_twee(source).text if published.is_published(source) else source
-    book, found = read_story(twee_text)
-    return book, found.faults + [_macro(*each) for each in found.code]
-
-
 def read_story(source: str) -> tuple[Book, Found]:
     found = Found([], [], defaultdict(list))
     faults, sections = found.faults, twee.all_sections(emphasis.unmarked(source))
@@ -70,12 +62,12 @@ def read_story(source: str) -> tuple[Book, Found]:
     # The title stays as it is typed, since readers' places are kept under it.
     for name in special.keys() & {"storysubtitle", "storyauthor"}:
         special[name] = _in_plain_words(special[name], dress)
-    spelled = _speller(section.name for section in story.values())
+    spelled = _speller(story.values())
     glossary = read_glossary(special.get("storyglossary"), faults)
     hidden = frozenset((term.kind, key_of(term.name)) for term in glossary if term.hidden)
-    names = Names(frozenset(counters_in(source)), hidden)
+    names = Names(frozenset(counters_in(source)), hidden, _lookalikes(story))
     passages = {each.name: _passage(each, spelled, names, dress, found) for each in story.values()}
-    start = spelled(clean(data.start or "") or "Start")
+    start = spelled(data.start or "Start")
     if start not in passages:
         line = special["storydata"].line if "storydata" in special else 1
         problem = f"There is no passage “{shorten(start)}” to start at; give the first that name."
@@ -121,7 +113,7 @@ def _in_plain_words(section: twee.Section, dress: Dress) -> twee.Section:
 
 
 def _dying(section: twee.Section, dress: Dress, found: Found) -> str:
-    words, faults = _passage(section, str, Names(), dress, found), found.faults
+    words, faults = _passage(section, clean, Names(), dress, found), found.faults
     if words.effects or words.choices or words.parts or len(words.text) > limits.TEXT:
         problem = f"StoryDeath holds up to {limits.TEXT:,} characters, and no marks or links"
         faults.append(Fault(section.line, f"{problem}; use [Dying] in a passage for more."))
@@ -129,12 +121,18 @@ def _dying(section: twee.Section, dress: Dress, found: Found) -> str:
 
 
 def _by_name(sections: list[twee.Section], faults: list[Fault]) -> dict[str, twee.Section]:
+    """Special passages are keyed in lower case. As in Twine, others differ by case or spacing."""
     named: dict[str, twee.Section] = {}
+    unspaced = {section.name for section in sections if section.exact == section.name}
     for section in sections:
-        name, problem = shorten(section.name), ""
+        if not section.name or section.name in unspaced:
+            section = section._replace(name=section.exact)
+        unspaced.add(section.name)
+        name, problem, lower = shorten(section.name), "", section.name.casefold()
+        key = lower if lower in _NOT_STORY else section.name
         if not 0 < len(section.name) <= limits.NAME:
             problem = f"A passage's name has 1 to {limits.NAME} characters; rename this one."
-        elif (first := named.setdefault(section.name.casefold(), section)) is not section:
+        elif (first := named.setdefault(key, section)) is not section:
             problem = f"There is already a passage “{name}”, on line {first.line}; rename one."
         elif section.stray:
             problem = (
@@ -155,17 +153,33 @@ def _by_name(sections: list[twee.Section], faults: list[Fault]) -> dict[str, twe
 
 def _misspelt_checkpoint(tags: frozenset[str]) -> str:
     """A misspelt ending is found as a dead end, but a misspelt checkpoint would go unseen."""
-    others = tags - {"checkpoint"}
-    return "".join(get_close_matches("checkpoint", others, n=1, cutoff=0.85)) if others else ""
+    return closest("checkpoint", sorted(tags - {"checkpoint"}), 0.85) if tags else ""
 
 
-def _speller(names: Iterable[str]) -> Callable[[str], str]:
-    """Finds a name whatever its case and, where only one fits, its spacing and apostrophes."""
-    exact = {name.casefold(): name for name in names}
-    loose: dict[str, str] = {}
-    for name in exact.values():
-        loose[fold(name)] = "" if fold(name) in loose else name
-    return lambda typed: exact.get(typed.casefold()) or loose.get(fold(typed)) or typed
+def _speller(sections: Collection[twee.Section]) -> Callable[[str], str]:
+    """Finds the passage that a link means: by its exact name, or else the only one like it."""
+    exact = {name: each.name for each in sections for name in (each.name, each.exact)}
+    any_case, loose = (_unique(sections, way) for way in (str.casefold, fold))
+
+    def spelled(typed: str) -> str:
+        name = clean(typed) or twee.spaced(typed)
+        found = exact.get(twee.spaced(typed)) or exact.get(name)
+        return found or any_case.get(name.casefold()) or loose.get(fold(name)) or name
+
+    return spelled
+
+
+def _unique(sections: Iterable[twee.Section], way: Callable[[str], str]) -> dict[str, str]:
+    """Each name by a simpler spelling of it. One that two names share leads to neither."""
+    names: dict[str, str] = {}
+    for each in sections:
+        names[way(each.name)] = "" if way(each.name) in names else each.name
+    return names
+
+
+def _lookalikes(names: Collection[str]) -> frozenset[str]:
+    """The names that differ from an earlier one only in case, accents or spacing."""
+    return frozenset(names).difference({fold(name): name for name in [*names][::-1]}.values())
 
 
 def _passage(
@@ -193,15 +207,6 @@ def _passage(
         return Passage(section.name, passage.text, line=section.line)
     found.faults.extend(sorted(faults)[:_FAULTS_A_PASSAGE])
     return passage
-
-
-def _macro(line: int, story_format: str, name: str) -> Fault:
-    return Fault(
-        line,
-        f"“{name}” is {story_format} code, which Rushlight does not run; use a mark like "
-        "[Gain Item KEY] or [Item KEY], or put \\ before it if it is prose.",
-        hides=True,
-    )
 
 
 def _text(section: twee.Section | None) -> str:

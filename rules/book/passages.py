@@ -56,13 +56,15 @@ class Names(Struct, frozen=True):
 
     counters: frozenset[str] = frozenset()  # in lower case
     hidden: frozenset[tuple[str, int]] = frozenset()  # each with its kind, by key
+    lookalikes: frozenset[str] = frozenset()  # passages that `fold` takes for an earlier one
+
+    def stable(self, passage: str) -> str:
+        """What keys are made from, so that they outlast a change to a name's case or spacing."""
+        return f"={passage}" if passage in self.lookalikes else fold(passage)
 
     def known(self, mark: _Named) -> _Named:
         hidden = self.hidden and (mark.kind, key_of(mark.name)) in self.hidden
         return replace(mark, hidden=True) if hidden else mark
-
-
-_NO_NAMES = Names()
 
 
 class _Prose(Struct):
@@ -87,7 +89,7 @@ def read_passage(
     section: twee.Section,
     spelled: Callable[[str], str],
     faults: list[Fault],
-    names: Names = _NO_NAMES,
+    names: Names,
 ) -> Passage:
     """Adds to `faults`, and keeps what it can. `spelled` gives a link's target its true name."""
     lines: dict[int, _Line] = {}
@@ -98,7 +100,7 @@ def read_passage(
         problems: list[str] = []
         tokens = _tokens(text, spelled, names, problems)
         unread = bool(problems)
-        lines[number] = _read_line(section.name, number, tokens, problems)
+        lines[number] = _read_line(section.name, number, tokens, names, problems)
         faults.extend(Fault(number, problem, unread) for problem in problems[:1])
     effects = tuple(effect for line in lines.values() for effect in line.effects)
     choices = tuple(choice for line in lines.values() for choice in line.choices)
@@ -197,12 +199,13 @@ def _tokens(
         try:
             if kind == "link":
                 label, target = twee.link(found[kind])
+                target = spelled(target)
                 if not 0 < len(target) <= limits.NAME:
                     raise Refusal(
                         f"The link {shorten(found[0])} needs a passage's name, of 1 to "
                         f"{limits.NAME} characters; write it like [[Go on->E2]]."
                     )
-                tokens.append(_Link(emphasis.unmarked(emphasis.marked(label)), spelled(target)))
+                tokens.append(_Link(emphasis.unmarked(emphasis.marked(label)), target))
                 limits.at_most(len(label), limits.LINE, "characters in a choice", "shorten it")
             elif kind == "broken":
                 raise Refusal(
@@ -234,7 +237,7 @@ def _tokens(
 
 
 def _read_line(
-    name: str, number: int, tokens: list[_Prose | _Link | Mark], problems: list[str]
+    name: str, number: int, tokens: list[_Prose | _Link | Mark], names: Names, problems: list[str]
 ) -> _Line:
     prose: list[str] = []
     effects: list[Effect] = []
@@ -258,7 +261,9 @@ def _read_line(
                 case [_Prose(between), _Link(_, target)] if _ELSE.fullmatch(between):
                     otherwise, place = target, place + 2
             prose.append(token.label)
-            choices.append(_choice(name, number, token, otherwise, [*gates, *marks], problems))
+            choices.append(
+                _choice(name, number, token, otherwise, [*gates, *marks], names, problems)
+            )
             marks = []
         else:
             marks.append(token)
@@ -320,6 +325,7 @@ def _choice(
     link: _Link,
     otherwise: str | None,
     marks: list[_OfAChoice],
+    names: Names,
     problems: list[str],
 ) -> Choice:
     tests = [mark for mark in marks if isinstance(mark, tuple)]
@@ -347,7 +353,8 @@ def _choice(
     if otherwise is not None and not riddles:
         # A stand-in for a missing test keeps its "else" from being reported as unreachable too.
         trial = Trial(*(tests[0] if tests else ("Hit", 1)), otherwise)
-    key = crc32(f"{link.label}\n{fold(link.target)}\n{trial!r}{'?' if riddles else ''}".encode())
-    gates = _keyed(gates, crc32(fold(name).encode(), key))
+    target = names.stable(link.target)
+    key = crc32(f"{link.label}\n{target}\n{trial!r}{'?' if riddles else ''}".encode())
+    gates = _keyed(gates, crc32(names.stable(name).encode(), key))
     choice = Choice(link.label, link.target, gates, trial, "Must" in marks, number, key, wins)
     return replace(choice, answers=riddles[0], wrong=otherwise or "") if riddles else choice

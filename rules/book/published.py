@@ -91,7 +91,7 @@ def as_twee(source: str) -> Twee:
     starts = []
     for passage in passages:
         starts.append(len(rows) + 1)
-        rows.append(f":: {_escaped(passage.name)} [{_escaped(passage.tags)}]")
+        rows.append(f":: {_escaped(passage.name)} [{_escaped(clean(passage.tags))}]")
         text = "".join(passage.text)
         if not reader.stories:
             text = re.sub(r"\\([nts])", lambda found: _TWINE_1[found[1]], text)
@@ -100,7 +100,7 @@ def as_twee(source: str) -> Twee:
 
 
 def _escaped(words: str) -> str:
-    return re.sub(r"[\\\[\]{}]", r"\\\g<0>", clean(words))
+    return re.sub(r"[\\\[\]{}]|\A | \Z", r"\\\g<0>", clean_lines(words).replace("\n", " "))
 
 
 class _Reader(HTMLParser):

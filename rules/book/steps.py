@@ -73,7 +73,7 @@ def opened(book: Book, story: S, dice: Dice) -> S:
 
 
 def advance(book: Book, story: S, verb: str, number: int, dice: Dice) -> S:
-    """Any verb may be asked for, so each is taken only where it is on offer."""
+    """Take one step. A button may be stale or forged, so it must be a step on offer."""
     if not (reading := under_way(story)):
         return _prepare(book, story, verb, number, dice)
     if verb == "abandon" or (verb == "new" and reading.ending):
@@ -140,7 +140,7 @@ def _begin(book: Book, story: S, hero: Hero, dice: Dice) -> S:
 
 
 def _turned(book: Book, story: S, reading: Reading) -> S:
-    """An ending that is found stays found."""
+    """The story with its new reading, and with any ending added to those found."""
     ending = engine.ending_found(book, reading)
     found = (ending.name,) if ending and ending.name not in story.endings else ()
     return _with(story, reading=reading, endings=(story.endings + found)[-limits.PASSAGES :])

@@ -1,14 +1,13 @@
 """Faults in how a book's passages fit together. One mistake should make one fault."""
 
 from collections.abc import Callable, Iterator
-from difflib import get_close_matches
 from itertools import islice
 
 from rules import limits
 from rules.book import graph
 from rules.book.attainable import unattainable
 from rules.book.book import Book, Choice, Fault, Passage
-from rules.text import fold, listed, shorten
+from rules.text import closest, fold, listed, shorten
 
 _GUESSES = 100  # dead links that get a guess, and passages that are tried for each
 
@@ -58,11 +57,11 @@ def _dead_links(book: Book, orphans: list[str]) -> tuple[list[Fault], list[str]]
                 if target in book.passages:
                     continue
                 candidates = orphans[:_GUESSES] if len(faults) < _GUESSES else []
-                guess = get_close_matches(shorten(target), candidates, n=1)
-                step = f"link to “{guess[0]}” if you meant that" if guess else "correct the link"
+                guess = closest(target, candidates, 0.6)
+                step = f"link to “{guess}” if you meant that" if guess else "correct the link"
                 problem = f"There is no passage “{shorten(target)}”; {step}, or write the passage."
                 faults.append(Fault(choice.line, problem))
-                meant += guess
+                meant += [guess] if guess else []
     return faults, meant
 
 

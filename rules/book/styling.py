@@ -110,7 +110,7 @@ class Undressed(NamedTuple):
 
 
 def hidden_by(stylesheets: Iterable[str]) -> frozenset[str]:
-    """The classes and ids that these hide outright."""
+    """The classes and ids that these stylesheets always hide."""
     hidden: set[str] = set()
     for sheet in stylesheets:
         first, *commented = sheet.split("/*")
@@ -201,7 +201,7 @@ class _Scan:
         self.code: list[tuple[int, str, str]] = []
 
     def laid_out(self, lines: list[str]) -> Iterable[str]:
-        """Without the lines that only arrange others, and Chapbook's unseen blocks."""
+        """Blank out lines that are only layout markup, and Chapbook's hidden blocks."""
         unseen = False
         for number, line in enumerate(lines, self.line):
             layout = _ONLY_LAYOUT.fullmatch(line)
@@ -278,7 +278,7 @@ class _Scan:
         return end
 
     def styles(self, macro: str, after: str) -> bool:
-        """With no hook, "(colour: red)" may be prose."""
+        """Whether a macro is styling. Without a hook after it, "(colour: red)" may be prose."""
         sure = after == "[[" or macro.lower().startswith(("(enchant", "(change: ?"))
         return sure or self.dress.story_format == "harlowe"
 
@@ -318,7 +318,7 @@ class _Scan:
 
     def link(self, inside: str) -> str:
         label, target = twee.link(inside)
-        if _ADDRESS.match(target):
+        if _ADDRESS.match(target.strip()):
             return self.drop("addresses") + _literal(label)
         if not _DRESSED.search(label):
             return f"[[{inside}]]"
@@ -348,7 +348,7 @@ class _Scan:
             opened = self.opened.get(name)
             return (self.close(name, opened.pop(), "") if opened else "") + gap
         said = _Attributes(tag).said if " " in tag or "\n" in tag else {}
-        target = clean(said.get("data-passage") or said.get("passage-name") or "")
+        target = (said.get("data-passage") or said.get("passage-name") or "").replace("\n", " ")
         scripted = (
             said.keys() & {"onclick", "data-setter"} or said.get("href", "")[:11] == "javascript:"
         )

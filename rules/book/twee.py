@@ -10,6 +10,7 @@ from rules.text import clean, clean_lines, shorten
 
 _HEADER = re.compile(r"::((?:\\.?|[^\\\[{])*+)(?:\[((?:\\.|[^\\\]])*+)\])?\s*+(.*)")
 _ESCAPED = re.compile(r"\\(.?)")
+_ESCAPED_COLONS = re.compile(r"\A\\:\\?:")
 ESCAPABLE = r"\[\]$<>({}*/'|&_~^=#!@`"  # for a character class: what a backslash makes prose
 CODE_TAGS = frozenset({"script", "stylesheet", "twine.private"})
 # Word processors turn -> and <- into these.
@@ -61,6 +62,7 @@ class Section(NamedTuple):
 
     line: int
     name: str
+    exact: str  # the name with every space that it has in Twine: see `spaced`
     tags: frozenset[str]
     stray: str  # whatever in the header is neither name, tags nor metadata
     lines: list[str]
@@ -69,13 +71,8 @@ class Section(NamedTuple):
         return enumerate(self.lines, self.line + 1)
 
 
-def sections(source: str) -> list[Section]:
-    """A file's passages, less its scripts, stylesheets and comments."""
-    return [uncommented(each) for each in all_sections(source) if not each.tags & CODE_TAGS]
-
-
 def format_of(scripts: str) -> str:
-    """For a story that names no format: that whose markup its scripts add to, if any."""
+    """Guess the story format from calls in its scripts, for a story that names none."""
     if "engine.extend" in scripts:
         return "chapbook"
     return "sugarcube" if "Template.add" in scripts or "Macro.add" in scripts else ""
@@ -88,7 +85,7 @@ def all_sections(source: str) -> list[Section]:
             found.append(_header(number, line))
             limits.at_most(len(found), limits.PASSAGES, "passages in a book", "split it in two")
         elif found:
-            found[-1].lines.append(line[1:] if line.startswith("\\::") else line)
+            found[-1].lines.append(_ESCAPED_COLONS.sub("::", line))
     if not found:
         raise Refusal(
             "That file has no passages; a book is a story published from Twine, or Twee 3 text, "
@@ -104,7 +101,15 @@ def _header(number: int, line: str) -> Section:
     # Metadata only places the passage in Twine's editor, so even broken metadata is passed over.
     stray = "" if rest.startswith("{") and not rest.rstrip().endswith("]") else rest
     words = _ESCAPED.sub(r"\1", tags).replace(",", " ").casefold().split()
-    return Section(number, clean(_ESCAPED.sub(r"\1", name)), frozenset(words), stray, [])
+    # Twine escapes the spaces at either end of a name. Any others there are padding.
+    kept = _ESCAPED.sub(lambda found: "\0" if found[1] == " " else found[1], name)
+    name = kept.strip().replace("\0", " ")
+    return Section(number, clean(name), spaced(name), frozenset(words), stray, [])
+
+
+def spaced(name: str) -> str:
+    """A name in which the spaces that cleaning would drop are shown, as in "Go on␣"."""
+    return clean(re.sub(r"\A | \Z|(?<= ) ", "␣", name))
 
 
 def uncommented(section: Section) -> Section:
@@ -118,7 +123,10 @@ def uncommented(section: Section) -> Section:
 
 
 def link(inside: str) -> tuple[str, str]:
-    """The label and target between [[ and ]], divided where Twine divides them."""
+    """The label and target between [[ and ]], divided where Twine divides them.
+
+    The target keeps its spaces, which may be all that tells two passages apart.
+    """
     if "->" not in inside and "<-" not in inside and "|" not in inside:
         for typed, arrow in _ARROWS.items():
             inside = inside.replace(typed, arrow)
@@ -128,7 +136,7 @@ def link(inside: str) -> tuple[str, str]:
         target, _, label = inside.partition("<-")
     else:
         label, _, target = inside.rpartition("|")
-    return clean(label) or clean(target), clean(target)
+    return clean(label) or clean(target) or "Continue", target
 
 
 def macros(section: Section, story_format: str = "") -> Iterator[tuple[int, str, str]]:

@@ -1,8 +1,8 @@
 import pytest
 
-from data import books, shelf
+from data import books
 from data.store.ledger import Place
-from tests.books import source
+from tests.books import put_book, source
 
 CLASSES = """
 :: Classes
@@ -21,7 +21,7 @@ def shelve(game, server):
 
     async def add(story):
         book = books.load((source(story) + CLASSES).encode())
-        await game.store.write(Place(server.id, 0, 1), lambda ledger: shelf.add(ledger, book))
+        await game.store.write(Place(server.id, 0, 1), lambda ledger: put_book(ledger, book))
 
     return add
 

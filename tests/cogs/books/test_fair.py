@@ -2,15 +2,15 @@
 
 import pytest
 
-from data import books, shelf
+from data import books
 from data.store.ledger import Place
-from tests.books import FAIR
+from tests.books import FAIR, put_book
 
 
 @pytest.fixture
 async def fair(game, server):
     book = books.load(FAIR.replace("Toll Bridge Fair", "A Test").encode())
-    await game.store.write(Place(server.id, 0, 1), lambda ledger: shelf.add(ledger, book))
+    await game.store.write(Place(server.id, 0, 1), lambda ledger: put_book(ledger, book))
 
 
 async def walk(member, card, *labels):

@@ -69,7 +69,8 @@ async def test_a_new_edition_strands_no_reader(game, ann, bob, ref, shelve, begi
     in_a_test = await bob.press(await begin(bob), "On")
     game.rolls(1, 1)
     await bob.press(in_a_test, "Think")
-    assert "is replaced" in (await ref.run("/book add", file=twee(source(SECOND)))).text
+    added = await ref.run("/book add", file=twee(source(SECOND)), replace=True)
+    assert "is replaced" in added.text
     await ann.press(on_a_page, "Leave")
     assert "new edition" in on_a_page.text and "XP 2" in on_a_page.text
     assert "Survival: Door" in (await ann.press(on_a_page, "Out")).text
@@ -113,3 +114,26 @@ async def test_a_referee_picks_a_story_from_an_archive(ref):
     assert "“Fog & Rain” and “Sun”; pick one with the “title” option" in refusal.text
     added = await ref.run("/book add", file=archive, title="sun")
     assert "Dry." in (await ref.press(added, "Play")).text
+
+
+def untitled(words):
+    return twee(f":: StoryTitle\nUntitled Story\n:: Start\n{words}\n[[End]]\n:: End\nDone.")
+
+
+async def test_a_namesake_is_kept_beside_the_first_until_a_referee_replaces_it(game, ann, ref):
+    await ref.run("/book add", file=untitled("Wet."))
+    second = await ref.run("/book add", file=untitled("Dry."))
+    assert "Untitled Story (2) is added" in second.text and "both are kept" in second.text
+    assert "Wet." in (await ann.run("/book play title:Untitled Story")).text
+    assert "Dry." in (await ann.run("/book play title:Untitled Story (2)")).text
+    third = await ref.run("/book add", file=untitled("Damp."))
+    assert third.buttons == ["Play", "Replace Untitled Story", "Replace Untitled Story (2)"]
+    assert "referee" in (await ann.press(third, "Replace Untitled Story (2)")).text
+    await ref.press(third, "Replace Untitled Story (2)")
+    assert "Untitled Story (2) is replaced" in third.text
+    assert "since been replaced" in (await ref.press(second, "Replace")).text
+    await game.restart()
+    assert (await ann.run("/book list")).options[1:] == ["Untitled Story", "Untitled Story (2)"]
+    assert "Wet." in (await ann.run("/book play title:Untitled Story")).text
+    assert "Damp." in (await ann.run("/book play title:Untitled Story (2)")).text
+    assert len(game.query("SELECT id FROM records WHERE kind IN ('edition', 'leaf')")) == 2 * 3

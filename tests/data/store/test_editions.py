@@ -8,12 +8,13 @@ import msgspec
 import pytest
 
 from data import books, editions, shelf
+from data.records import binding
 from data.records.gamebook import Edition, Leaf, Shelved
 from data.store.ledger import Ledger
 from data.store.store import Store
 from rules.book import engine
 from rules.gamebook.hero import Hero
-from tests.books import source
+from tests.books import put_book, source
 from tests.stored import HERE, contents, sql
 
 STEPS = 300
@@ -73,7 +74,7 @@ async def test_a_stored_book_is_the_book_that_was_added(store, stair):
         assert all(book.find(name.swapcase()) == page for name, page in stair.passages.items())
         return [book.find("A"), book.find("Step 1"), book.find("語"), book.passages.get("start")]
 
-    await store.write(HERE, lambda ledger: shelf.add(ledger, stair))
+    await store.write(HERE, lambda ledger: put_book(ledger, stair))
     assert await store.read(HERE, whole) == same_as(stair)
     assert await store.read(HERE, found) == [None] * 4
 
@@ -85,7 +86,7 @@ async def test_a_page_reads_only_its_own_leaves(sqlite, stair, leaves_read):
         reading = engine.take(book, reading, engine.open_choices(book, reading)[1].key, None)
         return engine.ending_found(book, reading).name, len(book.ending_kinds)
 
-    await sqlite.write(HERE, lambda ledger: shelf.add(ledger, stair))
+    await sqlite.write(HERE, lambda ledger: put_book(ledger, stair))
     assert await sqlite.read(HERE, lambda ledger: ledger.count(Leaf)) > 20
     assert await sqlite.read(HERE, restart_and_fall) == ("Fall 0", STEPS + 1)
     assert 0 < len(leaves_read) <= 4
@@ -97,7 +98,7 @@ async def test_a_page_reads_only_its_own_leaves(sqlite, stair, leaves_read):
 async def test_many_servers_books_take_no_more_memory_than_a_few(sqlite, stair):
     for home in range(100, 108):
         place = HERE._replace(home=home)
-        await sqlite.write(place, lambda ledger: shelf.add(ledger, stair))
+        await sqlite.write(place, lambda ledger: put_book(ledger, stair))
         assert await sqlite.read(place, whole) == same_as(stair)
     assert editions._read.cache.currsize < 6 * len(msgspec.json.encode(stair))
 
@@ -106,10 +107,10 @@ async def test_a_replaced_or_removed_book_leaves_nothing(store, any_database, st
     async def rows():
         return len(await sql(any_database, "SELECT id FROM records"))
 
-    await store.write(HERE._replace(home=99), lambda ledger: shelf.add(ledger, stair))
+    await store.write(HERE._replace(home=99), lambda ledger: put_book(ledger, stair))
     one = await rows()
     for replaced in False, True:
-        assert await store.write(HERE, lambda ledger: shelf.add(ledger, stair)) == replaced
+        assert await store.write(HERE, lambda ledger: put_book(ledger, stair)) == replaced
         assert await rows() == 2 * one
     await store.write(HERE, lambda ledger: shelf.remove(ledger, shelf.shelved(ledger, "A Test")))
     assert await rows() == one
@@ -153,3 +154,16 @@ async def test_the_upgrade_binds_every_book_or_none(any_database, stair, leaves_
         for home in 56, 57:
             assert await store.read(HERE._replace(home=home), whole) == same_as(stair)
     assert len(set(leaves_read)) > 40
+
+
+async def test_names_that_differ_only_in_case_are_found_at_the_edge_of_a_leaf(sqlite, monkeypatch):
+    monkeypatch.setattr(binding, "_LEAF", 1)
+    names = ["Go on", "GO ON", "go on"]
+    story = ":: Start\n" + "".join(f"[[{name}]]" for name in names)
+    book = books.load(source(story + "".join(f"\n:: {n}\nAt {n}." for n in names)).encode())
+    await sqlite.write(HERE, lambda ledger: put_book(ledger, book))
+
+    def texts(ledger):
+        return [shelf.book(ledger, "A Test").find(name).text for name in names]
+
+    assert await sqlite.read(HERE, texts) == [f"At {name}." for name in names]

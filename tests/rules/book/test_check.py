@@ -11,7 +11,7 @@ END = "\n:: End [victory]"
         ("[[End]]\n[[Nowhere]]", 3, "no passage “Nowhere”; correct the link"),
         ("[[Cellr]]\n:: Cellar\n[[End]]", 2, "link to “Cellar” if you meant that"),
         ("[Hit @ 4] [[End]] else [[Lost]]", 2, "no passage “Lost”"),
-        ("[[End]]\n:: START\n[[End]]", 3, "already a passage “START”, on line 1"),
+        ("[[End]]\n:: Start\n[[End]]", 3, "already a passage “Start”, on line 1"),
         ("[[End]]\n:: B\n[[End]]\n:: A\n[[B]]", 5, "reach the passage “A”, nor the 1 after it"),
         ("[[End]]\n:: A\n[[A]] [[End]]", 3, "reach the passage “A”;"),
         ("[[End]] [[A]]\n:: A [victroy]", 3, "“A” is a dead end"),
@@ -63,7 +63,7 @@ def test_what_is_possible_is_no_fault(story):
 
 
 def test_faults_come_in_order_of_line():
-    found = faults_of(f":: Start\n[[Nowhere]]\n[Wit @ 9] [[End]] else [[A]]\n:: A\n:: a{END}")
+    found = faults_of(f":: Start\n[[Nowhere]]\n[Wit @ 9] [[End]] else [[A]]\n:: A\n:: A{END}")
     assert [line for line, _ in found] == [2, 3, 4, 5]
 
 

@@ -7,7 +7,7 @@ from rules import limits
 from rules.book.book import Book, Effect, Gate, Trial
 from rules.book.check import check
 from rules.book.marks import read_mark
-from rules.book.parse import parse
+from rules.book.parse import read_story
 from rules.gamebook.classes import CLASSES
 from rules.gamebook.creation import HeroClass
 from rules.refusal import Refusal
@@ -18,8 +18,8 @@ SIX = "\n".join(f"{name}: Hit 1, Dex 2, Wit 3, Vigor 4" for name in "ABCDEF")
 
 
 def start(text):
-    book, faults = parse(source(f":: Start\n{text}{END}"))
-    assert faults == []
+    book, found = read_story(source(f":: Start\n{text}{END}"))
+    assert found.faults == found.code == []
     return book.passages["Start"]
 
 
@@ -207,7 +207,7 @@ def test_a_macro_is_named(code, named):
 )
 def test_a_file_that_is_no_book_is_refused(text, cause):
     with pytest.raises(Refusal, match=cause):
-        parse(text)
+        check(text)
 
 
 @pytest.mark.parametrize(
@@ -227,7 +227,7 @@ def test_limits_of_a_passage(text, what):
 
 
 def test_a_book_needs_a_title_and_a_start():
-    title, beginning = parse(END)[1][::-1]
+    title, beginning = read_story(END)[1].faults[::-1]
     assert "no title" in title.text
     assert "no passage “Start”" in beginning.text
 

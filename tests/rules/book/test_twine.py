@@ -1,5 +1,6 @@
 """Stories as Twine's authors write and publish them."""
 
+import re
 from html import escape
 
 import pytest
@@ -197,3 +198,51 @@ PIECES = st.sampled_from(
 def test_any_markup_is_read_or_refused(pieces):
     returns_or_refuses(source(f":: Start\n{''.join(pieces)}"))
     returns_or_refuses(published(("Start", "".join(pieces))) + "".join(pieces))
+
+
+def ways_out(text):
+    """The words that each choice on the first page leads to."""
+    book, faults, _ = examine(text)
+    assert faults == []
+    choices = engine.open_choices(book, engine.begin(book, steps.READER))
+    return [book.find(choice.target).text for choice in choices]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Go on", "GO ON", "go on"],
+        ["Go on ", "Go on", " Go on", "Go  on", "Go on  "],
+        ["Go on ", " Go on"],
+        [" ", "  ", "End"],
+    ],
+    ids=repr,
+)
+@pytest.mark.parametrize("link", ["[[On->{}]]", "[[{}]]", '<a data-passage="{}">On</a>'])
+def test_passages_differ_by_case_and_spacing_as_they_do_in_twine(names, link):
+    ends = [(name, f"Ending {number}.") for number, name in enumerate(names)]
+    passages = [("Start", "\n".join(map(link.format, names))), *ends]
+    assert ways_out(published(*passages)) == [text for _, text in ends]
+
+    def header(name):  # as Twine exports it
+        return re.sub("^ +| +$", lambda spaces: "\\ " * len(spaces[0]), name)
+
+    twee = "".join(f":: {header(name)} {{}}\n{text}\n" for name, text in passages)
+    assert ways_out(source(twee)) == [text for _, text in ends]
+
+
+def test_a_link_may_still_differ_from_the_only_passage_like_it():
+    assert ways_out(published(("Start", "[[On -> go ON ]]"), ("Go on ", "Far."))) == ["Far."]
+    ((_, fault),) = faults_of(":: Start\n[[go on]] [[Go on]] [[GO ON]]\n:: Go on\nA\n:: GO ON\nB")
+    assert "no passage “go on”" in fault
+
+
+def test_a_choice_taken_once_in_one_passage_is_open_in_its_lookalike():
+    twin = "\n[Once] [[Rest->Start]]\n[[End]]\n"
+    book, _, _ = examine(source(f":: Start\n[[Inn]] [[INN]]\n:: Inn{twin}:: INN{twin}{END}"))
+    first, second = (book.passages[name].choices[0].gates[0] for name in ("Inn", "INN"))
+    assert first.key != second.key
+
+
+def test_colons_at_the_start_of_a_line_are_read_as_twine_escapes_them():
+    assert read(f":: Start\n\\:\\: A sign\n[[End]]{END}")[0] == ":: A sign"
