@@ -27,7 +27,7 @@ class Expedition:
     def __init__(self, referee: Member, rooms: int, left: int = _LAST_ROOMS) -> None:
         self.referee, self.records = referee, list[Record]()
         ledger = SimpleNamespace(add=lambda record: self.records.append(record) or record)
-        opened = dungeons.add(ledger, stocking.generated(1, "The Deeps", rooms))
+        opened = dungeons.add(ledger, stocking.generated(1, "The Deeps", rooms), ours=True)
         self._plan, walk = opened.plan, list(walked(opened.plan))
         found = walk[-1].revealed
         self._walk = [replace(e, revealed=found) for e in walk if len(e.seen) >= rooms - left]

@@ -6,6 +6,7 @@ from data import content, stocking
 from rules.dice import Dice
 from rules.dungeon.key import Key, paragraphs
 from rules.ozr import foes_line, loot_line, monsters
+from rules.secrecy import public, raw
 from rules.solo import depths
 from rules.solo.game import Band, Level, Site, Snare
 from rules.solo.hoards import earned
@@ -23,23 +24,25 @@ def level(seed: int, depth: int, unlike: str = "") -> Level:
     unmet = [band for band in theme.near + theme.far if band.sign not in {k.sign for k in keys}]
     drawn = (unmet.pop(dice(len(unmet)) - 1) for _ in range(min(depths.WANDERERS, len(unmet))))
     wanderers = tuple(_band(dice, each.foes, "", depth) for each in drawn)
-    return Level(dungeon.name, dungeon.aloud, dungeon.plan, sites, wanderers)
+    return Level(public(dungeon.name), public(dungeon.aloud), dungeon.plan, sites, wanderers)
 
 
 def _site(dice: Dice, key: Key, depth: int, master: bool) -> Site:
     lore, found = content.solo(), loot_line.read(dice, key.treasure) if key.treasure else None
-    site = Site(key.aloud, hoard=depths.hoard(found, depth)) if found else Site(key.aloud)
+    aloud = public(key.aloud)
+    site = Site(aloud, hoard=depths.hoard(found, depth)) if found else Site(aloud)
     if key.foes:
-        return replace(site, band=replace(_band(dice, key.foes, key.sign, depth), master=master))
+        band = _band(dice, public(key.foes), public(key.sign), depth)
+        return replace(site, band=replace(band, master=master))
     if found:
-        cache = content.dungeons().caches.index(paragraphs(key.notes)[-1])
+        cache = content.dungeons().caches.index(paragraphs(raw(key.notes))[-1])
         site = replace(site, cache=lore.caches[cache])
     for trap in key.traps:
-        site = replace(site, snare=Snare(trap, lore.traps[trap.stakes]))
+        site = replace(site, snare=Snare(trap, lore.traps[public(trap.stakes)]))
     return site
 
 
 def _band(dice: Dice, line: str, sign: str, depth: int) -> Band:
     mustered = depths.reinforced(foes_line.muster(dice, line, (), content.monsters()), depth)
     leader, foes = mustered[0], tuple(map(monsters.as_foe, mustered))
-    return Band(foes, sign, leader.description, content.solo().natures[leader.name])
+    return Band(foes, sign, raw(leader.description), content.solo().natures[leader.name])

@@ -12,6 +12,7 @@ from rules.dungeon.digging import dig
 from rules.dungeon.key import Dungeon, Key, read_trap
 from rules.dungeon.plan import Plan
 from rules.dungeon.stocking import Stores, Theme
+from rules.secrecy import Barred, public
 from rules.tables.rolling import Roller
 from rules.tables.table import RollTable, parts
 from rules.text import fold
@@ -23,7 +24,7 @@ def generated(seed: int, name: str, rooms: int) -> Dungeon:
     dice = seeded(seed)
     theme = _theme(dice, name)
     plan, bare = stocking.furnish(dice, dig(dice, rooms), theme)
-    keys = stocking.stock(dice, plan, bare, theme, _stores())
+    keys = stocking.stock(dice, plan, bare, theme, stores())
     name = name or stocking.named(dice, theme)
     return Dungeon(name, plan, keys, theme.story, theme.wandering, theme.aloud)
 
@@ -32,9 +33,7 @@ def stocked(seed: int, name: str, plan: Plan, empty: tuple[int, ...]) -> tuple[d
     """Keys for the empty rooms, and a location or table whose encounters suit them."""
     dice = seeded(seed)
     theme = _theme(dice, name)
-    return stocking.stock(
-        dice, plan, dict.fromkeys(empty, Key()), theme, _stores()
-    ), theme.wandering
+    return stocking.stock(dice, plan, dict.fromkeys(empty, Key()), theme, stores()), theme.wandering
 
 
 def seeded(seed: int) -> Dice:
@@ -48,18 +47,18 @@ def _theme(dice: Dice, name: str) -> Theme:
     return pick(dice, [each for each in themes if words & set(map(fold, each.places))] or themes)
 
 
-def _stores() -> Stores:
+def stores() -> Stores:
     traps = (parts(row.entry) for row in _table("Traps").rows)
     return Stores(
         [replace(read_trap(each.text), sign=each.sign) for each in traps],
-        [row.entry for row in _table("Room dressing").rows],
+        [public(row.entry) for row in _table("Room dressing").rows],
         content.dungeons().hints,
         content.dungeons().caches,
         lambda dice: _hoard(Roller(dice, _table)),
     )
 
 
-def _hoard(roller: Roller) -> str:
+def _hoard(roller: Roller) -> Barred:
     result = roller.roll(_table("Treasure"))
     return result.loot or result.text
 

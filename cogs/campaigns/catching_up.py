@@ -44,7 +44,7 @@ def show(table: Table) -> Card:
     lines, buttons = _mine(table)
     lines += _fights(table)
     if dungeon := dungeons.occupied(table.ledger):
-        lines.append(f"The party is in {dungeon.kept.name}.")
+        lines.append(f"The party is in {dungeon.name}.")
         buttons.append(Button("Show the room", room_card.show.to(dungeon.id)))
     lines += ["", bold("What has happened")]
     if since:

@@ -35,7 +35,6 @@ def paint(map: Map) -> bytes:
     page.furnish()
     page.letter()
     picture = page.image
-    picture.thumbnail((limits.PICTURE_SIDE,) * 2, Image.Resampling.BOX)
     picture.putpalette(pens.PALETTE)
     file = io.BytesIO()
     picture.save(file, "PNG", compress_level=2)
@@ -51,7 +50,9 @@ def _scale(frame: Rect) -> int:
 class _Page:
     def __init__(self, view: View) -> None:
         self.view, self.scale = view, _scale(view.frame)
-        self.size = view.frame.w * self.scale, view.frame.h * self.scale
+        # Pixels to a square in placing things: under one, if even that would pass the limit.
+        self.zoom = min(self.scale, limits.PICTURE_SIDE / max(view.frame.w, view.frame.h))
+        self.size = round(view.frame.w * self.zoom) or 1, round(view.frame.h * self.zoom) or 1
         self.image = Image.new("L", self.size, PAPER)
         self.pen = ImageDraw.Draw(self.image)
         self.corridors = [grid.floor_of(way) for way in view.exits]
@@ -66,14 +67,14 @@ class _Page:
             return
         tufts, origin = pens.tufts(self.scale), self.view.origin
         spots = {spot for rect in rects for spot in _rim(rect, origin)}
-        # A pattern of the place alone, so that a wall looks the same on every map.
+        # The pattern depends only on the square, so that a wall looks the same on every map.
         for luck, x, y in sorted((_scramble(x, y), x, y) for x, y in spots):
             east, south = (luck >> 4 & 15) / 60 - 0.125, (luck >> 8 & 15) / 60 - 0.125
             at = origin.x + x / 2 + 0.25 + east, origin.y + y / 2 + 0.25 + south
             self._stamp(tufts[luck % len(tufts)], *at)
 
     def build(self) -> None:
-        """Walls are what is left of the ink when the floors are laid over it."""
+        """Each floor is inked a little too large and then paved, which leaves its walls."""
         floors = Image.new("L", self.size)
         stencil = ImageDraw.Draw(floors)
         for floor in *self.corridors, *(room.floor for room in self.view.rooms):
@@ -164,7 +165,7 @@ class _Page:
 
     def _pixels(self, box: _Box) -> tuple[int, int, int, int]:
         give_way()
-        frame, scale = self.view.frame, self.scale
+        frame, scale = self.view.frame, self.zoom
         x, to_x = (round((each - frame.x) * scale) for each in box[::2])
         y, to_y = (round((each - frame.y) * scale) for each in box[1::2])
         return x, y, max(to_x - 1, x), max(to_y - 1, y)
@@ -179,7 +180,7 @@ class _Page:
         give_way()
         (inks, outline), frame = stamp, self.view.frame
         half = inks.width // 2
-        at = round((x - frame.x) * self.scale) - half, round((y - frame.y) * self.scale) - half
+        at = round((x - frame.x) * self.zoom) - half, round((y - frame.y) * self.zoom) - half
         self.image.paste(inks, at, outline)
 
 

@@ -5,6 +5,7 @@ from cogs.maps.sketch import sketch
 from cogs.maps.view import Map
 from rules.dungeon.delve import UNSEEN, Known
 from rules.dungeon.plan import OUTSIDE, Exit
+from rules.secrecy import public
 from rules.text import shorten
 
 _QUICK_ROOMS, _QUICK_ROUTES = 50, 400  # the most that take a moment to draw, and to lay out
@@ -15,7 +16,7 @@ def party_map(known: Known, close: bool = False) -> Picture | None:
     """A `close` one keeps to the party's surroundings, so that a phone need not zoom."""
     if not known.rooms:
         return None
-    names = {room.number: shorten(room.name) for room in known.rooms}
+    names = {room.number: shorten(public(room.name)) for room in known.rooms}
     said = [f"The party's map, with {_rooms(len(names))} seen.", *_whereabouts(known, names)]
     untried = dict.fromkeys(way.start for way in reversed(known.exits) if way.end == UNSEEN)
     if elsewhere := [names[room] for room in untried if room != known.here]:
@@ -25,7 +26,8 @@ def party_map(known: Known, close: bool = False) -> Picture | None:
 
 
 def referee_map(whole: Known) -> Picture:
-    names = {room.number: shorten(room.title) for room in whole.rooms}
+    """For a `referee_card` alone."""
+    names = {room.number: f"room {room.ref}" for room in whole.rooms}
     secret = sum(way.secret for way in whole.exits)
     said = [
         f"The referee's map of {_rooms(len(names))}. Secret doors: {secret or 'none'}.",

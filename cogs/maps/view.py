@@ -9,6 +9,7 @@ from rules.dungeon import grid
 from rules.dungeon.delve import UNSEEN, Known
 from rules.dungeon.layout import laid_out
 from rules.dungeon.plan import Doorway, Exit, Rect, Room
+from rules.secrecy import public
 
 _MARGIN = 2  # squares, for hatching and for the marks on doors not tried
 
@@ -53,7 +54,7 @@ class View(NamedTuple):
         if self.keyed:
             return _in_ascii(room.ref) or str(room.number)
         main = main_floor(room)
-        return _in_ascii(room.name) if min(main.w, main.h) > 1 else ""
+        return _in_ascii(public(room.name)) if min(main.w, main.h) > 1 else ""
 
 
 def view_of(map: Map, most: tuple[int, int], least: tuple[int, int] = (0, 0)) -> View:

@@ -18,6 +18,7 @@ from rules.dungeon.key import paragraphs
 from rules.ozr import gear, growth, harm
 from rules.ozr.adventurer import Adventurer, Item
 from rules.ozr.saves import save_chance
+from rules.secrecy import public
 from rules.solo import edges, foes, play, saves
 from rules.solo.game import MOODS, Band, Game
 from rules.solo.scene import Aside, Move, News, Rolled
@@ -89,7 +90,13 @@ def draw(
 
 def _offered(game: Game, seat: int) -> list[Move]:
     """Exits are labelled as on any room card."""
-    called = iter(labels(game, [way for way in delve.ways(game.plan, game.progress) if way.end]))
+    called = iter(
+        labels(
+            game.plan,
+            game.progress,
+            [way for way in delve.ways(game.plan, game.progress) if way.end],
+        )
+    )
     return [each._replace(label=each.label or next(called)) for each in play.moves(game, seat)]
 
 
@@ -117,8 +124,12 @@ def _room(game: Game) -> Iterator[str]:
     if game.met:
         return
     if snare := site.snare:
-        yield bold(snare.trap.sign)
-        yield f"The danger: {snare.trap.stakes}." if snare.studied else "Something is wrong here."
+        yield bold(public(snare.trap.sign))
+        yield (
+            f"The danger: {public(snare.trap.stakes)}."
+            if snare.studied
+            else "Something is wrong here."
+        )
         yield small(
             f"The right way past needs no save. Any other risks {saves.stakes(game, 'cross')}."
         )

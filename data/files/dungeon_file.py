@@ -10,12 +10,10 @@ from rules.refusal import Refusal
 
 def read_dungeon(raw: bytes, name: str) -> Read:
     """`name` is for one with no title."""
-    notes: list[str] = []
-    text = decode(raw, notes)
+    text = decode(raw)
     try:
         if unfenced(text[:1_000]).lstrip().startswith("{"):
-            return Read(read_one_page(text, name or "Dungeon"), Appendix(), notes)
-        read = reading.read(text, name)
+            return Read(read_one_page(text, name or "Dungeon"), Appendix(), [])
+        return reading.read(text, name)
     except Refusal as reason:
         raise Refusal(f"{reason} Nothing was imported.") from None
-    return read._replace(notes=notes + read.notes)

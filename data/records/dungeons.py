@@ -1,4 +1,8 @@
-"""A dungeon lies in several records, so that a move reads one room's key and rewrites none."""
+"""A dungeon lies in several records, so that a move reads one room's key and rewrites none.
+
+`cleared` says which of a record's texts players may be shown. `data/old_dungeons.py` fills it in
+for a record that an earlier release stored without it.
+"""
 
 from typing import Annotated, Literal, Self
 
@@ -6,12 +10,14 @@ from msgspec import Meta, Struct, field
 
 from data.records.base import NOBODY, Count, Id, Record, too_far_on
 from rules import limits
+from rules.dungeon.clearance import Cleared
 from rules.dungeon.delve import Progress
 from rules.dungeon.key import Aloud, Key, Story
-from rules.dungeon.plan import Numbered, Plan
+from rules.dungeon.plan import Numbered, Plan, Title
 from rules.ozr.monsters import Foe
+from rules.secrecy import Barred
 from rules.text import fold
-from rules.values import Blank, Name, Text
+from rules.values import BarredText, Blank, Name
 
 
 class KeptDungeon(Record, frozen=True, kw_only=True):
@@ -20,7 +26,7 @@ class KeptDungeon(Record, frozen=True, kw_only=True):
     most = limits.DUNGEONS
 
     owner: Id = NOBODY
-    name: Name
+    name: Title
     aloud: Aloud = ""
     story: Story = ""
     wandering: Blank = ""
@@ -29,14 +35,15 @@ class KeptDungeon(Record, frozen=True, kw_only=True):
         tuple[tuple[Literal["npc", "location", "table"], Name], ...],
         Meta(max_length=2 * limits.BROUGHT),
     ] = ()
+    cleared: Cleared | None = None
 
     def rivalry(self, other: Self) -> str:
         same = fold(self.name) == fold(other.name)
-        return f"Another dungeon is called {self.name} now; rename it first." if same else ""
+        return "Another dungeon has that name now; rename it first." if same else ""
 
 
 class KeptPlan(Record, frozen=True, kw_only=True):
-    """It has its dungeon's id."""
+    """A dungeon's rooms and exits. It shares the dungeon's id."""
 
     kind = "dungeon-plan"
     secret = True
@@ -47,6 +54,7 @@ class KeptPlan(Record, frozen=True, kw_only=True):
     owner: Id = NOBODY
     dungeon: Id
     plan: Plan
+    cleared: Cleared | None = None  # its rooms' titles
 
 
 class KeptKey(Record, frozen=True, kw_only=True):
@@ -63,16 +71,17 @@ class KeptKey(Record, frozen=True, kw_only=True):
     dungeon: Id
     room: Numbered
     key: Key
-    survivors: Text = ""  # of its foes, after a fight that did not finish them
+    survivors: BarredText = ""  # of its foes, after a fight that did not finish them
     wounded: Annotated[tuple[Foe, ...], Meta(max_length=limits.FOES)] = ()  # among those
+    cleared: Cleared | None = None
 
     @property
-    def foes(self) -> str:
+    def foes(self) -> Barred:
         return self.survivors or self.key.foes
 
 
 class Fight(Struct, frozen=True):
-    """Which of an encounter's foes are a room's."""
+    """A room's foes in an encounter: they came in at `first`, up to `last`."""
 
     encounter: Id
     room: Numbered
@@ -81,7 +90,7 @@ class Fight(Struct, frozen=True):
 
 
 class Delve(Record, frozen=True, kw_only=True):
-    """It has its dungeon's id."""
+    """What the party has done in a dungeon. It shares the dungeon's id."""
 
     kind = "delve"
     secret = True
@@ -92,11 +101,11 @@ class Delve(Record, frozen=True, kw_only=True):
     owner: Id = NOBODY
     dungeon: Id
     progress: Progress = Progress()
-    moves: Count = 0  # the step of the room card's buttons
+    moves: Count = 0  # a room card's buttons act only at the count that they were drawn for
     free: bool = False  # a player's press moves the party
     outside: Blank = ""  # the clock's location before the party came in
     fights: Annotated[tuple[Fight, ...], Meta(max_length=limits.FOES)] = ()
-    # Keys of pages outside the rooms: the one last come to, and those whose treasure was shown.
+    # Checksums of pages' names: the page last reached, and those whose treasure was shown.
     page: Blank = ""
     given: Annotated[tuple[Name, ...], Meta(max_length=limits.PAGE_TREASURES)] = ()
 
@@ -122,3 +131,17 @@ class Proposals(Record, frozen=True, kw_only=True):
     dungeon: Id
     step: Blank = ""
     ways: Annotated[dict[Id, Blank], Meta(max_length=limits.PARTY)] = field(default_factory=dict)
+
+
+class WaitingFile(Record, frozen=True, kw_only=True):
+    """A dungeon's file, held until the referee says whether it replaces its namesake."""
+
+    kind = "dungeon-file"
+    secret = True
+    most = 1
+    undoable = False
+    exported = False
+
+    owner: Id = NOBODY
+    untitled: Blank = ""  # its name, should it have no title
+    packed: Annotated[bytes, Meta(max_length=2 * limits.DUNGEON_FILE)] = b""  # by zlib

@@ -2,6 +2,7 @@
 
 import heapq
 import itertools
+import math
 
 from msgspec.structs import replace
 
@@ -13,6 +14,7 @@ from rules.dungeon.plan import OUTSIDE, STEPS, Doorway, Exit, Heading, Rect, Roo
 _SIZE = 5, 3
 _CLEARANCE = 2  # squares of rock round a new room
 _FARTHEST = 60  # squares from its neighbour
+_LONGEST = 200  # squares between the ends of a corridor, as the crow flies
 _EFFORT = 40_000  # squares tried for all corridors together
 _BEND, _BESIDE_A_WAY, _WRONG_WALL = 3, 6, 40  # what each costs, in squares of corridor
 
@@ -101,8 +103,10 @@ class _Rock:
     def _path(
         self, starts: dict[Square, tuple[int, Heading]], ends: dict[Square, tuple[int, Heading]]
     ) -> list[Square]:
-        """The cheapest, by A*. It crosses a corridor sooner than go far round it, but no room."""
+        """The cheapest, by A*. It may cross a corridor, but never a room."""
         goal = grid.bounds([Rect(*square) for square in ends])
+        if math.dist(next(iter(starts)), next(iter(ends))) > _LONGEST:
+            raise NoPlace
         queue = [(cost, cost, False, STEPS[side], [at]) for at, (cost, side) in starts.items()]
         heapq.heapify(queue)
         tried: set[tuple[Square, Square]] = set()
@@ -116,8 +120,8 @@ class _Rock:
             self.effort -= 1
             if at in ends and STEPS[ends[at][1]] == (-step[0], -step[1]):
                 heapq.heappush(queue, (cost + ends[at][0], cost, True, step, path))
-            elif not path[1:] or at not in self.walls:
-                for turn in map(STEPS.__getitem__, SIDES) if path[1:] else [step]:
+            elif len(path) < 2 * _LONGEST and (len(path) == 1 or at not in self.walls):
+                for turn in map(STEPS.__getitem__, SIDES) if len(path) > 1 else [step]:
                     x, y = at[0] + turn[0], at[1] + turn[1]
                     spent = (
                         cost + 1 + _BEND * (turn != step) + _BESIDE_A_WAY * ((x, y) in self.sides)

@@ -1,11 +1,13 @@
 """The lines of a page outside the rooms that get a button: a table, treasure or a journey."""
 
 import re
-from itertools import dropwhile, takewhile
+from collections.abc import Callable
+from itertools import dropwhile
 from typing import NamedTuple
 
 from rules.dungeon.key import QUOTE, joined, paragraphs
 from rules.refusal import Refusal
+from rules.secrecy import Barred, Secret, public, raw
 
 _CUE = re.compile(r"(?ai)(?:[-*+•] )?(roll|treasure|journey): ?(.+)")
 _JOURNEY = re.compile(r"(?i)([1-9][0-9]?) hours? of (.+?) to (.+?)(?:, through (.+?))?\.?")
@@ -14,9 +16,9 @@ _JOURNEY = re.compile(r"(?i)([1-9][0-9]?) hours? of (.+?) to (.+?)(?:, through (
 class Cues(NamedTuple):
     """The first line of each kind. Any other stays a note."""
 
-    roll: str = ""
-    treasure: str = ""
-    journey: str = ""
+    roll: Barred = ""
+    treasure: Barred = ""
+    journey: Barred = ""
 
 
 class Journey(NamedTuple):
@@ -26,27 +28,44 @@ class Journey(NamedTuple):
     location: str  # that its checks roll on, if it names one
 
 
-def cues(notes: str) -> Cues:
-    found = filter(None, map(_CUE.fullmatch, reversed(paragraphs(notes))))
+def cues(notes: Secret) -> Cues:
+    found = filter(None, map(_CUE.fullmatch, reversed(paragraphs(raw(notes)))))
     return Cues(**{each[1].casefold(): each[2] for each in found})
 
 
-def uncued(notes: str) -> str:
+def uncued(notes: Secret) -> Secret:
     """Without the lines that `cues` takes."""
     taken = set(cues(notes)._asdict().items())
-    lines = ((text, _CUE.fullmatch(text)) for text in paragraphs(notes))
+    lines = ((text, _CUE.fullmatch(text)) for text in paragraphs(raw(notes)))
     return joined(text for text, cue in lines if not cue or (cue[1].lower(), cue[2]) not in taken)
 
 
-def after_the_opening(notes: str) -> str:
-    """Without their first quotation."""
-    texts = paragraphs(notes)
-    before = list(takewhile(lambda text: not text.startswith(QUOTE), texts))
-    return joined([*before, *dropwhile(lambda text: text.startswith(QUOTE), texts[len(before) :])])
+def rewritten(notes: Secret, change: Callable[[str, Barred], Barred]) -> Secret:
+    """With `change(kind, text)` in place of the text of each line that could get a button."""
+    lines = ((text, _CUE.fullmatch(text)) for text in paragraphs(raw(notes)))
+    return joined(
+        text[: cue.start(2)] + raw(change(cue[1].lower(), cue[2])) if cue else text
+        for text, cue in lines
+    )
 
 
-def read_journey(text: str) -> Journey:
-    if not (found := _JOURNEY.fullmatch(text)):
+def after_the_opening(notes: Secret) -> Secret:
+    return joined(dropwhile(lambda text: text.startswith(QUOTE), paragraphs(notes)))
+
+
+def goal_of(journey: Barred) -> str:
+    return found[3] if (found := _JOURNEY.fullmatch(public(journey))) else ""
+
+
+def rerouted(journey: Barred, called: Callable[[str], str]) -> Barred:
+    """With the location that its checks roll on under another name."""
+    if (found := _JOURNEY.fullmatch(public(journey))) and found[4]:
+        return raw(journey).replace(f"through {found[4]}", f"through {called(found[4])}")
+    return journey
+
+
+def read_journey(text: Barred) -> Journey:
+    if not (found := _JOURNEY.fullmatch(public(text))):
         raise Refusal(
             "I cannot read that journey; write it like “4 hours of hills to the mill, "
             "through Old forest”, with 1 to 99 hours."

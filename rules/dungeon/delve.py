@@ -7,9 +7,12 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from rules import limits
+from rules.dungeon import clearance
+from rules.dungeon.clearance import Cleared
 from rules.dungeon.key import Key, Trap
 from rules.dungeon.plan import OUTSIDE, STEPS, Exit, Numbered, Plan, Room, Whither
 from rules.refusal import Refusal
+from rules.secrecy import Barred, public
 
 T = TypeVar("T")
 
@@ -64,28 +67,39 @@ def enter(plan: Plan, progress: Progress) -> Progress:
     if progress.here:
         return progress
     first = plan.rooms[0].number
-    way_in = next((e for e in plan.exits_of(first) if e.end == OUTSIDE and not e.secret), None)
+    ways_in = (each for each in plan.exits_of(first) if each.end == OUTSIDE)
+    way_in = next((each for each in ways_in if not each.needs_revealing), None)
     return arrive(progress, first, way_in.number if way_in else 0)
 
 
 def ways(plan: Plan, progress: Progress) -> list[Exit]:
-    """The exits that the party knows of where it stands: clockwise, then secret ones as found."""
+    """The exits that the party knows of where it stands: clockwise, then revealed ones in turn."""
     exits = plan.exits_of(progress.here) if progress.here else []
     found = {exit: at for at, exit in enumerate(progress.revealed, 1)}
     return sorted(
         (each for each in exits if not _is_hidden(each, progress)),
         key=lambda way: (
-            (way.secret, found.get(way.number, 0), list(STEPS).index(way.heading)),
+            (way.secret or way.number in found, found.get(way.number, 0)),
+            list(STEPS).index(way.heading),
             [(each.x, each.y) for each in way.doorways[:1]],
         ),
     )
+
+
+def as_told(plan: Plan, progress: Progress, cleared: Cleared | None) -> Plan:
+    """The plan with only those names that the party has both come to and been told."""
+    seen, rooms = set(progress.seen), []
+    for room in plan.rooms:
+        told = room.number in seen and clearance.allows(cleared, room.title)
+        rooms.append(room if told else replace(room, name=""))
+    return Plan(tuple(rooms), plan.exits)
 
 
 def names(plan: Plan, progress: Progress) -> dict[int, str]:
     """What the party calls each room that it has seen. Namesakes are counted as they are found."""
     given, so_far, called = {room.number: room.name for room in plan.rooms}, Counter[str](), {}
     for at, room in enumerate(progress.seen, 1):
-        name = given[room] or f"Room {at}"
+        name = public(given[room]) or f"Room {at}"
         so_far[name] += 1
         called[room] = name if so_far[name] == 1 else f"{name} {so_far[name]}"
     return called
@@ -134,14 +148,14 @@ def armed(key: Key, progress: Progress, room: int) -> dict[int, Trap]:
     return {at: trap for at, trap in enumerate(key.traps) if (room, at) not in progress.sprung}
 
 
-def signs(key: Key, progress: Progress, room: int) -> list[str]:
-    """What the party notices of the dangers that remain in a room."""
+def signs(key: Key, progress: Progress, room: int) -> list[Barred]:
+    """What there is to notice of the dangers that remain in a room."""
     foes = key.sign if key.foes and room not in progress.slain else ""
     return [*filter(None, (foes, *(trap.sign for trap in armed(key, progress, room).values())))]
 
 
 def known(plan: Plan, progress: Progress) -> Known:
-    """The dungeon as the party knows it. Of an exit not tried, that is its nearest doorway."""
+    """The dungeon as the party knows it. An untried exit has only its nearest doorway."""
     order = {room: at for at, room in enumerate(progress.seen, 1)}
     passed, revealed = set(progress.passed), set(progress.revealed)
     taken: dict[int, Exit] = {}
@@ -153,7 +167,7 @@ def known(plan: Plan, progress: Progress) -> Known:
         if ends and each.number in passed:
             way = each.seen_from(ends[0])
             taken[way.number] = replace(way, start=order[ends[0]], end=order.get(way.end, OUTSIDE))
-        elif not each.secret or each.number in revealed:
+        elif not each.needs_revealing or each.number in revealed:
             for end in ends:
                 way = each.seen_from(end)
                 near = way.doorways[:1]
@@ -169,7 +183,9 @@ def known(plan: Plan, progress: Progress) -> Known:
         ),
         key=lambda room: room.number,
     )
-    renumbered = tuple(replace(each, number=at, note="") for at, each in enumerate(exits, 1))
+    renumbered = tuple(
+        replace(each, number=at, note="", obvious=False) for at, each in enumerate(exits, 1)
+    )
     return Known(tuple(rooms), renumbered, order.get(progress.here, OUTSIDE))
 
 
@@ -186,7 +202,7 @@ def _by_looks(way: Exit) -> tuple[object, ...]:
 
 
 def _is_hidden(way: Exit, progress: Progress) -> bool:
-    return way.secret and way.number not in progress.revealed and way.number not in progress.passed
+    return way.needs_revealing and way.number not in (*progress.revealed, *progress.passed)
 
 
 def _with(some: tuple[T, ...], one: T) -> tuple[T, ...]:

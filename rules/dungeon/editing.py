@@ -13,7 +13,7 @@ from rules.refusal import Refusal
 
 
 def along(way: Exit, drawn: Exit) -> Exit:
-    """An exit on the squares of another between the same rooms, unless it heads another way."""
+    """An exit with the squares of an older one between the same rooms, if their headings agree."""
     drawn = drawn.seen_from(way.start)
     if not drawn.doorways or way.heading not in ("", drawn.heading):
         return way
@@ -35,7 +35,8 @@ def with_exits(plan: Plan, room: int, ways: Sequence[Exit]) -> Plan:
     for way in ways:
         if olds[way.end]:
             old = olds[way.end].pop(0)
-            exits[old.number] = along(replace(way, number=old.number), old)
+            obvious = old.obvious and way.note == old.note
+            exits[old.number] = along(replace(way, number=old.number, obvious=obvious), old)
         else:
             last = _after(last)
             exits[last] = replace(way, number=last)

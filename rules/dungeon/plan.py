@@ -9,11 +9,15 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from rules import limits
-from rules.values import Blank, Line
+from rules.secrecy import Barred, Secret
+from rules.values import Blank, SecretLine
 
 OUTSIDE = 0
 """Where an exit leads if not to a room."""
+INFERRED = "read from the text"
+"""The note on an exit that only a sentence gave."""
 
+Title: TypeAlias = Annotated[Barred, Meta(min_length=1, max_length=limits.NAME)]
 Numbered: TypeAlias = Annotated[int, Meta(ge=1, le=limits.NUMBER)]
 Whither: TypeAlias = Annotated[int, Meta(ge=OUTSIDE, le=limits.NUMBER)]
 _Square: TypeAlias = Annotated[int, Meta(ge=-limits.GRID, le=limits.GRID)]
@@ -81,7 +85,7 @@ class Doorway(Struct, frozen=True, array_like=True):
 
 class Room(Struct, frozen=True, omit_defaults=True):
     number: Numbered  # never changes
-    name: Blank = ""  # the party learns it on entering
+    name: Annotated[Barred, Meta(max_length=limits.NAME)] = ""
     label: Blank = ""  # as in “2a”, where the key does not call it by its number
     floor: _Floor = ()
     columns: _Cells = ()
@@ -93,7 +97,7 @@ class Room(Struct, frozen=True, omit_defaults=True):
         return self.label or str(self.number)
 
     @property
-    def title(self) -> str:
+    def title(self) -> Secret:
         """For the referee."""
         return f"{self.ref}. {self.name}" if self.name else f"Room {self.ref}"
 
@@ -107,12 +111,18 @@ class Exit(Struct, frozen=True, omit_defaults=True):
     kind: Kind = "passage"
     heading: Heading = ""
     secret: bool = False  # wall from both sides, until it is revealed
-    note: Line = ""  # the referee's, as in “locked”
+    note: SecretLine = ""  # the referee's, as in “locked”
     doorways: Annotated[tuple[Doorway, ...], Meta(max_length=limits.SHAPES)] = ()  # in order
     corridor: _Floor = ()  # between its doorways
+    obvious: bool = False  # we wrote its note, and know that it hides nothing
 
     def fault(self) -> str:
         return "“start” and “end” are the same" if self.start == self.end else ""
+
+    @property
+    def needs_revealing(self) -> bool:
+        """A note may mean that it is hidden, as in “behind the tapestry”."""
+        return self.secret or (bool(self.note) and not self.obvious)
 
     @property
     def is_one_way(self) -> bool:

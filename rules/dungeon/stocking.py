@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from rules.dice import Dice, pick
 from rules.dungeon.key import Key, Trap, joined
 from rules.dungeon.plan import Plan, Room
+from rules.secrecy import Barred, public, rejoined
 
 T = TypeVar("T")
 
@@ -46,7 +47,7 @@ class Stores(NamedTuple):
     dressing: Sequence[str]
     hints: Sequence[str]  # of a secret door
     caches: Sequence[str]  # where unguarded treasure is hidden
-    hoard: Callable[[Dice], str]
+    hoard: Callable[[Dice], Barred]
 
 
 def furnish(dice: Dice, plan: Plan, theme: Theme) -> tuple[Plan, dict[int, Key]]:
@@ -79,7 +80,7 @@ def stock(
     keys = {}
     for room in (each for each in plan.rooms if each.number in empty):
         number, key, face = room.number, empty[room.number], dice(6)
-        said, notes, chance, hoards = [key.aloud or next(dressing)], [], _FORGOTTEN, 1
+        said, notes, chance, hoards = [public(key.aloud) or next(dressing)], [], _FORGOTTEN, 1
         if room is plan.rooms[0]:
             chance = 0
         elif number == lair or (face <= 2 and not _is_passage(room)):
@@ -94,7 +95,7 @@ def stock(
         if number == lair or number not in in_the_open:
             chance, hoards = 6, 3 if number == lair else 1
         if dice(6) <= chance:
-            key = replace(key, treasure=", ".join(stores.hoard(dice) for _ in range(hoards)))
+            key = replace(key, treasure=rejoined(", ", [stores.hoard(dice) for _ in range(hoards)]))
             notes += [] if key.foes else [next(caches)]
         said += [next(hints)] if number in hinted else []
         keys[number] = replace(key, aloud=joined(said), notes=joined(notes))
@@ -116,7 +117,7 @@ def _is_passage(room: Room) -> bool:
 
 
 def _hat(dice: Dice, slips: Sequence[T]) -> Iterator[T]:
-    """None comes twice until all have come."""
+    """Draws without end, as from a hat: none comes twice until all have come."""
     while True:
         left = list(slips)
         while left:

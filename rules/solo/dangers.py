@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rules.ozr import gear
 from rules.ozr.adventurer import Item, Supply
+from rules.secrecy import public
 from rules.solo import exploring, foes, saves
 from rules.solo.game import UNFRIENDLY, WARY, Band, Crossing, Deed, Game, Hoard, Ploy, Snare
 from rules.solo.scene import Aside, Move, Scene
@@ -49,11 +50,12 @@ def _cross(crossing: Crossing, scene: Scene) -> None:
     assert snare
     if crossing in snare.safe:
         scene.say(
-            "You read it rightly, and pass unharmed.", Aside(f"The trap: {snare.trap.stakes}.")
+            "You read it rightly, and pass unharmed.",
+            Aside(f"The trap: {public(snare.trap.stakes)}."),
         )
         scene.change_site(snare=None)
     else:
-        scene.say(f"{snare.trap.stakes}!")
+        scene.say(f"{public(snare.trap.stakes)}!")
         saves.call("cross", scene)
 
 

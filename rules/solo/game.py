@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rules import limits
 from rules.dungeon.delve import Progress, trodden
-from rules.dungeon.key import Aloud, Trap
+from rules.dungeon.key import Trap
 from rules.dungeon.plan import OUTSIDE, Plan
 from rules.ozr import gear
 from rules.ozr.adventurer import Adventurer, Item, Items
@@ -21,6 +21,7 @@ Ploy: TypeAlias = Literal[
 Crossing: TypeAlias = Literal["edge", "crawl", "leap", "dash", "spring"]
 Deed: TypeAlias = Literal["cross", "sneak", "steal", "talk", "attack", "run"]
 Ploys: TypeAlias = Annotated[tuple[Ploy, ...], Meta(max_length=9)]
+Aloud: TypeAlias = Annotated[str, Meta(max_length=limits.READ_ALOUD)]
 Crossings: TypeAlias = Annotated[tuple[Crossing, ...], Meta(max_length=5)]
 
 HOSTILE, UNFRIENDLY, WARY, CURIOUS, FRIENDLY = range(5)

@@ -6,11 +6,13 @@ from msgspec.structs import replace
 
 from data import stocking
 from data.files.dungeon_file import read_dungeon
+from data.files.dungeon_key import rooms
 from data.files.dungeon_key.writing import write
 from rules import limits
 from rules.dungeon.key import Dungeon, Key, Trap, joined, paragraphs, quotations, scenes
 from rules.dungeon.plan import Exit, Plan, Room
 from rules.refusal import Refusal
+from rules.text import clean
 from tests.keys import MILL
 
 
@@ -145,7 +147,10 @@ def test_an_exit_named_in_both_rooms_is_one_and_a_difference_is_reported():
         "> Dark.\nA ghoul hides.",
         "> Dark.\n\nIf they look:\n\n> A ghoul hides.",
         "> Dark. ||A ghoul hides.||",
-        "> [!secret]\n> A ghoul hides.\n\n> [!read-aloud]\n> Dark.",
+        "> [!read-aloud]\n> Dark.\n\n> [!secret]\n> A ghoul hides.",
+        "> Dark.\n\n> A ghoul hides.",
+        "> Dark. %%A ghoul hides.%%",
+        "**Read aloud:**\n> Dark.\n\nA ghoul hides.",
         "> Dark.\n### The chest\n> A ghoul hides.",
         "A ghoul hides.\n\nRead aloud: Dark.",
     ],
@@ -153,6 +158,53 @@ def test_an_exit_named_in_both_rooms_is_one_and_a_difference_is_reported():
 def test_only_the_first_quotation_is_read_on_entering(body):
     key, _ = first(body)
     assert (key.aloud, "A ghoul hides." in key.notes) == ("Dark.", True)
+
+
+@pytest.mark.parametrize(
+    "body", ["It reads:\n> Burn this.", "> [!secret]\n> Hm.\n\n> Burn this.", "*Burn this.*"]
+)
+def test_a_room_that_does_not_open_with_a_quotation_has_none_to_read_on_entering(body):
+    key, _ = first(body)
+    assert not key.aloud and "Burn this." in key.notes
+
+
+def test_quotations_that_touch_are_offered_one_at_a_time():
+    key, plan = first("Later:\n> One.\n>\n> Two.\n\n> An aside.")
+    assert quotations(key.notes) == [joined(["One.", "Two."]), "An aside."]
+    again(Dungeon("A", plan, {1: key}))
+
+
+PIECES = [
+    *("*", "**", "_", "`", "\\", "[", "]", "(", ")", "[[", "]]", "<", ">", "#", "-", "!", "|", "~"),
+    *(" ", " ", " ", "Do not", "open", "1.", "&amp;", "<br>", "<!--", "[map](p.4)", "Exits:", "="),
+]
+
+
+def test_any_text_survives_export_and_import():
+    source = random.Random(1)
+
+    def words():
+        return clean("".join(source.choices(PIECES, k=source.randint(1, 7)))) or "a"
+
+    for _ in range(400):
+        aloud, notes = rooms.kept([words().replace("|", "")], [words(), words()])
+        again(Dungeon("A", Plan((Room(1, "B"),)), {1: Key(aloud, notes)}, notes, "", aloud))
+
+
+@pytest.mark.parametrize("text", ["*Do not* open it", "see [map](p.4)", "2*3*4 `x`", "a \\* b"])
+def test_all_that_a_dungeon_holds_and_brings_survives_too(text):
+    _, more, *_ = read(MILL)
+    (table,) = (each.table for each in more.tables)
+    rows = tuple(replace(row, text=text) for row in table.rows)
+    npc = replace(more.npcs[0], description=text, wants=text)
+    entries = tuple(replace(each, text=text, sign=text) for each in more.locations[0].table)
+    place = replace(more.locations[0], description=text, table=entries)
+    plan = Plan((Room(1, text), Room(2)), (Exit(1, 1, 2, note=text.replace("[map](p.4)", "")),))
+    plan = replace(plan, exits=(replace(plan.exits[0], note=plan.exits[0].note.strip()),))
+    key = Key(text, text, (Trap(text, "injury", text),), "rat", sign=text)
+    table = replace(table, rows=rows, description=text)
+    back = again(Dungeon(text, plan, {1: key}, text, "", text), [npc], [place], [table]).appendix
+    assert (back.npcs, back.locations, back.tables[0].table) == ([npc], [place], table)
 
 
 def test_later_quotations_wait_for_the_referee():

@@ -8,7 +8,7 @@ from data.files.preparation import import_monsters
 from rules.dungeon import delve
 from rules.dungeon.key import Dungeon, Key, Trap
 from rules.dungeon.layout import laid_out
-from rules.dungeon.plan import Plan
+from rules.dungeon.plan import INFERRED, Plan
 from rules.refusal import Refusal
 from tests.data.test_dungeon_key import again, first, read
 
@@ -47,11 +47,11 @@ AC 6, HD 1-1, hp 3
         ("The iron door (room 4) is locked.", ['4 (iron door, "locked")']),
         (
             "Secret doors lead east to 2 and west to #4.",
-            ["2 (east, secret door)", "4 (west, secret door)"],
+            ["2 (east, door)", "4 (west, door)"],
         ),
-        ("A door opens to 2, and a hidden tunnel to 4.", ["2 (door)", "4 (secret passage)"]),
-        ("Behind the arras is an arch. It leads to 3a.", ["3a (secret archway)"]),
-        ("A chute drops one-way to Area 4.", ['4 (secret passage, "one-way")']),
+        ("A door opens to 2, and a hidden tunnel to 4.", ["2 (door)", "4"]),
+        ("Behind the arras is an arch. It leads to 3a.", ["3a (archway)"]),
+        ("A chute drops one-way to Area 4.", ['4 ("one-way")']),
         (
             "Steps descend to 2. A rope goes up to the surface.",
             ["2 (stairs down)", "outside (stairs up)"],
@@ -65,7 +65,9 @@ AC 6, HD 1-1, hp 3
 )
 def test_exits_are_read_from_sentences(text, exits):
     _, plan = first(text)
-    assert [written(way, Index(plan.rooms)) for way in plan.exits] == exits
+    assert all(way.needs_revealing == (":" not in text) for way in plan.exits)
+    plain = (replace(way, note=way.note.removesuffix(INFERRED).strip(", ")) for way in plan.exits)
+    assert [written(way, Index(plan.rooms)) for way in plain] == exits
 
 
 def test_sentences_add_nothing_to_a_key_whose_exits_reach_every_room():
@@ -127,15 +129,13 @@ def test_rooms_with_no_exits_are_mapped_in_rows():
 def test_a_key_in_another_manner_is_read_and_says_what_was_assumed():
     dungeon, more, notes, _ = read(BARROW)
     assert [room.title for room in dungeon.plan.rooms] == ["1. Stair", "2. Guard room"]
-    assert [key.aloud for key in dungeon.keys.values()] == [
-        "Worn steps.",
-        "Bedrolls, and a cold fire.",
-    ]
+    assert [key.aloud for key in dungeon.keys.values()] == ["", ""]
+    assert dungeon.keys[1].notes.startswith("Worn steps.")
     assert dungeon.keys[2].foes == "3 Goblins 1hd"
     tables = [each.table for each in more.tables]
     assert [each.name for each in tables] == ["Rumours (The Barrow)", dungeon.wandering]
     assert "inn. ¶ Roll: Rumours (The Barrow) ¶ ## Running notes ¶ 1. Check" in dungeon.story
-    assert [note.split()[0] for note in notes] == ["A", "Foes", "Exits"]
+    assert [note.split()[0] for note in notes] == ["Foes", "Exits"]
     assert again(dungeon, (), (), tables).notes == []
 
 
@@ -145,7 +145,7 @@ def test_what_the_referee_took_out_stays_out_of_an_export():
     again(replace(dungeon, plan=Plan(dungeon.plan.rooms), keys=keys))
 
 
-def test_a_stray_paragraph_in_italics_is_not_read_aloud():
+def test_a_paragraph_in_italics_is_not_read_aloud():
     assert first("*The chest is a mimic.*")[0] == Key(notes="The chest is a mimic.")
     assert not read("## 1\n*GM: a mimic*\n## 2\n*GM: a pit*").dungeon.keys[1].aloud
 

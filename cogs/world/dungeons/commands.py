@@ -6,12 +6,12 @@ from typing import Annotated, TypeAlias
 from discord.ext.commands import GroupCog
 
 from cogs.core.actions import action
-from cogs.core.cards import Button, Card, Reply
-from cogs.core.commands import Option, command
+from cogs.core.cards import Button, Card, Reply, referee_card
+from cogs.core.commands import Option, command, for_referees
 from cogs.core.markup import small
 from cogs.core.table import Table, Upload
 from cogs.maps.pictures import party_map, referee_map
-from cogs.world.dungeons import editing, finding, importing, library, moves, room_card, side
+from cogs.world.dungeons import editing, finding, importing, library, moves, room_card, side, words
 from data import dungeons
 from data.dungeons import Opened
 from data.records.dungeons import Delve
@@ -19,14 +19,15 @@ from rules import limits
 from rules.dungeon import delve
 from rules.dungeon.plan import Room
 from rules.refusal import Refusal
+from rules.secrecy import Secret
 from rules.text import find, fold, shorten
 
 _ROOMS = 12
 
-Which: TypeAlias = Annotated[str, Option("Which dungeon", finding.names)]
+Which: TypeAlias = Annotated[Secret, Option("Which dungeon", for_referees(finding.names))]
 
 
-def _titles(table: Table) -> list[str]:
+def _titles(table: Table) -> list[Secret]:
     rooms = finding.called(table, table.typed.get("dungeon", "")).plan.rooms
     return [shorten(room.title, limits.NAME) for room in rooms]
 
@@ -49,11 +50,14 @@ class Dungeons(GroupCog, name="dungeon", description="Keyed dungeons, and the pa
         table: Table,
         file: Annotated[Upload, Option("A Markdown key, or One Page Dungeon's JSON")],
     ) -> Card:
-        return importing.take_in(table, importing.read_file(table, file))
+        return importing.take_file(table, file)
 
     @command("Take the party in, or post its room again", referee=True)
     def enter(self, table: Table, name: Which = "") -> Card:
-        return room_card.enter(table, finding.kept_called(table, name).id)
+        dungeon = finding.called(table, name)
+        # Anyone can tap a public reply to see the command that it answers.
+        table.typed_a_secret |= bool(name) and not dungeon.shown(dungeon.kept.name)
+        return room_card.enter(table, dungeon.id)
 
     @command("Take the party out; the dungeon remembers", referee=True)
     def leave(self, table: Table) -> Card:
@@ -67,18 +71,20 @@ class Dungeons(GroupCog, name="dungeon", description="Keyed dungeons, and the pa
         buttons = [Button("Post the party's map", _party_map.to())] * bool(dungeon.progress.here)
         buttons.append(Button("Dungeon", side.overview.to(dungeon.id)))
         picture = referee_map(delve.whole(dungeon.plan, dungeon.progress))
-        return Card(dungeon.kept.name, [], [buttons], private=True, picture=picture)
+        return referee_card(dungeon.kept.name, [], [buttons], picture=picture)
 
     @command("Read or change a room", referee=True)
     def room(
         self,
         table: Table,
-        room: Annotated[str, Option("Its number or name; else the party's", _titles)] = "",
+        room: Annotated[
+            Secret, Option("Its number or name; else the party's", for_referees(_titles))
+        ] = "",
         dungeon: Which = "",
         edit: Annotated[bool, Option("Open its form at once")] = False,
     ) -> Reply:
         found = finding.called(table, dungeon)
-        number = _room(found, room).number if room else found.progress.here
+        number = _room(table, found, room).number if room else found.progress.here
         number = number or found.plan.rooms[0].number
         return editing.edit(table, found.id, number) if edit else side.draw(table, found, number)
 
@@ -97,15 +103,15 @@ class Dungeons(GroupCog, name="dungeon", description="Keyed dungeons, and the pa
             moves.step_outside(table, record)
         table.delete(kept)
         table.log_secret(f"The dungeon {kept.name} is deleted")
-        return Card(f"{kept.name} is deleted", [small("\v/undo brings it back.")], private=True)
+        return referee_card(f"{kept.name} is deleted", [small("\v/undo brings it back.")])
 
 
 @action("dungeon-map")
 def _party_map(table: Table) -> Card:
     dungeon = _occupied(table)
     button = Button("Show the room", _show_room.to(dungeon.id))
-    picture = party_map(delve.known(dungeon.plan, dungeon.progress))
-    return Card(dungeon.kept.name, [], [[button]], fresh=True, picture=picture)
+    picture = party_map(delve.known(dungeon.told, dungeon.progress))
+    return Card(words.title(dungeon), [], [[button]], fresh=True, picture=picture)
 
 
 @action("room-again")
@@ -119,7 +125,7 @@ def _occupied(table: Table) -> Opened:
     return dungeon
 
 
-def _room(dungeon: Opened, typed: str) -> Room:
+def _room(table: Table, dungeon: Opened, typed: Secret) -> Room:
     rooms = dungeon.plan.rooms
     for room in rooms:
         if fold(typed) in (
@@ -128,5 +134,5 @@ def _room(dungeon: Opened, typed: str) -> Room:
             fold(shorten(room.title, limits.NAME)),
         ):
             return room
-    missing = f"{dungeon.kept.name} has no room “{typed}”; see \v/dungeon map."
-    return find(typed, rooms, missing, lambda room: room.title)
+    missing = f"That dungeon has no room “{table.reveal(typed)}”; see \v/dungeon map."
+    return find(table.reveal(typed), rooms, missing, lambda room: table.reveal(room.title))

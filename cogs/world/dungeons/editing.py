@@ -1,24 +1,25 @@
 """Changing a dungeon from a phone: a form for each room, and one for the whole."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from cogs.core.actions import action, gone, key
-from cogs.core.cards import Card, Field, Form
+from cogs.core.cards import Card, Field, Form, referee_form
 from cogs.core.markup import small
 from cogs.core.table import Table
 from cogs.referee.preparation import NPCS
 from cogs.world.dungeons import finding, library, moves, room_card, side
 from data import dungeons
 from data.dungeons import Opened
-from data.files import sections
 from data.files.dungeon_key import exits, rooms
 from data.files.sections import Line
-from data.records.dungeons import KeptPlan
 from rules import limits
-from rules.dungeon import editing
+from rules.dungeon import clearance, editing
 from rules.dungeon.key import Key, joined, paragraphs
 from rules.dungeon.plan import Exit, Plan, Room
 from rules.refusal import Refusal
+from rules.secrecy import Secret
 
 _FORM_TEXT = 4_000
 
@@ -78,7 +79,8 @@ def _submit(table: Table, id: int, number: int, state: str) -> Card:
     kept = moves.keyed(table, dungeon, number)
     if not table.typed or state != _state(dungeon, room, kept.key):
         raise Refusal("That room has changed since the form was opened; press Edit again.")
-    plan = editing.with_room(dungeon.plan, replace(room, name=table.field("name")))
+    renamed = replace(room, name=table.barred_field("name"))
+    plan = editing.with_room(dungeon.plan, renamed)
     index = exits.Index(plan.rooms)
     held, named = rooms.read(number, 0, _lines(table, "contents"), index, NPCS.known(table))
     aloud, notes = rooms.kept(
@@ -88,11 +90,14 @@ def _submit(table: Table, id: int, number: int, state: str) -> Card:
     held = replace(held, aloud=aloud, notes=notes)
     finding.require_tables(table, held.treasure)
     named += [each for line in _lines(table, "exits") for each in index.mentions(number, line)]
-    dungeons.put_key(table.ledger, replace(kept, key=held), kept.key)
+    cleared = clearance.typed(kept.cleared, clearance.in_key(kept.key), clearance.in_key(held))
+    dungeons.put_key(table.ledger, replace(kept, key=held, cleared=cleared), kept.key)
     dungeon = moves.remember(
         table, dungeon, editing.restocked(dungeon.progress, number, kept.key, held)
     )
-    dungeon = _replan(table, dungeon, editing.with_exits(plan, number, [e.way for e in named]))
+    plan = editing.with_exits(plan, number, [each.way for each in named])
+    typed = clearance.typed(dungeon.named, [room.title], [renamed.title])
+    dungeon = _replan(table, dungeon, plan, [renamed.title] if typed else [])
     table.log_secret(f"{dungeon.kept.name}: room {room.ref} is changed")
     return side.draw(table, dungeon, number)
 
@@ -100,7 +105,7 @@ def _submit(table: Table, id: int, number: int, state: str) -> Card:
 @action(library.edit, referee=True)
 def _edit_dungeon(table: Table, id: int) -> Form:
     kept = moves.opened(table, id).kept
-    fields = [
+    fields: list[Field[Secret]] = [
         Field("name", "Name", kept.name, required=True),
         Field(
             "wandering", "Wandering", kept.wandering, "A location or a table, for its encounters"
@@ -109,20 +114,22 @@ def _edit_dungeon(table: Table, id: int) -> Form:
     ]
     if len(kept.story) <= _FORM_TEXT:
         fields.append(_paragraphs("story", "Your notes", kept.story, _FORM_TEXT))
-    return Form("The dungeon", _submit_dungeon.to(id), fields)
+    return referee_form("The dungeon", _submit_dungeon.to(id), fields)
 
 
 @action("dungeon-form", referee=True)
 def _submit_dungeon(table: Table, id: int) -> Card:
     dungeon = moves.opened(table, id)
-    name, was = table.field("name", required=True), dungeon.kept
+    name, was = table.barred_field("name", required=True), dungeon.kept
     finding.require_free(table, name, id)
     story = _texts(table, "story") if "story" in table.typed else [was.story]
     aloud, notes = rooms.kept(_texts(table, "aloud"), story)
     limits.at_most(len(notes), limits.DUNGEON_NOTES, "characters of notes", "shorten them")
     if (wandering := table.field("wandering")) != was.wandering:
         wandering = wandering and finding.wandering_called(table, wandering)
-    kept = table.put(replace(was, name=name, aloud=aloud, story=notes, wandering=wandering))
+    kept = replace(was, name=name, aloud=aloud, story=notes, wandering=wandering)
+    cleared = clearance.typed(was.cleared, dungeons.cover_texts(was), dungeons.cover_texts(kept))
+    kept = table.put(replace(kept, cleared=cleared))
     if wandering != was.wandering:
         moves.follow_wandering(table, dungeon._replace(kept=kept))
     table.log_secret(f"The dungeon {name} is changed")
@@ -140,17 +147,13 @@ def _delete(table: Table, dungeon: Opened, room: Room) -> Card:
     return side.draw(table, dungeon, beside or dungeon.plan.rooms[0].number, news)
 
 
-def _replan(table: Table, dungeon: Opened, plan: Plan) -> Opened:
+def _replan(table: Table, dungeon: Opened, plan: Plan, titles: Sequence[Secret] = ()) -> Opened:
     """If the exits have changed, buttons that were posted for the old ones must not act."""
-    table.put(KeptPlan(id=dungeon.id, dungeon=dungeon.id, plan=plan))
-    here, progress = (
-        dungeon.progress.here,
-        editing.carried_over(dungeon.progress, dungeon.plan, plan),
-    )
-    step = dungeon.delve.moves + (plan.exits_of(here) != dungeon.plan.exits_of(here))
-    return Opened(
-        dungeon.kept, plan, table.put(replace(dungeon.delve, progress=progress, moves=step))
-    )
+    here, was = dungeon.progress.here, dungeon.plan
+    progress = editing.carried_over(dungeon.progress, was, plan)
+    step = dungeon.delve.moves + (plan.exits_of(here) != was.exits_of(here))
+    dungeon = dungeons.put_plan(table.ledger, dungeon, plan, titles)
+    return dungeon._replace(delve=table.put(replace(dungeon.delve, progress=progress, moves=step)))
 
 
 def _state(dungeon: Opened, room: Room, held: Key) -> str:
@@ -166,26 +169,32 @@ def _form(dungeon: Opened, room: Room, held: Key, ways: list[Exit]) -> Form:
     example = (
         "Trap: A pit (injury)\nSign: The dust stops\nFoes: 2 ghouls\nTreasure: 30c, Ring (20c)"
     )
-    fields = [
-        Field("name", "Name, which players see on entering", room.name),
+    told = not room.name or clearance.allows(dungeon.named, room.title)
+    label = (
+        "Name, which players see on entering"
+        if told
+        else "Name, which players see if you change it"
+    )
+    fields: list[Field[Secret]] = [
+        Field("name", label, room.name),
         _paragraphs("aloud", "Read aloud", held.aloud, limits.READ_ALOUD),
         _paragraphs("notes", "Your notes", held.notes, limits.ROOM_NOTES),
         Field("contents", "Traps, foes and treasure", contents, example, False, _FORM_TEXT, True),
         Field("exits", "Exits", listed, "2\n3 (north, secret door)", False, _FORM_TEXT, True),
     ]
     state = _state(dungeon, room, held)
-    return Form(f"Room {room.ref}", _submit.to(dungeon.id, room.number, state), fields)
+    return referee_form(f"Room {room.ref}", _submit.to(dungeon.id, room.number, state), fields)
 
 
-def _paragraphs(name: str, label: str, text: str, limit: int) -> Field:
+def _paragraphs(name: str, label: str, text: Secret, limit: int) -> Field[Secret]:
     return Field(name, label, "\n".join(paragraphs(text)), limit=limit, paragraph=True)
 
 
-def _texts(table: Table, name: str) -> list[str]:
+def _texts(table: Table, name: str) -> Sequence[Secret]:
     return paragraphs(joined([table.typed.get(name, "")]))
 
 
 def _lines(table: Table, name: str) -> list[Line]:
     text = table.typed.get(name, "")
     limits.at_most(len(text), _FORM_TEXT, f"characters for “{name}”", "shorten it")
-    return sections.typed(text)
+    return rooms.typed(text)

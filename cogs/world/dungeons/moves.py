@@ -1,7 +1,6 @@
-"""What happens in a dungeon, as plain functions. Whoever calls one has decided that it may."""
+"""What happens in a dungeon, as plain functions. Callers check who may do it."""
 
 import dataclasses
-import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -28,13 +27,16 @@ from rules.dungeon import delve
 from rules.dungeon.delve import Progress
 from rules.dungeon.plan import OUTSIDE, Exit
 from rules.ozr import monsters
-from rules.tables.table import BRACKETED
+from rules.ozr.adventurer import AnyHarm
+from rules.secrecy import Barred
 from rules.text import fold
+
+_SPRUNG = "A trap is sprung"
 
 
 class Arrival(NamedTuple):
     dungeon: Opened
-    check: Card | None  # the referee's, if the room was new and so cost a turn
+    check: Card | None  # the encounter check, if the room was new and so cost a turn
 
 
 def opened(table: Table, id: int) -> Opened:
@@ -69,16 +71,19 @@ def leave(table: Table, dungeon: Opened) -> Opened:
 
 
 def reveal(table: Table, dungeon: Opened, way: Exit) -> Opened:
-    table.log(f"The party finds a secret way in {words.name(dungeon, way.start)}", recap=True)
+    room = words.name(dungeon, way.start)
+    found = "The party finds a secret way in {}" if way.secret else "The party finds a way in {}"
+    table.log(found.format(room), recap=True)
     return remember(table, dungeon, delve.reveal(dungeon.progress, way.number))
 
 
-def call_trap(table: Table, dungeon: Opened, room: int, at: int) -> Card:
-    trap = keyed(table, dungeon, room).key.traps[at]
+def call_trap(
+    table: Table, dungeon: Opened, room: int, at: int, stakes: str, harm: AnyHarm | None
+) -> Card:
+    """With no `stakes`, players learn only that there is a trap."""
     remember(table, dungeon, delve.spring(dungeon.progress, room, at))
-    table.log(f"A trap: {trap.stakes}", recap=True)
-    owed = {each.id: 1 for each in roster.whole_party(table)}
-    return calls.make(table, owed, trap.stakes, trap.harm)
+    table.log(f"A trap: {stakes}" if stakes else _SPRUNG, recap=True)
+    return calls.for_party(table, stakes or _SPRUNG, harm)
 
 
 def start_fight(table: Table, dungeon: Opened, room: int) -> Card:
@@ -102,12 +107,8 @@ def show_treasure(table: Table, dungeon: Opened, room: int) -> Card:
     return lay_out(table, keyed(table, dungeon, room).key.treasure)
 
 
-def lay_out(table: Table, line: str) -> Card:
-    def rolled(named: re.Match[str]) -> str:
-        result = tables.fill(table, named[0])
-        return result.loot or result.text
-
-    return loot.found(table, BRACKETED.sub(rolled, line), "Treasure")
+def lay_out(table: Table, line: Barred) -> Card:
+    return loot.found(table, tables.treasure(table, line), "Treasure")
 
 
 def is_fighting(table: Table, dungeon: Opened, room: int) -> bool:
@@ -115,7 +116,7 @@ def is_fighting(table: Table, dungeon: Opened, room: int) -> bool:
 
 
 def unsettled_check(table: Table) -> Checked | None:
-    """This turn's, if something came of it that no referee has dealt with."""
+    """This turn's encounter check, if something came of it that no referee has dealt with."""
     clock = roster.clock(table)
     latest = next((each for each in clock.checks[-1:] if each.check.at == clock.now), None)
     waits = latest and latest.check.omen != "nothing" and not (latest.done or latest.told)
@@ -134,15 +135,16 @@ def step_outside(table: Table, record: Delve) -> None:
 
 def _move(table: Table, dungeon: Opened, progress: Progress) -> Arrival:
     before, record = dungeon.progress, dungeon.delve
+    dungeons.upgrade(table.ledger, dungeon)
     if progress.here and not before.here:
         if other := dungeons.occupied(table.ledger):
             leave(table, other)
-        table.log(f"The party enters {dungeon.kept.name}", recap=True)
+        table.log(f"The party enters {dungeon.name}", recap=True)
         record = replace(record, outside=roster.clock(table).location)
     record = table.put(replace(record, progress=progress, moves=record.moves + 1))
     dungeon = dungeon._replace(delve=record)
     if not progress.here:
-        table.log(f"The party leaves {dungeon.kept.name}", recap=True)
+        table.log(f"The party leaves {dungeon.name}", recap=True)
         step_outside(table, record)
         return Arrival(dungeon, None)
     if not before.here:
@@ -159,10 +161,16 @@ def _fights(table: Table, dungeon: Opened) -> list[Fight]:
 
 @encounters.at_the_end
 def _count_the_fallen(table: Table, encounter: Encounter) -> None:
-    """Foes who are left standing keep their room, and their wounds."""
-    for record in table.all(Delve):
+    """Foes who are left standing keep their room, and their wounds.
+
+    Those who joined later belong to the room whose foes had come in last.
+    """
+    records = table.all(Delve)
+    firsts = [e.first for record in records for e in record.fights if e.encounter == encounter.id]
+    for record in records:
         for over in (each for each in record.fights if each.encounter == encounter.id):
-            foes = encounter.foes[over.first : over.last]
+            end = min((first for first in firsts if first >= over.last), default=None)
+            foes = encounter.foes[over.first : end]
             standing = Counter(
                 (foe.name, len(foe.traits)) for foe in foes if foe.fate == "standing"
             )

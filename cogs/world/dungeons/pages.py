@@ -1,29 +1,28 @@
-"""A key's pages outside its rooms, such as its village, and the way through them to its door."""
-
-from itertools import chain
+"""A key's pages outside its rooms, such as its village, and the journeys from page to page."""
 
 from msgspec.structs import replace
 
 from cogs import roster
 from cogs.core.actions import action, declare, gone, key
-from cogs.core.cards import Button, Card, Choice, Menu, Row
+from cogs.core.cards import Button, Card, Choice, Menu, Row, referee_card
 from cogs.core.markup import bold, small
 from cogs.core.table import Table
 from cogs.referee import tables
 from cogs.referee.preparation import LOCATIONS
 from cogs.referee.time import travel
-from cogs.world.dungeons import moves, side, words
+from cogs.world.dungeons import moves, reading_aloud, side, words
 from cogs.world.tables import rolls
 from data.dungeons import Opened
 from data.records.base import new_id
 from rules import limits
 from rules.dungeon.cues import after_the_opening, cues, read_journey, uncued
-from rules.dungeon.key import Scene, paragraphs, quotations, scenes
+from rules.dungeon.key import Scene, opening, quotations, read_out, scenes
 from rules.ozr import clock as time
+from rules.secrecy import Secret, public
 from rules.text import find, fold, listed, shorten
 
 _LABEL = 24  # letters of a name on a button
-_AT_THE_DOOR = "door"  # in place of a page's key
+_AT_THE_DOOR = "door"  # `Delve.page`, once the last journey is over
 
 
 @declare("dungeon-scene")
@@ -34,9 +33,9 @@ def show(table: Table, id: int, at: int, nonce: int) -> None: ...
 def pick(table: Table, id: int) -> None: ...
 
 
-def menu(dungeon: Opened) -> Menu:
+def menu(dungeon: Opened) -> Menu[Secret]:
     later = scenes(dungeon.kept.story)[1:]
-    choices = [Choice(each.name, str(at)) for at, each in enumerate(later, 1)]
+    choices: list[Choice[Secret]] = [Choice(each.name, str(at)) for at, each in enumerate(later, 1)]
     return Menu("Read about…", pick.to(dungeon.id), choices)
 
 
@@ -54,24 +53,24 @@ def beginning(dungeon: Opened) -> list[Button]:
 
 def draw(table: Table, dungeon: Opened, at: int) -> Card:
     page, ids = _page(dungeon, at), (dungeon.id, at)
-    cued, buttons = cues(page.notes), list[Button]()
+    cued, buttons = cues(page.notes), list[Button[Secret]]()
     if cued.treasure and key(page.name) not in dungeon.delve.given:
         buttons.append(Button("Show the treasure", _show_treasure.to(*ids)))
     if cued.roll:
         buttons.append(Button(f"Roll: {shorten(cued.roll, _LABEL)}", _roll.to(*ids, new_id())))
     if cued.journey and not dungeon.progress.here:
         buttons.append(Button("Set out", _set_out.to(*ids, new_id()), "main"))
-    notes, lines = page.notes, []
-    if key(page.name) == dungeon.delve.page and quotations(notes):
+    notes, lines = page.notes, list[Secret]()
+    if key(page.name) == dungeon.delve.page and dungeon.shown(opening(notes)):
         notes, lines = after_the_opening(notes), [small("Its opening has been read aloud.")]
     lines += words.prose(uncued(notes))
     shown = {"Treasure": cued.treasure, "Journey": cued.journey}
     lines += [f"{bold(label)} {text}" for label, text in shown.items() if text]
-    rows: list[Row] = [
-        side.readings(notes, show.to(*ids, new_id())),
+    rows: list[Row[Secret]] = [
+        reading_aloud.menu(table, quotations(page.notes), show.to(*ids, new_id())),
         [*buttons, Button("Dungeon", side.overview.to(dungeon.id))],
     ]
-    return Card(page.name, lines, rows, private=True, view=show.to(*ids, 0))
+    return referee_card(page.name, lines, rows, view=show.to(*ids, 0))
 
 
 @action("page-arrive", referee=True)
@@ -85,7 +84,7 @@ def _arrive(table: Table, id: int, at: int, nonce: int) -> Card:
 @action("page-roll", referee=True)
 def _roll(table: Table, id: int, at: int, nonce: int) -> Card:
     dungeon = moves.opened(table, id)
-    if name := cues(_page(dungeon, at).notes).roll:
+    if name := public(cues(_page(dungeon, at).notes).roll):
         table.once(nonce)
         table.posts.append(rolls.roll(table, tables.find(table, name), 1, private=True))
     return draw(table, dungeon, at)
@@ -119,29 +118,33 @@ def _set_out(table: Table, id: int, at: int, nonce: int) -> Card:
         place = find(way.location, LOCATIONS.names(table), missing)
         table.put(replace(roster.clock(table), location=place))
     far = time.distance(land, "normal") * way.hours * time.HOUR // time.TRAVEL_TURN
-    travel.set_goal(table, land, "normal", way.goal, min(max(far, 1), limits.JOURNEY))
+    travel.set_goal(
+        table, land, "normal", dungeon.shown(way.goal), min(max(far, 1), limits.JOURNEY)
+    )
     check = travel.set_out(table, land, "normal", time.TRAVEL_TURN)
     delayed = bool(roster.clock(table).route or moves.unsettled_check(table))
     table.posts += [check] * delayed
-    ends = fold(way.goal) == fold(dungeon.kept.name) or at + 1 == len(scenes(dungeon.kept.story))
+    ends = fold(way.goal) == fold(public(dungeon.kept.name)) or at + 1 == len(
+        scenes(dungeon.kept.story)
+    )
     if ends:
         _place(table, dungeon, _AT_THE_DOOR)
     if ends or delayed:
         onward = side.enter.to(id) if ends else _arrive.to(id, at + 1, new_id())
         button = Button("Enter" if ends else "Arrive", onward, "main")
         line = "First play out the card above." if delayed else "The road was quiet."
-        table.posts.append(Card(f"Next: {way.goal}", [line], [[button]], private=True))
+        table.posts.append(referee_card(f"Next: {way.goal}", [line], [[button]]))
     else:
         _come_to(table, dungeon, at + 1)
     return _behind(dungeon, page.name)
 
 
 def _come_to(table: Table, dungeon: Opened, at: int) -> None:
-    """As in a room, the first quotation is read aloud, and the rest goes to the referee."""
+    """As in a room, a cleared opening is read aloud, and the rest goes to the referee."""
     page = _page(dungeon, at)
-    opening = [paragraphs(each) for each in quotations(page.notes)[:1]]
-    table.log(*chain(*opening), recap=bool(opening))
-    table.posts += [Card(page.name, lines) for lines in opening]
+    aloud = read_out(dungeon.shown(opening(page.notes)))
+    table.log(*aloud, recap=bool(aloud))
+    table.posts += [Card(dungeon.shown(page.name), aloud)] if aloud else []
     if not roster.party(table):
         lines = ["Each player needs an adventurer. One press makes one."]
         table.posts.append(Card("Who is coming?", lines, [roster.NEW_ADVENTURER]))
@@ -152,9 +155,9 @@ def _place(table: Table, dungeon: Opened, page: str) -> Opened:
     return dungeon._replace(delve=table.put(replace(dungeon.delve, page=page)))
 
 
-def _behind(dungeon: Opened, title: str) -> Card:
+def _behind(dungeon: Opened, title: Secret) -> Card:
     """What a card becomes when play has moved on below it."""
-    return Card(title, [], [[Button("Dungeon", side.overview.to(dungeon.id))]], private=True)
+    return referee_card(title, [], [[Button("Dungeon", side.overview.to(dungeon.id))]])
 
 
 def _page(dungeon: Opened, at: int) -> Scene:

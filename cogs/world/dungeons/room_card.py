@@ -19,8 +19,8 @@ from data import dungeons
 from data.dungeons import Opened
 from data.records.dungeons import Delve, Proposals
 from rules import limits
-from rules.dungeon import delve
-from rules.dungeon.key import paragraphs
+from rules.dungeon import clearance, delve
+from rules.dungeon.key import read_out
 from rules.dungeon.plan import OUTSIDE, Exit
 from rules.text import listed, shorten
 
@@ -28,16 +28,18 @@ _WAYS_BACK = 25
 
 
 def draw(table: Table, dungeon: Opened, *news: str) -> Card:
-    plan, progress, step = dungeon.plan, dungeon.progress, _step(dungeon)
+    plan, progress, step = dungeon.told, dungeon.progress, _step(dungeon)
     if not progress.here:
         again = Button("Go in again (referee)", side.enter.to(dungeon.id))
-        return Card(f"The party has left {dungeon.kept.name}", [], [[again]])
+        return Card(f"The party has left {dungeon.name}", [], [[again]])
     ways, wishes = delve.ways(plan, progress), _wishes(table, dungeon)
     buttons = [
         Button(
             label, go.to(dungeon.id, step, at), "plain" if way.number in progress.passed else "main"
         )
-        for at, (way, label) in enumerate(zip(ways, words.labels(dungeon, ways), strict=True))
+        for at, (way, label) in enumerate(
+            zip(ways, words.labels(plan, progress, ways), strict=True)
+        )
     ]
     names = delve.names(plan, progress)
     back = [Choice(names[room], str(at)) for at, room in _ways_back(dungeon).items()]
@@ -46,10 +48,10 @@ def draw(table: Table, dungeon: Opened, *news: str) -> Card:
         *map(bold, news),
         *(f"{bold(listed(who))} would go: {where}" for where, who in wishes.items()),
         light.line(table),
-        small(f"{dungeon.kept.name} · {time_of(roster.clock(table).now)}"),
+        small(f"{words.title(dungeon)} · {time_of(roster.clock(table).now)}"),
     ]
     return Card(
-        words.name(dungeon, progress.here),
+        names[progress.here],
         [*filter(None, lines)],
         [
             buttons,
@@ -83,19 +85,19 @@ def enter(table: Table, id: int) -> Card:
     if dungeon.progress.here:
         return dataclasses.replace(draw(table, dungeon), fresh=True)
     card = arrived(table, moves.enter(table, dungeon))
-    if dungeon.progress.seen or not dungeon.kept.aloud:
+    if dungeon.progress.seen or not (aloud := dungeon.shown(dungeon.kept.aloud)):
         return card
     table.posts.insert(0, card)
-    return Card(dungeon.kept.name, paragraphs(dungeon.kept.aloud), fresh=True)
+    return Card(words.title(dungeon), read_out(aloud), fresh=True)
 
 
 @action("room-go")
 def go(table: Table, id: int, step: str, at: int) -> Card:
     dungeon = _seen(table, id)
     ways = delve.ways(dungeon.plan, dungeon.progress)
-    if step != _step(dungeon) or not 0 <= at < len(ways):
+    if _is_stale(dungeon, step) or not 0 <= at < len(ways):
         return draw(table, dungeon)
-    label = words.labels(dungeon, ways)[at]
+    label = words.labels(dungeon.told, dungeon.progress, ways)[at]
     if not table.referee:
         _require_member(table)
         if not _is_free(table, dungeon, ways[at]):
@@ -107,7 +109,7 @@ def go(table: Table, id: int, step: str, at: int) -> Card:
 def go_back(table: Table, id: int, step: str) -> Card:
     dungeon = _seen(table, id)
     picked = [room for at, room in _ways_back(dungeon).items() if str(at) in table.picked]
-    if step != _step(dungeon) or not picked:
+    if _is_stale(dungeon, step) or not picked:
         return draw(table, dungeon)
     label = f"Back to {words.name(dungeon, picked[0])}"
     if not table.referee:
@@ -133,13 +135,25 @@ def _reveal(table: Table, id: int, room: int, exit: int) -> Card:
     if room and room == dungeon.progress.here:
         for way in (each for each in hidden if each.number == exit):
             dungeon = moves.reveal(table, dungeon, way)
-            table.posts.append(draw(table, dungeon, "You find a secret way."))
+            news = "You find a secret way." if way.secret else "There is another way."
+            table.posts.append(draw(table, dungeon, news))
+    return side.draw(table, dungeon, room)
+
+
+@action(side.tell_name, referee=True)
+def _tell_name(table: Table, id: int, room: int, name: str) -> Card:
+    dungeon = moves.opened(table, id)
+    found = dungeon.plan.room(room)
+    if found and key(found.title) == name and not clearance.allows(dungeon.named, found.title):
+        dungeon = dungeons.put_plan(table.ledger, dungeon, dungeon.plan, [found.title])
+        table.log_secret(f"Players may know the name of {found.title}")
+        table.posts += [draw(table, dungeon)] if room == dungeon.progress.here else []
     return side.draw(table, dungeon, room)
 
 
 @after_undo(Delve)
 def _undone(table: Table, before: Delve | None, after: Delve | None) -> Undone | None:
-    """The card of the room that was left has no buttons."""
+    """Post the room again, as its old card lost its buttons when the party left."""
     if before and after and after.progress.here not in (OUTSIDE, before.progress.here):
         dungeon = dungeons.opened(table.ledger, after.id)
         return Undone(reopened=draw(table, dungeon)) if dungeon else None
@@ -154,19 +168,34 @@ def _seen(table: Table, id: int) -> Opened:
 
 
 def _step(dungeon: Opened) -> str:
-    """An undo brings a count of moves round again, so the room is part of it."""
+    return key(*_position(dungeon), "noted exits wait")
+
+
+def _is_stale(dungeon: Opened, step: str) -> bool:
+    """A button names an exit by its place in the row.
+
+    An earlier release's row also had the exits with notes, so its buttons act only if none is here.
+    """
+    hidden = delve.hidden(dungeon.plan, dungeon.progress, dungeon.progress.here)
+    earlier = step == key(*_position(dungeon)) and all(way.secret for way in hidden)
+    return step != _step(dungeon) and not earlier
+
+
+def _position(dungeon: Opened) -> tuple[int, int]:
+    """After an undo the count of moves repeats, so the room is needed too."""
     progress = dungeon.progress
-    return key(dungeon.delve.moves, progress.here and progress.seen.index(progress.here))
+    return dungeon.delve.moves, progress.here and progress.seen.index(progress.here)
 
 
 def _description(table: Table, dungeon: Opened) -> list[str]:
     here = dungeon.progress.here
-    held = moves.keyed(table, dungeon, here).key
-    return [*paragraphs(held.aloud), *delve.signs(held, dungeon.progress, here)]
+    kept = moves.keyed(table, dungeon, here)
+    texts = kept.key.aloud, *delve.signs(kept.key, dungeon.progress, here)
+    return [line for text in texts for line in read_out(clearance.shown(kept.cleared, text))]
 
 
 def _ways_back(dungeon: Opened) -> dict[int, int]:
-    """Rooms that have no button, by their place among those seen: the nearest, and the first."""
+    """Rooms for “Go back to…”, by their place among those seen: the nearest, and the first."""
     plan, progress = dungeon.plan, dungeon.progress
     beside = {way.end for way in delve.ways(plan, progress) if way.number in progress.passed}
     rooms = [room for room in delve.retraceable(plan, progress) if room not in beside]
@@ -176,7 +205,7 @@ def _ways_back(dungeon: Opened) -> dict[int, int]:
 
 
 def _left_behind(table: Table, was: Opened, arrival: Arrival, label: str) -> Card:
-    """The pressed card stays as the story so far, and the next one comes below the talk."""
+    """The pressed card keeps only its text, and the new room is posted below."""
     table.posts.insert(0, arrived(table, arrival))
     lines = [*_description(table, was), small(f"→ {label}")]
     return Card(words.name(was, was.progress.here), lines)

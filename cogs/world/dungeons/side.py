@@ -6,24 +6,40 @@ from msgspec.structs import replace
 
 from cogs import roster
 from cogs.core.actions import action, declare, gone, key
-from cogs.core.cards import Button, Card, Choice, Menu, Row
+from cogs.core.cards import (
+    Button,
+    Card,
+    Choice,
+    Field,
+    Menu,
+    Reply,
+    Row,
+    choices,
+    referee_card,
+    referee_form,
+)
 from cogs.core.markup import bold, small, struck
 from cogs.core.table import Table
 from cogs.referee.encounters import moves as encounters
 from cogs.referee.encounters import panel
 from cogs.referee.time import checks
-from cogs.world.dungeons import moves, words
+from cogs.world.dungeons import moves, reading_aloud, words
+from data import dungeons
 from data.dungeons import Opened
 from data.records.base import new_id
 from data.records.dungeons import KeptKey
-from rules.dungeon import delve
+from rules import limits
+from rules.dungeon import clearance, delve
 from rules.dungeon.delve import Progress
 from rules.dungeon.key import paragraphs, quotations
 from rules.dungeon.plan import OUTSIDE, Exit
+from rules.ozr.adventurer import AnyHarm
 from rules.refusal import Refusal
-from rules.text import shorten
+from rules.secrecy import Secret, public
 
 _ROOMS_OFFERED = 25
+_UNTOLD = small("Its opening and signs reach players when you pick them under Read aloud…")
+_NO_HARM = "no harm"
 
 
 @declare("dungeon-enter")
@@ -42,6 +58,10 @@ def join(table: Table, id: int, room: int) -> None: ...
 def reveal(table: Table, id: int, room: int, exit: int) -> None: ...
 
 
+@declare("room-name")
+def tell_name(table: Table, id: int, room: int, name: str) -> None: ...
+
+
 @declare("room-edit")
 def edit(table: Table, id: int, room: int) -> None: ...
 
@@ -58,17 +78,19 @@ def more(table: Table, id: int, room: int) -> None: ...
 def overview(table: Table, id: int) -> None: ...
 
 
-def draw(table: Table, dungeon: Opened, number: int, *news: str) -> Card:
+def draw(table: Table, dungeon: Opened, number: int, *news: Secret) -> Card:
     if not (room := dungeon.plan.room(number)):
         raise gone()
     kept, ids = moves.keyed(table, dungeon, number), (dungeon.id, number)
     is_here, exits = number == dungeon.progress.here, dungeon.plan.exits_of(number)
-    lines = [*news, *([] if is_here else map(words.quoted, paragraphs(kept.key.aloud)))]
+    on_their_card = is_here and clearance.allows(kept.cleared, kept.key.aloud)
+    lines = [*news, *([] if on_their_card else map(words.quoted, paragraphs(kept.key.aloud)))]
     lines += [*words.prose(kept.key.notes), *_contents(table, dungeon, kept)]
     lines += [bold("Exits"), *(_exit_line(dungeon, way) for way in exits)] if exits else []
     if is_here and _fight_left_behind(table, dungeon):
         lines.append(bold("The fight in another room is still open."))
-    tools = [
+    untold = [_UNTOLD] if _untold(dungeon, kept) else []
+    tools: list[Button[Secret]] = [
         Button("Edit", edit.to(*ids)),
         Button("Add a room", add.to(*ids)),
         Button("Dungeon", overview.to(dungeon.id)),
@@ -80,18 +102,20 @@ def draw(table: Table, dungeon: Opened, number: int, *news: str) -> Card:
         tools[:0] = waits if moves.unsettled_check(table) else search
     else:
         tools.insert(0, Button("Bring the party here", bring.to(*ids)))
+    if public(room.name) and not clearance.allows(dungeon.named, room.title):
+        tools.insert(0, Button("Tell its name", tell_name.to(*ids, key(room.title))))
     beside = (dungeon.plan.room(way.end) for way in exits)
-    choices = [Choice(f"Look at {each.title}", f"look {each.number}") for each in beside if each]
-    choices += [choice for choice, _ in _marks(dungeon, kept)]
-    choices += [Choice("Delete this room", "delete")]
-    rows: list[Row] = [
+    options = [Choice(f"Look at {each.title}", f"look {each.number}") for each in beside if each]
+    options += [choice for choice, _ in _marks(dungeon, kept)]
+    options += [Choice("Delete this room", "delete")]
+    rows: list[Row[Secret]] = [
         list(_buttons(table, dungeon, kept)) if is_here else [],
-        readings(kept.key.notes, _read.to(*ids, new_id())),
+        reading_aloud.menu(table, _to_read(dungeon, kept), _read.to(*ids, new_id())),
         _ways_to_open(dungeon) if is_here else [],
         tools,
-        Menu("More…", more.to(*ids), choices),
+        Menu("More…", more.to(*ids), options),
     ]
-    return Card(room.title, lines, rows, private=True, view=show.to(*ids))
+    return referee_card(room.title, [*lines, *untold], rows, view=show.to(*ids))
 
 
 def has_news(table: Table, dungeon: Opened, first_visit: bool) -> bool:
@@ -102,26 +126,16 @@ def has_news(table: Table, dungeon: Opened, first_visit: bool) -> bool:
     if _fight_left_behind(table, dungeon) or _ways_to_open(dungeon):
         return True
     if first_visit:
-        return bool(noted or any(_buttons(table, dungeon, kept)))
+        room = dungeon.plan.room(here)
+        unnamed = room and room.name and not clearance.allows(dungeon.named, room.title)
+        untold = unnamed or _untold(dungeon, kept)
+        return bool(noted or untold or any(_buttons(table, dungeon, kept)))
     lurking = kept.foes and here not in dungeon.progress.slain
     return bool(lurking or delve.armed(kept.key, dungeon.progress, here))
 
 
-def readings(notes: str, action: str) -> Menu:
-    """A menu of the quotations among some notes. `read_out` posts the pick."""
-    choices = [Choice(shorten(paragraphs(each)[0], 90), key(each)) for each in quotations(notes)]
-    return Menu("Read aloud…", action, choices)
-
-
-def read_out(table: Table, notes: str, nonce: int) -> None:
-    for text in [each for each in quotations(notes) if key(each) in table.picked][:1]:
-        table.once(nonce)
-        table.log(*paragraphs(text), recap=True)
-        table.posts.append(Card("", paragraphs(text)))
-
-
 def mark(table: Table, dungeon: Opened, room: int) -> Card:
-    """Set right what the dungeon remembers, by the pick from “More…”."""
+    """Mark a trap, foes or treasure as gone or back, by the pick from “More…”."""
     kept = moves.keyed(table, dungeon, room)
     for choice, progress in _marks(dungeon, kept):
         if choice.value in table.picked:
@@ -147,8 +161,30 @@ def here(table: Table, id: int) -> Card:
 @action("room-trap", referee=True)
 def _call_trap(table: Table, id: int, room: int, at: int) -> Card:
     dungeon = moves.opened(table, id)
-    if at in delve.armed(moves.keyed(table, dungeon, room).key, dungeon.progress, room):
-        table.posts.append(moves.call_trap(table, dungeon, room, at))
+    kept = moves.keyed(table, dungeon, room)
+    if trap := delve.armed(kept.key, dungeon.progress, room).get(at):
+        stakes = clearance.shown(kept.cleared, trap.stakes)
+        table.posts.insert(0, moves.call_trap(table, dungeon, room, at, stakes, trap.harm))
+    return show(table, id, room)
+
+
+@action("room-trap-words", referee=True)
+def _word_trap(table: Table, id: int, room: int, at: int) -> Reply:
+    """Opens a form filled in with the file's words, and calls the trap when that comes back."""
+    dungeon = moves.opened(table, id)
+    held = moves.keyed(table, dungeon, room).key
+    if not (trap := delve.armed(held, dungeon.progress, room).get(at)):
+        return show(table, id, room)
+    harms: tuple[AnyHarm, ...] = "injury", "exhaustion", "injury or exhaustion"
+    if "stakes" not in table.typed:
+        fields = [
+            Field("stakes", "What the players will read", public(trap.stakes), limit=limits.LINE),
+            Field("harm", "At stake", trap.harm or _NO_HARM, choices=choices([*harms, _NO_HARM])),
+        ]
+        return referee_form("Call the trap", _word_trap.to(id, room, at), fields)
+    stakes = public(table.barred_field("stakes", limits.LINE))
+    harm = next((each for each in harms if each == table.field("harm")), None)
+    table.posts.insert(0, moves.call_trap(table, dungeon, room, at, stakes, harm))
     return show(table, id, room)
 
 
@@ -177,40 +213,56 @@ def _show_treasure(table: Table, id: int, room: int) -> Card:
 @action("room-read", referee=True)
 def _read(table: Table, id: int, room: int, nonce: int) -> Card:
     dungeon = moves.opened(table, id)
-    read_out(table, moves.keyed(table, dungeon, room).key.notes, nonce)
+    kept = moves.keyed(table, dungeon, room)
+    picked = reading_aloud.post(table, _to_read(dungeon, kept), nonce)
+    if any(text in picked for text in _untold(dungeon, kept)):
+        dungeons.clear_key(table.ledger, kept, picked)
     return draw(table, dungeon, room)
+
+
+def _untold(dungeon: Opened, kept: KeptKey) -> list[Secret]:
+    """The opening and signs that would be on the room card, were they cleared."""
+    texts = kept.key.aloud, *delve.signs(kept.key, dungeon.progress, kept.room)
+    return [text for text in texts if public(text) and not clearance.allows(kept.cleared, text)]
+
+
+def _to_read(dungeon: Opened, kept: KeptKey) -> list[Secret]:
+    return [*_untold(dungeon, kept), *quotations(kept.key.notes)]
 
 
 def _can_fight(table: Table, dungeon: Opened, kept: KeptKey) -> bool:
     over = kept.room in dungeon.progress.slain or moves.is_fighting(table, dungeon, kept.room)
-    return bool(kept.foes) and not over
+    return bool(public(kept.foes)) and not over
 
 
 def _fight_left_behind(table: Table, dungeon: Opened) -> int:
-    """Its id, if it is still open. The next room's foes would join it."""
+    """The id of another room's fight that is still open, which this room's foes would join."""
     if not (fights := dungeon.delve.fights) or not (encounter := encounters.here(table)):
         return 0
     rooms = {each.room for each in fights if each.encounter == encounter.id}
     return encounter.id if rooms and dungeon.progress.here not in rooms else 0
 
 
-def _ways_to_open(dungeon: Opened) -> Row:
+def _ways_to_open(dungeon: Opened) -> Row[Secret]:
     """For a key whose exits are on a map elsewhere: the rooms that none leads to yet."""
     plan, here = dungeon.plan, dungeon.progress.here
     reached = plan.depths(start=here)
     apart = [room for room in plan.rooms if room.number not in reached]
     nearest = sorted(apart, key=lambda room: abs(room.number - here))[:_ROOMS_OFFERED]
-    choices = [Choice(room.title, str(room.number)) for room in apart if room in nearest]
-    return Menu("Open a way to…", join.to(dungeon.id, here), choices) if choices else []
+    rooms = [Choice(room.title, str(room.number)) for room in apart if room in nearest]
+    return Menu("Open a way to…", join.to(dungeon.id, here), rooms) if rooms else []
 
 
-def _buttons(table: Table, dungeon: Opened, kept: KeptKey) -> Iterator[Button]:
+def _buttons(table: Table, dungeon: Opened, kept: KeptKey) -> Iterator[Button[Secret]]:
     progress, ids = dungeon.progress, (dungeon.id, kept.room)
     if encounter := _fight_left_behind(table, dungeon):
         yield Button("End that fight", _end_fight.to(*ids, encounter), "main")
-    for at in delve.armed(kept.key, progress, kept.room):
-        label = f"Call trap {at + 1}" if kept.key.traps[1:] else "Call the trap"
+    for at, trap in delve.armed(kept.key, progress, kept.room).items():
+        label: Secret = f"Call trap {at + 1}" if kept.key.traps[1:] else "Call the trap"
         yield Button(label, _call_trap.to(*ids, at), "danger")
+        if not clearance.allows(kept.cleared, trap.stakes):
+            label = f"Word trap {at + 1}…" if kept.key.traps[1:] else "Word the trap…"
+            yield Button(label, _word_trap.to(*ids, at))
     if _can_fight(table, dungeon, kept):
         yield Button("Start the fight", _start_fight.to(*ids), "danger")
     if kept.key.treasure and kept.room not in progress.taken:
@@ -220,14 +272,14 @@ def _buttons(table: Table, dungeon: Opened, kept: KeptKey) -> Iterator[Button]:
         yield Button(label, reveal.to(*ids, way.number))
 
 
-def _contents(table: Table, dungeon: Opened, kept: KeptKey) -> Iterator[str]:
+def _contents(table: Table, dungeon: Opened, kept: KeptKey) -> Iterator[Secret]:
     progress, room, held = dungeon.progress, kept.room, kept.key
 
-    def line(label: str, text: str, over: bool, how: str) -> str:
+    def line(label: str, text: Secret, over: bool, how: str) -> Secret:
         return f"{bold(label)} {struck(text)} ({how})" if over else f"{bold(label)} {text}"
 
     for at, trap in enumerate(held.traps):
-        text = trap.stakes + (f" ({trap.harm})" if trap.harm else "")
+        text = f"{trap.stakes} ({trap.harm})" if trap.harm else trap.stakes
         yield line(
             f"Trap {at + 1}" if held.traps[1:] else "Trap",
             text,
@@ -249,7 +301,7 @@ def _contents(table: Table, dungeon: Opened, kept: KeptKey) -> Iterator[str]:
         yield line("Treasure", held.treasure, room in progress.taken, "found")
 
 
-def _marks(dungeon: Opened, kept: KeptKey) -> Iterator[tuple[Choice, Progress]]:
+def _marks(dungeon: Opened, kept: KeptKey) -> Iterator[tuple[Choice[Secret], Progress]]:
     """Each change to what is remembered that makes sense here, and where it would lead."""
     progress, room = dungeon.progress, kept.room
     for at, trap in enumerate(kept.key.traps):
@@ -276,12 +328,15 @@ def _marks(dungeon: Opened, kept: KeptKey) -> Iterator[tuple[Choice, Progress]]:
         yield Choice("The treasure is gone", "empty"), delve.take(progress, room)
 
 
-def _whither(dungeon: Opened, way: Exit) -> str:
+def _whither(dungeon: Opened, way: Exit) -> Secret:
     room = dungeon.plan.room(way.end)
     return "outside" if way.end == OUTSIDE or not room else room.title
 
 
-def _exit_line(dungeon: Opened, way: Exit) -> str:
-    found = way.secret and way.number in dungeon.progress.revealed
-    about = ", ".join(filter(None, [way.note, "found" * found]))
-    return f"{words.looks(way)} → {_whither(dungeon, way)}" + (about and f" ({about})")
+def _exit_line(dungeon: Opened, way: Exit) -> Secret:
+    state = ""
+    if way.needs_revealing:
+        known = way.number in (*dungeon.progress.revealed, *dungeon.progress.passed)
+        state = "found" if known else "" if way.secret else "not revealed"
+    line, about = f"{words.looks(way)} → {_whither(dungeon, way)}", [way.note, state]
+    return f"{line} ({', '.join(each for each in about if each)})" if any(about) else line

@@ -2,28 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Protocol
 
 from cogs.core.markup import bold, italic
+from data.dungeons import Opened
 from rules.dungeon import delve
 from rules.dungeon.delve import Progress
-from rules.dungeon.key import HEADING, QUOTE, paragraphs
+from rules.dungeon.key import APART, HEADING, QUOTE, paragraphs
 from rules.dungeon.plan import OUTSIDE, Exit, Plan
+from rules.secrecy import Secret
 from rules.text import shorten
 
 _LABEL = 22  # letters of a room's name on a button
 
 
-class _Explored(Protocol):
-    @property
-    def plan(self) -> Plan: ...
-    @property
-    def progress(self) -> Progress: ...
+def name(dungeon: Opened, room: int) -> str:
+    """What players call a room that they have seen. Its number would hint at others."""
+    return delve.names(dungeon.told, dungeon.progress)[room]
 
 
-def name(dungeon: _Explored, room: int) -> str:
-    """Of a room that has been seen. The key's own number would tell of others."""
-    return delve.names(dungeon.plan, dungeon.progress)[room]
+def title(dungeon: Opened) -> str:
+    """What players call the dungeon, at the start of a line."""
+    return dungeon.shown(dungeon.kept.name) or "The dungeon"
 
 
 def looks(way: Exit) -> str:
@@ -32,9 +31,10 @@ def looks(way: Exit) -> str:
     return f"{way.heading.capitalize()}: {kind}" if way.heading else kind.capitalize()
 
 
-def labels(dungeon: _Explored, ways: Sequence[Exit]) -> list[str]:
+def labels(plan: Plan, progress: Progress, ways: Sequence[Exit]) -> list[str]:
     """One for each way, all different. Where a way leads shows only once it has been taken."""
-    plain = [_label(dungeon, way) for way in ways]
+    names = delve.names(plan, progress)
+    plain = [_label(names, way) if way.number in progress.passed else looks(way) for way in ways]
     alike = defaultdict(list)
     for label, way in zip(plain, ways, strict=True):
         alike[label].append(way)
@@ -44,7 +44,7 @@ def labels(dungeon: _Explored, ways: Sequence[Exit]) -> list[str]:
     ]
 
 
-def prose(notes: str) -> list[str]:
+def prose(notes: Secret) -> list[Secret]:
     """The referee's notes, as the lines of a card."""
     return [
         bold(text.removeprefix(HEADING))
@@ -53,6 +53,7 @@ def prose(notes: str) -> list[str]:
         if text.startswith(QUOTE)
         else text
         for text in paragraphs(notes)
+        if text != APART
     ]
 
 
@@ -67,14 +68,12 @@ def _which(way: Exit, alike: list[Exit]) -> str:
     return str(alike.index(way) + 1)
 
 
-def quoted(text: str) -> str:
-    """Words to read aloud. Speech among them has quotation marks enough."""
+def quoted(text: Secret) -> Secret:
+    """Words to read aloud: in italics if they have quotation marks of their own."""
     return italic(text) if '"' in text or "“" in text else f"“{text}”"
 
 
-def _label(dungeon: _Explored, way: Exit) -> str:
-    if way.number not in dungeon.progress.passed:
-        return looks(way)
-    whither = "Way out" if way.end == OUTSIDE else shorten(name(dungeon, way.end), _LABEL)
+def _label(names: dict[int, str], way: Exit) -> str:
+    whither = "Way out" if way.end == OUTSIDE else shorten(names[way.end], _LABEL)
     lies = way.heading or way.kind.partition("stairs ")[2]
     return f"{lies.capitalize()}: {whither}" if lies else whither

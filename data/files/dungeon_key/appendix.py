@@ -8,14 +8,17 @@ from typing import Any
 from msgspec.structs import replace
 
 from data.files import outline, preparation, sections
+from data.files.dungeon_key.rooms import guarded, unguarded
 from data.files.roll_tables import lists, markdown
 from data.files.roll_tables.entries import dice_in, title_of
 from data.files.rows import heading
 from data.files.sections import BULLET, Line, Section, on_line, plain
 from rules import limits
+from rules.dungeon.key import QUOTE
 from rules.ozr.locations import Location
 from rules.ozr.monsters import Monster
 from rules.refusal import Refusal
+from rules.secrecy import Secret, raw
 from rules.tables.building import Draft
 from rules.tables.table import BRACKETED, RollTable
 from rules.text import fold, shorten
@@ -55,9 +58,10 @@ class Appendix:
             limits.at_most(len(self.tables), limits.BROUGHT, "tables in a key", "bring fewer")
 
     def tables_lifted(self, page: Section, dungeon: str, notes: list[str]) -> Section:
-        """A page whose heading or grid names its dice, with a button in its table's place."""
+        """Take a table out of a page whose heading or grid names dice, and leave a `Roll:` line."""
         at, title = page.heading
-        rows = [line for line in page.lines if "|" in line.text or lists.is_item(line.text)]
+        gridded = _in_grids(page.lines)
+        rows = [line for line in page.lines if line in gridded or lists.is_item(line.text)]
         header = outline.cells_of(rows[0].text)[0] if rows else ""
         diced = title_of(title).dice or dice_in(plain(header))
         if not (page.level and rows and diced) or len(self.tables) >= limits.BROUGHT:
@@ -68,7 +72,7 @@ class Appendix:
         except Refusal as reason:
             notes.append(f"{reason} So {shorten(title)} is only a page to read.")
             return page
-        # Every key has its “Rumours”, and one table replaces another of its name.
+        # Many keys have “Rumours”, so the name says whose they are.
         name = f"{shorten(draft.table.name)} ({shorten(dungeon, limits.NAME - 43)})"
         if others or any(fold(each.table.name) == fold(name) for each in self.tables):
             return page
@@ -81,39 +85,50 @@ class Appendix:
 
 
 def npc_lines(npc: Monster) -> Iterator[str]:
-    cells = preparation.monster_cells(npc)
-    yield from (f"## NPC: {npc.name}", *_described(npc.description))
+    cells = {name: _escaped(text) for name, text in preparation.monster_cells(npc).items()}
+    yield from (f"## NPC: {cells['name']}", *_described(npc.description))
     yield from (f"- {n.title()}: {cells[n]}" for n in ("traits", "wants", "gear") if cells[n])
 
 
 def location_lines(location: Location) -> Iterator[str]:
-    yield from (f"## Location: {location.name}", *_described(location.description))
-    yield from (f"- {line}" for line in preparation.location_cells(location)["table"].split("\n"))
+    yield from (f"## Location: {_escaped(location.name)}", *_described(location.description))
+    entries = preparation.location_cells(location)["table"].split("\n")
+    yield from (f"- {_escaped(line)}" for line in entries)
 
 
 def table_lines(table: RollTable) -> Iterator[str]:
-    yield f"## Table: {table.name}{' (deck)' if table.deck else ''}"
-    yield from [table.description] if table.description else []
+    yield f"## Table: {_escaped(table.name)}{' (deck)' if table.deck else ''}"
+    yield from [_escaped(table.description)] if table.description else []
     yield from ("", f"| {table.dice} | Entry |", "|---|---|")
     for row in table.rows:
         rolls = f"{row.low}-{row.high}" if row.low < row.high else row.low
-        entry = row.entry.replace("|", "\\|").replace("\n", "<br>")
-        yield f"| {rolls} | {entry} |"
+        yield f"| {rolls} | {outline.cell(raw(row.entry))} |"
 
 
-def _described(text: str) -> list[str]:
-    return [f"\\{text}" if re.match(r"\W|\d", text) or _FIELD.match(text) else text] if text else []
+def _escaped(text: Secret) -> str:
+    return outline.escaped(raw(text))
+
+
+def _described(text: Secret) -> list[str]:
+    line = _escaped(text)
+    return [guarded(line) if re.match(r"\W|\d", line) or _FIELD.match(line) else line] * bool(line)
+
+
+def _in_grids(lines: list[Line]) -> set[Line]:
+    if not any("|" in line.text for line in lines):
+        return set()
+    blocks = outline.blocks([line.text for line in lines], first=0)
+    return {lines[at] for block in blocks if block.kind == "table" for at, _ in block.numbered}
 
 
 def _npc(name: str, lines: list[Line]) -> Monster:
     cells, said = {"name": name}, []
-    for _, raw in sections.paragraphs(lines):
-        bullet = BULLET.match(raw)
-        text = plain(raw[bullet.end() :] if bullet else raw.removeprefix(">"))
-        if found := _FIELD.match(text):
+    for _, paragraph in sections.paragraphs(lines):
+        text = plain(unguarded(sections.unbulleted(paragraph.removeprefix(QUOTE))))
+        if not paragraph.startswith("\\") and (found := _FIELD.match(text)):
             cells[_COLUMNS.get(fold(found[1]), fold(found[1]))] = text[found.end() :]
         else:
-            said.append(text.removeprefix("\\"))
+            said.append(text)
     return preparation.monster(cells | {"description": " ".join(said)})
 
 
@@ -122,14 +137,12 @@ def _location(name: str, lines: list[Line], notes: list[str]) -> Location:
     said = []
     for (_, header), *rows in outline.grids([line.text for line in lines]):
         entries += [dict(zip(map(heading, header), row, strict=False)) for _, row in rows]
-    gridded = bool(entries)
-    for _, raw in sections.paragraphs(lines):
-        if gridded and "|" in raw:
-            continue
-        if gridded or not (bullet := BULLET.match(raw)):
-            said.append(plain(raw.removeprefix(">")).removeprefix("\\"))
+    gridded = _in_grids(lines) if entries else set()
+    for _, text in sections.paragraphs(line for line in lines if line not in gridded):
+        if gridded or not (bullet := BULLET.match(text)):
+            said.append(plain(unguarded(text.removeprefix(QUOTE))))
         else:
-            entries.append(plain(raw if raw[0].isdecimal() else raw[bullet.end() :]))
+            entries.append(plain(text if text[0].isdecimal() else text[bullet.end() :]))
     if len(entries) == 1 and (named := BRACKETED.fullmatch(str(entries[0]))):
         return preparation.location_on({"name": name, "description": " ".join(said)}, named[1])
     return preparation.location(
@@ -139,7 +152,7 @@ def _location(name: str, lines: list[Line], notes: list[str]) -> Location:
 
 def _tables(name: str, section: Section, notes: list[str]) -> list[Draft]:
     first = section.heading.number
-    lines = [f"# {name}"]
+    lines = [f"# {_escaped(name)}"]
     for number, text in section.lines:
         lines += [*[""] * (number - first - len(lines)), text]  # so that lines keep their numbers
     if not (drafts := markdown.read(lines, name, notes, first)):

@@ -11,6 +11,7 @@ from data.files.sections import Line, on_line, unlinked
 from rules import limits
 from rules.dungeon.plan import OUTSIDE, STEPS, Exit, Heading, Kind, Room
 from rules.refusal import Refusal
+from rules.secrecy import BARS, hidden, public, raw, split_outside
 from rules.text import clean, closest, fold, shorten
 
 _STAIRS = r"stair(?:s|case|way|well)?|steps"
@@ -33,9 +34,12 @@ _HEADING = re.compile(
     r"(?i)(?<![\w'’])(?:(?:north|south)[ -]?(?:east|west)|north|south|east|west|[ns][ew]?|[ew])\b"
 )
 _SECRET = re.compile(r"(?i)(?<!not )\b(?:secret|hidden|concealed)\b")
-_FILLER = re.compile(r"(?i)\b(?:to|into|the|an?|via|by|room|area|leads?|leading|way)\b|[^\w\s]")
+_FILLER = re.compile(
+    r"(?i)\b(?:to|into|the|an?|via|by|room|area|leads?|leading|way)\b|[-–—→>#.,:;/]"
+)
 _BRACKETS = re.compile(r'\(((?:"[^"]*+"|[^()"])*+)\)')
 _PARTS = re.compile(r'(?:\((?:"[^"]*+"|[^()"])*+\)|[^,;])++')
+_OUTSIDE_BRACKETS = re.compile(r"[,;](?![^()]*+\))")
 _PHRASES = re.compile(r'"([^"]*)"|([^,;"]+)')
 _AND = re.compile(r" (?:and|&|or) (?![^()]*+\))")
 _TO = re.compile(r"(?i)\b(?:to|into) |[:→]|->| [-–—] ")
@@ -62,7 +66,8 @@ class Index:
         self._refs = {_ref(room.ref): room.number for room in rooms}
         self._names: dict[str, set[int]] = defaultdict(set)
         for room in rooms:
-            for name in {room.name, room.ref + room.name} - {"", room.ref}:
+            called = public(room.name)
+            for name in {called, room.ref + called} - {"", room.ref}:
                 self._names[_name(name)].add(room.number)
 
     def ref(self, number: int) -> str:
@@ -73,6 +78,9 @@ class Index:
 
     def mentions(self, start: int, line: Line) -> list[Mention]:
         limits.at_most(len(line.text), limits.ROOM_NOTES, "characters of exits", "shorten them")
+        if BARS in line.text:
+            pieces = map(raw, split_outside(line.text, _OUTSIDE_BRACKETS))
+            return [each for piece in pieces for each in self._barred(start, line.number, piece)]
         text = unlinked(line.text).replace("“", '"').replace("”", '"').translate(_ROUND)
         parts = [e.strip(" .") for part in _PARTS.findall(text) for e in self._sentences(part)]
         each_way = [
@@ -83,6 +91,19 @@ class Index:
         ]
         limits.at_most(len(each_way), limits.ROOM_EXITS, "exits of one room", "give it fewer")
         return [self._mention(start, line.number, each) for each in each_way]
+
+    def _barred(self, start: int, line: int, text: str) -> list[Mention]:
+        """Words in bars are a note. They are read only if the rest names no room."""
+        try:
+            found = self.mentions(start, Line(line, public(text)))
+        except Refusal:
+            found = []
+        found = found or self.mentions(start, Line(line, text.replace(BARS, " ")))
+        for at, each in enumerate(found):
+            note = ", ".join(filter(None, [each.way.note, hidden(text)]))
+            limits.at_most(len(note), limits.LINE, "characters in an exit's note", "shorten it")
+            found[at] = each._replace(way=replace(each.way, note=note))
+        return found
 
     def _sentences(self, text: str) -> list[str]:
         """A full stop parts two exits, unless it is in a title such as “4. Cell 9”."""
@@ -105,7 +126,7 @@ class Index:
         if not found and phrases and (found := self._whither(phrases[0][1].strip())):
             phrases[0] = "", bare  # as in “north (2)”
         if not found:
-            near = closest(bare, [room.name for room in self._rooms.values() if room.name])
+            near = closest(bare, [public(room.name) for room in self._rooms.values() if room.name])
             advice = f"did you mean {near}?" if near else f"{_EXAMPLE}."
             raise Refusal(f"The exit “{shorten(text.strip())}” names no room; {advice}")
         end, rest = found
@@ -138,7 +159,7 @@ class Index:
                     f"There is no room {shorten(found[0])} to lead to; add it, or name another."
                 )
             rest = f"{text[: found.start()]} {text[found.end() :]}"
-            return room, rest.replace(self._rooms[room].name, "") if room else rest
+            return room, rest.replace(public(self._rooms[room].name), "") if room else rest
         return None
 
     def _called(self, text: str) -> int | None:
@@ -178,7 +199,7 @@ def joined(mentions: Iterable[Mention], index: Index, notes: list[str]) -> list[
 
 def written(way: Exit, index: Index) -> str:
     """What `Index.mentions` reads back as the same."""
-    note = re.sub('["“”]', "'", way.note).translate(_ROUND)
+    note = re.sub('["“”]', "'", raw(way.note)).translate(_ROUND)
     kind = "" if way.kind == "passage" and not (way.secret or way.doorways) else way.kind
     words = way.heading, f"secret {kind}" if way.secret else kind, note and f'"{note}"'
     about = ", ".join(filter(None, words))
@@ -186,7 +207,7 @@ def written(way: Exit, index: Index) -> str:
 
 
 def _described(line: int, way: Exit, phrases: Sequence[tuple[str, str]]) -> Mention:
-    """Each phrase is quoted, and so only a note, or else is read."""
+    """A phrase in quotation marks is only a note. Others may give a kind or a heading."""
     kind: Kind | None = None
     notes = []
     for quoted, phrase in phrases:

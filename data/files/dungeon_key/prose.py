@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Container, Iterator
-from itertools import islice, takewhile
+from itertools import islice
 
 from msgspec.structs import replace
 
 from data.files.dungeon_key.exits import REF, Index, Mention
 from data.files.sections import BULLET, Line
 from rules import limits
-from rules.dungeon.key import HEADING, QUOTE, Key, Trap, paragraphs
+from rules.dungeon.key import HEADING, QUOTE, Key, Trap, read_out
+from rules.dungeon.plan import INFERRED
 from rules.ozr import stat_lines
 from rules.ozr.foes_line import NUMBER_WORDS, read_bands
 from rules.refusal import Refusal
+from rules.secrecy import Secret, revealed
 
 _SENTENCES = re.compile(r"(?<=[.!?])(?<!vs\.) (?!(?:It|This|They|These) (?:lead|open|go))(?=[A-Z])")
 _TARGET = re.compile(
@@ -21,13 +23,12 @@ _TARGET = re.compile(
     r"|\bto the surface\b|\bleads? outside\b"
 )
 _WAY = re.compile(
-    r"(?i)\b(?:(?P<drop>chute|pit|slide|trap ?door)|(?P<climb>stair(?:s|case|way|well)?|steps"
+    r"(?i)\b(?:chute|pit|slide|trap ?door|(?P<climb>stair(?:s|case|way|well)?|steps"
     r"|ladder|rope|shaft)|(?P<door>(?:double|iron|steel) door|door(?!way)|portcullis|arch(?:way)?)"
     r"|doorway|gate|hatch|passage(?:way)?|corridor|hallway|tunnel|opening|path|bridge|exit)s?\b"
 )
 _SOMEONE_ELSE = re.compile(r"(?i)\b(?:flees?|retreats?|keys?|drags?|carr(?:y|ies)|alerts?)\b")
 _HEADING = re.compile(r"(?i)\b((?:north|south)[ -]?(?:east|west)|north|south|east|west)(?:ern)?\b")
-_HIDDEN = re.compile(r"(?i)\b(?:secret|hidden|conceal|illusory|invisible|behind|beneath|under\b)")
 _NOTED = re.compile(r"(?i)\b(?:locked|stuck|barred|trapped|one[- ]way)\b")
 _DOWN, _UP = re.compile(r"(?i)\b(?:down|descend)"), re.compile(r"(?i)\b(?:up|ascends?|rises?)\b")
 
@@ -43,11 +44,10 @@ _NAME = re.compile(
 _ARMOUR = re.compile(r"(?i)\b(?:ac|armou?r|str)\b")
 _TRAP = re.compile(r"(?i)(?<!no )(?<!not )\btrap(?:ped)?\b(?! door)")
 _COST = re.compile(r"(?i)\b(?:damage|save|saving throw)\b")
-_ITALIC = re.compile(r"([*_])(?![*_ ])(.+)(?<![*_ ])\1")
 
 
-def exits(room: int, line: int, notes: str, index: Index) -> Iterator[Mention]:
-    """As in “A stuck door to the north leads to area 2”."""
+def exits(room: int, line: int, notes: Secret, index: Index) -> Iterator[Mention]:
+    """As in “A stuck door to the north leads to area 2”. Each has the note INFERRED."""
     for sentence in (each for text in _own(notes) for each in _SENTENCES.split(text)):
         targets = [] if _SOMEONE_ELSE.search(sentence) else list(_TARGET.finditer(sentence))
         start, about = 0, ""
@@ -58,7 +58,8 @@ def exits(room: int, line: int, notes: str, index: Index) -> Iterator[Mention]:
             end = index.by_ref(target["named"] or target["bare"] or "outside")
             if about and end not in (None, room):
                 heading = _HEADING.search(clause)
-                words = [heading[1] if heading else "", about, *_NOTED.findall(clause.lower())[:3]]
+                noted = ", ".join([*_NOTED.findall(clause.lower())[:3], INFERRED])
+                words = heading[1] if heading else "", about, f'"{noted}"'
                 yield from index.mentions(
                     room, Line(line, f"{index.ref(end or 0)} ({', '.join(words)})")
                 )
@@ -80,7 +81,7 @@ def stocked(key: Key, labelled: Container[str] = ()) -> Key:
     return key
 
 
-def foes(notes: str) -> str:
+def foes(notes: Secret) -> str:
     """A line of foes, from such as “4 goblins (AC 6, HD 1)”, or a stat line under a name."""
     texts = [_unmarked(each) for each in _own(notes)]
     found: list[str] = []
@@ -105,18 +106,9 @@ def without_stats(line: str) -> str:
     return ";".join(bands).strip()
 
 
-def italics_quoted(lines: list[Line]) -> list[Line]:
-    """A room with no quotation, with an opening paragraph in italics made into one."""
-    start = next((at for at, line in enumerate(lines) if line.text), 0)
-    opening = list(takewhile(lambda line: line.text, lines[start:]))
-    found = _ITALIC.fullmatch(" ".join(line.text.strip() for line in opening))
-    if not found or ":" in found[2] or any(line.text.lstrip()[:1] == ">" for line in lines):
-        return lines
-    return [Line(opening[0].number, QUOTE + found[2]), *lines[start + len(opening) :]]
-
-
-def _own(notes: str) -> list[str]:
-    return [text for text in paragraphs(notes) if not text.startswith(QUOTE)]
+def _own(notes: Secret) -> list[str]:
+    """The paragraphs that are no quotations, without their parts in bars."""
+    return [text for text in read_out(revealed(notes)) if not text.startswith(QUOTE)]
 
 
 def _unmarked(text: str) -> str:
@@ -124,12 +116,11 @@ def _unmarked(text: str) -> str:
 
 
 def _looks(clause: str) -> str:
-    """In the words of an `Exits:` line. A drop is secret, as nobody would choose it."""
+    """The kind of exit that a clause names, in the words of an `Exits:` line."""
     if not (way := _WAY.search(clause)):
         return ""
     slope = " down" if _DOWN.search(clause) else " up" if _UP.search(clause) else ""
-    kind = f"stairs{slope}" if way["climb"] else way["door"] or "passage"
-    return f"secret {kind}" if way["drop"] or _HIDDEN.search(clause) else kind
+    return f"stairs{slope}" if way["climb"] else way["door"] or "passage"
 
 
 def _stat_lines(text: str) -> Iterator[tuple[str, stat_lines.Stats]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from typing import NamedTuple
 
-from data.files import sections
+from data.files import outline, sections
 from data.files.dungeon_key import exits, prose, rooms, squares
 from data.files.dungeon_key.appendix import KIND, Appendix
 from data.files.sections import BOLD, Line, Section, on_line, plain, unlinked
@@ -14,6 +14,7 @@ from rules.dungeon.cues import cues
 from rules.dungeon.key import HEADING, Dungeon, Key
 from rules.dungeon.plan import Plan, Room
 from rules.refusal import Refusal
+from rules.secrecy import Secret, public, raw
 from rules.text import fold, listed, shorten
 
 _REF = r"[A-Z]{0,2}-?[0-9]{1,4}(?:[.-][0-9]{1,3})?[a-z]?"
@@ -59,7 +60,7 @@ def read(text: str, name: str = "Dungeon") -> Read:
                 len(name := title.text), limits.NAME, "characters in a name", "shorten it"
             )
     plan, keys = _keyed(chambers, grid, appendix, notes)
-    pages = [appendix.tables_lifted(page, name, notes) for page in pages]
+    pages = [appendix.tables_lifted(page, public(name), notes) for page in pages]
     aloud, story, wandering = _overview([line for page in pages for line in _with_heading(page)])
     reached = plan.depths()
     if lost := [room.ref for room in plan.rooms if room.number not in reached]:
@@ -70,21 +71,20 @@ def read(text: str, name: str = "Dungeon") -> Read:
     dungeon = Dungeon(name or "Dungeon", plan, keys, story, wandering, aloud)
     held = (keys.get(room.number, Key()).treasure for room in plan.rooms)
     treasures = [
-        Line(e.heading.number, t) for e, t in zip(chambers, held, strict=True) if "[[" in t
+        Line(e.heading.number, raw(t)) for e, t in zip(chambers, held, strict=True) if "[[" in t
     ]
     return Read(dungeon, appendix, notes, treasures)
 
 
-def _overview(lines: Sequence[Line]) -> tuple[str, str, str]:
+def _overview(lines: Sequence[Line]) -> tuple[str, Secret, str]:
     """Of all that is in no room: what is read at the entrance, the notes, and what wanders."""
-    aloud, rest = rooms.opening(sections.paragraphs(lines))
+    aloud, rest = rooms.opening(lines)
     wandering, notes = "", []
     for _, text in rest:
         if (named := rooms.wandering(text)) is None or wandering:
-            note = plain(text.removeprefix("\\"))
-            notes.append(note if cues(note).treasure else unlinked(note))
+            notes.append(plain(text) if cues(plain(text)).treasure else rooms.note(text))
         elif len(named) <= limits.NAME:
-            wandering = named
+            wandering = public(named)
         else:
             notes.append(plain(text))
     said, story = rooms.kept(aloud, notes)
@@ -94,7 +94,7 @@ def _overview(lines: Sequence[Line]) -> tuple[str, str, str]:
 
 
 def _sorted(found: Sequence[Section]) -> Iterator[tuple[str, Section]]:
-    """Each is a room, a part of the appendix or prose, and takes in the lesser ones below it."""
+    """Each section as “room”, “appendix” or “prose”, with its subsections merged into it."""
     headed = any(each.level < BOLD and _NUMBERED.match(each.heading.text) for each in found[2:])
     headed |= any(1 < each.level < BOLD and _NUMBERED.match(each.heading.text) for each in found)
     first = next((each for each in found if each.level), None)
@@ -138,7 +138,7 @@ def _with_heading(section: Section, bold: bool = False) -> list[Line]:
         return section.lines
     if bold or section.level == BOLD or rooms.is_label(text):
         return [Line(number, ""), Line(number, f"**{text}**"), Line(number, ""), *section.lines]
-    return [Line(number, HEADING + text), *section.lines]
+    return [Line(number, HEADING + outline.escaped(text)), *section.lines]
 
 
 def _keyed(
@@ -150,7 +150,7 @@ def _keyed(
     keys: dict[int, Key] = {}
     mentions = []
     statted = []
-    for room, section in zip(numbered, _italics_quoted(chambers, notes), strict=True):
+    for room, section in zip(numbered, chambers, strict=True):
         key, named = rooms.read(room.number, section.heading.number, section.lines, index, known)
         labels = [each for each in ("foes", "trap") if rooms.labelled(section.lines, each)]
         if (stocked := prose.stocked(key, labels)) != key:
@@ -166,16 +166,6 @@ def _keyed(
     joined = exits.joined(mentions, index, [] if grid else notes)
     plan = squares.placed(Plan(tuple(numbered), tuple(joined)), grid, index)
     return plan, keys
-
-
-def _italics_quoted(chambers: Sequence[Section], notes: list[str]) -> Sequence[Section]:
-    """Only if that is the key's habit: a stray paragraph in italics may be a secret."""
-    quoted = [each._replace(lines=prose.italics_quoted(each.lines)) for each in chambers]
-    changed = sum(new != old for new, old in zip(quoted, chambers, strict=True))
-    if changed < 2 or 2 * changed < len(chambers):
-        return chambers
-    notes.append("A room's opening paragraph in italics is read aloud to the players.")
-    return quoted
 
 
 def _in_sentences(
@@ -197,7 +187,9 @@ def _in_sentences(
                     had.add(ends)
                     found.append(each)
     if refs := [*dict.fromkeys(index.ref(each.way.start) for each in found)]:
-        notes.append(f"Exits are read from sentences in {_some(refs)}; check them on the map.")
+        notes.append(
+            f"Exits are read from sentences in {_some(refs)}. Each waits for you to reveal it."
+        )
     return found
 
 

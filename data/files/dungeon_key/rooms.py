@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from msgspec.structs import replace
 
@@ -11,12 +12,13 @@ from data.files.dungeon_key import prose
 from data.files.dungeon_key.exits import Index, Mention
 from data.files.sections import BULLET, Line, on_line, plain, unbulleted, unlinked
 from rules import limits
-from rules.dungeon.key import HEADING, QUOTE, Key, Trap, joined, paragraphs, read_trap
+from rules.dungeon.key import APART, HEADING, QUOTE, Key, Trap, joined, paragraphs, read_trap
 from rules.ozr import loot_line
 from rules.ozr.foes_line import read_bands
 from rules.refusal import Refusal
+from rules.secrecy import BARS, Barred, Secret, barred, hidden, public, rejoined, split_outside
+from rules.secrecy import raw as written
 from rules.tables.table import BRACKETED
-from rules.text import clean
 
 _LABELS = {
     "exits": "exits?|connections?",
@@ -35,7 +37,7 @@ _LABELLED = re.compile(
 _BETWEEN = re.compile(rf"(?:(?<=[.;)])| \|) (?=[A-Z])(?=(?i:{_ANY}):)")
 _WANDERING = re.compile(r"(?i)wandering(?: monsters?| table)?:")
 _NONE = re.compile(r"(?i)(?:none|no|nothing|n/a|[-–—]*)\.?")
-_SPOILER = re.compile(r"\|\|(.*?)\|\||%%(.*?)%%")
+_GUARD = re.compile(r"^\\(?![!-/:-@\[-`{-~])")  # a backslash that escapes no punctuation
 
 
 @dataclass
@@ -50,7 +52,7 @@ class _Room:
     foes_sign: str = ""
     lines: int = 0
     danger: str = ""  # the label of the latest, which a sign is of
-    foes: list[str] = field(default_factory=list)
+    foes: list[Barred] = field(default_factory=list)
     treasure: list[str] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
 
@@ -88,12 +90,15 @@ class _Room:
                 self.sign = text
         elif label == "foes":
             text = unlinked(text).rstrip(".;")
-            self.foes.append(prose.without_stats(text))
+            if not (foes := prose.without_stats(public(text))):
+                self.notes.append(whole)
+                return
+            self.foes.append(text if foes == public(text) else barred(foes, hidden(text)))
             self.notes += [text] * (self.foes[-1] != text)
             limits.at_most(
                 len("; ".join(self.foes)), limits.TEXT, "characters of foes", "use fewer"
             )
-            read_bands(self.foes[-1], self.foes_known)
+            read_bands(foes, self.foes_known)
             if not self.foes_sign:
                 self.foes_sign, self.sign = self.sign, ""
             self.danger = label
@@ -114,16 +119,16 @@ def read(
         size = sum(len(line.text) for line in lines)
         limits.at_most(size, limits.ROOM_TEXT, "characters under a room's heading", "shorten it")
     room = _Room(number, index, foes_known)
-    room.aloud, rest = opening(sections.paragraphs(lines))
+    room.aloud, rest = opening(lines)
     indented = {line.number for line in lines if line.text[:1] == " "} - {0}
     listing, bare = "", False  # the label whose list may go on below, and whether it stood alone
     for at, raw in rest:
-        if raw.startswith(("\\", QUOTE, HEADING, "|")):
-            room.notes.append(unlinked(plain(raw.removeprefix("\\"))))
+        if raw.startswith(("\\", APART, HEADING, "|")):
+            room.notes.append(note(raw))
             listing = ""
             continue
         bullet = BULLET.match(raw)
-        for text in _BETWEEN.split(plain(unbulleted(raw))):
+        for text in map(written, split_outside(plain(unbulleted(raw)), _BETWEEN)):
             if found := _LABELLED.match(text):
                 label, value = found.lastgroup or "", text[found.end() :].strip()
                 bare = not value
@@ -143,26 +148,63 @@ def read(
         limits.at_most(
             len(notes), limits.ROOM_NOTES, "characters in a room's notes", "shorten them"
         )
-    foes, treasure = "; ".join(room.foes), ", ".join(room.treasure)
+    foes, treasure = rejoined("; ", room.foes), rejoined(", ", room.treasure)
     return Key(aloud, notes, tuple(room.traps), foes, treasure, room.foes_sign), room.mentions
 
 
+def typed(text: Secret) -> list[Line]:
+    """A form's field, as lines for `read`."""
+    return sections.typed(written(text))
+
+
 def opening(lines: Sequence[Line]) -> tuple[list[str], list[Line]]:
-    """The first quotation, and all else. A later one may tell of what has yet to happen."""
-    marked = (at for at, line in enumerate(lines) if line.text.startswith((QUOTE, HEADING)))
-    first = last = next(marked, len(lines))
-    while last < len(lines) and lines[last].text.startswith(QUOTE):
+    """The quotation that these lines start with, and all other paragraphs.
+
+    One that follows prose, or another quotation, may be an aside or tell of what is yet to happen.
+    """
+    found: list[Line] = []
+    for _, run in groupby(lines, lambda line: bool(line.text)):
+        more = sections.paragraphs(run)
+        if found and more and found[-1].text.startswith(QUOTE) and more[0].text.startswith(QUOTE):
+            found.append(Line(more[0].number, APART))
+        found += more
+    prose_at = (at for at, line in enumerate(found) if not _may_precede_opening(line.text))
+    first = last = next(prose_at, len(found))
+    while last < len(found) and found[last].text.startswith(QUOTE):
         last += 1
-    aloud = [unlinked(plain(line.text.removeprefix(QUOTE))) for line in lines[first:last]]
-    return aloud, [*lines[:first], *lines[last:]]
+    aloud = [plain(unlinked(line.text.removeprefix(QUOTE))) for line in found[first:last]]
+    before = (line for line in found[:first] if not aloud or wandering(line.text) is not None)
+    return aloud, [*before, *found[last:]]
 
 
-def kept(aloud: Sequence[str], notes: Sequence[str]) -> tuple[str, str]:
-    """Both as they are stored. What a quotation marks as a ||spoiler|| goes to the notes."""
-    hidden = [clean(a or b) for each in aloud for a, b in _SPOILER.findall(each)]
-    said = joined(_SPOILER.sub(" ", each) for each in aloud)
+def _may_precede_opening(text: str) -> bool:
+    label = _LABELLED.fullmatch(plain(unbulleted(text)))
+    return wandering(text) is not None or bool(label and label["aloud"])
+
+
+def note(paragraph: str) -> str:
+    """A paragraph that can only be a note, as it is stored."""
+    return plain(unlinked(unguarded(paragraph)))
+
+
+def guarded(line: str) -> str:
+    """An escaped line that starts with a backslash, and so is never read as a labelled one."""
+    return line if line.startswith("\\") and not _GUARD.match(line) else f"\\{line}"
+
+
+def unguarded(line: str) -> str:
+    return _GUARD.sub("", line)
+
+
+def kept(aloud: Sequence[Secret], notes: Sequence[Secret]) -> tuple[str, Secret]:
+    """Both as they are stored. A quotation's parts in ||bars|| or %%comments%% go to the notes."""
+    whole = written(joined(aloud)).replace("%%", BARS)
+    said = joined([public(whole)])
     limits.at_most(len(said), limits.READ_ALOUD, "characters to read aloud", "shorten them")
-    return said, joined(each for each in (*hidden, *notes) if each != QUOTE.strip())
+    texts = paragraphs(joined([hidden(whole), *notes]))
+    quoted = [False, *(text.startswith(QUOTE) for text in texts), False]
+    needed = (t for at, t in enumerate(texts) if t != APART or (quoted[at] and quoted[at + 2]))
+    return said, joined(needed)
 
 
 def wandering(text: str) -> str | None:
@@ -179,7 +221,7 @@ def labelled(lines: Sequence[Line], label: str = "exits") -> list[str]:
     return [text[found.end() :] for text, found in starts if found and found[label]]
 
 
-def contents(key: Key) -> Iterator[str]:
+def contents(key: Key) -> Iterator[Secret]:
     """A line for each trap and sign, the foes and the treasure."""
     for trap in key.traps:
         yield f"Trap: {trap.stakes}" + (f" ({trap.harm})" if trap.harm else "")
@@ -189,14 +231,11 @@ def contents(key: Key) -> Iterator[str]:
     yield from [f"Treasure: {key.treasure}"] if key.treasure else []
 
 
-def note_lines(notes: str) -> Iterator[str]:
-    """Each paragraph, behind a backslash if it would be read as more than a note."""
-    for text in paragraphs(notes):
-        label = _LABELLED.match(unbulleted(text))
-        loaded = label or _BETWEEN.search(text) or wandering(text) is not None
-        marked = text.startswith((QUOTE, HEADING))
-        risky = loaded or labelled([Line(0, text)]) or re.match(r"[>#\\`~]|[-=*_ ]{3,}$", text)
-        yield f"\\{text}" if risky and not marked else text
+def needs_guard(text: str) -> bool:
+    """Whether a note would be read as something else, unless a backslash came first."""
+    labels = _LABELLED.match(unbulleted(text)) or _BETWEEN.search(text) or labelled([Line(0, text)])
+    marks = re.match(r"[>#\\`~|]|[-=*_ ]+$", text) or "[[" in text
+    return bool(labels or marks) or wandering(text) is not None
 
 
 def is_label(text: str) -> bool:

@@ -2,13 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
+from data.files import outline
 from data.files.dungeon_key import appendix, exits, prose, rooms, squares
-from data.files.sections import MAP, plain
-from rules.dungeon.key import HEADING, QUOTE, Dungeon, Key, paragraphs
+from data.files.sections import MAP, unbulleted
+from rules.dungeon.cues import cues
+from rules.dungeon.key import APART, HEADING, QUOTE, Dungeon, Key, paragraphs
 from rules.ozr.locations import Location
 from rules.ozr.monsters import Monster
+from rules.secrecy import Secret, raw
 from rules.tables.table import RollTable
 
 
@@ -44,10 +48,13 @@ def write(
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
 
-def escaped(text: str) -> str:
-    """So that nothing in it is taken for a style, a link or a comment."""
-    text = text.replace("<!--", "<!\\--")
-    return text if plain(text) == text else re.sub(r"[*_`]|\](?=\()", r"\\\g<0>", text)
+def escaped(text: Secret) -> str:
+    return outline.escaped(raw(text))
+
+
+def _unlinkable(text: str) -> str:
+    """Escaped, and with no [[double brackets]] left to be taken for a wiki's link."""
+    return re.sub(r"(?<=\[)\[", r"\\[", escaped(text))
 
 
 def _exit_lines(ways: Sequence[str]) -> list[str]:
@@ -56,13 +63,26 @@ def _exit_lines(ways: Sequence[str]) -> list[str]:
     return [f"Exit: {way}" for way in ways]
 
 
-def _prose(aloud: str, notes: str, heading: str) -> Iterator[list[str]]:
-    said = "\n>\n".join(QUOTE + escaped(each) for each in paragraphs(aloud))
-    lines = list(rooms.note_lines(notes))
-    marked = next((each for each in lines if each.startswith((QUOTE, HEADING))), "")
-    if said or marked.startswith(QUOTE):  # an empty quotation keeps a later one from being first
-        yield [said or QUOTE.strip()]
-    if lines and lines[0].startswith(QUOTE):
-        yield ["\\"]
-    for line in lines:
-        yield [escaped(heading + line.removeprefix(HEADING) if line.startswith(HEADING) else line)]
+def _prose(aloud: Secret, notes: Secret, heading: str) -> Iterator[list[str]]:
+    """Each quotation and each other paragraph as a block."""
+    if aloud or notes.startswith(QUOTE):  # an empty opening keeps a note from becoming one
+        yield [_quotation(paragraphs(raw(aloud))) or APART]
+    for quoted, run in groupby(paragraphs(raw(notes)), lambda text: text.startswith(QUOTE)):
+        if quoted:
+            yield [_quotation(text.removeprefix(QUOTE) for text in run)]
+        else:
+            yield from ([_note(text, heading)] for text in run if text != APART)
+
+
+def _quotation(texts: Iterable[str]) -> str:
+    return "\n>\n".join(QUOTE + _unlinkable(text) for text in texts)
+
+
+def _note(text: str, heading: str) -> str:
+    if text.startswith(HEADING):
+        return heading + _unlinkable(text.removeprefix(HEADING))
+    rest = unbulleted(text)
+    bullet = text.removesuffix(rest)
+    if heading == HEADING and cues(text).treasure:  # its [[tables]] are read as they stand
+        return bullet + escaped(rest)
+    return rooms.guarded(_unlinkable(text)) if rooms.needs_guard(text) else bullet + escaped(rest)

@@ -3,6 +3,7 @@
 import io
 import subprocess
 import sys
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -50,10 +51,11 @@ def otherwise(plan, progress):
         rooms.append(Room(vault, "Vault", floor=(Rect(900, room, 9, 9),) * placed))
         hole = (Doorway(room, 0, "north"),) * placed
         exits.append(Exit(vault, room, vault, "door", "north", True, doorways=hole))
+        exits.append(Exit(vault + 500, room, vault, "door", "west", note="x", doorways=hole))
         for way in delve.ways(plan, delve.arrive(progress, room)):
             if way.number not in progress.passed:
                 beyond = {"doorways": way.doorways[:1], "corridor": (Rect(700, 0, 50),) * placed}
-                exits.append(replace(way, number=2_000 + len(exits), end=vault, note="x", **beyond))
+                exits.append(replace(way, number=2_000 + len(exits), end=vault, **beyond))
     return Plan(tuple(rooms), tuple(reversed(exits)))
 
 
@@ -125,6 +127,21 @@ def test_a_picture_stays_within_its_limits(span):
     png, _, lines = shown(referee_map(delve.whole(plan, after(plan))))
     assert max(Image.open(io.BytesIO(png)).size) <= limits.PICTURE_SIDE
     assert max(map(len, lines)) <= 72
+
+
+@pytest.mark.parametrize("exits", [(), (Exit(1, 1, 2),)])
+def test_rooms_that_lie_far_apart_cost_little_memory(exits, monkeypatch):
+    ends = Rect(-1900, -1900, 3, 3), Rect(1900, 1900, 3, 3)
+    plan = Plan(tuple(Room(number, floor=(each,)) for number, each in enumerate(ends, 1)), exits)
+    sizes, new = [], Image.new
+    monkeypatch.setattr(Image, "new", lambda m, size, *a: sizes.append(size) or new(m, size, *a))
+    tracemalloc.start()
+    try:
+        shown(referee_map(delve.whole(plan, after(plan))))
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 10 * 2**20 and max(map(max, sizes)) <= limits.PICTURE_SIDE
 
 
 def test_a_close_map_stays_small_however_much_is_seen():

@@ -7,6 +7,7 @@ from tests.keys import MILL
 from tests.standin import File
 
 QUIET = 1  # a check on which nothing happens
+TRUST = "Read aloud as they enter"
 SECRETS = "drowned his", "key hangs", "ghoul", "mitre", "Granary", "Counting", "gives way", "locked"
 
 
@@ -20,13 +21,15 @@ def latest(member, text):
 
 def room(member):
     """The room card that still has its buttons."""
-    return next(e for e in reversed(member.seen) if "Referee" in e.buttons and "Mill ·" in e.text)
+    return next(e for e in reversed(member.seen) if "Referee" in e.buttons and " · Day" in e.text)
 
 
 @pytest.fixture
 async def inside(game, ref, ann):
     await game.give(ann, traits=["Big"], items=[{"name": "Torches", "quantity": 3}])
-    card = await ref.run("/dungeon import", file=key())
+    card = await ref.press(await ref.run("/dungeon import", file=key()), TRUST)
+    for number, sign in (1, "The boards sag"), (2, "Something chews"):
+        await ref.pick(await ref.run(f"/dungeon room room:{number}"), sign)
     game.rolls(QUIET)
     await ref.press(card, "Enter")
 
@@ -84,7 +87,8 @@ async def test_what_is_unseen_leaves_no_trace_on_the_room_card(game, ref):
         return seen
 
     plain = await shown("## 1. Hall\nExits: 2 (north, door)\n## 2")
-    deep = "## 7. Hall\nFoes: ogre\nExits: 9 (secret), 3 (north, locked door)\n## 3. Well\n## 9"
+    deep = "## 7. Hall\nFoes: ogre\nExits: 9 (secret), 3 (north, door), 8 (locked)"
+    deep += "\n## 8\n## 3. Well\n## 9"
     assert plain == await shown(deep) and plain[-1]
 
 
@@ -127,7 +131,7 @@ async def test_a_button_acts_once_and_survives_a_restart(inside, game, ref):
 async def test_a_trap_is_called_once_and_its_sign_goes(inside, ref, ann):
     card = await side(ref)
     call = card.custom_ids[0]
-    await ref.press(card, "Call the trap")
+    await ref.submit(await ref.press(card, "Word the trap"))
     assert "The floor gives way" in ann.seen[-1].text and "At stake: injury" in ann.seen[-1].text
     await ref.forge(call)
     assert sum("Roll a save" in each.text for each in ann.seen) == 1
@@ -208,8 +212,10 @@ async def test_players_may_move_unless_something_waits_for_the_referee(inside, g
 
 
 async def test_the_party_goes_back_several_rooms_in_one_pick(inside, game, ref):
-    for label in "North", "Stairs down", "East":
+    for label in "North", "Stairs down":
         await go(game, ref, label)
+    await ref.press(await side(ref), "Reveal the door")
+    await go(game, ref, "East")
     await ref.pick(room(ref), "Wheel room")
     assert "ankle" in room(ref).text and "06:40" in room(ref).text
 
@@ -244,7 +250,9 @@ async def test_an_edited_export_keeps_what_the_party_has_done(inside, game, ref)
     (text,) = (await ref.run("/dungeon export")).files.values()
     assert all(each in text.decode() for each in ("NPC: Miller", "Location: Mill", "Table: Flot"))
     card = await ref.run("/dungeon import", file=key(text.decode().replace("Sacks", "Bins")))
+    card = await ref.press(card, "Replace it")
     assert "replaces" in card.text and "seen 2 rooms" in card.text
+    await ref.press(card, TRUST)
     assert "Bins" in (await ref.run("/dungeon enter")).text
     assert "Show the treasure" not in (await side(ref)).buttons
 
@@ -311,6 +319,7 @@ async def test_a_fight_left_open_is_pointed_out_and_its_foes_keep_their_wounds(
 
 async def test_a_key_with_no_exits_is_joined_up_as_it_is_played(game, ref, ann):
     card = await ref.run("/dungeon import", file=key("# Mill\n## 1. Yard\n## 2. Loft\n## 3. Pit"))
+    card = await ref.press(card, TRUST)
     game.rolls(QUIET, QUIET)
     await ref.press(card, "Enter")
     await ref.pick(ref.seen[-1], "3. Pit")
@@ -325,7 +334,37 @@ async def test_a_player_never_takes_a_one_way_exit_unjudged(game, ref, ann):
         "/dungeon import", file=key("# Mill\n## 1. Top\nExits: 2 (one-way)\n## 2. Pit")
     )
     game.rolls(QUIET)
-    await ref.press(card, "Enter")
+    await ref.press(await ref.press(card, TRUST), "Enter")
+    await ref.press(await side(ref), "Reveal the door")
     await ref.press(await ref.press(await side(ref), "Dungeon"), "Let players move")
     await go(game, ref, "Passage")
     assert "would go: Top" in (await go(game, ann, "Top", new=False)).text
+
+
+async def test_foes_who_join_a_rooms_fight_keep_the_room(inside, game, ref):
+    await go(game, ref, "North")
+    await ref.press(await side(ref), "Start the fight")
+    await ref.run("/encounter add", foes="3 bandits")
+    await ref.run("/encounter end")
+    assert "Foes left Ghoul ×2; Miller; Bandit ×3" in (await side(ref)).text
+
+
+async def test_each_room_keeps_those_who_joined_after_its_own_foes(game, ref):
+    await ref.run("/dungeon import", file=key("## 1\nFoes: rat\nExits: 2\n## 2\nFoes: bat"))
+    game.rolls(QUIET)
+    await ref.run("/dungeon enter")
+    for label, more in ("Passage", "imp"), ("Room 1", "elf"):
+        await ref.press(await side(ref), "Start the fight")
+        await ref.run("/encounter add", foes=more)
+        await go(game, ref, label, new=label == "Passage")
+    await ref.run("/encounter end")
+    for number, left in (1, "Rat; Imp"), (2, "Bat; Elf"):
+        assert f"Foes left {left}\n" in (await ref.run(f"/dungeon room room:{number}")).text
+
+
+async def test_a_trap_calls_a_hireling_too(inside, game, ref, ann):
+    await ref.run("/party hire name:Bram traits:Strong")
+    game.rolls(6)
+    await ref.press(await side(ref), "Call the trap")
+    called = "\n".join(each.text for each in ann.seen[-2:])
+    assert "Maud: to roll" in called and "Bram" in called

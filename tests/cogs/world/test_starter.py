@@ -130,7 +130,8 @@ async def test_the_button_opens_the_copy_that_is_being_played(direct):
 
 async def set_out(direct, journey):
     key = upload(ROAD.format(journey).encode(), "mill.md")
-    await direct.press(REF, await direct.run(REF, "/dungeon import", file=key), "Begin")
+    card = await direct.run(REF, "/dungeon import", file=key)
+    await direct.press(REF, await direct.press(REF, card, "Read aloud as they enter"), "Begin")
     return direct.posts[-1]
 
 

@@ -47,7 +47,8 @@ def test_what_is_unseen_leaves_no_trace_in_what_is_known():
     other = Plan(
         (replace(PLAN.rooms[0], number=7, label="7b"), Room(9, "Well")),
         (
-            Exit(4, 9, 7, note="locked", doorways=(Doorway(3, 1, "west", "door"),)),
+            Exit(5, 9, 7, note="locked"),
+            Exit(4, 9, 7, doorways=(Doorway(3, 1, "west", "door"),)),
             Exit(8, 7, OUTSIDE, "archway", "west"),
         ),
     )
