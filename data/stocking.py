@@ -18,6 +18,7 @@ from rules.tables.table import RollTable, parts
 from rules.text import fold
 
 SEEDS = 2**31
+BRIEF_ROOMS = 60  # the most that are dug and stocked in about a tenth of a second
 
 
 def generated(seed: int, name: str, rooms: int) -> Dungeon:

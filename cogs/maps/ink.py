@@ -10,7 +10,7 @@ from PIL import Image, ImageChops, ImageDraw
 from cogs.maps import pens
 from cogs.maps.pens import FLOOR, GRID, INK, LIT, PAPER, SHADE, WALL, WATER
 from cogs.maps.view import Map, View, main_floor, view_of
-from data.store.baton import give_way
+from data.store.time_sharing import give_way
 from rules import limits
 from rules.dungeon import grid
 from rules.dungeon.plan import STEPS, Doorway, Rect, Room

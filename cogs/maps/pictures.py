@@ -3,12 +3,14 @@
 from cogs.core.cards import Picture
 from cogs.maps.sketch import sketch
 from cogs.maps.view import Map
+from rules.dungeon import grid
 from rules.dungeon.delve import UNSEEN, Known
-from rules.dungeon.plan import OUTSIDE, Exit
+from rules.dungeon.plan import OUTSIDE, Exit, Rect
 from rules.secrecy import public
 from rules.text import shorten
 
 _QUICK_ROOMS, _QUICK_ROUTES = 50, 400  # the most that take a moment to draw, and to lay out
+_QUICK_SPAN, _QUICK_FLOOR = 200, 40_000  # squares across the whole, and of floor
 _NAMED = 6  # rooms with ways left to try; the rest are counted
 
 
@@ -39,7 +41,12 @@ def referee_map(whole: Known) -> Picture:
 def _picture(name: str, said: list[str], map: Map) -> Picture:
     rooms, exits, _ = map.known
     to_route = sum(not way.doorways for way in exits)
-    slow = to_route > _QUICK_ROUTES or (len(rooms) > _QUICK_ROOMS and not map.close)
+    drawn = [rect for room in rooms for rect in room.floor]
+    drawn += [rect for way in exits for rect in grid.floor_of(way)]
+    box = grid.bounds(drawn or [Rect(0, 0)])
+    large = len(rooms) > _QUICK_ROOMS or max(box.w, box.h) > _QUICK_SPAN
+    vast = sum(each.w * each.h for each in drawn) > _QUICK_FLOOR
+    slow = to_route > _QUICK_ROUTES or vast or (large and not map.close)
     return Picture(name, " ".join(said), map, _paint, sketch, slow)
 
 

@@ -69,7 +69,7 @@ def _start(table: Table) -> Card:
 
 
 def _level(table: Table, depth: int, unlike: str = "") -> Level:
-    return table.in_thread(solo.level, table.dice(SEEDS), depth, unlike)
+    return table.brief(solo.level, table.dice(SEEDS), depth, unlike)
 
 
 def _opening(game: Game) -> list[News]:

@@ -1,5 +1,7 @@
 """A dungeon from a file, in whichever form it is."""
 
+import zlib
+
 from data.files.dungeon_key import reading
 from data.files.dungeon_key.appendix import Appendix
 from data.files.dungeon_key.reading import Read
@@ -17,3 +19,12 @@ def read_dungeon(raw: bytes, name: str) -> Read:
         return reading.read(text, name)
     except Refusal as reason:
         raise Refusal(f"{reason} Nothing was imported.") from None
+
+
+def read_and_pack(raw: bytes, name: str) -> tuple[Read, bytes]:
+    """Also the file, compressed, in case it must wait for a referee's answer."""
+    return read_dungeon(raw, name), zlib.compress(raw)
+
+
+def read_packed(packed: bytes, name: str) -> Read:
+    return read_dungeon(zlib.decompress(packed), name)

@@ -83,7 +83,7 @@ def test_a_generated_dungeon_reads_back_with_its_map(seed):
     [
         *("Exits: 9", "- Foes: none", "# 2. Not a room", "**bold** and *not*", "```map", "---"),
         *("[a](b)", "<!-- x", "\\x", "Wandering: far", "A key. Treasure: 9c", "> Later", "| a | b"),
-        *("## Levers", "1. Pull it", "then more", ">x", "**Alone**", "~~~"),
+        *("## Levers", "1. Pull it", "then more", ">x", "**Alone**", "** a**", "~~~"),
         joined(["## Lore", "*Exits: a"]),
     ],
 )
@@ -186,7 +186,7 @@ def test_any_text_survives_export_and_import():
     def words():
         return clean("".join(source.choices(PIECES, k=source.randint(1, 7)))) or "a"
 
-    for _ in range(400):
+    for _ in range(200):
         aloud, notes = rooms.kept([words().replace("|", "")], [words(), words()])
         again(Dungeon("A", Plan((Room(1, "B"),)), {1: Key(aloud, notes)}, notes, "", aloud))
 

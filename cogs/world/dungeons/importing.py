@@ -1,6 +1,5 @@
 """How a dungeon comes to a campaign, dug or imported, and how it leaves as a file."""
 
-import zlib
 from pathlib import PurePath
 
 from msgspec.structs import replace
@@ -16,7 +15,7 @@ from cogs.world.dungeons import finding, library, moves
 from data import content, dungeons, stocking
 from data import tables as stored_tables
 from data.dungeons import Opened
-from data.files.dungeon_file import read_dungeon
+from data.files.dungeon_file import read_and_pack, read_dungeon, read_packed
 from data.files.dungeon_key import writing
 from data.files.dungeon_key.reading import Read
 from data.files.json_file import file_name
@@ -31,14 +30,12 @@ from rules.secrecy import Barred, Secret, public
 from rules.tables.table import RollTable, tables_named
 from rules.text import clean, count, fold, listed, shorten
 
-_A_MOMENT = 100_000  # bytes of a file that a thread reads without holding others up
-_A_MOMENTS_DIGGING = 60  # rooms
 _NOTES = 8
 
 
 def generate(table: Table, name: str, rooms: int) -> Opened:
     finding.require_free(table, name)
-    work = table.in_thread if rooms <= _A_MOMENTS_DIGGING else table.in_process
+    work = table.brief if rooms <= stocking.BRIEF_ROOMS else table.in_worker
     new = work(stocking.generated, table.dice(stocking.SEEDS), name, rooms)
     new = replace(new, name=finding.free_name(table, new.name))
     table.log(kind="change")
@@ -47,13 +44,11 @@ def generate(table: Table, name: str, rooms: int) -> Opened:
 
 
 def take_file(table: Table, file: Upload) -> Card:
-    """Nothing is kept of a namesake's file until the referee has said what becomes of the first."""
-    raw = table.read(file, limits.DUNGEON_FILE)
+    """A file whose dungeon has a namesake waits until the referee says what to do with it."""
     untitled = public(shorten(clean(PurePath(file.name).stem.replace("_", " ")), limits.NAME))
-    read = _read(table, raw, untitled)
+    read, packed = table.read_file(read_and_pack, file, limits.DUNGEON_FILE, untitled)
     if not finding.namesake(table, read.dungeon.name):
         return _take_in(table, read)
-    packed = table.in_thread(zlib.compress, raw)
     table.delete(*table.all(WaitingFile))
     id = table.add(WaitingFile(id=new_id(), untitled=untitled, packed=packed)).id
     table.log()
@@ -75,17 +70,12 @@ def take_file(table: Table, file: Upload) -> Card:
 def _decide(table: Table, id: int, replaces: bool) -> Card:
     if not (waiting := table.get(WaitingFile, id)):
         raise gone()
-    read = _read(table, table.in_thread(zlib.decompress, waiting.packed), waiting.untitled)
+    read = table.in_worker(read_packed, waiting.packed, waiting.untitled)
     table.delete(waiting)
     if replaces and (old := finding.namesake(table, read.dungeon.name)):
         return _take_in(table, read, moves.opened(table, old.id))
     new = replace(read.dungeon, name=finding.free_name(table, read.dungeon.name))
     return _take_in(table, read._replace(dungeon=new))
-
-
-def _read(table: Table, raw: bytes, untitled: str) -> Read:
-    work = table.in_thread if len(raw) <= _A_MOMENT else table.in_process
-    return work(read_dungeon, raw, untitled)
 
 
 def _take_in(table: Table, read: Read, old: Opened | None = None, ours: bool = False) -> Card:
@@ -131,7 +121,7 @@ def export(table: Table, dungeon: Opened) -> Card:
     named += [name for each in sites for name in each.tables]
     named += [name for each in whole.keys.values() for name in tables_named(each.treasure)]
     rolled = _own_tables(table, named)
-    text = table.in_thread(writing.write, whole, npcs, sites, rolled)
+    text = table.in_worker(writing.write, whole, npcs, sites, rolled)
     lines = [
         "Edit it as you like. \v/dungeon import reads it back, and keeps what the party has done."
     ]
@@ -142,7 +132,7 @@ def export(table: Table, dungeon: Opened) -> Card:
 @action(library.starter, referee=True)
 def _starter(table: Table) -> Card:
     """The shipped adventure. A campaign that has it keeps its own, with any changes."""
-    read = table.in_thread(read_dungeon, content.starter(), "")
+    read = table.brief(read_dungeon, content.starter(), "")
     kept = finding.namesake(table, read.dungeon.name)
     return library.show(table, kept.id) if kept else _take_in(table, read, ours=True)
 

@@ -164,9 +164,8 @@ def _stock(table: Table, id: int) -> Card:
     if not (empty := tuple(each.number for each in dungeon.plan.rooms if each.number not in keyed)):
         return draw(table, dungeon)
     seed = table.dice(stocking.SEEDS)
-    keys, wandering = table.in_thread(
-        stocking.stocked, seed, public(kept.name), dungeon.plan, empty
-    )
+    work = table.brief if len(dungeon.plan.rooms) <= stocking.BRIEF_ROOMS else table.in_worker
+    keys, wandering = work(stocking.stocked, seed, public(kept.name), dungeon.plan, empty)
     for room, held in keys.items():
         stocked = replace(moves.keyed(table, dungeon, room), key=held)
         dungeons.clear_key(table.ledger, stocked, clearance.in_key(held))

@@ -82,7 +82,8 @@ def _overview(lines: Sequence[Line]) -> tuple[str, Secret, str]:
     wandering, notes = "", []
     for _, text in rest:
         if (named := rooms.wandering(text)) is None or wandering:
-            notes.append(plain(text) if cues(plain(text)).treasure else rooms.note(text))
+            linked = plain(rooms.unguarded(text))
+            notes.append(linked if cues(linked).treasure else rooms.note(text))
         elif len(named) <= limits.NAME:
             wandering = public(named)
         else:

@@ -234,7 +234,7 @@ def contents(key: Key) -> Iterator[Secret]:
 def needs_guard(text: str) -> bool:
     """Whether a note would be read as something else, unless a backslash came first."""
     labels = _LABELLED.match(unbulleted(text)) or _BETWEEN.search(text) or labelled([Line(0, text)])
-    marks = re.match(r"[>#\\`~|]|[-=*_ ]+$", text) or "[[" in text
+    marks = re.match(r"[>#\\`~|]|\*\*|__|[-=*_ ]+$", text) or "[[" in text
     return bool(labels or marks) or wandering(text) is not None
 
 

@@ -84,5 +84,5 @@ def _note(text: str, heading: str) -> str:
     rest = unbulleted(text)
     bullet = text.removesuffix(rest)
     if heading == HEADING and cues(text).treasure:  # its [[tables]] are read as they stand
-        return bullet + escaped(rest)
+        return rooms.guarded(escaped(text))
     return rooms.guarded(_unlinkable(text)) if rooms.needs_guard(text) else bullet + escaped(rest)
