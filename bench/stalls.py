@@ -92,7 +92,7 @@ async def far_rooms(stage: Stage) -> Step:
 
 async def hoards(stage: Stage) -> Step:
     """`/dungeon import` of 50 rooms, each with 55 `Treasure:` lines"""
-    lines = "".join(f"- Treasure: {n + 1}d6 gems{n}, 2 rings{n}\n" for n in range(55))
+    lines = "".join(f"- Treasure: {n + 1}d6 gems{n}\n" for n in range(55))
     rooms = (f"## {n}. Vault {n}\n{lines}- Exits: {n % 50 + 1}\n\n" for n in range(1, 51))
     return _importing(
         stage, "/dungeon import", "hoards.md", f"# Hoards\n\n{''.join(rooms)}".encode()
