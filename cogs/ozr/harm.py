@@ -54,10 +54,13 @@ def inflict(table: Table, character: Character, kind: HarmKind, due: str = "") -
     return dataclasses.replace(card, lines=lines, pings=[character.player])
 
 
-def save_card(character: Character, save: Save, lines: list[str], rows: list[Row]) -> Card:
+def save_card(
+    table: Table, character: Character, save: Save, lines: list[str], rows: list[Row]
+) -> Card:
     """A save as it now stands, above whatever follows from it."""
     success = save.roll.success or save.bought
-    told = [save.reason, *words.roll_lines(save.roll, helped_by=save.helped_by), save.outcome]
+    rolled = words.roll_lines(save.roll, helped_by=save.helped_by)
+    told = [words.stakes_here(table, save), *rolled, save.outcome]
     return Card(
         f"{character.name}: {verdict(success)}",
         [line for line in (*told, *lines) if line],
@@ -73,7 +76,9 @@ def harm_card(table: Table, character: Character, origin: int, news: str = "") -
     if not sheet.alive:
         lines, rows = ["A new adventurer can join at once."], [roster.NEW_ADVENTURER]
     if save := _save_behind(table, character, origin):
-        return save_card(character, save, lines if news == save.outcome else [news, *lines], rows)
+        return save_card(
+            table, character, save, lines if news == save.outcome else [news, *lines], rows
+        )
     state = f" suffers {sheet.harms[0].kind}" if sheet.harms else "'s harm is settled"
     title = character.name + (state if sheet.alive else " is dead")
     return Card(title, [line for line in (news, *lines) if line], rows, "bad" if rows else "plain")
@@ -144,7 +149,7 @@ def _choice(table: Table, character: Character, origin: int) -> tuple[list[str],
     else:
         ask = "nothing is left to lose."
     earlier = _save_behind(table, character, debt.id) if debt.id != origin else None
-    cause = f" ({earlier.reason})" if earlier and earlier.reason else ""
+    cause = f" ({reason})" if (reason := words.stakes_here(table, earlier)) else ""
     lines = [f"{bold(debt.kind.capitalize())}{cause}: {ask}"]
     if len(sheet.harms) > 1:
         lines.append(f"{len(sheet.harms)} harms are waiting, and the oldest comes first.")
@@ -190,7 +195,7 @@ def _settle(
         lapse_offers(table, character)
     if save := _save_behind(table, character, debt):
         table.put(replace(save, outcome=news, bought=lucky and can_buy(save.roll, before.luck)))
-    cause = f" ({save.reason.rstrip('.')})" if save and save.reason else ""
+    cause = f" ({reason.rstrip('.')})" if (reason := words.stakes_here(table, save)) else ""
     if not after.alive:
         table.log(news + cause, recap=True)
     elif changed and not lucky:

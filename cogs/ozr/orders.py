@@ -87,7 +87,7 @@ def _choice(table: Table, timer: Timer) -> Pending | None:
             line = f"{bold(who.name)} has a failed save to answer"
         else:
             continue
-        line += aside(save.reason if save else "")
+        line += aside(words.stakes_here(table, save))
         return Pending(line, [who.player], partial(follow, table, who.id, timer.about))
     return None
 

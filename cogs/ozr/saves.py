@@ -14,7 +14,7 @@ from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Choice, Detour, Menu
 from cogs.core.commands import Option, command
 from cogs.core.fit import cut
-from cogs.core.hooks import Debt, Playing, Undone, after_undo, aside, lists_debts
+from cogs.core.hooks import Debt, Playing, Undone, after_undo, lists_debts
 from cogs.core.markup import small, verdict
 from cogs.core.table import BOT, Table
 from cogs.ozr import followers, words
@@ -74,7 +74,10 @@ def unprompted(
     same = not reason or fold(reason) == fold(call.stakes)
     if len(owed) == 1 and same and call.channel == table.caller.channel:
         return _answer(table, who, call, advantage, id)
-    options = [Choice(each.stakes or "The referee's call", str(each.id), "called") for each in owed]
+    options = [
+        Choice(words.stakes_here(table, each) or "The referee's call", str(each.id), "called")
+        for each in owed
+    ]
     options.append(Choice("A separate save", _SEPARATE + cut(reason, limits.NAME - 1), reason))
     menu = Menu("Pick one to roll", roll_which.to(who.id, id or new_id(), advantage), options)
     lines = [f"{who.name} has yet to roll for the referee's call."]
@@ -100,9 +103,8 @@ def roll_which(table: Table, character: int, id: int, advantage: bool) -> Card:
 
 
 def _answer(table: Table, who: Character, call: Call, advantage: bool, id: int) -> Card:
-    rolled = roll(
-        table, who, advantage, reason=call.stakes, parent=call.id, named_harm=call.harm, id=id
-    )
+    reason = words.stakes_here(table, call)
+    rolled = roll(table, who, advantage, reason=reason, parent=call.id, named_harm=call.harm, id=id)
     card = standing(table, *rolled)
     return dataclasses.replace(card, lines=[*card.lines, small("This answers the referee's call.")])
 
@@ -156,7 +158,7 @@ def standing(table: Table, character: Character, save: Save) -> Card:
     if save.harm:
         return harm_card(table, character, save.id)
     if not save.open:
-        return save_card(character, save, [], [])
+        return save_card(table, character, save, [], [])
     buyable = can_buy(save.roll, character.adventurer.luck)
     buttons = [
         *([Button("Spend 1 luck", buy.to(save.id), "main")] if buyable else []),
@@ -166,7 +168,7 @@ def standing(table: Table, character: Character, save: Save) -> Card:
     ]
     ask = "Spend 1 luck to succeed, or take" if buyable else "No luck to spend, so take"
     due = deadlines.lines(table, save.id, THEN, save.owner)
-    return save_card(character, save, [f"{ask} what the referee named.", *due], [buttons])
+    return save_card(table, character, save, [f"{ask} what the referee named.", *due], [buttons])
 
 
 @action("save-luck")
@@ -212,10 +214,10 @@ def _offered(table: Table, playing: Playing) -> Iterator[Debt]:
     for save in table.owned(Save, *(each.owner for each in playing.values())):
         who = playing.get(save.character)
         if save.open and who and isinstance(who.sheet, Adventurer):
-            what = f"a failed save to answer{aside(save.reason)}"
             where = live.link_to(table, save.channel, save.parent)
             due = deadlines.due_at(table, save.id, save.owner)
-            yield Debt(who, what, where, partial(standing, table, who, save), due)
+            draw = partial(standing, table, who, save)
+            yield Debt(who, "a failed save to answer", where, draw, due, save.reason, save.channel)
 
 
 @after_undo(Save)

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from cogs.core import places
 from cogs.core.actions import key
 from cogs.core.cards import Card, Choice
 from cogs.core.markup import arrow, bold, chance, face, small, struck, verdict
 from cogs.core.table import Table
 from data.records.characters import Character, Save
+from data.records.referee import Call
 from rules.ozr import gear, lists
 from rules.ozr.adventurer import Adventurer, Item, Trait, crossed_out, useful
 from rules.ozr.saves import SaveRoll, highest_success, save_chance
@@ -35,6 +37,13 @@ def roll_line(roll: SaveRoll, stat: str = "luck") -> str:
     faces = " and ".join(map(face, roll.faces)) + (f", kept {roll.kept}," if roll.advantage else "")
     odds = save_chance(roll.luck, roll.advantage)
     return f"rolled {faces} against {stat} {roll.luck}, chance {odds}"
+
+
+def stakes_here(table: Table, of: Call | Save | None) -> str:
+    """Stakes that were told in another channel may not be for everyone in this one."""
+    if not of or of.channel not in places.around(table.caller):
+        return ""
+    return of.stakes if isinstance(of, Call) else of.reason
 
 
 def save_summary(save: Save, character: Character) -> str:

@@ -259,11 +259,12 @@ def _called(table: Table, _: Playing) -> Iterator[Debt]:
     for call in table.owned(Call, EVERYONE):
         where, roll = live.link_to(table, call.channel, call.id), roll_of(table, call)
         for who in roll.owing:
-            what = f"{count(roll.owed[who.id], 'save')} to roll{aside(call.stakes)}"
+            what = f"{count(roll.owed[who.id], 'save')} to roll"
             draw = partial(show, table, call.id)
             if not actors.plays(table, who):
                 draw = partial(on_behalf, table, call, who)
-            yield Debt(who, what, where, draw, deadlines.due_at(table, call.id))
+            due = deadlines.due_at(table, call.id)
+            yield Debt(who, what, where, draw, due, call.stakes, call.channel)
 
 
 @deadlines.falls_due("call")

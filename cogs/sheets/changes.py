@@ -38,7 +38,8 @@ def _on_sheets(table: Table, playing: Playing) -> Iterator[Debt]:
             due = min(filter(None, dues), default=0)
             save = table.ledger.known(Save, harms[0].id)
             where = live.link_to(table, save.channel, save.parent) if save else ""
-            yield Debt(who, what, where, partial(harm_card, table, who, harms[0].id), due)
+            draw = partial(harm_card, table, who, harms[0].id)
+            yield Debt(who, what, where, draw, due, channel=save.channel if save else 0)
         if choices := list(sheet.due(who.sheet)):
             yield Debt(who, f"{listed(choices)} to choose", "", partial(sheet_card, table, who))
 

@@ -154,7 +154,7 @@ class Characters(GroupCog, name="character", description="Make and manage charac
     def import_file(
         self, table: Table, file: Annotated[Upload, Option("A sheet from /character export")]
     ) -> Card:
-        sheet, unknown = read_sheet(table.read(file, limits.SHEET_FILE))
+        sheet, unknown = table.read_file(read_sheet, file, limits.SHEET_FILE)
         for own in table.owned(Character, table.user):
             same = isinstance(own.sheet, Adventurer) and own.name == sheet.name
             if same and isinstance(sheet, Adventurer):
