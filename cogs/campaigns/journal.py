@@ -12,7 +12,7 @@ from cogs.core import downloads, places
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card, referee_card
 from cogs.core.commands import Option, command
-from cogs.core.errands import Errand, hand_over
+from cogs.core.jobs import Job, start_job
 from cogs.core.markup import escape, small, struck
 from cogs.core.table import Table
 from cogs.rolls import fairness
@@ -45,7 +45,7 @@ class Journal(GroupCog, name="journal", description="What has happened in this c
 
     @command("Get the whole journal as a Markdown file")
     def export(self, table: Table) -> Card:
-        hand_over(_export, table.campaign, None if table.referee else places.known(table))
+        start_job(_export, table.campaign, None if table.referee else places.known(table))
 
 
 class Notes(Cog):
@@ -111,7 +111,7 @@ def _all_parts(entry: Entry, reader: int) -> list[Secret]:
     return [*_open_parts(entry, reader), *secret]
 
 
-async def _export(errand: Errand, campaign: Campaign, known: set[int] | None) -> None:
+async def _export(job: Job, campaign: Campaign, known: set[int] | None) -> None:
     """`known` holds the places that a player may read, and is None for a referee."""
 
     def render(lines: list[Piece], *_: object) -> Iterator[bytes]:
@@ -123,13 +123,13 @@ async def _export(errand: Errand, campaign: Campaign, known: set[int] | None) ->
     def gather(ledger: Ledger) -> Parts:
         if ledger.campaign.id != campaign.id:  # while the export waited for its turn
             raise Refusal("This channel has just changed its campaign; see \v/campaign show.")
-        lines = counted(_markdown(ledger, known), errand.tell)
-        return Parts(lines, render, errand.caller.file_limit)
+        lines = counted(_markdown(ledger, known), job.tell)
+        return Parts(lines, render, job.caller.file_limit)
 
-    async with aclosing(await errand.store.long_read(errand.caller.place, gather)) as parts:
+    async with aclosing(await job.long_read(gather)) as parts:
         lines = ["It holds the referees' secrets."] if known is None else []
         title, name = f"The journal of {campaign.name}", file_name(campaign.name, "journal.md")
-        await downloads.reply_with(errand, parts, name, title, *lines)
+        await downloads.reply_with(job, parts, name, title, *lines)
 
 
 def _markdown(ledger: Ledger, known: set[int] | None) -> Iterator[Piece]:
