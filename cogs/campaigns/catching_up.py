@@ -49,7 +49,7 @@ def show(table: Table) -> Card:
     lines += ["", bold("What has happened")]
     if since:
         lines.append(f"You last acted {moment(int(made_at(since).timestamp()))}.")
-    # Offered even if nothing is new, as someone who is called often rolls before catching up.
+    # Offered even if nothing is new: a roll made before catching up makes all before it old.
     if earlier := latest[len(missed) :]:
         buttons.append(Button("Earlier", pages.page.to(earlier[0].id + 1)))
         if earlier[0].id > since:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from cogs.core.markup import bold
+from cogs.core.markup import bold, mention
 from cogs.core.referees import on_a_server
 from cogs.core.table import Table
 from data.records.campaign import Campaign
@@ -20,7 +20,7 @@ def require_organiser(table: Table) -> None:
 def referees_line(table: Table) -> str:
     table.read_players(table.campaign.referees)
     if table.campaign.referees:
-        names = listed([table.name_of(id) for id in table.campaign.referees])
+        names = listed([_name(table, id) for id in table.campaign.referees])
     elif not on_a_server(table.caller.place):
         names = "whoever set up the game"
     elif table.campaign.vacant:
@@ -28,6 +28,12 @@ def referees_line(table: Table) -> str:
     else:
         names = "members with Manage Server, until one of them prepares something secret"
     return f"{bold('Referees')} {names}"
+
+
+def _name(table: Table, user: int) -> str:
+    """Discord knows the name of a referee who has yet to play in this campaign."""
+    name = table.name_of(user)
+    return name if user == table.user or table.player(user) else mention(user, name)
 
 
 def name_taken(table: Table, campaign: Campaign) -> bool:

@@ -1,4 +1,4 @@
-"""Timers that wake: the one reminder, and then what the bot does for those who are away."""
+"""When a timer is due: a reminder half-way, and at the deadline a move for those who are away."""
 
 from functools import partial
 from itertools import groupby
@@ -41,9 +41,9 @@ class Fired(NamedTuple):
 
 
 async def fire(path: Dispatcher, due: Due, *, shut_out: bool = False) -> Fired | None:
-    """A timer is spent in the commit that acts on it, so no crash or rival can repeat it.
+    """The commit that acts on a timer also deletes it, so no crash or other process repeats it.
 
-    One that fails is put off. If even that cannot be stored, the store's refusal is raised.
+    One that fails is tried again later. If that cannot be stored, the store's refusal is raised.
     """
     timer = due.timer
     caller = Caller(
@@ -90,7 +90,7 @@ def _wake(due: Due, table: Table) -> Card:
             table.add(replace(timer, id=id_at(timer.due)))
             reminded.append((timer, pending))
         else:
-            players += pending.players if timer.what != "vote" else []  # it has its own card
+            players += pending.players if timer.what != "vote" else []  # a vote has its own card
             left += pending.settle()
     # What was just settled needs no reminder.
     reminded = [pair for pair in reminded if not players or deadlines.pending(table, pair[0])]

@@ -18,7 +18,7 @@ from rules import limits
 from rules.refusal import Refusal
 from rules.text import shorten
 
-_LOOKED_BACK = 20  # entries, for a change that lies behind some rolls
+_LOOKED_BACK = 20  # entries searched for the last change before some rolls
 _REOPENED = 3  # cards at most
 _GIST = 150  # characters
 

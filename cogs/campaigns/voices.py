@@ -62,7 +62,7 @@ def unseal(table: Table, id: int) -> Card:
 
 
 def _speaker(table: Table, typed: str) -> str:
-    """A referee's word is taken whole: a match by prefix might give away a secret name."""
+    """A referee's speaker is never completed from a prefix, which might give away an NPC's name."""
     if table.referee:
         return next((name for name in _voices(table) if fold(name) == fold(typed)), typed)
     return actors.require_control(table, actors.seen(table, typed)).name

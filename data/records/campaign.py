@@ -85,7 +85,7 @@ class Player(Record, frozen=True, kw_only=True):
 
 
 class Posted(Record, frozen=True, kw_only=True):
-    """Where a live card is."""
+    """Where a card that keeps itself up to date was posted."""
 
     kind = "posted"
     undoable = False

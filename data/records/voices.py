@@ -1,4 +1,4 @@
-"""Words that are not for everyone."""
+"""Referees' secret notes, and whispers between two people."""
 
 from data.records.base import NOBODY, Id, Record
 from rules import limits

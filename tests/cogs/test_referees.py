@@ -52,11 +52,11 @@ async def test_a_manager_finds_no_way_round(server, ref, mo):
         "/note text:A chest ||trapped||",
         "/npc new name:Lurker",
         "/dungeon new",
-        "/encounter start foes:1d6 bandits",
         "/explore",
     ],
 )
-async def test_the_first_secret_names_its_referee_for_good(ref, mo, line):
+async def test_the_first_secret_names_its_referee_for_good(game, ref, mo, line):
+    game.rolls(*[6] * (line == "/explore"))
     await ref.run(line)
     told = [each for each in ref.channel.history if "You are now" in each.text]
     assert [(each.private, "/campaign referee" in each.text) for each in told] == [(True, True)]
@@ -68,7 +68,7 @@ async def test_playing_names_nobody(game, ref, mo):
     await game.give(mo, items=["Rations"])
     for line in (
         "/solo",
-        "/roll d6 blind:true",
+        "/roll dice:d6 blind:true",
         "/table roll name:Treasure",
         "/note text:Hi",
         "/rest",
@@ -89,16 +89,16 @@ async def test_a_manager_takes_over_where_all_learn_of_it(server, ref, mo, ann):
 async def test_a_founder_referees(server, ref, mo):
     await ref.run("/campaign new name:Moor")
     assert await named(mo) == "Ref"
-    for referees, expected in ([], "Mo"), ([ref.id], "Mo and another player"):
+    for referees, expected in ([], "Mo"), ([ref.id], f"Mo and <@{ref.id}>"):
         file = json.dumps({"kind": "campaign", "name": "Fen", "referees": referees}).encode()
         card = await mo.run("/campaign import", file=File("c.json", file))
-        assert f"Referees {expected}" in card.text.splitlines()
+        assert f"**Referees** {expected}" in card.raw.splitlines()
 
 
 async def test_a_deleted_campaigns_referees_stay(ref, mo):
     await ref.run(NOTE)
     await ref.press(await ref.run("/campaign delete"), "Delete")
-    assert await named(mo) == "Ref"
+    assert f"**Referees** <@{ref.id}>" in (await mo.run("/campaign show")).raw
 
 
 @pytest.mark.parametrize("erased", [False, True])

@@ -1,11 +1,11 @@
 """Reading the journal by place, and what migration 0005 makes of older campaigns."""
 
 import sqlite3
-from contextlib import aclosing, closing, contextmanager
+from contextlib import aclosing, closing
 from pathlib import Path
 
 import pytest
-from sqlalchemy import Engine, MetaData, event
+from sqlalchemy import MetaData, event
 
 from data.records.entry import Entry
 from data.store import journal
@@ -16,20 +16,6 @@ from tests.direct import ANN, Direct, text
 from tests.stored import HERE, sql
 
 
-@contextmanager
-def statements():
-    seen = []
-
-    def note(connection, cursor, statement, parameters, *_):
-        seen.append((statement, parameters))
-
-    event.listen(Engine, "before_cursor_execute", note)
-    try:
-        yield seen
-    finally:
-        event.remove(Engine, "before_cursor_execute", note)
-
-
 async def test_each_place_is_one_walk_of_its_index(store, any_database):
     def fill(batch):
         for id in range(1, 2_000):  # a place that was once busy, and has long been quiet
@@ -37,9 +23,10 @@ async def test_each_place_is_one_walk_of_its_index(store, any_database):
             batch.add_entry(entry.row(HERE.home, 1, None))
 
     def read(ledger):
-        with statements() as seen:
-            found = journal.visible_in(ledger, [0, 5], before=900, most=3)
-        ((statement, parameters),) = seen
+        seen = []
+        event.listen(ledger.batch.connection, "before_cursor_execute", lambda *a: seen.append(a))
+        found = journal.visible_in(ledger, [0, 5], before=900, most=3)
+        ((_, _, statement, parameters, *_),) = seen
         explain = "EXPLAIN QUERY PLAN" if any_database.startswith("sqlite") else "EXPLAIN"
         plan = ledger.batch.connection.exec_driver_sql(f"{explain} {statement}", parameters)
         steps = [row[-1] for row in plan if "journal" in row[-1]]
@@ -54,11 +41,18 @@ async def test_each_place_is_one_walk_of_its_index(store, any_database):
 
 
 async def test_a_save_in_a_new_place_costs_no_more_statements(sqlite):
+    seen = []
+
+    def trace(batch):
+        driver = batch.connection.connection.dbapi_connection
+        driver.run_async(lambda connection: connection.set_trace_callback(seen.append))
+
     async def cost(channel):
-        with statements() as seen:
-            await Direct(sqlite, channel=channel).run(ANN, "/save luck:3")
+        seen.clear()
+        await Direct(sqlite, channel=channel).run(ANN, "/save luck:3")
         return len(seen)
 
+    await sqlite.execute(HERE.home, trace)
     await cost(1)
     assert await cost(1) == await cost(2) > 0
 
