@@ -19,14 +19,9 @@ from rules.ozr.locations import Location
 from rules.ozr.monsters import Monster
 from rules.refusal import Refusal
 from rules.secrecy import Secret
-from rules.text import find, fold, shorten
+from rules.text import find, fold
 
 E = TypeVar("E", Monster, Location)
-
-
-def replaced(names: Sequence[str]) -> list[str]:
-    """An import's line about what it has overwritten, if anything."""
-    return [f"Replaced, unless you \v/undo: {shorten(' · '.join(names), 300)}"] if names else []
 
 
 @dataclass(frozen=True)
@@ -63,11 +58,6 @@ class Preparation(Generic[E]):
             raise Refusal(f"You have prepared {entry.name} already; use /{self.command} edit.")
         self._store(table, {fold(was or entry.name): entry}, own)
         table.log_secret(f"The {self.noun} {entry.name} is {'changed' if was else 'prepared'}")
-
-    def taken(self, table: Table, entries: Sequence[E]) -> list[str]:
-        """Which of their names the referee has used already."""
-        own = self.own(table)
-        return [entry.name for entry in entries if fold(entry.name) in own]
 
     def store(self, table: Table, entries: Sequence[E]) -> None:
         """Each in place of any of its name."""

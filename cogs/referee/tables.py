@@ -39,12 +39,6 @@ def named(table: Table, name: str) -> Found | None:
     return tables.named(table.ledger, name)
 
 
-def taken(table: Table, drafts: Sequence[Draft]) -> list[str]:
-    """The names of the campaign's own tables that these would replace."""
-    olds = (named(table, draft.table.name) for draft in drafts)
-    return [each.table.name for each in olds if each and each.kept]
-
-
 def find(table: Table, typed: str) -> Found:
     """The one that the caller means, of those that they may see."""
     found = tables.by_id(table.ledger, tables.id_of(typed)) or tables.shipped().get(fold(typed))
@@ -111,7 +105,7 @@ def shuffle(table: Table, found: Found) -> None:
 
 
 def keep(
-    table: Table, drafts: Sequence[Draft], *, shared: bool = False, was: KeptTable | None = None
+    table: Table, drafts: Sequence[Draft], *, shared: bool, was: KeptTable | None = None
 ) -> list[Found]:
     """Each replaces any of its name. Refuses a name of a missing table, and a loop.
 
