@@ -19,7 +19,7 @@ from rules.ozr.monsters import Monster
 from rules.secrecy import Barred, Secret, rejoined
 
 Which: TypeAlias = Annotated[str, Option("Which person or monster", NPCS.names)]
-Traits: TypeAlias = Annotated[str, Option("Up to six, as in: Big, Fierce", most=limits.TEXT)]
+Traits: TypeAlias = Annotated[Barred, Option("Up to six, as in: Big, Fierce", most=limits.TEXT)]
 HitDice: TypeAlias = Annotated[int | None, Option("From another game: one trait each", name="hd")]
 Description: TypeAlias = Annotated[Secret, Option("A sentence or two", most=limits.TEXT)]
 Wants: TypeAlias = Annotated[Secret, Option("What they want", most=limits.LINE)]
@@ -97,7 +97,7 @@ def submit(table: Table, was: str) -> Card:
     return _keep(table, table.typed, NPCS.by_key(table, was))
 
 
-def _cells(name: str, traits: str, hd: int | None, *rest: Secret) -> dict[str, Secret]:
+def _cells(name: str, traits: Barred, hd: int | None, *rest: Secret) -> dict[str, Secret]:
     values = name, traits, "" if hd is None else str(hd), *rest
     columns = "name", "traits", "hitdice", "description", "wants", "gear"
     return {column: value for column, value in zip(columns, values, strict=True) if value}

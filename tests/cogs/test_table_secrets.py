@@ -103,7 +103,9 @@ async def test_a_secret_in_a_name_or_a_trait_goes_to_the_description(ref, ann):
     await ref.run("/npc import", file=File("n.csv", file))
     card = await ref.run("/npc show name:Dab")
     assert "Dab\n||ZZ spy ZZ, ZZ||\nTraits Sly\nGear Ring ||ZZ; ZZ||" in card.text
-    await ref.run("/encounter start foes:Dab")
+    card = await ref.run("/npc new", name="Pip", traits="Shy ||ZZ heir||")
+    assert "||ZZ heir||\nTraits Shy\n" in card.text
+    await ref.run("/encounter start foes:Dab, Pip")
     assert "ZZ" not in (await ann.run("/encounter show")).text
     card = await ref.run("/location import", file=File("l.csv", b"name,1,2\nFen ||ZZ||,a,b"))
     assert "Fen" in card.text and "ZZ" not in card.text

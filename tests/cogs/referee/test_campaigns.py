@@ -20,7 +20,8 @@ async def test_npcs_by_option_form_and_file(ref, ann):
     assert "Wants bones\nTraits Cunning, Scary" in (await ref.run("/npc show name:mother")).text
     bad = await ref.run("/npc import", file=File("a.csv", b"name,hd\nRat,1\nBat,many"))
     assert "Line 3" in bad.text
-    await ref.run("/npc import", file=File("a.csv", b"name;hd\r\nGhoul;5\r\nEel;1"))
+    card = await ref.run("/npc import", file=File("a.csv", b"name;hd\r\nGhoul;5\r\nEel;1"))
+    await ref.press(card, "Replace mine")
     await ref.run("/npc delete name:Eel")
     assert "built in" in (await ref.run("/npc delete name:Redcap")).text
     listing = (await ref.run("/npc list")).text.splitlines()
@@ -32,10 +33,10 @@ async def test_npcs_by_option_form_and_file(ref, ann):
 
 async def test_locations_by_form_and_file(game, ref):
     form = await ref.run("/location new name:Mill")
-    refusal = await ref.submit(form, table="one\ntwo")
-    assert "needs 6 entries" in refusal.text
+    refusal = await ref.submit(form, table="1: one\n3: two")
+    assert "no entry for 2" in refusal.text
     form = await ref.press(refusal, "Edit and try again")
-    assert form.fields["table"]["value"] == "one\ntwo"
+    assert form.fields["table"]["value"] == "1: one\n3: two"
     await ref.submit(form, table="\n".join(f"{n}. Thing {n} | {n} rats" for n in range(1, 7)))
     await ref.run("/location go name:Mill")
     await ref.submit(await ref.run("/location edit name:Mill"), name="Old mill")
