@@ -98,6 +98,14 @@ async def test_parts_beyond_a_user_installs_follow_ups_go_by_direct_message(game
     assert "for luck" in ann.channel.last.text
 
 
+async def test_where_uploads_are_limited_parts_go_by_direct_message(game, job, server, ann):
+    server.uploads_limited = True
+    job("command", sending(2, results := []))
+    await ann.run("/roll", dice="d6")
+    assert results == [True, True]
+    assert [len(each.files) for each in ann.dm().seen] == [1, 1]
+
+
 async def test_a_part_that_discord_refuses_is_reported(game, job, ann):
     game.discord.fail("followup", 413, 40005)
     job("command", sending(2, results := []))
