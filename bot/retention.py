@@ -8,7 +8,7 @@ import discord
 from discord.ext import commands, tasks
 
 from bot.failures import FAILURES, code_of
-from data.store import chores, retention
+from data.store import long_changes, retention
 from data.store.store import Store
 from rules import limits
 from rules.refusal import Refusal
@@ -43,7 +43,7 @@ class Retention(commands.Cog):
     async def _rounds(self) -> None:
         await self.client.wait_until_ready()
         try:
-            await chores.catch_up(self.store)
+            await long_changes.catch_up(self.store)
             await self.sweep(int(time.time()))
         except Refusal:  # the store has logged why
             log.warning("Old data could not be removed; I will try again later.")

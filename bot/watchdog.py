@@ -88,9 +88,8 @@ class Watchdog:
             self._turned = time.monotonic()
             gone = {shard: gone.get(shard, -_TICK) + _TICK for shard in self._missing()}
             self._waited = self._waited + _TICK if gone else 0
-            if self._client and self._waited >= limits.OFFLINE + _BETWEEN_SHARDS * len(
-                self._client.shards
-            ):
+            launched = len(self._client.shards) if self._client else 0
+            if self._waited >= limits.OFFLINE + _BETWEEN_SHARDS * launched:
                 self._lost.set()
             if gone:
                 shard, seconds = max(gone.items(), key=lambda each: each[1])

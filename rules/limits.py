@@ -165,7 +165,7 @@ JOB_MEMORY = 350  # MiB that reading one file may take, on Linux
 JOB_SECONDS = 60  # seconds of processor time that reading one file may take
 BACKUP_DAYS = 7  # days that the bot keeps its own backups, unless BACKUPS_KEPT is more
 DAYS_KEPT = 30  # days a server's data is kept after the bot is removed from it
-OFFLINE = 300  # seconds without Discord before the bot exits, unless OFFLINE_SECONDS says otherwise
+OFFLINE = 300  # seconds without Discord before the bot logs in afresh
 STUCK = 60  # seconds of a stuck event loop before the bot exits
 
 

@@ -1,11 +1,11 @@
 """Files that may be larger than Discord takes."""
 
+import asyncio
 import gzip
 
-from cogs.core import slow
 from cogs.core.cards import Card, File
-from cogs.core.errands import Errand
 from cogs.core.fit import fit
+from cogs.core.jobs import Job
 from cogs.core.table import Table
 from data.files.parts import Parts
 from rules.refusal import Refusal
@@ -16,36 +16,36 @@ class Undelivered(Refusal):
 
 
 async def part(parts: Parts, number: int, name: str) -> File:
-    return File(*await slow.in_thread(parts.file, number, name))
+    return File(*await asyncio.to_thread(parts.file, number, name))
 
 
-async def send(errand: Errand, parts: Parts, name: str, title: str, count: int) -> None:
+async def send(job: Job, parts: Parts, name: str, title: str, count: int) -> None:
     """Send this many of the parts, each in a message of its own."""
     for number in range(1, count + 1):
         which = f"file {number} of {len(parts)}"
-        errand.tell(f"Sending {which}.")
+        job.tell(f"Sending {which}.")
         heading = f"{title}, {which}" if len(parts) > 1 else title
         card = Card(heading, private=True, files=[await part(parts, number, name)])
-        if not await errand.caller.send(fit(card)):
+        if not await job.caller.send(fit(card)):
             raise Undelivered(
                 f"I could not send {which}, so nothing has changed; try again, or ask whoever "
                 "hosts the bot for an export."
             )
 
 
-async def reply_with(errand: Errand, parts: Parts, name: str, title: str, *lines: str) -> None:
-    """End an errand with an export, whose last part goes on the reply itself."""
-    await send(errand, parts, name, title, len(parts) - 1)
+async def reply_with(job: Job, parts: Parts, name: str, title: str, *lines: str) -> None:
+    """End a job with an export, whose last part goes on the reply itself."""
+    await send(job, parts, name, title, len(parts) - 1)
     title += f", file {len(parts)} of {len(parts)}" if len(parts) > 1 else ""
     card = Card(title, lines, private=True, files=[await part(parts, len(parts), name)])
-    await errand.finish(lambda _: card)
+    await job.finish(lambda _: card)
 
 
 def attachment(table: Table, name: str, content: bytes) -> File:
     """For one file that is already at hand."""
     limit = table.caller.file_limit
     if len(content) > limit:
-        name, content = f"{name}.gz", table.in_thread(gzip.compress, content)
+        name, content = f"{name}.gz", table.in_worker(gzip.compress, content)
     if len(content) > limit:
         raise Refusal(
             f"Even compressed, that is over Discord's limit of {limit // 2**20} MiB here; "
