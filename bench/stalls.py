@@ -45,8 +45,11 @@ def _markdown_table(name: str, dice: str, *rows: tuple[str, str]) -> str:
 
 async def treasure(stage: Stage) -> Step:
     """A treasure names a table 160 times, whose entry is `[[200d2!]]` 199 times"""
-    key = "# Hoard\n\n## 1. Vault\n" + f"- Treasure: {'[[T]] ' * 40}\n" * 4 + "- Exits: outside\n\n"
-    key += _markdown_table("Table: T", "d2", ("1-2", "[[200d2!]] " * 199))
+    key = (
+        "# Hoard\n\n## 1. Vault\n"
+        + f"- Treasure: {','.join(['[[T]]'] * 160)}\n- Exits: outside\n\n"
+    )
+    key += _markdown_table("Table: T", "d2", ("1-2", "[[200d2!]]" * 199))
 
     async def show() -> Answer:
         referee = stage.referee()

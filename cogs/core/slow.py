@@ -80,7 +80,11 @@ class SlowWork(AsyncExitStack):
                     return await workers.SHORT.run(function, *arguments)
             workers.SHORT.stop()  # to free what it took
             await self._become_long()
-        return await workers.LONG.run(function, *arguments)
+        with suppress(workers.OverMemory):
+            return await workers.LONG.run(function, *arguments)
+        async with self._queues.short.turn(self._place.home):
+            workers.SHORT.stop()
+            return await workers.LARGE.run(function, *arguments)
 
     async def read_file(
         self, reader: Callable[[bytes, *Ts], T], upload: Upload, *arguments: *Ts

@@ -31,6 +31,10 @@ class OverLimit(Refusal):
     """A worker was stopped, as it took too much time or memory."""
 
 
+class OverMemory(OverLimit):
+    """It took too much memory, or crashed as if it had."""
+
+
 class Worker:
     """Its process starts on demand, and ends after `linger` seconds with nothing to do."""
 
@@ -76,20 +80,22 @@ class Worker:
                 "needs more, so nothing changed; try it in smaller parts."
             )
         if isinstance(error, MemoryError):
-            return OverLimit(
+            return OverMemory(
                 f"The limit is {self.mib} MiB of memory for one file or job, and that one needs "
                 "more, so nothing changed; check that it is the right file, or split it."
             )
-        return OverLimit(
+        return OverMemory(
             "The process that worked on that crashed or ran out of memory, so nothing changed; "
             "check that it is the right file, or split it."
         )
 
 
 SHORT = Worker(seconds=2, mib=80, linger=10)
-"""Has the first try at everything, so that a small file never waits for a large one."""
-LONG = Worker(limits.JOB_SECONDS, limits.JOB_MEMORY, linger=0, nice=10)
+"""Has the first try at everything, so that a small file does not wait for a large one."""
+LONG = Worker(limits.JOB_SECONDS, limits.JOB_MEMORY - SHORT.mib, linger=0, nice=10)
 """Takes what was too much for the short one. It ends at once, to give its memory back."""
+LARGE = Worker(limits.JOB_SECONDS, limits.JOB_MEMORY, linger=0)
+"""For the rare job that needs the memory of both. It runs alone."""
 
 
 # The rest runs in the worker's process.

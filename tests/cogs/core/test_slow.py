@@ -197,10 +197,11 @@ async def test_a_worker_that_crashes_is_a_refusal(direct):
 
 
 @only_linux
-async def test_work_that_is_too_much_for_the_short_worker_is_done_by_the_long_one(direct):
-    code = f"len(bytearray({workers.SHORT.mib * 2**20}))"
+@pytest.mark.parametrize("smaller", [workers.SHORT, workers.LONG])
+async def test_work_that_is_too_much_for_one_worker_is_done_by_the_next(direct, smaller):
+    code = f"len(bytes({smaller.mib * 2**20}))"
     card = await direct.act(ANN, lambda table: Card(str(table.in_worker(eval, code))))
-    assert (card.title, direct.progress[-1]) == (str(workers.SHORT.mib * 2**20), "Working on it.")
+    assert (card.title, direct.progress[-1]) == (str(smaller.mib * 2**20), "Working on it.")
 
 
 async def test_a_worker_stays_for_the_next_job_and_ends_when_idle():
