@@ -11,7 +11,7 @@ from data.files.campaigns import check_part
 from data.records.base import new_id
 from data.records.campaign import Campaign
 from data.records.entry import Entry
-from data.store import campaigns, chores, imports
+from data.store import campaigns, imports, long_changes
 from data.store.errors import refusing
 from data.store.ledger import Ledger, Place
 from data.store.store import Store
@@ -84,7 +84,7 @@ async def _import(store: Store, place: Place, files: list[Path]) -> list[str]:
         return [await store.write(place, partial(_adopt, part.campaign, unseen))]
     except Refusal:
         if unseen:
-            await chores.wipe(store, place.home, unseen.id)
+            await long_changes.wipe(store, place.home, unseen.id)
         raise
 
 

@@ -8,12 +8,12 @@ from cogs.core import downloads
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card
 from cogs.core.commands import command
-from cogs.core.errands import Errand, hand_over
+from cogs.core.jobs import Job, start_job
 from cogs.core.markup import small
 from cogs.core.table import Table
 from data import exports
 from data.records.characters import Character
-from data.store import chores, privacy
+from data.store import long_changes, privacy
 from rules import limits
 from rules.refusal import Refusal
 from rules.text import count
@@ -46,7 +46,7 @@ class Privacy(GroupCog, name="privacy", description="Your own data"):
 
     @command("Get everything that is kept about you as a file")
     def export(self, table: Table) -> Card:
-        hand_over(_export, _held(table))
+        start_job(_export, _held(table))
 
     @command("Erase everything that is kept about you, after confirming")
     def erase(self, table: Table) -> Card:
@@ -68,27 +68,25 @@ class Privacy(GroupCog, name="privacy", description="Your own data"):
 def erase(table: Table, user: int) -> Card:
     if user != table.user:
         raise Refusal("That button is someone else's; use \v/privacy erase for your own data.")
-    hand_over(_erase)
+    start_job(_erase)
 
 
-async def _export(errand: Errand, held: str) -> None:
-    caller = errand.caller
-    parts = await errand.store.long_read(
-        caller.place, lambda ledger: exports.person(ledger, caller.file_limit, errand.tell)
-    )
+async def _export(job: Job, held: str) -> None:
+    limit = job.caller.file_limit
+    parts = await job.long_read(lambda ledger: exports.person(ledger, limit, job.tell))
     async with aclosing(parts):
-        await downloads.reply_with(errand, parts, "my-rushlight-data.json", "Your data", held)
+        await downloads.reply_with(job, parts, "my-rushlight-data.json", "Your data", held)
 
 
-async def _erase(errand: Errand) -> None:
+async def _erase(job: Job) -> None:
     try:
-        await chores.erase(errand.store, errand.caller.place.user, errand.tell)
+        await long_changes.erase(job.store, job.caller.place.user, job.tell)
     except Refusal:  # the store has logged why
         raise Refusal(
             "My database failed before all of your data was erased; use \v/privacy erase again."
         ) from None
-    lines = [_TRACES] if errand.store.writer.scrubber.due else []
-    await errand.finish(lambda _: Card("Your data is erased", lines, private=True))
+    lines = [_TRACES] if job.store.writer.scrubber.due else []
+    await job.finish(lambda _: Card("Your data is erased", lines, private=True))
 
 
 def _held(table: Table) -> str:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sqlalchemy import URL, Connection, MetaData, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from data.store import chores, drafts, erased_users, presence, sqlite_files
+from data.store import drafts, erased_users, long_changes, presence, sqlite_files
 from data.store.engines import (
     begin,
     begin_reading,
@@ -102,7 +102,7 @@ async def _repeat_erasures(draft: Path, known: erased_users.Known) -> int:
     if users:
         async with aclosing(await Store.open(str(draft))) as store:
             for user in users:
-                await chores.erase(store, user)
+                await long_changes.erase(store, user)
     # With their first times, or a later restore would take the repeats for new erasures.
     async with _connected(database_url(str(draft))) as connection:
         await connection.run_sync(begin)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from data.store import chores, daily, presence, retention
+from data.store import daily, long_changes, presence, retention
 from data.store.backups import Summary, back_up, examine, restore
 from data.store.ledger import Place
 from data.store.store import Store
@@ -149,7 +149,7 @@ async def play(database, place, note):
 
 async def erase(database, user=ANN.user):
     async with aclosing(await Store.open(str(database))) as store:
-        await chores.erase(store, user)
+        await long_changes.erase(store, user)
 
 
 async def notes(database):

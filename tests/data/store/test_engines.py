@@ -4,6 +4,7 @@ import threading
 from contextlib import aclosing, closing
 
 import pytest
+from sqlalchemy import event
 
 from data.store import engines
 from data.store.backups import examine
@@ -11,7 +12,8 @@ from data.store.engines import database_url, make_engine, use_log
 from data.store.errors import TROUBLE
 from data.store.store import Store
 from rules.refusal import Refusal
-from tests.stored import HERE, earn
+from tests.direct import ANN
+from tests.stored import HERE, contents, earn
 
 
 async def test_turning_on_the_log_waits_for_another_starter(tmp_path):
@@ -44,6 +46,17 @@ async def test_too_old_a_sqlite_is_named(database, monkeypatch, check):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 26, 0))
     with pytest.raises(Refusal, match=r"needs 3\.27 or later"):
         await check(database)
+
+
+async def test_deleting_a_campaign_needs_no_sqlite_past_3_34(direct, database):
+    statements = []
+    engine = direct.store.writer.engine.sync_engine
+    event.listen(engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
+    await direct.give(ANN, "Maud")
+    await direct.delete()
+    assert "Maud" not in str(await contents(database))
+    assert any(each.startswith("UPDATE chores") for each in statements)
+    assert not any("RETURNING" in each for each in statements)
 
 
 async def test_nobody_commits_while_another_writer_checkpoints(sqlite, database, monkeypatch):
