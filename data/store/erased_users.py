@@ -31,7 +31,7 @@ def read(connection: Connection) -> Known:
 
 def read_files(files: Iterable[Path]) -> Known:
     """From all of these that can be read. Some may be damaged, missing or of an older format."""
-    rows = []
+    rows: list[tuple[int, int]] = []
     for file in files:
         with suppress(sqlite3.Error), sqlite_files.reading(file) as connection:
             rows += connection.execute("SELECT digest, at FROM erasures")

@@ -1,12 +1,22 @@
 """A database that takes no writes is reported, for `rushlight health`."""
 
 import asyncio
-from contextlib import aclosing
+import sqlite3
+from contextlib import aclosing, closing
 
-from bot import database_watch
+from bot import database_watch, health
+from bot.settings import Settings
 from data.store import engines
 from data.store.engines import database_url, make_engine
 from data.store.store import Store
+from tests.standin.process import LAUNCH
+
+_IMPATIENT = f"""
+import runpy
+from bot import database_watch
+database_watch._PAUSE, database_watch._PATIENCE = 0.05, 0.5
+runpy.run_path({str(LAUNCH)!r}, run_name="__main__")
+"""
 
 
 async def until(condition):
@@ -32,3 +42,16 @@ async def test_a_lock_is_reported_for_as_long_as_it_is_held(any_database, monkey
             await until(lambda: "cannot write" in trouble())
         await until(lambda: not trouble())
     await other.dispose()
+
+
+async def test_rushlight_health_fails_while_the_database_is_locked(process, tmp_path):
+    (launcher := tmp_path / "impatient.py").write_text(_IMPATIENT)
+    bot = await process(launcher=launcher).start()
+    report = tmp_path / health.file_for(Settings(bot.environment["DATABASE_URL"]))
+    await until(lambda: health.read(report).healthy)
+    with closing(sqlite3.connect(bot.database, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        await until(lambda: "locked" in health.read(report).sentence)
+        asked = await process().spawn("health")
+        assert (await asked.wait(), "locked" in asked.output) == (1, True)
+    await until(lambda: health.read(report).healthy)

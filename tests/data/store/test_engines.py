@@ -12,7 +12,7 @@ from data.store.engines import database_url, make_engine, use_log
 from data.store.errors import TROUBLE
 from data.store.store import Store
 from rules.refusal import Refusal
-from tests.direct import ANN
+from tests.direct import ANN, Direct
 from tests.stored import HERE, contents, earn
 
 
@@ -48,9 +48,9 @@ async def test_too_old_a_sqlite_is_named(database, monkeypatch, check):
         await check(database)
 
 
-async def test_deleting_a_campaign_needs_no_sqlite_past_3_34(direct, database):
-    statements = []
-    engine = direct.store.writer.engine.sync_engine
+async def test_deleting_a_campaign_needs_no_sqlite_past_3_34(sqlite, database):
+    direct, statements = Direct(sqlite), []
+    engine = sqlite.writer.engine.sync_engine
     event.listen(engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
     await direct.give(ANN, "Maud")
     await direct.delete()
