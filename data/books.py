@@ -8,6 +8,7 @@ from importlib.resources import files
 from msgspec import Struct
 
 from data.files.encoding import decode
+from data.records.binding import Bound, bind
 from rules import limits
 from rules.book.book import Book, Fault
 from rules.book.check import Checked, check, examine
@@ -102,3 +103,10 @@ def check_upload(raw: bytes) -> Report:
         () if faults or book.heroless else class_odds(book),
         tuple(warnings[:_WARNINGS_KEPT]),
     )
+
+
+def prepare(raw: bytes, title: str) -> tuple[Report, Bound | None]:
+    """The whole check, and the book if it passes. It takes seconds: run it in a worker process."""
+    raw = from_archive(raw, title)
+    report = check_upload(raw)
+    return report, None if report.fault_count else bind(load(raw))

@@ -4,20 +4,13 @@ from msgspec.structs import replace
 
 from data import books, editions
 from data.records.base import new_id
-from data.records.binding import Bound, as_records, bind
+from data.records.binding import Bound, as_records
 from data.records.gamebook import Edition, Leaf, Shelved
 from data.store.ledger import Ledger
 from rules import limits
 from rules.book.book import Book
 from rules.refusal import Refusal
 from rules.text import fold, shorten
-
-
-def prepare(raw: bytes, title: str) -> tuple[books.Report, Bound | None]:
-    """The whole check, and the book if it passes. It takes seconds: run it in a worker process."""
-    raw = books.from_archive(raw, title)
-    report = books.check_upload(raw)
-    return report, None if report.fault_count else bind(books.load(raw))
 
 
 def titles(ledger: Ledger) -> list[str]:

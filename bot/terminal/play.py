@@ -19,7 +19,7 @@ from cogs.core.cards import Card, Field
 from cogs.core.markup import bold, small
 from cogs.core.path import Dispatcher
 from data.files.encoding import decode
-from data.store import chores
+from data.store import long_changes
 from data.store.store import Store
 from rules import limits
 from rules.text import clean, shorten
@@ -42,7 +42,7 @@ _WELCOME = Card(
 async def play(settings: Settings) -> None:
     screen = Screen(Console(highlight=False))
     async with aclosing(await Store.open(settings.database)) as store:
-        await chores.catch_up(store)
+        await long_changes.catch_up(store)
         if sys.stdin.isatty():
             await at_prompt(Dispatcher(store), screen)
         else:

@@ -57,9 +57,7 @@ class Session:
     def caller(self, message: int = 0) -> Caller:
         id, name = self.player
         place = Place(TERMINAL, _CHANNEL, id)
-        return Caller(
-            place, name, new_id(), _CHANNEL, id in _MANAGERS, message=message, file_limit=2**31
-        )
+        return Caller(place, name, new_id(), _CHANNEL, id in _MANAGERS, message=message)
 
     async def take(self, line: str) -> None:
         try:

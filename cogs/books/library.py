@@ -14,7 +14,7 @@ from cogs.core.deadlines import Due
 from cogs.core.markup import bold, small
 from cogs.core.table import Table, Upload
 from data import shelf
-from data.books import Report
+from data.books import Report, prepare
 from data.records.gamebook import SharedStory, Shelved, Story
 from rules import limits
 from rules.book import steps
@@ -67,7 +67,7 @@ class Books(GroupCog, name="book", description="Read a gamebook, with the dice d
             bool, Option("It is a new edition of the book here with its title", name="replace")
         ] = False,
     ) -> Card:
-        report, bound = table.in_process(shelf.prepare, table.read(file, limits.BOOK_FILE), title)
+        report, bound = table.read_file(prepare, file, limits.BOOK_FILE, title)
         if not bound:
             return _faults(report)
         if replacing and (older := shelf.shelved(table.ledger, bound.cover.title)):
