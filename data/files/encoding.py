@@ -17,7 +17,7 @@ _NOT_TEXT = {
 }
 
 
-def decode(raw: bytes, notes: list[str] | None = None) -> str:
+def decode(raw: bytes) -> str:
     """A file's text, with line ends made plain. It still has to be cleaned."""
     for start, what in _NOT_TEXT.items():
         if raw.startswith(start):

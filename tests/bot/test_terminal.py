@@ -98,10 +98,10 @@ def test_lines_that_cannot_be_read(line, cause):
 
 
 async def test_a_script_fills_forms_and_presses_by_number_or_label(path):
-    form = "/character new", "Maud", "she/her", "", "nimble", "Frying pan"
+    form = "/character new", "Maud", "she/her", "", "nimble", "Cudgel"
     shown = await play(path, *form, "1 2 26", "# a comment", "/save", "99", "inj", "2", "/sheet")
     assert "Nothing has the number 99" in shown
-    assert "Frying pan is broken" in shown
+    assert "Cudgel is broken" in shown
     assert all(item in shown.rpartition("/sheet")[2] for item in ("Nimble", "Backpack", "Sack"))
 
 

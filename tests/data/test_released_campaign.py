@@ -5,15 +5,18 @@ its export in one file and in two, one dungeon's key, and its buttons, each with
 the kinds of record that the press changed in that release. Never edit these.
 """
 
+import asyncio
 import json
 import shutil
 import sqlite3
 from contextlib import aclosing, closing
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 import pytest
 
+from cogs.core.table import Person
 from data.records.base import KINDS
 from data.store.store import Store
 from tests.data.test_released_formats import as_json, holds
@@ -42,8 +45,13 @@ SHOWN = [
 ]
 
 
+class Millrace(Direct):
+    def caller(self, user):
+        return replace(super().caller(user), name=["Ref", "Ann", "Bob", "Cy"][user - 1])
+
+
 def server(store, channel=BUTTONS[0]["channel"]):
-    direct = Direct(store, 1000, channel=channel)
+    direct = Millrace(store, 1000, channel=channel)
     direct.managers = {REF}
     return direct
 
@@ -61,9 +69,23 @@ def released(tmp_path_factory):
     return file
 
 
+@pytest.fixture(scope="module")
+def taken_over(released):
+    """Upgraded once for all the tests. It had no named referee, so its manager must take over."""
+
+    async def take_over(file):
+        async with aclosing(await Store.open(str(file))) as store:
+            card = await server(store).run(REF, "/campaign referee", member=Person(REF, "Ref"))
+            assert not refused(card), text(card)
+
+    file = shutil.copy(released, released.with_stem("upgraded"))
+    asyncio.run(take_over(file))
+    return file
+
+
 @pytest.fixture
-async def upgraded(released, database):
-    shutil.copy(released, database)
+async def upgraded(taken_over, database):
+    shutil.copy(taken_over, database)
     async with aclosing(await Store.open(database)) as store:
         yield store
 
@@ -77,7 +99,7 @@ async def empty(database):
 async def assert_whole(direct):
     (file,) = (await direct.run(REF, "/campaign export")).files
     new = json.loads(file.content)
-    assert holds(new, {key: EXPORT[key] for key in ("name", "referees", "rules")})
+    assert holds(new, {key: EXPORT[key] for key in ("name", "rules")})
     for kind, rows in EXPORT["records"].items():
         by_id = {row["id"]: row for row in new["records"][kind]}
         assert [row for row in rows if not holds(by_id[row["id"]], row)] == []
@@ -85,6 +107,7 @@ async def assert_whole(direct):
     assert said >= {
         (each["id"], each.get("text"), each.get("secret")) for each in EXPORT["journal"]
     }
+    assert new["referees"] == [REF]
     for user, line, words in SHOWN:
         assert words in text(await direct.run(user, line)), line
 

@@ -139,7 +139,10 @@ async def test_the_upgrade_binds_every_book_or_none(any_database, stair, leaves_
     await sql(
         any_database,
         "ALTER TABLE journal DROP COLUMN lapses",
+        "DROP INDEX journal_places",
+        "ALTER TABLE journal DROP COLUMN place",
         "DROP TABLE chores",
+        "DROP TABLE erasures",
         "DROP INDEX records_timers",
         "UPDATE alembic_version SET version_num = '0001'",
     )
