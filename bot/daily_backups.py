@@ -45,7 +45,7 @@ def catch_up(file: Path, kept: int) -> None:
         drafts.remove_abandoned(folder)
     try:
         if kept and (made := daily.back_up(file, today, kept)):
-            log.info("Backed up to %s", made)
+            log.debug("Backed up to %s", made)
     except Refusal as reason:
         log.error("%s", reason)
     try:

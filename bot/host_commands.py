@@ -60,9 +60,9 @@ def _restore(arguments: argparse.Namespace) -> int:
     if erasures:
         print(f"Erasures made since that backup, and now repeated: {erasures:,}.")
     if kept and sqlite_file(database_url(settings.database)):
-        print(f"What it replaced is kept for {days_kept(settings.backups_kept)} days as {kept}")
+        print(f"For {days_kept(settings.backups_kept)} days, what it replaced is kept as {kept}")
     elif kept:
-        print(f"What it replaced is kept, until you delete it, as {kept}")
+        print(f"Until you delete it, what it replaced is kept as {kept}")
     return 0
 
 

@@ -93,6 +93,7 @@ def test_lists_of_shards(load, ids):
     ("content", "cause"),
     [
         ("DISCORD_TOKEN=hushed token", "stray character"),
+        (PLAIN.encode() * 9 + "LOG_LEVEL=hushed".encode("utf-16"), "UTF-8"),
         (PLAIN.encode() * 9 + "LOG_LEVEL=hushed".encode("utf-16-le"), "two encodings"),
         (b"{\\rtf1 DISCORD_TOKEN=hushed}", "rich text"),
         pytest.param("#" * (limits.ENV_FILE + 1), "The limit is", id="too long"),

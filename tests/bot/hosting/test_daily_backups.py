@@ -38,7 +38,7 @@ async def test_by_default_a_backup_is_made_that_restores(discord, process, tmp_p
         await ann.run("/save luck:3")
     assert not (tmp_path / "backups").exists()
     async with process() as bot:
-        await until(lambda: "Backed up to" in bot.output)
+        await until(lambda: sqlite_files.dailies(bot.database))
         await ann.run("/save luck:3")
     (backup,) = (tmp_path / "backups").iterdir()
     assert backup.stat().st_mode & 0o077 == 0 or os.name != "posix"
