@@ -3,8 +3,10 @@
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from rules import limits
+from rules.secrecy import BARS, barred, raw
 from rules.tables import table_odds
 from rules.tables.table import tables_named
 from rules.values import BarredLine, Blank, Name, SecretText
@@ -50,4 +52,8 @@ class Location(Struct, frozen=True):
         return sum(self.weights)
 
     def met(self, face: int) -> TableEntry:
-        return self.table[table_odds.row_at(self.weights, face)]
+        entry = self.table[table_odds.row_at(self.weights, face)]
+        # Stored entries may have been split within their bars, leaving a secret's end in the sign.
+        if raw(entry.sign).count(BARS) % 2:
+            return replace(entry, sign=barred("", entry.sign))
+        return entry
