@@ -1,0 +1,40 @@
+"""Leaks that mypy must refuse. CI checks this file, and fails on an unused `ignore`."""
+
+from msgspec.structs import replace
+
+from cogs.core.cards import Button, Card, Choice, Field, Form, Menu, referee_card
+from cogs.core.markup import bold
+from cogs.core.table import Table
+from data.records.campaign import Campaign
+from rules.refusal import Refusal
+from rules.secrecy import Barred, Secret, hidden, public
+from rules.text import fold, listed, shorten
+
+
+def leaks(table: Table, campaign: Campaign, notes: Secret, entry: Barred) -> None:
+    Card(notes)  # type: ignore[arg-type]
+    Card(entry)  # type: ignore[arg-type]
+    Card(hidden(entry))  # type: ignore[arg-type]
+    Card(f"{notes}")  # type: ignore[arg-type]
+    Card(f"Notes: {notes}.")  # type: ignore[arg-type]
+    Card(f"Notes: {[notes]!r}")  # type: ignore[arg-type]
+    Card(str(notes))  # type: ignore[arg-type]
+    Card(", ".join(each for each in ("a", notes)))  # type: ignore[arg-type]
+    Card(bold(shorten(notes)))  # type: ignore[arg-type]
+    Card(listed(["a", notes]))  # type: ignore[arg-type]
+    Card(fold(notes))  # type: ignore[arg-type]
+    Card(public(notes))  # type: ignore[arg-type]
+    Card(public(entry.partition(",")[2]))  # type: ignore[arg-type]
+    Card("", [notes])  # type: ignore[list-item]
+    Card("", [], [[Button(notes, "")]])  # type: ignore[arg-type]
+    Card("", [], [Menu("", "", [Choice("", "", notes)])])  # type: ignore[arg-type]
+    Form("", "", [Field("", "", notes)])  # type: ignore[arg-type]
+    Refusal(f"It is {notes}")  # type: ignore[arg-type]
+    table.log(notes)  # type: ignore[arg-type]
+    replace(campaign, name=notes)  # type: ignore[misc]
+
+
+def proper_uses(table: Table, notes: Secret, entry: Barred) -> None:
+    Card(public(entry), [table.reveal(notes), f"{len(notes)} letters"])
+    referee_card(f"Notes: {bold(notes)}", [entry], [[Button(notes, "")]])
+    table.log_secret(notes, entry)
