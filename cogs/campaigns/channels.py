@@ -18,9 +18,9 @@ def require_organiser(table: Table) -> None:
 
 
 def referees_line(table: Table) -> str:
-    table.read_players(table.campaign.referees)
-    if table.campaign.referees:
-        names = listed([_name(table, id) for id in table.campaign.referees])
+    if referees := table.campaign.referees or table.campaign.preparers:
+        table.read_players(referees)
+        names = listed([_name(table, id) for id in referees])
     elif not on_a_server(table.caller.place):
         names = "whoever set up the game"
     elif table.campaign.vacant:

@@ -9,7 +9,9 @@ from rules.refusal import Refusal
 def may_referee(campaign: Campaign, place: Place, manager: bool) -> bool:
     if campaign.referees and place.home >= 0:
         return place.user in campaign.referees
-    return manager and not (campaign.vacant and on_a_server(place))
+    if campaign.vacant and on_a_server(place):
+        return manager and place.user in campaign.preparers
+    return manager
 
 
 def on_a_server(place: Place) -> bool:

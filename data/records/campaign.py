@@ -21,7 +21,7 @@ class Campaign(Record, frozen=True, kw_only=True):
     kind = "campaign"
     server_wide = True
     most = limits.CAMPAIGNS
-    user_fields = ("referees",)
+    user_fields = ("referees", "preparers")
 
     owner: Id = EVERYONE
     name: Name
@@ -31,6 +31,8 @@ class Campaign(Record, frozen=True, kw_only=True):
     rules: HouseRules = HouseRules()
     # It may hold secrets but has no referee, so a manager must take over before reading them.
     vacant: bool = False
+    # Who prepared its secrets under an older release. While it is vacant, they need not take over.
+    preparers: Annotated[tuple[Id, ...], Meta(max_length=limits.REFEREES)] = ()
 
     @classmethod
     def first(cls) -> Self:
@@ -38,10 +40,11 @@ class Campaign(Record, frozen=True, kw_only=True):
 
     def with_referees(self, referees: Iterable[int]) -> Self:
         named = tuple(dict.fromkeys(referees))
-        return replace(self, referees=named, vacant=not named)
+        return replace(self, referees=named, vacant=not named, preparers=())
 
     def without(self, user: int) -> Self:
-        return self.with_referees(each for each in self.referees if each != user)
+        left = super().without(user)
+        return replace(left, vacant=not left.referees)
 
     def rivalry(self, other: Self) -> str:
         same = fold(self.name) == fold(other.name)

@@ -14,6 +14,7 @@ async def test_a_campaign_whose_journal_was_erased_can_be_deleted(direct):
     await direct.run(REF, "/explore")
     await direct.erase(REF)
     assert await direct.records()
+    await direct.run(REF, "/campaign referee")
     assert (await direct.delete()).title == "Second is deleted"
 
 

@@ -129,6 +129,7 @@ async def test_the_export_opens_whole(empty, names):
     for name in names:
         await empty.run(REF, "/campaign import", file=upload((SAMPLES / name).read_bytes()))
     await assert_whole(empty)
+    assert await empty.look(lambda ledger: ledger.campaign.referees) == (REF,)
 
 
 async def test_the_key_opens_whole(empty):

@@ -100,8 +100,15 @@ async def test_older_secrets_wait_for_a_referee(any_database, tmp_path, change, 
     await as_format_0004(tmp_path / "old.db", any_database)
     async with aclosing(await Store.open(any_database)) as store:
         server = Direct(store, 1000)
-        server.managers = {1}
-        assert ("Only a referee" in text(await server.run(1, "/npc list"))) == waits
+        server.managers = {ANN}
+        assert ("Only a referee" in text(await server.run(ANN, "/npc list"))) == waits
         assert "Zoë owes us a boat" in text(await server.run(ANN, "/journal show"))
-        await server.run(1, "/campaign referee")
-        assert "Redcap" in text(await server.run(1, "/npc list"))
+        assert "Only a referee" in text(await server.run(1, "/npc list"))
+        server.managers.add(1)  # who prepared the secrets
+        assert ("Redcap" in text(await server.run(1, "/npc list"))) == (
+            change != UNNAMED + ONLY_BLIND
+        )
+        await server.erase(1)
+        assert ("Only a referee" in text(await server.run(1, "/npc list"))) == waits
+        await server.run(ANN, "/campaign referee")
+        assert "Redcap" in text(await server.run(ANN, "/npc list"))

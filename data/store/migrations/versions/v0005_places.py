@@ -1,7 +1,7 @@
 """Entries remember where they were made, and managers stop inheriting a campaign's secrets.
 
-Older releases let every manager referee a campaign that had no named referee. Nothing says which
-of them its secrets belong to, so each such campaign waits for one to take over.
+Older releases let every manager referee a campaign that had no named referee. If it holds
+secrets, the managers who prepared them go on refereeing, and any other must take over.
 """
 
 import json
@@ -22,6 +22,12 @@ _WITH_SECRETS = """
 _CAMPAIGNS = """
     SELECT id, body FROM records WHERE home = :home AND campaign = 0 AND kind = 'campaign'
 """
+_PREPARERS = """
+    SELECT DISTINCT author FROM journal
+    WHERE home = :home AND campaign = :id AND author > 0 AND secret <> '' AND text = ''
+    AND (kind = 'change' OR secret LIKE 'The dungeon %')
+    ORDER BY author LIMIT 25
+"""
 _STORE = """
     INSERT INTO records (home, campaign, kind, id, owner, body)
     VALUES (:home, 0, 'campaign', :id, 0, :body)
@@ -41,5 +47,7 @@ def upgrade() -> None:
             # A server's first campaign is not stored until something changes it.
             stored.setdefault(1, {"id": 1, "owner": 0, "name": "Main", "default": True})
         if id in stored and not stored[id].get("referees"):
-            body = json.dumps(stored[id] | {"vacant": True}, separators=(",", ":"))
-            run(sa.text(_STORE), {"home": home, "id": id, "body": body})
+            key = {"home": home, "id": id}
+            added = {"vacant": True, "preparers": run(sa.text(_PREPARERS), key).scalars().all()}
+            body = json.dumps(stored[id] | added, separators=(",", ":"))
+            run(sa.text(_STORE), key | {"body": body})
