@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from cogs.core.table import Person
 from data.records.characters import Character
 from data.records.referee import Npc
-from data.store import changes, chores, erasure, undo_limit
+from data.store import changes, erasure, long_changes, undo_limit
 from data.store.store import Store
 from rules import limits
 from rules.ozr.adventurer import Adventurer, Item, Trait
@@ -100,7 +100,8 @@ async def test_a_borrower_leaves_no_trace_and_the_lender_can_still_undo(direct, 
 
 
 async def test_an_undo_past_the_limit_on_npcs_is_refused(direct):
-    direct.managers.add(ANN)
+    for member in Person(REF, "Ref"), Person(ANN, "Ann"):
+        await direct.run(REF, "/campaign referee", member=member)
     rats = "name\n" + "\n".join(f"Rat {n}" for n in range(limits.NPCS))
     await direct.run(REF, "/npc import", file=upload(rats.encode(), "rats.csv"))
     await direct.run(REF, "/npc delete name:Rat 999")
@@ -110,7 +111,8 @@ async def test_an_undo_past_the_limit_on_npcs_is_refused(direct):
 
 
 async def test_no_undo_gives_two_npcs_one_name(direct):
-    direct.managers.add(ANN)
+    for member in Person(REF, "Ref"), Person(ANN, "Ann"):
+        await direct.run(REF, "/campaign referee", member=member)
     for user, line in (REF, "new name:Ghoul"), (REF, "delete name:Ghoul"), (ANN, "new name:ghoul"):
         await direct.run(user, f"/npc {line}")
     assert "Another is called Ghoul" in text(await direct.run(REF, "/undo"))
@@ -133,7 +135,7 @@ async def test_an_erasure_that_is_cut_short_is_finished_later(direct, database, 
     direct.store.execute = until_the_crash
     assert "before all of your data was erased" in text(await erase(direct, ANN))
     del direct.store.execute
-    await chores.catch_up(direct.store)
+    await long_changes.catch_up(direct.store)
     stored = str(await contents(database)) + str(await sql(database, "SELECT * FROM chores"))
     assert [each for each in ("Quillon", "Moonpebble", "Ann", str(ANN)) if each in stored] == []
 
