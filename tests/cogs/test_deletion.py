@@ -43,7 +43,7 @@ async def test_a_waiting_export_is_never_of_another_referees_campaign(direct, li
     await direct.run(REF, "/campaign new name:Hidden")
     await direct.run(REF, "/campaign use name:Main")
     await direct.run(REF, "/campaign referee", member=Person(ANN, "Ann"))
-    async with direct.path._long_jobs.turn(("home", direct.home)):
+    async with direct.path._queues.jobs.turn(("home", direct.home)):
         waiting = asyncio.create_task(direct.run(ANN, line))
         await asyncio.sleep(0)  # so that it is first in the writer's line
         await direct.run(REF, "/campaign use name:Hidden")
