@@ -16,7 +16,7 @@ from data.records.dungeons import KeptDungeon, KeptKey, KeptPlan
 from rules.dungeon import clearance
 from rules.dungeon.key import Dungeon, paragraphs
 from rules.dungeon.plan import INFERRED, Exit
-from rules.secrecy import Secret
+from rules.secrecy import BARS, Secret
 
 
 def cover(kept: KeptDungeon) -> KeptDungeon:
@@ -38,7 +38,7 @@ def plan(kept: KeptPlan, dungeon: KeptDungeon, keys: Mapping[int, KeptKey]) -> K
         frozenset((room, each.way.end))
         for room, keyed in keys.items()
         if not _is_shipped(keyed.key.notes)
-        for each in prose.exits(room, 0, keyed.key.notes, index)
+        for each in prose.exits(room, 0, keyed.key.notes.replace(BARS, ""), index)
     }
 
     def marked(way: Exit) -> Exit:

@@ -48,7 +48,7 @@ def show(table: Table, id: int) -> None: ...
 def draw(
     table: Table, kept: SoloGame, seat: int, news: Sequence[News] = (), new_room: bool = False
 ) -> Card:
-    """Its choices are those of the adventurer who acted last."""
+    """The card offers the moves of the adventurer in `seat`, who acted last."""
     game = kept.game
     if game.peril:
         seat = game.peril.seat
@@ -76,7 +76,7 @@ def draw(
     else:
         title = delve.names(game.plan, game.progress)[game.progress.here]
         tone = "wary" if game.band or game.site.snare else "plain"
-        # While a danger is being dealt with, the furniture can wait.
+        # While a danger is being dealt with, the room's description is not repeated.
         if not (new_room or (news and (game.band or game.site.snare))):
             lines += _sights(game)
         lines += _room(game)
@@ -154,7 +154,7 @@ def _foes(band: Band) -> Iterator[str]:
 
 
 def _terms(game: Game, seat: int, offer: Move) -> str:
-    """The consequence is named before the roll."""
+    """A line on what a move risks, so that the player knows before rolling."""
     if offer.note and offer.key.startswith("go-"):
         return f"{offer.label.replace(':', ',')}: {offer.note}."
     if not offer.save:

@@ -84,7 +84,7 @@ def move(table: Table, id: int, step: int, drawn_for: int, key: str) -> Card:
     if step != kept.step:
         return card.draw(table, kept, seat, [_STALE])
     if game.peril:
-        # The first player may answer too, so that a friend who has gone holds nobody up.
+        # The first player may answer too, so that an absent friend cannot stall the game.
         if seat not in (0, game.peril.seat):
             name = game.party[game.peril.seat].name
             raise Refusal(f"That choice is {name}'s; wait for their player to make it.")

@@ -13,7 +13,7 @@ _SUPPLIES = [ware for ware in lists.WARES if ware.name in _TOOLS]
 
 
 def earned(dice: Dice, plan: Plan, sites: tuple[Site, ...], depth: int) -> tuple[Site, ...]:
-    """An easy or a poor cache holds gear. Only the master's hoard meets the goal, and always."""
+    """Easy or poor caches hold gear. The master's hoard, and no other, always meets the goal."""
     in_the_open, tribute, left = plan.depths(secret=False), Hoard(), []
     for room, site in zip(plan.rooms, sites, strict=True):
         if site.hoard and not (site.band and site.band.master):

@@ -1,7 +1,5 @@
 """What a referee means by the name of a dungeon, or of a table that it uses."""
 
-from collections.abc import Iterator
-
 from cogs.core.table import Table
 from cogs.referee import tables
 from cogs.referee.preparation import LOCATIONS
@@ -11,7 +9,7 @@ from data.dungeons import Opened
 from data.records.dungeons import KeptDungeon
 from rules import limits
 from rules.refusal import Refusal
-from rules.secrecy import Barred, Secret, public
+from rules.secrecy import Barred, Secret, barred, hidden, public
 from rules.tables.table import tables_named
 from rules.text import find, fold, shorten
 
@@ -50,9 +48,9 @@ def require_free(table: Table, name: Barred, id: int = 0) -> None:
 def free_name(table: Table, name: Barred) -> Barred:
     """The name, with a number after it if a dungeon has it already."""
     taken = set(map(fold, names(table)))
-    numbers = (f" {number}" for number in range(2, len(taken) + 2))
     short = shorten(public(name), limits.NAME - 4)
-    others: Iterator[Barred] = (f"{short}{number}".strip() for number in numbers)
+    secret = hidden(name) if len(name) <= limits.NAME - 5 else ""
+    others = (barred(f"{short} {number}".strip(), secret) for number in range(2, len(taken) + 2))
     return next(each for each in (name, *others) if fold(each) not in taken)
 
 

@@ -7,6 +7,7 @@ from cogs.core.actions import key as checksum
 from cogs.core.markup import plain
 from data.records.dungeons import KeptDungeon, KeptKey, KeptPlan
 from tests.cogs.world.test_dungeons import QUIET, TRUST, key, latest, room, side
+from tests.data.test_released_campaign import SAMPLES
 from tests.direct import ANN, REF, text, upload
 
 TOMB = """# Tomb of the Lich
@@ -261,6 +262,14 @@ async def test_a_dungeon_that_was_imported_earlier_asks_too(direct):
     (id,) = await direct.look(lambda ledger: [each.id for each in ledger.all(KeptDungeon)])
     await direct.press(REF, await direct.click(REF, f"dungeon:{id}"), TRUST)
     assert "dusty" in text(await direct.run(REF, "/dungeon enter"))
+
+
+async def test_the_dungeons_of_a_campaign_that_c8d35cf_exported(direct):
+    await direct.take_in((SAMPLES / "campaign.json").read_bytes())
+    card = await direct.run(REF, "/dungeon enter")
+    assert card.title == "Room 1" and "The dungeon ·" in text(card) and "ankle" not in text(card)
+    card = await direct.run(REF, "/dungeon enter The Tide House")
+    assert card.title == "Boot room" and "WIPE YOUR FEET" in text(card)
 
 
 async def test_an_earlier_button_never_takes_another_exit_than_it_showed(direct):
