@@ -12,6 +12,7 @@ from msgspec import inspect
 from msgspec.structs import replace
 
 from cogs.core.cards import Card
+from cogs.core.table import Person
 from data.records.base import KINDS, Id, Record, new_id
 from data.records.characters import Character
 from rules.values import Name
@@ -193,7 +194,8 @@ async def test_no_undo_leaves_it_without_its_parent(direct, kind):
     assert "belongs to it" in text(await direct.run(REF, "/undo"))
     await direct.act(ANN, lambda table: table.delete(second))
     await direct.act(REF, lambda table: table.delete(table.get(parent, getattr(record, field))))
-    direct.managers.add(ANN)
+    for member in Person(REF, "Ref"), Person(ANN, "Ann"):
+        await direct.run(REF, "/campaign referee", member=member)
     assert "is gone" in text(await direct.run(ANN, "/undo"))
 
 
