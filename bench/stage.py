@@ -159,13 +159,14 @@ class Stage:
             await asyncio.sleep(0.01)
         raise RuntimeError(f"{exchange} brought {_cards(exchange)}, with none of {expected}.")
 
-    async def ended(self, action: Awaitable[Any]) -> Answer:
+    async def ended(self, action: Awaitable[Any], besides: Message | None = None) -> Answer:
         """Wait for the reply, which may be a refusal but not a fault."""
         await action
         exchange = self.load.last
 
         def replies() -> list[Message]:
-            return [card for card in _cards(exchange) if _has_title(card) or _is_refusal(card)]
+            cards = (card for card in _cards(exchange) if card is not besides)
+            return [card for card in cards if _has_title(card) or _is_refusal(card)]
 
         await until(replies)
         require("went wrong" in (card := replies()[0]).text, False, f"for a fault in {exchange}")

@@ -56,8 +56,11 @@ async def treasure(stage: Stage) -> Step:
         answer = await stage.ended(referee.run("/dungeon import", file=File("k.md", key.encode())))
         if answer.refused:
             return answer
-        room = await stage.ended(referee.pick(answer.card, "1. Vault"))
-        return await stage.ended(referee.press(room.card, "Show the treasure"))
+        card = answer.card
+        await stage.told(referee.pick(card, "1. Vault"), "Treasure")
+        await referee.press(card, "Bring the party here")
+        await until(lambda: "Show the treasure" in card.buttons)
+        return await stage.ended(referee.press(card, "Show the treasure"), besides=card)
 
     return show
 
