@@ -56,10 +56,9 @@ async def treasure(stage: Stage) -> Step:
         answer = await stage.ended(referee.run("/dungeon import", file=File("k.md", key.encode())))
         if answer.refused:
             return answer
-        card = answer.card
-        await stage.told(referee.pick(card, "1. Vault"), "Treasure")
-        await referee.press(card, "Bring the party here")
-        await until(lambda: "Show the treasure" in card.buttons)
+        await referee.press(answer.card, "Enter")
+        await until(sides := lambda: [e for e in referee.seen if "Show the treasure" in e.buttons])
+        card = sides()[-1]
         return await stage.ended(referee.press(card, "Show the treasure"), besides=card)
 
     return show

@@ -131,11 +131,6 @@ class SlowWork(AsyncExitStack):
         self._progress("Working on it.")
 
 
-async def in_thread(function: Callable[[*Ts], T], *arguments: *Ts) -> T:
-    """An earlier name, until its last user has moved."""
-    return await asyncio.to_thread(lambda: function(*arguments))
-
-
 class Request:
     """A call that a handler asked for. Its result serves only an equal request."""
 

@@ -256,10 +256,3 @@ class Table:
             raise Suspended(step)
         result: T = self._results[request]
         return result
-
-    # Earlier names, until their last users have moved
-
-    in_thread, in_process = brief, in_worker
-
-    def read(self, upload: Upload, limit: int) -> bytes:
-        return self.read_file(bytes, upload, limit)
