@@ -43,7 +43,7 @@ def writing(lines: tuple[str, ...], size: int) -> Image.Image:
 
 
 class _Die:
-    """A stamp being cut, in squares from its middle. North is up."""
+    """A stamp as it is drawn, measured in squares from its middle. North is up."""
 
     def __init__(self, scale: int, squares: float) -> None:
         self._unit, side = scale * _FINE, 2 * math.ceil(scale * squares / 2) * _FINE

@@ -50,7 +50,7 @@ class View(NamedTuple):
                 yield Door(each, way.secret and each in ends, untried)
 
     def label(self, room: Room) -> str:
-        """In ASCII, as the font has no more. A name in another script is left to the buttons."""
+        """In ASCII, which is all that the font has. A name in another script is left out."""
         if self.keyed:
             return _in_ascii(room.ref) or str(room.number)
         main = main_floor(room)
@@ -67,7 +67,7 @@ def view_of(map: Map, most: tuple[int, int], least: tuple[int, int] = (0, 0)) ->
     if map.close and stood:
         room = grid.grown(stood, _MARGIN + 1)
         frame = _window(frame, room, most)
-        # Again, over only what lies thereabouts, so that little of it is bare rock.
+        # Frame it again round what lies nearby, so that little of the picture is empty.
         nearby = [box for box in (*boxes, *ways) if grid.overlap(grid.grown(box, 1), frame)]
         frame = _window(grid.grown(grid.bounds(nearby), _MARGIN), room, most)
     wider, higher = max(least[0] - frame.w, 0), max(least[1] - frame.h, 0)

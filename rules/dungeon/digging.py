@@ -90,7 +90,7 @@ class _Works:
         return self._clear(path, {room.number}) and self._open_out(mouth, path, heading)
 
     def push_east(self) -> None:
-        """There is always rock beyond the easternmost room."""
+        """Dig east of the easternmost room, where there is always space."""
         room = max(self.rooms, key=lambda each: (box := grid.bounds(each.floor)).x + box.w)
         mouth = self._mouths(room, "east")[0]
         length = max(x for x, _ in self.walls) - mouth.square[0] + 3
@@ -130,7 +130,7 @@ class _Works:
                     wanted -= 1
 
     def hide_doors(self, tunnels: int) -> None:
-        """Short cuts and dead ends, in turn. Exits from `tunnels` on are the loops."""
+        """Make loops and dead ends secret, in turn. The loops are the exits from `tunnels` on."""
         loops = _shuffled(self.dice, self.exits[tunnels:])
         ends = [each for each in self.exits[1:tunnels] if len(self.beside[each.end]) == 1]
         count = len(self.rooms)
@@ -243,7 +243,7 @@ def _reversed(heading: Heading) -> Heading:
 
 
 def _can_meet(one: Heading, out: int, other: Heading, back: int) -> bool:
-    """Head on, or at a bend that is clear of both doorways."""
+    """Whether two corridors can meet: head on, or at a bend clear of both doorways."""
     return back == 1 if one == _reversed(other) else one != other and min(out, back) > 1
 
 

@@ -35,7 +35,7 @@ def laid_out(known: Known) -> Known:
         with suppress(additions.NoPlace):
             return additions.fitted_in(known)
     survey = _Survey(known)
-    # Those with a heading have first call on the walls, then the shortest.
+    # Exits with a heading choose their walls first, and then the shortest do.
     order = sorted(known.exits, key=lambda way: (not way.heading, survey.span(way)))
     ways = {way.number: survey.routed(way) for way in order}
     rooms = tuple(

@@ -1,4 +1,4 @@
-"""What can be done about foes and traps. Whoever reads them rightly needs no save."""
+"""What can be done about foes and traps. The right approach needs no save."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -139,7 +139,7 @@ def _gifts(game: Game, seat: int) -> dict[Ploy, str]:
 
 
 def _try(ploy: Ploy, scene: Scene) -> None:
-    """What they like needs no save, and what they hate allows none. Each ploy works once."""
+    """A ploy that they like succeeds with no save, and one they hate fails. Each works once."""
     band = scene.band
     _give(scene, ploy)
     # Those who are spoken to first begin as wary.

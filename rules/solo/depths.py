@@ -22,5 +22,5 @@ def hoard(found: Haul, depth: int) -> Hoard:
 
 
 def reinforced(foes: list[Monster], depth: int) -> list[Monster]:
-    """Every second depth adds one, unless the foe is alone."""
+    """Every second depth adds a foe to a band, unless it is a lone one."""
     return foes + foes[1:][-1:] * min(depth // 2, _MOST_EXTRA)

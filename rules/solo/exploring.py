@@ -20,7 +20,7 @@ _AMBUSH = "two times in three, something waits at the way out"
 
 
 def moves(game: Game, seat: int) -> Iterator[Move]:
-    """Where nothing bars the way."""
+    """The moves on offer when no foe or trap is in the way."""
     site, plan, progress = game.site, game.plan, game.progress
     if site.hoard and not site.cache and not site.band:
         yield Move("take", "Take the treasure", take)
@@ -44,7 +44,7 @@ def moves(game: Game, seat: int) -> Iterator[Move]:
 
 
 def _worth_a_search(game: Game, seat: int) -> bool:
-    """Whoever searches in no time would search every room, so the empty ones are spared them."""
+    """If searching takes no time, it is offered only where there is something to find."""
     hidden = game.site.cache or delve.hidden(game.plan, game.progress, game.progress.here)
     return bool(hidden) or not helper(game, seat, "search")
 
@@ -126,7 +126,7 @@ def walk_to(room: int, scene: Scene) -> None:
 
 
 def _leave(scene: Scene) -> None:
-    """Once in a delve, wanderers may get to the entrance before the haul does."""
+    """Once in a delve, wanderers may waylay a party that is leaving with treasure."""
     walk_to(scene.game.plan.rooms[0].number, scene)
     if may_be_waylaid(scene.game):
         face = scene.dice(6)

@@ -43,7 +43,7 @@ def come_upon(scene: Scene) -> None:
 
 
 def react(scene: Scene, startled: bool = False) -> None:
-    """The deeper the dungeon, the worse they take it. Nobody is friendly for nothing."""
+    """A reaction roll, which depth makes worse. It is never friendly by itself."""
     faces, game = d6s(scene.dice, 2), scene.game
     shift = 2 * bool(helper(game, scene.seat, "liked")) - 2 * startled
     shift -= min(game.depth - 1, _WORST) + scene.band.master
@@ -88,7 +88,7 @@ def _befriend(scene: Scene) -> None:
 
 
 def _confide(scene: Scene) -> None:
-    """A friend tells of the master, and after that of a secret door."""
+    """A friendly foe tells of the dungeon's master, or if that is known, of a secret door."""
     game = scene.game
     for room in game.plan.rooms:
         site = game.site_of(room.number)

@@ -162,7 +162,7 @@ class Game(Struct, frozen=True):
         return replace(self, party=(*self.party[:seat], sheet, *self.party[seat + 1 :]))
 
     def carried(self, *names: str) -> tuple[int, Item] | None:
-        """Whose it is, and the first of these that the party has whole. Gear is shared."""
+        """The first of these items that anyone carries unbroken, with its carrier's seat."""
         for name in names:
             for seat, sheet in enumerate(self.party):
                 if sheet.alive and (item := gear.usable(sheet, name)):

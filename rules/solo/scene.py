@@ -1,4 +1,4 @@
-"""One move in the making: the game as it changes, and what the players are told."""
+"""A move as it is carried out: the changing game, and what the players will be told."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeAlias
@@ -20,7 +20,7 @@ class Rolled(NamedTuple):
 
 
 class Aside(NamedTuple):
-    """The dice behind what was told."""
+    """A line of small print, such as the dice behind a result."""
 
     text: str
 

@@ -63,7 +63,7 @@ def moves(game: Game, seat: int) -> Iterator[Move]:
         yield Move("hire", f"Hire help ({_WAGE}c)", _hire, "gives advantage, and may take a blow")
     for shelf, wares in _SHELVES.items():
         for ware in wares:
-            # One lot of each, or a sack of oil flasks would answer everything.
+            # Only one lot of each item, or a stock of oil flasks would beat every foe.
             held = sum(item.quantity for item in who.items if item.name == ware.name)
             if ware.price <= who.coins and held < ware.quantity:
                 uses = good_for(ware.name), "breaks to take harm" * ware.protects

@@ -19,12 +19,12 @@ from rules import limits
 from rules.dungeon import delve
 from rules.dungeon.plan import Room
 from rules.refusal import Refusal
-from rules.secrecy import Secret
+from rules.secrecy import Barred, Secret
 from rules.text import find, fold, shorten
 
 _ROOMS = 12
 
-Which: TypeAlias = Annotated[Secret, Option("Which dungeon", for_referees(finding.names))]
+Which: TypeAlias = Annotated[Barred, Option("Which dungeon", for_referees(finding.names))]
 
 
 def _titles(table: Table) -> list[Secret]:

@@ -141,7 +141,7 @@ class Index:
         return room in self._names.get(_name(text), ()) and not meaningful
 
     def _whither(self, text: str) -> tuple[int, str] | None:
-        """The room, and the words that are left."""
+        """The room that an exit leads to, and the exit's other words."""
         cuts = [(0, 0), *(each.span() for each in _TO.finditer(text))][:4]
         for before, after in cuts:
             if (room := self._called(text[after:].strip())) is not None:

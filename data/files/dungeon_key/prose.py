@@ -124,7 +124,7 @@ def _looks(clause: str) -> str:
 
 
 def _stat_lines(text: str) -> Iterator[tuple[str, stat_lines.Stats]]:
-    """Each with the words before it."""
+    """Each stat line, with the words before it."""
     start = 0
     for brackets in stat_lines.BRACKETS.finditer(text):
         if stats := stat_lines.find(brackets[0]):

@@ -18,7 +18,7 @@ _OF_AN_EXIT = "doorways", "corridor"
 
 
 def placed(plan: Plan, lines: Sequence[Line], index: Index) -> Plan:
-    """The key has the last word: squares of a room or exit that it lacks are left out."""
+    """The plan with the map's squares. Those of a room or exit that the key lacks are ignored."""
     rooms = {room.number: room for room in plan.rooms}
     drawn: dict[frozenset[int], list[Exit]] = defaultdict(list)
     for number, text in lines:

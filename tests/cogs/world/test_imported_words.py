@@ -269,7 +269,7 @@ async def test_the_dungeons_of_a_campaign_that_c8d35cf_exported(direct):
     card = await direct.run(REF, "/dungeon enter")
     assert card.title == "Room 1" and "The dungeon ·" in text(card) and "ankle" not in text(card)
     card = await direct.run(REF, "/dungeon enter The Tide House")
-    assert card.title == "Boot room" and "WIPE YOUR FEET" in text(card)
+    assert card.title == "Boot room" and "WIPE YOUR FEET" in text(card), text(card)
 
 
 async def test_an_earlier_button_never_takes_another_exit_than_it_showed(direct):
