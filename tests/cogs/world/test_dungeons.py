@@ -292,7 +292,7 @@ async def test_a_move_among_500_rooms_writes_little_and_holds_nobody_up(direct, 
     card, written, write = await direct.press(REF, card, "Enter"), [], batch.Batch.write
 
     def noting(self, shelf, id, row):
-        assert self.rationed
+        assert self.on_loop
         written.append(shelf.kind)
         write(self, shelf, id, row)
 
