@@ -106,7 +106,7 @@ class _Room:
             self.treasure.append(text.rstrip(".;"))
             what = "characters of treasure"
             limits.at_most(len(", ".join(self.treasure)), limits.TEXT, what, "use fewer")
-            loot_line.check(BRACKETED.sub("1", ", ".join(self.treasure)))
+            loot_line.check(BRACKETED.sub("1", self.treasure[-1]))
         else:
             self.aloud.append(text)
 
@@ -144,6 +144,8 @@ def read(
                     room.take(label, Line(at, value), text)
     room.notes += [f"Sign: {room.sign}"] if room.sign else []
     with on_line(heading):
+        if len(room.treasure) > 1:
+            loot_line.check(BRACKETED.sub("1", ", ".join(room.treasure)))
         aloud, notes = kept(room.aloud, room.notes)
         limits.at_most(
             len(notes), limits.ROOM_NOTES, "characters in a room's notes", "shorten them"
