@@ -12,7 +12,7 @@ from cogs.core.actions import action, gone
 from cogs.core.cards import Card, Choice, Menu, Row
 from cogs.core.commands import Option, command
 from cogs.core.markup import COMMAND, bold, small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.world.dungeons.library import STARTER
 from data.content import HelpPage, help_pages
 from data.store.ledger import personal
@@ -47,51 +47,51 @@ class Help(Cog):
     @command("A first-game guide, and a look-up of the rules")
     def help(
         self,
-        table: Table,
+        ctx: Context,
         topic: Annotated[
             str, Option("A topic, or any word to look up", lambda _: _pages())
         ] = _FIRST,
     ) -> Card:
         by_title = matches(topic, _pages(), lambda each: _pages()[each].title)
         if len(found := matches(topic, _pages()) or by_title) == 1:
-            return page(table, found[0])
-        return _search(table, topic.lstrip("/"))
+            return page(ctx, found[0])
+        return _search(ctx, topic.lstrip("/"))
 
 
 @action("help")
-def page(table: Table, topic: str) -> Card:
-    topic = next(iter(table.picked), topic)
+def page(ctx: Context, topic: str) -> Card:
+    topic = next(iter(ctx.picked), topic)
     if not (found := _pages().get(topic)):
         raise gone()
     rows: list[Row] = [
-        [STARTER] if topic in _WITH_THE_STARTER and table.referee else [],
-        roster.NEW_ADVENTURER if topic == _FIRST and not roster.active(table) else [],
-        _topics(table),
+        [STARTER] if topic in _WITH_THE_STARTER and ctx.referee else [],
+        roster.NEW_ADVENTURER if topic == _FIRST and not roster.active(ctx) else [],
+        _topics(ctx),
     ]
-    lines = _theirs_first(table, found) if topic == _FIRST else found.lines
+    lines = _theirs_first(ctx, found) if topic == _FIRST else found.lines
     return Card(found.title, list(map(_styled, lines)), rows, private=True, view=page.to(topic))
 
 
-def _theirs_first(table: Table, first_page: HelpPage) -> list[str]:
+def _theirs_first(ctx: Context, first_page: HelpPage) -> list[str]:
     opening, playing, refereeing, alone = "\n".join(first_page.lines).split("\n\n")
-    if _runs_the_game(table):
+    if _runs_the_game(ctx):
         parts = [refereeing, playing, alone]
     else:
-        parts = [alone, playing] if _in_own_space(table) else [playing, alone]
-        parts += [refereeing] if table.referee else []
+        parts = [alone, playing] if _in_own_space(ctx) else [playing, alone]
+        parts += [refereeing] if ctx.referee else []
     return "\n\n".join([opening, *parts]).split("\n")
 
 
-def _in_own_space(table: Table) -> bool:
-    return table.caller.place.home == personal(table.user)
+def _in_own_space(ctx: Context) -> bool:
+    return ctx.caller.place.home == personal(ctx.user)
 
 
-def _runs_the_game(table: Table) -> bool:
+def _runs_the_game(ctx: Context) -> bool:
     """Whoever manages a server has a referee's rights, even if they only play there."""
-    return table.referee and not _in_own_space(table) and not roster.active(table, Adventurer)
+    return ctx.referee and not _in_own_space(ctx) and not roster.active(ctx, Adventurer)
 
 
-def _search(table: Table, word: str) -> Card:
+def _search(ctx: Context, word: str) -> Card:
     pattern = re.compile(rf"(?<!\w){re.escape(word)}", re.IGNORECASE)
     hits = [
         # A heading alone says nothing, so the line below comes with it.
@@ -106,11 +106,11 @@ def _search(table: Table, word: str) -> Card:
     for title, line in hits[:_FOUND]:
         lines += [*([small(title)] if title != last else []), _styled(line)]
         last = title
-    return Card(f"Help on “{word}”", lines, [_topics(table)], private=True)
+    return Card(f"Help on “{word}”", lines, [_topics(ctx)], private=True)
 
 
-def _topics(table: Table) -> Menu:
-    runs = _runs_the_game(table)
+def _topics(ctx: Context) -> Menu:
+    runs = _runs_the_game(ctx)
     topics = sorted(_pages(), key=lambda each: each != _FIRST and (each in _REFEREES) != runs)
     options = [Choice(_pages()[topic].title, topic) for topic in topics]
     return Menu("Read about…", page.to(""), options)

@@ -73,8 +73,8 @@ class Direct:
 
         class Improvised:
             @command("A test")
-            def act(self, table):
-                return card if isinstance(card := handler(table), Card) else Card("Done")
+            def act(self, ctx):
+                return card if isinstance(card := handler(ctx), Card) else Card("Done")
 
         outcome = self.path.command(self.caller(user), Improvised.act, {})
         return await self._shown(user, outcome, may_fail)

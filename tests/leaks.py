@@ -4,14 +4,14 @@ from msgspec.structs import replace
 
 from cogs.core.cards import Button, Card, Choice, Field, Form, Menu, referee_card
 from cogs.core.markup import bold
-from cogs.core.table import Table
+from cogs.core.table import Context
 from data.records.campaign import Campaign
 from rules.refusal import Refusal
 from rules.secrecy import Barred, Secret, hidden, public
 from rules.text import fold, listed, shorten
 
 
-def leaks(table: Table, campaign: Campaign, notes: Secret, entry: Barred) -> None:
+def leaks(ctx: Context, campaign: Campaign, notes: Secret, entry: Barred) -> None:
     Card(notes)  # type: ignore[arg-type]
     Card(entry)  # type: ignore[arg-type]
     Card(hidden(entry))  # type: ignore[arg-type]
@@ -30,11 +30,11 @@ def leaks(table: Table, campaign: Campaign, notes: Secret, entry: Barred) -> Non
     Card("", [], [Menu("", "", [Choice("", "", notes)])])  # type: ignore[arg-type]
     Form("", "", [Field("", "", notes)])  # type: ignore[arg-type]
     Refusal(f"It is {notes}")  # type: ignore[arg-type]
-    table.log(notes)  # type: ignore[arg-type]
+    ctx.log(notes)  # type: ignore[arg-type]
     replace(campaign, name=notes)  # type: ignore[misc]
 
 
-def proper_uses(table: Table, notes: Secret, entry: Barred) -> None:
-    Card(public(entry), [table.reveal(notes), f"{len(notes)} letters"])
+def proper_uses(ctx: Context, notes: Secret, entry: Barred) -> None:
+    Card(public(entry), [ctx.reveal(notes), f"{len(notes)} letters"])
     referee_card(f"Notes: {bold(notes)}", [entry], [[Button(notes, "")]])
-    table.log_secret(notes, entry)
+    ctx.log_secret(notes, entry)

@@ -12,7 +12,7 @@ from cogs.core.cards import Button, Card, Choice, Menu
 from cogs.core.commands import Option, command
 from cogs.core.deadlines import Due
 from cogs.core.markup import bold, small
-from cogs.core.table import Table, Upload
+from cogs.core.table import Context, Upload
 from data import shelf
 from data.books import Report, prepare
 from data.records.gamebook import SharedStory, Shelved, Story
@@ -23,8 +23,8 @@ from rules.refusal import Refusal
 from rules.text import count, find, fold, matches
 
 
-def _titles(table: Table) -> list[str]:
-    return shelf.titles(table.ledger)
+def _titles(ctx: Context) -> list[str]:
+    return shelf.titles(ctx.ledger)
 
 
 Title: TypeAlias = Annotated[
@@ -36,45 +36,45 @@ Together: TypeAlias = Annotated[bool, Option("This channel's shared story, with 
 class Books(GroupCog, name="book", description="Read a gamebook, with the dice done"):
     @command("Start the adventure or another book, or go on from where you were")
     def play(
-        self, table: Table, title: Title = None, together: Together = False, due: Due = ""
+        self, ctx: Context, title: Title = None, together: Together = False, due: Due = ""
     ) -> Card:
-        book = _meant(table, title, together)
+        book = _meant(ctx, title, together)
         if due:
-            return overdue.play(table, book, together, due)
-        return stories.play(table, book, together) if book else book_list(table, together)
+            return overdue.play(ctx, book, together, due)
+        return stories.play(ctx, book, together) if book else book_list(ctx, together)
 
     @command("Begin a book again with a new hero, or from its checkpoint after a death")
-    def restart(self, table: Table, title: Title = None, together: Together = False) -> Card:
-        book = _meant(table, title, together)
-        return stories.restart(table, book, together) if book else book_list(table, together)
+    def restart(self, ctx: Context, title: Title = None, together: Together = False) -> Card:
+        book = _meant(ctx, title, together)
+        return stories.restart(ctx, book, together) if book else book_list(ctx, together)
 
     @command("See the books here, and how far you are in each", name="list")
-    def show_list(self, table: Table) -> Card:
-        return book_list(table, False)
+    def show_list(self, ctx: Context) -> Card:
+        return book_list(ctx, False)
 
     @command("See which endings you have found")
-    def endings(self, table: Table, title: Title = None) -> Card:
-        book = _meant(table, title, False) or _named(table, _titles(table)[0])
-        return endings_card(table, _titles(table).index(book.title))
+    def endings(self, ctx: Context, title: Title = None) -> Card:
+        book = _meant(ctx, title, False) or _named(ctx, _titles(ctx)[0])
+        return endings_card(ctx, _titles(ctx).index(book.title))
 
     @command("Check a book and put it on this server", referee=True)
     def add(
         self,
-        table: Table,
+        ctx: Context,
         file: Annotated[Upload, Option("The book, as Twee or as HTML published from Twine")],
         title: Annotated[str, Option("Which story, if the file is a Twine archive")] = "",
         replacing: Annotated[
             bool, Option("It is a new edition of the book here with its title", name="replace")
         ] = False,
     ) -> Card:
-        report, bound = table.read_file(prepare, file, limits.BOOK_FILE, title)
+        report, bound = ctx.read_file(prepare, file, limits.BOOK_FILE, title)
         if not bound:
             return _faults(report)
-        if replacing and (older := shelf.shelved(table.ledger, bound.cover.title)):
-            shelf.remove(table.ledger, older)
-            return _replaced(table, shelf.put(table.ledger, bound).title, _report(report))
-        namesakes = shelf.namesakes(table.ledger, bound.cover.title)
-        entry, lines = shelf.put(table.ledger, bound), _report(report)
+        if replacing and (older := shelf.shelved(ctx.ledger, bound.cover.title)):
+            shelf.remove(ctx.ledger, older)
+            return _replaced(ctx, shelf.put(ctx.ledger, bound).title, _report(report))
+        namesakes = shelf.namesakes(ctx.ledger, bound.cover.title)
+        entry, lines = shelf.put(ctx.ledger, bound), _report(report)
         if namesakes:
             lines[:0] = [
                 "Another book here has that title, so both are kept. If this is a new edition, "
@@ -85,17 +85,17 @@ class Books(GroupCog, name="book", description="Read a gamebook, with the dice d
             Button(f"Replace {each.title}", replace_book.to(each.id, entry.id), "danger")
             for each in namesakes
         ]
-        table.log(news := f"{entry.title} is added", kind="final")
+        ctx.log(news := f"{entry.title} is added", kind="final")
         return Card(news, lines, [[_play(entry.title), *buttons]], "good")
 
     @command("Take one of this server's books off the shelf", referee=True)
     def remove(
         self,
-        table: Table,
-        title: Annotated[str, Option("The book", lambda table: _titles(table)[1:])],
+        ctx: Context,
+        title: Annotated[str, Option("The book", lambda ctx: _titles(ctx)[1:])],
     ) -> Card:
-        book = _named(table, title)
-        if not (entry := shelf.shelved(table.ledger, book.title)):
+        book = _named(ctx, title)
+        if not (entry := shelf.shelved(ctx.ledger, book.title)):
             raise Refusal(
                 "The built-in adventure cannot be removed; see \v/book list for other books."
             )
@@ -105,9 +105,9 @@ class Books(GroupCog, name="book", description="Read a gamebook, with the dice d
 
 
 @action("books")
-def book_list(table: Table, together: bool) -> Card:
-    titles = _titles(table)
-    mine = {fold(story.title): story for story in stories.stories(table, together)}
+def book_list(ctx: Context, together: bool) -> Card:
+    titles = _titles(ctx)
+    mine = {fold(story.title): story for story in stories.stories(ctx, together)}
     notes = {title: _progress(mine.get(fold(title))) for title in titles}
     lines = [f"{bold(title)}: {note}" for title, note in notes.items()]
     lines.append(small(f"{titles[0]} is our own adventure. A referee adds more with \v/book add."))
@@ -117,24 +117,24 @@ def book_list(table: Table, together: bool) -> Card:
 
 
 @action("book-open")
-def open_book(table: Table, together: bool, title_key: str) -> Card:
-    for title in _titles(table):
-        if key(title) in (title_key, *table.picked):
-            return replace(stories.play(table, _named(table, title), together), fresh=True)
+def open_book(ctx: Context, together: bool, title_key: str) -> Card:
+    for title in _titles(ctx):
+        if key(title) in (title_key, *ctx.picked):
+            return replace(stories.play(ctx, _named(ctx, title), together), fresh=True)
     raise Refusal("That book has been removed; see \v/book list for the others.")
 
 
 @action("book-replace", referee=True)
-def replace_book(table: Table, older_id: int, newer_id: int) -> Card:
-    older, newer = table.get(Shelved, older_id), table.get(Shelved, newer_id)
+def replace_book(ctx: Context, older_id: int, newer_id: int) -> Card:
+    older, newer = ctx.get(Shelved, older_id), ctx.get(Shelved, newer_id)
     if not older or not newer or older == newer:
         raise Refusal("One of those books has since been replaced or removed; see \v/book list.")
-    shelf.supersede(table.ledger, older, newer)
-    return _replaced(table, older.title, [])
+    shelf.supersede(ctx.ledger, older, newer)
+    return _replaced(ctx, older.title, [])
 
 
-def _replaced(table: Table, title: str, report: list[str]) -> Card:
-    table.log(news := f"{title} is replaced", kind="final")
+def _replaced(ctx: Context, title: str, report: list[str]) -> Card:
+    ctx.log(news := f"{title} is replaced", kind="final")
     lines = ["Its readers keep their heroes and places.", *report]
     return Card(news, lines, [[_play(title)]], "good")
 
@@ -144,21 +144,21 @@ def _play(title: str) -> Button:
 
 
 @action("book-remove", referee=True)
-def remove_book(table: Table, id: int) -> Card:
-    if not (entry := table.get(Shelved, id)):
+def remove_book(ctx: Context, id: int) -> Card:
+    if not (entry := ctx.get(Shelved, id)):
         raise Refusal("That edition was already removed; see \v/book list for what is left.")
-    shelf.remove(table.ledger, entry)
-    table.log(f"{entry.title} is removed", kind="final")
+    shelf.remove(ctx.ledger, entry)
+    ctx.log(f"{entry.title} is removed", kind="final")
     return Card(f"{entry.title} is removed", private=True)
 
 
 @action("book-endings")
-def endings_card(table: Table, place: int) -> Card:
-    if place not in range(len(titles := _titles(table))):
+def endings_card(ctx: Context, place: int) -> Card:
+    if place not in range(len(titles := _titles(ctx))):
         raise gone()
-    book = _named(table, titles[place])
-    alone = _found(stories.stories(table, False), book)
-    found = alone | _found(table.all(SharedStory), book)
+    book = _named(ctx, titles[place])
+    alone = _found(stories.stories(ctx, False), book)
+    found = alone | _found(ctx.all(SharedStory), book)
     lines, kinds = [], book.ending_kinds
     for kind in ENDINGS:
         names = [name for name, ending in kinds.items() if ending == kind]
@@ -180,24 +180,24 @@ def _found(stories: Iterable[Story], book: Book) -> set[str]:
     }
 
 
-def _named(table: Table, typed: str) -> Book:
-    titles = _titles(table)
+def _named(ctx: Context, typed: str) -> Book:
+    titles = _titles(ctx)
     if not matches(typed, titles) and matches(f"The {typed}", titles):
         typed = f"The {typed}"
     title = find(typed, titles, f"No book here is called “{typed}”; see \v/book list.")
-    if not (book := shelf.book(table.ledger, title)):
+    if not (book := shelf.book(ctx.ledger, title)):
         raise Refusal(f"The text of “{title}” is missing; ask a referee to \v/book add it again.")
     return book
 
 
-def _meant(table: Table, title: str | None, together: bool) -> Book | None:
+def _meant(ctx: Context, title: str | None, together: bool) -> Book | None:
     """The book named, or else the one read last, or else the only one there is."""
     if title:
-        return _named(table, title)
-    for story in stories.stories(table, together)[:1]:
-        return shelf.book(table.ledger, story.title)
-    first, *others = _titles(table)
-    return None if others else _named(table, first)
+        return _named(ctx, title)
+    for story in stories.stories(ctx, together)[:1]:
+        return shelf.book(ctx.ledger, story.title)
+    first, *others = _titles(ctx)
+    return None if others else _named(ctx, first)
 
 
 def _progress(story: Story | None) -> str:

@@ -11,7 +11,7 @@ from cogs.core import deadlines
 from cogs.core.actions import action, gone
 from cogs.core.cards import Card
 from cogs.core.markup import link, moment
-from cogs.core.table import Table
+from cogs.core.table import Context
 from data import shelf
 from data.records.away import Timer
 from data.records.gamebook import SharedStory
@@ -26,28 +26,28 @@ class Vote(NamedTuple):
     card: Callable[[], Card] | None  # if the caller can answer it here, and has not
 
 
-def play(table: Table, book: Book | None, together: bool, due: str) -> Card:
+def play(ctx: Context, book: Book | None, together: bool, due: str) -> Card:
     """Start or resume a shared story, and give its votes this deadline."""
-    minutes = deadlines.allowed(table, due)
+    minutes = deadlines.allowed(ctx, due)
     if not book or not together:
         raise Refusal("“due” is for a vote; give a “title” and together:true, or leave it out.")
-    stories.play(table, book, together)
-    story = stories.story_of(table, book.title, together)
+    stories.play(ctx, book, together)
+    story = stories.story_of(ctx, book.title, together)
     assert isinstance(story, SharedStory)
-    story = table.put(replace(story, due=minutes))
-    table.log(kind="final")
-    table.delete(*filter(None, [deadlines.timer_of(table, story.id)]))
+    story = ctx.put(replace(story, due=minutes))
+    ctx.log(kind="final")
+    ctx.delete(*filter(None, [deadlines.timer_of(ctx, story.id)]))
     if story.votes:
-        voting.start_clock(table, story)
+        voting.start_clock(ctx, story)
     elif minutes:
-        deadlines.warn(table)
-    return stories.show(table, book, story)
+        deadlines.warn(ctx)
+    return stories.show(ctx, book, story)
 
 
 @deadlines.falls_due("vote")
-def _vote(table: Table, timer: Timer) -> deadlines.Pending | None:
-    story = table.get(SharedStory, timer.about)
-    book = story and story.votes and not story.tied and shelf.book(table.ledger, story.title)
+def _vote(ctx: Context, timer: Timer) -> deadlines.Pending | None:
+    story = ctx.get(SharedStory, timer.about)
+    book = story and story.votes and not story.tied and shelf.book(ctx.ledger, story.title)
     if not story or not book or not story.reading:
         return None
     ballot, reading = voting.ballot(book, story), story.reading
@@ -55,37 +55,37 @@ def _vote(table: Table, timer: Timer) -> deadlines.Pending | None:
         return None
 
     def close() -> list[str]:
-        table.log(f"The vote in {story.title} is closed")
-        stories.press(table, True, story.id, story.step, "close", 0)
-        closed = table.get(SharedStory, story.id)
+        ctx.log(f"The vote in {story.title} is closed")
+        stories.press(ctx, True, story.id, story.step, "close", 0)
+        closed = ctx.get(SharedStory, story.id)
         assert closed
-        closed = table.put(replace(closed, overdue=(closed.step, reading)))
-        table.posts.append(stories.show(table, book, closed))
+        closed = ctx.put(replace(closed, overdue=(closed.step, reading)))
+        ctx.posts.append(stories.show(ctx, book, closed))
         return []
 
     return deadlines.Pending(f"The vote in {story.title} is open", _yet_to_vote(story), close)
 
 
-def open_votes(table: Table) -> list[Vote]:
+def open_votes(ctx: Context) -> list[Vote]:
     """Votes in which someone has voted. Only this channel's can be posted again."""
     found = []
-    for story in table.all(SharedStory):
-        if not story.votes or not shelf.book(table.ledger, story.title):
+    for story in ctx.all(SharedStory):
+        if not story.votes or not shelf.book(ctx.ledger, story.title):
             continue
         line = f"The vote in {story.title} is {'tied' if story.tied else 'open'}"
-        if not story.tied and (due := deadlines.due_at(table, story.id)):
+        if not story.tied and (due := deadlines.due_at(ctx, story.id)):
             line += f", due {moment(due)}"
-        mine = story.tied or all(vote[0] != table.user for vote in story.votes)
-        draw = partial(_page, table, story)
-        if story.channel == table.caller.channel:
+        mine = story.tied or all(vote[0] != ctx.user for vote in story.votes)
+        draw = partial(_page, ctx, story)
+        if story.channel == ctx.caller.channel:
             found.append(Vote(line, draw if mine else None))
         else:
-            found.append(Vote(f"{line} {link(table.caller.place.home, story.channel)}", None))
+            found.append(Vote(f"{line} {link(ctx.caller.place.home, story.channel)}", None))
     return found
 
 
-def _page(table: Table, story: SharedStory) -> Card:
-    card = stories.press(table, True, story.id, story.step, "show", 0)
+def _page(ctx: Context, story: SharedStory) -> Card:
+    card = stories.press(ctx, True, story.id, story.step, "show", 0)
     assert isinstance(card, Card)
     return card
 
@@ -96,11 +96,11 @@ def _yet_to_vote(story: SharedStory) -> list[int]:
 
 
 @action(voting.reopen, referee=True)
-def _reopen(table: Table, id: int, step: int) -> Card:
-    story = table.get(SharedStory, id)
-    if not story or not (book := shelf.book(table.ledger, story.title)):
+def _reopen(ctx: Context, id: int, step: int) -> Card:
+    story = ctx.get(SharedStory, id)
+    if not story or not (book := shelf.book(ctx.ledger, story.title)):
         raise gone()
     if not story.overdue or not story.step == step == story.overdue[0]:
         raise Refusal("The story has moved on since that vote; go on from its latest page.")
-    table.log(f"The referee opens the vote in {story.title} again")
-    return stories.go_back(table, book, story, story.overdue[1])
+    ctx.log(f"The referee opens the vote in {story.title} again")
+    return stories.go_back(ctx, book, story, story.overdue[1])

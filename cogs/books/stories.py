@@ -10,7 +10,7 @@ from cogs.books import pages, voting
 from cogs.books.pages import Way
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Field, Form, Reply
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.gamebook import rolls
 from cogs.gamebook.rolls import To
 from data import shelf
@@ -26,42 +26,42 @@ from rules.text import fold
 S = TypeVar("S", bound=Story)
 
 
-def stories(table: Table, together: bool) -> list[Story]:
+def stories(ctx: Context, together: bool) -> list[Story]:
     """The caller's own or this channel's, the one read last first."""
-    found: list[Story] = table.owned(Story, table.user)
+    found: list[Story] = ctx.owned(Story, ctx.user)
     if together:
-        found = [each for each in table.all(SharedStory) if each.channel == table.caller.channel]
+        found = [each for each in ctx.all(SharedStory) if each.channel == ctx.caller.channel]
     return sorted(found, key=lambda story: -story.step)
 
 
-def story_of(table: Table, title: str, together: bool) -> Story | None:
-    return next((s for s in stories(table, together) if fold(s.title) == fold(title)), None)
+def story_of(ctx: Context, title: str, together: bool) -> Story | None:
+    return next((s for s in stories(ctx, together) if fold(s.title) == fold(title)), None)
 
 
-def play(table: Table, book: Book, together: bool) -> Card:
+def play(ctx: Context, book: Book, together: bool) -> Card:
     """Start or resume."""
-    if together and table.caller.place.home < 0:
+    if together and ctx.caller.place.home < 0:
         raise Refusal("Reading together needs a server that I am in; leave “together” out here.")
-    if story := story_of(table, book.title, together):
-        story = _in_this_edition(table, book, story)
-        return show(table, book, _join(table, story) if isinstance(story, SharedStory) else story)
-    id, roll = new_id(), ClassRoll((1, 2)) if book.heroless else roll_class(table.dice)
-    story = Story(id=id, owner=table.user, title=book.title, step=id, roll=roll)
+    if story := story_of(ctx, book.title, together):
+        story = _in_this_edition(ctx, book, story)
+        return show(ctx, book, _join(ctx, story) if isinstance(story, SharedStory) else story)
+    id, roll = new_id(), ClassRoll((1, 2)) if book.heroless else roll_class(ctx.dice)
+    story = Story(id=id, owner=ctx.user, title=book.title, step=id, roll=roll)
     if together:
-        story = SharedStory(**asdict(story), channel=table.caller.channel)
-    return show(table, book, _keep(table, book, table.add(steps.opened(book, story, table.dice))))
+        story = SharedStory(**asdict(story), channel=ctx.caller.channel)
+    return show(ctx, book, _keep(ctx, book, ctx.add(steps.opened(book, story, ctx.dice))))
 
 
-def restart(table: Table, book: Book, together: bool) -> Card:
+def restart(ctx: Context, book: Book, together: bool) -> Card:
     """After an ending, offer a new hero or the photocopy. Before one, ask to confirm."""
-    story = story_of(table, book.title, together)
+    story = story_of(ctx, book.title, together)
     if not story or not steps.under_way(story):
-        return play(table, book, together)
-    story = _in_this_edition(table, book, story)
+        return play(ctx, book, together)
+    story = _in_this_edition(ctx, book, story)
     assert story.reading
     hero = story.reading.hero
     if not story.reading.ending:
-        _require_reader(table, story)
+        _require_reader(ctx, story)
         warning = f"Only death passes XP on, so their {hero.xp} XP goes too. " if hero.xp else ""
         to = _to(story)
         answers = [
@@ -71,28 +71,28 @@ def restart(table: Table, book: Book, together: bool) -> Card:
         title = "Start this story again?" if book.heroless else f"Abandon this {hero.name}?"
         return Card(title, [f"{warning}This cannot be undone."], [answers])
     if story.reading.second_chance:
-        return show(table, book, story)
-    return show(table, book, _step(table, book, story, "new", 0))
+        return show(ctx, book, story)
+    return show(ctx, book, _step(ctx, book, story, "new", 0))
 
 
-def show(table: Table, book: Book, story: Story, hint: bool = False) -> Card:
+def show(ctx: Context, book: Book, story: Story, hint: bool = False) -> Card:
     to = _to(story)
     card = pages.story_card(book, story, to, hint)
     if isinstance(story, SharedStory):
-        card = voting.with_way_back(story, voting.with_votes(table, book, story, card, to))
+        card = voting.with_way_back(story, voting.with_votes(ctx, book, story, card, to))
     return dataclasses.replace(card, view=to("show", 0))
 
 
 @action("story")
-def press(table: Table, together: bool, id: int, step: int, verb: str, number: int) -> Reply:
-    story = table.get(SharedStory if together else Story, id)
+def press(ctx: Context, together: bool, id: int, step: int, verb: str, number: int) -> Reply:
+    story = ctx.get(SharedStory if together else Story, id)
     if not story:
         raise gone()
     if verb == "hero" and (story.recruit or story.reading):
-        return pages.hero_card(story, shelf.book(table.ledger, story.title))
+        return pages.hero_card(story, shelf.book(ctx.ledger, story.title))
     if not together:
-        _require_reader(table, story)
-    if not (book := shelf.book(table.ledger, story.title)):
+        _require_reader(ctx, story)
+    if not (book := shelf.book(ctx.ledger, story.title)):
         raise Refusal(
             f"“{story.title}” has been removed, but your place is kept in case it returns; "
             "see \v/book list for the other books."
@@ -100,16 +100,16 @@ def press(table: Table, together: bool, id: int, step: int, verb: str, number: i
     if verb == "reread" and story.reading:
         card = pages.reread_card(book, story.reading, _to(story))
         return dataclasses.replace(card, fresh=not number)  # its own pages turn in place
-    story = _in_this_edition(table, book, story)
+    story = _in_this_edition(ctx, book, story)
     if step == story.step and verb == "take" and (riddle := _riddle(book, story, number)):
         answer = Field("answer", "Your answer", required=True)
         return Form(riddle.label, _to(story)("answer", number), [answer])
     if step == story.step and verb == "answer" and _riddle(book, story, number):
-        typed = table.field("answer", required=True)
-        story = _keep(table, book, steps.take(book, story, (number, False), table.dice, typed))
+        typed = ctx.field("answer", required=True)
+        story = _keep(ctx, book, steps.take(book, story, (number, False), ctx.dice, typed))
     elif step == story.step and verb not in ("show", rolls.HINT):
-        story = _step(table, book, story, verb, number)
-    return show(table, book, story, hint=step == story.step and verb == rolls.HINT)
+        story = _step(ctx, book, story, verb, number)
+    return show(ctx, book, story, hint=step == story.step and verb == rolls.HINT)
 
 
 def _riddle(book: Book, story: Story, key: int) -> Choice | None:
@@ -118,9 +118,9 @@ def _riddle(book: Book, story: Story, key: int) -> Choice | None:
     return None if voting_on else steps.riddle(book, story, key)
 
 
-def go_back(table: Table, book: Book, story: SharedStory, reading: Reading) -> Card:
+def go_back(ctx: Context, book: Book, story: SharedStory, reading: Reading) -> Card:
     earlier = steps.resume(book, replace(story, reading=reading, overdue=None))
-    return show(table, book, _keep(table, book, earlier))
+    return show(ctx, book, _keep(ctx, book, earlier))
 
 
 def _to(story: Story) -> To:
@@ -128,76 +128,76 @@ def _to(story: Story) -> To:
     return lambda verb, number: press.to(together, story.id, story.step, verb, number)
 
 
-def _require_reader(table: Table, story: Story) -> None:
+def _require_reader(ctx: Context, story: Story) -> None:
     if isinstance(story, SharedStory):
-        if story.owner != table.user and not table.referee:
-            starter = table.name_of(story.owner)
+        if story.owner != ctx.user and not ctx.referee:
+            starter = ctx.name_of(story.owner)
             raise Refusal(f"Only {starter}, who began this, or a referee can do that; ask them.")
-    elif story.owner != table.user:
-        reader = table.name_of(story.owner)
+    elif story.owner != ctx.user:
+        reader = ctx.name_of(story.owner)
         raise Refusal(f"That is {reader}'s story; start your own with \v/book play.")
 
 
-def _step(table: Table, book: Book, story: Story, verb: str, number: int) -> Story:
+def _step(ctx: Context, book: Book, story: Story, verb: str, number: int) -> Story:
     if isinstance(story, SharedStory):
-        return _step_together(table, book, story, verb, number)
-    return _keep(table, book, steps.advance(book, story, verb, number, table.dice))
+        return _step_together(ctx, book, story, verb, number)
+    return _keep(ctx, book, steps.advance(book, story, verb, number, ctx.dice))
 
 
-def _step_together(table: Table, book: Book, story: SharedStory, verb: str, number: int) -> Story:
+def _step_together(ctx: Context, book: Book, story: SharedStory, verb: str, number: int) -> Story:
     if verb == "join":
-        return _join(table, story)
+        return _join(ctx, story)
     ballot = voting.ballot(book, story)
     # An old card may offer PFS where it no longer helps: take the choice without it.
     way = Way(number, verb == "pfs" and Way(number, True) in ballot)
     if verb in ("take", "pfs") and way in ballot and not story.tied:
-        before, story = story, voting.cast(story, table.user, way)
+        before, story = story, voting.cast(story, ctx.user, way)
         if not voting.complete(book, story):
-            table.log(kind="final")
-            voting.start_clock(table, before)
-            return table.put(story)
+            ctx.log(kind="final")
+            voting.start_clock(ctx, before)
+            return ctx.put(story)
         verb = "close"
     elif verb in ("new", "copy", "replay"):  # after an ending, whoever goes on is the new starter
-        story = replace(story, owner=table.user)
+        story = replace(story, owner=ctx.user)
     elif verb == "take" and voting.one_way_on(book, story):
-        story = voting.joined(story, table.user)
-    elif verb in ("close", "abandon") or not voting.allowed(table, story):
-        _require_reader(table, story)
+        story = voting.joined(story, ctx.user)
+    elif verb in ("close", "abandon") or not voting.allowed(ctx, story):
+        _require_reader(ctx, story)
     if verb == "close":
         way, *others = voting.winners(book, story)
         story = replace(story, players=tuple(vote[0] for vote in story.votes))
         if others:
-            table.log(kind="final")
-            return table.put(replace(story, tied=True, step=new_id()))
+            ctx.log(kind="final")
+            return ctx.put(replace(story, tied=True, step=new_id()))
     elif verb not in ("take", "pfs") or not steps.under_way(story):
-        return _keep(table, book, steps.advance(book, story, verb, number, table.dice))
+        return _keep(ctx, book, steps.advance(book, story, verb, number, ctx.dice))
     if steps.riddle(book, story, way.key):
-        table.log(kind="final")
-        return table.put(replace(story, riddle=way.key, votes=(), tied=False, step=new_id()))
-    return _keep(table, book, steps.take(book, story, way, table.dice))
+        ctx.log(kind="final")
+        return ctx.put(replace(story, riddle=way.key, votes=(), tied=False, step=new_id()))
+    return _keep(ctx, book, steps.take(book, story, way, ctx.dice))
 
 
-def _join(table: Table, story: SharedStory) -> SharedStory:
-    if (more := voting.joined(story, table.user)) == story:
+def _join(ctx: Context, story: SharedStory) -> SharedStory:
+    if (more := voting.joined(story, ctx.user)) == story:
         return story
-    table.log(kind="final")
-    return table.put(more)
+    ctx.log(kind="final")
+    return ctx.put(more)
 
 
-def _in_this_edition(table: Table, book: Book, story: S) -> S:
+def _in_this_edition(ctx: Context, book: Book, story: S) -> S:
     resumed = steps.resume(book, story)
-    return story if resumed is story else _keep(table, book, resumed)
+    return story if resumed is story else _keep(ctx, book, resumed)
 
 
-def _keep(table: Table, book: Book, story: S) -> S:
+def _keep(ctx: Context, book: Book, story: S) -> S:
     """Store a step: old buttons lapse, and a vote starts afresh."""
     story = replace(story, step=new_id(), title=book.title)
     if isinstance(story, SharedStory):
         story = replace(story, votes=(), tied=False, riddle=None)
     else:
-        roster.note_played(table, "book")
-    table.log(*_journal(story), kind="final")
-    return table.put(story)
+        roster.note_played(ctx, "book")
+    ctx.log(*_journal(story), kind="final")
+    return ctx.put(story)
 
 
 def _journal(story: Story) -> list[str]:

@@ -11,7 +11,7 @@ from cogs.core import deadlines
 from cogs.core.actions import declare
 from cogs.core.cards import Button, Card, Menu, Row
 from cogs.core.markup import bold, small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.gamebook.rolls import To
 from data.records.gamebook import SharedStory
 from rules import limits
@@ -25,7 +25,7 @@ _VOTERS_NAMED = 8
 
 
 @declare("vote-reopen")
-def reopen(table: Table, id: int, step: int) -> None: ...
+def reopen(ctx: Context, id: int, step: int) -> None: ...
 
 
 def ballot(book: Book, story: SharedStory) -> list[Way]:
@@ -66,15 +66,15 @@ def _awaited(book: Book, story: SharedStory) -> list[int]:
     return [user for user in story.players if user not in votes]
 
 
-def allowed(table: Table, story: SharedStory) -> int:
+def allowed(ctx: Context, story: SharedStory) -> int:
     """The minutes that a vote lasts. With a deadline, nothing waits on the starter."""
-    return deadlines.allowed(table) if story.due is None else story.due
+    return deadlines.allowed(ctx) if story.due is None else story.due
 
 
-def start_clock(table: Table, story: SharedStory) -> None:
+def start_clock(ctx: Context, story: SharedStory) -> None:
     """The deadline runs from the first vote, so that an unread story sends no reminders."""
-    if not story.votes or not deadlines.timer_of(table, story.id):
-        deadlines.start(table, "vote", story.id, allowed(table, story))
+    if not story.votes or not deadlines.timer_of(ctx, story.id):
+        deadlines.start(ctx, "vote", story.id, allowed(ctx, story))
 
 
 def winners(book: Book, story: SharedStory) -> list[Way]:
@@ -83,11 +83,11 @@ def winners(book: Book, story: SharedStory) -> list[Way]:
     return found
 
 
-def with_votes(table: Table, book: Book, story: SharedStory, card: Card, to: To) -> Card:
-    card = _with_ballot(table, book, story, card, to)
+def with_votes(ctx: Context, book: Book, story: SharedStory, card: Card, to: To) -> Card:
+    card = _with_ballot(ctx, book, story, card, to)
     if not _opening(book, story):
         return card
-    lines = [*card.lines, *_named(table, "Playing: {}", list(story.players))]
+    lines = [*card.lines, *_named(ctx, "Playing: {}", list(story.players))]
     rows = [*card.rows, [Button("Count me in", to("join", 0))]]
     return dataclasses.replace(card, lines=lines, rows=rows)
 
@@ -98,14 +98,14 @@ def _opening(book: Book, story: SharedStory) -> bool:
     return bool(story.roll or (book.heroless and reading and not reading.earlier))
 
 
-def _with_ballot(table: Table, book: Book, story: SharedStory, card: Card, to: To) -> Card:
-    starter, ways, votes = table.name_of(story.owner), ballot(book, story), _votes(book, story)
+def _with_ballot(ctx: Context, book: Book, story: SharedStory, card: Card, to: To) -> Card:
+    starter, ways, votes = ctx.name_of(story.owner), ballot(book, story), _votes(book, story)
     if riddle := _asked(book, story):
         answer = [Button(riddle.label, Way(riddle.key, False).action(to), "main")]
         lines = [*card.lines, small("Reading together. Anyone may type the answer.")]
         return dataclasses.replace(card, lines=lines, rows=[answer, card.rows[-1]])
     if not ways:
-        anyone = _ended(story) or one_way_on(book, story) or allowed(table, story)
+        anyone = _ended(story) or one_way_on(book, story) or allowed(ctx, story)
         note = "Anyone may go on." if anyone else f"Waiting for {starter}."
         return dataclasses.replace(card, lines=[*card.lines, small(f"Reading together. {note}")])
     tally = Counter(way.action(to) for way in votes.values())
@@ -113,16 +113,14 @@ def _with_ballot(table: Table, book: Book, story: SharedStory, card: Card, to: T
     dropped = {way.action(to) for way in ways if tied and way not in tied}
     rows = [_counted(row, tally, dropped) for row in card.rows]
     if tied:
-        notes = [
-            bold(f"The vote is tied: {'anyone' if allowed(table, story) else starter} chooses.")
-        ]
+        notes = [bold(f"The vote is tied: {'anyone' if allowed(ctx, story) else starter} chooses.")]
     else:
         awaited = _awaited(book, story) if len(story.players) > 1 else []
         notes = [
             f"Press a choice to vote. {starter} closes the vote.",
-            *_named(table, "Voted: {}", list(votes)),
-            *_named(table, "It closes itself after a vote from {}.", awaited),
-            *_deadline(table, story),
+            *_named(ctx, "Voted: {}", list(votes)),
+            *_named(ctx, "It closes itself after a vote from {}.", awaited),
+            *_deadline(ctx, story),
         ]
         rows.append([Button("Close the vote", to("close", 0))])
     return dataclasses.replace(card, lines=[*card.lines, "", *notes], rows=rows)
@@ -141,10 +139,10 @@ def _asked(book: Book, story: SharedStory) -> Choice | None:
     return None if story.riddle is None else steps.riddle(book, story, story.riddle)
 
 
-def _deadline(table: Table, story: SharedStory) -> list[str]:
+def _deadline(ctx: Context, story: SharedStory) -> list[str]:
     if story.votes:
-        return deadlines.lines(table, story.id, "After that I close the vote.")
-    return [small("The first vote starts a deadline.")] if allowed(table, story) else []
+        return deadlines.lines(ctx, story.id, "After that I close the vote.")
+    return [small("The first vote starts a deadline.")] if allowed(ctx, story) else []
 
 
 def _ended(story: SharedStory) -> bool:
@@ -169,8 +167,8 @@ def _counted(row: Row, tally: Counter[str], dropped: set[str]) -> Row:
     ]
 
 
-def _named(table: Table, line: str, users: list[int]) -> list[str]:
-    table.read_players(users[:_VOTERS_NAMED])
-    names = [shorten(table.name_of(user), 20) for user in users[:_VOTERS_NAMED]]
+def _named(ctx: Context, line: str, users: list[int]) -> list[str]:
+    ctx.read_players(users[:_VOTERS_NAMED])
+    names = [shorten(ctx.name_of(user), 20) for user in users[:_VOTERS_NAMED]]
     names += [f"{len(users) - len(names)} more"] if len(users) > len(names) else []
     return [small(line.format(listed(names)))] if names else []

@@ -8,7 +8,7 @@ from cogs.core.cards import Card
 from cogs.core.jobs import Job, start_job
 from cogs.core.markup import small
 from cogs.core.referees import founded_by
-from cogs.core.table import Table, Upload, require_size
+from cogs.core.table import Context, Upload, require_size
 from data import exports
 from data.exports import Exported
 from data.files.campaigns import check_part
@@ -23,8 +23,8 @@ from rules.refusal import Refusal
 from rules.text import count, listed
 
 
-def export(table: Table) -> Card:
-    start_job(_export, table.campaign.id)
+def export(ctx: Context) -> Card:
+    start_job(_export, ctx.campaign.id)
 
 
 async def _export(job: Job, id: int) -> None:
@@ -58,12 +58,12 @@ def way_back(files: int) -> str:
     )
 
 
-def take_in(table: Table, file: Upload) -> Card:
+def take_in(ctx: Context, file: Upload) -> Card:
     """An import never writes over play: it fills an untouched campaign, or becomes a new one."""
-    require_organiser(table)
+    require_organiser(ctx)
     require_size(file, limits.CAMPAIGN_FILE)
-    if not campaigns.is_untouched(table.ledger):
-        require_room(table)
+    if not campaigns.is_untouched(ctx.ledger):
+        require_room(ctx)
     start_job(_take_in, file)
 
 
@@ -77,7 +77,7 @@ async def _take_in(job: Job, file: Upload) -> None:
         await job.finish(lambda _: card)
         return
     try:
-        await job.finish(lambda table: _adopt(table, part.campaign, unseen))
+        await job.finish(lambda ctx: _adopt(ctx, part.campaign, unseen))
     except Exception:
         if not part.series:  # one of several stays, so that only its last file is needed again
             await long_changes.wipe(store, home, unseen.id)
@@ -95,20 +95,20 @@ def _so_far(campaign: Campaign, number: int, missing: list[int], all_known: bool
     return Card(f"File {number} of {campaign.name} is in", lines, private=True)
 
 
-def _adopt(table: Table, campaign: Campaign, unseen: Unseen) -> Card:
-    require_organiser(table)
-    campaign = founded_by(campaign, table.caller.place, table.caller.manager)
-    here = table.campaign
-    held = campaigns.counts(table.ledger.batch, table.caller.place.home, unseen.id)
-    campaign, untouched = imports.install(table.ledger, campaign, unseen)
-    table.ledger.campaign = campaign
+def _adopt(ctx: Context, campaign: Campaign, unseen: Unseen) -> Card:
+    require_organiser(ctx)
+    campaign = founded_by(campaign, ctx.caller.place, ctx.caller.manager)
+    here = ctx.campaign
+    held = campaigns.counts(ctx.ledger.batch, ctx.caller.place.home, unseen.id)
+    campaign, untouched = imports.install(ctx.ledger, campaign, unseen)
+    ctx.ledger.campaign = campaign
     if not untouched:
-        play_here(table, campaign)
-    table.log(kind="final")
+        play_here(ctx, campaign)
+    ctx.log(kind="final")
     entries = count(unseen.arrival.entries, "journal entry", "journal entries")
     lines = [f"{count(held[Character.kind], 'character')} and {entries}."]
     if campaign.referees:
-        lines.append(referees_line(table))
+        lines.append(referees_line(ctx))
     if not untouched:
         lines.append(small(f"{here.name} is kept as it was; \v/campaign use brings it back."))
     return Card(f"This channel now plays {campaign.name}", lines)

@@ -14,7 +14,7 @@ from cogs.core.cards import Button, Card
 from cogs.core.commands import command
 from cogs.core.markup import bold, moment, small
 from cogs.core.referees import on_a_server
-from cogs.core.table import BOT, Table
+from cogs.core.table import BOT, Context
 from cogs.ozr import words
 from cogs.world.dungeons import room_card
 from data import dungeons
@@ -31,19 +31,19 @@ _WIDTH = 400
 
 class CatchingUp(Cog):
     @command("See what has happened since you last acted, and what you owe")
-    def catchup(self, table: Table) -> Card:
-        return show(table)
+    def catchup(self, ctx: Context) -> Card:
+        return show(ctx)
 
 
 @action("catchup")
-def show(table: Table) -> Card:
-    since = journal.newest_by(table.ledger, table.user)
-    latest = _latest(table, _ENTRIES + 1)
+def show(ctx: Context) -> Card:
+    since = journal.newest_by(ctx.ledger, ctx.user)
+    latest = _latest(ctx, _ENTRIES + 1)
     missed = [each for each in latest[:_ENTRIES] if each.id > since]
     news = [line for each in missed[::-1] if not each.undone for line in _told(each)]
-    lines, buttons = _mine(table)
-    lines += _fights(table)
-    if dungeon := dungeons.occupied(table.ledger):
+    lines, buttons = _mine(ctx)
+    lines += _fights(ctx)
+    if dungeon := dungeons.occupied(ctx.ledger):
         lines.append(f"The party is in {dungeon.name}.")
         buttons.append(Button("Show the room", room_card.show.to(dungeon.id)))
     lines += ["", bold("What has happened")]
@@ -58,26 +58,26 @@ def show(table: Table) -> Card:
     return Card("Catching up", lines, [buttons], private=True, view=show.to())
 
 
-def _latest(table: Table, most: int) -> list[Entry]:
+def _latest(ctx: Context, most: int) -> list[Entry]:
     """A manager who has not been named a referee may well be a player, and catches up as one."""
-    if table.referee and (table.campaign.referees or not on_a_server(table.caller.place)):
-        return journal.visible(table.ledger, secrets=False, before=0, most=most)
-    return journal.visible_in(table.ledger, places.known(table), before=0, most=most)
+    if ctx.referee and (ctx.campaign.referees or not on_a_server(ctx.caller.place)):
+        return journal.visible(ctx.ledger, secrets=False, before=0, most=most)
+    return journal.visible_in(ctx.ledger, places.known(ctx), before=0, most=most)
 
 
-def _mine(table: Table) -> tuple[list[str], list[Button]]:
+def _mine(ctx: Context) -> tuple[list[str], list[Button]]:
     """What the caller owes, and how their adventurer stands."""
-    owed = [each for each in waiting.debts(table) if actors.plays(table, each.character)]
-    votes = open_votes(table)
+    owed = [each for each in waiting.debts(ctx) if actors.plays(ctx, each.character)]
+    votes = open_votes(ctx)
     lines = [
-        *waiting.debt_lines(owed, partial(places.may_read, table)),
+        *waiting.debt_lines(owed, partial(places.may_read, ctx)),
         *(each.line for each in votes if each.card),
     ]
     buttons = [waiting.ANSWER_MINE] if lines else []
     lines = [bold("You owe"), *lines] if lines else ["You owe nothing."]
-    if mine := roster.member(table, table.user):
+    if mine := roster.member(ctx, ctx.user):
         lines.append(f"{bold(mine.name)}: {words.brief(mine.adventurer)}")
-    elif (last := roster.active(table, Adventurer)) and not last.sheet.alive:
+    elif (last := roster.active(ctx, Adventurer)) and not last.sheet.alive:
         lines.append(f"{bold(last.name)} is dead. A new adventurer can join at once.")
         buttons += roster.NEW_ADVENTURER
     return [*lines, *(each.line for each in votes if not each.card)], buttons
@@ -88,9 +88,9 @@ def _told(entry: Entry) -> list[str]:
     return entry.text.split("\n") if entry.author == BOT else [entry.text.replace("\n", " · ")]
 
 
-def _fights(table: Table) -> list[str]:
+def _fights(ctx: Context) -> list[str]:
     """Only links, as another channel's foes may be its secret."""
     return [
-        f"An encounter is under way {live.link_to(table, each.channel, each.id)}"
-        for each in table.owned(Encounter, EVERYONE)
+        f"An encounter is under way {live.link_to(ctx, each.channel, each.id)}"
+        for each in ctx.owned(Encounter, EVERYONE)
     ]

@@ -4,68 +4,68 @@ from msgspec.structs import replace
 
 from cogs.core.markup import bold, mention
 from cogs.core.referees import on_a_server
-from cogs.core.table import Table
+from cogs.core.table import Context
 from data.records.campaign import Campaign
 from rules import limits
 from rules.refusal import Refusal
 from rules.text import fold, listed
 
 
-def require_organiser(table: Table) -> None:
+def require_organiser(ctx: Context) -> None:
     """Those who manage the server can always arrange its campaigns, even if no longer referees."""
-    if not table.caller.manager:
-        table.require_referee()
+    if not ctx.caller.manager:
+        ctx.require_referee()
 
 
-def referees_line(table: Table) -> str:
-    if referees := table.campaign.referees or table.campaign.preparers:
-        table.read_players(referees)
-        names = listed([_name(table, id) for id in referees])
-    elif not on_a_server(table.caller.place):
+def referees_line(ctx: Context) -> str:
+    if referees := ctx.campaign.referees or ctx.campaign.preparers:
+        ctx.read_players(referees)
+        names = listed([_name(ctx, id) for id in referees])
+    elif not on_a_server(ctx.caller.place):
         names = "whoever set up the game"
-    elif table.campaign.vacant:
+    elif ctx.campaign.vacant:
         names = "nobody, until a server manager names one with \v/campaign referee"
     else:
         names = "members with Manage Server, until one of them prepares something secret"
     return f"{bold('Referees')} {names}"
 
 
-def _name(table: Table, user: int) -> str:
+def _name(ctx: Context, user: int) -> str:
     """Discord knows the name of a referee who has yet to play in this campaign."""
-    name = table.name_of(user)
-    return name if user == table.user or table.player(user) else mention(user, name)
+    name = ctx.name_of(user)
+    return name if user == ctx.user or ctx.player(user) else mention(user, name)
 
 
-def name_taken(table: Table, campaign: Campaign) -> bool:
-    others = (each for each in table.ledger.campaigns() if each.id != campaign.id)
+def name_taken(ctx: Context, campaign: Campaign) -> bool:
+    others = (each for each in ctx.ledger.campaigns() if each.id != campaign.id)
     return any(fold(each.name) == fold(campaign.name) for each in others)
 
 
-def require_free_name(table: Table, campaign: Campaign) -> None:
-    if name_taken(table, campaign):
+def require_free_name(ctx: Context, campaign: Campaign) -> None:
+    if name_taken(ctx, campaign):
         raise Refusal(f"A campaign here is called {campaign.name} already; pick another name.")
 
 
-def require_room(table: Table) -> None:
-    count = len(table.ledger.campaigns())
+def require_room(ctx: Context) -> None:
+    count = len(ctx.ledger.campaigns())
     limits.at_most(count + 1, limits.CAMPAIGNS, "campaigns on a server", "delete one first")
 
 
-def found(table: Table, campaign: Campaign) -> None:
-    require_free_name(table, campaign)
-    require_room(table)
-    play_here(table, campaign)
+def found(ctx: Context, campaign: Campaign) -> None:
+    require_free_name(ctx, campaign)
+    require_room(ctx)
+    play_here(ctx, campaign)
 
 
-def play_here(table: Table, campaign: Campaign, everywhere: bool = False) -> None:
+def play_here(ctx: Context, campaign: Campaign, everywhere: bool = False) -> None:
     """Bind this channel. The rest of the command, its journal entry too, is in that campaign."""
-    here = table.caller.place.channel
-    others = [each for each in table.ledger.campaigns() if each.id != campaign.id]
+    here = ctx.caller.place.channel
+    others = [each for each in ctx.ledger.campaigns() if each.id != campaign.id]
     for other in others:
         channels = tuple(each for each in other.channels if each != here)
-        table.put(replace(other, channels=channels, default=other.default and not everywhere))
+        ctx.put(replace(other, channels=channels, default=other.default and not everywhere))
     channels = tuple(dict.fromkeys((*campaign.channels, here)))
     bound = len(channels) + sum(len(other.channels) for other in others)
     limits.at_most(bound, limits.CHANNELS, "bound channels", "use “everywhere” for one campaign")
     campaign = replace(campaign, channels=channels, default=campaign.default or everywhere)
-    table.ledger.campaign = table.put(campaign)
+    ctx.ledger.campaign = ctx.put(campaign)

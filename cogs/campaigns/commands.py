@@ -18,7 +18,7 @@ from cogs.core.cards import Card
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, link, small
 from cogs.core.referees import founded_by
-from cogs.core.table import Person, Table, Upload
+from cogs.core.table import Context, Person, Upload
 from cogs.referee.time.commands import terrain_names
 from cogs.referee.time.words import span
 from data.records.base import new_id
@@ -29,67 +29,67 @@ from rules.refusal import Refusal
 from rules.text import find, listed
 
 
-def _names(table: Table) -> list[str]:
-    return [campaign.name for campaign in table.ledger.campaigns()]
+def _names(ctx: Context) -> list[str]:
+    return [campaign.name for campaign in ctx.ledger.campaigns()]
 
 
 class Campaigns(GroupCog, name="campaign", description="Games, referees and house rules"):
     @command("Begin another campaign, played in this channel")
-    def new(self, table: Table, name: Annotated[str, Option("Its name")]) -> Card:
-        require_organiser(table)
-        before = table.campaign.name
+    def new(self, ctx: Context, name: Annotated[str, Option("Its name")]) -> Card:
+        require_organiser(ctx)
+        before = ctx.campaign.name
         campaign = Campaign(id=new_id(), name=name)
-        found(table, founded_by(campaign, table.caller.place, table.caller.manager))
-        table.log(f"The campaign {name} begins", kind="final")
+        found(ctx, founded_by(campaign, ctx.caller.place, ctx.caller.manager))
+        ctx.log(f"The campaign {name} begins", kind="final")
         back = small(f"{before} is kept as it was; \v/campaign use brings it back.")
-        return Card(f"This channel now plays {name}", [referees_line(table), back])
+        return Card(f"This channel now plays {name}", [referees_line(ctx), back])
 
     @command("Play another of this server's campaigns in this channel")
     def use(
         self,
-        table: Table,
+        ctx: Context,
         name: Annotated[str, Option("Which campaign", _names)],
         everywhere: Annotated[
             bool, Option("Also in every channel that has no campaign of its own")
         ] = False,
     ) -> Card:
-        require_organiser(table)
+        require_organiser(ctx)
         missing = f"No campaign is called “{name}”; see \v/campaign show."
-        campaign = find(name, table.ledger.campaigns(), missing, lambda each: each.name)
-        if not table.caller.manager and (everywhere or not table.referees(campaign)):
+        campaign = find(name, ctx.ledger.campaigns(), missing, lambda each: each.name)
+        if not ctx.caller.manager and (everywhere or not ctx.referees(campaign)):
             raise Refusal("That affects a campaign that you do not referee; ask a server manager.")
-        play_here(table, campaign, everywhere)
+        play_here(ctx, campaign, everywhere)
         title = f"{'This server' if everywhere else 'This channel'} now plays {campaign.name}"
-        table.log(title, kind="final")
+        ctx.log(title, kind="final")
         return Card(title)
 
     @command("Name a referee; once any is named, only those named are referees")
     def referee(
         self,
-        table: Table,
+        ctx: Context,
         member: Annotated[Person | None, Option("Who; yourself, if left out")] = None,
         remove: Annotated[bool, Option("Take them off the list")] = False,
     ) -> Card:
-        require_organiser(table)
-        member, named = member or table.person, table.campaign.referees
+        require_organiser(ctx)
+        member, named = member or ctx.person, ctx.campaign.referees
         if (member.id in named) != remove:
             state = "not a named referee" if remove else "a referee already"
             raise Refusal(f"{member.name} is {state}; see \v/campaign show.")
         named = tuple(id for id in named if id != member.id) + ((member.id,) if not remove else ())
         limits.at_most(len(named), limits.REFEREES, "referees", "remove one first")
-        player = table.remember(member)
+        player = ctx.remember(member)
         if remove:  # or they would go on reading the referees' own channel
-            table.put(replace(player, places=()))
-        _keep(table, table.campaign.with_referees(named))
+            ctx.put(replace(player, places=()))
+        _keep(ctx, ctx.campaign.with_referees(named))
         title = f"{member.name} is {'no longer' if remove else 'now'} a referee"
         # The command may be given where nobody looks, so the next recap tells of it too.
-        table.log(title, kind="final", recap=True)
-        return Card(title, [referees_line(table)])
+        ctx.log(title, kind="final", recap=True)
+        return Card(title, [referees_line(ctx)])
 
     @command("Change the house rules or the name; with no options, show them", referee=True)
     def rules(
         self,
-        table: Table,
+        ctx: Context,
         useful: Annotated[
             bool | None,
             Option("Rest raises luck only to the number of useful traits", name="useful-traits"),
@@ -104,32 +104,32 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
     ) -> Card:
         if bool(terrain) != (distance is not None):
             raise Refusal("“terrain” and “distance” go together; give both.")
-        house = table.campaign.rules
+        house = ctx.campaign.rules
         house = with_terrain(house, terrain, distance) if distance is not None else house
-        house = replace(house, units=units or house.units, due=deadlines.allowed(table, due))
+        house = replace(house, units=units or house.units, due=deadlines.allowed(ctx, due))
         house = house if useful is None else replace(house, only_useful_traits=useful)
-        changed = replace(table.campaign, rules=house, name=name or table.campaign.name)
-        if changed != table.campaign:
-            require_free_name(table, changed)
-            _keep(table, changed)
+        changed = replace(ctx.campaign, rules=house, name=name or ctx.campaign.name)
+        if changed != ctx.campaign:
+            require_free_name(ctx, changed)
+            _keep(ctx, changed)
         lines = _house(house)
         if due and house.due:
-            deadlines.warn(table)
+            deadlines.warn(ctx)
             lines.append(small("This starts with the next call, harm or vote."))
         elif due:
-            lifted = deadlines.lift_all(table)
+            lifted = deadlines.lift_all(ctx)
             lines.append(f"{bold('Deadlines')} none" + (f"; {lifted} lifted" if lifted else ""))
         return Card(f"House rules of {changed.name}", lines)
 
     @command("Show this channel's campaign, its referees and its house rules")
-    def show(self, table: Table) -> Card:
-        campaign, home = table.campaign, table.caller.place.home
+    def show(self, ctx: Context) -> Card:
+        campaign, home = ctx.campaign, ctx.caller.place.home
         channels = [link(home, each) for each in campaign.channels[:20] if home > 0]
         where = (
             ["every channel with no campaign of its own"] if campaign.default else []
         ) + channels
-        others = [name for name in _names(table) if name != campaign.name]
-        lines = [referees_line(table), *_house(campaign.rules)]
+        others = [name for name in _names(ctx) if name != campaign.name]
+        lines = [referees_line(ctx), *_house(campaign.rules)]
         if where and others:
             lines.append(f"{bold('Played in')} {listed(where)}")
         if others:
@@ -137,22 +137,22 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
         return Card(f"Campaign: {campaign.name}", lines, private=True)
 
     @command("Get the whole campaign as a file", referee=True)
-    def export(self, table: Table) -> Card:
-        return archive.export(table)
+    def export(self, ctx: Context) -> Card:
+        return archive.export(ctx)
 
     @command("Add a campaign from an exported file, and play it in this channel", name="import")
     def import_file(
-        self, table: Table, file: Annotated[Upload, Option("A file from /campaign export")]
+        self, ctx: Context, file: Annotated[Upload, Option("A file from /campaign export")]
     ) -> Card:
-        return archive.take_in(table, file)
+        return archive.take_in(ctx, file)
 
     @command("Delete this channel's campaign, after confirming", referee=True)
-    def delete(self, table: Table) -> Card:
-        return deletion.confirm_deletion(table)
+    def delete(self, ctx: Context) -> Card:
+        return deletion.confirm_deletion(ctx)
 
 
-def _keep(table: Table, campaign: Campaign) -> None:
-    table.ledger.campaign = table.put(campaign)
+def _keep(ctx: Context, campaign: Campaign) -> None:
+    ctx.ledger.campaign = ctx.put(campaign)
 
 
 def _house(house: HouseRules) -> list[str]:

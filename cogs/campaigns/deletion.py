@@ -12,7 +12,7 @@ from cogs.core import downloads
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Detour
 from cogs.core.jobs import Job, start_job
-from cogs.core.table import Table
+from cogs.core.table import Context
 from data.exports import Exported
 from data.files.campaigns import count_records, require_within_limit
 from data.files.parts import TooLarge
@@ -25,11 +25,11 @@ from rules.text import shorten
 _WARNING = "Its sheets, preparation and journal go for good, for everyone."
 
 
-def confirm_deletion(table: Table) -> Card:
-    newest = journal.newest(table.ledger)  # 0 if all who played have erased their data
-    if table.campaign.default and campaigns.is_untouched(table.ledger):
+def confirm_deletion(ctx: Context) -> Card:
+    newest = journal.newest(ctx.ledger)  # 0 if all who played have erased their data
+    if ctx.campaign.default and campaigns.is_untouched(ctx.ledger):
         raise Refusal("This campaign is empty, so there is nothing to delete; just start playing.")
-    start_job(_ask, table.campaign.id, newest)
+    start_job(_ask, ctx.campaign.id, newest)
 
 
 async def _gathered(job: Job, id: int, entry: int) -> Exported:
@@ -54,21 +54,21 @@ async def _ask(job: Job, id: int, entry: int) -> None:
 
 
 @action("campaign-delete", referee=True)
-def delete(table: Table, id: int, entry: int) -> Card:
+def delete(ctx: Context, id: int, entry: int) -> Card:
     """`entry` is the newest that the question's own export holds."""
-    _require_same(table, id, entry)
+    _require_same(ctx, id, entry)
     start_job(_copy_and_delete, id, entry, True)
 
 
 @action("campaign-delete-send", referee=True)
-def send_and_delete(table: Table, id: int, entry: int) -> Card:
-    _require_same(table, id, entry)
+def send_and_delete(ctx: Context, id: int, entry: int) -> Card:
+    _require_same(ctx, id, entry)
     start_job(_copy_and_delete, id, entry, False)
 
 
 @action("campaign-delete-bare", referee=True)
-def delete_without_copy(table: Table, id: int, entry: int) -> Card:
-    _require_same(table, id, entry)
+def delete_without_copy(ctx: Context, id: int, entry: int) -> Card:
+    _require_same(ctx, id, entry)
     start_job(_delete, id, entry, Card("", ["No copy was made."], private=True))
 
 
@@ -104,19 +104,19 @@ async def _require_importable(job: Job, exported: Exported) -> None:
 
 
 async def _delete(job: Job, id: int, entry: int, card: Card, copied_to: int | None = None) -> None:
-    def take_away(table: Table) -> Card:
-        table.require_referee()
-        _require_same(table, id, entry)
-        if copied_to not in (None, journal.newest(table.ledger)):
+    def take_away(ctx: Context) -> Card:
+        ctx.require_referee()
+        _require_same(ctx, id, entry)
+        if copied_to not in (None, journal.newest(ctx.ledger)):
             cause = "Someone played just now, so I deleted nothing; try again when play has paused."
             raise _without_a_copy(cause, id, entry)
-        campaign, home = table.campaign, table.caller.place.home
-        table.delete(campaign)
+        campaign, home = ctx.campaign, ctx.caller.place.home
+        ctx.delete(campaign)
         if campaign.default:
-            _begin_afresh(table)
-        table.ledger.sweep(lambda batch: long_changes.note(batch, home, id, "wipe"), home)
-        table.log_nobody()
-        table.posts.append(Card(f"{table.caller.name} deleted the campaign {campaign.name}"))
+            _begin_afresh(ctx)
+        ctx.ledger.sweep(lambda batch: long_changes.note(batch, home, id, "wipe"), home)
+        ctx.log_nobody()
+        ctx.posts.append(Card(f"{ctx.caller.name} deleted the campaign {campaign.name}"))
         return changed(card, title=f"{campaign.name} is deleted")
 
     await job.finish(take_away)
@@ -124,17 +124,17 @@ async def _delete(job: Job, id: int, entry: int, card: Card, copied_to: int | No
         await long_changes.wipe(job.store, job.caller.place.home, id, job.tell)
 
 
-def _begin_afresh(table: Table) -> None:
+def _begin_afresh(ctx: Context) -> None:
     """With an id of its own, as the old campaign's rows take a while to go."""
-    fresh = table.add(replace(Campaign.first(), id=new_id(), referees=table.campaign.referees))
-    if name_taken(table, fresh):
-        table.put(replace(fresh, name=f"{fresh.name} {fresh.id % 1000}"))
+    fresh = ctx.add(replace(Campaign.first(), id=new_id(), referees=ctx.campaign.referees))
+    if name_taken(ctx, fresh):
+        ctx.put(replace(fresh, name=f"{fresh.name} {fresh.id % 1000}"))
 
 
-def _require_same(table: Table, id: int, entry: int) -> None:
+def _require_same(ctx: Context, id: int, entry: int) -> None:
     """An older campaign may have had the same id, so an entry tells the two apart."""
-    same = journal.entry(table.ledger, entry) if entry else not journal.newest(table.ledger)
-    if id != table.campaign.id or not same:
+    same = journal.entry(ctx.ledger, entry) if entry else not journal.newest(ctx.ledger)
+    if id != ctx.campaign.id or not same:
         raise gone()
 
 

@@ -14,7 +14,7 @@ from cogs.core.cards import Button, Card, referee_card
 from cogs.core.commands import Option, command
 from cogs.core.jobs import Job, start_job
 from cogs.core.markup import escape, small, struck
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.rolls import fairness
 from data.exports import counted, journal_line
 from data.files.json_file import file_name
@@ -36,23 +36,23 @@ _PAGE = 10
 
 class Journal(GroupCog, name="journal", description="What has happened in this campaign"):
     @command("Show the latest entries")
-    def show(self, table: Table) -> Card:
-        return page(table, 0)
+    def show(self, ctx: Context) -> Card:
+        return page(ctx, 0)
 
     @command("See how the dice have fallen, beside what chance predicts")
-    def dice(self, table: Table) -> Card:
-        return fairness.show(table, 0)
+    def dice(self, ctx: Context) -> Card:
+        return fairness.show(ctx, 0)
 
     @command("Get the whole journal as a Markdown file")
-    def export(self, table: Table) -> Card:
-        start_job(_export, table.campaign, None if table.referee else places.known(table))
+    def export(self, ctx: Context) -> Card:
+        start_job(_export, ctx.campaign, None if ctx.referee else places.known(ctx))
 
 
 class Notes(Cog):
     @command("Write a line in the journal, for the recap")
     def note(
         self,
-        table: Table,
+        ctx: Context,
         text: Annotated[
             Barred,
             Option(
@@ -62,39 +62,39 @@ class Notes(Cog):
         secret: Annotated[bool, Option("For referees alone; /session start recalls it")] = False,
     ) -> Card:
         if secret:
-            return secret_notes.write(table, text)
-        noted = secret_notes.open_part(table, text)
+            return secret_notes.write(ctx, text)
+        noted = secret_notes.open_part(ctx, text)
         if not noted:
             return secret_notes.FOR_REFEREES
-        table.log(f"{table.caller.name} notes: {noted}", kind="change", recap=True)
-        return Card(f"{table.caller.name} notes", [noted])
+        ctx.log(f"{ctx.caller.name} notes: {noted}", kind="change", recap=True)
+        return Card(f"{ctx.caller.name} notes", [noted])
 
 
 @action("journal")
-def page(table: Table, before: int) -> Card:
+def page(ctx: Context, before: int) -> Card:
     most = _PAGE + 1
-    if table.referee:
-        entries = journal.visible(table.ledger, secrets=True, before=before, most=most)
+    if ctx.referee:
+        entries = journal.visible(ctx.ledger, secrets=True, before=before, most=most)
     else:
-        entries = journal.visible_in(table.ledger, places.known(table), before=before, most=most)
+        entries = journal.visible_in(ctx.ledger, places.known(ctx), before=before, most=most)
     shown, view = entries[:_PAGE], page.to(before)
     buttons = [Button("Earlier", page.to(shown[-1].id))] if entries[_PAGE:] else []
     if before:
         buttons.append(Button("Latest", page.to(0)))
-    if table.referee:
-        return referee_card("Journal", _lines(table, shown, _all_parts), [buttons], view=view)
-    return Card("Journal", _lines(table, shown, _open_parts), [buttons], private=True, view=view)
+    if ctx.referee:
+        return referee_card("Journal", _lines(ctx, shown, _all_parts), [buttons], view=view)
+    return Card("Journal", _lines(ctx, shown, _open_parts), [buttons], private=True, view=view)
 
 
 def _lines(
-    table: Table, entries: list[Entry], parts: Callable[[Entry, int], list[Words]]
+    ctx: Context, entries: list[Entry], parts: Callable[[Entry, int], list[Words]]
 ) -> list[Words]:
-    table.read_players(entry.author for entry in entries if entry.author)
+    ctx.read_players(entry.author for entry in entries if entry.author)
     lines: list[Words] = []
     for entry in reversed(entries):
-        by = f" · {table.name_of(entry.author)}" if entry.author else ""
+        by = f" · {ctx.name_of(entry.author)}" if entry.author else ""
         lines.append(small(f"{made_at(entry.id):%d %b %H:%M} UTC{by}"))
-        for text in parts(entry, table.user):
+        for text in parts(entry, ctx.user):
             text = shorten(text, limits.TEXT + 2 * limits.NAME)
             lines.append(f"{struck(text)} (undone)" if entry.undone else text)
     return lines or ["Nothing has happened here yet."]

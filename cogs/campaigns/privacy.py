@@ -10,7 +10,7 @@ from cogs.core.cards import Button, Card
 from cogs.core.commands import command
 from cogs.core.jobs import Job, start_job
 from cogs.core.markup import small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from data import exports
 from data.records.characters import Character
 from data.store import long_changes, privacy
@@ -30,9 +30,9 @@ _BACKUPS = small(
 
 class Privacy(GroupCog, name="privacy", description="Your own data"):
     @command("See what is kept about you")
-    def show(self, table: Table) -> Card:
+    def show(self, ctx: Context) -> Card:
         lines = [
-            _held(table),
+            _held(ctx),
             "I keep your Discord id and display names, your characters, your place in books, the "
             "ids of the channels where you play, and a journal of your rolls and changes, with "
             "your saved rolls and a count of your dice. I never read messages.",
@@ -45,13 +45,13 @@ class Privacy(GroupCog, name="privacy", description="Your own data"):
         return Card("Your data", lines, private=True)
 
     @command("Get everything that is kept about you as a file")
-    def export(self, table: Table) -> Card:
-        start_job(_export, _held(table))
+    def export(self, ctx: Context) -> Card:
+        start_job(_export, _held(ctx))
 
     @command("Erase everything that is kept about you, after confirming")
-    def erase(self, table: Table) -> Card:
+    def erase(self, ctx: Context) -> Card:
         lines = [
-            _held(table),
+            _held(ctx),
             "All of it goes for good, on every server, and so does your own game in direct "
             "messages. \v/character export saves a sheet first.",
             small(
@@ -60,13 +60,13 @@ class Privacy(GroupCog, name="privacy", description="Your own data"):
             ),
             _BACKUPS,
         ]
-        button = Button("Erase my data", erase.to(table.user), "danger")
+        button = Button("Erase my data", erase.to(ctx.user), "danger")
         return Card("Erase your data?", lines, [[button]], "wary", private=True)
 
 
 @action("erase")
-def erase(table: Table, user: int) -> Card:
-    if user != table.user:
+def erase(ctx: Context, user: int) -> Card:
+    if user != ctx.user:
         raise Refusal("That button is someone else's; use \v/privacy erase for your own data.")
     start_job(_erase)
 
@@ -89,8 +89,8 @@ async def _erase(job: Job) -> None:
     await job.finish(lambda _: Card("Your data is erased", lines, private=True))
 
 
-def _held(table: Table) -> str:
-    campaigns, kinds, entries = table.long_read(privacy.holdings)
+def _held(ctx: Context) -> str:
+    campaigns, kinds, entries = ctx.long_read(privacy.holdings)
     characters = count(kinds[Character.kind], "character")
     journal = count(entries, "journal entry", "journal entries")
     return f"You have {characters} and {journal}, in {count(campaigns, 'campaign')}."

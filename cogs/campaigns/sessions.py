@@ -11,7 +11,7 @@ from cogs.core import places
 from cogs.core.cards import Card
 from cogs.core.commands import command
 from cogs.core.markup import bold, small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.referee import calls
 from cogs.referee.party import party_lines
 from cogs.referee.recovery import give_xp
@@ -32,47 +32,47 @@ _NO_RECAP = "Nothing of note in this channel; \v/note adds to a recap."
 
 class Sessions(GroupCog, name="session", description="Begin and end an evening of play"):
     @command("Begin a session, and recall where things stand", referee=True)
-    def start(self, table: Table) -> Card:
-        last = table.get(Session, 1) or Session()
+    def start(self, ctx: Context) -> Card:
+        last = ctx.get(Session, 1) or Session()
         if last.open:
             raise Refusal(f"Session {last.number} is under way; close it with \v/session end.")
-        table.put(Session(number=last.number + 1, open=True, since=new_id()))
-        lines = [time_of(roster.clock(table).now), *party_lines(table)]
-        if story := last.number and _story(table, last, _RECALLED):
+        ctx.put(Session(number=last.number + 1, open=True, since=new_id()))
+        lines = [time_of(roster.clock(ctx).now), *party_lines(ctx)]
+        if story := last.number and _story(ctx, last, _RECALLED):
             lines += ["", bold("Last time"), *story]
-        if fights := len(table.owned(Encounter, EVERYONE)):
+        if fights := len(ctx.owned(Encounter, EVERYONE)):
             lines.append(f"{count(fights, 'encounter')} under way: \v/encounter show")
-        if owed := len(waiting.debts(table)):
+        if owed := len(waiting.debts(ctx)):
             lines.append(f"{count(owed, 'roll or choice', 'rolls or choices')} open: \v/waiting")
         title = f"Session {last.number + 1} begins"
-        table.log(title)
-        table.posts += secret_notes.reminder(table)
-        return Card(title, [*lines, *map(small, safety.agreed(table))])
+        ctx.log(title)
+        ctx.posts += secret_notes.reminder(ctx)
+        return Card(title, [*lines, *map(small, safety.agreed(ctx))])
 
     @command("End the session: 1 xp each, and a recap", referee=True)
-    def end(self, table: Table) -> Card:
+    def end(self, ctx: Context) -> Card:
         # The very first session needs no start.
-        session = table.get(Session, 1) or Session(number=1, open=True)
+        session = ctx.get(Session, 1) or Session(number=1, open=True)
         if not session.open:
             raise Refusal(
                 f"Session {session.number} has already ended; begin the next with \v/session start."
             )
-        table.put(replace(session, open=False))
-        for lent in (each for each in table.all(Character) if each.lent_to):
-            table.put(replace(lent, lent_to=0))
-        calls.clear_finished(table)
-        gains = give_xp(table, roster.whole_party(table), SESSION_XP) if roster.party(table) else []
+        ctx.put(replace(session, open=False))
+        for lent in (each for each in ctx.all(Character) if each.lent_to):
+            ctx.put(replace(lent, lent_to=0))
+        calls.clear_finished(ctx)
+        gains = give_xp(ctx, roster.whole_party(ctx), SESSION_XP) if roster.party(ctx) else []
         title = f"Session {session.number} ends"
-        table.log(title, *gains)
-        story = _story(table, session, _RECAPPED) or [_NO_RECAP]
+        ctx.log(title, *gains)
+        story = _story(ctx, session, _RECAPPED) or [_NO_RECAP]
         return Card(
-            title, [*gains, "", bold("Recap"), *story, small(time_of(roster.clock(table).now))]
+            title, [*gains, "", bold("Recap"), *story, small(time_of(roster.clock(ctx).now))]
         )
 
 
-def _story(table: Table, session: Session, most: int) -> list[str]:
-    here = places.around(table.caller)
-    told = journal.highlights(table.ledger, here, since=session.since, most=most + 1)
+def _story(ctx: Context, session: Session, most: int) -> list[str]:
+    here = places.around(ctx.caller)
+    told = journal.highlights(ctx.ledger, here, since=session.since, most=most + 1)
     earlier = [small("\v/journal show has what came before.")] if len(told) > most else []
     runs = ((line, len(list(run))) for line, run in groupby(told[-most:]))
     return earlier + [

@@ -13,7 +13,7 @@ from cogs.core.cards import Button, Card
 from cogs.core.deadlines import Pending
 from cogs.core.markup import bold, moment, small
 from cogs.core.path import Dispatcher, Outcome, Post
-from cogs.core.table import BOT, Caller, Table
+from cogs.core.table import BOT, Caller, Context
 from data.records import away
 from data.records.away import Timer
 from data.records.base import id_at, new_id
@@ -77,52 +77,52 @@ def _put_off(due: Due, ledger: Ledger) -> None:
             ledger.add(replace(timer, id=id_at(away.now() + _AGAIN_AFTER), failures=failures))
 
 
-def _wake(due: Due, table: Table) -> Card:
-    played_here = table.campaign.id == due.campaign
-    exists = _enter(table.ledger, due.campaign)
-    woken, now = timers.beside(table.ledger, due.timer), away.now()
-    table.delete(*woken)
+def _wake(due: Due, ctx: Context) -> Card:
+    played_here = ctx.campaign.id == due.campaign
+    exists = _enter(ctx.ledger, due.campaign)
+    woken, now = timers.beside(ctx.ledger, due.timer), away.now()
+    ctx.delete(*woken)
     reminded, players, left = [], [], []
     for timer in sorted(woken, key=lambda each: each.due) if exists else ():
-        if not (pending := deadlines.pending(table, timer)):
+        if not (pending := deadlines.pending(ctx, timer)):
             continue
         if timer.due > now:
-            table.add(replace(timer, id=id_at(timer.due)))
+            ctx.add(replace(timer, id=id_at(timer.due)))
             reminded.append((timer, pending))
         else:
             players += pending.players if timer.what != "vote" else []  # a vote has its own card
             left += pending.settle()
     # What was just settled needs no reminder.
-    reminded = [pair for pair in reminded if not players or deadlines.pending(table, pair[0])]
-    cards = [_notice(table, players, left)] if players else []
-    cards += [_reminder(table, reminded)] if reminded else []
-    table.log()
-    table.notes.unrecorded = not table.notes.text
-    table.posts = [*cards, *table.posts] if played_here else []
+    reminded = [pair for pair in reminded if not players or deadlines.pending(ctx, pair[0])]
+    cards = [_notice(ctx, players, left)] if players else []
+    cards += [_reminder(ctx, reminded)] if reminded else []
+    ctx.log()
+    ctx.notes.unrecorded = not ctx.notes.text
+    ctx.posts = [*cards, *ctx.posts] if played_here else []
     return _NOTHING
 
 
-def _notice(table: Table, players: list[int], left: list[str]) -> Card:
-    told = [bold("I answered for you:"), *table.notes.text] if table.notes.text else []
+def _notice(ctx: Context, players: list[int], left: list[str]) -> Card:
+    told = [bold("I answered for you:"), *ctx.notes.text] if ctx.notes.text else []
     if len(told) > _TOLD:
         told[_TOLD:] = [small("\v/journal show has the rest.")]
     buttons = [Button("Catch up", catching_up.show.to())]
     if left:
         buttons.insert(0, waiting.ANSWER_MINE)
-    if table.ledger.undoable_changes():
-        table.notes.entry = new_id()
-        table.notes.kind = "roll"
-        buttons.append(Button("Undo (referee)", undo.take_back.to(table.notes.entry)))
-    if table.notes.text:
-        table.notes.text[0] = f"Time is up. {table.notes.text[0]}"
-    lines = [roster.mentions(table, *players), *told, *dict.fromkeys(left)]
+    if ctx.ledger.undoable_changes():
+        ctx.notes.entry = new_id()
+        ctx.notes.kind = "roll"
+        buttons.append(Button("Undo (referee)", undo.take_back.to(ctx.notes.entry)))
+    if ctx.notes.text:
+        ctx.notes.text[0] = f"Time is up. {ctx.notes.text[0]}"
+    lines = [roster.mentions(ctx, *players), *told, *dict.fromkeys(left)]
     lines.append(small("\v/character orders says what I choose for you."))
     return Card("Time is up", lines, [buttons], pings=players)
 
 
-def _reminder(table: Table, reminded: list[tuple[Timer, Pending]]) -> Card:
+def _reminder(ctx: Context, reminded: list[tuple[Timer, Pending]]) -> Card:
     players = [player for _, pending in reminded for player in pending.players]
-    lines = [roster.mentions(table, *players)] if players else []
+    lines = [roster.mentions(ctx, *players)] if players else []
     soonest: dict[str, int] = {}
     for timer, pending in reminded:
         soonest.setdefault(pending.line, timer.due)

@@ -10,7 +10,7 @@ from cogs.core.cards import Button, Card, Detour, referee_card
 from cogs.core.commands import Option, command
 from cogs.core.hooks import UNDOINGS
 from cogs.core.markup import small
-from cogs.core.table import BOT, Person, Table
+from cogs.core.table import BOT, Context, Person
 from data.records.base import KINDS
 from data.records.entry import Entry, RecordChange
 from data.store import journal
@@ -27,104 +27,102 @@ class Undo(Cog):
     @command("Take back your last change; again to go further back")
     def undo(
         self,
-        table: Table,
+        ctx: Context,
         player: Annotated[Person | None, Option("For referees: whose last change or roll")] = None,
         deadline: Annotated[bool, Option("For referees: what I did at the last deadline")] = False,
     ) -> Card:
         if deadline:
-            table.require_referee()
+            ctx.require_referee()
             if player:
                 raise Refusal("“player” and “deadline” cannot go together; give only one of them.")
-            if not (entries := journal.undoable(table.ledger, BOT, 1)):
+            if not (entries := journal.undoable(ctx.ledger, BOT, 1)):
                 raise Refusal("I have done nothing at a deadline that \v/undo can take back.")
-            return take_back(table, entries[0].id)
-        author = player or table.person
-        if author.id != table.user:
-            table.require_referee()
-        entries = journal.undoable(table.ledger, author.id, _LOOKED_BACK)
-        if not entries and player and not table.player(player.id):
+            return take_back(ctx, entries[0].id)
+        author = player or ctx.person
+        if author.id != ctx.user:
+            ctx.require_referee()
+        entries = journal.undoable(ctx.ledger, author.id, _LOOKED_BACK)
+        if not entries and player and not ctx.player(player.id):
             raise Refusal(f"{player.name} has not played here; name a player, not a character.")
         if not entries:
-            other = "; name a “player” to undo theirs" if table.referee else "; see \v/journal show"
+            other = "; name a “player” to undo theirs" if ctx.referee else "; see \v/journal show"
             reach = f"which reaches back {limits.UNDO:,} steps"
             raise Refusal(f"{author.name} has nothing left for \v/undo, {reach}{other}.")
-        if entries[0].kind == "roll" and not table.referee:
+        if entries[0].kind == "roll" and not ctx.referee:
             sentence = (
                 "Your last action was a roll, which only a referee can take back; ask a referee."
             )
-            raise Detour(sentence, *_change_behind(table, entries))
-        return take_back(table, entries[0].id)
+            raise Detour(sentence, *_change_behind(ctx, entries))
+        return take_back(ctx, entries[0].id)
 
 
 @action("undo")
-def take_back(table: Table, id: int) -> Card:
-    entry = journal.entry(table.ledger, id)
+def take_back(ctx: Context, id: int) -> Card:
+    entry = journal.entry(ctx.ledger, id)
     if not entry or not entry.undoable:
         raise gone()
     kinds = {kind for change in entry.changes if not (kind := KINDS[change.kind]).communal}
     shared = any(kind.secret or kind.shared_owner() is not None for kind in kinds)
     if (
-        entry.author != table.user
+        entry.author != ctx.user
         or entry.kind == "roll"
         or shared
         or (entry.secret and entry.changes)
     ):
-        table.require_referee()
+        ctx.require_referee()
     for change in entry.changes:
-        if not table.ledger.stands(change):
-            raise _overtaken(table, change)
-    pairs = table.ledger.take_back(entry.changes)
+        if not ctx.ledger.stands(change):
+            raise _overtaken(ctx, change)
+    pairs = ctx.ledger.take_back(entry.changes)
     hooks = [UNDOINGS.get(KINDS[change.kind]) for change in entry.changes]
     shown = [
-        each
-        for hook, pair in zip(hooks, pairs, strict=True)
-        if hook and (each := hook(table, *pair))
+        each for hook, pair in zip(hooks, pairs, strict=True) if hook and (each := hook(ctx, *pair))
     ]
-    here = entry.place in places.around(table.caller)
+    here = entry.place in places.around(ctx.caller)
     if here:  # otherwise /waiting leads to what is open again
-        table.posts += [each.reopened for each in shown if each.reopened][:_REOPENED]
+        ctx.posts += [each.reopened for each in shown if each.reopened][:_REOPENED]
     lines = [each.line for each in shown if each.line]
     files = [each.file for each in shown if each.file]
-    journal.mark_undone(table.ledger, entry)
+    journal.mark_undone(ctx.ledger, entry)
     hidden = entry.private or not entry.text
     # The entry itself stays in the journal, struck out, so this one need not repeat it.
-    table.log("" if hidden else f"{table.caller.name} takes something back", kind="final")
+    ctx.log("" if hidden else f"{ctx.caller.name} takes something back", kind="final")
     if entry.kind == "roll":
         lines.append(small("The dice stay in the journal."))
-    if entry.secret and not entry.text and table.referee:
+    if entry.secret and not entry.text and ctx.referee:
         secret = shorten(entry.secret.partition("\n")[0], _GIST)
         return referee_card(f"Taken back: {secret}", lines, fresh=True, files=files)
-    anothers = entry.private and entry.author != table.user
+    anothers = entry.private and entry.author != ctx.user
     title = f"Taken back: {'a private roll' if anothers else _gist(entry, _GIST)}"
     return Card(title, lines, private=hidden or not here, fresh=True, files=files)
 
 
-def _change_behind(table: Table, entries: list[Entry]) -> list[Button]:
+def _change_behind(ctx: Context, entries: list[Entry]) -> list[Button]:
     """A button for the latest change, unless one stray tap on it would cost a sheet."""
     change = next((each for each in entries if each.kind == "change"), None)
-    if not change or _makes_a_name(table, change):
+    if not change or _makes_a_name(ctx, change):
         return []
     return [Button(f"Undo: {_gist(change, 30)}", take_back.to(change.id))]
 
 
-def _overtaken(table: Table, change: RecordChange) -> Refusal:
-    record = table.get(KINDS[change.kind], change.id)
+def _overtaken(ctx: Context, change: RecordChange) -> Refusal:
+    record = ctx.get(KINDS[change.kind], change.id)
     what = record.subject() if record else f"That {change.kind}"
-    player = table.name_of(record.owner) if record and record.owner > 0 else ""
+    player = ctx.name_of(record.owner) if record and record.owner > 0 else ""
     how = (
         f"\v/undo player:{player}"
-        if player and table.referee
+        if player and ctx.referee
         else "\v/journal show tells whose it is"
     )
-    latest = journal.undoable(table.ledger, BOT, 1) if table.referee else []
+    latest = journal.undoable(ctx.ledger, BOT, 1) if ctx.referee else []
     for later in (each for entry in latest for each in entry.changes):
-        if (later.kind, later.id) == (change.kind, change.id) and table.ledger.stands(later):
+        if (later.kind, later.id) == (change.kind, change.id) and ctx.ledger.stands(later):
             how = "\v/undo deadline:true"
     return Refusal(f"{what} has changed again since; undo the later change first ({how}).")
 
 
-def _makes_a_name(table: Table, entry: Entry) -> bool:
-    made = (table.get(KINDS[each.kind], each.id) for each in entry.changes if not each.before)
+def _makes_a_name(ctx: Context, entry: Entry) -> bool:
+    made = (ctx.get(KINDS[each.kind], each.id) for each in entry.changes if not each.before)
     return any(record and record.names() for record in made)
 
 

@@ -11,7 +11,7 @@ from cogs.core.cards import Button, Card
 from cogs.core.commands import Option, command
 from cogs.core.discreet import unsigned
 from cogs.core.markup import small
-from cogs.core.table import Person, Table
+from cogs.core.table import Context, Person
 from cogs.referee.preparation import NPCS
 from data.records.base import new_id
 from data.records.characters import Character
@@ -23,17 +23,17 @@ from rules.secrecy import BARS, Barred, public
 from rules.text import fold
 
 
-def _voices(table: Table) -> list[str]:
-    own = [each.name for each in table.all(Character) if actors.plays(table, each)]
-    others = [each.name for each in table.all(Follower)]
-    return [*own, *others, *NPCS.names(table)] if table.referee else own
+def _voices(ctx: Context) -> list[str]:
+    own = [each.name for each in ctx.all(Character) if actors.plays(ctx, each)]
+    others = [each.name for each in ctx.all(Follower)]
+    return [*own, *others, *NPCS.names(ctx)] if ctx.referee else own
 
 
 class Voices(Cog):
     @command("Speak as your character, narrate, or whisper to one player")
     def say(
         self,
-        table: Table,
+        ctx: Context,
         text: Annotated[
             Barred, Option("The words; any in double bars are for referees alone", most=limits.TEXT)
         ],
@@ -42,46 +42,46 @@ class Voices(Cog):
         ] = "",
         to: Annotated[Person | None, Option("The one player who may read it")] = None,
     ) -> Card:
-        speaker = _speaker(table, voice)
+        speaker = _speaker(ctx, voice)
         if to:
-            return _whisper(table, speaker, text, to)
-        said = secret_notes.open_part(table, text)
+            return _whisper(ctx, speaker, text, to)
+        said = secret_notes.open_part(ctx, text)
         if not said:
             return secret_notes.FOR_REFEREES
-        table.log(f"{speaker} says: {said}" if speaker else said, kind="change")
+        ctx.log(f"{speaker} says: {said}" if speaker else said, kind="change")
         return Card(f"{speaker} says" if speaker else "", [said])
 
 
 @action("whisper")
-def unseal(table: Table, id: int) -> Card:
-    if not (whisper := table.get(Whisper, id)):
+def unseal(ctx: Context, id: int) -> Card:
+    if not (whisper := ctx.get(Whisper, id)):
         raise Refusal("That whisper has faded or was taken back; ask whoever sent it.")
-    if table.user not in (whisper.to, whisper.owner):
-        raise Refusal(f"That is sealed for {table.name_of(whisper.to)}; ask them what it says.")
+    if ctx.user not in (whisper.to, whisper.owner):
+        raise Refusal(f"That is sealed for {ctx.name_of(whisper.to)}; ask them what it says.")
     return Card(_heading(whisper.speaker), [whisper.text], private=True, fresh=True)
 
 
-def _speaker(table: Table, typed: str) -> str:
+def _speaker(ctx: Context, typed: str) -> str:
     """A referee's speaker is never completed from a prefix, which might give away an NPC's name."""
-    if table.referee:
-        return next((name for name in _voices(table) if fold(name) == fold(typed)), typed)
-    return actors.require_control(table, actors.seen(table, typed)).name
+    if ctx.referee:
+        return next((name for name in _voices(ctx) if fold(name) == fold(typed)), typed)
+    return actors.require_control(ctx, actors.seen(ctx, typed)).name
 
 
-def _whisper(table: Table, speaker: str, typed: Barred, to: Person) -> Card:
+def _whisper(ctx: Context, speaker: str, typed: Barred, to: Person) -> Card:
     if BARS in typed:
         raise Refusal("Only one player reads a whisper, and all of it; leave out the || marks.")
     text = public(typed)
-    if to.id == table.user:
+    if to.id == ctx.user:
         raise Refusal("That whisper is to yourself; name another player in “to”.")
-    table.remember(to)
-    table.make_room(table.owned(Whisper, table.user), limits.WHISPERS)
-    whisper = Whisper(id=new_id(), owner=table.user, to=to.id, speaker=speaker, text=text)
-    table.log(f"{table.caller.name} whispers to {table.name_of(to.id)}")
+    ctx.remember(to)
+    ctx.make_room(ctx.owned(Whisper, ctx.user), limits.WHISPERS)
+    whisper = Whisper(id=new_id(), owner=ctx.user, to=to.id, speaker=speaker, text=text)
+    ctx.log(f"{ctx.caller.name} whispers to {ctx.name_of(to.id)}")
     # The speaker is sealed in with the words, as who spoke may be the secret.
-    line = f"From {table.caller.name}, for {roster.mentions(table, to.id)} alone."
-    button = Button("Open", unseal.to(table.add(whisper).id), "main")
-    unsigned(table, Card("A whisper", [line], [[button]], pings=[to.id]))
+    line = f"From {ctx.caller.name}, for {roster.mentions(ctx, to.id)} alone."
+    button = Button("Open", unseal.to(ctx.add(whisper).id), "main")
+    unsigned(ctx, Card("A whisper", [line], [[button]], pings=[to.id]))
     return Card(_heading(speaker), [text, small(f"Sealed for {to.name}.")], private=True)
 
 

@@ -11,7 +11,7 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 from cogs.core.cards import Reply
 from cogs.core.fit import PAGE_MARK
-from cogs.core.table import Table
+from cogs.core.table import Context
 from rules.refusal import Refusal
 
 P = ParamSpec("P")
@@ -32,7 +32,7 @@ def gone() -> Refusal:
 class ActionId(Generic[P]):
     """An action's name and arguments: all that is needed to post its button."""
 
-    def __init__(self, name: str, signature: Callable[Concatenate[Table, P], object]) -> None:
+    def __init__(self, name: str, signature: Callable[Concatenate[Context, P], object]) -> None:
         self.name = name
         parameters = list(inspect.signature(signature, eval_str=True).parameters.values())[1:]
         self.types: list[type] = [parameter.annotation for parameter in parameters]
@@ -48,18 +48,18 @@ class ActionId(Generic[P]):
 
 class Action(ActionId[P], Generic[P, R]):
     def __init__(
-        self, name: str, handler: Callable[Concatenate[Table, P], R], referee: bool
+        self, name: str, handler: Callable[Concatenate[Context, P], R], referee: bool
     ) -> None:
         super().__init__(name, handler)
         self.handler = handler
         self.referee = referee
 
-    def __call__(self, table: Table, /, *arguments: P.args, **named: P.kwargs) -> R:
-        return self.handler(table, *arguments, **named)
+    def __call__(self, ctx: Context, /, *arguments: P.args, **named: P.kwargs) -> R:
+        return self.handler(ctx, *arguments, **named)
 
-    def run(self, table: Table, tail: str) -> Reply:
+    def run(self, ctx: Context, tail: str) -> Reply:
         if self.referee:
-            table.require_referee()
+            ctx.require_referee()
         if not (found := self.pattern.fullmatch(tail)):
             raise gone()
         pairs = zip(self.types, found.groups(), strict=True)
@@ -67,20 +67,20 @@ class Action(ActionId[P], Generic[P, R]):
         if any(isinstance(each, int) and abs(each) >= 2**63 for each in arguments):
             raise gone()
         handler: Callable[..., Reply] = self.handler
-        return handler(table, *arguments)
+        return handler(ctx, *arguments)
 
 
-def declare(name: str) -> Callable[[Callable[Concatenate[Table, P], None]], ActionId[P]]:
+def declare(name: str) -> Callable[[Callable[Concatenate[Context, P], None]], ActionId[P]]:
     """Give an action its id in a module that lies below its handler's. Pass it to `action`."""
     return lambda signature: ActionId(name, signature)
 
 
 def action(
     name: str | ActionId[...], *, referee: bool = False
-) -> Callable[[Callable[Concatenate[Table, P], R]], Action[P, R]]:
+) -> Callable[[Callable[Concatenate[Context, P], R]], Action[P, R]]:
     """Register a handler whose arguments are ints, bools or short words. Any may be forged."""
 
-    def register(handler: Callable[Concatenate[Table, P], R]) -> Action[P, R]:
+    def register(handler: Callable[Concatenate[Context, P], R]) -> Action[P, R]:
         registered = Action(name if isinstance(name, str) else name.name, handler, referee)
         assert registered.name not in ACTIONS, f"two actions are called {registered.name}"
         assert isinstance(name, str) or name.types == registered.types, "not as it was declared"
@@ -96,11 +96,11 @@ def split_page(custom_id: str) -> tuple[str, int]:
     return found[1], int(found[2] or 1)
 
 
-def perform(table: Table, custom_id: str) -> Reply:
+def perform(ctx: Context, custom_id: str) -> Reply:
     name, colon, tail = custom_id.partition(":")
     if name not in ACTIONS:
         raise gone()
-    return ACTIONS[name].run(table, colon + tail)
+    return ACTIONS[name].run(ctx, colon + tail)
 
 
 def key(*values: object) -> str:

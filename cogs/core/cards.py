@@ -28,7 +28,7 @@ class Choice(NamedTuple, Generic[Words]):
 
 
 class Menu(NamedTuple, Generic[Words]):
-    """What is picked arrives as `table.picked`. A long menu is split, and an empty one left out."""
+    """What is picked arrives as `ctx.picked`. A long menu is split, and an empty one left out."""
 
     prompt: str
     action: str
@@ -110,7 +110,7 @@ def referee_card(
 
 
 class Field(NamedTuple, Generic[Words]):
-    """What is typed or picked arrives as `table.typed[name]`."""
+    """What is typed or picked arrives as `ctx.typed[name]`."""
 
     name: str
     label: str

@@ -10,19 +10,19 @@ import discord
 from discord import app_commands
 
 from cogs.core.cards import Reply
-from cogs.core.table import Person, Table, Upload, no_bars
+from cogs.core.table import Context, Person, Upload, no_bars
 from rules import limits
 from rules.refusal import Refusal
 from rules.secrecy import BARS, Barred, Secret, raw
 from rules.text import clean, listed
 
 AppCommand: TypeAlias = app_commands.Command[Any, ..., None]
-Completer: TypeAlias = Callable[[Table], Iterable[str]]
+Completer: TypeAlias = Callable[[Context], Iterable[str]]
 
 
-def for_referees(complete: Callable[[Table], Iterable[Secret]]) -> Completer:
+def for_referees(complete: Callable[[Context], Iterable[Secret]]) -> Completer:
     """Suggestions that are secret. Nobody else gets any."""
-    return lambda table: map(raw, complete(table)) if table.referee else ()
+    return lambda ctx: map(raw, complete(ctx)) if ctx.referee else ()
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Option:
 
     description: str
     complete: Completer | None = None
-    """Gives every name that fits; the path narrows them. Other options are in `table.typed`."""
+    """Gives every name that fits; the path narrows them. Other options are in `ctx.typed`."""
     least: int = 0
     most: int = 0  # the largest number or longest text; limits.STAT or limits.NAME if not given
     name: str = ""  # where it cannot be the parameter's own
@@ -61,11 +61,11 @@ class Option:
             raise Refusal(f"“{self.name}” must be {listed(self.choices, 'or')}; pick one of those.")
         return value
 
-    def holds_a_secret(self, table: Table, value: Any) -> bool:
+    def holds_a_secret(self, ctx: Context, value: Any) -> bool:
         if self.type is not str or BARS not in value:
             return self.secrecy is Secret
         # A name that is stored with bars in it must still be found.
-        if not self.secrecy and not (self.complete and value in self.complete(table)):
+        if not self.secrecy and not (self.complete and value in self.complete(ctx)):
             no_bars(value, self.name)
         return True
 
@@ -76,19 +76,19 @@ class Command:
     options: Mapping[str, Option]  # by the name that users see
     referee: bool
 
-    def run(self, cog: object, table: Table, given: Mapping[str, Any]) -> Reply:
+    def run(self, cog: object, ctx: Context, given: Mapping[str, Any]) -> Reply:
         if self.referee:
-            table.require_referee()
+            ctx.require_referee()
         arguments = {}
         for name, option in self.options.items():
             value = None if given.get(name) is None else option.check(given[name])
             if value not in (None, ""):
-                table.typed_a_secret |= option.holds_a_secret(table, value)
+                ctx.typed_a_secret |= option.holds_a_secret(ctx, value)
                 arguments[option.parameter] = value
             elif option.required:
                 raise Refusal(f"“{name}” is missing ({option.description}); add it and try again.")
-        table.named = [each for each in arguments.values() if isinstance(each, Person)]
-        return self.handler(cog, table, **arguments)
+        ctx.named = [each for each in arguments.values() if isinstance(each, Person)]
+        return self.handler(cog, ctx, **arguments)
 
 
 class Host(Protocol):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from cogs.core.cards import Card
 from cogs.core.commands import Option
 from cogs.core.markup import moment, small
-from cogs.core.table import BOT, Table
+from cogs.core.table import BOT, Context
 from data.records import away
 from data.records.away import Timed, Timer
 from data.records.base import EVERYONE, id_at
@@ -28,13 +28,13 @@ class Pending(NamedTuple):
     settle: Callable[[], list[str]]  # returns what the card must say beyond the journal's lines
 
 
-_Finder: TypeAlias = Callable[[Table, Timer], Pending | None]
+_Finder: TypeAlias = Callable[[Context, Timer], Pending | None]
 _FINDERS: dict[Timed, _Finder] = {}
 
 
-def _usual(table: Table) -> list[str]:
+def _usual(ctx: Context) -> list[str]:
     """What was typed comes first, so that "2h" is not completed to "12h"."""
-    typed = table.field("due")
+    typed = ctx.field("due")
     try:
         deadlines.minutes_in(typed)
     except Refusal:
@@ -49,29 +49,29 @@ def falls_due(what: Timed) -> Callable[[_Finder], _Finder]:
     return lambda finder: _FINDERS.setdefault(what, finder)
 
 
-def pending(table: Table, timer: Timer) -> Pending | None:
-    return _FINDERS[timer.what](table, timer)
+def pending(ctx: Context, timer: Timer) -> Pending | None:
+    return _FINDERS[timer.what](ctx, timer)
 
 
-def allowed(table: Table, typed: str = "") -> int:
+def allowed(ctx: Context, typed: str = "") -> int:
     """The minutes that a referee typed, or else the campaign's."""
     if not typed:
-        return table.campaign.rules.due
-    if not table.referee:
+        return ctx.campaign.rules.due
+    if not ctx.referee:
         raise Refusal("Only a referee can set a deadline; leave “due” out, or ask them.")
     return deadlines.minutes_in(typed)
 
 
-def start(table: Table, what: Timed, about: int, minutes: int, owner: int = EVERYONE) -> None:
+def start(ctx: Context, what: Timed, about: int, minutes: int, owner: int = EVERYONE) -> None:
     """It first wakes half-way, for its reminder."""
-    if not minutes or table.user == BOT:
+    if not minutes or ctx.user == BOT:
         return
-    theirs = [each for each in table.owned(Timer, owner) if each.what == what]
-    table.delete(*(each for each in theirs if each.about == about or not pending(table, each)))
+    theirs = [each for each in ctx.owned(Timer, owner) if each.what == what]
+    ctx.delete(*(each for each in theirs if each.about == about or not pending(ctx, each)))
     if owner != EVERYONE:
-        table.make_room(table.owned(Timer, owner), limits.TIMERS)
-    caller, now = table.caller, away.now()
-    table.add(
+        ctx.make_room(ctx.owned(Timer, owner), limits.TIMERS)
+    caller, now = ctx.caller, away.now()
+    ctx.add(
         Timer(
             id=id_at(now + minutes * 30),
             owner=owner,
@@ -86,37 +86,37 @@ def start(table: Table, what: Timed, about: int, minutes: int, owner: int = EVER
         )
     )
     if what == "call":  # the others may be set by a player, who cannot mend it
-        warn(table)
+        warn(ctx)
 
 
-def lift_all(table: Table) -> int:
+def lift_all(ctx: Context) -> int:
     """End every deadline that is running. Returns how many there were."""
-    timers = table.all(Timer)
-    running = sum(pending(table, each) is not None for each in timers)
-    table.delete(*timers)
-    for call in table.owned(Call, EVERYONE):
+    timers = ctx.all(Timer)
+    running = sum(pending(ctx, each) is not None for each in timers)
+    ctx.delete(*timers)
+    for call in ctx.owned(Call, EVERYONE):
         if call.due:  # or a failure would start another
-            table.put(replace(call, due=0))
+            ctx.put(replace(call, due=0))
     return running
 
 
-def warn(table: Table) -> None:
+def warn(ctx: Context) -> None:
     """Tell a referee who sets a deadline where the bot cannot post, with the remedy."""
-    if lacks := table.caller.lacks:
+    if lacks := ctx.caller.lacks:
         lines = [lacks, "Deadlines still hold, and \v/catchup tells what came of them."]
-        table.posts.append(Card("", lines, tone="wary", private=True))
+        ctx.posts.append(Card("", lines, tone="wary", private=True))
 
 
-def timer_of(table: Table, about: int, owner: int = EVERYONE) -> Timer | None:
-    return next((each for each in table.owned(Timer, owner) if each.about == about), None)
+def timer_of(ctx: Context, about: int, owner: int = EVERYONE) -> Timer | None:
+    return next((each for each in ctx.owned(Timer, owner) if each.about == about), None)
 
 
-def due_at(table: Table, about: int, owner: int = EVERYONE) -> int:
-    return timer.due if (timer := timer_of(table, about, owner)) else 0
+def due_at(ctx: Context, about: int, owner: int = EVERYONE) -> int:
+    return timer.due if (timer := timer_of(ctx, about, owner)) else 0
 
 
-def lines(table: Table, about: int, then: str, owner: int = EVERYONE) -> list[str]:
+def lines(ctx: Context, about: int, then: str, owner: int = EVERYONE) -> list[str]:
     """For a card: when it is due, if it is, and a sentence on what happens then."""
-    if not (timer := timer_of(table, about, owner)):
+    if not (timer := timer_of(ctx, about, owner)):
         return []
     return [f"Due {moment(timer.due)}", small(then), *([small(_UNSEEN)] if timer.mute else [])]

@@ -1,17 +1,17 @@
 """Anyone may tap a public reply to see the command behind it, with all that was typed."""
 
 from cogs.core.cards import Card
-from cogs.core.table import Table
+from cogs.core.table import Context
 
 
-def unsigned(table: Table, card: Card) -> None:
+def unsigned(ctx: Context, card: Card) -> None:
     """Post a card apart from its command, whose own reply should then be private."""
-    (table.posts if table.caller.lacks else table.announcements).append(card)
+    (ctx.posts if ctx.caller.lacks else ctx.announcements).append(card)
 
 
-def discreetly(table: Table, reply: Card) -> Card:
+def discreetly(ctx: Context, reply: Card) -> Card:
     """The reply to a command, which is private if a secret was typed in its options."""
-    if reply.private or not table.typed_a_secret:
+    if reply.private or not ctx.typed_a_secret:
         return reply
-    table.posts.insert(0, reply)
+    ctx.posts.insert(0, reply)
     return Card("", ["Posted apart from your command, which holds a secret."], private=True)

@@ -6,7 +6,7 @@ import gzip
 from cogs.core.cards import Card, File
 from cogs.core.fit import fit
 from cogs.core.jobs import Job
-from cogs.core.table import Table
+from cogs.core.table import Context
 from data.files.parts import Parts
 from rules.refusal import Refusal
 
@@ -41,11 +41,11 @@ async def reply_with(job: Job, parts: Parts, name: str, title: str, *lines: str)
     await job.finish(lambda _: card)
 
 
-def attachment(table: Table, name: str, content: bytes) -> File:
+def attachment(ctx: Context, name: str, content: bytes) -> File:
     """For one file that is already at hand."""
-    limit = table.caller.file_limit
+    limit = ctx.caller.file_limit
     if len(content) > limit:
-        name, content = f"{name}.gz", table.in_worker(gzip.compress, content)
+        name, content = f"{name}.gz", ctx.in_worker(gzip.compress, content)
     if len(content) > limit:
         raise Refusal(
             f"Even compressed, that is over Discord's limit of {limit // 2**20} MiB here; "

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cogs.core.cards import Card
 from cogs.core.referees import on_a_server
-from cogs.core.table import BOT, Table
+from cogs.core.table import BOT, Context
 from data.records.base import KINDS
 from data.records.characters import Character
 from data.records.entry import RecordChange
@@ -17,20 +17,20 @@ _NOTICE = Card(
 )
 
 
-def name_if_first(table: Table, changes: Sequence[RecordChange]) -> None:
-    if table.campaign.referees or table.user == BOT or not on_a_server(table.caller.place):
+def name_if_first(ctx: Context, changes: Sequence[RecordChange]) -> None:
+    if ctx.campaign.referees or ctx.user == BOT or not on_a_server(ctx.caller.place):
         return
-    if table.referee and _prepares_a_secret(table, changes):
-        table.ledger.campaign = table.put(table.campaign.with_referees([table.user]))
-        table.posts.append(_NOTICE)
+    if ctx.referee and _prepares_a_secret(ctx, changes):
+        ctx.ledger.campaign = ctx.put(ctx.campaign.with_referees([ctx.user]))
+        ctx.posts.append(_NOTICE)
 
 
-def _prepares_a_secret(table: Table, changes: Sequence[RecordChange]) -> bool:
+def _prepares_a_secret(ctx: Context, changes: Sequence[RecordChange]) -> bool:
     """What any player may do does not count: a blind roll, a roll on a table, a night's rest."""
     kinds = {KINDS[each.kind] for each in changes} - {Deck, TableRoll}
     shared = [kind for kind in kinds if kind.shared_owner() is not None]
     if any(kind.secret for kind in shared):
         return True
-    if not table.notes.secret:
+    if not ctx.notes.secret:
         return False
-    return not table.notes.rolled or bool(shared and not table.owned(Character, table.user))
+    return not ctx.notes.rolled or bool(shared and not ctx.owned(Character, ctx.user))

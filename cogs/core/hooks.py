@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from cogs.core.cards import Card, File
-from cogs.core.table import Table
+from cogs.core.table import Context
 from data.records.base import Record
 from data.records.characters import Character
 from rules.text import shorten
@@ -34,8 +34,8 @@ class Undone(NamedTuple):
 
 Playing: TypeAlias = Mapping[int, Character]
 """The characters who are in play, by id."""
-_Debts: TypeAlias = Callable[[Table, Playing], Iterable[Debt]]
-_Undoing: TypeAlias = Callable[[Table, R | None, R | None], Undone | None]
+_Debts: TypeAlias = Callable[[Context, Playing], Iterable[Debt]]
+_Undoing: TypeAlias = Callable[[Context, R | None, R | None], Undone | None]
 
 DEBTS: list[tuple[int, _Debts]] = []
 UNDOINGS: dict[type[Record], _Undoing[Any]] = {}

@@ -5,7 +5,7 @@ from typing import NoReturn, TypeVarTuple
 
 from cogs.core.cards import Card
 from cogs.core.slow import Queues, SlowWork, Suspended
-from cogs.core.table import Caller, Table
+from cogs.core.table import Caller, Context
 from data.store.store import Store
 
 Ts = TypeVarTuple("Ts")
@@ -19,7 +19,7 @@ class Job(SlowWork):
         store: Store,
         queues: Queues,
         caller: Caller,
-        finish: Callable[[Callable[[Table], Card]], Awaitable[None]],
+        finish: Callable[[Callable[[Context], Card]], Awaitable[None]],
     ) -> None:
         super().__init__(store, queues, caller.place, caller.progress)
         self.caller = caller

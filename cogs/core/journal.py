@@ -5,56 +5,56 @@ from msgspec.structs import replace
 from cogs.core.cards import Card
 from cogs.core.first_referee import name_if_first
 from cogs.core.places import place_of
-from cogs.core.table import BOT, Table
+from cogs.core.table import BOT, Context
 from data.records.base import new_id
 from data.records.campaign import Campaign
 from data.records.entry import EVERYWHERE, Entry
 from rules.dice_counts import with_throws
 
 
-def write_entry(table: Table, reply: Card) -> bool:
+def write_entry(ctx: Context, reply: Card) -> bool:
     """Write the command's entry, if it needs one. Returns whether live cards may be stale."""
-    notes, ledger = table.notes, table.ledger
+    notes, ledger = ctx.notes, ctx.ledger
     if notes.unrecorded or not (notes.written or notes.rolled or ledger.changed):
         return False
     changes = ledger.undoable_changes()
     if not notes.written and (reply.secret or ledger.changes_a_secret()):
-        table.log_secret(reply.title, *reply.lines)
+        ctx.log_secret(reply.title, *reply.lines)
     elif not notes.written:
-        table.log(reply.title, *reply.lines, private=reply.private)
+        ctx.log(reply.title, *reply.lines, private=reply.private)
     kind = notes.kind or ("roll" if notes.rolled else "change" if changes else "final")
     told = "\n".join([*notes.text, *notes.secret])
-    for person in table.named:
+    for person in ctx.named:
         if person.name in told and not notes.anonymous:
-            table.remember(person)  # or erasing their data would leave their name here
+            ctx.remember(person)  # or erasing their data would leave their name here
     # All must learn of a new referee or rule, and a private thread would tell who was anonymous.
     for_all = notes.anonymous or any(each.kind == Campaign.kind for each in changes)
     entry = Entry(
         notes.entry or new_id(),
-        None if notes.anonymous else table.user,
+        None if notes.anonymous else ctx.user,
         kind,
         text="\n".join(notes.text),
         secret="\n".join(notes.secret),
         highlight="\n".join(notes.highlight),
         private=notes.private,
         undoable=kind != "final",
-        place=EVERYWHERE if for_all else place_of(table.caller),
+        place=EVERYWHERE if for_all else place_of(ctx.caller),
         about=ledger.concerned(told),
         changes=changes if kind != "final" else ledger.retiring_changes(),
     )
-    ledger.enter(entry, notes.once or table.caller.interaction)
-    name_if_first(table, changes)  # after the entry, so that /undo does not take the naming back
-    if not notes.anonymous and table.user != BOT:
-        _update_player(table)
+    ledger.enter(entry, notes.once or ctx.caller.interaction)
+    name_if_first(ctx, changes)  # after the entry, so that /undo does not take the naming back
+    if not notes.anonymous and ctx.user != BOT:
+        _update_player(ctx)
     return bool(changes)
 
 
-def _update_player(table: Table) -> None:
-    notes, caller = table.notes, table.caller
-    player = before = table.remember(table.person)
+def _update_player(ctx: Context) -> None:
+    notes, caller = ctx.notes, ctx.caller
+    player = before = ctx.remember(ctx.person)
     if notes.shown and not notes.private:
         player = replace(player, thrown=with_throws(player.thrown, notes.shown))
-    if table.user not in table.campaign.referees:  # who read everything, but only while they are
+    if ctx.user not in ctx.campaign.referees:  # who read everything, but only while they are
         player = player.acting_in([place_of(caller), caller.place.channel])
     if player != before:
-        table.put(player)
+        ctx.put(player)

@@ -11,7 +11,7 @@ from cogs.core.cards import Card
 from cogs.core.caveats import gone_still
 from cogs.core.fit import fit
 from cogs.core.markup import link
-from cogs.core.table import Table
+from cogs.core.table import Context
 from data.records.base import EVERYONE, new_id
 from data.records.campaign import Posted
 from rules.refusal import Refusal
@@ -25,61 +25,61 @@ class Edit(NamedTuple):
     card: Card
 
 
-def redraw(table: Table) -> list[Edit]:
+def redraw(ctx: Context) -> list[Edit]:
     """The edits that bring every live card up to date."""
-    cards = table.owned(Posted, EVERYONE)
-    return _redraw(table, cards) if cards else []
+    cards = ctx.owned(Posted, EVERYONE)
+    return _redraw(ctx, cards) if cards else []
 
 
-def _redraw(table: Table, cards: Iterable[Posted]) -> list[Edit]:
-    edits, drawing, fitted = [], cache(partial(perform, table)), dict[str, Card]()
+def _redraw(ctx: Context, cards: Iterable[Posted]) -> list[Edit]:
+    edits, drawing, fitted = [], cache(partial(perform, ctx)), dict[str, Card]()
     for posted in cards:
         if not posted.message:
             continue  # `card_sent` catches it up
         try:
             card = drawing(posted.view)
         except Refusal:
-            table.delete(posted)
-            if posted.has_controls and _within_reach(table, posted):
+            ctx.delete(posted)
+            if posted.has_controls and _within_reach(ctx, posted):
                 edits.append(Edit(posted, _WITHDRAWN))
             continue
         assert isinstance(card, Card)
         digest = _digest(card)
-        if digest != posted.digest and _within_reach(table, posted):
+        if digest != posted.digest and _within_reach(ctx, posted):
             drawn = replace(posted, digest=digest, has_controls=bool(card.rows), asleep=False)
             fitted[posted.view] = fitted.get(posted.view) or fit(card)
-            edits.append(Edit(table.put(drawn), fitted[posted.view]))
+            edits.append(Edit(ctx.put(drawn), fitted[posted.view]))
         elif digest != posted.digest and not posted.asleep:
-            table.put(replace(posted, digest="", asleep=True))
-            notice = gone_still(table.caller.lacks)  # a clicked card says so itself
-            if posted.message != table.caller.message and notice not in table.posts:
-                table.posts.append(notice)
+            ctx.put(replace(posted, digest="", asleep=True))
+            notice = gone_still(ctx.caller.lacks)  # a clicked card says so itself
+            if posted.message != ctx.caller.message and notice not in ctx.posts:
+                ctx.posts.append(notice)
         if not card.live:
-            table.delete(posted)
+            ctx.delete(posted)
     return edits
 
 
-def follow(table: Table, card: Card) -> tuple[Posted, list[Edit]]:
+def follow(ctx: Context, card: Card) -> tuple[Posted, list[Edit]]:
     """Follow a live card that is about to be sent, in place of its older copy in the channel."""
-    here = card.view, table.caller.channel
-    older = [each for each in table.owned(Posted, EVERYONE) if (each.view, each.channel) == here]
-    table.delete(*older)
+    here = card.view, ctx.caller.channel
+    older = [each for each in ctx.owned(Posted, EVERYONE) if (each.view, each.channel) == here]
+    ctx.delete(*older)
     posted = Posted(
         id=new_id(),
         view=card.view,
         channel=here[1],
-        digest="" if table.caller.blind else _digest(card),
+        digest="" if ctx.caller.blind else _digest(card),
         has_controls=bool(card.rows),
-        asleep=table.caller.blind,
+        asleep=ctx.caller.blind,
     )
-    moved = [Edit(each, _MOVED) for each in older if each.message and _within_reach(table, each)]
-    return table.add(posted), moved
+    moved = [Edit(each, _MOVED) for each in older if each.message and _within_reach(ctx, each)]
+    return ctx.add(posted), moved
 
 
-def link_to(table: Table, channel: int, record: int) -> str:
+def link_to(ctx: Context, channel: int, record: int) -> str:
     """To the live card of a call or an encounter or, if it has none, to its channel."""
-    cards = [each for each in table.owned(Posted, EVERYONE) if each.view.endswith(f":{record}")]
-    home = table.caller.place.home
+    cards = [each for each in ctx.owned(Posted, EVERYONE) if each.view.endswith(f":{record}")]
+    home = ctx.caller.place.home
     return (
         link(home, cards[-1].channel, cards[-1].message)
         if record and cards
@@ -87,23 +87,23 @@ def link_to(table: Table, channel: int, record: int) -> str:
     )
 
 
-def card_sent(table: Table, id: int, message: int) -> list[Edit]:
+def card_sent(ctx: Context, id: int, message: int) -> list[Edit]:
     """Note which message a live card became. The campaign may have moved on meanwhile."""
-    posted = table.get(Posted, id)
-    return _redraw(table, [table.put(replace(posted, message=message))]) if posted else []
+    posted = ctx.get(Posted, id)
+    return _redraw(ctx, [ctx.put(replace(posted, message=message))]) if posted else []
 
 
-def edit_failed(table: Table, id: int, lost: bool, asleep: bool = False) -> None:
+def edit_failed(ctx: Context, id: int, lost: bool, asleep: bool = False) -> None:
     """Stop following a card that is lost. Any other is tried again when it is within reach."""
-    if (posted := table.get(Posted, id)) and lost:
-        table.delete(posted)
+    if (posted := ctx.get(Posted, id)) and lost:
+        ctx.delete(posted)
     elif posted:
-        table.put(replace(posted, digest="", asleep=asleep))
+        ctx.put(replace(posted, digest="", asleep=asleep))
 
 
-def _within_reach(table: Table, posted: Posted) -> bool:
+def _within_reach(ctx: Context, posted: Posted) -> bool:
     """Only play in a sleeping card's own channel shows that it can be edited again."""
-    return not (table.caller.blind if posted.channel == table.caller.channel else posted.asleep)
+    return not (ctx.caller.blind if posted.channel == ctx.caller.channel else posted.asleep)
 
 
 def _digest(card: Card) -> str:

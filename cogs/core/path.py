@@ -20,7 +20,7 @@ from cogs.core.jobs import Job
 from cogs.core.journal import write_entry
 from cogs.core.remedies import with_command
 from cogs.core.slow import Queues, SlowWork, Suspended
-from cogs.core.table import Caller, Table
+from cogs.core.table import Caller, Context
 from data.store.ledger import Ledger
 from data.store.store import AlreadyDone, Store
 from rules import limits
@@ -81,8 +81,8 @@ class Dispatcher:
     async def command(
         self, caller: Caller, command: AppCommand, given: Mapping[str, Any]
     ) -> Outcome:
-        def handler(table: Table) -> Reply:
-            return described(command).run(command.binding, table, given)
+        def handler(ctx: Context) -> Reply:
+            return described(command).run(command.binding, ctx, given)
 
         return await _answer(self._perform(caller, handler))
 
@@ -90,9 +90,9 @@ class Dispatcher:
         custom_id, page = split_page(clean(click.custom_id))
         typed = {name: clean_lines(text).strip() for name, text in click.typed.items()}
 
-        def handler(table: Table) -> Reply:
-            table.picked, table.typed = [clean(value) for value in click.picked], typed
-            return perform(table, custom_id)
+        def handler(ctx: Context) -> Reply:
+            ctx.picked, ctx.typed = [clean(value) for value in click.picked], typed
+            return perform(ctx, custom_id)
 
         async def work() -> Outcome:
             if custom_id.startswith(forms.AGAIN):  # no database, as the form must not be late again
@@ -101,7 +101,7 @@ class Dispatcher:
 
         return await _answer(work(), lambda: self.forms.mend(caller, custom_id, typed))
 
-    async def unasked(self, caller: Caller, handler: Callable[[Table], Card]) -> Outcome | None:
+    async def unasked(self, caller: Caller, handler: Callable[[Context], Card]) -> Outcome | None:
         """Run a handler that nobody is waiting on. None means that it failed, and kept nothing."""
         try:
             return await self._perform(caller, handler)
@@ -117,12 +117,12 @@ class Dispatcher:
         complete = spec.options[option].complete
 
         def names(ledger: Ledger) -> list[str]:
-            table = Table(ledger, caller, self.dice, {})
-            table.typed = {name: clean(text) for name, text in given.items()}
-            if not complete or (spec.referee and not table.referee):
+            ctx = Context(ledger, caller, self.dice, {})
+            ctx.typed = {name: clean(text) for name, text in given.items()}
+            if not complete or (spec.referee and not ctx.referee):
                 return []
-            typed = fold(table.typed.get(option, ""))
-            fits = dict.fromkeys(n for n in complete(table) if 0 < len(n) <= limits.NAME)
+            typed = fold(ctx.typed.get(option, ""))
+            fits = dict.fromkeys(n for n in complete(ctx) if 0 < len(n) <= limits.NAME)
             found = (name for name in fits if typed in fold(name))
             return sorted(found, key=lambda name: not fold(name).startswith(typed))[:_SUGGESTIONS]
 
@@ -152,7 +152,7 @@ class Dispatcher:
         try:
             return await self._run(
                 caller,
-                lambda table: live.card_sent(table, post.follow, message),
+                lambda ctx: live.card_sent(ctx, post.follow, message),
                 lambda _, edits: (edits, next(self._order)),
             )
         except Refusal:  # the store has logged why; the card's own buttons still redraw it
@@ -165,36 +165,36 @@ class Dispatcher:
         with suppress(Refusal):
             await self._run(
                 caller,
-                lambda table: live.edit_failed(table, edit.posted.id, lost, asleep),
+                lambda ctx: live.edit_failed(ctx, edit.posted.id, lost, asleep),
                 lambda *_: None,
             )
 
     async def _perform(
         self,
         caller: Caller,
-        handler: Callable[[Table], Reply],
+        handler: Callable[[Context], Reply],
         on_private: bool | None = None,
         page: int = 1,
     ) -> Outcome:
         outcome = await self._run(
-            caller, handler, lambda table, reply: self._finish(table, reply, on_private, page)
+            caller, handler, lambda ctx, reply: self._finish(ctx, reply, on_private, page)
         )
         if isinstance(outcome.reply, Form):
             self.forms.opened(caller, outcome.reply)
         return outcome
 
     async def _run(
-        self, caller: Caller, handler: Callable[[Table], Any], then: Callable[[Table, Any], T]
+        self, caller: Caller, handler: Callable[[Context], Any], then: Callable[[Context, Any], T]
     ) -> T:
         """Commit a handler and what follows it, doing any slow work that it asks for first."""
         committed: list[T] = []
 
-        async def finish(last: Callable[[Table], Any]) -> None:
+        async def finish(last: Callable[[Context], Any]) -> None:
             thrown: dict[tuple[int, int], int] = {}
 
             def attempt(ledger: Ledger) -> T:
-                table = Table(ledger, caller, _again(self.dice, thrown), job.results)
-                return then(table, last(table))
+                ctx = Context(ledger, caller, _again(self.dice, thrown), job.results)
+                return then(ctx, last(ctx))
 
             for _ in range(_SLOW_STEPS):
                 try:
@@ -211,36 +211,36 @@ class Dispatcher:
         return committed[0]
 
     def _finish(
-        self, table: Table, reply: Reply, on_private: bool | None = None, page: int = 1
+        self, ctx: Context, reply: Reply, on_private: bool | None = None, page: int = 1
     ) -> Outcome:
         """Journal what the handler did and fit what it said, before anything is committed."""
-        if reply.secret or any(card.secret for card in table.posts):
-            table.require_referee()
+        if reply.secret or any(card.secret for card in ctx.posts):
+            ctx.require_referee()
         if isinstance(reply, Form):
             return Outcome(reply)
-        cards = reply, *table.posts, *table.announcements
-        table.ledger.allowance.spend(text=sum(len(line) for card in cards for line in card.lines))
-        assert not any(card.private for card in table.announcements)
-        edits = live.redraw(table) if write_entry(table, reply) else []
-        reply = discreetly(table, reply)
+        cards = reply, *ctx.posts, *ctx.announcements
+        ctx.ledger.allowance.spend(text=sum(len(line) for card in cards for line in card.lines))
+        assert not any(card.private for card in ctx.announcements)
+        edits = live.redraw(ctx) if write_entry(ctx, reply) else []
+        reply = discreetly(ctx, reply)
         in_place = reply.private == on_private and not reply.fresh
         if in_place and reply.live:
-            edits = [edit for edit in edits if edit.posted.message != table.caller.message]
+            edits = [edit for edit in edits if edit.posted.message != ctx.caller.message]
 
         def shown(card: Card, page: int = 1) -> Card:
-            return fit(with_caveats(table.caller, card), page)
+            return fit(with_caveats(ctx.caller, card), page)
 
         def post(card: Card, page: int = 1) -> Post:
             if not card.live:
                 return Post(shown(card, page))
-            posted, moved = live.follow(table, card)
+            posted, moved = live.follow(ctx, card)
             edits.extend(moved)
             return Post(shown(card, page), posted.id)
 
         first = Post(shown(reply, page)) if in_place else post(reply, page)
-        posts = [post(card) for card in table.posts]
-        announcements = [fit(card) for card in table.announcements]
-        unheard = fit(table.unheard) if announcements else UNHEARD
+        posts = [post(card) for card in ctx.posts]
+        announcements = [fit(card) for card in ctx.announcements]
+        unheard = fit(ctx.unheard) if announcements else UNHEARD
         return Outcome(first, in_place, posts, announcements, edits, next(self._order), unheard)
 
 

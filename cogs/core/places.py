@@ -4,7 +4,7 @@ A place is a channel with its public threads, or a private thread. Discord does 
 see one, but whoever acts in it can.
 """
 
-from cogs.core.table import Caller, Table
+from cogs.core.table import Caller, Context
 from data.records.entry import EVERYWHERE
 
 
@@ -17,11 +17,11 @@ def around(caller: Caller) -> set[int]:
     return {EVERYWHERE, caller.place.channel, caller.channel}
 
 
-def known(table: Table) -> set[int]:
+def known(ctx: Context) -> set[int]:
     """Those, and the places where the caller has acted."""
-    player = table.player(table.user)
-    return around(table.caller).union(player.places if player else ())
+    player = ctx.player(ctx.user)
+    return around(ctx.caller).union(player.places if player else ())
 
 
-def may_read(table: Table, place: int) -> bool:
-    return table.referee or place in known(table)
+def may_read(ctx: Context, place: int) -> bool:
+    return ctx.referee or place in known(ctx)

@@ -84,7 +84,7 @@ def no_bars(text: Barred, name: str) -> str:
     return public(text)
 
 
-class Table:
+class Context:
     def __init__(
         self, ledger: Ledger, caller: Caller, dice: Dice, results: Mapping[Request, Any]
     ) -> None:

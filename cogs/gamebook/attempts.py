@@ -15,7 +15,7 @@ from cogs.core.cards import Button, Card, Detour
 from cogs.core.commands import Option, command
 from cogs.core.hooks import Debt, Playing, Undone, after_undo, lists_debts
 from cogs.core.markup import small, verdict
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.gamebook import heroes, rolls, words
 from cogs.gamebook.sheet import FIRST_HERO
 from data.records.base import new_id
@@ -42,7 +42,7 @@ class Attempts(Cog):
     @command("Gamebook Hit test: succeed if any die reaches the difficulty")
     def hit(
         self,
-        table: Table,
+        ctx: Context,
         difficulty: Annotated[int, Option("The X of Hit @ X", least=1)],
         pfs: Pfs = False,
         again: Annotated[bool, Option("Stay in the encounter of your last /hit")] = False,
@@ -50,15 +50,15 @@ class Attempts(Cog):
         wpn: Annotated[bool | None, Option("Whether you have WPN, if not as on the sheet")] = None,
         character: Who = "",
     ) -> Card:
-        who, hero = _taker(table, "Hit", hit, pfs, character)
+        who, hero = _taker(ctx, "Hit", hit, pfs, character)
         hero = hero if again else tests.end_encounter(hero)
-        test, paid = _begin(table, who, hero, "Hit", difficulty, pfs, wpn=wpn)
-        return _rolled(table, _keep(table, who, test, wpn), paid)
+        test, paid = _begin(ctx, who, hero, "Hit", difficulty, pfs, wpn=wpn)
+        return _rolled(ctx, _keep(ctx, who, test, wpn), paid)
 
     @command("Gamebook Dex test: succeed if Dex + WARD - KARMA reaches the difficulty")
     def dex(
         self,
-        table: Table,
+        ctx: Context,
         difficulty: Annotated[int, Option("The X of Dex @ X", least=1)],
         pfs: Pfs = False,
         dex: Score = None,
@@ -66,77 +66,77 @@ class Attempts(Cog):
         karma: Annotated[int | None, Option("Your KARMA, if not as on the sheet")] = None,
         character: Who = "",
     ) -> Card:
-        who, hero = _taker(table, "Dex", dex, pfs, character)
-        test, paid = _begin(table, who, hero, "Dex", difficulty, pfs, ward=ward, karma=karma)
-        attempt = Attempt(id=0, owner=table.user, character=who.id if who else 0, test=test)
-        return _rolled(table, attempt, paid)
+        who, hero = _taker(ctx, "Dex", dex, pfs, character)
+        test, paid = _begin(ctx, who, hero, "Dex", difficulty, pfs, ward=ward, karma=karma)
+        attempt = Attempt(id=0, owner=ctx.user, character=who.id if who else 0, test=test)
+        return _rolled(ctx, attempt, paid)
 
     @command("Gamebook Wit test: a puzzle of making the dice a run")
     def wit(
         self,
-        table: Table,
+        ctx: Context,
         difficulty: Annotated[int, Option("The X of Wit @ X: the dice", least=1, most=MOST_DICE)],
         pfs: Pfs = False,
         wit: Score = None,
         character: Who = "",
     ) -> Card:
-        who, hero = _taker(table, "Wit", wit, pfs, character)
-        test, paid = _begin(table, who, hero, "Wit", difficulty, pfs)
-        return _rolled(table, _keep(table, who, test), paid)
+        who, hero = _taker(ctx, "Wit", wit, pfs, character)
+        test, paid = _begin(ctx, who, hero, "Wit", difficulty, pfs)
+        return _rolled(ctx, _keep(ctx, who, test), paid)
 
 
 @action("attempt")
-def press(table: Table, id: int, step: int, verb: str, face: int) -> Card:
-    if not (attempt := table.get(Attempt, id)):
+def press(ctx: Context, id: int, step: int, verb: str, face: int) -> Card:
+    if not (attempt := ctx.get(Attempt, id)):
         raise Refusal("A later test has replaced that one; use the newer card, or roll again.")
-    who = actors.clicked(table, attempt.character, Hero) if attempt.character else None
+    who = actors.clicked(ctx, attempt.character, Hero) if attempt.character else None
     if not who:
-        table.require_owner(attempt.owner)
+        ctx.require_owner(attempt.owner)
     if step != attempt.step or verb == rolls.HINT:
-        return attempt_card(table, attempt, hint=step == attempt.step)
+        return attempt_card(ctx, attempt, hint=step == attempt.step)
     if who:
-        heroes.ready(table, who)
+        heroes.ready(ctx, who)
     if verb == "again":
-        attempt = _again(table, who, attempt)
+        attempt = _again(ctx, who, attempt)
     else:
-        attempt = _play(table, who, attempt, rolls.move(verb, face))
-    return _rolled(table, table.put(replace(attempt, step=step + 1)))
+        attempt = _play(ctx, who, attempt, rolls.move(verb, face))
+    return _rolled(ctx, ctx.put(replace(attempt, step=step + 1)))
 
 
-def _play(table: Table, who: Character | None, attempt: Attempt, move: Move) -> Attempt:
+def _play(ctx: Context, who: Character | None, attempt: Attempt, move: Move) -> Attempt:
     hero = who.hero if who else Hero("this hero")
-    hero, test = tests.play(hero, attempt.test, move, table.open_dice)
+    hero, test = tests.play(hero, attempt.test, move, ctx.open_dice)
     if who:
-        table.put(who.with_sheet(hero))
+        ctx.put(who.with_sheet(hero))
     return replace(attempt, test=test)
 
 
-def _again(table: Table, who: Character | None, attempt: Attempt) -> Attempt:
+def _again(ctx: Context, who: Character | None, attempt: Attempt) -> Attempt:
     last = attempt.test
     if not isinstance(last, HitTest):
         raise Refusal("Only a Hit test is rolled again; use \v/dex or \v/wit for another test.")
     hero = who.hero if who else printed.typed_hero("Hit", last.hit, pfs=False)
-    test, _ = _begin(table, who, hero, "Hit", last.difficulty, False, wpn=attempt.wpn)
+    test, _ = _begin(ctx, who, hero, "Hit", last.difficulty, False, wpn=attempt.wpn)
     return replace(attempt, test=test, earlier=(*attempt.earlier, last)[-_EARLIER_SHOWN:])
 
 
 def _taker(
-    table: Table, stat: Stat, score: int | None, pfs: bool, typed: str
+    ctx: Context, stat: Stat, score: int | None, pfs: bool, typed: str
 ) -> tuple[Character | None, Hero]:
     if score is not None and typed:
         option = stat.lower()
         raise Refusal(f"“{option}” is for rolling with no sheet; give it or “character”, not both.")
     if score is not None:
         return None, printed.typed_hero(stat, score, pfs)
-    if not typed and not roster.active(table, Hero) and not actors.borrowed(table, Hero):
+    if not typed and not roster.active(ctx, Hero) and not actors.borrowed(ctx, Hero):
         advice = f"get one here, or add your stat, as in {stat.lower()}:2"
         raise Detour(f"You have no hero for a printed book; {advice}.", FIRST_HERO)
-    who = heroes.acting(table, typed)
+    who = heroes.acting(ctx, typed)
     return who, who.hero
 
 
 def _begin(
-    table: Table,
+    ctx: Context,
     who: Character | None,
     hero: Hero,
     stat: Stat,
@@ -149,33 +149,33 @@ def _begin(
     """Start a test. Typed stats override the sheet for this test alone."""
     typed = printed.as_typed(hero, wpn, ward, karma)
     if not who:
-        return tests.begin(typed, stat, difficulty, table.open_dice, pfs)[1], ()
-    (hero, paid), test = tests.take(hero, stat, difficulty, table.open_dice, pfs, typed)
-    table.put(who.with_sheet(hero))
+        return tests.begin(typed, stat, difficulty, ctx.open_dice, pfs)[1], ()
+    (hero, paid), test = tests.take(hero, stat, difficulty, ctx.open_dice, pfs, typed)
+    ctx.put(who.with_sheet(hero))
     return test, paid
 
 
-def _keep(table: Table, who: Character | None, test: AnyTest, wpn: bool | None = None) -> Attempt:
+def _keep(ctx: Context, who: Character | None, test: AnyTest, wpn: bool | None = None) -> Attempt:
     """Store a test. Only the latest Hit test is kept, so no reroll outlives its encounter."""
-    owner, character = (who.owner, who.id) if who else (table.user, 0)
-    older = table.owned(Attempt, owner)
+    owner, character = (who.owner, who.id) if who else (ctx.user, 0)
+    older = ctx.owned(Attempt, owner)
     for each in older:
         same_kind = type(each.test) is type(test) and each.character == character
         if same_kind and not (isinstance(each.test, WitTest) and each.test.open):
-            table.delete(each)
-    table.make_room(table.owned(Attempt, owner), limits.OFFERS)
-    return table.add(Attempt(id=new_id(), owner=owner, character=character, wpn=wpn, test=test))
+            ctx.delete(each)
+    ctx.make_room(ctx.owned(Attempt, owner), limits.OFFERS)
+    return ctx.add(Attempt(id=new_id(), owner=owner, character=character, wpn=wpn, test=test))
 
 
-def _rolled(table: Table, attempt: Attempt, paid: Sequence[Change] = ()) -> Card:
+def _rolled(ctx: Context, attempt: Attempt, paid: Sequence[Change] = ()) -> Card:
     test, cost = attempt.test, words.change_lines(paid)
-    headline = f"{_name(table, attempt)}: {rolls.headline(test)}"
-    table.log(headline, *rolls.lines(test), *cost, kind="roll")
-    return attempt_card(table, attempt, cost)
+    headline = f"{_name(ctx, attempt)}: {rolls.headline(test)}"
+    ctx.log(headline, *rolls.lines(test), *cost, kind="roll")
+    return attempt_card(ctx, attempt, cost)
 
 
 def attempt_card(
-    table: Table, attempt: Attempt, cost: Sequence[str] = (), hint: bool = False
+    ctx: Context, attempt: Attempt, cost: Sequence[str] = (), hint: bool = False
 ) -> Card:
     def to(verb: str, face: int) -> str:
         return press.to(attempt.id, attempt.step, verb, face)
@@ -187,28 +187,26 @@ def attempt_card(
         lines.append(small(f"Before: {rolls.faces(each.faces)} ({verdict(each.success)})"))
     if isinstance(test, HitTest) and not test.open:
         rows.append([Button("Again", to("again", 1))])
-    if not attempt.character and not test.open and not table.owned(Character, attempt.owner):
+    if not attempt.character and not test.open and not ctx.owned(Character, attempt.owner):
         rows.append([FIRST_HERO])
-    return dataclasses.replace(card, lines=[*lines, small(_name(table, attempt))], rows=rows)
+    return dataclasses.replace(card, lines=[*lines, small(_name(ctx, attempt))], rows=rows)
 
 
 @lists_debts(rank=4)
-def _unfinished(table: Table, playing: Playing) -> Iterator[Debt]:
-    for each in table.owned(Attempt, *(each.owner for each in playing.values())):
+def _unfinished(ctx: Context, playing: Playing) -> Iterator[Debt]:
+    for each in ctx.owned(Attempt, *(each.owner for each in playing.values())):
         if each.test.open and (who := playing.get(each.character)):
             what = f"{rolls.name(each.test)} to finish"
-            yield Debt(who, what, "", partial(attempt_card, table, each))
+            yield Debt(who, what, "", partial(attempt_card, ctx, each))
 
 
 @after_undo(Attempt)
-def _undone(table: Table, before: Attempt | None, after: Attempt | None) -> Undone | None:
+def _undone(ctx: Context, before: Attempt | None, after: Attempt | None) -> Undone | None:
     return (
-        Undone(reopened=attempt_card(table, after))
-        if before and after and after.test.open
-        else None
+        Undone(reopened=attempt_card(ctx, after)) if before and after and after.test.open else None
     )
 
 
-def _name(table: Table, attempt: Attempt) -> str:
-    who = table.get(Character, attempt.character) if attempt.character else None
-    return who.name if who else table.name_of(attempt.owner)
+def _name(ctx: Context, attempt: Attempt) -> str:
+    who = ctx.get(Character, attempt.character) if attempt.character else None
+    return who.name if who else ctx.name_of(attempt.owner)

@@ -8,7 +8,7 @@ from cogs import roster
 from cogs.core.actions import action, declare, gone
 from cogs.core.cards import Button, Card, Row
 from cogs.core.markup import bold, chance, small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.gamebook import words
 from data.records.characters import Character
 from data.records.gamebook import Blow, PrintedBook
@@ -19,19 +19,19 @@ from rules.gamebook.wit import MOST_DICE
 
 
 @declare("hero-blow")
-def answer_blow(table: Table, id: int, blow_id: int, sfkc: bool) -> None: ...
+def answer_blow(ctx: Context, id: int, blow_id: int, sfkc: bool) -> None: ...
 
 
 @declare("hero-buy")
-def buy(table: Table, id: int, place: int) -> None: ...
+def buy(ctx: Context, id: int, place: int) -> None: ...
 
 
 @declare("hero-next")
-def next_hero(table: Table, fallen: int) -> None: ...
+def next_hero(ctx: Context, fallen: int) -> None: ...
 
 
 @declare("hero-restart")
-def restart(table: Table, id: int) -> None: ...
+def restart(ctx: Context, id: int) -> None: ...
 
 
 FIRST_HERO = Button("Roll me a hero", next_hero.to(0), "main")
@@ -39,51 +39,51 @@ FIRST_HERO = Button("Roll me a hero", next_hero.to(0), "main")
 _HIT_DIFFICULTIES = range(2, 8)
 
 
-def printed_book(table: Table, owner: int) -> PrintedBook:
-    return next(iter(table.owned(PrintedBook, owner)), PrintedBook(id=owner, owner=owner))
+def printed_book(ctx: Context, owner: int) -> PrintedBook:
+    return next(iter(ctx.owned(PrintedBook, owner)), PrintedBook(id=owner, owner=owner))
 
 
-def blow_on(table: Table, character: Character) -> Blow | None:
-    blows = table.owned(Blow, character.owner) if character.hero.alive else []
+def blow_on(ctx: Context, character: Character) -> Blow | None:
+    blows = ctx.owned(Blow, character.owner) if character.hero.alive else []
     return next((blow for blow in blows if blow.character == character.id), None)
 
 
-def is_active(table: Table, character: Character) -> bool:
-    active = roster.actives(table.owned(Character, character.owner), Hero).get(character.owner)
+def is_active(ctx: Context, character: Character) -> bool:
+    active = roster.actives(ctx.owned(Character, character.owner), Hero).get(character.owner)
     return active is not None and active.id == character.id
 
 
-def sheet_card(table: Table, character: Character, news: Sequence[str] = ()) -> Card:
-    hero, book = character.hero, printed_book(table, character.owner)
+def sheet_card(ctx: Context, character: Character, news: Sequence[str] = ()) -> Card:
+    hero, book = character.hero, printed_book(ctx, character.owner)
     lines = [*news, *words.sheet_lines(hero)]
     if hero.bookmarks:
         lines.append(f"{bold('Bookmarks')}: {', '.join(reversed(hero.bookmarks))}")
     if book.copy:
         lines.append(small(f"Photocopy: {book.copy.name} · {words.counters(book.copy)}"))
     hero_class = hero.hero_class and f"{hero.hero_class} · "
-    lines.append(small(hero_class + roster.played_by(table, character)))
-    notes, rows = waiting(table, character)
+    lines.append(small(hero_class + roster.played_by(ctx, character)))
+    notes, rows = waiting(ctx, character)
     title = hero.name + roster.state_of(character)
     return Card(title, lines + (["", *notes] if notes else []), rows, view=show.to(character.id))
 
 
-def waiting(table: Table, character: Character) -> tuple[list[str], list[Row]]:
+def waiting(ctx: Context, character: Character) -> tuple[list[str], list[Row]]:
     """What is to be decided: SFKC or death, who comes next, or upgrades."""
-    hero, book = character.hero, printed_book(table, character.owner)
-    if blow := blow_on(table, character):
+    hero, book = character.hero, printed_book(ctx, character.owner)
+    if blow := blow_on(ctx, character):
         lost = effects.vigor_lost(hero, blow.amount, blow.living)
         return [words.sfkc_offer(hero, lost)], [blow_buttons(blow)]
-    if not hero.alive and is_active(table, character):
-        return words.after_death(hero, book.copy), [after_death(table, character)]
+    if not hero.alive and is_active(ctx, character):
+        return words.after_death(hero, book.copy), [after_death(ctx, character)]
     if legacy.on_offer(hero, book.recruit):
         notes = [bold(f"Before you read on: {hero.xp} XP to spend"), *words.upgrade_lines(hero)]
         return notes, [words.upgrade_buttons(hero, lambda n: buy.to(character.id, n))]
     return [], []
 
 
-def after_death(table: Table, fallen: Character) -> list[Button]:
+def after_death(ctx: Context, fallen: Character) -> list[Button]:
     buttons = [Button("New hero", next_hero.to(fallen.id), "main")]
-    if legacy.second_chance(fallen.hero, printed_book(table, fallen.owner).copy):
+    if legacy.second_chance(fallen.hero, printed_book(ctx, fallen.owner).copy):
         buttons.append(Button("Restart from checkpoint", restart.to(fallen.id), "main"))
     return buttons
 
@@ -112,8 +112,8 @@ def _chances(hero: Hero, stat: Stat, difficulties: range) -> list[str]:
 
 
 @action("hero-sheet")
-def show(table: Table, id: int) -> Card:
-    character = table.get(Character, id)
+def show(ctx: Context, id: int) -> Card:
+    character = ctx.get(Character, id)
     if not character or not isinstance(character.sheet, Hero):
         raise gone()
-    return sheet_card(table, character)
+    return sheet_card(ctx, character)

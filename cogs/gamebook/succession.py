@@ -8,7 +8,7 @@ from cogs import actors, roster
 from cogs.core.actions import action, gone
 from cogs.core.cards import Card
 from cogs.core.markup import bold, small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.gamebook import sheet, words
 from cogs.gamebook.sheet import is_active, printed_book, sheet_card
 from data.records.base import new_id
@@ -24,19 +24,19 @@ from rules.text import listed, shorten
 _OURS = "These classes are ours. For one from your book, give \v/hero new its stats."
 
 
-def offer_classes(table: Table, name: str = "") -> Card:
+def offer_classes(ctx: Context, name: str = "") -> Card:
     """Asking again shows the same roll."""
-    book = printed_book(table, table.user)
+    book = printed_book(ctx, ctx.user)
     if not book.roll:
-        book = replace(book, step=new_id(), roll=roll_class(table.dice), name="")
-    book = table.put(replace(book, name=name or book.name))
+        book = replace(book, step=new_id(), roll=roll_class(ctx.dice), name="")
+    book = ctx.put(replace(book, name=name or book.name))
     assert book.roll
-    fallen = _fallen(table)
+    fallen = _fallen(ctx)
     xp = legacy.inheritance(fallen.hero if fallen else None)
     card = words.class_card(
         "Choose a class", book.roll, CLASSES, xp, lambda face: choose.to(book.id, book.step, face)
     )
-    table.log(f"{table.caller.name} rolls for a class", card.lines[0])
+    ctx.log(f"{ctx.caller.name} rolls for a class", card.lines[0])
     note = _OURS
     if book.classes:
         names = listed([each.name for each in book.classes], "or")
@@ -44,108 +44,108 @@ def offer_classes(table: Table, name: str = "") -> Card:
     return dataclasses.replace(card, lines=[*card.lines, small(note)])
 
 
-def enlist_typed(table: Table, name: str, class_name: str, stats: dict[str, int | None]) -> Card:
+def enlist_typed(ctx: Context, name: str, class_name: str, stats: dict[str, int | None]) -> Card:
     """Stats that are typed for a class serve the player's later heroes of that class too."""
-    book = printed_book(table, table.user)
+    book = printed_book(ctx, ctx.user)
     hero_class = printed.typed_class(class_name, stats, book.classes)
-    table.put(replace(book, classes=printed.with_class(book.classes, hero_class)))
-    card = enlist(table, name, hero_class)
+    ctx.put(replace(book, classes=printed.with_class(book.classes, hero_class)))
+    card = enlist(ctx, name, hero_class)
     if hero_class not in CLASSES:
         return card
     note = "These stats are ours. For your book's, give \v/hero new its stats once."
     return dataclasses.replace(card, lines=[*card.lines, small(note)])
 
 
-def enlist(table: Table, name: str, hero_class: HeroClass) -> Card:
+def enlist(ctx: Context, name: str, hero_class: HeroClass) -> Card:
     """The last hero's XP moves to the new one, so that it passes on once."""
-    fallen = _fallen(table)
-    unnamed = shorten(f"{table.caller.name}'s {hero_class.name or 'hero'}", limits.NAME)
+    fallen = _fallen(ctx)
+    unnamed = shorten(f"{ctx.caller.name}'s {hero_class.name or 'hero'}", limits.NAME)
     hero = legacy.heir(name or unnamed, hero_class, fallen.hero if fallen else None)
     if fallen:
-        table.put(fallen.with_sheet(legacy.succeeded(fallen.hero)))
-    table.put(replace(printed_book(table, table.user), roll=None, name="", recruit=hero))
-    table.log(f"{hero.name} sets out", words.skills(hero), words.counters(hero))
+        ctx.put(fallen.with_sheet(legacy.succeeded(fallen.hero)))
+    ctx.put(replace(printed_book(ctx, ctx.user), roll=None, name="", recruit=hero))
+    ctx.log(f"{hero.name} sets out", words.skills(hero), words.counters(hero))
     how = small(
         "Test with \v/hit, \v/dex and \v/wit. Keep score with \v/hero gain and \v/hero lose."
     )
-    card = sheet_card(table, roster.enlist(table, hero))
+    card = sheet_card(ctx, roster.enlist(ctx, hero))
     return card if card.rows else dataclasses.replace(card, lines=[*card.lines, how])
 
 
-def checkpoint(table: Table, character: Character) -> list[str]:
+def checkpoint(ctx: Context, character: Character) -> list[str]:
     hero = character.hero
     if not (copy := legacy.photocopy(hero)):
-        return [words.no_photocopy(printed_book(table, character.owner).copy)]
-    table.put(replace(printed_book(table, character.owner), copy=copy, copied=character.id))
+        return [words.no_photocopy(printed_book(ctx, character.owner).copy)]
+    ctx.put(replace(printed_book(ctx, character.owner), copy=copy, copied=character.id))
     return [f"Photocopied. After a death, you may restart at {legacy.RESTART} as this hero."]
 
 
-def restart(table: Table, fallen: Character) -> Card:
+def restart(ctx: Context, fallen: Character) -> Card:
     """Restore the photocopy onto the character that was copied. The fallen hero's XP is lost."""
-    book = printed_book(table, fallen.owner)
-    if not is_active(table, fallen):
+    book = printed_book(ctx, fallen.owner)
+    if not is_active(ctx, fallen):
         raise Refusal(legacy.ONLY_THE_FALLEN)
     dead, copy = legacy.restart(fallen.hero, book.copy)
-    table.put(fallen.with_sheet(dead))
-    table.put(replace(book, roll=None, recruit=None))
-    original = table.get(Character, book.copied)
+    ctx.put(fallen.with_sheet(dead))
+    ctx.put(replace(book, roll=None, recruit=None))
+    original = ctx.get(Character, book.copied)
     sheet = original if original and not original.sheet.alive else fallen
-    character = roster.activate(table, sheet.with_sheet(copy))
-    table.log(f"{copy.name} restarts at {legacy.RESTART}")
-    return sheet_card(table, character, [bold(f"Turn to {legacy.RESTART}.")])
+    character = roster.activate(ctx, sheet.with_sheet(copy))
+    ctx.log(f"{copy.name} restarts at {legacy.RESTART}")
+    return sheet_card(ctx, character, [bold(f"Turn to {legacy.RESTART}.")])
 
 
 @action(sheet.next_hero)
-def next_hero(table: Table, fallen: int) -> Card:
+def next_hero(ctx: Context, fallen: int) -> Card:
     if fallen:
-        _require_own(table, actors.clicked(table, fallen, Hero).owner)
-    active = roster.active(table, Hero)
+        _require_own(ctx, actors.clicked(ctx, fallen, Hero).owner)
+    active = roster.active(ctx, Hero)
     if active and active.hero.alive:
-        return dataclasses.replace(sheet_card(table, active), private=True, fresh=True)
-    return dataclasses.replace(offer_classes(table), fresh=True)
+        return dataclasses.replace(sheet_card(ctx, active), private=True, fresh=True)
+    return dataclasses.replace(offer_classes(ctx), fresh=True)
 
 
 @action("hero-class")
-def choose(table: Table, owner: int, step: int, face: int) -> Card:
-    _require_own(table, owner)
-    book = printed_book(table, owner)
+def choose(ctx: Context, owner: int, step: int, face: int) -> Card:
+    _require_own(ctx, owner)
+    book = printed_book(ctx, owner)
     if book.roll and step == book.step and face in book.roll.faces:
-        return enlist(table, book.name, CLASSES[face - 1])
+        return enlist(ctx, book.name, CLASSES[face - 1])
     if book.roll:
-        return offer_classes(table)
-    return sheet_card(table, actors.seen(table, "", Hero))
+        return offer_classes(ctx)
+    return sheet_card(ctx, actors.seen(ctx, "", Hero))
 
 
 @action(sheet.buy)
-def buy(table: Table, id: int, place: int) -> Card:
-    character = actors.clicked(table, id, Hero)
+def buy(ctx: Context, id: int, place: int) -> Card:
+    character = actors.clicked(ctx, id, Hero)
     if place not in range(len(legacy.UPGRADES)):
         raise gone()
-    book, upgrade = printed_book(table, character.owner), legacy.UPGRADES[place]
+    book, upgrade = printed_book(ctx, character.owner), legacy.UPGRADES[place]
     if upgrade not in legacy.on_offer(character.hero, book.recruit):
-        return sheet_card(table, character)
+        return sheet_card(ctx, character)
     hero, changes = legacy.buy(character.hero, upgrade.name)
-    table.put(replace(book, recruit=hero))
-    table.log(f"{hero.name} buys {upgrade.name}", *words.change_lines(changes))
-    return sheet_card(table, table.put(character.with_sheet(hero)), words.change_lines(changes))
+    ctx.put(replace(book, recruit=hero))
+    ctx.log(f"{hero.name} buys {upgrade.name}", *words.change_lines(changes))
+    return sheet_card(ctx, ctx.put(character.with_sheet(hero)), words.change_lines(changes))
 
 
 @action(sheet.restart)
-def restart_pressed(table: Table, id: int) -> Card:
-    character = actors.clicked(table, id, Hero)
-    if character.hero.alive or not is_active(table, character):
-        return sheet_card(table, character)
-    return restart(table, character)
+def restart_pressed(ctx: Context, id: int) -> Card:
+    character = actors.clicked(ctx, id, Hero)
+    if character.hero.alive or not is_active(ctx, character):
+        return sheet_card(ctx, character)
+    return restart(ctx, character)
 
 
-def _require_own(table: Table, owner: int) -> None:
-    if owner != table.user:
+def _require_own(ctx: Context, owner: int) -> None:
+    if owner != ctx.user:
         raise Refusal(
-            f"That is for {table.name_of(owner)} to choose; roll your own with \v/hero new."
+            f"That is for {ctx.name_of(owner)} to choose; roll your own with \v/hero new."
         )
 
 
-def _fallen(table: Table) -> Character | None:
+def _fallen(ctx: Context) -> Character | None:
     """Of the caller's dead heroes, the one played last."""
-    heroes = (each for each in table.owned(Character, table.user) if isinstance(each.sheet, Hero))
+    heroes = (each for each in ctx.owned(Character, ctx.user) if isinstance(each.sheet, Hero))
     return max((e for e in heroes if not e.hero.alive), key=lambda e: e.chosen, default=None)

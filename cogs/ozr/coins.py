@@ -8,7 +8,7 @@ from cogs import actors
 from cogs.actors import Who
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.ozr import loot, words
 from cogs.ozr.gifts import To, gift_card, giver_and_taker
 from rules import limits
@@ -21,32 +21,32 @@ Amount: TypeAlias = Annotated[int, Option("How many coins", least=1, most=limits
 
 class Coins(GroupCog, name="coins", description="An adventurer's purse"):
     @command("Gain coins")
-    def add(self, table: Table, amount: Amount, character: Who = "") -> Card:
-        who = actors.acting(table, character, Adventurer)
+    def add(self, ctx: Context, amount: Amount, character: Who = "") -> Card:
+        who = actors.acting(ctx, character, Adventurer)
         sheet = gear.add_coins(who.adventurer, amount)
-        return words.change_card(table, who, sheet, f"gains {count(amount, 'coin')}")
+        return words.change_card(ctx, who, sheet, f"gains {count(amount, 'coin')}")
 
     @command("Spend coins")
-    def spend(self, table: Table, amount: Amount, character: Who = "") -> Card:
-        who = actors.acting(table, character, Adventurer)
+    def spend(self, ctx: Context, amount: Amount, character: Who = "") -> Card:
+        who = actors.acting(ctx, character, Adventurer)
         sheet = gear.spend_coins(who.adventurer, amount)
-        return words.change_card(table, who, sheet, f"spends {count(amount, 'coin')}")
+        return words.change_card(ctx, who, sheet, f"spends {count(amount, 'coin')}")
 
     @command("Hand coins to another adventurer")
-    def give(self, table: Table, amount: Amount, to: To, character: Who = "") -> Card:
-        giver, taker = giver_and_taker(table, character, to)
+    def give(self, ctx: Context, amount: Amount, to: To, character: Who = "") -> Card:
+        giver, taker = giver_and_taker(ctx, character, to)
         given = gear.spend_coins(giver.adventurer, amount)
         taken = gear.add_coins(taker.adventurer, amount)
-        return gift_card(table, count(amount, "coin"), (giver, given), (taker, taken))
+        return gift_card(ctx, count(amount, "coin"), (giver, given), (taker, taken))
 
     @command("Share newly found coins among the party; odd ones go to the poorest")
-    def split(self, table: Table, amount: Amount) -> Card:
-        loot.require_takers(table)
-        return loot.share_out(table, amount)
+    def split(self, ctx: Context, amount: Amount) -> Card:
+        loot.require_takers(ctx)
+        return loot.share_out(ctx, amount)
 
     @command("Put coins in the party's stash")
-    def stash(self, table: Table, amount: Amount, character: Who = "") -> Card:
-        who = actors.acting(table, character, Adventurer)
+    def stash(self, ctx: Context, amount: Amount, character: Who = "") -> Card:
+        who = actors.acting(ctx, character, Adventurer)
         sheet = gear.spend_coins(who.adventurer, amount)
-        loot.stow(table, amount)
-        return words.change_card(table, who, sheet, f"stashes {count(amount, 'coin')}")
+        loot.stow(ctx, amount)
+        return words.change_card(ctx, who, sheet, f"stashes {count(amount, 'coin')}")

@@ -7,7 +7,7 @@ from cogs import actors
 from cogs.core.actions import action, gone, key
 from cogs.core.cards import Button, Card, Choice, Menu
 from cogs.core.markup import small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from data.records.characters import Character
 from rules.ozr import creation, gear, item_names
 from rules.ozr.adventurer import Adventurer, Item, Supply
@@ -56,13 +56,13 @@ def explained(card: Card, owner: int, sheet: Adventurer, name: str) -> Card:
 
 
 @action("item-is")
-def correct(table: Table, id: int, item: str, word: str) -> Card:
-    who = actors.require_playable(table, actors.clicked(table, id, Adventurer))
+def correct(ctx: Context, id: int, item: str, word: str) -> Card:
+    who = actors.require_playable(ctx, actors.clicked(ctx, id, Adventurer))
     held = next((each for each in who.adventurer.items if _key(each) == item), None)
     if not held or not (use := _USES.get(word)):
         raise gone()
     sheet = gear.count_as(who.adventurer, held.name, use.supply, use.protects)
-    return changed(table, who, sheet, f"{who.name}'s {held.name}", held.name)
+    return changed(ctx, who, sheet, f"{who.name}'s {held.name}", held.name)
 
 
 def question(who: Character, *news: str) -> Card:
@@ -78,23 +78,23 @@ def question(who: Character, *news: str) -> Card:
 
 
 @action("kit-is")
-def answer(table: Table, id: int, word: str) -> Card:
-    who = actors.require_playable(table, actors.clicked(table, id, Adventurer))
+def answer(ctx: Context, id: int, word: str) -> Card:
+    who = actors.require_playable(ctx, actors.clicked(ctx, id, Adventurer))
     if not (use := _USES.get("protects" if word == "weapon" else word)):
         raise gone()
     sheet = who.adventurer
-    told = [e.name for e in creation.unknown(sheet) if word == "gear" or _key(e) in table.picked]
+    told = [e.name for e in creation.unknown(sheet) if word == "gear" or _key(e) in ctx.picked]
     for name in told:
         sheet = gear.count_as(sheet, name, use.supply, use.protects)
         sheet = creation.as_weapon(sheet, name) if word == "weapon" else sheet
     news = [f"{item.name}: {_sentences(item)[0]}" for item in sheet.items if item.name in told]
     if news:
-        table.log(f"{who.name}'s kit", *news)
-    return question(table.put(who.with_sheet(sheet)) if news else who, *news)
+        ctx.log(f"{who.name}'s kit", *news)
+    return question(ctx.put(who.with_sheet(sheet)) if news else who, *news)
 
 
-def changed(table: Table, who: Character, sheet: Adventurer, title: str, name: str) -> Card:
-    table.put(who.with_sheet(sheet))
+def changed(ctx: Context, who: Character, sheet: Adventurer, title: str, name: str) -> Card:
+    ctx.put(who.with_sheet(sheet))
     return explained(Card(title), who.id, sheet, name)
 
 

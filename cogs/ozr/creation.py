@@ -6,7 +6,7 @@ from cogs import roster
 from cogs.core.actions import action
 from cogs.core.cards import Card, Field, Form, choices
 from cogs.core.markup import small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.ozr import counts_as
 from cogs.ozr.sheet import sheet_card
 from data import content
@@ -28,7 +28,7 @@ _PRIMER = small(
 
 
 def make(
-    table: Table,
+    ctx: Context,
     name: str,
     pronouns: str,
     look: str,
@@ -38,11 +38,11 @@ def make(
     kit: str = "",
 ) -> Card:
     if random:
-        taken = {each.name for each in table.all(Character)}
+        taken = {each.name for each in ctx.all(Character)}
         names = content.names().names
-        name = name or pick(table.dice, [each for each in names if each not in taken] or names)
-        pronouns = pronouns or pick(table.dice, _PRONOUNS)
-        look = look or pick(table.dice, content.names().looks)
+        name = name or pick(ctx.dice, [each for each in names if each not in taken] or names)
+        pronouns = pronouns or pick(ctx.dice, _PRONOUNS)
+        look = look or pick(ctx.dice, content.names().looks)
     sheet = creation.new_adventurer(name, pronouns, look)
     if trait:
         sheet = growth.name_trait(sheet, trait)
@@ -51,27 +51,27 @@ def make(
     if kit:
         sheet = creation.take_kit(sheet, kit)
     if random:
-        sheet = creation.roll_the_rest(table.dice, sheet)
-    table.log(f"{name} joins the party", kind="change", recap=True)
-    first = not table.owned(Character, table.user)
-    card = sheet_card(table, who := roster.enlist(table, sheet))
+        sheet = creation.roll_the_rest(ctx.dice, sheet)
+    ctx.log(f"{name} joins the party", kind="change", recap=True)
+    first = not ctx.owned(Character, ctx.user)
+    card = sheet_card(ctx, who := roster.enlist(ctx, sheet))
     if creation.unknown(sheet):
-        table.posts.append(counts_as.question(who))
+        ctx.posts.append(counts_as.question(who))
     return replace(card, lines=[*card.lines, *[_PRIMER] * first], fresh=True)
 
 
 def form(
-    table: Table, pronouns: str = "", look: str = "", trait: str = "", weapon: str = ""
+    ctx: Context, pronouns: str = "", look: str = "", trait: str = "", weapon: str = ""
 ) -> Form:
     later = "Skip it to type your own or roll one next"
     traits = [*filter(None, [trait]), *lists.TRAITS]
     kit = ", ".join([weapon or _FIRST_KIT[0], *_FIRST_KIT[1:]])
     how = "Change any, with commas between. Clear it to pick from the lists next"
-    if table.caller.place.home == TERMINAL:  # where a script skips a field with a blank line
+    if ctx.caller.place.home == TERMINAL:  # where a script skips a field with a blank line
         kit, how = weapon, f"As in: {', '.join(_FIRST_KIT)}. Skip it to pick from the lists next"
     return Form(
         "A new adventurer",
-        submit.to(len(table.owned(Character, table.user))),
+        submit.to(len(ctx.owned(Character, ctx.user))),
         [
             Field("name", "Name", required=True),
             Field("pronouns", "Pronouns", pronouns),
@@ -83,31 +83,31 @@ def form(
 
 
 @action("new-submit")
-def submit(table: Table, owned_before: int) -> Card:
-    name, mine = table.field("name", required=True), table.owned(Character, table.user)
+def submit(ctx: Context, owned_before: int) -> Card:
+    name, mine = ctx.field("name", required=True), ctx.owned(Character, ctx.user)
     if len(mine) > max(owned_before, 0) and mine[-1].name == name:
         raise Refusal(f"{name} has already been created; see \v/sheet.")
-    rest = table.field("pronouns"), table.field("look", limits.LINE)
-    weapon = table.field("weapon")  # on a form that an earlier release opened
-    kit = table.field("kit", limits.LINE)
-    return make(table, name, *rest, table.field("trait"), weapon, random=False, kit=kit)
+    rest = ctx.field("pronouns"), ctx.field("look", limits.LINE)
+    weapon = ctx.field("weapon")  # on a form that an earlier release opened
+    kit = ctx.field("kit", limits.LINE)
+    return make(ctx, name, *rest, ctx.field("trait"), weapon, random=False, kit=kit)
 
 
 @action(roster.new_at_random)
-def at_random(table: Table) -> Card:
-    _require_none(table)
-    return make(table, "", "", "", "", "", random=True)
+def at_random(ctx: Context) -> Card:
+    _require_none(ctx)
+    return make(ctx, "", "", "", "", "", random=True)
 
 
 @action(roster.new_by_form)
-def by_form(table: Table) -> Form:
-    _require_none(table)
-    return form(table)
+def by_form(ctx: Context) -> Form:
+    _require_none(ctx)
+    return form(ctx)
 
 
-def _require_none(table: Table) -> None:
+def _require_none(ctx: Context) -> None:
     """These buttons are for anyone who needs an adventurer, and so act once for each."""
-    if (mine := roster.active(table, Adventurer)) and mine.sheet.alive:
+    if (mine := roster.active(ctx, Adventurer)) and mine.sheet.alive:
         raise Refusal(
             f"You already play {mine.name}; for another adventurer, use \v/character new."
         )

@@ -13,7 +13,7 @@ from cogs.core.actions import action
 from cogs.core.cards import Button, Card, Menu, Row
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, verdict
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.ozr import followers, words
 from data.records.base import new_id
 from data.records.characters import Character, Save
@@ -30,37 +30,37 @@ class Harms(Cog):
     @command("Take an injury or exhaustion, and choose what it costs")
     def harm(
         self,
-        table: Table,
+        ctx: Context,
         kind: Annotated[HarmKind, Option("Which kind; injury if not given")] = "injury",
         character: followers.Anyone = "",
         due: deadlines.Due = "",
     ) -> Card:
-        if follower := followers.named(table, character):
-            return followers.inflict(table, follower, kind)
-        return inflict(table, actors.acting(table, character, Adventurer), kind, due)
+        if follower := followers.named(ctx, character):
+            return followers.inflict(ctx, follower, kind)
+        return inflict(ctx, actors.acting(ctx, character, Adventurer), kind, due)
 
 
-def inflict(table: Table, character: Character, kind: HarmKind, due: str = "") -> Card:
+def inflict(ctx: Context, character: Character, kind: HarmKind, due: str = "") -> Card:
     debt = Harm(new_id(), kind)
-    character = table.put(character.with_sheet(harm.suffer(character.adventurer, debt)))
-    table.log(f"{character.name} suffers {kind}")
-    minutes = deadlines.allowed(table, due)
-    deadlines.start(table, "choice", debt.id, minutes, character.owner)
-    card = harm_card(table, character, debt.id)
-    if not minutes or character.player == table.user:
+    character = ctx.put(character.with_sheet(harm.suffer(character.adventurer, debt)))
+    ctx.log(f"{character.name} suffers {kind}")
+    minutes = deadlines.allowed(ctx, due)
+    deadlines.start(ctx, "choice", debt.id, minutes, character.owner)
+    card = harm_card(ctx, character, debt.id)
+    if not minutes or character.player == ctx.user:
         return card
     # No clock may run against a player who was never told.
-    lines = [roster.mentions(table, character.player), *card.lines]
+    lines = [roster.mentions(ctx, character.player), *card.lines]
     return dataclasses.replace(card, lines=lines, pings=[character.player])
 
 
 def save_card(
-    table: Table, character: Character, save: Save, lines: list[str], rows: list[Row]
+    ctx: Context, character: Character, save: Save, lines: list[str], rows: list[Row]
 ) -> Card:
     """A save as it now stands, above whatever follows from it."""
     success = save.roll.success or save.bought
     rolled = words.roll_lines(save.roll, helped_by=save.helped_by)
-    told = [words.stakes_here(table, save), *rolled, save.outcome]
+    told = [words.stakes_here(ctx, save), *rolled, save.outcome]
     return Card(
         f"{character.name}: {verdict(success)}",
         [line for line in (*told, *lines) if line],
@@ -69,62 +69,62 @@ def save_card(
     )
 
 
-def harm_card(table: Table, character: Character, origin: int, news: str = "") -> Card:
+def harm_card(ctx: Context, character: Character, origin: int, news: str = "") -> Card:
     """The card of the harm `origin`: what came of it, and the choice that is owed now."""
     sheet = character.adventurer
-    lines, rows = _choice(table, character, origin)
+    lines, rows = _choice(ctx, character, origin)
     if not sheet.alive:
         lines, rows = ["A new adventurer can join at once."], [roster.NEW_ADVENTURER]
-    if save := _save_behind(table, character, origin):
+    if save := _save_behind(ctx, character, origin):
         return save_card(
-            table, character, save, lines if news == save.outcome else [news, *lines], rows
+            ctx, character, save, lines if news == save.outcome else [news, *lines], rows
         )
     state = f" suffers {sheet.harms[0].kind}" if sheet.harms else "'s harm is settled"
     title = character.name + (state if sheet.alive else " is dead")
     return Card(title, [line for line in (news, *lines) if line], rows, "bad" if rows else "plain")
 
 
-def lapse_offers(table: Table, character: Character) -> None:
+def lapse_offers(ctx: Context, character: Character) -> None:
     """Close a character's failed saves. Answered ones are marked too, so /undo reopens none."""
-    for save in table.owned(Save, character.owner):
+    for save in ctx.owned(Save, character.owner):
         if save.character == character.id:
-            table.put(replace(save, open=False, lapsed=True))
+            ctx.put(replace(save, open=False, lapsed=True))
 
 
 @action("harm")
-def show_harm(table: Table, id: int, origin: int) -> Card:
-    return harm_card(table, actors.clicked(table, id, Adventurer), origin)
+def show_harm(ctx: Context, id: int, origin: int) -> Card:
+    return harm_card(ctx, actors.clicked(ctx, id, Adventurer), origin)
 
 
 @action("harm-lose")
-def lose(table: Table, id: int, debt: int, origin: int) -> Card:
+def lose(ctx: Context, id: int, debt: int, origin: int) -> Card:
     def settle(sheet: Adventurer) -> Adventurer:
-        loss = words.picked_thing(table, [*harm.can_lose(sheet), *harm.last_resorts(sheet)])
+        loss = words.picked_thing(ctx, [*harm.can_lose(sheet), *harm.last_resorts(sheet)])
         return harm.settle(sheet, loss) if loss else sheet
 
-    return _settle(table, id, debt, origin, settle)
+    return _settle(ctx, id, debt, origin, settle)
 
 
 @action("harm-luck")
-def avoid(table: Table, id: int, debt: int, origin: int) -> Card:
-    return _settle(table, id, debt, origin, harm.avoid)
+def avoid(ctx: Context, id: int, debt: int, origin: int) -> Card:
+    return _settle(ctx, id, debt, origin, harm.avoid)
 
 
 @action("harm-dismiss", referee=True)
-def dismiss(table: Table, id: int, debt: int, origin: int) -> Card:
-    return _settle(table, id, debt, origin, harm.dismiss)
+def dismiss(ctx: Context, id: int, debt: int, origin: int) -> Card:
+    return _settle(ctx, id, debt, origin, harm.dismiss)
 
 
 @action("harm-die")
-def die(table: Table, id: int, debt: int, origin: int) -> Card:
-    return _settle(table, id, debt, origin, harm.die)
+def die(ctx: Context, id: int, debt: int, origin: int) -> Card:
+    return _settle(ctx, id, debt, origin, harm.die)
 
 
 @action("harm-die-ask")
-def confirm_death(table: Table, id: int, debt: int, origin: int) -> Card:
-    character = actors.clicked(table, id, Adventurer)
+def confirm_death(ctx: Context, id: int, debt: int, origin: int) -> Card:
+    character = actors.clicked(ctx, id, Adventurer)
     if not _owes(character, debt) or not harm.can_die(character.adventurer):
-        return harm_card(table, character, origin)
+        return harm_card(ctx, character, origin)
     buttons = [
         Button("Confirm death", die.to(id, debt, origin), "danger"),
         Button("Go back", show_harm.to(id, origin)),
@@ -134,7 +134,7 @@ def confirm_death(table: Table, id: int, debt: int, origin: int) -> Card:
     )
 
 
-def _choice(table: Table, character: Character, origin: int) -> tuple[list[str], list[Row]]:
+def _choice(ctx: Context, character: Character, origin: int) -> tuple[list[str], list[Row]]:
     sheet = character.adventurer
     if not sheet.harms:
         return [], []
@@ -148,15 +148,15 @@ def _choice(table: Table, character: Character, origin: int) -> tuple[list[str],
         ask = "no trait is left. Break any item that the group agrees fits."
     else:
         ask = "nothing is left to lose."
-    earlier = _save_behind(table, character, debt.id) if debt.id != origin else None
-    cause = f" ({reason})" if (reason := words.stakes_here(table, earlier)) else ""
+    earlier = _save_behind(ctx, character, debt.id) if debt.id != origin else None
+    cause = f" ({reason})" if (reason := words.stakes_here(ctx, earlier)) else ""
     lines = [f"{bold(debt.kind.capitalize())}{cause}: {ask}"]
     if len(sheet.harms) > 1:
         lines.append(f"{len(sheet.harms)} harms are waiting, and the oldest comes first.")
     # A later harm's deadline settles the older ones too.
-    dues = {each.id: deadlines.due_at(table, each.id, character.owner) for each in sheet.harms}
+    dues = {each.id: deadlines.due_at(ctx, each.id, character.owner) for each in sheet.harms}
     soonest = min(filter(dues.get, dues), key=dues.__getitem__, default=debt.id)
-    lines += deadlines.lines(table, soonest, THEN, character.owner)
+    lines += deadlines.lines(ctx, soonest, THEN, character.owner)
     buttons = [Button("Spend 1 luck", avoid.to(*ids), "main")] if sheet.luck > 0 else []
     if harm.can_die(sheet):
         buttons.append(
@@ -172,34 +172,34 @@ def _owes(character: Character, debt: int) -> bool:
     return any(oldest.id == debt for oldest in character.adventurer.harms[:1])
 
 
-def _save_behind(table: Table, character: Character, debt: int) -> Save | None:
-    save = table.get(Save, debt)
+def _save_behind(ctx: Context, character: Character, debt: int) -> Save | None:
+    save = ctx.get(Save, debt)
     return save if save and save.character == character.id else None
 
 
 def _settle(
-    table: Table, id: int, debt: int, origin: int, rule: Callable[[Adventurer], Adventurer]
+    ctx: Context, id: int, debt: int, origin: int, rule: Callable[[Adventurer], Adventurer]
 ) -> Card:
-    character = actors.clicked(table, id, Adventurer)
+    character = actors.clicked(ctx, id, Adventurer)
     before = character.adventurer
     if not _owes(character, debt) or (after := rule(before)) == before:
-        return harm_card(table, character, origin)
-    with roster.regrouping(table, character.owner):
-        character, changed = words.update(table, character, after)
+        return harm_card(ctx, character, origin)
+    with roster.regrouping(ctx, character.owner):
+        character, changed = words.update(ctx, character, after)
     kind = before.harms[0].kind
     news = f"{kind.capitalize()}: {', '.join(changed) or 'dismissed by the referee'}"
     if lucky := rule is harm.avoid:
         news = f"Luck turned the {kind} aside. {changed[0]}"
     if not after.alive:
         news = f"{character.name} dies of {kind}"
-        lapse_offers(table, character)
-    if save := _save_behind(table, character, debt):
-        table.put(replace(save, outcome=news, bought=lucky and can_buy(save.roll, before.luck)))
-    cause = f" ({reason.rstrip('.')})" if (reason := words.stakes_here(table, save)) else ""
+        lapse_offers(ctx, character)
+    if save := _save_behind(ctx, character, debt):
+        ctx.put(replace(save, outcome=news, bought=lucky and can_buy(save.roll, before.luck)))
+    cause = f" ({reason.rstrip('.')})" if (reason := words.stakes_here(ctx, save)) else ""
     if not after.alive:
-        table.log(news + cause, recap=True)
+        ctx.log(news + cause, recap=True)
     elif changed and not lucky:
-        table.log(f"{character.name} suffers {kind}{cause}: {', '.join(changed)}", recap=True)
+        ctx.log(f"{character.name} suffers {kind}{cause}: {', '.join(changed)}", recap=True)
     else:
-        table.log(f"{character.name}. {news}")
-    return harm_card(table, character, origin, news)
+        ctx.log(f"{character.name}. {news}")
+    return harm_card(ctx, character, origin, news)

@@ -11,7 +11,7 @@ from cogs.actors import Who
 from cogs.core.cards import Card, referee_card
 from cogs.core.commands import Option, command
 from cogs.core.markup import small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.ozr import counts_as, followers, loot, secrets, shop, words
 from cogs.ozr.gifts import Carrier, gift_card, giver_and_taker
 from data.records.characters import Character
@@ -23,12 +23,12 @@ from rules.secrecy import Barred
 from rules.text import count, find, singulars
 
 
-def _held(table: Table) -> list[str]:
-    owner = actors.seen(table, table.field("character"), Adventurer)
+def _held(ctx: Context) -> list[str]:
+    owner = actors.seen(ctx, ctx.field("character"), Adventurer)
     return [item.name for item in owner.adventurer.items]
 
 
-def _wares(_: Table) -> list[str]:
+def _wares(_: Context) -> list[str]:
     return [ware.name for ware in lists.WARES]
 
 
@@ -46,60 +46,60 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
     @command("Add an item")
     def add(
         self,
-        table: Table,
+        ctx: Context,
         name: Anything,
         quantity: Quantity = 1,
         protects: Protects = None,
         character: Who = "",
     ) -> Card:
-        who = actors.acting(table, character, Adventurer)
-        shown, secret = secrets.read(table, name)
+        who = actors.acting(ctx, character, Adventurer)
+        shown, secret = secrets.read(ctx, name)
         if not shown:
             raise Refusal("The whole name is between || marks; leave outside them what is seen.")
         limits.at_most(len(shown), limits.NAME, "characters in a name", "shorten it")
         item = gear.like_held(who.adventurer, gear.new_item(*_counted(who, shown, quantity)))
         if secret:
-            item = replace(item, secret=secrets.keep(table, item.name, secret))
+            item = replace(item, secret=secrets.keep(ctx, item.name, secret))
         if protects is not None:
             item = replace(item, protects=protects)
         sheet = gear.gain(who.adventurer, item)
-        return _gained(table, who, sheet, f"gains {item.name}", recap=True)
+        return _gained(ctx, who, sheet, f"gains {item.name}", recap=True)
 
     @command("Leave an item behind")
-    def drop(self, table: Table, name: Held, quantity: Quantity = 1, character: Who = "") -> Card:
-        who = actors.acting(table, character, Adventurer)
+    def drop(self, ctx: Context, name: Held, quantity: Quantity = 1, character: Who = "") -> Card:
+        who = actors.acting(ctx, character, Adventurer)
         name, quantity = _counted(who, name, quantity)
         item = _stack(who, name, broken=True, at_least=quantity)
         sheet = gear.drop(who.adventurer, item, quantity)
-        return words.change_card(table, who, sheet, f"drops {item.name}")
+        return words.change_card(ctx, who, sheet, f"drops {item.name}")
 
     @command("Use up an item, such as a torch")
-    def use(self, table: Table, name: Held, quantity: Quantity = 1, character: Who = "") -> Card:
-        who = actors.acting(table, character, Adventurer)
+    def use(self, ctx: Context, name: Held, quantity: Quantity = 1, character: Who = "") -> Card:
+        who = actors.acting(ctx, character, Adventurer)
         name, quantity = _counted(who, name, quantity)
         item = _stack(who, name)
         sheet = gear.use_up(who.adventurer, item, quantity)
-        return words.change_card(table, who, sheet, words.uses(item, quantity))
+        return words.change_card(ctx, who, sheet, words.uses(item, quantity))
 
     @command("Hand an item to another adventurer, or to a follower")
     def give(
-        self, table: Table, name: Held, to: Carrier, quantity: Quantity = 1, character: Who = ""
+        self, ctx: Context, name: Held, to: Carrier, quantity: Quantity = 1, character: Who = ""
     ) -> Card:
-        if follower := followers.named(table, to):
-            giver = actors.acting(table, character, Adventurer)
+        if follower := followers.named(ctx, to):
+            giver = actors.acting(ctx, character, Adventurer)
             name, quantity = _counted(giver, name, quantity)
-            return followers.load(table, giver, _stack(giver, name), quantity, follower)
-        giver, taker = giver_and_taker(table, character, to)
+            return followers.load(ctx, giver, _stack(giver, name), quantity, follower)
+        giver, taker = giver_and_taker(ctx, character, to)
         name, quantity = _counted(giver, name, quantity)
         item = _stack(giver, name)
         given = gear.drop(giver.adventurer, item, quantity)
         taken = gear.gain(taker.adventurer, gear.part_of(item, quantity))
-        return gift_card(table, item.name, (giver, given), (taker, taken))
+        return gift_card(ctx, item.name, (giver, given), (taker, taken))
 
     @command("Buy from the price list, or anything at a price")
     def buy(
         self,
-        table: Table,
+        ctx: Context,
         name: Annotated[str, Option("The item; leave it out to see the shop", _wares)] = "",
         quantity: Annotated[int, Option("How many lots; torches come in sixes", least=1)] = 1,
         price: Annotated[
@@ -107,21 +107,21 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         ] = None,
         character: Who = "",
     ) -> Card:
-        who = actors.acting(table, character, Adventurer)
+        who = actors.acting(ctx, character, Adventurer)
         if not name and (quantity != 1 or price is not None):
             raise Refusal("That does not say what to buy; add the item's “name”.")
         if not name:
-            return shop.show(table, who.id)
+            return shop.show(ctx, who.id)
         name, quantity = _counted(who, name, quantity)
         ware = _ware(who, name, price)
         sheet = gear.buy(who.adventurer, ware, quantity)
         cost = count(ware.price * quantity, "coin")
-        return _gained(table, who, sheet, f"buys {ware.name} for {cost}")
+        return _gained(ctx, who, sheet, f"buys {ware.name} for {cost}")
 
     @command("Sell an item for its worth, or at a price")
     def sell(
         self,
-        table: Table,
+        ctx: Context,
         name: Held,
         price: Annotated[
             int | None, Option("Coins for each, if not its worth", most=limits.NUMBER)
@@ -129,7 +129,7 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         quantity: Quantity = 1,
         character: Who = "",
     ) -> Card:
-        who = actors.acting(table, character, Adventurer)
+        who = actors.acting(ctx, character, Adventurer)
         name, quantity = _counted(who, name, quantity)
         item = _stack(who, name, at_least=quantity)
         sheet = gear.drop(who.adventurer, item, quantity)
@@ -142,7 +142,7 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
             raise Refusal(f"I do not know what {item.name} fetches; add the referee's “price”.")
         sold = f"sells {words.stack_name(replace(item, quantity=quantity))}"
         card = words.change_card(
-            table, who, gear.add_coins(sheet, paid), f"{sold} for {count(paid, 'coin')}"
+            ctx, who, gear.add_coins(sheet, paid), f"{sold} for {count(paid, 'coin')}"
         )
         if price is not None or item.total_worth:
             return card
@@ -150,18 +150,18 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         return Card(card.title, [*card.lines, ours])
 
     @command("Put an item in the party's stash")
-    def stash(self, table: Table, name: Held, quantity: Quantity = 1, character: Who = "") -> Card:
-        who = actors.acting(table, character, Adventurer)
+    def stash(self, ctx: Context, name: Held, quantity: Quantity = 1, character: Who = "") -> Card:
+        who = actors.acting(ctx, character, Adventurer)
         name, quantity = _counted(who, name, quantity)
         item = _stack(who, name, at_least=quantity)
         sheet = gear.drop(who.adventurer, item, quantity)
-        loot.stow(table, items=[gear.part_of(item, quantity)])
-        return words.change_card(table, who, sheet, f"stashes {item.name}")
+        loot.stow(ctx, items=[gear.part_of(item, quantity)])
+        return words.change_card(ctx, who, sheet, f"stashes {item.name}")
 
     @command("Give an item a note or a worth")
     def note(
         self,
-        table: Table,
+        ctx: Context,
         name: Held,
         text: Annotated[
             Barred, Option("The note, or - for none. Referees: ||a secret||", most=2 * limits.LINE)
@@ -169,52 +169,52 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         worth: Annotated[int | None, Option("Coins for each", most=limits.NUMBER)] = None,
         character: Who = "",
     ) -> Card:
-        who = actors.acting(table, character, Adventurer)
+        who = actors.acting(ctx, character, Adventurer)
         item = _stack(who, name)
         if not text and worth is None:
             raise Refusal("That changes nothing; add the note's “text”, or a “worth”.")
-        told, secret = secrets.read(table, text)
+        told, secret = secrets.read(ctx, text)
         limits.at_most(len(told), limits.LINE, "characters in a note", "shorten it")
         sheet = gear.describe(who.adventurer, item.name, "" if told == "-" else told or None, worth)
         card = _item_card(who, _stack(who.with_sheet(sheet), item.name))
         if sheet != who.adventurer:
-            table.log(card.title, *card.lines)
+            ctx.log(card.title, *card.lines)
         if secret == "-":
-            sheet = secrets.clear(table, sheet, item.name)
+            sheet = secrets.clear(ctx, sheet, item.name)
         elif secret:
-            sheet = gear.with_secret(sheet, item.name, secrets.keep(table, item.name, secret))
-        noted = table.put(who.with_sheet(sheet))
-        return _private_card(table, noted, _stack(noted, item.name)) if secret else card
+            sheet = gear.with_secret(sheet, item.name, secrets.keep(ctx, item.name, secret))
+        noted = ctx.put(who.with_sheet(sheet))
+        return _private_card(ctx, noted, _stack(noted, item.name)) if secret else card
 
     @command("Mark an item as broken", name="break")
-    def break_one(self, table: Table, name: Held, character: Who = "") -> Card:
-        who = actors.acting(table, character, Adventurer)
+    def break_one(self, ctx: Context, name: Held, character: Who = "") -> Card:
+        who = actors.acting(ctx, character, Adventurer)
         item = _stack(who, name)
         sheet = gear.break_item(who.adventurer, item)
-        return words.change_card(table, who, sheet, f"breaks {item.name}")
+        return words.change_card(ctx, who, sheet, f"breaks {item.name}")
 
     @command("Repair a broken item")
-    def repair(self, table: Table, name: Held, character: Who = "") -> Card:
-        who = actors.acting(table, character, Adventurer)
+    def repair(self, ctx: Context, name: Held, character: Who = "") -> Card:
+        who = actors.acting(ctx, character, Adventurer)
         item = _stack(who, name, broken=True)
         sheet = gear.repair(who.adventurer, item)
-        return words.change_card(table, who, sheet, f"repairs {item.name}")
+        return words.change_card(ctx, who, sheet, f"repairs {item.name}")
 
     @command("Say whether an item protects: whether it can be broken to take harm")
     def mark(
-        self, table: Table, name: Held, protects: Protects = True, character: Who = ""
+        self, ctx: Context, name: Held, protects: Protects = True, character: Who = ""
     ) -> Card:
-        who = actors.acting(table, character, Adventurer)
+        who = actors.acting(ctx, character, Adventurer)
         item = _stack(who, name)
         sheet = gear.mark(who.adventurer, item.name, bool(protects))
         title = f"{who.name}'s {item.name} {'protects' if protects else 'does not protect'}"
-        return counts_as.changed(table, who, sheet, title, item.name)
+        return counts_as.changed(ctx, who, sheet, title, item.name)
 
     @command("See what an item counts as, and correct it")
-    def show(self, table: Table, name: Held, character: Who = "") -> Card:
-        who = actors.seen(table, character, Adventurer)
+    def show(self, ctx: Context, name: Held, character: Who = "") -> Card:
+        who = actors.seen(ctx, character, Adventurer)
         item = _stack(who, name)
-        card = _private_card(table, who, item)
+        card = _private_card(ctx, who, item)
         return counts_as.explained(card, who.id, who.adventurer, item.name)
 
 
@@ -222,16 +222,16 @@ def _item_card(who: Character, item: Item) -> Card:
     return Card(f"{who.name}'s {item.name}", [words.item_text(item), *filter(None, [item.note])])
 
 
-def _private_card(table: Table, who: Character, item: Item) -> Card:
+def _private_card(ctx: Context, who: Character, item: Item) -> Card:
     card = _item_card(who, item)
-    if not table.referee:
+    if not ctx.referee:
         return Card(card.title, card.lines, private=True)
-    return referee_card(card.title, [*card.lines, *secrets.lines(table, item)])
+    return referee_card(card.title, [*card.lines, *secrets.lines(ctx, item)])
 
 
-def _gained(table: Table, who: Character, sheet: Adventurer, did: str, recap: bool = False) -> Card:
-    card = words.change_card(table, who, sheet, did)
-    table.log(card.title, *card.lines, recap=recap)
+def _gained(ctx: Context, who: Character, sheet: Adventurer, did: str, recap: bool = False) -> Card:
+    card = words.change_card(ctx, who, sheet, did)
+    ctx.log(card.title, *card.lines, recap=recap)
     return counts_as.explained(card, who.id, sheet, gear.grown(who.adventurer, sheet).name)
 
 

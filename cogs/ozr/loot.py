@@ -13,7 +13,7 @@ from cogs.core.actions import action, key
 from cogs.core.cards import Button, Card, Choice, Menu, Row
 from cogs.core.hooks import Undone, after_undo
 from cogs.core.markup import bold, small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.ozr import secrets, words
 from data.records.base import new_id
 from data.records.characters import Character
@@ -33,23 +33,23 @@ _AT_ONCE = 5  # things in one pick; their keys must fit a menu's id
 _STALE = small("That had changed meanwhile, so nothing was done.")
 
 
-def found(table: Table, line: Barred, title: str = "") -> Card:
+def found(ctx: Context, line: Barred, title: str = "") -> Card:
     """The public card for a line such as "30c, Silver mitre (200c), 2 torches". It is journalled.
 
     `loot_line.check` refuses a bad line beforehand. `title` is for players' eyes.
     """
-    return laid_out(table, loot_line.read(table.dice, line), title)
+    return laid_out(ctx, loot_line.read(ctx.dice, line), title)
 
 
-def laid_out(table: Table, haul: Haul, title: str = "") -> Card:
-    items = secrets.keep_all(table, haul)
+def laid_out(ctx: Context, haul: Haul, title: str = "") -> Card:
+    items = secrets.keep_all(ctx, haul)
     title, told = shorten(title, limits.NAME), _told(haul.coins, haul.items)
     rolls = tuple(shorten(each, limits.LINE) for each in haul.rolls[: limits.DICE])
-    table.log(f"The party finds {told or 'nothing'}", *rolls, recap=True)
+    ctx.log(f"The party finds {told or 'nothing'}", *rolls, recap=True)
     if not told:
         return Card(title or "Loot", ["There is nothing.", *map(small, rolls)], fresh=True)
     loot = Loot(id=new_id(), title=title, coins=haul.coins, items=items, rolls=rolls)
-    return dataclasses.replace(_draw(table, table.add(loot).id), fresh=True)
+    return dataclasses.replace(_draw(ctx, ctx.add(loot).id), fresh=True)
 
 
 def secret_lines(haul: Haul) -> list[Secret]:
@@ -58,108 +58,108 @@ def secret_lines(haul: Haul) -> list[Secret]:
     return [*(f"{bold(f'Secret of {name}:')} {text}" for name, text in kept), *haul.asides]
 
 
-def spoils(table: Table, haul: Callable[[], Haul], carried: Sequence[Item], title: str) -> Card:
+def spoils(ctx: Context, haul: Callable[[], Haul], carried: Sequence[Item], title: str) -> Card:
     """What the fallen carried. A full stash must not refuse a death, so it is then only listed."""
     try:
-        limits.at_most(table.ledger.count(Loot) + 1, limits.LOOT, Loot.plural, Loot.at_the_limit)
-        return laid_out(table, haul(), title)
+        limits.at_most(ctx.ledger.count(Loot) + 1, limits.LOOT, Loot.plural, Loot.at_the_limit)
+        return laid_out(ctx, haul(), title)
     except Refusal as reason:
         return Card(title, [*map(words.item_text, carried), small(str(reason))], private=True)
 
 
-def draw_coins(table: Table, find: Loot, amount: int) -> None:
-    _keep(table, replace(find, coins=find.coins - amount))
+def draw_coins(ctx: Context, find: Loot, amount: int) -> None:
+    _keep(ctx, replace(find, coins=find.coins - amount))
 
 
-def stow(table: Table, amount: int = 0, items: Sequence[Item] = ()) -> None:
-    kept = table.get(Loot, _STOWED) or Loot(id=_STOWED)
+def stow(ctx: Context, amount: int = 0, items: Sequence[Item] = ()) -> None:
+    kept = ctx.get(Loot, _STOWED) or Loot(id=_STOWED)
     limits.at_most(kept.coins + amount, limits.NUMBER, "coins", "split some first")
-    table.put(replace(kept, coins=kept.coins + amount, items=gear.restacked((*kept.items, *items))))
+    ctx.put(replace(kept, coins=kept.coins + amount, items=gear.restacked((*kept.items, *items))))
 
 
-def share_out(table: Table, amount: int) -> Card:
-    party = roster.whole_party(table)
+def share_out(ctx: Context, amount: int) -> Card:
+    party = roster.whole_party(ctx)
     shares = gear.shares(amount, [each.adventurer.coins for each in party])
     purses = [(e, gear.add_coins(e.adventurer, n)) for e, n in zip(party, shares, strict=True)]
-    title, lines = f"The party shares {count(amount, 'coin')}", words.update_all(table, purses)
-    table.log(title, *lines, recap=True)
+    title, lines = f"The party shares {count(amount, 'coin')}", words.update_all(ctx, purses)
+    ctx.log(title, *lines, recap=True)
     return Card(title, lines)
 
 
 @action("loot")
-def show(table: Table, id: int) -> Card:
-    return _draw(table, id)
+def show(ctx: Context, id: int) -> Card:
+    return _draw(ctx, id)
 
 
 @action("loot-take")
-def take(table: Table, id: int) -> Card:
-    takers, picks = require_takers(table), _picks(table, id, table.picked[:_AT_ONCE])
+def take(ctx: Context, id: int) -> Card:
+    takers, picks = require_takers(ctx), _picks(ctx, id, ctx.picked[:_AT_ONCE])
     if not picks:
-        return _draw(table, id, _STALE)
-    if len(takers) == 1 and actors.plays(table, takers[0]):
-        return _taken(table, id, takers[0], picks)
+        return _draw(ctx, id, _STALE)
+    if len(takers) == 1 and actors.plays(ctx, takers[0]):
+        return _taken(ctx, id, takers[0], picks)
     who = [Choice(label, str(each.id)) for label, each in actors.labels(takers).items()]
     menu = Menu(
         f"Who takes {_told(0, list(picks.values()))}?", hand_out.to(id, ".".join(picks)), who
     )
-    card = _draw(table, id)
+    card = _draw(ctx, id)
     return dataclasses.replace(card, rows=[menu, *card.rows])
 
 
 @action("loot-give")
-def hand_out(table: Table, id: int, things: str) -> Card:
-    if not (taker := next((e for e in require_takers(table) if str(e.id) in table.picked), None)):
+def hand_out(ctx: Context, id: int, things: str) -> Card:
+    if not (taker := next((e for e in require_takers(ctx) if str(e.id) in ctx.picked), None)):
         raise Refusal("That is for a referee or the adventurer's player to pick; ask them.")
-    picks = _picks(table, id, things.split("."))
-    return _taken(table, id, taker, picks) if picks else _draw(table, id, _STALE)
+    picks = _picks(ctx, id, things.split("."))
+    return _taken(ctx, id, taker, picks) if picks else _draw(ctx, id, _STALE)
 
 
 @action("loot-split")
-def split(table: Table, id: int, amount: int) -> Card:
-    require_takers(table)
-    finds = _finds(table, id)
+def split(ctx: Context, id: int, amount: int) -> Card:
+    require_takers(ctx)
+    finds = _finds(ctx, id)
     if not 0 < amount == sum(each.coins for each in finds):
-        return _draw(table, id, _STALE)
+        return _draw(ctx, id, _STALE)
     for each in finds:
-        _keep(table, replace(each, coins=0))
-    shared = share_out(table, amount)
-    return _draw(table, id, shared.title, *shared.lines)
+        _keep(ctx, replace(each, coins=0))
+    shared = share_out(ctx, amount)
+    return _draw(ctx, id, shared.title, *shared.lines)
 
 
 @action("loot-sell")
-def sell(table: Table, state: str) -> Card:
-    require_takers(table)
-    finds = _finds(table, STASH)
+def sell(ctx: Context, state: str) -> Card:
+    require_takers(ctx)
+    finds = _finds(ctx, STASH)
     valuables = [item for item in _things(finds) if _is_valuable(item)]
     if not valuables or state != _sale(valuables):
-        return _draw(table, STASH, _STALE)
+        return _draw(ctx, STASH, _STALE)
     for find in finds:
         if (left := tuple(item for item in find.items if not _is_valuable(item))) != find.items:
-            _keep(table, replace(find, items=left))
-    stow(table, price := gear.worth_of(valuables))
-    table.log(news := f"The party sells {_told(0, valuables)} for {count(price, 'coin')}")
-    return _draw(table, STASH, news)
+            _keep(ctx, replace(find, items=left))
+    stow(ctx, price := gear.worth_of(valuables))
+    ctx.log(news := f"The party sells {_told(0, valuables)} for {count(price, 'coin')}")
+    return _draw(ctx, STASH, news)
 
 
 @action("loot-leave")
-def leave(table: Table, id: int) -> Card:
-    if not table.referee:
-        require_takers(table)
-    if not (picks := list(_picks(table, id, table.picked).values())):
-        return _draw(table, id, _STALE)
-    _remove(table, id, picks)
-    table.log(news := f"The party leaves behind {_told(0, picks)}")
-    return _draw(table, id, news)
+def leave(ctx: Context, id: int) -> Card:
+    if not ctx.referee:
+        require_takers(ctx)
+    if not (picks := list(_picks(ctx, id, ctx.picked).values())):
+        return _draw(ctx, id, _STALE)
+    _remove(ctx, id, picks)
+    ctx.log(news := f"The party leaves behind {_told(0, picks)}")
+    return _draw(ctx, id, news)
 
 
 @after_undo(Loot)
-def _undone(table: Table, before: Loot | None, after: Loot | None) -> Undone | None:
+def _undone(ctx: Context, before: Loot | None, after: Loot | None) -> Undone | None:
     # A card that was emptied has no buttons left.
-    return Undone(reopened=_draw(table, after.id)) if after and not before else None
+    return Undone(reopened=_draw(ctx, after.id)) if after and not before else None
 
 
-def _finds(table: Table, id: int) -> list[Loot]:
-    return table.all(Loot) if id <= STASH else list(filter(None, [table.get(Loot, id)]))
+def _finds(ctx: Context, id: int) -> list[Loot]:
+    return ctx.all(Loot) if id <= STASH else list(filter(None, [ctx.get(Loot, id)]))
 
 
 def _one(item: Item) -> Item:
@@ -214,35 +214,35 @@ def choices(things: Sequence[Item]) -> list[Choice]:
     ]
 
 
-def _picks(table: Table, id: int, keys: Sequence[str]) -> dict[str, Item]:
+def _picks(ctx: Context, id: int, keys: Sequence[str]) -> dict[str, Item]:
     picks: dict[Item, tuple[str, Item]] = {}
-    for value, item in offers(_shelf(id, _things(_finds(table, id)))).items():
+    for value, item in offers(_shelf(id, _things(_finds(ctx, id)))).items():
         if value in keys:  # if both all and one of a stack are picked, all is taken
             picks.setdefault(_one(item), (value, item))
     return dict(picks.values())
 
 
-def require_takers(table: Table) -> list[Character]:
+def require_takers(ctx: Context) -> list[Character]:
     """One's own adventurers in the party, or for a referee who has none, anyone."""
-    party = roster.whole_party(table)
-    if not (takers := [e for e in party if actors.plays(table, e)] or party * table.referee):
+    party = roster.whole_party(ctx)
+    if not (takers := [e for e in party if actors.plays(ctx, e)] or party * ctx.referee):
         raise Refusal("Only the party or a referee shares out loot; join with \v/party join.")
     return takers
 
 
-def _taken(table: Table, id: int, taker: Character, picks: dict[str, Item]) -> Card:
+def _taken(ctx: Context, id: int, taker: Character, picks: dict[str, Item]) -> Card:
     sheet = taker.adventurer
-    for item in _remove(table, id, list(picks.values())):
+    for item in _remove(ctx, id, list(picks.values())):
         sheet = gear.gain(sheet, item)
-    _, changes = words.update(table, taker, sheet)
-    table.log(news := f"{taker.name} takes {_told(0, list(picks.values()))}", *changes)
-    return _draw(table, id, news)
+    _, changes = words.update(ctx, taker, sheet)
+    ctx.log(news := f"{taker.name} takes {_told(0, list(picks.values()))}", *changes)
+    return _draw(ctx, id, news)
 
 
-def _remove(table: Table, id: int, picks: Sequence[Item]) -> list[Item]:
+def _remove(ctx: Context, id: int, picks: Sequence[Item]) -> list[Item]:
     """Take things out of the finds, oldest first, and return them."""
     wanted, taken = {_one(item): item.quantity for item in picks}, []
-    for find in _finds(table, id):
+    for find in _finds(ctx, id):
         left: list[Item] = []
         for stack in find.items:
             if number := min(wanted.get(one := _one(stack), 0), stack.quantity):
@@ -250,15 +250,15 @@ def _remove(table: Table, id: int, picks: Sequence[Item]) -> list[Item]:
                 taken.append(gear.part_of(stack, number))
             left += gear.rest_of(stack, number) if number else [stack]
         if tuple(left) != find.items:
-            _keep(table, replace(find, items=tuple(left)))
+            _keep(ctx, replace(find, items=tuple(left)))
     return taken
 
 
-def _keep(table: Table, find: Loot) -> None:
+def _keep(ctx: Context, find: Loot) -> None:
     if find.coins or find.items:
-        table.put(find)
+        ctx.put(find)
     else:
-        table.delete(find)
+        ctx.delete(find)
 
 
 def _told(amount: int, items: Sequence[Item]) -> str:
@@ -267,8 +267,8 @@ def _told(amount: int, items: Sequence[Item]) -> str:
     return listed(named + [f"{more:,} more"] * (more > 0))
 
 
-def _draw(table: Table, id: int, *news: str) -> Card:
-    finds = _finds(table, id)
+def _draw(ctx: Context, id: int, *news: str) -> Card:
+    finds = _finds(ctx, id)
     amount, things = sum(each.coins for each in finds), _things(finds)
     lines = [bold(count(amount, "coin"))] if amount else []
     last = max(len(things) - 1, 0) // _SHELF

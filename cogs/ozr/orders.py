@@ -10,7 +10,7 @@ from cogs.core.cards import Card, Choice, Field, Form
 from cogs.core.deadlines import Pending, falls_due
 from cogs.core.hooks import aside
 from cogs.core.markup import bold, small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.ozr import harm, saves, words
 from data.records.away import StandingOrders, Timer
 from data.records.base import new_id
@@ -32,8 +32,8 @@ _BROUGHT_UP = 3  # cards posted after a deadline's notice; its button shows the 
 _OTHERWISE = "Unless you pick, an injury breaks gear first, and exhaustion takes a trait first."
 
 
-def form(table: Table, who: Character) -> Form:
-    given = _orders(table, who)
+def form(ctx: Context, who: Character) -> Form:
+    given = _orders(ctx, who)
     spending = [Choice(label, value) for value, label in _SPENDING.items()]
     fields = [Field("luck", "Spend luck for me", given.luck, required=True, choices=spending)]
     things = [Choice(name, name) for name in _losable(who, given)]
@@ -44,42 +44,42 @@ def form(table: Table, who: Character) -> Form:
 
 
 @action("orders")
-def _give(table: Table, id: int) -> Card:
-    who = actors.require_playable(table, actors.clicked(table, id, Adventurer))
-    if not (luck := next((each for each in _SPENDING if each == table.field("luck")), None)):
+def _give(ctx: Context, id: int) -> Card:
+    who = actors.require_playable(ctx, actors.clicked(ctx, id, Adventurer))
+    if not (luck := next((each for each in _SPENDING if each == ctx.field("luck")), None)):
         raise Refusal("I do not know when to spend luck; pick one of the form's three answers.")
-    first = tuple(dict.fromkeys(filter(None, map(table.field, _PLACES))))
-    if unknown := [name for name in first if name not in _losable(who, _orders(table, who))]:
+    first = tuple(dict.fromkeys(filter(None, map(ctx.field, _PLACES))))
+    if unknown := [name for name in first if name not in _losable(who, _orders(ctx, who))]:
         raise Refusal(f"{unknown[0]} cannot take a harm; pick a trait, or an item that protects.")
-    kept = _kept(table, who) or StandingOrders(id=new_id(), owner=who.owner, character=who.id)
-    table.put(replace(kept, orders=Orders(luck, first)))
+    kept = _kept(ctx, who) or StandingOrders(id=new_id(), owner=who.owner, character=who.id)
+    ctx.put(replace(kept, orders=Orders(luck, first)))
     lines = [f"{bold('Spend luck:')} {_SPENDING[luck]}"]
     lines += [f"{bold('Lose first:')} {listed(first, 'then')}"] if first else []
     lines += [small(_OTHERWISE), small("Orders are for a missed deadline, and never choose death.")]
-    table.log(f"{who.name} has new standing orders")
+    ctx.log(f"{who.name} has new standing orders")
     return Card(f"{who.name}'s standing orders", lines, private=True)
 
 
-def follow(table: Table, character: int, about: int) -> list[str]:
+def follow(ctx: Context, character: int, about: int) -> list[str]:
     """Answer a failed save, or a harm and any that must be settled before it."""
-    who = actors.clicked(table, character, Adventurer)
-    given = _orders(table, who)
-    if (save := table.get(Save, about)) and save.open:
-        (saves.buy if orders.buys(given, who.adventurer, save.roll) else saves.accept)(table, about)
-    while _owes(who := actors.clicked(table, character, Adventurer), about):
+    who = actors.clicked(ctx, character, Adventurer)
+    given = _orders(ctx, who)
+    if (save := ctx.get(Save, about)) and save.open:
+        (saves.buy if orders.buys(given, who.adventurer, save.roll) else saves.accept)(ctx, about)
+    while _owes(who := actors.clicked(ctx, character, Adventurer), about):
         oldest = who.adventurer.harms[0].id
         if not (answer := orders.answer(given, who.adventurer)):
-            _bring_up(table, harm.harm_card(table, who, oldest))
+            _bring_up(ctx, harm.harm_card(ctx, who, oldest))
             return [f"{who.name}'s harm could kill, so it waits for their player or a referee."]
-        table.picked = [] if answer == "luck" else [words.option_for(answer).value]
-        (harm.avoid if answer == "luck" else harm.lose)(table, character, oldest, oldest)
+        ctx.picked = [] if answer == "luck" else [words.option_for(answer).value]
+        (harm.avoid if answer == "luck" else harm.lose)(ctx, character, oldest, oldest)
     return []
 
 
 @falls_due("choice")
-def _choice(table: Table, timer: Timer) -> Pending | None:
-    theirs = table.owned(Character, timer.owner)
-    save = table.ledger.known(Save, timer.about)
+def _choice(ctx: Context, timer: Timer) -> Pending | None:
+    theirs = ctx.owned(Character, timer.owner)
+    save = ctx.ledger.known(Save, timer.about)
     for who in (e for e in theirs if roster.in_play(e) and isinstance(e.sheet, Adventurer)):
         if _owes(who, timer.about):
             line = f"{bold(who.name)} has harm to settle"
@@ -87,29 +87,29 @@ def _choice(table: Table, timer: Timer) -> Pending | None:
             line = f"{bold(who.name)} has a failed save to answer"
         else:
             continue
-        line += aside(words.stakes_here(table, save))
-        return Pending(line, [who.player], partial(follow, table, who.id, timer.about))
+        line += aside(words.stakes_here(ctx, save))
+        return Pending(line, [who.player], partial(follow, ctx, who.id, timer.about))
     return None
 
 
-def _bring_up(table: Table, card: Card) -> None:
+def _bring_up(ctx: Context, card: Card) -> None:
     """Once, however many of a character's deadlines pass together."""
-    others = [each for each in table.posts if each.rows != card.rows]
+    others = [each for each in ctx.posts if each.rows != card.rows]
     if len(others) < _BROUGHT_UP:
-        table.posts = [*others, card]
+        ctx.posts = [*others, card]
 
 
 def _owes(who: Character, about: int) -> bool:
     return any(each.id == about for each in who.adventurer.harms)
 
 
-def _kept(table: Table, who: Character) -> StandingOrders | None:
-    theirs = table.owned(StandingOrders, who.owner)
+def _kept(ctx: Context, who: Character) -> StandingOrders | None:
+    theirs = ctx.owned(StandingOrders, who.owner)
     return next((each for each in theirs if each.character == who.id), None)
 
 
-def _orders(table: Table, who: Character) -> Orders:
-    return kept.orders if (kept := _kept(table, who)) else Orders()
+def _orders(ctx: Context, who: Character) -> Orders:
+    return kept.orders if (kept := _kept(ctx, who)) else Orders()
 
 
 def _losable(who: Character, given: Orders) -> list[str]:

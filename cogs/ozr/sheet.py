@@ -7,7 +7,7 @@ from cogs import actors, roster
 from cogs.core.actions import action, gone, key
 from cogs.core.cards import Button, Card, Choice, Field, Form, Menu, Reply, Row, choices
 from cogs.core.markup import bold, small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.ozr import counts_as, saves, words
 from cogs.ozr.gifts import heirs_menu
 from cogs.ozr.harm import harm_card
@@ -27,7 +27,7 @@ _TAKE: dict[str, Callable[[Adventurer, str], Adventurer]] = {
 }
 
 
-def sheet_card(table: Table, character: Character, news: Sequence[str] = ()) -> Card:
+def sheet_card(ctx: Context, character: Character, news: Sequence[str] = ()) -> Card:
     sheet = character.adventurer
     lines = [
         *news,
@@ -38,15 +38,15 @@ def sheet_card(table: Table, character: Character, news: Sequence[str] = ()) -> 
         sheet.harms and f"{bold('Harm to settle')} {', '.join(each.kind for each in sheet.harms)}",
         bold("Items") + ("" if sheet.items else " none"),
         *(line for item in sheet.items for line in words.item_lines(item)),
-        small(roster.played_by(table, character)),
+        small(roster.played_by(ctx, character)),
     ]
     rows: list[Row] = []
     if roster.in_play(character):
         rows = [*choice_rows(character), _buttons(character)]
     elif not sheet.alive:
-        latest = roster.actives(table.owned(Character, character.owner), Adventurer)
+        latest = roster.actives(ctx.owned(Character, character.owner), Adventurer)
         replaced = any(each.sheet.alive for each in latest.values())
-        rows = [() if replaced else roster.NEW_ADVENTURER, heirs_menu(table, character)]
+        rows = [() if replaced else roster.NEW_ADVENTURER, heirs_menu(ctx, character)]
     title = character.name + roster.state_of(character)
     return Card(title, [line for line in lines if line], rows, view=show.to(character.id))
 
@@ -91,8 +91,8 @@ def choice_rows(character: Character, shared: bool = False) -> list[Row]:
 
 
 @action("choices")
-def party_choices(table: Table) -> Card:
-    members = roster.party(table)
+def party_choices(ctx: Context) -> Card:
+    members = roster.party(ctx)
     rows = [row for each in members for row in choice_rows(each, shared=True)]
     lines = [f"{bold(each.name)}: {words.brief(each.adventurer)}" for each in members]
     title = "Choices to make" if rows else "Everyone has chosen"
@@ -100,55 +100,55 @@ def party_choices(table: Table) -> Card:
 
 
 @action("sheet")
-def show(table: Table, id: int) -> Card:
-    character = table.get(Character, id)
+def show(ctx: Context, id: int) -> Card:
+    character = ctx.get(Character, id)
     if not character or not isinstance(character.sheet, Adventurer):
         raise gone()
-    return sheet_card(table, character)
+    return sheet_card(ctx, character)
 
 
 @action("choose")
-def choose(table: Table, id: int, what: str, step: str, shared: bool) -> Reply:
-    character = actors.clicked(table, id, Adventurer)
+def choose(ctx: Context, id: int, what: str, step: str, shared: bool) -> Reply:
+    character = actors.clicked(ctx, id, Adventurer)
     sheet, news = character.adventurer, list[str]()
     if what in due(sheet) and step == _step(sheet, what):
-        if _OTHER.value in table.picked:
-            return _form(table, what, due(sheet)[what], choose.to(id, what, step, shared))
-        character, news = words.update(table, character, _chosen(table, sheet, what))
-        table.log(f"{character.name} chooses", *news)
+        if _OTHER.value in ctx.picked:
+            return _form(ctx, what, due(sheet)[what], choose.to(id, what, step, shared))
+        character, news = words.update(ctx, character, _chosen(ctx, sheet, what))
+        ctx.log(f"{character.name} chooses", *news)
         if set(creation.unknown(character.adventurer)) - set(sheet.items):
-            table.posts.append(counts_as.question(character))
+            ctx.posts.append(counts_as.question(character))
         if what == "trait" and len(sheet.traits) > 1:
-            table.notes.highlight += [f"{character.name} grows. {line}" for line in news]
-    return party_choices(table) if shared else sheet_card(table, character)
+            ctx.notes.highlight += [f"{character.name} grows. {line}" for line in news]
+    return party_choices(ctx) if shared else sheet_card(ctx, character)
 
 
 @action("choose-random")
-def roll_the_rest(table: Table, id: int) -> Card:
-    character = actors.clicked(table, id, Adventurer)
-    sheet = creation.roll_the_rest(table.dice, character.adventurer)
+def roll_the_rest(ctx: Context, id: int) -> Card:
+    character = actors.clicked(ctx, id, Adventurer)
+    sheet = creation.roll_the_rest(ctx.dice, character.adventurer)
     if sheet != character.adventurer:
-        character, news = words.update(table, character, sheet)
-        table.log(f"The dice choose for {character.name}", *news, kind="change")
-    return sheet_card(table, character)
+        character, news = words.update(ctx, character, sheet)
+        ctx.log(f"The dice choose for {character.name}", *news, kind="change")
+    return sheet_card(ctx, character)
 
 
 @action("sheet-save")
-def roll_save(table: Table, id: int, save: int, advantage: bool) -> Card:
+def roll_save(ctx: Context, id: int, save: int, advantage: bool) -> Card:
     """The button carries the id that its save will have, so a second press rolls nothing."""
-    character = actors.require_playable(table, actors.clicked(table, id, Adventurer))
-    if save > 0 and not table.get(Save, save):
-        table.posts.append(saves.unprompted(table, character, advantage, id=min(save, new_id())))
-        character = actors.clicked(table, id, Adventurer)
-    return sheet_card(table, character)
+    character = actors.require_playable(ctx, actors.clicked(ctx, id, Adventurer))
+    if save > 0 and not ctx.get(Save, save):
+        ctx.posts.append(saves.unprompted(ctx, character, advantage, id=min(save, new_id())))
+        character = actors.clicked(ctx, id, Adventurer)
+    return sheet_card(ctx, character)
 
 
 @action("sheet-harm")
-def settle_harm(table: Table, id: int) -> Card:
-    character = actors.clicked(table, id, Adventurer)
+def settle_harm(ctx: Context, id: int) -> Card:
+    character = actors.clicked(ctx, id, Adventurer)
     if not (harms := character.adventurer.harms):
-        return sheet_card(table, character)
-    return replace(harm_card(table, character, harms[0].id), fresh=True)
+        return sheet_card(ctx, character)
+    return replace(harm_card(ctx, character, harms[0].id), fresh=True)
 
 
 def _buttons(character: Character) -> list[Button]:
@@ -165,9 +165,9 @@ def _step(sheet: Adventurer, what: str) -> str:
     return key(due(sheet)[what], len(sheet.traits) if what == "trait" else 0)
 
 
-def _form(table: Table, what: str, number: int, action: str) -> Form:
+def _form(ctx: Context, what: str, number: int, action: str) -> Form:
     """What was picked along with "Something else" is filled in."""
-    picked = [name[: limits.NAME] for name in table.picked if name != _OTHER.value]
+    picked = [name[: limits.NAME] for name in ctx.picked if name != _OTHER.value]
     values = ["", *picked, "", ""][: number if what == "equipment" else 1]
     fields = [
         Field(
@@ -181,12 +181,12 @@ def _form(table: Table, what: str, number: int, action: str) -> Form:
     return Form("Something else", action, fields)
 
 
-def _chosen(table: Table, sheet: Adventurer, what: str) -> Adventurer:
+def _chosen(ctx: Context, sheet: Adventurer, what: str) -> Adventurer:
     if what == "recovery":
-        trait = words.picked_thing(table, crossed_out(sheet.traits))
+        trait = words.picked_thing(ctx, crossed_out(sheet.traits))
         return rest.recover(sheet, trait) if isinstance(trait, Trait) else sheet
-    typed = [table.field(name) for name in table.typed]
-    names = [name for name in map(clean, table.picked or typed) if name]
+    typed = [ctx.field(name) for name in ctx.typed]
+    names = [name for name in map(clean, ctx.picked or typed) if name]
     if not names:
         raise Refusal(f"No {what} was given; pick or type one.")
     for name in names[: due(sheet)[what]]:

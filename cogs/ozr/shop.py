@@ -4,7 +4,7 @@ from cogs import actors
 from cogs.core.actions import action, key
 from cogs.core.cards import Card, Choice, Menu
 from cogs.core.markup import bold, small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.ozr import words
 from data.records.characters import Character
 from rules.ozr import gear, lists
@@ -21,14 +21,14 @@ _SHELVES = {
 
 
 @action("shop")
-def show(table: Table, id: int) -> Card:
-    return _draw(_shopper(table, id))
+def show(ctx: Context, id: int) -> Card:
+    return _draw(_shopper(ctx, id))
 
 
 @action("shop-buy")
-def buy(table: Table, id: int, purse: int, shelf: int) -> Card:
-    who = _shopper(table, id)
-    wares = [ware for ware in lists.WARES if key(ware.name) in table.picked]
+def buy(ctx: Context, id: int, purse: int, shelf: int) -> Card:
+    who = _shopper(ctx, id)
+    wares = [ware for ware in lists.WARES if key(ware.name) in ctx.picked]
     if purse != who.adventurer.coins or not wares:
         return _draw(who, small("The purse had changed meanwhile, so nothing was bought."))
     total = sum(ware.price for ware in wares)
@@ -36,14 +36,14 @@ def buy(table: Table, id: int, purse: int, shelf: int) -> Card:
     for ware in wares:
         sheet = gear.gain(sheet, ware.item())
     did = f"buys {listed([ware.name for ware in wares])} for {count(total, 'coin')}"
-    receipt = words.change_card(table, who, sheet, did)
-    table.log(receipt.title, *receipt.lines)
-    table.posts.append(receipt)
+    receipt = words.change_card(ctx, who, sheet, did)
+    ctx.log(receipt.title, *receipt.lines)
+    ctx.posts.append(receipt)
     return _draw(who.with_sheet(sheet))
 
 
-def _shopper(table: Table, id: int) -> Character:
-    return actors.require_playable(table, actors.clicked(table, id, Adventurer))
+def _shopper(ctx: Context, id: int) -> Character:
+    return actors.require_playable(ctx, actors.clicked(ctx, id, Adventurer))
 
 
 def _draw(who: Character, *news: str) -> Card:

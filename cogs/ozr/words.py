@@ -7,7 +7,7 @@ from cogs.core import places
 from cogs.core.actions import key
 from cogs.core.cards import Card, Choice
 from cogs.core.markup import arrow, bold, chance, face, small, struck, verdict
-from cogs.core.table import Table
+from cogs.core.table import Context
 from data.records.characters import Character, Save
 from data.records.referee import Call
 from rules.ozr import gear, lists
@@ -39,9 +39,9 @@ def roll_line(roll: SaveRoll, stat: str = "luck") -> str:
     return f"rolled {faces} against {stat} {roll.luck}, chance {odds}"
 
 
-def stakes_here(table: Table, of: Call | Save | None) -> str:
+def stakes_here(ctx: Context, of: Call | Save | None) -> str:
     """Stakes that were told in another channel may not be for everyone in this one."""
-    if not of or of.channel not in places.around(table.caller):
+    if not of or of.channel not in places.around(ctx.caller):
         return ""
     return of.stakes if isinstance(of, Call) else of.reason
 
@@ -100,8 +100,8 @@ def option_for(thing: Trait | Item, trait_note: str = "trait", item_note: str = 
     return Choice(thing.name, f"i{key(thing.name)}", item_note)
 
 
-def picked_thing(table: Table, things: Sequence[Trait | Item]) -> Trait | Item | None:
-    return next((each for each in things if option_for(each).value in table.picked), None)
+def picked_thing(ctx: Context, things: Sequence[Trait | Item]) -> Trait | Item | None:
+    return next((each for each in things if option_for(each).value in ctx.picked), None)
 
 
 def brief(adventurer: Adventurer) -> str:
@@ -127,19 +127,19 @@ def changes(before: Adventurer, after: Adventurer) -> list[str]:
     return _trait_changes(before, after) + _item_changes(before, after) + lines
 
 
-def update(table: Table, character: Character, sheet: Adventurer) -> tuple[Character, list[str]]:
-    return table.put(character.with_sheet(sheet)), changes(character.adventurer, sheet)
+def update(ctx: Context, character: Character, sheet: Adventurer) -> tuple[Character, list[str]]:
+    return ctx.put(character.with_sheet(sheet)), changes(character.adventurer, sheet)
 
 
-def update_all(table: Table, sheets: list[tuple[Character, Adventurer]]) -> list[str]:
+def update_all(ctx: Context, sheets: list[tuple[Character, Adventurer]]) -> list[str]:
     """Store several adventurers' changes, with a line for each."""
-    changed = ((who, update(table, who, sheet)[1]) for who, sheet in sheets)
+    changed = ((who, update(ctx, who, sheet)[1]) for who, sheet in sheets)
     return [f"{bold(who.name)}: {', '.join(lines) or 'no change'}" for who, lines in changed]
 
 
-def change_card(table: Table, character: Character, sheet: Adventurer, did: str) -> Card:
+def change_card(ctx: Context, character: Character, sheet: Adventurer, did: str) -> Card:
     """Store a change and say what it was."""
-    _, lines = update(table, character, sheet)
+    _, lines = update(ctx, character, sheet)
     return Card(f"{character.name} {did}", lines)
 
 

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from cogs.core.actions import action, gone, key
 from cogs.core.cards import Button, Card, referee_card
 from cogs.core.markup import small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.referee import tables
 from cogs.referee.preparation import LOCATIONS, NPCS
 from data import tables as stored
@@ -50,14 +50,14 @@ class Brought(NamedTuple):
 
 
 def bring(
-    table: Table,
+    ctx: Context,
     npcs: Sequence[Monster],
     locations: Sequence[Location],
     drafts: Sequence[Draft],
     replacing: Collection[tuple[Kind, str]] = (),
 ) -> Brought:
     """Only those in `replacing` are overwritten. Tables arrive unshared."""
-    own, given = _own(table), _names(npcs, locations, drafts)
+    own, given = _own(ctx), _names(npcs, locations, drafts)
     new: dict[Kind, dict[str, str]] = {"npc": {}, "location": {}, "table": {}}
     renames = Renames(new["npc"], new["location"], new["table"])
     free = {(kind, fold(name)) for kind, name in replacing}
@@ -67,7 +67,7 @@ def bring(
     clashes = [e for e in given if e in own and e not in free and e[1] not in new[e[0]]]
     used = {int(found[1]) for name in (own | given).values() if (found := _NUMBER.search(name))}
     number = next(n for n in counting(2) if n not in used)
-    same = _unchanged(table, clashes, npcs, locations, drafts)
+    same = _unchanged(ctx, clashes, npcs, locations, drafts)
     while True:  # one that names a renamed one is no longer the same as its namesake
         for kind, name in set(clashes) - same:
             new[kind][name] = _numbered(given[kind, name], number)
@@ -76,7 +76,7 @@ def bring(
             break
         same -= changed
     _store(
-        table,
+        ctx,
         renames,
         [each for each in npcs if ("npc", fold(each.name)) not in same],
         [each for each in locations if ("location", fold(each.name)) not in same],
@@ -97,12 +97,12 @@ def bring(
     return Brought(names, notes, buttons, renames)
 
 
-def entries_card(table: Table, read: Imported[Monster] | Imported[Location]) -> Card:
+def entries_card(ctx: Context, read: Imported[Monster] | Imported[Location]) -> Card:
     """Bring what /npc import or /location import has read."""
     npcs = [each for each in read.entries if isinstance(each, Monster)]
-    brought = bring(table, npcs, [each for each in read.entries if isinstance(each, Location)], ())
+    brought = bring(ctx, npcs, [each for each in read.entries if isinstance(each, Location)], ())
     title = f"Imported {count(len(read.entries), 'entry', 'entries')}"
-    table.log_secret(f"{title} with /{'npc' if npcs else 'location'} import")
+    ctx.log_secret(f"{title} with /{'npc' if npcs else 'location'} import")
     lines = [_some(name for _, name in brought.names), *read.notes[:_NOTES], *brought.notes]
     if ignored := read.ignored:
         names = [shorten(name) for name in ignored[:8]]
@@ -112,11 +112,11 @@ def entries_card(table: Table, read: Imported[Monster] | Imported[Location]) -> 
 
 
 @action("import-replace", referee=True)
-def replace_mine(table: Table, number: int, which: str) -> Card:
+def replace_mine(ctx: Context, number: int, which: str) -> Card:
     """Each that an import numbered takes its namesake's place and name."""
     if not 2 <= number < 10_000:
         raise gone()
-    own = _own(table)
+    own = _own(ctx)
     copies = {(kind, fold(_numbered(name, number))): name for (kind, _), name in own.items()}
     copies = {copy: name for copy, name in copies.items() if copy in own and own[copy] != name}
     if key(sorted(own[copy] for copy in copies)) != which:
@@ -127,17 +127,17 @@ def replace_mine(table: Table, number: int, which: str) -> Card:
             for wanted in ("npc", "location", "table")
         )
     )
-    npcs = [each for name, each in NPCS.own(table).items() if name in renames.npcs]
-    sites = [each for name, each in LOCATIONS.own(table).items() if name in renames.locations]
+    npcs = [each for name, each in NPCS.own(ctx).items() if name in renames.npcs]
+    sites = [each for name, each in LOCATIONS.own(ctx).items() if name in renames.locations]
     users = [
         each.entry
-        for name, each in LOCATIONS.own(table).items()
+        for name, each in LOCATIONS.own(ctx).items()
         if name not in renames.locations
         and fold(_numbered(each.entry.name, number)) not in renames.locations
         and renames.tables.keys() & map(fold, each.entry.tables)
     ]
     drafts, sharing = [], []
-    for name, found in stored.every(table.ledger).items():
+    for name, found in stored.every(ctx.ledger).items():
         old = (
             fold(_numbered(found.table.name, number)) in renames.tables
             and name not in renames.tables
@@ -147,24 +147,24 @@ def replace_mine(table: Table, number: int, which: str) -> Card:
             and not old
             and renames.tables.keys() & {name, *map(fold, found.table.nested)}
         ):
-            drafts.append(Draft(stored.whole(table.ledger, found), {}))
+            drafts.append(Draft(stored.whole(ctx.ledger, found), {}))
             if name in renames.tables:
-                stored.remove(table.ledger, found.kept)
+                stored.remove(ctx.ledger, found.kept)
             elif found.shared:
                 sharing.append(name)
-    table.delete(*npcs, *sites)
-    _store(table, renames, [e.entry for e in npcs], [*(e.entry for e in sites), *users], drafts)
+    ctx.delete(*npcs, *sites)
+    _store(ctx, renames, [e.entry for e in npcs], [*(e.entry for e in sites), *users], drafts)
     for name in sharing:
-        if (again := tables.named(table, name)) and again.kept:
-            table.put(replace(again.kept, shared=True))
+        if (again := tables.named(ctx, name)) and again.kept:
+            ctx.put(replace(again.kept, shared=True))
     names = _some(copies.values())
-    table.log_secret(f"Replaced by an import: {names}")
+    ctx.log_secret(f"Replaced by an import: {names}")
     return referee_card("Replaced", [names, small("\v/undo brings yours back.")])
 
 
-def _own(table: Table) -> dict[tuple[Kind, str], str]:
-    covers = [Draft(each.table, {}) for each in stored.every(table.ledger).values() if each.kept]
-    npcs, sites = NPCS.own(table).values(), LOCATIONS.own(table).values()
+def _own(ctx: Context) -> dict[tuple[Kind, str], str]:
+    covers = [Draft(each.table, {}) for each in stored.every(ctx.ledger).values() if each.kept]
+    npcs, sites = NPCS.own(ctx).values(), LOCATIONS.own(ctx).values()
     return _names([each.entry for each in npcs], [each.entry for each in sites], covers)
 
 
@@ -181,20 +181,20 @@ def _names(
 
 
 def _unchanged(
-    table: Table,
+    ctx: Context,
     clashes: Sequence[tuple[Kind, str]],
     npcs: Sequence[Monster],
     locations: Sequence[Location],
     drafts: Sequence[Draft],
 ) -> set[tuple[Kind, str]]:
     """Those whose namesake is just the same, so that there is nothing to bring."""
-    entries = {each.entry for each in (*NPCS.own(table).values(), *LOCATIONS.own(table).values())}
+    entries = {each.entry for each in (*NPCS.own(ctx).values(), *LOCATIONS.own(ctx).values())}
     same = [
         each
         for each in drafts
-        if (old := stored.by_id(table.ledger, stored.id_of(each.table.name)))
+        if (old := stored.by_id(ctx.ledger, stored.id_of(each.table.name)))
         and old.table.size == each.table.size
-        and replace(stored.whole(table.ledger, old), again=each.table.again) == each.table
+        and replace(stored.whole(ctx.ledger, old), again=each.table.again) == each.table
     ]
     found = _names([e for e in npcs if e in entries], [e for e in locations if e in entries], same)
     return found.keys() & clashes
@@ -208,16 +208,16 @@ def _changed(
 
 
 def _store(
-    table: Table,
+    ctx: Context,
     renames: Renames,
     npcs: Sequence[Monster],
     locations: Sequence[Location],
     drafts: Sequence[Draft],
 ) -> None:
     if drafts:
-        tables.keep(table, [renames.table(each) for each in drafts], shared=False)
-    NPCS.store(table, [renames.npc(each) for each in npcs])
-    LOCATIONS.store(table, [renames.location(each) for each in locations])
+        tables.keep(ctx, [renames.table(each) for each in drafts], shared=False)
+    NPCS.store(ctx, [renames.npc(each) for each in npcs])
+    LOCATIONS.store(ctx, [renames.location(each) for each in locations])
 
 
 def _numbered(name: str, number: int) -> str:

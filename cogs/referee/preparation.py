@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 from cogs.core.actions import key
 from cogs.core.cards import Card, referee_card
 from cogs.core.markup import bold, small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from data import content
 from data.records.base import new_id
 from data.records.referee import Npc, Site
@@ -32,58 +32,58 @@ class Preparation(Generic[E]):
     record: type[Any]  # Npc or Site, whichever holds an E
     shipped: Callable[[], Sequence[E]]
 
-    def own(self, table: Table) -> dict[str, Any]:
-        return {fold(each.entry.name): each for each in table.all(self.record)}
+    def own(self, ctx: Context) -> dict[str, Any]:
+        return {fold(each.entry.name): each for each in ctx.all(self.record)}
 
-    def known(self, table: Table) -> dict[str, E]:
+    def known(self, ctx: Context) -> dict[str, E]:
         """By folded name, the referee's own first."""
-        own: dict[str, E] = {name: each.entry for name, each in self.own(table).items()}
+        own: dict[str, E] = {name: each.entry for name, each in self.own(ctx).items()}
         return own | {fold(e.name): e for e in self.shipped() if fold(e.name) not in own}
 
-    def names(self, table: Table) -> list[str]:
-        return [entry.name for entry in self.known(table).values()]
+    def names(self, ctx: Context) -> list[str]:
+        return [entry.name for entry in self.known(ctx).values()]
 
-    def find(self, table: Table, typed: str) -> E:
+    def find(self, ctx: Context, typed: str) -> E:
         missing = f"No {self.noun} is called “{typed}”; see /{self.command} list."
-        return self.known(table)[fold(find(typed, self.names(table), missing))]
+        return self.known(ctx)[fold(find(typed, self.names(ctx), missing))]
 
-    def by_key(self, table: Table, name_key: str) -> str:
+    def by_key(self, ctx: Context, name_key: str) -> str:
         """The name that a form was opened on, if any."""
-        return next((name for name in self.names(table) if key(name) == name_key), "")
+        return next((name for name in self.names(ctx) if key(name) == name_key), "")
 
-    def keep(self, table: Table, entry: E, was: str = "") -> None:
+    def keep(self, ctx: Context, entry: E, was: str = "") -> None:
         """Store an entry: a new one, or in place of the one that had the name `was`."""
-        own = self.own(table)
+        own = self.own(ctx)
         if fold(entry.name) in own and fold(entry.name) != fold(was):
             raise Refusal(f"You have prepared {entry.name} already; use /{self.command} edit.")
-        self._store(table, {fold(was or entry.name): entry}, own)
-        table.log_secret(f"The {self.noun} {entry.name} is {'changed' if was else 'prepared'}")
+        self._store(ctx, {fold(was or entry.name): entry}, own)
+        ctx.log_secret(f"The {self.noun} {entry.name} is {'changed' if was else 'prepared'}")
 
-    def store(self, table: Table, entries: Sequence[E]) -> None:
+    def store(self, ctx: Context, entries: Sequence[E]) -> None:
         """Each in place of any of its name."""
-        self._store(table, {fold(entry.name): entry for entry in entries}, self.own(table))
+        self._store(ctx, {fold(entry.name): entry for entry in entries}, self.own(ctx))
 
-    def remove(self, table: Table, typed: str) -> Card:
-        name = self.find(table, typed).name
-        if not (record := self.own(table).get(fold(name))):
+    def remove(self, ctx: Context, typed: str) -> Card:
+        name = self.find(ctx, typed).name
+        if not (record := self.own(ctx).get(fold(name))):
             raise Refusal(f"{name} is built in and cannot be deleted; you can just ignore it.")
-        table.delete(record)
-        table.log_secret(f"The {self.noun} {name} is deleted")
+        ctx.delete(record)
+        ctx.log_secret(f"The {self.noun} {name} is deleted")
         return referee_card(f"{name} is deleted", [small("\v/undo brings it back.")])
 
-    def lines(self, table: Table, line: Callable[[E], Secret]) -> list[Secret]:
-        every: list[Secret] = [line(entry) for entry in self.known(table).values()]
-        own: int = len(self.own(table))
+    def lines(self, ctx: Context, line: Callable[[E], Secret]) -> list[Secret]:
+        every: list[Secret] = [line(entry) for entry in self.known(ctx).values()]
+        own: int = len(self.own(ctx))
         return [
             *every[:own],
             small("Shipped with Rushlight, and ours rather than OZR's"),
             *every[own:],
         ]
 
-    def _store(self, table: Table, entries: dict[str, E], own: dict[str, Any]) -> None:
+    def _store(self, ctx: Context, entries: dict[str, E], own: dict[str, Any]) -> None:
         limits.at_most(len(own.keys() | entries), self.limit, f"{self.noun}s", "delete some first")
         for name, entry in entries.items():
-            write = table.put if name in own else table.add
+            write = ctx.put if name in own else ctx.add
             write(self.record(id=own[name].id if name in own else new_id(), entry=entry))
 
 

@@ -9,7 +9,7 @@ from cogs.actors import Who
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
 from cogs.core.markup import arrow, link, small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.gamebook import heroes
 from cogs.ozr import sheet, words
 from cogs.referee.encounters import fight
@@ -30,7 +30,7 @@ class Recovery(Cog):
     @command("Rest: a night gives 1 luck, and a week with care restores a trait")
     def rest(
         self,
-        table: Table,
+        ctx: Context,
         length: Annotated[Length, Option("How long; a night if not given")] = "night",
         care: Annotated[
             bool, Option("Whether a week's rest has proper care; it does if not given")
@@ -41,16 +41,16 @@ class Recovery(Cog):
         ] = False,
         character: Who = "",
     ) -> Card:
-        if _for_party(table, party, character):
-            return camp.rest_party(table, length, care, safe)
-        if _means_a_hero(table, character):
+        if _for_party(ctx, party, character):
+            return camp.rest_party(ctx, length, care, safe)
+        if _means_a_hero(ctx, character):
             raise Refusal(
                 "Gamebook heroes do not rest; when your book gives Vigor, use \v/hero gain."
             )
-        who = actors.acting(table, character, Adventurer)
-        _require_quiet(table, who)
-        who, lines = camp.rest_one(table, who, length, care)
-        if who.party_rest_until == roster.clock(table).now:
+        who = actors.acting(ctx, character, Adventurer)
+        _require_quiet(ctx, who)
+        who, lines = camp.rest_one(ctx, who, length, care)
+        if who.party_rest_until == roster.clock(ctx).now:
             lines.append(
                 small("The party's rest gave you this night already; \v/undo if it was a mistake.")
             )
@@ -61,68 +61,68 @@ class Recovery(Cog):
     @command("Give xp; more xp than traits brings a new trait")
     def xp(
         self,
-        table: Table,
+        ctx: Context,
         amount: Annotated[int, Option("How much; 1 if not given", least=1)] = 1,
         party: Party = False,
         character: Who = "",
     ) -> Card:
-        if _for_party(table, party, character):
+        if _for_party(ctx, party, character):
             return Card(
-                f"The party gains {amount} xp", give_xp(table, roster.whole_party(table), amount)
+                f"The party gains {amount} xp", give_xp(ctx, roster.whole_party(ctx), amount)
             )
-        who = actors.seen(table, character) if character else actors.in_play(table)
+        who = actors.seen(ctx, character) if character else actors.in_play(ctx)
         if isinstance(who.sheet, Hero):
-            hero, _ = printed.gain(heroes.ready(table, who).hero, "XP", amount)
-            table.put(who.with_sheet(hero))
+            hero, _ = printed.gain(heroes.ready(ctx, who).hero, "XP", amount)
+            ctx.put(who.with_sheet(hero))
             return Card(f"{who.name} gains {amount} XP", [arrow("XP", who.sheet.xp, hero.xp)])
-        actors.require_playable(table, who)
-        who, lines = words.update(table, who, growth.gain_xp(who.adventurer, amount))
+        actors.require_playable(ctx, who)
+        who, lines = words.update(ctx, who, growth.gain_xp(who.adventurer, amount))
         return Card(f"{who.name} gains {amount} xp", lines, sheet.choice_rows(who))
 
 
-def give_xp(table: Table, party: list[Character], amount: int) -> list[str]:
-    lines = words.update_all(table, [(e, growth.gain_xp(e.adventurer, amount)) for e in party])
-    if any("trait" in sheet.due(each.adventurer) for each in roster.party(table)):
-        table.posts.append(sheet.party_choices(table))
+def give_xp(ctx: Context, party: list[Character], amount: int) -> list[str]:
+    lines = words.update_all(ctx, [(e, growth.gain_xp(e.adventurer, amount)) for e in party])
+    if any("trait" in sheet.due(each.adventurer) for each in roster.party(ctx)):
+        ctx.posts.append(sheet.party_choices(ctx))
     return lines
 
 
-def _for_party(table: Table, party: bool, character: str) -> bool:
+def _for_party(ctx: Context, party: bool, character: str) -> bool:
     if party:
-        table.require_referee()
+        ctx.require_referee()
         if character:
             raise Refusal("“party” and “character” cannot go together; give only one of them.")
     return party
 
 
-def _means_a_hero(table: Table, character: str) -> bool:
+def _means_a_hero(ctx: Context, character: str) -> bool:
     if character:
-        return isinstance(actors.named(table, character).sheet, Hero)
-    if roster.active(table, Adventurer) or actors.borrowed(table):
+        return isinstance(actors.named(ctx, character).sheet, Hero)
+    if roster.active(ctx, Adventurer) or actors.borrowed(ctx):
         return False
-    player = table.player(table.user)
-    return bool(roster.active(table, Hero) or (player and player.last == "book"))
+    player = ctx.player(ctx.user)
+    return bool(roster.active(ctx, Hero) or (player and player.last == "book"))
 
 
-def _require_quiet(table: Table, who: Character) -> None:
+def _require_quiet(ctx: Context, who: Character) -> None:
     """Only a referee's word gives rest in the middle of danger."""
-    if table.referee and not actors.plays(table, who):
+    if ctx.referee and not actors.plays(ctx, who):
         return
-    in_party = roster.in_party(table, who)
-    for encounter in camp.fights(table):
+    in_party = roster.in_party(ctx, who)
+    for encounter in camp.fights(ctx):
         if not in_party and who.id not in encounter.present:
             continue
         foes = shorten(fight.names([f for f in encounter.foes if f.fate == "standing"]), 100)
         # Another channel's foes may be its secret.
         which = (
             f"with {foes}"
-            if encounter.channel == table.caller.channel
-            else f"in {link(table.caller.place.home, encounter.channel)}"
+            if encounter.channel == ctx.caller.channel
+            else f"in {link(ctx.caller.place.home, encounter.channel)}"
         )
         raise Refusal(
             f"The encounter {which} is under way; rest once a referee has used \v/encounter end."
         )
-    if in_party and roster.clock(table).broken_rest:
+    if in_party and roster.clock(ctx).broken_rest:
         raise Refusal(
             "The party's rest was disturbed; a referee says whether it counts, from \v/time show."
         )

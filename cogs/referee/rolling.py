@@ -8,13 +8,13 @@ from collections.abc import Sequence
 
 from cogs import actors
 from cogs.core.cards import Card, Choice, Menu
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.ozr import saves, words
 from data.records.characters import Character, Save
 
 
-def saves_under(table: Table, parent: int, characters: Sequence[Character]) -> list[Save]:
-    owned = table.owned(Save, *(each.owner for each in characters))
+def saves_under(ctx: Context, parent: int, characters: Sequence[Character]) -> list[Save]:
+    owned = ctx.owned(Save, *(each.owner for each in characters))
     return [save for save in owned if save.parent == parent]
 
 
@@ -26,16 +26,16 @@ def rolled_since(step: int, character: Character, rolled: Sequence[Save]) -> boo
     return any(save.character == character.id and save.id > step for save in rolled)
 
 
-def rollers(table: Table, candidates: Sequence[Character]) -> list[Character]:
+def rollers(ctx: Context, candidates: Sequence[Character]) -> list[Character]:
     """Whom a press may be for: those picked in a menu, one's own, or for a referee anyone."""
-    allowed = [each for each in candidates if table.referee or actors.plays(table, each)]
-    if table.picked:
-        return [each for each in allowed if str(each.id) in table.picked]
-    return [each for each in allowed if actors.plays(table, each)] or allowed
+    allowed = [each for each in candidates if ctx.referee or actors.plays(ctx, each)]
+    if ctx.picked:
+        return [each for each in allowed if str(each.id) in ctx.picked]
+    return [each for each in allowed if actors.plays(ctx, each)] or allowed
 
 
-def needs_asking(table: Table, found: Sequence[Character]) -> bool:
-    return not table.picked and (len(found) > 1 or not actors.plays(table, found[0]))
+def needs_asking(ctx: Context, found: Sequence[Character]) -> bool:
+    return not ctx.picked and (len(found) > 1 or not actors.plays(ctx, found[0]))
 
 
 def who_menu(prompt: str, action: str, characters: Sequence[Character], most: int = 1) -> Menu:
@@ -47,10 +47,10 @@ def ask_who(action: str, characters: Sequence[Character]) -> Card:
     return Card("Who rolls?", [], [who_menu("Pick one", action, characters)], private=True)
 
 
-def announce(table: Table, character: Character, save: Save) -> Card:
+def announce(ctx: Context, character: Character, save: Save) -> Card:
     """Give a failure a card of its own for its choices. Returns what a private menu becomes."""
-    card = saves.standing(table, character, save)
+    card = saves.standing(ctx, character, save)
     # From a private menu, only an edit by the bot itself would show the roll to the others.
-    if not save.roll.success or (table.picked and table.caller.blind):
-        table.posts.append(card)
+    if not save.roll.success or (ctx.picked and ctx.caller.blind):
+        ctx.posts.append(card)
     return Card(card.title, words.roll_lines(save.roll)[:1], tone=card.tone, private=True)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
 from cogs.core.actions import gone
-from cogs.core.table import Table
+from cogs.core.table import Context
 from data import tables
 from data.records.tables import Deck, KeptTable, Outcome
 from data.tables import Found
@@ -18,107 +18,107 @@ from rules.tables.table import RollTable, tables_named
 from rules.text import fold
 
 _FACES_SHOWN = 30  # of one throw
-_allowances: WeakKeyDictionary[Table, Allowance] = WeakKeyDictionary()  # one for each command
+_allowances: WeakKeyDictionary[Context, Allowance] = WeakKeyDictionary()  # one for each command
 
 
-def visible(table: Table) -> dict[str, Found]:
+def visible(ctx: Context) -> dict[str, Found]:
     """By folded name. A player has the shared ones, and the shipped ones that have other names."""
-    every = tables.every(table.ledger)
-    if table.referee:
+    every = tables.every(ctx.ledger)
+    if ctx.referee:
         return every
     own = {name: each for name, each in every.items() if each.kept and each.public}
     return own | {name: each for name, each in tables.shipped().items() if name not in own}
 
 
-def names(table: Table) -> list[str]:
-    return [each.name for each in visible(table).values()]
+def names(ctx: Context) -> list[str]:
+    return [each.name for each in visible(ctx).values()]
 
 
-def named(table: Table, name: str) -> Found | None:
+def named(ctx: Context, name: str) -> Found | None:
     """By its whole name, whoever asks: it may be secret."""
-    return tables.named(table.ledger, name)
+    return tables.named(ctx.ledger, name)
 
 
-def find(table: Table, typed: str) -> Found:
+def find(ctx: Context, typed: str) -> Found:
     """The one that the caller means, of those that they may see."""
-    found = tables.by_id(table.ledger, tables.id_of(typed)) or tables.shipped().get(fold(typed))
-    if found and (found.public or table.referee):
+    found = tables.by_id(ctx.ledger, tables.id_of(typed)) or tables.shipped().get(fold(typed))
+    if found and (found.public or ctx.referee):
         return found
     missing = f"No table is called “{typed}”; see \v/table list."
-    return text.find(typed, visible(table).values(), missing, lambda each: each.name)
+    return text.find(typed, visible(ctx).values(), missing, lambda each: each.name)
 
 
-def by_id(table: Table, id: int) -> Found:
+def by_id(ctx: Context, id: int) -> Found:
     """For a click. A secret table is as good as gone to a player."""
-    found = tables.by_id(table.ledger, id)
-    if not found or not (found.public or table.referee):
+    found = tables.by_id(ctx.ledger, id)
+    if not found or not (found.public or ctx.referee):
         raise gone()
     return found
 
 
-def roll(table: Table, found: Found, times: int = 1, *, for_player: bool = False) -> list[Result]:
+def roll(ctx: Context, found: Found, times: int = 1, *, for_player: bool = False) -> list[Result]:
     """Decks remember what they deal. The caller words the card and the journal.
 
     What is rolled `for_player` shows nothing from a table that is not shared.
     """
-    rolls = _Rolls(table, found, for_player)
+    rolls = _Rolls(ctx, found, for_player)
     return rolls.kept([rolls.roller.roll(found.table) for _ in range(times)])
 
 
-def fill(table: Table, entry: Barred) -> Result:
+def fill(ctx: Context, entry: Barred) -> Result:
     """Any text, with its dice and its [[tables]] rolled."""
-    rolls = _Rolls(table)
+    rolls = _Rolls(ctx)
     return rolls.kept([rolls.roller.fill(entry)])[0]
 
 
-def treasure(table: Table, line: Barred) -> Barred:
+def treasure(ctx: Context, line: Barred) -> Barred:
     """A line of loot, with the loot of each [[table]] in its place."""
-    rolls = _Rolls(table)
+    rolls = _Rolls(ctx)
     return rolls.kept([rolls.roller.treasure(line)])[0].loot
 
 
-def within(table: Table, entry: TableEntry) -> Result | None:
+def within(ctx: Context, entry: TableEntry) -> Result | None:
     """A location's entry with its [[tables]] rolled, if it names any and they are all there."""
     foes, sign = rejoined(" ", ["Foes:", entry.foes]), rejoined(" ", ["Sign:", entry.sign])
     text = rejoined("\n", [entry.text, foes, sign])
     inner = tables_named(text)
-    return fill(table, text) if inner and all(named(table, each) for each in inner) else None
+    return fill(ctx, text) if inner and all(named(ctx, each) for each in inner) else None
 
 
-def unshared_within(table: Table, found: Found) -> list[Found]:
+def unshared_within(ctx: Context, found: Found) -> list[Found]:
     """The secret tables that a player's roll on this one may lead to, outside any bars."""
     reached = {found.id: found}
     for outer in (waiting := [found]):
-        if not any(each and each.kept for each in (named(table, n) for n in outer.table.nested)):
+        if not any(each and each.kept for each in (named(ctx, n) for n in outer.table.nested)):
             continue
-        rows = tables.whole(table.ledger, outer).rows
+        rows = tables.whole(ctx.ledger, outer).rows
         for name in dict.fromkeys(n for row in rows for n in tables_named(public(row.entry))):
-            if (inner := named(table, name)) and inner.kept and inner.id not in reached:
+            if (inner := named(ctx, name)) and inner.kept and inner.id not in reached:
                 waiting.append(reached.setdefault(inner.id, inner))
     return [each for each in waiting[1:] if not each.public]
 
 
-def shuffle(table: Table, found: Found) -> None:
-    if deck := table.get(Deck, found.id):
-        table.delete(deck)
-        table.log_secret(f"{found.table.name} is shuffled")
+def shuffle(ctx: Context, found: Found) -> None:
+    if deck := ctx.get(Deck, found.id):
+        ctx.delete(deck)
+        ctx.log_secret(f"{found.table.name} is shuffled")
 
 
 def keep(
-    table: Table, drafts: Sequence[Draft], *, shared: bool, was: KeptTable | None = None
+    ctx: Context, drafts: Sequence[Draft], *, shared: bool, was: KeptTable | None = None
 ) -> list[Found]:
     """Each replaces any of its name. Refuses a name of a missing table, and a loop.
 
     `was` is what the first is renamed from, which has been removed.
     """
-    known = tables.every(table.ledger)
+    known = tables.every(ctx.ledger)
     own = {name: each.kept for name, each in known.items() if each.kept}
     names = [fold(draft.table.name) for draft in drafts]
     limits.at_most(len(own.keys() | names), limits.TABLES, "tables", "delete some first")
     check_nesting(drafts, {name: each.table for name, each in known.items()})
     olds = [was or own.get(names[0]), *map(own.get, names[1:])]
     pairs = zip(drafts, olds, strict=True)
-    return [tables.put(table.ledger, draft.table, old, shared) for draft, old in pairs]
+    return [tables.put(ctx.ledger, draft.table, old, shared) for draft, old in pairs]
 
 
 def outcome(result: Result, names: bool = True) -> Outcome:
@@ -140,15 +140,15 @@ def _thrown(step: Step, named: bool) -> str:
 
 
 class _Rolls:
-    def __init__(self, table: Table, first: Found | None = None, for_player: bool = False) -> None:
-        self.table = table
+    def __init__(self, ctx: Context, first: Found | None = None, for_player: bool = False) -> None:
+        self.table = ctx
         self.for_player = for_player
         self.found = {first.table.name: first} if first else {}
         self.roller = Roller(
-            table.dice,
+            ctx.dice,
             self._find,
             lambda deck: int(self._deck(deck.name).drawn, 16),
-            _allowances.setdefault(table, Allowance()),
+            _allowances.setdefault(ctx, Allowance()),
             lambda inner: not for_player or self.found[inner.name].public,
         )
 

@@ -12,7 +12,7 @@ from cogs.core.actions import action, gone, key
 from cogs.core.cards import Button, Card, Detour
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, chance, small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.rolls import hidden, saved
 from cogs.rolls.card import roll_card
 from data.records.base import new_id
@@ -34,7 +34,7 @@ class Rolls(Cog):
     @command("Roll any dice, as in 2d6+1, d20+5 adv, 4d6kh3, d66 or 6x3d6")
     def roll(
         self,
-        table: Table,
+        ctx: Context,
         dice: Annotated[
             str,
             Option("The dice, then any comment; or a saved roll", saved.names, most=limits.LINE),
@@ -44,48 +44,48 @@ class Rolls(Cog):
         name: Annotated[str, Option("Save it under this name, to roll it by")] = "",
     ) -> Card:
         asked = Asked(dice, "", _audience(private, blind), name)
-        if kept := saved.meant(table, dice):
+        if kept := saved.meant(ctx, dice):
             asked = Asked(kept.line, kept.answers, asked.audience, name or kept.name)
-        return _rolled(table, asked, table.caller.interaction, saving=bool(name))
+        return _rolled(ctx, asked, ctx.caller.interaction, saving=bool(name))
 
     @command("Flip a coin, for when the group cannot decide")
-    def flip(self, table: Table) -> Card:
-        side = pick(table.dice, ("Heads", "Tails"))
-        return Card(f"{table.caller.name}: {side}", [small(f"Chance {chance(Fraction(1, 2))}")])
+    def flip(self, ctx: Context) -> Card:
+        side = pick(ctx.dice, ("Heads", "Tails"))
+        return Card(f"{ctx.caller.name}: {side}", [small(f"Chance {chance(Fraction(1, 2))}")])
 
 
 @action("roll-as")
-def roll_as(table: Table, asked: int, answers: str, private: bool) -> Card:
+def roll_as(ctx: Context, asked: int, answers: str, private: bool) -> Card:
     """Roll the line of the command `asked`. Each digit of `answers` picks one of its readings."""
     if not (answers.isascii() and answers.isdecimal()) or len(answers) > limits.QUESTIONS:
         raise gone()
-    if not (waiting := _unclear.get((table.caller.place, asked))):
+    if not (waiting := _unclear.get((ctx.caller.place, asked))):
         raise Refusal(
             "I do not have that line any more; type \v/roll again, with # before any comment."
         )
     line, saving = waiting
     line = replace(line, answers=answers, audience="roller" if private else line.audience)
-    card = _rolled(table, line, asked, saving)
-    table.once(asked)
+    card = _rolled(ctx, line, asked, saving)
+    ctx.once(asked)
     return card
 
 
 @action("roll-again")
-def again(table: Table, roller: int, which: str, nonce: int) -> Card:
+def again(ctx: Context, roller: int, which: str, nonce: int) -> Card:
     """Anyone may roll what was rolled openly, once from each card."""
-    for asked in _recent(table, roller):
-        if key(asked) == which and (asked.audience != "roller" or roller == table.user):
-            card = _rolled(table, asked, table.caller.interaction)
-            table.once(nonce ^ table.user)
+    for asked in _recent(ctx, roller):
+        if key(asked) == which and (asked.audience != "roller" or roller == ctx.user):
+            card = _rolled(ctx, asked, ctx.caller.interaction)
+            ctx.once(nonce ^ ctx.user)
             return dataclasses.replace(card, fresh=True)
     raise Refusal("I do not have that line any more; type it again with \v/roll.")
 
 
-def _rolled(table: Table, asked: Asked, command: int, saving: bool = False) -> Card:
+def _rolled(ctx: Context, asked: Asked, command: int, saving: bool = False) -> Card:
     try:
         rolls = notation.read_all(asked.line, [int(digit) for digit in asked.answers])
     except notation.Unclear as question:
-        _unclear[table.caller.place, command] = asked, saving
+        _unclear[ctx.caller.place, command] = asked, saving
         private = asked.audience == "roller"
         buttons = (
             Button(reading, roll_as.to(command, f"{asked.answers}{at}", private))
@@ -94,17 +94,17 @@ def _rolled(table: Table, asked: Asked, command: int, saving: bool = False) -> C
         raise Detour(str(question), *buttons) from None
     if any(each.private for each in rolls):
         asked = replace(asked, audience=_audience(True, asked.audience == "referees"))
-    heading = [saved.keep(table, asked)] if saving else [bold(asked.name)] * bool(asked.name)
-    dice = table.open_dice if asked.audience == "everyone" else table.dice
+    heading = [saved.keep(ctx, asked)] if saving else [bold(asked.name)] * bool(asked.name)
+    dice = ctx.open_dice if asked.audience == "everyone" else ctx.dice
     rolled = [(each, notation.roll(dice, each)) for each in rolls]
-    card = roll_card(table.caller.name, rolled, asked.audience == "roller")
+    card = roll_card(ctx.caller.name, rolled, asked.audience == "roller")
     card = dataclasses.replace(card, lines=[*heading, *card.lines])
-    buttons_below = [_again_button(table, asked), *saved.forget_buttons(table, asked)]
+    buttons_below = [_again_button(ctx, asked), *saved.forget_buttons(ctx, asked)]
     if asked.audience == "roller":
-        return hidden.private(table, card, buttons_below)
+        return hidden.private(ctx, card, buttons_below)
     if asked.audience == "referees":
-        return hidden.blind(table, card, [*heading, asked.line], buttons_below)
-    table.log(card.title, *card.lines)
+        return hidden.blind(ctx, card, [*heading, asked.line], buttons_below)
+    ctx.log(card.title, *card.lines)
     return dataclasses.replace(card, rows=[buttons_below])
 
 
@@ -114,12 +114,12 @@ def _audience(private: bool, blind: bool) -> Audience:
     return "roller" if private else "referees" if blind else "everyone"
 
 
-def _recent(table: Table, roller: int) -> tuple[Asked, ...]:
-    return next((each.asked for each in table.owned(RecentRolls, roller)), ())
+def _recent(ctx: Context, roller: int) -> tuple[Asked, ...]:
+    return next((each.asked for each in ctx.owned(RecentRolls, roller)), ())
 
 
-def _again_button(table: Table, asked: Asked) -> Button:
-    others = [each for each in _recent(table, table.user) if each != asked]
+def _again_button(ctx: Context, asked: Asked) -> Button:
+    others = [each for each in _recent(ctx, ctx.user) if each != asked]
     latest = (*others, asked)[-limits.RECENT_ROLLS :]
-    table.add(RecentRolls(id=table.user, owner=table.user, asked=latest))
-    return Button("Again", again.to(table.user, key(asked), new_id()))
+    ctx.add(RecentRolls(id=ctx.user, owner=ctx.user, asked=latest))
+    return Button("Again", again.to(ctx.user, key(asked), new_id()))

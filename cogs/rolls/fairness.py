@@ -5,7 +5,7 @@ from fractions import Fraction
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Picture
 from cogs.core.markup import bold, face, percent, small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.rolls.chart import Chart, sketch
 from data.records.campaign import Player
 from rules.dice_counts import COUNTED, Counts
@@ -19,10 +19,10 @@ _WHAT = small(
 
 
 @action("journal-dice")
-def show(table: Table, sides: int) -> Card:
+def show(ctx: Context, sides: int) -> Card:
     """The counts for one die. With 0 sides, for the die that has been thrown most."""
     thrown: dict[int, list[tuple[Player, Counts]]] = {}
-    for player in table.all(Player):
+    for player in ctx.all(Player):
         for faces in filter(any, player.thrown):
             thrown.setdefault(len(faces), []).append((player, Counts(faces)))
     totals = {n: Counts.of(n, (e.faces for _, e in thrown[n])) for n in COUNTED if n in thrown}
@@ -30,7 +30,7 @@ def show(table: Table, sides: int) -> Card:
         return Card("The dice", ["None has been counted yet.", _WHAT], private=True)
     if not (total := totals.get(sides or max(totals, key=lambda n: totals[n].throws))):
         raise gone()
-    ranked = sorted(thrown[total.sides], key=lambda e: (e[0].id != table.user, -e[1].throws))
+    ranked = sorted(thrown[total.sides], key=lambda e: (e[0].id != ctx.user, -e[1].throws))
     players = tuple((shorten(player.name, 20), each) for player, each in ranked[:_PLAYERS])
     lines = [_verdict(total), "", *_by_face(total), "", bold("By player")]
     for number, (name, each) in enumerate(players, 1):

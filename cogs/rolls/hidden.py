@@ -5,7 +5,7 @@ from dataclasses import replace
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card, referee_card
 from cogs.core.markup import small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from data.records.base import new_id
 from data.records.entry import Entry
 from data.store import journal
@@ -13,52 +13,52 @@ from rules.refusal import Refusal
 from rules.secrecy import Secret
 
 
-def private(table: Table, card: Card, buttons: list[Button]) -> Card:
-    table.notes.entry = new_id()
-    table.log(card.title, *card.lines, private=True)
-    return replace(card, rows=[[Button("Reveal", reveal.to(table.notes.entry)), *buttons]])
+def private(ctx: Context, card: Card, buttons: list[Button]) -> Card:
+    ctx.notes.entry = new_id()
+    ctx.log(card.title, *card.lines, private=True)
+    return replace(card, rows=[[Button("Reveal", reveal.to(ctx.notes.entry)), *buttons]])
 
 
-def blind(table: Table, card: Card, told: list[str], buttons: list[Button]) -> Card:
+def blind(ctx: Context, card: Card, told: list[str], buttons: list[Button]) -> Card:
     """Of the result's card, nothing is shown: only the lines in `told`."""
-    table.notes.entry = new_id()
-    title = f"{table.caller.name} rolls blind"
-    table.log(title, *told)
-    table.log_secret(card.title, *card.lines)
+    ctx.notes.entry = new_id()
+    title = f"{ctx.caller.name} rolls blind"
+    ctx.log(title, *told)
+    ctx.log_secret(card.title, *card.lines)
     lines = [*told, small("Only referees see the result.")]
-    return Card(title, lines, [[Button("Look (referee)", look.to(table.notes.entry)), *buttons]])
+    return Card(title, lines, [[Button("Look (referee)", look.to(ctx.notes.entry)), *buttons]])
 
 
 @action("roll-look", referee=True)
-def look(table: Table, id: int) -> Card:
-    title, *lines = _blind_result(_entry(table, id)).split("\n")
+def look(ctx: Context, id: int) -> Card:
+    title, *lines = _blind_result(_entry(ctx, id)).split("\n")
     return referee_card(title, lines, [[Button("Reveal", reveal.to(id))]], fresh=True)
 
 
 @action("roll-reveal")
-def reveal(table: Table, id: int) -> Card:
-    entry = _entry(table, id)
-    title, *lines = _result(table, entry).split("\n")
+def reveal(ctx: Context, id: int) -> Card:
+    entry = _entry(ctx, id)
+    title, *lines = _result(ctx, entry).split("\n")
     how = "in private" if entry.private else "blind"
-    lines.append(small(f"Rolled {how}, and revealed by {table.caller.name}."))
-    table.once(id)
-    table.log(title, *lines)
+    lines.append(small(f"Rolled {how}, and revealed by {ctx.caller.name}."))
+    ctx.once(id)
+    ctx.log(title, *lines)
     if entry.author:
-        table.player(entry.author)  # so that erasing the roller's data finds this entry too
+        ctx.player(entry.author)  # so that erasing the roller's data finds this entry too
     return Card(title, lines, fresh=True)
 
 
-def _entry(table: Table, id: int) -> Entry:
-    entry = journal.entry(table.ledger, id)
+def _entry(ctx: Context, id: int) -> Entry:
+    entry = journal.entry(ctx.ledger, id)
     if not entry or entry.kind != "roll" or entry.undone:
         raise _no_roll()
     return entry
 
 
-def _result(table: Table, entry: Entry) -> str:
-    if entry.private and entry.text and entry.author == table.user:
+def _result(ctx: Context, entry: Entry) -> str:
+    if entry.private and entry.text and entry.author == ctx.user:
         return entry.text
-    return table.reveal(_blind_result(entry))
+    return ctx.reveal(_blind_result(entry))
 
 
 def _blind_result(entry: Entry) -> Secret:

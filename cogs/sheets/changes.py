@@ -7,7 +7,7 @@ from cogs.core import deadlines, live
 from cogs.core.cards import File
 from cogs.core.hooks import Debt, Playing, Undone, after_undo, lists_debts
 from cogs.core.markup import bold
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.gamebook.sheet import blow_on
 from cogs.gamebook.words import counters
 from cogs.ozr import sheet, words
@@ -26,26 +26,26 @@ def sheet_file(character: Character) -> File:
 
 
 @lists_debts(rank=3)
-def _on_sheets(table: Table, playing: Playing) -> Iterator[Debt]:
+def _on_sheets(ctx: Context, playing: Playing) -> Iterator[Debt]:
     for who in playing.values():
         if isinstance(who.sheet, Hero):
-            if blow_on(table, who):
-                yield Debt(who, "SFKC or death to choose", "", partial(sheet_card, table, who))
+            if blow_on(ctx, who):
+                yield Debt(who, "SFKC or death to choose", "", partial(sheet_card, ctx, who))
             continue
         if harms := who.sheet.harms:
             what = f"{listed([each.kind for each in harms])} to settle"
-            dues = (deadlines.due_at(table, each.id, who.owner) for each in harms)
+            dues = (deadlines.due_at(ctx, each.id, who.owner) for each in harms)
             due = min(filter(None, dues), default=0)
-            save = table.ledger.known(Save, harms[0].id)
-            where = live.link_to(table, save.channel, save.parent) if save else ""
-            draw = partial(harm_card, table, who, harms[0].id)
+            save = ctx.ledger.known(Save, harms[0].id)
+            where = live.link_to(ctx, save.channel, save.parent) if save else ""
+            draw = partial(harm_card, ctx, who, harms[0].id)
             yield Debt(who, what, where, draw, due, channel=save.channel if save else 0)
         if choices := list(sheet.due(who.sheet)):
-            yield Debt(who, f"{listed(choices)} to choose", "", partial(sheet_card, table, who))
+            yield Debt(who, f"{listed(choices)} to choose", "", partial(sheet_card, ctx, who))
 
 
 @after_undo(Character)
-def _undone(table: Table, before: Character | None, after: Character | None) -> Undone | None:
+def _undone(ctx: Context, before: Character | None, after: Character | None) -> Undone | None:
     if not before:
         return None
     if not after:
@@ -54,7 +54,7 @@ def _undone(table: Table, before: Character | None, after: Character | None) -> 
     if isinstance(after.sheet, Adventurer):
         changed += words.changes(before.adventurer, after.sheet)
         if len(owed := after.sheet.harms) > len(before.adventurer.harms):
-            reopened = harm_card(table, after, owed[0].id)
+            reopened = harm_card(ctx, after, owed[0].id)
     elif before.hero.vigor != after.hero.vigor or before.hero.xp != after.hero.xp:
         changed.append(counters(after.hero))
     return Undone(f"{bold(after.name)}: {', '.join(changed)}" if changed else "", reopened)

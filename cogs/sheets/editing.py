@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from cogs import actors, roster
 from cogs.core.actions import action, key
 from cogs.core.cards import Card, Field, Form
-from cogs.core.table import Table, no_bars
+from cogs.core.table import Context, no_bars
 from cogs.ozr.harm import lapse_offers
 from cogs.roster import Sheet
 from data.records.characters import Character
@@ -44,7 +44,7 @@ def corrected(sheet: Sheet, fields: dict[str, Any]) -> Sheet:
     return consistent(sheet)
 
 
-def correction_card(table: Table, character: Character, sheet: Sheet) -> Card:
+def correction_card(ctx: Context, character: Character, sheet: Sheet) -> Card:
     before = character.sheet
     lines = [
         f"{_label(name)} {_shown(getattr(before, name))} → {_shown(getattr(sheet, name))}"
@@ -54,9 +54,9 @@ def correction_card(table: Table, character: Character, sheet: Sheet) -> Card:
     if not lines:
         raise Refusal(f"{character.name}'s sheet says that already; nothing needs changing.")
     if not sheet.alive:
-        lapse_offers(table, character)
-    with roster.regrouping(table, character.owner):
-        table.put(character.with_sheet(sheet))
+        lapse_offers(ctx, character)
+    with roster.regrouping(ctx, character.owner):
+        ctx.put(character.with_sheet(sheet))
     return Card(f"{sheet.name}'s sheet is corrected", lines)
 
 
@@ -90,22 +90,22 @@ def form(character: Character) -> Form:
 
 
 @action("edit")
-def submit(table: Table, id: int, traits_then: str) -> Card:
-    character = actors.clicked(table, id)
-    fields: dict[str, Any] = {"name": table.field("name", required=True)}
+def submit(ctx: Context, id: int, traits_then: str) -> Card:
+    character = actors.clicked(ctx, id)
+    fields: dict[str, Any] = {"name": ctx.field("name", required=True)}
     if isinstance(character.sheet, Hero):
-        fields["hero_class"] = table.field("class")
+        fields["hero_class"] = ctx.field("class")
     else:
-        fields |= {"pronouns": table.field("pronouns"), "look": table.field("look", limits.LINE)}
-        traits = read_traits(no_bars(table.typed.get("traits", ""), "traits").split("\n"))
+        fields |= {"pronouns": ctx.field("pronouns"), "look": ctx.field("look", limits.LINE)}
+        traits = read_traits(no_bars(ctx.typed.get("traits", ""), "traits").split("\n"))
         # Play may have gone on while the form was open, and must not be written over.
-        if "traits" in table.typed and key(traits) != traits_then:
+        if "traits" in ctx.typed and key(traits) != traits_then:
             if _traits_key(character.sheet) != traits_then:
                 raise Refusal(
                     "The traits changed while the form was open; run \v/character edit again."
                 )
             fields["traits"] = traits
-    return correction_card(table, character, corrected(character.sheet, fields))
+    return correction_card(ctx, character, corrected(character.sheet, fields))
 
 
 def _traits_key(sheet: Sheet) -> str:

@@ -13,7 +13,7 @@ from cogs.core.actions import action
 from cogs.core.cards import Button, Card, Detour
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, chance, small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.gamebook import sheet as heroes
 from cogs.ozr import sheet as adventurers
 from data.records.characters import Character
@@ -27,54 +27,54 @@ MEMBER_MENU = "Character sheet"
 
 class Sheets(Cog):
     @command("Show a character's sheet")
-    def sheet(self, table: Table, character: Who = "") -> Card:
-        player = table.player(table.user)
-        if not character and player and (player.last == "book" or not roster.active(table)):
-            for story in stories(table, together=False):
+    def sheet(self, ctx: Context, character: Who = "") -> Card:
+        player = ctx.player(ctx.user)
+        if not character and player and (player.last == "book" or not roster.active(ctx)):
+            for story in stories(ctx, together=False):
                 if story.recruit or story.reading:
                     return hero_card(story)
-        games = table.owned(SoloGame, table.user)
-        if games and not (character or roster.active(table) or actors.borrowed(table)):
+        games = ctx.owned(SoloGame, ctx.user)
+        if games and not (character or roster.active(ctx) or actors.borrowed(ctx)):
             raise Detour(
                 f"{games[-1].game.party[0].name} is under Sheets on the card of \v/solo; "
                 "for a game with a referee, get an adventurer here.",
                 *roster.NEW_ADVENTURER,
             )
-        return sheet_card(table, actors.seen(table, character))
+        return sheet_card(ctx, actors.seen(ctx, character))
 
     @command("Show a character's exact chances")
     def odds(
         self,
-        table: Table,
+        ctx: Context,
         character: Who = "",
         luck: Annotated[int | None, Option("The chances at this luck, with no sheet")] = None,
     ) -> Card:
         if luck is not None:
             return Card(f"Chances at luck {luck}", _save_odds(luck))
-        if not character and not roster.active(table):
+        if not character and not roster.active(ctx):
             return Card("Chances of a save", _every_luck())
-        sheet = actors.seen(table, character).sheet
+        sheet = actors.seen(ctx, character).sheet
         if isinstance(sheet, Hero):
             return Card(f"{sheet.name}'s chances", heroes.odds_lines(sheet))
         return Card(f"{sheet.name}'s chances at luck {sheet.luck}", _save_odds(sheet.luck))
 
 
 @action("member-sheet")
-def member_sheet(table: Table, user: int) -> Card:
+def member_sheet(ctx: Context, user: int) -> Card:
     """A look at whom someone plays. A sheet's own buttons answer in public, so they stay off it."""
-    if not (character := roster.played_last(table, user) if user > 0 else None):
-        if user == table.user:
+    if not (character := roster.played_last(ctx, user) if user > 0 else None):
+        if user == ctx.user:
             raise Detour("You have no adventurer yet; get one here.", *roster.NEW_ADVENTURER)
         raise Refusal("They have no character in this campaign; \v/character list shows who has.")
-    card = sheet_card(table, character)
+    card = sheet_card(ctx, character)
     rows = [[Button("Post it here", card.view)] if card.view else []]
     return replace(card, rows=rows, private=True, view=member_sheet.to(user))
 
 
-def sheet_card(table: Table, character: Character) -> Card:
+def sheet_card(ctx: Context, character: Character) -> Card:
     if isinstance(character.sheet, Hero):
-        return heroes.sheet_card(table, character)
-    return adventurers.sheet_card(table, character)
+        return heroes.sheet_card(ctx, character)
+    return adventurers.sheet_card(ctx, character)
 
 
 def _save_odds(luck: int) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from cogs.core.actions import declare
 from cogs.core.cards import Button, Card, Choice, Menu, Row, Tone
 from cogs.core.markup import bold, percent, small, verdict
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.maps.pictures import party_map
 from cogs.ozr import words
 from cogs.world.dungeons.words import labels
@@ -26,27 +26,27 @@ from rules.text import count
 
 
 @declare("solo")
-def move(table: Table, id: int, step: int, seat: int, key: str) -> None: ...
+def move(ctx: Context, id: int, step: int, seat: int, key: str) -> None: ...
 
 
 @declare("solo-on")
-def go_down(table: Table, id: int, step: int) -> None: ...
+def go_down(ctx: Context, id: int, step: int) -> None: ...
 
 
 @declare("solo-join")
-def join(table: Table, id: int) -> None: ...
+def join(ctx: Context, id: int) -> None: ...
 
 
 @declare("solo-sheets")
-def sheets(table: Table, id: int) -> None: ...
+def sheets(ctx: Context, id: int) -> None: ...
 
 
 @declare("solo-show")
-def show(table: Table, id: int) -> None: ...
+def show(ctx: Context, id: int) -> None: ...
 
 
 def draw(
-    table: Table, kept: SoloGame, seat: int, news: Sequence[News] = (), new_room: bool = False
+    ctx: Context, kept: SoloGame, seat: int, news: Sequence[News] = (), new_room: bool = False
 ) -> Card:
     """The card offers the moves of the adventurer in `seat`, who acted last."""
     game = kept.game
@@ -84,7 +84,7 @@ def draw(
     lines += ["", *_party(game)] if game.living else []
     calm = game.living and not (game.in_town or game.peril or (game.band and game.band.fighting))
     picture = party_map(delve.known(game.plan, game.progress), close=True) if calm else None
-    rows = [*_rows(kept, seat, moves), _standing_buttons(table, kept)]
+    rows = [*_rows(kept, seat, moves), _standing_buttons(ctx, kept)]
     return Card(title, lines, rows, tone, view=show.to(kept.id), picture=picture)
 
 
@@ -185,9 +185,9 @@ def _xp(who: Adventurer) -> str:
     return f"xp {who.xp} of {growth.xp_needed(who)}"
 
 
-def _standing_buttons(table: Table, kept: SoloGame) -> list[Button]:
+def _standing_buttons(ctx: Context, kept: SoloGame) -> list[Button]:
     """Nobody else can reach a game in one's own space, so it has no Join."""
-    game, shared = kept.game, table.caller.place.home != personal(kept.owner)
+    game, shared = kept.game, ctx.caller.place.home != personal(kept.owner)
     buttons = [Button("Sheets", sheets.to(kept.id))] if game.living else []
     if game.in_town and game.living[1:]:
         buttons.insert(0, Button("My choices", show.to(kept.id)))

@@ -7,7 +7,7 @@ from discord.ext.commands import Cog
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, chance, small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from rules import limits
 from rules.refusal import Refusal
 from rules.solo import oracle
@@ -27,13 +27,13 @@ class Oracle(Cog):
     @command("Ask the dice a question of yes or no")
     def oracle(
         self,
-        table: Table,
+        ctx: Context,
         question: Annotated[str, Option("As in: Is the door locked?", most=limits.LINE)],
         odds: Annotated[Odds, Option("How likely a yes is; even unless told")] = "even",
     ) -> Card:
         if not question:
             raise Refusal("The question is empty; ask one that yes or no can answer.")
-        answer = oracle.ask(table.dice, odds)
+        answer = oracle.ask(ctx.dice, odds)
         title, meaning = _ANSWERS[answer.yes, answer.twist]
         highest = oracle.HIGHEST_YES[odds]
         lines = [

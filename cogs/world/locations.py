@@ -11,7 +11,7 @@ from cogs.core.actions import action, gone, key
 from cogs.core.cards import Card, Field, Form, Reply, referee_card, referee_form
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, small
-from cogs.core.table import Table, Upload
+from cogs.core.table import Context, Upload
 from cogs.referee import imports, tables
 from cogs.referee.preparation import LOCATIONS
 from data.files.preparation import import_locations, location, location_cells, location_on
@@ -41,96 +41,96 @@ class Locations(GroupCog, name="location", description="The referee's places and
     @command("Prepare a location; with no table, by a form", referee=True)
     def new(
         self,
-        table: Table,
+        ctx: Context,
         name: Annotated[str, Option("Its name")] = "",
         entries: Entries = "",
         description: Description = "",
     ) -> Reply:
         cells = {"name": name, "description": description, "table": entries}
-        return _keep(table, cells, entries) if name and entries else _form("A location", cells, "")
+        return _keep(ctx, cells, entries) if name and entries else _form("A location", cells, "")
 
     @command("Change one; with only its name, by a form", referee=True)
     def edit(
-        self, table: Table, name: Which, entries: Entries = "", description: Description = ""
+        self, ctx: Context, name: Which, entries: Entries = "", description: Description = ""
     ) -> Reply:
-        old = LOCATIONS.find(table, name)
+        old = LOCATIONS.find(ctx, name)
         cells = location_cells(old)
         if not entries and not description:
             return _form(old.name, cells, old.name)
         # A table that is not being changed is not read again from its lines.
-        new, notes = _read(table, cells, entries) if entries else (old, [])
+        new, notes = _read(ctx, cells, entries) if entries else (old, [])
         new = replace(new, description=description or old.description)
-        LOCATIONS.keep(table, new, old.name)
+        LOCATIONS.keep(ctx, new, old.name)
         return _card(new.name, new, notes)
 
     @command("Say where the party is, so that checks use its table", referee=True)
-    def go(self, table: Table, name: Which) -> Card:
-        entry = LOCATIONS.find(table, name)
-        table.put(replace(roster.clock(table), location=entry.name))
-        table.log_secret(f"The party is at {entry.name}")
+    def go(self, ctx: Context, name: Which) -> Card:
+        entry = LOCATIONS.find(ctx, name)
+        ctx.put(replace(roster.clock(ctx), location=entry.name))
+        ctx.log_secret(f"The party is at {entry.name}")
         return _card(f"The party is at {entry.name}", entry)
 
     @command("Look at one and its table", referee=True)
-    def show(self, table: Table, name: Which) -> Card:
-        entry = LOCATIONS.find(table, name)
+    def show(self, ctx: Context, name: Which) -> Card:
+        entry = LOCATIONS.find(ctx, name)
         return _card(entry.name, entry)
 
     @command("List yours and the shipped ones", name="list", referee=True)
-    def list_all(self, table: Table) -> Card:
-        return listing(table)
+    def list_all(self, ctx: Context) -> Card:
+        return listing(ctx)
 
     @command("Delete one of yours", referee=True)
-    def delete(self, table: Table, name: Which) -> Card:
-        return LOCATIONS.remove(table, name)
+    def delete(self, ctx: Context, name: Which) -> Card:
+        return LOCATIONS.remove(ctx, name)
 
     @command("Add many from a spreadsheet", name="import", referee=True)
     def import_file(
         self,
-        table: Table,
+        ctx: Context,
         file: Annotated[
             Upload, Option("CSV, Markdown or JSON with name, roll, encounter, foes, sign")
         ],
     ) -> Card:
-        read = table.read_file(import_locations, file, limits.TABLE_FILE)
-        return imports.entries_card(table, read)
+        read = ctx.read_file(import_locations, file, limits.TABLE_FILE)
+        return imports.entries_card(ctx, read)
 
 
 @action("locations", referee=True)
-def listing(table: Table) -> Card:
+def listing(ctx: Context) -> Card:
     lines = LOCATIONS.lines(
-        table, lambda each: f"{bold(each.name)}: {shorten(each.description, 120)}"
+        ctx, lambda each: f"{bold(each.name)}: {shorten(each.description, 120)}"
     )
     return referee_card("Locations", lines, view=listing.to())
 
 
 @action("location", referee=True)
-def look(table: Table, which: str) -> Card:
-    if not (name := LOCATIONS.by_key(table, which)):
+def look(ctx: Context, which: str) -> Card:
+    if not (name := LOCATIONS.by_key(ctx, which)):
         raise gone()
-    return _card(name, LOCATIONS.find(table, name))
+    return _card(name, LOCATIONS.find(ctx, name))
 
 
 @action("location-form", referee=True)
-def submit(table: Table, was: str) -> Card:
-    return _keep(table, table.typed, table.typed.get("table", ""), LOCATIONS.by_key(table, was))
+def submit(ctx: Context, was: str) -> Card:
+    return _keep(ctx, ctx.typed, ctx.typed.get("table", ""), LOCATIONS.by_key(ctx, was))
 
 
-def _read(table: Table, cells: Mapping[str, Secret], entries: Barred) -> tuple[Location, list[str]]:
+def _read(ctx: Context, cells: Mapping[str, Secret], entries: Barred) -> tuple[Location, list[str]]:
     """With notes. In place of entries there may be a table's name, bare or in [[brackets]]."""
     typed, notes = public(entries).strip(), list[str]()
     bracketed = BRACKETED.fullmatch(typed)
     a_name = len(typed) <= limits.NAME and not {"\n", ";"} & set(typed)
-    if typed == entries.strip() and (bracketed or (a_name and tables.named(table, typed))):
-        found = tables.find(table, bracketed[1] if bracketed else typed)
+    if typed == entries.strip() and (bracketed or (a_name and tables.named(ctx, typed))):
+        found = tables.find(ctx, bracketed[1] if bracketed else typed)
         return location_on(cells, found.table.name), notes
     return location({**cells, "table": entries}, notes), notes
 
 
-def _keep(table: Table, cells: Mapping[str, Secret], entries: Barred, was: str = "") -> Card:
-    entry, notes = _read(table, cells, entries)
-    LOCATIONS.keep(table, entry, was)
-    if was and (clock := roster.clock(table)).location == was:
-        table.put(replace(clock, location=entry.name))
+def _keep(ctx: Context, cells: Mapping[str, Secret], entries: Barred, was: str = "") -> Card:
+    entry, notes = _read(ctx, cells, entries)
+    LOCATIONS.keep(ctx, entry, was)
+    if was and (clock := roster.clock(ctx)).location == was:
+        ctx.put(replace(clock, location=entry.name))
     return _card(entry.name, entry, notes)
 
 

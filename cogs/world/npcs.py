@@ -9,7 +9,7 @@ from cogs.core.actions import action, key
 from cogs.core.cards import Card, Field, Form, Reply, referee_card, referee_form
 from cogs.core.commands import Option, command
 from cogs.core.markup import bold, small
-from cogs.core.table import Table, Upload
+from cogs.core.table import Context, Upload
 from cogs.referee import imports
 from cogs.referee.encounters import scars
 from cogs.referee.preparation import NPCS, nature
@@ -30,7 +30,7 @@ class Npcs(GroupCog, name="npc", description="The referee's people and monsters"
     @command("Prepare a person or a monster; with no options, by a form", referee=True)
     def new(
         self,
-        table: Table,
+        ctx: Context,
         name: Annotated[str, Option("Their name")] = "",
         traits: Traits = "",
         hd: HitDice = None,
@@ -39,12 +39,12 @@ class Npcs(GroupCog, name="npc", description="The referee's people and monsters"
         gear: Gear = "",
     ) -> Reply:
         cells = _cells(name, traits, hd, description, wants, gear)
-        return _keep(table, cells) if name else _form("A person or monster", cells, "")
+        return _keep(ctx, cells) if name else _form("A person or monster", cells, "")
 
     @command("Change one; with only its name, by a form", referee=True)
     def edit(
         self,
-        table: Table,
+        ctx: Context,
         name: Which,
         traits: Traits = "",
         hd: HitDice = None,
@@ -52,49 +52,49 @@ class Npcs(GroupCog, name="npc", description="The referee's people and monsters"
         wants: Wants = "",
         gear: Gear = "",
     ) -> Reply:
-        old = NPCS.find(table, name)
+        old = NPCS.find(ctx, name)
         cells = monster_cells(old)
         if not (changes := _cells("", traits, hd, description, wants, gear)):
             return _form(old.name, cells, old.name)
         if hd is not None:
             cells["traits"] = ", ".join(filter(None, old.traits[:hd]))
-        return _keep(table, cells | changes, old.name)
+        return _keep(ctx, cells | changes, old.name)
 
     @command("Look at one", referee=True)
-    def show(self, table: Table, name: Which) -> Card:
-        return _card(table, NPCS.find(table, name))
+    def show(self, ctx: Context, name: Which) -> Card:
+        return _card(ctx, NPCS.find(ctx, name))
 
     @command("List yours and the shipped ones", name="list", referee=True)
-    def list_all(self, table: Table) -> Card:
-        return listing(table)
+    def list_all(self, ctx: Context) -> Card:
+        return listing(ctx)
 
     @command("Delete one of yours", referee=True)
-    def delete(self, table: Table, name: Which) -> Card:
-        return NPCS.remove(table, name)
+    def delete(self, ctx: Context, name: Which) -> Card:
+        return NPCS.remove(ctx, name)
 
     @command("Add many from a spreadsheet or a bestiary", name="import", referee=True)
     def import_file(
         self,
-        table: Table,
+        ctx: Context,
         file: Annotated[
             Upload,
             Option("CSV, Markdown or JSON with name, traits or hd, description, wants, gear"),
         ],
         hd: Annotated[str, Option("The column of hit dice, if it is not hd, level or hp")] = "",
     ) -> Card:
-        read = table.read_file(import_monsters, file, limits.TABLE_FILE, hd)
-        return imports.entries_card(table, read)
+        read = ctx.read_file(import_monsters, file, limits.TABLE_FILE, hd)
+        return imports.entries_card(ctx, read)
 
 
 @action("npcs", referee=True)
-def listing(table: Table) -> Card:
-    lines = NPCS.lines(table, lambda each: f"{bold(each.name)}: {_traits(each)}")
+def listing(ctx: Context) -> Card:
+    lines = NPCS.lines(ctx, lambda each: f"{bold(each.name)}: {_traits(each)}")
     return referee_card("People and monsters", lines, view=listing.to())
 
 
 @action("npc-form", referee=True)
-def submit(table: Table, was: str) -> Card:
-    return _keep(table, table.typed, NPCS.by_key(table, was))
+def submit(ctx: Context, was: str) -> Card:
+    return _keep(ctx, ctx.typed, NPCS.by_key(ctx, was))
 
 
 def _cells(name: str, traits: Barred, hd: int | None, *rest: Secret) -> dict[str, Secret]:
@@ -103,10 +103,10 @@ def _cells(name: str, traits: Barred, hd: int | None, *rest: Secret) -> dict[str
     return {column: value for column, value in zip(columns, values, strict=True) if value}
 
 
-def _keep(table: Table, cells: Mapping[str, Secret], was: str = "") -> Card:
+def _keep(ctx: Context, cells: Mapping[str, Secret], was: str = "") -> Card:
     entry = monster(cells)
-    NPCS.keep(table, entry, was)
-    return _card(table, entry)
+    NPCS.keep(ctx, entry, was)
+    return _card(ctx, entry)
 
 
 def _form(title: str, cells: Mapping[str, Secret], was: str) -> Form:
@@ -128,8 +128,8 @@ def _traits(entry: Monster) -> str:
     return ", ".join(named) or "no traits"
 
 
-def _card(table: Table, entry: Monster) -> Card:
-    wounds, buttons = scars.on_npc_card(table, entry)
+def _card(ctx: Context, entry: Monster) -> Card:
+    wounds, buttons = scars.on_npc_card(ctx, entry)
     lines = [*wounds, *nature(entry), f"{bold('Traits')} {_traits(entry)}"]
     if entry.gear:
         lines.append(f"{bold('Gear')} {rejoined(', ', entry.gear)}")

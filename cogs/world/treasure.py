@@ -8,7 +8,7 @@ from cogs.core.cards import Card, referee_card
 from cogs.core.commands import Option, command
 from cogs.core.discreet import unsigned
 from cogs.core.markup import small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.ozr import loot
 from cogs.referee import tables
 from rules import limits
@@ -22,7 +22,7 @@ class Treasure(Cog):
     @command("Put treasure before the party, to take and split", referee=True)
     def loot(
         self,
-        table: Table,
+        ctx: Context,
         what: Annotated[
             Barred,
             Option(
@@ -32,26 +32,26 @@ class Treasure(Cog):
             ),
         ],
     ) -> Card:
-        line, rolled = _from_tables(table, what)
-        haul = loot_line.read(table.dice, line)
-        card = loot.laid_out(table, haul)
+        line, rolled = _from_tables(ctx, what)
+        haul = loot_line.read(ctx.dice, line)
+        card = loot.laid_out(ctx, haul)
         if not (rolled or haul.secrets or haul.asides):
             return card
-        unsigned(table, card)
+        unsigned(ctx, card)
         return referee_card("The loot is posted", [*rolled, *loot.secret_lines(haul)])
 
 
-def _from_tables(table: Table, what: Barred) -> tuple[Barred, list[Secret]]:
+def _from_tables(ctx: Context, what: Barred) -> tuple[Barred, list[Secret]]:
     """The line of loot, and for the referee how any tables led to it."""
-    if found := not hidden(what) and tables.named(table, public(what)):
-        result = tables.roll(table, found)[0]
+    if found := not hidden(what) and tables.named(ctx, public(what)):
+        result = tables.roll(ctx, found)[0]
     elif tables_named(what):
-        result = tables.fill(table, what)
+        result = tables.fill(ctx, what)
     else:
         return what, []
     if not (line := result.loot or result.text):
         raise Refusal("That table gave nothing to take; if it is a deck, it may have run out.")
     aside = [result.text] if result.loot and result.text else []
     rolled: list[Secret] = [*aside, small(tables.outcome(result).dice or "It has one entry.")]
-    table.log_secret(*rolled)
+    ctx.log_secret(*rolled)
     return line, rolled

@@ -32,8 +32,8 @@ def picture(subject, paint=paint):
 def gallery(monkeypatch):
     """Makes /waiting a live card that pictures the characters' names."""
 
-    def view(table):
-        names = "+".join(sorted(each.name for each in table.all(Character))) or "nobody"
+    def view(ctx):
+        names = "+".join(sorted(each.name for each in ctx.all(Character))) or "nobody"
         rows = [
             [Button("Other", "other"), Button("None", "none")],
             Menu("Pick", "aside", choices(["One"])),
@@ -42,9 +42,9 @@ def gallery(monkeypatch):
 
     cards = {
         "view": view,
-        "other": lambda table: Card("Other", picture=picture("other")),
-        "none": lambda table: Card("None"),
-        "aside": lambda table: Card("Aside", private=True, picture=picture("aside")),
+        "other": lambda ctx: Card("Other", picture=picture("other")),
+        "none": lambda ctx: Card("None"),
+        "aside": lambda ctx: Card("Aside", private=True, picture=picture("aside")),
     }
     for name, handler in cards.items():
         monkeypatch.setitem(ACTIONS, name, Action(name, handler, False))

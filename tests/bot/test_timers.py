@@ -42,8 +42,8 @@ async def test_a_slow_edit_holds_up_no_other_deadline(game, clock):  # noqa: F81
 
 @pytest.mark.parametrize("limited", [False, True])
 async def test_a_deadline_redraws_a_picture_or_words_it(game, clock, monkeypatch, limited):  # noqa: F811
-    def view(table):
-        drawn = picture(f"{len(table.all(Timer))} timers")
+    def view(ctx):
+        drawn = picture(f"{len(ctx.all(Timer))} timers")
         return Card("Clock", view="view", live=True, picture=drawn)
 
     monkeypatch.setitem(ACTIONS, "view", Action("view", view, False))

@@ -33,8 +33,8 @@ async def test_a_former_display_name_is_erased(direct, database, monkeypatch):
 async def test_whoever_an_option_names_is_erased_with_no_help_from_the_command(direct, database):
     class Manners:
         @command("A test")
-        def bow(self, table, to: Annotated[Person, Option("Whom")]):
-            table.log(f"Bob bows to {to.name}")
+        def bow(self, ctx, to: Annotated[Person, Option("Whom")]):
+            ctx.log(f"Bob bows to {to.name}")
             return Card("Done")
 
     await direct.path.command(direct.caller(BOB), Manners.bow, {"to": Person(ANN, "Annabelle")})

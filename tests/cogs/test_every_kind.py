@@ -80,7 +80,7 @@ def least(kind):
     return {inspect.DictType: {}, inspect.BoolType: False}[type(kind)]
 
 
-def sample(table, kind):
+def sample(ctx, kind):
     """One that Ann owns, if anyone can, and that holds Bob if it can. Its parents are added."""
     fields = json.loads(played().get(kind.kind, "null")) or least(inspect.type_info(kind))
     shared = kind.shared_owner()
@@ -91,7 +91,7 @@ def sample(table, kind):
     fields |= {"name": f"No. {id % 10**9}"} if "name" in fields else {}
     fields |= {"default": False} if "default" in fields else {}
     if kind.belongs_to:
-        fields[kind.belongs_to[0]] = table.add(sample(table, kind.belongs_to[1])).id
+        fields[kind.belongs_to[0]] = ctx.add(sample(ctx, kind.belongs_to[1])).id
     record = msgspec.json.decode(json.dumps(fields), type=kind)
     many = {field: isinstance(getattr(record, field), tuple) for field in kind.user_fields}
     return replace(record, **{field: (BOB,) if tuples else BOB for field, tuples in many.items()})
@@ -101,8 +101,8 @@ async def add(direct, kind, user=ANN):
     """Returns the record, or the refusal's card."""
     made = []
 
-    def handler(table):
-        made.append(table.put(sample(table, kind)))
+    def handler(ctx):
+        made.append(ctx.put(sample(ctx, kind)))
         return Card("Added", made[-1].names())
 
     card = await direct.act(user, handler)
@@ -155,7 +155,7 @@ async def test_its_owner_finds_it_in_their_own_export(direct, kind):
 @kinds(lambda kind: kind.undoable)
 async def test_its_deletion_and_its_making_are_undone(direct, kind):
     record = await add(direct, kind, REF)
-    await direct.act(REF, lambda table: table.delete(record))
+    await direct.act(REF, lambda ctx: ctx.delete(record))
     assert await stored(direct, record) is None
     await direct.run(REF, "/undo")
     assert await stored(direct, record) == record
@@ -166,7 +166,7 @@ async def test_its_deletion_and_its_making_are_undone(direct, kind):
 @kinds(lambda kind: kind.undoable and (kind.users is not Record.users or kind.user_fields))
 async def test_undo_goes_on_working_when_someone_in_it_is_erased(direct, database, kind):
     record = await add(direct, kind, REF)
-    await direct.act(REF, lambda table: table.delete(record))
+    await direct.act(REF, lambda ctx: ctx.delete(record))
     await direct.press(BOB, await direct.run(BOB, "/privacy erase"), "Erase")
     assert str(BOB) not in str(await contents(database))
     await direct.run(REF, "/undo")
@@ -179,7 +179,7 @@ async def test_undo_goes_on_working_when_someone_in_it_is_erased(direct, databas
 async def test_it_goes_and_comes_back_with_its_parent(direct, kind):
     record = await add(direct, kind)
     field, parent = kind.belongs_to
-    await direct.act(REF, lambda table: table.delete(table.get(parent, getattr(record, field))))
+    await direct.act(REF, lambda ctx: ctx.delete(ctx.get(parent, getattr(record, field))))
     assert await stored(direct, record) is None
     await direct.run(REF, "/undo")
     assert await stored(direct, record) == (record if kind.undoable else None)
@@ -190,10 +190,10 @@ async def test_no_undo_leaves_it_without_its_parent(direct, kind):
     record = await add(direct, kind, REF)
     field, parent = kind.belongs_to
     second = replace(record, id=new_id())
-    await direct.act(ANN, lambda table: table.add(second))
+    await direct.act(ANN, lambda ctx: ctx.add(second))
     assert "belongs to it" in text(await direct.run(REF, "/undo"))
-    await direct.act(ANN, lambda table: table.delete(second))
-    await direct.act(REF, lambda table: table.delete(table.get(parent, getattr(record, field))))
+    await direct.act(ANN, lambda ctx: ctx.delete(second))
+    await direct.act(REF, lambda ctx: ctx.delete(ctx.get(parent, getattr(record, field))))
     for member in Person(REF, "Ref"), Person(ANN, "Ann"):
         await direct.run(REF, "/campaign referee", member=member)
     assert "is gone" in text(await direct.run(ANN, "/undo"))
@@ -206,7 +206,7 @@ async def test_neither_a_command_nor_an_undo_nor_a_file_passes_its_limit(direct,
     monkeypatch.setattr(kind, "most", 2)
     monkeypatch.setattr(kind, "rivalry", Record.rivalry)
     assert "The limit is 2" in text(await add(direct, kind))
-    await direct.act(REF, lambda table: table.delete(first))
+    await direct.act(REF, lambda ctx: ctx.delete(first))
     await add(direct, kind)
     if kind.undoable:
         assert "The limit is 2" in text(await direct.run(REF, "/undo"))
@@ -233,7 +233,7 @@ async def test_only_referees_read_of_it_if_it_is_secret(direct, kind):
 async def test_no_undo_brings_back_a_rival(direct, kind):
     record = await add(direct, kind)
     rival = replace(record, id=new_id())
-    await direct.act(REF, lambda table: table.delete(record))
-    await direct.act(ANN, lambda table: table.add(rival))
+    await direct.act(REF, lambda ctx: ctx.delete(record))
+    await direct.act(ANN, lambda ctx: ctx.add(rival))
     await direct.run(REF, "/undo")
     assert await stored(direct, record) == (None if record.rivalry(rival) else record)

@@ -50,12 +50,12 @@ class Pause:
     def __init__(self):
         self.reached, self.over = threading.Event(), threading.Event()
 
-    def __call__(self, table):
-        (maud,) = [each for each in table.all(Character) if each.owner == ANN]
+    def __call__(self, ctx):
+        (maud,) = [each for each in ctx.all(Character) if each.owner == ANN]
         assert threading.current_thread() is not threading.main_thread()
         self.reached.set()
         assert self.over.wait(30)
-        table.put(maud.with_sheet(replace(maud.sheet, coins=maud.sheet.coins + 1)))
+        ctx.put(maud.with_sheet(replace(maud.sheet, coins=maud.sheet.coins + 1)))
 
 
 async def test_others_play_while_it_works_and_it_can_still_be_asked_for_names(heavy):
@@ -94,9 +94,9 @@ async def test_a_change_that_overtakes_it_makes_it_run_again(heavy, database):
     """The change is to a record that it only read, so only the journal shows it."""
     pause, counts = Pause(), []
 
-    def handler(table):
-        counts.append(len(table.all(Character)))
-        pause(table)
+    def handler(ctx):
+        counts.append(len(ctx.all(Character)))
+        pause(ctx)
         return Card(str(counts[-1]))
 
     working = asyncio.create_task(heavy.act(REF, handler))

@@ -184,7 +184,7 @@ async def test_an_import_that_is_cut_short_shows_nothing(direct, database, monke
     steps = iter([imports._add, None])
     monkeypatch.setattr(imports, "_add", lambda *arguments: next(steps)(*arguments))
     other = direct.elsewhere(901)
-    await other.act(REF, lambda table: take_in(table, upload(file)), may_fail=True)
+    await other.act(REF, lambda ctx: take_in(ctx, upload(file)), may_fail=True)
     assert await sql(database, "SELECT count(*) FROM records WHERE home = 901") == [(300,)]
     assert await other.records() == []
     monkeypatch.setattr(long_changes, "IMPORT_HOURS", 0)

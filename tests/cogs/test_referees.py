@@ -116,9 +116,9 @@ async def test_nobody_inherits_from_the_last_referee(ref, mo, erased):
 
 
 async def test_ones_own_data_holds_no_check_that_ones_move_rolled(direct):
-    def move(table):
-        table.log("Ann opens the door", kind="change")
-        table.log_secret("A vampire wakes")
+    def move(ctx):
+        ctx.log("Ann opens the door", kind="change")
+        ctx.log_secret("A vampire wakes")
 
     await direct.act(ANN, move)
     (file,) = (await direct.run(ANN, "/privacy export")).files

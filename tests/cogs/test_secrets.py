@@ -20,7 +20,7 @@ from bot.terminal.screen import controls
 from cogs.core.cards import Form
 from cogs.core.commands import described
 from cogs.core.path import Click
-from cogs.core.table import Person, Table, Upload
+from cogs.core.table import Context, Person, Upload
 from data.records.base import KINDS, new_id
 from data.store import campaigns
 from tests.direct import ANN, BOB, COMMANDS, NAMES, REF, upload
@@ -136,13 +136,13 @@ class Play:
             await self.command(REF, BACK_ROOM, *read_line(line, COMMANDS))
 
     async def mark(self):
-        def mark_all(table):
-            for kind, body in list(campaigns.bodies(table.ledger)):
+        def mark_all(ctx):
+            for kind, body in list(campaigns.bodies(ctx.ledger)):
                 record = msgspec.json.decode(body, type=KINDS[kind])
                 if (changed := marked(record, self.marked)) != record:
-                    table.get(type(record), record.id)
-                    table.put(changed)
-            table.notes.unrecorded = True
+                    ctx.get(type(record), record.id)
+                    ctx.put(changed)
+            ctx.notes.unrecorded = True
 
         await self.rooms[OPEN].act(REF, mark_all)
 
@@ -242,12 +242,12 @@ class Play:
 
 @pytest.fixture(autouse=True)
 def _revealing_is_no_leak(monkeypatch):
-    reveal = Table.reveal
+    reveal = Context.reveal
 
-    def unmarked(table, secret):
-        return re.sub(r"zz(?:secret|imported)\w*", "", reveal(table, secret))
+    def unmarked(ctx, secret):
+        return re.sub(r"zz(?:secret|imported)\w*", "", reveal(ctx, secret))
 
-    monkeypatch.setattr(Table, "reveal", unmarked)
+    monkeypatch.setattr(Context, "reveal", unmarked)
 
 
 async def played(direct, seed, steps=400):

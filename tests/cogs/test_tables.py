@@ -168,9 +168,9 @@ async def test_all_the_rolls_of_a_command_share_one_allowance(direct):
     await direct.run(REF, "/table new", name="Coins", entries="[[1d6]]c " * 50)
     for name in "Hoard", "Coins":
 
-        def many(table, name=name):
+        def many(ctx, name=name):
             for _ in range(160):
-                tables.treasure(table, f"[[{name}]]")
+                tables.treasure(ctx, f"[[{name}]]")
 
         assert "The limit is" in text(await direct.act(REF, many))
     assert not refused(await direct.run(REF, "/table roll Coins"))
@@ -188,7 +188,7 @@ async def test_keeping_tables_works_out_no_odds_and_a_roll_only_a_few(direct):
         for k in range(300)
     ]
     odds.cache_clear()
-    card = await direct.act(REF, lambda table: cards.taken_in(table, Read(drafts, [])))
+    card = await direct.act(REF, lambda ctx: cards.taken_in(ctx, Read(drafts, [])))
     assert card.title == "300 tables are ready" and odds.cache_info().misses == 0
     await direct.run(REF, "/table new", name="All", entries="".join(f"[[T{k}]]" for k in range(99)))
     assert "totals of the tables' dice" in text(await direct.run(REF, "/table roll All"))

@@ -13,8 +13,8 @@ from rules.refusal import Refusal
 from tests.test_docs import blocks
 
 
-def brief(table):
-    return " / ".join([table.dice, *(f"{r.low}-{r.high} {r.entry}" for r in table.rows)])
+def brief(ctx):
+    return " / ".join([ctx.dice, *(f"{r.low}-{r.high} {r.entry}" for r in ctx.rows)])
 
 
 def read(text, name="omens.txt"):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card, Detour
 from cogs.core.commands import Option, command
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.referee import preparation
 from cogs.referee.encounters import fight, moves
 from data.records.base import EVERYONE
@@ -26,11 +26,11 @@ _SO_FAR = re.compile(r"(?:.*[,;] *)?(?:\d[\dd+\-–]* +)?")
 _SUGGESTED = 25
 
 
-def _foe_lines(table: Table) -> list[str]:
+def _foe_lines(ctx: Context) -> list[str]:
     """What is typed so far, with its last foe completed."""
-    if BARS in table.typed.get("foes", ""):  # picking a suggestion would drop the secret
+    if BARS in ctx.typed.get("foes", ""):  # picking a suggestion would drop the secret
         return []
-    typed, names = public(table.typed.get("foes", ""))[: limits.NAME], preparation.NPCS.names(table)
+    typed, names = public(ctx.typed.get("foes", ""))[: limits.NAME], preparation.NPCS.names(ctx)
     lines: list[str] = []
     # The last comma may be inside a name, as in "Ant, Giant".
     for before in dict.fromkeys((typed.rpartition(",")[0] or typed, typed)):
@@ -42,8 +42,8 @@ def _foe_lines(table: Table) -> list[str]:
     return lines
 
 
-def _standing(table: Table) -> dict[str, int]:
-    foes = enumerate(_running(table).foes)
+def _standing(ctx: Context) -> dict[str, int]:
+    foes = enumerate(_running(ctx).foes)
     return {foe.label: at for at, foe in foes if foe.fighting}
 
 
@@ -54,48 +54,48 @@ Foes: TypeAlias = Annotated[
 
 class Encounters(GroupCog, name="encounter", description="Run a fight"):
     @command("Start an encounter in this channel", referee=True)
-    def start(self, table: Table, foes: Foes) -> Card:
-        if moves.here(table):
+    def start(self, ctx: Context, foes: Foes) -> Card:
+        if moves.here(ctx):
             raise Refusal(
                 "An encounter is under way here; use \v/encounter add, or \v/encounter end."
             )
-        return fight.show(table, moves.start(table, foes).id)
+        return fight.show(ctx, moves.start(ctx, foes).id)
 
     @command("More foes, or allies, join the encounter", referee=True)
     def add(
         self,
-        table: Table,
+        ctx: Context,
         foes: Foes,
         allies: Annotated[bool, Option("They are on the party's side")] = False,
     ) -> Card:
-        return Card(moves.add(table, _running(table), foes, allies))
+        return Card(moves.add(ctx, _running(ctx), foes, allies))
 
     @command("Harm a foe by name", referee=True)
     def harm(
-        self, table: Table, foe: Annotated[str, Option("Which foe", _standing, most=limits.LINE)]
+        self, ctx: Context, foe: Annotated[str, Option("Which foe", _standing, most=limits.LINE)]
     ) -> Card:
-        encounter = _running(table)
-        return Card(moves.harm(table, encounter, encounter.foes.index(_target(encounter, foe))))
+        encounter = _running(ctx)
+        return Card(moves.harm(ctx, encounter, encounter.foes.index(_target(encounter, foe))))
 
     @command("Bring the encounter's card to the foot of the channel")
-    def show(self, table: Table) -> Card:
-        return fight.show(table, _running(table).id)
+    def show(self, ctx: Context) -> Card:
+        return fight.show(ctx, _running(ctx).id)
 
     @command("End the encounter and post a summary", referee=True)
-    def end(self, table: Table) -> Card:
-        summary, spoils = moves.end(table, _running(table))
-        table.posts += filter(None, [spoils])
+    def end(self, ctx: Context) -> Card:
+        summary, spoils = moves.end(ctx, _running(ctx))
+        ctx.posts += filter(None, [spoils])
         return summary
 
 
 @action("encounter-move", referee=True)
-def bring_here(table: Table, id: int) -> Card:
+def bring_here(ctx: Context, id: int) -> Card:
     """For an encounter whose channel is gone, or that came in an imported campaign."""
-    if moves.here(table):
+    if moves.here(ctx):
         raise Refusal("An encounter is under way here; see it with \v/encounter show.")
-    table.put(replace(fight.under_way(table, id), channel=table.caller.channel))
-    table.log("An encounter moves to another channel")
-    return dataclasses.replace(fight.show(table, id), fresh=True)
+    ctx.put(replace(fight.under_way(ctx, id), channel=ctx.caller.channel))
+    ctx.log("An encounter moves to another channel")
+    return dataclasses.replace(fight.show(ctx, id), fresh=True)
 
 
 def _target(encounter: Encounter, typed: str) -> Foe:
@@ -113,10 +113,10 @@ def _target(encounter: Encounter, typed: str) -> Foe:
     raise Refusal(f"{found[0].label} is already defeated; name another foe.")
 
 
-def _running(table: Table) -> Encounter:
-    if encounter := moves.here(table):
+def _running(ctx: Context) -> Encounter:
+    if encounter := moves.here(ctx):
         return encounter
-    elsewhere = table.owned(Encounter, EVERYONE) if table.referee else []
+    elsewhere = ctx.owned(Encounter, EVERYONE) if ctx.referee else []
     raise Detour(
         "No encounter is under way in this channel; a referee begins one with \v/encounter start.",
         *(

@@ -8,7 +8,7 @@ from cogs.core.actions import action, declare, gone
 from cogs.core.cards import Button, Card, Choice, Detour, Menu
 from cogs.core.hooks import Undone, after_undo
 from cogs.core.markup import bold, small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.ozr import followers, saves, words
 from cogs.referee import rolling
 from data.records.characters import Character
@@ -24,20 +24,18 @@ _FRIEND = Choice("A friend's help", "friend")
 
 
 @declare("panel")
-def panel(table: Table, id: int, at: int) -> None: ...
+def panel(ctx: Context, id: int, at: int) -> None: ...
 
 
-def under_way(table: Table, id: int) -> Encounter:
-    if not (encounter := table.ledger.known(Encounter, id)):
+def under_way(ctx: Context, id: int) -> Encounter:
+    if not (encounter := ctx.ledger.known(Encounter, id)):
         raise Refusal("That encounter is over; see \v/journal show for how it went.")
     return encounter
 
 
-def fallen(table: Table, encounter: Encounter) -> list[Character]:
+def fallen(ctx: Context, encounter: Encounter) -> list[Character]:
     """The adventurers who have died in it."""
-    dead = (
-        e for e in table.all(Character) if isinstance(e.sheet, Adventurer) and not e.sheet.alive
-    )
+    dead = (e for e in ctx.all(Character) if isinstance(e.sheet, Adventurer) and not e.sheet.alive)
     return [each for each in dead if each.id in encounter.present or each.id > encounter.id]
 
 
@@ -57,20 +55,20 @@ def out_of_it(encounter: Encounter) -> list[str]:
 
 
 @action("encounter")
-def show(table: Table, id: int) -> Card:
-    if not (encounter := table.ledger.known(Encounter, id)):
+def show(ctx: Context, id: int) -> Card:
+    if not (encounter := ctx.ledger.known(Encounter, id)):
         return Card("The encounter is over")
-    party = roster.shown_party(table)
-    rolled = rolling.saves_under(table, id, party)
+    party = roster.shown_party(ctx)
+    rolled = rolling.saves_under(ctx, id, party)
     latest = {save.character: save for save in rolled}
     lines = [*_foe_lines(encounter), "", bold("The party")]
     for each in party:
         lines.append(f"{bold(each.name)}: {words.brief(each.adventurer)}")
         if each.id in latest:
             lines.append(f"↳ {words.save_summary(latest[each.id], each)}")
-    lines += followers.lines(table)
+    lines += followers.lines(ctx)
     lines += [f"{line} (allied)" for line in _hurts(encounter, "allied")]
-    if dead := [each.name for each in fallen(table, encounter)]:
+    if dead := [each.name for each in fallen(ctx, encounter)]:
         lines.append(f"Dead: {listed(dead)}")
     step = rolling.step_of(rolled)
     buttons = [
@@ -78,49 +76,49 @@ def show(table: Table, id: int) -> Card:
         Button("Save with advantage", save.to(id, step, True)),
         Button("Referee", panel.to(id, OVERVIEW)),
     ]
-    return Card("Encounter", lines, [buttons, *followers.menu(table)], view=show.to(id), live=True)
+    return Card("Encounter", lines, [buttons, *followers.menu(ctx)], view=show.to(id), live=True)
 
 
 @action("encounter-save")
-def save(table: Table, id: int, step: int, advantage: bool) -> Card:
-    under_way(table, id)
-    party = roster.shown_party(table)
-    if not (found := rolling.rollers(table, party)):
-        if (mine := roster.active(table, Adventurer)) and mine.sheet.alive:
+def save(ctx: Context, id: int, step: int, advantage: bool) -> Card:
+    under_way(ctx, id)
+    party = roster.shown_party(ctx)
+    if not (found := rolling.rollers(ctx, party)):
+        if (mine := roster.active(ctx, Adventurer)) and mine.sheet.alive:
             raise Refusal(f"{mine.name} is not in this fight; join it with \v/party join.")
         raise Detour(
             "You have no adventurer in this fight; make one with a button below.",
             *roster.NEW_ADVENTURER,
         )
-    rolled = rolling.saves_under(table, id, party)
-    if rolling.needs_asking(table, found):
+    rolled = rolling.saves_under(ctx, id, party)
+    if rolling.needs_asking(ctx, found):
         return rolling.ask_who(save.to(id, rolling.step_of(rolled), advantage), found)
     if advantage:
         return _what_helps(found[0], save_helped.to(id, rolling.step_of(rolled), found[0].id))
     if rolling.rolled_since(step, found[0], rolled):
-        return _just_rolled(found[0]) if table.picked else show(table, id)
-    in_private = rolling.announce(table, *saves.roll(table, found[0], False, parent=id))
-    return in_private if table.picked else show(table, id)
+        return _just_rolled(found[0]) if ctx.picked else show(ctx, id)
+    in_private = rolling.announce(ctx, *saves.roll(ctx, found[0], False, parent=id))
+    return in_private if ctx.picked else show(ctx, id)
 
 
 @action("encounter-helped")
-def save_helped(table: Table, id: int, step: int, character: int) -> Card:
-    under_way(table, id)
-    who = actors.require_playable(table, actors.clicked(table, character, Adventurer))
-    if rolling.rolled_since(step, who, rolling.saves_under(table, id, [who])):
+def save_helped(ctx: Context, id: int, step: int, character: int) -> Card:
+    under_way(ctx, id)
+    who = actors.require_playable(ctx, actors.clicked(ctx, character, Adventurer))
+    if rolling.rolled_since(step, who, rolling.saves_under(ctx, id, [who])):
         return _just_rolled(who)
-    if thing := words.picked_thing(table, advantages(who.adventurer)):
+    if thing := words.picked_thing(ctx, advantages(who.adventurer)):
         helped_by = words.option_for(thing).label
-    elif _FRIEND.value in table.picked:
+    elif _FRIEND.value in ctx.picked:
         helped_by = "a friend"
     else:
         raise gone()
-    return rolling.announce(table, *saves.roll(table, who, True, helped_by=helped_by, parent=id))
+    return rolling.announce(ctx, *saves.roll(ctx, who, True, helped_by=helped_by, parent=id))
 
 
 @after_undo(Encounter)
-def _undone(table: Table, before: Encounter | None, after: Encounter | None) -> Undone | None:
-    return Undone(reopened=show(table, after.id)) if after and not before else None
+def _undone(ctx: Context, before: Encounter | None, after: Encounter | None) -> Undone | None:
+    return Undone(reopened=show(ctx, after.id)) if after and not before else None
 
 
 def _just_rolled(character: Character) -> Card:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from cogs import roster
 from cogs.core.cards import Card, referee_card
 from cogs.core.markup import bold, small, verdict
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.ozr import loot, words
 from cogs.referee import tables
 from cogs.referee.encounters import fight, scars
@@ -26,7 +26,7 @@ from rules.text import closest, listed
 _LATEST = 3
 _SLIPS = 10  # unknown names that are checked for one
 
-_Ending: TypeAlias = Callable[[Table, Encounter], None]
+_Ending: TypeAlias = Callable[[Context, Encounter], None]
 _ENDINGS: list[_Ending] = []
 
 
@@ -36,98 +36,98 @@ def at_the_end(ending: _Ending) -> _Ending:
     return ending
 
 
-def here(table: Table) -> Encounter | None:
+def here(ctx: Context) -> Encounter | None:
     """Each channel and each thread has its own."""
-    encounters = table.owned(Encounter, EVERYONE)
-    return next((each for each in encounters if each.channel == table.caller.channel), None)
+    encounters = ctx.owned(Encounter, EVERYONE)
+    return next((each for each in encounters if each.channel == ctx.caller.channel), None)
 
 
-def start(table: Table, line: Barred) -> Encounter:
+def start(ctx: Context, line: Barred) -> Encounter:
     id = new_id()
-    foes = scars.recall(table, id, _joined(table, (), line), 0)
-    present = tuple(each.id for each in roster.bounded_party(table))
-    table.log(f"An encounter begins: {fight.names(foes)}", kind="change")
-    return table.add(Encounter(id=id, channel=table.caller.channel, foes=foes, present=present))
+    foes = scars.recall(ctx, id, _joined(ctx, (), line), 0)
+    present = tuple(each.id for each in roster.bounded_party(ctx))
+    ctx.log(f"An encounter begins: {fight.names(foes)}", kind="change")
+    return ctx.add(Encounter(id=id, channel=ctx.caller.channel, foes=foes, present=present))
 
 
-def add(table: Table, encounter: Encounter, line: Barred, allies: bool = False) -> str:
+def add(ctx: Context, encounter: Encounter, line: Barred, allies: bool = False) -> str:
     before = len(encounter.foes)
-    foes = scars.recall(table, encounter.id, _joined(table, encounter.foes, line), before)
+    foes = scars.recall(ctx, encounter.id, _joined(ctx, encounter.foes, line), before)
     new = [replace(e, fate="allied") if allies and e.fighting else e for e in foes[before:]]
     news = f"Joining{' as allies' * allies}: {fight.names(new)}"
-    return _move(table, encounter, (*foes[:before], *new), news)
+    return _move(ctx, encounter, (*foes[:before], *new), news)
 
 
-def rout(table: Table, encounter: Encounter) -> str:
+def rout(ctx: Context, encounter: Encounter) -> str:
     foes = tuple(replace(e, fate="fled") if e.fate == "standing" else e for e in encounter.foes)
-    return _move(table, encounter, foes, "The foes flee")
+    return _move(ctx, encounter, foes, "The foes flee")
 
 
-def consult(table: Table, name: str) -> list[Secret]:
+def consult(ctx: Context, name: str) -> list[Secret]:
     """Roll reactions or morale, for referees alone. Their own table replaces the shipped one."""
-    found = tables.find(table, name)
-    result = tables.outcome(tables.roll(table, found)[0])
+    found = tables.find(ctx, name)
+    result = tables.outcome(tables.roll(ctx, found)[0])
     lines: list[Secret] = [
         f"{bold(name)}: {result.text or 'Its deck has run out.'}",
         small(result.dice),
     ]
-    table.log_secret(*lines)
+    ctx.log_secret(*lines)
     return lines if found.kept else [*lines, small("This table is ours, not OZR's.")]
 
 
-def harm(table: Table, encounter: Encounter, at: int, loss: Trait | Item | None = None) -> str:
+def harm(ctx: Context, encounter: Encounter, at: int, loss: Trait | Item | None = None) -> str:
     foe = monsters.harm_foe(encounter.foes[at], loss)
     news = f"{foe.label} {'is hurt' if foe.fighting else 'falls'}"
-    return _move(table, encounter, _swapped(encounter, at, foe), news)
+    return _move(ctx, encounter, _swapped(encounter, at, foe), news)
 
 
-def roll(table: Table, encounter: Encounter, at: int, advantage: bool) -> Secret:
+def roll(ctx: Context, encounter: Encounter, at: int, advantage: bool) -> Secret:
     """Returns the referee's account. Players get the result alone, as dice betray its traits."""
     foe = encounter.foes[at]
-    thrown = monsters.foe_saves(table.dice, foe, advantage)
-    news = _move(table, encounter, encounter.foes, f"{foe.label} saves: {verdict(thrown.success)}")
+    thrown = monsters.foe_saves(ctx.dice, foe, advantage)
+    news = _move(ctx, encounter, encounter.foes, f"{foe.label} saves: {verdict(thrown.success)}")
     whole = f"{news}, {words.roll_line(thrown, 'traits')}"
-    table.log_secret(whole)
+    ctx.log_secret(whole)
     return whole
 
 
-def decide(table: Table, encounter: Encounter, at: int, fate: Fate) -> str:
+def decide(ctx: Context, encounter: Encounter, at: int, fate: Fate) -> str:
     foe = replace(encounter.foes[at], fate=fate)
     back = "turns on the party" if encounter.foes[at].fate == "allied" else "is back"
     did = {"defeated": "falls", "fled": "flees", "allied": "sides with the party"}.get(fate, back)
-    return _move(table, encounter, _swapped(encounter, at, foe), f"{foe.label} {did}")
+    return _move(ctx, encounter, _swapped(encounter, at, foe), f"{foe.label} {did}")
 
 
-def end(table: Table, encounter: Encounter) -> tuple[Card, Card | None]:
+def end(ctx: Context, encounter: Encounter) -> tuple[Card, Card | None]:
     """The summary for everyone, and as loot what the defeated carried."""
-    table.delete(encounter)
-    scars.remember(table, encounter)
+    ctx.delete(encounter)
+    scars.remember(ctx, encounter)
     for ending in _ENDINGS:
-        ending(table, encounter)
+        ending(ctx, encounter)
     outcome = fight.out_of_it(encounter)
     if standing := [foe for foe in encounter.foes if foe.fate == "standing"]:
         outcome.append(f"Still standing: {fight.names(standing)}")
-    if dead := [each.name for each in fight.fallen(table, encounter)]:
+    if dead := [each.name for each in fight.fallen(ctx, encounter)]:
         outcome.append(f"Dead: {listed(dead)}")
-    table.log(f"An encounter ends. {'. '.join(outcome)}", recap=True)
-    party = [f"{bold(each.name)}: {words.brief(each.adventurer)}" for each in roster.party(table)]
+    ctx.log(f"An encounter ends. {'. '.join(outcome)}", recap=True)
+    party = [f"{bold(each.name)}: {words.brief(each.adventurer)}" for each in roster.party(ctx)]
     goods = (
         [small("A referee hands out the goods of the dead from their \v/sheet.")] if dead else []
     )
     summary = Card("The encounter ends", [*outcome, *goods, "", *party], fresh=True)
-    return summary, _spoils(table, [foe for foe in encounter.foes if foe.fate == "defeated"])
+    return summary, _spoils(ctx, [foe for foe in encounter.foes if foe.fate == "defeated"])
 
 
-def _spoils(table: Table, beaten: list[Foe]) -> Card | None:
+def _spoils(ctx: Context, beaten: list[Foe]) -> Card | None:
     if not (carried := [item for foe in beaten for item in foe.items]):
         return None
-    haul = partial(loot_line.from_gear, table.dice, beaten)
-    return loot.spoils(table, haul, carried, "What they carried")
+    haul = partial(loot_line.from_gear, ctx.dice, beaten)
+    return loot.spoils(ctx, haul, carried, "What they carried")
 
 
-def _joined(table: Table, foes: tuple[Foe, ...], line: Barred) -> tuple[Foe, ...]:
-    prepared = [npc.entry for npc in table.all(Npc)]
-    mustered = muster_with_secrets(table.dice, line, prepared, content.monsters())
+def _joined(ctx: Context, foes: tuple[Foe, ...], line: Barred) -> tuple[Foe, ...]:
+    prepared = [npc.entry for npc in ctx.all(Npc)]
+    mustered = muster_with_secrets(ctx.dice, line, prepared, content.monsters())
     newcomers = [monster for monster, _ in mustered]
     known = [monster.name for monster in (*prepared, *content.monsters())]
     weak = dict.fromkeys(each.name for each in newcomers if each.traits == ("",))
@@ -138,11 +138,9 @@ def _joined(table: Table, foes: tuple[Foe, ...], line: Barred) -> tuple[Foe, ...
     ]
     if slips:
         advice = small("\v/undo takes it back.")
-        table.posts.append(referee_card("", [*slips, advice], tone="wary"))
+        ctx.posts.append(referee_card("", [*slips, advice], tone="wary"))
     joined = monsters.join(foes, newcomers)
-    table.log_secret(
-        *dict.fromkeys(f"{each.name}: {secret}" for each, secret in mustered if secret)
-    )
+    ctx.log_secret(*dict.fromkeys(f"{each.name}: {secret}" for each, secret in mustered if secret))
     secrets = [*("" for _ in foes), *(secret for _, secret in mustered)]
     return tuple(map(monsters.noted, joined, secrets))
 
@@ -151,8 +149,8 @@ def _swapped(encounter: Encounter, at: int, foe: Foe) -> tuple[Foe, ...]:
     return (*encounter.foes[:at], foe, *encounter.foes[at + 1 :])
 
 
-def _move(table: Table, encounter: Encounter, foes: tuple[Foe, ...], news: str) -> str:
+def _move(ctx: Context, encounter: Encounter, foes: tuple[Foe, ...], news: str) -> str:
     latest = (*encounter.latest, news)[-_LATEST:]
-    table.put(replace(encounter, foes=foes, moves=encounter.moves + 1, latest=latest))
-    table.log(news)
+    ctx.put(replace(encounter, foes=foes, moves=encounter.moves + 1, latest=latest))
+    ctx.log(news)
     return news

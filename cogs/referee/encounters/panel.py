@@ -6,7 +6,7 @@ from cogs import roster
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Choice, Field, Form, Menu, Row, referee_card
 from cogs.core.markup import bold, small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.ozr import followers, words
 from cogs.ozr.harm import inflict
 from cogs.referee import preparation, rolling
@@ -31,104 +31,102 @@ _MOVED_ON = small("The fight had moved on, so that did nothing.")
 _TABLES = {"reaction": "Reactions", "morale": "Morale"}
 
 
-def draw(table: Table, id: int, at: int, news: Secret = "") -> Card:
-    encounter = fight.under_way(table, id)
+def draw(ctx: Context, id: int, at: int, news: Secret = "") -> Card:
+    encounter = fight.under_way(ctx, id)
     if 0 <= at < len(encounter.foes):
-        title, lines, rows = _one_foe(table, encounter, at)
+        title, lines, rows = _one_foe(ctx, encounter, at)
     else:
-        title, lines, rows = _overview(table, encounter)
+        title, lines, rows = _overview(ctx, encounter)
     return referee_card(title, [*filter(None, [news]), *lines], rows, view=show.to(id, at))
 
 
 @action(fight.panel, referee=True)
-def show(table: Table, id: int, at: int) -> Card:
-    return draw(table, id, _picked(table, at))
+def show(ctx: Context, id: int, at: int) -> Card:
+    return draw(ctx, id, _picked(ctx, at))
 
 
 @action("panel-harm", referee=True)
-def hurt(table: Table, id: int, step: int, at: int) -> Card:
+def hurt(ctx: Context, id: int, step: int, at: int) -> Card:
     def move(encounter: Encounter, target: int) -> str:
-        loss = words.picked_thing(table, harm.can_lose(encounter.foes[target]))
-        return moves.harm(table, encounter, target, loss)
+        loss = words.picked_thing(ctx, harm.can_lose(encounter.foes[target]))
+        return moves.harm(ctx, encounter, target, loss)
 
-    return _move(table, id, step, at, move)
+    return _move(ctx, id, step, at, move)
 
 
 @action("panel-roll", referee=True)
-def roll(table: Table, id: int, step: int, at: int, advantage: bool) -> Card:
-    return _move(table, id, step, at, lambda e, target: moves.roll(table, e, target, advantage))
+def roll(ctx: Context, id: int, step: int, at: int, advantage: bool) -> Card:
+    return _move(ctx, id, step, at, lambda e, target: moves.roll(ctx, e, target, advantage))
 
 
 @action("panel-fate", referee=True)
-def decide(table: Table, id: int, step: int, at: int, fate: str) -> Card:
+def decide(ctx: Context, id: int, step: int, at: int, fate: str) -> Card:
     if fate not in _FATES:
         raise gone()
-    return _move(
-        table, id, step, at, lambda e, target: moves.decide(table, e, target, _FATES[fate])
-    )
+    return _move(ctx, id, step, at, lambda e, target: moves.decide(ctx, e, target, _FATES[fate]))
 
 
 @action("panel-table", referee=True)
-def consult(table: Table, id: int, nonce: int, which: str) -> Card:
-    fight.under_way(table, id)
+def consult(ctx: Context, id: int, nonce: int, which: str) -> Card:
+    fight.under_way(ctx, id)
     if which not in _TABLES:
         raise gone()
-    table.once(nonce)
-    return draw(table, id, OVERVIEW, "\n".join(moves.consult(table, _TABLES[which])))
+    ctx.once(nonce)
+    return draw(ctx, id, OVERVIEW, "\n".join(moves.consult(ctx, _TABLES[which])))
 
 
 @action("panel-rout", referee=True)
-def rout(table: Table, id: int, step: int) -> Card:
-    encounter = fight.under_way(table, id)
+def rout(ctx: Context, id: int, step: int) -> Card:
+    encounter = fight.under_way(ctx, id)
     if step != encounter.moves:
-        return draw(table, id, OVERVIEW, _MOVED_ON)
-    news = moves.rout(table, encounter)
-    if table.caller.blind:
-        table.posts.append(Card("", [news]))
-    return draw(table, id, OVERVIEW, bold(news))
+        return draw(ctx, id, OVERVIEW, _MOVED_ON)
+    news = moves.rout(ctx, encounter)
+    if ctx.caller.blind:
+        ctx.posts.append(Card("", [news]))
+    return draw(ctx, id, OVERVIEW, bold(news))
 
 
 @action("panel-named", referee=True)
-def name(table: Table, id: int, at: int, named: bool) -> Card:
-    foes = fight.under_way(table, id).foes
+def name(ctx: Context, id: int, at: int, named: bool) -> Card:
+    foes = fight.under_way(ctx, id).foes
     if not 0 <= at < len(foes):
         raise gone()
-    scars.mark(table, foes[at], many=not named)
-    table.log_secret(f"{foes[at].name} is {'one of a kind' if named else 'one of many'}")
-    return draw(table, id, at)
+    scars.mark(ctx, foes[at], many=not named)
+    ctx.log_secret(f"{foes[at].name} is {'one of a kind' if named else 'one of many'}")
+    return draw(ctx, id, at)
 
 
 @action("panel-injure", referee=True)
-def injure(table: Table, id: int, nonce: int) -> Card:
-    fight.under_way(table, id)
-    if hired := next((e for e in followers.everyone(table) if str(e.id) in table.picked), None):
-        table.once(nonce)
-        table.posts.append(followers.inflict(table, hired, "injury"))
-        return draw(table, id, OVERVIEW, f"{hired.name} is injured.")
-    if not (table.picked and (found := rolling.rollers(table, roster.party(table)))):
+def injure(ctx: Context, id: int, nonce: int) -> Card:
+    fight.under_way(ctx, id)
+    if hired := next((e for e in followers.everyone(ctx) if str(e.id) in ctx.picked), None):
+        ctx.once(nonce)
+        ctx.posts.append(followers.inflict(ctx, hired, "injury"))
+        return draw(ctx, id, OVERVIEW, f"{hired.name} is injured.")
+    if not (ctx.picked and (found := rolling.rollers(ctx, roster.party(ctx)))):
         raise gone()
-    table.once(nonce)
-    table.posts.append(inflict(table, found[0], "injury"))
-    return draw(table, id, OVERVIEW, f"{found[0].name} is choosing what the injury costs.")
+    ctx.once(nonce)
+    ctx.posts.append(inflict(ctx, found[0], "injury"))
+    return draw(ctx, id, OVERVIEW, f"{found[0].name} is choosing what the injury costs.")
 
 
 @action("panel-add-ask", referee=True)
-def ask_foes(table: Table, id: int) -> Form:
-    return foes_form(add_foes.to(id, len(fight.under_way(table, id).foes)))
+def ask_foes(ctx: Context, id: int) -> Form:
+    return foes_form(add_foes.to(id, len(fight.under_way(ctx, id).foes)))
 
 
 @action("panel-add", referee=True)
-def add_foes(table: Table, id: int, foes_before: int) -> Card:
-    encounter, news = fight.under_way(table, id), "Others joined meanwhile, so nobody was added."
+def add_foes(ctx: Context, id: int, foes_before: int) -> Card:
+    encounter, news = fight.under_way(ctx, id), "Others joined meanwhile, so nobody was added."
     if len(encounter.foes) == foes_before:
-        news = moves.add(table, encounter, table.barred_field("foes", limits.TEXT, required=True))
-    return draw(table, id, OVERVIEW, news)
+        news = moves.add(ctx, encounter, ctx.barred_field("foes", limits.TEXT, required=True))
+    return draw(ctx, id, OVERVIEW, news)
 
 
 @action("panel-end", referee=True)
-def end(table: Table, id: int) -> Card:
-    summary, spoils = moves.end(table, fight.under_way(table, id))
-    table.posts += filter(None, [summary, spoils])
+def end(ctx: Context, id: int) -> Card:
+    summary, spoils = moves.end(ctx, fight.under_way(ctx, id))
+    ctx.posts += filter(None, [summary, spoils])
     return referee_card("The encounter is over")
 
 
@@ -137,23 +135,23 @@ def foes_form(action: str) -> Form:
     return Form("Who appears?", action, [field])
 
 
-def _picked(table: Table, at: int) -> int:
+def _picked(ctx: Context, at: int) -> int:
     """The foe that a menu of foes named, or else the one that the panel is on."""
-    return next((int(each) for each in table.picked if each.isdecimal() and len(each) < 5), at)
+    return next((int(each) for each in ctx.picked if each.isdecimal() and len(each) < 5), at)
 
 
 def _move(
-    table: Table, id: int, step: int, at: int, move: Callable[[Encounter, int], Secret]
+    ctx: Context, id: int, step: int, at: int, move: Callable[[Encounter, int], Secret]
 ) -> Card:
-    encounter, target = fight.under_way(table, id), _picked(table, at)
+    encounter, target = fight.under_way(ctx, id), _picked(ctx, at)
     if step != encounter.moves or not 0 <= target < len(encounter.foes):
-        return draw(table, id, at, _MOVED_ON)
+        return draw(ctx, id, at, _MOVED_ON)
     news = move(encounter, target)
-    encounter = fight.under_way(table, id)
-    if table.caller.blind:  # the encounter's card cannot be edited from here
-        table.posts.append(Card("", encounter.latest[-1:]))
+    encounter = fight.under_way(ctx, id)
+    if ctx.caller.blind:  # the encounter's card cannot be edited from here
+        ctx.posts.append(Card("", encounter.latest[-1:]))
     standing = encounter.foes[target].fighting
-    return draw(table, id, at if standing else OVERVIEW, bold(news))
+    return draw(ctx, id, at if standing else OVERVIEW, bold(news))
 
 
 def _state(foe: Foe) -> str:
@@ -164,16 +162,16 @@ def _state(foe: Foe) -> str:
     return f"{'allied, ' * (foe.fate == 'allied')}{', '.join(left)} left"
 
 
-def _overview(table: Table, encounter: Encounter) -> tuple[str, list[Secret], list[Row]]:
+def _overview(ctx: Context, encounter: Encounter) -> tuple[str, list[Secret], list[Row]]:
     id, step = encounter.id, encounter.moves
     every = [Choice(foe.label, str(at), _state(foe)) for at, foe in enumerate(encounter.foes)]
     standing = [every[at] for at, foe in enumerate(encounter.foes) if foe.fighting]
     moods = [Button(word.capitalize(), consult.to(id, new_id(), word)) for word in _TABLES]
     opposed = any(foe.fate == "standing" for foe in encounter.foes)
     ours = rolling.who_menu(
-        "Injure one of the party, with no save", injure.to(id, new_id()), roster.shown_party(table)
+        "Injure one of the party, with no save", injure.to(id, new_id()), roster.shown_party(ctx)
     )
-    hired = [Choice(each.name, str(each.id), "follower") for each in followers.everyone(table)]
+    hired = [Choice(each.name, str(each.id), "follower") for each in followers.everyone(ctx)]
     rows: list[Row] = [
         Menu("Harm a foe", hurt.to(id, step, OVERVIEW), standing),
         Menu("Look at, roll for or defeat a foe", show.to(id, OVERVIEW), every),
@@ -191,9 +189,9 @@ def _overview(table: Table, encounter: Encounter) -> tuple[str, list[Secret], li
     return "Referee's panel", lines, rows
 
 
-def _one_foe(table: Table, encounter: Encounter, at: int) -> tuple[str, list[Secret], list[Row]]:
+def _one_foe(ctx: Context, encounter: Encounter, at: int) -> tuple[str, list[Secret], list[Row]]:
     foe, ids = encounter.foes[at], (encounter.id, encounter.moves, at)
-    known = scars.prepared(table, foe.name)
+    known = scars.prepared(ctx, foe.name)
     carried = [barred(words.item_text(item), foe.secret_of(item)) for item in foe.items]
     lines: list[Secret] = [
         *(preparation.nature(known) if known else []),
@@ -202,7 +200,7 @@ def _one_foe(table: Table, encounter: Encounter, at: int) -> tuple[str, list[Sec
         *([f"{bold('Gear')} {', '.join(carried)}"] if carried else []),
     ]
     back = Button("All foes", show.to(encounter.id, OVERVIEW))
-    if named := scars.is_named(table, foe):
+    if named := scars.is_named(ctx, foe):
         lines.append(small(scars.REMEMBERED))
     label = "One of many" if named else "One of a kind"
     marks = [] if foe.twin else [Button(label, name.to(encounter.id, at, not named))]

@@ -6,7 +6,7 @@ from cogs import roster
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card, referee_card
 from cogs.core.markup import bold, small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.ozr import followers, sheet, words
 from cogs.ozr.harm import lapse_offers
 from cogs.referee.time import checks, reminders, upkeep
@@ -21,40 +21,40 @@ from rules.refusal import Refusal
 
 
 def rest_one(
-    table: Table, who: Character, length: Length, care: bool
+    ctx: Context, who: Character, length: Length, care: bool
 ) -> tuple[Character, list[str]]:
-    rested = rest.rest(who.adventurer, length, care, table.campaign.rules)
-    lapse_offers(table, who)
-    who, lines = words.update(table, fatigue.rested(who, roster.clock(table).now), rested)
+    rested = rest.rest(who.adventurer, length, care, ctx.campaign.rules)
+    lapse_offers(ctx, who)
+    who, lines = words.update(ctx, fatigue.rested(who, roster.clock(ctx).now), rested)
     if rest.recoveries(rested):
         lines.append("A crossed-out trait comes back")
     return who, lines or [f"Luck stays {rested.luck} (full)"]
 
 
-def rest_party(table: Table, length: Length, care: bool, safe: bool) -> Card:
-    roster.whole_party(table)
-    clock = roster.clock(table)
+def rest_party(ctx: Context, length: Length, care: bool, safe: bool) -> Card:
+    roster.whole_party(ctx)
+    clock = roster.clock(ctx)
     if clock.broken_rest:  # it has had its check
-        return _sleep(table, Camp(clock.broken_rest.since, length, care), safe)
+        return _sleep(ctx, Camp(clock.broken_rest.since, length, care), safe)
     since = clock.paused_rest.camp.since if clock.paused_rest else clock.now
     if (camp := Camp(since, length, care)).until <= clock.now:
         camp = Camp(clock.now, length, care)
-    if safe or not clock.now < camp.small_hours <= reminders.stop(table, camp.until):
-        return _sleep(table, camp, safe)
-    check = time.check(table.dice, camp.small_hours)
-    card = _wake(table, camp) if check.omen == "encounter" else _sleep(table, camp, safe)
-    table.posts.append(checks.record(table, [check]))
+    if safe or not clock.now < camp.small_hours <= reminders.stop(ctx, camp.until):
+        return _sleep(ctx, camp, safe)
+    check = time.check(ctx.dice, camp.small_hours)
+    card = _wake(ctx, camp) if check.omen == "encounter" else _sleep(ctx, camp, safe)
+    ctx.posts.append(checks.record(ctx, [check]))
     if check.omen == "encounter":
-        table.posts.append(question(camp))
+        ctx.posts.append(question(camp))
     return card
 
 
 @action(checks.make_camp, referee=True)
-def _make_camp(table: Table, now: int) -> Card:
-    upkeep.require_time(table, now)
-    if pause := roster.clock(table).paused_rest:
-        return rest_party(table, pause.camp.length, pause.camp.care, pause.safe)
-    return rest_party(table, "night", care=True, safe=False)
+def _make_camp(ctx: Context, now: int) -> Card:
+    upkeep.require_time(ctx, now)
+    if pause := roster.clock(ctx).paused_rest:
+        return rest_party(ctx, pause.camp.length, pause.camp.care, pause.safe)
+    return rest_party(ctx, "night", care=True, safe=False)
 
 
 def rest_on(now: int) -> Card:
@@ -63,11 +63,11 @@ def rest_on(now: int) -> Card:
     return referee_card("The rest is not over", lines, [buttons])
 
 
-def fights(table: Table) -> list[Encounter]:
+def fights(ctx: Context) -> list[Encounter]:
     """Encounters with a foe still standing, this channel's first."""
-    encounters = table.owned(Encounter, EVERYONE)
+    encounters = ctx.owned(Encounter, EVERYONE)
     raging = (each for each in encounters if any(foe.fate == "standing" for foe in each.foes))
-    return sorted(raging, key=lambda each: each.channel != table.caller.channel)
+    return sorted(raging, key=lambda each: each.channel != ctx.caller.channel)
 
 
 def question(camp: Camp) -> Card:
@@ -80,63 +80,63 @@ def question(camp: Camp) -> Card:
 
 
 @action("rest-counts", referee=True)
-def decide(table: Table, since: int, counts: bool) -> Card:
-    camp = roster.clock(table).broken_rest
+def decide(ctx: Context, since: int, counts: bool) -> Card:
+    camp = roster.clock(ctx).broken_rest
     if not camp or camp.since != since:
         raise Refusal("That night is over; see \v/time show.")
-    card = _sleep(table, camp, safe=False) if counts else _lie_awake(table, camp)
-    table.posts.insert(0, card)
+    card = _sleep(ctx, camp, safe=False) if counts else _lie_awake(ctx, camp)
+    ctx.posts.insert(0, card)
     return Card("The rest counts" if counts else "The night is lost", private=True)
 
 
-def _sleep(table: Table, camp: Camp, safe: bool) -> Card:
-    if (stop := reminders.stop(table, camp.until)) < camp.until:
-        return _pause(table, Pause(camp, stop, safe))
+def _sleep(ctx: Context, camp: Camp, safe: bool) -> Card:
+    if (stop := reminders.stop(ctx, camp.until)) < camp.until:
+        return _pause(ctx, Pause(camp, stop, safe))
     lines = []
-    for each in roster.whole_party(table):
+    for each in roster.whole_party(ctx):
         if each.adventurer.harms:
             notes = ["has harm to settle first (\v/waiting), and can then \v/rest"]
         else:
             camper = replace(each, party_rest_until=camp.until)
-            _, notes = rest_one(table, camper, camp.length, camp.care)
+            _, notes = rest_one(ctx, camper, camp.length, camp.care)
         lines.append(f"{bold(each.name)}: {', '.join(notes)}")
-    lines += followers.rest_a_week(table) if camp.length == "week" and camp.care else []
-    news, called = upkeep.advance(table, camp.until, sleeping=True, fed=safe)
+    lines += followers.rest_a_week(ctx) if camp.length == "week" and camp.care else []
+    news, called = upkeep.advance(ctx, camp.until, sleeping=True, fed=safe)
     title = f"The party rests for a {camp.length}"
-    table.log(title, *lines, *news, recap=True)
-    table.posts += called
+    ctx.log(title, *lines, *news, recap=True)
+    ctx.posts += called
     if called and camp.length == "week":
         news.append(small("If someone feeds them, \v/undo and add safe:true."))
-    if fights(table):
+    if fights(ctx):
         news.append(small("An encounter is still under way; \v/encounter end closes it."))
-    if any("recovery" in sheet.due(each.adventurer) for each in roster.party(table)):
-        table.posts.append(sheet.party_choices(table))
+    if any("recovery" in sheet.due(each.adventurer) for each in roster.party(ctx)):
+        ctx.posts.append(sheet.party_choices(ctx))
     return Card(title, [*lines, *news, small(time_of(camp.until))])
 
 
-def _pause(table: Table, pause: Pause) -> Card:
+def _pause(ctx: Context, pause: Pause) -> Card:
     woken = pause.at < pause.camp.morning
-    news, called = upkeep.advance(table, pause.at, sleeping=True, fed=pause.safe, woken=woken)
-    table.put(replace(roster.clock(table), pause=pause))
+    news, called = upkeep.advance(ctx, pause.at, sleeping=True, fed=pause.safe, woken=woken)
+    ctx.put(replace(roster.clock(ctx), pause=pause))
     title = f"The party rests until {time_of(pause.at)}"
-    table.log(title, *news)
-    table.posts += [*called, rest_on(pause.at)]
+    ctx.log(title, *news)
+    ctx.posts += [*called, rest_on(pause.at)]
     return Card(title, news)
 
 
-def _wake(table: Table, camp: Camp) -> Card:
-    news, called = upkeep.advance(table, camp.small_hours, sleeping=True, woken=True)
-    table.put(replace(roster.clock(table), camp=camp))
+def _wake(ctx: Context, camp: Camp) -> Card:
+    news, called = upkeep.advance(ctx, camp.small_hours, sleeping=True, woken=True)
+    ctx.put(replace(roster.clock(ctx), camp=camp))
     title = "The party's rest is disturbed"
-    table.log(title, *news, recap=True)
-    table.posts += called
+    ctx.log(title, *news, recap=True)
+    ctx.posts += called
     lines = ["The referee says what comes, and afterwards whether the rest counts."]
     return Card(title, [*lines, *news, small(time_of(camp.small_hours))], tone="wary")
 
 
-def _lie_awake(table: Table, camp: Camp) -> Card:
-    news, called = upkeep.advance(table, camp.morning)
+def _lie_awake(ctx: Context, camp: Camp) -> Card:
+    news, called = upkeep.advance(ctx, camp.morning)
     title = "The party gets no rest that night"
-    table.log(title, *news, recap=True)
-    table.posts += called
+    ctx.log(title, *news, recap=True)
+    ctx.posts += called
     return Card(title, [*news, small(time_of(camp.morning))])

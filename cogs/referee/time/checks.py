@@ -9,7 +9,7 @@ from cogs import roster
 from cogs.core.actions import action, declare, gone, key
 from cogs.core.cards import Button, Card, Choice, Menu, Reply, Row, referee_card
 from cogs.core.markup import bold, small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.ozr import loot, words
 from cogs.referee import tables
 from cogs.referee.encounters import fight, moves, panel
@@ -40,15 +40,15 @@ _NO_SUPPLY = Choice("Nothing this time", "none")
 
 
 @declare("travel-on")
-def travel_on(table: Table, now: int) -> None: ...
+def travel_on(ctx: Context, now: int) -> None: ...
 
 
 @declare("camp")
-def make_camp(table: Table, now: int) -> None: ...
+def make_camp(ctx: Context, now: int) -> None: ...
 
 
-def road_buttons(table: Table) -> list[Button]:
-    clock = roster.clock(table)
+def road_buttons(ctx: Context) -> list[Button]:
+    clock = roster.clock(ctx)
     if not clock.route or clock.broken_rest or clock.paused_rest:
         return []
     return [
@@ -57,140 +57,140 @@ def road_buttons(table: Table) -> list[Button]:
     ]
 
 
-def record(table: Table, checks: Sequence[Check]) -> Card:
-    clock = roster.clock(table)
+def record(ctx: Context, checks: Sequence[Check]) -> Card:
+    clock = roster.clock(ctx)
     kept = (
         *clock.checks,
-        *(_placed(table, Checked(check, ""), clock.location) for check in checks),
+        *(_placed(ctx, Checked(check, ""), clock.location) for check in checks),
     )
-    table.put(replace(clock, checks=kept[-max(_KEPT, len(checks)) :]))
-    table.log_secret(
+    ctx.put(replace(clock, checks=kept[-max(_KEPT, len(checks)) :]))
+    ctx.log_secret(
         *(
             f"Encounter check, {time_of(check.at)}: {check.face}, {_OMENS[check.omen]}"
             for check in checks
             if check.omen != "nothing"
         )
     )
-    return show(table, checks[0].at)
+    return show(ctx, checks[0].at)
 
 
 @action("checks", referee=True)
-def show(table: Table, since: int) -> Card:
-    checks = [each for each in roster.clock(table).checks if each.check.at >= since]
+def show(ctx: Context, since: int) -> Card:
+    checks = [each for each in roster.clock(ctx).checks if each.check.at >= since]
     if not checks:
         raise gone()
     lines: list[Secret] = [
         f"{hour_of(c.check.at)} · rolled {c.check.face} · {_OMENS[c.check.omen]}" for c in checks
     ]
-    lines += light.warning(table)
+    lines += light.warning(ctx)
     rows: list[Row] = []
     if due := next((e for e in checks if e.check.omen == "supplies" and not e.done), None):
-        options = [*(choice for choice, _, _ in _supplies(table)), _NO_SUPPLY]
+        options = [*(choice for choice, _, _ in _supplies(ctx)), _NO_SUPPLY]
         rows.append(Menu("What is used up?", use_up.to(since, due.check.at), options))
     if met := next((each for each in reversed(checks) if each.check.entry), None):
-        more_lines, more_rows = _meeting(table, since, met)
+        more_lines, more_rows = _meeting(ctx, since, met)
         lines, rows = lines + more_lines, rows + more_rows
     if not due:
-        rows.append(road_buttons(table))
-        rows.append([Button("Explore another turn", explore.to(roster.clock(table).now, 1))])
+        rows.append(road_buttons(ctx))
+        rows.append([Button("Explore another turn", explore.to(roster.clock(ctx).now, 1))])
     worst = max(checks, key=lambda each: each.check.face).check
     title = f"Check: {_OMENS[worst.omen]}" if since else "The latest checks"
     return referee_card(title, lines, rows, tone="wary", view=show.to(since))
 
 
 @action("explore", referee=True)
-def explore(table: Table, now: int, turns: int) -> Card:
-    upkeep.require_time(table, now)
+def explore(ctx: Context, now: int, turns: int) -> Card:
+    upkeep.require_time(ctx, now)
     if not 1 <= turns <= limits.TURNS:
         raise gone()
-    if (clock := roster.clock(table)).route and not clock.route.left:
-        table.put(replace(clock, route=None))
-    stop = reminders.stop(table, now + turns * time.EXPLORATION_TURN, exploring=True)
-    rolled = time.explore(table.dice, now, -((now - stop) // time.EXPLORATION_TURN))
-    news, called = upkeep.advance(table, rolled[-1].at)
+    if (clock := roster.clock(ctx)).route and not clock.route.left:
+        ctx.put(replace(clock, route=None))
+    stop = reminders.stop(ctx, now + turns * time.EXPLORATION_TURN, exploring=True)
+    rolled = time.explore(ctx.dice, now, -((now - stop) // time.EXPLORATION_TURN))
+    news, called = upkeep.advance(ctx, rolled[-1].at)
     when = time_of(rolled[-1].at)
     if news:  # never for a check, or the journal would tell players which turns had one
-        table.log(f"The party explores until {when}", *news)
-    table.posts += ([Card(when, news)] if news else []) + called
-    return record(table, rolled)
+        ctx.log(f"The party explores until {when}", *news)
+    ctx.posts += ([Card(when, news)] if news else []) + called
+    return record(ctx, rolled)
 
 
 @action("check-supply", referee=True)
-def use_up(table: Table, since: int, at: int) -> Card:
-    checked = _checked(table, at)
-    used = [(who, item) for choice, who, item in _supplies(table) if choice.value in table.picked]
-    if not checked.done and (used or _NO_SUPPLY.value in table.picked):
-        _update(table, replace(checked, done=True))
-        table.log()
+def use_up(ctx: Context, since: int, at: int) -> Card:
+    checked = _checked(ctx, at)
+    used = [(who, item) for choice, who, item in _supplies(ctx) if choice.value in ctx.picked]
+    if not checked.done and (used or _NO_SUPPLY.value in ctx.picked):
+        _update(ctx, replace(checked, done=True))
+        ctx.log()
         for who, item in used[:1]:
             card = words.change_card(
-                table, who, gear.use_up(who.adventurer, item), words.uses(item, 1)
+                ctx, who, gear.use_up(who.adventurer, item), words.uses(item, 1)
             )
-            table.log(card.title, *card.lines)
-            dark = light.warning(table) if gear.supply_of(item) == "light" else []
-            table.posts.append(dataclasses.replace(card, lines=[*card.lines, *dark]))
-    return show(table, since)
+            ctx.log(card.title, *card.lines)
+            dark = light.warning(ctx) if gear.supply_of(item) == "light" else []
+            ctx.posts.append(dataclasses.replace(card, lines=[*card.lines, *dark]))
+    return show(ctx, since)
 
 
 @action("check-where", referee=True)
-def locate(table: Table, since: int, at: int) -> Card:
-    checked = _checked(table, at)
-    name = next((each for each in LOCATIONS.names(table) if key(each) in table.picked), None)
-    if name and not _entry(table, checked):
-        _update(table, _placed(table, checked, name))
-        table.put(replace(roster.clock(table), location=name))
-        table.log_secret(f"The party is at {name}")
-    return show(table, since)
+def locate(ctx: Context, since: int, at: int) -> Card:
+    checked = _checked(ctx, at)
+    name = next((each for each in LOCATIONS.names(ctx) if key(each) in ctx.picked), None)
+    if name and not _entry(ctx, checked):
+        _update(ctx, _placed(ctx, checked, name))
+        ctx.put(replace(roster.clock(ctx), location=name))
+        ctx.log_secret(f"The party is at {name}")
+    return show(ctx, since)
 
 
 @action("check-tell", referee=True)
-def tell(table: Table, since: int, at: int) -> Card:
+def tell(ctx: Context, since: int, at: int) -> Card:
     """Post the sign of what is coming or, where there is no fight, the meeting itself."""
-    checked = _checked(table, at)
-    if (entry := _entry(table, checked)) and not checked.told:
+    checked = _checked(ctx, at)
+    if (entry := _entry(ctx, checked)) and not checked.told:
         text = public(entry.sign if checked.check.omen == "foreshadowing" else entry.text)
-        _update(table, replace(checked, told=True))
-        table.log(text, recap=bool(text))
+        _update(ctx, replace(checked, told=True))
+        ctx.log(text, recap=bool(text))
         if text:
-            table.posts.append(Card("", [text]))
-    return show(table, since)
+            ctx.posts.append(Card("", [text]))
+    return show(ctx, since)
 
 
 @action("check-start", referee=True)
-def start(table: Table, since: int, at: int) -> Reply:
-    checked = _checked(table, at)
+def start(ctx: Context, since: int, at: int) -> Reply:
+    checked = _checked(ctx, at)
     if checked.done:
-        return show(table, since)
-    entry = _entry(table, checked)
-    typed = table.barred_field("foes", limits.TEXT, required="foes" in table.typed)
-    if not public(foes := typed or (_foes(table, entry) if entry else "")):
+        return show(ctx, since)
+    entry = _entry(ctx, checked)
+    typed = ctx.barred_field("foes", limits.TEXT, required="foes" in ctx.typed)
+    if not public(foes := typed or (_foes(ctx, entry) if entry else "")):
         return panel.foes_form(start.to(since, at))
-    _update(table, replace(checked, done=True))
-    if encounter := moves.here(table):
-        moves.add(table, encounter, foes)
-    card = fight.show(table, (encounter or moves.start(table, foes)).id)
+    _update(ctx, replace(checked, done=True))
+    if encounter := moves.here(ctx):
+        moves.add(ctx, encounter, foes)
+    card = fight.show(ctx, (encounter or moves.start(ctx, foes)).id)
     if entry and entry.text != foes and not (checked.told and checked.check.omen == "encounter"):
-        table.log(text := public(entry.text), recap=True)
-        table.posts += [Card("", [text])] if text else []
-    table.posts.append(dataclasses.replace(card, fresh=True))
-    return show(table, since)
+        ctx.log(text := public(entry.text), recap=True)
+        ctx.posts += [Card("", [text])] if text else []
+    ctx.posts.append(dataclasses.replace(card, fresh=True))
+    return show(ctx, since)
 
 
 @action("check-loot", referee=True)
-def show_loot(table: Table, since: int, at: int) -> Card:
-    checked = _checked(table, at)
+def show_loot(ctx: Context, since: int, at: int) -> Card:
+    checked = _checked(ctx, at)
     if checked.met and public(checked.met.loot) and not checked.looted:
-        _update(table, replace(checked, looted=True))
-        table.posts.append(loot.found(table, checked.met.loot))
-    return show(table, since)
+        _update(ctx, replace(checked, looted=True))
+        ctx.posts.append(loot.found(ctx, checked.met.loot))
+    return show(ctx, since)
 
 
-def _meeting(table: Table, since: int, checked: Checked) -> tuple[list[Secret], list[Row]]:
+def _meeting(ctx: Context, since: int, checked: Checked) -> tuple[list[Secret], list[Row]]:
     ids = since, checked.check.at
     rows: list[Row] = []
     buttons = [Button("Start the encounter", start.to(*ids), "main")] if not checked.done else []
-    if not (entry := _entry(table, checked)):
-        places = [Choice(name, key(name)) for name in LOCATIONS.names(table)[:100]]
+    if not (entry := _entry(ctx, checked)):
+        places = [Choice(name, key(name)) for name in LOCATIONS.names(ctx)[:100]]
         rows = [Menu("Where is the party?", locate.to(*ids), places), buttons]
         return [f"The table's die shows {checked.rolled}. Pick a location to read it."], rows
     place = checked.location if checked.met else f"{checked.location}, {checked.rolled}"
@@ -207,7 +207,7 @@ def _meeting(table: Table, since: int, checked: Checked) -> tuple[list[Secret], 
         lines.append(small(f"Foes: {entry.foes}"))
     if not checked.told and not checked.done and (entry.sign or not foreshadowed):
         label = "Post the sign" if foreshadowed else "Post it, no fight"
-        if foreshadowed or not _foes(table, entry):  # then a fight is the exception
+        if foreshadowed or not _foes(ctx, entry):  # then a fight is the exception
             buttons = [Button(each.label, each.action) for each in buttons]
             buttons.insert(0, Button(label, tell.to(*ids), "main"))
         else:
@@ -215,41 +215,41 @@ def _meeting(table: Table, since: int, checked: Checked) -> tuple[list[Secret], 
     return lines, [buttons]
 
 
-def _placed(table: Table, checked: Checked, name: str) -> Checked:
+def _placed(ctx: Context, checked: Checked, name: str) -> Checked:
     """A check at a location, with a roll of that table's die if it needs one."""
-    location = LOCATIONS.known(table).get(fold(name)) if checked.check.entry else None
+    location = LOCATIONS.known(ctx).get(fold(name)) if checked.check.entry else None
     # A dungeon may name a table in a location's place.
     if checked.check.entry and (rolls_on := location.rolls_on if location else name):
-        found = tables.named(table, rolls_on)
-        met = tables.outcome(tables.roll(table, found)[0]) if found else None
+        found = tables.named(ctx, rolls_on)
+        met = tables.outcome(tables.roll(ctx, found)[0]) if found else None
         return replace(checked, location=name, met=met)
     if location and location.sides != checked.sides:
-        checked = replace(checked, sides=location.sides, face=table.dice(location.sides))
+        checked = replace(checked, sides=location.sides, face=ctx.dice(location.sides))
     checked = replace(checked, location=name)
-    entry = _entry(table, checked)
-    if entry and (result := tables.within(table, entry)):
+    entry = _entry(ctx, checked)
+    if entry and (result := tables.within(ctx, entry)):
         return replace(checked, met=tables.outcome(result))
     return checked
 
 
-def _entry(table: Table, checked: Checked) -> TableEntry | None:
+def _entry(ctx: Context, checked: Checked) -> TableEntry | None:
     if met := checked.met:
         text = met.text or met.foes or met.loot or "Nothing comes of it."
         return TableEntry(text, met.sign, met.foes)
-    location = LOCATIONS.known(table).get(fold(checked.location))
+    location = LOCATIONS.known(ctx).get(fold(checked.location))
     if location and checked.rolled and checked.rolled <= location.sides == checked.sides:
         return location.met(checked.rolled)
     return None
 
 
-def _foes(table: Table, entry: TableEntry) -> Barred:
-    if not entry.foes and reads_as_foes(entry.text, list(NPCS.known(table).values())):
+def _foes(ctx: Context, entry: TableEntry) -> Barred:
+    if not entry.foes and reads_as_foes(entry.text, list(NPCS.known(ctx).values())):
         return entry.text
     return entry.foes
 
 
-def _supplies(table: Table) -> list[tuple[Choice, Character, Item]]:
-    held = [(who, item) for who in roster.party(table) for item in gear.expendables(who.adventurer)]
+def _supplies(ctx: Context) -> list[tuple[Choice, Character, Item]]:
+    held = [(who, item) for who in roster.party(ctx) for item in gear.expendables(who.adventurer)]
     return [
         (
             Choice(f"{who.name}: {item.name}", key(who.id, item.name), f"{item.quantity:,} left"),
@@ -262,13 +262,13 @@ def _supplies(table: Table) -> list[tuple[Choice, Character, Item]]:
     ]
 
 
-def _checked(table: Table, at: int) -> Checked:
-    if not (found := [each for each in roster.clock(table).checks if each.check.at == at]):
+def _checked(ctx: Context, at: int) -> Checked:
+    if not (found := [each for each in roster.clock(ctx).checks if each.check.at == at]):
         raise gone()
     return found[0]
 
 
-def _update(table: Table, checked: Checked) -> None:
-    clock = roster.clock(table)
+def _update(ctx: Context, checked: Checked) -> None:
+    clock = roster.clock(ctx)
     checks = (checked if each.check == checked.check else each for each in clock.checks)
-    table.put(replace(clock, checks=tuple(checks)))
+    ctx.put(replace(clock, checks=tuple(checks)))

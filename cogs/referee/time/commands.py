@@ -10,7 +10,7 @@ from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Choice, Menu, Row, referee_card
 from cogs.core.commands import Option, command
 from cogs.core.markup import small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.referee.preparation import LOCATIONS
 from cogs.referee.time import camp, checks, keep, light, reminders, travel, upkeep, words
 from cogs.referee.time.words import time_of
@@ -29,25 +29,25 @@ _TURNS = (
 )
 
 
-def terrain_names(table: Table) -> list[str]:
-    return [terrain.name for terrain in table.campaign.rules.terrains]
+def terrain_names(ctx: Context) -> list[str]:
+    return [terrain.name for terrain in ctx.campaign.rules.terrains]
 
 
 class Turns(Cog):
     @command("Spend ten-minute turns exploring, with an encounter check for each", referee=True)
     def explore(
         self,
-        table: Table,
+        ctx: Context,
         turns: Annotated[
             int, Option("How many; it stops at a 5 or a 6", least=1, most=limits.TURNS)
         ] = 1,
     ) -> Card:
-        return checks.explore(table, roster.clock(table).now, turns)
+        return checks.explore(ctx, roster.clock(ctx).now, turns)
 
     @command("Travel for one eight-hour turn, with an encounter check", referee=True)
     def travel(
         self,
-        table: Table,
+        ctx: Context,
         terrain: Annotated[str, Option("The land crossed", terrain_names)],
         pace: Annotated[Pace, Option("Any but normal doubles the distance")] = "normal",
         to: Annotated[str, Option("Where the journey ends", LOCATIONS.names)] = "",
@@ -56,32 +56,32 @@ class Turns(Cog):
         ] = 0,
         hours: Annotated[int, Option("For part of a turn; 8 if not given", least=1, most=8)] = 8,
     ) -> Card:
-        missing = f"No terrain is called “{terrain}”; try {listed(terrain_names(table), 'or')}."
-        land = find(terrain, table.campaign.rules.terrains, missing, lambda each: each.name)
-        travel.set_goal(table, land, pace, to, distance)
-        return travel.set_out(table, land, pace, hours * time.HOUR)
+        missing = f"No terrain is called “{terrain}”; try {listed(terrain_names(ctx), 'or')}."
+        land = find(terrain, ctx.campaign.rules.terrains, missing, lambda each: each.name)
+        travel.set_goal(ctx, land, pace, to, distance)
+        return travel.set_out(ctx, land, pace, hours * time.HOUR)
 
 
 class Time(GroupCog, name="time", description="The campaign's clock"):
     @command("Show the day and hour; referees also see the latest checks")
-    def show(self, table: Table) -> Card:
-        clock = roster.clock(table)
-        if table.referee and (reminders.pending(table) or words.to_go(table, clock.route)):
-            table.posts.append(_plans(table))
-        if table.referee and clock.checks:
-            table.posts.append(checks.show(table, 0))
-        if table.referee and clock.broken_rest:
-            table.posts.append(camp.question(clock.broken_rest))
-        elif table.referee and clock.paused_rest:
-            table.posts.append(camp.rest_on(clock.now))
-        lines = [f"Travelled so far: {words.distance(table, clock.travelled)}"]
-        lines += [*words.to_go(table, clock.route), light.line(table)]
+    def show(self, ctx: Context) -> Card:
+        clock = roster.clock(ctx)
+        if ctx.referee and (reminders.pending(ctx) or words.to_go(ctx, clock.route)):
+            ctx.posts.append(_plans(ctx))
+        if ctx.referee and clock.checks:
+            ctx.posts.append(checks.show(ctx, 0))
+        if ctx.referee and clock.broken_rest:
+            ctx.posts.append(camp.question(clock.broken_rest))
+        elif ctx.referee and clock.paused_rest:
+            ctx.posts.append(camp.rest_on(clock.now))
+        lines = [f"Travelled so far: {words.distance(ctx, clock.travelled)}"]
+        lines += [*words.to_go(ctx, clock.route), light.line(ctx)]
         return Card(time_of(clock.now), [*filter(None, lines), small(_TURNS)])
 
     @command("Have the game's clock stop later on, and remind you in private", referee=True)
     def remind(
         self,
-        table: Table,
+        ctx: Context,
         text: Annotated[Secret, Option("What happens then", most=limits.LINE)],
         turns: Annotated[int, Option("In how many ten-minute turns")] = 0,
         hours: Annotated[int, Option("In how many hours")] = 0,
@@ -90,15 +90,15 @@ class Time(GroupCog, name="time", description="The campaign's clock"):
     ) -> Card:
         if not (span := days * time.DAY + hours * time.HOUR + turns * time.EXPLORATION_TURN):
             raise Refusal("No time was given; give “turns”, “hours” or “days”.")
-        at = roster.clock(table).now + span
-        table.add(Reminder(id=new_id(), text=text, at=at, every=span if repeat else 0))
-        table.log_secret(f"Reminder set for {time_of(at)}: {text}")
-        return _plans(table)
+        at = roster.clock(ctx).now + span
+        ctx.add(Reminder(id=new_id(), text=text, at=at, every=span if repeat else 0))
+        ctx.log_secret(f"Reminder set for {time_of(at)}: {text}")
+        return _plans(ctx)
 
     @command("Spend time in safety, with no checks", name="pass", referee=True)
     def pass_time(
         self,
-        table: Table,
+        ctx: Context,
         hours: Annotated[int, Option("How many hours")] = 0,
         days: Annotated[int, Option("How many days", most=limits.DAYS)] = 0,
         minutes: Annotated[int, Option("How many minutes")] = 0,
@@ -106,13 +106,13 @@ class Time(GroupCog, name="time", description="The campaign's clock"):
             bool, Option("Someone else feeds the party, so no rations are eaten")
         ] = False,
     ) -> Card:
-        now = roster.clock(table).now
+        now = roster.clock(ctx).now
         if not (span := days * time.DAY + hours * time.HOUR + minutes):
             raise Refusal("No time was given; give “hours”, “days” or “minutes”.")
-        hungry = [who.name for who, days in upkeep.foresee(table, now + span) if days.hungry]
-        hungry += keep.short_of_food(table, len(time.dawns(now, now + span)))
+        hungry = [who.name for who, days in upkeep.foresee(ctx, now + span) if days.hungry]
+        hungry += keep.short_of_food(ctx, len(time.dawns(now, now + span)))
         if fed or not hungry:
-            return _pass(table, span, fed)
+            return _pass(ctx, span, fed)
         buttons = [
             Button("They are fed", pass_on.to(now, span, True), "main"),
             Button("They go hungry", pass_on.to(now, span, False), "danger"),
@@ -124,37 +124,37 @@ class Time(GroupCog, name="time", description="The campaign's clock"):
 
 
 @action("travel", referee=True)
-def travel_on(table: Table, now: int, terrain: str, pace: str) -> Card:
-    upkeep.require_time(table, now)
+def travel_on(ctx: Context, now: int, terrain: str, pace: str) -> Card:
+    upkeep.require_time(ctx, now)
     if pace not in time.PACES:
         raise gone()
-    return travel.go(table, travel.land_of(table, terrain), time.PACES[pace], time.TRAVEL_TURN)
+    return travel.go(ctx, travel.land_of(ctx, terrain), time.PACES[pace], time.TRAVEL_TURN)
 
 
 @action("time-pass", referee=True)
-def pass_on(table: Table, now: int, span: int, fed: bool) -> Card:
-    upkeep.require_time(table, now)
+def pass_on(ctx: Context, now: int, span: int, fed: bool) -> Card:
+    upkeep.require_time(ctx, now)
     if not 0 < span <= 2 * limits.DAYS * time.DAY:
         raise gone()
-    table.posts.insert(0, _pass(table, span, fed))
+    ctx.posts.insert(0, _pass(ctx, span, fed))
     return Card("Time passes", private=True)
 
 
 @action("time-pass-on", referee=True)
-def _pass_further(table: Table, now: int, since: int, until: int, fed: bool) -> Card:
-    upkeep.require_time(table, now)
+def _pass_further(ctx: Context, now: int, since: int, until: int, fed: bool) -> Card:
+    upkeep.require_time(ctx, now)
     if not since <= now < until <= now + 2 * limits.DAYS * time.DAY:
         raise gone()
-    table.posts.insert(0, _pass(table, until - now, fed, now - since))
+    ctx.posts.insert(0, _pass(ctx, until - now, fed, now - since))
     return Card("Time passes", private=True)
 
 
 @action("time-plans", referee=True)
-def _plans(table: Table) -> Card:
+def _plans(ctx: Context) -> Card:
     """What lies ahead: the journey and the reminders."""
-    clock, pending = roster.clock(table), reminders.pending(table)
-    lines: list[Secret] = [*words.to_go(table, clock.route)]
-    road = checks.road_buttons(table)
+    clock, pending = roster.clock(ctx), reminders.pending(ctx)
+    lines: list[Secret] = [*words.to_go(ctx, clock.route)]
+    road = checks.road_buttons(ctx)
     if lines:
         road.append(Button("End the journey", _end_journey.to(clock.now)))
     for each in pending:
@@ -166,34 +166,34 @@ def _plans(table: Table) -> Card:
 
 
 @action("reminder-drop", referee=True)
-def _drop(table: Table) -> Card:
-    for each in reminders.pending(table):
-        if str(each.id) in table.picked:
-            table.delete(each)
-            table.log_secret(f"Reminder dropped: {each.text}")
-    return _plans(table)
+def _drop(ctx: Context) -> Card:
+    for each in reminders.pending(ctx):
+        if str(each.id) in ctx.picked:
+            ctx.delete(each)
+            ctx.log_secret(f"Reminder dropped: {each.text}")
+    return _plans(ctx)
 
 
 @action("journey-end", referee=True)
-def _end_journey(table: Table, now: int) -> Card:
-    upkeep.require_time(table, now)
-    if (clock := roster.clock(table)).route:
-        table.put(replace(clock, route=None))
-        table.log("The party gives up its journey")
-    return _plans(table)
+def _end_journey(ctx: Context, now: int) -> Card:
+    upkeep.require_time(ctx, now)
+    if (clock := roster.clock(ctx)).route:
+        ctx.put(replace(clock, route=None))
+        ctx.log("The party gives up its journey")
+    return _plans(ctx)
 
 
-def _pass(table: Table, span: int, fed: bool, passed: int = 0) -> Card:
+def _pass(ctx: Context, span: int, fed: bool, passed: int = 0) -> Card:
     """`passed` is how much of the same stretch went by before a reminder stopped it."""
-    now = roster.clock(table).now
+    now = roster.clock(ctx).now
     since, until = now - passed, now + span
-    stop = reminders.stop(table, until)
+    stop = reminders.stop(ctx, until)
     sleeping, woken = fatigue.sleeps_in(until - since), not fatigue.sleeps_in(stop - since)
-    news, called = upkeep.advance(table, stop, sleeping=sleeping, fed=fed, woken=woken)
-    table.log(f"Time passes until {time_of(stop)}", *news)
-    table.posts += called
+    news, called = upkeep.advance(ctx, stop, sleeping=sleeping, fed=fed, woken=woken)
+    ctx.log(f"Time passes until {time_of(stop)}", *news)
+    ctx.posts += called
     if stop < until:
         go_on = Button("Let it pass", _pass_further.to(stop, since, until, fed), "main")
         lines = [f"A reminder stopped the clock with {words.span(until - stop)} left."]
-        table.posts.append(referee_card("", lines, [[go_on]]))
+        ctx.posts.append(referee_card("", lines, [[go_on]]))
     return Card(time_of(stop), news)

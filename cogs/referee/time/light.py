@@ -2,7 +2,7 @@
 
 from cogs import roster
 from cogs.core.markup import bold, small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.ozr import followers
 from rules.ozr import gear
 from rules.ozr.followers import pack
@@ -11,10 +11,10 @@ from rules.text import listed, shorten
 _NAMED = 6
 
 
-def line(table: Table) -> str:
+def line(ctx: Context) -> str:
     """For a card: who carries light and how much, a warning if nobody, nothing with no party."""
-    party = roster.party(table)
-    bearers = [f"{shorten(name, 20)} ×{lights:,}" for name, lights in _held(table) if lights]
+    party = roster.party(ctx)
+    bearers = [f"{shorten(name, 20)} ×{lights:,}" for name, lights in _held(ctx) if lights]
     if not bearers:
         return bold("Nobody has a light.") if party else ""
     if len(bearers) > _NAMED:
@@ -22,15 +22,15 @@ def line(table: Table) -> str:
     return small(f"Light: {listed(bearers)}")
 
 
-def _in_the_dark(table: Table) -> bool:
-    return bool(roster.party(table)) and not any(lights for _, lights in _held(table))
+def _in_the_dark(ctx: Context) -> bool:
+    return bool(roster.party(ctx)) and not any(lights for _, lights in _held(ctx))
 
 
-def warning(table: Table) -> list[str]:
-    return [line(table)] if _in_the_dark(table) else []
+def warning(ctx: Context) -> list[str]:
+    return [line(ctx)] if _in_the_dark(ctx) else []
 
 
-def _held(table: Table) -> list[tuple[str, int]]:
-    packs = [each.adventurer for each in roster.party(table)]
-    packs += [pack(each.person) for each in followers.everyone(table)]
+def _held(ctx: Context) -> list[tuple[str, int]]:
+    packs = [each.adventurer for each in roster.party(ctx)]
+    packs += [pack(each.person) for each in followers.everyone(ctx)]
     return [(each.name, gear.lights(each)) for each in packs]

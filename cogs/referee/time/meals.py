@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from cogs import actors, roster
 from cogs.core.actions import action, gone, key
 from cogs.core.cards import Card, Choice, Menu
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.ozr import words
 from cogs.referee import calls, hunger
 from data.records.characters import Character
@@ -18,7 +18,7 @@ from rules.text import count, listed, shorten
 _OFFERED = 100
 
 
-def call_for(table: Table, upkeep: list[tuple[Character, fatigue.Upkeep]]) -> list[Card]:
+def call_for(ctx: Context, upkeep: list[tuple[Character, fatigue.Upkeep]]) -> list[Card]:
     """The call for the saves that some dawns bring, if any."""
     if not (owing := {who.id: days.saves for who, days in upkeep if days.saves}):
         return []
@@ -26,14 +26,14 @@ def call_for(table: Table, upkeep: list[tuple[Character, fatigue.Upkeep]]) -> li
     lacks += ["rest"] if any(days.sleepless for _, days in upkeep) else []
     unfed = {who.id: days.for_food_alone for who, days in upkeep if days.for_food_alone}
     stakes = f"A full day without {listed(lacks, 'or')}."
-    return [calls.make(table, owing, stakes, "exhaustion", unfed)]
+    return [calls.make(ctx, owing, stakes, "exhaustion", unfed)]
 
 
 @action(hunger.feed)
-def share(table: Table, id: int, step: str) -> Card:
+def share(ctx: Context, id: int, step: str) -> Card:
     """Only its own player, or a referee, gives an adventurer's food away."""
-    call, hungry = _open(table, id, step)
-    larders = [(each, gear.days_of_food(each.adventurer)) for each in _controlled(table)]
+    call, hungry = _open(ctx, id, step)
+    larders = [(each, gear.days_of_food(each.adventurer)) for each in _controlled(ctx)]
     meals = {
         key(giver.id, eater.id, days): (giver, eater, days)
         for giver, food in larders
@@ -43,12 +43,12 @@ def share(table: Table, id: int, step: str) -> Card:
     }
     if not meals:
         raise Refusal("You have no food to share; ask a friend who has some to press it.")
-    picked = [meal for value, meal in meals.items() if value in table.picked]
+    picked = [meal for value, meal in meals.items() if value in ctx.picked]
     only = next(iter(meals.values()))
-    if picked or (len(meals) == 1 and actors.plays(table, only[0])):
+    if picked or (len(meals) == 1 and actors.plays(ctx, only[0])):
         giver, eater, days = picked[0] if picked else only
         did = f"gives {eater.name} {count(days, 'day')} of food" if giver != eater else "eats"
-        return _serve(table, call, giver, gear.eat(giver.adventurer, days), did, eater, days)
+        return _serve(ctx, call, giver, gear.eat(giver.adventurer, days), did, eater, days)
     options = [
         Choice(
             f"{shorten(giver.name, 30)} feeds {shorten(eater.name, 30)} for {count(days, 'day')}",
@@ -61,42 +61,42 @@ def share(table: Table, id: int, step: str) -> Card:
 
 
 @action(hunger.eat_other)
-def eat_other(table: Table, id: int, step: str) -> Card:
-    call, hungry = _open(table, id, step)
+def eat_other(ctx: Context, id: int, step: str) -> Card:
+    call, hungry = _open(ctx, id, step)
     held = {
         key(eater.id, item.name): (eater, item)
         for eater, _ in hungry
-        if table.referee or actors.plays(table, eater)
+        if ctx.referee or actors.plays(ctx, eater)
         for item in gear.expendables(eater.adventurer)
     }
     if not held:
         raise Refusal("That is for a hungry adventurer with something to eat; try Share food.")
-    for eater, item in (held[value] for value in table.picked if value in held):
+    for eater, item in (held[value] for value in ctx.picked if value in held):
         sheet = gear.use_up(eater.adventurer, item)
-        return _serve(table, call, eater, sheet, f"makes a meal of {item.name}", eater, 1)
+        return _serve(ctx, call, eater, sheet, f"makes a meal of {item.name}", eater, 1)
     options = [Choice(item.name, value, eater.name) for value, (eater, item) in held.items()]
     menu = Menu("Pick one", eat_other.to(id, step), options[:_OFFERED])
     lines = ["If the group agrees, one of it is a day's food."]
     return Card("What is eaten?", lines, [menu], private=True)
 
 
-def _open(table: Table, id: int, step: str) -> tuple[Call, list[tuple[Character, int]]]:
-    if not (call := table.ledger.known(Call, id)):
+def _open(ctx: Context, id: int, step: str) -> tuple[Call, list[tuple[Character, int]]]:
+    if not (call := ctx.ledger.known(Call, id)):
         raise gone()
-    hungry = calls.roll_of(table, call).hungry(call)
+    hungry = calls.roll_of(ctx, call).hungry(call)
     if not hungry or step != hunger.step(call):
         raise Refusal("Someone has eaten or rolled since; see the call's card for who is hungry.")
     return call, hungry
 
 
-def _controlled(table: Table) -> list[Character]:
+def _controlled(ctx: Context) -> list[Character]:
     """One's own first."""
-    party = sorted(roster.shown_party(table), key=lambda each: not actors.plays(table, each))
-    return [each for each in party if table.referee or actors.plays(table, each)]
+    party = sorted(roster.shown_party(ctx), key=lambda each: not actors.plays(ctx, each))
+    return [each for each in party if ctx.referee or actors.plays(ctx, each)]
 
 
 def _serve(
-    table: Table,
+    ctx: Context,
     call: Call,
     giver: Character,
     left: Adventurer,
@@ -104,15 +104,11 @@ def _serve(
     eater: Character,
     days: int,
 ) -> Card:
-    card = words.change_card(table, giver, left, did)
-    table.put(fatigue.ate(table.get(Character, eater.id) or eater))
+    card = words.change_card(ctx, giver, left, did)
+    ctx.put(fatigue.ate(ctx.get(Character, eater.id) or eater))
     called = call.called | {eater.id: call.called[eater.id] - days}
     unfed = call.unfed | {eater.id: call.unfed[eater.id] - days}
-    table.put(replace(call, called=called, unfed=unfed))
-    table.log(card.title, *card.lines)
-    table.posts.append(card)
-    return (
-        Card(f"{eater.name} has eaten", private=True)
-        if table.picked
-        else calls.show(table, call.id)
-    )
+    ctx.put(replace(call, called=called, unfed=unfed))
+    ctx.log(card.title, *card.lines)
+    ctx.posts.append(card)
+    return Card(f"{eater.name} has eaten", private=True) if ctx.picked else calls.show(ctx, call.id)

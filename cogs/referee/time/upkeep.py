@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from cogs import roster
 from cogs.core.cards import Card
 from cogs.core.markup import bold
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.ozr import words
 from cogs.referee.time import keep, meals, reminders
 from data.records.characters import Character
@@ -15,44 +15,44 @@ from rules.refusal import Refusal
 from rules.text import count
 
 
-def require_time(table: Table, now: int) -> None:
-    if roster.clock(table).now != now:
+def require_time(ctx: Context, now: int) -> None:
+    if roster.clock(ctx).now != now:
         raise Refusal("The clock has moved on since that card; see \v/time show.")
 
 
 def foresee(
-    table: Table, until: int, *, sleeping: bool = False, fed: bool = False
+    ctx: Context, until: int, *, sleeping: bool = False, fed: bool = False
 ) -> list[tuple[Character, fatigue.Upkeep]]:
-    dawns = time.dawns(roster.clock(table).now, until)
+    dawns = time.dawns(roster.clock(ctx).now, until)
     return [
         (each, fatigue.upkeep(each.adventurer, dawns, each.rested_at, sleeping=sleeping, fed=fed))
-        for each in (roster.bounded_party(table) if dawns else [])
+        for each in (roster.bounded_party(ctx) if dawns else [])
     ]
 
 
 def advance(
-    table: Table, until: int, *, sleeping: bool = False, fed: bool = False, woken: bool = False
+    ctx: Context, until: int, *, sleeping: bool = False, fed: bool = False, woken: bool = False
 ) -> tuple[list[str], list[Card]]:
     """Returns what everyone should be told, and the cards of any saves and reminders.
 
     Sleepers who are `woken` have not rested yet.
     """
-    upkeep = foresee(table, until, sleeping=sleeping, fed=fed)
-    dawns = time.dawns(roster.clock(table).now, until)
-    table.put(replace(roster.clock(table), now=until))
+    upkeep = foresee(ctx, until, sleeping=sleeping, fed=fed)
+    dawns = time.dawns(roster.clock(ctx).now, until)
+    ctx.put(replace(roster.clock(ctx), now=until))
     lines = []
     for who, days in upkeep:
         who = fatigue.after_dawns(who, dawns, days.hungry)
-        _, notes = words.update(table, who, days.adventurer)
+        _, notes = words.update(ctx, who, days.adventurer)
         if days.hungry:
             notes.append(f"{count(who.days_unfed, 'day')} without food")
         if days.sleepless:
             notes.append(f"{count(fatigue.days_awake(who, dawns[-1]), 'day')} without rest")
         if notes:
             lines.append(f"{bold(who.name)}: {', '.join(notes)}")
-    lines += keep.provide(table, dawns, sleeping=sleeping, fed=fed)
+    lines += keep.provide(ctx, dawns, sleeping=sleeping, fed=fed)
     if sleeping and not woken:
-        for member in roster.bounded_party(table):
-            table.put(fatigue.rested(member, until))
-    cards = [*meals.call_for(table, upkeep), *reminders.tell(table)]
+        for member in roster.bounded_party(ctx):
+            ctx.put(fatigue.rested(member, until))
+    cards = [*meals.call_for(ctx, upkeep), *reminders.tell(ctx)]
     return [bold("At dawn"), *lines] if lines else [], cards

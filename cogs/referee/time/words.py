@@ -1,6 +1,6 @@
 """Hours, spans and distances as cards say them."""
 
-from cogs.core.table import Table
+from cogs.core.table import Context
 from rules.ozr import clock as time
 from rules.ozr.journey import Route
 from rules.text import count, listed
@@ -22,12 +22,12 @@ def span(minutes: int) -> str:
     return listed([count(number, unit) for number, unit in parts if number])
 
 
-def distance(table: Table, far: int) -> str:
-    return count(far, "mile") if table.campaign.rules.units == "miles" else f"{far:,} km"
+def distance(ctx: Context, far: int) -> str:
+    return count(far, "mile") if ctx.campaign.rules.units == "miles" else f"{far:,} km"
 
 
-def to_go(table: Table, route: Route | None) -> list[str]:
+def to_go(ctx: Context, route: Route | None) -> list[str]:
     if not route or not route.left:
         return []
-    left = distance(table, route.left)
+    left = distance(ctx, route.left)
     return [f"{left} to {route.goal}" if route.goal else f"{left} to go"]

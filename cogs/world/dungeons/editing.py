@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from cogs.core.actions import action, gone, key
 from cogs.core.cards import Card, Field, Form, referee_form
 from cogs.core.markup import small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.referee.preparation import NPCS
 from cogs.world.dungeons import finding, library, moves, room_card, side
 from data import dungeons
@@ -25,45 +25,45 @@ _FORM_TEXT = 4_000
 
 
 @action(side.more, referee=True)
-def _more(table: Table, id: int, room: int) -> Card:
-    dungeon = moves.opened(table, id)
+def _more(ctx: Context, id: int, room: int) -> Card:
+    dungeon = moves.opened(ctx, id)
     if not (found := dungeon.plan.room(room)):
         raise gone()
-    if "delete" in table.picked:
-        return _delete(table, dungeon, found)
-    looks = (way.end for way in dungeon.plan.exits_of(room) if f"look {way.end}" in table.picked)
+    if "delete" in ctx.picked:
+        return _delete(ctx, dungeon, found)
+    looks = (way.end for way in dungeon.plan.exits_of(room) if f"look {way.end}" in ctx.picked)
     if other := next(looks, None):
-        return side.draw(table, dungeon, other)
-    return side.mark(table, dungeon, room)
+        return side.draw(ctx, dungeon, other)
+    return side.mark(ctx, dungeon, room)
 
 
 @action(side.join, referee=True)
-def _join(table: Table, id: int, room: int) -> Card:
+def _join(ctx: Context, id: int, room: int) -> Card:
     """Add a passage from the party's room, and take the party along it."""
-    dungeon = moves.opened(table, id)
+    dungeon = moves.opened(ctx, id)
     plan = dungeon.plan
-    end = next((each.number for each in plan.rooms if str(each.number) in table.picked), 0)
+    end = next((each.number for each in plan.rooms if str(each.number) in ctx.picked), 0)
     if not end or not room or room != dungeon.progress.here or end in plan.depths(start=room):
-        return side.draw(table, dungeon, room)
+        return side.draw(ctx, dungeon, room)
     ways = [*plan.exits_of(room), Exit(1, room, end)]
-    dungeon = _replan(table, dungeon, editing.with_exits(plan, room, ways))
-    arrival = moves.go(table, dungeon, dungeon.plan.exits[-1].number)
-    table.posts.insert(0, room_card.arrived(table, arrival))
-    return side.draw(table, arrival.dungeon, room)
+    dungeon = _replan(ctx, dungeon, editing.with_exits(plan, room, ways))
+    arrival = moves.go(ctx, dungeon, dungeon.plan.exits[-1].number)
+    ctx.posts.insert(0, room_card.arrived(ctx, arrival))
+    return side.draw(ctx, arrival.dungeon, room)
 
 
 @action(side.edit, referee=True)
-def edit(table: Table, id: int, room: int) -> Form:
-    dungeon = moves.opened(table, id)
+def edit(ctx: Context, id: int, room: int) -> Form:
+    dungeon = moves.opened(ctx, id)
     if not (found := dungeon.plan.room(room)):
         raise gone()
-    held = moves.keyed(table, dungeon, room).key
+    held = moves.keyed(ctx, dungeon, room).key
     return _form(dungeon, found, held, dungeon.plan.exits_of(room))
 
 
 @action(side.add, referee=True)
-def _add(table: Table, id: int, beside: int) -> Form:
-    dungeon = moves.opened(table, id)
+def _add(ctx: Context, id: int, beside: int) -> Form:
+    dungeon = moves.opened(ctx, id)
     if not dungeon.plan.room(beside):
         raise gone()
     new = editing.next_room(dungeon.plan)
@@ -71,40 +71,40 @@ def _add(table: Table, id: int, beside: int) -> Form:
 
 
 @action("room-form", referee=True)
-def _submit(table: Table, id: int, number: int, state: str) -> Card:
-    dungeon = moves.opened(table, id)
+def _submit(ctx: Context, id: int, number: int, state: str) -> Card:
+    dungeon = moves.opened(ctx, id)
     room = dungeon.plan.room(number) or editing.next_room(dungeon.plan)
     if room.number != number:
         raise gone()
-    kept = moves.keyed(table, dungeon, number)
-    if not table.typed or state != _state(dungeon, room, kept.key):
+    kept = moves.keyed(ctx, dungeon, number)
+    if not ctx.typed or state != _state(dungeon, room, kept.key):
         raise Refusal("That room has changed since the form was opened; press Edit again.")
-    renamed = replace(room, name=table.barred_field("name"))
+    renamed = replace(room, name=ctx.barred_field("name"))
     plan = editing.with_room(dungeon.plan, renamed)
     index = exits.Index(plan.rooms)
-    held, named = rooms.read(number, 0, _lines(table, "contents"), index, NPCS.known(table))
+    held, named = rooms.read(number, 0, _lines(ctx, "contents"), index, NPCS.known(ctx))
     aloud, notes = rooms.kept(
-        [*_texts(table, "aloud"), held.aloud], [*_texts(table, "notes"), held.notes]
+        [*_texts(ctx, "aloud"), held.aloud], [*_texts(ctx, "notes"), held.notes]
     )
     limits.at_most(len(notes), limits.ROOM_NOTES, "characters in a room's notes", "shorten them")
     held = replace(held, aloud=aloud, notes=notes)
-    finding.require_tables(table, held.treasure)
-    named += [each for line in _lines(table, "exits") for each in index.mentions(number, line)]
+    finding.require_tables(ctx, held.treasure)
+    named += [each for line in _lines(ctx, "exits") for each in index.mentions(number, line)]
     cleared = clearance.typed(kept.cleared, clearance.in_key(kept.key), clearance.in_key(held))
-    dungeons.put_key(table.ledger, replace(kept, key=held, cleared=cleared), kept.key)
+    dungeons.put_key(ctx.ledger, replace(kept, key=held, cleared=cleared), kept.key)
     dungeon = moves.remember(
-        table, dungeon, editing.restocked(dungeon.progress, number, kept.key, held)
+        ctx, dungeon, editing.restocked(dungeon.progress, number, kept.key, held)
     )
     plan = editing.with_exits(plan, number, [each.way for each in named])
     typed = clearance.typed(dungeon.named, [room.title], [renamed.title])
-    dungeon = _replan(table, dungeon, plan, [renamed.title] if typed else [])
-    table.log_secret(f"{dungeon.kept.name}: room {room.ref} is changed")
-    return side.draw(table, dungeon, number)
+    dungeon = _replan(ctx, dungeon, plan, [renamed.title] if typed else [])
+    ctx.log_secret(f"{dungeon.kept.name}: room {room.ref} is changed")
+    return side.draw(ctx, dungeon, number)
 
 
 @action(library.edit, referee=True)
-def _edit_dungeon(table: Table, id: int) -> Form:
-    kept = moves.opened(table, id).kept
+def _edit_dungeon(ctx: Context, id: int) -> Form:
+    kept = moves.opened(ctx, id).kept
     fields: list[Field[Secret]] = [
         Field("name", "Name", kept.name, required=True),
         Field(
@@ -118,42 +118,42 @@ def _edit_dungeon(table: Table, id: int) -> Form:
 
 
 @action("dungeon-form", referee=True)
-def _submit_dungeon(table: Table, id: int) -> Card:
-    dungeon = moves.opened(table, id)
-    name, was = table.barred_field("name", required=True), dungeon.kept
-    finding.require_free(table, name, id)
-    story = _texts(table, "story") if "story" in table.typed else [was.story]
-    aloud, notes = rooms.kept(_texts(table, "aloud"), story)
+def _submit_dungeon(ctx: Context, id: int) -> Card:
+    dungeon = moves.opened(ctx, id)
+    name, was = ctx.barred_field("name", required=True), dungeon.kept
+    finding.require_free(ctx, name, id)
+    story = _texts(ctx, "story") if "story" in ctx.typed else [was.story]
+    aloud, notes = rooms.kept(_texts(ctx, "aloud"), story)
     limits.at_most(len(notes), limits.DUNGEON_NOTES, "characters of notes", "shorten them")
-    if (wandering := table.field("wandering")) != was.wandering:
-        wandering = wandering and finding.wandering_called(table, wandering)
+    if (wandering := ctx.field("wandering")) != was.wandering:
+        wandering = wandering and finding.wandering_called(ctx, wandering)
     kept = replace(was, name=name, aloud=aloud, story=notes, wandering=wandering)
     cleared = clearance.typed(was.cleared, dungeons.cover_texts(was), dungeons.cover_texts(kept))
-    kept = table.put(replace(kept, cleared=cleared))
+    kept = ctx.put(replace(kept, cleared=cleared))
     if wandering != was.wandering:
-        moves.follow_wandering(table, dungeon._replace(kept=kept))
-    table.log_secret(f"The dungeon {name} is changed")
-    return library.show(table, id)
+        moves.follow_wandering(ctx, dungeon._replace(kept=kept))
+    ctx.log_secret(f"The dungeon {name} is changed")
+    return library.show(ctx, id)
 
 
-def _delete(table: Table, dungeon: Opened, room: Room) -> Card:
+def _delete(ctx: Context, dungeon: Opened, room: Room) -> Card:
     if room.number == dungeon.progress.here:
         raise Refusal("The party is in that room; move it first.")
     beside = next((way.end for way in dungeon.plan.exits_of(room.number) if way.end), 0)
-    table.delete(moves.keyed(table, dungeon, room.number))
-    dungeon = _replan(table, dungeon, editing.without_room(dungeon.plan, room.number))
-    table.log_secret(f"{dungeon.kept.name}: room {room.ref} is deleted")
+    ctx.delete(moves.keyed(ctx, dungeon, room.number))
+    dungeon = _replan(ctx, dungeon, editing.without_room(dungeon.plan, room.number))
+    ctx.log_secret(f"{dungeon.kept.name}: room {room.ref} is deleted")
     news = small(f"{room.title} is deleted. \v/undo brings it back.")
-    return side.draw(table, dungeon, beside or dungeon.plan.rooms[0].number, news)
+    return side.draw(ctx, dungeon, beside or dungeon.plan.rooms[0].number, news)
 
 
-def _replan(table: Table, dungeon: Opened, plan: Plan, titles: Sequence[Secret] = ()) -> Opened:
+def _replan(ctx: Context, dungeon: Opened, plan: Plan, titles: Sequence[Secret] = ()) -> Opened:
     """If the exits have changed, buttons that were posted for the old ones must not act."""
     here, was = dungeon.progress.here, dungeon.plan
     progress = editing.carried_over(dungeon.progress, was, plan)
     step = dungeon.delve.moves + (plan.exits_of(here) != was.exits_of(here))
-    dungeon = dungeons.put_plan(table.ledger, dungeon, plan, titles)
-    return dungeon._replace(delve=table.put(replace(dungeon.delve, progress=progress, moves=step)))
+    dungeon = dungeons.put_plan(ctx.ledger, dungeon, plan, titles)
+    return dungeon._replace(delve=ctx.put(replace(dungeon.delve, progress=progress, moves=step)))
 
 
 def _state(dungeon: Opened, room: Room, held: Key) -> str:
@@ -190,11 +190,11 @@ def _paragraphs(name: str, label: str, text: Secret, limit: int) -> Field[Secret
     return Field(name, label, "\n".join(paragraphs(text)), limit=limit, paragraph=True)
 
 
-def _texts(table: Table, name: str) -> Sequence[Secret]:
-    return paragraphs(joined([table.typed.get(name, "")]))
+def _texts(ctx: Context, name: str) -> Sequence[Secret]:
+    return paragraphs(joined([ctx.typed.get(name, "")]))
 
 
-def _lines(table: Table, name: str) -> list[Line]:
-    text = table.typed.get(name, "")
+def _lines(ctx: Context, name: str) -> list[Line]:
+    text = ctx.typed.get(name, "")
     limits.at_most(len(text), _FORM_TEXT, f"characters for “{name}”", "shorten it")
     return rooms.typed(text)

@@ -8,7 +8,7 @@ from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, referee_card
 from cogs.core.downloads import attachment
 from cogs.core.markup import small
-from cogs.core.table import Table, Upload
+from cogs.core.table import Context, Upload
 from cogs.referee import imports
 from cogs.referee.preparation import LOCATIONS, NPCS
 from cogs.world.dungeons import finding, library, moves
@@ -33,25 +33,25 @@ from rules.text import clean, count, fold, listed, shorten
 _NOTES = 8
 
 
-def generate(table: Table, name: str, rooms: int) -> Opened:
-    finding.require_free(table, name)
-    work = table.brief if rooms <= stocking.BRIEF_ROOMS else table.in_worker
-    new = work(stocking.generated, table.dice(stocking.SEEDS), name, rooms)
-    new = replace(new, name=finding.free_name(table, new.name))
-    table.log(kind="change")
-    table.log_secret(f"The dungeon {new.name} is dug")
-    return dungeons.add(table.ledger, new, ours=True)
+def generate(ctx: Context, name: str, rooms: int) -> Opened:
+    finding.require_free(ctx, name)
+    work = ctx.brief if rooms <= stocking.BRIEF_ROOMS else ctx.in_worker
+    new = work(stocking.generated, ctx.dice(stocking.SEEDS), name, rooms)
+    new = replace(new, name=finding.free_name(ctx, new.name))
+    ctx.log(kind="change")
+    ctx.log_secret(f"The dungeon {new.name} is dug")
+    return dungeons.add(ctx.ledger, new, ours=True)
 
 
-def take_file(table: Table, file: Upload) -> Card:
+def take_file(ctx: Context, file: Upload) -> Card:
     """A file whose dungeon has a namesake waits until the referee says what to do with it."""
     untitled = public(shorten(clean(PurePath(file.name).stem.replace("_", " ")), limits.NAME))
-    read, packed = table.read_file(read_and_pack, file, limits.DUNGEON_FILE, untitled)
-    if not finding.namesake(table, read.dungeon.name):
-        return _take_in(table, read)
-    table.delete(*table.all(WaitingFile))
-    id = table.add(WaitingFile(id=new_id(), untitled=untitled, packed=packed)).id
-    table.log()
+    read, packed = ctx.read_file(read_and_pack, file, limits.DUNGEON_FILE, untitled)
+    if not finding.namesake(ctx, read.dungeon.name):
+        return _take_in(ctx, read)
+    ctx.delete(*ctx.all(WaitingFile))
+    id = ctx.add(WaitingFile(id=new_id(), untitled=untitled, packed=packed)).id
+    ctx.log()
     lines = [
         "Nothing is imported yet. Is this file another dungeon, or a new edition of that one?",
         small(
@@ -67,74 +67,74 @@ def take_file(table: Table, file: Upload) -> Card:
 
 
 @action("dungeon-namesake", referee=True)
-def _decide(table: Table, id: int, replaces: bool) -> Card:
-    if not (waiting := table.get(WaitingFile, id)):
+def _decide(ctx: Context, id: int, replaces: bool) -> Card:
+    if not (waiting := ctx.get(WaitingFile, id)):
         raise gone()
-    read = table.in_worker(read_packed, waiting.packed, waiting.untitled)
-    table.delete(waiting)
-    if replaces and (old := finding.namesake(table, read.dungeon.name)):
-        return _take_in(table, read, moves.opened(table, old.id))
-    new = replace(read.dungeon, name=finding.free_name(table, read.dungeon.name))
-    return _take_in(table, read._replace(dungeon=new))
+    read = ctx.in_worker(read_packed, waiting.packed, waiting.untitled)
+    ctx.delete(waiting)
+    if replaces and (old := finding.namesake(ctx, read.dungeon.name)):
+        return _take_in(ctx, read, moves.opened(ctx, old.id))
+    new = replace(read.dungeon, name=finding.free_name(ctx, read.dungeon.name))
+    return _take_in(ctx, read._replace(dungeon=new))
 
 
-def _take_in(table: Table, read: Read, old: Opened | None = None, ours: bool = False) -> Card:
+def _take_in(ctx: Context, read: Read, old: Opened | None = None, ours: bool = False) -> Card:
     """Keep a dungeon and all that it brings. Only `old`, and what came with it, is replaced."""
     more, replacing = read.appendix, old.kept.brought if old else ()
-    brought = imports.bring(table, more.npcs, more.locations, more.tables, replacing=replacing)
+    brought = imports.bring(ctx, more.npcs, more.locations, more.tables, replacing=replacing)
     new, notes = _with_their_names(read.dungeon, brought), list[Secret](brought.notes)
     counts = {"NPC": len(more.npcs), "location": len(more.locations), "table": len(more.tables)}
     if came := [count(number, noun) for noun, number in counts.items() if number]:
         notes.insert(0, f"With it came {listed(came)}.")
     if new.wandering:
         try:
-            new = replace(new, wandering=finding.wandering_called(table, new.wandering))
+            new = replace(new, wandering=finding.wandering_called(ctx, new.wandering))
         except Refusal:
             notes.append(f"No location or table is called {new.wandering} yet, so checks will ask.")
     for line, treasure in read.treasures:
         with on_line(line):
-            finding.require_tables(table, treasure)
+            finding.require_tables(ctx, treasure)
     if old:
-        dungeon = dungeons.rewrite(table.ledger, old, new)
+        dungeon = dungeons.rewrite(ctx.ledger, old, new)
         if old.progress.here and not dungeon.progress.here:
-            dungeon = moves.leave(table, dungeon)
-        moves.follow_wandering(table, dungeon)
+            dungeon = moves.leave(ctx, dungeon)
+        moves.follow_wandering(ctx, dungeon)
         notes.insert(0, "It replaces the dungeon of that name, unless you \v/undo.")
     else:
-        dungeon = dungeons.add(table.ledger, new, ours)
-    dungeon = dungeon._replace(kept=table.put(replace(dungeon.kept, brought=brought.names)))
-    table.log_secret(f"The dungeon {new.name} is imported")
+        dungeon = dungeons.add(ctx.ledger, new, ours)
+    dungeon = dungeon._replace(kept=ctx.put(replace(dungeon.kept, brought=brought.names)))
+    ctx.log_secret(f"The dungeon {new.name} is imported")
     notes += read.notes[:_NOTES]
     if len(read.notes) > _NOTES:
         notes.append(f"There are {len(read.notes) - _NOTES:,} more such remarks.")
-    return library.draw(table, dungeon, notes)
+    return library.draw(ctx, dungeon, notes)
 
 
-def export(table: Table, dungeon: Opened) -> Card:
+def export(ctx: Context, dungeon: Opened) -> Card:
     kept = dungeon.kept
     wanted = {(kind, fold(name)) for kind, name in kept.brought}
     wanted |= {(kind, fold(kept.wandering)) for kind in ("location", "table")}
-    npcs = [each.entry for name, each in NPCS.own(table).items() if ("npc", name) in wanted]
-    sites = [e.entry for name, e in LOCATIONS.own(table).items() if ("location", name) in wanted]
-    whole = dungeons.whole(table.ledger, dungeon)
+    npcs = [each.entry for name, each in NPCS.own(ctx).items() if ("npc", name) in wanted]
+    sites = [e.entry for name, e in LOCATIONS.own(ctx).items() if ("location", name) in wanted]
+    whole = dungeons.whole(ctx.ledger, dungeon)
     named = [name for kind, name in sorted(wanted) if kind == "table"]
     named += [name for each in sites for name in each.tables]
     named += [name for each in whole.keys.values() for name in tables_named(each.treasure)]
-    rolled = _own_tables(table, named)
-    text = table.in_worker(writing.write, whole, npcs, sites, rolled)
+    rolled = _own_tables(ctx, named)
+    text = ctx.in_worker(writing.write, whole, npcs, sites, rolled)
     lines = [
         "Edit it as you like. \v/dungeon import reads it back, and keeps what the party has done."
     ]
-    file = attachment(table, file_name(public(kept.name), "dungeon.md"), text.encode())
+    file = attachment(ctx, file_name(public(kept.name), "dungeon.md"), text.encode())
     return referee_card(kept.name, lines, files=[file])
 
 
 @action(library.starter, referee=True)
-def _starter(table: Table) -> Card:
+def _starter(ctx: Context) -> Card:
     """The shipped adventure. A campaign that has it keeps its own, with any changes."""
-    read = table.brief(read_dungeon, content.starter(), "")
-    kept = finding.namesake(table, read.dungeon.name)
-    return library.show(table, kept.id) if kept else _take_in(table, read, ours=True)
+    read = ctx.brief(read_dungeon, content.starter(), "")
+    kept = finding.namesake(ctx, read.dungeon.name)
+    return library.show(ctx, kept.id) if kept else _take_in(ctx, read, ours=True)
 
 
 def _with_their_names(dungeon: Dungeon, brought: imports.Brought) -> Dungeon:
@@ -153,11 +153,11 @@ def _with_their_names(dungeon: Dungeon, brought: imports.Brought) -> Dungeon:
     return replace(dungeon, keys=keys, story=story, wandering=wandering)
 
 
-def _own_tables(table: Table, names: list[str]) -> list[RollTable]:
+def _own_tables(ctx: Context, names: list[str]) -> list[RollTable]:
     """The campaign's own tables of these names, and those that they roll on in turn."""
-    every, found = stored_tables.every(table.ledger), dict[str, RollTable]()
+    every, found = stored_tables.every(ctx.ledger), dict[str, RollTable]()
     for name in map(fold, waiting := list(names)):
         if name not in found and (each := every.get(name)) and each.kept:
-            found[name] = stored_tables.whole(table.ledger, each)
+            found[name] = stored_tables.whole(ctx.ledger, each)
             waiting += each.table.nested
     return list(found.values())

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from cogs.core.actions import action, declare, key
 from cogs.core.cards import Button, Card, Choice, Menu, Row, referee_card
 from cogs.core.markup import bold, small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.maps.pictures import referee_map
 from cogs.world.dungeons import moves, pages, reading_aloud, room_card, side, words
 from data import dungeons, stocking
@@ -24,16 +24,16 @@ _ROOMS_OFFERED = 25
 
 
 @declare("dungeon-edit")
-def edit(table: Table, id: int) -> None: ...
+def edit(ctx: Context, id: int) -> None: ...
 
 
 @declare("starter")
-def starter(table: Table) -> None: ...
+def starter(ctx: Context) -> None: ...
 
 
-def draw(table: Table, dungeon: Opened, news: Sequence[Secret] = ()) -> Card:
+def draw(ctx: Context, dungeon: Opened, news: Sequence[Secret] = ()) -> Card:
     kept, plan, progress, id = dungeon.kept, dungeon.plan, dungeon.progress, dungeon.id
-    keyed = dungeons.keys_of(table.ledger, id)
+    keyed = dungeons.keys_of(ctx.ledger, id)
     keys, untold = [each.key for each in keyed.values()], reading_aloud.untold(dungeon, keyed)
     counts = {
         "room": len(plan.rooms),
@@ -73,7 +73,7 @@ def draw(table: Table, dungeon: Opened, news: Sequence[Secret] = ()) -> Card:
     rows: list[Row[Secret]] = [
         asks,
         buttons,
-        reading_aloud.menu(table, _to_read(dungeon, 0), _scene.to(id, 0, new_id())),
+        reading_aloud.menu(ctx, _to_read(dungeon, 0), _scene.to(id, 0, new_id())),
         pages.menu(dungeon),
         Menu("Look at a room", _pick_room.to(id), rooms),
     ]
@@ -82,42 +82,42 @@ def draw(table: Table, dungeon: Opened, news: Sequence[Secret] = ()) -> Card:
 
 
 @action(side.overview, referee=True)
-def show(table: Table, id: int) -> Card:
-    return draw(table, moves.opened(table, id))
+def show(ctx: Context, id: int) -> Card:
+    return draw(ctx, moves.opened(ctx, id))
 
 
 @action("dungeon-trust", referee=True)
-def _trust(table: Table, id: int, previewed: str) -> Card:
-    dungeon, keyed = moves.opened(table, id), dungeons.keys_of(table.ledger, id)
+def _trust(ctx: Context, id: int, previewed: str) -> Card:
+    dungeon, keyed = moves.opened(ctx, id), dungeons.keys_of(ctx.ledger, id)
     if not (untold := reading_aloud.untold(dungeon, keyed)):
-        return draw(table, dungeon)
+        return draw(ctx, dungeon)
     if key(untold) != previewed:
-        return draw(table, dungeon, ["The preview had changed, so look it over and press again."])
-    dungeon = reading_aloud.trust(table, dungeon, keyed)
-    table.log_secret(f"{dungeon.kept.name}: names and openings are read aloud")
-    table.posts += [room_card.draw(table, dungeon)] if dungeon.progress.here else []
-    return draw(table, dungeon, ["Names and openings are read aloud, unless you \v/undo."])
+        return draw(ctx, dungeon, ["The preview had changed, so look it over and press again."])
+    dungeon = reading_aloud.trust(ctx, dungeon, keyed)
+    ctx.log_secret(f"{dungeon.kept.name}: names and openings are read aloud")
+    ctx.posts += [room_card.draw(ctx, dungeon)] if dungeon.progress.here else []
+    return draw(ctx, dungeon, ["Names and openings are read aloud, unless you \v/undo."])
 
 
 @action("dungeon-name", referee=True)
-def _tell_name(table: Table, id: int, name: str) -> Card:
-    dungeon = moves.opened(table, id)
+def _tell_name(ctx: Context, id: int, name: str) -> Card:
+    dungeon = moves.opened(ctx, id)
     if key(dungeon.kept.name) == name and not dungeon.shown(dungeon.kept.name):
-        dungeon = dungeons.clear_cover(table.ledger, dungeon, [dungeon.kept.name])
-        table.log(news := f"The party learns the name of {dungeon.name}")
-        table.posts.append(Card("", [news]))
-    return draw(table, dungeon)
+        dungeon = dungeons.clear_cover(ctx.ledger, dungeon, [dungeon.kept.name])
+        ctx.log(news := f"The party learns the name of {dungeon.name}")
+        ctx.posts.append(Card("", [news]))
+    return draw(ctx, dungeon)
 
 
 STARTER = Button("Run the starter adventure", starter.to(), "main")
 
 
 @action("dungeons", referee=True)
-def listing(table: Table) -> Card:
-    every = table.all(KeptDungeon)
-    if picked := [each for each in every if str(each.id) in table.picked]:
-        return show(table, picked[0].id)
-    inside = dungeons.occupied(table.ledger)
+def listing(ctx: Context) -> Card:
+    every = ctx.all(KeptDungeon)
+    if picked := [each for each in every if str(each.id) in ctx.picked]:
+        return show(ctx, picked[0].id)
+    inside = dungeons.occupied(ctx.ledger)
     lines = [
         bold(e.name) + (" · the party is here" if inside and inside.id == e.id else "")
         for e in every
@@ -128,26 +128,26 @@ def listing(table: Table) -> Card:
 
 
 @action("dungeon-room", referee=True)
-def _pick_room(table: Table, id: int) -> Card:
-    dungeon = moves.opened(table, id)
-    room = next((each for each in dungeon.plan.rooms if str(each.number) in table.picked), None)
-    return side.draw(table, dungeon, room.number) if room else draw(table, dungeon)
+def _pick_room(ctx: Context, id: int) -> Card:
+    dungeon = moves.opened(ctx, id)
+    room = next((each for each in dungeon.plan.rooms if str(each.number) in ctx.picked), None)
+    return side.draw(ctx, dungeon, room.number) if room else draw(ctx, dungeon)
 
 
 @action(pages.pick, referee=True)
-def _pick_scene(table: Table, id: int) -> Card:
-    parts = range(len(scenes(moves.opened(table, id).kept.story)))
-    return _scene(table, id, next((at for at in parts if str(at) in table.picked), 0), 0)
+def _pick_scene(ctx: Context, id: int) -> Card:
+    parts = range(len(scenes(moves.opened(ctx, id).kept.story)))
+    return _scene(ctx, id, next((at for at in parts if str(at) in ctx.picked), 0), 0)
 
 
 @action(pages.show, referee=True)
-def _scene(table: Table, id: int, at: int, nonce: int) -> Card:
+def _scene(ctx: Context, id: int, at: int, nonce: int) -> Card:
     """A part of the story, such as its village."""
-    dungeon = moves.opened(table, id)
+    dungeon = moves.opened(ctx, id)
     parts = scenes(dungeon.kept.story)
     if nonce and 0 <= at < len(parts):
-        reading_aloud.post(table, _to_read(dungeon, at), nonce)
-    return pages.draw(table, dungeon, at) if 0 < at < len(parts) else draw(table, dungeon)
+        reading_aloud.post(ctx, _to_read(dungeon, at), nonce)
+    return pages.draw(ctx, dungeon, at) if 0 < at < len(parts) else draw(ctx, dungeon)
 
 
 def _to_read(dungeon: Opened, at: int) -> list[Secret]:
@@ -158,46 +158,46 @@ def _to_read(dungeon: Opened, at: int) -> list[Secret]:
 
 
 @action("dungeon-stock", referee=True)
-def _stock(table: Table, id: int) -> Card:
-    dungeon = moves.opened(table, id)
-    kept, keyed = dungeon.kept, dungeons.keys_of(table.ledger, id)
+def _stock(ctx: Context, id: int) -> Card:
+    dungeon = moves.opened(ctx, id)
+    kept, keyed = dungeon.kept, dungeons.keys_of(ctx.ledger, id)
     if not (empty := tuple(each.number for each in dungeon.plan.rooms if each.number not in keyed)):
-        return draw(table, dungeon)
-    seed = table.dice(stocking.SEEDS)
-    work = table.brief if len(dungeon.plan.rooms) <= stocking.BRIEF_ROOMS else table.in_worker
+        return draw(ctx, dungeon)
+    seed = ctx.dice(stocking.SEEDS)
+    work = ctx.brief if len(dungeon.plan.rooms) <= stocking.BRIEF_ROOMS else ctx.in_worker
     keys, wandering = work(stocking.stocked, seed, public(kept.name), dungeon.plan, empty)
     for room, held in keys.items():
-        stocked = replace(moves.keyed(table, dungeon, room), key=held)
-        dungeons.clear_key(table.ledger, stocked, clearance.in_key(held))
+        stocked = replace(moves.keyed(ctx, dungeon, room), key=held)
+        dungeons.clear_key(ctx.ledger, stocked, clearance.in_key(held))
     if not kept.wandering:
-        dungeon = dungeon._replace(kept=table.put(replace(kept, wandering=wandering)))
-        moves.follow_wandering(table, dungeon)
-    table.log(kind="change")
-    table.log_secret(news := f"Stocked {count(len(empty), 'room')} of {kept.name}.")
-    return draw(table, dungeon, [news])
+        dungeon = dungeon._replace(kept=ctx.put(replace(kept, wandering=wandering)))
+        moves.follow_wandering(ctx, dungeon)
+    ctx.log(kind="change")
+    ctx.log_secret(news := f"Stocked {count(len(empty), 'room')} of {kept.name}.")
+    return draw(ctx, dungeon, [news])
 
 
 @action("dungeon-free", referee=True)
-def _free(table: Table, id: int, free: bool) -> Card:
-    dungeon = moves.opened(table, id)
-    dungeon = dungeon._replace(delve=table.put(replace(dungeon.delve, free=free)))
+def _free(ctx: Context, id: int, free: bool) -> Card:
+    dungeon = moves.opened(ctx, id)
+    dungeon = dungeon._replace(delve=ctx.put(replace(dungeon.delve, free=free)))
     news = (
         "A player's press moves the party, unless something is waiting for you."
         if free
         else "A player's press only proposes."
     )
-    table.log_secret(news)
-    return draw(table, dungeon, [news])
+    ctx.log_secret(news)
+    return draw(ctx, dungeon, [news])
 
 
 @action("dungeon-afresh", referee=True)
-def _forget(table: Table, id: int) -> Card:
-    dungeon = moves.opened(table, id)
+def _forget(ctx: Context, id: int) -> Card:
+    dungeon = moves.opened(ctx, id)
     if dungeon.progress.here or not dungeon.progress.seen:
-        return draw(table, dungeon)
-    for each in dungeons.keys_of(table.ledger, id).values():
-        table.put(replace(each, survivors="", wounded=()))
+        return draw(ctx, dungeon)
+    for each in dungeons.keys_of(ctx.ledger, id).values():
+        ctx.put(replace(each, survivors="", wounded=()))
     dungeon = dungeon._replace(delve=replace(dungeon.delve, page="", given=()))
-    table.log_secret(f"{dungeon.kept.name} forgets the party")
+    ctx.log_secret(f"{dungeon.kept.name} forgets the party")
     news = "It is as if the party had never come, unless you \v/undo."
-    return draw(table, moves.remember(table, dungeon, Progress()), [news])
+    return draw(ctx, moves.remember(ctx, dungeon, Progress()), [news])

@@ -6,7 +6,7 @@ from cogs import roster
 from cogs.core.actions import action, declare, gone, key
 from cogs.core.cards import Button, Card, Choice, Menu, Row, referee_card
 from cogs.core.markup import bold, small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.referee import tables
 from cogs.referee.preparation import LOCATIONS
 from cogs.referee.time import travel
@@ -26,11 +26,11 @@ _AT_THE_DOOR = "door"  # `Delve.page`, once the last journey is over
 
 
 @declare("dungeon-scene")
-def show(table: Table, id: int, at: int, nonce: int) -> None: ...
+def show(ctx: Context, id: int, at: int, nonce: int) -> None: ...
 
 
 @declare("dungeon-scenes")
-def pick(table: Table, id: int) -> None: ...
+def pick(ctx: Context, id: int) -> None: ...
 
 
 def menu(dungeon: Opened) -> Menu[Secret]:
@@ -51,7 +51,7 @@ def beginning(dungeon: Opened) -> list[Button]:
     return [Button("Begin", _arrive.to(dungeon.id, at, new_id()), "main") for at in starts[:1]]
 
 
-def draw(table: Table, dungeon: Opened, at: int) -> Card:
+def draw(ctx: Context, dungeon: Opened, at: int) -> Card:
     page, ids = _page(dungeon, at), (dungeon.id, at)
     cued, buttons = cues(page.notes), list[Button[Secret]]()
     if cued.treasure and key(page.name) not in dungeon.delve.given:
@@ -67,92 +67,90 @@ def draw(table: Table, dungeon: Opened, at: int) -> Card:
     shown = {"Treasure": cued.treasure, "Journey": cued.journey}
     lines += [f"{bold(label)} {text}" for label, text in shown.items() if text]
     rows: list[Row[Secret]] = [
-        reading_aloud.menu(table, quotations(page.notes), show.to(*ids, new_id())),
+        reading_aloud.menu(ctx, quotations(page.notes), show.to(*ids, new_id())),
         [*buttons, Button("Dungeon", side.overview.to(dungeon.id))],
     ]
     return referee_card(page.name, lines, rows, view=show.to(*ids, 0))
 
 
 @action("page-arrive", referee=True)
-def _arrive(table: Table, id: int, at: int, nonce: int) -> Card:
-    dungeon = moves.opened(table, id)
-    table.once(nonce)
-    _come_to(table, dungeon, at)
+def _arrive(ctx: Context, id: int, at: int, nonce: int) -> Card:
+    dungeon = moves.opened(ctx, id)
+    ctx.once(nonce)
+    _come_to(ctx, dungeon, at)
     return _behind(dungeon, dungeon.kept.name)
 
 
 @action("page-roll", referee=True)
-def _roll(table: Table, id: int, at: int, nonce: int) -> Card:
-    dungeon = moves.opened(table, id)
+def _roll(ctx: Context, id: int, at: int, nonce: int) -> Card:
+    dungeon = moves.opened(ctx, id)
     if name := public(cues(_page(dungeon, at).notes).roll):
-        table.once(nonce)
-        table.posts.append(rolls.roll(table, tables.find(table, name), 1, private=True))
-    return draw(table, dungeon, at)
+        ctx.once(nonce)
+        ctx.posts.append(rolls.roll(ctx, tables.find(ctx, name), 1, private=True))
+    return draw(ctx, dungeon, at)
 
 
 @action("page-treasure", referee=True)
-def _show_treasure(table: Table, id: int, at: int) -> Card:
-    dungeon = moves.opened(table, id)
+def _show_treasure(ctx: Context, id: int, at: int) -> Card:
+    dungeon = moves.opened(ctx, id)
     page = _page(dungeon, at)
     if (line := cues(page.notes).treasure) and key(page.name) not in dungeon.delve.given:
         given = (*dungeon.delve.given, key(page.name))[-limits.PAGE_TREASURES :]
-        dungeon = dungeon._replace(delve=table.put(replace(dungeon.delve, given=given)))
-        table.posts.append(moves.lay_out(table, line))
-    return draw(table, dungeon, at)
+        dungeon = dungeon._replace(delve=ctx.put(replace(dungeon.delve, given=given)))
+        ctx.posts.append(moves.lay_out(ctx, line))
+    return draw(ctx, dungeon, at)
 
 
 @action("page-journey", referee=True)
-def _set_out(table: Table, id: int, at: int, nonce: int) -> Card:
-    dungeon = moves.opened(table, id)
+def _set_out(ctx: Context, id: int, at: int, nonce: int) -> Card:
+    dungeon = moves.opened(ctx, id)
     page = _page(dungeon, at)
     if dungeon.progress.here or not (line := cues(page.notes).journey):
-        return draw(table, dungeon, at)
-    table.once(nonce)
-    way, lands = read_journey(line), table.campaign.rules.terrains
+        return draw(ctx, dungeon, at)
+    ctx.once(nonce)
+    way, lands = read_journey(line), ctx.campaign.rules.terrains
     limits.at_most(len(way.goal), limits.NAME, "characters in a journey's goal", "shorten it")
     known = listed([each.name for each in lands], "or")
     missing = f"No terrain is called “{way.terrain}”; in the key, write {known}."
     land = find(way.terrain, lands, missing, lambda each: each.name)
     if way.location:
         missing = f"No location is called “{way.location}”; add it, or name another in the key."
-        place = find(way.location, LOCATIONS.names(table), missing)
-        table.put(replace(roster.clock(table), location=place))
+        place = find(way.location, LOCATIONS.names(ctx), missing)
+        ctx.put(replace(roster.clock(ctx), location=place))
     far = time.distance(land, "normal") * way.hours * time.HOUR // time.TRAVEL_TURN
-    travel.set_goal(
-        table, land, "normal", dungeon.shown(way.goal), min(max(far, 1), limits.JOURNEY)
-    )
-    check = travel.set_out(table, land, "normal", time.TRAVEL_TURN)
-    delayed = bool(roster.clock(table).route or moves.unsettled_check(table))
-    table.posts += [check] * delayed
+    travel.set_goal(ctx, land, "normal", dungeon.shown(way.goal), min(max(far, 1), limits.JOURNEY))
+    check = travel.set_out(ctx, land, "normal", time.TRAVEL_TURN)
+    delayed = bool(roster.clock(ctx).route or moves.unsettled_check(ctx))
+    ctx.posts += [check] * delayed
     ends = fold(way.goal) == fold(public(dungeon.kept.name)) or at + 1 == len(
         scenes(dungeon.kept.story)
     )
     if ends:
-        _place(table, dungeon, _AT_THE_DOOR)
+        _place(ctx, dungeon, _AT_THE_DOOR)
     if ends or delayed:
         onward = side.enter.to(id) if ends else _arrive.to(id, at + 1, new_id())
         button = Button("Enter" if ends else "Arrive", onward, "main")
         line = "First play out the card above." if delayed else "The road was quiet."
-        table.posts.append(referee_card(f"Next: {way.goal}", [line], [[button]]))
+        ctx.posts.append(referee_card(f"Next: {way.goal}", [line], [[button]]))
     else:
-        _come_to(table, dungeon, at + 1)
+        _come_to(ctx, dungeon, at + 1)
     return _behind(dungeon, page.name)
 
 
-def _come_to(table: Table, dungeon: Opened, at: int) -> None:
+def _come_to(ctx: Context, dungeon: Opened, at: int) -> None:
     """As in a room, a cleared opening is read aloud, and the rest goes to the referee."""
     page = _page(dungeon, at)
     aloud = read_out(dungeon.shown(opening(page.notes)))
-    table.log(*aloud, recap=bool(aloud))
-    table.posts += [Card(dungeon.shown(page.name), aloud)] if aloud else []
-    if not roster.party(table):
+    ctx.log(*aloud, recap=bool(aloud))
+    ctx.posts += [Card(dungeon.shown(page.name), aloud)] if aloud else []
+    if not roster.party(ctx):
         lines = ["Each player needs an adventurer. One press makes one."]
-        table.posts.append(Card("Who is coming?", lines, [roster.NEW_ADVENTURER]))
-    table.posts.append(draw(table, _place(table, dungeon, key(page.name)), at))
+        ctx.posts.append(Card("Who is coming?", lines, [roster.NEW_ADVENTURER]))
+    ctx.posts.append(draw(ctx, _place(ctx, dungeon, key(page.name)), at))
 
 
-def _place(table: Table, dungeon: Opened, page: str) -> Opened:
-    return dungeon._replace(delve=table.put(replace(dungeon.delve, page=page)))
+def _place(ctx: Context, dungeon: Opened, page: str) -> Opened:
+    return dungeon._replace(delve=ctx.put(replace(dungeon.delve, page=page)))
 
 
 def _behind(dungeon: Opened, title: Secret) -> Card:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cogs.core.actions import key
 from cogs.core.cards import Card, Choice, Menu
 from cogs.core.markup import bold, small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.world.dungeons import words
 from data import dungeons
 from data.dungeons import Opened
@@ -28,22 +28,22 @@ class Entrance(NamedTuple):
     goal: Barred = ""
 
 
-def menu(table: Table, texts: Iterable[Secret], action: str) -> Menu[Secret]:
+def menu(ctx: Context, texts: Iterable[Secret], action: str) -> Menu[Secret]:
     """Each text by its start, as players would get it. `post` acts on the pick."""
-    said = {key(text): read_out(table.reveal(text)) for text in texts}
+    said = {key(text): read_out(ctx.reveal(text)) for text in texts}
     choices: list[Choice[Secret]] = [
         Choice(shorten(lines[0], _LABEL), value) for value, lines in said.items() if lines
     ]
     return Menu("Read aloud…", action, choices)
 
 
-def post(table: Table, texts: Iterable[Secret], nonce: int) -> Sequence[Secret]:
+def post(ctx: Context, texts: Iterable[Secret], nonce: int) -> Sequence[Secret]:
     """Post the text that was picked, and return it alone."""
-    picked = [text for text in texts if key(text) in table.picked][:1]
-    for lines in filter(None, (read_out(table.reveal(text)) for text in picked)):
-        table.once(nonce)
-        table.log(*lines, recap=True)
-        table.posts.append(Card("", lines))
+    picked = [text for text in texts if key(text) in ctx.picked][:1]
+    for lines in filter(None, (read_out(ctx.reveal(text)) for text in picked)):
+        ctx.once(nonce)
+        ctx.log(*lines, recap=True)
+        ctx.posts.append(Card("", lines))
     return picked
 
 
@@ -73,10 +73,10 @@ def preview(entrances: Sequence[Entrance]) -> Iterator[Secret]:
         yield from [f"Then on to {bold(public(goal))}"] if goal else []
 
 
-def trust(table: Table, dungeon: Opened, keys: Mapping[int, KeptKey]) -> Opened:
+def trust(ctx: Context, dungeon: Opened, keys: Mapping[int, KeptKey]) -> Opened:
     for kept in keys.values():
         if not clearance.allows(kept.cleared, kept.key.aloud):
-            dungeons.clear_key(table.ledger, kept, [kept.key.aloud])
+            dungeons.clear_key(ctx.ledger, kept, [kept.key.aloud])
     titles = [room.title for room in dungeon.plan.rooms]
-    dungeon = dungeons.put_plan(table.ledger, dungeon, dungeon.plan, titles)
-    return dungeons.clear_cover(table.ledger, dungeon, dungeons.cover_texts(dungeon.kept))
+    dungeon = dungeons.put_plan(ctx.ledger, dungeon, dungeon.plan, titles)
+    return dungeons.clear_cover(ctx.ledger, dungeon, dungeons.cover_texts(dungeon.kept))

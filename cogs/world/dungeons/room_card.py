@@ -8,7 +8,7 @@ from cogs.core.actions import action, gone, key
 from cogs.core.cards import Button, Card, Choice, Detour, Menu
 from cogs.core.hooks import Undone, after_undo
 from cogs.core.markup import bold, small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.maps.pictures import party_map
 from cogs.referee.encounters import moves as encounters
 from cogs.referee.time import light
@@ -27,12 +27,12 @@ from rules.text import listed, shorten
 _WAYS_BACK = 25
 
 
-def draw(table: Table, dungeon: Opened, *news: str) -> Card:
+def draw(ctx: Context, dungeon: Opened, *news: str) -> Card:
     plan, progress, step = dungeon.told, dungeon.progress, _step(dungeon)
     if not progress.here:
         again = Button("Go in again (referee)", side.enter.to(dungeon.id))
         return Card(f"The party has left {dungeon.name}", [], [[again]])
-    ways, wishes = delve.ways(plan, progress), _wishes(table, dungeon)
+    ways, wishes = delve.ways(plan, progress), _wishes(ctx, dungeon)
     buttons = [
         Button(
             label, go.to(dungeon.id, step, at), "plain" if way.number in progress.passed else "main"
@@ -44,11 +44,11 @@ def draw(table: Table, dungeon: Opened, *news: str) -> Card:
     names = delve.names(plan, progress)
     back = [Choice(names[room], str(at)) for at, room in _ways_back(dungeon).items()]
     lines = [
-        *_description(table, dungeon),
+        *_description(ctx, dungeon),
         *map(bold, news),
         *(f"{bold(listed(who))} would go: {where}" for where, who in wishes.items()),
-        light.line(table),
-        small(f"{words.title(dungeon)} · {time_of(roster.clock(table).now)}"),
+        light.line(ctx),
+        small(f"{words.title(dungeon)} · {time_of(roster.clock(ctx).now)}"),
     ]
     return Card(
         names[progress.here],
@@ -63,105 +63,105 @@ def draw(table: Table, dungeon: Opened, *news: str) -> Card:
     )
 
 
-def arrived(table: Table, arrival: Arrival, *news: str) -> Card:
+def arrived(ctx: Context, arrival: Arrival, *news: str) -> Card:
     """The room's card. A referee is also sent what there is to know of it."""
     dungeon = arrival.dungeon
-    if table.referee and dungeon.progress.here:
-        if side.has_news(table, dungeon, first_visit=bool(arrival.check)):
-            table.posts.append(side.draw(table, dungeon, dungeon.progress.here))
-        if arrival.check and moves.unsettled_check(table):
-            table.posts.append(arrival.check)
-    return dataclasses.replace(draw(table, dungeon, *news), fresh=True)
+    if ctx.referee and dungeon.progress.here:
+        if side.has_news(ctx, dungeon, first_visit=bool(arrival.check)):
+            ctx.posts.append(side.draw(ctx, dungeon, dungeon.progress.here))
+        if arrival.check and moves.unsettled_check(ctx):
+            ctx.posts.append(arrival.check)
+    return dataclasses.replace(draw(ctx, dungeon, *news), fresh=True)
 
 
 @action("room")
-def show(table: Table, id: int) -> Card:
-    return draw(table, _seen(table, id))
+def show(ctx: Context, id: int) -> Card:
+    return draw(ctx, _seen(ctx, id))
 
 
 @action(side.enter, referee=True)
-def enter(table: Table, id: int) -> Card:
-    dungeon = moves.opened(table, id)
+def enter(ctx: Context, id: int) -> Card:
+    dungeon = moves.opened(ctx, id)
     if dungeon.progress.here:
-        return dataclasses.replace(draw(table, dungeon), fresh=True)
-    card = arrived(table, moves.enter(table, dungeon))
+        return dataclasses.replace(draw(ctx, dungeon), fresh=True)
+    card = arrived(ctx, moves.enter(ctx, dungeon))
     if dungeon.progress.seen or not (aloud := dungeon.shown(dungeon.kept.aloud)):
         return card
-    table.posts.insert(0, card)
+    ctx.posts.insert(0, card)
     return Card(words.title(dungeon), read_out(aloud), fresh=True)
 
 
 @action("room-go")
-def go(table: Table, id: int, step: str, at: int) -> Card:
-    dungeon = _seen(table, id)
+def go(ctx: Context, id: int, step: str, at: int) -> Card:
+    dungeon = _seen(ctx, id)
     ways = delve.ways(dungeon.plan, dungeon.progress)
     if _is_stale(dungeon, step) or not 0 <= at < len(ways):
-        return draw(table, dungeon)
+        return draw(ctx, dungeon)
     label = words.labels(dungeon.told, dungeon.progress, ways)[at]
-    if not table.referee:
-        _require_member(table)
-        if not _is_free(table, dungeon, ways[at]):
-            return _propose(table, dungeon, label)
-    return _left_behind(table, dungeon, moves.go(table, dungeon, ways[at].number), label)
+    if not ctx.referee:
+        _require_member(ctx)
+        if not _is_free(ctx, dungeon, ways[at]):
+            return _propose(ctx, dungeon, label)
+    return _left_behind(ctx, dungeon, moves.go(ctx, dungeon, ways[at].number), label)
 
 
 @action("room-back")
-def go_back(table: Table, id: int, step: str) -> Card:
-    dungeon = _seen(table, id)
-    picked = [room for at, room in _ways_back(dungeon).items() if str(at) in table.picked]
+def go_back(ctx: Context, id: int, step: str) -> Card:
+    dungeon = _seen(ctx, id)
+    picked = [room for at, room in _ways_back(dungeon).items() if str(at) in ctx.picked]
     if _is_stale(dungeon, step) or not picked:
-        return draw(table, dungeon)
+        return draw(ctx, dungeon)
     label = f"Back to {words.name(dungeon, picked[0])}"
-    if not table.referee:
-        _require_member(table)
-        return _propose(table, dungeon, label)
-    return _left_behind(table, dungeon, moves.place(table, dungeon, picked[0]), label)
+    if not ctx.referee:
+        _require_member(ctx)
+        return _propose(ctx, dungeon, label)
+    return _left_behind(ctx, dungeon, moves.place(ctx, dungeon, picked[0]), label)
 
 
 @action(side.bring, referee=True)
-def _bring(table: Table, id: int, room: int) -> Card:
-    dungeon = moves.opened(table, id)
+def _bring(ctx: Context, id: int, room: int) -> Card:
+    dungeon = moves.opened(ctx, id)
     if room != OUTSIDE and not dungeon.plan.room(room):
         raise gone()
     if room == dungeon.progress.here:
-        return dataclasses.replace(draw(table, dungeon), fresh=True)
-    return arrived(table, moves.place(table, dungeon, room))
+        return dataclasses.replace(draw(ctx, dungeon), fresh=True)
+    return arrived(ctx, moves.place(ctx, dungeon, room))
 
 
 @action(side.reveal, referee=True)
-def _reveal(table: Table, id: int, room: int, exit: int) -> Card:
-    dungeon = moves.opened(table, id)
+def _reveal(ctx: Context, id: int, room: int, exit: int) -> Card:
+    dungeon = moves.opened(ctx, id)
     hidden = delve.hidden(dungeon.plan, dungeon.progress, room)
     if room and room == dungeon.progress.here:
         for way in (each for each in hidden if each.number == exit):
-            dungeon = moves.reveal(table, dungeon, way)
+            dungeon = moves.reveal(ctx, dungeon, way)
             news = "You find a secret way." if way.secret else "There is another way."
-            table.posts.append(draw(table, dungeon, news))
-    return side.draw(table, dungeon, room)
+            ctx.posts.append(draw(ctx, dungeon, news))
+    return side.draw(ctx, dungeon, room)
 
 
 @action(side.tell_name, referee=True)
-def _tell_name(table: Table, id: int, room: int, name: str) -> Card:
-    dungeon = moves.opened(table, id)
+def _tell_name(ctx: Context, id: int, room: int, name: str) -> Card:
+    dungeon = moves.opened(ctx, id)
     found = dungeon.plan.room(room)
     if found and key(found.title) == name and not clearance.allows(dungeon.named, found.title):
-        dungeon = dungeons.put_plan(table.ledger, dungeon, dungeon.plan, [found.title])
-        table.log_secret(f"Players may know the name of {found.title}")
-        table.posts += [draw(table, dungeon)] if room == dungeon.progress.here else []
-    return side.draw(table, dungeon, room)
+        dungeon = dungeons.put_plan(ctx.ledger, dungeon, dungeon.plan, [found.title])
+        ctx.log_secret(f"Players may know the name of {found.title}")
+        ctx.posts += [draw(ctx, dungeon)] if room == dungeon.progress.here else []
+    return side.draw(ctx, dungeon, room)
 
 
 @after_undo(Delve)
-def _undone(table: Table, before: Delve | None, after: Delve | None) -> Undone | None:
+def _undone(ctx: Context, before: Delve | None, after: Delve | None) -> Undone | None:
     """Post the room again, as its old card lost its buttons when the party left."""
     if before and after and after.progress.here not in (OUTSIDE, before.progress.here):
-        dungeon = dungeons.opened(table.ledger, after.id)
-        return Undone(reopened=draw(table, dungeon)) if dungeon else None
+        dungeon = dungeons.opened(ctx.ledger, after.id)
+        return Undone(reopened=draw(ctx, dungeon)) if dungeon else None
     return None
 
 
-def _seen(table: Table, id: int) -> Opened:
-    dungeon = moves.opened(table, id)
+def _seen(ctx: Context, id: int) -> Opened:
+    dungeon = moves.opened(ctx, id)
     if not dungeon.progress.seen:
         raise gone()
     return dungeon
@@ -187,9 +187,9 @@ def _position(dungeon: Opened) -> tuple[int, int]:
     return dungeon.delve.moves, progress.here and progress.seen.index(progress.here)
 
 
-def _description(table: Table, dungeon: Opened) -> list[str]:
+def _description(ctx: Context, dungeon: Opened) -> list[str]:
     here = dungeon.progress.here
-    kept = moves.keyed(table, dungeon, here)
+    kept = moves.keyed(ctx, dungeon, here)
     texts = kept.key.aloud, *delve.signs(kept.key, dungeon.progress, here)
     return [line for text in texts for line in read_out(clearance.shown(kept.cleared, text))]
 
@@ -204,51 +204,51 @@ def _ways_back(dungeon: Opened) -> dict[int, int]:
     return {progress.seen.index(room): room for room in shown}
 
 
-def _left_behind(table: Table, was: Opened, arrival: Arrival, label: str) -> Card:
+def _left_behind(ctx: Context, was: Opened, arrival: Arrival, label: str) -> Card:
     """The pressed card keeps only its text, and the new room is posted below."""
-    table.posts.insert(0, arrived(table, arrival))
-    lines = [*_description(table, was), small(f"→ {label}")]
+    ctx.posts.insert(0, arrived(ctx, arrival))
+    lines = [*_description(ctx, was), small(f"→ {label}")]
     return Card(words.name(was, was.progress.here), lines)
 
 
-def _require_member(table: Table) -> None:
-    if not roster.member(table, table.user):
+def _require_member(ctx: Context) -> None:
+    if not roster.member(ctx, ctx.user):
         raise Detour(
             "Only the party says where it goes; join it with \v/party join, or make an adventurer.",
             *roster.NEW_ADVENTURER,
         )
 
 
-def _is_free(table: Table, dungeon: Opened, way: Exit) -> bool:
+def _is_free(ctx: Context, dungeon: Opened, way: Exit) -> bool:
     """Whether a player may take an exit: nothing here or on the way waits for a referee."""
     progress, here = dungeon.progress, dungeon.progress.here
-    held = moves.keyed(table, dungeon, here).key
+    held = moves.keyed(ctx, dungeon, here).key
     waiting: Sequence[object] = (
         way.end == OUTSIDE,
         way.note and (way.number not in progress.passed or way.is_one_way),
         held.foes and here not in progress.slain,
         delve.armed(held, progress, here),
-        moves.unsettled_check(table),
-        encounters.here(table),
+        moves.unsettled_check(ctx),
+        encounters.here(ctx),
     )
     return dungeon.delve.free and not any(waiting)
 
 
-def _propose(table: Table, dungeon: Opened, label: str) -> Card:
-    who, step = roster.member(table, table.user), _step(dungeon)
+def _propose(ctx: Context, dungeon: Opened, label: str) -> Card:
+    who, step = roster.member(ctx, ctx.user), _step(dungeon)
     assert who
-    kept = table.get(Proposals, dungeon.id)
+    kept = ctx.get(Proposals, dungeon.id)
     others = list(kept.ways.items())[1 - limits.PARTY :] if kept and kept.step == step else []
     ways = dict(others) | {who.id: shorten(label, limits.NAME)}
-    table.put(Proposals(id=dungeon.id, dungeon=dungeon.id, step=step, ways=ways))
-    table.log()
-    return draw(table, dungeon)
+    ctx.put(Proposals(id=dungeon.id, dungeon=dungeon.id, step=step, ways=ways))
+    ctx.log()
+    return draw(ctx, dungeon)
 
 
-def _wishes(table: Table, dungeon: Opened) -> dict[str, list[str]]:
-    kept, wishes = table.get(Proposals, dungeon.id), dict[str, list[str]]()
+def _wishes(ctx: Context, dungeon: Opened) -> dict[str, list[str]]:
+    kept, wishes = ctx.get(Proposals, dungeon.id), dict[str, list[str]]()
     if kept and kept.step == _step(dungeon):
-        for each in roster.shown_party(table):
+        for each in roster.shown_party(ctx):
             if each.id in kept.ways:
                 wishes.setdefault(kept.ways[each.id], []).append(each.name)
     return wishes

@@ -19,7 +19,7 @@ from cogs.core.cards import (
     referee_form,
 )
 from cogs.core.markup import bold, small, struck
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.referee.encounters import moves as encounters
 from cogs.referee.encounters import panel
 from cogs.referee.time import checks
@@ -43,51 +43,51 @@ _NO_HARM = "no harm"
 
 
 @declare("dungeon-enter")
-def enter(table: Table, id: int) -> None: ...
+def enter(ctx: Context, id: int) -> None: ...
 
 
 @declare("room-bring")
-def bring(table: Table, id: int, room: int) -> None: ...
+def bring(ctx: Context, id: int, room: int) -> None: ...
 
 
 @declare("room-join")
-def join(table: Table, id: int, room: int) -> None: ...
+def join(ctx: Context, id: int, room: int) -> None: ...
 
 
 @declare("room-reveal")
-def reveal(table: Table, id: int, room: int, exit: int) -> None: ...
+def reveal(ctx: Context, id: int, room: int, exit: int) -> None: ...
 
 
 @declare("room-name")
-def tell_name(table: Table, id: int, room: int, name: str) -> None: ...
+def tell_name(ctx: Context, id: int, room: int, name: str) -> None: ...
 
 
 @declare("room-edit")
-def edit(table: Table, id: int, room: int) -> None: ...
+def edit(ctx: Context, id: int, room: int) -> None: ...
 
 
 @declare("room-add")
-def add(table: Table, id: int, room: int) -> None: ...
+def add(ctx: Context, id: int, room: int) -> None: ...
 
 
 @declare("room-more")
-def more(table: Table, id: int, room: int) -> None: ...
+def more(ctx: Context, id: int, room: int) -> None: ...
 
 
 @declare("dungeon")
-def overview(table: Table, id: int) -> None: ...
+def overview(ctx: Context, id: int) -> None: ...
 
 
-def draw(table: Table, dungeon: Opened, number: int, *news: Secret) -> Card:
+def draw(ctx: Context, dungeon: Opened, number: int, *news: Secret) -> Card:
     if not (room := dungeon.plan.room(number)):
         raise gone()
-    kept, ids = moves.keyed(table, dungeon, number), (dungeon.id, number)
+    kept, ids = moves.keyed(ctx, dungeon, number), (dungeon.id, number)
     is_here, exits = number == dungeon.progress.here, dungeon.plan.exits_of(number)
     on_their_card = is_here and clearance.allows(kept.cleared, kept.key.aloud)
     lines = [*news, *([] if on_their_card else map(words.quoted, paragraphs(kept.key.aloud)))]
-    lines += [*words.prose(kept.key.notes), *_contents(table, dungeon, kept)]
+    lines += [*words.prose(kept.key.notes), *_contents(ctx, dungeon, kept)]
     lines += [bold("Exits"), *(_exit_line(dungeon, way) for way in exits)] if exits else []
-    if is_here and _fight_left_behind(table, dungeon):
+    if is_here and _fight_left_behind(ctx, dungeon):
         lines.append(bold("The fight in another room is still open."))
     untold = [_UNTOLD] if _untold(dungeon, kept) else []
     tools: list[Button[Secret]] = [
@@ -96,10 +96,10 @@ def draw(table: Table, dungeon: Opened, number: int, *news: Secret) -> Card:
         Button("Dungeon", overview.to(dungeon.id)),
     ]
     if is_here:
-        now = roster.clock(table).now
+        now = roster.clock(ctx).now
         waits = [Button("See the check", checks.show.to(now), "main")]
         search = [Button("Spend a turn", checks.explore.to(now, 1))]
-        tools[:0] = waits if moves.unsettled_check(table) else search
+        tools[:0] = waits if moves.unsettled_check(ctx) else search
     else:
         tools.insert(0, Button("Bring the party here", bring.to(*ids)))
     if public(room.name) and not clearance.allows(dungeon.named, room.title):
@@ -109,8 +109,8 @@ def draw(table: Table, dungeon: Opened, number: int, *news: Secret) -> Card:
     options += [choice for choice, _ in _marks(dungeon, kept)]
     options += [Choice("Delete this room", "delete")]
     rows: list[Row[Secret]] = [
-        list(_buttons(table, dungeon, kept)) if is_here else [],
-        reading_aloud.menu(table, _to_read(dungeon, kept), _read.to(*ids, new_id())),
+        list(_buttons(ctx, dungeon, kept)) if is_here else [],
+        reading_aloud.menu(ctx, _to_read(dungeon, kept), _read.to(*ids, new_id())),
         _ways_to_open(dungeon) if is_here else [],
         tools,
         Menu("More…", more.to(*ids), options),
@@ -118,106 +118,106 @@ def draw(table: Table, dungeon: Opened, number: int, *news: Secret) -> Card:
     return referee_card(room.title, [*lines, *untold], rows, view=show.to(*ids))
 
 
-def has_news(table: Table, dungeon: Opened, first_visit: bool) -> bool:
+def has_news(ctx: Context, dungeon: Opened, first_visit: bool) -> bool:
     """Whether a referee should be shown this side as the party comes in."""
     here = dungeon.progress.here
-    kept = moves.keyed(table, dungeon, here)
+    kept = moves.keyed(ctx, dungeon, here)
     noted = kept.key.notes or any(way.note for way in dungeon.plan.exits_of(here))
-    if _fight_left_behind(table, dungeon) or _ways_to_open(dungeon):
+    if _fight_left_behind(ctx, dungeon) or _ways_to_open(dungeon):
         return True
     if first_visit:
         room = dungeon.plan.room(here)
         unnamed = room and room.name and not clearance.allows(dungeon.named, room.title)
         untold = unnamed or _untold(dungeon, kept)
-        return bool(noted or untold or any(_buttons(table, dungeon, kept)))
+        return bool(noted or untold or any(_buttons(ctx, dungeon, kept)))
     lurking = kept.foes and here not in dungeon.progress.slain
     return bool(lurking or delve.armed(kept.key, dungeon.progress, here))
 
 
-def mark(table: Table, dungeon: Opened, room: int) -> Card:
+def mark(ctx: Context, dungeon: Opened, room: int) -> Card:
     """Mark a trap, foes or treasure as gone or back, by the pick from “More…”."""
-    kept = moves.keyed(table, dungeon, room)
+    kept = moves.keyed(ctx, dungeon, room)
     for choice, progress in _marks(dungeon, kept):
-        if choice.value in table.picked:
-            dungeon = moves.remember(table, dungeon, progress)
-            table.log_secret(f"{dungeon.kept.name}: {choice.label}")
+        if choice.value in ctx.picked:
+            dungeon = moves.remember(ctx, dungeon, progress)
+            ctx.log_secret(f"{dungeon.kept.name}: {choice.label}")
             break
-    return draw(table, dungeon, room)
+    return draw(ctx, dungeon, room)
 
 
 @action("room-key", referee=True)
-def show(table: Table, id: int, room: int) -> Card:
-    return draw(table, moves.opened(table, id), room)
+def show(ctx: Context, id: int, room: int) -> Card:
+    return draw(ctx, moves.opened(ctx, id), room)
 
 
 @action("room-referee", referee=True)
-def here(table: Table, id: int) -> Card:
-    dungeon = moves.opened(table, id)
+def here(ctx: Context, id: int) -> Card:
+    dungeon = moves.opened(ctx, id)
     if not dungeon.progress.here:
         raise Refusal("The party has left that dungeon; look at its rooms with \v/dungeon room.")
-    return draw(table, dungeon, dungeon.progress.here)
+    return draw(ctx, dungeon, dungeon.progress.here)
 
 
 @action("room-trap", referee=True)
-def _call_trap(table: Table, id: int, room: int, at: int) -> Card:
-    dungeon = moves.opened(table, id)
-    kept = moves.keyed(table, dungeon, room)
+def _call_trap(ctx: Context, id: int, room: int, at: int) -> Card:
+    dungeon = moves.opened(ctx, id)
+    kept = moves.keyed(ctx, dungeon, room)
     if trap := delve.armed(kept.key, dungeon.progress, room).get(at):
         stakes = clearance.shown(kept.cleared, trap.stakes)
-        table.posts.insert(0, moves.call_trap(table, dungeon, room, at, stakes, trap.harm))
-    return show(table, id, room)
+        ctx.posts.insert(0, moves.call_trap(ctx, dungeon, room, at, stakes, trap.harm))
+    return show(ctx, id, room)
 
 
 @action("room-trap-words", referee=True)
-def _word_trap(table: Table, id: int, room: int, at: int) -> Reply:
+def _word_trap(ctx: Context, id: int, room: int, at: int) -> Reply:
     """Opens a form filled in with the file's words, and calls the trap when that comes back."""
-    dungeon = moves.opened(table, id)
-    held = moves.keyed(table, dungeon, room).key
+    dungeon = moves.opened(ctx, id)
+    held = moves.keyed(ctx, dungeon, room).key
     if not (trap := delve.armed(held, dungeon.progress, room).get(at)):
-        return show(table, id, room)
+        return show(ctx, id, room)
     harms: tuple[AnyHarm, ...] = "injury", "exhaustion", "injury or exhaustion"
-    if "stakes" not in table.typed:
+    if "stakes" not in ctx.typed:
         fields = [
             Field("stakes", "What the players will read", public(trap.stakes), limit=limits.LINE),
             Field("harm", "At stake", trap.harm or _NO_HARM, choices=choices([*harms, _NO_HARM])),
         ]
         return referee_form("Call the trap", _word_trap.to(id, room, at), fields)
-    stakes = public(table.barred_field("stakes", limits.LINE))
-    harm = next((each for each in harms if each == table.field("harm")), None)
-    table.posts.insert(0, moves.call_trap(table, dungeon, room, at, stakes, harm))
-    return show(table, id, room)
+    stakes = public(ctx.barred_field("stakes", limits.LINE))
+    harm = next((each for each in harms if each == ctx.field("harm")), None)
+    ctx.posts.insert(0, moves.call_trap(ctx, dungeon, room, at, stakes, harm))
+    return show(ctx, id, room)
 
 
 @action("room-fight", referee=True)
-def _start_fight(table: Table, id: int, room: int) -> Card:
-    dungeon = moves.opened(table, id)
-    if _can_fight(table, dungeon, moves.keyed(table, dungeon, room)):
-        table.posts.insert(0, moves.start_fight(table, dungeon, room))
-    return show(table, id, room)
+def _start_fight(ctx: Context, id: int, room: int) -> Card:
+    dungeon = moves.opened(ctx, id)
+    if _can_fight(ctx, dungeon, moves.keyed(ctx, dungeon, room)):
+        ctx.posts.insert(0, moves.start_fight(ctx, dungeon, room))
+    return show(ctx, id, room)
 
 
 @action("room-fight-end", referee=True)
-def _end_fight(table: Table, id: int, room: int, encounter: int) -> Card:
-    panel.end(table, encounter)
-    return show(table, id, room)
+def _end_fight(ctx: Context, id: int, room: int, encounter: int) -> Card:
+    panel.end(ctx, encounter)
+    return show(ctx, id, room)
 
 
 @action("room-treasure", referee=True)
-def _show_treasure(table: Table, id: int, room: int) -> Card:
-    dungeon = moves.opened(table, id)
-    if moves.keyed(table, dungeon, room).key.treasure and room not in dungeon.progress.taken:
-        table.posts.append(moves.show_treasure(table, dungeon, room))
-    return show(table, id, room)
+def _show_treasure(ctx: Context, id: int, room: int) -> Card:
+    dungeon = moves.opened(ctx, id)
+    if moves.keyed(ctx, dungeon, room).key.treasure and room not in dungeon.progress.taken:
+        ctx.posts.append(moves.show_treasure(ctx, dungeon, room))
+    return show(ctx, id, room)
 
 
 @action("room-read", referee=True)
-def _read(table: Table, id: int, room: int, nonce: int) -> Card:
-    dungeon = moves.opened(table, id)
-    kept = moves.keyed(table, dungeon, room)
-    picked = reading_aloud.post(table, _to_read(dungeon, kept), nonce)
+def _read(ctx: Context, id: int, room: int, nonce: int) -> Card:
+    dungeon = moves.opened(ctx, id)
+    kept = moves.keyed(ctx, dungeon, room)
+    picked = reading_aloud.post(ctx, _to_read(dungeon, kept), nonce)
     if any(text in picked for text in _untold(dungeon, kept)):
-        dungeons.clear_key(table.ledger, kept, picked)
-    return draw(table, dungeon, room)
+        dungeons.clear_key(ctx.ledger, kept, picked)
+    return draw(ctx, dungeon, room)
 
 
 def _untold(dungeon: Opened, kept: KeptKey) -> list[Secret]:
@@ -230,14 +230,14 @@ def _to_read(dungeon: Opened, kept: KeptKey) -> list[Secret]:
     return [*_untold(dungeon, kept), *quotations(kept.key.notes)]
 
 
-def _can_fight(table: Table, dungeon: Opened, kept: KeptKey) -> bool:
-    over = kept.room in dungeon.progress.slain or moves.is_fighting(table, dungeon, kept.room)
+def _can_fight(ctx: Context, dungeon: Opened, kept: KeptKey) -> bool:
+    over = kept.room in dungeon.progress.slain or moves.is_fighting(ctx, dungeon, kept.room)
     return bool(public(kept.foes)) and not over
 
 
-def _fight_left_behind(table: Table, dungeon: Opened) -> int:
+def _fight_left_behind(ctx: Context, dungeon: Opened) -> int:
     """The id of another room's fight that is still open, which this room's foes would join."""
-    if not (fights := dungeon.delve.fights) or not (encounter := encounters.here(table)):
+    if not (fights := dungeon.delve.fights) or not (encounter := encounters.here(ctx)):
         return 0
     rooms = {each.room for each in fights if each.encounter == encounter.id}
     return encounter.id if rooms and dungeon.progress.here not in rooms else 0
@@ -253,9 +253,9 @@ def _ways_to_open(dungeon: Opened) -> Row[Secret]:
     return Menu("Open a way to…", join.to(dungeon.id, here), rooms) if rooms else []
 
 
-def _buttons(table: Table, dungeon: Opened, kept: KeptKey) -> Iterator[Button[Secret]]:
+def _buttons(ctx: Context, dungeon: Opened, kept: KeptKey) -> Iterator[Button[Secret]]:
     progress, ids = dungeon.progress, (dungeon.id, kept.room)
-    if encounter := _fight_left_behind(table, dungeon):
+    if encounter := _fight_left_behind(ctx, dungeon):
         yield Button("End that fight", _end_fight.to(*ids, encounter), "main")
     for at, trap in delve.armed(kept.key, progress, kept.room).items():
         label: Secret = f"Call trap {at + 1}" if kept.key.traps[1:] else "Call the trap"
@@ -263,7 +263,7 @@ def _buttons(table: Table, dungeon: Opened, kept: KeptKey) -> Iterator[Button[Se
         if not clearance.allows(kept.cleared, trap.stakes):
             label = f"Word trap {at + 1}…" if kept.key.traps[1:] else "Word the trap…"
             yield Button(label, _word_trap.to(*ids, at))
-    if _can_fight(table, dungeon, kept):
+    if _can_fight(ctx, dungeon, kept):
         yield Button("Start the fight", _start_fight.to(*ids), "danger")
     if kept.key.treasure and kept.room not in progress.taken:
         yield Button("Show the treasure", _show_treasure.to(*ids), "main")
@@ -272,7 +272,7 @@ def _buttons(table: Table, dungeon: Opened, kept: KeptKey) -> Iterator[Button[Se
         yield Button(label, reveal.to(*ids, way.number))
 
 
-def _contents(table: Table, dungeon: Opened, kept: KeptKey) -> Iterator[Secret]:
+def _contents(ctx: Context, dungeon: Opened, kept: KeptKey) -> Iterator[Secret]:
     progress, room, held = dungeon.progress, kept.room, kept.key
 
     def line(label: str, text: Secret, over: bool, how: str) -> Secret:
@@ -289,7 +289,7 @@ def _contents(table: Table, dungeon: Opened, kept: KeptKey) -> Iterator[Secret]:
         yield from [small(f"Its sign: {trap.sign}")] if trap.sign else []
     if held.foes:
         state = f" ({len(kept.wounded)} wounded)" if kept.wounded else ""
-        state = " (in the fight)" if moves.is_fighting(table, dungeon, room) else state
+        state = " (in the fight)" if moves.is_fighting(ctx, dungeon, room) else state
         yield line(
             "Foes left" if kept.survivors else "Foes",
             kept.foes + state,

@@ -18,7 +18,7 @@ from cogs.core.cards import (
     referee_form,
 )
 from cogs.core.markup import bold, small, struck
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.referee import imports, tables
 from cogs.world.tables import rolls
 from data import tables as stored
@@ -45,33 +45,33 @@ _KINDS = Choice("Table", "table"), Choice("Deck: each entry comes up once", "dec
 
 
 @action("table")
-def look(table: Table, id: int, low: int) -> Card:
+def look(ctx: Context, id: int, low: int) -> Card:
     """Entries from the roll `low` onwards. A pick from the menu takes the place of `id`."""
-    picked = [int(each) for each in table.picked if each.isdecimal() and len(each) < 19]
-    return card(table, tables.by_id(table, picked[0] if picked else id), low=low)
+    picked = [int(each) for each in ctx.picked if each.isdecimal() and len(each) < 19]
+    return card(ctx, tables.by_id(ctx, picked[0] if picked else id), low=low)
 
 
 @action("tables")
-def listing(table: Table) -> Card:
-    every = list(tables.visible(table).values())
+def listing(ctx: Context) -> Card:
+    every = list(tables.visible(ctx).values())
     own = [_summary(each) for each in every if each.kept]
     shipped = [_summary(each) for each in every if not each.kept]
     lines = [*own, small("Shipped with Rushlight, and ours rather than OZR's"), *shipped]
-    if table.referee:
+    if ctx.referee:
         return referee_card("Tables", lines, [_menu(every)], view=listing.to())
     return Card("Tables", lines, [_menu(every)], private=True, view=listing.to())
 
 
 @action("table-edit", referee=True)
-def edit(table: Table, id: int) -> Reply:
-    found = tables.by_id(table, id)
-    whole = stored.whole(table.ledger, found)
+def edit(ctx: Context, id: int) -> Reply:
+    found = tables.by_id(ctx, id)
+    whole = stored.whole(ctx.ledger, found)
     short = sum(len(row.text) for row in whole.rows) <= FORM_TEXT
     if short and len(entries := lists.written(whole)) <= FORM_TEXT:
         return form(whole.name, entries, whole.description, whole.deck, id)
     file = File(file_name(whole.name, "table.md"), as_file(whole))
     advice = "It is too long for a form. Change this file, \v/table import it, and press Replace."
-    if len(file.content) > table.caller.file_limit:
+    if len(file.content) > ctx.caller.file_limit:
         raise Refusal(
             "That table is too large to send; change your own file and \v/table import it."
         )
@@ -79,60 +79,60 @@ def edit(table: Table, id: int) -> Reply:
 
 
 @action("table-form", referee=True)
-def submit(table: Table, id: int) -> Card:
-    name, about = table.field("name", required=True), table.barred_field("description", limits.TEXT)
-    entries, deck = table.typed.get("entries", ""), table.typed.get("kind") == "deck"
+def submit(ctx: Context, id: int) -> Card:
+    name, about = ctx.field("name", required=True), ctx.barred_field("description", limits.TEXT)
+    entries, deck = ctx.typed.get("entries", ""), ctx.typed.get("kind") == "deck"
     limits.at_most(len(entries), FORM_TEXT, "characters in a form", "use \v/table import")
-    return typed_in(table, name, entries, about, deck, tables.by_id(table, id) if id else None)
+    return typed_in(ctx, name, entries, about, deck, tables.by_id(ctx, id) if id else None)
 
 
 @action("table-share", referee=True)
-def share(table: Table, id: int, shared: bool) -> Card:
-    found = tables.by_id(table, id)
+def share(ctx: Context, id: int, shared: bool) -> Card:
+    found = tables.by_id(ctx, id)
     if not found.kept:
         raise Refusal(f"{found.table.name} ships with Rushlight, so players always have it.")
-    _share(table, found, shared)
-    found = tables.by_id(table, id)
-    if not shared or not (secret := tables.unshared_within(table, found)):
-        return card(table, found)
+    _share(ctx, found, shared)
+    found = tables.by_id(ctx, id)
+    if not shared or not (secret := tables.unshared_within(ctx, found)):
+        return card(ctx, found)
     names = shorten(listed([each.name for each in secret]), 300)
     note = f"It rolls on tables that are still secret, and players' rolls cannot: {names}."
-    return card(table, found, [note], offers=[Button("Share those too", share_all.to(id), "main")])
+    return card(ctx, found, [note], offers=[Button("Share those too", share_all.to(id), "main")])
 
 
 @action("table-share-all", referee=True)
-def share_all(table: Table, id: int) -> Card:
-    found = tables.by_id(table, id)
-    for each in tables.unshared_within(table, found) if found.shared else ():
-        _share(table, each, True)
-    return card(table, found, ["Players can roll on all that it leads to."] * found.shared)
+def share_all(ctx: Context, id: int) -> Card:
+    found = tables.by_id(ctx, id)
+    for each in tables.unshared_within(ctx, found) if found.shared else ():
+        _share(ctx, each, True)
+    return card(ctx, found, ["Players can roll on all that it leads to."] * found.shared)
 
 
 @action("table-gaps", referee=True)
-def treat_gaps(table: Table, id: int, again: bool) -> Card:
-    if not (kept := tables.by_id(table, id).kept):
+def treat_gaps(ctx: Context, id: int, again: bool) -> Card:
+    if not (kept := tables.by_id(ctx, id).kept):
         raise gone()
     if kept.cover.again != again:
-        table.put(replace(kept, cover=replace(kept.cover, again=again)))
-        table.log_secret(f"A gap in {kept.cover.name} is {'rolled again' if again else 'nothing'}")
-    return card(table, tables.by_id(table, id))
+        ctx.put(replace(kept, cover=replace(kept.cover, again=again)))
+        ctx.log_secret(f"A gap in {kept.cover.name} is {'rolled again' if again else 'nothing'}")
+    return card(ctx, tables.by_id(ctx, id))
 
 
 @action("table-shuffle", referee=True)
-def shuffle(table: Table, id: int) -> Card:
-    tables.shuffle(table, found := tables.by_id(table, id))
-    return card(table, found)
+def shuffle(ctx: Context, id: int) -> Card:
+    tables.shuffle(ctx, found := tables.by_id(ctx, id))
+    return card(ctx, found)
 
 
 @action("table-split", referee=True)
-def split(table: Table, id: int) -> Card:
-    found = tables.by_id(table, id)
+def split(ctx: Context, id: int) -> Card:
+    found = tables.by_id(ctx, id)
     if not found.table.columns:
-        return card(table, found)
-    drafts = building.by_column(stored.whole(table.ledger, found))
-    _require_free(table, drafts, found)
-    table.log_secret(f"The table {found.name} is split into its columns")
-    return _kept_card(table, tables.keep(table, drafts, shared=found.shared), [])
+        return card(ctx, found)
+    drafts = building.by_column(stored.whole(ctx.ledger, found))
+    _require_free(ctx, drafts, found)
+    ctx.log_secret(f"The table {found.name} is split into its columns")
+    return _kept_card(ctx, tables.keep(ctx, drafts, shared=found.shared), [])
 
 
 def form(name: str, entries: Barred, description: Barred, deck: bool, id: int = 0) -> Form:
@@ -149,7 +149,7 @@ def form(name: str, entries: Barred, description: Barred, deck: bool, id: int = 
 
 
 def typed_in(
-    table: Table,
+    ctx: Context,
     name: str,
     entries: Barred,
     description: Barred,
@@ -158,7 +158,7 @@ def typed_in(
 ) -> Card:
     """Keep what was typed: a new table, or in place of `old`."""
     if is_pasted_file(entries):  # it may hold many tables, each with odds to work out
-        drafts, notes = table.in_worker(read_typed, entries, name)
+        drafts, notes = ctx.in_worker(read_typed, entries, name)
     else:
         drafts, notes = read_typed(entries, name)
     if len(drafts) == 1:
@@ -167,49 +167,47 @@ def typed_in(
         made = replace(made, description=about, deck=deck, columns=_columns(made, old))
         drafts = [drafts[0]._replace(table=made)]
     names = {fold(each.table.name) for each in drafts}
-    _require_free(table, drafts, old)
+    _require_free(ctx, drafts, old)
     renamed = old if old and old.kept and fold(old.table.name) not in names else None
     shared = bool(old and old.shared) and len(drafts) == 1
     if renamed:
-        remove(table, renamed)
-    kept = tables.keep(table, drafts, shared=shared, was=renamed.kept if renamed else None)
-    table.log_secret(f"The table {kept[0].table.name} is {'changed' if old else 'prepared'}")
-    return _kept_card(table, kept, notes)
+        remove(ctx, renamed)
+    kept = tables.keep(ctx, drafts, shared=shared, was=renamed.kept if renamed else None)
+    ctx.log_secret(f"The table {kept[0].table.name} is {'changed' if old else 'prepared'}")
+    return _kept_card(ctx, kept, notes)
 
 
-def taken_in(table: Table, read: Read) -> Card:
-    brought = imports.bring(table, (), (), read.drafts)
-    kept = [found for _, name in brought.names if (found := tables.named(table, name))]
-    table.log_secret(f"Imported {count(len(kept), 'table')}")
-    return _kept_card(table, kept, [*brought.notes, *read.notes], brought.buttons)
+def taken_in(ctx: Context, read: Read) -> Card:
+    brought = imports.bring(ctx, (), (), read.drafts)
+    kept = [found for _, name in brought.names if (found := tables.named(ctx, name))]
+    ctx.log_secret(f"Imported {count(len(kept), 'table')}")
+    return _kept_card(ctx, kept, [*brought.notes, *read.notes], brought.buttons)
 
 
-def remove(table: Table, found: Found) -> None:
+def remove(ctx: Context, found: Found) -> None:
     """Refused while anything rolls on it, unless a shipped table is there to take its place."""
     name = found.table.name
     if not found.kept:
         raise Refusal(f"{name} is built in and cannot be deleted; you can just ignore it.")
-    others = (each.table for each in tables.visible(table).values())
+    others = (each.table for each in tables.visible(ctx).values())
     users = [each.name for each in others if fold(name) in map(fold, each.nested)]
-    users += [s.entry.name for s in table.all(Site) if fold(name) in map(fold, s.entry.tables)]
+    users += [s.entry.name for s in ctx.all(Site) if fold(name) in map(fold, s.entry.tables)]
     if users and fold(name) not in stored.shipped():
         raise Refusal(f"{name} is rolled on by {shorten(listed(users), 300)}; change that first.")
-    stored.remove(table.ledger, found.kept)
+    stored.remove(ctx.ledger, found.kept)
 
 
 def card(
-    table: Table,
+    ctx: Context,
     found: Found,
     notes: Sequence[str] = (),
     low: int = _START,
     offers: Sequence[Button] = (),
 ) -> Card:
     shown, id = found.table, found.id
-    buttons = [
-        Button("Roll", rolls.again.to(id, 1, table.referee, 0), "plain" if offers else "main")
-    ]
+    buttons = [Button("Roll", rolls.again.to(id, 1, ctx.referee, 0), "plain" if offers else "main")]
     page, room = [], _PAGE
-    for row in stored.rows_from(table.ledger, found, low):
+    for row in stored.rows_from(ctx.ledger, found, low):
         if room < 0:
             buttons.append(Button("More entries", look.to(id, row.low)))
             break
@@ -217,11 +215,11 @@ def card(
         room -= len(row.text) + 10
     buttons += [Button("First entries", look.to(id, _START))] * (low != _START)
     about, view = [small(_about(found)), *building.gaps_told(shown), *notes], look.to(id, low)
-    if not table.referee:
+    if not ctx.referee:
         entries = [f"{bold(str(span))} {public(entry)}" for span, entry in page]
         said = [*filter(None, [public(shown.description)]), *about, *entries]
         return Card(found.name, said, [buttons], private=True, view=view)
-    deck = table.get(Deck, id) if shown.deck else None
+    deck = ctx.get(Deck, id) if shown.deck else None
     drawn = int(deck.drawn, 16) if deck else 0
     lines: list[Secret] = [*filter(None, [shown.description]), *about]
     for span, entry in page:
@@ -232,14 +230,14 @@ def card(
     return referee_card(shown.name, lines, [offers, buttons, _changes(found)], view=view)
 
 
-def _share(table: Table, found: Found, shared: bool) -> None:
+def _share(ctx: Context, found: Found, shared: bool) -> None:
     if found.kept and found.shared != shared:
-        table.put(replace(found.kept, shared=shared))
-        table.log_secret(f"The table {found.name} is {'shared' if shared else 'secret again'}")
+        ctx.put(replace(found.kept, shared=shared))
+        ctx.log_secret(f"The table {found.name} is {'shared' if shared else 'secret again'}")
 
 
-def _require_free(table: Table, drafts: Sequence[building.Draft], old: Found | None) -> None:
-    for other in filter(None, (tables.named(table, each.table.name) for each in drafts)):
+def _require_free(ctx: Context, drafts: Sequence[building.Draft], old: Found | None) -> None:
+    for other in filter(None, (tables.named(ctx, each.table.name) for each in drafts)):
         if other.kept and not (old and old.id == other.id):
             raise Refusal(f"You have a table called {other.name}; use \v/table edit.")
 
@@ -258,12 +256,12 @@ def _changes(found: Found) -> list[Button]:
 
 
 def _kept_card(
-    table: Table, kept: Sequence[Found], notes: Sequence[str], offers: Sequence[Button] = ()
+    ctx: Context, kept: Sequence[Found], notes: Sequence[str], offers: Sequence[Button] = ()
 ) -> Card:
     more = [f"And {count(len(notes) - _NOTES, 'more note')}."] * (len(notes) > _NOTES)
     notes = [*(shorten(note, 400) for note in notes[:_NOTES]), *more]
     if len(kept) == 1:
-        return card(table, kept[0], notes, offers=offers)
+        return card(ctx, kept[0], notes, offers=offers)
     rest = [f"And {len(kept) - _OFFERED:,} more, in \v/table list."] * (len(kept) > _OFFERED)
     lines = [*map(_summary, kept[:_OFFERED]), *rest, *notes]
     return referee_card(f"{len(kept):,} tables are ready", lines, [offers, _menu(kept)])

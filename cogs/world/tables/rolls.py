@@ -8,7 +8,7 @@ from msgspec.structs import astuple, replace
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Field, Reply, referee_card, referee_form
 from cogs.core.markup import bold, small
-from cogs.core.table import Table
+from cogs.core.table import Context
 from cogs.ozr import loot
 from cogs.referee import tables
 from cogs.referee.encounters import fight, moves, panel
@@ -25,15 +25,15 @@ from rules.tables.rolling import Result
 from rules.text import count, shorten
 
 
-def roll(table: Table, found: Found, times: int, private: bool) -> Card:
-    name, player = found.name, not table.referee
-    results = [each for each in tables.roll(table, found, times, for_player=player) if each.steps]
+def roll(ctx: Context, found: Found, times: int, private: bool) -> Card:
+    name, player = found.name, not ctx.referee
+    results = [each for each in tables.roll(ctx, found, times, for_player=player) if each.steps]
     if not results:
-        buttons = [Button("Shuffle", shuffle.to(found.id, times, private), "main")] * table.referee
+        buttons = [Button("Shuffle", shuffle.to(found.id, times, private), "main")] * ctx.referee
         said = "Every entry has come up." if buttons else "It is spent until a referee shuffles it."
         return Card(name, [said], [buttons], private=True, fresh=not private)
     outcomes = tuple(
-        tables.outcome(_with_offers(table, each), private and table.referee) for each in results
+        tables.outcome(_with_offers(ctx, each), private and ctx.referee) for each in results
     )
     rolled = TableRoll(
         id=new_id(),
@@ -41,135 +41,135 @@ def roll(table: Table, found: Found, times: int, private: bool) -> Card:
         name=name,
         times=times,
         outcomes=outcomes,
-        left=_left(table, found),
+        left=_left(ctx, found),
         private=private,
     )
     if not private or player:
-        table.log(f"{table.caller.name} rolls on {name}", *_public_lines(rolled), private=private)
+        ctx.log(f"{ctx.caller.name} rolls on {name}", *_public_lines(rolled), private=private)
     if (private and not player) or any(hidden(part) for e in outcomes for part in astuple(e)):
-        table.log_secret(f"Rolled on {name}", *_whole_lines(rolled))
-    buttons = _buttons(rolled) if table.referee or not private else []
+        ctx.log_secret(f"Rolled on {name}", *_whole_lines(rolled))
+    buttons = _buttons(rolled) if ctx.referee or not private else []
     if buttons:
-        table.make_room(table.all(TableRoll), limits.TABLE_ROLLS)
-        table.add(rolled)
-    return _card(table, rolled, buttons)
+        ctx.make_room(ctx.all(TableRoll), limits.TABLE_ROLLS)
+        ctx.add(rolled)
+    return _card(ctx, rolled, buttons)
 
 
 @action("table-roll")
-def again(table: Table, id: int, times: int, private: bool, nonce: int) -> Card:
+def again(ctx: Context, id: int, times: int, private: bool, nonce: int) -> Card:
     if not 1 <= times <= limits.REPEATS:
         raise gone()
-    card = roll(table, tables.by_id(table, id), times, private)
-    if nonce and table.notes.rolled:
-        table.once(nonce)
+    card = roll(ctx, tables.by_id(ctx, id), times, private)
+    if nonce and ctx.notes.rolled:
+        ctx.once(nonce)
     return dataclasses.replace(card, fresh=not (private and nonce))
 
 
 @action("table-shuffle-roll", referee=True)
-def shuffle(table: Table, id: int, times: int, private: bool) -> Card:
+def shuffle(ctx: Context, id: int, times: int, private: bool) -> Card:
     """For a deck that is spent, so a second press does not shuffle it again."""
-    found = tables.by_id(table, id)
+    found = tables.by_id(ctx, id)
     if not 1 <= times <= limits.REPEATS:
         raise gone()
-    if not _left(table, found):
-        tables.shuffle(table, found)
-    return roll(table, found, times, private)
+    if not _left(ctx, found):
+        tables.shuffle(ctx, found)
+    return roll(ctx, found, times, private)
 
 
 @action("table-reveal", referee=True)
-def reveal(table: Table, id: int) -> Card:
-    rolled = _rolled(table, id)
+def reveal(ctx: Context, id: int) -> Card:
+    rolled = _rolled(ctx, id)
     if "reveal" not in rolled.pressed:
-        _post(table, [each.text or each.foes or each.loot for each in rolled.outcomes])
-    return _pressed(table, rolled, "reveal")
+        _post(ctx, [each.text or each.foes or each.loot for each in rolled.outcomes])
+    return _pressed(ctx, rolled, "reveal")
 
 
 @action("table-sign", referee=True)
-def foreshadow(table: Table, id: int) -> Card:
-    rolled = _rolled(table, id)
+def foreshadow(ctx: Context, id: int) -> Card:
+    rolled = _rolled(ctx, id)
     if "sign" not in rolled.pressed:
-        _post(table, [each.sign for each in rolled.outcomes])
-    return _pressed(table, rolled, "sign")
+        _post(ctx, [each.sign for each in rolled.outcomes])
+    return _pressed(ctx, rolled, "sign")
 
 
 @action("table-fight", referee=True)
-def start_fight(table: Table, id: int) -> Reply:
-    rolled = _rolled(table, id)
+def start_fight(ctx: Context, id: int) -> Reply:
+    rolled = _rolled(ctx, id)
     if "fight" not in rolled.pressed:
-        foes = table.barred_field("foes", limits.TEXT, required="foes" in table.typed)
-        if not (foes := foes or _foes(table, rolled)):
+        foes = ctx.barred_field("foes", limits.TEXT, required="foes" in ctx.typed)
+        if not (foes := foes or _foes(ctx, rolled)):
             return panel.foes_form(start_fight.to(id))
-        if encounter := moves.here(table):
-            moves.add(table, encounter, foes)
-        card = fight.show(table, (encounter or moves.start(table, foes)).id)
-        table.posts.append(dataclasses.replace(card, fresh=True))
-    return _pressed(table, rolled, "fight")
+        if encounter := moves.here(ctx):
+            moves.add(ctx, encounter, foes)
+        card = fight.show(ctx, (encounter or moves.start(ctx, foes)).id)
+        ctx.posts.append(dataclasses.replace(card, fresh=True))
+    return _pressed(ctx, rolled, "fight")
 
 
 @action("table-loot", referee=True)
-def show_loot(table: Table, id: int) -> Reply:
-    rolled = _rolled(table, id)
+def show_loot(ctx: Context, id: int) -> Reply:
+    rolled = _rolled(ctx, id)
     if "loot" not in rolled.pressed:
-        line = table.barred_field("loot", limits.TEXT) or rejoined(
+        line = ctx.barred_field("loot", limits.TEXT) or rejoined(
             ", ", (each.loot for each in rolled.outcomes if each.loot)
         )
         try:
-            haul = loot_line.read(table.dice, line)
+            haul = loot_line.read(ctx.dice, line)
         except Refusal as reason:
-            if table.typed:
+            if ctx.typed:
                 raise
             hint = shorten(str(reason), limits.NAME)
             field = Field("loot", "Loot", line[: limits.TEXT], hint, True, limits.TEXT, True)
             return referee_form("What is found?", show_loot.to(id), [field])
-        table.posts.append(loot.laid_out(table, haul))
-    return _pressed(table, rolled, "loot")
+        ctx.posts.append(loot.laid_out(ctx, haul))
+    return _pressed(ctx, rolled, "loot")
 
 
-def _with_offers(table: Table, result: Result) -> Result:
+def _with_offers(ctx: Context, result: Result) -> Result:
     """An entry that is nothing but loot, or nothing but foes, needs no label."""
     if result.foes or result.loot or not (text := public(result.text)):
         return result
     if loot_line.reads_as_loot(text):
         return result._replace(loot=result.text)
-    if len(text) <= limits.NAME and reads_as_foes(text, list(NPCS.known(table).values())):
+    if len(text) <= limits.NAME and reads_as_foes(text, list(NPCS.known(ctx).values())):
         return result._replace(foes=result.text)
     return result
 
 
-def _foes(table: Table, rolled: TableRoll) -> Barred:
+def _foes(ctx: Context, rolled: TableRoll) -> Barred:
     """Nothing if they cannot be mustered as they are written, so that the referee is asked."""
     line = rejoined("; ", (each.foes for each in rolled.outcomes if each.foes))
     try:
-        muster(lambda sides: 1, line, list(NPCS.known(table).values()), [])
+        muster(lambda sides: 1, line, list(NPCS.known(ctx).values()), [])
     except Refusal:
         return ""
     return line if len(line) <= limits.TEXT else ""
 
 
-def _left(table: Table, found: Found) -> int | None:
+def _left(ctx: Context, found: Found) -> int | None:
     if not found.table.deck:
         return None
-    deck = table.get(Deck, found.id) or Deck(id=found.id, drawn="0")
+    deck = ctx.get(Deck, found.id) or Deck(id=found.id, drawn="0")
     unspent = found.table.odds.possible & ~int(deck.drawn, 16) & ~int(found.table.gaps, 16)
     return max(found.table.size - deck.dealt, 1) if unspent else 0
 
 
-def _rolled(table: Table, id: int) -> TableRoll:
-    if not (rolled := table.get(TableRoll, id)):
+def _rolled(ctx: Context, id: int) -> TableRoll:
+    if not (rolled := ctx.get(TableRoll, id)):
         raise gone()
     return rolled
 
 
-def _post(table: Table, texts: Sequence[Barred]) -> None:
+def _post(ctx: Context, texts: Sequence[Barred]) -> None:
     if lines := list(filter(None, map(public, texts))):
-        table.log(*lines, recap=True)
-        table.posts.append(Card("", lines))
+        ctx.log(*lines, recap=True)
+        ctx.posts.append(Card("", lines))
 
 
-def _pressed(table: Table, rolled: TableRoll, press: Press) -> Card:
+def _pressed(ctx: Context, rolled: TableRoll, press: Press) -> Card:
     if press not in rolled.pressed:
-        rolled = table.put(replace(rolled, pressed=(*rolled.pressed, press)))
-    return _card(table, rolled, _buttons(rolled))
+        rolled = ctx.put(replace(rolled, pressed=(*rolled.pressed, press)))
+    return _card(ctx, rolled, _buttons(rolled))
 
 
 def _shown(outcome: Outcome) -> Outcome:
@@ -219,9 +219,9 @@ def _buttons(rolled: TableRoll) -> list[Button]:
     return [button for press, button in offers.items() if press not in rolled.pressed]
 
 
-def _card(table: Table, rolled: TableRoll, buttons: Sequence[Button]) -> Card:
+def _card(ctx: Context, rolled: TableRoll, buttons: Sequence[Button]) -> Card:
     once_more = Button("Again", again.to(rolled.table, rolled.times, rolled.private, rolled.id))
     rows = [[once_more, *buttons]]
-    if rolled.private and table.referee:
+    if rolled.private and ctx.referee:
         return referee_card(rolled.name, _whole_lines(rolled), rows)
     return Card(public(rolled.name), _public_lines(rolled), rows, private=rolled.private)

@@ -16,34 +16,34 @@ from rules.refusal import Refusal
 from tests.direct import ANN, REF, text
 
 
-def enlist(table):
-    table.add(Character(id=new_id(), owner=ANN, chosen=1, sheet=Adventurer(name="Maud")))
+def enlist(ctx):
+    ctx.add(Character(id=new_id(), owner=ANN, chosen=1, sheet=Adventurer(name="Maud")))
 
 
-def throw(table):
-    table.dice(2)
+def throw(ctx):
+    ctx.dice(2)
 
 
-def throw_regardless(table):
+def throw_regardless(ctx):
     for _ in range(limits.COMMAND_THROWS + 1):
         with suppress(Refusal):
-            table.dice(2)
+            ctx.dice(2)
     return Card("Thrown")
 
 
 def for_ever(step):
-    def handler(table):
+    def handler(ctx):
         while True:
-            step(table)
+            step(ctx)
 
     return handler
 
 
-def think(table):
+def think(ctx):
     until = time.thread_time() + 0.01
     while time.thread_time() < until:
         pass
-    table.all(Character)
+    ctx.all(Character)
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def think(table):
 async def test_each_limit_refuses(direct, monkeypatch, handler, limit, value, cause):
     monkeypatch.setattr(limits, limit, value)
     monkeypatch.setattr(allowance, "WRITER_SECONDS", 0.1)
-    card = await direct.act(ANN, lambda table: enlist(table) or handler(table))
+    card = await direct.act(ANN, lambda ctx: enlist(ctx) or handler(ctx))
     assert f"The limit is {value:,} {cause}" in text(card)
     assert await direct.records() == []
 
@@ -69,10 +69,10 @@ async def test_each_limit_refuses(direct, monkeypatch, handler, limit, value, ca
 async def test_a_command_past_the_writers_share_is_finished_in_a_thread(
     direct, monkeypatch, step, times
 ):
-    def handler(table):
+    def handler(ctx):
         for _ in range(times):
-            step(table)
-        enlist(table)
+            step(ctx)
+        enlist(ctx)
         return Card(str(threading.current_thread() is threading.main_thread()))
 
     monkeypatch.setattr(allowance, "WRITER_SECONDS", 0.1)
@@ -85,4 +85,4 @@ async def test_an_export_is_no_command_and_reads_any_amount(direct):
         ledger.allowance.spend(rows=limits.COMMAND_ROWS + 1)
         return "Read"
 
-    assert (await direct.act(REF, lambda table: Card(table.long_read(read_often)))).title == "Read"
+    assert (await direct.act(REF, lambda ctx: Card(ctx.long_read(read_often)))).title == "Read"

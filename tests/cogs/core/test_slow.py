@@ -27,17 +27,17 @@ from tests.direct import ANN, COMMANDS, REF, text, upload
 @pytest.mark.parametrize(
     "results",
     [
-        lambda table: [table.brief(abs, -1), table.brief(abs, -2)],
-        lambda table: [table.brief(lambda: 1), table.brief(lambda: 2)],
-        lambda table: [table.brief(lambda: abs(n)) for n in (-1, -2)],  # noqa: B023
-        lambda table: [table.brief(partial(abs, n)) for n in (-1, -2)],
-        lambda table: [table.brief(len, [[]]), table.brief(len, [[], {}])],
-        lambda table: [table.long_read(lambda _, n: n, n) for n in (1, 2)],
-        lambda table: [table.brief(abs, -1), table.in_worker(abs, -2)],
+        lambda ctx: [ctx.brief(abs, -1), ctx.brief(abs, -2)],
+        lambda ctx: [ctx.brief(lambda: 1), ctx.brief(lambda: 2)],
+        lambda ctx: [ctx.brief(lambda: abs(n)) for n in (-1, -2)],  # noqa: B023
+        lambda ctx: [ctx.brief(partial(abs, n)) for n in (-1, -2)],
+        lambda ctx: [ctx.brief(len, [[]]), ctx.brief(len, [[], {}])],
+        lambda ctx: [ctx.long_read(lambda _, n: n, n) for n in (1, 2)],
+        lambda ctx: [ctx.brief(abs, -1), ctx.in_worker(abs, -2)],
     ],
 )
 async def test_each_call_gets_its_own_result(direct, results):
-    assert (await direct.act(ANN, lambda table: Card(str(results(table))))).title == "[1, 2]"
+    assert (await direct.act(ANN, lambda ctx: Card(str(results(ctx))))).title == "[1, 2]"
 
 
 async def test_equal_values_of_two_types_are_two_calls(direct):
@@ -55,9 +55,9 @@ async def test_a_request_that_is_never_the_same_twice_ends(direct, caplog):
 async def test_a_handler_that_runs_again_throws_the_same_dice(direct):
     seen = []
 
-    def handler(table):
-        seen.append([table.dice(10_000) for _ in range(3)])
-        table.brief(abs, 1)
+    def handler(ctx):
+        seen.append([ctx.dice(10_000) for _ in range(3)])
+        ctx.brief(abs, 1)
 
     await direct.act(ANN, handler)
     assert seen == [seen[0]] * 2
@@ -65,8 +65,8 @@ async def test_a_handler_that_runs_again_throws_the_same_dice(direct):
 
 
 async def test_a_fault_in_suggestions_gives_none_and_logs_no_text(direct, monkeypatch, caplog):
-    def spoilt(table):
-        raise KeyError(table.typed["character"])
+    def spoilt(ctx):
+        raise KeyError(ctx.typed["character"])
 
     monkeypatch.setitem(vars(described(COMMANDS["sheet"]).options["character"]), "complete", spoilt)
     typed = {"character": "my secret"}
@@ -89,9 +89,7 @@ class Uploads:
             return b""
 
         file = Upload("large", 5 * 2**20, fetch)
-        return asyncio.create_task(
-            server.act(user, lambda table: table.read_file(len, file, 2**23))
-        )
+        return asyncio.create_task(server.act(user, lambda ctx: ctx.read_file(len, file, 2**23)))
 
 
 async def test_a_server_has_one_turn_and_a_short_queue(direct):
@@ -154,20 +152,20 @@ async def test_a_read_that_proves_long_waits_for_the_long_job_before_it(direct, 
 
 async def test_a_file_is_read_in_another_process(direct):
     file = upload(b"__import__('os').getpid()")
-    card = await direct.act(ANN, lambda table: Card(str(table.read_file(eval, file, 100))))
+    card = await direct.act(ANN, lambda ctx: Card(str(ctx.read_file(eval, file, 100))))
     assert int(card.title) != os.getpid()
 
 
 async def refusal_of(direct, code):
     """Run some code in a worker, for a command that must then change nothing."""
 
-    def handler(table):
-        table.add(Character(id=new_id(), owner=ANN, chosen=1, sheet=Adventurer(name="Maud")))
-        table.in_worker(exec, code)
+    def handler(ctx):
+        ctx.add(Character(id=new_id(), owner=ANN, chosen=1, sheet=Adventurer(name="Maud")))
+        ctx.in_worker(exec, code)
 
     card = await direct.act(ANN, handler)
     assert await direct.records() == []
-    assert (await direct.act(ANN, lambda table: Card(table.in_worker(str, 1)))).title == "1"
+    assert (await direct.act(ANN, lambda ctx: Card(ctx.in_worker(str, 1)))).title == "1"
     return text(card)
 
 
@@ -200,7 +198,7 @@ async def test_a_worker_that_crashes_is_a_refusal(direct):
 @pytest.mark.parametrize("smaller", [workers.SHORT, workers.LONG])
 async def test_work_that_is_too_much_for_one_worker_is_done_by_the_next(direct, smaller):
     code = f"len(bytes({smaller.mib * 2**20}))"
-    card = await direct.act(ANN, lambda table: Card(str(table.in_worker(eval, code))))
+    card = await direct.act(ANN, lambda ctx: Card(str(ctx.in_worker(eval, code))))
     assert (card.title, direct.progress[-1]) == (str(smaller.mib * 2**20), "Working on it.")
 
 

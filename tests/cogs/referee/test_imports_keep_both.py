@@ -67,15 +67,15 @@ async def test_what_comes_together_goes_on_naming_each_other(direct):
     fen = Location("Fen", (TableEntry("[[Pack]]"), TableEntry("Howls", "", "3 wolves")))
     drafts, names = read_typed("Eyes. Foes: 2 wolves", "Pack").drafts, []
 
-    def brought(table, wants, replacing=()):
-        names[:] = bring(table, [Monster("Wolf", wants=wants)], [fen], drafts, replacing).names
+    def brought(ctx, wants, replacing=()):
+        names[:] = bring(ctx, [Monster("Wolf", wants=wants)], [fen], drafts, replacing).names
 
-    await direct.act(REF, lambda table: brought(table, "Meat"))
+    await direct.act(REF, lambda ctx: brought(ctx, "Meat"))
     first = tuple(names)
     assert first == (("npc", "Wolf #2"), ("location", "Fen"), ("table", "Pack #2"))
     assert "Foes: 2 Wolf #2" in text(await direct.run(REF, "/table show", name="Pack #2"))
     assert "[[Pack #2]]" in text(await direct.run(REF, "/location show Fen"))
-    await direct.act(REF, lambda table: brought(table, "Sleep", first))
+    await direct.act(REF, lambda ctx: brought(ctx, "Sleep", first))
     assert tuple(names) == first
     assert "Sleep" in text(await direct.run(REF, "/npc show", name="Wolf #2"))
     assert "Mine" in text(await direct.run(REF, "/npc show Wolf"))

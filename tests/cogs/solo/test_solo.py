@@ -106,7 +106,7 @@ async def test_the_dungeon_after_a_cleared_one_is_deeper_and_larger(direct):
     card = await direct.run(ANN, "/solo")
     first = await kept(direct)
     rich = replace(first, game=replace(first.game, haul=Hoard(100), last_check=True))
-    await direct.act(ANN, lambda table: table.put(rich))
+    await direct.act(ANN, lambda ctx: ctx.put(rich))
     await direct.press(ANN, await direct.press(ANN, card, "Leave"), "Go d")
     game = (await kept(direct)).game
     assert (game.depth, len(game.plan.rooms)) == (2, len(first.game.plan.rooms) + 1)
@@ -126,7 +126,7 @@ async def test_a_friend_joins_shares_the_haul_and_can_be_forgotten(direct):
     card = await direct.press(BOB, card, "Join")
     now = await kept(direct)
     rich = replace(now, game=replace(now.game, haul=Hoard(100), last_check=True))
-    await direct.act(ANN, lambda table: table.put(rich))
+    await direct.act(ANN, lambda ctx: ctx.put(rich))
     card = await direct.press(BOB, card, "Leave")
     assert "The session ends" in text(card)
     anns, bobs = (f"below are {each.name}'s" for each in now.game.party)

@@ -239,15 +239,15 @@ async def test_an_exit_with_any_note_is_the_referees_until_revealed(game, ref, a
 
 
 async def as_c8d35cf_stored_it(direct):
-    def forget(table):
-        for each in (*table.all(KeptDungeon), *table.all(KeptKey)):
-            table.put(replace(each, cleared=None))
-        for each in table.all(KeptPlan):
+    def forget(ctx):
+        for each in (*ctx.all(KeptDungeon), *ctx.all(KeptKey)):
+            ctx.put(replace(each, cleared=None))
+        for each in ctx.all(KeptPlan):
             exits = (
                 replace(way, obvious=False, note=way.note.replace("read from the text", ""))
                 for way in each.plan.exits
             )
-            table.put(replace(each, cleared=None, plan=replace(each.plan, exits=tuple(exits))))
+            ctx.put(replace(each, cleared=None, plan=replace(each.plan, exits=tuple(exits))))
 
     await direct.act(REF, forget)
 
