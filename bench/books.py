@@ -5,7 +5,7 @@ import time
 import tracemalloc
 from collections.abc import Callable
 
-from data import books
+from data.repositories import books
 
 _PROSE = "Water runs down the wall and gathers in the letters of a name that was chiselled out. "
 

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
 
-from data.files.campaigns import render_campaign
-from data.files.parts import Piece
+from data.formats.campaigns import render_campaign
+from data.formats.parts import Piece
 from data.records.base import Record, new_id
 from data.records.campaign import Campaign, Player
 from data.records.characters import Character

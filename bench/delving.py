@@ -11,8 +11,8 @@ from bench.load import Load, adventurer, running
 from bench.memory import peak_mib
 from bench.stage import require, until
 from bench.tables import Report, ms, times
-from data import dungeons, stocking
 from data.records.base import Record
+from data.repositories import dungeons, stocking
 from rules.dungeon import delve
 from tests.plans import walked
 from tests.standin import Member, Message

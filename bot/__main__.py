@@ -1,4 +1,4 @@
-from bot.shell import main
+from bot.cli.main import main
 
 if __name__ == "__main__":
     main()

@@ -13,25 +13,25 @@ from cogs.campaigns.sessions import Sessions
 from cogs.campaigns.undo import Undo
 from cogs.campaigns.voices import Voices
 from cogs.campaigns.waiting import Waiting
+from cogs.characters.commands import Characters
+from cogs.characters.show import Sheets
 from cogs.core.commands import AppCommand
-from cogs.gamebook.attempts import Attempts
-from cogs.gamebook.heroes import Heroes
+from cogs.dice.commands import Rolls
+from cogs.dungeons.commands import Dungeons
+from cogs.encounters.commands import Encounters
 from cogs.help import COMMANDS, Help
-from cogs.ozr.coins import Coins
-from cogs.ozr.harm import Harms
-from cogs.ozr.items import Items
-from cogs.ozr.saves import Saves
-from cogs.referee.calls import Calls
-from cogs.referee.encounters.commands import Encounters
-from cogs.referee.party import Party
-from cogs.referee.recovery import Recovery
-from cogs.referee.time.commands import Time, Turns
-from cogs.rolls.commands import Rolls
-from cogs.sheets.characters import Characters
-from cogs.sheets.show import Sheets
+from cogs.heroes.commands import Heroes
+from cogs.hit_dex_wit.commands import Attempts
+from cogs.items.coins import Coins
+from cogs.items.commands import Items
+from cogs.party.commands import Party
+from cogs.rest_and_xp.commands import Recovery
+from cogs.saves.calls import Calls
+from cogs.saves.harm import Harms
+from cogs.saves.saves import Saves
 from cogs.solo.commands import Solo
 from cogs.solo.oracle import Oracle
-from cogs.world.dungeons.commands import Dungeons
+from cogs.time.commands import Time, Turns
 from cogs.world.locations import Locations
 from cogs.world.npcs import Npcs
 from cogs.world.tables.commands import Tables

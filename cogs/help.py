@@ -7,13 +7,13 @@ from typing import Annotated
 
 from discord.ext.commands import Cog
 
-from cogs import roster
 from cogs.core.actions import action, gone
 from cogs.core.cards import Card, Choice, Menu, Row
 from cogs.core.commands import Option, command
+from cogs.core.context import Context
 from cogs.core.markup import COMMAND, bold, small
-from cogs.core.table import Context
-from cogs.world.dungeons.library import STARTER
+from cogs.dungeons.library import STARTER
+from cogs.players import roster
 from data.content import HelpPage, help_pages
 from data.store.ledger import personal
 from rules.ozr import lists

@@ -14,10 +14,10 @@ from rich.console import Console
 from bot.terminal.screen import Screen
 from bot.terminal.session import Session
 from cogs.catalogue import all_commands
-from cogs.core import path
+from cogs.core import dispatcher
 from cogs.core.cards import Card, Field, Menu
 from cogs.core.commands import Option, described
-from cogs.core.table import Person, Upload
+from cogs.core.context import Person, Upload
 from data.content import help_pages
 from data.store.store import Store
 from rules import limits
@@ -110,7 +110,7 @@ async def room() -> Card:
     with TemporaryDirectory() as folder:
         async with aclosing(await Store.open(f"{folder}/map.db")) as store:
             chance = random.Random()
-            game = path.Dispatcher(store, lambda sides: chance.randint(1, sides))
+            game = dispatcher.Dispatcher(store, lambda sides: chance.randint(1, sides))
             session = Session(game, Screen(Console(file=io.StringIO())), _no_answer)
             for line in *_PARTY, "/dungeon new", "Enter":
                 chance.seed(_SEED)

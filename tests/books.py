@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 from textwrap import dedent
 
-from data import shelf
 from data.records.binding import bind
+from data.repositories import shelf
 from rules.book.check import check
 
 AUTHORS_PAGE = (Path(__file__).parent.parent / "docs" / "authors.md").read_text(encoding="utf-8")

@@ -11,12 +11,12 @@ from contextlib import closing
 import pytest
 from hypothesis import settings
 
-from bot.client import Rushlight
-from bot.settings import Settings
+from bot.discord.client import Rushlight
+from bot.hosting.settings import Settings
 from cogs.core import workers
 from cogs.core.actions import ACTIONS, split_page
+from cogs.core.dispatcher import Dispatcher
 from cogs.core.forms import AGAIN
-from cogs.core.path import Dispatcher
 from data.store import allowance
 from data.store.store import Store
 from tests.dice import Scripted, seeded

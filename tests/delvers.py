@@ -8,7 +8,8 @@ import random
 import sys
 from collections import Counter
 
-from data import content, solo
+from data import content
+from data.repositories import solo
 from rules.dungeon import delve
 from rules.dungeon.key import paragraphs
 from rules.ozr import harm

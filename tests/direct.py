@@ -7,9 +7,9 @@ from bot.terminal.screen import controls
 from cogs.catalogue import all_commands
 from cogs.core.cards import Card, Form
 from cogs.core.commands import command
+from cogs.core.context import Caller, Upload
+from cogs.core.dispatcher import Click, Dispatcher
 from cogs.core.markup import unmarked
-from cogs.core.path import Click, Dispatcher
-from cogs.core.table import Caller, Upload
 from data.records.base import new_id
 from data.store import campaigns
 from data.store.ledger import Place

@@ -16,14 +16,15 @@ import atheris
 import msgspec
 
 with atheris.instrument_imports(include=["rules", "data"]):
-    from cogs.rolls.card import roll_card
-    from data import books, content
-    from data.files.campaigns import read_campaign
-    from data.files.dungeon_file import read_dungeon
-    from data.files.dungeon_key import writing
-    from data.files.preparation import import_locations, import_monsters
-    from data.files.roll_tables import lists, reading
-    from data.files.sheets import read_sheet, write_sheet
+    from cogs.dice.card import roll_card
+    from data import content
+    from data.formats.campaigns import read_campaign
+    from data.formats.dungeon_file import read_dungeon
+    from data.formats.dungeon_key import writing
+    from data.formats.preparation import import_locations, import_monsters
+    from data.formats.roll_tables import lists, reading
+    from data.formats.sheets import read_sheet, write_sheet
+    from data.repositories import books
     from rules import limits, notation
     from rules.notation.odds import chances_at_least
     from rules.ozr import monsters

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from cogs.core.cards import Button, Card, Choice, Field, Form, Menu, referee_card
+from cogs.core.context import Context
 from cogs.core.markup import bold
-from cogs.core.table import Context
 from data.records.campaign import Campaign
 from rules.refusal import Refusal
 from rules.secrecy import Barred, Secret, hidden, public

@@ -7,7 +7,8 @@ edited afterwards.
 import argparse
 import json
 
-from bot import settings, shell
+from bot.cli import main as shell
+from bot.hosting import settings
 from cogs.catalogue import all_commands
 from cogs.core.actions import ACTIONS
 from cogs.core.commands import described

@@ -12,10 +12,10 @@ from rich.console import Console
 from bot.terminal.play import from_script
 from bot.terminal.screen import Screen
 from cogs import catalogue
-from cogs.core import path
-from data.files.dungeon_file import read_dungeon
-from data.files.preparation import import_locations, import_monsters
-from data.files.sheets import read_sheet
+from cogs.core import dispatcher
+from data.formats.dungeon_file import read_dungeon
+from data.formats.preparation import import_locations, import_monsters
+from data.formats.sheets import read_sheet
 from scripts.pages import generated
 
 ROOT = Path(__file__).parents[1]
@@ -43,7 +43,7 @@ async def test_examples_play_with_no_refusal(game, script):
             refused.extend(card.lines if card.private and not card.title and not card.rows else ())
 
     screen = Watched(Console(file=io.StringIO()))
-    await from_script(path.Dispatcher(game.store, game.dice), screen, script.splitlines())
+    await from_script(dispatcher.Dispatcher(game.store, game.dice), screen, script.splitlines())
     assert refused == []
     assert game.query("SELECT id FROM journal")
 
@@ -67,7 +67,7 @@ def test_the_example_key_is_read_with_no_remark():
 async def test_the_contributors_new_command_works(game, ann, monkeypatch):
     from discord.ext.commands import Cog
 
-    from cogs.ozr import items
+    from cogs.items import commands as items
     from rules.dice import Dice
 
     names = vars(sys.modules[items.__name__]) | {"Cog": Cog, "Dice": Dice, "__name__": __name__}
@@ -81,8 +81,8 @@ async def test_the_contributors_new_command_works(game, ann, monkeypatch):
 async def test_the_contributors_new_kind_works(game, ann, monkeypatch, request):
     from discord.ext.commands import Cog
 
+    from cogs.characters import commands as characters
     from cogs.core import actions
-    from cogs.sheets import characters
     from data.records import base
     from rules.values import Name
 

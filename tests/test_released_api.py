@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bot import settings
+from bot.hosting import settings
 from rules import limits
 from tests import released
 

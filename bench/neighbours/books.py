@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from bench.books import long_book
 from bench.stage import Stage, require
 from bench.tables import ms
-from data import books
 from data.records.base import Record, new_id
 from data.records.binding import Bound, as_records, bind
 from data.records.gamebook import Shelved
+from data.repositories import books
 from rules import limits
 from tests.standin import File, Member, Message
 

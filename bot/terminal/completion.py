@@ -9,7 +9,7 @@ from prompt_toolkit.document import Document
 from bot.terminal.lines import split_command, split_options
 from bot.terminal.session import OWN_COMMANDS, Session
 from cogs.core.commands import AppCommand, described
-from cogs.core.table import Upload
+from cogs.core.context import Upload
 from rules.refusal import Refusal
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from bot.terminal.unlabelled import is_free_text, is_number, is_tally, unlabelled, unquoted
 from cogs.core.commands import AppCommand, Option, described
-from cogs.core.table import Person, Upload
+from cogs.core.context import Person, Upload
 from data.records.base import id_from
 from rules.refusal import Refusal
 from rules.text import clean, closest, find, fold, listed, matches, shorten

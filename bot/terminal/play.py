@@ -11,14 +11,14 @@ from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from rich.console import Console
 
-from bot.settings import Settings
+from bot.hosting.settings import Settings
 from bot.terminal.completion import Completions
 from bot.terminal.screen import Screen
 from bot.terminal.session import OWN_COMMANDS, Session
 from cogs.core.cards import Card, Field
+from cogs.core.dispatcher import Dispatcher
 from cogs.core.markup import bold, small
-from cogs.core.path import Dispatcher
-from data.files.encoding import decode
+from data.formats.encoding import decode
 from data.store import long_changes
 from data.store.store import Store
 from rules import limits

@@ -11,9 +11,9 @@ from bot.terminal.screen import Control, Screen, controls
 from cogs.campaigns.timers import fire
 from cogs.catalogue import all_commands
 from cogs.core.cards import Card, Field, Form, refusal
+from cogs.core.context import Caller
+from cogs.core.dispatcher import Click, Dispatcher, Outcome, Post
 from cogs.core.live import Edit
-from cogs.core.path import Click, Dispatcher, Outcome, Post
-from cogs.core.table import Caller
 from data.records.base import new_id
 from data.store import timers
 from data.store.ledger import TERMINAL, Place

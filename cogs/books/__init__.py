@@ -1,1 +1,1 @@
-"""Books that the bot reads aloud: the adventure, and a server's own."""
+"""/book: gamebooks that the bot runs, the shipped one and a server's own."""

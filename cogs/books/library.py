@@ -10,12 +10,12 @@ from cogs.books import overdue, stories
 from cogs.core.actions import action, gone, key
 from cogs.core.cards import Button, Card, Choice, Menu
 from cogs.core.commands import Option, command
+from cogs.core.context import Context, Upload
 from cogs.core.deadlines import Due
 from cogs.core.markup import bold, small
-from cogs.core.table import Context, Upload
-from data import shelf
-from data.books import Report, prepare
 from data.records.gamebook import SharedStory, Shelved, Story
+from data.repositories import shelf
+from data.repositories.books import Report, prepare
 from rules import limits
 from rules.book import steps
 from rules.book.book import ENDINGS, Book

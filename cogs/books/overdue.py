@@ -7,14 +7,14 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from cogs.books import stories, voting
-from cogs.core import deadlines
+from cogs.core import action_ids, deadlines
 from cogs.core.actions import action, gone
 from cogs.core.cards import Card
+from cogs.core.context import Context
 from cogs.core.markup import link, moment
-from cogs.core.table import Context
-from data import shelf
 from data.records.away import Timer
 from data.records.gamebook import SharedStory
+from data.repositories import shelf
 from rules.book.book import Book
 from rules.refusal import Refusal
 
@@ -95,7 +95,7 @@ def _yet_to_vote(story: SharedStory) -> list[int]:
     return [user for user in story.players if user not in voted]
 
 
-@action(voting.reopen, referee=True)
+@action(action_ids.vote_reopen, referee=True)
 def _reopen(ctx: Context, id: int, step: int) -> Card:
     story = ctx.get(SharedStory, id)
     if not story or not (book := shelf.book(ctx.ledger, story.title)):

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from cogs.core.cards import Button, Card, Row, Tone
 from cogs.core.markup import bold, italic, percent, small
-from cogs.gamebook import rolls, words
-from cogs.gamebook.rolls import To
+from cogs.heroes import words
+from cogs.hit_dex_wit import rolls
+from cogs.hit_dex_wit.rolls import To
 from data.records.gamebook import Story
 from rules.book import emphasis, engine, prose, steps
 from rules.book.book import Book, Choice, Gate

@@ -5,17 +5,17 @@ from typing import TypeVar
 
 from msgspec.structs import asdict, replace
 
-from cogs import roster
 from cogs.books import pages, voting
 from cogs.books.pages import Way
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Field, Form, Reply
-from cogs.core.table import Context
-from cogs.gamebook import rolls
-from cogs.gamebook.rolls import To
-from data import shelf
+from cogs.core.context import Context
+from cogs.hit_dex_wit import rolls
+from cogs.hit_dex_wit.rolls import To
+from cogs.players import roster
 from data.records.base import new_id
 from data.records.gamebook import SharedStory, Story
+from data.repositories import shelf
 from rules.book import steps
 from rules.book.book import Book, Choice
 from rules.book.engine import Reading

@@ -7,12 +7,11 @@ from msgspec.structs import replace
 
 from cogs.books import pages
 from cogs.books.pages import Way
-from cogs.core import deadlines
-from cogs.core.actions import declare
+from cogs.core import action_ids, deadlines
 from cogs.core.cards import Button, Card, Menu, Row
+from cogs.core.context import Context
 from cogs.core.markup import bold, small
-from cogs.core.table import Context
-from cogs.gamebook.rolls import To
+from cogs.hit_dex_wit.rolls import To
 from data.records.gamebook import SharedStory
 from rules import limits
 from rules.book import steps
@@ -22,10 +21,6 @@ from rules.refusal import Refusal
 from rules.text import count, listed, shorten
 
 _VOTERS_NAMED = 8
-
-
-@declare("vote-reopen")
-def reopen(ctx: Context, id: int, step: int) -> None: ...
 
 
 def ballot(book: Book, story: SharedStory) -> list[Way]:
@@ -131,7 +126,7 @@ def with_way_back(story: SharedStory, card: Card) -> Card:
     if not story.overdue or story.overdue[0] != story.step:
         return card
     lines = [small("Time was up, so I closed the vote."), *card.lines]
-    back = Button("Undo (referee)", reopen.to(story.id, story.step))
+    back = Button("Undo (referee)", action_ids.vote_reopen.to(story.id, story.step))
     return dataclasses.replace(card, lines=lines, rows=[*card.rows, [back]])
 
 

@@ -5,16 +5,16 @@ from contextlib import aclosing
 from cogs.campaigns.channels import play_here, referees_line, require_organiser, require_room
 from cogs.core import downloads
 from cogs.core.cards import Card
+from cogs.core.context import Context, Upload, require_size
 from cogs.core.jobs import Job, start_job
 from cogs.core.markup import small
 from cogs.core.referees import founded_by
-from cogs.core.table import Context, Upload, require_size
-from data import exports
-from data.exports import Exported
-from data.files.campaigns import check_part
-from data.files.json_file import file_name
+from data.formats.campaigns import check_part
+from data.formats.json_file import file_name
 from data.records.campaign import Campaign
 from data.records.characters import Character
+from data.repositories import exports
+from data.repositories.exports import Exported
 from data.store import campaigns, imports, long_changes
 from data.store.imports import Unseen
 from data.store.ledger import Ledger

@@ -4,7 +4,6 @@ from functools import partial
 
 from discord.ext.commands import Cog
 
-from cogs import actors, roster
 from cogs.books.overdue import open_votes
 from cogs.campaigns import journal as pages
 from cogs.campaigns import waiting
@@ -12,15 +11,15 @@ from cogs.core import live, places
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card
 from cogs.core.commands import command
+from cogs.core.context import BOT, Context
 from cogs.core.markup import bold, moment, small
 from cogs.core.referees import on_a_server
-from cogs.core.table import BOT, Context
-from cogs.ozr import words
-from cogs.world.dungeons import room_card
-from data import dungeons
+from cogs.dungeons import room_card
+from cogs.players import actors, roster, words
 from data.records.base import EVERYONE, made_at
 from data.records.entry import Entry
 from data.records.referee import Encounter
+from data.repositories import dungeons
 from data.store import journal
 from rules.ozr.adventurer import Adventurer
 from rules.text import shorten

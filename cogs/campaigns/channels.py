@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
+from cogs.core.context import Context
 from cogs.core.markup import bold, mention
 from cogs.core.referees import on_a_server
-from cogs.core.table import Context
 from data.records.campaign import Campaign
 from rules import limits
 from rules.refusal import Refusal

@@ -16,11 +16,11 @@ from cogs.campaigns.channels import (
 from cogs.core import deadlines
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
+from cogs.core.context import Context, Person, Upload
 from cogs.core.markup import bold, link, small
 from cogs.core.referees import founded_by
-from cogs.core.table import Context, Person, Upload
-from cogs.referee.time.commands import terrain_names
-from cogs.referee.time.words import span
+from cogs.time.commands import terrain_names
+from cogs.time.words import span
 from data.records.base import new_id
 from data.records.campaign import Campaign
 from rules import limits

@@ -11,13 +11,13 @@ from cogs.campaigns.channels import name_taken
 from cogs.core import downloads
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Detour
+from cogs.core.context import Context
 from cogs.core.jobs import Job, start_job
-from cogs.core.table import Context
-from data.exports import Exported
-from data.files.campaigns import count_records, require_within_limit
-from data.files.parts import TooLarge
+from data.formats.campaigns import count_records, require_within_limit
+from data.formats.parts import TooLarge
 from data.records.base import KINDS, new_id
 from data.records.campaign import Campaign
+from data.repositories.exports import Exported
 from data.store import campaigns, journal, long_changes
 from rules.refusal import Refusal
 from rules.text import shorten

@@ -12,16 +12,16 @@ from cogs.core import downloads, places
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card, referee_card
 from cogs.core.commands import Option, command
+from cogs.core.context import Context
 from cogs.core.jobs import Job, start_job
 from cogs.core.markup import escape, small, struck
-from cogs.core.table import Context
-from cogs.rolls import fairness
-from data.exports import counted, journal_line
-from data.files.json_file import file_name
-from data.files.parts import Parts, Piece
+from cogs.dice import fairness
+from data.formats.json_file import file_name
+from data.formats.parts import Parts, Piece
 from data.records.base import made_at
 from data.records.campaign import Campaign, Player
 from data.records.entry import Entry
+from data.repositories.exports import counted, journal_line
 from data.store import journal
 from data.store.ledger import Ledger
 from rules import limits

@@ -8,11 +8,11 @@ from cogs.core import downloads
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card
 from cogs.core.commands import command
+from cogs.core.context import Context
 from cogs.core.jobs import Job, start_job
 from cogs.core.markup import small
-from cogs.core.table import Context
-from data import exports
 from data.records.characters import Character
+from data.repositories import exports
 from data.store import long_changes, privacy
 from rules import limits
 from rules.refusal import Refusal

@@ -12,8 +12,8 @@ from discord.ext.commands import GroupCog
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card
 from cogs.core.commands import Option, command
+from cogs.core.context import Context
 from cogs.core.markup import small
-from cogs.core.table import Context
 from data.records.base import new_id
 from data.records.referee import Topic
 from rules.refusal import Refusal

@@ -2,8 +2,8 @@
 
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card, Choice, Menu, referee_card
+from cogs.core.context import Context
 from cogs.core.markup import small
-from cogs.core.table import Context
 from data.records.base import new_id
 from data.records.voices import SecretNote
 from rules.refusal import Refusal

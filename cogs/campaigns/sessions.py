@@ -5,17 +5,17 @@ from itertools import groupby
 from discord.ext.commands import GroupCog
 from msgspec.structs import replace
 
-from cogs import roster
 from cogs.campaigns import safety, secret_notes, waiting
 from cogs.core import places
 from cogs.core.cards import Card
 from cogs.core.commands import command
+from cogs.core.context import Context
 from cogs.core.markup import bold, small
-from cogs.core.table import Context
-from cogs.referee import calls
-from cogs.referee.party import party_lines
-from cogs.referee.recovery import give_xp
-from cogs.referee.time.words import time_of
+from cogs.party.commands import party_lines
+from cogs.players import roster
+from cogs.rest_and_xp.commands import give_xp
+from cogs.saves import calls
+from cogs.time.words import time_of
 from data.records.base import EVERYONE, new_id
 from data.records.characters import Character
 from data.records.referee import Encounter, Session

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from cogs import roster
 from cogs.campaigns import catching_up, undo, waiting
 from cogs.core import deadlines
 from cogs.core.cards import Button, Card
+from cogs.core.context import BOT, Caller, Context
 from cogs.core.deadlines import Pending
+from cogs.core.dispatcher import Dispatcher, Outcome, Post
 from cogs.core.markup import bold, moment, small
-from cogs.core.path import Dispatcher, Outcome, Post
-from cogs.core.table import BOT, Caller, Context
+from cogs.players import roster
 from data.records import away
 from data.records.away import Timer
 from data.records.base import id_at, new_id

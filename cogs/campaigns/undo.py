@@ -8,9 +8,9 @@ from cogs.core import places
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Detour, referee_card
 from cogs.core.commands import Option, command
+from cogs.core.context import BOT, Context, Person
 from cogs.core.hooks import UNDOINGS
 from cogs.core.markup import small
-from cogs.core.table import BOT, Context, Person
 from data.records.base import KINDS
 from data.records.entry import Entry, RecordChange
 from data.store import journal

@@ -4,15 +4,15 @@ from typing import Annotated
 
 from discord.ext.commands import Cog
 
-from cogs import actors, roster
 from cogs.campaigns import secret_notes
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card
 from cogs.core.commands import Option, command
-from cogs.core.discreet import unsigned
+from cogs.core.context import Context, Person
 from cogs.core.markup import small
-from cogs.core.table import Context, Person
-from cogs.referee.preparation import NPCS
+from cogs.core.typed_secrets import post_apart
+from cogs.players import actors, roster
+from cogs.prepared.preparation import NPCS
 from data.records.base import new_id
 from data.records.characters import Character
 from data.records.things import Follower
@@ -81,7 +81,7 @@ def _whisper(ctx: Context, speaker: str, typed: Barred, to: Person) -> Card:
     # The speaker is sealed in with the words, as who spoke may be the secret.
     line = f"From {ctx.caller.name}, for {roster.mentions(ctx, to.id)} alone."
     button = Button("Open", unseal.to(ctx.add(whisper).id), "main")
-    unsigned(ctx, Card("A whisper", [line], [[button]], pings=[to.id]))
+    post_apart(ctx, Card("A whisper", [line], [[button]], pings=[to.id]))
     return Card(_heading(speaker), [text, small(f"Sealed for {to.name}.")], private=True)
 
 

@@ -6,16 +6,16 @@ from functools import partial
 
 from discord.ext.commands import Cog
 
-from cogs import actors, roster
 from cogs.books.overdue import open_votes
 from cogs.core import places
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card, Row
 from cogs.core.commands import command
+from cogs.core.context import Context
 from cogs.core.hooks import DEBTS, Debt, aside
 from cogs.core.markup import bold, moment, small
-from cogs.core.table import Context
-from cogs.referee import rolling
+from cogs.players import actors, roster
+from cogs.saves import rolling
 from data.records.base import new_id
 from data.records.characters import Character
 from rules import limits

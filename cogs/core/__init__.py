@@ -1,1 +1,1 @@
-"""The path that every command, click and form shares, and the values that it passes."""
+"""What every command, click and form shares: the dispatcher, the context and cards."""

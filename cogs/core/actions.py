@@ -10,8 +10,8 @@ from collections.abc import Callable
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 from cogs.core.cards import Reply
+from cogs.core.context import Context
 from cogs.core.fit import PAGE_MARK
-from cogs.core.table import Context
 from rules.refusal import Refusal
 
 P = ParamSpec("P")

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from cogs.core.cards import Button, Card
+from cogs.core.context import Caller
 from cogs.core.markup import small
-from cogs.core.table import Caller
 
 _STILL = small("This card does not update by itself here; press Refresh to see the latest.")
 _HUSHED = small(

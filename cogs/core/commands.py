@@ -10,7 +10,7 @@ import discord
 from discord import app_commands
 
 from cogs.core.cards import Reply
-from cogs.core.table import Context, Person, Upload, no_bars
+from cogs.core.context import Context, Person, Upload, no_bars
 from rules import limits
 from rules.refusal import Refusal
 from rules.secrecy import BARS, Barred, Secret, raw
@@ -102,7 +102,7 @@ class Host(Protocol):
 def command(
     description: str, *, name: str = "", referee: bool = False
 ) -> Callable[[Callable[..., Reply]], AppCommand]:
-    """Make an app command of a cog's method `(self, table, *options)`."""
+    """Make an app command of a cog's method `(self, ctx, *options)`."""
 
     def build(handler: Callable[..., Reply]) -> AppCommand:
         parameters = list(inspect.signature(handler, eval_str=True).parameters.values())[2:]

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from cogs.core.cards import Card
 from cogs.core.commands import Option
+from cogs.core.context import BOT, Context
 from cogs.core.markup import moment, small
-from cogs.core.table import BOT, Context
 from data.records import away
 from data.records.away import Timed, Timer
 from data.records.base import EVERYONE, id_at

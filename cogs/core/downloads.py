@@ -4,10 +4,10 @@ import asyncio
 import gzip
 
 from cogs.core.cards import Card, File
+from cogs.core.context import Context
 from cogs.core.fit import fit
 from cogs.core.jobs import Job
-from cogs.core.table import Context
-from data.files.parts import Parts
+from data.formats.parts import Parts
 from rules.refusal import Refusal
 
 

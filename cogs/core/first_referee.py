@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from cogs.core.cards import Card
+from cogs.core.context import BOT, Context
 from cogs.core.referees import on_a_server
-from cogs.core.table import BOT, Context
 from data.records.base import KINDS
 from data.records.characters import Character
 from data.records.entry import RecordChange

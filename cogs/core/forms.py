@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from cachetools import FIFOCache
 
 from cogs.core.cards import Button, Form
-from cogs.core.table import Caller
+from cogs.core.context import Caller
 from data.store.ledger import Place
 from rules.refusal import Refusal
 

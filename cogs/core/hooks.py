@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from cogs.core.cards import Card, File
-from cogs.core.table import Context
+from cogs.core.context import Context
 from data.records.base import Record
 from data.records.characters import Character
 from rules.text import shorten

@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable
 from typing import NoReturn, TypeVarTuple
 
 from cogs.core.cards import Card
+from cogs.core.context import Caller, Context
 from cogs.core.slow import Queues, SlowWork, Suspended
-from cogs.core.table import Caller, Context
 from data.store.store import Store
 
 Ts = TypeVarTuple("Ts")

@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from cogs.core.cards import Card
+from cogs.core.context import BOT, Context
 from cogs.core.first_referee import name_if_first
 from cogs.core.places import place_of
-from cogs.core.table import BOT, Context
 from data.records.base import new_id
 from data.records.campaign import Campaign
 from data.records.entry import EVERYWHERE, Entry

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from cogs.core.actions import key, perform
 from cogs.core.cards import Card
 from cogs.core.caveats import gone_still
+from cogs.core.context import Context
 from cogs.core.fit import fit
 from cogs.core.markup import link
-from cogs.core.table import Context
 from data.records.base import EVERYONE, new_id
 from data.records.campaign import Posted
 from rules.refusal import Refusal

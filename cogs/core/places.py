@@ -4,7 +4,7 @@ A place is a channel with its public threads, or a private thread. Discord does 
 see one, but whoever acts in it can.
 """
 
-from cogs.core.table import Caller, Context
+from cogs.core.context import Caller, Context
 from data.records.entry import EVERYWHERE
 
 

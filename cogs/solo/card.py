@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from cogs.core.actions import declare
+from cogs.core import action_ids
 from cogs.core.cards import Button, Card, Choice, Menu, Row, Tone
+from cogs.core.context import Context
 from cogs.core.markup import bold, percent, small, verdict
-from cogs.core.table import Context
+from cogs.dungeons.words import labels
 from cogs.maps.pictures import party_map
-from cogs.ozr import words
-from cogs.world.dungeons.words import labels
+from cogs.players import words
 from data.records.solo import SoloGame
 from data.store.ledger import personal
 from rules import limits
@@ -23,26 +23,6 @@ from rules.solo import edges, foes, play, saves
 from rules.solo.game import MOODS, Band, Game
 from rules.solo.scene import Aside, Move, News, Rolled
 from rules.text import count
-
-
-@declare("solo")
-def move(ctx: Context, id: int, step: int, seat: int, key: str) -> None: ...
-
-
-@declare("solo-on")
-def go_down(ctx: Context, id: int, step: int) -> None: ...
-
-
-@declare("solo-join")
-def join(ctx: Context, id: int) -> None: ...
-
-
-@declare("solo-sheets")
-def sheets(ctx: Context, id: int) -> None: ...
-
-
-@declare("solo-show")
-def show(ctx: Context, id: int) -> None: ...
 
 
 def draw(
@@ -85,7 +65,7 @@ def draw(
     calm = game.living and not (game.in_town or game.peril or (game.band and game.band.fighting))
     picture = party_map(delve.known(game.plan, game.progress), close=True) if calm else None
     rows = [*_rows(kept, seat, moves), _standing_buttons(ctx, kept)]
-    return Card(title, lines, rows, tone, view=show.to(kept.id), picture=picture)
+    return Card(title, lines, rows, tone, view=action_ids.solo_show.to(kept.id), picture=picture)
 
 
 def _offered(game: Game, seat: int) -> list[Move]:
@@ -188,11 +168,11 @@ def _xp(who: Adventurer) -> str:
 def _standing_buttons(ctx: Context, kept: SoloGame) -> list[Button]:
     """Nobody else can reach a game in one's own space, so it has no Join."""
     game, shared = kept.game, ctx.caller.place.home != personal(kept.owner)
-    buttons = [Button("Sheets", sheets.to(kept.id))] if game.living else []
+    buttons = [Button("Sheets", action_ids.solo_sheets.to(kept.id))] if game.living else []
     if game.in_town and game.living[1:]:
-        buttons.insert(0, Button("My choices", show.to(kept.id)))
+        buttons.insert(0, Button("My choices", action_ids.solo_show.to(kept.id)))
     if shared and not game.peril and 0 < len(game.living) < limits.SOLO_PARTY:
-        buttons.append(Button("Join", join.to(kept.id)))
+        buttons.append(Button("Join", action_ids.solo_join.to(kept.id)))
     return buttons
 
 
@@ -200,7 +180,7 @@ def _rows(kept: SoloGame, seat: int, moves: list[Move]) -> list[Row]:
     game = kept.game
     deeds, exits, menus = [], [], defaultdict(list)
     for each in moves:
-        to = move.to(kept.id, kept.step, seat, each.key)
+        to = action_ids.solo.to(kept.id, kept.step, seat, each.key)
         if each.menu:
             menus[each.menu].append(Choice(each.label, each.key, each.note))
         elif each.key.startswith("go-"):
@@ -212,9 +192,9 @@ def _rows(kept: SoloGame, seat: int, moves: list[Move]) -> list[Row]:
             deeds.append(Button(each.label, to, "danger" if each.key == "die" else "plain"))
     if game.in_town and game.living:
         label = "Go deeper" if game.cleared else "Try another dungeon"
-        exits.append(Button(label, go_down.to(kept.id, kept.step), "main"))
+        exits.append(Button(label, action_ids.solo_on.to(kept.id, kept.step), "main"))
     listed = [
-        Menu(prompt, move.to(kept.id, kept.step, seat, f"menu-{at}"), each)
+        Menu(prompt, action_ids.solo.to(kept.id, kept.step, seat, f"menu-{at}"), each)
         for at, (prompt, each) in enumerate(menus.items())
     ]
     if "return" in {each.key.partition("-")[0] for each in moves}:

@@ -5,16 +5,18 @@ from typing import Annotated
 from discord.ext.commands import Cog
 from msgspec.structs import replace
 
-from cogs import roster
+from cogs.core import action_ids
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card
 from cogs.core.commands import Option, command
-from cogs.core.table import Context
+from cogs.core.context import Context
+from cogs.players import roster
 from cogs.solo import card
-from data import content, solo
+from data import content
 from data.records.base import new_id
 from data.records.solo import SoloGame
-from data.stocking import SEEDS
+from data.repositories import solo
+from data.repositories.stocking import SEEDS
 from rules import limits
 from rules.ozr import creation
 from rules.ozr.adventurer import Adventurer
@@ -77,7 +79,7 @@ def _opening(game: Game) -> list[News]:
     return [aim, game.level.aloud]
 
 
-@action(card.move)
+@action(action_ids.solo)
 def move(ctx: Context, id: int, step: int, drawn_for: int, key: str) -> Card:
     kept = _game(ctx, id)
     game, seat = kept.game, _seat(ctx, kept)
@@ -100,7 +102,7 @@ def move(ctx: Context, id: int, step: int, drawn_for: int, key: str) -> Card:
     return _keep(ctx, kept, scene.game, seat, scene.news)
 
 
-@action(card.go_down)
+@action(action_ids.solo_on)
 def go_down(ctx: Context, id: int, step: int) -> Card:
     kept = _game(ctx, id)
     seat = _seat(ctx, kept)
@@ -111,7 +113,7 @@ def go_down(ctx: Context, id: int, step: int) -> Card:
     return _keep(ctx, kept, game, seat, _opening(game))
 
 
-@action(card.join)
+@action(action_ids.solo_join)
 def join(ctx: Context, id: int) -> Card:
     kept = _game(ctx, id)
     game, players = kept.game, list(kept.players)
@@ -131,13 +133,13 @@ def join(ctx: Context, id: int) -> Card:
     return _keep(ctx, replace(kept, friends=tuple(players[1:])), scene.game, seat, scene.news)
 
 
-@action(card.sheets)
+@action(action_ids.solo_sheets)
 def sheets(ctx: Context, id: int) -> Card:
     lines = list(card.sheet_lines(_game(ctx, id).game))
     return Card("The party", lines, private=True, fresh=True, view=sheets.to(id))
 
 
-@action(card.show)
+@action(action_ids.solo_show)
 def show(ctx: Context, id: int) -> Card:
     kept = _game(ctx, id)
     return card.draw(ctx, kept, _seat(ctx, kept) if ctx.user in kept.players else 0)

@@ -6,8 +6,8 @@ from discord.ext.commands import Cog
 
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
+from cogs.core.context import Context
 from cogs.core.markup import bold, chance, small
-from cogs.core.table import Context
 from rules import limits
 from rules.refusal import Refusal
 from rules.solo import oracle

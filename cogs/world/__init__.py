@@ -1,1 +1,1 @@
-"""What a referee prepares, and the party explores."""
+"""/npc, /location, /table and /loot."""

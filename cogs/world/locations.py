@@ -6,15 +6,15 @@ from typing import Annotated, TypeAlias
 from discord.ext.commands import GroupCog
 from msgspec.structs import replace
 
-from cogs import roster
 from cogs.core.actions import action, gone, key
 from cogs.core.cards import Card, Field, Form, Reply, referee_card, referee_form
 from cogs.core.commands import Option, command
+from cogs.core.context import Context, Upload
 from cogs.core.markup import bold, small
-from cogs.core.table import Context, Upload
-from cogs.referee import imports, tables
-from cogs.referee.preparation import LOCATIONS
-from data.files.preparation import import_locations, location, location_cells, location_on
+from cogs.players import roster
+from cogs.prepared import imports, tables
+from cogs.prepared.preparation import LOCATIONS
+from data.formats.preparation import import_locations, location, location_cells, location_on
 from rules import limits
 from rules.ozr.clock import TABLE_ENTRIES
 from rules.ozr.locations import Location

@@ -8,12 +8,12 @@ from discord.ext.commands import GroupCog
 from cogs.core.actions import action, key
 from cogs.core.cards import Card, Field, Form, Reply, referee_card, referee_form
 from cogs.core.commands import Option, command
+from cogs.core.context import Context, Upload
 from cogs.core.markup import bold, small
-from cogs.core.table import Context, Upload
-from cogs.referee import imports
-from cogs.referee.encounters import scars
-from cogs.referee.preparation import NPCS, nature
-from data.files.preparation import import_monsters, monster, monster_cells
+from cogs.encounters import scars
+from cogs.prepared import imports
+from cogs.prepared.preparation import NPCS, nature
+from data.formats.preparation import import_monsters, monster, monster_cells
 from rules import limits
 from rules.ozr.monsters import Monster
 from rules.secrecy import Barred, Secret, rejoined

@@ -6,11 +6,11 @@ from discord.ext.commands import Cog
 
 from cogs.core.cards import Card, referee_card
 from cogs.core.commands import Option, command
-from cogs.core.discreet import unsigned
+from cogs.core.context import Context
 from cogs.core.markup import small
-from cogs.core.table import Context
-from cogs.ozr import loot
-from cogs.referee import tables
+from cogs.core.typed_secrets import post_apart
+from cogs.items import loot
+from cogs.prepared import tables
 from rules import limits
 from rules.ozr import loot_line
 from rules.refusal import Refusal
@@ -37,7 +37,7 @@ class Treasure(Cog):
         card = loot.laid_out(ctx, haul)
         if not (rolled or haul.secrets or haul.asides):
             return card
-        unsigned(ctx, card)
+        post_apart(ctx, card)
         return referee_card("The loot is posted", [*rolled, *loot.secret_lines(haul)])
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from data.files.roll_tables import markdown
+from data.formats.roll_tables import markdown
 from rules.dungeon.stocking import Theme
 from rules.ozr.locations import Location
 from rules.ozr.monsters import Monster

@@ -1,7 +1,7 @@
 """A dungeon lies in several records, so that a move reads one room's key and rewrites none.
 
-`cleared` says which of a record's texts players may be shown. `data/old_dungeons.py` fills it in
-for a record that an earlier release stored without it.
+`cleared` says which of a record's texts players may be shown. For a record that an earlier
+release stored without it, `data/repositories/old_dungeons.py` fills it in.
 """
 
 from typing import Annotated, Literal, Self

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 import msgspec
 from sqlalchemy import bindparam, delete, func, select, update
 
-from data.files.parts import sliced
+from data.formats.parts import sliced
 from data.records.base import KINDS, decoded
 from data.records.entry import RecordChange
 from data.records.referee import Encounter

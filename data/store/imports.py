@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import replace
 from sqlalchemy import delete, select, text, tuple_, update
 
-from data.files.campaigns import CheckedPart, require_within_limit
+from data.formats.campaigns import CheckedPart, require_within_limit
 from data.records.base import KINDS, new_id
 from data.records.campaign import Campaign
 from data.store import campaigns, long_changes, schema

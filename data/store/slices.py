@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 from sqlalchemy import ColumnElement, Select, Table, delete, func, select, tuple_
 
-from data.files.parts import sliced
+from data.formats.parts import sliced
 from data.store.batch import Batch
 from data.store.schema import journal, records
 

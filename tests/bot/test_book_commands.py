@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from bot.book_commands import add_commands
-from data import books
+from bot.cli.book_commands import add_commands
+from data.repositories import books
 from rules.refusal import Refusal
 from tests.books import AUTHORS_PAGE, CELLAR
 from tests.rules.book.test_twine import published
@@ -121,7 +121,7 @@ def test_book_text_stays_text_in_the_map(rushlight_book, text):
 
 
 def test_adding_the_commands_imports_nothing_heavy():
-    code = "import sys, bot.book_commands; print(*sys.modules)"
+    code = "import sys, bot.cli.book_commands; print(*sys.modules)"
     root = Path(__file__).parents[2]
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=root, text=True).split()
     assert not {"pygraphviz", "rich", "rules.book"} & set(loaded)

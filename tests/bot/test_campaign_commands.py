@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from bot import campaign_files, shell
+from bot.cli import campaign_files
+from bot.cli import main as shell
 from data.store.store import Store
 from tests.direct import ANN, REF, Direct, text
 

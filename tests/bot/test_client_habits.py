@@ -4,10 +4,10 @@ import asyncio
 
 import pytest
 
-from bot import render
+from bot.discord import render
 from cogs.core.cards import Card, Field, Form
+from cogs.core.dispatcher import Outcome
 from cogs.core.markup import mention
-from cogs.core.path import Outcome
 
 
 async def test_a_form_opened_again_shows_todays_contents(game, ann):
@@ -87,7 +87,7 @@ async def test_resetting_a_menu_never_brings_back_an_older_card(game, ann, bob):
 async def test_a_ping_says_what_it_is_about(game, ref, ann, monkeypatch, trouble):
     await game.give(ann)
     if trouble == "slow":
-        monkeypatch.setattr("bot.replies.PATIENCE", 0)
+        monkeypatch.setattr("bot.discord.replies.PATIENCE", 0)
     elif trouble == "lost":
         game.discord.fail("callback", 404, 10062)
     await ref.run("/call stakes:The bridge gives way")

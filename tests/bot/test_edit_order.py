@@ -1,6 +1,6 @@
 """A shared card ends up showing its newest state."""
 
-from bot.edits import Edits
+from bot.discord.edits import Edits
 from cogs.core.cards import Card
 
 

@@ -1,6 +1,6 @@
 import asyncio
 
-from bot.edits import Edits
+from bot.discord.edits import Edits
 from cogs.core.cards import Card
 
 

@@ -6,11 +6,11 @@ import io
 import pytest
 from rich.console import Console
 
-from bot import replies
+from bot.discord import replies
 from bot.terminal.play import from_script
 from bot.terminal.screen import Screen
 from cogs.core.cards import Card, File
-from cogs.core.path import Dispatcher, Outcome, Post
+from cogs.core.dispatcher import Dispatcher, Outcome, Post
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot import render
+from bot.discord import render
 
 TOO_LONG = "Must be between 1 and 80 in length."
 

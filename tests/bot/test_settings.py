@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.settings import NAMES, Settings
+from bot.hosting.settings import NAMES, Settings
 from rules import limits
 from rules.refusal import Refusal
 

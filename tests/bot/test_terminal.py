@@ -20,7 +20,7 @@ from bot.terminal.play import at_prompt, from_script
 from bot.terminal.screen import Screen
 from bot.terminal.session import Session
 from cogs.catalogue import all_commands
-from cogs.core.path import Dispatcher
+from cogs.core.dispatcher import Dispatcher
 from data.store.store import Store
 from rules.refusal import Refusal
 

@@ -13,13 +13,13 @@ from bot.terminal.lines import person, read_line
 from bot.terminal.screen import controls
 from cogs.catalogue import all_commands
 from cogs.core.cards import Form
-from cogs.core.path import Click, Dispatcher
-from cogs.core.table import Caller
-from data import exports
-from data.files.campaigns import read_campaign, render_campaign
-from data.files.sheets import read_sheet, write_sheet
+from cogs.core.context import Caller
+from cogs.core.dispatcher import Click, Dispatcher
+from data.formats.campaigns import read_campaign, render_campaign
+from data.formats.sheets import read_sheet, write_sheet
 from data.records.base import KINDS, new_id
 from data.records.characters import Character, Save
+from data.repositories import exports
 from data.store import campaigns, journal
 from data.store.ledger import Place
 from data.store.store import Store

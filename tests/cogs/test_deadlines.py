@@ -8,12 +8,12 @@ import time
 import pytest
 from rich.console import Console
 
-from bot import timers as pace
+from bot.discord import timers as pace
 from bot.terminal.play import from_script
 from bot.terminal.screen import Screen
 from cogs.campaigns.timers import fire
 from cogs.core import deadlines
-from cogs.core.path import Dispatcher
+from cogs.core.dispatcher import Dispatcher
 from data.records import away
 from data.store import timers
 from data.store.store import Store

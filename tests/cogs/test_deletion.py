@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from cogs.core.table import Person
+from cogs.core.context import Person
 from tests.direct import ANN, REF, refused, text
 
 

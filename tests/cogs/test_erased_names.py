@@ -4,7 +4,7 @@ from typing import Annotated
 
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
-from cogs.core.table import Person
+from cogs.core.context import Person
 from tests.direct import ANN, BOB, NAMES, REF, text
 from tests.stored import contents
 

@@ -12,7 +12,7 @@ from msgspec import inspect
 from msgspec.structs import replace
 
 from cogs.core.cards import Card
-from cogs.core.table import Person
+from cogs.core.context import Person
 from data.records.base import KINDS, Id, Record, new_id
 from data.records.characters import Character
 from rules.values import Name

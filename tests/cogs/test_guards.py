@@ -13,8 +13,8 @@ from bot.terminal.screen import Screen
 from cogs.catalogue import all_commands
 from cogs.core.actions import ACTIONS
 from cogs.core.commands import described
-from cogs.core.path import Dispatcher
-from cogs.core.table import Person, Upload
+from cogs.core.context import Person, Upload
+from cogs.core.dispatcher import Dispatcher
 from tests.standin import File, Form
 
 COMMANDS = {name: described(command) for name, command in all_commands().items()}

@@ -10,7 +10,7 @@ import pytest
 from msgspec.structs import replace
 
 from cogs.campaigns.archive import take_in
-from data.files import parts
+from data.formats import parts
 from data.records.base import new_id
 from data.records.characters import Character
 from data.records.entry import Entry

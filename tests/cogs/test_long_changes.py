@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from data.files import parts
+from data.formats import parts
 from data.store import long_changes
 from tests.direct import ANN, REF, text
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from cogs.rolls import commands
+from cogs.dice import commands
 
 
 @pytest.mark.parametrize(

@@ -19,8 +19,8 @@ from bot.terminal.lines import read_line
 from bot.terminal.screen import controls
 from cogs.core.cards import Form
 from cogs.core.commands import described
-from cogs.core.path import Click
-from cogs.core.table import Context, Person, Upload
+from cogs.core.context import Context, Person, Upload
+from cogs.core.dispatcher import Click
 from data.records.base import KINDS, new_id
 from data.store import campaigns
 from tests.direct import ANN, BOB, COMMANDS, NAMES, REF, upload

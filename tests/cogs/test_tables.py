@@ -3,9 +3,9 @@
 import pytest
 from msgspec.structs import replace
 
-from cogs.referee import tables
+from cogs.prepared import tables
 from cogs.world.tables import cards
-from data.files.roll_tables.reading import Read, read_typed
+from data.formats.roll_tables.reading import Read, read_typed
 from data.records.tables import TableLeaf
 from rules.tables.throws import odds
 from tests.direct import REF, refused, text, upload

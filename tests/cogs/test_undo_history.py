@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cogs.core.table import Person
+from cogs.core.context import Person
 from data.records.characters import Character
 from data.records.referee import Npc
 from data.store import changes, erasure, long_changes, undo_limit

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from data import books
+from data.repositories import books
 from rules.book import engine
 from rules.book.book import key_of
 from rules.book.memory import Memory

@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 from bench.books import long_book
-from data import books
+from data.repositories import books
 from rules import limits
 from rules.refusal import Refusal
 from tests.books import CELLAR

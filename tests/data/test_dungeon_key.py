@@ -4,10 +4,10 @@ import textwrap
 import pytest
 from msgspec.structs import replace
 
-from data import stocking
-from data.files.dungeon_file import read_dungeon
-from data.files.dungeon_key import rooms
-from data.files.dungeon_key.writing import write
+from data.formats.dungeon_file import read_dungeon
+from data.formats.dungeon_key import rooms
+from data.formats.dungeon_key.writing import write
+from data.repositories import stocking
 from rules import limits
 from rules.dungeon.key import Dungeon, Key, Trap, joined, paragraphs, quotations, scenes
 from rules.dungeon.plan import Exit, Plan, Room

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from data.files.encoding import decode
-from data.files.json_file import check_format, read_json
+from data.formats.encoding import decode
+from data.formats.json_file import check_format, read_json
 from rules import limits
 from rules.refusal import Refusal
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from data.files.preparation import import_locations, import_monsters
-from data.files.sheets import read_sheet, write_sheet
+from data.formats.preparation import import_locations, import_monsters
+from data.formats.sheets import read_sheet, write_sheet
 from rules.gamebook.hero import Hero
 from rules.ozr.adventurer import Adventurer, Item, Trait
 from rules.ozr.locations import TableEntry

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from data.files.preparation import import_locations, import_monsters, location, location_cells
+from data.formats.preparation import import_locations, import_monsters, location, location_cells
 from rules import limits
 from rules.ozr.locations import Location, TableEntry
 from rules.refusal import Refusal

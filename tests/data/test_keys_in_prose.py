@@ -3,8 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from data.files.dungeon_key.exits import Index, written
-from data.files.preparation import import_monsters
+from data.formats.dungeon_key.exits import Index, written
+from data.formats.preparation import import_monsters
 from rules.dungeon import delve
 from rules.dungeon.key import Dungeon, Key, Trap
 from rules.dungeon.layout import laid_out

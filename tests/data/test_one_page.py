@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from data.files.one_page import read_one_page
+from data.formats.one_page import read_one_page
 from rules import limits
 from rules.dungeon.plan import OUTSIDE, Cell
 from rules.refusal import Refusal

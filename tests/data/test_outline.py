@@ -4,8 +4,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from data.files import outline
-from data.files.roll_tables.reading import as_file, read_file
+from data.formats import outline
+from data.formats.roll_tables.reading import as_file, read_file
 from rules.tables.building import weighed
 
 

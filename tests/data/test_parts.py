@@ -5,7 +5,7 @@ from contextlib import aclosing
 
 import pytest
 
-from data.files.parts import LIST, Parts, Piece, filled
+from data.formats.parts import LIST, Parts, Piece, filled
 
 
 @pytest.mark.parametrize(("limit", "files"), [(3_000_000, 1), (1_500_000, 1), (400_000, 4)])

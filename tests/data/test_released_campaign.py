@@ -16,7 +16,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from cogs.core.table import Person
+from cogs.core.context import Person
 from data.records.base import KINDS
 from data.store.store import Store
 from tests.data.test_released_formats import as_json, holds

@@ -9,8 +9,8 @@ from msgspec.structs import asdict
 
 from cogs import catalogue
 from cogs.core.actions import ACTIONS
-from data.files.campaigns import read_campaign
-from data.files.sheets import read_sheet, write_sheet
+from data.formats.campaigns import read_campaign
+from data.formats.sheets import read_sheet, write_sheet
 
 FORMATS = Path(__file__).with_name("formats")
 

@@ -6,8 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from data import content
-from data.files.roll_tables import lists
-from data.files.roll_tables.reading import as_file, read_file, read_typed
+from data.formats.roll_tables import lists
+from data.formats.roll_tables.reading import as_file, read_file, read_typed
 from rules import limits
 from rules.refusal import Refusal
 from tests.test_docs import blocks

@@ -7,9 +7,9 @@ import msgspec
 import pytest
 from msgspec import inspect
 
-from data import books
-from data.files.sheets import read_sheet
+from data.formats.sheets import read_sheet
 from data.records.base import KINDS
+from data.repositories import books
 from rules import limits
 from rules.book import engine
 from rules.book.book import Book, Effect, Gate, Trial

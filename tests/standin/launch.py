@@ -21,6 +21,6 @@ def point_at(address):
 
 if __name__ == "__main__":
     point_at(sys.argv.pop(1))
-    from bot.shell import main
+    from bot.cli.main import main
 
     sys.exit(main())

@@ -17,17 +17,17 @@ from cogs.core.cards import (
     referee_card,
     referee_form,
 )
+from cogs.core.context import Context
 from cogs.core.markup import bold, small, struck
-from cogs.core.table import Context
-from cogs.referee import imports, tables
+from cogs.prepared import imports, tables
 from cogs.world.tables import rolls
-from data import tables as stored
-from data.files.json_file import file_name
-from data.files.roll_tables import lists
-from data.files.roll_tables.reading import Read, as_file, is_pasted_file, read_typed
+from data.formats.json_file import file_name
+from data.formats.roll_tables import lists
+from data.formats.roll_tables.reading import Read, as_file, is_pasted_file, read_typed
 from data.records.referee import Site
 from data.records.tables import Deck
-from data.tables import Found
+from data.repositories import tables as stored
+from data.repositories.tables import Found
 from rules import limits
 from rules.refusal import Refusal
 from rules.secrecy import Barred, Secret, public

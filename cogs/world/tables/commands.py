@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from cogs.core.cards import Card, Reply, referee_card
 from cogs.core.commands import Option, command
+from cogs.core.context import Context, Upload
 from cogs.core.markup import small
-from cogs.core.table import Context, Upload
-from cogs.referee import tables
+from cogs.prepared import tables
 from cogs.world.tables import cards, rolls
-from data import tables as stored
-from data.files.roll_tables.reading import read_file
+from data.formats.roll_tables.reading import read_file
+from data.repositories import tables as stored
 from rules import limits
 from rules.secrecy import Barred, rejoined, split_outside
 from rules.tables.building import Draft

@@ -7,15 +7,15 @@ from msgspec.structs import astuple, replace
 
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Field, Reply, referee_card, referee_form
+from cogs.core.context import Context
 from cogs.core.markup import bold, small
-from cogs.core.table import Context
-from cogs.ozr import loot
-from cogs.referee import tables
-from cogs.referee.encounters import fight, moves, panel
-from cogs.referee.preparation import NPCS
+from cogs.encounters import fight, moves, panel
+from cogs.items import loot
+from cogs.prepared import tables
+from cogs.prepared.preparation import NPCS
 from data.records.base import new_id
 from data.records.tables import Deck, Outcome, Press, TableRoll
-from data.tables import Found
+from data.repositories.tables import Found
 from rules import limits
 from rules.ozr import loot_line
 from rules.ozr.foes_line import muster, reads_as_foes

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot import daily_backups
+from bot.hosting import daily_backups
 from data.store import daily, sqlite_files
 from data.store.backups import restore
 from rules.refusal import Refusal

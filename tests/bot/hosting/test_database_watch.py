@@ -4,8 +4,8 @@ import asyncio
 import sqlite3
 from contextlib import aclosing, closing
 
-from bot import database_watch, health
-from bot.settings import Settings
+from bot.hosting import database_watch, health
+from bot.hosting.settings import Settings
 from data.store import engines
 from data.store.engines import database_url, make_engine
 from data.store.store import Store

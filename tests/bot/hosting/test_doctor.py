@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot import portal
-from bot.settings import Settings
+from bot.discord import app_setup
+from bot.hosting.settings import Settings
 from rules.refusal import Refusal
 
 VIEW, SEND, ATTACH, THREADS, ADMINISTRATOR, BAN = 1 << 10, 1 << 11, 1 << 15, 1 << 38, 8, 4
@@ -20,7 +20,7 @@ def remarks(discord):
     discord.install_defaults[0] = defaults(NEEDED)
 
     async def remarks():
-        findings = await portal.examine(Settings("", discord.token))
+        findings = await app_setup.examine(Settings("", discord.token))
         assert {method for method, _ in discord.requests} == {"GET"}
         assert (discord.gateway.identifies, discord.breaches) == (0, [])
         return [str(each) for each in findings if each.verdict != "ok"]
@@ -99,7 +99,7 @@ async def test_a_rejected_token(discord, remarks):
 
 
 async def test_no_answer(discord, remarks, monkeypatch):
-    monkeypatch.setattr(portal, "_WAIT", 0.1)
+    monkeypatch.setattr(app_setup, "_WAIT", 0.1)
     discord.hold("login")
     with pytest.raises(Refusal, match="cannot be reached"):
         await remarks()

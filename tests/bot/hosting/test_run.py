@@ -13,7 +13,7 @@ from contextlib import closing
 import aiohttp
 import pytest
 
-from bot import portal
+from bot.discord import app_setup
 from rules.refusal import Refusal
 from tests.standin import File
 from tests.stored import entries, sql
@@ -99,7 +99,7 @@ async def test_an_untrusted_certificate_is_named_with_its_remedy(tmp_path):
     context.load_cert_chain(certificate, key)
     server = await asyncio.start_server(lambda *_: None, "127.0.0.1", 0, ssl=context)
     async with server, aiohttp.ClientSession() as session:
-        with pytest.raises(Refusal, match="Install Certificates"), portal.explaining():
+        with pytest.raises(Refusal, match="Install Certificates"), app_setup.explaining():
             await session.get(f"https://127.0.0.1:{server.sockets[0].getsockname()[1]}")
 
 

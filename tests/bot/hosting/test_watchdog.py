@@ -8,8 +8,8 @@ import time
 
 import pytest
 
-from bot import health
-from bot.settings import Settings
+from bot.hosting import health
+from bot.hosting.settings import Settings
 from tests.standin.process import LAUNCH, ROOT
 from tests.stored import entries
 
@@ -168,7 +168,7 @@ async def test_health_loads_neither_discord_nor_the_database(tmp_path):
     )
     imported = set((await command.communicate())[1].decode().split())
     assert command.returncode == 1
-    assert imported & {"bot.health", "discord", "sqlalchemy"} == {"bot.health"}
+    assert imported & {"bot.hosting.health", "discord", "sqlalchemy"} == {"bot.hosting.health"}
 
 
 def test_a_report_that_is_old_or_spoilt_is_not_healthy(tmp_path):

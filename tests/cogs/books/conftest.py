@@ -1,6 +1,6 @@
 import pytest
 
-from data import books
+from data.repositories import books
 from data.store.ledger import Place
 from tests.books import put_book, source
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from data import books
+from data.repositories import books
 from data.store.ledger import Place
 from tests.books import FAIR, put_book
 

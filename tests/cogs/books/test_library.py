@@ -1,4 +1,4 @@
-from data.books import adventure
+from data.repositories.books import adventure
 from rules import limits
 from tests.books import CELLAR, source
 from tests.rules.book.test_twine import published

@@ -16,7 +16,7 @@ import pytest
 from cogs.core import workers
 from cogs.core.cards import Card
 from cogs.core.commands import described
-from cogs.core.table import Upload
+from cogs.core.context import Upload
 from data.records.base import new_id
 from data.records.characters import Character
 from rules import limits

@@ -163,7 +163,7 @@ async def test_a_large_map_is_drawn_in_another_process_and_looks_the_same():
 
 
 def test_pillow_is_not_loaded_until_a_map_is_drawn():
-    script = "import sys, bot.client, cogs.maps.pictures; sys.exit('PIL' in sys.modules)"
+    script = "import sys, bot.discord.client, cogs.maps.pictures; sys.exit('PIL' in sys.modules)"
     assert (
         subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[3]).returncode
         == 0

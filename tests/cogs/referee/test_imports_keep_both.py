@@ -2,8 +2,8 @@
 
 import pytest
 
-from cogs.referee.imports import bring
-from data.files.roll_tables.reading import read_typed
+from cogs.prepared.imports import bring
+from data.formats.roll_tables.reading import read_typed
 from rules.ozr.locations import Location, TableEntry
 from rules.ozr.monsters import Monster
 from rules.ozr.renaming import Renames

@@ -3,7 +3,7 @@
 import pytest
 
 from data import content
-from data.files.dungeon_file import read_dungeon
+from data.formats.dungeon_file import read_dungeon
 from rules.dungeon.plan import OUTSIDE
 from rules.ozr.foes_line import muster
 from tests.direct import ANN, REF, refused, text, upload

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.daily_backups import backing_up
+from bot.hosting.daily_backups import backing_up
 from data.store import drafts
 from data.store.backups import back_up
 

@@ -7,9 +7,9 @@ from contextlib import aclosing
 import msgspec
 import pytest
 
-from data import books, editions, shelf
 from data.records import binding
 from data.records.gamebook import Edition, Leaf, Shelved
+from data.repositories import books, editions, shelf
 from data.store.ledger import Ledger
 from data.store.store import Store
 from rules.book import engine

@@ -14,7 +14,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from cogs.core.table import Person
+from cogs.core.context import Person
 from data.records.base import KINDS
 from data.records.entry import EVERYWHERE
 from data.store import undo_limit, upgrade

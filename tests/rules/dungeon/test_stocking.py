@@ -1,6 +1,7 @@
 import pytest
 
-from data import content, stocking
+from data import content
+from data.repositories import stocking
 from rules.dungeon.key import Key
 from rules.dungeon.plan import Exit, Plan, Room
 from rules.dungeon.stocking import Stores, stock

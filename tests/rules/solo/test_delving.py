@@ -6,7 +6,8 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from data import content, solo, tables
+from data import content
+from data.repositories import solo, tables
 from rules.dungeon.key import Trap, read_trap
 from rules.dungeon.plan import Exit, Plan, Room
 from rules.ozr import gear, lists, monsters

@@ -1,0 +1,1 @@
+"""The `rushlight` command and its subcommands."""

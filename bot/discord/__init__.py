@@ -1,0 +1,1 @@
+"""The Discord client: interactions in, cards out."""

@@ -1,0 +1,146 @@
+"""Cards and forms as Discord's components. They have been fitted to its limits already."""
+
+import io
+import secrets
+from functools import lru_cache
+from typing import Any
+
+import discord
+from discord import ui
+
+from bot.discord import rich_text
+from cogs.core.cards import Card, Choice, Field, File, Form, Menu, Row
+from cogs.core.fit import PAGE_MARK, cut
+from cogs.core.markup import markdown, marked_markdown, spans, words
+from cogs.time.words import span
+from data.records import away
+
+SHARED = 100  # the component id that marks a public card. Discord's own ids run from 1 to 40
+
+_COLOURS = {"plain": 0xD9A441, "good": 0x3BA55D, "bad": 0xD83C3E, "wary": 0x80848E}
+_STYLES = {
+    "plain": discord.ButtonStyle.secondary,
+    "main": discord.ButtonStyle.primary,
+    "danger": discord.ButtonStyle.danger,
+}
+_FORM_LABEL = 45
+_LABEL = 100
+_PUSH = 150
+_MOST_PINGS = 70  # with the text, they fit in 2,000 characters
+
+_line = lru_cache(marked_markdown)  # the same lines recur on many cards
+
+
+def message(card: Card, *, editing: bool = False) -> dict[str, Any]:
+    """The arguments for sending a card, or for editing a message into it."""
+    title = [f"### {markdown(card.title)}"] if card.title else []
+    text = rich_text.with_ids("\n".join([*title, *map(_line, card.lines)]))
+    parts: list[ui.Item[Any]] = [ui.TextDisplay(text)]
+    uploads = list(card.files)
+    if picture := card.picture:
+        uploads.append(File(picture.name, picture.png))
+        shown = discord.MediaGalleryItem(f"attachment://{picture.name}", description=picture.alt)
+        parts.append(ui.MediaGallery(shown))
+    parts += [ui.File(f"attachment://{file.name}") for file in card.files]
+    parts += [ui.ActionRow(*_controls(row)) for row in card.rows]
+    id = None if card.private else SHARED
+    view = ui.LayoutView(timeout=None)
+    view.add_item(ui.Container(*parts, accent_colour=_COLOURS[card.tone], id=id))
+    view.stop()  # so that discord.py does not keep it: clicks are routed by their ids
+    arguments: dict[str, Any] = {"view": view}
+    files = [discord.File(io.BytesIO(file.content), file.name) for file in uploads]
+    if files or editing:  # an edit that lists no attachments would keep the old ones
+        arguments["attachments" if editing else "files"] = files
+    if card.pings and editing:  # an edit highlights the mentions and notifies nobody
+        arguments["allowed_mentions"] = _allowed(card)
+    return arguments
+
+
+def ping(card: Card) -> dict[str, Any]:
+    """A plain message to send and then edit into the card. A card's own notification is blank."""
+    news = [line for line in card.lines if all(style != "mention" for style, _ in spans(line))]
+    said = [_pushed(text) for text in (card.title, *(news if card.title else card.lines)) if text]
+    names = " ".join(f"<@{user}>" for user in _pinged(card))
+    content = f"{markdown(cut(' · '.join(said[:2]), _PUSH))} {names}"
+    return {"content": content, "allowed_mentions": _allowed(card)}
+
+
+def _pushed(text: str) -> str:
+    """A notification cannot show the reader's time zone, so it says how long is left."""
+
+    def soon(due: str) -> str:
+        return f"in {span(max(round((int(due) - away.now()) / 60), 1))}"
+
+    return "".join(soon(e) if style == "time" else words(style, e) for style, e in spans(text))
+
+
+def quietly(card: Card) -> dict[str, Any]:
+    """The arguments for a card that mentions its players and wakes none of them."""
+    return message(card) | {"allowed_mentions": _allowed(card), "silent": True}
+
+
+def unchanged(shown: discord.Message) -> dict[str, Any]:
+    """The arguments for an edit that only clears what was picked in a message's menus."""
+    view = ui.LayoutView.from_message(shown, timeout=None)
+    view.stop()
+    # Discord gives an upload back as an address that expires, so that must not be sent again.
+    if any(isinstance(part, ui.MediaGallery | ui.File) for part in view.walk_children()):
+        return {}
+    return {"view": view}
+
+
+def modal(form: Form) -> ui.Modal:
+    # Phones show the contents that they first saw under an id, so each opening gets a new id.
+    id = f"{form.action}{PAGE_MARK}-{secrets.randbelow(10**6)}"
+    built = ui.Modal(title=cut(form.title, _FORM_LABEL), custom_id=id)
+    for field in form.fields:
+        text, hint = cut(field.label, _FORM_LABEL), cut(field.hint, _LABEL) or None
+        built.add_item(ui.Label(text=text, description=hint, component=_input(field)))
+    built.stop()
+    return built
+
+
+def _pinged(card: Card) -> list[int]:
+    return list(dict.fromkeys(card.pings))[:_MOST_PINGS]
+
+
+def _allowed(card: Card) -> discord.AllowedMentions:
+    users = [discord.Object(user) for user in _pinged(card)]
+    return discord.AllowedMentions(users=users, everyone=False, roles=False)
+
+
+def _controls(row: Row) -> list[ui.Item[Any]]:
+    if isinstance(row, Menu):
+        options = [_option(choice) for choice in row.choices]
+        return [
+            ui.Select(
+                custom_id=row.action, placeholder=row.prompt, options=options, max_values=row.most
+            )
+        ]
+    return [ui.Button(label=label, custom_id=id, style=_STYLES[style]) for label, id, style in row]
+
+
+def _option(choice: Choice, picked: str | None = None) -> discord.SelectOption:
+    return discord.SelectOption(
+        label=cut(choice.label, _LABEL),
+        value=choice.value,
+        description=choice.note or None,
+        default=choice.value == picked,
+    )
+
+
+def _input(field: Field) -> ui.Item[Any]:
+    if field.choices:
+        return ui.Select(
+            custom_id=field.name,
+            options=[_option(choice, field.value) for choice in field.choices],
+            required=field.required,
+            min_values=int(field.required),
+        )
+    return ui.TextInput(
+        custom_id=field.name,
+        default=field.value or None,
+        required=field.required,
+        max_length=field.limit,
+        style=discord.TextStyle.paragraph if field.paragraph else discord.TextStyle.short,
+    )

@@ -1,0 +1,1 @@
+"""Keeping the process running: settings, health, backups and the watchdog."""

@@ -1,0 +1,1 @@
+"""An adventurer's sheet, and making a new one."""

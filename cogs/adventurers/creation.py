@@ -1,0 +1,114 @@
+"""A new adventurer: from options, from a form, or from the dice."""
+
+from dataclasses import replace
+
+from cogs.adventurers.sheet import sheet_card
+from cogs.core import action_ids
+from cogs.core.actions import action
+from cogs.core.cards import Card, Field, Form, choices
+from cogs.core.context import Context
+from cogs.core.markup import small
+from cogs.items import counts_as
+from cogs.players import roster
+from data import content
+from data.records.characters import Character
+from data.store.ledger import TERMINAL
+from rules import limits
+from rules.dice import pick
+from rules.ozr import creation, growth, lists
+from rules.ozr.adventurer import Adventurer
+from rules.refusal import Refusal
+
+WEAPON_NAMES = [ware.name for ware in lists.WEAPONS]
+_PRONOUNS = ("she/her", "he/him", "they/them")
+_FIRST_KIT = ("Sword", "Rope", "Tinderbox", "Backpack")
+_PRIMER = small(
+    "A save is one die, at or under your luck. It has advantage when a trait, an item or a friend "
+    "helps. Harm costs a trait or gear that protects, and with neither it kills."
+)
+
+
+def make(
+    ctx: Context,
+    name: str,
+    pronouns: str,
+    look: str,
+    trait: str,
+    weapon: str,
+    random: bool,
+    kit: str = "",
+) -> Card:
+    if random:
+        taken = {each.name for each in ctx.all(Character)}
+        names = content.names().names
+        name = name or pick(ctx.dice, [each for each in names if each not in taken] or names)
+        pronouns = pronouns or pick(ctx.dice, _PRONOUNS)
+        look = look or pick(ctx.dice, content.names().looks)
+    sheet = creation.new_adventurer(name, pronouns, look)
+    if trait:
+        sheet = growth.name_trait(sheet, trait)
+    if weapon:
+        sheet = creation.take_weapon(sheet, weapon)
+    if kit:
+        sheet = creation.take_kit(sheet, kit)
+    if random:
+        sheet = creation.roll_the_rest(ctx.dice, sheet)
+    ctx.log(f"{name} joins the party", kind="change", recap=True)
+    first = not ctx.owned(Character, ctx.user)
+    card = sheet_card(ctx, who := roster.enlist(ctx, sheet))
+    if creation.unknown(sheet):
+        ctx.posts.append(counts_as.question(who))
+    return replace(card, lines=[*card.lines, *[_PRIMER] * first], fresh=True)
+
+
+def form(
+    ctx: Context, pronouns: str = "", look: str = "", trait: str = "", weapon: str = ""
+) -> Form:
+    later = "Skip it to type your own or roll one next"
+    traits = [*filter(None, [trait]), *lists.TRAITS]
+    kit = ", ".join([weapon or _FIRST_KIT[0], *_FIRST_KIT[1:]])
+    how = "Change any, with commas between. Clear it to pick from the lists next"
+    if ctx.caller.place.home == TERMINAL:  # where a script skips a field with a blank line
+        kit, how = weapon, f"As in: {', '.join(_FIRST_KIT)}. Skip it to pick from the lists next"
+    return Form(
+        "A new adventurer",
+        submit.to(len(ctx.owned(Character, ctx.user))),
+        [
+            Field("name", "Name", required=True),
+            Field("pronouns", "Pronouns", pronouns),
+            Field("look", "Look", look, "A few words", limit=limits.LINE),
+            Field("trait", "Trait", trait, later, choices=choices(list(dict.fromkeys(traits)))),
+            Field("kit", "A weapon and three pieces of gear", kit, how, limit=limits.LINE),
+        ],
+    )
+
+
+@action("new-submit")
+def submit(ctx: Context, owned_before: int) -> Card:
+    name, mine = ctx.field("name", required=True), ctx.owned(Character, ctx.user)
+    if len(mine) > max(owned_before, 0) and mine[-1].name == name:
+        raise Refusal(f"{name} has already been created; see \v/sheet.")
+    rest = ctx.field("pronouns"), ctx.field("look", limits.LINE)
+    weapon = ctx.field("weapon")  # on a form that an earlier release opened
+    kit = ctx.field("kit", limits.LINE)
+    return make(ctx, name, *rest, ctx.field("trait"), weapon, random=False, kit=kit)
+
+
+@action(action_ids.new_random)
+def at_random(ctx: Context) -> Card:
+    _require_none(ctx)
+    return make(ctx, "", "", "", "", "", random=True)
+
+
+@action(action_ids.new_form)
+def by_form(ctx: Context) -> Form:
+    _require_none(ctx)
+    return form(ctx)
+
+
+def _require_none(ctx: Context) -> None:
+    """These buttons are for anyone who needs an adventurer, and so act once for each."""
+    if (mine := roster.active(ctx, Adventurer)) and mine.sheet.alive:
+        raise Refusal(
+            f"You already play {mine.name}; for another adventurer, use \v/character new."
+        )

@@ -1,0 +1,196 @@
+"""An adventurer's sheet, with menus for whatever its player has yet to choose."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from cogs.core.actions import action, gone, key
+from cogs.core.cards import Button, Card, Choice, Field, Form, Menu, Reply, Row, choices
+from cogs.core.context import Context
+from cogs.core.markup import bold, small
+from cogs.items import counts_as
+from cogs.items.gifts import heirs_menu
+from cogs.players import actors, roster, words
+from cogs.saves import saves
+from cogs.saves.harm import harm_card
+from data.records.base import new_id
+from data.records.characters import Character, Save
+from rules import limits
+from rules.ozr import creation, growth, lists, rest
+from rules.ozr.adventurer import Adventurer, Trait, crossed_out
+from rules.refusal import Refusal
+from rules.text import clean, count, shorten
+
+_OTHER = Choice("Something else", "*", "type your own")
+_TAKE: dict[str, Callable[[Adventurer, str], Adventurer]] = {
+    "trait": growth.name_trait,
+    "weapon": creation.take_weapon,
+    "equipment": creation.take_equipment,
+}
+
+
+def sheet_card(ctx: Context, character: Character, news: Sequence[str] = ()) -> Card:
+    sheet = character.adventurer
+    lines = [
+        *news,
+        " · ".join(filter(None, (sheet.pronouns, sheet.look))),
+        f"{bold('Luck')} {sheet.luck} · {bold('XP')} {sheet.xp} of {growth.xp_needed(sheet)} · "
+        f"{bold('Coins')} {sheet.coins:,}",
+        f"{bold('Traits')} {', '.join(map(words.trait_text, sheet.traits)) or 'none'}",
+        sheet.harms and f"{bold('Harm to settle')} {', '.join(each.kind for each in sheet.harms)}",
+        bold("Items") + ("" if sheet.items else " none"),
+        *(line for item in sheet.items for line in words.item_lines(item)),
+        small(roster.played_by(ctx, character)),
+    ]
+    rows: list[Row] = []
+    if roster.in_play(character):
+        rows = [*choice_rows(character), _buttons(character)]
+    elif not sheet.alive:
+        latest = roster.actives(ctx.owned(Character, character.owner), Adventurer)
+        replaced = any(each.sheet.alive for each in latest.values())
+        rows = [() if replaced else roster.NEW_ADVENTURER, heirs_menu(ctx, character)]
+    title = character.name + roster.state_of(character)
+    return Card(title, [line for line in lines if line], rows, view=show.to(character.id))
+
+
+def due(sheet: Adventurer) -> dict[str, int]:
+    """How many of each kind of choice are open."""
+    counts = {
+        "trait": len(growth.unnamed(sheet)),
+        "weapon": sheet.weapons_due,
+        "equipment": sheet.equipment_due,
+        "recovery": rest.recoveries(sheet),
+    }
+    return {what: number for what, number in counts.items() if number and sheet.alive}
+
+
+def choice_rows(character: Character, shared: bool = False) -> list[Row]:
+    """On a shared card each menu names its adventurer."""
+    sheet = character.adventurer
+    pieces = count(sheet.equipment_due, "piece")
+    menus = {
+        "trait": ("Pick a trait", [*choices(creation.traits_on_offer(sheet)), _OTHER]),
+        "weapon": ("Pick a weapon", [*choices([each.name for each in lists.WEAPONS]), _OTHER]),
+        "equipment": (
+            f"Pick {pieces} of gear",
+            [*choices([e.name for e in lists.EQUIPMENT]), _OTHER],
+        ),
+        "recovery": (
+            "Pick the trait that comes back",
+            [words.option_for(each, "") for each in crossed_out(sheet.traits)],
+        ),
+    }
+    who = f"{shorten(character.name, 20)}: " if shared else ""
+    return [
+        Menu(
+            who + menus[what][0],
+            choose.to(character.id, what, _step(sheet, what), shared),
+            menus[what][1],
+            number if what == "equipment" else 1,
+        )
+        for what, number in due(sheet).items()
+    ]
+
+
+@action("choices")
+def party_choices(ctx: Context) -> Card:
+    members = roster.party(ctx)
+    rows = [row for each in members for row in choice_rows(each, shared=True)]
+    lines = [f"{bold(each.name)}: {words.brief(each.adventurer)}" for each in members]
+    title = "Choices to make" if rows else "Everyone has chosen"
+    return Card(title, lines, rows, view=party_choices.to())
+
+
+@action("sheet")
+def show(ctx: Context, id: int) -> Card:
+    character = ctx.get(Character, id)
+    if not character or not isinstance(character.sheet, Adventurer):
+        raise gone()
+    return sheet_card(ctx, character)
+
+
+@action("choose")
+def choose(ctx: Context, id: int, what: str, step: str, shared: bool) -> Reply:
+    character = actors.clicked(ctx, id, Adventurer)
+    sheet, news = character.adventurer, list[str]()
+    if what in due(sheet) and step == _step(sheet, what):
+        if _OTHER.value in ctx.picked:
+            return _form(ctx, what, due(sheet)[what], choose.to(id, what, step, shared))
+        character, news = words.update(ctx, character, _chosen(ctx, sheet, what))
+        ctx.log(f"{character.name} chooses", *news)
+        if set(creation.unknown(character.adventurer)) - set(sheet.items):
+            ctx.posts.append(counts_as.question(character))
+        if what == "trait" and len(sheet.traits) > 1:
+            ctx.notes.highlight += [f"{character.name} grows. {line}" for line in news]
+    return party_choices(ctx) if shared else sheet_card(ctx, character)
+
+
+@action("choose-random")
+def roll_the_rest(ctx: Context, id: int) -> Card:
+    character = actors.clicked(ctx, id, Adventurer)
+    sheet = creation.roll_the_rest(ctx.dice, character.adventurer)
+    if sheet != character.adventurer:
+        character, news = words.update(ctx, character, sheet)
+        ctx.log(f"The dice choose for {character.name}", *news, kind="change")
+    return sheet_card(ctx, character)
+
+
+@action("sheet-save")
+def roll_save(ctx: Context, id: int, save: int, advantage: bool) -> Card:
+    """The button carries the id that its save will have, so a second press rolls nothing."""
+    character = actors.require_playable(ctx, actors.clicked(ctx, id, Adventurer))
+    if save > 0 and not ctx.get(Save, save):
+        ctx.posts.append(saves.unprompted(ctx, character, advantage, id=min(save, new_id())))
+        character = actors.clicked(ctx, id, Adventurer)
+    return sheet_card(ctx, character)
+
+
+@action("sheet-harm")
+def settle_harm(ctx: Context, id: int) -> Card:
+    character = actors.clicked(ctx, id, Adventurer)
+    if not (harms := character.adventurer.harms):
+        return sheet_card(ctx, character)
+    return replace(harm_card(ctx, character, harms[0].id), fresh=True)
+
+
+def _buttons(character: Character) -> list[Button]:
+    id, sheet, save = character.id, character.adventurer, new_id()
+    return [
+        *([Button("Settle harm", settle_harm.to(id), "danger")] if sheet.harms else []),
+        *([Button("Choose for me", roll_the_rest.to(id))] if due(sheet).keys() & _TAKE else []),
+        Button("Roll a save", roll_save.to(id, save, False), "main"),
+        Button("With advantage", roll_save.to(id, save, True)),
+    ]
+
+
+def _step(sheet: Adventurer, what: str) -> str:
+    return key(due(sheet)[what], len(sheet.traits) if what == "trait" else 0)
+
+
+def _form(ctx: Context, what: str, number: int, action: str) -> Form:
+    """What was picked along with "Something else" is filled in."""
+    picked = [name[: limits.NAME] for name in ctx.picked if name != _OTHER.value]
+    values = ["", *picked, "", ""][: number if what == "equipment" else 1]
+    fields = [
+        Field(
+            what + str(at or ""),
+            f"{what.capitalize()} {at + 1}" if at else what.capitalize(),
+            value,
+            required=not at,
+        )
+        for at, value in enumerate(values)
+    ]
+    return Form("Something else", action, fields)
+
+
+def _chosen(ctx: Context, sheet: Adventurer, what: str) -> Adventurer:
+    if what == "recovery":
+        trait = words.picked_thing(ctx, crossed_out(sheet.traits))
+        return rest.recover(sheet, trait) if isinstance(trait, Trait) else sheet
+    typed = [ctx.field(name) for name in ctx.typed]
+    names = [name for name in map(clean, ctx.picked or typed) if name]
+    if not names:
+        raise Refusal(f"No {what} was given; pick or type one.")
+    for name in names[: due(sheet)[what]]:
+        limits.at_most(len(name), limits.NAME, "characters in a name", "shorten it")
+        sheet = _TAKE[what](sheet, name)
+    return sheet

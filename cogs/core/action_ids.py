@@ -1,0 +1,135 @@
+"""Actions whose buttons are posted by modules that may not import their handlers.
+
+Post one with `action_ids.panel.to(...)`. Its handler is marked `@action(action_ids.panel)`.
+"""
+
+from cogs.core.actions import declare
+from cogs.core.context import Context
+
+
+@declare("call-eat")
+def call_eat(ctx: Context, id: int, step: str) -> None: ...
+
+
+@declare("call-feed")
+def call_feed(ctx: Context, id: int, step: str) -> None: ...
+
+
+@declare("camp")
+def camp(ctx: Context, now: int) -> None: ...
+
+
+@declare("dungeon")
+def dungeon(ctx: Context, id: int) -> None: ...
+
+
+@declare("dungeon-edit")
+def dungeon_edit(ctx: Context, id: int) -> None: ...
+
+
+@declare("dungeon-enter")
+def dungeon_enter(ctx: Context, id: int) -> None: ...
+
+
+@declare("dungeon-scene")
+def dungeon_scene(ctx: Context, id: int, at: int, nonce: int) -> None: ...
+
+
+@declare("dungeon-scenes")
+def dungeon_scenes(ctx: Context, id: int) -> None: ...
+
+
+@declare("follower-traits")
+def follower_traits(ctx: Context, id: int) -> None: ...
+
+
+@declare("hero-blow")
+def hero_blow(ctx: Context, id: int, blow_id: int, sfkc: bool) -> None: ...
+
+
+@declare("hero-buy")
+def hero_buy(ctx: Context, id: int, place: int) -> None: ...
+
+
+@declare("hero-next")
+def hero_next(ctx: Context, fallen: int) -> None: ...
+
+
+@declare("hero-restart")
+def hero_restart(ctx: Context, id: int) -> None: ...
+
+
+@declare("new-form")
+def new_form(ctx: Context) -> None: ...
+
+
+@declare("new-random")
+def new_random(ctx: Context) -> None: ...
+
+
+@declare("panel")
+def panel(ctx: Context, id: int, at: int) -> None: ...
+
+
+@declare("party-back")
+def party_back(ctx: Context, id: int) -> None: ...
+
+
+@declare("room-add")
+def room_add(ctx: Context, id: int, room: int) -> None: ...
+
+
+@declare("room-bring")
+def room_bring(ctx: Context, id: int, room: int) -> None: ...
+
+
+@declare("room-edit")
+def room_edit(ctx: Context, id: int, room: int) -> None: ...
+
+
+@declare("room-join")
+def room_join(ctx: Context, id: int, room: int) -> None: ...
+
+
+@declare("room-more")
+def room_more(ctx: Context, id: int, room: int) -> None: ...
+
+
+@declare("room-name")
+def room_name(ctx: Context, id: int, room: int, name: str) -> None: ...
+
+
+@declare("room-reveal")
+def room_reveal(ctx: Context, id: int, room: int, exit: int) -> None: ...
+
+
+@declare("solo")
+def solo(ctx: Context, id: int, step: int, seat: int, key: str) -> None: ...
+
+
+@declare("solo-join")
+def solo_join(ctx: Context, id: int) -> None: ...
+
+
+@declare("solo-on")
+def solo_on(ctx: Context, id: int, step: int) -> None: ...
+
+
+@declare("solo-sheets")
+def solo_sheets(ctx: Context, id: int) -> None: ...
+
+
+@declare("solo-show")
+def solo_show(ctx: Context, id: int) -> None: ...
+
+
+@declare("starter")
+def starter(ctx: Context) -> None: ...
+
+
+@declare("travel-on")
+def travel_on(ctx: Context, now: int) -> None: ...
+
+
+@declare("vote-reopen")
+def vote_reopen(ctx: Context, id: int, step: int) -> None: ...

@@ -1,0 +1,1 @@
+"""/roll and /flip, which belong to neither game."""

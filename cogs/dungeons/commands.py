@@ -1,0 +1,139 @@
+"""/dungeon."""
+
+import dataclasses
+from typing import Annotated, TypeAlias
+
+from discord.ext.commands import GroupCog
+
+from cogs.core import action_ids
+from cogs.core.actions import action
+from cogs.core.cards import Button, Card, Reply, referee_card
+from cogs.core.commands import Option, command, for_referees
+from cogs.core.context import Context, Upload
+from cogs.core.markup import small
+from cogs.dungeons import editing, finding, importing, library, moves, room_card, side, words
+from cogs.maps.pictures import party_map, referee_map
+from data.records.dungeons import Delve
+from data.repositories import dungeons
+from data.repositories.dungeons import Opened
+from rules import limits
+from rules.dungeon import delve
+from rules.dungeon.plan import Room
+from rules.refusal import Refusal
+from rules.secrecy import Barred, Secret
+from rules.text import find, fold, shorten
+
+_ROOMS = 12
+
+Which: TypeAlias = Annotated[Barred, Option("Which dungeon", for_referees(finding.names))]
+
+
+def _titles(ctx: Context) -> list[Secret]:
+    rooms = finding.called(ctx, ctx.typed.get("dungeon", "")).plan.rooms
+    return [shorten(room.title, limits.NAME) for room in rooms]
+
+
+class Dungeons(GroupCog, name="dungeon", description="Keyed dungeons, and the party's map"):
+    @command("Draw and stock a new dungeon", referee=True)
+    def new(
+        self,
+        ctx: Context,
+        name: Annotated[str, Option("Its name")] = "",
+        rooms: Annotated[
+            int, Option(f"How many; {_ROOMS} if not given", least=2, most=limits.ROOMS)
+        ] = _ROOMS,
+    ) -> Card:
+        return library.draw(ctx, importing.generate(ctx, name, rooms))
+
+    @command("Add a dungeon from a file", name="import", referee=True)
+    def import_file(
+        self,
+        ctx: Context,
+        file: Annotated[Upload, Option("A Markdown key, or One Page Dungeon's JSON")],
+    ) -> Card:
+        return importing.take_file(ctx, file)
+
+    @command("Take the party in, or post its room again", referee=True)
+    def enter(self, ctx: Context, name: Which = "") -> Card:
+        dungeon = finding.called(ctx, name)
+        # Anyone can tap a public reply to see the command that it answers.
+        ctx.typed_a_secret |= bool(name) and not dungeon.shown(dungeon.kept.name)
+        return room_card.enter(ctx, dungeon.id)
+
+    @command("Take the party out; the dungeon remembers", referee=True)
+    def leave(self, ctx: Context) -> Card:
+        return room_card.draw(ctx, moves.leave(ctx, _occupied(ctx)))
+
+    @command("Show the party's map; for a referee, the whole dungeon in private")
+    def map(self, ctx: Context) -> Card:
+        if not ctx.referee:
+            return _party_map(ctx)
+        dungeon = finding.called(ctx, "")
+        buttons = [Button("Post the party's map", _party_map.to())] * bool(dungeon.progress.here)
+        buttons.append(Button("Dungeon", action_ids.dungeon.to(dungeon.id)))
+        picture = referee_map(delve.whole(dungeon.plan, dungeon.progress))
+        return referee_card(dungeon.kept.name, [], [buttons], picture=picture)
+
+    @command("Read or change a room", referee=True)
+    def room(
+        self,
+        ctx: Context,
+        room: Annotated[
+            Secret, Option("Its number or name; else the party's", for_referees(_titles))
+        ] = "",
+        dungeon: Which = "",
+        edit: Annotated[bool, Option("Open its form at once")] = False,
+    ) -> Reply:
+        found = finding.called(ctx, dungeon)
+        number = _room(ctx, found, room).number if room else found.progress.here
+        number = number or found.plan.rooms[0].number
+        return editing.edit(ctx, found.id, number) if edit else side.draw(ctx, found, number)
+
+    @command("List your dungeons", name="list", referee=True)
+    def list_all(self, ctx: Context) -> Card:
+        return library.listing(ctx)
+
+    @command("Get a dungeon as a Markdown key, which imports again", referee=True)
+    def export(self, ctx: Context, name: Which = "") -> Card:
+        return importing.export(ctx, finding.called(ctx, name))
+
+    @command("Delete a dungeon", referee=True)
+    def delete(self, ctx: Context, name: Which) -> Card:
+        kept = finding.kept_called(ctx, name)
+        if (record := ctx.get(Delve, kept.id)) and record.progress.here:
+            moves.step_outside(ctx, record)
+        ctx.delete(kept)
+        ctx.log_secret(f"The dungeon {kept.name} is deleted")
+        return referee_card(f"{kept.name} is deleted", [small("\v/undo brings it back.")])
+
+
+@action("dungeon-map")
+def _party_map(ctx: Context) -> Card:
+    dungeon = _occupied(ctx)
+    button = Button("Show the room", _show_room.to(dungeon.id))
+    picture = party_map(delve.known(dungeon.told, dungeon.progress))
+    return Card(words.title(dungeon), [], [[button]], fresh=True, picture=picture)
+
+
+@action("room-again")
+def _show_room(ctx: Context, id: int) -> Card:
+    return dataclasses.replace(room_card.show(ctx, id), fresh=True)
+
+
+def _occupied(ctx: Context) -> Opened:
+    if not (dungeon := dungeons.occupied(ctx.ledger)):
+        raise Refusal("The party is in no dungeon; a referee takes it in with \v/dungeon enter.")
+    return dungeon
+
+
+def _room(ctx: Context, dungeon: Opened, typed: Secret) -> Room:
+    rooms = dungeon.plan.rooms
+    for room in rooms:
+        if fold(typed) in (
+            fold(room.ref),
+            fold(f"Room {room.ref}"),
+            fold(shorten(room.title, limits.NAME)),
+        ):
+            return room
+    missing = f"That dungeon has no room “{ctx.reveal(typed)}”; see \v/dungeon map."
+    return find(ctx.reveal(typed), rooms, missing, lambda room: ctx.reveal(room.title))

@@ -1,0 +1,201 @@
+"""Changing a dungeon from a phone: a form for each room, and one for the whole."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from cogs.core import action_ids
+from cogs.core.actions import action, gone, key
+from cogs.core.cards import Card, Field, Form, referee_form
+from cogs.core.context import Context
+from cogs.core.markup import small
+from cogs.dungeons import finding, library, moves, room_card, side
+from cogs.prepared.preparation import NPCS
+from data.formats.dungeon_key import exits, rooms
+from data.formats.sections import Line
+from data.repositories import dungeons
+from data.repositories.dungeons import Opened
+from rules import limits
+from rules.dungeon import clearance, editing
+from rules.dungeon.key import Key, joined, paragraphs
+from rules.dungeon.plan import Exit, Plan, Room
+from rules.refusal import Refusal
+from rules.secrecy import Secret
+
+_FORM_TEXT = 4_000
+
+
+@action(action_ids.room_more, referee=True)
+def _more(ctx: Context, id: int, room: int) -> Card:
+    dungeon = moves.opened(ctx, id)
+    if not (found := dungeon.plan.room(room)):
+        raise gone()
+    if "delete" in ctx.picked:
+        return _delete(ctx, dungeon, found)
+    looks = (way.end for way in dungeon.plan.exits_of(room) if f"look {way.end}" in ctx.picked)
+    if other := next(looks, None):
+        return side.draw(ctx, dungeon, other)
+    return side.mark(ctx, dungeon, room)
+
+
+@action(action_ids.room_join, referee=True)
+def _join(ctx: Context, id: int, room: int) -> Card:
+    """Add a passage from the party's room, and take the party along it."""
+    dungeon = moves.opened(ctx, id)
+    plan = dungeon.plan
+    end = next((each.number for each in plan.rooms if str(each.number) in ctx.picked), 0)
+    if not end or not room or room != dungeon.progress.here or end in plan.depths(start=room):
+        return side.draw(ctx, dungeon, room)
+    ways = [*plan.exits_of(room), Exit(1, room, end)]
+    dungeon = _replan(ctx, dungeon, editing.with_exits(plan, room, ways))
+    arrival = moves.go(ctx, dungeon, dungeon.plan.exits[-1].number)
+    ctx.posts.insert(0, room_card.arrived(ctx, arrival))
+    return side.draw(ctx, arrival.dungeon, room)
+
+
+@action(action_ids.room_edit, referee=True)
+def edit(ctx: Context, id: int, room: int) -> Form:
+    dungeon = moves.opened(ctx, id)
+    if not (found := dungeon.plan.room(room)):
+        raise gone()
+    held = moves.keyed(ctx, dungeon, room).key
+    return _form(dungeon, found, held, dungeon.plan.exits_of(room))
+
+
+@action(action_ids.room_add, referee=True)
+def _add(ctx: Context, id: int, beside: int) -> Form:
+    dungeon = moves.opened(ctx, id)
+    if not dungeon.plan.room(beside):
+        raise gone()
+    new = editing.next_room(dungeon.plan)
+    return _form(dungeon, new, Key(), [Exit(1, new.number, beside)])
+
+
+@action("room-form", referee=True)
+def _submit(ctx: Context, id: int, number: int, state: str) -> Card:
+    dungeon = moves.opened(ctx, id)
+    room = dungeon.plan.room(number) or editing.next_room(dungeon.plan)
+    if room.number != number:
+        raise gone()
+    kept = moves.keyed(ctx, dungeon, number)
+    if not ctx.typed or state != _state(dungeon, room, kept.key):
+        raise Refusal("That room has changed since the form was opened; press Edit again.")
+    renamed = replace(room, name=ctx.barred_field("name"))
+    plan = editing.with_room(dungeon.plan, renamed)
+    index = exits.Index(plan.rooms)
+    held, named = rooms.read(number, 0, _lines(ctx, "contents"), index, NPCS.known(ctx))
+    aloud, notes = rooms.kept(
+        [*_texts(ctx, "aloud"), held.aloud], [*_texts(ctx, "notes"), held.notes]
+    )
+    limits.at_most(len(notes), limits.ROOM_NOTES, "characters in a room's notes", "shorten them")
+    held = replace(held, aloud=aloud, notes=notes)
+    finding.require_tables(ctx, held.treasure)
+    named += [each for line in _lines(ctx, "exits") for each in index.mentions(number, line)]
+    cleared = clearance.typed(kept.cleared, clearance.in_key(kept.key), clearance.in_key(held))
+    dungeons.put_key(ctx.ledger, replace(kept, key=held, cleared=cleared), kept.key)
+    dungeon = moves.remember(
+        ctx, dungeon, editing.restocked(dungeon.progress, number, kept.key, held)
+    )
+    plan = editing.with_exits(plan, number, [each.way for each in named])
+    typed = clearance.typed(dungeon.named, [room.title], [renamed.title])
+    dungeon = _replan(ctx, dungeon, plan, [renamed.title] if typed else [])
+    ctx.log_secret(f"{dungeon.kept.name}: room {room.ref} is changed")
+    return side.draw(ctx, dungeon, number)
+
+
+@action(action_ids.dungeon_edit, referee=True)
+def _edit_dungeon(ctx: Context, id: int) -> Form:
+    kept = moves.opened(ctx, id).kept
+    fields: list[Field[Secret]] = [
+        Field("name", "Name", kept.name, required=True),
+        Field(
+            "wandering", "Wandering", kept.wandering, "A location or a table, for its encounters"
+        ),
+        _paragraphs("aloud", "Read aloud at the entrance", kept.aloud, limits.READ_ALOUD),
+    ]
+    if len(kept.story) <= _FORM_TEXT:
+        fields.append(_paragraphs("story", "Your notes", kept.story, _FORM_TEXT))
+    return referee_form("The dungeon", _submit_dungeon.to(id), fields)
+
+
+@action("dungeon-form", referee=True)
+def _submit_dungeon(ctx: Context, id: int) -> Card:
+    dungeon = moves.opened(ctx, id)
+    name, was = ctx.barred_field("name", required=True), dungeon.kept
+    finding.require_free(ctx, name, id)
+    story = _texts(ctx, "story") if "story" in ctx.typed else [was.story]
+    aloud, notes = rooms.kept(_texts(ctx, "aloud"), story)
+    limits.at_most(len(notes), limits.DUNGEON_NOTES, "characters of notes", "shorten them")
+    if (wandering := ctx.field("wandering")) != was.wandering:
+        wandering = wandering and finding.wandering_called(ctx, wandering)
+    kept = replace(was, name=name, aloud=aloud, story=notes, wandering=wandering)
+    cleared = clearance.typed(was.cleared, dungeons.cover_texts(was), dungeons.cover_texts(kept))
+    kept = ctx.put(replace(kept, cleared=cleared))
+    if wandering != was.wandering:
+        moves.follow_wandering(ctx, dungeon._replace(kept=kept))
+    ctx.log_secret(f"The dungeon {name} is changed")
+    return library.show(ctx, id)
+
+
+def _delete(ctx: Context, dungeon: Opened, room: Room) -> Card:
+    if room.number == dungeon.progress.here:
+        raise Refusal("The party is in that room; move it first.")
+    beside = next((way.end for way in dungeon.plan.exits_of(room.number) if way.end), 0)
+    ctx.delete(moves.keyed(ctx, dungeon, room.number))
+    dungeon = _replan(ctx, dungeon, editing.without_room(dungeon.plan, room.number))
+    ctx.log_secret(f"{dungeon.kept.name}: room {room.ref} is deleted")
+    news = small(f"{room.title} is deleted. \v/undo brings it back.")
+    return side.draw(ctx, dungeon, beside or dungeon.plan.rooms[0].number, news)
+
+
+def _replan(ctx: Context, dungeon: Opened, plan: Plan, titles: Sequence[Secret] = ()) -> Opened:
+    """If the exits have changed, buttons that were posted for the old ones must not act."""
+    here, was = dungeon.progress.here, dungeon.plan
+    progress = editing.carried_over(dungeon.progress, was, plan)
+    step = dungeon.delve.moves + (plan.exits_of(here) != was.exits_of(here))
+    dungeon = dungeons.put_plan(ctx.ledger, dungeon, plan, titles)
+    return dungeon._replace(delve=ctx.put(replace(dungeon.delve, progress=progress, moves=step)))
+
+
+def _state(dungeon: Opened, room: Room, held: Key) -> str:
+    return key(room.name, held, dungeon.plan.exits_of(room.number))
+
+
+def _form(dungeon: Opened, room: Room, held: Key, ways: list[Exit]) -> Form:
+    index = exits.Index(dungeon.plan.rooms)
+    contents = "\n".join(rooms.contents(held))
+    listed = "\n".join(exits.written(way, index) for way in ways)
+    what, advice = "characters in a form", "use \v/dungeon export and import"
+    limits.at_most(max(len(contents), len(listed)), _FORM_TEXT, what, advice)
+    example = (
+        "Trap: A pit (injury)\nSign: The dust stops\nFoes: 2 ghouls\nTreasure: 30c, Ring (20c)"
+    )
+    told = not room.name or clearance.allows(dungeon.named, room.title)
+    label = (
+        "Name, which players see on entering"
+        if told
+        else "Name, which players see if you change it"
+    )
+    fields: list[Field[Secret]] = [
+        Field("name", label, room.name),
+        _paragraphs("aloud", "Read aloud", held.aloud, limits.READ_ALOUD),
+        _paragraphs("notes", "Your notes", held.notes, limits.ROOM_NOTES),
+        Field("contents", "Traps, foes and treasure", contents, example, False, _FORM_TEXT, True),
+        Field("exits", "Exits", listed, "2\n3 (north, secret door)", False, _FORM_TEXT, True),
+    ]
+    state = _state(dungeon, room, held)
+    return referee_form(f"Room {room.ref}", _submit.to(dungeon.id, room.number, state), fields)
+
+
+def _paragraphs(name: str, label: str, text: Secret, limit: int) -> Field[Secret]:
+    return Field(name, label, "\n".join(paragraphs(text)), limit=limit, paragraph=True)
+
+
+def _texts(ctx: Context, name: str) -> Sequence[Secret]:
+    return paragraphs(joined([ctx.typed.get(name, "")]))
+
+
+def _lines(ctx: Context, name: str) -> list[Line]:
+    text = ctx.typed.get(name, "")
+    limits.at_most(len(text), _FORM_TEXT, f"characters for “{name}”", "shorten it")
+    return rooms.typed(text)

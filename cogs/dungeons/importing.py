@@ -1,0 +1,165 @@
+"""How a dungeon comes to a campaign, dug or imported, and how it leaves as a file."""
+
+from pathlib import PurePath
+
+from msgspec.structs import replace
+
+from cogs.core import action_ids
+from cogs.core.actions import action, gone
+from cogs.core.cards import Button, Card, referee_card
+from cogs.core.context import Context, Upload
+from cogs.core.downloads import attachment
+from cogs.core.markup import small
+from cogs.dungeons import finding, library, moves
+from cogs.prepared import imports
+from cogs.prepared.preparation import LOCATIONS, NPCS
+from data import content
+from data.formats.dungeon_file import read_and_pack, read_dungeon, read_packed
+from data.formats.dungeon_key import writing
+from data.formats.dungeon_key.reading import Read
+from data.formats.json_file import file_name
+from data.formats.sections import on_line
+from data.records.base import new_id
+from data.records.dungeons import WaitingFile
+from data.repositories import dungeons, stocking
+from data.repositories import tables as stored_tables
+from data.repositories.dungeons import Opened
+from rules import limits
+from rules.dungeon import cues
+from rules.dungeon.key import Dungeon
+from rules.refusal import Refusal
+from rules.secrecy import Barred, Secret, public
+from rules.tables.table import RollTable, tables_named
+from rules.text import clean, count, fold, listed, shorten
+
+_NOTES = 8
+
+
+def generate(ctx: Context, name: str, rooms: int) -> Opened:
+    finding.require_free(ctx, name)
+    work = ctx.brief if rooms <= stocking.BRIEF_ROOMS else ctx.in_worker
+    new = work(stocking.generated, ctx.dice(stocking.SEEDS), name, rooms)
+    new = replace(new, name=finding.free_name(ctx, new.name))
+    ctx.log(kind="change")
+    ctx.log_secret(f"The dungeon {new.name} is dug")
+    return dungeons.add(ctx.ledger, new, ours=True)
+
+
+def take_file(ctx: Context, file: Upload) -> Card:
+    """A file whose dungeon has a namesake waits until the referee says what to do with it."""
+    untitled = public(shorten(clean(PurePath(file.name).stem.replace("_", " ")), limits.NAME))
+    read, packed = ctx.read_file(read_and_pack, file, limits.DUNGEON_FILE, untitled)
+    if not finding.namesake(ctx, read.dungeon.name):
+        return _take_in(ctx, read)
+    ctx.delete(*ctx.all(WaitingFile))
+    id = ctx.add(WaitingFile(id=new_id(), untitled=untitled, packed=packed)).id
+    ctx.log()
+    lines = [
+        "Nothing is imported yet. Is this file another dungeon, or a new edition of that one?",
+        small(
+            "A new edition replaces its rooms, and the NPCs, locations and tables that came with "
+            "it. What the party has done is kept."
+        ),
+    ]
+    buttons = [
+        Button("Keep both", _decide.to(id, False), "main"),
+        Button("Replace it", _decide.to(id, True), "danger"),
+    ]
+    return referee_card(f"You have a dungeon called {read.dungeon.name}", lines, [buttons])
+
+
+@action("dungeon-namesake", referee=True)
+def _decide(ctx: Context, id: int, replaces: bool) -> Card:
+    if not (waiting := ctx.get(WaitingFile, id)):
+        raise gone()
+    read = ctx.in_worker(read_packed, waiting.packed, waiting.untitled)
+    ctx.delete(waiting)
+    if replaces and (old := finding.namesake(ctx, read.dungeon.name)):
+        return _take_in(ctx, read, moves.opened(ctx, old.id))
+    new = replace(read.dungeon, name=finding.free_name(ctx, read.dungeon.name))
+    return _take_in(ctx, read._replace(dungeon=new))
+
+
+def _take_in(ctx: Context, read: Read, old: Opened | None = None, ours: bool = False) -> Card:
+    """Keep a dungeon and all that it brings. Only `old`, and what came with it, is replaced."""
+    more, replacing = read.appendix, old.kept.brought if old else ()
+    brought = imports.bring(ctx, more.npcs, more.locations, more.tables, replacing=replacing)
+    new, notes = _with_their_names(read.dungeon, brought), list[Secret](brought.notes)
+    counts = {"NPC": len(more.npcs), "location": len(more.locations), "table": len(more.tables)}
+    if came := [count(number, noun) for noun, number in counts.items() if number]:
+        notes.insert(0, f"With it came {listed(came)}.")
+    if new.wandering:
+        try:
+            new = replace(new, wandering=finding.wandering_called(ctx, new.wandering))
+        except Refusal:
+            notes.append(f"No location or table is called {new.wandering} yet, so checks will ask.")
+    for line, treasure in read.treasures:
+        with on_line(line):
+            finding.require_tables(ctx, treasure)
+    if old:
+        dungeon = dungeons.rewrite(ctx.ledger, old, new)
+        if old.progress.here and not dungeon.progress.here:
+            dungeon = moves.leave(ctx, dungeon)
+        moves.follow_wandering(ctx, dungeon)
+        notes.insert(0, "It replaces the dungeon of that name, unless you \v/undo.")
+    else:
+        dungeon = dungeons.add(ctx.ledger, new, ours)
+    dungeon = dungeon._replace(kept=ctx.put(replace(dungeon.kept, brought=brought.names)))
+    ctx.log_secret(f"The dungeon {new.name} is imported")
+    notes += read.notes[:_NOTES]
+    if len(read.notes) > _NOTES:
+        notes.append(f"There are {len(read.notes) - _NOTES:,} more such remarks.")
+    return library.draw(ctx, dungeon, notes)
+
+
+def export(ctx: Context, dungeon: Opened) -> Card:
+    kept = dungeon.kept
+    wanted = {(kind, fold(name)) for kind, name in kept.brought}
+    wanted |= {(kind, fold(kept.wandering)) for kind in ("location", "table")}
+    npcs = [each.entry for name, each in NPCS.own(ctx).items() if ("npc", name) in wanted]
+    sites = [e.entry for name, e in LOCATIONS.own(ctx).items() if ("location", name) in wanted]
+    whole = dungeons.whole(ctx.ledger, dungeon)
+    named = [name for kind, name in sorted(wanted) if kind == "table"]
+    named += [name for each in sites for name in each.tables]
+    named += [name for each in whole.keys.values() for name in tables_named(each.treasure)]
+    rolled = _own_tables(ctx, named)
+    text = ctx.in_worker(writing.write, whole, npcs, sites, rolled)
+    lines = [
+        "Edit it as you like. \v/dungeon import reads it back, and keeps what the party has done."
+    ]
+    file = attachment(ctx, file_name(public(kept.name), "dungeon.md"), text.encode())
+    return referee_card(kept.name, lines, files=[file])
+
+
+@action(action_ids.starter, referee=True)
+def _starter(ctx: Context) -> Card:
+    """The shipped adventure. A campaign that has it keeps its own, with any changes."""
+    read = ctx.brief(read_dungeon, content.starter(), "")
+    kept = finding.namesake(ctx, read.dungeon.name)
+    return library.show(ctx, kept.id) if kept else _take_in(ctx, read, ours=True)
+
+
+def _with_their_names(dungeon: Dungeon, brought: imports.Brought) -> Dungeon:
+    """What a key brought may have been given other names, to keep the referee's namesakes."""
+
+    def cue(kind: str, text: Barred) -> Barred:
+        if kind == "journey":
+            return cues.rerouted(text, brought.called)
+        return brought.in_text(text) if kind == "treasure" else brought.called(public(text))
+
+    keys = {
+        room: replace(key, foes=brought.in_foes(key.foes), treasure=brought.in_text(key.treasure))
+        for room, key in dungeon.keys.items()
+    }
+    story, wandering = cues.rewritten(dungeon.story, cue), brought.called(dungeon.wandering)
+    return replace(dungeon, keys=keys, story=story, wandering=wandering)
+
+
+def _own_tables(ctx: Context, names: list[str]) -> list[RollTable]:
+    """The campaign's own tables of these names, and those that they roll on in turn."""
+    every, found = stored_tables.every(ctx.ledger), dict[str, RollTable]()
+    for name in map(fold, waiting := list(names)):
+        if name not in found and (each := every.get(name)) and each.kept:
+            found[name] = stored_tables.whole(ctx.ledger, each)
+            waiting += each.table.nested
+    return list(found.values())

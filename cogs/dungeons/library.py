@@ -1,0 +1,196 @@
+"""A campaign's dungeons: their list, and each one's own card."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from cogs.core import action_ids
+from cogs.core.actions import action, key
+from cogs.core.cards import Button, Card, Choice, Menu, Row, referee_card
+from cogs.core.context import Context
+from cogs.core.markup import bold, small
+from cogs.dungeons import moves, pages, reading_aloud, room_card, side, words
+from cogs.maps.pictures import referee_map
+from data.records.base import new_id
+from data.records.dungeons import KeptDungeon
+from data.repositories import dungeons, stocking
+from data.repositories.dungeons import Opened
+from rules.dungeon import clearance, delve
+from rules.dungeon.delve import Progress
+from rules.dungeon.key import quotations, scenes
+from rules.secrecy import Secret, public
+from rules.text import count
+
+_ROOMS_OFFERED = 25
+
+
+def draw(ctx: Context, dungeon: Opened, news: Sequence[Secret] = ()) -> Card:
+    kept, plan, progress, id = dungeon.kept, dungeon.plan, dungeon.progress, dungeon.id
+    keyed = dungeons.keys_of(ctx.ledger, id)
+    keys, untold = [each.key for each in keyed.values()], reading_aloud.untold(dungeon, keyed)
+    counts = {
+        "room": len(plan.rooms),
+        "lair": sum(bool(each.foes) for each in keys),
+        "trap": sum(len(each.traps) for each in keys),
+        "hoard": sum(bool(each.treasure) for each in keys),
+        "secret door": sum(each.secret for each in plan.exits),
+        "empty room": len(plan.rooms) - len(keys),
+    }
+    first = scenes(kept.story)[0]
+    lines: list[Secret] = [
+        bold(" · ".join(count(n, noun) for noun, n in counts.items() if n)),
+        *news,
+    ]
+    lines += [small(f"Wandering: {kept.wandering}")] if kept.wandering else []
+    if progress.seen:
+        lines.append(small(f"The party has seen {count(len(progress.seen), 'room')}."))
+    if untold:
+        lines += [*reading_aloud.preview(untold), *[bold("Your notes")] * bool(first.notes)]
+    lines += words.prose(first.notes)
+    buttons = pages.beginning(dungeon)
+    label = "Show the room" if progress.here else "Enter"
+    buttons.append(Button(label, action_ids.dungeon_enter.to(id), "plain" if buttons else "main"))
+    if len(keys) < len(plan.rooms):
+        buttons.append(Button("Stock it", _stock.to(id)))
+    buttons.append(Button("Edit", action_ids.dungeon_edit.to(id)))
+    if progress.here:
+        label = "Only I move the party" if dungeon.delve.free else "Let players move"
+        buttons += [Button(label, _free.to(id, not dungeon.delve.free))]
+        buttons += [Button("Leave", action_ids.room_bring.to(id, 0))]
+    elif progress.seen:
+        buttons.append(Button("Start afresh", _forget.to(id), "danger"))
+    rooms = [Choice(each.title, str(each.number)) for each in plan.rooms[:_ROOMS_OFFERED]]
+    asks = [Button("Read aloud as they enter", _trust.to(id, key(untold)))] if untold else []
+    if public(kept.name) and not clearance.allows(kept.cleared, kept.name):
+        asks.append(Button("Tell its name", _tell_name.to(id, key(kept.name))))
+    rows: list[Row[Secret]] = [
+        asks,
+        buttons,
+        reading_aloud.menu(ctx, _to_read(dungeon, 0), _scene.to(id, 0, new_id())),
+        pages.menu(dungeon),
+        Menu("Look at a room", _pick_room.to(id), rooms),
+    ]
+    picture = referee_map(delve.whole(dungeon.plan, dungeon.progress))
+    return referee_card(kept.name, lines, rows, view=action_ids.dungeon.to(id), picture=picture)
+
+
+@action(action_ids.dungeon, referee=True)
+def show(ctx: Context, id: int) -> Card:
+    return draw(ctx, moves.opened(ctx, id))
+
+
+@action("dungeon-trust", referee=True)
+def _trust(ctx: Context, id: int, previewed: str) -> Card:
+    dungeon, keyed = moves.opened(ctx, id), dungeons.keys_of(ctx.ledger, id)
+    if not (untold := reading_aloud.untold(dungeon, keyed)):
+        return draw(ctx, dungeon)
+    if key(untold) != previewed:
+        return draw(ctx, dungeon, ["The preview had changed, so look it over and press again."])
+    dungeon = reading_aloud.trust(ctx, dungeon, keyed)
+    ctx.log_secret(f"{dungeon.kept.name}: names and openings are read aloud")
+    ctx.posts += [room_card.draw(ctx, dungeon)] if dungeon.progress.here else []
+    return draw(ctx, dungeon, ["Names and openings are read aloud, unless you \v/undo."])
+
+
+@action("dungeon-name", referee=True)
+def _tell_name(ctx: Context, id: int, name: str) -> Card:
+    dungeon = moves.opened(ctx, id)
+    if key(dungeon.kept.name) == name and not dungeon.shown(dungeon.kept.name):
+        dungeon = dungeons.clear_cover(ctx.ledger, dungeon, [dungeon.kept.name])
+        ctx.log(news := f"The party learns the name of {dungeon.name}")
+        ctx.posts.append(Card("", [news]))
+    return draw(ctx, dungeon)
+
+
+STARTER = Button("Run the starter adventure", action_ids.starter.to(), "main")
+
+
+@action("dungeons", referee=True)
+def listing(ctx: Context) -> Card:
+    every = ctx.all(KeptDungeon)
+    if picked := [each for each in every if str(each.id) in ctx.picked]:
+        return show(ctx, picked[0].id)
+    inside = dungeons.occupied(ctx.ledger)
+    lines = [
+        bold(e.name) + (" · the party is here" if inside and inside.id == e.id else "")
+        for e in every
+    ]
+    menu = Menu("Open one", listing.to(), [Choice(each.name, str(each.id)) for each in every])
+    empty = "There is none yet. \v/dungeon new digs one, and \v/dungeon import reads yours."
+    return referee_card("Dungeons", lines or [empty], [menu, [STARTER] * (not every)])
+
+
+@action("dungeon-room", referee=True)
+def _pick_room(ctx: Context, id: int) -> Card:
+    dungeon = moves.opened(ctx, id)
+    room = next((each for each in dungeon.plan.rooms if str(each.number) in ctx.picked), None)
+    return side.draw(ctx, dungeon, room.number) if room else draw(ctx, dungeon)
+
+
+@action(action_ids.dungeon_scenes, referee=True)
+def _pick_scene(ctx: Context, id: int) -> Card:
+    parts = range(len(scenes(moves.opened(ctx, id).kept.story)))
+    return _scene(ctx, id, next((at for at in parts if str(at) in ctx.picked), 0), 0)
+
+
+@action(action_ids.dungeon_scene, referee=True)
+def _scene(ctx: Context, id: int, at: int, nonce: int) -> Card:
+    """A part of the story, such as its village."""
+    dungeon = moves.opened(ctx, id)
+    parts = scenes(dungeon.kept.story)
+    if nonce and 0 <= at < len(parts):
+        reading_aloud.post(ctx, _to_read(dungeon, at), nonce)
+    return pages.draw(ctx, dungeon, at) if 0 < at < len(parts) else draw(ctx, dungeon)
+
+
+def _to_read(dungeon: Opened, at: int) -> list[Secret]:
+    """A page's quotations. The dungeon's own card, which is page 0, also has the entrance's."""
+    kept = dungeon.kept
+    waits = not at and not clearance.allows(kept.cleared, kept.aloud)
+    return [*[kept.aloud] * waits, *quotations(scenes(kept.story)[at].notes)]
+
+
+@action("dungeon-stock", referee=True)
+def _stock(ctx: Context, id: int) -> Card:
+    dungeon = moves.opened(ctx, id)
+    kept, keyed = dungeon.kept, dungeons.keys_of(ctx.ledger, id)
+    if not (empty := tuple(each.number for each in dungeon.plan.rooms if each.number not in keyed)):
+        return draw(ctx, dungeon)
+    seed = ctx.dice(stocking.SEEDS)
+    work = ctx.brief if len(dungeon.plan.rooms) <= stocking.BRIEF_ROOMS else ctx.in_worker
+    keys, wandering = work(stocking.stocked, seed, public(kept.name), dungeon.plan, empty)
+    for room, held in keys.items():
+        stocked = replace(moves.keyed(ctx, dungeon, room), key=held)
+        dungeons.clear_key(ctx.ledger, stocked, clearance.in_key(held))
+    if not kept.wandering:
+        dungeon = dungeon._replace(kept=ctx.put(replace(kept, wandering=wandering)))
+        moves.follow_wandering(ctx, dungeon)
+    ctx.log(kind="change")
+    ctx.log_secret(news := f"Stocked {count(len(empty), 'room')} of {kept.name}.")
+    return draw(ctx, dungeon, [news])
+
+
+@action("dungeon-free", referee=True)
+def _free(ctx: Context, id: int, free: bool) -> Card:
+    dungeon = moves.opened(ctx, id)
+    dungeon = dungeon._replace(delve=ctx.put(replace(dungeon.delve, free=free)))
+    news = (
+        "A player's press moves the party, unless something is waiting for you."
+        if free
+        else "A player's press only proposes."
+    )
+    ctx.log_secret(news)
+    return draw(ctx, dungeon, [news])
+
+
+@action("dungeon-afresh", referee=True)
+def _forget(ctx: Context, id: int) -> Card:
+    dungeon = moves.opened(ctx, id)
+    if dungeon.progress.here or not dungeon.progress.seen:
+        return draw(ctx, dungeon)
+    for each in dungeons.keys_of(ctx.ledger, id).values():
+        ctx.put(replace(each, survivors="", wounded=()))
+    dungeon = dungeon._replace(delve=replace(dungeon.delve, page="", given=()))
+    ctx.log_secret(f"{dungeon.kept.name} forgets the party")
+    news = "It is as if the party had never come, unless you \v/undo."
+    return draw(ctx, moves.remember(ctx, dungeon, Progress()), [news])

@@ -1,0 +1,191 @@
+"""What happens in a dungeon, as plain functions. Callers check who may do it."""
+
+import dataclasses
+from collections import Counter
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from cogs.core.actions import gone
+from cogs.core.cards import Card
+from cogs.core.context import Context
+from cogs.dungeons import words
+from cogs.encounters import fight, scars
+from cogs.encounters import moves as encounters
+from cogs.items import loot
+from cogs.players import roster
+from cogs.prepared import tables
+from cogs.prepared.preparation import NPCS
+from cogs.saves import calls
+from cogs.time import checks
+from data.records.base import EVERYONE
+from data.records.dungeons import Delve, Fight, KeptKey
+from data.records.referee import Checked, Encounter
+from data.repositories import dungeons
+from data.repositories.dungeons import Opened
+from rules import limits
+from rules.dungeon import delve
+from rules.dungeon.delve import Progress
+from rules.dungeon.plan import OUTSIDE, Exit
+from rules.ozr import monsters
+from rules.ozr.adventurer import AnyHarm
+from rules.secrecy import Barred
+from rules.text import fold
+
+_SPRUNG = "A trap is sprung"
+
+
+class Arrival(NamedTuple):
+    dungeon: Opened
+    check: Card | None  # the encounter check, if the room was new and so cost a turn
+
+
+def opened(ctx: Context, id: int) -> Opened:
+    if not (dungeon := dungeons.opened(ctx.ledger, id)):
+        raise gone()
+    return dungeon
+
+
+def keyed(ctx: Context, dungeon: Opened, room: int) -> KeptKey:
+    return dungeons.key_of(ctx.ledger, dungeon.id, room)
+
+
+def remember(ctx: Context, dungeon: Opened, progress: Progress) -> Opened:
+    return dungeon._replace(delve=ctx.put(replace(dungeon.delve, progress=progress)))
+
+
+def enter(ctx: Context, dungeon: Opened) -> Arrival:
+    return _move(ctx, dungeon, delve.enter(dungeon.plan, dungeon.progress))
+
+
+def go(ctx: Context, dungeon: Opened, exit: int) -> Arrival:
+    return _move(ctx, dungeon, delve.go(dungeon.plan, dungeon.progress, exit))
+
+
+def place(ctx: Context, dungeon: Opened, room: int) -> Arrival:
+    """Put the party in any room: one that it walks back to, or falls into."""
+    return _move(ctx, dungeon, delve.arrive(dungeon.progress, room))
+
+
+def leave(ctx: Context, dungeon: Opened) -> Opened:
+    return place(ctx, dungeon, OUTSIDE).dungeon
+
+
+def reveal(ctx: Context, dungeon: Opened, way: Exit) -> Opened:
+    room = words.name(dungeon, way.start)
+    found = "The party finds a secret way in {}" if way.secret else "The party finds a way in {}"
+    ctx.log(found.format(room), recap=True)
+    return remember(ctx, dungeon, delve.reveal(dungeon.progress, way.number))
+
+
+def call_trap(
+    ctx: Context, dungeon: Opened, room: int, at: int, stakes: str, harm: AnyHarm | None
+) -> Card:
+    """With no `stakes`, players learn only that there is a trap."""
+    remember(ctx, dungeon, delve.spring(dungeon.progress, room, at))
+    ctx.log(f"A trap: {stakes}" if stakes else _SPRUNG, recap=True)
+    return calls.for_party(ctx, stakes or _SPRUNG, harm)
+
+
+def start_fight(ctx: Context, dungeon: Opened, room: int) -> Card:
+    """The room's foes join any encounter that is under way here."""
+    kept, before = keyed(ctx, dungeon, room), encounters.here(ctx)
+    if before:
+        encounters.add(ctx, before, kept.foes)
+    else:
+        encounters.start(ctx, kept.foes)
+    encounter, first = encounters.here(ctx), len(before.foes) if before else 0
+    assert encounter
+    met = monsters.with_old_wounds(encounter.foes[first:], kept.wounded)
+    ctx.put(replace(encounter, foes=encounter.foes[:first] + met))
+    theirs = Fight(encounter.id, room, first, len(encounter.foes))
+    ctx.put(replace(dungeon.delve, fights=(*_fights(ctx, dungeon), theirs)[-limits.FOES :]))
+    return dataclasses.replace(fight.show(ctx, encounter.id), fresh=True)
+
+
+def show_treasure(ctx: Context, dungeon: Opened, room: int) -> Card:
+    remember(ctx, dungeon, delve.take(dungeon.progress, room))
+    return lay_out(ctx, keyed(ctx, dungeon, room).key.treasure)
+
+
+def lay_out(ctx: Context, line: Barred) -> Card:
+    return loot.found(ctx, tables.treasure(ctx, line), "Treasure")
+
+
+def is_fighting(ctx: Context, dungeon: Opened, room: int) -> bool:
+    return any(each.room == room for each in _fights(ctx, dungeon))
+
+
+def unsettled_check(ctx: Context) -> Checked | None:
+    """This turn's encounter check, if something came of it that no referee has dealt with."""
+    clock = roster.clock(ctx)
+    latest = next((each for each in clock.checks[-1:] if each.check.at == clock.now), None)
+    waits = latest and latest.check.omen != "nothing" and not (latest.done or latest.told)
+    return latest if waits else None
+
+
+def follow_wandering(ctx: Context, dungeon: Opened) -> None:
+    """Have checks use the dungeon's table while the party is inside."""
+    if dungeon.progress.here:
+        ctx.put(replace(roster.clock(ctx), location=dungeon.kept.wandering))
+
+
+def step_outside(ctx: Context, record: Delve) -> None:
+    ctx.put(replace(roster.clock(ctx), location=record.outside))
+
+
+def _move(ctx: Context, dungeon: Opened, progress: Progress) -> Arrival:
+    before, record = dungeon.progress, dungeon.delve
+    dungeons.upgrade(ctx.ledger, dungeon)
+    if progress.here and not before.here:
+        if other := dungeons.occupied(ctx.ledger):
+            leave(ctx, other)
+        ctx.log(f"The party enters {dungeon.name}", recap=True)
+        record = replace(record, outside=roster.clock(ctx).location)
+    record = ctx.put(replace(record, progress=progress, moves=record.moves + 1))
+    dungeon = dungeon._replace(delve=record)
+    if not progress.here:
+        ctx.log(f"The party leaves {dungeon.name}", recap=True)
+        step_outside(ctx, record)
+        return Arrival(dungeon, None)
+    if not before.here:
+        follow_wandering(ctx, dungeon)
+    is_new, name = progress.here not in before.seen, words.name(dungeon, progress.here)
+    ctx.log(f"The party {'comes' if is_new else 'goes back'} to: {name}", recap=is_new)
+    return Arrival(dungeon, checks.explore(ctx, roster.clock(ctx).now, 1) if is_new else None)
+
+
+def _fights(ctx: Context, dungeon: Opened) -> list[Fight]:
+    under_way = {each.id for each in ctx.owned(Encounter, EVERYONE)}
+    return [each for each in dungeon.delve.fights if each.encounter in under_way]
+
+
+@encounters.at_the_end
+def _count_the_fallen(ctx: Context, encounter: Encounter) -> None:
+    """Foes who are left standing keep their room, and their wounds.
+
+    Those who joined later belong to the room whose foes had come in last.
+    """
+    records = ctx.all(Delve)
+    firsts = [e.first for record in records for e in record.fights if e.encounter == encounter.id]
+    for record in records:
+        for over in (each for each in record.fights if each.encounter == encounter.id):
+            end = min((first for first in firsts if first >= over.last), default=None)
+            foes = encounter.foes[over.first : end]
+            standing = Counter(
+                (foe.name, len(foe.traits)) for foe in foes if foe.fate == "standing"
+            )
+            progress = record.progress if standing else delve.slay(record.progress, over.room)
+            fights = tuple(each for each in record.fights if each != over)
+            record = ctx.put(replace(record, progress=progress, fights=fights))
+            known = {name: len(each.traits) for name, each in NPCS.known(ctx).items()}
+            line = "; ".join(
+                (f"{name} ×{number}" if number > 1 else name)
+                + ("" if known.get(fold(name), 1) == traits else f" {traits}hd")
+                for (name, traits), number in standing.items()
+            )
+            room = dungeons.key_of(ctx.ledger, record.id, over.room)
+            if room.key.foes and len(line) <= limits.TEXT:
+                hurt = (foe for foe in foes if foe.fate == "standing" and foe.harms)
+                wounded = tuple(foe for foe in hurt if not scars.is_named(ctx, foe))
+                ctx.put(replace(room, survivors=line, wounded=wounded))

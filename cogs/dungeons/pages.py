@@ -1,0 +1,162 @@
+"""A key's pages outside its rooms, such as its village, and the journeys from page to page."""
+
+from msgspec.structs import replace
+
+from cogs.core import action_ids
+from cogs.core.actions import action, gone, key
+from cogs.core.cards import Button, Card, Choice, Menu, Row, referee_card
+from cogs.core.context import Context
+from cogs.core.markup import bold, small
+from cogs.dungeons import moves, reading_aloud, words
+from cogs.players import roster
+from cogs.prepared import tables
+from cogs.prepared.preparation import LOCATIONS
+from cogs.time import travel
+from cogs.world.tables import rolls
+from data.records.base import new_id
+from data.repositories.dungeons import Opened
+from rules import limits
+from rules.dungeon.cues import after_the_opening, cues, read_journey, uncued
+from rules.dungeon.key import Scene, opening, quotations, read_out, scenes
+from rules.ozr import clock as time
+from rules.secrecy import Secret, public
+from rules.text import find, fold, listed, shorten
+
+_LABEL = 24  # letters of a name on a button
+_AT_THE_DOOR = "door"  # `Delve.page`, once the last journey is over
+
+
+def menu(dungeon: Opened) -> Menu[Secret]:
+    later = scenes(dungeon.kept.story)[1:]
+    choices: list[Choice[Secret]] = [Choice(each.name, str(at)) for at, each in enumerate(later, 1)]
+    return Menu("Read about…", action_ids.dungeon_scenes.to(dungeon.id), choices)
+
+
+def beginning(dungeon: Opened) -> list[Button]:
+    """A key with a journey begins at the page that it sets out from."""
+    if dungeon.progress.seen:
+        return []
+    later = list(enumerate(scenes(dungeon.kept.story)[1:], 1))
+    if dungeon.delve.page:
+        here = [at for at, page in later if key(page.name) == dungeon.delve.page]
+        return [
+            Button("Carry on", action_ids.dungeon_scene.to(dungeon.id, at, 0), "main")
+            for at in here[:1]
+        ]
+    starts = [at for at, page in later if cues(page.notes).journey]
+    return [Button("Begin", _arrive.to(dungeon.id, at, new_id()), "main") for at in starts[:1]]
+
+
+def draw(ctx: Context, dungeon: Opened, at: int) -> Card:
+    page, ids = _page(dungeon, at), (dungeon.id, at)
+    cued, buttons = cues(page.notes), list[Button[Secret]]()
+    if cued.treasure and key(page.name) not in dungeon.delve.given:
+        buttons.append(Button("Show the treasure", _show_treasure.to(*ids)))
+    if cued.roll:
+        buttons.append(Button(f"Roll: {shorten(cued.roll, _LABEL)}", _roll.to(*ids, new_id())))
+    if cued.journey and not dungeon.progress.here:
+        buttons.append(Button("Set out", _set_out.to(*ids, new_id()), "main"))
+    notes, lines = page.notes, list[Secret]()
+    if key(page.name) == dungeon.delve.page and dungeon.shown(opening(notes)):
+        notes, lines = after_the_opening(notes), [small("Its opening has been read aloud.")]
+    lines += words.prose(uncued(notes))
+    shown = {"Treasure": cued.treasure, "Journey": cued.journey}
+    lines += [f"{bold(label)} {text}" for label, text in shown.items() if text]
+    rows: list[Row[Secret]] = [
+        reading_aloud.menu(
+            ctx, quotations(page.notes), action_ids.dungeon_scene.to(*ids, new_id())
+        ),
+        [*buttons, Button("Dungeon", action_ids.dungeon.to(dungeon.id))],
+    ]
+    return referee_card(page.name, lines, rows, view=action_ids.dungeon_scene.to(*ids, 0))
+
+
+@action("page-arrive", referee=True)
+def _arrive(ctx: Context, id: int, at: int, nonce: int) -> Card:
+    dungeon = moves.opened(ctx, id)
+    ctx.once(nonce)
+    _come_to(ctx, dungeon, at)
+    return _behind(dungeon, dungeon.kept.name)
+
+
+@action("page-roll", referee=True)
+def _roll(ctx: Context, id: int, at: int, nonce: int) -> Card:
+    dungeon = moves.opened(ctx, id)
+    if name := public(cues(_page(dungeon, at).notes).roll):
+        ctx.once(nonce)
+        ctx.posts.append(rolls.roll(ctx, tables.find(ctx, name), 1, private=True))
+    return draw(ctx, dungeon, at)
+
+
+@action("page-treasure", referee=True)
+def _show_treasure(ctx: Context, id: int, at: int) -> Card:
+    dungeon = moves.opened(ctx, id)
+    page = _page(dungeon, at)
+    if (line := cues(page.notes).treasure) and key(page.name) not in dungeon.delve.given:
+        given = (*dungeon.delve.given, key(page.name))[-limits.PAGE_TREASURES :]
+        dungeon = dungeon._replace(delve=ctx.put(replace(dungeon.delve, given=given)))
+        ctx.posts.append(moves.lay_out(ctx, line))
+    return draw(ctx, dungeon, at)
+
+
+@action("page-journey", referee=True)
+def _set_out(ctx: Context, id: int, at: int, nonce: int) -> Card:
+    dungeon = moves.opened(ctx, id)
+    page = _page(dungeon, at)
+    if dungeon.progress.here or not (line := cues(page.notes).journey):
+        return draw(ctx, dungeon, at)
+    ctx.once(nonce)
+    way, lands = read_journey(line), ctx.campaign.rules.terrains
+    limits.at_most(len(way.goal), limits.NAME, "characters in a journey's goal", "shorten it")
+    known = listed([each.name for each in lands], "or")
+    missing = f"No terrain is called “{way.terrain}”; in the key, write {known}."
+    land = find(way.terrain, lands, missing, lambda each: each.name)
+    if way.location:
+        missing = f"No location is called “{way.location}”; add it, or name another in the key."
+        place = find(way.location, LOCATIONS.names(ctx), missing)
+        ctx.put(replace(roster.clock(ctx), location=place))
+    far = time.distance(land, "normal") * way.hours * time.HOUR // time.TRAVEL_TURN
+    travel.set_goal(ctx, land, "normal", dungeon.shown(way.goal), min(max(far, 1), limits.JOURNEY))
+    check = travel.set_out(ctx, land, "normal", time.TRAVEL_TURN)
+    delayed = bool(roster.clock(ctx).route or moves.unsettled_check(ctx))
+    ctx.posts += [check] * delayed
+    ends = fold(way.goal) == fold(public(dungeon.kept.name)) or at + 1 == len(
+        scenes(dungeon.kept.story)
+    )
+    if ends:
+        _place(ctx, dungeon, _AT_THE_DOOR)
+    if ends or delayed:
+        onward = action_ids.dungeon_enter.to(id) if ends else _arrive.to(id, at + 1, new_id())
+        button = Button("Enter" if ends else "Arrive", onward, "main")
+        line = "First play out the card above." if delayed else "The road was quiet."
+        ctx.posts.append(referee_card(f"Next: {way.goal}", [line], [[button]]))
+    else:
+        _come_to(ctx, dungeon, at + 1)
+    return _behind(dungeon, page.name)
+
+
+def _come_to(ctx: Context, dungeon: Opened, at: int) -> None:
+    """As in a room, a cleared opening is read aloud, and the rest goes to the referee."""
+    page = _page(dungeon, at)
+    aloud = read_out(dungeon.shown(opening(page.notes)))
+    ctx.log(*aloud, recap=bool(aloud))
+    ctx.posts += [Card(dungeon.shown(page.name), aloud)] if aloud else []
+    if not roster.party(ctx):
+        lines = ["Each player needs an adventurer. One press makes one."]
+        ctx.posts.append(Card("Who is coming?", lines, [roster.NEW_ADVENTURER]))
+    ctx.posts.append(draw(ctx, _place(ctx, dungeon, key(page.name)), at))
+
+
+def _place(ctx: Context, dungeon: Opened, page: str) -> Opened:
+    return dungeon._replace(delve=ctx.put(replace(dungeon.delve, page=page)))
+
+
+def _behind(dungeon: Opened, title: Secret) -> Card:
+    """What a card becomes when play has moved on below it."""
+    return referee_card(title, [], [[Button("Dungeon", action_ids.dungeon.to(dungeon.id))]])
+
+
+def _page(dungeon: Opened, at: int) -> Scene:
+    if not 0 < at < len(every := scenes(dungeon.kept.story)):
+        raise gone()
+    return every[at]

@@ -1,0 +1,255 @@
+"""The room card, which everyone sees, and the presses that move the party."""
+
+import dataclasses
+from collections.abc import Sequence
+
+from cogs.core import action_ids
+from cogs.core.actions import action, gone, key
+from cogs.core.cards import Button, Card, Choice, Detour, Menu
+from cogs.core.context import Context
+from cogs.core.hooks import Undone, after_undo
+from cogs.core.markup import bold, small
+from cogs.dungeons import moves, side, words
+from cogs.dungeons.moves import Arrival
+from cogs.encounters import moves as encounters
+from cogs.maps.pictures import party_map
+from cogs.players import roster
+from cogs.time import light
+from cogs.time.words import time_of
+from data.records.dungeons import Delve, Proposals
+from data.repositories import dungeons
+from data.repositories.dungeons import Opened
+from rules import limits
+from rules.dungeon import clearance, delve
+from rules.dungeon.key import read_out
+from rules.dungeon.plan import OUTSIDE, Exit
+from rules.text import listed, shorten
+
+_WAYS_BACK = 25
+
+
+def draw(ctx: Context, dungeon: Opened, *news: str) -> Card:
+    plan, progress, step = dungeon.told, dungeon.progress, _step(dungeon)
+    if not progress.here:
+        again = Button("Go in again (referee)", action_ids.dungeon_enter.to(dungeon.id))
+        return Card(f"The party has left {dungeon.name}", [], [[again]])
+    ways, wishes = delve.ways(plan, progress), _wishes(ctx, dungeon)
+    buttons = [
+        Button(
+            label, go.to(dungeon.id, step, at), "plain" if way.number in progress.passed else "main"
+        )
+        for at, (way, label) in enumerate(
+            zip(ways, words.labels(plan, progress, ways), strict=True)
+        )
+    ]
+    names = delve.names(plan, progress)
+    back = [Choice(names[room], str(at)) for at, room in _ways_back(dungeon).items()]
+    lines = [
+        *_description(ctx, dungeon),
+        *map(bold, news),
+        *(f"{bold(listed(who))} would go: {where}" for where, who in wishes.items()),
+        light.line(ctx),
+        small(f"{words.title(dungeon)} · {time_of(roster.clock(ctx).now)}"),
+    ]
+    return Card(
+        names[progress.here],
+        [*filter(None, lines)],
+        [
+            buttons,
+            Menu("Go back to…", go_back.to(dungeon.id, step), back),
+            [Button("Referee", side.here.to(dungeon.id))],
+        ],
+        view=show.to(dungeon.id),
+        picture=party_map(delve.known(plan, progress), close=True),
+    )
+
+
+def arrived(ctx: Context, arrival: Arrival, *news: str) -> Card:
+    """The room's card. A referee is also sent what there is to know of it."""
+    dungeon = arrival.dungeon
+    if ctx.referee and dungeon.progress.here:
+        if side.has_news(ctx, dungeon, first_visit=bool(arrival.check)):
+            ctx.posts.append(side.draw(ctx, dungeon, dungeon.progress.here))
+        if arrival.check and moves.unsettled_check(ctx):
+            ctx.posts.append(arrival.check)
+    return dataclasses.replace(draw(ctx, dungeon, *news), fresh=True)
+
+
+@action("room")
+def show(ctx: Context, id: int) -> Card:
+    return draw(ctx, _seen(ctx, id))
+
+
+@action(action_ids.dungeon_enter, referee=True)
+def enter(ctx: Context, id: int) -> Card:
+    dungeon = moves.opened(ctx, id)
+    if dungeon.progress.here:
+        return dataclasses.replace(draw(ctx, dungeon), fresh=True)
+    card = arrived(ctx, moves.enter(ctx, dungeon))
+    if dungeon.progress.seen or not (aloud := dungeon.shown(dungeon.kept.aloud)):
+        return card
+    ctx.posts.insert(0, card)
+    return Card(words.title(dungeon), read_out(aloud), fresh=True)
+
+
+@action("room-go")
+def go(ctx: Context, id: int, step: str, at: int) -> Card:
+    dungeon = _seen(ctx, id)
+    ways = delve.ways(dungeon.plan, dungeon.progress)
+    if _is_stale(dungeon, step) or not 0 <= at < len(ways):
+        return draw(ctx, dungeon)
+    label = words.labels(dungeon.told, dungeon.progress, ways)[at]
+    if not ctx.referee:
+        _require_member(ctx)
+        if not _is_free(ctx, dungeon, ways[at]):
+            return _propose(ctx, dungeon, label)
+    return _left_behind(ctx, dungeon, moves.go(ctx, dungeon, ways[at].number), label)
+
+
+@action("room-back")
+def go_back(ctx: Context, id: int, step: str) -> Card:
+    dungeon = _seen(ctx, id)
+    picked = [room for at, room in _ways_back(dungeon).items() if str(at) in ctx.picked]
+    if _is_stale(dungeon, step) or not picked:
+        return draw(ctx, dungeon)
+    label = f"Back to {words.name(dungeon, picked[0])}"
+    if not ctx.referee:
+        _require_member(ctx)
+        return _propose(ctx, dungeon, label)
+    return _left_behind(ctx, dungeon, moves.place(ctx, dungeon, picked[0]), label)
+
+
+@action(action_ids.room_bring, referee=True)
+def _bring(ctx: Context, id: int, room: int) -> Card:
+    dungeon = moves.opened(ctx, id)
+    if room != OUTSIDE and not dungeon.plan.room(room):
+        raise gone()
+    if room == dungeon.progress.here:
+        return dataclasses.replace(draw(ctx, dungeon), fresh=True)
+    return arrived(ctx, moves.place(ctx, dungeon, room))
+
+
+@action(action_ids.room_reveal, referee=True)
+def _reveal(ctx: Context, id: int, room: int, exit: int) -> Card:
+    dungeon = moves.opened(ctx, id)
+    hidden = delve.hidden(dungeon.plan, dungeon.progress, room)
+    if room and room == dungeon.progress.here:
+        for way in (each for each in hidden if each.number == exit):
+            dungeon = moves.reveal(ctx, dungeon, way)
+            news = "You find a secret way." if way.secret else "There is another way."
+            ctx.posts.append(draw(ctx, dungeon, news))
+    return side.draw(ctx, dungeon, room)
+
+
+@action(action_ids.room_name, referee=True)
+def _tell_name(ctx: Context, id: int, room: int, name: str) -> Card:
+    dungeon = moves.opened(ctx, id)
+    found = dungeon.plan.room(room)
+    if found and key(found.title) == name and not clearance.allows(dungeon.named, found.title):
+        dungeon = dungeons.put_plan(ctx.ledger, dungeon, dungeon.plan, [found.title])
+        ctx.log_secret(f"Players may know the name of {found.title}")
+        ctx.posts += [draw(ctx, dungeon)] if room == dungeon.progress.here else []
+    return side.draw(ctx, dungeon, room)
+
+
+@after_undo(Delve)
+def _undone(ctx: Context, before: Delve | None, after: Delve | None) -> Undone | None:
+    """Post the room again, as its old card lost its buttons when the party left."""
+    if before and after and after.progress.here not in (OUTSIDE, before.progress.here):
+        dungeon = dungeons.opened(ctx.ledger, after.id)
+        return Undone(reopened=draw(ctx, dungeon)) if dungeon else None
+    return None
+
+
+def _seen(ctx: Context, id: int) -> Opened:
+    dungeon = moves.opened(ctx, id)
+    if not dungeon.progress.seen:
+        raise gone()
+    return dungeon
+
+
+def _step(dungeon: Opened) -> str:
+    return key(*_position(dungeon), "noted exits wait")
+
+
+def _is_stale(dungeon: Opened, step: str) -> bool:
+    """A button names an exit by its place in the row.
+
+    An earlier release's row also had the exits with notes, so its buttons act only if none is here.
+    """
+    hidden = delve.hidden(dungeon.plan, dungeon.progress, dungeon.progress.here)
+    earlier = step == key(*_position(dungeon)) and all(way.secret for way in hidden)
+    return step != _step(dungeon) and not earlier
+
+
+def _position(dungeon: Opened) -> tuple[int, int]:
+    """After an undo the count of moves repeats, so the room is needed too."""
+    progress = dungeon.progress
+    return dungeon.delve.moves, progress.here and progress.seen.index(progress.here)
+
+
+def _description(ctx: Context, dungeon: Opened) -> list[str]:
+    here = dungeon.progress.here
+    kept = moves.keyed(ctx, dungeon, here)
+    texts = kept.key.aloud, *delve.signs(kept.key, dungeon.progress, here)
+    return [line for text in texts for line in read_out(clearance.shown(kept.cleared, text))]
+
+
+def _ways_back(dungeon: Opened) -> dict[int, int]:
+    """Rooms for “Go back to…”, by their place among those seen: the nearest, and the first."""
+    plan, progress = dungeon.plan, dungeon.progress
+    beside = {way.end for way in delve.ways(plan, progress) if way.number in progress.passed}
+    rooms = [room for room in delve.retraceable(plan, progress) if room not in beside]
+    first = [room for room in rooms[_WAYS_BACK - 1 :] if room == plan.rooms[0].number]
+    shown = (room for room in rooms[: _WAYS_BACK - len(first)] + first if room in progress.seen)
+    return {progress.seen.index(room): room for room in shown}
+
+
+def _left_behind(ctx: Context, was: Opened, arrival: Arrival, label: str) -> Card:
+    """The pressed card keeps only its text, and the new room is posted below."""
+    ctx.posts.insert(0, arrived(ctx, arrival))
+    lines = [*_description(ctx, was), small(f"→ {label}")]
+    return Card(words.name(was, was.progress.here), lines)
+
+
+def _require_member(ctx: Context) -> None:
+    if not roster.member(ctx, ctx.user):
+        raise Detour(
+            "Only the party says where it goes; join it with \v/party join, or make an adventurer.",
+            *roster.NEW_ADVENTURER,
+        )
+
+
+def _is_free(ctx: Context, dungeon: Opened, way: Exit) -> bool:
+    """Whether a player may take an exit: nothing here or on the way waits for a referee."""
+    progress, here = dungeon.progress, dungeon.progress.here
+    held = moves.keyed(ctx, dungeon, here).key
+    waiting: Sequence[object] = (
+        way.end == OUTSIDE,
+        way.note and (way.number not in progress.passed or way.is_one_way),
+        held.foes and here not in progress.slain,
+        delve.armed(held, progress, here),
+        moves.unsettled_check(ctx),
+        encounters.here(ctx),
+    )
+    return dungeon.delve.free and not any(waiting)
+
+
+def _propose(ctx: Context, dungeon: Opened, label: str) -> Card:
+    who, step = roster.member(ctx, ctx.user), _step(dungeon)
+    assert who
+    kept = ctx.get(Proposals, dungeon.id)
+    others = list(kept.ways.items())[1 - limits.PARTY :] if kept and kept.step == step else []
+    ways = dict(others) | {who.id: shorten(label, limits.NAME)}
+    ctx.put(Proposals(id=dungeon.id, dungeon=dungeon.id, step=step, ways=ways))
+    ctx.log()
+    return draw(ctx, dungeon)
+
+
+def _wishes(ctx: Context, dungeon: Opened) -> dict[str, list[str]]:
+    kept, wishes = ctx.get(Proposals, dungeon.id), dict[str, list[str]]()
+    if kept and kept.step == _step(dungeon):
+        for each in roster.shown_party(ctx):
+            if each.id in kept.ways:
+                wishes.setdefault(kept.ways[each.id], []).append(each.name)
+    return wishes

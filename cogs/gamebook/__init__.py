@@ -1,1 +1,0 @@
-"""The gamebook: tests, heroes and books."""

@@ -1,0 +1,1 @@
+"""/hero: the sheet for a printed gamebook."""

@@ -1,0 +1,1 @@
+"""/hit, /dex and /wit: the gamebook's tests."""

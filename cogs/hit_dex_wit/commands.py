@@ -1,0 +1,214 @@
+"""/hit, /dex and /wit, for the hero of a printed book or for typed stats."""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Annotated, TypeAlias
+
+from discord.ext.commands import Cog
+from msgspec.structs import replace
+
+from cogs.core.actions import action
+from cogs.core.cards import Button, Card, Detour
+from cogs.core.commands import Option, command
+from cogs.core.context import Context
+from cogs.core.hooks import Debt, Playing, Undone, after_undo, lists_debts
+from cogs.core.markup import small, verdict
+from cogs.heroes import commands as heroes
+from cogs.heroes import words
+from cogs.heroes.sheet import FIRST_HERO
+from cogs.hit_dex_wit import rolls
+from cogs.players import actors, roster
+from cogs.players.actors import Who
+from data.records.base import new_id
+from data.records.characters import Character
+from data.records.gamebook import Attempt
+from rules import limits
+from rules.gamebook import printed, tests
+from rules.gamebook.effects import Change
+from rules.gamebook.hero import Hero
+from rules.gamebook.hit import HitTest
+from rules.gamebook.tests import AnyTest, Move, Stat
+from rules.gamebook.wit import MOST_DICE, WitTest
+from rules.refusal import Refusal
+
+Pfs: TypeAlias = Annotated[bool, Option("Use PFS: spend 1 WARD for +2 on this test")]
+Score: TypeAlias = Annotated[
+    int | None, Option("Test this stat, with no sheet", most=limits.TEST_STAT)
+]
+
+_EARLIER_SHOWN = 5
+
+
+class Attempts(Cog):
+    @command("Gamebook Hit test: succeed if any die reaches the difficulty")
+    def hit(
+        self,
+        ctx: Context,
+        difficulty: Annotated[int, Option("The X of Hit @ X", least=1)],
+        pfs: Pfs = False,
+        again: Annotated[bool, Option("Stay in the encounter of your last /hit")] = False,
+        hit: Score = None,
+        wpn: Annotated[bool | None, Option("Whether you have WPN, if not as on the sheet")] = None,
+        character: Who = "",
+    ) -> Card:
+        who, hero = _taker(ctx, "Hit", hit, pfs, character)
+        hero = hero if again else tests.end_encounter(hero)
+        test, paid = _begin(ctx, who, hero, "Hit", difficulty, pfs, wpn=wpn)
+        return _rolled(ctx, _keep(ctx, who, test, wpn), paid)
+
+    @command("Gamebook Dex test: succeed if Dex + WARD - KARMA reaches the difficulty")
+    def dex(
+        self,
+        ctx: Context,
+        difficulty: Annotated[int, Option("The X of Dex @ X", least=1)],
+        pfs: Pfs = False,
+        dex: Score = None,
+        ward: Annotated[int | None, Option("Your WARD, if not as on the sheet")] = None,
+        karma: Annotated[int | None, Option("Your KARMA, if not as on the sheet")] = None,
+        character: Who = "",
+    ) -> Card:
+        who, hero = _taker(ctx, "Dex", dex, pfs, character)
+        test, paid = _begin(ctx, who, hero, "Dex", difficulty, pfs, ward=ward, karma=karma)
+        attempt = Attempt(id=0, owner=ctx.user, character=who.id if who else 0, test=test)
+        return _rolled(ctx, attempt, paid)
+
+    @command("Gamebook Wit test: a puzzle of making the dice a run")
+    def wit(
+        self,
+        ctx: Context,
+        difficulty: Annotated[int, Option("The X of Wit @ X: the dice", least=1, most=MOST_DICE)],
+        pfs: Pfs = False,
+        wit: Score = None,
+        character: Who = "",
+    ) -> Card:
+        who, hero = _taker(ctx, "Wit", wit, pfs, character)
+        test, paid = _begin(ctx, who, hero, "Wit", difficulty, pfs)
+        return _rolled(ctx, _keep(ctx, who, test), paid)
+
+
+@action("attempt")
+def press(ctx: Context, id: int, step: int, verb: str, face: int) -> Card:
+    if not (attempt := ctx.get(Attempt, id)):
+        raise Refusal("A later test has replaced that one; use the newer card, or roll again.")
+    who = actors.clicked(ctx, attempt.character, Hero) if attempt.character else None
+    if not who:
+        ctx.require_owner(attempt.owner)
+    if step != attempt.step or verb == rolls.HINT:
+        return attempt_card(ctx, attempt, hint=step == attempt.step)
+    if who:
+        heroes.ready(ctx, who)
+    if verb == "again":
+        attempt = _again(ctx, who, attempt)
+    else:
+        attempt = _play(ctx, who, attempt, rolls.move(verb, face))
+    return _rolled(ctx, ctx.put(replace(attempt, step=step + 1)))
+
+
+def _play(ctx: Context, who: Character | None, attempt: Attempt, move: Move) -> Attempt:
+    hero = who.hero if who else Hero("this hero")
+    hero, test = tests.play(hero, attempt.test, move, ctx.open_dice)
+    if who:
+        ctx.put(who.with_sheet(hero))
+    return replace(attempt, test=test)
+
+
+def _again(ctx: Context, who: Character | None, attempt: Attempt) -> Attempt:
+    last = attempt.test
+    if not isinstance(last, HitTest):
+        raise Refusal("Only a Hit test is rolled again; use \v/dex or \v/wit for another test.")
+    hero = who.hero if who else printed.typed_hero("Hit", last.hit, pfs=False)
+    test, _ = _begin(ctx, who, hero, "Hit", last.difficulty, False, wpn=attempt.wpn)
+    return replace(attempt, test=test, earlier=(*attempt.earlier, last)[-_EARLIER_SHOWN:])
+
+
+def _taker(
+    ctx: Context, stat: Stat, score: int | None, pfs: bool, typed: str
+) -> tuple[Character | None, Hero]:
+    if score is not None and typed:
+        option = stat.lower()
+        raise Refusal(f"“{option}” is for rolling with no sheet; give it or “character”, not both.")
+    if score is not None:
+        return None, printed.typed_hero(stat, score, pfs)
+    if not typed and not roster.active(ctx, Hero) and not actors.borrowed(ctx, Hero):
+        advice = f"get one here, or add your stat, as in {stat.lower()}:2"
+        raise Detour(f"You have no hero for a printed book; {advice}.", FIRST_HERO)
+    who = heroes.acting(ctx, typed)
+    return who, who.hero
+
+
+def _begin(
+    ctx: Context,
+    who: Character | None,
+    hero: Hero,
+    stat: Stat,
+    difficulty: int,
+    pfs: bool,
+    wpn: bool | None = None,
+    ward: int | None = None,
+    karma: int | None = None,
+) -> tuple[AnyTest, Sequence[Change]]:
+    """Start a test. Typed stats override the sheet for this test alone."""
+    typed = printed.as_typed(hero, wpn, ward, karma)
+    if not who:
+        return tests.begin(typed, stat, difficulty, ctx.open_dice, pfs)[1], ()
+    (hero, paid), test = tests.take(hero, stat, difficulty, ctx.open_dice, pfs, typed)
+    ctx.put(who.with_sheet(hero))
+    return test, paid
+
+
+def _keep(ctx: Context, who: Character | None, test: AnyTest, wpn: bool | None = None) -> Attempt:
+    """Store a test. Only the latest Hit test is kept, so no reroll outlives its encounter."""
+    owner, character = (who.owner, who.id) if who else (ctx.user, 0)
+    older = ctx.owned(Attempt, owner)
+    for each in older:
+        same_kind = type(each.test) is type(test) and each.character == character
+        if same_kind and not (isinstance(each.test, WitTest) and each.test.open):
+            ctx.delete(each)
+    ctx.make_room(ctx.owned(Attempt, owner), limits.OFFERS)
+    return ctx.add(Attempt(id=new_id(), owner=owner, character=character, wpn=wpn, test=test))
+
+
+def _rolled(ctx: Context, attempt: Attempt, paid: Sequence[Change] = ()) -> Card:
+    test, cost = attempt.test, words.change_lines(paid)
+    headline = f"{_name(ctx, attempt)}: {rolls.headline(test)}"
+    ctx.log(headline, *rolls.lines(test), *cost, kind="roll")
+    return attempt_card(ctx, attempt, cost)
+
+
+def attempt_card(
+    ctx: Context, attempt: Attempt, cost: Sequence[str] = (), hint: bool = False
+) -> Card:
+    def to(verb: str, face: int) -> str:
+        return press.to(attempt.id, attempt.step, verb, face)
+
+    test = attempt.test
+    card = rolls.card(test, to, hint)
+    lines, rows = [*card.lines, *cost], list(card.rows)
+    for each in reversed(attempt.earlier):
+        lines.append(small(f"Before: {rolls.faces(each.faces)} ({verdict(each.success)})"))
+    if isinstance(test, HitTest) and not test.open:
+        rows.append([Button("Again", to("again", 1))])
+    if not attempt.character and not test.open and not ctx.owned(Character, attempt.owner):
+        rows.append([FIRST_HERO])
+    return dataclasses.replace(card, lines=[*lines, small(_name(ctx, attempt))], rows=rows)
+
+
+@lists_debts(rank=4)
+def _unfinished(ctx: Context, playing: Playing) -> Iterator[Debt]:
+    for each in ctx.owned(Attempt, *(each.owner for each in playing.values())):
+        if each.test.open and (who := playing.get(each.character)):
+            what = f"{rolls.name(each.test)} to finish"
+            yield Debt(who, what, "", partial(attempt_card, ctx, each))
+
+
+@after_undo(Attempt)
+def _undone(ctx: Context, before: Attempt | None, after: Attempt | None) -> Undone | None:
+    return (
+        Undone(reopened=attempt_card(ctx, after)) if before and after and after.test.open else None
+    )
+
+
+def _name(ctx: Context, attempt: Attempt) -> str:
+    who = ctx.get(Character, attempt.character) if attempt.character else None
+    return who.name if who else ctx.name_of(attempt.owner)

@@ -1,0 +1,1 @@
+"""/item and /coins, with loot, the shop and followers' packs."""

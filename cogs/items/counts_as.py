@@ -1,0 +1,110 @@
+"""What an item counts as: said on its card, and corrected with one press."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from cogs.core.actions import action, gone, key
+from cogs.core.cards import Button, Card, Choice, Menu
+from cogs.core.context import Context
+from cogs.core.markup import small
+from cogs.players import actors
+from data.records.characters import Character
+from rules.ozr import creation, gear, item_names
+from rules.ozr.adventurer import Adventurer, Item, Supply
+from rules.text import listed
+
+
+class _Use(NamedTuple):
+    label: str
+    supply: Supply
+    protects: bool = False
+
+
+_USES = {
+    "protects": _Use("It protects", "gear", protects=True),
+    "food": _Use("It is food", "food"),
+    "light": _Use("It is a light", "light"),
+    "gear": _Use("It is plain gear", "gear"),
+}
+_ASKED = {
+    "weapon": "Which is a weapon?",
+    "protects": "Which is armour or a shield?",
+    "food": "Which is food?",
+    "light": "Which is a light?",
+}
+_PROTECTS = {
+    "weapon": "Counts as a weapon: it can be broken to take harm.",
+    "armour": "Counts as armour: it can be broken to take harm.",
+    "shield": "Counts as a shield: it can be broken to take harm.",
+}
+_SUPPLIES = {
+    "food": "Counts as food: each one feeds an adventurer for a day.",
+    "light": "Counts as a light.",
+}
+
+
+def explained(card: Card, owner: int, sheet: Adventurer, name: str) -> Card:
+    """A card about an item on this sheet, with what it counts as and the other things it may be."""
+    exact = [each for each in sheet.items if gear.kind_of(each.name) == gear.kind_of(name)]
+    item = (exact or [each for each in sheet.items if gear.same_thing(each.name, name)])[0]
+    buttons = [
+        Button(use.label, correct.to(owner, _key(item), word))
+        for word, use in _USES.items()
+        if (use.supply, use.protects) != (gear.supply_of(item), item.protects)
+    ]
+    return replace(card, lines=[*card.lines, *map(small, _sentences(item))], rows=[buttons])
+
+
+@action("item-is")
+def correct(ctx: Context, id: int, item: str, word: str) -> Card:
+    who = actors.require_playable(ctx, actors.clicked(ctx, id, Adventurer))
+    held = next((each for each in who.adventurer.items if _key(each) == item), None)
+    if not held or not (use := _USES.get(word)):
+        raise gone()
+    sheet = gear.count_as(who.adventurer, held.name, use.supply, use.protects)
+    return changed(ctx, who, sheet, f"{who.name}'s {held.name}", held.name)
+
+
+def question(who: Character, *news: str) -> Card:
+    """Ask about the things in a new kit whose names say nothing."""
+    if not (things := creation.unknown(who.adventurer)):
+        return Card(f"{who.name}'s kit is sorted", [*news, "See it with \v/sheet."], private=True)
+    options = [Choice(item.name, _key(item)) for item in things]
+    menus = [Menu(ask, answer.to(who.id, w), options, len(options)) for w, ask in _ASKED.items()]
+    rest = Button("The rest is plain gear", answer.to(who.id, "gear"))
+    names = listed([item.name for item in things])
+    lines = [*news, f"I do not know these by name: {names}. Weapons and armour can take harm."]
+    return Card(f"What does {who.name} carry?", lines, [*menus, [rest]], "wary", private=True)
+
+
+@action("kit-is")
+def answer(ctx: Context, id: int, word: str) -> Card:
+    who = actors.require_playable(ctx, actors.clicked(ctx, id, Adventurer))
+    if not (use := _USES.get("protects" if word == "weapon" else word)):
+        raise gone()
+    sheet = who.adventurer
+    told = [e.name for e in creation.unknown(sheet) if word == "gear" or _key(e) in ctx.picked]
+    for name in told:
+        sheet = gear.count_as(sheet, name, use.supply, use.protects)
+        sheet = creation.as_weapon(sheet, name) if word == "weapon" else sheet
+    news = [f"{item.name}: {_sentences(item)[0]}" for item in sheet.items if item.name in told]
+    if news:
+        ctx.log(f"{who.name}'s kit", *news)
+    return question(ctx.put(who.with_sheet(sheet)) if news else who, *news)
+
+
+def changed(ctx: Context, who: Character, sheet: Adventurer, title: str, name: str) -> Card:
+    ctx.put(who.with_sheet(sheet))
+    return explained(Card(title), who.id, sheet, name)
+
+
+def _key(item: Item) -> str:
+    return key(gear.kind_of(item.name))
+
+
+def _sentences(item: Item) -> list[str]:
+    said = [_SUPPLIES.get(gear.supply_of(item), "")]
+    if item.protects:
+        sort = item_names.sort_of(item.name)
+        said.append(_PROTECTS.get(sort, "It protects: it can be broken to take harm."))
+    return [each for each in said if each] or ["Counts as plain gear."]

@@ -1,1 +1,0 @@
-"""OZR for players: saves, harm, gear, rest and xp."""

@@ -1,0 +1,183 @@
+"""Each player's active character, and who is in the party."""
+
+import dataclasses
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TypeAlias
+
+from msgspec.structs import replace
+
+from cogs.core import action_ids
+from cogs.core.cards import Button, Card
+from cogs.core.context import Context
+from cogs.core.markup import mention
+from data.records.base import EVERYONE, new_id
+from data.records.campaign import Played
+from data.records.characters import Character
+from data.records.referee import Call, Clock
+from rules import limits
+from rules.gamebook.hero import Hero
+from rules.ozr import fatigue
+from rules.ozr.adventurer import Adventurer
+from rules.refusal import Refusal
+from rules.text import shorten
+
+Sheet: TypeAlias = Adventurer | Hero
+Kind: TypeAlias = type[Adventurer] | type[Hero]
+
+
+NEW_AT_RANDOM = Button("Roll me an adventurer", action_ids.new_random.to(), "main")
+NEW_BY_FORM = Button("Make my own", action_ids.new_form.to())
+NEW_ADVENTURER = NEW_AT_RANDOM, NEW_BY_FORM
+
+
+def in_play(character: Character) -> bool:
+    return character.sheet.alive and not character.retired
+
+
+def state_of(character: Character) -> str:
+    """What follows the name of a character who is out of play."""
+    return " (dead)" if not character.sheet.alive else (" (retired)" if character.retired else "")
+
+
+def played_by(ctx: Context, character: Character) -> str:
+    notes = [f"Played by {ctx.name_of(character.owner)}"]
+    if character.lent_to:
+        notes.append(f"lent to {ctx.name_of(character.lent_to)}")
+    if character.sitting_out:
+        notes.append("sitting out")
+    return ", ".join(notes)
+
+
+def mentions(ctx: Context, *players: int) -> str:
+    return " ".join(mention(each, ctx.name_of(each)) for each in dict.fromkeys(players))
+
+
+def actives(characters: Iterable[Character], kind: Kind) -> dict[int, Character]:
+    """Each owner's active character of a kind, which may be dead."""
+    playable = (each for each in characters if isinstance(each.sheet, kind) and not each.retired)
+    return {each.owner: each for each in sorted(playable, key=lambda each: each.chosen)}
+
+
+def active(ctx: Context, kind: Kind | None = None) -> Character | None:
+    """The caller's active character of a kind or, with none given, the one played last."""
+    if kind:
+        return actives(ctx.owned(Character, ctx.user), kind).get(ctx.user)
+    return played_last(ctx, ctx.user)
+
+
+def played_last(ctx: Context, user: int) -> Character | None:
+    player, theirs = ctx.player(user), ctx.owned(Character, user)
+    first, second = actives(theirs, Adventurer).get(user), actives(theirs, Hero).get(user)
+    return second or first if player and player.last == "hero" else first or second
+
+
+def party(ctx: Context) -> list[Character]:
+    return sorted(_members(ctx.all(Character)), key=lambda each: each.id)
+
+
+def member(ctx: Context, owner: int) -> Character | None:
+    """A player's one adventurer in the party."""
+    return next(_members(ctx.owned(Character, owner)), None)
+
+
+def in_party(ctx: Context, character: Character) -> bool:
+    return (theirs := member(ctx, character.owner)) is not None and theirs.id == character.id
+
+
+def awaited(ctx: Context, call: Call, called: Sequence[Character]) -> set[int]:
+    """A call does not wait for one who has left the party, until they are back."""
+    members = _members(ctx.owned(Character, *(each.owner for each in called)))
+    guests = (each for each in called if each.id in call.guests and in_play(each))
+    return {each.id for each in (*members, *guests)}
+
+
+def _members(characters: Iterable[Character]) -> Iterator[Character]:
+    chosen = actives(characters, Adventurer).values()
+    return (each for each in chosen if each.sheet.alive and not each.sitting_out)
+
+
+@contextmanager
+def regrouping(ctx: Context, owner: int) -> Iterator[None]:
+    """Wrap a change to who is in the party, so that their fatigue records it."""
+    before = member(ctx, owner)
+    yield
+    after, now = member(ctx, owner), clock(ctx).now
+    if (before and before.id) != (after and after.id):
+        if leaver := before and ctx.get(Character, before.id):
+            ctx.put(fatigue.left(leaver, now))
+        if after:
+            ctx.put(fatigue.joined(after, now))
+
+
+def bounded_party(ctx: Context) -> list[Character]:
+    """The party, for something that concerns them all."""
+    members = party(ctx)
+    limits.at_most(len(members), limits.PARTY, "in a party", "sit some out with \v/party leave")
+    return members
+
+
+def shown_party(ctx: Context) -> list[Character]:
+    """As much of the party as a card offers. A card must be drawn even if it has grown too big."""
+    return party(ctx)[: limits.PARTY]
+
+
+def whole_party(ctx: Context) -> list[Character]:
+    """The party, for something that makes no sense without one."""
+    if not (members := bounded_party(ctx)):
+        raise Refusal(
+            "Nobody is in the party; players join it with \v/character new or \v/party join."
+        )
+    return members
+
+
+def enlist(ctx: Context, sheet: Sheet) -> Character:
+    """Make a new character the caller's active one."""
+    id = new_id()
+    # Retired until it is activated, so that it enters the party as any other does.
+    new = Character(id=id, owner=ctx.user, sheet=sheet, chosen=id, retired=True)
+    before = member(ctx, ctx.user)
+    new = activate(ctx, ctx.add(new))
+    if (notice := with_leaver(ctx, before, Card(""))).lines:
+        ctx.posts.append(notice)
+    return new
+
+
+def with_leaver(ctx: Context, before: Character | None, card: Card) -> Card:
+    """Add to a card that `before` has had to make way in the party, if so, with the way back."""
+    if not before or in_party(ctx, before):
+        return card
+    line = f"{before.name} steps out of the party, as a player has one adventurer in it at a time."
+    back = Button(f"Bring {shorten(before.name, 25)} back", action_ids.party_back.to(before.id))
+    return dataclasses.replace(card, lines=[*card.lines, line], rows=[*card.rows, [back]])
+
+
+def with_joiner(ctx: Context, leaver: Character, card: Card) -> Card:
+    """Add to a card who has taken the place of one who was in the party, if anyone."""
+    if not (joiner := member(ctx, leaver.owner)):
+        return card
+    line = f"{joiner.name} takes their place in the party."
+    return dataclasses.replace(card, lines=[*card.lines, line])
+
+
+def activate(ctx: Context, character: Character) -> Character:
+    latest = max(each.chosen for each in ctx.owned(Character, character.owner))
+    mark_played(ctx, character)
+    with regrouping(ctx, character.owner):
+        ctx.put(replace(character, chosen=min(latest + 1, 2**63 - 1), retired=False))
+    return ctx.get(Character, character.id) or character
+
+
+def clock(ctx: Context) -> Clock:
+    return next(iter(ctx.owned(Clock, EVERYONE)), Clock())
+
+
+def mark_played(ctx: Context, character: Character) -> None:
+    if character.owner == ctx.user:
+        note_played(ctx, "hero" if isinstance(character.sheet, Hero) else "adventurer")
+
+
+def note_played(ctx: Context, last: Played) -> None:
+    """/sheet and /xp mean whatever the caller played last."""
+    if (player := ctx.remember(ctx.person)).last != last:
+        ctx.put(replace(player, last=last))

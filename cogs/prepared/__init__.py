@@ -1,0 +1,1 @@
+"""Finding and keeping what a referee prepares: NPCs, locations and tables."""

@@ -1,0 +1,96 @@
+"""What /npc and /location share: a referee's own entries, which come before shipped namesakes.
+
+All of it is secret, so every card is private and every entry in the journal is for referees.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from cogs.core.actions import key
+from cogs.core.cards import Card, referee_card
+from cogs.core.context import Context
+from cogs.core.markup import bold, small
+from data import content
+from data.records.base import new_id
+from data.records.referee import Npc, Site
+from rules import limits
+from rules.ozr.locations import Location
+from rules.ozr.monsters import Monster
+from rules.refusal import Refusal
+from rules.secrecy import Secret
+from rules.text import find, fold
+
+E = TypeVar("E", Monster, Location)
+
+
+@dataclass(frozen=True)
+class Preparation(Generic[E]):
+    command: str
+    noun: str
+    limit: int
+    record: type[Any]  # Npc or Site, whichever holds an E
+    shipped: Callable[[], Sequence[E]]
+
+    def own(self, ctx: Context) -> dict[str, Any]:
+        return {fold(each.entry.name): each for each in ctx.all(self.record)}
+
+    def known(self, ctx: Context) -> dict[str, E]:
+        """By folded name, the referee's own first."""
+        own: dict[str, E] = {name: each.entry for name, each in self.own(ctx).items()}
+        return own | {fold(e.name): e for e in self.shipped() if fold(e.name) not in own}
+
+    def names(self, ctx: Context) -> list[str]:
+        return [entry.name for entry in self.known(ctx).values()]
+
+    def find(self, ctx: Context, typed: str) -> E:
+        missing = f"No {self.noun} is called “{typed}”; see /{self.command} list."
+        return self.known(ctx)[fold(find(typed, self.names(ctx), missing))]
+
+    def by_key(self, ctx: Context, name_key: str) -> str:
+        """The name that a form was opened on, if any."""
+        return next((name for name in self.names(ctx) if key(name) == name_key), "")
+
+    def keep(self, ctx: Context, entry: E, was: str = "") -> None:
+        """Store an entry: a new one, or in place of the one that had the name `was`."""
+        own = self.own(ctx)
+        if fold(entry.name) in own and fold(entry.name) != fold(was):
+            raise Refusal(f"You have prepared {entry.name} already; use /{self.command} edit.")
+        self._store(ctx, {fold(was or entry.name): entry}, own)
+        ctx.log_secret(f"The {self.noun} {entry.name} is {'changed' if was else 'prepared'}")
+
+    def store(self, ctx: Context, entries: Sequence[E]) -> None:
+        """Each in place of any of its name."""
+        self._store(ctx, {fold(entry.name): entry for entry in entries}, self.own(ctx))
+
+    def remove(self, ctx: Context, typed: str) -> Card:
+        name = self.find(ctx, typed).name
+        if not (record := self.own(ctx).get(fold(name))):
+            raise Refusal(f"{name} is built in and cannot be deleted; you can just ignore it.")
+        ctx.delete(record)
+        ctx.log_secret(f"The {self.noun} {name} is deleted")
+        return referee_card(f"{name} is deleted", [small("\v/undo brings it back.")])
+
+    def lines(self, ctx: Context, line: Callable[[E], Secret]) -> list[Secret]:
+        every: list[Secret] = [line(entry) for entry in self.known(ctx).values()]
+        own: int = len(self.own(ctx))
+        return [
+            *every[:own],
+            small("Shipped with Rushlight, and ours rather than OZR's"),
+            *every[own:],
+        ]
+
+    def _store(self, ctx: Context, entries: dict[str, E], own: dict[str, Any]) -> None:
+        limits.at_most(len(own.keys() | entries), self.limit, f"{self.noun}s", "delete some first")
+        for name, entry in entries.items():
+            write = ctx.put if name in own else ctx.add
+            write(self.record(id=own[name].id if name in own else new_id(), entry=entry))
+
+
+NPCS = Preparation("npc", "NPC", limits.NPCS, Npc, content.monsters)
+LOCATIONS = Preparation("location", "location", limits.LOCATIONS, Site, content.locations)
+
+
+def nature(monster: Monster) -> list[Secret]:
+    wants = monster.wants and f"{bold('Wants')} {monster.wants}"
+    return [line for line in (monster.description, wants) if line]

@@ -1,1 +1,0 @@
-"""What a referee runs at the table: calls, encounters, time and the party."""

@@ -1,1 +1,0 @@
-"""Encounters: the public card, the private panel, and the moves that both make."""

@@ -1,1 +1,0 @@
-"""Turns, travel and days, with their checks and what they use up."""

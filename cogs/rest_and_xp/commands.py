@@ -1,0 +1,128 @@
+"""/rest and /xp, for one adventurer or, at a referee's word, the whole party."""
+
+from typing import Annotated, TypeAlias
+
+from discord.ext.commands import Cog
+
+from cogs.adventurers import sheet
+from cogs.core.cards import Card
+from cogs.core.commands import Option, command
+from cogs.core.context import Context
+from cogs.core.markup import arrow, link, small
+from cogs.encounters import fight
+from cogs.heroes import commands as heroes
+from cogs.players import actors, roster, words
+from cogs.players.actors import Who
+from cogs.time import camp
+from data.records.characters import Character
+from rules.gamebook import printed
+from rules.gamebook.hero import Hero
+from rules.ozr import growth
+from rules.ozr.adventurer import Adventurer, crossed_out
+from rules.ozr.rest import Length
+from rules.refusal import Refusal
+from rules.text import shorten
+
+Party: TypeAlias = Annotated[bool, Option("For the whole party; only a referee may")]
+
+
+class Recovery(Cog):
+    @command("Rest: a night gives 1 luck, and a week with care restores a trait")
+    def rest(
+        self,
+        ctx: Context,
+        length: Annotated[Length, Option("How long; a night if not given")] = "night",
+        care: Annotated[
+            bool, Option("Whether a week's rest has proper care; it does if not given")
+        ] = True,
+        party: Party = False,
+        safe: Annotated[
+            bool, Option("For a party: somewhere safe, with no check and no rations")
+        ] = False,
+        character: Who = "",
+    ) -> Card:
+        if _for_party(ctx, party, character):
+            return camp.rest_party(ctx, length, care, safe)
+        if _means_a_hero(ctx, character):
+            raise Refusal(
+                "Gamebook heroes do not rest; when your book gives Vigor, use \v/hero gain."
+            )
+        who = actors.acting(ctx, character, Adventurer)
+        _require_quiet(ctx, who)
+        who, lines = camp.rest_one(ctx, who, length, care)
+        if who.party_rest_until == roster.clock(ctx).now:
+            lines.append(
+                small("The party's rest gave you this night already; \v/undo if it was a mistake.")
+            )
+        if length == "night" and crossed_out(who.adventurer.traits):
+            lines.append(small("A crossed-out trait takes a week: \v/rest length:week."))
+        return Card(f"{who.name} rests for a {length}", lines, sheet.choice_rows(who))
+
+    @command("Give xp; more xp than traits brings a new trait")
+    def xp(
+        self,
+        ctx: Context,
+        amount: Annotated[int, Option("How much; 1 if not given", least=1)] = 1,
+        party: Party = False,
+        character: Who = "",
+    ) -> Card:
+        if _for_party(ctx, party, character):
+            return Card(
+                f"The party gains {amount} xp", give_xp(ctx, roster.whole_party(ctx), amount)
+            )
+        who = actors.seen(ctx, character) if character else actors.in_play(ctx)
+        if isinstance(who.sheet, Hero):
+            hero, _ = printed.gain(heroes.ready(ctx, who).hero, "XP", amount)
+            ctx.put(who.with_sheet(hero))
+            return Card(f"{who.name} gains {amount} XP", [arrow("XP", who.sheet.xp, hero.xp)])
+        actors.require_playable(ctx, who)
+        who, lines = words.update(ctx, who, growth.gain_xp(who.adventurer, amount))
+        return Card(f"{who.name} gains {amount} xp", lines, sheet.choice_rows(who))
+
+
+def give_xp(ctx: Context, party: list[Character], amount: int) -> list[str]:
+    lines = words.update_all(ctx, [(e, growth.gain_xp(e.adventurer, amount)) for e in party])
+    if any("trait" in sheet.due(each.adventurer) for each in roster.party(ctx)):
+        ctx.posts.append(sheet.party_choices(ctx))
+    return lines
+
+
+def _for_party(ctx: Context, party: bool, character: str) -> bool:
+    if party:
+        ctx.require_referee()
+        if character:
+            raise Refusal("“party” and “character” cannot go together; give only one of them.")
+    return party
+
+
+def _means_a_hero(ctx: Context, character: str) -> bool:
+    if character:
+        return isinstance(actors.named(ctx, character).sheet, Hero)
+    if roster.active(ctx, Adventurer) or actors.borrowed(ctx):
+        return False
+    player = ctx.player(ctx.user)
+    return bool(roster.active(ctx, Hero) or (player and player.last == "book"))
+
+
+def _require_quiet(ctx: Context, who: Character) -> None:
+    """Only a referee's word gives rest in the middle of danger."""
+    if ctx.referee and not actors.plays(ctx, who):
+        return
+    in_party = roster.in_party(ctx, who)
+    for encounter in camp.fights(ctx):
+        if not in_party and who.id not in encounter.present:
+            continue
+        foes = shorten(fight.names([f for f in encounter.foes if f.fate == "standing"]), 100)
+        # Another channel's foes may be its secret.
+        which = (
+            f"with {foes}"
+            if encounter.channel == ctx.caller.channel
+            else f"in {link(ctx.caller.place.home, encounter.channel)}"
+        )
+        raise Refusal(
+            f"The encounter {which} is under way; rest once a referee has used \v/encounter end."
+        )
+    if in_party and roster.clock(ctx).broken_rest:
+        raise Refusal(
+            "The party's rest was disturbed; a referee says whether it counts, from \v/time show."
+        )

@@ -1,0 +1,1 @@
+"""/save, /harm and /call."""

@@ -1,0 +1,199 @@
+"""/explore, /travel and /time."""
+
+from typing import Annotated
+
+from discord.ext.commands import Cog, GroupCog
+from msgspec.structs import replace
+
+from cogs.core.actions import action, gone
+from cogs.core.cards import Button, Card, Choice, Menu, Row, referee_card
+from cogs.core.commands import Option, command
+from cogs.core.context import Context
+from cogs.core.markup import small
+from cogs.players import roster
+from cogs.prepared.preparation import LOCATIONS
+from cogs.time import camp, checks, keep, light, reminders, travel, upkeep, words
+from cogs.time.words import time_of
+from data.records.base import new_id
+from data.records.referee import Reminder
+from rules import limits
+from rules.ozr import clock as time
+from rules.ozr import fatigue
+from rules.ozr.clock import Pace
+from rules.refusal import Refusal
+from rules.secrecy import Secret
+from rules.text import find, listed, shorten
+
+_TURNS = (
+    "OZR has three travel turns a day: morning from 06:00, evening from 14:00, night from 22:00."
+)
+
+
+def terrain_names(ctx: Context) -> list[str]:
+    return [terrain.name for terrain in ctx.campaign.rules.terrains]
+
+
+class Turns(Cog):
+    @command("Spend ten-minute turns exploring, with an encounter check for each", referee=True)
+    def explore(
+        self,
+        ctx: Context,
+        turns: Annotated[
+            int, Option("How many; it stops at a 5 or a 6", least=1, most=limits.TURNS)
+        ] = 1,
+    ) -> Card:
+        return checks.explore(ctx, roster.clock(ctx).now, turns)
+
+    @command("Travel for one eight-hour turn, with an encounter check", referee=True)
+    def travel(
+        self,
+        ctx: Context,
+        terrain: Annotated[str, Option("The land crossed", terrain_names)],
+        pace: Annotated[Pace, Option("Any but normal doubles the distance")] = "normal",
+        to: Annotated[str, Option("Where the journey ends", LOCATIONS.names)] = "",
+        distance: Annotated[
+            int, Option("How far that is from here", least=1, most=limits.JOURNEY)
+        ] = 0,
+        hours: Annotated[int, Option("For part of a turn; 8 if not given", least=1, most=8)] = 8,
+    ) -> Card:
+        missing = f"No terrain is called “{terrain}”; try {listed(terrain_names(ctx), 'or')}."
+        land = find(terrain, ctx.campaign.rules.terrains, missing, lambda each: each.name)
+        travel.set_goal(ctx, land, pace, to, distance)
+        return travel.set_out(ctx, land, pace, hours * time.HOUR)
+
+
+class Time(GroupCog, name="time", description="The campaign's clock"):
+    @command("Show the day and hour; referees also see the latest checks")
+    def show(self, ctx: Context) -> Card:
+        clock = roster.clock(ctx)
+        if ctx.referee and (reminders.pending(ctx) or words.to_go(ctx, clock.route)):
+            ctx.posts.append(_plans(ctx))
+        if ctx.referee and clock.checks:
+            ctx.posts.append(checks.show(ctx, 0))
+        if ctx.referee and clock.broken_rest:
+            ctx.posts.append(camp.question(clock.broken_rest))
+        elif ctx.referee and clock.paused_rest:
+            ctx.posts.append(camp.rest_on(clock.now))
+        lines = [f"Travelled so far: {words.distance(ctx, clock.travelled)}"]
+        lines += [*words.to_go(ctx, clock.route), light.line(ctx)]
+        return Card(time_of(clock.now), [*filter(None, lines), small(_TURNS)])
+
+    @command("Have the game's clock stop later on, and remind you in private", referee=True)
+    def remind(
+        self,
+        ctx: Context,
+        text: Annotated[Secret, Option("What happens then", most=limits.LINE)],
+        turns: Annotated[int, Option("In how many ten-minute turns")] = 0,
+        hours: Annotated[int, Option("In how many hours")] = 0,
+        days: Annotated[int, Option("In how many days", most=limits.DAYS)] = 0,
+        repeat: Annotated[bool, Option("Again each time that as long has passed")] = False,
+    ) -> Card:
+        if not (span := days * time.DAY + hours * time.HOUR + turns * time.EXPLORATION_TURN):
+            raise Refusal("No time was given; give “turns”, “hours” or “days”.")
+        at = roster.clock(ctx).now + span
+        ctx.add(Reminder(id=new_id(), text=text, at=at, every=span if repeat else 0))
+        ctx.log_secret(f"Reminder set for {time_of(at)}: {text}")
+        return _plans(ctx)
+
+    @command("Spend time in safety, with no checks", name="pass", referee=True)
+    def pass_time(
+        self,
+        ctx: Context,
+        hours: Annotated[int, Option("How many hours")] = 0,
+        days: Annotated[int, Option("How many days", most=limits.DAYS)] = 0,
+        minutes: Annotated[int, Option("How many minutes")] = 0,
+        fed: Annotated[
+            bool, Option("Someone else feeds the party, so no rations are eaten")
+        ] = False,
+    ) -> Card:
+        now = roster.clock(ctx).now
+        if not (span := days * time.DAY + hours * time.HOUR + minutes):
+            raise Refusal("No time was given; give “hours”, “days” or “minutes”.")
+        hungry = [who.name for who, days in upkeep.foresee(ctx, now + span) if days.hungry]
+        hungry += keep.short_of_food(ctx, len(time.dawns(now, now + span)))
+        if fed or not hungry:
+            return _pass(ctx, span, fed)
+        buttons = [
+            Button("They are fed", pass_on.to(now, span, True), "main"),
+            Button("They go hungry", pass_on.to(now, span, False), "danger"),
+        ]
+        lines = [
+            f"Too little food for that long: {listed(hungry)}. Each day unfed calls for a save."
+        ]
+        return referee_card("Does someone feed them?", lines, [buttons], tone="wary")
+
+
+@action("travel", referee=True)
+def travel_on(ctx: Context, now: int, terrain: str, pace: str) -> Card:
+    upkeep.require_time(ctx, now)
+    if pace not in time.PACES:
+        raise gone()
+    return travel.go(ctx, travel.land_of(ctx, terrain), time.PACES[pace], time.TRAVEL_TURN)
+
+
+@action("time-pass", referee=True)
+def pass_on(ctx: Context, now: int, span: int, fed: bool) -> Card:
+    upkeep.require_time(ctx, now)
+    if not 0 < span <= 2 * limits.DAYS * time.DAY:
+        raise gone()
+    ctx.posts.insert(0, _pass(ctx, span, fed))
+    return Card("Time passes", private=True)
+
+
+@action("time-pass-on", referee=True)
+def _pass_further(ctx: Context, now: int, since: int, until: int, fed: bool) -> Card:
+    upkeep.require_time(ctx, now)
+    if not since <= now < until <= now + 2 * limits.DAYS * time.DAY:
+        raise gone()
+    ctx.posts.insert(0, _pass(ctx, until - now, fed, now - since))
+    return Card("Time passes", private=True)
+
+
+@action("time-plans", referee=True)
+def _plans(ctx: Context) -> Card:
+    """What lies ahead: the journey and the reminders."""
+    clock, pending = roster.clock(ctx), reminders.pending(ctx)
+    lines: list[Secret] = [*words.to_go(ctx, clock.route)]
+    road = checks.road_buttons(ctx)
+    if lines:
+        road.append(Button("End the journey", _end_journey.to(clock.now)))
+    for each in pending:
+        again = f" · every {words.span(each.every)}" if each.every else ""
+        lines += [each.text, small(time_of(each.at) + again)]
+    options = [Choice(shorten(each.text, 80), str(each.id), time_of(each.at)) for each in pending]
+    rows: list[Row[Secret]] = [road, Menu("Drop a reminder", _drop.to(), options)]
+    return referee_card("Ahead", lines or ["Nothing is planned."], rows, view=_plans.to())
+
+
+@action("reminder-drop", referee=True)
+def _drop(ctx: Context) -> Card:
+    for each in reminders.pending(ctx):
+        if str(each.id) in ctx.picked:
+            ctx.delete(each)
+            ctx.log_secret(f"Reminder dropped: {each.text}")
+    return _plans(ctx)
+
+
+@action("journey-end", referee=True)
+def _end_journey(ctx: Context, now: int) -> Card:
+    upkeep.require_time(ctx, now)
+    if (clock := roster.clock(ctx)).route:
+        ctx.put(replace(clock, route=None))
+        ctx.log("The party gives up its journey")
+    return _plans(ctx)
+
+
+def _pass(ctx: Context, span: int, fed: bool, passed: int = 0) -> Card:
+    """`passed` is how much of the same stretch went by before a reminder stopped it."""
+    now = roster.clock(ctx).now
+    since, until = now - passed, now + span
+    stop = reminders.stop(ctx, until)
+    sleeping, woken = fatigue.sleeps_in(until - since), not fatigue.sleeps_in(stop - since)
+    news, called = upkeep.advance(ctx, stop, sleeping=sleeping, fed=fed, woken=woken)
+    ctx.log(f"Time passes until {time_of(stop)}", *news)
+    ctx.posts += called
+    if stop < until:
+        go_on = Button("Let it pass", _pass_further.to(stop, since, until, fed), "main")
+        lines = [f"A reminder stopped the clock with {words.span(until - stop)} left."]
+        ctx.posts.append(referee_card("", lines, [[go_on]]))
+    return Card(time_of(stop), news)

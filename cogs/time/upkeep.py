@@ -1,0 +1,57 @@
+"""Moving the clock, with what each dawn brings: rations eaten, and the saves that fall due."""
+
+from msgspec.structs import replace
+
+from cogs.core.cards import Card
+from cogs.core.context import Context
+from cogs.core.markup import bold
+from cogs.players import roster, words
+from cogs.time import keep, meals, reminders
+from data.records.characters import Character
+from rules.ozr import clock as time
+from rules.ozr import fatigue
+from rules.refusal import Refusal
+from rules.text import count
+
+
+def require_time(ctx: Context, now: int) -> None:
+    if roster.clock(ctx).now != now:
+        raise Refusal("The clock has moved on since that card; see \v/time show.")
+
+
+def foresee(
+    ctx: Context, until: int, *, sleeping: bool = False, fed: bool = False
+) -> list[tuple[Character, fatigue.Upkeep]]:
+    dawns = time.dawns(roster.clock(ctx).now, until)
+    return [
+        (each, fatigue.upkeep(each.adventurer, dawns, each.rested_at, sleeping=sleeping, fed=fed))
+        for each in (roster.bounded_party(ctx) if dawns else [])
+    ]
+
+
+def advance(
+    ctx: Context, until: int, *, sleeping: bool = False, fed: bool = False, woken: bool = False
+) -> tuple[list[str], list[Card]]:
+    """Returns what everyone should be told, and the cards of any saves and reminders.
+
+    Sleepers who are `woken` have not rested yet.
+    """
+    upkeep = foresee(ctx, until, sleeping=sleeping, fed=fed)
+    dawns = time.dawns(roster.clock(ctx).now, until)
+    ctx.put(replace(roster.clock(ctx), now=until))
+    lines = []
+    for who, days in upkeep:
+        who = fatigue.after_dawns(who, dawns, days.hungry)
+        _, notes = words.update(ctx, who, days.adventurer)
+        if days.hungry:
+            notes.append(f"{count(who.days_unfed, 'day')} without food")
+        if days.sleepless:
+            notes.append(f"{count(fatigue.days_awake(who, dawns[-1]), 'day')} without rest")
+        if notes:
+            lines.append(f"{bold(who.name)}: {', '.join(notes)}")
+    lines += keep.provide(ctx, dawns, sleeping=sleeping, fed=fed)
+    if sleeping and not woken:
+        for member in roster.bounded_party(ctx):
+            ctx.put(fatigue.rested(member, until))
+    cards = [*meals.call_for(ctx, upkeep), *reminders.tell(ctx)]
+    return [bold("At dawn"), *lines] if lines else [], cards

@@ -1,0 +1,219 @@
+"""A Markdown key, as a referee would write it anyway."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import count, islice
+from typing import NamedTuple
+
+from data.formats import outline, sections
+from data.formats.dungeon_key import exits, prose, rooms, squares
+from data.formats.dungeon_key.appendix import KIND, Appendix
+from data.formats.sections import BOLD, Line, Section, on_line, plain, unlinked
+from rules import limits
+from rules.dungeon.cues import cues
+from rules.dungeon.key import HEADING, Dungeon, Key
+from rules.dungeon.plan import Plan, Room
+from rules.refusal import Refusal
+from rules.secrecy import Secret, public, raw
+from rules.text import fold, listed, shorten
+
+_REF = r"[A-Z]{0,2}-?[0-9]{1,4}(?:[.-][0-9]{1,3})?[a-z]?"
+_NUMBERED = re.compile(
+    rf"(?:(?i:room|area) )?[#(]?(?:({_REF})(?:[.):]+ ?| [-–—] | ?[–—] ?| |$)"
+    r"|([A-Z])[.)](?: |$))(.*)"
+)
+_BETWEEN_NAMES = re.compile(r"(?i)[,;:.()\[\]]|\b(?:to the|to|and) |(?<=[,;:] )the |^ ?the ")
+_COUNT = re.compile(r"\d+ [^\W\d]")  # as in “3 ghouls”, under a room that is headed “7. Crypt”
+_NAMED = 8  # rooms, in a note
+
+
+class Read(NamedTuple):
+    dungeon: Dungeon
+    appendix: Appendix
+    notes: list[str]  # whatever was skipped, changed or assumed
+    treasures: Sequence[Line] = ()  # those that name tables, each with its room's line
+
+
+def read(text: str, name: str = "Dungeon") -> Read:
+    """`name` is for a key with no title."""
+    found, grid = sections.split(text)
+    notes: list[str] = []
+    appendix, pages, chambers = Appendix(), list[Section](), list[Section]()
+    title = None
+    for kind, section in _sorted(found):
+        if kind == "room":
+            chambers.append(section)
+            with on_line(section.heading.number):
+                limits.at_most(len(chambers), limits.ROOMS, "rooms", "split the dungeon in two")
+        elif kind == "appendix":
+            appendix.add(section, notes)
+        elif not title and not chambers and _is_title(section, found):
+            title = section.heading
+            pages.append(section._replace(level=0))
+        else:
+            pages.append(section)
+    if not chambers:
+        raise Refusal("I found no rooms; give each a heading such as “## 1. Wheel room”.")
+    if title:
+        with on_line(title.number):
+            limits.at_most(
+                len(name := title.text), limits.NAME, "characters in a name", "shorten it"
+            )
+    plan, keys = _keyed(chambers, grid, appendix, notes)
+    pages = [appendix.tables_lifted(page, public(name), notes) for page in pages]
+    aloud, story, wandering = _overview([line for page in pages for line in _with_heading(page)])
+    reached = plan.depths()
+    if lost := [room.ref for room in plan.rooms if room.number not in reached]:
+        notes.append(
+            f"No exit leads from the first room to {_some(lost)}. "
+            "In play, “Open a way to…” joins them."
+        )
+    dungeon = Dungeon(name or "Dungeon", plan, keys, story, wandering, aloud)
+    held = (keys.get(room.number, Key()).treasure for room in plan.rooms)
+    treasures = [
+        Line(e.heading.number, raw(t)) for e, t in zip(chambers, held, strict=True) if "[[" in t
+    ]
+    return Read(dungeon, appendix, notes, treasures)
+
+
+def _overview(lines: Sequence[Line]) -> tuple[str, Secret, str]:
+    """Of all that is in no room: what is read at the entrance, the notes, and what wanders."""
+    aloud, rest = rooms.opening(lines)
+    wandering, notes = "", []
+    for _, text in rest:
+        if (named := rooms.wandering(text)) is None or wandering:
+            linked = plain(rooms.unguarded(text))
+            notes.append(linked if cues(linked).treasure else rooms.note(text))
+        elif len(named) <= limits.NAME:
+            wandering = public(named)
+        else:
+            notes.append(plain(text))
+    said, story = rooms.kept(aloud, notes)
+    what = "characters of notes outside the rooms"
+    limits.at_most(len(story), limits.DUNGEON_NOTES, what, "shorten them")
+    return said, story, wandering
+
+
+def _sorted(found: Sequence[Section]) -> Iterator[tuple[str, Section]]:
+    """Each section as “room”, “appendix” or “prose”, with its subsections merged into it."""
+    headed = any(each.level < BOLD and _NUMBERED.match(each.heading.text) for each in found[2:])
+    headed |= any(1 < each.level < BOLD and _NUMBERED.match(each.heading.text) for each in found)
+    first = next((each for each in found if each.level), None)
+    ways = () if headed else (text for each in found for text in rooms.labelled(each.lines))
+    led_to = {fold(name) for text in ways for name in _BETWEEN_NAMES.split(text)}
+    kind, held = "prose", found[0]
+    for section in found[1:]:
+        numbered = _NUMBERED.match(section.heading.text) and not (headed and section.level == BOLD)
+        if section is first and section.level == 1 and not rooms.labelled(section.lines):
+            numbered = numbered and all(each.level == 1 for each in found[1:])  # “# 13 Doors”
+        within = section.level > held.level and (kind != "prose" or section.level == BOLD)
+        if within and kind == "room" and _COUNT.match(section.heading.text):
+            numbered = numbered and bool(_COUNT.match(held.heading.text))
+        if section.level < BOLD and KIND.match(section.heading.text):
+            own = "appendix"
+        elif numbered and not (within and kind == "appendix"):
+            own = "room"
+        elif within and (held.level or section is not first):
+            held.lines.extend(_with_heading(section, kind == "appendix"))
+            continue
+        else:
+            own = "room" if rooms.labelled(section.lines) or _is_named(section, led_to) else "prose"
+        yield kind, held
+        kind, held = own, section
+    yield kind, held
+
+
+def _is_title(section: Section, found: Sequence[Section]) -> bool:
+    if section.level == 2 and section is found[1]:
+        return all(each.level > 2 for each in found[2:])
+    return section.level == 1
+
+
+def _is_named(section: Section, led_to: set[str]) -> bool:
+    return section.level > 1 and fold(re.sub("(?i)^the ", "", section.heading.text)) in led_to
+
+
+def _with_heading(section: Section, bold: bool = False) -> list[Line]:
+    number, text = section.heading
+    if not section.level:
+        return section.lines
+    if bold or section.level == BOLD or rooms.is_label(text):
+        return [Line(number, ""), Line(number, f"**{text}**"), Line(number, ""), *section.lines]
+    return [Line(number, HEADING + outline.escaped(text)), *section.lines]
+
+
+def _keyed(
+    chambers: Sequence[Section], grid: Sequence[Line], appendix: Appendix, notes: list[str]
+) -> tuple[Plan, dict[int, Key]]:
+    numbered = _numbered([each.heading for each in chambers])
+    index = exits.Index(numbered)
+    known = {fold(each.name) for each in appendix.npcs}
+    keys: dict[int, Key] = {}
+    mentions = []
+    statted = []
+    for room, section in zip(numbered, chambers, strict=True):
+        key, named = rooms.read(room.number, section.heading.number, section.lines, index, known)
+        labels = [each for each in ("foes", "trap") if rooms.labelled(section.lines, each)]
+        if (stocked := prose.stocked(key, labels)) != key:
+            key = stocked
+            statted.append(room.ref)
+        keys |= {room.number: key} if key != Key() else {}
+        mentions += named
+    if statted:
+        notes.append(f"Foes or traps are read from the text of {_some(statted)}.")
+    if len(Plan(tuple(numbered), tuple(each.way for each in mentions)).depths()) < len(numbered):
+        mentions += _in_sentences(numbered, chambers, keys, mentions, index, notes)
+    # On a map, a corridor may bend and have a different door at each end.
+    joined = exits.joined(mentions, index, [] if grid else notes)
+    plan = squares.placed(Plan(tuple(numbered), tuple(joined)), grid, index)
+    return plan, keys
+
+
+def _in_sentences(
+    numbered: Sequence[Room],
+    chambers: Sequence[Section],
+    keys: dict[int, Key],
+    listed_already: Sequence[exits.Mention],
+    index: exits.Index,
+    notes: list[str],
+) -> list[exits.Mention]:
+    """The exits in the notes of rooms that have no `Exits:` line."""
+    had, found = {(each.way.start, each.way.end) for each in listed_already}, []
+    for room, section in zip(numbered, chambers, strict=True):
+        if room.number in keys and not rooms.labelled(section.lines):
+            text = keys[room.number].notes
+            said = prose.exits(room.number, section.heading.number, text, index)
+            for each in islice(said, 2 * limits.ROOM_EXITS):
+                if (ends := (room.number, each.way.end)) not in had:
+                    had.add(ends)
+                    found.append(each)
+    if refs := [*dict.fromkeys(index.ref(each.way.start) for each in found)]:
+        notes.append(
+            f"Exits are read from sentences in {_some(refs)}. Each waits for you to reveal it."
+        )
+    return found
+
+
+def _some(refs: list[str]) -> str:
+    return listed(refs[:_NAMED] + ["others"] * (len(refs) > _NAMED))
+
+
+def _numbered(headings: Sequence[Line]) -> list[Room]:
+    """A room that the key calls 2a, or only by its name, gets a number that is free."""
+    found = [_NUMBERED.match(each.text) for each in headings]
+    refs = [re.sub(r"^0+(?=\d)", "", each[1] or each[2]) if each else "" for each in found]
+    taken = {int(ref) for ref in refs if ref.isdecimal()}
+    free = (number for number in count(1) if number not in taken)
+    lines: dict[str, int] = {}
+    numbered = []
+    for (line, text), match, ref in zip(headings, found, refs, strict=True):
+        name = unlinked(match[3] if match else text).strip()
+        with on_line(line):
+            if ref and (first := lines.setdefault(ref.casefold(), line)) != line:
+                raise Refusal(f"Line {first:,} is room {shorten(ref)} too; renumber one of them.")
+            limits.at_most(len(name), limits.NAME, "characters in a name", "shorten it")
+        if ref.isdecimal() and int(ref):
+            numbered.append(Room(int(ref), name))
+        else:
+            numbered.append(Room(next(free), name, ref))
+    return numbered

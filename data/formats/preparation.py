@@ -1,0 +1,180 @@
+"""People, monsters and locations, as a referee types them or keeps them in a file."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from data.formats import bestiary, encounter_table, stat_blocks
+from data.formats.cells import names_in, text_of
+from data.formats.rows import Row, read_rows
+from rules import limits
+from rules.ozr import hit_dice
+from rules.ozr.locations import Location
+from rules.ozr.monsters import MOST_TRAITS, Monster, with_hit_dice
+from rules.refusal import Refusal
+from rules.secrecy import Secret, barred, hidden, public, raw, rejoined
+from rules.text import clean, fold, shorten
+
+E = TypeVar("E", Monster, Location)
+
+_TRAIT_COLUMNS = [f"trait{n}" for n in range(1, MOST_TRAITS + 1)]
+_NPC_ALIASES = (
+    dict.fromkeys(("monster", "npc", "creature", "names"), "name")
+    | dict.fromkeys(("monstername", "npcname", "creaturename"), "name")
+    | dict.fromkeys(("hd", "hitdie"), "hitdice")
+    | dict.fromkeys(("desc", "notes"), "description")
+    | dict.fromkeys(("want", "motive"), "wants")
+    | dict.fromkeys(("items", "equipment"), "gear")
+    | {"trait": "traits"}
+)
+_NPC_COLUMNS = {"name", "traits", "hitdice", "description", "wants", "gear", *_TRAIT_COLUMNS}
+_LOCATION_ALIASES = (
+    dict.fromkeys(("location", "place", "names"), "name")
+    | dict.fromkeys(("desc", "notes"), "description")
+    | dict.fromkeys(("entries", "encounters", "results"), "table")
+    | encounter_table.ALIASES
+)
+_UNNAMED = "?"
+
+
+class Imported(NamedTuple, Generic[E]):
+    entries: list[E]
+    ignored: list[str]  # the columns that mean nothing here
+    notes: list[str]  # whatever else was skipped, changed or assumed
+
+
+def monster(cells: Mapping[str, Any]) -> Monster:
+    named = names_in(cells.get("traits"), " and ")
+    named += [trait for column in _TRAIT_COLUMNS for trait in names_in(cells.get(column))]
+    strength = cells.get("hitdice")
+    if len(named) == 1 and re.match(r"[\d½¼]", named[0]) and strength is None:
+        named, strength = [], named[0]
+    limits.at_most(len(named), MOST_TRAITS, "traits", "list fewer")
+    traits = tuple("" if name == _UNNAMED else name for name in map(public, named))
+    if strength is not None:
+        traits = with_hit_dice(traits, max(_hit_dice(strength), len(traits)))
+    gear = names_in(cells.get("gear"))
+    limits.at_most(len(gear), limits.GEAR, "pieces of gear", "list fewer")
+    return Monster(
+        _name(cells),
+        traits or (() if strength is not None else ("",)),
+        _description(cells, *named),
+        text_of(cells.get("wants"), limits.LINE, "what it wants"),
+        tuple(gear),
+    )
+
+
+def monster_cells(entry: Monster) -> dict[str, Secret]:
+    """What `monster` reads back as the same."""
+    return {
+        "name": entry.name,
+        "traits": ", ".join(name or _UNNAMED for name in entry.traits) or "0",
+        "description": entry.description,
+        "wants": entry.wants,
+        "gear": rejoined(", ", entry.gear),
+    }
+
+
+def location(cells: Mapping[str, Any], notes: list[str]) -> Location:
+    table = encounter_table.read(cells, notes)
+    return Location(_name(cells), table, _description(cells))
+
+
+def location_on(cells: Mapping[str, Any], table: str) -> Location:
+    """One that takes its encounters from a random table."""
+    return Location(_name(cells), (), _description(cells), table)
+
+
+def location_cells(entry: Location) -> dict[str, Secret]:
+    table = f"[[{entry.rolls_on}]]" if entry.rolls_on else encounter_table.lines(entry)
+    return {"name": entry.name, "description": entry.description, "table": table}
+
+
+def import_monsters(content: bytes, strength: str = "") -> Imported[Monster]:
+    """`strength` names the column of hit dice, where the usual ones will not do."""
+    notes: list[str] = []
+    headings = {*_NPC_COLUMNS, *bestiary.STRENGTHS}
+    found = read_rows(content, _NPC_ALIASES, headings.__contains__, notes, stat_blocks.read)
+    rows = list(islice(found, limits.NPCS + 1))
+    bestiary.fitted(rows, strength, notes)
+    entries = _built(rows, monster, limits.NPCS)
+    return Imported(entries, _others(rows, _NPC_COLUMNS.__contains__), notes)
+
+
+def import_locations(content: bytes) -> Imported[Location]:
+    notes: list[str] = []
+    rows = _gathered(read_rows(content, _LOCATION_ALIASES, _is_location_column, notes))
+    entries = _built(rows, lambda cells: location(cells, notes), limits.LOCATIONS)
+    return Imported(entries, _others(rows, _is_location_column), list(dict.fromkeys(notes)))
+
+
+def _built(rows: Iterable[Row], build: Callable[[Mapping[str, Any]], E], limit: int) -> list[E]:
+    entries: list[E] = []
+    first_seen: dict[str, Row] = {}
+    for row in rows:
+        try:
+            entries.append(build(row.cells))
+            limits.at_most(len(entries), limit, "entries", "import fewer")
+            if (first := first_seen.setdefault(fold(entries[-1].name), row)) is not row:
+                raise Refusal(f"{first.where} has the name {entries[-1].name} too; rename one.")
+        except Refusal as reason:
+            raise Refusal(f"{row.where}: {reason} Nothing was imported.") from None
+    if not entries:
+        raise Refusal("That file has no entries; add a row for each below the header.")
+    return entries
+
+
+def _others(rows: Sequence[Row], is_column: Callable[[str], bool]) -> list[str]:
+    names = dict.fromkeys(name for row in rows for name in row.cells)
+    return [name for name in names if not is_column(name)]
+
+
+def _is_location_column(name: str) -> bool:
+    return name in ("name", "description") or encounter_table.is_column(name)
+
+
+def _gathered(rows: Iterator[Row]) -> list[Row]:
+    """A location may also take a row for each entry, with its name on the first or on all."""
+    gathered: list[Row] = []
+    heads: dict[str, Row] = {}
+    head: Row | None = None
+    for row in rows:
+        if len(gathered) > limits.LOCATIONS or (head and len(head.cells["table"]) > limits.ENTRIES):
+            break
+        if name := fold(clean(str(row.cells.get("name", ""))[: limits.TEXT])):
+            head = heads.get(name)
+        if "text" not in row.cells and not head:
+            gathered.append(row)
+            continue
+        if not head:
+            head = heads[name] = Row(row.where, row.cells | {"table": []})
+            gathered.append(head)
+        said = row.cells.get("description")
+        if said and head.cells.setdefault("description", said) != said:
+            head.cells["descriptions after the first"] = said
+        head.cells.update(row.cells | head.cells)  # so that no column goes unreported
+        head.cells["table"].append(row.cells)
+    return gathered
+
+
+def _name(cells: Mapping[str, Any]) -> str:
+    name = public(text_of(cells.get("name"), limits.TEXT, "a name"))
+    limits.at_most(len(name), limits.NAME, "characters in a name", "shorten it")
+    if not name:
+        raise Refusal("The name is empty; give it one.")
+    return name
+
+
+def _description(cells: Mapping[str, Any], *traits: str) -> Secret:
+    """Players see names and traits, so any part of those in bars is kept here."""
+    said = text_of(cells.get("description"), limits.TEXT, "a description")
+    aside = hidden(rejoined(" ", [text_of(cells.get("name"), limits.TEXT, "a name"), *traits]))
+    return text_of(raw(barred(said, aside)), limits.TEXT, "a description")
+
+
+def _hit_dice(value: object) -> int:
+    text = text_of(value, limits.NAME, "hit dice")
+    if (number := hit_dice.read(text)) is None:
+        raise Refusal(f"“{shorten(text)}” is not a number of hit dice; write a whole number.")
+    return number

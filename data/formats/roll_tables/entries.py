@@ -1,0 +1,166 @@
+"""What every format comes down to: a title, perhaps dice, and entries with rolls or weights."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from data.formats import table_rolls
+from rules import limits
+from rules.dice import USUAL_DICE
+from rules.refusal import Refusal
+from rules.secrecy import barred, hidden, public, raw
+from rules.tables import building
+from rules.tables.building import Draft, Written
+from rules.tables.table_odds import Span
+from rules.tables.throws import odds, one_die
+from rules.text import clean, clean_lines, count, shorten
+
+_DIE = r"\d{0,2}d(?:\d{1,6}|%)(?:k[hl]?\d)?(?:\*\d{1,3})?"
+_DICE = rf"{_DIE}(?: ?[+-] ?(?:{_DIE}|\d{{1,3}})){{0,9}}"
+_ONLY_DICE = re.compile(
+    rf"(?i)(?:(?:dice|die|roll)(?: an?)?:? ?)?[(\[]?({_DICE})[)\]]?(?: (?:roll|result))?[:.]?"
+)
+_IN_TITLE = re.compile(rf"(?i)^({_DICE})[:.]? (?=\D)| ?[(\[]({_DICE})[)\]]:?$")
+_DECK = re.compile(r"(?i) ?\(deck\)")
+_DIGIT_DICE = re.compile(r"d([468])\1\1?")
+
+
+class Given(NamedTuple):
+    """An entry as it was written."""
+
+    line: int
+    text: str
+    roll: str = ""
+    weight: str = ""
+    unit: str = "Line"  # what `line` counts
+
+    @property
+    def where(self) -> str:
+        return f"{self.unit} {self.line}"
+
+
+class Title(NamedTuple):
+    name: str
+    dice: str = ""
+    deck: bool = False
+    description: str = ""
+
+
+def title_of(text: str) -> Title:
+    """From "Rumours (d12) (deck)" or "2d6 Reactions". A part in bars is its description."""
+    text = clean(text)[: limits.LINE]
+    name, decks = _DECK.subn("", public(text))
+    found = _IN_TITLE.search(name)
+    dice = dice_in(found[1] or found[2]) if found else ""
+    return Title(_IN_TITLE.sub("", name).strip(), dice, bool(decks), raw(barred("", hidden(text))))
+
+
+def dice_in(text: str) -> str:
+    """The dice that a heading or a line is, if it is nothing else."""
+    if len(text) > limits.NAME or not (found := _ONLY_DICE.fullmatch(text)):
+        return ""
+    dice = re.sub(r"d(?:%|00)", "d100", found[1].lower().replace(" ", ""))
+    return dice.removeprefix("1") if dice.startswith("1d") else dice
+
+
+def tidy(text: str) -> str:
+    """Clean, with its line breaks."""
+    return "\n".join(filter(None, (" ".join(s.split()) for s in clean_lines(text).split("\n"))))
+
+
+def drafted(title: Title, given: Sequence[Given], notes: list[str]) -> Draft:
+    name = title.name
+    building.check_name(name)
+    limits.at_most(len(given), limits.TABLE_ROWS, "entries in a table", "split it in two")
+    rolled, weighted = any(each.roll for each in given), any(each.weight for each in given)
+    numbered = not title.dice and all(each.roll.isdecimal() for each in given)
+    placed = [(each.where, each.text) for each in given]
+    if weighted and (numbered or not rolled):
+        draft = building.weighed(name, placed, _weights(name, given))
+    elif rolled:
+        draft = _by_rolls(name, title.dice, given, notes)
+        if weighted:
+            notes.append(f"{name} has both rolls and weights, and its rolls decide.")
+    elif title.dice and len(spans := _each_total(title.dice)) == len(given):
+        written = [Written(at, span, text) for (at, text), span in zip(placed, spans, strict=True)]
+        draft = building.build(name, title.dice, written)
+    else:
+        draft = building.weighed(name, placed)
+        if title.dice:
+            notes.append(
+                f"{name} has {count(len(given), 'entry', 'entries')} with no rolls, so it is "
+                f"rolled on {draft.table.dice} and not on {title.dice}."
+            )
+    description = shorten(title.description, limits.TEXT)
+    return draft._replace(table=replace(draft.table, deck=title.deck, description=description))
+
+
+def _each_total(dice: str) -> list[Span]:
+    chances = odds(dice)
+    runs = chances.spans(chances.possible)
+    return [Span(total, total) for low, high in runs for total in range(low, high + 1)]
+
+
+def _weights(name: str, given: Sequence[Given]) -> list[int]:
+    for each in given:
+        if not table_rolls.is_weight(each.weight):
+            cause = f"“{shorten(each.weight)}” for a weight" if each.weight else "no weight"
+            raise Refusal(f"{each.where} has {cause}; give it a number above 0, as 3 or 25%.")
+    try:
+        return table_rolls.weights_of([each.weight for each in given])
+    except Refusal as refusal:
+        raise Refusal(f"{name}, from {given[0].where.lower()}: {refusal}") from None
+
+
+def _by_rolls(name: str, dice: str, given: Sequence[Given], notes: list[str]) -> Draft:
+    try:
+        ends = Span(odds(dice).low, odds(dice).high) if dice else None
+    except Refusal as refusal:
+        raise Refusal(f"{name}, from {given[0].where.lower()}: {refusal}") from None
+    spans = [_span(each, ends) for each in given]
+    if not ends or ends.low == 1 or dice == "d66":
+        lone = ends.high if ends and max(span.high for span in spans) < ends.high else 0
+        spans = table_rolls.without_zero(spans, lone)
+    dice = _as_meant(dice, spans) if dice else _likely(name, spans, notes)
+    written = [
+        Written(each.where, span, each.text) for each, span in zip(given, spans, strict=True)
+    ]
+    return building.build(name, dice, written)
+
+
+def _span(given: Given, ends: Span | None) -> Span:
+    if span := table_rolls.span_of(given.roll, ends):
+        return span
+    if table_rolls.is_roll(given.roll):
+        raise Refusal(f"{given.where} has “{given.roll}”; name the dice above it, as in 2d6.")
+    if not given.roll:
+        raise Refusal(f"{given.where} has no roll, where others have; give it one, as 3 or 4-5.")
+    raise Refusal(
+        f"{given.where} has “{shorten(given.roll)}” for a roll; write it as 3 or 4-5, and keep "
+        "a spreadsheet from changing it by setting the column to text."
+    )
+
+
+def _as_meant(dice: str, spans: Sequence[Span]) -> str:
+    """A d66, a d88 or a d666 is a die for each digit, unless its rolls start lower than that."""
+    if not (digits := _DIGIT_DICE.fullmatch(dice)):
+        return dice
+    places = len(dice) - 1
+    if min(spans).low < int("1" * places):
+        return one_die(int(dice[1:]))
+    terms = [f"d{digits[1]}{times}" for times in ("*100", "*10", "")][-places:]
+    return dice if dice == "d66" else "+".join(terms)
+
+
+def _likely(name: str, spans: Sequence[Span], notes: list[str]) -> str:
+    low, high = min(spans).low, min(max(span.high for span in spans), limits.TABLE_FACES)
+    if known := table_rolls.dice_known_by(spans):
+        dice = known
+    elif low in (2, 3) and high / low in USUAL_DICE:
+        dice = f"{low}d{high // low}"
+    else:
+        return one_die(max(high, 1))
+    notes.append(f"{name} runs from {low} to {high}, so it is rolled on {dice}.")
+    return dice

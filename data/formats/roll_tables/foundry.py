@@ -1,0 +1,177 @@
+"""Tables in JSON: Foundry's RollTables of any version, or bare lists of entries."""
+
+import html
+import re
+from collections.abc import Iterator
+from html.parser import HTMLParser
+from typing import Any
+
+from msgspec.structs import replace
+
+from data.formats.json_file import read_json
+from data.formats.roll_tables.entries import tidy
+from rules import limits, notation
+from rules.refusal import Refusal
+from rules.secrecy import barred, hidden, public, raw, rejoined
+from rules.tables import building
+from rules.tables.building import Draft, Written
+from rules.tables.table import is_dice
+from rules.tables.table_odds import Span
+from rules.tables.throws import one_die
+from rules.text import clean, shorten
+
+_BREAKS = {"br", "p", "li", "div", "tr", "h1", "h2", "h3", "h4", "h5", "h6"}
+_LINK = re.compile(r"[@&]\w{1,30}\[([^\[\]]*)\](?:\{([^{}]*)\})?")
+_INLINE = re.compile(r"\[\[ ?(/\w+ )?([^\[\]]*)\]\](?:\{[^{}]*\})?")
+_LEADING_DICE = re.compile(r"(?i)\d*d\d+(?: ?[-+*] ?\d+(?:d\d+)?)*")
+
+
+def read(text: str, name: str, notes: list[str]) -> Iterator[Draft]:
+    text = re.sub(r"\A(?:\s*+//.*+)++", lambda notes: "\n" * notes[0].count("\n"), text)
+    if "}\n{" in text:  # a compendium, with a table on each line
+        text = "[" + text.replace("}\n{", "},\n{") + "]"
+    for called, table in _tables(read_json(text, "a table", str), name):
+        try:
+            yield _table(clean(str(table.get("name") or called)), table, notes)
+        except Refusal as reason:
+            called = shorten(clean(str(table.get("name") or called)))
+            raise Refusal(f"{called}: {reason}" if called else str(reason)) from None
+
+
+def _tables(found: Any, name: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    if isinstance(found, dict) and isinstance(found.get("results"), list):
+        yield name, found
+    elif isinstance(found, dict):
+        for key, each in found.items():
+            yield from _tables(each, key.capitalize())
+    elif isinstance(found, list) and found and all(isinstance(each, str) for each in found):
+        yield name, {"results": found}
+    elif isinstance(found, list):
+        for each in found:
+            yield from _tables(each, name)
+
+
+def _table(name: str, table: dict[str, Any], notes: list[str]) -> Draft:
+    name, aside = public(name), hidden(name)
+    if len(name) > limits.NAME:
+        notes.append(f"A long name is cut to {(name := shorten(name, limits.NAME))}")
+    limits.at_most(len(table["results"]), limits.TABLE_ROWS, "entries in a table", "split it")
+    results = {
+        f"Result {number}": each if isinstance(each, dict) else {"text": each}
+        for number, each in enumerate(table["results"], 1)
+    }
+    if any(each.get("range") for each in results.values()):
+        draft = _by_ranges(name, clean(str(table.get("formula") or "")), results, notes)
+    else:
+        weights = [_whole(where, each.get("weight", 1), 1) for where, each in results.items()]
+        texts = [(where, _text(where, each)) for where, each in results.items()]
+        draft = building.weighed(name, texts, weights)
+    about = barred(clean(_plain(str(table.get("description") or ""))), aside)
+    deck = table.get("replacement") is False
+    # Foundry rolls again on a gap, so that is the table's own odds.
+    return draft._replace(
+        table=replace(
+            draft.table, description=shorten(raw(about), limits.TEXT), deck=deck, again=True
+        )
+    )
+
+
+def _by_ranges(
+    name: str, formula: str, results: dict[str, dict[str, Any]], notes: list[str]
+) -> Draft:
+    entries: dict[Span, Written] = {}
+    for where, result in results.items():
+        if not isinstance(ends := result.get("range"), list) or len(ends) != 2:
+            raise Refusal(f"{where} has no range; give it one, as in [1, 2].")
+        span = Span(*(_whole(where, end, -limits.TABLE_FACES) for end in ends))
+        text = _text(where, result)
+        if twin := entries.get(span):
+            notes.append(f"{name} has several results for {span}, which come up together.")
+            where, text = (
+                twin.where,
+                raw(rejoined("\n", [twin.text, text]))[: 2 * limits.TABLE_ENTRY],
+            )
+        entries[span] = Written(where, span, text)
+    formula = formula.lower().replace(" ", "") or f"d{max(span.high for span in entries)}"
+    limits.at_most(len(formula), limits.NAME, "characters in a formula", "shorten it")
+    die = re.fullmatch(r"1?d([0-9]{1,9})", formula)
+    return building.build(name, one_die(int(die[1])) if die else formula, list(entries.values()))
+
+
+def _whole(where: str, value: object, least: int) -> int:
+    text = str(value).removesuffix(".0")
+    if not re.fullmatch(r"-?[0-9]{1,9}", text) or int(text) < least:
+        raise Refusal(f"{where} has “{shorten(clean(text))}” for a roll or a weight; correct it.")
+    return int(text)
+
+
+def _text(where: str, result: dict[str, Any]) -> str:
+    given = [result.get(key) for key in ("text", "name", "description")]
+    if any(isinstance(each, list | dict) for each in given):
+        raise Refusal(f"{where} has a list or block where its text belongs; write it as text.")
+    text, name, description = (_plain("" if each is None else str(each)) for each in given)
+    kinds = (str(result.get(key)) for key in ("collection", "documentcollection", "documentuuid"))
+    if any("RollTable" in kind.split(".") for kind in kinds) and (text or name):
+        return f"[[{text or name}]]"
+    return raw(rejoined("\n", dict.fromkeys(filter(None, [name, text, description]))))
+
+
+class _Html(HTMLParser):
+    """Gathers the text. What Foundry marks as secret goes in bars."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.pieces: list[str] = []
+        self.secret: list[str] = []
+        self.secret_tag, self.depth = "", 0
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if not self.depth and "secret" in (dict(attrs).get("class") or "").lower().split():
+            self.secret_tag, self.depth = tag, 1
+        elif self.depth and tag == self.secret_tag:
+            self.depth += 1
+        elif tag in _BREAKS:
+            self.handle_data("\n")
+        elif attrs and all(value is None for _, value in attrs):  # as in "<name of a town>"
+            self.handle_data(self.get_starttag_text() or "")
+
+    def handle_endtag(self, tag: str) -> None:
+        if self.depth and tag == self.secret_tag:
+            self.depth -= 1
+            if not self.depth:
+                self._end_secret()
+        elif tag in _BREAKS:
+            self.handle_data("\n")
+
+    def handle_data(self, data: str) -> None:
+        (self.secret if self.depth else self.pieces).append(data)
+
+    def text(self, source: str) -> str:
+        self.feed(source)
+        self.handle_data(html.unescape(self.rawdata))  # `close` would drop the end of "a <b"
+        self._end_secret()
+        return "".join(self.pieces)
+
+    def _end_secret(self) -> None:
+        if "".join(self.secret).strip():
+            self.pieces = [raw(barred("".join(self.pieces), "".join(self.secret))), " "]
+        self.secret = []
+
+
+def _plain(text: str) -> str:
+    text = _Html().text(text)
+    text = _LINK.sub(lambda link: link[2] or link[1], text)
+    return tidy(_INLINE.sub(_inline, text))
+
+
+def _inline(found: re.Match[str]) -> str:
+    """What Foundry would roll and we cannot is left as plain words."""
+    command, inner = found[1], found[2].partition("#")[0].strip()
+    if not (dice := _LEADING_DICE.match(inner)):
+        return inner if command or not inner[:1].isalpha() or "(" in inner else f"[[{inner}]]"
+    rolled = inner if is_dice(inner) else dice[0]
+    try:
+        notation.read(rolled)
+    except Refusal:
+        return inner
+    return f"[[{rolled}]]{inner[len(rolled) :]}"

@@ -1,0 +1,223 @@
+"""Tables from rows of cells, which come from a spreadsheet or from Markdown."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from data.formats.outline import Cells
+from data.formats.roll_tables.entries import Given, Title, dice_in, drafted, title_of
+from data.formats.rows import heading, skipped
+from data.formats.table_rolls import ROLL_HEADINGS, WEIGHT_HEADINGS, is_roll, is_weight
+from rules import limits
+from rules.refusal import Refusal
+from rules.secrecy import raw, rejoined
+from rules.tables.building import Draft
+from rules.text import shorten
+
+_ROLL = {"roll", "no", "number", *ROLL_HEADINGS}
+_WEIGHT = {"weight", "frequency", *WEIGHT_HEADINGS}
+_GROUP = {"table", "tablename"}
+_TEXT = {"text", "entry", "entries", "result", "results", "encounter", "description", "outcome"}
+_TEXT |= {"name", "item", "effect", "event"}
+_LABELS = {"foes": "Foes", "foe": "Foes", "loot": "Loot", "treasure": "Loot", "sign": "Sign"}
+_LONGEST_HEADING = 40
+
+
+class _Column(NamedTuple):
+    heading: str
+    cells: list[str]
+    job: str  # "roll", "weight" or "text"
+
+
+def is_header(row: Sequence[str], below: Sequence[Cells]) -> bool:
+    """For a spreadsheet, which may have none."""
+    if any(is_roll(cell) for cell in row):
+        return False
+    if any(map(dice_in, row)) and any(is_roll(cell) for _, cells in below[:9] for cell in cells):
+        return True
+    if any(heading(cell) in _ROLL | _WEIGHT | _GROUP | _TEXT for cell in row):
+        return True
+    return any(
+        cell and len(below) > 1 and all(is_roll("".join(r[at : at + 1])) for _, r in below[:20])
+        for at, cell in enumerate(row)
+    )
+
+
+def read(
+    title: Title, header: Sequence[str], rows: Sequence[Cells], notes: list[str]
+) -> Iterator[Draft]:
+    repeats = {line for line, cells in rows if header and cells == header}
+    skipped(notes, "a repeat of the header", sorted(repeats))
+    totals = {line for line, cells in rows[-1:] if header and _is_total(cells)}
+    skipped(notes, "a total", sorted(totals))
+    rows = [row for row in rows if row[0] not in repeats and row[0] not in totals]
+    columns, lines = _columns(header, rows), [line for line, _ in rows]
+    if not any(each.job == "text" for each in columns):
+        if not (worded := [each for each in columns if not _job(each.heading)]):
+            raise Refusal(f"{title.name or 'A table'} has no entries; give it some, a row each.")
+        columns[columns.index(worded[-1])] = worded[-1]._replace(job="text")  # a table of numbers
+    if not _groups(columns):
+        yield from _side_by_side(title, columns, lines, notes)
+        return
+    groups: dict[str, list[int]] = {}
+    name = title.name
+    for at, cell in enumerate(columns[0].cells):
+        groups.setdefault(name := cell or name, []).append(at)
+    limits.at_most(len(groups), limits.TABLES, "tables", "import fewer")
+    for name, places in groups.items():
+        some = [each._replace(cells=[each.cells[at] for at in places]) for each in columns[1:]]
+        yield from _side_by_side(title_of(name), some, [lines[at] for at in places], notes)
+
+
+def names_a_column(cell: str) -> bool:
+    return bool(title_of(cell).dice or _job(cell)) or heading(cell) in _GROUP | _TEXT
+
+
+def _is_total(cells: Sequence[str]) -> bool:
+    words = [heading(cell) for cell in cells if cell and not is_weight(cell)]
+    return words in (["total"], ["sum"]) and not any(is_roll(cell) for cell in cells[:1])
+
+
+def _columns(header: Sequence[str], rows: Sequence[Cells]) -> list[_Column]:
+    width = max((len(cells) for _, cells in rows), default=0)
+    limits.at_most(width, limits.TABLE_COLUMNS, "columns in a table", "remove some")
+    columns = []
+    for at in range(width):
+        name = " ".join("".join(header[at : at + 1]).split())
+        cells = [row[at] if at < len(row) else "" for _, row in rows]
+        if filled := [cell for cell in cells if cell.strip("-–—")]:
+            columns.append(_Column(name, cells, _job_by(name, filled)))
+    named = {each.job for each in columns if _job(each.heading) == each.job}
+    texts = sum(each.job == "text" for each in columns)
+    # Beside a column that is headed as the odds, other numbers are prices, levels or the like.
+    if named or texts > 1:
+        first = next((each for each in columns if each.job != "text"), None)
+        kept = [c for c in columns if _job(c.heading) or (c is first and not named)]
+        columns = [each if each in kept else each._replace(job="text") for each in columns]
+    return columns
+
+
+def _job(name: str) -> str:
+    if name == "#" or dice_in(name) or heading(name) in _ROLL:
+        return "roll"
+    return "weight" if heading(name) in _WEIGHT else ""
+
+
+def _job_by(name: str, cells: Sequence[str]) -> str:
+    if (job := _job(name)) and any(cell[0].isdecimal() for cell in cells):
+        return job
+    if title_of(name).dice and is_roll(cells[0]):
+        return "roll"
+    if all(cell.endswith("%") and is_weight(cell) for cell in cells):
+        return "weight"
+    if all(re.fullmatch(r"\d(?:[.,]\d+)?E\+\d+", cell) for cell in cells):  # to be refused
+        return "roll"
+    rolls = [cell for cell in cells if is_roll(cell)]
+    dates = sum(bool(re.fullmatch(r"\d+[-/. ]\w+(?:[-/.]\d+)?|\w{3}-\d+", c)) for c in cells)
+    starts = any(re.match(r"0*[0-3](?!\d)|11\b", cell) for cell in rolls)
+    if (starts and 2 * len(rolls) > len(cells)) or (
+        rolls and len(rolls) + dates >= len(cells) and dates
+    ):
+        return "roll"
+    return "text"
+
+
+def _groups(columns: Sequence[_Column]) -> bool:
+    """Whether the first column names several tables: the rolls start again where it changes."""
+    first, *rest = columns
+    if first.job != "text" or not any(each.job == "text" for each in rest):
+        return False
+    if heading(first.heading) in _GROUP | _LABELS.keys():
+        return heading(first.heading) in _GROUP
+    rolls = next((each.cells for each in rest if each.job == "roll"), [])
+    names = [name for name, _ in groupby(filter(None, first.cells))]
+    same = len(names) == 1 and bool(rolls)
+    return 2 * len(names) <= len(rolls) and (same or len(set(rolls)) < len(rolls))
+
+
+def _side_by_side(
+    title: Title, columns: Sequence[_Column], lines: Sequence[int], notes: list[str]
+) -> Iterator[Draft]:
+    rolls = [at for at, each in enumerate(columns) if each.job == "roll"]
+    if len(rolls) < 2:
+        yield _table(title, columns, lines, notes)
+        return
+    blocks = [columns[a:b] for a, b in zip(rolls, [*rolls[1:], len(columns)], strict=True)]
+    if rolls[0] or any(len(block) < 2 for block in blocks):
+        # One list of entries, with other odds in each column: by terrain, say.
+        texts = [each for each in columns if each.job == "text"]
+        for number, at in enumerate(rolls, 1):
+            cells = [cell if cell.strip("-–—") else "" for cell in columns[at].cells]
+            kept = [n for n, cell in enumerate(cells) if cell]
+            some = [c._replace(cells=[c.cells[n] for n in kept]) for c in (columns[at], *texts)]
+            named = _part(title, columns[at].heading or str(number))
+            yield _table(named, some, [lines[n] for n in kept], notes)
+        return
+    firsts = [block[0].cells[0] for block in blocks]
+    if len({tuple(c.heading for c in b) for b in blocks}) == 1 and len(set(firsts)) == len(firsts):
+        # One long table, folded to fit a page.
+        folded = [
+            same[0]._replace(cells=[cell for each in same for cell in each.cells])
+            for same in zip(*blocks, strict=True)
+        ]
+        yield _table(title, folded, [*lines] * len(blocks), notes)
+        return
+    for number, block in enumerate(blocks, 1):
+        yield _table(_part(title, block[1].heading or str(number)), block, lines, notes)
+
+
+def _part(title: Title, part: str) -> Title:
+    part = shorten(title_of(part).name or part, _LONGEST_HEADING)
+    whole = shorten(title.name, limits.NAME - len(part) - 2)
+    return title._replace(name=f"{whole}: {part}" if whole else part)
+
+
+def _table(
+    title: Title, columns: Sequence[_Column], lines: Sequence[int], notes: list[str]
+) -> Draft:
+    none = _Column("", [""] * len(lines), "")
+    rolls, weights = (next((c for c in columns if c.job == j), none) for j in ("roll", "weight"))
+    texts = [each for each in columns if each.job == "text" or each not in (rolls, weights)]
+    texts.sort(key=lambda each: heading(each.heading) in _LABELS)
+    labels = _labels(texts)
+    given = [
+        Given(line, _text(labels, [each.cells[at] for each in texts]), roll, weight)
+        for at, (line, roll, weight) in enumerate(
+            zip(lines, rolls.cells, weights.cells, strict=True)
+        )
+    ]
+    dice = dice_in(rolls.heading) or title_of(rolls.heading).dice or title.dice
+    name = title.name or next((each.heading for each in texts), "")
+    given = [each for each in given if any(each[1:])]
+    draft = drafted(title._replace(name=name, dice=dice), given, notes)
+    parts = tuple(labels) if len(labels) > 1 and all(labels) else ()
+    return draft._replace(table=replace(draft.table, columns=parts))
+
+
+def _labels(columns: Sequence[_Column]) -> list[str]:
+    """What goes before each part of an entry. The only part, or the main one, needs nothing."""
+    names = [heading(each.heading) for each in columns]
+    labels: list[str] = []
+    for name, column in zip(names, columns, strict=True):
+        label = _LABELS.get(name) or shorten(column.heading.strip(" :"), _LONGEST_HEADING)
+        labels.append(f"{label} {len(labels) + 1}" if label and label in labels else label)
+    plain = [at for at, name in enumerate(names) if name not in _LABELS]
+    if len(plain) == 1 or len(labels) == 1:
+        labels[plain[0] if plain else 0] = ""
+    elif main := [at for at, name in enumerate(names) if name in ("text", "entry", "result")]:
+        labels[main[0]] = ""
+    return labels
+
+
+def _text(labels: Sequence[str], cells: Sequence[str]) -> str:
+    if len(cells) == 1 and not labels[0]:
+        return cells[0]
+    lines = (
+        f"{label}: {' '.join(cell.split())}" if label else cell
+        for label, cell in zip(labels, cells, strict=True)
+        if cell.strip("-–—")
+    )
+    return raw(rejoined("\n", lines))

@@ -1,0 +1,111 @@
+"""Tables in CSV or TSV, as any spreadsheet saves them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from data.formats.outline import Cells
+from data.formats.roll_tables import grids
+from data.formats.roll_tables.entries import Title, dice_in, tidy, title_of
+from data.formats.rows import first_record, records_of, skipped
+from data.formats.table_rolls import is_roll, is_weight
+from rules import limits
+from rules.refusal import Refusal
+from rules.tables.building import Draft
+from rules.text import shorten
+
+_DELIMITERS = "\t;,"
+_SAMPLE = 40  # lines
+
+
+def delimiter_of(text: str, surely: bool) -> str:
+    """Nothing for plain lines, whose commas are their own. `surely` if the file is named .csv."""
+    if said := re.match(r"\s*sep=(.)\n", text):
+        return said[1]
+    lines = [line for line in text.split("\n", _SAMPLE)[:_SAMPLE] if line.strip()]
+    best, most = "", 0
+    for delimiter in _DELIMITERS + "|" * surely:
+        rows = [[c.strip() for c in first_record([line], delimiter)] for line in lines]
+        wide = [row for row in rows if len(row) > 1]
+        odds = sum(any(map(_is_odds, row)) for row in wide)
+        headed = any(grids.is_header(row, []) and len(row) > 1 for row in rows[:1])
+        even = len(wide) == len(rows) and len({len(row) for row in rows}) == 1
+        # A comma in prose has a space after it, or is in a number.
+        tight = any(re.search(rf"{re.escape(delimiter)}(?!\d{{3}})\S", line) for line in lines)
+        numbered = all(_is_odds(row[0]) for row in rows[1:]) and f"{delimiter} " in text
+        if not (surely or tight or numbered or delimiter == "\t"):
+            continue
+        even &= delimiter == "\t" or (surely and tight)
+        score = odds + len(rows) * (headed or even)
+        if score > most and (3 * score > len(rows) or (surely and odds > 1)):
+            best, most = delimiter, score
+    return best
+
+
+def one_column(text: str) -> list[str]:
+    """The lines of a spreadsheet with no second column, without their quotes or a header."""
+    lines = [
+        line[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*+"', line) else line
+        for line in (each.rstrip(",;") for each in text.split("\n"))
+    ]
+    return ["", *lines[1:]] if grids.is_header(lines[:1], []) else lines
+
+
+def read(text: str, delimiter: str, name: str, notes: list[str]) -> Iterator[Draft]:
+    records = records_of(re.sub(r"\A\s*?sep=.", "", text), delimiter, 1)
+    rows = [
+        (line, cells)
+        for line, record in islice(records, 2 * limits.TABLE_ROWS + 1)
+        if any(cells := [tidy(cell) for cell in record[: limits.TABLE_COLUMNS + 1]])
+    ]
+    if next(records, None):
+        limits.at_most(limits.TABLE_ROWS + 1, limits.TABLE_ROWS, "entries in a table", "split it")
+    for title, header, body in _stacked(Title(name), rows, notes):
+        width = len(header) or Counter(len(cells) for _, cells in body).most_common(1)[0][0]
+        for line, cells in body:
+            if any(cells[width:]):
+                raise Refusal(
+                    f"Line {line} has more cells than the others; put quotes round any cell that "
+                    f"holds “{delimiter.strip() or 'tab'}”."
+                )
+        yield from grids.read(title, header, body, notes)
+
+
+def _stacked(
+    title: Title, rows: Sequence[Cells], notes: list[str]
+) -> Iterator[tuple[Title, list[str], list[Cells]]]:
+    """Each table's title, header and rows. Further ones start at a header that names its dice."""
+    first = next((at for at, (_, cells) in enumerate(rows) if not _is_title(cells)), 0)
+    heads = [at for at, (_, cells) in enumerate(rows[:_SAMPLE]) if _names_dice(cells)]
+    if heads and not any(is_roll(cell) for _, cells in rows[: heads[0]] for cell in cells):
+        first = heads[0]
+    starts = [first]
+    for at in range(first + 1, len(rows) - 1):
+        if _names_dice(rows[at][1]) and any(re.match(r"0*[12]\b|11\b", c) for c in rows[at + 1][1]):
+            starts.append(at)
+    limits.at_most(len(starts), limits.TABLES, "tables", "import fewer")
+    for start, end in zip(starts, [*starts[1:], len(rows)], strict=True):
+        titled = start > 0 and _is_title(rows[start - 1][1])
+        own = title_of("".join(rows[start - 1][1])) if titled else Title("")
+        if start == first:
+            skipped(notes, "above the header", [line for line, _ in rows[: start - titled]])
+        body = list(rows[start : end - (end < len(rows) and _is_title(rows[end - 1][1]))])
+        if body:
+            line, header = body.pop(0) if grids.is_header(body[0][1], body[1:]) else (0, [])
+            if header and not any(map(grids.names_a_column, header)):
+                shown = shorten(", ".join(filter(None, header)))
+                notes.append(f"Line {line} is taken as the columns' names: {shown}.")
+            yield own if own.name or start > first else title, header, body
+
+
+def _is_odds(cell: str) -> bool:
+    return is_roll(cell) or is_weight(cell)
+
+
+def _is_title(cells: Sequence[str]) -> bool:
+    return sum(map(bool, cells)) == 1 and not is_roll("".join(cells))
+
+
+def _names_dice(cells: Sequence[str]) -> bool:
+    return any(map(dice_in, cells)) and not any(map(_is_odds, cells)) and not _is_title(cells)

@@ -1,0 +1,242 @@
+"""Rows of named cells: from CSV as any spreadsheet saves it, Markdown tables or JSON.
+
+Whatever in the file does not become a row is told in `notes`, as sentences for the referee.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from data.formats import outline
+from data.formats.encoding import decode, unfenced
+from data.formats.json_file import is_json, read_json
+from rules import limits
+from rules.refusal import Refusal
+from rules.secrecy import BARS
+from rules.text import clean, count, fold, listed, shorten, some_of
+
+_DELIMITERS = ",;\t|"
+_KEPT = "\uffff"  # stands in for a delimiter; it is no character
+_TITLE_LINES = 30  # that may come before the header
+_LONGEST_HEADER = 10_000
+_LOOSE = {"name", "description", "text", "roll", "weight"}  # their aliases may mean other things
+_LISTS = ("monster", "npc", "creature", "bestiary", "people", "location", "place")
+# Files kept by hand often end a list with a comma, which JSON forbids.
+_STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[\]}])', re.DOTALL)
+_HEADED = re.compile(r"(?m)^(?:#{1,6} [^,;\t\n]|\*\*[^*\n]+\*\*$)")
+_NO_NAMES = "That file has no “name” column; put the columns' names in its first row."
+
+
+class Row(NamedTuple):
+    where: str  # as in "Line 4"
+    cells: dict[str, Any]
+
+
+def heading(text: str) -> str:
+    """A column's name without its case, spaces and punctuation. A range keeps its dash."""
+    return _heading(text[: limits.LINE])
+
+
+@lru_cache(1024)  # every entry of a JSON file repeats its keys
+def _heading(text: str) -> str:
+    text = re.sub(r"(?<=\d) ?[-–—] ?(?=\d)", "\0", clean(text))
+    text = re.sub(r"(?i)\b1?d%", "d100", "percent" if text == "%" else text)
+    return re.sub(r"[^\w\0]|_", "", fold(text)).replace("\0", "-")
+
+
+def read_rows(
+    raw: bytes,
+    aliases: Mapping[str, str],
+    is_column: Callable[[str], bool],
+    notes: list[str],
+    headed: Callable[[str, list[str]], list[Row]] | None = None,
+) -> Iterator[Row]:
+    """`aliases` maps other headings to the usual ones. Some column must be the name.
+
+    `headed` reads Markdown that has headings in place of a table.
+    """
+    reader = _Reader(aliases, is_column, notes)
+    text = unfenced(decode(raw))
+    if not text.strip():
+        raise Refusal("That file is empty; attach a CSV or JSON file with a “name” column.")
+    if is_json(text):
+        return reader.json(text)
+    lines = text.replace("\x00", "\ufffd").split("\n")
+    tables = [each for each in outline.grids(lines) if reader.fit(each[0][1])]
+    if tables:
+        return reader.markdown(lines, tables)
+    rows = headed(text, reader.notes) if headed and _HEADED.search(text) else []
+    return iter(rows) if rows else reader.csv(lines)
+
+
+class _Reader(NamedTuple):
+    aliases: Mapping[str, str]
+    is_column: Callable[[str], bool]
+    notes: list[str]
+
+    def json(self, text: str) -> Iterator[Row]:
+        text = _STRING_OR_LAST_COMMA.sub(lambda found: found[1] or "", text)
+        found = read_json(text, "a list of entries")
+        for number, entry in enumerate(self._entries(found), 1):
+            if not isinstance(entry, dict):
+                raise Refusal(f"Entry {number} is not a {{…}} block with a name; make it one.")
+            filled = {key: value for key, value in entry.items() if value not in (None, "")}
+            names = self._names(list(filled))
+            # Of two keys with one meaning the last is read, and the first counts as left out.
+            last = {name: at for at, name in enumerate(names)}
+            yield Row(
+                f"Entry {number}",
+                {
+                    name if last[name] == at else f"{key} (given twice)": value
+                    for at, (name, (key, value)) in enumerate(
+                        zip(names, filled.items(), strict=True)
+                    )
+                },
+            )
+
+    def markdown(
+        self, lines: Sequence[str], tables: Sequence[Sequence[tuple[int, list[str]]]]
+    ) -> Iterator[Row]:
+        used = {line for table in tables for line, _ in table}
+        text = (n for n, line in enumerate(lines, 1) if line.strip("-|: \t") and line[0] != "#")
+        unused = [n for n in text if n not in used]
+        skipped(self.notes, "not in a table with a name column", unused)
+        for (line, header), *records in tables:
+            yield from self._rows(line, header, records, "write any “|” in a cell as “\\|”")
+
+    def csv(self, lines: Sequence[str]) -> Iterator[Row]:
+        early = {
+            (at, delimiter): first_record(lines[at : at + _TITLE_LINES], delimiter)
+            for at in range(min(len(lines), _TITLE_LINES))
+            for delimiter in _DELIMITERS
+        }
+        at, delimiter = max(early, key=lambda k: (self.fit(early[k]), -k[0], len(early[k])))
+        header = early[at, delimiter]
+        if not (fit := self.fit(header)):
+            raise Refusal(_NO_NAMES)
+        if not any(fit[:-1]):
+            # All that speaks for it is one word such as "monster", which a row of data may hold.
+            width = _filled(header)
+            if any(_filled(early[n, delimiter]) >= width > 1 for n in range(at)) or any(
+                cell.strip().isdecimal() and not self.is_column(heading(cell)) for cell in header
+            ):
+                raise Refusal(_NO_NAMES)
+        titles = (n for n in range(at) if lines[n].strip(f'{_DELIMITERS} "'))
+        skipped(self.notes, "above the header", [n + 1 for n in titles if lines[n][:4] != "sep="])
+        records = records_of("\n".join(lines[at:]), delimiter, at + 1)
+        advice = f"put quotes round any cell that holds “{clean(delimiter) or 'tab'}”"
+        return self._rows(*next(records), records, advice)
+
+    def fit(self, cells: Sequence[str]) -> tuple[bool, ...]:
+        """How much a row looks like the header, for comparing. Empty if it cannot be."""
+        if "name" not in (names := self._names(cells)):
+            return ()
+        plain, wide = "name" in map(heading, cells), _filled(cells) > 1
+        several = len({n for n in names if self.is_column(n) and not n.isdecimal()}) > 1
+        several |= self.is_column("1") and {"1", "2"} <= set(names)
+        likely = several or (plain and wide)
+        return plain and several, likely, likely or plain, likely or wide
+
+    def _names(self, cells: Sequence[str]) -> list[str]:
+        """A loose word such as "creature" or "notes" gives way to the column's proper name."""
+        names = [heading(cell) for cell in cells]
+        taken = _LOOSE.intersection(names)
+        for name, usual in self.aliases.items():
+            if usual not in taken and name in names:
+                names = [usual if each == name else each for each in names]
+                taken |= _LOOSE & {usual}
+        return names
+
+    def _rows(
+        self, first: int, header: list[str], records: Iterable[tuple[int, list[str]]], advice: str
+    ) -> Iterator[Row]:
+        names, repeats, unheaded, seen = self._names(header), [], [], set()
+        if not any(self.fit(header)[:-1]):
+            shown = shorten(clean(", ".join(filter(None, header))))
+            self.notes.append(f"Line {first} is taken as the columns' names: {shown}.")
+        for at, name in enumerate(names):
+            if name in seen and self.is_column(name):
+                raise Refusal(f"Line {first} has two columns for “{shorten(name)}”; remove one.")
+            names[at] = name if name and name not in seen else f"column {at + 1}"
+            seen.add(name)
+        headings = {at: name for at, name in enumerate(map(heading, header)) if name}
+        for line, cells in (record for record in records if any(record[1])):
+            filled = {at: cell for at, cell in enumerate(cells) if clean(cell)}
+            if not "".join(filled.values()).strip("-=–—: "):
+                continue
+            if max(filled) >= len(names):
+                raise Refusal(f"Line {line} has more cells than the header; {advice}.")
+            if all(heading(filled.get(at, "")) == name for at, name in headings.items()):
+                repeats.append(line)
+            elif headings.keys().isdisjoint(filled):
+                unheaded.append(line)
+            else:
+                yield Row(f"Line {line}", {names[at]: cell for at, cell in filled.items()})
+        skipped(self.notes, "a repeat of the header", repeats)
+        skipped(self.notes, "under no heading", unheaded)
+
+    def _entries(self, found: list[Any] | dict[str, Any]) -> list[Any]:
+        if isinstance(found, list):
+            return found
+        lists = [key for key, each in found.items() if isinstance(each, list)]
+        named = "name" in self._names(list(found))
+        ours = [
+            key
+            for key in lists
+            if heading(key).removesuffix("s") in _LISTS
+            and any(isinstance(each, dict) for each in found[key])
+        ]
+        if named and any(self.is_column(n) for n in set(self._names(lists)) - {"name"}):
+            return [found]
+        if chosen := ours or (lists if len(lists) == 1 and "name" not in found else []):
+            if others := [f"“{shorten(key)}”" for key in lists if key not in chosen]:
+                self.notes.append(f"Lists that are left out: {listed(others[:8])}.")
+            return [entry for key in chosen for entry in found[key]]
+        if not named and all(isinstance(each, dict) for each in found.values()):
+            return [{"name": key.capitalize()} | each for key, each in found.items()]
+        return [found]
+
+
+def skipped(notes: list[str], why: str, lines: Sequence[int]) -> None:
+    if lines:
+        notes.append(f"Skipped {count(len(lines), 'line')}, {why}: {some_of(lines)}.")
+
+
+def _filled(cells: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def first_record(lines: Sequence[str], delimiter: str) -> list[str]:
+    text = "\n".join(line[:_LONGEST_HEADER] for line in lines)[:_LONGEST_HEADER]
+    return next(_records(text, delimiter, strict=False), (0, []))[1]
+
+
+def records_of(text: str, delimiter: str, first: int) -> Iterator[tuple[int, list[str]]]:
+    """Each record with the line that it starts on."""
+    # Strict reading finds an unclosed quote, but would also refuse spaces after a closed one.
+    text = re.sub(rf'(?<=") +(?={re.escape(delimiter)}|$)', "", text, flags=re.MULTILINE)
+    line = first
+    try:
+        for lines_read, cells in _records(text, delimiter, strict=True):
+            yield line, cells
+            line = first + lines_read
+    except csv.Error:
+        raise Refusal(
+            f"Line {line} has a stray or unclosed quote, or a huge cell; correct that line."
+        ) from None
+
+
+def _records(text: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
+    """With the count of lines read. A delimiter within ||bars|| does not end a cell."""
+    # Where "|" parts the cells, "a||b||c" has two empty ones.
+    bars = r'(?<![^\s"])\|\|(?=[^\s|]).*?\|\|' if delimiter == "|" else r"\|\|.*?\|\|"
+    if BARS in text:
+        text = re.sub(bars, lambda found: found[0].replace(delimiter, _KEPT), text)
+    reader = csv.reader(
+        io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict
+    )
+    for cells in reader:
+        yield reader.line_num, [cell.replace(_KEPT, delimiter) for cell in cells]
