@@ -27,7 +27,7 @@ HELPERS = {
     "builtins.str.join",
     *(f"rules.text.{name}" for name in ("shorten", "listed", "matches", "meant", "closest")),
     *(f"cogs.core.markup.{name}" for name in ("bold", "italic", "struck", "small", "plain")),
-    "cogs.core.markup.escape",
+    *(f"cogs.core.markup.{name}" for name in ("escape", "icon", "prose", "quote", "sections")),
 }
 # These take any object and return text. An f-string is `format` and `join` to mypy.
 FORMATTERS = {
@@ -36,6 +36,8 @@ FORMATTERS = {
     "builtins.format",
     "builtins.str.format",
     "functools._lru_cache_wrapper.__call__",
+    "rules.language.tr",
+    "rules.language.trn",
     "rules.text.some_of",
 }
 

@@ -3,9 +3,10 @@
 from msgspec.structs import replace
 
 from cogs.core.cards import Button, Card, Choice, Field, Form, Menu, referee_card
+from cogs.core.markup import bold, icon, prose, quote, sections
 from cogs.core.context import Context
-from cogs.core.markup import bold
 from data.records.campaign import Campaign
+from rules.language import tr, trn
 from rules.refusal import Refusal
 from rules.secrecy import Barred, Secret, hidden, public
 from rules.text import fold, listed, shorten
@@ -22,6 +23,11 @@ def leaks(ctx: Context, campaign: Campaign, notes: Secret, entry: Barred) -> Non
     Card(", ".join(each for each in ("a", notes)))  # type: ignore[arg-type]
     Card(bold(shorten(notes)))  # type: ignore[arg-type]
     Card(listed(["a", notes]))  # type: ignore[arg-type]
+    Card(tr("It is {what}.", what=notes))  # type: ignore[arg-type]
+    Card(trn("{n} {what}", "{n} of {what}", 2, what=entry))  # type: ignore[arg-type]
+    Card(icon("exit", quote(prose(notes))))  # type: ignore[arg-type]
+    Card("", sections(["a"], [notes]))  # type: ignore[arg-type]
+    Card("", above=notes)  # type: ignore[arg-type]
     Card(fold(notes))  # type: ignore[arg-type]
     Card(public(notes))  # type: ignore[arg-type]
     Card(public(entry.partition(",")[2]))  # type: ignore[arg-type]
@@ -38,3 +44,4 @@ def proper_uses(ctx: Context, notes: Secret, entry: Barred) -> None:
     Card(public(entry), [ctx.reveal(notes), f"{len(notes)} letters"])
     referee_card(f"Notes: {bold(notes)}", [entry], [[Button(notes, "")]])
     ctx.log_secret(notes, entry)
+    referee_card(icon("exit", notes), sections([quote(prose(entry))], ["a", notes]), above=notes)

@@ -9,15 +9,28 @@ import discord
 from discord import ui
 
 from bot.discord import rich_text
-from cogs.core.cards import Card, Choice, Field, File, Form, Menu, Row
-from cogs.core.fit import PAGE_MARK, cut
-from cogs.core.markup import markdown, marked_markdown, spans, words
+from cogs.core.cards import Card, Choice, Field, File, Form, Menu, Row, Tone
+from cogs.core.fit import COMPONENTS, PAGE_MARK, cut, media_size, row_size
+from cogs.core.icons import EMOJI
+from cogs.core.markup import markdown, marked_markdown, parted, spans, unmarked, words
 from cogs.time.words import span
 from data.records import away
 
 SHARED = 100  # the component id that marks a public card. Discord's own ids run from 1 to 40
 
-_COLOURS = {"plain": 0xD9A441, "good": 0x3BA55D, "bad": 0xD83C3E, "wary": 0x80848E}
+_COLOURS: dict[Tone, int] = {
+    "plain": 0xD9A441,
+    "good": 0x3BA55D,
+    "bad": 0xD83C3E,
+    "wary": 0x80848E,
+    "call": 0x5865F2,
+    "fight": 0xF0701E,
+    "loot": 0xF5DC3C,
+    "place": 0x1FA8A0,
+    "sheet": 0x6CB4EE,
+    "story": 0xB08D6A,
+    "referee": 0xC04BE0,
+}
 _STYLES = {
     "plain": discord.ButtonStyle.secondary,
     "main": discord.ButtonStyle.primary,
@@ -33,15 +46,23 @@ _line = lru_cache(marked_markdown)  # the same lines recur on many cards
 
 def message(card: Card, *, editing: bool = False) -> dict[str, Any]:
     """The arguments for sending a card, or for editing a message into it."""
-    title = [f"### {markdown(card.title)}"] if card.title else []
-    text = rich_text.with_ids("\n".join([*title, *map(_line, card.lines)]))
-    parts: list[ui.Item[Any]] = [ui.TextDisplay(text)]
+    spare = COMPONENTS - 2 - media_size(card) - sum(map(row_size, card.rows))
+    first, *others = _texts(card, spare)
+    parts: list[ui.Item[Any]] = [ui.TextDisplay(first)]
+    for text in others:
+        parts += [ui.Separator(), ui.TextDisplay(text)]
     uploads = list(card.files)
     if picture := card.picture:
         uploads.append(File(picture.name, picture.png))
-        shown = discord.MediaGalleryItem(f"attachment://{picture.name}", description=picture.alt)
-        parts.append(ui.MediaGallery(shown))
+        url = f"attachment://{picture.name}"
+        if picture.thumbnail:
+            parts[0] = ui.Section(first, accessory=ui.Thumbnail(url, description=picture.alt))
+        else:
+            parts.append(ui.MediaGallery(discord.MediaGalleryItem(url, description=picture.alt)))
     parts += [ui.File(f"attachment://{file.name}") for file in card.files]
+    under_text = card.title and card.rows and (not picture or picture.thumbnail)
+    if under_text and spare > 2 * len(others):
+        parts.append(ui.Separator())
     parts += [ui.ActionRow(*_controls(row)) for row in card.rows]
     id = None if card.private else SHARED
     view = ui.LayoutView(timeout=None)
@@ -56,10 +77,19 @@ def message(card: Card, *, editing: bool = False) -> dict[str, Any]:
     return arguments
 
 
+def _texts(card: Card, spare: int) -> list[str]:
+    """One for each section. Where components are too few for rules, blank lines part them."""
+    title = [f"## {_line(card.title)}"] if card.title else []
+    lines = [*map(_line, card.overlines), *title, *map(_line, card.lines)]
+    texts = [unmarked(each) for each in parted(rich_text.with_ids("\n".join(lines)))]
+    return texts if 0 < len(texts) <= 1 + spare // 2 else ["\n\n".join(texts)]
+
+
 def ping(card: Card) -> dict[str, Any]:
     """A plain message to send and then edit into the card. A card's own notification is blank."""
     news = [line for line in card.lines if all(style != "mention" for style, _ in spans(line))]
-    said = [_pushed(text) for text in (card.title, *(news if card.title else card.lines)) if text]
+    texts = card.heading, *(news if card.title else card.lines)
+    said = list(filter(None, map(_pushed, texts)))
     names = " ".join(f"<@{user}>" for user in _pinged(card))
     content = f"{markdown(cut(' · '.join(said[:2]), _PUSH))} {names}"
     return {"content": content, "allowed_mentions": _allowed(card)}
@@ -84,7 +114,9 @@ def unchanged(shown: discord.Message) -> dict[str, Any]:
     view = ui.LayoutView.from_message(shown, timeout=None)
     view.stop()
     # Discord gives an upload back as an address that expires, so that must not be sent again.
-    if any(isinstance(part, ui.MediaGallery | ui.File) for part in view.walk_children()):
+    if any(
+        isinstance(part, ui.MediaGallery | ui.Thumbnail | ui.File) for part in view.walk_children()
+    ):
         return {}
     return {"view": view}
 
@@ -117,7 +149,10 @@ def _controls(row: Row) -> list[ui.Item[Any]]:
                 custom_id=row.action, placeholder=row.prompt, options=options, max_values=row.most
             )
         ]
-    return [ui.Button(label=label, custom_id=id, style=_STYLES[style]) for label, id, style in row]
+    return [
+        ui.Button(label=label, custom_id=id, style=_STYLES[style], emoji=icon and EMOJI[icon])
+        for label, id, style, icon in row
+    ]
 
 
 def _option(choice: Choice, picked: str | None = None) -> discord.SelectOption:
@@ -125,6 +160,7 @@ def _option(choice: Choice, picked: str | None = None) -> discord.SelectOption:
         label=cut(choice.label, _LABEL),
         value=choice.value,
         description=choice.note or None,
+        emoji=choice.icon and EMOJI[choice.icon],
         default=choice.value == picked,
     )
 

@@ -14,7 +14,7 @@ import discord
 from discord import app_commands
 
 from cogs.core.fit import units
-from cogs.core.markup import COMMAND, FACE, unmarked
+from cogs.core.markup import COMMAND, FACE, PIPS
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +22,8 @@ _TEXT = 4_000
 _PATIENCE = 10  # seconds that the faces may hold up a start
 _EMOJIS = {str(face): f"d6_{face}" for face in range(1, 7)}
 _COMMAND = re.compile(rf"{COMMAND}/([a-z]+)( [a-z]+\b(?!:))?")
-_FACE = re.compile(f"{FACE}([1-6])")
+_DIGITS = {mark: str(face) for face, mark in PIPS.items()}
+_FACE = re.compile(f"{FACE}([1-6])|[{''.join(_DIGITS)}]")
 
 _commands: dict[str, int] = {}
 _faces: dict[str, str] = {}
@@ -55,10 +56,15 @@ def with_ids(markdown: str) -> str:
     """A fitted card's text. Fitting leaves room for commands, but faces must find their own."""
     bare = _COMMAND.sub(_clickable, markdown)
     if _faces:
-        pictured = unmarked(_FACE.sub(lambda found: f"{_faces[found[1]]}\u00a0{found[1]}", bare))
+        pictured = _FACE.sub(_pictured, bare)
         if units(pictured) <= _TEXT:
             return pictured
-    return unmarked(bare)
+    return bare
+
+
+def _pictured(found: re.Match[str]) -> str:
+    digit = found[1] or ""  # a face that serves as an icon has none
+    return f"{_faces[digit or _DIGITS[found[0]]]}\u00a0{digit}"
 
 
 def _clickable(found: re.Match[str]) -> str:

@@ -9,16 +9,29 @@ from typing import NamedTuple
 from rich.columns import Columns
 from rich.console import Console, Group, RenderableType
 from rich.panel import Panel
+from rich.rule import Rule
 from rich.status import Status
 from rich.text import Text
 
 from cogs.core.actions import split_page
-from cogs.core.cards import Card, File, Menu, Picture, Row
-from cogs.core.markup import spans, words
+from cogs.core.cards import Card, File, Menu, Picture, Row, Tone
+from cogs.core.markup import QUOTE, RULE, plain, spans, words
 
 WIDEST = 76
 
-_BORDERS = {"plain": "yellow", "good": "green", "bad": "red", "wary": "bright_black"}
+_BORDERS: dict[Tone, str] = {
+    "plain": "yellow",
+    "good": "green",
+    "bad": "red",
+    "wary": "bright_black",
+    "call": "blue",
+    "fight": "bright_red",
+    "loot": "bright_yellow",
+    "place": "cyan",
+    "sheet": "bright_blue",
+    "story": "white",
+    "referee": "magenta",
+}
 _STYLES = {
     "bold": "bold",
     "italic": "italic",
@@ -77,8 +90,9 @@ class Screen:
     def draw(self, card: Card, first: int = 1, note: str = "") -> bool:
         """Returns whether the card's files were all saved."""
         saves = [_save(file) for file in card.files]
-        text = [self._text(card.title, "bold")] if card.title else []
-        text += [self._line(line) for line in card.lines]
+        text: list[RenderableType] = [self._line(line) for line in card.overlines]
+        text += [self._text(plain(card.title), "bold")] if card.title else []
+        text += [drawn for line in card.lines for drawn in self._block(line)]
         picture = [*self._sketch(card.picture)] if card.picture else []
         last: list[RenderableType] = [self._text(said, "italic") for _, said in saves]
         if controls(card):
@@ -105,11 +119,24 @@ class Screen:
     def _text(self, text: str, style: str = "") -> Text:
         return Text(text.translate(_ASCII) if self.console.options.ascii_only else text, style)
 
+    @property
+    def _inside(self) -> int:
+        return min(self.console.width, WIDEST) - 4  # the panel's border and padding
+
+    def _block(self, text: str) -> Iterator[RenderableType]:
+        for line in text.split("\n") if QUOTE in text else [text]:
+            if line == RULE:
+                yield Rule(style="dim")
+            elif line.startswith(QUOTE):
+                for part in self._line(line).wrap(self.console, self._inside - 2):
+                    yield Text.assemble(("> ", "dim"), part)
+            else:
+                yield self._line(line)
+
     def _sketch(self, picture: Picture) -> Iterator[Text]:
-        inside = min(self.console.width, WIDEST) - 4  # the panel's border and padding
-        for line in picture.sketch(picture.subject, inside):
+        for line in picture.sketch(picture.subject, self._inside):
             drawn = self._text(line)
-            drawn.truncate(inside)  # a wrapped line would break the drawing
+            drawn.truncate(self._inside)  # a wrapped line would break the drawing
             yield drawn
         yield self._text(picture.alt, "dim")
 

@@ -6,11 +6,17 @@ from typing import Any, Generic, Literal, NamedTuple, TypeAlias, cast
 
 from typing_extensions import TypeVar
 
+from cogs.core.icons import Icon
+from cogs.core.markup import icon, small
 from rules import limits
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import Secret, raw
 
-Tone: TypeAlias = Literal["plain", "good", "bad", "wary"]
+Tone: TypeAlias = Literal[
+    "plain", "good", "bad", "wary", "call", "fight", "loot", "place", "sheet", "story", "referee"
+]
+"""The kind of card, which gives it its colour. "referee" is for `referee_card` alone."""
 Words = TypeVar("Words", bound=Secret, default=str, covariant=True)
 """What a control says. One that says a `Secret` fits only a referee's card or form."""
 
@@ -19,12 +25,15 @@ class Button(NamedTuple, Generic[Words]):
     label: Words
     action: str  # from `Action.to`
     style: Literal["plain", "main", "danger"] = "plain"
+    """A card has one main button at most: where several claim to be, none is."""
+    icon: Icon | None = None
 
 
 class Choice(NamedTuple, Generic[Words]):
     label: Words
     value: str
     note: Words | str = ""
+    icon: Icon | None = None
 
 
 class Menu(NamedTuple, Generic[Words]):
@@ -50,6 +59,7 @@ class Picture(NamedTuple):
     paint: Callable[[Any], bytes]  # the subject as a PNG. It runs in a thread
     sketch: Callable[[Any, int], Sequence[str]]  # the subject in lines of at most so many columns
     slow: bool = False  # over some 50 ms: it gets a process, so `paint` must be a module's own
+    thumbnail: bool = False  # small and beside the first section, not under the lines
     png: bytes = b""  # filled in on the way out
 
 
@@ -64,8 +74,8 @@ class Card:
     the two is private.
     """
 
-    title: str
-    lines: Sequence[str] = ()
+    title: str  # it keeps its icon, and no other style
+    lines: Sequence[str] = ()  # see `markup.sections`
     rows: Sequence[Row] = ()  # long rows of buttons wrap, and empty ones are left out
     tone: Tone = "plain"
     private: bool = False
@@ -76,11 +86,27 @@ class Card:
     """An action that draws this card again and changes nothing. With one, long cards are paged."""
     live: bool = False
     """Keep it up to date, by running `view` whenever the campaign changes."""
-    picture: Picture | None = None  # under the lines
-    secret: bool = False  # it goes to a referee or to nobody; see `referee_card`
+    picture: Picture | None = None
+    above: str = ""  # small print over the title: who, or where
 
     def __post_init__(self) -> None:
         assert not self.secret or (self.private and not self.live)
+
+    @property
+    def secret(self) -> bool:
+        """Whether it goes to a referee or to nobody."""
+        return self.tone == "referee"
+
+    @property
+    def heading(self) -> str:
+        """All of its head in one line, for the journal and notifications."""
+        return " · ".join(filter(None, (self.above, self.title)))
+
+    @property
+    def overlines(self) -> list[str]:
+        """The lines that are drawn over its title."""
+        label = [icon("referee", tr("Only the referee sees this"))] if self.secret else []
+        return [small(line) for line in (*label, self.above) if line]
 
 
 def referee_card(
@@ -88,7 +114,7 @@ def referee_card(
     lines: Sequence[Secret] = (),
     rows: Sequence[Row[Secret]] = (),
     *,
-    tone: Tone = "plain",
+    above: Secret = "",
     fresh: bool = False,
     files: Sequence[File] = (),
     view: str = "",
@@ -99,13 +125,13 @@ def referee_card(
         raw(title),
         [raw(line) for line in lines],
         cast(Sequence[Row], rows),
-        tone,
+        "referee",
         private=True,
         fresh=fresh,
         files=files,
         view=view,
         picture=picture,
-        secret=True,
+        above=raw(above),
     )
 
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import lru_cache
 
 from cogs.core.cards import Button, Card, Choice, File, Menu, Row
-from cogs.core.markup import COMMAND, markdown, plain, small
+from cogs.core.markup import COMMAND, QUOTE, markdown, plain, small, unstyled
 from rules.text import shorten
 
 PAGE_MARK = "@"
+COMPONENTS = 40
 
 _TEXT = 3_900  # of 4,000, which leaves room for a page number
 _MOST_GROWTH = 8  # a link, the worst case, takes under this many times its length
-_COMPONENTS = 40
 _TITLE = 250
 _BUTTONS_IN_A_ROW = 5
 _CHOICES = 25
@@ -23,12 +23,13 @@ _CLICKABLE = 23  # what its id and brackets add to a command
 
 
 def fit(card: Card, page: int = 1) -> Card:
-    title = shorten(plain(card.title), _TITLE)
+    title, above = (shorten(unstyled(each), _TITLE) for each in (card.title, card.above))
     picture = card.picture and card.picture._replace(alt=cut(card.picture.alt, _ALT))
     in_its_place = [small(picture.alt)] if picture else []  # should it not be sent
-    texts = _text_pages(card.lines, beside=[title, *in_its_place])
-    # The container, its text and the page buttons take five, and a file or a picture one.
-    controls = _row_pages(_rows(card.rows), _COMPONENTS - 6 - len(card.files) - bool(picture))
+    texts = _text_pages(card.lines, beside=[*card.overlines, title, *in_its_place])
+    # The container, its text and the page buttons take five, and the whole text's file one.
+    # Rules between sections get only what is left over.
+    controls = _row_pages(_rows(card.rows), COMPONENTS - 6 - media_size(card))
     pages = max(len(texts), len(controls))
     page = min(max(page, 1), pages) if card.view else 1
     lines, rows = texts[min(page, len(texts)) - 1], controls[min(page, len(controls)) - 1]
@@ -41,9 +42,20 @@ def fit(card: Card, page: int = 1) -> Card:
         )
     elif len(texts) > 1:
         lines.append(small("The whole text is in the file."))
-        whole = "\n".join(plain(line) for line in (card.title, *card.lines))
+        whole = "\n".join(plain(line) for line in (card.heading, *card.lines))
         files.append(File("whole-card.txt", whole.encode()))
-    return replace(card, title=title, lines=lines, rows=rows, files=files, picture=picture)
+    return replace(
+        card, title=title, above=above, lines=lines, rows=rows, files=files, picture=picture
+    )
+
+
+def media_size(card: Card) -> int:
+    """The components that a card's files and picture take."""
+    return len(card.files) + (1 + card.picture.thumbnail if card.picture else 0)
+
+
+def row_size(row: Row) -> int:
+    return 2 if isinstance(row, Menu) else 1 + len(row)
 
 
 @lru_cache
@@ -82,23 +94,30 @@ def _text_pages(lines: Sequence[str], beside: list[str]) -> list[list[str]]:
 
 
 def _short_lines(lines: Sequence[str], room: int) -> Iterator[str]:
-    width = room // 2 - 1  # escaping at most doubles a length
+    width = room // 2 - 2  # escaping at most doubles a length
     for line in "\n".join(lines).split("\n"):
-        if _length(line) > room:
-            line = plain(line)
-            while len(line) > width:
-                end = line.rfind(" ", width // 2, width) + 1 or width
-                yield line[:end]
-                line = line[end:]
-        yield line
+        if _length(line) <= room:
+            yield line
+            continue
+        mark, line = QUOTE * line.startswith(QUOTE), plain(line)
+        while len(line) > width:
+            end = line.rfind(" ", width // 2, width) + 1 or width
+            yield mark + line[:end]
+            line = line[end:]
+        yield mark + line
 
 
 def _rows(rows: Sequence[Row]) -> Iterator[Row]:
+    mains = sum(each.style == "main" for row in rows if not isinstance(row, Menu) for each in row)
+    demoted = "main" if mains > 1 else None
     for row in rows:
         if isinstance(row, Menu):
             yield from _menus(row)
             continue
-        buttons = [Button(cut(label, _BUTTON_LABEL), action, style) for label, action, style in row]
+        buttons = [
+            Button(cut(label, _BUTTON_LABEL), action, "plain" if style == demoted else style, icon)
+            for label, action, style, icon in row
+        ]
         for at in range(0, len(buttons), _BUTTONS_IN_A_ROW):
             yield buttons[at : at + _BUTTONS_IN_A_ROW]
 
@@ -106,8 +125,8 @@ def _rows(rows: Sequence[Row]) -> Iterator[Row]:
 def _menus(menu: Menu) -> Iterator[Menu]:
     distinct = {choice.value: choice for choice in menu.choices}.values()
     choices = [
-        Choice(cut(label, _CHOICE_LABEL), value, cut(note, _CHOICE_LABEL))
-        for label, value, note in distinct
+        Choice(cut(label, _CHOICE_LABEL), value, cut(note, _CHOICE_LABEL), icon)
+        for label, value, note, icon in distinct
     ]
     for at in range(0, len(choices), _CHOICES):
         part = choices[at : at + _CHOICES]
@@ -121,7 +140,7 @@ def _row_pages(rows: Iterator[Row], room: int) -> list[list[Row]]:
     pages: list[list[Row]] = [[]]
     used = 0
     for row in rows:
-        size = 2 if isinstance(row, Menu) else 1 + len(row)
+        size = row_size(row)
         if used + size > room:
             pages.append([])
             used = 0

@@ -3,20 +3,31 @@
 A card's text is always shown as typed. Styles are marked with control characters, which
 `rules.text.clean` keeps out of everything that users give us, so no handler has to escape anything.
 
-Two more stand alone, and may lie within a style. In our own sentences, `\\v` before a command's
-slash makes it clickable; `face` marks a d6.
+Other marks stand alone, and may lie within a style: those of `face` and `icon`, and in our own
+sentences `\\v`, which makes the command after it clickable. `quote` and `sections` mark whole lines.
 """
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
+from cogs.core.icons import EMOJI, Icon
+from rules.book import emphasis
+
 Style: TypeAlias = Literal["plain", "bold", "italic", "struck", "small", "mention", "link", "time"]
 
 COMMAND, FACE = "\v", "\f"
+RULE = "\x0f"  # as a line of its own, it parts two sections
+QUOTE = "\x10"  # at the start of a line
+PIPS = {number: chr(0x10 + number) for number in range(1, 7)}
+
+_ICONS = {name: chr(0x86 + at) for at, name in enumerate(EMOJI)}
+_DRAWN = {mark: f"{EMOJI[name]}\u00a0" for name, mark in _ICONS.items()}
+_ICON_OR_QUOTE = re.compile(f"[\x86-\x9f]|^{QUOTE}", re.MULTILINE)
+_MARKS = re.compile("[\v\f\x0f-\x16\x86-\x9f]")
 
 _END = "\x03"
 _STARTS: dict[str, Style] = {
@@ -33,30 +44,69 @@ _STRAYS = re.compile("[\x01-\x08]")
 _MARKDOWN = re.compile(
     r"[\\*_~|`\[\]<]|@(?=everyone|here)|:(?=//|[\w+-]+:)|(?<=\.gg)/|(?<=\.com)/", re.I
 )
-_LINE_START = re.compile(r"^ *(?:(?=[#>+-])|\d+(?=[.)](?: |$)))", re.MULTILINE)
+_LINE_START = re.compile(rf"^{QUOTE}? *(?:(?=[#>+-])|\d+(?=[.)](?: |$)))", re.MULTILINE)
 _WRAPS = {"plain": "{}", "bold": "**{}**", "italic": "*{}*", "struck": "~~{}~~", "small": "-# {}"}
 
 
 def bold(text: str) -> str:
-    return f"\x02{_unstyled(text)}{_END}"
+    return f"\x02{unstyled(text)}{_END}"
 
 
 def italic(text: str) -> str:
-    return f"\x08{_unstyled(text)}{_END}"
+    return f"\x08{unstyled(text)}{_END}"
 
 
 def struck(text: str) -> str:
-    return f"\x04{_unstyled(text)}{_END}"
+    return f"\x04{unstyled(text)}{_END}"
 
 
 def small(line: str) -> str:
     """Small print. It takes a whole line."""
-    return f"\x05{_unstyled(line)}{_END}"
+    return f"\x05{unstyled(line)}{_END}"
 
 
 def face(number: int) -> str:
     """What a d6 shows. Discord adds its picture."""
     return f"{FACE}{number}"
+
+
+def icon(name: Icon | int, words: str) -> str:
+    """Words with an icon, or a d6's face, before them. They must say it all without it."""
+    return (PIPS[name] if isinstance(name, int) else _ICONS[name]) + words
+
+
+def prose(text: str) -> str:
+    """Prepared text with its paragraphs, *italics* and **bold**. All else stays as typed."""
+    return stressed(emphasis.starred(re.sub(r"\n\s*\n", "\n\n", text.strip())))
+
+
+def stressed(text: str) -> str:
+    """Text that `rules.book.emphasis` has marked."""
+
+    def run(stress: emphasis.Stress, said: str) -> str:
+        if stress == "plain":
+            return said
+        style = bold if stress == "bold" else italic
+        return re.sub(r"\S(?:.*\S)?", lambda found: style(found[0]), said)
+
+    rows = (emphasis.stresses(row) for row in text.split("\n"))
+    return "\n".join("".join(run(*each) for each in row) for row in rows)
+
+
+def quote(text: str) -> str:
+    """What is read aloud. It takes whole lines, which may hold styles."""
+    return "\n".join(QUOTE + line for line in text.split("\n")) if text else ""
+
+
+def sections(*groups: Iterable[str]) -> list[str]:
+    """A card's lines, with a rule between groups. Empty lines and groups are left out."""
+    kept = filter(None, ([line for line in group if line] for group in groups))
+    return [line for group in kept for line in (RULE, *group)][1:]
+
+
+def parted(text: str) -> list[str]:
+    """The sections of a card's text, but for those that are empty."""
+    return [each.strip("\n") for each in text.split(RULE) if each.strip()]
 
 
 def mention(user: int, name: str) -> str:
@@ -71,7 +121,7 @@ def link(server: int, channel: int, message: int = 0) -> str:
 
 
 def moment(seconds: int) -> str:
-    """A time since 1970, which each reader sees in their own zone."""
+    """A time since 1970, as in "in 2 days". Discord gives the date on hovering."""
     return f"\x01{seconds}{_END}"
 
 
@@ -96,14 +146,14 @@ def _words(style: Style, text: str) -> str:
 
 
 def unmarked(text: str) -> str:
-    return text.replace(COMMAND, "").replace(FACE, "")
+    return _MARKS.sub("", text)
 
 
 def plain(text: str) -> str:
-    return unmarked(_unstyled(text))
+    return unmarked(unstyled(text))
 
 
-def _unstyled(text: str) -> str:
+def unstyled(text: str) -> str:
     return "".join(_words(*span) for span in spans(text)) if _STRAYS.search(text) else text
 
 
@@ -119,7 +169,11 @@ def markdown(text: str) -> str:
 
 
 def marked_markdown(text: str) -> str:
-    """The same, with its commands and faces still marked."""
+    """The same, with its commands, faces and rules still marked."""
+    return _ICON_OR_QUOTE.sub(lambda found: _DRAWN.get(found[0], "> "), _styled(text))
+
+
+def _styled(text: str) -> str:
     if not _STRAYS.search(text):
         return escape(text)
     parts = []
@@ -129,7 +183,7 @@ def marked_markdown(text: str) -> str:
         elif style == "link":
             parts.append(f"https://discord.com/channels/{span}")
         elif style == "time":
-            parts.append(f"<t:{span}:R> (<t:{span}:f>)")
+            parts.append(f"<t:{span}:R>")
         elif span:
             parts.append(_WRAPS[style].format(escape(span)))
     return "".join(parts)
@@ -145,8 +199,8 @@ def verdict(success: bool) -> str:
 
 @lru_cache
 def chance(odds: Fraction) -> str:
-    """As in "1/3 (33%)"."""
-    return f"{odds} ({percent(odds)})" if 1 < odds.denominator < 100_000 else percent(odds)
+    """As in "31%", or "1/6" where the fraction is that short."""
+    return str(odds) if 1 < odds.denominator < 10 else percent(odds)
 
 
 def percent(odds: Fraction) -> str:

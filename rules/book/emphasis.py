@@ -1,7 +1,7 @@
 """Bold and italic words. In a book's text, each lies between two of Unicode's noncharacters."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, TypeAlias
 
 Stress: TypeAlias = Literal["plain", "bold", "italic"]
@@ -11,10 +11,15 @@ BREAK = "\ufdd2"  # a <br>, which breaks the line for a reader and not for its g
 _SIGNS = re.compile(f"([{BOLD}{ITALIC}])")
 _SIGN = re.compile(r"\*|''|//")
 # No pattern looks past the next of its own signs, so a line is read once however many it has.
-_PAIRS = (
+_STARS = (
     (BOLD, re.compile(r"(?<![\w*\\])\*\*\*(?![\s*])([^*\n]++)(?<![\s\\])\*\*\*(?!\*)")),
-    (BOLD, re.compile(r"(?<![*\\])\*\*(?![\s*])((?:[^*\n]|\*(?!\*))++)(?<![\s\\])\*\*")),
+    (
+        BOLD,
+        re.compile(r"(?<![*\\])\*\*(?![\s*]|(?<=\d..)\d)((?:[^*\n]|\*(?!\*))++)(?<![\s\\])\*\*"),
+    ),
     (ITALIC, re.compile(r"(?<![\w*\\@#])\*(?![\s*])([^*\n]++)(?<![\s\\])\*(?![\w*])")),
+)
+_TWINE = (
     (BOLD, re.compile(r"(?<!\\)''((?:[^'\n]|'(?!'))++)''")),
     (ITALIC, re.compile(r"(?<![:\\/])//((?:[^/\n]|/(?!/))++)(?<!http:)(?<!https:)//")),
 )
@@ -22,8 +27,17 @@ _PAIRS = (
 
 def marked(text: str) -> str:
     """With **bold**, ''bold'', *italic* and //italic// read."""
+    return _read(text, _STARS + _TWINE)
+
+
+def starred(text: str) -> str:
+    """With only **bold** and *italic* read."""
+    return _read(text, _STARS)
+
+
+def _read(text: str, pairs: Iterable[tuple[str, re.Pattern[str]]]) -> str:
     if _SIGN.search(text):
-        for sign, pattern in _PAIRS:
+        for sign, pattern in pairs:
             text = pattern.sub(rf"{sign}\1{sign}", text)
     return text
 

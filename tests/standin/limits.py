@@ -58,7 +58,11 @@ def check_message(body, files):
             yield "a Components V2 message has content, embeds, a poll or stickers"
         yield from count("components", parts, 40, 1)
         yield from only("a message", top, IN_CONTAINER | {CONTAINER})
-        total = sum(len(part["content"]) for part in parts if part["type"] == TEXT)
+        total = sum(
+            len(part["content"].encode("utf-16-le", "replace")) // 2
+            for part in parts
+            if part["type"] == TEXT
+        )
         if total > 4000:
             yield f"text displays total {total} characters, over 4000"
         yield from _references(parts, files)

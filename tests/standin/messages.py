@@ -4,13 +4,17 @@ import copy
 import re
 from dataclasses import dataclass
 
+from cogs.core import icons
 from tests.standin import limits
 from tests.standin.limits import BUTTON, EPHEMERAL, LABEL, LOADING, SELECTS, SILENT, TEXT, V2, walk
 
 WHEN = "2025-01-01T00:00:00+00:00"
 EMOJI = {":100:": "💯", ":8ball:": "🎱", ":-1:": "👎", ":+1:": "👍", ":smile:": "😄"}
+FOR_REFEREE = "-# 🔒\u00a0Only the referee sees this\n"
 MARKUP = re.compile(
-    r"\\(?P<escaped>[^0-9A-Za-z\s])|(?P<code>```(?s:.+?)```|`[^`]+`)|\*\*|^(?:#{1,3}|-#) |\u200b"
+    r"\\(?P<escaped>[^0-9A-Za-z\s])|(?P<code>```(?s:.+?)```|`[^`]+`)|\*\*|\u200b"
+    r"|^(?:> )?(?:#{1,3}|-#) |^> "
+    f"|(?:{'|'.join(icons.EMOJI.values())})\u00a0"
     r"|<(?P<command>/[a-z ]+):\d+>|<:d6_[1-6]:\d+>\u00a0"
     f"|(?P<emoji>{'|'.join(map(re.escape, EMOJI))})",
     re.MULTILINE,
@@ -18,7 +22,7 @@ MARKUP = re.compile(
 
 
 def as_read(markdown):
-    """Drop escapes, bold, headings, subtext marks, dice faces and ids. Other markup stays."""
+    """Drop escapes, bold, headings, subtext and quote marks, icons, dice faces and ids."""
     return MARKUP.sub(
         lambda found: (
             found["escaped"] or found["code"] or found["command"] or EMOJI.get(found["emoji"], "")
@@ -88,7 +92,22 @@ class Message:
 
     @property
     def text(self):
-        return as_read(self.raw)
+        """Its words, without the label that every referee's card has."""
+        return as_read(self.raw.removeprefix(FOR_REFEREE))
+
+    @property
+    def for_referee(self):
+        return self.raw.startswith(FOR_REFEREE)
+
+    @property
+    def sections(self):
+        """The words of each text display."""
+        return [as_read(part["content"]) for part in self.parts if part["type"] == TEXT]
+
+    @property
+    def quoted(self):
+        """The words of its quotations."""
+        return as_read("\n".join(re.findall("^> .*", self.raw, re.MULTILINE)))
 
     @property
     def clickable(self):
@@ -119,8 +138,8 @@ class Message:
 
     @property
     def pictures(self):
-        """What its galleries show."""
-        items = [item for part in self.parts for item in part.get("items", ())]
+        """What its galleries and thumbnails show."""
+        items = [holder for holder, _ in limits.media_in(self.parts) if "media" in holder]
         names = [item["media"]["url"].removeprefix("attachment://") for item in items]
         return [
             Picture(self.files[name], item.get("description"))
