@@ -4,7 +4,7 @@ A card's text is always shown as typed. Styles are marked with control character
 `rules.text.clean` keeps out of everything that users give us, so no handler has to escape anything.
 
 Other marks stand alone, and may lie within a style: those of `face` and `icon`, and in our own
-sentences `\\v`, which makes the command after it clickable. `quote` and `sections` mark whole lines.
+sentences `\\v`, which makes a command clickable. `quote` and `sections` mark whole lines.
 """
 
 import re

@@ -1,0 +1,18 @@
+from scripts.gallery.scenes import party
+
+
+async def call(server):
+    await party(server)
+    await server.ref.run("/call", stakes="The rope bridge gives way", harm="injury", due="1d")
+    card = server.bob.latest("rope bridge")
+    server.rolls(1)
+    await server.bob.press(card, "Roll")
+    yield "call", card
+
+
+async def fight(server):
+    await party(server)
+    await server.ref.run("/encounter start", foes="6 goblins, 2 hobgoblins")
+    card = server.ann.latest("Referee")
+    yield "fight", card
+    yield "fight-panel", await server.ref.press(card, "Referee")

@@ -1,0 +1,2 @@
+async def help(server):
+    yield "help", await server.ann.run("/help")
