@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from cogs.core.cards import Button, Card, Choice, Field, Form, Menu, referee_card
-from cogs.core.markup import bold, icon, prose, quote, sections
 from cogs.core.context import Context
+from cogs.core.markup import bold, icon, prose, quote, sections
 from data.records.campaign import Campaign
 from rules.language import tr, trn
 from rules.refusal import Refusal

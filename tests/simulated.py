@@ -8,9 +8,9 @@ import discord
 import simcord
 from simcord.http.router import route
 
-from bot.client import Rushlight
-from bot.settings import Settings
-from cogs.core.path import Dispatcher
+from bot.discord.client import Rushlight
+from bot.hosting.settings import Settings
+from cogs.core.dispatcher import Dispatcher
 from data.store.store import Store
 from tests.dice import Scripted, seeded
 from tests.standin.limits import BUTTON, SELECT, TEXT, walk
@@ -46,6 +46,7 @@ async def simulated():
             settings = Settings(database, rate_limit=0, shard_count=1)
             bot = Rushlight(Dispatcher(store, dice), settings)
             async with simcord.run(bot, settle_timeout=30) as env:
+                env.backend.bot_user.name = "Rushlight"
                 yield lambda seed=1: Server(env, dice, seed)
 
 

@@ -203,7 +203,7 @@ class Context:
         for the session's recap.
         """
         notes = self.notes
-        notes.text += [plain(line) for line in lines if line]
+        notes.text += [plain(line) for line in lines if plain(line)]
         notes.highlight += [plain(line) for line in lines[:1] if recap]
         notes.kind = kind or notes.kind
         notes.private |= private
@@ -211,7 +211,7 @@ class Context:
 
     def log_secret(self, *lines: Secret) -> None:
         """Add to the part of the entry that only referees read."""
-        self.notes.secret += [plain(line) for line in lines if line]
+        self.notes.secret += [plain(line) for line in lines if plain(line)]
         self.notes.written = True
 
     def log_nobody(self) -> None:

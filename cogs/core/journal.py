@@ -19,9 +19,9 @@ def write_entry(ctx: Context, reply: Card) -> bool:
         return False
     changes = ledger.undoable_changes()
     if not notes.written and (reply.secret or ledger.changes_a_secret()):
-        ctx.log_secret(reply.title, *reply.lines)
+        ctx.log_secret(reply.heading, *reply.lines)
     elif not notes.written:
-        ctx.log(reply.title, *reply.lines, private=reply.private)
+        ctx.log(reply.heading, *reply.lines, private=reply.private)
     kind = notes.kind or ("roll" if notes.rolled else "change" if changes else "final")
     told = "\n".join([*notes.text, *notes.secret])
     for person in ctx.named:

@@ -108,4 +108,4 @@ def _within_reach(ctx: Context, posted: Posted) -> bool:
 
 def _digest(card: Card) -> str:
     pictured = (card.picture.alt, card.picture.subject) if card.picture else ()
-    return key(card.title, list(card.lines), list(card.rows), *pictured)
+    return key(card.heading, card.tone, list(card.lines), list(card.rows), *pictured)

@@ -138,7 +138,7 @@ def _joined(ctx: Context, foes: tuple[Foe, ...], line: Barred) -> tuple[Foe, ...
     ]
     if slips:
         advice = small("\v/undo takes it back.")
-        ctx.posts.append(referee_card("", [*slips, advice], tone="wary"))
+        ctx.posts.append(referee_card("", [*slips, advice]))
     joined = monsters.join(foes, newcomers)
     ctx.log_secret(*dict.fromkeys(f"{each.name}: {secret}" for each, secret in mustered if secret))
     secrets = [*("" for _ in foes), *(secret for _, secret in mustered)]

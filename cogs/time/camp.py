@@ -78,7 +78,7 @@ def question(camp: Camp) -> Card:
         Button("The night is lost", decide.to(camp.since, False), "danger"),
     ]
     lines = ["Play the encounter, and then say. A lost night gives no luck, and leaves them tired."]
-    return referee_card("Does the rest count?", lines, [buttons], tone="wary")
+    return referee_card("Does the rest count?", lines, [buttons])
 
 
 @action("rest-counts", referee=True)

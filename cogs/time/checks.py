@@ -88,7 +88,7 @@ def show(ctx: Context, since: int) -> Card:
         rows.append([Button("Explore another turn", explore.to(roster.clock(ctx).now, 1))])
     worst = max(checks, key=lambda each: each.check.face).check
     title = f"Check: {_OMENS[worst.omen]}" if since else "The latest checks"
-    return referee_card(title, lines, rows, tone="wary", view=show.to(since))
+    return referee_card(title, lines, rows, view=show.to(since))
 
 
 @action("explore", referee=True)

@@ -120,7 +120,7 @@ class Time(GroupCog, name="time", description="The campaign's clock"):
         lines = [
             f"Too little food for that long: {listed(hungry)}. Each day unfed calls for a save."
         ]
-        return referee_card("Does someone feed them?", lines, [buttons], tone="wary")
+        return referee_card("Does someone feed them?", lines, [buttons])
 
 
 @action("travel", referee=True)

@@ -30,7 +30,7 @@ def tell(ctx: Context) -> list[Card]:
             ctx.put(replace(each, at=each.at + times * each.every))
         else:
             ctx.delete(each)
-    return [referee_card("Reminder", lines, tone="wary")] if lines else []
+    return [referee_card("Reminder", lines)] if lines else []
 
 
 def pending(ctx: Context) -> list[Reminder]:

@@ -43,7 +43,7 @@ def set_out(ctx: Context, land: Terrain, pace: Pace, minutes: int) -> Card:
         Button("Travel anyway", _anyway.to(now, key(land.name), pace, minutes), "danger"),
         Button("Camp", action_ids.camp.to(now)),
     ]
-    return referee_card("This will cost a save", warnings, [buttons], tone="wary")
+    return referee_card("This will cost a save", warnings, [buttons])
 
 
 @action(action_ids.travel_on, referee=True)

@@ -5,6 +5,7 @@ import asyncio
 import os
 import shutil
 import sys
+from datetime import UTC, datetime
 from importlib.resources import files
 from pathlib import Path
 
@@ -28,7 +29,9 @@ async def draw(browser, message, width, path):
         for id, emoji in server.env.backend.application_emojis.items()
     }
     viewers = [message.reader.actor]
-    async with server.env.preview(server.channel, viewers=viewers, assets=faces) as preview:
+    async with server.env.preview(
+        server.channel, viewers=viewers, assets=faces, presentation_time=datetime.now(UTC)
+    ) as preview:
         # SimCord has no option for the browser, and would launch and close one of its own.
         preview._capture_manager._browser = browser
         try:

@@ -7,7 +7,7 @@ from typing import get_args
 import pytest
 from rich.console import Console
 
-from bot import render
+from bot.discord import render
 from bot.terminal.screen import Screen
 from cogs.core.cards import Button, Card, Choice, File, Menu, Picture, Tone, referee_card
 from cogs.core.fit import fit
@@ -52,7 +52,7 @@ def printed(card):
 async def test_a_card_has_a_head_sections_quotations_and_icons():
     parts = sent(WHOLE)
     assert texts(parts) == [
-        "-# Maud\n### 🍀\u00a0Failure\n> *Cold* air.\n> \n> \\# Run",
+        "-# Maud\n## 🍀\u00a0Failure\n> *Cold* air.\n> \n> \\# Run",
         "🪙\u00a07 coins",
     ]
     assert len(of(SEPARATOR, parts)) == 2
@@ -68,7 +68,7 @@ def test_the_terminal_shows_the_same_words():
 
 async def test_a_die_in_the_headline_is_a_picture_beside_the_words(game):
     (text,) = texts(sent(Card(icon(4, "Failure"))))
-    assert text == f"### <:d6_4:{game.discord.emojis['d6_4']}>\u00a0Failure"
+    assert text == f"## <:d6_4:{game.discord.emojis['d6_4']}>\u00a0Failure"
 
 
 async def test_each_kind_has_a_colour_and_only_the_referees_has_the_label():

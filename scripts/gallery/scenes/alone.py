@@ -3,4 +3,6 @@ async def solo(server):
 
 
 async def book(server):
-    yield "book", await server.ann.run("/book play")
+    classes = await server.ann.run("/book play")
+    hero = await server.ann.press(classes, "Thief")
+    yield "book", await server.ann.press(hero, "Begin")
