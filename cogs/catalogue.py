@@ -1,78 +1,12 @@
 """Every cog. Both front ends, the reference page and the tests of all commands start here."""
 
-from discord import app_commands
 from discord.ext.commands import Cog
 
-from cogs.books.library import Books
-from cogs.campaigns.catching_up import CatchingUp
-from cogs.campaigns.commands import Campaigns
-from cogs.campaigns.journal import Journal, Notes
-from cogs.campaigns.privacy import Privacy
-from cogs.campaigns.safety import Safety
-from cogs.campaigns.sessions import Sessions
-from cogs.campaigns.undo import Undo
-from cogs.campaigns.voices import Voices
-from cogs.campaigns.waiting import Waiting
-from cogs.characters.commands import Characters
-from cogs.characters.show import Sheets
-from cogs.core.commands import AppCommand
-from cogs.dice.commands import Rolls
-from cogs.dungeons.commands import Dungeons
-from cogs.encounters.commands import Encounters
-from cogs.help import COMMANDS, Help
-from cogs.heroes.commands import Heroes
-from cogs.hit_dex_wit.commands import Attempts
-from cogs.items.coins import Coins
-from cogs.items.commands import Items
-from cogs.party.commands import Party
-from cogs.rest_and_xp.commands import Recovery
-from cogs.saves.calls import Calls
-from cogs.saves.harm import Harms
-from cogs.saves.saves import Saves
-from cogs.solo.commands import Solo
-from cogs.solo.oracle import Oracle
-from cogs.time.commands import Time, Turns
-from cogs.world.locations import Locations
-from cogs.world.npcs import Npcs
-from cogs.world.tables.commands import Tables
-from cogs.world.treasure import Treasure
+from cogs import games
+from cogs.core.commands import AppCommand, commands_of
+from cogs.help import Help
 
-_COGS: list[type[Cog]] = [
-    Saves,
-    Rolls,
-    Sheets,
-    Characters,
-    Items,
-    Coins,
-    Treasure,
-    Harms,
-    Recovery,
-    Party,
-    Calls,
-    Encounters,
-    Turns,
-    Time,
-    Npcs,
-    Locations,
-    Tables,
-    Dungeons,
-    Solo,
-    Oracle,
-    Sessions,
-    Waiting,
-    CatchingUp,
-    Safety,
-    Campaigns,
-    Undo,
-    Journal,
-    Notes,
-    Voices,
-    Privacy,
-    Help,
-    Attempts,
-    Heroes,
-    Books,
-]
+_COGS: list[type[Cog]] = [*games.COGS, Help]
 
 
 def all_cogs() -> list[Cog]:
@@ -80,13 +14,4 @@ def all_cogs() -> list[Cog]:
 
 
 def all_commands() -> dict[str, AppCommand]:
-    """By full name, as in "item add"."""
-    return {
-        command.qualified_name: command
-        for cog in all_cogs()
-        for command in cog.walk_app_commands()
-        if isinstance(command, app_commands.Command)
-    }
-
-
-COMMANDS.update((name, command.description) for name, command in all_commands().items())
+    return commands_of(_COGS)

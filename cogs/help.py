@@ -7,9 +7,10 @@ from typing import Annotated
 
 from discord.ext.commands import Cog
 
+from cogs import games
 from cogs.core.actions import action, gone
 from cogs.core.cards import Card, Choice, Menu, Row
-from cogs.core.commands import Option, command
+from cogs.core.commands import Option, command, commands_of
 from cogs.core.context import Context
 from cogs.core.markup import COMMAND, bold, small
 from cogs.dungeons.library import STARTER
@@ -26,13 +27,11 @@ _WITH_THE_STARTER = _FIRST, "referee", "dungeons"
 _REFEREES = "referee", "travel", "monsters", "people", "campaigns", "tables", "dungeons"
 _FOUND = 12
 
-COMMANDS: dict[str, str] = {}
-"""What each command is for. The catalogue, which alone knows them all, fills it in."""
-
 
 @cache
 def _pages() -> dict[str, HelpPage]:
-    lines = [f"**/{name}** {about}" for name, about in sorted(COMMANDS.items())]
+    commands = commands_of([*games.COGS, Help])
+    lines = [f"**/{name}** {commands[name].description}" for name in sorted(commands)]
     wares = [
         f"{ware.name}{f' ×{ware.quantity}' if ware.quantity > 1 else ''}: **{ware.price}**"
         for ware in lists.WARES

@@ -56,12 +56,11 @@ def reference() -> str:
         usage = "".join(
             f" <{each.name}>" if each.required else f" [{each.name}]" for each in options
         )
-        who = " Referees only." if spec.referee else ""
         lines += [
             "",
             f"### `/{name}{usage}`",
             "",
-            f"{command.description}.{who}",
+            f"{command.description}.",
             *([""] if options else []),
         ]
         lines += [f"- `{each.name}` ({_takes(each)}): {each.description}" for each in options]

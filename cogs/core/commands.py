@@ -8,6 +8,7 @@ from typing import Any, Literal, Protocol, TypeAlias, Union, cast, get_args, get
 
 import discord
 from discord import app_commands
+from discord.ext.commands import Cog
 
 from cogs.core.cards import Reply
 from cogs.core.context import Context, Person, Upload, no_bars
@@ -18,6 +19,8 @@ from rules.text import clean, listed
 
 AppCommand: TypeAlias = app_commands.Command[Any, ..., None]
 Completer: TypeAlias = Callable[[Context], Iterable[str]]
+
+_DESCRIPTION = 100  # characters, by Discord's limit
 
 
 def for_referees(complete: Callable[[Context], Iterable[Secret]]) -> Completer:
@@ -102,7 +105,13 @@ class Host(Protocol):
 def command(
     description: str, *, name: str = "", referee: bool = False
 ) -> Callable[[Callable[..., Reply]], AppCommand]:
-    """Make an app command of a cog's method `(self, ctx, *options)`."""
+    """Make an app command of a cog's method `(self, ctx, *options)`.
+
+    Discord shows everyone a referee's commands, so their descriptions say whose they are.
+    """
+    if referee:
+        description = f"Referee: {description}"
+    assert len(description) <= _DESCRIPTION, description
 
     def build(handler: Callable[..., Reply]) -> AppCommand:
         parameters = list(inspect.signature(handler, eval_str=True).parameters.values())[2:]
@@ -120,6 +129,16 @@ def command(
 
 def described(app_command: AppCommand) -> Command:
     return cast(Command, app_command.extras[Command])
+
+
+def commands_of(cogs: Iterable[type[Cog]]) -> dict[str, AppCommand]:
+    """By full name, as in "item add"."""
+    return {
+        each.qualified_name: each
+        for cog in cogs
+        for each in cog().walk_app_commands()
+        if isinstance(each, app_commands.Command)
+    }
 
 
 def _option(parameter: inspect.Parameter) -> Option:

@@ -12,16 +12,24 @@ from data.records.entry import EVERYWHERE, Entry
 from rules.dice_counts import with_throws
 
 
-def write_entry(ctx: Context, reply: Card) -> bool:
-    """Write the command's entry, if it needs one. Returns whether live cards may be stale."""
+def word_entry(ctx: Context, reply: Card) -> bool:
+    """Whether the command needs an entry. One that its handler has not worded repeats the reply."""
     notes, ledger = ctx.notes, ctx.ledger
     if notes.unrecorded or not (notes.written or notes.rolled or ledger.changed):
         return False
-    changes = ledger.undoable_changes()
     if not notes.written and (reply.secret or ledger.changes_a_secret()):
         ctx.log_secret(reply.heading, *reply.lines)
     elif not notes.written:
         ctx.log(reply.heading, *reply.lines, private=reply.private)
+    return True
+
+
+def write_entry(ctx: Context, reply: Card) -> bool:
+    """Write the command's entry, if it needs one. Returns whether live cards may be stale."""
+    notes, ledger = ctx.notes, ctx.ledger
+    if not word_entry(ctx, reply):
+        return False
+    changes = ledger.undoable_changes()
     kind = notes.kind or ("roll" if notes.rolled else "change" if changes else "final")
     told = "\n".join([*notes.text, *notes.secret])
     for person in ctx.named:

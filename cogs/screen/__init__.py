@@ -1,0 +1,1 @@
+"""/screen: the one panel from which a referee runs an evening."""
