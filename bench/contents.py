@@ -76,9 +76,7 @@ def finds(count: int, things: int) -> Iterator[Record]:
 
 def rolls(players: Sequence[Member], count: int) -> Iterator[Entry]:
     for number, player in zip(range(count), itertools.cycle(players)):
-        text = (
-            f"Maud: Success\nRolled {number % 3 + 1}; needed 3 or less (luck 3)\nChance 1/2 (50%)"
-        )
+        text = f"Maud: Success\nRolled {number % 3 + 1}; needed 3 or less (luck 3)\nChance 1/2"
         yield Entry(new_id(), player.id, "roll", f"{text} · leap")
 
 

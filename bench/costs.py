@@ -53,7 +53,7 @@ class Group:
     async def timed(self, name: str, action: Awaitable[Message]) -> Message:
         card = await action
         self.seconds[name].append(self.load.active_at - self.load.last.delivered_at)
-        if card.private and not card.raw.startswith("### "):
+        if card.private and not card.headline:
             raise RuntimeError(f"{name} was refused: {card.text}")
         return card
 

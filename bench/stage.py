@@ -196,7 +196,7 @@ def _cards(exchange: Exchange) -> list[Message]:
 
 
 def _has_title(card: Message) -> bool:
-    return card.raw.startswith("### ")
+    return bool(card.headline)
 
 
 def _is_refusal(card: Message) -> bool:

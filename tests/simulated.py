@@ -46,6 +46,8 @@ async def simulated():
             settings = Settings(database, rate_limit=0, shard_count=1)
             bot = Rushlight(Dispatcher(store, dice), settings)
             async with simcord.run(bot, settle_timeout=30) as env:
+                # No deadline falls due here, and SimCord would wait on each round of looking.
+                await bot.remove_cog("Timers")
                 env.backend.bot_user.name = "Rushlight"
                 yield lambda seed=1: Server(env, dice, seed)
 

@@ -1,18 +1,17 @@
 """A story as a card: a choice of class, upgrades, a page, a test or an ending."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
 from cogs.core.cards import Button, Card, Row, Tone
-from cogs.core.markup import bold, italic, percent, small
+from cogs.core.markup import bold, percent, small, stressed
 from cogs.heroes import words
 from cogs.hit_dex_wit import rolls
 from cogs.hit_dex_wit.rolls import To
 from data.records.gamebook import Story
-from rules.book import emphasis, engine, prose, steps
+from rules.book import engine, prose, steps
 from rules.book.book import Book, Choice, Gate
 from rules.book.engine import Reading, Rolled
 from rules.book.memory import NOTHING, Memory, holds_for
@@ -74,7 +73,7 @@ def hero_card(story: Story, book: Book | None = None) -> Card:
 def reread_card(book: Book, reading: Reading, to: To) -> Card:
     lines: list[str] = []
     for text, chose in prose.retold(book, reading):
-        lines += [*filter(None, [styled(text)]), bold(f"→ {chose}"), ""]
+        lines += [*filter(None, [stressed(text)]), bold(f"→ {chose}"), ""]
     title = f"The last pages of {book.title}"
     lines = lines[:-1] or ["This is the first page."]
     return Card(title, lines, private=True, fresh=True, view=to("reread", 1))
@@ -94,19 +93,6 @@ def _counts(memory: Memory) -> list[str]:
 
 def _status(hero: Hero, memory: Memory) -> str:
     return " · ".join([hero.name, words.counters(hero), *_counts(memory)])
-
-
-def styled(text: str) -> str:
-    """A book's emphasis as a card's. Discord shows none that starts or ends with a space."""
-
-    def run(stress: emphasis.Stress, said: str) -> str:
-        if stress == "plain":
-            return said
-        style = bold if stress == "bold" else italic
-        return re.sub(r"\S(?:.*\S)?", lambda found: style(found[0]), said)
-
-    rows = (emphasis.stresses(row) for row in text.split("\n"))
-    return "\n".join("".join(run(*each) for each in row) for row in rows)
 
 
 def _rolled(roll: Rolled) -> str:
@@ -166,7 +152,7 @@ def _page(book: Book, story: Story, reading: Reading, to: To) -> Card:
         [small(_REVISED)] if reading.revised else [],
         [small(book.about)] if book.heroless and book.about and not reading.choice else [],
         result + rolls.lines(test) if test else [],
-        [styled(text)] if (text := prose.told(book, reading)) else [],
+        [stressed(text)] if (text := prose.told(book, reading)) else [],
         _news(book, reading) + _checkpoint(book, reading),
         notes if book.heroless else [*notes, small(_status(reading.hero, reading.memory))],
     ]

@@ -81,7 +81,7 @@ def prose(text: str) -> str:
 
 
 def stressed(text: str) -> str:
-    """Text that `rules.book.emphasis` has marked."""
+    """Text that `rules.book.emphasis` has marked. Discord shows no style that ends in a space."""
 
     def run(stress: emphasis.Stress, said: str) -> str:
         if stress == "plain":

@@ -59,7 +59,7 @@ async def test_a_call_has_one_quiet_reminder_and_is_then_rolled(game, ref, ann, 
     await game.give(ann, **MAUD)
     await game.give(bob, name="Osk")
     call = await ref.run("/call stakes:The bridge harm:injury due:24h")
-    assert f"<t:{clock.now + 86_400}:R> (<t:{clock.now + 86_400}:f>)" in call.raw
+    assert f"<t:{clock.now + 86_400}:R>" in call.raw
     game.rolls(1)
     await bob.press(call, "Roll")
     assert await later(11.9) == []

@@ -12,7 +12,7 @@ async def test_a_roll_shows_its_dice_arithmetic_and_chance(game, ann):
         "Ann rolls 3",
         "khan charges",
         "2d6kl1 (~~5~~ dropped, 2) + 1 = 3",
-        "Chance of 3 or more: 25/36 (69%)",
+        "Chance of 3 or more: 69%",
     ]
     game.rolls(2)
     assert "Tails" in (await ann.run("/flip")).text

@@ -11,38 +11,38 @@ from cogs.dice import commands
         (
             "1d20+5 adv",
             [4, 17],
-            "Ann rolls 22|2d20kh1 (~~4~~ dropped, 17) + 5 = 22|Chance of 22 or more: 9/25 (36%)",
+            "Ann rolls 22|2d20kh1 (~~4~~ dropped, 17) + 5 = 22|Chance of 22 or more: 36%",
         ),
         (
             "(1d8 slashing + 1d6 fire) / 2",
             [8, 5],
             "Ann rolls 6|Each division rounds down.|[1d8 (8) slashing + 1d6 (5) fire] ÷ 2 = 6"
-            "|Chance of 6 or more: 1/8 (12%)",
+            "|Chance of 6 or more: 1/8",
         ),
         (
             "hit: d20+5 >= 15; harm: d8",
             [10, 8],
             "Ann rolls 15 (Success), 8|hit|d20 (10) + 5 = 15, needing ≥ 15: Success"
-            "|Chance of success: 11/20 (55%)|harm|d8 (8) = 8|Chance of 8 or more: 1/8 (12%)",
+            "|Chance of success: 55%|harm|d8 (8) = 8|Chance of 8 or more: 1/8",
         ),
         (
             "3d10>7",
             [7, 8, 1],
             "Ann rolls 1 success|Counts dice that show 8 or more.|3d10>7 (7, 8, 1) = 1 success"
-            "|Chance of 1 or more: 657/1000 (66%)",
+            "|Chance of 1 or more: 66%",
         ),
         (
             "d6r1",
             [1, 6],
-            "Ann rolls 6|Rerolls 1, once.|d6r1 (1→6) = 6|Chance of 6 or more: 7/36 (19%)",
+            "Ann rolls 6|Rerolls 1, once.|d6r1 (1→6) = 6|Chance of 6 or more: 19%",
         ),
         (
             "d% + 2 * 3",
             [50],
             "Ann rolls 56|A d% runs from 1 to 100.|Multiplying and dividing come before adding."
-            "|d% (50) + 2×3 = 56|Chance of 56 or more: 51/100 (51%)",
+            "|d% (50) + 2×3 = 56|Chance of 56 or more: 51%",
         ),
-        ("2df", [1, 3], "Ann rolls 0|2dF (−, +) = 0|Chance of 0 or more: 2/3 (67%)"),
+        ("2df", [1, 3], "Ann rolls 0|2dF (−, +) = 0|Chance of 0 or more: 2/3"),
         (
             "2d6e6kh1",
             [6, 2, 3],

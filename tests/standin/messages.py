@@ -96,6 +96,11 @@ class Message:
         return as_read(self.raw.removeprefix(FOR_REFEREE))
 
     @property
+    def headline(self):
+        found = re.search("^## .*", self.raw, re.MULTILINE)
+        return as_read(found[0]) if found else ""
+
+    @property
     def for_referee(self):
         return self.raw.startswith(FOR_REFEREE)
 

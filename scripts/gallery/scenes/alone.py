@@ -4,5 +4,4 @@ async def solo(server):
 
 async def book(server):
     classes = await server.ann.run("/book play")
-    hero = await server.ann.press(classes, "Thief")
-    yield "book", await server.ann.press(hero, "Begin")
+    yield "book", await server.ann.press(classes, "Thief")

@@ -14,7 +14,7 @@ async def test_a_typed_hit_shows_its_dice_and_chance_and_offers_a_hero(game, ann
     game.rolls(2, 4, 1, 1)
     card = await ann.run("/hit difficulty:5 hit:2 wpn:true")
     assert not card.private
-    for words in "Success", "Rolled 2, 4", "WPN raises a die: 4 → 5", "3/4 (75%)":
+    for words in "Success", "Rolled 2, 4", "WPN raises a die: 4 → 5", "3/4":
         assert words in card.text
     await ann.press(card, "Again")
     assert "Failure: Hit @ 5" in card.text and "Before: 2, 4 (Success)" in card.text

@@ -21,7 +21,7 @@ async def test_a_typed_luck_needs_no_sheet_and_shows_its_working(game, ann):
     game.rolls(5, 3)
     card = await ann.run("/save luck:3 advantage:true")
     assert not card.private
-    for part in "Success", "Rolled 5 and 3, kept 3", "luck 3", "3/4 (75%)":
+    for part in "Success", "Rolled 5 and 3, kept 3", "luck 3", "3/4":
         assert part in card.text
     assert card.buttons == ["Roll me an adventurer", "Make my own"]
 
@@ -226,10 +226,10 @@ async def test_xp_goes_to_the_hero_only_when_there_is_no_adventurer(game, ann):
 
 
 async def test_odds(game, ann):
-    assert "35/36" in (await ann.run("/odds")).text
+    assert "Luck 5 or more 5/6 · 97%" in (await ann.run("/odds")).text
     assert "8/9" in (await ann.run("/odds luck:4")).text
     await game.give(ann, luck=2)
-    assert "Save 1/3 (33%)\nWith advantage 5/9 (56%)" in (await ann.run("/odds")).text
+    assert "Save 1/3\nWith advantage 5/9" in (await ann.run("/odds")).text
 
 
 async def test_a_save_that_a_harm_points_to_outlasts_another_characters_saves(game, ann):
