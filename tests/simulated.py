@@ -3,6 +3,7 @@
 import json
 import tempfile
 from contextlib import aclosing, asynccontextmanager
+from unittest.mock import patch
 
 import discord
 import simcord
@@ -11,6 +12,7 @@ from simcord.http.router import route
 from bot.discord.client import Rushlight
 from bot.hosting.settings import Settings
 from cogs.core.dispatcher import Dispatcher
+from cogs.core.workers import SHORT
 from data.store.store import Store
 from tests.dice import Scripted, seeded
 from tests.standin.limits import BUTTON, SELECT, TEXT, walk
@@ -29,8 +31,8 @@ class Dice:
     def __init__(self):
         self.reset()
 
-    def reset(self, seed=1):
-        self.scripted, self.seeded = Scripted(), seeded(seed)
+    def reset(self):
+        self.scripted, self.seeded = Scripted(), seeded(1)
 
     def __call__(self, sides):
         return (self.scripted if self.scripted.faces else self.seeded)(sides)
@@ -40,23 +42,23 @@ class Dice:
 async def simulated():
     """Gives a function that makes a new `Server`."""
     dice = Dice()
-    with tempfile.TemporaryDirectory() as folder:
+    # After each act, SimCord would wait for the timer that ends an idle worker.
+    with tempfile.TemporaryDirectory() as folder, patch.object(SHORT, "linger", 86_400):
         database = f"{folder}/rushlight.db"
         async with aclosing(await Store.open(database)) as store:
             settings = Settings(database, rate_limit=0, shard_count=1)
             bot = Rushlight(Dispatcher(store, dice), settings)
             async with simcord.run(bot, settle_timeout=30) as env:
-                # No deadline falls due here, and SimCord would wait on each round of looking.
-                await bot.remove_cog("Timers")
                 env.backend.bot_user.name = "Rushlight"
-                yield lambda seed=1: Server(env, dice, seed)
+                yield lambda: Server(env, dice)
+    SHORT.stop()
 
 
 class Server:
     """One channel, with a referee and three players."""
 
-    def __init__(self, env, dice, seed):
-        dice.reset(seed)
+    def __init__(self, env, dice):
+        dice.reset()
         self.env, self.dice = env, dice
         guild = env.create_guild()
         self.channel = guild.create_text_channel("table")

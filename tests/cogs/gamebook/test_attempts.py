@@ -156,5 +156,5 @@ async def test_a_forged_move_changes_nothing(game, ann, druid, move):
 
 async def test_odds_count_what_the_hero_holds(ann, druid):
     text = (await ann.run("/odds")).text
-    for words in "Hit @ 4: 59/72", "Passes Dex @ 3 or lower", "Wit @ 3: 6619/7776":
+    for words in "Hit @ 4: 82%", "Passes Dex @ 3 or lower", "Wit @ 3: 85%":
         assert words in text
