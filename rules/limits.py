@@ -99,6 +99,9 @@ SOLO_DEPTH = 99  # its deepest dungeon
 
 # Random tables
 TABLES = 500  # random tables in a campaign
+FILE_TABLES = 5_000  # random tables in a file, of which the referee picks a part
+TABLE_MODIFIER = 100  # added to or taken from a roll on a table
+ASKED_IMPORTS = 3  # imports in a campaign that wait for an answer; the oldest expires
 TABLE_LEAVES = 2_500  # pieces of up to 16 kB that a campaign's random tables are kept in
 TABLE_ROWS = 20_000  # entries in a random table
 TABLE_ENTRY = 4_000  # characters in an entry of a random table
@@ -141,8 +144,11 @@ MAP_PASSAGES = 3_000  # passages in a map, whose layout takes some twenty second
 
 # Files, in bytes
 SHEET_FILE = 262_144  # an imported sheet
-TABLE_FILE = 2_097_152  # imported people, monsters or locations
+TABLE_FILE = 8_388_608  # imported people, monsters or locations
 ROLL_TABLE_FILE = 8_388_608  # imported random tables
+WORKBOOK = 67_108_864  # a workbook, unpacked
+SHEET_CELLS = 2_000_000  # cells in a sheet of a workbook, up to its last row and column
+YAML_VALUES = 300_000  # values in a YAML file, with its aliases written out
 DUNGEON_FILE = 4_194_304  # a dungeon
 BOOK_FILE = 8_388_608  # a book
 CAMPAIGN_FILE = 33_554_432  # an imported campaign, unpacked

@@ -27,7 +27,7 @@ def decode(raw: bytes) -> str:
     except UnicodeDecodeError:
         raise Refusal(
             "That file is not in Unicode, so I might misread its letters; "
-            "save it as UTF-8 (in Excel, as “CSV UTF-8”) and try again."
+            "save it as UTF-8, or if it is from a spreadsheet, send the workbook itself."
         ) from None
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
