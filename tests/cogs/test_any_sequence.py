@@ -107,6 +107,7 @@ async def play(seed):
                 await game.look(check_invariants)
             stored = [row for row in await game.look(campaigns.bodies) if row[0] != "posted"]
             read = read_campaign(await game.look(exported)).records
+            read = [each for each in read if each.kind != "former-name"]  # found in the journal
             assert [(each.kind, msgspec.json.encode(each).decode()) for each in read] == stored
 
 

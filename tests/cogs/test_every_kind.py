@@ -33,6 +33,7 @@ def kind(request):
     if request.param != NEW:
         yield KINDS[request.param]
         return
+    request.getfixturevalue("no_workers")  # which would not know of it
 
     class Mule(Record, frozen=True, kw_only=True):
         kind = "test-mule"

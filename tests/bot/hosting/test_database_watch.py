@@ -13,7 +13,7 @@ from tests.standin.process import LAUNCH
 
 _IMPATIENT = f"""
 import runpy
-from bot import database_watch
+from bot.hosting import database_watch
 database_watch._PAUSE, database_watch._PATIENCE = 0.05, 0.5
 runpy.run_path({str(LAUNCH)!r}, run_name="__main__")
 """

@@ -18,7 +18,8 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="these tests send POS
 _QUICK = f"""
 import os, re, runpy, signal, time
 import discord
-from bot import run, watchdog
+from bot.discord import run
+from bot.hosting import watchdog
 from rules import limits
 
 watchdog._TICK, watchdog._SLOW, limits.STUCK = 0.05, 0.5, 2

@@ -87,7 +87,7 @@ async def test_an_encounter_comes_in_the_night(game, ref, ann, party, answer, ga
     await ann.run("/character edit luck:0")
     game.rolls(6, 1)
     card = await ref.run("/rest party:true")
-    question = ref.seen[-1]
+    (question,) = [each for each in ref.seen if "Does the rest count?" in each.text]
     assert ("Day 1, night, 02:00" in card.text, await luck(game, ann)) == (True, 0)
     assert "disturbed" in (await ann.run("/rest")).text
     await game.restart()
