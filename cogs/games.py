@@ -22,6 +22,7 @@ from cogs.hit_dex_wit.commands import Attempts
 from cogs.items.coins import Coins
 from cogs.items.commands import Items
 from cogs.party.commands import Party
+from cogs.pictures.handouts import Handouts
 from cogs.rest_and_xp.commands import Recovery
 from cogs.saves.calls import Calls
 from cogs.saves.harm import Harms
@@ -64,6 +65,7 @@ COGS: list[type[Cog]] = [
     Journal,
     Notes,
     Voices,
+    Handouts,
     Privacy,
     Attempts,
     Heroes,

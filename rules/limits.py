@@ -96,9 +96,19 @@ FIGURES = 1_000  # pictures of a document that can be looked at
 ZIP_FILES = 2_000  # files in a zip
 GRID = 2_000  # squares from the middle of a dungeon's grid to its edge
 FLOOR = 100_000  # squares of floor in a dungeon
-PICTURE_SIDE = 2_400  # pixels across or down a map
+PICTURE_SIDE = 2_400  # pixels across or down a map or a stored picture
 SHAPES = 50  # rectangles in one room or corridor, and doorways along one exit
 FEATURES = 400  # columns, or squares of water, in one room
+
+# Pictures
+PICTURE_UPLOAD = 33_554_432  # bytes in an uploaded picture
+PICTURE_PIXELS = 65_000_000  # pixels in an uploaded picture
+PICTURES_KEPT = 104_857_600  # bytes of a campaign's pictures and documents, as they are stored
+PORTRAITS_KEPT = 33_554_432  # bytes of its characters' portraits, besides
+PORTRAIT_FILE = 32_768  # bytes that a portrait is shrunk to
+HANDOUTS = 1_000  # handouts in a campaign
+OWN_MAPS = 25  # uploaded maps of one dungeon
+ROOM_RANGES = 30  # ranges of squares for one room on such a map
 
 # With no referee
 SOLO_GAMES = 1_000  # games with no referee in a server; each player has one

@@ -90,6 +90,8 @@ class Screen:
     def draw(self, card: Card, first: int = 1, note: str = "") -> bool:
         """Returns whether the card's files were all saved."""
         saves = [_save(file) for file in card.files]
+        if card.picture and card.picture.png:  # an uploaded one, which characters cannot show
+            saves.append(_save(File(card.picture.name, card.picture.png)))
         text: list[RenderableType] = [self._line(line) for line in card.overlines]
         text += [self._text(plain(card.title), "bold")] if card.title else []
         text += [drawn for line in card.lines for drawn in self._block(line)]

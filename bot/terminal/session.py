@@ -178,6 +178,9 @@ class Session:
             shown.append(self._keep(new_id(), post.card))
             if post.follow:
                 await self.path.card_sent(self.caller(), post, shown[-1].id)
+        for message in shown:
+            if message.card.picture and message.card.picture.stored:
+                message.card = await self.path.painted(self.caller(), message.card)
         self._draw(shown)
 
     def _edited(self, edits: list[Edit]) -> list[Message]:

@@ -8,6 +8,7 @@ from typing_extensions import TypeVar
 
 from cogs.core.icons import Icon
 from cogs.core.markup import icon, small
+from data.store.blobs import Span
 from rules import limits
 from rules.language import tr
 from rules.refusal import Refusal
@@ -53,13 +54,14 @@ class File(NamedTuple):
 class Picture(NamedTuple):
     """It is drawn as its card is sent, after the commit, so a handler pays nothing for it."""
 
-    name: str  # of the file, in ASCII, ending in .png
+    name: str  # of the file, in ASCII, ending in .png, .jpg or .webp
     alt: str  # what it shows, for those who cannot see it
     subject: Any  # a frozen value that is all there is to draw. Live cards compare its repr
     paint: Callable[[Any], bytes]  # the subject as a PNG. It runs in a thread
     sketch: Callable[[Any, int], Sequence[str]]  # the subject in lines of at most so many columns
     slow: bool = False  # over some 50 ms: it gets a process, so `paint` must be a module's own
     thumbnail: bool = False  # small and beside the first section, not under the lines
+    stored: Span | None = None  # bytes to read first. `paint` then gets the subject and these
     png: bytes = b""  # filled in on the way out
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar, TypeVarTuple
+from typing import Any, NamedTuple, TypeVar, TypeVarTuple, cast
 
 from cogs.core.cards import UNHEARD, Card
 from cogs.core.markup import plain
@@ -245,6 +245,13 @@ class Context:
     def long_read(self, function: Callable[[Ledger, *Ts], T], *arguments: *Ts) -> T:
         """A read of the database that may be past a command's allowance."""
         return self._result(SlowWork.long_read, function, *arguments)
+
+    def step(self, function: Callable[[SlowWork, *Ts], Awaitable[T]], *arguments: *Ts) -> T:
+        """Several slow calls, or commits that the handler need not be able to drop, as one."""
+        result: Any = self._result(
+            lambda work, call, *given: call(work, *given), function, *arguments
+        )
+        return cast(T, result)
 
     def _result(self, way: Callable[..., Any], function: Callable[..., T], *given: object) -> T:
         request = Request((way, function, *given))

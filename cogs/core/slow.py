@@ -95,6 +95,9 @@ class SlowWork(AsyncExitStack):
             await self.queue_up()
         return await self.in_worker(reader, await upload.fetch(), *arguments)
 
+    async def small_read(self, function: Callable[[Ledger, *Ts], T], *arguments: *Ts) -> T:
+        return await self.store.read(self._place, lambda ledger: function(ledger, *arguments))
+
     async def long_read(self, function: Callable[[Ledger, *Ts], T], *arguments: *Ts) -> T:
         def read(ledger: Ledger) -> T:
             return function(ledger, *arguments)

@@ -2,11 +2,13 @@
 
 from data.records import (
     away,
+    blobs,
     campaign,
     characters,
     dungeons,
     former_names,
     gamebook,
+    pictures,
     referee,
     rolls,
     solo,
@@ -17,11 +19,13 @@ from data.records import (
 
 __all__ = [
     "away",
+    "blobs",
     "campaign",
     "characters",
     "dungeons",
     "former_names",
     "gamebook",
+    "pictures",
     "referee",
     "rolls",
     "solo",

@@ -27,6 +27,10 @@ EVERYONE = 0
 NOBODY = -1
 """The owner of shared records that are read only when asked for."""
 
+PART = 32_768
+"""Bytes in each part of a blob."""
+MOST_PARTS = 4_096
+
 KINDS: dict[str, type["Record"]] = {}
 
 _EPOCH = 1_735_689_600  # the start of 2025
@@ -34,6 +38,19 @@ _RANDOM_BITS = 20
 _random = random.Random()  # ids are no secret, and asking the system for each is slow
 _last_id = 0
 _making_id = threading.Lock()
+
+
+class Blob(msgspec.Struct, frozen=True):
+    """Bytes that a record uses, such as a picture's. See `data/records/blobs.py`."""
+
+    id: Annotated[int, msgspec.Meta(ge=0, le=2**62)]
+    size: Annotated[int, msgspec.Meta(ge=0, le=PART * MOST_PARTS)]
+    personal: bool = False  # a player's
+
+    @property
+    def parts(self) -> range:
+        """Their ids."""
+        return range(self.id, self.id - (-self.size // PART))
 
 
 class Record(msgspec.Struct, frozen=True, kw_only=True):
@@ -51,6 +68,8 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     """Whether its campaign's file holds it. None holds what is server-wide."""
     secret: ClassVar[bool] = False
     """Whether only referees may see it, or read of it in the journal."""
+    bulky: ClassVar[bool] = False
+    """Whether it is part of a blob, which is never read along with its owner's other records."""
     communal: ClassVar[bool] = False
     """Whether it is the party's, so that players may undo their own changes to it."""
 
@@ -91,6 +110,10 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
         """What the journal calls it, which goes from there when its owner erases their data."""
         name = getattr(self, "name", "")
         return (name,) if name else ()
+
+    def blobs(self) -> tuple[Blob, ...]:
+        """The stored bytes that it uses, which are kept and exported for as long as it is."""
+        return ()
 
     def subject(self) -> str:
         """What a refusal calls it."""

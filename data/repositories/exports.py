@@ -11,7 +11,7 @@ from data.formats.campaigns import UNREADABLE, render_campaign
 from data.formats.parts import LIST, Parts, Piece, filled
 from data.records.base import KINDS, decoded, made_at, new_id
 from data.records.campaign import Campaign
-from data.store import campaigns, journal, privacy
+from data.store import blobs, campaigns, journal, privacy
 from data.store.batch import Batch, Shelf
 from data.store.ledger import Ledger, personal
 from rules import limits
@@ -39,10 +39,11 @@ def campaign(ledger: Ledger, limit: int, tell: Tell, for_host: bool = False) -> 
 
 def campaign_pieces(ledger: Ledger, for_host: bool = False) -> Iterator[Piece]:
     unreadable = []
+    used = {name: blobs.in_use(ledger, kind, True) for name, kind in KINDS.items() if kind.bulky}
     for kind, body in campaigns.rows(ledger.batch, ledger.place.home, ledger.campaign.id):
-        if not decoded(KINDS[kind], body):
+        if not (record := decoded(KINDS[kind], body)):
             unreadable.append(Piece(UNREADABLE, _labelled(kind, body)))
-        elif KINDS[kind].exported:
+        elif record.exported and (not record.bulky or record.id in used[kind]):
             yield Piece(kind, body.encode(), limits.RECORDS)
     for name in privacy.former_names(ledger):
         yield Piece(name.kind, msgspec.json.encode(name), limits.RECORDS)

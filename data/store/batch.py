@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, CursorResult, Executable, bindparam, func, select, text
 
-from data.records.base import Record, decoded
+from data.records.base import KINDS, Record, decoded
 from data.store.engines import write_rows
 from data.store.schema import journal, records
 
@@ -43,6 +43,7 @@ _COUNT = select(func.count()).where(*_ON_SHELF)
 _BY_OWNER = select(records).where(
     records.c.owner.in_(bindparam("owners", expanding=True)),
     records.c.home.in_(bindparam("homes", expanding=True)),
+    *(text(f"kind <> '{name}'") for name, kind in KINDS.items() if kind.bulky),
 )
 _DELETE = text(
     "DELETE FROM records WHERE home = :home AND campaign = :campaign AND kind = :kind AND id = :id"

@@ -119,7 +119,7 @@ async def test_it_is_exported_and_imported_or_else_left_out(direct, kind):
     record, other = await add(direct, kind, REF), direct.elsewhere(901)
     (file,) = await direct.export()
     assert not refused(await other.take_in(file))
-    travels = kind.exported and not kind.server_wide
+    travels = kind.exported and not kind.server_wide and not kind.bulky  # which no record uses
     assert await stored(other, record) == (record if travels else None)
 
 
@@ -212,7 +212,7 @@ async def test_neither_a_command_nor_an_undo_nor_a_file_passes_its_limit(direct,
     if kind.undoable:
         assert "The limit is 2" in text(await direct.run(REF, "/undo"))
     monkeypatch.setattr(kind, "most", 1)
-    if kind.exported and not kind.server_wide:
+    if kind.exported and not kind.server_wide and not kind.bulky:
         assert "The limit is 1" in text(await direct.elsewhere(901).take_in(file))
 
 

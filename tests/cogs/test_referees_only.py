@@ -9,18 +9,18 @@ book.add book.remove call campaign.delete campaign.export campaign.rules dungeon
 dungeon.enter dungeon.export dungeon.import dungeon.leave dungeon.list dungeon.new dungeon.room
 encounter.add encounter.end encounter.harm encounter.start explore location.delete location.edit
 location.go location.import location.list location.new location.show loot npc.delete npc.edit
-npc.import npc.list npc.new npc.show session.end session.start table.delete table.edit table.import
-table.new table.share time.pass time.remind travel
+npc.import npc.list npc.new npc.show session.end session.start show table.delete table.edit
+table.import table.new table.share time.pass time.remind travel
 """
 REFEREES_ACTIONS = """
 bequeath book-remove book-replace call-close call-pick camp campaign-delete campaign-delete-bare
 campaign-delete-send check-loot check-start check-supply check-tell check-where checks dungeon
 dungeon-afresh dungeon-edit dungeon-enter dungeon-form dungeon-free dungeon-name dungeon-namesake
 dungeon-room dungeon-scene dungeon-scenes dungeon-stock dungeon-trust dungeons encounter-move
-explore follower-traits harm-dismiss import-replace journey-end location location-form locations
-npc-form npc-named npcs page-arrive page-journey page-roll page-treasure panel panel-add
-panel-add-ask panel-end panel-fate panel-harm panel-injure panel-named panel-roll panel-rout
-panel-table reminder-drop rest-counts roll-look room-add room-bring room-edit room-fight
+explore follower-traits handouts handouts-remove harm-dismiss import-replace journey-end location
+location-form locations npc-form npc-named npcs page-arrive page-journey page-roll page-treasure
+panel panel-add panel-add-ask panel-end panel-fate panel-harm panel-injure panel-named panel-roll
+panel-rout panel-table reminder-drop rest-counts roll-look room-add room-bring room-edit room-fight
 room-fight-end room-form room-join room-key room-more room-name room-read room-referee room-reveal
 room-trap room-trap-words room-treasure scars-forget secret-notes secret-strike starter table-edit
 table-fight table-form table-gaps table-loot table-reveal table-share table-share-all table-shuffle

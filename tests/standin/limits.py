@@ -13,6 +13,7 @@ IN_CONTAINER = {ROW, SECTION, TEXT, GALLERY, FILE, SEPARATOR}
 IN_LABEL = {TEXT_INPUT, UPLOAD, RADIOS, CHECKBOXES, CHECKBOX, *SELECTS}
 FILE_SIZE = 10 * 1024 * 1024
 PNG = b"\x89PNG\r\n\x1a\n"
+PICTURES = {"png": PNG, "jpg": b"\xff\xd8\xff", "webp": b"RIFF"}
 LARGEST_INTEGER = 2**53 - 1
 
 
@@ -108,8 +109,8 @@ def _references(parts, files):
             yield f"file name {name!r} cannot be used in attachment://"
     for url in (media["url"] for holder, media in media_in(parts) if "media" in holder):
         name = url.removeprefix("attachment://")
-        if name in files and not (name.endswith(".png") and files[name].startswith(PNG)):
-            yield f"{name} is shown as a picture, and is no PNG"
+        if name in files and not files[name].startswith(PICTURES.get(name.rpartition(".")[2], ())):
+            yield f"{name} is shown as a picture, and is no PNG, JPEG or WebP of that name"
 
 
 def _embeds(embeds):

@@ -1,0 +1,1 @@
+"""Pictures that people upload: portraits, handouts, illustrations and a module's own maps."""

@@ -1,0 +1,112 @@
+"""Users' pictures: decoded, turned upright, shrunk and encoded afresh. Run these in a worker.
+
+Only pixels are kept, so the camera's data is dropped. Pillow is imported where it is used, so that
+the bot can name these functions without loading it.
+"""
+
+import io
+import warnings
+from typing import TYPE_CHECKING
+
+from rules import limits
+from rules.language import tr
+from rules.refusal import Refusal
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_FORMATS = "JPEG", "PNG", "WEBP", "GIF", "BMP"
+_PORTRAIT_SIDE = 256  # pixels: three times what a phone shows
+_QUALITIES = 85, 60, 30, 0
+_BAND = 1_000_000  # pixels that are converted at once
+
+
+def shrunk(raw: bytes) -> bytes:
+    """As WebP, for a handout or an illustration."""
+    return _webp(upright(raw, limits.PICTURE_SIDE), limits.PICTURE_FILE // 2)
+
+
+def portrait(raw: bytes) -> bytes:
+    return _webp(upright(raw, _PORTRAIT_SIDE), limits.PORTRAIT_FILE)
+
+
+def upright(raw: bytes, side: int) -> "Image":
+    """In RGB or RGBA, and no more than `side` across or down. Of an animation, the first frame."""
+    from PIL import Image, ImageOps, UnidentifiedImageError
+
+    try:
+        with warnings.catch_warnings(action="ignore"):  # our own limit on pixels is the lower
+            image = Image.open(io.BytesIO(raw), formats=_FORMATS)
+            if image.width * image.height > limits.PICTURE_PIXELS or max(image.size) > 2**16:
+                raise _huge()
+            _load(image, side)
+            small = _reduced(image, side)
+            small.info = {"exif": image.getexif().tobytes()}
+            image.close()
+            small.thumbnail((side, side), Image.Resampling.LANCZOS)
+            ImageOps.exif_transpose(small, in_place=True)
+    except Image.DecompressionBombError:
+        raise _huge() from None
+    except UnidentifiedImageError:
+        raise Refusal(
+            tr("That file is damaged or is no JPEG, PNG, WebP, GIF or BMP picture; save it as one.")
+        ) from None
+    except (Refusal, MemoryError):
+        raise
+    except Exception:  # Pillow's decoders have no one error for a damaged file
+        raise Refusal(
+            tr("That picture is damaged or cut short; save it again and send that.")
+        ) from None
+    small.info = {}
+    return small
+
+
+def _huge() -> Refusal:
+    return Refusal(
+        tr(
+            "The limit is {n} megapixels for a picture, and that one unpacks to more; shrink it.",
+            n=limits.PICTURE_PIXELS // 10**6,
+        )
+    )
+
+
+def _load(image: "Image", side: int) -> None:
+    pixels = image.width * image.height
+    longest = max(image.size)
+    image.draft(None, (-(-image.width * side // longest), -(-image.height * side // longest)))
+    try:
+        image.load()
+    except OSError:
+        # A decoder that lacks memory says that the file is broken. This raises MemoryError if so.
+        bytes(
+            pixels * (16 if image.format == "WEBP" else 6 if image.info.get("progressive") else 0)
+        )
+        raise
+
+
+def _reduced(image: "Image", side: int) -> "Image":
+    """By a whole factor, in bands: a second copy of a large picture would not fit in memory."""
+    from PIL import Image
+
+    factor = max(max(image.size) // side, 1)
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    small = Image.new(mode, (-(-image.width // factor), -(-image.height // factor)))
+    step = (_BAND // image.width // factor + 1) * factor
+    for top in range(0, image.height, step):
+        band = image.crop((0, top, image.width, min(top + step, image.height)))
+        if band.mode.startswith("I"):  # 16-bit grey, which `convert` would turn white
+            band = band.point(lambda value: value / 256)
+        band = band.convert(mode)
+        if mode == "RGBA":  # this drops the colours under what was rubbed out, perhaps a secret
+            band = band.convert("RGBa").convert(mode)
+        small.paste(band.reduce(factor), (0, top // factor))
+    return small
+
+
+def _webp(image: "Image", most: int) -> bytes:
+    for quality in _QUALITIES:
+        file = io.BytesIO()
+        image.save(file, "WEBP", quality=quality, alpha_quality=quality, method=2)
+        if file.tell() <= most:
+            break
+    return file.getvalue()
