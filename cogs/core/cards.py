@@ -62,6 +62,7 @@ class Picture(NamedTuple):
     slow: bool = False  # over some 50 ms: it gets a process, so `paint` must be a module's own
     thumbnail: bool = False  # small and beside the first section, not under the lines
     stored: Span | None = None  # bytes to read first. `paint` then gets the subject and these
+    legend: str = ""  # explains its marks, in small print under the card's lines
     png: bytes = b""  # filled in on the way out
 
 

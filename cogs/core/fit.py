@@ -24,7 +24,9 @@ _CLICKABLE = 23  # what its id and brackets add to a command
 
 def fit(card: Card, page: int = 1) -> Card:
     title, above = (shorten(unstyled(each), _TITLE) for each in (card.title, card.above))
-    picture = card.picture and card.picture._replace(alt=cut(card.picture.alt, _ALT))
+    if card.picture and card.picture.legend:
+        card = replace(card, lines=[*card.lines, small(card.picture.legend)])
+    picture = card.picture and card.picture._replace(alt=cut(card.picture.alt, _ALT), legend="")
     in_its_place = [small(picture.alt)] if picture else []  # should it not be sent
     texts = _text_pages(card.lines, beside=[*card.overlines, title, *in_its_place])
     # The container, its text and the page buttons take five, and the whole text's file one.

@@ -2,9 +2,10 @@
 
 import io
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from cogs.dice.chart import Chart
+from data.formats import lettering
 from rules.dice_counts import Counts
 
 _PAPER, _INK, _BAR, _BAND, _CHANCE = "#fffcf3", "#231d18", "#d9a441", "#ddd5c3", "#b8271d"
@@ -26,7 +27,7 @@ def paint(chart: Chart) -> bytes:
 def _faces(pen: ImageDraw.ImageDraw, total: Counts) -> None:
     _heading(pen, 40, "By face", f"chance predicts {total.expected:,.1f}")
     step, unit = (_WIDTH - 2 * _MARGIN) / total.sides, (_FLOOR - _TOP) / max(total.faces)
-    font = ImageFont.load_default(min(26, step * 0.65))
+    font = lettering.font(min(26, int(step * 0.65)))
     for at, times in enumerate(total.faces):
         middle = _MARGIN + (at + 0.5) * step
         pen.rectangle(
@@ -38,7 +39,7 @@ def _faces(pen: ImageDraw.ImageDraw, total: Counts) -> None:
 
 
 def _averages(pen: ImageDraw.ImageDraw, chart: Chart) -> None:
-    total, font = chart.total, ImageFont.load_default(26)
+    total, font = chart.total, lettering.font(26)
 
     def across(average: float) -> float:
         left = _NAMES + _MARGIN
@@ -47,7 +48,7 @@ def _averages(pen: ImageDraw.ImageDraw, chart: Chart) -> None:
     _heading(pen, _PLAYERS - 55, "Average by player", "chance, and its usual range")
     for row, (name, counts) in enumerate(chart.players):
         y, (low, high), x = _PLAYERS + row * _ROW, counts.usual_averages(), across(counts.average)
-        label = f"{row + 1}) {name if name.isascii() else ''}"  # the font has few other letters
+        label = f"{row + 1}) {lettering.lettered(name)}"
         while font.getlength(label) > _NAMES - 20:
             label = label[:-1]
         pen.text((_MARGIN, y), label, _INK, font, "lm")
@@ -62,5 +63,5 @@ def _averages(pen: ImageDraw.ImageDraw, chart: Chart) -> None:
 
 
 def _heading(pen: ImageDraw.ImageDraw, y: int, title: str, key: str) -> None:
-    pen.text((_MARGIN, y), title, _INK, ImageFont.load_default(32), "lm")
-    pen.text((_WIDTH - _MARGIN, y), key, _CHANCE, ImageFont.load_default(26), "rm")
+    pen.text((_MARGIN, y), title, _INK, lettering.font(32), "lm")
+    pen.text((_WIDTH - _MARGIN, y), key, _CHANCE, lettering.font(26), "rm")

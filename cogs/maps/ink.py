@@ -10,6 +10,7 @@ from PIL import Image, ImageChops, ImageDraw
 from cogs.maps import pens
 from cogs.maps.pens import FLOOR, GRID, INK, LIT, PAPER, SHADE, WALL, WATER
 from cogs.maps.view import Map, View, main_floor, view_of
+from data.formats.lettering import font
 from data.store.time_sharing import give_way
 from rules import limits
 from rules.dungeon import grid
@@ -129,7 +130,7 @@ class _Page:
         for turned, (length, depth) in enumerate(spaces):
             for size in sizes:
                 lines = _wrapped(label, length / size)
-                widest = max(map(pens.font(round(size * self.scale)).getlength, lines))
+                widest = max(map(font(round(size * self.scale)).getlength, lines))
                 if len(lines) * size <= depth and widest <= length * self.scale:
                     stencil = pens.writing(tuple(lines), round(size * self.scale))
                     return stencil.rotate(90 * turned, expand=True)
@@ -139,7 +140,7 @@ class _Page:
         return pens.writing(tuple(cut), round(size * self.scale))
 
     def _shortened(self, line: str, size: float, across: float) -> str:
-        length = pens.font(round(size * self.scale)).getlength
+        length = font(round(size * self.scale)).getlength
         cuts = (shorten(line, width) for width in range(min(len(line), 40), 2, -1))
         return next((cut for cut in cuts if length(cut) <= across * self.scale), line[:3])
 

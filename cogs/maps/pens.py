@@ -4,8 +4,9 @@ import math
 import random
 from functools import lru_cache
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
+from data.formats.lettering import font
 from rules.dungeon.plan import Heading, Kind
 
 # One scale of sixteen inks, with the floor in the middle. So Pillow smooths an edge towards black
@@ -24,11 +25,6 @@ _TURNS: dict[Heading, int] = {"north": 0, "west": 90, "south": 180, "east": 270}
 Stamp = tuple[Image.Image, Image.Image]  # its inks and its outline
 
 
-@lru_cache(32)
-def font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(max(size, 1))
-
-
 @lru_cache(128)
 def writing(lines: tuple[str, ...], size: int) -> Image.Image:
     """A stencil of centred lines."""
@@ -38,7 +34,7 @@ def writing(lines: tuple[str, ...], size: int) -> Image.Image:
     pen = ImageDraw.Draw(stencil)
     for row, line in enumerate(lines):
         at = width / 2, pad + (row + 0.5) * size
-        pen.text(at, line, 255, face, "mm", stroke_width=size / 45)
+        pen.text(at, line, 255, face, "mm", stroke_width=size / 70)
     return stencil
 
 

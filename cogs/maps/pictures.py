@@ -3,15 +3,17 @@
 from cogs.core.cards import Picture
 from cogs.maps.sketch import sketch
 from cogs.maps.view import Map
+from data.formats.lettering import lettered
 from rules.dungeon import grid
 from rules.dungeon.delve import UNSEEN, Known
-from rules.dungeon.plan import OUTSIDE, Exit, Rect
+from rules.dungeon.plan import OUTSIDE, Exit, Plan, Rect
 from rules.secrecy import public
 from rules.text import shorten
 
 _QUICK_ROOMS, _QUICK_ROUTES = 50, 400  # the most that take a moment to draw, and to lay out
 _QUICK_SPAN, _QUICK_FLOOR = 200, 40_000  # squares across the whole, and of floor
 _NAMED = 6  # rooms with ways left to try; the rest are counted
+_EXPLAINED_CLOSE, _EXPLAINED = 15, 80  # rooms that are marked by a number, the nearest first
 
 
 def party_map(known: Known, close: bool = False) -> Picture | None:
@@ -24,21 +26,22 @@ def party_map(known: Known, close: bool = False) -> Picture | None:
     if elsewhere := [names[room] for room in untried if room != known.here]:
         more = [f"{len(elsewhere) - _NAMED} more"] if len(elsewhere) > _NAMED else []
         said.append(f"Other rooms with ways not tried: {'; '.join(elsewhere[:_NAMED] + more)}.")
-    return _picture("map.png", said, Map(known, close))
+    return _picture("map.png", said, Map(known, close), names)
 
 
 def referee_map(whole: Known) -> Picture:
     """For a `referee_card` alone."""
     names = {room.number: f"room {room.ref}" for room in whole.rooms}
+    refs = {room.number: room.ref for room in whole.rooms}
     secret = sum(way.secret for way in whole.exits)
     said = [
         f"The referee's map of {_rooms(len(names))}. Secret doors: {secret or 'none'}.",
         *_whereabouts(whole, names),
     ]
-    return _picture("referee-map.png", said, Map(whole, keyed=True))
+    return _picture("referee-map.png", said, Map(whole, keyed=True), refs)
 
 
-def _picture(name: str, said: list[str], map: Map) -> Picture:
+def _picture(name: str, said: list[str], map: Map, labels: dict[int, str]) -> Picture:
     rooms, exits, _ = map.known
     to_route = sum(not way.doorways for way in exits)
     drawn = [rect for room in rooms for rect in room.floor]
@@ -47,7 +50,18 @@ def _picture(name: str, said: list[str], map: Map) -> Picture:
     large = len(rooms) > _QUICK_ROOMS or max(box.w, box.h) > _QUICK_SPAN
     vast = sum(each.w * each.h for each in drawn) > _QUICK_FLOOR
     slow = to_route > _QUICK_ROUTES or vast or (large and not map.close)
-    return Picture(name, " ".join(said), map, _paint, sketch, slow)
+    map = map._replace(numbered=_numbered(map, labels))
+    legend = " · ".join(f"#{room} {labels[room]}" for room in map.numbered)
+    return Picture(name, " ".join(said), map, _paint, sketch, slow, legend=legend)
+
+
+def _numbered(map: Map, labels: dict[int, str]) -> tuple[int, ...]:
+    if not (unwritten := [room for room, label in labels.items() if not lettered(label)]):
+        return ()
+    rooms, exits, here = map.known
+    depths = Plan(rooms, tuple(way for way in exits if way.end != UNSEEN)).depths(start=here)
+    unwritten.sort(key=lambda room: depths.get(room, len(rooms)))
+    return tuple(sorted(unwritten[: _EXPLAINED_CLOSE if map.close else _EXPLAINED]))
 
 
 def _paint(map: Map) -> bytes:

@@ -1,10 +1,10 @@
 """What part of a map is shown, and how it is lettered, in ink and in characters alike."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from data.formats.lettering import lettered
 from rules.dungeon import grid
 from rules.dungeon.delve import UNSEEN, Known
 from rules.dungeon.layout import laid_out
@@ -13,17 +13,12 @@ from rules.secrecy import public
 
 _MARGIN = 2  # squares, for hatching and for the marks on doors not tried
 
-_LETTERS = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ß": "ss", "þ": "th", "ð": "d"}
-    | {"Ø": "O", "Ł": "L", "Đ": "D", "Æ": "Ae", "Œ": "Oe", "Þ": "Th"}
-    | {"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-"}
-)
-
 
 class Map(NamedTuple):
     known: Known
     close: bool = False  # only the party's surroundings, if the whole is too large for a phone
     keyed: bool = False  # the referee's, with the key's numbers in place of names
+    numbered: tuple[int, ...] = ()  # rooms whose names the font lacks, and the card explains
 
 
 class Door(NamedTuple):
@@ -38,6 +33,7 @@ class View(NamedTuple):
     exits: list[Exit]
     here: int
     keyed: bool
+    numbered: tuple[int, ...]
     origin: Rect  # of the first room, from which any pattern is measured
 
     def doors(self) -> Iterator[Door]:
@@ -50,11 +46,12 @@ class View(NamedTuple):
                 yield Door(each, way.secret and each in ends, untried)
 
     def label(self, room: Room) -> str:
-        """In ASCII, which is all that the font has. A name in another script is left out."""
+        if room.number in self.numbered:
+            return f"#{room.number}"
         if self.keyed:
-            return _in_ascii(room.ref) or str(room.number)
+            return lettered(room.ref)
         main = main_floor(room)
-        return _in_ascii(public(room.name)) if min(main.w, main.h) > 1 else ""
+        return lettered(public(room.name)) if min(main.w, main.h) > 1 else ""
 
 
 def view_of(map: Map, most: tuple[int, int], least: tuple[int, int] = (0, 0)) -> View:
@@ -79,6 +76,7 @@ def view_of(map: Map, most: tuple[int, int], least: tuple[int, int] = (0, 0)) ->
         [way for way, box in zip(exits, ways, strict=True) if grid.overlap(box, near)],
         here,
         map.keyed,
+        map.numbered,
         boxes[0] if boxes else frame,
     )
 
@@ -98,9 +96,3 @@ def _window(whole: Rect, room: Rect, most: tuple[int, int]) -> Rect:
 def _span(start: int, length: int, room: int, width: int, most: int) -> tuple[int, int]:
     shown = min(length, max(most, width))
     return min(max(room + (width - shown) // 2, start), start + length - shown), shown
-
-
-def _in_ascii(name: str) -> str:
-    apart = unicodedata.normalize("NFKD", name).translate(_LETTERS)
-    kept = "".join(each for each in apart if each.isascii() or each.isalnum())
-    return " ".join(kept.split()) if kept.isascii() else ""

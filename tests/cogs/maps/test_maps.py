@@ -9,10 +9,15 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 from PIL import Image
+from reportlab.pdfbase.ttfonts import TTFontFile
+from rich.cells import cell_len
 
 from cogs.core.cards import Card
+from cogs.core.fit import fit
+from cogs.core.markup import small
 from cogs.maps import pens
 from cogs.maps.pictures import party_map, referee_map
+from data.formats import lettering
 from rules import limits
 from rules.dungeon import delve
 from rules.dungeon.digging import dig
@@ -117,7 +122,29 @@ def test_any_name_is_drawn_within_its_room(name):
     (rock, lines), (usual, walls) = pictures(clean(name)), pictures("Hall")
     assert rock == usual
     assert [len(line) for line in lines] == [len(line) for line in walls]
-    assert all(line.isascii() and line.isprintable() for line in lines)
+    assert all(line.isprintable() and cell_len(line) == len(line) for line in lines)
+
+
+def test_the_font_has_every_letter_that_we_draw():
+    ours = {ord(each) for each in lettering.with_gaps("".join(map(chr, range(0xD800))))}
+    for bold in False, True:
+        assert ours <= set(TTFontFile(str(lettering.path(bold))).charToGlyph)
+
+
+@pytest.mark.parametrize("name", ["Café Łódź", "Κρύπτη", "Склеп", "Hầm mộ"])
+def test_accents_greek_and_cyrillic_are_written_out(name):
+    plan = Plan((Room(1, f"{name} 💀"),))
+    picture = party_map(delve.known(plan, after(plan)))
+    assert name.split()[0] in "".join(shown(picture)[2]) and not picture.legend
+    assert shown(picture)[0] == seen(Plan((Room(1, name),)), after(plan))[0]
+    assert shown(picture)[0] != seen(Plan((Room(1, name[:-1]),)), after(plan))[0]
+
+
+def test_another_script_is_a_number_that_the_card_explains():
+    plan = Plan((Room(7, "Hall"), Room(9, "龍の間"), Room(3, "秘密")), (Exit(1, 7, 9),))
+    picture = party_map(delve.known(plan, delve.go(plan, delve.enter(plan, delve.Progress()), 1)))
+    assert "#2" in "".join(shown(picture)[2])
+    assert fit(fit(Card("Map", picture=picture))).lines == [small("#2 龍の間")]
 
 
 @pytest.mark.parametrize("span", [40, limits.GRID])
