@@ -5,8 +5,9 @@ from discord.ext.commands import Cog
 from cogs import games
 from cogs.core.commands import AppCommand, commands_of
 from cogs.help import Help
+from cogs.screen.commands import Screen
 
-_COGS: list[type[Cog]] = [*games.COGS, Help]
+_COGS: list[type[Cog]] = [*games.COGS, Screen, Help]
 
 
 def all_cogs() -> list[Cog]:

@@ -1,6 +1,7 @@
-"""/help: the pages in data/content/help, and a search through them."""
+"""/help: the pages in data/content/help, by task or by the asker's own words."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 from typing import Annotated
@@ -8,38 +9,54 @@ from typing import Annotated
 from discord.ext.commands import Cog
 
 from cogs import games
+from cogs.core import action_ids
 from cogs.core.actions import action, gone
-from cogs.core.cards import Card, Choice, Menu, Row
+from cogs.core.cards import Button, Card, Choice, Menu, Row
 from cogs.core.commands import Option, command, commands_of
 from cogs.core.context import Context
 from cogs.core.markup import COMMAND, bold, small
 from cogs.dungeons.library import STARTER
 from cogs.players import roster
+from cogs.screen.commands import Screen
 from data.content import HelpPage, help_pages
 from data.store.ledger import personal
+from rules import search
+from rules.language import tr
 from rules.ozr import lists
 from rules.ozr.adventurer import Adventurer
 from rules.refusal import Refusal
-from rules.text import matches
 
 _FIRST = "start"
 _WITH_THE_STARTER = _FIRST, "referee", "dungeons"
-_REFEREES = "referee", "travel", "monsters", "people", "campaigns", "tables", "dungeons"
+_WITH_THE_SCREEN = _FIRST, "referee"
 _FOUND = 12
+_ALSO = 2
+
+
+@cache
+def _commands() -> dict[str, str]:
+    """Each command's line, by its name."""
+    commands = commands_of([*games.COGS, Screen, Help])
+    return {name: f"**/{name}** {commands[name].description}" for name in sorted(commands)}
 
 
 @cache
 def _pages() -> dict[str, HelpPage]:
-    commands = commands_of([*games.COGS, Help])
-    lines = [f"**/{name}** {commands[name].description}" for name in sorted(commands)]
-    wares = [
+    wares = tuple(
         f"{ware.name}{f' ×{ware.quantity}' if ware.quantity > 1 else ''}: **{ware.price}**"
         for ware in lists.WARES
-    ]
+    )
+    costs = "price", "cost", "price list", "how much is", "equipment list"
+    every = "command", "list of commands", "slash"
     return help_pages() | {
-        "prices": HelpPage("Prices, in coins", tuple(wares)),
-        "commands": HelpPage("Every command", tuple(lines)),
+        "prices": HelpPage("Prices, in coins", wares, "See what things cost", costs),
+        "commands": HelpPage("Every command", (*_commands().values(),), "See every command", every),
     }
+
+
+@cache
+def _index() -> search.Index:
+    return search.Index({name: (name, page.title, *page.words) for name, page in _pages().items()})
 
 
 class Help(Cog):
@@ -48,26 +65,43 @@ class Help(Cog):
         self,
         ctx: Context,
         topic: Annotated[
-            str, Option("A topic, or any word to look up", lambda _: _pages())
+            str, Option("What you want to do, in your own words", lambda _: _pages())
         ] = _FIRST,
     ) -> Card:
-        by_title = matches(topic, _pages(), lambda each: _pages()[each].title)
-        if len(found := matches(topic, _pages()) or by_title) == 1:
-            return page(ctx, found[0])
-        return _search(ctx, topic.lstrip("/"))
+        asked = topic.lstrip("/").casefold()
+        if asked in _pages():
+            return page(ctx, asked)
+        if not (found := _index().best(asked)) and (card := _lines_with(ctx, asked)):
+            return card
+        if not (found := found or _index().guess(asked)):
+            raise Refusal(
+                tr("There is no help on “{word}”; try \v/help for its topics.", word=topic)
+            )
+        # A command's name is answered by its own line, above the page.
+        about = [_commands()[asked], ""] if asked in _commands() else []
+        return _draw(ctx, found[0], about, found[1 : 1 + _ALSO])
 
 
 @action("help")
 def page(ctx: Context, topic: str) -> Card:
     topic = next(iter(ctx.picked), topic)
-    if not (found := _pages().get(topic)):
+    if topic not in _pages():
         raise gone()
-    rows: list[Row] = [
-        [STARTER] if topic in _WITH_THE_STARTER and ctx.referee else [],
-        roster.NEW_ADVENTURER if topic == _FIRST and not roster.active(ctx) else [],
-        _topics(ctx),
-    ]
-    lines = _theirs_first(ctx, found) if topic == _FIRST else found.lines
+    return _draw(ctx, topic, [], [])
+
+
+def _draw(ctx: Context, topic: str, about: list[str], also: Sequence[str]) -> Card:
+    found, buttons = _pages()[topic], list[Button]()
+    if ctx.referee and topic in _WITH_THE_STARTER:
+        buttons.append(STARTER)
+    if ctx.referee and topic in _WITH_THE_SCREEN:
+        buttons.append(Button(tr("Open the screen"), action_ids.screen.to(), icon="referee"))
+    if topic == _FIRST and not roster.active(ctx):
+        plain = [each._replace(style="plain") for each in roster.NEW_ADVENTURER]
+        buttons += plain if buttons else roster.NEW_ADVENTURER
+    buttons += [Button(_pages()[each].title, page.to(each)) for each in also]
+    lines = [*about, *(_theirs_first(ctx, found) if topic == _FIRST else found.lines)]
+    rows: list[Row] = [buttons, *_tasks(ctx)]
     return Card(found.title, list(map(_styled, lines)), rows, private=True, view=page.to(topic))
 
 
@@ -90,7 +124,8 @@ def _runs_the_game(ctx: Context) -> bool:
     return ctx.referee and not _in_own_space(ctx) and not roster.active(ctx, Adventurer)
 
 
-def _search(ctx: Context, word: str) -> Card:
+def _lines_with(ctx: Context, word: str) -> Card | None:
+    """For words that no page claims."""
     pattern = re.compile(rf"(?<!\w){re.escape(word)}", re.IGNORECASE)
     hits = [
         # A heading alone says nothing, so the line below comes with it.
@@ -100,19 +135,24 @@ def _search(ctx: Context, word: str) -> Card:
         if pattern.search(line)
     ]
     if not hits:
-        raise Refusal(f"There is no help on “{word}”; try \v/help for its topics.")
+        return None
     lines, last = [], ""
     for title, line in hits[:_FOUND]:
         lines += [*([small(title)] if title != last else []), _styled(line)]
         last = title
-    return Card(f"Help on “{word}”", lines, [_topics(ctx)], private=True)
+    return Card(tr("Help on “{word}”", word=word), lines, _tasks(ctx), private=True)
 
 
-def _topics(ctx: Context) -> Menu:
-    runs = _runs_the_game(ctx)
-    topics = sorted(_pages(), key=lambda each: each != _FIRST and (each in _REFEREES) != runs)
-    options = [Choice(_pages()[topic].title, topic) for topic in topics]
-    return Menu("Read about…", page.to(""), options)
+def _tasks(ctx: Context) -> list[Menu]:
+    def menu(prompt: str, mark: str, refereeing: bool) -> Menu:
+        theirs = (pair for pair in _pages().items() if pair[1].refereeing == refereeing)
+        return Menu(prompt, page.to(mark), [Choice(each.task, name) for name, each in theirs])
+
+    menus = [
+        menu(tr("As a player, I want to…"), "", False),
+        menu(tr("As a referee, I want to…"), "-", True),  # no two controls may share an id
+    ]
+    return menus[::-1] if _runs_the_game(ctx) else menus
 
 
 def _styled(line: str) -> str:

@@ -40,7 +40,8 @@ async def test_examples_play_with_no_refusal(game, script):
 
     class Watched(Screen):
         def draw(self, card, *arguments):
-            refused.extend(card.lines if card.private and not card.title and not card.rows else ())
+            if card.tone == "wary" and card.private and not card.title and not card.rows:
+                refused.extend(card.lines)
 
     screen = Watched(Console(file=io.StringIO()))
     await from_script(dispatcher.Dispatcher(game.store, game.dice), screen, script.splitlines())

@@ -36,6 +36,9 @@ class Solo(msgspec.Struct, frozen=True):
 class HelpPage(NamedTuple):
     title: str
     lines: tuple[str, ...]
+    task: str  # what its reader wants to do
+    words: tuple[str, ...]  # what they might call that
+    refereeing: bool = False
 
 
 @cache
@@ -76,10 +79,19 @@ def solo() -> Solo:
 
 @cache
 def help_pages() -> dict[str, HelpPage]:
-    """By topic, in order. `help/20-topic.md` holds a `# Title`, then lines with any **bold**."""
+    """By topic, in order. Those numbered in the thirties are about refereeing.
+
+    `help/20-topic.md` holds a `# Title`, `Task:`, `Words:`, a gap, then lines with any **bold**.
+    """
     pages = {}
     for file in sorted((_HERE / "help").iterdir(), key=lambda file: file.name):
-        title, *lines = file.read_text(encoding="utf-8").splitlines()
+        title, task, words, _, *lines = file.read_text(encoding="utf-8").splitlines()
         topic = file.name.removesuffix(".md").partition("-")[2]
-        pages[topic] = HelpPage(title.removeprefix("# "), tuple(lines[1:]))
+        pages[topic] = HelpPage(
+            title.removeprefix("# "),
+            tuple(lines),
+            task.removeprefix("Task: "),
+            tuple(words.removeprefix("Words: ").split(", ")),
+            refereeing=file.name.startswith("3"),
+        )
     return pages

@@ -168,7 +168,7 @@ async def test_a_first_save_does_not_print_the_sheet_again(path):
 async def test_pages_of_help_do_not_crowd_out_an_open_card(path):
     pages = [f"/help {topic}" for topic in ("saves", "harm", "rest", "dice", "sheets")]
     recalled = (await play(path, "/character new Maud", *pages, "/cards")).partition("> /cards")[2]
-    assert "Played by Player" in recalled and recalled.count("Read about…") == 1
+    assert "Played by Player" in recalled and recalled.count("As a player, I want to…") == 1
 
 
 @pytest.mark.parametrize(("height", "map_first"), [(24, True), (200, False)])

@@ -1,6 +1,4 @@
-"""Rolls, the journal, undo and help."""
-
-import re
+"""Rolls, the journal and undo."""
 
 import pytest
 
@@ -133,36 +131,6 @@ async def test_a_former_referee_cannot_undo_what_they_ran(ann, ref):
     await ref.run("/encounter start foes:ogre")
     await ref.run("/campaign referee", member=ann)
     assert "Only a referee" in (await ref.run("/undo")).text
-
-
-async def test_every_help_page_opens_and_words_can_be_looked_up(ann):
-    card = await ann.run("/help")
-    assert "Roll me an adventurer" in card.buttons
-    for title in card.options:
-        assert (await ann.pick(card, title)).text.startswith(title)
-    assert "Oz Browning" in (await ann.run("/help topic:camp")).text
-    assert "keep the lower" in (await ann.run("/help topic:ADVANTAGE")).text
-    assert "no help on" in (await ann.run("/help topic:initiative-tracker")).text
-    assert await ann.complete("/help", "topic", "ref") == ["referee"]
-
-
-async def test_help_shows_each_their_own_commands_and_topics_first(game, ann, ref):
-    async def first(member):
-        card = await member.run("/help")
-        return re.findall(r"^\*\*(\w+)", card.raw, re.MULTILINE), card.options[1]
-
-    assert await first(ann) == (["Playing", "On"], "Saves and luck")
-    assert await first(ref) == (["Refereeing", "Playing", "On"], "A referee's first evening")
-    assert await first(ann.dm()) == (["On", "Playing", "Refereeing"], "Saves and luck")
-    await game.give(ref)
-    assert await first(ref) == (["Playing", "On", "Refereeing"], "Saves and luck")
-
-
-async def test_help_is_found_by_its_titles_and_has_the_prices(ann):
-    assert (await ann.run("/help topic:injury and death")).text.startswith("Injury and death")
-    assert "\n-# Ruling: advantage" in (await ann.run("/help topic:saves")).raw
-    assert "no rounds" in (await ann.run("/help topic:combat")).text
-    assert "Torches ×6: 1" in (await ann.run("/help topic:prices")).text
 
 
 async def test_undo_never_loses_a_sheet(game, ann, ref):

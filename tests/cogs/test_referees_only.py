@@ -9,7 +9,7 @@ book.add book.remove call campaign.delete campaign.export campaign.rules dungeon
 dungeon.enter dungeon.export dungeon.import dungeon.leave dungeon.list dungeon.new dungeon.room
 encounter.add encounter.end encounter.harm encounter.start explore location.delete location.edit
 location.go location.import location.list location.new location.show loot npc.delete npc.edit
-npc.import npc.list npc.new npc.show session.end session.start show table.delete table.edit
+npc.import npc.list npc.new npc.show screen session.end session.start show table.delete table.edit
 table.import table.new table.share time.pass time.remind travel
 """
 REFEREES_ACTIONS = """
@@ -22,10 +22,10 @@ location-form locations npc-form npc-named npcs page-arrive page-journey page-ro
 panel panel-add panel-add-ask panel-end panel-fate panel-harm panel-injure panel-named panel-roll
 panel-rout panel-table reminder-drop rest-counts roll-look room-add room-bring room-edit room-fight
 room-fight-end room-form room-join room-key room-more room-name room-read room-referee room-reveal
-room-trap room-trap-words room-treasure scars-forget secret-notes secret-strike starter table-edit
-table-fight table-form table-gaps table-loot table-reveal table-share table-share-all table-shuffle
-table-shuffle-roll table-sign table-split time-pass time-pass-on time-plans travel travel-leg
-travel-on vote-reopen
+room-trap room-trap-words room-treasure scars-forget screen screen-act screen-answer screen-ask
+screen-front screen-more secret-notes secret-strike starter table-edit table-fight table-form
+table-gaps table-loot table-reveal table-share table-share-all table-shuffle table-shuffle-roll
+table-sign table-split time-pass time-pass-on time-plans travel travel-leg travel-on vote-reopen
 """
 
 

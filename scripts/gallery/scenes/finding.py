@@ -1,2 +1,16 @@
+from scripts.gallery.scenes import party
+
+
 async def help(server):
     yield "help", await server.ann.run("/help")
+    yield "help-referee", await server.ref.run("/help")
+    yield "help-asked", await server.ann.run("/help", topic="how do I give xp")
+
+
+async def screen(server):
+    await party(server)
+    yield "screen", (card := await server.ref.run("/screen"))
+    yield "screen-more", await server.ref.press(card, "More")
+    await server.ref.run("/encounter start", foes="3 redcaps, ogre")
+    await server.ref.run("/call", stakes="The ogre swings")
+    yield "screen-fight", await server.ref.run("/screen")
