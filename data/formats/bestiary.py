@@ -2,16 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from data.formats.cells import names_in
+from data.formats.doubts import Doubts
 from data.formats.rows import Row, heading
 from rules import limits
-from rules.ozr import hit_dice
+from rules.language import tr
+from rules.ozr import hit_dice, stat_lines
+from rules.ozr.monsters import MOST_TRAITS
 from rules.refusal import Refusal
 from rules.text import clean, count, fold, listed, shorten
 
 _LEVELS = "level", "lvl", "lv"
-_HIT_POINT_DICE = "hpdice", "hpformula", "hitpointsroll"
+_HIT_POINT_DICE = "hpdice", "hpformula", "hitpointsdice", "hitpointsroll"
 _HIT_POINTS = "hp", "hitpoints", "maxhp", "hpmax", "hpaverage", "hitprotection"
 STRENGTHS = (*_LEVELS, *_HIT_POINT_DICE, *_HIT_POINTS)
 """Columns that stand in for hit dice, best first."""
@@ -19,15 +23,17 @@ STRENGTHS = (*_LEVELS, *_HIT_POINT_DICE, *_HIT_POINTS)
 _UNSTATED = re.compile(r"[-–—?*]*|n/?a|none|null|special|varies|variable|see .*", re.IGNORECASE)
 _FIGURE = re.compile(r"-?\d{1,12}(?:[.,]\d+)?")
 _TOTALS = "total", "totals", "grandtotal", "subtotal"
-_OFFERED = 8
+_OFFERED = 12
 _SAMPLE = 50
 
 
-def fitted(rows: Sequence[Row], column: str, notes: list[str]) -> None:
+def fitted(rows: Sequence[Row], column: str, notes: list[str], doubts: Doubts) -> None:
     """Changes the rows in place, and says how in `notes`. `column` names their hit dice, if any."""
     _refuse_sums(rows)
     _number_namesakes(rows, notes)
-    _take_strength(rows, column, notes)
+    _lift_figures(rows)
+    _set_aside(rows)
+    _take_strength(rows, column, notes, doubts)
     _shorten(rows, "description", limits.TEXT, notes)
     _shorten(rows, "wants", limits.LINE, notes)
 
@@ -79,7 +85,41 @@ def _number_namesakes(rows: Sequence[Row], notes: list[str]) -> None:
         notes.append(f"Numbered {len(numbered):,}, as their names repeat: {_names(numbered)}")
 
 
-def _take_strength(rows: Sequence[Row], asked: str, notes: list[str]) -> None:
+def _lift_figures(rows: Sequence[Row]) -> None:
+    """Figures in blocks, as in `stats: {hd: 2}` or `hp: {formula: 2d8}`, become columns."""
+
+    def within(block: dict[str, object], parent: str) -> Iterator[tuple[str, object]]:
+        for key, value in block.items():
+            if isinstance(value, dict):
+                yield from within(value, heading(key))
+            else:
+                yield parent + heading(key), value
+                yield parent if heading(key) == "value" else heading(key), value
+
+    for row in rows:
+        blocks = {key: value for key, value in row.cells.items() if isinstance(value, dict)}
+        for key, value in within(dict(blocks), ""):
+            key = "hitdice" if key in ("hd", "hitdie") else key
+            if key in ("hitdice", *STRENGTHS) and (key not in row.cells or key in blocks):
+                row.cells[key] = value
+                blocks.pop(key, None)
+
+
+def _set_aside(rows: Sequence[Row]) -> None:
+    """In another game, “traits” or “gear” may be paragraphs of rules, which no sheet can hold."""
+    if not any(name in row.cells for row in rows for name in ("hitdice", *STRENGTHS)):
+        return
+    for column, most in ("traits", MOST_TRAITS), ("gear", limits.GEAR):
+        try:
+            fits = all(len(names_in(row.cells.get(column), " and ")) <= most for row in rows)
+        except Refusal:
+            fits = False
+        for row in rows if not fits and len(rows) > 1 else ():
+            if column in row.cells:
+                row.cells[f"{column} (too long)"] = row.cells.pop(column)
+
+
+def _take_strength(rows: Sequence[Row], asked: str, notes: list[str], doubts: Doubts) -> None:
     columns: dict[str, list[object]] = {}
     for row in rows:
         for name, value in row.cells.items():
@@ -93,9 +133,14 @@ def _take_strength(rows: Sequence[Row], asked: str, notes: list[str]) -> None:
     if not asked:
         standins = (name for name in STRENGTHS if name in usable)
         column = "hitdice" if "hitdice" in columns else next(standins, "")
+    if not column and not any(_has_traits(row) for row in rows):
+        usable.sort(key=lambda name: not re.search(r"\dd\d|(?i:h[dp])", str(columns[name][0])))
+        labels = {"": tr("None: each has one trait")}
+        labels |= {name[: limits.NAME]: shorten(name) for name in usable[:_OFFERED]}
+        column = doubts.choose("strength", tr("Which column holds the hit dice?"), labels)
     taken, weak = 0, []
     for row in rows:
-        has_traits = any(re.fullmatch("traits|trait[1-6]", name) for name in row.cells)
+        has_traits = _has_traits(row)
         if column in _HIT_POINTS and has_traits and not asked:
             continue
         value = row.cells.pop(column, "")
@@ -116,10 +161,12 @@ def _take_strength(rows: Sequence[Row], asked: str, notes: list[str]) -> None:
         notes.append(f"Hit dice are taken from “{shorten(column)}”.")
     if len(weak) == len(rows) > 0:
         notes.append("I found no traits or hit dice, so each has one trait.")
-        if offer:
-            notes.append(f"If their strength is in {offer}, import again and name it in hd.")
     elif weak:
         notes.append(f"With no traits or hit dice given, these have one trait: {_names(weak)}")
+
+
+def _has_traits(row: Row) -> bool:
+    return any(re.fullmatch("traits|trait[1-6]", name) for name in row.cells)
 
 
 def _hold_hit_dice(values: Sequence[object], column: str) -> bool:
@@ -128,8 +175,10 @@ def _hold_hit_dice(values: Sequence[object], column: str) -> bool:
 
 
 def _hit_dice(value: object, column: str) -> int | None:
-    if isinstance(value, list | dict) or len(text := clean(str(value))) > limits.NAME:
+    if isinstance(value, list | dict) or len(text := clean(str(value))) > limits.TEXT:
         return None
+    if stats := stat_lines.find(text):
+        return stats.hit_dice
     if column in _HIT_POINTS and (
         points := re.fullmatch(r"(\d{1,9})(?:[.,]0+)?(?: ?\([^d]*)?", text)
     ):

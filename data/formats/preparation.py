@@ -1,14 +1,18 @@
 """People, monsters and locations, as a referee types them or keeps them in a file."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from data.formats import bestiary, encounter_table, stat_blocks
+from data.formats import bestiary, encounter_table, exports, stat_blocks
 from data.formats.cells import names_in, text_of
+from data.formats.doubts import Doubts
+from data.formats.encoding import decode
 from data.formats.rows import Row, read_rows
+from data.formats.workbook import is_workbook
 from rules import limits
+from rules.language import tr, trn
 from rules.ozr import hit_dice
 from rules.ozr.locations import Location
 from rules.ozr.monsters import MOST_TRAITS, Monster, with_hit_dice
@@ -36,6 +40,7 @@ _LOCATION_ALIASES = (
     | encounter_table.ALIASES
 )
 _UNNAMED = "?"
+_FEW = 5  # one row in so many
 
 
 class Imported(NamedTuple, Generic[E]):
@@ -91,37 +96,68 @@ def location_cells(entry: Location) -> dict[str, Secret]:
     return {"name": entry.name, "description": entry.description, "table": table}
 
 
-def import_monsters(content: bytes, strength: str = "") -> Imported[Monster]:
+def import_monsters(
+    content: bytes, file_name: str, strength: str, doubts: Doubts
+) -> Imported[Monster]:
     """`strength` names the column of hit dice, where the usual ones will not do."""
+    if exported := exports.monsters_in(_text(content, file_name)):
+        return Imported(exported, [], [])
     notes: list[str] = []
-    headings = {*_NPC_COLUMNS, *bestiary.STRENGTHS}
-    found = read_rows(content, _NPC_ALIASES, headings.__contains__, notes, stat_blocks.read)
-    rows = list(islice(found, limits.NPCS + 1))
-    bestiary.fitted(rows, strength, notes)
-    entries = _built(rows, monster, limits.NPCS)
+    is_column = {*_NPC_COLUMNS, *bestiary.STRENGTHS}.__contains__
+    found = read_rows(content, file_name, _NPC_ALIASES, is_column, notes, doubts, stat_blocks.read)
+    return monsters_of(list(islice(found, limits.NPCS + 1)), strength, notes, doubts)
+
+
+def monsters_of(
+    rows: Sequence[Row], strength: str, notes: list[str], doubts: Doubts
+) -> Imported[Monster]:
+    bestiary.fitted(rows, strength, notes, doubts)
+    entries = _built(rows, monster, limits.NPCS, notes)
     return Imported(entries, _others(rows, _NPC_COLUMNS.__contains__), notes)
 
 
-def import_locations(content: bytes) -> Imported[Location]:
+def import_locations(content: bytes, file_name: str, doubts: Doubts) -> Imported[Location]:
+    if exported := exports.locations_in(_text(content, file_name)):
+        return Imported(exported, [], [])
     notes: list[str] = []
-    rows = _gathered(read_rows(content, _LOCATION_ALIASES, _is_location_column, notes))
-    entries = _built(rows, lambda cells: location(cells, notes), limits.LOCATIONS)
+    found = read_rows(content, file_name, _LOCATION_ALIASES, _is_location_column, notes, doubts)
+    rows = _gathered(found)
+    entries = _built(rows, lambda cells: location(cells, notes), limits.LOCATIONS, notes)
     return Imported(entries, _others(rows, _is_location_column), list(dict.fromkeys(notes)))
 
 
-def _built(rows: Iterable[Row], build: Callable[[Mapping[str, Any]], E], limit: int) -> list[E]:
+def _text(content: bytes, file_name: str) -> str:
+    return "" if is_workbook(content, file_name) else decode(content)
+
+
+def _built(
+    rows: Sequence[Row], build: Callable[[Mapping[str, Any]], E], limit: int, notes: list[str]
+) -> list[E]:
+    """A few bad rows are left out. More are a sign that the file is misread, so it is refused."""
     entries: list[E] = []
     first_seen: dict[str, Row] = {}
+    faults: list[str] = []
     for row in rows:
         try:
-            entries.append(build(row.cells))
-            limits.at_most(len(entries), limit, "entries", "import fewer")
-            if (first := first_seen.setdefault(fold(entries[-1].name), row)) is not row:
-                raise Refusal(f"{first.where} has the name {entries[-1].name} too; rename one.")
+            entry = build(row.cells)
+            if (first := first_seen.setdefault(fold(entry.name), row)) is not row:
+                raise Refusal(f"{first.where} has the name {entry.name} too; rename one.")
+            entries.append(entry)
         except Refusal as reason:
-            raise Refusal(f"{row.where}: {reason} Nothing was imported.") from None
+            faults.append(f"{row.where}: {reason}")
+    if _FEW * len(faults) > len(rows):
+        raise Refusal(tr("{fault} Nothing was imported.", fault=faults[0]))
+    limits.at_most(len(rows), limit, "entries", "import fewer")
     if not entries:
         raise Refusal("That file has no entries; add a row for each below the header.")
+    if faults:
+        said = trn(
+            "{n} row is left out. {faults}",
+            "{n} rows are left out. {faults}",
+            len(faults),
+            faults=" ".join(faults[:3]),
+        )
+        notes.insert(0, said)
     return entries
 
 

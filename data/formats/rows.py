@@ -1,4 +1,4 @@
-"""Rows of named cells: from CSV as any spreadsheet saves it, Markdown tables or JSON.
+"""Rows of named cells: from a workbook, CSV, Markdown tables, JSON or YAML.
 
 Whatever in the file does not become a row is told in `notes`, as sentences for the referee.
 """
@@ -8,12 +8,16 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import dropwhile, islice
 from typing import Any, NamedTuple
 
-from data.formats import outline
+from data.formats import outline, workbook
+from data.formats.doubts import Doubts
 from data.formats.encoding import decode, unfenced
 from data.formats.json_file import is_json, read_json
+from data.formats.yaml_file import is_yaml, read_yaml
 from rules import limits
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import BARS
 from rules.text import clean, count, fold, listed, shorten, some_of
@@ -26,7 +30,8 @@ _LOOSE = {"name", "description", "text", "roll", "weight"}  # their aliases may 
 _LISTS = ("monster", "npc", "creature", "bestiary", "people", "location", "place")
 # Files kept by hand often end a list with a comma, which JSON forbids.
 _STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[\]}])', re.DOTALL)
-_HEADED = re.compile(r"(?m)^(?:#{1,6} [^,;\t\n]|\*\*[^*\n]+\*\*$)")
+_SAMPLE = 50  # rows
+_OFFERED = 4  # columns
 _NO_NAMES = "That file has no “name” column; put the columns' names in its first row."
 
 
@@ -49,38 +54,97 @@ def _heading(text: str) -> str:
 
 def read_rows(
     raw: bytes,
+    file_name: str,
     aliases: Mapping[str, str],
     is_column: Callable[[str], bool],
     notes: list[str],
-    headed: Callable[[str, list[str]], list[Row]] | None = None,
+    doubts: Doubts,
+    in_prose: Callable[[str, list[str], Doubts], list[Row]] | None = None,
 ) -> Iterator[Row]:
     """`aliases` maps other headings to the usual ones. Some column must be the name.
 
-    `headed` reads Markdown that has headings in place of a table.
+    `in_prose` reads text that has headings or paragraphs in place of a table.
     """
-    reader = _Reader(aliases, is_column, notes)
-    text = unfenced(decode(raw))
+    reader = _Reader(dict(aliases), is_column, notes, doubts)
+    if workbook.is_workbook(raw, file_name):
+        return reader.sheets(workbook.read(raw, notes))
+    text = unfenced(whole := decode(raw))
     if not text.strip():
         raise Refusal("That file is empty; attach a CSV or JSON file with a “name” column.")
     if is_json(text):
-        return reader.json(text)
+        text = _STRING_OR_LAST_COMMA.sub(lambda found: found[1] or "", text)
+        if "}\n{" in text:  # a compendium, with an entry on each line
+            text = "[" + text.replace("}\n{", "},\n{") + "]"
+        return reader.tree(read_json(text, "a list of entries"))
+    if is_yaml(text, file_name):
+        return reader.tree(read_yaml(text))
     lines = text.replace("\x00", "\ufffd").split("\n")
-    tables = [each for each in outline.grids(lines) if reader.fit(each[0][1])]
-    if tables:
-        return reader.markdown(lines, tables)
-    rows = headed(text, reader.notes) if headed and _HEADED.search(text) else []
-    return iter(rows) if rows else reader.csv(lines)
+    grids = outline.grids(lines)
+    tables = [each for each in grids if reader.fit(each[0][1])]
+    prose = in_prose and not file_name.lower().endswith((".csv", ".tsv"))
+    remarks: list[str] = []
+    rows = in_prose(whole, remarks, doubts) if in_prose and prose else []
+    if rows and len(rows) >= sum(len(each) - 1 for each in tables):
+        if tables or not reader.fit(first_record(lines[:1], ",")):
+            notes += remarks
+            return iter(rows)
+    if grids and not tables:
+        reader.ask_for_names(max(grids, key=len))
+        tables = [each for each in grids if reader.fit(each[0][1])]
+    return reader.markdown(lines, tables) if tables else reader.csv(lines)
 
 
 class _Reader(NamedTuple):
-    aliases: Mapping[str, str]
+    aliases: dict[str, str]
     is_column: Callable[[str], bool]
     notes: list[str]
+    doubts: Doubts
 
-    def json(self, text: str) -> Iterator[Row]:
-        text = _STRING_OR_LAST_COMMA.sub(lambda found: found[1] or "", text)
-        found = read_json(text, "a list of entries")
-        for number, entry in enumerate(self._entries(found), 1):
+    def ask_for_names(self, rows: Sequence[tuple[int, Sequence[str]]]) -> None:
+        """Which column holds them, if the first row may be a header that has no “name”."""
+        (_, header), *below = rows
+        if not below or any(cell.strip().isdecimal() for cell in header):
+            return
+        labels = {"": ""}
+        for at, cell in enumerate(header):
+            cells = [row[at].strip() for _, row in below[:_SAMPLE] if at < len(row)]
+            fit = {e for e in cells if len(e) <= limits.NAME and re.search(r"[^\W\d]{2}", e)}
+            if heading(cell) and 2 * len(fit) > len(cells) and len(labels) <= _OFFERED:
+                labels[heading(cell)[: limits.NAME]] = shorten(clean(cell))
+        if column := self.doubts.choose("name", tr("Which column holds the names?"), labels):
+            self.aliases[column] = "name"
+
+    def sheets(self, sheets: Sequence[workbook.Sheet]) -> Iterator[Row]:
+        if sheets and not any(self.fit(c) for each in sheets for _, c in each.rows[:_TITLE_LINES]):
+            rows = max(sheets, key=lambda each: len(each.rows)).rows
+            self.ask_for_names(list(dropwhile(lambda row: _filled(row[1]) < 2, rows)) or rows)
+        fits = [[self.fit(cells) for _, cells in each.rows[:_TITLE_LINES]] for each in sheets]
+        if not any(map(any, fits)):
+            raise Refusal(_NO_NAMES)
+        best = max(map(max, fits))
+        for (name, rows), fit in zip(sheets, fits, strict=True):
+            if not any(fit) or any(max(fit)[:2]) < any(best[:2]):
+                self.notes.append(
+                    tr("The sheet {name} is left out: it is no such list.", name=name)
+                )
+                continue
+            at = fit.index(max(fit))
+            skipped(self.notes, "above the header", [line for line, _ in rows[:at]])
+            line, header = rows[at]
+            header = header + [""] * (max(len(cells) for _, cells in rows) - len(header))
+            for row in self._rows(line, header, rows[at + 1 :], ""):
+                yield row._replace(where=f"{name}, {row.where.lower()}") if name else row
+
+    def tree(self, found: Any) -> Iterator[Row]:
+        entries = self._entries(found) if isinstance(found, list | dict) else []
+        blocks = [each for each in entries[:_SAMPLE] if isinstance(each, dict)]
+        if blocks and not any("name" in self._names(list(each)) for each in blocks):
+            keys = list(blocks[0])
+            cells = [
+                [e if isinstance(e := each.get(k), str) else "" for k in keys] for each in blocks
+            ]
+            self.ask_for_names(list(enumerate([keys, *cells])))
+        for number, entry in enumerate(entries, 1):
             if not isinstance(entry, dict):
                 raise Refusal(f"Entry {number} is not a {{…}} block with a name; make it one.")
             filled = {key: value for key, value in entry.items() if value not in (None, "")}
@@ -113,6 +177,11 @@ class _Reader(NamedTuple):
             for at in range(min(len(lines), _TITLE_LINES))
             for delimiter in _DELIMITERS
         }
+        if not any(map(self.fit, early.values())):
+            delimiter = max(_DELIMITERS, key=lambda each: len(early[0, each]))
+            sample = "\n".join(lines[:2_000])
+            if len(early[0, delimiter]) > 1:
+                self.ask_for_names(list(islice(_records(sample, delimiter, False), _SAMPLE)))
         at, delimiter = max(early, key=lambda k: (self.fit(early[k]), -k[0], len(early[k])))
         header = early[at, delimiter]
         if not (fit := self.fit(header)):
@@ -154,7 +223,7 @@ class _Reader(NamedTuple):
         self, first: int, header: list[str], records: Iterable[tuple[int, list[str]]], advice: str
     ) -> Iterator[Row]:
         names, repeats, unheaded, seen = self._names(header), [], [], set()
-        if not any(self.fit(header)[:-1]):
+        if not any(self.fit(header)[:-1]) and "name" not in self.doubts.answers:
             shown = shorten(clean(", ".join(filter(None, header))))
             self.notes.append(f"Line {first} is taken as the columns' names: {shown}.")
         for at, name in enumerate(names):
@@ -196,7 +265,11 @@ class _Reader(NamedTuple):
                 self.notes.append(f"Lists that are left out: {listed(others[:8])}.")
             return [entry for key in chosen for entry in found[key]]
         if not named and all(isinstance(each, dict) for each in found.values()):
-            return [{"name": key.capitalize()} | each for key, each in found.items()]
+            if len(found) == 1 and heading(only := next(iter(found))).removesuffix("s") in _LISTS:
+                return self._entries(found[only])
+            return [{"name": key[:1].upper() + key[1:]} | each for key, each in found.items()]
+        if not named and lists and all(isinstance(e, dict) for key in lists for e in found[key]):
+            return [entry for key in lists for entry in found[key]]
         return [found]
 
 

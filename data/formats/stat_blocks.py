@@ -1,40 +1,201 @@
-"""A bestiary that is a heading for each monster, with its stat line and its description below."""
+"""A bestiary in prose: each monster is a name, a stat line and a description."""
 
-from data.formats import outline, sections
-from data.formats.rows import Row
-from data.formats.sections import plain, unbulleted
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from data.formats import outline
+from data.formats.doubts import Doubts
+from data.formats.rows import Row, heading
+from data.formats.yaml_file import read_yaml
 from rules import limits
+from rules.language import tr
 from rules.ozr import stat_lines
-from rules.text import shorten
+from rules.text import clean, fold, shorten
+
+_FENCED = re.compile(r"(?ms)^```+ ?statblock *\n(.*?)^```")
+_BOLD = re.compile(r"(\*\*|__)([^*_]{1,100})\1:?")
+_BULLET = re.compile(r"(?:[-*+•‣◦–]|\d{1,3}[.)]) +")
+_PICTURE = re.compile(r"!\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])|\{:.*\}|^\[[^\[\]]*\]: .*")
+_TAG = re.compile(r"</?[a-z][^<>]{0,200}>")
+_STRENGTH = re.compile(r"(?i)(?<![a-z])(?:(hd|hit dic?e)|hp|hit points?)\b")
+_PROSE = re.compile(r"(?:\b[a-z]{2,} ){3}")
+_NOT_A_NAME = re.compile(r"(?i)stat(?:s|istics| ?block)|combat|actions|attacks?|description")
+_NAME_LENGTH = 50
+_BLOCK = 8  # lines that one monster's figures may be spread over
+_BOLD_LEVEL = 7
 
 
-def read(text: str, notes: list[str]) -> list[Row]:
-    """Nothing, unless some heading has a stat line."""
-    monsters: list[tuple[sections.Line, list[str]]] = []
-    level, within = 0, False
-    for section in sections.split(text)[0][1:]:
-        texts = [_unmarked(each.text) for each in section.lines if each.text.strip()]
-        own = stat_lines.find(" ".join(texts)[: limits.ROOM_NOTES])
-        if within and section.level > level and not own:  # such as its “Actions”
-            monsters[-1][1].extend([f"{section.heading.text}:", *texts])
-        elif texts:
-            monsters.append((section.heading, texts))
-            level, within = section.level, bool(own)
-    rows, others = [], []
-    for (line, name), texts in monsters:
-        said = " ".join(texts)
-        if stats := stat_lines.find(said[: limits.ROOM_NOTES]):
-            cells = {"name": name, "hitdice": stats.hit_dice, "description": said}
-            rows.append(Row(f"Line {line}", cells))
-        else:
-            others.append(name)
+class _Line(NamedTuple):
+    number: int
+    text: str
+    level: int = 0  # of a heading
+    aside: bool = False  # in italics or a list, so no name
+
+
+class _Figures(NamedTuple):
+    at: int
+    hit_dice: int
+    lead: str  # a name before them, on the same line
+
+
+def read(text: str, notes: list[str], doubts: Doubts) -> list[Row]:
+    """Nothing, unless there are stat lines. A sentence that only mentions hit dice is not one."""
+    fenced = list(_fenced(text))
+    lines = list(_lines(_FENCED.sub(lambda found: "\n" * found[0].count("\n"), text)))
+    starts = [at for at, line in enumerate(lines) if line.level or not at]
+    monsters: list[tuple[_Line, int, list[str]]] = []
+    others: list[str] = []
+    level, above = 0, None
+    for start, end in pairwise([*starts, len(lines)]):
+        head = lines[start] if lines[start].level else None
+        body = lines[start + bool(head) : end]
+        figures = _figures(body)
+        if head and figures and above and _NOT_A_NAME.fullmatch(head.text.strip(":")):
+            head = above
+        if figures:
+            found = list(_monsters(head, body, figures, doubts))
+            monsters += found
+            level = head.level if head and found and found[-1][0] == head else 0
+        elif head and level and head.level > level:  # such as its “Actions”
+            monsters[-1][2].extend([f"{head.text}:", *(line.text for line in body)])
+        elif head:
+            others += [head.text] * bool(body)
+            level, above = 0, above if head.level == _BOLD_LEVEL else head
+    rows = [
+        Row(f"Line {at.number}", {"name": at.text, "hitdice": dice, "description": " ".join(said)})
+        for at, dice, said in monsters
+    ]
     if rows and others:
-        notes.append(f"Skipped, with no stat line: {shorten(' · '.join(others[:20]), 100)}")
-    return rows
+        names = shorten(" · ".join(others[:20]), 100)
+        notes.append(tr("Skipped, with no stat line: {names}", names=names))
+    return fenced + rows
 
 
-def _unmarked(text: str) -> str:
-    text = text.strip(" >")
-    if outline.is_rule(text):
-        return ""
-    return outline.unlinked(plain(unbulleted(text)))
+def _fenced(text: str) -> Iterator[Row]:
+    """The blocks of Obsidian's Fantasy Statblocks, which are YAML."""
+    line, end = 1, 0
+    for found in _FENCED.finditer(text):
+        line, end = line + text.count("\n", end, found.start()), found.start()
+        # Only its plain figures are needed, and the rest is often not quite YAML.
+        plain = re.findall(r"(?im)^(?:name|hp|hd|hit_dice|level|description): .*", found[1])
+        if isinstance(block := read_yaml("\n".join(plain)), dict):
+            cells = {heading(key): value for key, value in block.items() if value}
+            if "name" in cells:
+                dice = cells.get("hitdice") or cells.get("hd") or cells.get("level")
+                dice = dice or (f"{cells['hp']} hp" if "hp" in cells else "")
+                kept = {key: cells[key] for key in ("name", "description") if key in cells}
+                yield Row(f"Line {line}", kept | {"hitdice": dice})
+
+
+def _lines(text: str) -> Iterator[_Line]:
+    source = [_PICTURE.sub("", line.lstrip("> ")) for line in text.split("\n")]
+    for block in outline.blocks(source):
+        if block.kind == "heading":
+            yield _Line(block.first, _plain(block.lines[0]), block.level)
+        elif block.kind == "table":
+            yield from _cells(outline.rows(block))
+        else:
+            for number, line in block.numbered:
+                bold = _BOLD.fullmatch(line := line.strip())
+                if bold and not stat_lines.find(bold[2]) and not _STRENGTH.search(bold[2]):
+                    yield _Line(number, _plain(bold[2]).removesuffix(":"), _BOLD_LEVEL)
+                elif said := _plain(line).strip("-=*_ "):
+                    aside = bool(_BULLET.match(line) or re.match(r"[*_][^*_]", line))
+                    yield _Line(number, said, aside=aside)
+
+
+def _cells(rows: Sequence[outline.Cells]) -> Iterator[_Line]:
+    """Figures below their labels are put after them."""
+    texts = [(number, [_plain(cell) for cell in cells]) for number, cells in rows]
+    if len(texts) == 2 and not re.search(r"\d", "".join(texts[0][1]).replace("THAC0", "")):
+        pairs = zip(texts[0][1], texts[1][1], strict=False)
+        texts = [(texts[0][0], [f"{label} {figure}," for label, figure in pairs])]
+    return (
+        _Line(number, " ".join(cells).strip(), aside=True) for number, cells in texts if any(cells)
+    )
+
+
+def _plain(text: str) -> str:
+    text = text[found.end() :] if (found := _BULLET.match(text)) else text
+    text = outline.unlinked(outline.unstyled(_TAG.sub(" ", text[: limits.ROOM_NOTES])))
+    return clean(re.sub(r"(?<![\d*])\*\*|\*\*(?=[^\W\d])", "", text))
+
+
+def _figures(lines: Sequence[_Line]) -> list[_Figures]:
+    """Where each monster's stat line is. Hit dice and hit points near each other are one's."""
+    found: list[_Figures] = []
+    labels: set[bool] = set()
+    for at, line in enumerate(lines):
+        if not (label := _STRENGTH.search(line.text)):
+            continue
+        stats, lead = stat_lines.find(line.text), ""
+        if stats:
+            lead = line.text[: stats.start].rstrip()
+            figures = stat_lines.BRACKETS.sub("", line.text[stats.start :])
+            between = re.match(r"\D*\d+\D*", figures)
+            if (lead[-1:].isalpha() and not lead.istitle() and not lead.isupper()) or (
+                lead and between and _PROSE.search(between[0])
+            ):
+                continue
+        elif label.start() < 8 or line.aside:  # a figure to a line
+            near = [line, *lines[max(at - _BLOCK, 0) : at + _BLOCK]]
+            others = (each.text for each in near[1:] if not _STRENGTH.search(each.text))
+            own = " ".join(each.text for each in lines[at : at + 2])
+            labelled = re.match(r"(?i)\W*(?:h[dp]|hit \w+)\W*[\dd½¼]|\d+ ?h[dp]\b", own)
+            stats = stat_lines.find(", ".join([own, *others])) if labelled else None
+        if not stats:
+            continue
+        name = lead.strip(" :(—–-.,[|")
+        name = name if _is_name(name) else ""
+        if found and not name and bool(label[1]) not in labels and at - found[-1].at <= 2:
+            labels.add(bool(label[1]))
+            found[-1] = found[-1]._replace(hit_dice=stats.hit_dice) if label[1] else found[-1]
+        else:
+            found.append(_Figures(at, stats.hit_dice, name))
+            labels = {bool(label[1])}
+    return found
+
+
+def _monsters(
+    head: _Line | None, lines: Sequence[_Line], figures: Sequence[_Figures], doubts: Doubts
+) -> Iterator[tuple[_Line, int, list[str]]]:
+    """One under a heading is named by it. Of several, each is named by a line above its figures."""
+    named: list[tuple[int, _Line, int]] = []  # where its text starts, its name and its hit dice
+    for before, each in pairwise([_Figures(-1, 0, ""), *figures]):
+        names = [
+            at
+            for at in range(before.at + 1, each.at)
+            if not lines[at].aside and _is_name(lines[at].text)
+        ]
+        if head and len(figures) == 1 and (not each.lead or fold(each.lead) in fold(head.text)):
+            named.append((0, head, each.hit_dice))
+        elif each.lead:
+            named.append((each.at, _Line(lines[each.at].number, each.lead), each.hit_dice))
+        elif names:
+            at = names[-1]
+            if at - 1 in names:
+                labels = {"last": tr("The line just above the figures")}
+                labels["first"] = tr("The first of the short lines above them")
+                if doubts.choose("names", tr("Which line is a monster's name?"), labels) == "first":
+                    while at - 1 in names:
+                        at -= 1
+            named.append((at + 1, lines[at], each.hit_dice))
+        elif head and not named:
+            named.append((0, head, each.hit_dice))
+    for at, (start, name, dice) in enumerate(named):
+        following = named[at + 1][1].number if at + 1 < len(named) else lines[-1].number + 1
+        yield name, dice, [e.text for e in lines[start : start + 200] if e.number < following]
+
+
+def _is_name(text: str) -> bool:
+    words = stat_lines.BRACKETS.sub("", text).strip()
+    return (
+        0 < len(words) <= _NAME_LENGTH
+        and len(text) <= limits.NAME
+        and words[0].isupper()
+        and len(words.split()) <= 6
+        and not re.search(r"[\d:;.!?=]", words.removesuffix(":"))
+        and not _NOT_A_NAME.fullmatch(words)
+    )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import pairwise
 
 from rules import limits
 from rules.refusal import Refusal
@@ -12,10 +13,13 @@ from rules.tables.table_odds import Span
 ROLL_HEADINGS = "die", "dice", "range", "rolls", "dieroll", "diceroll"
 WEIGHT_HEADINGS = "chance", "odds", "probability", "percent", "weights"
 
-_ROLLS = r"(\d{1,6})(?: ?(?:[-‐‑–—−]|to) ?(\d{1,6})|(\+| or (?:more|higher))|( or (?:less|lower)))?"
+_ROLLS = (
+    r"(\d{1,6})(?: ?(?:--?|[‐‑–—−]|to) ?(\d{1,6})|(\+| or (?:more|higher))|( or (?:less|lower)))?"
+)
 MARKED = re.compile(rf"\s*({_ROLLS})(?:[.):] | ?\|(?!\|) ?)")
 BARE = re.compile(rf"\s*({_ROLLS}) ")
 _ROLL = re.compile(rf"{_ROLLS}(?:[.,]0*|[):])?")
+_SIGNED = re.compile(r"([-−–+]?\d{1,6})(?: ?(?:to|[-–—]|\.\.) ?([-−–+]?\d{1,6}))?")
 _SHARE = re.compile(r"(\d{1,9}(?:[.,]\d{1,9})?) ?(?:(%)|(?:/|in|-in-) ?([1-9]\d{0,4}))?")
 _KNOWN_BY_ROLLS = {(2, 12): "2d6", (3, 18): "3d6", (11, 66): "d66"}
 
@@ -34,6 +38,24 @@ def span_of(roll: str, ends: Span | None) -> Span | None:
             Span(low, max(low, ends.high)) if found[3] else Span(min(low, ends.low), low)
         )
     return Span(low, int(found[2] or low) or (low and 10 ** len(str(low))))  # 96-00 ends at 100
+
+
+def signed_span(roll: str) -> Span | None:
+    """As in "-2", "+1" or "-4 to -2"."""
+    if not (found := _SIGNED.fullmatch(roll)):
+        return None
+    return Span(*(int(re.sub("[−–]", "-", end)) for end in (found[1], found[2] or found[1])))
+
+
+def is_run(cells: Sequence[str]) -> bool:
+    """Whether they are rolls that mostly follow on from one another. They may start again."""
+    spans = [span_of(cell, Span(0, limits.TABLE_FACES)) for cell in cells if cell.strip("-–—")]
+    known = [span for span in spans if span]
+    steps = sum(
+        b.low == a.high + 1 or (b.low in (0, known[0].low) and a.high > b.low)
+        for a, b in pairwise(known)
+    )
+    return len(known) == len(spans) > 0 and 4 * steps >= 3 * (len(known) - 1)
 
 
 def without_zero(spans: Sequence[Span], top: int = 0) -> list[Span]:

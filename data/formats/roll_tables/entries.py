@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from data.formats import table_rolls
 from rules import limits
 from rules.dice import USUAL_DICE
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import barred, hidden, public, raw
 from rules.tables import building
@@ -17,7 +18,7 @@ from rules.tables.table_odds import Span
 from rules.tables.throws import odds, one_die
 from rules.text import clean, clean_lines, count, shorten
 
-_DIE = r"\d{0,2}d(?:\d{1,6}|%)(?:k[hl]?\d)?(?:\*\d{1,3})?"
+_DIE = r"\d{0,2}d(?:\d{1,6}|%|f)(?:k[hl]?\d)?(?:\*\d{1,3})?"
 _DICE = rf"{_DIE}(?: ?[+-] ?(?:{_DIE}|\d{{1,3}})){{0,9}}"
 _ONLY_DICE = re.compile(
     rf"(?i)(?:(?:dice|die|roll)(?: an?)?:? ?)?[(\[]?({_DICE})[)\]]?(?: (?:roll|result))?[:.]?"
@@ -120,7 +121,9 @@ def _by_rolls(name: str, dice: str, given: Sequence[Given], notes: list[str]) ->
     except Refusal as refusal:
         raise Refusal(f"{name}, from {given[0].where.lower()}: {refusal}") from None
     spans = [_span(each, ends) for each in given]
-    if not ends or ends.low == 1 or dice == "d66":
+    if min(spans).low < 0 and not ends:
+        raise Refusal(tr("{name} has rolls below 0; name its dice, as in 2dF.", name=name))
+    if not ends or (ends.low == 1 and min(spans).low >= 0) or dice == "d66":
         lone = ends.high if ends and max(span.high for span in spans) < ends.high else 0
         spans = table_rolls.without_zero(spans, lone)
     dice = _as_meant(dice, spans) if dice else _likely(name, spans, notes)
@@ -131,7 +134,7 @@ def _by_rolls(name: str, dice: str, given: Sequence[Given], notes: list[str]) ->
 
 
 def _span(given: Given, ends: Span | None) -> Span:
-    if span := table_rolls.span_of(given.roll, ends):
+    if span := table_rolls.span_of(given.roll, ends) or table_rolls.signed_span(given.roll):
         return span
     if table_rolls.is_roll(given.roll):
         raise Refusal(f"{given.where} has “{given.roll}”; name the dice above it, as in 2d6.")

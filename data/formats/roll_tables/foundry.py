@@ -1,14 +1,12 @@
-"""Tables in JSON: Foundry's RollTables of any version, or bare lists of entries."""
+"""Foundry's RollTables, of any version."""
 
 import html
 import re
-from collections.abc import Iterator
 from html.parser import HTMLParser
 from typing import Any
 
 from msgspec.structs import replace
 
-from data.formats.json_file import read_json
 from data.formats.roll_tables.entries import tidy
 from rules import limits, notation
 from rules.refusal import Refusal
@@ -26,29 +24,25 @@ _INLINE = re.compile(r"\[\[ ?(/\w+ )?([^\[\]]*)\]\](?:\{[^{}]*\})?")
 _LEADING_DICE = re.compile(r"(?i)\d*d\d+(?: ?[-+*] ?\d+(?:d\d+)?)*")
 
 
-def read(text: str, name: str, notes: list[str]) -> Iterator[Draft]:
-    text = re.sub(r"\A(?:\s*+//.*+)++", lambda notes: "\n" * notes[0].count("\n"), text)
-    if "}\n{" in text:  # a compendium, with a table on each line
-        text = "[" + text.replace("}\n{", "},\n{") + "]"
-    for called, table in _tables(read_json(text, "a table", str), name):
-        try:
-            yield _table(clean(str(table.get("name") or called)), table, notes)
-        except Refusal as reason:
-            called = shorten(clean(str(table.get("name") or called)))
-            raise Refusal(f"{called}: {reason}" if called else str(reason)) from None
+def is_table(found: dict[str, Any]) -> bool:
+    if not isinstance(results := found.get("results"), list):
+        return False
+    blocks = [each for each in results if not isinstance(each, str)]
+    return "formula" in found or all(
+        isinstance(each, dict)
+        and each.keys() & {"text", "name", "description"}
+        and isinstance(each.get("range") or [], list)
+        and not each.keys() & {"roll", "min", "low", "from", "chance"}
+        for each in blocks
+    )
 
 
-def _tables(found: Any, name: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    if isinstance(found, dict) and isinstance(found.get("results"), list):
-        yield name, found
-    elif isinstance(found, dict):
-        for key, each in found.items():
-            yield from _tables(each, key.capitalize())
-    elif isinstance(found, list) and found and all(isinstance(each, str) for each in found):
-        yield name, {"results": found}
-    elif isinstance(found, list):
-        for each in found:
-            yield from _tables(each, name)
+def read(table: dict[str, Any], name: str, notes: list[str]) -> Draft:
+    name = clean(str(table.get("name") or name))
+    try:
+        return _table(name, table, notes)
+    except Refusal as reason:
+        raise Refusal(f"{shorten(name)}: {reason}" if name else str(reason)) from None
 
 
 def _table(name: str, table: dict[str, Any], notes: list[str]) -> Draft:
@@ -66,7 +60,7 @@ def _table(name: str, table: dict[str, Any], notes: list[str]) -> Draft:
         weights = [_whole(where, each.get("weight", 1), 1) for where, each in results.items()]
         texts = [(where, _text(where, each)) for where, each in results.items()]
         draft = building.weighed(name, texts, weights)
-    about = barred(clean(_plain(str(table.get("description") or ""))), aside)
+    about = barred(clean(plain(str(table.get("description") or ""))), aside)
     deck = table.get("replacement") is False
     # Foundry rolls again on a gap, so that is the table's own odds.
     return draft._replace(
@@ -109,7 +103,7 @@ def _text(where: str, result: dict[str, Any]) -> str:
     given = [result.get(key) for key in ("text", "name", "description")]
     if any(isinstance(each, list | dict) for each in given):
         raise Refusal(f"{where} has a list or block where its text belongs; write it as text.")
-    text, name, description = (_plain("" if each is None else str(each)) for each in given)
+    text, name, description = (plain("" if each is None else str(each)) for each in given)
     kinds = (str(result.get(key)) for key in ("collection", "documentcollection", "documentuuid"))
     if any("RollTable" in kind.split(".") for kind in kinds) and (text or name):
         return f"[[{text or name}]]"
@@ -158,7 +152,8 @@ class _Html(HTMLParser):
         self.secret = []
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
+    """Without its HTML and links."""
     text = _Html().text(text)
     text = _LINK.sub(lambda link: link[2] or link[1], text)
     return tidy(_INLINE.sub(_inline, text))

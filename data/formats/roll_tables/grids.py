@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from data.formats.doubts import Doubts
 from data.formats.outline import Cells
 from data.formats.roll_tables.entries import Given, Title, dice_in, drafted, title_of
 from data.formats.rows import heading, skipped
-from data.formats.table_rolls import ROLL_HEADINGS, WEIGHT_HEADINGS, is_roll, is_weight
+from data.formats.table_rolls import ROLL_HEADINGS, WEIGHT_HEADINGS, is_roll, is_run, is_weight
 from rules import limits
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import raw, rejoined
 from rules.tables.building import Draft
@@ -23,6 +25,8 @@ _GROUP = {"table", "tablename"}
 _TEXT = {"text", "entry", "entries", "result", "results", "encounter", "description", "outcome"}
 _TEXT |= {"name", "item", "effect", "event"}
 _LABELS = {"foes": "Foes", "foe": "Foes", "loot": "Loot", "treasure": "Loot", "sign": "Sign"}
+_COUNTS = {"no", "number"}  # these may be how many appear
+_DATE = re.compile(r"\d+[-/][A-Za-z]{3}(?:-\d+)?|\d+[-/.]\d+[-/.]\d+|\w{3}-\d+|\d[\d.,]*E\+\d+")
 _LONGEST_HEADING = 40
 
 
@@ -47,20 +51,35 @@ def is_header(row: Sequence[str], below: Sequence[Cells]) -> bool:
 
 
 def read(
-    title: Title, header: Sequence[str], rows: Sequence[Cells], notes: list[str]
+    title: Title,
+    header: Sequence[str],
+    rows: Sequence[Cells],
+    notes: list[str],
+    doubts: Doubts,
+    records: bool = False,
 ) -> Iterator[Draft]:
+    """The rows of `records` are surely the entries, as in JSON."""
+    every = [(0, list(header))] * bool(header) + list(rows)
+    if not records and len(every) > 1 and len(every[0][1]) > 3 and _is_across(every):
+        yield from _across(title, every, notes, doubts)
+        return
     repeats = {line for line, cells in rows if header and cells == header}
     skipped(notes, "a repeat of the header", sorted(repeats))
     totals = {line for line, cells in rows[-1:] if header and _is_total(cells)}
     skipped(notes, "a total", sorted(totals))
     rows = [row for row in rows if row[0] not in repeats and row[0] not in totals]
-    columns, lines = _columns(header, rows), [line for line, _ in rows]
+    columns, lines = _columns(header, rows, doubts), [line for line, _ in rows]
+    ours = any(heading(each) in _LABELS for each in header)
+    if columns and all(each.job == "text" for each in columns) and not (records or ours):
+        if not _groups(columns):
+            yield from _without_odds(title, columns, lines, notes, doubts)
+            return
     if not any(each.job == "text" for each in columns):
         if not (worded := [each for each in columns if not _job(each.heading)]):
             raise Refusal(f"{title.name or 'A table'} has no entries; give it some, a row each.")
         columns[columns.index(worded[-1])] = worded[-1]._replace(job="text")  # a table of numbers
     if not _groups(columns):
-        yield from _side_by_side(title, columns, lines, notes)
+        yield from _side_by_side(title, columns, lines, notes, doubts)
         return
     groups: dict[str, list[int]] = {}
     name = title.name
@@ -69,11 +88,81 @@ def read(
     limits.at_most(len(groups), limits.TABLES, "tables", "import fewer")
     for name, places in groups.items():
         some = [each._replace(cells=[each.cells[at] for at in places]) for each in columns[1:]]
-        yield from _side_by_side(title_of(name), some, [lines[at] for at in places], notes)
+        with doubts.attempt(name):
+            own = [lines[at] for at in places]
+            yield from _side_by_side(title_of(name), some, own, notes, doubts)
+
+
+def names_rolls(cell: str) -> bool:
+    return _job(cell) == "roll"
 
 
 def names_a_column(cell: str) -> bool:
     return bool(title_of(cell).dice or _job(cell)) or heading(cell) in _GROUP | _TEXT
+
+
+def _is_across(rows: Sequence[Cells]) -> bool:
+    """Whether the rolls run along the rows, and not down a column."""
+    top, *below = (cells for _, cells in rows)
+    along = [is_run(cells[1:]) and sum(map(is_roll, cells[1:])) > 1 for cells in (top, *below)]
+    return (along[0] and not is_roll(top[0])) or (all(along[1:]) and not _runs_down(below))
+
+
+def _runs_down(rows: Sequence[Sequence[str]]) -> bool:
+    return len(rows) > 1 and is_run(["".join(cells[1:2]) for cells in rows])
+
+
+def _across(
+    title: Title, rows: Sequence[Cells], notes: list[str], doubts: Doubts
+) -> Iterator[Draft]:
+    """Each row is a table. Either its cells are the rolls, or the header's are."""
+    (_, (corner, *top)), *below = rows
+    dice = dice_in(corner) or title.dice
+    if len(below) > 1 and is_run([cells[0] for _, cells in below]) and not is_run(below[0][1][1:]):
+        labels = {"cells": tr("Each cell is an entry"), "rows": tr("Each row is a table")}
+        prompt = tr("Which way should I read a grid with numbers on two sides?")
+        if dice == "d66" or doubts.choose("square", prompt, labels) == "cells":
+            cells = [Given(line, cell) for line, row in below for cell in row[1:] if cell]
+            yield drafted(title._replace(dice=dice if dice == "d66" else ""), cells, notes)
+            return
+    for line, (label, *row) in below:
+        if is_run(row):
+            said = [f"{title.name} {cell}" if is_roll(cell) else cell for cell in top]
+            pairs = zip(said, row, strict=False)
+        else:
+            pairs = zip(row, top, strict=False)
+        given = [Given(line, text, roll) for text, roll in pairs if text and roll.strip("-–—")]
+        part = f"{corner} {label}" if is_roll(label) else label
+        own = _part(title, part or str(line)) if len(below) > 1 or not title.name else title
+        with doubts.attempt(own.name):
+            yield drafted(own._replace(dice=dice), given, notes)
+
+
+def _without_odds(
+    title: Title, columns: Sequence[_Column], lines: Sequence[int], notes: list[str], doubts: Doubts
+) -> Iterator[Draft]:
+    """Nothing but the referee can tell a list of things from several lists side by side."""
+    labels = {"rows": tr("Each row is an entry")}
+    headed = any(each.heading for each in columns)
+    if not headed:
+        labels["headed rows"] = tr("Each row is an entry, below a header")
+    if len(columns) > 1:
+        labels["headed columns"] = tr("Each column is a table, named by its header")
+        labels["cells"] = tr("Each cell is an entry of one table")
+        labels["none"] = tr("Leave out whatever has no rolls")
+    way = doubts.choose("grid", tr("Which way should I read rows with no rolls?"), labels)
+    if way.startswith("headed") and not headed:
+        columns, lines = [_Column(c.cells[0], c.cells[1:], c.job) for c in columns], lines[1:]
+    if way.endswith("rows"):
+        yield _table(title, columns, lines, notes)
+    elif way == "cells":
+        cells = [Given(n, c.cells[at]) for c in columns for at, n in enumerate(lines)]
+        yield drafted(title, [each for each in cells if each.text], notes)
+    elif way != "none":
+        for number, column in enumerate(columns, 1):
+            own = _part(title, column.heading or str(number))
+            with doubts.attempt(own.name):
+                yield _table(own, [column], lines, notes)
 
 
 def _is_total(cells: Sequence[str]) -> bool:
@@ -81,7 +170,7 @@ def _is_total(cells: Sequence[str]) -> bool:
     return words in (["total"], ["sum"]) and not any(is_roll(cell) for cell in cells[:1])
 
 
-def _columns(header: Sequence[str], rows: Sequence[Cells]) -> list[_Column]:
+def _columns(header: Sequence[str], rows: Sequence[Cells], doubts: Doubts) -> list[_Column]:
     width = max((len(cells) for _, cells in rows), default=0)
     limits.at_most(width, limits.TABLE_COLUMNS, "columns in a table", "remove some")
     columns = []
@@ -90,14 +179,54 @@ def _columns(header: Sequence[str], rows: Sequence[Cells]) -> list[_Column]:
         cells = [row[at] if at < len(row) else "" for _, row in rows]
         if filled := [cell for cell in cells if cell.strip("-–—")]:
             columns.append(_Column(name, cells, _job_by(name, filled)))
+    columns = _with_numbers_placed(columns, doubts)
     named = {each.job for each in columns if _job(each.heading) == each.job}
     texts = sum(each.job == "text" for each in columns)
     # Beside a column that is headed as the odds, other numbers are prices, levels or the like.
     if named or texts > 1:
         first = next((each for each in columns if each.job != "text"), None)
-        kept = [c for c in columns if _job(c.heading) or (c is first and not named)]
+        runs = [c for c in columns if c.job == "roll" and title_of(c.heading).dice]
+        kept = [c for c in columns if _job(c.heading) or c in runs or (c is first and not named)]
         columns = [each if each in kept else each._replace(job="text") for each in columns]
     return columns
+
+
+def _with_numbers_placed(columns: list[_Column], doubts: Doubts) -> list[_Column]:
+    """Numbers that do not count up may be rolls, weights, or just a price or a level."""
+
+    def sure(column: _Column) -> bool:
+        if column.job == "weight":  # but a thing has a weight too
+            return heading(column.heading) != "weight" or len(columns) < 4
+        by_name = _job(column.heading) and heading(column.heading) not in _COUNTS
+        return column.job == "roll" and bool(
+            by_name or title_of(column.heading).dice or is_run(column.cells)
+        )
+
+    def as_text(some: Sequence[_Column]) -> list[_Column]:
+        return [each._replace(job="text") if each in some else each for each in columns]
+
+    unsure = [each for each in columns if each.job != "text" and not sure(each)]
+    if any(map(sure, columns)):
+        return as_text([c for c in unsure if heading(c.heading) in _COUNTS or not _dated(c.cells)])
+    numbers = (c for c in columns if all(is_weight(cell) for cell in c.cells if cell))
+    column = next(iter(unsure), None) or next(numbers, None)
+    if not column or len(columns) < 2 or _dated(column.cells):
+        return columns
+    labels = {
+        "text": tr("They are part of the entries"),
+        "roll": tr("They are the rolls"),
+        "weight": tr("They are weights: more is likelier"),
+    }
+    prompt = tr("Which way should I read the column of numbers?")
+    job = doubts.choose("numbers", prompt, {column.job: labels[column.job]} | labels)
+    at, placed = columns.index(column), as_text(unsure)
+    placed[at] = column._replace(job=job)
+    return placed
+
+
+def _dated(cells: Sequence[str]) -> bool:
+    """Whether a spreadsheet has turned some rolls into dates or powers of ten."""
+    return any(_DATE.fullmatch(cell) and not is_roll(cell) for cell in cells)
 
 
 def _job(name: str) -> str:
@@ -107,9 +236,9 @@ def _job(name: str) -> str:
 
 
 def _job_by(name: str, cells: Sequence[str]) -> str:
-    if (job := _job(name)) and any(cell[0].isdecimal() for cell in cells):
+    if (job := _job(name)) and any(is_roll(c) or is_weight(c) or _DATE.fullmatch(c) for c in cells):
         return job
-    if title_of(name).dice and is_roll(cells[0]):
+    if (title_of(name).dice and is_roll(cells[0])) or (len(cells) > 3 and is_run(cells)):
         return "roll"
     if all(cell.endswith("%") and is_weight(cell) for cell in cells):
         return "weight"
@@ -139,7 +268,7 @@ def _groups(columns: Sequence[_Column]) -> bool:
 
 
 def _side_by_side(
-    title: Title, columns: Sequence[_Column], lines: Sequence[int], notes: list[str]
+    title: Title, columns: Sequence[_Column], lines: Sequence[int], notes: list[str], doubts: Doubts
 ) -> Iterator[Draft]:
     rolls = [at for at, each in enumerate(columns) if each.job == "roll"]
     if len(rolls) < 2:
@@ -154,7 +283,8 @@ def _side_by_side(
             kept = [n for n, cell in enumerate(cells) if cell]
             some = [c._replace(cells=[c.cells[n] for n in kept]) for c in (columns[at], *texts)]
             named = _part(title, columns[at].heading or str(number))
-            yield _table(named, some, [lines[n] for n in kept], notes)
+            with doubts.attempt(named.name):
+                yield _table(named, some, [lines[n] for n in kept], notes)
         return
     firsts = [block[0].cells[0] for block in blocks]
     if len({tuple(c.heading for c in b) for b in blocks}) == 1 and len(set(firsts)) == len(firsts):
@@ -166,7 +296,9 @@ def _side_by_side(
         yield _table(title, folded, [*lines] * len(blocks), notes)
         return
     for number, block in enumerate(blocks, 1):
-        yield _table(_part(title, block[1].heading or str(number)), block, lines, notes)
+        named = _part(title, block[1].heading or str(number))
+        with doubts.attempt(named.name):
+            yield _table(named, block, lines, notes)
 
 
 def _part(title: Title, part: str) -> Title:

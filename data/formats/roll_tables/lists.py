@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from data.formats import table_rolls
+from data.formats.doubts import NO_DOUBTS, Doubts
 from data.formats.roll_tables.entries import Given, Title, dice_in, drafted, tidy, title_of
 from data.formats.table_rolls import BARE, MARKED
 from rules import limits
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import Barred, raw
 from rules.tables.building import Draft
@@ -18,18 +20,23 @@ from rules.text import clean, fold, shorten, some_of
 _BULLET = re.compile(r"\s*(?:[-*+–] |[•◦▪·] ?)")
 _TIGHT = re.compile(r"\s*(\d{1,6}(?:[-–]\d{1,6})?)(?:[.):](?=[^\d\s]|$)| [-–—] (?=\D))")
 _PERCENT = re.compile(r"(\d{1,3}(?:[.,]\d{1,4})? ?%):? ")
-_WEIGHT = re.compile(r" \^(\d{1,9}(?:\.\d{1,4})?)$")
+_SIGNED = re.compile(r"([-−+]?\d{1,6}(?:(?: to |–)[-−+]?\d{1,6})?): ")
+_WEIGHT = re.compile(r"(?: |(?<=[^\W\d]{2}))\^(\d{1,9}(?:\.\d{1,4})?)$")
 _ANY_DICE = Span(0, limits.TABLE_FACES)
 
 
 def read(
-    title: Title, lines: Sequence[tuple[int, str]], notes: list[str], unit: str = "Line"
+    title: Title,
+    lines: Sequence[tuple[int, str]],
+    notes: list[str],
+    unit: str = "Line",
+    doubts: Doubts = NO_DOUBTS,
 ) -> Draft:
     """`lines` come with their numbers. One that is indented goes on from the line above."""
     given = [each._replace(unit=unit) for each in _unwrapped(lines)]
     if given and (dice := dice_in(given[0].text)) and not all(dice_in(e.text) for e in given[:2]):
         title, given = title._replace(dice=dice), given[1:]
-    if not (rolled := _with_rolls(given, title.dice)):
+    if not (rolled := _with_rolls(given, title.dice, doubts)):
         bulleted = {number for number, line in lines if _BULLET.match(line)}
         if given[2:] and [each for each in given if each.line not in bulleted] == given[:1]:
             title, given = _headed(title, given[:1], notes, "bullet"), given[1:]
@@ -57,8 +64,8 @@ def written(table: RollTable) -> Barred:
     texts = [raw(row.entry).replace("\n", "\n  ") for row in table.rows]
     try:
         lines = list(enumerate("\n".join(texts).split("\n")))
-        again = read(Title(table.name), lines, []).table
-        if (again.dice, again.rows) == (table.dice, table.rows):
+        again = read(Title(table.name), lines, [], doubts=(doubts := Doubts())).table
+        if (again.dice, again.rows) == (table.dice, table.rows) and not doubts.unanswered:
             return "\n".join(texts)
     except Refusal:
         pass
@@ -70,8 +77,19 @@ def is_item(line: str) -> bool:
     return bool(_BULLET.match(line) or _marked(clean(line[: limits.NAME]) + " "))
 
 
+def roll_of(line: str) -> Span | None:
+    """What an unindented line starts with, though that may be a count, as in "2 wolves"."""
+    text = clean(line[: limits.NAME]) + " "
+    found = not line[:2].isspace() and (_marked(text) or BARE.match(text))
+    return table_rolls.span_of(found[1], _ANY_DICE) if found else None
+
+
+def has_rolls(lines: Sequence[tuple[int, str]], dice: str) -> bool:
+    return bool(_with_rolls(_unwrapped(lines), dice, NO_DOUBTS))
+
+
 def _marked(text: str) -> re.Match[str] | None:
-    return MARKED.match(text) or _TIGHT.match(text)
+    return MARKED.match(text) or _TIGHT.match(text) or _SIGNED.match(text)
 
 
 def _unwrapped(lines: Sequence[tuple[int, str]]) -> list[Given]:
@@ -91,7 +109,7 @@ def _longer(entry: Given, more: str) -> Given:
     return entry._replace(text=(entry.text + more).strip()[: 2 * limits.TABLE_ENTRY])
 
 
-def _with_rolls(given: Sequence[Given], dice: str) -> list[Given]:
+def _with_rolls(given: Sequence[Given], dice: str, doubts: Doubts) -> list[Given]:
     """Nothing, unless the lines are numbered. A bare number may be a count, as in "2 wolves"."""
     found = [_marked(each.text) for each in given]
     either = [mark or BARE.match(each.text) for mark, each in zip(found, given, strict=True)]
@@ -102,12 +120,44 @@ def _with_rolls(given: Sequence[Given], dice: str) -> list[Given]:
     if starts and steps and most and 2 * sum(map(bool, found)) < len(spans):
         found = either
     marks = sum(map(bool, found))
-    if not (any(found[:3]) and (marks > 1 or len(given) == 1)) and 2 * marks <= len(given):
+    unmarked = not (any(found[:3]) and (marks > 1 or len(given) == 1)) and 2 * marks <= len(given)
+    disordered = found is either and any(b.low <= a.high for a, b in pairwise(spans) if b.low)
+    if (unmarked or disordered) and (counted := _counted(given, doubts)):
+        found = counted
+    elif unmarked:
         return []
     return [
         each._replace(text=each.text[mark.end() :].strip(), roll=mark[1]) if mark else each
         for mark, each in zip(found, given, strict=True)
     ]
+
+
+def _counted(given: Sequence[Given], doubts: Doubts) -> list[re.Match[str] | None]:
+    """Bare rolls that count up, with entries that run over lines, as they paste from a PDF."""
+    found = [BARE.match(f"{each.text} ") for each in given]
+    spans = {
+        at: span
+        for at, each in enumerate(found)
+        if each and (span := table_rolls.span_of(each[1], _ANY_DICE))
+    }
+    chain: list[int] = []
+    for at, following in pairwise([*spans, -1]):
+        span, high = spans[at], spans[chain[-1]].high if chain else 0
+        leads = following in spans and spans[following].low == span.high + 1
+        last = span.high == 0 and following < 0 and high > 5  # 00, or a d10's 0
+        if span.low == high + 1 or last or (span.low > high and leads):
+            chain.append(at)
+    rests = [given[at].text.partition(" ")[2] for at in chain]
+    kept = set(chain)
+    others = [each.text for at, each in enumerate(given) if chain and chain[0] < at not in kept]
+    if len(chain) < 2 or not others or spans[chain[0]].low > 11:
+        return []
+    wrapped = all(rest[:1].isupper() for rest in rests) and all(e[0].islower() for e in others)
+    labels = {"counts": tr("They are part of the entries"), "rolls": tr("They are the rolls")}
+    prompt = tr("Which way should I read the numbers that start lines?")
+    if not (wrapped or not any(rests) or doubts.choose("counts", prompt, labels) == "rolls"):
+        return []
+    return [each if at in kept else None for at, each in enumerate(found)]
 
 
 def _with_weights(given: Sequence[Given]) -> list[Given]:

@@ -2,18 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, islice
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
 from data.formats import outline
+from data.formats.doubts import NO_DOUBTS, Doubts
 from data.formats.outline import Block
-from data.formats.roll_tables import grids, lists
+from data.formats.roll_tables import grids, links, lists, plain
 from data.formats.roll_tables.entries import Title, dice_in, tidy, title_of
 from data.formats.rows import skipped
-from data.formats.table_rolls import is_roll
+from data.formats.table_rolls import is_roll, is_run
 from rules import limits
 from rules.refusal import Refusal
 from rules.tables.building import Draft, by_column
@@ -24,11 +25,22 @@ _Lines: TypeAlias = list[tuple[int, str]]
 _A_LIST = 6  # lines that make a list a table, in a file that also has real ones
 _CAPTION = re.compile(r"(\*\*|__)([^*_]{1,100})\1:?")
 _NO_TEXT = re.compile(r"\s*+(?:[-=*_ ]{3,}+|\^[\w-]++|\{:.*\})?\s*+")  # rules, and Obsidian's ids
-_ALIAS = re.compile(r"\[\[([^\[\]|]*)\|(?!\|)[^\[\]]*\]\]")
 
 
-def read(lines: Sequence[str], name: str, notes: list[str], first: int = 1) -> list[Draft]:
-    """`name` is for a table under no heading, and `first` is the number of the first line."""
+def read(
+    lines: Sequence[str],
+    name: str,
+    notes: list[str],
+    first: int = 1,
+    doubts: Doubts = NO_DOUBTS,
+    diced: bool = False,
+) -> list[Draft]:
+    """`name` is for a table under no heading, and `first` is the number of the first line.
+
+    With `diced`, only those that name their dice are read.
+    """
+    lines, by_index = links.from_obsidian(lines)
+    names = {first + at: each for at, each in by_index.items()}
     sections: list[tuple[str, list[Block]]] = [("", [])]
     for block in outline.blocks(lines, first):
         if block.kind == "heading":
@@ -38,18 +50,17 @@ def read(lines: Sequence[str], name: str, notes: list[str], first: int = 1) -> l
     sections = [(heading, blocks) for heading, blocks in sections if heading or blocks]
     kinds = {block.kind for _, blocks in sections for block in blocks}
     drafts: list[Draft] = []
-    unread: list[int] = []
+    reader = _Reader(names, _A_LIST if "table" in kinds else 1, diced, notes, doubts, [])
     for heading, blocks in sections:
         title = title_of(_plain(heading).removesuffix(":") or name)
         alone = "table" not in kinds and not heading and len(sections) == 1
-        if alone or not kinds & {"table", "list"}:
+        if not diced and (alone or not kinds & {"table", "list"}):
             every = [line for block in blocks for line in _filled(block)]
-            drafts += [_list(title, every, notes)] if blocks else []
+            drafts += _lists(title, every, notes, doubts) if blocks else []
         else:
-            found = _section(title, blocks, unread, notes, _A_LIST if "table" in kinds else 1)
-            drafts += islice(found, limits.TABLES + 1)
-        limits.at_most(len(drafts), limits.TABLES, "tables", "import fewer")
-    skipped(notes, "prose, or a short list with no dice above it", sorted(unread))
+            drafts += islice(reader.section(title, blocks), limits.FILE_TABLES + 1)
+        limits.at_most(len(drafts), limits.FILE_TABLES, "tables in a file", "split it")
+    skipped(notes, "prose, or a short list with no dice above it", sorted(reader.unread))
     return named_apart(drafts, notes)
 
 
@@ -86,35 +97,56 @@ def _add(blocks: list[Block], block: Block) -> None:
     blocks.append(block)
 
 
-def _section(
-    title: Title, blocks: Sequence[Block], unread: list[int], notes: list[str], least: int
-) -> Iterator[Draft]:
-    """A list of under `least` lines is taken for prose, unless it is given dice."""
-    above: _Lines = []
-    for block, *more in _runs(blocks):
-        lines = [line for each in (block, *more) for line in _filled(each)]
-        if block.kind not in ("list", "table"):
-            above += lines
-            continue
-        own, said = title, []
-        for _, line in above:
-            if caption := _CAPTION.fullmatch(line.strip()):
-                own = title_of(caption[2].removesuffix(":"))
-            elif dice := dice_in(text := clean(_plain(line))):
-                own = own._replace(dice=dice)
+class _Reader(NamedTuple):
+    names: Mapping[int, str]  # of some tables, by their last lines
+    least: int  # a list of fewer lines is taken for prose, unless it is given dice
+    diced: bool
+    notes: list[str]
+    doubts: Doubts
+    unread: list[int]
+
+    def section(self, title: Title, blocks: Sequence[Block]) -> Iterator[Draft]:
+        above: _Lines = []
+        for block, *more in _runs(blocks):
+            lines = [line for each in (block, *more) for line in _filled(each)]
+            if block.kind not in ("list", "table"):
+                above += lines
+                continue
+            own, above = _captioned(title, above), []
+            own = own._replace(name=self.names.get(lines[-1][0], own.name))
+            if self.diced and not own.dice and not _names_dice(block):
+                continue
+            if block.kind == "table":
+                with self.doubts.attempt(own.name):
+                    for draft in _grid(own, block, self.notes, self.doubts):
+                        apart = draft.table.columns and "each column" in own.description.lower()
+                        yield from by_column(draft.table) if apart else [draft]
+            elif own.dice or own.deck or len(lines) >= self.least:
+                yield from _lists(own, lines, self.notes, self.doubts)
             else:
-                said.append(text)
-        own, above = own._replace(description=" ".join([own.description, *said]).strip()), []
-        if block.kind == "list":
-            if own.dice or own.deck or len(lines) >= least:
-                yield _list(own, lines, notes)
-            else:
-                unread += [number for number, _ in lines]
-            continue
-        for draft in _grid(own, block, notes):
-            apart = draft.table.columns and "each column" in own.description.lower()
-            yield from by_column(draft.table) if apart else [draft]
-    unread += [number for number, _ in above]
+                self.unread.extend(number for number, _ in lines)
+        self.unread.extend(number for number, _ in above)
+
+
+def _names_dice(block: Block) -> bool:
+    cells = (cell for line in block.lines[:3] for cell in outline.cells_of(line)[:1])
+    return block.kind == "table" and any(title_of(f"{_plain(cell)} x").dice for cell in cells)
+
+
+def _captioned(title: Title, above: _Lines) -> Title:
+    """With the name, dice and description that the lines above a table give it."""
+    said = []
+    for _, line in above:
+        text = clean(_plain(line))
+        if dice := dice_in(text):
+            title = title._replace(dice=dice)
+        elif caption := _CAPTION.fullmatch(line.strip()):
+            title = title_of(caption[2].removesuffix(":"))
+        elif line is above[-1][1] and len(text) < limits.NAME and title_of(text).dice:
+            title = title_of(text.removesuffix(":"))
+        else:
+            said.append(text)
+    return title._replace(description=" ".join([title.description, *said]).strip())
 
 
 def _runs(blocks: Sequence[Block]) -> Iterator[list[Block]]:
@@ -124,28 +156,41 @@ def _runs(blocks: Sequence[Block]) -> Iterator[list[Block]]:
         yield from [alike] if listed else ([block] for block in alike)
 
 
-def _list(title: Title, lines: _Lines, notes: list[str]) -> Draft:
+def _lists(title: Title, lines: _Lines, notes: list[str], doubts: Doubts) -> Iterator[Draft]:
     def unstyled(line: str) -> str:
         return line[: len(line) - len(line.lstrip())] + _plain(line)
 
-    return lists.read(title, [(number, unstyled(line)) for number, line in lines], notes)
+    return plain.read(title, [(number, unstyled(line)) for number, line in lines], notes, doubts)
 
 
-def _grid(title: Title, table: Block, notes: list[str]) -> Iterator[Draft]:
+def _grid(title: Title, table: Block, notes: list[str], doubts: Doubts) -> Iterator[Draft]:
     limits.at_most(len(table.lines) - 3, limits.TABLE_ROWS, "entries in a table", "split it in two")
     styled = dict(outline.rows(table))
-    rows = [(number, plain) for number, cells in styled.items() if any(plain := _cells(cells))]
+    rows = [(number, texts) for number, cells in styled.items() if any(texts := _cells(cells))]
     if not rows:
         return
+    ruled = rows[0][0] == table.first and any(map(outline.is_rule, table.lines[1:2]))
+    width = max(len(cells) for _, cells in rows[: 1 + _has_title_row(rows)])
+    if _has_title_row(rows):
+        own = title_of(next(filter(None, rows.pop(0)[1])))
+        title = title._replace(name=own.name or title.name, dice=own.dice or title.dice)
     (line, header), *body = rows
-    ruled = line == table.first and any(map(outline.is_rule, table.lines[1:2]))
     bold = all("**" in cell for cell in styled[line] if cell.strip())
     if not (grids.is_header(header, body) or ((ruled or bold) and not is_roll(header[0]))):
         header, body = [], rows
     for number, cells in body:
-        if any(cells[len(rows[0][1]) :]):
+        if any(cells[width:]):
             raise Refusal(f"Line {number} has more cells than the first; write any “|” as “\\|”.")
-    yield from grids.read(title, header, body, notes)
+    yield from grids.read(title, header, body, notes, doubts)
+
+
+def _has_title_row(rows: Sequence[outline.Cells]) -> bool:
+    """Whether the first row is one cell's words, above the true header."""
+    if len(rows) < 3 or len(set(filter(None, rows[0][1]))) > 1:
+        return False
+    first, *rest = header = rows[1][1]
+    across = len(rest) > 2 and not is_roll(first) and is_run(rest)
+    return sum(map(bool, header)) > 1 and (across or grids.is_header(header, rows[2:]))
 
 
 def _cells(cells: Sequence[str]) -> list[str]:
@@ -154,4 +199,4 @@ def _cells(cells: Sequence[str]) -> list[str]:
 
 
 def _plain(text: str) -> str:
-    return outline.unstyled(_ALIAS.sub(r"[[\1]]", text))
+    return outline.unstyled(text)

@@ -1,18 +1,22 @@
 """Tables from a file or a form, in whichever format they turn out to be."""
 
 import re
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import PurePath
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from data.formats import outline
+from data.formats import exports, outline, workbook
+from data.formats.doubts import Doubts
 from data.formats.encoding import decode, unfenced
-from data.formats.json_file import is_json
-from data.formats.roll_tables import foundry, lists, markdown, spreadsheet
+from data.formats.json_file import is_json, read_json
+from data.formats.roll_tables import links, markdown, other_tools, plain, spreadsheet, trees
 from data.formats.roll_tables.entries import title_of
+from data.formats.yaml_file import is_yaml, read_yaml
 from rules import limits
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import Barred, raw
 from rules.tables import building
@@ -22,6 +26,7 @@ from rules.tables.table_odds import Span
 from rules.text import clean, shorten
 
 _MARKDOWN = re.compile(r"(?m)^(?: {0,3}#{1,6} ++\S| *+\|(?!\|[^|]).*\|| *+:?-{2,}+:? *+\|)")
+_DICE_LINE = re.compile(r"(?im)^\d*d\d+\b|d\d+\):?$")
 _SPREADSHEETS = ".csv", ".tsv"
 
 
@@ -30,37 +35,52 @@ class Read(NamedTuple):
     notes: list[str]  # whatever was skipped, changed or assumed
 
 
-def read_file(content: bytes, file_name: str, name: str = "") -> Read:
+def read_file(content: bytes, file_name: str, name: str, doubts: Doubts) -> Read:
     """`name` is for a file's only table. One with no name at all is called after the file."""
     notes: list[str] = []
     path = PurePath(clean(file_name))
     stem = " ".join(re.split(r"[-_ ]+", path.stem)).strip()
     called = name or shorten(stem[:1].upper() + stem[1:], limits.NAME)
-    text, surely = unfenced(decode(content)), path.suffix.lower() in _SPREADSHEETS
+    if workbook.is_workbook(content, file_name):
+        sheets = workbook.read(content, notes)
+        found = (
+            draft
+            for sheet in sheets
+            for draft in spreadsheet.read_sheet(sheet.rows, sheet.name or called, notes, doubts)
+        )
+        return _finished(_gathered(found, notes), name, notes, doubts)
+    text = unfenced(decode(content))
+    if (exported := exports.tables_in(text)) is not None:
+        return _finished(exported, name, notes, doubts)
     if not is_json(text):
         limits.at_most(text.count("\n"), limits.TABLE_LINES, "lines in a file", "split it")
-    drafts = _structured(text, called, notes, surely)
-    if drafts is None and surely:
-        drafts = [lists.read(title_of(called), _numbered(spreadsheet.one_column(text)), notes)]
+    drafts = _structured(text, path.name, called, notes, doubts)
+    if drafts is None and path.suffix.lower() in _SPREADSHEETS and text.strip(" \n,;"):
+        drafts = list(spreadsheet.read_sheet(spreadsheet.one_column(text), called, notes, doubts))
     elif drafts is None:
-        drafts = markdown.read(text.split("\n"), called, notes)
-    return _finished(drafts, name, notes)
+        drafts = markdown.read(text.split("\n"), called, notes, doubts=doubts)
+        drafts = links.found_in(drafts, notes) if len(drafts) > 1 else drafts
+    return _finished(drafts, name, notes, doubts)
 
 
-def read_typed(typed: Barred, name: str) -> Read:
+def read_typed(typed: Barred, name: str, doubts: Doubts) -> Read:
     """A line an entry, just as it is typed, unless it is pasted from a file of another kind."""
     notes: list[str] = []
     text = unfenced(raw(typed))
-    drafts = _structured(text, name, notes, False)
+    drafts = _structured(text, "", name, notes, doubts)
     if drafts is None:
-        drafts = [lists.read(title_of(name), _numbered(text.split("\n")), notes)]
-    return _finished(drafts, name, notes)
+        lines = list(enumerate(text.split("\n"), 1))
+        drafts = _gathered(plain.read(title_of(name), lines, notes, doubts), notes)
+        drafts = links.found_in(drafts, notes) if len(drafts) > 1 else drafts
+    return _finished(drafts, name, notes, doubts)
 
 
 def is_pasted_file(typed: Barred) -> bool:
-    """Whether it is JSON, Markdown or a spreadsheet, and not just a line for each entry."""
+    """Whether it may be many tables, and not just a line for each entry of one."""
     text = unfenced(raw(typed))
-    return bool(is_json(text) or _MARKDOWN.search(text) or spreadsheet.delimiter_of(text, False))
+    marked = is_json(text) or is_yaml(text, "") or _MARKDOWN.search(text)
+    many = other_tools.is_known(text) or len(_DICE_LINE.findall(text)) > 1
+    return bool(marked or many or spreadsheet.delimiter_of(text, False))
 
 
 def as_file(table: RollTable) -> bytes:
@@ -75,27 +95,55 @@ def as_file(table: RollTable) -> bytes:
     return ("\n\n".join(filter(None, parts)) + "\n").encode()
 
 
-def _numbered(lines: list[str]) -> list[tuple[int, str]]:
-    return list(enumerate(lines, 1))
-
-
-def _structured(text: str, name: str, notes: list[str], surely: bool) -> list[Draft] | None:
+def _structured(
+    text: str, file_name: str, name: str, notes: list[str], doubts: Doubts
+) -> list[Draft] | None:
+    """None for plain lines."""
+    suffix = PurePath(file_name).suffix.lower()
+    surely = suffix in _SPREADSHEETS
+    found: Iterable[Draft]
     if is_json(text):
-        found = foundry.read(text, name, notes)
-    elif not surely and _MARKDOWN.search(text):
-        return markdown.read(text.split("\n"), name, notes)
-    elif delimiter := spreadsheet.delimiter_of(text, surely):
-        found = spreadsheet.read(text, delimiter, name, notes)
+        found = trees.read(_json(text), name, notes, doubts)
+    elif is_yaml(text, file_name):
+        found = trees.read(read_yaml(text), name, notes, doubts)
+    elif other_tools.is_known(text):
+        found = other_tools.read(text, notes, doubts)
     else:
+        if not surely and suffix not in (".md", ".markdown"):
+            other_tools.refuse_unknown(text, file_name)
+        if not surely and _MARKDOWN.search(text):
+            return markdown.read(text.split("\n"), name, notes, doubts=doubts)
+        if delimiter := spreadsheet.delimiter_of(text, surely):
+            return _gathered(spreadsheet.read(text, delimiter, name, notes, doubts), notes)
         return None
-    drafts = list(islice(found, limits.TABLES + 1))
-    limits.at_most(len(drafts), limits.TABLES, "tables", "import fewer")
+    drafts = _gathered(found, notes)
+    return links.found_in(drafts, notes) if len(drafts) > 1 else drafts
+
+
+def _json(text: str) -> object:
+    text = re.sub(r"\A(?:\s*+//.*+)++", lambda comments: "\n" * comments[0].count("\n"), text)
+    if "}\n{" in text:  # a compendium, with a table on each line
+        text = "[" + text.replace("}\n{", "},\n{") + "]"
+    return read_json(text, "a table", str)
+
+
+def _gathered(found: Iterable[Draft], notes: list[str]) -> list[Draft]:
+    drafts = list(islice(found, limits.FILE_TABLES + 1))
+    limits.at_most(len(drafts), limits.FILE_TABLES, "tables in a file", "split it")
     return markdown.named_apart(drafts, notes)
 
 
-def _finished(drafts: list[Draft], name: str, notes: list[str]) -> Read:
+def _finished(drafts: list[Draft], name: str, notes: list[str], doubts: Doubts) -> Read:
+    if not drafts and doubts.failures:
+        raise doubts.failures[0][1]
     if not drafts:
-        raise Refusal("I found no table there; give a line for each entry, or see /help tables.")
+        raise Refusal(
+            tr("I found no table there; give a line for each entry, or see /help tables.")
+        )
+    failed = [
+        tr("{name} is left out. {reason}", name=shorten(each) or tr("A table"), reason=reason)
+        for each, reason in doubts.failures
+    ]
     if name and len(drafts) == 1:
         title, table = title_of(name), drafts[0].table
         building.check_name(title.name)
@@ -104,4 +152,4 @@ def _finished(drafts: list[Draft], name: str, notes: list[str]) -> Read:
     remarks = [remark for draft in drafts for remark in building.out_of_reach(draft.table)]
     if len(drafts) > 1:  # a single table's card tells of its gaps
         remarks = [*(told for each in drafts for told in building.gaps_told(each.table)), *remarks]
-    return Read(drafts, list(dict.fromkeys([*remarks, *notes])))
+    return Read(drafts, list(dict.fromkeys([*failed, *remarks, *notes])))

@@ -1,16 +1,18 @@
-"""Tables in CSV or TSV, as any spreadsheet saves them."""
+"""Tables in a workbook's sheet, or in CSV or TSV as any spreadsheet saves them."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 
+from data.formats.doubts import Doubts
 from data.formats.outline import Cells
-from data.formats.roll_tables import grids
+from data.formats.roll_tables import grids, lists
 from data.formats.roll_tables.entries import Title, dice_in, tidy, title_of
 from data.formats.rows import first_record, records_of, skipped
 from data.formats.table_rolls import is_roll, is_weight
 from rules import limits
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.tables.building import Draft
 from rules.text import shorten
@@ -43,16 +45,16 @@ def delimiter_of(text: str, surely: bool) -> str:
     return best
 
 
-def one_column(text: str) -> list[str]:
-    """The lines of a spreadsheet with no second column, without their quotes or a header."""
+def one_column(text: str) -> list[Cells]:
+    """The rows of a spreadsheet with no second column, whose commas are their own."""
     lines = [
         line[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*+"', line) else line
         for line in (each.rstrip(",;") for each in text.split("\n"))
     ]
-    return ["", *lines[1:]] if grids.is_header(lines[:1], []) else lines
+    return [(number, [cell]) for number, line in enumerate(lines, 1) if (cell := tidy(line))]
 
 
-def read(text: str, delimiter: str, name: str, notes: list[str]) -> Iterator[Draft]:
+def read(text: str, delimiter: str, name: str, notes: list[str], doubts: Doubts) -> Iterator[Draft]:
     records = records_of(re.sub(r"\A\s*?sep=.", "", text), delimiter, 1)
     rows = [
         (line, cells)
@@ -62,14 +64,53 @@ def read(text: str, delimiter: str, name: str, notes: list[str]) -> Iterator[Dra
     if next(records, None):
         limits.at_most(limits.TABLE_ROWS + 1, limits.TABLE_ROWS, "entries in a table", "split it")
     for title, header, body in _stacked(Title(name), rows, notes):
-        width = len(header) or Counter(len(cells) for _, cells in body).most_common(1)[0][0]
-        for line, cells in body:
-            if any(cells[width:]):
-                raise Refusal(
-                    f"Line {line} has more cells than the others; put quotes round any cell that "
-                    f"holds “{delimiter.strip() or 'tab'}”."
-                )
-        yield from grids.read(title, header, body, notes)
+        with doubts.attempt(title.name):
+            width = len(header) or Counter(len(cells) for _, cells in body).most_common(1)[0][0]
+            for line, cells in body:
+                if any(cells[width:]):
+                    raise Refusal(
+                        f"Line {line} has more cells than the others; put quotes round any cell "
+                        f"that holds “{delimiter.strip() or 'tab'}”."
+                    )
+            yield from grids.read(title, header, body, notes, doubts)
+
+
+def read_sheet(
+    rows: Sequence[Cells], name: str, notes: list[str], doubts: Doubts
+) -> Iterator[Draft]:
+    rows = [(line, [tidy(cell) for cell in cells]) for line, cells in rows]
+    if all(sum(map(bool, cells)) == 1 and len(cells) == len(rows[0][1]) for _, cells in rows):
+        lines = [(line, cells[-1].replace("\n", "\n  ")) for line, cells in rows]
+        if len(lines) > 1 and not lists.has_rolls(lines, "") and _is_heading(lines[0][1], doubts):
+            lines = lines[1:]
+        with doubts.attempt(name):
+            yield lists.read(title_of(name), lines, notes, doubts=doubts)
+        return
+    for block in _apart(rows):
+        for title, header, body in _stacked(title_of(name), block, notes):
+            with doubts.attempt(title.name or name):
+                yield from grids.read(title, header, body, notes, doubts)
+
+
+def _is_heading(cell: str, doubts: Doubts) -> bool:
+    if dice_in(cell) or len(cell) > limits.NAME:
+        return False
+    labels = {"entry": tr("It is an entry"), "heading": tr("It is a heading")}
+    prompt = tr("Which way should I read the first row?")
+    return grids.is_header([cell], []) or doubts.choose("first", prompt, labels) == "heading"
+
+
+def _apart(rows: Sequence[Cells]) -> Iterator[Sequence[Cells]]:
+    """Tables that lie side by side, each with its own rolls, and an empty column between."""
+    used = sorted({at for _, cells in rows for at, cell in enumerate(cells) if cell})
+    starts = [used[0], *(b for a, b in pairwise(used) if b > a + 1)]
+    blocks = [
+        [(line, cells[a:b]) for line, cells in rows if any(cells[a:b])]
+        for a, b in pairwise([*starts, used[-1] + 1])
+    ]
+    rolled = all(sum(is_roll(cells[0]) for _, cells in block) > 1 for block in blocks)
+    starts_afresh = all(any(re.match(r"0*[12]\b|11\b", c[0]) for _, c in b) for b in blocks)
+    yield from blocks if rolled and starts_afresh else [rows]
 
 
 def _stacked(

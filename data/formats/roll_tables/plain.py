@@ -1,0 +1,120 @@
+"""Plain lines, which may be several lists, each below its name, or entries that run over lines."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import TypeAlias
+
+from data.formats.doubts import Doubts
+from data.formats.roll_tables import lists
+from data.formats.roll_tables.entries import Title, dice_in, title_of
+from rules import limits
+from rules.language import tr
+from rules.tables.building import Draft
+from rules.text import clean, shorten
+
+Lines: TypeAlias = Sequence[tuple[int, str]]
+
+_UNFINISHED = re.compile(r"[\w,;-]$")
+
+
+def read(title: Title, lines: Lines, notes: list[str], doubts: Doubts) -> Iterator[Draft]:
+    """A gap in the lines' numbers is a blank line."""
+    lines = [(number, line) for number, line in lines if line.strip()]
+    for own, some in _by_numbering(title, lines) or _by_layout(title, lines, doubts):
+        with doubts.attempt(own.name):
+            yield lists.read(own, some, notes, doubts=doubts)
+
+
+def _by_numbering(title: Title, lines: Lines) -> list[tuple[Title, Lines]]:
+    """A list for each time that the rolls start again, if they do."""
+    rolls = [(at, span) for at, (_, line) in enumerate(lines) if (span := lists.roll_of(line))]
+    starts = [0]
+    for (before, last), (at, this), (_, following) in zip(
+        rolls, rolls[1:], rolls[2:], strict=False
+    ):
+        if this.low in (1, 2, 3, 11) and last.low > this.low and following.low == this.high + 1:
+            start = max(at - 1, before + 1)
+            while start > before + 1 and _heads_the_next(lines, start - 1):
+                start -= 1
+            if start < at or (this.low == 1 and lines[at][0] > lines[at - 1][0] + 1):
+                starts.append(start)
+    if len(starts) < 2:
+        return []
+    numbered = {at for at, _ in rolls}
+    return [
+        (title, lines[a:b]) if a in numbered else _headed(title, lines[a:b])
+        for a, b in pairwise([*starts, len(lines)])
+    ]
+
+
+def _heads_the_next(lines: Lines, at: int) -> bool:
+    """Whether the line is above a list, and not the end of the entry before."""
+    apart = lines[at][0] > lines[at - 1][0] + 1
+    return len(lines[at][1]) < limits.NAME and (apart or bool(dice_in(lines[at + 1][1].strip())))
+
+
+def _by_layout(title: Title, lines: Lines, doubts: Doubts) -> list[tuple[Title, Lines]]:
+    if len(lines) < 3 or lists.has_rolls(lines, title.dice):
+        return [(title, lines)]
+    ways = {"lines": (tr("Each line is an entry"), [(title, lines)])}
+    firsts = [at for at in range(len(lines)) if not at or lines[at][0] > lines[at - 1][0] + 1]
+    uncommented = [each for each in lines if not each[1].lstrip().startswith("//")]
+    if heads := _heads(uncommented):
+        pairs = pairwise([*heads, len(uncommented)])
+        groups = [_headed(title, uncommented[a:b]) for a, b in pairs if b - a > 1]
+        if all(title_of(uncommented[at][1]).dice for at in heads):
+            return groups
+        ways["named"] = tr("Each list is a table, named by the line above it"), groups
+    if 1 < len(firsts) < len(lines):
+        paragraphs = [lines[a:b] for a, b in pairwise([*firsts, len(lines)])]
+        if not any(lists.is_item(line) for _, line in lines):
+            joined = [(each[0][0], " ".join(line for _, line in each)) for each in paragraphs]
+            ways["paragraphs"] = tr("Each paragraph is an entry"), [(title, joined)]
+    if (wrapped := _unwrapped(lines)) != lines:
+        ways["wrapped"] = tr("A line in lower case goes on from the one above"), [(title, wrapped)]
+    labels = {value: label for value, (label, _) in ways.items()}
+    return ways[doubts.choose("lines", tr("Which way should I read the lines?"), labels)][1]
+
+
+def _heads(lines: Lines) -> list[int]:
+    """The lines that may name the lists below them, by the first sign that fits."""
+    texts = [line.rstrip() for _, line in lines]
+    signs = (
+        [not text[0].isspace() for text in texts],
+        [text.endswith(":") or _names_dice(text) for text in texts],
+        [not lists.is_item(text) for text in texts],
+        [not at or lines[at][0] > lines[at - 1][0] + 1 for at in range(len(lines))],
+    )
+    for kind, sign in enumerate(signs):
+        heads = [at for at, is_head in enumerate(sign) if is_head]
+        if heads == [0, 1] and kind == 3:  # a title, a blank line and a list
+            return [0]
+        short = all(len(texts[at]) <= limits.NAME for at in heads)
+        lone = heads == [0] and kind > 1  # `lists` takes that for a description, or an entry
+        if heads[:1] == [0] and short and not lone and 3 * len(heads) <= len(lines):
+            return heads
+    return []
+
+
+def _names_dice(text: str) -> bool:
+    """As “d6 Omens” does, where “2d6 wolves” is an entry."""
+    return bool(re.match(r"[dD](?:\d+|%):? [A-Z]", text))
+
+
+def _headed(title: Title, lines: Lines) -> tuple[Title, Lines]:
+    said = clean(lines[0][1]).strip("*_:= ")
+    if dice_in(said):
+        return title, lines
+    return title_of(shorten(said, limits.NAME)), lines[1:]
+
+
+def _unwrapped(lines: Lines) -> Lines:
+    joined: list[tuple[int, str]] = []
+    for number, line in lines:
+        last = joined[-1][1] if joined else ""
+        if line[0].islower() and last[:1].isupper() and _UNFINISHED.search(last[-1:]):
+            joined[-1] = joined[-1][0], f"{last} {line}"[: 2 * limits.TABLE_ENTRY]
+        else:
+            joined.append((number, line))
+    return joined

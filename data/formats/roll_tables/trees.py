@@ -1,0 +1,168 @@
+"""Tables in JSON or YAML of any shape: each list of entries is one, under its name or its key."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from data.formats.doubts import Doubts
+from data.formats.roll_tables import foundry, grids, lists
+from data.formats.roll_tables.entries import Given, Title, dice_in, drafted, tidy, title_of
+from data.formats.rows import heading
+from data.formats.table_rolls import is_roll, is_weight
+from rules import limits
+from rules.language import tr
+from rules.tables import building
+from rules.tables.building import Draft
+from rules.text import clean, fold, shorten
+
+_NAMES = "name", "title", "caption", "tablename", "label"
+_DICE = "dice", "die", "roll", "formula", "dicetype", "diceexpression"
+_HEADERS = "headers", "header", "columns", "collabels", "headings"
+_ABOUT = {*_HEADERS, "tags", "authors", "colstyles", "keywords", "aliases", "source", "flags"}
+_ENTRIES = {"entries", "results", "rows", "table", "tables", "items", "options", "values", "data"}
+_ENTRIES |= {"list", "rolls", "choices", "outcomes", "default", "frequencies", "metadata", ""}
+_ENDS = ("min", "max"), ("low", "high"), ("from", "to"), ("start", "end"), ("floor", "ceiling")
+_ENDS_TOO = ("minroll", "maxroll"), ("rollmin", "rollmax"), ("lower", "upper")
+
+
+def read(tree: Any, name: str, notes: list[str], doubts: Doubts) -> list[Draft]:
+    drafts = list(_tables(tree, Title(name), (), notes, doubts))
+    names = {fold(each.table.name) for each in drafts}
+    return [_index(each) if _is_index(each, names) else each for each in drafts]
+
+
+def _tables(
+    tree: Any, title: Title, header: Sequence[str], notes: list[str], doubts: Doubts
+) -> Iterator[Draft]:
+    if isinstance(tree, dict) and foundry.is_table(tree):
+        with doubts.attempt(clean(str(tree.get("name") or title.name))):
+            yield foundry.read(tree, title.name, notes)
+    elif isinstance(tree, dict):
+        yield from _block(tree, title, notes, doubts)
+    elif isinstance(tree, list) and tree and all(map(_holds_tables, tree)):
+        for each in tree:
+            yield from _tables(each, title, (), notes, doubts)
+    elif isinstance(tree, list) and tree:
+        with doubts.attempt(title.name):
+            yield from _list(tree, title, header, notes, doubts)
+
+
+def _block(tree: dict[str, Any], title: Title, notes: list[str], doubts: Doubts) -> Iterator[Draft]:
+    said = {heading(key): _text(each) for key, each in tree.items() if _is_plain(each)}
+    if name := next(filter(None, map(said.get, _NAMES)), ""):
+        title = title_of(shorten(name, limits.NAME))
+    dice = (said.get(key, "") for key in _DICE)
+    title = title._replace(
+        dice=next(filter(None, (dice_in(e) or dice_in(f"d{e}") for e in dice)), title.dice),
+        description=clean(said.get("description", "")) or title.description,
+    )
+    rolled = {key: each for key, each in tree.items() if is_roll(key)}
+    if len(rolled) > 1:
+        rows = [
+            {"roll": key} | (each if isinstance(each, dict) else {"text": each})
+            for key, each in rolled.items()
+        ]
+        with doubts.attempt(title.name):
+            yield from _list(rows, title, (), notes, doubts)
+        tree = {key: each for key, each in tree.items() if key not in rolled}
+    elif len(tree) > 1 and all(re.fullmatch(r"[\d.]+%?", _text(e)) for e in tree.values()):
+        labels = {"weights": tr("Each number is an entry's weight"), "none": tr("Leave them out")}
+        prompt = tr("Which way should I read names with numbers?")
+        weights = {key: _text(each) for key, each in tree.items() if is_weight(_text(each))}
+        shares = all(each.startswith(("0.", "1.0")) for each in weights.values())
+        if weights and (shares or doubts.choose("weights", prompt, labels) == "weights"):
+            pairs = enumerate(weights.items(), 1)
+            given = [Given(at, key, "", weight, "Entry") for at, (key, weight) in pairs]
+            with doubts.attempt(title.name):
+                yield drafted(title, given, notes)
+    headers = (each for key, each in tree.items() if heading(key) in _HEADERS)
+    header = next(([_text(e) for e in each] for each in headers if isinstance(each, list)), [])
+    for key, each in tree.items():
+        if not _is_plain(each) and heading(key) not in _ABOUT:
+            words = shorten(key.replace("_", " ").strip(), limits.NAME)
+            own = title_of(words[:1].upper() + words[1:])
+            if heading(key) in _ENTRIES or not own.name:
+                own = title._replace(dice=own.dice or title.dice)
+            yield from _tables(each, own, header, notes, doubts)
+
+
+def _list(
+    entries: list[Any], title: Title, header: Sequence[str], notes: list[str], doubts: Doubts
+) -> Iterator[Draft]:
+    limits.at_most(len(entries), limits.TABLE_ROWS, "entries in a table", "split it in two")
+    if all(isinstance(each, list) for each in entries):
+        rows = [(at, [_text(cell) for cell in each]) for at, each in enumerate(entries, 1)]
+        yield from grids.read(title, header, rows, notes, doubts)
+    elif any(isinstance(each, dict) and len(each) > 1 for each in entries):
+        blocks = [_cells(each) if isinstance(each, dict) else {"": _text(each)} for each in entries]
+        keys = list(dict.fromkeys(key for each in blocks for key in each))
+        limits.at_most(len(keys), limits.TABLE_COLUMNS, "columns in a table", "remove some")
+        rows = [(at, [each.get(key, "") for key in keys]) for at, each in enumerate(blocks, 1)]
+        yield from grids.read(title, keys, rows, notes, doubts, records=True)
+    else:
+        texts = (_entry(each).replace("\n", "\n  ") for each in entries)
+        lines = [(at, line) for at, text in enumerate(texts, 1) for line in text.split("\n")]
+        yield lists.read(title, lines, notes, "Entry", doubts)
+
+
+def _holds_tables(item: Any) -> bool:
+    """Whether an item of a list is itself a table, or a group of them, and not an entry."""
+    if not isinstance(item, dict):
+        return False
+    keys = set(map(heading, item))
+    if keys & {"weight", "range", "min", "chance"} or is_roll(_text(item.get("roll"))):
+        return False
+    held = (key for key, each in item.items() if isinstance(each, list | dict) and each)
+    return foundry.is_table(item) or any(
+        heading(key) in _ENTRIES or (len(item) > 1 and _is_long(item[key])) for key in held
+    )
+
+
+def _is_long(value: Any) -> bool:
+    return isinstance(value, list) and len(value) > 5 and len(_text(value)) > 100
+
+
+def _cells(entry: Mapping[str, Any]) -> dict[str, str]:
+    """With its lowest and highest roll, however they are given, as one cell."""
+    cells = {key: each for key, each in entry.items() if key not in ("_id", "img", "uuid")}
+    keys = {heading(key): key for key in cells}
+    for low, high in (*_ENDS, *_ENDS_TOO):
+        if low in keys and high in keys:
+            cells["roll"] = [cells.pop(keys[low]), cells.pop(keys[high])]
+            break
+    for key, each in cells.items():
+        if grids.names_rolls(key) and isinstance(each, list | dict):
+            ends = [_text(e) for e in (each.values() if isinstance(each, dict) else each)]
+            if ends and all(map(is_roll, ends)):
+                cells[key] = f"{ends[0]}-{ends[-1]}"
+    return {key[:1].upper() + key[1:]: _text(each) for key, each in cells.items()}
+
+
+def _entry(value: Any) -> str:
+    """A block with one key, such as `text`, needs no label."""
+    if isinstance(value, dict) and all(map(grids.names_a_column, value)):
+        value = list(value.values())
+    return _text(value)
+
+
+def _is_plain(value: Any) -> bool:
+    return not isinstance(value, list | dict)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, dict):
+        return "; ".join(": ".join(filter(None, [key, _text(e)])) for key, e in value.items())
+    if isinstance(value, list):
+        return "; ".join(filter(None, map(_text, value)))
+    text = "" if value is None else str(value)
+    return foundry.plain(text) if "<" in text else tidy(text)
+
+
+def _is_index(draft: Draft, names: set[str]) -> bool:
+    """Whether its entries are just the names of the file's other tables."""
+    others = {fold(str(row.text)) for row in draft.table.rows}
+    return others <= names and fold(draft.table.name) not in others
+
+
+def _index(draft: Draft) -> Draft:
+    return building.rewritten(draft.table, draft.table.name, lambda entry: f"[[{entry}]]")
