@@ -32,7 +32,7 @@ from cogs.solo.oracle import Oracle
 from cogs.time.commands import Time, Turns
 from cogs.world.locations import Locations
 from cogs.world.npcs import Npcs
-from cogs.world.tables.commands import Tables
+from cogs.world.random_tables import Tables
 from cogs.world.treasure import Treasure
 
 COGS: list[type[Cog]] = [

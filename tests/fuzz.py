@@ -21,8 +21,7 @@ with atheris.instrument_imports(include=["rules", "data"]):
     from data.formats.campaigns import read_campaign
     from data.formats.dungeon_file import read_dungeon
     from data.formats.dungeon_key import writing
-    from data.formats.preparation import import_locations, import_monsters
-    from data.formats.roll_tables import lists, reading
+    from data.formats.roll_tables import lists
     from data.formats.sheets import read_sheet, write_sheet
     from data.repositories import books
     from rules import limits, notation
@@ -34,6 +33,7 @@ with atheris.instrument_imports(include=["rules", "data"]):
     from rules.tables import building
     from rules.tables.rolling import Roller
     from rules.text import clean, clean_lines
+    from tests.reading import import_locations, import_monsters, read_file, read_typed
 
 from tests.data.test_one_page import bend
 from tests.dice import seeded
@@ -100,10 +100,10 @@ def dungeon(raw):
 
 
 def tables(raw):
-    for name in "a.csv", "a.md":
+    for name in "a.csv", "a.md", "a.txt", "a.yaml":
         with suppress(Refusal):
-            _roll_all(reading.read_file(raw, name).drafts)
-    _roll_all(reading.read_typed(clean_lines(raw.decode(errors="replace")), "A").drafts)
+            _roll_all(read_file(raw, name).drafts)
+    _roll_all(read_typed(clean_lines(raw.decode(errors="replace")), "A").drafts)
 
 
 def foundry(raw):
@@ -111,7 +111,7 @@ def foundry(raw):
     formula, ends, text = [*raw.decode(errors="replace").split("\n", 2), "", ""][:3]
     results = [{"text": text, "range": ends.split()}, {"name": text[::2], "range": [9, 12]}]
     file = json.dumps({"name": "A", "formula": formula, "description": text, "results": results})
-    _roll_all(reading.read_file(file.encode(), "a.json").drafts)
+    _roll_all(read_file(file.encode(), "a.json").drafts)
 
 
 def _roll_all(drafts):

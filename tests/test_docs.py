@@ -14,9 +14,9 @@ from bot.terminal.screen import Screen
 from cogs import catalogue
 from cogs.core import dispatcher
 from data.formats.dungeon_file import read_dungeon
-from data.formats.preparation import import_locations, import_monsters
 from data.formats.sheets import read_sheet
 from scripts.pages import generated
+from tests.reading import import_locations, import_monsters
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -14,8 +14,8 @@ from cogs.dungeons import finding, library, moves
 from cogs.prepared import imports
 from cogs.prepared.preparation import LOCATIONS, NPCS
 from data import content
+from data.formats import key_export
 from data.formats.dungeon_file import read_and_pack, read_dungeon, read_packed
-from data.formats.dungeon_key import writing
 from data.formats.dungeon_key.reading import Read
 from data.formats.json_file import file_name
 from data.formats.sections import on_line
@@ -116,14 +116,14 @@ def export(ctx: Context, dungeon: Opened) -> Card:
     kept = dungeon.kept
     wanted = {(kind, fold(name)) for kind, name in kept.brought}
     wanted |= {(kind, fold(kept.wandering)) for kind in ("location", "table")}
-    npcs = [each.entry for name, each in NPCS.own(ctx).items() if ("npc", name) in wanted]
+    npcs = {each.entry: ("npc", name) in wanted for name, each in NPCS.own(ctx).items()}
     sites = [e.entry for name, e in LOCATIONS.own(ctx).items() if ("location", name) in wanted]
     whole = dungeons.whole(ctx.ledger, dungeon)
     named = [name for kind, name in sorted(wanted) if kind == "table"]
     named += [name for each in sites for name in each.tables]
     named += [name for each in whole.keys.values() for name in tables_named(each.treasure)]
     rolled = _own_tables(ctx, named)
-    text = ctx.in_worker(writing.write, whole, npcs, sites, rolled)
+    text = ctx.in_worker(key_export.written, whole, list(npcs.items()), sites, rolled)
     lines = [
         "Edit it as you like. \v/dungeon import reads it back, and keeps what the party has done."
     ]

@@ -13,18 +13,20 @@ from msgspec.structs import replace
 from cogs.core.actions import action, gone, key
 from cogs.core.cards import Button, Card, referee_card
 from cogs.core.context import Context
-from cogs.core.markup import small
+from cogs.core.markup import sections, small
 from cogs.prepared import tables
 from cogs.prepared.preparation import LOCATIONS, NPCS
 from data.formats.preparation import Imported
 from data.repositories import tables as stored
 from rules import limits
+from rules.language import tr, trn
 from rules.ozr.locations import Location
 from rules.ozr.monsters import Monster
 from rules.ozr.renaming import Renames
+from rules.refusal import Refusal
 from rules.secrecy import Barred
 from rules.tables.building import Draft
-from rules.text import count, fold, listed, shorten
+from rules.text import fold, shorten, some_of
 
 Kind: TypeAlias = Literal["npc", "location", "table"]
 
@@ -85,13 +87,21 @@ def bring(
     beside = [new[kind][name] for kind, name in clashes if (kind, name) not in same]
     notes, buttons = [], []
     if beside:
-        notes.append(f"Yours are kept, and their namesakes have come beside them: {_some(beside)}")
+        notes.append(
+            tr(
+                "Yours are kept, and their namesakes have come beside them: {names}",
+                names=_some(beside),
+            )
+        )
         buttons.append(
-            Button("Replace mine", replace_mine.to(number, key(sorted(beside))), "danger")
+            Button(tr("Replace mine"), replace_mine.to(number, key(sorted(beside))), "danger")
         )
     if same:
         notes.append(
-            f"You have these already, just so: {_some(own[e] for e in clashes if e in same)}"
+            tr(
+                "You have these already, just so: {names}",
+                names=_some(own[e] for e in clashes if e in same),
+            )
         )
     names = tuple((kind, new[kind].get(name, typed)) for (kind, name), typed in given.items())
     return Brought(names, notes, buttons, renames)
@@ -100,14 +110,29 @@ def bring(
 def entries_card(ctx: Context, read: Imported[Monster] | Imported[Location]) -> Card:
     """Bring what /npc import or /location import has read."""
     npcs = [each for each in read.entries if isinstance(each, Monster)]
-    brought = bring(ctx, npcs, [each for each in read.entries if isinstance(each, Location)], ())
-    title = f"Imported {count(len(read.entries), 'entry', 'entries')}"
-    ctx.log_secret(f"{title} with /{'npc' if npcs else 'location'} import")
-    lines = [_some(name for _, name in brought.names), *read.notes[:_NOTES], *brought.notes]
+    places = [each for each in read.entries if isinstance(each, Location)]
+    for each in places:
+        if each.rolls_on and not tables.named(ctx, each.rolls_on):
+            raise Refusal(
+                tr(
+                    "{place} rolls on {table}, which is not here; import that table first.",
+                    place=each.name,
+                    table=each.rolls_on,
+                )
+            )
+    brought = bring(ctx, npcs, places, ())
+    title = trn("Imported {n} entry", "Imported {n} entries", len(read.entries))
+    command = "/npc import" if npcs else "/location import"
+    ctx.log_secret(tr("{imported} with {command}", imported=title, command=command))
+    notes = [*(shorten(note, 400) for note in read.notes[:_NOTES]), *brought.notes]
     if ignored := read.ignored:
-        names = [shorten(name) for name in ignored[:8]]
-        more = [f"{len(ignored) - 8:,} more"] if len(ignored) > 8 else []
-        lines.append(small(f"Columns left out: {listed(names + more)}"))
+        names = some_of([shorten(name) for name in ignored])
+        notes.append(small(tr("Columns left out: {names}", names=names)))
+    first = [
+        small(trn("{name} has {n} trait.", "{name} has {n} traits.", len(e.traits), name=e.name))
+        for e in npcs[:3]
+    ]
+    lines = sections([_some(name for _, name in brought.names), *first], notes)
     return referee_card(title, lines, [brought.buttons])
 
 
@@ -158,8 +183,8 @@ def replace_mine(ctx: Context, number: int, which: str) -> Card:
         if (again := tables.named(ctx, name)) and again.kept:
             ctx.put(replace(again.kept, shared=True))
     names = _some(copies.values())
-    ctx.log_secret(f"Replaced by an import: {names}")
-    return referee_card("Replaced", [names, small("\v/undo brings yours back.")])
+    ctx.log_secret(tr("Replaced by an import: {names}", names=names))
+    return referee_card(tr("Replaced"), [names, small(tr("\v/undo brings yours back."))])
 
 
 def _own(ctx: Context) -> dict[tuple[Kind, str], str]:

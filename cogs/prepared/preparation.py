@@ -10,11 +10,12 @@ from typing import Any, Generic, TypeVar
 from cogs.core.actions import key
 from cogs.core.cards import Card, referee_card
 from cogs.core.context import Context
-from cogs.core.markup import bold, small
+from cogs.core.markup import bold, sections, small
 from data import content
 from data.records.base import new_id
 from data.records.referee import Npc, Site
 from rules import limits
+from rules.language import tr
 from rules.ozr.locations import Location
 from rules.ozr.monsters import Monster
 from rules.refusal import Refusal
@@ -66,19 +67,20 @@ class Preparation(Generic[E]):
     def remove(self, ctx: Context, typed: str) -> Card:
         name = self.find(ctx, typed).name
         if not (record := self.own(ctx).get(fold(name))):
-            raise Refusal(f"{name} is built in and cannot be deleted; you can just ignore it.")
+            raise Refusal(
+                tr("{name} is built in and cannot be deleted; you can just ignore it.", name=name)
+            )
         ctx.delete(record)
         ctx.log_secret(f"The {self.noun} {name} is deleted")
-        return referee_card(f"{name} is deleted", [small("\v/undo brings it back.")])
+        return referee_card(
+            tr("{name} is deleted", name=name), [small(tr("\v/undo brings it back."))]
+        )
 
     def lines(self, ctx: Context, line: Callable[[E], Secret]) -> list[Secret]:
         every: list[Secret] = [line(entry) for entry in self.known(ctx).values()]
         own: int = len(self.own(ctx))
-        return [
-            *every[:own],
-            small("Shipped with Rushlight, and ours rather than OZR's"),
-            *every[own:],
-        ]
+        shipped = small(tr("Shipped with Rushlight, and ours rather than OZR's"))
+        return sections(every[:own], [shipped, *every[own:]])
 
     def _store(self, ctx: Context, entries: dict[str, E], own: dict[str, Any]) -> None:
         limits.at_most(len(own.keys() | entries), self.limit, f"{self.noun}s", "delete some first")
@@ -92,5 +94,5 @@ LOCATIONS = Preparation("location", "location", limits.LOCATIONS, Site, content.
 
 
 def nature(monster: Monster) -> list[Secret]:
-    wants = monster.wants and f"{bold('Wants')} {monster.wants}"
+    wants = monster.wants and f"{bold(tr('Wants'))} {monster.wants}"
     return [line for line in (monster.description, wants) if line]

@@ -1,5 +1,6 @@
 """Finding, rolling and keeping random tables: a campaign's own comes before a shipped namesake."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
@@ -17,6 +18,7 @@ from rules.tables.rolling import Allowance, Result, Roller, Step
 from rules.tables.table import RollTable, tables_named
 from rules.text import fold
 
+_MODIFIED = re.compile(r"(.*?\S) ?([-+−–]) ?([0-9]{1,9})")
 _FACES_SHOWN = 30  # of one throw
 _allowances: WeakKeyDictionary[Context, Allowance] = WeakKeyDictionary()  # one for each command
 
@@ -48,6 +50,15 @@ def find(ctx: Context, typed: str) -> Found:
     return text.find(typed, visible(ctx).values(), missing, lambda each: each.name)
 
 
+def find_modified(ctx: Context, typed: str) -> tuple[Found, int]:
+    """From "Reactions+1", unless that is a table's own name."""
+    found = _MODIFIED.fullmatch(typed)
+    if not found or typed.casefold() in map(str.casefold, names(ctx)):
+        return find(ctx, typed), 0
+    limits.at_most(int(found[3]), limits.TABLE_MODIFIER, "for a modifier", "use a smaller one")
+    return find(ctx, found[1]), int(found[3]) * (1 if found[2] == "+" else -1)
+
+
 def by_id(ctx: Context, id: int) -> Found:
     """For a click. A secret table is as good as gone to a player."""
     found = tables.by_id(ctx.ledger, id)
@@ -56,13 +67,15 @@ def by_id(ctx: Context, id: int) -> Found:
     return found
 
 
-def roll(ctx: Context, found: Found, times: int = 1, *, for_player: bool = False) -> list[Result]:
+def roll(
+    ctx: Context, found: Found, times: int = 1, *, modifier: int = 0, for_player: bool = False
+) -> list[Result]:
     """Decks remember what they deal. The caller words the card and the journal.
 
     What is rolled `for_player` shows nothing from a table that is not shared.
     """
     rolls = _Rolls(ctx, found, for_player)
-    return rolls.kept([rolls.roller.roll(found.table) for _ in range(times)])
+    return rolls.kept([rolls.roller.roll(found.table, modifier) for _ in range(times)])
 
 
 def fill(ctx: Context, entry: Barred) -> Result:
@@ -135,6 +148,9 @@ def _thrown(step: Step, named: bool) -> str:
         return ""
     only_total = faces == (total,) or len(faces) > _FACES_SHOWN
     shown = str(total) if only_total else f"{', '.join(map(str, faces))} → {total}"
+    if step.modifier:
+        dice += f"{step.modifier:+}"
+        shown = f"{', '.join(map(str, faces[:_FACES_SHOWN]))} → {total + step.modifier}"
     again = "" if step.instead is None else f", again: {step.instead}"
     return f"{step.table if named else ''} {dice}: {shown}{again}".strip()
 

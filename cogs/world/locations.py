@@ -10,12 +10,14 @@ from cogs.core.actions import action, gone, key
 from cogs.core.cards import Card, Field, Form, Reply, referee_card, referee_form
 from cogs.core.commands import Option, command
 from cogs.core.context import Context, Upload
-from cogs.core.markup import bold, small
+from cogs.core.markup import bold, sections, small
 from cogs.players import roster
-from cogs.prepared import imports, tables
+from cogs.prepared import tables
 from cogs.prepared.preparation import LOCATIONS
-from data.formats.preparation import import_locations, location, location_cells, location_on
+from cogs.world import exporting, importing
+from data.formats.preparation import location, location_cells, location_on
 from rules import limits
+from rules.language import tr
 from rules.ozr.clock import TABLE_ENTRIES
 from rules.ozr.locations import Location
 from rules.secrecy import Barred, Secret, public
@@ -47,7 +49,9 @@ class Locations(GroupCog, name="location", description="The referee's places and
         description: Description = "",
     ) -> Reply:
         cells = {"name": name, "description": description, "table": entries}
-        return _keep(ctx, cells, entries) if name and entries else _form("A location", cells, "")
+        return (
+            _keep(ctx, cells, entries) if name and entries else _form(tr("A location"), cells, "")
+        )
 
     @command("Change one; with only its name, by a form", referee=True)
     def edit(
@@ -67,8 +71,8 @@ class Locations(GroupCog, name="location", description="The referee's places and
     def go(self, ctx: Context, name: Which) -> Card:
         entry = LOCATIONS.find(ctx, name)
         ctx.put(replace(roster.clock(ctx), location=entry.name))
-        ctx.log_secret(f"The party is at {entry.name}")
-        return _card(f"The party is at {entry.name}", entry)
+        ctx.log_secret(title := tr("The party is at {place}", place=entry.name))
+        return _card(title, entry)
 
     @command("Look at one and its table", referee=True)
     def show(self, ctx: Context, name: Which) -> Card:
@@ -88,11 +92,13 @@ class Locations(GroupCog, name="location", description="The referee's places and
         self,
         ctx: Context,
         file: Annotated[
-            Upload, Option("CSV, Markdown or JSON with name, roll, encounter, foes, sign")
+            Upload,
+            Option(
+                "A workbook, CSV, Markdown, YAML or JSON with name, roll, encounter, foes, sign"
+            ),
         ],
     ) -> Card:
-        read = ctx.read_file(import_locations, file, limits.TABLE_FILE)
-        return imports.entries_card(ctx, read)
+        return importing.from_file(ctx, "location", file)
 
 
 @action("locations", referee=True)
@@ -100,7 +106,8 @@ def listing(ctx: Context) -> Card:
     lines = LOCATIONS.lines(
         ctx, lambda each: f"{bold(each.name)}: {shorten(each.description, 120)}"
     )
-    return referee_card("Locations", lines, view=listing.to())
+    export = [exporting.button("location")] * bool(LOCATIONS.own(ctx))
+    return referee_card(tr("Locations"), lines, [export], view=listing.to())
 
 
 @action("location", referee=True)
@@ -138,25 +145,26 @@ def _form(title: str, cells: Mapping[str, Secret], was: str) -> Form:
     limits.at_most(
         len(cells["table"]), _FORM_TEXT, "characters in a form", "use \v/location import"
     )
-    hint = "A table's name, or lines of: what is met | foes | a sign. Or with rolls: 1-3:"
+    hint = tr("A table's name, or lines of: what is met | foes | a sign. Or with rolls: 1-3:")
     fields: list[Field[Secret]] = [
-        Field("name", "Name", cells["name"], required=True),
-        Field("description", "Description", cells["description"], limit=limits.TEXT),
-        Field("table", "Encounters", cells["table"], hint, True, _FORM_TEXT, paragraph=True),
+        Field("name", tr("Name"), cells["name"], required=True),
+        Field("description", tr("Description"), cells["description"], limit=limits.TEXT),
+        Field("table", tr("Encounters"), cells["table"], hint, True, _FORM_TEXT, paragraph=True),
     ]
     return referee_form(title, submit.to(was and key(was)), fields)
 
 
 def _card(title: str, entry: Location, notes: Sequence[str] = ()) -> Card:
-    lines = [*filter(None, [entry.description]), *notes]
+    lines: list[Secret] = []
     if entry.rolls_on:
-        lines.append(f"Its encounters come from the table {bold(entry.rolls_on)}.")
+        lines.append(tr("Its encounters come from the table {name}.", name=bold(entry.rolls_on)))
     elif entry.weights != (1,) * TABLE_ENTRIES:
-        lines.append(small(f"Rolled on a d{entry.sides}"))
+        lines.append(small(tr("Rolled on a {die}", die=f"d{entry.sides}")))
     for rolls, each in zip(table_odds.spans(entry.weights), entry.table, strict=True):
-        lines += [
-            f"{bold(str(rolls))} {each.text}",
-            *([small(f"Foes: {each.foes}")] if each.foes else []),
-            *([small(f"Sign: {each.sign}")] if each.sign else []),
-        ]
+        foes = each.foes and tr("Foes: {foes}", foes=each.foes)
+        sign = each.sign and tr("Sign: {sign}", sign=each.sign)
+        lines.append(f"{bold(str(rolls))} {each.text}")
+        if foes or sign:
+            lines.append(small(" · ".join([part for part in (foes, sign) if part])))
+    lines = sections([entry.description, *notes], lines)
     return referee_card(title, lines, view=look.to(key(entry.name)))

@@ -9,12 +9,13 @@ from cogs.core.actions import action, key
 from cogs.core.cards import Card, Field, Form, Reply, referee_card, referee_form
 from cogs.core.commands import Option, command
 from cogs.core.context import Context, Upload
-from cogs.core.markup import bold, small
+from cogs.core.markup import bold, icon, sections, small
 from cogs.encounters import scars
-from cogs.prepared import imports
 from cogs.prepared.preparation import NPCS, nature
-from data.formats.preparation import import_monsters, monster, monster_cells
+from cogs.world import exporting, importing
+from data.formats.preparation import monster, monster_cells
 from rules import limits
+from rules.language import tr
 from rules.ozr.monsters import Monster
 from rules.secrecy import Barred, Secret, rejoined
 
@@ -39,7 +40,7 @@ class Npcs(GroupCog, name="npc", description="The referee's people and monsters"
         gear: Gear = "",
     ) -> Reply:
         cells = _cells(name, traits, hd, description, wants, gear)
-        return _keep(ctx, cells) if name else _form("A person or monster", cells, "")
+        return _keep(ctx, cells) if name else _form(tr("A person or monster"), cells, "")
 
     @command("Change one; with only its name, by a form", referee=True)
     def edit(
@@ -78,18 +79,18 @@ class Npcs(GroupCog, name="npc", description="The referee's people and monsters"
         ctx: Context,
         file: Annotated[
             Upload,
-            Option("CSV, Markdown or JSON with name, traits or hd, description, wants, gear"),
+            Option("A workbook, CSV, a document, YAML or JSON, with names and traits or hit dice"),
         ],
         hd: Annotated[str, Option("The column of hit dice, if it is not hd, level or hp")] = "",
     ) -> Card:
-        read = ctx.read_file(import_monsters, file, limits.TABLE_FILE, hd)
-        return imports.entries_card(ctx, read)
+        return importing.from_file(ctx, "npc", file, hd)
 
 
 @action("npcs", referee=True)
 def listing(ctx: Context) -> Card:
     lines = NPCS.lines(ctx, lambda each: f"{bold(each.name)}: {_traits(each)}")
-    return referee_card("People and monsters", lines, view=listing.to())
+    export = [exporting.button("npc")] * bool(NPCS.own(ctx))
+    return referee_card(tr("People and monsters"), lines, [export], view=listing.to())
 
 
 @action("npc-form", referee=True)
@@ -112,11 +113,17 @@ def _keep(ctx: Context, cells: Mapping[str, Secret], was: str = "") -> Card:
 def _form(title: str, cells: Mapping[str, Secret], was: str) -> Form:
     traits = cells.get("traits") or cells.get("hitdice", "")
     fields: list[Field[Secret]] = [
-        Field("name", "Name", cells.get("name", ""), required=True),
-        Field("traits", "Traits", traits, "Up to six, or a number of hit dice", limit=limits.TEXT),
-        Field("description", "Description", cells.get("description", ""), limit=limits.TEXT),
-        Field("wants", "Wants", cells.get("wants", ""), limit=limits.LINE),
-        Field("gear", "Gear", cells.get("gear", ""), "Separated by commas", limit=4_000),
+        Field("name", tr("Name"), cells.get("name", ""), required=True),
+        Field(
+            "traits",
+            tr("Traits"),
+            traits,
+            tr("Up to six, or a number of hit dice"),
+            limit=limits.TEXT,
+        ),
+        Field("description", tr("Description"), cells.get("description", ""), limit=limits.TEXT),
+        Field("wants", tr("Wants"), cells.get("wants", ""), limit=limits.LINE),
+        Field("gear", tr("Gear"), cells.get("gear", ""), tr("Separated by commas"), limit=4_000),
     ]
     return referee_form(title, submit.to(was and key(was)), fields)
 
@@ -124,14 +131,15 @@ def _form(title: str, cells: Mapping[str, Secret], was: str) -> Form:
 def _traits(entry: Monster) -> str:
     named = [name for name in entry.traits if name]
     if unnamed := len(entry.traits) - len(named):
-        named.append(f"{unnamed} more" if named else f"{unnamed} unnamed")
-    return ", ".join(named) or "no traits"
+        named.append(tr("{n} more", n=unnamed) if named else tr("{n} unnamed", n=unnamed))
+    return ", ".join(named) or tr("no traits")
 
 
 def _card(ctx: Context, entry: Monster) -> Card:
     wounds, buttons = scars.on_npc_card(ctx, entry)
-    lines = [*wounds, *nature(entry), f"{bold('Traits')} {_traits(entry)}"]
+    figures: list[Secret] = [f"{bold(tr('Traits'))} {_traits(entry)}"]
     if entry.gear:
-        lines.append(f"{bold('Gear')} {rejoined(', ', entry.gear)}")
-    lines.append(small("Name it in \v/encounter start to use it."))
+        figures.append(f"{icon('gear', bold(tr('Gear')))} {rejoined(', ', entry.gear)}")
+    hint = small(tr("Name it in \v/encounter start to use it."))
+    lines = sections(nature(entry), [*figures, *wounds, hint])
     return referee_card(entry.name, lines, [buttons])

@@ -12,6 +12,7 @@ from cogs.core.typed_secrets import post_apart
 from cogs.items import loot
 from cogs.prepared import tables
 from rules import limits
+from rules.language import tr
 from rules.ozr import loot_line
 from rules.refusal import Refusal
 from rules.secrecy import Barred, Secret, hidden, public
@@ -38,7 +39,7 @@ class Treasure(Cog):
         if not (rolled or haul.secrets or haul.asides):
             return card
         post_apart(ctx, card)
-        return referee_card("The loot is posted", [*rolled, *loot.secret_lines(haul)])
+        return referee_card(tr("The loot is posted"), [*rolled, *loot.secret_lines(haul)])
 
 
 def _from_tables(ctx: Context, what: Barred) -> tuple[Barred, list[Secret]]:
@@ -50,7 +51,7 @@ def _from_tables(ctx: Context, what: Barred) -> tuple[Barred, list[Secret]]:
     else:
         return what, []
     if not (line := result.loot or result.text):
-        raise Refusal("That table gave nothing to take; if it is a deck, it may have run out.")
+        raise Refusal(tr("That table gave nothing to take; if it is a deck, it may have run out."))
     aside = [result.text] if result.loot and result.text else []
     rolled: list[Secret] = [*aside, small(tables.outcome(result).dice or "It has one entry.")]
     ctx.log_secret(*rolled)

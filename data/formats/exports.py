@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, Literal, TypeAlias
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from data.formats.json_file import check_format, convert, read_json
+from data.records.tables import ImportKind
 from rules import limits
 from rules.language import tr
 from rules.ozr.locations import Location
@@ -19,14 +20,12 @@ from rules.tables.table import RollTable
 from rules.tables.table_odds import Span
 from rules.text import fold, shorten
 
-Kind: TypeAlias = Literal["npc", "location", "table"]
-
 _FORMAT = 1
 _OURS = re.compile(r'\s*\{\s*"rushlight"\s*:\s*"(npc|location|table)s"')
 _WORKED_OUT = "size", "gaps", "nested"
 
 
-def written(kind: Kind, entries: Sequence[Monster | Location | RollTable]) -> bytes:
+def written(kind: ImportKind, entries: Sequence[Monster | Location | RollTable]) -> bytes:
     """An entry to a line."""
     blocks = (msgspec.to_builtins(each) for each in entries)
     kept = ({key: each[key] for key in each if key not in _WORKED_OUT} for each in blocks)
@@ -63,7 +62,7 @@ def tables_in(text: str) -> list[Draft] | None:
     return drafts
 
 
-def _entries(text: str, kind: Kind, struct: Any, limit: int) -> list[Any] | None:
+def _entries(text: str, kind: ImportKind, struct: Any, limit: int) -> list[Any] | None:
     if not (found := _OURS.match(text)):
         return None
     if found[1] != kind:

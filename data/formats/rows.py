@@ -84,10 +84,10 @@ def read_rows(
     prose = in_prose and not file_name.lower().endswith((".csv", ".tsv"))
     remarks: list[str] = []
     rows = in_prose(whole, remarks, doubts) if in_prose and prose else []
-    if rows and len(rows) >= sum(len(each) - 1 for each in tables):
-        if tables or not reader.fit(first_record(lines[:1], ",")):
-            notes += remarks
-            return iter(rows)
+    headed = any(any(reader.fit(first_record(lines[:1], each))[:2]) for each in ",;\t")
+    if rows and not headed and len(rows) >= sum(len(each) - 1 for each in tables):
+        notes += remarks
+        return iter(rows)
     if grids and not tables:
         reader.ask_for_names(max(grids, key=len))
         tables = [each for each in grids if reader.fit(each[0][1])]

@@ -20,6 +20,7 @@ _BULLET = re.compile(r"(?:[-*+•‣◦–]|\d{1,3}[.)]) +")
 _PICTURE = re.compile(r"!\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])|\{:.*\}|^\[[^\[\]]*\]: .*")
 _TAG = re.compile(r"</?[a-z][^<>]{0,200}>")
 _STRENGTH = re.compile(r"(?i)(?<![a-z])(?:(hd|hit dic?e)|hp|hit points?)\b")
+_LABEL = re.compile(r"(?i)\b(?:hd|hp|hit \w+|ac|armou?r|ml|morale|mv|str|dex)\b")
 _PROSE = re.compile(r"(?:\b[a-z]{2,} ){3}")
 _NOT_A_NAME = re.compile(r"(?i)stat(?:s|istics| ?block)|combat|actions|attacks?|description")
 _NAME_LENGTH = 50
@@ -133,11 +134,10 @@ def _figures(lines: Sequence[_Line]) -> list[_Figures]:
         stats, lead = stat_lines.find(line.text), ""
         if stats:
             lead = line.text[: stats.start].rstrip()
-            figures = stat_lines.BRACKETS.sub("", line.text[stats.start :])
-            between = re.match(r"\D*\d+\D*", figures)
-            if (lead[-1:].isalpha() and not lead.istitle() and not lead.isupper()) or (
-                lead and between and _PROSE.search(between[0])
-            ):
+            # In a stat line, no clause comes between the first two figures.
+            between = "".join(_LABEL.split(line.text[stats.start :], 2)[1:2])
+            clause = _PROSE.search(stat_lines.BRACKETS.sub("", between))
+            if lead and (clause or (lead[-1].isalpha() and not lead.split()[-1][0].isupper())):
                 continue
         elif label.start() < 8 or line.aside:  # a figure to a line
             near = [line, *lines[max(at - _BLOCK, 0) : at + _BLOCK]]

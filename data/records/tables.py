@@ -9,8 +9,9 @@ from rules import limits
 from rules.secrecy import Barred
 from rules.tables.table import RollTable, TableRow, Total, Totals
 from rules.text import fold
-from rules.values import Name
+from rules.values import BarredText, Blank, Name
 
+ImportKind: TypeAlias = Literal["npc", "location", "table"]
 Press: TypeAlias = Literal["reveal", "sign", "fight", "loot"]
 # Dice may come to more characters than they were written in.
 _Rolled: TypeAlias = Annotated[Barred, Meta(max_length=2 * limits.ROLLED_TEXT)]
@@ -96,3 +97,27 @@ class TableRoll(Record, frozen=True, kw_only=True):
     left: Annotated[int, Meta(ge=0, le=limits.TABLE_ROWS)] | None = None  # in its deck
     private: bool = False
     pressed: Annotated[tuple[Press, ...], Meta(max_length=4)] = ()
+    modifier: Annotated[int, Meta(ge=-limits.TABLE_MODIFIER, le=limits.TABLE_MODIFIER)] = 0
+
+
+class AskedImport(Record, frozen=True, kw_only=True):
+    """A file of tables, NPCs or locations that waits for a referee to say how it is to be read."""
+
+    kind = "asked-import"
+    secret = True
+    exported = False
+    undoable = False
+    most = limits.ASKED_IMPORTS
+
+    owner: Id = NOBODY
+    what: ImportKind
+    file_name: Blank = ""  # nothing for a table that was typed
+    packed: Annotated[str, Meta(max_length=2 * limits.ROLL_TABLE_FILE)] = ""  # zlib, in base 64
+    option: Blank = ""  # a name for its only table, or its column of hit dice
+    answers: Annotated[tuple[tuple[Blank, Blank], ...], Meta(max_length=20)] = ()
+    question: Blank = ""
+    ways: Annotated[tuple[Blank, ...], Meta(max_length=25)] = ()
+    # The rest of a typed table's form.
+    description: BarredText = ""
+    deck: bool = False
+    replaces: Id = 0

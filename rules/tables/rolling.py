@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rules import limits, notation
 from rules.dice import Dice
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import BARS, Barred, raw, rejoined
 from rules.tables.table import BRACKETED, Parts, RollTable, TableRow, is_dice, parts
@@ -35,6 +36,7 @@ class Step(NamedTuple):
     throw: Throw
     instead: int | None = None  # the total that took the place of a gap, or of one already drawn
     secret: bool = False  # it was made for a part in bars
+    modifier: int = 0
 
 
 class Result(NamedTuple):
@@ -89,9 +91,10 @@ class Roller:
     """By the name of each deck that was drawn from, the totals that it has dealt."""
     _steps: list[Step] = field(default_factory=list)
 
-    def roll(self, table: RollTable) -> Result:
+    def roll(self, table: RollTable, modifier: int = 0) -> Result:
+        """The modifier is for this table, and not for those that it names."""
         first = len(self._steps)
-        return Result(*self._on(table, _Within()), tuple(self._steps[first:]))
+        return Result(*self._on(table, _Within(), modifier), tuple(self._steps[first:]))
 
     def fill(self, entry: Barred) -> Result:
         """Any text, as if it were an entry that had come up."""
@@ -109,12 +112,13 @@ class Roller:
         line = _replaced(BRACKETED, rolled, line, _Within())
         return Result("", loot=line, steps=tuple(self._steps[first:]))
 
-    def _on(self, table: RollTable, within: _Within) -> Parts:
+    def _on(self, table: RollTable, within: _Within, modifier: int = 0) -> Parts:
         # Tables are checked as they are kept, but an undo or an edited export may join them anew.
         if fold(table.name) in within.tables:
             raise Refusal("A table in this roll leads back to itself; a referee can edit it.")
         limits.at_most(len(within.tables) + 1, limits.TABLE_DEPTH, "tables deep", "nest fewer")
-        if not (row := self._row(table, within.bars)):
+        row = self._modified(table, modifier) if modifier else self._row(table, within.bars)
+        if not row:
             return Parts("")
         return self._filled(row.entry, within._replace(tables=(*within.tables, fold(table.name))))
 
@@ -134,6 +138,23 @@ class Roller:
         if (row := table.row_at(total)) and table.deck:
             self.drawn[table.name] = drawn | odds.totals(row.low, row.high)
         return row
+
+    def _modified(self, table: RollTable, modifier: int) -> TableRow | None:
+        """A total past either end gives the entry at that end."""
+        if table.deck:
+            raise Refusal(tr("A deck is drawn from, so it takes no modifier; leave that out."))
+        while True:
+            self.allowance.throw()
+            odds = self.allowance.odds(table)
+            thrown = odds.throw(self.dice)
+            total = thrown.total + modifier
+            while not (row := table.row_at(total)) and not odds.totals(total, total):
+                # Between the totals of a d66, it goes on in the modifier's direction.
+                onwards = modifier > 0 if odds.low < total < odds.high else total < odds.low
+                total += 1 if onwards else -1
+            if row or not table.again:
+                self._steps.append(Step(table.name, thrown, modifier=modifier))
+                return row
 
     def _filled(self, entry: Barred, within: _Within) -> Parts:
         self.allowance.read(entry)

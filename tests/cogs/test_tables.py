@@ -5,10 +5,11 @@ from msgspec.structs import replace
 
 from cogs.prepared import tables
 from cogs.world.tables import cards
-from data.formats.roll_tables.reading import Read, read_typed
+from data.formats.roll_tables.reading import Read
 from data.records.tables import TableLeaf
 from rules.tables.throws import odds
 from tests.direct import REF, refused, text, upload
+from tests.reading import read_typed
 from tests.standin import File
 
 OMENS = "/table new name:Omens entries:1d4 ghouls; A red moon ||The count is home||"
@@ -101,10 +102,11 @@ async def test_a_gap_is_told_and_rolled_again_only_when_asked(game, ref):
     assert "d6: 3, again: 6" in (await ref.run("/table roll name:Omens")).text
 
 
-async def test_a_faulty_file_changes_nothing_and_a_good_one_is_undone(ref):
+async def test_a_name_that_leads_nowhere_is_told_and_an_import_is_undone(ref):
     file = b"# A\n- x\n# B\n- [[A]]\n- [[C]]\n"
     card = await ref.run("/table import", file=File("t.md", file))
-    assert "Line 5 names [[C]]" in card.text
+    assert "shown as words: C" in card.text
+    await ref.run("/undo")
     assert "A" not in await ref.complete("/table roll", "name")
     card = await ref.run("/table import", file=File("t.md", file + b"# C\n- y"))
     assert "3 tables" in card.text
@@ -201,7 +203,10 @@ async def test_keeping_tables_works_out_no_odds_and_a_roll_only_a_few(direct):
         ("Rats; Bats", "d2\n1 Rats\n2 Bats"),
         ("Rats ^3; Bats", "d4\n1–3 Rats\n4 Bats"),
         ("2d2; Rats; Bats; Eels", "d4\n1 Rats\n2–3 Bats\n4 Eels"),
-        ("Eyes. Foes: 2 rats. Sign: Squeaks; Bats", "1 Eyes.\nFoes: 2 rats\nSign: Squeaks\n2 Bats"),
+        (
+            "Eyes. Foes: 2 rats. Sign: Squeaks; Bats",
+            "1 Eyes.\nFoes: 2 rats · Sign: Squeaks\n2 Bats",
+        ),
     ],
 )
 async def test_a_location_is_typed_as_a_table_is(ref, entries, shown):

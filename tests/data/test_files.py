@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from data.formats.preparation import import_locations, import_monsters
 from data.formats.sheets import read_sheet, write_sheet
 from rules.gamebook.hero import Hero
 from rules.ozr.adventurer import Adventurer, Item, Trait
 from rules.ozr.locations import TableEntry
 from rules.ozr.monsters import Monster
 from rules.refusal import Refusal
+from tests.reading import import_locations, import_monsters
 
 SHEET = '{\n"kind": "adventurer",\n"name": "Zoë",\n"luck": 2}\n'
 NPCS = 'name,traits,hd,gear\nZoë,"Big, Quick",,Spear\nGhoul,,3,\n'
@@ -121,7 +121,7 @@ def test_monsters_however_they_are_saved(text):
         ("name,hd,Hit dice\nRat,1,2", "two columns"),
         ('[{"name": "Rat"}, 4]', "Entry 2"),
         ('// mine\n[{"name": "Rat"}]', "line 1 is not JSON"),
-        ("name\n" + "\n".join(f"Rat {n}" for n in range(1001)), "Line 1002: The limit is 1,000"),
+        ("name\n" + "\n".join(f"Rat {n}" for n in range(1001)), "The limit is 1,000 entries"),
     ],
     ids=lambda value: value[:30],
 )

@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from data.formats.preparation import import_locations, import_monsters, location, location_cells
+from data.formats.preparation import location, location_cells
 from rules import limits
 from rules.ozr.locations import Location, TableEntry
 from rules.refusal import Refusal
+from tests.reading import import_locations, import_monsters
 
 D100 = ["01-50", "51–70", "71 - 85", "86-95", "96-99", "00"]
 
@@ -75,7 +76,7 @@ def test_a_file_with_no_header_is_refused(text):
         ("name,level,hp\nOgre,4,99", {"Ogre": 4}, "taken from “level”."),
         ("name,hp\nRat,1\nOgre,13\nOrc,15 (2d8+6)", {"Rat": 1, "Ogre": 4, "Orc": 2}, "every 4 hit"),
         ("name,traits,hp\nRat,Sly,20\nBat,,5", {"Rat": 1, "Bat": 2}, "from “hp”"),
-        ("name,might,kind,cr\nOgre,4,big,2", {"Ogre": 1}, "is in “might” or “cr”, import again"),
+        ("name,might,kind,cr\nOgre,4,big,2", {"Ogre": 1}, "each has one trait"),
         ("name,hd\nWorm,2\nWorm,3", {"Worm": 2, "Worm #2": 3}, "names repeat: Worm #2"),
         (f"name,hd,desc\nRat,1,{'a' * 1001}", {"Rat": 1}, "Cut “description” to 1,000"),
         (f"name,hd,wants\nRat,1,{'a' * 999}", {"Rat": 1}, f"Cut “wants” to {limits.LINE}"),

@@ -4,13 +4,13 @@ import pytest
 from msgspec.structs import replace
 
 from data.formats.dungeon_key.exits import Index, written
-from data.formats.preparation import import_monsters
 from rules.dungeon import delve
 from rules.dungeon.key import Dungeon, Key, Trap
 from rules.dungeon.layout import laid_out
 from rules.dungeon.plan import INFERRED, Plan
 from rules.refusal import Refusal
 from tests.data.test_dungeon_key import again, first, read
+from tests.reading import import_monsters
 
 BARROW = """# The Barrow
 ## Rumours (d4)

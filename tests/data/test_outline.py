@@ -5,8 +5,9 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from data.formats import outline
-from data.formats.roll_tables.reading import as_file, read_file
+from data.formats.roll_tables.reading import as_file
 from rules.tables.building import weighed
+from tests.reading import read_file
 
 
 def read(text):

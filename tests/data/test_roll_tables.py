@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from data import content
 from data.formats.roll_tables import lists
-from data.formats.roll_tables.reading import as_file, read_file, read_typed
+from data.formats.roll_tables.reading import as_file
 from rules import limits
 from rules.refusal import Refusal
+from tests.reading import read_file, read_typed
 from tests.test_docs import blocks
 
 

@@ -2,13 +2,14 @@
 
 import dataclasses
 from collections.abc import Sequence
+from typing import Literal
 
 from msgspec.structs import astuple, replace
 
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Field, Reply, referee_card, referee_form
 from cogs.core.context import Context
-from cogs.core.markup import bold, small
+from cogs.core.markup import bold, icon, small
 from cogs.encounters import fight, moves, panel
 from cogs.items import loot
 from cogs.prepared import tables
@@ -17,21 +18,28 @@ from data.records.base import new_id
 from data.records.tables import Deck, Outcome, Press, TableRoll
 from data.repositories.tables import Found
 from rules import limits
+from rules.language import tr, trn
 from rules.ozr import loot_line
 from rules.ozr.foes_line import muster, reads_as_foes
 from rules.refusal import Refusal
 from rules.secrecy import Barred, barred, hidden, public, rejoined
 from rules.tables.rolling import Result
-from rules.text import count, shorten
+from rules.text import shorten
+
+_HEADLINE = 60  # characters
 
 
-def roll(ctx: Context, found: Found, times: int, private: bool) -> Card:
+def roll(ctx: Context, found: Found, times: int, private: bool, modifier: int = 0) -> Card:
     name, player = found.name, not ctx.referee
-    results = [each for each in tables.roll(ctx, found, times, for_player=player) if each.steps]
+    results = tables.roll(ctx, found, times, modifier=modifier, for_player=player)
+    results = [each for each in results if each.steps]
     if not results:
-        buttons = [Button("Shuffle", shuffle.to(found.id, times, private), "main")] * ctx.referee
-        said = "Every entry has come up." if buttons else "It is spent until a referee shuffles it."
-        return Card(name, [said], [buttons], private=True, fresh=not private)
+        buttons = [
+            Button(tr("Shuffle"), shuffle.to(found.id, times, private), "main")
+        ] * ctx.referee
+        said = [] if buttons else [tr("It is spent until a referee shuffles it.")]
+        title = tr("Every entry has come up")
+        return Card(title, said, [buttons], private=True, fresh=not private, above=name)
     outcomes = tuple(
         tables.outcome(_with_offers(ctx, each), private and ctx.referee) for each in results
     )
@@ -43,11 +51,13 @@ def roll(ctx: Context, found: Found, times: int, private: bool) -> Card:
         outcomes=outcomes,
         left=_left(ctx, found),
         private=private,
+        modifier=modifier,
     )
     if not private or player:
-        ctx.log(f"{ctx.caller.name} rolls on {name}", *_public_lines(rolled), private=private)
+        rolls = tr("{who} rolls on {table}", who=ctx.caller.name, table=name)
+        ctx.log(rolls, *_public_lines(rolled), private=private)
     if (private and not player) or any(hidden(part) for e in outcomes for part in astuple(e)):
-        ctx.log_secret(f"Rolled on {name}", *_whole_lines(rolled))
+        ctx.log_secret(tr("Rolled on {table}", table=name), *_whole_lines(rolled))
     buttons = _buttons(rolled) if ctx.referee or not private else []
     if buttons:
         ctx.make_room(ctx.all(TableRoll), limits.TABLE_ROLLS)
@@ -57,9 +67,14 @@ def roll(ctx: Context, found: Found, times: int, private: bool) -> Card:
 
 @action("table-roll")
 def again(ctx: Context, id: int, times: int, private: bool, nonce: int) -> Card:
-    if not 1 <= times <= limits.REPEATS:
+    return modified(ctx, id, times, private, nonce, 0)
+
+
+@action("table-roll-with")
+def modified(ctx: Context, id: int, times: int, private: bool, nonce: int, modifier: int) -> Card:
+    if not 1 <= times <= limits.REPEATS or abs(modifier) > limits.TABLE_MODIFIER:
         raise gone()
-    card = roll(ctx, tables.by_id(ctx, id), times, private)
+    card = roll(ctx, tables.by_id(ctx, id), times, private, modifier)
     if nonce and ctx.notes.rolled:
         ctx.once(nonce)
     return dataclasses.replace(card, fresh=not (private and nonce))
@@ -119,8 +134,8 @@ def show_loot(ctx: Context, id: int) -> Reply:
             if ctx.typed:
                 raise
             hint = shorten(str(reason), limits.NAME)
-            field = Field("loot", "Loot", line[: limits.TEXT], hint, True, limits.TEXT, True)
-            return referee_form("What is found?", show_loot.to(id), [field])
+            field = Field("loot", tr("Loot"), line[: limits.TEXT], hint, True, limits.TEXT, True)
+            return referee_form(tr("What is found?"), show_loot.to(id), [field])
         ctx.posts.append(loot.laid_out(ctx, haul))
     return _pressed(ctx, rolled, "loot")
 
@@ -176,7 +191,7 @@ def _shown(outcome: Outcome) -> Outcome:
     """What players may see of it."""
     text, foes, loot, sign, dice = map(public, astuple(outcome))
     if not (text or foes or loot or sign) and any(astuple(outcome)[:4]):
-        text = "Only a referee can read what came up."
+        text = tr("Only a referee can read what came up.")
     return Outcome(text, foes, loot, sign, dice)
 
 
@@ -188,18 +203,24 @@ def _public_lines(rolled: TableRoll) -> list[str]:
 def _whole_lines(rolled: TableRoll) -> list[Barred]:
     lines = [line for each in rolled.outcomes for line in _told(each)]
     if rolled.left is not None:
-        lines.append(small(f"{count(rolled.left, 'entry', 'entries')} left in the deck"))
+        lines.append(
+            small(trn("{n} entry left in the deck", "{n} entries left in the deck", rolled.left))
+        )
     return lines
 
 
 def _told(outcome: Outcome) -> list[Barred]:
-    parts = {"Sign": outcome.sign, "Foes": outcome.foes, "Loot": outcome.loot}
+    parts = {
+        bold(tr("Sign")): outcome.sign,
+        icon("fight", bold(tr("Foes"))): outcome.foes,
+        icon("coins", bold(tr("Loot"))): outcome.loot,
+    }
     lines = [
-        rejoined(" ", [bold(name), part])
+        rejoined(" ", [name, part])
         for name, part in parts.items()
         if part not in ("", outcome.text)
     ]
-    told = [*filter(None, [outcome.text]), *lines] or ["Nothing: no entry has that roll."]
+    told = [*filter(None, [outcome.text]), *lines] or [tr("Nothing: no entry has that roll.")]
     dice = public(outcome.dice)
     return [*told, *filter(None, [barred(dice and small(dice), hidden(outcome.dice))])]
 
@@ -209,19 +230,35 @@ def _buttons(rolled: TableRoll) -> list[Button]:
     id, offers = rolled.id, dict[Press, Button]()
     outcomes = rolled.outcomes if rolled.private else list(map(_shown, rolled.outcomes))
     if rolled.private and any(each.sign for each in outcomes):
-        offers["sign"] = Button("Post the sign", foreshadow.to(id))
+        offers["sign"] = Button(tr("Post the sign"), foreshadow.to(id))
     if rolled.private and any(each.text or each.foes or each.loot for each in outcomes):
-        offers["reveal"] = Button("Reveal", reveal.to(id))
+        offers["reveal"] = Button(tr("Reveal"), reveal.to(id))
     if any(each.foes for each in outcomes):
-        offers["fight"] = Button("Start the fight", start_fight.to(id), "main")
+        offers["fight"] = Button(tr("Start the fight"), start_fight.to(id), "main", "fight")
     if any(each.loot for each in outcomes):
-        offers["loot"] = Button("Show the loot", show_loot.to(id), "main")
+        style: Literal["plain", "main"] = "plain" if "fight" in offers else "main"
+        offers["loot"] = Button(tr("Show the loot"), show_loot.to(id), style, "coins")
     return [button for press, button in offers.items() if press not in rolled.pressed]
 
 
 def _card(ctx: Context, rolled: TableRoll, buttons: Sequence[Button]) -> Card:
-    once_more = Button("Again", again.to(rolled.table, rolled.times, rolled.private, rolled.id))
-    rows = [[once_more, *buttons]]
+    same = rolled.table, rolled.times, rolled.private, rolled.id
+    once_more = modified.to(*same, rolled.modifier) if rolled.modifier else again.to(*same)
+    rows = [[Button(tr("Again"), once_more, icon="roll"), *buttons]]
     if rolled.private and ctx.referee:
-        return referee_card(rolled.name, _whole_lines(rolled), rows)
-    return Card(public(rolled.name), _public_lines(rolled), rows, private=rolled.private)
+        above, title, lines = _laid_out(rolled, rolled.name, _whole_lines(rolled))
+        return referee_card(title, lines, rows, above=above)
+    above, title, lines = _laid_out(rolled, public(rolled.name), _public_lines(rolled))
+    said = [public(line) for line in lines]
+    return Card(public(title), said, rows, private=rolled.private, above=public(above))
+
+
+def _laid_out(
+    rolled: TableRoll, name: str, lines: Sequence[Barred]
+) -> tuple[Barred, Barred, Sequence[Barred]]:
+    """What is above the headline, the headline and the rest. One brief result is the headline."""
+    first = lines[0]
+    brief = len(first) <= _HEADLINE and "\n" not in first and not hidden(first)
+    if len(rolled.outcomes) == 1 and brief and rolled.outcomes[0].text:
+        return name, first, lines[1:]
+    return "", name, lines

@@ -70,10 +70,9 @@ def read(
     rows = [row for row in rows if row[0] not in repeats and row[0] not in totals]
     columns, lines = _columns(header, rows, doubts), [line for line, _ in rows]
     ours = any(heading(each) in _LABELS for each in header)
-    if columns and all(each.job == "text" for each in columns) and not (records or ours):
-        if not _groups(columns):
-            yield from _without_odds(title, columns, lines, notes, doubts)
-            return
+    if {each.job for each in columns} == {"text"} and not (records or ours or _groups(columns)):
+        yield from _without_odds(title, columns, lines, notes, doubts)
+        return
     if not any(each.job == "text" for each in columns):
         if not (worded := [each for each in columns if not _job(each.heading)]):
             raise Refusal(f"{title.name or 'A table'} has no entries; give it some, a row each.")
@@ -323,7 +322,7 @@ def _table(
     ]
     dice = dice_in(rolls.heading) or title_of(rolls.heading).dice or title.dice
     name = title.name or next((each.heading for each in texts), "")
-    given = [each for each in given if any(each[1:])]
+    given = [each for each in given if each.text or each.roll or each.weight]
     draft = drafted(title._replace(name=name, dice=dice), given, notes)
     parts = tuple(labels) if len(labels) > 1 and all(labels) else ()
     return draft._replace(table=replace(draft.table, columns=parts))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 from data.formats.doubts import Doubts
@@ -11,6 +12,7 @@ from data.formats.rows import heading
 from data.formats.table_rolls import is_roll, is_weight
 from rules import limits
 from rules.language import tr
+from rules.secrecy import raw
 from rules.tables import building
 from rules.tables.building import Draft
 from rules.text import clean, fold, shorten
@@ -21,6 +23,7 @@ _HEADERS = "headers", "header", "columns", "collabels", "headings"
 _ABOUT = {*_HEADERS, "tags", "authors", "colstyles", "keywords", "aliases", "source", "flags"}
 _ENTRIES = {"entries", "results", "rows", "table", "tables", "items", "options", "values", "data"}
 _ENTRIES |= {"list", "rolls", "choices", "outcomes", "default", "frequencies", "metadata", ""}
+_WEIGHT = r"[\d.]+%?"
 _ENDS = ("min", "max"), ("low", "high"), ("from", "to"), ("start", "end"), ("floor", "ceiling")
 _ENDS_TOO = ("minroll", "maxroll"), ("rollmin", "rollmax"), ("lower", "upper")
 
@@ -65,7 +68,7 @@ def _block(tree: dict[str, Any], title: Title, notes: list[str], doubts: Doubts)
         with doubts.attempt(title.name):
             yield from _list(rows, title, (), notes, doubts)
         tree = {key: each for key, each in tree.items() if key not in rolled}
-    elif len(tree) > 1 and all(re.fullmatch(r"[\d.]+%?", _text(e)) for e in tree.values()):
+    elif len(tree) > 1 and all(re.fullmatch(_WEIGHT, _text(e)) for e in tree.values()):
         labels = {"weights": tr("Each number is an entry's weight"), "none": tr("Leave them out")}
         prompt = tr("Which way should I read names with numbers?")
         weights = {key: _text(each) for key, each in tree.items() if is_weight(_text(each))}
@@ -83,6 +86,8 @@ def _block(tree: dict[str, Any], title: Title, notes: list[str], doubts: Doubts)
             own = title_of(words[:1].upper() + words[1:])
             if heading(key) in _ENTRIES or not own.name:
                 own = title._replace(dice=own.dice or title.dice)
+            elif _is_other_odds(tree, each):
+                own = own._replace(name=shorten(f"{title.name}: {own.name}", limits.NAME))
             yield from _tables(each, own, header, notes, doubts)
 
 
@@ -103,6 +108,15 @@ def _list(
         texts = (_entry(each).replace("\n", "\n  ") for each in entries)
         lines = [(at, line) for at, text in enumerate(texts, 1) for line in text.split("\n")]
         yield lists.read(title, lines, notes, "Entry", doubts)
+
+
+def _is_other_odds(tree: dict[str, Any], value: Any) -> bool:
+    """Whether it weighs the same entries as a neighbour does, and so is a variant of one table."""
+    others = (each for each in islice(tree.values(), 3) if each is not value)
+    weighs = isinstance(value, dict) and all(
+        re.fullmatch(_WEIGHT, _text(e)) for e in value.values()
+    )
+    return weighs and any(isinstance(e, dict) and e.keys() == value.keys() for e in others)
 
 
 def _holds_tables(item: Any) -> bool:
@@ -165,4 +179,4 @@ def _is_index(draft: Draft, names: set[str]) -> bool:
 
 
 def _index(draft: Draft) -> Draft:
-    return building.rewritten(draft.table, draft.table.name, lambda entry: f"[[{entry}]]")
+    return building.rewritten(draft.table, draft.table.name, lambda entry: f"[[{raw(entry)}]]")

@@ -3,11 +3,11 @@
 import pytest
 
 from cogs.prepared.imports import bring
-from data.formats.roll_tables.reading import read_typed
 from rules.ozr.locations import Location, TableEntry
 from rules.ozr.monsters import Monster
 from rules.ozr.renaming import Renames
 from tests.direct import ANN, REF, refused, text, upload
+from tests.reading import read_typed
 
 KINDS = {
     "table": ("entries:Mine; Ours", b"# Dab\n- Theirs\n- Yours"),

@@ -10,10 +10,11 @@ from cogs.core.commands import Option, command
 from cogs.core.context import Context, Upload
 from cogs.core.markup import small
 from cogs.prepared import tables
+from cogs.world import importing
 from cogs.world.tables import cards, rolls
-from data.formats.roll_tables.reading import read_file
 from data.repositories import tables as stored
 from rules import limits
+from rules.language import tr
 from rules.secrecy import Barred, rejoined, split_outside
 from rules.tables.building import Draft
 
@@ -32,14 +33,14 @@ class Tables(GroupCog, name="table", description="Random tables"):
     def roll(
         self,
         ctx: Context,
-        name: Which,
+        name: Annotated[str, Option("Which table, with any modifier: Reactions+1", tables.names)],
         times: Annotated[int, Option("How many times", least=1, most=limits.REPEATS)] = 1,
         private: Annotated[
             bool | None, Option("Only you see it; so for a referee unless you say otherwise")
         ] = None,
     ) -> Card:
-        found = tables.find(ctx, name)
-        return rolls.roll(ctx, found, times, ctx.referee if private is None else private)
+        found, modifier = tables.find_modified(ctx, name)
+        return rolls.roll(ctx, found, times, ctx.referee if private is None else private, modifier)
 
     @command("Make a table; with no entries, by a form that you can paste into", referee=True)
     def new(
@@ -50,7 +51,7 @@ class Tables(GroupCog, name="table", description="Random tables"):
         deck: IsDeck = None,
     ) -> Reply:
         if name and entries:
-            return cards.typed_in(ctx, name, _lines(entries), "", bool(deck))
+            return importing.typed_table(ctx, name, _lines(entries), "", bool(deck))
         return cards.form(name, _lines(entries), "", bool(deck))
 
     @command("Change one; with only its name, by a form", referee=True)
@@ -59,13 +60,15 @@ class Tables(GroupCog, name="table", description="Random tables"):
         old = found.table
         if entries:
             deck = old.deck if deck is None else deck
-            return cards.typed_in(ctx, found.name, _lines(entries), old.description, deck, found)
+            return importing.typed_table(
+                ctx, found.name, _lines(entries), old.description, deck, found
+            )
         if deck is None:
             return cards.edit(ctx, found.id)
         whole = replace(stored.whole(ctx.ledger, found), deck=deck)
         draft = Draft(whole, dict.fromkeys(old.nested, old.name))
         (kept,) = tables.keep(ctx, [draft], shared=found.shared)
-        ctx.log_secret(f"The table {old.name} is changed")
+        ctx.log_secret(tr("The table {name} is changed", name=old.name))
         return cards.card(ctx, kept)
 
     @command("Look at one")
@@ -80,9 +83,9 @@ class Tables(GroupCog, name="table", description="Random tables"):
     def delete(self, ctx: Context, name: Which) -> Card:
         found = tables.find(ctx, name)
         cards.remove(ctx, found)
-        ctx.log_secret(f"The table {found.table.name} is deleted")
-        lines = [small("\v/undo brings it back.")]
-        return referee_card(f"{found.name} is deleted", lines)
+        ctx.log_secret(tr("The table {name} is deleted", name=found.table.name))
+        lines = [small(tr("\v/undo brings it back."))]
+        return referee_card(tr("{name} is deleted", name=found.name), lines)
 
     @command("Let players read one and roll on it", referee=True)
     def share(
@@ -97,11 +100,10 @@ class Tables(GroupCog, name="table", description="Random tables"):
     def import_file(
         self,
         ctx: Context,
-        file: Annotated[Upload, Option("CSV, Markdown, a plain list or Foundry JSON")],
+        file: Annotated[Upload, Option("A workbook, CSV, a document, a plain list, YAML or JSON")],
         name: Annotated[str, Option("A name for the file's only table")] = "",
     ) -> Card:
-        read = ctx.read_file(read_file, file, limits.ROLL_TABLE_FILE, file.name, name)
-        return cards.taken_in(ctx, read)
+        return importing.from_file(ctx, "table", file, name)
 
 
 def _lines(entries: Barred) -> Barred:

@@ -1,0 +1,95 @@
+"""Questions about an import, modified rolls and exports, through discord.py to the reply."""
+
+import pytest
+
+from tests.standin import File
+
+
+@pytest.fixture
+async def ref(ref):
+    """Already named the referee, so that no notice of it follows a reply."""
+    await ref.run("/npc new name:Nobody traits:Dull")
+    await ref.run("/npc delete name:Nobody")
+    return ref
+
+
+COLUMNS = File("wear.csv", b"Hat,Coat\nCap,Fur\nHood,Oilskin")
+
+
+async def test_an_import_waits_for_its_answer_through_a_restart(game, ref, ann):
+    asked = await ref.run("/table import", file=COLUMNS)
+    assert asked.for_referee and "Which way" in asked.text and "1: Cap" in asked.text
+    assert "Wear" not in (await ref.run("/table list")).text
+    await game.restart()
+    card = await ref.pick(asked, "Each column is a table, named by its header")
+    assert "2 tables are ready" in card.text and "Wear: Coat" in card.text
+    await ref.run("/undo")
+    assert "Wear" not in (await ref.run("/table list")).text
+    assert "Cap" not in (await ann.run("/journal show")).text
+
+
+async def test_a_bestiary_asks_for_its_columns_in_turn(ref):
+    file = File("b.csv", b"Nom;For;DV\nOgre;18;3\nRat;2;1")
+    asked = await ref.pick(await ref.run("/npc import", file=file), "Nom")
+    assert "Which column holds the hit dice?" in asked.text
+    assert "Ogre has 3 traits" in (await ref.pick(asked, "dv")).text
+
+
+async def test_a_typed_table_asks_too_and_keeps_the_rest_of_its_form(ref):
+    await ref.run("/table new name:Toys entries:a; b deck:true")
+    asked = await ref.run("/table edit name:Toys entries:1 Tube; It rattles.; 2 Doll")
+    card = await ref.pick(asked, "They are the rolls")
+    assert "d2 · 2 entries · deck" in card.text and "Tube It rattles." in card.text
+
+
+@pytest.mark.parametrize(
+    ("entries", "typed", "faces", "result"),
+    [
+        ("2d6; 2-6: Foul; 7-12: Fair", "Mood+1", (3, 3), "Fair\n2d6+1: 3, 3 → 7"),
+        ("2d6; 2-6: Foul; 7-12: Fair", "mood - 9", (3, 4), "Foul\n2d6-9: 3, 4 → -2"),
+        ("d4; 1-4: Foul; 5: Fair", "Mood+3", (4,), "Fair\nd4+3: 4 → 7"),
+        ("d66; 11-16: Foul; 21-66: Fair", "Mood+1", (1, 6), "Fair"),
+    ],
+)
+async def test_a_modifier_moves_the_roll_and_again_keeps_it(
+    game, ref, entries, typed, faces, result
+):
+    await ref.run("/table new", name="Mood", entries=entries)
+    game.rolls(*faces, *faces)
+    card = await ref.run("/table roll", name=typed)
+    assert result in card.text
+    assert result in (await ref.press(card, "Again")).text
+
+
+async def test_a_tables_own_name_is_no_modifier_and_a_deck_takes_none(ref):
+    await ref.run("/table new name:Level-1 entries:Rats")
+    assert "Rats" in (await ref.run("/table roll name:level-1")).text
+    assert "takes no modifier" in (await ref.run("/table roll name:Rumours+1")).text
+
+
+@pytest.mark.parametrize(
+    ("kind", "made"),
+    [
+        ("table", "entries:Rats ||rabid||; [[Weather]]"),
+        ("npc", "traits:Big, ? gear:Key ||gold||"),
+        ("location", "table:Rats ^3; Bats"),
+        ("location", "table:Rats; Bats"),
+    ],
+)
+async def test_what_is_exported_imports_again(ref, kind, made):
+    await ref.run(f"/{kind} new name:Mill {made}")
+    before = (await ref.run(f"/{kind} show name:Mill")).text
+    sent = await ref.press(await ref.run(f"/{kind} list"), "Export yours")
+    await ref.run(f"/{kind} delete name:Mill")
+    await ref.run(f"/{kind} import", file=File(*next(iter(sent.files.items()))))
+    assert sent.for_referee and "Mill" in before
+    assert (await ref.run(f"/{kind} show name:Mill")).text == before
+
+
+async def test_a_dungeons_export_carries_the_npcs_that_it_names(ref):
+    for name in "Ash wolf", "Old Nan", "Old wolf":
+        await ref.run("/npc new", name=name, traits="Grey")
+    key = b"# Den\n## 1. Lair\nOld Nan's shawl lies here.\n- Foes: 2 ash wolves"
+    await ref.run("/dungeon import", file=File("den.md", key))
+    (sent,) = (await ref.run("/dungeon export")).files.values()
+    assert b"NPC: Ash wolf" in sent and b"NPC: Old Nan" in sent and b"Old wolf" not in sent
