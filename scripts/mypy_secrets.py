@@ -28,6 +28,9 @@ HELPERS = {
     *(f"rules.text.{name}" for name in ("shorten", "listed", "matches", "meant", "closest")),
     *(f"cogs.core.markup.{name}" for name in ("bold", "italic", "struck", "small", "plain")),
     *(f"cogs.core.markup.{name}" for name in ("escape", "icon", "prose", "quote", "sections")),
+    "cogs.core.markup.stressed",
+    "rules.book.emphasis.as_stars",
+    "rules.book.emphasis.starred",
 }
 # These take any object and return text. An f-string is `format` and `join` to mypy.
 FORMATTERS = {

@@ -91,8 +91,36 @@ def room_bring(ctx: Context, id: int, room: int) -> None: ...
 def room_edit(ctx: Context, id: int, room: int) -> None: ...
 
 
-@declare("room-join")
-def room_join(ctx: Context, id: int, room: int) -> None: ...
+@declare("room-exits")
+def room_exits(ctx: Context, id: int, room: int, state: str) -> None: ...
+
+
+@declare("room-fight")
+def room_fight(ctx: Context, id: int, room: int) -> None: ...
+
+
+@declare("room-fight-end")
+def room_fight_end(ctx: Context, id: int, room: int, encounter: int) -> None: ...
+
+
+@declare("room-foes")
+def room_foes(ctx: Context, id: int, room: int) -> None: ...
+
+
+@declare("room-goto")
+def room_goto(ctx: Context, id: int, step: str) -> None: ...
+
+
+@declare("room-hazard")
+def room_hazard(ctx: Context, id: int, room: int, nonce: int) -> None: ...
+
+
+@declare("room-lead")
+def room_lead(ctx: Context, id: int, step: str, exit: int) -> None: ...
+
+
+@declare("room-loot")
+def room_loot(ctx: Context, id: int, room: int, nonce: int) -> None: ...
 
 
 @declare("room-more")
@@ -105,6 +133,18 @@ def room_name(ctx: Context, id: int, room: int, name: str) -> None: ...
 
 @declare("room-reveal")
 def room_reveal(ctx: Context, id: int, room: int, exit: int) -> None: ...
+
+
+@declare("room-trap")
+def room_trap(ctx: Context, id: int, room: int, at: int) -> None: ...
+
+
+@declare("room-trap-words")
+def room_trap_words(ctx: Context, id: int, room: int, at: int) -> None: ...
+
+
+@declare("room-treasure")
+def room_treasure(ctx: Context, id: int, room: int) -> None: ...
 
 
 @declare("screen")

@@ -1,24 +1,26 @@
 """Changing a dungeon from a phone: a form for each room, and one for the whole."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
 from cogs.core import action_ids
 from cogs.core.actions import action, gone, key
-from cogs.core.cards import Card, Field, Form, referee_form
+from cogs.core.cards import Card, Field, Form, Reply, referee_form
 from cogs.core.context import Context
 from cogs.core.markup import small
-from cogs.dungeons import finding, library, moves, room_card, side
+from cogs.dungeons import contents, finding, leading, library, moves, playing, side
 from cogs.prepared.preparation import NPCS
 from data.formats.dungeon_key import exits, rooms
 from data.formats.sections import Line
 from data.repositories import dungeons
 from data.repositories.dungeons import Opened
 from rules import limits
-from rules.dungeon import clearance, editing
+from rules.book import emphasis
+from rules.dungeon import clearance, delve, editing
 from rules.dungeon.key import Key, joined, paragraphs
 from rules.dungeon.plan import Exit, Plan, Room
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import Secret
 
@@ -35,12 +37,12 @@ def _more(ctx: Context, id: int, room: int) -> Card:
     looks = (way.end for way in dungeon.plan.exits_of(room) if f"look {way.end}" in ctx.picked)
     if other := next(looks, None):
         return side.draw(ctx, dungeon, other)
-    return side.mark(ctx, dungeon, room)
+    return playing.mark(ctx, dungeon, room)
 
 
-@action(action_ids.room_join, referee=True)
+@action("room-join", referee=True)
 def _join(ctx: Context, id: int, room: int) -> Card:
-    """Add a passage from the party's room, and take the party along it."""
+    """An earlier release's menu: add a passage from the party's room, and go along it."""
     dungeon = moves.opened(ctx, id)
     plan = dungeon.plan
     end = next((each.number for each in plan.rooms if str(each.number) in ctx.picked), 0)
@@ -48,9 +50,29 @@ def _join(ctx: Context, id: int, room: int) -> Card:
         return side.draw(ctx, dungeon, room)
     ways = [*plan.exits_of(room), Exit(1, room, end)]
     dungeon = _replan(ctx, dungeon, editing.with_exits(plan, room, ways))
-    arrival = moves.go(ctx, dungeon, dungeon.plan.exits[-1].number)
-    ctx.posts.insert(0, room_card.arrived(ctx, arrival))
-    return side.draw(ctx, arrival.dungeon, room)
+    return leading.led(ctx, moves.go(ctx, dungeon, dungeon.plan.exits[-1].number))
+
+
+@action(action_ids.room_exits, referee=True)
+def _exits(ctx: Context, id: int, room: int, state: str) -> Reply:
+    """A form with the room's exits and those that its text suggests, and then its answer."""
+    dungeon = moves.opened(ctx, id)
+    if not (found := dungeon.plan.room(room)):
+        raise gone()
+    ways, title = dungeon.plan.exits_of(room), tr("Exits of room {number}", number=found.ref)
+    if "exits" not in ctx.typed:
+        guess = contents.guess(ctx, dungeon, moves.keyed(ctx, dungeon, room))
+        field = _exits_field(dungeon, [*ways, *(guess.exits if guess else ())])
+        return referee_form(title, _exits.to(id, room, key(ways)), [field])
+    if state != key(ways):
+        raise Refusal(tr("Those exits have changed since the form was opened; open it again."))
+    index, before = exits.Index(dungeon.plan.rooms), delve.ways(dungeon.plan, dungeon.progress)
+    named = [each.way for line in _lines(ctx, "exits") for each in index.mentions(room, line)]
+    dungeon = _replan(ctx, dungeon, editing.with_exits(dungeon.plan, room, named))
+    _log_change(ctx, dungeon, found)
+    if delve.ways(dungeon.plan, dungeon.progress) != before:
+        return leading.led(ctx, dungeon)
+    return side.draw(ctx, dungeon, room)
 
 
 @action(action_ids.room_edit, referee=True)
@@ -79,19 +101,22 @@ def _submit(ctx: Context, id: int, number: int, state: str) -> Card:
         raise gone()
     kept = moves.keyed(ctx, dungeon, number)
     if not ctx.typed or state != _state(dungeon, room, kept.key):
-        raise Refusal("That room has changed since the form was opened; press Edit again.")
+        raise Refusal(tr("That room has changed since the form was opened; press Edit again."))
     renamed = replace(room, name=ctx.barred_field("name"))
     plan = editing.with_room(dungeon.plan, renamed)
     index = exits.Index(plan.rooms)
     held, named = rooms.read(number, 0, _lines(ctx, "contents"), index, NPCS.known(ctx))
     aloud, notes = rooms.kept(
-        [*_texts(ctx, "aloud"), held.aloud], [*_texts(ctx, "notes"), held.notes]
+        [*_texts(ctx, "aloud", kept.key.aloud), held.aloud],
+        [*_texts(ctx, "notes", kept.key.notes), held.notes],
     )
     limits.at_most(len(notes), limits.ROOM_NOTES, "characters in a room's notes", "shorten them")
     held = replace(held, aloud=aloud, notes=notes)
     finding.require_tables(ctx, held.treasure)
     named += [each for line in _lines(ctx, "exits") for each in index.mentions(number, line)]
     cleared = clearance.typed(kept.cleared, clearance.in_key(kept.key), clearance.in_key(held))
+    if not clearance.allows(kept.cleared, kept.key.notes):  # a file's notes stay a file's
+        cleared = tuple(each for each in cleared if each not in clearance.of([held.notes]))
     dungeons.put_key(ctx.ledger, replace(kept, key=held, cleared=cleared), kept.key)
     dungeon = moves.remember(
         ctx, dungeon, editing.restocked(dungeon.progress, number, kept.key, held)
@@ -99,23 +124,21 @@ def _submit(ctx: Context, id: int, number: int, state: str) -> Card:
     plan = editing.with_exits(plan, number, [each.way for each in named])
     typed = clearance.typed(dungeon.named, [room.title], [renamed.title])
     dungeon = _replan(ctx, dungeon, plan, [renamed.title] if typed else [])
-    ctx.log_secret(f"{dungeon.kept.name}: room {room.ref} is changed")
+    _log_change(ctx, dungeon, room)
     return side.draw(ctx, dungeon, number)
 
 
 @action(action_ids.dungeon_edit, referee=True)
 def _edit_dungeon(ctx: Context, id: int) -> Form:
     kept = moves.opened(ctx, id).kept
+    hint = tr("A location or a table, for its encounters")
     fields: list[Field[Secret]] = [
-        Field("name", "Name", kept.name, required=True),
-        Field(
-            "wandering", "Wandering", kept.wandering, "A location or a table, for its encounters"
-        ),
-        _paragraphs("aloud", "Read aloud at the entrance", kept.aloud, limits.READ_ALOUD),
+        Field("name", tr("Name"), kept.name, required=True),
+        Field("wandering", tr("Wandering"), kept.wandering, hint),
+        *_paragraphs("aloud", tr("Read aloud at the entrance"), kept.aloud, limits.READ_ALOUD),
+        *_paragraphs("story", tr("Your notes"), kept.story, _FORM_TEXT),
     ]
-    if len(kept.story) <= _FORM_TEXT:
-        fields.append(_paragraphs("story", "Your notes", kept.story, _FORM_TEXT))
-    return referee_form("The dungeon", _submit_dungeon.to(id), fields)
+    return referee_form(tr("The dungeon"), _submit_dungeon.to(id), fields)
 
 
 @action("dungeon-form", referee=True)
@@ -123,8 +146,7 @@ def _submit_dungeon(ctx: Context, id: int) -> Card:
     dungeon = moves.opened(ctx, id)
     name, was = ctx.barred_field("name", required=True), dungeon.kept
     finding.require_free(ctx, name, id)
-    story = _texts(ctx, "story") if "story" in ctx.typed else [was.story]
-    aloud, notes = rooms.kept(_texts(ctx, "aloud"), story)
+    aloud, notes = rooms.kept(_texts(ctx, "aloud", was.aloud), _texts(ctx, "story", was.story))
     limits.at_most(len(notes), limits.DUNGEON_NOTES, "characters of notes", "shorten them")
     if (wandering := ctx.field("wandering")) != was.wandering:
         wandering = wandering and finding.wandering_called(ctx, wandering)
@@ -133,18 +155,20 @@ def _submit_dungeon(ctx: Context, id: int) -> Card:
     kept = ctx.put(replace(kept, cleared=cleared))
     if wandering != was.wandering:
         moves.follow_wandering(ctx, dungeon._replace(kept=kept))
-    ctx.log_secret(f"The dungeon {name} is changed")
+    ctx.log_secret(tr("The dungeon {name} is changed", name=name))
     return library.show(ctx, id)
 
 
 def _delete(ctx: Context, dungeon: Opened, room: Room) -> Card:
     if room.number == dungeon.progress.here:
-        raise Refusal("The party is in that room; move it first.")
+        raise Refusal(tr("The party is in that room; move it first."))
     beside = next((way.end for way in dungeon.plan.exits_of(room.number) if way.end), 0)
     ctx.delete(moves.keyed(ctx, dungeon, room.number))
     dungeon = _replan(ctx, dungeon, editing.without_room(dungeon.plan, room.number))
-    ctx.log_secret(f"{dungeon.kept.name}: room {room.ref} is deleted")
-    news = small(f"{room.title} is deleted. \v/undo brings it back.")
+    ctx.log_secret(
+        tr("{dungeon}: room {room} is deleted", dungeon=dungeon.kept.name, room=room.ref)
+    )
+    news = small(tr("{room} is deleted. \v/undo brings it back.", room=room.title))
     return side.draw(ctx, dungeon, beside or dungeon.plan.rooms[0].number, news)
 
 
@@ -161,38 +185,59 @@ def _state(dungeon: Opened, room: Room, held: Key) -> str:
     return key(room.name, held, dungeon.plan.exits_of(room.number))
 
 
+def _log_change(ctx: Context, dungeon: Opened, room: Room) -> None:
+    ctx.log_secret(
+        tr("{dungeon}: room {room} is changed", dungeon=dungeon.kept.name, room=room.ref)
+    )
+
+
 def _form(dungeon: Opened, room: Room, held: Key, ways: list[Exit]) -> Form:
-    index = exits.Index(dungeon.plan.rooms)
-    contents = "\n".join(rooms.contents(held))
-    listed = "\n".join(exits.written(way, index) for way in ways)
-    what, advice = "characters in a form", "use \v/dungeon export and import"
-    limits.at_most(max(len(contents), len(listed)), _FORM_TEXT, what, advice)
     example = (
         "Trap: A pit (injury)\nSign: The dust stops\nFoes: 2 ghouls\nTreasure: 30c, Ring (20c)"
     )
-    told = not room.name or clearance.allows(dungeon.named, room.title)
-    label = (
-        "Name, which players see on entering"
-        if told
-        else "Name, which players see if you change it"
-    )
+    label = tr("Name, which players see on entering")
+    if room.name and not clearance.allows(dungeon.named, room.title):
+        label = tr("Name, which players see if you change it")
     fields: list[Field[Secret]] = [
         Field("name", label, room.name),
-        _paragraphs("aloud", "Read aloud", held.aloud, limits.READ_ALOUD),
-        _paragraphs("notes", "Your notes", held.notes, limits.ROOM_NOTES),
-        Field("contents", "Traps, foes and treasure", contents, example, False, _FORM_TEXT, True),
-        Field("exits", "Exits", listed, "2\n3 (north, secret door)", False, _FORM_TEXT, True),
+        *_paragraphs("aloud", tr("Read aloud"), held.aloud, limits.READ_ALOUD),
+        *_paragraphs("notes", tr("Your notes"), held.notes, _FORM_TEXT),
+        _listing("contents", tr("Traps, foes and treasure"), rooms.contents(held), example),
+        _exits_field(dungeon, ways),
     ]
-    state = _state(dungeon, room, held)
-    return referee_form(f"Room {room.ref}", _submit.to(dungeon.id, room.number, state), fields)
+    submit = _submit.to(dungeon.id, room.number, _state(dungeon, room, held))
+    return referee_form(tr("Room {number}", number=room.ref), submit, fields)
 
 
-def _paragraphs(name: str, label: str, text: Secret, limit: int) -> Field[Secret]:
-    return Field(name, label, "\n".join(paragraphs(text)), limit=limit, paragraph=True)
+def _exits_field(dungeon: Opened, ways: Sequence[Exit]) -> Field[Secret]:
+    index = exits.Index(dungeon.plan.rooms)
+    lines = (exits.written(way, index) for way in ways)
+    return _listing("exits", tr("Exits, one to a line"), lines, "2\n3 (north, secret door)")
 
 
-def _texts(ctx: Context, name: str) -> Sequence[Secret]:
-    return paragraphs(joined([ctx.typed.get(name, "")]))
+def _listing(name: str, label: str, lines: Iterable[Secret], example: str) -> Field[Secret]:
+    text = "\n".join(lines)
+    advice = "use \v/dungeon export and import"
+    limits.at_most(len(text), _FORM_TEXT, "characters in a form", advice)
+    return Field(name, label, text, example, limit=_FORM_TEXT, paragraph=True)
+
+
+def _paragraphs(name: str, label: str, text: Secret, limit: int) -> list[Field[Secret]]:
+    """No field, for a text that a form cannot hold. It then stays as it is."""
+    value = _editable(text)
+    field = Field(name, label, value, limit=max(limit, len(value)), paragraph=True)
+    return [field] if len(value) <= _FORM_TEXT else []
+
+
+def _editable(text: Secret) -> Secret:
+    return emphasis.as_stars("\n".join(paragraphs(text)))
+
+
+def _texts(ctx: Context, name: str, was: Secret) -> Sequence[Secret]:
+    """Stars are read as emphasis only in a field that was changed."""
+    if name not in ctx.typed or ctx.typed[name] == _editable(was):
+        return paragraphs(was)
+    return paragraphs(joined([emphasis.starred(ctx.typed[name])]))
 
 
 def _lines(ctx: Context, name: str) -> list[Line]:

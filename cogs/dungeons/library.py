@@ -42,12 +42,15 @@ def draw(ctx: Context, dungeon: Opened, news: Sequence[Secret] = ()) -> Card:
         *news,
     ]
     lines += [small(f"Wandering: {kept.wandering}")] if kept.wandering else []
+    buttons = pages.beginning(dungeon)
+    # An adventure that is ready to begin shows its story alone. /dungeon map has the rest.
+    is_cover = bool(buttons) and clearance.allows(kept.cleared, kept.name) and not untold
+    lines = [*map(small, news)] if is_cover else lines
     if progress.seen:
         lines.append(small(f"The party has seen {count(len(progress.seen), 'room')}."))
     if untold:
         lines += [*reading_aloud.preview(untold), *[bold("Your notes")] * bool(first.notes)]
     lines += words.prose(first.notes)
-    buttons = pages.beginning(dungeon)
     label = "Show the room" if progress.here else "Enter"
     buttons.append(Button(label, action_ids.dungeon_enter.to(id), "plain" if buttons else "main"))
     if len(keys) < len(plan.rooms):
@@ -68,9 +71,9 @@ def draw(ctx: Context, dungeon: Opened, news: Sequence[Secret] = ()) -> Card:
         buttons,
         reading_aloud.menu(ctx, _to_read(dungeon, 0), _scene.to(id, 0, new_id())),
         pages.menu(dungeon),
-        Menu("Look at a room", _pick_room.to(id), rooms),
+        Menu("Look at a room", _pick_room.to(id), [] if is_cover else rooms),
     ]
-    picture = referee_map(delve.whole(dungeon.plan, dungeon.progress))
+    picture = None if is_cover else referee_map(delve.whole(dungeon.plan, dungeon.progress))
     return referee_card(kept.name, lines, rows, view=action_ids.dungeon.to(id), picture=picture)
 
 

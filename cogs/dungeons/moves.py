@@ -2,11 +2,10 @@
 
 import dataclasses
 from collections import Counter
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from cogs.core.actions import gone
+from cogs.core.actions import gone, key
 from cogs.core.cards import Card
 from cogs.core.context import Context
 from cogs.dungeons import words
@@ -27,17 +26,11 @@ from rules import limits
 from rules.dungeon import delve
 from rules.dungeon.delve import Progress
 from rules.dungeon.plan import OUTSIDE, Exit
+from rules.language import tr
 from rules.ozr import monsters
 from rules.ozr.adventurer import AnyHarm
 from rules.secrecy import Barred
 from rules.text import fold
-
-_SPRUNG = "A trap is sprung"
-
-
-class Arrival(NamedTuple):
-    dungeon: Opened
-    check: Card | None  # the encounter check, if the room was new and so cost a turn
 
 
 def opened(ctx: Context, id: int) -> Opened:
@@ -54,62 +47,67 @@ def remember(ctx: Context, dungeon: Opened, progress: Progress) -> Opened:
     return dungeon._replace(delve=ctx.put(replace(dungeon.delve, progress=progress)))
 
 
-def enter(ctx: Context, dungeon: Opened) -> Arrival:
+def step(dungeon: Opened) -> str:
+    """A button that moves the party acts only at the step that it was drawn for."""
+    return key(*position(dungeon), "noted exits wait")
+
+
+def position(dungeon: Opened) -> tuple[int, int]:
+    """After an undo the count of moves repeats, so the room is needed too."""
+    progress = dungeon.progress
+    return dungeon.delve.moves, progress.here and progress.seen.index(progress.here)
+
+
+def enter(ctx: Context, dungeon: Opened) -> Opened:
     return _move(ctx, dungeon, delve.enter(dungeon.plan, dungeon.progress))
 
 
-def go(ctx: Context, dungeon: Opened, exit: int) -> Arrival:
+def go(ctx: Context, dungeon: Opened, exit: int) -> Opened:
     return _move(ctx, dungeon, delve.go(dungeon.plan, dungeon.progress, exit))
 
 
-def place(ctx: Context, dungeon: Opened, room: int) -> Arrival:
+def place(ctx: Context, dungeon: Opened, room: int) -> Opened:
     """Put the party in any room: one that it walks back to, or falls into."""
     return _move(ctx, dungeon, delve.arrive(dungeon.progress, room))
 
 
 def leave(ctx: Context, dungeon: Opened) -> Opened:
-    return place(ctx, dungeon, OUTSIDE).dungeon
+    return place(ctx, dungeon, OUTSIDE)
 
 
 def reveal(ctx: Context, dungeon: Opened, way: Exit) -> Opened:
     room = words.name(dungeon, way.start)
-    found = "The party finds a secret way in {}" if way.secret else "The party finds a way in {}"
-    ctx.log(found.format(room), recap=True)
+    if way.secret:
+        ctx.log(tr("The party finds a secret way in {room}", room=room), recap=True)
+    else:
+        ctx.log(tr("The party finds a way in {room}", room=room), recap=True)
     return remember(ctx, dungeon, delve.reveal(dungeon.progress, way.number))
 
 
-def call_trap(
-    ctx: Context, dungeon: Opened, room: int, at: int, stakes: str, harm: AnyHarm | None
-) -> Card:
+def call_trap(ctx: Context, stakes: str, harm: AnyHarm | None) -> Card:
     """With no `stakes`, players learn only that there is a trap."""
-    remember(ctx, dungeon, delve.spring(dungeon.progress, room, at))
-    ctx.log(f"A trap: {stakes}" if stakes else _SPRUNG, recap=True)
-    return calls.for_party(ctx, stakes or _SPRUNG, harm)
+    sprung = tr("A trap is sprung")
+    ctx.log(tr("A trap: {stakes}", stakes=stakes) if stakes else sprung, recap=True)
+    return calls.for_party(ctx, stakes or sprung, harm)
 
 
-def start_fight(ctx: Context, dungeon: Opened, room: int) -> Card:
+def start_fight(ctx: Context, dungeon: Opened, kept: KeptKey, foes: Barred) -> Card:
     """The room's foes join any encounter that is under way here."""
-    kept, before = keyed(ctx, dungeon, room), encounters.here(ctx)
-    if before:
-        encounters.add(ctx, before, kept.foes)
+    if before := encounters.here(ctx):
+        encounters.add(ctx, before, foes)
     else:
-        encounters.start(ctx, kept.foes)
+        encounters.start(ctx, foes)
     encounter, first = encounters.here(ctx), len(before.foes) if before else 0
     assert encounter
     met = monsters.with_old_wounds(encounter.foes[first:], kept.wounded)
     ctx.put(replace(encounter, foes=encounter.foes[:first] + met))
-    theirs = Fight(encounter.id, room, first, len(encounter.foes))
+    theirs = Fight(encounter.id, kept.room, first, len(encounter.foes))
     ctx.put(replace(dungeon.delve, fights=(*_fights(ctx, dungeon), theirs)[-limits.FOES :]))
     return dataclasses.replace(fight.show(ctx, encounter.id), fresh=True)
 
 
-def show_treasure(ctx: Context, dungeon: Opened, room: int) -> Card:
-    remember(ctx, dungeon, delve.take(dungeon.progress, room))
-    return lay_out(ctx, keyed(ctx, dungeon, room).key.treasure)
-
-
 def lay_out(ctx: Context, line: Barred) -> Card:
-    return loot.found(ctx, tables.treasure(ctx, line), "Treasure")
+    return loot.found(ctx, tables.treasure(ctx, line), tr("Treasure"))
 
 
 def is_fighting(ctx: Context, dungeon: Opened, room: int) -> bool:
@@ -134,25 +132,29 @@ def step_outside(ctx: Context, record: Delve) -> None:
     ctx.put(replace(roster.clock(ctx), location=record.outside))
 
 
-def _move(ctx: Context, dungeon: Opened, progress: Progress) -> Arrival:
+def _move(ctx: Context, dungeon: Opened, progress: Progress) -> Opened:
     before, record = dungeon.progress, dungeon.delve
     dungeons.upgrade(ctx.ledger, dungeon)
     if progress.here and not before.here:
         if other := dungeons.occupied(ctx.ledger):
             leave(ctx, other)
-        ctx.log(f"The party enters {dungeon.name}", recap=True)
+        ctx.log(tr("The party enters {dungeon}", dungeon=dungeon.name), recap=True)
         record = replace(record, outside=roster.clock(ctx).location)
     record = ctx.put(replace(record, progress=progress, moves=record.moves + 1))
     dungeon = dungeon._replace(delve=record)
     if not progress.here:
-        ctx.log(f"The party leaves {dungeon.name}", recap=True)
+        ctx.log(tr("The party leaves {dungeon}", dungeon=dungeon.name), recap=True)
         step_outside(ctx, record)
-        return Arrival(dungeon, None)
+        return dungeon
     if not before.here:
         follow_wandering(ctx, dungeon)
-    is_new, name = progress.here not in before.seen, words.name(dungeon, progress.here)
-    ctx.log(f"The party {'comes' if is_new else 'goes back'} to: {name}", recap=is_new)
-    return Arrival(dungeon, checks.explore(ctx, roster.clock(ctx).now, 1) if is_new else None)
+    name = words.name(dungeon, progress.here)
+    if progress.here in before.seen:
+        ctx.log(tr("The party goes back to: {room}", room=name))
+    else:
+        ctx.log(tr("The party comes to: {room}", room=name), recap=True)
+        checks.explore(ctx, roster.clock(ctx).now, 1)
+    return dungeon
 
 
 def _fights(ctx: Context, dungeon: Opened) -> list[Fight]:

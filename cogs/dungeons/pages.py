@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from cogs.core import action_ids
 from cogs.core.actions import action, gone, key
-from cogs.core.cards import Button, Card, Choice, Menu, Row, referee_card
+from cogs.core.cards import Button, Card, Choice, Menu, Reply, Row, referee_card
 from cogs.core.context import Context
-from cogs.core.markup import bold, small
-from cogs.dungeons import moves, reading_aloud, words
+from cogs.core.markup import bold, icon, sections, small
+from cogs.dungeons import moves, playing, reading_aloud, words
 from cogs.players import roster
 from cogs.prepared import tables
 from cogs.prepared.preparation import LOCATIONS
@@ -17,7 +17,8 @@ from data.records.base import new_id
 from data.repositories.dungeons import Opened
 from rules import limits
 from rules.dungeon.cues import after_the_opening, cues, read_journey, uncued
-from rules.dungeon.key import Scene, opening, quotations, read_out, scenes
+from rules.dungeon.key import Scene, opening, quotations, scenes
+from rules.language import tr
 from rules.ozr import clock as time
 from rules.secrecy import Secret, public
 from rules.text import find, fold, listed, shorten
@@ -29,7 +30,7 @@ _AT_THE_DOOR = "door"  # `Delve.page`, once the last journey is over
 def menu(dungeon: Opened) -> Menu[Secret]:
     later = scenes(dungeon.kept.story)[1:]
     choices: list[Choice[Secret]] = [Choice(each.name, str(at)) for at, each in enumerate(later, 1)]
-    return Menu("Read about…", action_ids.dungeon_scenes.to(dungeon.id), choices)
+    return Menu(tr("Read about…"), action_ids.dungeon_scenes.to(dungeon.id), choices)
 
 
 def beginning(dungeon: Opened) -> list[Button]:
@@ -40,35 +41,43 @@ def beginning(dungeon: Opened) -> list[Button]:
     if dungeon.delve.page:
         here = [at for at, page in later if key(page.name) == dungeon.delve.page]
         return [
-            Button("Carry on", action_ids.dungeon_scene.to(dungeon.id, at, 0), "main")
+            Button(tr("Carry on"), action_ids.dungeon_scene.to(dungeon.id, at, 0), "main")
             for at in here[:1]
         ]
     starts = [at for at, page in later if cues(page.notes).journey]
-    return [Button("Begin", _arrive.to(dungeon.id, at, new_id()), "main") for at in starts[:1]]
+    return [Button(tr("Begin"), _arrive.to(dungeon.id, at, new_id()), "main") for at in starts[:1]]
 
 
 def draw(ctx: Context, dungeon: Opened, at: int) -> Card:
     page, ids = _page(dungeon, at), (dungeon.id, at)
     cued, buttons = cues(page.notes), list[Button[Secret]]()
     if cued.treasure and key(page.name) not in dungeon.delve.given:
-        buttons.append(Button("Show the treasure", _show_treasure.to(*ids)))
+        label = tr("Show the treasure") + "…" * (not dungeon.shown(cued.treasure))
+        buttons.append(Button(label, _show_treasure.to(*ids)))
     if cued.roll:
-        buttons.append(Button(f"Roll: {shorten(cued.roll, _LABEL)}", _roll.to(*ids, new_id())))
+        roll = tr("Roll: {table}", table=shorten(cued.roll, _LABEL))
+        buttons.append(Button(roll, _roll.to(*ids, new_id())))
+    if not cued.journey and not dungeon.delve.page:
+        buttons += beginning(dungeon)
     if cued.journey and not dungeon.progress.here:
-        buttons.append(Button("Set out", _set_out.to(*ids, new_id()), "main"))
+        buttons.append(Button(tr("Set out"), _set_out.to(*ids, new_id()), "main"))
     notes, lines = page.notes, list[Secret]()
     if key(page.name) == dungeon.delve.page and dungeon.shown(opening(notes)):
-        notes, lines = after_the_opening(notes), [small("Its opening has been read aloud.")]
+        notes, lines = after_the_opening(notes), [small(tr("Its opening has been read aloud."))]
     lines += words.prose(uncued(notes))
-    shown = {"Treasure": cued.treasure, "Journey": cued.journey}
-    lines += [f"{bold(label)} {text}" for label, text in shown.items() if text]
+    held = [
+        cued.treasure and icon("coins", f"{bold(tr('Treasure'))} {cued.treasure}"),
+        cued.journey and icon("time", f"{bold(tr('Journey'))} {cued.journey}"),
+    ]
     rows: list[Row[Secret]] = [
         reading_aloud.menu(
             ctx, quotations(page.notes), action_ids.dungeon_scene.to(*ids, new_id())
         ),
-        [*buttons, Button("Dungeon", action_ids.dungeon.to(dungeon.id))],
+        [*buttons, Button(tr("Dungeon"), action_ids.dungeon.to(dungeon.id))],
     ]
-    return referee_card(page.name, lines, rows, view=action_ids.dungeon_scene.to(*ids, 0))
+    return referee_card(
+        page.name, sections(lines, held), rows, view=action_ids.dungeon_scene.to(*ids, 0)
+    )
 
 
 @action("page-arrive", referee=True)
@@ -89,10 +98,14 @@ def _roll(ctx: Context, id: int, at: int, nonce: int) -> Card:
 
 
 @action("page-treasure", referee=True)
-def _show_treasure(ctx: Context, id: int, at: int) -> Card:
+def _show_treasure(ctx: Context, id: int, at: int) -> Reply:
     dungeon = moves.opened(ctx, id)
     page = _page(dungeon, at)
     if (line := cues(page.notes).treasure) and key(page.name) not in dungeon.delve.given:
+        if "treasure" in ctx.typed:
+            line = playing.typed_treasure(ctx)
+        elif not dungeon.shown(line):
+            return playing.treasure_form(ctx, _show_treasure.to(id, at), line)
         given = (*dungeon.delve.given, key(page.name))[-limits.PAGE_TREASURES :]
         dungeon = dungeon._replace(delve=ctx.put(replace(dungeon.delve, given=given)))
         ctx.posts.append(moves.lay_out(ctx, line))
@@ -109,10 +122,14 @@ def _set_out(ctx: Context, id: int, at: int, nonce: int) -> Card:
     way, lands = read_journey(line), ctx.campaign.rules.terrains
     limits.at_most(len(way.goal), limits.NAME, "characters in a journey's goal", "shorten it")
     known = listed([each.name for each in lands], "or")
-    missing = f"No terrain is called “{way.terrain}”; in the key, write {known}."
+    missing = tr(
+        "No terrain is called “{name}”; in the key, write {known}.", name=way.terrain, known=known
+    )
     land = find(way.terrain, lands, missing, lambda each: each.name)
     if way.location:
-        missing = f"No location is called “{way.location}”; add it, or name another in the key."
+        missing = tr(
+            "No location is called “{name}”; add it, or name another in the key.", name=way.location
+        )
         place = find(way.location, LOCATIONS.names(ctx), missing)
         ctx.put(replace(roster.clock(ctx), location=place))
     far = time.distance(land, "normal") * way.hours * time.HOUR // time.TRAVEL_TURN
@@ -127,9 +144,9 @@ def _set_out(ctx: Context, id: int, at: int, nonce: int) -> Card:
         _place(ctx, dungeon, _AT_THE_DOOR)
     if ends or delayed:
         onward = action_ids.dungeon_enter.to(id) if ends else _arrive.to(id, at + 1, new_id())
-        button = Button("Enter" if ends else "Arrive", onward, "main")
-        line = "First play out the card above." if delayed else "The road was quiet."
-        ctx.posts.append(referee_card(f"Next: {way.goal}", [line], [[button]]))
+        button = Button(tr("Enter") if ends else tr("Arrive"), onward, "main")
+        line = tr("First play out the card above.") if delayed else tr("The road was quiet.")
+        ctx.posts.append(referee_card(tr("Next: {goal}", goal=way.goal), [line], [[button]]))
     else:
         _come_to(ctx, dungeon, at + 1)
     return _behind(dungeon, page.name)
@@ -138,12 +155,12 @@ def _set_out(ctx: Context, id: int, at: int, nonce: int) -> Card:
 def _come_to(ctx: Context, dungeon: Opened, at: int) -> None:
     """As in a room, a cleared opening is read aloud, and the rest goes to the referee."""
     page = _page(dungeon, at)
-    aloud = read_out(dungeon.shown(opening(page.notes)))
-    ctx.log(*aloud, recap=bool(aloud))
-    ctx.posts += [Card(dungeon.shown(page.name), aloud)] if aloud else []
+    ctx.log()
+    if aloud := dungeon.shown(opening(page.notes)):
+        ctx.posts.append(reading_aloud.told(ctx, dungeon.shown(page.name), aloud))
     if not roster.party(ctx):
-        lines = ["Each player needs an adventurer. One press makes one."]
-        ctx.posts.append(Card("Who is coming?", lines, [roster.NEW_ADVENTURER]))
+        lines = [tr("Each player needs an adventurer. One press makes one.")]
+        ctx.posts.append(Card(tr("Who is coming?"), lines, [roster.NEW_ADVENTURER]))
     ctx.posts.append(draw(ctx, _place(ctx, dungeon, key(page.name)), at))
 
 
@@ -153,7 +170,7 @@ def _place(ctx: Context, dungeon: Opened, page: str) -> Opened:
 
 def _behind(dungeon: Opened, title: Secret) -> Card:
     """What a card becomes when play has moved on below it."""
-    return referee_card(title, [], [[Button("Dungeon", action_ids.dungeon.to(dungeon.id))]])
+    return referee_card(title, [], [[Button(tr("Dungeon"), action_ids.dungeon.to(dungeon.id))]])
 
 
 def _page(dungeon: Opened, at: int) -> Scene:

@@ -11,8 +11,10 @@ from cogs.dungeons import words
 from data.records.dungeons import KeptKey
 from data.repositories import dungeons
 from data.repositories.dungeons import Opened
+from rules.book import emphasis
 from rules.dungeon import clearance
 from rules.dungeon.key import read_out
+from rules.language import tr
 from rules.secrecy import Barred, Secret, public
 from rules.text import shorten
 
@@ -30,21 +32,30 @@ class Entrance(NamedTuple):
 
 def menu(ctx: Context, texts: Iterable[Secret], action: str) -> Menu[Secret]:
     """Each text by its start, as players would get it. `post` acts on the pick."""
-    said = {key(text): read_out(ctx.reveal(text)) for text in texts}
+    said = {key(text): _lines(ctx.reveal(text)) for text in texts}
     choices: list[Choice[Secret]] = [
         Choice(shorten(lines[0], _LABEL), value) for value, lines in said.items() if lines
     ]
-    return Menu("Read aloud…", action, choices)
+    return Menu(tr("Read aloud…"), action, choices)
 
 
 def post(ctx: Context, texts: Iterable[Secret], nonce: int) -> Sequence[Secret]:
     """Post the text that was picked, and return it alone."""
     picked = [text for text in texts if key(text) in ctx.picked][:1]
-    for lines in filter(None, (read_out(ctx.reveal(text)) for text in picked)):
+    for said in filter(_lines, map(ctx.reveal, picked)):
         ctx.once(nonce)
-        ctx.log(*lines, recap=True)
-        ctx.posts.append(Card("", lines))
+        ctx.posts.append(told(ctx, "", said))
     return picked
+
+
+def told(ctx: Context, title: str, text: str) -> Card:
+    """The public card for words that are read aloud. The recap keeps their start."""
+    ctx.log(*_lines(text), recap=True)
+    return Card(title, [words.read_aloud(text)], tone="story")
+
+
+def _lines(text: str) -> list[str]:
+    return read_out(emphasis.unmarked(text))
 
 
 def untold(dungeon: Opened, keys: Mapping[int, KeptKey]) -> list[Entrance]:
@@ -54,23 +65,26 @@ def untold(dungeon: Opened, keys: Mapping[int, KeptKey]) -> list[Entrance]:
         return "" if clearance.allows(dungeon.kept.cleared, text) else text
 
     kept, ways_in = dungeon.kept, clearance.on_the_way(dungeon.kept.story)
-    every = [Entrance("On the way", *map(cover, texts)) for texts in ways_in]
-    every.append(Entrance("At the entrance", cover(kept.name), cover(kept.aloud)))
+    every = [Entrance(tr("On the way"), *map(cover, texts)) for texts in ways_in]
+    every.append(Entrance(tr("At the entrance"), cover(kept.name), cover(kept.aloud)))
     for room in dungeon.plan.rooms:
         keyed = keys.get(room.number)
         name = "" if clearance.allows(dungeon.named, room.title) else room.name
         waits = keyed and not clearance.allows(keyed.cleared, keyed.key.aloud)
-        every.append(Entrance(f"Room {room.ref}", name, keyed.key.aloud if keyed and waits else ""))
+        opening = keyed.key.aloud if keyed and waits else ""
+        every.append(Entrance(tr("Room {number}", number=room.ref), name, opening))
     return [each for each in every if any(map(public, each[1:]))]
 
 
 def preview(entrances: Sequence[Entrance]) -> Iterator[Secret]:
-    yield bold("Players are told none of this yet")
-    yield small("Read aloud as they enter posts exactly these names and words, each in its place.")
+    yield bold(tr("Players are told none of this yet"))
+    yield small(
+        tr("Read aloud as they enter posts exactly these names and words, each in its place.")
+    )
     for where, name, opening, goal in entrances:
         yield f"{where}: {bold(public(name))}" if public(name) else f"{where}:"
-        yield from map(words.quoted, read_out(public(opening)))
-        yield from [f"Then on to {bold(public(goal))}"] if goal else []
+        yield from [words.read_aloud(public(opening))] if public(opening) else []
+        yield from [tr("Then on to {goal}", goal=bold(public(goal)))] if goal else []
 
 
 def trust(ctx: Context, dungeon: Opened, keys: Mapping[int, KeptKey]) -> Opened:
@@ -79,4 +93,6 @@ def trust(ctx: Context, dungeon: Opened, keys: Mapping[int, KeptKey]) -> Opened:
             dungeons.clear_key(ctx.ledger, kept, [kept.key.aloud])
     titles = [room.title for room in dungeon.plan.rooms]
     dungeon = dungeons.put_plan(ctx.ledger, dungeon, dungeon.plan, titles)
-    return dungeons.clear_cover(ctx.ledger, dungeon, dungeons.cover_texts(dungeon.kept))
+    cover = dungeon.kept
+    previewed = (text for page in clearance.on_the_way(cover.story) for text in page)
+    return dungeons.clear_cover(ctx.ledger, dungeon, [cover.name, cover.aloud, *previewed])

@@ -10,69 +10,64 @@ from cogs.core.context import Context
 from cogs.core.hooks import Undone, after_undo
 from cogs.core.markup import bold, small
 from cogs.dungeons import moves, side, words
-from cogs.dungeons.moves import Arrival
 from cogs.encounters import moves as encounters
 from cogs.maps.pictures import party_map
 from cogs.players import roster
 from cogs.time import light
-from cogs.time.words import time_of
+from cogs.time.words import hour_of
 from data.records.dungeons import Delve, Proposals
 from data.repositories import dungeons
 from data.repositories.dungeons import Opened
 from rules import limits
 from rules.dungeon import clearance, delve
-from rules.dungeon.key import read_out
+from rules.dungeon.key import joined
 from rules.dungeon.plan import OUTSIDE, Exit
+from rules.language import tr, trn
 from rules.text import listed, shorten
 
 _WAYS_BACK = 25
 
 
 def draw(ctx: Context, dungeon: Opened, *news: str) -> Card:
-    plan, progress, step = dungeon.told, dungeon.progress, _step(dungeon)
+    plan, progress, step = dungeon.told, dungeon.progress, moves.step(dungeon)
     if not progress.here:
-        again = Button("Go in again (referee)", action_ids.dungeon_enter.to(dungeon.id))
-        return Card(f"The party has left {dungeon.name}", [], [[again]])
-    ways, wishes = delve.ways(plan, progress), _wishes(ctx, dungeon)
-    buttons = [
-        Button(
-            label, go.to(dungeon.id, step, at), "plain" if way.number in progress.passed else "main"
-        )
-        for at, (way, label) in enumerate(
-            zip(ways, words.labels(plan, progress, ways), strict=True)
-        )
-    ]
-    names = delve.names(plan, progress)
+        again = Button(tr("Go in again"), action_ids.dungeon_enter.to(dungeon.id), icon="referee")
+        title = tr("The party has left {dungeon}", dungeon=dungeon.name)
+        return Card(title, [], [[again]], tone="place")
+    labels = words.labels(plan, progress, delve.ways(plan, progress))
+    buttons = [Button(label, go.to(dungeon.id, step, at)) for at, label in enumerate(labels)]
+    buttons.append(Button(tr("Referee"), side.here.to(dungeon.id), icon="referee"))
+    names, known = delve.names(plan, progress), delve.known(plan, progress)
     back = [Choice(names[room], str(at)) for at, room in _ways_back(dungeon).items()]
-    lines = [
-        *_description(ctx, dungeon),
-        *map(bold, news),
-        *(f"{bold(listed(who))} would go: {where}" for where, who in wishes.items()),
-        light.line(ctx),
-        small(f"{words.title(dungeon)} · {time_of(roster.clock(ctx).now)}"),
-    ]
+    wishes = (
+        trn(
+            "{who} would go: {way}",
+            "{who} would go: {way}",
+            len(who),
+            who=bold(listed(who)),
+            way=way,
+        )
+        for way, who in _wishes(ctx, dungeon).items()
+    )
+    lines = [*_description(ctx, dungeon), *map(bold, news), *wishes, light.line(ctx)]
+    # Rooms with neither squares nor exits would be drawn as boxes that say nothing.
+    has_map = known.exits or any(room.floor for room in known.rooms)
     return Card(
         names[progress.here],
         [*filter(None, lines)],
-        [
-            buttons,
-            Menu("Go back to…", go_back.to(dungeon.id, step), back),
-            [Button("Referee", side.here.to(dungeon.id))],
-        ],
+        [buttons, Menu(tr("Go back to…"), go_back.to(dungeon.id, step), back)],
+        tone="place",
         view=show.to(dungeon.id),
-        picture=party_map(delve.known(plan, progress), close=True),
+        picture=party_map(known, close=True) if has_map else None,
+        above=f"{words.title(dungeon)} · {hour_of(roster.clock(ctx).now)}",
     )
 
 
-def arrived(ctx: Context, arrival: Arrival, *news: str) -> Card:
-    """The room's card. A referee is also sent what there is to know of it."""
-    dungeon = arrival.dungeon
+def _arrived(ctx: Context, dungeon: Opened) -> Card:
+    """The room's card. A referee is also sent their side of it."""
     if ctx.referee and dungeon.progress.here:
-        if side.has_news(ctx, dungeon, first_visit=bool(arrival.check)):
-            ctx.posts.append(side.draw(ctx, dungeon, dungeon.progress.here))
-        if arrival.check and moves.unsettled_check(ctx):
-            ctx.posts.append(arrival.check)
-    return dataclasses.replace(draw(ctx, dungeon, *news), fresh=True)
+        ctx.posts.append(side.present(ctx, dungeon))
+    return dataclasses.replace(draw(ctx, dungeon), fresh=True)
 
 
 @action("room")
@@ -85,11 +80,11 @@ def enter(ctx: Context, id: int) -> Card:
     dungeon = moves.opened(ctx, id)
     if dungeon.progress.here:
         return dataclasses.replace(draw(ctx, dungeon), fresh=True)
-    card = arrived(ctx, moves.enter(ctx, dungeon))
+    card = _arrived(ctx, moves.enter(ctx, dungeon))
     if dungeon.progress.seen or not (aloud := dungeon.shown(dungeon.kept.aloud)):
         return card
     ctx.posts.insert(0, card)
-    return Card(words.title(dungeon), read_out(aloud), fresh=True)
+    return Card(words.title(dungeon), [words.read_aloud(aloud)], tone="story", fresh=True)
 
 
 @action("room-go")
@@ -112,21 +107,11 @@ def go_back(ctx: Context, id: int, step: str) -> Card:
     picked = [room for at, room in _ways_back(dungeon).items() if str(at) in ctx.picked]
     if _is_stale(dungeon, step) or not picked:
         return draw(ctx, dungeon)
-    label = f"Back to {words.name(dungeon, picked[0])}"
+    label = tr("Back to {room}", room=words.name(dungeon, picked[0]))
     if not ctx.referee:
         _require_member(ctx)
         return _propose(ctx, dungeon, label)
     return _left_behind(ctx, dungeon, moves.place(ctx, dungeon, picked[0]), label)
-
-
-@action(action_ids.room_bring, referee=True)
-def _bring(ctx: Context, id: int, room: int) -> Card:
-    dungeon = moves.opened(ctx, id)
-    if room != OUTSIDE and not dungeon.plan.room(room):
-        raise gone()
-    if room == dungeon.progress.here:
-        return dataclasses.replace(draw(ctx, dungeon), fresh=True)
-    return arrived(ctx, moves.place(ctx, dungeon, room))
 
 
 @action(action_ids.room_reveal, referee=True)
@@ -136,7 +121,7 @@ def _reveal(ctx: Context, id: int, room: int, exit: int) -> Card:
     if room and room == dungeon.progress.here:
         for way in (each for each in hidden if each.number == exit):
             dungeon = moves.reveal(ctx, dungeon, way)
-            news = "You find a secret way." if way.secret else "There is another way."
+            news = tr("You find a secret way.") if way.secret else tr("There is another way.")
             ctx.posts.append(draw(ctx, dungeon, news))
     return side.draw(ctx, dungeon, room)
 
@@ -147,7 +132,7 @@ def _tell_name(ctx: Context, id: int, room: int, name: str) -> Card:
     found = dungeon.plan.room(room)
     if found and key(found.title) == name and not clearance.allows(dungeon.named, found.title):
         dungeon = dungeons.put_plan(ctx.ledger, dungeon, dungeon.plan, [found.title])
-        ctx.log_secret(f"Players may know the name of {found.title}")
+        ctx.log_secret(tr("Players may know the name of {room}", room=found.title))
         ctx.posts += [draw(ctx, dungeon)] if room == dungeon.progress.here else []
     return side.draw(ctx, dungeon, room)
 
@@ -168,31 +153,22 @@ def _seen(ctx: Context, id: int) -> Opened:
     return dungeon
 
 
-def _step(dungeon: Opened) -> str:
-    return key(*_position(dungeon), "noted exits wait")
-
-
 def _is_stale(dungeon: Opened, step: str) -> bool:
     """A button names an exit by its place in the row.
 
     An earlier release's row also had the exits with notes, so its buttons act only if none is here.
     """
     hidden = delve.hidden(dungeon.plan, dungeon.progress, dungeon.progress.here)
-    earlier = step == key(*_position(dungeon)) and all(way.secret for way in hidden)
-    return step != _step(dungeon) and not earlier
-
-
-def _position(dungeon: Opened) -> tuple[int, int]:
-    """After an undo the count of moves repeats, so the room is needed too."""
-    progress = dungeon.progress
-    return dungeon.delve.moves, progress.here and progress.seen.index(progress.here)
+    earlier = step == key(*moves.position(dungeon)) and all(way.secret for way in hidden)
+    return step != moves.step(dungeon) and not earlier
 
 
 def _description(ctx: Context, dungeon: Opened) -> list[str]:
     here = dungeon.progress.here
     kept = moves.keyed(ctx, dungeon, here)
     texts = kept.key.aloud, *delve.signs(kept.key, dungeon.progress, here)
-    return [line for text in texts for line in read_out(clearance.shown(kept.cleared, text))]
+    said = joined(clearance.shown(kept.cleared, text) for text in texts)
+    return [words.read_aloud(said)] if said else []
 
 
 def _ways_back(dungeon: Opened) -> dict[int, int]:
@@ -205,17 +181,20 @@ def _ways_back(dungeon: Opened) -> dict[int, int]:
     return {progress.seen.index(room): room for room in shown}
 
 
-def _left_behind(ctx: Context, was: Opened, arrival: Arrival, label: str) -> Card:
+def _left_behind(ctx: Context, was: Opened, now: Opened, label: str) -> Card:
     """The pressed card keeps only its text, and the new room is posted below."""
-    ctx.posts.insert(0, arrived(ctx, arrival))
+    ctx.posts.insert(0, _arrived(ctx, now))
     lines = [*_description(ctx, was), small(f"→ {label}")]
-    return Card(words.name(was, was.progress.here), lines)
+    return Card(words.name(was, was.progress.here), lines, tone="place")
 
 
 def _require_member(ctx: Context) -> None:
     if not roster.member(ctx, ctx.user):
         raise Detour(
-            "Only the party says where it goes; join it with \v/party join, or make an adventurer.",
+            tr(
+                "Only the party says where it goes; "
+                "join it with \v/party join, or make an adventurer."
+            ),
             *roster.NEW_ADVENTURER,
         )
 
@@ -236,7 +215,7 @@ def _is_free(ctx: Context, dungeon: Opened, way: Exit) -> bool:
 
 
 def _propose(ctx: Context, dungeon: Opened, label: str) -> Card:
-    who, step = roster.member(ctx, ctx.user), _step(dungeon)
+    who, step = roster.member(ctx, ctx.user), moves.step(dungeon)
     assert who
     kept = ctx.get(Proposals, dungeon.id)
     others = list(kept.ways.items())[1 - limits.PARTY :] if kept and kept.step == step else []
@@ -248,7 +227,7 @@ def _propose(ctx: Context, dungeon: Opened, label: str) -> Card:
 
 def _wishes(ctx: Context, dungeon: Opened) -> dict[str, list[str]]:
     kept, wishes = ctx.get(Proposals, dungeon.id), dict[str, list[str]]()
-    if kept and kept.step == _step(dungeon):
+    if kept and kept.step == moves.step(dungeon):
         for each in roster.shown_party(ctx):
             if each.id in kept.ways:
                 wishes.setdefault(kept.ways[each.id], []).append(each.name)

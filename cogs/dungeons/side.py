@@ -1,113 +1,75 @@
-"""The referee's side of a room: the rest of its key, with a button for each thing in it."""
+"""The referee's side of a room: its text, what it holds, this turn's check and its exits."""
 
-from collections.abc import Iterator
-
-from msgspec.structs import replace
+from collections.abc import Iterator, Sequence
 
 from cogs.core import action_ids
-from cogs.core.actions import action, gone, key
-from cogs.core.cards import (
-    Button,
-    Card,
-    Choice,
-    Field,
-    Menu,
-    Reply,
-    Row,
-    choices,
-    referee_card,
-    referee_form,
-)
+from cogs.core.actions import action, gone, key, perform
+from cogs.core.cards import Button, Card, Choice, Form, Menu, Reply, Row, referee_card
 from cogs.core.context import Context
-from cogs.core.markup import bold, small, struck
-from cogs.dungeons import moves, reading_aloud, words
-from cogs.encounters import moves as encounters
-from cogs.encounters import panel
+from cogs.core.markup import bold, icon, sections, small
+from cogs.dungeons import contents, moves, reading_aloud, words
 from cogs.players import roster
 from cogs.time import checks
 from data.records.base import new_id
 from data.records.dungeons import KeptKey
 from data.repositories import dungeons
 from data.repositories.dungeons import Opened
-from rules import limits
 from rules.dungeon import clearance, delve
-from rules.dungeon.delve import Progress
-from rules.dungeon.key import paragraphs, quotations
-from rules.dungeon.plan import OUTSIDE, Exit
-from rules.ozr.adventurer import AnyHarm
+from rules.dungeon.passages import Passage, pages, passages
+from rules.dungeon.plan import OUTSIDE, Exit, Room
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import Secret, public
 
 _ROOMS_OFFERED = 25
-_UNTOLD = small("Its opening and signs reach players when you pick them under Read aloud…")
-_NO_HARM = "no harm"
 
 
-def draw(ctx: Context, dungeon: Opened, number: int, *news: Secret) -> Card:
-    if not (room := dungeon.plan.room(number)):
-        raise gone()
-    kept, ids = moves.keyed(ctx, dungeon, number), (dungeon.id, number)
-    is_here, exits = number == dungeon.progress.here, dungeon.plan.exits_of(number)
-    on_their_card = is_here and clearance.allows(kept.cleared, kept.key.aloud)
-    lines = [*news, *([] if on_their_card else map(words.quoted, paragraphs(kept.key.aloud)))]
-    lines += [*words.prose(kept.key.notes), *_contents(ctx, dungeon, kept)]
-    lines += [bold("Exits"), *(_exit_line(dungeon, way) for way in exits)] if exits else []
-    if is_here and _fight_left_behind(ctx, dungeon):
-        lines.append(bold("The fight in another room is still open."))
-    untold = [_UNTOLD] if _untold(dungeon, kept) else []
-    tools: list[Button[Secret]] = [
-        Button("Edit", action_ids.room_edit.to(*ids)),
-        Button("Add a room", action_ids.room_add.to(*ids)),
-        Button("Dungeon", action_ids.dungeon.to(dungeon.id)),
+def draw(ctx: Context, dungeon: Opened, number: int, *news: Secret, page: int = 0) -> Card:
+    """In the party's room it has the controls for play, and elsewhere those for changing it."""
+    room, kept = _room(dungeon, number), moves.keyed(ctx, dungeon, number)
+    ids, is_here = (dungeon.id, number), number == dungeon.progress.here
+    every = _pages(dungeon, kept)
+    page = min(max(page, 0), len(every) - 1)
+    guess = contents.guess(ctx, dungeon, kept)
+    check_lines, check_rows = _check(ctx, dungeon) if is_here else ([], [])
+    text = [*news, *words.set_out(every[page])]
+    if every[1:]:
+        text.append(small(tr("Page {page} of {pages}", page=page + 1, pages=len(every))))
+    held = [*contents.lines(ctx, dungeon, kept, guess), *_exit_lines(dungeon, number, not is_here)]
+    turns = (tr("Previous page"), page - 1), (tr("Next page"), page + 1)
+    rows: list[Row[Secret]] = [
+        [Button(label, _page.to(*ids, to)) for label, to in turns if 0 <= to < len(every)],
+        reading_aloud.menu(ctx, _to_read(dungeon, kept, every[page]), _read.to(*ids, new_id())),
     ]
     if is_here:
-        now = roster.clock(ctx).now
-        waits = [Button("See the check", checks.show.to(now), "main")]
-        search = [Button("Spend a turn", checks.explore.to(now, 1))]
-        tools[:0] = waits if moves.unsettled_check(ctx) else search
+        rows += [*check_rows, list(contents.buttons(ctx, dungeon, kept, guess))]
+        rows += _onward(ctx, dungeon, room, guess)
     else:
-        tools.insert(0, Button("Bring the party here", action_ids.room_bring.to(*ids)))
-    if public(room.name) and not clearance.allows(dungeon.named, room.title):
-        tools.insert(0, Button("Tell its name", action_ids.room_name.to(*ids, key(room.title))))
-    beside = (dungeon.plan.room(way.end) for way in exits)
-    options = [Choice(f"Look at {each.title}", f"look {each.number}") for each in beside if each]
-    options += [choice for choice, _ in _marks(dungeon, kept)]
-    options += [Choice("Delete this room", "delete")]
-    rows: list[Row[Secret]] = [
-        list(_buttons(ctx, dungeon, kept)) if is_here else [],
-        reading_aloud.menu(ctx, _to_read(dungeon, kept), _read.to(*ids, new_id())),
-        _ways_to_open(dungeon) if is_here else [],
-        tools,
-        Menu("More…", action_ids.room_more.to(*ids), options),
-    ]
-    return referee_card(room.title, [*lines, *untold], rows, view=show.to(*ids))
+        rows += _tools(dungeon, room, kept)
+    return referee_card(
+        room.title,
+        sections(text, [*held, *check_lines]),
+        rows,
+        view=_page.to(*ids, page) if page else show.to(*ids),
+    )
 
 
-def has_news(ctx: Context, dungeon: Opened, first_visit: bool) -> bool:
-    """Whether a referee should be shown this side as the party comes in."""
-    here = dungeon.progress.here
-    kept = moves.keyed(ctx, dungeon, here)
-    noted = kept.key.notes or any(way.note for way in dungeon.plan.exits_of(here))
-    if _fight_left_behind(ctx, dungeon) or _ways_to_open(dungeon):
-        return True
-    if first_visit:
-        room = dungeon.plan.room(here)
-        unnamed = room and room.name and not clearance.allows(dungeon.named, room.title)
-        untold = unnamed or _untold(dungeon, kept)
-        return bool(noted or untold or any(_buttons(ctx, dungeon, kept)))
-    lurking = kept.foes and here not in dungeon.progress.slain
-    return bool(lurking or delve.armed(kept.key, dungeon.progress, here))
+def tools(ctx: Context, dungeon: Opened, number: int) -> Card:
+    """What is seldom needed in the party's room, and so is kept behind **More**."""
+    room, kept = _room(dungeon, number), moves.keyed(ctx, dungeon, number)
+    lines = [*contents.lines(ctx, dungeon, kept, None), *_exit_lines(dungeon, number, True)]
+    rows = _tools(dungeon, room, kept)
+    if number == dungeon.progress.here:
+        rows += [_rooms_menu(dungeon, ()), [*_by_number(dungeon), _back(dungeon, number)]]
+    return referee_card(room.title, lines, rows, view=_show_tools.to(dungeon.id, number))
 
 
-def mark(ctx: Context, dungeon: Opened, room: int) -> Card:
-    """Mark a trap, foes or treasure as gone or back, by the pick from “More…”."""
-    kept = moves.keyed(ctx, dungeon, room)
-    for choice, progress in _marks(dungeon, kept):
-        if choice.value in ctx.picked:
-            dungeon = moves.remember(ctx, dungeon, progress)
-            ctx.log_secret(f"{dungeon.kept.name}: {choice.label}")
-            break
-    return draw(ctx, dungeon, room)
+def present(ctx: Context, dungeon: Opened) -> Card:
+    """The side of the room that the party is in, if it is in one."""
+    if dungeon.progress.here:
+        return draw(ctx, dungeon, dungeon.progress.here)
+    button = Button(tr("Dungeon"), action_ids.dungeon.to(dungeon.id))
+    return referee_card(dungeon.kept.name, [tr("The party is outside.")], [[button]])
 
 
 @action("room-key", referee=True)
@@ -115,74 +77,81 @@ def show(ctx: Context, id: int, room: int) -> Card:
     return draw(ctx, moves.opened(ctx, id), room)
 
 
+@action("room-page", referee=True)
+def _page(ctx: Context, id: int, room: int, page: int) -> Card:
+    return draw(ctx, moves.opened(ctx, id), room, page=page)
+
+
+@action("room-tools", referee=True)
+def _show_tools(ctx: Context, id: int, room: int) -> Card:
+    return tools(ctx, moves.opened(ctx, id), room)
+
+
 @action("room-referee", referee=True)
 def here(ctx: Context, id: int) -> Card:
     dungeon = moves.opened(ctx, id)
     if not dungeon.progress.here:
-        raise Refusal("The party has left that dungeon; look at its rooms with \v/dungeon room.")
+        raise Refusal(
+            tr("The party has left that dungeon; look at its rooms with \v/dungeon room.")
+        )
     return draw(ctx, dungeon, dungeon.progress.here)
-
-
-@action("room-trap", referee=True)
-def _call_trap(ctx: Context, id: int, room: int, at: int) -> Card:
-    dungeon = moves.opened(ctx, id)
-    kept = moves.keyed(ctx, dungeon, room)
-    if trap := delve.armed(kept.key, dungeon.progress, room).get(at):
-        stakes = clearance.shown(kept.cleared, trap.stakes)
-        ctx.posts.insert(0, moves.call_trap(ctx, dungeon, room, at, stakes, trap.harm))
-    return show(ctx, id, room)
-
-
-@action("room-trap-words", referee=True)
-def _word_trap(ctx: Context, id: int, room: int, at: int) -> Reply:
-    """Opens a form filled in with the file's words, and calls the trap when that comes back."""
-    dungeon = moves.opened(ctx, id)
-    held = moves.keyed(ctx, dungeon, room).key
-    if not (trap := delve.armed(held, dungeon.progress, room).get(at)):
-        return show(ctx, id, room)
-    harms: tuple[AnyHarm, ...] = "injury", "exhaustion", "injury or exhaustion"
-    if "stakes" not in ctx.typed:
-        fields = [
-            Field("stakes", "What the players will read", public(trap.stakes), limit=limits.LINE),
-            Field("harm", "At stake", trap.harm or _NO_HARM, choices=choices([*harms, _NO_HARM])),
-        ]
-        return referee_form("Call the trap", _word_trap.to(id, room, at), fields)
-    stakes = public(ctx.barred_field("stakes", limits.LINE))
-    harm = next((each for each in harms if each == ctx.field("harm")), None)
-    ctx.posts.insert(0, moves.call_trap(ctx, dungeon, room, at, stakes, harm))
-    return show(ctx, id, room)
-
-
-@action("room-fight", referee=True)
-def _start_fight(ctx: Context, id: int, room: int) -> Card:
-    dungeon = moves.opened(ctx, id)
-    if _can_fight(ctx, dungeon, moves.keyed(ctx, dungeon, room)):
-        ctx.posts.insert(0, moves.start_fight(ctx, dungeon, room))
-    return show(ctx, id, room)
-
-
-@action("room-fight-end", referee=True)
-def _end_fight(ctx: Context, id: int, room: int, encounter: int) -> Card:
-    panel.end(ctx, encounter)
-    return show(ctx, id, room)
-
-
-@action("room-treasure", referee=True)
-def _show_treasure(ctx: Context, id: int, room: int) -> Card:
-    dungeon = moves.opened(ctx, id)
-    if moves.keyed(ctx, dungeon, room).key.treasure and room not in dungeon.progress.taken:
-        ctx.posts.append(moves.show_treasure(ctx, dungeon, room))
-    return show(ctx, id, room)
 
 
 @action("room-read", referee=True)
 def _read(ctx: Context, id: int, room: int, nonce: int) -> Card:
     dungeon = moves.opened(ctx, id)
     kept = moves.keyed(ctx, dungeon, room)
-    picked = reading_aloud.post(ctx, _to_read(dungeon, kept), nonce)
-    if any(text in picked for text in _untold(dungeon, kept)):
-        dungeons.clear_key(ctx.ledger, kept, picked)
+    for at, page in enumerate(_pages(dungeon, kept)):
+        if picked := reading_aloud.post(ctx, _to_read(dungeon, kept, page), nonce):
+            if picked[0] in _untold(dungeon, kept):
+                dungeons.clear_key(ctx.ledger, kept, picked)
+            return draw(ctx, dungeon, room, page=at)
     return draw(ctx, dungeon, room)
+
+
+@action("room-check", referee=True)
+def _on_check(ctx: Context, id: int, control: str) -> Reply:
+    """Press a control of the check's own card, and stay on this one."""
+    if not control.startswith(("check-", "explore.")):
+        raise gone()
+    reply = perform(ctx, control.replace(".", ":"))
+    if isinstance(reply, Form):
+        return reply._replace(action=_through(id, reply.action))
+    return present(ctx, moves.opened(ctx, id))
+
+
+def _through(id: int, control: str) -> str:
+    return _on_check.to(id, control.replace(":", "."))
+
+
+def _check(ctx: Context, dungeon: Opened) -> tuple[Sequence[Secret], list[Row[Secret]]]:
+    clock = roster.clock(ctx)
+    if not clock.checks or clock.checks[-1].check.at != clock.now:
+        return [], []
+    if clock.checks[-1].check.omen == "nothing":
+        face = clock.checks[-1].check.face
+        return [small(tr("Check: rolled {face}, nothing", face=face))], []
+    card, rows = checks.show(ctx, clock.now), list[Row[Secret]]()
+    for row in card.rows:
+        if isinstance(row, Menu):
+            rows.append(row._replace(action=_through(dungeon.id, row.action)))
+        else:
+            own = (each for each in row if each.action.startswith("check-"))
+            rows.append([each._replace(action=_through(dungeon.id, each.action)) for each in own])
+    return [bold(card.title), *card.lines], rows
+
+
+def _room(dungeon: Opened, number: int) -> Room:
+    if not (room := dungeon.plan.room(number)):
+        raise gone()
+    return room
+
+
+def _pages(dungeon: Opened, kept: KeptKey) -> list[list[Passage]]:
+    """The opening is left out while it is on the players' card."""
+    aloud, is_here = kept.key.aloud, kept.room == dungeon.progress.here
+    shown = not aloud or (is_here and clearance.allows(kept.cleared, aloud))
+    return pages([*[Passage("quotation", aloud)] * (not shown), *passages(kept.key.notes)])
 
 
 def _untold(dungeon: Opened, kept: KeptKey) -> list[Secret]:
@@ -191,117 +160,110 @@ def _untold(dungeon: Opened, kept: KeptKey) -> list[Secret]:
     return [text for text in texts if public(text) and not clearance.allows(kept.cleared, text)]
 
 
-def _to_read(dungeon: Opened, kept: KeptKey) -> list[Secret]:
-    return [*_untold(dungeon, kept), *quotations(kept.key.notes)]
+def _to_read(dungeon: Opened, kept: KeptKey, page: Sequence[Passage]) -> list[Secret]:
+    """Only what is on the page in view. In a key of ours, only its quotations are for players."""
+    untold, aloud, anything = _untold(dungeon, kept), kept.key.aloud, not contents.is_prepared(kept)
+    texts = [e.text for e in page if e.kind == "quotation" or (anything and e.kind != "heading")]
+    return [
+        *(text for text in texts if text != aloud or text in untold),
+        *(sign for sign in untold if sign != aloud),
+    ]
 
 
-def _can_fight(ctx: Context, dungeon: Opened, kept: KeptKey) -> bool:
-    over = kept.room in dungeon.progress.slain or moves.is_fighting(ctx, dungeon, kept.room)
-    return bool(public(kept.foes)) and not over
+def _onward(
+    ctx: Context, dungeon: Opened, room: Room, guess: contents.Guess | None
+) -> list[Row[Secret]]:
+    """The ways on from the party's room, then the few tools that every room needs."""
+    plan, ids, step = dungeon.plan, (dungeon.id, room.number), moves.step(dungeon)
+    ways: list[Button[Secret]] = [
+        Button(_short_label(dungeon, way), action_ids.room_lead.to(dungeon.id, step, way.number))
+        for way in delve.ways(plan, dungeon.progress)
+    ]
+    rows: list[Row[Secret]] = [ways]
+    last = _naming(dungeon, room)
+    if len(plan.depths(start=room.number)) < len(plan.rooms):
+        rows.append(_rooms_menu(dungeon, guess.exits if guess else ()))
+        last += _by_number(dungeon)
+    if not moves.unsettled_check(ctx):
+        turn = checks.explore.to(roster.clock(ctx).now, 1)
+        last.append(Button(tr("Spend a turn"), _through(dungeon.id, turn)))
+    return [*rows, [*last, Button(tr("More"), _show_tools.to(*ids))]]
 
 
-def _fight_left_behind(ctx: Context, dungeon: Opened) -> int:
-    """The id of another room's fight that is still open, which this room's foes would join."""
-    if not (fights := dungeon.delve.fights) or not (encounter := encounters.here(ctx)):
-        return 0
-    rooms = {each.room for each in fights if each.encounter == encounter.id}
-    return encounter.id if rooms and dungeon.progress.here not in rooms else 0
+def _tools(dungeon: Opened, room: Room, kept: KeptKey) -> list[Row[Secret]]:
+    ids = dungeon.id, room.number
+    buttons: list[Button[Secret]] = [
+        Button(tr("Edit"), action_ids.room_edit.to(*ids)),
+        Button(tr("Add a room"), action_ids.room_add.to(*ids)),
+        Button(tr("Dungeon"), action_ids.dungeon.to(dungeon.id)),
+    ]
+    if room.number != dungeon.progress.here:
+        bring = Button(tr("Bring the party here"), action_ids.room_bring.to(*ids), "main")
+        buttons[:0] = bring, *_naming(dungeon, room)
+    beside = (dungeon.plan.room(way.end) for way in dungeon.plan.exits_of(room.number))
+    options: list[Choice[Secret]] = [
+        *(Choice(tr("Look at {room}", room=e.title), f"look {e.number}") for e in beside if e),
+        *(choice for choice, _ in contents.marks(dungeon, kept)),
+        Choice(tr("Delete this room"), "delete"),
+    ]
+    return [
+        buttons,
+        Menu(tr("Look next door, mark or delete…"), action_ids.room_more.to(*ids), options),
+    ]
 
 
-def _ways_to_open(dungeon: Opened) -> Row[Secret]:
-    """For a key whose exits are on a map elsewhere: the rooms that none leads to yet."""
-    plan, here = dungeon.plan, dungeon.progress.here
-    reached = plan.depths(start=here)
-    apart = [room for room in plan.rooms if room.number not in reached]
-    nearest = sorted(apart, key=lambda room: abs(room.number - here))[:_ROOMS_OFFERED]
-    rooms = [Choice(room.title, str(room.number)) for room in apart if room in nearest]
-    return Menu("Open a way to…", action_ids.room_join.to(dungeon.id, here), rooms) if rooms else []
+def _naming(dungeon: Opened, room: Room) -> list[Button[Secret]]:
+    if not public(room.name) or clearance.allows(dungeon.named, room.title):
+        return []
+    tell = action_ids.room_name.to(dungeon.id, room.number, key(room.title))
+    return [Button(tr("Tell its name"), tell)]
 
 
-def _buttons(ctx: Context, dungeon: Opened, kept: KeptKey) -> Iterator[Button[Secret]]:
-    progress, ids = dungeon.progress, (dungeon.id, kept.room)
-    if encounter := _fight_left_behind(ctx, dungeon):
-        yield Button("End that fight", _end_fight.to(*ids, encounter), "main")
-    for at, trap in delve.armed(kept.key, progress, kept.room).items():
-        label: Secret = f"Call trap {at + 1}" if kept.key.traps[1:] else "Call the trap"
-        yield Button(label, _call_trap.to(*ids, at), "danger")
-        if not clearance.allows(kept.cleared, trap.stakes):
-            label = f"Word trap {at + 1}…" if kept.key.traps[1:] else "Word the trap…"
-            yield Button(label, _word_trap.to(*ids, at))
-    if _can_fight(ctx, dungeon, kept):
-        yield Button("Start the fight", _start_fight.to(*ids), "danger")
-    if kept.key.treasure and kept.room not in progress.taken:
-        yield Button("Show the treasure", _show_treasure.to(*ids), "main")
-    for way in (hidden := delve.hidden(dungeon.plan, progress, kept.room)):
-        label = f"Reveal the way to {_whither(dungeon, way)}" if hidden[1:] else "Reveal the door"
-        yield Button(label, action_ids.room_reveal.to(*ids, way.number))
+def _back(dungeon: Opened, room: int) -> Button[Secret]:
+    return Button(tr("Back"), show.to(dungeon.id, room), "main")
 
 
-def _contents(ctx: Context, dungeon: Opened, kept: KeptKey) -> Iterator[Secret]:
-    progress, room, held = dungeon.progress, kept.room, kept.key
-
-    def line(label: str, text: Secret, over: bool, how: str) -> Secret:
-        return f"{bold(label)} {struck(text)} ({how})" if over else f"{bold(label)} {text}"
-
-    for at, trap in enumerate(held.traps):
-        text = f"{trap.stakes} ({trap.harm})" if trap.harm else trap.stakes
-        yield line(
-            f"Trap {at + 1}" if held.traps[1:] else "Trap",
-            text,
-            (room, at) in progress.sprung,
-            "spent",
-        )
-        yield from [small(f"Its sign: {trap.sign}")] if trap.sign else []
-    if held.foes:
-        state = f" ({len(kept.wounded)} wounded)" if kept.wounded else ""
-        state = " (in the fight)" if moves.is_fighting(ctx, dungeon, room) else state
-        yield line(
-            "Foes left" if kept.survivors else "Foes",
-            kept.foes + state,
-            room in progress.slain,
-            "gone",
-        )
-        yield from [small(f"Their sign: {held.sign}")] if held.sign else []
-    if held.treasure:
-        yield line("Treasure", held.treasure, room in progress.taken, "found")
+def _rooms_menu(dungeon: Opened, suggested: Sequence[Exit]) -> Menu[Secret]:
+    """The rooms that this one's text leads to, then those nearest to it in the key."""
+    rooms, progress = dungeon.plan.rooms, dungeon.progress
+    place = {room.number: at for at, room in enumerate(rooms)}
+    named = {way.end for way in suggested}
+    others = [room for room in rooms if room.number != progress.here]
+    others.sort(key=lambda e: (e.number not in named, abs(place[e.number] - place[progress.here])))
+    nearest = others[:_ROOMS_OFFERED]
+    nearest.sort(key=lambda room: (room.number not in named, place[room.number]))
+    notes = dict.fromkeys(named, tr("The text may lead here"))
+    notes |= dict.fromkeys(progress.seen, tr("The party has been here"))
+    choices = [Choice(e.title, str(e.number), notes.get(e.number, "")) for e in nearest]
+    return Menu(
+        tr("Go to a room…"), action_ids.room_goto.to(dungeon.id, moves.step(dungeon)), choices
+    )
 
 
-def _marks(dungeon: Opened, kept: KeptKey) -> Iterator[tuple[Choice[Secret], Progress]]:
-    """Each change to what is remembered that makes sense here, and where it would lead."""
-    progress, room = dungeon.progress, kept.room
-    for at, trap in enumerate(kept.key.traps):
-        if (room, at) in progress.sprung:
-            sprung = tuple(each for each in progress.sprung if each != (room, at))
-            yield (
-                Choice("The trap is set again", f"arm {at}", trap.stakes),
-                replace(progress, sprung=sprung),
-            )
-        else:
-            yield (
-                Choice("The trap is disarmed", f"disarm {at}", trap.stakes),
-                delve.spring(progress, room, at),
-            )
-    if room in progress.slain:
-        slain = tuple(each for each in progress.slain if each != room)
-        yield Choice("The foes are back", "back"), replace(progress, slain=slain)
-    elif kept.foes:
-        yield Choice("The foes are gone", "gone"), delve.slay(progress, room)
-    if room in progress.taken:
-        taken = tuple(each for each in progress.taken if each != room)
-        yield Choice("The treasure is back", "refill"), replace(progress, taken=taken)
-    elif kept.key.treasure:
-        yield Choice("The treasure is gone", "empty"), delve.take(progress, room)
+def _by_number(dungeon: Opened) -> list[Button[Secret]]:
+    """For a dungeon with more rooms than the menu holds."""
+    if len(dungeon.plan.rooms) - 1 <= _ROOMS_OFFERED:
+        return []
+    return [Button(tr("Go to number…"), action_ids.room_goto.to(dungeon.id, moves.step(dungeon)))]
 
 
-def _whither(dungeon: Opened, way: Exit) -> Secret:
+def _short_label(dungeon: Opened, way: Exit) -> Secret:
+    """As in “North → 2”, so that two fit in a phone's row."""
     room = dungeon.plan.room(way.end)
-    return "outside" if way.end == OUTSIDE or not room else room.title
+    if way.end == OUTSIDE or not room:
+        return tr("Way out")
+    return f"{(way.heading or way.kind).capitalize()} → {room.ref}"
 
 
-def _exit_line(dungeon: Opened, way: Exit) -> Secret:
-    state = ""
-    if way.needs_revealing:
-        known = way.number in (*dungeon.progress.revealed, *dungeon.progress.passed)
-        state = "found" if known else "" if way.secret else "not revealed"
-    line, about = f"{words.looks(way)} → {_whither(dungeon, way)}", [way.note, state]
-    return f"{line} ({', '.join(each for each in about if each)})" if any(about) else line
+def _exit_lines(dungeon: Opened, room: int, all: bool) -> Iterator[Secret]:
+    """Unless `all` are wanted, only those with more to say than their button."""
+    progress = dungeon.progress
+    for way in dungeon.plan.exits_of(room):
+        state = ""
+        if way.needs_revealing:
+            known = way.number in (*progress.revealed, *progress.passed)
+            state = tr("found") if known else "" if way.secret else tr("not revealed")
+        about = ", ".join(each for each in (way.note, state) if each)
+        if all or about or way.secret:
+            line = f"{words.looks(way)} → {words.whither(dungeon, way)}"
+            yield icon("exit", f"{line} ({about})" if about else line)

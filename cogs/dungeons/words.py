@@ -1,14 +1,16 @@
-"""What rooms and exits are called before the players."""
+"""What rooms and exits are called, and how a key's text is set out on a card."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
-from cogs.core.markup import bold, italic
+from cogs.core.markup import bold, quote, stressed
 from data.repositories.dungeons import Opened
 from rules.dungeon import delve
 from rules.dungeon.delve import Progress
-from rules.dungeon.key import APART, HEADING, QUOTE, paragraphs
+from rules.dungeon.key import paragraphs, read_out
+from rules.dungeon.passages import Passage, passages
 from rules.dungeon.plan import OUTSIDE, Exit, Plan
+from rules.language import tr
 from rules.secrecy import Secret
 from rules.text import shorten
 
@@ -22,7 +24,7 @@ def name(dungeon: Opened, room: int) -> str:
 
 def title(dungeon: Opened) -> str:
     """What players call the dungeon, at the start of a line."""
-    return dungeon.shown(dungeon.kept.name) or "The dungeon"
+    return dungeon.shown(dungeon.kept.name) or tr("The dungeon")
 
 
 def looks(way: Exit) -> str:
@@ -44,17 +46,33 @@ def labels(plan: Plan, progress: Progress, ways: Sequence[Exit]) -> list[str]:
     ]
 
 
+def whither(dungeon: Opened, way: Exit) -> Secret:
+    """Where an exit leads, for the referee."""
+    room = dungeon.plan.room(way.end)
+    return room.title if room else tr("outside")
+
+
+def read_aloud(text: str) -> str:
+    """Stored paragraphs as one quotation, with their emphasis."""
+    return quote("\n\n".join(map(stressed, read_out(text))))
+
+
 def prose(notes: Secret) -> list[Secret]:
     """The referee's notes, as the lines of a card."""
-    return [
-        bold(text.removeprefix(HEADING))
-        if text.startswith(HEADING)
-        else quoted(text.removeprefix(QUOTE))
-        if text.startswith(QUOTE)
-        else text
-        for text in paragraphs(notes)
-        if text != APART
-    ]
+    return set_out(passages(notes))
+
+
+def set_out(some: Sequence[Passage]) -> list[Secret]:
+    """A blank line parts two passages, where nothing else would."""
+    lines: list[Secret] = []
+    for above, each in zip([None, *some], some, strict=False):
+        line = "\n\n".join(stressed(text) for text in paragraphs(each.text))
+        line = quote(line) if each.kind == "quotation" else line
+        line = bold(line) if each.kind == "heading" else line
+        kinds = {each.kind, above.kind} if above else {"item"}
+        apart = kinds != {"item"} and ("quotation" not in kinds or len(kinds) == 1)
+        lines.append(f"\n{line}" if apart and above and above.kind != "heading" else line)
+    return lines
 
 
 def _which(way: Exit, alike: list[Exit]) -> str:
@@ -68,12 +86,7 @@ def _which(way: Exit, alike: list[Exit]) -> str:
     return str(alike.index(way) + 1)
 
 
-def quoted(text: Secret) -> Secret:
-    """Words to read aloud: in italics if they have quotation marks of their own."""
-    return italic(text) if '"' in text or "“" in text else f"“{text}”"
-
-
 def _label(names: dict[int, str], way: Exit) -> str:
-    whither = "Way out" if way.end == OUTSIDE else shorten(names[way.end], _LABEL)
+    whither = tr("Way out") if way.end == OUTSIDE else shorten(names[way.end], _LABEL)
     lies = way.heading or way.kind.partition("stairs ")[2]
     return f"{lies.capitalize()}: {whither}" if lies else whither

@@ -6,15 +6,16 @@ from collections.abc import Iterator, Sequence
 from cogs.core import action_ids
 from cogs.core.cards import Button, Card, Choice, Menu, Row, Tone
 from cogs.core.context import Context
-from cogs.core.markup import bold, percent, small, verdict
-from cogs.dungeons.words import labels
+from cogs.core.markup import bold, icon, percent, sections, small, verdict
+from cogs.dungeons.words import labels, read_aloud
 from cogs.maps.pictures import party_map
 from cogs.players import words
 from data.records.solo import SoloGame
 from data.store.ledger import personal
 from rules import limits
 from rules.dungeon import delve
-from rules.dungeon.key import paragraphs
+from rules.dungeon.key import joined
+from rules.language import tr, trn
 from rules.ozr import gear, growth, harm
 from rules.ozr.adventurer import Adventurer, Item
 from rules.ozr.saves import save_chance
@@ -22,7 +23,6 @@ from rules.secrecy import public
 from rules.solo import edges, foes, play, saves
 from rules.solo.game import MOODS, Band, Game
 from rules.solo.scene import Aside, Move, News, Rolled
-from rules.text import count
 
 
 def draw(
@@ -35,37 +35,45 @@ def draw(
     elif game.living and not game.party[seat].alive:
         seat = game.party.index(game.living[0])
     moves = _offered(game, seat)
-    lines = [*_sights(game)] if new_room else []
-    lines += [*_told(news), *[""] * bool(news)]
-    tone: Tone = "plain"
+    story = _sights(game) if new_room else []
+    story += _told(news)
+    state: list[str] = []
+    tone: Tone = "place"
     if not game.living:
-        title, tone = "Nobody comes back", "bad"
-        lines.append(f"A new adventurer can take the map back into {game.level.name}.")
-        lines.append(small("For another dungeon, use \v/solo afresh:true."))
+        title, tone = tr("Nobody comes back"), "bad"
+        state = [
+            tr("A new adventurer can take the map back into {dungeon}.", dungeon=game.level.name),
+            small(tr("For another dungeon, use \v/solo afresh:true.")),
+        ]
     elif game.peril:
-        title, tone = f"{game.party[seat].name} fails the save", "bad"
-        lines += [] if news else words.roll_lines(game.peril.roll)
-        lines.append(f"At stake: {bold(saves.stakes(game, game.peril.deed))}.")
+        title, tone = icon("failure", tr("{who} fails the save", who=game.party[seat].name)), "bad"
+        state += [] if news else words.roll_lines(game.peril.roll)
+        state.append(tr("At stake: {stakes}.", stakes=bold(saves.stakes(game, game.peril.deed))))
         if game.peril.harm:
-            lines.append(small("It costs a trait, or gear that protects. With neither, it kills."))
+            cost = tr("It costs a trait, or gear that protects. With neither, it kills.")
+            state.append(small(cost))
     elif game.in_town:
-        title, tone = "In town", "good" if game.cleared else "plain"
-        lines.append("Go down again when you are ready.")
+        title, tone = tr("In town"), "good" if game.cleared else "place"
+        state = [tr("Go down again when you are ready.")]
         if game.living[1:]:
-            lines.append(small(f"The choices below are {game.party[seat].name}'s."))
+            state.append(small(tr("The choices below are {who}'s.", who=game.party[seat].name)))
     else:
         title = delve.names(game.plan, game.progress)[game.progress.here]
-        tone = "wary" if game.band or game.site.snare else "plain"
+        tone = "fight" if game.band or game.site.snare else "place"
         # While a danger is being dealt with, the room's description is not repeated.
         if not (new_room or (news and (game.band or game.site.snare))):
-            lines += _sights(game)
-        lines += _room(game)
-    lines += filter(None, (_terms(game, seat, each) for each in moves if not each.menu))
-    lines += ["", *_party(game)] if game.living else []
+            story += _sights(game)
+        state += _room(game)
+    state += (_terms(game, seat, each) for each in moves if not each.menu)
+    lines = sections([*story, *state], _party(game) if game.living else [])
     calm = game.living and not (game.in_town or game.peril or (game.band and game.band.fighting))
-    picture = party_map(delve.known(game.plan, game.progress), close=True) if calm else None
+    # A map of one room tells no more than its buttons do.
+    mapped = calm and game.progress.seen[1:]
+    picture = party_map(delve.known(game.plan, game.progress), close=True) if mapped else None
     rows = [*_rows(kept, seat, moves), _standing_buttons(ctx, kept)]
-    return Card(title, lines, rows, tone, view=action_ids.solo_show.to(kept.id), picture=picture)
+    where = tr("{dungeon}, depth {depth}", dungeon=game.level.name, depth=game.depth)
+    view, above = action_ids.solo_show.to(kept.id), "" if game.in_town else where
+    return Card(title, lines, rows, tone, view=view, picture=picture, above=above)
 
 
 def _offered(game: Game, seat: int) -> list[Move]:
@@ -91,10 +99,9 @@ def _told(news: Sequence[News]) -> Iterator[str]:
             yield each
 
 
-def _sights(game: Game) -> Iterator[str]:
-    yield from paragraphs(game.site.aloud)
-    if (band := game.site.band) and not band.tried:
-        yield band.sign
+def _sights(game: Game) -> list[str]:
+    band = game.site.band
+    return [read_aloud(joined([game.site.aloud, band.sign if band and not band.tried else ""]))]
 
 
 def _room(game: Game) -> Iterator[str]:
@@ -105,32 +112,39 @@ def _room(game: Game) -> Iterator[str]:
         return
     if snare := site.snare:
         yield bold(public(snare.trap.sign))
-        yield (
-            f"The danger: {public(snare.trap.stakes)}."
-            if snare.studied
-            else "Something is wrong here."
-        )
+        if snare.studied:
+            yield tr("The danger: {stakes}.", stakes=public(snare.trap.stakes))
+        else:
+            yield tr("Something is wrong here.")
+        stakes = saves.stakes(game, "cross")
         yield small(
-            f"The right way past needs no save. Any other risks {saves.stakes(game, 'cross')}."
+            tr("The right way past needs no save. Any other risks {stakes}.", stakes=stakes)
         )
     elif site.cache:
         yield bold(site.cache)
     elif site.hoard:
-        yield bold("They have treasure here." if band else "Treasure lies here.")
+        found = tr("They have treasure here.") if band else tr("Treasure lies here.")
+        yield icon("coins", bold(found))
         if band and not band.fighting:
-            stolen = " They rule here, and will miss it at once if it is stolen." * band.master
-            yield small(f"Win them over, and it is yours.{stolen}")
+            yield small(tr("Win them over, and it is yours."))
+            if band.master:
+                yield small(tr("They rule here, and will miss it at once if it is stolen."))
 
 
 def _foes(band: Band) -> Iterator[str]:
-    yield f"{bold(foes.called(band))}: {MOODS[band.mood] if band.aware else 'unaware of you'}"
+    mood = MOODS[band.mood] if band.aware else tr("unaware of you")
+    yield icon("fight", f"{bold(foes.called(band))}: {mood}")
     yield band.nature.tell if band.watched else band.looks
     if band.fighting:
-        blows = sum(len(harm.can_lose(foe)) + 1 for foe in band.foes)
-        yield small(f"It would take {count(blows, 'blow')} to finish them, unless they flee first.")
-        yield small("Talk: what they want needs no save. Anything else risks injury.")
+        blows = trn(
+            "It would take {n} blow to finish them, unless they flee first.",
+            "It would take {n} blows to finish them, unless they flee first.",
+            sum(len(harm.can_lose(foe)) + 1 for foe in band.foes),
+        )
+        yield small(blows)
+        yield small(tr("Talk: what they want needs no save. Anything else risks injury."))
     elif band.in_the_way and not band.tried:
-        yield small("Talk: what they want needs no save, and what they hate starts a fight.")
+        yield small(tr("Talk: what they want needs no save, and what they hate starts a fight."))
 
 
 def _terms(game: Game, seat: int, offer: Move) -> str:
@@ -139,11 +153,26 @@ def _terms(game: Game, seat: int, offer: Move) -> str:
         return f"{offer.label.replace(':', ',')}: {offer.note}."
     if not offer.save:
         return offer.note and small(f"{offer.label.partition(' (')[0]}: {offer.note}.")
-    help = edges.advantage(game, seat, offer.save)
-    odds = percent(save_chance(game.party[seat].luck, bool(help)))
-    whose = f" for {game.party[seat].name}" if game.living[1:] else ""
-    stakes = saves.stakes(game, offer.save)
-    return small(f"{offer.label}: {odds} chance{whose}{help and f' with {help}'}, or {stakes}.")
+    edge, who = edges.advantage(game, seat, offer.save), game.party[seat]
+    blanks = {
+        "move": offer.label,
+        "odds": percent(save_chance(who.luck, bool(edge))),
+        "stakes": saves.stakes(game, offer.save),
+    }
+    if game.living[1:] and edge:
+        said = tr(
+            "{move}: {odds} chance for {who} with {edge}, or {stakes}.",
+            who=who.name,
+            edge=edge,
+            **blanks,
+        )
+    elif game.living[1:]:
+        said = tr("{move}: {odds} chance for {who}, or {stakes}.", who=who.name, **blanks)
+    elif edge:
+        said = tr("{move}: {odds} chance with {edge}, or {stakes}.", edge=edge, **blanks)
+    else:
+        said = tr("{move}: {odds} chance, or {stakes}.", **blanks)
+    return small(said)
 
 
 def _party(game: Game) -> Iterator[str]:
@@ -153,26 +182,27 @@ def _party(game: Game) -> Iterator[str]:
         facts = [words.brief(who), *filter(None, [", ".join(whole)]), *purse]
         yield f"{bold(who.name)}: {' · '.join(facts)}"
     for each in game.hirelings:
-        yield f"{each.name}, hireling: {', '.join(map(words.trait_text, each.traits))}"
+        traits = ", ".join(map(words.trait_text, each.traits))
+        yield tr("{name}, hireling: {traits}", name=each.name, traits=traits)
     if not game.in_town:
         lights = sum(map(gear.lights, game.living))
-        light = count(lights, "light") if lights else "dark: no advantage"
-        yield f"Haul {bold(f'{game.haul.worth:,}c')} of {game.goal:,}c · {light}"
-        yield small(f"{game.level.name}, depth {game.depth}")
+        light = trn("{n} light", "{n} lights", lights) if lights else tr("dark: no advantage")
+        haul = tr("Haul {worth} of {goal}c", worth=bold(f"{game.haul.worth:,}c"), goal=game.goal)
+        yield f"{icon('coins', haul)} · {icon('light', light)}"
 
 
 def _xp(who: Adventurer) -> str:
-    return f"xp {who.xp} of {growth.xp_needed(who)}"
+    return tr("xp {xp} of {needed}", xp=who.xp, needed=growth.xp_needed(who))
 
 
 def _standing_buttons(ctx: Context, kept: SoloGame) -> list[Button]:
     """Nobody else can reach a game in one's own space, so it has no Join."""
     game, shared = kept.game, ctx.caller.place.home != personal(kept.owner)
-    buttons = [Button("Sheets", action_ids.solo_sheets.to(kept.id))] if game.living else []
+    buttons = [Button(tr("Sheets"), action_ids.solo_sheets.to(kept.id))] if game.living else []
     if game.in_town and game.living[1:]:
-        buttons.insert(0, Button("My choices", action_ids.solo_show.to(kept.id)))
+        buttons.insert(0, Button(tr("My choices"), action_ids.solo_show.to(kept.id)))
     if shared and not game.peril and 0 < len(game.living) < limits.SOLO_PARTY:
-        buttons.append(Button("Join", action_ids.solo_join.to(kept.id)))
+        buttons.append(Button(tr("Join"), action_ids.solo_join.to(kept.id)))
     return buttons
 
 
@@ -191,7 +221,7 @@ def _rows(kept: SoloGame, seat: int, moves: list[Move]) -> list[Row]:
         else:
             deeds.append(Button(each.label, to, "danger" if each.key == "die" else "plain"))
     if game.in_town and game.living:
-        label = "Go deeper" if game.cleared else "Try another dungeon"
+        label = tr("Go deeper") if game.cleared else tr("Try another dungeon")
         exits.append(Button(label, action_ids.solo_on.to(kept.id, kept.step), "main"))
     listed = [
         Menu(prompt, action_ids.solo.to(kept.id, kept.step, seat, f"menu-{at}"), each)
@@ -204,14 +234,15 @@ def _rows(kept: SoloGame, seat: int, moves: list[Move]) -> list[Row]:
 
 def sheet_lines(game: Game) -> Iterator[str]:
     for who in game.living:
-        yield f"{bold(who.name)}: luck {who.luck} · {_xp(who)} · {who.coins:,}c"
+        yield f"{bold(who.name)}: {tr('luck {n}', n=who.luck)} · {_xp(who)} · {who.coins:,}c"
         for trait in who.traits:
             yield _with_use(words.trait_text(trait), "" if trait.lost else trait.name)
         for item in who.items:
             yield _with_use(words.item_text(item), "" if item.broken else item.name)
         yield ""
     haul = [f"{game.haul.coins:,}c"] * bool(game.haul.coins)
-    yield f"Haul: {', '.join([*haul, *map(words.item_text, game.haul.items)]) or 'nothing'}"
+    things = ", ".join([*haul, *map(words.item_text, game.haul.items)])
+    yield icon("coins", tr("Haul: {things}", things=things) if things else tr("Haul: nothing"))
 
 
 def _with_use(text: str, name: str) -> str:

@@ -42,6 +42,11 @@ def _read(text: str, pairs: Iterable[tuple[str, re.Pattern[str]]]) -> str:
     return text
 
 
+def as_stars(text: str) -> str:
+    """What `starred` reads back."""
+    return text.replace(BOLD, "**").replace(ITALIC, "*")
+
+
 def unmarked(text: str) -> str:
     return text.replace(BOLD, "").replace(ITALIC, "").replace(BREAK, " ")
 

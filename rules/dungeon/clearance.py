@@ -47,14 +47,16 @@ def typed(cleared: Cleared | None, before: Iterable[Secret], after: Iterable[Sec
     return of(text for text in after if _letters(text) not in untouched)
 
 
-def in_key(key: Key) -> list[Barred]:
-    """A room's texts that are meant for players."""
-    return [key.aloud, key.sign, *(text for trap in key.traps for text in (trap.stakes, trap.sign))]
+def in_key(key: Key) -> list[Secret]:
+    """A room's texts. Its notes are never shown, but theirs says that no file wrote them."""
+    traps = (text for trap in key.traps for text in (trap.stakes, trap.sign))
+    return [key.aloud, key.sign, *traps, key.foes, key.treasure, key.notes]
 
 
 def in_cover(name: Barred, aloud: Barred, story: Secret) -> list[Barred]:
     """A dungeon's texts outside its rooms that are meant for players."""
-    return [name, aloud, *(text for page in on_the_way(story) for text in page)]
+    treasures = (cues.cues(page.notes).treasure for page in scenes(story)[1:])
+    return [name, aloud, *(text for page in on_the_way(story) for text in page), *treasures]
 
 
 def on_the_way(story: Secret) -> Iterator[tuple[Barred, Barred, Barred]]:

@@ -139,6 +139,10 @@ def slay(progress: Progress, room: int) -> Progress:
     return replace(progress, slain=_with(progress.slain, room))
 
 
+def revive(progress: Progress, room: int) -> Progress:
+    return replace(progress, slain=tuple(each for each in progress.slain if each != room))
+
+
 def take(progress: Progress, room: int) -> Progress:
     return replace(progress, taken=_with(progress.taken, room))
 

@@ -1,6 +1,7 @@
 """What a dungeon holds, room by room.
 
-Stored text is on one line, so long text is `joined` from its paragraphs.
+Stored text is on one line, so long text is `joined` from its paragraphs. It carries bold and
+italics by the marks of `rules.book.emphasis`, so a star in it is only a star.
 """
 
 import re
