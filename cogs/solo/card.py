@@ -154,25 +154,19 @@ def _terms(game: Game, seat: int, offer: Move) -> str:
     if not offer.save:
         return offer.note and small(f"{offer.label.partition(' (')[0]}: {offer.note}.")
     edge, who = edges.advantage(game, seat, offer.save), game.party[seat]
-    blanks = {
-        "move": offer.label,
-        "odds": percent(save_chance(who.luck, bool(edge))),
-        "stakes": saves.stakes(game, offer.save),
-    }
-    if game.living[1:] and edge:
-        said = tr(
-            "{move}: {odds} chance for {who} with {edge}, or {stakes}.",
-            who=who.name,
+    odds, stakes = percent(save_chance(who.luck, bool(edge))), saves.stakes(game, offer.save)
+    move = tr("{move} ({who})", move=offer.label, who=who.name) if game.living[1:] else offer.label
+    if not edge:
+        return small(tr("{move}: {odds} chance, or {stakes}.", move=move, odds=odds, stakes=stakes))
+    return small(
+        tr(
+            "{move}: {odds} chance with {edge}, or {stakes}.",
+            move=move,
+            odds=odds,
             edge=edge,
-            **blanks,
+            stakes=stakes,
         )
-    elif game.living[1:]:
-        said = tr("{move}: {odds} chance for {who}, or {stakes}.", who=who.name, **blanks)
-    elif edge:
-        said = tr("{move}: {odds} chance with {edge}, or {stakes}.", edge=edge, **blanks)
-    else:
-        said = tr("{move}: {odds} chance, or {stakes}.", **blanks)
-    return small(said)
+    )
 
 
 def _party(game: Game) -> Iterator[str]:

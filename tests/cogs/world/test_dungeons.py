@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from data.store import batch
@@ -7,6 +9,7 @@ from tests.keys import MILL
 from tests.standin import File
 
 QUIET = 1  # a check on which nothing happens
+PLACE = re.compile(r".* · \d\d:\d\d\n")
 TRUST = "Read aloud as they enter"
 SECRETS = "drowned his", "key hangs", "ghoul", "mitre", "Granary", "Counting", "gives way", "locked"
 
@@ -21,7 +24,12 @@ def latest(member, text):
 
 def room(member):
     """The room card that still has its buttons."""
-    return next(e for e in reversed(member.seen) if "Referee" in e.buttons and " · Day" in e.text)
+    return next(e for e in reversed(member.seen) if "Referee" in e.buttons and PLACE.match(e.text))
+
+
+def title(card):
+    """A room card's, which is under the dungeon's name and the hour."""
+    return card.text.splitlines()[1]
 
 
 @pytest.fixture
@@ -44,11 +52,19 @@ async def side(ref):
     return await ref.press(room(ref), "Referee")
 
 
+async def more(ref):
+    return await ref.press(await side(ref), "More")
+
+
+async def through_form(ref, label, **typed):
+    return await ref.submit(await ref.press(await side(ref), label), **typed)
+
+
 async def test_two_inputs_put_the_party_in_a_stocked_dungeon(game, ref, ann):
     made = await ref.run("/dungeon new")
     assert made.private and "12 rooms" in made.text and "empty" not in made.text
     await ref.press(made, "Enter")
-    assert "Day 1" in ann.seen[-1].text and len(ann.seen[-1].buttons) > 2
+    assert "06:10" in ann.seen[-1].text and len(ann.seen[-1].buttons) > 2
 
 
 async def test_a_new_dungeon_has_its_own_wanderers(game, ref):
@@ -130,8 +146,8 @@ async def test_a_button_acts_once_and_survives_a_restart(inside, game, ref):
 
 async def test_a_trap_is_called_once_and_its_sign_goes(inside, ref, ann):
     card = await side(ref)
-    call = card.custom_ids[0]
-    await ref.submit(await ref.press(card, "Word the trap"))
+    call = next(each for each in card.custom_ids if each.startswith("room-trap"))
+    await ref.submit(await ref.press(card, "Call the trap"))
     assert "The floor gives way" in ann.seen[-1].text and "At stake: injury" in ann.seen[-1].text
     await ref.forge(call)
     assert sum("Roll a save" in each.text for each in ann.seen) == 1
@@ -140,7 +156,7 @@ async def test_a_trap_is_called_once_and_its_sign_goes(inside, ref, ann):
 
 async def test_starting_afresh_brings_back_the_foes_who_fell(inside, game, ref):
     await go(game, ref, "North")
-    await ref.press(await side(ref), "Start the fight")
+    await through_form(ref, "Start the fight")
     while "falls" not in (await ref.run("/encounter harm", foe="Miller")).text:
         pass
     await ref.run("/encounter end")
@@ -156,7 +172,7 @@ async def test_starting_afresh_brings_back_the_foes_who_fell(inside, game, ref):
 
 async def test_foes_left_standing_keep_their_room_and_the_slain_do_not(inside, game, ref, ann):
     await go(game, ref, "North")
-    await ref.press(await side(ref), "Start the fight")
+    await through_form(ref, "Start the fight")
     assert "Ghoul 1, Ghoul 2 and Miller" in ann.seen[-1].text
 
     async def beat(foe):
@@ -171,7 +187,7 @@ async def test_foes_left_standing_keep_their_room_and_the_slain_do_not(inside, g
     await ref.press(card, "Start the fight")
     await beat("Ghoul")
     await ref.run("/encounter end")
-    assert "Start the fight" not in (await side(ref)).buttons
+    assert "Start the fight" not in str((await side(ref)).buttons)
     assert "chews" in room(ann).text and "chews" not in (await ref.run("/dungeon enter")).text
     await ref.run("/undo")
     assert "(in the fight)" in (await side(ref)).text
@@ -179,11 +195,11 @@ async def test_foes_left_standing_keep_their_room_and_the_slain_do_not(inside, g
 
 async def test_treasure_is_laid_out_once_with_its_tables_rolled(inside, game, ref, ann):
     await go(game, ref, "North")
-    card = await ref.press(await side(ref), "Show the treasure")
-    assert "Silver mitre" in ann.seen[-1].text and "Show the treasure" not in card.buttons
+    card = await through_form(ref, "Show the treasure")
+    assert "Silver mitre" in ann.seen[-1].text and "Show the treasure" not in str(card.buttons)
     await go(game, ref, "Stairs down")
     game.rolls(2)
-    await ref.press(await side(ref), "Show the treasure")
+    await through_form(ref, "Show the treasure")
     assert "Mallet" in ann.seen[-1].text
 
 
@@ -202,13 +218,13 @@ async def test_a_players_press_proposes(inside, game, ref, ann, bob):
 
 
 async def test_players_may_move_unless_something_waits_for_the_referee(inside, game, ref, ann):
-    await ref.press(await ref.press(await side(ref), "Dungeon"), "Let players move")
+    await ref.press(await ref.press(await more(ref), "Dungeon"), "Let players move")
     assert "would go" in (await go(game, ann, "North", new=False)).text
-    await ref.pick(await side(ref), "The trap is disarmed")
+    await ref.pick(await more(ref), "The trap is disarmed")
     game.rolls(6, 1)
     assert "Sacks" in (await go(game, ann, "North", new=False)).text
     assert not [each for each in ann.seen if each.private]
-    assert "Eels" in (await ref.press(await side(ref), "See the check")).text
+    assert "Eels" in (await side(ref)).text
 
 
 async def test_the_party_goes_back_several_rooms_in_one_pick(inside, game, ref):
@@ -228,16 +244,18 @@ async def test_undo_takes_a_move_back_with_its_turn(inside, game, ref, ann):
 
 
 async def test_a_room_is_changed_added_and_deleted_by_form(inside, game, ref):
-    form = await ref.press(await side(ref), "Edit")
+    form = await ref.press(await more(ref), "Edit")
     card = await ref.submit(
         form, aloud="Dry.\nToo dry.", contents="Foes: ogre", exits="2 (west)\n5"
     )
     assert "Start the fight" in card.buttons and "Reveal the door" not in card.buttons
     assert "changed since" in (await ref.submit(form, aloud="Wet.")).text
-    card = await ref.submit(await ref.press(card, "Add a room"), name="Loft")
+    card = await ref.submit(
+        await ref.press(await ref.press(card, "More"), "Add a room"), name="Loft"
+    )
     assert card.text.startswith("6. Loft") and "→ 1. Wheel room" in card.text
     shown = await ref.run("/dungeon enter")
-    assert "Dry.\nToo dry." in shown.text
+    assert "Dry.\n\nToo dry." in shown.text
     assert shown.buttons == ["West: passage", "Passage (1)", "Passage (2)", "Referee"]
     assert "is deleted" in (await ref.pick(card, "Delete this room")).text
     form = await ref.run("/dungeon room room:granary edit:true")
@@ -246,7 +264,7 @@ async def test_a_room_is_changed_added_and_deleted_by_form(inside, game, ref):
 
 async def test_an_edited_export_keeps_what_the_party_has_done(inside, game, ref):
     await go(game, ref, "North")
-    await ref.press(await side(ref), "Show the treasure")
+    await through_form(ref, "Show the treasure")
     (text,) = (await ref.run("/dungeon export")).files.values()
     assert all(each in text.decode() for each in ("NPC: Miller", "Location: Mill", "Table: Flot"))
     card = await ref.run("/dungeon import", file=key(text.decode().replace("Sacks", "Bins")))
@@ -254,11 +272,11 @@ async def test_an_edited_export_keeps_what_the_party_has_done(inside, game, ref)
     assert "replaces" in card.text and "seen 2 rooms" in card.text
     await ref.press(card, TRUST)
     assert "Bins" in (await ref.run("/dungeon enter")).text
-    assert "Show the treasure" not in (await side(ref)).buttons
+    assert "Show the treasure" not in str((await side(ref)).buttons)
 
 
 async def test_a_scene_of_the_story_is_read_aloud(inside, ref, ann):
-    card = await ref.pick(await ref.press(await side(ref), "Dungeon"), "The village")
+    card = await ref.pick(await ref.press(await more(ref), "Dungeon"), "The village")
     assert "Nobody will say" in card.text
     await ref.pick(card, "“You're not")
     assert ann.seen[-1].text == "“You're not going up there?”"
@@ -268,7 +286,7 @@ async def test_stocking_fills_only_the_empty_rooms(ref):
     text = "# Bare\n## 1\n> Mine.\nExits: 2, 3\n## 2\n## 3"
     card = await ref.press(await ref.run("/dungeon import", file=key(text)), "Stock it")
     assert "Stocked 2 rooms" in card.text and "Stock it" not in card.buttons
-    assert "“Mine.”\nExits" in (await ref.run("/dungeon room room:1")).text
+    assert "Room 1\nMine.\n" in (await ref.run("/dungeon room room:1")).text
 
 
 async def test_a_file_that_cannot_be_kept_changes_nothing(game, ref):
@@ -306,7 +324,7 @@ async def test_a_fight_left_open_is_pointed_out_and_its_foes_keep_their_wounds(
     inside, game, ref, ann
 ):
     await go(game, ref, "North")
-    card = await ref.press(await side(ref), "Start the fight")
+    card = await through_form(ref, "Start the fight")
     assert "End that fight" not in card.buttons
     await ref.run("/encounter harm", foe="Ghoul 2")
     await go(game, ref, "South", new=False)
@@ -317,13 +335,13 @@ async def test_a_fight_left_open_is_pointed_out_and_its_foes_keep_their_wounds(
     assert ann.seen[-1].text.count("hurt ×1") == 1
 
 
-async def test_a_key_with_no_exits_is_joined_up_as_it_is_played(game, ref, ann):
+async def test_a_key_with_no_exits_is_played_by_its_numbers(game, ref, ann):
     card = await ref.run("/dungeon import", file=key("# Mill\n## 1. Yard\n## 2. Loft\n## 3. Pit"))
     card = await ref.press(card, TRUST)
     game.rolls(QUIET, QUIET)
     await ref.press(card, "Enter")
     await ref.pick(ref.seen[-1], "3. Pit")
-    assert room(ann).text.startswith("Pit") and "Yard" in room(ann).buttons
+    assert title(room(ann)) == "Pit" and room(ann).buttons == ["Referee"]
     assert not any("Loft" in each.text for each in ann.seen)
     assert "Pit" in (await ref.run("/session end")).text
 
@@ -336,14 +354,14 @@ async def test_a_player_never_takes_a_one_way_exit_unjudged(game, ref, ann):
     game.rolls(QUIET)
     await ref.press(await ref.press(card, TRUST), "Enter")
     await ref.press(await side(ref), "Reveal the door")
-    await ref.press(await ref.press(await side(ref), "Dungeon"), "Let players move")
+    await ref.press(await ref.press(await more(ref), "Dungeon"), "Let players move")
     await go(game, ref, "Passage")
     assert "would go: Top" in (await go(game, ann, "Top", new=False)).text
 
 
 async def test_foes_who_join_a_rooms_fight_keep_the_room(inside, game, ref):
     await go(game, ref, "North")
-    await ref.press(await side(ref), "Start the fight")
+    await through_form(ref, "Start the fight")
     await ref.run("/encounter add", foes="3 bandits")
     await ref.run("/encounter end")
     assert "Foes left Ghoul ×2; Miller; Bandit ×3" in (await side(ref)).text
@@ -354,7 +372,7 @@ async def test_each_room_keeps_those_who_joined_after_its_own_foes(game, ref):
     game.rolls(QUIET)
     await ref.run("/dungeon enter")
     for label, more in ("Passage", "imp"), ("Room 1", "elf"):
-        await ref.press(await side(ref), "Start the fight")
+        await through_form(ref, "Start the fight")
         await ref.run("/encounter add", foes=more)
         await go(game, ref, label, new=label == "Passage")
     await ref.run("/encounter end")
@@ -365,6 +383,6 @@ async def test_each_room_keeps_those_who_joined_after_its_own_foes(game, ref):
 async def test_a_trap_calls_a_hireling_too(inside, game, ref, ann):
     await ref.run("/party hire name:Bram traits:Strong")
     game.rolls(6)
-    await ref.press(await side(ref), "Call the trap")
+    await through_form(ref, "Call the trap")
     called = "\n".join(each.text for each in ann.seen[-2:])
     assert "Maud: to roll" in called and "Bram" in called

@@ -6,7 +6,17 @@ from msgspec.structs import replace
 from cogs.core.actions import key as checksum
 from cogs.core.markup import plain
 from data.records.dungeons import KeptDungeon, KeptKey, KeptPlan
-from tests.cogs.world.test_dungeons import QUIET, TRUST, key, latest, room, side
+from tests.cogs.world.test_dungeons import (
+    QUIET,
+    TRUST,
+    key,
+    latest,
+    more,
+    room,
+    side,
+    through_form,
+    title,
+)
 from tests.data.test_released_campaign import SAMPLES
 from tests.direct import ANN, REF, text, upload
 
@@ -80,7 +90,7 @@ async def walk_the_tomb(game, ref, ann, trust):
 
 async def test_a_whole_dungeon_is_walked_without_one_of_its_words(game, ref, ann):
     await walk_the_tomb(game, ref, ann, trust=False)
-    assert room(ann).text.startswith("Room 3") and "The dungeon ·" in room(ann).text
+    assert title(room(ann)) == "Room 3" and "The dungeon ·" in room(ann).text
     assert await heard(ann, *NAMES, *ASIDES) == []
     await ref.run("/dungeon leave")
     await ref.run("/session end")
@@ -96,9 +106,9 @@ async def test_the_preview_is_exactly_what_would_be_read(direct):
     card = await direct.run(REF, "/dungeon import", file=upload(TOMB.encode(), "tomb.md"))
     assert plain(text(card)).partition("each in its place.\n")[2].splitlines() == [
         "At the entrance: Tomb of the Lich",
-        "“SUMMARY: the lich is the mayor.”",
+        "SUMMARY: the lich is the mayor.",
         "Room 1: Hammer trap",
-        "“A dusty hall.”",
+        "A dusty hall.",
         "Room 2: Mimic den",
         "Room 3: Vault",
     ]
@@ -118,7 +128,7 @@ async def test_a_new_edition_asks_only_about_what_it_changes(game, ref, ann):
     asked = await ref.run("/dungeon import", file=key(TOMB.replace("dusty", "NEW")))
     card = await ref.press(asked, "Replace it")
     assert "A NEW hall" in card.text and "Mimic den" not in card.text
-    assert (await ref.run("/dungeon enter")).text.startswith("Hammer trap")
+    assert title(await ref.run("/dungeon enter")) == "Hammer trap"
     assert await heard(ann, "NEW") == []
 
 
@@ -127,14 +137,14 @@ async def test_a_name_and_each_quotation_are_posted_by_a_press(game, ref, ann):
     await ref.pick(await side(ref), "A dusty hall")
     assert ann.seen[-1].text == "A dusty hall."
     await ref.press(await side(ref), "Tell its name")
-    assert room(ann).text.startswith("Hammer trap\nA dusty hall.")
+    assert room(ann).text.partition("\n")[2].startswith("Hammer trap\nA dusty hall.")
     assert await heard(ann, *NAMES, *ASIDES) == ["Hammer", "dusty"]
     await ref.pick(await side(ref), "GM note")
     assert ann.seen[-1].text == "GM note: the idol bites"
     await reveal_and_go(game, ref)
     await ref.pick(await side(ref), "DROOL")
     assert "DROOL" in (await ref.run("/dungeon enter")).text
-    card = await ref.press(await side(ref), "Dungeon")
+    card = await ref.press(await more(ref), "Dungeon")
     await ref.press(card, "Tell its name")
     await ref.pick(card, "SUMMARY")
     assert await heard(ann, *NAMES) == ["Lich", "SUMMARY", "Hammer", "dusty"]
@@ -142,7 +152,7 @@ async def test_a_name_and_each_quotation_are_posted_by_a_press(game, ref, ann):
 
 async def test_a_trap_is_called_in_the_referees_own_words(game, ref, ann):
     await enter(game, ref, ann, TOMB)
-    form = await ref.press(await side(ref), "Word the trap")
+    form = await ref.press(await side(ref), "Call the trap")
     await ref.submit(form, stakes="A needle ||poisoned||")
     assert "A needle\nAt stake: injury" in ann.seen[-1].text
     assert await heard(ann, "antidote", "poisoned") == []
@@ -150,13 +160,13 @@ async def test_a_trap_is_called_in_the_referees_own_words(game, ref, ann):
 
 async def test_a_form_clears_what_is_typed_and_not_what_it_was_filled_in_with(game, ref, ann):
     await enter(game, ref, ann, TOMB)
-    await ref.submit(await ref.press(await side(ref), "Edit"), notes="Mine.")
-    await ref.submit(await ref.press(await ref.press(await side(ref), "Dungeon"), "Edit"))
+    await ref.submit(await ref.press(await more(ref), "Edit"), notes="Mine.")
+    await ref.submit(await ref.press(await ref.press(await more(ref), "Dungeon"), "Edit"))
     await ref.run("/dungeon enter")
     assert await heard(ann, *NAMES, *ASIDES) == []
-    form = await ref.press(await side(ref), "Edit")
+    form = await ref.press(await more(ref), "Edit")
     card = await ref.submit(form, name="Hall", aloud="Bare.", contents="Trap: A pit\nSign: A crack")
-    assert (await ref.run("/dungeon enter")).text.startswith("Hall\nBare.\nA crack")
+    assert "\nHall\nBare.\n\nA crack" in (await ref.run("/dungeon enter")).text
     await ref.press(card, "Call the trap")
     assert "A pit" in ann.seen[-1].text
 
@@ -165,7 +175,7 @@ async def test_entering_by_name_does_not_show_the_command(game, ref, ann):
     await ref.run("/dungeon import", file=key(TOMB))
     game.rolls(QUIET)
     assert (await ref.run("/dungeon enter name:Tomb of the Lich")).private
-    assert room(ann).text.startswith("Room 1")
+    assert title(room(ann)) == "Room 1"
 
 
 async def test_a_pages_name_opening_and_goal_wait_too(direct):
@@ -203,15 +213,16 @@ Later:
 
 async def test_bars_are_the_referees_wherever_they_are_written(game, ref, ann):
     await enter(game, ref, ann, BARRED, trust=True)
-    assert room(ann).text.startswith("Hall\nDark. Cold.") and room(ann).buttons == ["Referee"]
+    assert "\nHall\nDark. Cold." in room(ann).text and room(ann).buttons == ["Referee"]
     marks = [f"S{each}" for each in "3456789abcd"]
     assert [each for each in marks if each not in (await side(ref)).text] == []
     for start in "A voice", "A crack", "Chewing":
         await ref.pick(await side(ref), start)
-    await ref.submit(await ref.press(await side(ref), "Word the trap"))
+    await ref.submit(await ref.press(await side(ref), "Call the trap"))
     assert "A pit\nAt stake: injury" in ann.seen[-1].text
-    for label in "Start the fight", "Show the treasure", "Reveal the door":
-        await ref.press(await side(ref), label)
+    for label in "Start the fight", "Show the treasure":
+        await through_form(ref, label)
+    await ref.press(await side(ref), "Reveal the door")
     assert room(ann).buttons == ["Door", "Referee"]
     assert "Ghoul 1, Ghoul 2 and Miller" in latest(ann, "Miller").text
     await heard(ann)
@@ -233,9 +244,9 @@ async def test_bars_are_the_referees_wherever_they_are_written(game, ref, ann):
 )
 async def test_an_exit_with_any_note_is_the_referees_until_revealed(game, ref, ann, exit):
     await enter(game, ref, ann, f"## 1\nExits: {exit}\n## 2", trust=True)
-    assert room(ann).buttons == ["Referee"] and "none" in room(ann).pictures[0].alt
+    assert room(ann).buttons == ["Referee"] and not room(ann).pictures
     await reveal_and_go(game, ref)
-    assert room(ann).text.startswith("Room 2")
+    assert title(room(ann)) == "Room 2"
 
 
 async def as_c8d35cf_stored_it(direct):
@@ -267,7 +278,7 @@ async def test_a_dungeon_that_was_imported_earlier_asks_too(direct):
 async def test_the_dungeons_of_a_campaign_that_c8d35cf_exported(direct):
     await direct.take_in((SAMPLES / "campaign.json").read_bytes())
     card = await direct.run(REF, "/dungeon enter")
-    assert card.title == "Room 1" and "The dungeon ·" in text(card) and "ankle" not in text(card)
+    assert card.title == "Room 1" and "The dungeon ·" in card.above and "ankle" not in text(card)
     card = await direct.run(REF, "/dungeon enter The Tide House")
     assert card.title == "Boot room" and "WIPE YOUR FEET" in text(card), text(card)
 
@@ -292,7 +303,7 @@ async def test_what_we_ship_or_generate_needs_no_press(direct, starter, earlier)
     assert "Players are told none" not in text(await direct.click(REF, f"dungeon:{id}"))
     for number in range(1, 15):
         card = text(await direct.click(REF, f"room-key:{id}:{number}"))
-        assert "not revealed" not in card and "when you pick them" not in card
+        assert "not revealed" not in card and "perhaps" not in card
 
 
 PESTS = "Wandering: Pests\n## 1. {0}\nFoes: Dab\n## NPC: Dab\n{0}\n## Table: Pests\n- {0}\n- {0}!"

@@ -6,6 +6,7 @@ from data import content
 from data.formats.dungeon_file import read_dungeon
 from rules.dungeon.plan import OUTSIDE
 from rules.ozr.foes_line import muster
+from tests.cogs.world.test_dungeons import key
 from tests.direct import ANN, REF, refused, text, upload
 
 QUIET, ENCOUNTER = 1, 6
@@ -77,28 +78,28 @@ async def test_a_first_evening_from_help_to_the_recap(game, server, ref, ann, bo
     await press("Set out", ENCOUNTER, 2)
     await press("Post it, no fight")
     assert "hold the tape" in ann.seen[-1].text
-    await walk("Enter", "East: door", "North: door", "North: stairs down")
+    await walk("Enter", "East → 6", "North → 7", "North → 9")
     assert "each bitten once" in ann.seen[-1].text and "14:40" in ann.seen[-1].text
     await press("Show the treasure")
-    await walk("North: stairs down")
+    await walk("North → 12")
     await press("Call the trap")
     game.rolls(1)
     await ann.press(latest(ann, "Roll"), "Roll")
     await press("Close (referee)")
-    await walk("West: stairs up", "North: door", "West: door")
+    await walk("West → 11", "North → 13", "West → 14")
     await press("Show the treasure")
     await press("Reveal the door")
-    await walk("South: secret door")
+    await walk("South → 5")
 
     heard = [str(card.payload) for each in players for card in each.seen]
     heard.append((await ann.run("/journal show")).text)
     assert [secret for secret in SECRETS if secret in " ".join(heard)] == []
 
-    await walk("South: door", "South: door")
+    await walk("South → 4", "South → 3")
     await read_aloud("3. Pan house", '"I was only going')
-    await ref.pick(latest(ref, "Referee"), "Kitchen")
-    await press("Referee")
+    await ref.pick(await press("More"), "13. Kitchen")
     await read_aloud("13. Kitchen", "She looks at him")
+    await press("More")
     await ref.pick(await press("Dungeon"), "How it ends")
     await read_aloud("How it ends", "The cog turns")
     await press("Show the treasure")
@@ -135,10 +136,18 @@ async def set_out(direct, journey):
     return direct.posts[-1]
 
 
+async def test_a_pages_treasure_is_rolled_and_seen_before_it_is_posted(ref, ann):
+    card = await ref.run("/dungeon import", file=key(ROAD.format("1 hour of hills to the ford")))
+    await ref.press(await ref.press(card, "Read aloud as they enter"), "Begin")
+    form = await ref.press(ref.seen[-1], "Show the treasure…")
+    assert "7c, " in str(form.payload) and "Trinkets" not in str(form.payload)
+    assert not any("Treasure" in each.text for each in ann.seen)
+    await ref.submit(form)
+    assert "7 coins" in ann.seen[-1].text
+
+
 async def test_a_long_journey_goes_by_legs_and_sets_out_once(direct):
     town = await set_out(direct, "12 hours of hills to the ford")
-    await direct.press(REF, town, "Show the treasure")
-    assert "7 coins" in text(direct.posts[0]) and "Trinkets" not in text(direct.posts[0])
     await direct.press(REF, town, "Set out")
     leg, *_, onward = direct.posts
     assert "12 miles" in leg.title and "6 miles" in text(leg)
@@ -146,7 +155,7 @@ async def test_a_long_journey_goes_by_legs_and_sets_out_once(direct):
     await direct.press(REF, town, "Set out")
     assert await direct.records() == before
     await direct.press(REF, onward, "Arrive")
-    assert direct.posts[0].lines == ["Deep water."] and not direct.posts[0].private
+    assert text(direct.posts[0]) == "Ford\nDeep water." and not direct.posts[0].private
 
 
 @pytest.mark.parametrize(
