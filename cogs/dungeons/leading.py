@@ -28,23 +28,25 @@ def _lead(ctx: Context, id: int, step: str, exit: int) -> Card:
 
 
 @action(action_ids.room_goto, referee=True)
-def _go_to(ctx: Context, id: int, step: str) -> Reply:
-    """To the room that was picked. With no pick, a form asks for its number."""
+def _go_to(ctx: Context, id: int, step: str) -> Card:
     dungeon = moves.opened(ctx, id)
-    rooms = dungeon.plan.rooms
+    picked = [each.number for each in dungeon.plan.rooms if str(each.number) in ctx.picked]
+    if step != moves.step(dungeon) or not picked:
+        return side.present(ctx, dungeon)
+    return _bring(ctx, id, picked[0])
+
+
+@action(action_ids.room_number, referee=True)
+def _go_to_number(ctx: Context, id: int, step: str) -> Reply:
+    dungeon = moves.opened(ctx, id)
     if step != moves.step(dungeon):
         return side.present(ctx, dungeon)
-    if ctx.picked:
-        room = next((each.number for each in rooms if str(each.number) in ctx.picked), None)
-    elif "room" in ctx.typed:
-        room = _numbered(dungeon, ctx.field("room", required=True))
-    else:
-        hint = tr("From {first} to {last}", first=rooms[0].ref, last=rooms[-1].ref)
-        field = Field("room", tr("The room's number"), hint=hint, required=True)
-        return referee_form(tr("Go to a room"), _go_to.to(id, step), [field])
-    if room is None or room == dungeon.progress.here:
-        return side.present(ctx, dungeon)
-    return led(ctx, _walk(ctx, dungeon, room))
+    if "room" in ctx.typed:
+        return _bring(ctx, id, _numbered(dungeon, ctx.field("room", required=True)))
+    rooms = dungeon.plan.rooms
+    hint = tr("From {first} to {last}", first=rooms[0].ref, last=rooms[-1].ref)
+    field = Field("room", tr("The room's number"), hint=hint, required=True)
+    return referee_form(tr("Go to a room"), _go_to_number.to(id, step), [field])
 
 
 @action(action_ids.room_bring, referee=True)

@@ -244,7 +244,8 @@ def _by_number(dungeon: Opened) -> list[Button[Secret]]:
     """For a dungeon with more rooms than the menu holds."""
     if len(dungeon.plan.rooms) - 1 <= _ROOMS_OFFERED:
         return []
-    return [Button(tr("Go to number…"), action_ids.room_goto.to(dungeon.id, moves.step(dungeon)))]
+    ask = action_ids.room_number.to(dungeon.id, moves.step(dungeon))
+    return [Button(tr("Go to number…"), ask)]
 
 
 def _short_label(dungeon: Opened, way: Exit) -> Secret:

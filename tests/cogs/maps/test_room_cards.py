@@ -51,6 +51,6 @@ async def test_like_doors_and_like_rooms_are_told_apart(game, ref, ann):
     await ref.press(card, "Enter")
     assert ann.seen[-1].buttons[:2] == ["North: door (left)", "North: door (right)"]
     await ref.press(ann.seen[-1], "North: door (left)")
-    assert "\nSmall room 2\n" in ann.seen[-1].text
+    assert ann.seen[-1].text.endswith("\nSmall room 2")
     assert "The party is in: Small room 2." in ann.seen[-1].pictures[0].alt
     assert "3. Small room" in (await ref.run("/dungeon room")).text

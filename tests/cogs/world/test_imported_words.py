@@ -81,7 +81,7 @@ async def reveal_and_go(game, ref):
 async def walk_the_tomb(game, ref, ann, trust):
     await enter(game, ref, ann, TOMB, trust)
     assert room(ann).buttons == ["Referee"]
-    await ref.press(await side(ref), "Call the trap")
+    await through_form(ref, "Call the trap", stakes="")
     assert "A trap is sprung" in ann.seen[-1].text and "At stake: injury" in ann.seen[-1].text
     await reveal_and_go(game, ref)
     assert len(room(ann).buttons) == 2

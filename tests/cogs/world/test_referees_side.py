@@ -7,13 +7,14 @@ from data.records.dungeons import KeptKey
 from tests.cogs.world.test_dungeons import QUIET, key, more, room, side, title
 from tests.direct import REF, text
 
+STOCKED = """Here 4 goblins (AC 6, HD 1) guard a jade ring worth 50 gp.
+
+The step is trapped, for 1d6 damage. A door to the north leads to area 3."""
 MODULE = """# Barrow
 ## 1. Porch
 Rain **drums** on the *lintel*.
 
-Here 4 goblins (AC 6, HD 1) guard a jade ring worth 50 gp.
-
-The step is trapped, for 1d6 damage. A door to the north leads to area 3.
+The step is worn.
 ## 2. Льох
 Тут сидять щури.
 ## 3. Library
@@ -34,7 +35,8 @@ async def porch(game, ref, ann):
 @pytest.fixture
 async def boot_room(game, ref, ann):
     await game.give(ann, items=[{"name": "Torches", "quantity": 3}])
-    card = await ref.forge("starter")
+    card = await ref.forge("dungeons")
+    await ref.press(card, "Run the starter adventure")
     game.rolls(QUIET)
     await ref.press(card, "Enter")
     return ref.seen[-1]
@@ -64,8 +66,8 @@ async def test_a_turn_and_its_supply_are_spent_on_the_side(boot_room, game, ref,
 async def test_a_checks_form_comes_back_to_the_side(porch, game, ref, ann):
     game.rolls(6, 1)
     await ref.press(porch, "Spend a turn")
-    card = await ref.submit(await ref.press(porch, "Start the encounter"), foes="ogre")
-    assert card.text.startswith("1. Porch") and "Ogre" in ann.seen[-1].text
+    await ref.submit(await ref.press(porch, "Start the encounter"), foes="ogre")
+    assert porch.text.startswith("1. Porch") and "Ogre" in ann.seen[-1].text
 
 
 async def test_the_way_out_is_on_the_side_too(boot_room, ref, ann):
@@ -92,8 +94,11 @@ async def test_a_long_room_is_paged_and_offers_only_what_is_in_view(porch, game,
 
 
 async def test_suggestions_fill_forms_and_post_nothing_until_sent(porch, game, ref, ann):
-    heard = len(ann.seen)
-    forms = [await ref.press(porch, label) for label in ("Foes…", "Trap…", "Treasure…", "Exits…")]
+    game.rolls(QUIET)
+    await ref.pick(porch, "2. Льох")
+    await ref.submit(await ref.press(await more(ref), "Edit"), notes=STOCKED)
+    heard, card = len(ann.seen), await side(ref)
+    forms = [await ref.press(card, label) for label in ("Foes…", "Trap…", "Treasure…", "Exits…")]
     assert len(ann.seen) == heard
     said = "Goblin 4", "The step is trapped", "Jade ring", "North: door"
     for form, words in zip(forms, said, strict=True):
@@ -119,7 +124,8 @@ async def test_any_room_is_reached_by_its_number(porch, game, ref, ann):
     form = await ref.press(porch, "Go to number…")
     assert "from 1 to 40" in (await ref.submit(form, room="41")).text
     game.rolls(QUIET)
-    assert (await ref.submit(form, room="40")).text.startswith("40. Cell")
+    await ref.submit(form, room="40")
+    assert porch.text.startswith("40. Cell")
     assert "06:20" in room(ann).text and room(ann).buttons == ["Referee"]
 
 
