@@ -12,6 +12,7 @@ from mypy.type_visitor import TypeTranslator
 from mypy.types import (
     FunctionLike,
     Instance,
+    LiteralType,
     TupleType,
     Type,
     TypeAliasType,
@@ -67,6 +68,9 @@ class InPlaceOfStr(TypeTranslator):
 
     def visit_instance(self, t: Instance) -> Type:
         return self.secret if t.type.fullname == "builtins.str" else super().visit_instance(t)
+
+    def visit_literal_type(self, t: LiteralType) -> Type:
+        return t
 
     def visit_type_alias_type(self, t: TypeAliasType) -> Type:
         return get_proper_type(t).accept(self)

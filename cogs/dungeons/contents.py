@@ -84,7 +84,7 @@ def lines(ctx: Context, dungeon: Opened, kept: KeptKey, guessed: Guess | None) -
     if held.treasure:
         yield line("coins", tr("Treasure"), held.treasure, tr("found") * (room in progress.taken))
     if guessed:
-        yield from map(small, _suggested(dungeon, kept, guessed))
+        yield from (small(each) for each in _suggested(dungeon, kept, guessed))
     if room == progress.here and fight_left_behind(ctx, dungeon):
         yield bold(tr("The fight in another room is still open."))
 

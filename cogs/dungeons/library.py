@@ -45,7 +45,7 @@ def draw(ctx: Context, dungeon: Opened, news: Sequence[Secret] = ()) -> Card:
     buttons = pages.beginning(dungeon)
     # An adventure that is ready to begin shows its story alone. /dungeon map has the rest.
     is_cover = bool(buttons) and clearance.allows(kept.cleared, kept.name) and not untold
-    lines = [*map(small, news)] if is_cover else lines
+    lines = [small(each) for each in news] if is_cover else lines
     if progress.seen:
         lines.append(small(f"The party has seen {count(len(progress.seen), 'room')}."))
     if untold:
