@@ -9,6 +9,7 @@ from cogs.core.context import Context
 from cogs.core.markup import bold, small
 from cogs.items import counts_as
 from cogs.items.gifts import heirs_menu
+from cogs.pictures import portraits
 from cogs.players import actors, roster, words
 from cogs.saves import saves
 from cogs.saves.harm import harm_card
@@ -49,7 +50,13 @@ def sheet_card(ctx: Context, character: Character, news: Sequence[str] = ()) -> 
         replaced = any(each.sheet.alive for each in latest.values())
         rows = [() if replaced else roster.NEW_ADVENTURER, heirs_menu(ctx, character)]
     title = character.name + roster.state_of(character)
-    return Card(title, [line for line in lines if line], rows, view=show.to(character.id))
+    return Card(
+        title,
+        [line for line in lines if line],
+        rows,
+        view=show.to(character.id),
+        picture=portraits.of(ctx, character),
+    )
 
 
 def due(sheet: Adventurer) -> dict[str, int]:

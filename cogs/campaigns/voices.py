@@ -11,6 +11,7 @@ from cogs.core.commands import Option, command
 from cogs.core.context import Context, Person
 from cogs.core.markup import small
 from cogs.core.typed_secrets import post_apart
+from cogs.pictures import portraits
 from cogs.players import actors, roster
 from cogs.prepared.preparation import NPCS
 from data.records.base import new_id
@@ -49,7 +50,9 @@ class Voices(Cog):
         if not said:
             return secret_notes.FOR_REFEREES
         ctx.log(f"{speaker} says: {said}" if speaker else said, kind="change")
-        return Card(f"{speaker} says" if speaker else "", [said])
+        return Card(
+            f"{speaker} says" if speaker else "", [said], picture=portraits.of_speaker(ctx, speaker)
+        )
 
 
 @action("whisper")

@@ -15,6 +15,8 @@ from cogs.core.cards import Button, Card, Choice, Detour, Menu, Reply
 from cogs.core.commands import Option, command
 from cogs.core.context import Context, Person, Upload
 from cogs.core.markup import bold, small
+from cogs.pictures import portraits
+from cogs.pictures.portraits import PortraitFile
 from cogs.players import actors, roster, words
 from cogs.players.actors import Who
 from cogs.saves import orders
@@ -22,6 +24,7 @@ from data.formats.sheets import read_sheet
 from data.records.characters import Character
 from rules import limits
 from rules.gamebook.hero import Hero
+from rules.language import tr
 from rules.ozr import gear, growth, lists
 from rules.ozr.adventurer import Adventurer
 from rules.text import listed, shorten
@@ -74,6 +77,7 @@ class Characters(GroupCog, name="character", description="Make and manage charac
         ward: Score = None,
         karma: Score = None,
         character: Who = "",
+        portrait: PortraitFile = None,
     ) -> Reply:
         who = actors.require_control(ctx, actors.seen(ctx, character))
         listed_traits = traits and editing.read_traits(traits.split(","))
@@ -81,9 +85,17 @@ class Characters(GroupCog, name="character", description="Make and manage charac
         given |= {"alive": alive, "luck": luck, "coins": coins, "traits": listed_traits}
         given |= {"hero_class": hero_class, "hit": hit, "dex": dex, "wit": wit}
         given |= {"vigor": vigor, "ward": ward, "karma": karma}
-        if fields := {name: value for name, value in given.items() if value not in (None, "")}:
-            return editing.correction_card(ctx, who, editing.corrected(who.sheet, fields))
-        return editing.form(who)
+        fields = {name: value for name, value in given.items() if value not in (None, "")}
+        if portrait:
+            ctx.require_owner(who.owner)
+            portraits.attach(ctx, who, portrait)
+        elif not fields:
+            return editing.form(ctx, who)
+        sheet = editing.corrected(who.sheet, fields)
+        if portrait and sheet == who.sheet:
+            title = tr("{name} has a new portrait", name=who.name)
+            return Card(title, tone="sheet", picture=portraits.of(ctx, who))
+        return editing.correction_card(ctx, who, sheet)
 
     @command("Gain a trait in the story, and the 1 luck that comes with it")
     def trait(

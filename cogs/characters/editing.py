@@ -7,14 +7,16 @@ from typing import Any
 from msgspec.structs import replace
 
 from cogs.core.actions import action, key
-from cogs.core.cards import Card, Field, Form
+from cogs.core.cards import Card, Choice, Field, Form
 from cogs.core.context import Context, no_bars
+from cogs.pictures import portraits
 from cogs.players import actors, roster
 from cogs.players.roster import Sheet
 from cogs.saves.harm import lapse_offers
 from data.records.characters import Character
 from rules import limits
 from rules.gamebook.hero import Hero
+from rules.language import tr
 from rules.ozr.adventurer import Adventurer, Trait
 from rules.refusal import Refusal
 from rules.sheets import consistent
@@ -73,7 +75,7 @@ def read_traits(names: Iterable[str]) -> tuple[Trait, ...]:
     return tuple(traits)
 
 
-def form(character: Character) -> Form:
+def form(ctx: Context, character: Character) -> Form:
     sheet = character.sheet
     hint = "Numbers are options of \v/character edit"
     fields = [Field("name", "Name", sheet.name, hint, required=True)]
@@ -86,6 +88,9 @@ def form(character: Character) -> Form:
         if len(traits) <= _FORM_TEXT:
             hint = f"One to a line, with “{_CROSSED.strip()}” after any that is"
             fields.append(Field("traits", "Traits", traits, hint, limit=_FORM_TEXT, paragraph=True))
+    if portraits.of(ctx, character):
+        either = [Choice(tr("Keep it"), "keep"), Choice(tr("Remove it"), "remove")]
+        fields.append(Field("portrait", tr("Portrait"), "keep", choices=either))
     return Form("Correct the sheet", submit.to(character.id, _traits_key(sheet)), fields)
 
 
@@ -105,7 +110,11 @@ def submit(ctx: Context, id: int, traits_then: str) -> Card:
                     "The traits changed while the form was open; run \v/character edit again."
                 )
             fields["traits"] = traits
-    return correction_card(ctx, character, corrected(character.sheet, fields))
+    sheet = corrected(character.sheet, fields)
+    removed = ctx.typed.get("portrait") == "remove" and portraits.remove(ctx, character)
+    if removed and sheet == character.sheet:
+        return Card(tr("The portrait of {name} is removed", name=character.name), tone="sheet")
+    return correction_card(ctx, character, sheet)
 
 
 def _traits_key(sheet: Sheet) -> str:

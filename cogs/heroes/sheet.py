@@ -10,6 +10,7 @@ from cogs.core.cards import Button, Card, Row
 from cogs.core.context import Context
 from cogs.core.markup import bold, chance, small
 from cogs.heroes import words
+from cogs.pictures import portraits
 from cogs.players import roster
 from data.records.characters import Character
 from data.records.gamebook import Blow, PrintedBook
@@ -48,7 +49,13 @@ def sheet_card(ctx: Context, character: Character, news: Sequence[str] = ()) -> 
     lines.append(small(hero_class + roster.played_by(ctx, character)))
     notes, rows = waiting(ctx, character)
     title = hero.name + roster.state_of(character)
-    return Card(title, lines + (["", *notes] if notes else []), rows, view=show.to(character.id))
+    return Card(
+        title,
+        lines + (["", *notes] if notes else []),
+        rows,
+        view=show.to(character.id),
+        picture=portraits.of(ctx, character),
+    )
 
 
 def waiting(ctx: Context, character: Character) -> tuple[list[str], list[Row]]:

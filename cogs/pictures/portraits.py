@@ -53,22 +53,18 @@ def npc_called(ctx: Context, name: str) -> Npc | None:
     return next((each for each in ctx.all(Npc) if fold(each.entry.name) == fold(name)), None)
 
 
-def removal(ctx: Context, who: Character | Npc | None) -> list[Button]:
+def remove(ctx: Context, who: Character) -> bool:
+    """Returns whether there was one."""
+    ctx.require_owner(who.owner)
+    if kept := _kept(ctx, who):
+        ctx.delete(kept)
+    return bool(kept)
+
+
+def removal(ctx: Context, who: Npc | None) -> list[Button]:
     if not who or not _kept(ctx, who):
         return []
-    remove = _remove if isinstance(who, Character) else _remove_npcs
-    return [Button(tr("Remove the portrait"), remove.to(who.id))]
-
-
-@action("portrait-remove")
-def _remove(ctx: Context, id: int) -> Card:
-    if not (who := ctx.get(Character, id)) or not (kept := _kept(ctx, who)):
-        raise gone()
-    ctx.require_owner(who.owner)
-    ctx.delete(kept)
-    title = tr("The portrait of {name} is removed", name=who.name)
-    ctx.log(title)
-    return Card(title, [small(tr("\v/undo brings it back."))], private=True, fresh=True)
+    return [Button(tr("Remove the portrait"), _remove_npcs.to(who.id))]
 
 
 @action("npc-portrait-remove", referee=True)

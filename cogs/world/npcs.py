@@ -11,13 +11,17 @@ from cogs.core.commands import Option, command
 from cogs.core.context import Context, Upload
 from cogs.core.markup import bold, icon, sections, small
 from cogs.encounters import scars
+from cogs.pictures import portraits
+from cogs.pictures.portraits import PortraitFile
 from cogs.prepared.preparation import NPCS, nature
 from cogs.world import exporting, importing
 from data.formats.preparation import monster, monster_cells
 from rules import limits
 from rules.language import tr
 from rules.ozr.monsters import Monster
+from rules.refusal import Refusal
 from rules.secrecy import Barred, Secret, rejoined
+from rules.text import fold
 
 Which: TypeAlias = Annotated[str, Option("Which person or monster", NPCS.names)]
 Traits: TypeAlias = Annotated[Barred, Option("Up to six, as in: Big, Fierce", most=limits.TEXT)]
@@ -38,9 +42,14 @@ class Npcs(GroupCog, name="npc", description="The referee's people and monsters"
         description: Description = "",
         wants: Wants = "",
         gear: Gear = "",
+        portrait: PortraitFile = None,
     ) -> Reply:
+        if portrait and not name:
+            raise Refusal(tr("A portrait needs someone to belong to; give their name too."))
         cells = _cells(name, traits, hd, description, wants, gear)
-        return _keep(ctx, cells) if name else _form(tr("A person or monster"), cells, "")
+        if not name:
+            return _form(tr("A person or monster"), cells, "")
+        return _keep(ctx, cells, "", portrait)
 
     @command("Change one; with only its name, by a form", referee=True)
     def edit(
@@ -52,14 +61,15 @@ class Npcs(GroupCog, name="npc", description="The referee's people and monsters"
         description: Description = "",
         wants: Wants = "",
         gear: Gear = "",
+        portrait: PortraitFile = None,
     ) -> Reply:
         old = NPCS.find(ctx, name)
         cells = monster_cells(old)
-        if not (changes := _cells("", traits, hd, description, wants, gear)):
+        if not (changes := _cells("", traits, hd, description, wants, gear)) and not portrait:
             return _form(old.name, cells, old.name)
         if hd is not None:
             cells["traits"] = ", ".join(filter(None, old.traits[:hd]))
-        return _keep(ctx, cells | changes, old.name)
+        return _keep(ctx, cells | changes, old.name, portrait)
 
     @command("Look at one", referee=True)
     def show(self, ctx: Context, name: Which) -> Card:
@@ -104,9 +114,13 @@ def _cells(name: str, traits: Barred, hd: int | None, *rest: Secret) -> dict[str
     return {column: value for column, value in zip(columns, values, strict=True) if value}
 
 
-def _keep(ctx: Context, cells: Mapping[str, Secret], was: str = "") -> Card:
+def _keep(
+    ctx: Context, cells: Mapping[str, Secret], was: str = "", portrait: Upload | None = None
+) -> Card:
     entry = monster(cells)
     NPCS.keep(ctx, entry, was)
+    if portrait:
+        portraits.attach(ctx, NPCS.own(ctx)[fold(entry.name)], portrait)
     return _card(ctx, entry)
 
 
@@ -142,4 +156,6 @@ def _card(ctx: Context, entry: Monster) -> Card:
         figures.append(f"{icon('gear', bold(tr('Gear')))} {rejoined(', ', entry.gear)}")
     hint = small(tr("Name it in \v/encounter start to use it."))
     lines = sections(nature(entry), [*figures, *wounds, hint])
-    return referee_card(entry.name, lines, [buttons])
+    npc = portraits.npc_called(ctx, entry.name)
+    rows = [[*buttons, *portraits.removal(ctx, npc)]]
+    return referee_card(entry.name, lines, rows, picture=portraits.of(ctx, npc))

@@ -6,11 +6,10 @@ import pytest
 
 from cogs.core.cards import Card
 from cogs.core.context import Person
-from cogs.pictures import blobs, portraits
+from cogs.pictures import blobs
 from data.formats.pictures import portrait, shrunk
 from data.records.base import PART
 from data.records.blobs import SharedPart
-from data.records.characters import Character
 from data.records.pictures import Handout
 from tests.direct import ANN, BOB, REF, refused, text, upload
 from tests.images import encoded, noise, plain, shows
@@ -42,12 +41,11 @@ async def remove_handouts(direct):
 
 
 async def portray(direct, content):
-    file = upload(content)
-    await direct.act(ANN, lambda ctx: portraits.attach(ctx, ctx.all(Character)[0], file))
+    await direct.run(ANN, "/character edit", portrait=upload(content))
 
 
 async def face(direct):
-    return await direct.act(BOB, lambda c: Card("", picture=portraits.of(c, c.all(Character)[0])))
+    return await direct.run(BOB, "/sheet", character="Maud")
 
 
 async def parts(direct):
