@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from rules.language import tr
+
 from cogs.adventurers.sheet import sheet_card
 from cogs.core import action_ids
 from cogs.core.actions import action
@@ -22,10 +24,6 @@ from rules.refusal import Refusal
 WEAPON_NAMES = [ware.name for ware in lists.WEAPONS]
 _PRONOUNS = ("she/her", "he/him", "they/them")
 _FIRST_KIT = ("Sword", "Rope", "Tinderbox", "Backpack")
-_PRIMER = small(
-    "A save is one die, at or under your luck. It has advantage when a trait, an item or a friend "
-    "helps. Harm costs a trait or gear that protects, and with neither it kills."
-)
 
 
 def make(
@@ -53,32 +51,40 @@ def make(
         sheet = creation.take_kit(sheet, kit)
     if random:
         sheet = creation.roll_the_rest(ctx.dice, sheet)
-    ctx.log(f"{name} joins the party", kind="change", recap=True)
+    ctx.log(tr("{name} joins the party", name=name), kind="change", recap=True)
     first = not ctx.owned(Character, ctx.user)
-    card = sheet_card(ctx, who := roster.enlist(ctx, sheet))
+    card = sheet_card(ctx, who := roster.enlist(ctx, sheet), [small(_primer())] if first else [])
     if creation.unknown(sheet):
         ctx.posts.append(counts_as.question(who))
-    return replace(card, lines=[*card.lines, *[_PRIMER] * first], fresh=True)
+    return replace(card, fresh=True)
+
+
+def _primer() -> str:
+    return tr(
+        "A save is one die, at or under your luck. It has advantage when a trait, an item or a "
+        "friend helps. Harm costs a trait or gear that protects, and with neither it kills."
+    )
 
 
 def form(
     ctx: Context, pronouns: str = "", look: str = "", trait: str = "", weapon: str = ""
 ) -> Form:
-    later = "Skip it to type your own or roll one next"
+    later = tr("Skip it to type your own or roll one next")
     traits = [*filter(None, [trait]), *lists.TRAITS]
     kit = ", ".join([weapon or _FIRST_KIT[0], *_FIRST_KIT[1:]])
-    how = "Change any, with commas between. Clear it to pick from the lists next"
+    how = tr("Change any, with commas between. Clear it to pick from the lists next")
     if ctx.caller.place.home == TERMINAL:  # where a script skips a field with a blank line
-        kit, how = weapon, f"As in: {', '.join(_FIRST_KIT)}. Skip it to pick from the lists next"
+        kit = weapon
+        how = tr("As in: {kit}. Skip it to pick from the lists next", kit=", ".join(_FIRST_KIT))
     return Form(
-        "A new adventurer",
+        tr("A new adventurer"),
         submit.to(len(ctx.owned(Character, ctx.user))),
         [
-            Field("name", "Name", required=True),
-            Field("pronouns", "Pronouns", pronouns),
-            Field("look", "Look", look, "A few words", limit=limits.LINE),
-            Field("trait", "Trait", trait, later, choices=choices(list(dict.fromkeys(traits)))),
-            Field("kit", "A weapon and three pieces of gear", kit, how, limit=limits.LINE),
+            Field("name", tr("Name"), required=True),
+            Field("pronouns", tr("Pronouns"), pronouns),
+            Field("look", tr("Look"), look, tr("A few words"), limit=limits.LINE),
+            Field("trait", tr("Trait"), trait, later, choices=choices(list(dict.fromkeys(traits)))),
+            Field("kit", tr("A weapon and three pieces of gear"), kit, how, limit=limits.LINE),
         ],
     )
 

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from rules.language import tr, trn
+
 from cogs.core.actions import action, gone, key
 from cogs.core.cards import Button, Card, Choice, Field, Form, Menu, Reply, Row, choices
 from cogs.core.context import Context
-from cogs.core.markup import bold, small
+from cogs.core.markup import bold, icon, sections, small, verdict
 from cogs.items import counts_as
 from cogs.items.gifts import heirs_menu
 from cogs.pictures import portraits
@@ -19,7 +21,7 @@ from rules import limits
 from rules.ozr import creation, growth, lists, rest
 from rules.ozr.adventurer import Adventurer, Trait, crossed_out
 from rules.refusal import Refusal
-from rules.text import clean, count, shorten
+from rules.text import clean, shorten
 
 _OTHER = Choice("Something else", "*", "type your own")
 _TAKE: dict[str, Callable[[Adventurer, str], Adventurer]] = {
@@ -31,17 +33,12 @@ _TAKE: dict[str, Callable[[Adventurer, str], Adventurer]] = {
 
 def sheet_card(ctx: Context, character: Character, news: Sequence[str] = ()) -> Card:
     sheet = character.adventurer
-    lines = [
-        *news,
-        " · ".join(filter(None, (sheet.pronouns, sheet.look))),
-        f"{bold('Luck')} {sheet.luck} · {bold('XP')} {sheet.xp} of {growth.xp_needed(sheet)} · "
-        f"{bold('Coins')} {sheet.coins:,}",
-        f"{bold('Traits')} {', '.join(map(words.trait_text, sheet.traits)) or 'none'}",
-        sheet.harms and f"{bold('Harm to settle')} {', '.join(each.kind for each in sheet.harms)}",
-        bold("Items") + ("" if sheet.items else " none"),
-        *(line for item in sheet.items for line in words.item_lines(item)),
-        small(roster.played_by(ctx, character)),
-    ]
+    about = small(words.dotted(sheet.pronouns, sheet.look, roster.played_by(ctx, character)))
+    state = [about, _scores(sheet)]
+    if sheet.harms:
+        owed = ", ".join(words.harm_name(each.kind) for each in sheet.harms)
+        state.append(words.harm_icon(sheet.harms[0].kind, f"{bold(tr('Harm to settle'))} {owed}"))
+    lines = sections(state, [words.traits_line(sheet.traits), *words.kit_lines(sheet.items)], news)
     rows: list[Row] = []
     if roster.in_play(character):
         rows = [*choice_rows(character), _buttons(character)]
@@ -50,12 +47,16 @@ def sheet_card(ctx: Context, character: Character, news: Sequence[str] = ()) -> 
         replaced = any(each.sheet.alive for each in latest.values())
         rows = [() if replaced else roster.NEW_ADVENTURER, heirs_menu(ctx, character)]
     title = character.name + roster.state_of(character)
-    return Card(
-        title,
-        [line for line in lines if line],
-        rows,
-        view=show.to(character.id),
-        picture=portraits.of(ctx, character),
+    picture = portraits.of(ctx, character)
+    return Card(title, lines, rows, "sheet", view=show.to(character.id), picture=picture)
+
+
+def _scores(sheet: Adventurer) -> str:
+    xp = tr("XP {has}/{needs}", has=bold(f"{sheet.xp:,}"), needs=growth.xp_needed(sheet))
+    return words.dotted(
+        icon("luck", tr("Luck {n}", n=bold(f"{sheet.luck:,}"))),
+        icon("xp", xp),
+        icon("coins", tr("Coins {n}", n=bold(f"{sheet.coins:,}"))),
     )
 
 
@@ -73,16 +74,15 @@ def due(sheet: Adventurer) -> dict[str, int]:
 def choice_rows(character: Character, shared: bool = False) -> list[Row]:
     """On a shared card each menu names its adventurer."""
     sheet = character.adventurer
-    pieces = count(sheet.equipment_due, "piece")
     menus = {
-        "trait": ("Pick a trait", [*choices(creation.traits_on_offer(sheet)), _OTHER]),
-        "weapon": ("Pick a weapon", [*choices([each.name for each in lists.WEAPONS]), _OTHER]),
+        "trait": (tr("Pick a trait"), [*choices(creation.traits_on_offer(sheet)), _OTHER]),
+        "weapon": (tr("Pick a weapon"), [*choices([each.name for each in lists.WEAPONS]), _OTHER]),
         "equipment": (
-            f"Pick {pieces} of gear",
+            trn("Pick {n} piece of gear", "Pick {n} pieces of gear", sheet.equipment_due),
             [*choices([e.name for e in lists.EQUIPMENT]), _OTHER],
         ),
         "recovery": (
-            "Pick the trait that comes back",
+            tr("Pick the trait that comes back"),
             [words.option_for(each, "") for each in crossed_out(sheet.traits)],
         ),
     }
@@ -103,8 +103,8 @@ def party_choices(ctx: Context) -> Card:
     members = roster.party(ctx)
     rows = [row for each in members for row in choice_rows(each, shared=True)]
     lines = [f"{bold(each.name)}: {words.brief(each.adventurer)}" for each in members]
-    title = "Choices to make" if rows else "Everyone has chosen"
-    return Card(title, lines, rows, view=party_choices.to())
+    title = tr("Choices to make") if rows else tr("Everyone has chosen")
+    return Card(title, lines, rows, "sheet", view=party_choices.to())
 
 
 @action("sheet")
@@ -123,7 +123,7 @@ def choose(ctx: Context, id: int, what: str, step: str, shared: bool) -> Reply:
         if _OTHER.value in ctx.picked:
             return _form(ctx, what, due(sheet)[what], choose.to(id, what, step, shared))
         character, news = words.update(ctx, character, _chosen(ctx, sheet, what))
-        ctx.log(f"{character.name} chooses", *news)
+        ctx.log(tr("{name} chooses", name=character.name), *news)
         if set(creation.unknown(character.adventurer)) - set(sheet.items):
             ctx.posts.append(counts_as.question(character))
         if what == "trait" and len(sheet.traits) > 1:
@@ -137,7 +137,7 @@ def roll_the_rest(ctx: Context, id: int) -> Card:
     sheet = creation.roll_the_rest(ctx.dice, character.adventurer)
     if sheet != character.adventurer:
         character, news = words.update(ctx, character, sheet)
-        ctx.log(f"The dice choose for {character.name}", *news, kind="change")
+        ctx.log(tr("The dice choose for {name}", name=character.name), *news, kind="change")
     return sheet_card(ctx, character)
 
 
@@ -148,6 +148,10 @@ def roll_save(ctx: Context, id: int, save: int, advantage: bool) -> Card:
     if save > 0 and not ctx.get(Save, save):
         ctx.posts.append(saves.unprompted(ctx, character, advantage, id=min(save, new_id())))
         character = actors.clicked(ctx, id, Adventurer)
+        # The save's own card takes a second request, so the sheet tells the result at once.
+        if rolled := ctx.get(Save, save):
+            said = f"{verdict(rolled.roll.success)}, {words.roll_line(rolled.roll)}"
+            return sheet_card(ctx, character, [small(words.result(rolled.roll.success, said))])
     return sheet_card(ctx, character)
 
 
@@ -162,10 +166,10 @@ def settle_harm(ctx: Context, id: int) -> Card:
 def _buttons(character: Character) -> list[Button]:
     id, sheet, save = character.id, character.adventurer, new_id()
     return [
-        *([Button("Settle harm", settle_harm.to(id), "danger")] if sheet.harms else []),
-        *([Button("Choose for me", roll_the_rest.to(id))] if due(sheet).keys() & _TAKE else []),
-        Button("Roll a save", roll_save.to(id, save, False), "main"),
-        Button("With advantage", roll_save.to(id, save, True)),
+        *([Button(tr("Settle harm"), settle_harm.to(id), "danger")] if sheet.harms else []),
+        *([Button(tr("Choose for me"), roll_the_rest.to(id))] if due(sheet).keys() & _TAKE else []),
+        Button(tr("Roll a save"), roll_save.to(id, save, False), "main"),
+        Button(tr("With advantage"), roll_save.to(id, save, True)),
     ]
 
 

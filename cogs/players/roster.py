@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import TypeAlias
 
 from msgspec.structs import replace
+from rules.language import tr
 
 from cogs.core import action_ids
 from cogs.core.cards import Button, Card
@@ -37,15 +38,17 @@ def in_play(character: Character) -> bool:
 
 def state_of(character: Character) -> str:
     """What follows the name of a character who is out of play."""
-    return " (dead)" if not character.sheet.alive else (" (retired)" if character.retired else "")
+    if in_play(character):
+        return ""
+    return f" ({tr('retired') if character.sheet.alive else tr('dead')})"
 
 
 def played_by(ctx: Context, character: Character) -> str:
-    notes = [f"Played by {ctx.name_of(character.owner)}"]
+    notes = [tr("Played by {player}", player=ctx.name_of(character.owner))]
     if character.lent_to:
-        notes.append(f"lent to {ctx.name_of(character.lent_to)}")
+        notes.append(tr("lent to {player}", player=ctx.name_of(character.lent_to)))
     if character.sitting_out:
-        notes.append("sitting out")
+        notes.append(tr("sitting out"))
     return ", ".join(notes)
 
 

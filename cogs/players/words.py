@@ -3,40 +3,118 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from rules.language import tr, trn
+
 from cogs.core import places
 from cogs.core.actions import key
-from cogs.core.cards import Card, Choice
+from cogs.core.cards import Card, Choice, Row
 from cogs.core.context import Context
-from cogs.core.markup import arrow, bold, chance, face, small, struck, verdict
+from cogs.core.markup import (
+    arrow,
+    bold,
+    chance,
+    face,
+    icon,
+    quote,
+    sections,
+    small,
+    struck,
+    verdict,
+)
 from data.records.characters import Character, Save
 from data.records.referee import Call
+from rules import limits
 from rules.ozr import gear, lists
-from rules.ozr.adventurer import Adventurer, Item, Trait, crossed_out, useful
+from rules.ozr.adventurer import Adventurer, AnyHarm, Item, Trait, crossed_out, useful
 from rules.ozr.saves import SaveRoll, highest_success, save_chance
-from rules.text import count
+
+
+def result(success: bool, words: str = "") -> str:
+    """Success or Failure with its icon, or other words that say which."""
+    return icon("success" if success else "failure", words or verdict(success))
+
+
+def result_card(
+    name: str, stakes: str, success: bool, rolled: list[str], after: list[str], rows: list[Row]
+) -> Card:
+    """Whose save it is, its result, its dice, and what follows."""
+    long = len(stakes) > limits.NAME  # too long to stand over the headline
+    return Card(
+        result(success),
+        sections([*rolled, quote(stakes) if long else ""], after),
+        rows,
+        "good" if success else "bad",
+        above=name if long else dotted(name, stakes),
+    )
 
 
 def roll_lines(roll: SaveRoll, stat: str = "luck", helped_by: str = "") -> list[str]:
-    faces = " and ".join(bold(face(each)) for each in roll.faces)
-    kept = f", kept {roll.kept}" if roll.advantage else ""
-    target = highest_success(roll.luck)
-    needed = f"{target} or less" if target > 1 else "1"
-    notes = [f"Chance {chance(save_chance(roll.luck, roll.advantage))}"]
-    if roll.advantage:
-        notes[0] += f" with advantage{helped_by and f' from {helped_by}'}"
+    faces, target = [bold(face(each)) for each in roll.faces], highest_success(roll.luck)
+    odds = chance(save_chance(roll.luck, roll.advantage))
+    if not roll.advantage:
+        rolled = trn(
+            "Rolled {die}; needed {n}", "Rolled {die}; needed {n} or less", target, die=faces[0]
+        )
+        likely = tr("chance {odds}", odds=odds)
+    else:
+        rolled = trn(
+            "Rolled {one} and {other}, kept {kept}; needed {n}",
+            "Rolled {one} and {other}, kept {kept}; needed {n} or less",
+            target,
+            one=faces[0],
+            other=faces[1],
+            kept=roll.kept,
+        )
+        likely = (
+            tr("chance {odds} with advantage from {help}", odds=odds, help=helped_by)
+            if helped_by
+            else tr("chance {odds} with advantage", odds=odds)
+        )
+    score = tr("Luck {n}", n=roll.luck) if stat == "luck" else tr("Traits {n}", n=roll.luck)
+    notes = [score, likely]
     if target != roll.luck:
-        notes.append("A 1 always succeeds" if target == 1 else "A 6 always fails")
-    return [
-        f"Rolled {faces}{kept}; needed {needed} ({stat} {roll.luck})",
-        small(". ".join(notes)),
-    ]
+        notes.append(tr("A 1 always succeeds") if target == 1 else tr("A 6 always fails"))
+    return [rolled, small(" · ".join(notes))]
 
 
 def roll_line(roll: SaveRoll, stat: str = "luck") -> str:
     """A roll on one line, for a card that gathers many."""
-    faces = " and ".join(map(face, roll.faces)) + (f", kept {roll.kept}," if roll.advantage else "")
-    odds = save_chance(roll.luck, roll.advantage)
-    return f"rolled {faces} against {stat} {roll.luck}, chance {odds}"
+    odds = chance(save_chance(roll.luck, roll.advantage))
+    score = tr("luck {n}", n=roll.luck) if stat == "luck" else tr("traits {n}", n=roll.luck)
+    if not roll.advantage:
+        die = face(roll.kept)
+        return tr("rolled {die} against {score}, chance {odds}", die=die, score=score, odds=odds)
+    one, other = map(face, roll.faces)
+    return tr(
+        "rolled {one} and {other}, kept {kept}, against {score}, chance {odds}",
+        one=one,
+        other=other,
+        kept=roll.kept,
+        score=score,
+        odds=odds,
+    )
+
+
+def save_entry(name: str, reason: str, roll: SaveRoll, stat: str = "luck") -> str:
+    """A save as the journal tells it."""
+    said = f"{verdict(roll.success)}, {roll_line(roll, stat)}"
+    if reason:
+        return tr("{name} saves ({stakes}): {result}", name=name, stakes=reason, result=said)
+    return tr("{name} saves: {result}", name=name, result=said)
+
+
+def harm_name(kind: AnyHarm) -> str:
+    if kind == "injury":
+        return tr("injury")
+    return tr("exhaustion") if kind == "exhaustion" else tr("injury or exhaustion")
+
+
+def suffers(name: str, kind: AnyHarm) -> str:
+    return tr("{name} suffers {harm}", name=name, harm=harm_name(kind))
+
+
+def harm_icon(kind: AnyHarm, words: str) -> str:
+    return icon("exhaustion" if kind == "exhaustion" else "injury", words)
 
 
 def stakes_here(ctx: Context, of: Call | Save | None) -> str:
@@ -47,14 +125,30 @@ def stakes_here(ctx: Context, of: Call | Save | None) -> str:
 
 
 def save_summary(save: Save, character: Character) -> str:
-    owed = save.harm and any(harm.id == save.id for harm in character.adventurer.harms)
-    state = f"{save.harm} to settle" if owed else "choosing" if save.open else save.outcome
-    result = bold(verdict(save.roll.success or save.bought))
-    return f"{result}, {roll_line(save.roll)}{state and ' · '}{state}"
+    said = f"{bold(verdict(save.roll.success or save.bought))}, {roll_line(save.roll)}"
+    return dotted(said, _aftermath(save, character))
+
+
+def save_lines(name: str, save: Save, character: Character) -> list[str]:
+    """One of many saves on a card: whose it is and what came of it, over its dice."""
+    success = save.roll.success or save.bought
+    said = dotted(f"{name}: {verdict(success)}", _aftermath(save, character))
+    return [result(success, said), small(roll_line(save.roll))]
+
+
+def _aftermath(save: Save, character: Character) -> str:
+    if save.harm and any(harm.id == save.id for harm in character.adventurer.harms):
+        return tr("{harm} to settle", harm=harm_name(save.harm))
+    return tr("choosing") if save.open else save.outcome
+
+
+def dotted(*facts: str) -> str:
+    """Short facts on one line. Empty ones are left out."""
+    return " · ".join(filter(None, facts))
 
 
 def trait_text(trait: Trait) -> str:
-    return f"{struck(trait.label)} (crossed out)" if trait.lost else trait.label
+    return tr("{trait} (crossed out)", trait=struck(trait.label)) if trait.lost else trait.label
 
 
 def stack_name(item: Item) -> str:
@@ -63,23 +157,25 @@ def stack_name(item: Item) -> str:
 
 def about(item: Item) -> str:
     """For an item's line in a menu."""
-    facts = "broken" * item.broken, item.total_worth and f"worth {_worth(item)}", item.note
-    return " · ".join(fact for fact in facts if fact)
+    worth = tr("worth {price}", price=_worth(item)) if item.total_worth else ""
+    return dotted(tr("broken") if item.broken else "", worth, item.note)
 
 
 def _worth(item: Item) -> str:
+    if item.quantity == 1:
+        return tr("{price}c", price=item.total_worth)
     if item.odd_coins:
-        return f"{item.total_worth:,}c{' in all' * (item.quantity > 1)}"
-    return f"{item.worth:,}c{' each' * (item.quantity > 1)}"
+        return tr("{price}c in all", price=item.total_worth)
+    return tr("{price}c each", price=item.worth)
 
 
-def item_text(item: Item) -> str:
+def item_text(item: Item, say_protects: bool = True) -> str:
     name = stack_name(item)
     if item.broken:
-        return f"{struck(name)} (broken)"
-    notes = ["protects"] if item.protects else []
+        return tr("{item} (broken)", item=struck(name))
+    notes = [tr("protects")] if item.protects and say_protects else []
     if (supply := gear.supply_of(item)) != "gear" and not lists.ware(item.name):
-        notes.append(supply)
+        notes.append(tr("food") if supply == "food" else tr("light"))
     if item.odd_coins or (item.worth and f"({item.worth:,}c)" not in item.name):
         notes.append(_worth(item))
     return f"{name} ({', '.join(notes)})" if notes else name
@@ -87,6 +183,25 @@ def item_text(item: Item) -> str:
 
 def item_lines(item: Item) -> list[str]:
     return [f"• {item_text(item)}", *([small(item.note)] if item.note else [])]
+
+
+def kit_lines(items: Sequence[Item]) -> list[str]:
+    """All that someone carries: what can take harm, the rest, and any notes."""
+    lines = []
+    if arms := [item for item in items if item.protects]:
+        lines.append(icon("armour", f"{bold(tr('Protects'))} {_in_a_row(arms)}"))
+    if rest := [item for item in items if not item.protects]:
+        lines.append(icon("gear", f"{bold(tr('Gear'))} {_in_a_row(rest)}"))
+    return lines + [small(f"{item.name}: {item.note}") for item in items if item.note]
+
+
+def _in_a_row(items: Sequence[Item]) -> str:
+    between = "; " if any(", " in item.name for item in items) else ", "  # as in "Crossbow, light"
+    return between.join(item_text(item, say_protects=False) for item in items)
+
+
+def traits_line(traits: Sequence[Trait]) -> str:
+    return f"{bold(tr('Traits'))} {', '.join(map(trait_text, traits)) or tr('none')}"
 
 
 def uses(item: Item, quantity: int) -> str:
@@ -106,10 +221,12 @@ def picked_thing(ctx: Context, things: Sequence[Trait | Item]) -> Trait | Item |
 
 def brief(adventurer: Adventurer) -> str:
     """An adventurer's state on one line."""
-    parts = [f"luck {adventurer.luck}", ", ".join(map(trait_text, adventurer.traits))]
-    if adventurer.harms:
-        parts.append(bold(f"{count(len(adventurer.harms), 'harm')} to settle"))
-    return " · ".join(filter(None, parts))
+    owed = trn("{n} harm to settle", "{n} harms to settle", len(adventurer.harms))
+    return dotted(
+        tr("luck {n}", n=adventurer.luck),
+        ", ".join(map(trait_text, adventurer.traits)),
+        icon("injury", bold(owed)) if adventurer.harms else "",
+    )
 
 
 def changes(before: Adventurer, after: Adventurer) -> list[str]:
@@ -117,10 +234,10 @@ def changes(before: Adventurer, after: Adventurer) -> list[str]:
     lines = [
         arrow(what, old, new)
         for what, old, new in (
-            ("XP", before.xp, after.xp),
-            ("Traits", len(before.traits), len(after.traits)),
-            ("Luck", before.luck, after.luck),
-            ("Coins", before.coins, after.coins),
+            (tr("XP"), before.xp, after.xp),
+            (tr("Traits"), len(before.traits), len(after.traits)),
+            (tr("Luck"), before.luck, after.luck),
+            (tr("Coins"), before.coins, after.coins),
         )
         if old != new
     ]
@@ -134,7 +251,7 @@ def update(ctx: Context, character: Character, sheet: Adventurer) -> tuple[Chara
 def update_all(ctx: Context, sheets: list[tuple[Character, Adventurer]]) -> list[str]:
     """Store several adventurers' changes, with a line for each."""
     changed = ((who, update(ctx, who, sheet)[1]) for who, sheet in sheets)
-    return [f"{bold(who.name)}: {', '.join(lines) or 'no change'}" for who, lines in changed]
+    return [f"{bold(who.name)}: {', '.join(lines) or tr('no change')}" for who, lines in changed]
 
 
 def change_card(ctx: Context, character: Character, sheet: Adventurer, did: str) -> Card:
@@ -153,14 +270,18 @@ def _trait_changes(before: Adventurer, after: Adventurer) -> list[str]:
     names = {trait.name for trait in before.traits} | {""}
     return [
         *(
-            f"{name} is crossed out"
+            tr("{trait} is crossed out", trait=name)
             for name in (lost_after - lost_before) & (useful_before - useful_after)
         ),
         *(
-            f"{name} is back"
+            tr("{trait} is back", trait=name)
             for name in (lost_before - lost_after) & (useful_after - useful_before)
         ),
-        *(f"New trait: {trait.name}" for trait in after.traits if trait.name not in names),
+        *(
+            tr("New trait: {trait}", trait=trait.name)
+            for trait in after.traits
+            if trait.name not in names
+        ),
     ]
 
 
@@ -173,9 +294,13 @@ def _item_changes(before: Adventurer, after: Adventurer) -> list[str]:
     for name in dict.fromkeys(name for name, _ in [*old, *new]):
         whole, broken = (new.get((name, b), 0) - old.get((name, b), 0) for b in (False, True))
         if whole == -broken and abs(whole) == 1:
-            lines.append(f"{name} is {'broken' if broken > 0 else 'repaired'}")
+            lines.append(
+                tr("{item} is broken", item=name)
+                if broken > 0
+                else tr("{item} is repaired", item=name)
+            )
             continue
-        for label, stack in (name, (name, False)), (f"{name} (broken)", (name, True)):
+        for label, stack in (name, (name, False)), (tr("{item} (broken)", item=name), (name, True)):
             if old.get(stack, 0) != new.get(stack, 0):
                 lines.append(arrow(label, old.get(stack, 0), new.get(stack, 0)))
     return lines

@@ -7,14 +7,15 @@ from typing import Annotated, NamedTuple
 
 from discord.ext.commands import Cog
 from msgspec.structs import replace
+from rules.language import tr, trn
 
 from cogs.core import deadlines, live
 from cogs.core.actions import action, gone
-from cogs.core.cards import Button, Card, Row
+from cogs.core.cards import Button, Card, Row, referee_card
 from cogs.core.commands import Option, command
 from cogs.core.context import Context
 from cogs.core.hooks import Debt, Playing, after_undo, aside, lists_debts
-from cogs.core.markup import bold
+from cogs.core.markup import bold, icon, quote, sections
 from cogs.items import followers
 from cogs.players import actors, roster, words
 from cogs.saves import hunger, orders, rolling, saves
@@ -27,7 +28,7 @@ from rules import limits
 from rules.ozr.adventurer import Adventurer, AnyHarm, HarmKind
 from rules.refusal import Refusal
 from rules.secrecy import Barred, hidden, public
-from rules.text import count, listed
+from rules.text import listed
 
 
 def _names(ctx: Context) -> list[str]:
@@ -153,27 +154,53 @@ def show(ctx: Context, id: int) -> Card:
     call = _call(ctx, id)
     roll = roll_of(ctx, call)
     owing = roll.owing
-    lines = [*filter(None, [call.stakes]), *([f"At stake: {call.harm}"] if call.harm else [])]
-    for each in roll.called:
-        name = f"{bold(each.name)}{roster.state_of(each)}:"
-        mine = [save for save in roll.saves if save.character == each.id]
-        lines += [f"{name} {words.save_summary(save, each)}" for save in mine]
-        if each in owing:
-            owed = roll.owed[each.id]
-            several = f" {count(owed, 'save')}" if owed > 1 else ""
-            lines.append(f"{name} to roll{several} · {roster.mentions(ctx, each.player)}")
-        elif not mine:
-            lines.append(f"{name} {_excuse(call, each)}")
-    lines += deadlines.lines(ctx, id, "After that I roll for whoever has not.") if owing else []
+    then = tr("After that I roll for whoever has not.")
+    due, *notes = (deadlines.lines(ctx, id, then) if owing else []) or [""]
     offer, meals = hunger.offer(ctx, call, roll.hungry(call))
+    stakes = [quote(call.stakes), words.dotted(_at_stake(call), due), *notes]
+    step = rolling.step_of(roll.saves)
+    buttons = [
+        Button(tr("Roll"), roll_save.to(id, step, False), "main"),
+        Button(tr("Advantage"), roll_save.to(id, step, True)),
+        Button(tr("Referee"), panel.to(id)),
+    ]
     return Card(
-        "Roll a save" if owing else "The saves are in" if roll.saves else "No save is owed",
-        [*lines, *offer],
-        [meals, *_rows(ctx, call, roll)] if owing else [],
+        icon("roll", _title(roll)),
+        sections(stakes, [*_standings(ctx, call, roll), *offer]),
+        [meals, buttons] if owing else [],
+        "call",
         pings=[each.player for each in owing],
         view=show.to(id),
         live=True,
     )
+
+
+def _title(roll: Roll) -> str:
+    if roll.owing:
+        return tr("Roll a save")
+    return tr("The saves are in") if roll.saves else tr("No save is owed")
+
+
+def _at_stake(call: Call) -> str:
+    if not call.harm:
+        return ""
+    return words.harm_icon(call.harm, tr("At stake: {harm}", harm=words.harm_name(call.harm)))
+
+
+def _standings(ctx: Context, call: Call, roll: Roll) -> Iterator[str]:
+    owing = roll.owing
+    for each in roll.called:
+        name = bold(each.name) + roster.state_of(each)
+        mine = [save for save in roll.saves if save.character == each.id]
+        for save in mine:
+            yield from words.save_lines(name, save, each)
+        if each in owing:
+            owed = trn(
+                "{name}: to roll", "{name}: to roll {n} saves", roll.owed[each.id], name=name
+            )
+            yield icon("waiting", words.dotted(owed, roster.mentions(ctx, each.player)))
+        elif not mine:
+            yield _excuse(call, each, name)
 
 
 @action("call-roll")
@@ -185,20 +212,24 @@ def roll_save(ctx: Context, id: int, step: int, advantage: bool) -> Card:
     doubled = any(rolling.rolled_since(step, each, roll.saves) for each in mine)
     if not found or (doubled and not ctx.picked):
         if ctx.picked:
-            raise Refusal("They have rolled already; see the call's card.")
+            raise Refusal(tr("They have rolled already; see the call's card."))
         if not mine and not ctx.referee:
-            raise Refusal("You are not one of those called; ask a referee to add you on the card.")
+            raise Refusal(
+                tr("You are not one of those called; ask a referee to add you on the card.")
+            )
         if mine and not any(save.character == mine[0].id for save in roll.saves) and roll.owing:
-            raise Refusal(f"{mine[0].name} owes no save for this; see the call's card.")
+            raise Refusal(
+                tr("{name} owes no save for this; see the call's card.", name=mine[0].name)
+            )
         if mine and not doubled and roll.owing:
             raise Refusal(
-                "You have rolled for this one; \v/waiting brings up any other that you owe."
+                tr("You have rolled for this one; \v/waiting brings up any other that you owe.")
             )
         return show(ctx, id)
     if rolling.needs_asking(ctx, found):
         return rolling.ask_who(roll_save.to(id, rolling.step_of(roll.saves), advantage), found)
     if rolling.rolled_since(step, found[0], roll.saves):
-        raise Refusal(f"{found[0].name} has just rolled; see the call's card.")
+        raise Refusal(tr("{name} has just rolled; see the call's card.", name=found[0].name))
     rolled = saves.roll(
         ctx, found[0], advantage, reason=call.stakes, parent=id, named_harm=call.harm
     )
@@ -206,7 +237,9 @@ def roll_save(ctx: Context, id: int, step: int, advantage: bool) -> Card:
     if call.due and not ctx.posts and not roll_of(ctx, call).owing:
         # An edit does not mark the channel unread, so in play by post the referee would miss it.
         where = live.link_to(ctx, call.channel, id)
-        ctx.posts.append(Card("", [f"The saves are in{aside(call.stakes)} {where}"]))
+        ctx.posts.append(
+            Card("", [f"{tr('The saves are in')}{aside(call.stakes)} {where}"], tone="call")
+        )
     return in_private if ctx.picked else show(ctx, id)
 
 
@@ -214,19 +247,36 @@ def on_behalf(ctx: Context, call: Call, character: Character) -> Card:
     """A private card for a referee to roll for one who is absent."""
     ids = call.id, rolling.step_of(roll_of(ctx, call).saves), character.id
     buttons = [
-        Button("Roll", roll_for.to(*ids, False), "main"),
-        Button("Roll with advantage", roll_for.to(*ids, True)),
-        Button("Close the call", close.to(call.id)),
+        Button(tr("Roll"), roll_for.to(*ids, False), "main"),
+        Button(tr("Roll with advantage"), roll_for.to(*ids, True)),
+        Button(tr("Close the call"), close.to(call.id)),
     ]
-    return Card(
-        f"Roll for {character.name}", [call.stakes] if call.stakes else [], [buttons], private=True
-    )
+    title = tr("Roll for {name}", name=character.name)
+    return Card(title, sections([quote(call.stakes)]), [buttons], "call", private=True)
 
 
 @action("call-roll-for")
 def roll_for(ctx: Context, id: int, step: int, character: int, advantage: bool) -> Card:
     ctx.picked = [str(character)]
     return roll_save(ctx, id, step, advantage)
+
+
+@action("call-referee", referee=True)
+def panel(ctx: Context, id: int) -> Card:
+    """The referee's side of a call."""
+    roll, party = roll_of(ctx, _call(ctx, id)), roster.shown_party(ctx)
+    if not roll.owing:
+        return referee_card(_title(roll))
+    rows: list[Row] = [[Button(tr("Close the call"), close.to(id))]]
+    if len(party) > 1:
+        rows.insert(0, rolling.who_menu(tr("Choose who rolls"), pick.to(id), party, len(party)))
+    waiting = tr("Yet to roll: {names}", names=listed([each.name for each in roll.owing]))
+    return referee_card(tr("The call"), [icon("waiting", waiting)], rows)
+
+
+def _changed(ctx: Context, id: int) -> Card:
+    # Where the bot cannot edit the call's card, the party needs a new one.
+    return show(ctx, id) if ctx.caller.blind else panel(ctx, id)
 
 
 @action("call-pick", referee=True)
@@ -238,20 +288,21 @@ def pick(ctx: Context, id: int) -> Card:
     limits.at_most(len(called), limits.PARTY, "in a call", "begin another with \v/call")
     if picked and called != call.called:
         ctx.put(replace(call, called=called))
-        ctx.log("The referee changes who must save")
+        ctx.log(tr("The referee changes who must save"))
         # An edit notifies nobody, so those who are new to the call are told apart from it.
         if players := [each.player for each in picked if each.id not in call.called]:
             names = roster.mentions(ctx, *players)
-            ctx.posts.append(Card("", [f"{names}: you are called too."], pings=players))
-    return show(ctx, id)
+            told = tr("{players}: you are called too.", players=names)
+            ctx.posts.append(Card("", [told], tone="call", pings=players))
+    return _changed(ctx, id)
 
 
 @action("call-close", referee=True)
 def close(ctx: Context, id: int) -> Card:
     if not (call := _call(ctx, id)).closed:
         ctx.put(replace(call, closed=True))
-        ctx.log("The referee closes a call")
-    return show(ctx, id)
+        ctx.log(tr("The referee closes a call"))
+    return _changed(ctx, id)
 
 
 @lists_debts(rank=1)
@@ -259,7 +310,7 @@ def _called(ctx: Context, _: Playing) -> Iterator[Debt]:
     for call in ctx.owned(Call, EVERYONE):
         where, roll = live.link_to(ctx, call.channel, call.id), roll_of(ctx, call)
         for who in roll.owing:
-            what = f"{count(roll.owed[who.id], 'save')} to roll"
+            what = trn("{n} save to roll", "{n} saves to roll", roll.owed[who.id])
             draw = partial(show, ctx, call.id)
             if not actors.plays(ctx, who):
                 draw = partial(on_behalf, ctx, call, who)
@@ -304,19 +355,9 @@ def _call(ctx: Context, id: int) -> Call:
     return call
 
 
-def _excuse(call: Call, character: Character) -> str:
+def _excuse(call: Call, character: Character, name: str) -> str:
     if character.id in call.unfed and not call.called[character.id]:
-        return "has eaten"
-    left = roster.in_play(character) and call.called[character.id] and not call.closed
-    return "is out of the party" if left else "did not roll"
-
-
-def _rows(ctx: Context, call: Call, roll: Roll) -> list[Row]:
-    step, party = rolling.step_of(roll.saves), roster.shown_party(ctx)
-    buttons = [
-        Button("Roll", roll_save.to(call.id, step, False), "main"),
-        Button("Roll with advantage", roll_save.to(call.id, step, True)),
-        Button("Close (referee)", close.to(call.id)),
-    ]
-    menu = rolling.who_menu("Referee: choose who rolls", pick.to(call.id), party, len(party))
-    return [buttons, menu] if len(party) > 1 else [buttons]
+        return tr("{name}: has eaten", name=name)
+    if roster.in_play(character) and call.called[character.id] and not call.closed:
+        return tr("{name}: is out of the party", name=name)
+    return tr("{name}: did not roll", name=name)

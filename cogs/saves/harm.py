@@ -6,13 +6,14 @@ from typing import Annotated
 
 from discord.ext.commands import Cog
 from msgspec.structs import replace
+from rules.language import tr, trn
 
 from cogs.core import deadlines
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card, Menu, Row
 from cogs.core.commands import Option, command
 from cogs.core.context import Context
-from cogs.core.markup import bold, verdict
+from cogs.core.markup import bold, sections, small
 from cogs.items import followers
 from cogs.players import actors, roster, words
 from data.records.base import new_id
@@ -22,8 +23,6 @@ from rules.ozr.adventurer import Adventurer, Harm, HarmKind
 from rules.ozr.saves import can_buy
 
 THEN = "After that I follow \v/character orders."
-_COSTS = "cross out, until a week's rest", "break, until it is repaired"
-_IF_AGREED = "break, if the group agrees"
 
 
 class Harms(Cog):
@@ -43,7 +42,7 @@ class Harms(Cog):
 def inflict(ctx: Context, character: Character, kind: HarmKind, due: str = "") -> Card:
     debt = Harm(new_id(), kind)
     character = ctx.put(character.with_sheet(harm.suffer(character.adventurer, debt)))
-    ctx.log(f"{character.name} suffers {kind}")
+    ctx.log(words.suffers(character.name, kind))
     minutes = deadlines.allowed(ctx, due)
     deadlines.start(ctx, "choice", debt.id, minutes, character.owner)
     card = harm_card(ctx, character, debt.id)
@@ -60,13 +59,8 @@ def save_card(
     """A save as it now stands, above whatever follows from it."""
     success = save.roll.success or save.bought
     rolled = words.roll_lines(save.roll, helped_by=save.helped_by)
-    told = [words.stakes_here(ctx, save), *rolled, save.outcome]
-    return Card(
-        f"{character.name}: {verdict(success)}",
-        [line for line in (*told, *lines) if line],
-        rows,
-        "good" if success else "bad",
-    )
+    stakes = words.stakes_here(ctx, save)
+    return words.result_card(character.name, stakes, success, rolled, [save.outcome, *lines], rows)
 
 
 def harm_card(ctx: Context, character: Character, origin: int, news: str = "") -> Card:
@@ -74,14 +68,19 @@ def harm_card(ctx: Context, character: Character, origin: int, news: str = "") -
     sheet = character.adventurer
     lines, rows = _choice(ctx, character, origin)
     if not sheet.alive:
-        lines, rows = ["A new adventurer can join at once."], [roster.NEW_ADVENTURER]
+        lines, rows = [tr("A new adventurer can join at once.")], [roster.NEW_ADVENTURER]
     if save := _save_behind(ctx, character, origin):
         return save_card(
             ctx, character, save, lines if news == save.outcome else [news, *lines], rows
         )
-    state = f" suffers {sheet.harms[0].kind}" if sheet.harms else "'s harm is settled"
-    title = character.name + (state if sheet.alive else " is dead")
-    return Card(title, [line for line in (news, *lines) if line], rows, "bad" if rows else "plain")
+    if not sheet.alive:
+        title = tr("{name} is dead", name=character.name)
+    elif sheet.harms:
+        kind = sheet.harms[0].kind
+        title = words.harm_icon(kind, words.suffers(character.name, kind))
+    else:
+        title = tr("{name}'s harm is settled", name=character.name)
+    return Card(title, sections([news], lines), rows, "bad" if rows else "sheet")
 
 
 def lapse_offers(ctx: Context, character: Character) -> None:
@@ -126,11 +125,14 @@ def confirm_death(ctx: Context, id: int, debt: int, origin: int) -> Card:
     if not _owes(character, debt) or not harm.can_die(character.adventurer):
         return harm_card(ctx, character, origin)
     buttons = [
-        Button("Confirm death", die.to(id, debt, origin), "danger"),
-        Button("Go back", show_harm.to(id, origin)),
+        Button(tr("Confirm death"), die.to(id, debt, origin), "danger"),
+        Button(tr("Go back"), show_harm.to(id, origin)),
     ]
     return Card(
-        f"Does {character.name} die?", ["Nothing takes the harm, so it kills."], [buttons], "bad"
+        tr("Does {name} die?", name=character.name),
+        [tr("Nothing takes the harm, so it kills.")],
+        [buttons],
+        "bad",
     )
 
 
@@ -140,32 +142,44 @@ def _choice(ctx: Context, character: Character, origin: int) -> tuple[list[str],
         return [], []
     debt = sheet.harms[0]
     ids = character.id, debt.id, origin
-    losses = [words.option_for(each, *_COSTS) for each in harm.can_lose(sheet)]
-    others = [words.option_for(each, item_note=_IF_AGREED) for each in harm.last_resorts(sheet)]
-    if not harm.can_die(sheet):
-        ask = "cross out a trait, or break an item that fits."
-    elif losses or others:
-        ask = "no trait is left. Break any item that the group agrees fits."
-    else:
-        ask = "nothing is left to lose."
+    costs = tr("cross out, until a week's rest"), tr("break, until it is repaired")
+    losses = [words.option_for(each, *costs) for each in harm.can_lose(sheet)]
+    if_agreed = tr("break, if the group agrees")
+    others = [words.option_for(each, item_note=if_agreed) for each in harm.last_resorts(sheet)]
     earlier = _save_behind(ctx, character, debt.id) if debt.id != origin else None
-    cause = f" ({reason})" if (reason := words.stakes_here(ctx, earlier)) else ""
-    lines = [f"{bold(debt.kind.capitalize())}{cause}: {ask}"]
-    if len(sheet.harms) > 1:
-        lines.append(f"{len(sheet.harms)} harms are waiting, and the oldest comes first.")
+    what = bold(words.harm_name(debt.kind).capitalize())
+    what += f" ({reason})" if (reason := words.stakes_here(ctx, earlier)) else ""
+    if not harm.can_die(sheet):
+        ask = tr("{harm}: cross out a trait, or break an item that fits.", harm=what)
+    elif losses or others:
+        ask = tr("{harm}: no trait is left. Break any item that the group agrees fits.", harm=what)
+    else:
+        ask = tr("{harm}: nothing is left to lose.", harm=what)
+    lines = [ask]
+    if (waiting := len(sheet.harms)) > 1:
+        lines.append(
+            small(
+                trn(
+                    "{n} harm is waiting.",
+                    "{n} harms are waiting, and the oldest comes first.",
+                    waiting,
+                )
+            )
+        )
     # A later harm's deadline settles the older ones too.
     dues = {each.id: deadlines.due_at(ctx, each.id, character.owner) for each in sheet.harms}
     soonest = min(filter(dues.get, dues), key=dues.__getitem__, default=debt.id)
     lines += deadlines.lines(ctx, soonest, THEN, character.owner)
-    buttons = [Button("Spend 1 luck", avoid.to(*ids), "main")] if sheet.luck > 0 else []
+    buttons = [spend_button(avoid.to(*ids))] if sheet.luck > 0 else []
     if harm.can_die(sheet):
-        buttons.append(
-            Button(
-                "Nothing fits: die" if losses or others else "Die", confirm_death.to(*ids), "danger"
-            )
-        )
-    buttons.append(Button("Dismiss (referee)", dismiss.to(*ids)))
-    return lines, [Menu("What takes the harm?", lose.to(*ids), [*losses, *others]), buttons]
+        label = tr("Nothing fits: die") if losses or others else tr("Die")
+        buttons.append(Button(label, confirm_death.to(*ids), "danger"))
+    buttons.append(Button(tr("Dismiss (referee)"), dismiss.to(*ids)))
+    return lines, [Menu(tr("What takes the harm?"), lose.to(*ids), [*losses, *others]), buttons]
+
+
+def spend_button(action: str) -> Button:
+    return Button(tr("Spend 1 luck"), action, "main", "luck")
 
 
 def _owes(character: Character, debt: int) -> bool:
@@ -186,12 +200,12 @@ def _settle(
         return harm_card(ctx, character, origin)
     with roster.regrouping(ctx, character.owner):
         character, changed = words.update(ctx, character, after)
-    kind = before.harms[0].kind
-    news = f"{kind.capitalize()}: {', '.join(changed) or 'dismissed by the referee'}"
+    kind = words.harm_name(before.harms[0].kind)
+    news = f"{kind.capitalize()}: {', '.join(changed) or tr('dismissed by the referee')}"
     if lucky := rule is harm.avoid:
-        news = f"Luck turned the {kind} aside. {changed[0]}"
+        news = tr("Luck turned the {harm} aside. {change}", harm=kind, change=changed[0])
     if not after.alive:
-        news = f"{character.name} dies of {kind}"
+        news = tr("{name} dies of {harm}", name=character.name, harm=kind)
         lapse_offers(ctx, character)
     if save := _save_behind(ctx, character, debt):
         ctx.put(replace(save, outcome=news, bought=lucky and can_buy(save.roll, before.luck)))
@@ -199,7 +213,8 @@ def _settle(
     if not after.alive:
         ctx.log(news + cause, recap=True)
     elif changed and not lucky:
-        ctx.log(f"{character.name} suffers {kind}{cause}: {', '.join(changed)}", recap=True)
+        suffered = words.suffers(character.name, before.harms[0].kind)
+        ctx.log(f"{suffered}{cause}: {', '.join(changed)}", recap=True)
     else:
         ctx.log(f"{character.name}. {news}")
     return harm_card(ctx, character, origin, news)

@@ -1,5 +1,7 @@
 """What a call's card offers in place of a hungry day. `time/meals.py` answers its buttons."""
 
+from rules.language import tr
+
 from cogs.core import action_ids
 from cogs.core.actions import key
 from cogs.core.cards import Button
@@ -22,8 +24,8 @@ def offer(
         return [], []
     ids, lines, buttons = (call.id, step(call)), [], []
     if fed := [each.name for each in roster.shown_party(ctx) if gear.days_of_food(each.adventurer)]:
-        lines.append(f"A day's food spares a save. Food to share: {listed(fed)}.")
-        buttons.append(Button("Share food", action_ids.call_feed.to(*ids)))
+        lines.append(tr("A day's food spares a save. Food to share: {names}.", names=listed(fed)))
+        buttons.append(Button(tr("Share food"), action_ids.call_feed.to(*ids)))
     if any(gear.expendables(each.adventurer) for each, _ in unfed):
-        buttons.append(Button("Eat something else", action_ids.call_eat.to(*ids)))
+        buttons.append(Button(tr("Eat something else"), action_ids.call_eat.to(*ids)))
     return lines, buttons

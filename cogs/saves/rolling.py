@@ -6,9 +6,11 @@ pressing an old button, while everyone else's press still counts.
 
 from collections.abc import Sequence
 
+from rules.language import tr
+
 from cogs.core.cards import Card, Choice, Menu
 from cogs.core.context import Context
-from cogs.players import actors, words
+from cogs.players import actors
 from cogs.saves import saves
 from data.records.characters import Character, Save
 
@@ -44,7 +46,9 @@ def who_menu(prompt: str, action: str, characters: Sequence[Character], most: in
 
 
 def ask_who(action: str, characters: Sequence[Character]) -> Card:
-    return Card("Who rolls?", [], [who_menu("Pick one", action, characters)], private=True)
+    return Card(
+        tr("Who rolls?"), [], [who_menu(tr("Pick one"), action, characters)], "call", private=True
+    )
 
 
 def announce(ctx: Context, character: Character, save: Save) -> Card:
@@ -53,4 +57,4 @@ def announce(ctx: Context, character: Character, save: Save) -> Card:
     # From a private menu, only an edit by the bot itself would show the roll to the others.
     if not save.roll.success or (ctx.picked and ctx.caller.blind):
         ctx.posts.append(card)
-    return Card(card.title, words.roll_lines(save.roll)[:1], tone=card.tone, private=True)
+    return saves.in_brief(card)

@@ -7,10 +7,11 @@ from typing import Annotated
 
 from discord.ext.commands import Cog
 from msgspec.structs import replace
+from rules.language import tr
 
 from cogs.core import deadlines, live
 from cogs.core.actions import action, gone
-from cogs.core.cards import Button, Card, Choice, Detour, Menu
+from cogs.core.cards import Button, Card, Choice, Detour, Menu, Row
 from cogs.core.commands import Option, command
 from cogs.core.context import BOT, Context
 from cogs.core.fit import cut
@@ -18,7 +19,7 @@ from cogs.core.hooks import Debt, Playing, Undone, after_undo, lists_debts
 from cogs.core.markup import small, verdict
 from cogs.items import followers
 from cogs.players import actors, roster, words
-from cogs.saves.harm import THEN, harm_card, save_card
+from cogs.saves.harm import THEN, harm_card, save_card, spend_button
 from data.records.base import EVERYONE, new_id
 from data.records.characters import Character, Save
 from data.records.referee import Call
@@ -48,7 +49,7 @@ class Saves(Cog):
         if luck is not None:
             if character:
                 raise Refusal(
-                    "“luck” is for rolling with no sheet; give “luck” or “character”, not both."
+                    tr("“luck” is for rolling with no sheet; give “luck” or “character”, not both.")
                 )
             return _sheetless(ctx, luck, advantage, reason)
         if follower := followers.named(ctx, character):
@@ -57,7 +58,10 @@ class Saves(Cog):
             return unprompted(ctx, actors.require_playable(ctx, own), advantage, reason)
         if not character and not actors.borrowed(ctx):
             raise Detour(
-                "You have no adventurer yet; get one here, or roll with no sheet: \v/save luck:3.",
+                tr(
+                    "You have no adventurer yet; get one here, "
+                    "or roll with no sheet: \v/save luck:3."
+                ),
                 *roster.NEW_ADVENTURER,
             )
         who = actors.acting(ctx, character, Adventurer)
@@ -75,13 +79,13 @@ def unprompted(
     if len(owed) == 1 and same and call.channel == ctx.caller.channel:
         return _answer(ctx, who, call, advantage, id)
     options = [
-        Choice(words.stakes_here(ctx, each) or "The referee's call", str(each.id), "called")
+        Choice(words.stakes_here(ctx, each) or tr("The referee's call"), str(each.id), tr("called"))
         for each in owed
     ]
-    options.append(Choice("A separate save", _SEPARATE + cut(reason, limits.NAME - 1), reason))
-    menu = Menu("Pick one to roll", roll_which.to(who.id, id or new_id(), advantage), options)
-    lines = [f"{who.name} has yet to roll for the referee's call."]
-    return Card("Which save is this?", lines, [menu], private=True)
+    options.append(Choice(tr("A separate save"), _SEPARATE + cut(reason, limits.NAME - 1), reason))
+    menu = Menu(tr("Pick one to roll"), roll_which.to(who.id, id or new_id(), advantage), options)
+    lines = [tr("{name} has yet to roll for the referee's call.", name=who.name)]
+    return Card(tr("Which save is this?"), lines, [menu], "call", private=True)
 
 
 @action("save-which")
@@ -99,14 +103,21 @@ def roll_which(ctx: Context, character: int, id: int, advantage: bool) -> Card:
     else:
         raise gone()
     ctx.posts.append(card)
-    return Card(card.title, tone=card.tone, private=True)
+    return in_brief(card)
+
+
+def in_brief(card: Card) -> Card:
+    """What a private menu becomes, when its save's own card is posted for all."""
+    return Card(card.title, card.lines[:2], tone=card.tone, private=True, above=card.above)
 
 
 def _answer(ctx: Context, who: Character, call: Call, advantage: bool, id: int) -> Card:
     reason = words.stakes_here(ctx, call)
     rolled = roll(ctx, who, advantage, reason=reason, parent=call.id, named_harm=call.harm, id=id)
     card = standing(ctx, *rolled)
-    return dataclasses.replace(card, lines=[*card.lines, small("This answers the referee's call.")])
+    return dataclasses.replace(
+        card, lines=[*card.lines, small(tr("This answers the referee's call."))]
+    )
 
 
 def roll(
@@ -146,10 +157,10 @@ def roll(
         call = ctx.ledger.known(Call, parent)
         minutes = call.due if call else deadlines.allowed(ctx)
         deadlines.start(ctx, "choice", save.id, minutes, save.owner)
-    result = f"{verdict(thrown.success)}, {words.roll_line(thrown)}"
-    ctx.log(f"{character.name} saves{reason and f' ({reason})'}: {result}")
+    ctx.log(words.save_entry(character.name, reason, thrown))
     if reason and not parent:  # a call's stakes are in the recap already
-        ctx.notes.highlight.append(f"{character.name} faces danger: {reason}")
+        faced = tr("{name} faces danger: {stakes}", name=character.name, stakes=reason)
+        ctx.notes.highlight.append(faced)
     return character, save
 
 
@@ -161,14 +172,18 @@ def standing(ctx: Context, character: Character, save: Save) -> Card:
         return save_card(ctx, character, save, [], [])
     buyable = can_buy(save.roll, character.adventurer.luck)
     buttons = [
-        *([Button("Spend 1 luck", buy.to(save.id), "main")] if buyable else []),
-        Button("Injury", take_harm.to(save.id, "injury"), "danger"),
-        Button("Exhaustion", take_harm.to(save.id, "exhaustion"), "danger"),
-        Button("Other consequence", accept.to(save.id)),
+        *([spend_button(buy.to(save.id))] if buyable else []),
+        Button(tr("Injury"), take_harm.to(save.id, "injury"), icon="injury"),
+        Button(tr("Exhaustion"), take_harm.to(save.id, "exhaustion"), icon="exhaustion"),
+        Button(tr("Other"), accept.to(save.id)),
     ]
-    ask = "Spend 1 luck to succeed, or take" if buyable else "No luck to spend, so take"
-    due = deadlines.lines(ctx, save.id, THEN, save.owner)
-    return save_card(ctx, character, save, [f"{ask} what the referee named.", *due], [buttons])
+    lines = deadlines.lines(ctx, save.id, THEN, save.owner)
+    if not buyable:
+        lines.insert(0, tr("No luck to spend, so take what the referee named."))
+    elif all(each.id >= save.id or each.roll.success for each in ctx.owned(Save, save.owner)):
+        # The rule is told with a player's first failure.
+        lines.insert(0, tr("Spend 1 luck to succeed, or take what the referee named."))
+    return save_card(ctx, character, save, lines, [buttons])
 
 
 @action("save-luck")
@@ -177,11 +192,15 @@ def buy(ctx: Context, id: int) -> Card:
     if save.open:
         if not can_buy(save.roll, character.adventurer.luck):
             raise Refusal(
-                f"{character.name} has no luck for this save; take a consequence instead."
+                tr(
+                    "{name} has no luck for this save; take a consequence instead.",
+                    name=character.name,
+                )
             )
         character, (change,) = words.update(ctx, character, spend_luck(character.adventurer))
-        save = ctx.put(replace(save, open=False, bought=True, outcome=f"Spent 1 luck. {change}"))
-        ctx.log(f"{character.name} spends 1 luck to succeed. {change}")
+        outcome = tr("Spent 1 luck. {change}", change=change)
+        save = ctx.put(replace(save, open=False, bought=True, outcome=outcome))
+        ctx.log(tr("{name} spends 1 luck to succeed. {change}", name=character.name, change=change))
     return standing(ctx, character, save)
 
 
@@ -189,11 +208,10 @@ def buy(ctx: Context, id: int) -> Card:
 def take_harm(ctx: Context, id: int, kind: str) -> Card:
     character, save = _offer(ctx, id)
     if save.open:
-        character, save = _harmed(
-            ctx, character, save, "injury" if kind == "injury" else "exhaustion"
-        )
+        suffered: AnyHarm = "injury" if kind == "injury" else "exhaustion"
+        character, save = _harmed(ctx, character, save, suffered)
         ctx.put(save)
-        ctx.log(f"{character.name} suffers {save.harm}")
+        ctx.log(words.suffers(character.name, suffered))
     return standing(ctx, character, save)
 
 
@@ -201,11 +219,16 @@ def take_harm(ctx: Context, id: int, kind: str) -> Card:
 def accept(ctx: Context, id: int) -> Card:
     character, save = _offer(ctx, id)
     if save.open:
-        save = ctx.put(replace(save, open=False, outcome="The referee says what follows"))
+        save = ctx.put(replace(save, open=False, outcome=tr("The referee says what follows")))
         if ctx.user == BOT:
-            ctx.log(f"{character.name}'s failure stands, and the referee says what follows")
+            ctx.log(
+                tr(
+                    "{name}'s failure stands, and the referee says what follows",
+                    name=character.name,
+                )
+            )
         else:
-            ctx.log(f"{character.name} takes another consequence")
+            ctx.log(tr("{name} takes another consequence", name=character.name))
     return standing(ctx, character, save)
 
 
@@ -217,7 +240,9 @@ def _offered(ctx: Context, playing: Playing) -> Iterator[Debt]:
             where = live.link_to(ctx, save.channel, save.parent)
             due = deadlines.due_at(ctx, save.id, save.owner)
             draw = partial(standing, ctx, who, save)
-            yield Debt(who, "a failed save to answer", where, draw, due, save.reason, save.channel)
+            yield Debt(
+                who, tr("a failed save to answer"), where, draw, due, save.reason, save.channel
+            )
 
 
 @after_undo(Save)
@@ -231,15 +256,11 @@ def _sheetless(ctx: Context, luck: int, advantage: bool, reason: str) -> Card:
     thrown = roll_save(ctx.open_dice, luck, advantage)
     title = f"{ctx.caller.name}: {verdict(thrown.success)}"
     ctx.log(f"{title}, {words.roll_line(thrown)}{reason and f' ({reason})'}")
-    lines = ([reason] if reason else []) + words.roll_lines(thrown)
-    if newcomer := not ctx.owned(Character, ctx.user):
-        lines.append(small("With an adventurer, I keep your luck for you."))
-    return Card(
-        title,
-        lines,
-        [roster.NEW_ADVENTURER] if newcomer else [],
-        "good" if thrown.success else "bad",
-    )
+    newcomer = not ctx.owned(Character, ctx.user)
+    offer = [small(tr("With an adventurer, I keep your luck for you."))] if newcomer else []
+    rows: list[Row] = [roster.NEW_ADVENTURER] if newcomer else []
+    rolled = words.roll_lines(thrown)
+    return words.result_card(ctx.caller.name, reason, thrown.success, rolled, offer, rows)
 
 
 def _calls_owed(ctx: Context, character: Character) -> list[Call]:
