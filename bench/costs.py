@@ -86,7 +86,7 @@ class Group:
         call = await self.run("/call", stakes="the rope bridge")
         await self.timed("**Roll** on a call", bob.press(call, "Roll"))
         await self.run("/waiting")
-        await self.referee.press(call, "Close")
+        await self.referee.press(await self.referee.press(call, "Referee"), "Close")
         fight = await self.run("/encounter start", foes="3 redcaps, ogre 4hd")
         await self.timed("**Save** in an encounter", bob.press(fight, "Save"))
         await self.timed("**Referee** in an encounter", self.referee.press(fight, "Referee"))

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from rules.language import tr
-
 from cogs.adventurers.sheet import sheet_card
 from cogs.core import action_ids
 from cogs.core.actions import action
@@ -17,6 +15,7 @@ from data.records.characters import Character
 from data.store.ledger import TERMINAL
 from rules import limits
 from rules.dice import pick
+from rules.language import tr
 from rules.ozr import creation, growth, lists
 from rules.ozr.adventurer import Adventurer
 from rules.refusal import Refusal
@@ -93,7 +92,7 @@ def form(
 def submit(ctx: Context, owned_before: int) -> Card:
     name, mine = ctx.field("name", required=True), ctx.owned(Character, ctx.user)
     if len(mine) > max(owned_before, 0) and mine[-1].name == name:
-        raise Refusal(f"{name} has already been created; see \v/sheet.")
+        raise Refusal(tr("{name} has already been created; see \v/sheet.", name=name))
     rest = ctx.field("pronouns"), ctx.field("look", limits.LINE)
     weapon = ctx.field("weapon")  # on a form that an earlier release opened
     kit = ctx.field("kit", limits.LINE)
@@ -116,5 +115,8 @@ def _require_none(ctx: Context) -> None:
     """These buttons are for anyone who needs an adventurer, and so act once for each."""
     if (mine := roster.active(ctx, Adventurer)) and mine.sheet.alive:
         raise Refusal(
-            f"You already play {mine.name}; for another adventurer, use \v/character new."
+            tr(
+                "You already play {name}; for another adventurer, use \v/character new.",
+                name=mine.name,
+            )
         )

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from rules.language import tr, trn
-
 from cogs.core.actions import action, gone, key
 from cogs.core.cards import Button, Card, Choice, Field, Form, Menu, Reply, Row, choices
 from cogs.core.context import Context
@@ -18,6 +16,7 @@ from cogs.saves.harm import harm_card
 from data.records.base import new_id
 from data.records.characters import Character, Save
 from rules import limits
+from rules.language import tr, trn
 from rules.ozr import creation, growth, lists, rest
 from rules.ozr.adventurer import Adventurer, Trait, crossed_out
 from rules.refusal import Refusal
@@ -190,7 +189,7 @@ def _form(ctx: Context, what: str, number: int, action: str) -> Form:
         )
         for at, value in enumerate(values)
     ]
-    return Form("Something else", action, fields)
+    return Form(tr("Something else"), action, fields)
 
 
 def _chosen(ctx: Context, sheet: Adventurer, what: str) -> Adventurer:

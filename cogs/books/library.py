@@ -19,6 +19,7 @@ from data.repositories.books import Report, prepare
 from rules import limits
 from rules.book import steps
 from rules.book.book import ENDINGS, Book
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import count, find, fold, matches
 
@@ -82,7 +83,11 @@ class Books(GroupCog, name="book", description="Read a gamebook, with the dice d
                 "",
             ]
         buttons = [
-            Button(f"Replace {each.title}", replace_book.to(each.id, entry.id), "danger")
+            Button(
+                tr("Replace {title}", title=each.title),
+                replace_book.to(each.id, entry.id),
+                "danger",
+            )
             for each in namesakes
         ]
         ctx.log(news := f"{entry.title} is added", kind="final")
@@ -97,11 +102,11 @@ class Books(GroupCog, name="book", description="Read a gamebook, with the dice d
         book = _named(ctx, title)
         if not (entry := shelf.shelved(ctx.ledger, book.title)):
             raise Refusal(
-                "The built-in adventure cannot be removed; see \v/book list for other books."
+                tr("The built-in adventure cannot be removed; see \v/book list for other books.")
             )
         lines = ["Only its file can bring it back. Readers keep their places in case it returns."]
-        confirm = [Button("Remove", remove_book.to(entry.id), "danger")]
-        return Card(f"Remove {book.title}?", lines, [confirm], "wary", private=True)
+        confirm = [Button(tr("Remove"), remove_book.to(entry.id), "danger")]
+        return Card(tr("Remove {title}?", title=book.title), lines, [confirm], "wary", private=True)
 
 
 @action("books")
@@ -112,8 +117,8 @@ def book_list(ctx: Context, together: bool) -> Card:
     lines = [f"{bold(title)}: {note}" for title, note in notes.items()]
     lines.append(small(f"{titles[0]} is our own adventure. A referee adds more with \v/book add."))
     choices = [Choice(title, key(title), note) for title, note in notes.items()]
-    menu = Menu("Play a book", open_book.to(together, ""), choices)
-    return Card("Books", lines, [menu], private=True, view=book_list.to(together))
+    menu = Menu(tr("Play a book"), open_book.to(together, ""), choices)
+    return Card(tr("Books"), lines, [menu], private=True, view=book_list.to(together))
 
 
 @action("book-open")
@@ -121,14 +126,16 @@ def open_book(ctx: Context, together: bool, title_key: str) -> Card:
     for title in _titles(ctx):
         if key(title) in (title_key, *ctx.picked):
             return replace(stories.play(ctx, _named(ctx, title), together), fresh=True)
-    raise Refusal("That book has been removed; see \v/book list for the others.")
+    raise Refusal(tr("That book has been removed; see \v/book list for the others."))
 
 
 @action("book-replace", referee=True)
 def replace_book(ctx: Context, older_id: int, newer_id: int) -> Card:
     older, newer = ctx.get(Shelved, older_id), ctx.get(Shelved, newer_id)
     if not older or not newer or older == newer:
-        raise Refusal("One of those books has since been replaced or removed; see \v/book list.")
+        raise Refusal(
+            tr("One of those books has since been replaced or removed; see \v/book list.")
+        )
     shelf.supersede(ctx.ledger, older, newer)
     return _replaced(ctx, older.title, [])
 
@@ -140,16 +147,16 @@ def _replaced(ctx: Context, title: str, report: list[str]) -> Card:
 
 
 def _play(title: str) -> Button:
-    return Button("Play", open_book.to(False, key(title)), "main")
+    return Button(tr("Play"), open_book.to(False, key(title)), "main")
 
 
 @action("book-remove", referee=True)
 def remove_book(ctx: Context, id: int) -> Card:
     if not (entry := ctx.get(Shelved, id)):
-        raise Refusal("That edition was already removed; see \v/book list for what is left.")
+        raise Refusal(tr("That edition was already removed; see \v/book list for what is left."))
     shelf.remove(ctx.ledger, entry)
-    ctx.log(f"{entry.title} is removed", kind="final")
-    return Card(f"{entry.title} is removed", private=True)
+    ctx.log(tr("{title} is removed", title=entry.title), kind="final")
+    return Card(tr("{title} is removed", title=entry.title), private=True)
 
 
 @action("book-endings")
@@ -167,7 +174,7 @@ def endings_card(ctx: Context, place: int) -> Card:
         lines += [bold(f"{heading}: {len(known)} of {len(names)}")] if names else []
         lines += [f"• {name}{'' if name in alone else ' (together)'}" for name in known]
     return Card(
-        f"Endings of {book.title}",
+        tr("Endings of {title}", title=book.title),
         lines or ["This story has none."],
         private=True,
         view=endings_card.to(place),
@@ -232,4 +239,7 @@ def _report(report: Report) -> list[str]:
         shares = (f"{odds.chance(kind):.0%} {kind}" for kind in kinds[:2])
         lines.append(f"{odds.hero_class}: {', '.join(shares)}")
     method = "Sampled" if any(odds.plays for odds in report.odds) else "Exact"
-    return [*lines, small(f"{method}, for a reader who does not know where choices lead.")]
+    return [
+        *lines,
+        small(tr("{method}, for a reader who does not know where choices lead.", method=method)),
+    ]

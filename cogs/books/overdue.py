@@ -16,6 +16,7 @@ from data.records.away import Timer
 from data.records.gamebook import SharedStory
 from data.repositories import shelf
 from rules.book.book import Book
+from rules.language import tr
 from rules.refusal import Refusal
 
 
@@ -30,7 +31,7 @@ def play(ctx: Context, book: Book | None, together: bool, due: str) -> Card:
     """Start or resume a shared story, and give its votes this deadline."""
     minutes = deadlines.allowed(ctx, due)
     if not book or not together:
-        raise Refusal("“due” is for a vote; give a “title” and together:true, or leave it out.")
+        raise Refusal(tr("“due” is for a vote; give a “title” and together:true, or leave it out."))
     stories.play(ctx, book, together)
     story = stories.story_of(ctx, book.title, together)
     assert isinstance(story, SharedStory)
@@ -55,7 +56,7 @@ def _vote(ctx: Context, timer: Timer) -> deadlines.Pending | None:
         return None
 
     def close() -> list[str]:
-        ctx.log(f"The vote in {story.title} is closed")
+        ctx.log(tr("The vote in {title} is closed", title=story.title))
         stories.press(ctx, True, story.id, story.step, "close", 0)
         closed = ctx.get(SharedStory, story.id)
         assert closed
@@ -101,6 +102,6 @@ def _reopen(ctx: Context, id: int, step: int) -> Card:
     if not story or not (book := shelf.book(ctx.ledger, story.title)):
         raise gone()
     if not story.overdue or not story.step == step == story.overdue[0]:
-        raise Refusal("The story has moved on since that vote; go on from its latest page.")
-    ctx.log(f"The referee opens the vote in {story.title} again")
+        raise Refusal(tr("The story has moved on since that vote; go on from its latest page."))
+    ctx.log(tr("The referee opens the vote in {title} again", title=story.title))
     return stories.go_back(ctx, book, story, story.overdue[1])

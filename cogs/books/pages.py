@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from cogs.core.cards import Button, Card, Row, Tone
-from cogs.core.markup import bold, percent, small, stressed
+from cogs.core.markup import bold, icon, percent, sections, small, stressed
 from cogs.heroes import words
 from cogs.hit_dex_wit import rolls
 from cogs.hit_dex_wit.rolls import To
@@ -17,6 +17,7 @@ from rules.book.engine import Reading, Rolled
 from rules.book.memory import NOTHING, Memory, holds_for
 from rules.gamebook import effects, legacy, tests
 from rules.gamebook.hero import SFKC, Hero, holds
+from rules.language import tr
 from rules.text import fold, listed, shorten
 
 _PHONE_BUTTON = 34  # characters that a phone shows of a label
@@ -41,7 +42,7 @@ def story_card(book: Book, story: Story, to: To, hint: bool = False) -> Card:
     reading = story.reading
     if story.roll:
         xp = legacy.inheritance(steps.last_hero(story))
-        title = f"{book.title}: choose a class"
+        title = tr("{book}: choose a class", book=book.title)
         card = words.class_card(title, story.roll, book.classes, xp, lambda n: to("class", n))
         first_time = book.about and not reading
         return replace(card, lines=[small(book.about), *card.lines]) if first_time else card
@@ -61,22 +62,25 @@ def hero_card(story: Story, book: Book | None = None) -> Card:
     held = [("Item", name) for name in hero.items] + [("Tag", name) for name in hero.tags]
     held += [("Counter", count.name) for count in memory.counts]
     described = _described(book, held) if book else {}
-    lines = words.sheet_lines(hero, {name for kind, name in described if kind == "Tag"})
-    lines[2:2] = [" · ".join(counts)] if (counts := _counts(memory)) else []
-    if described:
-        lines += ["", *(f"{bold(name)}: {about}" for (_, name), about in described.items())]
+    things = words.held_lines(hero, {name for kind, name in described if kind == "Tag"})
     if story.reading and (copy := story.reading.copy):
-        lines.append(small(f"Photocopy: {_status(copy.hero, copy.memory)}"))
-    return Card(f"{hero.name}, in {story.title}", lines, private=True, fresh=True)
+        things.append(small(tr("Photocopy: {hero}", hero=_status(copy.hero, copy.memory))))
+    lines = sections(
+        [*words.score_lines(hero), " · ".join(_counts(memory))],
+        things,
+        [f"{bold(name)}: {about}" for (_, name), about in described.items()],
+    )
+    title = tr("{hero}, in {book}", hero=hero.name, book=story.title)
+    return Card(title, lines, tone="sheet", private=True, fresh=True)
 
 
 def reread_card(book: Book, reading: Reading, to: To) -> Card:
     lines: list[str] = []
     for text, chose in prose.retold(book, reading):
         lines += [*filter(None, [stressed(text)]), bold(f"→ {chose}"), ""]
-    title = f"The last pages of {book.title}"
-    lines = lines[:-1] or ["This is the first page."]
-    return Card(title, lines, private=True, fresh=True, view=to("reread", 1))
+    title = tr("The last pages of {book}", book=book.title)
+    lines = lines[:-1] or [tr("This is the first page.")]
+    return Card(title, lines, tone="story", private=True, fresh=True, view=to("reread", 1))
 
 
 def _described(book: Book, things: list[tuple[str, str]]) -> dict[tuple[str, str], str]:
@@ -97,8 +101,14 @@ def _status(hero: Hero, memory: Memory) -> str:
 
 def _rolled(roll: Rolled) -> str:
     faces = ", ".join(map(str, roll.faces))
-    total = "" if roll.faces == (roll.total,) else f": {roll.total} in all"
-    return f"Rolled {faces} on {roll.dice}{roll.what and f' for {roll.what}'}{total}"
+    said = (
+        tr("Rolled {faces} on {dice} for {what}", faces=faces, dice=roll.dice, what=roll.what)
+        if roll.what
+        else tr("Rolled {faces} on {dice}", faces=faces, dice=roll.dice)
+    )
+    return (
+        said if roll.faces == (roll.total,) else tr("{roll}: {n} in all", roll=said, n=roll.total)
+    )
 
 
 def outcome_lines(reading: Reading) -> list[str]:
@@ -117,12 +127,13 @@ def _news(book: Book, reading: Reading) -> list[str]:
 
 
 def _upgrades(hero: Hero, to: To) -> Card:
-    lines = [bold(words.counters(hero)), words.skills(hero), ""]
-    lines += [f"Bought: {', '.join(hero.upgrades)}"] if hero.upgrades else []
-    lines += ["Each upgrade can be bought once. XP that is left stays with this hero."]
+    lines = [tr("Bought: {upgrades}", upgrades=", ".join(hero.upgrades))] if hero.upgrades else []
+    lines += [tr("Each upgrade can be bought once. XP that is left stays with this hero.")]
     rows = [words.upgrade_buttons(hero, lambda n: to("buy", n))]
-    rows += [[Button("Begin", to("begin", 0), "main")]]
-    return Card(f"{hero.name}: {hero.xp} XP to spend", lines + words.upgrade_lines(hero), rows)
+    rows += [[Button(tr("Begin"), to("begin", 0), "main")]]
+    title = icon("xp", tr("{hero}: {n} XP to spend", hero=hero.name, n=hero.xp))
+    lines = sections(words.score_lines(hero), lines + words.upgrade_lines(hero))
+    return Card(title, lines, rows, "sheet")
 
 
 def _test(reading: Reading, to: To, hint: bool) -> Card:
@@ -148,38 +159,41 @@ def _page(book: Book, story: Story, reading: Reading, to: To) -> Card:
         notes, rows = _sfkc(reading, to)
     else:
         notes, rows = list(_choice_notes(book, reading)), _choice_rows(book, reading, to)
-    paragraphs = [
-        [small(_REVISED)] if reading.revised else [],
-        [small(book.about)] if book.heroless and book.about and not reading.choice else [],
-        result + rolls.lines(test) if test else [],
-        [stressed(text)] if (text := prose.told(book, reading)) else [],
-        _news(book, reading) + _checkpoint(book, reading),
-        notes if book.heroless else [*notes, small(_status(reading.hero, reading.memory))],
+    opening = [
+        small(_REVISED) if reading.revised else "",
+        small(book.about) if book.heroless and book.about and not reading.choice else "",
     ]
-    lines = [line for paragraph in paragraphs if paragraph for line in ("", *paragraph)]
-    return Card(title, lines[1:], rows, tone)
+    status = "" if book.heroless else small(_status(reading.hero, reading.memory))
+    lines = sections(
+        result + rolls.lines(test) if test else [],
+        [*opening, stressed(prose.told(book, reading))],
+        _news(book, reading) + _checkpoint(book, reading),
+        [*notes, status],
+    )
+    return Card(title, lines, rows, tone)
 
 
 def _heading(book: Book, reading: Reading) -> tuple[str, Tone]:
     if reading.ending:
         found = engine.ending_found(book, reading)
         if book.heroless:
-            return "The end", "plain"
-        title = f"{reading.ending.capitalize()}: {found.name if found else 'out of Vigor'}"
+            return tr("The end"), "story"
+        name = found.name if found else tr("out of Vigor")
+        title = f"{reading.ending.capitalize()}: {name}"
         return title, "bad" if reading.ending == "death" else "good"
     if reading.test:
         return rolls.headline(reading.test), rolls.tone(reading.test)
     if reading.solved is not None:
-        return ("The right answer", "good") if reading.solved else ("A wrong answer", "bad")
+        return (tr("The right answer"), "good") if reading.solved else (tr("A wrong answer"), "bad")
     if reading.choice:
-        return reading.choice.label, "plain"
+        return reading.choice.label, "story"
     restarted = reading.copy and reading.passage != book.start
-    return "Back at the checkpoint" if restarted else book.title, "plain"
+    return tr("Back at the checkpoint") if restarted else book.title, "story"
 
 
 def _checkpoint(book: Book, reading: Reading) -> list[str]:
     if reading.photocopied:
-        return [bold("Photocopied: after a death, you may restart here as this hero.")]
+        return [bold(tr("Photocopied: after a death, you may restart here as this hero."))]
     if engine.page(book, reading).checkpoint and not reading.ending:
         return [words.no_photocopy(reading.copy.hero if reading.copy else None)]
     return []
@@ -190,39 +204,51 @@ def _choice_rows(book: Book, reading: Reading, to: To) -> list[Row]:
     offered = ways(book, reading)
     several = sum(way.pfs for way in offered) > 1
     for way, choice in offered.items():
-        label = "With PFS" + (f": {choice.label}" if several else "") if way.pfs else choice.label
+        label = choice.label
+        if way.pfs:
+            label = tr("With PFS: {choice}", choice=label) if several else tr("With PFS")
         button = Button(label, way.action(to), "plain" if way.pfs else "main")
         rows.setdefault(way.key, []).append(button)
-    sfkc = [Button("Use SFKC", to("sfkc", 0))] if holds(reading.hero, SFKC) else []
+    sfkc = [Button(tr("Use SFKC"), to("sfkc", 0))] if holds(reading.hero, SFKC) else []
     return [*rows.values(), [*_asides(book, reading, to), *sfkc]]
 
 
 def _asides(book: Book, reading: Reading, to: To) -> list[Button]:
     """The buttons that show something in private, and change nothing."""
-    hero = [] if book.heroless else [Button("Hero", to("hero", 0))]
-    return hero + ([Button("Reread", to("reread", 0))] if reading.earlier else [])
+    hero = [] if book.heroless else [Button(tr("Hero"), to("hero", 0))]
+    return hero + ([Button(tr("Reread"), to("reread", 0))] if reading.earlier else [])
 
 
 def _choice_notes(book: Book, reading: Reading) -> Iterator[str]:
     """What a button has no room for: the test and its chance, the gate, a long label."""
     choices = engine.open_choices(book, reading)
     for fight in [choice for choice in choices if choice.wins][:1]:
-        limit = "" if fight.targets[-1] == reading.passage else f" of {fight.wins}"
-        yield f"Rounds won: {reading.won} of {fight.wins} · lost: {reading.lost}{limit}"
+        tally = reading.won, fight.wins, reading.lost
+        yield icon("fight", _rounds(*tally, can_lose=fight.targets[-1] != reading.passage))
     for choice in choices:
         notes = [
-            f"{'As' if gate.kind == 'Class' else 'With'} {_needs(gate)}"
+            tr("As {role}", role=_needs(gate))
+            if gate.kind == "Class"
+            else tr("With {thing}", thing=_needs(gate))
             for gate in choice.gates
             if gate.held
         ]
-        notes += ["Type an answer"] if choice.answers else []
+        notes += [tr("Type an answer")] if choice.answers else []
         notes += [_trial(reading.hero, choice)] if choice.trial else []
         if notes:
             yield f"• {bold(', '.join(notes))}: {choice.label}"
         elif len(choice.label) > _PHONE_BUTTON:
             yield f"• {choice.label}"
     if lacking := _lacking(book, reading, {choice.key for choice in choices}):
-        yield small(f"There would be another way with {listed(lacking, 'or')}.")
+        yield small(tr("There would be another way with {things}.", things=listed(lacking, "or")))
+
+
+def _rounds(won: int, wins: int, lost: int, can_lose: bool) -> str:
+    if can_lose:
+        return tr(
+            "Rounds won: {won} of {all} · lost: {lost} of {all}", won=won, all=wins, lost=lost
+        )
+    return tr("Rounds won: {won} of {all} · lost: {lost}", won=won, all=wins, lost=lost)
 
 
 def _needs(gate: Gate) -> str:
@@ -236,12 +262,16 @@ def _trial(hero: Hero, choice: Choice) -> str:
     shown = _percent(odds)
     if odds < 1 and effects.can_use_pfs(hero):
         helped = tests.chance(hero, stat, difficulty, pfs=True)
-        shown += f", or {_percent(helped)} with PFS" if helped > odds else "; PFS would not help"
+        shown = (
+            tr("{odds}, or {helped} with PFS", odds=shown, helped=_percent(helped))
+            if helped > odds
+            else tr("{odds}; PFS would not help", odds=shown)
+        )
     return f"{choice.trial} ({shown})"
 
 
 def _percent(odds: Fraction) -> str:
-    certain = {0: "will fail", 1: "will pass"}
+    certain = {0: tr("will fail"), 1: tr("will pass")}
     return certain[int(odds)] if odds in certain else percent(odds)
 
 
@@ -266,30 +296,50 @@ def _lacking(book: Book, reading: Reading, open_keys: set[int]) -> list[str]:
 def _sfkc(reading: Reading, to: To) -> tuple[list[str], list[Row]]:
     loss = reading.owed[0]
     lost = effects.vigor_lost(reading.hero, loss.amount, loss.living)
-    answers = [Button("Use SFKC", to("sfkc", 0), "main"), Button("Die", to("die", 0), "danger")]
+    answers = [
+        Button(tr("Use SFKC"), to("sfkc", 0), "main"),
+        Button(tr("Die"), to("die", 0), "danger"),
+    ]
     return [bold(words.sfkc_offer(reading.hero, lost))], [answers]
 
 
 def _ending(book: Book, story: Story, reading: Reading, to: To) -> tuple[list[str], list[Row]]:
     endings = book.ending_kinds
     found = len(endings.keys() & story.endings)
-    notes = [f"Endings found: {found} of {len(endings)}. You keep those."] if found else []
+    notes = (
+        [tr("Endings found: {n} of {all}. You keep those.", n=found, all=len(endings))]
+        if found
+        else []
+    )
     copy = reading.second_chance.hero if reading.second_chance else None
     notes += [] if book.heroless else _carried_over(reading)
     notes += words.after_death(reading.hero, copy)
-    buttons = [Button("Read again" if book.heroless else "New hero", to("new", 0), "main")]
+    buttons = [Button(tr("Read again") if book.heroless else tr("New hero"), to("new", 0), "main")]
     if copy:
-        buttons.append(Button("Restart from checkpoint", to("copy", 0), "main"))
+        buttons.append(Button(tr("Restart from checkpoint"), to("copy", 0)))
     if steps.replay_from(reading) and not book.heroless:
-        buttons.append(Button("Replay from checkpoint", to("replay", 0)))
+        buttons.append(Button(tr("Replay from checkpoint"), to("replay", 0)))
     return notes, [[*buttons, *_asides(book, reading, to)]]
 
 
 def _carried_over(reading: Reading) -> list[str]:
     xp = reading.hero.xp if reading.hero.alive else 0
-    nor = f", nor their {xp} XP: only death passes it on" if xp else ""
-    lines = [f"A new hero gets none of this one's items or tags{nor}."]
+    lines = [
+        tr(
+            "A new hero gets none of this one's items or tags, nor their {n} XP: "
+            "only death passes it on.",
+            n=xp,
+        )
+        if xp
+        else tr("A new hero gets none of this one's items or tags.")
+    ]
     if copy := steps.replay_from(reading):
         who = _status(copy.hero, copy.memory)
-        lines.append(f"{bold('Ours')}: you may replay from the checkpoint as {who}.")
+        lines.append(
+            tr(
+                "{ours}: you may replay from the checkpoint as {hero}.",
+                ours=bold(tr("Ours")),
+                hero=who,
+            )
+        )
     return lines

@@ -20,6 +20,7 @@ from rules.book import steps
 from rules.book.book import Book, Choice
 from rules.book.engine import Reading
 from rules.gamebook.creation import ClassRoll, roll_class
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import fold
 
@@ -41,7 +42,9 @@ def story_of(ctx: Context, title: str, together: bool) -> Story | None:
 def play(ctx: Context, book: Book, together: bool) -> Card:
     """Start or resume."""
     if together and ctx.caller.place.home < 0:
-        raise Refusal("Reading together needs a server that I am in; leave “together” out here.")
+        raise Refusal(
+            tr("Reading together needs a server that I am in; leave “together” out here.")
+        )
     if story := story_of(ctx, book.title, together):
         story = _in_this_edition(ctx, book, story)
         return show(ctx, book, _join(ctx, story) if isinstance(story, SharedStory) else story)
@@ -62,14 +65,20 @@ def restart(ctx: Context, book: Book, together: bool) -> Card:
     hero = story.reading.hero
     if not story.reading.ending:
         _require_reader(ctx, story)
-        warning = f"Only death passes XP on, so their {hero.xp} XP goes too. " if hero.xp else ""
+        lines = [tr("This cannot be undone.")]
+        if hero.xp:
+            lines.insert(0, tr("Only death passes XP on, so their {n} XP goes too.", n=hero.xp))
         to = _to(story)
         answers = [
-            Button("Start again", to("abandon", 0), "danger"),
-            Button("Read on", to("show", 0)),
+            Button(tr("Start again"), to("abandon", 0), "danger"),
+            Button(tr("Read on"), to("show", 0)),
         ]
-        title = "Start this story again?" if book.heroless else f"Abandon this {hero.name}?"
-        return Card(title, [f"{warning}This cannot be undone."], [answers])
+        title = (
+            tr("Start this story again?")
+            if book.heroless
+            else tr("Abandon this {hero}?", hero=hero.name)
+        )
+        return Card(title, lines, [answers], "wary")
     if story.reading.second_chance:
         return show(ctx, book, story)
     return show(ctx, book, _step(ctx, book, story, "new", 0))
@@ -94,8 +103,11 @@ def press(ctx: Context, together: bool, id: int, step: int, verb: str, number: i
         _require_reader(ctx, story)
     if not (book := shelf.book(ctx.ledger, story.title)):
         raise Refusal(
-            f"“{story.title}” has been removed, but your place is kept in case it returns; "
-            "see \v/book list for the other books."
+            tr(
+                "“{title}” has been removed, but your place is kept in case it returns; see "
+                "\v/book list for the other books.",
+                title=story.title,
+            )
         )
     if verb == "reread" and story.reading:
         card = pages.reread_card(book, story.reading, _to(story))
@@ -132,10 +144,17 @@ def _require_reader(ctx: Context, story: Story) -> None:
     if isinstance(story, SharedStory):
         if story.owner != ctx.user and not ctx.referee:
             starter = ctx.name_of(story.owner)
-            raise Refusal(f"Only {starter}, who began this, or a referee can do that; ask them.")
+            raise Refusal(
+                tr(
+                    "Only {starter}, who began this, or a referee can do that; ask them.",
+                    starter=starter,
+                )
+            )
     elif story.owner != ctx.user:
         reader = ctx.name_of(story.owner)
-        raise Refusal(f"That is {reader}'s story; start your own with \v/book play.")
+        raise Refusal(
+            tr("That is {reader}'s story; start your own with \v/book play.", reader=reader)
+        )
 
 
 def _step(ctx: Context, book: Book, story: Story, verb: str, number: int) -> Story:

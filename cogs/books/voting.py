@@ -17,6 +17,7 @@ from rules import limits
 from rules.book import steps
 from rules.book.book import Book, Choice
 from rules.book.votes import leaders
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import count, listed, shorten
 
@@ -74,7 +75,9 @@ def start_clock(ctx: Context, story: SharedStory) -> None:
 
 def winners(book: Book, story: SharedStory) -> list[Way]:
     if not (found := leaders(_votes(book, story), story.owner)):
-        raise Refusal("Nobody has voted yet; press a choice to vote for it, then close the vote.")
+        raise Refusal(
+            tr("Nobody has voted yet; press a choice to vote for it, then close the vote.")
+        )
     return found
 
 
@@ -83,7 +86,7 @@ def with_votes(ctx: Context, book: Book, story: SharedStory, card: Card, to: To)
     if not _opening(book, story):
         return card
     lines = [*card.lines, *_named(ctx, "Playing: {}", list(story.players))]
-    rows = [*card.rows, [Button("Count me in", to("join", 0))]]
+    rows = [*card.rows, [Button(tr("Count me in"), to("join", 0))]]
     return dataclasses.replace(card, lines=lines, rows=rows)
 
 
@@ -97,12 +100,16 @@ def _with_ballot(ctx: Context, book: Book, story: SharedStory, card: Card, to: T
     starter, ways, votes = ctx.name_of(story.owner), ballot(book, story), _votes(book, story)
     if riddle := _asked(book, story):
         answer = [Button(riddle.label, Way(riddle.key, False).action(to), "main")]
-        lines = [*card.lines, small("Reading together. Anyone may type the answer.")]
+        lines = [*card.lines, small(tr("Reading together. Anyone may type the answer."))]
         return dataclasses.replace(card, lines=lines, rows=[answer, card.rows[-1]])
     if not ways:
         anyone = _ended(story) or one_way_on(book, story) or allowed(ctx, story)
-        note = "Anyone may go on." if anyone else f"Waiting for {starter}."
-        return dataclasses.replace(card, lines=[*card.lines, small(f"Reading together. {note}")])
+        note = (
+            tr("Reading together. Anyone may go on.")
+            if anyone
+            else tr("Reading together. Waiting for {name}.", name=starter)
+        )
+        return dataclasses.replace(card, lines=[*card.lines, small(note)])
     tally = Counter(way.action(to) for way in votes.values())
     tied = leaders(votes, story.owner) if story.tied else []
     dropped = {way.action(to) for way in ways if tied and way not in tied}
@@ -117,7 +124,7 @@ def _with_ballot(ctx: Context, book: Book, story: SharedStory, card: Card, to: T
             *_named(ctx, "It closes itself after a vote from {}.", awaited),
             *_deadline(ctx, story),
         ]
-        rows.append([Button("Close the vote", to("close", 0))])
+        rows.append([Button(tr("Close the vote"), to("close", 0))])
     return dataclasses.replace(card, lines=[*card.lines, "", *notes], rows=rows)
 
 
@@ -125,8 +132,8 @@ def with_way_back(story: SharedStory, card: Card) -> Card:
     """Add the referee's way back to a page that a deadline turned to."""
     if not story.overdue or story.overdue[0] != story.step:
         return card
-    lines = [small("Time was up, so I closed the vote."), *card.lines]
-    back = Button("Undo (referee)", action_ids.vote_reopen.to(story.id, story.step))
+    lines = [small(tr("Time was up, so I closed the vote.")), *card.lines]
+    back = Button(tr("Undo (referee)"), action_ids.vote_reopen.to(story.id, story.step))
     return dataclasses.replace(card, lines=lines, rows=[*card.rows, [back]])
 
 
@@ -137,7 +144,7 @@ def _asked(book: Book, story: SharedStory) -> Choice | None:
 def _deadline(ctx: Context, story: SharedStory) -> list[str]:
     if story.votes:
         return deadlines.lines(ctx, story.id, "After that I close the vote.")
-    return [small("The first vote starts a deadline.")] if allowed(ctx, story) else []
+    return [small(tr("The first vote starts a deadline."))] if allowed(ctx, story) else []
 
 
 def _ended(story: SharedStory) -> bool:

@@ -14,7 +14,7 @@ from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Choice, Detour, Menu, Reply
 from cogs.core.commands import Option, command
 from cogs.core.context import Context, Person, Upload
-from cogs.core.markup import bold, small
+from cogs.core.markup import bold, icon, small
 from cogs.pictures import portraits
 from cogs.pictures.portraits import PortraitFile
 from cogs.players import actors, roster, words
@@ -105,7 +105,8 @@ class Characters(GroupCog, name="character", description="Make and manage charac
         character: Who = "",
     ) -> Card:
         who = actors.acting(ctx, character, Adventurer)
-        card = words.change_card(ctx, who, growth.gain_trait(who.adventurer, name), "grows")
+        title = icon("xp", tr("{name} grows", name=who.name))
+        card = words.changed(ctx, who, growth.gain_trait(who.adventurer, name), title, "sheet")
         ctx.log(f"{who.name} gains a trait: {name}", *card.lines, recap=True)
         return card
 
@@ -115,10 +116,13 @@ class Characters(GroupCog, name="character", description="Make and manage charac
             return _switch(ctx, actors.named(ctx, character))
         living = [each for each in ctx.owned(Character, ctx.user) if each.sheet.alive]
         if not living:
-            raise Detour("You have no living character; get one here.", *roster.NEW_ADVENTURER)
+            raise Detour(tr("You have no living character; get one here."), *roster.NEW_ADVENTURER)
         options = [Choice(each.name, str(each.id), _summary(each)) for each in living]
         return Card(
-            "Who will you play?", [], [Menu("Pick one", switch_to.to(), options)], private=True
+            tr("Who will you play?"),
+            [],
+            [Menu(tr("Pick one"), switch_to.to(), options)],
+            private=True,
         )
 
     @command("List the campaign's characters, the fallen too", name="list")
@@ -135,10 +139,10 @@ class Characters(GroupCog, name="character", description="Make and manage charac
         who = actors.require_playable(ctx, _owned(ctx, character))
         ctx.put(replace(who, lent_to=0 if to.id == who.owner else to.id))
         if to.id == who.owner:
-            return Card(f"{who.name} is back with {to.name}")
+            return Card(tr("{name} is back with {to}", name=who.name, to=to.name))
         ctx.remember(to)
         how = f"Until the session ends, they can add character:{who.name} to any command."
-        return Card(f"{who.name} is lent to {to.name}", [how])
+        return Card(tr("{name} is lent to {to}", name=who.name, to=to.name), [how])
 
     @command("Take a character out of play, keeping the sheet")
     def retire(self, ctx: Context, character: Who = "") -> Card:
@@ -146,8 +150,11 @@ class Characters(GroupCog, name="character", description="Make and manage charac
         was_in = roster.in_party(ctx, who)
         with roster.regrouping(ctx, who.owner):
             ctx.put(replace(who, retired=True, lent_to=0))
-        ctx.log(f"{who.name} retires", recap=True)
-        card = Card(f"{who.name} retires", [small("\v/character switch brings them back.")])
+        ctx.log(tr("{name} retires", name=who.name), recap=True)
+        card = Card(
+            tr("{name} retires", name=who.name),
+            [small(tr("\v/character switch brings them back."))],
+        )
         return roster.with_joiner(ctx, who, card) if was_in else card
 
     @command("Delete a character, after confirming")
@@ -155,13 +162,15 @@ class Characters(GroupCog, name="character", description="Make and manage charac
         who = _owned(ctx, character)
         confirm = Button(f"Delete {shorten(who.name, 25)}", delete_for_good.to(who.id), "danger")
         lines = [_summary(who), "You get the sheet as a file, which \v/character import reads."]
-        return Card(f"Delete {who.name}?", lines, [[confirm]], "wary", private=True)
+        return Card(tr("Delete {name}?", name=who.name), lines, [[confirm]], "wary", private=True)
 
     @command("Get a sheet as a file")
     def export(self, ctx: Context, character: Who = "") -> Card:
         who = actors.seen(ctx, character)
         lines = ["\v/character import reads this file, on any server."]
-        return Card(f"{who.name}'s sheet", lines, private=True, files=[sheet_file(who)])
+        return Card(
+            tr("{name}'s sheet", name=who.name), lines, private=True, files=[sheet_file(who)]
+        )
 
     @command("Add a character from an exported file", name="import")
     def import_file(
@@ -172,10 +181,10 @@ class Characters(GroupCog, name="character", description="Make and manage charac
             same = isinstance(own.sheet, Adventurer) and own.name == sheet.name
             if same and isinstance(sheet, Adventurer):
                 sheet = gear.with_secrets_of(sheet, own.adventurer)
-        ctx.log(f"{sheet.name} is imported")
+        ctx.log(tr("{name} is imported", name=sheet.name))
         card = sheet_card(ctx, roster.enlist(ctx, sheet))
         if ignored := listed([f"“{shorten(name)}”" for name in unknown[:5]]):
-            note = small(f"Left out, as I do not know it: {ignored}")
+            note = small(tr("Left out, as I do not know it: {ignored}", ignored=ignored))
             return dataclasses.replace(card, lines=[*card.lines, note])
         return card
 
@@ -184,7 +193,7 @@ class Characters(GroupCog, name="character", description="Make and manage charac
 def everyone(ctx: Context) -> Card:
     characters = ctx.all(Character)
     if not characters:
-        raise Detour("Nobody here has a character yet; get one here.", *roster.NEW_ADVENTURER)
+        raise Detour(tr("Nobody here has a character yet; get one here."), *roster.NEW_ADVENTURER)
     ctx.read_players(each.owner for each in characters)
     chosen = {
         e.id for kind in (Adventurer, Hero) for e in roster.actives(characters, kind).values()
@@ -195,7 +204,7 @@ def everyone(ctx: Context) -> Card:
         f"{_summary(each)} · {ctx.name_of(each.owner)}"
         for label, each in labelled
     ]
-    return Card("Characters", lines, private=True, view=everyone.to())
+    return Card(tr("Characters"), lines, private=True, view=everyone.to())
 
 
 @action("switch")
@@ -213,9 +222,14 @@ def delete_for_good(ctx: Context, id: int) -> Card:
     was_in = roster.in_party(ctx, character)
     with roster.regrouping(ctx, character.owner):
         ctx.delete(character)
-    ctx.log(f"{character.name} is deleted")
+    ctx.log(tr("{name} is deleted", name=character.name))
     lines = ["Keep this file to import them again, or \v/undo now."]
-    card = Card(f"{character.name} is deleted", lines, private=True, files=[sheet_file(character)])
+    card = Card(
+        tr("{name} is deleted", name=character.name),
+        lines,
+        private=True,
+        files=[sheet_file(character)],
+    )
     return roster.with_joiner(ctx, character, card) if was_in else card
 
 

@@ -40,9 +40,11 @@ def corrected(sheet: Sheet, fields: dict[str, Any]) -> Sheet:
         and fields.get("vigor")
         and "alive" not in fields
     ):
-        raise Refusal(f"{sheet.name} is dead; add alive:true to bring them back.")
+        raise Refusal(tr("{name} is dead; add alive:true to bring them back.", name=sheet.name))
     if fields.get("alive") and not consistent(sheet).alive:
-        raise Refusal(f"{sheet.name} cannot live with no Vigor; give “vigor” as well.")
+        raise Refusal(
+            tr("{name} cannot live with no Vigor; give “vigor” as well.", name=sheet.name)
+        )
     return consistent(sheet)
 
 
@@ -54,12 +56,14 @@ def correction_card(ctx: Context, character: Character, sheet: Sheet) -> Card:
         if getattr(before, name) != getattr(sheet, name) and name not in ("harms", "items")
     ]
     if not lines:
-        raise Refusal(f"{character.name}'s sheet says that already; nothing needs changing.")
+        raise Refusal(
+            tr("{name}'s sheet says that already; nothing needs changing.", name=character.name)
+        )
     if not sheet.alive:
         lapse_offers(ctx, character)
     with roster.regrouping(ctx, character.owner):
         ctx.put(character.with_sheet(sheet))
-    return Card(f"{sheet.name}'s sheet is corrected", lines)
+    return Card(tr("{name}'s sheet is corrected", name=sheet.name), lines, tone="sheet")
 
 
 def read_traits(names: Iterable[str]) -> tuple[Trait, ...]:
@@ -71,7 +75,7 @@ def read_traits(names: Iterable[str]) -> tuple[Trait, ...]:
     limits.at_most(len(traits), limits.TRAITS, "traits", "list fewer")
     named = [fold(trait.name) for trait in traits if trait.name]
     if len(set(named)) < len(named):
-        raise Refusal("A trait is listed twice; list each once.")
+        raise Refusal(tr("A trait is listed twice; list each once."))
     return tuple(traits)
 
 
@@ -91,7 +95,7 @@ def form(ctx: Context, character: Character) -> Form:
     if portraits.of(ctx, character):
         either = [Choice(tr("Keep it"), "keep"), Choice(tr("Remove it"), "remove")]
         fields.append(Field("portrait", tr("Portrait"), "keep", choices=either))
-    return Form("Correct the sheet", submit.to(character.id, _traits_key(sheet)), fields)
+    return Form(tr("Correct the sheet"), submit.to(character.id, _traits_key(sheet)), fields)
 
 
 @action("edit")
@@ -107,7 +111,7 @@ def submit(ctx: Context, id: int, traits_then: str) -> Card:
         if "traits" in ctx.typed and key(traits) != traits_then:
             if _traits_key(character.sheet) != traits_then:
                 raise Refusal(
-                    "The traits changed while the form was open; run \v/character edit again."
+                    tr("The traits changed while the form was open; run \v/character edit again.")
                 )
             fields["traits"] = traits
     sheet = corrected(character.sheet, fields)

@@ -19,6 +19,7 @@ from cogs.players.actors import Who
 from data.records.characters import Character
 from data.records.solo import SoloGame
 from rules.gamebook.hero import Hero
+from rules.language import tr
 from rules.ozr.saves import save_chance
 from rules.refusal import Refusal
 
@@ -36,8 +37,11 @@ class Sheets(Cog):
         games = ctx.owned(SoloGame, ctx.user)
         if games and not (character or roster.active(ctx) or actors.borrowed(ctx)):
             raise Detour(
-                f"{games[-1].game.party[0].name} is under Sheets on the card of \v/solo; "
-                "for a game with a referee, get an adventurer here.",
+                tr(
+                    "{name} is under Sheets on the card of \v/solo; for a game with a referee, get "
+                    "an adventurer here.",
+                    name=games[-1].game.party[0].name,
+                ),
                 *roster.NEW_ADVENTURER,
             )
         return sheet_card(ctx, actors.seen(ctx, character))
@@ -50,13 +54,16 @@ class Sheets(Cog):
         luck: Annotated[int | None, Option("The chances at this luck, with no sheet")] = None,
     ) -> Card:
         if luck is not None:
-            return Card(f"Chances at luck {luck}", _save_odds(luck))
+            return Card(tr("Chances at luck {luck}", luck=luck), _save_odds(luck))
         if not character and not roster.active(ctx):
-            return Card("Chances of a save", _every_luck())
+            return Card(tr("Chances of a save"), _every_luck())
         sheet = actors.seen(ctx, character).sheet
         if isinstance(sheet, Hero):
-            return Card(f"{sheet.name}'s chances", heroes.odds_lines(sheet))
-        return Card(f"{sheet.name}'s chances at luck {sheet.luck}", _save_odds(sheet.luck))
+            return Card(tr("{name}'s chances", name=sheet.name), heroes.odds_lines(sheet))
+        return Card(
+            tr("{name}'s chances at luck {luck}", name=sheet.name, luck=sheet.luck),
+            _save_odds(sheet.luck),
+        )
 
 
 @action("member-sheet")
@@ -64,10 +71,12 @@ def member_sheet(ctx: Context, user: int) -> Card:
     """A look at whom someone plays. A sheet's own buttons answer in public, so they stay off it."""
     if not (character := roster.played_last(ctx, user) if user > 0 else None):
         if user == ctx.user:
-            raise Detour("You have no adventurer yet; get one here.", *roster.NEW_ADVENTURER)
-        raise Refusal("They have no character in this campaign; \v/character list shows who has.")
+            raise Detour(tr("You have no adventurer yet; get one here."), *roster.NEW_ADVENTURER)
+        raise Refusal(
+            tr("They have no character in this campaign; \v/character list shows who has.")
+        )
     card = sheet_card(ctx, character)
-    rows = [[Button("Post it here", card.view)] if card.view else []]
+    rows = [[Button(tr("Post it here"), card.view)] if card.view else []]
     return replace(card, rows=rows, private=True, view=member_sheet.to(user))
 
 
@@ -87,7 +96,7 @@ def _save_odds(luck: int) -> list[str]:
 def _every_luck() -> list[str]:
     rows = {"0 or 1": 1, "2": 2, "3": 3, "4": 4, "5 or more": 5}
     return [
-        small("With one die, then with advantage"),
+        small(tr("With one die, then with advantage")),
         *(
             f"{bold(f'Luck {label}')} {chance(save_chance(n))} · {chance(save_chance(n, True))}"
             for label, n in rows.items()

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from cogs.core import markup
-from cogs.core.cards import Card
-from cogs.core.markup import bold, chance, small, struck, verdict
+from cogs.core.cards import Card, Tone
+from cogs.core.markup import bold, chance, icon, quote, small, struck, verdict
+from rules.language import tr, trn
 from rules.notation import D66, Die, Notation, Roll, Term
 from rules.notation.odds import Odds
 from rules.notation.terms import (
@@ -26,17 +27,17 @@ from rules.notation.terms import (
     pools,
     walk,
 )
-from rules.text import count
 
 _FATE = {-1: "−", 0: "0", 1: "+"}
 
 
 def roll_card(name: str, rolled: Sequence[tuple[Notation, list[Roll]]], private: bool) -> Card:
     odds, lines, results = Odds(), [], []
+    tones = set[Tone]()
     for read, rolls in rolled:
         tested = len(read.terms) == 1 and _is_test(read.terms[0])
         chances = odds.at_least(read, [1 if tested else each.total for each in rolls])
-        lines += [read.comment] if read.comment else []
+        lines += [quote(read.comment)] if read.comment else []
         lines += map(small, dict.fromkeys(_readings(read)))
         for at, each in enumerate(rolls):
             if tested:
@@ -44,13 +45,15 @@ def roll_card(name: str, rolled: Sequence[tuple[Notation, list[Roll]]], private:
             else:
                 result = _total(read, each.total)
                 line = f"{_sum(read.terms, each.dice)} = {bold(_total(read, each.total, ','))}"
+            tones.add(("good" if each.total else "bad") if tested else "plain")
             results.append(result)
             lines.append(line)
             if chances and (not tested or at == len(rolls) - 1):
                 lines.append(_chance(each, chances[at], tested))
         if not chances:
-            lines.append(small("The exact chance would take too long to work out."))
-    return Card(f"{name} rolls {', '.join(results)}", lines, private=private)
+            lines.append(small(tr("The exact chance would take too long to work out.")))
+    title = icon("roll", tr("{name} rolls {results}", name=name, results=", ".join(results)))
+    return Card(title, lines, tone=tones.pop() if len(tones) == 1 else "plain", private=private)
 
 
 def _is_test(term: Term) -> bool:
@@ -64,20 +67,26 @@ def _test(term: Term, roll: Roll) -> tuple[str, str]:
         shown = _sum([part], [die.inner])
         sides.append(f"{shown} = {die.faces[0]:,}" if part.sides or part.parts else shown)
     outcome = verdict(bool(roll.total))
-    line = f"{sides[0]}, needing {term.operator} {sides[1]}: {bold(outcome)}"
+    line = tr(
+        "{total}, needing {sign} {target}: {result}",
+        total=sides[0],
+        sign=term.operator,
+        target=sides[1],
+        result=bold(outcome),
+    )
     return f"{roll.dice[0][0].faces[0]} ({outcome})", line
 
 
 def _chance(roll: Roll, odds: Fraction, tested: bool) -> str:
     if tested:
-        return small(f"Chance of success: {chance(odds)}")
-    return small(f"Chance of {roll.total:,} or more: {chance(odds)}")
+        return small(tr("Chance of success: {odds}", odds=chance(odds)))
+    return small(tr("Chance of {total} or more: {odds}", total=roll.total, odds=chance(odds)))
 
 
 def _total(read: Notation, total: int, style: str = "") -> str:
     dice = pools(read.terms)
     if dice and all(pool.scores for pool in dice):
-        return count(total, "success", "successes")
+        return trn("{n} success", "{n} successes", total)
     return format(total, style)
 
 
@@ -126,7 +135,7 @@ def _die(term: Term, die: Die) -> str:
 
 
 def _kept(die: Die, shown: str) -> str:
-    return shown if die.kept else f"{struck(shown)} dropped"
+    return shown if die.kept else tr("{die} dropped", die=struck(shown))
 
 
 # How the line was understood, wherever the arithmetic does not show it or other bots differ
@@ -135,47 +144,67 @@ def _kept(die: Die, shown: str) -> str:
 def _readings(read: Notation) -> Iterator[str]:
     for term in walk(read.terms):
         if term.sides == D66:
-            yield "A d66 is two d6, for tens and units."
+            yield tr("A d66 is two d6, for tens and units.")
         if "d%" in term.text:
-            yield "A d% runs from 1 to 100."
+            yield tr("A d% runs from 1 to 100.")
         if term.operator == "÷":
-            yield "Each division rounds down."
+            yield tr("Each division rounds down.")
         if term.operator == "%":
-            yield "% gives the remainder."
+            yield tr("% gives the remainder.")
         if not term.plain_cut:
             yield from (_step(term, step) for step in term.steps[term.has_bang :])
         yield from (_score(term, score) for score in term.scores)
     sums = [read.terms, *(term.parts for term in walk(read.terms) if term.operator == SUM)]
     if any(t.operator in OPERATIONS or "×" in t.text for terms in sums for t in terms[1:]):
-        yield "Multiplying and dividing come before adding."
+        yield tr("Multiplying and dividing come before adding.")
     if read.brief:
-        yield "The dice and the total are always shown."
+        yield tr("The dice and the total are always shown.")
 
 
 def _step(term: Term, step: Step) -> str:
     match step:
-        case Cut(keeps, end, number):
-            return f"{'Keeps' if keeps else 'Drops'} the {end} {number}."
-        case Sieve(keeps, faces):
-            return f"{'Keeps' if keeps else 'Drops'} any that show {_faces(term, faces)}."
-        case Reroll(faces, again):
-            return f"Rerolls {_faces(term, faces)}, {'every time' if again else 'once'}."
-        case Explode(faces, again):
-            return f"Adds a die for {_faces(term, faces)}, {'every time' if again else 'once'}."
+        case Cut(True, "highest", number):
+            return tr("Keeps the highest {n}.", n=number)
+        case Cut(True, "middle", number):
+            return tr("Keeps the middle {n}.", n=number)
+        case Cut(True, _, number):
+            return tr("Keeps the lowest {n}.", n=number)
+        case Cut(_, "highest", number):
+            return tr("Drops the highest {n}.", n=number)
+        case Cut(_, "middle", number):
+            return tr("Drops the middle {n}.", n=number)
+        case Cut(_, _, number):
+            return tr("Drops the lowest {n}.", n=number)
+        case Sieve(True, faces):
+            return tr("Keeps any that show {faces}.", faces=_faces(term, faces))
+        case Sieve(_, faces):
+            return tr("Drops any that show {faces}.", faces=_faces(term, faces))
+        case Reroll(faces, True):
+            return tr("Rerolls {faces}, every time.", faces=_faces(term, faces))
+        case Reroll(faces, _):
+            return tr("Rerolls {faces}, once.", faces=_faces(term, faces))
+        case Explode(faces, True):
+            return tr("Adds a die for {faces}, every time.", faces=_faces(term, faces))
+        case Explode(faces, _):
+            return tr("Adds a die for {faces}, once.", faces=_faces(term, faces))
         case Implode(faces):
-            return f"Subtracts a new die for {_faces(term, faces)}."
+            return tr("Subtracts a new die for {faces}.", faces=_faces(term, faces))
+        case Shift(by) if by >= 0:
+            return tr("Adds {n} to each die.", n=by)
         case Shift(by):
-            return f"Adds {by} to each die." if by >= 0 else f"Takes {-by} from each die."
-        case Clamp(raises, face):
-            return f"No die counts as {'less' if raises else 'more'} than {face}."
+            return tr("Takes {n} from each die.", n=-by)
+        case Clamp(True, face):
+            return tr("No die counts as less than {face}.", face=face)
+        case Clamp(_, face):
+            return tr("No die counts as more than {face}.", face=face)
 
 
 def _score(term: Term, score: Score) -> str:
     faces = _faces(term, score.faces)
     return {
-        "success": f"Counts dice that show {faces}.",
-        "double": f"Counts twice for {faces}.",
-        "failure": f"Takes away a success for {faces}.",
+        "success": tr("Counts dice that show {faces}.", faces=faces),
+        "double": tr("Counts twice for {faces}.", faces=faces),
+        "failure": tr("Takes away a success for {faces}.", faces=faces),
     }[score.kind]
 
 
@@ -185,5 +214,7 @@ def _faces(term: Term, faces: range) -> str:
     if len(faces) == 1:
         return str(faces.start)
     if faces.start < -1:
-        return f"{faces[-1]} or less"
-    return f"{faces.start} or more" if faces[-1] > 10**10 else f"{faces.start} to {faces[-1]}"
+        return tr("{face} or less", face=faces[-1])
+    if faces[-1] > 10**10:
+        return tr("{face} or more", face=faces.start)
+    return tr("{least} to {most}", least=faces.start, most=faces[-1])

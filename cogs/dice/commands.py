@@ -12,7 +12,7 @@ from cogs.core.actions import action, gone, key
 from cogs.core.cards import Button, Card, Detour
 from cogs.core.commands import Option, command
 from cogs.core.context import Context
-from cogs.core.markup import bold, chance, small
+from cogs.core.markup import bold, chance, icon, small
 from cogs.dice import hidden, saved
 from cogs.dice.card import roll_card
 from data.records.base import new_id
@@ -20,6 +20,7 @@ from data.records.rolls import Asked, Audience, RecentRolls
 from data.store.ledger import Place
 from rules import limits, notation
 from rules.dice import pick
+from rules.language import tr
 from rules.refusal import Refusal
 
 _KEPT = 3_000
@@ -51,7 +52,8 @@ class Rolls(Cog):
     @command("Flip a coin, for when the group cannot decide")
     def flip(self, ctx: Context) -> Card:
         side = pick(ctx.dice, ("Heads", "Tails"))
-        return Card(f"{ctx.caller.name}: {side}", [small(f"Chance {chance(Fraction(1, 2))}")])
+        odds = small(tr("Chance {odds}", odds=chance(Fraction(1, 2))))
+        return Card(icon("roll", f"{ctx.caller.name}: {side}"), [odds])
 
 
 @action("roll-as")
@@ -61,7 +63,7 @@ def roll_as(ctx: Context, asked: int, answers: str, private: bool) -> Card:
         raise gone()
     if not (waiting := _unclear.get((ctx.caller.place, asked))):
         raise Refusal(
-            "I do not have that line any more; type \v/roll again, with # before any comment."
+            tr("I do not have that line any more; type \v/roll again, with # before any comment.")
         )
     line, saving = waiting
     line = replace(line, answers=answers, audience="roller" if private else line.audience)
@@ -78,7 +80,7 @@ def again(ctx: Context, roller: int, which: str, nonce: int) -> Card:
             card = _rolled(ctx, asked, ctx.caller.interaction)
             ctx.once(nonce ^ ctx.user)
             return dataclasses.replace(card, fresh=True)
-    raise Refusal("I do not have that line any more; type it again with \v/roll.")
+    raise Refusal(tr("I do not have that line any more; type it again with \v/roll."))
 
 
 def _rolled(ctx: Context, asked: Asked, command: int, saving: bool = False) -> Card:
@@ -110,7 +112,9 @@ def _rolled(ctx: Context, asked: Asked, command: int, saving: bool = False) -> C
 
 def _audience(private: bool, blind: bool) -> Audience:
     if private and blind:
-        raise Refusal("A private roll is for you and a blind one for referees; ask for only one.")
+        raise Refusal(
+            tr("A private roll is for you and a blind one for referees; ask for only one.")
+        )
     return "roller" if private else "referees" if blind else "everyone"
 
 
@@ -122,4 +126,4 @@ def _again_button(ctx: Context, asked: Asked) -> Button:
     others = [each for each in _recent(ctx, ctx.user) if each != asked]
     latest = (*others, asked)[-limits.RECENT_ROLLS :]
     ctx.add(RecentRolls(id=ctx.user, owner=ctx.user, asked=latest))
-    return Button("Again", again.to(ctx.user, key(asked), new_id()))
+    return Button(tr("Again"), again.to(ctx.user, key(asked), new_id()))

@@ -9,6 +9,7 @@ from cogs.core.markup import bold, face, percent, small
 from cogs.dice.chart import Chart, sketch
 from data.records.campaign import Player
 from rules.dice_counts import COUNTED, Counts
+from rules.language import tr
 from rules.text import count, shorten
 
 _PLAYERS = 8  # who have a line of their own
@@ -27,7 +28,7 @@ def show(ctx: Context, sides: int) -> Card:
             thrown.setdefault(len(faces), []).append((player, Counts(faces)))
     totals = {n: Counts.of(n, (e.faces for _, e in thrown[n])) for n in COUNTED if n in thrown}
     if not totals:
-        return Card("The dice", ["None has been counted yet.", _WHAT], private=True)
+        return Card(tr("The dice"), [tr("None has been counted yet."), _WHAT], private=True)
     if not (total := totals.get(sides or max(totals, key=lambda n: totals[n].throws))):
         raise gone()
     ranked = sorted(thrown[total.sides], key=lambda e: (e[0].id != ctx.user, -e[1].throws))

@@ -7,6 +7,7 @@ from cogs.core.markup import small
 from data.records.base import new_id
 from data.records.rolls import Asked, SavedRoll
 from rules import notation
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import fold, matches, only, shorten
 
@@ -25,7 +26,10 @@ def meant(ctx: Context, typed: str) -> SavedRoll | None:
     for each in mine:
         if typed.casefold().startswith(tuple(each.name.casefold() + end for end in " +-")):
             raise Refusal(
-                f"A saved roll takes nothing after its name; type it out, from “{each.line}”."
+                tr(
+                    "A saved roll takes nothing after its name; type it out, from “{line}”.",
+                    line=each.line,
+                )
             )
     return None
 
@@ -33,15 +37,19 @@ def meant(ctx: Context, typed: str) -> SavedRoll | None:
 def keep(ctx: Context, asked: Asked) -> str:
     """Save a line under its name. Returns what to tell its player."""
     if _reads_as_dice(asked.name):
-        raise Refusal(f"“{asked.name}” reads as dice; give the roll a name such as “attack”.")
+        raise Refusal(
+            tr("“{name}” reads as dice; give the roll a name such as “attack”.", name=asked.name)
+        )
     old = _called(ctx, asked.name)
     id = old.id if old else new_id()
     ctx.put(
         SavedRoll(id=id, owner=ctx.user, name=asked.name, line=asked.line, answers=asked.answers)
     )
     if old and old.line != asked.line:
-        return small(f"Saved as “{asked.name}”, in place of the roll that had that name.")
-    return small(f"Saved as “{asked.name}”. \v/roll suggests it.")
+        return small(
+            tr("Saved as “{name}”, in place of the roll that had that name.", name=asked.name)
+        )
+    return small(tr("Saved as “{name}”. \v/roll suggests it.", name=asked.name))
 
 
 def forget_buttons(ctx: Context, asked: Asked) -> list[Button]:
@@ -54,12 +62,12 @@ def forget_buttons(ctx: Context, asked: Asked) -> list[Button]:
 @action("roll-forget")
 def forget(ctx: Context, id: int) -> Card:
     if not (kept := ctx.get(SavedRoll, id)):
-        raise Refusal("That roll is forgotten already; give \v/roll a “name” to save another.")
+        raise Refusal(tr("That roll is forgotten already; give \v/roll a “name” to save another."))
     if kept.owner != ctx.user:
         raise Refusal(f"That roll is {ctx.name_of(kept.owner)}'s; ask them to forget it.")
     ctx.delete(kept)
-    lines = [kept.line, small("\v/undo brings it back.")]
-    return Card(f"“{kept.name}” is forgotten", lines, private=True, fresh=True)
+    lines = [kept.line, small(tr("\v/undo brings it back."))]
+    return Card(tr("“{name}” is forgotten", name=kept.name), lines, private=True, fresh=True)
 
 
 def _called(ctx: Context, name: str) -> SavedRoll | None:

@@ -20,6 +20,7 @@ from rules import limits
 from rules.gamebook import effects, legacy, printed, tally
 from rules.gamebook.effects import Changed
 from rules.gamebook.hero import Hero
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import listed
 
@@ -91,7 +92,10 @@ class Heroes(GroupCog, name="hero", description="Keep the sheet for a printed ga
         ctx.add(Blow(id=new_id(), owner=who.owner, character=who.id, **wound._asdict()))
         notes, rows = sheet.waiting(ctx, who)
         return Card(
-            f"{who.name} is about to die", words.change_lines(changes) + notes, rows, "wary"
+            tr("{name} is about to die", name=who.name),
+            words.change_lines(changes) + notes,
+            rows,
+            "wary",
         )
 
     @command("Use SFKC, or use up another item")
@@ -105,7 +109,7 @@ class Heroes(GroupCog, name="hero", description="Keep the sheet for a printed ga
     def checkpoint(self, ctx: Context, character: Who = "") -> Card:
         who = acting(ctx, character)
         lines = [*succession.checkpoint(ctx, who), small(words.counters(who.hero))]
-        return Card(f"{who.name} is at the checkpoint", lines)
+        return Card(tr("{name} is at the checkpoint", name=who.name), lines)
 
     @command("After a death: restart at section E101 as the photocopy")
     def restart(self, ctx: Context, character: Who = "") -> Card:
@@ -120,7 +124,8 @@ class Heroes(GroupCog, name="hero", description="Keep the sheet for a printed ga
         who = ctx.put(who.with_sheet(printed.bookmark(who.hero, section)))
         escaped = legacy.is_checkpoint(section)
         return Card(
-            f"{who.name} is at {section}", succession.checkpoint(ctx, who) if escaped else []
+            tr("{name} is at {section}", name=who.name, section=section),
+            succession.checkpoint(ctx, who) if escaped else [],
         )
 
 
@@ -128,12 +133,17 @@ def acting(ctx: Context, typed: str) -> Character:
     """The living hero that a command means. One who must first decide on SFKC is refused."""
     if not typed and not roster.active(ctx, Hero) and not actors.borrowed(ctx, Hero):
         raise Detour(
-            "You have no hero for a printed book; get one here, or play ours with \v/book play.",
+            tr(
+                "You have no hero for a printed book; get one here, or play ours with \v/book play."
+            ),
             sheet.FIRST_HERO,
         )
     who = actors.seen(ctx, typed, Hero)
     if not who.hero.alive and who.owner == ctx.user and sheet.is_active(ctx, who):
-        raise Detour(f"{who.name} is dead; choose how to continue.", *sheet.after_death(ctx, who))
+        raise Detour(
+            tr("{name} is dead; choose how to continue.", name=who.name),
+            *sheet.after_death(ctx, who),
+        )
     return ready(ctx, who)
 
 
@@ -141,7 +151,8 @@ def ready(ctx: Context, who: Character) -> Character:
     actors.require_playable(ctx, who)
     if blow := sheet.blow_on(ctx, who):
         raise Detour(
-            f"{who.name} is about to die; press a button below first.", *sheet.blow_buttons(blow)
+            tr("{name} is about to die; press a button below first.", name=who.name),
+            *sheet.blow_buttons(blow),
         )
     return who
 
@@ -163,19 +174,22 @@ def _change_card(ctx: Context, who: Character, changed: Changed, used: bool = Fa
         lacking = listed([change.what for change in changes], "or")
         raise Refusal(f"{who.name} has no {lacking} to lose; carry on reading.")
     if not used:
-        lines += [f"No {each.what} to lose" for each in changes if each.before == each.after]
+        lines += [tr("No {item} to lose", item=e.what) for e in changes if e.before == e.after]
     who = ctx.put(who.with_sheet(hero))
     if not hero.alive:
         notes, rows = sheet.waiting(ctx, who)
-        ctx.log(f"{who.name} dies", *lines, recap=True)
-        return Card(f"{who.name} dies", lines + notes, rows, "bad")
+        ctx.log(tr("{name} dies", name=who.name), *lines, recap=True)
+        return Card(tr("{name} dies", name=who.name), lines + notes, rows, "bad")
     first = changes[0]
-    verb = "gains" if first.after > first.before else "uses" if used else "loses"
-    if len(changes) > 1 and not used:
-        names = dict.fromkeys(each.what for each in changes if each.before != each.after)
-        title = f"{who.name} {verb} {listed(list(names))}"
-    elif first.kind == "counter":
+    what = first.what
+    if several := len(changes) > 1 and not used:
+        what = listed([*dict.fromkeys(each.what for each in changes if each.before != each.after)])
+    if first.kind == "counter" and not several:
         title = f"{who.name}: {lines.pop(0)}"
+    elif first.after > first.before:
+        title = tr("{name} gains {item}", name=who.name, item=what)
+    elif used:
+        title = tr("{name} uses {item}", name=who.name, item=what)
     else:
-        title = f"{who.name} {verb} {first.what}"
-    return Card(title, [*lines, small(words.counters(hero))])
+        title = tr("{name} loses {item}", name=who.name, item=what)
+    return Card(title, [*lines, small(words.counters(hero))], tone="sheet")

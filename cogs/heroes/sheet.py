@@ -8,7 +8,7 @@ from cogs.core import action_ids
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Row
 from cogs.core.context import Context
-from cogs.core.markup import bold, chance, small
+from cogs.core.markup import bold, chance, icon, sections, small
 from cogs.heroes import words
 from cogs.pictures import portraits
 from cogs.players import roster
@@ -18,6 +18,7 @@ from rules.gamebook import effects, legacy, tests
 from rules.gamebook.hero import Hero
 from rules.gamebook.tests import Stat
 from rules.gamebook.wit import MOST_DICE
+from rules.language import tr
 
 FIRST_HERO = Button("Roll me a hero", action_ids.hero_next.to(0), "main")
 
@@ -40,22 +41,21 @@ def is_active(ctx: Context, character: Character) -> bool:
 
 def sheet_card(ctx: Context, character: Character, news: Sequence[str] = ()) -> Card:
     hero, book = character.hero, printed_book(ctx, character.owner)
-    lines = [*news, *words.sheet_lines(hero)]
+    about = " · ".join(filter(None, (hero.hero_class, roster.played_by(ctx, character))))
+    kept = []
     if hero.bookmarks:
-        lines.append(f"{bold('Bookmarks')}: {', '.join(reversed(hero.bookmarks))}")
+        kept.append(f"{bold(tr('Bookmarks'))}: {', '.join(reversed(hero.bookmarks))}")
     if book.copy:
-        lines.append(small(f"Photocopy: {book.copy.name} · {words.counters(book.copy)}"))
-    hero_class = hero.hero_class and f"{hero.hero_class} · "
-    lines.append(small(hero_class + roster.played_by(ctx, character)))
+        kept.append(
+            small(tr("Photocopy: {hero}", hero=f"{book.copy.name} · {words.counters(book.copy)}"))
+        )
     notes, rows = waiting(ctx, character)
-    title = hero.name + roster.state_of(character)
-    return Card(
-        title,
-        lines + (["", *notes] if notes else []),
-        rows,
-        view=show.to(character.id),
-        picture=portraits.of(ctx, character),
+    lines = sections(
+        [small(about), *words.score_lines(hero)], [*words.held_lines(hero), *kept], [*news, *notes]
     )
+    title = hero.name + roster.state_of(character)
+    picture = portraits.of(ctx, character)
+    return Card(title, lines, rows, "sheet", view=show.to(character.id), picture=picture)
 
 
 def waiting(ctx: Context, character: Character) -> tuple[list[str], list[Row]]:
@@ -67,7 +67,10 @@ def waiting(ctx: Context, character: Character) -> tuple[list[str], list[Row]]:
     if not hero.alive and is_active(ctx, character):
         return words.after_death(hero, book.copy), [after_death(ctx, character)]
     if legacy.on_offer(hero, book.recruit):
-        notes = [bold(f"Before you read on: {hero.xp} XP to spend"), *words.upgrade_lines(hero)]
+        notes = [
+            icon("xp", bold(tr("Before you read on: {n} XP to spend", n=hero.xp))),
+            *words.upgrade_lines(hero),
+        ]
         return notes, [
             words.upgrade_buttons(hero, lambda n: action_ids.hero_buy.to(character.id, n))
         ]
@@ -75,17 +78,18 @@ def waiting(ctx: Context, character: Character) -> tuple[list[str], list[Row]]:
 
 
 def after_death(ctx: Context, fallen: Character) -> list[Button]:
-    buttons = [Button("New hero", action_ids.hero_next.to(fallen.id), "main")]
+    buttons = [Button(tr("New hero"), action_ids.hero_next.to(fallen.id), "main")]
     if legacy.second_chance(fallen.hero, printed_book(ctx, fallen.owner).copy):
-        buttons.append(
-            Button("Restart from checkpoint", action_ids.hero_restart.to(fallen.id), "main")
-        )
+        buttons.append(Button(tr("Restart from checkpoint"), action_ids.hero_restart.to(fallen.id)))
     return buttons
 
 
 def blow_buttons(blow: Blow) -> list[Button]:
     answer = partial(action_ids.hero_blow.to, blow.character, blow.id)
-    return [Button("Use SFKC", answer(True), "main"), Button("Die", answer(False), "danger")]
+    return [
+        Button(tr("Use SFKC"), answer(True), "main"),
+        Button(tr("Die"), answer(False), "danger"),
+    ]
 
 
 def odds_lines(hero: Hero) -> list[str]:
@@ -98,7 +102,7 @@ def odds_lines(hero: Hero) -> list[str]:
         f"Passes Dex @ {hardest} or lower" if hardest else "Passes no Dex test",
         bold(f"Wit {hero.wit}, with best play"),
         *_chances(hero, "Wit", range(2, MOST_DICE + 1)),
-        small("Hit counts WPN and WCF1, if held."),
+        small(tr("Hit counts WPN and WCF1, if held.")),
     ]
 
 

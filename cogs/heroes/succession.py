@@ -19,6 +19,7 @@ from rules.gamebook import legacy, printed
 from rules.gamebook.classes import CLASSES
 from rules.gamebook.creation import HeroClass, roll_class
 from rules.gamebook.hero import Hero
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import listed, shorten
 
@@ -37,7 +38,7 @@ def offer_classes(ctx: Context, name: str = "") -> Card:
     card = words.class_card(
         "Choose a class", book.roll, CLASSES, xp, lambda face: choose.to(book.id, book.step, face)
     )
-    ctx.log(f"{ctx.caller.name} rolls for a class", card.lines[0])
+    ctx.log(tr("{name} rolls for a class", name=ctx.caller.name), card.lines[0])
     note = _OURS
     if book.classes:
         names = listed([each.name for each in book.classes], "or")
@@ -65,9 +66,9 @@ def enlist(ctx: Context, name: str, hero_class: HeroClass) -> Card:
     if fallen:
         ctx.put(fallen.with_sheet(legacy.succeeded(fallen.hero)))
     ctx.put(replace(printed_book(ctx, ctx.user), roll=None, name="", recruit=hero))
-    ctx.log(f"{hero.name} sets out", words.skills(hero), words.counters(hero))
+    ctx.log(tr("{name} sets out", name=hero.name), words.skills(hero), words.counters(hero))
     how = small(
-        "Test with \v/hit, \v/dex and \v/wit. Keep score with \v/hero gain and \v/hero lose."
+        tr("Test with \v/hit, \v/dex and \v/wit. Keep score with \v/hero gain and \v/hero lose.")
     )
     card = sheet_card(ctx, roster.enlist(ctx, hero))
     return card if card.rows else dataclasses.replace(card, lines=[*card.lines, how])
@@ -127,7 +128,10 @@ def buy(ctx: Context, id: int, place: int) -> Card:
         return sheet_card(ctx, character)
     hero, changes = legacy.buy(character.hero, upgrade.name)
     ctx.put(replace(book, recruit=hero))
-    ctx.log(f"{hero.name} buys {upgrade.name}", *words.change_lines(changes))
+    ctx.log(
+        tr("{name} buys {upgrade}", name=hero.name, upgrade=upgrade.name),
+        *words.change_lines(changes),
+    )
     return sheet_card(ctx, ctx.put(character.with_sheet(hero)), words.change_lines(changes))
 
 

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Container, Iterable, Sequence
 
 from cogs.core.cards import Button, Card
-from cogs.core.markup import arrow, bold, small
+from cogs.core.markup import arrow, bold, icon, sections, small
 from rules.gamebook import legacy
 from rules.gamebook.creation import ClassRoll, HeroClass
 from rules.gamebook.effects import Change
 from rules.gamebook.hero import Hero, holds
-from rules.text import count
+from rules.language import tr, trn
 
 MEANINGS = {
     "WPN": "adds 1 to a die in Hit tests",
@@ -19,8 +19,6 @@ MEANINGS = {
     "SFKC": "once, +1 Vigor and −1 KARMA",
     "MDI": "opens choices that ask for it",
 }
-_PHOTOCOPY_TAKES = f"it takes XP {legacy.PHOTOCOPY_AT} or Vigor {legacy.PHOTOCOPY_AT}"
-NO_PHOTOCOPY = f"No photocopy to restart from: {_PHOTOCOPY_TAKES}."
 _UPGRADES = {
     "+2 Vigor": "lasts longer",
     "+1 WARD": "adds to Dex tests, and pays for PFS",
@@ -46,19 +44,28 @@ def counters(hero: Hero) -> str:
 
 
 def no_photocopy(earlier: Hero | None) -> str:
+    needed = legacy.PHOTOCOPY_AT
     if not earlier:
-        return NO_PHOTOCOPY
-    return f"No new photocopy: {_PHOTOCOPY_TAKES}. The earlier one stands: {earlier.name}."
+        return tr("No photocopy to restart from: it takes XP {n} or Vigor {n}.", n=needed)
+    return tr(
+        "No new photocopy: it takes XP {n} or Vigor {n}. The earlier one stands: {name}.",
+        n=needed,
+        name=earlier.name,
+    )
 
 
-def sheet_lines(hero: Hero, tags_told_below: Container[str] = ()) -> list[str]:
-    lines = [bold(counters(hero)), skills(hero)]
+def score_lines(hero: Hero) -> list[str]:
+    return [bold(counters(hero)), skills(hero)]
+
+
+def held_lines(hero: Hero, tags_told_below: Container[str] = ()) -> list[str]:
+    lines = []
     tags = [name for name in hero.tags if name not in tags_told_below]
-    for heading, names in ("Items", hero.items), ("Tags", tags):
+    for heading, names in (icon("gear", tr("Items")), hero.items), (tr("Tags"), tags):
         held = [name if n == 1 else f"{name} ×{n}" for name, n in Counter(names).items()]
         lines += [f"{bold(heading)}: {', '.join(held)}"] if held else []
     if hero.ward or hero.karma:
-        lines.append(small("WARD adds to Dex tests, and KARMA takes away"))
+        lines.append(small(tr("WARD adds to Dex tests, and KARMA takes away")))
     return lines + [small(f"{name}: {use}") for name, use in MEANINGS.items() if holds(hero, name)]
 
 
@@ -68,27 +75,47 @@ def change_lines(changes: Iterable[Change]) -> list[str]:
 
 def _change(change: Change) -> str:
     if change.kind in ("counter", "own") or max(change.before, change.after) > 1:
-        shield = " (SHD saved 1)" if change.shielded else ""
-        return arrow(change.what, change.before, change.after) + shield
+        said = arrow(change.what, change.before, change.after)
+        return tr("{change} (SHD saved 1)", change=said) if change.shielded else said
+    if change.kind == "item":
+        if change.after:
+            return tr("New item: {item}", item=explained(change.what))
+        return tr("Item gone: {item}", item=change.what)
     if change.after:
-        return f"New {change.kind}: {explained(change.what)}"
-    return f"{change.kind.capitalize()} gone: {change.what}"
+        return tr("New tag: {tag}", tag=explained(change.what))
+    return tr("Tag gone: {tag}", tag=change.what)
 
 
 def class_card(
     title: str, roll: ClassRoll, classes: Sequence[HeroClass], xp: int, to: Callable[[int], str]
 ) -> Card:
     """`to` gives the action that takes the class of a die's face."""
-    doubles = f", after rerolling {count(roll.doubles, 'double')}" if roll.doubles else ""
-    lines = [f"The dice show {roll.faces[0]} and {roll.faces[1]}{doubles}."]
+    one, other = roll.faces
+    thrown = tr("The dice show {one} and {other}.", one=one, other=other)
+    if roll.doubles:
+        thrown = trn(
+            "The dice show {one} and {other}, after rerolling {n} double.",
+            "The dice show {one} and {other}, after rerolling {n} doubles.",
+            roll.doubles,
+            one=one,
+            other=other,
+        )
     offered = list(zip(roll.faces, roll.offered(classes), strict=True))
-    for face, each in offered:
-        lines += ["", f"{bold(each.name)} ({face}){each.about and f': {each.about}'}"]
-        lines += [f"{skills(each)} · Vigor {each.vigor}"]
-        lines += [small(f"Has {explained(name)}") for name in each.items + each.tags]
-    lines += ["", f"You inherit {xp} XP to spend next."] if xp else [""]
-    lines += [small("Hit fights, Dex dodges, Wit solves. At Vigor 0 you die.")]
-    return Card(title, lines, [[Button(each.name, to(face), "main") for face, each in offered]])
+    described = [
+        [
+            f"{bold(each.name)} ({face}){each.about and f': {each.about}'}",
+            f"{skills(each)} · Vigor {each.vigor}",
+            *(small(tr("Has {thing}", thing=explained(name))) for name in each.items + each.tags),
+        ]
+        for face, each in offered
+    ]
+    opening = [
+        thrown,
+        icon("xp", tr("You inherit {n} XP to spend next.", n=xp)) if xp else "",
+        small(tr("Hit fights, Dex dodges, Wit solves. At Vigor 0 you die.")),
+    ]
+    buttons = [Button(each.name, to(face)) for face, each in offered]
+    return Card(title, sections(opening, *described), [buttons], "sheet")
 
 
 def upgrade_lines(hero: Hero) -> list[str]:
@@ -98,18 +125,23 @@ def upgrade_lines(hero: Hero) -> list[str]:
 def upgrade_buttons(hero: Hero, to: Callable[[int], str]) -> list[Button]:
     """`to` gives the action that buys the upgrade at a place in `legacy.UPGRADES`."""
     return [
-        Button(f"{up.name} ({up.cost} XP)", to(legacy.UPGRADES.index(up)))
+        Button(tr("{name} ({cost} XP)", name=up.name, cost=up.cost), to(legacy.UPGRADES.index(up)))
         for up in legacy.affordable(hero)
     ]
 
 
 def sfkc_offer(hero: Hero, lost: int) -> str:
-    return f"Losing {lost} Vigor is death at Vigor {hero.vigor}, but SFKC gives +1 Vigor first."
+    return tr(
+        "Losing {lost} Vigor is death at Vigor {vigor}, but SFKC gives +1 Vigor first.",
+        lost=lost,
+        vigor=hero.vigor,
+    )
 
 
 def after_death(hero: Hero, copy: Hero | None) -> list[str]:
     xp = legacy.inheritance(hero)
-    lines = [f"A new hero inherits {xp} XP to spend on upgrades."] if xp else []
+    lines = [tr("A new hero inherits {n} XP to spend on upgrades.", n=xp)] if xp else []
     if copy:
-        lines.append(f"You may restart instead as the photocopy: {copy.name} · {counters(copy)}.")
+        who = f"{copy.name} · {counters(copy)}"
+        lines.append(tr("You may restart instead as the photocopy: {hero}.", hero=who))
     return lines

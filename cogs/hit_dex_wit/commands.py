@@ -30,6 +30,7 @@ from rules.gamebook.hero import Hero
 from rules.gamebook.hit import HitTest
 from rules.gamebook.tests import AnyTest, Move, Stat
 from rules.gamebook.wit import MOST_DICE, WitTest
+from rules.language import tr
 from rules.refusal import Refusal
 
 Pfs: TypeAlias = Annotated[bool, Option("Use PFS: spend 1 WARD for +2 on this test")]
@@ -90,7 +91,7 @@ class Attempts(Cog):
 @action("attempt")
 def press(ctx: Context, id: int, step: int, verb: str, face: int) -> Card:
     if not (attempt := ctx.get(Attempt, id)):
-        raise Refusal("A later test has replaced that one; use the newer card, or roll again.")
+        raise Refusal(tr("A later test has replaced that one; use the newer card, or roll again."))
     who = actors.clicked(ctx, attempt.character, Hero) if attempt.character else None
     if not who:
         ctx.require_owner(attempt.owner)
@@ -116,7 +117,7 @@ def _play(ctx: Context, who: Character | None, attempt: Attempt, move: Move) -> 
 def _again(ctx: Context, who: Character | None, attempt: Attempt) -> Attempt:
     last = attempt.test
     if not isinstance(last, HitTest):
-        raise Refusal("Only a Hit test is rolled again; use \v/dex or \v/wit for another test.")
+        raise Refusal(tr("Only a Hit test is rolled again; use \v/dex or \v/wit for another test."))
     hero = who.hero if who else printed.typed_hero("Hit", last.hit, pfs=False)
     test, _ = _begin(ctx, who, hero, "Hit", last.difficulty, False, wpn=attempt.wpn)
     return replace(attempt, test=test, earlier=(*attempt.earlier, last)[-_EARLIER_SHOWN:])
@@ -186,19 +187,20 @@ def attempt_card(
     card = rolls.card(test, to, hint)
     lines, rows = [*card.lines, *cost], list(card.rows)
     for each in reversed(attempt.earlier):
-        lines.append(small(f"Before: {rolls.faces(each.faces)} ({verdict(each.success)})"))
+        dice, result = rolls.faces(each.faces), verdict(each.success)
+        lines.append(small(tr("Before: {dice} ({result})", dice=dice, result=result)))
     if isinstance(test, HitTest) and not test.open:
-        rows.append([Button("Again", to("again", 1))])
+        rows.append([Button(tr("Again"), to("again", 1), icon="roll")])
     if not attempt.character and not test.open and not ctx.owned(Character, attempt.owner):
         rows.append([FIRST_HERO])
-    return dataclasses.replace(card, lines=[*lines, small(_name(ctx, attempt))], rows=rows)
+    return dataclasses.replace(card, above=_name(ctx, attempt), lines=lines, rows=rows)
 
 
 @lists_debts(rank=4)
 def _unfinished(ctx: Context, playing: Playing) -> Iterator[Debt]:
     for each in ctx.owned(Attempt, *(each.owner for each in playing.values())):
         if each.test.open and (who := playing.get(each.character)):
-            what = f"{rolls.name(each.test)} to finish"
+            what = tr("{test} to finish", test=rolls.name(each.test))
             yield Debt(who, what, "", partial(attempt_card, ctx, each))
 
 

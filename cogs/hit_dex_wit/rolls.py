@@ -6,7 +6,7 @@ from typing import TypeAlias
 from cogs.core import markup
 from cogs.core.actions import gone
 from cogs.core.cards import Button, Card, Row, Tone
-from cogs.core.markup import bold, chance, small, verdict
+from cogs.core.markup import bold, chance, icon, sections, small, verdict
 from rules.gamebook import solver, wit
 from rules.gamebook.dex import DexTest
 from rules.gamebook.effects import PFS_BONUS
@@ -14,7 +14,7 @@ from rules.gamebook.hit import HitTest
 from rules.gamebook.solver import Action
 from rules.gamebook.tests import MOVES, AnyTest, Move, stat_of
 from rules.gamebook.wit import Step, WitTest
-from rules.text import count
+from rules.language import tr, trn
 
 To: TypeAlias = Callable[[str, int], str]
 """Gives the action for a verb and a die's face. The verbs are a `Move`'s, and HINT."""
@@ -35,15 +35,29 @@ def card(test: AnyTest, to: To, hint: bool = False) -> Card:
     rows: list[Row] = []
     offer = []
     if isinstance(test, HitTest) and test.open:
-        offer = [f"WCF1 can reroll the 1, once an encounter: {chance(test.reroll_chance)}."]
-        rows = [[Button("Reroll", to("reroll", 1), "main"), Button("Accept", to("stop", 1))]]
-    return Card(headline(test), [*lines(test), *offer], rows, tone(test))
+        offer = [
+            tr("WCF1 can reroll the 1, once an encounter: {odds}.", odds=chance(test.reroll_chance))
+        ]
+        rows = [
+            [Button(tr("Reroll"), to("reroll", 1), "main"), Button(tr("Accept"), to("stop", 1))]
+        ]
+    return Card(headline(test), sections(lines(test), offer), rows, tone(test))
 
 
 def headline(test: AnyTest) -> str:
     if isinstance(test, WitTest) and test.open:
-        return f"{name(test)}: {count(test.actions_left, 'action')} left"
-    return f"{verdict(test.success)}{' so far' if test.open else ''}: {name(test)}"
+        left = trn(
+            "{test}: {n} action left",
+            "{test}: {n} actions left",
+            test.actions_left,
+            test=name(test),
+        )
+        return icon("roll", left)
+    if test.open:
+        return icon(
+            "roll", tr("{result} so far: {test}", result=verdict(test.success), test=name(test))
+        )
+    return icon("success" if test.success else "failure", f"{verdict(test.success)}: {name(test)}")
 
 
 def name(test: AnyTest) -> str:
@@ -51,7 +65,7 @@ def name(test: AnyTest) -> str:
 
 
 def tone(test: AnyTest) -> Tone:
-    return "plain" if test.open else "good" if test.success else "bad"
+    return "call" if test.open else "good" if test.success else "bad"
 
 
 def lines(test: AnyTest) -> list[str]:
@@ -60,18 +74,22 @@ def lines(test: AnyTest) -> list[str]:
         return _hit_lines(test)
     if isinstance(test, DexTest):
         return _dex_lines(test)
-    ending = "A run" if test.success else "Gave up at" if test.given_up else "No run"
+    ending = tr("A run") if test.success else tr("Gave up at") if test.given_up else tr("No run")
     return [
         *_history(test),
         f"{ending}: {bold(_pictured(test.faces))}",
         small(
-            f"{_score('Wit', test.wit, test.pfs)} · chance before the roll {chance(test.chance)}"
+            tr(
+                "{score} · chance before the roll {odds}",
+                score=_score("Wit", test.wit, test.pfs),
+                odds=chance(test.chance),
+            )
         ),
     ]
 
 
 def faces(dice: Iterable[int]) -> str:
-    return ", ".join(map(str, dice)) or "no dice"
+    return ", ".join(map(str, dice)) or tr("no dice")
 
 
 def _pictured(dice: Iterable[int]) -> str:
@@ -87,39 +105,46 @@ def _against(value: int, difficulty: int) -> str:
 
 
 def _hit_lines(test: HitTest) -> list[str]:
-    lines = [f"Rolled {bold(_pictured(test.rolled))}"]
+    lines = [tr("Rolled {dice}", dice=bold(_pictured(test.rolled)))]
     if test.reroll:
-        lines.append(f"WCF1 rerolls a die: 1 → {test.reroll}")
+        lines.append(tr("WCF1 rerolls a die: 1 → {face}", face=test.reroll))
     if test.raised:
-        lines.append(f"WPN raises a die: {test.best - 1} → {test.best}")
+        lines.append(tr("WPN raises a die: {old} → {new}", old=test.best - 1, new=test.best))
     if test.rolled:
-        lines.append(f"Best die {_against(test.best, test.difficulty)}")
+        lines.append(tr("Best die {compared}", compared=_against(test.best, test.difficulty)))
     helps = "".join(f", {each}" for each, held in (("WPN", test.wpn), ("WCF1", test.wcf1)) if held)
     score = _score("Hit", len(test.rolled), test.pfs)
-    return [*lines, small(f"{score}{helps} · chance {chance(test.chance)}")]
+    return [
+        *lines,
+        small(tr("{score} · chance {odds}", score=score + helps, odds=chance(test.chance))),
+    ]
 
 
 def _dex_lines(test: DexTest) -> list[str]:
     terms = f"{_score('Dex', test.dex, test.pfs)} + WARD {test.ward} − KARMA {test.karma}"
     return [
         f"{terms} = {_against(test.total, test.difficulty)}",
-        small(f"Dex rolls no dice · chance {chance(test.chance)}"),
+        small(tr("Dex rolls no dice · chance {odds}", odds=chance(test.chance))),
     ]
 
 
 def _puzzle(test: WitTest, to: To, best: Action | None) -> Card:
     example = "-".join(str(face) for face in solver.FACES[-test.difficulty :])
     lines = [
-        f"Dice: {bold(_pictured(test.faces))}",
-        f"Make a run in any order, like {example}.",
+        tr("Dice: {dice}", dice=bold(_pictured(test.faces))),
+        tr("Make a run in any order, like {run}.", run=example),
         *(small(line) for line in _history(test) if test.steps),
         small(
-            f"{_score('Wit', test.wit, test.pfs)} · best play now wins {chance(test.chance_now)}"
+            tr(
+                "{score} · best play now wins {odds}",
+                score=_score("Wit", test.wit, test.pfs),
+                odds=chance(test.chance_now),
+            )
         ),
     ]
     if best:
-        hopeless = "Nothing makes a run from here."
-        lines.append(f"{bold('Hint')}: {_label(best) if test.chance_now else hopeless}")
+        hopeless = tr("Nothing makes a run from here.")
+        lines.append(f"{bold(tr('Hint'))}: {_label(best) if test.chance_now else hopeless}")
     legal = solver.legal_actions(test.faces)
     rows: list[Row] = [
         [
@@ -129,15 +154,17 @@ def _puzzle(test: WitTest, to: To, best: Action | None) -> Card:
         ]
         for face in sorted(set(test.faces))
     ]
-    auto = Button("Auto", to("auto", 1), "plain" if best else "main")
-    rows.append([Button("Hint", to(HINT, 1)), auto, Button("Give up", to("stop", 1), "danger")])
-    return Card(headline(test), lines, rows)
+    auto = Button(tr("Auto"), to("auto", 1), "plain" if best else "main")
+    rows.append([Button(tr("Hint"), to(HINT, 1)), auto, Button(tr("Give up"), to("stop", 1))])
+    return Card(headline(test), lines, rows, tone(test))
 
 
 def _label(action: Action) -> str:
     verb, face = action
     return (
-        f"Reroll {face}" if verb == "reroll" else _step(Step(verb, face, *solver.outcomes(*action)))
+        tr("Reroll {face}", face=face)
+        if verb == "reroll"
+        else _step(Step(verb, face, *solver.outcomes(*action)))
     )
 
 
@@ -147,4 +174,4 @@ def _step(step: Step) -> str:
 
 def _history(test: WitTest) -> list[str]:
     steps = ", ".join(_step(step) for step in test.steps)
-    return [f"Rolled {faces(test.rolled)}", *([steps] if steps else [])]
+    return [tr("Rolled {dice}", dice=faces(test.rolled)), *([steps] if steps else [])]

@@ -1,5 +1,6 @@
 """/item: an adventurer's belongings."""
 
+import dataclasses
 import re
 from typing import Annotated, TypeAlias
 
@@ -9,18 +10,19 @@ from msgspec.structs import replace
 from cogs.core.cards import Card, referee_card
 from cogs.core.commands import Option, command
 from cogs.core.context import Context
-from cogs.core.markup import small
+from cogs.core.markup import icon, quote, sections, small
 from cogs.items import counts_as, followers, loot, secrets, shop
 from cogs.items.gifts import Carrier, gift_card, giver_and_taker
 from cogs.players import actors, words
 from cogs.players.actors import Who
 from data.records.characters import Character
 from rules import limits
+from rules.language import tr
 from rules.ozr import gear, item_names, lists
 from rules.ozr.adventurer import Adventurer, Item
 from rules.refusal import Refusal
 from rules.secrecy import Barred
-from rules.text import count, find, singulars
+from rules.text import find, singulars
 
 
 def _held(ctx: Context) -> list[str]:
@@ -55,7 +57,9 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         who = actors.acting(ctx, character, Adventurer)
         shown, secret = secrets.read(ctx, name)
         if not shown:
-            raise Refusal("The whole name is between || marks; leave outside them what is seen.")
+            raise Refusal(
+                tr("The whole name is between || marks; leave outside them what is seen.")
+            )
         limits.at_most(len(shown), limits.NAME, "characters in a name", "shorten it")
         item = gear.like_held(who.adventurer, gear.new_item(*_counted(who, shown, quantity)))
         if secret:
@@ -63,7 +67,8 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         if protects is not None:
             item = replace(item, protects=protects)
         sheet = gear.gain(who.adventurer, item)
-        return _gained(ctx, who, sheet, f"gains {item.name}", recap=True)
+        title = tr("{name} gains {item}", name=who.name, item=item.name)
+        return _gained(ctx, who, sheet, title, recap=True)
 
     @command("Leave an item behind")
     def drop(self, ctx: Context, name: Held, quantity: Quantity = 1, character: Who = "") -> Card:
@@ -71,7 +76,7 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         name, quantity = _counted(who, name, quantity)
         item = _stack(who, name, broken=True, at_least=quantity)
         sheet = gear.drop(who.adventurer, item, quantity)
-        return words.change_card(ctx, who, sheet, f"drops {item.name}")
+        return _changed(ctx, who, sheet, tr("{name} drops {item}", name=who.name, item=item.name))
 
     @command("Use up an item, such as a torch")
     def use(self, ctx: Context, name: Held, quantity: Quantity = 1, character: Who = "") -> Card:
@@ -79,7 +84,7 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         name, quantity = _counted(who, name, quantity)
         item = _stack(who, name)
         sheet = gear.use_up(who.adventurer, item, quantity)
-        return words.change_card(ctx, who, sheet, words.uses(item, quantity))
+        return _changed(ctx, who, sheet, words.uses_up(who.name, item, quantity))
 
     @command("Hand an item to another adventurer, or to a follower")
     def give(
@@ -109,14 +114,13 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
     ) -> Card:
         who = actors.acting(ctx, character, Adventurer)
         if not name and (quantity != 1 or price is not None):
-            raise Refusal("That does not say what to buy; add the item's “name”.")
+            raise Refusal(tr("That does not say what to buy; add the item's “name”."))
         if not name:
             return shop.show(ctx, who.id)
         name, quantity = _counted(who, name, quantity)
         ware = _ware(who, name, price)
         sheet = gear.buy(who.adventurer, ware, quantity)
-        cost = count(ware.price * quantity, "coin")
-        return _gained(ctx, who, sheet, f"buys {ware.name} for {cost}")
+        return _gained(ctx, who, sheet, shop.buys(who, ware.name, ware.price * quantity))
 
     @command("Sell an item for its worth, or at a price")
     def sell(
@@ -136,18 +140,20 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         paid = gear.fetches(item, quantity) if price is None else price * quantity
         if price is None and not paid and item.odd_coins and not item.broken:
             raise Refusal(
-                f"So few of {item.name} fetch less than a coin; sell a larger “quantity”."
+                tr(
+                    "So few of {item} fetch less than a coin; sell a larger “quantity”.",
+                    item=item.name,
+                )
             )
         if price is None and not paid:
-            raise Refusal(f"I do not know what {item.name} fetches; add the referee's “price”.")
-        sold = f"sells {words.stack_name(replace(item, quantity=quantity))}"
-        card = words.change_card(
-            ctx, who, gear.add_coins(sheet, paid), f"{sold} for {count(paid, 'coin')}"
-        )
+            raise Refusal(
+                tr("I do not know what {item} fetches; add the referee's “price”.", item=item.name)
+            )
+        card = shop.sold(ctx, who, sheet, replace(item, quantity=quantity), paid)
         if price is not None or item.total_worth:
             return card
-        ours = small("Ours: half the list price. “price” sets another.")
-        return Card(card.title, [*card.lines, ours])
+        ours = small(tr("Ours: half the list price. “price” sets another."))
+        return dataclasses.replace(card, lines=[*card.lines, ours])
 
     @command("Put an item in the party's stash")
     def stash(self, ctx: Context, name: Held, quantity: Quantity = 1, character: Who = "") -> Card:
@@ -156,7 +162,7 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         item = _stack(who, name, at_least=quantity)
         sheet = gear.drop(who.adventurer, item, quantity)
         loot.stow(ctx, items=[gear.part_of(item, quantity)])
-        return words.change_card(ctx, who, sheet, f"stashes {item.name}")
+        return _changed(ctx, who, sheet, tr("{name} stashes {item}", name=who.name, item=item.name))
 
     @command("Give an item a note or a worth")
     def note(
@@ -172,7 +178,7 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         who = actors.acting(ctx, character, Adventurer)
         item = _stack(who, name)
         if not text and worth is None:
-            raise Refusal("That changes nothing; add the note's “text”, or a “worth”.")
+            raise Refusal(tr("That changes nothing; add the note's “text”, or a “worth”."))
         told, secret = secrets.read(ctx, text)
         limits.at_most(len(told), limits.LINE, "characters in a note", "shorten it")
         sheet = gear.describe(who.adventurer, item.name, "" if told == "-" else told or None, worth)
@@ -191,14 +197,14 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         who = actors.acting(ctx, character, Adventurer)
         item = _stack(who, name)
         sheet = gear.break_item(who.adventurer, item)
-        return words.change_card(ctx, who, sheet, f"breaks {item.name}")
+        return _changed(ctx, who, sheet, tr("{name} breaks {item}", name=who.name, item=item.name))
 
     @command("Repair a broken item")
     def repair(self, ctx: Context, name: Held, character: Who = "") -> Card:
         who = actors.acting(ctx, character, Adventurer)
         item = _stack(who, name, broken=True)
         sheet = gear.repair(who.adventurer, item)
-        return words.change_card(ctx, who, sheet, f"repairs {item.name}")
+        return _changed(ctx, who, sheet, tr("{name} repairs {item}", name=who.name, item=item.name))
 
     @command("Say whether an item protects: whether it can be broken to take harm")
     def mark(
@@ -207,7 +213,11 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         who = actors.acting(ctx, character, Adventurer)
         item = _stack(who, name)
         sheet = gear.mark(who.adventurer, item.name, bool(protects))
-        title = f"{who.name}'s {item.name} {'protects' if protects else 'does not protect'}"
+        title = (
+            tr("{name}'s {item} protects", name=who.name, item=item.name)
+            if protects
+            else tr("{name}'s {item} does not protect", name=who.name, item=item.name)
+        )
         return counts_as.changed(ctx, who, sheet, title, item.name)
 
     @command("See what an item counts as, and correct it")
@@ -219,18 +229,25 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
 
 
 def _item_card(who: Character, item: Item) -> Card:
-    return Card(f"{who.name}'s {item.name}", [words.item_text(item), *filter(None, [item.note])])
+    title = icon("gear", tr("{name}'s {item}", name=who.name, item=item.name))
+    return Card(title, sections([words.item_text(item), quote(item.note)]), tone="loot")
 
 
 def _private_card(ctx: Context, who: Character, item: Item) -> Card:
     card = _item_card(who, item)
     if not ctx.referee:
-        return Card(card.title, card.lines, private=True)
+        return dataclasses.replace(card, private=True)
     return referee_card(card.title, [*card.lines, *secrets.lines(ctx, item)])
 
 
-def _gained(ctx: Context, who: Character, sheet: Adventurer, did: str, recap: bool = False) -> Card:
-    card = words.change_card(ctx, who, sheet, did)
+def _changed(ctx: Context, who: Character, sheet: Adventurer, title: str) -> Card:
+    return words.changed(ctx, who, sheet, icon("gear", title))
+
+
+def _gained(
+    ctx: Context, who: Character, sheet: Adventurer, title: str, recap: bool = False
+) -> Card:
+    card = _changed(ctx, who, sheet, title)
     ctx.log(card.title, *card.lines, recap=recap)
     return counts_as.explained(card, who.id, sheet, gear.grown(who.adventurer, sheet).name)
 

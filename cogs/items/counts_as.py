@@ -9,6 +9,7 @@ from cogs.core.context import Context
 from cogs.core.markup import small
 from cogs.players import actors
 from data.records.characters import Character
+from rules.language import tr
 from rules.ozr import creation, gear, item_names
 from rules.ozr.adventurer import Adventurer, Item, Supply
 from rules.text import listed
@@ -68,13 +69,22 @@ def correct(ctx: Context, id: int, item: str, word: str) -> Card:
 def question(who: Character, *news: str) -> Card:
     """Ask about the things in a new kit whose names say nothing."""
     if not (things := creation.unknown(who.adventurer)):
-        return Card(f"{who.name}'s kit is sorted", [*news, "See it with \v/sheet."], private=True)
+        return Card(
+            tr("{name}'s kit is sorted", name=who.name),
+            [*news, tr("See it with \v/sheet.")],
+            private=True,
+        )
     options = [Choice(item.name, _key(item)) for item in things]
     menus = [Menu(ask, answer.to(who.id, w), options, len(options)) for w, ask in _ASKED.items()]
-    rest = Button("The rest is plain gear", answer.to(who.id, "gear"))
+    rest = Button(tr("The rest is plain gear"), answer.to(who.id, "gear"))
     names = listed([item.name for item in things])
-    lines = [*news, f"I do not know these by name: {names}. Weapons and armour can take harm."]
-    return Card(f"What does {who.name} carry?", lines, [*menus, [rest]], "wary", private=True)
+    asked = tr(
+        "I do not know these by name: {names}. Weapons and armour can take harm.", names=names
+    )
+    lines = [*news, asked]
+    return Card(
+        tr("What does {name} carry?", name=who.name), lines, [*menus, [rest]], "wary", private=True
+    )
 
 
 @action("kit-is")
@@ -89,13 +99,13 @@ def answer(ctx: Context, id: int, word: str) -> Card:
         sheet = creation.as_weapon(sheet, name) if word == "weapon" else sheet
     news = [f"{item.name}: {_sentences(item)[0]}" for item in sheet.items if item.name in told]
     if news:
-        ctx.log(f"{who.name}'s kit", *news)
+        ctx.log(tr("{name}'s kit", name=who.name), *news)
     return question(ctx.put(who.with_sheet(sheet)) if news else who, *news)
 
 
 def changed(ctx: Context, who: Character, sheet: Adventurer, title: str, name: str) -> Card:
     ctx.put(who.with_sheet(sheet))
-    return explained(Card(title), who.id, sheet, name)
+    return explained(Card(title, tone="loot"), who.id, sheet, name)
 
 
 def _key(item: Item) -> str:

@@ -11,20 +11,19 @@ from cogs.core.actions import action, key
 from cogs.core.cards import Button, Card, Choice, Menu, Row
 from cogs.core.commands import Option
 from cogs.core.context import Context
-from cogs.core.markup import bold, small, verdict
+from cogs.core.markup import bold, icon, quote, sections, small, verdict
 from cogs.items import loot
 from cogs.players import actors, roster, words
 from data.records.base import EVERYONE, new_id
 from data.records.characters import Character
 from data.records.things import Follower
+from rules.language import tr, trn
 from rules.ozr import followers, gear, harm, monsters
 from rules.ozr.adventurer import Adventurer, HarmKind, Item, crossed_out
 from rules.ozr.loot_line import Haul
 from rules.ozr.monsters import Foe
 from rules.refusal import Refusal
-from rules.text import count, fold, matches
-
-_STALE = small("That had changed meanwhile, so nothing was done.")
+from rules.text import fold, matches
 
 
 def everyone(ctx: Context) -> list[Follower]:
@@ -56,7 +55,9 @@ def named(ctx: Context, typed: str) -> Follower | None:
 
 def require_say(ctx: Context) -> None:
     if not ctx.referee and not any(actors.plays(ctx, each) for each in roster.party(ctx)):
-        raise Refusal("Only the party or a referee leads its followers; join with \v/party join.")
+        raise Refusal(
+            tr("Only the party or a referee leads its followers; join with \v/party join.")
+        )
 
 
 def rested_at(ctx: Context) -> dict[int, int]:
@@ -66,18 +67,27 @@ def rested_at(ctx: Context) -> dict[int, int]:
 
 
 def lines(ctx: Context) -> list[str]:
-    return [f"{bold(each.name)} (follower): {_traits(each.person)}" for each in everyone(ctx)]
+    return [
+        tr("{name} (follower): {traits}", name=bold(each.name), traits=_traits(each.person))
+        for each in everyone(ctx)
+    ]
 
 
 def menu(ctx: Context) -> list[Row]:
     choices = [Choice(each.name, str(each.id)) for each in everyone(ctx)]
-    return [Menu("A follower: roll, harm or unpack", pick.to(), choices)] if choices else []
+    return [Menu(tr("A follower: roll, harm or unpack"), pick.to(), choices)] if choices else []
 
 
 def load(ctx: Context, giver: Character, stack: Item, quantity: int, taker: Follower) -> Card:
     sheet, item = gear.drop(giver.adventurer, stack, quantity), gear.part_of(stack, quantity)
     ctx.put(replace(taker, person=followers.carrying(taker.person, (*taker.person.items, item))))
-    return words.change_card(ctx, giver, sheet, f"gives {taker.name} {words.stack_name(item)}")
+    title = tr(
+        "{giver} gives {taker} {item}",
+        giver=giver.name,
+        taker=taker.name,
+        item=words.stack_name(item),
+    )
+    return words.changed(ctx, giver, sheet, icon("gear", title))
 
 
 def answer_call(ctx: Context, called: Sequence[Follower], stakes: str, harmful: bool) -> Card:
@@ -85,28 +95,31 @@ def answer_call(ctx: Context, called: Sequence[Follower], stakes: str, harmful: 
     told = []
     for each in called:
         roll = monsters.foe_saves(ctx.open_dice, each.person)
-        told.append(
-            f"{bold(each.name)}: {verdict(roll.success)}, {words.roll_line(roll, 'traits')}"
-        )
+        said = f"{bold(each.name)}: {verdict(roll.success)}, {words.roll_line(roll, 'traits')}"
+        told.append(words.result(roll.success, said))
         if harmful and not roll.success:
             told.append(f"↳ {become(ctx, each, followers.hurt(each.person))}")
     ctx.log(*told)
-    return Card("Followers' saves", [*filter(None, [stakes]), *told], menu(ctx))
+    return Card(
+        icon("roll", tr("Followers' saves")), sections([quote(stakes)], told), menu(ctx), "call"
+    )
 
 
 def roll_save(ctx: Context, follower: Follower, advantage: bool, reason: str = "") -> Card:
     require_say(ctx)
     roll = monsters.foe_saves(ctx.open_dice, follower.person, advantage)
-    result = f"{verdict(roll.success)}, {words.roll_line(roll, 'traits')}"
-    ctx.log(f"{follower.name} saves{reason and f' ({reason})'}: {result}")
-    told = [*filter(None, [reason]), bold(verdict(roll.success)), *words.roll_lines(roll, "traits")]
-    return draw(follower, *told)
+    ctx.log(words.save_entry(follower.name, reason, roll, "traits"))
+    rolled, card = words.roll_lines(roll, "traits"), draw(follower)
+    told = words.result_card(
+        follower.name, reason, roll.success, rolled, [*card.lines], [*card.rows]
+    )
+    return dataclasses.replace(told, view=card.view)
 
 
 def inflict(ctx: Context, follower: Follower, kind: HarmKind) -> Card:
     """As after a failed call, it costs the first thing that they can lose."""
     require_say(ctx)
-    title = f"{follower.name} suffers {kind}"
+    title = words.harm_icon(kind, words.suffers(follower.name, kind))
     ctx.log(title)
     ctx.log(news := become(ctx, follower, followers.hurt(follower.person)))
     return Card(title, [news], menu(ctx), "bad")
@@ -119,10 +132,12 @@ def become(ctx: Context, follower: Follower, person: Foe) -> str:
         before, after = (_as_sheet(each) for each in (follower.person, person))
         return ", ".join(words.changes(before, after))
     ctx.delete(follower)
-    ctx.log(news := f"{follower.name} dies", recap=True)
+    ctx.log(news := tr("{name} dies", name=follower.name), recap=True)
     if person.items:
         haul = Haul(0, person.items)
-        ctx.posts.append(loot.spoils(ctx, lambda: haul, person.items, f"{follower.name}'s pack"))
+        ctx.posts.append(
+            loot.spoils(ctx, lambda: haul, person.items, tr("{name}'s pack", name=follower.name))
+        )
     return news
 
 
@@ -154,9 +169,9 @@ def hurt(ctx: Context, id: int, state: str) -> Card:
     follower = by_id(ctx, id)
     loss = words.picked_thing(ctx, harm.can_lose(follower.person))
     if state != key(follower.person) or not loss:
-        return draw(follower, _STALE)
+        return draw(follower, words.stale())
     news = become(ctx, follower, followers.hurt(follower.person, loss))
-    ctx.log(f"{follower.name} is hurt", news)
+    ctx.log(tr("{name} is hurt", name=follower.name), news)
     return draw(by_id(ctx, id), news)
 
 
@@ -164,7 +179,7 @@ def hurt(ctx: Context, id: int, state: str) -> Card:
 def die(ctx: Context, id: int) -> Card:
     require_say(ctx)
     if not harm.can_die((follower := by_id(ctx, id)).person):
-        return draw(follower, _STALE)
+        return draw(follower, words.stale())
     return Card(become(ctx, follower, replace(follower.person, fate="defeated")), tone="bad")
 
 
@@ -174,47 +189,51 @@ def take(ctx: Context, id: int) -> Card:
     require_say(ctx)
     offers = loot.offers(follower.person.items)
     if not (item := next((offers[each] for each in ctx.picked if each in offers), None)):
-        return draw(follower, _STALE)
+        return draw(follower, words.stale())
     held = follower.person.items
     stack = next(each for each in held if (each.name, each.broken) == (item.name, item.broken))
     person = replace(follower.person, items=gear.without(held, stack, item.quantity))
     _, changes = words.update(ctx, taker, gear.gain(taker.adventurer, item))
-    ctx.log(news := f"{taker.name} takes {words.stack_name(item)} from {follower.name}", *changes)
+    what = words.stack_name(item)
+    news = tr("{taker} takes {item} from {giver}", taker=taker.name, item=what, giver=follower.name)
+    ctx.log(news, *changes)
     return draw(ctx.put(replace(follower, person=person)), news)
 
 
 def draw(follower: Follower, *news: str) -> Card:
     id, person = follower.id, follower.person
-    keep = [f"{count(follower.wage, 'coin')} a day" if follower.wage else "No wage"]
-    keep += ["eats a day's food at dawn"] if follower.eats else []
-    keep += [f"is owed {count(follower.owed, 'coin')}"] if follower.owed else []
-    told = [
-        f"{bold('Traits')} {_traits(person)}",
-        *(line for item in person.items for line in words.item_lines(item)),
-        small(" · ".join(keep)),
-        *(["", *news] if news else []),
+    keep = [
+        trn("{n} coin a day", "{n} coins a day", follower.wage) if follower.wage else tr("No wage")
     ]
+    keep += [tr("eats a day's food at dawn")] if follower.eats else []
+    keep += [trn("is owed {n} coin", "is owed {n} coins", follower.owed)] if follower.owed else []
+    state = [words.traits_line(person.traits), *words.kit_lines(person.items)]
+    told = sections(news, [*state, small(words.dotted(*keep))])
     nonce = new_id()
     buttons = [
-        Button("Roll a save", save.to(id, nonce, False), "main"),
-        Button("With advantage", save.to(id, nonce, True)),
+        Button(tr("Roll a save"), save.to(id, nonce, False), "main"),
+        Button(tr("With advantage"), save.to(id, nonce, True)),
     ]
     if harm.can_die(person):
-        buttons.append(Button("Harm kills them", die.to(id), "danger"))
+        buttons.append(Button(tr("Harm kills them"), die.to(id), "danger"))
     if person.traits == followers.UNTOLD:  # offered whether or not an NPC has the name
-        buttons.append(Button("Use the NPC's traits (referee)", action_ids.follower_traits.to(id)))
-    losses = [words.option_for(each, "cross out", "break") for each in harm.can_lose(person)]
+        buttons.append(
+            Button(tr("Use the NPC's traits (referee)"), action_ids.follower_traits.to(id))
+        )
+    losses = [
+        words.option_for(each, tr("cross out"), tr("break")) for each in harm.can_lose(person)
+    ]
     rows: list[Row] = [
         buttons,
-        Menu("Harm: what takes it?", hurt.to(id, key(person)), losses),
-        Menu("Take from their pack", take.to(id), loot.choices(person.items)),
+        Menu(tr("Harm: what takes it?"), hurt.to(id, key(person)), losses),
+        Menu(tr("Take from their pack"), take.to(id), loot.choices(person.items)),
     ]
-    return Card(follower.name, told, rows, view=show.to(id))
+    return Card(follower.name, told, rows, "sheet", view=show.to(id))
 
 
 def by_id(ctx: Context, id: int) -> Follower:
     if not (follower := ctx.ledger.known(Follower, id)):
-        raise Refusal("They are no longer with the party; \v/party show lists who is.")
+        raise Refusal(tr("They are no longer with the party; \v/party show lists who is."))
     return follower
 
 
@@ -223,4 +242,4 @@ def _as_sheet(person: Foe) -> Adventurer:
 
 
 def _traits(person: Foe) -> str:
-    return ", ".join(map(words.trait_text, person.traits)) or "no traits"
+    return ", ".join(map(words.trait_text, person.traits)) or tr("no traits")

@@ -10,6 +10,7 @@ from cogs.core.context import Context
 from cogs.items import followers
 from cogs.players import actors, roster, words
 from data.records.characters import Character
+from rules.language import tr
 from rules.ozr import gear
 from rules.ozr.adventurer import Adventurer
 from rules.refusal import Refusal
@@ -34,7 +35,7 @@ def giver_and_taker(ctx: Context, giver_name: str, taker_name: str) -> tuple[Cha
     if giver.sheet.alive:
         actors.require_playable(ctx, giver)
     elif not ctx.referee:
-        raise Refusal(f"{giver.name} is dead; ask a referee to hand out their goods.")
+        raise Refusal(tr("{name} is dead; ask a referee to hand out their goods.", name=giver.name))
     taker = actors.seen(ctx, taker_name, Adventurer)
     if taker.id == giver.id or not roster.in_play(taker):
         state = roster.state_of(taker) or " (the giver)"
@@ -49,13 +50,16 @@ def gift_card(
     taker: tuple[Character, Adventurer],
 ) -> Card:
     lines = words.update_all(ctx, [giver, taker])
-    return Card(f"{taker[0].name} gets {what} from {giver[0].name}", lines)
+    title = tr(
+        "{taker} gets {what} from {giver}", taker=taker[0].name, what=what, giver=giver[0].name
+    )
+    return Card(title, lines, tone="loot")
 
 
 def heirs_menu(ctx: Context, dead: Character) -> Menu:
     party = roster.shown_party(ctx) if dead.adventurer.items or dead.adventurer.coins else []
     heirs = [Choice(each.name, str(each.id)) for each in party]
-    return Menu("Referee: hand all their goods to", bequeath.to(dead.id), heirs)
+    return Menu(tr("Referee: hand all their goods to"), bequeath.to(dead.id), heirs)
 
 
 @action("bequeath", referee=True)
@@ -66,4 +70,5 @@ def bequeath(ctx: Context, id: int) -> Card:
         raise gone()
     left, gained = gear.bequeath(dead.adventurer, heir.adventurer)
     ctx.put(dead.with_sheet(left))
-    return replace(words.change_card(ctx, heir, gained, f"gets {dead.name}'s goods"), fresh=True)
+    title = tr("{heir} gets {dead}'s goods", heir=heir.name, dead=dead.name)
+    return replace(words.changed(ctx, heir, gained, title), fresh=True)

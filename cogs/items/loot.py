@@ -12,25 +12,25 @@ from cogs.core.actions import action, key
 from cogs.core.cards import Button, Card, Choice, Menu, Row
 from cogs.core.context import Context
 from cogs.core.hooks import Undone, after_undo
-from cogs.core.markup import bold, small
+from cogs.core.markup import bold, icon, sections, small
 from cogs.items import secrets
 from cogs.players import actors, roster, words
 from data.records.base import new_id
 from data.records.characters import Character
 from data.records.things import Loot
 from rules import limits
+from rules.language import tr, trn
 from rules.ozr import gear, loot_line
 from rules.ozr.adventurer import Item
 from rules.ozr.loot_line import Haul
 from rules.refusal import Refusal
 from rules.secrecy import Barred, Secret
-from rules.text import count, listed, shorten
+from rules.text import listed, shorten
 
 STASH = 0  # in place of a find's id. Its later shelves are -1, -2 and so on
 _SHELF = 50  # things that the stash's card shows at a time
 _STOWED = 1  # the id of what the party put in the stash itself
 _AT_ONCE = 5  # things in one pick; their keys must fit a menu's id
-_STALE = small("That had changed meanwhile, so nothing was done.")
 
 
 def found(ctx: Context, line: Barred, title: str = "") -> Card:
@@ -45,9 +45,14 @@ def laid_out(ctx: Context, haul: Haul, title: str = "") -> Card:
     items = secrets.keep_all(ctx, haul)
     title, told = shorten(title, limits.NAME), _told(haul.coins, haul.items)
     rolls = tuple(shorten(each, limits.LINE) for each in haul.rolls[: limits.DICE])
-    ctx.log(f"The party finds {told or 'nothing'}", *rolls, recap=True)
+    ctx.log(
+        tr("The party finds {things}", things=told) if told else tr("The party finds nothing"),
+        *rolls,
+        recap=True,
+    )
     if not told:
-        return Card(title or "Loot", ["There is nothing.", *map(small, rolls)], fresh=True)
+        lines = [tr("There is nothing."), *map(small, rolls)]
+        return Card(title or tr("Loot"), lines, tone="loot", fresh=True)
     loot = Loot(id=new_id(), title=title, coins=haul.coins, items=items, rolls=rolls)
     return dataclasses.replace(_draw(ctx, ctx.add(loot).id), fresh=True)
 
@@ -81,9 +86,10 @@ def share_out(ctx: Context, amount: int) -> Card:
     party = roster.whole_party(ctx)
     shares = gear.shares(amount, [each.adventurer.coins for each in party])
     purses = [(e, gear.add_coins(e.adventurer, n)) for e, n in zip(party, shares, strict=True)]
-    title, lines = f"The party shares {count(amount, 'coin')}", words.update_all(ctx, purses)
+    title = icon("coins", trn("The party shares {n} coin", "The party shares {n} coins", amount))
+    lines = words.update_all(ctx, purses)
     ctx.log(title, *lines, recap=True)
-    return Card(title, lines)
+    return Card(title, lines, tone="loot")
 
 
 @action("loot")
@@ -95,12 +101,14 @@ def show(ctx: Context, id: int) -> Card:
 def take(ctx: Context, id: int) -> Card:
     takers, picks = require_takers(ctx), _picks(ctx, id, ctx.picked[:_AT_ONCE])
     if not picks:
-        return _draw(ctx, id, _STALE)
+        return _draw(ctx, id, words.stale())
     if len(takers) == 1 and actors.plays(ctx, takers[0]):
         return _taken(ctx, id, takers[0], picks)
     who = [Choice(label, str(each.id)) for label, each in actors.labels(takers).items()]
     menu = Menu(
-        f"Who takes {_told(0, list(picks.values()))}?", hand_out.to(id, ".".join(picks)), who
+        tr("Who takes {things}?", things=_told(0, list(picks.values()))),
+        hand_out.to(id, ".".join(picks)),
+        who,
     )
     card = _draw(ctx, id)
     return dataclasses.replace(card, rows=[menu, *card.rows])
@@ -109,9 +117,9 @@ def take(ctx: Context, id: int) -> Card:
 @action("loot-give")
 def hand_out(ctx: Context, id: int, things: str) -> Card:
     if not (taker := next((e for e in require_takers(ctx) if str(e.id) in ctx.picked), None)):
-        raise Refusal("That is for a referee or the adventurer's player to pick; ask them.")
+        raise Refusal(tr("That is for a referee or the adventurer's player to pick; ask them."))
     picks = _picks(ctx, id, things.split("."))
-    return _taken(ctx, id, taker, picks) if picks else _draw(ctx, id, _STALE)
+    return _taken(ctx, id, taker, picks) if picks else _draw(ctx, id, words.stale())
 
 
 @action("loot-split")
@@ -119,7 +127,7 @@ def split(ctx: Context, id: int, amount: int) -> Card:
     require_takers(ctx)
     finds = _finds(ctx, id)
     if not 0 < amount == sum(each.coins for each in finds):
-        return _draw(ctx, id, _STALE)
+        return _draw(ctx, id, words.stale())
     for each in finds:
         _keep(ctx, replace(each, coins=0))
     shared = share_out(ctx, amount)
@@ -132,12 +140,13 @@ def sell(ctx: Context, state: str) -> Card:
     finds = _finds(ctx, STASH)
     valuables = [item for item in _things(finds) if _is_valuable(item)]
     if not valuables or state != _sale(valuables):
-        return _draw(ctx, STASH, _STALE)
+        return _draw(ctx, STASH, words.stale())
     for find in finds:
         if (left := tuple(item for item in find.items if not _is_valuable(item))) != find.items:
             _keep(ctx, replace(find, items=left))
     stow(ctx, price := gear.worth_of(valuables))
-    ctx.log(news := f"The party sells {_told(0, valuables)} for {count(price, 'coin')}")
+    things, coins = _told(0, valuables), words.coins(price)
+    ctx.log(news := tr("The party sells {things} for {coins}", things=things, coins=coins))
     return _draw(ctx, STASH, news)
 
 
@@ -146,9 +155,9 @@ def leave(ctx: Context, id: int) -> Card:
     if not ctx.referee:
         require_takers(ctx)
     if not (picks := list(_picks(ctx, id, ctx.picked).values())):
-        return _draw(ctx, id, _STALE)
+        return _draw(ctx, id, words.stale())
     _remove(ctx, id, picks)
-    ctx.log(news := f"The party leaves behind {_told(0, picks)}")
+    ctx.log(news := tr("The party leaves behind {things}", things=_told(0, picks)))
     return _draw(ctx, id, news)
 
 
@@ -226,7 +235,7 @@ def require_takers(ctx: Context) -> list[Character]:
     """One's own adventurers in the party, or for a referee who has none, anyone."""
     party = roster.whole_party(ctx)
     if not (takers := [e for e in party if actors.plays(ctx, e)] or party * ctx.referee):
-        raise Refusal("Only the party or a referee shares out loot; join with \v/party join.")
+        raise Refusal(tr("Only the party or a referee shares out loot; join with \v/party join."))
     return takers
 
 
@@ -235,7 +244,8 @@ def _taken(ctx: Context, id: int, taker: Character, picks: dict[str, Item]) -> C
     for item in _remove(ctx, id, list(picks.values())):
         sheet = gear.gain(sheet, item)
     _, changes = words.update(ctx, taker, sheet)
-    ctx.log(news := f"{taker.name} takes {_told(0, list(picks.values()))}", *changes)
+    news = tr("{name} takes {things}", name=taker.name, things=_told(0, list(picks.values())))
+    ctx.log(news, *changes)
     return _draw(ctx, id, news)
 
 
@@ -262,37 +272,40 @@ def _keep(ctx: Context, find: Loot) -> None:
 
 
 def _told(amount: int, items: Sequence[Item]) -> str:
-    named = [count(amount, "coin")] * bool(amount) + [*map(words.stack_name, items[: limits.ITEMS])]
+    named = [words.coins(amount)] * bool(amount) + [*map(words.stack_name, items[: limits.ITEMS])]
     more = len(items) - limits.ITEMS
-    return listed(named + [f"{more:,} more"] * (more > 0))
+    return listed(named + [tr("{n} more", n=more)] * (more > 0))
 
 
 def _draw(ctx: Context, id: int, *news: str) -> Card:
     finds = _finds(ctx, id)
     amount, things = sum(each.coins for each in finds), _things(finds)
-    lines = [bold(count(amount, "coin"))] if amount else []
+    lines = [icon("coins", bold(words.coins(amount)))] if amount else []
     last = max(len(things) - 1, 0) // _SHELF
     id = max(id, -last)
     shown = _shelf(id, things)
     lines += [line for item in shown for line in words.item_lines(item)]
     offered = choices(shown)
-    rows: list[Row] = [Menu("Take", take.to(id), offered, _AT_ONCE)]
-    buttons = [Button("Split the coins", split.to(id, amount), "main")] if amount else []
+    rows: list[Row] = [Menu(tr("Take"), take.to(id), offered, _AT_ONCE)]
+    buttons = [Button(tr("Split the coins"), split.to(id, amount), "main")] if amount else []
     if id > STASH:
-        title = next((each.title for each in finds), "") or "Loot"
+        title = next((each.title for each in finds), "") or tr("Loot")
         notes = [small(roll) for each in finds for roll in each.rolls]
-        notes += [small("What is left stays in \v/party stash.")] if finds else []
-        empty = "Nothing is left."
+        notes += [small(tr("What is left stays in \v/party stash."))] if finds else []
+        empty = tr("Nothing is left.")
     else:
-        title, notes, empty = "The party's stash", [], "It is empty. \v/item stash puts things in."
-        rows.append(Menu("Leave behind", leave.to(id), offered, len(offered)))
+        title, notes = tr("The party's stash"), []
+        empty = tr("It is empty. \v/item stash puts things in.")
+        rows.append(Menu(tr("Leave behind"), leave.to(id), offered, len(offered)))
         if valuables := [item for item in things if _is_valuable(item)]:
             price = gear.worth_of(valuables)
-            buttons.append(Button(f"Sell valuables: {price:,}c", sell.to(_sale(valuables))))
+            buttons.append(
+                Button(tr("Sell valuables: {price}c", price=price), sell.to(_sale(valuables)))
+            )
         if last:
-            notes.append(small(f"Shelf {1 - id:,} of {last + 1:,}"))
-            buttons.append(Button("Next shelf", show.to(id - 1 if -id < last else STASH)))
+            notes.append(small(tr("Shelf {n} of {all}", n=1 - id, all=last + 1)))
+            buttons.append(Button(tr("Next shelf"), show.to(id - 1 if -id < last else STASH)))
         if last > 1:
-            buttons.append(Button("Previous shelf", show.to(id + 1 if id else -last)))
-    lines = [*(lines or [empty]), *(["", *news] if news else []), *notes]
-    return Card(title, lines, [*rows, buttons], view=show.to(id))
+            buttons.append(Button(tr("Previous shelf"), show.to(id + 1 if id else -last)))
+    lines = sections(news, [*(lines or [empty]), *notes])
+    return Card(icon("gear", title), lines, [*rows, buttons], "loot", view=show.to(id))

@@ -10,6 +10,7 @@ from data.records.base import new_id
 from data.records.characters import Character
 from data.records.things import Follower, ItemSecret, Loot
 from rules import limits
+from rules.language import tr
 from rules.ozr import gear, loot_line
 from rules.ozr.adventurer import Adventurer, Item, Items
 from rules.ozr.loot_line import Haul
@@ -20,7 +21,7 @@ from rules.secrecy import Barred, Secret, hidden, public
 def read(ctx: Context, typed: Barred) -> tuple[str, Secret]:
     """What was typed about an item: the part for everyone, and a referee's secret."""
     if (secret := hidden(typed)) and not ctx.referee:
-        raise Refusal("Only a referee gives an item a secret; leave out the || marks.")
+        raise Refusal(tr("Only a referee gives an item a secret; leave out the || marks."))
     loot_line.require_short(secret)
     return public(typed), secret
 

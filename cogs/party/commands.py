@@ -10,7 +10,7 @@ from cogs.core.actions import action, gone
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
 from cogs.core.context import Context
-from cogs.core.markup import bold, small
+from cogs.core.markup import bold, icon, sections, small
 from cogs.encounters import scars
 from cogs.items import followers, loot
 from cogs.players import actors, roster, words
@@ -22,11 +22,12 @@ from data.records.campaign import Posted
 from data.records.characters import Character
 from data.records.things import Follower
 from rules import limits
+from rules.language import tr, trn
 from rules.ozr import gear, monsters
 from rules.ozr.adventurer import Adventurer, Trait
 from rules.ozr.followers import UNTOLD
 from rules.refusal import Refusal
-from rules.text import count, find, listed
+from rules.text import find, listed
 
 
 class Party(GroupCog, name="party", description="The adventurers who travel together"):
@@ -38,7 +39,7 @@ class Party(GroupCog, name="party", description="The adventurers who travel toge
     def pin(self, ctx: Context) -> Card:
         ctx.require_posting()
         boards = [each for each in ctx.owned(Posted, EVERYONE) if each.view == board.to(True)]
-        ctx.log("A board of the party is posted")
+        ctx.log(tr("A board of the party is posted"))
         ctx.make_room(boards, limits.BOARDS)
         return board(ctx, True)
 
@@ -64,8 +65,8 @@ class Party(GroupCog, name="party", description="The adventurers who travel toge
         for other in followers.everyone(ctx):
             if clash := other.rivalry(hired):
                 raise Refusal(clash)
-        ctx.log(news := f"{hired.name} joins the party as a follower", recap=True)
-        return followers.draw(ctx.add(hired), news, small("\v/item give loads their pack."))
+        ctx.log(news := tr("{name} joins the party as a follower", name=hired.name), recap=True)
+        return followers.draw(ctx.add(hired), news, small(tr("\v/item give loads their pack.")))
 
     @command("Let a hireling or a mule go; their pack goes to the stash")
     def dismiss(self, ctx: Context, name: Annotated[str, Option("Who", followers.names)]) -> Card:
@@ -73,12 +74,15 @@ class Party(GroupCog, name="party", description="The adventurers who travel toge
         missing = f"No follower is called “{name}”; see \v/party show."
         leaver = find(name, followers.everyone(ctx), missing, lambda each: each.name)
         ctx.delete(leaver)
-        lines = [f"They are still owed {count(leaver.owed, 'coin')}."] if leaver.owed else []
+        owed = trn("They are still owed {n} coin.", "They are still owed {n} coins.", leaver.owed)
+        lines = [owed] if leaver.owed else []
         if pack := leaver.person.items:
             loot.stow(ctx, items=pack)
-            lines.append(f"To the stash: {listed(list(map(words.stack_name, pack)))}")
-        ctx.log(title := f"{leaver.name} leaves the party", *lines, recap=True)
-        return Card(title, lines)
+            lines.append(
+                tr("To the stash: {things}", things=listed([*map(words.stack_name, pack)]))
+            )
+        ctx.log(title := tr("{name} leaves the party", name=leaver.name), *lines, recap=True)
+        return Card(title, lines, tone="sheet")
 
     @command("Rejoin the party")
     def join(self, ctx: Context, character: Who = "") -> Card:
@@ -89,10 +93,13 @@ class Party(GroupCog, name="party", description="The adventurers who travel toge
     def leave(self, ctx: Context, character: Who = "") -> Card:
         who = actors.acting(ctx, character, Adventurer)
         if who not in roster.party(ctx):
-            raise Refusal(f"{who.name} is not in the party; \v/party join brings them in.")
+            raise Refusal(
+                tr("{name} is not in the party; \v/party join brings them in.", name=who.name)
+            )
         with roster.regrouping(ctx, who.owner):
             ctx.put(replace(who, sitting_out=True))
-        return Card(f"{who.name} sits out", [small("\v/party join brings them back.")])
+        lines = [small(tr("\v/party join brings them back."))]
+        return Card(tr("{name} sits out", name=who.name), lines, tone="sheet")
 
 
 @action(action_ids.follower_traits, referee=True)
@@ -100,9 +107,11 @@ def use_prepared_traits(ctx: Context, id: int) -> Card:
     if (follower := followers.by_id(ctx, id)).person.traits != UNTOLD:
         raise gone()
     if not (traits := _prepared_traits(ctx, follower.name)):
-        raise Refusal(f"No NPC with traits is called {follower.name}; see \v/npc list.")
+        raise Refusal(
+            tr("No NPC with traits is called {name}; see \v/npc list.", name=follower.name)
+        )
     follower = ctx.put(replace(follower, person=replace(follower.person, traits=traits)))
-    ctx.log(f"The referee gives {follower.name} their traits")
+    ctx.log(tr("The referee gives {name} their traits", name=follower.name))
     return followers.draw(follower)
 
 
@@ -121,10 +130,12 @@ def bring_back(ctx: Context, id: int) -> Card:
 
 def _join(ctx: Context, who: Character) -> Card:
     if roster.in_party(ctx, who):
-        raise Refusal(f"{who.name} is in the party already; see \v/party show.")
+        raise Refusal(tr("{name} is in the party already; see \v/party show.", name=who.name))
     before = roster.member(ctx, who.owner)
     roster.activate(ctx, replace(who, sitting_out=False))
-    return roster.with_leaver(ctx, before, Card(f"{who.name} joins the party"))
+    return roster.with_leaver(
+        ctx, before, Card(tr("{name} joins the party", name=who.name), tone="sheet")
+    )
 
 
 def party_lines(ctx: Context) -> list[str]:
@@ -132,17 +143,19 @@ def party_lines(ctx: Context) -> list[str]:
     lines += followers.lines(ctx)
     adventurers = roster.actives(ctx.all(Character), Adventurer).values()
     if resting := [each.name for each in adventurers if each.sitting_out and each.sheet.alive]:
-        lines.append(small(f"Sitting out: {listed(resting)}"))
-    return lines or ["Nobody yet. \v/character new makes an adventurer."]
+        lines.append(small(tr("Sitting out: {names}", names=listed(resting))))
+    return lines or [tr("Nobody yet. \v/character new makes an adventurer.")]
 
 
 @action("party")
 def board(ctx: Context, live: bool) -> Card:
-    note = time_of(roster.clock(ctx).now) + (" · keeps itself up to date" if live else "")
+    now = icon("time", time_of(roster.clock(ctx).now))
+    note = words.dotted(now, tr("keeps itself up to date") if live else "")
     return Card(
-        "The party",
-        [*party_lines(ctx), small(note)],
+        tr("The party"),
+        sections([small(note)], party_lines(ctx)),
         followers.menu(ctx),
+        "sheet",
         view=board.to(live),
         live=live,
     )
@@ -150,6 +163,10 @@ def board(ctx: Context, live: bool) -> Card:
 
 def _member(character: Character) -> list[str]:
     sheet = character.adventurer
-    supplies = f"lights {gear.lights(sheet):,}", f"food {count(gear.days_of_food(sheet), 'day')}"
-    details = " · ".join([f"xp {sheet.xp}", f"coins {sheet.coins:,}", *supplies])
+    details = words.dotted(
+        tr("xp {n}", n=sheet.xp),
+        tr("coins {n}", n=sheet.coins),
+        tr("lights {n}", n=gear.lights(sheet)),
+        trn("food {n} day", "food {n} days", gear.days_of_food(sheet)),
+    )
     return [f"{bold(character.name)}: {words.brief(sheet)}", small(details)]

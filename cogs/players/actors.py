@@ -14,6 +14,7 @@ from data.records.campaign import Player
 from data.records.characters import Character
 from rules import limits
 from rules.gamebook.hero import Hero
+from rules.language import tr
 from rules.ozr.adventurer import Adventurer
 from rules.refusal import Refusal
 from rules.text import find, fold, matches, shorten
@@ -62,7 +63,7 @@ def named(ctx: Context, typed: str) -> Character:
     missing = f"No character here is called “{typed}”; see \v/character list."
     names = [] if matches(typed, labelled) else split_names(ctx, typed)
     if len(names) > 1 and all(matches(name, labelled) for name in names):
-        raise Refusal("That names several characters; give one at a time.")
+        raise Refusal(tr("That names several characters; give one at a time."))
     return labelled[find(typed, labelled, missing)]
 
 
@@ -84,11 +85,14 @@ def seen(ctx: Context, typed: str, kind: Kind | None = None) -> Character:
     character = named(ctx, typed) if typed else roster.active(ctx, kind) or borrowed(ctx, kind)
     if not character:
         if kind is Hero:
-            raise Refusal("You have no hero yet; roll one with \v/hero new.")
+            raise Refusal(tr("You have no hero yet; roll one with \v/hero new."))
         if hero := roster.active(ctx, Hero):
             raise Detour(
-                f"{hero.name} is a gamebook hero, and this is for adventurers; "
-                "use /hero, or get an adventurer here.",
+                tr(
+                    "{name} is a gamebook hero, and this is for adventurers; use /hero, or get an "
+                    "adventurer here.",
+                    name=hero.name,
+                ),
                 *roster.NEW_ADVENTURER,
             )
         other = ", or add character: to name someone's" if ctx.referee else ""
@@ -129,7 +133,13 @@ def plays(ctx: Context, character: Character) -> bool:
 def require_control(ctx: Context, character: Character) -> Character:
     if not plays(ctx, character) and not ctx.referee:
         owner = ctx.name_of(character.owner)
-        raise Refusal(f"{character.name} is {owner}'s character; ask them or a referee to do that.")
+        raise Refusal(
+            tr(
+                "{name} is {owner}'s character; ask them or a referee to do that.",
+                name=character.name,
+                owner=owner,
+            )
+        )
     return character
 
 
@@ -137,13 +147,17 @@ def require_playable(ctx: Context, character: Character) -> Character:
     require_control(ctx, character)
     if not character.sheet.alive:
         if isinstance(character.sheet, Hero):
-            raise Refusal(f"{character.name} is dead; roll your next hero with \v/hero new.")
+            raise Refusal(
+                tr("{name} is dead; roll your next hero with \v/hero new.", name=character.name)
+            )
         raise Detour(
-            f"{character.name} is dead; make a new adventurer with a button below.",
+            tr("{name} is dead; make a new adventurer with a button below.", name=character.name),
             *roster.NEW_ADVENTURER,
         )
     if character.retired:
-        raise Refusal(f"{character.name} has retired; bring them back with \v/character switch.")
+        raise Refusal(
+            tr("{name} has retired; bring them back with \v/character switch.", name=character.name)
+        )
     roster.mark_played(ctx, character)
     return character
 

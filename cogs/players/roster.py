@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from typing import TypeAlias
 
 from msgspec.structs import replace
-from rules.language import tr
 
 from cogs.core import action_ids
 from cogs.core.cards import Button, Card
@@ -18,6 +17,7 @@ from data.records.characters import Character
 from data.records.referee import Call, Clock
 from rules import limits
 from rules.gamebook.hero import Hero
+from rules.language import tr
 from rules.ozr import fatigue
 from rules.ozr.adventurer import Adventurer
 from rules.refusal import Refusal
@@ -129,7 +129,7 @@ def whole_party(ctx: Context) -> list[Character]:
     """The party, for something that makes no sense without one."""
     if not (members := bounded_party(ctx)):
         raise Refusal(
-            "Nobody is in the party; players join it with \v/character new or \v/party join."
+            tr("Nobody is in the party; players join it with \v/character new or \v/party join.")
         )
     return members
 
@@ -150,8 +150,12 @@ def with_leaver(ctx: Context, before: Character | None, card: Card) -> Card:
     """Add to a card that `before` has had to make way in the party, if so, with the way back."""
     if not before or in_party(ctx, before):
         return card
-    line = f"{before.name} steps out of the party, as a player has one adventurer in it at a time."
-    back = Button(f"Bring {shorten(before.name, 25)} back", action_ids.party_back.to(before.id))
+    line = tr(
+        "{name} steps out of the party, as a player has one adventurer in it at a time.",
+        name=before.name,
+    )
+    label = tr("Bring {name} back", name=shorten(before.name, 25))
+    back = Button(label, action_ids.party_back.to(before.id))
     return dataclasses.replace(card, lines=[*card.lines, line], rows=[*card.rows, [back]])
 
 
@@ -159,7 +163,7 @@ def with_joiner(ctx: Context, leaver: Character, card: Card) -> Card:
     """Add to a card who has taken the place of one who was in the party, if anyone."""
     if not (joiner := member(ctx, leaver.owner)):
         return card
-    line = f"{joiner.name} takes their place in the party."
+    line = tr("{name} takes their place in the party.", name=joiner.name)
     return dataclasses.replace(card, lines=[*card.lines, line])
 
 

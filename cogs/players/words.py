@@ -3,11 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from rules.language import tr, trn
-
 from cogs.core import places
 from cogs.core.actions import key
-from cogs.core.cards import Card, Choice, Row
+from cogs.core.cards import Card, Choice, Row, Tone
 from cogs.core.context import Context
 from cogs.core.markup import (
     arrow,
@@ -24,6 +22,7 @@ from cogs.core.markup import (
 from data.records.characters import Character, Save
 from data.records.referee import Call
 from rules import limits
+from rules.language import tr, trn
 from rules.ozr import gear, lists
 from rules.ozr.adventurer import Adventurer, AnyHarm, Item, Trait, crossed_out, useful
 from rules.ozr.saves import SaveRoll, highest_success, save_chance
@@ -51,19 +50,17 @@ def result_card(
 def roll_lines(roll: SaveRoll, stat: str = "luck", helped_by: str = "") -> list[str]:
     faces, target = [bold(face(each)) for each in roll.faces], highest_success(roll.luck)
     odds = chance(save_chance(roll.luck, roll.advantage))
+    needed = tr("{face} or less", face=target) if target > 1 else "1"
     if not roll.advantage:
-        rolled = trn(
-            "Rolled {die}; needed {n}", "Rolled {die}; needed {n} or less", target, die=faces[0]
-        )
+        rolled = tr("Rolled {die}; needed {needed}", die=faces[0], needed=needed)
         likely = tr("chance {odds}", odds=odds)
     else:
-        rolled = trn(
-            "Rolled {one} and {other}, kept {kept}; needed {n}",
-            "Rolled {one} and {other}, kept {kept}; needed {n} or less",
-            target,
+        rolled = tr(
+            "Rolled {one} and {other}, kept {kept}; needed {needed}",
             one=faces[0],
             other=faces[1],
             kept=roll.kept,
+            needed=needed,
         )
         likely = (
             tr("chance {odds} with advantage from {help}", odds=odds, help=helped_by)
@@ -142,6 +139,10 @@ def _aftermath(save: Save, character: Character) -> str:
     return tr("choosing") if save.open else save.outcome
 
 
+def stale() -> str:
+    return small(tr("That had changed meanwhile, so nothing was done."))
+
+
 def dotted(*facts: str) -> str:
     """Short facts on one line. Empty ones are left out."""
     return " · ".join(filter(None, facts))
@@ -149,6 +150,10 @@ def dotted(*facts: str) -> str:
 
 def trait_text(trait: Trait) -> str:
     return tr("{trait} (crossed out)", trait=struck(trait.label)) if trait.lost else trait.label
+
+
+def coins(amount: int) -> str:
+    return trn("{n} coin", "{n} coins", amount)
 
 
 def stack_name(item: Item) -> str:
@@ -209,6 +214,12 @@ def uses(item: Item, quantity: int) -> str:
     return f"uses up {some}{item.name}"
 
 
+def uses_up(name: str, item: Item, quantity: int) -> str:
+    if quantity < item.quantity:
+        return tr("{name} uses up {n} of their {item}", name=name, n=quantity, item=item.name)
+    return tr("{name} uses up {item}", name=name, item=item.name)
+
+
 def option_for(thing: Trait | Item, trait_note: str = "trait", item_note: str = "item") -> Choice:
     if isinstance(thing, Trait):
         return Choice(thing.label, f"t{key(thing.name)}", trait_note)
@@ -255,9 +266,14 @@ def update_all(ctx: Context, sheets: list[tuple[Character, Adventurer]]) -> list
 
 
 def change_card(ctx: Context, character: Character, sheet: Adventurer, did: str) -> Card:
+    return changed(ctx, character, sheet, f"{character.name} {did}")
+
+
+def changed(
+    ctx: Context, character: Character, sheet: Adventurer, title: str, tone: Tone = "loot"
+) -> Card:
     """Store a change and say what it was."""
-    _, lines = update(ctx, character, sheet)
-    return Card(f"{character.name} {did}", lines)
+    return Card(title, update(ctx, character, sheet)[1], tone=tone)
 
 
 def _trait_changes(before: Adventurer, after: Adventurer) -> list[str]:

@@ -8,7 +8,7 @@ from cogs.adventurers import sheet
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
 from cogs.core.context import Context
-from cogs.core.markup import arrow, link, small
+from cogs.core.markup import arrow, icon, link, small
 from cogs.encounters import fight
 from cogs.heroes import commands as heroes
 from cogs.players import actors, roster, words
@@ -17,6 +17,7 @@ from cogs.time import camp
 from data.records.characters import Character
 from rules.gamebook import printed
 from rules.gamebook.hero import Hero
+from rules.language import tr
 from rules.ozr import growth
 from rules.ozr.adventurer import Adventurer, crossed_out
 from rules.ozr.rest import Length
@@ -45,18 +46,25 @@ class Recovery(Cog):
             return camp.rest_party(ctx, length, care, safe)
         if _means_a_hero(ctx, character):
             raise Refusal(
-                "Gamebook heroes do not rest; when your book gives Vigor, use \v/hero gain."
+                tr("Gamebook heroes do not rest; when your book gives Vigor, use \v/hero gain.")
             )
         who = actors.acting(ctx, character, Adventurer)
         _require_quiet(ctx, who)
         who, lines = camp.rest_one(ctx, who, length, care)
         if who.party_rest_until == roster.clock(ctx).now:
             lines.append(
-                small("The party's rest gave you this night already; \v/undo if it was a mistake.")
+                small(
+                    tr("The party's rest gave you this night already; \v/undo if it was a mistake.")
+                )
             )
         if length == "night" and crossed_out(who.adventurer.traits):
-            lines.append(small("A crossed-out trait takes a week: \v/rest length:week."))
-        return Card(f"{who.name} rests for a {length}", lines, sheet.choice_rows(who))
+            lines.append(small(tr("A crossed-out trait takes a week: \v/rest length:week.")))
+        title = (
+            tr("{name} rests for a night", name=who.name)
+            if length == "night"
+            else tr("{name} rests for a week", name=who.name)
+        )
+        return Card(icon("exhaustion", title), lines, sheet.choice_rows(who), "sheet")
 
     @command("Give xp; more xp than traits brings a new trait")
     def xp(
@@ -67,17 +75,18 @@ class Recovery(Cog):
         character: Who = "",
     ) -> Card:
         if _for_party(ctx, party, character):
-            return Card(
-                f"The party gains {amount} xp", give_xp(ctx, roster.whole_party(ctx), amount)
-            )
+            title = icon("xp", tr("The party gains {n} xp", n=amount))
+            return Card(title, give_xp(ctx, roster.whole_party(ctx), amount), tone="sheet")
         who = actors.seen(ctx, character) if character else actors.in_play(ctx)
         if isinstance(who.sheet, Hero):
             hero, _ = printed.gain(heroes.ready(ctx, who).hero, "XP", amount)
             ctx.put(who.with_sheet(hero))
-            return Card(f"{who.name} gains {amount} XP", [arrow("XP", who.sheet.xp, hero.xp)])
+            title = icon("xp", tr("{name} gains {n} XP", name=who.name, n=amount))
+            return Card(title, [arrow(tr("XP"), who.sheet.xp, hero.xp)], tone="sheet")
         actors.require_playable(ctx, who)
         who, lines = words.update(ctx, who, growth.gain_xp(who.adventurer, amount))
-        return Card(f"{who.name} gains {amount} xp", lines, sheet.choice_rows(who))
+        title = icon("xp", tr("{name} gains {n} xp", name=who.name, n=amount))
+        return Card(title, lines, sheet.choice_rows(who), "sheet")
 
 
 def give_xp(ctx: Context, party: list[Character], amount: int) -> list[str]:
@@ -91,7 +100,7 @@ def _for_party(ctx: Context, party: bool, character: str) -> bool:
     if party:
         ctx.require_referee()
         if character:
-            raise Refusal("“party” and “character” cannot go together; give only one of them.")
+            raise Refusal(tr("“party” and “character” cannot go together; give only one of them."))
     return party
 
 
@@ -124,5 +133,8 @@ def _require_quiet(ctx: Context, who: Character) -> None:
         )
     if in_party and roster.clock(ctx).broken_rest:
         raise Refusal(
-            "The party's rest was disturbed; a referee says whether it counts, from \v/time show."
+            tr(
+                "The party's rest was disturbed; a referee says whether it counts, from \v/time "
+                "show."
+            )
         )

@@ -7,7 +7,6 @@ from typing import Annotated, NamedTuple
 
 from discord.ext.commands import Cog
 from msgspec.structs import replace
-from rules.language import tr, trn
 
 from cogs.core import deadlines, live
 from cogs.core.actions import action, gone
@@ -25,6 +24,7 @@ from data.records.characters import Character, Save
 from data.records.referee import Call
 from data.records.things import Follower
 from rules import limits
+from rules.language import tr, trn
 from rules.ozr.adventurer import Adventurer, AnyHarm, HarmKind
 from rules.refusal import Refusal
 from rules.secrecy import Barred, hidden, public
@@ -53,7 +53,10 @@ class Calls(Cog):
         called, hired = _summoned(ctx, character)
         deadlines.allowed(ctx, due)  # refused even if only followers are called
         shown = public(stakes)
-        ctx.log(f"The referee calls for a save{shown and f': {shown}'}", recap=bool(shown))
+        if shown:
+            ctx.log(tr("The referee calls for a save: {stakes}", stakes=shown), recap=True)
+        else:
+            ctx.log(tr("The referee calls for a save"))
         return _summon(ctx, called, hired, stakes, harm, due)
 
 
@@ -335,7 +338,7 @@ def _overdue(ctx: Context, timer: Timer) -> deadlines.Pending | None:
                     )
                     left += orders.follow(ctx, who.id, save.id)
         if owing := [each.name for each in roll_of(ctx, call).owing]:
-            left.append(f"Too much is owed for me to roll it all: {listed(owing)}.")
+            left.append(tr("Too much is owed for me to roll it all: {names}.", names=listed(owing)))
         return left
 
     names = listed([bold(each.name) for each in roll.owing])
@@ -346,7 +349,7 @@ def _overdue(ctx: Context, timer: Timer) -> deadlines.Pending | None:
 @after_undo(Call)
 def _undone(ctx: Context, before: Call | None, after: Call | None) -> None:
     if before and not after and roll_of(ctx, before).saves:
-        raise Refusal("Saves have been rolled for it; first \v/undo each, naming its player.")
+        raise Refusal(tr("Saves have been rolled for it; first \v/undo each, naming its player."))
 
 
 def _call(ctx: Context, id: int) -> Call:

@@ -6,7 +6,6 @@ from typing import Annotated
 
 from discord.ext.commands import Cog
 from msgspec.structs import replace
-from rules.language import tr, trn
 
 from cogs.core import deadlines
 from cogs.core.actions import action
@@ -18,6 +17,7 @@ from cogs.items import followers
 from cogs.players import actors, roster, words
 from data.records.base import new_id
 from data.records.characters import Character, Save
+from rules.language import tr, trn
 from rules.ozr import harm
 from rules.ozr.adventurer import Adventurer, Harm, HarmKind
 from rules.ozr.saves import can_buy

@@ -1,7 +1,5 @@
 """What a call's card offers in place of a hungry day. `time/meals.py` answers its buttons."""
 
-from rules.language import tr
-
 from cogs.core import action_ids
 from cogs.core.actions import key
 from cogs.core.cards import Button
@@ -9,6 +7,7 @@ from cogs.core.context import Context
 from cogs.players import roster
 from data.records.characters import Character
 from data.records.referee import Call
+from rules.language import tr
 from rules.ozr import gear
 from rules.text import listed
 

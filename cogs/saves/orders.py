@@ -15,6 +15,7 @@ from cogs.saves import harm, saves
 from data.records.away import StandingOrders, Timer
 from data.records.base import new_id
 from data.records.characters import Character, Save
+from rules.language import tr
 from rules.ozr import orders
 from rules.ozr.adventurer import Adventurer
 from rules.ozr.orders import Orders, Spending
@@ -40,14 +41,14 @@ def form(ctx: Context, who: Character) -> Form:
     for at, (name, label) in enumerate(list(_PLACES.items())[: len(things)]):
         value = "".join(given.first[at : at + 1])
         fields.append(Field(name, label, value, "" if at else _OTHERWISE, choices=things))
-    return Form("If I miss a deadline", _give.to(who.id), fields)
+    return Form(tr("If I miss a deadline"), _give.to(who.id), fields)
 
 
 @action("orders")
 def _give(ctx: Context, id: int) -> Card:
     who = actors.require_playable(ctx, actors.clicked(ctx, id, Adventurer))
     if not (luck := next((each for each in _SPENDING if each == ctx.field("luck")), None)):
-        raise Refusal("I do not know when to spend luck; pick one of the form's three answers.")
+        raise Refusal(tr("I do not know when to spend luck; pick one of the form's three answers."))
     first = tuple(dict.fromkeys(filter(None, map(ctx.field, _PLACES))))
     if unknown := [name for name in first if name not in _losable(who, _orders(ctx, who))]:
         raise Refusal(f"{unknown[0]} cannot take a harm; pick a trait, or an item that protects.")
@@ -55,9 +56,12 @@ def _give(ctx: Context, id: int) -> Card:
     ctx.put(replace(kept, orders=Orders(luck, first)))
     lines = [f"{bold('Spend luck:')} {_SPENDING[luck]}"]
     lines += [f"{bold('Lose first:')} {listed(first, 'then')}"] if first else []
-    lines += [small(_OTHERWISE), small("Orders are for a missed deadline, and never choose death.")]
-    ctx.log(f"{who.name} has new standing orders")
-    return Card(f"{who.name}'s standing orders", lines, private=True)
+    lines += [
+        small(_OTHERWISE),
+        small(tr("Orders are for a missed deadline, and never choose death.")),
+    ]
+    ctx.log(tr("{name} has new standing orders", name=who.name))
+    return Card(tr("{name}'s standing orders", name=who.name), lines, private=True)
 
 
 def follow(ctx: Context, character: int, about: int) -> list[str]:

@@ -6,13 +6,12 @@ pressing an old button, while everyone else's press still counts.
 
 from collections.abc import Sequence
 
-from rules.language import tr
-
 from cogs.core.cards import Card, Choice, Menu
 from cogs.core.context import Context
 from cogs.players import actors
 from cogs.saves import saves
 from data.records.characters import Character, Save
+from rules.language import tr
 
 
 def saves_under(ctx: Context, parent: int, characters: Sequence[Character]) -> list[Save]:

@@ -7,7 +7,6 @@ from typing import Annotated
 
 from discord.ext.commands import Cog
 from msgspec.structs import replace
-from rules.language import tr
 
 from cogs.core import deadlines, live
 from cogs.core.actions import action, gone
@@ -24,6 +23,7 @@ from data.records.base import EVERYONE, new_id
 from data.records.characters import Character, Save
 from data.records.referee import Call
 from rules import limits
+from rules.language import tr
 from rules.ozr import harm
 from rules.ozr.adventurer import Adventurer, AnyHarm, Harm, spend_luck
 from rules.ozr.saves import can_buy, roll_save

@@ -45,7 +45,7 @@ async def test_a_command_and_a_press_are_answered_in_every_kind_of_channel(game,
         game.rolls(6)
         failed = await ann.at(channel).run("/save")
         assert not failed.private
-        assert await ann.at(channel).press(failed, "Other consequence") is failed
+        assert await ann.at(channel).press(failed, "Other") is failed
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ async def test_progress_leaves_a_clicked_card_alone(game, job, ann):
     failed = await ann.run("/save")
     before = ann.seen
     job("click", counting(ann))
-    await ann.press(failed, "Other consequence")
+    await ann.press(failed, "Other")
     assert (ann.seen, failed.edits, failed.buttons) == (before, 1, [])
 
 

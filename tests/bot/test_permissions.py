@@ -134,7 +134,7 @@ async def test_where_replies_are_forced_private_clicks_still_redraw_their_card(g
     game.rolls(6)
     failed = await ann.run("/save")
     assert failed.private and "Use External Apps" in failed.text
-    assert await ann.press(failed, "Other consequence") is failed
+    assert await ann.press(failed, "Other") is failed
     fight = await ann.run("/encounter start foes:ogre")
     panel = await ann.press(fight, "Referee")
     assert panel is not fight and "Use External Apps" not in panel.text

@@ -103,7 +103,7 @@ async def test_a_disk_that_really_fills(discord, process, tmp_path):
 async def test_a_lock_held_for_seconds(discord, process):
     bot = await process().start()
     ann = await adventurer(discord.server().member("Ann"), luck=0)
-    while "Other consequence" not in (failed := await ann.run("/save")).buttons:
+    while "Other" not in (failed := await ann.run("/save")).buttons:
         pass
     discord.deadline = 3
     with closing(sqlite3.connect(bot.database, isolation_level=None)) as other:
@@ -111,7 +111,7 @@ async def test_a_lock_held_for_seconds(discord, process):
         waiting = asyncio.gather(
             ann.run("/coins add amount:2"),
             ann.run("/coins spend amount:9"),
-            ann.press(failed, "Other consequence"),
+            ann.press(failed, "Other"),
             ann.run("/character new"),
         )
         assert await ann.complete("/sheet", "character", "a") == ["Ann"]

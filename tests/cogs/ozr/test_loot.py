@@ -15,7 +15,7 @@ async def test_the_party_takes_splits_and_stashes_the_rest(game, ref, ann, bob):
     await game.restart()
     await bob.press(card, "Split the coins")
     assert "nothing was done" in (await ann.forge(split)).text
-    assert "Silver mitre (200c)\ndented" in (await ann.run("/sheet")).text
+    assert "Silver mitre (200c)\nSilver mitre: dented" in (await ann.run("/sheet")).text
     await ref.pick(card, "Torches ×2")
     await ref.pick(card, "Osk")
     assert held(await game.sheet(bob)) == {"Torches": 2}
@@ -79,6 +79,24 @@ async def test_the_shop_sells_several_things_in_one_pick(game, ann):
     assert "for 3 coins" in (await ann.run("/item sell name:Sword")).text
     await ann.run("/item break name:Dagger")
     assert "add the referee's “price”" in (await ann.run("/item sell name:Dagger")).text
+
+
+async def test_the_shop_leads_one_with_no_coins_to_some(game, ref, ann):
+    await game.give(ann, items=["Sword", "Shield", "Odd stone"])
+    await ref.run("/loot what:30c")
+    shop = await ann.run("/item buy")
+    assert shop.buttons == ["Sell something", "The party's stash"]
+    assert "/coins add" in shop.text
+    await ann.press(shop, "Sell something")
+    assert shop.options == ["Sword: 3c", "Shield: 5c"]
+    stale = shop.copy()
+    await ann.pick(shop, "Shield")
+    assert "Maud sells Shield for 5 coins" in shop.text
+    assert "Coins 0 → 5" in ann.channel.last.text
+    await ann.pick(stale, "Sword")
+    assert "nothing was sold" in shop.text
+    await ann.pick(shop, "Dagger: 3c")
+    assert held(await game.sheet(ann)) == {"Sword": 1, "Odd stone": 1, "Dagger": 1}
 
 
 async def test_a_beaten_foes_gear_comes_as_loot(game, ref, ann):

@@ -4,7 +4,7 @@ import pytest
 
 from rules import limits
 
-FAILED = ["Spend 1 luck", "Injury", "Exhaustion", "Other consequence"]
+FAILED = ["Spend 1 luck", "Injury", "Exhaustion", "Other"]
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ async def test_a_typed_luck_needs_no_sheet_and_shows_its_working(game, ann):
     game.rolls(5, 3)
     card = await ann.run("/save luck:3 advantage:true")
     assert not card.private
-    for part in "Success", "Rolled 5 and 3, kept 3", "luck 3", "3/4":
+    for part in "Success", "Rolled 5 and 3, kept 3", "Luck 3", "chance 3/4":
         assert part in card.text
     assert card.buttons == ["Roll me an adventurer", "Make my own"]
 
@@ -50,7 +50,7 @@ async def test_the_sheets_button_rolls_once_for_each_drawing(game, ann, maud):
     game.rolls(1, 6)
     await ann.press(sheet, "With advantage")
     await ann.press(stale, "Roll a save")
-    assert ann.channel.last.text.startswith("Maud: Success\nRolled 1 and 6")
+    assert ann.channel.last.text.startswith("Maud\nSuccess\nRolled 1 and 6")
     game.rolls(6)
     assert "Failure" in (await ann.press(sheet, "Roll a save")).text
 
@@ -81,7 +81,7 @@ async def test_another_consequence_changes_nothing(game, ann, maud):
     before = await game.sheet(ann)
     card = await fail(game, ann)
     stale = card.copy()
-    await ann.press(card, "Other consequence")
+    await ann.press(card, "Other")
     await ann.press(stale, "Injury")
     assert (card.buttons, await game.sheet(ann)) == ([], before)
 
@@ -155,7 +155,7 @@ async def test_harm_is_settled_against_the_sheet_as_it_is_now(game, ann, maud):
 
 async def test_luck_spent_on_a_saves_harm_makes_it_a_success(game, ann, maud):
     card = await ann.press(await fail(game, ann), "Exhaustion")
-    assert (await ann.press(card, "Spend 1 luck")).text.startswith("Maud: Success")
+    assert (await ann.press(card, "Spend 1 luck")).text.startswith("Maud\nSuccess")
 
 
 async def test_only_a_referee_dismisses_harm(game, ann, ref, maud):
@@ -240,7 +240,7 @@ async def test_a_save_that_a_harm_points_to_outlasts_another_characters_saves(ga
     await game.give(ann, name="Pim")
     for _ in range(8):
         game.rolls(6)
-        await ann.press(await ann.run("/save"), "Other consequence")
+        await ann.press(await ann.run("/save"), "Other")
     await ann.pick(card, "Big")
     assert "the falling beam" in card.text
 
@@ -253,3 +253,27 @@ async def test_a_newcomer_is_told_what_harm_costs_and_how_it_mends(game, ann):
     assert "until a week's rest" in str(card.parts)
     await ann.pick(card, "Big")
     assert "takes a week" in (await ann.run("/rest")).text
+
+
+async def test_what_a_failure_offers_is_explained_once(game, ann, maud):
+    first, second = await fail(game, ann), await fail(game, ann)
+    assert "or take what the referee named" in first.text
+    assert "referee" not in second.text
+    assert first.buttons == second.buttons == FAILED
+
+
+async def test_the_longest_stakes_are_shown_whole(game, ann, maud):
+    stakes = "x" * limits.LINE
+    assert stakes in (await ann.run("/save", reason=stakes)).text
+
+
+async def test_the_sheet_itself_tells_the_result_of_its_button(game, ann, maud):
+    sheet = await ann.run("/sheet")
+    game.rolls(2)
+    await ann.press(sheet, "Roll a save")
+    assert "Success, rolled 2 against luck 2, chance 1/3" in sheet.text
+
+
+async def test_the_sheet_parts_what_protects_from_gear_and_keeps_names_apart(game, ann):
+    await game.give(ann, items=["Crossbow, light", "Shield", "Rope", "Mirror"])
+    assert "Protects Crossbow, light; Shield\nGear Rope, Mirror" in (await ann.run("/sheet")).text

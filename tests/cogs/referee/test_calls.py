@@ -15,10 +15,10 @@ async def test_a_call_pings_the_party_and_gathers_what_follows(game, ref, party)
     assert call.pinged == {ann, bob, cy}
     game.rolls(2, 6, 1, 5)
     await ann.press(call, "Roll")
-    await bob.press(call, "Roll with advantage")
+    await bob.press(call, "Advantage")
     failure = await cy.press(call, "Roll")
-    assert line_of(call, "Maud") == "Maud: Success, rolled 2 against luck 2, chance 1/3"
-    assert "rolled 6 and 1" in line_of(call, "Osk")
+    assert "Maud: Success\nrolled 2 against luck 2, chance 1/3\n" in call.text
+    assert "Osk: Success\nrolled 6 and 1" in call.text
     assert call.buttons == []
     await cy.press(failure, "Injury")
     assert "injury to settle" in line_of(call, "Pell")
@@ -38,13 +38,16 @@ async def test_named_harm_is_a_debt_at_once(game, ref, ann, party):
 async def test_each_player_rolls_once_and_only_if_called(game, ref, ann, bob, party):
     call = await ref.run("/call")
     stale = call.copy()
-    assert (await ann.pick(call, "Maud")).private
-    await ref.pick(call, "Maud", "Pell")
+    assert (call.buttons, call.options) == (["Roll", "Advantage", "Referee"], [])
+    assert (await ann.press(call, "Referee")).options == []
+    panel = await ref.press(call, "Referee")
+    await ref.pick(panel, "Maud", "Pell")
+    assert panel.for_referee and "Yet to roll: Maud and Pell" in panel.text
     assert "not one of those called" in (await bob.press(stale, "Roll")).text
     game.rolls(1)
     await asyncio.gather(*(ann.press(stale, "Roll") for _ in range(5)))
     assert call.text.count("rolled") == 1
-    await ref.press(call, "Close")
+    await ref.press(panel, "Close")
     assert line_of(call, "Pell") == "Pell: did not roll"
 
 
@@ -91,7 +94,7 @@ async def test_waiting_lists_nudges_and_brings_cards_back(game, ref, ann, bob, p
     again = await bob.press(await bob.run("/waiting"), "Answer mine")
     game.rolls(1)
     await bob.press(again, "Roll")
-    await ref.press(await ref.pick(waiting, "Maud"), "Other consequence")
+    await ref.press(await ref.pick(waiting, "Maud"), "Other")
     call = await ref.run("/call")
     game.rolls(1, 1)
     which = await ann.run("/save reason:the ledge")
@@ -149,5 +152,5 @@ async def test_save_asks_when_it_could_mean_either(game, ref, ann, party):
     assert "out of date" in (await ann.pick(stale, "Rockfall")).text
     await ann.pick(await ann.run("/save reason:the leap"), "A separate save")
     assert "the leap" in ann.channel.last.text
-    assert "rolled 6 and 1" in line_of(wolves, "Maud")
+    assert "Maud: Success\nrolled 6 and 1" in wolves.text
     assert "to roll" in line_of(rockfall, "Maud")

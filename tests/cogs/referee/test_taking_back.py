@@ -17,7 +17,7 @@ async def test_a_call_is_not_undone_from_under_its_rolls(game, ref, ann, party):
 
 async def test_undo_cannot_reopen_an_offer_after_rest(game, ref, ann, party):
     game.rolls(6)
-    await ann.press(await ann.run("/save"), "Other consequence")
+    await ann.press(await ann.run("/save"), "Other")
     await ref.run("/rest party:true safe:true")
     assert "changed again" in (await ann.run("/undo")).text
 

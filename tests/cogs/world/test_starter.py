@@ -85,7 +85,7 @@ async def test_a_first_evening_from_help_to_the_recap(game, server, ref, ann, bo
     await press("Call the trap")
     game.rolls(1)
     await ann.press(latest(ann, "Roll"), "Roll")
-    await press("Close (referee)")
+    await ref.press(await ref.press(latest(ann, "Roll"), "Referee"), "Close the call")
     await walk("West → 11", "North → 13", "West → 14")
     await press("Show the treasure")
     await press("Reveal the door")
