@@ -15,7 +15,7 @@ async def test_the_party_takes_splits_and_stashes_the_rest(game, ref, ann, bob):
     await game.restart()
     await bob.press(card, "Split the coins")
     assert "nothing was done" in (await ann.forge(split)).text
-    assert "Silver mitre (200c)\nSilver mitre: dented" in (await ann.run("/sheet")).text
+    assert "(200c), Torches\nSilver mitre: dented" in (await ann.run("/sheet")).text
     await ref.pick(card, "Torches ×2")
     await ref.pick(card, "Osk")
     assert held(await game.sheet(bob)) == {"Torches": 2}

@@ -43,7 +43,8 @@ async def test_a_named_referee_who_imports_stays_a_referee(ref, ann):
 
 
 async def test_someone_added_to_a_call_is_pinged(ref, bob, party):
-    await ref.pick(await ref.run("/call character:Maud"), "Maud", "Osk")
+    call = await ref.run("/call character:Maud")
+    await ref.pick(await ref.press(call, "Referee"), "Maud", "Osk")
     assert ref.channel.last.pinged == {bob}
 
 

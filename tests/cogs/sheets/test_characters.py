@@ -52,7 +52,7 @@ async def test_threads_share_a_campaign_and_private_places_have_their_own(game, 
     for channel in server.general.thread(), server.forum_post():
         assert "Maud" in (await ann.at(channel).run("/sheet")).text
     assert "no adventurer" in (await ann.dm().run("/sheet")).text
-    assert "luck 2" in (await ann.dm().run("/save luck:2")).text
+    assert "Luck 2" in (await ann.dm().run("/save luck:2")).text
     await game.give(ann.dm(), name="Solo")
     assert not (await ann.dm().run("/session start")).private
     botless = game.discord.server(bot=False)
