@@ -1,25 +1,86 @@
-"""Sentences marked for gettext. Each is a whole literal with named blanks, so it can be translated.
+"""Sentences, marked for gettext. Each is a whole literal with named blanks.
 
-There is no catalogue yet, so all come out in English. Whole numbers get their commas here.
+They come out in whatever language is being spoken, which the dispatcher sets for each command.
 """
 
-from gettext import NullTranslations
-from typing import LiteralString
-
-_catalogue = NullTranslations()
-
-
-def tr(sentence: LiteralString, /, **blanks: object) -> str:
-    """As in `tr("Rolled {face}", face=4)`."""
-    return _filled(_catalogue.gettext(sentence), blanks)
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 
-def trn(one: LiteralString, many: LiteralString, n: int, /, **blanks: object) -> str:
+class Language:
+    """English, in which the source is written. `data/languages.py` has the others."""
+
+    code = "en"
+
+    def sentence(self, source: str, context: str = "") -> str:
+        return source
+
+    def counted(self, one: str, many: str, n: int) -> str:
+        return one if n == 1 else many
+
+    def number(self, n: int) -> str:
+        return f"{n:,}"
+
+    def listed(self, words: Sequence[str], last: str) -> str:
+        return f"{', '.join(words[:-1])} {last} {words[-1]}"
+
+    def in_every_language(self, source: str) -> tuple[str, ...]:
+        return (source,)
+
+
+_spoken = ContextVar("spoken", default=Language())  # noqa: B039  (it has no state)
+
+
+def spoken() -> Language:
+    return _spoken.get()
+
+
+def speak(language: Language) -> None:
+    """For the rest of this task."""
+    _spoken.set(language)
+
+
+@contextmanager
+def speaking(language: Language) -> Iterator[None]:
+    token = _spoken.set(language)
+    try:
+        yield
+    finally:
+        _spoken.reset(token)
+
+
+def tr(sentence: str, /, **blanks: object) -> str:
+    """As in `tr("Rolled {face}", face=4)`. The sentence is a literal, or came from `later`."""
+    return _filled(spoken().sentence(sentence), blanks)
+
+
+def trn(one: str, many: str, n: int, /, **blanks: object) -> str:
     """As in `trn("{n} coin", "{n} coins", 3)`."""
-    return _filled(_catalogue.ngettext(one, many, n), blanks | {"n": n})
+    return _filled(spoken().counted(one, many, n), blanks | {"n": n})
+
+
+def trc(context: str, sentence: str, /, **blanks: object) -> str:
+    """For a word with two senses, as in `trc("to pause", "Rest")`."""
+    return _filled(spoken().sentence(sentence, context), blanks)
+
+
+def later(sentence: str) -> str:
+    """Marks a constant, which is made before any language is spoken. Show it with `tr`."""
+    return sentence
+
+
+def known_as(words: str) -> tuple[str, ...]:
+    """Words that people may type, with theirs in every language: `known_as("day, days")`."""
+    lists = spoken().in_every_language(words)
+    return tuple(dict.fromkeys(word.strip() for each in lists for word in each.split(",")))
+
+
+def number(n: int) -> str:
+    return spoken().number(n)
 
 
 def _filled(sentence: str, blanks: dict[str, object]) -> str:
     return sentence.format_map(
-        {name: f"{value:,}" if type(value) is int else value for name, value in blanks.items()}
+        {name: number(value) if type(value) is int else value for name, value in blanks.items()}
     )

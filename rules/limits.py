@@ -1,5 +1,6 @@
 """Every limit on input. The reference page is generated from the lines of this file."""
 
+from rules.language import tr
 from rules.refusal import Refusal, Remedy
 
 # Text, in characters
@@ -202,3 +203,11 @@ def at_most(
     """Refuse a count that is past its limit."""
     if count > limit:
         raise Refusal(f"The limit is {limit:,} {what}; {next_step}.", remedy=remedy)
+
+
+def up_to(
+    count: int, limit: int, sentence: str, /, remedy: Remedy | None = None, **blanks: object
+) -> None:
+    """Refuse a count that is past its limit. The sentence is marked, and may hold `{limit}`."""
+    if count > limit:
+        raise Refusal(tr(sentence, limit=limit, **blanks), remedy=remedy)

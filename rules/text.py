@@ -9,6 +9,7 @@ from typing import TypeVar
 from rapidfuzz.fuzz import ratio
 from rapidfuzz.process import extractOne
 
+from rules.language import spoken
 from rules.refusal import Refusal, Remedy
 
 T = TypeVar("T")
@@ -142,7 +143,7 @@ def _by_later_word(typed: str, things: Iterable[T], name: Callable[[T], str]) ->
 
 def listed(words: Sequence[str], last: str = "and") -> str:
     """As in "a, b and c"."""
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+    return spoken().listed(words, last) if len(words) > 1 else "".join(words)
 
 
 def some_of(things: Sequence[object]) -> str:

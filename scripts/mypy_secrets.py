@@ -41,6 +41,7 @@ FORMATTERS = {
     "builtins.str.format",
     "functools._lru_cache_wrapper.__call__",
     "rules.language.tr",
+    "rules.language.trc",
     "rules.language.trn",
     "rules.text.some_of",
 }

@@ -96,6 +96,7 @@ def _own_folders(tmp_path, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     for name in "DATABASE_URL", "BACKUPS_KEPT", "OFFLINE_SECONDS":
         monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("LANGUAGE", "en")
     monkeypatch.setenv("XDG_DATA_HOME", os.fspath(tmp_path / "share"))
     monkeypatch.setenv("XDG_STATE_HOME", os.fspath(tmp_path / "state"))
 

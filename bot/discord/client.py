@@ -20,12 +20,15 @@ from bot.discord.rate_limit import RateLimit
 from bot.discord.replies import Answer
 from bot.discord.retention import Retention
 from bot.discord.timers import Timers
+from bot.discord.translator import Translator
 from bot.hosting.settings import Settings
 from cogs.catalogue import all_cogs
 from cogs.characters.show import MEMBER_MENU, member_sheet
 from cogs.core.actions import ACTIONS, split_page
 from cogs.core.context import Caller
 from cogs.core.dispatcher import Click, Dispatcher, Outcome
+from data import languages
+from rules.language import speak
 
 log = logging.getLogger(__name__)
 
@@ -75,6 +78,7 @@ class Rushlight(commands.AutoShardedBot):
         await self.add_cog(Retention(self, self.path.store))
         await self.add_cog(self.timers)
         self.tree.add_command(app_commands.ContextMenu(name=MEMBER_MENU, callback=self._sheet_of))
+        await self.tree.set_translator(Translator())
         rich_text.learn_commands(await self.tree.sync())
         await rich_text.learn_faces(self)
         invite = app_setup.invite(application)
@@ -101,6 +105,7 @@ class Rushlight(commands.AutoShardedBot):
         command = interaction.command
         assert isinstance(command, app_commands.Command)
         given = {name: value for name, value in interaction.namespace if isinstance(value, str)}
+        await _speak_as(interaction)
         return await self.path.suggest(caller_of(interaction), command, option, given)
 
     async def _sheet_of(self, interaction: discord.Interaction, user: discord.User) -> None:
@@ -133,9 +138,10 @@ class Rushlight(commands.AutoShardedBot):
         assert task
         self._answering.add(task)
         occasion.set(_occasion_of(interaction))
-        caller = caller_of(interaction)
-        answer = Answer(self.path, self.edits, interaction, caller)
         try:
+            await _speak_as(interaction)
+            caller = caller_of(interaction)
+            answer = Answer(self.path, self.edits, interaction, caller)
             if objection := self._objection(caller):
                 await answer.deliver(Outcome.refused(objection))
             else:
@@ -163,9 +169,15 @@ class Rushlight(commands.AutoShardedBot):
         if interaction.type is discord.InteractionType.application_command and not (
             interaction.response.is_done()
         ):
+            await _speak_as(interaction)
             answer = Answer(self.path, self.edits, interaction, caller_of(interaction))
             sentence = "I could not read that command; reload Discord and try again."
             await answer.deliver(Outcome.refused(sentence))
+
+
+async def _speak_as(interaction: discord.Interaction) -> None:
+    """Each interaction has a task of its own, so this holds for that one alone."""
+    speak(await languages.read(languages.language_for(interaction.locale.value)))
 
 
 def _occasion_of(interaction: discord.Interaction) -> str:

@@ -18,10 +18,12 @@ from bot.terminal.session import OWN_COMMANDS, Session
 from cogs.core.cards import Card, Field
 from cogs.core.dispatcher import Dispatcher
 from cogs.core.markup import bold, small
+from data import languages
 from data.formats.encoding import decode
 from data.store import long_changes
 from data.store.store import Store
 from rules import limits
+from rules.language import speak
 from rules.text import clean, shorten
 
 _QUITS = ("/quit", "/exit", "quit", "exit")
@@ -40,6 +42,7 @@ _WELCOME = Card(
 
 
 async def play(settings: Settings) -> None:
+    speak(languages.of_the_system())
     screen = Screen(Console(highlight=False))
     async with aclosing(await Store.open(settings.database)) as store:
         await long_changes.catch_up(store)

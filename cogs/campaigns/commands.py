@@ -13,7 +13,7 @@ from cogs.campaigns.channels import (
     require_free_name,
     require_organiser,
 )
-from cogs.core import deadlines
+from cogs.core import deadlines, speech
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
 from cogs.core.context import Context, Person, Upload
@@ -21,9 +21,11 @@ from cogs.core.markup import bold, link, small
 from cogs.core.referees import founded_by
 from cogs.time.commands import terrain_names
 from cogs.time.words import span
+from data import languages
 from data.records.base import new_id
 from data.records.campaign import Campaign
 from rules import limits
+from rules.language import tr
 from rules.ozr.house import HouseRules, with_terrain
 from rules.refusal import Refusal
 from rules.text import find, listed
@@ -33,12 +35,16 @@ def _names(ctx: Context) -> list[str]:
     return [campaign.name for campaign in ctx.ledger.campaigns()]
 
 
+def _languages(_: Context) -> list[str]:
+    return list(languages.names())
+
+
 class Campaigns(GroupCog, name="campaign", description="Games, referees and house rules"):
     @command("Begin another campaign, played in this channel")
     def new(self, ctx: Context, name: Annotated[str, Option("Its name")]) -> Card:
         require_organiser(ctx)
         before = ctx.campaign.name
-        campaign = Campaign(id=new_id(), name=name)
+        campaign = Campaign(id=new_id(), name=name, language=ctx.reader.code)
         found(ctx, founded_by(campaign, ctx.caller.place, ctx.caller.manager))
         ctx.log(f"The campaign {name} begins", kind="final")
         back = small(f"{before} is kept as it was; \v/campaign use brings it back.")
@@ -101,6 +107,9 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
         ] = None,
         name: Annotated[str, Option("A new name for the campaign")] = "",
         due: deadlines.Due = "",
+        language: Annotated[
+            str, Option("The language of the cards that everyone sees", _languages)
+        ] = "",
     ) -> Card:
         if bool(terrain) != (distance is not None):
             raise Refusal("“terrain” and “distance” go together; give both.")
@@ -109,10 +118,13 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
         house = replace(house, units=units or house.units, due=deadlines.allowed(ctx, due))
         house = house if useful is None else replace(house, only_useful_traits=useful)
         changed = replace(ctx.campaign, rules=house, name=name or ctx.campaign.name)
+        if language:
+            changed = replace(changed, language=_language_called(language))
         if changed != ctx.campaign:
             require_free_name(ctx, changed)
             _keep(ctx, changed)
-        lines = _house(house)
+        speech.follow_the_campaign(ctx)
+        lines = [*_house(house), *_language_line(changed, always=bool(language))]
         if due and house.due:
             deadlines.warn(ctx)
             lines.append(small("This starts with the next call, harm or vote."))
@@ -129,7 +141,7 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
             ["every channel with no campaign of its own"] if campaign.default else []
         ) + channels
         others = [name for name in _names(ctx) if name != campaign.name]
-        lines = [referees_line(ctx), *_house(campaign.rules)]
+        lines = [referees_line(ctx), *_house(campaign.rules), *_language_line(campaign)]
         if where and others:
             lines.append(f"{bold('Played in')} {listed(where)}")
         if others:
@@ -153,6 +165,21 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
 
 def _keep(ctx: Context, campaign: Campaign) -> None:
     ctx.ledger.campaign = ctx.put(campaign)
+
+
+def _language_called(typed: str) -> str:
+    if code := languages.code_called(typed):
+        return code
+    offered = listed(list(languages.names()), "or")
+    raise Refusal(tr("I do not speak “{typed}”; pick {offered}.", typed=typed, offered=offered))
+
+
+def _language_line(campaign: Campaign, always: bool = False) -> list[str]:
+    code = languages.language_for(campaign.language).code
+    if code == languages.ENGLISH.code and not always:
+        return []
+    name = next(name for name, each in languages.names().items() if each == code)
+    return [f"{bold(tr('Language'))} {name}"]
 
 
 def _house(house: HouseRules) -> list[str]:

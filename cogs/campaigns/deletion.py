@@ -126,7 +126,8 @@ async def _delete(job: Job, id: int, entry: int, card: Card, copied_to: int | No
 
 def _begin_afresh(ctx: Context) -> None:
     """With an id of its own, as the old campaign's rows take a while to go."""
-    fresh = ctx.add(replace(Campaign.first(), id=new_id(), referees=ctx.campaign.referees))
+    fresh = replace(Campaign.first(), id=new_id(), referees=ctx.campaign.referees)
+    fresh = ctx.add(replace(fresh, language=ctx.campaign.language))
     if name_taken(ctx, fresh):
         ctx.put(replace(fresh, name=f"{fresh.name} {fresh.id % 1000}"))
 

@@ -183,9 +183,6 @@ def refusal(sentence: str, *buttons: Button) -> Card:
     return Card("", [sentence], [buttons], tone="wary", private=True, fresh=True)
 
 
-UNHEARD = Card(
-    "",
-    ["Discord would not let me post that, so nobody has seen it; tell them yourself."],
-    tone="wary",
-    private=True,
-)
+def unheard() -> Card:
+    said = tr("Discord would not let me post that, so nobody has seen it; tell them yourself.")
+    return Card("", [said], tone="wary", private=True)

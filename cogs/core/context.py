@@ -4,17 +4,19 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar, TypeVarTuple, cast
 
-from cogs.core.cards import UNHEARD, Card
+from cogs.core.cards import Card
 from cogs.core.markup import plain
 from cogs.core.referees import may_referee, not_a_referee
 from cogs.core.slow import Request, SlowWork, Suspended
 from cogs.core.slow import Upload as Upload
+from data.languages import ENGLISH
 from data.records.base import Record
 from data.records.campaign import Campaign, Player
 from data.records.entry import EntryKind
 from data.store.ledger import Ledger, Place
 from rules import limits
 from rules.dice import Dice
+from rules.language import Language
 from rules.refusal import Refusal
 from rules.secrecy import BARS, Barred, Secret, public, revealed
 from rules.text import clean
@@ -86,12 +88,18 @@ def no_bars(text: Barred, name: str) -> str:
 
 class Context:
     def __init__(
-        self, ledger: Ledger, caller: Caller, dice: Dice, results: Mapping[Request, Any]
+        self,
+        ledger: Ledger,
+        caller: Caller,
+        dice: Dice,
+        results: Mapping[Request, Any],
+        reader: Language = ENGLISH,
     ) -> None:
         self._dice = dice
         self._results = results
         self.ledger = ledger
         self.caller = caller
+        self.reader = reader  # the caller's own language
         self.user = caller.place.user
         self.get, self.all, self.owned = ledger.get, ledger.all, ledger.owned
         self.add, self.put, self.delete = ledger.add, ledger.put, ledger.delete
@@ -104,7 +112,7 @@ class Context:
         """Further cards, sent after the reply."""
         self.announcements: list[Card] = []
         """Cards that the bot posts by itself, naming no caller. See `require_posting`."""
-        self.unheard = UNHEARD
+        self.unheard: Card | None = None
         """The reply instead, should Discord refuse an announcement."""
 
     @property

@@ -6,18 +6,19 @@ import secrets
 import traceback
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
-from cogs.core import forms, live, pictures
+from cogs.core import forms, live, pictures, speech
 from cogs.core.actions import perform, split_page
-from cogs.core.cards import UNHEARD, Button, Card, Detour, Form, Reply, refusal
+from cogs.core.cards import Button, Card, Detour, Form, Reply, unheard
 from cogs.core.caveats import with_caveats
 from cogs.core.commands import AppCommand, described
 from cogs.core.context import Caller, Context
 from cogs.core.fit import fit
 from cogs.core.jobs import Job
 from cogs.core.journal import write_entry
+from cogs.core.outcome import Outcome as Outcome
+from cogs.core.outcome import Post as Post
 from cogs.core.remedies import with_command
 from cogs.core.slow import Queues, SlowWork, Suspended
 from cogs.core.typed_secrets import hide_command
@@ -25,6 +26,7 @@ from data.store.ledger import Ledger
 from data.store.store import AlreadyDone, Store
 from rules import limits
 from rules.dice import Dice
+from rules.language import later, spoken, tr
 from rules.refusal import Refusal
 from rules.text import clean, clean_lines, fold
 
@@ -33,8 +35,9 @@ log = logging.getLogger(__name__)
 
 _SUGGESTIONS = 25
 _SLOW_STEPS = 20  # in one command, so that a handler whose requests keep changing ends
-_SORRY = "Something went wrong on my side and nothing changed; try again in a moment."
-_REPEATED = "That was already done; see \v/journal show for what happened."
+_SORRY = later("Something went wrong on my side and nothing changed; try again in a moment.")
+_REPEATED = later("That was already done; see \v/journal show for what happened.")
+_NOTHING = Card("")
 
 
 def secure_dice(sides: int) -> int:
@@ -48,26 +51,6 @@ class Click(NamedTuple):
     picked: Sequence[str] = ()
     typed: Mapping[str, str] = {}
     on_private: bool | None = None  # None if it came from no card
-
-
-class Post(NamedTuple):
-    card: Card
-    follow: int = 0  # for a live card, what to tell `Dispatcher.card_sent` once it is sent
-
-
-@dataclass
-class Outcome:
-    reply: Post | Form
-    in_place: bool = False
-    posts: list[Post] = field(default_factory=list)
-    announcements: list[Card] = field(default_factory=list)
-    edits: list[live.Edit] = field(default_factory=list)
-    order: int = 0  # a later outcome draws a later state
-    unheard: Card = UNHEARD  # the reply instead, if an announcement fails
-
-    @classmethod
-    def refused(cls, sentence: str, *buttons: Button) -> "Outcome":
-        return cls(Post(fit(refusal(sentence, *buttons))))
 
 
 class Dispatcher:
@@ -117,7 +100,7 @@ class Dispatcher:
         complete = spec.options[option].complete
 
         def names(ledger: Ledger) -> list[str]:
-            ctx = Context(ledger, caller, self.dice, {})
+            ctx = Context(ledger, caller, self.dice, {}, spoken())
             ctx.typed = {name: clean(text) for name, text in given.items()}
             if not complete or (spec.referee and not ctx.referee):
                 return []
@@ -188,13 +171,17 @@ class Dispatcher:
     ) -> T:
         """Commit a handler and what follows it, doing any slow work that it asks for first."""
         committed: list[T] = []
+        reader = spoken()
 
         async def finish(last: Callable[[Context], Any]) -> None:
             thrown: dict[tuple[int, int], int] = {}
 
-            def attempt(ledger: Ledger) -> T:
-                ctx = Context(ledger, caller, _again(self.dice, thrown), job.results)
+            def run(ledger: Ledger) -> T:
+                ctx = Context(ledger, caller, _again(self.dice, thrown), job.results, reader)
                 return then(ctx, last(ctx))
+
+            def attempt(ledger: Ledger) -> T:
+                return speech.run_for(reader, ledger, run)
 
             for _ in range(_SLOW_STEPS):
                 try:
@@ -240,8 +227,8 @@ class Dispatcher:
         first = Post(shown(reply, page)) if in_place else post(reply, page)
         posts = [post(card) for card in ctx.posts]
         announcements = [fit(card) for card in ctx.announcements]
-        unheard = fit(ctx.unheard) if announcements else UNHEARD
-        return Outcome(first, in_place, posts, announcements, edits, next(self._order), unheard)
+        instead = fit(ctx.unheard or unheard()) if announcements else _NOTHING
+        return Outcome(first, in_place, posts, announcements, edits, next(self._order), instead)
 
 
 def _again(dice: Dice, thrown: dict[tuple[int, int], int]) -> Dice:
@@ -264,10 +251,10 @@ async def _answer(work: Awaitable[Outcome], ways_on: Callable[[], list[Button]] 
     except Refusal as reason:
         return Outcome.refused(with_command(reason), *ways_on())
     except AlreadyDone:
-        return Outcome.refused(_REPEATED)
+        return Outcome.refused(tr(_REPEATED))
     except Exception as error:
         _log("A command", error)
-        return Outcome.refused(_SORRY, *ways_on())
+        return Outcome.refused(tr(_SORRY), *ways_on())
 
 
 def _log(what: str, error: Exception) -> None:

@@ -8,6 +8,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, suppress
+from contextvars import copy_context
 from functools import partial
 from types import FunctionType
 from typing import Any, NamedTuple, TypeVar, TypeVarTuple
@@ -71,7 +72,8 @@ class SlowWork(AsyncExitStack):
 
     async def brief(self, function: Callable[[*Ts], T], *arguments: *Ts) -> T:
         async with self._queues.brief.turn(self._place.home):
-            return await self._loop.run_in_executor(_brief_thread, function, *arguments)
+            call = partial(function, *arguments)
+            return await self._loop.run_in_executor(_brief_thread, copy_context().run, call)
 
     async def in_worker(self, function: Callable[[*Ts], T], *arguments: *Ts) -> T:
         if not self._long:

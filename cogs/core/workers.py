@@ -17,6 +17,7 @@ from typing import TypeVar, TypeVarTuple
 import pebble
 
 from rules import limits
+from rules.language import Language, speaking, spoken
 from rules.refusal import Refusal
 
 T = TypeVar("T")
@@ -53,7 +54,7 @@ class Worker:
             self._pool = pebble.ProcessPool(
                 1, initializer=_prepare, initargs=[self._nice], context=spawn
             )
-        call = self.seconds, self.mib, function, *arguments
+        call = self.seconds, self.mib, spoken(), function, *arguments
         self._running += 1
         try:
             running = self._pool.schedule(_limited, call, timeout=self.seconds * _CLOCK)
@@ -116,9 +117,11 @@ def _end_with_the_bot() -> None:
     os._exit(1)
 
 
-def _limited(seconds: float, mib: int, function: Callable[[*Ts], T], *arguments: *Ts) -> T:
+def _limited(
+    seconds: float, mib: int, language: Language, function: Callable[[*Ts], T], *arguments: *Ts
+) -> T:
     try:
-        with _limits(seconds, mib):
+        with speaking(language), _limits(seconds, mib):
             return function(*arguments)
     except Exception as error:
         # A reader may have mistaken a lack of memory for a damaged file.

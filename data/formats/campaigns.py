@@ -41,6 +41,7 @@ class _Head(msgspec.Struct):
     name: Name
     referees: Annotated[tuple[Id, ...], Meta(max_length=limits.REFEREES)] = ()
     rules: HouseRules = HouseRules()
+    language: Name = "en"
     part: _Part | None = None
     records: dict[str, list[Any]] = {}
     journal: list[Any] = []
@@ -78,6 +79,8 @@ def render_campaign(
     if UNREADABLE in gaps:
         head[UNREADABLE] = gaps.pop(UNREADABLE)
     entries = gaps.pop("", msgspec.Raw(b"[]"))
+    if campaign.language != "en":
+        head["language"] = campaign.language
     rest = {"referees": campaign.referees, "rules": campaign.rules, "records": gaps}
     in_order = (lists[section] for section in (UNREADABLE, *gaps, "") if section in lists)
     return filled(head | rest | {"journal": entries}, in_order)
@@ -128,7 +131,8 @@ def _head(raw: bytes) -> _Head:
 
 def _campaign(head: _Head) -> Campaign:
     name = clean(head.name) or "Imported"
-    return Campaign(id=new_id(), name=name, rules=head.rules).with_referees(head.referees)
+    campaign = Campaign(id=new_id(), name=name, rules=head.rules, language=clean(head.language))
+    return campaign.with_referees(head.referees)
 
 
 def _unpacked(raw: bytes) -> bytes:

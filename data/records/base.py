@@ -7,6 +7,9 @@ import hashlib
 import random
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import UTC, datetime
 from functools import cache
 from typing import Annotated, ClassVar, Self, TypeAlias, TypeVar
@@ -169,11 +172,35 @@ def _default_owner(kind: type[Record]) -> int | None:
 
 def new_id() -> int:
     """An id that sorts by time. Its random part keeps processes apart."""
+    return _ids.get()()
+
+
+@contextmanager
+def same_ids(made: list[int]) -> Iterator[None]:
+    """Gives the ids of that list again, and adds to it any more that are made."""
+    again = iter(made.copy())
+
+    def next_id() -> int:
+        if not (id := next(again, 0)):
+            made.append(id := _fresh_id())
+        return id
+
+    token = _ids.set(next_id)
+    try:
+        yield
+    finally:
+        _ids.reset(token)
+
+
+def _fresh_id() -> int:
     global _last_id
     now = int((time.time() - _EPOCH) * 1000)
     with _making_id:
         _last_id = max(_last_id + 1, now << _RANDOM_BITS | _random.getrandbits(_RANDOM_BITS))
         return _last_id
+
+
+_ids = ContextVar("ids", default=_fresh_id)
 
 
 def id_from(text: str) -> int:

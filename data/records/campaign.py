@@ -29,6 +29,7 @@ class Campaign(Record, frozen=True, kw_only=True):
     channels: Annotated[tuple[Id, ...], Meta(max_length=limits.CHANNELS)] = ()
     referees: Annotated[tuple[Id, ...], Meta(max_length=limits.REFEREES)] = ()
     rules: HouseRules = HouseRules()
+    language: Name = "en"  # of its shared cards and its journal
     # It may hold secrets but has no referee, so a manager must take over before reading them.
     vacant: bool = False
     # Who prepared its secrets under an older release. While it is vacant, they need not take over.

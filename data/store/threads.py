@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import Any, TypeVar, cast
 
 from sqlalchemy import Connection, Executable
@@ -91,7 +92,7 @@ async def _in_thread(share: TimeShare, work: Callable[[], T]) -> T:
         except StopIteration as error:  # no future can hold it
             raise RuntimeError("StopIteration").with_traceback(error.__traceback__) from None
 
-    return await asyncio.get_running_loop().run_in_executor(_threads, run)
+    return await asyncio.get_running_loop().run_in_executor(_threads, copy_context().run, run)
 
 
 async def write(

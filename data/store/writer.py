@@ -3,8 +3,8 @@
 import asyncio
 from collections import Counter, deque
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, TypeVar, TypeVarTuple
 
 from sqlalchemy import Connection
 from sqlalchemy.ext.asyncio import AsyncEngine
@@ -16,9 +16,11 @@ from data.store.batch import Batch
 from data.store.engines import begin, data_version, is_sqlite
 from data.store.errors import TROUBLE, cause, for_players
 from data.store.ledger import Ledger, Place
+from rules.language import Language, speaking, spoken
 from rules.refusal import Refusal
 
 T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 
 _BATCH = 64  # commands in one commit
 _HELD = 6_000_000  # roughly, the bytes of records that stay at hand from one commit to the next
@@ -37,6 +39,12 @@ class _Job:
     command: tuple[Place, Callable[[Ledger], Any]] | None = None
     statements: Callable[[Batch], Any] | None = None
     declines: tuple[type[Exception], ...] = ()
+    language: Language = field(default_factory=spoken)
+
+    def says(self, function: Callable[[*Ts], T], *arguments: *Ts) -> T:
+        """Call it in the language of whoever queued this, for the sake of any refusal."""
+        with speaking(self.language):
+            return function(*arguments)
 
 
 class _Held(NamedTuple):
@@ -105,7 +113,7 @@ class Writer:
                 for job in jobs:
                     await self._commit([job])
                 return
-            results = [transaction.explain(error) for _ in jobs]
+            results = [job.says(transaction.explain, error) for job in jobs]
         self._held = transaction.to_hold
         if transaction.erased:
             await self.scrubber.settle()
@@ -140,7 +148,7 @@ class _Transaction:
         batch.connection = connection
         batch.fetched.clear()
         read_for(batch, [job.command[0] for job in self.jobs if job.command])
-        results = [self._attempt(batch, job) for job in self.jobs]
+        results = [job.says(self._attempt, batch, job) for job in self.jobs]
         batch.flush()
         if batch.erased:
             scrub.note_due(connection)

@@ -166,7 +166,7 @@ class Exchange:
             ),
             "app_permissions": str(channel.bot_permissions),
             "attachment_size_limit": self.discord.upload_limits.get(member.id, limits.FILE_SIZE),
-            "locale": "en-GB",
+            "locale": member.locale,
             "entitlements": [],
         }
         if stated := channel.in_interaction():

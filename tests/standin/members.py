@@ -29,6 +29,14 @@ class Member:
         self.id, self.name, self.manager, self.roles = user_id, name, manager, list(roles)
         self.mention = f"<@{user_id}>"
 
+    @property
+    def locale(self):
+        return self.discord.locales.get(self.id, "en-GB")
+
+    @locale.setter
+    def locale(self, locale):
+        self.discord.locales[self.id] = locale
+
     def __repr__(self):
         return f"<{self.name} in {self.channel.name}>"
 

@@ -30,6 +30,7 @@ class StandIn:
         }
         self.application = {}
         self.logins_left = 1000
+        self.locales = {}  # by user
         self.unplugged = False
         self.upload_limits = {}  # by user id, for those whom Nitro allows larger files
         self.shards = 1  # the count that Discord recommends

@@ -1,0 +1,142 @@
+"""The languages in `content/languages/`: one `.po` file each, read when it is first spoken.
+
+Babel is imported late, as an English game never needs it.
+"""
+
+import asyncio
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from gettext import GNUTranslations
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+from rules.language import Language
+from rules.text import fold
+
+if TYPE_CHECKING:
+    from babel.messages import Catalog
+
+FOLDER = files("data") / "content" / "languages"
+COMMANDS = "command"
+"""The gettext context of the commands' descriptions and choices."""
+TYPED = "typed"
+"""The context of `known_as`."""
+
+_catalogues: dict[str, GNUTranslations] = {}
+
+
+@dataclass(frozen=True)
+class English(Language):
+    """Like the others, it understands what is typed in any language."""
+
+    def in_every_language(self, source: str) -> tuple[str, ...]:
+        return source, *filter(None, (part(code, TYPED).get(source) for code in codes()))
+
+
+@dataclass(frozen=True)
+class Translated(English):
+    code: str = ""
+
+    def sentence(self, source: str, context: str = "") -> str:
+        catalogue = _catalogue(self.code)
+        if not source:
+            return ""  # which gettext would take for the file's header
+        return catalogue.pgettext(context, source) if context else catalogue.gettext(source)
+
+    def counted(self, one: str, many: str, n: int) -> str:
+        return _catalogue(self.code).ngettext(one, many, abs(n))
+
+    def number(self, n: int) -> str:
+        from babel.numbers import format_decimal
+
+        return format_decimal(n, locale=self.code)
+
+    def listed(self, words: Sequence[str], last: str) -> str:
+        from babel.lists import format_list
+
+        return format_list(words, "or" if last == "or" else "standard", self.code)
+
+
+ENGLISH = English()
+
+
+@cache
+def codes() -> tuple[str, ...]:
+    names = (file.name for file in FOLDER.iterdir())
+    return tuple(sorted(name.removesuffix(".po") for name in names if name.endswith(".po")))
+
+
+@cache
+def language_for(name: str) -> Language:
+    """The nearest that we have to `pt-BR`, `es-419` or `de_AT.UTF-8`, or else English."""
+    wanted = name.partition(".")[0].replace("-", "_")
+    near = [code for code in codes() if code.partition("_")[0] == wanted.partition("_")[0]]
+    return Translated(wanted if wanted in near else near[0]) if near else ENGLISH
+
+
+def of_the_system() -> Language:
+    from babel import default_locale
+
+    return language_for(default_locale(("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")) or "")
+
+
+def is_read(language: Language) -> bool:
+    return not isinstance(language, Translated) or language.code in _catalogues
+
+
+async def read(language: Language) -> Language:
+    """Read its file in a thread, so that no other server waits for that."""
+    if not is_read(language):
+        await asyncio.to_thread(_catalogue, language.code)
+    return language
+
+
+@cache
+def names() -> dict[str, str]:
+    """Each language's code, by its own name for itself."""
+    from babel import Locale
+
+    every = ENGLISH.code, *codes()
+    return {str(Locale.parse(code).language_name).capitalize(): code for code in every}
+
+
+def code_called(typed: str) -> str:
+    """By its code, its own name or its name in any of the others, as in "pt" or "Allemand"."""
+    from babel import Locale
+
+    every = ENGLISH.code, *codes()
+    for code in every:
+        called = (Locale.parse(each).languages.get(code.partition("_")[0], "") for each in every)
+        if fold(typed.replace("_", "")) in {fold(code.replace("_", "")), *map(fold, called)}:
+            return code
+    return next((code for code in every if code.partition("_")[0] == typed.lower()), "")
+
+
+@cache
+def part(code: str, context: str) -> dict[str, str]:
+    """The few entries of one context, which are needed before anyone speaks the language."""
+    header, *entries = _text(code).split("\n\n")
+    wanted = [each for each in entries if f'msgctxt "{context}"' in each]
+    found = (each for each in _parsed("\n\n".join([header, *wanted])) if each.context == context)
+    return {str(each.id): str(each.string) for each in found if each.string and not each.fuzzy}
+
+
+def _catalogue(code: str) -> GNUTranslations:
+    if code not in _catalogues:
+        from babel.messages.mofile import write_mo
+
+        write_mo(compiled := io.BytesIO(), _parsed(_text(code)))
+        _catalogues[code] = GNUTranslations(io.BytesIO(compiled.getvalue()))
+    return _catalogues[code]
+
+
+def _text(code: str) -> str:
+    return (FOLDER / f"{code}.po").read_text(encoding="utf-8")
+
+
+def _parsed(text: str) -> "Catalog":
+    from babel.messages.pofile import read_po
+
+    return read_po(io.StringIO(text), ignore_obsolete=True)
