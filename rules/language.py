@@ -6,6 +6,10 @@ They come out in whatever language is being spoken, which the dispatcher sets fo
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import NewType
+
+Marked = NewType("Marked", str)
+"""A sentence from `later`. mypy lets `tr` take only this or a literal, and so no user's text."""
 
 
 class Language:
@@ -51,7 +55,7 @@ def speaking(language: Language) -> Iterator[None]:
 
 
 def tr(sentence: str, /, **blanks: object) -> str:
-    """As in `tr("Rolled {face}", face=4)`. The sentence is a literal, or came from `later`."""
+    """As in `tr("Rolled {face}", face=4)`."""
     return _filled(spoken().sentence(sentence), blanks)
 
 
@@ -65,9 +69,9 @@ def trc(context: str, sentence: str, /, **blanks: object) -> str:
     return _filled(spoken().sentence(sentence, context), blanks)
 
 
-def later(sentence: str) -> str:
+def later(sentence: str) -> Marked:
     """Marks a constant, which is made before any language is spoken. Show it with `tr`."""
-    return sentence
+    return Marked(sentence)
 
 
 def known_as(words: str) -> tuple[str, ...]:

@@ -1,6 +1,6 @@
 """Every limit on input. The reference page is generated from the lines of this file."""
 
-from rules.language import tr
+from rules.language import Marked, tr
 from rules.refusal import Refusal, Remedy
 
 # Text, in characters
@@ -210,4 +210,4 @@ def up_to(
 ) -> None:
     """Refuse a count that is past its limit. The sentence is marked, and may hold `{limit}`."""
     if count > limit:
-        raise Refusal(tr(sentence, limit=limit, **blanks), remedy=remedy)
+        raise Refusal(tr(Marked(sentence), limit=limit, **blanks), remedy=remedy)

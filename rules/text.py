@@ -9,7 +9,7 @@ from typing import TypeVar
 from rapidfuzz.fuzz import ratio
 from rapidfuzz.process import extractOne
 
-from rules.language import spoken
+from rules.language import spoken, tr
 from rules.refusal import Refusal, Remedy
 
 T = TypeVar("T")
@@ -103,11 +103,13 @@ def find(
     name: Callable[[T], str] = str,
     remedy: Remedy | None = None,
 ) -> T:
-    """The one thing that a name means. `missing` is the refusal, as "cause; next step."."""
+    """The one thing that a name means. `missing` is the refusal where nothing is near."""
     things = list(things)
     if not (found := meant(typed, things, name)):
         if near := closest(typed, [name(thing) for thing in things]):
-            raise Refusal(f"{missing.rpartition(';')[0]}; did you mean {near}?")
+            raise Refusal(
+                tr("I find no “{typed}”; did you mean {near}?", typed=shorten(typed), near=near)
+            )
         raise Refusal(missing, remedy=remedy)
     return only(typed, found, name)
 
@@ -117,8 +119,14 @@ def only(typed: str, found: Sequence[T], name: Callable[[T], str] = str) -> T:
     if len(found) > 1:
         names = [name(thing) for thing in found[:_SHOWN_CANDIDATES]]
         if len(found) > len(names):
-            names.append(f"{len(found) - len(names)} more")
-        raise Refusal(f"“{typed}” could be {listed(names, 'or')}; type the one you mean.")
+            names.append(tr("{n} more", n=len(found) - len(names)))
+        raise Refusal(
+            tr(
+                "“{typed}” could be {names}; type the one you mean.",
+                typed=typed,
+                names=listed(names, "or"),
+            )
+        )
     return found[0]
 
 
@@ -148,7 +156,7 @@ def listed(words: Sequence[str], last: str = "and") -> str:
 
 def some_of(things: Sequence[object]) -> str:
     """As in "1, 2, 3 and 40 more"."""
-    more = [f"{len(things) - _SOME:,} more"] if len(things) > _SOME else []
+    more = [tr("{n} more", n=len(things) - _SOME)] if len(things) > _SOME else []
     return listed([*map(str, things[:_SOME]), *more])
 
 

@@ -6,6 +6,7 @@ Without it, `f"{notes}"` would be a plain `str`, as mypy lets any object be form
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from mypy.nodes import StrExpr
 from mypy.plugin import FunctionContext, FunctionSigContext, MethodContext, MethodSigContext, Plugin
 from mypy.subtypes import find_member, is_subtype
 from mypy.type_visitor import TypeTranslator
@@ -21,6 +22,7 @@ from mypy.types import (
 )
 
 SECRET = "rules.secrecy.Secret"
+MARKED = "rules.language.Marked"
 
 # Given a secret, each `str` in their signatures stands for one. None may raise a Refusal with it.
 KEEP_BARS = {"rules.text.clean", "rules.text.clean_lines"}
@@ -40,7 +42,6 @@ FORMATTERS = {
     "builtins.format",
     "builtins.str.format",
     "functools._lru_cache_wrapper.__call__",
-    "rules.language.tr",
     "rules.language.trc",
     "rules.language.trn",
     "rules.text.some_of",
@@ -95,6 +96,15 @@ def formatter(call: FunctionContext | MethodContext) -> Type:
     return result.accept(InPlaceOfStr(wholly(secret))) if secret else result
 
 
+def translated(call: FunctionContext) -> Type:
+    """A sentence is a format, so it must never be a user's text."""
+    sentence = get_proper_type(call.arg_types[0][0])
+    marked = isinstance(sentence, Instance) and sentence.type.fullname == MARKED
+    if not (marked or isinstance(call.args[0][0], StrExpr)):
+        call.api.fail("A sentence must be a literal, or come from later()", call.context)
+    return formatter(call)
+
+
 def replaced(call: FunctionContext) -> Type:
     """msgspec's `replace` takes anything for any field."""
     struct = get_proper_type(call.default_return_type)
@@ -114,6 +124,8 @@ class Secrets(Plugin):
     def get_function_hook(self, fullname: str) -> Callable[..., Type] | None:
         if fullname == "msgspec.structs.replace":
             return replaced
+        if fullname == "rules.language.tr":
+            return translated
         return formatter if fullname in FORMATTERS else None
 
     get_method_signature_hook = get_function_signature_hook

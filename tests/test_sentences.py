@@ -1,43 +1,37 @@
 """Every marked sentence can be extracted and translated: a literal, with named blanks."""
 
 import ast
-from pathlib import Path
 from string import Formatter
 
 import pytest
 
 from rules.language import tr, trn
+from scripts.sentences import marks, sources
 
-ROOT = Path(__file__).parent.parent
-
-
-def faults(source):
-    for call in ast.walk(ast.parse(source)):
-        if isinstance(call, ast.Call) and getattr(call.func, "id", "") in ("tr", "trn"):
-            counted = call.func.id == "trn"
-            if not fits(call.args[: 1 + counted], {each.arg for each in call.keywords}, counted):
-                yield ast.unparse(call)
+STORED = ast.Name | ast.Attribute | ast.Subscript | ast.Call
 
 
-def fits(sentences, given, counted):
+def faults(tree):
+    for name, call, sentences in marks(tree):
+        if not fits(name, sentences, {each.arg for each in call.keywords}):
+            yield ast.unparse(call)
+
+
+def fits(name, sentences, given):
     if not all(isinstance(each, ast.Constant) for each in sentences):
+        # One from `later`, as mypy checks.
+        return name in ("tr", "up_to") and isinstance(sentences[0], STORED)
+    blanks = [each[1:] for one in sentences for each in Formatter().parse(one.value)]
+    if any(style or conversion for _, style, conversion in blanks):
         return False
-    used = set()
-    for sentence in sentences:
-        for _, name, style, conversion in Formatter().parse(sentence.value):
-            if style or conversion:
-                return False
-            used |= set() if name is None or (counted and name == "n") else {name}
-    return used == given
+    used = {blank for blank, _, _ in blanks} - {None}
+    free = {"trn": {"n"}, "up_to": {"limit", "remedy"}, "later": used - {""}}.get(name, set())
+    return used - free == given - free
 
 
 def test_every_marked_sentence_is_a_literal_whose_blanks_match_its_arguments():
-    paths = [
-        path for top in ("bot", "cogs", "data", "rules") for path in (ROOT / top).rglob("*.py")
-    ]
-    sources = [path.read_text(encoding="utf-8") for path in paths]
-    marked = [source for source in sources if "rules.language" in source]
-    assert marked and [fault for source in marked for fault in faults(source)] == []
+    trees = [tree for _, tree in sources()]
+    assert trees and [fault for tree in trees for fault in faults(tree)] == []
 
 
 @pytest.mark.parametrize(
@@ -55,7 +49,7 @@ def test_every_marked_sentence_is_a_literal_whose_blanks_match_its_arguments():
     ],
 )
 def test_a_sentence_that_cannot_be_translated_is_found(call):
-    assert list(faults(call))
+    assert list(faults(ast.parse(call)))
 
 
 def test_blanks_are_filled_once_and_numbers_get_commas():

@@ -28,7 +28,7 @@ from cogs.core.actions import ACTIONS, split_page
 from cogs.core.context import Caller
 from cogs.core.dispatcher import Click, Dispatcher, Outcome
 from data import languages
-from rules.language import speak
+from rules.language import speak, tr
 
 log = logging.getLogger(__name__)
 
@@ -120,7 +120,10 @@ class Rushlight(commands.AutoShardedBot):
         async def work(caller: Caller) -> Outcome:
             if owner := stranger_to(interaction):
                 return Outcome.refused(
-                    f"That card is from {owner}'s own game; start yours with \v/help."
+                    tr(
+                        "That card is from {owner}'s own game; start yours with \v/help.",
+                        owner=owner,
+                    )
                 )
             return await self.path.click(caller, click)
 
@@ -151,10 +154,11 @@ class Rushlight(commands.AutoShardedBot):
 
     def _objection(self, caller: Caller) -> str | None:
         if self._stopping:
-            return "I am shutting down and nothing changed; try again in a moment."
+            return tr("I am shutting down and nothing changed; try again in a moment.")
         if not self.rate.allows(caller.place.user):
-            return (
-                f"The limit is {self.rate.per_minute} commands and clicks a minute; try again soon."
+            return tr(
+                "The limit is {per_minute} commands and clicks a minute; try again soon.",
+                per_minute=self.rate.per_minute,
             )
         return None
 
@@ -171,7 +175,7 @@ class Rushlight(commands.AutoShardedBot):
         ):
             await _speak_as(interaction)
             answer = Answer(self.path, self.edits, interaction, caller_of(interaction))
-            sentence = "I could not read that command; reload Discord and try again."
+            sentence = tr("I could not read that command; reload Discord and try again.")
             await answer.deliver(Outcome.refused(sentence))
 
 

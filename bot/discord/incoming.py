@@ -10,6 +10,7 @@ from bot.discord.failures import FAILURES
 from cogs.core.context import Caller, Person, Upload
 from cogs.core.dispatcher import Click
 from data.store.ledger import Place, personal
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import clean
 
@@ -67,7 +68,7 @@ def option_value(value: object) -> object:
         try:
             return await value.read()
         except FAILURES:
-            raise Refusal("Discord would not give me that file; attach it again.") from None
+            raise Refusal(tr("Discord would not give me that file; attach it again.")) from None
 
     return Upload(clean(value.filename), value.size, fetch)
 
@@ -80,7 +81,7 @@ def _server(interaction: discord.Interaction) -> int | None:
 
 
 def _name(user: discord.User | discord.Member) -> str:
-    return clean(user.display_name) or "A player"
+    return clean(user.display_name) or tr("A player")
 
 
 def _manages(granted: discord.Permissions) -> bool:

@@ -4,52 +4,50 @@ from typing import NamedTuple
 
 import discord
 
+from rules.language import Marked, later, tr
+
 
 class Obstacle(NamedTuple):
     sentence: str = ""  # why the bot cannot post, and what to do
     blind: bool = False  # it cannot edit its cards either
 
 
-_ON_ACCOUNT = Obstacle(
+_ON_ACCOUNT = later(
     "I cannot post here, as I am only installed on your account; "
-    "ask a server manager to add me to the server.",
-    True,
+    "ask a server manager to add me to the server."
 )
-_IN_A_CHAT = Obstacle(
-    "I cannot post in other people's direct messages; play in a server that has added me.", True
+_IN_A_CHAT = later(
+    "I cannot post in other people's direct messages; play in a server that has added me."
 )
-_NO_BOT = Obstacle(
+_NO_BOT = later(
     "I cannot post here, as this server added my commands without my bot; "
-    "ask a server manager to add me again with the invite link that my host has.",
-    True,
+    "ask a server manager to add me again with the invite link that my host has."
 )
-_NOT_IN_THREAD = Obstacle(
-    "I cannot post here, as I am not in this private thread; @mention me here to add me.", True
+_NOT_IN_THREAD = later(
+    "I cannot post here, as I am not in this private thread; @mention me here to add me."
 )
-_LOCKED = Obstacle(
-    "I cannot post here, as this thread is locked; ask a moderator to unlock it.", True
-)
+_LOCKED = later("I cannot post here, as this thread is locked; ask a moderator to unlock it.")
 
 
 def obstacle(interaction: discord.Interaction) -> Obstacle:
     if not interaction.guild_id:
-        return _IN_A_CHAT if interaction.context.private_channel else Obstacle()
+        return _shut_out(_IN_A_CHAT) if interaction.context.private_channel else Obstacle()
     if not (server := interaction.client.get_guild(interaction.guild_id)):
-        return _NO_BOT if interaction.is_guild_integration() else _ON_ACCOUNT
+        return _shut_out(_NO_BOT) if interaction.is_guild_integration() else _shut_out(_ON_ACCOUNT)
     may, channel = interaction.app_permissions, interaction.channel
     if may.administrator:
         return Obstacle()
     if not may.view_channel:
-        return _lacking("View Channel", blind=True)
+        return _lacking(tr("View Channel"), blind=True)
     if not isinstance(channel, discord.Thread):
-        return Obstacle() if may.send_messages else _lacking("Send Messages")
+        return Obstacle() if may.send_messages else _lacking(tr("Send Messages"))
     if not may.manage_threads:
         # The gateway tells us only of the private threads that we are in.
         if channel.is_private() and not server.get_thread(channel.id):
-            return _NOT_IN_THREAD
+            return _shut_out(_NOT_IN_THREAD)
         if channel.locked:
-            return _LOCKED
-    return Obstacle() if may.send_messages_in_threads else _lacking("Send Messages in Threads")
+            return _shut_out(_LOCKED)
+    return Obstacle() if may.send_messages_in_threads else _lacking(tr("Send Messages in Threads"))
 
 
 def hushed(interaction: discord.Interaction) -> bool:
@@ -63,9 +61,16 @@ def hushed(interaction: discord.Interaction) -> bool:
     return not (allowed or interaction.client.get_guild(interaction.guild_id))
 
 
+def _shut_out(sentence: Marked) -> Obstacle:
+    return Obstacle(tr(sentence), blind=True)
+
+
 def _lacking(permission: str, *, blind: bool = False) -> Obstacle:
     return Obstacle(
-        f"I cannot post here, as I lack the {permission} permission; "
-        "ask a server manager to give it to me.",
+        tr(
+            "I cannot post here, as I lack the {permission} permission; "
+            "ask a server manager to give it to me.",
+            permission=permission,
+        ),
         blind,
     )

@@ -15,6 +15,7 @@ from cogs.core.icons import EMOJI
 from cogs.core.markup import markdown, marked_markdown, parted, spans, unmarked, words
 from cogs.time.words import span
 from data.records import away
+from rules.language import tr
 
 SHARED = 100  # the component id that marks a public card. Discord's own ids run from 1 to 40
 
@@ -99,7 +100,7 @@ def _pushed(text: str) -> str:
     """A notification cannot show the reader's time zone, so it says how long is left."""
 
     def soon(due: str) -> str:
-        return f"in {span(max(round((int(due) - away.now()) / 60), 1))}"
+        return tr("in {time}", time=span(max(round((int(due) - away.now()) / 60), 1)))
 
     return "".join(soon(e) if style == "time" else words(style, e) for style, e in spans(text))
 

@@ -34,6 +34,7 @@ from cogs.core.dispatcher import Dispatcher, Outcome, Post
 from cogs.core.live import Edit
 from cogs.core.markup import small
 from cogs.core.pictures import in_words
+from rules.language import later, tr
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -44,32 +45,32 @@ _BETWEEN_REPORTS = 2.0
 _BETWEEN_EDITS = 0.005  # seconds; editing sixty live cards at once would hold up other servers
 _LAST_REPORT = 14 * 60  # an interaction can be answered for 15 minutes
 _AS_IT_STANDS = Card("")  # means: leave the clicked card's contents as they are
-_NO_EDITING = (
+_NO_EDITING = later(
     "Discord would not let me edit it; "
     "ask a server manager to check my permissions here, then post it again."
 )
-_STILL_WORKING = (
+_STILL_WORKING = later(
     "I am still working, but Discord will not let me update this message much longer. "
     "The result will come in this channel or by direct message."
 )
-_NOT_DELIVERED = (
+_NOT_DELIVERED = later(
     "Discord would not take my reply, so see \v/journal show for what happened, "
     "and ask again for any file."
 )
-_NOT_UPDATED = (
+_NOT_UPDATED = later(
     "Discord would not let me update that card, so it may be out of date; "
     "see \v/catchup for how things stand."
 )
-_NO_FORM = "Discord would not open the form, and nothing changed; try again."
-_BROKEN = "Something went wrong as I sent my reply; see \v/journal show for what happened."
-_FILE_BY_DIRECT_MESSAGE = small(
+_NO_FORM = later("Discord would not open the form, and nothing changed; try again.")
+_BROKEN = later("Something went wrong as I sent my reply; see \v/journal show for what happened.")
+_FILE_BY_DIRECT_MESSAGE = later(
     "Discord has limited uploads in this server, so I sent you the file by direct message."
 )
-_FILE_WITHHELD = small(
+_FILE_WITHHELD = later(
     "Discord has limited uploads in this server, and I could not send you the file directly; "
     "allow direct messages from this server, then ask again."
 )
-_BY_DIRECT_MESSAGE = small("Discord would not let me send this where you asked for it.")
+_BY_DIRECT_MESSAGE = later("Discord would not let me send this where you asked for it.")
 
 
 class Answer:
@@ -101,7 +102,7 @@ class Answer:
             log.error(
                 "Answering %s failed with %s:\n%s", occasion.get(), type(error).__name__, where
             )
-            await self._tell(_BROKEN, error)
+            await self._tell(tr(_BROKEN), error)
             with logged():
                 await self._responder.clear_status()
 
@@ -117,7 +118,7 @@ class Answer:
                 await self._open(reply)
             except FAILURES as error:
                 log_failure(error)
-                await self._tell(_NO_FORM, error)
+                await self._tell(tr(_NO_FORM), error)
         elif outcome.in_place and reply is outcome.reply:
             await self._update(reply, outcome.order)
         else:
@@ -154,7 +155,7 @@ class Answer:
             await self._responder.defer()
             while not work.done():
                 if time.monotonic() >= self._began + _LAST_REPORT:
-                    await self._responder.show_status(_STILL_WORKING)
+                    await self._responder.show_status(tr(_STILL_WORKING))
                     return
                 if self._progress:
                     await self._responder.show_status(self._progress)
@@ -175,7 +176,7 @@ class Answer:
 
     async def _send_direct(self, card: Card) -> bool:
         # No buttons: in a direct message they would act on the user's personal campaign.
-        card = replace(card, lines=[*card.lines, _BY_DIRECT_MESSAGE], rows=())
+        card = replace(card, lines=[*card.lines, small(tr(_BY_DIRECT_MESSAGE))], rows=())
         with logged():
             await self.interaction.user.send(**render.message(card))
             return True
@@ -203,7 +204,7 @@ class Answer:
         stuck = self._picked and clicked and not self._can_edit_clicked
         if self._responder.answered or from_form or stuck:
             await self._reset_menu(self._redraw)
-            button = self.path.forms.button(self.caller, form, "Open the form")
+            button = self.path.forms.button(self.caller, form, tr("Open the form"))
             await self._responder.send(Card(form.title, [], [[button]], private=True))
         else:
             await self.interaction.response.send_modal(render.modal(form))
@@ -260,7 +261,11 @@ class Answer:
                 raise
             log_failure(error)
         card = replace(in_words(card), pings=())
-        note = _FILE_BY_DIRECT_MESSAGE if await self._send_direct(card) else _FILE_WITHHELD
+        note = (
+            small(tr(_FILE_BY_DIRECT_MESSAGE))
+            if await self._send_direct(card)
+            else small(tr(_FILE_WITHHELD))
+        )
         return await send(replace(card, lines=[*card.lines, note], files=()))
 
     async def _update(self, post: Post, order: int) -> None:
@@ -270,7 +275,7 @@ class Answer:
         except FAILURES as error:
             log_failure(error)
             if not is_over(error):
-                await self._tell(_NOT_UPDATED, error)
+                await self._tell(tr(_NOT_UPDATED), error)
                 return
             if self.interaction.message and self._can_edit_clicked:
                 with logged():
@@ -299,7 +304,7 @@ class Answer:
             with logged():
                 return await self._announce(card)
         if not (is_over(error) and await self._send_direct(card)):
-            await self._tell(_NOT_DELIVERED, error)
+            await self._tell(tr(_NOT_DELIVERED), error)
         return None
 
     async def _announce_all(self, outcome: Outcome) -> bool:
@@ -328,7 +333,7 @@ class Answer:
 
         if edits and any(await asyncio.gather(*starmap(in_its_turn, enumerate(edits)))):
             with logged():
-                await self._responder.send(gone_still(_NO_EDITING))
+                await self._responder.send(gone_still(tr(_NO_EDITING)))
 
     async def _edit(self, edit: Edit, order: int) -> bool:
         """Returns whether the caller should be told that this live card has stopped updating."""

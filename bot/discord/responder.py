@@ -9,9 +9,10 @@ import discord
 from bot.discord import render
 from bot.discord.failures import logged
 from cogs.core.cards import Card
+from rules.language import later, tr
 
 _FOLLOW_UPS = 5  # where the bot is installed only on the caller's account
-_WORKING = "Working on it…"
+_WORKING = later("Working on it…")
 
 
 class Responder:
@@ -111,7 +112,7 @@ class Responder:
     async def _make_way(self) -> None:
         await self.defer()
         if self._spinner and not self._status:
-            await self.show_status(_WORKING)  # or a follow-up would take the spinner's place
+            await self.show_status(tr(_WORKING))  # or a follow-up would take the spinner's place
 
     async def _follow_up(self, card: Card) -> int:
         sent: discord.WebhookMessage = await self.interaction.followup.send(

@@ -8,16 +8,19 @@ from prompt_toolkit.document import Document
 
 from bot.terminal.lines import split_command, split_options
 from bot.terminal.session import OWN_COMMANDS, Session
-from cogs.core.commands import AppCommand, described
+from cogs.core.commands import AppCommand, described, of_a_command
 from cogs.core.context import Upload
+from rules.language import tr
 from rules.refusal import Refusal
 
 
 class Completions(Completer):
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.names = {name: each.description for name, each in session.commands.items()}
-        self.names |= OWN_COMMANDS
+        self.names = {
+            name: of_a_command(each.description) for name, each in session.commands.items()
+        }
+        self.names |= {name: tr(text) for name, text in OWN_COMMANDS.items()}
 
     def get_completions(self, document: Document, _: CompleteEvent) -> Iterable[Completion]:
         typed = document.text_before_cursor
@@ -42,7 +45,7 @@ class Completions(Completer):
         options = described(command).options
         word = typed.rpartition(" ")[2].lower()
         found = [
-            Completion(f"{name}:", -len(word), display_meta=option.description)
+            Completion(f"{name}:", -len(word), display_meta=of_a_command(option.description))
             for name, option in options.items()
             if name.startswith(word) and f"{name}:" not in text
         ]

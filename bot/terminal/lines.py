@@ -10,6 +10,7 @@ from bot.terminal.unlabelled import is_free_text, is_number, is_tally, unlabelle
 from cogs.core.commands import AppCommand, Option, described
 from cogs.core.context import Person, Upload
 from data.records.base import id_from
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import clean, closest, find, fold, listed, matches, shorten
 
@@ -21,7 +22,7 @@ def person(name: str) -> Person:
     """A player in the terminal. Their id is smaller than any of Discord's."""
     name = shorten(clean(name).lstrip("@"), 32)
     if not name:
-        raise Refusal("No name was given; type a player's name.")
+        raise Refusal(tr("No name was given; type a player's name."))
     return Person(id_from(fold(name)) + 1, name)
 
 
@@ -32,10 +33,21 @@ def split_command(line: str, commands: Mapping[str, AppCommand]) -> tuple[AppCom
             return command, " ".join(words[length:])
     first = words[0].lower() if words else ""
     if family := [name.partition(" ")[2] for name in commands if name.startswith(f"{first} ")]:
-        raise Refusal(f"/{first} needs one more word: {listed(family, 'or')}.")
+        raise Refusal(
+            tr("/{first} needs one more word: {words}.", first=first, words=listed(family, "or"))
+        )
     near = closest(first, [name.partition(" ")[0] for name in commands], 0.6)
-    advice = f"did you mean /{near}?" if near else "see /help for what there is."
-    raise Refusal(f"There is no command /{shorten(first)}; {advice}")
+    if near:
+        raise Refusal(
+            tr(
+                "There is no command /{first}; did you mean /{near}?",
+                first=shorten(first),
+                near=near,
+            )
+        )
+    raise Refusal(
+        tr("There is no command /{first}; see /help for what there is.", first=shorten(first))
+    )
 
 
 def split_options(text: str, options: Mapping[str, Option]) -> dict[str, str]:
@@ -102,12 +114,16 @@ def read_line(line: str, commands: Mapping[str, AppCommand]) -> tuple[AppCommand
 def _value(option: Option, text: str) -> Any:
     if option.type is bool:
         if text.lower() not in _YES + _NO:
-            raise Refusal(f"“{option.name}” takes true or false; try {option.name}:true.")
+            raise Refusal(tr("“{name}” takes true or false; try {name}:true.", name=option.name))
         return text.lower() in _YES
     if option.type is int:
         if not is_number(text):
             raise Refusal(
-                f"“{option.name}” takes a whole number, not “{shorten(text)}”; retype it."
+                tr(
+                    "“{name}” takes a whole number, not “{text}”; retype it.",
+                    name=option.name,
+                    text=shorten(text),
+                )
             )
         return int(text.replace(",", ""))
     if option.type is Person:
@@ -118,7 +134,9 @@ def _value(option: Option, text: str) -> Any:
 
 
 def _upload(text: str) -> Upload:
-    missing = Refusal(f"I cannot read a file at “{shorten(text, 100)}”; check its path.")
+    missing = Refusal(
+        tr("I cannot read a file at “{text}”; check its path.", text=shorten(text, 100))
+    )
 
     async def fetch() -> bytes:
         try:

@@ -23,22 +23,26 @@ from data.formats.encoding import decode
 from data.store import long_changes
 from data.store.store import Store
 from rules import limits
-from rules.language import speak
+from rules.language import speak, tr
 from rules.text import clean, shorten
 
 _QUITS = ("/quit", "/exit", "quit", "exit")
-_WELCOME = Card(
-    "Rushlight",
-    [
-        f"{bold('/save')} rolls a save, and offers you an adventurer",
-        f"{bold('/solo')} starts a dungeon, with no referee",
-        f"{bold('/book play')} starts the gamebook",
-        f"{bold('/help')} explains the rest",
+
+
+def _welcome() -> Card:
+    lines = [
+        tr("{command} rolls a save, and offers you an adventurer", command=bold("/save")),
+        tr("{command} starts a dungeon, with no referee", command=bold("/solo")),
+        tr("{command} starts the gamebook", command=bold("/book play")),
+        tr("{command} explains the rest", command=bold("/help")),
         "",
-        "To press a button, type its number or its label. Tab completes, and the up arrow recalls.",
-        *(small(f"/{name}: {description}") for name, description in OWN_COMMANDS.items()),
-    ],
-)
+        tr(
+            "To press a button, type its number or its label. Tab completes, and the up arrow "
+            "recalls."
+        ),
+        *(small(f"/{name}: {tr(description)}") for name, description in OWN_COMMANDS.items()),
+    ]
+    return Card("Rushlight", lines)
 
 
 async def play(settings: Settings) -> None:
@@ -50,7 +54,9 @@ async def play(settings: Settings) -> None:
             await at_prompt(Dispatcher(store), screen)
         else:
             script = sys.stdin.buffer.read(limits.SCRIPT_FILE + 1)
-            limits.at_most(len(script), limits.SCRIPT_FILE, "bytes in a script", "split it")
+            limits.up_to(
+                len(script), limits.SCRIPT_FILE, "The limit is {limit} bytes in a script; split it."
+            )
             await from_script(Dispatcher(store), screen, decode(script).splitlines())
 
 
@@ -76,12 +82,13 @@ async def from_script(path: Dispatcher, screen: Screen, script: Iterable[str]) -
 async def at_prompt(path: Dispatcher, screen: Screen) -> None:
     async def ask(field: Field) -> str | None:
         labels = [choice.label for choice in field.choices]
-        lines = "Esc then Enter ends this field." if field.paragraph else ""
+        lines = tr("Esc then Enter ends this field.") if field.paragraph else ""
         if hint := "\n".join(filter(None, (field.hint, ", ".join(labels), lines))):
             screen.say(hint)
+        label = field.label if field.required else tr("{label} (optional)", label=field.label)
         try:
             answer = await PromptSession[str]().prompt_async(
-                f"{field.label}{'' if field.required else ' (optional)'}: ",
+                f"{label}: ",
                 default=next(
                     (c.label for c in field.choices if c.value == field.value), field.value
                 ),
@@ -94,7 +101,7 @@ async def at_prompt(path: Dispatcher, screen: Screen) -> None:
 
     session = Session(path, screen, ask)
     prompt = PromptSession[str](history=_history(), completer=Completions(session))
-    screen.draw(_WELCOME)
+    screen.draw(_welcome())
     with suppress(EOFError):
         while True:
             await session.fire_timers()

@@ -16,6 +16,7 @@ from rich.text import Text
 from cogs.core.actions import split_page
 from cogs.core.cards import Card, File, Menu, Picture, Row, Tone
 from cogs.core.markup import QUOTE, RULE, plain, spans, words
+from rules.language import tr
 
 WIDEST = 76
 
@@ -161,8 +162,8 @@ class Screen:
                     entries += [numbered(each.label, _BUTTONS[each.style]) for each in row]
                     continue
                 if not entries:
-                    several = " (several numbers may share a line)" if row.most > 1 else ""
-                    yield self._text(f"{row.prompt}{several}", "italic")
+                    several = tr("{prompt} (several numbers may share a line)", prompt=row.prompt)
+                    yield self._text(several if row.most > 1 else row.prompt, "italic")
                 entries += [numbered(each.label, note=each.note) for each in row.choices]
             yield Columns(entries, padding=(0, 2))
 
@@ -184,5 +185,9 @@ def _save(file: File) -> tuple[bool, str]:
                 break
         except OSError as error:
             cause = error.strerror
-            return False, f"{path} could not be saved here ({cause}); try from another folder."
-    return True, f"Saved as {path}"
+            return False, tr(
+                "{path} could not be saved here ({cause}); try from another folder.",
+                path=path,
+                cause=cause,
+            )
+    return True, tr("Saved as {path}", path=path)

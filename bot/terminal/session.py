@@ -18,6 +18,7 @@ from data.records.base import new_id
 from data.store import timers
 from data.store.ledger import TERMINAL, Place
 from rules import limits
+from rules.language import later, tr
 from rules.refusal import Refusal
 from rules.text import clean, fold, matches, shorten
 
@@ -26,9 +27,9 @@ Ask: TypeAlias = Callable[[Field], Awaitable[str | None]]
 
 FIRST_PLAYER = person("Player")
 OWN_COMMANDS = {
-    "as": "Change player, as in /as Ann. Player and Referee are the referees",
-    "cards": "Show the latest cards that still have buttons",
-    "quit": "Leave; everything is kept",
+    "as": later("Change player, as in /as Ann. Player and Referee are the referees"),
+    "cards": later("Show the latest cards that still have buttons"),
+    "quit": later("Leave; everything is kept"),
 }
 
 _MANAGERS = {FIRST_PLAYER.id, person("Referee").id}
@@ -61,7 +62,11 @@ class Session:
 
     async def take(self, line: str) -> None:
         try:
-            limits.at_most(len(line), limits.TERMINAL_LINE, "characters in a line", "shorten it")
+            limits.up_to(
+                len(line),
+                limits.TERMINAL_LINE,
+                "The limit is {limit} characters in a line; shorten it.",
+            )
             await self._take(clean(line))
         except Refusal as reason:
             self.screen.draw(refusal(str(reason)))
@@ -80,13 +85,13 @@ class Session:
         word, _, rest = line.partition(" ")
         if word.lower() == "/as":
             self.player = person(rest)
-            self.screen.say(f"You are {self.player.name}.")
+            self.screen.say(tr("You are {name}.", name=self.player.name))
         elif word.lower() == "/cards":
             # Where several cards offer the same choices, as /help's pages do, use the latest.
             latest = {tuple(controls(each.card)): each.id for each in self._visible()}
             latest.pop((), None)
             if not (cards := [each for each in self._visible() if each.id in latest.values()]):
-                raise Refusal("No card has buttons left; /waiting shows what is still open.")
+                raise Refusal(tr("No card has buttons left; /waiting shows what is still open."))
             self._draw(cards[-_CARDS_RECALLED:])
         elif line.startswith("/"):
             command, given = read_line(line, self.commands)
@@ -105,7 +110,12 @@ class Session:
         words = line.replace(",", " ").split()
         if words and all(word.isdecimal() and len(word) < 5 for word in words):
             if not all(1 <= int(word) <= len(self.numbered) for word in words):
-                raise Refusal(f"Nothing has the number {shorten(line)}; /cards shows the choices.")
+                raise Refusal(
+                    tr(
+                        "Nothing has the number {line}; /cards shows the choices.",
+                        line=shorten(line),
+                    )
+                )
             return [self.numbered[int(word) - 1] for word in dict.fromkeys(words)]
         offered = [(m, each) for m in reversed(self._visible()) for each in controls(m.card)]
         latest = [pair for pair in offered if pair[0] is offered[0][0]]
@@ -116,16 +126,19 @@ class Session:
             if len(found) == 1:
                 return found
         raise Refusal(
-            f"“{shorten(line)}” does not match one button; type its number, /waiting or /help."
+            tr(
+                "“{line}” does not match one button; type its number, /waiting or /help.",
+                line=shorten(line),
+            )
         )
 
     async def _press(self, pressed: list[tuple[Message, Control]]) -> None:
         message, control = pressed[0]
         if not self._sees(message):
-            raise Refusal("That card is private to another player; switch to them with /as.")
+            raise Refusal(tr("That card is private to another player; switch to them with /as."))
         menus = {each.action for _, each in pressed}
         if len(pressed) > control.most or len(menus) > 1:
-            raise Refusal("Those cannot be picked together; type fewer numbers.")
+            raise Refusal(tr("Those cannot be picked together; type fewer numbers."))
         values = [each.value for _, each in pressed if each.value is not None]
         await self._click(Click(control.action, values), message)
 
@@ -137,7 +150,7 @@ class Session:
         self, work: Callable[[Caller], Awaitable[Outcome]], source: Message | None = None
     ) -> None:
         async def send(card: Card) -> bool:
-            return self.screen.draw(card, note=f"only {self.player.name} sees this")
+            return self.screen.draw(card, note=tr("only {name} sees this", name=self.player.name))
 
         caller = self.caller(source.id if source else 0)
         with self.screen.status() as progress:
@@ -152,7 +165,7 @@ class Session:
                 self.screen.say("Cancelled.")
                 return
             if answer != field.value and self._is_command(answer):
-                self.screen.say("That is a command, so the form is cancelled.")
+                self.screen.say(tr("That is a command, so the form is cancelled."))
                 await self._take(clean(answer))
                 return
             picked = matches(answer, field.choices, lambda choice: choice.label) if answer else []
@@ -198,6 +211,8 @@ class Session:
         if any(message.card.rows for message in messages):
             self.numbered = []
         for message in messages:
-            note = f"only {self.player.name} sees this" if message.card.private else ""
+            note = (
+                tr("only {name} sees this", name=self.player.name) if message.card.private else ""
+            )
             self.screen.draw(message.card, len(self.numbered) + 1, note)
             self.numbered += [(message, control) for control in controls(message.card)]

@@ -4,6 +4,7 @@ import re
 
 from cogs.core.commands import Option
 from rules import limits
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import closest, listed, matches, shorten
 
@@ -137,8 +138,17 @@ def _refuse_misspelt_label(word: str, free: list[Option]) -> None:
 
 def _unplaced(word: str, free: list[Option]) -> Refusal:
     labels = listed([f"{each.name}:" for each in free], "or")
-    advice = f"leave it out, or use {labels}" if labels else "leave it out."
-    return Refusal(f"I cannot tell which option takes “{shorten(word)}”; {advice}")
+    if labels:
+        return Refusal(
+            tr(
+                "I cannot tell which option takes “{word}”; leave it out, or use {labels}",
+                word=shorten(word),
+                labels=labels,
+            )
+        )
+    return Refusal(
+        tr("I cannot tell which option takes “{word}”; leave it out.", word=shorten(word))
+    )
 
 
 def _fitted(word: str, free: list[Option], following: str) -> Option | None:

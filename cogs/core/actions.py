@@ -12,6 +12,7 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 from cogs.core.cards import Reply
 from cogs.core.context import Context
 from cogs.core.fit import PAGE_MARK
+from rules.language import tr
 from rules.refusal import Refusal
 
 P = ParamSpec("P")
@@ -26,7 +27,7 @@ _PAGE = re.compile(rf"(.*?)(?:{PAGE_MARK}(-?[0-9]{{1,6}}))?", re.DOTALL)
 
 def gone() -> Refusal:
     """For a click whose record is no more, or never was this campaign's."""
-    return Refusal("That card is out of date; run its command again, or see \v/waiting.")
+    return Refusal(tr("That card is out of date; run its command again, or see \v/waiting."))
 
 
 class ActionId(Generic[P]):

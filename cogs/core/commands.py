@@ -12,7 +12,9 @@ from discord.ext.commands import Cog
 
 from cogs.core.cards import Reply
 from cogs.core.context import Context, Person, Upload, no_bars
+from data.languages import COMMANDS
 from rules import limits
+from rules.language import spoken, tr
 from rules.refusal import Refusal
 from rules.secrecy import BARS, Barred, Secret, raw
 from rules.text import clean, listed
@@ -53,15 +55,30 @@ class Option:
         """Discord checks much of this, but the terminal does not, and neither cleans text."""
         if self.type is int and not self.least <= value <= self.most:
             raise Refusal(
-                f"“{self.name}” must be from {self.least:,} to {self.most:,}; "
-                "give a number in that range."
+                tr(
+                    "“{name}” must be from {least} to {most}; give a number in that range.",
+                    name=self.name,
+                    least=self.least,
+                    most=self.most,
+                )
             )
         if self.type is not str:
             return value
         value = clean(value)
-        limits.at_most(len(value), self.most, f"characters for “{self.name}”", "shorten it")
+        limits.up_to(
+            len(value),
+            self.most,
+            "The limit is {limit} characters for “{name}”; shorten it.",
+            name=self.name,
+        )
         if self.choices and value not in self.choices:
-            raise Refusal(f"“{self.name}” must be {listed(self.choices, 'or')}; pick one of those.")
+            raise Refusal(
+                tr(
+                    "“{name}” must be {choices}; pick one of those.",
+                    name=self.name,
+                    choices=listed(self.choices, "or"),
+                )
+            )
         return value
 
     def holds_a_secret(self, ctx: Context, value: Any) -> bool:
@@ -89,7 +106,13 @@ class Command:
                 ctx.typed_a_secret |= option.holds_a_secret(ctx, value)
                 arguments[option.parameter] = value
             elif option.required:
-                raise Refusal(f"“{name}” is missing ({option.description}); add it and try again.")
+                raise Refusal(
+                    tr(
+                        "“{name}” is missing ({description}); add it and try again.",
+                        name=name,
+                        description=of_a_command(option.description),
+                    )
+                )
         ctx.named = [each for each in arguments.values() if isinstance(each, Person)]
         return self.handler(cog, ctx, **arguments)
 
@@ -125,6 +148,11 @@ def command(
         return built
 
     return build
+
+
+def of_a_command(text: str) -> str:
+    """A description or a choice, in the language that is being spoken."""
+    return spoken().sentence(text, COMMANDS)
 
 
 def described(app_command: AppCommand) -> Command:

@@ -16,7 +16,7 @@ from data.records.entry import EntryKind
 from data.store.ledger import Ledger, Place
 from rules import limits
 from rules.dice import Dice
-from rules.language import Language
+from rules.language import Language, tr
 from rules.refusal import Refusal
 from rules.secrecy import BARS, Barred, Secret, public, revealed
 from rules.text import clean
@@ -76,13 +76,20 @@ class Notes:
 
 def require_size(upload: Upload, limit: int) -> None:
     if upload.size > limit:
-        raise Refusal(f"That file is over the limit of {limit // 1024:,} KiB; send a smaller one.")
+        raise Refusal(
+            tr(
+                "That file is over the limit of {limit} KiB; send a smaller one.",
+                limit=limit // 1024,
+            )
+        )
 
 
 def no_bars(text: Barred, name: str) -> str:
     """What was typed where there is nowhere to keep a secret."""
     if BARS in text:
-        raise Refusal(f"“{name}” cannot keep a secret; leave out the part in || marks.")
+        raise Refusal(
+            tr("“{name}” cannot keep a secret; leave out the part in || marks.", name=name)
+        )
     return public(text)
 
 
@@ -159,7 +166,12 @@ class Context:
     def require_owner(self, owner: int) -> None:
         """For buttons that answer to one player, and to referees."""
         if owner != self.user and not self.referee:
-            raise Refusal(f"That is for {self.name_of(owner)} or a referee to answer; ask them.")
+            raise Refusal(
+                tr(
+                    "That is for {player} or a referee to answer; ask them.",
+                    player=self.name_of(owner),
+                )
+            )
 
     def require_posting(self) -> None:
         if self.caller.lacks:
@@ -184,7 +196,7 @@ class Context:
         if user == self.user:
             return self.caller.name
         player = self.player(user)
-        return player.name if player else "another player"
+        return player.name if player else tr("another player")
 
     # What was typed in a form
 
@@ -195,9 +207,11 @@ class Context:
     def barred_field(self, name: str, most: int = limits.NAME, *, required: bool = False) -> Barred:
         """The same, for a field that may hold ||secrets||."""
         text = clean(self.typed.get(name, ""))
-        limits.at_most(len(text), most, f"characters for “{name}”", "shorten it")
+        limits.up_to(
+            len(text), most, "The limit is {limit} characters for “{name}”; shorten it.", name=name
+        )
         if required and not text:
-            raise Refusal(f"“{name}” is empty; fill it in and try again.")
+            raise Refusal(tr("“{name}” is empty; fill it in and try again.", name=name))
         return text
 
     # The journal

@@ -14,10 +14,11 @@ from data.records.away import Timed, Timer
 from data.records.base import EVERYONE, id_at
 from data.records.referee import Call
 from rules import deadlines, limits
+from rules.language import later, tr
 from rules.refusal import Refusal
 
 _USUAL = "30m", "2h", "12h", "24h", "2 days", "1 week", "none"
-_UNSEEN = "I cannot post here, so the deadline will pass with no reminder and no notice."
+_UNSEEN = later("I cannot post here, so the deadline will pass with no reminder and no notice.")
 
 
 class Pending(NamedTuple):
@@ -58,7 +59,7 @@ def allowed(ctx: Context, typed: str = "") -> int:
     if not typed:
         return ctx.campaign.rules.due
     if not ctx.referee:
-        raise Refusal("Only a referee can set a deadline; leave “due” out, or ask them.")
+        raise Refusal(tr("Only a referee can set a deadline; leave “due” out, or ask them."))
     return deadlines.minutes_in(typed)
 
 
@@ -103,7 +104,7 @@ def lift_all(ctx: Context) -> int:
 def warn(ctx: Context) -> None:
     """Tell a referee who sets a deadline where the bot cannot post, with the remedy."""
     if lacks := ctx.caller.lacks:
-        lines = [lacks, "Deadlines still hold, and \v/catchup tells what came of them."]
+        lines = [lacks, tr("Deadlines still hold, and \v/catchup tells what came of them.")]
         ctx.posts.append(Card("", lines, tone="wary", private=True))
 
 
@@ -119,4 +120,8 @@ def lines(ctx: Context, about: int, then: str, owner: int = EVERYONE) -> list[st
     """For a card: when it is due, if it is, and a sentence on what happens then."""
     if not (timer := timer_of(ctx, about, owner)):
         return []
-    return [f"Due {moment(timer.due)}", small(then), *([small(_UNSEEN)] if timer.mute else [])]
+    return [
+        tr("Due {moment}", moment=moment(timer.due)),
+        small(then),
+        *([small(tr(_UNSEEN))] if timer.mute else []),
+    ]

@@ -9,12 +9,7 @@ from data.records.base import KINDS
 from data.records.characters import Character
 from data.records.entry import RecordChange
 from data.records.tables import Deck, TableRoll
-
-_NOTICE = Card(
-    "You are now this campaign's referee",
-    ["Other server managers cannot see your secrets. \v/campaign referee adds another referee."],
-    private=True,
-)
+from rules.language import tr
 
 
 def name_if_first(ctx: Context, changes: Sequence[RecordChange]) -> None:
@@ -22,7 +17,12 @@ def name_if_first(ctx: Context, changes: Sequence[RecordChange]) -> None:
         return
     if ctx.referee and _prepares_a_secret(ctx, changes):
         ctx.ledger.campaign = ctx.put(ctx.campaign.with_referees([ctx.user]))
-        ctx.posts.append(_NOTICE)
+        title = tr("You are now this campaign's referee")
+        line = tr(
+            "Other server managers cannot see your secrets. \v/campaign referee adds another "
+            "referee."
+        )
+        ctx.posts.append(Card(title, [line], private=True))
 
 
 def _prepares_a_secret(ctx: Context, changes: Sequence[RecordChange]) -> bool:

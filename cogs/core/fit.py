@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from cogs.core.cards import Button, Card, Choice, File, Menu, Row
 from cogs.core.markup import COMMAND, QUOTE, markdown, plain, small, unstyled
+from rules.language import tr
 from rules.text import shorten
 
 PAGE_MARK = "@"
@@ -37,13 +38,13 @@ def fit(card: Card, page: int = 1) -> Card:
     lines, rows = texts[min(page, len(texts)) - 1], controls[min(page, len(controls)) - 1]
     files = list(card.files)
     if pages > 1 and card.view:
-        lines.append(small(f"Page {page} of {pages}"))
-        turns = ("Previous page", page - 1), ("Next page", page + 1)
+        lines.append(small(tr("Page {page} of {pages}", page=page, pages=pages)))
+        turns = (tr("Previous page"), page - 1), (tr("Next page"), page + 1)
         rows.append(
             [Button(to, f"{card.view}{PAGE_MARK}{n}") for to, n in turns if 1 <= n <= pages]
         )
     elif len(texts) > 1:
-        lines.append(small("The whole text is in the file."))
+        lines.append(small(tr("The whole text is in the file.")))
         whole = "\n".join(plain(line) for line in (card.heading, *card.lines))
         files.append(File("whole-card.txt", whole.encode()))
     return replace(
@@ -132,7 +133,8 @@ def _menus(menu: Menu) -> Iterator[Menu]:
     ]
     for at in range(0, len(choices), _CHOICES):
         part = choices[at : at + _CHOICES]
-        prompt = cut(menu.prompt, _CHOICE_LABEL) + (" (more)" if at else "")
+        prompt = cut(menu.prompt, _CHOICE_LABEL)
+        prompt = tr("{prompt} (more)", prompt=prompt) if at else prompt
         # No two controls of a message may share an id, so later parts carry a spare mark.
         action = f"{menu.action}{PAGE_MARK}-{at}" if at else menu.action
         yield Menu(prompt, action, part, min(menu.most, len(part)))

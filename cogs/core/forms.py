@@ -10,6 +10,7 @@ from cachetools import FIFOCache
 from cogs.core.cards import Button, Form
 from cogs.core.context import Caller
 from data.store.ledger import Place
+from rules.language import tr
 from rules.refusal import Refusal
 
 AGAIN = "form-again:"
@@ -36,12 +37,12 @@ class Forms:
         fields = [
             each._replace(value=typed.get(each.name, "")[: each.limit]) for each in form.fields
         ]
-        return [self.button(caller, form._replace(fields=fields), "Edit and try again")]
+        return [self.button(caller, form._replace(fields=fields), tr("Edit and try again"))]
 
     def reopen(self, caller: Caller, id: str) -> Form:
         if not (form := self._kept.get((caller.place, id))):
             raise Refusal(
-                "That form has expired; use the same command or button to open a new one."
+                tr("That form has expired; use the same command or button to open a new one.")
             )
         return form
 

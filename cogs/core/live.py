@@ -14,10 +14,11 @@ from cogs.core.fit import fit
 from cogs.core.markup import link
 from data.records.base import EVERYONE, new_id
 from data.records.campaign import Posted
+from rules.language import later, tr
 from rules.refusal import Refusal
 
-_WITHDRAWN = Card("", ["This card was withdrawn."])
-_MOVED = Card("", ["This card continues further down."])
+_WITHDRAWN = later("This card was withdrawn.")
+_MOVED = later("This card continues further down.")
 
 
 class Edit(NamedTuple):
@@ -41,7 +42,7 @@ def _redraw(ctx: Context, cards: Iterable[Posted]) -> list[Edit]:
         except Refusal:
             ctx.delete(posted)
             if posted.has_controls and _within_reach(ctx, posted):
-                edits.append(Edit(posted, _WITHDRAWN))
+                edits.append(Edit(posted, Card("", [tr(_WITHDRAWN)])))
             continue
         assert isinstance(card, Card)
         digest = _digest(card)
@@ -72,7 +73,11 @@ def follow(ctx: Context, card: Card) -> tuple[Posted, list[Edit]]:
         has_controls=bool(card.rows),
         asleep=ctx.caller.blind,
     )
-    moved = [Edit(each, _MOVED) for each in older if each.message and _within_reach(ctx, each)]
+    moved = [
+        Edit(each, Card("", [tr(_MOVED)]))
+        for each in older
+        if each.message and _within_reach(ctx, each)
+    ]
     return ctx.add(posted), moved
 
 

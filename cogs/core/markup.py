@@ -11,11 +11,11 @@ import re
 import time
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from cogs.core.icons import EMOJI, Icon
 from rules.book import emphasis
+from rules.language import number, tr
 
 Style: TypeAlias = Literal["plain", "bold", "italic", "struck", "small", "mention", "link", "time"]
 
@@ -190,14 +190,13 @@ def _styled(text: str) -> str:
 
 
 def arrow(what: str, before: int, after: int) -> str:
-    return f"{what} {before:,} → {after:,}"
+    return f"{what} {number(before)} → {number(after)}"
 
 
 def verdict(success: bool) -> str:
-    return "Success" if success else "Failure"
+    return tr("Success") if success else tr("Failure")
 
 
-@lru_cache
 def chance(odds: Fraction) -> str:
     """As in "31%", or "1/6" where the fraction is that short."""
     return str(odds) if 1 < odds.denominator < 10 else percent(odds)
@@ -210,4 +209,4 @@ def percent(odds: Fraction) -> str:
         return f"{share:.0f}%"
     if 0.1 <= share <= 99.9:
         return f"{share:.1f}%"
-    return "under 0.1%" if share < 1 else "over 99.9%"
+    return tr("under 0.1%") if share < 1 else tr("over 99.9%")

@@ -3,6 +3,7 @@
 from data.records.campaign import Campaign
 from data.store.ledger import Place
 from rules import limits
+from rules.language import tr
 from rules.refusal import Refusal
 
 
@@ -31,7 +32,9 @@ def founded_by(campaign: Campaign, place: Place, manager: bool) -> Campaign:
 def not_a_referee(campaign: Campaign, manager: bool) -> Refusal:
     if campaign.vacant and manager:
         return Refusal(
-            "Only a referee can do that, and this campaign has none; take it over, in public, "
-            "with \v/campaign referee."
+            tr(
+                "Only a referee can do that, and this campaign has none; "
+                "take it over, in public, with \v/campaign referee."
+            )
         )
-    return Refusal("Only a referee can do that; \v/campaign show says who they are.")
+    return Refusal(tr("Only a referee can do that; \v/campaign show says who they are."))

@@ -19,6 +19,7 @@ from data.store.fair_queue import FairQueue
 from data.store.ledger import Ledger, Place
 from data.store.store import Store
 from rules import limits
+from rules.language import tr
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
@@ -114,12 +115,22 @@ class SlowWork(AsyncExitStack):
         """Wait for the earlier jobs of this server and this person."""
         if self._queued:
             return
-        queue, later = self._queues.jobs, "try again when one has finished"
+        queue = self._queues.jobs
         parties = ("home", self._place.home), ("user", self._place.user)
         ours = max(queue.waiting[party] for party in parties)
-        limits.at_most(ours + 1, limits.JOBS_EACH, "long jobs for one server or person", later)
+        limits.up_to(
+            ours + 1,
+            limits.JOBS_EACH,
+            "The limit is {limit} long jobs for one server or person; "
+            "try again when one has finished.",
+        )
         everyones = queue.waiting.total() // len(parties)
-        limits.at_most(everyones + 1, limits.JOBS, "long jobs for all servers together", later)
+        limits.up_to(
+            everyones + 1,
+            limits.JOBS,
+            "The limit is {limit} long jobs for all servers together; "
+            "try again when one has finished.",
+        )
         await self._enter(queue.turn(*parties), busy=bool(ours))
         self._queued = True
 
@@ -131,9 +142,9 @@ class SlowWork(AsyncExitStack):
 
     async def _enter(self, turn: Any, busy: bool) -> None:
         if busy:
-            self._progress("Waiting for other long jobs to finish.")
+            self._progress(tr("Waiting for other long jobs to finish."))
         await self.enter_async_context(turn)
-        self._progress("Working on it.")
+        self._progress(tr("Working on it."))
 
 
 class Request:

@@ -2,6 +2,7 @@
 
 from cogs.core.cards import Card
 from cogs.core.context import Context
+from rules.language import tr
 
 
 def post_apart(ctx: Context, card: Card) -> None:
@@ -14,4 +15,4 @@ def hide_command(ctx: Context, reply: Card) -> Card:
     if reply.private or not ctx.typed_a_secret:
         return reply
     ctx.posts.insert(0, reply)
-    return Card("", ["Posted apart from your command, which holds a secret."], private=True)
+    return Card("", [tr("Posted apart from your command, which holds a secret.")], private=True)

@@ -17,7 +17,7 @@ from typing import TypeVar, TypeVarTuple
 import pebble
 
 from rules import limits
-from rules.language import Language, speaking, spoken
+from rules.language import Language, speaking, spoken, tr
 from rules.refusal import Refusal
 
 T = TypeVar("T")
@@ -77,17 +77,25 @@ class Worker:
         alarm = sys.platform != "win32" and getattr(error, "exitcode", 0) == -signal.SIGPROF
         if alarm or isinstance(error, TimeoutError):
             return OverLimit(
-                f"The limit is {self.seconds:g} seconds of work for one file or job, and that one "
-                "needs more, so nothing changed; try it in smaller parts."
+                tr(
+                    "The limit is {seconds} seconds of work for one file or job, and that one "
+                    "needs more, so nothing changed; try it in smaller parts.",
+                    seconds=f"{self.seconds:g}",
+                )
             )
         if isinstance(error, MemoryError):
             return OverMemory(
-                f"The limit is {self.mib} MiB of memory for one file or job, and that one needs "
-                "more, so nothing changed; check that it is the right file, or split it."
+                tr(
+                    "The limit is {mib} MiB of memory for one file or job, and that one needs "
+                    "more, so nothing changed; check that it is the right file, or split it.",
+                    mib=self.mib,
+                )
             )
         return OverMemory(
-            "The process that worked on that crashed or ran out of memory, so nothing changed; "
-            "check that it is the right file, or split it."
+            tr(
+                "The process that worked on that crashed or ran out of memory, so nothing changed; "
+                "check that it is the right file, or split it."
+            )
         )
 
 

@@ -17,6 +17,7 @@ from data.records.base import KINDS, Id, Record, new_id
 from data.records.campaign import Campaign
 from data.records.entry import Entry
 from rules import limits
+from rules.language import tr
 from rules.ozr.house import HouseRules
 from rules.refusal import Refusal
 from rules.text import clean, clean_lines, fold, shorten
@@ -73,7 +74,11 @@ def render_campaign(
         lists.setdefault(piece.section, []).append(piece)
     head: dict[str, object] = {"format": 1, "kind": "campaign", "name": campaign.name}
     if number > 1 or not last:
-        limits.at_most(number, limits.PARTS, "files in an export", "ask the host for a backup")
+        limits.up_to(
+            number,
+            limits.PARTS,
+            "The limit is {limit} files in an export; ask the host for a backup.",
+        )
         head |= {"format": FORMAT, "part": _Part(series, number, last)}
     gaps = dict.fromkeys(lists, LIST)
     if UNREADABLE in gaps:
@@ -115,17 +120,23 @@ def count_records(raw: bytes) -> dict[str, int]:
 
 def require_within_limit(kind: type[Record], number: int) -> None:
     if kind.most is not None:
-        limits.at_most(number, kind.most, f"“{kind.kind}” records", "remove some")
+        limits.up_to(
+            number, kind.most, "The limit is {limit} “{kind}” records; remove some.", kind=kind.kind
+        )
 
 
 def _head(raw: bytes) -> _Head:
     given = read_json(decode(_unpacked(raw)), "a campaign", clean_lines)
     if not isinstance(given, dict) or fold(str(given.get("kind"))) != "campaign":
-        raise Refusal("That file is not a campaign; use one from /campaign export.")
+        raise Refusal(tr("That file is not a campaign; use one from /campaign export."))
     check_format(given.get("format", FORMAT), FORMAT)
-    head = convert(given, _Head, "That campaign")
-    _require_possible(head.rules, "That campaign's “rules”")
-    limits.at_most(len(head.journal), limits.JOURNAL, "“journal” entries in a file", "remove some")
+    head = convert(given, _Head, tr("That campaign"))
+    _require_possible(head.rules, tr("That campaign's “rules”"))
+    limits.up_to(
+        len(head.journal),
+        limits.JOURNAL,
+        "The limit is {limit} “journal” entries in a file; remove some.",
+    )
     return head
 
 
@@ -141,7 +152,7 @@ def _unpacked(raw: bytes) -> bytes:
     try:
         raw = zlib.decompressobj(wbits=31).decompress(raw, limits.CAMPAIGN_FILE + 1)
     except zlib.error:
-        raise Refusal("That compressed file is damaged; export the campaign again.") from None
+        raise Refusal(tr("That compressed file is damaged; export the campaign again.")) from None
     what = "bytes in a campaign's file"
     limits.at_most(len(raw), limits.CAMPAIGN_FILE, what, "export it again, which splits it")
     return raw
@@ -150,7 +161,7 @@ def _unpacked(raw: bytes) -> bytes:
 def _entries(head: _Head) -> Iterator[Entry]:
     latest = new_id() + _A_DAY_OF_IDS
     for number, row in _draining(head.journal):
-        where = f"That campaign's “journal” entry number {number}"
+        where = tr("That campaign's “journal” entry number {number}", number=number)
         entry = convert(row, Entry, where)
         _require_past(entry.id, latest, where)
         yield replace(entry, undoable=False, changes=())
@@ -162,17 +173,25 @@ def _records(head: _Head) -> Iterator[Record]:
         kind = KINDS.get(name)
         if not kind or kind.server_wide or not kind.exported:
             raise Refusal(
-                f"That campaign holds records of an unknown kind, “{shorten(name)}”; remove them."
+                tr(
+                    "That campaign holds records of an unknown kind, “{name}”; remove them.",
+                    name=shorten(name),
+                )
             )
         require_within_limit(kind, len(rows))
-        limits.at_most(len(rows), limits.RECORDS, f"“{name}” records in a file", "remove some")
+        limits.up_to(
+            len(rows),
+            limits.RECORDS,
+            "The limit is {limit} “{name}” records in a file; remove some.",
+            name=name,
+        )
         shared = kind.shared_owner()
         for number, row in _draining(rows):
-            where = f"That campaign's “{name}” number {number}"
+            where = tr("That campaign's “{name}” number {number}", name=name, number=number)
             record = convert(tidy_in_place(row, clean), kind, where).tidied()
             # Commands find records by their owners.
             if record.owner <= 0 if shared is None else record.owner != shared:
-                raise Refusal(f"{where} has the wrong owner; correct its “owner”.")
+                raise Refusal(tr("{where} has the wrong owner; correct its “owner”.", where=where))
             if record.id != record.owner:
                 _require_past(record.id, latest, where)
             _require_possible(record, where)
@@ -188,7 +207,13 @@ def _draining(rows: list[Any]) -> Iterator[tuple[int, Any]]:
 
 def _require_past(id: int, latest: int, where: str) -> None:
     if id > latest:
-        raise Refusal(f"{where} has an “id” that dates it in the future; {_UNEDITED}.")
+        raise Refusal(
+            tr(
+                "{where} has an “id” that dates it in the future; {unedited}.",
+                where=where,
+                unedited=_UNEDITED,
+            )
+        )
 
 
 def _require_possible(value: object, where: str) -> None:
@@ -197,7 +222,14 @@ def _require_possible(value: object, where: str) -> None:
         for part in astuple(value):
             _require_possible(part, where)
         if hasattr(value, "fault") and (fault := value.fault()):
-            raise Refusal(f"{where} is not as play could have left it ({fault}); {_UNEDITED}.")
+            raise Refusal(
+                tr(
+                    "{where} is not as play could have left it ({fault}); {unedited}.",
+                    where=where,
+                    fault=fault,
+                    unedited=_UNEDITED,
+                )
+            )
     elif isinstance(value, tuple | dict):
         for part in value.values() if isinstance(value, dict) else value:
             _require_possible(part, where)

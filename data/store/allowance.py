@@ -10,6 +10,7 @@ from contextlib import contextmanager
 
 from data.store.batch import OVERHEAD, Batch, TooHeavy
 from rules import limits
+from rules.language import tr
 from rules.refusal import Refusal
 
 WRITER_SHARE = 500_000
@@ -60,23 +61,27 @@ class Allowance:
 
     def _excess(self) -> str:
         if self._throws > limits.COMMAND_THROWS:
-            return (
-                f"The limit is {limits.COMMAND_THROWS:,} throws of a die in one command, so "
-                "nothing changed; roll fewer dice at a time."
+            return tr(
+                "The limit is {command_throws} throws of a die in one command, so nothing changed; "
+                "roll fewer dice at a time.",
+                command_throws=limits.COMMAND_THROWS,
             )
         if self._rows > limits.COMMAND_ROWS:
-            return (
-                f"The limit is {limits.COMMAND_ROWS:,} records in one command, so nothing "
-                "changed; do less at a time, or delete what the campaign no longer needs."
+            return tr(
+                "The limit is {command_rows} records in one command, so nothing changed; "
+                "do less at a time, or delete what the campaign no longer needs.",
+                command_rows=limits.COMMAND_ROWS,
             )
         if self._text > limits.COMMAND_TEXT:
-            return (
-                f"The limit is {limits.COMMAND_TEXT:,} characters in one command, so nothing "
-                "changed; do less at a time, or delete what the campaign no longer needs."
+            return tr(
+                "The limit is {command_text} characters in one command, so nothing changed; "
+                "do less at a time, or delete what the campaign no longer needs.",
+                command_text=limits.COMMAND_TEXT,
             )
         if self._seconds > limits.COMMAND_SECONDS:
-            return (
-                f"The limit is {limits.COMMAND_SECONDS} seconds of work in one command, so "
-                "nothing changed; do less at a time."
+            return tr(
+                "The limit is {command_seconds} seconds of work in one command, so nothing "
+                "changed; do less at a time.",
+                command_seconds=limits.COMMAND_SECONDS,
             )
         return ""

@@ -5,14 +5,32 @@ import logging
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Literal, TypeAlias
 
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
+from rules.language import Marked, later, tr
 from rules.refusal import Refusal
 
 log = logging.getLogger(__name__)
 
 TROUBLE = (SQLAlchemyError, sqlite3.Error, OSError)
+Stage: TypeAlias = Literal["reading", "writing", "in doubt"]
+
+_FAILED: dict[Stage, Marked] = {
+    "reading": later(
+        "I could not read my database; try again, and tell whoever hosts the bot if it keeps "
+        "happening."
+    ),
+    "writing": later(
+        "I could not write to my database, so nothing changed; "
+        "try again, and tell whoever hosts the bot if it keeps happening."
+    ),
+    "in doubt": later(
+        "I lost touch with my database while storing that; look at /journal show before you try "
+        "again, and tell whoever hosts the bot if it keeps happening."
+    ),
+}
 
 
 def cause(error: BaseException) -> str:
@@ -24,15 +42,22 @@ def cause(error: BaseException) -> str:
     return str(error).partition("\n")[0] or type(error).__name__
 
 
-def for_players(error: BaseException, what: str, next_step: str = "try again") -> Refusal:
+def for_players(error: BaseException, stage: Stage) -> Refusal:
     """The cause is the host's business, so it goes to the log."""
     if isinstance(error, OSError) and _is_full(error):  # a database's own errors are of other types
         log.error("The temporary folder is full (%s); make room, or set TMPDIR.", cause(error))
-        return Refusal("My disk is too full to make that file; ask the bot's host to make room.")
-    log.error("%s: %s", what, cause(error))
+        return Refusal(
+            tr("My disk is too full to make that file; ask the bot's host to make room.")
+        )
+    log.error("%s: %s", _FAILED[stage].partition(";")[0], cause(error))
     if _is_full(error):
-        return Refusal(f"{what}. My disk is full; ask the bot's host to make room.")
-    return Refusal(f"{what}; {next_step}, and tell whoever hosts the bot if it keeps happening.")
+        return Refusal(
+            tr(
+                "I could not write to my database, so nothing changed. My disk is full; "
+                "ask the bot's host to make room."
+            )
+        )
+    return Refusal(tr(_FAILED[stage]))
 
 
 @contextmanager

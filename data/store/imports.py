@@ -21,6 +21,7 @@ from data.store.schema import journal, records
 from data.store.slices import within
 from data.store.store import Store
 from rules import limits
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import shorten
 
@@ -67,7 +68,12 @@ async def receive(
         await long_changes.wipe(store, home, other)
     try:
         for number, rows in enumerate(part.slices):
-            tell(f"Imported {number / len(part.slices):.0%} of the file.")
+            tell(
+                tr(
+                    "Imported {percent}% of the file.",
+                    percent=round(100 * number / len(part.slices)),
+                )
+            )
             await store.execute(home, partial(_add, home, id, rows))
         return Unseen(id, await store.execute(home, partial(_received, home, id, part)))
     except Refusal:
@@ -83,7 +89,11 @@ def install(ledger: Ledger, campaign: Campaign, unseen: Unseen) -> tuple[Campaig
     here, replaces = ledger.campaign, campaigns.is_untouched(ledger)
     campaign = replace(campaign, id=_keep(ledger, unseen, here.id if replaces else 0))
     others = [each for each in ledger.campaigns() if not replaces or each.id != here.id]
-    limits.at_most(len(others) + 1, limits.CAMPAIGNS, "campaigns on a server", "delete one first")
+    limits.up_to(
+        len(others) + 1,
+        limits.CAMPAIGNS,
+        "The limit is {limit} campaigns on a server; delete one first.",
+    )
     numbered = (f"{shorten(campaign.name, limits.NAME - 4)} {n}" for n in itertools.count(2))
     named = campaign
     while any(named.rivalry(each) for each in others):
@@ -167,5 +177,7 @@ def _note(batch: Batch, home: int, id: int, arrival: Arrival) -> None:
 def _arrival(batch: Batch, home: int, id: int) -> Arrival:
     query = select(schema.chores.c.body).where(*long_changes.this(home, id))
     if not (body := batch.execute(query).scalar()):
-        raise Refusal("That import waited too long and was dropped; import all its files again.")
+        raise Refusal(
+            tr("That import waited too long and was dropped; import all its files again.")
+        )
     return msgspec.json.decode(body, type=Arrival)

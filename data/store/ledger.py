@@ -13,6 +13,7 @@ from data.store import changes, undo_limit
 from data.store.allowance import Allowance
 from data.store.batch import Batch, Shelf, Stored
 from rules import limits
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import Secret
 
@@ -220,7 +221,9 @@ class Ledger:
                 self._require_room_for(after, before)
             elif before:
                 if resting := [each.kind for each in self.children(before) if each.undoable]:
-                    raise Refusal(f"A later {resting[0]} belongs to it; undo that first.")
+                    raise Refusal(
+                        tr("A later {resting} belongs to it; undo that first.", resting=resting[0])
+                    )
                 self.delete(before)
         return pairs
 
@@ -267,7 +270,9 @@ class Ledger:
     def _require_room_for(self, record: Record, replaced: Record | None) -> None:
         kind = type(record)
         if kind.belongs_to and not replaced and self._is_orphan(record):
-            raise Refusal(f"Its {kind.belongs_to[1].kind} is gone; undo that deletion first.")
+            raise Refusal(
+                tr("Its {kind} is gone; undo that deletion first.", kind=kind.belongs_to[1].kind)
+            )
         if kind.rivalry is Record.rivalry:
             return
         for other in self.all(kind):

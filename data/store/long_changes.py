@@ -16,6 +16,7 @@ from data.store.ledger import personal
 from data.store.schema import chores
 from data.store.slices import Commit, running
 from data.store.store import Store
+from rules.language import tr
 
 Kind: TypeAlias = Literal["erase", "wipe", "import"]
 Tell: TypeAlias = Callable[[str], None]
@@ -45,7 +46,7 @@ async def wipe(store: Store, home: int, campaign: int, tell: Tell = lambda _: No
         done = 0
         for gone in slices.remove_campaigns(batch, commit, home, [campaign]):
             done += gone
-            tell(f"Removed {done:,} entries so far.")
+            tell(tr("Removed {done} entries so far.", done=done))
         commit(home, running(delete(chores).where(*this(home, campaign))))
 
     await store.in_slices(work)
@@ -62,7 +63,7 @@ async def erase(
         batch.erased = True
 
     def work(batch: Batch, commit: Commit) -> None:
-        tell("Looking for your data.")
+        tell(tr("Looking for your data."))
         places = erasure.traces(batch, user)
         if resumed and not batch.execute(select(chores.c.id).where(*this(home, 0))).first():
             return  # it has ended meanwhile, and what they have played since is theirs to keep
@@ -70,7 +71,7 @@ async def erase(
         done = 0
         for changed in erasure.erase(batch, commit, user, places):
             done += changed
-            tell(f"Erased you from {done:,} entries so far.")
+            tell(tr("Erased you from {done} entries so far.", done=done))
         commit(home, end)  # even if no row was left: a deleted one may linger in SQLite's file
 
     await store.in_slices(work)

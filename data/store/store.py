@@ -139,8 +139,11 @@ class Store:
             finally:
                 efforts.append(max(ledger.allowance.effort, ledger.batch.fetched.total()))
 
-        what, waiting = "commands waiting in one server", queue.waiting[place.home]
-        limits.at_most(waiting + 1, limits.WAITING, what, "try again in a moment")
+        limits.up_to(
+            queue.waiting[place.home] + 1,
+            limits.WAITING,
+            "The limit is {limit} commands waiting in one server; try again in a moment.",
+        )
         try:
             async with queue.turn(place.home):
                 with _reading():
@@ -183,4 +186,4 @@ def _reading() -> Iterator[None]:
     try:
         yield
     except TROUBLE as error:
-        raise for_players(error, "I could not read my database") from None
+        raise for_players(error, "reading") from None

@@ -18,6 +18,7 @@ from data.store.ledger import Ledger, Place
 from data.store.slices import Commit
 from data.store.time_sharing import TimeShare
 from data.store.writer import Writer, read_for
+from rules.language import tr
 from rules.refusal import Refusal
 
 T = TypeVar("T")
@@ -126,4 +127,6 @@ async def write(
         except _Overtaken:
             continue
         return result
-    raise Refusal("This campaign kept changing under me, so I did nothing; try again in a moment.")
+    raise Refusal(
+        tr("This campaign kept changing under me, so I did nothing; try again in a moment.")
+    )

@@ -201,10 +201,7 @@ class _Transaction:
             return error
         if any(name in cause(error) for name in _ONCE):
             return AlreadyDone()
-        if self.stage == "in doubt":
-            what = "I lost touch with my database while storing that"
-            return for_players(error, what, "look at /journal show before you try again")
-        return for_players(error, "I could not write to my database, so nothing changed")
+        return for_players(error, "in doubt" if self.stage == "in doubt" else "writing")
 
 
 def read_for(batch: Batch, places: list[Place]) -> Batch:

@@ -44,5 +44,5 @@ def test_a_number_is_not_the_start_of_a_longer_one(typed):
 
 
 def test_a_slip_is_pointed_out():
-    with pytest.raises(Refusal, match="missing; did you mean Redcap"):
+    with pytest.raises(Refusal, match="I find no .*; did you mean Redcap"):
         find("rdecap", NAMES, "missing; try again.")
