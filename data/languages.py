@@ -93,13 +93,15 @@ async def read(language: Language) -> Language:
     return language
 
 
-@cache
-def names() -> dict[str, str]:
-    """Each language's code, by its own name for itself."""
+def name_of(code: str) -> str:
+    """The language's own name for itself."""
     from babel import Locale
 
-    every = ENGLISH.code, *codes()
-    return {str(Locale.parse(code).language_name).capitalize(): code for code in every}
+    return str(Locale.parse(code).language_name).capitalize()
+
+
+def names() -> list[str]:
+    return [name_of(code) for code in (ENGLISH.code, *codes())]
 
 
 def code_called(typed: str) -> str:

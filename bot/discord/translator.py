@@ -22,6 +22,6 @@ class Translator(app_commands.Translator):
         context: app_commands.TranslationContextTypes,
     ) -> str | None:
         language = languages.language_for(locale.value)
-        if language is languages.ENGLISH or context.location not in _TRANSLATED:
+        if not isinstance(language, languages.Translated) or context.location not in _TRANSLATED:
             return None
         return languages.part(language.code, languages.COMMANDS).get(string.message)

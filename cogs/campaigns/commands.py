@@ -36,7 +36,7 @@ def _names(ctx: Context) -> list[str]:
 
 
 def _languages(_: Context) -> list[str]:
-    return list(languages.names())
+    return languages.names()
 
 
 class Campaigns(GroupCog, name="campaign", description="Games, referees and house rules"):
@@ -170,7 +170,7 @@ def _keep(ctx: Context, campaign: Campaign) -> None:
 def _language_called(typed: str) -> str:
     if code := languages.code_called(typed):
         return code
-    offered = listed(list(languages.names()), "or")
+    offered = listed(languages.names(), "or")
     raise Refusal(tr("I do not speak “{typed}”; pick {offered}.", typed=typed, offered=offered))
 
 
@@ -178,8 +178,7 @@ def _language_line(campaign: Campaign, always: bool = False) -> list[str]:
     code = languages.language_for(campaign.language).code
     if code == languages.ENGLISH.code and not always:
         return []
-    name = next(name for name, each in languages.names().items() if each == code)
-    return [f"{bold(tr('Language'))} {name}"]
+    return [f"{bold(tr('Language'))} {languages.name_of(code)}"]
 
 
 def _house(house: HouseRules) -> list[str]:

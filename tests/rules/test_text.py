@@ -39,10 +39,10 @@ def test_cleaning_leaves_nothing_that_could_be_obeyed():
 @pytest.mark.parametrize("typed", ["old guard 1", "guard 1"])
 def test_a_number_is_not_the_start_of_a_longer_one(typed):
     assert find(typed, ["Old guard 10", "Old guard 1 (hurt)"], "missing") == "Old guard 1 (hurt)"
-    with pytest.raises(Refusal, match="missing"):
+    with pytest.raises(Refusal, match="I find no"):
         find(typed, ["Old guard 10"], "missing; try again.")
 
 
 def test_a_slip_is_pointed_out():
-    with pytest.raises(Refusal, match="I find no .*; did you mean Redcap"):
+    with pytest.raises(Refusal, match=r"I find no .*; did you mean Redcap"):
         find("rdecap", NAMES, "missing; try again.")
