@@ -7,7 +7,7 @@ from statistics import median
 
 from bench.databases import Site
 from bench.load import AT_ONCE, Load, Prepared, adventurer, running
-from bench.memory import peak_mib
+from bench.memory import peak_mib, tree_mib
 from bench.tables import Report, ms, times
 from tests.standin import BotProcess, Member
 
@@ -62,6 +62,7 @@ async def measure(report: Report, site: Site, against: Path | None) -> None:
 
         bare, floor_bot = await start("floor", launcher=Path(__file__).with_name("floor.py"))
         load, bot = await start("saves", DATABASE_URL=database.url)
+        floor_idle, idle = tree_mib(floor_bot.process.pid), tree_mib(bot.process.pid)
         floor = Runner(bare, [bare.prepare(each, "/save") for each in _members(bare)])
         cases = await _cases(load)
         if against:
@@ -90,8 +91,9 @@ async def measure(report: Report, site: Site, against: Path | None) -> None:
         ratio = case.wait / floor.wait
         figures = ms(floor.wait), ms(case.wait), times(ratio), "8 ×", "4 ×"
         report.row(f"Median wait alone, {name}", *figures, report.verdict(ratio <= 8, ratio <= 4))
-    figures = f"{floor_memory:.0f} MiB", f"{memory:.0f} MiB", "", "120 MiB", "90 MiB"
-    report.row("Peak memory", *figures, report.verdict(memory <= 120, memory <= 90))
+    for name, theirs_mib, mib in ("Idle", floor_idle, idle), ("Peak", floor_memory, memory):
+        figures = f"{theirs_mib:.0f} MiB", f"{mib:.0f} MiB", "", "120 MiB", "90 MiB"
+        report.row(f"{name} memory", *figures, report.verdict(mib <= 120, mib <= 90))
     print(f"\nAll {rolls:,} rolls were in the journal after a `kill -9`.")
     if theirs:
         _compare(report, cases, theirs)

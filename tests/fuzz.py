@@ -18,7 +18,7 @@ import msgspec
 with atheris.instrument_imports(include=["rules", "data"]):
     from cogs.dice.card import roll_card
     from data import content
-    from data.formats.campaigns import read_campaign
+    from data.formats.campaigns import check_part
     from data.formats.dungeon_file import read_dungeon
     from data.formats.dungeon_key import writing
     from data.formats.roll_tables import lists
@@ -75,7 +75,7 @@ def book(raw):
 
 
 def imports(raw):
-    for read in import_monsters, import_locations, read_campaign:
+    for read in import_monsters, import_locations, check_part:
         with suppress(Refusal):
             read(raw)
     sheet, _ = read_sheet(raw)

@@ -48,12 +48,6 @@ class _Head(msgspec.Struct):
     journal: list[Any] = []
 
 
-class Contents(NamedTuple):
-    campaign: Campaign
-    records: list[Record]
-    journal: list[Entry]
-
-
 class CheckedPart(NamedTuple):
     """One file, ready to store. It passes between processes at the cost of a copy."""
 
@@ -89,12 +83,6 @@ def render_campaign(
     rest = {"referees": campaign.referees, "rules": campaign.rules, "records": gaps}
     in_order = (lists[section] for section in (UNREADABLE, *gaps, "") if section in lists)
     return filled(head | rest | {"journal": entries}, in_order)
-
-
-def read_campaign(raw: bytes) -> Contents:
-    head = _head(raw)
-    entries = {entry.id: entry for entry in _entries(head)}
-    return Contents(_campaign(head), list(_records(head)), list(entries.values()))
 
 
 def check_part(raw: bytes) -> CheckedPart:

@@ -15,7 +15,7 @@ from cogs.catalogue import all_commands
 from cogs.core.cards import Form
 from cogs.core.context import Caller
 from cogs.core.dispatcher import Click, Dispatcher
-from data.formats.campaigns import read_campaign, render_campaign
+from data.formats.campaigns import render_campaign
 from data.formats.sheets import read_sheet, write_sheet
 from data.records.base import KINDS, new_id
 from data.records.characters import Character, Save
@@ -25,6 +25,7 @@ from data.store.ledger import Place
 from data.store.store import Store
 from rules.gamebook.hero import Hero
 from tests.dice import seeded
+from tests.imported import read_campaign
 
 COMMANDS = all_commands()
 PEOPLE = [person(name) for name in ("Ref", "Ann", "Bob")]

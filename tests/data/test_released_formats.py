@@ -9,8 +9,8 @@ from msgspec.structs import asdict
 
 from cogs import catalogue
 from cogs.core.actions import ACTIONS
-from data.formats.campaigns import read_campaign
 from data.formats.sheets import read_sheet, write_sheet
+from tests.imported import read_campaign
 
 FORMATS = Path(__file__).with_name("formats")
 
