@@ -12,14 +12,31 @@ import time
 from contextlib import nullcontext
 from pathlib import Path
 
-from bench import costs, delving, growth, neighbours, saves, scale, stalls
+from bench import costs, delving, documents, growth, neighbours, saves, scale, stalls
 from bench.databases import Site, on_postgresql
 from bench.load import CORES
 from bench.tables import Report
 
-PARTS = "saves", "stalls", "scale", "costs", "maps", "neighbours", "growth", "postgres", "books"
+PARTS = (
+    "saves",
+    "stalls",
+    "scale",
+    "costs",
+    "maps",
+    "neighbours",
+    "growth",
+    "postgres",
+    "books",
+    "documents",
+)
 _WITH_ROWS = {"stalls": stalls, "neighbours": neighbours}
-_OTHERS = {"scale": scale, "costs": costs, "maps": delving, "growth": growth}
+_OTHERS = {
+    "scale": scale,
+    "costs": costs,
+    "maps": delving,
+    "growth": growth,
+    "documents": documents,
+}
 _PART_OF = {row: part for part, module in _WITH_ROWS.items() for row in module.ROWS}
 
 

@@ -11,7 +11,17 @@ from cogs.core.cards import Button, Card, Reply, referee_card
 from cogs.core.commands import Option, command, for_referees
 from cogs.core.context import Context, Upload
 from cogs.core.markup import small
-from cogs.dungeons import editing, finding, importing, library, moves, room_card, side, words
+from cogs.dungeons import (
+    editing,
+    finding,
+    importing,
+    library,
+    moves,
+    room_card,
+    side,
+    ticking,
+    words,
+)
 from cogs.maps.pictures import party_map, referee_map
 from data.records.dungeons import Delve
 from data.repositories import dungeons
@@ -45,13 +55,18 @@ class Dungeons(GroupCog, name="dungeon", description="Keyed dungeons, and the pa
     ) -> Card:
         return library.draw(ctx, importing.generate(ctx, name, rooms))
 
-    @command("Add a dungeon from a file", name="import", referee=True)
+    @command("Add a module or a dungeon from a file", name="import", referee=True)
     def import_file(
         self,
         ctx: Context,
-        file: Annotated[Upload, Option("A Markdown key, or One Page Dungeon's JSON")],
+        file: Annotated[
+            Upload,
+            Option(
+                "A PDF, Word, HTML, Markdown or text file, a zip of them, or a generator's JSON"
+            ),
+        ],
     ) -> Card:
-        return importing.take_file(ctx, file)
+        return ticking.take_file(ctx, file)
 
     @command("Take the party in, or post its room again", referee=True)
     def enter(self, ctx: Context, name: Which = "") -> Card:

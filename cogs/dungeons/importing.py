@@ -1,13 +1,11 @@
 """How a dungeon comes to a campaign, dug or imported, and how it leaves as a file."""
 
-from pathlib import PurePath
-
 from msgspec.structs import replace
 
 from cogs.core import action_ids
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, referee_card
-from cogs.core.context import Context, Upload
+from cogs.core.context import Context
 from cogs.core.downloads import attachment
 from cogs.core.markup import small
 from cogs.dungeons import finding, library, moves
@@ -15,22 +13,23 @@ from cogs.prepared import imports
 from cogs.prepared.preparation import LOCATIONS, NPCS
 from data import content
 from data.formats import key_export
-from data.formats.dungeon_file import read_and_pack, read_dungeon, read_packed
+from data.formats.dungeon_file import read_dungeon, read_packed
 from data.formats.dungeon_key.reading import Read
 from data.formats.json_file import file_name
 from data.formats.sections import on_line
 from data.records.base import new_id
+from data.records.documents import Source
 from data.records.dungeons import WaitingFile
-from data.repositories import dungeons, stocking
+from data.repositories import documents, dungeons, stocking
 from data.repositories import tables as stored_tables
 from data.repositories.dungeons import Opened
-from rules import limits
 from rules.dungeon import cues
 from rules.dungeon.key import Dungeon
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import Barred, Secret, public
 from rules.tables.table import RollTable, tables_named
-from rules.text import clean, count, fold, listed, shorten
+from rules.text import count, fold, listed
 
 _NOTES = 8
 
@@ -45,27 +44,28 @@ def generate(ctx: Context, name: str, rooms: int) -> Opened:
     return dungeons.add(ctx.ledger, new, ours=True)
 
 
-def take_file(ctx: Context, file: Upload) -> Card:
+def take_key(ctx: Context, read: Read, packed: bytes, untitled: str) -> Card:
     """A file whose dungeon has a namesake waits until the referee says what to do with it."""
-    untitled = public(shorten(clean(PurePath(file.name).stem.replace("_", " ")), limits.NAME))
-    read, packed = ctx.read_file(read_and_pack, file, limits.DUNGEON_FILE, untitled)
     if not finding.namesake(ctx, read.dungeon.name):
-        return _take_in(ctx, read)
+        return take_in(ctx, read)
     ctx.delete(*ctx.all(WaitingFile))
     id = ctx.add(WaitingFile(id=new_id(), untitled=untitled, packed=packed)).id
     ctx.log()
     lines = [
-        "Nothing is imported yet. Is this file another dungeon, or a new edition of that one?",
+        tr("Nothing is imported yet. Is this file another dungeon, or a new edition of that one?"),
         small(
-            "A new edition replaces its rooms, and the NPCs, locations and tables that came with "
-            "it. What the party has done is kept."
+            tr(
+                "A new edition replaces its rooms, and the NPCs, locations and tables that came "
+                "with it. What the party has done is kept."
+            )
         ),
     ]
     buttons = [
-        Button("Keep both", _decide.to(id, False), "main"),
-        Button("Replace it", _decide.to(id, True), "danger"),
+        Button(tr("Keep both"), _decide.to(id, False), "main"),
+        Button(tr("Replace it"), _decide.to(id, True), "danger"),
     ]
-    return referee_card(f"You have a dungeon called {read.dungeon.name}", lines, [buttons])
+    title = tr("You have a dungeon called {name}", name=read.dungeon.name)
+    return referee_card(title, lines, [buttons])
 
 
 @action("dungeon-namesake", referee=True)
@@ -74,14 +74,21 @@ def _decide(ctx: Context, id: int, replaces: bool) -> Card:
         raise gone()
     read = ctx.in_worker(read_packed, waiting.packed, waiting.untitled)
     ctx.delete(waiting)
-    if replaces and (old := finding.namesake(ctx, read.dungeon.name)):
-        return _take_in(ctx, read, moves.opened(ctx, old.id))
-    new = replace(read.dungeon, name=finding.free_name(ctx, read.dungeon.name))
-    return _take_in(ctx, read._replace(dungeon=new))
+    return take_in(ctx, read, replaces)
 
 
-def _take_in(ctx: Context, read: Read, old: Opened | None = None, ours: bool = False) -> Card:
-    """Keep a dungeon and all that it brings. Only `old`, and what came with it, is replaced."""
+def take_in(
+    ctx: Context,
+    read: Read,
+    replaces: bool = False,
+    source: Source | None = None,
+    ours: bool = False,
+) -> Card:
+    """Keep a dungeon and all that it brings, beside any namesake or else in its place."""
+    namesake = finding.namesake(ctx, read.dungeon.name) if replaces else None
+    if not (old := moves.opened(ctx, namesake.id) if namesake else None):
+        name = finding.free_name(ctx, read.dungeon.name)
+        read = read._replace(dungeon=replace(read.dungeon, name=name))
     more, replacing = read.appendix, old.kept.brought if old else ()
     brought = imports.bring(ctx, more.npcs, more.locations, more.tables, replacing=replacing)
     new, notes = _with_their_names(read.dungeon, brought), list[Secret](brought.notes)
@@ -94,8 +101,11 @@ def _take_in(ctx: Context, read: Read, old: Opened | None = None, ours: bool = F
         except Refusal:
             notes.append(f"No location or table is called {new.wandering} yet, so checks will ask.")
     for line, treasure in read.treasures:
-        with on_line(line):
-            finding.require_tables(ctx, treasure)
+        try:
+            with on_line(line):
+                finding.require_tables(ctx, treasure)
+        except Refusal as reason:
+            notes.append(str(reason))
     if old:
         dungeon = dungeons.rewrite(ctx.ledger, old, new)
         if old.progress.here and not dungeon.progress.here:
@@ -105,6 +115,7 @@ def _take_in(ctx: Context, read: Read, old: Opened | None = None, ours: bool = F
     else:
         dungeon = dungeons.add(ctx.ledger, new, ours)
     dungeon = dungeon._replace(kept=ctx.put(replace(dungeon.kept, brought=brought.names)))
+    documents.keep(ctx.ledger, dungeon.id, read.pages, source)
     ctx.log_secret(f"The dungeon {new.name} is imported")
     notes += read.notes[:_NOTES]
     if len(read.notes) > _NOTES:
@@ -123,7 +134,8 @@ def export(ctx: Context, dungeon: Opened) -> Card:
     named += [name for each in sites for name in each.tables]
     named += [name for each in whole.keys.values() for name in tables_named(each.treasure)]
     rolled = _own_tables(ctx, named)
-    text = ctx.in_worker(key_export.written, whole, list(npcs.items()), sites, rolled)
+    pages = documents.pages(ctx.ledger, kept.id)
+    text = ctx.in_worker(key_export.written, whole, list(npcs.items()), sites, rolled, pages)
     lines = [
         "Edit it as you like. \v/dungeon import reads it back, and keeps what the party has done."
     ]
@@ -136,7 +148,7 @@ def _starter(ctx: Context) -> Card:
     """The shipped adventure. A campaign that has it keeps its own, with any changes."""
     read = ctx.brief(read_dungeon, content.starter(), "")
     kept = finding.namesake(ctx, read.dungeon.name)
-    return library.show(ctx, kept.id) if kept else _take_in(ctx, read, ours=True)
+    return library.show(ctx, kept.id) if kept else take_in(ctx, read, ours=True)
 
 
 def _with_their_names(dungeon: Dungeon, brought: imports.Brought) -> Dungeon:

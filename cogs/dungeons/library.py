@@ -9,7 +9,7 @@ from cogs.core.actions import action, key
 from cogs.core.cards import Button, Card, Choice, Menu, Row, referee_card
 from cogs.core.context import Context
 from cogs.core.markup import bold, small
-from cogs.dungeons import moves, pages, reading_aloud, room_card, side, words
+from cogs.dungeons import module_pages, moves, pages, reading_aloud, room_card, side, words
 from cogs.maps.pictures import referee_map
 from data.records.base import new_id
 from data.records.dungeons import KeptDungeon
@@ -69,6 +69,7 @@ def draw(ctx: Context, dungeon: Opened, news: Sequence[Secret] = ()) -> Card:
     rows: list[Row[Secret]] = [
         asks,
         buttons,
+        module_pages.buttons(ctx, id),
         reading_aloud.menu(ctx, _to_read(dungeon, 0), _scene.to(id, 0, new_id())),
         pages.menu(dungeon),
         Menu("Look at a room", _pick_room.to(id), [] if is_cover else rooms),

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from data.formats.dungeon_key import writing
-from rules.dungeon.key import Dungeon
+from rules.dungeon.key import Dungeon, Scene
 from rules.ozr.locations import Location
 from rules.ozr.monsters import Monster
 from rules.tables.table import RollTable
@@ -17,9 +17,10 @@ def written(
     npcs: Sequence[tuple[Monster, bool]],
     locations: Sequence[Location],
     tables: Sequence[RollTable],
+    pages: Sequence[Scene],
 ) -> str:
     """With each NPC is whether it came with the dungeon, and so goes with it even if unnamed."""
-    text = writing.write(dungeon, [], locations, tables)
+    text = writing.write(dungeon, [], locations, tables, pages)
     found: defaultdict[str, set[int]] = defaultdict(set)
     for at, word in enumerate(_words(text)):
         found[word].add(at)
@@ -32,7 +33,7 @@ def written(
         return bool(starts and set.intersection(*starts))
 
     going = [npc for npc, came in npcs if came or named(npc)]
-    return writing.write(dungeon, going, locations, tables) if going else text
+    return writing.write(dungeon, going, locations, tables, pages) if going else text
 
 
 def _words(text: str) -> list[str]:

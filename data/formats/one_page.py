@@ -11,7 +11,7 @@ from typing import Annotated, Any, NamedTuple, TypeAlias
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from data.formats.json_file import convert, read_json
+from data.formats.json_file import convert
 from rules import limits
 from rules.dungeon import grid
 from rules.dungeon.grid import Square
@@ -29,9 +29,8 @@ from rules.dungeon.plan import (
     Room,
 )
 from rules.refusal import Refusal
-from rules.text import clean, clean_lines, shorten
+from rules.text import clean, shorten
 
-_WHAT = "a One Page Dungeon export"
 _AGAIN = "export it again as JSON"
 _SMALLER = "export a smaller dungeon"
 _OPEN, _WAY_OUT, _SECRET = 0, 3, 6
@@ -96,13 +95,8 @@ class _Link(NamedTuple):
         return _Link(self.end, self.start, self.doorway.turned(), self.secret)
 
 
-def read_one_page(text: str, name: str = "Dungeon") -> Dungeon:
+def read_one_page(found: Any, name: str) -> Dungeon:
     """`name` is for an export with no title."""
-    found: Any = read_json(text, _WHAT, clean_lines)
-    if not (isinstance(found, dict) and "rects" in found):
-        raise Refusal(
-            f"That JSON has no “rects”, so it is not {_WHAT}; check it is the right file."
-        )
     export = convert(found, _Export, "That dungeon")
     site = _Site(export)
     notes: dict[int, list[str]] = defaultdict(list)

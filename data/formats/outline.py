@@ -1,7 +1,7 @@
 """The one reader of Markdown: a document as blocks, each with its lines as they were written.
 
-markdown-it finds the blocks. Its inline pass is not used: it reads `2d6*10 and 1d4*5` as emphasis,
-and drops a row's extra cells.
+markdown-it finds the blocks. Left to itself it reads `2d6*10 and 1d4*5` as emphasis and drops a
+row's extra cells, so lines are taken from the source.
 """
 
 import re
@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from markdown_it import MarkdownIt
 
 from rules import limits
+from rules.book.emphasis import BOLD, ITALIC, unmarked
 from rules.refusal import Refusal
 
 Kind: TypeAlias = Literal["heading", "paragraph", "list", "quote", "table", "fence"]
@@ -23,6 +24,7 @@ _PARSER = (
     .enable("table")
     .disable(["inline", "code", "reference", "html_block"])
 )
+_RENDERER = MarkdownIt("commonmark", {"breaks": True}).disable(["code", "reference", "html_block"])
 _KINDS: dict[str, Kind] = {"ul": "list", "ol": "list", "blockquote": "quote"}
 
 _COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
@@ -37,6 +39,8 @@ _CELL_END = re.compile(r"\\\||\[\[[^\[\]]*\]\]|(\|)")
 _CELL_END_OUTSIDE_BARS = re.compile(rf"\|\|(?!\|).+?\|\||{_CELL_END.pattern}")
 
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]*\|(?!\|))?#?([^\[\]|]*)\]\]")
+_PICTURE = re.compile(r"!\[\[[^\[\]]*\]\]|!\[[^\[\]]*(?<!\\)\]\([^()]*\)")
+_TIMES = re.compile(r"(?<=\d)\*(?=\d)")
 _LINK = re.compile(r"!?\[([^\[\]]*)(?<!\\)\]\([^()]*\)")
 # Stars that open after a digit are a bestiary's own, as in "9** (+8)".
 _EMPHASIS = re.compile(r"(?<![\w\\*])(\*{1,3}|_{1,2}|`)(?=[^\s*_`])([^*_`]+)(?<!\s)\1(?!\w)")
@@ -115,6 +119,52 @@ def unstyled(text: str) -> str:
     """Without its styles and links. What is in [[double brackets]] stays so."""
     text = _EMPHASIS.sub(r"\2", _LINK.sub(r"\1", text.strip()))
     return _ESCAPED.sub(lambda found: found[1] or "\n", text)
+
+
+def styled(text: str) -> str:
+    """As `unstyled`, but with the marks of `emphasis`."""
+
+    def marked(found: re.Match[str]) -> str:
+        mark = "" if found[1] == "`" else BOLD if found[1][1:] else ITALIC
+        return mark + found[2] + mark
+
+    text = _EMPHASIS.sub(marked, _EMPHASIS.sub(marked, _LINK.sub(r"\1", text.strip())))
+    return _ESCAPED.sub(lambda found: found[1] or "\n", text)
+
+
+def starred(text: str) -> str:
+    """What `styled` reads back as this text. Emphasis that Markdown cannot say is dropped."""
+    written = escaped(text).replace(BOLD, "**").replace(ITALIC, "*")
+    return written if styled(written) == text.strip() else escaped(unmarked(text))
+
+
+def without_pictures(text: str) -> str:
+    return _PICTURE.sub("", text)
+
+
+def as_html(lines: Sequence[str]) -> str:
+    """With every line break, every cell, and each item's number as it was written."""
+
+    def inline(text: str) -> str:
+        return str(_RENDERER.renderInline(text))
+
+    html = []
+    for block in blocks([_TIMES.sub("&#42;", line) for line in lines]):
+        if block.kind == "heading":
+            html.append(f"<h{block.level}>{inline(block.lines[0])}</h{block.level}>")
+        elif block.kind == "table":
+            cells = ("".join(f"<td>{inline(e)}</td>" for e in row) for _, row in rows(block))
+            html.append(f"<table><tr>{'<tr>'.join(cells)}</table>")
+        else:
+            source = "\n".join(block.lines)
+            if block.kind == "quote":  # a new sentence with no “>” is not part of it
+                source = re.sub(r"\n(?= *[^\s>a-z])", "\n\n", source)
+            tokens = _RENDERER.parse(source)
+            for token in tokens:
+                if token.type == "list_item_open" and token.info not in ("", "1"):
+                    token.attrSet("value", token.info)
+            html.append(_RENDERER.renderer.render(tokens, _RENDERER.options, {}))
+    return "".join(html)
 
 
 def unlinked(text: str) -> str:

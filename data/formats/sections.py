@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from data.formats import outline
 from rules import limits
+from rules.book.emphasis import unmarked
 from rules.dungeon.key import QUOTE
 from rules.refusal import Refusal
 from rules.text import clean, clean_lines
@@ -19,7 +20,7 @@ BOLD = 7  # the level of a bold line, which may stand for a heading
 _BOLD = re.compile(r"(\*\*|__)([^*_]{1,120})\1:?")
 _RULE = re.compile(r"[-=*_ ]{3,}")
 _CALLOUT = re.compile(r"\[!([\w -]*)\][+-]?")
-_SAID = re.compile(r"(?i)read.?aloud|aloud|quote|cite|box(ed)?|description|players?")
+SAID = re.compile(r"(?i)read.?aloud|aloud|quote|cite|box(ed)?|description|players?")
 _SENTENCE_END = re.compile(r"[.!?:…。][\"”’')]?$")
 _WRAPPED = 60  # a line this long is taken to run on, whatever it ends with
 
@@ -47,7 +48,8 @@ def on_line(number: int) -> Iterator[None]:
 def split(text: str) -> tuple[list[Section], list[Line]]:
     """The sections, and the lines of any map."""
     limits.at_most(text.count("\n"), limits.KEY_LINES, "lines in a key", "split it in two")
-    lines = [line.rstrip() for line in clean_lines(text).replace("\xa0", " ").split("\n")]
+    text = unmarked(clean_lines(text)).replace("\xa0", " ")
+    lines = [outline.without_pictures(line).rstrip() for line in text.split("\n")]
     for number, line in enumerate(lines, 1):
         if len(line) > limits.DUNGEON_NOTES:
             with on_line(number):
@@ -84,6 +86,11 @@ def plain(text: str) -> str:
     return clean(outline.unstyled(text))
 
 
+def styled(text: str) -> str:
+    """The same, but with its emphasis."""
+    return clean(outline.styled(text))
+
+
 def unlinked(text: str) -> str:
     return outline.unlinked(text)
 
@@ -100,7 +107,7 @@ def paragraphs(lines: Iterable[Line]) -> list[Line]:
         if quoted := text.startswith(">"):
             text = text.lstrip("> ")
             if callout := _CALLOUT.match(text):
-                mark = QUOTE if _SAID.fullmatch(callout[1]) else ""
+                mark = QUOTE if SAID.fullmatch(callout[1]) else ""
                 text, running = "" if mark else text[callout.end() :].strip(), False
         else:
             mark = QUOTE

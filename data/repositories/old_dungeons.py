@@ -3,21 +3,28 @@
 Nothing says where one came from, so only the words that we ship count as cleared.
 """
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 
 from msgspec.structs import replace
 
 from data import content
-from data.formats.dungeon_file import read_dungeon
-from data.formats.dungeon_key import prose
-from data.formats.dungeon_key.exits import Index
+from data.formats.dungeon_key import reading
+from data.formats.dungeon_key.exits import REF
+from data.formats.encoding import decode
 from data.records.dungeons import KeptDungeon, KeptKey, KeptPlan
 from data.repositories import stocking
+from rules.book.emphasis import unmarked
 from rules.dungeon import clearance
 from rules.dungeon.key import Dungeon, paragraphs
-from rules.dungeon.plan import INFERRED, Exit
-from rules.secrecy import BARS, Secret
+from rules.dungeon.plan import INFERRED, OUTSIDE, Exit
+from rules.secrecy import BARS, Secret, raw
+
+_LEADS = re.compile(
+    rf"(?i)(?:(?:\b(?:to|into|onto) |→ ?|-> ?)|(?:\b(?:room|area) #?|#))({REF})"
+    r"|\bto the surface\b|\bleads? outside\b"
+)
 
 
 def cover(kept: KeptDungeon) -> KeptDungeon:
@@ -34,12 +41,12 @@ def plan(kept: KeptPlan, dungeon: KeptDungeon, keys: Mapping[int, KeptKey]) -> K
     """An exit that a sentence in the notes gives may have been read from it, so it is marked."""
     rooms, ours = kept.plan.rooms, _has_our_story(dungeon)
     named = (e for e in rooms if clearance.named_by_looks(e) or (ours and _is_shipped(e.name)))
-    index = Index(rooms)
+    numbers = {room.ref.casefold(): room.number for room in rooms} | {"": OUTSIDE}
     in_sentences = {
-        frozenset((room, each.way.end))
+        frozenset((room, numbers.get(re.sub(r"^0+(?=\d)", "", ref.casefold()))))
         for room, keyed in keys.items()
         if not _is_shipped(keyed.key.notes)
-        for each in prose.exits(room, 0, keyed.key.notes.replace(BARS, ""), index)
+        for ref in _LEADS.findall(raw(keyed.key.notes).replace(BARS, ""))
     }
 
     def marked(way: Exit) -> Exit:
@@ -58,20 +65,24 @@ def _has_our_story(kept: KeptDungeon) -> bool:
 
 
 def _is_shipped(text: Secret) -> bool:
-    return _shipped().issuperset(paragraphs(text))
+    return _shipped().issuperset(paragraphs(unmarked(raw(text))))
 
 
 @cache
 def _shipped() -> frozenset[Secret]:
     """Every paragraph that the starter adventure or a generated dungeon can hold."""
     stores = stocking.stores()
-    texts = [*_texts(read_dungeon(content.starter(), "").dungeon), *stores.dressing, *stores.hints]
+    texts = [
+        *_texts(reading.read(decode(content.starter())).dungeon),
+        *stores.dressing,
+        *stores.hints,
+    ]
     texts += [text for trap in stores.traps for text in (trap.stakes, trap.sign)]
     for theme in content.dungeons().themes:
         chambers = theme.entrance, theme.lair, *theme.chambers
         texts += [theme.story, theme.aloud, *(t for e in chambers for t in (e.name, e.aloud))]
         texts += [band.sign for band in (*theme.near, *theme.far, theme.master)]
-    return frozenset(each for text in texts for each in paragraphs(text))
+    return frozenset(each for text in texts for each in paragraphs(unmarked(raw(text))))
 
 
 def _texts(dungeon: Dungeon) -> Iterable[Secret]:

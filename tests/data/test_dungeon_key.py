@@ -1,4 +1,5 @@
 import random
+import re
 import textwrap
 
 import pytest
@@ -46,7 +47,7 @@ def first(body):
 
 
 def test_a_key_is_read_whole():
-    dungeon, more, notes, _ = read(MILL)
+    dungeon, more, notes, *_ = read(MILL)
     assert (dungeon.name, dungeon.wandering, notes) == ("The Drowned Mill", "Mill cellar", [])
     assert dungeon.aloud == "The door hangs by one hinge."
     assert dungeon.keys[1] == Key(
@@ -244,13 +245,7 @@ def test_rooms_need_neither_numbers_nor_headings():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("## 1\n\n- Exits: 7", "Line 3: There is no room 7"),
-        ("## 1\nExits: Cript\n## 2. Crypt", "Line 2: .* did you mean Crypt"),
-        ("## 1\nExits: 2 3\n## 2\n## 3", "Line 2: .* two numbers"),
-        ("## 1\nExits: 1", "Line 2: .* to itself"),
         ("## 1\n## 01. Again", "Line 2: Line 1 is room 1 too"),
-        ("## 1\nFoes: 0 rats", "Line 2: I cannot read the foes"),
-        ("## 1\nTreasure: 3-4", "Line 2: I cannot read the loot"),
         ("## 1\n> " + "a" * 2_001, "Line 1: The limit is 2,000"),
         ("## 1\n## Table: T\n| d4 | A |\n|-|-|\n| 1-3 | a |\n| 3-4 | b |", "[Ll]ines? .*6"),
         ("## 1\n## NPC: A\n- Traits: a, b, c, d, e, f, g", "Line 2: The limit is 6"),
@@ -263,8 +258,26 @@ def test_rooms_need_neither_numbers_nor_headings():
     ids=lambda each: each[:20],
 )
 def test_a_refusal_gives_the_line_and_the_cause(text, cause):
-    with pytest.raises(Refusal, match=f"{cause}.*Nothing was imported"):
+    with pytest.raises(Refusal, match=cause):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("## 1\n\n- Exits: 7", "Line 3: There is no room 7"),
+        ("## 1\nExits: Cript\n## 2. Crypt", "Line 2: .* did you mean Crypt"),
+        ("## 1\nExits: 2 3\n## 2\n## 3", "Line 2: .* two numbers"),
+        ("## 1\nExits: 1", "Line 2: .* to itself"),
+        ("## 1\nFoes: 0 rats", "Line 2: I cannot read the foes"),
+        ("## 1\nTreasure: 3-4", "Line 2: I cannot read the loot"),
+    ],
+)
+def test_a_line_that_cannot_be_read_stays_text_and_a_remark_says_why(text, cause):
+    found = read(text)
+    assert (
+        re.match(f"{cause}.*kept as text", found.notes[0]) and ": " in found.dungeon.keys[1].notes
+    )
 
 
 def test_a_wrapped_quotation_is_one_paragraph():

@@ -1,7 +1,5 @@
 """One Page Dungeon exports, made here from small drawings."""
 
-import json
-
 import pytest
 
 from data.formats.one_page import read_one_page
@@ -34,7 +32,7 @@ def bend(first=1, last=2, **more):
 
 
 def read(value):
-    dungeon = read_one_page(json.dumps(value))
+    dungeon = read_one_page(value, "Dungeon")
     assert_joined_up(dungeon.plan.rooms, dungeon.plan.exits)
     assert len(after(dungeon.plan).seen) == len(dungeon.plan.rooms)
     return dungeon
@@ -86,7 +84,6 @@ def test_a_corridor_that_comes_back_to_its_room_keeps_both_doors():
 @pytest.mark.parametrize(
     ("value", "cause"),
     [
-        ([], "no “rects”"),
         ({"rects": [], "doors": []}, "length >= 1"),
         (export([rect(9, 9, 3, 3)], []), "No door leads to the room at 9, 9"),
         (export([], [(9, 9, EAST, 1)]), "door at 9, 9 touches no room"),
@@ -100,4 +97,4 @@ def test_a_corridor_that_comes_back_to_its_room_keeps_both_doors():
 )
 def test_a_faulty_export_is_refused_with_its_cause(value, cause):
     with pytest.raises(Refusal, match=cause):
-        read_one_page(json.dumps(value))
+        read_one_page(value, "Dungeon")

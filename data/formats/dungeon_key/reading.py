@@ -1,29 +1,35 @@
-"""A Markdown key, as a referee would write it anyway."""
+"""Our own Markdown key, whose labelled lines say what each room holds and where it leads."""
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import count, islice
+from contextlib import suppress
+from itertools import count
 from typing import NamedTuple
 
 from data.formats import outline, sections
-from data.formats.dungeon_key import exits, prose, rooms, squares
+from data.formats.dungeon_key import exits, rooms, squares
 from data.formats.dungeon_key.appendix import KIND, Appendix
-from data.formats.sections import BOLD, Line, Section, on_line, plain, unlinked
+from data.formats.sections import BOLD, MAP, Line, Section, on_line, plain, unlinked
 from rules import limits
+from rules.book.emphasis import unmarked
 from rules.dungeon.cues import cues
-from rules.dungeon.key import HEADING, Dungeon, Key
+from rules.dungeon.key import HEADING, Dungeon, Key, Scene, joined
 from rules.dungeon.plan import Plan, Room
 from rules.refusal import Refusal
 from rules.secrecy import Secret, public, raw
 from rules.text import fold, listed, shorten
 
-_REF = r"[A-Z]{0,2}-?[0-9]{1,4}(?:[.-][0-9]{1,3})?[a-z]?"
 _NUMBERED = re.compile(
-    rf"(?:(?i:room|area) )?[#(]?(?:({_REF})(?:[.):]+ ?| [-–—] | ?[–—] ?| |$)"
+    rf"(?:(?i:room|area) )?[#(]?(?:({rooms.REF})(?:[.):]+ ?| [-–—] | ?[–—] ?| |$)"
     r"|([A-Z])[.)](?: |$))(.*)"
 )
 _BETWEEN_NAMES = re.compile(r"(?i)[,;:.()\[\]]|\b(?:to the|to|and) |(?<=[,;:] )the |^ ?the ")
 _COUNT = re.compile(r"\d+ [^\W\d]")  # as in “3 ghouls”, under a room that is headed “7. Crypt”
+_PAGE = "Page: "
+_OUR_LINES = re.compile(
+    rf"(?m)^(?:(?:- )?(?:Foes|Sign|Wandering|Journey): |- (?:Exits|Trap|Treasure): |```{MAP}\b"
+    rf"|## (?:NPC: |Location: |Table: |{_PAGE}))"
+)
 _NAMED = 8  # rooms, in a note
 
 
@@ -32,6 +38,33 @@ class Read(NamedTuple):
     appendix: Appendix
     notes: list[str]  # whatever was skipped, changed or assumed
     treasures: Sequence[Line] = ()  # those that name tables, each with its room's line
+    pages: Sequence[Scene] = ()  # only to be read, and so kept apart from its story
+
+
+def is_key(text: str) -> bool:
+    """Whether it has lines that only our format has, or `Exits:` lines that join half its rooms."""
+    if _OUR_LINES.search(text):
+        return True
+    if not re.search(r"(?i)exits?\W|connections?\W", text):
+        return False
+    try:
+        chambers = [each for kind, each in _sorted(sections.split(text)[0]) if kind == "room"]
+        numbered = _numbered([each.heading for each in chambers[: limits.ROOMS]])
+    except Refusal:
+        return False
+    index, reached = exits.Index(numbered), set[int]()
+    for room, section in zip(numbered, chambers, strict=False):
+        for line in rooms.labelled(section.lines)[: limits.ROOM_LINES]:
+            with suppress(Refusal):
+                for each in index.mentions(room.number, Line(0, line)):
+                    reached |= {room.number, each.way.end or room.number}
+    return 2 * len(reached) >= len(chambers) > 0
+
+
+def is_structure(heading: str) -> bool:
+    """Whether such a heading would be read as more than a part of the text above it."""
+    marked = _NUMBERED.match(heading) or KIND.match(heading) or heading.startswith(_PAGE)
+    return bool(marked) or rooms.is_label(heading)
 
 
 def read(text: str, name: str = "Dungeon") -> Read:
@@ -39,7 +72,7 @@ def read(text: str, name: str = "Dungeon") -> Read:
     found, grid = sections.split(text)
     notes: list[str] = []
     appendix, pages, chambers = Appendix(), list[Section](), list[Section]()
-    title = None
+    title, apart = None, list[Scene]()
     for kind, section in _sorted(found):
         if kind == "room":
             chambers.append(section)
@@ -47,6 +80,8 @@ def read(text: str, name: str = "Dungeon") -> Read:
                 limits.at_most(len(chambers), limits.ROOMS, "rooms", "split the dungeon in two")
         elif kind == "appendix":
             appendix.add(section, notes)
+        elif kind == "page":
+            apart.append(_page(section))
         elif not title and not chambers and _is_title(section, found):
             title = section.heading
             pages.append(section._replace(level=0))
@@ -63,7 +98,7 @@ def read(text: str, name: str = "Dungeon") -> Read:
     pages = [appendix.tables_lifted(page, public(name), notes) for page in pages]
     aloud, story, wandering = _overview([line for page in pages for line in _with_heading(page)])
     reached = plan.depths()
-    if lost := [room.ref for room in plan.rooms if room.number not in reached]:
+    if plan.exits and (lost := [e.ref for e in plan.rooms if e.number not in reached]):
         notes.append(
             f"No exit leads from the first room to {_some(lost)}. "
             "In play, “Open a way to…” joins them."
@@ -73,7 +108,14 @@ def read(text: str, name: str = "Dungeon") -> Read:
     treasures = [
         Line(e.heading.number, raw(t)) for e, t in zip(chambers, held, strict=True) if "[[" in t
     ]
-    return Read(dungeon, appendix, notes, treasures)
+    return Read(dungeon, appendix, notes, treasures, apart)
+
+
+def _page(section: Section) -> Scene:
+    text = joined(rooms.note(each.text) for each in sections.paragraphs(section.lines))
+    with on_line(section.heading.number):
+        limits.at_most(len(text), limits.DUNGEON_NOTES, "characters on a page", "split it in two")
+    return Scene(shorten(section.heading.text.removeprefix(_PAGE), limits.NAME), text)
 
 
 def _overview(lines: Sequence[Line]) -> tuple[str, Secret, str]:
@@ -83,7 +125,8 @@ def _overview(lines: Sequence[Line]) -> tuple[str, Secret, str]:
     for _, text in rest:
         if (named := rooms.wandering(text)) is None or wandering:
             linked = plain(rooms.unguarded(text))
-            notes.append(linked if cues(linked).treasure else rooms.note(text))
+            cued, note = cues(linked), rooms.note(text)
+            notes.append(linked if cued.treasure else unmarked(note) if any(cued) else note)
         elif len(named) <= limits.NAME:
             wandering = public(named)
         else:
@@ -95,7 +138,7 @@ def _overview(lines: Sequence[Line]) -> tuple[str, Secret, str]:
 
 
 def _sorted(found: Sequence[Section]) -> Iterator[tuple[str, Section]]:
-    """Each section as “room”, “appendix” or “prose”, with its subsections merged into it."""
+    """Each section as “room”, “appendix”, “page” or “prose”, with its subsections within it."""
     headed = any(each.level < BOLD and _NUMBERED.match(each.heading.text) for each in found[2:])
     headed |= any(1 < each.level < BOLD and _NUMBERED.match(each.heading.text) for each in found)
     first = next((each for each in found if each.level), None)
@@ -111,7 +154,9 @@ def _sorted(found: Sequence[Section]) -> Iterator[tuple[str, Section]]:
             numbered = numbered and bool(_COUNT.match(held.heading.text))
         if section.level < BOLD and KIND.match(section.heading.text):
             own = "appendix"
-        elif numbered and not (within and kind == "appendix"):
+        elif section.level == 2 and section.heading.text.startswith(_PAGE):
+            own = "page"
+        elif numbered and not (within and kind in ("appendix", "page")):
             own = "room"
         elif within and (held.level or section is not first):
             held.lines.extend(_with_heading(section, kind == "appendix"))
@@ -150,48 +195,15 @@ def _keyed(
     known = {fold(each.name) for each in appendix.npcs}
     keys: dict[int, Key] = {}
     mentions = []
-    statted = []
     for room, section in zip(numbered, chambers, strict=True):
-        key, named = rooms.read(room.number, section.heading.number, section.lines, index, known)
-        labels = [each for each in ("foes", "trap") if rooms.labelled(section.lines, each)]
-        if (stocked := prose.stocked(key, labels)) != key:
-            key = stocked
-            statted.append(room.ref)
+        at, lines = section.heading.number, section.lines
+        key, named = rooms.read(room.number, at, lines, index, known, notes)
         keys |= {room.number: key} if key != Key() else {}
         mentions += named
-    if statted:
-        notes.append(f"Foes or traps are read from the text of {_some(statted)}.")
-    if len(Plan(tuple(numbered), tuple(each.way for each in mentions)).depths()) < len(numbered):
-        mentions += _in_sentences(numbered, chambers, keys, mentions, index, notes)
     # On a map, a corridor may bend and have a different door at each end.
-    joined = exits.joined(mentions, index, [] if grid else notes)
-    plan = squares.placed(Plan(tuple(numbered), tuple(joined)), grid, index)
+    ways_out = exits.joined(mentions, index, [] if grid else notes)
+    plan = squares.placed(Plan(tuple(numbered), tuple(ways_out)), grid, index)
     return plan, keys
-
-
-def _in_sentences(
-    numbered: Sequence[Room],
-    chambers: Sequence[Section],
-    keys: dict[int, Key],
-    listed_already: Sequence[exits.Mention],
-    index: exits.Index,
-    notes: list[str],
-) -> list[exits.Mention]:
-    """The exits in the notes of rooms that have no `Exits:` line."""
-    had, found = {(each.way.start, each.way.end) for each in listed_already}, []
-    for room, section in zip(numbered, chambers, strict=True):
-        if room.number in keys and not rooms.labelled(section.lines):
-            text = keys[room.number].notes
-            said = prose.exits(room.number, section.heading.number, text, index)
-            for each in islice(said, 2 * limits.ROOM_EXITS):
-                if (ends := (room.number, each.way.end)) not in had:
-                    had.add(ends)
-                    found.append(each)
-    if refs := [*dict.fromkeys(index.ref(each.way.start) for each in found)]:
-        notes.append(
-            f"Exits are read from sentences in {_some(refs)}. Each waits for you to reveal it."
-        )
-    return found
 
 
 def _some(refs: list[str]) -> str:

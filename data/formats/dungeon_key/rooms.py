@@ -8,24 +8,28 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from data.formats import sections
-from data.formats.dungeon_key import prose
 from data.formats.dungeon_key.exits import Index, Mention
-from data.formats.sections import BULLET, Line, on_line, plain, unbulleted, unlinked
+from data.formats.sections import BULLET, Line, on_line, plain, styled, unbulleted, unlinked
 from rules import limits
+from rules.book.emphasis import unmarked
 from rules.dungeon.key import APART, HEADING, QUOTE, Key, Trap, joined, paragraphs, read_trap
-from rules.ozr import loot_line
+from rules.language import tr
+from rules.ozr import loot_line, stat_lines
 from rules.ozr.foes_line import read_bands
 from rules.refusal import Refusal
 from rules.secrecy import BARS, Barred, Secret, barred, hidden, public, rejoined, split_outside
 from rules.secrecy import raw as written
 from rules.tables.table import BRACKETED
 
+REF = r"[A-Z]{0,2}-?[0-9]{1,4}(?:[.-][0-9]{1,3})?[a-z]?"
+"""A room's number, as in “12”, “B3a” or “2-14”."""
+
 _LABELS = {
     "exits": "exits?|connections?",
     "doors": "doors?|secret (?:doors?|exits?|passages?)",
     "trap": "traps?|hazards?",
     "sign": "signs?",
-    "foes": "foes?|monsters?|enem(?:y|ies)|creatures?",
+    "foes": "foes?|monsters?",
     "treasure": "treasures?|loot",
     "aloud": "read.aloud",
 }
@@ -37,6 +41,8 @@ _LABELLED = re.compile(
 _BETWEEN = re.compile(rf"(?:(?<=[.;)])| \|) (?=[A-Z])(?=(?i:{_ANY}):)")
 _WANDERING = re.compile(r"(?i)wandering(?: monsters?| table)?:")
 _NONE = re.compile(r"(?i)(?:none|no|nothing|n/a|[-–—]*)\.?")
+_PROSE = re.compile(r"(?i)(?:none|no|nothing)\b.*|.*?(?:[^\s,;()]+ ){5}.*\.")
+_ARMOUR = re.compile(r"(?i)\b(?:ac|armou?r|str)\b")
 _GUARD = re.compile(r"^\\(?![!-/:-@\[-`{-~])")  # a backslash that escapes no punctuation
 
 
@@ -56,12 +62,17 @@ class _Room:
     treasure: list[str] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
 
-    def take(self, label: str, line: Line, whole: str) -> None:
-        text = line.text
+    def count_line(self) -> None:
         self.lines += 1
         limits.at_most(self.lines, limits.ROOM_LINES, "labelled lines in a room", "give it fewer")
         limits.at_most(len(self.mentions), limits.ROOM_EXITS, "exits of one room", "give it fewer")
-        if label == "exits":
+
+    def take(self, label: str, line: Line, whole: str) -> None:
+        """A line that is refused has changed nothing."""
+        text = line.text
+        if line.number and label in ("foes", "treasure") and _PROSE.fullmatch(text):
+            self.notes.append(whole)
+        elif label == "exits":
             self.mentions += self.index.mentions(self.number, line)
         elif label == "doors":  # which may as well be a description of them
             try:
@@ -70,15 +81,15 @@ class _Room:
                 self.notes.append(whole)
                 return
             for each in found:
-                secret = each.way.secret or whole.lower().startswith("secret")
+                secret = each.way.secret or unmarked(whole).lower().startswith("secret")
                 kind = each.way.kind if each.kind_given else "door"
                 way = replace(each.way, secret=secret, kind=kind)
                 self.mentions.append(Mention(each.line, way, kind_given=True))
         elif label == "trap":
             trap = read_trap(unlinked(text))
+            limits.at_most(len(self.traps) + 1, limits.TRAPS, "traps in a room", "give it fewer")
             self.traps.append(replace(trap, sign=trap.sign or self.sign))
             self.sign, self.danger = "", label
-            limits.at_most(len(self.traps), limits.TRAPS, "traps in a room", "give it fewer")
         elif label == "sign":
             limits.at_most(len(text), limits.LINE, "characters in a sign", "shorten it")
             if self.danger == "foes" and not self.foes_sign:
@@ -90,31 +101,54 @@ class _Room:
                 self.sign = text
         elif label == "foes":
             text = unlinked(text).rstrip(".;")
-            if not (foes := prose.without_stats(public(text))):
+            if not (foes := _without_stats(public(text))):
                 self.notes.append(whole)
                 return
-            self.foes.append(text if foes == public(text) else barred(foes, hidden(text)))
-            self.notes += [text] * (self.foes[-1] != text)
-            limits.at_most(
-                len("; ".join(self.foes)), limits.TEXT, "characters of foes", "use fewer"
-            )
+            kept = text if foes == public(text) else barred(foes, hidden(text))
+            size = len("; ".join([*self.foes, kept]))
+            limits.at_most(size, limits.TEXT, "characters of foes", "use fewer")
             read_bands(foes, self.foes_known)
+            self.foes.append(kept)
+            self.notes += [text] * (kept != text)
             if not self.foes_sign:
                 self.foes_sign, self.sign = self.sign, ""
             self.danger = label
         elif label == "treasure":
-            self.treasure.append(text.rstrip(".;"))
-            what = "characters of treasure"
-            limits.at_most(len(", ".join(self.treasure)), limits.TEXT, what, "use fewer")
-            loot_line.check(BRACKETED.sub("1", self.treasure[-1]))
+            size = len(", ".join([*self.treasure, text := text.rstrip(".;")]))
+            limits.at_most(size, limits.TEXT, "characters of treasure", "use fewer")
+            loot_line.check(BRACKETED.sub("1", text))
+            self.treasure.append(text)
         else:
             self.aloud.append(text)
 
 
+def _without_stats(line: str) -> str:
+    """With no figures but hit dice, as players would read any others in the foes' names."""
+    bands = []
+    for text in stat_lines.reduced(line).split(";"):
+        if _ARMOUR.search(text) and (stats := stat_lines.find(text)):
+            name = text[: stats.start].strip(" ,:-–—")
+            if not name or len(re.findall(r"(?i)hd\b", text)) > 1:
+                raise Refusal(
+                    tr("I cannot tell those foes' stat lines apart; put “;” between foes.")
+                )
+            text = f" {name} {stats.hit_dice}hd"
+        bands.append(text)
+    return ";".join(bands).strip()
+
+
 def read(
-    number: int, heading: int, lines: Sequence[Line], index: Index, foes_known: Container[str]
+    number: int,
+    heading: int,
+    lines: Sequence[Line],
+    index: Index,
+    foes_known: Container[str],
+    remarks: list[str] | None = None,
 ) -> tuple[Key, list[Mention]]:
-    """`heading` is the line that a fault of the whole room is reported on."""
+    """`heading` is the line that a fault of the whole room is reported on.
+
+    A form's labelled line is refused if it cannot be read. A file's stays text, with a remark.
+    """
     with on_line(heading):
         size = sum(len(line.text) for line in lines)
         limits.at_most(size, limits.ROOM_TEXT, "characters under a room's heading", "shorten it")
@@ -128,7 +162,9 @@ def read(
             listing = ""
             continue
         bullet = BULLET.match(raw)
-        for text in map(written, split_outside(plain(unbulleted(raw)), _BETWEEN)):
+        pieces = split_outside(plain(unbulleted(raw)), _BETWEEN)
+        for text in map(written, pieces):
+            whole = unlinked(text if pieces[1:] else styled(unbulleted(raw)))
             if found := _LABELLED.match(text):
                 label, value = found.lastgroup or "", text[found.end() :].strip()
                 bare = not value
@@ -136,12 +172,21 @@ def read(
             elif listing and ((bullet and (bare or at in indented)) or (bare and not bullet)):
                 label, value, listing = listing, text, listing if bullet else ""
             else:
-                room.notes.append((f"{bullet[0].strip()} " if bullet else "") + unlinked(text))
+                room.notes.append((f"{bullet[0].strip()} " if bullet else "") + whole)
                 listing = ""
                 continue
-            if not _NONE.fullmatch(value):
+            if _NONE.fullmatch(value):
+                continue
+            with on_line(at):
+                room.count_line()
+            try:
                 with on_line(at):
-                    room.take(label, Line(at, value), text)
+                    room.take(label, Line(at, value), whole)
+            except Refusal as reason:
+                if remarks is None:
+                    raise
+                room.notes.append(whole)
+                remarks.append(tr("{fault} It is kept as text.", fault=str(reason)))
     room.notes += [f"Sign: {room.sign}"] if room.sign else []
     with on_line(heading):
         if len(room.treasure) > 1:
@@ -186,12 +231,14 @@ def _may_precede_opening(text: str) -> bool:
 
 def note(paragraph: str) -> str:
     """A paragraph that can only be a note, as it is stored."""
-    return plain(unlinked(unguarded(paragraph)))
+    return styled(unlinked(unguarded(paragraph)))
 
 
 def guarded(line: str) -> str:
     """An escaped line that starts with a backslash, and so is never read as a labelled one."""
-    return line if line.startswith("\\") and not _GUARD.match(line) else f"\\{line}"
+    if line.startswith("\\") and not _GUARD.match(line):
+        return line
+    return f"\\ {line}" if re.match(r"[!-/:-@\[-`{-~]", line) else f"\\{line}"
 
 
 def unguarded(line: str) -> str:
@@ -235,6 +282,7 @@ def contents(key: Key) -> Iterator[Secret]:
 
 def needs_guard(text: str) -> bool:
     """Whether a note would be read as something else, unless a backslash came first."""
+    text = unmarked(text)
     labels = _LABELLED.match(unbulleted(text)) or _BETWEEN.search(text) or labelled([Line(0, text)])
     marks = re.match(r"[>#\\`~|]|\*\*|__|[-=*_ ]+$", text) or "[[" in text
     return bool(labels or marks) or wandering(text) is not None

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from data.formats import outline
-from data.formats.dungeon_key import appendix, exits, prose, rooms, squares
+from data.formats.dungeon_key import appendix, exits, reading, rooms, squares
 from data.formats.sections import MAP, unbulleted
+from rules.book.emphasis import BOLD
 from rules.dungeon.cues import cues
-from rules.dungeon.key import APART, HEADING, QUOTE, Dungeon, Key, paragraphs
+from rules.dungeon.key import APART, HEADING, QUOTE, Dungeon, Key, Scene, paragraphs
 from rules.ozr.locations import Location
 from rules.ozr.monsters import Monster
 from rules.secrecy import Secret, raw
@@ -21,6 +22,7 @@ def write(
     npcs: Sequence[Monster] = (),
     locations: Sequence[Location] = (),
     tables: Sequence[RollTable] = (),
+    pages: Sequence[Scene] = (),
 ) -> str:
     plan, index = dungeon.plan, exits.Index(dungeon.plan.rooms)
     ways = defaultdict(list)
@@ -33,13 +35,11 @@ def write(
     for room in plan.rooms:
         key = dungeon.keys.get(room.number, Key())
         listed = [*rooms.contents(key), *_exit_lines(ways[room.number])]
-        # So that nothing which the referee took out is read from the notes again.
-        noted = prose.stocked(key)
-        listed += ["Foes: none"] * (noted.foes != key.foes)
-        listed += ["Trap: none"] * (noted.traps != key.traps)
-        listed += ["Exits: none"] if key.notes and not ways[room.number] else []
+        listed += ["Exits: none"] if not ways[room.number] else []
         blocks += [[f"## {room.ref}. {escaped(room.name)}".strip()]]
         blocks += [*_prose(key.aloud, key.notes, "### "), [f"- {escaped(e)}" for e in listed]]
+    for page in pages:
+        blocks += [[f"## Page: {escaped(page.name)}"], *_paragraphs(page.notes, "### ")]
     blocks += [list(appendix.npc_lines(each)) for each in npcs]
     blocks += [list(appendix.location_lines(each)) for each in locations]
     blocks += [list(appendix.table_lines(each)) for each in tables]
@@ -54,7 +54,7 @@ def escaped(text: Secret) -> str:
 
 def _unlinkable(text: str) -> str:
     """Escaped, and with no [[double brackets]] left to be taken for a wiki's link."""
-    return re.sub(r"(?<=\[)\[", r"\\[", escaped(text))
+    return re.sub(r"(?<=\[)\[", r"\\[", outline.starred(text))
 
 
 def _exit_lines(ways: Sequence[str]) -> list[str]:
@@ -64,9 +64,13 @@ def _exit_lines(ways: Sequence[str]) -> list[str]:
 
 
 def _prose(aloud: Secret, notes: Secret, heading: str) -> Iterator[list[str]]:
-    """Each quotation and each other paragraph as a block."""
     if aloud or notes.startswith(QUOTE):  # an empty opening keeps a note from becoming one
         yield [_quotation(paragraphs(raw(aloud))) or APART]
+    yield from _paragraphs(notes, heading)
+
+
+def _paragraphs(notes: Secret, heading: str) -> Iterator[list[str]]:
+    """Each quotation and each other paragraph as a block."""
     for quoted, run in groupby(paragraphs(raw(notes)), lambda text: text.startswith(QUOTE)):
         if quoted:
             yield [_quotation(text.removeprefix(QUOTE) for text in run)]
@@ -79,10 +83,13 @@ def _quotation(texts: Iterable[str]) -> str:
 
 
 def _note(text: str, heading: str) -> str:
-    if text.startswith(HEADING):
+    if text.startswith(HEADING) and not reading.is_structure(text.removeprefix(HEADING)):
         return heading + _unlinkable(text.removeprefix(HEADING))
     rest = unbulleted(text)
     bullet = text.removesuffix(rest)
     if heading == HEADING and cues(text).treasure:  # its [[tables]] are read as they stand
         return rooms.guarded(escaped(text))
-    return rooms.guarded(_unlinkable(text)) if rooms.needs_guard(text) else bullet + escaped(rest)
+    alone = text.startswith(BOLD) and text.rstrip(":").endswith(BOLD)  # as a heading may be
+    if alone or rooms.needs_guard(text):
+        return rooms.guarded(_unlinkable(text))
+    return bullet + outline.starred(rest)

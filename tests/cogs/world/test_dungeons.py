@@ -289,10 +289,9 @@ async def test_stocking_fills_only_the_empty_rooms(ref):
     assert "Room 1\nMine.\n" in (await ref.run("/dungeon room room:1")).text
 
 
-async def test_a_file_that_cannot_be_kept_changes_nothing(game, ref):
+async def test_a_treasure_that_names_no_table_is_remarked_on(ref):
     card = await ref.run("/dungeon import", file=key(MILL.replace("[[Flotsam]]", "[[Jetsam]]")))
-    assert "Line 33: The treasure names [[Jetsam]]" in card.text
-    assert game.query("SELECT kind FROM records WHERE kind != 'player'") == []
+    assert "Line 33: The treasure names [[Jetsam]]" in card.text and "Enter" in card.buttons
 
 
 async def test_a_deleted_dungeon_comes_back_whole(inside, game, ref):
@@ -337,6 +336,7 @@ async def test_a_fight_left_open_is_pointed_out_and_its_foes_keep_their_wounds(
 
 async def test_a_key_with_no_exits_is_played_by_its_numbers(game, ref, ann):
     card = await ref.run("/dungeon import", file=key("# Mill\n## 1. Yard\n## 2. Loft\n## 3. Pit"))
+    await ref.press(card, "Import")
     card = await ref.press(card, TRUST)
     game.rolls(QUIET, QUIET)
     await ref.press(card, "Enter")

@@ -32,8 +32,8 @@ Wandering: Lichguard
 
 *The ASIDE is yours.*
 
-The chest is trapped (1d6 damage) and holds the antidote.
-Pulling the sconce opens a passage to area 2.
+- Trap: The chest holds the antidote (injury)
+- Exits: 2 (pull the sconce)
 - Sign: SCRATCHES on the lock.
 
 ## 2. Mimic den

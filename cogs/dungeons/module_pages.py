@@ -1,0 +1,103 @@
+"""What a module has outside its rooms: its pages of text, and its pictures."""
+
+from collections.abc import Callable, Sequence
+
+from cogs.core import action_ids
+from cogs.core.actions import action, gone
+from cogs.core.cards import Button, Card, Choice, Menu, Picture, Row, referee_card
+from cogs.core.context import Context
+from cogs.dungeons import moves, reading_aloud, words
+from cogs.pictures import blobs
+from data.formats.documents import reading
+from data.records.base import new_id
+from data.records.documents import KeptDocument, Source
+from data.repositories import documents
+from rules.dungeon.key import quotations
+from rules.language import tr
+from rules.refusal import Refusal
+from rules.secrecy import Secret
+
+MENU = 25  # choices in one menu
+
+
+def buttons(ctx: Context, id: int) -> list[Button]:
+    """For the dungeon's card."""
+    if not (document := ctx.get(KeptDocument, id)):
+        return []
+    found = [Button(tr("Pages"), _read.to(id, 0, 0))] if document.pages else []
+    return found + ([Button(tr("Pictures"), _view.to(id, 0))] if document.source else [])
+
+
+def turning(
+    places: Sequence[int], page: int, to: Callable[[int], str]
+) -> tuple[Sequence[int], list[Button]]:
+    """A menu's worth of a long list, and buttons to the menus before and after it."""
+    last = max(len(places) - 1, 0) // MENU
+    page = min(max(page, 0), last)
+    turns = [Button(tr("Earlier choices"), to(page - 1))] if page else []
+    turns += [Button(tr("More choices"), to(page + 1))] if page < last else []
+    return places[page * MENU : (page + 1) * MENU], turns
+
+
+@action("module-page", referee=True)
+def _read(ctx: Context, id: int, at: int, nonce: int) -> Card:
+    document, name = ctx.get(KeptDocument, id), moves.opened(ctx, id).kept.name
+    if not document or not 0 <= at < len(document.pages):
+        raise gone()
+    page, every = documents.page(ctx.ledger, document, at), range(len(document.pages))
+    if nonce:
+        reading_aloud.post(ctx, quotations(page.notes), nonce)
+    near, turns = turning(every, at // MENU, lambda to: _read.to(id, to * MENU, 0))
+    choices: list[Choice[Secret]] = [Choice(document.pages[e] or "…", str(e)) for e in near]
+    onward = [Button(tr("Read on"), _read.to(id, at + 1, 0), "main")] if at + 1 in every else []
+    rows: list[Row[Secret]] = [
+        reading_aloud.menu(ctx, quotations(page.notes), _read.to(id, at, new_id())),
+        Menu(tr("Turn to…"), _turn_to.to(id), choices if every[1:] else []),
+        turns,
+        [*onward, Button(tr("Dungeon"), action_ids.dungeon.to(id))],
+    ]
+    lines = words.prose(page.notes)
+    return referee_card(page.name, lines, rows, view=_read.to(id, at, 0), above=name)
+
+
+@action("module-turn", referee=True)
+def _turn_to(ctx: Context, id: int) -> Card:
+    return _read(ctx, id, _picked(ctx), 0)
+
+
+@action("module-picture", referee=True)
+def _view(ctx: Context, id: int, at: int) -> Card:
+    source, name = _source(ctx, id, at), moves.opened(ctx, id).kept.name
+    figures = source.figures
+    seen = ctx.in_worker(reading.shown, _file(ctx, source), figures[at])
+    near, turns = turning(range(len(figures)), at // MENU, lambda to: _view.to(id, to * MENU))
+    choices = [Choice(figures[each].label, str(each)) for each in near]
+    rows: list[Row[Secret]] = [
+        Menu(tr("Look at…"), _look_at.to(id), choices if figures[1:] else []),
+        turns,
+        [Button(tr("Dungeon"), action_ids.dungeon.to(id))],
+    ]
+    picture = Picture("module.webp", figures[at].label, seen, bytes, blobs.no_sketch)
+    return referee_card(figures[at].label, [], rows, picture=picture, above=name)
+
+
+@action("module-look", referee=True)
+def _look_at(ctx: Context, id: int) -> Card:
+    return _view(ctx, id, _picked(ctx))
+
+
+def _picked(ctx: Context) -> int:
+    return next((int(each) for each in ctx.picked if each.isdecimal() and len(each) < 6), 0)
+
+
+def _source(ctx: Context, id: int, at: int) -> Source:
+    document = ctx.get(KeptDocument, id)
+    if not (document and document.source and 0 <= at < len(document.source.figures)):
+        raise gone()
+    return document.source
+
+
+def _file(ctx: Context, source: Source) -> bytes:
+    if not (content := blobs.read(ctx, source.file)):
+        raise Refusal(tr("That module's file is no longer kept; import it again."))
+    return content

@@ -1,0 +1,1 @@
+"""Anybody's module, in any format. `reading` makes one outline of it, and `rooms` a dungeon."""

@@ -1,0 +1,135 @@
+"""The outline that every format is read into."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from data.formats import outline
+from data.records.documents import Figure
+from rules.book.emphasis import BOLD, ITALIC, stresses, unmarked
+from rules.dungeon.key import HEADING, QUOTE
+from rules.text import clean
+
+Kind: TypeAlias = Literal["heading", "paragraph", "item", "quote", "row"]
+
+_MARKS = {"plain": "", "bold": BOLD, "italic": ITALIC}
+_BULLET = re.compile(r"(?:[-*+–] |[•‣◦▪■●○◆♦►▸➢✦·\uf0b7\uf0a7] ?)(?=\S)")
+_COUNTED = re.compile(r"(?:[A-Z]?\d{1,3}(?:[-–]\d{1,3})?[a-z]?[.):]|\(\d{1,3}\)) ")
+_LABEL = re.compile(r"[^\W\d_]+(?: \w+)?: ")
+_SENTENCE_END = re.compile(r"[.!?:…。！？][\"”’')»]?$")
+_NARROWEST, _WIDEST = 40, 130  # letters in the longest line of text that was wrapped by hand
+
+
+class Block(Struct, frozen=True, array_like=True):
+    kind: Kind
+    text: str  # on one line, with the marks of `emphasis`. An item keeps its bullet or number
+    level: int = 0  # of a heading, from 1; how deep an item lies; 1 for a table's first row
+    cells: tuple[str, ...] = ()  # of a row
+
+    @property
+    def plain(self) -> str:
+        return unmarked(self.text)
+
+    @property
+    def stored(self) -> str:
+        """As a paragraph of the referee's notes."""
+        return {"heading": HEADING, "quote": QUOTE}.get(self.kind, "") + self.text
+
+
+class Document(Struct):
+    blocks: list[Block]
+    title: str = ""
+    figures: list[Figure] = []
+    notes: list[str] = []  # whatever could not be read
+
+
+def heading(text: str, level: int) -> Block:
+    return Block("heading", clean(unmarked(text)), level)
+
+
+def paragraph(text: str, kind: Kind = "paragraph", level: int = 0) -> Block:
+    """One that starts with a bullet is an item."""
+    if kind != "quote" and (bullet := _BULLET.match(unmarked(text))):
+        return Block("item", f"- {after(text, bullet.end())}", level)
+    return Block(kind, text, level)
+
+
+def row(cells: Sequence[str], first: bool) -> Block:
+    return Block("row", " | ".join(filter(None, cells)), int(first), tuple(cells))
+
+
+def styled(runs: Sequence[tuple[str, str]]) -> str:
+    """Runs of text, each after its mark, as one line. No mark lies around a space."""
+    merged: list[tuple[str, list[str]]] = []
+    for mark, text in runs:
+        if merged and (mark == merged[-1][0] or not text.strip()):
+            merged[-1][1].append(text)
+        else:
+            merged.append((mark, [text]))
+    pieces = []
+    for mark, texts in merged:
+        text = unmarked("".join(texts)).replace("¶", "§")
+        words = text.strip()
+        pieces.append(text.replace(words, mark + words + mark, 1) if mark and words else text)
+    return clean("".join(pieces))
+
+
+def after(text: str, letters: int) -> str:
+    """Without its first letters, and with the emphasis of the rest."""
+    runs = []
+    for stress, run in stresses(text):
+        runs.append((_MARKS[stress], run[letters:]))
+        letters = max(letters - len(run), 0)
+    return styled(runs)
+
+
+def together(lines: Sequence[str]) -> str:
+    """Lines as one, with emphasis running on from each to the next."""
+    text = " ".join(lines)
+    return text.replace(f"{BOLD} {BOLD}", " ").replace(f"{ITALIC} {ITALIC}", " ")
+
+
+def ends_a_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(unmarked(text[-6:])))
+
+
+def starts_an_item(text: str) -> bool:
+    plain = unmarked(text[:20])
+    return bool(_BULLET.match(plain) or _COUNTED.match(plain))
+
+
+def unwrapped(lines: Sequence[str]) -> Iterator[str]:
+    """The paragraphs in lines that have no blank one between them."""
+    widest = max((len(line) for line in lines), default=0)
+    run: list[str] = []
+    for line in lines:
+        plain, last = unmarked(line), run[-1] if run else ""
+        full = (
+            _NARROWEST <= widest <= _WIDEST and len(last) + len(plain.split(" ")[0]) > widest * 0.8
+        )
+        fresh = _LABEL.match(plain) or (line[0] == BOLD and ends_a_sentence(last))
+        runs_on = not ends_a_sentence(last) and (plain[:1].islower() or last.endswith(","))
+        if run and (starts_an_item(line) or not (runs_on or (full and not fresh))):
+            yield together(run)
+            run = []
+        run.append(line)
+    yield from [together(run)] if run else []
+
+
+def as_markdown(blocks: Sequence[Block]) -> str:
+    """For the readers of tables and monsters."""
+    lines = []
+    for above, block in zip([None, *blocks], blocks, strict=False):
+        if block.kind == "row":
+            lines += [""] * block.level
+            lines.append(f"| {' | '.join(outline.cell(unmarked(e)) for e in block.cells)} |")
+            lines += ["|" + "---|" * len(block.cells)] * block.level
+        elif block.kind == "item":
+            lines += [""] * (not above or above.kind != "item")
+            lines.append("    " * block.level + outline.starred(block.text))
+        else:
+            start = f"{'#' * min(block.level, 6)} " if block.kind == "heading" else ""
+            lines += ["", start + outline.starred(block.text)]
+    return "\n".join(lines)

@@ -1,0 +1,64 @@
+"""Markdown and plain text as blocks, with the additions of Obsidian and Homebrewery."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from data.formats import outline, sections
+from data.formats.documents import web
+from data.formats.documents.blocks import Document
+from rules.text import clean_lines
+
+_FRONT_MATTER = re.compile(r"\A\s*--- *\n((?:[\w-]+:.*\n)(?:.*\n){0,100}?)--- *$", re.MULTILINE)
+_TITLE = re.compile(r"(?m)^title: *[\"']?(.*?)[\"']?$")
+_SETTINGS = re.compile(r"(?m)^(?:```(?:css|metadata|leaflet)\n[^`]*+```|<style>[^<]*+</style>)")
+_TAG = re.compile(r"<(?!/?(?:" + "|".join(sorted(web.TAGS)) + r")(?:\s[^<>]*+)?/?>|https?:)")
+_CALLOUT = re.compile(r"(?: *> *)++\[!([\w -]*+)\][+-]? *(.*)")
+_LAYOUT = re.compile(r"\\(?:page|column)(?:break)?\b.*|:+|\{:.*\}|\{%.*%\}|\^[\w-]+")
+_STYLES = r"(?:[^\s{}\"]|\"[^\"{}]*+\")*+"
+_SPAN = re.compile(rf"\{{\{{{_STYLES} ?([^{{}}]*+)\}}\}}")
+_OPENS = re.compile(rf"\{{\{{({_STYLES})")
+_INJECTED = re.compile(r"(?<=[)*])\{[\w-]++:[^{}]*+\}")
+
+
+def read(text: str) -> Document:
+    text, title = clean_lines(text), ""
+    if front := _FRONT_MATTER.match(text):
+        title = found[1] if (found := _TITLE.search(front[1])) else ""
+        text = f"{_TITLE.sub('', front[1])}\n{text[front.end() :]}"
+    text = _SETTINGS.sub("", text).replace("{{ title }}", title)
+    text = outline.unlinked(outline.without_pictures(text))
+    # A comment is the author's too. So is “<name>”, which a browser would take for a tag.
+    text = _TAG.sub("&lt;", re.sub(r"<!--+|(?<!-)-->", "", text))
+    document = web.read(outline.as_html(list(_unbrewed(_without_callouts(text.split("\n"))))))
+    return Document(document.blocks, title)
+
+
+def _without_callouts(lines: Iterable[str]) -> Iterator[str]:
+    """Obsidian's “> [!secret]” is no quotation, though its “> [!quote]” is."""
+    aside = False
+    for line in lines:
+        if callout := _CALLOUT.match(line):
+            aside = not sections.SAID.fullmatch(callout[1])
+            title = callout[2].replace("*", "").strip() or callout[1].capitalize() * aside
+            yield from ("", f"{'' if aside else '> '}**{title}**" if title else "")
+            yield "" if aside else ">"
+        else:
+            aside &= line.lstrip().startswith(">")
+            yield line.lstrip().removeprefix(">").removeprefix(" ") if aside else line
+
+
+def _unbrewed(lines: Iterable[str]) -> Iterator[str]:
+    """Homebrewery's {{blocks}} give what they hold. A descriptive one is boxed text."""
+    within: list[bool] = []
+    for line in lines:
+        if "{" in line:
+            line = _INJECTED.sub("", _SPAN.sub(r"\1", _SPAN.sub(r"\1", line)))
+        if opens := _OPENS.fullmatch(bare := line.strip()):
+            within.append("descriptive" in opens[1])
+        elif bare == "}}" and within:
+            within.pop()
+        elif not _LAYOUT.fullmatch(bare):
+            boxed = within and within[-1] and not bare.startswith(("#", "|"))
+            yield f"> {line}" if boxed else line.replace(" :: ", ": ")
+            continue
+        yield ""

@@ -1,0 +1,153 @@
+"""What a referee is asked about a document, and the dungeon that their answer makes."""
+
+import zlib
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from data.formats import offered
+from data.formats.documents import reading, rooms, titles
+from data.formats.documents.blocks import Block, Document, as_markdown
+from data.formats.documents.titles import Group, Title
+from data.formats.dungeon_key.appendix import Appendix
+from data.formats.dungeon_key.reading import Read
+from data.records.documents import Figure, Offer, Option, OptionGroup
+from rules import limits
+from rules.language import tr, trn
+from rules.ozr.monsters import Monster
+from rules.secrecy import public, raw
+from rules.tables.building import Draft
+from rules.text import clean, fold, shorten
+
+
+class Offered(NamedTuple):
+    offer: Offer
+    ticked: tuple[int, ...]  # our guess, as places among the offer's options
+    outline: bytes  # for `answered`
+    file: bytes  # only if it has pictures to take from it later
+    figures: tuple[Figure, ...]
+
+
+class _Outline(msgspec.Struct):
+    """The options are its titles, then its tables, then its monsters."""
+
+    blocks: list[Block]
+    titles: list[Title]
+
+
+def make(content: bytes, file_name: str, untitled: str, notes: list[str]) -> Offered:
+    document = reading.read(content, file_name)
+    found = titles.find(document.blocks)
+    name = _name(document, found.guess) or untitled or tr("Dungeon")
+    tables, monsters = _extras(document.blocks, name)
+    place = {title.at: at for at, title in enumerate(found.titles)}
+    options = [Option("room", e.label, _start(e, document.blocks)) for e in found.titles]
+    groups = [
+        OptionGroup(shorten(_called(each), limits.NAME), tuple(place[e.at] for e in each.titles))
+        for each in found.groups
+    ]
+    ticked = [place[each.at] for each in found.guess]
+    # A room with a stat line under its heading is no monster.
+    called = {fold(text) for e in found.guess for text in (e.name, document.blocks[e.at].plain)}
+    for label, more in _extra_options(tables, monsters):
+        places = range(len(options), len(options) + len(more))
+        groups += [OptionGroup(label, tuple(places))] if more else []
+        ticked += [
+            at
+            for at, e in zip(places, more, strict=True)
+            if e.kind == "table" or fold(raw(e.label)) not in called
+        ]
+        options += more
+    remarks = tuple(shorten(each, limits.LINE) for each in [*notes, *document.notes][:5])
+    packed = zlib.compress(msgspec.json.encode(_Outline(document.blocks, found.titles)), 1)
+    return Offered(
+        Offer(name, tuple(options), tuple(groups), remarks),
+        tuple(ticked),
+        packed,
+        content if document.figures else b"",
+        tuple(document.figures),
+    )
+
+
+def answered(packed: bytes, name: str, ticked: Collection[int]) -> Read:
+    outline = msgspec.json.decode(zlib.decompress(packed), type=_Outline)
+    chosen, every = set(ticked), outline.titles
+    dungeon, pages = rooms.cut(
+        outline.blocks, every, [each for at, each in enumerate(every) if at in chosen], name
+    )
+    limits.up_to(
+        len(pages),
+        limits.DOCUMENT_PAGES,
+        "The limit is {limit} pages outside the rooms; split it in two.",
+    )
+    more = Appendix()
+    if any(at >= len(every) for at in chosen):
+        tables, monsters = _extras(outline.blocks, name)
+        more.tables = [each for at, each in enumerate(tables, len(every)) if at in chosen]
+        more.npcs = [e for at, e in enumerate(monsters, len(every) + len(tables)) if at in chosen]
+    return Read(dungeon, more, [], pages=pages)
+
+
+def _name(document: Document, guess: Sequence[Title]) -> str:
+    """Its own title, or a heading at its start that stands above all others."""
+    headings = [(at, each) for at, each in enumerate(document.blocks) if each.kind == "heading"]
+    name = document.title
+    if headings:
+        at, top = min(headings, key=lambda pair: pair[1].level)
+        alone = sum(each.level == top.level for _, each in headings) == 1
+        if alone and at < 4 and all(each.at != at for each in guess) and len(top.text) > 2:
+            name = top.text
+    return public(shorten(clean(name), limits.NAME))
+
+
+def _start(title: Title, blocks: Sequence[Block]) -> str:
+    """The first words under a title."""
+    below = [each.text for each in blocks[title.at + 1 : title.at + 2]]
+    return shorten(Block("paragraph", title.rest or "".join(below)).plain, 50)
+
+
+def _called(group: Group) -> str:
+    style, _, numbered, _ = group.look
+    n = len(group.titles)
+    if style == "heading" and numbered:
+        what = trn("{n} numbered heading", "{n} numbered headings", n)
+    elif style == "heading":
+        what = trn("{n} heading", "{n} headings", n)
+    elif style == "row":
+        what = trn("{n} row of a table", "{n} rows of a table", n)
+    elif numbered:
+        what = trn("{n} numbered paragraph", "{n} numbered paragraphs", n)
+    elif style in ("bold", "lead"):
+        what = trn("{n} name in bold", "{n} names in bold", n)
+    else:
+        what = trn("{n} line", "{n} lines", n)
+    return (
+        tr("{what} under {heading}", what=what, heading=shorten(group.under))
+        if group.under
+        else what
+    )
+
+
+def _extras(blocks: Sequence[Block], name: str) -> tuple[list[Draft], list[Monster]]:
+    found = offered.in_markdown(as_markdown(blocks), name)
+    tables = found.tables[: limits.BROUGHT // 2]
+    return tables, found.monsters[: limits.BROUGHT - len(tables)]
+
+
+def _extra_options(
+    tables: Sequence[Draft], monsters: Sequence[Monster]
+) -> Iterator[tuple[str, list[Option]]]:
+    """Each with its first words as they were read."""
+    firsts = (" · ".join(raw(row.entry) for row in each.table.rows[:3]) for each in tables)
+    yield (
+        trn("{n} random table", "{n} random tables", len(tables)),
+        [
+            Option("table", each.table.name, shorten(clean(f"{each.table.dice}: {rows}"), 90))
+            for each, rows in zip(tables, firsts, strict=True)
+        ],
+    )
+    yield (
+        trn("{n} monster", "{n} monsters", len(monsters)),
+        [Option("npc", each.name, shorten(raw(each.description), 90)) for each in monsters],
+    )

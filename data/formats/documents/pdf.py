@@ -1,0 +1,259 @@
+"""A PDF as blocks, and its pages as pictures.
+
+A PDF has only letters in places. PDFium gives them in reading order, and their sizes, fonts and
+spacing tell headings and paragraphs.
+"""
+
+import ctypes
+import io
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as api
+
+from data.formats.documents import blocks
+from data.formats.documents.blocks import Block, Document
+from data.records.documents import Figure
+from rules import limits
+from rules.book.emphasis import BOLD, ITALIC
+from rules.language import tr, trn
+from rules.refusal import Refusal
+
+_HEAVY = re.compile(r"(?i)bold|black|heavy|demi|-bd|bx\d")
+_SLANTED = re.compile(r"(?i)ital|obli|-it\b|ti\d")
+_GARBLED = re.compile("[\x00-\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
+_HYPHENS = "\x02\ufffe\xad"  # that only break a word at the end of a line
+_PIXELS = 2_400  # along a page's longer side
+_TO_DRAW = 150 * 2**20  # bytes of memory
+_LARGER = 1.14  # times the body's size, for a heading
+_MARGIN = 0.08  # of a page's height, where its running title and number are
+_LONGEST_HEADING = 120
+
+
+class _Style(NamedTuple):
+    font: str
+    mark: str
+    size: float
+    across: float  # the direction in which it is written
+    up: float
+
+
+@dataclass(slots=True)
+class _Line:
+    page: int
+    left: float
+    right: float
+    y: float
+    in_margin: bool
+    runs: list[tuple[_Style, str]] = field(default_factory=list)
+    size: float = 0  # of most of its letters
+    text: str = ""
+
+
+def read(raw: bytes) -> Document:
+    with _opened(raw) as pdf:
+        limits.up_to(
+            len(pdf), limits.PDF_PAGES, "The limit is {limit} pages in a PDF; split it in two."
+        )
+        try:
+            pages = [_lines(pdf, number) for number in range(len(pdf))]
+        except pdfium.PdfiumError:
+            raise _damaged() from None
+    texts = ["".join(text for line in page for _, text in line.runs) for page in pages]
+    unread = [len(text) < 20 or 3 * len(_GARBLED.findall(text)) > len(text) for text in texts]
+    if 10 * unread.count(False) <= len(pages):
+        raise Refusal(
+            tr(
+                "That PDF is a scan, or its letters are only shapes, so it has no text to read; "
+                "run it through text recognition (OCR) and import the result."
+            )
+        )
+    notes = [
+        trn(
+            "{n} page has no text that I can read. You can see it as a picture.",
+            "{n} pages have no text that I can read. You can see them as pictures.",
+            sum(unread),
+        )
+    ] * any(unread)
+    # A map has few words.
+    order = sorted(range(len(pages)), key=lambda at: len(texts[at]) // 500)
+    figures = [Figure(tr("Page {n}", n=at + 1), page=at + 1) for at in order]
+    return Document(list(_blocks([line for page in pages for line in page])), "", figures, notes)
+
+
+def page_picture(raw: bytes, number: int) -> bytes:
+    # Short of memory, PDFium leaves a picture off its page in silence. This raises MemoryError.
+    bytes(_TO_DRAW)
+    with _opened(raw) as pdf:
+        try:
+            page = pdf[number - 1]
+            picture = page.render(scale=_PIXELS / max(*page.get_size(), 1)).to_pil()
+        except (pdfium.PdfiumError, ValueError):
+            raise _damaged() from None
+        picture.convert("RGB").save(made := io.BytesIO(), "JPEG", quality=88)
+    return made.getvalue()
+
+
+def _opened(raw: bytes) -> Any:
+    try:
+        return pdfium.PdfDocument(raw)
+    except pdfium.PdfiumError as error:
+        if error.err_code in (api.FPDF_ERR_PASSWORD, api.FPDF_ERR_SECURITY):
+            raise Refusal(
+                tr("That PDF is locked with a password; save a copy without one and import that.")
+            ) from None
+        raise _damaged() from None
+
+
+def _damaged() -> Refusal:
+    return Refusal(tr("That PDF is damaged; download or save it again."))
+
+
+def _lines(pdf: Any, number: int) -> list[_Line]:
+    """PDFium's own line ends are passed over: on some pages it puts one after every letter."""
+    page = pdf[number]
+    text = page.get_textpage()
+    handle, height = text.raw, page.get_height()
+    box, x, y = api.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
+    styles: dict[bytes, _Style] = {}
+    lines: list[_Line] = []
+    space = False
+    for at in range(text.count_chars()):
+        letter = chr(min(api.FPDFText_GetUnicode(handle, at), 0x10FFFF))
+        if letter.isspace():
+            space |= letter not in "\r\n"
+            continue
+        source = bytes(api.FPDFText_GetTextObject(handle, at))
+        style = styles.get(source) or styles.setdefault(source, _style(handle, at))
+        api.FPDFText_GetLooseCharBox(handle, at, box)
+        api.FPDFText_GetCharOrigin(handle, at, x, y)
+        _, _, size, across, up = style
+        left, right = box.left * across + box.bottom * up, box.right * across + box.top * up
+        left, right = (left, right) if left <= right else (right, left)
+        level = y.value * across - x.value * up
+        line = lines[-1] if lines else None
+        if not line or abs(level - line.y) > 0.7 * size or right < line.right - 3 * size:
+            in_margin = not _MARGIN < y.value / (height or 1) < 1 - _MARGIN
+            lines.append(line := _Line(number, left, right, level, in_margin))
+        elif space or left - line.right > 0.25 * size:
+            letter = " " + letter
+        if line.runs and line.runs[-1][0] == style:
+            line.runs[-1] = style, line.runs[-1][1] + letter
+        else:
+            line.runs.append((style, letter))
+        line.right, space = right, False
+    page.close()
+    # A shadow, or a frame that was pasted twice, prints the same words in the same place.
+    return list({(e.left // 4, e.y // 4, *(t for _, t in e.runs)): e for e in lines}.values())
+
+
+def _style(handle: Any, at: int) -> _Style:
+    name, matrix = ctypes.create_string_buffer(200), api.FS_MATRIX()
+    api.FPDFText_GetFontInfo(handle, at, name, len(name), None)
+    api.FPDFText_GetMatrix(handle, at, matrix)
+    font = name.value.decode("latin-1").rpartition("+")[2]
+    mark = BOLD if _HEAVY.search(font) else ITALIC if _SLANTED.search(font) else ""
+    scale = math.hypot(matrix.a, matrix.b) or 1
+    size = abs(api.FPDFText_GetFontSize(handle, at)) * (math.hypot(matrix.c, matrix.d) or 1)
+    size = round(2 * size) / 2 if 1 <= size < 1_000 else 1
+    return _Style(font, mark, size, round(matrix.a / scale, 2), round(matrix.b / scale, 2))
+
+
+def _blocks(lines: Sequence[_Line]) -> Iterator[Block]:
+    sizes: Counter[float] = Counter()
+    for line in lines:
+        own: Counter[float] = Counter()
+        for style, text in line.runs:
+            own[style.size] += len(text)
+        line.size = max(own, key=lambda size: (own[size], size))
+        line.text = blocks.styled([(style.mark, _legible(text)) for style, text in line.runs])
+        sizes.update(own)
+    body = sizes.most_common(1)[0][0]
+    lines = [line for line in _without_running_titles(lines, body) if line.text]
+    steps = Counter(round(a.y - b.y) for a, b in pairwise(lines) if a.size == b.size == body)
+    leading = next((step for step, _ in steps.most_common() if step >= body * 0.8), body * 1.2)
+    runs = list(_paragraphs(lines, min(leading / body, 1.7)))
+    texts = [re.sub(f"\xad[{BOLD}{ITALIC}]* ?", _rejoin, _text(run)) for run in runs]
+    titled = [
+        run[0].size >= body * _LARGER and len(text) <= _LONGEST_HEADING and text[-1:] != ","
+        for run, text in zip(runs, texts, strict=True)
+    ]
+    ranks = sorted({run[0].size for run, title in zip(runs, titled, strict=True) if title})[::-1]
+    for run, text, title in zip(runs, texts, titled, strict=True):
+        yield (
+            blocks.heading(text, ranks.index(run[0].size) + 1) if title else blocks.paragraph(text)
+        )
+
+
+def _legible(text: str) -> str:
+    """PDFium gives an emoji as two halves."""
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return re.sub(f"[{_HYPHENS}]", "\xad", text).translate(_LIGATURES)
+
+
+def _text(run: Sequence[_Line]) -> str:
+    return blocks.together([line.text for line in run])
+
+
+def _rejoin(hyphen: re.Match[str]) -> str:
+    return hyphen[0].strip("\xad ")
+
+
+def _without_running_titles(lines: Sequence[_Line], body: float) -> Iterator[_Line]:
+    """What repeats in the margins would break into the rooms, so it is kept once, at the end."""
+
+    def pattern(line: _Line) -> str:
+        small = line.in_margin and line.size < body * _LARGER
+        return re.sub(r"\d{1,4}", lambda n: str(int(n[0]) - line.page), line.text) if small else ""
+
+    margins = [line for line in lines if line.in_margin]
+    counts = Counter(each for line in margins for each in {line.text, pattern(line)} - {""})
+    running: dict[str, _Line] = {}
+    for line in lines:
+        forms = [e for e in (line.text, pattern(line)) if counts[e] > 2] if line.in_margin else []
+        if not forms or (not line.page and line.size >= body * _LARGER):
+            yield line
+        elif not line.text.isdecimal():
+            running.setdefault(forms[0], line)
+    yield from running.values()
+
+
+def _paragraphs(lines: Sequence[_Line], leading: float) -> Iterator[list[_Line]]:
+    run: list[_Line] = []
+    for line in lines:
+        if run and _parted(run, line, leading):
+            yield run
+            run = []
+        run.append(line)
+    yield from [run] if run else []
+
+
+def _parted(run: Sequence[_Line], line: _Line, leading: float) -> bool:
+    last, letter = run[-1], line.runs[0][1][:1]
+    ended, step = blocks.ends_a_sentence(last.text), last.y - line.y
+    if abs(line.size - last.size) > 0.5:
+        return True
+    if letter.islower() and not ended:
+        return False
+    if line.page != last.page or not 0 < step < line.size * leading * 1.25:
+        return True
+    if blocks.starts_an_item(line.text):
+        return True
+    if (_is_bold(last) and len(run) < 3) != _is_bold(line) and (_is_bold(last) or ended):
+        return True
+    right = max(line.right, *(each.right for each in run[-3:]))
+    word = len(line.text.split(" ")[0]) + 2
+    would_have_fitted = last.right + word * line.size * 0.55 < right
+    indented = line.left > last.left + line.size * 0.6 and len(run) > 1
+    return would_have_fitted or (ended and (indented or line.text[0] == BOLD))
+
+
+def _is_bold(line: _Line) -> bool:
+    return all(style.mark == BOLD for style, _ in line.runs)

@@ -1,0 +1,198 @@
+"""Any document as one outline. It runs in a worker, which alone imports the formats' libraries."""
+
+import base64
+import codecs
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import PurePosixPath
+
+from msgspec.structs import replace
+
+from data.formats.documents import blocks, markdown, web
+from data.formats.documents.archive import Archive, is_zip
+from data.formats.documents.blocks import Block, Document
+from data.formats.encoding import decode
+from data.formats.pictures import shrunk
+from data.records.documents import Figure
+from rules import limits
+from rules.language import tr
+from rules.refusal import Refusal
+from rules.text import clean, listed, shorten
+
+_PAGES = ".html", ".htm", ".xhtml"
+_TEXTS = ".md", ".markdown", ".mdx", ".txt", ".text", ".pdf", ".docx", *_PAGES
+_PICTURES = ".png", ".jpg", ".jpeg", ".gif", ".webp"
+_WORD = "word/document"
+_HTML = re.compile(r"(?i)\s*<(?:!doctype|html|\?xml|head|body)")
+_CHARSET = re.compile(
+    rb"(?i)<meta[^<>]*charset=[\"']?(windows-125\d|iso-8859-\d+|koi8-r|shift_jis)"
+)
+_INLINE = re.compile(rb"data:image/(?:png|jpeg|gif|webp);base64,([A-Za-z0-9+/]++={0,2})")
+_MAP = re.compile(r"(?i)map|plan|karte|carte|level|floor")
+
+
+def read(raw: bytes, name: str) -> Document:
+    """`name` is the file's."""
+    document = _read(raw, name)
+    _require_within_limits(document.blocks)
+    if not document.blocks:
+        raise Refusal(tr("That file has no text; check that it is the right one."))
+    figures = sorted(document.figures, key=lambda each: not _MAP.search(each.label))
+    return replace(document, figures=figures[: limits.FIGURES])
+
+
+def shown(raw: bytes, figure: Figure) -> bytes:
+    """One of a document's pictures, made fit for a card."""
+    return shrunk(picture(raw, figure))
+
+
+def picture(raw: bytes, figure: Figure) -> bytes:
+    """A picture's file as the document holds it, or a PDF's page as one."""
+    for name in figure.path:
+        raw = Archive(raw).read(name)
+    if figure.page:
+        from data.formats.documents import pdf
+
+        return pdf.page_picture(raw, figure.page)
+    if figure.inline:
+        letters = next(islice(_INLINE.finditer(raw), figure.inline - 1, None))[1].rstrip(b"=")
+        return base64.b64decode(letters[: len(letters) - (len(letters) % 4 == 1)] + b"==")
+    return raw
+
+
+def is_text(raw: bytes, name: str) -> bool:
+    """Whether it is Markdown, plain text or JSON, and no other format."""
+    return not (_is_pdf(raw) or is_zip(raw) or _is_html(raw, name))
+
+
+def _is_pdf(raw: bytes) -> bool:
+    return raw[:1_024].lstrip(codecs.BOM_UTF8 + b" \r\n\0").startswith(b"%PDF")
+
+
+def _is_html(raw: bytes, name: str) -> bool:
+    start = raw[:200].decode("utf-8-sig", "replace")
+    return name.lower().endswith(_PAGES) or bool(_HTML.match(start))
+
+
+def _read(raw: bytes, name: str, in_a_zip: bool = False) -> Document:
+    if _is_pdf(raw):
+        from data.formats.documents import pdf
+
+        return pdf.read(raw)
+    if not is_zip(raw):
+        return _text(raw, name)
+    archive = Archive(raw)
+    if any(each.startswith(_WORD) for each in archive.sizes):
+        from data.formats.documents import word
+
+        return replace(word.read(raw), figures=_pictures(archive))
+    if in_a_zip or not any(each.lower().endswith(_TEXTS) for each in archive.sizes):
+        raise Refusal(
+            tr(
+                "That file holds no Markdown, text, HTML, Word (.docx) or PDF; "
+                "save the module as one of those."
+            )
+        )
+    return _folder(archive)
+
+
+def _text(raw: bytes, name: str) -> Document:
+    raw, inline = _INLINE.subn(b"data:,", raw)
+    if len(raw) > limits.DUNGEON_FILE:
+        raise _too_long()
+    if not _is_html(raw, name):
+        document = markdown.read(decode(raw))
+    elif (stated := _CHARSET.search(raw[:4_096])) and not _is_utf_8(raw):
+        try:
+            document = web.read(raw.decode(stated[1].decode(), "replace"))
+        except LookupError:
+            document = web.read(decode(raw))
+    else:
+        document = web.read(decode(raw))
+    numbers = range(1, min(inline, limits.FIGURES) + 1)
+    return replace(document, figures=[Figure(tr("Picture {n}", n=n), inline=n) for n in numbers])
+
+
+def _is_utf_8(raw: bytes) -> bool:
+    return raw.decode(errors="ignore").encode() == raw
+
+
+def _pictures(archive: Archive) -> list[Figure]:
+    """The largest first, as a map is seldom small."""
+    names = [e for e in archive.sizes if e.lower().endswith(_PICTURES) and len(e) <= limits.TEXT]
+    names.sort(key=archive.sizes.__getitem__, reverse=True)
+    return [Figure(_label(PurePosixPath(each).name), (each,)) for each in names]
+
+
+def _folder(archive: Archive) -> Document:
+    """Each folder and file is a heading over what it holds."""
+    names = [e for e in archive.sizes if e.lower().endswith(_TEXTS) and len(e) <= limits.TEXT]
+    whole, folder = Document([], figures=_pictures(archive)), PurePosixPath()
+    folders = {PurePosixPath(each).parent for each in names}
+    for name in names:
+        path = PurePosixPath(name)
+        try:
+            part = _read(archive.read(name), name, in_a_zip=True)
+        except Refusal as reason:
+            if len(names) == 1:
+                raise
+            whole.notes.append(tr("{file} is left out. {why}", file=_label(name), why=str(reason)))
+            continue
+        if path.parent != folder and len(folders) > 1:
+            whole.blocks.append(blocks.heading(_words((folder := path.parent).name), 1))
+        whole.blocks += _under_its_name(part, path.stem) if names[1:] else part.blocks
+        whole.title = "" if names[1:] else part.title
+        whole.notes += part.notes
+        for each in part.figures:
+            label = _label(f"{each.label}, {path.name}") if names[1:] else each.label
+            whole.figures.append(replace(each, label=label, path=(name, *each.path)))
+        _require_within_limits(whole.blocks)
+    if whole.notes and not whole.blocks:
+        raise Refusal(whole.notes[0])
+    others = [e for e in archive.sizes if not e.lower().endswith((*_TEXTS, *_PICTURES))]
+    if shown := [_label(PurePosixPath(each).name) for each in others[:5]] + ["…"] * bool(
+        others[5:]
+    ):
+        whole.notes.append(tr("These are in no format that I read: {files}", files=listed(shown)))
+    return whole
+
+
+def _under_its_name(part: Document, stem: str) -> Iterator[Block]:
+    """A file that has one heading over it all is called by that, with any number in its name."""
+    name, rest = part.title or _words(stem), part.blocks
+    levels = [each.level for each in rest if each.kind == "heading"]
+    first = next((each for each in rest[:4] if each.kind == "heading"), None)
+    if first and all(level > first.level for level in levels[1:]):
+        name, rest = first.text, [each for each in rest if each is not first]
+    if (number := re.match(r"[A-Z]?\d{1,3}[a-z]?(?=[\W_])", stem)) and not re.search(r"\d", name):
+        name = f"{number[0]}. {name}"
+    yield blocks.heading(name, 2)
+    yield from (replace(e, level=e.level + 2) if e.kind == "heading" else e for e in rest)
+
+
+def _words(name: str) -> str:
+    return re.sub(r"_|(?<=\w)-(?=[^\W\d])", " ", name) or "…"
+
+
+def _label(name: str) -> str:
+    return shorten(clean(name), limits.NAME) or "…"
+
+
+def _require_within_limits(found: list[Block]) -> None:
+    limits.up_to(
+        len(found),
+        limits.PARAGRAPHS,
+        "The limit is {limit} paragraphs in a document; split it in two.",
+    )
+    if sum(len(each.text) for each in found) > limits.DOCUMENT_TEXT:
+        raise _too_long()
+
+
+def _too_long() -> Refusal:
+    return Refusal(
+        tr(
+            "The limit is {most} characters of text in a document; split it in two.",
+            most=limits.DOCUMENT_TEXT,
+        )
+    )

@@ -1,0 +1,121 @@
+"""An outline, cut into the rooms that a referee has ticked and pages of all the rest."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import count, takewhile
+from textwrap import wrap
+
+from data.formats.documents.blocks import Block
+from data.formats.documents.titles import Title
+from data.formats.dungeon_key.rooms import REF
+from rules import limits
+from rules.book.emphasis import unmarked
+from rules.dungeon.key import QUOTE, Dungeon, Key, Scene, joined
+from rules.dungeon.plan import Plan, Room
+from rules.language import tr
+from rules.secrecy import BARS
+from rules.text import shorten
+
+_A_PAGE = 3_000  # characters, after which any heading starts another
+_JOINT = len(joined(["a", "b"])) - 2
+
+
+def cut(
+    blocks: Sequence[Block], titles: Sequence[Title], ticked: Sequence[Title], name: str
+) -> tuple[Dungeon, list[Scene]]:
+    """Every block is in one room or on one page. With nothing ticked there is one empty room."""
+    rooms, keys, pages = _numbered(ticked), dict[int, Key](), list[Scene]()
+    by_block, done = {each.at: each for each in titles}, 0
+    for room, title, following in zip(rooms, ticked, [*ticked[1:], None], strict=False):
+        pages += _pages(blocks[done : title.at], name)
+        done = _end(title, following.at if following else len(blocks), blocks, by_block)
+        own = blocks[title.at + 1 : done]
+        aloud = [] if title.rest else _opening(own)
+        texts = [title.rest, *(each.stored for each in own[len(aloud) :])]
+        notes, *more = _filled(texts, limits.ROOM_NOTES - limits.LINE)
+        if more:
+            called = shorten(tr("{room}, continued", room=shorten(title.label)), limits.NAME)
+            notes = joined([notes, tr("It goes on under “{page}”, in the pages.", page=called)])
+            pages += [Scene(called, each) for each in more]
+        if (key := Key(joined(aloud), notes)) != Key():
+            keys[room.number] = key
+    pages += _pages(blocks[done:], name)
+    return Dungeon(name, Plan(tuple(rooms) or (Room(1),)), keys), pages
+
+
+def _end(title: Title, latest: int, blocks: Sequence[Block], titles: dict[int, Title]) -> int:
+    """A room ends at a heading that is not its own, or at the next title that looks like its."""
+    for at in range(title.at + 1, latest):
+        block, other = blocks[at], titles.get(at)
+        if title.style == "heading":
+            if block.kind == "heading" and block.level <= title.level:
+                return at
+        elif block.kind == "heading" or title.style == "row":
+            return at
+        elif other and not title.ref:
+            alike = (other.style, other.level) == (title.style, title.level)
+            if alike and (other.style != "lead" or block.kind == blocks[title.at].kind == "item"):
+                return at
+    return latest
+
+
+def _opening(blocks: Sequence[Block]) -> list[str]:
+    """The quotation that a room starts with. It reaches players only when the referee says."""
+    texts = [unmarked(e.text) for e in takewhile(lambda each: each.kind == "quote", blocks)]
+    whole = joined(texts)
+    fits = len(whole) <= limits.READ_ALOUD and BARS not in whole and "%%" not in whole
+    return texts if fits else []
+
+
+def _filled(texts: Sequence[str], most: int) -> list[str]:
+    """Paragraphs, joined into as few texts as the limit allows."""
+    parts: list[list[str]] = [[]]
+    size = 0
+    for text in texts:
+        for piece in [text] if len(text) < most else wrap(unmarked(text), most - len(QUOTE)):
+            if (size := size + len(piece) + _JOINT) > most and any(parts[-1]):
+                parts.append([])
+                size = len(piece) + _JOINT
+            parts[-1].append(piece)
+    return [joined(each) for each in parts]
+
+
+def _pages(blocks: Sequence[Block], name: str) -> Iterator[Scene]:
+    """Short sections share a page with the heading above them."""
+    pages: list[list[Block]] = []
+    size = 0
+    for block in blocks:
+        first = pages[-1][0] if pages else None
+        below = first and first.kind == "heading" and first.level < block.level and size < _A_PAGE
+        if not first or (block.kind == "heading" and not below and size > _A_PAGE // 10):
+            pages.append([])
+            size = 0
+        pages[-1].append(block)
+        size += len(block.text)
+    for page in pages:
+        titled = page[0].kind == "heading" and len(page[0].text) <= limits.NAME
+        texts = _filled([each.stored for each in page[titled:]], limits.DUNGEON_NOTES)
+        yield from (Scene(page[0].text if titled else name, each) for each in texts)
+
+
+def _numbered(titles: Sequence[Title]) -> list[Room]:
+    """Where numbers start again, the second level's room 4 is “2-4”."""
+    refs, level, seen = list[str](), 1, set[str]()
+    for last, title in zip([None, *titles], titles, strict=False):
+        ref = title.ref[:-1] + title.ref[-1].lower() if title.ref[1:] else title.ref
+        restarts = title.place <= 1 or (last and last.under != title.under)
+        if ref in seen and restarts and ref[0].isdecimal():
+            level, seen = level + 1, set()
+        seen |= {ref} - {""}
+        ref = f"{level}-{ref}" if level > 1 and re.fullmatch("[0-9]+[a-z]?", ref) else ref
+        free = ref.casefold() not in map(str.casefold, refs)
+        refs.append(ref if free and re.fullmatch(f"{REF}|[A-Z]", ref) else "")
+    taken = {int(ref) for ref in refs if ref.isdecimal()}
+    spare = (number for number in count(1) if number not in taken)
+    rooms = []
+    for title, ref in zip(titles, refs, strict=True):
+        name = title.name if ref or not title.ref else f"{title.name} ({title.ref})".strip()
+        name = shorten(name, limits.NAME)
+        is_number = ref.isdecimal() and str(int(ref)) == ref and int(ref)
+        rooms.append(Room(int(ref), name) if is_number else Room(next(spare), name, ref))
+    return rooms

@@ -1,0 +1,297 @@
+"""Every block that could be the title of a room, in groups that a referee can tick at once.
+
+Which are rooms is the referee's to say. The guess only decides what is ticked at first.
+"""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from statistics import mean
+from typing import Literal, NamedTuple, TypeAlias
+
+from data.formats.documents.blocks import Block, after, ends_a_sentence
+from rules import limits
+from rules.book.emphasis import BOLD, ITALIC, unmarked
+from rules.text import shorten
+
+Style: TypeAlias = Literal["heading", "bold", "lead", "line", "item", "row"]
+
+_NUMBERED = re.compile(
+    r"(?:(?P<word>[^\W\d_]{3,12}\.? (?![(\[])|[^\W\d_\x00-\u2e7f]{1,4}))?[#№(\[]?"
+    r"(?P<ref>(?P<series>[A-Z]{1,2}-?|[0-9]{1,2}[.-](?=[0-9]))?(?P<count>[0-9]{1,4})[a-zA-Z]?"
+    r"|(?P<letter>[A-Z])(?=[.):]| [-–—]|$))"
+    r"(?:[.):\]、]+(?![0-9])(?: ?[-–—] )? ?| ?[-–—:|] | ?[–—] ?| |$)"
+)
+_NUMBER_LAST = re.compile(r" [(\[](?:[^\W\d]+ |#)?(?P<ref>(?P<count>[0-9]{1,3})[a-z]?)[)\]]$")
+_ORNAMENT = re.compile(r"[^\w(\[#№]*")
+_LEAD = re.compile(rf"[^\w{BOLD}{ITALIC}]*(?:\w{{1,4}}[.)] )?([{BOLD}{ITALIC}])(.{{2,90}}?)\1")
+_NAME = re.compile(r"(.{2,60}?)(?:[.:!。：](?: |$)| [-–—] |[—：])")
+_PLACES = re.compile(
+    r"(?i)\b(?:rooms?|areas?|key(?:ed)?|locations?|dungeon|level|floor|map|chambers?|cav(?:e|ern)s?"
+    r"|hall(?:way)?|entr(?:ance|y)|corridor|crypt|cellar|tomb|kitchen|library|tower|stairs|courtyard"
+    r"|salle|raum|sala|stanza|комната|кімната)\b"
+)
+_OTHER = re.compile(
+    r"(?i)(?<!\w)(?:\d*d\d+|rumou?rs?|hooks?|tables?|random|wandering|appendix|contents|credits"
+    r"|introduction|background|overview|summary|synopsis|conclusion|epilogue|rewards?|licen[sc]e"
+    r"|bestiary|monsters|npcs?|items|spells|rules|notes|advice|tips|actions|factions)\b"
+)
+_DIVISIONS = {"level", "floor", "chapter", "part", "act", "step", "day", "page", "table", "phase"}
+_WEIGHTS: dict[Style, float] = {
+    "heading": 1,
+    "bold": 0.9,
+    "lead": 0.7,
+    "line": 0.6,
+    "item": 0.3,
+    "row": 0.25,
+}
+_UNNUMBERED = 0.25  # of a numbered title's weight
+_A_ROOMFUL = 250  # characters
+_SHORT = 70
+
+
+class Title(NamedTuple):
+    at: int  # its block
+    style: Style
+    level: int
+    name: str
+    rest: str  # what else its block says
+    under: int  # the block of the heading above it, or -1
+    ref: str = ""  # as in “B12”
+    series: str = ""  # all of that but its count, after any word such as “Room”
+    place: int = 0  # its count
+
+    @property
+    def label(self) -> str:
+        return shorten(f"{self.ref}. {self.name or unmarked(self.rest)}".strip(". "), 60)
+
+
+class Group(NamedTuple):
+    titles: list[Title]
+    under: str  # the heading over them all
+
+    @property
+    def look(self) -> tuple[Style, int, bool, str]:
+        """What the groups of a dungeon's several levels have in common."""
+        first = self.titles[0]
+        return first.style, first.level, bool(first.ref), first.series.rpartition(" ")[0]
+
+
+class Found(NamedTuple):
+    titles: list[Title]
+    groups: list[Group]  # the likeliest first
+    guess: list[Title]
+
+
+def find(blocks: Sequence[Block]) -> Found:
+    titles = list(_titles(blocks))
+    above = {each.at: each.under for each in titles}
+    groups = [Group(run, _over(run, above, blocks)) for run in (*_runs(titles), *_siblings(titles))]
+    sizes = [0, *accumulate(len(each.text) for each in blocks)]
+    headings = [at for at, each in enumerate(blocks) if each.kind == "heading"]
+    scored = [(_score(each, blocks, sizes, headings), each) for each in groups]
+    scored.sort(key=lambda pair: -pair[0])
+    guess = _with_the_missing(_guess(scored), titles)[: limits.ROOMS]
+    # A long book has more lead-ins and bullets than anyone would look through.
+    offered = dict.fromkeys(guess)
+    kept: list[Group] = []
+    for _, group in scored:
+        if len(offered.keys() | group.titles) <= limits.TITLES and len(kept) < limits.TITLE_GROUPS:
+            offered |= dict.fromkeys(group.titles)
+            kept.append(group)
+    for each in sorted(titles, key=lambda each: (each.style != "heading", not each.ref)):
+        if len(offered) < limits.TITLES and (each.ref or each.style in ("heading", "bold", "lead")):
+            offered[each] = None
+    return Found(sorted(offered), kept, guess)
+
+
+def _titles(blocks: Sequence[Block]) -> Iterator[Title]:
+    open_headings: list[int] = []
+    for at, block in enumerate(blocks):
+        while block.kind == "heading" and open_headings:
+            if blocks[open_headings[-1]].level < block.level:
+                break
+            open_headings.pop()
+        if title := _title(at, block, open_headings[-1] if open_headings else -1):
+            yield title
+        open_headings += [at] * (block.kind == "heading")
+
+
+def _title(at: int, block: Block, under: int) -> Title | None:
+    text = after(block.text, 2) if block.text.startswith("- ") else block.text
+    if block.kind == "row":
+        text = text.replace(" | ", ". ", 1) if len(block.cells[0]) < 8 else text
+        text = text.replace(".. ", ". ", 1).replace(" | ", ": ", 1)
+    plain = unmarked(text)
+    if block.kind == "quote" or (
+        block.kind != "heading" and block.kind != "row" and block.level > 1
+    ):
+        return None
+    number, start = _number(plain, block.kind == "heading")
+    style: Style
+    end = len(plain)
+    if block.kind == "heading":
+        style = "heading"
+    elif lead := _LEAD.match(text):
+        end = len(unmarked(lead[0]))
+        whole = not plain[end:].strip(" .:")
+        if whole and lead[1] == ITALIC and not number:
+            return None
+        style = "row" if block.kind == "row" else "bold" if whole else "lead"
+        if end <= start + 1:  # only its number is bold
+            end = _name_end(plain, start)
+    elif block.kind != "row" and len(plain) <= _SHORT and not ends_a_sentence(plain.rstrip(":")):
+        style = "item" if block.kind == "item" and not number else "line"
+    elif number or block.kind != "paragraph" or ": " in plain[:40]:
+        style, end = "row" if block.kind == "row" else "item", _name_end(plain, start)
+    else:
+        return None
+    name = plain[start:end].strip(" .:：-–—|")
+    if not number and style in ("heading", "bold") and (number := _NUMBER_LAST.search(name)):
+        name = name[: number.start()]
+    rest = after(text, len(plain) - len(plain[max(end, start) :].lstrip(" .:：-–—|")))
+    if len(name) > limits.NAME:
+        name, rest = shorten(name, limits.NAME), text
+    level = 0 if block.kind == "row" else block.level
+    title = Title(at, style, level, name, rest, under)
+    if not number:
+        return title if name or rest else None
+    parts = number.groupdict("")
+    word = parts.get("word", "").strip().lower()
+    if parts.get("letter"):
+        return title._replace(ref=parts["ref"], series=f"{word} A", place=ord(parts["ref"]) - 64)
+    ref = re.sub(r"^0+(?=[0-9]{1,2}\D*$)", "", parts["ref"])
+    series = f"{word} {parts.get('series', '')}"
+    return title._replace(ref=ref, series=series, place=int(parts["count"]))
+
+
+def _number(plain: str, is_heading: bool) -> tuple[re.Match[str] | None, int]:
+    """Its number, and where its name starts. “3 ghouls wait here” has none."""
+    start = plain[:24]
+    if len(usual := unicodedata.normalize("NFKC", start)) == len(start):
+        start = usual
+    ornament = _ORNAMENT.match(start)
+    found = _NUMBERED.match(start + plain[24:26], ornament.end() if ornament else 0)
+    if not found:
+        return None, 0
+    bare = found.end() <= found.end("ref") + 1 and found[0].endswith(" ")
+    if bare and not is_heading and plain[found.end() : found.end() + 1].islower():
+        return None, 0
+    return found, found.end()
+
+
+def _name_end(plain: str, start: int) -> int:
+    """A name is a few words before a stop. A whole sentence is the room's text."""
+    found = _NAME.match(plain, start)
+    return found.end(1) if found and found[1].count(" ") < 6 else start
+
+
+def _runs(titles: Sequence[Title]) -> Iterator[list[Title]]:
+    """Numbered titles that look alike and count up. A list within a room is a run of its own."""
+    runs: dict[object, list[list[Title]]] = defaultdict(list)
+    for title in (each for each in titles if each.ref):
+        # One key may have “1. Hall” on a line of its own, and run “2. Crypt: Dark.” into its text.
+        look = {"bold": "lead", "line": "item"}.get(title.style, title.style)
+        alike = runs[look, title.level, title.series]
+        fits = [run for run in alike[-6:] if _follows(run[-1], title)]
+        if fits:
+            min(reversed(fits), key=lambda run: _distance(run[-1], title)).append(title)
+        else:
+            alike.append([title])
+    every = [run for alike in runs.values() for run in alike]
+    yield from (run for run in every if run[1:] or run[0].style == "heading")
+
+
+def _follows(last: Title, title: Title) -> bool:
+    step = title.place - last.place
+    if step == 0:
+        return title.ref != last.ref
+    if title.style in ("heading", "bold"):
+        return step == 1 or (step > 0 and (last.under == title.under or step < 4))
+    return step == 1 or (0 < step < 10 and last.under == title.under)
+
+
+def _distance(last: Title, title: Title) -> tuple[bool, int]:
+    return title.style == "heading" and last.under != title.under, title.place - last.place
+
+
+def _siblings(titles: Sequence[Title]) -> Iterator[list[Title]]:
+    """Titles with no numbers, under one heading. “Treasure”, in every room, is not a room."""
+    counts = Counter(each.name for each in titles)
+    groups: dict[object, list[Title]] = defaultdict(list)
+    for each in titles:
+        if not each.ref and (counts[each.name] < 3 or not each.name):
+            groups[each.style, each.level, each.under].append(each)
+    yield from (group for group in groups.values() if group[1:])
+
+
+def _over(run: Sequence[Title], above: dict[int, int], blocks: Sequence[Block]) -> str:
+    before = blocks[run[0].at - 1] if run[0].at else None
+    is_caption = before and before.kind == "paragraph" and len(before.text) <= _SHORT
+    if before and is_caption and run[0].style in ("item", "line", "row"):
+        return before.plain
+    at = run[-1].under
+    while at >= run[0].at:
+        at = above.get(at, -1)
+    return blocks[at].text if at >= 0 else ""
+
+
+def _score(
+    group: Group, blocks: Sequence[Block], sizes: Sequence[int], headings: Sequence[int]
+) -> float:
+    first, worths, hints = group.titles[0], list[float](), 0.0
+    ends = [each.at for each in group.titles[1:]] + [len(blocks)]
+    for title, end in zip(group.titles, ends, strict=True):
+        later = headings[(start := bisect_right(headings, title.at)) : start + 20]
+        closing = (
+            at for at in later if title.style != "heading" or blocks[at].level <= title.level
+        )
+        end = title.at + 1 if title.style == "row" else min(end, next(closing, end))
+        # One that holds very much, or only other headings, is more likely a chapter.
+        own = end if title.ref else min([end, *later[:1]])
+        size, whole = sizes[own] - sizes[title.at], sizes[end] - sizes[title.at]
+        worths.append(min(size / _A_ROOMFUL, 1) * (0.4 if whole > 30 * _A_ROOMFUL else 1))
+        hint = 0.1 if _OTHER.search(title.name) else 2 if _PLACES.search(title.name) else 1
+        hints += hint if not title.ref else max(hint, 0.5)
+    score = hints * mean(worths) * (0.5 if first.ref.isalpha() else 1)
+    word = first.series.rpartition(" ")[0]
+    score *= _WEIGHTS[first.style] * (1 if first.ref else _UNNUMBERED * _WEIGHTS[first.style] ** 2)
+    score *= 0.1 if word in _DIVISIONS or _OTHER.search(group.under) else 1
+    score *= 2 if _PLACES.search(group.under) or _PLACES.search(word) else 1
+    return score * (1 if group.titles[1:] else 0.5)
+
+
+def _guess(scored: Sequence[tuple[float, Group]]) -> list[Title]:
+    """The groups of the likeliest look, but for those that are much less like rooms."""
+    totals: dict[object, float] = defaultdict(float)
+    for rank, (score, group) in enumerate(scored):
+        totals[group.look] += score if group.look not in totals or rank < 12 else 0
+    if not totals:
+        return []
+    look = max(totals, key=totals.__getitem__)
+    alike = [(score / len(e.titles), e) for score, e in scored if e.look == look]
+    best, first = alike[0]
+    share = 0.12 if first.titles[0].ref and first.titles[0].style == "heading" else 0.45
+    titles = [each for worth, group in alike if worth >= best * share for each in group.titles]
+    rooms = [each for each in titles if each.ref or not _OTHER.search(each.name)]
+    return sorted(rooms)
+
+
+def _with_the_missing(guess: Sequence[Title], titles: Sequence[Title]) -> list[Title]:
+    """Between rooms 4 and 6 a title numbered 5 is a room, though it was set in another style."""
+    found, had = set(guess), {each.ref for each in guess}
+    for step in 1, -1:
+        ahead, last = sorted(found)[::step], None
+        for each in titles[::step]:
+            if each in found:
+                last, ahead = each, ahead[1:] if ahead[:1] == [each] else ahead
+            elif last and last.ref and each.ref and each.place == last.place + step:
+                gap = bool(ahead) and (ahead[0].place - each.place) * step > 0
+                alike = each.style == last.style or {each.style, last.style} <= {"heading", "bold"}
+                goes_on = alike and each.ref not in had and each.series == last.series
+                if each.place and (goes_on or (gap and each.style != "row" and each.place > 1)):
+                    found.add(last := each)
+    return sorted(found)

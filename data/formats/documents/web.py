@@ -1,0 +1,144 @@
+"""HTML as blocks. Links give their words, and nothing that they point to is fetched."""
+
+import re
+from html.parser import HTMLParser
+
+from data.formats.documents import blocks
+from data.formats.documents.blocks import Block, Document, Kind
+from rules.book.emphasis import BOLD, ITALIC
+from rules.text import clean
+
+_UNSEEN = {"script", "style", "template", "svg", "xml", "title"}
+_MARKS = {"b": BOLD, "strong": BOLD, "dt": BOLD, "summary": BOLD, "i": ITALIC, "em": ITALIC}
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_BLOCKS = {
+    *("p", "div", "li", "ul", "ol", "dl", "dt", "dd", "blockquote", "pre", "hr", "section"),
+    *("article", "aside", "header", "footer", "nav", "main", "figure", "figcaption", "caption"),
+    *("details", "summary", "center", "body", "table", "tr", "td", "th", *_HEADINGS),
+}
+TAGS = {
+    *(*_UNSEEN, *_MARKS, *_BLOCKS, "a", "br", "img", "span", "u", "s", "sub", "sup", "small"),
+    *("font", "code", "mark", "del", "thead", "tbody", "big", "iframe", "html", "head", "link"),
+}
+_HEAVY = re.compile(r"font-weight: ?(?:bold|[6-9]00)")
+_LONGEST_CELL = 1_500  # a table with a longer one lays out the page
+
+
+def read(html: str) -> Document:
+    reader = _Reader()
+    reader.feed(html)
+    reader.close()
+    reader.end_tables()
+    return Document(reader.blocks, clean(reader.title))
+
+
+def table(rows: list[list[list[Block]]]) -> list[Block]:
+    """Rows of cells. A table that only lays out the page gives what its cells hold."""
+    cells = [cell for each in rows for cell in each]
+    if max(map(len, rows), default=0) < 2 or any(
+        sum(len(each.text) for each in cell) > _LONGEST_CELL
+        or (len(cell) > 1 and any(each.kind in ("heading", "row") for each in cell))
+        for cell in cells
+    ):
+        return [each for cell in cells for each in cell]
+    texts = ([" ".join(each.text for each in cell) for cell in row] for row in rows)
+    return [blocks.row(each, not at) for at, each in enumerate(filter(any, texts))]
+
+
+class _Reader(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.blocks: list[Block] = []
+        self.title = ""
+        self._unseen = ""  # the element whose text is not shown
+        self._lines: list[list[tuple[str, str]]] = [[]]
+        self._marks: list[tuple[str, str]] = []  # each open element that may style, and its mark
+        self._lists: list[int | None] = []  # each open list's next number
+        self._tables: list[list[list[list[Block]]]] = []
+        self._bullet = ""
+        self._heading = self._quotes = 0
+        self._verbatim = False
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        given = {name: value or "" for name, value in attrs}
+        if self._unseen or tag in _UNSEEN:
+            self._unseen = self._unseen or tag
+            return
+        if tag in _BLOCKS:
+            self._flush()
+        if tag in _MARKS or tag == "span":
+            style = given.get("style", "")
+            mark = BOLD if _HEAVY.search(style) else ITALIC if "italic" in style else ""
+            self._marks.append((tag, _MARKS.get(tag, mark)))
+        elif tag == "br":
+            self._lines.append([])
+        elif tag in _HEADINGS:
+            self._heading = _HEADINGS[tag]
+        elif tag in ("ul", "ol"):
+            self._lists.append(_number(given.get("start"), 1) if tag == "ol" else None)
+        elif tag == "li":
+            self._bullet = "- "
+            if self._lists and (number := self._lists[-1]) is not None:
+                number = _number(given.get("value"), number)
+                self._bullet, self._lists[-1] = f"{number}. ", number + 1
+        elif tag == "table":
+            self._tables.append([])
+        elif tag in ("tr", "td", "th") and self._tables:
+            rows = self._tables[-1]
+            rows += [[]] if tag == "tr" or not rows else []
+            rows[-1] += [[]] if tag != "tr" else []
+        self._quotes += tag == "blockquote"
+        self._verbatim |= tag == "pre"
+
+    def handle_endtag(self, tag: str) -> None:
+        if self._unseen:
+            self._unseen = "" if tag == self._unseen else self._unseen
+            return
+        if tag in _BLOCKS:
+            self._flush()
+        if self._marks and (tag in _MARKS or tag == self._marks[-1][0]):
+            self._marks.pop()
+        elif tag in _HEADINGS:
+            self._heading = 0
+        elif tag in ("ul", "ol") and self._lists:
+            self._lists.pop()
+        elif tag == "table" and self._tables:
+            self._add(table(self._tables.pop()))
+        self._quotes = max(self._quotes - (tag == "blockquote"), 0)
+        self._verbatim &= tag != "pre"
+
+    def handle_data(self, data: str) -> None:
+        if self._unseen:
+            self.title += data if self._unseen == "title" else ""
+            return
+        mark = min((mark for _, mark in self._marks[-9:] if mark), default="")
+        first, *more = data.split("\n") if self._verbatim else [data]
+        self._lines[-1].append((mark, first))
+        self._lines += [[(mark, each)] for each in more]
+
+    def end_tables(self) -> None:
+        self._flush()
+        while self._tables:
+            self._add(table(self._tables.pop()))
+
+    def _flush(self) -> None:
+        lines, self._lines = [blocks.styled(each) for each in self._lines], [[]]
+        if not any(lines):
+            return
+        if self._heading:
+            self._add([blocks.heading(" ".join(lines), self._heading)])
+            return
+        for run in "\n".join(lines).split("\n\n"):
+            for text in blocks.unwrapped([line for line in run.split("\n") if line]):
+                kind: Kind = "quote" if self._quotes else "item" if self._bullet else "paragraph"
+                depth = max(len(self._lists) - bool(self._bullet), 0)
+                self._add([blocks.paragraph(self._bullet + text, kind, depth)])
+                self._bullet = ""
+
+    def _add(self, more: list[Block]) -> None:
+        rows = next((each for each in reversed(self._tables) if each and each[-1]), None)
+        (rows[-1][-1] if rows else self.blocks).extend(more)
+
+
+def _number(text: str | None, otherwise: int) -> int:
+    return int(text) if text and text.isdecimal() and len(text) < 10 else otherwise

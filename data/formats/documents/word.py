@@ -1,0 +1,60 @@
+"""A Word document as blocks. docx2python works out the numbers of its lists, which name rooms."""
+
+import html
+import io
+import re
+from collections.abc import Iterator
+
+from docx2python import docx2python
+from docx2python.depth_collector import Par
+
+from data.formats.documents import blocks, web
+from data.formats.documents.blocks import Block, Document
+from rules.book.emphasis import BOLD, ITALIC
+from rules.language import tr
+from rules.refusal import Refusal
+
+# Word names its styles in the author's language, but a heading's always ends in its level.
+_HEADING = re.compile(r"(?i)(?!.*(?:list|toc|body|text|normal|standard|index|^p\d))\D*([1-9])")
+_NOT_TEXT = re.compile(r"<[^<>]*>|----(?:Image alt text---->[^<]*<|[\w/.]+----)")
+_NUMBER = re.compile(r"^\t*(?:--|(\w+)\))\t")
+_LONGEST_HEADING = 150
+
+
+def read(raw: bytes) -> Document:
+    try:
+        with docx2python(io.BytesIO(raw), html=True, duplicate_merged_cells=False) as content:
+            parts = [*content.body_pars, *content.footnotes_pars, *content.endnotes_pars]
+            parts += [*content.header_pars, *content.footer_pars]
+    except (SyntaxError, LookupError, ValueError, TypeError, AttributeError, StopIteration):
+        raise Refusal(tr("That Word file is damaged; open it in Word and save it again.")) from None
+    found: list[Block] = []
+    for part in parts:
+        rows = [[[e for par in cell for e in _blocks(par)] for cell in row] for row in part]
+        found += web.table(rows)
+    return Document(found)
+
+
+def _blocks(par: Par) -> Iterator[Block]:
+    lines: list[list[tuple[str, str]]] = [[]]
+    for run in par.runs:
+        mark = BOLD if "b" in run.html_style else ITALIC if "i" in run.html_style else ""
+        text = _NUMBER.sub(lambda found: f"{found[1]}. " if found[1] else "- ", run.text)
+        first, *more = html.unescape(_NOT_TEXT.sub("", text)).split("\n")
+        lines[-1].append((mark, first))
+        lines += [[(mark, each)] for each in more]
+    texts = [text for text in map(blocks.styled, lines) if text]
+    titled = 0 < sum(map(len, texts)) <= _LONGEST_HEADING
+    if titled and (found := _HEADING.fullmatch(par.style)):
+        yield blocks.heading(" ".join(texts), int(found[1]) + 1)
+    elif titled and par.style == "Title":
+        yield blocks.heading(" ".join(texts), 1)
+    else:
+        depth = len(par.list_position[1])
+        for at, text in enumerate(blocks.unwrapped(texts)):
+            if "Quot" in par.style:
+                yield Block("quote", text)
+            elif depth and not at:
+                yield blocks.paragraph(text, "item", depth - 1)
+            else:
+                yield blocks.paragraph(text)

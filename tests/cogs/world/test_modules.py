@@ -1,0 +1,116 @@
+"""A module goes from its file, through the referee's ticks, to a dungeon."""
+
+import pytest
+
+from data.records.dungeons import KeptDungeon
+from tests.cogs.world.test_dungeons import QUIET
+from tests.cogs.world.test_imported_words import heard
+from tests.direct import REF, refused, text, upload
+from tests.documents import pdf
+from tests.standin import File
+from tests.stored import contents
+
+DARK = "Water drips from the roof, and something has scratched a tally into the far wall."
+PIT = f"""# The Pit
+The MAYOR dug it.
+
+## Running it
+1. Keep the pace up.
+2. Let them feel clever.
+
+## Gossip
+| d2 | Gossip |
+|---|---|
+| 1 | It FLOODS |
+| 2 | It sings |
+
+## The caves
+### Hammer trap
+> ASIDE: be kind here.
+
+{DARK}
+### Well
+{DARK}
+### Shrine
+{DARK}
+
+## Bestiary
+### Eel
+AC 7, HD 2, bite 1d6
+"""
+
+
+@pytest.fixture
+async def ref(ref):
+    """One who has already been told that they are the referee."""
+    await ref.run("/note text:Plans secret:true")
+    return ref
+
+
+async def asked(ref, source=PIT):
+    return await ref.run("/dungeon import", file=File("pit.md", source.encode()))
+
+
+async def test_three_inputs_reach_the_first_room_and_players_learn_nothing(game, ref, ann):
+    await game.give(ann)
+    question = await asked(ref)
+    assert question.private and "1 table: Gossip" in question.text
+    assert "3 rooms are ticked\nHammer trap · Well · Shrine" in question.text
+    card = await ref.press(question, "Import")
+    game.rolls(QUIET)
+    await ref.press(card, "Enter")
+    assert "Room 1" in ann.seen[-1].text
+    assert await heard(ann, "Pit", "MAYOR", "FLOODS", "Hammer", "ASIDE", "tally", "Eel") == []
+    assert "It FLOODS" in (await ref.run("/table show name:Gossip")).text
+    assert "Eel" in (await ref.run("/npc list")).text
+
+
+async def test_the_referee_ticks_groups_and_single_titles(ref):
+    question = await ref.pick(await asked(ref), "☐ 2 numbered paragraphs")
+    assert "5 rooms are ticked" in question.text
+    question = await ref.pick(question, "☑ 2 numbered paragraphs")
+    question = await ref.pick(question, "☑ 1 monster")
+    question = await ref.pick(await ref.press(question, "One by one"), "☑ Well")
+    assert "2 rooms are ticked\nHammer trap · Shrine" in question.text
+    card = await ref.press(question, "Import")
+    assert "2 rooms" in card.text and "Eel" not in (await ref.run("/npc list")).text
+    page = await ref.press(card, "Pages")
+    assert "MAYOR" in page.text
+    assert DARK in (await ref.pick(page, "Well")).text
+
+
+async def test_a_second_upload_asks_before_it_replaces_the_first(ref):
+    first = await asked(ref)
+    await ref.press(await asked(ref), "Import")
+    assert "waiting no longer" in (await ref.press(first, "Import")).text
+    third = await asked(ref)
+    assert "Import" not in third.buttons
+    card = await ref.press(await ref.pick(third, "☐ 2 numbered paragraphs"), "Replace it")
+    assert "5 rooms" in card.text and "Pit 2" not in (await ref.run("/dungeon list")).text
+
+
+async def test_a_pdfs_pages_are_seen_as_pictures_by_the_referee_alone(ref, ann):
+    rooms = [(50, 700 - 40 * n, 14, f"{n}. Cave {n}") for n in (1, 2)]
+    lines = [e for room in rooms for e in (room, (50, room[1] - 16, 10, DARK))]
+    question = await ref.run("/dungeon import", file=File("a.pdf", pdf(lines, [])))
+    assert "1 page has no text" in question.text
+    page = await ref.press(await ref.press(question, "Import"), "Pictures")
+    assert page.private and page.pictures and "Page 1" in page.text
+    assert "Page 2" in (await ref.pick(page, "Page 2")).text
+    assert not any(each.pictures for each in ann.seen)
+
+
+async def test_a_file_that_cannot_be_read_changes_nothing(direct, database):
+    await direct.run(REF, "/dungeon new")
+    before = await contents(database)
+    card = await direct.run(REF, "/dungeon import", file=upload(pdf([], []), "a.pdf"))
+    assert refused(card) and "is a scan" in text(card)
+    assert await contents(database) == before
+
+
+async def test_an_import_is_undone_whole(direct):
+    question = await direct.run(REF, "/dungeon import", file=upload(PIT.encode(), "a.md"))
+    await direct.press(REF, question, "Import")
+    assert not refused(await direct.run(REF, "/undo"))
+    assert await direct.look(lambda ledger: list(ledger.all(KeptDungeon))) == []
+    assert "Gossip" not in text(await direct.run(REF, "/table list"))

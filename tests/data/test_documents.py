@@ -1,0 +1,304 @@
+"""Modules that were written with no thought of our format."""
+
+import base64
+import json
+import random
+import re
+import subprocess
+import sys
+
+import msgspec
+import pytest
+
+from data.formats.documents import offer, reading
+from data.formats.dungeon_file import Keyed, read_dungeon, read_upload
+from data.formats.dungeon_key.writing import write
+from data.records.documents import Offer
+from rules import limits
+from rules.book.emphasis import BOLD, ITALIC, unmarked
+from rules.dungeon.key import Key, paragraphs
+from rules.refusal import Refusal
+from tests.documents import pdf, png, word, zipped
+
+DARK = "Water drips from the roof, and something has scratched a tally into the far wall."
+NAMES = "Gate", "Well", "Shrine"
+
+
+def offered(content, name="module.md"):
+    found = read_upload(content.encode() if isinstance(content, str) else content, name, "Untitled")
+    assert not isinstance(found, Keyed)
+    msgspec.json.decode(msgspec.json.encode(found.offer), type=Offer)
+    return found
+
+
+def taken(content, name="module.md", group=""):
+    """With our guess, or else with only the group whose label has these words."""
+    found = offered(content, name)
+    groups = (each.members for each in found.offer.groups if group in each.label)
+    return offer.answered(found.outline, found.offer.name, next(groups) if group else found.ticked)
+
+
+def titles(read):
+    return [room.title for room in read.dungeon.plan.rooms]
+
+
+def everything(read):
+    texts = [read.dungeon.name, *titles(read), *(text for page in read.pages for text in page)]
+    texts += [text for key in read.dungeon.keys.values() for text in (key.aloud, key.notes)]
+    return unmarked(" ".join(texts))
+
+
+def each_room(form):
+    return "\n".join(form.format(n=n, name=name, text=DARK) for n, name in enumerate(NAMES, 1))
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        *("## {n}. {name}\n{text}", "### Area {n}: {name}\n{text}", "## {name}\n{text}"),
+        *("## {name} ({n})\n{text}", "**{n}. {name}**\n\n{text}\n", "**{name}**\n{text}\n"),
+        *("**{n}. {name}.** {text}\n", "**{name}:** {text}\n", "- **{name}** – {text}"),
+        *("{n}. **{name}**: {text}", "{n}) {name}. {text}\n", "- {name}: {text}"),
+        *("{n} - {name}\n{text}\n", "{name}\n\n{text}\n", "| {n} | {name}: {text} |"),
+        *(
+            "## Кімната {n}. {name}\n{text}",
+            "## 部屋{n}：{name}\n{text}",
+            "## 🕯️ {n} {name}\n{text}",
+        ),
+    ],
+)
+def test_rooms_are_found_in_any_style(form):
+    read = taken(f"# The Pit\n\nIt is an old place, and a cold one.\n\n{each_room(form)}")
+    assert (read.dungeon.name, titles(read)) == ("The Pit", ["1. Gate", "2. Well", "3. Shrine"])
+    assert list(read.dungeon.keys.values()) == [Key(notes=DARK)] * 3
+    assert [page.notes for page in read.pages] == ["It is an old place, and a cold one."]
+
+
+def test_numbers_may_start_again_on_each_level_and_each_level_is_a_group():
+    rooms = each_room("### {n}. {name}\n{text}")
+    text = f"## Level 1\n{rooms}\n## Level 2\n{rooms}"
+    assert [e.ref for e in taken(text).dungeon.plan.rooms] == ["1", "2", "3", "2-1", "2-2", "2-3"]
+    assert len(titles(taken(text, group="3 numbered headings under Level 2"))) == 3
+
+
+def test_numbered_advice_is_not_taken_for_rooms_unless_the_referee_says_so():
+    advice = "".join(f"{n}. Keep the pace up, and let them feel clever.\n" for n in range(1, 7))
+    text = f"# A\n## Running it\n{advice}## The caves\n" + each_room("### {name}\n{text}")
+    assert titles(taken(text)) == ["1. Gate", "2. Well", "3. Shrine"]
+    other = taken(text, group="6 numbered paragraphs under Running it")
+    assert len(titles(other)) == 6 and everything(other).count(DARK) == 3
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "**Treasure:** The satchel also holds 12 gp, and a hatchet.",
+        "Treasure: Under the loose stone by the hearth is a ring.",
+        "Creatures: None, but something scratches",
+        "Monsters: None, but something scratches",
+        "Creatures: Two of the guards are asleep, unless the bell was rung.",
+        "Connections: A rope ladder hangs down into the dark.",
+        "The swinging blade has AC 7, 10hp, and a trap's patience: save or take 1d6 damage.",
+    ],
+)
+@pytest.mark.parametrize("ours", ["", "- Exits: 2"], ids=["foreign", "our key"])
+def test_prose_is_the_rooms_text_and_no_guess_is_stored(line, ours):
+    text = f"## 1. Gate\n{line}\n\n{ours}\n## 2. Well\n{DARK}"
+    key = (read_upload(text.encode(), "a.md", "A").read if ours else taken(text)).dungeon.keys[1]
+    assert key == Key(notes=key.notes) and key.notes.replace(BOLD, "**") == line
+
+
+@pytest.mark.parametrize("ours", ["", "- Exits: 2"], ids=["foreign", "our key"])
+def test_paragraphs_and_emphasis_are_kept_and_a_picture_leaves_no_litter(ours):
+    body = "![1-4](map.jpg) ![[1-4.png]]\n\n**What happened.** A *slow* flood.\n\n2d6*10 or 1d4*5."
+    text = f"## 1. Gate\n{body}\n\n{ours}\n## 2. Well"
+    read = read_upload(text.encode(), "a.md", "A").read if ours else taken(text)
+    assert paragraphs(read.dungeon.keys[1].notes) == [
+        f"{BOLD}What happened.{BOLD} A {ITALIC}slow{ITALIC} flood.",
+        "2d6*10 or 1d4*5.",
+    ]
+
+
+def test_obsidian_and_homebrewery_marks_are_read():
+    text = (
+        "---\ntitle: The Pit\n---\n{{pageNumber,auto}}\n## 1. Gate\n{{descriptive\nA gate.\n}}\n"
+        "{{note,wide\nSee [[Foes|the warden]], {{color:red who}} knows <name>.\n}}\n\\page\n"
+        "## 2. Well\n> [!secret] Below\n> An eel.\n\n<!-- Or two. -->"
+    )
+    dungeon = taken(text).dungeon
+    assert (dungeon.name, dungeon.keys[1]) == (
+        "The Pit",
+        Key("A gate.", "See the warden, who knows <name>."),
+    )
+    assert dungeon.keys[2] == Key(notes=f"{BOLD}Below{BOLD} ¶ An eel. ¶ Or two.")
+
+
+def test_a_web_page_is_read_in_the_encoding_that_it_states():
+    html = (
+        '<html><meta charset="windows-1250"><title>Jáma</title><script>let a</script><table><tr>'
+        "<td><h2>1. Brána</h2><p>Tři <b>kostry</b> &amp; <a href=x>pes</a><p>Tma<ol start=3>"
+        "<li>a<li>b</ol><h2>2. Studna</h2><blockquote>Voda</blockquote><table><tr><td>d2<td>Co"
+    )
+    read = taken(html.encode("cp1250"), "a.html")
+    assert (read.dungeon.name, titles(read)) == ("Jáma", ["1. Brána", "2. Studna"])
+    assert list(read.dungeon.keys.values()) == [
+        Key(notes=f"Tři {BOLD}kostry{BOLD} & pes ¶ Tma ¶ 3. a ¶ 4. b"),
+        Key("Voda", "d2 | Co"),
+    ]
+
+
+def test_a_word_file_keeps_its_own_numbering_and_its_pictures():
+    rooms = (e for name in NAMES for e in (("#", ("b", name)), ("", DARK, ("i", " 1 &lt; 2"))))
+    file = word(
+        ("Title", "The Pit"), ("Titre1", "Salles"), *rooms, more={"word/media/a.png": png()}
+    )
+    read = taken(file, "a.docx")
+    assert (read.dungeon.name, titles(read)) == ("The Pit", ["1. Gate", "2. Well", "3. Shrine"])
+    assert read.dungeon.keys[3].notes == f"{DARK} {ITALIC}1 < 2{ITALIC}"
+    assert [reading.picture(file, each) for each in offered(file).figures] == [png()]
+
+
+def test_a_pdf_is_read_by_columns_and_a_room_runs_on_over_its_page():
+    def page(number, *lines):
+        return [*lines, (50, 20, 8, "A Pit Press book"), (300, 30, 8, str(number))]
+
+    file = pdf(
+        page(
+            1,
+            (50, 760, 24, "The Pit"),
+            (50, 700, 14, "1. Gate"),
+            (50, 684, 10, "The bars are bent, and a long cold"),
+            (50, 672, 10, "wind comes through them from be-"),
+            (50, 660, 10, "low the hill."),
+            (50, 648, 10, ("b", "Trap. "), "The lintel falls on the unwary."),
+            (320, 700, 14, "2. Well"),
+            (320, 684, 10, "The rope is cut, and the bucket lies"),
+        ),
+        page(2, (50, 700, 10, "in pieces on the floor."), (50, 660, 14, "3. Shrine")),
+        page(3, (50, 700, 10, "Candles burn here still.")),
+    )
+    read = taken(file, "a.pdf")
+    assert (read.dungeon.name, titles(read)) == ("The Pit", ["1. Gate", "2. Well", "3. Shrine"])
+    assert paragraphs(read.dungeon.keys[1].notes) == [
+        "The bars are bent, and a long cold wind comes through them from below the hill.",
+        f"{BOLD}Trap.{BOLD} The lintel falls on the unwary.",
+    ]
+    assert read.dungeon.keys[2].notes.startswith("The rope is cut, and the bucket lies in pieces")
+    assert everything(read).count("A Pit Press book") == 1
+    assert [each.page for each in offered(file).figures] == [1, 2, 3]
+
+
+def test_a_zip_is_read_in_order_with_a_heading_for_each_file():
+    files = {
+        "pit/10_shrine.md": DARK,
+        "pit/2_well.html": f"<h1>Well</h1><p>{DARK}",
+        "pit/1_gate.txt": f"# 1. Gate\n{DARK}\n## Lock\nRusty.",
+        "pit/notes.pdf": b"%PDF-1.4 and no more",
+        "pit/art.png": png(900),
+        "pit/map.png": png(),
+        "pit/a.tex": "",
+        "__MACOSX/._a.md": "x",
+    }
+    found = offered(file := zipped(files), "pit.zip")
+    assert titles(taken(file, "pit.zip")) == ["1. Gate", "2. Well", "10. shrine"]
+    assert [each.label for each in found.figures] == ["map.png", "art.png"]
+    assert "notes.pdf is left out. That PDF is damaged" in found.offer.notes[0]
+    assert "a.tex" in found.offer.notes[1]
+
+
+def test_a_picture_that_is_written_into_the_text_is_found_again():
+    source = f"data:image/png;base64,{base64.b64encode(png()).decode()}"
+    file = f'<h2>Gate</h2><img src="{source}"><img src="http://example.invalid/a.png">'.encode()
+    assert [reading.picture(file, each) for each in offered(file, "a.html").figures] == [png()]
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: pdf([], []), "is a scan"),
+        (lambda: pdf([(50, 700, 10, DARK)], locked=True), "locked with a password"),
+        (lambda: pdf([(50, 700, 10, DARK)])[:40], "PDF is damaged"),
+        (lambda: pdf(*[[]] * (limits.PDF_PAGES + 1)), "The limit is 600 pages"),
+        (lambda: zipped({"a.md": bytes(limits.UNZIPPED + 1)}), "swells to 100 MB"),
+        (lambda: zipped({f"{n}.md": "" for n in range(2_001)}), "The limit is 2,000 files"),
+        (lambda: zipped({"a.md": DARK})[:-30], "is damaged"),
+        (lambda: zipped({"content.xml": ""}), "holds no Markdown"),
+        (lambda: word(more={"word/document.xml": "<w:"}), "Word file is damaged"),
+        (lambda: "Tři".encode("cp1250"), "not in Unicode"),
+        (lambda: b'{"a": 1}', "neither One Page Dungeon nor donjon"),
+        (lambda: b" \n", "has no text"),
+        (lambda: b"a" * (limits.DUNGEON_FILE + 1), "characters of text"),
+    ],
+)
+def test_only_a_file_that_cannot_be_read_is_refused_and_with_its_cause(make, cause):
+    with pytest.raises(Refusal, match=f"{cause}.*Nothing was imported"):
+        read_upload(make(), "file", "A")
+
+
+def test_a_word_file_cannot_draw_in_a_file_of_the_hosts(tmp_path):
+    (other := tmp_path / "other.txt").write_text("OUTSIDE")
+    inner = reading.Archive(word(("", "In &far; here"))).read("word/document.xml").decode()
+    head = f'<!DOCTYPE a [<!ENTITY far SYSTEM "{other.as_uri()}">]>'
+    with pytest.raises(Refusal, match="damaged"):
+        offered(word(more={"word/document.xml": head + inner}))
+
+
+def test_whatever_is_ticked_no_word_is_lost_and_an_export_reads_back_the_same():
+    source, counter = random.Random(3), iter(range(10**6))
+    forms = "# {w}", "## {n}. {w}", "### {w}", "**{n}. {w}**", "**{w}.** {w}", "- {w}: *{w}*"
+    forms += "{n}. {w}", "> {w}", "| {n} | {w} |", "{w} {w}.", "Exits: {w} {w}", "#### NPC: {w}"
+    for _ in range(40):
+        text = "\n\n".join(source.choices(forms, k=14)).replace("{n}", str(source.randint(1, 3)))
+        text = re.sub("{w}", lambda _: f"Wo{next(counter)}rd", text)
+        found = offered(text)
+        places = [at for at, each in enumerate(found.offer.options) if each.kind == "room"]
+        read = offer.answered(found.outline, "A", [at for at in places if source.random() < 0.4])
+        assert set(re.findall(r"Wo\d+rd", text)) == set(re.findall(r"Wo\d+rd", everything(read)))
+        back = read_upload(write(read.dungeon, pages=read.pages).encode(), "a.md", "").read
+        assert (back.dungeon, list(back.pages)) == (read.dungeon, read.pages), text
+
+
+def test_a_room_too_long_to_keep_goes_on_in_the_pages():
+    read = taken("## 1. Gate\n" + f"{DARK}\n\n" * 400 + "## 2. Well")
+    assert len(read.dungeon.keys[1].notes) <= limits.ROOM_NOTES
+    assert read.pages[0].name == "1. Gate, continued" and everything(read).count(DARK) == 400
+
+
+def test_our_own_key_with_a_fault_says_where_and_is_offered_as_a_document():
+    found = offered("## 1. Gate\n- Exits: 2\n## 2. Well\n## 2. Again")
+    assert "Line 4: Line 3 is room 2 too" in found.offer.notes[0]
+
+
+def test_donjons_rooms_keep_their_numbers_places_and_doors():
+    def room(id, x, side, door, **contents):
+        edges = {"north": 0, "south": 1, "west": x, "east": x + 1}
+        return {"id": id, **edges, "doors": {side: [door | {"row": 0}]}, "contents": contents}
+
+    detail = {"monster": ["2 x Rat", "--", "Treasure: 5 gp"]}
+    export = {
+        "settings": {"name": "The Pit"},
+        "cells": [[2, 2, 4, 4, 4, 4, 2, 2], [2, 2, 0, 4, 0, 0, 2, 2]],
+        "rooms": [
+            None,
+            room(1, 0, "east", {"col": 2, "type": "arch"}, detail=detail),
+            room(2, 6, "west", {"col": 5, "type": "secret", "desc": "Behind a tapestry"}),
+        ],
+        "stairs": [{"col": 3, "row": 1, "key": "up"}],
+        "wandering_monsters": {"1": "A bat", "2": "Two bats"},
+    }
+    dungeon, more, *_ = read_dungeon(json.dumps(export).encode(), "")
+    assert [each.title for each in dungeon.plan.rooms] == ["C1. Corridor", "Room 1", "Room 2"]
+    assert [(e.end, e.heading, e.kind, e.secret) for e in dungeon.plan.exits_of(3)] == [
+        (1, "west", "archway", False),
+        (2, "east", "door", True),
+        (0, "", "stairs up", False),
+    ]
+    assert dungeon.keys[1].notes.startswith("Monster: 2 x Rat ¶ Treasure: 5 gp")
+    assert (more.tables[0].table.name, more.tables[0].table.size) == (dungeon.wandering, 2)
+
+
+def test_the_bot_itself_loads_no_reader_of_documents():
+    code = (
+        "import sys, cogs.catalogue; print({'pypdfium2', 'docx2python', 'lxml'} & {*sys.modules})"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
