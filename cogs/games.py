@@ -21,6 +21,7 @@ from cogs.heroes.commands import Heroes
 from cogs.hit_dex_wit.commands import Attempts
 from cogs.items.coins import Coins
 from cogs.items.commands import Items
+from cogs.lore.commands import Lores
 from cogs.party.commands import Party
 from cogs.pictures.handouts import Handouts
 from cogs.rest_and_xp.commands import Recovery
@@ -52,6 +53,7 @@ COGS: list[type[Cog]] = [
     Time,
     Npcs,
     Locations,
+    Lores,
     Tables,
     Dungeons,
     Solo,

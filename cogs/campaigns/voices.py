@@ -12,7 +12,7 @@ from cogs.core.context import Context, Person
 from cogs.core.markup import small
 from cogs.core.typed_secrets import post_apart
 from cogs.pictures import portraits
-from cogs.players import actors, roster
+from cogs.players import actors, lore, roster
 from cogs.prepared.preparation import NPCS
 from data.records.base import new_id
 from data.records.characters import Character
@@ -50,6 +50,8 @@ class Voices(Cog):
         if not said:
             return secret_notes.FOR_REFEREES
         ctx.log(f"{speaker} says: {said}" if speaker else said, kind="change")
+        if ctx.referee and speaker and not _is_a_character(ctx, speaker):
+            lore.learn(ctx, "person", public(speaker), said)
         return Card(
             f"{speaker} says" if speaker else "", [said], picture=portraits.of_speaker(ctx, speaker)
         )
@@ -69,6 +71,11 @@ def _speaker(ctx: Context, typed: str) -> str:
     if ctx.referee:
         return next((name for name in _voices(ctx) if fold(name) == fold(typed)), typed)
     return actors.require_control(ctx, actors.seen(ctx, typed)).name
+
+
+def _is_a_character(ctx: Context, name: str) -> bool:
+    """Those are their players' to name and to erase, so the lore leaves them out."""
+    return any(fold(each.name) == fold(name) for each in ctx.all(Character))
 
 
 def _whisper(ctx: Context, speaker: str, typed: Barred, to: Person) -> Card:

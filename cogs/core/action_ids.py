@@ -63,6 +63,30 @@ def hero_next(ctx: Context, fallen: int) -> None: ...
 def hero_restart(ctx: Context, id: int) -> None: ...
 
 
+@declare("lore")
+def lore(ctx: Context) -> None: ...
+
+
+@declare("lore-delete")
+def lore_delete(ctx: Context, id: int) -> None: ...
+
+
+@declare("lore-edit")
+def lore_edit(ctx: Context, id: int) -> None: ...
+
+
+@declare("lore-entry")
+def lore_entry(ctx: Context, id: int) -> None: ...
+
+
+@declare("lore-finish")
+def lore_finish(ctx: Context, id: int, done: bool) -> None: ...
+
+
+@declare("lore-reveal")
+def lore_reveal(ctx: Context, id: int, which: str) -> None: ...
+
+
 @declare("new-form")
 def new_form(ctx: Context) -> None: ...
 

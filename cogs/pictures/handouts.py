@@ -13,7 +13,7 @@ from cogs.core.markup import small
 from cogs.core.places import place_of
 from cogs.core.typed_secrets import post_apart
 from cogs.pictures import blobs
-from cogs.players import roster
+from cogs.players import lore, roster
 from data.formats import pictures
 from data.records.base import Blob, made_at, new_id
 from data.records.pictures import Handout
@@ -118,5 +118,13 @@ def _add(ctx: Context, blob: Blob, caption: str, to: int = 0) -> Handout:
         )
     place = place_of(ctx.caller)
     return ctx.add(
-        Handout(id=new_id(), picture=blob, caption=caption, place=place, sealed=bool(to), to=to)
+        Handout(
+            id=new_id(),
+            picture=blob,
+            caption=caption,
+            place=place,
+            sealed=bool(to),
+            to=to,
+            heard=lore.now(ctx),
+        )
     )

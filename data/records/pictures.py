@@ -2,6 +2,7 @@
 
 from data.records.base import NOBODY, Blob, Id, Record
 from data.records.characters import Character
+from data.records.lore import Heard
 from data.records.referee import Npc
 from rules import limits
 from rules.values import Line
@@ -49,6 +50,7 @@ class Handout(Record, frozen=True, kw_only=True):
     place: Id = 0  # where it was shown, as for a journal entry
     sealed: bool = False  # for one player. It stays so if they erase their data
     to: Id = 0
+    heard: Heard | None = None  # when and where in the game, for the lore
 
     def blobs(self) -> tuple[Blob, ...]:
         return (self.picture,)

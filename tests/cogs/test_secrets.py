@@ -84,6 +84,7 @@ PREPARATION = [
     "/location go Moor",
     "/loot Potion ||zztyped||, 9c",
     "/note text:A plot secret:true",
+    "/lore add name:Hob kind:person text:A host secret:A spy",
     "/time remind text:The tide turns:2",
     "/party hire Lurker",
     "/dungeon new name:Barrow rooms:5",
@@ -94,6 +95,7 @@ PREPARATION = [
 ]
 WORDS = "Lurker", "Chests", "Gossip", "Moor", "Waste", "Potion", "Maud", "1", "2 wolves", "2d6"
 USUAL = [
+    *["lore show", "lore add"],
     *["catchup", "journal show", "journal export", "waiting", "privacy export", "dungeon map"],
     *["table roll", "table show", "party stash", "item show", "time show", "character export"],
 ]

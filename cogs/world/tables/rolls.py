@@ -1,6 +1,7 @@
 """The card of a roll on a table, and its buttons: again, reveal, the fight and the loot."""
 
 import dataclasses
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -12,19 +13,20 @@ from cogs.core.context import Context
 from cogs.core.markup import bold, icon, small
 from cogs.encounters import fight, moves, panel
 from cogs.items import loot
+from cogs.players import lore
 from cogs.prepared import tables
 from cogs.prepared.preparation import NPCS
 from data.records.base import new_id
 from data.records.tables import Deck, Outcome, Press, TableRoll
 from data.repositories.tables import Found
 from rules import limits
-from rules.language import tr, trn
+from rules.language import known_as, tr, trn
 from rules.ozr import loot_line
 from rules.ozr.foes_line import muster, reads_as_foes
 from rules.refusal import Refusal
 from rules.secrecy import Barred, barred, hidden, public, rejoined
 from rules.tables.rolling import Result
-from rules.text import shorten
+from rules.text import fold, shorten
 
 _HEADLINE = 60  # characters
 
@@ -58,6 +60,8 @@ def roll(ctx: Context, found: Found, times: int, private: bool, modifier: int = 
         ctx.log(rolls, *_public_lines(rolled), private=private)
     if (private and not player) or any(hidden(part) for e in outcomes for part in astuple(e)):
         ctx.log_secret(tr("Rolled on {table}", table=name), *_whole_lines(rolled))
+    if not private:
+        _hear(ctx, rolled)
     buttons = _buttons(rolled) if ctx.referee or not private else []
     if buttons:
         ctx.make_room(ctx.all(TableRoll), limits.TABLE_ROLLS)
@@ -96,6 +100,7 @@ def reveal(ctx: Context, id: int) -> Card:
     rolled = _rolled(ctx, id)
     if "reveal" not in rolled.pressed:
         _post(ctx, [each.text or each.foes or each.loot for each in rolled.outcomes])
+        _hear(ctx, rolled)
     return _pressed(ctx, rolled, "reveal")
 
 
@@ -179,6 +184,16 @@ def _post(ctx: Context, texts: Sequence[Barred]) -> None:
     if lines := list(filter(None, map(public, texts))):
         ctx.log(*lines, recap=True)
         ctx.posts.append(Card("", lines))
+
+
+def _hear(ctx: Context, rolled: TableRoll) -> None:
+    """What is told from a table of rumours joins the lore. Only its name says that it is one."""
+    kinds = {
+        fold(each) for each in known_as("rumour, rumours, rumor, rumors, gossip, talk, hearsay")
+    }
+    if not kinds.isdisjoint(map(fold, re.findall(r"\w+", rolled.name))):
+        for each in rolled.outcomes:
+            lore.learn(ctx, "rumour", public(each.text), public(each.text), hidden(each.text))
 
 
 def _pressed(ctx: Context, rolled: TableRoll, press: Press) -> Card:

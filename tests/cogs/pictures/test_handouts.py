@@ -61,3 +61,12 @@ async def test_the_terminal_says_where_it_saved_a_picture(direct, tmp_path, monk
     await from_script(direct.path, screen, ["/show picture:letter.png caption:A letter"])
     assert "Saved as handout.webp" in screen.console.file.getvalue()
     assert shows(Path("handout.webp").read_bytes(), "red")
+
+
+@pytest.mark.usefixtures("no_workers")
+async def test_a_handout_is_in_the_lore_of_whoever_saw_it(ref, ann, bob):
+    await ref.run("/show", picture=LETTER, caption="A map")
+    await ref.run("/show", picture=LETTER, caption="A seal", to=ann)
+    assert (await bob.run("/lore show")).options == ["A map"]
+    card = await ann.pick(await ann.run("/lore show"), "A seal")
+    assert card.private and "Session 1, day 1" in card.text and shows(card.pictures[0].png, "red")

@@ -1,0 +1,1 @@
+"""/lore: what the party knows. Play fills it through `cogs/players/lore.py`."""
