@@ -16,7 +16,7 @@ from cogs.players import roster
 from cogs.prepared import tables
 from cogs.prepared.preparation import NPCS
 from cogs.saves import calls
-from cogs.time import checks
+from cogs.time import checks, places
 from data.records.base import EVERYONE
 from data.records.dungeons import Delve, Fight, KeptKey
 from data.records.referee import Checked, Encounter
@@ -29,7 +29,7 @@ from rules.dungeon.plan import OUTSIDE, Exit
 from rules.language import tr
 from rules.ozr import monsters
 from rules.ozr.adventurer import AnyHarm
-from rules.secrecy import Barred
+from rules.secrecy import Barred, public
 from rules.text import fold
 
 
@@ -139,6 +139,8 @@ def _move(ctx: Context, dungeon: Opened, progress: Progress) -> Opened:
         if other := dungeons.occupied(ctx.ledger):
             leave(ctx, other)
         ctx.log(tr("The party enters {dungeon}", dungeon=dungeon.name), recap=True)
+        called = dungeon.kept.name
+        places.come_to_key(ctx, public(called), bool(dungeon.shown(called)), dungeon.id)
         record = replace(record, outside=roster.clock(ctx).location)
     record = ctx.put(replace(record, progress=progress, moves=record.moves + 1))
     dungeon = dungeon._replace(delve=record)

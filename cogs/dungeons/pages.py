@@ -11,12 +11,12 @@ from cogs.dungeons import moves, playing, reading_aloud, words
 from cogs.players import roster
 from cogs.prepared import tables
 from cogs.prepared.preparation import LOCATIONS
-from cogs.time import travel
+from cogs.time import goals, places, travel
 from cogs.world.tables import rolls
 from data.records.base import new_id
 from data.repositories.dungeons import Opened
 from rules import limits
-from rules.dungeon.cues import after_the_opening, cues, read_journey, uncued
+from rules.dungeon.cues import after_the_opening, cues, goal_of, read_journey, uncued
 from rules.dungeon.key import Scene, opening, quotations, scenes
 from rules.language import tr
 from rules.ozr import clock as time
@@ -133,7 +133,8 @@ def _set_out(ctx: Context, id: int, at: int, nonce: int) -> Card:
         place = find(way.location, LOCATIONS.names(ctx), missing)
         ctx.put(replace(roster.clock(ctx), location=place))
     far = time.distance(land, "normal") * way.hours * time.HOUR // time.TRAVEL_TURN
-    travel.set_goal(ctx, land, "normal", dungeon.shown(way.goal), min(max(far, 1), limits.JOURNEY))
+    far = min(max(far, 1), limits.JOURNEY)
+    goals.set_new(ctx, land, "normal", dungeon.shown(way.goal), far, keyed=True)
     check = travel.set_out(ctx, land, "normal", time.TRAVEL_TURN)
     delayed = bool(roster.clock(ctx).route or moves.unsettled_check(ctx))
     ctx.posts += [check] * delayed
@@ -155,6 +156,10 @@ def _set_out(ctx: Context, id: int, at: int, nonce: int) -> Card:
 def _come_to(ctx: Context, dungeon: Opened, at: int) -> None:
     """As in a room, a cleared opening is read aloud, and the rest goes to the referee."""
     page = _page(dungeon, at)
+    # A page that a journey leads to is on the map under that journey's goal.
+    name = goal_of(cues(scenes(dungeon.kept.story)[at - 1].notes).journey)
+    name, known = name or public(page.name), bool(dungeon.shown(name or page.name))
+    places.come_to_key(ctx, shorten(name, limits.NAME), known, dungeon.id, key(page.name))
     ctx.log()
     if aloud := dungeon.shown(opening(page.notes)):
         ctx.posts.append(reading_aloud.told(ctx, dungeon.shown(page.name), aloud))

@@ -69,7 +69,7 @@ def foremost(ctx: Context, now: Moment) -> list[Act]:
         names += ["starter"] * (now.session.number <= 1 and not now.clock.now)
         names += ["invite"] * (not now.party)
         names += ["waiting", "call", "fight", "loot", "explore"]
-        names += ["travel"] * (not now.inside and not now.clock.route) + ["rest"]
+        names += ["places", "travel"] * (not now.inside and not now.clock.route) + ["rest"]
     offered = possible(now)
     return [offered[name] for name in [*names, "say"] if name in offered]
 
@@ -92,6 +92,8 @@ def _cards(now: Moment) -> list[Act]:
         found.append(Act("adventure", tr("The adventure"), partial(_adventure, id=kept.id)))
     else:
         found.append(Act("starter", tr("Starter adventure"), _press(action_ids.starter.to())))
+    if clock.position.place and not now.inside:
+        found.append(Act("places", tr("Places"), _press(action_ids.places.to())))
     if now.check_waits:
         found.append(Act("check", tr("The check"), _press(checks.show.to(clock.now))))
     if broken := clock.broken_rest:

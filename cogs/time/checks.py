@@ -128,7 +128,7 @@ def use_up(ctx: Context, since: int, at: int) -> Card:
 @action("check-where", referee=True)
 def locate(ctx: Context, since: int, at: int) -> Card:
     checked = _checked(ctx, at)
-    name = next((each for each in LOCATIONS.names(ctx) if key(each) in ctx.picked), None)
+    name = next((each for each in _with_encounters(ctx) if key(each) in ctx.picked), None)
     if name and not _entry(ctx, checked):
         _update(ctx, _placed(ctx, checked, name))
         ctx.put(replace(roster.clock(ctx), location=name))
@@ -183,7 +183,7 @@ def _meeting(ctx: Context, since: int, checked: Checked) -> tuple[list[Secret], 
     rows: list[Row] = []
     buttons = [Button("Start the encounter", start.to(*ids), "main")] if not checked.done else []
     if not (entry := _entry(ctx, checked)):
-        places = [Choice(name, key(name)) for name in LOCATIONS.names(ctx)[:100]]
+        places = [Choice(name, key(name)) for name in _with_encounters(ctx)[:100]]
         rows = [Menu("Where is the party?", locate.to(*ids), places), buttons]
         return [f"The table's die shows {checked.rolled}. Pick a location to read it."], rows
     place = checked.location if checked.met else f"{checked.location}, {checked.rolled}"
@@ -208,9 +208,15 @@ def _meeting(ctx: Context, since: int, checked: Checked) -> tuple[list[Secret], 
     return lines, [buttons]
 
 
+def _with_encounters(ctx: Context) -> list[str]:
+    return [each.name for each in LOCATIONS.known(ctx).values() if each.has_encounters]
+
+
 def _placed(ctx: Context, checked: Checked, name: str) -> Checked:
     """A check at a location, with a roll of that table's die if it needs one."""
     location = LOCATIONS.known(ctx).get(fold(name)) if checked.check.entry else None
+    if location and not location.has_encounters:
+        return checked
     # A dungeon may name a table in a location's place.
     if checked.check.entry and (rolls_on := location.rolls_on if location else name):
         found = tables.named(ctx, rolls_on)

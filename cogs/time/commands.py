@@ -5,24 +5,36 @@ from typing import Annotated
 from discord.ext.commands import Cog, GroupCog
 from msgspec.structs import replace
 
-from cogs.core.actions import action, gone
+from cogs.core.actions import action, gone, key
 from cogs.core.cards import Button, Card, Choice, Menu, Row, referee_card
 from cogs.core.commands import Option, command
 from cogs.core.context import Context
 from cogs.core.markup import small
 from cogs.players import roster
-from cogs.prepared.preparation import LOCATIONS
-from cogs.time import camp, checks, keep, light, reminders, travel, upkeep, words
+from cogs.time import (
+    atlas,
+    camp,
+    checks,
+    goals,
+    keep,
+    light,
+    places,
+    reminders,
+    travel,
+    upkeep,
+    words,
+)
 from cogs.time.words import time_of
 from data.records.base import new_id
 from data.records.referee import Reminder
 from rules import limits
+from rules.language import tr
 from rules.ozr import clock as time
 from rules.ozr import fatigue
 from rules.ozr.clock import Pace
 from rules.refusal import Refusal
 from rules.secrecy import Secret
-from rules.text import find, listed, shorten
+from rules.text import find, fold, listed, shorten
 
 _TURNS = (
     "OZR has three travel turns a day: morning from 06:00, evening from 14:00, night from 22:00."
@@ -44,21 +56,32 @@ class Turns(Cog):
     ) -> Card:
         return checks.explore(ctx, roster.clock(ctx).now, turns)
 
-    @command("Travel for one eight-hour turn, with an encounter check", referee=True)
+    @command("Travel for eight hours, with a check; with nothing given, by the map", referee=True)
     def travel(
         self,
         ctx: Context,
-        terrain: Annotated[str, Option("The land crossed", terrain_names)],
+        terrain: Annotated[str, Option("The land crossed, if the way is new", terrain_names)] = "",
         pace: Annotated[Pace, Option("Any but normal doubles the distance")] = "normal",
-        to: Annotated[str, Option("Where the journey ends", LOCATIONS.names)] = "",
+        to: Annotated[str, Option("Where the journey ends", places.goals)] = "",
         distance: Annotated[
-            int, Option("How far that is from here", least=1, most=limits.JOURNEY)
+            int, Option("How far that is, if the way is new", least=1, most=limits.JOURNEY)
         ] = 0,
         hours: Annotated[int, Option("For part of a turn; 8 if not given", least=1, most=8)] = 8,
     ) -> Card:
-        missing = f"No terrain is called “{terrain}”; try {listed(terrain_names(ctx), 'or')}."
-        land = find(terrain, ctx.campaign.rules.terrains, missing, lambda each: each.name)
-        travel.set_goal(ctx, land, pace, to, distance)
+        route, lands = roster.clock(ctx).route, ctx.campaign.rules.terrains
+        if not (terrain or to or distance) and (pace, hours) == ("normal", 8):
+            return atlas.show(ctx)
+        known = listed(terrain_names(ctx), "or")
+        missing = tr("No terrain is called “{name}”; try {known}.", name=terrain, known=known)
+        land = find(terrain, lands, missing, lambda each: each.name) if terrain else None
+        if to and not distance and not (route and route.left and fold(route.goal) == fold(to)):
+            land = goals.set_known(ctx, land, pace, goals.called(ctx, to))
+        if not land and route and not distance:
+            land = travel.land_of(ctx, key(route.terrain))
+        if not land:
+            raise Refusal(tr("The way is new; add “terrain”, such as {known}.", known=known))
+        if distance:
+            goals.set_new(ctx, land, pace, to, distance)
         return travel.set_out(ctx, land, pace, hours * time.HOUR)
 
 
@@ -76,7 +99,8 @@ class Time(GroupCog, name="time", description="The campaign's clock"):
             ctx.posts.append(camp.rest_on(clock.now))
         lines = [f"Travelled so far: {words.distance(ctx, clock.travelled)}"]
         lines += [*words.to_go(ctx, clock.route), light.line(ctx)]
-        return Card(time_of(clock.now), [*filter(None, lines), small(_TURNS)])
+        rows = [[Button(tr("Map"), atlas.show.to())]] * bool(clock.position.place)
+        return Card(time_of(clock.now), [*filter(None, lines), small(_TURNS)], rows)
 
     @command("Have the game's clock stop later on, and remind you in private", referee=True)
     def remind(

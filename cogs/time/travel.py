@@ -9,29 +9,18 @@ from cogs.core.context import Context
 from cogs.core.markup import bold, small
 from cogs.items import followers
 from cogs.players import roster
-from cogs.prepared.preparation import LOCATIONS
 from cogs.saves import calls
-from cogs.time import checks, keep, reminders, upkeep, words
+from cogs.time import checks, goals, keep, reminders, upkeep, words
 from data.records.characters import Character
 from data.records.things import Follower
+from rules.language import tr
 from rules.ozr import clock as time
 from rules.ozr import journey
 from rules.ozr.clock import PACES, TRAVEL_TURN, Pace
 from rules.ozr.house import Terrain
 from rules.ozr.journey import LEGS_KEPT, Leg, Route
 from rules.refusal import Refusal
-from rules.text import fold, listed
-
-
-def set_goal(ctx: Context, land: Terrain, pace: Pace, goal: str, far: int) -> None:
-    """A goal with no distance must be that of the journey under way."""
-    clock = roster.clock(ctx)
-    if far:
-        route = Route(land.name, pace, goal, far)
-        ctx.put(replace(clock, route=route, part_travelled=0))
-        ctx.log(f"The party has {words.to_go(ctx, route)[0]}")
-    elif goal and not (clock.route and fold(clock.route.goal) == fold(goal)):
-        raise Refusal(f"I do not know how far {goal} is; add “distance”.")
+from rules.text import listed
 
 
 def set_out(ctx: Context, land: Terrain, pace: Pace, minutes: int) -> Card:
@@ -79,7 +68,9 @@ def go(ctx: Context, land: Terrain, pace: Pace, wanted: int) -> Card:
     was = clock.route or Route(land.name, pace)
     far, part = journey.progress(time.distance(land, pace), clock.part_travelled, was.left, minutes)
     arrived, until = 0 < was.left == far, clock.now + minutes
-    route = Route(land.name, pace, was.goal, max(was.left - far, 0), unfinished)
+    route = replace(
+        was, terrain=land.name, pace=pace, left=max(was.left - far, 0), unfinished=unfinished
+    )
     earliest = min((each.rested_at for each in roster.party(ctx)), default=clock.now)
     legs = (*(leg for leg in clock.marched if leg.since >= earliest), Leg(clock.now, minutes))
     ctx.put(
@@ -89,6 +80,7 @@ def go(ctx: Context, land: Terrain, pace: Pace, wanted: int) -> Card:
             legs=legs[-LEGS_KEPT:],
             travelled=clock.travelled + far,
             part_travelled=part,
+            position=clock.position.moved(far, land.name),
             route=None if arrived else route,
         )
     )
@@ -108,14 +100,14 @@ def go(ctx: Context, land: Terrain, pace: Pace, wanted: int) -> Card:
     lines += map(bold, [reached] if arrived else words.to_go(ctx, route))
     if living := [each for each in followers.everyone(ctx) if each.id in hired]:
         called.append(followers.answer_call(ctx, living, f"{_strain(pace)}.", harmful=True))
-    ctx.posts += [Card(title, [*lines, *news], tone="good" if arrived else "plain"), *called]
+    rows = [[Button(tr("Map"), action_ids.places.to())]] * bool(arrived and was.goal)
+    ctx.posts += [Card(title, [*lines, *news], rows, "good" if arrived else "plain"), *called]
     if unfinished and not arrived:
         lines = ["A reminder stopped the clock. The check comes at the end of the leg."]
         return referee_card("The party halts", lines, [checks.road_buttons(ctx)])
     card = checks.record(ctx, [time.check(ctx.dice, until)])
-    if arrived and (place := LOCATIONS.known(ctx).get(fold(was.goal))):
-        ctx.put(replace(roster.clock(ctx), location=place.name))
-        ctx.log_secret(f"The party is at {place.name}")
+    if arrived:
+        goals.arrive(ctx, was)
     return card
 
 

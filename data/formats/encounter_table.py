@@ -47,6 +47,8 @@ def read(cells: Mapping[str, Any], notes: list[str]) -> tuple[TableEntry, ...]:
         text = clean_lines(str(given)).strip()
         given = split_outside(text, "\n" if "\n" in text else " ?; ?")
     given = [each for each in given or _columns(cells) if str(each).strip()]
+    if not given:
+        return ()
     limits.at_most(len(given) - 1, limits.ENTRIES, "entries in a table", "use fewer")
     keys = [*cells, *(key for each in given if isinstance(each, dict) for key in each)]
     dice = next(filter(None, (_DICE.fullmatch(heading(key)) for key in keys)), None)

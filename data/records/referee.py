@@ -16,6 +16,7 @@ from rules.ozr.journey import LEGS_KEPT, Leg, Route
 from rules.ozr.locations import Location
 from rules.ozr.monsters import Foe, Monster
 from rules.ozr.rest import Camp
+from rules.ozr.ways import Position
 from rules.text import fold
 from rules.values import Allowed, Blank, Line, SecretLine, Stat
 
@@ -97,6 +98,7 @@ class Clock(Record, frozen=True, kw_only=True):
     camp: Camp | None = None  # the latest rest that an encounter broke into
     pause: Pause | None = None
     route: Route | None = None
+    position: Position = Position()
     legs: Annotated[tuple[Leg, ...], Meta(max_length=LEGS_KEPT)] = ()  # the latest
     part_travelled: Annotated[int, Meta(ge=0, lt=TRAVEL_TURN)] = 0
 

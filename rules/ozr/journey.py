@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from rules import limits
 from rules.ozr.clock import EXPLORATION_TURN, TRAVEL_TURN, Minute, Pace
+from rules.ozr.ways import PlaceId
 from rules.values import Blank, Name
 
 LEGS_KEPT = 48
@@ -20,6 +21,10 @@ class Route(Struct, frozen=True):
     left: Annotated[int, Meta(ge=0, le=limits.JOURNEY)] = 0  # none if it has no goal
     # The minutes left of a leg that a reminder cut short.
     unfinished: Annotated[int, Meta(ge=0, le=TRAVEL_TURN)] = 0
+    to: PlaceId = 0  # its goal, if the party has been there
+    bound: PlaceId = 0  # where the ways end, of which this is one
+    measured: bool = False  # its distance was given at the place that it left
+    keyed: bool = False  # a page of a dungeon's key began it
 
 
 class Leg(Struct, frozen=True, array_like=True):

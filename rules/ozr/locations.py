@@ -1,4 +1,4 @@
-"""Places that a referee prepares, each with its table of encounters."""
+"""Places that a referee prepares, with any table of encounters."""
 
 from typing import Annotated
 
@@ -29,12 +29,17 @@ class Location(Struct, frozen=True):
     rolls_on: Blank = ""  # a random table, in place of its own
 
     def fault(self) -> str:
-        if self.table if self.rolls_on else len(self.table) < 2:
+        if self.table if self.rolls_on else len(self.table) == 1:
             return "“table” must have two entries or more, or none beside “rolls_on”"
         if self.sides > limits.SIDES:
             return f"“weight” must add up to {limits.SIDES:,} or less"
         letters = sum(len(each.text) + len(each.sign) + len(each.foes) for each in self.table)
         return "“table” holds too much text" if letters > limits.TABLE_TEXT else ""
+
+    @property
+    def has_encounters(self) -> bool:
+        """A town need have none."""
+        return bool(self.table or self.rolls_on)
 
     @property
     def tables(self) -> list[str]:

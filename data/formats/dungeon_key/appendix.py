@@ -93,7 +93,7 @@ def npc_lines(npc: Monster) -> Iterator[str]:
 def location_lines(location: Location) -> Iterator[str]:
     yield from (f"## Location: {_escaped(location.name)}", *_described(location.description))
     entries = preparation.location_cells(location)["table"].split("\n")
-    yield from (f"- {_escaped(line)}" for line in entries)
+    yield from (f"- {_escaped(line)}" for line in entries if line)
 
 
 def table_lines(table: RollTable) -> Iterator[str]:
