@@ -12,12 +12,13 @@ import time
 from contextlib import nullcontext
 from pathlib import Path
 
-from bench import costs, delving, documents, growth, neighbours, saves, scale, stalls
+from bench import costs, delving, documents, growth, neighbours, requests, saves, scale, stalls
 from bench.databases import Site, on_postgresql
 from bench.load import CORES
 from bench.tables import Report
 
 PARTS = (
+    "requests",
     "saves",
     "stalls",
     "scale",
@@ -31,6 +32,7 @@ PARTS = (
 )
 _WITH_ROWS = {"stalls": stalls, "neighbours": neighbours}
 _OTHERS = {
+    "requests": requests,
     "scale": scale,
     "costs": costs,
     "maps": delving,
@@ -73,7 +75,7 @@ def main() -> int:
             print("```")
             continue
         served = part == "postgres" or (
-            arguments.postgres and part not in ("scale", "costs", "maps")
+            arguments.postgres and part not in ("requests", "scale", "costs", "maps")
         )
         # Not in /tmp, which may be memory: waiting for the disk is part of the cost.
         with tempfile.TemporaryDirectory(prefix=".bench-", dir=arguments.disk or ".") as name:

@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 
 FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 ALREADY_ACKNOWLEDGED = 40060
+INVALID_BODY = 50035
 UPLOADS_LIMITED = 400001  # Discord has stopped uploads in this server
 
 occasion = ContextVar("occasion", default="a request")

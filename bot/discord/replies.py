@@ -12,11 +12,12 @@ from typing import Any, TypeVar
 
 import discord
 
-from bot.discord import render
+from bot.discord import render, uploads
 from bot.discord.edits import Edits, Send
 from bot.discord.failures import (
     ALREADY_ACKNOWLEDGED,
     FAILURES,
+    INVALID_BODY,
     UPLOADS_LIMITED,
     code_of,
     is_over,
@@ -122,13 +123,23 @@ class Answer:
         elif outcome.in_place and reply is outcome.reply:
             await self._update(reply, outcome.order)
         else:
-            await self._reset_menu(self._redraw)
-            await self._post(reply)
+            await self._post_reply(reply, outcome.edits)
         with logged():
             await self._responder.clear_status()
         for post in outcome.posts:
             await self._post(post)
         await self._edit_live(outcome.edits, outcome.order)
+
+    async def _post_reply(self, reply: Post, edits: list[Edit]) -> None:
+        """A new message takes the first response, unless only that can reset the picked menu."""
+        clicked, card = self.interaction.message, reply.card
+        if not (clicked and self._can_edit_clicked) or card.picture or card.files or card.pings:
+            await self._reset_menu(self._redraw)
+            await self._post(reply)
+            return
+        await self._post(reply)
+        if all(edit.posted.message != clicked.id for edit in edits):
+            await self._reset_menu(partial(self._edit_in_channel, clicked))
 
     async def _patiently(self, work: Coroutine[Any, Any, T]) -> T:
         """Wait for work, and keep Discord and the caller informed if it is slow."""
@@ -235,14 +246,14 @@ class Answer:
     async def _painted(self, card: Card) -> Card:
         if not card.picture:
             return card
-        return await self._patiently(self.path.painted(self.caller, card))
+        return uploads.named(await self._patiently(self.path.painted(self.caller, card)))
 
     async def _for_channel(self, card: Card, channel: int) -> Card:
         """A reply may always hold a picture, but the bot's own posts and edits need permission."""
         may = self.interaction.app_permissions
         if channel == self.caller.channel and not (may.attach_files or may.administrator):
             return in_words(card)
-        return await self.path.painted(self.caller, card)
+        return uploads.named(await self.path.painted(self.caller, card))
 
     async def _edit_in_channel(self, message: discord.PartialMessage, card: Card) -> None:
         card = await self._for_channel(card, message.channel.id)
@@ -250,7 +261,13 @@ class Answer:
 
     async def _redraw(self, card: Card) -> None:
         card = await self._painted(card)
-        await self._send(lambda each: self._responder.update(self._drawing(each)), card)
+        if kept := uploads.kept(self.interaction.message, card):
+            try:
+                return await self._responder.update(self._drawing(card) | {"attachments": [kept]})
+            except discord.HTTPException as error:
+                if error.code != INVALID_BODY:  # as when another edit has replaced the upload
+                    raise
+        return await self._send(lambda each: self._responder.update(self._drawing(each)), card)
 
     async def _send(self, send: Callable[[Card], Awaitable[T]], card: Card) -> T:
         """Where uploads are limited, a card goes without them, and its files by direct message."""

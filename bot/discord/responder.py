@@ -89,7 +89,7 @@ class Responder:
 
     async def update(self, arguments: dict[str, Any]) -> None:
         """Edit the card that was clicked."""
-        if arguments.get("attachments"):
+        if any(isinstance(each, discord.File) for each in arguments.get("attachments", ())):
             await self.defer()
         if self.answered:
             await self.interaction.edit_original_response(**arguments)

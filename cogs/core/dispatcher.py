@@ -228,6 +228,8 @@ class Dispatcher:
         posts = [post(card) for card in ctx.posts]
         announcements = [fit(card) for card in ctx.announcements]
         instead = fit(ctx.unheard or unheard()) if announcements else _NOTHING
+        # A card that has moved down needs no redrawing where it was.
+        edits = list({edit.posted.message: edit for edit in edits}.values())
         return Outcome(first, in_place, posts, announcements, edits, next(self._order), instead)
 
 

@@ -1,6 +1,5 @@
 """/encounter: a fight from one typed line."""
 
-import dataclasses
 import re
 from typing import Annotated, TypeAlias
 
@@ -16,6 +15,7 @@ from cogs.prepared import preparation
 from data.records.base import EVERYONE
 from data.records.referee import Encounter
 from rules import limits
+from rules.language import tr
 from rules.ozr import monsters
 from rules.ozr.monsters import Foe
 from rules.refusal import Refusal
@@ -57,7 +57,7 @@ class Encounters(GroupCog, name="encounter", description="Run a fight"):
     def start(self, ctx: Context, foes: Foes) -> Card:
         if moves.here(ctx):
             raise Refusal(
-                "An encounter is under way here; use \v/encounter add, or \v/encounter end."
+                tr("An encounter is under way here; use \v/encounter add, or \v/encounter end.")
             )
         return fight.show(ctx, moves.start(ctx, foes).id)
 
@@ -68,14 +68,16 @@ class Encounters(GroupCog, name="encounter", description="Run a fight"):
         foes: Foes,
         allies: Annotated[bool, Option("They are on the party's side")] = False,
     ) -> Card:
-        return Card(moves.add(ctx, _running(ctx), foes, allies))
+        moves.add(ctx, encounter := _running(ctx), foes, allies)
+        return fight.show(ctx, encounter.id)
 
     @command("Harm a foe by name", referee=True)
     def harm(
         self, ctx: Context, foe: Annotated[str, Option("Which foe", _standing, most=limits.LINE)]
     ) -> Card:
         encounter = _running(ctx)
-        return Card(moves.harm(ctx, encounter, encounter.foes.index(_target(encounter, foe))))
+        moves.harm(ctx, encounter, [encounter.foes.index(_target(encounter, foe))])
+        return fight.show(ctx, encounter.id)
 
     @command("Bring the encounter's card to the foot of the channel")
     def show(self, ctx: Context) -> Card:
@@ -92,25 +94,30 @@ class Encounters(GroupCog, name="encounter", description="Run a fight"):
 def bring_here(ctx: Context, id: int) -> Card:
     """For an encounter whose channel is gone, or that came in an imported campaign."""
     if moves.here(ctx):
-        raise Refusal("An encounter is under way here; see it with \v/encounter show.")
+        raise Refusal(tr("An encounter is under way here; see it with \v/encounter show."))
     ctx.put(replace(fight.under_way(ctx, id), channel=ctx.caller.channel))
-    ctx.log("An encounter moves to another channel")
-    return dataclasses.replace(fight.show(ctx, id), fresh=True)
+    ctx.log(tr("An encounter moves to another channel"))
+    return fight.brought_down(ctx, id)
 
 
 def _target(encounter: Encounter, typed: str) -> Foe:
     """Defeated foes are matched too, so that naming one never harms another with a like name."""
     if not (found := monsters.called(typed, encounter.foes)):
         near = closest(typed, [foe.label for foe in encounter.foes if foe.fate == "standing"])
-        advice = f"did you mean {near}?" if near else "see \v/encounter show."
-        raise Refusal(f"No standing foe is called “{typed}”; {advice}")
+        raise Refusal(
+            tr("No standing foe is called “{name}”; did you mean {near}?", name=typed, near=near)
+            if near
+            else tr("No standing foe is called “{name}”; see \v/encounter show.", name=typed)
+        )
     if standing := [foe for foe in found if foe.fighting]:
         return only(typed, standing, lambda foe: foe.label)
     if len(found) > 1:
-        raise Refusal(f"Every foe called “{typed}” is already out of the fight; name another.")
+        raise Refusal(
+            tr("Every foe called “{name}” is already out of the fight; name another.", name=typed)
+        )
     if found[0].fate == "fled":
-        raise Refusal(f"{found[0].label} has already fled; name another foe.")
-    raise Refusal(f"{found[0].label} is already defeated; name another foe.")
+        raise Refusal(tr("{foe} has already fled; name another foe.", foe=found[0].label))
+    raise Refusal(tr("{foe} is already defeated; name another foe.", foe=found[0].label))
 
 
 def _running(ctx: Context) -> Encounter:
@@ -118,9 +125,14 @@ def _running(ctx: Context) -> Encounter:
         return encounter
     elsewhere = ctx.owned(Encounter, EVERYONE) if ctx.referee else []
     raise Detour(
-        "No encounter is under way in this channel; a referee begins one with \v/encounter start.",
+        tr(
+            "No encounter is under way in this channel; "
+            "a referee begins one with \v/encounter start."
+        ),
         *(
-            Button(f"Move here: {shorten(fight.names(e.foes), 24)}", bring_here.to(e.id))
+            Button(
+                tr("Move here: {foes}", foes=shorten(fight.names(e.foes), 24)), bring_here.to(e.id)
+            )
             for e in elsewhere
         ),
     )

@@ -12,12 +12,21 @@ from data.records.base import new_id
 from data.records.referee import Encounter
 from data.records.things import Scars
 from rules import limits
+from rules.language import tr
 from rules.ozr import monsters
 from rules.ozr.monsters import Foe, Monster
 from rules.secrecy import Secret, public
 from rules.text import fold
 
-REMEMBERED = "One of a kind: its wounds, or its death, will be remembered."
+
+def remembered() -> str:
+    return small(tr("One of a kind: its wounds, or its death, will be remembered."))
+
+
+def marked(foe: Foe, named: bool) -> str:
+    if named:
+        return tr("{name} is one of a kind", name=foe.name)
+    return tr("{name} is one of many", name=foe.name)
 
 
 def of(ctx: Context, name: str) -> Scars | None:
@@ -57,10 +66,12 @@ def recall(ctx: Context, id: int, foes: tuple[Foe, ...], since: int) -> tuple[Fo
         recalled[at] = replace(seen, note=foe.note or seen.note)
         if told := state(scars):
             buttons = [
-                Button("Make whole", forget.to(scars.id, id, False)),
-                Button("That was another one", forget.to(scars.id, id, True)),
+                Button(tr("Make whole"), forget.to(scars.id, id, False)),
+                Button(tr("That was another one"), forget.to(scars.id, id, True)),
             ]
-            ctx.posts.append(referee_card(f"{foe.name} was met before", told, [buttons]))
+            ctx.posts.append(
+                referee_card(tr("{name} was met before", name=foe.name), told, [buttons])
+            )
     return tuple(recalled)
 
 
@@ -69,10 +80,10 @@ def state(scars: Scars) -> list[Secret]:
     if scars.many or not (foe.harms or foe.fate == "defeated"):
         return []
     if foe.fate == "defeated":
-        return ["Fell in an earlier encounter, and stays dead."]
+        return [tr("Fell in an earlier encounter, and stays dead.")]
     wounds = [words.trait_text(each) for each in foe.traits if each.lost]
     wounds += [words.item_text(each) for each in foe.items if each.broken]
-    return [f"Still wounded: {', '.join(wounds)}"]
+    return [tr("Still wounded: {wounds}", wounds=", ".join(wounds))]
 
 
 @action("scars-forget", referee=True)
@@ -85,19 +96,20 @@ def forget(ctx: Context, id: int, encounter: int, many: bool) -> Card:
     if fight := ctx.ledger.known(Encounter, encounter):
         foes = tuple(whole if fold(f.label) == fold(whole.name) else f for f in fight.foes)
         ctx.put(replace(fight, foes=foes, moves=fight.moves + 1))
-    ctx.log_secret(title := f"{whole.name} is {'one of many' if many else 'whole again'}")
-    return referee_card(title, [small("Each that comes will be unhurt.")] if many else [])
+    title = marked(whole, named=False) if many else tr("{name} is whole again", name=whole.name)
+    ctx.log_secret(title)
+    return referee_card(title, [small(tr("Each that comes will be unhurt."))] if many else [])
 
 
 def on_npc_card(ctx: Context, monster: Monster) -> tuple[list[Secret], list[Button]]:
     """What is remembered of it, and the buttons that change that."""
     scars = of(ctx, monsters.as_foe(monster).name)
     if not scars or scars.many:
-        return [], [Button("One of a kind", mark_npc.to(key(monster.name), True))]
-    buttons = [Button("One of many", mark_npc.to(key(monster.name), False))]
+        return [], [Button(tr("One of a kind"), mark_npc.to(key(monster.name), True))]
+    buttons = [Button(tr("One of many"), mark_npc.to(key(monster.name), False))]
     if told := state(scars):
-        return told, [Button("Make whole", forget.to(scars.id, 0, False)), *buttons]
-    return [small(REMEMBERED)], buttons
+        return told, [Button(tr("Make whole"), forget.to(scars.id, 0, False)), *buttons]
+    return [remembered()], buttons
 
 
 @action("npc-named", referee=True)
@@ -108,6 +120,8 @@ def mark_npc(ctx: Context, name_key: str, named: bool) -> Card:
         raise gone()
     if is_named(ctx, foe := monsters.as_foe(monster)) != named:
         mark(ctx, foe, many=not named)
-        ctx.log_secret(f"{foe.name} is {'one of a kind' if named else 'one of many'}")
+        ctx.log_secret(marked(foe, named))
     lines, buttons = on_npc_card(ctx, monster)
-    return referee_card(foe.name, lines or [small("Each that comes will be unhurt.")], [buttons])
+    return referee_card(
+        foe.name, lines or [small(tr("Each that comes will be unhurt."))], [buttons]
+    )

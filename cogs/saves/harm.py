@@ -15,6 +15,7 @@ from cogs.core.context import Context
 from cogs.core.markup import bold, sections, small
 from cogs.items import followers
 from cogs.players import actors, roster, words
+from cogs.saves import fights
 from data.records.base import new_id
 from data.records.characters import Character, Save
 from rules.language import tr, trn
@@ -35,8 +36,9 @@ class Harms(Cog):
         due: deadlines.Due = "",
     ) -> Card:
         if follower := followers.named(ctx, character):
-            return followers.inflict(ctx, follower, kind)
-        return inflict(ctx, actors.acting(ctx, character, Adventurer), kind, due)
+            return fights.gathered(ctx, followers.inflict(ctx, follower, kind))
+        who = actors.acting(ctx, character, Adventurer)
+        return fights.gathered(ctx, inflict(ctx, who, kind, due), who)
 
 
 def inflict(ctx: Context, character: Character, kind: HarmKind, due: str = "") -> Card:

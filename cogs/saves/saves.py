@@ -18,6 +18,7 @@ from cogs.core.hooks import Debt, Playing, Undone, after_undo, lists_debts
 from cogs.core.markup import small, verdict
 from cogs.items import followers
 from cogs.players import actors, roster, words
+from cogs.saves import fights
 from cogs.saves.harm import THEN, harm_card, save_card, spend_button
 from data.records.base import EVERYONE, new_id
 from data.records.characters import Character, Save
@@ -53,7 +54,7 @@ class Saves(Cog):
                 )
             return _sheetless(ctx, luck, advantage, reason)
         if follower := followers.named(ctx, character):
-            return followers.roll_save(ctx, follower, advantage, reason)
+            return fights.gathered(ctx, followers.roll_save(ctx, follower, advantage, reason))
         if not character and (own := roster.active(ctx, Adventurer)):
             return unprompted(ctx, actors.require_playable(ctx, own), advantage, reason)
         if not character and not actors.borrowed(ctx):
@@ -73,7 +74,8 @@ def unprompted(
 ) -> Card:
     """A save that was not rolled from a call's card, though it may be meant for one."""
     if not (owed := _calls_owed(ctx, who)):
-        return standing(ctx, *roll(ctx, who, advantage, reason=reason, id=id))
+        rolled = roll(ctx, who, advantage, reason=reason, parent=fights.around(ctx, who), id=id)
+        return fights.gathered(ctx, standing(ctx, *rolled), who)
     call = owed[0]
     same = not reason or fold(reason) == fold(call.stakes)
     if len(owed) == 1 and same and call.channel == ctx.caller.channel:
@@ -158,7 +160,7 @@ def roll(
         minutes = call.due if call else deadlines.allowed(ctx)
         deadlines.start(ctx, "choice", save.id, minutes, save.owner)
     ctx.log(words.save_entry(character.name, reason, thrown))
-    if reason and not parent:  # a call's stakes are in the recap already
+    if reason and not ctx.ledger.known(Call, parent):  # a call's stakes are in the recap already
         faced = tr("{name} faces danger: {stakes}", name=character.name, stakes=reason)
         ctx.notes.highlight.append(faced)
     return character, save

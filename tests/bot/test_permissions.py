@@ -138,7 +138,7 @@ async def test_where_replies_are_forced_private_clicks_still_redraw_their_card(g
     fight = await ann.run("/encounter start foes:ogre")
     panel = await ann.press(fight, "Referee")
     assert panel is not fight and "Use External Apps" not in panel.text
-    assert await ann.pick(panel, "Ogre", menu=1) is panel
+    assert await ann.pick(panel, "Ogre", menu=-1) is panel
     pause = await ann.run("/safety pause")
     assert "nobody has seen" in pause.text and pause.buttons == []
 

@@ -64,6 +64,30 @@ async def test_a_click_replaces_a_picture_or_takes_it_away(gallery, game, ann):
     assert shown(await ann.press(old, "None")) == []
 
 
+@pytest.mark.parametrize("thumbnail", [False, True])
+async def test_an_unchanged_picture_is_kept_in_the_first_response(game, ann, gallery, thumbnail):
+    def same(ctx):
+        rows = [[Button("Again", "other")]]
+        return Card("Same", [], rows, picture=picture("same")._replace(thumbnail=thumbnail))
+
+    ACTIONS["other"].handler = same
+    card = await ann.press(await ann.run("/waiting"), "Other")
+    await game.restart()
+    requests, uploads, files = len(game.discord.requests), len(game.discord.uploaded), card.files
+    for _ in range(2):
+        await ann.press(card, "Again")
+    assert len(game.discord.requests) == requests + 2
+    assert (len(game.discord.uploaded), card.files) == (uploads, files)
+
+
+async def test_a_picture_that_was_replaced_meanwhile_is_uploaded_again(gallery, game, ann):
+    card = await ann.run("/waiting")
+    old = card.copy()
+    await ann.press(card, "Other")
+    await ann.forge("view", message=old)
+    assert shown(card) == [("nobody", "Of nobody")]
+
+
 async def test_a_live_card_is_edited_when_only_its_picture_changes(gallery, game, ann, ref):
     card = await ann.run("/waiting")
     await game.give(ann)

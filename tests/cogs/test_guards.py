@@ -74,9 +74,9 @@ async def world(game, ref, ann, bob):
     game.rolls(1)
     await note(ref.press(dungeon, "Enter"))
     fight = await ref.run("/encounter start foes:ogre")
-    await note(ann.press(fight, "Save with advantage"))
+    await note(ann.press(fight, "Advantage"))
     panel = await note(ref.press(fight, "Referee"))
-    await note(ref.pick(panel, "Ogre", menu=1))
+    await note(ref.pick(panel, "Ogre", menu=-1))
     return sorted(shown)
 
 

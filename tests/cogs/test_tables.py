@@ -35,7 +35,7 @@ async def test_an_entry_of_foes_starts_the_fight(game, ref, ann):
     card = await ref.run("/table roll name:Omens")
     await ref.press(card, "Start the fight")
     assert card.buttons == ["Again", "Reveal"]
-    assert "Ghoul 3" in (await ann.run("/encounter show")).text
+    assert "Ghoul 1, 2, 3" in (await ann.run("/encounter show")).text
 
 
 async def test_an_entry_of_loot_goes_to_the_party(game, ref, ann):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from cogs.core import icons
 from tests.standin import limits
+from tests.standin.faults import Refused
 from tests.standin.limits import BUTTON, EPHEMERAL, LABEL, LOADING, SELECTS, SILENT, TEXT, V2, walk
 
 WHEN = "2025-01-01T00:00:00+00:00"
@@ -176,8 +177,11 @@ class Message:
         body = {**self.payload, "allowed_mentions": None, **changes, "flags": flags}
         files = self.files
         if "attachments" in changes:
-            kept = {int(each["id"]) for each in changes["attachments"] or ()}
-            files = {name: files[name] for name in files if self.file_ids[name] in kept}
+            # New files are numbered from 0. `attachment://` finds an old one only if it is named.
+            listed = {int(e["id"]): e.get("filename") for e in changes["attachments"] or ()}
+            if listed.keys() - {*range(len(uploads)), *map(self.file_ids.get, files)}:
+                raise Refused(400, 50035, "Attachment data not found", breach=False)
+            files = {name: files[name] for name in files if listed.get(self.file_ids[name]) == name}
         files = files | uploads
         breaches = list(limits.check_message(body, files))
         if not breaches:

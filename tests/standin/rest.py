@@ -58,6 +58,7 @@ async def _answer(discord, request, path, exchange):
     kinds, handler, arguments = _find(request.method, path)
     body, files = await _read(request)
     discord.requests.append((request.method, path))
+    discord.uploaded += files
     authorization = request.headers.get("Authorization")
     if path.startswith(("/webhooks", "/interactions")):
         if exchange is None:
@@ -285,6 +286,6 @@ def _delete(discord, body, files, *ids):
     _message(discord, *ids).delete()
 
 
-@route("GET", "/attachments/*", "download")
-def _download(discord, body, files, attachment_id):
+@route("GET", "/attachments/*/*", "download")
+def _download(discord, body, files, attachment_id, name):
     return discord.uploads[int(attachment_id)]

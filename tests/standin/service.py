@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from urllib.parse import quote
 
 from aiohttp import web
 
@@ -48,6 +49,7 @@ class StandIn:
         self.inputs = 0
         self.used = set()  # names such as "/item add", and custom_ids
         self.requests = []  # (method, path)
+        self.uploaded = []  # the names of the files in those requests
         self.last = None  # the latest Exchange
 
         self.servers = []
@@ -181,7 +183,8 @@ class StandIn:
 
     def attachment(self, file, attachment_id):
         self.uploads[attachment_id] = file.content
-        url = f"{self.url}/attachments/{attachment_id}?ex=0&is=0&hm=signed"
+        name = quote(file.name, safe="")
+        url = f"{self.url}/attachments/{attachment_id}/{name}?ex=0&is=0&hm=signed"
         size = len(file.content) if file.size is None else file.size
         about = {"id": str(attachment_id), "filename": file.name, "size": size}
         return about | {"url": url, "proxy_url": url}

@@ -14,5 +14,10 @@ async def fight(server):
     await party(server)
     await server.ref.run("/encounter start", foes="6 goblins, 2 hobgoblins")
     card = server.ann.latest("Referee")
-    yield "fight", card
-    yield "fight-panel", await server.ref.press(card, "Referee")
+    panel = await server.ref.press(card, "Referee")
+    server.rolls(2, 5)
+    await server.ann.press(card, "Save")
+    await server.ref.pick(panel, "Goblin 1", "Goblin 2")
+    await server.cat.press(card, "Save")
+    yield "fight", server.ann.latest("Referee")
+    yield "fight-panel", server.ref.latest("Referee's panel")

@@ -142,7 +142,7 @@ async def test_the_secrets_of_a_foe_are_on_its_panel_and_go_with_its_gear(game, 
     await ref.run("/encounter start", foes="Reeve ||a spy||, lurker ||4hd||")
     panel = await ref.press(ann.seen[-1], "Referee")
     assert "Lurker: 4 traits left" in panel.text and "a spy" in panel.text
-    await ref.pick(panel, "Reeve", menu=1)
+    await ref.pick(panel, "Reeve", menu=-1)
     assert "icy" in panel.text and "Tattoo" in panel.text
     await ref.press(panel, "Defeat")
     await ref.run("/encounter end")

@@ -14,7 +14,7 @@ async def test_the_panel_harms_rolls_for_and_removes_foes(game, ref, party):
     await ref.pick(panel, "Redcap 1", menu=0)
     await ref.pick(stale, "Redcap 1", menu=0)
     assert "Redcap 1 · hurt ×1" in fight.text
-    await ref.pick(panel, "Ogre", menu=1)
+    await ref.pick(panel, "Ogre", menu=-1)
     await ref.pick(panel, "Tough")
     assert "~~Tough~~" in panel.text
     game.rolls(4, 4, 3)
@@ -25,10 +25,10 @@ async def test_the_panel_harms_rolls_for_and_removes_foes(game, ref, party):
     assert "Ogre saves: Success" in fight.text
     assert not {"Tough", "Scary", "Sneaky"} & set(fight.text.replace(",", " ").split())
     await ref.press(panel, "Flee")
-    await ref.pick(panel, "Redcap 2", menu=1)
+    await ref.pick(panel, "Redcap 2", menu=-1)
     await ref.press(panel, "Defeat")
     assert "Defeated: Redcap 2\nFled: Ogre" in fight.text
-    await ref.pick(panel, "Ogre", menu=1)
+    await ref.pick(panel, "Ogre", menu=-1)
     await ref.press(panel, "Bring back")
     await ref.press(panel, "All foes")
     await ref.submit(await ref.press(panel, "Add foes"), foes="redcap")
@@ -41,8 +41,8 @@ async def test_the_panel_harms_rolls_for_and_removes_foes(game, ref, party):
 
 async def test_a_foe_falls_when_harm_finds_nothing(ref, party):
     await ref.run("/encounter start", foes="Red, Redcap")
-    assert (await ref.run("/encounter harm foe:red")).text == "Red is hurt"
-    assert (await ref.run("/encounter harm foe:red")).text == "Red falls"
+    assert "Red is hurt" in (await ref.run("/encounter harm foe:red")).text
+    assert "Red falls" in (await ref.run("/encounter harm foe:red")).text
     assert await ref.complete("/encounter harm", "foe") == ["Redcap"]
     assert await ref.complete("/encounter add", "foes", "ogre, 2 redc") == ["ogre, 2 Redcap"]
 
@@ -61,7 +61,7 @@ async def test_a_double_tap_rolls_once_while_others_still_can(game, ref, ann, bo
 async def test_advantage_comes_from_a_private_menu_of_useful_things(game, ref, ann, party):
     await ann.pick(await ann.run("/harm"), "Big")
     fight = await ref.run("/encounter start foes:ogre")
-    menu = await ann.press(fight, "Save with advantage")
+    menu = await ann.press(fight, "Advantage")
     assert menu.private
     assert menu.options == ["Quick", "Torches", "Rations", "Shield", "A friend's help"]
     stale = menu.copy()
@@ -75,10 +75,11 @@ async def test_the_referee_injures_or_rolls_for_an_adventurer(game, ref, bob, pa
     fight = await ref.run("/encounter start foes:ogre")
     panel = await ref.press(fight, "Referee")
     stale = panel.copy()
-    harm = await ref.pick(panel, "Osk")
+    await ref.pick(panel, "Osk")
     await ref.pick(stale, "Osk")
     assert "1 harm to settle" in fight.text
-    await bob.pick(harm, "Big")
+    await bob.pick(await bob.press(fight, "Choose"), "Big")
+    assert "~~Big~~" in fight.text and "Choose" not in fight.buttons
     game.rolls(1)
     await ref.pick(await ref.press(fight, "Save"), "Wren")
     assert "Success" in fight.text
@@ -96,8 +97,8 @@ async def test_two_channels_do_not_mix(game, server, ref, ann, party):
     there = ref.at(server.general.thread())
     first = await ref.run("/encounter start foes:ogre")
     assert (await ref.run("/encounter start foes:rat")).private
-    second = await there.run("/encounter start foes:rat")
-    await there.run("/encounter add foes:bat")
+    await there.run("/encounter start foes:rat")
+    second = await there.run("/encounter add foes:bat")
     game.rolls(1)
     await ann.press(first, "Save")
     assert ["Bat" in card.text for card in (first, second)] == [False, True]
@@ -111,7 +112,7 @@ async def test_two_channels_do_not_mix(game, server, ref, ann, party):
 async def test_show_brings_the_card_down_and_undo_brings_a_fight_back(ref, ann, party):
     old = await ref.run("/encounter start foes:ogre")
     new = await ann.run("/encounter show")
-    await ref.run("/encounter harm foe:ogre")
+    await ref.pick(await ref.press(new, "Referee"), "Ogre", menu=0)
     assert ("further down" in old.text, "hurt ×1" in new.text) == (True, True)
     await ref.run("/encounter end")
     await ref.run("/undo")
@@ -140,7 +141,10 @@ async def test_the_largest_fight_is_paged(game, server, ref):
         await game.give(server.member(f"P{n}"), name=f"{n}".ljust(limits.NAME, "*"))
     fight = await ref.run("/encounter start", foes=f"{limits.FOES} {'_' * limits.NAME}")
     assert "Next page" in fight.buttons
-    assert len((await ref.press(fight, "Referee")).options) == 2 * limits.FOES + limits.PARTY
+    panel = await ref.press(fight, "Referee")
+    first = len(panel.options)
+    await ref.press(panel, "Next page")
+    assert first + len(panel.options) == 3 * limits.FOES + limits.PARTY
     assert len((await ref.run("/call")).pinged) > 10
     assert "limit is 100" in (await ref.run("/encounter add foes:rat")).text
 
@@ -151,7 +155,7 @@ async def test_moves_are_posted_where_the_card_cannot_be_edited(game, ref, ann, 
     await ref.pick(await ref.press(fight, "Referee"), "Ogre", menu=0)
     assert ref.channel.last.text == "Ogre is hurt"
     game.rolls(1, 1)
-    await ann.pick(await ann.press(fight, "Save with advantage"), "A friend")
+    await ann.pick(await ann.press(fight, "Advantage"), "A friend")
     assert "advantage from a friend" in ref.channel.last.text
 
 
@@ -165,7 +169,7 @@ async def test_only_the_referee_sees_what_a_foe_saves_against(game, ref, ann, se
     ref.channel.bot_may_see = seen
     fight = await ref.run("/encounter start foes:ogre")
     panel = await ref.press(fight, "Referee")
-    await ref.pick(panel, "Ogre", menu=1)
+    await ref.pick(panel, "Ogre", menu=-1)
     game.rolls(5)
     await ref.press(panel, "Roll its save")
     for card in fight if seen else ref.channel.last, await ann.run("/journal show"):
@@ -175,12 +179,14 @@ async def test_only_the_referee_sees_what_a_foe_saves_against(game, ref, ann, se
 
 
 async def test_a_blow_for_a_fallen_foe_lands_on_no_other(ref):
-    fight = await ref.run("/encounter start", foes="10 goblins, rat, giant rat")
+    await ref.run("/encounter start", foes="10 goblins, rat, giant rat")
     said = [(await ref.run("/encounter harm", foe="goblin 1")).text for _ in range(3)]
-    assert said[:2] == ["Goblin 1 is hurt", "Goblin 1 falls"]
+    assert "Goblin 1 is hurt" in said[0] and "Goblin 1 falls" not in said[0]
+    assert "Goblin 1 falls" in said[1]
+    fight = ref.channel.last
     assert "Goblin 1 is already defeated" in said[2]
     panel = await ref.press(fight, "Referee")
-    await ref.pick(panel, "Rat", menu=1)
+    await ref.pick(panel, "Rat", menu=-1)
     await ref.press(panel, "Flee")
     assert "Rat has already fled" in (await ref.run("/encounter harm foe:rat")).text
     assert "could be Goblin 2, " in (await ref.run("/encounter harm foe:goblin")).text
@@ -191,5 +197,5 @@ async def test_a_name_with_a_comma_is_completed_and_met(ref):
     await ref.run("/npc new", name="Ant, Giant", hd=4)
     assert "2-8 Ant, Giant" in await ref.complete("/encounter start", "foes", "2-8 Ant, G")
     await ref.run("/encounter start", foes="2 Ant, Giant, 2 drowned monks")
-    assert (await ref.run("/encounter harm", foe="monk 1")).text == "Drowned monk 1 is hurt"
-    assert (await ref.run("/encounter harm", foe="ant 2")).text == "Ant, Giant 2 is hurt"
+    assert "Drowned monk 1 is hurt" in (await ref.run("/encounter harm", foe="monk 1")).text
+    assert "Ant, Giant 2 is hurt" in (await ref.run("/encounter harm", foe="ant 2")).text

@@ -22,7 +22,7 @@ async def test_an_evening(game, server, ref):
     check = await ref.run("/travel terrain:forest")
     with inputs(1):
         await ref.press(check, "Start the encounter")
-    assert "Redcap 3" in ref.channel.last.text
+    assert "Redcap 1, 2, 3" in ref.channel.last.text
     await ref.run("/encounter end")
 
     call = await ref.run("/call stakes:The stair gives way harm:injury")
@@ -40,7 +40,7 @@ async def test_an_evening(game, server, ref):
         await ann.pick(await ann.press(failure, "Injury"), "Spear")
     with inputs(4):
         game.rolls(3, 6)
-        failure = await di.pick(await di.press(fight, "Save with advantage"), "Big")
+        failure = await di.pick(await di.press(fight, "Advantage"), "Big")
         await di.pick(await di.press(failure, "Injury"), "Big")
     panel = await ref.press(fight, "Referee")
     await ref.pick(panel, "Redcap 1", menu=0)
@@ -56,7 +56,7 @@ async def test_an_evening(game, server, ref):
     await di.press(open_save, "Roll me an adventurer")
     game.rolls(1)
     await di.press(fight, "Save")
-    await ref.pick(panel, "Ogre", menu=1)
+    await ref.pick(panel, "Ogre", menu=-1)
     await ref.press(panel, "Defeat")
     summary = await ref.press(panel, "End the encounter")
     assert "Defeated: Ogre" in summary.text

@@ -45,9 +45,9 @@ async def test_a_follower_answers_calls_starves_and_leaves_a_pack(game, ref, ann
 async def test_followers_and_allies_fight_and_the_panel_rolls_morale(game, ref, ann):
     await game.give(ann)
     await ann.run("/party hire name:Bram traits:Strong")
-    fight = await ref.run("/encounter start foes:2 redcaps")
+    await ref.run("/encounter start foes:2 redcaps")
     await ref.run("/encounter add foes:Warden 2hd allies:true")
-    await ref.run("/encounter harm foe:Warden")
+    fight = await ref.run("/encounter harm foe:Warden")
     card = await ann.pick(fight, "Bram")
     await ann.pick(card, "Strong")
     assert "Bram (follower): ~~Strong~~ (crossed out)\nWarden · hurt ×1 (allied)" in fight.text
@@ -59,7 +59,7 @@ async def test_followers_and_allies_fight_and_the_panel_rolls_morale(game, ref, 
     await ref.press(panel, "Morale")
     assert "They scatter" in panel.text
     await ref.press(panel, "All flee")
-    assert "None is left standing" in fight.text and "Bram" not in fight.text
+    assert "No foe stands" in fight.text and "Bram (follower)" not in fight.text
     assert "rests" in (await ann.run("/rest")).text
     await ann.run("/journal show")
     assert "scatter" not in everything(ann)
@@ -77,7 +77,7 @@ async def test_a_named_foe_keeps_its_wounds_and_stays_dead(game, ref, ann):
         return first
 
     panel = await ref.press(await ref.run("/encounter start foes:Grist"), "Referee")
-    await ref.pick(panel, "Grist", menu=1)
+    await ref.pick(panel, "Grist", menu=-1)
     await ref.press(panel, "One of a kind")
     await ref.run("/encounter end")
     await meet("Grist", "Lump", "Lump")
@@ -104,9 +104,9 @@ async def test_what_has_come_in_a_pair_is_not_one_of_a_kind(ref):
 @pytest.mark.parametrize("marked", [False, True])
 async def test_a_prepared_foe_arrives_alive_unless_it_is_one_of_a_kind(ref, marked):
     await ref.run("/npc new", name="Cave bear", traits="Big", wants="Honey")
-    fight = await ref.run("/encounter start", foes="Cave bear")
+    await ref.run("/encounter start", foes="Cave bear")
     for _ in range(2):
-        await ref.run("/encounter harm foe:bear")
+        fight = await ref.run("/encounter harm foe:bear")
     if marked:
         panel = await ref.press(fight, "Referee")
         await ref.pick(panel, "Cave bear")
@@ -183,7 +183,7 @@ async def test_a_follower_is_named_in_harm_and_save_and_on_the_panel(game, ref, 
     assert "Only the party" in (await bob.run("/harm character:Bram")).text
     assert "Strong is crossed out" in (await ref.run("/harm character:Bram")).text
     game.rolls(1)
-    assert "needed 1 (traits 1)" in (await ann.run("/save character:Bram")).text
+    assert "needed 1\nTraits 1" in (await ann.run("/save character:Bram")).text
     panel = await ref.press(await ref.run("/encounter start foes:ogre"), "Referee")
     await ref.pick(panel, "Bram")
     assert "Tough is crossed out" in ann.seen[-1].text

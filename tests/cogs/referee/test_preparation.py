@@ -13,7 +13,7 @@ async def test_a_check_rolls_the_locations_own_die(game, ref):
     assert "Fen, 100 A king" in check.text
     game.rolls(6, 1, 51, 1, 2)
     await ref.press(await ref.run("/explore"), "Start the encounter")
-    assert "Wolf 1, Wolf 2 and Wolf 3" in ref.channel.last.text
+    assert "Wolf 1, 2, 3" in ref.channel.last.text
 
 
 async def test_odds_are_edited_and_exported(game, ref):

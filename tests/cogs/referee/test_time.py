@@ -18,8 +18,7 @@ async def test_checks_are_secret_and_lead_on_by_clicks(game, ref, ann, party):
     assert "monastery" not in (await ann.run("/journal show")).text
     await ref.press(checks, "Start the encounter")
     await ref.press(stale, "Start the encounter")
-    assert "Redcap 3" in ref.channel.last.text
-    assert "Redcap 4" not in ref.channel.last.text
+    assert "3 foes stand" in ref.channel.last.text
     stale = checks.copy()
     game.rolls(2)
     await ref.press(checks, "Explore another turn")

@@ -100,7 +100,7 @@ async def test_suggestions_fill_forms_and_post_nothing_until_sent(porch, game, r
     heard, card = len(ann.seen), await side(ref)
     forms = [await ref.press(card, label) for label in ("Foes…", "Trap…", "Treasure…", "Exits…")]
     assert len(ann.seen) == heard
-    said = "Goblin 4", "The step is trapped", "Jade ring", "North: door"
+    said = "Goblin 1, 2, 3, 4", "The step is trapped", "Jade ring", "North: door"
     for form, words in zip(forms, said, strict=True):
         await ref.submit(form)
         assert words in str(ann.seen[-1].payload)
