@@ -1,23 +1,32 @@
 """A party in a generated dungeon, moved by its buttons, and what a move with its map costs."""
 
+import io
+import random
 from functools import partial
 from statistics import median
 from types import SimpleNamespace
 
 from msgspec.structs import replace
+from PIL import Image, ImageDraw
 
 from bench.databases import Site
 from bench.load import Load, adventurer, running
 from bench.memory import peak_mib
 from bench.stage import require, until
 from bench.tables import Report, ms, times
-from data.records.base import Record
+from data.formats import own_maps
+from data.records.atlases import Atlas, OwnMap, Placed
+from data.records.base import NOBODY, PART, Blob, Record
+from data.records.blobs import SharedPart
 from data.repositories import dungeons, stocking
+from data.store import blobs
 from rules.dungeon import delve
+from rules.dungeon.plan import Rect
 from tests.plans import walked
 from tests.standin import Member, Message
 
 MUST = {25: 10, 250: 30}  # saves, by the rooms in the dungeon
+_OWN_ROOMS, _OWN_MUST = 60, 30  # on an uploaded map
 _LAST_ROOMS = 15  # the moves into these are timed, when the map is at its largest
 
 
@@ -47,7 +56,7 @@ class Expedition:
         ways = [way.number for way in delve.ways(self._plan, before)]
         await self.referee.press(self._card, self._card.buttons[ways.index(after.came_by)])
         self._card = await self._room_card()
-        require(f"with {len(after.seen)} rooms seen" in self._card.pictures[0].alt, True, "as map")
+        require(f"with {len(after.seen)} rooms" in self._card.pictures[0].alt, True, "as map")
         return after.seen != before.seen
 
     async def _room_card(self) -> Message:
@@ -56,11 +65,44 @@ class Expedition:
         return next(each for each in exchange.messages if each.pictures)
 
 
+class OnItsOwnMap(Expedition):
+    """The largest map that is kept, hatched all over, with rooms that leave no fog between them."""
+
+    def __init__(self, referee: Member, rooms: int) -> None:
+        super().__init__(referee, rooms)
+        cut, id = own_maps.cut(_hatched()), self.records[0].id
+        tiles, lettered = map(self._stored, (b"".join(cut.tiles), cut.lettered))
+        own = OwnMap(tiles, tuple(map(len, cut.tiles)), lettered, cut.square, cut.across, cut.down)
+        placed = {
+            str(room): Placed(own.id, (Rect(at % 8 * 6, at // 8 * 6, 6, 6),))
+            for at, room in enumerate(self._walk[-1].seen)
+        }
+        self.records.append(Atlas(id=id, dungeon=id, maps=(own,), placed=placed))
+
+    def _stored(self, content: bytes) -> Blob:
+        blob = blobs.describe(content, NOBODY)
+        for at, id in enumerate(blob.parts):
+            self.records.append(SharedPart(id=id, content=content[at * PART :][:PART]))
+        return blob
+
+
+def _hatched() -> bytes:
+    image, pick = Image.new("RGB", (2_400, 2_400), "ivory"), random.Random(1).randrange
+    pen = ImageDraw.Draw(image)
+    for x, y in ((pick(2_400), pick(2_400)) for _ in range(20_000)):
+        pen.line((x, y, x + pick(-20, 20), y + pick(-20, 20)), "black", 2)
+    image.save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
+
 async def measure(report: Report, site: Site) -> None:
     async with Load() as load:
         database = site.database("maps")
         await database.create()
-        parties = {n: Expedition(load.server().member("Ref", manager=True), n) for n in MUST}
+        must = {str(n): most for n, most in MUST.items()}
+        parties = {str(n): Expedition(load.server().member("Ref", manager=True), n) for n in MUST}
+        must[own := f"{_OWN_ROOMS}, on an uploaded map"] = _OWN_MUST
+        parties[own] = OnItsOwnMap(load.server().member("Ref", manager=True), _OWN_ROOMS)
         for party in parties.values():
             await database.fill(party.referee, party.records)
         columns = "`/save`", "A move into a new room", "In saves", "Must", ""
@@ -82,8 +124,8 @@ async def measure(report: Report, site: Site) -> None:
                         moves.append(load.active_at - load.last.delivered_at)
                         await players[rooms].run("/save")
                         saves.append(load.active_at - load.last.delivered_at)
-                cost, most = median(moves) / median(saves), MUST[rooms]
+                cost, most = median(moves) / median(saves), must[rooms]
                 figures = ms(median(saves)), ms(median(moves)), times(cost), f"{most} ×"
-                report.row(str(rooms), *figures, report.verdict(cost <= most))
+                report.row(rooms, *figures, report.verdict(cost <= most))
             after = peak_mib(bot.process.pid)
     print(f"\nPeak memory is {before:.0f} MiB before the first map, and {after:.0f} MiB after.")

@@ -113,6 +113,7 @@ PORTRAITS_KEPT = 33_554_432  # bytes of its characters' portraits, besides
 PORTRAIT_FILE = 32_768  # bytes that a portrait is shrunk to
 HANDOUTS = 1_000  # handouts in a campaign
 OWN_MAPS = 25  # uploaded maps of one dungeon
+MAP_SQUARES = 50  # squares across or down the grid over such a map
 ROOM_RANGES = 30  # ranges of squares for one room on such a map
 
 # With no referee

@@ -23,6 +23,14 @@ def camp(ctx: Context, now: int) -> None: ...
 def dungeon(ctx: Context, id: int) -> None: ...
 
 
+@declare("dungeon-map")
+def party_map(ctx: Context) -> None: ...
+
+
+@declare("dungeon-own-map")
+def own_map(ctx: Context, id: int, map: int, room: int) -> None: ...
+
+
 @declare("dungeon-edit")
 def dungeon_edit(ctx: Context, id: int) -> None: ...
 
@@ -165,6 +173,14 @@ def room_more(ctx: Context, id: int, room: int) -> None: ...
 
 @declare("room-name")
 def room_name(ctx: Context, id: int, room: int, name: str) -> None: ...
+
+
+@declare("room-picture")
+def room_picture(ctx: Context, id: int, number: int) -> None: ...
+
+
+@declare("room-squares")
+def room_squares(ctx: Context, id: int, room: int, map: int) -> None: ...
 
 
 @declare("room-reveal")

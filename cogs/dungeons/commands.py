@@ -12,23 +12,26 @@ from cogs.core.commands import Option, command, for_referees
 from cogs.core.context import Context, Upload
 from cogs.core.markup import small
 from cogs.dungeons import (
+    atlas,
     editing,
     finding,
+    illustrations,
     importing,
     library,
     moves,
+    own_map,
     room_card,
     side,
     ticking,
     words,
 )
-from cogs.maps.pictures import party_map, referee_map
+from data.formats import own_maps
 from data.records.dungeons import Delve
 from data.repositories import dungeons
 from data.repositories.dungeons import Opened
 from rules import limits
-from rules.dungeon import delve
 from rules.dungeon.plan import Room
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import Barred, Secret
 from rules.text import find, fold, shorten
@@ -80,14 +83,29 @@ class Dungeons(GroupCog, name="dungeon", description="Keyed dungeons, and the pa
         return room_card.draw(ctx, moves.leave(ctx, _occupied(ctx)))
 
     @command("Show the party's map; for a referee, the whole dungeon in private")
-    def map(self, ctx: Context) -> Card:
-        if not ctx.referee:
+    def map(
+        self,
+        ctx: Context,
+        picture: Annotated[
+            Upload | None, Option("For a referee: the module's own map, to uncover in play")
+        ] = None,
+        name: Annotated[
+            Barred, Option("Which dungeon", for_referees(finding.names), name="dungeon")
+        ] = "",
+    ) -> Card:
+        if not (ctx.referee or picture or name):
             return _party_map(ctx)
-        dungeon = finding.called(ctx, "")
+        ctx.require_referee()
+        dungeon = finding.called(ctx, name)
+        if picture:
+            cut = ctx.read_file(own_maps.cut, picture, limits.PICTURE_UPLOAD)
+            return own_map.add(ctx, dungeon, cut)
+        if own := atlas.likeliest(atlas.of(ctx, dungeon), dungeon):
+            return own_map.draw(ctx, dungeon, own)
         buttons = [Button("Post the party's map", _party_map.to())] * bool(dungeon.progress.here)
         buttons.append(Button("Dungeon", action_ids.dungeon.to(dungeon.id)))
-        picture = referee_map(delve.whole(dungeon.plan, dungeon.progress))
-        return referee_card(dungeon.kept.name, [], [buttons], picture=picture)
+        ours = atlas.referee_map(ctx, dungeon)
+        return referee_card(dungeon.kept.name, [], [buttons], picture=ours)
 
     @command("Read or change a room", referee=True)
     def room(
@@ -98,10 +116,20 @@ class Dungeons(GroupCog, name="dungeon", description="Keyed dungeons, and the pa
         ] = "",
         dungeon: Which = "",
         edit: Annotated[bool, Option("Open its form at once")] = False,
+        picture: Annotated[Upload | None, Option("Shown to the party as it comes in")] = None,
+        caption: Annotated[
+            str,
+            Option("What the picture shows, also for those who cannot see it", most=limits.LINE),
+        ] = "",
     ) -> Reply:
         found = finding.called(ctx, dungeon)
         number = _room(ctx, found, room).number if room else found.progress.here
         number = number or found.plan.rooms[0].number
+        if picture:
+            (pictured,) = (each for each in found.plan.rooms if each.number == number)
+            return illustrations.attach(ctx, found, pictured, picture, caption)
+        if caption:
+            raise Refusal(tr("A caption goes with a picture; attach one too."))
         return editing.edit(ctx, found.id, number) if edit else side.draw(ctx, found, number)
 
     @command("List your dungeons", name="list", referee=True)
@@ -122,11 +150,11 @@ class Dungeons(GroupCog, name="dungeon", description="Keyed dungeons, and the pa
         return referee_card(f"{kept.name} is deleted", [small("\v/undo brings it back.")])
 
 
-@action("dungeon-map")
+@action(action_ids.party_map)
 def _party_map(ctx: Context) -> Card:
     dungeon = _occupied(ctx)
     button = Button("Show the room", _show_room.to(dungeon.id))
-    picture = party_map(delve.known(dungeon.told, dungeon.progress))
+    picture = atlas.party_map(ctx, dungeon)
     return Card(words.title(dungeon), [], [[button]], fresh=True, picture=picture)
 
 

@@ -9,7 +9,7 @@ from cogs.core.actions import action, gone, key
 from cogs.core.cards import Card, Field, Form, Reply, referee_form
 from cogs.core.context import Context
 from cogs.core.markup import small
-from cogs.dungeons import contents, finding, leading, library, moves, playing, side
+from cogs.dungeons import atlas, contents, finding, leading, library, moves, playing, side
 from cogs.prepared.preparation import NPCS
 from data.formats.dungeon_key import exits, rooms
 from data.formats.sections import Line
@@ -164,6 +164,7 @@ def _delete(ctx: Context, dungeon: Opened, room: Room) -> Card:
         raise Refusal(tr("The party is in that room; move it first."))
     beside = next((way.end for way in dungeon.plan.exits_of(room.number) if way.end), 0)
     ctx.delete(moves.keyed(ctx, dungeon, room.number))
+    atlas.forget(ctx, dungeon, [room.ref])
     dungeon = _replan(ctx, dungeon, editing.without_room(dungeon.plan, room.number))
     ctx.log_secret(
         tr("{dungeon}: room {room} is deleted", dungeon=dungeon.kept.name, room=room.ref)

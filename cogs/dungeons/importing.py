@@ -8,7 +8,7 @@ from cogs.core.cards import Button, Card, referee_card
 from cogs.core.context import Context
 from cogs.core.downloads import attachment
 from cogs.core.markup import small
-from cogs.dungeons import finding, library, moves
+from cogs.dungeons import atlas, finding, library, moves
 from cogs.prepared import imports
 from cogs.prepared.preparation import LOCATIONS, NPCS
 from data import content
@@ -108,6 +108,8 @@ def take_in(
             notes.append(str(reason))
     if old:
         dungeon = dungeons.rewrite(ctx.ledger, old, new)
+        titles = {room.title for room in new.plan.rooms}
+        atlas.forget(ctx, old, {room.ref for room in old.plan.rooms if room.title not in titles})
         if old.progress.here and not dungeon.progress.here:
             dungeon = moves.leave(ctx, dungeon)
         moves.follow_wandering(ctx, dungeon)

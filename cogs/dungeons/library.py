@@ -9,13 +9,12 @@ from cogs.core.actions import action, key
 from cogs.core.cards import Button, Card, Choice, Menu, Row, referee_card
 from cogs.core.context import Context
 from cogs.core.markup import bold, small
-from cogs.dungeons import module_pages, moves, pages, reading_aloud, room_card, side, words
-from cogs.maps.pictures import referee_map
+from cogs.dungeons import atlas, module_pages, moves, pages, reading_aloud, room_card, side, words
 from data.records.base import new_id
 from data.records.dungeons import KeptDungeon
 from data.repositories import dungeons, stocking
 from data.repositories.dungeons import Opened
-from rules.dungeon import clearance, delve
+from rules.dungeon import clearance
 from rules.dungeon.delve import Progress
 from rules.dungeon.key import quotations, scenes
 from rules.secrecy import Secret, public
@@ -74,7 +73,7 @@ def draw(ctx: Context, dungeon: Opened, news: Sequence[Secret] = ()) -> Card:
         pages.menu(dungeon),
         Menu("Look at a room", _pick_room.to(id), [] if is_cover else rooms),
     ]
-    picture = None if is_cover else referee_map(delve.whole(dungeon.plan, dungeon.progress))
+    picture = None if is_cover else atlas.referee_map(ctx, dungeon)
     return referee_card(kept.name, lines, rows, view=action_ids.dungeon.to(id), picture=picture)
 
 

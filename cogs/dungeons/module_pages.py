@@ -6,8 +6,8 @@ from cogs.core import action_ids
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Choice, Menu, Picture, Row, referee_card
 from cogs.core.context import Context
-from cogs.dungeons import moves, reading_aloud, words
-from cogs.pictures import blobs
+from cogs.dungeons import moves, own_map, reading_aloud, words
+from cogs.pictures import blobs, handouts
 from data.formats.documents import reading
 from data.records.base import new_id
 from data.records.documents import KeptDocument, Source
@@ -75,10 +75,31 @@ def _view(ctx: Context, id: int, at: int) -> Card:
     rows: list[Row[Secret]] = [
         Menu(tr("Look at…"), _look_at.to(id), choices if figures[1:] else []),
         turns,
-        [Button(tr("Dungeon"), action_ids.dungeon.to(id))],
+        [
+            Button(tr("Use as the map"), _use_as_map.to(id, at), "main"),
+            Button(tr("Show it to the party"), _hand_out.to(id, at, new_id())),
+            Button(tr("Dungeon"), action_ids.dungeon.to(id)),
+        ],
     ]
     picture = Picture("module.webp", figures[at].label, seen, bytes, blobs.no_sketch)
     return referee_card(figures[at].label, [], rows, picture=picture, above=name)
+
+
+@action("module-map", referee=True)
+def _use_as_map(ctx: Context, id: int, at: int) -> Card:
+    source = _source(ctx, id, at)
+    cut = ctx.in_worker(reading.as_map, _file(ctx, source), source.figures[at])
+    return own_map.add(ctx, moves.opened(ctx, id), cut)
+
+
+@action("module-handout", referee=True)
+def _hand_out(ctx: Context, id: int, at: int, nonce: int) -> Card:
+    """With no caption, as its label may be the referee's."""
+    source = _source(ctx, id, at)
+    (blob,) = blobs.keep(ctx, ctx.in_worker(reading.shown, _file(ctx, source), source.figures[at]))
+    ctx.once(nonce)
+    handouts.hand_out(ctx, blob, "")
+    return _view(ctx, id, at)
 
 
 @action("module-look", referee=True)

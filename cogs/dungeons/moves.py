@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from cogs.core.actions import gone, key
 from cogs.core.cards import Card
 from cogs.core.context import Context
-from cogs.dungeons import words
+from cogs.dungeons import atlas, words
 from cogs.encounters import fight, scars
 from cogs.encounters import moves as encounters
 from cogs.items import loot
@@ -156,6 +156,7 @@ def _move(ctx: Context, dungeon: Opened, progress: Progress) -> Opened:
     else:
         ctx.log(tr("The party comes to: {room}", room=name), recap=True)
         checks.explore(ctx, roster.clock(ctx).now, 1)
+        ctx.posts += filter(None, [atlas.illustration(ctx, dungeon)])
     return dungeon
 
 

@@ -9,9 +9,8 @@ from cogs.core.cards import Button, Card, Choice, Detour, Menu
 from cogs.core.context import Context
 from cogs.core.hooks import Undone, after_undo
 from cogs.core.markup import bold, small
-from cogs.dungeons import moves, side, words
+from cogs.dungeons import atlas, moves, side, words
 from cogs.encounters import moves as encounters
-from cogs.maps.pictures import party_map
 from cogs.players import roster
 from cogs.time import light
 from cogs.time.words import hour_of
@@ -36,8 +35,10 @@ def draw(ctx: Context, dungeon: Opened, *news: str) -> Card:
         return Card(title, [], [[again]], tone="place")
     labels = words.labels(plan, progress, delve.ways(plan, progress))
     buttons = [Button(label, go.to(dungeon.id, step, at)) for at, label in enumerate(labels)]
+    if atlas.illustration(ctx, dungeon):
+        buttons.append(Button(tr("Picture"), _look.to(dungeon.id, step)))
     buttons.append(Button(tr("Referee"), side.here.to(dungeon.id), icon="referee"))
-    names, known = delve.names(plan, progress), delve.known(plan, progress)
+    names = delve.names(plan, progress)
     back = [Choice(names[room], str(at)) for at, room in _ways_back(dungeon).items()]
     wishes = (
         trn(
@@ -50,15 +51,13 @@ def draw(ctx: Context, dungeon: Opened, *news: str) -> Card:
         for way, who in _wishes(ctx, dungeon).items()
     )
     lines = [*_description(ctx, dungeon), *map(bold, news), *wishes, light.line(ctx)]
-    # Rooms with neither squares nor exits would be drawn as boxes that say nothing.
-    has_map = known.exits or any(room.floor for room in known.rooms)
     return Card(
         names[progress.here],
         [*filter(None, lines)],
         [buttons, Menu(tr("Go back to…"), go_back.to(dungeon.id, step), back)],
         tone="place",
         view=show.to(dungeon.id),
-        picture=party_map(known, close=True) if has_map else None,
+        picture=atlas.party_map(ctx, dungeon, close=True),
         above=f"{words.title(dungeon)} · {hour_of(roster.clock(ctx).now)}",
     )
 
@@ -73,6 +72,14 @@ def _arrived(ctx: Context, dungeon: Opened) -> Card:
 @action("room")
 def show(ctx: Context, id: int) -> Card:
     return draw(ctx, _seen(ctx, id))
+
+
+@action("room-look")
+def _look(ctx: Context, id: int, step: str) -> Card:
+    dungeon = _seen(ctx, id)
+    if step == moves.step(dungeon) and (card := atlas.illustration(ctx, dungeon)):
+        return dataclasses.replace(card, private=True)
+    return draw(ctx, dungeon)
 
 
 @action(action_ids.dungeon_enter, referee=True)

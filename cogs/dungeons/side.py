@@ -7,7 +7,7 @@ from cogs.core.actions import action, gone, key, perform
 from cogs.core.cards import Button, Card, Choice, Form, Menu, Reply, Row, referee_card
 from cogs.core.context import Context
 from cogs.core.markup import bold, icon, sections, small
-from cogs.dungeons import contents, moves, reading_aloud, words
+from cogs.dungeons import atlas, contents, moves, reading_aloud, words
 from cogs.players import roster
 from cogs.time import checks
 from data.records.base import new_id
@@ -37,7 +37,9 @@ def draw(ctx: Context, dungeon: Opened, number: int, *news: Secret, page: int = 
         text.append(small(tr("Page {page} of {pages}", page=page + 1, pages=len(every))))
     held = [*contents.lines(ctx, dungeon, kept, guess), *_exit_lines(dungeon, number, not is_here)]
     turns = (tr("Previous page"), page - 1), (tr("Next page"), page + 1)
+    grid, placing = atlas.asking(ctx, dungeon, room)
     rows: list[Row[Secret]] = [
+        placing,
         [Button(label, _page.to(*ids, to)) for label, to in turns if 0 <= to < len(every)],
         reading_aloud.menu(ctx, _to_read(dungeon, kept, every[page]), _read.to(*ids, new_id())),
     ]
@@ -45,12 +47,13 @@ def draw(ctx: Context, dungeon: Opened, number: int, *news: Secret, page: int = 
         rows += [*check_rows, list(contents.buttons(ctx, dungeon, kept, guess))]
         rows += _onward(ctx, dungeon, room, guess)
     else:
-        rows += _tools(dungeon, room, kept)
+        rows += _tools(ctx, dungeon, room, kept)
     return referee_card(
         room.title,
         sections(text, [*held, *check_lines]),
         rows,
         view=_page.to(*ids, page) if page else show.to(*ids),
+        picture=grid,
     )
 
 
@@ -58,7 +61,7 @@ def tools(ctx: Context, dungeon: Opened, number: int) -> Card:
     """What is seldom needed in the party's room, and so is kept behind **More**."""
     room, kept = _room(dungeon, number), moves.keyed(ctx, dungeon, number)
     lines = [*contents.lines(ctx, dungeon, kept, None), *_exit_lines(dungeon, number, True)]
-    rows = _tools(dungeon, room, kept)
+    rows = _tools(ctx, dungeon, room, kept)
     if number == dungeon.progress.here:
         rows += [_rooms_menu(dungeon, ()), [*_by_number(dungeon), _back(dungeon, number)]]
     return referee_card(room.title, lines, rows, view=_show_tools.to(dungeon.id, number))
@@ -190,11 +193,12 @@ def _onward(
     return [*rows, [*last, Button(tr("More"), _show_tools.to(*ids))]]
 
 
-def _tools(dungeon: Opened, room: Room, kept: KeptKey) -> list[Row[Secret]]:
+def _tools(ctx: Context, dungeon: Opened, room: Room, kept: KeptKey) -> list[Row[Secret]]:
     ids = dungeon.id, room.number
     buttons: list[Button[Secret]] = [
         Button(tr("Edit"), action_ids.room_edit.to(*ids)),
         Button(tr("Add a room"), action_ids.room_add.to(*ids)),
+        *atlas.tools(ctx, dungeon, room),
         Button(tr("Dungeon"), action_ids.dungeon.to(dungeon.id)),
     ]
     if room.number != dungeon.progress.here:

@@ -63,10 +63,10 @@ def view_of(map: Map, most: tuple[int, int], least: tuple[int, int] = (0, 0)) ->
     stood = next((box for room, box in zip(rooms, boxes, strict=True) if room.number == here), None)
     if map.close and stood:
         room = grid.grown(stood, _MARGIN + 1)
-        frame = _window(frame, room, most)
+        frame = grid.window(frame, room, most)
         # Frame it again round what lies nearby, so that little of the picture is empty.
         nearby = [box for box in (*boxes, *ways) if grid.overlap(grid.grown(box, 1), frame)]
-        frame = _window(grid.grown(grid.bounds(nearby), _MARGIN), room, most)
+        frame = grid.window(grid.grown(grid.bounds(nearby), _MARGIN), room, most)
     wider, higher = max(least[0] - frame.w, 0), max(least[1] - frame.h, 0)
     frame = Rect(frame.x - wider // 2, frame.y - higher // 2, frame.w + wider, frame.h + higher)
     near = grid.grown(frame, _MARGIN)
@@ -84,15 +84,3 @@ def view_of(map: Map, most: tuple[int, int], least: tuple[int, int] = (0, 0)) ->
 def main_floor(room: Room) -> Rect:
     """Where its label and the party go."""
     return max(room.floor, key=lambda each: (each.w * each.h, each.w))
-
-
-def _window(whole: Rect, room: Rect, most: tuple[int, int]) -> Rect:
-    """A part that holds the room, as near its middle as the edges allow."""
-    x, w = _span(whole.x, whole.w, room.x, room.w, most[0])
-    y, h = _span(whole.y, whole.h, room.y, room.h, most[1])
-    return Rect(x, y, w, h)
-
-
-def _span(start: int, length: int, room: int, width: int, most: int) -> tuple[int, int]:
-    shown = min(length, max(most, width))
-    return min(max(room + (width - shown) // 2, start), start + length - shown), shown

@@ -23,11 +23,11 @@ _BAND = 1_000_000  # pixels that are converted at once
 
 def shrunk(raw: bytes) -> bytes:
     """As WebP, for a handout or an illustration."""
-    return _webp(upright(raw, limits.PICTURE_SIDE), limits.PICTURE_FILE // 2)
+    return webp(upright(raw, limits.PICTURE_SIDE), limits.PICTURE_FILE // 2)
 
 
 def portrait(raw: bytes) -> bytes:
-    return _webp(upright(raw, _PORTRAIT_SIDE), limits.PORTRAIT_FILE)
+    return webp(upright(raw, _PORTRAIT_SIDE), limits.PORTRAIT_FILE)
 
 
 def upright(raw: bytes, side: int) -> "Image":
@@ -103,7 +103,7 @@ def _reduced(image: "Image", side: int) -> "Image":
     return small
 
 
-def _webp(image: "Image", most: int) -> bytes:
+def webp(image: "Image", most: int) -> bytes:
     for quality in _QUALITIES:
         file = io.BytesIO()
         image.save(file, "WEBP", quality=quality, alpha_quality=quality, method=2)

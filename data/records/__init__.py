@@ -1,6 +1,7 @@
 """The kinds of record. Importing this package registers them all in `base.KINDS`."""
 
 from data.records import (
+    atlases,
     away,
     blobs,
     campaign,
@@ -21,6 +22,7 @@ from data.records import (
 )
 
 __all__ = [
+    "atlases",
     "away",
     "blobs",
     "campaign",

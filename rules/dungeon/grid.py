@@ -29,6 +29,24 @@ def bounds(rects: Sequence[Rect]) -> Rect:
     return Rect(x, y, right - x, foot - y)
 
 
+def shared(a: Rect, b: Rect) -> Rect:
+    """Of two that overlap."""
+    x, y = max(a.x, b.x), max(a.y, b.y)
+    return Rect(x, y, min(a.x + a.w, b.x + b.w) - x, min(a.y + a.h, b.y + b.h) - y)
+
+
+def window(whole: Rect, room: Rect, most: tuple[int, int]) -> Rect:
+    """A part that holds the room, as near its middle as the edges allow."""
+    x, w = _span(whole.x, whole.w, room.x, room.w, most[0])
+    y, h = _span(whole.y, whole.h, room.y, room.h, most[1])
+    return Rect(x, y, w, h)
+
+
+def _span(start: int, length: int, room: int, width: int, most: int) -> tuple[int, int]:
+    shown = min(length, max(most, width))
+    return min(max(room + (width - shown) // 2, start), start + length - shown), shown
+
+
 def between(a: Square, b: Square) -> Rect:
     """The smallest rectangle that holds both."""
     return Rect(min(a[0], b[0]), min(a[1], b[1]), abs(a[0] - b[0]) + 1, abs(a[1] - b[1]) + 1)

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
+from data.formats import own_maps
 from data.formats.documents import blocks, markdown, web
 from data.formats.documents.archive import Archive, is_zip
 from data.formats.documents.blocks import Block, Document
@@ -45,6 +46,10 @@ def read(raw: bytes, name: str) -> Document:
 def shown(raw: bytes, figure: Figure) -> bytes:
     """One of a document's pictures, made fit for a card."""
     return shrunk(picture(raw, figure))
+
+
+def as_map(raw: bytes, figure: Figure) -> own_maps.Cut:
+    return own_maps.cut(picture(raw, figure))
 
 
 def picture(raw: bytes, figure: Figure) -> bytes:
