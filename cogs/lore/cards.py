@@ -11,7 +11,7 @@ from cogs.core.context import Context
 from cogs.core.markup import bold, icon, quote, sections, small
 from cogs.lore import words
 from cogs.pictures import handouts, portraits
-from cogs.players import lore
+from cogs.players import lore, roster
 from cogs.players.lore import Known
 from cogs.prepared.preparation import LOCATIONS, NPCS, nature
 from data.records.lore import Lore, Sort
@@ -49,6 +49,8 @@ def overview(ctx: Context) -> Card:
             label = f"{words.many(sort)} ({len(theirs):,})"
             buttons.append(Button(label, listing.to(sort, 0)))
         offered += shown
+    if roster.clock(ctx).position.place:
+        buttons.append(Button(tr("Map"), action_ids.places.to()))
     if not every:
         groups.append(
             [tr("Nothing yet. Whoever the party meets, and what it hears, is kept here.")]

@@ -14,6 +14,7 @@ from cogs.players import roster
 from data.records.base import new_id
 from data.records.lore import Heard, Jotting, Lore, Sort
 from data.records.pictures import Handout
+from data.records.places import Reached
 from data.records.referee import Session
 from data.repositories import dungeons
 from rules import limits
@@ -93,8 +94,10 @@ def session(ctx: Context) -> int:
 
 def whereabouts(ctx: Context) -> str:
     """Where the party is, by a name that players know, or nothing."""
-    dungeon = dungeons.occupied(ctx.ledger)
-    return dungeon.shown(dungeon.kept.name) if dungeon else ""
+    if dungeon := dungeons.occupied(ctx.ledger):
+        return dungeon.shown(dungeon.kept.name)
+    place = (at := roster.clock(ctx).position.at) and ctx.get(Reached, at)
+    return place.told if place else ""
 
 
 def readable(ctx: Context) -> list[Known]:

@@ -6,7 +6,7 @@ from cogs.core import action_ids
 from cogs.core.actions import key
 from cogs.core.cards import Button
 from cogs.core.context import Context
-from cogs.players import roster
+from cogs.players import lore, roster
 from cogs.prepared.preparation import LOCATIONS
 from data.records.base import new_id
 from data.records.dungeons import KeptDungeon
@@ -58,7 +58,6 @@ def come_to(
     if not old and (not name or len(ctx.all(Reached)) >= limits.KNOWN_PLACES):
         return None
     place = old or ctx.add(Reached(id=new_id(), name=name[:1].upper() + name[1:]))
-    place = tell(ctx, place) if known else place
     clock = roster.clock(ctx)
     start, gone = ctx.get(Reached, clock.position.place), clock.position
     if walked and start and start.id != place.id and gone.beyond:
@@ -70,7 +69,7 @@ def come_to(
             ctx.put(replace(start, ways=(*_others(ctx, start, place), way)))
             place = ctx.put(replace(place, ways=_others(ctx, place, start)))
     ctx.put(replace(clock, position=Position(place.id)))
-    return place
+    return tell(ctx, place) if known else place
 
 
 def come_to_key(ctx: Context, name: str, known: bool, dungeon: int, page: str = "") -> None:
@@ -81,6 +80,7 @@ def come_to_key(ctx: Context, name: str, known: bool, dungeon: int, page: str = 
         ctx.get(Reached, roster.clock(ctx).position.at),
     )
     if here and not was and not page:  # with no journey to it, the dungeon lies where they are
+        lore.learn(ctx, "place", name if known else "")
         place: Reached | None = None if here.dungeon else here
     elif was:
         place = come_to(ctx, was.name, known and fold(was.name) == fold(name))
@@ -92,6 +92,7 @@ def come_to_key(ctx: Context, name: str, known: bool, dungeon: int, page: str = 
 
 def tell(ctx: Context, place: Reached) -> Reached:
     """The party learns its name."""
+    lore.learn(ctx, "place", place.name)
     return place if place.known else ctx.put(replace(place, known=True))
 
 

@@ -4,14 +4,18 @@ import base64
 import zlib
 from collections.abc import Iterator, Sequence
 from functools import partial
+from pathlib import PurePath
 from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
+from data.formats.documents import reading as documents
+from data.formats.documents.blocks import as_markdown
 from data.formats.doubts import Doubts, Question, settled
 from data.formats.preparation import Imported, import_locations, import_monsters
 from data.formats.roll_tables import links
 from data.formats.roll_tables.reading import Read, read_file, read_typed
+from data.formats.workbook import is_workbook
 from data.records.tables import AskedImport
 from rules import limits
 from rules.language import tr, trn
@@ -36,6 +40,9 @@ Got: TypeAlias = Read | Imported[Monster] | Imported[Location] | Asked
 
 def from_file(content: bytes, job: AskedImport, known: frozenset[str]) -> Got:
     """`known` are the folded names of the campaign's tables."""
+    if not (is_workbook(content, job.file_name) or documents.is_text(content, job.file_name)):
+        content = as_markdown(documents.read(content, job.file_name).blocks).encode()
+        job = replace(job, file_name=f"{PurePath(job.file_name).stem[: limits.NAME - 3]}.md")
     return _read(content, job, known)
 
 

@@ -108,7 +108,7 @@ class _Reader(NamedTuple):
         labels = {"": ""}
         for at, cell in enumerate(header):
             cells = [row[at].strip() for _, row in below[:_SAMPLE] if at < len(row)]
-            fit = {e for e in cells if len(e) <= limits.NAME and re.search(r"[^\W\d]{2}", e)}
+            fit = {e for e in cells if len(e) <= limits.NAME and re.match(r"\W*[^\W\d]{2}", e)}
             if heading(cell) and 2 * len(fit) > len(cells) and len(labels) <= _OFFERED:
                 labels[heading(cell)[: limits.NAME]] = shorten(clean(cell))
         if column := self.doubts.choose("name", tr("Which column holds the names?"), labels):

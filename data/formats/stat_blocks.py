@@ -94,7 +94,7 @@ def _lines(text: str) -> Iterator[_Line]:
     source = [_PICTURE.sub("", line.lstrip("> ")) for line in text.split("\n")]
     for block in outline.blocks(source):
         if block.kind == "heading":
-            yield _Line(block.first, _plain(block.lines[0]), block.level)
+            yield _Line(block.first, _plain(block.lines[0]).rstrip("#"), block.level)
         elif block.kind == "table":
             yield from _cells(outline.rows(block))
         else:

@@ -60,6 +60,14 @@ def found_in(drafts: Sequence[Draft], notes: list[str]) -> list[Draft]:
     """`[name]`, `{name}` and `#name#` roll on the table of that name, if the file has one."""
     names = {fold(each.table.name): each.table.name for each in drafts}
     left: dict[str, None] = {}
+    bare = {fold(name.partition(" (")[0]): name for name in names.values()}
+
+    def index(draft: Draft) -> Draft:
+        """One whose entries are only the names of other tables rolls on them."""
+        led = {bare.get(fold(raw(row.entry))) for row in draft.table.rows}
+        if None in led or draft.table.name in led or len(bare) < len(names):
+            return draft
+        return _changed(draft, lambda entry: f"[[{bare[fold(raw(entry))]}]]")
 
     def linked(entry: Barred) -> Barred:
         def ours(found: re.Match[str]) -> str:
@@ -74,7 +82,7 @@ def found_in(drafts: Sequence[Draft], notes: list[str]) -> list[Draft]:
         _changed(each, linked)
         if any(_TEMPLATE.search(raw(row.text)) for row in each.table.rows)
         else each
-        for each in drafts
+        for each in map(index, drafts)
     ]
     if left:
         notes.append(tr("These are shown as written, not rolled: {all}.", all=some_of(list(left))))

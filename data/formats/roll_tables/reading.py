@@ -112,7 +112,8 @@ def _structured(
         if not surely and suffix not in (".md", ".markdown"):
             other_tools.refuse_unknown(text, file_name)
         if not surely and _MARKDOWN.search(text):
-            return markdown.read(text.split("\n"), name, notes, doubts=doubts)
+            drafts = markdown.read(text.split("\n"), name, notes, doubts=doubts)
+            return links.found_in(drafts, notes) if len(drafts) > 1 else drafts
         if delimiter := spreadsheet.delimiter_of(text, surely):
             return _gathered(spreadsheet.read(text, delimiter, name, notes, doubts), notes)
         return None

@@ -12,10 +12,8 @@ from data.formats.rows import heading
 from data.formats.table_rolls import is_roll, is_weight
 from rules import limits
 from rules.language import tr
-from rules.secrecy import raw
-from rules.tables import building
 from rules.tables.building import Draft
-from rules.text import clean, fold, shorten
+from rules.text import clean, shorten
 
 _NAMES = "name", "title", "caption", "tablename", "label"
 _DICE = "dice", "die", "roll", "formula", "dicetype", "diceexpression"
@@ -29,9 +27,7 @@ _ENDS_TOO = ("minroll", "maxroll"), ("rollmin", "rollmax"), ("lower", "upper")
 
 
 def read(tree: Any, name: str, notes: list[str], doubts: Doubts) -> list[Draft]:
-    drafts = list(_tables(tree, Title(name), (), notes, doubts))
-    names = {fold(each.table.name) for each in drafts}
-    return [_index(each) if _is_index(each, names) else each for each in drafts]
+    return list(_tables(tree, Title(name), (), notes, doubts))
 
 
 def _tables(
@@ -170,13 +166,3 @@ def _text(value: Any) -> str:
         return "; ".join(filter(None, map(_text, value)))
     text = "" if value is None else str(value)
     return foundry.plain(text) if "<" in text else tidy(text)
-
-
-def _is_index(draft: Draft, names: set[str]) -> bool:
-    """Whether its entries are just the names of the file's other tables."""
-    others = {fold(str(row.text)) for row in draft.table.rows}
-    return others <= names and fold(draft.table.name) not in others
-
-
-def _index(draft: Draft) -> Draft:
-    return building.rewritten(draft.table, draft.table.name, lambda entry: f"[[{raw(entry)}]]")

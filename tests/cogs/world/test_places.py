@@ -41,6 +41,8 @@ async def test_a_way_is_remembered_in_both_directions(game, ref, ann, go):
     assert "reaches Ash" in text and "A market town" in ref.seen[-1].text
     assert "at Ash already" in (await ref.run("/travel to:Ash")).text
     assert "Ash to Birch: 5 miles." in await party_map(ann)
+    lore = await ann.run("/lore show")
+    assert "Ash" in lore.text and "Birch" in lore.text and "Map" in lore.buttons
 
 
 async def test_a_far_place_is_reached_by_the_places_between(game, ref, ann, go):
@@ -75,7 +77,7 @@ async def test_a_ways_checks_roll_on_the_table_that_they_did_before(game, ref, g
 
 
 async def test_arriving_at_a_dungeon_offers_enter(game, ref, ann, go):
-    await ref.run("/dungeon import", file=File("d.md", b"# Den\n## 1. Lair\nDust."))
+    await ref.run("/dungeon import", file=File("d.md", b"# Den\n## 1. Lair\n- Exits: outside"))
     assert "Den" in await ref.complete("/travel", "to")
     await go("terrain:road to:Den distance:3")
     game.rolls(1)
@@ -85,7 +87,9 @@ async def test_arriving_at_a_dungeon_offers_enter(game, ref, ann, go):
 
 async def test_a_dungeon_under_a_town_leaves_the_party_on_its_ways(game, ref, go):
     await go("terrain:road to:Birch distance:3")
-    card = await ref.run("/dungeon import", file=File("d.md", b"# Den\n## 1. Lair\nDust."))
+    card = await ref.run(
+        "/dungeon import", file=File("d.md", b"# Den\n## 1. Lair\n- Exits: outside")
+    )
     game.rolls(1)
     await ref.press(card, "Enter")
     card = await ref.run("/travel")
@@ -100,6 +104,7 @@ async def test_a_name_that_was_never_told_stays_off_the_map_and_the_road(game, r
     await ref.run("/travel to:Vamp")
     assert "A place with no name to Birch" in await party_map(ann)
     await ann.run("/journal show")
+    await ann.run("/lore show")
     assert not any("Vampire" in str(each.payload) for each in ann.seen)
     await ref.pick(await ref.run("/travel"), "Vampire town", menu=-2)
     assert "Vampire town to Birch" in await party_map(ann)
@@ -135,7 +140,8 @@ async def test_the_starter_leaves_its_places_and_the_way_home(game, ref, ann):
         await ref.press(ref.seen[-1], "Set out")
     said = await party_map(ann)
     assert "Staithe to The half-way mark: 9 miles." in said and "at The Tide House" in said
-    await ref.run("/time pass hours:8")
+    await ref.run("/time pass hours:24 fed:true")
+    await ref.run("/time pass hours:16 fed:true")
     game.rolls(1, 1)
     await ref.run("/travel to:Staithe")
     await ref.press(ref.seen[-1], "On to The village of Staithe")
