@@ -30,6 +30,7 @@ from cogs.saves.harm import Harms
 from cogs.saves.saves import Saves
 from cogs.solo.commands import Solo
 from cogs.solo.oracle import Oracle
+from cogs.time.clock_panel import Clocks
 from cogs.time.commands import Time, Turns
 from cogs.world.locations import Locations
 from cogs.world.npcs import Npcs
@@ -51,6 +52,7 @@ COGS: list[type[Cog]] = [
     Encounters,
     Turns,
     Time,
+    Clocks,
     Npcs,
     Locations,
     Lores,

@@ -11,6 +11,7 @@ from cogs.core.markup import small
 from cogs.dungeons import atlas, finding, library, moves
 from cogs.prepared import imports
 from cogs.prepared.preparation import LOCATIONS, NPCS
+from cogs.time import clocks
 from data import content
 from data.formats import key_export
 from data.formats.dungeon_file import read_dungeon, read_packed
@@ -95,6 +96,7 @@ def take_in(
     counts = {"NPC": len(more.npcs), "location": len(more.locations), "table": len(more.tables)}
     if came := [count(number, noun) for noun, number in counts.items() if number]:
         notes.insert(0, f"With it came {listed(came)}.")
+    notes += clocks.bring(ctx, cues.clocks(new.story))
     if new.wandering:
         try:
             new = replace(new, wandering=finding.wandering_called(ctx, new.wandering))

@@ -100,6 +100,7 @@ def _time() -> list[Act]:
         Act("travel", tr("Travel"), "travel", None, travel),
         Act("rest", tr("Rest"), "rest", "exhaustion", rest, for_party=True),
         Act("pass", tr("Pass time"), "time pass", "time", passing),
+        Act("clocks", tr("Clocks"), "clock"),
         Act("remind", tr("Remind me"), "time remind", None, remind),
     ]
 

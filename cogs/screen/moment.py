@@ -16,7 +16,7 @@ from cogs.encounters import moves as encounters
 from cogs.players import roster
 from cogs.screen import acts
 from cogs.screen.acts import Act
-from cogs.time import camp, checks
+from cogs.time import camp, checks, clocks
 from data.records.characters import Character
 from data.records.dungeons import Delve, KeptDungeon
 from data.records.referee import Clock, Encounter, Session
@@ -68,6 +68,7 @@ def foremost(ctx: Context, now: Moment) -> list[Act]:
         names += ["adventure"] * _on_its_way(ctx, now)
         names += ["starter"] * (now.session.number <= 1 and not now.clock.now)
         names += ["invite"] * (not now.party)
+        names += ["clocks"] * bool(clocks.every(ctx))
         names += ["waiting", "call", "fight", "loot", "explore"]
         names += ["places", "travel"] * (not now.inside and not now.clock.route) + ["rest"]
     offered = possible(now)

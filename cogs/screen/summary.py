@@ -10,7 +10,7 @@ from cogs.encounters import fight
 from cogs.items import followers
 from cogs.players import words
 from cogs.screen.moment import Moment
-from cogs.time import light, reminders
+from cogs.time import clocks, light, reminders
 from cogs.time.words import time_of, to_go
 from rules import limits
 from rules.language import tr, trn
@@ -19,6 +19,7 @@ from rules.text import listed, shorten
 
 _MEMBERS = 8
 _DEBTS = 3
+_CLOCKS = 3
 
 
 def when(now: Moment) -> str:
@@ -60,6 +61,7 @@ def _pending(ctx: Context, now: Moment) -> list[Secret]:
     shown += [icon("waiting", each) for each in owed[:_DEBTS]]
     if more := len(owed[_DEBTS:]):
         shown.append(small(trn("{n} more is owed.", "{n} more are owed.", more)))
+    shown += map(clocks.line, clocks.every(ctx)[:_CLOCKS])
     for each in reminders.pending(ctx)[:1]:
         at = icon("time", time_of(each.at))
         shown.append(small(f"{at}: {shorten(each.text, limits.NAME)}"))

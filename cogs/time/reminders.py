@@ -6,6 +6,7 @@ from cogs.core.cards import Card, referee_card
 from cogs.core.context import Context
 from cogs.core.markup import bold, small
 from cogs.players import roster
+from cogs.time import clocks
 from cogs.time.words import time_of
 from data.records.referee import Reminder
 from rules.ozr import reminders
@@ -14,6 +15,7 @@ from rules.secrecy import Secret
 
 def stop(ctx: Context, until: int, *, exploring: bool = False) -> int:
     """How far the clock may run."""
+    until = clocks.stop(ctx, until)
     return reminders.stop(ctx.all(Reminder), roster.clock(ctx).now, until, exploring=exploring)
 
 

@@ -6,7 +6,7 @@ from cogs.core.cards import Card
 from cogs.core.context import Context
 from cogs.core.markup import bold
 from cogs.players import roster, words
-from cogs.time import keep, meals, reminders
+from cogs.time import clocks, keep, meals, reminders
 from data.records.characters import Character
 from rules.ozr import clock as time
 from rules.ozr import fatigue
@@ -53,5 +53,5 @@ def advance(
     if sleeping and not woken:
         for member in roster.bounded_party(ctx):
             ctx.put(fatigue.rested(member, until))
-    cards = [*meals.call_for(ctx, upkeep), *reminders.tell(ctx)]
+    cards = [*meals.call_for(ctx, upkeep), *reminders.tell(ctx), *clocks.catch_up(ctx)]
     return [bold("At dawn"), *lines] if lines else [], cards

@@ -10,6 +10,7 @@ from rules.refusal import Refusal
 from rules.secrecy import Barred, Secret, public, raw
 
 _CUE = re.compile(r"(?ai)(?:[-*+•] )?(roll|treasure|journey): ?(.+)")
+_CLOCK = re.compile(r"(?ai)(?:[-*+•] )?clock: ?([^(|]+?) \(([1-9][0-9]?) segments\)[.:]? *(.*)")
 _JOURNEY = re.compile(r"(?i)([1-9][0-9]?) hours? of (.+?) to (.+?)(?:, through (.+?))?\.?")
 
 
@@ -31,6 +32,12 @@ class Journey(NamedTuple):
 def cues(notes: Secret) -> Cues:
     found = filter(None, map(_CUE.fullmatch, reversed(paragraphs(raw(notes)))))
     return Cues(**{each[1].casefold(): each[2] for each in found})
+
+
+def clocks(notes: Secret) -> list[tuple[Secret, int, Secret]]:
+    """The progress clocks that they describe: each one's name, its size and what follows."""
+    found = filter(None, map(_CLOCK.fullmatch, paragraphs(raw(notes))))
+    return [(each[1], int(each[2]), each[3]) for each in found]
 
 
 def uncued(notes: Secret) -> Secret:

@@ -15,13 +15,14 @@ table.import table.new table.share time.pass time.remind travel
 REFEREES_ACTIONS = """
 bequeath book-remove book-replace call-close call-pick call-referee camp campaign-delete
 campaign-delete-bare campaign-delete-send check-loot check-start check-supply check-tell check-where
-checks document-groups document-import document-look document-singly dungeon dungeon-afresh
-dungeon-edit dungeon-enter dungeon-form dungeon-free dungeon-name dungeon-namesake dungeon-own-map
-dungeon-room dungeon-scene dungeon-scenes dungeon-stock dungeon-trust dungeons encounter-move
-explore export-prepared follower-traits handouts handouts-remove harm-dismiss import-answer
-import-replace journey-end location location-form location-map locations lore-reveal module-handout
-module-look module-map module-page module-picture module-turn npc-form npc-named npc-portrait-remove
-npcs own-map-remove own-map-room page-arrive page-journey page-roll page-treasure panel panel-add
+checks clock clock-ask clock-delete clock-edit clock-move clock-show clock-tick clock-tick-picked
+document-groups document-import document-look document-singly dungeon dungeon-afresh dungeon-edit
+dungeon-enter dungeon-form dungeon-free dungeon-name dungeon-namesake dungeon-own-map dungeon-room
+dungeon-scene dungeon-scenes dungeon-stock dungeon-trust dungeons encounter-move explore
+export-prepared follower-traits handouts handouts-remove harm-dismiss import-answer import-replace
+journey-end location location-form location-map locations lore-reveal module-handout module-look
+module-map module-page module-picture module-turn npc-form npc-named npc-portrait-remove npcs
+own-map-remove own-map-room page-arrive page-journey page-roll page-treasure panel panel-add
 panel-add-ask panel-end panel-fate panel-harm panel-injure panel-named panel-roll panel-rout
 panel-table places-forget places-pick places-post places-tell reminder-drop rest-counts roll-look
 room-add room-bring room-check room-edit room-exits room-fight room-fight-end room-foes room-form
