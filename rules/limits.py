@@ -89,6 +89,7 @@ ROOM_TEXT = 25_000  # characters under one room's heading in a key
 ROOM_LINES = 60  # lines of exits, traps, signs, foes and treasure there
 DUNGEON_NOTES = 20_000  # characters of the referee's notes on a whole dungeon
 PAGE_TREASURES = 100  # pages outside the rooms whose shown treasure a dungeon remembers
+PAGE_LORE = 10  # lines of people and quests on one such page; any more stay notes
 KEYED_ROOMS = 5_000  # rooms that hold anything, in all of a campaign's dungeons
 BROUGHT = 200  # NPCs, locations and tables in one dungeon's key
 KEY_LINES = 50_000  # lines in a dungeon's key

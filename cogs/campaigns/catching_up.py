@@ -7,7 +7,7 @@ from discord.ext.commands import Cog
 from cogs.books.overdue import open_votes
 from cogs.campaigns import journal as pages
 from cogs.campaigns import waiting
-from cogs.core import live, places
+from cogs.core import action_ids, live, places
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card
 from cogs.core.commands import command
@@ -15,12 +15,13 @@ from cogs.core.context import BOT, Context
 from cogs.core.markup import bold, moment, small
 from cogs.core.referees import on_a_server
 from cogs.dungeons import room_card
-from cogs.players import actors, roster, words
+from cogs.players import actors, lore, roster, words
 from data.records.base import EVERYONE, made_at
 from data.records.entry import Entry
 from data.records.referee import Encounter
 from data.repositories import dungeons
 from data.store import journal
+from rules.language import tr
 from rules.ozr.adventurer import Adventurer
 from rules.text import shorten
 
@@ -45,6 +46,10 @@ def show(ctx: Context) -> Card:
     if dungeon := dungeons.occupied(ctx.ledger):
         lines.append(f"The party is in {dungeon.name}.")
         buttons.append(Button("Show the room", room_card.show.to(dungeon.id)))
+    known = lore.readable(ctx) if not ctx.referee else lore.told_here(ctx)
+    if quests := [each.name for each in lore.open_quests(known)]:
+        lines.append(f"{bold(tr('Open quests'))} {shorten(', '.join(quests[::-1]), _WIDTH)}")
+    buttons += [Button(tr("Who is who"), action_ids.lore.to())] * bool(known)
     lines += ["", bold("What has happened")]
     if since:
         lines.append(f"You last acted {moment(int(made_at(since).timestamp()))}.")

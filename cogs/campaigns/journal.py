@@ -66,7 +66,7 @@ class Notes(Cog):
         noted = secret_notes.open_part(ctx, text)
         if not noted:
             return secret_notes.FOR_REFEREES
-        ctx.log(f"{ctx.caller.name} notes: {noted}", kind="change", recap=True)
+        ctx.log(f"{ctx.caller.name} notes: {noted}", kind="change", recap="noted")
         return Card(f"{ctx.caller.name} notes", [noted])
 
 

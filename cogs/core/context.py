@@ -12,7 +12,7 @@ from cogs.core.slow import Upload as Upload
 from data.languages import ENGLISH
 from data.records.base import Record
 from data.records.campaign import Campaign, Player
-from data.records.entry import EntryKind
+from data.records.entry import Beat, EntryKind
 from data.store.ledger import Ledger, Place
 from rules import limits
 from rules.dice import Dice
@@ -217,16 +217,21 @@ class Context:
     # The journal
 
     def log(
-        self, *lines: str, kind: EntryKind | None = None, private: bool = False, recap: bool = False
+        self,
+        *lines: str,
+        kind: EntryKind | None = None,
+        private: bool = False,
+        recap: bool | Beat = False,
     ) -> None:
         """Word the journal entry, which otherwise repeats the reply. With no lines it is hidden.
 
         An entry is a "roll" if dice were thrown, else a "change". `recap` keeps the first line
-        for the session's recap.
+        for the session's whole story, and a `Beat` for its short recap too.
         """
         notes = self.notes
         notes.text += [plain(line) for line in lines if plain(line)]
-        notes.highlight += [plain(line) for line in lines[:1] if recap]
+        beat = recap + BARS if isinstance(recap, str) else ""
+        notes.highlight += [beat + plain(line) for line in lines[:1] if recap]
         notes.kind = kind or notes.kind
         notes.private |= private
         notes.written = True

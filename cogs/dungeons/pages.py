@@ -7,7 +7,8 @@ from cogs.core.actions import action, gone, key
 from cogs.core.cards import Button, Card, Choice, Menu, Reply, Row, referee_card
 from cogs.core.context import Context
 from cogs.core.markup import bold, icon, sections, small
-from cogs.dungeons import moves, playing, reading_aloud, words
+from cogs.dungeons import moves, page_lore, playing, reading_aloud, words
+from cogs.lore.commands import finish
 from cogs.players import roster
 from cogs.prepared import tables
 from cogs.prepared.preparation import LOCATIONS
@@ -16,7 +17,7 @@ from cogs.world.tables import rolls
 from data.records.base import new_id
 from data.repositories.dungeons import Opened
 from rules import limits
-from rules.dungeon.cues import after_the_opening, cues, goal_of, read_journey, uncued
+from rules.dungeon.cues import after_the_opening, cues, goal_of, read_journey, tellings, uncued
 from rules.dungeon.key import Scene, opening, quotations, scenes
 from rules.language import tr
 from rules.ozr import clock as time
@@ -61,10 +62,18 @@ def draw(ctx: Context, dungeon: Opened, at: int) -> Card:
         buttons += beginning(dungeon)
     if cued.journey and not dungeon.progress.here:
         buttons.append(Button(tr("Set out"), _set_out.to(*ids, new_id()), "main"))
+    untold = page_lore.untold(ctx, page.notes)
+    for each in untold:
+        label = tr("Tell of: {name}", name=shorten(each.name, _LABEL))
+        buttons.append(Button(label, _tell.to(*ids, key(each.line))))
+    for quest, name in page_lore.to_finish(ctx, page.notes):
+        label = tr("Finish: {quest}", quest=shorten(name, _LABEL))
+        buttons.append(Button(label, _finish.to(*ids, quest)))
+    told = [each.line for each in tellings(page.notes) if each not in untold]
     notes, lines = page.notes, list[Secret]()
     if key(page.name) == dungeon.delve.page and dungeon.shown(opening(notes)):
         notes, lines = after_the_opening(notes), [small(tr("Its opening has been read aloud."))]
-    lines += words.prose(uncued(notes))
+    lines += words.prose(uncued(notes, told))
     held = [
         cued.treasure and icon("coins", f"{bold(tr('Treasure'))} {cued.treasure}"),
         cued.journey and icon("time", f"{bold(tr('Journey'))} {cued.journey}"),
@@ -95,6 +104,22 @@ def _roll(ctx: Context, id: int, at: int, nonce: int) -> Card:
         ctx.once(nonce)
         ctx.posts.append(rolls.roll(ctx, tables.find(ctx, name), 1, private=True))
     return draw(ctx, dungeon, at)
+
+
+@action("page-tell", referee=True)
+def _tell(ctx: Context, id: int, at: int, line: str) -> Card:
+    dungeon = moves.opened(ctx, id)
+    for each in page_lore.untold(ctx, _page(dungeon, at).notes):
+        if key(each.line) == line:
+            ctx.log(tr("The party learns of {name}", name=each.name))
+            page_lore.tell(ctx, each)
+    return draw(ctx, dungeon, at)
+
+
+@action("page-finish", referee=True)
+def _finish(ctx: Context, id: int, at: int, quest: int) -> Card:
+    finish(ctx, quest, True)
+    return draw(ctx, moves.opened(ctx, id), at)
 
 
 @action("page-treasure", referee=True)
@@ -163,6 +188,7 @@ def _come_to(ctx: Context, dungeon: Opened, at: int) -> None:
     ctx.log()
     if aloud := dungeon.shown(opening(page.notes)):
         ctx.posts.append(reading_aloud.told(ctx, dungeon.shown(page.name), aloud))
+    page_lore.arrive(ctx, dungeon, page.notes)
     if not roster.party(ctx):
         lines = [tr("Each player needs an adventurer. One press makes one.")]
         ctx.posts.append(Card(tr("Who is coming?"), lines, [roster.NEW_ADVENTURER]))

@@ -110,7 +110,7 @@ def end(ctx: Context, encounter: Encounter) -> tuple[Card, Card | None]:
     outcome, dead = fight.out_of_it(encounter), fight.the_dead(ctx, encounter)
     if standing := fight.with_fate(encounter, "standing"):
         outcome.append(tr("Still standing: {foes}", foes=fight.names(standing)))
-    ctx.log(tr("An encounter ends. {outcome}", outcome=". ".join(outcome + dead)), recap=True)
+    ctx.log(tr("An encounter ends. {outcome}", outcome=". ".join(outcome + dead)), recap="fought")
     if dead:
         dead.append(small(tr("A referee hands out the goods of the dead from their \v/sheet.")))
     lines = sections(outcome + dead, map(fight.party_line, roster.party(ctx)))

@@ -178,7 +178,7 @@ def _change_card(ctx: Context, who: Character, changed: Changed, used: bool = Fa
     who = ctx.put(who.with_sheet(hero))
     if not hero.alive:
         notes, rows = sheet.waiting(ctx, who)
-        ctx.log(tr("{name} dies", name=who.name), *lines, recap=True)
+        ctx.log(tr("{name} dies", name=who.name), *lines, recap="died")
         return Card(tr("{name} dies", name=who.name), lines + notes, rows, "bad")
     first = changes[0]
     what = first.what

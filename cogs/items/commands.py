@@ -248,7 +248,7 @@ def _gained(
     ctx: Context, who: Character, sheet: Adventurer, title: str, recap: bool = False
 ) -> Card:
     card = _changed(ctx, who, sheet, title)
-    ctx.log(card.title, *card.lines, recap=recap)
+    ctx.log(card.title, *card.lines, recap="won" if recap else False)
     return counts_as.explained(card, who.id, sheet, gear.grown(who.adventurer, sheet).name)
 
 

@@ -98,7 +98,7 @@ def answer_call(ctx: Context, called: Sequence[Follower], stakes: str, harmful: 
         said = f"{bold(each.name)}: {verdict(roll.success)}, {words.roll_line(roll, 'traits')}"
         told.append(words.result(roll.success, said))
         if harmful and not roll.success:
-            told.append(f"↳ {become(ctx, each, followers.hurt(each.person))}")
+            told.append(f"↳ {become(ctx, each, followers.hurt(each.person), stakes)}")
     ctx.log(*told)
     return Card(
         icon("roll", tr("Followers' saves")), sections([quote(stakes)], told), menu(ctx), "call"
@@ -121,18 +121,19 @@ def inflict(ctx: Context, follower: Follower, kind: HarmKind) -> Card:
     require_say(ctx)
     title = words.harm_icon(kind, words.suffers(follower.name, kind))
     ctx.log(title)
-    ctx.log(news := become(ctx, follower, followers.hurt(follower.person)))
+    ctx.log(news := become(ctx, follower, followers.hurt(follower.person), words.harm_name(kind)))
     return Card(title, [news], menu(ctx), "bad")
 
 
-def become(ctx: Context, follower: Follower, person: Foe) -> str:
+def become(ctx: Context, follower: Follower, person: Foe, cause: str = "") -> str:
     """Store a follower after harm or healing, and say what changed. The dead leave loot."""
     if person.fate == "standing":
         ctx.put(replace(follower, person=person))
         before, after = (_as_sheet(each) for each in (follower.person, person))
         return ", ".join(words.changes(before, after))
     ctx.delete(follower)
-    ctx.log(news := tr("{name} dies", name=follower.name), recap=True)
+    news = tr("{name} dies", name=follower.name)
+    ctx.log(f"{news} ({cause.rstrip('.')})" if cause else news, recap="died")
     if person.items:
         haul = Haul(0, person.items)
         ctx.posts.append(

@@ -48,7 +48,7 @@ def laid_out(ctx: Context, haul: Haul, title: str = "") -> Card:
     ctx.log(
         tr("The party finds {things}", things=told) if told else tr("The party finds nothing"),
         *rolls,
-        recap=True,
+        recap="won" if told else False,
     )
     if not told:
         lines = [tr("There is nothing."), *map(small, rolls)]

@@ -130,6 +130,13 @@ def news(known: Known, text: str = "", above: str = "") -> Card:
     return Card(title, lines, [[button]], tone, fresh=True, above=above)
 
 
+def announced(ctx: Context, id: int, text: str = "") -> Card:
+    """The same for an entry that is known here, with a line in the journal."""
+    card = news(one(lore.told_here(ctx), id), text)
+    ctx.log(card.heading, *card.lines)
+    return card
+
+
 def description(ctx: Context, known: Known) -> Secret:
     """That of its NPC or location, if the party has yet to be told who or what it is."""
     kept = _prepared(ctx, known)
@@ -174,10 +181,10 @@ def _buttons(ctx: Context, known: Known) -> list[Button]:
             buttons.append(Button(tr("Reveal"), action_ids.lore_reveal.to(id, ""), "main"))
         if described := description(ctx, known):
             reveal = action_ids.lore_reveal.to(id, key(described))
-            buttons.append(Button(tr("Reveal its description"), reveal))
+            buttons.append(Button(tr("Reveal the description"), reveal))
         if entry.notes:
             reveal = action_ids.lore_reveal.to(id, key(entry.notes))
-            buttons.append(Button(tr("Reveal its secret"), reveal))
+            buttons.append(Button(tr("Reveal the secret"), reveal))
     if known.sort == "quest" and (ctx.referee or any(each.id == id for each in mine)):
         label = tr("Open it again") if known.finished else tr("Finish")
         buttons.append(Button(label, action_ids.lore_finish.to(id, not known.finished)))

@@ -11,7 +11,7 @@ from cogs.core.cards import Button, Card, Choice, Field, Form, referee_form
 from cogs.core.commands import Option, command
 from cogs.core.context import Context, no_bars
 from cogs.core.markup import small
-from cogs.lore import cards, words
+from cogs.lore import cards, meetings, words  # noqa: F401  (meetings hooks into fights)
 from cogs.players import lore
 from cogs.players.lore import Known
 from cogs.prepared.preparation import LOCATIONS, NPCS
@@ -100,14 +100,7 @@ def _add(ctx: Context, entry: Lore, text: str, secret: Secret) -> Card:
         ctx.log_secret(f"{entry.name}: {secret}")
         if not text:
             return cards.show(ctx, entry.id)
-    return _announce(ctx, lore.tell(ctx, entry).id, text)
-
-
-def _announce(ctx: Context, id: int, text: str = "") -> Card:
-    known = cards.one(lore.told_here(ctx), id)
-    card = cards.news(known, text)
-    ctx.log(card.heading, *card.lines)
-    return card
+    return cards.announced(ctx, lore.tell(ctx, entry).id, text)
 
 
 def _more(old: Secret, new: Secret) -> Secret:
@@ -163,12 +156,12 @@ def _reveal(ctx: Context, id: int, which: str) -> Card:
     entry = ctx.put(replace(entry, text=_longer(entry.text, "" if said in entry.text else said)))
     # A rumour is its words. What somebody said elsewhere stays there.
     first = [each.words for each in entry.heard[:1] if entry.sort == "rumour"]
-    ctx.posts.append(_announce(ctx, lore.tell(ctx, entry, *first).id, said))
+    ctx.posts.append(cards.announced(ctx, lore.tell(ctx, entry, *first).id, said))
     return cards.show(ctx, id)
 
 
 @action(action_ids.lore_finish)
-def _finish(ctx: Context, id: int, done: bool) -> Card:
+def finish(ctx: Context, id: int, done: bool) -> Card:
     known = _opened(ctx, id)
     record = known.entry or known.jottings[0]
     if known.entry:
@@ -177,7 +170,7 @@ def _finish(ctx: Context, id: int, done: bool) -> Card:
     if known.sort == "quest" and done != bool(known.finished):
         ctx.put(replace(record, finished=lore.session(ctx) * done))
         if any(each.id == known.id for each in lore.told_here(ctx)):
-            ctx.posts.append(_announce(ctx, known.id))
+            ctx.posts.append(cards.announced(ctx, known.id))
         else:
             _log_a_change(ctx, known.name)
     return cards.show(ctx, id)

@@ -213,7 +213,7 @@ def _settle(
         ctx.put(replace(save, outcome=news, bought=lucky and can_buy(save.roll, before.luck)))
     cause = f" ({reason.rstrip('.')})" if (reason := words.stakes_here(ctx, save)) else ""
     if not after.alive:
-        ctx.log(news + cause, recap=True)
+        ctx.log(news + cause, recap="died")
     elif changed and not lucky:
         suffered = words.suffers(character.name, before.harms[0].kind)
         ctx.log(f"{suffered}{cause}: {', '.join(changed)}", recap=True)

@@ -88,4 +88,4 @@ def _go_without(ctx: Context, follower: Follower, hungry: int, sleepless: int) -
     notes = [f"{count(hungry, 'day')} without food"] if hungry else []
     notes += [f"{count(sleepless, 'day')} without rest"] if sleepless else []
     notes += [f"{verdict(roll.success)}, {words.roll_line(roll, 'traits')}" for roll in rolls]
-    return notes + list(filter(None, [followers.become(ctx, follower, person)]))
+    return notes + list(filter(None, [followers.become(ctx, follower, person, notes[0])]))

@@ -1,14 +1,14 @@
 """An entry in the journal: what one command or click did."""
 
-from collections.abc import Sequence
-from typing import Annotated, Any, Literal, Self, TypeAlias
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, Literal, Self, TypeAlias, get_args
 
 import msgspec
 from msgspec import Meta
 
 from data.records.base import Id
 from rules import limits
-from rules.secrecy import Secret
+from rules.secrecy import BARS, Secret
 
 EntryKind: TypeAlias = Literal["change", "roll", "final"]
 """Its author may undo a change, only a referee a roll, and nobody what is final."""
@@ -16,6 +16,16 @@ _Told: TypeAlias = Annotated[str, Meta(max_length=limits.ENTRY_TEXT)]
 
 EVERYWHERE = 0
 """The place of an entry that all players read, such as one from before places were kept."""
+
+
+Beat: TypeAlias = Literal["fought", "won", "died", "noted"]
+"""What a short recap tells. It heads a highlight's line, before bars, which no open text holds."""
+
+
+def beats(highlight: str) -> Iterator[tuple[Beat | None, str]]:
+    for line in highlight.split("\n"):
+        beat = next((each for each in get_args(Beat) if line.startswith(each + BARS)), None)
+        yield beat, line.removeprefix(beat + BARS) if beat else line
 
 
 class RecordChange(msgspec.Struct, frozen=True, array_like=True):

@@ -35,6 +35,7 @@ _HIGHLIGHTS = _NEWEST.where(
     HIGHLIGHTED,
     journal.c.undone == false(),
     journal.c.id > bindparam("since"),
+    journal.c.id < bindparam("until"),
     journal.c.place.in_(bindparam("places", expanding=True)),
 ).limit(bindparam("most"))
 
@@ -69,9 +70,11 @@ def everything(ledger: Ledger) -> Iterator[Entry]:
     return map(Entry.read, paged(ledger.batch, _TOLD.params(_here(ledger))))
 
 
-def highlights(ledger: Ledger, places: Collection[int], *, since: int, most: int) -> list[str]:
+def highlights(
+    ledger: Ledger, places: Collection[int], *, since: int, until: int = _END, most: int
+) -> list[str]:
     """The latest lines worth a recap that were written in some places, oldest first."""
-    found = _run(ledger, _HIGHLIGHTS, places=list(places), since=since, most=most)
+    found = _run(ledger, _HIGHLIGHTS, places=list(places), since=since, until=until, most=most)
     return [each.highlight for each in reversed(found)]
 
 

@@ -56,7 +56,8 @@ def in_key(key: Key) -> list[Secret]:
 def in_cover(name: Barred, aloud: Barred, story: Secret) -> list[Barred]:
     """A dungeon's texts outside its rooms that are meant for players."""
     treasures = (cues.cues(page.notes).treasure for page in scenes(story)[1:])
-    return [name, aloud, *(text for page in on_the_way(story) for text in page), *treasures]
+    lore = (each.line for page in scenes(story)[1:] for each in cues.tellings(page.notes))
+    return [name, aloud, *(text for page in on_the_way(story) for text in page), *treasures, *lore]
 
 
 def on_the_way(story: Secret) -> Iterator[tuple[Barred, Barred, Barred]]:

@@ -1,16 +1,18 @@
 """The lines of a page outside the rooms that get a button: a table, treasure or a journey."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from itertools import dropwhile
-from typing import NamedTuple
+from typing import Literal, NamedTuple, cast
 
+from rules import limits
 from rules.dungeon.key import QUOTE, joined, paragraphs
 from rules.refusal import Refusal
 from rules.secrecy import Barred, Secret, public, raw
 
 _CUE = re.compile(r"(?ai)(?:[-*+•] )?(roll|treasure|journey): ?(.+)")
 _CLOCK = re.compile(r"(?ai)(?:[-*+•] )?clock: ?([^(|]+?) \(([1-9][0-9]?) segments\)[.:]? *(.*)")
+_TELLING = re.compile(r"(?ai)(?:[-*+•] )?(person|faction|quest|finish): ?(.+)")
 _JOURNEY = re.compile(r"(?i)([1-9][0-9]?) hours? of (.+?) to (.+?)(?:, through (.+?))?\.?")
 
 
@@ -29,6 +31,27 @@ class Journey(NamedTuple):
     location: str  # that its checks roll on, if it names one
 
 
+_Sort = Literal["person", "faction", "quest", "finish"]
+
+
+class Telling(NamedTuple):
+    """From `Quest: a name | what the party is told`. Players get it only once `line` is cleared."""
+
+    sort: _Sort
+    name: str
+    text: str
+    line: Barred
+
+
+def tellings(notes: Secret) -> list[Telling]:
+    found = []
+    for cue in filter(None, map(_TELLING.fullmatch, paragraphs(raw(notes)))):
+        name, _, text = map(str.strip, public(cue[2]).partition("|"))
+        if 0 < len(name) <= limits.NAME:
+            found.append(Telling(cast(_Sort, cue[1].lower()), name, text, cue[0]))
+    return found[: limits.PAGE_LORE]
+
+
 def cues(notes: Secret) -> Cues:
     found = filter(None, map(_CUE.fullmatch, reversed(paragraphs(raw(notes)))))
     return Cues(**{each[1].casefold(): each[2] for each in found})
@@ -40,10 +63,10 @@ def clocks(notes: Secret) -> list[tuple[Secret, int, Secret]]:
     return [(each[1], int(each[2]), each[3]) for each in found]
 
 
-def uncued(notes: Secret) -> Secret:
-    """Without the lines that `cues` takes."""
+def uncued(notes: Secret, also: Collection[Barred] = ()) -> Secret:
+    """Without the lines that `cues` takes, nor those in `also`."""
     taken = set(cues(notes)._asdict().items())
-    lines = ((text, _CUE.fullmatch(text)) for text in paragraphs(raw(notes)))
+    lines = ((e, _CUE.fullmatch(e)) for e in paragraphs(raw(notes)) if e not in also)
     return joined(text for text, cue in lines if not cue or (cue[1].lower(), cue[2]) not in taken)
 
 

@@ -78,14 +78,14 @@ async def test_an_entry_with_only_a_secret_waits_for_reveal(ref, ann):
     await ref.press(card, "Reveal")
     assert (await lore(ann)).options == ["The Choir"]
     assert "drown" not in (told := (await lore(ann, "choir")).text) and "Ann: A guess" in told
-    await ref.press(card, "Reveal its secret")
+    await ref.press(card, "Reveal the secret")
     assert "They drown people" in (await lore(ann, "choir")).text
 
 
 async def test_an_npcs_description_is_told_by_one_press(ref, ann):
     await ref.run("/npc new name:Hob description:The innkeeper ||and a spy||")
     await ref.run("/say as:Hob text:Well?")
-    await ref.press(await lore(ref, "Hob"), "Reveal its description")
+    await ref.press(await lore(ref, "Hob"), "Reveal the description")
     assert "Hob: The innkeeper\n" in (await lore(ann)).text
 
 

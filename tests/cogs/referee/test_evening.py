@@ -67,7 +67,7 @@ async def test_an_evening(game, server, ref):
     game.rolls(2)
     await ref.run("/rest party:true")
     recap = await ref.run("/session end")
-    for told in "travels 12 miles", "Wren dies of injury", "Defeated: Ogre", "shares 40 coins":
+    for told in "Wren dies of injury", "Defeated: Ogre":
         assert told in recap.text
 
     assert discord.inputs == 38

@@ -199,7 +199,9 @@ async def test_a_recap_tells_what_happened(game, ref, ann, bob, party):
     await bob.run("/item add name:Silver mitre")
     for _ in range(2):
         await ref.run("/rest party:true safe:true")
-    recap = (await ref.run("/session end")).text
+    short = await ref.run("/session end")
+    assert "Osk gains Silver mitre" in short.text and "The stair gives way" in short.text
+    recap = (await ann.press(short, "The whole story")).text
     assert [line[2:] for line in recap.splitlines() if line.startswith("•")] == [
         "The referee calls for a save: The stair gives way",
         "Maud suffers injury (The stair gives way): Big is crossed out",

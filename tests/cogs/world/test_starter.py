@@ -104,11 +104,16 @@ async def test_a_first_evening_from_help_to_the_recap(game, server, ref, ann, bo
     await read_aloud("How it ends", "The cog turns")
     await press("Show the treasure")
     await press("Split the coins")
+    await press("Finish: Bring back the sea")
     await press("Dungeon")
     await press("Leave")
-    recap = (await ref.run("/session end")).text
+    end = await ref.run("/session end")
+    for told in "They met Bet Ullage and Nan Sprat.", "Quest done: Bring back the sea", "200 coins":
+        assert told in end.text
+    assert "Staithe" in end.text and "Boot room" not in end.text and end.text.count("XP 0 → 1") == 4
+    recap = (await ann.press(end, "The whole story")).text
     story = "no sea", "reaches The Tide House", "seal", "the ears come out", "The cog turns"
-    assert sorted(story, key=recap.index) == list(story) and recap.count("XP 0 → 1") == 4
+    assert sorted(story, key=recap.index) == list(story)
     assert (await game.sheet(ann))["coins"] == 50
 
 
