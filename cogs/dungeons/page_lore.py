@@ -40,6 +40,9 @@ def arrive(ctx: Context, dungeon: Opened, notes: Secret) -> None:
 def tell(ctx: Context, telling: Telling) -> None:
     assert telling.sort != "finish"
     if entry := lore.learn(ctx, telling.sort, telling.name, notes=hidden(telling.line)):
-        ctx.put(replace(entry, text=entry.text or shorten(telling.text, limits.TEXT)))
+        if not (entry.text or entry.heard[1:]):
+            ctx.put(replace(entry, text=shorten(telling.text, limits.TEXT)))
+        elif entry.text == telling.text:
+            lore.tell(ctx, entry, whole=True)
         if telling.sort == "quest":
             ctx.posts.append(cards.announced(ctx, entry.id))

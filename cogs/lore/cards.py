@@ -177,7 +177,7 @@ def _buttons(ctx: Context, known: Known) -> list[Button]:
     id, entry, buttons = known.id, known.entry, list[Button]()
     mine = [each for each in known.jottings if each.owner == ctx.user]
     if ctx.referee and entry:
-        if not lore.is_told_here(ctx, entry):
+        if not lore.is_told_here(ctx, entry, bool(entry.text)):
             buttons.append(Button(tr("Reveal"), action_ids.lore_reveal.to(id, ""), "main"))
         if described := description(ctx, known):
             reveal = action_ids.lore_reveal.to(id, key(described))
@@ -202,21 +202,17 @@ def _buttons(ctx: Context, known: Known) -> list[Button]:
 def _linked(known: Known, every: Sequence[Known]) -> list[Known]:
     """Entries are linked where one names the other, or was met there."""
     said = _wording(known)
-    return [
-        each
-        for each in reversed(every)
-        if each is not known
-        and (_spaced(each.name) in said or _spaced(known.name) in _wording(each))
-    ]
+    others = (each for each in reversed(every) if each is not known)
+    return [e for e in others if _names(said, e.name) or _names(_wording(e), known.name)]
 
 
 def _wording(known: Known) -> str:
-    return _spaced(" ".join([*known.texts, *(each.where for each in known.heard)]))
+    return "\n".join([*known.texts, *(each.where for each in known.heard)]).casefold()
 
 
-def _spaced(text: str) -> str:
-    """Its words between single spaces, so that only whole words match."""
-    return " {} ".format(" ".join(re.findall(r"\w+", text.casefold())) or text)
+def _names(wording: str, name: str) -> bool:
+    name = name.casefold()
+    return name in wording and bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", wording))
 
 
 def _of_sort(every: Sequence[Known], sort: str) -> list[Known]:

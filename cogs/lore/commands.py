@@ -48,16 +48,16 @@ class Lores(GroupCog, name="lore", description="What the party knows"):
             raise Refusal(tr("The lore has more than one {name}; say which “kind”.", name=name))
         known = same[-1] if same else None
         sort = _sort(known.sort) if known else kind or _prepared_as(ctx, name)
+        if known and not (text or secret):
+            return cards.show(ctx, known.id)
         if ctx.referee:
             entry = (known and known.entry) or Lore(id=new_id(), sort=sort, name=name)
             return _add(ctx, entry, public(text), _more(secret, hidden(text)))
         if secret:
             raise Refusal(tr("Only a referee keeps secrets in the lore; leave out “secret”."))
         said = no_bars(text, "text")
-        if known and not said:
-            return cards.show(ctx, known.id)
         mine = _mine(ctx, known)
-        whole = _longer(mine.heard.words, said) if mine else said
+        whole = lore.longer(mine.heard.words, said) if mine else said
         jotting = _jot(ctx, known, sort, name, whole)
         # What was learnt elsewhere, or whispered, is not for this channel.
         here = [each for each in lore.told_here(ctx) if jotting in each.jottings]
@@ -91,26 +91,18 @@ def _prepared_as(ctx: Context, name: str) -> Sort:
 
 
 def _add(ctx: Context, entry: Lore, text: str, secret: Secret) -> Card:
-    """Nothing is overwritten: new words follow the old."""
-    told = _longer(entry.text, text)
     notes = _more(entry.notes, secret)
     limits.up_to(len(notes), limits.TEXT, "An entry's secret holds {limit} characters; shorten it.")
-    entry = ctx.put(replace(entry, text=told, notes=notes))
+    entry = ctx.put(replace(entry, notes=notes))
     if secret:
         ctx.log_secret(f"{entry.name}: {secret}")
         if not text:
             return cards.show(ctx, entry.id)
-    return cards.announced(ctx, lore.tell(ctx, entry).id, text)
+    return cards.announced(ctx, lore.add_words(ctx, entry, text).id, text)
 
 
 def _more(old: Secret, new: Secret) -> Secret:
     return " ".join(filter(None, [old, new]))
-
-
-def _longer(old: str, new: str) -> str:
-    text = " ".join(filter(None, [old, new]))
-    limits.up_to(len(text), limits.TEXT, "An entry holds {limit} characters; shorten it with Edit.")
-    return text
 
 
 def _mine(ctx: Context, known: Known | None) -> Jotting | None:
@@ -148,15 +140,18 @@ def _reveal(ctx: Context, id: int, which: str) -> Card:
     said = ""
     if entry.notes and which == key(entry.notes):
         said = ctx.reveal(entry.notes)
-        entry = entry if BARS in entry.notes else replace(entry, notes="")
+        entry = lore.add_words(ctx, entry, said)
+        if said in entry.text and BARS not in entry.notes:  # there is nothing left to keep
+            ctx.put(replace(entry, notes=""))
     elif which and which == key(described := cards.description(ctx, known)):
-        said = ctx.reveal(described)
-    elif which or lore.is_told_here(ctx, entry):
+        lore.add_words(ctx, entry, said := ctx.reveal(described))
+    elif not which and not lore.is_told_here(ctx, entry, bool(entry.text)):
+        # A rumour is its words. What somebody said elsewhere stays there.
+        told = entry.heard[0].words if entry.heard and entry.sort == "rumour" else ""
+        lore.tell(ctx, entry, told, whole=True)
+    else:
         return cards.show(ctx, id)
-    entry = ctx.put(replace(entry, text=_longer(entry.text, "" if said in entry.text else said)))
-    # A rumour is its words. What somebody said elsewhere stays there.
-    first = [each.words for each in entry.heard[:1] if entry.sort == "rumour"]
-    ctx.posts.append(cards.announced(ctx, lore.tell(ctx, entry, *first).id, said))
+    ctx.posts.append(cards.announced(ctx, entry.id, said))
     return cards.show(ctx, id)
 
 

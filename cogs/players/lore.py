@@ -61,15 +61,41 @@ def learn(ctx: Context, sort: Sort, name: str, words: str = "", notes: Secret = 
     return tell(ctx, entry, words)
 
 
-def tell(ctx: Context, entry: Lore, words: str = "") -> Lore:
-    """Make an entry known here."""
-    if is_told_here(ctx, entry):
+def tell(ctx: Context, entry: Lore, words: str = "", whole: bool = False) -> Lore:
+    """Make an entry known here. Its text, if that came up elsewhere, comes only with `whole`."""
+    if is_told_here(ctx, entry, whole):
         return entry
-    return ctx.put(replace(entry, heard=(*entry.heard, now(ctx, words))[-limits.PLACES :]))
+    here = _here(ctx, entry) or now(ctx, words)
+    return _with(ctx, entry, replace(here, whole=whole or not entry.heard))
 
 
-def is_told_here(ctx: Context, entry: Lore) -> bool:
-    return not places.around(ctx.caller).isdisjoint(each.place for each in entry.heard)
+def add_words(ctx: Context, entry: Lore, words: str) -> Lore:
+    """New words follow the old. If the entry's text is read elsewhere too, they stay here."""
+    entry = tell(ctx, entry)
+    if {each.place for each in entry.heard if each.whole} == {places.place_of(ctx.caller)}:
+        return ctx.put(replace(entry, text=longer(entry.text, words)))
+    here = _here(ctx, entry) or replace(now(ctx), whole=False)
+    return _with(ctx, entry, replace(here, words=longer(here.words, words))) if words else entry
+
+
+def longer(old: str, new: str) -> str:
+    text = old if f" {new} " in f" {old} " else " ".join(filter(None, [old, new]))
+    limits.up_to(len(text), limits.TEXT, "An entry holds {limit} characters; shorten it with Edit.")
+    return text
+
+
+def is_told_here(ctx: Context, entry: Lore, whole: bool = False) -> bool:
+    told = (each.place for each in entry.heard if each.whole or not whole)
+    return not places.around(ctx.caller).isdisjoint(told)
+
+
+def _here(ctx: Context, entry: Lore) -> Heard | None:
+    return next((each for each in entry.heard if each.place == places.place_of(ctx.caller)), None)
+
+
+def _with(ctx: Context, entry: Lore, heard: Heard) -> Lore:
+    by_place = {each.place: each for each in (*entry.heard, heard)}
+    return ctx.put(replace(entry, heard=tuple(by_place.values())[-limits.PLACES :]))
 
 
 def called(ctx: Context, sort: Sort, name: str) -> Lore | None:
@@ -122,7 +148,8 @@ def _known(
     found: dict[int, Known] = {}
     for e in ctx.all(Lore):
         if (heard := [each for each in e.heard if reads(each.place)]) or untold:
-            found[e.id] = Known(e.id, e.sort, e.name, e.text, e.finished, heard, [], e)
+            text = e.text if untold or any(each.whole for each in heard) else ""
+            found[e.id] = Known(e.id, e.sort, e.name, text, e.finished, heard, [], e)
     named = {(each.sort, fold(each.name)): each for each in found.values()}
     for j in (each for each in ctx.all(Jotting) if reads(each.heard.place)):
         # A player's entry joins a namesake only once that is known, or it would give it away.

@@ -21,7 +21,8 @@ class Heard(Struct, frozen=True, kw_only=True):
     session: Count = 1
     at: Minute = 0  # on the campaign's clock
     where: Blank = ""  # in the game, as players know it
-    words: Text = ""  # what was said or read then
+    words: Text = ""  # what was said or read there
+    whole: bool = True  # the entry's `text` is known there too
 
 
 class Lore(Record, frozen=True, kw_only=True):

@@ -68,6 +68,7 @@ async def id_of(ref, name):
 async def test_an_entry_with_only_a_secret_waits_for_reveal(ref, ann):
     card = await ref.run("/lore add name:The Choir kind:faction secret:They drown people")
     id = await id_of(ref, "The Choir")
+    assert (await ref.run("/lore add name:The Choir")).private
     assert card.private and "Choir" not in (await lore(ann)).text
     assert await ann.complete("/lore show", "name") == []
     for action in "entry", "edit", "delete":
@@ -99,6 +100,21 @@ async def test_lore_stays_where_it_came_up(server, ref, ann, bob):
     told = (await lore(ann, "Hob")).text
     assert "Good day" in told and "I did it" not in told and "murderer" not in told
     assert "I did it" in (await lore(bob, "Hob")).text
+
+
+async def test_the_referees_words_stay_where_they_were_told(server, ref, ann):
+    thread = server.general.thread(private=True)
+    await ref.run("/lore add name:Hob kind:person text:The host secret:A spy")
+    aside = ref.at(thread)
+    await aside.run("/lore add name:Hob text:Has a knife")
+    await aside.press(await lore(aside, "Hob"), "Reveal the secret")
+    await aside.run("/lore add name:Nan kind:person text:A witch")
+    await ref.run("/say as:Nan text:Good day")
+    assert (await lore(ann, "Hob")).text == "Person\nHob\nThe host\nSession 1, day 1"
+    assert "witch" not in (await lore(ann, "Nan")).text
+    assert "Has a knife A spy" in (await lore(ann.at(thread), "Hob")).text
+    await ref.press(await lore(ref, "Nan"), "Reveal")
+    assert "witch" in (await lore(ann, "Nan")).text
 
 
 async def test_a_players_words_are_theirs_to_change_and_erase(ref, ann, bob):
