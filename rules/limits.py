@@ -42,6 +42,7 @@ RECENT_ROLLS = 25  # different lines of one player whose Again still works; the 
 PARTY = 50  # adventurers in one call, fight, rest or share of loot
 FOES = 100  # foes in one encounter
 CALLS = 25  # open calls in a campaign; the oldest expires
+GROUPS = 10  # groups that have split from a party
 ENCOUNTERS = 25  # encounters under way in a campaign
 BOARDS = 10  # party boards in a campaign; the oldest stops updating
 NPCS = 1_000  # people and monsters in a campaign

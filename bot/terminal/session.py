@@ -14,7 +14,7 @@ from cogs.core.cards import Card, Field, Form, refusal
 from cogs.core.context import Caller
 from cogs.core.dispatcher import Click, Dispatcher, Outcome, Post
 from cogs.core.live import Edit
-from data.records.base import new_id
+from data.records.base import id_from, new_id
 from data.store import timers
 from data.store.ledger import TERMINAL, Place
 from rules import limits
@@ -28,6 +28,7 @@ Ask: TypeAlias = Callable[[Field], Awaitable[str | None]]
 FIRST_PLAYER = person("Player")
 OWN_COMMANDS = {
     "as": later("Change player, as in /as Ann. Player and Referee are the referees"),
+    "thread": later("Play in a thread, as a split party does. With no name, leave it"),
     "cards": later("Show the latest cards that still have buttons"),
     "quit": later("Leave; everything is kept"),
 }
@@ -43,6 +44,7 @@ class Message:
     id: int
     card: Card
     reader: int  # who sees it if it is private
+    channel: int
 
 
 class Session:
@@ -52,13 +54,15 @@ class Session:
         self.ask = ask
         self.commands = all_commands()
         self.player = FIRST_PLAYER
+        self.channel = _CHANNEL
         self.messages = FIFOCache[int, Message](_CARDS_KEPT)  # the latest last
         self.numbered: list[tuple[Message, Control]] = []
 
     def caller(self, message: int = 0) -> Caller:
         id, name = self.player
         place = Place(TERMINAL, _CHANNEL, id)
-        return Caller(place, name, new_id(), _CHANNEL, id in _MANAGERS, message=message)
+        caller = Caller(place, name, new_id(), self.channel, id in _MANAGERS, message=message)
+        return replace(caller, private_thread=self.channel != _CHANNEL)
 
     async def take(self, line: str) -> None:
         try:
@@ -86,6 +90,8 @@ class Session:
         if word.lower() == "/as":
             self.player = person(rest)
             self.screen.say(tr("You are {name}.", name=self.player.name))
+        elif word.lower() == "/thread":
+            self._enter_thread(rest.strip())
         elif word.lower() == "/cards":
             # Where several cards offer the same choices, as /help's pages do, use the latest.
             latest = {tuple(controls(each.card)): each.id for each in self._visible()}
@@ -99,8 +105,14 @@ class Session:
         elif line and not line.startswith("#"):
             await self._press(self._meant(line))
 
+    def _enter_thread(self, name: str) -> None:
+        self.channel, self.numbered = id_from(name.casefold()) if name else _CHANNEL, []
+        said = tr("You are in the thread {name}.", name=shorten(name))
+        self.screen.say(said if name else tr("You are in no thread."))
+
     def _visible(self) -> list[Message]:
-        return [each for each in self.messages.values() if self._sees(each)]
+        here = (each for each in self.messages.values() if each.channel == self.channel)
+        return [each for each in here if self._sees(each)]
 
     def _sees(self, message: Message) -> bool:
         return not message.card.private or message.reader == self.player.id
@@ -173,7 +185,7 @@ class Session:
         await self._click(Click(form.action, (), typed), source)
 
     def _is_command(self, answer: str) -> bool:
-        known = {name.split()[0] for name in (*self.commands, "as", "cards")}
+        known = {name.split()[0] for name in (*self.commands, "as", "thread", "cards")}
         word = answer.strip().partition(" ")[0].lower()
         return word.startswith("/") and word[1:] in known and "\n" not in answer
 
@@ -198,12 +210,12 @@ class Session:
 
     def _edited(self, edits: list[Edit]) -> list[Message]:
         """There is no scrolling up to a changed card here, so one with buttons is shown again."""
-        kept = [self._keep(edit.posted.message, edit.card) for edit in edits]
-        return [message for message in kept if message.card.rows]
+        kept = [self._keep(e.posted.message, e.card, e.posted.channel) for e in edits]
+        return [each for each in kept if each.card.rows and each.channel == self.channel]
 
-    def _keep(self, id: int, card: Card) -> Message:
+    def _keep(self, id: int, card: Card, channel: int = 0) -> Message:
         self.messages.pop(id, None)  # so that a changed card comes last
-        self.messages[id] = Message(id, card, self.player.id)
+        self.messages[id] = Message(id, card, self.player.id, channel or self.channel)
         return self.messages[id]
 
     def _draw(self, messages: list[Message]) -> None:

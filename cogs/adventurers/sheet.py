@@ -99,7 +99,7 @@ def choice_rows(character: Character, shared: bool = False) -> list[Row]:
 
 @action("choices")
 def party_choices(ctx: Context) -> Card:
-    members = roster.party(ctx)
+    members = roster.everyone(ctx)
     rows = [row for each in members for row in choice_rows(each, shared=True)]
     lines = [f"{bold(each.name)}: {words.brief(each.adventurer)}" for each in members]
     title = tr("Choices to make") if rows else tr("Everyone has chosen")

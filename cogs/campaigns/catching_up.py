@@ -12,7 +12,7 @@ from cogs.core.actions import action
 from cogs.core.cards import Button, Card
 from cogs.core.commands import command
 from cogs.core.context import BOT, Context
-from cogs.core.markup import bold, moment, small
+from cogs.core.markup import bold, link, moment, small
 from cogs.core.referees import on_a_server
 from cogs.dungeons import room_card
 from cogs.players import actors, lore, roster, words
@@ -43,7 +43,11 @@ def show(ctx: Context) -> Card:
     news = [line for each in missed[::-1] if not each.undone for line in _told(each)]
     lines, buttons = _mine(ctx)
     lines += _fights(ctx)
-    if dungeon := dungeons.occupied(ctx.ledger):
+    if channel := roster.own_channel(ctx):
+        lines.append(
+            tr("Your group plays apart. {link}", link=link(ctx.caller.place.home, channel))
+        )
+    elif dungeon := dungeons.occupied(ctx.ledger):
         lines.append(f"The party is in {dungeon.name}.")
         buttons.append(Button("Show the room", room_card.show.to(dungeon.id)))
     known = lore.readable(ctx) if not ctx.referee else lore.told_here(ctx)

@@ -106,6 +106,7 @@ class Context:
         self._results = results
         self.ledger = ledger
         self.caller = caller
+        ledger.channel = caller.channel
         self.reader = reader  # the caller's own language
         self.user = caller.place.user
         self.get, self.all, self.owned = ledger.get, ledger.all, ledger.owned

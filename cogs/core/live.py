@@ -1,19 +1,20 @@
 """Live cards: boards, calls and encounters, redrawn when what they show has changed."""
 
 from collections.abc import Iterable
-from functools import cache, partial
+from functools import cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from cogs.core.actions import key, perform
-from cogs.core.cards import Card
+from cogs.core.cards import Card, Reply
 from cogs.core.caveats import gone_still
 from cogs.core.context import Context
 from cogs.core.fit import fit
 from cogs.core.markup import link
 from data.records.base import EVERYONE, new_id
 from data.records.campaign import Posted
+from data.repositories import groups
 from rules.language import later, tr
 from rules.refusal import Refusal
 
@@ -33,12 +34,19 @@ def redraw(ctx: Context) -> list[Edit]:
 
 
 def _redraw(ctx: Context, cards: Iterable[Posted]) -> list[Edit]:
-    edits, drawing, fitted = [], cache(partial(perform, ctx)), dict[str, Card]()
+    @cache
+    def drawing(view: str, channel: int) -> Reply:
+        with groups.seen_from(ctx.ledger, channel):
+            return perform(ctx, view)
+
+    edits, fitted = [], dict[tuple[str, int], Card]()
+    apart = {each.channel for each in groups.every(ctx.ledger)}
     for posted in cards:
         if not posted.message:
             continue  # `card_sent` catches it up
+        which = posted.view, posted.channel if posted.channel in apart else groups.REST
         try:
-            card = drawing(posted.view)
+            card = drawing(*which)
         except Refusal:
             ctx.delete(posted)
             if posted.has_controls and _within_reach(ctx, posted):
@@ -48,8 +56,8 @@ def _redraw(ctx: Context, cards: Iterable[Posted]) -> list[Edit]:
         digest = _digest(card)
         if digest != posted.digest and _within_reach(ctx, posted):
             drawn = replace(posted, digest=digest, has_controls=bool(card.rows), asleep=False)
-            fitted[posted.view] = fitted.get(posted.view) or fit(card)
-            edits.append(Edit(ctx.put(drawn), fitted[posted.view]))
+            fitted[which] = fitted.get(which) or fit(card)
+            edits.append(Edit(ctx.put(drawn), fitted[which]))
         elif digest != posted.digest and not posted.asleep:
             ctx.put(replace(posted, digest="", asleep=True))
             notice = gone_still(ctx.caller.lacks)  # a clicked card says so itself

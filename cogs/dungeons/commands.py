@@ -25,9 +25,9 @@ from cogs.dungeons import (
     ticking,
     words,
 )
+from cogs.players import roster
 from data.formats import own_maps
-from data.records.dungeons import Delve
-from data.repositories import dungeons
+from data.repositories import dungeons, groups
 from data.repositories.dungeons import Opened
 from rules import limits
 from rules.dungeon.plan import Room
@@ -143,8 +143,10 @@ class Dungeons(GroupCog, name="dungeon", description="Keyed dungeons, and the pa
     @command("Delete a dungeon", referee=True)
     def delete(self, ctx: Context, name: Which) -> Card:
         kept = finding.kept_called(ctx, name)
-        if (record := ctx.get(Delve, kept.id)) and record.progress.here:
-            moves.step_outside(ctx, record)
+        for _ in groups.in_turn(ctx.ledger):
+            record = dungeons.delve_of(ctx.ledger, kept.id, groups.id_here(ctx.ledger))
+            if record.progress.here:
+                moves.step_outside(ctx, record)
         ctx.delete(kept)
         ctx.log_secret(f"The dungeon {kept.name} is deleted")
         return referee_card(f"{kept.name} is deleted", [small("\v/undo brings it back.")])
@@ -164,6 +166,7 @@ def _show_room(ctx: Context, id: int) -> Card:
 
 
 def _occupied(ctx: Context) -> Opened:
+    roster.require_own_channel(ctx)
     if not (dungeon := dungeons.occupied(ctx.ledger)):
         raise Refusal("The party is in no dungeon; a referee takes it in with \v/dungeon enter.")
     return dungeon

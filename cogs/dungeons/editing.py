@@ -160,7 +160,8 @@ def _submit_dungeon(ctx: Context, id: int) -> Card:
 
 
 def _delete(ctx: Context, dungeon: Opened, room: Room) -> Card:
-    if room.number == dungeon.progress.here:
+    delves = dungeon.delve, *dungeons.others_delves(ctx.ledger, dungeon)
+    if any(each.progress.here == room.number for each in delves):
         raise Refusal(tr("The party is in that room; move it first."))
     beside = next((way.end for way in dungeon.plan.exits_of(room.number) if way.end), 0)
     ctx.delete(moves.keyed(ctx, dungeon, room.number))
@@ -179,7 +180,9 @@ def _replan(ctx: Context, dungeon: Opened, plan: Plan, titles: Sequence[Secret] 
     progress = editing.carried_over(dungeon.progress, was, plan)
     step = dungeon.delve.moves + (plan.exits_of(here) != was.exits_of(here))
     dungeon = dungeons.put_plan(ctx.ledger, dungeon, plan, titles)
-    return dungeon._replace(delve=ctx.put(replace(dungeon.delve, progress=progress, moves=step)))
+    return dungeon._replace(
+        delve=dungeons.put_delve(ctx.ledger, replace(dungeon.delve, progress=progress, moves=step))
+    )
 
 
 def _state(dungeon: Opened, room: Room, held: Key) -> str:

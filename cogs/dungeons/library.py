@@ -17,6 +17,8 @@ from data.repositories.dungeons import Opened
 from rules.dungeon import clearance
 from rules.dungeon.delve import Progress
 from rules.dungeon.key import quotations, scenes
+from rules.language import tr
+from rules.refusal import Refusal
 from rules.secrecy import Secret, public
 from rules.text import count
 
@@ -176,7 +178,9 @@ def _stock(ctx: Context, id: int) -> Card:
 @action("dungeon-free", referee=True)
 def _free(ctx: Context, id: int, free: bool) -> Card:
     dungeon = moves.opened(ctx, id)
-    dungeon = dungeon._replace(delve=ctx.put(replace(dungeon.delve, free=free)))
+    dungeon = dungeon._replace(
+        delve=dungeons.put_delve(ctx.ledger, replace(dungeon.delve, free=free))
+    )
     news = (
         "A player's press moves the party, unless something is waiting for you."
         if free
@@ -191,6 +195,10 @@ def _forget(ctx: Context, id: int) -> Card:
     dungeon = moves.opened(ctx, id)
     if dungeon.progress.here or not dungeon.progress.seen:
         return draw(ctx, dungeon)
+    for other in dungeons.others_delves(ctx.ledger, dungeon):
+        if other.progress.here:
+            raise Refusal(tr("Some of the party are still inside; bring them out first."))
+        dungeons.put_delve(ctx.ledger, replace(other, progress=Progress(), page=""))
     for each in dungeons.keys_of(ctx.ledger, id).values():
         ctx.put(replace(each, survivors="", wounded=()))
     dungeon = dungeon._replace(delve=replace(dungeon.delve, page="", given=()))

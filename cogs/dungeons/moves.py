@@ -44,7 +44,9 @@ def keyed(ctx: Context, dungeon: Opened, room: int) -> KeptKey:
 
 
 def remember(ctx: Context, dungeon: Opened, progress: Progress) -> Opened:
-    return dungeon._replace(delve=ctx.put(replace(dungeon.delve, progress=progress)))
+    return dungeon._replace(
+        delve=dungeons.put_delve(ctx.ledger, replace(dungeon.delve, progress=progress))
+    )
 
 
 def step(dungeon: Opened) -> str:
@@ -102,7 +104,9 @@ def start_fight(ctx: Context, dungeon: Opened, kept: KeptKey, foes: Barred) -> C
     met = monsters.with_old_wounds(encounter.foes[first:], kept.wounded)
     ctx.put(replace(encounter, foes=encounter.foes[:first] + met))
     theirs = Fight(encounter.id, kept.room, first, len(encounter.foes))
-    ctx.put(replace(dungeon.delve, fights=(*_fights(ctx, dungeon), theirs)[-limits.FOES :]))
+    dungeons.put_delve(
+        ctx.ledger, replace(dungeon.delve, fights=(*_fights(ctx, dungeon), theirs)[-limits.FOES :])
+    )
     return dataclasses.replace(fight.show(ctx, encounter.id), fresh=True)
 
 
@@ -117,7 +121,7 @@ def is_fighting(ctx: Context, dungeon: Opened, room: int) -> bool:
 def unsettled_check(ctx: Context) -> Checked | None:
     """This turn's encounter check, if something came of it that no referee has dealt with."""
     clock = roster.clock(ctx)
-    latest = next((each for each in clock.checks[-1:] if each.check.at == clock.now), None)
+    latest = next((each for each in clock.checks[-1:] if each.check.at == clock.own_time), None)
     waits = latest and latest.check.omen != "nothing" and not (latest.done or latest.told)
     return latest if waits else None
 
@@ -142,7 +146,8 @@ def _move(ctx: Context, dungeon: Opened, progress: Progress) -> Opened:
         called = dungeon.kept.name
         places.come_to_key(ctx, public(called), bool(dungeon.shown(called)), dungeon.id)
         record = replace(record, outside=roster.clock(ctx).location)
-    record = ctx.put(replace(record, progress=progress, moves=record.moves + 1))
+    record = replace(record, progress=progress, moves=record.moves + 1)
+    dungeons.put_delve(ctx.ledger, record)
     dungeon = dungeon._replace(delve=record)
     if not progress.here:
         ctx.log(tr("The party leaves {dungeon}", dungeon=dungeon.name), recap=True)

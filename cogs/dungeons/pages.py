@@ -15,6 +15,7 @@ from cogs.prepared.preparation import LOCATIONS
 from cogs.time import goals, places, travel
 from cogs.world.tables import rolls
 from data.records.base import new_id
+from data.repositories import dungeons
 from data.repositories.dungeons import Opened
 from rules import limits
 from rules.dungeon.cues import after_the_opening, cues, goal_of, read_journey, tellings, uncued
@@ -132,7 +133,9 @@ def _show_treasure(ctx: Context, id: int, at: int) -> Reply:
         elif not dungeon.shown(line):
             return playing.treasure_form(ctx, _show_treasure.to(id, at), line)
         given = (*dungeon.delve.given, key(page.name))[-limits.PAGE_TREASURES :]
-        dungeon = dungeon._replace(delve=ctx.put(replace(dungeon.delve, given=given)))
+        dungeon = dungeon._replace(
+            delve=dungeons.put_delve(ctx.ledger, replace(dungeon.delve, given=given))
+        )
         ctx.posts.append(moves.lay_out(ctx, line))
     return draw(ctx, dungeon, at)
 
@@ -196,7 +199,7 @@ def _come_to(ctx: Context, dungeon: Opened, at: int) -> None:
 
 
 def _place(ctx: Context, dungeon: Opened, page: str) -> Opened:
-    return dungeon._replace(delve=ctx.put(replace(dungeon.delve, page=page)))
+    return dungeon._replace(delve=dungeons.put_delve(ctx.ledger, replace(dungeon.delve, page=page)))
 
 
 def _behind(dungeon: Opened, title: Secret) -> Card:

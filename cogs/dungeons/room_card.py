@@ -69,7 +69,7 @@ def _arrived(ctx: Context, dungeon: Opened) -> Card:
     return dataclasses.replace(draw(ctx, dungeon), fresh=True)
 
 
-@action("room")
+@action(action_ids.room)
 def show(ctx: Context, id: int) -> Card:
     return draw(ctx, _seen(ctx, id))
 
@@ -148,12 +148,14 @@ def _tell_name(ctx: Context, id: int, room: int, name: str) -> Card:
 def _undone(ctx: Context, before: Delve | None, after: Delve | None) -> Undone | None:
     """Post the room again, as its old card lost its buttons when the party left."""
     if before and after and after.progress.here not in (OUTSIDE, before.progress.here):
-        dungeon = dungeons.opened(ctx.ledger, after.id)
-        return Undone(reopened=draw(ctx, dungeon)) if dungeon else None
+        dungeon = dungeons.opened(ctx.ledger, after.dungeon)
+        if dungeon and dungeon.delve.id == after.id:
+            return Undone(reopened=draw(ctx, dungeon))
     return None
 
 
 def _seen(ctx: Context, id: int) -> Opened:
+    roster.require_own_channel(ctx)
     dungeon = moves.opened(ctx, id)
     if not dungeon.progress.seen:
         raise gone()
@@ -196,6 +198,7 @@ def _left_behind(ctx: Context, was: Opened, now: Opened, label: str) -> Card:
 
 
 def _require_member(ctx: Context) -> None:
+    roster.require_in_this_group(ctx)
     if not roster.member(ctx, ctx.user):
         raise Detour(
             tr(
@@ -224,16 +227,16 @@ def _is_free(ctx: Context, dungeon: Opened, way: Exit) -> bool:
 def _propose(ctx: Context, dungeon: Opened, label: str) -> Card:
     who, step = roster.member(ctx, ctx.user), moves.step(dungeon)
     assert who
-    kept = ctx.get(Proposals, dungeon.id)
+    kept = ctx.get(Proposals, dungeon.delve.id)
     others = list(kept.ways.items())[1 - limits.PARTY :] if kept and kept.step == step else []
     ways = dict(others) | {who.id: shorten(label, limits.NAME)}
-    ctx.put(Proposals(id=dungeon.id, dungeon=dungeon.id, step=step, ways=ways))
+    ctx.put(Proposals(id=dungeon.delve.id, dungeon=dungeon.id, step=step, ways=ways))
     ctx.log()
     return draw(ctx, dungeon)
 
 
 def _wishes(ctx: Context, dungeon: Opened) -> dict[str, list[str]]:
-    kept, wishes = ctx.get(Proposals, dungeon.id), dict[str, list[str]]()
+    kept, wishes = ctx.get(Proposals, dungeon.delve.id), dict[str, list[str]]()
     if kept and kept.step == moves.step(dungeon):
         for each in roster.shown_party(ctx):
             if each.id in kept.ways:

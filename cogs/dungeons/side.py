@@ -129,12 +129,12 @@ def _through(id: int, control: str) -> str:
 
 def _check(ctx: Context, dungeon: Opened) -> tuple[Sequence[Secret], list[Row[Secret]]]:
     clock = roster.clock(ctx)
-    if not clock.checks or clock.checks[-1].check.at != clock.now:
+    if not clock.checks or clock.checks[-1].check.at != clock.own_time:
         return [], []
     if clock.checks[-1].check.omen == "nothing":
         face = clock.checks[-1].check.face
         return [small(tr("Check: rolled {face}, nothing", face=face))], []
-    card, rows = checks.show(ctx, clock.now), list[Row[Secret]]()
+    card, rows = checks.show(ctx, clock.own_time), list[Row[Secret]]()
     for row in card.rows:
         if isinstance(row, Menu):
             rows.append(row._replace(action=_through(dungeon.id, row.action)))

@@ -17,6 +17,7 @@ from cogs.players import actors, roster, words
 from data.records.base import EVERYONE, new_id
 from data.records.characters import Character
 from data.records.things import Follower
+from data.repositories import groups
 from rules.language import tr, trn
 from rules.ozr import followers, gear, harm, monsters
 from rules.ozr.adventurer import Adventurer, HarmKind, Item, crossed_out
@@ -27,7 +28,8 @@ from rules.text import fold, matches
 
 
 def everyone(ctx: Context) -> list[Follower]:
-    return ctx.owned(Follower, EVERYONE)
+    """While the party is split, those who are with this channel's group."""
+    return groups.held_here(ctx.ledger, ctx.owned(Follower, EVERYONE))
 
 
 def names(ctx: Context) -> list[str]:
@@ -54,6 +56,7 @@ def named(ctx: Context, typed: str) -> Follower | None:
 
 
 def require_say(ctx: Context) -> None:
+    roster.require_in_this_group(ctx)
     if not ctx.referee and not any(actors.plays(ctx, each) for each in roster.party(ctx)):
         raise Refusal(
             tr("Only the party or a referee leads its followers; join with \v/party join.")

@@ -18,6 +18,7 @@ from cogs.players import actors, roster, words
 from data.records.base import new_id
 from data.records.characters import Character
 from data.records.things import Loot
+from data.repositories import groups
 from rules import limits
 from rules.language import tr, trn
 from rules.ozr import gear, loot_line
@@ -54,6 +55,7 @@ def laid_out(ctx: Context, haul: Haul, title: str = "") -> Card:
         lines = [tr("There is nothing."), *map(small, rolls)]
         return Card(title or tr("Loot"), lines, tone="loot", fresh=True)
     loot = Loot(id=new_id(), title=title, coins=haul.coins, items=items, rolls=rolls)
+    loot = replace(loot, group=groups.id_here(ctx.ledger))
     return dataclasses.replace(_draw(ctx, ctx.add(loot).id), fresh=True)
 
 
@@ -72,12 +74,18 @@ def spoils(ctx: Context, haul: Callable[[], Haul], carried: Sequence[Item], titl
         return Card(title, [*map(words.item_text, carried), small(str(reason))], private=True)
 
 
+def stash(ctx: Context) -> list[Loot]:
+    """While the party is split, the finds of this channel's group."""
+    return groups.held_here(ctx.ledger, ctx.all(Loot))
+
+
 def draw_coins(ctx: Context, find: Loot, amount: int) -> None:
     _keep(ctx, replace(find, coins=find.coins - amount))
 
 
 def stow(ctx: Context, amount: int = 0, items: Sequence[Item] = ()) -> None:
-    kept = ctx.get(Loot, _STOWED) or Loot(id=_STOWED)
+    group = groups.id_here(ctx.ledger)
+    kept = ctx.get(Loot, group or _STOWED) or Loot(id=group or _STOWED, group=group)
     limits.at_most(kept.coins + amount, limits.NUMBER, "coins", "split some first")
     ctx.put(replace(kept, coins=kept.coins + amount, items=gear.restacked((*kept.items, *items))))
 
@@ -94,6 +102,7 @@ def share_out(ctx: Context, amount: int) -> Card:
 
 @action("loot")
 def show(ctx: Context, id: int) -> Card:
+    roster.require_own_channel(ctx)
     return _draw(ctx, id)
 
 
@@ -168,7 +177,7 @@ def _undone(ctx: Context, before: Loot | None, after: Loot | None) -> Undone | N
 
 
 def _finds(ctx: Context, id: int) -> list[Loot]:
-    return ctx.all(Loot) if id <= STASH else list(filter(None, [ctx.get(Loot, id)]))
+    return stash(ctx) if id <= STASH else list(filter(None, [ctx.get(Loot, id)]))
 
 
 def _one(item: Item) -> Item:
@@ -233,6 +242,7 @@ def _picks(ctx: Context, id: int, keys: Sequence[str]) -> dict[str, Item]:
 
 def require_takers(ctx: Context) -> list[Character]:
     """One's own adventurers in the party, or for a referee who has none, anyone."""
+    roster.require_in_this_group(ctx)
     party = roster.whole_party(ctx)
     if not (takers := [e for e in party if actors.plays(ctx, e)] or party * ctx.referee):
         raise Refusal(tr("Only the party or a referee shares out loot; join with \v/party join."))

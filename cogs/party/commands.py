@@ -10,9 +10,10 @@ from cogs.core.actions import action, gone
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
 from cogs.core.context import Context
-from cogs.core.markup import bold, icon, sections, small
+from cogs.core.markup import bold, icon, link, sections, small
 from cogs.encounters import scars
 from cogs.items import followers, loot
+from cogs.party import splitting
 from cogs.players import actors, roster, words
 from cogs.players.actors import Who
 from cogs.time.words import time_of
@@ -21,6 +22,7 @@ from data.records.base import EVERYONE, new_id
 from data.records.campaign import Posted
 from data.records.characters import Character
 from data.records.things import Follower
+from data.repositories import groups
 from rules import limits
 from rules.language import tr, trn
 from rules.ozr import gear, monsters
@@ -62,7 +64,8 @@ class Party(GroupCog, name="party", description="The adventurers who travel toge
             person = replace(person, traits=_prepared_traits(ctx, name) or person.traits)
         now = roster.clock(ctx).now
         hired = Follower(id=new_id(), person=person, wage=wage, eats=eats, hired_at=now)
-        for other in followers.everyone(ctx):
+        hired = replace(hired, group=groups.id_here(ctx.ledger))
+        for other in ctx.owned(Follower, EVERYONE):
             if clash := other.rivalry(hired):
                 raise Refusal(clash)
         ctx.log(news := tr("{name} joins the party as a follower", name=hired.name), recap=True)
@@ -92,7 +95,7 @@ class Party(GroupCog, name="party", description="The adventurers who travel toge
     @command("Sit out: no calls, rations, loot or xp until you rejoin")
     def leave(self, ctx: Context, character: Who = "") -> Card:
         who = actors.acting(ctx, character, Adventurer)
-        if who not in roster.party(ctx):
+        if not roster.in_party(ctx, who):
             raise Refusal(
                 tr("{name} is not in the party; \v/party join brings them in.", name=who.name)
             )
@@ -139,8 +142,13 @@ def _join(ctx: Context, who: Character) -> Card:
 
 
 def party_lines(ctx: Context) -> list[str]:
-    lines = [line for each in roster.party(ctx) for line in _member(each)]
-    lines += followers.lines(ctx)
+    lines = []
+    for group in groups.in_turn(ctx.ledger):
+        if group:
+            there = link(ctx.caller.place.home, group.channel)
+            lines += ["", f"{bold(tr('Apart from the rest'))} {there}"]
+        lines += [line for each in roster.party(ctx) for line in _member(each)]
+        lines += followers.lines(ctx)
     adventurers = roster.actives(ctx.all(Character), Adventurer).values()
     if resting := [each.name for each in adventurers if each.sitting_out and each.sheet.alive]:
         lines.append(small(tr("Sitting out: {names}", names=listed(resting))))
@@ -154,7 +162,7 @@ def board(ctx: Context, live: bool) -> Card:
     return Card(
         tr("The party"),
         sections([small(note)], party_lines(ctx)),
-        followers.menu(ctx),
+        [*followers.menu(ctx), *splitting.rows(ctx)],
         "sheet",
         view=board.to(live),
         live=live,

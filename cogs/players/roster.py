@@ -10,11 +10,12 @@ from msgspec.structs import replace
 from cogs.core import action_ids
 from cogs.core.cards import Button, Card
 from cogs.core.context import Context
-from cogs.core.markup import mention
+from cogs.core.markup import link, mention
 from data.records.base import EVERYONE, new_id
 from data.records.campaign import Played
 from data.records.characters import Character
 from data.records.referee import Call, Clock
+from data.repositories import groups
 from rules import limits
 from rules.gamebook.hero import Hero
 from rules.language import tr
@@ -75,8 +76,40 @@ def played_last(ctx: Context, user: int) -> Character | None:
     return second or first if player and player.last == "hero" else first or second
 
 
-def party(ctx: Context) -> list[Character]:
+def everyone(ctx: Context) -> list[Character]:
+    """The party, in whichever groups."""
     return sorted(_members(ctx.all(Character)), key=lambda each: each.id)
+
+
+def party(ctx: Context) -> list[Character]:
+    """The party or, while it is split, those who play in this channel."""
+    if group := groups.here(ctx.ledger):
+        return [each for each in everyone(ctx) if each.owner in group.players]
+    apart = {player for each in groups.every(ctx.ledger) for player in each.players}
+    return [each for each in everyone(ctx) if each.owner not in apart]
+
+
+def own_channel(ctx: Context) -> int:
+    """Where a player's group plays, if they are asking among the rest. Otherwise 0.
+
+    A group's channel is open to whoever can act in it, but the rest's could be any.
+    """
+    own = groups.of_player(ctx.ledger, ctx.user)
+    return own.channel if own and not (ctx.referee or groups.here(ctx.ledger)) else 0
+
+
+def require_own_channel(ctx: Context) -> None:
+    """Before showing what only this channel's group has seen."""
+    if channel := own_channel(ctx):
+        there = link(ctx.caller.place.home, channel)
+        raise Refusal(tr("Your group plays apart from the rest; do that there. {link}", link=there))
+
+
+def require_in_this_group(ctx: Context) -> None:
+    """Before acting for this channel's group."""
+    elsewhere = groups.of_player(ctx.ledger, ctx.user) != groups.here(ctx.ledger)
+    if elsewhere and not ctx.referee and all(each.lent_to != ctx.user for each in party(ctx)):
+        raise Refusal(tr("The party is split, and you are not with these; see \v/party show."))
 
 
 def member(ctx: Context, owner: int) -> Character | None:
@@ -125,9 +158,17 @@ def shown_party(ctx: Context) -> list[Character]:
     return party(ctx)[: limits.PARTY]
 
 
+def all_groups(ctx: Context) -> list[Character]:
+    """As `whole_party`, for what nobody misses by being elsewhere."""
+    members = [each for _ in groups.in_turn(ctx.ledger) for each in bounded_party(ctx)]
+    return members or whole_party(ctx)
+
+
 def whole_party(ctx: Context) -> list[Character]:
     """The party, for something that makes no sense without one."""
     if not (members := bounded_party(ctx)):
+        if everyone(ctx):
+            raise Refusal(tr("The party is split, and nobody plays here; see \v/party show."))
         raise Refusal(
             tr("Nobody is in the party; players join it with \v/character new or \v/party join.")
         )
@@ -176,6 +217,19 @@ def activate(ctx: Context, character: Character) -> Character:
 
 
 def clock(ctx: Context) -> Clock:
+    """The time, which all groups share, with the whereabouts of this channel's."""
+    group, shared = groups.here(ctx.ledger), _shared_clock(ctx)
+    return replace(group, now=shared.now) if group else shared
+
+
+def set_time(ctx: Context, now: int) -> None:
+    """Those here move the clock for every group."""
+    ctx.put(replace(_shared_clock(ctx), now=now))
+    if groups.every(ctx.ledger):
+        ctx.put(replace(clock(ctx), moved_at=now))
+
+
+def _shared_clock(ctx: Context) -> Clock:
     return next(iter(ctx.owned(Clock, EVERYONE)), Clock())
 
 

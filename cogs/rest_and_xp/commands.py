@@ -76,7 +76,7 @@ class Recovery(Cog):
     ) -> Card:
         if _for_party(ctx, party, character):
             title = icon("xp", tr("The party gains {n} xp", n=amount))
-            return Card(title, give_xp(ctx, roster.whole_party(ctx), amount), tone="sheet")
+            return Card(title, give_xp(ctx, roster.all_groups(ctx), amount), tone="sheet")
         who = actors.seen(ctx, character) if character else actors.in_play(ctx)
         if isinstance(who.sheet, Hero):
             hero, _ = printed.gain(heroes.ready(ctx, who).hero, "XP", amount)
@@ -91,7 +91,7 @@ class Recovery(Cog):
 
 def give_xp(ctx: Context, party: list[Character], amount: int) -> list[str]:
     lines = words.update_all(ctx, [(e, growth.gain_xp(e.adventurer, amount)) for e in party])
-    if any("trait" in sheet.due(each.adventurer) for each in roster.party(ctx)):
+    if any("trait" in sheet.due(each.adventurer) for each in party):
         ctx.posts.append(sheet.party_choices(ctx))
     return lines
 

@@ -18,9 +18,9 @@ from cogs.screen import acts
 from cogs.screen.acts import Act
 from cogs.time import camp, checks, clocks
 from data.records.characters import Character
-from data.records.dungeons import Delve, KeptDungeon
+from data.records.dungeons import KeptDungeon
 from data.records.referee import Clock, Encounter, Session
-from data.repositories import dungeons
+from data.repositories import dungeons, groups
 from data.repositories.dungeons import Opened
 from rules.language import tr
 
@@ -77,7 +77,7 @@ def foremost(ctx: Context, now: Moment) -> list[Act]:
 
 def _on_its_way(ctx: Context, now: Moment) -> bool:
     """Whether the newest dungeon is yet to be entered."""
-    delve = now.newest and ctx.get(Delve, now.newest.id)
+    delve = now.newest and dungeons.delve_of(ctx.ledger, now.newest.id, groups.id_here(ctx.ledger))
     return not (delve and delve.progress.seen)
 
 

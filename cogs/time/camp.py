@@ -38,8 +38,9 @@ def rest_party(ctx: Context, length: Length, care: bool, safe: bool) -> Card:
     clock = roster.clock(ctx)
     if clock.broken_rest:  # it has had its check
         return _sleep(ctx, Camp(clock.broken_rest.since, length, care), safe)
-    since = clock.paused_rest.camp.since if clock.paused_rest else clock.now
-    if (camp := Camp(since, length, care)).until <= clock.now:
+    # A group's rest began when it last acted, so two groups can sleep through the same night.
+    since = clock.paused_rest.camp.since if clock.paused_rest else clock.own_time
+    if (camp := Camp(since, length, care)).until <= clock.own_time:
         camp = Camp(clock.now, length, care)
     if safe or not clock.now < camp.small_hours <= reminders.stop(ctx, camp.until):
         return _sleep(ctx, camp, safe)
@@ -92,18 +93,19 @@ def decide(ctx: Context, since: int, counts: bool) -> Card:
 
 
 def _sleep(ctx: Context, camp: Camp, safe: bool) -> Card:
-    if (stop := reminders.stop(ctx, camp.until)) < camp.until:
+    until = max(camp.until, roster.clock(ctx).now)
+    if (stop := reminders.stop(ctx, until)) < until:
         return _pause(ctx, Pause(camp, stop, safe))
     lines = []
     for each in roster.whole_party(ctx):
         if each.adventurer.harms:
             notes = ["has harm to settle first (\v/waiting), and can then \v/rest"]
         else:
-            camper = replace(each, party_rest_until=camp.until)
+            camper = replace(each, party_rest_until=until)
             _, notes = rest_one(ctx, camper, camp.length, camp.care)
         lines.append(f"{bold(each.name)}: {', '.join(notes)}")
     lines += followers.rest_a_week(ctx) if camp.length == "week" and camp.care else []
-    news, called = upkeep.advance(ctx, camp.until, sleeping=True, fed=safe)
+    news, called = upkeep.advance(ctx, until, sleeping=True, fed=safe)
     title = f"The party rests for a {camp.length}"
     ctx.log(title, *lines, *news, recap=True)
     ctx.posts += called
@@ -113,7 +115,7 @@ def _sleep(ctx: Context, camp: Camp, safe: bool) -> Card:
         news.append(small("An encounter is still under way; \v/encounter end closes it."))
     if any("recovery" in sheet.due(each.adventurer) for each in roster.party(ctx)):
         ctx.posts.append(sheet.party_choices(ctx))
-    return Card(title, [*lines, *news, small(time_of(camp.until))])
+    return Card(title, [*lines, *news, small(time_of(until))])
 
 
 def _pause(ctx: Context, pause: Pause) -> Card:

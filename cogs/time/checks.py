@@ -98,6 +98,7 @@ def explore(ctx: Context, now: int, turns: int) -> Card:
         raise gone()
     if (clock := roster.clock(ctx)).route and not clock.route.left:
         ctx.put(replace(clock, route=None))
+    now = clock.now
     stop = reminders.stop(ctx, now + turns * time.EXPLORATION_TURN, exploring=True)
     rolled = time.explore(ctx.dice, now, -((now - stop) // time.EXPLORATION_TURN))
     news, called = upkeep.advance(ctx, rolled[-1].at)

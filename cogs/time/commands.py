@@ -134,7 +134,7 @@ class Time(GroupCog, name="time", description="The campaign's clock"):
         if not (span := days * time.DAY + hours * time.HOUR + minutes):
             raise Refusal("No time was given; give “hours”, “days” or “minutes”.")
         hungry = [who.name for who, days in upkeep.foresee(ctx, now + span) if days.hungry]
-        hungry += keep.short_of_food(ctx, len(time.dawns(now, now + span)))
+        hungry += keep.short_of_food(ctx, len(upkeep.dawns_until(ctx, now + span)))
         if fed or not hungry:
             return _pass(ctx, span, fed)
         buttons = [

@@ -7,7 +7,7 @@ from cogs.core.markup import bold, verdict
 from cogs.items import followers, loot
 from cogs.players import roster, words
 from data.records.characters import Character
-from data.records.things import Follower, Loot
+from data.records.things import Follower
 from rules.ozr import fatigue, gear
 from rules.ozr import followers as keeping
 from rules.text import count
@@ -48,7 +48,7 @@ def _food(hired: list[Follower], party: list[Character]) -> tuple[list[int], lis
 def _pay(ctx: Context, follower: Follower, dawns: int) -> tuple[Follower, list[str]]:
     if not (due := keeping.wages(follower.owed, follower.wage, dawns)):
         return follower, []
-    stash, party = ctx.all(Loot), roster.party(ctx)
+    stash, party = loot.stash(ctx), roster.party(ctx)
     paid = keeping.keep(due, [e.coins for e in stash], [e.adventurer.coins for e in party])
     for find, share in zip(stash, paid.common, strict=True):
         if share:

@@ -40,7 +40,8 @@ def _travel_on(ctx: Context, now: int) -> Card:
     upkeep.require_time(ctx, now)
     if not (route := roster.clock(ctx).route):
         raise Refusal("That journey is over; begin another with \v/travel.")
-    resumed = route.unfinished and any(e.since + e.minutes == now for e in roster.clock(ctx).legs)
+    clock = roster.clock(ctx)
+    resumed = route.unfinished and any(e.since + e.minutes == clock.own_time for e in clock.legs)
     minutes = route.unfinished if resumed else TRAVEL_TURN
     return set_out(ctx, land_of(ctx, key(route.terrain)), route.pace, minutes)
 
@@ -145,7 +146,7 @@ def _strained_followers(ctx: Context, pace: Pace, minutes: int, unfinished: int)
 def _warnings(ctx: Context, land: Terrain, pace: Pace, wanted: int) -> list[str]:
     """The saves that a leg would call for."""
     now, (minutes, unfinished) = roster.clock(ctx).now, _leg(ctx, land, pace, wanted)
-    dawns = time.dawns(now, now + minutes)
+    dawns = upkeep.dawns_until(ctx, now + minutes)
     strained = [each.name for each in _strained(ctx, pace, minutes, unfinished)]
     strained += [each.name for each in _strained_followers(ctx, pace, minutes, unfinished)]
     lacking = [who.name for who, days in upkeep.foresee(ctx, now + minutes) if days.saves]

@@ -1,13 +1,12 @@
 """Moving the clock, with what each dawn brings: rations eaten, and the saves that fall due."""
 
-from msgspec.structs import replace
-
 from cogs.core.cards import Card
 from cogs.core.context import Context
 from cogs.core.markup import bold
 from cogs.players import roster, words
 from cogs.time import clocks, keep, meals, reminders
 from data.records.characters import Character
+from data.repositories import groups
 from rules.ozr import clock as time
 from rules.ozr import fatigue
 from rules.refusal import Refusal
@@ -15,14 +14,19 @@ from rules.text import count
 
 
 def require_time(ctx: Context, now: int) -> None:
-    if roster.clock(ctx).now != now:
+    if not (clock := roster.clock(ctx)).own_time <= now <= clock.now:
         raise Refusal("The clock has moved on since that card; see \v/time show.")
+
+
+def dawns_until(ctx: Context, until: int) -> range:
+    """A group meets the dawns that passed while another played when it next moves the clock."""
+    return time.dawns(roster.clock(ctx).own_time, until)
 
 
 def foresee(
     ctx: Context, until: int, *, sleeping: bool = False, fed: bool = False
 ) -> list[tuple[Character, fatigue.Upkeep]]:
-    dawns = time.dawns(roster.clock(ctx).now, until)
+    dawns = dawns_until(ctx, until)
     return [
         (each, fatigue.upkeep(each.adventurer, dawns, each.rested_at, sleeping=sleeping, fed=fed))
         for each in (roster.bounded_party(ctx) if dawns else [])
@@ -37,8 +41,9 @@ def advance(
     Sleepers who are `woken` have not rested yet.
     """
     upkeep = foresee(ctx, until, sleeping=sleeping, fed=fed)
-    dawns = time.dawns(roster.clock(ctx).now, until)
-    ctx.put(replace(roster.clock(ctx), now=until))
+    dawns = dawns_until(ctx, until)
+    _rest_the_others(ctx, until)
+    roster.set_time(ctx, until)
     lines = []
     for who, days in upkeep:
         who = fatigue.after_dawns(who, dawns, days.hungry)
@@ -55,3 +60,12 @@ def advance(
             ctx.put(fatigue.rested(member, until))
     cards = [*meals.call_for(ctx, upkeep), *reminders.tell(ctx), *clocks.catch_up(ctx)]
     return [bold("At dawn"), *lines] if lines else [], cards
+
+
+def _rest_the_others(ctx: Context, until: int) -> None:
+    """A group that waits as long as a night has slept, so another's long march costs it no save."""
+    here = groups.here(ctx.ledger)
+    for group in groups.in_turn(ctx.ledger):
+        if group != here and fatigue.sleeps_in(until - roster.clock(ctx).own_time):
+            for each in roster.party(ctx):
+                ctx.put(fatigue.rested(each, until))

@@ -90,11 +90,15 @@ class Fight(Struct, frozen=True):
 
 
 class Delve(Record, frozen=True, kw_only=True):
-    """What the party has done in a dungeon. It shares the dungeon's id."""
+    """What the party has done in a dungeon. It shares the dungeon's id.
+
+    A group that has split off has one more, for where it stands and what it has seen. So store
+    one only by `dungeons.put_delve`.
+    """
 
     kind = "delve"
     secret = True
-    most = limits.DUNGEONS
+    most = limits.DUNGEONS * (1 + limits.GROUPS)
     plural = "dungeons"
     belongs_to = "dungeon", KeptDungeon
 
@@ -108,12 +112,13 @@ class Delve(Record, frozen=True, kw_only=True):
     # Checksums of pages' names: the page last reached, and those whose treasure was shown.
     page: Blank = ""
     given: Annotated[tuple[Name, ...], Meta(max_length=limits.PAGE_TREASURES)] = ()
+    group: Id = 0
 
     def fault(self) -> str:
         return too_far_on(moves=self.moves)
 
     def rivalry(self, other: Self) -> str:
-        both = self.progress.here and other.progress.here
+        both = self.progress.here and other.progress.here and self.group == other.group
         return "The party is in another dungeon now; leave that first." if both else ""
 
 
@@ -121,7 +126,7 @@ class Proposals(Record, frozen=True, kw_only=True):
     """Where each adventurer would go next. It is apart from the delve, so as to block no undo."""
 
     kind = "proposals"
-    most = limits.DUNGEONS
+    most = Delve.most
     plural = "dungeons"
     undoable = False
     exported = False

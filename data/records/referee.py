@@ -10,6 +10,7 @@ from data.records.base import EVERYONE, NOBODY, Count, Id, Prose, Record, too_fa
 from data.records.characters import Save
 from data.records.tables import Outcome
 from rules import limits
+from rules.language import tr
 from rules.ozr.adventurer import AnyHarm
 from rules.ozr.clock import TRAVEL_TURN, Check, Minute
 from rules.ozr.journey import LEGS_KEPT, Leg, Route
@@ -101,9 +102,15 @@ class Clock(Record, frozen=True, kw_only=True):
     position: Position = Position()
     legs: Annotated[tuple[Leg, ...], Meta(max_length=LEGS_KEPT)] = ()  # the latest
     part_travelled: Annotated[int, Meta(ge=0, lt=TRAVEL_TURN)] = 0
+    moved_at: Minute = -1  # while the party is split: when those here last moved the clock
 
     def fault(self) -> str:
         return too_far_on(now=self.now, travelled=self.travelled)
+
+    @property
+    def own_time(self) -> int:
+        """The time but for what other groups have spent since."""
+        return self.moved_at if 0 <= self.moved_at < self.now else self.now
 
     @property
     def broken_rest(self) -> Camp | None:
@@ -112,12 +119,31 @@ class Clock(Record, frozen=True, kw_only=True):
 
     @property
     def paused_rest(self) -> Pause | None:
-        return self.pause if self.pause and self.pause.at == self.now else None
+        return self.pause if self.pause and self.pause.at == self.own_time else None
 
     @property
     def marched(self) -> tuple[Leg, ...]:
         """A clock that was stored with no legs knows only of whole turns."""
         return self.legs or (Leg(self.last_set_out, TRAVEL_TURN),)
+
+
+class Group(Clock, frozen=True, kw_only=True):
+    """Some of the party who play apart. All of a clock is their own but `now`: see `roster`."""
+
+    kind = "group"
+    most = limits.GROUPS
+    plural = "groups apart from the rest of the party"
+    at_the_limit = "rejoin some from /party show first"
+    user_fields = ("players",)
+
+    id: Annotated[int, Meta(ge=1, le=2**63 - 1)] = 1
+    channel: Annotated[int, Meta(ge=1, le=2**63 - 1)]
+    # Not their adventurers, so that one who dies is followed by another in the same group.
+    players: Annotated[tuple[Id, ...], Meta(max_length=limits.PARTY)]
+
+    def rivalry(self, other: Self) -> str:
+        clash = self.channel == other.channel or not set(self.players).isdisjoint(other.players)
+        return tr("The party has split again since; rejoin it first.") if clash else ""
 
 
 class Reminder(Record, frozen=True, kw_only=True):

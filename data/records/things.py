@@ -28,6 +28,7 @@ class Loot(Record, frozen=True, kw_only=True):
     items: Items = ()
     # Who took what is kept in the journal alone, where erasure can reach the name.
     rolls: Annotated[tuple[Line, ...], Meta(max_length=limits.DICE)] = ()
+    group: Id = 0  # that found it, in a split party
 
 
 class ItemSecret(Record, frozen=True, kw_only=True):
@@ -62,6 +63,7 @@ class Follower(Record, frozen=True, kw_only=True):
     owed: Number = 0
     eats: bool = True
     hired_at: Minute = 0  # on the campaign's clock
+    group: Id = 0  # that they are with, in a split party
 
     @property
     def name(self) -> str:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from data.records.base import id_from, new_id
 from data.records.dungeons import Delve, KeptDungeon, KeptKey, KeptPlan
-from data.repositories import old_dungeons
+from data.repositories import groups, old_dungeons
 from data.store.ledger import Ledger
 from rules.dungeon import clearance, editing
 from rules.dungeon import delve as delving
@@ -57,7 +57,7 @@ def opened(ledger: Ledger, id: int) -> Opened | None:
         kept = old_dungeons.cover(kept)
     if drawn.cleared is None:
         drawn = old_dungeons.plan(drawn, kept, keys_of(ledger, id))
-    delve = ledger.get(Delve, id) or Delve(id=id, dungeon=id)
+    delve = delve_of(ledger, id, groups.id_here(ledger))
     if not {room.number for room in drawn.plan.rooms}.issuperset(delve.progress.seen):
         # An edited export may have lost a room.
         delve = replace(delve, progress=editing.carried_over(delve.progress, *[drawn.plan] * 2))
@@ -65,9 +65,42 @@ def opened(ledger: Ledger, id: int) -> Opened | None:
 
 
 def occupied(ledger: Ledger) -> Opened | None:
-    """The one that the party is in."""
-    inside = (opened(ledger, each.id) for each in ledger.all(Delve) if each.progress.here)
+    """The one that the party is in or, if it is split, this channel's group."""
+    ours = delves_of(ledger, groups.id_here(ledger))
+    inside = (opened(ledger, each.dungeon) for each in ours if each.progress.here)
     return next((each for each in inside if each and each.progress.here), None)
+
+
+def delves_of(ledger: Ledger, group: int) -> list[Delve]:
+    return [each for each in ledger.all(Delve) if each.group == group]
+
+
+def delve_of(ledger: Ledger, id: int, group: int) -> Delve:
+    """A group's own place and knowledge, with what all groups have done to the dungeon."""
+    common = ledger.get(Delve, id) or Delve(id=id, dungeon=id)
+    if group == groups.REST:
+        return common
+    own = Delve(id=id_from(f"{id} group {group}"), dungeon=id, group=group)
+    return _with_deeds(ledger.get(Delve, own.id) or own, common)
+
+
+def put_delve(ledger: Ledger, delve: Delve) -> Delve:
+    if delve.group == groups.REST:
+        return ledger.put(delve)
+    ledger.put(_with_deeds(delve_of(ledger, delve.dungeon, groups.REST), delve))
+    ledger.put(_with_deeds(delve, Delve(id=delve.id, dungeon=delve.dungeon)))
+    return delve
+
+
+def others_delves(ledger: Ledger, dungeon: Opened) -> list[Delve]:
+    """Those of the party's other groups, if it is split."""
+    others = {groups.REST, *(each.id for each in groups.every(ledger))} - {dungeon.delve.group}
+    return [delve_of(ledger, dungeon.id, group) for group in sorted(others)]
+
+
+def _with_deeds(delve: Delve, done: Delve) -> Delve:
+    progress = delving.with_deeds(delve.progress, done.progress)
+    return replace(delve, progress=progress, free=done.free, fights=done.fights, given=done.given)
 
 
 def key_of(ledger: Ledger, id: int, room: int) -> KeptKey:
@@ -97,7 +130,8 @@ def add(ledger: Ledger, new: Dungeon, ours: bool) -> Opened:
     for room, key in new.keys.items():
         cleared = clearance.of(clearance.in_key(key) if ours else ())
         ledger.add(replace(_keyed(kept.id, room, key), cleared=cleared))
-    return Opened(kept, plan, ledger.add(Delve(id=kept.id, dungeon=kept.id)), named)
+    ledger.add(Delve(id=kept.id, dungeon=kept.id))
+    return Opened(kept, plan, delve_of(ledger, kept.id, groups.id_here(ledger)), named)
 
 
 def rewrite(ledger: Ledger, old: Opened, new: Dungeon) -> Opened:
@@ -124,13 +158,18 @@ def rewrite(ledger: Ledger, old: Opened, new: Dungeon) -> Opened:
     ]
     delve = replace(old.delve, progress=progress, moves=old.delve.moves + 1, fights=tuple(same))
     kept = replace(_cover(old.id, new), cleared=old.kept.cleared)
-    return clear_cover(ledger, dungeon._replace(kept=kept, delve=ledger.put(delve)), ())
+    return clear_cover(ledger, dungeon._replace(kept=kept, delve=put_delve(ledger, delve)), ())
 
 
 def put_plan(ledger: Ledger, dungeon: Opened, plan: Plan, titles: Iterable[Secret] = ()) -> Opened:
     """Store a plan, and clear the names of the rooms with these titles."""
     named = clearance.extended(dungeon.named, (room.title for room in plan.rooms), titles)
     ledger.put(KeptPlan(id=dungeon.id, dungeon=dungeon.id, plan=plan, cleared=named))
+    for other in others_delves(ledger, dungeon) if plan != dungeon.plan else ():
+        # The caller carries over its own delve, and with that the deeds.
+        moved = editing.carried_over(other.progress, dungeon.plan, plan)
+        progress = delving.with_deeds(moved, other.progress)
+        put_delve(ledger, replace(other, progress=progress, moves=other.moves + 1))
     return dungeon._replace(plan=plan, named=named)
 
 

@@ -49,6 +49,7 @@ class Ledger:
     def __init__(self, batch: Batch, place: Place) -> None:
         self.batch = batch
         self.place = place
+        self.channel = place.channel  # or the thread, once `Context` says: it decides the group
         self.allowance = Allowance(batch, place.home)
         self._staged: dict[Shelf, dict[int, Stored | None]] = {}
         self._before: dict[tuple[Shelf, int], Stored | None] = {}

@@ -147,6 +147,21 @@ def take(progress: Progress, room: int) -> Progress:
     return replace(progress, taken=_with(progress.taken, room))
 
 
+def with_deeds(progress: Progress, done: Progress) -> Progress:
+    """What one group has sprung, slain or taken is so for every group."""
+    return replace(progress, sprung=done.sprung, slain=done.slain, taken=done.taken)
+
+
+def told_by(progress: Progress, theirs: Progress) -> Progress:
+    """Two groups meet where the first stands, and compare maps."""
+    return replace(
+        progress,
+        seen=tuple(dict.fromkeys((*progress.seen, *theirs.seen))),
+        passed=tuple(dict.fromkeys((*progress.passed, *theirs.passed))),
+        revealed=tuple(dict.fromkeys((*progress.revealed, *theirs.revealed))),
+    )
+
+
 def armed(key: Key, progress: Progress, room: int) -> dict[int, Trap]:
     """A room's traps that have not been sprung, by their place in its key."""
     return {at: trap for at, trap in enumerate(key.traps) if (room, at) not in progress.sprung}

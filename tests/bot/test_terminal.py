@@ -174,9 +174,9 @@ async def test_pages_of_help_do_not_crowd_out_an_open_card(path):
 @pytest.mark.parametrize(("height", "map_first"), [(24, True), (200, False)])
 async def test_on_a_short_screen_the_words_stay_beside_the_buttons(path, height, map_first):
     shown = Screen(Console(file=io.StringIO(), width=36, height=height, force_interactive=True))
-    await from_script(path, shown, ["/solo"])
+    await from_script(path, shown, ["/help", "Run the starter adventure", "Enter"])
     said = shown.console.file.getvalue()
-    assert (said.index("@ the party") < said.index("Bring 100c")) == map_first
+    assert (said.index("@ the party") < said.index("Pegs, oilskins")) == map_first
 
 
 @pytest.mark.parametrize(
@@ -199,3 +199,13 @@ def test_with_no_token_a_piped_script_is_played_on_any_console(tmp_path, saved, 
 async def test_the_start_of_a_label_presses_it_on_any_card_of_the_last_answer(path):
     shown = await play(path, "/help", "Run the starter adventure", "Enter", "West")
     assert "does not match" not in shown and "Pan house" in shown.rpartition("> West")[2]
+
+
+async def test_a_split_party_plays_in_a_thread(path):
+    players = "/as Ann", "/character new Maud", "/as Bob", "/character new Osk", "/as Referee"
+    split = "/thread cellar", "/party show", "Split the party", "Osk", "/say A draught"
+    said = await play(path, *players, *split, "/thread", "/call", "/as Ann", "/catchup")
+    assert "Osk goes on alone" in said
+    among_the_rest = said.partition("You are in no thread")[2]
+    assert "Maud" in among_the_rest and "draught" not in among_the_rest
+    assert "to roll" not in "".join(line for line in among_the_rest.split("\n") if "Osk" in line)
