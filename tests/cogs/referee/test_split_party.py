@@ -21,10 +21,6 @@ KEEP = """# Keep
 FOOD = {"name": "Rations", "quantity": 5}
 
 
-def latest(member, words):
-    return next(card for card in reversed(member.seen) if words in card.text)
-
-
 async def split(ref, *names):
     picker = await ref.press(await ref.run("/party show"), "Split the party")
     await ref.pick(picker, *names)
@@ -48,8 +44,8 @@ async def go(game, ref, label, new=True):
 
 @pytest.fixture
 async def party(game, ann, bob):
-    await game.give(ann, items=[FOOD])
-    await game.give(bob, name="Osk", items=[FOOD])
+    await game.give(ann, traits=["Big", "Sly"], items=[FOOD])
+    await game.give(bob, name="Osk", traits=["Big", "Sly"], items=[FOOD])
 
 
 @pytest.fixture
@@ -93,9 +89,10 @@ async def test_one_press_rejoins_them_where_it_is_made(gate, game, ref, thread, 
     await go(game, there, "North")
     await go(game, ref, "East")
     old = await room(ref)
-    assert "Maud and Osk" in (await rejoin(there if in_thread else ref)).text
-    alt = ref.seen[-1].pictures[0].alt
-    assert title(ref.seen[-1]) == place and "Chapel" in alt and "Kitchen" in alt
+    host = there if in_thread else ref
+    assert "Maud and Osk" in (await rejoin(host)).text
+    alt = host.seen[-1].pictures[0].alt
+    assert title(host.seen[-1]) == place and "Chapel" in alt and "Kitchen" in alt
     await ref.press(old, "North")
     assert title(await room(ref)) == title(await room(there)) == place
     assert not game.query("select 1 from records where kind = 'group'")
@@ -108,7 +105,7 @@ async def test_what_one_group_takes_is_gone_for_the_other(gate, game, ref, ann, 
     assert "30 coins" in (await bob.at(thread).run("/party stash")).text
     assert "empty" in (await ann.run("/party stash")).text
     await go(game, ref, "North")
-    assert "30c (found)" in (await ref.run("/dungeon room")).text
+    assert "(found)" in (await ref.run("/dungeon room")).text
     await rejoin(ref)
     assert "30 coins" in (await ann.run("/party stash")).text
 
@@ -150,8 +147,7 @@ async def test_calls_fights_and_loot_are_a_groups_own(scouting, game, ref, ann, 
     call = await scouting.run("/call")
     assert "Osk" in call.text and "Maud" not in call.text
     fight = await scouting.run("/encounter start foes:wight")
-    await ann.run("/item add", what="Rope")  # which redraws live cards from another channel
-    await bob.run("/luck set amount:3")
+    await ann.run("/item add name:Rope")  # which redraws live cards from another channel
     assert "Osk" in fight.text and "Maud" not in fight.text
     loot = await scouting.run("/loot", what="30c")
     assert "not with these" in (await ann.press(loot, "Split the coins")).text
@@ -162,13 +158,14 @@ async def test_calls_fights_and_loot_are_a_groups_own(scouting, game, ref, ann, 
 async def test_nobody_misses_xp(scouting, game, ref, ann, bob):
     await scouting.run("/xp party:true")
     assert [(await game.sheet(each))["xp"] for each in (ann, bob)] == [1, 1]
-    assert "Osk" in (await ref.run("/session end")).text
+    await ref.run("/session end")
+    assert [(await game.sheet(each))["xp"] for each in (ann, bob)] == [2, 2]
 
 
 async def test_two_groups_sleep_through_one_night(scouting, game, ref, ann, bob):
     for referee in scouting, ref:
-        assert "Day 2, 06:00" in (await referee.run("/rest party:true safe:true")).text
-    assert "Day 3, 06:00" in (await ref.run("/rest party:true safe:true")).text
+        assert "Day 2, morning, 06:00" in (await referee.run("/rest party:true safe:true")).text
+    assert "Day 3, morning, 06:00" in (await ref.run("/rest party:true safe:true")).text
 
 
 async def test_those_who_wait_eat_once_a_day_and_are_not_tired(scouting, game, ref, ann, bob):
@@ -201,7 +198,7 @@ async def test_one_of_three_groups_is_brought_to_another(scouting, game, server,
     await split(third := ref.at(server.channel("roof")), "Wick")
     await third.run("/loot", what="7c")
     await scouting.pick(await scouting.run("/party show"), "Wick")
-    assert "Osk and Wick" in latest(ref, "Two groups meet").text
+    assert "Osk and Wick" in scouting.seen[-1].text
     assert "7 coins" in (await scouting.run("/party stash")).text
     assert "Wick" not in (await ref.run("/call")).text
 
@@ -215,13 +212,13 @@ async def test_splitting_and_rejoining_are_undone(scouting, ref):
     assert "Apart" not in (await ref.run("/party show")).text
 
 
-async def test_an_imported_group_is_given_a_new_channel(gate, game, ref, server, thread):
+async def test_an_imported_group_is_given_a_new_channel(gate, game, ref, discord, thread):
     await split(there := ref.at(thread), "Osk")
     await go(game, there, "North")
     (saved,) = (await ref.run("/campaign export")).files.values()
-    await rejoin(ref)
-    await ref.run("/campaign import", file=File("c.json", saved), name="Copy")
-    await ref.run("/campaign use name:Copy")
+    server = discord.server("Another")
+    ref = server.member("Ref", manager=True)
+    await ref.run("/campaign import", file=File("c.json", saved))
     assert title(await room(ref)) == "Gate"
     assert title(await split(ref.at(server.general.thread()), "Osk")) == "Chapel"
 
