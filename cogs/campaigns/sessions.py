@@ -70,7 +70,7 @@ class Sessions(GroupCog, name="session", description="Begin and end an evening o
         for lent in (each for each in ctx.all(Character) if each.lent_to):
             ctx.put(replace(lent, lent_to=0))
         calls.clear_finished(ctx)
-        gains = give_xp(ctx, roster.whole_party(ctx), SESSION_XP) if roster.party(ctx) else []
+        gains = give_xp(ctx, roster.all_groups(ctx), SESSION_XP) if roster.everyone(ctx) else []
         ctx.log(title := tr("Session {number} ends", number=session.number), *gains)
         story = recap.in_short(ctx, session)
         lines = sections(story or [recap.nothing()], gains, [small(_here_and_now(ctx))])

@@ -121,6 +121,12 @@ def in_party(ctx: Context, character: Character) -> bool:
     return (theirs := member(ctx, character.owner)) is not None and theirs.id == character.id
 
 
+def is_here(ctx: Context, character: Character) -> bool:
+    """Whether they are in `party`, which this spares reading."""
+    with_these = groups.of_player(ctx.ledger, character.owner) == groups.here(ctx.ledger)
+    return with_these and in_party(ctx, character)
+
+
 def awaited(ctx: Context, call: Call, called: Sequence[Character]) -> set[int]:
     """A call does not wait for one who has left the party, until they are back."""
     members = _members(ctx.owned(Character, *(each.owner for each in called)))

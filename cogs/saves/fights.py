@@ -31,7 +31,7 @@ def here(ctx: Context) -> Encounter | None:
 
 def around(ctx: Context, who: Character) -> int:
     """The id of the encounter here that an adventurer is in, or 0."""
-    return encounter.id if (encounter := here(ctx)) and roster.in_party(ctx, who) else 0
+    return encounter.id if (encounter := here(ctx)) and roster.is_here(ctx, who) else 0
 
 
 def gathered(ctx: Context, card: Card, who: Character | None = None) -> Card:

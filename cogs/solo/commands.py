@@ -70,13 +70,9 @@ def _start(ctx: Context) -> Card:
         )
     else:
         sheet = play.rolled(ctx.dice, content.names().names)
-        who = Aside(
-            tr("You are {who}. Sheets says what your trait and gear are good for.", who=sheet.name)
-        )
+        who = Aside(tr("You are {who}. Sheets tells more.", who=sheet.name))
     kept = ctx.add(SoloGame(id=new_id(), owner=ctx.user, game=play.begin(sheet, level)))
-    advice = Aside(
-        tr("A save is one die, at or under your luck. Most fail, so find ways to need none.")
-    )
+    advice = Aside(tr("Most saves fail, so try to need none."))
     return card.draw(ctx, kept, 0, [*_opening(kept.game), who, advice])
 
 

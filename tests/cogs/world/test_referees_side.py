@@ -19,14 +19,14 @@ The step is worn.
 Тут сидять щури.
 ## 3. Library
 """
-MODULE += "\n\n".join(f"Shelf {n}: {'dust ' * 40}" for n in range(1, 15))
+MODULE += "\n\n".join(f"On shelf {n} lies {'dust ' * 38}" for n in range(1, 15))
 MODULE += "".join(f"\n## {n}. Cell\nBare." for n in range(4, 41))
 
 
 @pytest.fixture
 async def porch(game, ref, ann):
     await game.give(ann)
-    await ref.run("/dungeon import", file=key(MODULE))
+    await ref.press(await ref.run("/dungeon import", file=key(MODULE)), "Import")
     game.rolls(QUIET)
     await ref.run("/dungeon enter")
     return ref.seen[-1]
@@ -81,16 +81,16 @@ async def test_our_own_rooms_suggest_nothing(boot_room):
 
 async def test_any_paragraph_is_posted_by_a_pick(porch, ref, ann):
     await ref.pick(porch, "Rain drums")
-    assert ann.seen[-1].text == "Rain drums on the lintel."
+    assert ann.seen[-1].text == "Rain drums on the *lintel*."
     assert "Rain drums on the lintel." in (await ann.run("/journal show")).text
 
 
 async def test_a_long_room_is_paged_and_offers_only_what_is_in_view(porch, game, ref, ann):
     game.rolls(QUIET)
     await ref.pick(porch, "3. Library")
-    assert "Page 1 of 2" in porch.text and "Shelf 14" not in str(porch.payload)
-    await ref.pick(await ref.press(porch, "Next page"), "Shelf 14")
-    assert ann.seen[-1].text.startswith("Shelf 14") and "Page 2 of 2" in porch.text
+    assert "Page 1 of 2" in porch.text and "On shelf 14" not in str(porch.payload)
+    await ref.pick(await ref.press(porch, "Next page"), "On shelf 14")
+    assert ann.seen[-1].text.startswith("On shelf 14") and "Page 2 of 2" in porch.text
 
 
 async def test_suggestions_fill_forms_and_post_nothing_until_sent(porch, game, ref, ann):
