@@ -91,7 +91,7 @@ class Recovery(Cog):
 
 def give_xp(ctx: Context, party: list[Character], amount: int) -> list[str]:
     lines = words.update_all(ctx, [(e, growth.gain_xp(e.adventurer, amount)) for e in party])
-    if any("trait" in sheet.due(each.adventurer) for each in party):
+    if any("trait" in sheet.due(each.adventurer) for each in roster.everyone(ctx)):
         ctx.posts.append(sheet.party_choices(ctx))
     return lines
 

@@ -69,9 +69,7 @@ async def gate(game, party, ref):
     await ref.press(card, "Enter")
 
 
-async def test_a_move_moves_one_group_and_the_other_learns_nothing(
-    gate, game, ref, ann, bob, apart
-):  # noqa: F811
+async def test_one_group_moves_unseen(gate, game, ref, ann, bob, apart):  # noqa: F811
     assert title(await split(ref.at(apart), "Osk")) == "Gate"
     await bob.at(apart).run("/note text:I go north")
     await go(game, ref.at(apart), "North")
