@@ -7,6 +7,7 @@ from cogs.campaigns.catching_up import CatchingUp
 from cogs.campaigns.commands import Campaigns
 from cogs.campaigns.journal import Journal, Notes
 from cogs.campaigns.privacy import Privacy
+from cogs.campaigns.questions import Questions
 from cogs.campaigns.safety import Safety
 from cogs.campaigns.sessions import Sessions
 from cogs.campaigns.undo import Undo
@@ -61,6 +62,7 @@ COGS: list[type[Cog]] = [
     Solo,
     Oracle,
     Sessions,
+    Questions,
     Waiting,
     CatchingUp,
     Safety,

@@ -94,12 +94,9 @@ class Timers(commands.Cog):
         edits = [] if removed else outcome.edits
         for edit in edits:
             self.edits.offer(edit.posted.message, outcome.order, edit.card)
-        channel = self.client.get_partial_messageable(fired.caller.channel)
         for post in fired.posts:
             try:
-                sent = await self._send(
-                    fired, post.card, lambda card: channel.send(**render.quietly(card))
-                )
+                sent = await self._post(fired, post.card)
             except FAILURES as error:
                 log_failure(error)
                 break
@@ -109,6 +106,15 @@ class Timers(commands.Cog):
                     await self._edit(fired, edit, order)
         for edit in edits:
             await self._edit(fired, edit, outcome.order)
+
+    async def _post(self, fired: Fired, card: Card) -> discord.Message:
+        channel = self.client.get_partial_messageable(fired.caller.channel)
+        if not card.wakes:
+            return await self._send(fired, card, lambda each: channel.send(**render.quietly(each)))
+        sent = await self._send(fired, card, lambda each: channel.send(**render.ping(each)))
+        return await self._send(
+            fired, card, lambda each: sent.edit(content=None, **render.message(each, editing=True))
+        )
 
     async def _edit(self, fired: Fired, edit: Edit, order: int) -> None:
         channel = self.client.get_partial_messageable(edit.posted.channel)

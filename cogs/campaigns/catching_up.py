@@ -6,7 +6,7 @@ from discord.ext.commands import Cog
 
 from cogs.books.overdue import open_votes
 from cogs.campaigns import journal as pages
-from cogs.campaigns import waiting
+from cogs.campaigns import notifying, waiting
 from cogs.core import action_ids, live, places
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card
@@ -49,6 +49,7 @@ def show(ctx: Context) -> Card:
         )
     elif dungeon := dungeons.occupied(ctx.ledger):
         lines.append(f"The party is in {dungeon.name}.")
+        lines += waiting.proposals(ctx)[0]
         buttons.append(Button("Show the room", room_card.show.to(dungeon.id)))
     known = lore.readable(ctx) if not ctx.referee else lore.told_here(ctx)
     if quests := [each.name for each in lore.open_quests(known)]:
@@ -63,7 +64,9 @@ def show(ctx: Context) -> Card:
         if earlier[0].id > since:
             lines.append(small("These are the latest; press Earlier for the rest."))
     lines += [f"• {shorten(each, _WIDTH)}" for each in news] or ["Nothing is new."]
-    return Card("Catching up", lines, [buttons], private=True, view=show.to())
+    return Card(
+        "Catching up", lines, [buttons, notifying.switch(ctx)], private=True, view=show.to()
+    )
 
 
 def _latest(ctx: Context, most: int) -> list[Entry]:

@@ -110,6 +110,9 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
         language: Annotated[
             str, Option("The language of the cards that everyone sees", _languages)
         ] = "",
+        notify: Annotated[
+            bool | None, Option("A deadline's reminder notifies those who have not answered")
+        ] = None,
     ) -> Card:
         if bool(terrain) != (distance is not None):
             raise Refusal("“terrain” and “distance” go together; give both.")
@@ -117,6 +120,7 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
         house = with_terrain(house, terrain, distance) if distance is not None else house
         house = replace(house, units=units or house.units, due=deadlines.allowed(ctx, due))
         house = house if useful is None else replace(house, only_useful_traits=useful)
+        house = house if notify is None else replace(house, notify=notify)
         changed = replace(ctx.campaign, rules=house, name=name or ctx.campaign.name)
         if language:
             changed = replace(changed, language=_language_called(language))
@@ -189,4 +193,5 @@ def _house(house: HouseRules) -> list[str]:
         f"{bold('Travel')} in {house.units} a turn: {distances}",
         small("The distances are ours, not OZR's."),
         *([f"{bold('Deadlines')} {span(house.due)} for each answer"] if house.due else []),
+        *([tr("A deadline's reminder notifies those who allow it.")] if house.notify else []),
     ]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from cogs.campaigns import catching_up, undo, waiting
+from cogs.campaigns import catching_up, notifying, undo, waiting
 from cogs.core import deadlines
 from cogs.core.cards import Button, Card
 from cogs.core.context import BOT, Caller, Context
@@ -25,6 +25,7 @@ from data.store.timers import Due
 _TRIES = 3
 _AGAIN_AFTER = 60  # seconds
 _TOLD = 30  # lines of the journal on one card
+_WITH_OWN_CARD = "question", "vote"
 _NOTHING = Card("", private=True)
 
 
@@ -90,7 +91,7 @@ def _wake(due: Due, ctx: Context) -> Card:
             ctx.add(replace(timer, id=id_at(timer.due)))
             reminded.append((timer, pending))
         else:
-            players += pending.players if timer.what != "vote" else []  # a vote has its own card
+            players += [] if timer.what in _WITH_OWN_CARD else pending.players
             left += pending.settle()
     # What was just settled needs no reminder.
     reminded = [pair for pair in reminded if not players or deadlines.pending(ctx, pair[0])]
@@ -129,4 +130,9 @@ def _reminder(ctx: Context, reminded: list[tuple[Timer, Pending]]) -> Card:
     for due, together in groupby(soonest, soonest.__getitem__):
         lines += [*together, f"Due {moment(due)}"]
     buttons = [waiting.ANSWER_MINE, Button("Catch up", catching_up.show.to())]
-    return Card("Still waiting", lines, [buttons], "wary", pings=players)
+    if wakes := ctx.campaign.rules.notify and bool(players):
+        players = notifying.willing(ctx, players)
+        buttons.append(notifying.button(quiet=True))
+    return Card(
+        "Still waiting", lines, [buttons], "wary", pings=players, wakes=wakes and bool(players)
+    )

@@ -14,11 +14,14 @@ from cogs.core.commands import command
 from cogs.core.context import Context
 from cogs.core.hooks import DEBTS, Debt, aside
 from cogs.core.markup import bold, moment, small
+from cogs.dungeons import room_card
 from cogs.players import actors, roster
 from cogs.saves import rolling
 from data.records.base import new_id
 from data.records.characters import Character
+from data.repositories import dungeons
 from rules import limits
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import listed, shorten
 
@@ -37,18 +40,33 @@ def debts(ctx: Context) -> list[Debt]:
     return [debt for _, found in DEBTS for debt in found(ctx, playing)]
 
 
+def proposals(ctx: Context) -> tuple[list[str], list[Button]]:
+    """The ways that players would take from the party's room, and the card to answer on."""
+    dungeon = dungeons.occupied(ctx.ledger)
+    if not dungeon or not (lines := room_card.proposed(ctx, dungeon)):
+        return [], []
+    if undecided := room_card.undecided(ctx, dungeon):
+        lines.append(tr("Yet to say which way: {names}", names=listed(undecided)))
+    else:
+        lines.append(tr("Everyone has said which way, so the referee moves the party."))
+    return lines, [Button(tr("Show the room"), room_card.show.to(dungeon.id))]
+
+
 @action("waiting")
 def show(ctx: Context) -> Card:
     owed, votes = debts(ctx), open_votes(ctx)
-    if not owed and not votes:
+    proposed, to_the_room = proposals(ctx)
+    if not (owed or votes or proposed):
         return Card("Nobody is waiting on anybody", private=True)
     lines = [*debt_lines(owed, partial(places.may_read, ctx)), *(each.line for each in votes)]
+    lines += proposed
     mine = any(actors.plays(ctx, e.character) for e in owed) or any(e.card for e in votes)
     others = list(
         {e.character.id: e.character for e in owed if not actors.plays(ctx, e.character)}.values()
     )
     buttons = [ANSWER_MINE] if mine else []
     rows: list[Row] = [buttons + ([Button("Nudge them", nudge.to(new_id()))] if others else [])]
+    rows.append(to_the_room)
     if ctx.referee:
         rows.append(rolling.who_menu("Answer for someone", answer.to(True), others[: limits.PARTY]))
     return Card("Waiting on", lines, rows, private=True, view=show.to())

@@ -85,6 +85,7 @@ class Card:
     fresh: bool = False
     files: Sequence[File] = ()
     pings: Sequence[int] = ()
+    wakes: bool = False  # a deadline's card, which otherwise mentions its `pings` in silence
     view: str = ""
     """An action that draws this card again and changes nothing. With one, long cards are paged."""
     live: bool = False

@@ -86,7 +86,7 @@ def start(ctx: Context, what: Timed, about: int, minutes: int, owner: int = EVER
             blind=caller.blind,
         )
     )
-    if what == "call":  # the others may be set by a player, who cannot mend it
+    if what in ("call", "question"):  # the others may be set by a player, who cannot mend it
         warn(ctx)
 
 

@@ -40,16 +40,7 @@ def draw(ctx: Context, dungeon: Opened, *news: str) -> Card:
     buttons.append(Button(tr("Referee"), side.here.to(dungeon.id), icon="referee"))
     names = delve.names(plan, progress)
     back = [Choice(names[room], str(at)) for at, room in _ways_back(dungeon).items()]
-    wishes = (
-        trn(
-            "{who} would go: {way}",
-            "{who} would go: {way}",
-            len(who),
-            who=bold(listed(who)),
-            way=way,
-        )
-        for way, who in _wishes(ctx, dungeon).items()
-    )
+    wishes = proposed(ctx, dungeon)
     lines = [*_description(ctx, dungeon), *map(bold, news), *wishes, light.line(ctx)]
     return Card(
         names[progress.here],
@@ -233,6 +224,25 @@ def _propose(ctx: Context, dungeon: Opened, label: str) -> Card:
     ctx.put(Proposals(id=dungeon.delve.id, dungeon=dungeon.id, step=step, ways=ways))
     ctx.log()
     return draw(ctx, dungeon)
+
+
+def proposed(ctx: Context, dungeon: Opened) -> list[str]:
+    """Who would take which exit from here."""
+    return [
+        trn(
+            "{who} would go: {way}",
+            "{who} would go: {way}",
+            len(who),
+            who=bold(listed(who)),
+            way=way,
+        )
+        for way, who in _wishes(ctx, dungeon).items()
+    ]
+
+
+def undecided(ctx: Context, dungeon: Opened) -> list[str]:
+    decided = {name for who in _wishes(ctx, dungeon).values() for name in who}
+    return [each.name for each in roster.shown_party(ctx) if each.name not in decided]
 
 
 def _wishes(ctx: Context, dungeon: Opened) -> dict[str, list[str]]:

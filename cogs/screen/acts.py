@@ -144,12 +144,19 @@ def _table() -> list[Act]:
         Ask("as", tr("Speaker"), tr("Anyone's name. With none, you narrate")),
         Ask("to", tr("Whisper to")),
     ]
+    ask = [
+        Ask("question", tr("Question")),
+        Ask("choices", tr("Choices")),
+        Ask("character", tr("Who"), tr("Everyone, unless you name some: Maud, Wick")),
+        Ask("due", tr("Deadline")),
+    ]
     note = [
         Ask("text", tr("Note")),
         Ask("secret", tr("Secret"), tr("Then you are reminded as each session starts"), "no"),
     ]
     return [
         Act("say", tr("Say"), "say", None, say),
+        Act("ask", tr("Ask the party"), "ask", None, ask),
         Act("note", tr("Note"), "note", None, note),
         Act("waiting", tr("What is owed"), "waiting", "waiting"),
         Act("undo", tr("Undo"), "undo"),

@@ -61,6 +61,7 @@ class Player(Record, frozen=True, kw_only=True):
 
     name: Name
     last: Played = "adventurer"
+    quiet: bool = False  # reminders never notify them
     # Other people's entries may call them so, and erasure must know what to look for.
     former: Annotated[tuple[Name, ...], Meta(max_length=limits.FORMER_NAMES)] = ()
     # For each die that they have thrown openly, how often each face came up.

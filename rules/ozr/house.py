@@ -32,6 +32,7 @@ class HouseRules(Struct, frozen=True):
     units: Literal["miles", "km"] = "miles"
     terrains: Annotated[tuple[Terrain, ...], Meta(max_length=limits.TERRAINS)] = TERRAINS
     due: Allowed = 0  # for whatever is given no deadline of its own
+    notify: bool = False  # a deadline's reminder notifies those who owe
 
     def fault(self) -> str:
         names = {fold(terrain.name) for terrain in self.terrains}

@@ -21,3 +21,21 @@ async def fight(server):
     await server.cat.press(card, "Save")
     yield "fight", server.ann.latest("Referee")
     yield "fight-panel", server.ref.latest("Referee's panel")
+
+
+async def ask(server):
+    await party(server)
+    await server.ref.run("/ask", question="Which way?", choices="The ford; The bridge", due="1d")
+    await server.ann.press(server.ann.latest("Which way?"), "The ford")
+    yield "ask", server.ann.latest("Which way?")
+
+
+async def clocks(server):
+    await server.ref.run("/clock", name="The ritual", secret=True, days=3, then="The moon opens")
+    await server.ref.press(server.ref.latest("The ritual"), "Tick")
+    yield "clock-panel", server.ref.latest("The ritual")
+    await server.ref.run("/clock", name="The flood", size=8)
+    await server.ref.press(server.ref.latest("The flood"), "Tick")
+    yield "clock", server.ann.latest("The flood")
+    await server.ref.run("/clock")
+    yield "clocks", server.ref.latest("New clock")
