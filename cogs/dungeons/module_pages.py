@@ -12,7 +12,8 @@ from data.formats.documents import reading
 from data.records.base import new_id
 from data.records.documents import KeptDocument, Source
 from data.repositories import documents
-from rules.dungeon.key import quotations
+from rules.dungeon.key import Scene
+from rules.dungeon.passages import Passage, pages, passages
 from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import Secret
@@ -29,35 +30,54 @@ def buttons(ctx: Context, id: int) -> list[Button]:
 
 
 def turning(
-    places: Sequence[int], page: int, to: Callable[[int], str]
+    places: Sequence[int], page: int, to: Callable[[int], str], most: int = MENU
 ) -> tuple[Sequence[int], list[Button]]:
     """A menu's worth of a long list, and buttons to the menus before and after it."""
-    last = max(len(places) - 1, 0) // MENU
+    last = max(len(places) - 1, 0) // most
     page = min(max(page, 0), last)
     turns = [Button(tr("Earlier choices"), to(page - 1))] if page else []
     turns += [Button(tr("More choices"), to(page + 1))] if page < last else []
-    return places[page * MENU : (page + 1) * MENU], turns
+    return places[page * most : (page + 1) * most], turns
 
 
 @action("module-page", referee=True)
-def _read(ctx: Context, id: int, at: int, nonce: int) -> Card:
-    document, name = ctx.get(KeptDocument, id), moves.opened(ctx, id).kept.name
-    if not document or not 0 <= at < len(document.pages):
-        raise gone()
-    page, every = documents.page(ctx.ledger, document, at), range(len(document.pages))
-    if nonce:
-        reading_aloud.post(ctx, quotations(page.notes), nonce)
+def _read(ctx: Context, id: int, at: int, leaf: int) -> Card:
+    """A long page has several leaves."""
+    document, page, leaves = _opened_at(ctx, id, at)
+    every, leaf = range(len(document.pages)), min(max(leaf, 0), len(leaves) - 1)
     near, turns = turning(every, at // MENU, lambda to: _read.to(id, to * MENU, 0))
     choices: list[Choice[Secret]] = [Choice(document.pages[e] or "…", str(e)) for e in near]
-    onward = [Button(tr("Read on"), _read.to(id, at + 1, 0), "main")] if at + 1 in every else []
+    buttons = [Button(tr("Previous page"), _read.to(id, at, leaf - 1))] if leaf else []
+    if leaves[leaf + 1 :] or at + 1 in every:
+        onward = (at, leaf + 1) if leaves[leaf + 1 :] else (at + 1, 0)
+        buttons.append(Button(tr("Read on"), _read.to(id, *onward), "main"))
     rows: list[Row[Secret]] = [
-        reading_aloud.menu(ctx, quotations(page.notes), _read.to(id, at, new_id())),
+        reading_aloud.menu(ctx, _to_read(leaves[leaf]), _aloud.to(id, at, leaf, new_id())),
         Menu(tr("Turn to…"), _turn_to.to(id), choices if every[1:] else []),
         turns,
-        [*onward, Button(tr("Dungeon"), action_ids.dungeon.to(id))],
+        [*buttons, Button(tr("Dungeon"), action_ids.dungeon.to(id))],
     ]
-    lines = words.prose(page.notes)
-    return referee_card(page.name, lines, rows, view=_read.to(id, at, 0), above=name)
+    lines, name = words.set_out(leaves[leaf]), moves.opened(ctx, id).kept.name
+    return referee_card(page.name, lines, rows, view=_read.to(id, at, leaf), above=name)
+
+
+@action("module-aloud", referee=True)
+def _aloud(ctx: Context, id: int, at: int, leaf: int, nonce: int) -> Card:
+    *_, leaves = _opened_at(ctx, id, at)
+    reading_aloud.post(ctx, _to_read([each for some in leaves for each in some]), nonce)
+    return _read(ctx, id, at, leaf)
+
+
+def _opened_at(ctx: Context, id: int, at: int) -> tuple[KeptDocument, Scene, list[list[Passage]]]:
+    document = ctx.get(KeptDocument, id)
+    if not document or not 0 <= at < len(document.pages):
+        raise gone()
+    page = documents.page(ctx.ledger, document, at)
+    return document, page, pages(passages(page.notes))
+
+
+def _to_read(some: Sequence[Passage]) -> list[Secret]:
+    return [each.text for each in some if each.kind != "heading"]
 
 
 @action("module-turn", referee=True)

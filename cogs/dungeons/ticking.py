@@ -1,6 +1,8 @@
 """“Which are rooms?”: a document waits, with our guess ticked, until the referee has answered."""
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import PurePath
 
 from msgspec.structs import replace
@@ -23,11 +25,14 @@ from rules.secrecy import Secret, public
 from rules.text import clean, shorten
 
 _NAMED = 6  # on the card, of each kind
+_NONE = "none"  # in place of a group
 _ALL = -1  # in place of a group: every title, in the document's order
 
 
 def take_file(ctx: Context, file: Upload) -> Card:
-    untitled = public(shorten(clean(PurePath(file.name).stem.replace("_", " ")), limits.NAME))
+    untitled = public(
+        shorten(clean(re.sub(r"_|(?<=\w)-(?=[^\W\d])", " ", PurePath(file.name).stem)), limits.NAME)
+    )
     read = ctx.read_file(read_upload, file, limits.DOCUMENT_FILE, file.name, untitled)
     if isinstance(read, Keyed):
         return importing.take_key(ctx, read.read, read.packed, untitled)
@@ -42,20 +47,23 @@ def take_file(ctx: Context, file: Upload) -> Card:
 
 @action("document-groups", referee=True)
 def _question(ctx: Context, id: int, step: int, page: int) -> Card:
-    """A pick unticks a group that is ticked, in whole or in part, and ticks any other."""
+    """A pick unticks a group that is wholly ticked, and ticks any other."""
     offer, ticks = _waiting(ctx, id)
-    ticked = set(ticks.ticked)
-    for at, group in enumerate(offer.groups):
-        if str(at) in ctx.picked:
-            members = set(group.members)
-            ticked = ticked - members if members.intersection(ticks.ticked) else ticked | members
+    was = set(ticks.ticked)
+    if _NONE in ctx.picked:
+        was = {at for at in was if offer.options[at].kind != "room"}
+    picked = [set(each.members) for at, each in enumerate(offer.groups) if str(at) in ctx.picked]
+    ticked = was.difference(*picked).union(*(each for each in picked if not each <= was))
     ticks = _tick(ctx, ticks, step, ticked)
     ticked = set(ticks.ticked)
-    groups, turns = turning(_in_order(offer), page, lambda to: _question.to(id, 0, to))
+    groups, turns = turning(_in_order(offer), page, lambda to: _question.to(id, 0, to), MENU - 1)
     choices = [
         Choice(_group_label(offer.groups[at], ticked), str(at), _ends(offer, offer.groups[at]))
         for at in groups
     ]
+    if _labels(offer, ticks, "room"):
+        about = tr("Pick the right groups along with this")
+        choices.insert(0, Choice(tr("Untick every room"), _NONE, about))
     buttons = _import_buttons(ctx, id, offer)
     notes = list[Secret](offer.notes)
     if finding.namesake(ctx, offer.name):
@@ -176,6 +184,12 @@ def _summary(offer: Offer, ticks: Ticks) -> list[Secret]:
     rooms, tables, npcs = (_labels(offer, ticks, kind) for kind in ("room", "table", "npc"))
     lines: list[Secret] = [bold(trn("{n} room is ticked", "{n} rooms are ticked", len(rooms)))]
     lines.append(_some(rooms) or tr("It will have one empty room, and you can add others."))
+    if missing := _missing([offer.options[at].ref for at in ticks.ticked]):
+        said = tr(
+            "No room is numbered {numbers}. Its text may be in the room before it.",
+            numbers=_some(missing),
+        )
+        lines.append(said)
     if tables:
         said = trn("{n} table: {names}", "{n} tables: {names}", len(tables), names=_some(tables))
         lines.append(small(said))
@@ -183,6 +197,24 @@ def _summary(offer: Offer, ticks: Ticks) -> list[Secret]:
         said = trn("{n} monster: {names}", "{n} monsters: {names}", len(npcs), names=_some(npcs))
         lines.append(small(said))
     return lines
+
+
+def _missing(refs: Sequence[str]) -> list[str]:
+    """The few numbers that a run of rooms skips."""
+    split = [found for ref in refs if (found := re.fullmatch(r"(.*?)([0-9]{1,4})[a-z]?", ref))]
+    had = {(each[1], int(each[2])) for each in split}
+    steps = [
+        (b[1], int(a[2]) if a and a[1] == b[1] else 0, int(b[2]))
+        for a, b in pairwise([None, *split])
+        if b
+    ]
+    return [
+        f"{series}{number}"
+        for series, last, following in steps
+        if following - last <= 4
+        for number in range(last + 1, following)
+        if (series, number) not in had
+    ]
 
 
 def _some(labels: Sequence[Secret]) -> Secret:
@@ -198,7 +230,10 @@ def _ends(offer: Offer, group: OptionGroup) -> Secret:
 def _group_label(group: OptionGroup, ticked: set[int]) -> Secret:
     n = len(ticked.intersection(group.members))
     part = 0 < n < len(group.members)
-    return _boxed(bool(n), tr("{n} of {group}", n=n, group=group.label) if part else group.label)
+    return _boxed(
+        n == len(group.members),
+        tr("{n} of {group}", n=n, group=group.label) if part else group.label,
+    )
 
 
 def _boxed(ticked: bool, label: Secret) -> Secret:

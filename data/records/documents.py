@@ -69,6 +69,7 @@ class Option(Struct, frozen=True, array_like=True):
     kind: Literal["room", "table", "npc"]
     label: _Label
     start: _Label  # its first words
+    ref: Annotated[str, Meta(max_length=limits.NAME)] = ""  # a room's number
 
 
 class OptionGroup(Struct, frozen=True, array_like=True):

@@ -20,11 +20,11 @@ document-groups document-import document-look document-singly dungeon dungeon-af
 dungeon-enter dungeon-form dungeon-free dungeon-name dungeon-namesake dungeon-own-map dungeon-room
 dungeon-scene dungeon-scenes dungeon-stock dungeon-trust dungeons encounter-move explore
 export-prepared follower-traits handouts handouts-remove harm-dismiss import-answer import-replace
-journey-end location location-form location-map locations lore-reveal module-handout module-look
-module-map module-page module-picture module-turn npc-form npc-named npc-portrait-remove npcs
-own-map-remove own-map-room page-arrive page-finish page-journey page-roll page-tell page-treasure
-panel panel-add panel-add-ask panel-end panel-fate panel-harm panel-injure panel-named panel-roll
-panel-rout panel-table places-forget places-pick places-post places-tell question-close
+journey-end location location-form location-map locations lore-reveal module-aloud module-handout
+module-look module-map module-page module-picture module-turn npc-form npc-named npc-portrait-remove
+npcs own-map-remove own-map-room page-arrive page-finish page-journey page-roll page-tell
+page-treasure panel panel-add panel-add-ask panel-end panel-fate panel-harm panel-injure panel-named
+panel-roll panel-rout panel-table places-forget places-pick places-post places-tell question-close
 question-referee rejoin rejoin-one reminder-drop rest-counts roll-look room-add room-bring
 room-check room-edit room-exits room-fight room-fight-end room-foes room-form room-goto room-hazard
 room-join room-key room-lead room-loot room-more room-name room-number room-page room-picture

@@ -79,6 +79,7 @@ def test_numbers_may_start_again_on_each_level_and_each_level_is_a_group():
     text = f"## Level 1\n{rooms}\n## Level 2\n{rooms}"
     assert [e.ref for e in taken(text).dungeon.plan.rooms] == ["1", "2", "3", "2-1", "2-2", "2-3"]
     assert len(titles(taken(text, group="3 numbered headings under Level 2"))) == 3
+    assert len(titles(taken(text, group="6 numbered headings"))) == 6
 
 
 def test_numbered_advice_is_not_taken_for_rooms_unless_the_referee_says_so():
@@ -204,6 +205,40 @@ def test_a_zip_is_read_in_order_with_a_heading_for_each_file():
     assert [each.label for each in found.figures] == ["map.png", "art.png"]
     assert "notes.pdf is left out. That PDF is damaged" in found.offer.notes[0]
     assert "a.tex" in found.offer.notes[1]
+
+
+def test_a_file_in_a_zip_keeps_its_name_unless_it_starts_with_its_own():
+    files = {f"Room_0{n}.md": f"{DARK}\n\n### More\n{DARK}" for n in (1, 2)}
+    files["Room_03.md"] = (
+        "---\ntype: room\n---\n###### Room 03\n> [!box|wide]\n> Cold.\n>^a\n### Up"
+    )
+    read = taken(zipped(files), "pit.zip")
+    assert titles(read) == ["Room 1", "Room 2", "Room 3"]
+    assert read.dungeon.keys[3] == Key("Cold.", "## Up")
+
+
+def test_a_pdfs_bare_numbers_start_rooms_and_its_small_print_makes_no_headings():
+    lines = [f"{n} {name}. {DARK}" for n, name in enumerate(NAMES * 3, 1)]
+    key = [(20, 700 - 12 * at, 10, text) for at, text in enumerate(lines)]
+    labels = [(99 * n, 300 - 40 * n, 10, str(n)) for n in (3, 1, 2)]
+    read = taken(pdf(key + labels, [(20, 700 - 8 * at, 6, DARK) for at in range(40)]), "a.pdf")
+    assert titles(read) == [f"{n}. {name}" for n, name in enumerate(NAMES * 3, 1)]
+    assert paragraphs(read.dungeon.keys[9].notes)[:2] == [DARK, "(3 · 1 · 2)"]
+
+
+def test_a_pdfs_table_is_offered():
+    lines = "Noises (d4)", "1-2 Dripping", "3 A bell", "4 Your own name"
+    file = pdf([(50, 700 - 12 * at, 10, text) for at, text in enumerate(lines)])
+    (draft,) = taken(file, "a.pdf", "1 random table").appendix.tables
+    assert (draft.table.name, draft.table.dice) == ("Noises", "d4")
+    assert [row.entry for row in draft.table.rows] == ["Dripping", "A bell", "Your own name"]
+
+
+def test_a_heading_that_recurs_stays_in_its_room():
+    read = taken(each_room("## {n}. {name}\n{text}\n## Treasure\nA ring."))
+    assert [key.notes for key in read.dungeon.keys.values()] == [
+        f"{DARK} ¶ ## Treasure ¶ A ring."
+    ] * 3
 
 
 def test_a_picture_that_is_written_into_the_text_is_found_again():

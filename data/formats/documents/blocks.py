@@ -17,6 +17,9 @@ Kind: TypeAlias = Literal["heading", "paragraph", "item", "quote", "row"]
 _MARKS = {"plain": "", "bold": BOLD, "italic": ITALIC}
 _BULLET = re.compile(r"(?:[-*+–] |[•‣◦▪■●○◆♦►▸➢✦·\uf0b7\uf0a7] ?)(?=\S)")
 _COUNTED = re.compile(r"(?:[A-Z]?\d{1,3}(?:[-–]\d{1,3})?[a-z]?[.):]|\(\d{1,3}\)) ")
+_BARE = re.compile(r"\d{1,3}(?:[-–]\d{1,3})?[a-z]? (?=(.))")
+_DIE = re.compile(r"\b\d?[dD]\d{1,3}\b")
+_ROLL = re.compile(r"(\d{1,3}(?:[-–]\d{1,3})?)[.):]? (.+)")
 _LABEL = re.compile(r"[^\W\d_]+(?: \w+)?: ")
 _SENTENCE_END = re.compile(r"[.!?:…。！？][\"”’')»]?$")
 _NARROWEST, _WIDEST = 40, 130  # letters in the longest line of text that was wrapped by hand
@@ -95,9 +98,15 @@ def ends_a_sentence(text: str) -> bool:
     return bool(_SENTENCE_END.search(unmarked(text[-6:])))
 
 
-def starts_an_item(text: str) -> bool:
+def starts_an_item(text: str, above: Sequence[str]) -> bool:
+    """After these lines of a paragraph. “5 Kitchen” does, but not in the middle of a sentence."""
     plain = unmarked(text[:20])
-    return bool(_BULLET.match(plain) or _COUNTED.match(plain))
+    if _BULLET.match(plain) or _COUNTED.match(plain):
+        return True
+    if not (bare := _BARE.match(plain)) or bare[1].islower():
+        return False
+    is_caption = len(above[-1]) < _NARROWEST and _DIE.search(above[-1])
+    return bool(is_caption or ends_a_sentence(above[-1]) or _BARE.match(unmarked(above[0][:20])))
 
 
 def unwrapped(lines: Sequence[str]) -> Iterator[str]:
@@ -111,7 +120,7 @@ def unwrapped(lines: Sequence[str]) -> Iterator[str]:
         )
         fresh = _LABEL.match(plain) or (line[0] == BOLD and ends_a_sentence(last))
         runs_on = not ends_a_sentence(last) and (plain[:1].islower() or last.endswith(","))
-        if run and (starts_an_item(line) or not (runs_on or (full and not fresh))):
+        if run and (starts_an_item(line, run) or not (runs_on or (full and not fresh))):
             yield together(run)
             run = []
         run.append(line)
@@ -120,7 +129,7 @@ def unwrapped(lines: Sequence[str]) -> Iterator[str]:
 
 def as_markdown(blocks: Sequence[Block]) -> str:
     """For the readers of tables and monsters."""
-    lines = []
+    lines, blocks = [], list(_tabled(blocks))
     for above, block in zip([None, *blocks], blocks, strict=False):
         if block.kind == "row":
             lines += [""] * block.level
@@ -133,3 +142,24 @@ def as_markdown(blocks: Sequence[Block]) -> str:
             start = f"{'#' * min(block.level, 6)} " if block.kind == "heading" else ""
             lines += ["", start + outline.starred(block.text)]
     return "\n".join(lines)
+
+
+def _tabled(blocks: Sequence[Block]) -> Iterator[Block]:
+    """A PDF's table is only a short line that names its die, and numbered lines below it."""
+    at = 0
+    while at < len(blocks):
+        caption, at = blocks[at], at + 1
+        is_short = caption.kind in ("heading", "paragraph") and len(caption.text) < _NARROWEST * 2
+        die = _DIE.search(caption.plain) if is_short and not _ROLL.match(caption.plain) else None
+        rolls: list[re.Match[str]] = []
+        while die and (end := at + len(rolls)) < len(blocks) and blocks[end].kind == "paragraph":
+            if not (roll := _ROLL.match(blocks[end].plain)):
+                break
+            rolls.append(roll)
+        if not (die and rolls[1:]):
+            yield caption
+            continue
+        at += len(rolls)
+        yield heading(caption.text, caption.level or 6)
+        yield row([die[0], caption.plain.replace(die[0], "").strip(" ():")], True)
+        yield from (row(each.groups(), False) for each in rolls)

@@ -10,10 +10,11 @@ from rules.text import clean_lines
 
 _FRONT_MATTER = re.compile(r"\A\s*--- *\n((?:[\w-]+:.*\n)(?:.*\n){0,100}?)--- *$", re.MULTILINE)
 _TITLE = re.compile(r"(?m)^title: *[\"']?(.*?)[\"']?$")
+_SETTING_IN_WORDS = re.compile(r"(?m)^(?:\S+ +){6}.*")  # such as a summary, and not a layout
 _SETTINGS = re.compile(r"(?m)^(?:```(?:css|metadata|leaflet)\n[^`]*+```|<style>[^<]*+</style>)")
 _TAG = re.compile(r"<(?!/?(?:" + "|".join(sorted(web.TAGS)) + r")(?:\s[^<>]*+)?/?>|https?:)")
-_CALLOUT = re.compile(r"(?: *> *)++\[!([\w -]*+)\][+-]? *(.*)")
-_LAYOUT = re.compile(r"\\(?:page|column)(?:break)?\b.*|:+|\{:.*\}|\{%.*%\}|\^[\w-]+")
+_CALLOUT = re.compile(r"(?: *> *)++\[!([\w -]*+)(?:\|[^\[\]]*+)?\][+-]? *(.*)")
+_LAYOUT = re.compile(r"\\(?:page|column)(?:break)?(?:Num)?\b.*|:+|\{:.*\}|\{%.*%\}|[> ]*\^[\w-]+")
 _STYLES = r"(?:[^\s{}\"]|\"[^\"{}]*+\")*+"
 _SPAN = re.compile(rf"\{{\{{{_STYLES} ?([^{{}}]*+)\}}\}}")
 _OPENS = re.compile(rf"\{{\{{({_STYLES})")
@@ -24,7 +25,8 @@ def read(text: str) -> Document:
     text, title = clean_lines(text), ""
     if front := _FRONT_MATTER.match(text):
         title = found[1] if (found := _TITLE.search(front[1])) else ""
-        text = f"{_TITLE.sub('', front[1])}\n{text[front.end() :]}"
+        prose = _SETTING_IN_WORDS.findall(_TITLE.sub("", front[1]))
+        text = "\n\n".join([*prose, text[front.end() :]])
     text = _SETTINGS.sub("", text).replace("{{ title }}", title)
     text = outline.unlinked(outline.without_pictures(text))
     # A comment is the author's too. So is “<name>”, which a browser would take for a tag.
@@ -44,7 +46,7 @@ def _without_callouts(lines: Iterable[str]) -> Iterator[str]:
             yield "" if aside else ">"
         else:
             aside &= line.lstrip().startswith(">")
-            yield line.lstrip().removeprefix(">").removeprefix(" ") if aside else line
+            yield line.lstrip("> ") if aside else line
 
 
 def _unbrewed(lines: Iterable[str]) -> Iterator[str]:

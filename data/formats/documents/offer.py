@@ -1,5 +1,6 @@
 """What a referee is asked about a document, and the dungeon that their answer makes."""
 
+import re
 import zlib
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
@@ -42,13 +43,12 @@ def make(content: bytes, file_name: str, untitled: str, notes: list[str]) -> Off
     name = _name(document, found.guess) or untitled or tr("Dungeon")
     tables, monsters = _extras(document.blocks, name)
     place = {title.at: at for at, title in enumerate(found.titles)}
-    options = [Option("room", e.label, _start(e, document.blocks)) for e in found.titles]
+    options = [Option("room", e.label, _start(e, document.blocks), e.ref) for e in found.titles]
     groups = [
         OptionGroup(shorten(_called(each), limits.NAME), tuple(place[e.at] for e in each.titles))
         for each in found.groups
     ]
     ticked = [place[each.at] for each in found.guess]
-    # A room with a stat line under its heading is no monster.
     called = {fold(text) for e in found.guess for text in (e.name, document.blocks[e.at].plain)}
     for label, more in _extra_options(tables, monsters):
         places = range(len(options), len(options) + len(more))
@@ -56,7 +56,7 @@ def make(content: bytes, file_name: str, untitled: str, notes: list[str]) -> Off
         ticked += [
             at
             for at, e in zip(places, more, strict=True)
-            if e.kind == "table" or fold(raw(e.label)) not in called
+            if e.kind == "table" or _is_a_monster(raw(e.label), called)
         ]
         options += more
     remarks = tuple(shorten(each, limits.LINE) for each in [*notes, *document.notes][:5])
@@ -87,6 +87,12 @@ def answered(packed: bytes, name: str, ticked: Collection[int]) -> Read:
         more.tables = [each for at, each in enumerate(tables, len(every)) if at in chosen]
         more.npcs = [e for at, e in enumerate(monsters, len(every) + len(tables)) if at in chosen]
     return Read(dungeon, more, [], pages=pages)
+
+
+def _is_a_monster(name: str, rooms: Collection[str]) -> bool:
+    """A room, a list of wanderers or a trap may have a stat line under its heading too."""
+    odd = re.search(r"(?i)^\d|:|\b(?:stats|traps?)\b", name) or name.count(" ") > 4
+    return not (odd or fold(name) in rooms or titles.is_other(name))
 
 
 def _name(document: Document, guess: Sequence[Title]) -> str:

@@ -8,10 +8,10 @@ import ctypes
 import io
 import math
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
@@ -28,11 +28,13 @@ from rules.refusal import Refusal
 _HEAVY = re.compile(r"(?i)bold|black|heavy|demi|-bd|bx\d")
 _SLANTED = re.compile(r"(?i)ital|obli|-it\b|ti\d")
 _GARBLED = re.compile("[\x00-\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+_WORDLESS = re.compile(r"(?!.*[^\W\d]{2}).{1,12}")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _HYPHENS = "\x02\ufffe\xad"  # that only break a word at the end of a line
 _PIXELS = 2_400  # along a page's longer side
 _TO_DRAW = 150 * 2**20  # bytes of memory
 _LARGER = 1.14  # times the body's size, for a heading
+_PROSE = 600  # letters of one size on a page, which are too many for its headings
 _MARGIN = 0.08  # of a page's height, where its running title and number are
 _LONGEST_HEADING = 120
 
@@ -85,7 +87,10 @@ def read(raw: bytes) -> Document:
     # A map has few words.
     order = sorted(range(len(pages)), key=lambda at: len(texts[at]) // 500)
     figures = [Figure(tr("Page {n}", n=at + 1), page=at + 1) for at in order]
-    return Document(list(_blocks([line for page in pages for line in page])), "", figures, notes)
+    if any("\ufffd" in text for text in texts):
+        notes.append(tr("Its fonts do not say what some letters are. Those are shown as \ufffd."))
+    found = _labels_together(_blocks([line for page in pages for line in page]))
+    return Document(list(found), "", figures, notes)
 
 
 def page_picture(raw: bytes, number: int) -> bytes:
@@ -168,6 +173,7 @@ def _style(handle: Any, at: int) -> _Style:
 
 def _blocks(lines: Sequence[_Line]) -> Iterator[Block]:
     sizes: Counter[float] = Counter()
+    by_page: dict[int, Counter[float]] = defaultdict(Counter)
     for line in lines:
         own: Counter[float] = Counter()
         for style, text in line.runs:
@@ -175,14 +181,22 @@ def _blocks(lines: Sequence[_Line]) -> Iterator[Block]:
         line.size = max(own, key=lambda size: (own[size], size))
         line.text = blocks.styled([(style.mark, _legible(text)) for style, text in line.runs])
         sizes.update(own)
+        by_page[line.page].update(own)
     body = sizes.most_common(1)[0][0]
     lines = [line for line in _without_running_titles(lines, body) if line.text]
     steps = Counter(round(a.y - b.y) for a, b in pairwise(lines) if a.size == b.size == body)
     leading = next((step for step, _ in steps.most_common() if step >= body * 0.8), body * 1.2)
     runs = list(_paragraphs(lines, min(leading / body, 1.7)))
     texts = [re.sub(f"\xad[{BOLD}{ITALIC}]* ?", _rejoin, _text(run)) for run in runs]
+    # A licence in small print may have more letters than the module.
+    bodies = {
+        page: max([body, *(size for size, n in own.items() if n > max(_PROSE, own.total() / 3))])
+        for page, own in by_page.items()
+    }
     titled = [
-        run[0].size >= body * _LARGER and len(text) <= _LONGEST_HEADING and text[-1:] != ","
+        run[0].size >= bodies[run[0].page] * _LARGER
+        and len(text) <= _LONGEST_HEADING
+        and text[-1:] != ","
         for run, text in zip(runs, texts, strict=True)
     ]
     ranks = sorted({run[0].size for run, title in zip(runs, titled, strict=True) if title})[::-1]
@@ -190,6 +204,14 @@ def _blocks(lines: Sequence[_Line]) -> Iterator[Block]:
         yield (
             blocks.heading(text, ranks.index(run[0].size) + 1) if title else blocks.paragraph(text)
         )
+
+
+def _labels_together(found: Iterable[Block]) -> Iterator[Block]:
+    """The numbers on a map are one paragraph, and not a title each."""
+    for wordless, same in groupby(found, lambda each: bool(_WORDLESS.fullmatch(each.plain))):
+        run = list(same)
+        labels = " · ".join(each.plain for each in run)
+        yield from [Block("paragraph", f"({labels})")] if wordless and run[2:] else run
 
 
 def _legible(text: str) -> str:
@@ -244,7 +266,7 @@ def _parted(run: Sequence[_Line], line: _Line, leading: float) -> bool:
         return False
     if line.page != last.page or not 0 < step < line.size * leading * 1.25:
         return True
-    if blocks.starts_an_item(line.text):
+    if blocks.starts_an_item(line.text, [run[0].text, last.text]):
         return True
     if (_is_bold(last) and len(run) < 3) != _is_bold(line) and (_is_bold(last) or ended):
         return True

@@ -19,7 +19,7 @@ from data.records.documents import Figure
 from rules import limits
 from rules.language import tr
 from rules.refusal import Refusal
-from rules.text import clean, listed, shorten
+from rules.text import clean, fold, listed, shorten
 
 _PAGES = ".html", ".htm", ".xhtml"
 _TEXTS = ".md", ".markdown", ".mdx", ".txt", ".text", ".pdf", ".docx", *_PAGES
@@ -167,9 +167,10 @@ def _under_its_name(part: Document, stem: str) -> Iterator[Block]:
     """A file that has one heading over it all is called by that, with any number in its name."""
     name, rest = part.title or _words(stem), part.blocks
     levels = [each.level for each in rest if each.kind == "heading"]
-    first = next((each for each in rest[:4] if each.kind == "heading"), None)
-    if first and all(level > first.level for level in levels[1:]):
-        name, rest = first.text, [each for each in rest if each is not first]
+    first = rest[0] if rest and rest[0].kind == "heading" else None
+    is_named = first and fold(_words(first.text)) == fold(name)
+    if first and (is_named or all(level > first.level for level in levels[1:])):
+        name, rest = first.text, rest[1:]
     if (number := re.match(r"[A-Z]?\d{1,3}[a-z]?(?=[\W_])", stem)) and not re.search(r"\d", name):
         name = f"{number[0]}. {name}"
     yield blocks.heading(name, 2)

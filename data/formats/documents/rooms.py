@@ -1,6 +1,7 @@
 """An outline, cut into the rooms that a referee has ticked and pages of all the rest."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count, takewhile
 from textwrap import wrap
@@ -25,10 +26,12 @@ def cut(
 ) -> tuple[Dungeon, list[Scene]]:
     """Every block is in one room or on one page. With nothing ticked there is one empty room."""
     rooms, keys, pages = _numbered(ticked), dict[int, Key](), list[Scene]()
+    counts = Counter(each.text for each in blocks if each.kind == "heading")
+    recurring = {text for text, n in counts.items() if n > 2}
     by_block, done = {each.at: each for each in titles}, 0
     for room, title, following in zip(rooms, ticked, [*ticked[1:], None], strict=False):
         pages += _pages(blocks[done : title.at], name)
-        done = _end(title, following.at if following else len(blocks), blocks, by_block)
+        done = _end(title, following.at if following else len(blocks), blocks, by_block, recurring)
         own = blocks[title.at + 1 : done]
         aloud = [] if title.rest else _opening(own)
         texts = [title.rest, *(each.stored for each in own[len(aloud) :])]
@@ -43,10 +46,21 @@ def cut(
     return Dungeon(name, Plan(tuple(rooms) or (Room(1),)), keys), pages
 
 
-def _end(title: Title, latest: int, blocks: Sequence[Block], titles: dict[int, Title]) -> int:
-    """A room ends at a heading that is not its own, or at the next title that looks like its."""
+def _end(
+    title: Title,
+    latest: int,
+    blocks: Sequence[Block],
+    titles: dict[int, Title],
+    recurring: set[str],
+) -> int:
+    """A room ends at a heading that is not its own, or at the next title that looks like its.
+
+    One that recurs, such as “Treasure”, is its own in whatever size.
+    """
     for at in range(title.at + 1, latest):
         block, other = blocks[at], titles.get(at)
+        if block.text in recurring and title.style != "row":
+            continue
         if title.style == "heading":
             if block.kind == "heading" and block.level <= title.level:
                 return at

@@ -39,6 +39,7 @@ _OTHER = re.compile(
     r"|introduction|background|overview|summary|synopsis|conclusion|epilogue|rewards?|licen[sc]e"
     r"|bestiary|monsters|npcs?|items|spells|rules|notes|advice|tips|actions|factions)\b"
 )
+_LICENCE = re.compile(r"(?i)^(?:the licen[sc]e|definitions)$")
 _DIVISIONS = {"level", "floor", "chapter", "part", "act", "step", "day", "page", "table", "phase"}
 _WEIGHTS: dict[Style, float] = {
     "heading": 1,
@@ -87,7 +88,7 @@ class Found(NamedTuple):
 
 
 def find(blocks: Sequence[Block]) -> Found:
-    titles = list(_titles(blocks))
+    titles = _without_a_mark(list(_titles(blocks)))
     above = {each.at: each.under for each in titles}
     groups = [Group(run, _over(run, above, blocks)) for run in (*_runs(titles), *_siblings(titles))]
     sizes = [0, *accumulate(len(each.text) for each in blocks)]
@@ -95,6 +96,9 @@ def find(blocks: Sequence[Block]) -> Found:
     scored = [(_score(each, blocks, sizes, headings), each) for each in groups]
     scored.sort(key=lambda pair: -pair[0])
     guess = _with_the_missing(_guess(scored), titles)[: limits.ROOMS]
+    starts = {each.at for each in guess}
+    guess = [each for each in guess if each.ref or each.rest or each.at + 1 not in starts]
+    scored = sorted([*scored, *_united(scored)], key=lambda pair: -pair[0])
     # A long book has more lead-ins and bullets than anyone would look through.
     offered = dict.fromkeys(guess)
     kept: list[Group] = []
@@ -118,6 +122,16 @@ def _titles(blocks: Sequence[Block]) -> Iterator[Title]:
         if title := _title(at, block, open_headings[-1] if open_headings else -1):
             yield title
         open_headings += [at] * (block.kind == "heading")
+
+
+def _without_a_mark(titles: Sequence[Title]) -> list[Title]:
+    """A letter that starts every lettered title is a bullet, as in “X - A garden”."""
+    letters = [each.ref for each in titles if each.ref.isalpha()]
+    mark = letters[0] if len(letters) > 2 and len(set(letters)) == 1 else None
+    plain = (
+        e._replace(ref="", series="", place=0, style="item") if e.ref == mark else e for e in titles
+    )
+    return list(plain)
 
 
 def _title(at: int, block: Block, under: int) -> Title | None:
@@ -220,12 +234,22 @@ def _distance(last: Title, title: Title) -> tuple[bool, int]:
 
 def _siblings(titles: Sequence[Title]) -> Iterator[list[Title]]:
     """Titles with no numbers, under one heading. “Treasure”, in every room, is not a room."""
-    counts = Counter(each.name for each in titles)
+    counts = Counter((each.name, each.style) for each in titles)
     groups: dict[object, list[Title]] = defaultdict(list)
     for each in titles:
-        if not each.ref and (counts[each.name] < 3 or not each.name):
+        if not each.ref and (counts[each.name, each.style] < 3 or not each.name):
             groups[each.style, each.level, each.under].append(each)
     yield from (group for group in groups.values() if group[1:])
+
+
+def _united(scored: Sequence[tuple[float, Group]]) -> Iterator[tuple[float, Group]]:
+    """All the headings of one look, such as those of every floor, as one group."""
+    alike: dict[object, list[tuple[float, Group]]] = defaultdict(list)
+    for score, group in scored:
+        if group.look[0] in ("heading", "bold"):
+            alike[group.look].append((score, group))
+    for pairs in (each for each in alike.values() if each[1:]):
+        yield pairs[0][0], Group(sorted(title for _, e in pairs for title in e.titles), "")
 
 
 def _over(run: Sequence[Title], above: dict[int, int], blocks: Sequence[Block]) -> str:
@@ -252,13 +276,18 @@ def _score(
         end = title.at + 1 if title.style == "row" else min(end, next(closing, end))
         # One that holds very much, or only other headings, is more likely a chapter.
         own = end if title.ref else min([end, *later[:1]])
-        size, whole = sizes[own] - sizes[title.at], sizes[end] - sizes[title.at]
-        worths.append(min(size / _A_ROOMFUL, 1) * (0.4 if whole > 30 * _A_ROOMFUL else 1))
+        size = sizes[own] - sizes[title.at + 1] + len(title.rest)
+        whole = sizes[end] - sizes[title.at]
+        worths.append(min(0.05 + size / _A_ROOMFUL, 1) * (0.4 if whole > 30 * _A_ROOMFUL else 1))
         hint = 0.1 if _OTHER.search(title.name) else 2 if _PLACES.search(title.name) else 1
         hints += hint if not title.ref else max(hint, 0.5)
     score = hints * mean(worths) * (0.5 if first.ref.isalpha() else 1)
     word = first.series.rpartition(" ")[0]
-    score *= _WEIGHTS[first.style] * (1 if first.ref else _UNNUMBERED * _WEIGHTS[first.style] ** 2)
+    # “3. Cider press. A low room…” is more like a room than any other numbered paragraph is.
+    named = first.ref and mean(bool(each.name and each.rest) for each in group.titles) > 0.7
+    weight = _WEIGHTS["lead" if named and first.style == "item" else first.style]
+    score *= weight * (1 if first.ref else _UNNUMBERED * weight**2)
+    score *= 0.01 if any(_LICENCE.search(each.name) for each in group.titles[:3]) else 1
     score *= 0.1 if word in _DIVISIONS or _OTHER.search(group.under) else 1
     score *= 2 if _PLACES.search(group.under) or _PLACES.search(word) else 1
     return score * (1 if group.titles[1:] else 0.5)
@@ -276,8 +305,17 @@ def _guess(scored: Sequence[tuple[float, Group]]) -> list[Title]:
     best, first = alike[0]
     share = 0.12 if first.titles[0].ref and first.titles[0].style == "heading" else 0.45
     titles = [each for worth, group in alike if worth >= best * share for each in group.titles]
+    if not first.titles[0].ref:  # a floor between two floors is one too
+        start, end = min(titles).at, max(titles).at
+        between = (e for _, group in alike for e in group.titles if start < e.at < end)
+        titles = list({*titles, *between})
     rooms = [each for each in titles if each.ref or not _OTHER.search(each.name)]
     return sorted(rooms)
+
+
+def is_other(name: str) -> bool:
+    """Whether it is a heading that any module might have, such as “Rumours”."""
+    return bool(_OTHER.search(name))
 
 
 def _with_the_missing(guess: Sequence[Title], titles: Sequence[Title]) -> list[Title]:

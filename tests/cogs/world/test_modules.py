@@ -79,6 +79,24 @@ async def test_the_referee_ticks_groups_and_single_titles(ref):
     assert DARK in (await ref.pick(page, "Well")).text
 
 
+async def test_a_wrong_guess_is_mended_by_one_pick(ref):
+    question = await ref.pick(await asked(ref), "Untick every room", "☐ 2 numbered paragraphs")
+    assert "2 rooms are ticked" in question.text and "1 table: Gossip" in question.text
+
+
+async def test_a_number_that_no_room_has_is_pointed_out(ref):
+    question = await asked(ref, "".join(f"## {ref}. Cave\n{DARK}\n" for ref in (2, 3, 5, 20)))
+    assert "No room is numbered 1 · 4." in question.text
+
+
+async def test_any_paragraph_of_a_long_page_is_read_aloud_by_a_pick(ref, ann):
+    story = "".join(f"Tale{n}x. {DARK}\n\n" for n in range(20))
+    page = await ref.press(await ref.press(await asked(ref, story + PIT), "Import"), "Pages")
+    assert "Tale19x" not in page.text
+    await ref.pick(await ref.press(page, "Read on"), "Tale19x")
+    assert await heard(ann, "Tale0x", "Tale18x", "Tale19x") == ["Tale19x"]
+
+
 async def test_a_second_upload_asks_before_it_replaces_the_first(ref):
     first = await asked(ref)
     await ref.press(await asked(ref), "Import")
