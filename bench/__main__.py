@@ -12,7 +12,18 @@ import time
 from contextlib import nullcontext
 from pathlib import Path
 
-from bench import costs, delving, documents, growth, neighbours, requests, saves, scale, stalls
+from bench import (
+    costs,
+    delving,
+    documents,
+    finding,
+    growth,
+    neighbours,
+    requests,
+    saves,
+    scale,
+    stalls,
+)
 from bench.databases import Site, on_postgresql
 from bench.load import CORES
 from bench.tables import Report
@@ -25,6 +36,7 @@ PARTS = (
     "costs",
     "maps",
     "neighbours",
+    "find",
     "growth",
     "postgres",
     "books",
@@ -36,6 +48,7 @@ _OTHERS = {
     "scale": scale,
     "costs": costs,
     "maps": delving,
+    "find": finding,
     "growth": growth,
     "documents": documents,
 }
@@ -53,7 +66,7 @@ def main() -> int:
     parser.add_argument(
         "--postgres",
         action="store_true",
-        help="run saves, stalls, neighbours and growth on PostgreSQL",
+        help="run saves, stalls, neighbours, find and growth on PostgreSQL",
     )
     arguments = parser.parse_args()
     if set(arguments.parts) - {*PARTS, *_PART_OF}:

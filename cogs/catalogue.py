@@ -4,10 +4,11 @@ from discord.ext.commands import Cog
 
 from cogs import games
 from cogs.core.commands import AppCommand, commands_of
+from cogs.find.commands import Find
 from cogs.help import Help
 from cogs.screen.commands import Screen
 
-_COGS: list[type[Cog]] = [*games.COGS, Screen, Help]
+_COGS: list[type[Cog]] = [*games.COGS, Find, Screen, Help]
 
 
 def all_cogs() -> list[Cog]:

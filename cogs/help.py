@@ -16,6 +16,7 @@ from cogs.core.commands import Option, command, commands_of
 from cogs.core.context import Context
 from cogs.core.markup import COMMAND, bold, small
 from cogs.dungeons.library import STARTER
+from cogs.find.commands import Find
 from cogs.players import roster
 from cogs.screen.commands import Screen
 from data.content import HelpPage, help_pages
@@ -36,7 +37,7 @@ _ALSO = 2
 @cache
 def _commands() -> dict[str, str]:
     """Each command's line, by its name."""
-    commands = commands_of([*games.COGS, Screen, Help])
+    commands = commands_of([*games.COGS, Find, Screen, Help])
     return {name: f"**/{name}** {commands[name].description}" for name in sorted(commands)}
 
 
@@ -82,7 +83,7 @@ class Help(Cog):
         return _draw(ctx, found[0], about, found[1 : 1 + _ALSO])
 
 
-@action("help")
+@action(action_ids.help)
 def page(ctx: Context, topic: str) -> Card:
     topic = next(iter(ctx.picked), topic)
     if topic not in _pages():

@@ -67,12 +67,16 @@ def fold(name: str) -> str:
 
 @lru_cache(_NAMES_KEPT)
 def _words(name: str) -> str:
+    return bare(name)
+
+
+def bare(text: str) -> str:
     """Folded, but for its spaces."""
-    bare = unicodedata.normalize("NFKD", _IGNORED_IN_NAMES.sub("", name)).casefold()
-    bare = _IGNORED_IN_NAMES.sub("", bare)
+    text = unicodedata.normalize("NFKD", _IGNORED_IN_NAMES.sub("", text)).casefold()
+    text = _IGNORED_IN_NAMES.sub("", text)
     for letter, plain in _PLAIN_LETTERS.items():  # several times quicker than `translate`
-        bare = bare.replace(letter, plain)
-    return bare
+        text = text.replace(letter, plain)
+    return text
 
 
 def matches(typed: str, things: Iterable[T], name: Callable[[T], str] = str) -> list[T]:

@@ -12,7 +12,17 @@ from statistics import median, quantiles
 
 from bench import hasty
 from bench.databases import Site
-from bench.neighbours import books, erasure, everything, exports, imports, maps, play, timers
+from bench.neighbours import (
+    books,
+    erasure,
+    everything,
+    exports,
+    imports,
+    maps,
+    play,
+    searches,
+    timers,
+)
 from bench.stage import Stage, staged
 from bench.tables import Report, ms, times
 
@@ -31,6 +41,7 @@ ROWS = {
     "import-bare": imports.bare,
     "journals": exports.journals,
     "notes": exports.notes,
+    "searches": searches.searches,
     "delete-sheets": exports.delete_sheets,
     "delete-notes": exports.delete_notes,
     "erase": erasure.erase,

@@ -25,7 +25,7 @@ def buttons(ctx: Context, id: int) -> list[Button]:
     """For the dungeon's card."""
     if not (document := ctx.get(KeptDocument, id)):
         return []
-    found = [Button(tr("Pages"), _read.to(id, 0, 0))] if document.pages else []
+    found = [Button(tr("Pages"), read.to(id, 0, 0))] if document.pages else []
     return found + ([Button(tr("Pictures"), _view.to(id, 0))] if document.source else [])
 
 
@@ -41,16 +41,16 @@ def turning(
 
 
 @action("module-page", referee=True)
-def _read(ctx: Context, id: int, at: int, leaf: int) -> Card:
+def read(ctx: Context, id: int, at: int, leaf: int) -> Card:
     """A long page has several leaves."""
     document, page, leaves = _opened_at(ctx, id, at)
     every, leaf = range(len(document.pages)), min(max(leaf, 0), len(leaves) - 1)
-    near, turns = turning(every, at // MENU, lambda to: _read.to(id, to * MENU, 0))
+    near, turns = turning(every, at // MENU, lambda to: read.to(id, to * MENU, 0))
     choices: list[Choice[Secret]] = [Choice(document.pages[e] or "…", str(e)) for e in near]
-    buttons = [Button(tr("Previous page"), _read.to(id, at, leaf - 1))] if leaf else []
+    buttons = [Button(tr("Previous page"), read.to(id, at, leaf - 1))] if leaf else []
     if leaves[leaf + 1 :] or at + 1 in every:
         onward = (at, leaf + 1) if leaves[leaf + 1 :] else (at + 1, 0)
-        buttons.append(Button(tr("Read on"), _read.to(id, *onward), "main"))
+        buttons.append(Button(tr("Read on"), read.to(id, *onward), "main"))
     rows: list[Row[Secret]] = [
         reading_aloud.menu(ctx, _to_read(leaves[leaf]), _aloud.to(id, at, leaf, new_id())),
         Menu(tr("Turn to…"), _turn_to.to(id), choices if every[1:] else []),
@@ -58,14 +58,14 @@ def _read(ctx: Context, id: int, at: int, leaf: int) -> Card:
         [*buttons, Button(tr("Dungeon"), action_ids.dungeon.to(id))],
     ]
     lines, name = words.set_out(leaves[leaf]), moves.opened(ctx, id).kept.name
-    return referee_card(page.name, lines, rows, view=_read.to(id, at, leaf), above=name)
+    return referee_card(page.name, lines, rows, view=read.to(id, at, leaf), above=name)
 
 
 @action("module-aloud", referee=True)
 def _aloud(ctx: Context, id: int, at: int, leaf: int, nonce: int) -> Card:
     *_, leaves = _opened_at(ctx, id, at)
     reading_aloud.post(ctx, _to_read([each for some in leaves for each in some]), nonce)
-    return _read(ctx, id, at, leaf)
+    return read(ctx, id, at, leaf)
 
 
 def _opened_at(ctx: Context, id: int, at: int) -> tuple[KeptDocument, Scene, list[list[Passage]]]:
@@ -82,7 +82,7 @@ def _to_read(some: Sequence[Passage]) -> list[Secret]:
 
 @action("module-turn", referee=True)
 def _turn_to(ctx: Context, id: int) -> Card:
-    return _read(ctx, id, _picked(ctx), 0)
+    return read(ctx, id, _picked(ctx), 0)
 
 
 @action("module-picture", referee=True)

@@ -9,6 +9,7 @@ from cogs.core.cards import Reply
 from cogs.core.commands import AppCommand, Option, commands_of, described
 from cogs.core.context import Context
 from cogs.core.icons import Icon
+from cogs.find.commands import Find
 from rules.language import tr
 
 
@@ -48,7 +49,7 @@ class Act(NamedTuple):
 
 @cache
 def _commands() -> dict[str, AppCommand]:
-    return commands_of(games.COGS)
+    return commands_of([*games.COGS, Find])
 
 
 def of_commands() -> dict[str, Act]:
@@ -155,6 +156,7 @@ def _table() -> list[Act]:
         Ask("secret", tr("Secret"), tr("Then you are reminded as each session starts"), "no"),
     ]
     return [
+        Act("find", tr("Find"), "find", None, [Ask("words", tr("Words"))]),
         Act("say", tr("Say"), "say", None, say),
         Act("ask", tr("Ask the party"), "ask", None, ask),
         Act("note", tr("Note"), "note", None, note),

@@ -72,7 +72,7 @@ def foremost(ctx: Context, now: Moment) -> list[Act]:
         names += ["waiting", "call", "fight", "loot", "explore"]
         names += ["places", "travel"] * (not now.inside and not now.clock.route) + ["rest"]
     offered = possible(now)
-    return [offered[name] for name in [*names, "say"] if name in offered]
+    return [offered[name] for name in [*names, "say", "find"] if name in offered]
 
 
 def _on_its_way(ctx: Context, now: Moment) -> bool:

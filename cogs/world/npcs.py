@@ -5,7 +5,7 @@ from typing import Annotated, TypeAlias
 
 from discord.ext.commands import GroupCog
 
-from cogs.core.actions import action, key
+from cogs.core.actions import action, gone, key
 from cogs.core.cards import Card, Field, Form, Reply, referee_card, referee_form
 from cogs.core.commands import Option, command
 from cogs.core.context import Context, Upload
@@ -101,6 +101,13 @@ def listing(ctx: Context) -> Card:
     lines = NPCS.lines(ctx, lambda each: f"{bold(each.name)}: {_traits(each)}")
     export = [exporting.button("npc")] * bool(NPCS.own(ctx))
     return referee_card(tr("People and monsters"), lines, [export], view=listing.to())
+
+
+@action("npc", referee=True)
+def look(ctx: Context, which: str) -> Card:
+    if not (name := NPCS.by_key(ctx, which)):
+        raise gone()
+    return _card(ctx, NPCS.find(ctx, name))
 
 
 @action("npc-form", referee=True)

@@ -39,7 +39,7 @@ from rules.tables.table_odds import Span
 from rules.text import fold, listed, shorten
 
 FORM_TEXT = 4_000
-_START = -limits.TABLE_FACES
+START = -limits.TABLE_FACES
 _PAGE = 1_500  # characters of entries, after which the rest wait behind a button
 _NOTES = 8
 _OFFERED = 25
@@ -219,7 +219,7 @@ def card(
     ctx: Context,
     found: Found,
     notes: Sequence[str] = (),
-    low: int = _START,
+    low: int = START,
     offers: Sequence[Button] = (),
 ) -> Card:
     shown, id = found.table, found.id
@@ -235,7 +235,7 @@ def card(
             break
         page.append((Span(row.low, row.high), bare_dice(row.entry)))
         room -= len(row.text) + 10
-    buttons += [Button(tr("First entries"), look.to(id, _START))] * (low != _START)
+    buttons += [Button(tr("First entries"), look.to(id, START))] * (low != START)
     about, view = [*building.gaps_told(shown), *notes], look.to(id, low)
     if not ctx.referee:
         entries = [f"{bold(str(span))} {public(entry)}" for span, entry in page]
@@ -295,7 +295,7 @@ def _kept_card(
         return card(ctx, kept[0], notes, offers=offers)
     lines: list[Secret] = []
     for each in kept[:_LISTED]:
-        first = next(stored.rows_from(ctx.ledger, each, _START))
+        first = next(stored.rows_from(ctx.ledger, each, START))
         entry = shorten(bare_dice(first.text), _FIRST_ENTRY)
         lines += [_summary(each), small(f"{Span(first.low, first.high)}: {entry}")]
     if (rest := len(kept) - _LISTED) > 0:
@@ -329,4 +329,4 @@ def _summary(found: Found) -> str:
 
 def _menu(every: Sequence[Found]) -> Menu:
     choices = [Choice(each.name, str(each.id)) for each in every[:_OFFERED]]
-    return Menu(tr("Look at…"), look.to(0, _START), choices)
+    return Menu(tr("Look at…"), look.to(0, START), choices)

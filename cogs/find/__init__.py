@@ -1,0 +1,1 @@
+"""/find: one search through all that the asker may read."""

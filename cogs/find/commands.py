@@ -1,0 +1,99 @@
+"""/find, its card, and the opening of a result."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
+from typing import Annotated, TypeVar
+
+from discord.ext.commands import Cog
+
+from cogs.campaigns import journal
+from cogs.core import places
+from cogs.core.actions import action, gone, perform
+from cogs.core.cards import Button, Card, Choice, Menu, referee_card
+from cogs.core.commands import Option, command
+from cogs.core.context import Context
+from cogs.core.markup import bold, small
+from cogs.find import sources
+from cogs.find.ranking import ranked
+from cogs.find.sources import Thing
+from data.records.base import made_at
+from data.store.journal_search import Said, said_anywhere, said_in
+from rules.finding import Search
+from rules.language import tr
+from rules.refusal import Refusal
+from rules.secrecy import Secret
+from rules.text import shorten
+
+Words = TypeVar("Words", str, Secret)
+
+_SHOWN, _IN_THE_MENU = 5, 25
+_ENTRIES = 10
+_NAME = 60
+
+
+class Find(Cog):
+    @command("Search the people, places, things, journal and rules that you may read")
+    def find(
+        self,
+        ctx: Context,
+        words: Annotated[str, Option("Any word of a name or a text; spelling is forgiven")],
+    ) -> Card:
+        search, title = Search(words), tr("Found for “{words}”", words=shorten(words))
+        if ctx.referee:
+            entries = ctx.long_read(said_anywhere, words, _ENTRIES)
+            every: Iterable[Thing[Secret]] = chain(
+                sources.for_referees(ctx), _journal(entries), sources.reference(ctx)
+            )
+            all_lines, all_menu = _listed(ctx, search, every)
+            return referee_card(title, all_lines, [all_menu], fresh=True)
+        said = ctx.long_read(said_in, places.known(ctx), words, _ENTRIES)
+        known = chain(sources.for_players(ctx), _journal(said), sources.reference(ctx))
+        lines, menu = _listed(ctx, search, known)
+        return Card(title, lines, [menu], private=True, fresh=True)
+
+
+@action("find-open")
+def _open(ctx: Context, which: str) -> Card:
+    """Looking something up tells nobody else. `which` is an action's id, with spaces for colons."""
+    which, picked = next(iter(ctx.picked), which), bool(ctx.picked)
+    ctx.picked = ()
+    if which.partition(" ")[0] not in sources.LOOKS:
+        raise gone()
+    card = perform(ctx, which.replace(" ", ":"))
+    assert isinstance(card, Card)
+    if not card.private:  # its own buttons answer in public, so they stay off it
+        rows = [[Button(tr("Post it here"), card.view)] if card.view else []]
+        card = replace(card, rows=rows, private=True, live=False, view=_open.to(which))
+    return replace(card, fresh=picked)
+
+
+def _journal(entries: Iterable[Said[Words]]) -> Iterator[Thing[Words]]:
+    for each in entries:
+        kind = tr("Journal, {date}", date=f"{made_at(each.id):%Y-%m-%d}")
+        yield Thing("", kind, each.text, journal.page.to(min(each.id + 1, 2**63 - 1)))
+
+
+def _listed(
+    ctx: Context, search: Search, things: Iterable[Thing[Words]]
+) -> tuple[list[Words], Menu[Words]]:
+    if not (found := ranked(ctx, search, things)):
+        raise Refusal(tr("Nothing that you may read has those words; try another, or its start."))
+    lines: list[Words] = []
+    choices: dict[str, Choice[Words]] = {}
+    if found[0].held < len(search.words):
+        lines.append(small(tr("Nothing has all of those words. These have some.")))
+    for at, (thing, *_) in enumerate(found[:_IN_THE_MENU]):
+        runs, name = search.excerpt(thing.text), shorten(thing.name, _NAME)
+        if at < _SHOWN:
+            head = f"{bold(name)} · {shorten(thing.kind)}" if name else small(thing.kind)
+            told = "".join(bold(run) if matches else run for run, matches in runs)
+            lines += [head, told] if told else [head]
+        if thing.opens:
+            value, label = thing.opens.replace(":", " "), "".join(run for run, _ in runs)
+            choices.setdefault(value, Choice(name or label or thing.kind, value, thing.kind))
+    if found[_IN_THE_MENU:] or sum(not each.thing.name for each in found) >= _ENTRIES:
+        lines.append(small(tr("The menu has more. Another word would narrow them.")))
+    elif found[_SHOWN:]:
+        lines.append(small(tr("The menu has more.")))
+    return lines, Menu(tr("Open…"), _open.to(""), list(choices.values()))

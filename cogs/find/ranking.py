@@ -1,0 +1,40 @@
+"""Which of the things that hold some of the words are shown, and in what order."""
+
+from collections.abc import Iterable, Iterator
+from typing import Generic, NamedTuple
+
+from cogs.core.cards import Words
+from cogs.core.context import Context
+from cogs.find.sources import Thing
+from data.formats.parts import sliced
+from rules.finding import Fit, Search
+
+
+class Result(NamedTuple, Generic[Words]):
+    thing: Thing[Words]
+    held: int  # how many of the words
+    named: int  # how many of them are in its name
+    fit: Fit  # the worst of those that it holds
+
+
+def ranked(ctx: Context, search: Search, things: Iterable[Thing[Words]]) -> list[Result[Words]]:
+    """Those with the most words. Once the very words are found, only a name may be a slip."""
+    found = list(_results(ctx, search, things))
+    most = max((each.held for each in found), default=0)
+    found = [each for each in found if each.held == most]
+    if any(each.fit == Fit.WHOLE for each in found):
+        found = [each for each in found if each.fit > Fit.SLIP or each.named == most]
+    return sorted(found, key=lambda each: (each.fit == Fit.SLIP, -each.named, -each.fit))
+
+
+def _results(
+    ctx: Context, search: Search, things: Iterable[Thing[Words]]
+) -> Iterator[Result[Words]]:
+    texts = ((each, f"{each.name}\n{each.text}\n{each.also}") for each in things)
+    for some in sliced((pair, len(pair[1])) for pair in texts):
+        ctx.ledger.allowance.spend(rereads=len(some))  # which lets other servers have their turn
+        search.learn("\n".join(text for _, text in some))
+        for thing, text in some:
+            if fits := [each for each in search.fits(text) if each]:
+                named = sum(map(bool, search.fits(thing.name)))
+                yield Result(thing, len(fits), named, min(fits))
