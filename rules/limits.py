@@ -129,7 +129,9 @@ ROOM_RANGES = 30  # ranges of squares for one room on such a map
 SOLO_GAMES = 1_000  # games with no referee in a server; each player has one
 SOLO_PARTY = 4  # players in such a game
 SOLO_HIRELINGS = 2  # hirelings in such a game
-SOLO_DEPTH = 99  # its deepest dungeon
+SOLO_DEPTH = 99  # the deepest dungeon of a saved game
+SOLO_STORY = 40  # lines in the story of a quest; the oldest is dropped
+SOLO_RECORD = 50  # adventurers in one player's record; the oldest is dropped
 
 # Random tables
 TABLES = 500  # random tables in a campaign

@@ -1,7 +1,9 @@
 """What ships with Rushlight: names, monsters, locations, tables, help pages and adventures."""
 
+from collections import ChainMap
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import NamedTuple
 
 import msgspec
@@ -10,7 +12,6 @@ from data.formats.roll_tables import markdown
 from rules.dungeon.stocking import Theme
 from rules.ozr.locations import Location
 from rules.ozr.monsters import Monster
-from rules.solo.game import Crossings, Nature
 from rules.tables.table import RollTable
 
 _HERE = files(__name__)
@@ -25,12 +26,6 @@ class Dungeons(msgspec.Struct, frozen=True):
     themes: tuple[Theme, ...]
     hints: tuple[str, ...]
     caches: tuple[str, ...]
-
-
-class Solo(msgspec.Struct, frozen=True):
-    natures: dict[str, Nature]  # by monster
-    traps: dict[str, Crossings]  # the safe ways past, by stakes
-    caches: tuple[str, ...]  # a sign for each of `Dungeons.caches`
 
 
 class HelpPage(NamedTuple):
@@ -72,9 +67,14 @@ def starter() -> bytes:
     return (_HERE / "starter.md").read_bytes()
 
 
-@cache
-def solo() -> Solo:
-    return msgspec.json.decode((_HERE / "solo.json").read_bytes(), type=Solo)
+def solo() -> dict[str, object]:
+    """The fields of `rules.solo.lore.Lore` that solo play has files of its own for."""
+
+    def read(folder: Traversable) -> list[dict[str, object]]:
+        files = sorted(folder.iterdir(), key=lambda file: file.name)
+        return [msgspec.toml.decode(file.read_bytes()) for file in files if file.is_file()]
+
+    return dict(ChainMap(*read(_HERE / "solo")), themes=read(_HERE / "solo" / "themes"))
 
 
 @cache

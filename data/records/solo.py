@@ -1,13 +1,14 @@
 """A game with no referee. It holds its own sheets, so it changes nothing else in a campaign."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from msgspec import Meta, json
 from msgspec.structs import replace
 
 from data.records.base import Count, Id, Record
 from rules import limits
-from rules.solo.game import Game
+from rules.solo.game import Calling, Game
+from rules.values import Name, Number, Stat
 
 
 class SoloGame(Record, frozen=True, kw_only=True):
@@ -40,3 +41,21 @@ class SoloGame(Record, frozen=True, kw_only=True):
     def without(self, user: int) -> Self:
         """Their seat stays, for whoever joins next."""
         return replace(self, friends=tuple(0 if each == user else each for each in self.friends))
+
+
+class SoloRun(Record, frozen=True, kw_only=True):
+    """One adventurer in a player's record, which outlives their games. It is never journalled."""
+
+    kind = "solo-run"
+    undoable = False
+    exported = False
+    server_wide = True
+    most = None  # each player's oldest makes room
+
+    adventurer: Name
+    calling: Calling
+    quest: Name
+    depth: Stat
+    coins: Number
+    fate: Literal["won", "lost", "died"]
+    place: Name  # where they died, or last were

@@ -1,144 +1,114 @@
-"""The foes' side: noticing, reacting, being won over, losing heart and giving chase."""
+"""The foes' side: noticing, reacting, losing patience, losing heart and giving chase."""
 
 from collections import Counter
 
 from msgspec.structs import replace
 
-from rules import limits
 from rules.dice import d6s
-from rules.dungeon import delve
+from rules.language import tr
 from rules.ozr import followers, monsters
 from rules.ozr.adventurer import useful
 from rules.solo.edges import helper
-from rules.solo.game import CURIOUS, FRIENDLY, HOSTILE, MOODS, UNFRIENDLY, WARY, Band
+from rules.solo.game import CURIOUS, HOSTILE, SECRETS, UNFRIENDLY, Band
 from rules.solo.scene import Aside, Rolled, Scene
-from rules.text import listed
 
-_REACTIONS = (5, 7, 10)  # the highest total for each mood below curious
-_WORST = 3  # that depth takes off a reaction
-_MOODS = {
-    HOSTILE: "They attack!",
-    UNFRIENDLY: "They want you gone, but hold off for now.",
-    WARY: "They bar the way, and wait to see what you do.",
-    CURIOUS: "They are curious, and will let you by.",
-    FRIENDLY: "They are won over.",
-}
+_REACTIONS = (3, 6, 11)  # the highest total for each mood below curious
 
 
 def called(band: Band) -> str:
     kinds = Counter(foe.name for foe in band.foes)
-    return listed([f"{name} ×{many}" if many > 1 else name for name, many in kinds.items()])
+    return ", ".join(f"{name} ×{many}" if many > 1 else name for name, many in kinds.items())
+
+
+def mood(band: Band) -> str:
+    if not band.aware:
+        return tr("unaware of you")
+    return (tr("hostile"), tr("unfriendly"), tr("wary"), tr("curious"), tr("friendly"))[band.mood]
 
 
 def come_upon(scene: Scene) -> None:
     scene.change_band(met=True)
-    quiet, face = helper(scene.game, scene.seat, "unseen"), scene.dice(6)
-    highest = 2 if quiet else 4
-    noticed = "They notice you" if face <= highest else "They do not notice you"
-    scene.say(
-        Aside(f"{noticed} (rolled {face}; unseen over {highest}{quiet and f', as {quiet}'}).")
-    )
-    if face <= highest:
+    highest = 2 if helper(scene.game, scene.seat, "unseen") else 4
+    if scene.game.has("crown") or scene.dice(6) <= highest:
         react(scene)
 
 
 def react(scene: Scene, startled: bool = False) -> None:
-    """A reaction roll, which depth makes worse. It is never friendly by itself."""
+    """A reaction roll, which depth makes worse. A master's mood is its depth's."""
+    if scene.band.master:
+        scene.change_band(aware=True, met=True)
+        if startled:
+            vex(scene)
+        return
     faces, game = d6s(scene.dice, 2), scene.game
-    shift = 2 * bool(helper(game, scene.seat, "liked")) - 2 * startled
-    shift -= min(game.depth - 1, _WORST) + scene.band.master
-    mood = sum(sum(faces) + shift > highest for highest in _REACTIONS)
-    sum_of = f"{faces[0]} + {faces[1]}" + (f" {'+−'[shift < 0]} {abs(shift)}" if shift else "")
-    scene.say(Aside(f"Reaction {sum_of}: {MOODS[mood]}"))
-    _feel(scene, mood)
+    shift = 2 * bool(helper(game, scene.seat, "liked")) - 2 * startled - (game.depth - 1) // 2
+    felt = sum(sum(faces) + shift > highest for highest in _REACTIONS)
+    scene.change_band(aware=True, met=True, mood=felt)
+    total = f"{faces[0]} + {faces[1]}" + (f" {'+−'[shift < 0]} {abs(shift)}" if shift else "")
+    scene.say(Aside(tr("Reaction {total}: {mood}", total=total, mood=mood(scene.band))))
+    if felt == HOSTILE:
+        scene.say(tr("They attack!"))
+    elif felt == CURIOUS and game.met:
+        scene.say(scene.band.sign, tr("They look you over, and go on their way."))
+        scene.put_band(None)
 
 
-def sway(scene: Scene, steps: int) -> None:
-    before = scene.band.mood
-    if (mood := min(max(before + steps, HOSTILE), FRIENDLY)) != before:
-        scene.say(Aside(f"Mood: {MOODS[before]} → {MOODS[mood]}"))
-    _feel(scene, mood)
+def vex(scene: Scene) -> None:
+    if not scene.band.last_straw:
+        scene.change_band(mood=UNFRIENDLY)
+        scene.say(tr("Their patience is at an end."))
+    else:
+        enrage(scene)
 
 
 def enrage(scene: Scene) -> None:
     if not scene.band.fighting:
-        _feel(scene, HOSTILE)
+        scene.change_band(aware=True, met=True, mood=HOSTILE)
+        scene.say(tr("They attack!"))
 
 
-def _feel(scene: Scene, mood: int) -> None:
-    scene.change_band(aware=True, met=True, mood=mood)
-    if scene.game.met and mood == CURIOUS:
-        scene.say("They look you over, and go on their way.")
-        scene.put_band(None)
-        return
-    scene.say(_MOODS[mood])
-    if mood == FRIENDLY:
-        _befriend(scene)
+def learn_of_the_master(scene: Scene) -> bool:
+    """Both signs of one more of their wants will show, the last first. False if no more can."""
+    if not (lair := scene.game.lair) or len(lair[1].known) >= SECRETS:
+        return False
+    room, band = lair
+    unknown = [want for want in band.nature.likes[band.pleased :] if want not in band.known]
+    site = replace(scene.game.site_of(room), band=replace(band, known=(*band.known, *unknown[-1:])))
+    scene.game = scene.game.with_site(room, site)
+    return bool(unknown)
 
 
-def _befriend(scene: Scene) -> None:
-    band, game = scene.band, scene.game
-    if game.site.hoard and not game.met:
-        scene.say("They go, and leave you what they were guarding.")
-    if band.nature.joins and len(game.hirelings) < limits.SOLO_HIRELINGS:
-        scene.change(hirelings=(*game.hirelings, band.foes[0]))
-        scene.say(f"The {band.foes[0].name.lower()} comes with you, as a hireling.")
-    scene.put_band(None)
-    _confide(scene)
-
-
-def _confide(scene: Scene) -> None:
-    """A friendly foe tells of the dungeon's master, or if that is known, of a secret door."""
-    game = scene.game
-    for room in game.plan.rooms:
-        site = game.site_of(room.number)
-        if (band := site.band) and band.master and not band.watched:
-            scene.game = game.with_site(
-                room.number, replace(site, band=replace(band, watched=True))
-            )
-            name = band.foes[0].name.lower()
-            scene.say(f"In parting, they warn you of the {name} who rules here. {band.nature.tell}")
-            return
-    for seen, name in delve.names(game.plan, game.progress).items():
-        for way in delve.hidden(game.plan, game.progress, seen):
-            scene.change(progress=delve.reveal(game.progress, way.number))
-            scene.say(f"In parting, they show you a secret door. Look for it in: {name}.")
-            return
-
-
-def wound(scene: Scene, everyone: bool = False) -> None:
-    """The leader takes the harm. If it shakes them, the boldest saves or they all flee."""
-    before = scene.band.foes
+def wound(scene: Scene, everyone: bool = False) -> bool:
+    """Harm the leader, or all. True if that routs them: a master's court does not outstay them."""
+    band, before = scene.band, scene.band.foes
     hit = len(before) if everyone else 1
     after = (*map(followers.hurt, before[:hit]), *before[hit:])
     for foe in after[:hit]:
-        scene.say(f"The {foe.name.lower()} {'is hurt' if foe.fighting else 'falls'}.")
-    if not (standing := tuple(foe for foe in after if foe.fighting)):
-        scene.put_band(None)
-        return
+        hurt, falls = tr("{name} is hurt.", name=foe.name), tr("{name} falls.", name=foe.name)
+        scene.say(hurt if foe.fighting else falls)
+    standing = tuple(foe for foe in after if foe.fighting)
+    if not standing or (band.master and not after[0].fighting):
+        return True
     scene.change_band(foes=standing)
-    boldest = max(standing, key=lambda foe: len(useful(foe.traits)))
-    feared = helper(scene.game, scene.seat, "feared")
-    if len(standing) < len(before) or everyone or feared or not useful(boldest.traits):
-        roll = monsters.foe_saves(scene.dice, boldest, advantage=len(standing) > 1)
-        scene.say(Rolled("Their nerve", roll, "traits", "numbers"))
+    shaken = everyone or helper(scene.game, scene.seat, "feared") or not useful(after[0].traits)
+    if shaken and not band.master:
+        roll = monsters.foe_saves(scene.dice, standing[-1], advantage=len(standing) > 1)
+        scene.say(Rolled(tr("Their nerve"), roll, "traits", tr("numbers")))
         if not roll.success:
-            scene.say("They break and flee.")
-            scene.put_band(None)
-            return
-        scene.say("They stand their ground.")
+            scene.say(tr("They break and flee."))
+            return True
     enrage(scene)
+    return False
 
 
 def gives_chase(scene: Scene, band: Band) -> bool:
-    if band.master:
-        scene.say("They will not leave their lair to follow you.")
+    if band.master or scene.game.has("boots"):
         return False
     if spikes := scene.game.carried("Iron spikes"):
         scene.use_up(*spikes)
-        scene.say("You spike the way shut behind you.")
+        scene.say(tr("You spike the way shut behind you."))
         return False
     roll = monsters.foe_saves(scene.dice, band.foes[0], advantage=True)
-    scene.say(Rolled("Their chase", roll, "traits", "knowing the ground"))
-    scene.say("They are still on your heels!" if roll.success else "They give up the chase.")
+    scene.say(Rolled(tr("Their chase"), roll, "traits", tr("knowing the ground")))
+    scene.say(tr("They are still on your heels!") if roll.success else tr("They give up."))
     return roll.success

@@ -6,69 +6,95 @@ from functools import partial
 from msgspec.structs import replace
 
 from rules.dungeon.plan import OUTSIDE
+from rules.language import tr, trn
 from rules.ozr import followers, harm, monsters
-from rules.ozr.adventurer import Item, Trait, spend_luck
+from rules.ozr.adventurer import Item, Trait
 from rules.ozr.saves import can_buy, roll_save
-from rules.solo import exploring, foes
+from rules.solo import exploring, foes, quest, risks, spoils
 from rules.solo.edges import advantage
-from rules.solo.game import UNFRIENDLY, Deed, Game, Hoard, Peril
+from rules.solo.game import Deed, Game, Hoard, Peril
+from rules.solo.lore import Tale, Touch
 from rules.solo.scene import Move, Rolled, Scene
 
-_SETBACKS: dict[Deed, str] = {
-    "sneak": "they notice you",
-    "steal": "they attack",
-    "talk": "their mood worsens",
-    "run": "they catch you and attack",
-}
+
+def stakes(game: Game, deed: Deed, touch: Touch | None = None) -> str:
+    if touch:
+        return risks.named(touch.risk)
+    if _harm(game, deed, touch):
+        return trn("{n} injury", "{n} injuries", _harms(game, deed))
+    if deed in ("talk", "sneak") and game.band and not game.band.last_straw:
+        return tr("their patience") if deed == "talk" else tr("being seen")
+    return tr("a fight")
 
 
-def stakes(game: Game, deed: Deed) -> str:
-    return _harm(game, deed) or _SETBACKS[deed]
+def _harm(game: Game, deed: Deed, touch: Touch | None) -> str:
+    if touch:
+        return touch.risk if touch.risk in ("injury", "exhaustion") else ""
+    return "injury" if deed in ("cross", "attack") or (game.band and game.band.fighting) else ""
 
 
-def _harm(game: Game, deed: Deed) -> str:
+def _harms(game: Game, deed: Deed) -> int:
+    """Deep down, traps and masters hit harder."""
     if deed == "cross":
-        return (game.site.snare and game.site.snare.trap.harm) or "injury"
-    return "injury" if deed == "attack" or (game.band and game.band.fighting) else ""
+        return 1 + game.deep
+    return 1 + game.deep + game.last_depth if game.band and game.band.master else 1
 
 
-def call(deed: Deed, scene: Scene) -> None:
-    helped_by, hurts = advantage(scene.game, scene.seat, deed), _harm(scene.game, deed)
+def call(deed: Deed, scene: Scene, touch: Touch | None = None) -> None:
+    game = scene.game
+    helped_by = advantage(game, scene.seat, deed, touch)
     roll = roll_save(scene.dice, scene.who.luck, bool(helped_by))
     scene.say(Rolled(scene.who.name, roll, helped_by=helped_by))
-    if not roll.success and (hurts or can_buy(roll, scene.who.luck)):
-        scene.change(peril=Peril(scene.seat, deed, roll, hurts))
+    peril = Peril(scene.seat, deed, roll, _harm(game, deed, touch), touch, _harms(game, deed))
+    if not roll.success and (peril.harm or _may_buy(game, peril) or game.has("rewind")):
+        scene.say(touch.lost if touch and peril.harm else "")
+        scene.change(peril=peril)
     else:
-        _follow(scene, deed, roll.success)
+        _follow(scene, peril, roll.success)
+
+
+def _may_buy(game: Game, peril: Peril) -> bool:
+    return can_buy(peril.roll, game.party[peril.seat].luck) and not game.has("die")
 
 
 def choices(game: Game, peril: Peril) -> Iterator[Move]:
-    who = game.party[peril.seat]
-    if can_buy(peril.roll, who.luck):
-        yield Move("luck", "Spend 1 luck to succeed", _buy)
+    if game.has("rewind") and not peril.begun:
+        yield Move("rewind", tr("Look in the mirror, and roll again"), _rewind)
+    if _may_buy(game, peril) and not peril.begun:
+        yield Move("luck", tr("Spend 1 luck to succeed"), _buy)
     if not peril.harm:
-        yield Move("accept", "Accept the failure", _fail)
+        yield Move("accept", tr("Accept the failure"), _fail)
         return
-    losses = harm.can_lose(who)
+    losses = harm.can_lose(game.party[peril.seat])
     for at, loss in enumerate(losses):
-        label = f"Break {loss.name}" if isinstance(loss, Item) else f"Cross out {loss.label}"
+        if isinstance(loss, Item):
+            label = tr("Break {item}", item=loss.name)
+        else:
+            label = tr("Cross out {trait}", trait=loss.label)
         yield Move(f"lose-{at}", label, partial(_lose, loss))
     for at, hireling in enumerate(game.hirelings):
-        yield Move(f"shield-{at}", f"{hireling.name} takes it", partial(_shield, at))
-    if not losses:
-        yield Move("die", "Die", _die)
+        yield Move(f"shield-{at}", tr("{name} takes it", name=hireling.name), partial(_shield, at))
+    if not losses and game.has("warrant"):
+        yield Move("cheat", tr("Show Death the warrant"), _cheat)
+    elif not losses:
+        yield Move("die", tr("Die"), _die)
 
 
-def _answered(scene: Scene) -> Deed:
+def _answered(scene: Scene) -> Peril:
     peril = scene.game.peril
     assert peril
     scene.change(peril=None)
-    return peril.deed
+    return peril
+
+
+def _rewind(scene: Scene) -> None:
+    peril = _answered(scene)
+    scene.spend("rewind")
+    call(peril.deed, scene, peril.touch)
 
 
 def _buy(scene: Scene) -> None:
-    scene.say(f"Luck {scene.who.luck} → {scene.who.luck - 1}")
-    scene.who = spend_luck(scene.who)
+    spoils.add_luck(scene, -1)
     _follow(scene, _answered(scene), True)
 
 
@@ -76,92 +102,129 @@ def _fail(scene: Scene) -> None:
     _follow(scene, _answered(scene), False)
 
 
+def _taken(scene: Scene) -> None:
+    peril = scene.game.peril
+    assert peril
+    if peril.harms > 1:
+        scene.change(peril=replace(peril, harms=peril.harms - 1, begun=True))
+    else:
+        _fail(scene)
+
+
 def _lose(loss: Trait | Item, scene: Scene) -> None:
     scene.who = harm.lose(scene.who, loss)
-    scene.say(
-        f"{loss.name} is broken." if isinstance(loss, Item) else f"{loss.label} is crossed out."
-    )
-    _fail(scene)
+    if isinstance(loss, Item):
+        scene.say(tr("{item} is broken.", item=loss.name))
+    else:
+        scene.say(tr("{trait} is crossed out.", trait=loss.label))
+    _taken(scene)
 
 
 def _shield(at: int, scene: Scene) -> None:
     """A hireling who is hurt saves, or runs for home."""
     hirelings = list(scene.game.hirelings)
     hireling = hirelings[at] = followers.hurt(hirelings[at])
-    stays = hireling.fighting
-    scene.say(f"{hireling.name} {'is hurt' if stays else 'dies'} in your place.")
-    if stays:
-        roll = monsters.foe_saves(scene.dice, hireling)
-        scene.say(Rolled(f"{hireling.name}'s nerve", roll, "traits"))
-        stays = roll.success
-        scene.say("" if stays else f"{hireling.name} has had enough, and runs for home.")
-    if not stays:
+    if not hireling.fighting:
+        scene.say(tr("{name} dies in your place.", name=hireling.name))
+        scene.tell("shielded", hireling=hireling.name)
+        del hirelings[at]
+    elif monsters.foe_saves(scene.dice, hireling, advantage=True).success:
+        scene.say(tr("{name} is hurt in your place, and stays.", name=hireling.name))
+    else:
+        scene.say(tr("{name} is hurt in your place, and runs for home.", name=hireling.name))
         del hirelings[at]
     scene.change(hirelings=tuple(hirelings))
+    _taken(scene)
+
+
+def _cheat(scene: Scene) -> None:
+    scene.give_up("warrant")
+    scene.say(tr("Death reads it twice, and goes to look for somebody else."))
+    scene.tell("cheated")
     _fail(scene)
 
 
 def _die(scene: Scene) -> None:
+    peril, band = _answered(scene), scene.game.band
+    tale: Tale = "meddled" if peril.touch else "trapped" if peril.deed == "cross" else "killed"
+    scene.tell(
+        tale, foe=band.foes[0].name if band else "", deed=peril.touch.do if peril.touch else ""
+    )
     scene.who = harm.die(scene.who)
-    scene.say(f"{scene.who.name} dies.")
-    game, deed = scene.game, _answered(scene)
+    scene.say(tr("{name} dies.", name=scene.who.name))
+    game = scene.game
     if game.living:
         scene.seat = game.party.index(game.living[0])
-        _follow(scene, deed, False)
+        _follow(scene, peril, False)
         return
     if game.haul:
-        scene.say(f"The haul, worth {game.haul.worth:,}c, lies here for whoever comes next.")
-        scene.change_site(hoard=game.site.hoard.plus(game.haul), cache="")
+        scene.change_site(hoard=game.site.hoard.plus(game.haul))
     scene.change(haul=Hoard(), hirelings=(), met=None)
-    if game.site.band:
-        scene.change_band(aware=False, met=False, passed=False, tried=())
+    if not game.spare:
+        quest.end(scene, "lost", game.quest.lost)
 
 
-def _follow(scene: Scene, deed: Deed, success: bool) -> None:
-    match deed, success:
+def _follow(scene: Scene, peril: Peril, success: bool) -> None:
+    if touch := peril.touch:
+        if not (success or peril.harm):
+            scene.say(touch.lost)
+            risks.suffer(scene, touch.risk)
+        return
+    match peril.deed, success:
         case "cross", _:
-            scene.say(
-                "You twist clear, and the trap is spent." if success else "The trap is spent."
-            )
             scene.change_site(snare=None)
         case "sneak", True:
             slip_by(scene)
         case "sneak", False:
             foes.react(scene, startled=True)
         case "steal", True:
-            exploring.take(scene)
-            if scene.band.master:
-                scene.say("So great a hoard is missed at once.")
-                foes.enrage(scene)
+            spoils.steal(scene)
         case "talk", True:
-            foes.sway(scene, 1)
+            scene.say(scene.draw(scene.lore.bluffed))
+            please(scene)
         case "talk", False:
-            foes.sway(scene, -1)
+            foes.vex(scene)
         case "attack", True:
-            foes.wound(scene)
+            strike(scene, 2 if scene.game.has("sword") else 1)
         case "run", False if scene.band.fighting and scene.game.behind == OUTSIDE:
-            scene.say("They drag you back from the very threshold.")
+            scene.say(tr("They drag you back from the very threshold."))
+        case "run", False if scene.band.master and scene.game.deep:
+            scene.say(tr("They are at the door before you."))
         case "run", _ if success or scene.band.fighting:
             flee(scene, clean=success)
         case _:
             foes.enrage(scene)
 
 
+def please(scene: Scene) -> None:
+    """One want is met. The first opens the way, and the last wins them over."""
+    band = scene.band
+    if band.pleased + 1 == band.asks:
+        spoils.win_over(scene)
+    else:
+        scene.change_band(pleased=band.pleased + 1, tried=())
+
+
+def strike(scene: Scene, blows: int = 1, everyone: bool = False) -> None:
+    if any(foes.wound(scene, everyone) for _ in range(blows)):
+        spoils.rout(scene)
+
+
 def slip_by(scene: Scene) -> None:
     if scene.game.met:
-        scene.say("You keep still until they have gone by.")
+        scene.say(tr("You keep still until they have gone by."))
         scene.put_band(None)
     else:
-        scene.say("You slip by unseen, and every way is open.")
+        scene.say(tr("You slip by unseen, and every way is open."))
         scene.change_band(passed=True)
 
 
 def flee(scene: Scene, clean: bool = True) -> None:
     """One room towards the way out. Those who keep up leave their own room unguarded."""
     band, behind = scene.band, scene.game.behind
-    scene.say("You get clean away." if clean else "You tear free and run.")
+    scene.say(tr("You get clean away.") if clean else tr("You tear free and run."))
     chased = not clean and foes.gives_chase(scene, band)
-    scene.put_band(None if chased or scene.game.met else replace(band, mood=UNFRIENDLY))
+    scene.put_band(None if chased or scene.game.met else band)
     exploring.walk_to(behind, scene)
     if chased:
         scene.change(met=band)

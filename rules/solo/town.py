@@ -1,100 +1,150 @@
-"""Between dungeons: selling, xp, a week's rest, the shop and hirelings."""
+"""Between delves: where to go next, whether to spend a week, and each adventurer's shopping."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
-from msgspec.structs import replace
-
 from rules import limits
-from rules.dice import pick
-from rules.dungeon import delve
-from rules.dungeon.plan import OUTSIDE
-from rules.ozr import creation, followers, gear, growth, lists, rest
-from rules.ozr.adventurer import Item, Trait, crossed_out
+from rules.language import tr
+from rules.ozr import creation, gear, growth, lists, rest
+from rules.ozr.adventurer import Adventurer, Item, crossed_out
 from rules.ozr.house import HouseRules
-from rules.ozr.monsters import Foe
-from rules.solo.edges import good_for
-from rules.solo.game import Game, Hoard
+from rules.solo import edges, exploring, quest, spoils
+from rules.solo.game import Game, Lead
+from rules.solo.lore import Twist, Wonder
 from rules.solo.scene import Move, Scene
 
-_WAGE, _MENDING = 25, 3  # coins
-_ARMOUR = [ware for ware in lists.EQUIPMENT if ware.protects]
-_SHELVES = {
-    "Buy gear…": [ware for ware in lists.EQUIPMENT if good_for(ware.name) and not ware.protects],
-    "Buy arms…": [*_ARMOUR, *(ware for ware in lists.WEAPONS if good_for(ware.name))],
+# Prices are for each depth: the town charges more as it grows more frightened.
+_STORES = {
+    lists.TORCHES: 5,
+    lists.RATIONS: 5,
+    "Caltrops": 15,
+    "Medicinal herbs": 15,
+    "Oil flask": 20,
+    "Wine": 15,
+    "Chainmail": 30,
 }
-
-
-def arrive(scene: Scene) -> None:
-    game = scene.game
-    worth, enough = game.haul.worth, game.haul.worth >= game.goal
-    scene.change(progress=delve.arrive(game.progress, OUTSIDE), haul=Hoard(), cleared=enough)
-    scene.change(met=None, omen=False, last_check=False)
-    scene.change(hirelings=tuple(map(followers.mended, game.hirelings)))
-    if enough:
-        scene.say(f"You are out, and the haul sells for {worth:,}c. The session ends, with 1 xp.")
-    elif worth:
-        scene.say(
-            f"You are out with {worth:,}c. That is too little for xp, which takes {game.goal:,}c."
-        )
-    else:
-        scene.say("You are out, alive and empty-handed.")
-    shares = iter(gear.shares(worth, [each.coins for each in game.living]))
-    for seat, sheet in enumerate(game.party):
-        if sheet.alive:
-            sheet = replace(sheet, coins=min(sheet.coins + next(shares), limits.NUMBER))
-            sheet = rest.rest(growth.gain_xp(sheet, enough), "week", True, HouseRules())
-            if rest.recoveries(sheet):
-                sheet = rest.recover(sheet, crossed_out(sheet.traits)[0])
-            scene.game = scene.game.with_sheet(seat, sheet)
-    scene.say("A week's rest brings back luck, and one crossed-out trait.")
+_TOOL, _MENDING, _WAGE, _RUMOUR, _OFFERING, _CURIOSITY = 15, 10, 30, 40, 50, 30
 
 
 def moves(game: Game, seat: int) -> Iterator[Move]:
+    if not game.cleared:
+        note = tr("You know the map, and what you left is still there.")
+        label = tr("Back to {place}", place=game.level.name)
+        yield Move("lead-back", label, partial(quest.descend, theme=None), note)
+    for at, lead in enumerate(game.leads):
+        note = f"{lead.pitch} {_twist(lead.twist)}"
+        yield Move(f"lead-{at}", lead.name[0].upper() + lead.name[1:], partial(_follow, lead), note)
+    if game.spare and all(len(who.traits) < len(lists.TRAITS) for who in game.living):
+        note = tr("A new trait and a week's rest, for one of the weeks that you have to spare.")
+        yield Move("train", tr("Train for a week"), _train, note)
+    for move in _shop(game, seat):
+        yield move._replace(own=True)
+
+
+def _twist(twist: Twist) -> str:
+    return {
+        "rich": tr("Twice the treasure, and a master who asks for more."),
+        "trapped": tr("Few guards, and many traps."),
+        "crowded": tr("Many guards, who all know something."),
+        "strange": tr("Its master has a strange find, behind an ordeal."),
+    }[twist]
+
+
+def _follow(lead: Lead, scene: Scene) -> None:
+    theme = next(each for each in scene.lore.themes if each.name == lead.name)
+    quest.descend(scene, theme, lead.twist)
+
+
+def _train(scene: Scene) -> None:
+    scene.tell("trained")
+    quest.lose_a_week(scene)
+    party = scene.game.party
+    scene.change(party=tuple(_trained(e) if e.alive else e for e in party))
+
+
+def _trained(sheet: Adventurer) -> Adventurer:
+    sheet = rest.rest(growth.gain_trait(sheet), "week", True, HouseRules())
+    return rest.recover(sheet, crossed_out(sheet.traits)[0]) if rest.recoveries(sheet) else sheet
+
+
+def _shop(game: Game, seat: int) -> Iterator[Move]:
+    """A key says what was on offer, so that a second click buys nothing more."""
     who = game.party[seat]
+    if crossed_out(who.traits) and game.carried("Medicinal herbs"):
+        yield Move("herbs", tr("Use the herbs"), exploring.heal)
     if growth.unnamed(who):
         for name in creation.traits_on_offer(who):
-            note = good_for(name)
-            yield Move(f"trait-{name}", name, partial(_name, name), note, "Name your new trait…")
-    broken = [item for item in who.items if item.broken]
-    if broken and who.coins >= _MENDING:
-        yield Move("mend", f"Mend {broken[0].name} ({_MENDING}c)", partial(_mend, broken[0]))
-    if who.coins >= _WAGE and len(game.hirelings) < limits.SOLO_HIRELINGS:
-        yield Move("hire", f"Hire help ({_WAGE}c)", _hire, "gives advantage, and may take a blow")
-    for shelf, wares in _SHELVES.items():
-        for ware in wares:
-            # Only one lot of each item, or a stock of oil flasks would beat every foe.
-            held = sum(item.quantity for item in who.items if item.name == ware.name)
-            if ware.price <= who.coins and held < ware.quantity:
-                uses = good_for(ware.name), "breaks to take harm" * ware.protects
-                key, label = f"buy-{lists.WARES.index(ware)}", f"{ware.name}: {ware.price}c"
-                yield Move(key, label, partial(_buy, ware), ", ".join(filter(None, uses)), shelf)
+            note, menu = edges.good_for(name), tr("Name your new trait…")
+            yield Move(f"trait-{name}", name, partial(_name, name), note, menu)
+    for key, label, price, note, do in _for_sale(game, seat):
+        if (price := price * game.depth) <= who.coins:
+            label = tr("{thing}: {coins}c", thing=label, coins=price)
+            yield Move(key, label, partial(_pay, price, do), note, tr("Buy…"))
+    for wonder in game.wonders:
+        label = tr("{thing}: {coins}c", thing=wonder.name, coins=_CURIOSITY * game.depth)
+        note, menu = spoils.does(wonder.power), tr("Sell a strange find…")
+        yield Move(f"sell-{wonder.power}", label, partial(_sell, wonder), note, menu)
+
+
+def _for_sale(
+    game: Game, seat: int
+) -> Iterator[tuple[str, str, int, str, Callable[[Scene], None]]]:
+    who = game.party[seat]
+    if broken := [item for item in who.items if item.broken]:
+        price, names = _MENDING * len(broken), ", ".join(item.name for item in broken)
+        yield "mend", tr("Mending"), price, names, partial(_mend, broken)
+    if who.luck < len(who.traits):
+        bless, note = partial(spoils.add_luck, more=1), tr("1 luck, up to your number of traits")
+        yield f"offer-{who.luck}", tr("An offering"), _OFFERING, note, bless
+    if not game.rumours:
+        note = tr("one want of the next master will be plain")
+        yield "rumour", tr("A rumour"), _RUMOUR, note, _listen
+    if len(game.hirelings) < limits.SOLO_HIRELINGS:
+        note = tr("takes a blow for you, and helps to attack and run")
+        yield f"hire-{len(game.hirelings)}", tr("A hireling"), _WAGE, note, _hire
+    tools = [(e, _TOOL) for e in game.stall if not edges.helper(game, seat, edges.TOOLS[e])]
+    for name, price in *_STORES.items(), *tools:
+        ware = lists.ware(name)
+        assert ware
+        # Only one lot of each, or a stock of oil flasks would beat every foe.
+        if sum(item.quantity for item in who.items if item.name == name) < ware.quantity:
+            note = edges.good_for(name) or tr("breaks to take harm")
+            yield f"buy-{lists.WARES.index(ware)}", name, price, note, partial(_buy, ware)
+
+
+def _pay(price: int, do: Callable[[Scene], None], scene: Scene) -> None:
+    scene.who = gear.spend_coins(scene.who, price)
+    do(scene)
 
 
 def _name(name: str, scene: Scene) -> None:
     scene.who = growth.name_trait(scene.who, name)
-    scene.say(f"{scene.who.name} is now {name}.")
+    scene.say(tr("{name} is now {trait}.", name=scene.who.name, trait=name))
 
 
-def _mend(item: Item, scene: Scene) -> None:
-    scene.who = gear.repair(gear.spend_coins(scene.who, _MENDING), item)
-    scene.say(f"{item.name} is mended.")
+def _mend(broken: list[Item], scene: Scene) -> None:
+    for item in broken:
+        for _ in range(item.quantity):
+            left = next(each for each in scene.who.items if each.broken)
+            scene.who = gear.repair(scene.who, left)
+    scene.say(tr("{name}'s gear is mended.", name=scene.who.name))
 
 
 def _buy(ware: lists.Ware, scene: Scene) -> None:
-    scene.who = gear.buy(scene.who, ware)
-    scene.say(f"{scene.who.name} buys: {ware.name}.")
+    scene.who = gear.gain(scene.who, ware.item())
+    scene.say(tr("{name} buys: {item}.", name=scene.who.name, item=ware.name))
+
+
+def _listen(scene: Scene) -> None:
+    scene.change(rumours=1)
+    scene.say(tr("Somebody's cousin used to deliver there, and tells you what to look for."))
 
 
 def _hire(scene: Scene) -> None:
-    first = pick(scene.dice, lists.TRAITS)
-    second = pick(scene.dice, [each for each in lists.TRAITS if each != first])
-    hireling = Foe(newcomer(scene), (Trait(first), Trait(second)))
-    scene.who = gear.spend_coins(scene.who, _WAGE)
-    scene.change(hirelings=(*scene.game.hirelings, hireling))
-    scene.say(f"{hireling.name}, who is {first} and {second}, signs on.")
+    spoils.hire(scene, scene.newcomer(), 2)
 
 
-def newcomer(scene: Scene) -> str:
-    taken = {each.name for each in scene.game.party} | {each.name for each in scene.game.hirelings}
-    return pick(scene.dice, [name for name in scene.names if name not in taken])
+def _sell(wonder: Wonder, scene: Scene) -> None:
+    scene.give_up(wonder.power)
+    scene.who = gear.add_coins(scene.who, _CURIOSITY * scene.game.depth)
+    scene.say(tr("{name} sells: {item}.", name=scene.who.name, item=wonder.name))

@@ -28,3 +28,11 @@ async def test_it_answers_with_its_dice(game, ann, faces, odds, title):
     card = await ann.run("/oracle", question="Is it locked?", odds=odds)
     assert card.text.splitlines()[:2] == [f"The oracle: {title}", "“Is it locked?”"]
     assert f"Rolled {faces[0]}" in card.text and "Chance of yes" in card.text
+
+
+async def test_with_no_question_it_gives_a_prompt_and_offers_a_twist(game, ann):
+    game.rolls(3)
+    card = await ann.run("/oracle")
+    assert "A door that was locked is standing open" in card.text
+    game.rolls(2)
+    assert "The one who asked for help is the cause" in (await ann.press(card, "A twist")).text

@@ -1,206 +1,329 @@
 """The procedures for play with no referee."""
 
 import random
+from itertools import combinations
+from typing import get_args
 
 import msgspec
 import pytest
 from msgspec.structs import replace
 
-from data import content
-from data.repositories import solo, tables
-from rules.dungeon.key import Trap, read_trap
+from rules.dungeon import delve
+from rules.dungeon.key import Trap
 from rules.dungeon.plan import Exit, Plan, Room
-from rules.ozr import gear, lists, monsters
+from rules.ozr import gear, lists
 from rules.ozr.adventurer import Adventurer, Item, Trait
-from rules.ozr.foes_line import muster
-from rules.solo import edges, play
-from rules.solo.game import CURIOUS, Band, Game, Hoard, Level, Nature, Site, Snare
+from rules.ozr.monsters import Foe
+from rules.solo import edges, play, stocking
+from rules.solo.game import UNFRIENDLY, Band, Game, Hoard, Level, Nature, Site, Snare
+from rules.solo.lore import Crossing, Ordeal, Ploy, Power, Tale, Touch
 from rules.solo.scene import Scene
-from rules.tables.table import parts
 from tests import delvers
-from tests.dice import Scripted, seeded
+from tests.delvers import FITS, LORE
+from tests.dice import seeded
 
 PLAN = Plan((Room(1), Room(2), Room(3)), (Exit(1, 1, 0), Exit(2, 1, 2), Exit(3, 2, 3)))
-BANDIT = monsters.as_foe(monsters.Monster("Bandit", ("Daring",)))
-BAND = Band((BANDIT,), "", "", Nature(("flatter", "food"), ("command",), "", joins=True))
-LAIR = Site(band=BAND, hoard=Hoard(100))
-UNSEEN, WARY, HOSTILE = (1, 6), (1, 1, 4, 4), (1, 1, 1, 1)  # the check, notice and reaction
+BANDIT = Foe("Bandit", (Trait(""),))
+WANTS = Nature(("flatter", "food"), (("a", "b"), ("c", "d")), joins=True)
+BAND = Band((BANDIT,), "", WANTS, aware=True, met=True)
+GUARDS = Site(band=BAND, hoard=Hoard(100))
+LAIR = Site(band=replace(BAND, master=True, mood=UNFRIENDLY), hoard=Hoard(100, token=True))
+BRAWL = replace(GUARDS, band=replace(BAND, mood=0))
+PIT = Site(snare=Snare(Trap("A pit", sign="a"), ("edge",), clue="b"))
+ROPE = Touch("Haul", "Up it comes.", "injury", "Ow.", "luck")
 
 
-def entered(site, faces, *items, trait="Clever", luck=1):
-    sheet = Adventurer("Maud", luck=luck, traits=(Trait(trait),))
-    for name in "Torches", "Rations", *items:
-        sheet = gear.gain(sheet, gear.new_item(name))
-    return do(play.begin(sheet, Level("Pit", "", PLAN, (Site(), site, Site()))), "go-0", *faces)
+def at(site, *items, beyond=None, luck=1, calling="tinker", finds=(), **fields):
+    """Maud stands in the second of three rooms."""
+    sheet = Adventurer("Maud", luck=luck, traits=(Trait("Clever"),))
+    for item in Item("Torches", 6), Item("Rations", 7), *map(gear.new_item, items):
+        sheet = gear.gain(sheet, item)
+    return Game(
+        (sheet,),
+        Level("the Pit", "", PLAN, (Site(), site, beyond or Site())),
+        progress=delve.Progress(2, (1, 2), (1, 2), came_by=2),
+        drawn_quest=LORE.quests[0],
+        callings=(calling,),
+        wonders=tuple(each for each in LORE.wonders if each.power in finds),
+        **fields,
+    )
 
 
-def keys(game):
-    return [move.key for move in play.moves(game, 0)]
+def offers(game):
+    return {move.key: move for move in play.moves(game, 0)}
 
 
-def offer(game, key):
-    return play.moves(game, 0)[keys(game).index(key)]
-
-
-def played(game, key, *faces):
-    offer(game, key).do(scene := Scene(dice := Scripted(*faces), game, 0, delvers.NAMES))
-    assert not dice.faces
+def played(game, key, face=1):
+    """Every die shows `face`, or as near as it can."""
+    offers(game)[key].do(scene := Scene(lambda sides: min(face, sides), game, 0, LORE))
     return scene
 
 
-def do(game, key, *faces):
-    return played(game, key, *faces).game
+def do(game, *keys, face=1):
+    for key in keys:
+        game = played(game, key, face).game
+    return game
 
 
-def test_wit_wins_the_treasure_and_a_hireling_with_no_save():
-    game = do(entered(LAIR, WARY), "talk-flatter")
-    assert game.band.mood == CURIOUS and "talk-flatter" not in keys(game)
-    game = do(do(do(game, "talk-food"), "take"), "leave")
-    (maud,) = game.party
-    assert (game.cleared, maud.coins, maud.xp, game.hirelings) == (True, 100, 1, (BANDIT,))
-    assert gear.days_of_food(maud) == 0
-    assert play.descend(game, game.level).goal == 200
+def follow(game, key):
+    offers(game)[key].do(scene := Scene(seeded(1), game, 0, LORE))
+    return scene.game
 
 
-def test_the_town_names_a_trait_mends_hires_and_sells_one_of_each():
-    game = do(entered(Site(hoard=Hoard(100)), [1], "Sword"), "take")
-    maud = gear.break_item(game.party[0], gear.usable(game.party[0], "Sword"))
-    game = do(game.with_sheet(0, replace(maud, xp=1)), "leave")
-    game = do(do(do(do(game, "trait-Quick"), "mend"), "hire", 1, 1, 1), "buy-13")
-    (maud,) = game.party
-    assert ([each.name for each in maud.traits], maud.luck) == (["Clever", "Quick"], 2)
-    assert (maud.coins, len(game.hirelings)) == (100 - 3 - 25 - 3, 1)
-    assert game.carried("Sword") and game.carried("Book") and "buy-13" not in keys(game)
+def test_one_want_opens_the_way_and_all_win_a_gift_that_is_no_theft():
+    game = do(at(GUARDS), "talk-flatter", face=6)
+    assert "go-1" in offers(game) and not game.haul
+    scene = played(game, "talk-food", 6)
+    assert (scene.game.haul.worth, scene.game.thieves, len(scene.game.hirelings)) == (100, False, 1)
+    assert gear.days_of_food(scene.game.party[0]) == 5
+    assert "They make you a gift of what they guard." in scene.news
 
 
-def test_too_small_a_haul_is_kept_and_earns_no_xp():
-    game = do(do(entered(Site(hoard=Hoard(99)), [1]), "take"), "leave")
-    assert (game.party[0].coins, game.party[0].xp, play.next_depth(game)) == (99, 0, 1)
+def test_watching_shows_a_second_sign_once_and_never_of_a_master():
+    game = do(at(GUARDS), "watch")
+    assert game.band.signs == ("a", "b")
+    game = do(game, "talk-flatter")
+    assert game.band.signs == ("c",) and "watch" not in offers(game) | offers(at(LAIR))
 
 
-def test_what_they_hate_starts_a_fight_that_cannot_be_walked_out_of():
-    game = do(entered(LAIR, WARY), "talk-command")
-    assert game.band.fighting and not {"back", "leave", "go-0"} & set(keys(game))
+def test_guards_who_are_won_over_give_away_a_want_of_their_master():
+    game = do(at(GUARDS, beyond=LAIR), "talk-flatter", "talk-food")
+    assert game.lair[1].known == ("food",)
 
 
-def test_watched_foes_are_passed_with_no_save():
-    game = do(do(entered(LAIR, UNSEEN), "watch"), "sneak")
-    assert {"go-1", "steal"} <= set(keys(game)) and "take" not in keys(game)
+def test_a_band_is_bluffed_once_and_a_fight_ends_all_talk():
+    game = do(at(LAIR), "talk-gossip")
+    assert game.band.pleased == 1
+    game = do(game, "talk-gossip")
+    assert game.band.fighting and set(offers(game)) == {"attack", "run"}
 
 
-def test_only_the_master_misses_what_is_stolen():
-    for master in False, True:
-        game = do(entered(replace(LAIR, band=replace(BAND, master=master)), UNSEEN), "steal", 1)
-        assert (game.haul.worth, game.band.fighting) == (100, master)
+def test_those_who_guard_more_ask_more():
+    def price(asks, depth):
+        wants = Nature(get_args(Ploy)[:asks], (("a", "b"),) * asks)
+        game = at(Site(band=replace(BAND, nature=wants)), depth=depth, haul=Hoard(500))
+        return offers(game)["talk-coins"].label
+
+    assert (price(1, 1), price(2, 1), price(5, 5)) == ("Money (5c)", "Money (10c)", "Money (125c)")
+
+
+def test_only_a_master_misses_what_is_stolen_and_a_deep_one_cannot_be_robbed():
+    for site in GUARDS, LAIR:
+        game = do(at(site), "talk-flatter", "steal")
+        assert (game.haul.worth, game.thieves, game.band.fighting) == (100, True, site is LAIR)
+    assert "steal" not in offers(do(at(LAIR, depth=3), "talk-flatter"))
+
+
+def test_a_deep_master_strikes_twice_and_bars_the_door():
+    game = do(at(replace(LAIR, band=replace(LAIR.band, mood=0)), "Sword", depth=3), "run", face=6)
+    game = do(game, "lose-1")
+    assert list(offers(game)) == ["lose-0"]
+    assert do(game, "lose-0").progress.here == 2
 
 
 def test_foes_chase_unless_the_way_is_spiked():
-    hurt = do(do(entered(LAIR, HOSTILE), "run", 6), "lose-0", 6, 1)
+    hurt = do(do(at(BRAWL), "run", face=6), "lose-0")
     assert hurt.progress.here == 1 and hurt.met.fighting and not hurt.site_of(2).band
-    spiked = do(do(entered(LAIR, HOSTILE, "Iron spikes"), "run", 6), "lose-0")
-    assert spiked.progress.here == 1 and not spiked.met and not spiked.carried("Iron spikes")
+    spiked = do(do(at(BRAWL, "Iron spikes"), "run", face=6), "lose-0")
+    assert spiked.progress.here == 1 and not spiked.met
 
 
 def test_gear_spares_the_save():
-    assert do(entered(LAIR, HOSTILE, "Caltrops"), "caltrops").progress.here == 1
-    assert "take" in keys(do(entered(LAIR, HOSTILE, "Oil flask"), "fire", 2))
+    assert do(at(BRAWL, "Caltrops"), "caltrops", face=6).progress.here == 1
+    assert do(at(BRAWL, "Oil flask"), "fire", face=6).haul.worth == 100
 
 
 def test_a_trap_read_rightly_needs_no_save_and_luck_turns_a_wrong_guess():
-    game = entered(Site(snare=Snare(Trap("A pit"), ("edge",))), [1])
-    assert not do(game, "cross-edge").site.snare
-    bought = do(do(game, "cross-crawl", 6), "luck")
+    assert do(at(PIT), "study").site.snare.signs == ("a", "b")
+    assert not do(at(PIT), "cross-edge", face=6).site.snare
+    bought = do(at(PIT), "cross-crawl", "luck", face=6)
     assert (bought.party[0].luck, bought.site.snare, bought.peril) == (0, None, None)
 
 
-def test_a_hireling_helps_takes_a_blow_and_may_then_go_home():
-    game = do(replace(entered(LAIR, HOSTILE), hirelings=(BANDIT,)), "attack", 6, 6)
-    after = do(game, "shield-0", 2)
-    assert (after.party, after.hirelings) == (game.party, ())
+def test_a_curio_gives_its_prize_once_and_then_calls_for_a_save():
+    assert "touch" not in offers(at(replace(GUARDS, curio=ROPE)))
+    game = do(at(Site(curio=ROPE)), "touch", face=6)
+    assert (game.party[0].luck, game.peril.harm) == (2, "injury")
+    assert "touch" not in offers(do(game, "lose-0"))
 
 
-def test_the_dead_leave_their_haul_for_whoever_comes_next():
-    game = replace(entered(LAIR, HOSTILE, luck=0), haul=Hoard(7))
-    game = do(do(do(game, "attack", 6), "lose-0"), "attack", 6)
-    assert keys(game) == ["die"]
-    scene = Scene(seeded(1), game := do(game, "die"), 0, delvers.NAMES)
-    play.moves(game, 0)[0].do(scene)
-    game = scene.game
-    assert (game.progress.here, len(game.living), game.site_of(2).hoard.coins) == (1, 1, 107)
+def test_an_ordeal_bars_the_lair_and_takes_no_price_from_one_who_cannot_pay():
+    ways = Touch("Swim", "", "exhaustion", "Glug."), Touch("Cut the cards", "", "luck")
+    game = at(Site(), beyond=LAIR)
+    game = do(replace(game, level=replace(game.level, ordeal=Ordeal("Water", "", ways))), "go-1")
+    assert game.progress.here == 2
+    paid = do(game, "ordeal-1", "go-1")
+    assert (paid.party[0].luck, paid.progress.here) == (0, 3)
+    assert list(offers(game.with_sheet(0, paid.party[0]))) == ["ordeal-0", "back"]
 
 
-def test_wanderers_are_named_even_if_they_go_straight_on():
-    game = entered(Site(), [1])
-    scene = played(replace(game, level=replace(game.level, wanderers=(BAND,))), "go-1", 6, 6, 6)
-    assert "You have company: Bandit." in scene.news and not scene.game.band
+def test_a_token_leads_deeper_and_leaving_without_one_costs_a_week():
+    won = do(at(LAIR), "talk-flatter", "talk-food", "leave")
+    assert (won.depth, won.spare, won.party[0].coins, won.party[0].xp) == (2, 2, 100, 1)
+    assert len({lead.name for lead in won.leads}) == 2 and "lead-back" not in offers(won)
+    left = do(at(Site(), haul=Hoard(9)), "leave")
+    assert (left.depth, left.spare, left.party[0].coins, left.party[0].xp) == (1, 1, 9, 0)
+    lost = do(at(Site(), spare=0), "leave")
+    assert (lost.ending, lost.story[-1], offers(lost)) == ("lost", lost.quest.lost, {})
 
 
-def test_a_search_costs_a_turn_anywhere_or_is_free_and_never_in_vain():
-    cache = Site(hoard=Hoard(5), cache="A flagstone rocks.")
-    assert offer(entered(Site(), [1]), "search").label == "Search (1 turn)"
-    assert "search" not in keys(entered(Site(), [1], "Shovel"))
-    assert offer(game := entered(cache, [1], "Shovel"), "search").label == "Search"
-    assert do(game, "search").haul.worth == 5
+def test_the_villain_is_won_over_or_beaten_and_each_has_its_ending():
+    lair = replace(LAIR, band=replace(LAIR.band, parting="They part."))
+    assert do(at(lair, depth=5), "talk-flatter", "talk-food").story[-1] == "They part."
+    assert do(at(lair, depth=5), "attack", "attack").story[-1] == LORE.quests[0].beaten
 
 
-def test_the_party_is_told_what_is_left_to_go_back_for():
-    game = do(do(entered(LAIR, WARY), "talk-flatter"), "go-1", 1)
-    assert offer(game, "leave").note == ""
-    emptied = game.with_site(2, Site())
-    assert offer(emptied, "leave").note == "every open way has been tried"
-    assert offer(emptied.with_site(1, Site(hoard=Hoard(5))), "return-0").note == "Treasure"
-    hidden = emptied.with_site(1, Site(hoard=Hoard(5), cache="A flagstone rocks."))
-    assert "return-0" not in keys(hidden)
+def test_the_dead_leave_their_haul_and_their_purse_to_an_heir_who_costs_a_week():
+    game = at(BRAWL, luck=0, haul=Hoard(7, token=True))
+    game = game.with_sheet(0, replace(game.party[0], coins=30))
+    game = do(game, "attack", "lose-0", "attack", "die", face=6)
+    assert "Maud" in game.story[-1] and "Bandit" in game.story[-1]
+    game = follow(follow(game, "again"), "lead-back")
+    assert (game.spare, game.party[0].coins, game.site_of(2).hoard) == (
+        1,
+        30,
+        Hoard(107, token=True),
+    )
+    assert not game.site_of(2).band.fighting
+
+
+def test_the_shop_sells_one_of_each_and_no_two_things_that_do_the_same():
+    game = do(at(Site(), "Sword", haul=Hoard(900, token=True), last_check=True), "leave")
+    game = replace(game, stall=tuple(edges.TOOLS))
+    game = game.with_sheet(0, replace(game.party[0], luck=0, items=(Item("Sword", broken=True),)))
+    wares = [move for move in offers(game).values() if move.own]
+    assert len({move.note for move in wares}) == len(wares) > 15
+    for ware in wares:
+        bought = do(game, ware.key)
+        price = int(ware.label.rpartition(" ")[2][:-1])
+        assert bought.party[0].coins == 900 - price and ware.key not in offers(bought)
+
+
+def test_training_trades_a_spare_week_for_a_trait():
+    game = do(at(Site(), haul=Hoard(token=True)), "leave", "train", "trait-Quick")
+    assert ([e.name for e in game.party[0].traits], game.spare) == (["Clever", "Quick"], 1)
+
+
+@pytest.mark.parametrize(
+    ("calling", "site", "done"),
+    [
+        ("confessor", LAIR, lambda game: game.band.signs == ("a", "b")),
+        ("sapper", PIT, lambda game: not game.site.snare),
+        ("bonesetter", Site(), lambda game: not game.party[0].traits[0].lost),
+        ("mummer", BRAWL, lambda game: not game.band.fighting),
+        ("wrestler", BRAWL, lambda game: not game.band),
+        ("tinker", Site(curio=ROPE), lambda game: game.party[0].luck == 2 and not game.peril),
+    ],
+)
+def test_each_calling_has_its_feat_once_a_delve(calling, site, done):
+    game = at(site, calling=calling)
+    game = game.with_sheet(0, replace(game.party[0], traits=(Trait("Big", True),) * 2))
+    assert not done(game) and done(after := do(game, "feat-0", face=6))
+    assert "feat-0" not in offers(after.with_site(2, site))
+
+
+FINDS = {
+    "rewind": (BRAWL, "attack rewind", lambda game: "rewind" not in offers(game)),
+    "candle": (LAIR, "candle", lambda game: game.band.signs[1:] and gear.lights(*game.party) == 2),
+    "boots": (BRAWL, "run lose-0", lambda game: not game.met),
+    "daylight": (BRAWL, "daylight", lambda game: game.haul.worth == 100 and not game.wonders),
+    "needle": (BRAWL, "needle", lambda game: game.in_town),
+    "bell": (BRAWL, "bell", lambda game: game.hirelings),
+    "spoon": (PIT, "", lambda game: list(offers(game)) == ["cross-edge", "back"]),
+    "die": (
+        PIT,
+        "cross-leap",
+        lambda game: game.peril.roll.advantage and not offers(game).get("luck"),
+    ),
+    "warrant": (BRAWL, "attack lose-0 attack cheat", lambda game: game.living and not game.wonders),
+    "sword": (BRAWL, "attack luck", lambda game: not game.band),
+    "crown": (LAIR, "crown", lambda game: game.band.pleased and "crown" not in offers(game)),
+    "glove": (LAIR, "talk-flatter steal luck", lambda game: game.haul and not game.band.fighting),
+    "purse": (GUARDS, "talk-flatter talk-food leave", lambda game: game.party[0].coins == 200),
+}
+
+
+@pytest.mark.parametrize("power", get_args(Power))
+def test_each_strange_find_changes_play(power):
+    site, keys, done = FINDS[power]
+    game = at(site, finds=[power])
+    assert game.has(power) and done(do(game, *keys.split(), face=6))
+
+
+def test_a_place_is_here_when_one_stands_in_it():
+    plan = Plan(PLAN.rooms, (*PLAN.exits[:2], Exit(3, 2, 3, secret=True)))
+    game = at(Site(curio=Touch("Read", "", "luck", prize="secret")))
+    scene = played(replace(game, level=replace(game.level, plan=plan)), "touch")
+    assert "You learn of a secret door, here." in scene.news
 
 
 def test_nothing_gives_advantage_in_the_dark():
-    game = entered(LAIR, HOSTILE, trait="Fierce")
-    assert edges.advantage(game, 0, "attack") == "Fierce"
+    game = at(BRAWL, "Bow")
+    assert edges.advantage(game, 0, "attack") == "Bow"
     dark = game.with_sheet(0, replace(game.party[0], items=(Item("Bow"),)))
     assert edges.advantage(dark, 0, "attack") == ""
 
 
-def test_every_listed_trait_is_good_for_something():
-    assert all(map(edges.good_for, lists.TRAITS))
+def test_one_sign_leaves_two_answers_and_a_second_leaves_the_true_one():
+    scene = Scene(seeded(1), at(Site()), 0, LORE)
+    wants = [stocking.nature(scene, 3) for _ in range(60)]
+    snares = [stocking.snare(scene) for _ in range(60)]
+    read = [pair for each in wants for pair in zip(each.likes, each.signs, strict=True)]
+    read += [(each.safe[0], (each.trap.sign, each.clue)) for each in snares]
+    assert {answer for answer, _ in read} == {*get_args(Ploy), *get_args(Crossing)} - {"wine"}
+    for answer, (first, second) in read:
+        assert len(set(FITS[first])) == 2 and set(FITS[first]) & set(FITS[second]) == {answer}
 
 
-@pytest.mark.parametrize("depth", [1, 3])
-def test_the_master_always_has_enough_to_meet_the_goal(depth):
-    for seed in range(1, 21):
-        (lair,) = [e for e in solo.level(seed, depth).sites if e.band and e.band.master]
-        assert lair.hoard.worth >= 100 * depth
+def test_the_content_is_whole():
+    assert all(map(edges.good_for, lists.TRAITS)) and set(LORE.tales) == set(get_args(Tale))
+    for one, other in combinations((*LORE.wants, *LORE.traps), 2):
+        assert set(one.fits) != set(other.fits)
+    assert len(LORE.themes) >= 9  # seven dungeons in a quest at most, and a choice to the last
+    for theme in LORE.themes:
+        assert len([each for each in theme.chambers if each.prize != "trait"]) >= 5
+        for each in theme.chambers:
+            assert each.prize and set(each.fits) <= set(lists.TRAITS)
+            assert bool(each.gives) == (each.prize in ("trait", "gear", "ally"))
+            assert each.lost or each.risk in ("light", "coins")
+    for each in LORE.ordeals:
+        assert any(way.lost for way in each.ways)  # so that one with nothing can still pass
 
 
-def test_all_that_can_be_stocked_can_be_played():
-    lore, shipped = content.solo(), content.dungeons()
-    for theme in shipped.themes:
-        for band in *theme.near, *theme.far, theme.master:
-            assert muster(seeded(1), band.foes, (), content.monsters())[0].name in lore.natures
-    rows = tables.shipped()["traps"].table.rows
-    assert {read_trap(parts(row.entry).text).stakes for row in rows} == set(lore.traps)
-    assert len(lore.caches) == len(shipped.caches)
+def test_no_opening_or_master_comes_twice_in_a_run_or_in_the_run_after_a_win():
+    dice, drawn, openings, masters = seeded(2), (), [], []
+    for _ in range(2):
+        game = play.begin(dice, LORE, play.rolled(dice, "Maud"), drawn).game
+        while True:
+            openings.append(game.level.aloud)
+            masters.append(game.lair[1].sign)
+            if game.last_depth:
+                break
+            game = follow(
+                follow(replace(game, haul=Hoard(token=True), last_check=True), "leave"), "lead-0"
+            )
+        drawn = game.drawn
+    assert len(set(openings)) == len(set(masters)) == 10
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_any_moves_leave_a_game_that_goes_on_and_can_be_stored(seed):
     dice, source = seeded(seed), random.Random(seed)
-    game = play.begin(play.rolled(dice, delvers.NAMES), solo.level(seed, 1 + seed * 30))
+    game = replace(play.begin(dice, LORE, play.rolled(dice, "Maud")).game, depth=1 + seed)
     for step in range(150):
-        if game.in_town:
-            game = play.descend(game, solo.level(step, 1))
         moves = [each for each in play.moves(game, 0) if each.key != "leave" or step % 5 == 0]
-        source.choice(moves).do(scene := Scene(dice, game, 0, delvers.NAMES))
+        source.choice(moves).do(scene := Scene(dice, game, 0, LORE))
         game = scene.game
         assert msgspec.json.decode(msgspec.json.encode(game), type=Game) == game
+        if game.ending:
+            break
 
 
-def test_care_gets_out_with_treasure_about_half_the_time_and_recklessness_seldom():
-    careful, reckless = (delvers.sample(100, each) for each in (delvers.careful, delvers.reckless))
-    assert 100 / 3 <= careful["enough"] <= careful["enough"] + careful["some"] <= 200 / 3
-    assert reckless["enough"] + reckless["some"] < careful["enough"] / 2
+def test_a_veteran_wins_about_half_and_often_loses_an_adventurer():
+    tally = delvers.quests(40, delvers.Veteran)
+    assert 40 / 3 <= tally["won"] <= 80 / 3 and tally["with a death"] >= 40 / 5
 
 
-def test_thousands_are_written_as_on_the_card():
-    taken = played(entered(Site(hoard=Hoard(1834)), [1]), "take")
-    for scene in taken, played(taken.game, "leave"):
-        assert "1,834c" in scene.news[0]
+def test_care_wins_the_first_delve_about_half_the_time_and_recklessness_seldom():
+    careful, reckless = (delvers.first_delves(60, e) for e in (delvers.Newcomer, delvers.Reckless))
+    assert 24 <= careful["token"] <= 36 and reckless["token"] < careful["token"] / 2

@@ -1,0 +1,100 @@
+"""Things to be touched: a room's curio, a trap, and the ordeal at a lair's door."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec.structs import replace
+
+from rules.language import tr
+from rules.secrecy import public
+from rules.solo import exploring, risks, saves, spoils
+from rules.solo.game import Game, Snare
+from rules.solo.lore import Crossing, Ordeal, Prize, Touch
+from rules.solo.scene import Move, Scene
+
+
+def at_a_curio(game: Game, seat: int) -> Iterator[Move]:
+    if (curio := game.site.curio) and not game.site.band:
+        yield from _offer(game, seat, "touch", curio)
+
+
+def at_the_door(game: Game, seat: int, ordeal: Ordeal) -> Iterator[Move]:
+    for at, way in enumerate(ordeal.ways):
+        yield from _offer(game, seat, f"ordeal-{at}", way)
+    yield Move("back", tr("Not yet"), lambda scene: scene.change(at_the_door=False))
+
+
+def _offer(game: Game, seat: int, key: str, touch: Touch) -> Iterator[Move]:
+    if touch.lost or risks.can_pay(game, seat, touch.risk):
+        yield Move(key, touch.do, partial(_touch, touch), touch=touch)
+
+
+def promised(prize: Prize) -> str:
+    return {
+        "": tr("the way in"),
+        "treasure": tr("treasure"),
+        "wonder": tr("a strange find"),
+        "luck": tr("1 luck"),
+        "cure": tr("healing"),
+        "secret": tr("a secret"),
+        "trait": tr("a new trait"),
+        "gear": tr("gear"),
+        "ally": tr("a companion"),
+    }[prize]
+
+
+def open_the_door(scene: Scene) -> None:
+    scene.change(at_the_door=False, level=replace(scene.game.level, ordeal=None))
+
+
+def claim(scene: Scene, touch: Touch) -> None:
+    if scene.game.at_the_door:
+        open_the_door(scene)
+    else:  # what the room said of it is no longer so
+        scene.change_site(curio=None, aloud="")
+    scene.say(touch.won)
+    spoils.award(scene, touch)
+
+
+def _touch(touch: Touch, scene: Scene) -> None:
+    claim(scene, touch)
+    if touch.lost:
+        saves.call("touch", scene, touch)
+    else:
+        risks.suffer(scene, touch.risk)
+
+
+def crossings() -> dict[Crossing, str]:
+    return {
+        "edge": tr("Edge along the wall"),
+        "crawl": tr("Crawl"),
+        "leap": tr("Leap across"),
+        "dash": tr("Dash through"),
+        "spring": tr("Set it off from afar"),
+    }
+
+
+def at_a_trap(game: Game, seat: int, snare: Snare) -> Iterator[Move]:
+    if snare.clue and not snare.studied and game.lit and not game.has("spoon"):
+        yield Move("study", exploring.timed(tr("Study it"), game, seat, "study"), _study)
+    for crossing, label in crossings().items():
+        if crossing in snare.safe or not game.has("spoon"):
+            yield Move(f"cross-{crossing}", label, partial(_cross, crossing))
+    yield Move("back", tr("Back away"), partial(exploring.walk_to, game.behind))
+
+
+def _study(scene: Scene) -> None:
+    assert scene.game.site.snare
+    scene.change_site(snare=replace(scene.game.site.snare, studied=True))
+    exploring.spend_time(scene, "study")
+
+
+def _cross(crossing: Crossing, scene: Scene) -> None:
+    snare = scene.game.site.snare
+    assert snare
+    if crossing in snare.safe:
+        scene.say(scene.draw(scene.lore.passed[crossing]))
+        scene.change_site(snare=None)
+    else:
+        scene.say(public(snare.trap.stakes))
+        saves.call("cross", scene)
