@@ -13,7 +13,7 @@ from cogs.core.context import Context
 from cogs.core.markup import bold, icon, link, sections, small
 from cogs.encounters import scars
 from cogs.items import followers, loot
-from cogs.party import splitting
+from cogs.party import printing, splitting
 from cogs.players import actors, roster, words
 from cogs.players.actors import Who
 from cogs.time.words import time_of
@@ -44,6 +44,10 @@ class Party(GroupCog, name="party", description="The adventurers who travel toge
         ctx.log(tr("A board of the party is posted"))
         ctx.make_room(boards, limits.BOARDS)
         return board(ctx, True)
+
+    @command("Get the party's sheets as a PDF, for an evening round a table", name="print")
+    def print_sheets(self, ctx: Context) -> Card:
+        return printing.card(ctx)
 
     @command("See what the party holds in common, and take from it")
     def stash(self, ctx: Context) -> Card:

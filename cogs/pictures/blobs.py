@@ -27,6 +27,12 @@ def read(ctx: Context, blob: Blob) -> bytes:
     return ctx.long_read(blobs.read, Span(ctx.campaign.id, blob, 0, blob.size))
 
 
+def read_all(ctx: Context, some: Sequence[Blob]) -> list[bytes]:
+    """The same, for several in one step."""
+    spans = [Span(ctx.campaign.id, each, 0, each.size) for each in some]
+    return ctx.long_read(lambda ledger: [blobs.read(ledger, each) for each in spans])
+
+
 def picture(ctx: Context, blob: Blob, name: str, alt: str, thumbnail: bool = False) -> Picture:
     stored = Span(ctx.campaign.id, blob, 0, blob.size)
     return Picture(name, alt, blob, _as_stored, no_sketch, thumbnail=thumbnail, stored=stored)

@@ -1,5 +1,6 @@
 """The small picture of a character or an NPC."""
 
+from collections.abc import Sequence
 from typing import Annotated, TypeAlias
 
 from cogs.core.actions import action, gone
@@ -35,6 +36,13 @@ def of(ctx: Context, who: Character | Npc | None) -> Picture | None:
     name = who.name if isinstance(who, Character) else who.entry.name
     alt = tr("A portrait of {name}.", name=name)
     return blobs.picture(ctx, kept.picture, "portrait.webp", alt, thumbnail=True)
+
+
+def contents(ctx: Context, party: Sequence[Character]) -> list[bytes]:
+    """A slow step. There is nothing for someone with no portrait."""
+    kept = [_kept(ctx, each) for each in party]
+    read = iter(blobs.read_all(ctx, [each.picture for each in kept if each]))
+    return [next(read) if each else b"" for each in kept]
 
 
 def of_speaker(ctx: Context, name: str) -> Picture | None:

@@ -36,6 +36,10 @@ def lettered(name: str) -> str:
     return "" if None in (kept := _letters(name)) else " ".join("".join(map(str, kept)).split())
 
 
+def can_write(text: str) -> bool:
+    return text.isascii() or None not in _letters(text)
+
+
 def with_gaps(text: str) -> str:
     """With a question mark for each letter that the font lacks."""
     return " ".join("".join("?" if each is None else each for each in _letters(text)).split())

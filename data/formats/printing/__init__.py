@@ -1,0 +1,1 @@
+"""Character sheets as a PDF, a page to each, with room for a pencil."""
