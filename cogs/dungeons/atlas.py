@@ -1,6 +1,6 @@
 """A dungeon's uploaded maps and illustrations, as pictures for its cards."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import accumulate
 
 from msgspec.structs import replace
@@ -16,7 +16,7 @@ from data.records.atlases import Atlas, OwnMap
 from data.repositories.dungeons import Opened
 from data.store.blobs import Span
 from rules.dungeon import delve, grid, squares
-from rules.dungeon.plan import Rect, Room
+from rules.dungeon.plan import Exit, Rect, Room
 from rules.language import tr, trn
 
 _CLOSE = 20, 14  # squares that are legible on a phone
@@ -36,14 +36,18 @@ def forget(ctx: Context, dungeon: Opened, refs: Collection[str]) -> None:
         ctx.put(left)
 
 
+def is_drawable(rooms: Sequence[Room], exits: Sequence[Exit]) -> bool:
+    """Rooms with neither floors nor exits would be drawn as boxes that say nothing."""
+    return bool(exits) or any(room.floor for room in rooms)
+
+
 def party_map(ctx: Context, dungeon: Opened, close: bool = False) -> Picture | None:
     """The module's own, once a room that the party has seen has its squares. Until then, ours."""
     kept, seen = of(ctx, dungeon), _seen(dungeon)
     known = [kept.placed[room.ref] for room in seen if room.ref in kept.placed]
     if not known:
         ours = delve.known(dungeon.told, dungeon.progress)
-        # Rooms with neither squares nor exits would be drawn as boxes that say nothing.
-        has_map = ours.exits or any(room.floor for room in ours.rooms)
+        has_map = is_drawable(ours.rooms, ours.exits)
         return drawn.party_map(ours, close) if has_map or not close else None
     room = dungeon.plan.room(dungeon.progress.here)
     here = kept.placed.get(room.ref) if room else None

@@ -75,7 +75,10 @@ def draw(ctx: Context, dungeon: Opened, news: Sequence[Secret] = ()) -> Card:
         pages.menu(dungeon),
         Menu("Look at a room", _pick_room.to(id), [] if is_cover else rooms),
     ]
-    picture = None if is_cover else atlas.referee_map(ctx, dungeon)
+    has_map = atlas.is_drawable(plan.rooms, plan.exits) or atlas.of(ctx, dungeon).maps
+    if not has_map:
+        lines.append(small(tr("\v/dungeon map takes a picture of the module's own map.")))
+    picture = atlas.referee_map(ctx, dungeon) if has_map and not is_cover else None
     return referee_card(kept.name, lines, rows, view=action_ids.dungeon.to(id), picture=picture)
 
 

@@ -101,7 +101,7 @@ def _view(ctx: Context, id: int, at: int) -> Card:
             Button(tr("Dungeon"), action_ids.dungeon.to(id)),
         ],
     ]
-    picture = Picture("module.webp", figures[at].label, seen, bytes, blobs.no_sketch)
+    picture = Picture("module.webp", figures[at].label, at, bytes, blobs.no_sketch, png=seen)
     return referee_card(figures[at].label, [], rows, picture=picture, above=name)
 
 

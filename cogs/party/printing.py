@@ -67,5 +67,5 @@ def _parts(traits: Sequence[Trait], items: Sequence[Item]) -> tuple[Part, ...]:
         Part(tr("Traits"), tuple(Entry(each.label, struck=each.lost) for each in traits), 3),
         Part(tr("Protects"), things(True), 2),
         Part(tr("Gear"), things(False), max(14 - len(items), 4)),
-        Part(tr("Notes"), (), 6),
+        Part(tr("Notes"), (), 12),
     )

@@ -90,7 +90,11 @@ def _listing(ctx: Context) -> Card:
         Choice(
             shorten(each.caption, limits.NAME) or tr("No caption"),
             str(each.id),
-            f"{made_at(each.id):%Y-%m-%d} · {-(-each.picture.size // 1024):,} KiB",
+            tr(
+                "{date} · {n} KiB",
+                date=str(made_at(each.id).date()),
+                n=-(-each.picture.size // 1024),
+            ),
         )
         for each in handouts
     ]

@@ -36,7 +36,7 @@ def upright(raw: bytes, side: int) -> "Image":
 
     try:
         with warnings.catch_warnings(action="ignore"):  # our own limit on pixels is the lower
-            image = Image.open(io.BytesIO(raw), formats=_FORMATS)
+            image = _open(raw)
             if image.width * image.height > limits.PICTURE_PIXELS or max(image.size) > 2**16:
                 raise _huge()
             _load(image, side)
@@ -68,6 +68,18 @@ def _huge() -> Refusal:
             n=limits.PICTURE_PIXELS // 10**6,
         )
     )
+
+
+def _open(raw: bytes) -> "Image":
+    from PIL import Image
+
+    try:
+        return Image.open(io.BytesIO(raw), formats=_FORMATS)
+    except OSError:
+        # WebP's decoder takes its memory here, and does not say when that is why it failed.
+        if raw[8:12] == b"WEBP" and int.from_bytes(raw[4:8], "little") == len(raw) - 8:
+            raise MemoryError from None
+        raise
 
 
 def _load(image: "Image", side: int) -> None:

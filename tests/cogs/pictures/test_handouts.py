@@ -22,7 +22,8 @@ def pictures(member):
 async def test_the_party_sees_a_handout_and_not_the_name_of_its_file(ref, ann):
     assert (await ref.run("/show", picture=LETTER, caption="A *torn* letter")).private
     (message,) = [each for each in ann.seen if each.pictures]
-    assert (list(message.files), message.pictures[0].alt) == (["handout.webp"], "A *torn* letter")
+    assert "duke" not in str(message.payload) + str(list(message.files))
+    assert message.pictures[0].alt == "A *torn* letter"
     assert shows(message.pictures[0].png, "red")
     assert "A handout: A *torn* letter" in (await ann.run("/journal show")).text
 

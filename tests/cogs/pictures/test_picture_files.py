@@ -89,3 +89,8 @@ def test_bad_input_is_refused_with_its_cause(content, cause):
 async def test_a_photo_of_fifty_megapixels_fits_in_a_worker():
     photo = plain(128, (8_192, 6_144), "JPEG", "L")
     assert opened(await workers.LONG.run(shrunk, photo)).size == (2_400, 1_800)
+
+
+async def test_a_webp_that_needs_a_larger_worker_is_not_called_damaged():
+    with pytest.raises(workers.OverMemory):
+        await workers.SHORT.run(shrunk, plain(size=(4_000, 3_000), format="WEBP", method=0))
