@@ -16,7 +16,8 @@ from rules.text import clean, count, fold, listed, shorten
 
 _LEVELS = "level", "lvl", "lv"
 _HIT_POINT_DICE = "hpdice", "hpformula", "hitpointsdice", "hitpointsroll"
-_HIT_POINTS = "hp", "hitpoints", "maxhp", "hpmax", "hpaverage", "hitprotection"
+_HIT_POINTS: tuple[str, ...] = "hp", "hitpoints", "maxhp", "hpmax", "hpaverage", "hitprotection"
+_HIT_POINTS += "pv", "ps", "tp"  # in French, Spanish and German
 STRENGTHS = (*_LEVELS, *_HIT_POINT_DICE, *_HIT_POINTS)
 """Columns that stand in for hit dice, best first."""
 

@@ -85,8 +85,9 @@ def settled(
             # Each way shows what sets it apart from the others.
             common = set.intersection(*map(set, ways)) if len(ways) > 1 else set()
             shows = [
-                way._replace(rows=list(islice(shown([e for e in got if e not in common]), _SHOWN)))
+                way._replace(rows=list(islice(shown(own), _SHOWN)))
                 for got, way in ways.items()
+                for own in [[e for e in got if e not in common] or got]
             ]
             fault = str(result) if isinstance(result, Refusal) and first.label else ""
             return question._replace(ways=shows, fault=fault)

@@ -1,7 +1,8 @@
 """A bestiary in prose: each monster is a name, a stat line and a description."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from data.formats.rows import Row, heading
 from data.formats.yaml_file import read_yaml
 from rules import limits
 from rules.language import tr
-from rules.ozr import stat_lines
+from rules.ozr import hit_dice, stat_lines
 from rules.text import clean, fold, shorten
 
 _FENCED = re.compile(r"(?ms)^```+ ?statblock *\n(.*?)^```")
@@ -23,6 +24,13 @@ _STRENGTH = re.compile(r"(?i)(?<![a-z])(?:(hd|hit dic?e)|hp|hit points?)\b")
 _LABEL = re.compile(r"(?i)\b(?:hd|hp|hit \w+|ac|armou?r|ml|morale|mv|str|dex)\b")
 _PROSE = re.compile(r"(?:\b[a-z]{2,} ){3}")
 _NOT_A_NAME = re.compile(r"(?i)stat(?:s|istics| ?block)|combat|actions|attacks?|description")
+_FIGURE_FIRST = r"\(?(?:\d+ ?)?(?:HD|HP|AC|Hit Dice|Armou?r Class)\W{0,3}[\d½ ]"
+_RUN_IN = re.compile(rf"\*\*([^*\d]{{2,50}}?)[:.,]?\*\*[:.,]? *(?:[-–—] )?(?={_FIGURE_FIRST})")
+_HIT_DICE = re.compile(r"\b(?:HD|Hit Dice)\W{0,3}\d")
+# In other games and languages. Alone they prove nothing, so they are read only after an answer.
+_LOOSE_DICE = re.compile(r"(?i)\b(?:hd|dv|dg|tw|level|lvl?|ni[vw]e(?:au|l)|livello)\W{0,4}(\d+)")
+_POINTS = "hp|pv|tp|pf|pg|health|hit points"
+_LOOSE_POINTS = re.compile(rf"(?i)\b(?:{_POINTS})[ :=|]{{0,4}}(\d+)|\b(\d+) ?(?:{_POINTS})\b")
 _NAME_LENGTH = 50
 _BLOCK = 8  # lines that one monster's figures may be spread over
 _BOLD_LEVEL = 7
@@ -46,32 +54,93 @@ def read(text: str, notes: list[str], doubts: Doubts) -> list[Row]:
     fenced = list(_fenced(text))
     lines = list(_lines(_FENCED.sub(lambda found: "\n" * found[0].count("\n"), text)))
     starts = [at for at, line in enumerate(lines) if line.level or not at]
-    monsters: list[tuple[_Line, int, list[str]]] = []
+    sections = [
+        (
+            lines[start] if lines[start].level else None,
+            lines[start + bool(lines[start].level) : end],
+        )
+        for start, end in pairwise([*starts, len(lines)])
+    ]
+    figured = [_figures(body) for _, body in sections]
+    every = 0 if fenced else _level_of_all(sections, figured, doubts)
+    monsters: list[tuple[_Line, int | None, list[str]]] = []
     others: list[str] = []
     level, above = 0, None
-    for start, end in pairwise([*starts, len(lines)]):
-        head = lines[start] if lines[start].level else None
-        body = lines[start + bool(head) : end]
-        figures = _figures(body)
+    for (head, body), figures in zip(sections, figured, strict=True):
         if head and figures and above and _NOT_A_NAME.fullmatch(head.text.strip(":")):
             head = above
-        if figures:
+        if head and head.level == every and (body or head is not sections[-1][0]):
+            dice = figures[0].hit_dice if figures else _loosely(body)
+            monsters.append((head, dice, [line.text for line in body]))
+            level = every
+        elif figures and not (level == every and head and head.level > every > 0):
             found = list(_monsters(head, body, figures, doubts))
             monsters += found
             level = head.level if head and found and found[-1][0] == head else 0
         elif head and level and head.level > level:  # such as its “Actions”
-            monsters[-1][2].extend([f"{head.text}:", *(line.text for line in body)])
+            name, dice, said = monsters[-1]
+            said += [f"{head.text}:", *(line.text for line in body)]
+            monsters[-1] = name, _loosely(body) if dice is None else dice, said
         elif head:
             others += [head.text] * bool(body)
             level, above = 0, above if head.level == _BOLD_LEVEL else head
     rows = [
-        Row(f"Line {at.number}", {"name": at.text, "hitdice": dice, "description": " ".join(said)})
+        Row(
+            f"Line {at.number}",
+            {
+                "name": at.text,
+                "hitdice": "" if dice is None else dice,
+                "description": " ".join(said),
+            },
+        )
         for at, dice, said in monsters
     ]
     if rows and others:
         names = shorten(" · ".join(others[:20]), 100)
         notes.append(tr("Skipped, with no stat line: {names}", names=names))
+    if several := [
+        at.text for at, _, said in monsters if len(_HIT_DICE.findall(" ".join(said))) > 2
+    ]:
+        names = shorten(" · ".join(several[:20]), 100)
+        notes.insert(
+            0, tr("These hold several stat lines, but are one NPC each: {names}", names=names)
+        )
     return fenced + rows
+
+
+def _level_of_all(
+    sections: Sequence[tuple[_Line | None, Sequence[_Line]]],
+    figured: Sequence[Sequence[_Figures]],
+    doubts: Doubts,
+) -> int:
+    """The level at which every heading is a monster, if the referee says that there is one."""
+    heads = [(head, body, e) for (head, body), e in zip(sections, figured, strict=True) if head]
+    usual = Counter(head.level for head, _, figures in heads if figures).most_common(1)
+    levels: dict[int, list[bool]] = {}
+    for head, _, figures in heads:
+        levels.setdefault(head.level, []).append(bool(figures))
+    if 2 * sum(map(bool, figured)) > max(map(len, levels.values()), default=0):
+        # Most have stat lines, so ask only if one of the rest has something like one.
+        missed = (body for head, body, e in heads if not e and [head.level] == [*dict(usual)])
+        levels = {usual[0][0]: levels[usual[0][0]]} if any(map(_has_a_figure, missed)) else {}
+    labels = {"0": tr("Only those with hit dice or hit points")}
+    for level, each in sorted(levels.items(), key=lambda pair: -len(pair[1]))[:3]:
+        first = shorten(next(head.text for head, _, _ in heads if head.level == level))
+        if len(each) > 1 and not all(each):
+            labels[str(level)] = tr("All {n} headings like “{first}”", n=len(each), first=first)
+    return int(doubts.choose("headings", tr("Which headings are monsters?"), labels))
+
+
+def _has_a_figure(lines: Sequence[_Line]) -> bool:
+    return any(_LOOSE_DICE.match(e.text) or _LOOSE_POINTS.match(e.text) for e in lines[:_BLOCK])
+
+
+def _loosely(lines: Sequence[_Line]) -> int | None:
+    text = " ".join(line.text for line in lines[:_BLOCK])
+    if found := _LOOSE_DICE.search(text):
+        return int(found[1][:4])
+    found = _LOOSE_POINTS.search(text)
+    return hit_dice.of_hit_points(int((found[1] or found[2])[:4])) if found else None
 
 
 def _fenced(text: str) -> Iterator[Row]:
@@ -98,7 +167,7 @@ def _lines(text: str) -> Iterator[_Line]:
         elif block.kind == "table":
             yield from _cells(outline.rows(block))
         else:
-            for number, line in block.numbered:
+            for number, line in _run_in(block.numbered):
                 bold = _BOLD.fullmatch(line := line.strip())
                 if bold and not stat_lines.find(bold[2]) and not _STRENGTH.search(bold[2]):
                     yield _Line(number, _plain(bold[2]).removesuffix(":"), _BOLD_LEVEL)
@@ -107,15 +176,44 @@ def _lines(text: str) -> Iterator[_Line]:
                     yield _Line(number, said, aside=aside)
 
 
+def _run_in(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """A name in bold that runs on into its figures gets a line of its own."""
+
+    def apart(found: re.Match[str]) -> str:
+        name = found[1].strip()
+        labelled = _LABEL.search(name) or _NOT_A_NAME.fullmatch(name)
+        return found[0] if labelled else f"\n**{name[:1].upper()}{name[1:]}**\n"
+
+    return ((at, each) for at, line in lines for each in _RUN_IN.sub(apart, line).split("\n"))
+
+
 def _cells(rows: Sequence[outline.Cells]) -> Iterator[_Line]:
     """Figures below their labels are put after them."""
     texts = [(number, [_plain(cell) for cell in cells]) for number, cells in rows]
+    if not texts:
+        return
+    (first, names), *below = texts
+    strength = next((cells for _, cells in below if _STRENGTH.match("".join(cells[:1]))), [])
+    if (
+        len(strength) == len(names) > 2
+        and all(names[1:])
+        and all(map(_starts_a_figure, strength[1:]))
+    ):
+        for at, name in enumerate(names[1:], 1):  # a monster in each column
+            yield _Line(first, name, _BOLD_LEVEL)
+            for number, cells in below:
+                yield _Line(number, " ".join([*cells[:1], *cells[at : at + 1]]).strip(), aside=True)
+        return
     if len(texts) == 2 and not re.search(r"\d", "".join(texts[0][1]).replace("THAC0", "")):
         pairs = zip(texts[0][1], texts[1][1], strict=False)
         texts = [(texts[0][0], [f"{label} {figure}," for label, figure in pairs])]
-    return (
-        _Line(number, " ".join(cells).strip(), aside=True) for number, cells in texts if any(cells)
-    )
+    for number, cells in texts:
+        if any(cells):
+            yield _Line(number, " ".join(cells).strip(), aside=True)
+
+
+def _starts_a_figure(cell: str) -> bool:
+    return bool(re.match(r"[\d½¼]", cell))
 
 
 def _plain(text: str) -> str:
@@ -137,8 +235,11 @@ def _figures(lines: Sequence[_Line]) -> list[_Figures]:
             # In a stat line, no clause comes between the first two figures.
             between = "".join(_LABEL.split(line.text[stats.start :], 2)[1:2])
             clause = _PROSE.search(stat_lines.BRACKETS.sub("", between))
-            if lead and (clause or (lead[-1].isalpha() and not lead.split()[-1][0].isupper())):
+            clause = clause if at or _is_name(lead.strip(" :(")) else None
+            runs_on = lead[-1:].isalpha() and not lead.split()[-1][0].isupper()
+            if lead and (clause or (runs_on and line.text[label.end() :][:1] != ":")):
                 continue
+            lead = "" if runs_on else lead
         elif label.start() < 8 or line.aside:  # a figure to a line
             near = [line, *lines[max(at - _BLOCK, 0) : at + _BLOCK]]
             others = (each.text for each in near[1:] if not _STRENGTH.search(each.text))

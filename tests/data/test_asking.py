@@ -280,3 +280,31 @@ def test_exported_tables_come_back_the_same(own):
 def test_exported_tables_still_roll_on_each_other():
     drafts = taken(exports.written("table", content.tables()), "x.json").drafts
     assert [each.table for each in drafts] == list(content.tables())
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "meant"),
+    [
+        ("x.md", "|1|Ash|3|Elm|\n|-|-|-|-|\n|2|Box|4|Fir|", {"X": "d4 / 1 Ash / 2 Box / 3 Elm / 4 Fir"}),
+        ("x.csv", "1,Ash,2,Box\n3,Elm,4,Fir", {"X": "d4 / 1 Ash / 2 Box / 3 Elm / 4 Fir"}),
+        ("x.md", "|1-4|5|6|\n|-|-|-|\n|Ash|Box|Elm|", {"X": "d6 / 1–4 Ash / 5 Box / 6 Elm"}),
+        ("x.md", "# T\n1-4. Ash <br> 5: Box <br> 6: Elm", {"T": "d6 / 1–4 Ash / 5 Box / 6 Elm"}),
+        ("x.yaml", "orc: {day: [a, b]}\nelf: {day: [c, d]}", {"Orc: day": "d2 / 1 a / 2 b", "Elf: day": "d2 / 1 c / 2 d"}),
+        ("x.html", "<h1>T</h1><table><tr><th>d2<th>Tree<tr><td>1<td>Ash<tr><td>2<td>Box</table>", {"T": "d2 / 1 Ash / 2 Box"}),
+    ],
+)  # fmt: skip
+def test_a_table_laid_out_for_a_page(name, file, meant):
+    assert tables(file, name) == meant
+
+
+@pytest.mark.parametrize(
+    ("file", "picks"),
+    [
+        ("# All\n**ogre** AC 5 HD 3 club **rat** HD 1 AC 9 bite", []),
+        ("# All\n| |Ogre|Rat|\n|-|-|-|\n|Hit Dice:|3d8|1d8|\n|Armor Class:|15|12|", []),
+        ("# Ogre\nNiveau : 3\n# Rat\n2 PV, morsure", ["All 2 headings"]),
+        ("# Ogre\nAT 9, HD 3, a big old club, MV 9\n# Rat\nSmall and grey HP: 2, AC: 11", []),
+    ],
+)
+def test_a_bestiary_laid_out_for_a_page(file, picks):
+    assert npcs(file, "x.md", *picks) == {"Ogre": 3, "Rat": 1}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise, zip_longest
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -11,7 +11,15 @@ from data.formats.doubts import Doubts
 from data.formats.outline import Cells
 from data.formats.roll_tables.entries import Given, Title, dice_in, drafted, title_of
 from data.formats.rows import heading, skipped
-from data.formats.table_rolls import ROLL_HEADINGS, WEIGHT_HEADINGS, is_roll, is_run, is_weight
+from data.formats.table_rolls import (
+    ROLL_HEADINGS,
+    WEIGHT_HEADINGS,
+    is_roll,
+    is_run,
+    is_weight,
+    span_of,
+    without_zero,
+)
 from rules import limits
 from rules.language import tr
 from rules.refusal import Refusal
@@ -59,6 +67,8 @@ def read(
     records: bool = False,
 ) -> Iterator[Draft]:
     """The rows of `records` are surely the entries, as in JSON."""
+    if not records:
+        header, rows = _unfolded(*_upright(header, rows))
     every = [(0, list(header))] * bool(header) + list(rows)
     if not records and len(every) > 1 and len(every[0][1]) > 3 and _is_across(every):
         yield from _across(title, every, notes, doubts)
@@ -90,6 +100,47 @@ def read(
         with doubts.attempt(name):
             own = [lines[at] for at in places]
             yield from _side_by_side(title_of(name), some, own, notes, doubts)
+
+
+def _upright(header: Sequence[str], rows: Sequence[Cells]) -> tuple[Sequence[str], Sequence[Cells]]:
+    """Rows of nothing but rolls, each with its entries in the row below, become two columns."""
+    every = [(0, list(header))] * bool(header) + list(rows)
+    rolls = [cell for _, cells in every[::2] for cell in cells if cell]
+    if (
+        len(every) % 2
+        or len(rolls) <= len(every)
+        or not (is_run(rolls) and is_roll(every[0][1][0]))
+    ):
+        return header, rows
+    pairs = zip(every[::2], every[1::2], strict=True)
+    return [], [
+        (line, [roll, text])
+        for (_, above), (line, below) in pairs
+        for roll, text in zip_longest(above, below, fillvalue="")
+        if roll or text
+    ]
+
+
+def _unfolded(
+    header: Sequence[str], rows: Sequence[Cells]
+) -> tuple[Sequence[str], Sequence[Cells]]:
+    """One long table that was folded to fit a page: its rolls go on in further columns."""
+    width = max((len(cells) for _, cells in rows), default=0)
+    for step in (each for each in range(2, width // 2 + 1) if not width % each):
+        parts = [
+            (line, cells[at : at + step])
+            for at in range(0, width, step)
+            for line, cells in rows
+            if any(cells[at : at + step])
+        ]
+        spans = [span for _, cells in parts if (span := span_of(cells[0], None))]
+        spans = without_zero(spans) if len(rows) < len(spans) == len(parts) else []
+        known = sorted(spans)
+        gaps = sum(b.low != a.high + 1 for a, b in pairwise(known))
+        tens = all(1 <= each.low % 10 <= 6 for each in known) and gaps < 6  # a d66
+        if known and len(set(known)) == len(known) and (not gaps or (tens and len(known) == 36)):
+            return header[:step], [part for _, part in sorted(zip(spans, parts, strict=True))]
+    return header, rows
 
 
 def names_rolls(cell: str) -> bool:

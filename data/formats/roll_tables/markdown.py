@@ -24,6 +24,7 @@ _Lines: TypeAlias = list[tuple[int, str]]
 
 _A_LIST = 6  # lines that make a list a table, in a file that also has real ones
 _CAPTION = re.compile(r"(\*\*|__)([^*_]{1,100})\1:?")
+_BREAK = re.compile(r"<br ?/?> ?(?=\d{1,3}(?:[-–]\d{1,3})?[.:)] )")
 _NO_TEXT = re.compile(r"\s*+(?:[-=*_ ]{3,}+|\^[\w-]++|\{:.*\})?\s*+")  # rules, and Obsidian's ids
 
 
@@ -52,7 +53,7 @@ def read(
     drafts: list[Draft] = []
     reader = _Reader(names, _A_LIST if "table" in kinds else 1, diced, notes, doubts, [])
     for heading, blocks in sections:
-        title = title_of(_plain(heading).removesuffix(":") or name)
+        title = title_of(_plain(heading).rstrip(":§¶") or name)
         alone = "table" not in kinds and not heading and len(sections) == 1
         if not diced and (alone or not kinds & {"table", "list"}):
             every = [line for block in blocks for line in _filled(block)]
@@ -89,6 +90,7 @@ def _add(blocks: list[Block], block: Block) -> None:
     if block.kind == "quote" and last and last.lines[-1].strip():  # a remark on the last entry
         block = Block("list", block.first, [f"    {line.lstrip('> ')}" for line in block.lines])
     if block.kind == "paragraph":
+        block = block._replace(lines=[e for line in block.lines for e in _BREAK.split(line)])
         starts = (at for at, line in enumerate(block.lines) if lists.is_item(line))
         goes_on = block.lines[0][:2].isspace() and last
         if (at := 0 if goes_on else next(starts, None)) is not None:

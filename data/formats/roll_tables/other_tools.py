@@ -19,6 +19,8 @@ _ROLL20 = re.compile(r"(?m)^!import-table")
 _SYNTAXES = {
     "Inspiration Pad": r"(?im)^(?:EndTable:|Type: (?:lookup|dictionary)$)|\[@[\w ]+\]",
     "TableSmith": r"(?m)^[:;]\w[\w ]*\n\d+-\d+,",
+    "reStructuredText": r"(?m)^\.\. [\w-]+::",
+    "AsciiDoc": r"(?m)^\|===",
     "LaTeX": r"\\begin\{\w+",
     "XML": r"\A\s*<[?!\w]",
     "TOML": r'(?m)^\[{1,2}[\w. "-]+\]{1,2}\n+\w+ ?= ?["\[\d]',

@@ -1,6 +1,7 @@
 """Tables in JSON or YAML of any shape: each list of entries is one, under its name or its key."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
@@ -27,7 +28,21 @@ _ENDS_TOO = ("minroll", "maxroll"), ("rollmin", "rollmax"), ("lower", "upper")
 
 
 def read(tree: Any, name: str, notes: list[str], doubts: Doubts) -> list[Draft]:
-    return list(_tables(tree, Title(name), (), notes, doubts))
+    return list(_tables(_apart(tree), Title(name), (), notes, doubts))
+
+
+def _apart(tree: Any) -> Any:
+    """Lists of one name in neighbouring blocks are each named after their block too."""
+    if not isinstance(tree, dict):
+        return tree
+    blocks = {name: each for name, each in tree.items() if isinstance(each, dict)}
+    held = Counter(k for each in blocks.values() for k in each if isinstance(each[k], list))
+    shared = {k for k in held if held[k] > 1 and heading(k) not in _ENTRIES | _ABOUT}
+    shared -= {key for key in shared if is_roll(key) or grids.names_a_column(key)}
+    return tree | {
+        name: _apart({f"{name}: {key}" if key in shared else key: e for key, e in block.items()})
+        for name, block in blocks.items()
+    }
 
 
 def _tables(
