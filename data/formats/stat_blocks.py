@@ -18,6 +18,7 @@ from rules.text import clean, fold, shorten
 _FENCED = re.compile(r"(?ms)^```+ ?statblock *\n(.*?)^```")
 _BOLD = re.compile(r"(\*\*|__)([^*_]{1,100})\1:?")
 _BULLET = re.compile(r"(?:[-*+•‣◦–]|\d{1,3}[.)]) +")
+_ANCHOR = re.compile(r"\[(?:Anchor|[#¶§])\]\([^()]*\)")
 _PICTURE = re.compile(r"!\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])|\{:.*\}|^\[[^\[\]]*\]: .*")
 _TAG = re.compile(r"</?[a-z][^<>]{0,200}>")
 _STRENGTH = re.compile(r"(?i)(?<![a-z])(?:(hd|hit dic?e)|hp|hit points?)\b")
@@ -62,18 +63,18 @@ def read(text: str, notes: list[str], doubts: Doubts) -> list[Row]:
         for start, end in pairwise([*starts, len(lines)])
     ]
     figured = [_figures(body) for _, body in sections]
-    every = 0 if fenced else _level_of_all(sections, figured, doubts)
+    picked = set() if fenced else _headings(sections, figured, doubts)
     monsters: list[tuple[_Line, int | None, list[str]]] = []
     others: list[str] = []
     level, above = 0, None
     for (head, body), figures in zip(sections, figured, strict=True):
         if head and figures and above and _NOT_A_NAME.fullmatch(head.text.strip(":")):
             head = above
-        if head and head.level == every and (body or head is not sections[-1][0]):
+        if head and head in picked:
             dice = figures[0].hit_dice if figures else _loosely(body)
             monsters.append((head, dice, [line.text for line in body]))
-            level = every
-        elif figures and not (level == every and head and head.level > every > 0):
+            level = head.level
+        elif figures and not (picked and head and 0 < level < head.level):
             found = list(_monsters(head, body, figures, doubts))
             monsters += found
             level = head.level if head and found and found[-1][0] == head else 0
@@ -108,27 +109,43 @@ def read(text: str, notes: list[str], doubts: Doubts) -> list[Row]:
     return fenced + rows
 
 
-def _level_of_all(
+def _headings(
     sections: Sequence[tuple[_Line | None, Sequence[_Line]]],
     figured: Sequence[Sequence[_Figures]],
     doubts: Doubts,
-) -> int:
-    """The level at which every heading is a monster, if the referee says that there is one."""
+) -> set[_Line]:
+    """The headings that the referee says are monsters, where stat lines do not settle it."""
     heads = [(head, body, e) for (head, body), e in zip(sections, figured, strict=True) if head]
-    usual = Counter(head.level for head, _, figures in heads if figures).most_common(1)
-    levels: dict[int, list[bool]] = {}
-    for head, _, figures in heads:
-        levels.setdefault(head.level, []).append(bool(figures))
-    if 2 * sum(map(bool, figured)) > max(map(len, levels.values()), default=0):
+    levels = Counter(head.level for head, _, _ in heads)
+    offered = [level for level, n in levels.most_common(2) if n > 1]
+    if 2 * sum(map(bool, figured)) > max(levels.values(), default=0):
         # Most have stat lines, so ask only if one of the rest has something like one.
-        missed = (body for head, body, e in heads if not e and [head.level] == [*dict(usual)])
-        levels = {usual[0][0]: levels[usual[0][0]]} if any(map(_has_a_figure, missed)) else {}
-    labels = {"0": tr("Only those with hit dice or hit points")}
-    for level, each in sorted(levels.items(), key=lambda pair: -len(pair[1]))[:3]:
-        first = shorten(next(head.text for head, _, _ in heads if head.level == level))
-        if len(each) > 1 and not all(each):
-            labels[str(level)] = tr("All {n} headings like “{first}”", n=len(each), first=first)
-    return int(doubts.choose("headings", tr("Which headings are monsters?"), labels))
+        usual = [at for at, _ in Counter(h.level for h, _, e in heads if e).most_common(1)]
+        missed = (body for head, body, e in heads if not e and head.level in usual)
+        offered = usual if any(map(_has_a_figure, missed)) else []
+    labels = {"": tr("Only those with hit dice or hit points")}
+    ways = {"": {head for head, _, figures in heads if figures}}
+    for level in offered:
+        alike = [(head, body) for head, body, _ in heads if head.level == level]
+        numeric = [
+            h
+            for h, body in alike
+            if _has_a_figure(body) or any(_is_figures(e.text) for e in body[:_BLOCK])
+        ]
+        for key, some in (f"figures {level}", numeric), (str(level), [h for h, _ in alike]):
+            if len(some) > 1 and set(some) not in ways.values() and not ways[""].issuperset(some):
+                ways[key], first = set(some), shorten(some[0].text)
+                labels[key] = tr("These {n}, from “{first}” on", n=len(some), first=first)
+    way = doubts.choose("headings", tr("Which headings are monsters?"), labels)
+    return ways[way] if way else set()
+
+
+def _is_figures(text: str) -> bool:
+    """A stat line of any game: several numbers, with few words between."""
+    return (
+        3 * (numbers := len(re.findall(r"\d+", text))) >= len(re.findall(r"\w+", text))
+        and numbers > 2
+    )
 
 
 def _has_a_figure(lines: Sequence[_Line]) -> bool:
@@ -160,16 +177,17 @@ def _fenced(text: str) -> Iterator[Row]:
 
 
 def _lines(text: str) -> Iterator[_Line]:
-    source = [_PICTURE.sub("", line.lstrip("> ")) for line in text.split("\n")]
+    source = [_PICTURE.sub("", _ANCHOR.sub("", line).lstrip("> ")) for line in text.split("\n")]
     for block in outline.blocks(source):
         if block.kind == "heading":
-            yield _Line(block.first, _plain(block.lines[0]).rstrip("#"), block.level)
+            said = _plain(block.lines[0]).rstrip("#")
+            yield _Line(block.first, said, 0 if _is_figures(said) else block.level)
         elif block.kind == "table":
             yield from _cells(outline.rows(block))
         else:
             for number, line in _run_in(block.numbered):
                 bold = _BOLD.fullmatch(line := line.strip())
-                if bold and not stat_lines.find(bold[2]) and not _STRENGTH.search(bold[2]):
+                if bold and not _is_figures(bold[2]) and not _STRENGTH.search(bold[2]):
                     yield _Line(number, _plain(bold[2]).removesuffix(":"), _BOLD_LEVEL)
                 elif said := _plain(line).strip("-=*_ "):
                     aside = bool(_BULLET.match(line) or re.match(r"[*_][^*_]", line))

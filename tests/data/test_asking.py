@@ -290,6 +290,8 @@ def test_exported_tables_still_roll_on_each_other():
         ("x.md", "|1-4|5|6|\n|-|-|-|\n|Ash|Box|Elm|", {"X": "d6 / 1–4 Ash / 5 Box / 6 Elm"}),
         ("x.md", "# T\n1-4. Ash <br> 5: Box <br> 6: Elm", {"T": "d6 / 1–4 Ash / 5 Box / 6 Elm"}),
         ("x.yaml", "orc: {day: [a, b]}\nelf: {day: [c, d]}", {"Orc: day": "d2 / 1 a / 2 b", "Elf: day": "d2 / 1 c / 2 d"}),
+        ("x.csv", "Ash,1-2,1-3\nBox,3,—\nElm,4,4-5\nFir,—,6", {"X: 1": "d4 / 1–2 Ash / 3 Box / 4 Elm", "X: 2": "d6 / 1–3 Ash / 4–5 Elm / 6 Fir"}),
+        ("x.csv", "d2,Gem,Art\n1,,\n2,Jet,Urn", {"X": "d2 / 1 — / 2 Gem: Jet\nArt: Urn"}),
         ("x.html", "<h1>T</h1><table><tr><th>d2<th>Tree<tr><td>1<td>Ash<tr><td>2<td>Box</table>", {"T": "d2 / 1 Ash / 2 Box"}),
     ],
 )  # fmt: skip
@@ -302,7 +304,7 @@ def test_a_table_laid_out_for_a_page(name, file, meant):
     [
         ("# All\n**ogre** AC 5 HD 3 club **rat** HD 1 AC 9 bite", []),
         ("# All\n| |Ogre|Rat|\n|-|-|-|\n|Hit Dice:|3d8|1d8|\n|Armor Class:|15|12|", []),
-        ("# Ogre\nNiveau : 3\n# Rat\n2 PV, morsure", ["All 2 headings"]),
+        ("# Ogre\nNiveau : 3\n# Rat\n2 PV, morsure", ["These 2"]),
         ("# Ogre\nAT 9, HD 3, a big old club, MV 9\n# Rat\nSmall and grey HP: 2, AC: 11", []),
     ],
 )

@@ -155,7 +155,17 @@ def _is_across(rows: Sequence[Cells]) -> bool:
     """Whether the rolls run along the rows, and not down a column."""
     top, *below = (cells for _, cells in rows)
     along = [is_run(cells[1:]) and sum(map(is_roll, cells[1:])) > 1 for cells in (top, *below)]
+    if sum(
+        _has_ranges(column) for column in zip_longest(top, *below, fillvalue="")
+    ) > 1 and not all(along[1:]):
+        return False
     return (along[0] and not is_roll(top[0])) or (all(along[1:]) and not _runs_down(below))
+
+
+def _has_ranges(cells: Sequence[str]) -> bool:
+    """Rolls that follow on, of which some are ranges, can be nothing else."""
+    spans = [span for cell in cells if (span := span_of(cell, None))]
+    return len(spans) > 2 and any(low < high for low, high in spans) and is_run(cells)
 
 
 def _runs_down(rows: Sequence[Sequence[str]]) -> bool:
@@ -235,7 +245,11 @@ def _columns(header: Sequence[str], rows: Sequence[Cells], doubts: Doubts) -> li
     # Beside a column that is headed as the odds, other numbers are prices, levels or the like.
     if named or texts > 1:
         first = next((each for each in columns if each.job != "text"), None)
-        runs = [c for c in columns if c.job == "roll" and title_of(c.heading).dice]
+        runs = [
+            c
+            for c in columns
+            if c.job == "roll" and (title_of(c.heading).dice or _has_ranges(c.cells))
+        ]
         kept = [c for c in columns if _job(c.heading) or c in runs or (c is first and not named)]
         columns = [each if each in kept else each._replace(job="text") for each in columns]
     return columns
@@ -371,6 +385,8 @@ def _table(
             zip(lines, rolls.cells, weights.cells, strict=True)
         )
     ]
+    if len(texts) > 1:  # a row that is blank in every part is a roll on which there is nothing
+        given = [each._replace(text=each.text or "—" * bool(each.roll)) for each in given]
     dice = dice_in(rolls.heading) or title_of(rolls.heading).dice or title.dice
     name = title.name or next((each.heading for each in texts), "")
     given = [each for each in given if each.text or each.roll or each.weight]
