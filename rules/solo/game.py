@@ -40,7 +40,7 @@ class Nature(Struct, frozen=True):
     joins: bool = False  # once it is won over
 
 
-class Band(Struct, frozen=True, omit_defaults=True):
+class Band(Struct, frozen=True):
     foes: Annotated[tuple[Foe, ...], Meta(min_length=1, max_length=limits.FOES)]  # leader first
     sign: Line
     nature: Nature
@@ -97,7 +97,7 @@ class Snare(Struct, frozen=True):
         return public(self.trap.sign), *[self.clue] * self.studied
 
 
-class Hoard(Struct, frozen=True, omit_defaults=True):
+class Hoard(Struct, frozen=True):
     coins: Number = 0
     items: Items = ()
     token: bool = False  # what the quest came for

@@ -113,8 +113,14 @@ async def assert_whole(direct):
 
 
 def test_every_record_is_read_with_all_its_fields(released):
+    def in_use(fields):
+        """Solo play's foes no longer have fixed answers, and a search is never in vain."""
+        retired = "looks", "hates", "tell", "searched"
+        return {key: value for key, value in fields.items() if key not in retired}
+
     for kind, _, body in records(released):
-        assert holds(as_json(msgspec.json.decode(body, type=KINDS[kind])), json.loads(body)), kind
+        old = json.loads(body, object_hook=in_use if kind == "solo" else None)
+        assert holds(as_json(msgspec.json.decode(body, type=KINDS[kind])), old), kind
 
 
 async def test_the_database_opens_whole(upgraded):
