@@ -30,11 +30,10 @@ def ranked(ctx: Context, search: Search, things: Iterable[Thing[Words]]) -> list
 def _results(
     ctx: Context, search: Search, things: Iterable[Thing[Words]]
 ) -> Iterator[Result[Words]]:
-    texts = ((each, f"{each.name}\n{each.text}\n{each.also}") for each in things)
-    for some in sliced((pair, len(pair[1])) for pair in texts):
+    for some in sliced((each, len(each.text)) for each in things):
         ctx.ledger.allowance.spend(rereads=len(some))  # which lets other servers have their turn
-        search.learn("\n".join(text for _, text in some))
-        for thing, text in some:
-            if fits := [each for each in search.fits(text) if each]:
-                named = sum(map(bool, search.fits(thing.name)))
-                yield Result(thing, len(fits), named, min(fits))
+        found = search.some(f"{each.name}\n{each.text}\n{each.also}" for each in some)
+        hits = [(some[at], fits) for at, fits in sorted(found.items())]
+        named = search.some(thing.name for thing, _ in hits)
+        for at, (thing, fits) in enumerate(hits):
+            yield Result(thing, len(fits), len(named.get(at, ())), min(fits))

@@ -22,14 +22,14 @@ from cogs.players import lore
 from cogs.players.lore import Known
 from cogs.prepared import tables
 from cogs.prepared.preparation import LOCATIONS, NPCS
-from cogs.time import reminders
+from cogs.time import clocks, reminders
 from cogs.world import locations, npcs
 from cogs.world.tables import cards as table_cards
 from data.content import help_pages
 from data.records.characters import Character
 from data.records.documents import KeptDocument, KeptPage
 from data.records.dungeons import Delve, KeptDungeon, KeptKey, KeptPlan
-from data.records.things import ItemSecret, Loot
+from data.records.things import ItemSecret
 from data.records.voices import SecretNote, Whisper
 from data.repositories import documents, dungeons
 from data.repositories.dungeons import Opened
@@ -53,6 +53,10 @@ def for_players(ctx: Context) -> Iterator[Thing[str]]:
     yield from _party(ctx)
     yield from _whispers(ctx)
     yield from _rooms_seen(ctx)
+    for clock in clocks.known(ctx):
+        yield Thing(
+            clock.told, tr("Clock"), clocks.segments(clock.progress), action_ids.clocks.to()
+        )
 
 
 def for_referees(ctx: Context) -> Iterator[Thing[Secret]]:
@@ -61,6 +65,9 @@ def for_referees(ctx: Context) -> Iterator[Thing[Secret]]:
         yield Thing(name, kind, _lines(told, known.notes), opens)
     yield from _party(ctx)
     yield from _whispers(ctx)
+    for clock in clocks.every(ctx):
+        text = _lines(clocks.segments(clock.progress), clock.then)
+        yield Thing(clock.name, tr("Clock"), text, action_ids.clock.to(clock.id))
     for note in ctx.all(SecretNote):
         yield Thing("", tr("Secret note"), note.text, secret_notes.show.to())
     for npc in NPCS.known(ctx).values():
@@ -111,7 +118,7 @@ def _party(ctx: Context) -> Iterator[Thing[str]]:
         traits = ", ".join(trait.name for trait in hired.person.traits if trait.name)
         text = f"{traits}\n{_carried(hired.person.items)}"
         yield Thing(hired.name, tr("Follower"), text, followers.show.to(hired.id))
-    for find in ctx.all(Loot):
+    for find in loot.stash(ctx):
         yield Thing(find.title, tr("In the stash"), _carried(find.items), loot.show.to(find.id))
 
 
@@ -132,8 +139,8 @@ def _whispers(ctx: Context) -> Iterator[Thing[str]]:
 
 def _rooms_seen(ctx: Context) -> Iterator[Thing[str]]:
     """By the names and the words that the party was given, and by their order of finding."""
-    visited = (dungeons.opened(ctx.ledger, e.id) for e in ctx.all(Delve) if e.progress.seen)
-    for dungeon in filter(None, visited):
+    visited = dict.fromkeys(each.dungeon for each in ctx.all(Delve) if each.progress.seen)
+    for dungeon in filter(None, (dungeons.opened(ctx.ledger, id) for id in visited)):
         ctx.all(KeptKey)  # one statement for all of its rooms
         names = delve.names(dungeon.told, dungeon.progress)
         for at, (room, name) in enumerate(names.items()):
@@ -191,7 +198,7 @@ LOOKS = {
         *(adventurers.show, heroes.show, followers.show, loot.show, table_cards.look),
         *(journal.page, secret_notes.show, voices.unseal, action_ids.lore_entry, action_ids.help),
         *(npcs.look, locations.look, action_ids.dungeon, action_ids.dungeon_scene),
-        *(side.show, _room, module_pages.read),
+        *(action_ids.clock, action_ids.clocks, side.show, _room, module_pages.read),
     )
 }
 """The actions that a result may open. They only look, so their cards may be made private."""

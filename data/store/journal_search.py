@@ -13,14 +13,13 @@ from sqlalchemy import ColumnElement, Text, bindparam, case, cast, false, func, 
 from data.store.ledger import Ledger
 from data.store.schema import journal
 from rules import limits
-from rules.finding import Fit, Search
+from rules.finding import APART, Fit, Search
 from rules.secrecy import Secret
 
 Words = TypeVar("Words", bound=Secret, covariant=True)
 
-_APART = "\n\x1e\n"  # no text holds it, and it counts as white space
-_FIRST, _MOST = 500, 4_000  # entries at a time
-_LETTERS = 300_000  # at a time, roughly: other servers wait while they are split
+_FIRST, _MOST = 500, 5_000  # entries at a time
+_LETTERS = 400_000  # at a time, roughly: other servers wait while they are read
 
 
 class Said(NamedTuple, Generic[Words]):
@@ -31,20 +30,20 @@ class Said(NamedTuple, Generic[Words]):
 
 def _joined(told: ColumnElement[Any]) -> Any:
     """Of the next entries: how many, the oldest, their ids, and what they tell the asker."""
-    latest = (
-        select(journal.c.id, case((journal.c.undone == false(), told), else_="").label("told"))
-        .where(journal.c.home == bindparam("home"), journal.c.campaign == bindparam("campaign"))
-        .where(journal.c.id < bindparam("before"))
-        .order_by(journal.c.id.desc())
-        .limit(bindparam("most"))
-        .subquery()
+    id = journal.c.id
+    earlier = (
+        journal.c.home == bindparam("home"),
+        journal.c.campaign == bindparam("campaign"),
+        id < bindparam("before"),
     )
+    last = select(id).where(*earlier).order_by(id.desc()).offset(bindparam("more")).limit(1)
+    text = case((journal.c.undone == false(), func.substr(told, 1, limits.FIND_ENTRY)), else_="")
     return select(
         func.count(),
-        func.min(latest.c.id),
-        func.aggregate_strings(cast(latest.c.id, Text), " "),
-        func.aggregate_strings(func.substr(latest.c.told, 1, limits.FIND_ENTRY), _APART),
-    )
+        func.min(id),
+        func.aggregate_strings(cast(id, Text), " "),
+        func.aggregate_strings(text, APART),
+    ).where(*earlier, id >= func.coalesce(last.correlate(None).scalar_subquery(), 0))
 
 
 _NOT_ANOTHERS = (journal.c.private == false()) | (journal.c.author == bindparam("user"))
@@ -70,16 +69,16 @@ def _search(
     search, found = Search(words), dict[str, Said[str]]()  # by text, so a repeat counts once
     before, size, least = 2**63 - 1, _FIRST, Fit.SLIP
     while True:
-        row = ledger.batch.execute(query, given | {"before": before, "most": size}).one()
+        row = ledger.batch.execute(query, given | {"before": before, "more": size - 1}).one()
         count, before, ids, texts = row
-        if hits := list(search.among(texts or "", _APART, least)):
-            ids = ids.split()
-            for said in sorted(Said(fit, int(ids[at]), text) for at, fit, text in hits):
+        if fits := search.every(texts or "", least):
+            ids, parts = ids.split(), texts.split(APART)
+            for said in sorted(Said(fit, int(ids[at]), parts[at]) for at, fit in fits.items()):
                 found[said.text] = max(said, found.get(said.text, said))
         best = sorted(found.values(), reverse=True)[:most]
         if len(best) == most:  # only a closer match could now take a place
             found, least = {each.text: each for each in best}, Fit.START
         if count < size or (len(best) == most and best[-1].fit > Fit.SLIP):
             return best
-        size = min(_MOST, size * _LETTERS // len(texts) + 1)
+        size = min(_MOST, size * _LETTERS // (len(texts) + 1) + 1)
         ledger.batch.pause()

@@ -57,6 +57,7 @@ async def test_some_of_the_words_are_better_than_none(ref, ann):
         "/time remind text:quillon hours:2",
         "/table new name:Quillon entries:Rain; Wind",
         "/dungeon new name:Quillon rooms:3",
+        "/clock name:Quillon wakes secret:true",
         "/lore add name:Quillon kind:faction secret:They wait",
         "/lore add name:Odo kind:person text:A cook secret:quillon",
     ],

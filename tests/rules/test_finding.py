@@ -2,13 +2,14 @@
 
 import pytest
 
-from rules.finding import Fit, Search
+from rules.finding import APART, Fit, Search
 from rules.refusal import Refusal
 
 
 def fit(typed, text):
-    (search := Search(typed)).learn(text)
-    return min(search.fits(text))
+    found = Search(typed).every(APART.join(["Ünder", text, "", "yonder"]), Fit.SLIP)
+    assert set(found) <= {1}
+    return found.get(1)
 
 
 def excerpt(typed, text):
@@ -36,27 +37,29 @@ def excerpt(typed, text):
         ("여관", "여관에서", Fit.START),
         ("inn", "innkeeper", Fit.START),
         ("wolves", "a wolf", Fit.START),
-        ("inkeper", "innkeeper", Fit.NONE),
+        ("inkeper", "innkeeper", None),
         ("inkeepre", "innkeeper", Fit.SLIP),
         ("obrien", "O'Brien", Fit.SLIP),
-        ("rat", "cat", Fit.NONE),
-        ("rat", "pirate", Fit.NONE),
-        ("1200", "1201 or 12000", Fit.NONE),
-        ("red door", "red boots", Fit.NONE),
-        ("r.*e", "rope", Fit.NONE),
+        ("Dab", "ǅ" + "".join(map(chr, range(0x100, 0x180))) + " DÁB", Fit.WHOLE),
+        ("inn", " ".join(f"inn{each}" for each in "abcdefghij"), Fit.START),
+        ("rat", "cat", None),
+        ("rat", "pirate", None),
+        ("1200", "1201 or 12000", None),
+        ("red door", "red boots", None),
+        ("r.*e", "rope", None),
     ],
 )
 def test_what_is_forgiven(typed, text, expected):
     assert fit(typed, text) == expected
 
 
-def test_every_single_slip_is_forgiven():
-    word = "ullage"
+@pytest.mark.parametrize("word", ["marsh", "ullage", "gaudier", "comptroller"])
+def test_every_single_slip_is_forgiven(word):
     for at in range(len(word)):
         head, letter, tail = word[:at], word[at], word[at + 1 :]
         for middle in "", "x", f"x{letter}":
-            assert fit(head + middle + tail, "Bet Ullage")
-        assert fit(head + tail[:1] + letter + tail[1:], "Bet Ullage")
+            assert fit(head + middle + tail, f"Bet {word}.")
+        assert fit(head + tail[:1] + letter + tail[1:], f"Bet {word}.")
 
 
 @pytest.mark.parametrize("typed", ["%", "* ?", "🎲", "_", "b c d e f g h j k"])
