@@ -75,9 +75,10 @@ async def test_a_first_evening_with_no_command_but_the_screen(game, ref, ann, bo
     assert "Day 2" in screen(ref).text
     await press(ref, "End the session")
 
-    recap = ann.seen[-1].text
+    end = ann.seen[-1]
+    recap = (await ann.press(end, "The whole story")).text
     story = "no sea", "Ebb joins", "Quicksand", "Salter", "Salt cellar", "rests for a night"
-    assert sorted(story, key=recap.index) == list(story) and recap.count("XP 0 → 1") == 2
+    assert sorted(story, key=recap.index) == list(story) and end.text.count("XP 0 → 1") == 2
     assert screen(ref) is ref.seen[-1] and "Start the session" in screen(ref).buttons
     assert {each for each in game.discord.used if each[0] == "/"} == {"/help", "/screen"}
     assert (await game.sheet(ann))["coins"] == 15
