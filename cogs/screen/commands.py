@@ -83,7 +83,7 @@ def _do(ctx: Context, act: Act, given: Mapping[str, object], nonce: int) -> Repl
     if word_entry(ctx, result) and not ctx.notes.once:
         ctx.once(nonce)
     ctx.posts.insert(0, result)
-    if ctx.posts[-1].rows:
+    if ctx.posts[-1].rows and ctx.posts[-1].tone != "story":  # whose buttons only tell more
         return _front(ctx)
     ctx.posts.append(_front(ctx))
     return Card("", [small(tr("Your screen is further down."))], private=True)
