@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from data.formats import outline
 from data.formats.doubts import Doubts
@@ -44,6 +44,9 @@ class _Line(NamedTuple):
     aside: bool = False  # in italics or a list, so no name
 
 
+_Section: TypeAlias = tuple[_Line | None, Sequence[_Line]]
+
+
 class _Figures(NamedTuple):
     at: int
     hit_dice: int
@@ -55,19 +58,22 @@ def read(text: str, notes: list[str], doubts: Doubts) -> list[Row]:
     fenced = list(_fenced(text))
     lines = list(_lines(_FENCED.sub(lambda found: "\n" * found[0].count("\n"), text)))
     starts = [at for at, line in enumerate(lines) if line.level or not at]
-    sections = [
+    sections: list[_Section] = [
         (
             lines[start] if lines[start].level else None,
             lines[start + bool(lines[start].level) : end],
         )
         for start, end in pairwise([*starts, len(lines)])
     ]
+    sections = list(_without_lone_captions(sections))
     figured = [_figures(body) for _, body in sections]
     picked = set() if fenced else _headings(sections, figured, doubts)
     monsters: list[tuple[_Line, int | None, list[str]]] = []
     others: list[str] = []
     level, above = 0, None
     for (head, body), figures in zip(sections, figured, strict=True):
+        if head and 0 < level < head.level and all(_in_passing(body, each) for each in figures):
+            figures = []
         if head and figures and above and _NOT_A_NAME.fullmatch(head.text.strip(":")):
             head = above
         if head and head in picked:
@@ -109,8 +115,32 @@ def read(text: str, notes: list[str], doubts: Doubts) -> list[Row]:
     return fenced + rows
 
 
+def _without_lone_captions(sections: Sequence[_Section]) -> Iterator[_Section]:
+    """The only stat block under a heading is named by it, and not by a bold line at its top."""
+    starts = [at for at, (e, _) in enumerate(sections) if not (at and e and e.level == _BOLD_LEVEL)]
+    for start, end in pairwise([*starts, len(sections)]):
+        (head, body), *bold = sections[start:end]
+        figured = [bool(_figures(lines)) for _, lines in bold]
+        if (
+            head
+            and len(body) < 2
+            and figured[:1] == [True]
+            and sum(figured) == 1
+            and not _figures(body)
+        ):
+            (caption, lines), *bold = bold
+            body = [*body, *([caption._replace(level=0)] if caption else []), *lines]
+        yield from [(head, body), *bold]
+
+
+def _in_passing(lines: Sequence[_Line], figures: _Figures) -> bool:
+    """Late in an item of a list, as in a monster's variants."""
+    line = lines[figures.at]
+    return line.aside and not figures.lead and not _STRENGTH.search(line.text[:12])
+
+
 def _headings(
-    sections: Sequence[tuple[_Line | None, Sequence[_Line]]],
+    sections: Sequence[_Section],
     figured: Sequence[Sequence[_Figures]],
     doubts: Doubts,
 ) -> set[_Line]:
@@ -123,7 +153,7 @@ def _headings(
         usual = [at for at, _ in Counter(h.level for h, _, e in heads if e).most_common(1)]
         missed = (body for head, body, e in heads if not e and head.level in usual)
         offered = usual if any(map(_has_a_figure, missed)) else []
-    labels = {"": tr("Only those with hit dice or hit points")}
+    labels = {"": tr("Only those with hit dice or hit points") if any(figured) else ""}
     ways = {"": {head for head, _, figures in heads if figures}}
     for level in offered:
         alike = [(head, body) for head, body, _ in heads if head.level == level]

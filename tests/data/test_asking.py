@@ -176,6 +176,7 @@ LAUGHS = "a0: &a0 [x, x]\n" + "".join(
         ("x.toml", '[hats]\nrows = ["Cap"]', "TOML"),
         ("x.txt", 'const hats = [\n"Cap",\n"Hood",\n];', "source code"),
         ("x.yaml", LAUGHS, "aliases written out"),
+        ("x.csv", "d6\n1-2\n3\n4-6", "rolls and no entries"),
         ("x.yaml", "a: &a [*a]", "levels in a YAML file"),
         ("x.yaml", "[" * 50_000 + "a", "levels in a YAML file|nesting depth"),
         ("x.yaml", "a: [x]\na: [y]", "Line 2 gives “a” a second time"),
@@ -292,6 +293,7 @@ def test_exported_tables_still_roll_on_each_other():
         ("x.yaml", "orc: {day: [a, b]}\nelf: {day: [c, d]}", {"Orc: day": "d2 / 1 a / 2 b", "Elf: day": "d2 / 1 c / 2 d"}),
         ("x.csv", "Ash,1-2,1-3\nBox,3,—\nElm,4,4-5\nFir,—,6", {"X: 1": "d4 / 1–2 Ash / 3 Box / 4 Elm", "X: 2": "d6 / 1–3 Ash / 4–5 Elm / 6 Fir"}),
         ("x.csv", "d2,Gem,Art\n1,,\n2,Jet,Urn", {"X": "d2 / 1 — / 2 Gem: Jet\nArt: Urn"}),
+        ("x.md", "# May\n## Sky\n1. a\n2. b\n# June\n## Sky\n1. c\n2. d", {"May: Sky": "d2 / 1 a / 2 b", "June: Sky": "d2 / 1 c / 2 d"}),
         ("x.html", "<h1>T</h1><table><tr><th>d2<th>Tree<tr><td>1<td>Ash<tr><td>2<td>Box</table>", {"T": "d2 / 1 Ash / 2 Box"}),
     ],
 )  # fmt: skip
@@ -304,9 +306,21 @@ def test_a_table_laid_out_for_a_page(name, file, meant):
     [
         ("# All\n**ogre** AC 5 HD 3 club **rat** HD 1 AC 9 bite", []),
         ("# All\n| |Ogre|Rat|\n|-|-|-|\n|Hit Dice:|3d8|1d8|\n|Armor Class:|15|12|", []),
+        (
+            "# Ogre\n**Huge**\n12hp, STR 15\n## Kinds\n1. Old, grey and as big as a barn. 20hp, STR 9\n# Rat\n2hp, STR 3",
+            [],
+        ),
         ("# Ogre\nNiveau : 3\n# Rat\n2 PV, morsure", ["These 2"]),
         ("# Ogre\nAT 9, HD 3, a big old club, MV 9\n# Rat\nSmall and grey HP: 2, AC: 11", []),
     ],
 )
 def test_a_bestiary_laid_out_for_a_page(file, picks):
     assert npcs(file, "x.md", *picks) == {"Ogre": 3, "Rat": 1}
+
+
+def test_weights_beside_a_column_that_repeats_are_asked_about():
+    file = "Land,Weight,Foe\nFen,3,Eel\nFen,1,Hag\nTor,1,Ram\nTor,1,Roc"
+    assert tables(file, "x.csv", "several") == {
+        "Fen": "d4 / 1–3 Eel / 4 Hag",
+        "Tor": "d2 / 1 Ram / 2 Roc",
+    }

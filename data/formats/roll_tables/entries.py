@@ -75,6 +75,9 @@ def drafted(title: Title, given: Sequence[Given], notes: list[str]) -> Draft:
     name = title.name
     building.check_name(name)
     limits.at_most(len(given), limits.TABLE_ROWS, "entries in a table", "split it in two")
+    texts = [each.text for each in given if not each.roll]
+    if title.dice and texts[1:] and table_rolls.is_run(texts) and not "".join(texts).isdecimal():
+        raise Refusal(tr("{name} has rolls and no entries; say what comes up on each.", name=name))
     rolled, weighted = any(each.roll for each in given), any(each.weight for each in given)
     numbered = not title.dice and all(each.roll.isdecimal() for each in given)
     placed = [(each.where, each.text) for each in given]

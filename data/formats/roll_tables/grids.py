@@ -87,7 +87,7 @@ def read(
         if not (worded := [each for each in columns if not _job(each.heading)]):
             raise Refusal(f"{title.name or 'A table'} has no entries; give it some, a row each.")
         columns[columns.index(worded[-1])] = worded[-1]._replace(job="text")  # a table of numbers
-    if not _groups(columns):
+    if not (_groups(columns) or _weighed_in_groups(columns, doubts)):
         yield from _side_by_side(title, columns, lines, notes, doubts)
         return
     groups: dict[str, list[int]] = {}
@@ -329,6 +329,19 @@ def _groups(columns: Sequence[_Column]) -> bool:
     names = [name for name, _ in groupby(filter(None, first.cells))]
     same = len(names) == 1 and bool(rolls)
     return 2 * len(names) <= len(rolls) and (same or len(set(rolls)) < len(rolls))
+
+
+def _weighed_in_groups(columns: Sequence[_Column], doubts: Doubts) -> bool:
+    """Weights never start again, so a first column that repeats may or may not name tables."""
+    first, *rest = columns
+    names = [name for name, _ in groupby(filter(None, first.cells))]
+    repeats = 1 < len(names) == len(set(names)) <= len(first.cells) / 2
+    if not (repeats and first.job == "text" and {each.job for each in rest} == {"text", "weight"}):
+        return False
+    labels = {"names": tr("It names several tables"), "text": tr("It is part of the entries")}
+    return (
+        doubts.choose("groups", tr("Which way should I read the first column?"), labels) == "names"
+    )
 
 
 def _side_by_side(

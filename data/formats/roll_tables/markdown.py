@@ -43,9 +43,11 @@ def read(
     lines, by_index = links.from_obsidian(lines)
     names = {first + at: each for at, each in by_index.items()}
     sections: list[tuple[str, list[Block]]] = [("", [])]
-    for block in outline.blocks(lines, first):
+    every_block = list(outline.blocks(lines, first))
+    headings = _told_apart([each for each in every_block if each.kind == "heading"])
+    for block in every_block:
         if block.kind == "heading":
-            sections.append((block.lines[0], []))
+            sections.append((next(headings), []))
         elif _filled(block):
             _add(sections[-1][1], block)
     sections = [(heading, blocks) for heading, blocks in sections if heading or blocks]
@@ -63,6 +65,20 @@ def read(
         limits.at_most(len(drafts), limits.FILE_TABLES, "tables in a file", "split it")
     skipped(notes, "prose, or a short list with no dice above it", sorted(reader.unread))
     return named_apart(drafts, notes)
+
+
+def _told_apart(headings: Sequence[Block]) -> Iterator[str]:
+    """One that is used again under another heading is named with the heading above it."""
+    placed, open_ones = [], list[Block]()
+    for each in headings:
+        open_ones = [*(e for e in open_ones if e.level < each.level), each]
+        placed.append(("".join(e.lines[0] for e in open_ones[-2:-1]), each.lines[0]))
+    uses = Counter(text for _, text in set(placed))
+    for above, text in placed:
+        named = above and uses[text] > 1 and len(above + text) < limits.NAME - 2
+        yield (
+            f"{title_of(_plain(above)).name}: {text}" if named and not title_of(text).dice else text
+        )
 
 
 def named_apart(drafts: Sequence[Draft], notes: list[str]) -> list[Draft]:
