@@ -35,7 +35,11 @@ class Expedition:
 
     def __init__(self, referee: Member, rooms: int, left: int = _LAST_ROOMS) -> None:
         self.referee, self.records = referee, list[Record]()
-        ledger = SimpleNamespace(add=lambda record: self.records.append(record) or record)
+        ledger = SimpleNamespace(
+            add=lambda record: self.records.append(record) or record,
+            owned=lambda *_: [],
+            get=lambda kind, id: self.records[-1],
+        )
         opened = dungeons.add(ledger, stocking.generated(1, "The Deeps", rooms), ours=True)
         self._plan, walk = opened.plan, list(walked(opened.plan))
         found = walk[-1].revealed

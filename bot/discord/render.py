@@ -3,6 +3,7 @@
 import io
 import secrets
 from functools import lru_cache
+from types import SimpleNamespace
 from typing import Any
 
 import discord
@@ -45,6 +46,13 @@ _MOST_PINGS = 70  # with the text, they fit in 2,000 characters
 _line = lru_cache(marked_markdown)  # the same lines recur on many cards
 
 
+class _File(discord.File):
+    """discord.py sends ids as numbers, where Discord's specification has strings."""
+
+    def to_dict(self, index: int) -> dict[str, Any]:
+        return super().to_dict(index) | {"id": str(index)}
+
+
 def message(card: Card, *, editing: bool = False) -> dict[str, Any]:
     """The arguments for sending a card, or for editing a message into it."""
     spare = COMPONENTS - 2 - media_size(card) - sum(map(row_size, card.rows))
@@ -70,7 +78,7 @@ def message(card: Card, *, editing: bool = False) -> dict[str, Any]:
     view.add_item(ui.Container(*parts, accent_colour=_COLOURS[card.tone], id=id))
     view.stop()  # so that discord.py does not keep it: clicks are routed by their ids
     arguments: dict[str, Any] = {"view": view}
-    files = [discord.File(io.BytesIO(file.content), file.name) for file in uploads]
+    files = [_File(io.BytesIO(file.content), file.name) for file in uploads]
     if files or editing:  # an edit that lists no attachments would keep the old ones
         arguments["attachments" if editing else "files"] = files
     if card.pings and editing:  # an edit highlights the mentions and notifies nobody
@@ -138,7 +146,7 @@ def _pinged(card: Card) -> list[int]:
 
 
 def _allowed(card: Card) -> discord.AllowedMentions:
-    users = [discord.Object(user) for user in _pinged(card)]
+    users: list[Any] = [SimpleNamespace(id=str(user)) for user in _pinged(card)]  # see `_File`
     return discord.AllowedMentions(users=users, everyone=False, roles=False)
 
 

@@ -14,7 +14,7 @@ from cogs.core.cards import Card
 class Kept(NamedTuple):
     """An entry for an edit's `attachments`. Without the name, `attachment://` cannot find it."""
 
-    id: int
+    id: str
     filename: str
 
     def to_dict(self) -> dict[str, object]:
@@ -37,7 +37,7 @@ def kept(shown: discord.Message | None, card: Card) -> Kept | None:
     # An upload that a component uses is not among the message's attachments.
     for media in _media(shown.components):
         if media.attachment_id and f"/{card.picture.name}" in media.url:
-            return Kept(media.attachment_id, card.picture.name)
+            return Kept(str(media.attachment_id), card.picture.name)
     return None
 
 

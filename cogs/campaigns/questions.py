@@ -157,8 +157,8 @@ def _overdue(ctx: Context, timer: Timer) -> deadlines.Pending | None:
 
     def settle() -> list[str]:
         ctx.put(replace(question, closed=True))
-        ctx.log(news := tr("Time is up, with no answer from {names}.", names=names))
-        ctx.posts.append(_for_the_asker(ctx, question, news))
+        ctx.log(news := tr("The question closes, with no answer from {names}.", names=names))
+        ctx.posts.append(_for_the_asker(ctx, question, tr("Time is up"), news))
         return []
 
     line = tr("A question to answer{question}: {names}", question=aside(question.text), names=names)
@@ -180,7 +180,7 @@ def _answer(ctx: Context, question: Question, character: int, text: str) -> Card
         )
         ctx.log(tr("{name} answers: {answer}", name=who.name, answer=text))
         if state.owing == [who] and ctx.user != question.asker:
-            ctx.posts.append(_for_the_asker(ctx, question, tr("The answers are in.")))
+            ctx.posts.append(_for_the_asker(ctx, question, tr("The answers are in")))
     if character == _MINE or ctx.caller.blind:
         return show(ctx, question.id)
     return Card(tr("{name} has answered", name=who.name), [text], tone="call", private=True)
@@ -198,11 +198,11 @@ def _answerer(ctx: Context, state: _State, character: int) -> Character:
     raise Refusal(tr("You were not asked; the card says who was."))
 
 
-def _for_the_asker(ctx: Context, question: Question, news: str) -> Card:
+def _for_the_asker(ctx: Context, question: Question, title: str, *news: str) -> Card:
     """An edit does not mark the channel unread, so they would miss it."""
     asker = [question.asker] if question.asker else []
-    parts = roster.mentions(ctx, *asker), news, live.link_to(ctx, question.channel, question.id)
-    return Card("", [" ".join(filter(None, parts))], tone="call", pings=asker)
+    parts = roster.mentions(ctx, *asker), live.link_to(ctx, question.channel, question.id)
+    return Card(title, [*news, " ".join(filter(None, parts))], tone="call", pings=asker)
 
 
 def _on_behalf(question: Question, who: Character) -> Card:

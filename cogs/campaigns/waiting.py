@@ -42,7 +42,7 @@ def debts(ctx: Context) -> list[Debt]:
 
 def proposals(ctx: Context) -> tuple[list[str], list[Button]]:
     """The ways that players would take from the party's room, and the card to answer on."""
-    dungeon = dungeons.occupied(ctx.ledger)
+    dungeon = None if roster.own_channel(ctx) else dungeons.occupied(ctx.ledger)
     if not dungeon or not (lines := room_card.proposed(ctx, dungeon)):
         return [], []
     if undecided := room_card.undecided(ctx, dungeon):

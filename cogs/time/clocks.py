@@ -77,8 +77,8 @@ def open_line(clock: ProgressClock) -> str:
 
 
 def line(clock: ProgressClock) -> Secret:
-    drawn = f"{bold(clock.name)} {segments(clock.progress)}"
-    return drawn if clock.told else icon("referee", tr("{clock} (secret)", clock=drawn))
+    name = bold(clock.name) if clock.told else tr("{clock} (secret)", clock=bold(clock.name))
+    return f"{name} {segments(clock.progress)}"
 
 
 def pace(progress: Progress) -> str:

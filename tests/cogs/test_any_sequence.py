@@ -41,6 +41,7 @@ REFEREES_LINES = [
     *["/call", "/call harm:injury", "/encounter start 2 redcaps", "/encounter end", "/explore 3"],
     *["/travel road", "/rest party", "/time pass days:3", "/session end", "/session start"],
     *["/xp party", "/party pin", "/location go Toll"],
+    *["/ask Well? choices:Yes, No", "/clock Doom size:2 days:1", "/clock"],
 ]
 
 

@@ -86,6 +86,8 @@ PREPARATION = [
     "/note text:A plot secret:true",
     "/lore add name:Hob kind:person text:A host secret:A spy",
     "/time remind text:The tide turns:2",
+    "/clock name:Doom size:2 days:1 then:Ruin",
+    "/clock name:Plot size:2 secret:true",
     "/party hire Lurker",
     "/dungeon new name:Barrow rooms:5",
     "/table new name:Dens entries:A den. Foes: 1d2 bears. Loot: 1d6c. Sign: Fur; "

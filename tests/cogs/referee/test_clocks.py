@@ -52,7 +52,7 @@ async def test_time_ticks_it_and_stops_where_it_fills(ref, ann, party):
     await ref.run("/clock", name="The siege", size=3, days=2, secret=True, then="The gate falls")
     await ref.run("/clock", name="The harvest", size=20, days=1)
     await ref.run("/time pass days:3 fed:true")
-    assert "The siege ▰▱▱ 1/3" in (await ref.run("/clock")).text
+    assert "The siege (secret) ▰▱▱ 1/3" in (await ref.run("/clock")).text
     assert "3/20" in public(ref)
     await ref.run("/time pass days:30 fed:true")
     assert any("The gate falls" in each.text for each in ref.seen[-3:])
