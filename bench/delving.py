@@ -63,6 +63,14 @@ class Expedition:
         require(f"with {len(after.seen)} rooms" in self._card.pictures[0].alt, True, "as map")
         return after.seen != before.seen
 
+    async def lead(self) -> None:
+        """The same move, from the referee's side of the room."""
+        del self._walk[0]
+        side, way = self.referee.seen[-1], f":{self._walk[0].came_by}"
+        ids = (each for each in side.custom_ids if each.startswith("room-lead:"))
+        await self.referee.forge(next(each for each in ids if each.endswith(way)), message=side)
+        self._card = await self._room_card()
+
     async def _room_card(self) -> Message:
         exchange = self.referee.discord.last
         await until(lambda: any(each.pictures for each in exchange.messages))

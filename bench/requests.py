@@ -104,10 +104,13 @@ async def _at_the_table(meter: Meter, game: Game) -> None:
 async def _in_a_dungeon(meter: Meter, database: Database) -> None:
     party = Expedition(meter.discord.server().member("Ref", manager=True), 25, left=8)
     await database.fill(party.referee, party.records)
+    await party.referee.run("/note text:A secret:true")  # their first secret brings a notice, once
     await party.begin()
-    moves = []
+    moves, led = [], []
     while party.goes_on:
         moves.append((await meter.cost(party.move()))[0])
+        led += [(await meter.cost(party.lead()))[0]] if party.goes_on else []
+    meter.row("A move in a dungeon, from the referee's side", led, _MOVE, uploads=1)
     meter.row("A move in a dungeon, from the room's card", moves, _MOVE, uploads=1)
 
 
