@@ -108,7 +108,7 @@ REFEREES_USUAL = [
 # These hand the game to someone else, or end it.
 LEFT_OUT = re.compile("campaign (referee|new|use|delete|import)|privacy erase|book|hero|solo")
 # The presses by which a referee makes a file's words public for good.
-TRUSTS = "dungeon-trust", "dungeon-name", "room-name", "table-share"
+TRUSTS = "dungeon-trust", "dungeon-name", "room-name", "room-read", "table-share"
 BRINGS_HERE = "encounter-move"  # and this one, a fight from another channel
 
 

@@ -246,11 +246,14 @@ def unguarded(line: str) -> str:
 
 
 def kept(aloud: Sequence[Secret], notes: Sequence[Secret]) -> tuple[str, Secret]:
-    """Both as they are stored. A quotation's parts in ||bars|| or %%comments%% go to the notes."""
+    """Both as they are stored. A quotation's parts in ||bars|| or %%comments%% go to the notes.
+
+    They keep their bars there, or they would be offered for reading aloud.
+    """
     whole = written(joined(aloud)).replace("%%", BARS)
     said = joined([public(whole)])
     limits.at_most(len(said), limits.READ_ALOUD, "characters to read aloud", "shorten them")
-    texts = paragraphs(joined([hidden(whole), *notes]))
+    texts = paragraphs(joined([barred("", hidden(whole)), *notes]))
     quoted = [False, *(text.startswith(QUOTE) for text in texts), False]
     needed = (t for at, t in enumerate(texts) if t != APART or (quoted[at] and quoted[at + 2]))
     return said, joined(needed)

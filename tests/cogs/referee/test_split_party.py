@@ -239,3 +239,11 @@ async def test_the_limit_on_groups(party, game, server, ref):
         await game.give(server.member(f"Player {n}"), name=f"Scout {n:02}")
         card = await split(ref.at(server.general.thread()), f"Scout {n:02}")
     assert f"{limits.GROUPS} groups" in card.text
+
+
+async def test_an_encounter_that_is_due_stays_with_those_left_behind(gate, game, ref, thread):
+    game.rolls(6, 1)
+    await ref.run("/explore")
+    await split(there := ref.at(thread), "Osk")
+    assert "Start the encounter" in (await ref.run("/dungeon room")).buttons
+    assert "Start the encounter" not in (await there.run("/dungeon room")).buttons

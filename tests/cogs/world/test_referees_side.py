@@ -153,3 +153,9 @@ async def test_a_star_that_was_stored_as_text_stays_one(direct):
     await direct.click(REF, "starter")
     await direct.act(REF, write)
     assert "A *plain* note" in text(await direct.run(REF, "/dungeon room room:1"))
+
+
+async def test_what_an_opening_had_in_bars_is_not_offered_for_reading(porch, ref):
+    await ref.submit(await ref.press(await more(ref), "Edit"), aloud="A door. ||It is a mimic.||")
+    card = await side(ref)
+    assert "It is a mimic" in card.text and "mimic" not in str(card.options)
