@@ -61,7 +61,8 @@ def plan(kept: KeptPlan, dungeon: KeptDungeon, keys: Mapping[int, KeptKey]) -> K
 
 
 def _has_our_story(kept: KeptDungeon) -> bool:
-    return bool(kept.story) and _is_shipped(paragraphs(kept.story)[0])
+    """By its first paragraph or its opening, as we may have reworded one of them since."""
+    return any(text and _is_shipped(text) for text in (*paragraphs(kept.story)[:1], kept.aloud))
 
 
 def _is_shipped(text: Secret) -> bool:
