@@ -176,7 +176,7 @@ async def test_foes_left_standing_keep_their_room_and_the_slain_do_not(inside, g
     assert "Ghoul 1, Ghoul 2 and Miller" in ann.seen[-1].text
 
     async def beat(foe):
-        while "falls" not in (await ref.run("/encounter harm", foe=foe)).text:
+        while f"{foe} falls" not in (await ref.run("/encounter harm", foe=foe)).text:
             pass
 
     await beat("Ghoul 1")
