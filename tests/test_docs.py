@@ -11,6 +11,7 @@ from rich.console import Console
 
 from bot.terminal.play import from_script
 from bot.terminal.screen import Screen
+from bot.terminal.session import OWN_COMMANDS
 from cogs import catalogue
 from cogs.core import dispatcher
 from data.formats.dungeon_file import read_dungeon
@@ -109,5 +110,5 @@ def test_links_lead_somewhere_and_named_commands_exist(page):
     text = page.read_text(encoding="utf-8")
     for target in re.findall(r"\]\((?!https?:)([^)#]+)", text):
         assert (page.parent / target).exists(), target
-    known = {name.split()[0] for name in catalogue.all_commands()} | {"as", "cards", "quit", "pray"}
+    known = {name.split()[0] for name in catalogue.all_commands()} | {*OWN_COMMANDS, "pray"}
     assert set(re.findall(r"(?:^|[ `(])/([a-z]+)(?![\w/])", text, re.MULTILINE)) <= known

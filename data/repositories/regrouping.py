@@ -26,7 +26,7 @@ def split_off(
         shared = ledger.put(replace(shared, moved_at=shared.now))
     if source:
         ledger.put(replace(source, players=tuple(e for e in source.players if e not in players)))
-    own = _whereabouts(source or shared) | {"checks": ()}  # or one encounter would meet both
+    own = _whereabouts(replace(source or shared, checks=()))  # or one encounter would meet both
     group = ledger.add(Group(id=new_id(), channel=ledger.channel, players=tuple(players), **own))
     for follower in hired:
         ledger.put(replace(follower, group=group.id))
