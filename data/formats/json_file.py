@@ -27,6 +27,8 @@ _PLAIN_WORDS = {
     "`$.": "“",
     "`$": "“",
 }
+# Files kept by hand often end a list with a comma, which JSON forbids.
+_STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[\]}])', re.DOTALL)
 
 
 def is_json(text: str) -> bool:
@@ -122,3 +124,9 @@ def tidy_in_place(value: Any, tidy: Callable[[str], str], depth: int = 1) -> Any
     for key, each in value.items() if isinstance(value, dict) else enumerate(value):
         value[key] = tidy_in_place(each, tidy, depth + 1)
     return value
+
+
+def mended(text: str) -> str:
+    """With no comma after a last item. A compendium, with a block on each line, is a list."""
+    text = _STRING_OR_LAST_COMMA.sub(lambda found: found[1] or "", text)
+    return "[" + text.replace("}\n{", "},\n{") + "]" if "}\n{" in text else text

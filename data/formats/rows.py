@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from data.formats import outline, workbook
 from data.formats.doubts import Doubts
 from data.formats.encoding import decode, unfenced
-from data.formats.json_file import is_json, read_json
+from data.formats.json_file import is_json, mended, read_json
 from data.formats.yaml_file import is_yaml, read_yaml
 from rules import limits
 from rules.language import tr
@@ -28,8 +28,6 @@ _TITLE_LINES = 30  # that may come before the header
 _LONGEST_HEADER = 10_000
 _LOOSE = {"name", "description", "text", "roll", "weight"}  # their aliases may mean other things
 _LISTS = ("monster", "npc", "creature", "bestiary", "people", "location", "place")
-# Files kept by hand often end a list with a comma, which JSON forbids.
-_STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[\]}])', re.DOTALL)
 _SAMPLE = 50  # rows
 _OFFERED = 4  # columns
 _NO_NAMES = "That file has no “name” column; put the columns' names in its first row."
@@ -72,10 +70,7 @@ def read_rows(
     if not text.strip():
         raise Refusal("That file is empty; attach a CSV or JSON file with a “name” column.")
     if is_json(text):
-        text = _STRING_OR_LAST_COMMA.sub(lambda found: found[1] or "", text)
-        if "}\n{" in text:  # a compendium, with an entry on each line
-            text = "[" + text.replace("}\n{", "},\n{") + "]"
-        return reader.tree(read_json(text, "a list of entries"))
+        return reader.tree(read_json(mended(text), "a list of entries"))
     if is_yaml(text, file_name):
         return reader.tree(read_yaml(text))
     lines = text.replace("\x00", "\ufffd").split("\n")

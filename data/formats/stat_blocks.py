@@ -25,6 +25,10 @@ _STRENGTH = re.compile(r"(?i)(?<![a-z])(?:(hd|hit dic?e)|hp|hit points?)\b")
 _LABEL = re.compile(r"(?i)\b(?:hd|hp|hit \w+|ac|armou?r|ml|morale|mv|str|dex)\b")
 _PROSE = re.compile(r"(?:\b[a-z]{2,} ){3}")
 _NOT_A_NAME = re.compile(r"(?i)stat(?:s|istics| ?block)|combat|actions|attacks?|description")
+_SIZE_LINE = re.compile(
+    r"(?i)(?:tiny|small|medium|large|huge|gargantuan) (?:aberration|beast|celestial|construct"
+    r"|dragon|elemental|fey|fiend|giant|humanoid|monstrosity|ooze|plant|undead)\b"
+)
 _FIGURE_FIRST = r"\(?(?:\d+ ?)?(?:HD|HP|AC|Hit Dice|Armou?r Class)\W{0,3}[\d½ ]"
 _RUN_IN = re.compile(rf"\*\*([^*\d]{{2,50}}?)[:.,]?\*\*[:.,]? *(?:[-–—] )?(?={_FIGURE_FIRST})")
 _HIT_DICE = re.compile(r"\b(?:HD|Hit Dice)\W{0,3}\d")
@@ -55,8 +59,11 @@ class _Figures(NamedTuple):
 
 def read(text: str, notes: list[str], doubts: Doubts) -> list[Row]:
     """Nothing, unless there are stat lines. A sentence that only mentions hit dice is not one."""
+    text = re.sub(r"(?m)^(?:> ?)++", "", text)  # quotations and callouts
     fenced = list(_fenced(text))
     lines = list(_lines(_FENCED.sub(lambda found: "\n" * found[0].count("\n"), text)))
+    if not fenced and (alone := _alone(text, lines, doubts)):
+        return [alone]
     starts = [at for at, line in enumerate(lines) if line.level or not at]
     sections: list[_Section] = [
         (
@@ -113,6 +120,23 @@ def read(text: str, notes: list[str], doubts: Doubts) -> list[Row]:
             0, tr("These hold several stat lines, but are one NPC each: {names}", names=names)
         )
     return fenced + rows
+
+
+def _alone(text: str, lines: Sequence[_Line], doubts: Doubts) -> Row | None:
+    """A page on one monster, whose figures are no stat line that we know."""
+    figures = [each for each in lines if _has_a_figure([each])]
+    if len(figures) != 1 or _figures(lines):
+        return None
+    title = re.search(r"(?m)^title: *[\"']?(.+?)[\"']? *$", text[: limits.TEXT])
+    name = shorten(clean(title[1] if title else lines[0].text), limits.NAME)
+    labels = {"": tr("It has several"), "one": tr("It is all one monster")}
+    if not doubts.choose("alone", tr("Which way should I read this page?"), labels):
+        return None
+    said = " ".join(each.text for each in lines[:200])
+    return Row(
+        f"Line {figures[0].number}",
+        {"name": name, "hitdice": _loosely(figures), "description": said},
+    )
 
 
 def _without_lone_captions(sections: Sequence[_Section]) -> Iterator[_Section]:
@@ -318,6 +342,8 @@ def _monsters(
             for at in range(before.at + 1, each.at)
             if not lines[at].aside and _is_name(lines[at].text)
         ]
+        if names and _SIZE_LINE.match(lines[names[-1]].text) and (head or names[1:]):
+            names.pop()
         if head and len(figures) == 1 and (not each.lead or fold(each.lead) in fold(head.text)):
             named.append((0, head, each.hit_dice))
         elif each.lead:

@@ -200,7 +200,7 @@ def test_what_is_not_read_is_refused_with_its_cause(name, file, cause):
     [
         ("x.md", "## Beasts\n\nOgre\n\n12 HP, 1 Armor\n\n*Big*\n\nRat\n\n2 HP, 6 STR", []),
         ("x.txt", "Ogre\nArmor Class: 14\nHit Dice: 3\n\nBig.\n\nRat\nArmor Class: 11\nHit Dice: 1", []),
-        ("x.txt", "Ogre\nLarge giant\nAC 5, HD 3\n\nRat\nTiny beast\nAC 9, HD 1", ["The first"]),
+        ("x.txt", "Ogre\nLarge brute\nAC 5, HD 3\n\nRat\nTiny beast\nAC 9, HD 1", ["The first"]),
         ("x.md", "# Beasts\n- **Ogre:** AC 5, HD 3\n- **Rat** (AC 9, HD 1)", []),
         ("x.md", "# Beasts\n```statblock\nname: Ogre\nhit_dice: 3d8\n```\n```statblock\nname: Rat\nhp: 2\n```", []),
         ("x.md", "# Ogre\n|AC|HD|\n|-|-|\n|5|3|\n# Rat\n|Armor Class|9|\n|-|-|\n|Hit Dice|1|", []),
@@ -310,6 +310,11 @@ def test_a_table_laid_out_for_a_page(name, file, meant):
             "# Ogre\n**Huge**\n12hp, STR 15\n## Kinds\n1. Old, grey and as big as a barn. 20hp, STR 9\n# Rat\n2hp, STR 3",
             [],
         ),
+        (
+            "> ```statblock\n> name: Ogre\n> hd: 3\n> ```\n\n> ```statblock\n> name: Rat\n> hd: 1\n> ```",
+            [],
+        ),
+        ("Ogre\nLarge Giant\nHP: 12, AC: 9\n\nRat\nTiny Beast\nHP: 2, AC: 9", []),
         ("# Ogre\nNiveau : 3\n# Rat\n2 PV, morsure", ["These 2"]),
         ("# Ogre\nAT 9, HD 3, a big old club, MV 9\n# Rat\nSmall and grey HP: 2, AC: 11", []),
     ],
@@ -324,3 +329,19 @@ def test_weights_beside_a_column_that_repeats_are_asked_about():
         "Fen": "d4 / 1–3 Eel / 4 Hag",
         "Tor": "d2 / 1 Ram / 2 Roc",
     }
+
+
+def test_a_page_on_one_monster():
+    assert npcs(
+        "---\ntitle: Ogre\n---\nBig and slow.\n\n**HD:** 3 | Armour: hide", "x.md", "one monster"
+    ) == {"Ogre": 3}
+
+
+def test_a_rulebook_gives_only_its_tables_if_the_referee_says_so():
+    book = (
+        "".join(f"# Rule {n}\nDo so.\n" for n in range(40))
+        + "# Omens\n"
+        + "".join(f"{n}. Owl\n" for n in range(1, 7))
+        + "# Kit\n- Axe\n- Bow"
+    )
+    assert list(tables(book, "x.md", "Only what has rolls")) == ["Omens"]

@@ -16,6 +16,7 @@ from data.formats.roll_tables.entries import Title, dice_in, tidy, title_of
 from data.formats.rows import skipped
 from data.formats.table_rolls import is_roll, is_run
 from rules import limits
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.tables.building import Draft, by_column
 from rules.text import clean, fold, shorten
@@ -23,6 +24,7 @@ from rules.text import clean, fold, shorten
 _Lines: TypeAlias = list[tuple[int, str]]
 
 _A_LIST = 6  # lines that make a list a table, in a file that also has real ones
+_A_BOOK = 30  # sections
 _CAPTION = re.compile(r"(\*\*|__)([^*_]{1,100})\1:?")
 _BREAK = re.compile(r"<br ?/?> ?(?=\d{1,3}(?:[-–]\d{1,3})?[.:)] )")
 _NO_TEXT = re.compile(r"\s*+(?:[-=*_ ]{3,}+|\^[\w-]++|\{:.*\})?\s*+")  # rules, and Obsidian's ids
@@ -52,6 +54,14 @@ def read(
             _add(sections[-1][1], block)
     sections = [(heading, blocks) for heading, blocks in sections if heading or blocks]
     kinds = {block.kind for _, blocks in sections for block in blocks}
+    if not diced and _is_a_book(sections):
+        labels = {"rolled": tr("Only what has rolls"), "all": tr("Every list and grid")}
+        if (
+            doubts.choose("book", tr("Which parts of it are tables?"), labels) == "rolled"
+            and doubts.asks
+        ):
+            sections = [(heading, _rolled(blocks)) for heading, blocks in sections]
+            kinds.add("table")
     drafts: list[Draft] = []
     reader = _Reader(names, _A_LIST if "table" in kinds else 1, diced, notes, doubts, [])
     for heading, blocks in sections:
@@ -65,6 +75,29 @@ def read(
         limits.at_most(len(drafts), limits.FILE_TABLES, "tables in a file", "split it")
     skipped(notes, "prose, or a short list with no dice above it", sorted(reader.unread))
     return named_apart(drafts, notes)
+
+
+def _is_a_book(sections: Sequence[tuple[str, list[Block]]]) -> bool:
+    """Whether most of its many sections are prose."""
+    prose = sum(all(e.kind not in ("list", "table") for e in blocks) for _, blocks in sections)
+    return len(sections) > _A_BOOK and 3 * prose > len(sections)
+
+
+def _rolled(blocks: Sequence[Block]) -> list[Block]:
+    """The lists and grids that have rolls, each with the lines just above it."""
+    runs, kept = list(_runs(blocks)), list[Block]()
+    for above, run in zip([[], *runs], runs, strict=False):
+        lines = [line for block in run for line in _filled(block)]
+        if run[0].kind == "table":
+            rows = [_cells(cells) for _, cells in outline.rows(run[0])]
+            rolled = any(map(is_run, [*rows[:1], [cells[0] for cells in rows[2:] if cells]]))
+        else:
+            rolled = run[0].kind == "list" and lists.has_rolls(
+                [(n, _plain(e)) for n, e in lines], ""
+            )
+        if rolled:
+            kept += [*(each for each in above if each.kind == "paragraph"), *run]
+    return kept
 
 
 def _told_apart(headings: Sequence[Block]) -> Iterator[str]:

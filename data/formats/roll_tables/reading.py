@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from data.formats import exports, outline, workbook
 from data.formats.doubts import Doubts
 from data.formats.encoding import decode, unfenced
-from data.formats.json_file import is_json, read_json
+from data.formats.json_file import is_json, mended, read_json
 from data.formats.roll_tables import links, markdown, other_tools, plain, spreadsheet, trees
 from data.formats.roll_tables.entries import title_of
 from data.formats.yaml_file import is_yaml, read_yaml
@@ -123,9 +123,7 @@ def _structured(
 
 def _json(text: str) -> object:
     text = re.sub(r"\A(?:\s*+//.*+)++", lambda comments: "\n" * comments[0].count("\n"), text)
-    if "}\n{" in text:  # a compendium, with a table on each line
-        text = "[" + text.replace("}\n{", "},\n{") + "]"
-    return read_json(text, "a table", str)
+    return read_json(mended(text), "a table", str)
 
 
 def _gathered(found: Iterable[Draft], notes: list[str]) -> list[Draft]:

@@ -22,6 +22,7 @@ _HEADERS = "headers", "header", "columns", "collabels", "headings"
 _ABOUT = {*_HEADERS, "tags", "authors", "colstyles", "keywords", "aliases", "source", "flags"}
 _ENTRIES = {"entries", "results", "rows", "table", "tables", "items", "options", "values", "data"}
 _ENTRIES |= {"list", "rolls", "choices", "outcomes", "default", "frequencies", "metadata", ""}
+_BOOKKEEPING = "_id", "img", "uuid", "creator", "author"
 _WEIGHT = r"[\d.]+%?"
 _ENDS = ("min", "max"), ("low", "high"), ("from", "to"), ("start", "end"), ("floor", "ceiling")
 _ENDS_TOO = ("minroll", "maxroll"), ("rollmin", "rollmax"), ("lower", "upper")
@@ -149,7 +150,8 @@ def _is_long(value: Any) -> bool:
 
 def _cells(entry: Mapping[str, Any]) -> dict[str, str]:
     """With its lowest and highest roll, however they are given, as one cell."""
-    cells = {key: each for key, each in entry.items() if key not in ("_id", "img", "uuid")}
+    cells = {key: each for key, each in entry.items() if key not in _BOOKKEEPING}
+    cells = {key: e for key, e in cells.items() if key != "id" or is_roll(_text(e))}
     keys = {heading(key): key for key in cells}
     for low, high in (*_ENDS, *_ENDS_TOO):
         if low in keys and high in keys:
