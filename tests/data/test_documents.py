@@ -234,6 +234,11 @@ def test_a_pdfs_table_is_offered():
     assert [row.entry for row in draft.table.rows] == ["Dripping", "A bell", "Your own name"]
 
 
+def test_a_long_list_in_one_room_is_not_the_rooms():
+    shelves = "".join(f"Shelf {n}: {DARK}\n\n" for n in range(1, 15))
+    assert len(titles(taken("".join(f"## {n}. Porch\n" for n in range(1, 21)) + shelves))) == 20
+
+
 def test_a_heading_that_recurs_stays_in_its_room():
     read = taken(each_room("## {n}. {name}\n{text}\n## Treasure\nA ring."))
     assert [key.notes for key in read.dungeon.keys.values()] == [

@@ -94,6 +94,17 @@ def find(blocks: Sequence[Block]) -> Found:
     sizes = [0, *accumulate(len(each.text) for each in blocks)]
     headings = [at for at, each in enumerate(blocks) if each.kind == "heading"]
     scored = [(_score(each, blocks, sizes, headings), each) for each in groups]
+    # A list that lies within one of a longer run of numbered headings is that room's own.
+    among = {
+        e.at: len(g.titles) for g in groups for e in g.titles if e.ref and e.style == "heading"
+    }
+    for at, (score, group) in enumerate(scored):
+        first, last = group.titles[0], group.titles[-1]
+        if first.style != "heading" and first.under == last.under:
+            scored[at] = (
+                score * (0.05 if among.get(first.under, 0) > len(group.titles) else 1),
+                group,
+            )
     scored.sort(key=lambda pair: -pair[0])
     guess = _with_the_missing(_guess(scored), titles)[: limits.ROOMS]
     starts = {each.at for each in guess}
