@@ -239,6 +239,13 @@ def test_a_long_list_in_one_room_is_not_the_rooms():
     assert len(titles(taken("".join(f"## {n}. Porch\n" for n in range(1, 21)) + shelves))) == 20
 
 
+def test_only_a_name_right_above_its_stat_line_is_ticked_as_a_monster():
+    stats = "\n\nAC 7, HD 2\n"
+    rest = f"# Foes\n## Eel{stats}## Blade trap{stats}## The marsh\n{DARK * 4}{stats}"
+    read = taken(each_room("## {n}. {name}" + stats) + rest)
+    assert [each.name for each in read.appendix.npcs] == ["Eel"]
+
+
 def test_a_heading_that_recurs_stays_in_its_room():
     read = taken(each_room("## {n}. {name}\n{text}\n## Treasure\nA ring."))
     assert [key.notes for key in read.dungeon.keys.values()] == [

@@ -16,10 +16,14 @@ from data.formats.dungeon_key.reading import Read
 from data.records.documents import Figure, Offer, Option, OptionGroup
 from rules import limits
 from rules.language import tr, trn
+from rules.ozr import stat_lines
 from rules.ozr.monsters import Monster
 from rules.secrecy import public, raw
 from rules.tables.building import Draft
 from rules.text import clean, fold, shorten
+
+_NO_MONSTER = re.compile(r"(?i)^\d|\b(?:stats|traps?|encounters|treasure)\b")
+_A_NAME, _NEAR = 40, 250  # characters
 
 
 class Offered(NamedTuple):
@@ -49,14 +53,14 @@ def make(content: bytes, file_name: str, untitled: str, notes: list[str]) -> Off
         for each in found.groups
     ]
     ticked = [place[each.at] for each in found.guess]
-    called = {fold(text) for e in found.guess for text in (e.name, document.blocks[e.at].plain)}
+    likely = _monsters_names(document.blocks, found.guess) if monsters else set()
     for label, more in _extra_options(tables, monsters):
         places = range(len(options), len(options) + len(more))
         groups += [OptionGroup(label, tuple(places))] if more else []
         ticked += [
             at
             for at, e in zip(places, more, strict=True)
-            if e.kind == "table" or _is_a_monster(raw(e.label), called)
+            if e.kind == "table" or fold(raw(e.label)) in likely
         ]
         options += more
     remarks = tuple(shorten(each, limits.LINE) for each in [*notes, *document.notes][:5])
@@ -89,10 +93,17 @@ def answered(packed: bytes, name: str, ticked: Collection[int]) -> Read:
     return Read(dungeon, more, [], pages=pages)
 
 
-def _is_a_monster(name: str, rooms: Collection[str]) -> bool:
-    """A room, a list of wanderers or a trap may have a stat line under its heading too."""
-    odd = re.search(r"(?i)^\d|:|\b(?:stats|traps?)\b", name) or name.count(" ") > 4
-    return not (odd or fold(name) in rooms or titles.is_other(name))
+def _monsters_names(blocks: Sequence[Block], guess: Sequence[Title]) -> set[str]:
+    """Those that stand right above a stat line. A room, a list of wanderers or a trap may too."""
+    rooms, found = {each.at for each in guess}, set[str]()
+    for at, block in enumerate(blocks):
+        name = re.split(r"[(:,]", block.plain)[0]
+        if at in rooms or len(name) > _A_NAME or _NO_MONSTER.search(name) or titles.is_other(name):
+            continue
+        below = " ".join(each.plain[:_NEAR] for each in blocks[at : at + 6])
+        if stat_lines.find(below[:_NEAR]):
+            found |= {fold(name), fold(block.plain)}
+    return found
 
 
 def _name(document: Document, guess: Sequence[Title]) -> str:

@@ -21,7 +21,7 @@ Style: TypeAlias = Literal["heading", "bold", "lead", "line", "item", "row"]
 
 _NUMBERED = re.compile(
     r"(?:(?P<word>[^\W\d_]{3,12}\.? (?![(\[])|[^\W\d_\x00-\u2e7f]{1,4}))?[#№(\[]?"
-    r"(?P<ref>(?P<series>[A-Z]{1,2}-?|[0-9]{1,2}[.-](?=[0-9]))?(?P<count>[0-9]{1,4})[a-zA-Z]?"
+    r"(?P<ref>(?P<series>[A-Z]{1,2}-?|[0-9]{1,2}[.-](?=[0-9]))?(?P<count>[0-9]{1,4})[a-wA-W]?"
     r"|(?P<letter>[A-Z])(?=[.):]| [-–—]|$))"
     r"(?:[.):\]、]+(?![0-9])(?: ?[-–—] )? ?| ?[-–—:|] | ?[–—] ?| |$)"
 )
@@ -37,7 +37,8 @@ _PLACES = re.compile(
 _OTHER = re.compile(
     r"(?i)(?<!\w)(?:\d*d\d+|rumou?rs?|hooks?|tables?|random|wandering|appendix|contents|credits"
     r"|introduction|background|overview|summary|synopsis|conclusion|epilogue|rewards?|licen[sc]e"
-    r"|bestiary|monsters|npcs?|items|spells|rules|notes|advice|tips|actions|factions)\b"
+    r"|bestiary|monsters|foes|stats?|npcs?|items|spells|rules|notes|advice|tips|actions|factions"
+    r"|contexte?|accroches|pnj|einleitung|hintergrund|nsc|introducción|introdução)\b"
 )
 _LICENCE = re.compile(r"(?i)^(?:the licen[sc]e|definitions)$")
 _DIVISIONS = {"level", "floor", "chapter", "part", "act", "step", "day", "page", "table", "phase"}
