@@ -4,6 +4,7 @@ import random
 import textwrap
 import time
 from functools import cache
+from pathlib import Path
 
 from bench.databases import Site
 from bench.stage import Answer, Stage, require, staged
@@ -12,6 +13,7 @@ from tests.documents import pdf
 from tests.standin import File
 
 MUST = 20, 12  # seconds for 100 pages, and their cost in that of ten
+_LIBRARIES = "pdfium", "lxml"
 _TEXT = "a the old cold door wall rats water drips from under over and torch bones lie here"
 _WORDS = _TEXT.split()
 
@@ -43,13 +45,15 @@ async def imported(stage: Stage, pages: int) -> Answer:
 
 
 async def measure(report: Report, site: Site) -> None:
-    seconds = {}
+    seconds, loaded = {}, []
     for pages in 10, 100:
         module(pages)
         async with staged(site, f"pdf-{pages}") as stage:
             began = time.perf_counter()
             await imported(stage, pages)
             seconds[pages] = time.perf_counter() - began
+            mapped = Path(f"/proc/{stage.bot.process.pid}/maps").read_text()
+            loaded += [each for each in _LIBRARIES if each in mapped]
     growth = seconds[100] / seconds[10]
     report.table("A PDF, from its upload to its dungeon", "", "Measured", "Must", "")
     report.row("10 pages", f"{seconds[10]:.1f} s", "", "")
@@ -57,4 +61,8 @@ async def measure(report: Report, site: Site) -> None:
     report.row("100 pages", f"{seconds[100]:.1f} s", f"{MUST[0]} s", ready)
     report.row(
         "Ten times the pages", times(growth), f"{MUST[1]} ×", report.verdict(growth <= MUST[1])
+    )
+    readers = ", ".join(sorted(set(loaded))) or "none"
+    report.row(
+        "Readers' libraries in the bot's process", readers, "none", report.verdict(not loaded)
     )

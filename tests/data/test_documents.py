@@ -246,6 +246,16 @@ def test_only_a_name_right_above_its_stat_line_is_ticked_as_a_monster():
     assert [each.name for each in read.appendix.npcs] == ["Eel"]
 
 
+def test_a_name_ends_before_its_text_and_a_drawn_map_has_no_headings():
+    read = taken("# A\n#########\n# │ 1 │ #\n#########\n" + each_room("## {name}: {text} {text}"))
+    assert (read.dungeon.name, titles(read)) == ("Untitled", ["1. Gate", "2. Well", "3. Shrine"])
+    assert "# │ 1 │ #" in read.pages[0].notes and read.dungeon.keys[1].notes == f"{DARK} {DARK}"
+
+
+def test_a_key_may_have_a_page_that_ends_in_a_blank_or_a_lone_bar():
+    assert read_upload(b"## Lore\n|\n## Tales\n\n## 1\n- Exits: none", "a.md", "A").read.dungeon
+
+
 def test_a_heading_that_recurs_stays_in_its_room():
     read = taken(each_room("## {n}. {name}\n{text}\n## Treasure\nA ring."))
     assert [key.notes for key in read.dungeon.keys.values()] == [

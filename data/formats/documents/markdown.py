@@ -11,7 +11,9 @@ from rules.text import clean_lines
 _FRONT_MATTER = re.compile(r"\A\s*--- *\n((?:[\w-]+:.*\n)(?:.*\n){0,100}?)--- *$", re.MULTILINE)
 _TITLE = re.compile(r"(?m)^title: *[\"']?(.*?)[\"']?$")
 _SETTING_IN_WORDS = re.compile(r"(?m)^(?:\S+ +){6}.*")  # such as a summary, and not a layout
+_ONLY_SETTINGS = 300  # characters of front matter, past which it is all kept
 _SETTINGS = re.compile(r"(?m)^(?:```(?:css|metadata|leaflet)\n[^`]*+```|<style>[^<]*+</style>)")
+_DRAWN = re.compile(r"(?m)^#(?=.*#$)(?=.*(?:   |[─-╿]|#{7}))")  # a map's wall, and no heading
 _TAG = re.compile(r"<(?!/?(?:" + "|".join(sorted(web.TAGS)) + r")(?:\s[^<>]*+)?/?>|https?:)")
 _CALLOUT = re.compile(r"(?: *> *)++\[!([\w -]*+)(?:\|[^\[\]]*+)?\][+-]? *(.*)")
 _LAYOUT = re.compile(r"\\(?:page|column)(?:break)?(?:Num)?\b.*|:+|\{:.*\}|\{%.*%\}|[> ]*\^[\w-]+")
@@ -25,10 +27,12 @@ def read(text: str) -> Document:
     text, title = clean_lines(text), ""
     if front := _FRONT_MATTER.match(text):
         title = found[1] if (found := _TITLE.search(front[1])) else ""
-        prose = _SETTING_IN_WORDS.findall(_TITLE.sub("", front[1]))
+        held = _TITLE.sub("", front[1])
+        prose = [held] if len(held) > _ONLY_SETTINGS else _SETTING_IN_WORDS.findall(held)
         text = "\n\n".join([*prose, text[front.end() :]])
     text = _SETTINGS.sub("", text).replace("{{ title }}", title)
     text = outline.unlinked(outline.without_pictures(text))
+    text = _DRAWN.sub(r"\\\g<0>", text)
     # A comment is the author's too. So is “<name>”, which a browser would take for a tag.
     text = _TAG.sub("&lt;", re.sub(r"<!--+|(?<!-)-->", "", text))
     document = web.read(outline.as_html(list(_unbrewed(_without_callouts(text.split("\n"))))))

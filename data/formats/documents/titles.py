@@ -27,7 +27,7 @@ _NUMBERED = re.compile(
 )
 _NUMBER_LAST = re.compile(r" [(\[](?:[^\W\d]+ |#)?(?P<ref>(?P<count>[0-9]{1,3})[a-z]?)[)\]]$")
 _ORNAMENT = re.compile(r"[^\w(\[#№]*")
-_LEAD = re.compile(rf"[^\w{BOLD}{ITALIC}]*(?:\w{{1,4}}[.)] )?([{BOLD}{ITALIC}])(.{{2,90}}?)\1")
+_LEAD = re.compile(rf"[^\w{BOLD}{ITALIC}]*(?:\w{{1,4}}[.)] )?([{BOLD}{ITALIC}])(.{{1,90}}?)\1")
 _NAME = re.compile(r"(.{2,60}?)(?:[.:!。：](?: |$)| [-–—] |[—：])")
 _PLACES = re.compile(
     r"(?i)\b(?:rooms?|areas?|key(?:ed)?|locations?|dungeon|level|floor|map|chambers?|cav(?:e|ern)s?"
@@ -161,6 +161,8 @@ def _title(at: int, block: Block, under: int) -> Title | None:
     end = len(plain)
     if block.kind == "heading":
         style = "heading"
+        if end > limits.NAME and (found := _NAME.match(plain, start)):
+            end = found.end(1)
     elif lead := _LEAD.match(text):
         end = len(unmarked(lead[0]))
         whole = not plain[end:].strip(" .:")

@@ -62,7 +62,7 @@ class Appendix:
         at, title = page.heading
         gridded = _in_grids(page.lines)
         rows = [line for line in page.lines if line in gridded or lists.is_item(line.text)]
-        header = outline.cells_of(rows[0].text)[0] if rows else ""
+        header = "".join(outline.cells_of(rows[0].text)[:1]) if rows else ""
         diced = title_of(title).dice or dice_in(plain(header))
         if not (page.level and rows and diced) or len(self.tables) >= limits.BROUGHT:
             return page
