@@ -4,6 +4,7 @@ import base64
 import json
 import random
 import re
+import socket
 import subprocess
 import sys
 
@@ -290,6 +291,22 @@ def test_a_picture_that_is_written_into_the_text_is_found_again():
 def test_only_a_file_that_cannot_be_read_is_refused_and_with_its_cause(make, cause):
     with pytest.raises(Refusal, match=f"{cause}.*Nothing was imported"):
         read_upload(make(), "file", "A")
+
+
+def test_nothing_that_a_document_links_to_is_fetched():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        link = f"http://127.0.0.1:{server.getsockname()[1]}/a"
+        inner = reading.Archive(word(("", DARK))).read("word/document.xml").decode()
+        files = {
+            "a.md": f"![map]({link}) [more]({link}) <{link}>",
+            "b.html": f'<link href="{link}"><img src="{link}"><iframe src="{link}"></iframe>{DARK}',
+            "c.docx": word(more={"word/document.xml": f'<!DOCTYPE a SYSTEM "{link}">{inner}'}),
+        }
+        found = offered(zipped(files), "a.zip")
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+    assert (found.figures, found.offer.notes) == ((), ())
 
 
 def test_a_word_file_cannot_draw_in_a_file_of_the_hosts(tmp_path):
