@@ -69,7 +69,7 @@ async def test_a_refused_pick_can_be_made_again(game, ann, bob):
 async def test_resetting_a_menu_never_brings_back_an_older_card(game, ann, bob):
     sheet = await ann.submit(await ann.run("/character new"), name="Maud")
     old, trait = sheet.copy(), sheet.options[0]
-    held = game.discord.hold("update")
+    held = game.discord.hold("edit")
     refused = asyncio.create_task(bob.pick(old, trait, menu=0))
     await held.arrived.wait()
     game.discord.settled = lambda: asyncio.sleep(0)
