@@ -1,7 +1,8 @@
 """/find, its card, and the opening of a result."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from typing import Annotated, TypeVar
 
@@ -18,7 +19,8 @@ from cogs.find import sources
 from cogs.find.ranking import ranked
 from cogs.find.sources import Thing
 from data.records.base import made_at
-from data.store.journal_search import Said, said_anywhere, said_in
+from data.store.journal_search import Reading, said_anywhere, said_in
+from data.store.ledger import Ledger
 from rules.finding import Search
 from rules.language import tr
 from rules.refusal import Refusal
@@ -41,14 +43,14 @@ class Find(Cog):
     ) -> Card:
         search, title = Search(words), tr("Found for “{words}”", words=shorten(words))
         if ctx.referee:
-            entries = ctx.long_read(said_anywhere, words, _ENTRIES)
+            entries: list[Thing[Secret]] = _journal(ctx, partial(said_anywhere, words=words))
             every: Iterable[Thing[Secret]] = chain(
-                sources.for_referees(ctx), _journal(entries), sources.reference(ctx)
+                sources.for_referees(ctx), entries, sources.reference(ctx)
             )
             all_lines, all_menu = _listed(ctx, search, every)
             return referee_card(title, all_lines, [all_menu], fresh=True)
-        said = ctx.long_read(said_in, places.known(ctx), words, _ENTRIES)
-        known = chain(sources.for_players(ctx), _journal(said), sources.reference(ctx))
+        said = _journal(ctx, partial(said_in, words=words, places=places.known(ctx)))
+        known = chain(sources.for_players(ctx), said, sources.reference(ctx))
         lines, menu = _listed(ctx, search, known)
         return Card(title, lines, [menu], private=True, fresh=True)
 
@@ -68,10 +70,17 @@ def _open(ctx: Context, which: str) -> Card:
     return replace(card, fresh=picked)
 
 
-def _journal(entries: Iterable[Said[Words]]) -> Iterator[Thing[Words]]:
-    for each in entries:
+def _journal(
+    ctx: Context, read_on: Callable[[Ledger, Reading[Words]], Reading[Words]]
+) -> list[Thing[Words]]:
+    reading: Reading[Words] = Reading(_ENTRIES)
+    while reading.before:
+        reading = ctx.long_read(read_on, reading)
+    found: list[Thing[Words]] = []
+    for each in reading.best:
         kind = tr("Journal, {date}", date=f"{made_at(each.id):%Y-%m-%d}")
-        yield Thing("", kind, each.text, journal.page.to(min(each.id + 1, 2**63 - 1)))
+        found.append(Thing("", kind, each.text, journal.page.to(min(each.id + 1, 2**63 - 1))))
+    return found
 
 
 def _listed(

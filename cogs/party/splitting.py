@@ -20,20 +20,28 @@ from rules.refusal import Refusal
 from rules.text import listed
 
 
+def buttons(ctx: Context) -> list[Button]:
+    apart, here = groups.every(ctx.ledger), groups.here(ctx.ledger)
+    found = []
+    if apart:
+        found.append(Button(tr("Rejoin here"), _rejoin.to(_step(ctx)), icon="referee"))
+    if not here and (apart or roster.everyone(ctx)[1:]):
+        found.append(Button(tr("Split the party"), ask.to(), icon="referee"))
+    return found
+
+
 def rows(ctx: Context) -> list[Row]:
     """For the party's board."""
     apart, here = groups.every(ctx.ledger), groups.here(ctx.ledger)
-    buttons = []
-    if apart:
-        buttons.append(Button(tr("Rejoin here"), _rejoin.to(_step(ctx)), icon="referee"))
-    if not here and (apart or roster.everyone(ctx)[1:]):
-        buttons.append(Button(tr("Split the party"), ask.to(), icon="referee"))
     others = [
         Choice(_names(roster.party(ctx)) or tr("Nobody living"), _value(group))
         for group in groups.in_turn(ctx.ledger)
         if apart[1:] and group != here
     ]
-    return [buttons, Menu(tr("Bring only one group here…"), _rejoin_one.to(_step(ctx)), others)]
+    return [
+        buttons(ctx),
+        Menu(tr("Bring only one group here…"), _rejoin_one.to(_step(ctx)), others),
+    ]
 
 
 @action("split-ask", referee=True)

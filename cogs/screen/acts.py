@@ -129,7 +129,15 @@ def _world() -> list[Act]:
         return Act(name, label, command, None, [Ask("name", prompt, listed=True)], picks=True)
 
     dig = [Ask("name", tr("Name")), Ask("rooms", tr("Rooms"))]
+    entry = [
+        Ask("name", tr("Name")),
+        Ask("kind", tr("What it is")),
+        Ask("text", tr("What the party knows")),
+        Ask("secret", tr("What only you know"), tr("With this alone, the whole entry is secret")),
+    ]
     return [
+        Act("lore", tr("Who is who"), "lore show"),
+        Act("lore-add", tr("Add to the lore"), "lore add", None, entry),
         pick("table", tr("Roll a table"), "table roll", tr("Which table?")),
         pick("npc", tr("An NPC"), "npc show", tr("Who?")),
         pick("place", tr("Location"), "location go", tr("Where is the party?")),
@@ -161,6 +169,7 @@ def _table() -> list[Act]:
         Act("ask", tr("Ask the party"), "ask", None, ask),
         Act("note", tr("Note"), "note", None, note),
         Act("waiting", tr("What is owed"), "waiting", "waiting"),
+        Act("print", tr("Print the sheets"), "party print"),
         Act("undo", tr("Undo"), "undo"),
         Act("start", tr("Start the session"), "session start"),
         Act("end", tr("End the session"), "session end"),

@@ -2,6 +2,7 @@
 
 from cogs.core.actions import key
 from cogs.core.cards import Choice, Field, Form, referee_form
+from cogs.core.commands import of_a_command
 from cogs.core.context import Context, Person, no_bars
 from cogs.players import roster
 from cogs.screen.acts import Act, Ask
@@ -41,7 +42,7 @@ def _field(ctx: Context, act: Act, ask: Ask) -> Field[Secret]:
         ask.option,
         ask.label,
         ask.value,
-        ask.hint or option.description,
+        ask.hint or of_a_command(option.description),
         required=ask.required or option.required,
         limit=option.most if option.type is str else limits.NAME,
         choices=offered if len(offered) <= _IN_A_FORM else (),
@@ -60,7 +61,7 @@ def _answers(ctx: Context, act: Act, ask: Ask) -> dict[str, tuple[str, object]]:
         return {str(each.id): (f"{each.name} ({players[each.id]})", each) for each in people}
     if ask.listed and option.complete:
         return {key(name): (name, name) for name in option.complete(ctx)}
-    return {each: (each.capitalize(), each) for each in option.choices}
+    return {each: (of_a_command(each).capitalize(), each) for each in option.choices}
 
 
 def _value(ctx: Context, act: Act, ask: Ask, typed: Barred) -> object:

@@ -49,7 +49,8 @@ def _more(ctx: Context) -> Card:
     now = moment.read(ctx)
     in_front = {each.name for each in moment.foremost(ctx, now)}
     rest = (act for name, act in moment.possible(now).items() if name not in in_front)
-    return referee_card(tr("More"), [], [[*_buttons(rest), _back()]], view=_more.to())
+    lines = [small(tr("A picture needs a file, so it has a command: \v/show."))]
+    return referee_card(tr("More"), lines, [[*_buttons(rest), _back()]], view=_more.to())
 
 
 @action("screen-act", referee=True)

@@ -7,22 +7,26 @@ from typing import NamedTuple
 from cogs.campaigns import waiting
 from cogs.core import action_ids
 from cogs.core.actions import perform
-from cogs.core.cards import Card, Reply
+from cogs.core.cards import Button, Card, Reply
 from cogs.core.context import Context
 from cogs.core.hooks import Debt
 from cogs.dungeons import library, moves, pages, side
 from cogs.encounters import fight
 from cogs.encounters import moves as encounters
+from cogs.party import splitting
 from cogs.players import roster
 from cogs.screen import acts
 from cogs.screen.acts import Act
 from cogs.time import camp, checks, clocks
 from data.records.characters import Character
 from data.records.dungeons import KeptDungeon
+from data.records.pictures import Handout
 from data.records.referee import Clock, Encounter, Session
 from data.repositories import dungeons, groups
 from data.repositories.dungeons import Opened
 from rules.language import tr
+
+_NOT_IN_A_FIGHT = {"fight", "travel", "places", "starter", "dig", "print"}
 
 
 class Moment(NamedTuple):
@@ -34,6 +38,9 @@ class Moment(NamedTuple):
     inside: Opened | None
     newest: KeptDungeon | None
     check_waits: bool
+    apart: bool  # the party is split
+    regrouping: list[Button]
+    has_handouts: bool
 
 
 def read(ctx: Context) -> Moment:
@@ -46,13 +53,17 @@ def read(ctx: Context) -> Moment:
         dungeons.occupied(ctx.ledger),
         next(reversed(ctx.all(KeptDungeon)), None),
         bool(moves.unsettled_check(ctx)),
+        bool(groups.every(ctx.ledger)),
+        splitting.buttons(ctx),
+        bool(ctx.ledger.count(Handout)),
     )
 
 
 def possible(now: Moment) -> dict[str, Act]:
     """Every act that can be done now, by name."""
     left_out = {"start"} if now.session.open else {"end"} if now.session.number else set()
-    left_out |= {"fight"} if now.fight else {"foes", "fight-show", "fight-end"}
+    left_out |= _NOT_IN_A_FIGHT if now.fight else {"foes", "fight-show", "fight-end"}
+    left_out |= set() if now.party else {"print"}
     left_out |= set() if now.inside else {"leave"}
     left_out |= set() if now.owed else {"waiting"}
     every = {each.name: each for each in _cards(now)} | acts.of_commands()
@@ -64,7 +75,7 @@ def foremost(ctx: Context, now: Moment) -> list[Act]:
     if now.fight:
         names = ["panel", "call", "harm", "fight-end", "room", "waiting"]
     else:
-        names = ["start", "night", "check", "room", "onward"]
+        names = ["start", "night", "check", "room", "onward", "rejoin"]
         names += ["adventure"] * _on_its_way(ctx, now)
         names += ["starter"] * (now.session.number <= 1 and not now.clock.now)
         names += ["invite"] * (not now.party)
@@ -95,6 +106,11 @@ def _cards(now: Moment) -> list[Act]:
         found.append(Act("starter", tr("Starter adventure"), _press(action_ids.starter.to())))
     if clock.position.place and not now.inside:
         found.append(Act("places", tr("Places"), _press(action_ids.places.to())))
+    for button in now.regrouping:
+        name = "split" if button.action == splitting.ask.to() else "rejoin"
+        found.append(Act(name, button.label, _press(button.action)))
+    if now.has_handouts:
+        found.append(Act("handouts", tr("Handouts"), _press(action_ids.handouts.to())))
     if now.check_waits:
         found.append(Act("check", tr("The check"), _press(checks.show.to(clock.now))))
     if broken := clock.broken_rest:

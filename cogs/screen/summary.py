@@ -8,7 +8,7 @@ from cogs.core.context import Context
 from cogs.core.markup import bold, icon, sections, small
 from cogs.encounters import fight
 from cogs.items import followers
-from cogs.players import words
+from cogs.players import lore, words
 from cogs.screen.moment import Moment
 from cogs.time import clocks, light, reminders
 from cogs.time.words import time_of, to_go
@@ -20,6 +20,7 @@ from rules.text import listed, shorten
 _MEMBERS = 8
 _DEBTS = 3
 _CLOCKS = 3
+_QUESTS = 2
 
 
 def when(now: Moment) -> str:
@@ -49,6 +50,8 @@ def _party(ctx: Context, now: Moment) -> list[Secret]:
         shown.append(small(trn("And {n} other", "And {n} others", others)))
     if hired := [each.name for each in followers.everyone(ctx)]:
         shown.append(small(tr("Followers: {names}", names=shorten(listed(hired), limits.NAME))))
+    if now.apart:
+        shown.append(small(tr("The party is split. These are the ones who play in this channel.")))
     return [*shown, *light.warning(ctx)]
 
 
@@ -61,6 +64,8 @@ def _pending(ctx: Context, now: Moment) -> list[Secret]:
     shown += [icon("waiting", each) for each in owed[:_DEBTS]]
     if more := len(owed[_DEBTS:]):
         shown.append(small(trn("{n} more is owed.", "{n} more are owed.", more)))
+    for quest in lore.open_quests(lore.readable(ctx))[-_QUESTS:]:
+        shown.append(tr("Quest: {name}", name=quest.name))
     shown += map(clocks.line, clocks.every(ctx)[:_CLOCKS])
     for each in reminders.pending(ctx)[:1]:
         at = icon("time", time_of(each.at))

@@ -5,7 +5,7 @@ The words never enter SQL. The database joins thousands of entries into one text
 Python a row for each.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from sqlalchemy import ColumnElement, Text, bindparam, case, cast, false, func, select
@@ -18,14 +18,25 @@ from rules.secrecy import Secret
 
 Words = TypeVar("Words", bound=Secret, covariant=True)
 
-_FIRST, _MOST = 500, 5_000  # entries at a time
+_MOST = 5_000  # entries at a time
 _LETTERS = 400_000  # at a time, roughly: other servers wait while they are read
+_STINT, _STINTS = 4_000_000, 12  # letters; after so many stints, one more reads all the rest
 
 
 class Said(NamedTuple, Generic[Words]):
     fit: Fit
     id: int
     text: Words
+
+
+class Reading(NamedTuple, Generic[Words]):
+    """How far a search has got. It goes in short stints, so as not to queue among long jobs."""
+
+    most: int
+    best: Sequence[Said[Words]] = ()  # the closest first, then the newest, with no repeats
+    before: int = 2**63 - 1  # the entries that are left. At 0 it is done
+    size: int = 500  # how many to read next
+    stints: int = 0
 
 
 def _joined(told: ColumnElement[Any]) -> Any:
@@ -52,33 +63,35 @@ _OPEN = _joined(case((_NOT_ANOTHERS & _IN_PLACES, journal.c.text), else_=""))
 _ALL = _joined(case((_NOT_ANOTHERS, journal.c.text), else_="") + "\n" + journal.c.secret)
 
 
-def said_in(ledger: Ledger, places: Collection[int], words: str, most: int) -> list[Said[str]]:
-    """What a player reads in the journal of these places. The best come first, then the newest."""
-    return _search(ledger, _OPEN, {"places": list(places)}, words, most)
+def said_in(
+    ledger: Ledger, so_far: Reading[str], words: str, places: Collection[int]
+) -> Reading[str]:
+    """Read on through what a player may read in these places."""
+    return _read_on(ledger, _OPEN, {"places": list(places)}, words, so_far)
 
 
-def said_anywhere(ledger: Ledger, words: str, most: int) -> list[Said[Secret]]:
+def said_anywhere(ledger: Ledger, so_far: Reading[Secret], words: str) -> Reading[Secret]:
     """The same for a referee."""
-    return list(_search(ledger, _ALL, {}, words, most))
+    return _read_on(ledger, _ALL, {}, words, so_far)
 
 
-def _search(
-    ledger: Ledger, query: Any, given: dict[str, Any], words: str, most: int
-) -> list[Said[str]]:
+def _read_on(
+    ledger: Ledger, query: Any, given: dict[str, Any], words: str, so_far: Reading[Any]
+) -> Reading[Any]:
     given |= {"home": ledger.place.home, "campaign": ledger.campaign.id, "user": ledger.place.user}
-    search, found = Search(words), dict[str, Said[str]]()  # by text, so a repeat counts once
-    before, size, least = 2**63 - 1, _FIRST, Fit.SLIP
-    while True:
+    search, letters = Search(words), 0
+    most, best, before, size, stints = so_far
+    while before and (letters < _STINT or stints >= _STINTS):
         row = ledger.batch.execute(query, given | {"before": before, "more": size - 1}).one()
         count, before, ids, texts = row
-        if fits := search.every(texts or "", least):
+        # Once there are enough, only a closer match could take a place.
+        if fits := search.every(texts or "", Fit.START if len(best) == most else Fit.SLIP):
             ids, parts = ids.split(), texts.split(APART)
-            for said in sorted(Said(fit, int(ids[at]), parts[at]) for at, fit in fits.items()):
-                found[said.text] = max(said, found.get(said.text, said))
-        best = sorted(found.values(), reverse=True)[:most]
-        if len(best) == most:  # only a closer match could now take a place
-            found, least = {each.text: each for each in best}, Fit.START
+            found = sorted([*best, *(Said(e, int(ids[at]), parts[at]) for at, e in fits.items())])
+            best = sorted({each.text: each for each in found}.values(), reverse=True)[:most]
         if count < size or (len(best) == most and best[-1].fit > Fit.SLIP):
-            return best
+            return Reading(most, best, before=0)
+        letters += len(texts)
         size = min(_MOST, size * _LETTERS // (len(texts) + 1) + 1)
         ledger.batch.pause()
+    return Reading(most, best, before, size, stints + 1)

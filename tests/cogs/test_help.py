@@ -39,6 +39,12 @@ ASKED = {
     "secret message to a player": "people",
     "roll a d20": "dice",
     "I made a mistake": "sheets",
+    "split the party": "people",
+    "search": "lore",
+    "progress clock": "clocks",
+    "handout": "pictures",
+    "print my sheet": "sheets",
+    "ask the party": "away",
     "how long does a torch last": "travel",
 }
 

@@ -261,6 +261,9 @@ async def played(direct, seed, steps=400):
         if step % 40 == 0:
             await play.mark()
         await play.step()
+    await play.mark()
+    for start in "zzse", "zzba", "zzty", "zzch", "zzim":  # a marker typed whole would be echoed
+        await play.command(ANN, OPEN, COMMANDS["find"], {"words": start})
     return play
 
 

@@ -14,3 +14,14 @@ async def screen(server):
     await server.ref.run("/encounter start", foes="3 redcaps, ogre")
     await server.ref.run("/call", stakes="The ogre swings")
     yield "screen-fight", await server.ref.run("/screen")
+
+
+async def find(server):
+    await party(server)
+    await server.ref.press(await server.ref.run("/help"), "Run the starter adventure")
+    await server.ref.run(
+        "/say", text="I keep the inn here. The bell rings at dusk.", **{"as": "Éloïse Marrow"}
+    )
+    yield "find", await server.ann.run("/find", words="who kept the inn?")
+    yield "find-referee", await server.ref.run("/find", words="bell")
+    yield "screen-starter", await server.ref.run("/screen")

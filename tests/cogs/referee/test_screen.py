@@ -70,18 +70,28 @@ async def test_a_first_evening_with_no_command_but_the_screen(game, ref, ann, bo
     await press(ref, "End the fight")
     await do(ref, "Loot", what="30c, Salt cellar (20c)")
     await ann.press(latest(ann, "Split the coins"), "Split the coins")
+    await press(ref, "The room")
+    for room in 2, 10, 11, 13:
+        await on_its_card(f"North → {room}", QUIET)
+    assert "A warm room" in heard(ann) and "13. Kitchen" in (await press(ref, "Refresh")).text
+    assert "Quest: Bring back the sea" in screen(ref).text
+    await press(ref, "The adventure")
+    ending = await ref.pick(ref.seen[-1], "How it ends")
+    await on_its_card("Show the treasure")
+    await ann.press(latest(ann, "Split the coins"), "Split the coins")
+    await ref.press(ending, "Finish: Bring back the sea")
+    assert "Quest" not in (await press(ref, "Refresh")).text
     await press(ref, "Leave the dungeon")
     await do(ref, "Rest", safe="Yes")
     assert "Day 2" in screen(ref).text
     await press(ref, "End the session")
 
-    end = ann.seen[-1]
-    recap = (await ann.press(end, "The whole story")).text
-    story = "no sea", "Ebb joins", "Quicksand", "Salter", "Salt cellar", "rests for a night"
-    assert sorted(story, key=recap.index) == list(story) and end.text.count("XP 0 → 1") == 2
+    recap = ann.seen[-1].text
+    story = "Staithe", "Nan Sprat", "Quest done", "Salter", "Salt cellar", "200 coins"
+    assert sorted(story, key=recap.index) == list(story) and recap.count("XP 0 → 1") == 2
     assert screen(ref) is ref.seen[-1] and "Start the session" in screen(ref).buttons
     assert {each for each in game.discord.used if each[0] == "/"} == {"/help", "/screen"}
-    assert (await game.sheet(ann))["coins"] == 15
+    assert (await game.sheet(ann))["coins"] == 115
 
 
 async def test_each_act_does_what_its_command_does(game, ref, party):
@@ -117,6 +127,26 @@ async def test_each_act_does_what_its_command_does(game, ref, party):
     await ann.run("/journal show")
     kept = "bluff", "watched", "guard lies", "Ogre", "Barrow"
     assert [each for each in kept if each in heard(ann)] == []
+
+
+async def test_the_lore_and_a_search_are_at_hand(ref, party):
+    await ref.run("/screen")
+    await do(ref, "Add to the lore", name="Find the bell", kind="Quest", secret="It is a quillon")
+    assert "Quest: Find the bell" in screen(ref).text and "bell" not in heard(party[0])
+    await do(ref, "Find", words="quilon")
+    assert ref.seen[-1].options[0] == "Find the bell"
+    await press(ref, "Who is who")
+    assert "Find the bell" in ref.seen[-1].options
+
+
+async def test_the_party_splits_and_rejoins_from_the_screen(ref, party):
+    await ref.run("/screen")
+    await press(ref, "Split the party")
+    await ref.pick(ref.seen[-1], "Maud")
+    card = await press(ref, "Refresh")
+    assert "The party is split" in card.text and "Maud" in card.text and "Osk" not in card.text
+    await ref.press(card, "Rejoin here")
+    assert "Osk" in screen(ref).text and "Rejoin here" not in screen(ref).buttons
 
 
 async def test_the_journal_has_the_act_and_not_the_screen(ref, party):
