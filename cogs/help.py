@@ -99,7 +99,7 @@ def _draw(ctx: Context, topic: str, about: list[str], also: Sequence[str]) -> Ca
         buttons.append(Button(tr("Open the screen"), action_ids.screen.to(), icon="referee"))
     if topic == _FIRST and not roster.active(ctx):
         plain = [each._replace(style="plain") for each in roster.NEW_ADVENTURER]
-        buttons += plain if buttons else roster.NEW_ADVENTURER
+        buttons += plain[:1] if buttons else roster.NEW_ADVENTURER
     buttons += [Button(_pages()[each].title, page.to(each)) for each in also]
     lines = [*about, *(_theirs_first(ctx, found) if topic == _FIRST else found.lines)]
     rows: list[Row] = [buttons, *_tasks(ctx)]

@@ -14,7 +14,7 @@ from cogs.core.actions import action, gone, perform
 from cogs.core.cards import Button, Card, Choice, Menu, referee_card
 from cogs.core.commands import Option, command
 from cogs.core.context import Context
-from cogs.core.markup import bold, small
+from cogs.core.markup import bold, sections, small
 from cogs.find import sources
 from cogs.find.ranking import ranked
 from cogs.find.sources import Thing
@@ -29,7 +29,7 @@ from rules.text import shorten
 
 Words = TypeVar("Words", str, Secret)
 
-_SHOWN, _IN_THE_MENU = 5, 25
+_SHOWN, _IN_THE_MENU = 4, 25
 _ENTRIES = 10
 _NAME = 60
 
@@ -88,21 +88,20 @@ def _listed(
 ) -> tuple[list[Words], Menu[Words]]:
     if not (found := ranked(ctx, search, things)):
         raise Refusal(tr("Nothing that you may read has those words; try another, or its start."))
-    lines: list[Words] = []
+    shown: list[list[Words]] = []
+    notes: list[Words] = []
     choices: dict[str, Choice[Words]] = {}
-    if found[0].held < len(search.words):
-        lines.append(small(tr("Nothing has all of those words. These have some.")))
     for at, (thing, *_) in enumerate(found[:_IN_THE_MENU]):
         runs, name = search.excerpt(thing.text), shorten(thing.name, _NAME)
         if at < _SHOWN:
             head = f"{bold(name)} · {shorten(thing.kind)}" if name else small(thing.kind)
             told = "".join(bold(run) if matches else run for run, matches in runs)
-            lines += [head, told] if told else [head]
+            shown.append([head, told])
         if thing.opens:
             value, label = thing.opens.replace(":", " "), "".join(run for run, _ in runs)
             choices.setdefault(value, Choice(name or label or thing.kind, value, thing.kind))
-    if found[_IN_THE_MENU:] or sum(not each.thing.name for each in found) >= _ENTRIES:
-        lines.append(small(tr("The menu has more. Another word would narrow them.")))
-    elif found[_SHOWN:]:
-        lines.append(small(tr("The menu has more.")))
-    return lines, Menu(tr("Open…"), _open.to(""), list(choices.values()))
+    if any(each.held < len(search.words) for each in found[:_SHOWN]):
+        notes.append(small(tr("Not every result has all of those words.")))
+    if found[_SHOWN:]:
+        notes.append(small(tr("The menu has more. Another word would narrow them.")))
+    return sections(*shown, notes), Menu(tr("Open…"), _open.to(""), list(choices.values()))

@@ -18,13 +18,20 @@ class Result(NamedTuple, Generic[Words]):
 
 
 def ranked(ctx: Context, search: Search, things: Iterable[Thing[Words]]) -> list[Result[Words]]:
-    """Those with the most words. Once the very words are found, only a name may be a slip."""
+    """The campaign's own are sifted apart, or a long page of rules would often hide them."""
     found = list(_results(ctx, search, things))
+    own = _sifted([each for each in found if not each.thing.shipped])
+    kept = own + [each for each in _sifted(found) if each.thing.shipped]
+    return sorted(kept, key=lambda e: (e.fit == Fit.SLIP, -e.named, e.thing.shipped, -e.fit))
+
+
+def _sifted(found: list[Result[Words]]) -> list[Result[Words]]:
+    """Those with the most words. Once the very words are found, only a name may be a slip."""
     most = max((each.held for each in found), default=0)
     found = [each for each in found if each.held == most]
     if any(each.fit == Fit.WHOLE for each in found):
-        found = [each for each in found if each.fit > Fit.SLIP or each.named == most]
-    return sorted(found, key=lambda each: (each.fit == Fit.SLIP, -each.named, -each.fit))
+        return [each for each in found if each.fit > Fit.SLIP or each.named == most]
+    return found
 
 
 def _results(

@@ -25,7 +25,7 @@ from cogs.prepared.preparation import LOCATIONS, NPCS
 from cogs.time import clocks, reminders
 from cogs.world import locations, npcs
 from cogs.world.tables import cards as table_cards
-from data.content import help_pages
+from data import content
 from data.records.characters import Character
 from data.records.documents import KeptDocument, KeptPage
 from data.records.dungeons import Delve, KeptDungeon, KeptKey, KeptPlan
@@ -46,6 +46,7 @@ class Thing(NamedTuple, Generic[Words]):
     text: Words
     opens: str = ""  # one of `LOOKS`
     also: str = ""  # words that find it and are not shown
+    shipped: bool = False  # it is no part of the campaign's own story
 
 
 def for_players(ctx: Context) -> Iterator[Thing[str]]:
@@ -61,7 +62,7 @@ def for_players(ctx: Context) -> Iterator[Thing[str]]:
 
 def for_referees(ctx: Context) -> Iterator[Thing[Secret]]:
     for known in lore.readable(ctx):
-        name, kind, told, opens, _ = _known(known)
+        name, kind, told, opens, *_ = _known(known)
         yield Thing(name, kind, _lines(told, known.notes), opens)
     yield from _party(ctx)
     yield from _whispers(ctx)
@@ -70,13 +71,16 @@ def for_referees(ctx: Context) -> Iterator[Thing[Secret]]:
         yield Thing(clock.name, tr("Clock"), text, action_ids.clock.to(clock.id))
     for note in ctx.all(SecretNote):
         yield Thing("", tr("Secret note"), note.text, secret_notes.show.to())
+    shipped_npcs, shipped_sites = set(content.monsters()), set(content.locations())
     for npc in NPCS.known(ctx).values():
         text = _lines(npc.description, npc.wants, ", ".join(filter(None, npc.traits)), *npc.gear)
-        yield Thing(npc.name, tr("NPC"), text, npcs.look.to(key(npc.name)))
+        opens = npcs.look.to(key(npc.name))
+        yield Thing(npc.name, tr("NPC"), text, opens, shipped=npc in shipped_npcs)
     for site in LOCATIONS.known(ctx).values():
         met = (text for each in site.table for text in (each.text, each.sign, each.foes))
         text = _lines(site.description, *met)
-        yield Thing(site.name, tr("Location"), text, locations.look.to(key(site.name)))
+        opens = locations.look.to(key(site.name))
+        yield Thing(site.name, tr("Location"), text, opens, shipped=site in shipped_sites)
     yield from _dungeons(ctx)
     for secret in ctx.all(ItemSecret):
         yield Thing(secret.item, tr("An item's secret"), secret.text)
@@ -85,9 +89,9 @@ def for_referees(ctx: Context) -> Iterator[Thing[Secret]]:
 
 
 def reference(ctx: Context) -> Iterator[Thing[str]]:
-    """These come after the campaign's own story."""
     for table in tables.visible(ctx).values():
-        yield Thing(table.name, tr("Table"), "", table_cards.look.to(table.id, table_cards.START))
+        opens = table_cards.look.to(table.id, table_cards.START)
+        yield Thing(table.name, tr("Table"), "", opens, shipped=not table.kept)
     yield from (each._replace(kind=tr("Rules")) for each in _rules())
 
 
@@ -100,8 +104,9 @@ def _rules() -> list[Thing[str]]:
             "\n".join(page.lines).replace("**", ""),
             action_ids.help.to(topic),
             " ".join(page.words),
+            shipped=True,
         )
-        for topic, page in help_pages().items()
+        for topic, page in content.help_pages().items()
     ]
 
 

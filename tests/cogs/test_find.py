@@ -39,10 +39,17 @@ async def test_a_name_comes_before_a_mention_and_the_rules_come_last(ref):
     assert "Injury and death" in (await find(ref, "damage")).options
 
 
+async def test_the_rules_never_hide_the_story(ref, ann):
+    await ref.run("/lore add name:Odo kind:person text:He needs luck")
+    assert (await find(ann, "luck advantage")).options[:2] == ["Saves and luck", "Odo"]
+    await ref.run("/lore add name:Bet kind:person text:She is from Torchy")
+    assert "Bet" in (await find(ann, "torche")).options
+
+
 async def test_some_of_the_words_are_better_than_none(ref, ann):
     await ref.run("/party hire name:Bramwell")
     card = await find(ann, "bramwell zzyzx")
-    assert "Nothing has all of those words" in card.text and "Bramwell" in card.options
+    assert "Not every result has all" in card.text and "Bramwell" in card.options
 
 
 @pytest.mark.parametrize(
