@@ -21,6 +21,8 @@ def ranked(ctx: Context, search: Search, things: Iterable[Thing[Words]]) -> list
     """The campaign's own are sifted apart, or a long page of rules would often hide them."""
     found = list(_results(ctx, search, things))
     own = _sifted([each for each in found if not each.thing.shipped])
+    # In so much text as we ship, nearly any word is a slip for some other.
+    found = [e for e in found if not e.thing.shipped or e.fit > Fit.SLIP or e.named]
     kept = own + [each for each in _sifted(found) if each.thing.shipped]
     return sorted(kept, key=lambda e: (e.fit == Fit.SLIP, -e.named, e.thing.shipped, -e.fit))
 

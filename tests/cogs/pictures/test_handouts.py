@@ -71,3 +71,9 @@ async def test_a_handout_is_in_the_lore_of_whoever_saw_it(ref, ann, bob):
     assert (await bob.run("/lore show")).options == ["A map"]
     card = await ann.pick(await ann.run("/lore show"), "A seal")
     assert card.private and "Session 1, day 1" in card.text and shows(card.pictures[0].png, "red")
+
+
+async def test_a_sealed_handout_is_found_by_its_player_alone(ref, ann, bob):
+    await ref.run("/show", picture=LETTER, caption="A quillon", to=ann)
+    assert (await ann.pick(await ann.run("/find words:quillon"), "A quillon")).pictures
+    assert "Nothing that you may read" in (await bob.run("/find words:quillon")).text

@@ -247,3 +247,15 @@ async def test_an_encounter_that_is_due_stays_with_those_left_behind(gate, game,
     await split(there := ref.at(thread), "Osk")
     assert "Start the encounter" in (await ref.run("/dungeon room")).buttons
     assert "Start the encounter" not in (await there.run("/dungeon room")).buttons
+
+
+async def test_a_search_keeps_to_what_ones_own_group_has_seen(game, ann, bob, thread, scouting):
+    card = await scouting.run("/dungeon import", file=File("keep.md", KEEP.encode()))
+    await scouting.press(card, TRUST)
+    game.rolls(QUIET)
+    await room(scouting)
+    await scouting.run("/loot what:Quillon")
+    for words, where in ("gate", "Gate · Keep"), ("quillon", "In the stash"):
+        assert where in (await bob.at(thread).run("/find", words=words)).text
+        theirs = (await ann.run("/find", words=words)).text
+        assert where not in theirs and "Journal" not in theirs

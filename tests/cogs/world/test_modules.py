@@ -77,6 +77,8 @@ async def test_the_referee_ticks_groups_and_single_titles(ref):
     page = await ref.press(card, "Pages")
     assert "MAYOR" in page.text
     assert DARK in (await ref.pick(page, "Well")).text
+    found = await ref.run("/find words:mayor")
+    assert "MAYOR" in (await ref.pick(found, found.options[0])).text
 
 
 async def test_a_wrong_guess_is_mended_by_one_pick(ref):
