@@ -6,7 +6,7 @@ from typing import Annotated, TypeAlias
 
 from discord.ext.commands import GroupCog
 
-from cogs.books import overdue, stories
+from cogs.books import overdue, pages, stories
 from cogs.core.actions import action, gone, key
 from cogs.core.cards import Button, Card, Choice, Menu
 from cogs.core.commands import Option, command
@@ -19,9 +19,20 @@ from data.repositories.books import Report, prepare
 from rules import limits
 from rules.book import steps
 from rules.book.book import ENDINGS, Book
-from rules.language import tr
+from rules.language import later, tr, trn
 from rules.refusal import Refusal
-from rules.text import count, find, fold, matches
+from rules.text import find, fold, matches
+
+_ENDED = {
+    "victory": later("ended in victory"),
+    "survival": later("ended in survival"),
+    "death": later("ended in death"),
+}
+_CHANCES = {
+    "victory": later("{share} victory"),
+    "survival": later("{share} survival"),
+    "death": later("{share} death"),
+}
 
 
 def _titles(ctx: Context) -> list[str]:
@@ -78,8 +89,10 @@ class Books(GroupCog, name="book", description="Read a gamebook, with the dice d
         entry, lines = shelf.put(ctx.ledger, bound), _report(report)
         if namesakes:
             lines[:0] = [
-                "Another book here has that title, so both are kept. If this is a new edition, "
-                "press Replace: the older text is deleted, and its readers keep their places.",
+                tr(
+                    "Another book here has that title, so both are kept. If this is a new edition, "
+                    "press Replace: the older text is deleted, and its readers keep their places."
+                ),
                 "",
             ]
         buttons = [
@@ -90,7 +103,7 @@ class Books(GroupCog, name="book", description="Read a gamebook, with the dice d
             )
             for each in namesakes
         ]
-        ctx.log(news := f"{entry.title} is added", kind="final")
+        ctx.log(news := tr("{title} is added", title=entry.title), kind="final")
         return Card(news, lines, [[_play(entry.title), *buttons]], "good")
 
     @command("Take one of this server's books off the shelf", referee=True)
@@ -104,7 +117,9 @@ class Books(GroupCog, name="book", description="Read a gamebook, with the dice d
             raise Refusal(
                 tr("The built-in adventure cannot be removed; see \v/book list for other books.")
             )
-        lines = ["Only its file can bring it back. Readers keep their places in case it returns."]
+        lines = [
+            tr("Only its file can bring it back. Readers keep their places in case it returns.")
+        ]
         confirm = [Button(tr("Remove"), remove_book.to(entry.id), "danger")]
         return Card(tr("Remove {title}?", title=book.title), lines, [confirm], "wary", private=True)
 
@@ -115,7 +130,14 @@ def book_list(ctx: Context, together: bool) -> Card:
     mine = {fold(story.title): story for story in stories.stories(ctx, together)}
     notes = {title: _progress(mine.get(fold(title))) for title in titles}
     lines = [f"{bold(title)}: {note}" for title, note in notes.items()]
-    lines.append(small(f"{titles[0]} is our own adventure. A referee adds more with \v/book add."))
+    lines.append(
+        small(
+            tr(
+                "{title} is our own adventure. A referee adds more with \v/book add.",
+                title=titles[0],
+            )
+        )
+    )
     choices = [Choice(title, key(title), note) for title, note in notes.items()]
     menu = Menu(tr("Play a book"), open_book.to(together, ""), choices)
     return Card(tr("Books"), lines, [menu], private=True, view=book_list.to(together))
@@ -141,8 +163,8 @@ def replace_book(ctx: Context, older_id: int, newer_id: int) -> Card:
 
 
 def _replaced(ctx: Context, title: str, report: list[str]) -> Card:
-    ctx.log(news := f"{title} is replaced", kind="final")
-    lines = ["Its readers keep their heroes and places.", *report]
+    ctx.log(news := tr("{title} is replaced", title=title), kind="final")
+    lines = [tr("Its readers keep their heroes and places."), *report]
     return Card(news, lines, [[_play(title)]], "good")
 
 
@@ -170,12 +192,16 @@ def endings_card(ctx: Context, place: int) -> Card:
     for kind in ENDINGS:
         names = [name for name, ending in kinds.items() if ending == kind]
         known = [name for name in names if name in found]
-        heading = "Found" if book.heroless else kind.capitalize()
-        lines += [bold(f"{heading}: {len(known)} of {len(names)}")] if names else []
-        lines += [f"• {name}{'' if name in alone else ' (together)'}" for name in known]
+        if names:
+            heading = tr("Found") if book.heroless else tr(pages.ENDING_KINDS[kind])
+            lines.append(
+                bold(tr("{heading}: {n} of {all}", heading=heading, n=len(known), all=len(names)))
+            )
+        for name in known:
+            lines.append(f"• {name if name in alone else tr('{ending} (together)', ending=name)}")
     return Card(
         tr("Endings of {title}", title=book.title),
-        lines or ["This story has none."],
+        lines or [tr("This story has none.")],
         private=True,
         view=endings_card.to(place),
     )
@@ -191,9 +217,16 @@ def _named(ctx: Context, typed: str) -> Book:
     titles = _titles(ctx)
     if not matches(typed, titles) and matches(f"The {typed}", titles):
         typed = f"The {typed}"
-    title = find(typed, titles, f"No book here is called “{typed}”; see \v/book list.")
+    title = find(
+        typed, titles, tr("No book here is called “{typed}”; see \v/book list.", typed=typed)
+    )
     if not (book := shelf.book(ctx.ledger, title)):
-        raise Refusal(f"The text of “{title}” is missing; ask a referee to \v/book add it again.")
+        raise Refusal(
+            tr(
+                "The text of “{title}” is missing; ask a referee to \v/book add it again.",
+                title=title,
+            )
+        )
     return book
 
 
@@ -209,37 +242,43 @@ def _meant(ctx: Context, title: str | None, together: bool) -> Book | None:
 
 def _progress(story: Story | None) -> str:
     if not story:
-        return "not started"
+        return tr("not started")
     if not (reading := steps.under_way(story)):
-        return "making a hero"
+        return tr("making a hero")
     hero, ending = reading.hero, reading.ending
     if hero == steps.READER:
-        return "ended" if ending else "under way"
-    return f"ended in {ending}" if ending else f"under way, {hero.name}, Vigor {hero.vigor}"
+        return tr("ended") if ending else tr("under way")
+    if ending:
+        return tr(_ENDED[ending])
+    return tr("under way, {hero}, Vigor {vigor}", hero=hero.name, vigor=hero.vigor)
 
 
 def _faults(report: Report) -> Card:
-    lines = ["Nothing has changed. Fix these, then add it again."]
-    lines += [f"{bold(f'Line {fault.line}')}: {fault.text}" for fault in report.faults]
+    lines = [tr("Nothing has changed. Fix these, then add it again.")]
+    for fault in report.faults:
+        lines.append(f"{bold(tr('Line {line}', line=str(fault.line)))}: {fault.text}")
     if more := report.fault_count - len(report.faults):
-        lines.append(f"And {more:,} more.")
-    title = f"That book has {count(report.fault_count, 'fault')}"
+        lines.append(tr("And {n} more.", n=more))
+    title = trn("That book has {n} fault", "That book has {n} faults", report.fault_count)
     return Card(title, lines, tone="wary", private=True)
 
 
 def _report(report: Report) -> list[str]:
-    lines = [f"{count(report.passages, 'passage')}, {count(report.endings, 'ending')}, no faults."]
-    lines += ["", bold("Worth a look")] if report.warnings else []
-    lines += [f"Line {warning.line}: {warning.text}" for warning in report.warnings]
+    passages = trn("{n} passage", "{n} passages", report.passages)
+    endings = trn("{n} ending", "{n} endings", report.endings)
+    lines = [tr("{passages}, {endings}, no faults.", passages=passages, endings=endings)]
+    lines += ["", bold(tr("Worth a look"))] if report.warnings else []
+    lines += [
+        tr("Line {line}: {text}", line=str(warning.line), text=warning.text)
+        for warning in report.warnings
+    ]
     if not report.odds:
-        return [*lines, "", "It has no marks, so it is read with no hero."]
-    lines += ["", bold("A first hero's chances")]
+        return [*lines, "", tr("It has no marks, so it is read with no hero.")]
+    lines += ["", bold(tr("A first hero's chances"))]
     kinds = [kind for kind in ENDINGS if any(odds.chance(kind) for odds in report.odds)]
     for odds in report.odds:
-        shares = (f"{odds.chance(kind):.0%} {kind}" for kind in kinds[:2])
+        shares = (tr(_CHANCES[kind], share=f"{odds.chance(kind):.0%}") for kind in kinds[:2])
         lines.append(f"{odds.hero_class}: {', '.join(shares)}")
-    method = "Sampled" if any(odds.plays for odds in report.odds) else "Exact"
-    return [
-        *lines,
-        small(tr("{method}, for a reader who does not know where choices lead.", method=method)),
-    ]
+    if any(odds.plays for odds in report.odds):
+        return [*lines, small(tr("Sampled, for a reader who does not know where choices lead."))]
+    return [*lines, small(tr("Exact, for a reader who does not know where choices lead."))]

@@ -64,7 +64,9 @@ def _vote(ctx: Context, timer: Timer) -> deadlines.Pending | None:
         ctx.posts.append(stories.show(ctx, book, closed))
         return []
 
-    return deadlines.Pending(f"The vote in {story.title} is open", _yet_to_vote(story), close)
+    return deadlines.Pending(
+        tr("The vote in {title} is open", title=story.title), _yet_to_vote(story), close
+    )
 
 
 def open_votes(ctx: Context) -> list[Vote]:
@@ -73,9 +75,7 @@ def open_votes(ctx: Context) -> list[Vote]:
     for story in ctx.all(SharedStory):
         if not story.votes or not shelf.book(ctx.ledger, story.title):
             continue
-        line = f"The vote in {story.title} is {'tied' if story.tied else 'open'}"
-        if not story.tied and (due := deadlines.due_at(ctx, story.id)):
-            line += f", due {moment(due)}"
+        line = _state(ctx, story)
         mine = story.tied or all(vote[0] != ctx.user for vote in story.votes)
         draw = partial(_page, ctx, story)
         if story.channel == ctx.caller.channel:
@@ -83,6 +83,14 @@ def open_votes(ctx: Context) -> list[Vote]:
         else:
             found.append(Vote(f"{line} {link(ctx.caller.place.home, story.channel)}", None))
     return found
+
+
+def _state(ctx: Context, story: SharedStory) -> str:
+    if story.tied:
+        return tr("The vote in {title} is tied", title=story.title)
+    if due := deadlines.due_at(ctx, story.id):
+        return tr("The vote in {title} is open, due {when}", title=story.title, when=moment(due))
+    return tr("The vote in {title} is open", title=story.title)
 
 
 def _page(ctx: Context, story: SharedStory) -> Card:

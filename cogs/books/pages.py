@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import reduce
 from typing import NamedTuple
 
 from cogs.core.cards import Button, Card, Row, Tone
@@ -17,11 +18,12 @@ from rules.book.engine import Reading, Rolled
 from rules.book.memory import NOTHING, Memory, holds_for
 from rules.gamebook import effects, legacy, tests
 from rules.gamebook.hero import SFKC, Hero, holds
-from rules.language import tr
+from rules.language import later, tr
 from rules.text import fold, listed, shorten
 
 _PHONE_BUTTON = 34  # characters that a phone shows of a label
-_REVISED = "This book has a new edition, so the page may differ."
+_REVISED = later("This book has a new edition, so the page may differ.")
+ENDING_KINDS = {"victory": later("Victory"), "survival": later("Survival"), "death": later("Death")}
 
 
 class Way(NamedTuple):
@@ -139,7 +141,7 @@ def _upgrades(hero: Hero, to: To) -> Card:
 def _test(reading: Reading, to: To, hint: bool) -> Card:
     assert reading.test and reading.choice
     card = rolls.card(reading.test, to, hint)
-    notes = words.change_lines(reading.changes) + ([small(_REVISED)] if reading.revised else [])
+    notes = words.change_lines(reading.changes) + ([small(tr(_REVISED))] if reading.revised else [])
     lines = [
         reading.choice.label,
         *card.lines,
@@ -160,7 +162,7 @@ def _page(book: Book, story: Story, reading: Reading, to: To) -> Card:
     else:
         notes, rows = list(_choice_notes(book, reading)), _choice_rows(book, reading, to)
     opening = [
-        small(_REVISED) if reading.revised else "",
+        small(tr(_REVISED)) if reading.revised else "",
         small(book.about) if book.heroless and book.about and not reading.choice else "",
     ]
     status = "" if book.heroless else small(_status(reading.hero, reading.memory))
@@ -179,7 +181,7 @@ def _heading(book: Book, reading: Reading) -> tuple[str, Tone]:
         if book.heroless:
             return tr("The end"), "story"
         name = found.name if found else tr("out of Vigor")
-        title = f"{reading.ending.capitalize()}: {name}"
+        title = f"{tr(ENDING_KINDS[reading.ending])}: {name}"
         return title, "bad" if reading.ending == "death" else "good"
     if reading.test:
         return rolls.headline(reading.test), rolls.tone(reading.test)
@@ -289,8 +291,12 @@ def _lacking(book: Book, reading: Reading, open_keys: set[int]) -> list[str]:
         shut = [gate for gate in choice.gates if not holds_for(gate, *state)]
         secret = choice.must or any(not gate.held or gate.kind in ("Tag", "Class") for gate in shut)
         if shut and not secret and choice.key not in open_keys:
-            lacking.append(" and ".join(shorten(_needs(gate)) for gate in shut))
+            lacking.append(reduce(_both, (shorten(_needs(gate)) for gate in shut)))
     return list(dict.fromkeys(lacking))
+
+
+def _both(one: str, other: str) -> str:
+    return listed([one, other])
 
 
 def _sfkc(reading: Reading, to: To) -> tuple[list[str], list[Row]]:

@@ -114,7 +114,7 @@ def press(ctx: Context, together: bool, id: int, step: int, verb: str, number: i
         return dataclasses.replace(card, fresh=not number)  # its own pages turn in place
     story = _in_this_edition(ctx, book, story)
     if step == story.step and verb == "take" and (riddle := _riddle(book, story, number)):
-        answer = Field("answer", "Your answer", required=True)
+        answer = Field("answer", tr("Your answer"), required=True)
         return Form(riddle.label, _to(story)("answer", number), [answer])
     if step == story.step and verb == "answer" and _riddle(book, story, number):
         typed = ctx.field("answer", required=True)
@@ -222,12 +222,20 @@ def _keep(ctx: Context, book: Book, story: S) -> S:
 def _journal(story: Story) -> list[str]:
     """The dice and what they did, without the book's prose."""
     if story.roll:
-        return [f"{story.title}: class roll {rolls.faces(story.roll.faces)}"]
+        return [
+            tr("{book}: class roll {dice}", book=story.title, dice=rolls.faces(story.roll.faces))
+        ]
     if story.recruit or not (reading := story.reading):
         return []
-    label = reading.choice.label if reading.choice else f"the {reading.hero.name} sets out"
+    heroless = reading.hero == steps.READER
+    if reading.choice:
+        heading = f"{story.title}: {reading.choice.label}"
+    elif heroless:
+        heading = tr("{book}: the first page", book=story.title)
+    else:
+        heading = tr("{book}: the {hero} sets out", book=story.title, hero=reading.hero.name)
     test = [rolls.headline(reading.test), *rolls.lines(reading.test)] if reading.test else []
-    ending = [reading.ending.capitalize()] if reading.ending else []
-    if reading.hero == steps.READER:
-        label, ending = label if reading.choice else "the first page", ending and ["The end"]
-    return [f"{story.title}: {label}", *test, *pages.outcome_lines(reading), *ending]
+    ending = []
+    if reading.ending:
+        ending = [tr("The end") if heroless else tr(pages.ENDING_KINDS[reading.ending])]
+    return [heading, *test, *pages.outcome_lines(reading), *ending]

@@ -17,9 +17,9 @@ from rules import limits
 from rules.book import steps
 from rules.book.book import Book, Choice
 from rules.book.votes import leaders
-from rules.language import tr
+from rules.language import Marked, later, tr, trn
 from rules.refusal import Refusal
-from rules.text import count, listed, shorten
+from rules.text import listed, shorten
 
 _VOTERS_NAMED = 8
 
@@ -35,7 +35,9 @@ def ballot(book: Book, story: SharedStory) -> list[Way]:
 def cast(story: SharedStory, user: int, way: Way) -> SharedStory:
     """A second vote takes the place of the first."""
     votes = (*(vote for vote in story.votes if vote[0] != user), (user, *way))
-    limits.at_most(len(votes), limits.VOTERS, "votes on a page", "wait for the next page")
+    limits.up_to(
+        len(votes), limits.VOTERS, "The limit is {limit} votes on a page; wait for the next page."
+    )
     return replace(story, votes=tuple(sorted(votes)))
 
 
@@ -85,7 +87,7 @@ def with_votes(ctx: Context, book: Book, story: SharedStory, card: Card, to: To)
     card = _with_ballot(ctx, book, story, card, to)
     if not _opening(book, story):
         return card
-    lines = [*card.lines, *_named(ctx, "Playing: {}", list(story.players))]
+    lines = [*card.lines, *_named(ctx, later("Playing: {names}"), list(story.players))]
     rows = [*card.rows, [Button(tr("Count me in"), to("join", 0))]]
     return dataclasses.replace(card, lines=lines, rows=rows)
 
@@ -114,14 +116,16 @@ def _with_ballot(ctx: Context, book: Book, story: SharedStory, card: Card, to: T
     tied = leaders(votes, story.owner) if story.tied else []
     dropped = {way.action(to) for way in ways if tied and way not in tied}
     rows = [_counted(row, tally, dropped) for row in card.rows]
-    if tied:
-        notes = [bold(f"The vote is tied: {'anyone' if allowed(ctx, story) else starter} chooses.")]
+    if tied and allowed(ctx, story):
+        notes = [bold(tr("The vote is tied: anyone chooses."))]
+    elif tied:
+        notes = [bold(tr("The vote is tied: {starter} chooses.", starter=starter))]
     else:
         awaited = _awaited(book, story) if len(story.players) > 1 else []
         notes = [
-            f"Press a choice to vote. {starter} closes the vote.",
-            *_named(ctx, "Voted: {}", list(votes)),
-            *_named(ctx, "It closes itself after a vote from {}.", awaited),
+            tr("Press a choice to vote. {starter} closes the vote.", starter=starter),
+            *_named(ctx, later("Voted: {names}"), list(votes)),
+            *_named(ctx, later("It closes itself after a vote from {names}."), awaited),
             *_deadline(ctx, story),
         ]
         rows.append([Button(tr("Close the vote"), to("close", 0))])
@@ -143,7 +147,7 @@ def _asked(book: Book, story: SharedStory) -> Choice | None:
 
 def _deadline(ctx: Context, story: SharedStory) -> list[str]:
     if story.votes:
-        return deadlines.lines(ctx, story.id, "After that I close the vote.")
+        return deadlines.lines(ctx, story.id, tr("After that I close the vote."))
     return [small(tr("The first vote starts a deadline."))] if allowed(ctx, story) else []
 
 
@@ -161,7 +165,9 @@ def _counted(row: Row, tally: Counter[str], dropped: set[str]) -> Row:
     if isinstance(row, Menu):
         return row
     return [
-        each._replace(label=f"{count(votes, 'vote')}: {each.label}")
+        each._replace(
+            label=trn("{n} vote: {choice}", "{n} votes: {choice}", votes, choice=each.label)
+        )
         if (votes := tally[each.action])
         else each
         for each in row
@@ -169,8 +175,8 @@ def _counted(row: Row, tally: Counter[str], dropped: set[str]) -> Row:
     ]
 
 
-def _named(ctx: Context, line: str, users: list[int]) -> list[str]:
+def _named(ctx: Context, line: Marked, users: list[int]) -> list[str]:
     ctx.read_players(users[:_VOTERS_NAMED])
     names = [shorten(ctx.name_of(user), 20) for user in users[:_VOTERS_NAMED]]
-    names += [f"{len(users) - len(names)} more"] if len(users) > len(names) else []
-    return [small(line.format(listed(names)))] if names else []
+    names += [tr("{n} more", n=len(users) - len(names))] if len(users) > len(names) else []
+    return [small(tr(line, names=listed(names)))] if names else []

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from rules.dice_counts import Counts
+from rules.language import tr
 
 
 class Chart(NamedTuple):
@@ -16,4 +17,4 @@ def sketch(chart: Chart, columns: int) -> list[str]:
     mark = round(total.expected * scale)
     bars = (("#" * round(times * scale)).ljust(mark) for times in total.faces)
     lines = [f"{at:>2} {bar[:mark]}|{bar[mark:]}" for at, bar in enumerate(bars, 1)]
-    return [*lines, "| is what chance predicts"]
+    return [*lines, tr("| is what chance predicts")]

@@ -7,6 +7,7 @@ from PIL import Image, ImageDraw
 from cogs.dice.chart import Chart
 from data.formats import lettering
 from rules.dice_counts import Counts
+from rules.language import tr
 
 _PAPER, _INK, _BAR, _BAND, _CHANCE = "#fffcf3", "#231d18", "#d9a441", "#ddd5c3", "#b8271d"
 _WIDTH, _MARGIN, _ROW = 720, 30, 46
@@ -25,7 +26,8 @@ def paint(chart: Chart) -> bytes:
 
 
 def _faces(pen: ImageDraw.ImageDraw, total: Counts) -> None:
-    _heading(pen, 40, "By face", f"chance predicts {total.expected:,.1f}")
+    predicted = tr("chance predicts {count}", count=f"{total.expected:,.1f}")
+    _heading(pen, 40, tr("By face"), predicted)
     step, unit = (_WIDTH - 2 * _MARGIN) / total.sides, (_FLOOR - _TOP) / max(total.faces)
     font = lettering.font(min(26, int(step * 0.65)))
     for at, times in enumerate(total.faces):
@@ -45,7 +47,7 @@ def _averages(pen: ImageDraw.ImageDraw, chart: Chart) -> None:
         left = _NAMES + _MARGIN
         return left + (average - 1) / (total.sides - 1) * (_WIDTH - _MARGIN - 10 - left)
 
-    _heading(pen, _PLAYERS - 55, "Average by player", "chance, and its usual range")
+    _heading(pen, _PLAYERS - 55, tr("Average by player"), tr("chance, and its usual range"))
     for row, (name, counts) in enumerate(chart.players):
         y, (low, high), x = _PLAYERS + row * _ROW, counts.usual_averages(), across(counts.average)
         label = f"{row + 1}) {lettering.lettered(name)}"

@@ -51,7 +51,7 @@ class Rolls(Cog):
 
     @command("Flip a coin, for when the group cannot decide")
     def flip(self, ctx: Context) -> Card:
-        side = pick(ctx.dice, ("Heads", "Tails"))
+        side = pick(ctx.dice, (tr("Heads"), tr("Tails")))
         odds = small(tr("Chance {odds}", odds=chance(Fraction(1, 2))))
         return Card(icon("roll", f"{ctx.caller.name}: {side}"), [odds])
 

@@ -9,12 +9,12 @@ from cogs.core.markup import bold, face, percent, small
 from cogs.dice.chart import Chart, sketch
 from data.records.campaign import Player
 from rules.dice_counts import COUNTED, Counts
-from rules.language import tr
-from rules.text import count, shorten
+from rules.language import later, tr, trn
+from rules.text import shorten
 
 _PLAYERS = 8  # who have a line of their own
 _RARE = 0.01
-_WHAT = small(
+_WHAT = later(
     "Counted for whoever threw them: the party's saves, \v/hit, \v/wit and \v/roll, unless hidden."
 )
 
@@ -28,25 +28,40 @@ def show(ctx: Context, sides: int) -> Card:
             thrown.setdefault(len(faces), []).append((player, Counts(faces)))
     totals = {n: Counts.of(n, (e.faces for _, e in thrown[n])) for n in COUNTED if n in thrown}
     if not totals:
-        return Card(tr("The dice"), [tr("None has been counted yet."), _WHAT], private=True)
+        return Card(
+            tr("The dice"), [tr("None has been counted yet."), small(tr(_WHAT))], private=True
+        )
     if not (total := totals.get(sides or max(totals, key=lambda n: totals[n].throws))):
         raise gone()
     ranked = sorted(thrown[total.sides], key=lambda e: (e[0].id != ctx.user, -e[1].throws))
     players = tuple((shorten(player.name, 20), each) for player, each in ranked[:_PLAYERS])
-    lines = [_verdict(total), "", *_by_face(total), "", bold("By player")]
+    lines = [_verdict(total), "", *_by_face(total), "", bold(tr("By player"))]
     for number, (name, each) in enumerate(players, 1):
-        low, high = each.usual_averages()
-        lines.append(f"{number}) {name} averages {each.average:.2f} in {each.throws:,}")
-        lines.append(small(f"Fair dice: {low:.2f} to {high:.2f}, 19 times in 20"))
+        low, high = (f"{average:.2f}" for average in each.usual_averages())
+        said = tr(
+            "{name} averages {average} in {throws}",
+            name=name,
+            average=f"{each.average:.2f}",
+            throws=each.throws,
+        )
+        lines.append(f"{number}) {said}")
+        lines.append(small(tr("Fair dice: {low} to {high}, 19 times in 20", low=low, high=high)))
     if rest := len(ranked[_PLAYERS:]):
-        lines.append(f"And {count(rest, 'other player')}.")
-    alt = (
-        f"How often each face of the d{total.sides} came up, beside the {total.expected:,.1f} "
-        "that chance predicts, and each player's average within its usual range."
+        lines.append(trn("And {n} other player.", "And {n} other players.", rest))
+    alt = tr(
+        "How often each face of the d{sides} came up, beside the {count} that chance predicts, and "
+        "each player's average within its usual range.",
+        sides=total.sides,
+        count=f"{total.expected:,.1f}",
     )
     return Card(
-        f"The d{total.sides}, in {count(total.throws, 'throw')}",
-        [*lines, _WHAT],
+        trn(
+            "The d{sides}, in {n} throw",
+            "The d{sides}, in {n} throws",
+            total.throws,
+            sides=total.sides,
+        ),
+        [*lines, small(tr(_WHAT))],
         [[Button(f"d{n}", show.to(n)) for n in totals if n != total.sides]],
         private=True,
         picture=Picture("dice.png", alt, Chart(total, players), _paint, sketch),
@@ -55,19 +70,24 @@ def show(ctx: Context, sides: int) -> Card:
 
 def _verdict(total: Counts) -> str:
     if total.throws < total.enough:
-        return f"Too few to judge: that takes {total.enough} throws."
+        return tr("Too few to judge: that takes {enough} throws.", enough=total.enough)
     odds = total.as_uneven()
     share = percent(Fraction(min(max(odds, 1e-6), 1 - 1e-6)))
-    verdict = bold("Unusual." if odds < _RARE else "Nothing unusual.")
-    return f"{verdict} Fair dice fall at least this unevenly {share} of the time."
+    verdict = bold(tr("Unusual.") if odds < _RARE else tr("Nothing unusual."))
+    return tr(
+        "{verdict} Fair dice fall at least this unevenly {share} of the time.",
+        verdict=verdict,
+        share=share,
+    )
 
 
 def _by_face(total: Counts) -> list[str]:
     name = face if total.sides == 6 else str
     cells = [f"{bold(name(at))} ×{times:,}" for at, times in enumerate(total.faces, 1)]
     width = 3 if total.sides % 3 == 0 else 4
+    predicted = tr("chance predicts {count}", count=f"{total.expected:,.1f}")
     return [
-        f"{bold('By face')} · chance predicts {total.expected:,.1f}",
+        f"{bold(tr('By face'))} · {predicted}",
         *(" · ".join(cells[at : at + width]) for at in range(0, len(cells), width)),
     ]
 

@@ -56,7 +56,7 @@ def forget_buttons(ctx: Context, asked: Asked) -> list[Button]:
     kept = _called(ctx, asked.name) if asked.name else None
     if not kept or kept.line != asked.line:
         return []
-    return [Button(f"Forget “{shorten(kept.name, 20)}”", forget.to(kept.id))]
+    return [Button(tr("Forget “{name}”", name=shorten(kept.name, 20)), forget.to(kept.id))]
 
 
 @action("roll-forget")
@@ -64,7 +64,9 @@ def forget(ctx: Context, id: int) -> Card:
     if not (kept := ctx.get(SavedRoll, id)):
         raise Refusal(tr("That roll is forgotten already; give \v/roll a “name” to save another."))
     if kept.owner != ctx.user:
-        raise Refusal(f"That roll is {ctx.name_of(kept.owner)}'s; ask them to forget it.")
+        raise Refusal(
+            tr("That roll is {player}'s; ask them to forget it.", player=ctx.name_of(kept.owner))
+        )
     ctx.delete(kept)
     lines = [kept.line, small(tr("\v/undo brings it back."))]
     return Card(tr("“{name}” is forgotten", name=kept.name), lines, private=True, fresh=True)

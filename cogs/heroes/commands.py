@@ -136,7 +136,7 @@ def acting(ctx: Context, typed: str) -> Character:
             tr(
                 "You have no hero for a printed book; get one here, or play ours with \v/book play."
             ),
-            sheet.FIRST_HERO,
+            sheet.first_hero(),
         )
     who = actors.seen(ctx, typed, Hero)
     if not who.hero.alive and who.owner == ctx.user and sheet.is_active(ctx, who):
@@ -172,7 +172,9 @@ def _change_card(ctx: Context, who: Character, changed: Changed, used: bool = Fa
     hero, changes = changed
     if not (lines := words.change_lines(changes)):
         lacking = listed([change.what for change in changes], "or")
-        raise Refusal(f"{who.name} has no {lacking} to lose; carry on reading.")
+        raise Refusal(
+            tr("{name} has no {things} to lose; carry on reading.", name=who.name, things=lacking)
+        )
     if not used:
         lines += [tr("No {item} to lose", item=e.what) for e in changes if e.before == e.after]
     who = ctx.put(who.with_sheet(hero))

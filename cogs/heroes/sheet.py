@@ -20,9 +20,11 @@ from rules.gamebook.tests import Stat
 from rules.gamebook.wit import MOST_DICE
 from rules.language import tr
 
-FIRST_HERO = Button("Roll me a hero", action_ids.hero_next.to(0), "main")
-
 _HIT_DIFFICULTIES = range(2, 8)
+
+
+def first_hero() -> Button:
+    return Button(tr("Roll me a hero"), action_ids.hero_next.to(0), "main")
 
 
 def printed_book(ctx: Context, owner: int) -> PrintedBook:
@@ -99,8 +101,10 @@ def odds_lines(hero: Hero) -> list[str]:
         bold(f"Hit {hero.hit}"),
         *_chances(hero, "Hit", _HIT_DIFFICULTIES),
         bold(f"Dex {hero.dex}, WARD {hero.ward}, KARMA {hero.karma}"),
-        f"Passes Dex @ {hardest} or lower" if hardest else "Passes no Dex test",
-        bold(f"Wit {hero.wit}, with best play"),
+        tr("Passes Dex @ {hardest} or lower", hardest=hardest)
+        if hardest
+        else tr("Passes no Dex test"),
+        bold(tr("Wit {wit}, with best play", wit=hero.wit)),
         *_chances(hero, "Wit", range(2, MOST_DICE + 1)),
         small(tr("Hit counts WPN and WCF1, if held.")),
     ]

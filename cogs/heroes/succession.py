@@ -23,8 +23,6 @@ from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import listed, shorten
 
-_OURS = "These classes are ours. For one from your book, give \v/hero new its stats."
-
 
 def offer_classes(ctx: Context, name: str = "") -> Card:
     """Asking again shows the same roll."""
@@ -36,13 +34,20 @@ def offer_classes(ctx: Context, name: str = "") -> Card:
     fallen = _fallen(ctx)
     xp = legacy.inheritance(fallen.hero if fallen else None)
     card = words.class_card(
-        "Choose a class", book.roll, CLASSES, xp, lambda face: choose.to(book.id, book.step, face)
+        tr("Choose a class"),
+        book.roll,
+        CLASSES,
+        xp,
+        lambda face: choose.to(book.id, book.step, face),
     )
     ctx.log(tr("{name} rolls for a class", name=ctx.caller.name), card.lines[0])
-    note = _OURS
+    note = tr("These classes are ours. For one from your book, give \v/hero new its stats.")
     if book.classes:
         names = listed([each.name for each in book.classes], "or")
-        note = f"These classes are ours. For your book's {names}, give \v/hero new the class."
+        note = tr(
+            "These classes are ours. For your book's {names}, give \v/hero new the class.",
+            names=names,
+        )
     return dataclasses.replace(card, lines=[*card.lines, small(note)])
 
 
@@ -54,15 +59,18 @@ def enlist_typed(ctx: Context, name: str, class_name: str, stats: dict[str, int 
     card = enlist(ctx, name, hero_class)
     if hero_class not in CLASSES:
         return card
-    note = "These stats are ours. For your book's, give \v/hero new its stats once."
+    note = tr("These stats are ours. For your book's, give \v/hero new its stats once.")
     return dataclasses.replace(card, lines=[*card.lines, small(note)])
 
 
 def enlist(ctx: Context, name: str, hero_class: HeroClass) -> Card:
     """The last hero's XP moves to the new one, so that it passes on once."""
     fallen = _fallen(ctx)
-    unnamed = shorten(f"{ctx.caller.name}'s {hero_class.name or 'hero'}", limits.NAME)
-    hero = legacy.heir(name or unnamed, hero_class, fallen.hero if fallen else None)
+    hero = legacy.heir(
+        name or shorten(_unnamed(ctx.caller.name, hero_class), limits.NAME),
+        hero_class,
+        fallen.hero if fallen else None,
+    )
     if fallen:
         ctx.put(fallen.with_sheet(legacy.succeeded(fallen.hero)))
     ctx.put(replace(printed_book(ctx, ctx.user), roll=None, name="", recruit=hero))
@@ -74,27 +82,38 @@ def enlist(ctx: Context, name: str, hero_class: HeroClass) -> Card:
     return card if card.rows else dataclasses.replace(card, lines=[*card.lines, how])
 
 
+def _unnamed(player: str, hero_class: HeroClass) -> str:
+    if hero_class.name:
+        return tr("{player}'s {hero_class}", player=player, hero_class=hero_class.name)
+    return tr("{player}'s hero", player=player)
+
+
 def checkpoint(ctx: Context, character: Character) -> list[str]:
     hero = character.hero
     if not (copy := legacy.photocopy(hero)):
         return [words.no_photocopy(printed_book(ctx, character.owner).copy)]
     ctx.put(replace(printed_book(ctx, character.owner), copy=copy, copied=character.id))
-    return [f"Photocopied. After a death, you may restart at {legacy.RESTART} as this hero."]
+    return [
+        tr(
+            "Photocopied. After a death, you may restart at {section} as this hero.",
+            section=legacy.RESTART,
+        )
+    ]
 
 
 def restart(ctx: Context, fallen: Character) -> Card:
     """Restore the photocopy onto the character that was copied. The fallen hero's XP is lost."""
     book = printed_book(ctx, fallen.owner)
     if not is_active(ctx, fallen):
-        raise Refusal(legacy.ONLY_THE_FALLEN)
+        raise Refusal(tr(legacy.ONLY_THE_FALLEN))
     dead, copy = legacy.restart(fallen.hero, book.copy)
     ctx.put(fallen.with_sheet(dead))
     ctx.put(replace(book, roll=None, recruit=None))
     original = ctx.get(Character, book.copied)
     sheet = original if original and not original.sheet.alive else fallen
     character = roster.activate(ctx, sheet.with_sheet(copy))
-    ctx.log(f"{copy.name} restarts at {legacy.RESTART}")
-    return sheet_card(ctx, character, [bold(f"Turn to {legacy.RESTART}.")])
+    ctx.log(tr("{name} restarts at {section}", name=copy.name, section=legacy.RESTART))
+    return sheet_card(ctx, character, [bold(tr("Turn to {section}.", section=legacy.RESTART))])
 
 
 @action(action_ids.hero_next)
@@ -146,7 +165,10 @@ def restart_pressed(ctx: Context, id: int) -> Card:
 def _require_own(ctx: Context, owner: int) -> None:
     if owner != ctx.user:
         raise Refusal(
-            f"That is for {ctx.name_of(owner)} to choose; roll your own with \v/hero new."
+            tr(
+                "That is for {player} to choose; roll your own with \v/hero new.",
+                player=ctx.name_of(owner),
+            )
         )
 
 

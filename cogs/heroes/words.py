@@ -6,31 +6,32 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from cogs.core.cards import Button, Card
 from cogs.core.markup import arrow, bold, icon, sections, small
 from rules.gamebook import legacy
+from rules.gamebook.classes import about
 from rules.gamebook.creation import ClassRoll, HeroClass
 from rules.gamebook.effects import Change
 from rules.gamebook.hero import Hero, holds
-from rules.language import tr, trn
+from rules.language import later, tr, trn
 
 MEANINGS = {
-    "WPN": "adds 1 to a die in Hit tests",
-    "SHD": "takes 1 off a creature's blow of 3 or more",
-    "WCF1": "rerolls a 1 in Hit tests, once an encounter",
-    "PFS": "once, spend 1 WARD for +2 on a test",
-    "SFKC": "once, +1 Vigor and −1 KARMA",
-    "MDI": "opens choices that ask for it",
+    "WPN": later("adds 1 to a die in Hit tests"),
+    "SHD": later("takes 1 off a creature's blow of 3 or more"),
+    "WCF1": later("rerolls a 1 in Hit tests, once an encounter"),
+    "PFS": later("once, spend 1 WARD for +2 on a test"),
+    "SFKC": later("once, +1 Vigor and −1 KARMA"),
+    "MDI": later("opens choices that ask for it"),
 }
 _UPGRADES = {
-    "+2 Vigor": "lasts longer",
-    "+1 WARD": "adds to Dex tests, and pays for PFS",
-    "+1 Hit": "one more die",
-    "+1 Dex": "passes harder Dex tests",
-    "+1 Wit": "one more action",
+    "+2 Vigor": later("lasts longer"),
+    "+1 WARD": later("adds to Dex tests, and pays for PFS"),
+    "+1 Hit": later("one more die"),
+    "+1 Dex": later("passes harder Dex tests"),
+    "+1 Wit": later("one more action"),
 } | MEANINGS
 
 
 def explained(name: str) -> str:
     meaning = MEANINGS.get(name.upper())
-    return f"{name} ({meaning})" if meaning else name
+    return f"{name} ({tr(meaning)})" if meaning else name
 
 
 def skills(hero: Hero | HeroClass) -> str:
@@ -66,7 +67,9 @@ def held_lines(hero: Hero, tags_told_below: Container[str] = ()) -> list[str]:
         lines += [f"{bold(heading)}: {', '.join(held)}"] if held else []
     if hero.ward or hero.karma:
         lines.append(small(tr("WARD adds to Dex tests, and KARMA takes away")))
-    return lines + [small(f"{name}: {use}") for name, use in MEANINGS.items() if holds(hero, name)]
+    return lines + [
+        small(f"{name}: {tr(use)}") for name, use in MEANINGS.items() if holds(hero, name)
+    ]
 
 
 def change_lines(changes: Iterable[Change]) -> list[str]:
@@ -103,7 +106,7 @@ def class_card(
     offered = list(zip(roll.faces, roll.offered(classes), strict=True))
     described = [
         [
-            f"{bold(each.name)} ({face}){each.about and f': {each.about}'}",
+            f"{bold(each.name)} ({face}){each.about and f': {about(each)}'}",
             f"{skills(each)} · Vigor {each.vigor}",
             *(small(tr("Has {thing}", thing=explained(name))) for name in each.items + each.tags),
         ]
@@ -119,7 +122,7 @@ def class_card(
 
 
 def upgrade_lines(hero: Hero) -> list[str]:
-    return [small(f"{up.name}: {_UPGRADES[up.name]}") for up in legacy.affordable(hero)]
+    return [small(f"{up.name}: {tr(_UPGRADES[up.name])}") for up in legacy.affordable(hero)]
 
 
 def upgrade_buttons(hero: Hero, to: Callable[[int], str]) -> list[Button]:

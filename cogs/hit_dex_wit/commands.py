@@ -16,7 +16,7 @@ from cogs.core.hooks import Debt, Playing, Undone, after_undo, lists_debts
 from cogs.core.markup import small, verdict
 from cogs.heroes import commands as heroes
 from cogs.heroes import words
-from cogs.heroes.sheet import FIRST_HERO
+from cogs.heroes.sheet import first_hero
 from cogs.hit_dex_wit import rolls
 from cogs.players import actors, roster
 from cogs.players.actors import Who
@@ -107,7 +107,7 @@ def press(ctx: Context, id: int, step: int, verb: str, face: int) -> Card:
 
 
 def _play(ctx: Context, who: Character | None, attempt: Attempt, move: Move) -> Attempt:
-    hero = who.hero if who else Hero("this hero")
+    hero = who.hero if who else Hero(tr("this hero"))
     hero, test = tests.play(hero, attempt.test, move, ctx.open_dice)
     if who:
         ctx.put(who.with_sheet(hero))
@@ -128,12 +128,23 @@ def _taker(
 ) -> tuple[Character | None, Hero]:
     if score is not None and typed:
         option = stat.lower()
-        raise Refusal(f"“{option}” is for rolling with no sheet; give it or “character”, not both.")
+        raise Refusal(
+            tr(
+                "“{option}” is for rolling with no sheet; give it or “character”, not both.",
+                option=option,
+            )
+        )
     if score is not None:
         return None, printed.typed_hero(stat, score, pfs)
     if not typed and not roster.active(ctx, Hero) and not actors.borrowed(ctx, Hero):
-        advice = f"get one here, or add your stat, as in {stat.lower()}:2"
-        raise Detour(f"You have no hero for a printed book; {advice}.", FIRST_HERO)
+        raise Detour(
+            tr(
+                "You have no hero for a printed book; "
+                "get one here, or add your stat, as in {example}.",
+                example=f"{stat.lower()}:2",
+            ),
+            first_hero(),
+        )
     who = heroes.acting(ctx, typed)
     return who, who.hero
 
@@ -192,7 +203,7 @@ def attempt_card(
     if isinstance(test, HitTest) and not test.open:
         rows.append([Button(tr("Again"), to("again", 1), icon="roll")])
     if not attempt.character and not test.open and not ctx.owned(Character, attempt.owner):
-        rows.append([FIRST_HERO])
+        rows.append([first_hero()])
     return dataclasses.replace(card, above=_name(ctx, attempt), lines=lines, rows=rows)
 
 

@@ -14,12 +14,17 @@ from rules.gamebook.hit import HitTest
 from rules.gamebook.solver import Action
 from rules.gamebook.tests import MOVES, AnyTest, Move, stat_of
 from rules.gamebook.wit import Step, WitTest
-from rules.language import tr, trn
+from rules.language import later, tr, trn
 
 To: TypeAlias = Callable[[str, int], str]
 """Gives the action for a verb and a die's face. The verbs are a `Move`'s, and HINT."""
 
 HINT = "hint"
+_STEPS = {
+    "flip": later("Flip {before}→{after}"),
+    "raise": later("Raise {before}→{after}"),
+    "reroll": later("Reroll {before}→{after}"),
+}
 
 
 def move(verb: str, face: int) -> Move:
@@ -54,9 +59,7 @@ def headline(test: AnyTest) -> str:
         )
         return icon("roll", left)
     if test.open:
-        return icon(
-            "roll", tr("{result} so far: {test}", result=verdict(test.success), test=name(test))
-        )
+        return icon("roll", tr("Failure so far: {test}", test=name(test)))
     return icon("success" if test.success else "failure", f"{verdict(test.success)}: {name(test)}")
 
 
@@ -74,10 +77,13 @@ def lines(test: AnyTest) -> list[str]:
         return _hit_lines(test)
     if isinstance(test, DexTest):
         return _dex_lines(test)
-    ending = tr("A run") if test.success else tr("Gave up at") if test.given_up else tr("No run")
+    dice = bold(_pictured(test.faces))
+    ending = (
+        tr("Gave up at: {dice}", dice=dice) if test.given_up else tr("No run: {dice}", dice=dice)
+    )
     return [
         *_history(test),
-        f"{ending}: {bold(_pictured(test.faces))}",
+        tr("A run: {dice}", dice=dice) if test.success else ending,
         small(
             tr(
                 "{score} · chance before the roll {odds}",
@@ -169,7 +175,7 @@ def _label(action: Action) -> str:
 
 
 def _step(step: Step) -> str:
-    return f"{step.verb.capitalize()} {step.before}→{step.after}"
+    return tr(_STEPS[step.verb], before=step.before, after=step.after)
 
 
 def _history(test: WitTest) -> list[str]:

@@ -14,8 +14,8 @@ from rules.book.book import Book, Fault
 from rules.book.check import Checked, check, examine
 from rules.book.odds import PLAYS, Odds, odds
 from rules.book.published import one_story
+from rules.language import tr, trn
 from rules.refusal import Refusal
-from rules.text import count
 
 ADVENTURE = "adventure.twee"
 _FAULTS_KEPT = 200
@@ -51,7 +51,12 @@ def from_archive(raw: bytes, title: str) -> bytes:
 
 def _text(raw: bytes) -> str:
     if len(raw) > limits.BOOK_FILE:
-        raise Refusal(f"The limit is {limits.BOOK_FILE >> 20} MiB for a book; split it in two.")
+        raise Refusal(
+            tr(
+                "The limit is {limit} MiB for a book; split it in two.",
+                limit=limits.BOOK_FILE >> 20,
+            )
+        )
     return decode(raw)
 
 
@@ -60,8 +65,14 @@ def load(raw: bytes) -> Book:
     book, faults = read(raw)
     if faults:
         raise Refusal(
-            f"That book has {count(len(faults), 'fault')}, the first on line {faults[0].line}; "
-            "run “rushlight book check” on it to see what to fix."
+            trn(
+                "That book has {n} fault, the first on line {line}; "
+                "run “rushlight book check” on it to see what to fix.",
+                "That book has {n} faults, the first on line {line}; "
+                "run “rushlight book check” on it to see what to fix.",
+                len(faults),
+                line=str(faults[0].line),
+            )
         )
     return book
 

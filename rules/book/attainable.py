@@ -17,9 +17,25 @@ from rules.gamebook.hero import ITEM_OR_TAG, WPN
 from rules.gamebook.hit import hit_chance
 from rules.gamebook.legacy import UPGRADES
 from rules.gamebook.wit import MOST_DICE
+from rules.language import later, tr
 from rules.text import closest, fold, listed
 
 Thing: TypeAlias = tuple[str, str]  # a kind, and the folded name of an item or a tag
+
+_ONLY_IN_THE_GLOSSARY = {
+    "Item": later(
+        "The item {name} is in the glossary but is never given; "
+        "correct its name or its kind, or remove it."
+    ),
+    "Tag": later(
+        "The tag {name} is in the glossary but is never given; "
+        "correct its name or its kind, or remove it."
+    ),
+    "Counter": later(
+        "The counter {name} is in the glossary but is never given; "
+        "correct its name or its kind, or remove it."
+    ),
+}
 
 
 def unattainable(book: Book, links: graph.Links, complete: bool) -> list[Fault]:
@@ -52,31 +68,71 @@ def unattainable(book: Book, links: graph.Links, complete: bool) -> list[Fault]:
         if mark.kind == "Class":
             if not classes_named(mark.name) <= {fold(each.name) for each in book.classes}:
                 names = listed([each.name for each in book.classes], "or")
-                faults.append(Fault(line, f"[{mark}] names no class of this book; use {names}."))
+                problem = tr(
+                    "[{mark}] names no class of this book; use {classes}.", mark=mark, classes=names
+                )
+                faults.append(Fault(line, problem))
         elif mark.kind == "Counter" and _thing(mark.kind, mark.name) not in given:
             near = closest(mark.name, counters[: limits.COUNTERS] + list(get_args(Counter)))
-            step = f"write {near} if you meant that" if near else "correct the name"
-            problem = f"[{mark}] names a counter that is never given"
-            faults.append(Fault(line, f"{problem}; {step}, or add [Gain 1 {mark.name}] somewhere."))
+            faults.append(Fault(line, _no_such_counter(mark, near)))
         elif mark.name and _thing(mark.kind, mark.name) not in given:
-            other = "Tag" if mark.kind == "Item" else "Item"
-            step = f"add [Gain {mark.kind} {mark.name}] somewhere, or correct the name"
-            if _thing(other, mark.name) in given:
-                step = f"write “{other} {mark.name}”, which is what the book gives"
-            faults.append(Fault(line, f"[{mark}] names something that is never given; {step}."))
+            faults.append(Fault(line, _never_given(mark, given)))
         elif isinstance(mark, Gate) and not mark.absent:
-            ceiling, what = most.get(_counter(mark), limits.STAT), mark.name or mark.kind
+            ceiling = most.get(_counter(mark), limits.STAT)
             if mark.least > ceiling:
-                problem = f"No hero can have more than {ceiling} {what} for [{mark}]"
-                faults.append(Fault(line, f"{problem}; give more {what}, or change the gate."))
+                problem = tr(
+                    "No hero can have more than {most} {counter} for [{mark}]; "
+                    "give more {counter}, or change the gate.",
+                    most=ceiling,
+                    counter=mark.name or mark.kind,
+                    mark=mark,
+                )
+                faults.append(Fault(line, problem))
     return faults + list(_locked_in(book, links, given))
+
+
+def _no_such_counter(mark: Gate | Effect, near: str) -> str:
+    if near:
+        return tr(
+            "[{mark}] names a counter that is never given; "
+            "write {near} if you meant that, or add [Gain 1 {name}] somewhere.",
+            mark=mark,
+            near=near,
+            name=mark.name,
+        )
+    return tr(
+        "[{mark}] names a counter that is never given; "
+        "correct the name, or add [Gain 1 {name}] somewhere.",
+        mark=mark,
+        name=mark.name,
+    )
+
+
+def _never_given(mark: Gate | Effect, given: set[Thing]) -> str:
+    other = "Tag" if mark.kind == "Item" else "Item"
+    if _thing(other, mark.name) in given:
+        return tr(
+            "[{mark}] names something that is never given; "
+            "write “{other_mark}”, which is what the book gives.",
+            mark=mark,
+            other_mark=f"{other} {mark.name}",
+        )
+    return tr(
+        "[{mark}] names something that is never given; "
+        "add [{other_mark}] somewhere, or correct the name.",
+        mark=mark,
+        other_mark=f"Gain {mark.kind} {mark.name}",
+    )
 
 
 def _misnamed(book: Book, counters: list[Effect], given: set[Thing]) -> Iterator[Fault]:
     """Counters that are slips for something else, and glossary lines that describe nothing."""
     meant = {fold(term.name) for term in book.glossary if term.kind == "Counter"}
     for effect in counters[limits.COUNTERS :][:1]:
-        yield Fault(effect.line, f"The limit is {limits.COUNTERS} counters; use tags for some.")
+        yield Fault(
+            effect.line,
+            tr("The limit is {limit} counters; use tags for some.", limit=limits.COUNTERS),
+        )
     for effect in counters[: limits.COUNTERS]:
         name = effect.name
         near = closest(name, get_args(Counter), alike=0.8)
@@ -84,14 +140,19 @@ def _misnamed(book: Book, counters: list[Effect], given: set[Thing]) -> Iterator
         for kind in ("Tag", "Item"):
             near = f"Gain {kind} {name}" if _thing(kind, name) in given else near
         if near and fold(name) not in meant:
-            step = f"write [{near}], or put “Counter {name}” in StoryGlossary if you want one"
-            yield Fault(effect.line, f"[{effect}] would make a new counter; {step}.")
+            problem = tr(
+                "[{mark}] would make a new counter; "
+                "write [{other_mark}], or put “{line}” in StoryGlossary if you want one.",
+                mark=effect,
+                other_mark=near,
+                line=f"Counter {name}",
+            )
+            yield Fault(effect.line, problem)
     for term in book.glossary:
         if _thing(term.kind, term.name) not in given and not closest(
             term.name, get_args(Counter), 1
         ):
-            problem = f"The {term.kind.lower()} {term.name} is in the glossary but is never given"
-            yield Fault(term.line, f"{problem}; correct its name or its kind, or remove it.")
+            yield Fault(term.line, tr(_ONLY_IN_THE_GLOSSARY[term.kind], name=term.name))
 
 
 def _counter(mark: Gate | Effect) -> str:
@@ -134,12 +195,22 @@ def _most(book: Book, links: graph.Links) -> dict[str, int]:
 
 def _impossible(trial: Trial, given: set[Thing], most: dict[str, int]) -> str:
     if trial.stat == "Wit" and not 1 <= trial.difficulty <= MOST_DICE:
-        return f"[{trial}] is impossible, as Wit rolls 1 to {MOST_DICE} dice; use one of those."
+        return tr(
+            "[{mark}] is impossible, as Wit rolls 1 to {most} dice; use one of those.",
+            mark=trial,
+            most=MOST_DICE,
+        )
     if trial.stat == "Hit" and not hit_chance(1, trial.difficulty, _thing("Item", WPN) in given):
-        return f"[{trial}] is impossible, as a die shows 6 at most, or 7 with WPN; lower it."
+        return tr(
+            "[{mark}] is impossible, as a die shows 6 at most, or 7 with WPN; lower it.", mark=trial
+        )
     best = most["Dex"] + most["WARD"] + PFS_BONUS - 1  # PFS costs 1 WARD
     if trial.stat == "Dex" and trial.difficulty > best:
-        return f"[{trial}] is impossible, as no hero of this book can pass {best}; lower it."
+        return tr(
+            "[{mark}] is impossible, as no hero of this book can pass {most}; lower it.",
+            mark=trial,
+            most=best,
+        )
     return ""
 
 
@@ -167,5 +238,10 @@ def _locked_in(book: Book, links: graph.Links, given: set[Thing]) -> Iterator[Fa
     # If some passage is cut off, or some gate misspelt, the key may only be waiting on that.
     if blocked.keys() <= given and len(graph.reach(links, [book.start])) == len(links):
         for choice, gate in (pair for pairs in blocked.values() for pair in pairs):
-            problem = f"[{gate}] can never open, as {gate.name} is only given behind shut gates"
-            yield Fault(choice.line, f"{problem}; give it earlier.")
+            problem = tr(
+                "[{mark}] can never open, as {name} is only given behind shut gates; "
+                "give it earlier.",
+                mark=gate,
+                name=gate.name,
+            )
+            yield Fault(choice.line, problem)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from rules.book import graph
 from rules.book.book import Book, Fault, Passage
 from rules.gamebook.classes import CLASSES
+from rules.language import tr
 
 _AGAIN = re.compile(r"(?i)again|re-?(?:start|play|try|set)|start over|beginning|new game")
 
@@ -31,8 +32,12 @@ def with_endings(book: Book, unread: frozenset[str], notes: list[Fault]) -> Book
         if page.name not in unread and not page.checkpoint:
             ended[page.name] = replace(page, choices=(), ending=page.ending or "survival")
             if not page.ending and not heroless:
-                note = f"“{page.name}” has no way on, so it is a Survival ending"
-                notes.append(Fault(page.line, f"{note}; add a link, or tag it to say which kind."))
+                note = tr(
+                    "“{name}” has no way on, so it is a Survival ending; "
+                    "add a link, or tag it to say which kind.",
+                    name=page.name,
+                )
+                notes.append(Fault(page.line, note))
     book = replace(book, passages={**book.passages, **ended}, heroless=heroless)
     return _reachable(book, notes) if heroless and not unread else book
 
@@ -57,6 +62,6 @@ def _reachable(book: Book, notes: list[Fault]) -> Book:
         return book
     for name, page in book.passages.items():
         if name not in met:
-            note = f"No link leads a reader to “{name}”, so it is left out."
+            note = tr("No link leads a reader to “{name}”, so it is left out.", name=name)
             notes.append(Fault(page.line, note))
     return replace(book, passages={name: book.passages[name] for name in links if name in met})

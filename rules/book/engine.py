@@ -46,6 +46,7 @@ from rules.gamebook.effects import Change, Changed
 from rules.gamebook.hero import Hero
 from rules.gamebook.legacy import photocopy, second_chance
 from rules.gamebook.tests import AnyTest, Move
+from rules.language import later, tr
 from rules.refusal import Refusal
 from rules.values import Blank, Line, Name, Number, Stat
 
@@ -55,10 +56,10 @@ _LULL = 3  # passages with no Hit test, through which a fight may lead back to i
 _CHANGES = 2 + limits.EFFECTS + 3 * (2 * limits.ITEMS + limits.EFFECTS)
 _LINE = attrgetter("line")
 _NEXT_STEPS = {
-    "choice": "take one of the choices on the page",
-    "test": "finish the test first",
-    "sfkc": "say first whether to use SFKC",
-    None: "the story is over, so start it again",
+    "choice": later("That cannot be done now; take one of the choices on the page."),
+    "test": later("That cannot be done now; finish the test first."),
+    "sfkc": later("That cannot be done now; say first whether to use SFKC."),
+    None: later("That cannot be done now; the story is over, so start it again."),
 }
 
 
@@ -299,7 +300,7 @@ def refuse_sfkc(book: Book, reading: Reading) -> Reading:
 
 def _expect(reading: Reading, waiting: str) -> None:
     if reading.waiting != waiting:
-        raise Refusal(f"That cannot be done now; {_NEXT_STEPS[reading.waiting]}.")
+        raise Refusal(tr(_NEXT_STEPS[reading.waiting]))
 
 
 def _enter(reading: Reading, passage: Passage, dice: Dice) -> Reading:

@@ -13,6 +13,7 @@ from rules.gamebook.creation import HeroClass
 from rules.gamebook.effects import Counter
 from rules.gamebook.hero import KARMA, WARD
 from rules.gamebook.tests import Stat
+from rules.language import Marked, later, tr
 from rules.refusal import Refusal
 from rules.text import clean, closest, listed, shorten
 
@@ -79,28 +80,31 @@ _ANSWERS = re.compile(r"answers?(?: ?: ?| )(.+)", _ANY_CASE)
 _CLASS_STAT = re.compile(rf"{_COUNTER} ?[:=]? ?{_NUMBER}", _ANY_CASE)
 _CLASS_THING = re.compile(_THING, _ANY_CASE)
 
-_EFFECT = "[Gain 2 XP], [Lose 3 Vigor living], [Gain Item KEY] or [Lose Tag OATH]"
-_GATE = "[Item KEY], [No Tag OATH] or [KARMA 2+]"
+_Examples: TypeAlias = tuple[str, ...] | Marked  # marks, or words about them
+_EFFECT = "[Gain 2 XP]", "[Lose 3 Vigor living]", "[Gain Item KEY]", "[Lose Tag OATH]"
+_GATE = "[Item KEY]", "[No Tag OATH]", "[KARMA 2+]"
 _ALIKE = 0.75  # how close a word must be to a mark's, to be taken for a slip
-_EXAMPLES = {
+_EXAMPLES: dict[str, _Examples] = {
     **dict.fromkeys(("gain", "lose"), _EFFECT),
     **dict.fromkeys(("item", "tag", "karma", "ward", "xp", "vigor", "vigour"), _GATE),
-    **dict.fromkeys(_STATS, "[Hit @ 5], [Dex @ 3] or [Wit @ 4]"),
-    "must": "[Must], in brackets of its own",
+    **dict.fromkeys(_STATS, ("[Hit @ 5]", "[Dex @ 3]", "[Wit @ 4]")),
+    "must": later("[Must], in brackets of its own"),
 }
-_FIGHT = "[Wins 3] before a test, with [Round won] or [Round lost] before a line"
+_FIGHT = later("[Wins 3] before a test, with [Round won] or [Round lost] before a line")
+_ROLLS = "[Roll 1-3]", "[Roll 2d6]", "[Roll 1d6 hidden]"
 # These words are common in prose, so they suggest a mark only in a few words.
-_SHORT_EXAMPLES = {
-    "once": "[Once]",
-    "else": "[Else]",
-    "returning": "[Returning] or [Not Returning]",
-    "class": "[Class Druid] or [No Class Druid]",
-    "answer": "[Answer echo, voice]",
-    **dict.fromkeys(("dying", "death", "dead"), "[Dying]"),
-    **dict.fromkeys(("roll", "random", "chance"), "[Roll 1-3], [Roll 2d6] or [Roll 1d6 hidden]"),
+_SHORT_EXAMPLES: dict[str, _Examples] = {
+    "once": ("[Once]",),
+    "else": ("[Else]",),
+    "returning": ("[Returning]", "[Not Returning]"),
+    "class": ("[Class Druid]", "[No Class Druid]"),
+    "answer": ("[Answer echo, voice]",),
+    **dict.fromkeys(("dying", "death", "dead"), ("[Dying]",)),
+    **dict.fromkeys(("roll", "random", "chance"), _ROLLS),
     **dict.fromkeys(("wins", "round", "rounds", "fight"), _FIGHT),
 }
-_OWN_EXAMPLES = "[Gain 10 Gold], [Lose 1d6 Gold], [Gold 5+] or [Gold under 5]"
+_OWN_EXAMPLES = "[Gain 10 Gold]", "[Lose 1d6 Gold]", "[Gold 5+]", "[Gold under 5]"
+_CLASS_EXAMPLE = "Druid: Hit 2, Dex 3, Wit 2, Vigor 8, Tag WCF1"
 
 
 class _Thing(Struct):
@@ -130,13 +134,23 @@ def read_mark(inside: str) -> Mark | None:
     if len(words) <= limits.TEXT and (mark := _story_mark(words) or _counter_mark(words)):
         return mark
     if "->" in words or "<-" in words:
-        raise Refusal(f"[{shorten(words)}] is not a link; give it two brackets on each side.")
-    if examples := resembles(words):
         raise Refusal(
-            f"[{shorten(words)}] is not a mark that I can read; write it like {examples}, "
-            "or put \\ before it if it is prose."
+            tr("[{words}] is not a link; give it two brackets on each side.", words=shorten(words))
         )
+    if examples := resembles(words):
+        raise unreadable(words, examples)
     return None
+
+
+def unreadable(words: str, examples: _Examples) -> Refusal:
+    return Refusal(
+        tr(
+            "[{words}] is not a mark that I can read; "
+            "write it like {examples}, or put \\ before it if it is prose.",
+            words=shorten(words),
+            examples=tr(examples) if isinstance(examples, str) else listed(examples, "or"),
+        )
+    )
 
 
 def _story_mark(words: str) -> Mark | None:
@@ -149,11 +163,13 @@ def _story_mark(words: str) -> Mark | None:
         most = limits.STAT if found[3] else int(found[2] or least)
         return Gate("Roll", least=min(least, most), most=max(least, most))
     if (found := _WINS.fullmatch(words)) and _number(found):
-        limits.at_most(_number(found), limits.WINS, "rounds to win", "lower it")
+        limits.up_to(_number(found), limits.WINS, "The limit is {limit} rounds to win; lower it.")
         return Wins(_number(found))
     if found := _ANSWERS.fullmatch(words):
         answers = re.split(r"(?i),? or |[,/|]", found[1])
-        limits.at_most(len(answers), limits.ANSWERS, "answers to a riddle", "remove some")
+        limits.up_to(
+            len(answers), limits.ANSWERS, "The limit is {limit} answers to a riddle; remove some."
+        )
         return Answers(tuple(map(read_name, answers)))
     return None
 
@@ -177,7 +193,7 @@ def _counter_mark(words: str) -> Effect | Gate | None:
     read = Effect(
         _verb(effect), kind, "" if counter else name, amount, bool(effect["living"]), 0, dice
     )
-    limits.at_most(read.most, limits.STAT, "for a number in a book", "lower it")
+    limits.up_to(read.most, limits.STAT, "The limit is {limit} for a number in a book; lower it.")
     return None if read.fault() else read
 
 
@@ -185,7 +201,11 @@ def _throw(found: re.Match[str], hidden: bool = False) -> Throw:
     count, sides = int(found["count"] or 1), int(found["sides"])
     if not (1 <= count <= limits.MARK_DICE and 2 <= sides <= MOST_SIDES):
         raise Refusal(
-            f"A mark rolls 1 to {limits.MARK_DICE} dice of 2 to {MOST_SIDES} sides; change these."
+            tr(
+                "A mark rolls 1 to {mark_dice} dice of 2 to {most_sides} sides; change these.",
+                mark_dice=limits.MARK_DICE,
+                most_sides=MOST_SIDES,
+            )
         )
     return Throw(count, sides, hidden)
 
@@ -197,20 +217,21 @@ def counters_in(text: str) -> set[str]:
     return {found["own"].lower() for found in effects if found} - _COUNTERS.keys()
 
 
-def near_miss(inside: str, counters: Container[str], before_link: bool) -> str:
+def near_miss(inside: str, counters: Container[str], before_link: bool) -> _Examples:
     """Examples for brackets that would be prose but for where they stand or what they name."""
     words = re.findall(r"[^\W\d]+", inside[: limits.LINE].lower())
     named = any(" ".join(words[at : at + n]) in counters for at in range(3) for n in (1, 2, 3))
     if len(words) <= 4 and (named or (words and re.search(r"[<>=≥≤] ?\d|\d\+", inside))):
         return _OWN_EXAMPLES
-    return f"{_GATE}, [Once] or [Class Druid]" if before_link and words else ""
+    gates = listed(_GATE, "or"), "[Once]", "[Class Druid]"
+    return gates if before_link and words else ()
 
 
-def resembles(inside: str) -> str:
+def resembles(inside: str) -> _Examples:
     """Examples of the mark that these words may have been meant for, if there is one."""
     words = re.findall(r"[^\W\d]+", inside[: limits.LINE].lower())
     if not words:
-        return ""
+        return ()
     numbered = bool(re.search(r"[\d@]", inside))
     if words[0] in _EXAMPLES:
         return _EXAMPLES[words[0]]
@@ -224,7 +245,7 @@ def resembles(inside: str) -> str:
     if len(words) <= 4 and (known := [word for word in words if word in _EXAMPLES]):
         counter = known[0] in _COUNTERS and "@" not in inside
         return _GATE if words[0] in ("no", "not") else _EFFECT if counter else _EXAMPLES[known[0]]
-    return _EXAMPLES["hit"] if re.search(r"@ ?\d", inside) else ""
+    return _EXAMPLES["hit"] if re.search(r"@ ?\d", inside) else ()
 
 
 @lru_cache(maxsize=256)
@@ -237,7 +258,6 @@ def _misspelt(word: str, short: bool = False) -> str:
 
 def read_class(line: str) -> HeroClass:
     """As in "Druid: Hit 2, Dex 3, Wit 2, Vigor 8, Tag WCF1, Item STAFF"."""
-    advice = "write the line like “Druid: Hit 2, Dex 3, Wit 2, Vigor 8, Tag WCF1”"
     name, _, rest = clean(line).partition(":")
     name = read_name(re.sub(r"^(?:[-*•]|\d[.)]) ", "", name))
     stats: dict[str, int] = {}
@@ -250,14 +270,33 @@ def read_class(line: str) -> HeroClass:
         elif (found := _CLASS_THING.fullmatch(part)) and _thing(found).name:
             things.append(_thing(found))
         else:
-            raise Refusal(f"“{shorten(part)}” cannot be part of a class; {advice}.")
+            raise Refusal(
+                tr(
+                    "“{part}” cannot be part of a class; write the line like “{example}”.",
+                    part=shorten(part),
+                    example=_CLASS_EXAMPLE,
+                )
+            )
     if missing := [stat for stat in _CLASS_STATS if stat not in stats]:
-        raise Refusal(f"The class “{shorten(name)}” has no {listed(missing, 'or')}; {advice}.")
+        raise Refusal(
+            tr(
+                "The class “{name}” has no {stats}; write the line like “{example}”.",
+                name=shorten(name),
+                stats=listed(missing, "or"),
+                example=_CLASS_EXAMPLE,
+            )
+        )
     hit, dex, wit, vigor = (stats[stat] for stat in _CLASS_STATS)
     if not vigor:
-        raise Refusal(f"The class “{name}” would start dead; give it 1 Vigor or more.")
-    limits.at_most(max(hit, dex, wit), limits.TEST_STAT, "for Hit, Dex or Wit", "lower it")
-    limits.at_most(len(things), limits.ITEMS, "items and tags", "give the class fewer")
+        raise Refusal(
+            tr("The class “{name}” would start dead; give it 1 Vigor or more.", name=name)
+        )
+    limits.up_to(
+        max(hit, dex, wit), limits.TEST_STAT, "The limit is {limit} for Hit, Dex or Wit; lower it."
+    )
+    limits.up_to(
+        len(things), limits.ITEMS, "The limit is {limit} items and tags; give the class fewer."
+    )
     tags = tuple(thing.name for thing in things if thing.kind == "Tag")
     items = tuple(thing.name for thing in things if thing.kind == "Item")
     return HeroClass(name, hit, dex, wit, vigor, tags, items)
@@ -269,7 +308,7 @@ def _verb(found: re.Match[str]) -> Literal["Gain", "Lose"]:
 
 def _number(found: re.Match[str]) -> int:
     number = int(found["number"] or 1)
-    limits.at_most(number, limits.STAT, "for a number in a book", "lower it")
+    limits.up_to(number, limits.STAT, "The limit is {limit} for a number in a book; lower it.")
     return number
 
 
@@ -279,8 +318,11 @@ def _thing(found: re.Match[str]) -> _Thing:
         return _Thing(_COUNTERS[name.lower()], "")
     if "," in name or re.match(r"(?i)(?:karma|ward) ?[\d≥>]", name):
         raise Refusal(
-            f"“{shorten(name)}” is more than a name; give each thing a mark of its own, "
-            "like [Item KEY] [KARMA 2+]."
+            tr(
+                "“{name}” is more than a name; give each thing a mark of its own, like [Item KEY] "
+                "[KARMA 2+].",
+                name=shorten(name),
+            )
         )
     return _Thing("Item" if found["kind"].lower() == "item" else "Tag", name)
 
@@ -288,6 +330,6 @@ def _thing(found: re.Match[str]) -> _Thing:
 def read_name(typed: str) -> str:
     name = typed.strip(_QUOTES)
     if not name:
-        raise Refusal("A name is missing here; write one.")
-    limits.at_most(len(name), limits.NAME, "characters in a name", "shorten it")
+        raise Refusal(tr("A name is missing here; write one."))
+    limits.up_to(len(name), limits.NAME, "The limit is {limit} characters in a name; shorten it.")
     return name

@@ -17,6 +17,7 @@ from rules.book.passages import Names, read_passage
 from rules.book.styling import Dress, hidden_by, undress
 from rules.gamebook.classes import CLASSES
 from rules.gamebook.creation import HeroClass
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import clean, closest, fold, shorten
 
@@ -70,7 +71,10 @@ def read_story(source: str) -> tuple[Book, Found]:
     start = spelled(data.start or "Start")
     if start not in passages:
         line = special["storydata"].line if "storydata" in special else 1
-        problem = f"There is no passage “{shorten(start)}” to start at; give the first that name."
+        problem = tr(
+            "There is no passage “{start}” to start at; give the first that name.",
+            start=shorten(start),
+        )
         faults.append(Fault(line, problem))
     title = _title(special.get("storytitle"), faults)
     classes = _classes(special["classes"], faults) if "classes" in special else CLASSES
@@ -115,8 +119,12 @@ def _in_plain_words(section: twee.Section, dress: Dress) -> twee.Section:
 def _dying(section: twee.Section, dress: Dress, found: Found) -> str:
     words, faults = _passage(section, clean, Names(), dress, found), found.faults
     if words.effects or words.choices or words.parts or len(words.text) > limits.TEXT:
-        problem = f"StoryDeath holds up to {limits.TEXT:,} characters, and no marks or links"
-        faults.append(Fault(section.line, f"{problem}; use [Dying] in a passage for more."))
+        problem = tr(
+            "StoryDeath holds up to {limit} characters, and no marks or links; "
+            "use [Dying] in a passage for more.",
+            limit=limits.TEXT,
+        )
+        faults.append(Fault(section.line, problem))
     return words.text[: limits.TEXT]
 
 
@@ -131,21 +139,31 @@ def _by_name(sections: list[twee.Section], faults: list[Fault]) -> dict[str, twe
         name, problem, lower = shorten(section.name), "", section.name.casefold()
         key = lower if lower in _NOT_STORY else section.name
         if not 0 < len(section.name) <= limits.NAME:
-            problem = f"A passage's name has 1 to {limits.NAME} characters; rename this one."
+            problem = tr(
+                "A passage's name has 1 to {limit} characters; rename this one.", limit=limits.NAME
+            )
         elif (first := named.setdefault(key, section)) is not section:
-            problem = f"There is already a passage “{name}”, on line {first.line}; rename one."
+            problem = tr(
+                "There is already a passage “{name}”, on line {line}; rename one.",
+                name=name,
+                line=str(first.line),
+            )
         elif section.stray:
-            problem = (
-                f"I cannot read “{shorten(section.stray)}” in this header; write it like "
-                f"“:: {name} [death]”, with the text on the next line."
+            problem = tr(
+                "I cannot read “{stray}” in this header; "
+                "write it like “:: {name} [death]”, with the text on the next line.",
+                stray=shorten(section.stray),
+                name=name,
             )
         elif tag := _misspelt_checkpoint(section.tags):
-            problem = f"The tag “{tag}” is not one that I know; write “checkpoint”, or remove it."
+            problem = tr(
+                "The tag “{tag}” is not one that I know; write “checkpoint”, or remove it.", tag=tag
+            )
         if problem:
             faults.append(Fault(section.line, problem))
         for number, line in section.numbered():
             if line[:1].isspace() and line.lstrip().startswith("::"):
-                problem = "This header is indented; move its :: to the start of the line."
+                problem = tr("This header is indented; move its :: to the start of the line.")
                 faults.append(Fault(number, problem, hides=True))
                 break
     return named
@@ -194,10 +212,13 @@ def _passage(
         for line, kind in left_out:
             found.left_out[kind].append(line)
     if (size := len(text.rstrip())) > limits.PASSAGE_TEXT:
-        problem = (
-            f"“{section.name}” has {size:,} characters and the limit is {limits.PASSAGE_TEXT:,}"
+        problem = tr(
+            "“{name}” has {size} characters and the limit is {limit}; split it.",
+            name=section.name,
+            size=size,
+            limit=limits.PASSAGE_TEXT,
         )
-        found.faults.append(Fault(section.line, f"{problem}; split it.", hides=True))
+        found.faults.append(Fault(section.line, problem, hides=True))
         return Passage(section.name, line=section.line)
     faults: list[Fault] = []
     passage = read_passage(section, spelled, faults, names)
@@ -216,9 +237,9 @@ def _text(section: twee.Section | None) -> str:
 def _title(section: twee.Section | None, faults: list[Fault]) -> str:
     title = _text(section)
     if not title:
-        problem = "The book has no title; add “:: StoryTitle”, with the title on the next line."
+        problem = tr("The book has no title; add “:: StoryTitle”, with the title on the next line.")
     elif len(title) > limits.NAME:
-        problem = f"The title is over {limits.NAME} characters; shorten it."
+        problem = tr("The title is over {limit} characters; shorten it.", limit=limits.NAME)
     else:
         return title
     faults.append(Fault(section.line if section else 1, problem))
@@ -234,7 +255,10 @@ def _story_data(section: twee.Section | None, faults: list[Fault]) -> _StoryData
         except (msgspec.DecodeError, RecursionError):
             continue
     # Twee's advice is to carry on without it, but then the book might start in the wrong place.
-    problem = 'I cannot read StoryData; write it like {"start": "Start"}, or remove the passage.'
+    problem = tr(
+        "I cannot read StoryData; write it like {example}, or remove the passage.",
+        example='{"start": "Start"}',
+    )
     faults.append(Fault(section.line, problem))
     return _StoryData()
 
@@ -242,14 +266,20 @@ def _story_data(section: twee.Section | None, faults: list[Fault]) -> _StoryData
 def _classes(section: twee.Section, faults: list[Fault]) -> tuple[HeroClass, ...]:
     lines = [(number, line) for number, line in section.numbered() if line.strip()]
     if len(lines) != len(CLASSES):
-        problem = f"Classes needs six lines, one for each face of a die, and has {len(lines)}"
-        faults.append(Fault(section.line, f"{problem}; write six, or remove it to use ours."))
+        problem = tr(
+            "Classes needs six lines, one for each face of a die, and has {count}; "
+            "write six, or remove it to use ours.",
+            count=len(lines),
+        )
+        faults.append(Fault(section.line, problem))
     classes: dict[str, HeroClass] = {}
     for number, line in lines[: len(CLASSES)]:
         try:
             hero_class = read_class(line)
             if classes.setdefault(fold(hero_class.name), hero_class) is not hero_class:
-                raise Refusal(f"There is already a class “{hero_class.name}”; rename one.")
+                raise Refusal(
+                    tr("There is already a class “{name}”; rename one.", name=hero_class.name)
+                )
         except Refusal as refusal:
             faults.append(Fault(number, str(refusal)))
     return tuple(classes.values()) if len(classes) == len(CLASSES) else CLASSES

@@ -25,8 +25,9 @@ from rules.book.book import (
     Trial,
     key_of,
 )
-from rules.book.marks import Answers, Mark, Wins, near_miss, read_mark, resembles
+from rules.book.marks import Answers, Mark, Wins, near_miss, read_mark, resembles, unreadable
 from rules.gamebook.tests import Stat
+from rules.language import later, tr
 from rules.refusal import Refusal
 from rules.text import fold, listed, shorten
 
@@ -46,6 +47,14 @@ _ELSE = re.compile(r"[\s,;(]*+(?:or )?(?:else|otherwise)[\s,:]*+", re.IGNORECASE
 _WORD = re.compile(r"\b(?!or\b)[^\W\d]", re.IGNORECASE)
 _TEST_EXAMPLE = "[Hit @ 5] [[Fight->Won]] else [[Lost]]"
 _RIDDLE_EXAMPLE = "[Answer echo] [[Speak->Right]] else [[Wrong]]"
+_FIGHT_EXAMPLE = "[Wins 3] [Hit @ 5] [[Strike->Won]]"
+_TOO_MANY = {
+    "choices": later("“{name}” has {size} choices and the limit is {limit}; split it."),
+    "effects": later("“{name}” has {size} effects and the limit is {limit}; split it."),
+    "gates": later("“{name}” has {size} gates and the limit is {limit}; split it."),
+    "gated lines": later("“{name}” has {size} gated lines and the limit is {limit}; split it."),
+    "rolls": later("“{name}” has {size} rolls and the limit is {limit}; split it."),
+}
 
 _OfAChoice: TypeAlias = Gate | Wins | Answers | tuple[Stat, int] | str
 _Named = TypeVar("_Named", Gate, Effect)
@@ -106,26 +115,31 @@ def read_passage(
     choices = tuple(choice for line in lines.values() for choice in line.choices)
     for number, line in lines.items():
         if line.bare and line.effects and 0 < len(line.choices) < len(choices):
-            problem = (
-                f"[{line.effects[0]}] would happen on entering the passage, whichever choice is "
-                "taken; move it to the passage that the choice leads to, or to a line of its own."
+            problem = tr(
+                "[{mark}] would happen on entering the passage, whichever choice is taken; "
+                "move it to the passage that the choice leads to, or to a line of its own.",
+                mark=line.effects[0],
             )
             faults.append(Fault(number, problem))
     text, parts = _text(section.name, lines, faults)
     endings = [ending for ending in ENDINGS if ending in section.tags]
     if len(endings) > 1:
-        problem = f"“{section.name}” is tagged {listed(endings)}; keep one of them."
+        problem = tr(
+            "“{name}” is tagged {endings}; keep one of them.",
+            name=section.name,
+            endings=listed(endings),
+        )
         faults.append(Fault(section.line, problem))
     rolls = [roll for line in lines.values() for roll in line.rolls]
-    for size, limit, what in (
-        (len(choices), limits.CHOICES, "choices"),
-        (len(effects), limits.EFFECTS, "effects"),
-        (sum(len(choice.gates) for choice in choices), limits.EFFECTS, "gates"),
-        (sum(bool(part.gates) for part in parts), limits.GATED_LINES, "gated lines"),
-        (len(rolls), 1, "rolls"),
+    for size, limit, sentence in (
+        (len(choices), limits.CHOICES, _TOO_MANY["choices"]),
+        (len(effects), limits.EFFECTS, _TOO_MANY["effects"]),
+        (sum(len(choice.gates) for choice in choices), limits.EFFECTS, _TOO_MANY["gates"]),
+        (sum(bool(part.gates) for part in parts), limits.GATED_LINES, _TOO_MANY["gated lines"]),
+        (len(rolls), 1, _TOO_MANY["rolls"]),
     ):
         if size > limit:
-            problem = f"“{section.name}” has {size:,} {what} and the limit is {limit:,}; split it."
+            problem = tr(sentence, name=section.name, size=size, limit=limit)
             faults.append(Fault(section.line, problem))
     passage = Passage(
         section.name,
@@ -170,11 +184,15 @@ def _part(part: Part, line: _Line, above: Part | None, faults: list[Fault]) -> P
         moments = [above.moment]
     problem = ""
     if "Else" in kinds and not above:
-        problem = "[Else] follows no gated line; put it straight under one."
+        problem = tr("[Else] follows no gated line; put it straight under one.")
     elif len(moments) > 1:
-        problem = f"[{moments[0]}] and [{moments[1]}] never hold together; keep one of them."
+        problem = tr(
+            "[{mark}] and [{other_mark}] never hold together; keep one of them.",
+            mark=moments[0],
+            other_mark=moments[1],
+        )
     elif "Dying" in moments and (line.effects or line.bare):
-        problem = "A line with [Dying] holds words alone; move its effects to another line."
+        problem = tr("A line with [Dying] holds words alone; move its effects to another line.")
     faults += [Fault(part.line, problem)] if problem else []
     once = "Once" in kinds and not line.choices  # otherwise taking the choice spends it
     return replace(
@@ -202,18 +220,34 @@ def _tokens(
                 target = spelled(target)
                 if not 0 < len(target) <= limits.NAME:
                     raise Refusal(
-                        f"The link {shorten(found[0])} needs a passage's name, of 1 to "
-                        f"{limits.NAME} characters; write it like [[Go on->E2]]."
+                        tr(
+                            "The link {link} needs a passage's name, of 1 to {limit} characters; "
+                            "write it like [[Go on->E2]].",
+                            link=shorten(found[0]),
+                            limit=limits.NAME,
+                        )
                     )
                 tokens.append(_Link(emphasis.unmarked(emphasis.marked(label)), target))
-                limits.at_most(len(label), limits.LINE, "characters in a choice", "shorten it")
+                limits.up_to(
+                    len(label),
+                    limits.LINE,
+                    "The limit is {limit} characters in a choice; shorten it.",
+                )
             elif kind == "broken":
                 raise Refusal(
-                    f"The brackets at “{shorten(text[found.start() : found.end() + 40])}” do not "
-                    "pair up; write a link like [[Go on->E2]], with any marks before it."
+                    tr(
+                        "The brackets at “{text}” do not pair up; "
+                        "write a link like [[Go on->E2]], with any marks before it.",
+                        text=shorten(text[found.start() : found.end() + 40]),
+                    )
                 )
             elif kind == "unclosed" and resembles(found[kind]):
-                raise Refusal(f"The mark “{shorten(found[0])}” is not closed; end it with one ].")
+                raise Refusal(
+                    tr(
+                        "The mark “{mark}” is not closed; end it with one ].",
+                        mark=shorten(found[0]),
+                    )
+                )
             elif kind == "mark" and (mark := read_mark(found[kind])):
                 tokens.append(names.known(mark) if isinstance(mark, Gate) else mark)
                 if isinstance(mark, Effect):
@@ -223,10 +257,7 @@ def _tokens(
                     found[kind], names.counters, bool(_LINK_NEXT.match(text, found.end()))
                 )
             ):
-                raise Refusal(
-                    f"[{shorten(found[kind])}] is not a mark that I can read; write it like "
-                    f"{like}, or put \\ before it if it is prose."
-                )
+                raise unreadable(found[kind], like)
             else:
                 # The signs of emphasis stay escaped until that has been read.
                 escaped = found["escaped"] or ""
@@ -305,18 +336,34 @@ def _opening_gates(
 def _misplaced(line: _Line, left_over: list[_OfAChoice]) -> Iterator[str]:
     for mark in left_over[:1]:
         shown = f"{mark[0]} @ {mark[1]}" if isinstance(mark, tuple) else mark
-        also = ", or at the start of the line" if isinstance(mark, Gate) else ""
-        yield f"[{shown}] has no link after it; put it before a link on the same line{also}."
+        if isinstance(mark, Gate):
+            yield tr(
+                "[{mark}] has no link after it; "
+                "put it before a link on the same line, or at the start of the line.",
+                mark=shown,
+            )
+        else:
+            yield tr(
+                "[{mark}] has no link after it; put it before a link on the same line.", mark=shown
+            )
     if not line.gates:
         return
     if line.rolls:
-        yield f"[Roll {line.rolls[0]}] happens on entering the passage; remove the gate."
+        yield tr(
+            "[{mark}] happens on entering the passage; remove the gate.",
+            mark=f"Roll {line.rolls[0]}",
+        )
     elif line.bare and not line.effects and not line.choices:
-        yield f"[{line.gates[0]}] has nothing after it; put it on the line that it gates."
+        yield tr(
+            "[{mark}] has nothing after it; put it on the line that it gates.", mark=line.gates[0]
+        )
     elif line.effects and line.choices:
-        yield "This gated line has both effects and a link; give the link a line of its own."
+        yield tr("This gated line has both effects and a link; give the link a line of its own.")
     elif len(line.gates) > limits.LINE_GATES:
-        yield f"The limit is {limits.LINE_GATES} gates on a line; let one tag stand for several."
+        yield tr(
+            "The limit is {limit} gates on a line; let one tag stand for several.",
+            limit=limits.LINE_GATES,
+        )
 
 
 def _choice(
@@ -335,20 +382,36 @@ def _choice(
     if wins and otherwise is None:
         otherwise = name
     if len(tests) + len(riddles) > 1:
-        problems.append("This choice has two tests; move the second to the next passage.")
+        problems.append(tr("This choice has two tests; move the second to the next passage."))
     elif wins and not tests:
-        problems.append(f"[Wins {wins}] needs a test; write [Wins 3] [Hit @ 5] [[Strike->Won]].")
+        problems.append(
+            tr("[{mark}] needs a test; write {example}.", mark=Wins(wins), example=_FIGHT_EXAMPLE)
+        )
     elif riddles and not otherwise:
-        problems.append(f"This riddle needs an “else” on its line; write {_RIDDLE_EXAMPLE}.")
+        problems.append(
+            tr(
+                "This riddle needs an “else” on its line; write {example}.",
+                example=_RIDDLE_EXAMPLE,
+            )
+        )
     elif tests and otherwise is None:
-        problems.append(f"This test needs an “else” on its line; write {_TEST_EXAMPLE}.")
+        problems.append(
+            tr(
+                "This test needs an “else” on its line; write {example}.",
+                example=_TEST_EXAMPLE,
+            )
+        )
     elif otherwise is not None and not tests and not riddles:
-        problems.append(f"This “else” follows no test; write {_TEST_EXAMPLE}.")
+        problems.append(tr("This “else” follows no test; write {example}.", example=_TEST_EXAMPLE))
     for gate in gates:
         if gate.kind == "Else":
-            problems.append("[Else] is for a line with no link; use [Must] on the other choices.")
+            problems.append(
+                tr("[Else] is for a line with no link; use [Must] on the other choices.")
+            )
         elif gate.kind in MOMENTS:
-            problems.append(f"[{gate}] is for a line with no link; move the link to its own line.")
+            problems.append(
+                tr("[{mark}] is for a line with no link; move the link to its own line.", mark=gate)
+            )
     trial = None
     if otherwise is not None and not riddles:
         # A stand-in for a missing test keeps its "else" from being reported as unreachable too.

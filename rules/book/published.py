@@ -8,6 +8,7 @@ from html.parser import HTMLParser
 from typing import NamedTuple
 
 from rules import limits
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import clean, clean_lines, find, listed, shorten
 
@@ -43,8 +44,14 @@ def one_story(source: str, title: str) -> str:
     """An archive cut down to the story of this title, which keeps its lines' numbers."""
     source = clean_lines(source)
     if not is_published(source) or not (reader := _read(source)).stories:
-        raise Refusal("A title picks one story from a Twine archive; leave it out for this file.")
-    missing = f"That file has no story called “{shorten(title)}”; pick {_titles(reader, 'or')}."
+        raise Refusal(
+            tr("A title picks one story from a Twine archive; leave it out for this file.")
+        )
+    missing = tr(
+        "That file has no story called “{title}”; pick {titles}.",
+        title=shorten(title),
+        titles=_titles(reader, "or"),
+    )
     place = find(title, range(len(reader.stories)), missing, lambda n: _title(reader.stories[n]))
     lines = [0, *(found.end() for found in re.finditer("\n", source))]
     starts = [*(lines[line - 1] + column for line, column in reader.starts), len(source)]
@@ -66,19 +73,22 @@ def _title(story: dict[str, str]) -> str:
 def _titles(reader: "_Reader", last: str) -> str:
     names = [f"“{shorten(_title(story))}”" for story in reader.stories[:_TITLES_NAMED]]
     more = len(reader.stories) - len(names)
-    return listed([*names, f"{more:,} more"] if more else names, last)
+    return listed([*names, tr("{n} more", n=more)] if more else names, last)
 
 
 def as_twee(source: str) -> Twee:
     reader = _read(clean_lines(source))
     if len(reader.stories) > 1:
         raise Refusal(
-            f"That archive holds {len(reader.stories):,} stories, {_titles(reader, 'and')}; "
-            "pick one with the “title” option."
+            tr(
+                "That archive holds {count} stories, {titles}; pick one with the “title” option.",
+                count=len(reader.stories),
+                titles=_titles(reader, "and"),
+            )
         )
     if not reader.pids or reader.inside or reader.unfinished:
         raise Refusal(
-            "That published Twine story has no passages, or is cut short; publish it again."
+            tr("That published Twine story has no passages, or is cut short; publish it again.")
         )
     passages = reader.passages
     for story in reader.stories:
@@ -130,7 +140,11 @@ class _Reader(HTMLParser):
             return
         self.inside = tag
         self.passages.append(_Passage(self.getpos()[0], name, tags, []))
-        limits.at_most(len(self.passages), limits.PASSAGES, "passages in a book", "split it in two")
+        limits.up_to(
+            len(self.passages),
+            limits.PASSAGES,
+            "The limit is {limit} passages in a book; split it in two.",
+        )
 
     def handle_endtag(self, tag: str) -> None:
         if tag == self.inside:

@@ -15,9 +15,10 @@ from rules.gamebook import effects, legacy, tests
 from rules.gamebook.creation import ClassRoll, roll_class
 from rules.gamebook.hero import Hero
 from rules.gamebook.tests import MOVES
+from rules.language import later, tr
 from rules.refusal import Refusal
 
-_NOT_ON_OFFER = "That is not on offer now; go on from the latest page."
+_NOT_ON_OFFER = later("That is not on offer now; go on from the latest page.")
 READER = Hero("Reader")  # stands in for the hero of a story that has none
 
 
@@ -93,7 +94,7 @@ def advance(book: Book, story: S, verb: str, number: int, dice: Dice) -> S:
     elif (verb, number) in MOVES:
         reading = engine.play(book, reading, MOVES[verb, number], dice)
     else:
-        raise Refusal(_NOT_ON_OFFER)
+        raise Refusal(tr(_NOT_ON_OFFER))
     return _turned(book, story, reading)
 
 
@@ -101,7 +102,7 @@ def take(book: Book, story: S, way: tuple[int, bool], dice: Dice, answer: str = 
     assert story.reading
     key, pfs = way
     if riddle(book, story, key) and not answer:
-        raise Refusal("That riddle needs an answer; press it again, and type one.")
+        raise Refusal(tr("That riddle needs an answer; press it again, and type one."))
     return _turned(book, story, engine.take(book, story.reading, key, dice, pfs, answer))
 
 
@@ -127,7 +128,7 @@ def _prepare(book: Book, story: S, verb: str, number: int, dice: Dice) -> S:
     elif story.recruit and verb == "begin":
         return _begin(book, story, story.recruit, dice)
     else:
-        raise Refusal(_NOT_ON_OFFER)
+        raise Refusal(tr(_NOT_ON_OFFER))
     if legacy.affordable(hero):
         return _with(story, roll=None, recruit=hero)
     return _begin(book, story, hero, dice)

@@ -6,7 +6,8 @@ from itertools import islice
 from rules import limits
 from rules.book import graph
 from rules.book.attainable import unattainable
-from rules.book.book import Book, Choice, Fault, Passage
+from rules.book.book import ENDINGS, Book, Choice, Fault, Passage
+from rules.language import tr, trn
 from rules.text import closest, fold, listed, shorten
 
 _GUESSES = 100  # dead links that get a guess, and passages that are tried for each
@@ -58,33 +59,67 @@ def _dead_links(book: Book, orphans: list[str]) -> tuple[list[Fault], list[str]]
                     continue
                 candidates = orphans[:_GUESSES] if len(faults) < _GUESSES else []
                 guess = closest(target, candidates, 0.6)
-                step = f"link to “{guess}” if you meant that" if guess else "correct the link"
-                problem = f"There is no passage “{shorten(target)}”; {step}, or write the passage."
-                faults.append(Fault(choice.line, problem))
+                faults.append(Fault(choice.line, _no_such_passage(shorten(target), guess)))
                 meant += [guess] if guess else []
     return faults, meant
 
 
+def _no_such_passage(name: str, near: str) -> str:
+    if near:
+        return tr(
+            "There is no passage “{name}”; link to “{near}” if you meant that, or write the "
+            "passage.",
+            name=name,
+            near=near,
+        )
+    return tr("There is no passage “{name}”; correct the link, or write the passage.", name=name)
+
+
 def _ways_on(passage: Passage) -> Iterator[Fault]:
-    name, choices = f"“{passage.name}”", passage.choices
+    name, choices = passage.name, passage.choices
     if passage.checkpoint and (len(choices) != 1 or choices[0].gates or choices[0].targets[1:]):
-        problem = f"A restart follows the only link of the checkpoint {name}"
-        yield Fault(passage.line, f"{problem}; give it one, with no gate or test.")
+        problem = tr(
+            "A restart follows the only link of the checkpoint “{name}”; "
+            "give it one, with no gate or test.",
+            name=name,
+        )
+        yield Fault(passage.line, problem)
     elif passage.ending and choices:
-        problem = f"{name} is an ending, so this choice never shows"
-        yield Fault(choices[0].line, f"{problem}; remove it, or the tag “{passage.ending}”.")
+        problem = tr(
+            "“{name}” is an ending, so this choice never shows; remove it, or the tag “{tag}”.",
+            name=name,
+            tag=passage.ending,
+        )
+        yield Fault(choices[0].line, problem)
     elif not passage.ending and not choices:
-        problem = f"{name} is a dead end; add a link, or tag it victory, survival or death."
+        problem = tr(
+            "“{name}” is a dead end; add a link, or tag it {tags}.",
+            name=name,
+            tags=listed(ENDINGS, "or"),
+        )
         yield Fault(passage.line, problem)
     elif choices and not _sure_choices(passage):
-        problem = f"Every way on from {name} is gated, so a reader could be stuck"
-        rolled = passage.roll and any(gate.kind == "Roll" for c in choices for gate in c.gates)
-        step = "give every roll a choice, or add one" if rolled else "add a choice"
-        yield Fault(passage.line, f"{problem}; {step} with no gate.")
+        if passage.roll and any(gate.kind == "Roll" for c in choices for gate in c.gates):
+            problem = tr(
+                "Every way on from “{name}” is gated, so a reader could be stuck; "
+                "give every roll a choice, or add one with no gate.",
+                name=name,
+            )
+        else:
+            problem = tr(
+                "Every way on from “{name}” is gated, so a reader could be stuck; "
+                "add a choice with no gate.",
+                name=name,
+            )
+        yield Fault(passage.line, problem)
     elif any(choice.must and not choice.gates for choice in choices):
         for hidden in islice((choice for choice in choices if not choice.must), 1):
-            problem = f"This choice never shows, as a [Must] in {name} is always open"
-            yield Fault(hidden.line, f"{problem}; gate the [Must], or remove one of them.")
+            problem = tr(
+                "This choice never shows, as a [Must] in “{name}” is always open; "
+                "gate the [Must], or remove one of them.",
+                name=name,
+            )
+            yield Fault(hidden.line, problem)
 
 
 def _idle_marks(passage: Passage) -> Iterator[Fault]:
@@ -95,22 +130,33 @@ def _idle_marks(passage: Passage) -> Iterator[Fault]:
         if gate.kind == "Roll" and passage.roll:
             totals = passage.roll.totals
             if gate.least not in totals or totals[-1] < gate.most < limits.STAT:
-                problem = (
-                    f"This passage rolls {totals[0]} to {totals[-1]}, which [{gate}] is outside"
+                problem = tr(
+                    "This passage rolls {least} to {most}, which [{mark}] is outside; "
+                    "change it, or name other dice, like [Roll 2d6].",
+                    least=totals[0],
+                    most=totals[-1],
+                    mark=gate,
                 )
-                yield Fault(line, f"{problem}; change it, or name other dice, like [Roll 2d6].")
+                yield Fault(line, problem)
         elif gate.kind in ("Round won", "Round lost") and not fights:
-            yield Fault(
-                line, f"[{gate}] is in a passage with no fight; put [Wins 3] before a test."
+            problem = tr(
+                "[{mark}] is in a passage with no fight; put [Wins 3] before a test.", mark=gate
             )
+            yield Fault(line, problem)
         elif gate.kind == "Dying" and (not wounds or passage.ending == "death"):
-            problem = "[Dying] is for Vigor that runs out on the way, which cannot happen here"
-            yield Fault(line, f"{problem}; move it to the passage that takes the Vigor.")
+            problem = tr(
+                "[Dying] is for Vigor that runs out on the way, which cannot happen here; "
+                "move it to the passage that takes the Vigor."
+            )
+            yield Fault(line, problem)
     if not any(part.moment == "Round lost" and part.line in wounds for part in passage.parts):
         for fight in fights:
             if fight.targets[-1] == passage.name:
-                problem = "This fight cannot be lost; add a line like [Round lost] [Lose 2 Vigor]"
-                yield Fault(fight.line, f"{problem}, or an “else” after its link.")
+                problem = tr(
+                    "This fight cannot be lost; add a line like [Round lost] [Lose 2 Vigor], or an "
+                    "“else” after its link."
+                )
+                yield Fault(fight.line, problem)
 
 
 def _sure_choices(passage: Passage) -> tuple[Choice, ...]:
@@ -144,11 +190,17 @@ def _traps(book: Book, links: graph.Links, exits: set[str]) -> Iterator[Fault]:
             continue
         first, *others = sorted((book.passages[name] for name in loop), key=lambda page: page.line)
         names = [f"“{passage.name}”" for passage in (first, *others[:3])]
-        through = listed([*names, f"{len(others) - 3:,} more"] if others[3:] else names)
+        through = listed([*names, tr("{n} more", n=len(others) - 3)] if others[3:] else names)
         problem = (
-            f"Every way out of the loop through {through} is gated; add one with no gate."
+            tr(
+                "Every way out of the loop through {passages} is gated; add one with no gate.",
+                passages=through,
+            )
             if first.name in escapes
-            else f"The loop through {through} has no way out; add a link towards an ending."
+            else tr(
+                "The loop through {passages} has no way out; add a link towards an ending.",
+                passages=through,
+            )
         )
         yield Fault(first.line, problem)
 
@@ -159,6 +211,16 @@ def _unreachable(
     seen = graph.reach(links, starts)
     for name in orphans:
         if lost := graph.reach(links, [name], seen):
-            after = f", nor the {len(lost) - 1:,} after it" if len(lost) > 1 else ""
-            problem = f"No reader can reach the passage “{name}”{after}; link to it, or remove it."
+            problem = tr(
+                "No reader can reach the passage “{name}”; link to it, or remove it.", name=name
+            )
+            if len(lost) > 1:
+                problem = trn(
+                    "No reader can reach the passage “{name}”, nor the {n} after it; "
+                    "link to it, or remove it.",
+                    "No reader can reach the passage “{name}”, nor the {n} after it; "
+                    "link to it, or remove it.",
+                    len(lost) - 1,
+                    name=name,
+                )
             yield Fault(book.passages[name].line, problem)

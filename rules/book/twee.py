@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rules import limits
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import clean, clean_lines, shorten
 
@@ -83,13 +84,19 @@ def all_sections(source: str) -> list[Section]:
     for number, line in enumerate(clean_lines(source).split("\n"), 1):
         if line.startswith("::"):
             found.append(_header(number, line))
-            limits.at_most(len(found), limits.PASSAGES, "passages in a book", "split it in two")
+            limits.up_to(
+                len(found),
+                limits.PASSAGES,
+                "The limit is {limit} passages in a book; split it in two.",
+            )
         elif found:
             found[-1].lines.append(_ESCAPED_COLONS.sub("::", line))
     if not found:
         raise Refusal(
-            "That file has no passages; a book is a story published from Twine, or Twee 3 text, "
-            "in which each passage starts with a line like “:: Start”."
+            tr(
+                "That file has no passages; a book is a story published from Twine, or Twee 3 "
+                "text, in which each passage starts with a line like “:: Start”."
+            )
         )
     return found
 

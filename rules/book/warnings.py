@@ -5,7 +5,19 @@ from collections.abc import Iterator
 from rules import limits
 from rules.book import graph
 from rules.book.book import Book, Choice, Fault, Gate, Passage
+from rules.language import later, tr
 from rules.text import fold
+
+_TOO_MANY = {
+    "Item": later(
+        "This book gives {count} items, and a hero who holds {limit} gains no more; "
+        "take some away, or use hidden tags."
+    ),
+    "Tag": later(
+        "This book gives {count} tags, and a hero who holds {limit} gains no more; "
+        "take some away, or use hidden tags."
+    ),
+}
 
 
 def warnings(book: Book) -> list[Fault]:
@@ -42,8 +54,13 @@ def _free_xp(book: Book) -> Iterator[Fault]:
         limited = {part.line for part in free[name].parts if _runs_out(part.gates)}
         for effect in free[name].effects:
             if (effect.verb, effect.kind) == ("Gain", "XP") and effect.line not in limited:
-                problem = f"A reader can come back to “{name}” for [{effect}] again and again"
-                yield Fault(effect.line, f"{problem}, at no cost; start its line with [Once].")
+                problem = tr(
+                    "A reader can come back to “{name}” for [{mark}] again and again, at no cost; "
+                    "start its line with [Once].",
+                    name=name,
+                    mark=effect,
+                )
+                yield Fault(effect.line, problem)
 
 
 def _unused(book: Book) -> Iterator[Fault]:
@@ -56,18 +73,17 @@ def _unused(book: Book) -> Iterator[Fault]:
             known.add(fold(effect.name))
             yield Fault(
                 effect.line,
-                f"No gate asks about the counter {effect.name}; correct its name, or list it in "
-                "StoryGlossary if it only keeps score.",
+                tr(
+                    "No gate asks about the counter {name}; "
+                    "correct its name, or list it in StoryGlossary if it only keeps score.",
+                    name=effect.name,
+                ),
             )
-    for kind in ("Item", "Tag"):
+    for kind, sentence in _TOO_MANY.items():
         gains = (e for e in effects if (e.verb, e.kind, e.hidden) == ("Gain", kind, False))
         lines = list({fold(effect.name): effect.line for effect in gains}.values())
         for line in lines[limits.ITEMS :][:1]:
-            yield Fault(
-                line,
-                f"This book gives {len(lines):,} {kind.lower()}s, and a hero who holds "
-                f"{limits.ITEMS} gains no more; take some away, or use hidden tags.",
-            )
+            yield Fault(line, tr(sentence, count=len(lines), limit=limits.ITEMS))
 
 
 def _both_shown(passage: Passage) -> Iterator[Fault]:
@@ -79,8 +95,12 @@ def _both_shown(passage: Passage) -> Iterator[Fault]:
             if gate.kind in ("Item", "Tag") and not gate.absent and thing in given:
                 yield Fault(
                     part.line,
-                    f"A line above has just given {gate.name}, so both lines show on the first "
-                    f"visit; start this one with [Else] in place of [{gate}].",
+                    tr(
+                        "A line above has just given {name}, so both lines show on the first "
+                        "visit; start this one with [Else] in place of [{mark}].",
+                        name=gate.name,
+                        mark=gate,
+                    ),
                 )
             if gate.absent and len(part.gates) == 1:
                 gains = (e for e in passage.effects if e.line == part.line and e.verb == "Gain")

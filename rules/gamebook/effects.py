@@ -21,6 +21,7 @@ from rules.gamebook.hero import (
     copies,
     holds,
 )
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import fold
 from rules.values import Name, Stat
@@ -146,7 +147,7 @@ def lose_tag(hero: Hero, name: str) -> Changed:
 def use_up(hero: Hero, name: str) -> Changed:
     """Cross off one of something, whether the sheet has it as an item or as a tag."""
     if not holds(hero, name):
-        raise Refusal(f"{hero.name} holds no {name}; go on without it.")
+        raise Refusal(tr("{name} holds no {thing}; go on without it.", name=hero.name, thing=name))
     return lose_item(hero, name) if copies(hero.items, name) else lose_tag(hero, name)
 
 
@@ -165,7 +166,9 @@ def use_pfs(hero: Hero) -> Changed:
     """Pay for PFS's bonus on the test that follows."""
     hero, used = use_up(hero, PFS)
     if not hero.ward:
-        raise Refusal(f"PFS costs 1 WARD and {hero.name} has none; take the test without it.")
+        raise Refusal(
+            tr("PFS costs 1 WARD and {name} has none; take the test without it.", name=hero.name)
+        )
     hero, ward = lose(hero, "WARD")
     return hero, used + ward
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rules.gamebook.creation import HeroClass, new_hero
 from rules.gamebook.effects import Changed, Counter, gain, gain_item, lose
 from rules.gamebook.hero import MDI, PFS, SFKC, Hero
+from rules.language import later, tr
 from rules.refusal import Refusal
 from rules.text import fold, listed
 
@@ -15,7 +16,9 @@ _Copy = TypeVar("_Copy")
 
 CHECKPOINT, RESTART = "E100", "E101"  # sections of the printed book
 PHOTOCOPY_AT = 6  # XP or Vigor
-ONLY_THE_FALLEN = "A restart is for the hero who has just died; carry on with your living hero."
+ONLY_THE_FALLEN = later(
+    "A restart is for the hero who has just died; carry on with your living hero."
+)
 
 
 class Upgrade(Struct, frozen=True):
@@ -63,9 +66,22 @@ def on_offer(hero: Hero, recruit: Hero | None) -> tuple[Upgrade, ...]:
 def buy(hero: Hero, name: str) -> Changed:
     upgrade = next((up for up in affordable(hero) if up.name == name), None)
     if upgrade is None:
-        left = listed([up.name for up in affordable(hero)], "or")
-        next_step = f"choose {left}" if left else "begin the story"
-        raise Refusal(f"{hero.name} already has {name} or cannot afford it; {next_step}.")
+        if left := listed([up.name for up in affordable(hero)], "or"):
+            raise Refusal(
+                tr(
+                    "{name} already has {upgrade} or cannot afford it; choose {others}.",
+                    name=hero.name,
+                    upgrade=name,
+                    others=left,
+                )
+            )
+        raise Refusal(
+            tr(
+                "{name} already has {upgrade} or cannot afford it; begin the story.",
+                name=hero.name,
+                upgrade=name,
+            )
+        )
     hero, paid = lose(replace(hero, upgrades=(*hero.upgrades, name)), "XP", upgrade.cost)
     hero, got = (
         gain(hero, upgrade.counter, upgrade.amount) if upgrade.counter else gain_item(hero, name)
@@ -92,7 +108,7 @@ def restart(latest: Hero, copy: Hero | None) -> tuple[Hero, Hero]:
     if again := second_chance(latest, copy):
         return succeeded(latest), again
     if latest.alive:
-        raise Refusal(ONLY_THE_FALLEN)
+        raise Refusal(tr(ONLY_THE_FALLEN))
     raise Refusal(
-        "There is no photocopy to restart from; go on with a new hero.", remedy="new hero"
+        tr("There is no photocopy to restart from; go on with a new hero."), remedy="new hero"
     )

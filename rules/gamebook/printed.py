@@ -11,6 +11,7 @@ from rules.gamebook.classes import CLASSES
 from rules.gamebook.creation import HeroClass
 from rules.gamebook.effects import Changed, Counter
 from rules.gamebook.hero import ITEM_OR_TAG, MDI, PFS, SFKC, SHD, WCF1, WPN, Hero, copies, holds
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import find, fold, listed, matches
 
@@ -55,7 +56,12 @@ def counted(typed: str, amount: int) -> tuple[str, int]:
         return typed, amount
     number = int(found[1] or found[4])
     if not number or amount not in (1, number):
-        raise Refusal(f"The amount of {counter} is unclear; give one number, of 1 or more.")
+        raise Refusal(
+            tr(
+                "The amount of {counter} is unclear; give one number, of 1 or more.",
+                counter=counter,
+            )
+        )
     return counter, number
 
 
@@ -63,18 +69,34 @@ def gain(hero: Hero, typed: str, amount: int = 1) -> Changed:
     """A name that is new to the sheet is an item, unless it is typed as "Tag X"."""
     if counter := counter_named(typed):
         total = getattr(hero, counter.lower()) + amount
-        limits.at_most(total, effects.most(counter), counter, "gain less")
+        limits.up_to(
+            total,
+            effects.most(counter),
+            "The limit is {limit} {counter}; gain less.",
+            counter=counter,
+        )
         return effects.gain(hero, counter, amount)
     kind, name = _read(typed)
     name = next((each for each in MARKS + hero.items + hero.tags if fold(each) == fold(name)), name)
     if kind == "tag" or (not kind and (name == WCF1 or copies(hero.tags, name))):
         if copies(hero.tags, name) or amount > 1:
             raise Refusal(
-                f"Only KARMA and WARD stack, so {name} cannot be gained twice; carry on reading."
+                tr(
+                    "Only KARMA and WARD stack, so {name} cannot be gained twice; "
+                    "carry on reading.",
+                    name=name,
+                )
             )
-        limits.at_most(len(hero.tags) + 1, limits.ITEMS, "tags", "drop one", "lose")
+        limits.up_to(
+            len(hero.tags) + 1, limits.ITEMS, "The limit is {limit} tags; drop one.", remedy="lose"
+        )
         return effects.gain_tag(hero, name)
-    limits.at_most(len(hero.items) + amount, limits.ITEMS, "items", "drop some", "lose")
+    limits.up_to(
+        len(hero.items) + amount,
+        limits.ITEMS,
+        "The limit is {limit} items; drop some.",
+        remedy="lose",
+    )
     return effects.add_items(hero, name, amount)
 
 
@@ -96,9 +118,12 @@ def use(hero: Hero, typed: str) -> Changed:
     if name.upper() == SFKC:
         return effects.use_sfkc(hero)
     if name.upper() == PFS:
-        raise Refusal("PFS is used on a test; say so as you take one.", remedy="pfs")
+        raise Refusal(tr("PFS is used on a test; say so as you take one."), remedy="pfs")
     if name.upper() in (*ITEM_OR_TAG, WCF1):
-        raise Refusal(f"{name} works without being used; keep it, or cross it off.", remedy="lose")
+        raise Refusal(
+            tr("{name} works without being used; keep it, or cross it off.", name=name),
+            remedy="lose",
+        )
     return effects.use_up(hero, name)
 
 
@@ -116,7 +141,9 @@ def typed_class(name: str, stats: dict[str, int | None], own: tuple[HeroClass, .
     known = known_classes(own)
     if not name or not matches(name, known, lambda each: each.name):
         missing = listed([f"“{stat}”" for stat in stats if stat not in given])
-        raise Refusal(f"A class from your own book needs all four stats; add {missing}.")
+        raise Refusal(
+            tr("A class from your own book needs all four stats; add {stats}.", stats=missing)
+        )
     return replace(find(name, known, "", lambda each: each.name), **given)
 
 
@@ -136,7 +163,7 @@ def with_class(own: tuple[HeroClass, ...], used: HeroClass) -> tuple[HeroClass, 
 
 def typed_hero(stat: str, score: int, pfs: bool) -> Hero:
     """A stand-in for a sheet on paper. Its player answers for holding PFS and paying for it."""
-    hero = Hero("this hero", items=(PFS,) if pfs else (), ward=int(pfs and stat != "Dex"))
+    hero = Hero(tr("this hero"), items=(PFS,) if pfs else (), ward=int(pfs and stat != "Dex"))
     return replace(hero, **{stat.lower(): score})
 
 
@@ -159,4 +186,9 @@ def _read(typed: str) -> tuple[str, str]:
 def _held(hero: Hero, typed: str) -> str:
     held = {fold(name): name for name in hero.items + hero.tags}.values()
     name = typed if holds(hero, typed) else _read(typed)[1]
-    return find(name, held, f"{hero.name} holds no “{name}”; see what they hold.", remedy="sheet")
+    return find(
+        name,
+        held,
+        tr("{name} holds no “{thing}”; see what they hold.", name=hero.name, thing=name),
+        remedy="sheet",
+    )

@@ -8,6 +8,7 @@ from rules.gamebook import effects, printed
 from rules.gamebook.effects import Change, Changed
 from rules.gamebook.hero import Hero, copies, holds
 from rules.gamebook.printed import MARKS, counter_named
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import closest, fold, numbers_to, shorten, singulars
 
@@ -68,7 +69,7 @@ def lose(
             hero, changed = printed.lose(hero, part.what, part.amount)
             changes += changed
         elif wound:
-            raise Refusal("That takes Vigor twice; give one loss of Vigor at a time.")
+            raise Refusal(tr("That takes Vigor twice; give one loss of Vigor at a time."))
         else:
             wound, struck = Wound(part.amount, living or part.living), hero
     if not wound:
@@ -97,9 +98,11 @@ def _read(hero: Hero, typed: str, amount: int, verb: _Verb) -> list[_Part]:
             text = f"{kind} {text}"
         parts.append(_part(hero, text, verb))
     if not parts:
-        raise Refusal(f"“{shorten(typed)}” names nothing; write it like “2 XP and KEY”.")
+        raise Refusal(
+            tr("“{typed}” names nothing; write it like “2 XP and KEY”.", typed=shorten(typed))
+        )
     if len(parts) > 1 and amount != 1:
-        raise Refusal("One amount for several things is unclear; write it like “2 XP, 1 WARD”.")
+        raise Refusal(tr("One amount for several things is unclear; write it like “2 XP, 1 WARD”."))
     if amount != 1 and parts[0].amount not in (0, amount):
         raise _unclear(typed)
     return [_Part(what, number or amount, living) for what, number, living in parts]
@@ -200,15 +203,23 @@ def _require_no_counter(text: str, name: str) -> None:
         raise _unclear(text)
     if near := closest(name, list(_SLIPS), 0.85):
         raise Refusal(
-            f"“{shorten(name)}” looks like {_SLIPS[near]}; spell it so, or write Item and "
-            "then the name in quotes."
+            tr(
+                "“{name}” looks like {counter}; spell it so, or write Item and then the name in "
+                "quotes.",
+                name=shorten(name),
+                counter=_SLIPS[near],
+            )
         )
 
 
 def _require(verb: _Verb, meant: _Verb, text: str) -> None:
     if verb != meant:
-        what = "a gain" if meant == "gain" else "a loss"
-        raise Refusal(f"“{shorten(text)}” is {what}; enter gains and losses apart.", remedy=meant)
+        sentence = (
+            tr("“{text}” is a gain; enter gains and losses apart.", text=shorten(text))
+            if meant == "gain"
+            else tr("“{text}” is a loss; enter gains and losses apart.", text=shorten(text))
+        )
+        raise Refusal(sentence, remedy=meant)
 
 
 def _number(word: str, text: str) -> int:
@@ -221,6 +232,9 @@ def _number(word: str, text: str) -> int:
 
 def _unclear(text: str) -> Refusal:
     return Refusal(
-        f"The amount in “{shorten(text)}” is unclear; write it like “2 XP, 1 WARD”, or write "
-        "Item and then the name in quotes."
+        tr(
+            "The amount in “{text}” is unclear; "
+            "write it like “2 XP, 1 WARD”, or write Item and then the name in quotes.",
+            text=shorten(text),
+        )
     )

@@ -18,6 +18,7 @@ from rules.gamebook.hero import WCF1, WPN, Hero, holds
 from rules.gamebook.hit import HitTest, hit_chance, reroll_one
 from rules.gamebook.solver import FACES, Verb, wit_chance
 from rules.gamebook.wit import WitTest
+from rules.language import tr
 from rules.refusal import Refusal
 
 Stat: TypeAlias = Literal["Hit", "Dex", "Wit"]
@@ -91,7 +92,7 @@ def pay(hero: Hero, pfs: bool) -> Changed:
 
 def play(hero: Hero, test: AnyTest, move: Move, dice: Dice) -> tuple[Hero, AnyTest]:
     if isinstance(test, DexTest) or not test.open:
-        raise Refusal("That test is over; go on with the story.")
+        raise Refusal(tr("That test is over; go on with the story."))
     if isinstance(test, HitTest):
         return _play_hit(hero, test, move, dice)
     if move.verb == "auto":
@@ -105,9 +106,11 @@ def _play_hit(hero: Hero, test: HitTest, move: Move, dice: Dice) -> tuple[Hero, 
     if move.verb == "stop":
         return hero, replace(test, accepted=True)
     if move not in (AUTO, Move("reroll")):
-        raise Refusal("WCF1 only rerolls a die that shows 1; reroll it or accept the failure.")
+        raise Refusal(tr("WCF1 only rerolls a die that shows 1; reroll it or accept the failure."))
     if not wcf1_ready(hero):
-        raise Refusal(f"{hero.name} has no WCF1 reroll left in this encounter; the roll stands.")
+        raise Refusal(
+            tr("{name} has no WCF1 reroll left in this encounter; the roll stands.", name=hero.name)
+        )
     return replace(hero, wcf1_spent=True), reroll_one(test, dice)
 
 
@@ -115,7 +118,10 @@ def _prepare(hero: Hero, stat: Stat, difficulty: int, pfs: bool) -> tuple[Hero, 
     """The hero once PFS is paid for, and the score that the test uses."""
     if stat == "Wit" and not 1 <= difficulty <= wit.MOST_DICE:
         raise Refusal(
-            f"A Wit test rolls 1 to {wit.MOST_DICE} dice; give a difficulty in that range."
+            tr(
+                "A Wit test rolls 1 to {most_dice} dice; give a difficulty in that range.",
+                most_dice=wit.MOST_DICE,
+            )
         )
     score: int = getattr(hero, stat.lower())
     return pay(hero, pfs)[0], score + PFS_BONUS * pfs

@@ -10,10 +10,16 @@ from rules.dice import Dice, pick
 from rules.gamebook import solver
 from rules.gamebook.effects import MOST_SCORE, Score, score_fault
 from rules.gamebook.solver import Action, Verb
+from rules.language import later, tr
 from rules.refusal import Refusal
 from rules.values import Face
 
 MOST_DICE = 6
+_NO_SUCH_DIE = {
+    "flip": later("There is no {face} to flip; choose one of the actions on the card."),
+    "raise": later("There is no {face} to raise; choose one of the actions on the card."),
+    "reroll": later("There is no {face} to reroll; choose one of the actions on the card."),
+}
 
 
 class Step(Struct, frozen=True):
@@ -84,7 +90,7 @@ class WitTest(Struct, frozen=True, tag="wit"):
 
 def act(test: WitTest, verb: Verb, face: int, dice: Dice) -> WitTest:
     if (verb, face) not in solver.legal_actions(test.faces):
-        raise Refusal(f"There is no {face} to {verb}; choose one of the actions on the card.")
+        raise Refusal(tr(_NO_SUCH_DIE[verb], face=face))
     faces = solver.outcomes(verb, face)
     after = pick(dice, faces) if verb == "reroll" else faces[0]
     return replace(test, steps=(*test.steps, Step(verb, face, after)))

@@ -15,6 +15,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from rules import limits
+from rules.language import tr
 from rules.notation import comments
 from rules.notation.modifiers import modified
 from rules.notation.scanner import (
@@ -26,6 +27,9 @@ from rules.notation.scanner import (
     NO_MORE_WORDS,
     NUMBER,
     OPERAND,
+    TOO_MANY_DICE,
+    TOO_MANY_REPEATS,
+    TOO_MANY_SIDES,
     Scanner,
     comparison,
     number,
@@ -55,7 +59,7 @@ def read(text: str) -> Notation:
     """One roll."""
     first, *others = read_all(text)
     if others:
-        raise Refusal(f"“{shorten(text)}” is several rolls; give just one here.")
+        raise Refusal(tr("“{text}” is several rolls; give just one here.", text=shorten(text)))
     return first
 
 
@@ -66,10 +70,10 @@ def read_all(text: str, answers: Sequence[int] = ()) -> list[Notation]:
     while not rolls or line.take("[;,]"):
         rolls.append(_Reader(line).roll())
         repeats = sum(each.repeats for each in rolls)
-        limits.at_most(repeats, limits.REPEATS, "rolls on a line", "roll fewer")
+        limits.up_to(repeats, limits.REPEATS, "The limit is {limit} rolls on a line; roll fewer.")
         _check_terms([term for each in rolls for term in each.terms])
     dice = sum(each.repeats * pool.number for each in rolls for pool in pools(each.terms))
-    limits.at_most(dice, limits.DICE, "dice in a roll", "roll fewer")
+    limits.up_to(dice, limits.DICE, "The limit is {limit} dice in a roll; roll fewer.")
     return rolls
 
 
@@ -99,13 +103,16 @@ class _Reader:
             raise self._unreadable(start)
         terms = self._compared()
         if repeats == 1 and (found := line.take(rf",? (?:([1-9]\d*) times|twice){NO_MORE_WORDS}")):
-            repeats = number(found[1] or "2", limits.REPEATS, "repeats")
+            repeats = number(found[1] or "2", limits.REPEATS, TOO_MANY_REPEATS)
         text = line.text[start : line.at].strip()
         if len({bool(pool.scores) for pool in pools(terms)}) > 1:
             line.ask(
-                f"“{shorten(text)}” counts successes on only some of its dice; "
-                "give each a target, or roll it as it is.",
-                "Add the successes to the other dice",
+                tr(
+                    "“{text}” counts successes on only some of its dice; "
+                    "give each a target, or roll it as it is.",
+                    text=shorten(text),
+                ),
+                tr("Add the successes to the other dice"),
             )
         comment = self._comment(start, terms)
         plain, terms = terms, self._with_advantage(terms)
@@ -121,20 +128,25 @@ class _Reader:
 
     def _unreadable(self, start: int) -> Refusal:
         return Refusal(
-            f"I cannot read the dice {self.line.quoted(start)}; "
-            "try something like 2d6+1, 4d6kh3 or d66."
+            tr(
+                "I cannot read the dice {typed}; try something like 2d6+1, 4d6kh3 or d66.",
+                typed=self.line.quoted(start),
+            )
         )
 
     def _repeats(self) -> int:
         line = self.line
         if found := line.peek(rf"(\d+) +(?={DIE})"):
             # The count of the dice, or of the rolls?
-            times = number(found[1], limits.DICE, "dice in a roll")
-            readings = f"Add up {times} dice", f"Roll {times} times"
+            times = number(found[1], limits.DICE, TOO_MANY_DICE)
+            readings = tr("Add up {n} dice", n=times), tr("Roll {n} times", n=times)
             if times == 1 or not line.either(line.at, len(line.text), *readings):
                 return 1
         elif found := line.peek(r"(\d+) (?=[+-]d(?:20|%)(?!\d))"):
-            readings = f"Start from {found[1]}", f"Roll {found[1]} times"
+            readings = (
+                tr("Start from {n}", n=found[1]),
+                tr("Roll {n} times", n=found[1]),
+            )
             if not line.either(line.at, len(line.text), *readings):
                 return 1
         else:
@@ -145,7 +157,7 @@ class _Reader:
         if not found:
             return 1
         line.at = found.end()
-        return number(found[1], limits.REPEATS, "repeats")
+        return number(found[1], limits.REPEATS, TOO_MANY_REPEATS)
 
     def _name(self) -> str:
         """As in "(Attack) d20" and "Attack: d20"."""
@@ -173,7 +185,7 @@ class _Reader:
         while found := line.peek(rf" *({_SIGN})(?={OPERAND})"):
             # A long dash may set off a comment.
             dash = line.typed(found) == "—" and line.peek(r" +- +\d+(?:-\d+)? [^\W\d]")
-            if dash and line.is_comment(line.at, "Subtract it"):
+            if dash and line.is_comment(line.at, tr("Subtract it")):
                 break
             line.at = found.end()
             terms.append(_signed(self._product(), found[1] in ("-", "minus")))
@@ -190,7 +202,7 @@ class _Reader:
                 term = _operation("÷", _operation("×", term, _number(above)), _number(below))
             elif found := line.peek(rf" *({_TIMES})(?={OPERAND})"):
                 worded = found[1] == "//" and line.peek(r" *// *\w+ [^\W\d]")
-                if worded and line.is_comment(line.at, "Divide by it"):
+                if worded and line.is_comment(line.at, tr("Divide by it")):
                     break
                 line.at = found.end()
                 sign = "%" if found[1] == "%" else "÷" if found[1][0] in "/d" else "×"
@@ -220,11 +232,11 @@ class _Reader:
     def _signed_die(self, die: Term, start: int, signs: str) -> tuple[Term, str]:
         """To some bots, +d20 is advantage and -d20 disadvantage."""
         better = signs[-1] == "+"
-        plain = "One die" if better else "One die, negated"
+        plain = tr("One die") if better else tr("One die, negated")
         if die.sides == 20:
-            other = "Advantage" if better else "Disadvantage"
+            other = tr("Advantage") if better else tr("Disadvantage")
         else:
-            other = "Bonus tens die" if better else "Penalty tens die"
+            other = tr("Bonus tens die") if better else tr("Penalty tens die")
         if not self.line.either(start - 1, self.line.at, other, plain):
             if die.sides == 20:
                 return _with_spare_die(die, better), signs[:-1]
@@ -237,8 +249,11 @@ class _Reader:
         self.depth += 1
         if self.depth > limits.BRACKETS:
             raise Refusal(
-                f"I cannot read the dice past the limit of {limits.BRACKETS} levels of brackets; "
-                "use fewer."
+                tr(
+                    "I cannot read the dice past the limit of {limit} levels of brackets; "
+                    "use fewer.",
+                    limit=limits.BRACKETS,
+                )
             )
         outside, self.atoms = self.atoms, []
         parts = [_whole(self._compared())]
@@ -248,8 +263,15 @@ class _Reader:
             _check_terms(parts)
         if not (closed := line.take(r" *(,?) *[)}]")):
             if not line.text[line.at :].strip():
-                raise Refusal(f"{line.quoted(start)} has no closing bracket; add one.")
-            raise Refusal(f"I cannot read {line.quoted(line.at)} inside brackets; move it out.")
+                raise Refusal(
+                    tr("{typed} has no closing bracket; add one.", typed=line.quoted(start))
+                )
+            raise Refusal(
+                tr(
+                    "I cannot read {typed} inside brackets; move it out.",
+                    typed=line.quoted(line.at),
+                )
+            )
         self.depth, self.atoms = self.depth - 1, outside
         if len(parts) == 1 and parts[0].sides and parts[0].times == 1 and not closed[1]:
             return parts[0]
@@ -302,7 +324,7 @@ class _Reader:
             )
             added = sign in ("+", "plus") and ("d" in operand or operand[0] in " (" or alone)
             if (not added or _PROSE.search(found["label"])) and line.is_comment(
-                line.at, "Count it in the roll"
+                line.at, tr("Count it in the roll")
             ):
                 return ""
         line.at = found.end()
@@ -315,15 +337,21 @@ class _Reader:
             return pool  # as in "2d20kh1 advantage"
         if cuts:
             raise Refusal(
-                f"“{pool.text}” already keeps dice the other way; "
-                f"leave out “{said['which']}”, or put # before it."
+                tr(
+                    "“{dice}” already keeps dice the other way; "
+                    "leave out “{word}”, or put # before it.",
+                    dice=pool.text,
+                    word=said["which"],
+                )
             )
         if pool.number > 1:
-            best, worst = ("highest", "lowest") if better else ("lowest", "highest")
-            sentence = (
-                f"“{pool.text} {said['which']}” can be read in more than one way; pick yours."
-            )
-            if self.line.ask(sentence, f"One more die, drop the {worst}", f"Keep the {best} die"):
+            typed = f"“{pool.text} {said['which']}”"
+            sentence = tr("{typed} can be read in more than one way; pick yours.", typed=typed)
+            if better:
+                readings = tr("One more die, drop the lowest"), tr("Keep the highest die")
+            else:
+                readings = tr("One more die, drop the highest"), tr("Keep the lowest die")
+            if self.line.ask(sentence, *readings):
                 return _with_spare_die(pool, better, spare=0)
         return _with_spare_die(pool, better)
 
@@ -335,8 +363,11 @@ class _Reader:
         dice = [pool for pool in dice if pool.sides == 20] or dice
         if len(dice) != 1:
             raise Refusal(
-                f"I cannot tell which dice have “{self.advantage[0]['which']}”; "
-                "write it on those, as in 2d20kh1 or 2d20kl1."
+                tr(
+                    "I cannot tell which dice have “{word}”; "
+                    "write it on those, as in 2d20kh1 or 2d20kl1.",
+                    word=self.advantage[0]["which"],
+                )
             )
         return _swapped(terms, dice[0], self._advantaged(dice[0], self.advantage[0]))
 
@@ -354,20 +385,28 @@ class _Reader:
         elif re.fullmatch(r"(?:\w+ )?\d+", line.plain[start:at]) and re.match(r" +\w", tail):
             # As in "3 fitd", which to another bot is three rolls.
             line.ask(
-                f"{line.quoted(start, end)} has no dice that I know; try something like 2d6+1.",
-                AS_COMMENT,
+                tr(
+                    "{typed} has no dice that I know; try something like 2d6+1.",
+                    typed=line.quoted(start, end),
+                ),
+                tr(AS_COMMENT),
             )
         elif (stray := comments.stray(tail.rstrip(), pools(terms))) is not None:
             line.ask(
-                f"I cannot read {line.quoted(at + stray, end)} as part of the roll; "
-                f"retype it, or roll {line.quoted(start, at)} with the rest as a comment.",
-                AS_COMMENT,
+                tr(
+                    "I cannot read {typed} as part of the roll; "
+                    "retype it, or roll {dice} with the rest as a comment.",
+                    typed=line.quoted(at + stray, end),
+                    dice=line.quoted(start, at),
+                ),
+                tr(AS_COMMENT),
             )
         else:
             said = comments.advantage_in(tail)
             if said and not self.advantage and not any(pool.is_cut for pool in pools(terms)):
-                kind = "advantage" if said["which"].startswith("adv") else "disadvantage"
-                if not line.is_comment(at, f"Roll with {kind}"):
+                better = said["which"].startswith("adv")
+                reading = tr("Roll with advantage") if better else tr("Roll with disadvantage")
+                if not line.is_comment(at, reading):
                     self.advantage.append(said)
             typed = comments.unmarked(typed, tail)
         line.at, line.settled = end, False
@@ -376,13 +415,16 @@ class _Reader:
 
 def _pool(line: Scanner, found: re.Match[str]) -> Term:
     fate, text = found["sides"] == "f", found[0].replace(" ", "").replace("f", "F")
-    count = number(found["count"] or "1", limits.DICE, "dice in a roll")
+    count = number(found["count"] or "1", limits.DICE, TOO_MANY_DICE)
     sides = number(
-        {"%": "100", "f": "3"}.get(found["sides"], found["sides"]), limits.SIDES, "sides on a die"
+        {"%": "100", "f": "3"}.get(found["sides"], found["sides"]), limits.SIDES, TOO_MANY_SIDES
     )
     if not count or not sides:
         raise Refusal(
-            f"“{shorten(line.typed(found))}” rolls nothing; use at least one die with one side."
+            tr(
+                "“{typed}” rolls nothing; use at least one die with one side.",
+                typed=shorten(line.typed(found)),
+            )
         )
     return Term(text, 1, count, sides, fate=fate)
 
@@ -433,4 +475,4 @@ def _swapped(terms: Sequence[Term], old: Term, new: Term) -> list[Term]:
 
 def _check_terms(terms: Sequence[Term]) -> None:
     count = sum(not term.parts for term in walk(terms))
-    limits.at_most(count, limits.TERMS, "terms in a roll", "roll it in parts")
+    limits.up_to(count, limits.TERMS, "The limit is {limit} terms in a roll; roll it in parts.")

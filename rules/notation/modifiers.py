@@ -11,11 +11,13 @@ from typing import TypeAlias
 
 from rules import limits
 from rules.dice import USUAL_DICE
+from rules.language import later, tr
 from rules.notation.scanner import (
     AS_COMMENT,
     COMPARISON,
     DIE,
     NO_MORE_WORDS,
+    TOO_MANY_SIDES,
     WORD_END,
     Scanner,
     comparison,
@@ -41,6 +43,7 @@ from rules.text import numbers_to
 
 _FAR = 10**12  # past any face, exploded or not
 _NUMBERS = numbers_to(10)
+_TOO_LARGE = later("The limit is {limit} for a face or a number of dice; try a smaller number.")
 
 _SIGN = r"(?P<sign>[<>]=?|[=≥≤])"
 _COUNT = rf"\d+|{'|'.join(_NUMBERS)}"
@@ -102,14 +105,19 @@ class _Modifiers:
                 # After a space, it may have been no modifier at all.
                 if line.plain[at] != " ":
                     raise Refusal(str(fault)) from None
-                line.ask(str(fault), AS_COMMENT)
+                line.ask(str(fault), tr(AS_COMMENT))
                 line.settled, spelling = True, None
             if spelling is None:
                 line.at, (self.steps, self.scores, self.spare) = at, before
                 break
             text += f" {spelling}" if " " in text and spelling[:1].isalpha() else spelling
         if self.scores and all(score.kind == "failure" for score in self.scores):
-            raise Refusal(f"{self._quoted()} counts no successes; add a target, as in 5d10 t8 f1.")
+            raise Refusal(
+                tr(
+                    "{dice} counts no successes; add a target, as in 5d10 t8 f1.",
+                    dice=self._quoted(),
+                )
+            )
         term = self.term._replace(
             text=" ".join(text.split()),
             number=self._size(),
@@ -154,30 +162,46 @@ class _Modifiers:
     def _check(self) -> None:
         steps, term = self.steps, self.term
         most = len(steps) + len(self.scores)
-        limits.at_most(most, limits.MODIFIERS, "modifiers on the same dice", "use fewer")
+        limits.up_to(
+            most, limits.MODIFIERS, "The limit is {limit} modifiers on the same dice; use fewer."
+        )
         kinds = [type(step) for step in steps]
         twice = any(kinds.count(kind) > 1 for kind in (Reroll, Explode, Implode))
         keeps = [s for s in steps[self.inherited :] if isinstance(s, Cut | Sieve) and s.keeps]
         if twice or len(keeps) > 1 or len({s.kind for s in self.scores}) < len(self.scores):
-            raise _Unsound(f"{self._quoted()} does one thing in two ways; leave one out.")
+            raise _Unsound(
+                tr("{dice} does one thing in two ways; leave one out.", dice=self._quoted())
+            )
         if Shift in kinds and {Reroll, Explode} & set(kinds[kinds.index(Shift) :]):
-            raise _Unsound(f"{self._quoted()} adds to each die too soon; put the bonus last.")
+            raise _Unsound(
+                tr("{dice} adds to each die too soon; put the bonus last.", dice=self._quoted())
+            )
         if Implode in kinds and self.scores:
-            raise _Unsound(f"{self._quoted()} cannot both implode and count; try f1 for failures.")
+            raise _Unsound(
+                tr(
+                    "{dice} cannot both implode and count; try f1 for failures.",
+                    dice=self._quoted(),
+                )
+            )
         for step in steps:
             if not isinstance(step, Reroll | Explode | Implode):
                 continue
             faces = len(among(step.faces, term))
             if not isinstance(step, Reroll) and (term.sides in (1, D66) or term.fate):
-                die = "Fate die" if term.fate else f"d{term.sides}"
-                raise _Unsound(f"A {die} cannot explode; leave that out.")
+                if term.fate:
+                    raise _Unsound(tr("A Fate die cannot explode; leave that out."))
+                raise _Unsound(tr("A d{sides} cannot explode; leave that out.", sides=term.sides))
             if term.sides == D66:
-                raise _Unsound("A d66 cannot be rerolled; leave that out.")
+                raise _Unsound(tr("A d66 cannot be rerolled; leave that out."))
             if not faces:
-                raise _Unsound(f"{self._quoted()} names a face that the die lacks; change it.")
+                raise _Unsound(
+                    tr("{dice} names a face that the die lacks; change it.", dice=self._quoted())
+                )
             endless = isinstance(step, Explode) and step.again and faces * 2 > term.sides
             if endless or (isinstance(step, Reroll) and step.again and faces == term.sides):
-                raise _Unsound(f"{self._quoted()} might never stop rolling; name fewer faces.")
+                raise _Unsound(
+                    tr("{dice} might never stop rolling; name fewer faces.", dice=self._quoted())
+                )
 
     # Keeping and dropping
 
@@ -185,7 +209,11 @@ class _Modifiers:
         cut, size = Cut(keeps, end, _count(count or "1")), self._kept()
         if not 1 <= (cut.number if keeps else size - cut.number) <= size:
             raise _Unsound(
-                f"{self._quoted()} must keep from 1 to {size} dice; change the last number."
+                tr(
+                    "{dice} must keep from 1 to {size} dice; change the last number.",
+                    dice=self._quoted(),
+                    size=size,
+                )
             )
         self.steps.append(cut)
         return f"{'k' if keeps else 'd'}{end[0]}{cut.number}"
@@ -204,7 +232,7 @@ class _Modifiers:
         if len(done) == 1 and done[0].favours_high == said.favours_high:
             if not count or done[0].left(ranks) == said.left(ranks):
                 return None
-            raise _Unsound(f"{self._quoted()} keeps dice in two ways; leave one out.")
+            raise _Unsound(tr("{dice} keeps dice in two ways; leave one out.", dice=self._quoted()))
         return self._cut(keeps, end, count)
 
     @_reads(
@@ -239,7 +267,7 @@ class _Modifiers:
     )
     def _keep(self, found: re.Match[str]) -> str:
         count = found["count"] or found["apart"] or "1"
-        readings = f"Keep the highest {count}", f"Keep each {count}"
+        readings = tr("Keep the highest {count}", count=count), tr("Keep each {count}", count=count)
         if self.term.parts and self.line.either(self.start, found.end(), *readings):
             self.steps.append(Sieve(True, _faces("=", count)))
             return f"k={count}"
@@ -251,7 +279,9 @@ class _Modifiers:
         if _count(count) >= self._kept():
             return None  # more dice, with no sign between
         like_a_die = found[0].startswith(" ") and count in map(str, USUAL_DICE)
-        if like_a_die and self.line.is_comment(found.start(), f"Drop the lowest {count}"):
+        if like_a_die and self.line.is_comment(
+            found.start(), tr("Drop the lowest {count}", count=count)
+        ):
             return None
         return self._cut(False, "lowest", count)
 
@@ -304,11 +334,14 @@ class _Modifiers:
     @_reads(r"(?P<how>!!?)(?!=)(?:(?P<sign>>=?|≥)(?P<face>\d+))?| (?P<apart>!)$")
     def _bang(self, found: re.Match[str]) -> str | None:
         line, faces = self.line, _faces("=", str(self.term.sides))
-        if found["apart"] and line.either(self.start, line.at, "Explode", "Do not explode"):
+        if found["apart"] and line.either(self.start, line.at, tr("Explode"), tr("Do not explode")):
             return None
         if found["sign"]:
             named = _faces(found["sign"], found["face"])
-            readings = f"Explode on {named.start} or more", f"Count {named.start} or more"
+            readings = (
+                tr("Explode on {face} or more", face=str(named.start)),
+                tr("Count {face} or more", face=str(named.start)),
+            )
             if line.either(self.start, line.at, *readings):
                 self.scores.append(Score(named))
             else:
@@ -333,7 +366,10 @@ class _Modifiers:
         face, sign = found["face"] or str(self.term.sides), found["sign"]
         joined_on = found["how"] == "e" and not self.spaced
         if joined_on and not sign and number(face) < self.term.sides:
-            readings = f"Explode on {face} only", f"Explode on {face} or more"
+            readings = (
+                tr("Explode on {face} only", face=face),
+                tr("Explode on {face} or more", face=face),
+            )
             sign = "=≥"[self.line.either(self.start, self.line.at, *readings)]
         self.steps.append(
             Explode(_faces(sign or "≥", face), joined_on or "i" in found["how"], False)
@@ -350,7 +386,7 @@ class _Modifiers:
 
     @_reads(rf" *(?P<how>min?|max?)(?P<face>\d+){_RUN}")
     def _clamp(self, found: re.Match[str]) -> str:
-        face = number(found["face"], limits.SIDES, "sides on a die")
+        face = number(found["face"], limits.SIDES, TOO_MANY_SIDES)
         self.steps.append(Clamp(found["how"].startswith("mi"), face))
         return found[0]
 
@@ -372,7 +408,12 @@ class _Modifiers:
         if found["doubles"]:
             double = _faces(sign, found["double"] or found["face"])
             if double.start < faces.start or double.stop > faces.stop:
-                raise _Unsound(f"{self._quoted()} doubles a face that fails; change the last one.")
+                raise _Unsound(
+                    tr(
+                        "{dice} doubles a face that fails; change the last one.",
+                        dice=self._quoted(),
+                    )
+                )
             self.scores.append(Score(double, "double"))
         return found[0]
 
@@ -393,7 +434,7 @@ class _Modifiers:
         if self._kept() == 1 and not (self.earlier and all(each.scores for each in self.earlier)):
             return None
         sure = all(each.scores for each in self.earlier) and (self.earlier or self._kept() > 2)
-        readings = "Count the dice that pass", "Compare the total"
+        readings = tr("Count the dice that pass"), tr("Compare the total")
         if not sure and self.line.either(self.start, self.line.at, *readings):
             return None
         self.scores.append(Score(faces))
@@ -406,7 +447,7 @@ class _Unsound(Exception):
 
 def _count(typed: str) -> int:
     if digits := re.match(r"\d+", typed):
-        return number(digits[0], limits.SIDES, "for a face or a number of dice")
+        return number(digits[0], limits.SIDES, _TOO_LARGE)
     return next(value for word, value in _NUMBERS.items() if typed.startswith(word))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from rules import limits
 from rules.dice import Dice
+from rules.language import tr
 from rules.notation.terms import (
     D66,
     OPERATIONS,
@@ -38,7 +39,9 @@ def value(term: Term, thrown: tuple[Die, ...]) -> int:
         try:
             return term.times * OPERATIONS[term.operator](*shown)
         except ZeroDivisionError:
-            raise Refusal("That divides by zero; divide by something that cannot be 0.") from None
+            raise Refusal(
+                tr("That divides by zero; divide by something that cannot be 0.")
+            ) from None
     return term.times * (sum(map(term.worth, shown)) if term.sides or term.parts else term.number)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from rules import limits
+from rules.language import Marked, later, tr
 from rules.refusal import Refusal
 from rules.text import shorten
 
@@ -21,7 +22,12 @@ ADVANTAGE = (
     r"(?:(?:with|at|w/) ?)?(?P<which>adv(?:antage)?|dis(?:adv(?:antage)?)?)"
     rf"{WORD_END}(?! of\b|-[a-ce-z])"
 )
-AS_COMMENT = "Roll it as a comment"
+AS_COMMENT = later("Roll it as a comment")
+TOO_MANY_DICE = later("The limit is {limit} dice in a roll; try a smaller number.")
+TOO_MANY_REPEATS = later("The limit is {limit} repeats; try a smaller number.")
+TOO_MANY_SIDES = later("The limit is {limit} sides on a die; try a smaller number.")
+_TOO_LARGE = later("The limit is {limit} for a number; try a smaller number.")
+
 
 _SPELLINGS = {">=": "≥", "=>": "≥", "<=": "≤", "=<": "≤", "==": "=", "!=": "≠"}
 _KEYS = {
@@ -79,8 +85,10 @@ class Scanner:
     def ask(self, sentence: str, *readings: str) -> int:
         """Which reading the writer has picked. A line always asks its questions in one order."""
         self._asked += 1
-        limits.at_most(
-            self._asked, limits.QUESTIONS, "unclear places in a roll", "roll it in parts"
+        limits.up_to(
+            self._asked,
+            limits.QUESTIONS,
+            "The limit is {limit} unclear places in a roll; roll it in parts.",
         )
         if self._asked > len(self._answers) or self._answers[self._asked - 1] >= len(readings):
             raise Unclear(sentence, readings)
@@ -88,19 +96,24 @@ class Scanner:
 
     def either(self, start: int, end: int, *readings: str) -> int:
         quoted = self.quoted(start, end)
-        return self.ask(f"{quoted} can be read in more than one way; pick yours.", *readings)
+        return self.ask(
+            tr("{typed} can be read in more than one way; pick yours.", typed=quoted), *readings
+        )
 
     def is_comment(self, start: int, reading: str) -> bool:
         """Ask whether the rest, from `start`, is a comment or has another reading."""
-        sentence = f"{self.quoted(start)} could be part of the roll or a comment; pick which."
-        if self.ask(sentence, reading, AS_COMMENT):
+        sentence = tr(
+            "{typed} could be part of the roll or a comment; pick which.",
+            typed=self.quoted(start),
+        )
+        if self.ask(sentence, reading, tr(AS_COMMENT)):
             self.at, self.settled = start, True
         return self.settled
 
 
-def number(digits: str, limit: int = limits.NUMBER, what: str = "for a number") -> int:
+def number(digits: str, limit: int = limits.NUMBER, refusal: Marked = _TOO_LARGE) -> int:
     read = int(digits.replace(",", "").lstrip("0")[:12] or 0)
-    limits.at_most(read, limit, what, "try a smaller number")
+    limits.up_to(read, limit, refusal)
     return read
 
 
