@@ -1,6 +1,5 @@
 """Places and the ways between them, as a card's picture and in words."""
 
-import textwrap
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -29,7 +28,6 @@ class Overland(NamedTuple):
     marks: tuple[Mark, ...]
     roads: tuple[Road, ...]
     labels: tuple[str, ...]  # of the marks, in letters that the font has
-    said: tuple[str, ...]
 
 
 def picture(marks: Sequence[Mark], roads: Sequence[Road], left_off: int, miles: bool) -> Picture:
@@ -41,11 +39,10 @@ def picture(marks: Sequence[Mark], roads: Sequence[Road], left_off: int, miles: 
         legend.append(
             trn("{n} farther place is left off", "{n} farther places are left off", left_off)
         )
-    said = tuple(_in_words(marks, roads))
-    subject = Overland(tuple(marks), tuple(roads), tuple(labels), said)
+    subject = Overland(tuple(marks), tuple(roads), tuple(labels))
     units = tr("In miles, and not to scale") if miles else tr("In km, and not to scale")
     slow, legend = max(len(marks), len(roads)) > _QUICK, [units] * bool(roads) + legend
-    alt = shorten(" ".join(said), 1_000)
+    alt = shorten(" ".join(_in_words(marks, roads)), 1_000)
     return Picture("places.png", alt, subject, _paint, _sketch, slow, legend=" · ".join(legend))
 
 
@@ -73,4 +70,4 @@ def _paint(map: Overland) -> bytes:
 
 
 def _sketch(map: Overland, columns: int) -> list[str]:
-    return [line for each in map.said for line in textwrap.wrap(each, columns)]
+    return []  # its words say it all

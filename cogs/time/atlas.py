@@ -1,5 +1,6 @@
 """The map of the party's places, and the referee's ways to use it."""
 
+from collections.abc import Collection
 from itertools import islice
 
 from cogs.core import action_ids
@@ -8,13 +9,15 @@ from cogs.core.cards import Button, Card, Choice, Menu, Picture, Row, referee_ca
 from cogs.core.context import Context
 from cogs.core.markup import small
 from cogs.maps import overland
-from cogs.players import roster
+from cogs.players import lore, roster
 from cogs.time import checks, goals, places, travel, upkeep, words
+from data.records.lore import Lore
 from data.records.places import Reached
 from rules import limits
 from rules.language import tr
 from rules.ozr.clock import PACES, TRAVEL_TURN
 from rules.ozr.ways import nearest
+from rules.text import fold
 
 _OFFERED = 25
 
@@ -90,16 +93,23 @@ def _picked(ctx: Context) -> Reached:
 
 
 def _for_the_party(ctx: Context, private: bool) -> Card:
-    picture, route = _picture(ctx), roster.clock(ctx).route
+    known = lore.readable(ctx) if private else lore.told_here(ctx)
+    heard = {fold(each.name) for each in known if each.sort == "place"}
+    elsewhere = {fold(each.name) for each in ctx.all(Lore) if each.sort == "place"} - heard
+    picture, route = _picture(ctx, elsewhere), roster.clock(ctx).route
     lines = words.to_go(ctx, route) if picture else [tr("The party knows of no places yet.")]
     return Card(tr("The party's places"), lines, private=private, fresh=True, picture=picture)
 
 
-def _picture(ctx: Context) -> Picture | None:
-    """Only what the party knows: a place whose name it was never told has none."""
+def _picture(ctx: Context, elsewhere: Collection[str] = ()) -> Picture | None:
+    """Only what the party knows: a place whose name it was never told has none.
+
+    Those of which only players `elsewhere` have heard, as in a split party, are left off.
+    """
     every, ways, position = places.every(ctx), places.ways(ctx), roster.clock(ctx).position
     near = [position.place, *(id for id, _, _ in nearest(ways, position.place)), *reversed(every)]
     seen = [id for id in dict.fromkeys(near) if id in every and (every[id].known or ways[id])]
+    seen = [id for id in seen if fold(every[id].told) not in elsewhere]
     shown = sorted(islice(seen, limits.PLACES_DRAWN))
     roads = [
         overland.Road(a, b, way.far, words.distance(ctx, way.far))

@@ -109,7 +109,7 @@ def read(text: str, notes: list[str], doubts: Doubts) -> list[Row]:
         )
         for at, dice, said in monsters
     ]
-    if rows and others:
+    if rows and any(others):
         names = shorten(" · ".join(others[:20]), 100)
         notes.append(tr("Skipped, with no stat line: {names}", names=names))
     if several := [
@@ -342,7 +342,7 @@ def _monsters(
             for at in range(before.at + 1, each.at)
             if not lines[at].aside and _is_name(lines[at].text)
         ]
-        if names and _SIZE_LINE.match(lines[names[-1]].text) and (head or names[1:]):
+        while names and (head or names[1:]) and _describes(lines[names[-1]].text):
             names.pop()
         if head and len(figures) == 1 and (not each.lead or fold(each.lead) in fold(head.text)):
             named.append((0, head, each.hit_dice))
@@ -364,6 +364,10 @@ def _monsters(
         yield name, dice, [e.text for e in lines[start : start + 200] if e.number < following]
 
 
+def _describes(text: str) -> bool:
+    return bool(_SIZE_LINE.match(text) or _PROSE.search(text))
+
+
 def _is_name(text: str) -> bool:
     words = stat_lines.BRACKETS.sub("", text).strip()
     return (
@@ -373,4 +377,5 @@ def _is_name(text: str) -> bool:
         and len(words.split()) <= 6
         and not re.search(r"[\d:;.!?=]", words.removesuffix(":"))
         and not _NOT_A_NAME.fullmatch(words)
+        and not re.match(r"(?:AC|HD|HP|XP|CR|MV|ML)\b", words)
     )

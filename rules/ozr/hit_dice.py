@@ -23,6 +23,7 @@ _DICE = re.compile(r"(\d{0,4})d\d")
 def read(text: str) -> int | None:
     """None if it is not hit dice. A bonus, stars and remarks count for nothing."""
     text = re.sub(r" ?([+\-−–]) ?", r"\1", text.lower()).replace("+-", "-")
+    text = re.sub(r"(?<=\d)(?:[+\-−–]\d+)? plus (?=\d+d\d)", "+", text)  # as for a werewolf
     if found := re.fullmatch(r"\d+ ?\((\d+d\d+(?:[+\-−–]\d+)?)\)", text):  # hit points first
         text = found[1]
     text = _REMARK.sub("", text).strip()

@@ -18,6 +18,7 @@ _STYLES = (
     re.compile(rf"(?ai)(?<![\w/+-]){_FIGURE} ?(?:{_LABEL})\b"),
 )
 _ROLLED = re.compile(r" ?\((\d{1,3}d\d{1,3}) ?(?:[+\-−–] ?\d{1,4})?\)")
+_MORE = re.compile(r" plus \d{1,3}d\d{1,3}")
 BRACKETS = re.compile(r"\((?:[^()]|\([^()]*+\))*+\)")
 
 
@@ -37,6 +38,7 @@ def find(text: str) -> Stats | None:
         return None
     best = strength[0]
     figure = rolled[1] if (rolled := _ROLLED.match(text, best.end())) else best["figure"]
+    figure += more[0] if (more := _MORE.match(text, best.end())) else ""
     number = hit_dice.read(f"{figure} hp" if best["hp"] and figure.isdecimal() else figure)
     return None if number is None else Stats(found[0].start(), number)
 

@@ -315,6 +315,12 @@ def test_a_table_laid_out_for_a_page(name, file, meant):
             [],
         ),
         ("Ogre\nLarge Giant\nHP: 12, AC: 9\n\nRat\nTiny Beast\nHP: 2, AC: 9", []),
+        ("# Ogre\nAC None, HD 3, ML 9\n# Rat\nAC 9, HD 1", []),
+        ("Ogre\nIt lives down some hole\nXP:\nHP: 12, AC: 9\n\nRat\nHP: 2, AC: 9", []),
+        (
+            "# All\n| |Ogre|Rat|\n|-|-|-|\n|Hit Dice:|1d8+1 plus 2d8+4 (20 hp)|1d8|\n|Armor Class:|15|12|",
+            [],
+        ),
         ("# Ogre\nNiveau : 3\n# Rat\n2 PV, morsure", ["These 2"]),
         ("# Ogre\nAT 9, HD 3, a big old club, MV 9\n# Rat\nSmall and grey HP: 2, AC: 11", []),
     ],

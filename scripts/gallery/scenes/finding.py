@@ -25,3 +25,13 @@ async def find(server):
     yield "find", await server.ann.run("/find", words="who kept the inn?")
     yield "find-referee", await server.ref.run("/find", words="bell")
     yield "screen-starter", await server.ref.run("/screen")
+
+
+async def places(server):
+    await party(server)
+    await server.ref.run("/location new", name="Saltmere", description="A town on stilts")
+    card = await server.ref.run("/location go", name="Saltmere")
+    await server.ref.press(card, "Put it on the party's map")
+    for goal, far in ("Eel weir", 3), ("Gallows hill", 5), ("Saltmere", 4):
+        await server.ref.run("/travel", terrain="road", to=goal, distance=far)
+    yield "places", await server.ref.run("/travel")

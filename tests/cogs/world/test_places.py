@@ -11,6 +11,8 @@ from cogs.maps import overland
 from cogs.maps.overland_layout import laid_out
 from rules import limits
 from rules.ozr.ways import Way, both_ways, nearest
+from tests.cogs.referee.test_split_party import split
+from tests.cogs.test_places import apart  # noqa: F401
 from tests.standin import File
 
 
@@ -108,6 +110,16 @@ async def test_a_name_that_was_never_told_stays_off_the_map_and_the_road(game, r
     assert not any("Vampire" in str(each.payload) for each in ann.seen)
     await ref.pick(await ref.run("/travel"), "Vampire town", menu=-2)
     assert "Vampire town to Birch" in await party_map(ann)
+
+
+async def test_each_group_has_its_own_place_and_map(game, ref, ann, bob, go, apart):  # noqa: F811
+    await game.give(ann)
+    await game.give(bob, name="Osk")
+    await split(there := ref.at(apart), "Osk")
+    game.rolls(1)
+    await there.run("/travel terrain:road to:Birch distance:3")
+    assert "at Birch" in await party_map(bob.at(apart))
+    assert "at Ash" in (said := await party_map(ann)) and "Birch" not in said
 
 
 async def test_undo_and_forgetting_take_a_way_back(ref, ann, go):
