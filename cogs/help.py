@@ -98,8 +98,8 @@ def _draw(ctx: Context, topic: str, about: list[str], also: Sequence[str]) -> Ca
     if ctx.referee and topic in _WITH_THE_SCREEN:
         buttons.append(Button(tr("Open the screen"), action_ids.screen.to(), icon="referee"))
     if topic == _FIRST and not roster.active(ctx):
-        plain = [each._replace(style="plain") for each in roster.NEW_ADVENTURER]
-        buttons += plain[:1] if buttons else roster.NEW_ADVENTURER
+        plain = [each._replace(style="plain") for each in roster.new_adventurer()]
+        buttons += plain[:1] if buttons else roster.new_adventurer()
     buttons += [Button(_pages()[each].title, page.to(each)) for each in also]
     lines = [*about, *(_theirs_first(ctx, found) if topic == _FIRST else found.lines)]
     rows: list[Row] = [buttons, *_tasks(ctx)]

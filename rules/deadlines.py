@@ -4,6 +4,7 @@ import re
 from fractions import Fraction
 
 from rules import limits
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import numbers_to, shorten
 
@@ -25,7 +26,6 @@ _PART = re.compile(
     r"([a-z]+)\.?,? ?(?:and )?"
 )
 _NONE = ("none", "never", "off", "no", "0")
-_EXAMPLES = "write it as 30m, 24h, 2 days or none"
 
 
 def minutes_in(typed: str) -> int:
@@ -37,10 +37,22 @@ def minutes_in(typed: str) -> int:
     units = [_UNITS.get(unit, 0) for *_, unit in parts]
     falling = units == sorted(set(units), reverse=True)
     if not parts or _PART.sub("", text) or not all(units) or not falling:
-        raise Refusal(f"I cannot read “{shorten(typed)}” as a length of time; {_EXAMPLES}.")
+        raise Refusal(
+            tr(
+                "I cannot read “{typed}” as a length of time; "
+                "write it as 30m, 24h, 2 days or none.",
+                typed=shorten(typed),
+            )
+        )
     numbers = (Fraction(digits.replace(",", ".") or _WORDS[word]) for digits, word, _ in parts)
     minutes = round(sum(number * unit for number, unit in zip(numbers, units, strict=True)))
     if not limits.SOONEST <= minutes <= limits.LATEST * _UNITS["day"]:
-        reach = f"from {limits.SOONEST} minutes to {limits.LATEST} days away"
-        raise Refusal(f"A deadline must be {reach}; {_EXAMPLES}.")
+        raise Refusal(
+            tr(
+                "A deadline must be from {minutes} minutes to {days} days away; "
+                "write it as 30m, 24h, 2 days or none.",
+                minutes=limits.SOONEST,
+                days=limits.LATEST,
+            )
+        )
     return minutes

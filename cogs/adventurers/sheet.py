@@ -16,13 +16,19 @@ from cogs.saves.harm import harm_card
 from data.records.base import new_id
 from data.records.characters import Character, Save
 from rules import limits
-from rules.language import tr, trn
+from rules.language import later, number, tr, trn
 from rules.ozr import creation, growth, lists, rest
 from rules.ozr.adventurer import Adventurer, Trait, crossed_out
 from rules.refusal import Refusal
 from rules.text import clean, shorten
 
-_OTHER = Choice("Something else", "*", "type your own")
+_OTHER = "*"  # in a menu: the player will type their own
+_LABELS = {"trait": later("Trait"), "weapon": later("Weapon"), "equipment": later("Equipment")}
+_NOT_GIVEN = {
+    "trait": later("No trait was given; pick or type one."),
+    "weapon": later("No weapon was given; pick or type one."),
+    "equipment": later("No equipment was given; pick or type one."),
+}
 _TAKE: dict[str, Callable[[Adventurer, str], Adventurer]] = {
     "trait": growth.name_trait,
     "weapon": creation.take_weapon,
@@ -44,18 +50,18 @@ def sheet_card(ctx: Context, character: Character, news: Sequence[str] = ()) -> 
     elif not sheet.alive:
         latest = roster.actives(ctx.owned(Character, character.owner), Adventurer)
         replaced = any(each.sheet.alive for each in latest.values())
-        rows = [() if replaced else roster.NEW_ADVENTURER, heirs_menu(ctx, character)]
+        rows = [() if replaced else roster.new_adventurer(), heirs_menu(ctx, character)]
     title = character.name + roster.state_of(character)
     picture = portraits.of(ctx, character)
     return Card(title, lines, rows, "sheet", view=show.to(character.id), picture=picture)
 
 
 def _scores(sheet: Adventurer) -> str:
-    xp = tr("XP {has}/{needs}", has=bold(f"{sheet.xp:,}"), needs=growth.xp_needed(sheet))
+    xp = tr("XP {has}/{needs}", has=bold(number(sheet.xp)), needs=growth.xp_needed(sheet))
     return words.dotted(
-        icon("luck", tr("Luck {n}", n=bold(f"{sheet.luck:,}"))),
+        icon("luck", tr("Luck {n}", n=bold(number(sheet.luck)))),
         icon("xp", xp),
-        icon("coins", tr("Coins {n}", n=bold(f"{sheet.coins:,}"))),
+        icon("coins", tr("Coins {n}", n=bold(number(sheet.coins)))),
     )
 
 
@@ -73,12 +79,13 @@ def due(sheet: Adventurer) -> dict[str, int]:
 def choice_rows(character: Character, shared: bool = False) -> list[Row]:
     """On a shared card each menu names its adventurer."""
     sheet = character.adventurer
+    other = Choice(tr("Something else"), _OTHER, tr("type your own"))
     menus = {
-        "trait": (tr("Pick a trait"), [*choices(creation.traits_on_offer(sheet)), _OTHER]),
-        "weapon": (tr("Pick a weapon"), [*choices([each.name for each in lists.WEAPONS]), _OTHER]),
+        "trait": (tr("Pick a trait"), [*choices(creation.traits_on_offer(sheet)), other]),
+        "weapon": (tr("Pick a weapon"), [*choices([each.name for each in lists.WEAPONS]), other]),
         "equipment": (
             trn("Pick {n} piece of gear", "Pick {n} pieces of gear", sheet.equipment_due),
-            [*choices([e.name for e in lists.EQUIPMENT]), _OTHER],
+            [*choices([e.name for e in lists.EQUIPMENT]), other],
         ),
         "recovery": (
             tr("Pick the trait that comes back"),
@@ -119,14 +126,16 @@ def choose(ctx: Context, id: int, what: str, step: str, shared: bool) -> Reply:
     character = actors.clicked(ctx, id, Adventurer)
     sheet, news = character.adventurer, list[str]()
     if what in due(sheet) and step == _step(sheet, what):
-        if _OTHER.value in ctx.picked:
+        if _OTHER in ctx.picked:
             return _form(ctx, what, due(sheet)[what], choose.to(id, what, step, shared))
         character, news = words.update(ctx, character, _chosen(ctx, sheet, what))
         ctx.log(tr("{name} chooses", name=character.name), *news)
         if set(creation.unknown(character.adventurer)) - set(sheet.items):
             ctx.posts.append(counts_as.question(character))
         if what == "trait" and len(sheet.traits) > 1:
-            ctx.notes.highlight += [f"{character.name} grows. {line}" for line in news]
+            ctx.notes.highlight += [
+                tr("{name} grows. {change}", name=character.name, change=line) for line in news
+            ]
     return party_choices(ctx) if shared else sheet_card(ctx, character)
 
 
@@ -178,12 +187,13 @@ def _step(sheet: Adventurer, what: str) -> str:
 
 def _form(ctx: Context, what: str, number: int, action: str) -> Form:
     """What was picked along with "Something else" is filled in."""
-    picked = [name[: limits.NAME] for name in ctx.picked if name != _OTHER.value]
+    picked = [name[: limits.NAME] for name in ctx.picked if name != _OTHER]
     values = ["", *picked, "", ""][: number if what == "equipment" else 1]
+    label = tr(_LABELS.get(what, _LABELS["trait"]))
     fields = [
         Field(
             what + str(at or ""),
-            f"{what.capitalize()} {at + 1}" if at else what.capitalize(),
+            f"{label} {at + 1}" if at else label,
             value,
             required=not at,
         )
@@ -199,8 +209,10 @@ def _chosen(ctx: Context, sheet: Adventurer, what: str) -> Adventurer:
     typed = [ctx.field(name) for name in ctx.typed]
     names = [name for name in map(clean, ctx.picked or typed) if name]
     if not names:
-        raise Refusal(f"No {what} was given; pick or type one.")
+        raise Refusal(tr(_NOT_GIVEN[what]))
     for name in names[: due(sheet)[what]]:
-        limits.at_most(len(name), limits.NAME, "characters in a name", "shorten it")
+        limits.up_to(
+            len(name), limits.NAME, "The limit is {limit} characters in a name; shorten it."
+        )
         sheet = _TAKE[what](sheet, name)
     return sheet

@@ -90,7 +90,7 @@ def _mine(ctx: Context) -> tuple[list[str], list[Button]]:
         lines.append(f"{bold(mine.name)}: {words.brief(mine.adventurer)}")
     elif (last := roster.active(ctx, Adventurer)) and not last.sheet.alive:
         lines.append(f"{bold(last.name)} is dead. A new adventurer can join at once.")
-        buttons += roster.NEW_ADVENTURER
+        buttons += roster.new_adventurer()
     return [*lines, *(each.line for each in votes if not each.card)], buttons
 
 

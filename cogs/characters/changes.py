@@ -18,8 +18,16 @@ from data.formats.json_file import file_name
 from data.formats.sheets import write_sheet
 from data.records.characters import Character, Save
 from rules.gamebook.hero import Hero
+from rules.language import later, tr
 from rules.ozr.adventurer import Adventurer
 from rules.text import listed
+
+_CHOICES = {
+    "trait": later("trait"),
+    "weapon": later("weapon"),
+    "equipment": later("equipment"),
+    "recovery": later("recovery"),
+}
 
 
 def sheet_file(character: Character) -> File:
@@ -31,18 +39,21 @@ def _on_sheets(ctx: Context, playing: Playing) -> Iterator[Debt]:
     for who in playing.values():
         if isinstance(who.sheet, Hero):
             if blow_on(ctx, who):
-                yield Debt(who, "SFKC or death to choose", "", partial(sheet_card, ctx, who))
+                yield Debt(who, tr("SFKC or death to choose"), "", partial(sheet_card, ctx, who))
             continue
         if harms := who.sheet.harms:
-            what = f"{listed([each.kind for each in harms])} to settle"
+            what = tr(
+                "{harm} to settle", harm=listed([words.harm_name(each.kind) for each in harms])
+            )
             dues = (deadlines.due_at(ctx, each.id, who.owner) for each in harms)
             due = min(filter(None, dues), default=0)
             save = ctx.ledger.known(Save, harms[0].id)
             where = live.link_to(ctx, save.channel, save.parent) if save else ""
             draw = partial(harm_card, ctx, who, harms[0].id)
             yield Debt(who, what, where, draw, due, channel=save.channel if save else 0)
-        if choices := list(sheet.due(who.sheet)):
-            yield Debt(who, f"{listed(choices)} to choose", "", partial(sheet_card, ctx, who))
+        if choices := [tr(_CHOICES[each]) for each in sheet.due(who.sheet)]:
+            what = tr("{choices} to choose", choices=listed(choices))
+            yield Debt(who, what, "", partial(sheet_card, ctx, who))
 
 
 @after_undo(Character)
@@ -50,8 +61,8 @@ def _undone(ctx: Context, before: Character | None, after: Character | None) -> 
     if not before:
         return None
     if not after:
-        return Undone("\v/character import reads this file.", file=sheet_file(before))
-    changed, reopened = ["alive again"] if after.sheet.alive > before.sheet.alive else [], None
+        return Undone(tr("\v/character import reads this file."), file=sheet_file(before))
+    changed, reopened = [tr("alive again")] if after.sheet.alive > before.sheet.alive else [], None
     if isinstance(after.sheet, Adventurer):
         changed += words.changes(before.adventurer, after.sheet)
         if len(owed := after.sheet.harms) > len(before.adventurer.harms):

@@ -107,7 +107,9 @@ class Characters(GroupCog, name="character", description="Make and manage charac
         who = actors.acting(ctx, character, Adventurer)
         title = icon("xp", tr("{name} grows", name=who.name))
         card = words.changed(ctx, who, growth.gain_trait(who.adventurer, name), title, "sheet")
-        ctx.log(f"{who.name} gains a trait: {name}", *card.lines, recap=True)
+        ctx.log(
+            tr("{name} gains a trait: {trait}", name=who.name, trait=name), *card.lines, recap=True
+        )
         return card
 
     @command("Make another of your characters the active one")
@@ -116,7 +118,9 @@ class Characters(GroupCog, name="character", description="Make and manage charac
             return _switch(ctx, actors.named(ctx, character))
         living = [each for each in ctx.owned(Character, ctx.user) if each.sheet.alive]
         if not living:
-            raise Detour(tr("You have no living character; get one here."), *roster.NEW_ADVENTURER)
+            raise Detour(
+                tr("You have no living character; get one here."), *roster.new_adventurer()
+            )
         options = [Choice(each.name, str(each.id), _summary(each)) for each in living]
         return Card(
             tr("Who will you play?"),
@@ -141,7 +145,9 @@ class Characters(GroupCog, name="character", description="Make and manage charac
         if to.id == who.owner:
             return Card(tr("{name} is back with {to}", name=who.name, to=to.name))
         ctx.remember(to)
-        how = f"Until the session ends, they can add character:{who.name} to any command."
+        how = tr(
+            "Until the session ends, they can add character:{name} to any command.", name=who.name
+        )
         return Card(tr("{name} is lent to {to}", name=who.name, to=to.name), [how])
 
     @command("Take a character out of play, keeping the sheet")
@@ -160,14 +166,16 @@ class Characters(GroupCog, name="character", description="Make and manage charac
     @command("Delete a character, after confirming")
     def delete(self, ctx: Context, character: Who = "") -> Card:
         who = _owned(ctx, character)
-        confirm = Button(f"Delete {shorten(who.name, 25)}", delete_for_good.to(who.id), "danger")
-        lines = [_summary(who), "You get the sheet as a file, which \v/character import reads."]
+        confirm = Button(
+            tr("Delete {name}", name=shorten(who.name, 25)), delete_for_good.to(who.id), "danger"
+        )
+        lines = [_summary(who), tr("You get the sheet as a file, which \v/character import reads.")]
         return Card(tr("Delete {name}?", name=who.name), lines, [[confirm]], "wary", private=True)
 
     @command("Get a sheet as a file")
     def export(self, ctx: Context, character: Who = "") -> Card:
         who = actors.seen(ctx, character)
-        lines = ["\v/character import reads this file, on any server."]
+        lines = [tr("\v/character import reads this file, on any server.")]
         return Card(
             tr("{name}'s sheet", name=who.name), lines, private=True, files=[sheet_file(who)]
         )
@@ -193,14 +201,15 @@ class Characters(GroupCog, name="character", description="Make and manage charac
 def everyone(ctx: Context) -> Card:
     characters = ctx.all(Character)
     if not characters:
-        raise Detour(tr("Nobody here has a character yet; get one here."), *roster.NEW_ADVENTURER)
+        raise Detour(tr("Nobody here has a character yet; get one here."), *roster.new_adventurer())
     ctx.read_players(each.owner for each in characters)
     chosen = {
         e.id for kind in (Adventurer, Hero) for e in roster.actives(characters, kind).values()
     }
     labelled = sorted(actors.labels(characters).items(), key=lambda pair: pair[1].owner != ctx.user)
+    active = f" ({tr('active')})"
     lines = [
-        f"{bold(label)}{roster.state_of(each) or (' (active)' if each.id in chosen else '')} · "
+        f"{bold(label)}{roster.state_of(each) or (active if each.id in chosen else '')} · "
         f"{_summary(each)} · {ctx.name_of(each.owner)}"
         for label, each in labelled
     ]
@@ -223,7 +232,7 @@ def delete_for_good(ctx: Context, id: int) -> Card:
     with roster.regrouping(ctx, character.owner):
         ctx.delete(character)
     ctx.log(tr("{name} is deleted", name=character.name))
-    lines = ["Keep this file to import them again, or \v/undo now."]
+    lines = [tr("Keep this file to import them again, or \v/undo now.")]
     card = Card(
         tr("{name} is deleted", name=character.name),
         lines,
@@ -243,7 +252,9 @@ def _owned(ctx: Context, typed: str) -> Character:
 def _switch(ctx: Context, character: Character) -> Card:
     ctx.require_owner(character.owner)
     actors.require_playable(ctx, replace(character, retired=False))
-    title = f"{ctx.name_of(character.owner)} now plays {character.name}"
+    title = tr(
+        "{player} now plays {name}", player=ctx.name_of(character.owner), name=character.name
+    )
     before = roster.member(ctx, character.owner)
     if (
         roster.actives(ctx.owned(Character, character.owner), type(character.sheet)).get(
@@ -254,12 +265,16 @@ def _switch(ctx: Context, character: Character) -> Card:
         roster.activate(ctx, character)
     lines = [_summary(character)]
     if character.sitting_out:
-        lines.append(f"{character.name} is sitting out until \v/party join.")
+        lines.append(tr("{name} is sitting out until \v/party join.", name=character.name))
     return roster.with_leaver(ctx, before, Card(title, lines))
 
 
 def _summary(character: Character) -> str:
     sheet = character.sheet
     if isinstance(sheet, Hero):
-        return f"{sheet.hero_class or 'Gamebook'} hero, Vigor {sheet.vigor}"
-    return f"Adventurer, luck {sheet.luck}"
+        if not sheet.hero_class:
+            return tr("Gamebook hero, Vigor {vigor}", vigor=sheet.vigor)
+        return tr(
+            "{hero_class} hero, Vigor {vigor}", hero_class=sheet.hero_class, vigor=sheet.vigor
+        )
+    return tr("Adventurer, luck {luck}", luck=sheet.luck)

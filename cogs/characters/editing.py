@@ -16,23 +16,37 @@ from cogs.saves.harm import lapse_offers
 from data.records.characters import Character
 from rules import limits
 from rules.gamebook.hero import Hero
-from rules.language import tr
+from rules.language import known_as, later, tr
 from rules.ozr.adventurer import Adventurer, Trait
 from rules.refusal import Refusal
 from rules.sheets import consistent
 from rules.text import clean, fold
 
-_CROSSED = " (crossed out)"
-_LOST = re.compile(r" ?\((?:crossed out|lost)\)$", re.IGNORECASE)
-_LABELS = {"hero_class": "Class", "xp": "XP", "ward": "WARD", "karma": "KARMA"}
+_LABELS = {
+    "name": later("Name"),
+    "pronouns": later("Pronouns"),
+    "look": later("Look"),
+    "alive": later("Alive"),
+    "luck": later("Luck"),
+    "xp": later("XP"),
+    "coins": later("Coins"),
+    "traits": later("Traits"),
+    "hero_class": later("Class"),
+}
+_AS_PRINTED = {"ward": "WARD", "karma": "KARMA"}
+_BRACKETED = re.compile(r"(.*?) ?\(([^()]*)\)")
 _FORM_TEXT = 4_000
 
 
 def corrected(sheet: Sheet, fields: dict[str, Any]) -> Sheet:
     for name in fields:
         if name not in sheet.__struct_fields__:
-            kind = "A hero" if isinstance(sheet, Hero) else "An adventurer"
-            raise Refusal(f"{kind} has no {_label(name).lower()}; leave that option out.")
+            option = name.removeprefix("hero_")
+            raise Refusal(
+                tr("A hero has no {option}; leave that option out.", option=option)
+                if isinstance(sheet, Hero)
+                else tr("An adventurer has no {option}; leave that option out.", option=option)
+            )
     sheet = replace(sheet, **fields)
     if (
         isinstance(sheet, Hero)
@@ -67,12 +81,14 @@ def correction_card(ctx: Context, character: Character, sheet: Sheet) -> Card:
 
 
 def read_traits(names: Iterable[str]) -> tuple[Trait, ...]:
-    traits = []
+    traits, unnamed = [], (Trait("").label, *known_as("Unnamed trait"))
     for text in filter(None, map(clean, names)):
-        name = _LOST.sub("", text)
-        limits.at_most(len(name), limits.NAME, "characters in a trait", "shorten it")
-        traits.append(Trait("" if name == Trait("").label else name, name != text))
-    limits.at_most(len(traits), limits.TRAITS, "traits", "list fewer")
+        name = _without_its_mark(text)
+        limits.up_to(
+            len(name), limits.NAME, "The limit is {limit} characters in a trait; shorten it."
+        )
+        traits.append(Trait("" if fold(name) in map(fold, unnamed) else name, name != text))
+    limits.up_to(len(traits), limits.TRAITS, "The limit is {limit} traits; list fewer.")
     named = [fold(trait.name) for trait in traits if trait.name]
     if len(set(named)) < len(named):
         raise Refusal(tr("A trait is listed twice; list each once."))
@@ -81,17 +97,19 @@ def read_traits(names: Iterable[str]) -> tuple[Trait, ...]:
 
 def form(ctx: Context, character: Character) -> Form:
     sheet = character.sheet
-    hint = "Numbers are options of \v/character edit"
-    fields = [Field("name", "Name", sheet.name, hint, required=True)]
+    hint = tr("Numbers are options of \v/character edit")
+    fields = [Field("name", tr("Name"), sheet.name, hint, required=True)]
     if isinstance(sheet, Hero):
-        fields.append(Field("class", "Class", sheet.hero_class))
+        fields.append(Field("class", tr("Class"), sheet.hero_class))
     else:
-        fields.append(Field("pronouns", "Pronouns", sheet.pronouns))
-        fields.append(Field("look", "Look", sheet.look, limit=limits.LINE))
+        fields.append(Field("pronouns", tr("Pronouns"), sheet.pronouns))
+        fields.append(Field("look", tr("Look"), sheet.look, limit=limits.LINE))
         traits = "\n".join(map(_trait_line, sheet.traits))
         if len(traits) <= _FORM_TEXT:
-            hint = f"One to a line, with “{_CROSSED.strip()}” after any that is"
-            fields.append(Field("traits", "Traits", traits, hint, limit=_FORM_TEXT, paragraph=True))
+            hint = tr("One to a line, with “(crossed out)” after any that is")
+            fields.append(
+                Field("traits", tr("Traits"), traits, hint, limit=_FORM_TEXT, paragraph=True)
+            )
     if portraits.of(ctx, character):
         either = [Choice(tr("Keep it"), "keep"), Choice(tr("Remove it"), "remove")]
         fields.append(Field("portrait", tr("Portrait"), "keep", choices=either))
@@ -126,16 +144,24 @@ def _traits_key(sheet: Sheet) -> str:
 
 
 def _label(field: str) -> str:
-    return _LABELS.get(field, field.capitalize())
+    return tr(_LABELS[field]) if field in _LABELS else _AS_PRINTED.get(field, field.capitalize())
+
+
+def _without_its_mark(trait: str) -> str:
+    """The form's own mark is read too, so that no translation of it can become part of a name."""
+    own = _trait_line(Trait("-", lost=True)).rpartition("(")[2].rstrip(")")
+    marks = map(fold, (own, *known_as("crossed out, lost")))
+    found = _BRACKETED.fullmatch(trait)
+    return found[1] if found and fold(found[2]) in marks else trait
 
 
 def _trait_line(trait: Trait) -> str:
-    return trait.label + _CROSSED * trait.lost
+    return tr("{trait} (crossed out)", trait=trait.label) if trait.lost else trait.label
 
 
 def _shown(value: object) -> str:
     if isinstance(value, tuple):
-        return ", ".join(map(_trait_line, value)) or "none"
+        return ", ".join(map(_trait_line, value)) or tr("none")
     if isinstance(value, bool):
-        return "yes" if value else "no"
-    return str(value) or "none"
+        return tr("yes") if value else tr("no")
+    return str(value) or tr("none")

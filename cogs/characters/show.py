@@ -19,7 +19,7 @@ from cogs.players.actors import Who
 from data.records.characters import Character
 from data.records.solo import SoloGame
 from rules.gamebook.hero import Hero
-from rules.language import tr
+from rules.language import tr, trc
 from rules.ozr.saves import save_chance
 from rules.refusal import Refusal
 
@@ -42,7 +42,7 @@ class Sheets(Cog):
                     "an adventurer here.",
                     name=games[-1].game.party[0].name,
                 ),
-                *roster.NEW_ADVENTURER,
+                *roster.new_adventurer(),
             )
         return sheet_card(ctx, actors.seen(ctx, character))
 
@@ -71,7 +71,7 @@ def member_sheet(ctx: Context, user: int) -> Card:
     """A look at whom someone plays. A sheet's own buttons answer in public, so they stay off it."""
     if not (character := roster.played_last(ctx, user) if user > 0 else None):
         if user == ctx.user:
-            raise Detour(tr("You have no adventurer yet; get one here."), *roster.NEW_ADVENTURER)
+            raise Detour(tr("You have no adventurer yet; get one here."), *roster.new_adventurer())
         raise Refusal(
             tr("They have no character in this campaign; \v/character list shows who has.")
         )
@@ -88,17 +88,21 @@ def sheet_card(ctx: Context, character: Character) -> Card:
 
 def _save_odds(luck: int) -> list[str]:
     return [
-        f"{bold('Save')} {chance(save_chance(luck))}",
-        f"{bold('With advantage')} {chance(save_chance(luck, True))}",
+        f"{bold(trc('the roll', 'Save'))} {chance(save_chance(luck))}",
+        f"{bold(tr('With advantage'))} {chance(save_chance(luck, True))}",
     ]
 
 
 def _every_luck() -> list[str]:
-    rows = {"0 or 1": 1, "2": 2, "3": 3, "4": 4, "5 or more": 5}
+    rows = {
+        tr("Luck 0 or 1"): 1,
+        **{tr("Luck {n}", n=n): n for n in (2, 3, 4)},
+        tr("Luck 5 or more"): 5,
+    }
     return [
         small(tr("With one die, then with advantage")),
         *(
-            f"{bold(f'Luck {label}')} {chance(save_chance(n))} · {chance(save_chance(n, True))}"
+            f"{bold(label)} {chance(save_chance(n))} · {chance(save_chance(n, True))}"
             for label, n in rows.items()
         ),
     ]

@@ -194,7 +194,7 @@ def _come_to(ctx: Context, dungeon: Opened, at: int) -> None:
     page_lore.arrive(ctx, dungeon, page.notes)
     if not roster.party(ctx):
         lines = [tr("Each player needs an adventurer. One press makes one.")]
-        ctx.posts.append(Card(tr("Who is coming?"), lines, [roster.NEW_ADVENTURER]))
+        ctx.posts.append(Card(tr("Who is coming?"), lines, [roster.new_adventurer()]))
     ctx.posts.append(draw(ctx, _place(ctx, dungeon, key(page.name)), at))
 
 

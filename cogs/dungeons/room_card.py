@@ -196,7 +196,7 @@ def _require_member(ctx: Context) -> None:
                 "Only the party says where it goes; "
                 "join it with \v/party join, or make an adventurer."
             ),
-            *roster.NEW_ADVENTURER,
+            *roster.new_adventurer(),
         )
 
 

@@ -125,7 +125,7 @@ def save(ctx: Context, id: int, step: int, advantage: bool) -> Card:
             )
         raise Detour(
             tr("You have no adventurer in this fight; make one with a button below."),
-            *roster.NEW_ADVENTURER,
+            *roster.new_adventurer(),
         )
     rolled = rolling.saves_under(ctx, id, party)
     if rolling.needs_asking(ctx, found):

@@ -60,7 +60,9 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
             raise Refusal(
                 tr("The whole name is between || marks; leave outside them what is seen.")
             )
-        limits.at_most(len(shown), limits.NAME, "characters in a name", "shorten it")
+        limits.up_to(
+            len(shown), limits.NAME, "The limit is {limit} characters in a name; shorten it."
+        )
         item = gear.like_held(who.adventurer, gear.new_item(*_counted(who, shown, quantity)))
         if secret:
             item = replace(item, secret=secrets.keep(ctx, item.name, secret))
@@ -180,7 +182,9 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         if not text and worth is None:
             raise Refusal(tr("That changes nothing; add the note's “text”, or a “worth”."))
         told, secret = secrets.read(ctx, text)
-        limits.at_most(len(told), limits.LINE, "characters in a note", "shorten it")
+        limits.up_to(
+            len(told), limits.LINE, "The limit is {limit} characters in a note; shorten it."
+        )
         sheet = gear.describe(who.adventurer, item.name, "" if told == "-" else told or None, worth)
         card = _item_card(who, _stack(who.with_sheet(sheet), item.name))
         if sheet != who.adventurer:
@@ -257,7 +261,11 @@ def _stack(owner: Character, typed: str, broken: bool = False, at_least: int = 1
     items = owner.adventurer.items
     kind = gear.kind_of(typed)
     if all(gear.kind_of(item.name) != kind for item in items):
-        missing = f"{owner.name} has no “{typed}”; see \v/sheet for what they carry."
+        missing = tr(
+            "{name} has no “{typed}”; see \v/sheet for what they carry.",
+            name=owner.name,
+            typed=typed,
+        )
         kind = gear.kind_of(find(typed, dict.fromkeys(item.name for item in items), missing))
     stacks = (item for item in items if gear.kind_of(item.name) == kind)
     return min(stacks, key=lambda item: (item.quantity < at_least, item.broken != broken))
@@ -270,8 +278,9 @@ def _ware(buyer: Character, name: str, price: int | None) -> lists.Ware:
         return (ware or lists.Ware(item.name, 0, item.quantity, item.protects))._replace(
             price=price
         )
-    missing = (
-        f"“{name}” is not on the price list; see \v/help prices, or add the referee's “price”."
+    missing = tr(
+        "“{name}” is not on the price list; see \v/help prices, or add the referee's “price”.",
+        name=name,
     )
     return ware or find(name, lists.WARES, missing, lambda each: each.name)
 

@@ -9,38 +9,38 @@ from cogs.core.context import Context
 from cogs.core.markup import small
 from cogs.players import actors
 from data.records.characters import Character
-from rules.language import tr
+from rules.language import Marked, later, tr
 from rules.ozr import creation, gear, item_names
 from rules.ozr.adventurer import Adventurer, Item, Supply
 from rules.text import listed
 
 
 class _Use(NamedTuple):
-    label: str
+    label: Marked
     supply: Supply
     protects: bool = False
 
 
 _USES = {
-    "protects": _Use("It protects", "gear", protects=True),
-    "food": _Use("It is food", "food"),
-    "light": _Use("It is a light", "light"),
-    "gear": _Use("It is plain gear", "gear"),
+    "protects": _Use(later("It protects"), "gear", protects=True),
+    "food": _Use(later("It is food"), "food"),
+    "light": _Use(later("It is a light"), "light"),
+    "gear": _Use(later("It is plain gear"), "gear"),
 }
 _ASKED = {
-    "weapon": "Which is a weapon?",
-    "protects": "Which is armour or a shield?",
-    "food": "Which is food?",
-    "light": "Which is a light?",
+    "weapon": later("Which is a weapon?"),
+    "protects": later("Which is armour or a shield?"),
+    "food": later("Which is food?"),
+    "light": later("Which is a light?"),
 }
 _PROTECTS = {
-    "weapon": "Counts as a weapon: it can be broken to take harm.",
-    "armour": "Counts as armour: it can be broken to take harm.",
-    "shield": "Counts as a shield: it can be broken to take harm.",
+    "weapon": later("Counts as a weapon: it can be broken to take harm."),
+    "armour": later("Counts as armour: it can be broken to take harm."),
+    "shield": later("Counts as a shield: it can be broken to take harm."),
 }
 _SUPPLIES = {
-    "food": "Counts as food: each one feeds an adventurer for a day.",
-    "light": "Counts as a light.",
+    "food": later("Counts as food: each one feeds an adventurer for a day."),
+    "light": later("Counts as a light."),
 }
 
 
@@ -49,7 +49,7 @@ def explained(card: Card, owner: int, sheet: Adventurer, name: str) -> Card:
     exact = [each for each in sheet.items if gear.kind_of(each.name) == gear.kind_of(name)]
     item = (exact or [each for each in sheet.items if gear.same_thing(each.name, name)])[0]
     buttons = [
-        Button(use.label, correct.to(owner, _key(item), word))
+        Button(tr(use.label), correct.to(owner, _key(item), word))
         for word, use in _USES.items()
         if (use.supply, use.protects) != (gear.supply_of(item), item.protects)
     ]
@@ -63,7 +63,7 @@ def correct(ctx: Context, id: int, item: str, word: str) -> Card:
     if not held or not (use := _USES.get(word)):
         raise gone()
     sheet = gear.count_as(who.adventurer, held.name, use.supply, use.protects)
-    return changed(ctx, who, sheet, f"{who.name}'s {held.name}", held.name)
+    return changed(ctx, who, sheet, tr("{name}'s {item}", name=who.name, item=held.name), held.name)
 
 
 def question(who: Character, *news: str) -> Card:
@@ -75,7 +75,9 @@ def question(who: Character, *news: str) -> Card:
             private=True,
         )
     options = [Choice(item.name, _key(item)) for item in things]
-    menus = [Menu(ask, answer.to(who.id, w), options, len(options)) for w, ask in _ASKED.items()]
+    menus = [
+        Menu(tr(ask), answer.to(who.id, w), options, len(options)) for w, ask in _ASKED.items()
+    ]
     rest = Button(tr("The rest is plain gear"), answer.to(who.id, "gear"))
     names = listed([item.name for item in things])
     asked = tr(
@@ -113,8 +115,8 @@ def _key(item: Item) -> str:
 
 
 def _sentences(item: Item) -> list[str]:
-    said = [_SUPPLIES.get(gear.supply_of(item), "")]
+    said = [_SUPPLIES.get(gear.supply_of(item))]
     if item.protects:
         sort = item_names.sort_of(item.name)
-        said.append(_PROTECTS.get(sort, "It protects: it can be broken to take harm."))
-    return [each for each in said if each] or ["Counts as plain gear."]
+        said.append(_PROTECTS.get(sort, later("It protects: it can be broken to take harm.")))
+    return [tr(each) for each in said if each] or [tr("Counts as plain gear.")]

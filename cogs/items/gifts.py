@@ -38,8 +38,13 @@ def giver_and_taker(ctx: Context, giver_name: str, taker_name: str) -> tuple[Cha
         raise Refusal(tr("{name} is dead; ask a referee to hand out their goods.", name=giver.name))
     taker = actors.seen(ctx, taker_name, Adventurer)
     if taker.id == giver.id or not roster.in_play(taker):
-        state = roster.state_of(taker) or " (the giver)"
-        raise Refusal(f"{taker.name}{state} cannot take it; name another adventurer.")
+        state = roster.state_of(taker) or f" ({tr('the giver')})"
+        raise Refusal(
+            tr(
+                "{name} cannot take it; name another adventurer.",
+                name=taker.name + state,
+            )
+        )
     return giver, taker
 
 

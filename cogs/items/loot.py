@@ -62,13 +62,18 @@ def laid_out(ctx: Context, haul: Haul, title: str = "") -> Card:
 def secret_lines(haul: Haul) -> list[Secret]:
     """What a line of loot had in bars, for a referee's card."""
     kept = ((item.name, haul.secrets[item.secret - 1]) for item in haul.items if item.secret)
-    return [*(f"{bold(f'Secret of {name}:')} {text}" for name, text in kept), *haul.asides]
+    return [*(secrets.line(name, text) for name, text in kept), *haul.asides]
 
 
 def spoils(ctx: Context, haul: Callable[[], Haul], carried: Sequence[Item], title: str) -> Card:
     """What the fallen carried. A full stash must not refuse a death, so it is then only listed."""
     try:
-        limits.at_most(ctx.ledger.count(Loot) + 1, limits.LOOT, Loot.plural, Loot.at_the_limit)
+        limits.up_to(
+            ctx.ledger.count(Loot) + 1,
+            limits.LOOT,
+            "The limit is {limit} finds with something left; "
+            "take, sell or leave behind what is in /party stash.",
+        )
         return laid_out(ctx, haul(), title)
     except Refusal as reason:
         return Card(title, [*map(words.item_text, carried), small(str(reason))], private=True)
@@ -86,7 +91,9 @@ def draw_coins(ctx: Context, find: Loot, amount: int) -> None:
 def stow(ctx: Context, amount: int = 0, items: Sequence[Item] = ()) -> None:
     group = groups.id_here(ctx.ledger)
     kept = ctx.get(Loot, group or _STOWED) or Loot(id=group or _STOWED, group=group)
-    limits.at_most(kept.coins + amount, limits.NUMBER, "coins", "split some first")
+    limits.up_to(
+        kept.coins + amount, limits.NUMBER, "The limit is {limit} coins; split some first."
+    )
     ctx.put(replace(kept, coins=kept.coins + amount, items=gear.restacked((*kept.items, *items))))
 
 

@@ -46,19 +46,26 @@ def keep_all(ctx: Context, haul: Haul) -> Items:
 
 def clear(ctx: Context, sheet: Adventurer, name: str) -> Adventurer:
     ctx.delete(*_by_name(ctx, name))
-    ctx.log_secret(f"{name} has no secret now")
+    ctx.log_secret(tr("{item} has no secret now", item=name))
     return gear.with_secret(sheet, name, 0)
 
 
 def lines(ctx: Context, item: Item) -> list[Secret]:
     """For a referee's card."""
     if own := item.secret and ctx.get(ItemSecret, item.secret):
-        return [f"{bold(f'Secret of {item.name}:')} {own.text}"]
-    return [f"{bold(f'Secret of any {e.item}:')} {e.text}" for e in _by_name(ctx, item.name)]
+        return [line(item.name, own.text)]
+    return [
+        f"{bold(tr('Secret of any {item}:', item=e.item))} {e.text}"
+        for e in _by_name(ctx, item.name)
+    ]
+
+
+def line(name: str, text: Secret) -> Secret:
+    return f"{bold(tr('Secret of {item}:', item=name))} {text}"
 
 
 def _stored(ctx: Context, name: str, text: Secret) -> int:
-    ctx.log_secret(f"The secret of {name}: {text}")
+    ctx.log_secret(tr("The secret of {item}: {text}", item=name, text=text))
     return ctx.add(ItemSecret(id=new_id(), item=name, text=text, by_name=False)).id
 
 

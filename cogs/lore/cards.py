@@ -17,7 +17,7 @@ from cogs.prepared.preparation import LOCATIONS, NPCS, nature
 from data.records.lore import Lore, Sort
 from data.records.pictures import Handout
 from rules import limits
-from rules.language import tr, trn
+from rules.language import number, tr, trn
 from rules.ozr.locations import Location
 from rules.ozr.monsters import Monster
 from rules.secrecy import Secret, public
@@ -46,7 +46,7 @@ def overview(ctx: Context) -> Card:
             names = ", ".join(shorten(each.name) for each in shown)
             groups.append([f"{bold(words.many(sort))} {names}"])
         if len(theirs) > len(shown) or (theirs and len(every) > _MENU):
-            label = f"{words.many(sort)} ({len(theirs):,})"
+            label = f"{words.many(sort)} ({number(len(theirs))})"
             buttons.append(Button(label, listing.to(sort, 0)))
         offered += shown
     if roster.clock(ctx).position.place:

@@ -78,7 +78,7 @@ class Party(GroupCog, name="party", description="The adventurers who travel toge
     @command("Let a hireling or a mule go; their pack goes to the stash")
     def dismiss(self, ctx: Context, name: Annotated[str, Option("Who", followers.names)]) -> Card:
         followers.require_say(ctx)
-        missing = f"No follower is called “{name}”; see \v/party show."
+        missing = tr("No follower is called “{name}”; see \v/party show.", name=name)
         leaver = find(name, followers.everyone(ctx), missing, lambda each: each.name)
         ctx.delete(leaver)
         owed = trn("They are still owed {n} coin.", "They are still owed {n} coins.", leaver.owed)

@@ -60,7 +60,7 @@ def named(ctx: Context, typed: str) -> Character:
         if theirs and fold(typed) == fold(players[0].name):
             return theirs
     labelled = labels(everyone)
-    missing = f"No character here is called “{typed}”; see \v/character list."
+    missing = tr("No character here is called “{typed}”; see \v/character list.", typed=typed)
     names = [] if matches(typed, labelled) else split_names(ctx, typed)
     if len(names) > 1 and all(matches(name, labelled) for name in names):
         raise Refusal(tr("That names several characters; give one at a time."))
@@ -93,15 +93,25 @@ def seen(ctx: Context, typed: str, kind: Kind | None = None) -> Character:
                     "adventurer here.",
                     name=hero.name,
                 ),
-                *roster.NEW_ADVENTURER,
+                *roster.new_adventurer(),
             )
-        other = ", or add character: to name someone's" if ctx.referee else ""
-        raise Detour(f"You have no adventurer yet; get one here{other}.", *roster.NEW_ADVENTURER)
+        raise Detour(
+            tr("You have no adventurer yet; get one here, or add character: to name someone's.")
+            if ctx.referee
+            else tr("You have no adventurer yet; get one here."),
+            *roster.new_adventurer(),
+        )
     if kind and not isinstance(character.sheet, kind):
         raise Refusal(
-            f"{character.name} is an OZR adventurer, and this is for gamebook heroes; see \v/help."
+            tr(
+                "{name} is an OZR adventurer, and this is for gamebook heroes; see \v/help.",
+                name=character.name,
+            )
             if kind is Hero
-            else f"{character.name} is a gamebook hero, and this is for adventurers; use /hero."
+            else tr(
+                "{name} is a gamebook hero, and this is for adventurers; use /hero.",
+                name=character.name,
+            )
         )
     return character
 
@@ -152,7 +162,7 @@ def require_playable(ctx: Context, character: Character) -> Character:
             )
         raise Detour(
             tr("{name} is dead; make a new adventurer with a button below.", name=character.name),
-            *roster.NEW_ADVENTURER,
+            *roster.new_adventurer(),
         )
     if character.retired:
         raise Refusal(

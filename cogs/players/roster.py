@@ -28,9 +28,11 @@ Sheet: TypeAlias = Adventurer | Hero
 Kind: TypeAlias = type[Adventurer] | type[Hero]
 
 
-NEW_AT_RANDOM = Button("Roll me an adventurer", action_ids.new_random.to(), "main")
-NEW_BY_FORM = Button("Make my own", action_ids.new_form.to())
-NEW_ADVENTURER = NEW_AT_RANDOM, NEW_BY_FORM
+def new_adventurer() -> tuple[Button, Button]:
+    return (
+        Button(tr("Roll me an adventurer"), action_ids.new_random.to(), "main"),
+        Button(tr("Make my own"), action_ids.new_form.to()),
+    )
 
 
 def in_play(character: Character) -> bool:
@@ -155,7 +157,11 @@ def regrouping(ctx: Context, owner: int) -> Iterator[None]:
 def bounded_party(ctx: Context) -> list[Character]:
     """The party, for something that concerns them all."""
     members = party(ctx)
-    limits.at_most(len(members), limits.PARTY, "in a party", "sit some out with \v/party leave")
+    limits.up_to(
+        len(members),
+        limits.PARTY,
+        "The limit is {limit} in a party; sit some out with \v/party leave.",
+    )
     return members
 
 

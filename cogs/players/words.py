@@ -22,7 +22,7 @@ from cogs.core.markup import (
 from data.records.characters import Character, Save
 from data.records.referee import Call
 from rules import limits
-from rules.language import tr, trn
+from rules.language import number, tr, trn
 from rules.ozr import gear, lists
 from rules.ozr.adventurer import Adventurer, AnyHarm, Item, Trait, crossed_out, useful
 from rules.ozr.saves import SaveRoll, highest_success, save_chance
@@ -106,8 +106,18 @@ def harm_name(kind: AnyHarm) -> str:
     return tr("exhaustion") if kind == "exhaustion" else tr("injury or exhaustion")
 
 
+def harm_heading(kind: AnyHarm) -> str:
+    if kind == "injury":
+        return tr("Injury")
+    return tr("Exhaustion") if kind == "exhaustion" else tr("Injury or exhaustion")
+
+
 def suffers(name: str, kind: AnyHarm) -> str:
-    return tr("{name} suffers {harm}", name=name, harm=harm_name(kind))
+    if kind == "injury":
+        return tr("{name} suffers injury", name=name)
+    if kind == "exhaustion":
+        return tr("{name} suffers exhaustion", name=name)
+    return tr("{name} suffers injury or exhaustion", name=name)
 
 
 def harm_icon(kind: AnyHarm, words: str) -> str:
@@ -157,7 +167,7 @@ def coins(amount: int) -> str:
 
 
 def stack_name(item: Item) -> str:
-    return f"{item.name} ×{item.quantity:,}" if item.quantity > 1 else item.name
+    return f"{item.name} ×{number(item.quantity)}" if item.quantity > 1 else item.name
 
 
 def about(item: Item) -> str:
@@ -220,10 +230,11 @@ def uses_up(name: str, item: Item, quantity: int) -> str:
     return tr("{name} uses up {item}", name=name, item=item.name)
 
 
-def option_for(thing: Trait | Item, trait_note: str = "trait", item_note: str = "item") -> Choice:
+def option_for(thing: Trait | Item, trait_note: str | None = None, item_note: str = "") -> Choice:
     if isinstance(thing, Trait):
-        return Choice(thing.label, f"t{key(thing.name)}", trait_note)
-    return Choice(thing.name, f"i{key(thing.name)}", item_note)
+        note = tr("trait") if trait_note is None else trait_note
+        return Choice(thing.label, f"t{key(thing.name)}", note)
+    return Choice(thing.name, f"i{key(thing.name)}", item_note or tr("item"))
 
 
 def picked_thing(ctx: Context, things: Sequence[Trait | Item]) -> Trait | Item | None:

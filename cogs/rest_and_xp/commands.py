@@ -123,13 +123,20 @@ def _require_quiet(ctx: Context, who: Character) -> None:
             continue
         foes = shorten(fight.names([f for f in encounter.foes if f.fate == "standing"]), 100)
         # Another channel's foes may be its secret.
-        which = (
-            f"with {foes}"
-            if encounter.channel == ctx.caller.channel
-            else f"in {link(ctx.caller.place.home, encounter.channel)}"
-        )
+        if encounter.channel == ctx.caller.channel:
+            raise Refusal(
+                tr(
+                    "The encounter with {foes} is under way; "
+                    "rest once a referee has used \v/encounter end.",
+                    foes=foes,
+                )
+            )
         raise Refusal(
-            f"The encounter {which} is under way; rest once a referee has used \v/encounter end."
+            tr(
+                "The encounter in {channel} is under way; "
+                "rest once a referee has used \v/encounter end.",
+                channel=link(ctx.caller.place.home, encounter.channel),
+            )
         )
     if in_party and roster.clock(ctx).broken_rest:
         raise Refusal(

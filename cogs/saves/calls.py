@@ -74,7 +74,9 @@ def _summon(
     due: str,
 ) -> Card:
     owed = {each.id: 1 for each in called}
-    limits.at_most(len(owed), limits.PARTY, "in a call", "begin another with \v/call")
+    limits.up_to(
+        len(owed), limits.PARTY, "The limit is {limit} in a call; begin another with \v/call."
+    )
     ctx.log_secret(hidden(stakes))
     if hired and not called:
         return followers.answer_call(ctx, hired, public(stakes), bool(harm))
@@ -288,7 +290,9 @@ def pick(ctx: Context, id: int) -> Card:
     done = dict(Counter(save.character for save in roll_of(ctx, call).saves))
     picked = [each for each in roster.party(ctx) if str(each.id) in ctx.picked]
     called = done | {each.id: call.called.get(each.id) or 1 for each in picked}
-    limits.at_most(len(called), limits.PARTY, "in a call", "begin another with \v/call")
+    limits.up_to(
+        len(called), limits.PARTY, "The limit is {limit} in a call; begin another with \v/call."
+    )
     if picked and called != call.called:
         ctx.put(replace(call, called=called))
         ctx.log(tr("The referee changes who must save"))
@@ -342,7 +346,8 @@ def _overdue(ctx: Context, timer: Timer) -> deadlines.Pending | None:
         return left
 
     names = listed([bold(each.name) for each in roll.owing])
-    line = f"A save to roll{aside(call.stakes)}: {names} {live.link_to(ctx, call.channel, call.id)}"
+    where = live.link_to(ctx, call.channel, call.id)
+    line = f"{tr('A save to roll')}{aside(call.stakes)}: {names} {where}"
     return deadlines.Pending(line, [each.player for each in roll.owing], settle)
 
 

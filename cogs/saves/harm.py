@@ -18,12 +18,22 @@ from cogs.players import actors, roster, words
 from cogs.saves import fights
 from data.records.base import new_id
 from data.records.characters import Character, Save
-from rules.language import tr, trn
+from rules.language import later, tr, trn
 from rules.ozr import harm
 from rules.ozr.adventurer import Adventurer, Harm, HarmKind
 from rules.ozr.saves import can_buy
 
-THEN = "After that I follow \v/character orders."
+THEN = later("After that I follow \v/character orders.")
+_TURNED_ASIDE = {
+    "injury": later("Luck turned the injury aside. {change}"),
+    "exhaustion": later("Luck turned the exhaustion aside. {change}"),
+    "injury or exhaustion": later("Luck turned the injury or exhaustion aside. {change}"),
+}
+_DIES = {
+    "injury": later("{name} dies of injury"),
+    "exhaustion": later("{name} dies of exhaustion"),
+    "injury or exhaustion": later("{name} dies of injury or exhaustion"),
+}
 
 
 class Harms(Cog):
@@ -70,7 +80,7 @@ def harm_card(ctx: Context, character: Character, origin: int, news: str = "") -
     sheet = character.adventurer
     lines, rows = _choice(ctx, character, origin)
     if not sheet.alive:
-        lines, rows = [tr("A new adventurer can join at once.")], [roster.NEW_ADVENTURER]
+        lines, rows = [tr("A new adventurer can join at once.")], [roster.new_adventurer()]
     if save := _save_behind(ctx, character, origin):
         return save_card(
             ctx, character, save, lines if news == save.outcome else [news, *lines], rows
@@ -149,7 +159,7 @@ def _choice(ctx: Context, character: Character, origin: int) -> tuple[list[str],
     if_agreed = tr("break, if the group agrees")
     others = [words.option_for(each, item_note=if_agreed) for each in harm.last_resorts(sheet)]
     earlier = _save_behind(ctx, character, debt.id) if debt.id != origin else None
-    what = bold(words.harm_name(debt.kind).capitalize())
+    what = bold(words.harm_heading(debt.kind))
     what += f" ({reason})" if (reason := words.stakes_here(ctx, earlier)) else ""
     if not harm.can_die(sheet):
         ask = tr("{harm}: cross out a trait, or break an item that fits.", harm=what)
@@ -171,7 +181,7 @@ def _choice(ctx: Context, character: Character, origin: int) -> tuple[list[str],
     # A later harm's deadline settles the older ones too.
     dues = {each.id: deadlines.due_at(ctx, each.id, character.owner) for each in sheet.harms}
     soonest = min(filter(dues.get, dues), key=dues.__getitem__, default=debt.id)
-    lines += deadlines.lines(ctx, soonest, THEN, character.owner)
+    lines += deadlines.lines(ctx, soonest, tr(THEN), character.owner)
     buttons = [spend_button(avoid.to(*ids))] if sheet.luck > 0 else []
     if harm.can_die(sheet):
         label = tr("Nothing fits: die") if losses or others else tr("Die")
@@ -202,12 +212,12 @@ def _settle(
         return harm_card(ctx, character, origin)
     with roster.regrouping(ctx, character.owner):
         character, changed = words.update(ctx, character, after)
-    kind = words.harm_name(before.harms[0].kind)
-    news = f"{kind.capitalize()}: {', '.join(changed) or tr('dismissed by the referee')}"
+    kind = before.harms[0].kind
+    news = f"{words.harm_heading(kind)}: {', '.join(changed) or tr('dismissed by the referee')}"
     if lucky := rule is harm.avoid:
-        news = tr("Luck turned the {harm} aside. {change}", harm=kind, change=changed[0])
+        news = tr(_TURNED_ASIDE[kind], change=changed[0])
     if not after.alive:
-        news = tr("{name} dies of {harm}", name=character.name, harm=kind)
+        news = tr(_DIES[kind], name=character.name)
         lapse_offers(ctx, character)
     if save := _save_behind(ctx, character, debt):
         ctx.put(replace(save, outcome=news, bought=lucky and can_buy(save.roll, before.luck)))
@@ -215,7 +225,7 @@ def _settle(
     if not after.alive:
         ctx.log(news + cause, recap="died")
     elif changed and not lucky:
-        suffered = words.suffers(character.name, before.harms[0].kind)
+        suffered = words.suffers(character.name, kind)
         ctx.log(f"{suffered}{cause}: {', '.join(changed)}", recap=True)
     else:
         ctx.log(f"{character.name}. {news}")

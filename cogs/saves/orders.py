@@ -15,32 +15,37 @@ from cogs.saves import harm, saves
 from data.records.away import StandingOrders, Timer
 from data.records.base import new_id
 from data.records.characters import Character, Save
-from rules.language import tr
+from rules.language import Marked, later, tr
 from rules.ozr import orders
 from rules.ozr.adventurer import Adventurer
 from rules.ozr.orders import Orders, Spending
 from rules.refusal import Refusal
-from rules.text import listed
 
-_SPENDING: dict[Spending, str] = {
-    "last": "Only if nothing else can take a harm",
-    "always": "On any failed save or harm",
-    "never": "Never",
+_SPENDING: dict[Spending, Marked] = {
+    "last": later("Only if nothing else can take a harm"),
+    "always": later("On any failed save or harm"),
+    "never": later("Never"),
 }
-_PLACES = {"first": "First to break or be crossed out", "second": "Second", "third": "Third"}
+_PLACES = {
+    "first": later("First to break or be crossed out"),
+    "second": later("Second"),
+    "third": later("Third"),
+}
 _OFFERED = 25
 _BROUGHT_UP = 3  # cards posted after a deadline's notice; its button shows the rest
-_OTHERWISE = "Unless you pick, an injury breaks gear first, and exhaustion takes a trait first."
+_OTHERWISE = later(
+    "Unless you pick, an injury breaks gear first, and exhaustion takes a trait first."
+)
 
 
 def form(ctx: Context, who: Character) -> Form:
     given = _orders(ctx, who)
-    spending = [Choice(label, value) for value, label in _SPENDING.items()]
-    fields = [Field("luck", "Spend luck for me", given.luck, required=True, choices=spending)]
+    spending = [Choice(tr(label), value) for value, label in _SPENDING.items()]
+    fields = [Field("luck", tr("Spend luck for me"), given.luck, required=True, choices=spending)]
     things = [Choice(name, name) for name in _losable(who, given)]
     for at, (name, label) in enumerate(list(_PLACES.items())[: len(things)]):
         value = "".join(given.first[at : at + 1])
-        fields.append(Field(name, label, value, "" if at else _OTHERWISE, choices=things))
+        fields.append(Field(name, tr(label), value, "" if at else tr(_OTHERWISE), choices=things))
     return Form(tr("If I miss a deadline"), _give.to(who.id), fields)
 
 
@@ -51,13 +56,18 @@ def _give(ctx: Context, id: int) -> Card:
         raise Refusal(tr("I do not know when to spend luck; pick one of the form's three answers."))
     first = tuple(dict.fromkeys(filter(None, map(ctx.field, _PLACES))))
     if unknown := [name for name in first if name not in _losable(who, _orders(ctx, who))]:
-        raise Refusal(f"{unknown[0]} cannot take a harm; pick a trait, or an item that protects.")
+        raise Refusal(
+            tr(
+                "{name} cannot take a harm; pick a trait, or an item that protects.",
+                name=unknown[0],
+            )
+        )
     kept = _kept(ctx, who) or StandingOrders(id=new_id(), owner=who.owner, character=who.id)
     ctx.put(replace(kept, orders=Orders(luck, first)))
-    lines = [f"{bold('Spend luck:')} {_SPENDING[luck]}"]
-    lines += [f"{bold('Lose first:')} {listed(first, 'then')}"] if first else []
+    lines = [f"{bold(tr('Spend luck:'))} {tr(_SPENDING[luck])}"]
+    lines += [f"{bold(tr('Lose first:'))} {_in_order(first)}"] if first else []
     lines += [
-        small(_OTHERWISE),
+        small(tr(_OTHERWISE)),
         small(tr("Orders are for a missed deadline, and never choose death.")),
     ]
     ctx.log(tr("{name} has new standing orders", name=who.name))
@@ -74,7 +84,12 @@ def follow(ctx: Context, character: int, about: int) -> list[str]:
         oldest = who.adventurer.harms[0].id
         if not (answer := orders.answer(given, who.adventurer)):
             _bring_up(ctx, harm.harm_card(ctx, who, oldest))
-            return [f"{who.name}'s harm could kill, so it waits for their player or a referee."]
+            return [
+                tr(
+                    "{name}'s harm could kill, so it waits for their player or a referee.",
+                    name=who.name,
+                )
+            ]
         ctx.picked = [] if answer == "luck" else [words.option_for(answer).value]
         (harm.avoid if answer == "luck" else harm.lose)(ctx, character, oldest, oldest)
     return []
@@ -86,14 +101,19 @@ def _choice(ctx: Context, timer: Timer) -> Pending | None:
     save = ctx.ledger.known(Save, timer.about)
     for who in (e for e in theirs if roster.in_play(e) and isinstance(e.sheet, Adventurer)):
         if _owes(who, timer.about):
-            line = f"{bold(who.name)} has harm to settle"
+            line = tr("{name} has harm to settle", name=bold(who.name))
         elif save and save.open and save.character == who.id:
-            line = f"{bold(who.name)} has a failed save to answer"
+            line = tr("{name} has a failed save to answer", name=bold(who.name))
         else:
             continue
         line += aside(words.stakes_here(ctx, save))
         return Pending(line, [who.player], partial(follow, ctx, who.id, timer.about))
     return None
+
+
+def _in_order(names: tuple[str, ...]) -> str:
+    *sooner, last = names
+    return tr("{sooner} then {last}", sooner=", ".join(sooner), last=last) if sooner else last
 
 
 def _bring_up(ctx: Context, card: Card) -> None:

@@ -63,7 +63,7 @@ class Saves(Cog):
                     "You have no adventurer yet; get one here, "
                     "or roll with no sheet: \v/save luck:3."
                 ),
-                *roster.NEW_ADVENTURER,
+                *roster.new_adventurer(),
             )
         who = actors.acting(ctx, character, Adventurer)
         return unprompted(ctx, who, advantage, reason)
@@ -179,7 +179,7 @@ def standing(ctx: Context, character: Character, save: Save) -> Card:
         Button(tr("Exhaustion"), take_harm.to(save.id, "exhaustion"), icon="exhaustion"),
         Button(tr("Other"), accept.to(save.id)),
     ]
-    lines = deadlines.lines(ctx, save.id, THEN, save.owner)
+    lines = deadlines.lines(ctx, save.id, tr(THEN), save.owner)
     if not buyable:
         lines.insert(0, tr("No luck to spend, so take what the referee named."))
     elif all(each.id >= save.id or each.roll.success for each in ctx.owned(Save, save.owner)):
@@ -260,7 +260,7 @@ def _sheetless(ctx: Context, luck: int, advantage: bool, reason: str) -> Card:
     ctx.log(f"{title}, {words.roll_line(thrown)}{reason and f' ({reason})'}")
     newcomer = not ctx.owned(Character, ctx.user)
     offer = [small(tr("With an adventurer, I keep your luck for you."))] if newcomer else []
-    rows: list[Row] = [roster.NEW_ADVENTURER] if newcomer else []
+    rows: list[Row] = [roster.new_adventurer()] if newcomer else []
     rolled = words.roll_lines(thrown)
     return words.result_card(ctx.caller.name, reason, thrown.success, rolled, offer, rows)
 

@@ -136,4 +136,4 @@ def _adventure(ctx: Context, id: int) -> Reply:
 
 def _invitation(ctx: Context) -> Card:
     lines = [tr("Each player needs an adventurer. One press makes one.")]
-    return Card(tr("Who is coming?"), lines, [roster.NEW_ADVENTURER], "sheet")
+    return Card(tr("Who is coming?"), lines, [roster.new_adventurer()], "sheet")

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from rules import limits
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.values import Blank, Line, Name, Number, Stat
 
@@ -21,7 +22,7 @@ class Trait(Struct, frozen=True):
 
     @property
     def label(self) -> str:
-        return self.name or "Unnamed trait"
+        return self.name or tr("Unnamed trait")
 
 
 class Item(Struct, frozen=True):
@@ -94,5 +95,7 @@ def advantages(adventurer: Adventurer) -> list[Trait | Item]:
 
 def spend_luck(adventurer: Adventurer) -> Adventurer:
     if adventurer.luck < 1:
-        raise Refusal(f"{adventurer.name} has no luck left; choose another way to settle it.")
+        raise Refusal(
+            tr("{name} has no luck left; choose another way to settle it.", name=adventurer.name)
+        )
     return replace(adventurer, luck=adventurer.luck - 1)

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rules import limits, text
 from rules.dice import Dice, pick
+from rules.language import trn
 from rules.ozr import gear, growth, lists
 from rules.ozr.adventurer import Adventurer, Item, Trait
 from rules.ozr.item_names import sort_of
@@ -44,7 +45,9 @@ def take_kit(adventurer: Adventurer, line: str) -> Adventurer:
     """A weapon and equipment, typed as a list. Whatever it leaves out is still to be chosen."""
     names = [name for part in _BETWEEN.split(line) for name in _things(part.strip(" .")) if name]
     for name in names:
-        limits.at_most(len(name), limits.NAME, "characters in a name", "shorten it")
+        limits.up_to(
+            len(name), limits.NAME, "The limit is {limit} characters in a name; shorten it."
+        )
     weapons = [name for name in names if sort_of(name) == "weapon"]
     strange = [name for name in names if _is_strange(name)]
     if weapons and adventurer.weapons_due:
@@ -55,8 +58,13 @@ def take_kit(adventurer: Adventurer, line: str) -> Adventurer:
         adventurer = _in_place_of_a_weapon(adventurer)
     if len(names) > adventurer.equipment_due:
         raise Refusal(
-            f"Besides a weapon, that is {len(names)} pieces of gear ({text.listed(names)}); "
-            f"keep {adventurer.equipment_due}."
+            trn(
+                "Besides a weapon, that is {n} piece of gear ({names}); keep {most}.",
+                "Besides a weapon, that is {n} pieces of gear ({names}); keep {most}.",
+                len(names),
+                names=text.listed(names),
+                most=adventurer.equipment_due,
+            )
         )
     for name in names:
         adventurer = take_equipment(adventurer, name)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rules import limits, notation
 from rules.dice import Dice
+from rules.language import tr
 from rules.ozr import hit_dice
 from rules.ozr.monsters import Monster, with_hit_dice
 from rules.refusal import Refusal
@@ -42,7 +43,6 @@ _ONLY_STRENGTH = re.compile(_STRENGTH, _FLAGS)
 _UNREAD = re.compile(r"(?<!\w)\d*d\d|\+ ?\d|\bhd\b|\d ?hd|^[\d/+\-–—]+ |^or ", re.IGNORECASE)
 _PARTS_OF_A_NAME = 5
 _COMMON_DICE = 4, 6, 8, 10, 12, 20
-_EXAMPLE = "write them like “3 redcaps, ogre 4hd”"
 
 
 class Band(NamedTuple):
@@ -71,7 +71,11 @@ def muster_with_secrets(
     foes: list[tuple[Monster, Secret]] = []
     for band in bands:
         number = max(_how_many(dice, band.number), 1)
-        limits.at_most(len(foes) + number, limits.FOES, "foes in an encounter", "bring fewer")
+        limits.up_to(
+            len(foes) + number,
+            limits.FOES,
+            "The limit is {limit} foes in an encounter; bring fewer.",
+        )
         monster = _identify(band, known, others)
         if band.hit_dice is not None:
             monster = replace(monster, traits=with_hit_dice(monster.traits, band.hit_dice))
@@ -106,14 +110,18 @@ def read_bands(line: Barred, known: Container[str]) -> list[Band]:
         text, secret = "".join(pieces[:length]).strip(" ."), hidden("".join(written[:length]))
         if text:
             bands.append(_with_secret(text, secret, known))
-            limits.at_most(len(bands), limits.FOES, "foes in an encounter", "bring fewer")
+            limits.up_to(
+                len(bands), limits.FOES, "The limit is {limit} foes in an encounter; bring fewer."
+            )
         elif secret:
             stray.append(secret)
         del pieces[: length + 1], written[: length + 1]
     if not bands and stray:
-        raise Refusal("All of those foes are between || marks; leave outside them what is seen.")
+        raise Refusal(
+            tr("All of those foes are between || marks; leave outside them what is seen.")
+        )
     if not bands:
-        raise Refusal(f"No foes were given; {_EXAMPLE}.")
+        raise Refusal(tr("No foes were given; write them like “3 redcaps, ogre 4hd”."))
     bands[0] = bands[0]._replace(secret="; ".join(filter(None, [bands[0].secret, *stray])))
     return bands
 
@@ -160,10 +168,17 @@ def _band(text: str, known: Container[str]) -> Band:
     ends = _RANGE.fullmatch(band.number)
     backwards = ends and not 0 < int(ends[1]) <= int(ends[2])
     if not band.name or unread or backwards or re.match("-|0+$", band.number):
-        raise Refusal(f"I cannot read the foes “{shorten(text)}”; {_EXAMPLE}.")
+        raise Refusal(
+            tr(
+                "I cannot read the foes “{text}”; write them like “3 redcaps, ogre 4hd”.",
+                text=shorten(text),
+            )
+        )
     if not ends:
         notation.read(band.number)
-    limits.at_most(len(band.name), limits.NAME, "characters in a name", "shorten the foe's")
+    limits.up_to(
+        len(band.name), limits.NAME, "The limit is {limit} characters in a name; shorten the foe's."
+    )
     return band
 
 
@@ -194,7 +209,7 @@ def _how_many(dice: Dice, number: str) -> int:
     if not (ends := _RANGE.fullmatch(number)):
         return notation.roll(dice, notation.read(number))[0].total
     low, high = int(ends[1]), int(ends[2])
-    limits.at_most(low, limits.FOES, "foes in an encounter", "bring fewer")
+    limits.up_to(low, limits.FOES, "The limit is {limit} foes in an encounter; bring fewer.")
     if high / low in _COMMON_DICE:
         return sum(dice(high // low) for _ in range(low))
     return low if low == high else low - 1 + dice(high - low + 1)

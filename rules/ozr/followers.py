@@ -23,7 +23,11 @@ def pack(person: Foe) -> Adventurer:
 def carrying(person: Foe, items: Sequence[Item]) -> Foe:
     # `harms` is 0 on a follower, as it would be wrong once a broken item was handed on.
     stacks = gear.restacked(items)
-    limits.at_most(len(stacks), limits.GEAR, "kinds of item on a follower", "take something back")
+    limits.up_to(
+        len(stacks),
+        limits.GEAR,
+        "The limit is {limit} kinds of item on a follower; take something back.",
+    )
     return replace(person, items=stacks, harms=0)
 
 

@@ -7,10 +7,11 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from rules import limits
+from rules.language import tr, trn
 from rules.ozr import item_names, lists
 from rules.ozr.adventurer import Adventurer, Item, Items, Supply
 from rules.refusal import Refusal
-from rules.text import count, fold, shorten, singulars
+from rules.text import fold, shorten, singulars
 
 _PRICED = re.compile(r" \([\d,]+c\)$")
 _NUMBERED = re.compile(r" #\d+$")
@@ -20,7 +21,7 @@ def new_item(name: str, quantity: int = 1, protects: bool | None = None) -> Item
     """An item as someone typed it."""
     name, each = item_names.counted(name)
     quantity *= each
-    limits.at_most(quantity, limits.NUMBER, "of one item", "add fewer")
+    limits.up_to(quantity, limits.NUMBER, "The limit is {limit} of one item; add fewer.")
     return Item(name, quantity, lists.protects(name) if protects is None else protects)
 
 
@@ -40,7 +41,9 @@ def stacked(items: Items, new: Item) -> Items:
         alike = (item.broken, item.secret) == (new.broken, new.secret)
         if alike and kind_of(item.name) == kind_of(new.name):
             total = item.quantity + new.quantity
-            limits.at_most(total, limits.NUMBER, "of one item", "use or drop some first")
+            limits.up_to(
+                total, limits.NUMBER, "The limit is {limit} of one item; use or drop some first."
+            )
             protects, supply = item.protects or new.protects, item.supply or new.supply
             notes = (note for each in (item, new) for note in each.note.split(" / ") if note)
             note = shorten(" / ".join(dict.fromkeys(notes)), limits.LINE)
@@ -57,7 +60,9 @@ def restacked(items: Iterable[Item]) -> Items:
         key = kind_of(item.name), item.broken
         stacks[key] = stacked(stacks.get(key, ()), item)
     kinds = len({kind for kind, _ in stacks})
-    limits.at_most(kinds, limits.ITEMS, "kinds of item on a sheet", "drop something first")
+    limits.up_to(
+        kinds, limits.ITEMS, "The limit is {limit} kinds of item on a sheet; drop something first."
+    )
     return tuple(item for stack in stacks.values() for item in stack)
 
 
@@ -148,21 +153,29 @@ def grown(before: Adventurer, after: Adventurer) -> Item:
 def drop(adventurer: Adventurer, stack: Item, quantity: int = 1) -> Adventurer:
     if quantity > stack.quantity:
         raise Refusal(
-            f"{adventurer.name} has only {stack.quantity:,} of {stack.name}; try a smaller number."
+            tr(
+                "{name} has only {quantity} of {item}; try a smaller number.",
+                name=adventurer.name,
+                quantity=stack.quantity,
+                item=stack.name,
+            )
         )
     return replace(adventurer, items=without(adventurer.items, stack, quantity))
 
 
 def use_up(adventurer: Adventurer, stack: Item, quantity: int = 1) -> Adventurer:
     if stack.broken:
-        raise Refusal(f"{stack.name} is broken and useless; repair it first.", remedy="repair")
+        raise Refusal(
+            tr("{item} is broken and useless; repair it first.", item=stack.name), remedy="repair"
+        )
     return drop(adventurer, stack, quantity)
 
 
 def break_item(adventurer: Adventurer, stack: Item) -> Adventurer:
     if stack.broken:
         raise Refusal(
-            f"{stack.name} is broken already; repair it or pick another item.", remedy="repair"
+            tr("{item} is broken already; repair it or pick another item.", item=stack.name),
+            remedy="repair",
         )
     return replace(adventurer, items=with_one_broken(adventurer.items, stack))
 
@@ -170,7 +183,10 @@ def break_item(adventurer: Adventurer, stack: Item) -> Adventurer:
 def repair(adventurer: Adventurer, stack: Item) -> Adventurer:
     if not stack.broken:
         raise Refusal(
-            f"{stack.name} is not broken; pick an item that the sheet shows as broken.",
+            tr(
+                "{item} is not broken; pick an item that the sheet shows as broken.",
+                item=stack.name,
+            ),
             remedy="sheet",
         )
     return gain(drop(adventurer, stack), replace(part_of(stack, 1), broken=False))
@@ -261,22 +277,31 @@ def expendables(adventurer: Adventurer) -> list[Item]:
 
 
 def add_coins(adventurer: Adventurer, amount: int) -> Adventurer:
-    limits.at_most(adventurer.coins + amount, limits.NUMBER, "coins", "spend some first")
+    limits.up_to(
+        adventurer.coins + amount, limits.NUMBER, "The limit is {limit} coins; spend some first."
+    )
     return replace(adventurer, coins=adventurer.coins + amount)
 
 
 def spend_coins(adventurer: Adventurer, amount: int) -> Adventurer:
     if amount > adventurer.coins:
         raise Refusal(
-            f"That takes {count(amount, 'coin')} and {adventurer.name} has "
-            f"{adventurer.coins:,}; find more first, or ask a friend.",
+            trn(
+                "That takes {n} coin and {name} has {coins}; find more first, or ask a friend.",
+                "That takes {n} coins and {name} has {coins}; find more first, or ask a friend.",
+                amount,
+                name=adventurer.name,
+                coins=adventurer.coins,
+            ),
             remedy="coins",
         )
     return replace(adventurer, coins=adventurer.coins - amount)
 
 
 def buy(adventurer: Adventurer, ware: lists.Ware, lots: int = 1) -> Adventurer:
-    limits.at_most(ware.quantity * lots, limits.NUMBER, "of one item", "buy fewer")
+    limits.up_to(
+        ware.quantity * lots, limits.NUMBER, "The limit is {limit} of one item; buy fewer."
+    )
     return gain(spend_coins(adventurer, ware.price * lots), ware.item(lots))
 
 

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from rules import limits
+from rules.language import tr
 from rules.ozr.adventurer import Adventurer, Trait, swap_trait
 from rules.refusal import Refusal
 from rules.text import fold
@@ -27,7 +28,12 @@ def gain_trait(adventurer: Adventurer, name: str = "") -> Adventurer:
     """Every new trait, however gained, brings 1 luck."""
     _check_new(adventurer, name)
     traits = (*adventurer.traits, Trait(name))
-    limits.at_most(len(traits), limits.TRAITS, "traits", "remove one first", "correct")
+    limits.up_to(
+        len(traits),
+        limits.TRAITS,
+        "The limit is {limit} traits; remove one first.",
+        remedy="correct",
+    )
     return replace(adventurer, traits=traits, luck=min(adventurer.luck + 1, limits.STAT))
 
 
@@ -48,4 +54,10 @@ def has_trait(adventurer: Adventurer, name: str) -> bool:
 
 def _check_new(adventurer: Adventurer, name: str) -> None:
     if name and has_trait(adventurer, name):
-        raise Refusal(f"{adventurer.name} has the trait {name} already; pick another.")
+        raise Refusal(
+            tr(
+                "{name} has the trait {trait} already; pick another.",
+                name=adventurer.name,
+                trait=name,
+            )
+        )

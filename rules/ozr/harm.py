@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules import limits
+from rules.language import tr
 from rules.ozr.adventurer import (
     Adventurer,
     Harm,
@@ -50,7 +51,12 @@ def lose(body: B, loss: Trait | Item) -> B:
 
 def suffer(adventurer: Adventurer, harm: Harm) -> Adventurer:
     harms = (*adventurer.harms, harm)
-    limits.at_most(len(harms), limits.HARMS, "unsettled harms", "settle some first", "sheet")
+    limits.up_to(
+        len(harms),
+        limits.HARMS,
+        "The limit is {limit} unsettled harms; settle some first.",
+        remedy="sheet",
+    )
     return replace(adventurer, harms=harms)
 
 
@@ -77,5 +83,7 @@ def avoid(adventurer: Adventurer) -> Adventurer:
 
 def die(adventurer: Adventurer) -> Adventurer:
     if not can_die(adventurer):
-        raise Refusal(f"{adventurer.name} still has a trait to cross out; pick it instead.")
+        raise Refusal(
+            tr("{name} still has a trait to cross out; pick it instead.", name=adventurer.name)
+        )
     return replace(adventurer, alive=False, harms=())

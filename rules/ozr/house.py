@@ -44,5 +44,5 @@ def with_terrain(house: HouseRules, name: str, distance: int) -> HouseRules:
     terrains = {fold(terrain.name): terrain for terrain in house.terrains}
     terrains[fold(name)] = Terrain(name, distance)
     kept = tuple(terrain for terrain in terrains.values() if terrain.distance)
-    limits.at_most(len(kept), limits.TERRAINS, "terrains", "remove one first")
+    limits.up_to(len(kept), limits.TERRAINS, "The limit is {limit} terrains; remove one first.")
     return replace(house, terrains=kept)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rules import limits, notation
 from rules.dice import Dice
+from rules.language import later, tr
 from rules.ozr import gear, item_names, lists
 from rules.ozr.adventurer import Item, Items
 from rules.ozr.foes_line import NUMBER_WORDS
@@ -32,7 +33,12 @@ _PURSE = re.compile(
     rf"(?:an? )?(?:purse|pouch|bag|sack) (?:of |with |holding |\()({_AMOUNT}) ?{_COIN}\)?", _FLAGS
 )
 _METAL = re.compile(rf"({_AMOUNT}) ?([csep])p\.?", _FLAGS)
-_METALS = {"c": "Copper", "s": "Silver", "e": "Electrum", "p": "Platinum"}
+_METALS = {
+    "c": later("Copper pieces"),
+    "s": later("Silver pieces"),
+    "e": later("Electrum pieces"),
+    "p": later("Platinum pieces"),
+}
 # In "10 ft pole" the number counts nothing.
 _UNIT = r"(?:ft|foot|feet|inch(?:es)?|yards?|m|metres?|meters?|lbs?|pounds?|handed|sided)\b"
 _COUNTED = re.compile(rf"({_COUNT})(?: ?[x×])? (?!{_UNIT})(.+)", _FLAGS)
@@ -45,7 +51,6 @@ _BETWEEN = re.compile(
     rf"(?!(?<=\d),\d{{3}}(?!\d))(?:[,;\n] *(?:and |& )?|{_JOINED})(?![^(\[]*[)\]])", _FLAGS
 )
 _EMPTY_BRACKETS = re.compile(r" ?\( ?\)| ?\[ ?\]")  # whose contents were secret
-_EXAMPLE = "write it like “30c, Silver mitre (200c), 2 torches”"
 
 
 class Haul(NamedTuple):
@@ -57,7 +62,9 @@ class Haul(NamedTuple):
 
 
 def read(dice: Dice, line: Barred) -> Haul:
-    limits.at_most(len(line), limits.TEXT, "characters of loot", "post it in two parts")
+    limits.up_to(
+        len(line), limits.TEXT, "The limit is {limit} characters of loot; post it in two parts."
+    )
     rolls: list[str] = []
     coins, items, secrets, asides = 0, [], list[Secret](), list[Secret]()
     for text, secret in _parts(line):
@@ -69,7 +76,7 @@ def read(dice: Dice, line: Barred) -> Haul:
         elif item := _item(dice, text, rolls):
             require_short(secret)
             items.append(replace(item, secret=number_of(secret, secrets)))
-    limits.at_most(coins, limits.NUMBER, "coins", "give fewer")
+    limits.up_to(coins, limits.NUMBER, "The limit is {limit} coins; give fewer.")
     return Haul(coins, gear.restacked(items), secrets, rolls, asides)
 
 
@@ -122,7 +129,9 @@ def _as_loot(dice: Dice, written: Barred, protects: bool) -> Haul:
 
 
 def require_short(secret: Secret) -> None:
-    limits.at_most(len(secret), limits.LINE, "characters in a secret", "shorten it")
+    limits.up_to(
+        len(secret), limits.LINE, "The limit is {limit} characters in a secret; shorten it."
+    )
 
 
 def _parts(line: Barred) -> list[tuple[str, Secret]]:
@@ -134,8 +143,8 @@ def _parts(line: Barred) -> list[tuple[str, Secret]]:
     if any(text for text, _ in parts):
         return [(text, secret) for text, secret in parts if text or secret]
     if hidden(line):
-        raise Refusal("All of that loot is between || marks; leave outside them what is found.")
-    raise Refusal(f"No loot was given; {_EXAMPLE}.")
+        raise Refusal(tr("All of that loot is between || marks; leave outside them what is found."))
+    raise Refusal(tr("No loot was given; write it like “30c, Silver mitre (200c), 2 torches”."))
 
 
 def _item(dice: Dice, text: str, rolls: list[str]) -> Item | None:
@@ -144,13 +153,21 @@ def _item(dice: Dice, text: str, rolls: list[str]) -> Item | None:
     if price := _BRACKETED.search(text) or _WORTH.search(text):
         name = clean(text[: price.start()] + text[price.end() :])
     if metal := _METAL.fullmatch(name):
-        name, number = f"{_METALS[metal[2].lower()]} pieces", _amount(dice, metal[1], rolls)
+        name, number = tr(_METALS[metal[2].lower()]), _amount(dice, metal[1], rolls)
     elif (counted := _COUNTED.fullmatch(name)) and not _is_days_of_food(name):
         name = counted[2]
         number = _WORDS.get(counted[1].lower()) or _amount(dice, counted[1], rolls)
     if not name or _UNREAD.search(item_names.counted(name)[0]):
-        raise Refusal(f"I cannot read the loot “{shorten(text)}”; {_EXAMPLE}.")
-    limits.at_most(len(name), limits.NAME, "characters in a name", "shorten the item's")
+        raise Refusal(
+            tr(
+                "I cannot read the loot “{text}”; "
+                "write it like “30c, Silver mitre (200c), 2 torches”.",
+                text=shorten(text),
+            )
+        )
+    limits.up_to(
+        len(name), limits.NAME, "The limit is {limit} characters in a name; shorten the item's."
+    )
     if not number:
         return None
     item = gear.new_item(name[0].upper()[0] + name[1:], number)
@@ -162,8 +179,8 @@ def _item(dice: Dice, text: str, rolls: list[str]) -> Item | None:
     odd_coins = 0
     if "total" in (price[2] or "").lower() or (price[2] or "").lower() == "in all":
         worth, odd_coins = divmod(worth, item.quantity)
-    limits.at_most(worth, limits.NUMBER, "coins of worth", "give less")
-    limits.at_most(len(note), limits.LINE, "characters in a note", "shorten it")
+    limits.up_to(worth, limits.NUMBER, "The limit is {limit} coins of worth; give less.")
+    limits.up_to(len(note), limits.LINE, "The limit is {limit} characters in a note; shorten it.")
     return replace(item, worth=worth, odd_coins=odd_coins, note=note)
 
 
@@ -179,5 +196,6 @@ def _amount(dice: Dice, typed: str, rolls: list[str]) -> int:
     thrown, *times = re.split(" ?[xX×*] ?", bare)
     _, faces, total = throw(dice, notation.read(thrown))
     total = max(total, 0) * (int(times[0]) if times else 1)
-    rolls.append(f"{typed}: rolled {', '.join(map(str, faces))} → {total:,}")
+    shown = ", ".join(map(str, faces))
+    rolls.append(tr("{dice}: rolled {faces} → {total}", dice=typed, faces=shown, total=total))
     return total

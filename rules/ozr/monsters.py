@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from rules import limits
 from rules.dice import Dice
+from rules.language import tr
 from rules.ozr import gear, harm
 from rules.ozr.adventurer import Item, Trait, crossed_out, useful
 from rules.ozr.saves import SaveRoll, roll_save
@@ -17,7 +18,6 @@ from rules.text import meant, shorten
 from rules.values import Blank, Name, Number, SecretLine, SecretText
 
 MOST_TRAITS = 6
-_NAMELESS = "Stranger"  # for a foe whose whole name is in bars
 
 Fate: TypeAlias = Literal["standing", "fled", "defeated", "allied"]
 """One who is allied is still on their feet, and on the party's side."""
@@ -82,7 +82,7 @@ def as_foe(monster: Monster) -> Foe:
         if public(each)
     )
     traits = tuple(Trait(public(name)) for name in monster.traits)
-    foe = Foe(public(monster.name) or _NAMELESS, traits, items, secrets=tuple(secrets))
+    foe = Foe(public(monster.name) or tr("Stranger"), traits, items, secrets=tuple(secrets))
     unseen = (each for each in monster.gear if not public(each))
     return noted(foe, *map(hidden, (monster.name, *monster.traits, *unseen)))
 
@@ -94,7 +94,9 @@ def noted(foe: Foe, *notes: Secret) -> Foe:
 def join(foes: tuple[Foe, ...], monsters: list[Monster]) -> tuple[Foe, ...]:
     """Add foes at the end, so that each keeps its place. Twins are numbered."""
     everyone = [*foes, *map(as_foe, monsters)]
-    limits.at_most(len(everyone), limits.FOES, "foes in an encounter", "bring fewer")
+    limits.up_to(
+        len(everyone), limits.FOES, "The limit is {limit} foes in an encounter; bring fewer."
+    )
     names = [foe.name.casefold() for foe in everyone]
     return tuple(
         replace(foe, twin=names[: at + 1].count(names[at])) if names.count(names[at]) > 1 else foe

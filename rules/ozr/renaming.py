@@ -57,7 +57,9 @@ class Renames(NamedTuple):
         for each in old.table:
             texts = self.in_entry(each.text), self.in_text(each.sign), self.in_foes(each.foes)
             longest = max(map(len, texts))
-            limits.at_most(longest, limits.LINE, "characters in an entry", "shorten it")
+            limits.up_to(
+                longest, limits.LINE, "The limit is {limit} characters in an entry; shorten it."
+            )
             entries.append(TableEntry(*texts, each.weight))
         name = self.locations.get(fold(old.name), old.name)
         rolls_on = self.tables.get(fold(old.rolls_on), old.rolls_on)

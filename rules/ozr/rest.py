@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.language import tr
 from rules.ozr.adventurer import Adventurer, Trait, crossed_out, swap_trait, useful
 from rules.ozr.clock import DAY, TRAVEL_TURN, Minute, next_dawn
 from rules.ozr.house import HouseRules
@@ -39,7 +40,10 @@ class Camp(Struct, frozen=True):
 def rest(adventurer: Adventurer, length: Length, care: bool, house: HouseRules) -> Adventurer:
     if adventurer.harms:
         raise Refusal(
-            f"{adventurer.name} has harm to settle before resting; choose what it costs first.",
+            tr(
+                "{name} has harm to settle before resting; choose what it costs first.",
+                name=adventurer.name,
+            ),
             remedy="sheet",
         )
     for night in range(1, NIGHTS[length] + 1):
