@@ -31,7 +31,7 @@ SHOPPING = (
     "Book",
     "An offering",
 )
-SHOPPING += "A hireling", "Caltrops", "Oil flask", "Wine"
+SHOPPING += "A letter of introduction", "A hireling", "Caltrops", "Oil flask", "Wine"
 
 
 def _first(keys, *wanted):

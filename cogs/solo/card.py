@@ -15,14 +15,13 @@ from data.records.solo import SoloGame
 from data.store.ledger import personal
 from rules import limits
 from rules.dungeon import delve
-from rules.dungeon.key import joined
 from rules.language import tr, trn
 from rules.ozr import harm
-from rules.ozr.saves import save_chance
-from rules.solo import curios, edges, foes, play, saves
-from rules.solo.game import Band, Game
-from rules.solo.lore import DEPTHS
-from rules.solo.scene import Aside, Move, News, Rolled
+from rules.ozr.saves import SaveRoll, save_chance
+from rules.solo import curios, edges, encounters, foes, play, risks, saves
+from rules.solo.game import Band, Deed, Game
+from rules.solo.lore import DEPTHS, Touch, headed
+from rules.solo.scene import Aside, Move, News, Rolled, Sight
 
 
 def draw(
@@ -39,19 +38,15 @@ def draw(
     terms = [_terms(game, seat, each) for each in moves if not each.menu]
     if game.ending or not game.living:
         title, tone = _last_words(game)
-        lines = sections(
-            told(news),
-            [quote(" ".join(game.story[:-1])), game.story[-1]] if game.story else [],
-            terms,
-        )
+        story = [*(f"• {line}" for line in game.story[:-1]), *map(quote, game.story[-1:])]
+        lines = sections(told(news), story, terms)
         return Card(title, lines, rows, tone, view=view, above=game.quest.name)
     tone, above, picture = "place", game.quest.name, None
     if game.in_town:
         title, story, state = tr("In town"), [*told(news)], [bold(_aim(game))]
     else:
         title, tone, story, state = _underground(game, seat, news, before)
-        name = game.level.name
-        above = tr("{dungeon}, depth {depth}", dungeon=name[0].upper() + name[1:], depth=game.depth)
+        above = tr("{dungeon}, depth {depth}", dungeon=headed(game.level.name), depth=game.depth)
         # A map of one room tells no more than its buttons do.
         if game.progress.seen[1:] and any(each.key.startswith("go-") for each in moves):
             picture = party_map(delve.known(game.plan, game.progress), close=True)
@@ -90,7 +85,7 @@ def _underground(
     game: Game, seat: int, news: Sequence[News], before: Game | None
 ) -> tuple[str, Tone, list[str], list[str]]:
     """A title and a tone, what has happened, and how things stand."""
-    here, story = game.progress.here, [*told(news)]
+    here, story = game.progress.here, [*told(news, game.peril.roll if game.peril else None)]
     new_room = before and game.level.name == before.level.name and here not in before.progress.seen
     if peril := game.peril:
         state = [] if news else words.roll_lines(peril.roll)
@@ -104,15 +99,18 @@ def _underground(
         return ordeal.name, "wary", [*story, quote(ordeal.aloud)], []
     site, band = game.site, game.band
     moved = not before or before.progress.here != here
-    # A curio is described once more as it comes within reach.
-    freed = before and not moved and not before.in_town and (before.band or before.site.snare)
-    if new_room:
-        story.insert(0, read_aloud(site.aloud))
-    elif moved or (freed and site.curio and not (band or site.snare)):
-        story.append(read_aloud(site.aloud))
-    if band and (moved or not (before and before.band) or before.band.sign != band.sign):
-        story.append(read_aloud(joined([band.sign])))
-    state = [*_room(game)]
+    # A curio is described when it comes within reach, and not before.
+    freed = before and not moved and (before.band or before.site.snare)
+    if not (site.curio and (band or site.snare)) and (moved or (freed and site.curio)):
+        story.insert(0 if new_room else len(story), read_aloud(site.aloud))
+    if band and not (news or before):
+        story.append(read_aloud(band.sign))
+    state = [*_room(game, seat)]
+    if (curio := site.curio) and not (band or site.snare or curios.affords(game, seat, curio)):
+        stakes = risks.named(curio.risk)
+        state.append(
+            small(tr("{move}: you have too little to give {stakes}.", move=curio.do, stakes=stakes))
+        )
     if here == game.plan.rooms[0].number and not (band or game.haul.token):
         state.insert(0, bold(_aim(game)))
     tone: Tone = "fight" if band or site.snare else "place"
@@ -126,21 +124,24 @@ def _offered(game: Game, seat: int) -> list[Move]:
     return [each._replace(label=each.label or next(called)) for each in play.moves(game, seat)]
 
 
-def told(news: Sequence[News]) -> Iterator[str]:
+def told(news: Sequence[News], pending: SaveRoll | None = None) -> Iterator[str]:
     for each in news:
         if isinstance(each, Aside):
             yield small(each.text)
+        elif isinstance(each, Sight):
+            yield read_aloud(each.text)
         elif isinstance(each, Rolled):
-            yield f"{each.who}: {bold(verdict(each.roll.success))}"
+            if each.roll is not pending:  # which the title tells
+                yield f"{each.who}: {bold(verdict(each.roll.success))}"
             yield from words.roll_lines(each.roll, each.stat, each.helped_by)
         else:
             yield each
 
 
-def _room(game: Game) -> Iterator[str]:
+def _room(game: Game, seat: int) -> Iterator[str]:
     site = game.site
     if game.band:
-        yield from _foes(game, game.band)
+        yield from _foes(game, seat, game.band)
     elif snare := site.snare:
         yield bold(tr("A trap"))
         yield from map(italic, snare.signs)
@@ -156,19 +157,24 @@ def _room(game: Game) -> Iterator[str]:
             yield italic(site.hint)
 
 
-def _foes(game: Game, band: Band) -> Iterator[str]:
+def _foes(game: Game, seat: int, band: Band) -> Iterator[str]:
     yield icon("fight", f"{bold(foes.called(band))}: {foes.mood(band)}")
     if band.fighting:
         blows = sum(len(harm.can_lose(foe)) + 1 for foe in band.foes[: 1 if band.master else None])
         yield small(trn("{n} blow would end it.", "{n} blows would end it.", blows))
         return
     which = tr("Want {at} of {all}", at=band.pleased + 1, all=band.asks)
-    yield f"{which}: {' '.join(map(italic, band.signs))}"
+    yield bold(which)
+    yield from map(italic, band.signs)
     if game.site.hoard and not game.met and not band.pleased:
         if not game.site.hoard.token:
             yield small(tr("They guard treasure. One want opens the way, and both win it."))
         elif not game.last_depth:
             yield small(tr("They have {token}.", token=game.sought))
+    if lacking := encounters.lacking(game, seat, band):
+        yield small(tr("You have too little to offer: {gifts}.", gifts=", ".join(lacking)))
+    if band.master and (later := len(set(band.known) & set(band.nature.likes[band.pleased + 1 :]))):
+        yield small(trn("{n} later want will be plain.", "{n} later wants will be plain.", later))
     if band.bluffed:
         last = tr("A wrong offer now starts a fight.")
         yield small(last if band.last_straw else tr("They will not be bluffed again."))
@@ -184,18 +190,28 @@ def _terms(game: Game, seat: int, offer: Move) -> str:
     if not (offer.save or touch):
         return offer.note and small(f"{offer.label}: {offer.note}")
     deed = offer.save or "touch"
-    help, stakes = edges.advantage(game, seat, deed, touch), saves.stakes(game, deed, touch)
-    odds = percent(save_chance(game.party[seat].luck, bool(help)))
-    odds = tr("{odds} with {help}", odds=odds, help=help) if help else odds
-    odds = (
-        tr("{odds} for {name}", odds=odds, name=game.party[seat].name) if game.living[1:] else odds
-    )
-    if not touch:
+    odds, stakes = _odds(game, deed, touch), saves.stakes(game, deed, touch)
+    if touch and not (touch.prize or touch.lost):
+        return small(tr("{move}: it costs {stakes}.", move=offer.label, stakes=stakes))
+    if not (touch and touch.prize):
         return small(tr("{move}: {odds}, or {stakes}.", move=offer.label, odds=odds, stakes=stakes))
-    blanks = {"move": offer.label, "prize": curios.promised(touch.prize), "stakes": stakes}
+    blanks = {"move": offer.label, "prize": curios.promised(game, seat, touch), "stakes": stakes}
     if not touch.lost:
         return small(tr("{move}: {prize}, for {stakes}.", **blanks))
     return small(tr("{move}: {prize}, and a save ({odds}) against {stakes}.", odds=odds, **blanks))
+
+
+def _odds(game: Game, deed: Deed, touch: Touch | None) -> str:
+    """For each who might try it, so that friends can choose who does."""
+    chances = []
+    for seat, who in enumerate(game.party):
+        if who.alive:
+            help = edges.advantage(game, seat, deed, touch)
+            odds = percent(save_chance(who.luck, bool(help)))
+            if not game.living[1:]:
+                return tr("{odds} with {help}", odds=odds, help=help) if help else odds
+            chances.append(f"{who.name} {odds}")
+    return ", ".join(chances)
 
 
 def _standing_buttons(ctx: Context, kept: SoloGame) -> list[Button]:

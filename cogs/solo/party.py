@@ -9,20 +9,21 @@ from rules.ozr import gear, growth, harm
 from rules.ozr.adventurer import Item
 from rules.solo import edges, powers, quest, spoils
 from rules.solo.game import Game
+from rules.solo.lore import headed
 from rules.text import listed
 
 
 def line(game: Game, seat: int, purse: bool = True) -> str:
     who = game.party[seat]
     whole = ", ".join(each.name for each in harm.can_lose(who) if isinstance(each, Item))
-    facts = words.brief(who), whole, tr("{coins}c", coins=who.coins) if purse else ""
+    facts = words.brief(who), whole, tr("{coins}c", coins=who.coins) if purse and who.coins else ""
     return f"{bold(who.name)}: {' · '.join(filter(None, facts))}"
 
 
 def in_brief(game: Game) -> Iterator[str]:
     for seat, who in enumerate(game.party):
         if who.alive:  # friends shop on cards of their own, so this one would fall behind
-            yield line(game, seat, purse=game.in_town and not game.living[1:])
+            yield line(game, seat, purse=not (game.in_town and game.living[1:]))
     if game.hirelings:
         yield tr("With you: {names}", names=listed([each.name for each in game.hirelings]))
     facts = [quest.weeks(game.spare)]
@@ -38,7 +39,7 @@ def in_brief(game: Game) -> Iterator[str]:
 
 def in_full(game: Game) -> list[str]:
     sheets = (_sheet(game, seat) for seat, who in enumerate(game.party) if who.alive)
-    finds = (f"{bold(each.name)}: {spoils.does(each.power)}" for each in game.wonders)
+    finds = (f"{bold(headed(each.name))}: {spoils.does(each.power)}" for each in game.wonders)
     errand = [bold(game.quest.name), game.quest.opening, small(quest.weeks(game.spare))]
     return sections(*sheets, finds, errand)
 

@@ -16,7 +16,8 @@ from rules.solo.lore import Lore
 @cache
 def lore() -> Lore:
     shared = {"names": content.names().names, "hints": content.dungeons().hints, "valuables": ()}
-    rows, dice = tables.shipped()["valuables"].table.rows, stocking.seeded(0)
+    rows = [row for name in ("valuables", "trinkets") for row in tables.shipped()[name].table.rows]
+    dice = stocking.seeded(0)  # which no row needs
     valuables = tuple(item for row in rows for item in loot_line.read(dice, row.entry).items)
     return replace(msgspec.convert(content.solo() | shared, Lore), valuables=valuables)
 

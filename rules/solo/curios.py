@@ -9,7 +9,7 @@ from rules.language import tr
 from rules.secrecy import public
 from rules.solo import exploring, risks, saves, spoils
 from rules.solo.game import Game, Snare
-from rules.solo.lore import Crossing, Ordeal, Prize, Touch
+from rules.solo.lore import Crossing, Ordeal, Touch
 from rules.solo.scene import Move, Scene
 
 
@@ -24,43 +24,48 @@ def at_the_door(game: Game, seat: int, ordeal: Ordeal) -> Iterator[Move]:
     yield Move("back", tr("Not yet"), lambda scene: scene.change(at_the_door=False))
 
 
+def affords(game: Game, seat: int, touch: Touch) -> bool:
+    return bool(touch.lost) or risks.can_pay(game, seat, touch.risk)
+
+
 def _offer(game: Game, seat: int, key: str, touch: Touch) -> Iterator[Move]:
-    if touch.lost or risks.can_pay(game, seat, touch.risk):
+    if affords(game, seat, touch):
         yield Move(key, touch.do, partial(_touch, touch), touch=touch)
 
 
-def promised(prize: Prize) -> str:
+def promised(game: Game, seat: int, touch: Touch) -> str:
     return {
-        "": tr("the way in"),
         "treasure": tr("treasure"),
         "wonder": tr("a strange find"),
         "luck": tr("1 luck"),
         "cure": tr("healing"),
         "secret": tr("a secret"),
-        "trait": tr("a new trait"),
-        "gear": tr("gear"),
+        "trait": tr("the trait {trait}", trait=touch.gives),
+        "gear": touch.gives,
         "ally": tr("a companion"),
-    }[prize]
+    }[spoils.prize_of(game, seat, touch)]
 
 
 def open_the_door(scene: Scene) -> None:
     scene.change(at_the_door=False, level=replace(scene.game.level, ordeal=None))
 
 
-def claim(scene: Scene, touch: Touch) -> None:
+def claim(scene: Scene, touch: Touch, mishap: str = "") -> None:
     if scene.game.at_the_door:
         open_the_door(scene)
     else:  # what the room said of it is no longer so
         scene.change_site(curio=None, aloud="")
-    scene.say(touch.won)
+    scene.say(f"{touch.won} {mishap}".strip())
     spoils.award(scene, touch)
 
 
 def _touch(touch: Touch, scene: Scene) -> None:
-    claim(scene, touch)
     if touch.lost:
-        saves.call("touch", scene, touch)
+        peril = saves.roll("touch", scene, touch)
+        claim(scene, touch, "" if peril.roll.success else touch.lost)
+        saves.settle(scene, peril)
     else:
+        claim(scene, touch)
         risks.suffer(scene, touch.risk)
 
 

@@ -38,7 +38,7 @@ def moves(game: Game, seat: int, band: Band) -> Iterator[Move]:
     elif band.in_the_way and not game.met:
         yield Move("back", tr("Back away"), partial(exploring.walk_to, game.behind))
     for ploy, label in _ploys(game, seat, band).items():
-        if ploy not in band.tried:
+        if ploy not in band.tried + band.given:
             yield Move(f"talk-{ploy}", label, partial(_try, ploy), menu=tr("What do they want?"))
     if game.has("crown") and not band.indulged:
         yield Move("crown", tr("Command them, by your crown"), indulge)
@@ -122,6 +122,12 @@ def _ploys(game: Game, seat: int, band: Band) -> dict[Ploy, str]:
     return ploys
 
 
+def lacking(game: Game, seat: int, band: Band) -> list[str]:
+    """The gifts of which the party has too little for these foes."""
+    gifts: dict[Ploy, str] = {"food": tr("food"), "light": tr("light"), "coins": tr("money")}
+    return [gifts[each] for each in gifts if each not in (*_ploys(game, seat, band), *band.given)]
+
+
 def indulge(scene: Scene) -> None:
     """Meet a want without knowing it. A band stands for that once."""
     scene.change_band(aware=True, met=True, indulged=True)
@@ -142,6 +148,7 @@ def _try(ploy: Ploy, scene: Scene) -> None:
             saves.call("talk", scene)
         return
     _give(scene, ploy)
+    scene.change_band(given=(*band.given, ploy))
     scene.say(scene.draw(scene.lore.pleased[ploy]))
     if ploy == "wine":
         indulge(scene)

@@ -13,7 +13,7 @@ from rules.ozr.adventurer import crossed_out
 from rules.solo import foes, quest, spoils
 from rules.solo.edges import Knack, helper
 from rules.solo.game import Game
-from rules.solo.scene import Aside, Move, Scene
+from rules.solo.scene import Aside, Move, Scene, Sight
 
 
 def moves(game: Game, seat: int) -> Iterator[Move]:
@@ -107,9 +107,9 @@ def bring_wanderers(scene: Scene, seen_first: bool = False, startled: bool = Fal
     level = replace(scene.game.level, wanderers=tuple(others))
     scene.change(level=level, met=replace(first, met=True), omen=False)
     if seen_first and not scene.game.has("crown"):
-        scene.say(tr("Here is what you heard. You see them first."))
+        scene.say(tr("Here is what you heard. You see them first."), Sight(first.sign))
     else:
-        scene.say(tr("You have company."))
+        scene.say(tr("You have company."), Sight(first.sign))
         foes.react(scene, startled)
 
 
@@ -119,10 +119,10 @@ def _go(way: Exit, scene: Scene) -> None:
         scene.change(at_the_door=True)
         return
     scene.change(progress=delve.arrive(game.progress, way.end, way.number))
-    if way.end not in game.progress.seen:
-        check(scene)
     if (band := scene.game.band) and not band.met:
         foes.come_upon(scene)
+    if way.end not in game.progress.seen:
+        check(scene)
 
 
 def walk_to(room: int, scene: Scene) -> None:

@@ -2,21 +2,20 @@
 
 from collections import Counter
 
-from msgspec.structs import replace
-
 from rules.dice import d6s
 from rules.language import tr
 from rules.ozr import followers, monsters
 from rules.ozr.adventurer import useful
 from rules.solo.edges import helper
-from rules.solo.game import CURIOUS, HOSTILE, SECRETS, UNFRIENDLY, Band
-from rules.solo.scene import Aside, Rolled, Scene
+from rules.solo.game import CURIOUS, HOSTILE, SECRETS, UNFRIENDLY, Band, Game
+from rules.solo.lore import Ploy, headed
+from rules.solo.scene import Aside, Rolled, Scene, Sight
 
 _REACTIONS = (3, 6, 11)  # the highest total for each mood below curious
 
 
 def called(band: Band) -> str:
-    kinds = Counter(foe.name for foe in band.foes)
+    kinds = Counter(headed(foe.name) for foe in band.foes)
     return ", ".join(f"{name} ×{many}" if many > 1 else name for name, many in kinds.items())
 
 
@@ -28,6 +27,7 @@ def mood(band: Band) -> str:
 
 def come_upon(scene: Scene) -> None:
     scene.change_band(met=True)
+    scene.say(Sight(scene.band.sign))
     highest = 2 if helper(scene.game, scene.seat, "unseen") else 4
     if scene.game.has("crown") or scene.dice(6) <= highest:
         react(scene)
@@ -49,7 +49,7 @@ def react(scene: Scene, startled: bool = False) -> None:
     if felt == HOSTILE:
         scene.say(tr("They attack!"))
     elif felt == CURIOUS and game.met:
-        scene.say(scene.band.sign, tr("They look you over, and go on their way."))
+        scene.say(tr("They look you over, and go on their way."))
         scene.put_band(None)
 
 
@@ -67,15 +67,17 @@ def enrage(scene: Scene) -> None:
         scene.say(tr("They attack!"))
 
 
-def learn_of_the_master(scene: Scene) -> bool:
-    """Both signs of one more of their wants will show, the last first. False if no more can."""
-    if not (lair := scene.game.lair) or len(lair[1].known) >= SECRETS:
-        return False
-    room, band = lair
-    unknown = [want for want in band.nature.likes[band.pleased :] if want not in band.known]
-    site = replace(scene.game.site_of(room), band=replace(band, known=(*band.known, *unknown[-1:])))
-    scene.game = scene.game.with_site(room, site)
-    return bool(unknown)
+def secrets_left(game: Game) -> list[Ploy]:
+    """The master's wants that could yet be learned of."""
+    if not game.lair or len((band := game.lair[1]).known) >= SECRETS:
+        return []
+    return [want for want in band.nature.likes[band.pleased :] if want not in band.known]
+
+
+def learn_of_the_master(scene: Scene) -> None:
+    """Both signs of one more of their wants will show, the last first."""
+    if lair := scene.game.lair:
+        scene.change_master(known=(*lair[1].known, *secrets_left(scene.game)[-1:]))
 
 
 def wound(scene: Scene, everyone: bool = False) -> bool:
@@ -83,9 +85,7 @@ def wound(scene: Scene, everyone: bool = False) -> bool:
     band, before = scene.band, scene.band.foes
     hit = len(before) if everyone else 1
     after = (*map(followers.hurt, before[:hit]), *before[hit:])
-    for foe in after[:hit]:
-        hurt, falls = tr("{name} is hurt.", name=foe.name), tr("{name} falls.", name=foe.name)
-        scene.say(hurt if foe.fighting else falls)
+    scene.say(*(tr("{name} falls.", name=headed(foe.name)) for foe in after if not foe.fighting))
     standing = tuple(foe for foe in after if foe.fighting)
     if not standing or (band.master and not after[0].fighting):
         return True

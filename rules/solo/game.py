@@ -29,7 +29,7 @@ HOSTILE, UNFRIENDLY, WARY, CURIOUS, FRIENDLY = range(5)
 SPARE_WEEKS = 2
 SECRETS = 2  # how many of a master's wants can be learned beforehand
 _DEEP = 3
-REMEMBERED = 300  # draws, which is those of about three quests
+REMEMBERED = 700  # draws, which is those of about two quests
 
 
 class Nature(Struct, frozen=True):
@@ -52,6 +52,7 @@ class Band(Struct, frozen=True):
     watched: bool = False
     passed: bool = False  # the party has slipped by, unseen
     tried: Ploys = ()  # in vain, for the present want
+    given: Ploys = ()  # no want comes twice
     bluffed: bool = False  # a band stands for one bluff
     indulged: bool = False  # a want has been met with wine or a crown
     known: Ploys = ()  # the wants whose second sign has been seen
@@ -180,7 +181,8 @@ class Game(Struct, frozen=True):
     thieves: bool = False  # something has been stolen in this delve
     leads: Annotated[tuple[Lead, ...], Meta(max_length=2)] = ()
     stall: Annotated[tuple[Name, ...], Meta(max_length=10)] = ()  # this week's tools
-    rumours: Stat = 0  # bought, of the next master
+    rumour: bool = False  # of the next master
+    introduced: bool = False  # to the next master
     visited: Annotated[tuple[Name, ...], Meta(max_length=DEPTHS + SPARE_WEEKS + 1)] = ()
     drawn: Annotated[tuple[Number, ...], Meta(max_length=REMEMBERED)] = ()  # see `Scene.draw`
 

@@ -117,6 +117,8 @@ class Lore(Struct, frozen=True):
     passed: dict[Crossing, tuple[Line, ...]]
     pleased: dict[Ploy, tuple[Line, ...]]
     bluffed: tuple[Line, ...]
+    hits: tuple[Line, ...]
+    misses: tuple[Line, ...]
     ordeals: tuple[Ordeal, ...]
     wonders: tuple[Wonder, ...]
     tales: dict[Tale, tuple[Line, ...]]  # lines of a run's story, with blanks
@@ -124,3 +126,8 @@ class Lore(Struct, frozen=True):
     hints: tuple[Line, ...]  # of a secret door
     names: tuple[Name, ...]
     valuables: tuple[Item, ...]
+
+
+def headed(name: str) -> str:
+    """Names are written as they stand within a sentence. This is for the start of one."""
+    return name[:1].upper() + name[1:]

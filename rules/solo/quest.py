@@ -13,9 +13,9 @@ from rules.language import tr, trn
 from rules.ozr import creation, followers, gear, growth, rest
 from rules.ozr.house import HouseRules
 from rules.solo import edges, foes, stocking
-from rules.solo.game import SPARE_WEEKS, Ending, Hoard, Lead
+from rules.solo.game import SPARE_WEEKS, WARY, Ending, Hoard, Lead
 from rules.solo.lore import Theme, Twist
-from rules.solo.scene import Aside, Scene, freshest
+from rules.solo.scene import Aside, Scene, Sight, freshest
 
 _TOOLS_ON_SALE = 4
 
@@ -29,10 +29,14 @@ def descend(scene: Scene, theme: Theme | None, twist: Twist | None = None) -> No
     party = tuple(creation.roll_the_rest(scene.dice, each) for each in scene.game.party)
     scene.change(level=level, progress=delve.enter(level.plan, scene.game.progress), party=party)
     scene.change(cleared=False, spent=(), leads=(), stall=())
-    scene.say(level.aloud if theme else tr("You know the way. They will want other things now."))
-    for _ in range(scene.game.rumours):
+    scene.say(
+        Sight(level.aloud) if theme else tr("You know the way. They will want other things now.")
+    )
+    if scene.game.rumour:
         foes.learn_of_the_master(scene)
-    scene.change(rumours=0)
+    if scene.game.introduced:
+        scene.change_master(mood=WARY)
+    scene.change(rumour=False, introduced=False)
 
 
 def come_home(scene: Scene) -> None:
@@ -70,7 +74,9 @@ def reach_town(scene: Scene) -> None:
     scene.change(progress=delve.arrive(game.progress, OUTSIDE), haul=Hoard(), met=None)
     scene.change(omen=False, last_check=False, thieves=False, at_the_door=False, spent=())
     themes = [each for each in scene.lore.themes if each.name not in game.visited]
-    twists, tools, leads = list(get_args(Twist)), list(edges.TOOLS), []
+    # The villain's treasure comes too late to tempt anyone.
+    twists: list[Twist] = ["trapped", "crowded"] if game.last_depth else list(get_args(Twist))
+    tools, leads = list(edges.TOOLS), []
     for _ in range(2 if game.cleared else 1):
         themes.remove(theme := freshest(dice, themes, game.drawn))
         twists.remove(twist := pick(dice, twists))

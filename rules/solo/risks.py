@@ -6,7 +6,7 @@ from rules.language import tr
 from rules.ozr import gear
 from rules.solo import exploring, spoils
 from rules.solo.game import Game
-from rules.solo.lore import Risk
+from rules.solo.lore import Risk, headed
 from rules.solo.scene import Scene
 
 _LIGHTS = 3
@@ -47,7 +47,7 @@ def suffer(scene: Scene, risk: Risk) -> None:
             exploring.burn(scene, _LIGHTS)
             scene.say(tr("Lights left: {n}.", n=sum(map(gear.lights, scene.game.living))))
         case "noise" if game.level.wanderers:
-            exploring.bring_wanderers(scene, startled=True)
+            exploring.bring_wanderers(scene)
         case "coins":
             own, hauled = scene.who.coins // 2, game.haul.coins // 2
             scene.who = gear.spend_coins(scene.who, own)
@@ -56,13 +56,9 @@ def suffer(scene: Scene, risk: Risk) -> None:
         case "luck" if scene.who.luck:
             spoils.add_luck(scene, -1)
         case "alarm" if game.lair:
-            room, band = game.lair
-            warned = replace(band, aware=True, met=True, bluffed=True)
-            site = replace(game.site_of(room), band=warned)
-            scene.game = game.with_site(room, site)
-            scene.say(
-                tr("{name} expects you now, and will not be bluffed.", name=band.foes[0].name)
-            )
+            scene.change_master(aware=True, bluffed=True)
+            name = headed(game.lair[1].foes[0].name)
+            scene.say(tr("{name} expects you now, and will not be bluffed.", name=name))
         case "wonder":
             scene.change(wonders=game.wonders[:-1])
         case "hireling":

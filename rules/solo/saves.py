@@ -41,16 +41,27 @@ def _harms(game: Game, deed: Deed) -> int:
 
 
 def call(deed: Deed, scene: Scene, touch: Touch | None = None) -> None:
+    peril = roll(deed, scene, touch)
+    if deed == "attack" and not peril.roll.success:
+        scene.say(scene.draw(scene.lore.misses))
+    settle(scene, peril)
+
+
+def roll(deed: Deed, scene: Scene, touch: Touch | None) -> Peril:
     game = scene.game
     helped_by = advantage(game, scene.seat, deed, touch)
-    roll = roll_save(scene.dice, scene.who.luck, bool(helped_by))
-    scene.say(Rolled(scene.who.name, roll, helped_by=helped_by))
-    peril = Peril(scene.seat, deed, roll, _harm(game, deed, touch), touch, _harms(game, deed))
-    if not roll.success and (peril.harm or _may_buy(game, peril) or game.has("rewind")):
-        scene.say(touch.lost if touch and peril.harm else "")
+    rolled = roll_save(scene.dice, scene.who.luck, bool(helped_by))
+    scene.say(Rolled(scene.who.name, rolled, helped_by=helped_by))
+    return Peril(scene.seat, deed, rolled, _harm(game, deed, touch), touch, _harms(game, deed))
+
+
+def settle(scene: Scene, peril: Peril) -> None:
+    """A failure waits for its player, if they have any choice."""
+    game = scene.game
+    if not peril.roll.success and (peril.harm or _may_buy(game, peril) or game.has("rewind")):
         scene.change(peril=peril)
     else:
-        _follow(scene, peril, roll.success)
+        _follow(scene, peril, peril.roll.success)
 
 
 def _may_buy(game: Game, peril: Peril) -> bool:
@@ -167,7 +178,6 @@ def _die(scene: Scene) -> None:
 def _follow(scene: Scene, peril: Peril, success: bool) -> None:
     if touch := peril.touch:
         if not (success or peril.harm):
-            scene.say(touch.lost)
             risks.suffer(scene, touch.risk)
         return
     match peril.deed, success:
@@ -185,6 +195,7 @@ def _follow(scene: Scene, peril: Peril, success: bool) -> None:
         case "talk", False:
             foes.vex(scene)
         case "attack", True:
+            scene.say(scene.draw(scene.lore.hits))
             strike(scene, 2 if scene.game.has("sword") else 1)
         case "run", False if scene.band.fighting and scene.game.behind == OUTSIDE:
             scene.say(tr("They drag you back from the very threshold."))

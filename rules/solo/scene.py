@@ -12,7 +12,7 @@ from rules.ozr import gear
 from rules.ozr.adventurer import Adventurer, Item
 from rules.ozr.saves import SaveRoll
 from rules.solo.game import REMEMBERED, Band, Calling, Deed, Game
-from rules.solo.lore import Lore, Power, Tale, Touch
+from rules.solo.lore import Lore, Power, Tale, Touch, headed
 
 T = TypeVar("T")
 
@@ -30,7 +30,13 @@ class Aside(NamedTuple):
     text: str
 
 
-News: TypeAlias = str | Rolled | Aside
+class Sight(NamedTuple):
+    """What is read aloud."""
+
+    text: str
+
+
+News: TypeAlias = str | Sight | Rolled | Aside
 
 
 class Scene:
@@ -63,6 +69,12 @@ class Scene:
     def change_band(self, **fields: Any) -> None:
         self.put_band(replace(self.band, **fields))
 
+    def change_master(self, **fields: Any) -> None:
+        if self.game.lair:
+            room, band = self.game.lair
+            site = replace(self.game.site_of(room), band=replace(band, **fields))
+            self.game = self.game.with_site(room, site)
+
     def put_band(self, band: Band | None) -> None:
         if self.game.met:
             self.change(met=band)
@@ -91,7 +103,7 @@ class Scene:
         """Add a line to the run's story. Past its limit, the earliest go."""
         given = {"who": self.who.name, "place": self.game.level.name, "token": self.game.sought}
         line = self.draw(self.lore.tales[tale]).format_map(given | blanks)
-        self.change(story=(*self.game.story, line[0].upper() + line[1:])[-limits.SOLO_STORY :])
+        self.change(story=(*self.game.story, headed(line))[-limits.SOLO_STORY :])
 
     def newcomer(self) -> str:
         taken = {each.name for each in self.game.party} | {e.name for e in self.game.hirelings}

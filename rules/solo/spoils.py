@@ -10,8 +10,8 @@ from rules.ozr.adventurer import Adventurer, Item, Trait, crossed_out
 from rules.ozr.monsters import Foe
 from rules.solo import foes, quest, stocking
 from rules.solo.edges import good_for
-from rules.solo.game import Hoard
-from rules.solo.lore import Power, Touch
+from rules.solo.game import Game, Hoard
+from rules.solo.lore import Power, Prize, Touch
 from rules.solo.scene import Aside, Scene
 
 
@@ -84,14 +84,14 @@ def rout(scene: Scene) -> None:
         take(scene)
 
 
-def _confide(scene: Scene) -> bool:
+def _confide(scene: Scene) -> None:
     """Tell of one of the master's wants, or else of a secret door, if either is left."""
     game = scene.game
-    if foes.learn_of_the_master(scene):
-        assert game.lair
+    if game.lair and foes.secrets_left(game):
+        foes.learn_of_the_master(scene)
         name = game.lair[1].foes[0].name
         scene.say(tr("You learn what to look for in {name}: one want will be plain.", name=name))
-        return True
+        return
     for room, name in delve.names(game.plan, game.progress).items():
         for way in delve.hidden(game.plan, game.progress, room):
             scene.change(progress=delve.reveal(game.progress, way.number))
@@ -99,16 +99,15 @@ def _confide(scene: Scene) -> bool:
                 scene.say(tr("You learn of a secret door, here."))
             else:
                 scene.say(tr("You learn of a secret door, back in: {room}.", room=name))
-            return True
-    return False
+            return
 
 
-def hire(scene: Scene, name: str, traits: int) -> bool:
+def hire(scene: Scene, name: str, traits: int) -> None:
     if len(scene.game.hirelings) >= limits.SOLO_HIRELINGS:
-        return False
+        scene.say(tr("You have company enough, so {name} sets off for the town.", name=name))
+        return
     scene.change(hirelings=(*scene.game.hirelings, Foe(name, (Trait(""),) * traits)))
     scene.say(tr("{name} comes with you, and will take a blow in your place.", name=name))
-    return True
 
 
 def cured(sheet: Adventurer) -> Adventurer:
@@ -134,35 +133,42 @@ def add_luck(scene: Scene, more: int) -> None:
     scene.say(tr("Luck {before} → {after}", before=before, after=scene.who.luck))
 
 
+def prize_of(game: Game, seat: int, touch: Touch) -> Prize:
+    """One that would be of no use comes as treasure."""
+    who = game.party[seat]
+    useless: dict[Prize, bool] = {
+        "cure": cured(who) == who,
+        "trait": growth.has_trait(who, touch.gives) or len(who.traits) >= limits.TRAITS,
+        "secret": not foes.secrets_left(game),
+        "ally": len(game.hirelings) >= limits.SOLO_HIRELINGS,
+    }
+    return "treasure" if useless.get(touch.prize) else touch.prize
+
+
 def award(scene: Scene, touch: Touch) -> None:
-    """A prize that would be of no use comes as treasure."""
-    who = scene.who
-    match touch.prize:
-        case "":
-            pass
+    match prize_of(scene.game, scene.seat, touch):
+        case "treasure":
+            _pocket(scene, stocking.treasure(scene))
         case "wonder":
             _find_a_wonder(scene)
         case "luck":
             add_luck(scene, 1)
-        case "cure" if cured(who) != who:
+        case "cure":
             cure(scene, scene.seat)
-        case "trait" if (
-            not growth.has_trait(who, touch.gives) and who.traits[limits.TRAITS - 1 :] == ()
-        ):
-            scene.who = growth.gain_trait(who, touch.gives)
+        case "trait":
+            scene.who = who = growth.gain_trait(scene.who, touch.gives)
             scene.say(
                 tr("{name} is now {trait}, and gains 1 luck.", name=who.name, trait=touch.gives)
             )
             scene.say(Aside(f"{touch.gives}: {good_for(touch.gives)}"))
         case "gear":
             ware = lists.ware(touch.gives)
-            _gain(scene, ware.item() if ware else Item(touch.gives, protects=True))
-        case "secret" if _confide(scene):
-            pass
-        case "ally" if hire(scene, touch.gives, 1):
-            pass
-        case _:
-            _pocket(scene, stocking.treasure(scene))
+            assert ware
+            _gain(scene, ware.item())
+        case "secret":
+            _confide(scene)
+        case "ally":
+            hire(scene, touch.gives, 1)
 
 
 def _find_a_wonder(scene: Scene) -> None:
@@ -173,7 +179,7 @@ def _find_a_wonder(scene: Scene) -> None:
     scene.change(wonders=(*scene.game.wonders, wonder))
     scene.say(tr("A strange find: {name}.", name=wonder.name), wonder.looks)
     scene.say(Aside(does(wonder.power)))
-    scene.tell("wonder", wonder=wonder.name[0].lower() + wonder.name[1:])
+    scene.tell("wonder", wonder=wonder.name)
 
 
 def does(power: Power) -> str:

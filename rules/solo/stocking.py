@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar, get_args
 
 from msgspec.structs import replace
 
-from rules.dice import Dice, pick
+from rules.dice import pick
 from rules.dungeon.digging import dig
 from rules.dungeon.key import Trap
 from rules.dungeon.plan import Plan
@@ -28,27 +28,27 @@ class Depth(NamedTuple):
 _DEPTHS = (
     Depth(6, 3, 3, 0),
     Depth(6, 4, 5, 1),
-    Depth(6, 4, 6, 2),
-    Depth(7, 5, 7, 3),
-    Depth(6, 5, 9, 4),
+    Depth(6, 5, 7, 2),
+    Depth(7, 5, 8, 3),
+    Depth(6, 6, 9, 4),
 )
 # What a dungeon's chambers hold, for as many as it has.
 _DANGERS: dict[Twist | None, tuple[str, ...]] = {
     None: ("guards", "trap", "", "", "guards"),
-    "trapped": ("trap", "trap", "", "trap", "guards"),
-    "crowded": ("guards", "guards", "", "guards", "trap"),
+    "trapped": ("trap", "trap", "guards", "trap", ""),
+    "crowded": ("guards", "guards", "", "", "trap"),
 }
 _WANDERERS = 2
+_FOR_A_FRIEND = 2  # more blows that a master can take
 _SEASONED = 2  # traits, with which no room gives another: luck would outrun every danger
 
 
 def level(scene: Scene, theme: Theme, twist: Twist | None) -> Level:
     game, dice = scene.game, scene.dice
     depth, plan = _DEPTHS[game.depth - 1], dig(dice, _DEPTHS[game.depth - 1].rooms)
-    reach, in_the_open = plan.depths(), plan.depths(secret=False)
-    lair, riches = list(in_the_open)[-1], 2 if twist == "rich" else 1
+    lair, riches = list(plan.depths(secret=False))[-1], 2 if twist == "rich" else 1
     doors = (way for way in plan.exits if way.secret)
-    hinted = {min(way.start, way.end, key=reach.__getitem__) for way in doors}
+    hinted = {end for way in doors for end in (way.start, way.end)}
     dangers = list(_DANGERS.get(twist, _DANGERS[None])[: depth.rooms - 2])
     seasoned = any(len(who.traits) >= _SEASONED for who in game.living)
     chambers = [each for each in theme.chambers if not (seasoned and each.prize == "trait")]
@@ -80,7 +80,7 @@ def _site(scene: Scene, theme: Theme, chamber: Chamber, danger: str, riches: int
         band = _band(scene, scene.draw(theme.folk), 2)
         return replace(site, band=band, hoard=treasure(scene, riches))
     if danger == "trap":
-        return replace(site, snare=snare(scene))
+        site = replace(site, snare=snare(scene))
     if scene.dice(6) > 2:
         return site
     return replace(site, hoard=treasure(scene, riches), cache=scene.draw(scene.lore.caches))
@@ -100,34 +100,36 @@ def _foe(name: str, blows: int) -> Foe:
 
 
 def _band(scene: Scene, folk: Folk, asks: int) -> Band:
-    foes = (_foe(folk.name, 2 + scene.game.deep),) * 2
+    foes = (_foe(folk.name, 2),) * 2
     return Band(foes, folk.sign, nature(scene, asks, folk.joins), folk.parting)
 
 
 def _court(scene: Scene, master: Master, depth: Depth, asks: int) -> Band:
-    foes = _foe(master.name, depth.blows), _foe(master.court, 2)
+    blows = depth.blows + _FOR_A_FRIEND * len(scene.game.living[1:])
+    foes = _foe(master.name, blows), _foe(master.court, 2)
     return Band(foes, master.sign, nature(scene, asks), master.parting, True, mood=UNFRIENDLY)
 
 
 def nature(scene: Scene, asks: int, joins: bool = False) -> Nature:
     left: list[Ploy] = [ploy for ploy in get_args(Ploy) if ploy != "wine"]
     likes = tuple(left.pop(scene.dice(len(left)) - 1) for _ in range(asks))
-    return Nature(likes, tuple(_signs(scene.dice, scene.lore.wants, e) for e in likes), joins)
+    return Nature(likes, tuple(_signs(scene, scene.lore.wants, e) for e in likes), joins)
 
 
 def snare(scene: Scene) -> Snare:
     dice = scene.dice
     safe: Crossing = pick(dice, get_args(Crossing))
-    sign, clue = _signs(dice, scene.lore.traps, safe)
+    sign, clue = _signs(scene, scene.lore.traps, safe)
     trap = Trap(scene.draw(scene.lore.sprung[safe]), "injury", sign)
     return Snare(trap, (safe,), clue="" if dice(6) <= _DEPTHS[scene.game.depth - 1].blind else clue)
 
 
-def _signs(dice: Dice, signs: Sequence[Sign[T]], answer: T) -> tuple[str, str]:
+def _signs(scene: Scene, signs: Sequence[Sign[T]], answer: T) -> tuple[str, str]:
     """Two that have only the answer in common."""
     fitting = [each for each in signs if answer in each.fits]
-    first = fitting.pop(dice(len(fitting)) - 1)
-    return pick(dice, first.says), pick(dice, pick(dice, fitting).says)
+    first = scene.draw([said for each in fitting for said in each.says])
+    others = [said for each in fitting if first not in each.says for said in each.says]
+    return first, scene.draw(others)
 
 
 def redealt(scene: Scene) -> Level:

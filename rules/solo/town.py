@@ -10,7 +10,7 @@ from rules.ozr.adventurer import Adventurer, Item, crossed_out
 from rules.ozr.house import HouseRules
 from rules.solo import edges, exploring, quest, spoils
 from rules.solo.game import Game, Lead
-from rules.solo.lore import Twist, Wonder
+from rules.solo.lore import Twist, Wonder, headed
 from rules.solo.scene import Move, Scene
 
 # Prices are for each depth: the town charges more as it grows more frightened.
@@ -23,7 +23,8 @@ _STORES = {
     "Wine": 15,
     "Chainmail": 30,
 }
-_TOOL, _MENDING, _WAGE, _RUMOUR, _OFFERING, _CURIOSITY = 15, 10, 30, 40, 50, 30
+_TOOL, _MENDING, _WAGE, _RUMOUR, _OFFERING, _LETTER = 15, 10, 30, 40, 50, 110
+_CURIOSITY = 30  # what a strange find fetches
 
 
 def moves(game: Game, seat: int) -> Iterator[Move]:
@@ -33,7 +34,7 @@ def moves(game: Game, seat: int) -> Iterator[Move]:
         yield Move("lead-back", label, partial(quest.descend, theme=None), note)
     for at, lead in enumerate(game.leads):
         note = f"{lead.pitch} {_twist(lead.twist)}"
-        yield Move(f"lead-{at}", lead.name[0].upper() + lead.name[1:], partial(_follow, lead), note)
+        yield Move(f"lead-{at}", headed(lead.name), partial(_follow, lead), note)
     if game.spare and all(len(who.traits) < len(lists.TRAITS) for who in game.living):
         note = tr("A new trait and a week's rest, for one of the weeks that you have to spare.")
         yield Move("train", tr("Train for a week"), _train, note)
@@ -45,7 +46,7 @@ def _twist(twist: Twist) -> str:
     return {
         "rich": tr("Twice the treasure, and a master who asks for more."),
         "trapped": tr("Few guards, and many traps."),
-        "crowded": tr("Many guards, who all know something."),
+        "crowded": tr("More guards, who all know something."),
         "strange": tr("Its master has a strange find, behind an ordeal."),
     }[twist]
 
@@ -81,7 +82,7 @@ def _shop(game: Game, seat: int) -> Iterator[Move]:
             label = tr("{thing}: {coins}c", thing=label, coins=price)
             yield Move(key, label, partial(_pay, price, do), note, tr("Buy…"))
     for wonder in game.wonders:
-        label = tr("{thing}: {coins}c", thing=wonder.name, coins=_CURIOSITY * game.depth)
+        label = tr("{thing}: {coins}c", thing=headed(wonder.name), coins=_CURIOSITY * game.depth)
         note, menu = spoils.does(wonder.power), tr("Sell a strange find…")
         yield Move(f"sell-{wonder.power}", label, partial(_sell, wonder), note, menu)
 
@@ -96,9 +97,12 @@ def _for_sale(
     if who.luck < len(who.traits):
         bless, note = partial(spoils.add_luck, more=1), tr("1 luck, up to your number of traits")
         yield f"offer-{who.luck}", tr("An offering"), _OFFERING, note, bless
-    if not game.rumours:
+    if not game.rumour:
         note = tr("one want of the next master will be plain")
         yield "rumour", tr("A rumour"), _RUMOUR, note, _listen
+    if not game.introduced:
+        note = tr("the next master will bear one more mistake")
+        yield "letter", tr("A letter of introduction"), _LETTER, note, _write
     if len(game.hirelings) < limits.SOLO_HIRELINGS:
         note = tr("takes a blow for you, and helps to attack and run")
         yield f"hire-{len(game.hirelings)}", tr("A hireling"), _WAGE, note, _hire
@@ -136,8 +140,13 @@ def _buy(ware: lists.Ware, scene: Scene) -> None:
 
 
 def _listen(scene: Scene) -> None:
-    scene.change(rumours=1)
+    scene.change(rumour=True)
     scene.say(tr("Somebody's cousin used to deliver there, and tells you what to look for."))
+
+
+def _write(scene: Scene) -> None:
+    scene.change(introduced=True)
+    scene.say(tr("The vicar writes that you are of good character, and does not say whose."))
 
 
 def _hire(scene: Scene) -> None:

@@ -252,8 +252,8 @@ def test_each_strange_find_changes_play(power):
 
 def test_a_place_is_here_when_one_stands_in_it():
     plan = Plan(PLAN.rooms, (*PLAN.exits[:2], Exit(3, 2, 3, secret=True)))
-    game = at(Site(curio=Touch("Read", "", "luck", prize="secret")))
-    scene = played(replace(game, level=replace(game.level, plan=plan)), "touch")
+    game = do(at(GUARDS), "talk-flatter")
+    scene = played(replace(game, level=replace(game.level, plan=plan)), "talk-food")
     assert "You learn of a secret door, here." in scene.news
 
 
@@ -285,6 +285,7 @@ def test_the_content_is_whole():
         for each in theme.chambers:
             assert each.prize and set(each.fits) <= set(lists.TRAITS)
             assert bool(each.gives) == (each.prize in ("trait", "gear", "ally"))
+            assert each.prize != "gear" or lists.ware(each.gives)
             assert each.lost or each.risk in ("light", "coins")
     for each in LORE.ordeals:
         assert any(way.lost for way in each.ways)  # so that one with nothing can still pass
