@@ -14,7 +14,7 @@ from data.repositories import solo
 from rules.dungeon import delve
 from rules.ozr import harm
 from rules.ozr.adventurer import Item
-from rules.solo import play, spoils
+from rules.solo import play
 from rules.solo.scene import Scene
 from tests.dice import seeded
 
@@ -129,8 +129,6 @@ class Veteran:
         return (self.spare and self.onward(game)) or "leave"
 
     def tempted(self, game, touch):
-        if touch.prize == "cure" and all(spoils.cured(who) == who for who in game.living):
-            return False
         if touch.risk in ("injury", "exhaustion"):
             return self.spare > (1 if touch.prize in ("trait", "luck", "wonder") else 3)
         return touch.risk != "alarm" or game.haul.token

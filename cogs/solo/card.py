@@ -18,7 +18,7 @@ from rules.dungeon import delve
 from rules.language import tr, trn
 from rules.ozr import harm
 from rules.ozr.saves import SaveRoll, save_chance
-from rules.solo import curios, edges, encounters, foes, play, risks, saves
+from rules.solo import curios, edges, encounters, foes, play, saves
 from rules.solo.game import Band, Deed, Game
 from rules.solo.lore import DEPTHS, Touch, headed
 from rules.solo.scene import Aside, Move, News, Rolled, Sight
@@ -106,11 +106,8 @@ def _underground(
     if band and not (news or before):
         story.append(read_aloud(band.sign))
     state = [*_room(game, seat)]
-    if (curio := site.curio) and not (band or site.snare or curios.affords(game, seat, curio)):
-        stakes = risks.named(curio.risk)
-        state.append(
-            small(tr("{move}: you have too little to give {stakes}.", move=curio.do, stakes=stakes))
-        )
+    if site.curio and not (band or site.snare) and (why := curios.why_not(game, seat, site.curio)):
+        state.append(small(f"{site.curio.do}: {why}"))
     if here == game.plan.rooms[0].number and not (band or game.haul.token):
         state.insert(0, bold(_aim(game)))
     tone: Tone = "fight" if band or site.snare else "place"

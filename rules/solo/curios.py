@@ -5,6 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from rules import limits
 from rules.language import tr
 from rules.secrecy import public
 from rules.solo import exploring, risks, saves, spoils
@@ -24,12 +25,20 @@ def at_the_door(game: Game, seat: int, ordeal: Ordeal) -> Iterator[Move]:
     yield Move("back", tr("Not yet"), lambda scene: scene.change(at_the_door=False))
 
 
-def affords(game: Game, seat: int, touch: Touch) -> bool:
-    return bool(touch.lost) or risks.can_pay(game, seat, touch.risk)
+def why_not(game: Game, seat: int, touch: Touch) -> str:
+    """Why it is not on offer, if it is not."""
+    who = game.party[seat]
+    if touch.prize == "cure" and spoils.cured(who) == who:
+        return tr("It heals, and {name} is not hurt.", name=who.name)
+    if touch.prize == "ally" and len(game.hirelings) >= limits.SOLO_HIRELINGS:
+        return tr("You have company enough for now.")
+    if not (touch.lost or risks.can_pay(game, seat, touch.risk)):
+        return tr("You have too little to pay for it.")
+    return ""
 
 
 def _offer(game: Game, seat: int, key: str, touch: Touch) -> Iterator[Move]:
-    if affords(game, seat, touch):
+    if not why_not(game, seat, touch):
         yield Move(key, touch.do, partial(_touch, touch), touch=touch)
 
 

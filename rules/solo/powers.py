@@ -34,7 +34,7 @@ def does(calling: Calling) -> str:
 
 def moves(game: Game) -> Iterator[Move]:
     for seat, (who, calling) in enumerate(zip(game.party, game.callings, strict=True)):
-        if who.alive and calling not in game.spent and (feat := _feat(game, calling)):
+        if who.alive and calling not in game.spent and (feat := _feat(game, seat, calling)):
             label = f"{who.name}: {feat[0]}" if game.living[1:] else feat[0]
             do = partial(_perform, calling, feat[1])
             yield Move(f"feat-{seat}", label, do, does(calling), only=seat)
@@ -47,7 +47,7 @@ def moves(game: Game) -> Iterator[Move]:
         yield Move("bell", tr("Ring the bell"), _ring, spoils.does("bell"))
 
 
-def _feat(game: Game, calling: Calling) -> tuple[str, Callable[[Scene], None]] | None:
+def _feat(game: Game, seat: int, calling: Calling) -> tuple[str, Callable[[Scene], None]] | None:
     band, site = game.band, game.site
     trap = (site.snare and not band) or game.at_the_door
     match calling:
@@ -56,14 +56,14 @@ def _feat(game: Game, calling: Calling) -> tuple[str, Callable[[Scene], None]] |
         case "sapper" if trap:
             return tr("Take it to pieces"), _dismantle
         case "bonesetter":
-            for seat, who in enumerate(game.party):
+            for at, who in enumerate(game.party):
                 if who.alive and spoils.cured(who) != who:
-                    return tr("Patch up {name}", name=who.name), partial(spoils.cure, seat=seat)
+                    return tr("Patch up {name}", name=who.name), partial(spoils.cure, seat=at)
         case "mummer" if band and band.fighting and not (band.master and not site.hoard):
             return tr("Play it for a laugh"), _clown
         case "wrestler" if band and band.fighting:
             return tr("Throw them"), partial(saves.strike, blows=2)
-        case "tinker" if site.curio and not (band or trap):
+        case "tinker" if site.curio and not (band or trap or curios.why_not(game, seat, site.curio)):
             return tr("Do it properly"), partial(curios.claim, touch=site.curio)
     return None
 

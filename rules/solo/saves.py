@@ -65,6 +65,8 @@ def settle(scene: Scene, peril: Peril) -> None:
 
 
 def _may_buy(game: Game, peril: Peril) -> bool:
+    if peril.touch and peril.touch.risk == "luck":  # it would come to the same
+        return False
     return can_buy(peril.roll, game.party[peril.seat].luck) and not game.has("die")
 
 

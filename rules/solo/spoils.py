@@ -137,10 +137,8 @@ def prize_of(game: Game, seat: int, touch: Touch) -> Prize:
     """One that would be of no use comes as treasure."""
     who = game.party[seat]
     useless: dict[Prize, bool] = {
-        "cure": cured(who) == who,
         "trait": growth.has_trait(who, touch.gives) or len(who.traits) >= limits.TRAITS,
         "secret": not foes.secrets_left(game),
-        "ally": len(game.hirelings) >= limits.SOLO_HIRELINGS,
     }
     return "treasure" if useless.get(touch.prize) else touch.prize
 
