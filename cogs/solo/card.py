@@ -105,7 +105,7 @@ def _underground(
         story.insert(0 if new_room else len(story), read_aloud(site.aloud))
     if band and not (news or before):
         story.append(read_aloud(band.sign))
-    state = [*_room(game, seat)]
+    state = [*_room(game)]
     if site.curio and not (band or site.snare) and (why := curios.why_not(game, seat, site.curio)):
         state.append(small(f"{site.curio.do}: {why}"))
     if here == game.plan.rooms[0].number and not (band or game.haul.token):
@@ -135,10 +135,10 @@ def told(news: Sequence[News], pending: SaveRoll | None = None) -> Iterator[str]
             yield each
 
 
-def _room(game: Game, seat: int) -> Iterator[str]:
+def _room(game: Game) -> Iterator[str]:
     site = game.site
     if game.band:
-        yield from _foes(game, seat, game.band)
+        yield from _foes(game, game.band)
     elif snare := site.snare:
         yield bold(tr("A trap"))
         yield from map(italic, snare.signs)
@@ -154,7 +154,7 @@ def _room(game: Game, seat: int) -> Iterator[str]:
             yield italic(site.hint)
 
 
-def _foes(game: Game, seat: int, band: Band) -> Iterator[str]:
+def _foes(game: Game, band: Band) -> Iterator[str]:
     yield icon("fight", f"{bold(foes.called(band))}: {foes.mood(band)}")
     if band.fighting:
         blows = sum(len(harm.can_lose(foe)) + 1 for foe in band.foes[: 1 if band.master else None])
@@ -168,7 +168,7 @@ def _foes(game: Game, seat: int, band: Band) -> Iterator[str]:
             yield small(tr("They guard treasure. One want opens the way, and both win it."))
         elif not game.last_depth:
             yield small(tr("They have {token}.", token=game.sought))
-    if lacking := encounters.lacking(game, seat, band):
+    if lacking := encounters.lacking(game, band):
         yield small(tr("You have too little to offer: {gifts}.", gifts=", ".join(lacking)))
     if band.master and (later := len(set(band.known) & set(band.nature.likes[band.pleased + 1 :]))):
         yield small(trn("{n} later want will be plain.", "{n} later wants will be plain.", later))

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rules.language import tr, trn
 from rules.ozr import gear
 from rules.ozr.adventurer import Supply
+from rules.ozr.followers import levy
 from rules.solo import exploring, foes, saves
 from rules.solo.game import Band, Deed, Game, Hoard
 from rules.solo.lore import Ploy
@@ -37,7 +38,7 @@ def moves(game: Game, seat: int, band: Band) -> Iterator[Move]:
         yield _risk("run", tr("Run"))
     elif band.in_the_way and not game.met:
         yield Move("back", tr("Back away"), partial(exploring.walk_to, game.behind))
-    for ploy, label in _ploys(game, seat, band).items():
+    for ploy, label in _ploys(game, band).items():
         if ploy not in band.tried + band.given:
             yield Move(f"talk-{ploy}", label, partial(_try, ploy), menu=tr("What do they want?"))
     if game.has("crown") and not band.indulged:
@@ -101,7 +102,7 @@ def _bribe(game: Game, band: Band) -> int:
     return _BRIBE * game.depth * band.asks * (2 if game.has("purse") else 1)
 
 
-def _ploys(game: Game, seat: int, band: Band) -> dict[Ploy, str]:
+def _ploys(game: Game, band: Band) -> dict[Ploy, str]:
     """Those who guard more ask for more of each gift."""
     ploys: dict[Ploy, str] = {
         "flatter": tr("Praise"),
@@ -115,17 +116,17 @@ def _ploys(game: Game, seat: int, band: Band) -> dict[Ploy, str]:
     if _stock(game, "light") >= band.asks:
         ploys["light"] = trn("Light ({n} torch)", "Light ({n} torches)", band.asks)
     bribe = _bribe(game, band)
-    if game.party[seat].coins + game.haul.coins >= bribe and not game.has("glove"):
+    if sum(who.coins for who in game.living) + game.haul.coins >= bribe and not game.has("glove"):
         ploys["coins"] = tr("Money ({coins}c)", coins=bribe)
     if game.carried("Wine") and not (band.indulged or band.master):
         ploys["wine"] = tr("Wine, in place of what they want")
     return ploys
 
 
-def lacking(game: Game, seat: int, band: Band) -> list[str]:
+def lacking(game: Game, band: Band) -> list[str]:
     """The gifts of which the party has too little for these foes."""
     gifts: dict[Ploy, str] = {"food": tr("food"), "light": tr("light"), "coins": tr("money")}
-    return [gifts[each] for each in gifts if each not in (*_ploys(game, seat, band), *band.given)]
+    return [gifts[each] for each in gifts if each not in (*_ploys(game, band), *band.given)]
 
 
 def indulge(scene: Scene) -> None:
@@ -163,7 +164,8 @@ def _give(scene: Scene, ploy: Ploy) -> None:
     elif ploy == "coins":
         from_haul = min(game.haul.coins, bribe := _bribe(game, band))
         scene.change(haul=replace(game.haul, coins=game.haul.coins - from_haul))
-        scene.who = gear.spend_coins(scene.who, bribe - from_haul)
+        dues = levy(bribe - from_haul, [who.coins * who.alive for who in game.party])
+        scene.change(party=tuple(map(gear.spend_coins, game.party, dues)))
     elif ploy == "light":
         exploring.burn(scene, band.asks)
     elif ploy == "food":
