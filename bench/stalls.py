@@ -168,7 +168,7 @@ class Bystander:
 
     async def round(self) -> None:
         member = self._stage.referee()
-        steps = [partial(self._map, member, "/solo"), partial(self._map, member, "/dungeon new")]
+        steps = [partial(self._solo, member), partial(self._map, member, "/dungeon new")]
         steps += [self._party.move] * self._party.goes_on
         export = _EXPORT, lambda: self._stage.told(member.run("/privacy export"), "You have")
         for name, step in *zip(_MAPS, steps, strict=False), export:
@@ -176,6 +176,11 @@ class Bystander:
             began = time.perf_counter()
             await step()
             self.seconds[name].append(time.perf_counter() - began)
+
+    async def _solo(self, member: Member) -> None:
+        """A new game, and then its map, which the opening card does not have."""
+        await self._stage.ended(member.run("/solo"))
+        await self._map(member, "/solo")
 
     async def _map(self, member: Member, line: str) -> None:
         answer = await self._stage.ended(member.run(line))

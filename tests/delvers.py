@@ -106,6 +106,8 @@ class Veteran:
         if not (band.in_the_way or game.met or game.site.hoard):
             return None
         talk = [key for key in keys if key.startswith("talk") and key != "talk-wine"]
+        if not talk:  # they want a gift that it lacks, and all else has been said
+            return "attack"
         likely = self.likely(band.signs, talk)
         if len(band.signs) < 2 and likely[1:]:
             sure = _first(keys, "watch", "candle", "crown")

@@ -34,6 +34,8 @@ def draw(
     elif game.living and not game.party[seat].alive:
         seat = game.party.index(game.living[0])
     moves = [each for each in _offered(game, seat) if not (each.own and game.living[1:])]
+    opening = bool(news and not before and not kept.step)
+    moves = [each for each in moves if not (opening and each.key == "leave")]
     rows = [*move_rows(kept, seat, moves), _standing_buttons(ctx, kept)]
     terms = [_terms(game, seat, each) for each in moves if not each.menu]
     if game.ending or not game.living:
@@ -47,8 +49,11 @@ def draw(
     else:
         title, tone, story, state = _underground(game, seat, news, before)
         above = tr("{dungeon}, depth {depth}", dungeon=headed(game.level.name), depth=game.depth)
-        # A map of one room tells no more than its buttons do.
-        if game.progress.seen[1:] and any(each.key.startswith("go-") for each in moves):
+        title = game.quest.name if opening else title
+        # A map of one room tells no more than its buttons do, so it gives way to any news.
+        if (game.progress.seen[1:] or not news) and any(
+            each.key.startswith("go-") for each in moves
+        ):
             picture = party_map(delve.known(game.plan, game.progress), close=True)
     lines = sections(story, [*state, *terms], party.in_brief(game))
     return Card(title, lines, rows, tone, view=view, picture=picture, above=above)
@@ -192,10 +197,18 @@ def _terms(game: Game, seat: int, offer: Move) -> str:
         return small(tr("{move}: it costs {stakes}.", move=offer.label, stakes=stakes))
     if not (touch and touch.prize):
         return small(tr("{move}: {odds}, or {stakes}.", move=offer.label, odds=odds, stakes=stakes))
-    blanks = {"move": offer.label, "prize": curios.promised(game, seat, touch), "stakes": stakes}
+    move, prize = offer.label, curios.promised(game, seat, touch)
     if not touch.lost:
-        return small(tr("{move}: {prize}, for {stakes}.", **blanks))
-    return small(tr("{move}: {prize}, and a save ({odds}) against {stakes}.", odds=odds, **blanks))
+        return small(tr("{move}: {prize}, for {stakes}.", move=move, prize=prize, stakes=stakes))
+    return small(
+        tr(
+            "{move}: {prize}, and a save ({odds}) against {stakes}.",
+            move=move,
+            prize=prize,
+            odds=odds,
+            stakes=stakes,
+        )
+    )
 
 
 def _odds(game: Game, deed: Deed, touch: Touch | None) -> str:
@@ -241,4 +254,5 @@ def move_rows(kept: SoloGame, seat: int, moves: list[Move]) -> list[Row]:
     for at, (prompt, choices) in enumerate(menus.items()):
         menu = Menu(prompt, action_ids.solo.to(kept.id, kept.step, seat, f"menu-{at}"), choices)
         (last if choices[0].value.startswith(("return-", "leave")) else first).append(menu)
-    return [*first, deeds, exits, *last]
+    buttons = [deeds, exits] if len(deeds + exits) > 3 else [deeds + exits]
+    return [*first, *buttons, *last]

@@ -16,7 +16,12 @@ from rules.text import listed
 def line(game: Game, seat: int, purse: bool = True) -> str:
     who = game.party[seat]
     whole = ", ".join(each.name for each in harm.can_lose(who) if isinstance(each, Item))
-    facts = words.brief(who), whole, tr("{coins}c", coins=who.coins) if purse and who.coins else ""
+    facts = (
+        powers.title(game.callings[seat]),
+        words.brief(who),
+        whole,
+        tr("{coins}c", coins=who.coins) if purse and who.coins else "",
+    )
     return f"{bold(who.name)}: {' · '.join(filter(None, facts))}"
 
 

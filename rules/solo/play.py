@@ -94,6 +94,8 @@ def join(scene: Scene) -> None:
     purse = sum(each.coins for each in game.party[seat : seat + 1])
     scene.who = replace(rolled(scene.dice, scene.newcomer()), coins=purse)
     _call(scene)
+    scene.say(tr("{name} joins the quest.", name=scene.who.name))
+    scene.say(Aside(powers.does(scene.game.callings[seat])))
     scene.tell("joined" if game.living else "heir")
     if not game.living:
         quest.lose_a_week(scene)
@@ -105,6 +107,3 @@ def _call(scene: Scene) -> None:
     callings, seat = scene.game.callings, scene.seat
     calling = scene.draw([each for each in get_args(Calling) if each not in callings])
     scene.change(callings=(*callings[:seat], calling, *callings[seat + 1 :]))
-    name, title = scene.who.name, powers.title(calling)
-    said = tr("{name} is a {calling}.", name=name, calling=title)
-    scene.say(Aside(f"{said} {powers.does(calling)}"))

@@ -48,7 +48,7 @@ def moves(game: Game) -> Iterator[Move]:
 
 
 def _feat(game: Game, seat: int, calling: Calling) -> tuple[str, Callable[[Scene], None]] | None:
-    band, site = game.band, game.site
+    band, site = None if game.at_the_door else game.band, game.site
     trap = (site.snare and not band) or game.at_the_door
     match calling:
         case "confessor" if band and not band.fighting and band.want not in band.known:
@@ -63,7 +63,9 @@ def _feat(game: Game, seat: int, calling: Calling) -> tuple[str, Callable[[Scene
             return tr("Play it for a laugh"), _clown
         case "wrestler" if band and band.fighting:
             return tr("Throw them"), partial(saves.strike, blows=2)
-        case "tinker" if site.curio and not (band or trap or curios.why_not(game, seat, site.curio)):
+        case "tinker" if site.curio and not (
+            band or trap or curios.why_not(game, seat, site.curio)
+        ):
             return tr("Do it properly"), partial(curios.claim, touch=site.curio)
     return None
 

@@ -14,9 +14,10 @@ async def sheet(game, ann):
 
 
 async def test_without_uploads_a_map_is_in_words_and_play_goes_on(game, server, ref, ann):
+    openings = await ann.run("/solo"), await ref.run("/solo")  # which have no map
     server.uploads_limited = True
     card = await ann.run("/solo")
-    assert (card.private, card.pictures, ann.seen) == (False, [], [card])
+    assert (card.private, card.pictures, ann.seen) == (False, [], [*openings, card])
     server.uploads_limited = False
     usual = await ref.run("/solo")
     (picture,) = usual.pictures

@@ -130,6 +130,7 @@ async def test_a_long_job_holds_up_no_brief_work_small_file_or_small_export(dire
     jobs = [uploads.send(direct.elsewhere(home), home) for home in (1, 2)]
     await direct.give(ANN, "Maud")
     assert (await direct.run(ANN, "/privacy export")).files
+    await direct.run(REF, "/solo")  # whose opening card has no map
     for line in "/solo", "/dungeon new":
         card = await direct.path.painted(direct.caller(REF), await direct.run(REF, line))
         assert card.picture.png
