@@ -28,6 +28,8 @@ _TITLE_LINES = 30  # that may come before the header
 _LONGEST_HEADER = 10_000
 _LOOSE = {"name", "description", "text", "roll", "weight"}  # their aliases may mean other things
 _LISTS = ("monster", "npc", "creature", "bestiary", "people", "location", "place")
+_MATTER = re.compile(r"(?s)---\n(.*?)\n---")
+_OF_A_MONSTER = r"(?m)^name:", r"(?m)^ *(?:hd|hp|hit_dice|hit_points):"
 _SAMPLE = 50  # rows
 _OFFERED = 4  # columns
 _NO_NAMES = "That file has no “name” column; put the columns' names in its first row."
@@ -73,6 +75,10 @@ def read_rows(
         return reader.tree(read_json(mended(text), "a list of entries"))
     if is_yaml(text, file_name):
         return reader.tree(read_yaml(text))
+    if (matter := _MATTER.match(text)) and all(
+        re.search(each, matter[1]) for each in _OF_A_MONSTER
+    ):
+        return reader.tree(read_yaml(matter[1]))
     lines = text.replace("\x00", "\ufffd").split("\n")
     grids = outline.grids(lines)
     tables = [each for each in grids if reader.fit(each[0][1])]
@@ -175,7 +181,11 @@ class _Reader(NamedTuple):
         if not any(map(self.fit, early.values())):
             delimiter = max(_DELIMITERS, key=lambda each: len(early[0, each]))
             sample = "\n".join(lines[:2_000])
-            if len(early[0, delimiter]) > 1:
+            if self._has_no_header(first := early[0, delimiter]):
+                header = ["name", *[""] * len(first[1:])]
+                records = records_of("\n".join(lines), delimiter, 1)
+                return self._rows(0, header, records, _quoting(delimiter))
+            if len(first) > 1:
                 self.ask_for_names(list(islice(_records(sample, delimiter, False), _SAMPLE)))
         at, delimiter = max(early, key=lambda k: (self.fit(early[k]), -k[0], len(early[k])))
         header = early[at, delimiter]
@@ -191,8 +201,14 @@ class _Reader(NamedTuple):
         titles = (n for n in range(at) if lines[n].strip(f'{_DELIMITERS} "'))
         skipped(self.notes, "above the header", [n + 1 for n in titles if lines[n][:4] != "sep="])
         records = records_of("\n".join(lines[at:]), delimiter, at + 1)
-        advice = f"put quotes round any cell that holds “{clean(delimiter) or 'tab'}”"
-        return self._rows(*next(records), records, advice)
+        return self._rows(*next(records), records, _quoting(delimiter))
+
+    def _has_no_header(self, first: Sequence[str]) -> bool:
+        """A first row with a figure in it is an entry, if the referee says so."""
+        if not any(cell.strip().isdecimal() for cell in first[1:]) or self.is_column("1"):
+            return False
+        labels = {"": "", "first": tr("The first, and there is no header")}
+        return bool(self.doubts.choose("name", tr("Which column holds the names?"), labels))
 
     def fit(self, cells: Sequence[str]) -> tuple[bool, ...]:
         """How much a row looks like the header, for comparing. Empty if it cannot be."""
@@ -271,6 +287,10 @@ class _Reader(NamedTuple):
 def skipped(notes: list[str], why: str, lines: Sequence[int]) -> None:
     if lines:
         notes.append(f"Skipped {count(len(lines), 'line')}, {why}: {some_of(lines)}.")
+
+
+def _quoting(delimiter: str) -> str:
+    return f"put quotes round any cell that holds “{clean(delimiter) or 'tab'}”"
 
 
 def _filled(cells: Sequence[str]) -> int:

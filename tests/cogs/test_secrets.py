@@ -75,7 +75,7 @@ PREPARATION = [
     "/npc new name:Lurker traits:Big, Sly description:Pale wants:Food gear:Club ||zztyped||",
     "/table new name:Gossip entries:Rain; Wind",
     "/table share Gossip",
-    "/table new name:Toys description:Old entries:1 Tube; It rattles.; 2 Doll",  # which asks
+    "/table edit name:Reactions entries:1 Tube; It rattles.; 2 Doll",  # which asks
     "/table new name:Chests entries:A chest. ||zztyped. Loot: zztyped||; "
     "Wolves. Foes: 2 wolves ||zztyped||. Loot: 5c, Fang ||zztyped||. Sign: Howls ||zztyped||",
     "/table share Chests",

@@ -351,3 +351,8 @@ def test_a_rulebook_gives_only_its_tables_if_the_referee_says_so():
         + "# Kit\n- Axe\n- Bow"
     )
     assert list(tables(book, "x.md", "Only what has rolls")) == ["Omens"]
+
+
+def test_a_bestiary_with_no_header_or_in_front_matter():
+    assert npcs("Ogre,3\nRat,1", "x.csv", "no header", "column 2") == {"Ogre": 3, "Rat": 1}
+    assert npcs("---\nname: Ogre\nhd: 3\n---\n", "x.md") == {"Ogre": 3}
