@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from bench.databases import Site
-from bench.stage import Answer, Stage, require, staged
+from bench.stage import Answer, Stage, staged
 from bench.tables import Report, times
 from tests.documents import pdf
 from tests.standin import File
@@ -39,9 +39,7 @@ async def imported(stage: Stage, pages: int) -> Answer:
     """From the upload, through the referee's press, to the dungeon's card."""
     referee = stage.referee()
     asked = await stage.told(referee.run("/dungeon import", file=module(pages)), "Which are rooms?")
-    answer = await stage.told(referee.press(asked.card, "Import"), "Enter")
-    require(f"{2 * pages} rooms" in answer.card.text, True, "as the rooms that were found")
-    return answer
+    return await stage.told(referee.press(asked.card, "Import"), f"{2 * pages} rooms")
 
 
 async def measure(report: Report, site: Site) -> None:
