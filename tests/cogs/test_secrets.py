@@ -54,14 +54,24 @@ The chest is trapped (1d6 damage) and holds the zzimported antidote.
 
 ## 4. Closet zzimported
 
+## Page: Village zzimported
+An inn zzimported ||zztyped||
+
 ## Table: Gossip
 1. zzimported
 2. zzimported too
 """
+MODULE = """# Pit zzimported
+A tale zzimported.
+## 1. Gate zzimported
+Bars zzimported.
+## 2. Well zzimported
+Rope zzimported.
+"""
 FOUNDRY = """{"name": "Finds", "description": "Odds and ends", "formula": "1d1",
 "results": [{"range": [1, 1], "text": "A box <section class='secret'>zztyped</section>"}]}"""
 FILES = {
-    "dungeon import": [("key.md", KEY)],
+    "dungeon import": [("key.md", KEY), ("module.md", MODULE)],
     "table import": [
         ("finds.json", FOUNDRY),
         ("omens.csv", "d2,Omens\n1,Crows ||zztyped||\n2,Fog. ||zztyped. Loot: zztyped||\n"),

@@ -17,6 +17,7 @@ from data.formats.dungeon_key.writing import write
 from data.records.documents import Offer
 from rules import limits
 from rules.book.emphasis import BOLD, ITALIC, unmarked
+from rules.dungeon import suggestions
 from rules.dungeon.key import Key, paragraphs
 from rules.refusal import Refusal
 from tests.documents import pdf, png, word, zipped
@@ -255,6 +256,17 @@ def test_a_name_ends_before_its_text_and_a_drawn_map_has_no_headings():
 
 def test_a_key_may_have_a_page_that_ends_in_a_blank_or_a_lone_bar():
     assert read_upload(b"## Lore\n|\n## Tales\n\n## 1\n- Exits: none", "a.md", "A").read.dungeon
+
+
+def test_rooms_past_the_limit_are_pointed_out():
+    found = offered("".join(f"## {n}. Cell\n" for n in range(1, limits.ROOMS + 2)))
+    assert len(found.ticked) == limits.ROOMS and "later ones are not ticked" in found.offer.notes[0]
+
+
+def test_a_stat_line_that_is_broken_over_two_lines_is_kept_as_one():
+    key = taken(each_room("## {n}. {name}\nAn ogre (AC 5, HD\n2) sleeps.")).dungeon.keys[1]
+    assert key == Key(notes="An ogre (AC 5, HD 2) sleeps.")
+    assert suggestions.foes(key.notes, ()) == "An ogre 2hd"
 
 
 def test_a_heading_that_recurs_stays_in_its_room():

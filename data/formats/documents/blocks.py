@@ -98,6 +98,11 @@ def ends_a_sentence(text: str) -> bool:
     return bool(_SENTENCE_END.search(unmarked(text[-6:])))
 
 
+def closes_a_bracket(text: str, above: str) -> bool:
+    """Whether it ends what the line above began, as “2).” does after “(AC 5, HD”."""
+    return above.rfind("(") > above.rfind(")") and ")" in text.partition("(")[0]
+
+
 def starts_an_item(text: str, above: Sequence[str]) -> bool:
     """After these lines of a paragraph. “5 Kitchen” does, but not in the middle of a sentence."""
     plain = unmarked(text[:20])
@@ -120,7 +125,8 @@ def unwrapped(lines: Sequence[str]) -> Iterator[str]:
         )
         fresh = _LABEL.match(plain) or (line[0] == BOLD and ends_a_sentence(last))
         runs_on = not ends_a_sentence(last) and (plain[:1].islower() or last.endswith(","))
-        if run and (starts_an_item(line, run) or not (runs_on or (full and not fresh))):
+        parted = run and (starts_an_item(line, run) or not (runs_on or (full and not fresh)))
+        if parted and not closes_a_bracket(line, last):
             yield together(run)
             run = []
         run.append(line)

@@ -52,7 +52,15 @@ def make(content: bytes, file_name: str, untitled: str, notes: list[str]) -> Off
         OptionGroup(shorten(_called(each), limits.NAME), tuple(place[e.at] for e in each.titles))
         for each in found.groups
     ]
-    ticked = [place[each.at] for each in found.guess]
+    ticked = [place[each.at] for each in found.guess[: limits.ROOMS]]
+    if found.guess[limits.ROOMS :]:
+        notes = [
+            tr(
+                "A dungeon holds {limit} rooms, so the later ones are not ticked.",
+                limit=limits.ROOMS,
+            ),
+            *notes,
+        ]
     likely = _monsters_names(document.blocks, found.guess) if monsters else set()
     for label, more in _extra_options(tables, monsters):
         places = range(len(options), len(options) + len(more))

@@ -262,7 +262,7 @@ def _parted(run: Sequence[_Line], line: _Line, leading: float) -> bool:
     ended, step = blocks.ends_a_sentence(last.text), last.y - line.y
     if abs(line.size - last.size) > 0.5:
         return True
-    if letter.islower() and not ended:
+    if (letter.islower() and not ended) or blocks.closes_a_bracket(line.text, last.text):
         return False
     if line.page != last.page or not 0 < step < line.size * leading * 1.25:
         return True

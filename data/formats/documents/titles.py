@@ -107,7 +107,7 @@ def find(blocks: Sequence[Block]) -> Found:
                 group,
             )
     scored.sort(key=lambda pair: -pair[0])
-    guess = _with_the_missing(_guess(scored), titles)[: limits.ROOMS]
+    guess = _with_the_missing(_guess(scored), titles)[: limits.TITLES]
     starts = {each.at for each in guess}
     guess = [each for each in guess if each.ref or each.rest or each.at + 1 not in starts]
     scored = sorted([*scored, *_united(scored)], key=lambda pair: -pair[0])
