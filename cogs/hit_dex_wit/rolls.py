@@ -77,13 +77,9 @@ def lines(test: AnyTest) -> list[str]:
         return _hit_lines(test)
     if isinstance(test, DexTest):
         return _dex_lines(test)
-    dice = bold(_pictured(test.faces))
-    ending = (
-        tr("Gave up at: {dice}", dice=dice) if test.given_up else tr("No run: {dice}", dice=dice)
-    )
     return [
         *_history(test),
-        tr("A run: {dice}", dice=dice) if test.success else ending,
+        _last_dice(test),
         small(
             tr(
                 "{score} · chance before the roll {odds}",
@@ -92,6 +88,22 @@ def lines(test: AnyTest) -> list[str]:
             )
         ),
     ]
+
+
+def _last_dice(test: WitTest) -> str:
+    dice = bold(_pictured(test.faces))
+    if test.success:
+        return tr("A run: {dice}", dice=dice)
+    if not test.given_up:
+        return tr("No run: {dice}", dice=dice)
+    if test.chance_now:
+        return tr("Gave up at: {dice}", dice=dice)
+    return trn(
+        "No run can be made in {n} action: {dice}",
+        "No run can be made in {n} actions: {dice}",
+        test.actions_left,
+        dice=dice,
+    )
 
 
 def faces(dice: Iterable[int]) -> str:

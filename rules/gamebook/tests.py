@@ -70,7 +70,7 @@ def begin(
         return hero, HitTest(difficulty, d6s(dice, score), holds(hero, WPN), wcf1_ready(hero), pfs)
     if stat == "Dex":
         return hero, DexTest(difficulty, score, hero.ward, hero.karma, pfs)
-    return hero, WitTest(score, d6s(dice, difficulty), pfs)
+    return hero, wit.settled(WitTest(score, d6s(dice, difficulty), pfs))
 
 
 def take(

@@ -40,7 +40,7 @@ class WitTest(Struct, frozen=True, tag="wit"):
     rolled: Annotated[tuple[Face, ...], Meta(min_length=1, max_length=MOST_DICE)]
     pfs: bool = False
     steps: Annotated[tuple[Step, ...], Meta(max_length=MOST_SCORE)] = ()
-    given_up: bool = False
+    given_up: bool = False  # by the player, or by `settled`
 
     def fault(self) -> str:
         so_far = WitTest(self.wit, self.rolled)
@@ -88,12 +88,21 @@ class WitTest(Struct, frozen=True, tag="wit"):
         return solver.chance_from(self.faces, self.actions_left)
 
 
+def settled(test: WitTest) -> WitTest:
+    """Ended at once if it can no longer be won.
+
+    This is stored and not worked out, as a test that an earlier release left open has yet to turn
+    its page.
+    """
+    return replace(test, given_up=True) if test.open and not test.chance_now else test
+
+
 def act(test: WitTest, verb: Verb, face: int, dice: Dice) -> WitTest:
     if (verb, face) not in solver.legal_actions(test.faces):
         raise Refusal(tr(_NO_SUCH_DIE[verb], face=face))
     faces = solver.outcomes(verb, face)
     after = pick(dice, faces) if verb == "reroll" else faces[0]
-    return replace(test, steps=(*test.steps, Step(verb, face, after)))
+    return settled(replace(test, steps=(*test.steps, Step(verb, face, after))))
 
 
 def hint(test: WitTest) -> Action:

@@ -24,7 +24,7 @@ from rules.gamebook.classes import CLASSES
 from rules.gamebook.creation import new_hero
 from rules.gamebook.effects import can_use_pfs
 from rules.gamebook.hit import HitTest
-from rules.gamebook.tests import AUTO, STOP
+from rules.gamebook.tests import AUTO, STOP, chance
 from tests.dice import Scripted, seeded
 
 RECORDED = Path(__file__).with_name("adventure_plays.json")
@@ -309,6 +309,47 @@ def test_a_returning_reader_can_be_in_the_cloister_in_three_presses():
     way = ("Get up: you know the way out", "Fetch the knife they dropped", "Up to the cloister")
     assert way[0] not in [choice.label for choice in engine.open_choices(BOOK, first)]
     assert go(again, *way).passage == "E38"
+
+
+@pytest.mark.parametrize(
+    ("name", "way"),
+    [
+        ("Soldier", ("Find out what is clinking", "Take it off")),
+        ("Pilgrim", ("Find out what is in your boot", "Keep the vow")),
+    ],
+)
+def test_a_slow_class_can_trade_vigor_for_dex_once_on_waking_or_at_the_hives(name, way):
+    hero = new_hero("Nine", CLASS_NAMED[name])
+    awake = go(engine.begin(BOOK, hero), "Examine the binding")
+    light = go(awake, *way, "Sit up")
+    assert (light.hero.vigor, light.passage) == (hero.vigor - 2, "E5")
+    assert (chance(hero, "Dex", 4), chance(light.hero, "Dex", 4)) == (0, 1)
+    hives = "Snatch the light and run", "Follow the draught", "The stair", "Rush it"
+    again = go(light, *hives, "Out into the air")
+    assert way[0] not in [choice.label for choice in engine.open_choices(BOOK, again)]
+    late = go(awake, "Sit up", *hives, "Out into the air", *way, "Sit down with the monk")
+    assert late.passage == "E39" and chance(late.hero, "Dex", 4) == 1
+
+
+@pytest.mark.parametrize(
+    ("passage", "ending"),
+    [
+        ("E116", "A Clean Cut"),
+        ("E127", "The Passing Bell"),
+        ("E137", "Under New Management"),
+        ("E138", "Under New Management"),
+        ("E148", "Two Kinds of Pear"),
+        ("E150", "One Sleeve Pinned"),
+    ],
+)
+def test_xp_buys_a_way_past_a_test_on_the_road_to_each_good_ending(passage, ending):
+    assert not any("XP" in each.label for each in engine.open_choices(BOOK, at(passage, xp=3)))
+    (favour,) = (e for e in engine.open_choices(BOOK, at(passage, xp=4)) if "(4 XP)" in e.label)
+    reading = go(at(passage, xp=4), favour.label)
+    assert (favour.trial, reading.hero.xp) == (None, 0)
+    while not reading.ending:
+        reading = go(reading, engine.open_choices(BOOK, reading)[0].label)
+    assert reading.passage == ending
 
 
 def test_a_reader_on_any_page_of_the_first_edition_goes_on_to_its_culprit():

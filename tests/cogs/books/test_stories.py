@@ -133,6 +133,13 @@ async def test_tests_are_the_cards_of_hit_and_wit(game, ann, bob, hall, begin):
     assert card.text.startswith("Failure: Wit @ 3") and "Vigor 8 → 5" in card.text
 
 
+async def test_a_wit_test_that_cannot_be_won_turns_the_page(game, ann, hall, begin):
+    card = await begin(ann, "Oaf")
+    game.rolls(1, 1, 1)
+    await ann.press(card, "Talk")
+    assert "No run can be made in 1 action" in card.text and "Teeth." in card.text
+
+
 async def test_pfs_and_sfkc_show_while_they_are_held(ann, shelve, begin):
     await shelve(HALL.replace("Dex @ 4", "Dex @ 5"))
     card = await press(ann, await begin(ann), "Search", "Use SFKC")

@@ -158,3 +158,13 @@ async def test_odds_count_what_the_hero_holds(ann, druid):
     text = (await ann.run("/odds")).text
     for words in "Hit @ 4: 82%", "Passes Dex @ 3 or lower", "Wit @ 3: 85%":
         assert words in text
+
+
+async def test_a_puzzle_that_cannot_be_won_ends_at_once(game, ann, druid):
+    game.rolls(1, 1, 1, 1)
+    card = await ann.run("/wit difficulty:4")
+    assert "Failure" in card.text and "No run can be made in 2 actions" in card.text
+    assert card.buttons == []
+    game.rolls(2, 2, 2, 3)
+    card = await ann.press(await ann.run("/wit difficulty:4"), "Raise 2→3")
+    assert "Failure" in card.text and "No run can be made in 1 action" in card.text

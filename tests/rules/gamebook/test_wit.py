@@ -3,6 +3,7 @@ from functools import cache
 from itertools import combinations_with_replacement, product
 
 import pytest
+from msgspec import json
 
 from rules import limits
 from rules.gamebook import solver
@@ -50,8 +51,28 @@ def test_success_comes_as_soon_as_there_is_a_run():
 
 
 def test_there_are_as_many_actions_as_wit():
-    test = after(after(puzzle(1, 1, 1), "flip"), "flip")
-    assert (test.success, test.open) == (False, False)
+    test = after(after(puzzle(1, 2, 2), "reroll", 2, 2), "reroll", 2, 2)
+    assert (test.success, test.open, test.given_up) == (False, False, False)
+
+
+@pytest.mark.parametrize("wit", [1, 2])
+def test_a_puzzle_stays_open_only_while_it_can_be_won(wit):
+    for faces in combinations_with_replacement(range(1, 7), 4):
+        test = begin(Hero("Ash", wit=wit), "Wit", 4, Scripted(*faces))[1]
+        later = [after(test, *each, 6) for each in solver.legal_actions(faces) if test.open]
+        for each in test, *later:
+            assert each.open == (not each.success and searched(each.faces, each.actions_left) > 0)
+            assert each.fault() == ""
+
+
+@pytest.mark.parametrize("move", [AUTO, STOP, Move("flip", 1)])
+def test_a_lost_puzzle_that_was_stored_open_ends_at_its_next_move(move):
+    stored = """{"type": "wit", "wit": 3, "rolled": [1, 1, 1, 1, 1, 1], "pfs": false,
+        "steps": [{"verb": "flip", "before": 1, "after": 6}], "given_up": false}"""
+    test = json.decode(stored, type=WitTest)
+    assert (test.fault(), test.open, test.chance_now) == ("", True, 0)
+    test = play(ASH, test, move, seeded(0))[1]
+    assert (test.fault(), test.open, test.success) == ("", False, False)
 
 
 def test_giving_up_fails():
