@@ -188,7 +188,12 @@ def test_a_pdf_is_read_by_columns_and_a_room_runs_on_over_its_page():
     ]
     assert read.dungeon.keys[2].notes.startswith("The rope is cut, and the bucket lies in pieces")
     assert everything(read).count("A Pit Press book") == 1
-    assert [each.page for each in offered(file).figures] == [1, 2, 3]
+
+
+def test_a_pdfs_likeliest_map_comes_first():
+    full = [(20, 700 - 12 * at, 10, DARK) for at in range(5)]
+    figures = offered(pdf([], full, full, [(50, 700, 10, "1")], full)).figures
+    assert [each.page for each in figures] == [4, 3, 5, 1, 2]
 
 
 def test_a_zip_is_read_in_order_with_a_heading_for_each_file():

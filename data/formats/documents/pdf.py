@@ -34,6 +34,7 @@ _HYPHENS = "\x02\ufffe\xad"  # that only break a word at the end of a line
 _PIXELS = 2_400  # along a page's longer side
 _TO_DRAW = 150 * 2**20  # bytes of memory
 _LARGER = 1.14  # times the body's size, for a heading
+_FEW = 150  # letters on a page
 _PROSE = 600  # letters of one size on a page, which are too many for its headings
 _MARGIN = 0.08  # of a page's height, where its running title and number are
 _LONGEST_HEADING = 120
@@ -66,6 +67,7 @@ def read(raw: bytes) -> Document:
         )
         try:
             pages = [_lines(pdf, number) for number in range(len(pdf))]
+            pictured = [_pictured(pdf, number) for number in range(len(pdf))]
         except pdfium.PdfiumError:
             raise _damaged() from None
     texts = ["".join(text for line in page for _, text in line.runs) for page in pages]
@@ -84,8 +86,15 @@ def read(raw: bytes) -> Document:
             sum(unread),
         )
     ] * any(unread)
-    # A map has few words.
-    order = sorted(range(len(pages)), key=lambda at: len(texts[at]) // 500)
+    # A map is a large picture or has few words, and is seldom on the first two pages.
+    order = sorted(
+        range(len(pages)),
+        key=lambda at: (
+            at < 2 < len(pages),
+            -pictured[at] - (len(texts[at]) < _FEW) / 2,
+            len(texts[at]),
+        ),
+    )
     figures = [Figure(tr("Page {n}", n=at + 1), page=at + 1) for at in order]
     if any("\ufffd" in text for text in texts):
         notes.append(tr("Its fonts do not say what some letters are. Those are shown as \ufffd."))
@@ -119,6 +128,16 @@ def _opened(raw: bytes) -> Any:
 
 def _damaged() -> Refusal:
     return Refusal(tr("That PDF is damaged; download or save it again."))
+
+
+def _pictured(pdf: Any, number: int) -> float:
+    """The share of a page that its largest picture takes. One that fills it is only its paper."""
+    page = pdf[number]
+    bounds = [each.get_bounds() for each in page.get_objects([api.FPDF_PAGEOBJ_IMAGE], max_depth=1)]
+    area = page.get_width() * page.get_height() or 1
+    page.close()
+    shares = ((right - left) * (top - bottom) / area for left, bottom, right, top in bounds)
+    return float(max((each for each in shares if each < 0.95), default=0))
 
 
 def _lines(pdf: Any, number: int) -> list[_Line]:

@@ -115,8 +115,8 @@ async def test_a_pdfs_pages_are_seen_as_pictures_by_the_referee_alone(ref, ann):
     question = await ref.run("/dungeon import", file=File("a.pdf", pdf(lines, [])))
     assert "1 page has no text" in question.text
     page = await ref.press(await ref.press(question, "Import"), "Pictures")
-    assert page.private and page.pictures and "Page 1" in page.text
-    assert "Page 2" in (await ref.pick(page, "Page 2")).text
+    assert page.private and page.pictures and "Page 2" in page.text
+    assert "Page 1" in (await ref.pick(page, "Page 1")).text
     assert not any(each.pictures for each in ann.seen)
 
 
