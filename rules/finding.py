@@ -31,6 +31,7 @@ _JOINERS = re.compile("['‘’ʼ`´\\-‐–—]")  # which `bare` would close 
 _VOWEL_POINTS = re.compile("[\u0591-\u05bd\u05c1\u05c2\u064b-\u065f]")
 _BETWEEN = re.compile("[^\\w\n\u0900-\u0963\u0966-\u0eff\u3099\u309a]|_")  # marks join a word
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u9fff]")  # scripts that do not part their words
+_IDEOGRAPHS = re.compile("[\u4e00-\u9fff]+")  # too many to look at, and none has another form
 _QUESTION = (
     "what whats who whos where when which how why was were is are did do does that this the a an "
     "of in at on to with from for and or about called named name again we i you it our my s"
@@ -151,7 +152,7 @@ def _holding(ways: dict[str, Fit], parts: Sequence[str], among: Iterable[int]) -
 
 def _folded(text: str) -> str:
     """Its words in small, bare letters, each with a space on both sides."""
-    others = list(set(text.encode().translate(None, _ASCII).decode()))
+    others = list(set(_IDEOGRAPHS.sub("", text.encode().translate(None, _ASCII).decode())))
     plain = _BETWEEN.sub(" ", _VOWEL_POINTS.sub("", bare(_JOINERS.sub(" ", "\n".join(others)))))
     changes = {old: new for old, new in zip(others, plain.split("\n"), strict=False) if old != new}
     if len(changes) > _MANY:

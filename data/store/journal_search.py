@@ -19,7 +19,7 @@ from rules.secrecy import Secret
 Words = TypeVar("Words", bound=Secret, covariant=True)
 
 _MOST = 5_000  # entries at a time
-_LETTERS = 400_000  # at a time, roughly: other servers wait while they are read
+_LETTERS = 300_000  # at a time, roughly: other servers wait while they are read
 _STINT, _STINTS = 4_000_000, 12  # letters; after so many stints, one more reads all the rest
 
 
