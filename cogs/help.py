@@ -12,7 +12,7 @@ from cogs import games
 from cogs.core import action_ids
 from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Choice, Menu, Row
-from cogs.core.commands import Option, command, commands_of
+from cogs.core.commands import Option, command, commands_of, of_a_command
 from cogs.core.context import Context
 from cogs.core.markup import COMMAND, bold, small
 from cogs.dungeons.library import STARTER
@@ -20,9 +20,10 @@ from cogs.find.commands import Find
 from cogs.players import roster
 from cogs.screen.commands import Screen
 from data.content import HelpPage, help_pages
+from data.languages import ENGLISH, language_for
 from data.store.ledger import personal
 from rules import search
-from rules.language import tr
+from rules.language import Language, speaking, tr, trc
 from rules.ozr import lists
 from rules.ozr.adventurer import Adventurer
 from rules.refusal import Refusal
@@ -35,29 +36,54 @@ _ALSO = 2
 
 
 @cache
-def _commands() -> dict[str, str]:
-    """Each command's line, by its name."""
+def _descriptions() -> dict[str, str]:
     commands = commands_of([*games.COGS, Find, Screen, Help])
-    return {name: f"**/{name}** {commands[name].description}" for name in sorted(commands)}
+    return {name: commands[name].description for name in sorted(commands)}
+
+
+def _line_of(command: str) -> str:
+    return f"**/{command}** {of_a_command(_descriptions()[command])}"
 
 
 @cache
-def _pages() -> dict[str, HelpPage]:
-    wares = tuple(
-        f"{ware.name}{f' ×{ware.quantity}' if ware.quantity > 1 else ''}: **{ware.price}**"
-        for ware in lists.WARES
+def _pages(language: Language) -> dict[str, HelpPage]:
+    with speaking(language):
+        wares = tuple(
+            f"{ware.name}{f' ×{ware.quantity}' if ware.quantity > 1 else ''}: **{ware.price}**"
+            for ware in lists.WARES
+        )
+        lines = tuple(map(_line_of, _descriptions()))
+        costs = trc("typed", "price, cost, price list, how much is, equipment list")
+        every = trc("typed", "command, list of commands, slash")
+        return {topic: _translated(each) for topic, each in help_pages().items()} | {
+            "prices": HelpPage(
+                tr("Prices, in coins"), wares, tr("See what things cost"), _apart(costs)
+            ),
+            "commands": HelpPage(
+                tr("Every command"), lines, tr("See every command"), _apart(every)
+            ),
+        }
+
+
+def _translated(page: HelpPage) -> HelpPage:
+    theirs = page.translated()
+    lines = (
+        small(line.replace("**", "")) if english.startswith("Ruling:") else line
+        for english, line in zip(page.lines, theirs.lines, strict=True)
     )
-    costs = "price", "cost", "price list", "how much is", "equipment list"
-    every = "command", "list of commands", "slash"
-    return help_pages() | {
-        "prices": HelpPage("Prices, in coins", wares, "See what things cost", costs),
-        "commands": HelpPage("Every command", (*_commands().values(),), "See every command", every),
-    }
+    return theirs._replace(lines=tuple(lines))
+
+
+def _apart(words: str) -> tuple[str, ...]:
+    return tuple(words.split(","))
 
 
 @cache
-def _index() -> search.Index:
-    return search.Index({name: (name, page.title, *page.words) for name, page in _pages().items()})
+def _index(*known: Language) -> search.Index:
+    claims = {name: [name] for name in _pages(ENGLISH)}
+    for name, each in (pair for language in known for pair in _pages(language).items()):
+        claims[name] += [each.title, *each.words]
+    return search.Index(claims)
 
 
 class Help(Cog):
@@ -66,33 +92,35 @@ class Help(Cog):
         self,
         ctx: Context,
         topic: Annotated[
-            str, Option("What you want to do, in your own words", lambda _: _pages())
+            str, Option("What you want to do, in your own words", lambda _: _pages(ENGLISH))
         ] = _FIRST,
     ) -> Card:
         asked = topic.lstrip("/").casefold()
-        if asked in _pages():
+        if asked in _pages(ctx.reader):
             return page(ctx, asked)
-        if not (found := _index().best(asked)) and (card := _lines_with(ctx, asked)):
+        # Not every language at once: a word of one may mean something else in another.
+        index = _index(ENGLISH, ctx.reader, language_for(ctx.campaign.language))
+        if not (found := index.best(asked)) and (card := _lines_with(ctx, asked)):
             return card
-        if not (found := found or _index().guess(asked)):
+        if not (found := found or index.guess(asked)):
             raise Refusal(
                 tr("There is no help on “{word}”; try \v/help for its topics.", word=topic)
             )
         # A command's name is answered by its own line, above the page.
-        about = [_commands()[asked], ""] if asked in _commands() else []
+        about = [_line_of(asked), ""] if asked in _descriptions() else []
         return _draw(ctx, found[0], about, found[1 : 1 + _ALSO])
 
 
 @action(action_ids.help)
 def page(ctx: Context, topic: str) -> Card:
     topic = next(iter(ctx.picked), topic)
-    if topic not in _pages():
+    if topic not in _pages(ctx.reader):
         raise gone()
     return _draw(ctx, topic, [], [])
 
 
 def _draw(ctx: Context, topic: str, about: list[str], also: Sequence[str]) -> Card:
-    found, buttons = _pages()[topic], list[Button]()
+    found, buttons = _pages(ctx.reader)[topic], list[Button]()
     if ctx.referee and topic in _WITH_THE_STARTER:
         buttons.append(STARTER)
     if ctx.referee and topic in _WITH_THE_SCREEN:
@@ -100,7 +128,7 @@ def _draw(ctx: Context, topic: str, about: list[str], also: Sequence[str]) -> Ca
     if topic == _FIRST and not roster.active(ctx):
         plain = [each._replace(style="plain") for each in roster.new_adventurer()]
         buttons += plain[:1] if buttons else roster.new_adventurer()
-    buttons += [Button(_pages()[each].title, page.to(each)) for each in also]
+    buttons += [Button(_pages(ctx.reader)[each].title, page.to(each)) for each in also]
     lines = [*about, *(_theirs_first(ctx, found) if topic == _FIRST else found.lines)]
     rows: list[Row] = [buttons, *_tasks(ctx)]
     return Card(found.title, list(map(_styled, lines)), rows, private=True, view=page.to(topic))
@@ -131,7 +159,7 @@ def _lines_with(ctx: Context, word: str) -> Card | None:
     hits = [
         # A heading alone says nothing, so the line below comes with it.
         (each.title, f"{line}\n{below}" if line.startswith("**") and line.endswith("**") else line)
-        for each in _pages().values()
+        for each in _pages(ctx.reader).values()
         for line, below in pairwise([*each.lines, ""])
         if pattern.search(line)
     ]
@@ -146,7 +174,7 @@ def _lines_with(ctx: Context, word: str) -> Card | None:
 
 def _tasks(ctx: Context) -> list[Menu]:
     def menu(prompt: str, mark: str, refereeing: bool) -> Menu:
-        theirs = (pair for pair in _pages().items() if pair[1].refereeing == refereeing)
+        theirs = (pair for pair in _pages(ctx.reader).items() if pair[1].refereeing == refereeing)
         return Menu(prompt, page.to(mark), [Choice(each.task, name) for name, each in theirs])
 
     menus = [
@@ -158,5 +186,4 @@ def _tasks(ctx: Context) -> list[Menu]:
 
 def _styled(line: str) -> str:
     line = re.sub(r"(?<![\w/])(?=/[a-z])", COMMAND, line)  # no page holds users' text
-    styled = re.sub(r"\*\*(.+?)\*\*", lambda found: bold(found[1]), line)
-    return small(styled) if line.startswith("Ruling:") else styled
+    return re.sub(r"\*\*(.+?)\*\*", lambda found: bold(found[1]), line)

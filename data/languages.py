@@ -7,6 +7,7 @@ import asyncio
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cache
 from gettext import GNUTranslations
 from importlib.resources import files
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 FOLDER = files("data") / "content" / "languages"
 COMMANDS = "command"
 """The gettext context of the commands' descriptions and choices."""
+HELP = "help"
+"""The context of the lines of /help."""
 TYPED = "typed"
 """The context of `known_as`."""
 
@@ -57,6 +60,11 @@ class Translated(English):
         from babel.lists import format_list
 
         return format_list(words, "or" if last == "or" else "standard", self.code)
+
+    def day(self, when: date) -> str:
+        from babel.dates import format_date
+
+        return format_date(when, "d MMM", self.code)
 
 
 ENGLISH = English()

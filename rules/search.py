@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import combinations
 
-from rules.text import closest
+from rules.text import closest, fold
 
 _FILLER = frozenset(re.findall(r"\w+", "a an the my our your his her their some to of i we do"))
 _ENDING = re.compile(r"(?<=\w{3})(?:ings?|ed|es|e|s)$")
@@ -42,4 +42,6 @@ class Index:
 
 def _stems(text: str) -> tuple[str, ...]:
     words = re.findall(r"[^\W_]+", re.sub(r"['’]s\b", "", text.casefold()))
-    return tuple(_DOUBLE.sub(r"\1", _ENDING.sub("", word)) for word in words if word not in _FILLER)
+    return tuple(
+        _DOUBLE.sub(r"\1", _ENDING.sub("", fold(word))) for word in words if word not in _FILLER
+    )

@@ -17,7 +17,7 @@ from discord import app_commands
 from cogs.catalogue import all_commands
 from cogs.core.commands import described
 from data.content import help_pages
-from data.languages import COMMANDS, TYPED, codes
+from data.languages import COMMANDS, HELP, TYPED, codes
 
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / "data" / "content" / "languages"
@@ -62,8 +62,9 @@ def sentences() -> Iterator[Sentence]:
         ):
             yield Sentence(text, COMMANDS, "/" + name.replace(" ", "."))
     for topic, page in help_pages().items():
-        for line in filter(None, (page.title, *page.lines)):
-            yield Sentence(line, "help", f"help/{topic}")
+        for line in filter(None, (page.title, page.task, *page.lines)):
+            yield Sentence(line, HELP, f"help/{topic}")
+        yield Sentence(", ".join(page.words), TYPED, f"help/{topic}")
 
 
 def template() -> Catalog:

@@ -16,6 +16,7 @@ from cogs.core.cards import Card
 from cogs.core.dispatcher import Dispatcher
 from cogs.core.live import Edit
 from data.store import timers
+from rules.language import speak
 from rules.refusal import Refusal
 
 T = TypeVar("T")
@@ -90,6 +91,7 @@ class Timers(commands.Cog):
     async def _tell(self, fired: Fired, removed: bool) -> None:
         """A notice that fails is not sent again: the game has moved on, and /catchup has it."""
         occasion.set(f"a deadline in channel {fired.caller.channel}")
+        speak(fired.language)
         outcome = fired.outcome
         edits = [] if removed else outcome.edits
         for edit in edits:

@@ -19,8 +19,9 @@ from data.store import campaigns, imports, long_changes
 from data.store.imports import Unseen
 from data.store.ledger import Ledger
 from rules import limits
+from rules.language import tr, trn
 from rules.refusal import Refusal
-from rules.text import count, listed
+from rules.text import listed
 
 
 def export(ctx: Context) -> Card:
@@ -30,7 +31,7 @@ def export(ctx: Context) -> Card:
 async def _export(job: Job, id: int) -> None:
     campaign, parts, _ = await gathered(job, id)
     async with aclosing(parts):
-        title = f"The campaign {campaign.name}"
+        title = tr("The campaign {name}", name=campaign.name)
         await downloads.reply_with(job, parts, name_of_file(campaign), title, way_back(len(parts)))
 
 
@@ -39,7 +40,7 @@ async def gathered(job: Job, id: int) -> Exported:
 
     def gather(ledger: Ledger) -> Exported:
         if ledger.campaign.id != id:
-            raise Refusal("This channel has just changed its campaign; see \v/campaign show.")
+            raise Refusal(tr("This channel has just changed its campaign; see \v/campaign show."))
         return exports.campaign(ledger, job.caller.file_limit, job.tell)
 
     return await job.long_read(gather)
@@ -51,10 +52,11 @@ def name_of_file(campaign: Campaign) -> str:
 
 def way_back(files: int) -> str:
     if files == 1:
-        return "\v/campaign import reads this file. It holds the referees' secrets."
-    return (
-        f"Keep all {files} files: \v/campaign import reads them one by one, in any order. "
-        "They hold the referees' secrets."
+        return tr("\v/campaign import reads this file. It holds the referees' secrets.")
+    return tr(
+        "Keep all {files} files: \v/campaign import reads them one by one, in any order. They hold "
+        "the referees' secrets.",
+        files=files,
     )
 
 
@@ -69,7 +71,7 @@ def take_in(ctx: Context, file: Upload) -> Card:
 
 async def _take_in(job: Job, file: Upload) -> None:
     store, home = job.store, job.caller.place.home
-    job.tell("Checking the file.")
+    job.tell(tr("Checking the file."))
     part = await job.read_file(check_part, file)
     unseen = await imports.receive(store, home, part, job.tell)
     if missing := unseen.arrival.missing:
@@ -86,13 +88,28 @@ async def _take_in(job: Job, file: Upload) -> None:
 
 def _so_far(campaign: Campaign, number: int, missing: list[int], all_known: bool) -> Card:
     wanted = listed([str(each) for each in missing[:20]])
-    rest = "." if all_known and len(missing) <= 20 else ", and any after that."
+    if all_known and len(missing) <= 20:
+        use = trn(
+            "Use \v/campaign import for file {numbers}.",
+            "Use \v/campaign import for files {numbers}.",
+            len(missing),
+            numbers=wanted,
+        )
+    else:
+        use = trn(
+            "Use \v/campaign import for file {numbers}, and any after that.",
+            "Use \v/campaign import for files {numbers}, and any after that.",
+            len(missing),
+            numbers=wanted,
+        )
     hours = long_changes.IMPORT_HOURS
     lines = [
-        f"Use \v/campaign import for {'file' if len(missing) == 1 else 'files'} {wanted}{rest}",
-        small(f"Nothing changes until all are in. I wait {hours} hours for them."),
+        use,
+        small(tr("Nothing changes until all are in. I wait {hours} hours for them.", hours=hours)),
     ]
-    return Card(f"File {number} of {campaign.name} is in", lines, private=True)
+    return Card(
+        tr("File {number} of {name} is in", number=number, name=campaign.name), lines, private=True
+    )
 
 
 def _adopt(ctx: Context, campaign: Campaign, unseen: Unseen) -> Card:
@@ -105,10 +122,13 @@ def _adopt(ctx: Context, campaign: Campaign, unseen: Unseen) -> Card:
     if not untouched:
         play_here(ctx, campaign)
     ctx.log(kind="final")
-    entries = count(unseen.arrival.entries, "journal entry", "journal entries")
-    lines = [f"{count(held[Character.kind], 'character')} and {entries}."]
+    entries = trn("{n} journal entry", "{n} journal entries", unseen.arrival.entries)
+    characters = trn("{n} character", "{n} characters", held[Character.kind])
+    lines = [f"{listed([characters, entries])}."]
     if campaign.referees:
         lines.append(referees_line(ctx))
     if not untouched:
-        lines.append(small(f"{here.name} is kept as it was; \v/campaign use brings it back."))
-    return Card(f"This channel now plays {campaign.name}", lines)
+        lines.append(
+            small(tr("{name} is kept as it was; \v/campaign use brings it back.", name=here.name))
+        )
+    return Card(tr("This channel now plays {name}", name=campaign.name), lines)

@@ -48,24 +48,24 @@ def show(ctx: Context) -> Card:
             tr("Your group plays apart. {link}", link=link(ctx.caller.place.home, channel))
         )
     elif dungeon := dungeons.occupied(ctx.ledger):
-        lines.append(f"The party is in {dungeon.name}.")
+        lines.append(tr("The party is in {name}.", name=dungeon.name))
         lines += waiting.proposals(ctx)[0]
-        buttons.append(Button("Show the room", room_card.show.to(dungeon.id)))
+        buttons.append(Button(tr("Show the room"), room_card.show.to(dungeon.id)))
     known = lore.readable(ctx) if not ctx.referee else lore.told_here(ctx)
     if quests := [each.name for each in lore.open_quests(known)]:
         lines.append(f"{bold(tr('Open quests'))} {shorten(', '.join(quests[::-1]), _WIDTH)}")
     buttons += [Button(tr("Who is who"), action_ids.lore.to())] * bool(known)
-    lines += ["", bold("What has happened")]
+    lines += ["", bold(tr("What has happened"))]
     if since:
-        lines.append(f"You last acted {moment(int(made_at(since).timestamp()))}.")
+        lines.append(tr("You last acted {moment}.", moment=moment(int(made_at(since).timestamp()))))
     # Offered even if nothing is new: a roll made before catching up makes all before it old.
     if earlier := latest[len(missed) :]:
-        buttons.append(Button("Earlier", pages.page.to(earlier[0].id + 1)))
+        buttons.append(Button(tr("Earlier"), pages.page.to(earlier[0].id + 1)))
         if earlier[0].id > since:
-            lines.append(small("These are the latest; press Earlier for the rest."))
-    lines += [f"• {shorten(each, _WIDTH)}" for each in news] or ["Nothing is new."]
+            lines.append(small(tr("These are the latest; press Earlier for the rest.")))
+    lines += [f"• {shorten(each, _WIDTH)}" for each in news] or [tr("Nothing is new.")]
     return Card(
-        "Catching up", lines, [buttons, notifying.switch(ctx)], private=True, view=show.to()
+        tr("Catching up"), lines, [buttons, notifying.switch(ctx)], private=True, view=show.to()
     )
 
 
@@ -84,12 +84,12 @@ def _mine(ctx: Context) -> tuple[list[str], list[Button]]:
         *waiting.debt_lines(owed, partial(places.may_read, ctx)),
         *(each.line for each in votes if each.card),
     ]
-    buttons = [waiting.ANSWER_MINE] if lines else []
-    lines = [bold("You owe"), *lines] if lines else ["You owe nothing."]
+    buttons = [waiting.answer_mine()] if lines else []
+    lines = [bold(tr("You owe")), *lines] if lines else [tr("You owe nothing.")]
     if mine := roster.member(ctx, ctx.user):
         lines.append(f"{bold(mine.name)}: {words.brief(mine.adventurer)}")
     elif (last := roster.active(ctx, Adventurer)) and not last.sheet.alive:
-        lines.append(f"{bold(last.name)} is dead. A new adventurer can join at once.")
+        lines.append(tr("{name} is dead. A new adventurer can join at once.", name=bold(last.name)))
         buttons += roster.new_adventurer()
     return [*lines, *(each.line for each in votes if not each.card)], buttons
 
@@ -102,6 +102,6 @@ def _told(entry: Entry) -> list[str]:
 def _fights(ctx: Context) -> list[str]:
     """Only links, as another channel's foes may be its secret."""
     return [
-        f"An encounter is under way {live.link_to(ctx, each.channel, each.id)}"
+        tr("An encounter is under way {link}", link=live.link_to(ctx, each.channel, each.id))
         for each in ctx.owned(Encounter, EVERYONE)
     ]

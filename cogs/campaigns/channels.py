@@ -7,6 +7,7 @@ from cogs.core.markup import bold, mention
 from cogs.core.referees import on_a_server
 from data.records.campaign import Campaign
 from rules import limits
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import fold, listed
 
@@ -22,12 +23,12 @@ def referees_line(ctx: Context) -> str:
         ctx.read_players(referees)
         names = listed([_name(ctx, id) for id in referees])
     elif not on_a_server(ctx.caller.place):
-        names = "whoever set up the game"
+        names = tr("whoever set up the game")
     elif ctx.campaign.vacant:
-        names = "nobody, until a server manager names one with \v/campaign referee"
+        names = tr("nobody, until a server manager names one with \v/campaign referee")
     else:
-        names = "members with Manage Server, until one of them prepares something secret"
-    return f"{bold('Referees')} {names}"
+        names = tr("members with Manage Server, until one of them prepares something secret")
+    return f"{bold(tr('Referees'))} {names}"
 
 
 def _name(ctx: Context, user: int) -> str:
@@ -43,12 +44,16 @@ def name_taken(ctx: Context, campaign: Campaign) -> bool:
 
 def require_free_name(ctx: Context, campaign: Campaign) -> None:
     if name_taken(ctx, campaign):
-        raise Refusal(f"A campaign here is called {campaign.name} already; pick another name.")
+        raise Refusal(
+            tr("A campaign here is called {name} already; pick another name.", name=campaign.name)
+        )
 
 
 def require_room(ctx: Context) -> None:
     count = len(ctx.ledger.campaigns())
-    limits.at_most(count + 1, limits.CAMPAIGNS, "campaigns on a server", "delete one first")
+    limits.up_to(
+        count + 1, limits.CAMPAIGNS, "The limit is {limit} campaigns on a server; delete one first."
+    )
 
 
 def found(ctx: Context, campaign: Campaign) -> None:
@@ -66,6 +71,10 @@ def play_here(ctx: Context, campaign: Campaign, everywhere: bool = False) -> Non
         ctx.put(replace(other, channels=channels, default=other.default and not everywhere))
     channels = tuple(dict.fromkeys((*campaign.channels, here)))
     bound = len(channels) + sum(len(other.channels) for other in others)
-    limits.at_most(bound, limits.CHANNELS, "bound channels", "use “everywhere” for one campaign")
+    limits.up_to(
+        bound,
+        limits.CHANNELS,
+        "The limit is {limit} bound channels; use “everywhere” for one campaign.",
+    )
     campaign = replace(campaign, channels=channels, default=campaign.default or everywhere)
     ctx.ledger.campaign = ctx.put(campaign)

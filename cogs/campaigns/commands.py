@@ -25,7 +25,7 @@ from data import languages
 from data.records.base import new_id
 from data.records.campaign import Campaign
 from rules import limits
-from rules.language import tr
+from rules.language import tr, trc, trn
 from rules.ozr.house import HouseRules, with_terrain
 from rules.refusal import Refusal
 from rules.text import find, listed
@@ -46,9 +46,9 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
         before = ctx.campaign.name
         campaign = Campaign(id=new_id(), name=name, language=ctx.reader.code)
         found(ctx, founded_by(campaign, ctx.caller.place, ctx.caller.manager))
-        ctx.log(f"The campaign {name} begins", kind="final")
-        back = small(f"{before} is kept as it was; \v/campaign use brings it back.")
-        return Card(f"This channel now plays {name}", [referees_line(ctx), back])
+        ctx.log(tr("The campaign {name} begins", name=name), kind="final")
+        back = small(tr("{name} is kept as it was; \v/campaign use brings it back.", name=before))
+        return Card(tr("This channel now plays {name}", name=name), [referees_line(ctx), back])
 
     @command("Play another of this server's campaigns in this channel")
     def use(
@@ -60,12 +60,18 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
         ] = False,
     ) -> Card:
         require_organiser(ctx)
-        missing = f"No campaign is called “{name}”; see \v/campaign show."
+        missing = tr("No campaign is called “{name}”; see \v/campaign show.", name=name)
         campaign = find(name, ctx.ledger.campaigns(), missing, lambda each: each.name)
         if not ctx.caller.manager and (everywhere or not ctx.referees(campaign)):
-            raise Refusal("That affects a campaign that you do not referee; ask a server manager.")
+            raise Refusal(
+                tr("That affects a campaign that you do not referee; ask a server manager.")
+            )
         play_here(ctx, campaign, everywhere)
-        title = f"{'This server' if everywhere else 'This channel'} now plays {campaign.name}"
+        title = (
+            tr("This server now plays {name}", name=campaign.name)
+            if everywhere
+            else tr("This channel now plays {name}", name=campaign.name)
+        )
         ctx.log(title, kind="final")
         return Card(title)
 
@@ -79,15 +85,24 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
         require_organiser(ctx)
         member, named = member or ctx.person, ctx.campaign.referees
         if (member.id in named) != remove:
-            state = "not a named referee" if remove else "a referee already"
-            raise Refusal(f"{member.name} is {state}; see \v/campaign show.")
+            raise Refusal(
+                tr("{name} is not a named referee; see \v/campaign show.", name=member.name)
+                if remove
+                else tr("{name} is a referee already; see \v/campaign show.", name=member.name)
+            )
         named = tuple(id for id in named if id != member.id) + ((member.id,) if not remove else ())
-        limits.at_most(len(named), limits.REFEREES, "referees", "remove one first")
+        limits.up_to(
+            len(named), limits.REFEREES, "The limit is {limit} referees; remove one first."
+        )
         player = ctx.remember(member)
         if remove:  # or they would go on reading the referees' own channel
             ctx.put(replace(player, places=()))
         _keep(ctx, ctx.campaign.with_referees(named))
-        title = f"{member.name} is {'no longer' if remove else 'now'} a referee"
+        title = (
+            tr("{name} is no longer a referee", name=member.name)
+            if remove
+            else tr("{name} is now a referee", name=member.name)
+        )
         # The command may be given where nobody looks, so the next recap tells of it too.
         ctx.log(title, kind="final", recap=True)
         return Card(title, [referees_line(ctx)])
@@ -115,7 +130,7 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
         ] = None,
     ) -> Card:
         if bool(terrain) != (distance is not None):
-            raise Refusal("“terrain” and “distance” go together; give both.")
+            raise Refusal(tr("“terrain” and “distance” go together; give both."))
         house = ctx.campaign.rules
         house = with_terrain(house, terrain, distance) if distance is not None else house
         house = replace(house, units=units or house.units, due=deadlines.allowed(ctx, due))
@@ -131,26 +146,31 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
         lines = [*_house(house), *_language_line(changed, always=bool(language))]
         if due and house.due:
             deadlines.warn(ctx)
-            lines.append(small("This starts with the next call, harm or vote."))
+            lines.append(small(tr("This starts with the next call, harm or vote.")))
         elif due:
             lifted = deadlines.lift_all(ctx)
-            lines.append(f"{bold('Deadlines')} none" + (f"; {lifted} lifted" if lifted else ""))
-        return Card(f"House rules of {changed.name}", lines)
+            none = (
+                trn("none; {n} lifted", "none; {n} lifted", lifted)
+                if lifted
+                else trc("deadlines", "none")
+            )
+            lines.append(f"{bold(tr('Deadlines'))} {none}")
+        return Card(tr("House rules of {name}", name=changed.name), lines)
 
     @command("Show this channel's campaign, its referees and its house rules")
     def show(self, ctx: Context) -> Card:
         campaign, home = ctx.campaign, ctx.caller.place.home
         channels = [link(home, each) for each in campaign.channels[:20] if home > 0]
         where = (
-            ["every channel with no campaign of its own"] if campaign.default else []
+            [tr("every channel with no campaign of its own")] if campaign.default else []
         ) + channels
         others = [name for name in _names(ctx) if name != campaign.name]
         lines = [referees_line(ctx), *_house(campaign.rules), *_language_line(campaign)]
         if where and others:
-            lines.append(f"{bold('Played in')} {listed(where)}")
+            lines.append(f"{bold(tr('Played in'))} {listed(where)}")
         if others:
-            lines.append(f"{bold('Other campaigns')} {listed(others)}")
-        return Card(f"Campaign: {campaign.name}", lines, private=True)
+            lines.append(f"{bold(tr('Other campaigns'))} {listed(others)}")
+        return Card(tr("Campaign: {name}", name=campaign.name), lines, private=True)
 
     @command("Get the whole campaign as a file", referee=True)
     def export(self, ctx: Context) -> Card:
@@ -186,12 +206,22 @@ def _language_line(campaign: Campaign, always: bool = False) -> list[str]:
 
 
 def _house(house: HouseRules) -> list[str]:
-    counted = "useful traits" if house.only_useful_traits else "traits, crossed-out ones too"
+    rest = (
+        tr("raises luck up to the number of useful traits")
+        if house.only_useful_traits
+        else tr("raises luck up to the number of traits, crossed-out ones too")
+    )
     distances = ", ".join(f"{each.name} {each.distance}" for each in house.terrains)
+    travel = (
+        tr("in miles a turn: {distances}", distances=distances)
+        if house.units == "miles"
+        else tr("in km a turn: {distances}", distances=distances)
+    )
+    due = tr("{time} for each answer", time=span(house.due)) if house.due else ""
     return [
-        f"{bold('Rest')} raises luck up to the number of {counted}",
-        f"{bold('Travel')} in {house.units} a turn: {distances}",
-        small("The distances are ours, not OZR's."),
-        *([f"{bold('Deadlines')} {span(house.due)} for each answer"] if house.due else []),
+        f"{bold(tr('Rest'))} {rest}",
+        f"{bold(tr('Travel'))} {travel}",
+        small(tr("The distances are ours, not OZR's.")),
+        *([f"{bold(tr('Deadlines'))} {due}"] if due else []),
         *([tr("A deadline's reminder notifies those who allow it.")] if house.notify else []),
     ]

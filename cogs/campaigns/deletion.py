@@ -19,16 +19,17 @@ from data.records.base import KINDS, new_id
 from data.records.campaign import Campaign
 from data.repositories.exports import Exported
 from data.store import campaigns, journal, long_changes
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import shorten
-
-_WARNING = "Its sheets, preparation and journal go for good, for everyone."
 
 
 def confirm_deletion(ctx: Context) -> Card:
     newest = journal.newest(ctx.ledger)  # 0 if all who played have erased their data
     if ctx.campaign.default and campaigns.is_untouched(ctx.ledger):
-        raise Refusal("This campaign is empty, so there is nothing to delete; just start playing.")
+        raise Refusal(
+            tr("This campaign is empty, so there is nothing to delete; just start playing.")
+        )
     start_job(_ask, ctx.campaign.id, newest)
 
 
@@ -42,14 +43,16 @@ async def _gathered(job: Job, id: int, entry: int) -> Exported:
 async def _ask(job: Job, id: int, entry: int) -> None:
     campaign, parts, newest = await _gathered(job, id, entry)
     async with aclosing(parts):
-        lines = [f"{_WARNING} Before that, I send you its export, in {len(parts)} files."]
+        warning = tr("Its sheets, preparation and journal go for good, for everyone.")
+        copy = tr("Before that, I send you its export, in {count} files.", count=len(parts))
+        lines = [f"{warning} {copy}"]
         files = []
         if len(parts) == 1:
-            lines = [f"{_WARNING} Here is its export.", archive.way_back(1)]
+            lines = [f"{warning} {tr('Here is its export.')}", archive.way_back(1)]
             files = [await downloads.part(parts, 1, archive.name_of_file(campaign))]
     then = (delete if files else send_and_delete).to(campaign.id, newest)
-    confirm = Button(f"Delete {shorten(campaign.name, 25)}", then, "danger")
-    title = f"Delete the campaign {campaign.name}?"
+    confirm = Button(tr("Delete {name}", name=shorten(campaign.name, 25)), then, "danger")
+    title = tr("Delete the campaign {name}?", name=campaign.name)
     await job.finish(lambda _: Card(title, lines, [[confirm]], private=True, files=files))
 
 
@@ -69,7 +72,7 @@ def send_and_delete(ctx: Context, id: int, entry: int) -> Card:
 @action("campaign-delete-bare", referee=True)
 def delete_without_copy(ctx: Context, id: int, entry: int) -> Card:
     _require_same(ctx, id, entry)
-    start_job(_delete, id, entry, Card("", ["No copy was made."], private=True))
+    start_job(_delete, id, entry, Card("", [tr("No copy was made.")], private=True))
 
 
 async def _copy_and_delete(job: Job, id: int, entry: int, has_file: bool) -> None:
@@ -92,14 +95,19 @@ async def _require_importable(job: Job, exported: Exported) -> None:
     counts: Counter[str] = Counter()
     try:
         for number in range(1, len(exported.parts) + 1):
-            job.tell(f"Checking file {number} of {len(exported.parts)}.")
+            job.tell(
+                tr("Checking file {number} of {count}.", number=number, count=len(exported.parts))
+            )
             file = await downloads.part(exported.parts, number, "copy.json")
             counts.update(await job.in_worker(count_records, file.content))
         for kind, number in counts.items():
             require_within_limit(KINDS[kind], number)
     except Refusal as reason:
         raise Refusal(
-            f"I deleted nothing, as \v/campaign import would refuse the copy. {reason}"
+            tr(
+                "I deleted nothing, as \v/campaign import would refuse the copy. {reason}",
+                reason=reason,
+            )
         ) from None
 
 
@@ -108,7 +116,9 @@ async def _delete(job: Job, id: int, entry: int, card: Card, copied_to: int | No
         ctx.require_referee()
         _require_same(ctx, id, entry)
         if copied_to not in (None, journal.newest(ctx.ledger)):
-            cause = "Someone played just now, so I deleted nothing; try again when play has paused."
+            cause = tr(
+                "Someone played just now, so I deleted nothing; try again when play has paused."
+            )
             raise _without_a_copy(cause, id, entry)
         campaign, home = ctx.campaign, ctx.caller.place.home
         ctx.delete(campaign)
@@ -116,8 +126,16 @@ async def _delete(job: Job, id: int, entry: int, card: Card, copied_to: int | No
             _begin_afresh(ctx)
         ctx.ledger.sweep(lambda batch: long_changes.note(batch, home, id, "wipe"), home)
         ctx.log_nobody()
-        ctx.posts.append(Card(f"{ctx.caller.name} deleted the campaign {campaign.name}"))
-        return changed(card, title=f"{campaign.name} is deleted")
+        ctx.posts.append(
+            Card(
+                tr(
+                    "{name} deleted the campaign {campaign}",
+                    name=ctx.caller.name,
+                    campaign=campaign.name,
+                )
+            )
+        )
+        return changed(card, title=tr("{name} is deleted", name=campaign.name))
 
     await job.finish(take_away)
     with suppress(Refusal):  # it is deleted all the same, and `catch_up` will clear the rows away
@@ -140,7 +158,7 @@ def _require_same(ctx: Context, id: int, entry: int) -> None:
 
 
 def _without_a_copy(cause: str, id: int, entry: int) -> Detour:
-    again = Button("Try again", send_and_delete.to(id, entry), "main")
+    again = Button(tr("Try again"), send_and_delete.to(id, entry), "main")
     return Detour(
-        cause, again, Button("Delete with no copy", delete_without_copy.to(id, entry), "danger")
+        cause, again, Button(tr("Delete with no copy"), delete_without_copy.to(id, entry), "danger")
     )

@@ -25,6 +25,7 @@ from data.repositories.exports import counted, journal_line
 from data.store import journal
 from data.store.ledger import Ledger
 from rules import limits
+from rules.language import spoken, tr
 from rules.refusal import Refusal
 from rules.secrecy import Barred, Secret
 from rules.text import shorten
@@ -65,9 +66,13 @@ class Notes(Cog):
             return secret_notes.write(ctx, text)
         noted = secret_notes.open_part(ctx, text)
         if not noted:
-            return secret_notes.FOR_REFEREES
-        ctx.log(f"{ctx.caller.name} notes: {noted}", kind="change", recap="noted")
-        return Card(f"{ctx.caller.name} notes", [noted])
+            return secret_notes.for_referees()
+        ctx.log(
+            tr("{name} notes: {text}", name=ctx.caller.name, text=noted),
+            kind="change",
+            recap="noted",
+        )
+        return Card(tr("{name} notes", name=ctx.caller.name), [noted])
 
 
 @action("journal")
@@ -78,12 +83,12 @@ def page(ctx: Context, before: int) -> Card:
     else:
         entries = journal.visible_in(ctx.ledger, places.known(ctx), before=before, most=most)
     shown, view = entries[:_PAGE], page.to(before)
-    buttons = [Button("Earlier", page.to(shown[-1].id))] if entries[_PAGE:] else []
+    buttons = [Button(tr("Earlier"), page.to(shown[-1].id))] if entries[_PAGE:] else []
     if before:
-        buttons.append(Button("Latest", page.to(0)))
+        buttons.append(Button(tr("Latest"), page.to(0)))
     if ctx.referee:
-        return referee_card("Journal", _lines(ctx, shown, _all_parts), [buttons], view=view)
-    return Card("Journal", _lines(ctx, shown, _open_parts), [buttons], private=True, view=view)
+        return referee_card(tr("Journal"), _lines(ctx, shown, _all_parts), [buttons], view=view)
+    return Card(tr("Journal"), _lines(ctx, shown, _open_parts), [buttons], private=True, view=view)
 
 
 def _lines(
@@ -93,42 +98,53 @@ def _lines(
     lines: list[Words] = []
     for entry in reversed(entries):
         by = f" · {ctx.name_of(entry.author)}" if entry.author else ""
-        lines.append(small(f"{made_at(entry.id):%d %b %H:%M} UTC{by}"))
+        lines.append(small(_when(entry) + by))
         for text in parts(entry, ctx.user):
             text = shorten(text, limits.TEXT + 2 * limits.NAME)
-            lines.append(f"{struck(text)} (undone)" if entry.undone else text)
-    return lines or ["Nothing has happened here yet."]
+            lines.append(f"{struck(text)} {tr('(undone)')}" if entry.undone else text)
+    return lines or [tr("Nothing has happened here yet.")]
+
+
+def _when(entry: Entry) -> str:
+    at = made_at(entry.id)
+    return f"{spoken().day(at)} {at:%H:%M} UTC"
 
 
 def _open_parts(entry: Entry, reader: int) -> list[str]:
     if not entry.text or (entry.private and entry.author != reader):
         return []
-    return [entry.text.replace("\n", " · ") + (" (private)" if entry.private else "")]
+    return [entry.text.replace("\n", " · ") + (f" {tr('(private)')}" if entry.private else "")]
 
 
 def _all_parts(entry: Entry, reader: int) -> list[Secret]:
-    secret = [entry.secret.replace("\n", " · ") + " (referees only)"] if entry.secret else []
+    only = tr("(referees only)")
+    secret = [entry.secret.replace("\n", " · ") + f" {only}"] if entry.secret else []
     return [*_open_parts(entry, reader), *secret]
 
 
 async def _export(job: Job, campaign: Campaign, known: set[int] | None) -> None:
     """`known` holds the places that a player may read, and is None for a referee."""
 
+    preface = tr("Times are UTC.")
+
     def render(lines: list[Piece], *_: object) -> Iterator[bytes]:
-        yield f"# {_inert(campaign.name)}\n\nTimes are UTC.\n".encode()
+        yield f"# {_inert(campaign.name)}\n\n{preface}\n".encode()
         for day, some in groupby(lines, lambda line: line.section):
             yield f"\n## {day}\n\n".encode()
             yield from (line.text for line in some)
 
     def gather(ledger: Ledger) -> Parts:
         if ledger.campaign.id != campaign.id:  # while the export waited for its turn
-            raise Refusal("This channel has just changed its campaign; see \v/campaign show.")
+            raise Refusal(tr("This channel has just changed its campaign; see \v/campaign show."))
         lines = counted(_markdown(ledger, known), job.tell)
         return Parts(lines, render, job.caller.file_limit)
 
     async with aclosing(await job.long_read(gather)) as parts:
-        lines = ["It holds the referees' secrets."] if known is None else []
-        title, name = f"The journal of {campaign.name}", file_name(campaign.name, "journal.md")
+        lines = [tr("It holds the referees' secrets.")] if known is None else []
+        title, name = (
+            tr("The journal of {name}", name=campaign.name),
+            file_name(campaign.name, "journal.md"),
+        )
         await downloads.reply_with(job, parts, name, title, *lines)
 
 
@@ -141,7 +157,7 @@ def _markdown(ledger: Ledger, known: set[int] | None) -> Iterator[Piece]:
         day, time = made_at(entry.id).isoformat(" ", "minutes")[:16].split()
         for part in parts(entry, ledger.place.user):
             by = f" ({names[entry.author]})" if entry.author in names else ""
-            undone = " (undone)" if entry.undone else ""
+            undone = f" {tr('(undone)')}" if entry.undone else ""
             yield journal_line(day, f"- {time}{_inert(f'{by} {part}')}{undone}")
 
 

@@ -15,15 +15,15 @@ from data.records.characters import Character
 from data.repositories import exports
 from data.store import long_changes, privacy
 from rules import limits
+from rules.language import later, tr, trn
 from rules.refusal import Refusal
-from rules.text import count
 
-_TRACES = small(
+_TRACES = later(
     "Traces stay in the unused space of my database's file until I rewrite it: after my next "
     "minute without a command, and within a day while I run."
 )
-_BACKUPS = small(
-    f"My backups expire after {limits.BACKUP_DAYS} days, unless the host has chosen longer. I keep "
+_BACKUPS = later(
+    "My backups expire after {days} days, unless the host has chosen longer. I keep "
     "a fingerprint of your id, so that restoring one does not bring your data back."
 )
 
@@ -33,16 +33,23 @@ class Privacy(GroupCog, name="privacy", description="Your own data"):
     def show(self, ctx: Context) -> Card:
         lines = [
             _held(ctx),
-            "I keep your Discord id and display names, your characters, your place in books, the "
-            "ids of the channels where you play, and a journal of your rolls and changes, with "
-            "your saved rolls and a count of your dice. I never read messages.",
-            f"A server's data goes {limits.DAYS_KEPT} days after I am removed from it.",
+            tr(
+                "I keep your Discord id and display names, your characters, your place in books, "
+                "the ids of the channels where you play, and a journal of your rolls and changes, "
+                "with your saved rolls and a count of your dice. I never read messages."
+            ),
+            tr(
+                "A server's data goes {days} days after I am removed from it.",
+                days=limits.DAYS_KEPT,
+            ),
             small(
-                "\v/privacy export gives you a copy, and \v/privacy erase removes it. For anything "
-                "else, ask whoever hosts this bot."
+                tr(
+                    "\v/privacy export gives you a copy, and \v/privacy erase removes it. For "
+                    "anything else, ask whoever hosts this bot."
+                )
             ),
         ]
-        return Card("Your data", lines, private=True)
+        return Card(tr("Your data"), lines, private=True)
 
     @command("Get everything that is kept about you as a file")
     def export(self, ctx: Context) -> Card:
@@ -52,22 +59,26 @@ class Privacy(GroupCog, name="privacy", description="Your own data"):
     def erase(self, ctx: Context) -> Card:
         lines = [
             _held(ctx),
-            "All of it goes for good, on every server, and so does your own game in direct "
-            "messages. \v/character export saves a sheet first.",
-            small(
-                "What you gave or prepared for a campaign stays with it, as do others' own notes. "
-                "Messages already on Discord are out of my reach."
+            tr(
+                "All of it goes for good, on every server, and so does your own game in direct "
+                "messages. \v/character export saves a sheet first."
             ),
-            _BACKUPS,
+            small(
+                tr(
+                    "What you gave or prepared for a campaign stays with it, as do others' own "
+                    "notes. Messages already on Discord are out of my reach."
+                )
+            ),
+            small(tr(_BACKUPS, days=limits.BACKUP_DAYS)),
         ]
-        button = Button("Erase my data", erase.to(ctx.user), "danger")
-        return Card("Erase your data?", lines, [[button]], "wary", private=True)
+        button = Button(tr("Erase my data"), erase.to(ctx.user), "danger")
+        return Card(tr("Erase your data?"), lines, [[button]], "wary", private=True)
 
 
 @action("erase")
 def erase(ctx: Context, user: int) -> Card:
     if user != ctx.user:
-        raise Refusal("That button is someone else's; use \v/privacy erase for your own data.")
+        raise Refusal(tr("That button is someone else's; use \v/privacy erase for your own data."))
     start_job(_erase)
 
 
@@ -75,7 +86,7 @@ async def _export(job: Job, held: str) -> None:
     limit = job.caller.file_limit
     parts = await job.long_read(lambda ledger: exports.person(ledger, limit, job.tell))
     async with aclosing(parts):
-        await downloads.reply_with(job, parts, "my-rushlight-data.json", "Your data", held)
+        await downloads.reply_with(job, parts, "my-rushlight-data.json", tr("Your data"), held)
 
 
 async def _erase(job: Job) -> None:
@@ -83,14 +94,18 @@ async def _erase(job: Job) -> None:
         await long_changes.erase(job.store, job.caller.place.user, job.tell)
     except Refusal:  # the store has logged why
         raise Refusal(
-            "My database failed before all of your data was erased; use \v/privacy erase again."
+            tr("My database failed before all of your data was erased; use \v/privacy erase again.")
         ) from None
-    lines = [_TRACES] if job.store.writer.scrubber.due else []
-    await job.finish(lambda _: Card("Your data is erased", lines, private=True))
+    lines = [small(tr(_TRACES))] if job.store.writer.scrubber.due else []
+    await job.finish(lambda _: Card(tr("Your data is erased"), lines, private=True))
 
 
 def _held(ctx: Context) -> str:
     campaigns, kinds, entries = ctx.long_read(privacy.holdings)
-    characters = count(kinds[Character.kind], "character")
-    journal = count(entries, "journal entry", "journal entries")
-    return f"You have {characters} and {journal}, in {count(campaigns, 'campaign')}."
+    return trn(
+        "You have {characters} and {entries}, in {n} campaign.",
+        "You have {characters} and {entries}, in {n} campaigns.",
+        campaigns,
+        characters=trn("{n} character", "{n} characters", kinds[Character.kind]),
+        entries=trn("{n} journal entry", "{n} journal entries", entries),
+    )

@@ -16,16 +16,14 @@ from cogs.core.context import Context
 from cogs.core.markup import small
 from data.records.base import new_id
 from data.records.referee import Topic
+from rules.language import later, tr
 from rules.refusal import Refusal
 from rules.text import find, fold
 
-_MEANINGS = {"line": "Lines (left out)", "veil": "Veils (kept off screen)"}
-_PAUSE = Card(
-    "Pause",
-    ["Someone would like to stop for a moment. Nobody needs to say who or why."],
-    tone="wary",
+_MEANINGS = {"line": later("Lines (left out)"), "veil": later("Veils (kept off screen)")}
+_REFUSED = later(
+    "Discord would not let me post here; ask a server manager to check my permissions."
 )
-_REFUSED = "Discord would not let me post here; ask a server manager to check my permissions."
 
 
 def _topics(ctx: Context) -> list[str]:
@@ -44,17 +42,24 @@ class Safety(GroupCog, name="safety", description="Lines, veils and a pause, all
     ) -> Card:
         same = [each for each in ctx.all(Topic) if fold(each.text) == fold(topic)]
         if any(each.treatment == kind for each in same):
-            raise Refusal(f"That is a {kind} already; see \v/safety list.")
+            raise Refusal(
+                tr("That is a line already; see \v/safety list.")
+                if kind == "line"
+                else tr("That is a veil already; see \v/safety list.")
+            )
         ctx.delete(*same)
         ctx.add(Topic(id=new_id(), treatment=kind, text=topic))
-        return _tell(ctx, Card(f"A new {kind}: {topic}", agreed(ctx)))
+        title = later("A new line: {topic}") if kind == "line" else later("A new veil: {topic}")
+        return _tell(ctx, Card(tr(title, topic=topic), agreed(ctx)))
 
     @command("Remove a line or a veil, anonymously")
     def remove(self, ctx: Context, topic: Annotated[str, Option("Which one", _topics)]) -> Card:
-        missing = f"“{topic}” is not a line or a veil; see \v/safety list."
+        missing = tr("“{topic}” is not a line or a veil; see \v/safety list.", topic=topic)
         found = find(topic, ctx.all(Topic), missing, lambda each: each.text)
         ctx.delete(found)
-        return _tell(ctx, Card(f"No longer a {found.treatment}: {found.text}", agreed(ctx)))
+        line = found.treatment == "line"
+        title = later("No longer a line: {topic}") if line else later("No longer a veil: {topic}")
+        return _tell(ctx, Card(tr(title, topic=found.text), agreed(ctx)))
 
     @command("Show the lines and veils", name="list")
     def list_all(self, ctx: Context) -> Card:
@@ -63,42 +68,49 @@ class Safety(GroupCog, name="safety", description="Lines, veils and a pause, all
     @command("Ask the table to pause, anonymously")
     def pause(self, ctx: Context) -> Card:
         def unheard(cause: str) -> Card:
-            lines, rows = [cause, "Ask for the pause yourself."], []
+            lines, rows = [cause, tr("Ask for the pause yourself.")], []
             if not ctx.caller.hushed:
-                lines[1] = "Ask for the pause yourself, or post it with this button."
-                rows = [[Button("Post it (others may see it was you)", open_pause.to(), "main")]]
+                lines[1] = tr("Ask for the pause yourself, or post it with this button.")
+                rows = [
+                    [Button(tr("Post it (others may see it was you)"), open_pause.to(), "main")]
+                ]
             return Card(
-                "Your pause was not posted, so nobody has seen it",
+                tr("Your pause was not posted, so nobody has seen it"),
                 lines,
                 rows,
                 tone="bad",
                 private=True,
             )
 
-        return _announce(ctx, _PAUSE, "Pause called", unheard)
+        return _announce(ctx, _pause(), tr("Pause called"), unheard)
 
 
 @action("safety-pause")
 def open_pause(ctx: Context) -> Card:
     """A reply needs no permission, but Discord keeps with it who pressed."""
-    return _PAUSE
+    return _pause()
+
+
+def _pause() -> Card:
+    line = tr("Someone would like to stop for a moment. Nobody needs to say who or why.")
+    return Card(tr("Pause"), [line], tone="wary")
 
 
 def agreed(ctx: Context) -> list[str]:
     topics = ctx.all(Topic)
     groups = ((m, [t.text for t in topics if t.treatment == kind]) for kind, m in _MEANINGS.items())
-    return [f"{meaning}: {'; '.join(texts)}" for meaning, texts in groups if texts]
+    return [f"{tr(meaning)}: {'; '.join(texts)}" for meaning, texts in groups if texts]
 
 
 @action("safety")
 def listing(ctx: Context) -> Card:
-    lines = agreed(ctx) or ["None yet. Anyone can add one, anonymously, with \v/safety add."]
-    return Card("Lines and veils", lines, private=True, view=listing.to())
+    lines = agreed(ctx) or [tr("None yet. Anyone can add one, anonymously, with \v/safety add.")]
+    return Card(tr("Lines and veils"), lines, private=True, view=listing.to())
 
 
 def _tell(ctx: Context, news: Card) -> Card:
     def unheard(cause: str) -> Card:
-        lines = ["\v/safety list shows the change, but I could not announce it.", cause]
+        lines = [tr("\v/safety list shows the change, but I could not announce it."), cause]
         return Card(news.title, lines, tone="wary", private=True)
 
     ctx.log_nobody()
@@ -109,5 +121,5 @@ def _announce(ctx: Context, news: Card, done: str, unheard: Callable[[str], Card
     if ctx.caller.lacks:
         return unheard(ctx.caller.lacks)
     ctx.announcements.append(news)
-    ctx.unheard = unheard(_REFUSED)
-    return Card(done, [small("Your name is neither shown nor kept.")], private=True)
+    ctx.unheard = unheard(tr(_REFUSED))
+    return Card(done, [small(tr("Your name is neither shown nor kept."))], private=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from cogs.campaigns import catching_up, notifying, undo, waiting
-from cogs.core import deadlines
+from cogs.core import deadlines, speech
 from cogs.core.cards import Button, Card
 from cogs.core.context import BOT, Caller, Context
 from cogs.core.deadlines import Pending
@@ -21,6 +21,7 @@ from data.records.campaign import Campaign
 from data.store import timers
 from data.store.ledger import Ledger, Place
 from data.store.timers import Due
+from rules.language import Language, spoken, tr
 
 _TRIES = 3
 _AGAIN_AFTER = 60  # seconds
@@ -32,6 +33,7 @@ _NOTHING = Card("", private=True)
 class Fired(NamedTuple):
     caller: Caller
     outcome: Outcome
+    language: Language  # the campaign's
 
     @property
     def posts(self) -> list[Post]:
@@ -53,12 +55,19 @@ async def fire(path: Dispatcher, due: Due, *, shut_out: bool = False) -> Fired |
         new_id(),
         timer.channel,
         manager=True,
-        lacks="I cannot post there." if timer.mute or shut_out else "",
+        lacks=tr("I cannot post there.") if timer.mute or shut_out else "",
         blind=timer.blind or shut_out,
         private_thread=timer.private_thread,
     )
-    if outcome := await path.unasked(caller, partial(_wake, due)):
-        return Fired(caller, outcome)
+    language = spoken()
+
+    def wake(ctx: Context) -> Card:
+        nonlocal language
+        card, language = _wake(due, ctx), spoken()
+        return card
+
+    if outcome := await path.unasked(caller, wake):
+        return Fired(caller, outcome, language)
     await path.store.write(caller.place, partial(_put_off, due))
     return None
 
@@ -81,6 +90,7 @@ def _put_off(due: Due, ledger: Ledger) -> None:
 def _wake(due: Due, ctx: Context) -> Card:
     played_here = ctx.campaign.id == due.campaign
     exists = _enter(ctx.ledger, due.campaign)
+    speech.follow_the_campaign(ctx)
     woken, now = timers.beside(ctx.ledger, due.timer), away.now()
     ctx.delete(*woken)
     reminded, players, left = [], [], []
@@ -104,21 +114,21 @@ def _wake(due: Due, ctx: Context) -> Card:
 
 
 def _notice(ctx: Context, players: list[int], left: list[str]) -> Card:
-    told = [bold("I answered for you:"), *ctx.notes.text] if ctx.notes.text else []
+    told = [bold(tr("I answered for you:")), *ctx.notes.text] if ctx.notes.text else []
     if len(told) > _TOLD:
-        told[_TOLD:] = [small("\v/journal show has the rest.")]
-    buttons = [Button("Catch up", catching_up.show.to())]
+        told[_TOLD:] = [small(tr("\v/journal show has the rest."))]
+    buttons = [Button(tr("Catch up"), catching_up.show.to())]
     if left:
-        buttons.insert(0, waiting.ANSWER_MINE)
+        buttons.insert(0, waiting.answer_mine())
     if ctx.ledger.undoable_changes():
         ctx.notes.entry = new_id()
         ctx.notes.kind = "roll"
-        buttons.append(Button("Undo (referee)", undo.take_back.to(ctx.notes.entry)))
+        buttons.append(Button(tr("Undo (referee)"), undo.take_back.to(ctx.notes.entry)))
     if ctx.notes.text:
-        ctx.notes.text[0] = f"Time is up. {ctx.notes.text[0]}"
+        ctx.notes.text[0] = tr("Time is up. {text}", text=ctx.notes.text[0])
     lines = [roster.mentions(ctx, *players), *told, *dict.fromkeys(left)]
-    lines.append(small("\v/character orders says what I choose for you."))
-    return Card("Time is up", lines, [buttons], pings=players)
+    lines.append(small(tr("\v/character orders says what I choose for you.")))
+    return Card(tr("Time is up"), lines, [buttons], pings=players)
 
 
 def _reminder(ctx: Context, reminded: list[tuple[Timer, Pending]]) -> Card:
@@ -128,11 +138,11 @@ def _reminder(ctx: Context, reminded: list[tuple[Timer, Pending]]) -> Card:
     for timer, pending in reminded:
         soonest.setdefault(pending.line, timer.due)
     for due, together in groupby(soonest, soonest.__getitem__):
-        lines += [*together, f"Due {moment(due)}"]
-    buttons = [waiting.ANSWER_MINE, Button("Catch up", catching_up.show.to())]
+        lines += [*together, tr("Due {moment}", moment=moment(due))]
+    buttons = [waiting.answer_mine(), Button(tr("Catch up"), catching_up.show.to())]
     if wakes := ctx.campaign.rules.notify and bool(players):
         players = notifying.willing(ctx, players)
         buttons.append(notifying.button(quiet=True))
     return Card(
-        "Still waiting", lines, [buttons], "wary", pings=players, wakes=wakes and bool(players)
+        tr("Still waiting"), lines, [buttons], "wary", pings=players, wakes=wakes and bool(players)
     )

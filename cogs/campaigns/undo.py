@@ -12,9 +12,11 @@ from cogs.core.context import BOT, Context, Person
 from cogs.core.hooks import UNDOINGS
 from cogs.core.markup import small
 from data.records.base import KINDS
+from data.records.characters import Character
 from data.records.entry import Entry, RecordChange
 from data.store import journal
 from rules import limits
+from rules.language import later, tr
 from rules.refusal import Refusal
 from rules.text import shorten
 
@@ -34,22 +36,35 @@ class Undo(Cog):
         if deadline:
             ctx.require_referee()
             if player:
-                raise Refusal("“player” and “deadline” cannot go together; give only one of them.")
+                raise Refusal(
+                    tr("“player” and “deadline” cannot go together; give only one of them.")
+                )
             if not (entries := journal.undoable(ctx.ledger, BOT, 1)):
-                raise Refusal("I have done nothing at a deadline that \v/undo can take back.")
+                raise Refusal(tr("I have done nothing at a deadline that \v/undo can take back."))
             return take_back(ctx, entries[0].id)
         author = player or ctx.person
         if author.id != ctx.user:
             ctx.require_referee()
         entries = journal.undoable(ctx.ledger, author.id, _LOOKED_BACK)
         if not entries and player and not ctx.player(player.id):
-            raise Refusal(f"{player.name} has not played here; name a player, not a character.")
+            raise Refusal(
+                tr("{name} has not played here; name a player, not a character.", name=player.name)
+            )
         if not entries:
-            other = "; name a “player” to undo theirs" if ctx.referee else "; see \v/journal show"
-            reach = f"which reaches back {limits.UNDO:,} steps"
-            raise Refusal(f"{author.name} has nothing left for \v/undo, {reach}{other}.")
+            nothing = (
+                later(
+                    "{name} has nothing left for \v/undo, which reaches back {limit} steps; "
+                    "name a “player” to undo theirs."
+                )
+                if ctx.referee
+                else later(
+                    "{name} has nothing left for \v/undo, which reaches back {limit} steps; "
+                    "see \v/journal show."
+                )
+            )
+            raise Refusal(tr(nothing, name=author.name, limit=limits.UNDO))
         if entries[0].kind == "roll" and not ctx.referee:
-            sentence = (
+            sentence = tr(
                 "Your last action was a roll, which only a referee can take back; ask a referee."
             )
             raise Detour(sentence, *_change_behind(ctx, entries))
@@ -86,14 +101,18 @@ def take_back(ctx: Context, id: int) -> Card:
     journal.mark_undone(ctx.ledger, entry)
     hidden = entry.private or not entry.text
     # The entry itself stays in the journal, struck out, so this one need not repeat it.
-    ctx.log("" if hidden else f"{ctx.caller.name} takes something back", kind="final")
+    ctx.log("" if hidden else tr("{name} takes something back", name=ctx.caller.name), kind="final")
     if entry.kind == "roll":
-        lines.append(small("The dice stay in the journal."))
+        lines.append(small(tr("The dice stay in the journal.")))
     if entry.secret and not entry.text and ctx.referee:
         secret = shorten(entry.secret.partition("\n")[0], _GIST)
-        return referee_card(f"Taken back: {secret}", lines, fresh=True, files=files)
+        return referee_card(tr("Taken back: {entry}", entry=secret), lines, fresh=True, files=files)
     anothers = entry.private and entry.author != ctx.user
-    title = f"Taken back: {'a private roll' if anothers else _gist(entry, _GIST)}"
+    title = (
+        tr("Taken back: a private roll")
+        if anothers
+        else tr("Taken back: {entry}", entry=_gist(entry, _GIST))
+    )
     return Card(title, lines, private=hidden or not here, fresh=True, files=files)
 
 
@@ -102,23 +121,32 @@ def _change_behind(ctx: Context, entries: list[Entry]) -> list[Button]:
     change = next((each for each in entries if each.kind == "change"), None)
     if not change or _makes_a_name(ctx, change):
         return []
-    return [Button(f"Undo: {_gist(change, 30)}", take_back.to(change.id))]
+    return [Button(tr("Undo: {entry}", entry=_gist(change, 30)), take_back.to(change.id))]
 
 
 def _overtaken(ctx: Context, change: RecordChange) -> Refusal:
     record = ctx.get(KINDS[change.kind], change.id)
-    what = record.subject() if record else f"That {change.kind}"
+
     player = ctx.name_of(record.owner) if record and record.owner > 0 else ""
     how = (
         f"\v/undo player:{player}"
         if player and ctx.referee
-        else "\v/journal show tells whose it is"
+        else tr("\v/journal show tells whose it is")
     )
     latest = journal.undoable(ctx.ledger, BOT, 1) if ctx.referee else []
-    for later in (each for entry in latest for each in entry.changes):
-        if (later.kind, later.id) == (change.kind, change.id) and ctx.ledger.stands(later):
+    for newer in (each for entry in latest for each in entry.changes):
+        if (newer.kind, newer.id) == (change.kind, change.id) and ctx.ledger.stands(newer):
             how = "\v/undo deadline:true"
-    return Refusal(f"{what} has changed again since; undo the later change first ({how}).")
+    name = next(iter(record.names()), "") if record else ""
+    if isinstance(record, Character):
+        changed = later(
+            "{name}'s sheet has changed again since; undo the later change first ({how})."
+        )
+    elif name:
+        changed = later("{name} has changed again since; undo the later change first ({how}).")
+    else:
+        changed = later("That has changed again since; undo the later change first ({how}).")
+    return Refusal(tr(changed, name=name, how=how))
 
 
 def _makes_a_name(ctx: Context, entry: Entry) -> bool:
@@ -127,4 +155,4 @@ def _makes_a_name(ctx: Context, entry: Entry) -> bool:
 
 
 def _gist(entry: Entry, width: int) -> str:
-    return shorten((entry.text or "the last step").partition("\n")[0], width)
+    return shorten((entry.text or tr("the last step")).partition("\n")[0], width)

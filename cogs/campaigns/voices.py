@@ -19,6 +19,7 @@ from data.records.characters import Character
 from data.records.things import Follower
 from data.records.voices import Whisper
 from rules import limits
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import BARS, Barred, public
 from rules.text import fold
@@ -48,21 +49,31 @@ class Voices(Cog):
             return _whisper(ctx, speaker, text, to)
         said = secret_notes.open_part(ctx, text)
         if not said:
-            return secret_notes.FOR_REFEREES
-        ctx.log(f"{speaker} says: {said}" if speaker else said, kind="change")
+            return secret_notes.for_referees()
+        ctx.log(
+            tr("{speaker} says: {words}", speaker=speaker, words=said) if speaker else said,
+            kind="change",
+        )
         if ctx.referee and speaker and not _is_a_character(ctx, speaker):
             lore.learn(ctx, "person", public(speaker), said)
         return Card(
-            f"{speaker} says" if speaker else "", [said], picture=portraits.of_speaker(ctx, speaker)
+            tr("{speaker} says", speaker=speaker) if speaker else "",
+            [said],
+            picture=portraits.of_speaker(ctx, speaker),
         )
 
 
 @action("whisper")
 def unseal(ctx: Context, id: int) -> Card:
     if not (whisper := ctx.get(Whisper, id)):
-        raise Refusal("That whisper has faded or was taken back; ask whoever sent it.")
+        raise Refusal(tr("That whisper has faded or was taken back; ask whoever sent it."))
     if ctx.user not in (whisper.to, whisper.owner):
-        raise Refusal(f"That is sealed for {ctx.name_of(whisper.to)}; ask them what it says.")
+        raise Refusal(
+            tr(
+                "That is sealed for {player}; ask them what it says.",
+                player=ctx.name_of(whisper.to),
+            )
+        )
     return Card(_heading(whisper.speaker), [whisper.text], private=True, fresh=True)
 
 
@@ -80,20 +91,26 @@ def _is_a_character(ctx: Context, name: str) -> bool:
 
 def _whisper(ctx: Context, speaker: str, typed: Barred, to: Person) -> Card:
     if BARS in typed:
-        raise Refusal("Only one player reads a whisper, and all of it; leave out the || marks.")
+        raise Refusal(tr("Only one player reads a whisper, and all of it; leave out the || marks."))
     text = public(typed)
     if to.id == ctx.user:
-        raise Refusal("That whisper is to yourself; name another player in “to”.")
+        raise Refusal(tr("That whisper is to yourself; name another player in “to”."))
     ctx.remember(to)
     ctx.make_room(ctx.owned(Whisper, ctx.user), limits.WHISPERS)
     whisper = Whisper(id=new_id(), owner=ctx.user, to=to.id, speaker=speaker, text=text)
-    ctx.log(f"{ctx.caller.name} whispers to {ctx.name_of(to.id)}")
+    ctx.log(tr("{name} whispers to {player}", name=ctx.caller.name, player=ctx.name_of(to.id)))
     # The speaker is sealed in with the words, as who spoke may be the secret.
-    line = f"From {ctx.caller.name}, for {roster.mentions(ctx, to.id)} alone."
-    button = Button("Open", unseal.to(ctx.add(whisper).id), "main")
-    post_apart(ctx, Card("A whisper", [line], [[button]], pings=[to.id]))
-    return Card(_heading(speaker), [text, small(f"Sealed for {to.name}.")], private=True)
+    line = tr(
+        "From {name}, for {player} alone.",
+        name=ctx.caller.name,
+        player=roster.mentions(ctx, to.id),
+    )
+    button = Button(tr("Open"), unseal.to(ctx.add(whisper).id), "main")
+    post_apart(ctx, Card(tr("A whisper"), [line], [[button]], pings=[to.id]))
+    return Card(
+        _heading(speaker), [text, small(tr("Sealed for {name}.", name=to.name))], private=True
+    )
 
 
 def _heading(speaker: str) -> str:
-    return f"{speaker} whispers" if speaker else "A whisper"
+    return tr("{speaker} whispers", speaker=speaker) if speaker else tr("A whisper")

@@ -57,19 +57,21 @@ def show(ctx: Context) -> Card:
     owed, votes = debts(ctx), open_votes(ctx)
     proposed, to_the_room = proposals(ctx)
     if not (owed or votes or proposed):
-        return Card("Nobody is waiting on anybody", private=True)
+        return Card(tr("Nobody is waiting on anybody"), private=True)
     lines = [*debt_lines(owed, partial(places.may_read, ctx)), *(each.line for each in votes)]
     lines += proposed
     mine = any(actors.plays(ctx, e.character) for e in owed) or any(e.card for e in votes)
     others = list(
         {e.character.id: e.character for e in owed if not actors.plays(ctx, e.character)}.values()
     )
-    buttons = [ANSWER_MINE] if mine else []
-    rows: list[Row] = [buttons + ([Button("Nudge them", nudge.to(new_id()))] if others else [])]
+    buttons = [answer_mine()] if mine else []
+    rows: list[Row] = [buttons + ([Button(tr("Nudge them"), nudge.to(new_id()))] if others else [])]
     rows.append(to_the_room)
     if ctx.referee:
-        rows.append(rolling.who_menu("Answer for someone", answer.to(True), others[: limits.PARTY]))
-    return Card("Waiting on", lines, rows, private=True, view=show.to())
+        rows.append(
+            rolling.who_menu(tr("Answer for someone"), answer.to(True), others[: limits.PARTY])
+        )
+    return Card(tr("Waiting on"), lines, rows, private=True, view=show.to())
 
 
 @action("waiting-answer")
@@ -96,12 +98,12 @@ def _elsewhere(ctx: Context, owed: list[Debt]) -> Card:
     lines = debt_lines(owed, partial(places.may_read, ctx))
     movable = {each.character.id: each.character for each in owed if _may_bring(ctx, each)}
     buttons = [
-        Button(f"Answer here: {shorten(each.name, 24)}", bring_here.to(each.id))
+        Button(tr("Answer here: {name}", name=shorten(each.name, 24)), bring_here.to(each.id))
         for each in movable.values()
     ]
     if buttons:
-        lines.append(small("If you answer here, everyone here sees what is at stake."))
-    return Card("Follow the link to answer", lines, [buttons], private=True, fresh=True)
+        lines.append(small(tr("If you answer here, everyone here sees what is at stake.")))
+    return Card(tr("Follow the link to answer"), lines, [buttons], private=True, fresh=True)
 
 
 def _may_bring(ctx: Context, debt: Debt) -> bool:
@@ -116,21 +118,22 @@ def _bring_up(ctx: Context, draws: list[Callable[[], Card]]) -> Card:
     return dataclasses.replace(cards[0], fresh=True, pings=())
 
 
-ANSWER_MINE = Button("Answer mine", answer.to(False), "main")
+def answer_mine() -> Button:
+    return Button(tr("Answer mine"), answer.to(False), "main")
 
 
 @action("waiting-nudge")
 def nudge(ctx: Context, nonce: int) -> Card:
     owed = [each for each in debts(ctx) if not actors.plays(ctx, each.character)]
     if not owed:
-        raise Refusal("Everyone else has answered; see \v/waiting.")
+        raise Refusal(tr("Everyone else has answered; see \v/waiting."))
     ctx.once(nonce)
     players = [each.character.player for each in owed]
     here = places.around(ctx.caller)
     lines = [roster.mentions(ctx, *players), *debt_lines(owed, lambda channel: channel in here)]
-    title = f"{ctx.caller.name} is waiting on you"
-    lines.append(small("\v/waiting brings up your cards."))
-    return Card(title, lines, [[ANSWER_MINE]], pings=players, fresh=True)
+    title = tr("{name} is waiting on you", name=ctx.caller.name)
+    lines.append(small(tr("\v/waiting brings up your cards.")))
+    return Card(title, lines, [[answer_mine()]], pings=players, fresh=True)
 
 
 def debt_lines(owed: list[Debt], readable: Callable[[int], bool]) -> list[str]:
@@ -138,6 +141,6 @@ def debt_lines(owed: list[Debt], readable: Callable[[int], bool]) -> list[str]:
     owing: dict[str, list[str]] = {}
     for each in owed:
         what = each.what + aside(each.stakes) if readable(each.channel) else each.what
-        what = f"{what}, due {moment(each.due)}" if each.due else what
+        what = tr("{what}, due {moment}", what=what, moment=moment(each.due)) if each.due else what
         owing.setdefault(f"{what} {each.link}".strip(), []).append(bold(each.character.name))
     return [f"{listed(list(dict.fromkeys(names)))}: {what}" for what, names in owing.items()]

@@ -106,7 +106,8 @@ def _rules() -> list[Thing[str]]:
             " ".join(page.words),
             shipped=True,
         )
-        for topic, page in content.help_pages().items()
+        for topic, english in content.help_pages().items()
+        for page in [english.translated()]
     ]
 
 

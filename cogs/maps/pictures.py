@@ -3,10 +3,12 @@
 from cogs.core.cards import Picture
 from cogs.maps.sketch import sketch
 from cogs.maps.view import Map
+from cogs.maps.words import HEADINGS, kind_of
 from data.formats.lettering import lettered
 from rules.dungeon import grid
 from rules.dungeon.delve import UNSEEN, Known
 from rules.dungeon.plan import OUTSIDE, Exit, Plan, Rect
+from rules.language import tr, trc, trn
 from rules.secrecy import public
 from rules.text import shorten
 
@@ -21,21 +23,34 @@ def party_map(known: Known, close: bool = False) -> Picture | None:
     if not known.rooms:
         return None
     names = {room.number: shorten(public(room.name)) for room in known.rooms}
-    said = [f"The party's map, with {_rooms(len(names))} seen.", *_whereabouts(known, names)]
+    said = [
+        trn(
+            "The party's map, with {n} room seen.",
+            "The party's map, with {n} rooms seen.",
+            len(names),
+        ),
+        *_whereabouts(known, names),
+    ]
     untried = dict.fromkeys(way.start for way in reversed(known.exits) if way.end == UNSEEN)
     if elsewhere := [names[room] for room in untried if room != known.here]:
-        more = [f"{len(elsewhere) - _NAMED} more"] if len(elsewhere) > _NAMED else []
-        said.append(f"Other rooms with ways not tried: {'; '.join(elsewhere[:_NAMED] + more)}.")
+        more = [tr("{n} more", n=len(elsewhere) - _NAMED)] if len(elsewhere) > _NAMED else []
+        said.append(
+            tr(
+                "Other rooms with ways not tried: {rooms}.",
+                rooms="; ".join(elsewhere[:_NAMED] + more),
+            )
+        )
     return _picture("map.png", said, Map(known, close), names)
 
 
 def referee_map(whole: Known) -> Picture:
     """For a `referee_card` alone."""
-    names = {room.number: f"room {room.ref}" for room in whole.rooms}
+    names = {room.number: tr("room {number}", number=room.ref) for room in whole.rooms}
     refs = {room.number: room.ref for room in whole.rooms}
     secret = sum(way.secret for way in whole.exits)
     said = [
-        f"The referee's map of {_rooms(len(names))}. Secret doors: {secret or 'none'}.",
+        trn("The referee's map of {n} room.", "The referee's map of {n} rooms.", len(names)),
+        tr("Secret doors: {n}.", n=secret) if secret else tr("Secret doors: none."),
         *_whereabouts(whole, names),
     ]
     return _picture("referee-map.png", said, Map(whole, keyed=True), refs)
@@ -70,20 +85,25 @@ def _paint(map: Map) -> bytes:
     return paint(map)
 
 
-def _rooms(count: int) -> str:
-    return "1 room" if count == 1 else f"{count} rooms"
-
-
 def _whereabouts(known: Known, names: dict[int, str]) -> list[str]:
     if known.here == OUTSIDE:
-        return ["The party is outside."]
+        return [tr("The party is outside.")]
     ways = [way.seen_from(known.here) for way in known.exits if known.here in (way.start, way.end)]
     listed = "; ".join(_way(each, names) for each in ways)
-    return [f"The party is in: {names[known.here]}.", f"Ways from there: {listed or 'none'}."]
+    return [
+        tr("The party is in: {room}.", room=names[known.here]),
+        tr("Ways from there: {ways}.", ways=listed) if listed else tr("Ways from there: none."),
+    ]
 
 
 def _way(way: Exit, names: dict[int, str]) -> str:
-    what = " ".join(filter(None, [way.heading, "secret" * way.secret, way.kind]))
+    what = kind_of(way)
+    if way.heading:
+        what = trc(
+            "as in north door", "{heading} {way}", heading=tr(HEADINGS[way.heading]), way=what
+        )
     if way.end == UNSEEN:
-        return f"{what}, not tried"
-    return f"{what}, leading out" if way.end == OUTSIDE else f"{what} to {names[way.end]}"
+        return tr("{way}, not tried", way=what)
+    if way.end == OUTSIDE:
+        return tr("{way}, leading out", way=what)
+    return tr("{way} to {room}", way=what, room=names[way.end])

@@ -6,6 +6,7 @@ from cogs.maps.view import Map, View, main_floor, view_of
 from rules.dungeon import grid
 from rules.dungeon.grid import Square
 from rules.dungeon.plan import STEPS, Heading, Kind, Rect, Room
+from rules.language import later, tr
 
 _CLOSE_ROWS = 19
 _WALL, _FLOOR, _WATER, _PARTY, _SECRET, _UNTRIED = "##", ". ", "~~", "@ ", "SS", "??"
@@ -19,15 +20,15 @@ _DOORS: dict[Kind, str] = {
 }
 _DOOR = "[]"
 _LEGEND = {
-    _PARTY: "@ the party",
-    _UNTRIED: "?? not tried",
-    _DOOR: "[] door",
-    _SECRET: "SS secret",
-    "::": ":: portcullis",
-    "==": "== steps",
-    ">>": ">> down",
-    "<<": "<< up",
-    _WATER: "~~ water",
+    _PARTY: later("@ the party"),
+    _UNTRIED: later("?? not tried"),
+    _DOOR: later("[] door"),
+    _SECRET: later("SS secret"),
+    "::": later(":: portcullis"),
+    "==": later("== steps"),
+    ">>": later(">> down"),
+    "<<": later("<< up"),
+    _WATER: later("~~ water"),
 }
 
 
@@ -46,13 +47,13 @@ def sketch(map: Map, columns: int) -> list[str]:
         strips.setdefault(strip, {}).setdefault(y, {})[column] = mark
     lines = []
     for count, (_, rows) in enumerate(sorted(strips.items())):
-        lines += ["", "Further east:"] if count else []
+        lines += ["", tr("Further east:")] if count else []
         for row in (rows.get(y, {}) for y in range(min(rows), max(rows) + 1)):
             lines.append(
                 "".join(row.get(x, "  ") for x in range(max(row, default=-1) + 1)).rstrip()
             )
     used = set(shown.values())
-    legend = "  ".join(said.replace(" ", "_") for mark, said in _LEGEND.items() if mark in used)
+    legend = "  ".join(tr(said).replace(" ", "_") for mark, said in _LEGEND.items() if mark in used)
     return lines + [line.replace("_", " ") for line in textwrap.wrap(legend, max(columns, 1))]
 
 

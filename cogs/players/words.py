@@ -219,11 +219,6 @@ def traits_line(traits: Sequence[Trait]) -> str:
     return f"{bold(tr('Traits'))} {', '.join(map(trait_text, traits)) or tr('none')}"
 
 
-def uses(item: Item, quantity: int) -> str:
-    some = f"{quantity:,} of their " if quantity < item.quantity else ""
-    return f"uses up {some}{item.name}"
-
-
 def uses_up(name: str, item: Item, quantity: int) -> str:
     if quantity < item.quantity:
         return tr("{name} uses up {n} of their {item}", name=name, n=quantity, item=item.name)
@@ -274,10 +269,6 @@ def update_all(ctx: Context, sheets: list[tuple[Character, Adventurer]]) -> list
     """Store several adventurers' changes, with a line for each."""
     changed = ((who, update(ctx, who, sheet)[1]) for who, sheet in sheets)
     return [f"{bold(who.name)}: {', '.join(lines) or tr('no change')}" for who, lines in changed]
-
-
-def change_card(ctx: Context, character: Character, sheet: Adventurer, did: str) -> Card:
-    return changed(ctx, character, sheet, f"{character.name} {did}")
 
 
 def changed(

@@ -16,6 +16,7 @@ from cogs.time.words import time_of
 from data.records.base import EVERYONE
 from data.records.characters import Character
 from data.records.referee import Encounter, Pause
+from rules.language import tr
 from rules.ozr import clock as time
 from rules.ozr import fatigue, rest
 from rules.ozr.rest import Camp, Length
@@ -29,8 +30,8 @@ def rest_one(
     lapse_offers(ctx, who)
     who, lines = words.update(ctx, fatigue.rested(who, roster.clock(ctx).now), rested)
     if rest.recoveries(rested):
-        lines.append("A crossed-out trait comes back")
-    return who, lines or [f"Luck stays {rested.luck} (full)"]
+        lines.append(tr("A crossed-out trait comes back"))
+    return who, lines or [tr("Luck stays {luck} (full)", luck=rested.luck)]
 
 
 def rest_party(ctx: Context, length: Length, care: bool, safe: bool) -> Card:
@@ -61,9 +62,9 @@ def _make_camp(ctx: Context, now: int) -> Card:
 
 
 def rest_on(now: int) -> Card:
-    lines = ["A reminder stopped the clock. The party has the good of its rest once that ends."]
-    buttons = [Button("Rest on", action_ids.camp.to(now), "main")]
-    return referee_card("The rest is not over", lines, [buttons])
+    lines = [tr("A reminder stopped the clock. The party has the good of its rest once that ends.")]
+    buttons = [Button(tr("Rest on"), action_ids.camp.to(now), "main")]
+    return referee_card(tr("The rest is not over"), lines, [buttons])
 
 
 def fights(ctx: Context) -> list[Encounter]:
@@ -75,21 +76,23 @@ def fights(ctx: Context) -> list[Encounter]:
 
 def question(camp: Camp) -> Card:
     buttons = [
-        Button("The rest counts", decide.to(camp.since, True), "main"),
-        Button("The night is lost", decide.to(camp.since, False), "danger"),
+        Button(tr("The rest counts"), decide.to(camp.since, True), "main"),
+        Button(tr("The night is lost"), decide.to(camp.since, False), "danger"),
     ]
-    lines = ["Play the encounter, and then say. A lost night gives no luck, and leaves them tired."]
-    return referee_card("Does the rest count?", lines, [buttons])
+    lines = [
+        tr("Play the encounter, and then say. A lost night gives no luck, and leaves them tired.")
+    ]
+    return referee_card(tr("Does the rest count?"), lines, [buttons])
 
 
 @action("rest-counts", referee=True)
 def decide(ctx: Context, since: int, counts: bool) -> Card:
     camp = roster.clock(ctx).broken_rest
     if not camp or camp.since != since:
-        raise Refusal("That night is over; see \v/time show.")
+        raise Refusal(tr("That night is over; see \v/time show."))
     card = _sleep(ctx, camp, safe=False) if counts else _lie_awake(ctx, camp)
     ctx.posts.insert(0, card)
-    return Card("The rest counts" if counts else "The night is lost", private=True)
+    return Card(tr("The rest counts") if counts else tr("The night is lost"), private=True)
 
 
 def _sleep(ctx: Context, camp: Camp, safe: bool) -> Card:
@@ -99,20 +102,24 @@ def _sleep(ctx: Context, camp: Camp, safe: bool) -> Card:
     lines = []
     for each in roster.whole_party(ctx):
         if each.adventurer.harms:
-            notes = ["has harm to settle first (\v/waiting), and can then \v/rest"]
+            notes = [tr("has harm to settle first (\v/waiting), and can then \v/rest")]
         else:
             camper = replace(each, party_rest_until=until)
             _, notes = rest_one(ctx, camper, camp.length, camp.care)
         lines.append(f"{bold(each.name)}: {', '.join(notes)}")
     lines += followers.rest_a_week(ctx) if camp.length == "week" and camp.care else []
     news, called = upkeep.advance(ctx, until, sleeping=True, fed=safe)
-    title = f"The party rests for a {camp.length}"
+    title = (
+        tr("The party rests for a week")
+        if camp.length == "week"
+        else tr("The party rests for a night")
+    )
     ctx.log(title, *lines, *news, recap=True)
     ctx.posts += called
     if called and camp.length == "week":
-        news.append(small("If someone feeds them, \v/undo and add safe:true."))
+        news.append(small(tr("If someone feeds them, \v/undo and add safe:true.")))
     if fights(ctx):
-        news.append(small("An encounter is still under way; \v/encounter end closes it."))
+        news.append(small(tr("An encounter is still under way; \v/encounter end closes it.")))
     if any("recovery" in sheet.due(each.adventurer) for each in roster.party(ctx)):
         ctx.posts.append(sheet.party_choices(ctx))
     return Card(title, [*lines, *news, small(time_of(until))])
@@ -122,7 +129,7 @@ def _pause(ctx: Context, pause: Pause) -> Card:
     woken = pause.at < pause.camp.morning
     news, called = upkeep.advance(ctx, pause.at, sleeping=True, fed=pause.safe, woken=woken)
     ctx.put(replace(roster.clock(ctx), pause=pause))
-    title = f"The party rests until {time_of(pause.at)}"
+    title = tr("The party rests until {time}", time=time_of(pause.at))
     ctx.log(title, *news)
     ctx.posts += [*called, rest_on(pause.at)]
     return Card(title, news)
@@ -131,16 +138,16 @@ def _pause(ctx: Context, pause: Pause) -> Card:
 def _wake(ctx: Context, camp: Camp) -> Card:
     news, called = upkeep.advance(ctx, camp.small_hours, sleeping=True, woken=True)
     ctx.put(replace(roster.clock(ctx), camp=camp))
-    title = "The party's rest is disturbed"
+    title = tr("The party's rest is disturbed")
     ctx.log(title, *news, recap=True)
     ctx.posts += called
-    lines = ["The referee says what comes, and afterwards whether the rest counts."]
+    lines = [tr("The referee says what comes, and afterwards whether the rest counts.")]
     return Card(title, [*lines, *news, small(time_of(camp.small_hours))], tone="wary")
 
 
 def _lie_awake(ctx: Context, camp: Camp) -> Card:
     news, called = upkeep.advance(ctx, camp.morning)
-    title = "The party gets no rest that night"
+    title = tr("The party gets no rest that night")
     ctx.log(title, *news, recap=True)
     ctx.posts += called
     return Card(title, [*news, small(time_of(camp.morning))])

@@ -20,6 +20,7 @@ from cogs.time.words import hour_of, time_of
 from data.records.characters import Character
 from data.records.referee import Checked
 from rules import limits
+from rules.language import later, tr, trn
 from rules.ozr import clock as time
 from rules.ozr import gear
 from rules.ozr.adventurer import Item
@@ -32,12 +33,12 @@ from rules.text import fold
 _KEPT = 8
 _SUPPLIES_OFFERED = 50
 _OMENS = {
-    "nothing": "nothing",
-    "supplies": "a supply is used up",
-    "foreshadowing": "an encounter is foreshadowed",
-    "encounter": "an encounter",
+    "nothing": later("nothing"),
+    "supplies": later("a supply is used up"),
+    "foreshadowing": later("an encounter is foreshadowed"),
+    "encounter": later("an encounter"),
 }
-_NO_SUPPLY = Choice("Nothing this time", "none")
+_NO_SUPPLY = "none"
 
 
 def road_buttons(ctx: Context) -> list[Button]:
@@ -45,8 +46,8 @@ def road_buttons(ctx: Context) -> list[Button]:
     if not clock.route or clock.broken_rest or clock.paused_rest:
         return []
     return [
-        Button("Travel on", action_ids.travel_on.to(clock.now), "main"),
-        Button("Camp", action_ids.camp.to(clock.now)),
+        Button(tr("Travel on"), action_ids.travel_on.to(clock.now), "main"),
+        Button(tr("Camp"), action_ids.camp.to(clock.now)),
     ]
 
 
@@ -59,7 +60,12 @@ def record(ctx: Context, checks: Sequence[Check]) -> Card:
     ctx.put(replace(clock, checks=kept[-max(_KEPT, len(checks)) :]))
     ctx.log_secret(
         *(
-            f"Encounter check, {time_of(check.at)}: {check.face}, {_OMENS[check.omen]}"
+            tr(
+                "Encounter check, {time}: {face}, {omen}",
+                time=time_of(check.at),
+                face=check.face,
+                omen=tr(_OMENS[check.omen]),
+            )
             for check in checks
             if check.omen != "nothing"
         )
@@ -73,21 +79,30 @@ def show(ctx: Context, since: int) -> Card:
     if not checks:
         raise gone()
     lines: list[Secret] = [
-        f"{hour_of(c.check.at)} · rolled {c.check.face} · {_OMENS[c.check.omen]}" for c in checks
+        tr(
+            "{hour} · rolled {face} · {omen}",
+            hour=hour_of(c.check.at),
+            face=c.check.face,
+            omen=tr(_OMENS[c.check.omen]),
+        )
+        for c in checks
     ]
     lines += light.warning(ctx)
     rows: list[Row] = []
     if due := next((e for e in checks if e.check.omen == "supplies" and not e.done), None):
-        options = [*(choice for choice, _, _ in _supplies(ctx)), _NO_SUPPLY]
-        rows.append(Menu("What is used up?", use_up.to(since, due.check.at), options))
+        options = [
+            *(choice for choice, _, _ in _supplies(ctx)),
+            Choice(tr("Nothing this time"), _NO_SUPPLY),
+        ]
+        rows.append(Menu(tr("What is used up?"), use_up.to(since, due.check.at), options))
     if met := next((each for each in reversed(checks) if each.check.entry), None):
         more_lines, more_rows = _meeting(ctx, since, met)
         lines, rows = lines + more_lines, rows + more_rows
     if not due:
         rows.append(road_buttons(ctx))
-        rows.append([Button("Explore another turn", explore.to(roster.clock(ctx).now, 1))])
+        rows.append([Button(tr("Explore another turn"), explore.to(roster.clock(ctx).now, 1))])
     worst = max(checks, key=lambda each: each.check.face).check
-    title = f"Check: {_OMENS[worst.omen]}" if since else "The latest checks"
+    title = tr("Check: {omen}", omen=tr(_OMENS[worst.omen])) if since else tr("The latest checks")
     return referee_card(title, lines, rows, view=show.to(since))
 
 
@@ -104,7 +119,7 @@ def explore(ctx: Context, now: int, turns: int) -> Card:
     news, called = upkeep.advance(ctx, rolled[-1].at)
     when = time_of(rolled[-1].at)
     if news:  # never for a check, or the journal would tell players which turns had one
-        ctx.log(f"The party explores until {when}", *news)
+        ctx.log(tr("The party explores until {time}", time=when), *news)
     ctx.posts += ([Card(when, news)] if news else []) + called
     return record(ctx, rolled)
 
@@ -113,13 +128,12 @@ def explore(ctx: Context, now: int, turns: int) -> Card:
 def use_up(ctx: Context, since: int, at: int) -> Card:
     checked = _checked(ctx, at)
     used = [(who, item) for choice, who, item in _supplies(ctx) if choice.value in ctx.picked]
-    if not checked.done and (used or _NO_SUPPLY.value in ctx.picked):
+    if not checked.done and (used or _NO_SUPPLY in ctx.picked):
         _update(ctx, replace(checked, done=True))
         ctx.log()
         for who, item in used[:1]:
-            card = words.change_card(
-                ctx, who, gear.use_up(who.adventurer, item), words.uses(item, 1)
-            )
+            title = words.uses_up(who.name, item, 1)
+            card = words.changed(ctx, who, gear.use_up(who.adventurer, item), title)
             ctx.log(card.title, *card.lines)
             dark = light.warning(ctx) if gear.supply_of(item) == "light" else []
             ctx.posts.append(dataclasses.replace(card, lines=[*card.lines, *dark]))
@@ -133,7 +147,7 @@ def locate(ctx: Context, since: int, at: int) -> Card:
     if name and not _entry(ctx, checked):
         _update(ctx, _placed(ctx, checked, name))
         ctx.put(replace(roster.clock(ctx), location=name))
-        ctx.log_secret(f"The party is at {name}")
+        ctx.log_secret(tr("The party is at {name}", name=name))
     return show(ctx, since)
 
 
@@ -182,25 +196,33 @@ def show_loot(ctx: Context, since: int, at: int) -> Card:
 def _meeting(ctx: Context, since: int, checked: Checked) -> tuple[list[Secret], list[Row]]:
     ids = since, checked.check.at
     rows: list[Row] = []
-    buttons = [Button("Start the encounter", start.to(*ids), "main")] if not checked.done else []
+    buttons = (
+        [Button(tr("Start the encounter"), start.to(*ids), "main")] if not checked.done else []
+    )
     if not (entry := _entry(ctx, checked)):
         places = [Choice(name, key(name)) for name in _with_encounters(ctx)[:100]]
-        rows = [Menu("Where is the party?", locate.to(*ids), places), buttons]
-        return [f"The table's die shows {checked.rolled}. Pick a location to read it."], rows
+        rows = [Menu(tr("Where is the party?"), locate.to(*ids), places), buttons]
+        return [
+            tr("The table's die shows {rolled}. Pick a location to read it.", rolled=checked.rolled)
+        ], rows
     place = checked.location if checked.met else f"{checked.location}, {checked.rolled}"
     lines: list[Secret] = ["", f"{bold(place)} {entry.text}"]
     if met := checked.met:
-        lines += [small(each) for each in (met.dice, met.loot and f"Loot: {met.loot}") if each]
-        buttons += [Button("Show the loot", show_loot.to(*ids))] * bool(
+        lines += [
+            small(each)
+            for each in (met.dice, met.loot and tr("Loot: {loot}", loot=met.loot))
+            if each
+        ]
+        buttons += [Button(tr("Show the loot"), show_loot.to(*ids))] * bool(
             public(met.loot) and not checked.looted
         )
     foreshadowed = checked.check.omen == "foreshadowing"
     if foreshadowed and entry.sign:
-        lines.append(f"{bold('Sign')} {entry.sign}")
+        lines.append(f"{bold(tr('Sign'))} {entry.sign}")
     if entry.foes:
-        lines.append(small(f"Foes: {entry.foes}"))
+        lines.append(small(tr("Foes: {foes}", foes=entry.foes)))
     if not checked.told and not checked.done and (entry.sign or not foreshadowed):
-        label = "Post the sign" if foreshadowed else "Post it, no fight"
+        label = tr("Post the sign") if foreshadowed else tr("Post it, no fight")
         if foreshadowed or not _foes(ctx, entry):  # then a fight is the exception
             buttons = [Button(each.label, each.action) for each in buttons]
             buttons.insert(0, Button(label, tell.to(*ids), "main"))
@@ -234,7 +256,7 @@ def _placed(ctx: Context, checked: Checked, name: str) -> Checked:
 
 def _entry(ctx: Context, checked: Checked) -> TableEntry | None:
     if met := checked.met:
-        text = met.text or met.foes or met.loot or "Nothing comes of it."
+        text = met.text or met.foes or met.loot or tr("Nothing comes of it.")
         return TableEntry(text, met.sign, met.foes)
     location = LOCATIONS.known(ctx).get(fold(checked.location))
     if location and checked.rolled and checked.rolled <= location.sides == checked.sides:
@@ -252,7 +274,11 @@ def _supplies(ctx: Context) -> list[tuple[Choice, Character, Item]]:
     held = [(who, item) for who in roster.party(ctx) for item in gear.expendables(who.adventurer)]
     return [
         (
-            Choice(f"{who.name}: {item.name}", key(who.id, item.name), f"{item.quantity:,} left"),
+            Choice(
+                f"{who.name}: {item.name}",
+                key(who.id, item.name),
+                trn("{n} left", "{n} left", item.quantity),
+            ),
             who,
             item,
         )

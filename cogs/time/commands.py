@@ -28,7 +28,7 @@ from cogs.time.words import time_of
 from data.records.base import new_id
 from data.records.referee import Reminder
 from rules import limits
-from rules.language import tr
+from rules.language import later, tr
 from rules.ozr import clock as time
 from rules.ozr import fatigue
 from rules.ozr.clock import Pace
@@ -36,7 +36,7 @@ from rules.refusal import Refusal
 from rules.secrecy import Secret
 from rules.text import find, fold, listed, shorten
 
-_TURNS = (
+_TURNS = later(
     "OZR has three travel turns a day: morning from 06:00, evening from 14:00, night from 22:00."
 )
 
@@ -97,10 +97,10 @@ class Time(GroupCog, name="time", description="The campaign's clock"):
             ctx.posts.append(camp.question(clock.broken_rest))
         elif ctx.referee and clock.paused_rest:
             ctx.posts.append(camp.rest_on(clock.now))
-        lines = [f"Travelled so far: {words.distance(ctx, clock.travelled)}"]
+        lines = [tr("Travelled so far: {distance}", distance=words.distance(ctx, clock.travelled))]
         lines += [*words.to_go(ctx, clock.route), light.line(ctx)]
         rows = [[Button(tr("Map"), atlas.show.to())]] * bool(clock.position.place)
-        return Card(time_of(clock.now), [*filter(None, lines), small(_TURNS)], rows)
+        return Card(time_of(clock.now), [*filter(None, lines), small(tr(_TURNS))], rows)
 
     @command("Have the game's clock stop later on, and remind you in private", referee=True)
     def remind(
@@ -113,10 +113,10 @@ class Time(GroupCog, name="time", description="The campaign's clock"):
         repeat: Annotated[bool, Option("Again each time that as long has passed")] = False,
     ) -> Card:
         if not (span := days * time.DAY + hours * time.HOUR + turns * time.EXPLORATION_TURN):
-            raise Refusal("No time was given; give “turns”, “hours” or “days”.")
+            raise Refusal(tr("No time was given; give “turns”, “hours” or “days”."))
         at = roster.clock(ctx).now + span
         ctx.add(Reminder(id=new_id(), text=text, at=at, every=span if repeat else 0))
-        ctx.log_secret(f"Reminder set for {time_of(at)}: {text}")
+        ctx.log_secret(tr("Reminder set for {time}: {text}", time=time_of(at), text=text))
         return _plans(ctx)
 
     @command("Spend time in safety, with no checks", name="pass", referee=True)
@@ -132,19 +132,22 @@ class Time(GroupCog, name="time", description="The campaign's clock"):
     ) -> Card:
         now = roster.clock(ctx).now
         if not (span := days * time.DAY + hours * time.HOUR + minutes):
-            raise Refusal("No time was given; give “hours”, “days” or “minutes”.")
+            raise Refusal(tr("No time was given; give “hours”, “days” or “minutes”."))
         hungry = [who.name for who, days in upkeep.foresee(ctx, now + span) if days.hungry]
         hungry += keep.short_of_food(ctx, len(upkeep.dawns_until(ctx, now + span)))
         if fed or not hungry:
             return _pass(ctx, span, fed)
         buttons = [
-            Button("They are fed", pass_on.to(now, span, True), "main"),
-            Button("They go hungry", pass_on.to(now, span, False), "danger"),
+            Button(tr("They are fed"), pass_on.to(now, span, True), "main"),
+            Button(tr("They go hungry"), pass_on.to(now, span, False), "danger"),
         ]
         lines = [
-            f"Too little food for that long: {listed(hungry)}. Each day unfed calls for a save."
+            tr(
+                "Too little food for that long: {hungry}. Each day unfed calls for a save.",
+                hungry=listed(hungry),
+            )
         ]
-        return referee_card("Does someone feed them?", lines, [buttons])
+        return referee_card(tr("Does someone feed them?"), lines, [buttons])
 
 
 @action("travel", referee=True)
@@ -161,7 +164,7 @@ def pass_on(ctx: Context, now: int, span: int, fed: bool) -> Card:
     if not 0 < span <= 2 * limits.DAYS * time.DAY:
         raise gone()
     ctx.posts.insert(0, _pass(ctx, span, fed))
-    return Card("Time passes", private=True)
+    return Card(tr("Time passes"), private=True)
 
 
 @action("time-pass-on", referee=True)
@@ -170,7 +173,7 @@ def _pass_further(ctx: Context, now: int, since: int, until: int, fed: bool) -> 
     if not since <= now < until <= now + 2 * limits.DAYS * time.DAY:
         raise gone()
     ctx.posts.insert(0, _pass(ctx, until - now, fed, now - since))
-    return Card("Time passes", private=True)
+    return Card(tr("Time passes"), private=True)
 
 
 @action("time-plans", referee=True)
@@ -180,13 +183,13 @@ def _plans(ctx: Context) -> Card:
     lines: list[Secret] = [*words.to_go(ctx, clock.route)]
     road = checks.road_buttons(ctx)
     if lines:
-        road.append(Button("End the journey", _end_journey.to(clock.now)))
+        road.append(Button(tr("End the journey"), _end_journey.to(clock.now)))
     for each in pending:
-        again = f" · every {words.span(each.every)}" if each.every else ""
+        again = " · " + tr("every {span}", span=words.span(each.every)) if each.every else ""
         lines += [each.text, small(time_of(each.at) + again)]
     options = [Choice(shorten(each.text, 80), str(each.id), time_of(each.at)) for each in pending]
-    rows: list[Row[Secret]] = [road, Menu("Drop a reminder", _drop.to(), options)]
-    return referee_card("Ahead", lines or ["Nothing is planned."], rows, view=_plans.to())
+    rows: list[Row[Secret]] = [road, Menu(tr("Drop a reminder"), _drop.to(), options)]
+    return referee_card(tr("Ahead"), lines or [tr("Nothing is planned.")], rows, view=_plans.to())
 
 
 @action("reminder-drop", referee=True)
@@ -194,7 +197,7 @@ def _drop(ctx: Context) -> Card:
     for each in reminders.pending(ctx):
         if str(each.id) in ctx.picked:
             ctx.delete(each)
-            ctx.log_secret(f"Reminder dropped: {each.text}")
+            ctx.log_secret(tr("Reminder dropped: {text}", text=each.text))
     return _plans(ctx)
 
 
@@ -203,7 +206,7 @@ def _end_journey(ctx: Context, now: int) -> Card:
     upkeep.require_time(ctx, now)
     if (clock := roster.clock(ctx)).route:
         ctx.put(replace(clock, route=None))
-        ctx.log("The party gives up its journey")
+        ctx.log(tr("The party gives up its journey"))
     return _plans(ctx)
 
 
@@ -214,10 +217,12 @@ def _pass(ctx: Context, span: int, fed: bool, passed: int = 0) -> Card:
     stop = reminders.stop(ctx, until)
     sleeping, woken = fatigue.sleeps_in(until - since), not fatigue.sleeps_in(stop - since)
     news, called = upkeep.advance(ctx, stop, sleeping=sleeping, fed=fed, woken=woken)
-    ctx.log(f"Time passes until {time_of(stop)}", *news)
+    ctx.log(tr("Time passes until {time}", time=time_of(stop)), *news)
     ctx.posts += called
     if stop < until:
-        go_on = Button("Let it pass", _pass_further.to(stop, since, until, fed), "main")
-        lines = [f"A reminder stopped the clock with {words.span(until - stop)} left."]
+        go_on = Button(tr("Let it pass"), _pass_further.to(stop, since, until, fed), "main")
+        lines = [
+            tr("A reminder stopped the clock with {span} left.", span=words.span(until - stop))
+        ]
         ctx.posts.append(referee_card("", lines, [[go_on]]))
     return Card(time_of(stop), news)

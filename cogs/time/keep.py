@@ -6,11 +6,12 @@ from cogs.core.context import Context
 from cogs.core.markup import bold, verdict
 from cogs.items import followers, loot
 from cogs.players import roster, words
+from cogs.time.words import without
 from data.records.characters import Character
 from data.records.things import Follower
+from rules.language import tr, trn
 from rules.ozr import fatigue, gear
 from rules.ozr import followers as keeping
-from rules.text import count
 
 
 def provide(ctx: Context, dawns: range, *, sleeping: bool, fed: bool) -> list[str]:
@@ -53,13 +54,13 @@ def _pay(ctx: Context, follower: Follower, dawns: int) -> tuple[Follower, list[s
     for find, share in zip(stash, paid.common, strict=True):
         if share:
             loot.draw_coins(ctx, find, share)
-    notes = [f"paid {sum(paid.common):,}c from the stash"] if any(paid.common) else []
+    notes = [tr("paid {coins}c from the stash", coins=sum(paid.common))] if any(paid.common) else []
     for who, share in zip(party, paid.party, strict=True):
         if share:
             words.update(ctx, who, gear.spend_coins(who.adventurer, share))
-            notes.append(f"paid {share:,}c by {who.name}")
+            notes.append(tr("paid {coins}c by {name}", coins=share, name=who.name))
     if paid.short:
-        notes.append(f"is owed {count(paid.short, 'coin')}")
+        notes.append(trn("is owed {n} coin", "is owed {n} coins", paid.short))
     return ctx.put(replace(follower, owed=paid.short)), notes
 
 
@@ -72,20 +73,23 @@ def _feed(ctx: Context, follower: Follower, days: int) -> tuple[int, list[str]]:
         if share:
             left = gear.eat(keeping.pack(carrier.person), share).items
             ctx.put(replace(carrier, person=replace(carrier.person, items=left)))
-            whose = "their own" if carrier.id == follower.id else f"{carrier.name}'s"
-            notes.append(f"eats {count(share, 'day')} of {whose} food")
+            own = trn("eats {n} day of their own food", "eats {n} days of their own food", share)
+            notes.append(own if carrier.id == follower.id else _eats(share, carrier.name))
     for who, share in zip(party, eaten.party, strict=True):
         if share:
             words.update(ctx, who, gear.eat(who.adventurer, share))
-            notes.append(f"eats {count(share, 'day')} of {who.name}'s food")
+            notes.append(_eats(share, who.name))
     return eaten.short, notes
+
+
+def _eats(days: int, whose: str) -> str:
+    return trn("eats {n} day of {name}'s food", "eats {n} days of {name}'s food", days, name=whose)
 
 
 def _go_without(ctx: Context, follower: Follower, hungry: int, sleepless: int) -> list[str]:
     if not (hungry or sleepless):
         return []
     person, rolls = keeping.wear_down(ctx.open_dice, follower.person, max(hungry, sleepless))
-    notes = [f"{count(hungry, 'day')} without food"] if hungry else []
-    notes += [f"{count(sleepless, 'day')} without rest"] if sleepless else []
+    notes = without(hungry, sleepless)
     notes += [f"{verdict(roll.success)}, {words.roll_line(roll, 'traits')}" for roll in rolls]
     return notes + list(filter(None, [followers.become(ctx, follower, person, notes[0])]))

@@ -4,6 +4,7 @@ from cogs.core.context import Context
 from cogs.core.markup import bold, small
 from cogs.items import followers
 from cogs.players import roster
+from rules.language import number, tr
 from rules.ozr import gear
 from rules.ozr.followers import pack
 from rules.text import listed, shorten
@@ -14,12 +15,12 @@ _NAMED = 6
 def line(ctx: Context) -> str:
     """For a card: who carries light and how much, a warning if nobody, nothing with no party."""
     party = roster.party(ctx)
-    bearers = [f"{shorten(name, 20)} ×{lights:,}" for name, lights in _held(ctx) if lights]
+    bearers = [f"{shorten(name, 20)} ×{number(lights)}" for name, lights in _held(ctx) if lights]
     if not bearers:
-        return bold("Nobody has a light.") if party else ""
+        return bold(tr("Nobody has a light.")) if party else ""
     if len(bearers) > _NAMED:
-        bearers[_NAMED - 1 :] = [f"{len(bearers) - _NAMED + 1:,} others"]
-    return small(f"Light: {listed(bearers)}")
+        bearers[_NAMED - 1 :] = [tr("{n} others", n=len(bearers) - _NAMED + 1)]
+    return small(tr("Light: {bearers}", bearers=listed(bearers)))
 
 
 def _in_the_dark(ctx: Context) -> bool:

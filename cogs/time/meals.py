@@ -10,10 +10,11 @@ from cogs.players import actors, roster, words
 from cogs.saves import calls, hunger
 from data.records.characters import Character
 from data.records.referee import Call
+from rules.language import tr, trn
 from rules.ozr import fatigue, gear
 from rules.ozr.adventurer import Adventurer
 from rules.refusal import Refusal
-from rules.text import count, listed, shorten
+from rules.text import shorten
 
 _OFFERED = 100
 
@@ -22,10 +23,13 @@ def call_for(ctx: Context, upkeep: list[tuple[Character, fatigue.Upkeep]]) -> li
     """The call for the saves that some dawns bring, if any."""
     if not (owing := {who.id: days.saves for who, days in upkeep if days.saves}):
         return []
-    lacks = ["food"] if any(days.hungry for _, days in upkeep) else []
-    lacks += ["rest"] if any(days.sleepless for _, days in upkeep) else []
+    hungry = any(days.hungry for _, days in upkeep)
+    if hungry and any(days.sleepless for _, days in upkeep):
+        stakes = tr("A full day without food or rest.")
+    else:
+        stakes = tr("A full day without food.") if hungry else tr("A full day without rest.")
     unfed = {who.id: days.for_food_alone for who, days in upkeep if days.for_food_alone}
-    stakes = f"A full day without {listed(lacks, 'or')}."
+
     return [calls.make(ctx, owing, stakes, "exhaustion", unfed)]
 
 
@@ -42,22 +46,38 @@ def share(ctx: Context, id: int, step: str) -> Card:
         if food
     }
     if not meals:
-        raise Refusal("You have no food to share; ask a friend who has some to press it.")
+        raise Refusal(tr("You have no food to share; ask a friend who has some to press it."))
     picked = [meal for value, meal in meals.items() if value in ctx.picked]
     only = next(iter(meals.values()))
     if picked or (len(meals) == 1 and actors.plays(ctx, only[0])):
         giver, eater, days = picked[0] if picked else only
-        did = f"gives {eater.name} {count(days, 'day')} of food" if giver != eater else "eats"
-        return _serve(ctx, call, giver, gear.eat(giver.adventurer, days), did, eater, days)
+        title = (
+            trn(
+                "{giver} gives {name} {n} day of food",
+                "{giver} gives {name} {n} days of food",
+                days,
+                giver=giver.name,
+                name=eater.name,
+            )
+            if giver != eater
+            else tr("{name} eats", name=giver.name)
+        )
+        return _serve(ctx, call, giver, gear.eat(giver.adventurer, days), title, eater, days)
     options = [
         Choice(
-            f"{shorten(giver.name, 30)} feeds {shorten(eater.name, 30)} for {count(days, 'day')}",
+            trn(
+                "{giver} feeds {name} for {n} day",
+                "{giver} feeds {name} for {n} days",
+                days,
+                giver=shorten(giver.name, 30),
+                name=shorten(eater.name, 30),
+            ),
             value,
         )
         for value, (giver, eater, days) in meals.items()
     ]
-    menu = Menu("Pick one", share.to(id, step), options[:_OFFERED])
-    return Card("Who is fed?", [], [menu], private=True)
+    menu = Menu(tr("Pick one"), share.to(id, step), options[:_OFFERED])
+    return Card(tr("Who is fed?"), [], [menu], private=True)
 
 
 @action(action_ids.call_eat)
@@ -70,14 +90,15 @@ def eat_other(ctx: Context, id: int, step: str) -> Card:
         for item in gear.expendables(eater.adventurer)
     }
     if not held:
-        raise Refusal("That is for a hungry adventurer with something to eat; try Share food.")
+        raise Refusal(tr("That is for a hungry adventurer with something to eat; try Share food."))
     for eater, item in (held[value] for value in ctx.picked if value in held):
         sheet = gear.use_up(eater.adventurer, item)
-        return _serve(ctx, call, eater, sheet, f"makes a meal of {item.name}", eater, 1)
+        title = tr("{name} makes a meal of {item}", name=eater.name, item=item.name)
+        return _serve(ctx, call, eater, sheet, title, eater, 1)
     options = [Choice(item.name, value, eater.name) for value, (eater, item) in held.items()]
-    menu = Menu("Pick one", eat_other.to(id, step), options[:_OFFERED])
-    lines = ["If the group agrees, one of it is a day's food."]
-    return Card("What is eaten?", lines, [menu], private=True)
+    menu = Menu(tr("Pick one"), eat_other.to(id, step), options[:_OFFERED])
+    lines = [tr("If the group agrees, one of it is a day's food.")]
+    return Card(tr("What is eaten?"), lines, [menu], private=True)
 
 
 def _open(ctx: Context, id: int, step: str) -> tuple[Call, list[tuple[Character, int]]]:
@@ -85,7 +106,9 @@ def _open(ctx: Context, id: int, step: str) -> tuple[Call, list[tuple[Character,
         raise gone()
     hungry = calls.roll_of(ctx, call).hungry(call)
     if not hungry or step != hunger.step(call):
-        raise Refusal("Someone has eaten or rolled since; see the call's card for who is hungry.")
+        raise Refusal(
+            tr("Someone has eaten or rolled since; see the call's card for who is hungry.")
+        )
     return call, hungry
 
 
@@ -100,15 +123,19 @@ def _serve(
     call: Call,
     giver: Character,
     left: Adventurer,
-    did: str,
+    title: str,
     eater: Character,
     days: int,
 ) -> Card:
-    card = words.change_card(ctx, giver, left, did)
+    card = words.changed(ctx, giver, left, title)
     ctx.put(fatigue.ate(ctx.get(Character, eater.id) or eater))
     called = call.called | {eater.id: call.called[eater.id] - days}
     unfed = call.unfed | {eater.id: call.unfed[eater.id] - days}
     ctx.put(replace(call, called=called, unfed=unfed))
     ctx.log(card.title, *card.lines)
     ctx.posts.append(card)
-    return Card(f"{eater.name} has eaten", private=True) if ctx.picked else calls.show(ctx, call.id)
+    return (
+        Card(tr("{name} has eaten", name=eater.name), private=True)
+        if ctx.picked
+        else calls.show(ctx, call.id)
+    )

@@ -9,6 +9,7 @@ from cogs.players import roster
 from cogs.time import clocks
 from cogs.time.words import time_of
 from data.records.referee import Reminder
+from rules.language import tr
 from rules.ozr import reminders
 from rules.secrecy import Secret
 
@@ -25,14 +26,14 @@ def tell(ctx: Context) -> list[Card]:
     for each in pending(ctx) if ctx.referee else ():
         if not (times := reminders.times_due(each, now)):
             break
-        when = time_of(each.at) + (f" · {times:,} times since" if times > 1 else "")
+        when = time_of(each.at) + (" · " + tr("{n} times since", n=times) if times > 1 else "")
         lines += [bold(each.text), small(when)]
-        ctx.log_secret(f"Reminder, {when}: {each.text}")
+        ctx.log_secret(tr("Reminder, {when}: {text}", when=when, text=each.text))
         if each.every:
             ctx.put(replace(each, at=each.at + times * each.every))
         else:
             ctx.delete(each)
-    return [referee_card("Reminder", lines)] if lines else []
+    return [referee_card(tr("Reminder"), lines)] if lines else []
 
 
 def pending(ctx: Context) -> list[Reminder]:

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from cogs.core import action_ids
 from cogs.core.actions import action, gone, key
 from cogs.core.cards import Button, Card, referee_card
+from cogs.core.commands import of_a_command
 from cogs.core.context import Context
 from cogs.core.markup import bold, small
 from cogs.items import followers
@@ -13,7 +14,7 @@ from cogs.saves import calls
 from cogs.time import checks, goals, keep, reminders, upkeep, words
 from data.records.characters import Character
 from data.records.things import Follower
-from rules.language import tr
+from rules.language import later, tr
 from rules.ozr import clock as time
 from rules.ozr import journey
 from rules.ozr.clock import PACES, TRAVEL_TURN, Pace
@@ -29,17 +30,17 @@ def set_out(ctx: Context, land: Terrain, pace: Pace, minutes: int) -> Card:
         return go(ctx, land, pace, minutes)
     now = roster.clock(ctx).now
     buttons = [
-        Button("Travel anyway", _anyway.to(now, key(land.name), pace, minutes), "danger"),
-        Button("Camp", action_ids.camp.to(now)),
+        Button(tr("Travel anyway"), _anyway.to(now, key(land.name), pace, minutes), "danger"),
+        Button(tr("Camp"), action_ids.camp.to(now)),
     ]
-    return referee_card("This will cost a save", warnings, [buttons])
+    return referee_card(tr("This will cost a save"), warnings, [buttons])
 
 
 @action(action_ids.travel_on, referee=True)
 def _travel_on(ctx: Context, now: int) -> Card:
     upkeep.require_time(ctx, now)
     if not (route := roster.clock(ctx).route):
-        raise Refusal("That journey is over; begin another with \v/travel.")
+        raise Refusal(tr("That journey is over; begin another with \v/travel."))
     clock = roster.clock(ctx)
     resumed = route.unfinished and any(e.since + e.minutes == clock.own_time for e in clock.legs)
     minutes = route.unfinished if resumed else TRAVEL_TURN
@@ -88,24 +89,32 @@ def go(ctx: Context, land: Terrain, pace: Pace, wanted: int) -> Card:
     news, called = upkeep.advance(ctx, until)
     if strained:
         owed = {each.id: 1 for each in strained}
-        called.insert(0, calls.make(ctx, owed, f"{_strain(pace)}.", "injury or exhaustion"))
-    title = f"The party travels {words.distance(ctx, far) if far else 'a little way'}"
-    how = land.name if pace == "normal" else f"{land.name}, {pace}"
+        called.insert(0, calls.make(ctx, owed, _strain(pace), "injury or exhaustion"))
+    title = (
+        tr("The party travels {distance}", distance=words.distance(ctx, far))
+        if far
+        else tr("The party travels a little way")
+    )
+    how = land.name if pace == "normal" else f"{land.name}, {of_a_command(pace)}"
     ctx.log(f"{title} ({how})", *news, recap=True)
-    lines = [f"{how.capitalize()} · {words.time_of(until)}"]
+    lines = [f"{how[:1].upper()}{how[1:]} · {words.time_of(until)}"]
     if minutes < TRAVEL_TURN:
-        lines.append(small(f"On the way for {words.span(minutes)}"))
+        lines.append(small(tr("On the way for {span}", span=words.span(minutes))))
     if arrived:
-        reached = f"The party reaches {was.goal or 'its goal'}"
+        reached = (
+            tr("The party reaches {goal}", goal=was.goal)
+            if was.goal
+            else tr("The party reaches its goal")
+        )
         ctx.log(reached, recap=True)
     lines += map(bold, [reached] if arrived else words.to_go(ctx, route))
     if living := [each for each in followers.everyone(ctx) if each.id in hired]:
-        called.append(followers.answer_call(ctx, living, f"{_strain(pace)}.", harmful=True))
+        called.append(followers.answer_call(ctx, living, _strain(pace), harmful=True))
     rows = [[Button(tr("Map"), action_ids.places.to())]] * bool(arrived and was.goal)
     ctx.posts += [Card(title, [*lines, *news], rows, "good" if arrived else "plain"), *called]
     if unfinished and not arrived:
-        lines = ["A reminder stopped the clock. The check comes at the end of the leg."]
-        return referee_card("The party halts", lines, [checks.road_buttons(ctx)])
+        lines = [tr("A reminder stopped the clock. The check comes at the end of the leg.")]
+        return referee_card(tr("The party halts"), lines, [checks.road_buttons(ctx)])
     card = checks.record(ctx, [time.check(ctx.dice, until)])
     if arrived:
         goals.arrive(ctx, was)
@@ -122,7 +131,11 @@ def _leg(ctx: Context, land: Terrain, pace: Pace, wanted: int) -> tuple[int, int
 
 
 def _strain(pace: Pace) -> str:
-    return "A forced march" if pace == "forced march" else "Over 8 hours of travel without rest"
+    return (
+        tr("A forced march.")
+        if pace == "forced march"
+        else tr("Over 8 hours of travel without rest.")
+    )
 
 
 def _strained(ctx: Context, pace: Pace, minutes: int, unfinished: int) -> list[Character]:
@@ -151,5 +164,12 @@ def _warnings(ctx: Context, land: Terrain, pace: Pace, wanted: int) -> list[str]
     strained += [each.name for each in _strained_followers(ctx, pace, minutes, unfinished)]
     lacking = [who.name for who, days in upkeep.foresee(ctx, now + minutes) if days.saves]
     lacking += dict.fromkeys(keep.short_of_food(ctx, len(dawns)) + keep.short_of_rest(ctx, dawns))
-    causes = {_strain(pace): strained, "A full day without food or rest": lacking}
-    return [f"{cause} calls for a save from {listed(who)}." for cause, who in causes.items() if who]
+    strain = (
+        later("A forced march calls for a save from {who}.")
+        if pace == "forced march"
+        else later("Over 8 hours of travel without rest calls for a save from {who}.")
+    )
+    lack = later("A full day without food or rest calls for a save from {who}.")
+    return [
+        tr(cause, who=listed(who)) for cause, who in ((strain, strained), (lack, lacking)) if who
+    ]

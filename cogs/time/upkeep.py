@@ -5,17 +5,18 @@ from cogs.core.context import Context
 from cogs.core.markup import bold
 from cogs.players import roster, words
 from cogs.time import clocks, keep, meals, reminders
+from cogs.time.words import without
 from data.records.characters import Character
 from data.repositories import groups
+from rules.language import tr
 from rules.ozr import clock as time
 from rules.ozr import fatigue
 from rules.refusal import Refusal
-from rules.text import count
 
 
 def require_time(ctx: Context, now: int) -> None:
     if not (clock := roster.clock(ctx)).own_time <= now <= clock.now:
-        raise Refusal("The clock has moved on since that card; see \v/time show.")
+        raise Refusal(tr("The clock has moved on since that card; see \v/time show."))
 
 
 def dawns_until(ctx: Context, until: int) -> range:
@@ -48,10 +49,8 @@ def advance(
     for who, days in upkeep:
         who = fatigue.after_dawns(who, dawns, days.hungry)
         _, notes = words.update(ctx, who, days.adventurer)
-        if days.hungry:
-            notes.append(f"{count(who.days_unfed, 'day')} without food")
-        if days.sleepless:
-            notes.append(f"{count(fatigue.days_awake(who, dawns[-1]), 'day')} without rest")
+        awake = fatigue.days_awake(who, dawns[-1]) if days.sleepless else 0
+        notes += without(who.days_unfed if days.hungry else 0, awake)
         if notes:
             lines.append(f"{bold(who.name)}: {', '.join(notes)}")
     lines += keep.provide(ctx, dawns, sleeping=sleeping, fed=fed)
@@ -59,7 +58,7 @@ def advance(
         for member in roster.bounded_party(ctx):
             ctx.put(fatigue.rested(member, until))
     cards = [*meals.call_for(ctx, upkeep), *reminders.tell(ctx), *clocks.catch_up(ctx)]
-    return [bold("At dawn"), *lines] if lines else [], cards
+    return [bold(tr("At dawn")), *lines] if lines else [], cards
 
 
 def _rest_the_others(ctx: Context, until: int) -> None:

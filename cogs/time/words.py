@@ -1,9 +1,17 @@
 """Hours, spans and distances as cards say them."""
 
 from cogs.core.context import Context
+from rules.language import later, tr, trn
 from rules.ozr import clock as time
 from rules.ozr.journey import Route
-from rules.text import count, listed
+from rules.text import listed
+
+_DAYS = {
+    "morning": later("Day {day}, morning, {hour}"),
+    "afternoon": later("Day {day}, afternoon, {hour}"),
+    "evening": later("Day {day}, evening, {hour}"),
+    "night": later("Day {day}, night, {hour}"),
+}
 
 
 def hour_of(now: int) -> str:
@@ -12,22 +20,35 @@ def hour_of(now: int) -> str:
 
 
 def time_of(now: int) -> str:
-    moment = time.moment(now)
-    return f"Day {moment.day}, {time.part_of_day(now)}, {hour_of(now)}"
+    return tr(_DAYS[time.part_of_day(now)], day=str(time.moment(now).day), hour=hour_of(now))
 
 
 def span(minutes: int) -> str:
     days, rest = divmod(minutes, time.DAY)
-    parts = zip((days, *divmod(rest, time.HOUR)), ("day", "hour", "minute"), strict=True)
-    return listed([count(number, unit) for number, unit in parts if number])
+    hours, minutes = divmod(rest, time.HOUR)
+    parts = [trn("{n} day", "{n} days", days)] * bool(days)
+    parts += [trn("{n} hour", "{n} hours", hours)] * bool(hours)
+    return listed(parts + [trn("{n} minute", "{n} minutes", minutes)] * bool(minutes))
+
+
+def without(hungry: int, sleepless: int) -> list[str]:
+    """Of so many days."""
+    food = trn("{n} day without food", "{n} days without food", hungry)
+    rest = trn("{n} day without rest", "{n} days without rest", sleepless)
+    return [food] * bool(hungry) + [rest] * bool(sleepless)
 
 
 def distance(ctx: Context, far: int) -> str:
-    return count(far, "mile") if ctx.campaign.rules.units == "miles" else f"{far:,} km"
+    miles = ctx.campaign.rules.units == "miles"
+    return trn("{n} mile", "{n} miles", far) if miles else tr("{n} km", n=far)
 
 
 def to_go(ctx: Context, route: Route | None) -> list[str]:
     if not route or not route.left:
         return []
     left = distance(ctx, route.left)
-    return [f"{left} to {route.goal}" if route.goal else f"{left} to go"]
+    return [
+        tr("{distance} to {goal}", distance=left, goal=route.goal)
+        if route.goal
+        else tr("{distance} to go", distance=left)
+    ]

@@ -45,7 +45,11 @@ def typed_table(
 def submit(ctx: Context, id: int) -> Card:
     name, about = ctx.field("name", required=True), ctx.barred_field("description", limits.TEXT)
     entries, deck = ctx.typed.get("entries", ""), ctx.typed.get("kind") == "deck"
-    limits.at_most(len(entries), cards.FORM_TEXT, "characters in a form", "use \v/table import")
+    limits.up_to(
+        len(entries),
+        cards.FORM_TEXT,
+        "The limit is {limit} characters in a form; use \v/table import.",
+    )
     return typed_table(ctx, name, entries, about, deck, tables.by_id(ctx, id) if id else None)
 
 

@@ -170,8 +170,10 @@ def _keep(ctx: Context, cells: Mapping[str, Secret], entries: Barred, was: str =
 
 
 def _form(title: str, cells: Mapping[str, Secret], was: str) -> Form:
-    limits.at_most(
-        len(cells["table"]), _FORM_TEXT, "characters in a form", "use \v/location import"
+    limits.up_to(
+        len(cells["table"]),
+        _FORM_TEXT,
+        "The limit is {limit} characters in a form; use \v/location import.",
     )
     hint = tr("None for a town. A table's name, or lines of: what is met | foes | a sign")
     fields: list[Field[Secret]] = [

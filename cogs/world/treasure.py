@@ -53,6 +53,6 @@ def _from_tables(ctx: Context, what: Barred) -> tuple[Barred, list[Secret]]:
     if not (line := result.loot or result.text):
         raise Refusal(tr("That table gave nothing to take; if it is a deck, it may have run out."))
     aside = [result.text] if result.loot and result.text else []
-    rolled: list[Secret] = [*aside, small(tables.outcome(result).dice or "It has one entry.")]
+    rolled: list[Secret] = [*aside, small(tables.outcome(result).dice or tr("It has one entry."))]
     ctx.log_secret(*rolled)
     return line, rolled

@@ -9,7 +9,9 @@ from typing import NamedTuple
 import msgspec
 
 from data.formats.roll_tables import markdown
+from data.languages import HELP, TYPED
 from rules.dungeon.stocking import Theme
+from rules.language import spoken
 from rules.ozr.locations import Location
 from rules.ozr.monsters import Monster
 from rules.tables.table import RollTable
@@ -34,6 +36,16 @@ class HelpPage(NamedTuple):
     task: str  # what its reader wants to do
     words: tuple[str, ...]  # what they might call that
     refereeing: bool = False
+
+    def translated(self) -> "HelpPage":
+        """Line by line, so that one which has no translation yet shows in English."""
+        said = spoken().sentence
+        return self._replace(
+            title=said(self.title, HELP),
+            lines=tuple(said(each, HELP) for each in self.lines),
+            task=said(self.task, HELP),
+            words=tuple(said(", ".join(self.words), TYPED).split(", ")),
+        )
 
 
 @cache

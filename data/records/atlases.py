@@ -8,6 +8,7 @@ from data.records.base import NOBODY, Blob, Id, Record
 from data.records.dungeons import KeptDungeon
 from rules import limits
 from rules.dungeon.plan import Numbered, Rect
+from rules.language import later
 from rules.values import Blank, Line
 
 TILE = 8
@@ -52,7 +53,7 @@ class Atlas(Record, frozen=True, kw_only=True):
     kind = "atlas"
     secret = True
     most = limits.DUNGEONS
-    plural = "dungeons"
+    too_many = later("The limit is {limit} dungeons; delete one first.")
     belongs_to = "dungeon", KeptDungeon
 
     owner: Id = NOBODY
@@ -79,7 +80,7 @@ class Previewed(Record, frozen=True, kw_only=True):
     kind = "squares-previewed"
     secret = True
     most = limits.DUNGEONS
-    plural = "dungeons"
+    too_many = later("The limit is {limit} dungeons; delete one first.")
     undoable = False
     exported = False
     belongs_to = "dungeon", KeptDungeon

@@ -46,6 +46,3 @@ class StandingOrders(Record, frozen=True, kw_only=True):
 
     character: Id
     orders: Orders = Orders()
-
-    def subject(self) -> str:
-        return "That set of orders"

@@ -18,6 +18,7 @@ import msgspec
 from msgspec.structs import fields, replace
 
 from rules import limits
+from rules.language import Marked, later
 
 Id: TypeAlias = Annotated[int, msgspec.Meta(ge=-1, le=2**63 - 1)]
 Count: TypeAlias = Annotated[int, msgspec.Meta(ge=0, le=2**50)]
@@ -80,9 +81,9 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     """How many a campaign may hold. None, which saves a count, if each player can have only few."""
     most_each: ClassVar[int | None] = None
     """How many one player may hold in a campaign."""
-    plural: ClassVar[str] = ""
-    """For a refusal, where “s” after the kind will not do."""
-    at_the_limit: ClassVar[str] = "delete one first"
+    too_many: ClassVar[Marked] = later("The limit is {limit} “{kind}” records; delete one first.")
+    """The refusal past `most`. This one is for kinds whose limit play does not reach."""
+    too_many_each: ClassVar[Marked] = too_many
 
     belongs_to: ClassVar[tuple[str, type["Record"]] | None] = None
     """The field that holds its parent's id, and the parent's kind. It goes when its parent does.
@@ -117,10 +118,6 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     def blobs(self) -> tuple[Blob, ...]:
         """The stored bytes that it uses, which are kept and exported for as long as it is."""
         return ()
-
-    def subject(self) -> str:
-        """What a refusal calls it."""
-        return next(iter(self.names()), f"That {self.kind}")
 
     def users(self) -> set[int]:
         """Those whom it holds, besides its owner."""

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from data.records.base import EVERYONE, Count, Id, Record, too_far_on
 from rules import limits
 from rules.dice_counts import COUNTED
+from rules.language import later, tr
 from rules.ozr.house import HouseRules
 from rules.text import fold
 from rules.values import Blank, Name
@@ -21,6 +22,7 @@ class Campaign(Record, frozen=True, kw_only=True):
     kind = "campaign"
     server_wide = True
     most = limits.CAMPAIGNS
+    too_many = later("The limit is {limit} campaigns; delete one first.")
     user_fields = ("referees", "preparers")
 
     owner: Id = EVERYONE
@@ -49,7 +51,11 @@ class Campaign(Record, frozen=True, kw_only=True):
 
     def rivalry(self, other: Self) -> str:
         same = fold(self.name) == fold(other.name)
-        return f"A campaign here is called {self.name} already; rename that one." if same else ""
+        return (
+            tr("A campaign here is called {name} already; rename that one.", name=self.name)
+            if same
+            else ""
+        )
 
 
 class Player(Record, frozen=True, kw_only=True):

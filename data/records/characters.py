@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from data.records.base import Id, Prose, Record
 from rules import limits
 from rules.gamebook.hero import Hero
+from rules.language import later
 from rules.ozr.adventurer import Adventurer, AnyHarm
 from rules.ozr.clock import Minute
 from rules.ozr.fatigue import NEVER
@@ -31,7 +32,12 @@ class Character(Record, frozen=True, kw_only=True):
     kind = "character"
     most = limits.CHARACTERS
     most_each = limits.CHARACTERS_EACH
-    at_the_limit = "export one and remove it with /character delete"
+    too_many = later(
+        "The limit is {limit} characters; export one and remove it with /character delete."
+    )
+    too_many_each = later(
+        "The limit is {limit} characters each; export one and remove it with /character delete."
+    )
     user_fields = ("lent_to",)
 
     sheet: Adventurer | Hero
@@ -71,9 +77,6 @@ class Character(Record, frozen=True, kw_only=True):
     def for_its_owner(cls, body: str, in_own_space: bool) -> str:
         whole = msgspec.json.decode(body)
         return msgspec.json.encode(whole | {"sheet": for_players(whole.get("sheet"))}).decode()
-
-    def subject(self) -> str:
-        return f"{self.name}'s sheet"
 
     def tidied(self) -> Self:
         return self.with_sheet(consistent(self.sheet))

@@ -8,6 +8,7 @@ from data.records.base import NOBODY, Blob, Count, Id, Record
 from data.records.dungeons import KeptDungeon
 from rules import limits
 from rules.dungeon.key import Story
+from rules.language import later
 from rules.secrecy import Barred, Secret
 from rules.values import Line, Name, Number, Text
 
@@ -36,6 +37,7 @@ class KeptDocument(Record, frozen=True, kw_only=True):
     kind = "document"
     secret = True
     most = limits.DUNGEONS
+    too_many = later("The limit is {limit} documents; delete one first.")
     belongs_to = "dungeon", KeptDungeon
 
     owner: Id = NOBODY
@@ -56,8 +58,7 @@ class KeptPage(Record, frozen=True, kw_only=True):
     kind = "document-page"
     secret = True
     most = limits.KEPT_PAGES
-    plural = "pages in all dungeons"
-    at_the_limit = "delete a dungeon first"
+    too_many = later("The limit is {limit} pages in all dungeons; delete a dungeon first.")
     belongs_to = "dungeon", KeptDungeon
 
     owner: Id = NOBODY

@@ -14,6 +14,7 @@ from rules.dungeon.clearance import Cleared
 from rules.dungeon.delve import Progress
 from rules.dungeon.key import Aloud, Key, Story
 from rules.dungeon.plan import Numbered, Plan, Title
+from rules.language import later, tr
 from rules.ozr.monsters import Foe
 from rules.secrecy import Barred
 from rules.text import fold
@@ -24,6 +25,7 @@ class KeptDungeon(Record, frozen=True, kw_only=True):
     kind = "dungeon"
     secret = True
     most = limits.DUNGEONS
+    too_many = later("The limit is {limit} dungeons; delete one first.")
 
     owner: Id = NOBODY
     name: Title
@@ -39,7 +41,7 @@ class KeptDungeon(Record, frozen=True, kw_only=True):
 
     def rivalry(self, other: Self) -> str:
         same = fold(self.name) == fold(other.name)
-        return "Another dungeon has that name now; rename it first." if same else ""
+        return tr("Another dungeon has that name now; rename it first.") if same else ""
 
 
 class KeptPlan(Record, frozen=True, kw_only=True):
@@ -48,7 +50,7 @@ class KeptPlan(Record, frozen=True, kw_only=True):
     kind = "dungeon-plan"
     secret = True
     most = limits.DUNGEONS
-    plural = "dungeons"
+    too_many = later("The limit is {limit} dungeons; delete one first.")
     belongs_to = "dungeon", KeptDungeon
 
     owner: Id = NOBODY
@@ -63,8 +65,7 @@ class KeptKey(Record, frozen=True, kw_only=True):
     kind = "dungeon-room"
     secret = True
     most = limits.KEYED_ROOMS
-    plural = "stocked rooms in all dungeons"
-    at_the_limit = "delete a dungeon first"
+    too_many = later("The limit is {limit} stocked rooms in all dungeons; delete a dungeon first.")
     belongs_to = "dungeon", KeptDungeon
 
     owner: Id = NOBODY
@@ -99,7 +100,7 @@ class Delve(Record, frozen=True, kw_only=True):
     kind = "delve"
     secret = True
     most = limits.DUNGEONS * (1 + limits.GROUPS)
-    plural = "dungeons"
+    too_many = later("The limit is {limit} dungeons; delete one first.")
     belongs_to = "dungeon", KeptDungeon
 
     owner: Id = NOBODY
@@ -119,7 +120,7 @@ class Delve(Record, frozen=True, kw_only=True):
 
     def rivalry(self, other: Self) -> str:
         both = self.progress.here and other.progress.here and self.group == other.group
-        return "The party is in another dungeon now; leave that first." if both else ""
+        return tr("The party is in another dungeon now; leave that first.") if both else ""
 
 
 class Proposals(Record, frozen=True, kw_only=True):
@@ -127,7 +128,7 @@ class Proposals(Record, frozen=True, kw_only=True):
 
     kind = "proposals"
     most = Delve.most
-    plural = "dungeons"
+    too_many = later("The limit is {limit} dungeons; delete one first.")
     undoable = False
     exported = False
     belongs_to = "dungeon", KeptDungeon

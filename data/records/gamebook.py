@@ -14,6 +14,7 @@ from rules.gamebook.creation import ClassRoll, HeroClass
 from rules.gamebook.hero import Hero
 from rules.gamebook.hit import HitTest
 from rules.gamebook.tests import AnyTest
+from rules.language import later
 from rules.values import Allowed, Blank, Name, Stat
 
 
@@ -70,8 +71,9 @@ class Shelved(Record, frozen=True, kw_only=True):
 
     kind = "shelved"
     most = limits.BOOKS
-    plural = "books"
-    at_the_limit = "use /book remove first, or replace:true for a new edition"
+    too_many = later(
+        "The limit is {limit} books; use /book remove first, or replace:true for a new edition."
+    )
     server_wide = True
     undoable = False
 

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from data.records.base import NOBODY, Count, Id, Record
 from rules import limits
-from rules.language import tr
+from rules.language import later, tr
 from rules.ozr.clock import Minute
 from rules.text import fold
 from rules.values import Blank, Name, SecretText, Text
@@ -30,8 +30,7 @@ class Lore(Record, frozen=True, kw_only=True):
 
     kind = "lore"
     most = limits.LORE
-    plural = "entries of lore"
-    at_the_limit = "delete one from /lore show first"
+    too_many = later("The limit is {limit} entries of lore; delete one from /lore show first.")
 
     owner: Id = NOBODY
     sort: Sort
@@ -53,8 +52,12 @@ class Jotting(Record, frozen=True, kw_only=True):
     kind = "jotting"
     most = limits.LORE
     most_each = limits.JOTTINGS
-    plural = "players' notes in the lore"
-    at_the_limit = "delete one from /lore show first"
+    too_many = later(
+        "The limit is {limit} players' notes in the lore; delete one from /lore show first."
+    )
+    too_many_each = later(
+        "The limit is {limit} players' notes in the lore each; delete one from /lore show first."
+    )
     belongs_to = "entry", Lore
 
     entry: Id = 0

@@ -5,6 +5,7 @@ from data.records.characters import Character
 from data.records.lore import Heard
 from data.records.referee import Npc
 from rules import limits
+from rules.language import later
 from rules.values import Line
 
 
@@ -28,7 +29,7 @@ class NpcPortrait(Record, frozen=True, kw_only=True):
     kind = "npc-portrait"
     secret = True
     most = limits.NPCS
-    plural = "portraits of NPCs"
+    too_many = later("The limit is {limit} portraits of NPCs; delete one first.")
     belongs_to = "npc", Npc
 
     owner: Id = NOBODY
@@ -42,6 +43,7 @@ class NpcPortrait(Record, frozen=True, kw_only=True):
 class Handout(Record, frozen=True, kw_only=True):
     kind = "handout"
     most = limits.HANDOUTS
+    too_many = later("The limit is {limit} handouts; delete one first.")
     user_fields = ("to",)
 
     owner: Id = NOBODY

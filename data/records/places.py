@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from data.records.base import NOBODY, Id, Record
 from rules import limits
-from rules.language import tr
+from rules.language import later, tr
 from rules.ozr.ways import Way
 from rules.text import fold
 from rules.values import Blank, Name
@@ -17,7 +17,7 @@ class Reached(Record, frozen=True, kw_only=True):
 
     kind = "place"
     most = limits.KNOWN_PLACES
-    at_the_limit = "forget one from /travel first"
+    too_many = later("The limit is {limit} places; forget one from /travel first.")
 
     owner: Id = NOBODY
     name: Name

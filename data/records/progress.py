@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from data.records.base import NOBODY, Id, Record
 from rules import limits
-from rules.language import tr
+from rules.language import later, tr
 from rules.progress import Progress
 from rules.secrecy import Secret
 from rules.text import fold
@@ -19,7 +19,7 @@ class ProgressClock(Record, frozen=True, kw_only=True):
     kind = "progress-clock"
     secret = True
     most = limits.CLOCKS
-    plural = "clocks"
+    too_many = later("The limit is {limit} clocks; delete one first.")
 
     owner: Id = NOBODY
     name: Annotated[Secret, Meta(min_length=1, max_length=limits.NAME)]

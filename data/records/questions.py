@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from data.records.base import EVERYONE, Id, Record
 from rules import limits
+from rules.language import later
 from rules.values import Text
 
 _Characters: TypeAlias = Annotated[tuple[Id, ...], Meta(max_length=limits.PARTY)]
@@ -15,6 +16,7 @@ _Choice: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.ASKED_C
 class Question(Record, frozen=True, kw_only=True):
     kind = "question"
     most = limits.ASKED
+    too_many = later("The limit is {limit} questions; delete one first.")
     user_fields = ("asker",)
 
     owner: Id = EVERYONE
@@ -32,6 +34,7 @@ class Answer(Record, frozen=True, kw_only=True):
 
     kind = "answer"
     most = limits.ASKED * limits.PARTY
+    too_many = later("The limit is {limit} answers; delete one first.")
     belongs_to = "question", Question
 
     question: Id

@@ -10,7 +10,7 @@ from data.records.base import EVERYONE, NOBODY, Count, Id, Prose, Record, too_fa
 from data.records.characters import Save
 from data.records.tables import Outcome
 from rules import limits
-from rules.language import tr
+from rules.language import later, tr
 from rules.ozr.adventurer import AnyHarm
 from rules.ozr.clock import TRAVEL_TURN, Check, Minute
 from rules.ozr.journey import LEGS_KEPT, Leg, Route
@@ -28,7 +28,7 @@ class Npc(Record, frozen=True, kw_only=True):
     kind = "npc"
     secret = True
     most = limits.NPCS
-    plural = "NPCs"
+    too_many = later("The limit is {limit} NPCs; delete one first.")
 
     owner: Id = NOBODY
     entry: Monster
@@ -41,6 +41,7 @@ class Site(Record, frozen=True, kw_only=True):
     kind = "location"
     secret = True
     most = limits.LOCATIONS
+    too_many = later("The limit is {limit} locations; delete one first.")
 
     owner: Id = NOBODY
     entry: Location
@@ -51,7 +52,9 @@ class Site(Record, frozen=True, kw_only=True):
 
 def _namesakes(one: str, other: str) -> str:
     return (
-        f"Another is called {one} now; rename that one first." if fold(one) == fold(other) else ""
+        tr("Another is called {name} now; rename that one first.", name=one)
+        if fold(one) == fold(other)
+        else ""
     )
 
 
@@ -132,8 +135,10 @@ class Group(Clock, frozen=True, kw_only=True):
 
     kind = "group"
     most = limits.GROUPS
-    plural = "groups apart from the rest of the party"
-    at_the_limit = "rejoin some from /party show first"
+    too_many = later(
+        "The limit is {limit} groups apart from the rest of the party; "
+        "rejoin some from /party show first."
+    )
     user_fields = ("players",)
 
     id: Annotated[int, Meta(ge=1, le=2**63 - 1)] = 1
@@ -150,7 +155,7 @@ class Reminder(Record, frozen=True, kw_only=True):
     kind = "reminder"
     secret = True
     most = limits.REMINDERS
-    at_the_limit = "drop one from /time show first"
+    too_many = later("The limit is {limit} reminders; drop one from /time show first.")
 
     owner: Id = NOBODY
     text: SecretLine
@@ -180,7 +185,7 @@ class Session(Record, frozen=True, kw_only=True):
 class Call(Record, frozen=True, kw_only=True):
     kind = "call"
     most = limits.CALLS
-    at_the_limit = "close one first"
+    too_many = later("The limit is {limit} calls; close one first.")
 
     owner: Id = EVERYONE
     channel: Id
@@ -205,8 +210,7 @@ class Encounter(Record, frozen=True, kw_only=True):
 
     kind = "encounter"
     most = limits.ENCOUNTERS
-    plural = "encounters at once"
-    at_the_limit = "end another first"
+    too_many = later("The limit is {limit} encounters at once; end another first.")
 
     owner: Id = EVERYONE
     channel: Id
@@ -220,7 +224,7 @@ class Encounter(Record, frozen=True, kw_only=True):
 
     def rivalry(self, other: Self) -> str:
         same = self.channel == other.channel
-        return "Another encounter has begun in that channel; end it first." if same else ""
+        return tr("Another encounter has begun in that channel; end it first.") if same else ""
 
 
 class Topic(Record, frozen=True, kw_only=True):
@@ -228,8 +232,7 @@ class Topic(Record, frozen=True, kw_only=True):
 
     kind = "topic"
     most = limits.SAFETY
-    plural = "lines and veils"
-    at_the_limit = "remove one first"
+    too_many = later("The limit is {limit} lines and veils; remove one first.")
     undoable = False
 
     owner: Id = NOBODY

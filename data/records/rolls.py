@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from data.records.base import Record
 from rules import limits
+from rules.language import later, tr
 from rules.text import fold
 from rules.values import Blank, Line, Name
 
@@ -17,8 +18,12 @@ Audience: TypeAlias = Literal["everyone", "roller", "referees"]
 class SavedRoll(Record, frozen=True, kw_only=True):
     kind = "saved-roll"
     most_each = limits.SAVED_ROLLS
-    plural = "saved rolls"
-    at_the_limit = "roll one that you can spare, and press Forget"
+    too_many = later(
+        "The limit is {limit} saved rolls; roll one that you can spare, and press Forget."
+    )
+    too_many_each = later(
+        "The limit is {limit} saved rolls each; roll one that you can spare, and press Forget."
+    )
 
     name: Name
     line: Line
@@ -29,7 +34,11 @@ class SavedRoll(Record, frozen=True, kw_only=True):
 
     def rivalry(self, other: Self) -> str:
         same = self.owner == other.owner and fold(self.name) == fold(other.name)
-        return f"Another roll is saved as {self.name}; forget that one first." if same else ""
+        return (
+            tr("Another roll is saved as {name}; forget that one first.", name=self.name)
+            if same
+            else ""
+        )
 
 
 class Asked(Struct, frozen=True, omit_defaults=True):

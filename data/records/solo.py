@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from data.records.base import Count, Id, Record
 from rules import limits
+from rules.language import later
 from rules.solo.game import Calling, Game
 from rules.values import Name, Number, Stat
 
@@ -20,8 +21,9 @@ class SoloGame(Record, frozen=True, kw_only=True):
     exported = False
     server_wide = True  # or deleting a campaign would end it, with no copy
     most = limits.SOLO_GAMES
-    plural = "games with no referee"
-    at_the_limit = "play in a direct message instead"
+    too_many = later(
+        "The limit is {limit} games with no referee; play in a direct message instead."
+    )
     user_fields = ("friends",)
 
     game: Game

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from data.records.base import NOBODY, Id, Record
 from rules import limits
+from rules.language import later, tr
 from rules.secrecy import Barred
 from rules.tables.table import RollTable, TableRow, Total, Totals
 from rules.text import fold
@@ -21,6 +22,7 @@ class KeptTable(Record, frozen=True, kw_only=True):
     kind = "table"
     secret = True
     most = limits.TABLES
+    too_many = later("The limit is {limit} tables; delete one first.")
 
     owner: Id = NOBODY
     cover: RollTable  # with no rows
@@ -36,15 +38,20 @@ class KeptTable(Record, frozen=True, kw_only=True):
 
     def rivalry(self, other: Self) -> str:
         same = fold(self.cover.name) == fold(other.cover.name)
-        return f"Another table is called {self.cover.name} now; rename it first." if same else ""
+        return (
+            tr("Another table is called {name} now; rename it first.", name=self.cover.name)
+            if same
+            else ""
+        )
 
 
 class TableLeaf(Record, frozen=True, kw_only=True):
     kind = "table-leaf"
     secret = True
     most = limits.TABLE_LEAVES
-    plural = "pieces of tables, of 16 kB each"
-    at_the_limit = "delete a large table first"
+    too_many = later(
+        "The limit is {limit} pieces of tables, of 16 kB each; delete a large table first."
+    )
     belongs_to = "table", KeptTable
 
     owner: Id = NOBODY
@@ -64,6 +71,7 @@ class Deck(Record, frozen=True, kw_only=True):
     kind = "deck"
     secret = True
     most = 2 * limits.TABLES
+    too_many = later("The limit is {limit} decks; delete one first.")
 
     owner: Id = NOBODY
     drawn: Totals
@@ -87,7 +95,7 @@ class TableRoll(Record, frozen=True, kw_only=True):
     secret = True
     exported = False
     most = limits.TABLE_ROLLS
-    plural = "rolls on tables"
+    too_many = later("The limit is {limit} rolls on tables; delete one first.")
 
     owner: Id = NOBODY
     table: Id

@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from data.records.base import EVERYONE, NOBODY, Id, Record
 from rules import limits
+from rules.language import later, tr
 from rules.ozr.adventurer import Items
 from rules.ozr.clock import Minute
 from rules.ozr.monsters import Foe
@@ -19,8 +20,10 @@ class Loot(Record, frozen=True, kw_only=True):
     kind = "loot"
     communal = True
     most = limits.LOOT
-    plural = "finds with something left"
-    at_the_limit = "take, sell or leave behind what is in /party stash"
+    too_many = later(
+        "The limit is {limit} finds with something left; "
+        "take, sell or leave behind what is in /party stash."
+    )
 
     owner: Id = NOBODY
     title: Blank = ""
@@ -40,8 +43,10 @@ class ItemSecret(Record, frozen=True, kw_only=True):
     kind = "item-secret"
     secret = True
     most = limits.SECRETS
-    plural = "secrets of items"
-    at_the_limit = "clear one with /item note, or leave some things behind"
+    too_many = later(
+        "The limit is {limit} secrets of items; "
+        "clear one with /item note, or leave some things behind."
+    )
 
     owner: Id = NOBODY
     item: Name
@@ -55,7 +60,7 @@ class Follower(Record, frozen=True, kw_only=True):
     kind = "follower"
     communal = True
     most = limits.FOLLOWERS
-    at_the_limit = "let one go with /party dismiss"
+    too_many = later("The limit is {limit} followers; let one go with /party dismiss.")
 
     owner: Id = EVERYONE
     person: Foe
@@ -75,7 +80,11 @@ class Follower(Record, frozen=True, kw_only=True):
 
     def rivalry(self, other: Self) -> str:
         same = fold(self.name) == fold(other.name)
-        return f"A follower is called {self.name} already; give another name." if same else ""
+        return (
+            tr("A follower is called {name} already; give another name.", name=self.name)
+            if same
+            else ""
+        )
 
 
 class Scars(Record, frozen=True, kw_only=True):
@@ -84,7 +93,7 @@ class Scars(Record, frozen=True, kw_only=True):
     kind = "scars"
     secret = True
     most = limits.SCARS
-    plural = "remembered foes"
+    too_many = later("The limit is {limit} remembered foes; delete one first.")
 
     owner: Id = NOBODY
     foe: Foe

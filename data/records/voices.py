@@ -2,6 +2,7 @@
 
 from data.records.base import NOBODY, Id, Record
 from rules import limits
+from rules.language import later
 from rules.values import Blank, SecretText, Text
 
 
@@ -9,8 +10,9 @@ class SecretNote(Record, frozen=True, kw_only=True):
     kind = "secret-note"
     secret = True
     most = limits.SECRETS
-    plural = "secret notes"
-    at_the_limit = "strike some off the list that /session start shows"
+    too_many = later(
+        "The limit is {limit} secret notes; strike some off the list that /session start shows."
+    )
 
     owner: Id = NOBODY
     text: SecretText

@@ -15,6 +15,7 @@ from rules.dungeon.clearance import Cleared
 from rules.dungeon.delve import Progress
 from rules.dungeon.key import Dungeon, Key
 from rules.dungeon.plan import Plan
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import Barred, Secret
 
@@ -36,7 +37,7 @@ class Opened(NamedTuple):
     @property
     def name(self) -> str:
         """What players call it."""
-        return self.shown(self.kept.name) or "the dungeon"
+        return self.shown(self.kept.name) or tr("the dungeon")
 
     @property
     def told(self) -> Plan:
@@ -52,7 +53,7 @@ def opened(ledger: Ledger, id: int) -> Opened | None:
     if not (kept := ledger.get(KeptDungeon, id)):
         return None
     if not (drawn := ledger.get(KeptPlan, id)):
-        raise Refusal("That dungeon has lost its rooms; a referee can delete it.")
+        raise Refusal(tr("That dungeon has lost its rooms; a referee can delete it."))
     if kept.cleared is None:
         kept = old_dungeons.cover(kept)
     if drawn.cleared is None:

@@ -13,6 +13,7 @@ from msgspec.structs import asdict
 from data.records.gamebook import Edition, Leaf
 from data.store.ledger import Ledger
 from rules.book.book import Book, Ending, Passage
+from rules.language import tr
 from rules.refusal import Refusal
 
 _MEMORY = 2_000_000  # bytes of JSON at hand, for all servers; decoded, it is a few times that
@@ -92,6 +93,6 @@ def _read(ledger: Ledger, id: int, kind: Any) -> _Sized:
     if kind is Edition and (edition := ledger.get(Edition, id)):
         return _Sized(edition, len(msgspec.json.encode(edition)))
     if not (leaf := ledger.get(Leaf, id)):
-        raise Refusal("Part of that book is missing; ask a referee to /book add it again.")
+        raise Refusal(tr("Part of that book is missing; ask a referee to /book add it again."))
     text = zlib.decompress(leaf.packed)
     return _Sized(msgspec.json.decode(text, type=kind), len(text))

@@ -15,6 +15,7 @@ from data.store import blobs, campaigns, journal, privacy
 from data.store.batch import Batch, Shelf
 from data.store.ledger import Ledger, personal
 from rules import limits
+from rules.language import tr
 from rules.secrecy import Secret, raw
 
 Tell: TypeAlias = Callable[[str], None]
@@ -105,7 +106,7 @@ def journal_line(day: str, line: Secret) -> Piece:
 def counted(pieces: Iterable[Piece], tell: Tell) -> Iterator[Piece]:
     for number, piece in enumerate(pieces, 1):
         if number % 1_000 == 0:
-            tell(f"Gathered {number:,} entries so far.")
+            tell(tr("Gathered {n} entries so far.", n=number))
         yield piece
 
 

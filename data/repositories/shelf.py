@@ -9,6 +9,7 @@ from data.repositories import books, editions
 from data.store.ledger import Ledger
 from rules import limits
 from rules.book.book import Book
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import fold, shorten
 
@@ -44,7 +45,9 @@ def put(ledger: Ledger, bound: Bound) -> Shelved:
     """If another book has its title, this one's is numbered."""
     title = bound.cover.title
     if is_shipped(title):
-        raise Refusal(f"“{title}” is the built-in adventure's title; change your StoryTitle.")
+        raise Refusal(
+            tr("“{title}” is the built-in adventure's title; change your StoryTitle.", title=title)
+        )
     title = next(each for each in _numbered(title) if not shelved(ledger, each))
     entry = ledger.add(Shelved(id=new_id(), title=title))
     for record in as_records(entry.id, bound._replace(cover=replace(bound.cover, title=title))):
@@ -55,7 +58,9 @@ def put(ledger: Ledger, bound: Bound) -> Shelved:
 def supersede(ledger: Ledger, older: Shelved, newer: Shelved) -> None:
     """The newer book takes the older one's title, under which readers' places are kept."""
     if not (edition := ledger.get(Edition, newer.id)):
-        raise Refusal(f"The text of “{newer.title}” is missing; add its file again.")
+        raise Refusal(
+            tr("The text of “{title}” is missing; add its file again.", title=newer.title)
+        )
     remove(ledger, older)
     ledger.delete(newer)
     ledger.delete(edition)

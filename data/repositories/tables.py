@@ -12,6 +12,7 @@ from data.records.base import id_from, new_id
 from data.records.tables import Deck, KeptTable, TableLeaf
 from data.store.ledger import Ledger
 from rules import secrecy
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.tables.table import RollTable, TableRow, row_among
 from rules.text import fold
@@ -29,7 +30,7 @@ class Found(NamedTuple):
     @property
     def name(self) -> str:
         """As it is shown: a name that was stored by an earlier release may hold bars."""
-        return secrecy.public(self.table.name) or "A table"
+        return secrecy.public(self.table.name) or tr("A table")
 
     @property
     def shared(self) -> bool:
@@ -132,7 +133,7 @@ def _opened(ledger: Ledger, kept: KeptTable) -> Found:
 def _rows(ledger: Ledger, kept: KeptTable, at: int) -> Sequence[TableRow]:
     leaf = ledger.get(TableLeaf, kept.leaves[at][1])
     if not leaf or leaf.table != kept.id:
-        raise Refusal("Part of that table is missing; a referee can import it again.")
+        raise Refusal(tr("Part of that table is missing; a referee can import it again."))
     return leaf.rows
 
 

@@ -165,14 +165,14 @@ class Ledger:
                     grown[shelf.kind][row.owner] += change
         for name, by_owner in grown.items():
             kind = KINDS[name]
-            what, advice = kind.plural or f"{name}s", kind.at_the_limit
+
             if kind.most_each is not None:
                 for owner in +by_owner:
                     held = len(self.owned(kind, owner))
-                    limits.at_most(held, kind.most_each, f"{what} each", advice)
+                    limits.up_to(held, kind.most_each, kind.too_many_each, kind=name)
             if kind.most is not None and by_owner.total() > 0 and self.count(kind) > kind.most:
                 # The count takes in unreadable records too, which nobody could remove.
-                limits.at_most(len(self.all(kind)), kind.most, what, advice)
+                limits.up_to(len(self.all(kind)), kind.most, kind.too_many, kind=name)
 
     # The journal, and undo
 
@@ -221,10 +221,8 @@ class Ledger:
             if after:
                 self._require_room_for(after, before)
             elif before:
-                if resting := [each.kind for each in self.children(before) if each.undoable]:
-                    raise Refusal(
-                        tr("A later {resting} belongs to it; undo that first.", resting=resting[0])
-                    )
+                if any(each.undoable for each in self.children(before)):
+                    raise Refusal(tr("Something later belongs to it; undo that first."))
                 self.delete(before)
         return pairs
 
@@ -271,9 +269,7 @@ class Ledger:
     def _require_room_for(self, record: Record, replaced: Record | None) -> None:
         kind = type(record)
         if kind.belongs_to and not replaced and self._is_orphan(record):
-            raise Refusal(
-                tr("Its {kind} is gone; undo that deletion first.", kind=kind.belongs_to[1].kind)
-            )
+            raise Refusal(tr("What it belongs to is gone; undo that deletion first."))
         if kind.rivalry is Record.rivalry:
             return
         for other in self.all(kind):

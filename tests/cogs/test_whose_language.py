@@ -76,3 +76,11 @@ async def test_an_export_carries_the_language(game, fin, discord):
     other = discord.server().member("Other", manager=True)
     await other.run("/campaign import", file=File("c.json", raw))
     assert wide("Success") in await save(game, other)
+
+
+async def test_help_follows_its_reader_and_knows_their_words(game, fin, ann):
+    await save(game, ann)
+    english = await ann.run("/help", topic="gold")
+    theirs = await fin.run("/help", topic=wide("gold"))
+    assert wide(english.title) == theirs.title
+    assert f"\n-# {wide('Ruling: advantage')}" in (await fin.run("/help", topic="saves")).raw
