@@ -35,7 +35,7 @@ from data.repositories import documents, dungeons
 from data.repositories.dungeons import Opened
 from rules.dungeon import clearance, delve
 from rules.dungeon.key import Key, scenes
-from rules.language import tr
+from rules.language import Language, spoken, tr
 from rules.ozr.adventurer import Adventurer, Item
 from rules.secrecy import Secret
 
@@ -92,11 +92,12 @@ def reference(ctx: Context) -> Iterator[Thing[str]]:
     for table in tables.visible(ctx).values():
         opens = table_cards.look.to(table.id, table_cards.START)
         yield Thing(table.name, tr("Table"), "", opens, shipped=not table.kept)
-    yield from (each._replace(kind=tr("Rules")) for each in _rules())
+    yield from (each._replace(kind=tr("Rules")) for each in _rules(spoken()))
 
 
 @cache
-def _rules() -> list[Thing[str]]:
+def _rules(_: Language) -> list[Thing[str]]:
+    """Kept for each language."""
     return [
         Thing(
             page.title,

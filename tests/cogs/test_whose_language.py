@@ -82,5 +82,5 @@ async def test_help_follows_its_reader_and_knows_their_words(game, fin, ann):
     await save(game, ann)
     english = await ann.run("/help", topic="gold")
     theirs = await fin.run("/help", topic=wide("gold"))
-    assert wide(english.title) == theirs.title
+    assert wide(english.text.splitlines()[0]) == theirs.text.splitlines()[0]
     assert f"\n-# {wide('Ruling: advantage')}" in (await fin.run("/help", topic="saves")).raw
