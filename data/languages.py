@@ -13,7 +13,7 @@ from gettext import GNUTranslations
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
-from rules.language import Language
+from rules.language import Language, spoken
 from rules.text import fold
 
 if TYPE_CHECKING:
@@ -61,11 +61,6 @@ class Translated(English):
 
         return format_list(words, "or" if last == "or" else "standard", self.code)
 
-    def day(self, when: date) -> str:
-        from babel.dates import format_date
-
-        return format_date(when, "d MMM", self.code)
-
 
 ENGLISH = English()
 
@@ -99,6 +94,15 @@ async def read(language: Language) -> Language:
     if not is_read(language):
         await asyncio.to_thread(_catalogue, language.code)
     return language
+
+
+def day_of(when: date) -> str:
+    """As in "05 Jan"."""
+    if not isinstance(language := spoken(), Translated):
+        return f"{when:%d %b}"
+    from babel.dates import format_date
+
+    return format_date(when, "d MMM", language.code)
 
 
 def name_of(code: str) -> str:

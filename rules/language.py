@@ -6,7 +6,6 @@ They come out in whatever language is being spoken, which the dispatcher sets fo
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from datetime import date
 from typing import NewType
 
 Marked = NewType("Marked", str)
@@ -29,9 +28,6 @@ class Language:
 
     def listed(self, words: Sequence[str], last: str) -> str:
         return f"{', '.join(words[:-1])} {last} {words[-1]}"
-
-    def day(self, when: date) -> str:
-        return f"{when:%d %b}"
 
     def in_every_language(self, source: str) -> tuple[str, ...]:
         return (source,)

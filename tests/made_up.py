@@ -25,9 +25,6 @@ class MadeUp(languages.English):
     def counted(self, one, many, n):
         return wide(one if n == 1 else many)
 
-    def day(self, when):
-        return wide(super().day(when))
-
     def listed(self, words, last):
         return super().listed(words, wide(last))
 

@@ -18,6 +18,7 @@ from cogs.core.markup import escape, small, struck
 from cogs.dice import fairness
 from data.formats.json_file import file_name
 from data.formats.parts import Parts, Piece
+from data.languages import day_of
 from data.records.base import made_at
 from data.records.campaign import Campaign, Player
 from data.records.entry import Entry
@@ -25,7 +26,7 @@ from data.repositories.exports import counted, journal_line
 from data.store import journal
 from data.store.ledger import Ledger
 from rules import limits
-from rules.language import spoken, tr
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import Barred, Secret
 from rules.text import shorten
@@ -107,7 +108,7 @@ def _lines(
 
 def _when(entry: Entry) -> str:
     at = made_at(entry.id)
-    return f"{spoken().day(at)} {at:%H:%M} UTC"
+    return f"{day_of(at)} {at:%H:%M} UTC"
 
 
 def _open_parts(entry: Entry, reader: int) -> list[str]:

@@ -83,7 +83,9 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     """How many one player may hold in a campaign."""
     too_many: ClassVar[Marked] = later("The limit is {limit} “{kind}” records; delete one first.")
     """The refusal past `most`. This one is for kinds whose limit play does not reach."""
-    too_many_each: ClassVar[Marked] = too_many
+    too_many_each: ClassVar[Marked] = later(
+        "The limit is {limit} “{kind}” records each; delete one first."
+    )
 
     belongs_to: ClassVar[tuple[str, type["Record"]] | None] = None
     """The field that holds its parent's id, and the parent's kind. It goes when its parent does.

@@ -17,6 +17,7 @@ from cogs.core.dispatcher import Dispatcher
 from data.records import away
 from data.store import timers
 from data.store.store import Store
+from tests import made_up
 from tests.direct import ANN, REF, Direct, text, upload
 from tests.postgres import any_database, postgres, postgres_url  # noqa: F401
 from tests.standin import BotProcess
@@ -123,6 +124,18 @@ async def test_harm_shows_the_deadline_that_will_settle_it(game, ref, ann, clock
     for due in "2h", "1h", "3h":
         card = await ref.run(f"/harm character:Maud due:{due}")
     assert f"<t:{clock.now + 3600}:R>" in card.raw
+
+
+async def test_a_timer_speaks_the_campaigns_language(game, ref, ann, later, monkeypatch):
+    made_up.install(monkeypatch)
+    ref.locale = made_up.LOCALE
+    await ref.run("/campaign rules due:4h notify:true")
+    await game.give(ann)
+    await ref.run("/call")
+    (reminder,) = await later(2)
+    assert made_up.wide("Still waiting") in reminder.text
+    assert made_up.wide("Due in 2 hours") in reminder.push
+    assert made_up.wide("Time is up") in (await later(2))[0].text
 
 
 async def test_a_notification_is_not_in_the_hosts_time(game, ref, ann, clock):
