@@ -1,6 +1,7 @@
 """Fixtures that drive the real bot, through discord.py, against the stand-in."""
 
 import asyncio
+import gc
 import json
 import logging
 import math
@@ -25,6 +26,28 @@ from tests.standin import File, StandIn
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 
+_registered = {}
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector all that is loaded, and call it less often, as the bot does."""
+    gc.freeze()
+    gc.set_threshold(10_000, 10, 100)
+
+
+def register_once(client, discord):
+    """Translating and checking the commands takes longer than most tests, so reuse the result."""
+    sync = client.tree.sync
+
+    async def remembered():
+        cogs = tuple(map(type, client.cogs.values()))
+        if cogs not in _registered:
+            _registered[cogs] = await sync(), discord.commands
+        synced, discord.commands = _registered[cogs]
+        return synced
+
+    client.tree.sync = remembered
+
 
 class Game:
     """A running bot. Its dice show what `rolls` was given, and otherwise come from a seed."""
@@ -46,6 +69,7 @@ class Game:
         self.store = await Store.open(self.database)
         options = Settings(self.database, rate_limit=self.rate_limit)
         self.client = Rushlight(Dispatcher(self.store, self.dice), options)
+        register_once(self.client, self.discord)
         self.discord.settled = self.client.idle
         self.serving = asyncio.create_task(self.client.start(self.discord.token))
         connected = asyncio.create_task(self.discord.connected())
