@@ -134,7 +134,7 @@ async def test_a_timer_speaks_the_campaigns_language(game, ref, ann, later, monk
     await ref.run("/call")
     (reminder,) = await later(2)
     assert made_up.wide("Still waiting") in reminder.text
-    assert made_up.wide("Due in 2 hours") in reminder.push
+    assert reminder.push.startswith(made_up.wide("Still waiting · A save to roll"))
     assert made_up.wide("Time is up") in (await later(2))[0].text
 
 
