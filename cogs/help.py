@@ -15,7 +15,7 @@ from cogs.core.cards import Button, Card, Choice, Menu, Row
 from cogs.core.commands import Option, command, commands_of, of_a_command
 from cogs.core.context import Context
 from cogs.core.markup import COMMAND, bold, small
-from cogs.dungeons.library import STARTER
+from cogs.dungeons.library import starter
 from cogs.find.commands import Find
 from cogs.players import roster
 from cogs.screen.commands import Screen
@@ -122,7 +122,7 @@ def page(ctx: Context, topic: str) -> Card:
 def _draw(ctx: Context, topic: str, about: list[str], also: Sequence[str]) -> Card:
     found, buttons = _pages(ctx.reader)[topic], list[Button]()
     if ctx.referee and topic in _WITH_THE_STARTER:
-        buttons.append(STARTER)
+        buttons.append(starter())
     if ctx.referee and topic in _WITH_THE_SCREEN:
         buttons.append(Button(tr("Open the screen"), action_ids.screen.to(), icon="referee"))
     if topic == _FIRST and not roster.active(ctx):

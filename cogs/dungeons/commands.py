@@ -102,8 +102,10 @@ class Dungeons(GroupCog, name="dungeon", description="Keyed dungeons, and the pa
             return own_map.add(ctx, dungeon, cut)
         if own := atlas.likeliest(atlas.of(ctx, dungeon), dungeon):
             return own_map.draw(ctx, dungeon, own)
-        buttons = [Button("Post the party's map", _party_map.to())] * bool(dungeon.progress.here)
-        buttons.append(Button("Dungeon", action_ids.dungeon.to(dungeon.id)))
+        buttons = (
+            [Button(tr("Post the party's map"), _party_map.to())] if dungeon.progress.here else []
+        )
+        buttons.append(Button(tr("Dungeon"), action_ids.dungeon.to(dungeon.id)))
         ours = atlas.referee_map(ctx, dungeon)
         return referee_card(dungeon.kept.name, [], [buttons], picture=ours)
 
@@ -148,14 +150,16 @@ class Dungeons(GroupCog, name="dungeon", description="Keyed dungeons, and the pa
             if record.progress.here:
                 moves.step_outside(ctx, record)
         ctx.delete(kept)
-        ctx.log_secret(f"The dungeon {kept.name} is deleted")
-        return referee_card(f"{kept.name} is deleted", [small("\v/undo brings it back.")])
+        ctx.log_secret(tr("The dungeon {name} is deleted", name=kept.name))
+        return referee_card(
+            tr("{name} is deleted", name=kept.name), [small(tr("\v/undo brings it back."))]
+        )
 
 
 @action(action_ids.party_map)
 def _party_map(ctx: Context) -> Card:
     dungeon = _occupied(ctx)
-    button = Button("Show the room", _show_room.to(dungeon.id))
+    button = Button(tr("Show the room"), _show_room.to(dungeon.id))
     picture = atlas.party_map(ctx, dungeon)
     return Card(words.title(dungeon), [], [[button]], fresh=True, picture=picture)
 
@@ -168,7 +172,9 @@ def _show_room(ctx: Context, id: int) -> Card:
 def _occupied(ctx: Context) -> Opened:
     roster.require_own_channel(ctx)
     if not (dungeon := dungeons.occupied(ctx.ledger)):
-        raise Refusal("The party is in no dungeon; a referee takes it in with \v/dungeon enter.")
+        raise Refusal(
+            tr("The party is in no dungeon; a referee takes it in with \v/dungeon enter.")
+        )
     return dungeon
 
 
@@ -178,8 +184,9 @@ def _room(ctx: Context, dungeon: Opened, typed: Secret) -> Room:
         if fold(typed) in (
             fold(room.ref),
             fold(f"Room {room.ref}"),
+            fold(tr("Room {number}", number=room.ref)),
             fold(shorten(room.title, limits.NAME)),
         ):
             return room
-    missing = f"That dungeon has no room “{ctx.reveal(typed)}”; see \v/dungeon map."
+    missing = tr("That dungeon has no room “{typed}”; see \v/dungeon map.", typed=ctx.reveal(typed))
     return find(ctx.reveal(typed), rooms, missing, lambda room: ctx.reveal(room.title))

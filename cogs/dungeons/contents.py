@@ -12,6 +12,7 @@ from cogs.core.icons import Icon
 from cogs.core.markup import bold, icon, small, struck
 from cogs.dungeons import moves, words
 from cogs.encounters import moves as encounters
+from cogs.players.words import harm_name
 from cogs.prepared.preparation import NPCS
 from data.records.base import new_id
 from data.records.dungeons import KeptKey
@@ -69,7 +70,7 @@ def lines(ctx: Context, dungeon: Opened, kept: KeptKey, guessed: Guess | None) -
 
     for at, trap in enumerate(held.traps):
         label = tr("Trap {n}", n=at + 1) if held.traps[1:] else tr("Trap")
-        text = f"{trap.stakes} ({trap.harm})" if trap.harm else trap.stakes
+        text = f"{trap.stakes} ({harm_name(trap.harm)})" if trap.harm else trap.stakes
         yield line("injury", label, text, tr("spent") * ((room, at) in progress.sprung))
         yield from sign(trap.sign)
     if held.foes:

@@ -110,7 +110,11 @@ def _submit(ctx: Context, id: int, number: int, state: str) -> Card:
         [*_texts(ctx, "aloud", kept.key.aloud), held.aloud],
         [*_texts(ctx, "notes", kept.key.notes), held.notes],
     )
-    limits.at_most(len(notes), limits.ROOM_NOTES, "characters in a room's notes", "shorten them")
+    limits.up_to(
+        len(notes),
+        limits.ROOM_NOTES,
+        "The limit is {limit} characters in a room's notes; shorten them.",
+    )
     held = replace(held, aloud=aloud, notes=notes)
     finding.require_tables(ctx, held.treasure)
     named += [each for line in _lines(ctx, "exits") for each in index.mentions(number, line)]
@@ -122,8 +126,8 @@ def _submit(ctx: Context, id: int, number: int, state: str) -> Card:
         ctx, dungeon, editing.restocked(dungeon.progress, number, kept.key, held)
     )
     plan = editing.with_exits(plan, number, [each.way for each in named])
-    typed = clearance.typed(dungeon.named, [room.title], [renamed.title])
-    dungeon = _replan(ctx, dungeon, plan, [renamed.title] if typed else [])
+    typed = clearance.typed(dungeon.named, [room.as_keyed], [renamed.as_keyed])
+    dungeon = _replan(ctx, dungeon, plan, [renamed.as_keyed] if typed else [])
     _log_change(ctx, dungeon, room)
     return side.draw(ctx, dungeon, number)
 
@@ -147,7 +151,9 @@ def _submit_dungeon(ctx: Context, id: int) -> Card:
     name, was = ctx.barred_field("name", required=True), dungeon.kept
     finding.require_free(ctx, name, id)
     aloud, notes = rooms.kept(_texts(ctx, "aloud", was.aloud), _texts(ctx, "story", was.story))
-    limits.at_most(len(notes), limits.DUNGEON_NOTES, "characters of notes", "shorten them")
+    limits.up_to(
+        len(notes), limits.DUNGEON_NOTES, "The limit is {limit} characters of notes; shorten them."
+    )
     if (wandering := ctx.field("wandering")) != was.wandering:
         wandering = wandering and finding.wandering_called(ctx, wandering)
     kept = replace(was, name=name, aloud=aloud, story=notes, wandering=wandering)
@@ -200,7 +206,7 @@ def _form(dungeon: Opened, room: Room, held: Key, ways: list[Exit]) -> Form:
         "Trap: A pit (injury)\nSign: The dust stops\nFoes: 2 ghouls\nTreasure: 30c, Ring (20c)"
     )
     label = tr("Name, which players see on entering")
-    if room.name and not clearance.allows(dungeon.named, room.title):
+    if room.name and not clearance.allows(dungeon.named, room.as_keyed):
         label = tr("Name, which players see if you change it")
     fields: list[Field[Secret]] = [
         Field("name", label, room.name),
@@ -221,8 +227,11 @@ def _exits_field(dungeon: Opened, ways: Sequence[Exit]) -> Field[Secret]:
 
 def _listing(name: str, label: str, lines: Iterable[Secret], example: str) -> Field[Secret]:
     text = "\n".join(lines)
-    advice = "use \v/dungeon export and import"
-    limits.at_most(len(text), _FORM_TEXT, "characters in a form", advice)
+    limits.up_to(
+        len(text),
+        _FORM_TEXT,
+        "The limit is {limit} characters in a form; use \v/dungeon export and import.",
+    )
     return Field(name, label, text, example, limit=_FORM_TEXT, paragraph=True)
 
 
@@ -246,5 +255,10 @@ def _texts(ctx: Context, name: str, was: Secret) -> Sequence[Secret]:
 
 def _lines(ctx: Context, name: str) -> list[Line]:
     text = ctx.typed.get(name, "")
-    limits.at_most(len(text), _FORM_TEXT, f"characters for “{name}”", "shorten it")
+    limits.up_to(
+        len(text),
+        _FORM_TEXT,
+        "The limit is {limit} characters for “{name}”; shorten it.",
+        name=name,
+    )
     return rooms.typed(text)

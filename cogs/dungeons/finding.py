@@ -8,6 +8,7 @@ from data.records.dungeons import KeptDungeon
 from data.repositories import dungeons
 from data.repositories.dungeons import Opened
 from rules import limits
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import Barred, Secret, barred, hidden, public
 from rules.tables.table import tables_named
@@ -21,9 +22,13 @@ def names(ctx: Context) -> list[Barred]:
 def kept_called(ctx: Context, typed: Secret) -> KeptDungeon:
     """With no name, the one that the party is in, or else the newest."""
     if not (every := ctx.all(KeptDungeon)):
-        raise Refusal("There is no dungeon yet; make one with \v/dungeon new or \v/dungeon import.")
+        raise Refusal(
+            tr("There is no dungeon yet; make one with \v/dungeon new or \v/dungeon import.")
+        )
     if typed:
-        missing = f"No dungeon is called “{ctx.reveal(typed)}”; see \v/dungeon list."
+        missing = tr(
+            "No dungeon is called “{typed}”; see \v/dungeon list.", typed=ctx.reveal(typed)
+        )
         return namesake(ctx, typed) or find(
             ctx.reveal(typed), every, missing, lambda each: public(each.name)
         )
@@ -42,7 +47,7 @@ def namesake(ctx: Context, name: Secret, besides: int = 0) -> KeptDungeon | None
 
 def require_free(ctx: Context, name: Barred, id: int = 0) -> None:
     if namesake(ctx, name, besides=id):
-        raise Refusal(f"You have a dungeon called {public(name)}; pick another name.")
+        raise Refusal(tr("You have a dungeon called {name}; pick another name.", name=public(name)))
 
 
 def free_name(ctx: Context, name: Barred) -> Barred:
@@ -56,11 +61,15 @@ def free_name(ctx: Context, name: Barred) -> Barred:
 
 def wandering_called(ctx: Context, typed: str) -> str:
     known = {fold(name): name for name in (*tables.names(ctx), *LOCATIONS.names(ctx))}
-    missing = f"No location or table is called “{typed}”; add it first, or name another."
+    missing = tr(
+        "No location or table is called “{typed}”; add it first, or name another.", typed=typed
+    )
     return find(typed, known.values(), missing)
 
 
 def require_tables(ctx: Context, treasure: Barred) -> None:
     for name in tables_named(treasure):
         if not tables.named(ctx, name):
-            raise Refusal(f"The treasure names [[{name}]], which is no table; add that first.")
+            raise Refusal(
+                tr("The treasure names [[{name}]], which is no table; add that first.", name=name)
+            )

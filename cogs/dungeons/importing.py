@@ -26,11 +26,11 @@ from data.repositories import tables as stored_tables
 from data.repositories.dungeons import Opened
 from rules.dungeon import cues
 from rules.dungeon.key import Dungeon
-from rules.language import tr
+from rules.language import tr, trn
 from rules.refusal import Refusal
 from rules.secrecy import Barred, Secret, public
 from rules.tables.table import RollTable, tables_named
-from rules.text import count, fold, listed
+from rules.text import fold, listed
 
 _NOTES = 8
 
@@ -41,7 +41,7 @@ def generate(ctx: Context, name: str, rooms: int) -> Opened:
     new = work(stocking.generated, ctx.dice(stocking.SEEDS), name, rooms)
     new = replace(new, name=finding.free_name(ctx, new.name))
     ctx.log(kind="change")
-    ctx.log_secret(f"The dungeon {new.name} is dug")
+    ctx.log_secret(tr("The dungeon {name} is dug", name=new.name))
     return dungeons.add(ctx.ledger, new, ours=True)
 
 
@@ -93,15 +93,24 @@ def take_in(
     more, replacing = read.appendix, old.kept.brought if old else ()
     brought = imports.bring(ctx, more.npcs, more.locations, more.tables, replacing=replacing)
     new, notes = _with_their_names(read.dungeon, brought), list[Secret](brought.notes)
-    counts = {"NPC": len(more.npcs), "location": len(more.locations), "table": len(more.tables)}
-    if came := [count(number, noun) for noun, number in counts.items() if number]:
-        notes.insert(0, f"With it came {listed(came)}.")
+    counts = [
+        more.npcs and trn("{n} NPC", "{n} NPCs", len(more.npcs)),
+        more.locations and trn("{n} location", "{n} locations", len(more.locations)),
+        more.tables and trn("{n} table", "{n} tables", len(more.tables)),
+    ]
+    if came := [each for each in counts if each]:
+        notes.insert(0, tr("With it came {things}.", things=listed(came)))
     notes += clocks.bring(ctx, cues.clocks(new.story))
     if new.wandering:
         try:
             new = replace(new, wandering=finding.wandering_called(ctx, new.wandering))
         except Refusal:
-            notes.append(f"No location or table is called {new.wandering} yet, so checks will ask.")
+            notes.append(
+                tr(
+                    "No location or table is called {name} yet, so checks will ask.",
+                    name=new.wandering,
+                )
+            )
     for line, treasure in read.treasures:
         try:
             with on_line(line):
@@ -115,15 +124,21 @@ def take_in(
         if old.progress.here and not dungeon.progress.here:
             dungeon = moves.leave(ctx, dungeon)
         moves.follow_wandering(ctx, dungeon)
-        notes.insert(0, "It replaces the dungeon of that name, unless you \v/undo.")
+        notes.insert(0, tr("It replaces the dungeon of that name, unless you \v/undo."))
     else:
         dungeon = dungeons.add(ctx.ledger, new, ours)
     dungeon = dungeon._replace(kept=ctx.put(replace(dungeon.kept, brought=brought.names)))
     documents.keep(ctx.ledger, dungeon.id, read.pages, source)
-    ctx.log_secret(f"The dungeon {new.name} is imported")
+    ctx.log_secret(tr("The dungeon {name} is imported", name=new.name))
     notes += read.notes[:_NOTES]
     if len(read.notes) > _NOTES:
-        notes.append(f"There are {len(read.notes) - _NOTES:,} more such remarks.")
+        notes.append(
+            trn(
+                "There is {n} more such remark.",
+                "There are {n} more such remarks.",
+                len(read.notes) - _NOTES,
+            )
+        )
     return library.draw(ctx, dungeon, notes)
 
 
@@ -141,7 +156,10 @@ def export(ctx: Context, dungeon: Opened) -> Card:
     pages = documents.pages(ctx.ledger, kept.id)
     text = ctx.in_worker(key_export.written, whole, list(npcs.items()), sites, rolled, pages)
     lines = [
-        "Edit it as you like. \v/dungeon import reads it back, and keeps what the party has done."
+        tr(
+            "Edit it as you like. \v/dungeon import reads it back, and keeps what the party has "
+            "done."
+        )
     ]
     file = attachment(ctx, file_name(public(kept.name), "dungeon.md"), text.encode())
     return referee_card(kept.name, lines, files=[file])

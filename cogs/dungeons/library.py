@@ -16,11 +16,11 @@ from data.repositories import dungeons, stocking
 from data.repositories.dungeons import Opened
 from rules.dungeon import clearance
 from rules.dungeon.delve import Progress
-from rules.dungeon.key import quotations, scenes
-from rules.language import tr
+from rules.dungeon.key import Key, quotations, scenes
+from rules.dungeon.plan import Plan
+from rules.language import tr, trc, trn
 from rules.refusal import Refusal
 from rules.secrecy import Secret, public
-from rules.text import count
 
 _ROOMS_OFFERED = 25
 
@@ -29,57 +29,69 @@ def draw(ctx: Context, dungeon: Opened, news: Sequence[Secret] = ()) -> Card:
     kept, plan, progress, id = dungeon.kept, dungeon.plan, dungeon.progress, dungeon.id
     keyed = dungeons.keys_of(ctx.ledger, id)
     keys, untold = [each.key for each in keyed.values()], reading_aloud.untold(dungeon, keyed)
-    counts = {
-        "room": len(plan.rooms),
-        "lair": sum(bool(each.foes) for each in keys),
-        "trap": sum(len(each.traps) for each in keys),
-        "hoard": sum(bool(each.treasure) for each in keys),
-        "secret door": sum(each.secret for each in plan.exits),
-        "empty room": len(plan.rooms) - len(keys),
-    }
     first = scenes(kept.story)[0]
-    lines: list[Secret] = [
-        bold(" · ".join(count(n, noun) for noun, n in counts.items() if n)),
-        *news,
-    ]
-    lines += [small(f"Wandering: {kept.wandering}")] if kept.wandering else []
+    lines: list[Secret] = [bold(_counts(plan, keys)), *news]
+    lines += [small(tr("Wandering: {table}", table=kept.wandering))] if kept.wandering else []
     buttons = pages.beginning(dungeon)
     # An adventure that is ready to begin shows its story alone. /dungeon map has the rest.
     is_cover = bool(buttons) and clearance.allows(kept.cleared, kept.name) and not untold
     lines = [small(each) for each in news] if is_cover else lines
     if progress.seen:
-        lines.append(small(f"The party has seen {count(len(progress.seen), 'room')}."))
+        lines.append(
+            small(
+                trn(
+                    "The party has seen {n} room.",
+                    "The party has seen {n} rooms.",
+                    len(progress.seen),
+                )
+            )
+        )
     if untold:
-        lines += [*reading_aloud.preview(untold), *[bold("Your notes")] * bool(first.notes)]
+        lines += [*reading_aloud.preview(untold), *[bold(tr("Your notes"))] * bool(first.notes)]
     lines += words.prose(first.notes)
-    label = "Show the room" if progress.here else "Enter"
+    label = tr("Show the room") if progress.here else trc("to go in", "Enter")
     buttons.append(Button(label, action_ids.dungeon_enter.to(id), "plain" if buttons else "main"))
     if len(keys) < len(plan.rooms):
-        buttons.append(Button("Stock it", _stock.to(id)))
-    buttons.append(Button("Edit", action_ids.dungeon_edit.to(id)))
+        buttons.append(Button(tr("Stock it"), _stock.to(id)))
+    buttons.append(Button(tr("Edit"), action_ids.dungeon_edit.to(id)))
     if progress.here:
-        label = "Only I move the party" if dungeon.delve.free else "Let players move"
+        label = tr("Only I move the party") if dungeon.delve.free else tr("Let players move")
         buttons += [Button(label, _free.to(id, not dungeon.delve.free))]
-        buttons += [Button("Leave", action_ids.room_bring.to(id, 0))]
+        buttons += [Button(trc("to go out", "Leave"), action_ids.room_bring.to(id, 0))]
     elif progress.seen:
-        buttons.append(Button("Start afresh", _forget.to(id), "danger"))
+        buttons.append(Button(tr("Start afresh"), _forget.to(id), "danger"))
     rooms = [Choice(each.title, str(each.number)) for each in plan.rooms[:_ROOMS_OFFERED]]
-    asks = [Button("Read aloud as they enter", _trust.to(id, key(untold)))] if untold else []
+    asks = [Button(tr("Read aloud as they enter"), _trust.to(id, key(untold)))] if untold else []
     if public(kept.name) and not clearance.allows(kept.cleared, kept.name):
-        asks.append(Button("Tell its name", _tell_name.to(id, key(kept.name))))
+        asks.append(Button(tr("Tell its name"), _tell_name.to(id, key(kept.name))))
     rows: list[Row[Secret]] = [
         asks,
         buttons,
         module_pages.buttons(ctx, id),
         reading_aloud.menu(ctx, _to_read(dungeon, 0), _scene.to(id, 0, new_id())),
         pages.menu(dungeon),
-        Menu("Look at a room", _pick_room.to(id), [] if is_cover else rooms),
+        Menu(tr("Look at a room"), _pick_room.to(id), [] if is_cover else rooms),
     ]
     has_map = atlas.is_drawable(plan.rooms, plan.exits) or atlas.of(ctx, dungeon).maps
     if not has_map:
         lines.append(small(tr("\v/dungeon map takes a picture of the module's own map.")))
     picture = atlas.referee_map(ctx, dungeon) if has_map and not is_cover else None
     return referee_card(kept.name, lines, rows, view=action_ids.dungeon.to(id), picture=picture)
+
+
+def _counts(plan: Plan, keys: Sequence[Key]) -> str:
+    lairs, hoards = sum(bool(e.foes) for e in keys), sum(bool(e.treasure) for e in keys)
+    traps, secrets = sum(len(e.traps) for e in keys), sum(e.secret for e in plan.exits)
+    empty = len(plan.rooms) - len(keys)
+    counts = [
+        trn("{n} room", "{n} rooms", len(plan.rooms)),
+        lairs and trn("{n} lair", "{n} lairs", lairs),
+        traps and trn("{n} trap", "{n} traps", traps),
+        hoards and trn("{n} hoard", "{n} hoards", hoards),
+        secrets and trn("{n} secret door", "{n} secret doors", secrets),
+        empty and trn("{n} empty room", "{n} empty rooms", empty),
+    ]
+    return " · ".join(each for each in counts if each)
 
 
 @action(action_ids.dungeon, referee=True)
@@ -93,11 +105,11 @@ def _trust(ctx: Context, id: int, previewed: str) -> Card:
     if not (untold := reading_aloud.untold(dungeon, keyed)):
         return draw(ctx, dungeon)
     if key(untold) != previewed:
-        return draw(ctx, dungeon, ["The preview had changed, so look it over and press again."])
+        return draw(ctx, dungeon, [tr("The preview had changed, so look it over and press again.")])
     dungeon = reading_aloud.trust(ctx, dungeon, keyed)
-    ctx.log_secret(f"{dungeon.kept.name}: names and openings are read aloud")
+    ctx.log_secret(tr("{dungeon}: names and openings are read aloud", dungeon=dungeon.kept.name))
     ctx.posts += [room_card.draw(ctx, dungeon)] if dungeon.progress.here else []
-    return draw(ctx, dungeon, ["Names and openings are read aloud, unless you \v/undo."])
+    return draw(ctx, dungeon, [tr("Names and openings are read aloud, unless you \v/undo.")])
 
 
 @action("dungeon-name", referee=True)
@@ -105,12 +117,13 @@ def _tell_name(ctx: Context, id: int, name: str) -> Card:
     dungeon = moves.opened(ctx, id)
     if key(dungeon.kept.name) == name and not dungeon.shown(dungeon.kept.name):
         dungeon = dungeons.clear_cover(ctx.ledger, dungeon, [dungeon.kept.name])
-        ctx.log(news := f"The party learns the name of {dungeon.name}")
+        ctx.log(news := tr("The party learns the name of {name}", name=dungeon.name))
         ctx.posts.append(Card("", [news]))
     return draw(ctx, dungeon)
 
 
-STARTER = Button("Run the starter adventure", action_ids.starter.to(), "main")
+def starter() -> Button[str]:
+    return Button(tr("Run the starter adventure"), action_ids.starter.to(), "main")
 
 
 @action("dungeons", referee=True)
@@ -120,12 +133,14 @@ def listing(ctx: Context) -> Card:
         return show(ctx, picked[0].id)
     inside = dungeons.occupied(ctx.ledger)
     lines = [
-        bold(e.name) + (" · the party is here" if inside and inside.id == e.id else "")
+        tr("{dungeon} · the party is here", dungeon=bold(e.name))
+        if inside and inside.id == e.id
+        else bold(e.name)
         for e in every
     ]
-    menu = Menu("Open one", listing.to(), [Choice(each.name, str(each.id)) for each in every])
-    empty = "There is none yet. \v/dungeon new digs one, and \v/dungeon import reads yours."
-    return referee_card("Dungeons", lines or [empty], [menu, [STARTER] * (not every)])
+    menu = Menu(tr("Open one"), listing.to(), [Choice(each.name, str(each.id)) for each in every])
+    empty = tr("There is none yet. \v/dungeon new digs one, and \v/dungeon import reads yours.")
+    return referee_card(tr("Dungeons"), lines or [empty], [menu, [starter()] * (not every)])
 
 
 @action("dungeon-room", referee=True)
@@ -174,7 +189,13 @@ def _stock(ctx: Context, id: int) -> Card:
         dungeon = dungeon._replace(kept=ctx.put(replace(kept, wandering=wandering)))
         moves.follow_wandering(ctx, dungeon)
     ctx.log(kind="change")
-    ctx.log_secret(news := f"Stocked {count(len(empty), 'room')} of {kept.name}.")
+    news = trn(
+        "Stocked {n} room of {dungeon}.",
+        "Stocked {n} rooms of {dungeon}.",
+        len(empty),
+        dungeon=kept.name,
+    )
+    ctx.log_secret(news)
     return draw(ctx, dungeon, [news])
 
 
@@ -185,9 +206,9 @@ def _free(ctx: Context, id: int, free: bool) -> Card:
         delve=dungeons.put_delve(ctx.ledger, replace(dungeon.delve, free=free))
     )
     news = (
-        "A player's press moves the party, unless something is waiting for you."
+        tr("A player's press moves the party, unless something is waiting for you.")
         if free
-        else "A player's press only proposes."
+        else tr("A player's press only proposes.")
     )
     ctx.log_secret(news)
     return draw(ctx, dungeon, [news])
@@ -205,6 +226,6 @@ def _forget(ctx: Context, id: int) -> Card:
     for each in dungeons.keys_of(ctx.ledger, id).values():
         ctx.put(replace(each, survivors="", wounded=()))
     dungeon = dungeon._replace(delve=replace(dungeon.delve, page="", given=()))
-    ctx.log_secret(f"{dungeon.kept.name} forgets the party")
-    news = "It is as if the party had never come, unless you \v/undo."
+    ctx.log_secret(tr("{dungeon} forgets the party", dungeon=dungeon.kept.name))
+    news = tr("It is as if the party had never come, unless you \v/undo.")
     return draw(ctx, moves.remember(ctx, dungeon, Progress()), [news])

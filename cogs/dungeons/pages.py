@@ -148,7 +148,11 @@ def _set_out(ctx: Context, id: int, at: int, nonce: int) -> Card:
         return draw(ctx, dungeon, at)
     ctx.once(nonce)
     way, lands = read_journey(line), ctx.campaign.rules.terrains
-    limits.at_most(len(way.goal), limits.NAME, "characters in a journey's goal", "shorten it")
+    limits.up_to(
+        len(way.goal),
+        limits.NAME,
+        "The limit is {limit} characters in a journey's goal; shorten it.",
+    )
     known = listed([each.name for each in lands], "or")
     missing = tr(
         "No terrain is called “{name}”; in the key, write {known}.", name=way.terrain, known=known

@@ -69,7 +69,7 @@ def untold(dungeon: Opened, keys: Mapping[int, KeptKey]) -> list[Entrance]:
     every.append(Entrance(tr("At the entrance"), cover(kept.name), cover(kept.aloud)))
     for room in dungeon.plan.rooms:
         keyed = keys.get(room.number)
-        name = "" if clearance.allows(dungeon.named, room.title) else room.name
+        name = "" if clearance.allows(dungeon.named, room.as_keyed) else room.name
         waits = keyed and not clearance.allows(keyed.cleared, keyed.key.aloud)
         opening = keyed.key.aloud if keyed and waits else ""
         every.append(Entrance(tr("Room {number}", number=room.ref), name, opening))
@@ -91,7 +91,7 @@ def trust(ctx: Context, dungeon: Opened, keys: Mapping[int, KeptKey]) -> Opened:
     for kept in keys.values():
         if not clearance.allows(kept.cleared, kept.key.aloud):
             dungeons.clear_key(ctx.ledger, kept, [kept.key.aloud])
-    titles = [room.title for room in dungeon.plan.rooms]
+    titles = [room.as_keyed for room in dungeon.plan.rooms]
     dungeon = dungeons.put_plan(ctx.ledger, dungeon, dungeon.plan, titles)
     cover = dungeon.kept
     previewed = (text for page in clearance.on_the_way(cover.story) for text in page)

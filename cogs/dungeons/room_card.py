@@ -128,7 +128,11 @@ def _reveal(ctx: Context, id: int, room: int, exit: int) -> Card:
 def _tell_name(ctx: Context, id: int, room: int, name: str) -> Card:
     dungeon = moves.opened(ctx, id)
     found = dungeon.plan.room(room)
-    if found and key(found.title) == name and not clearance.allows(dungeon.named, found.title):
+    if (
+        found
+        and key(found.as_keyed) == name
+        and not clearance.allows(dungeon.named, found.as_keyed)
+    ):
         dungeon = dungeons.put_plan(ctx.ledger, dungeon, dungeon.plan, [found.title])
         ctx.log_secret(tr("Players may know the name of {room}", room=found.title))
         ctx.posts += [draw(ctx, dungeon)] if room == dungeon.progress.here else []

@@ -14,7 +14,7 @@ from data.records.base import new_id
 from data.records.dungeons import KeptKey
 from data.repositories import dungeons
 from data.repositories.dungeons import Opened
-from rules.dungeon import clearance, delve
+from rules.dungeon import clearance, delve, wording
 from rules.dungeon.passages import Passage, pages, passages
 from rules.dungeon.plan import OUTSIDE, Exit, Room
 from rules.language import tr
@@ -217,9 +217,9 @@ def _tools(ctx: Context, dungeon: Opened, room: Room, kept: KeptKey) -> list[Row
 
 
 def _naming(dungeon: Opened, room: Room) -> list[Button[Secret]]:
-    if not public(room.name) or clearance.allows(dungeon.named, room.title):
+    if not public(room.name) or clearance.allows(dungeon.named, room.as_keyed):
         return []
-    tell = action_ids.room_name.to(dungeon.id, room.number, key(room.title))
+    tell = action_ids.room_name.to(dungeon.id, room.number, key(room.as_keyed))
     return [Button(tr("Tell its name"), tell)]
 
 
@@ -257,7 +257,7 @@ def _short_label(dungeon: Opened, way: Exit) -> Secret:
     room = dungeon.plan.room(way.end)
     if way.end == OUTSIDE or not room:
         return tr("Way out")
-    return f"{(way.heading or way.kind).capitalize()} → {room.ref}"
+    return f"{wording.in_a_word(way)} → {room.ref}"
 
 
 def _exit_lines(dungeon: Opened, room: int, all: bool) -> Iterator[Secret]:
@@ -270,5 +270,5 @@ def _exit_lines(dungeon: Opened, room: int, all: bool) -> Iterator[Secret]:
             state = tr("found") if known else "" if way.secret else tr("not revealed")
         about = ", ".join(each for each in (way.note, state) if each)
         if all or about or way.secret:
-            line = f"{words.looks(way)} → {words.whither(dungeon, way)}"
+            line = f"{wording.looks(way)} → {words.whither(dungeon, way)}"
             yield icon("exit", f"{line} ({about})" if about else line)

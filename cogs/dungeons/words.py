@@ -10,7 +10,8 @@ from rules.dungeon.delve import Progress
 from rules.dungeon.key import paragraphs, read_out
 from rules.dungeon.passages import Passage, passages
 from rules.dungeon.plan import OUTSIDE, Exit, Plan
-from rules.language import tr
+from rules.dungeon.wording import lies, looks
+from rules.language import tr, trc
 from rules.secrecy import Secret
 from rules.text import shorten
 
@@ -25,12 +26,6 @@ def name(dungeon: Opened, room: int) -> str:
 def title(dungeon: Opened) -> str:
     """What players call the dungeon, at the start of a line."""
     return dungeon.shown(dungeon.kept.name) or tr("The dungeon")
-
-
-def looks(way: Exit) -> str:
-    """As in “North: door”."""
-    kind = f"secret {way.kind}" if way.secret else way.kind
-    return f"{way.heading.capitalize()}: {kind}" if way.heading else kind.capitalize()
 
 
 def labels(plan: Plan, progress: Progress, ways: Sequence[Exit]) -> list[str]:
@@ -81,12 +76,14 @@ def _which(way: Exit, alike: list[Exit]) -> str:
         on_a_side = way.heading in ("east", "west")
         places = [e.doorways[0].y if on_a_side else e.doorways[0].x for e in alike]
         if len(set(places)) == len(places):
-            first, last = ("top", "bottom") if on_a_side else ("left", "right")
-            return {min(places): first, max(places): last}.get(places[alike.index(way)], "middle")
+            first, last = trc("which door", "left"), trc("which door", "right")
+            if on_a_side:
+                first, last = trc("which door", "top"), trc("which door", "bottom")
+            ends = {min(places): first, max(places): last}
+            return ends.get(places[alike.index(way)], trc("which door", "middle"))
     return str(alike.index(way) + 1)
 
 
 def _label(names: dict[int, str], way: Exit) -> str:
     whither = tr("Way out") if way.end == OUTSIDE else shorten(names[way.end], _LABEL)
-    lies = way.heading or way.kind.partition("stairs ")[2]
-    return f"{lies.capitalize()}: {whither}" if lies else whither
+    return f"{lies(way)}: {whither}" if lies(way) else whither

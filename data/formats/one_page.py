@@ -28,11 +28,10 @@ from rules.dungeon.plan import (
     Rect,
     Room,
 )
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import clean, shorten
 
-_AGAIN = "export it again as JSON"
-_SMALLER = "export a smaller dungeon"
 _OPEN, _WAY_OUT, _SECRET = 0, 3, 6
 _KINDS: tuple[Kind, ...] = (
     *("passage", "door", "archway", "stairs down", "portcullis"),
@@ -97,21 +96,26 @@ class _Link(NamedTuple):
 
 def read_one_page(found: Any, name: str) -> Dungeon:
     """`name` is for an export with no title."""
-    export = convert(found, _Export, "That dungeon")
+    export = convert(found, _Export, tr("That dungeon"))
     site = _Site(export)
     notes: dict[int, list[str]] = defaultdict(list)
     for note in export.notes or ():
-        what = f"The note “{shorten(clean(note.text))}”"
-        notes[site.space_near(note.pos.square, what)].append(note.text.strip())
+        notes[site.space_of(note)].append(note.text.strip())
     numbers = site.rooms(noted=notes)
     exits = site.exits(numbers)
     plan = Plan(tuple(_rooms(export, site, numbers, exits)), tuple(exits))
     keys = {numbers[space]: Key(notes=joined(texts)) for space, texts in notes.items()}
     title, story = clean(export.title or "") or name, joined([export.story or ""])
     for key in keys.values():
-        limits.at_most(len(key.notes), limits.ROOM_NOTES, "characters in a note", "shorten it")
-    limits.at_most(len(story), limits.DUNGEON_NOTES, "characters in a story", "shorten it")
-    limits.at_most(len(title), limits.NAME, "characters in a title", "shorten it")
+        limits.up_to(
+            len(key.notes),
+            limits.ROOM_NOTES,
+            "The limit is {limit} characters in a note; shorten it.",
+        )
+    limits.up_to(
+        len(story), limits.DUNGEON_NOTES, "The limit is {limit} characters in a story; shorten it."
+    )
+    limits.up_to(len(title), limits.NAME, "The limit is {limit} characters in a title; shorten it.")
     return Dungeon(title, plan, keys, story)
 
 
@@ -120,7 +124,11 @@ class _Site:
 
     def __init__(self, export: _Export) -> None:
         area = sum(each.w * each.h for each in export.rects)
-        limits.at_most(area, limits.FLOOR, "squares of floor in a dungeon", _SMALLER)
+        limits.up_to(
+            area,
+            limits.FLOOR,
+            "The limit is {limit} squares of floor in a dungeon; export a smaller dungeon.",
+        )
         doors = {(door.x, door.y): door for door in export.doors}
         rects = dict.fromkeys(Rect(r.x, r.y, r.w, r.h, r.rotunda) for r in export.rects)
         spaces = (rect for rect in rects if rect.w * rect.h > 1 or (rect.x, rect.y) not in doors)
@@ -128,7 +136,7 @@ class _Site:
         self._at = {at: space for space, (r,) in self.floors.items() for at in grid.squares(r)}
         self._corridors = {space for space, (r,) in self.floors.items() if min(r.w, r.h) == 1}
         if not self.floors:
-            raise Refusal(f"That dungeon has doors but no rooms; {_AGAIN}.")
+            raise Refusal(tr("That dungeon has doors but no rooms; export it again as JSON."))
         for door in doors.values():
             self._merge_through(door)
         self.links: dict[int, list[_Link]] = defaultdict(list)
@@ -144,11 +152,19 @@ class _Site:
                 _few_shapes(len(self.floors[start]))
         self._join_overlaps()
 
-    def space_near(self, square: Square, what: str) -> int:
-        x, y = square
+    def space_of(self, note: _Note) -> int:
+        x, y = note.pos.square
         around = (self._at.get((x + dx, y + dy)) for dx, dy in ((0, 0), *STEPS.values()))
         if not (space := next(filter(None, around), None)):
-            raise Refusal(f"{what} is at {x}, {y}, which is in no room; move it or {_AGAIN}.")
+            raise Refusal(
+                tr(
+                    "The note “{note}” is at {x}, {y}, which is in no room; "
+                    "move it or export it again as JSON.",
+                    note=shorten(clean(note.text)),
+                    x=x,
+                    y=y,
+                )
+            )
         return space
 
     def by_space(self, points: Iterable[_Point]) -> dict[int, list[Cell]]:
@@ -163,7 +179,13 @@ class _Site:
         secrets = self._secrets_before(first)
         for space in self.floors.keys() - secrets.keys():
             rect = self.floors[space][0]
-            raise Refusal(f"No door leads to the room at {rect.x}, {rect.y}; add one or {_AGAIN}.")
+            raise Refusal(
+                tr(
+                    "No door leads to the room at {x}, {y}; add one or export it again as JSON.",
+                    x=rect.x,
+                    y=rect.y,
+                )
+            )
 
         def is_a_stop(space: int) -> bool:
             # A corridor that ends in a secret door is a dead end, until that is found.
@@ -179,14 +201,22 @@ class _Site:
                 if self._followed(link, kept)[-1].end == space:
                     kept.add(link.end)
         stops = [space for space in secrets if space in kept]
-        limits.at_most(len(stops), limits.ROOMS, "rooms in a dungeon", _SMALLER)
+        limits.up_to(
+            len(stops),
+            limits.ROOMS,
+            "The limit is {limit} rooms in a dungeon; export a smaller dungeon.",
+        )
         return {space: number for number, space in enumerate(stops, 1)}
 
     def exits(self, numbers: dict[int, int]) -> list[Exit]:
         exits: list[Exit] = []
         walked: set[_Link] = set()
         for space, number in numbers.items():
-            limits.at_most(len(self.links[space]), limits.ROOM_EXITS, "exits of a room", _SMALLER)
+            limits.up_to(
+                len(self.links[space]),
+                limits.ROOM_EXITS,
+                "The limit is {limit} exits of a room; export a smaller dungeon.",
+            )
             for first in (link for link in self.links[space] if link not in walked):
                 last = (links := self._followed(first, numbers))[-1]
                 walked.add(last.turned())
@@ -201,7 +231,11 @@ class _Site:
                     corridor=tuple(corridor),
                 )
                 exits.append(way.seen_from(number))
-        limits.at_most(len(exits), limits.EXITS, "exits in a dungeon", _SMALLER)
+        limits.up_to(
+            len(exits),
+            limits.EXITS,
+            "The limit is {limit} exits in a dungeon; export a smaller dungeon.",
+        )
         return exits
 
     def _followed(self, first: _Link, stops: Container[int]) -> list[_Link]:
@@ -213,13 +247,25 @@ class _Site:
     def _sides(self, door: _Door) -> tuple[int, int]:
         dx, dy = door.dir.x, door.dir.y
         if (dx, dy) not in [STEPS[side] for side in grid.SIDES]:
-            raise Refusal(f"The door at {door.x}, {door.y} faces no side of its square; {_AGAIN}.")
+            raise Refusal(
+                tr(
+                    "The door at {x}, {y} faces no side of its square; export it again as JSON.",
+                    x=door.x,
+                    y=door.y,
+                )
+            )
         start, end = (
             self._at.get((door.x + step * int(dx), door.y + step * int(dy)), OUTSIDE)
             for step in (-1, 1)
         )
         if not (start or end):
-            raise Refusal(f"The door at {door.x}, {door.y} touches no room; {_AGAIN}.")
+            raise Refusal(
+                tr(
+                    "The door at {x}, {y} touches no room; export it again as JSON.",
+                    x=door.x,
+                    y=door.y,
+                )
+            )
         return start, end
 
     def _merge_through(self, door: _Door) -> None:
@@ -262,8 +308,12 @@ def _rooms(
 ) -> Iterable[Room]:
     columns, water = site.by_space(export.columns or ()), site.by_space(export.water or ())
     for space, number in numbers.items():
-        what = "columns, or squares of water, in one room"
-        limits.at_most(max(len(columns[space]), len(water[space])), limits.FEATURES, what, _SMALLER)
+        limits.up_to(
+            max(len(columns[space]), len(water[space])),
+            limits.FEATURES,
+            "The limit is {limit} columns, or squares of water, in one room; "
+            "export a smaller dungeon.",
+        )
         floor = tuple(site.floors[space])
         room = Room(number, floor=floor, columns=tuple(columns[space]), water=tuple(water[space]))
         plain = sum(number in (way.start, way.end) for way in exits if not way.secret)
@@ -271,4 +321,8 @@ def _rooms(
 
 
 def _few_shapes(count: int) -> None:
-    limits.at_most(count, limits.SHAPES, "rectangles or doors in one corridor", _SMALLER)
+    limits.up_to(
+        count,
+        limits.SHAPES,
+        "The limit is {limit} rectangles or doors in one corridor; export a smaller dungeon.",
+    )

@@ -13,6 +13,7 @@ from markdown_it import MarkdownIt
 
 from rules import limits
 from rules.book.emphasis import BOLD, ITALIC, unmarked
+from rules.language import tr
 from rules.refusal import Refusal
 
 Kind: TypeAlias = Literal["heading", "paragraph", "list", "quote", "table", "fence"]
@@ -196,7 +197,9 @@ def _uncommented(text: str, first: int) -> str:
     def blanked(found: re.Match[str]) -> str:
         if found.re is _COMMENT and not found[1]:
             line = first + found.string.count("\n", 0, found.start())
-            raise Refusal(f"Line {line:,}: A comment is never closed; end it with “-->”.")
+            raise Refusal(
+                tr("Line {line}: A comment is never closed; end it with “-->”.", line=line)
+            )
         return "\n" * found[0].count("\n")
 
     return _COMMENT.sub(blanked, _FRONT_MATTER.sub(blanked, text))

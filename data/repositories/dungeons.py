@@ -125,7 +125,7 @@ def add(ledger: Ledger, new: Dungeon, ours: bool) -> Opened:
     if ours:
         kept = replace(kept, cleared=clearance.of(cover_texts(kept)))
         plan = Plan(plan.rooms, tuple(replace(way, obvious=bool(way.note)) for way in plan.exits))
-    named = clearance.of(e.title for e in plan.rooms if ours or clearance.named_by_looks(e))
+    named = clearance.of(e.as_keyed for e in plan.rooms if ours or clearance.named_by_looks(e))
     ledger.add(kept)
     ledger.add(KeptPlan(id=kept.id, dungeon=kept.id, plan=plan, cleared=named))
     for room, key in new.keys.items():
@@ -152,7 +152,7 @@ def rewrite(ledger: Ledger, old: Opened, new: Dungeon) -> Opened:
         put_key(ledger, now, was.key)
     obvious = {way.note for way in old.plan.exits if way.obvious}
     exits = tuple(replace(way, obvious=way.note in obvious) for way in new.plan.exits)
-    by_looks = [room.title for room in new.plan.rooms if clearance.named_by_looks(room)]
+    by_looks = [room.as_keyed for room in new.plan.rooms if clearance.named_by_looks(room)]
     dungeon = put_plan(ledger, old, Plan(new.plan.rooms, exits), by_looks)
     same = [
         each for each in old.delve.fights if old.plan.room(each.room) == new.plan.room(each.room)
@@ -164,7 +164,7 @@ def rewrite(ledger: Ledger, old: Opened, new: Dungeon) -> Opened:
 
 def put_plan(ledger: Ledger, dungeon: Opened, plan: Plan, titles: Iterable[Secret] = ()) -> Opened:
     """Store a plan, and clear the names of the rooms with these titles."""
-    named = clearance.extended(dungeon.named, (room.title for room in plan.rooms), titles)
+    named = clearance.extended(dungeon.named, (room.as_keyed for room in plan.rooms), titles)
     ledger.put(KeptPlan(id=dungeon.id, dungeon=dungeon.id, plan=plan, cleared=named))
     for other in others_delves(ledger, dungeon) if plan != dungeon.plan else ():
         # The caller carries over its own delve, and with that the deeds.

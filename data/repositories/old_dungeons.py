@@ -56,7 +56,7 @@ def plan(kept: KeptPlan, dungeon: KeptDungeon, keys: Mapping[int, KeptKey]) -> K
         return replace(way, note=INFERRED) if inferred else way
 
     exits = tuple(map(marked, kept.plan.exits))
-    cleared = clearance.of(room.title for room in named)
+    cleared = clearance.of(room.as_keyed for room in named)
     return replace(kept, plan=replace(kept.plan, exits=exits), cleared=cleared)
 
 

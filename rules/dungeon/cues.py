@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, cast
 
 from rules import limits
 from rules.dungeon.key import QUOTE, joined, paragraphs
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import Barred, Secret, public, raw
 
@@ -97,7 +98,9 @@ def rerouted(journey: Barred, called: Callable[[str], str]) -> Barred:
 def read_journey(text: Barred) -> Journey:
     if not (found := _JOURNEY.fullmatch(public(text))):
         raise Refusal(
-            "I cannot read that journey; write it like “4 hours of hills to the mill, "
-            "through Old forest”, with 1 to 99 hours."
+            tr(
+                "I cannot read that journey; write it like “4 hours of hills to the mill, through "
+                "Old forest”, with 1 to 99 hours."
+            )
         )
     return Journey(int(found[1]), found[2], found[3], found[4] or "")

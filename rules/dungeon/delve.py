@@ -11,6 +11,7 @@ from rules.dungeon import clearance
 from rules.dungeon.clearance import Cleared
 from rules.dungeon.key import Key, Trap
 from rules.dungeon.plan import OUTSIDE, STEPS, Exit, Numbered, Plan, Room, Whither
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import Barred, public
 
@@ -90,7 +91,7 @@ def as_told(plan: Plan, progress: Progress, cleared: Cleared | None) -> Plan:
     """The plan with only those names that the party has both come to and been told."""
     seen, rooms = set(progress.seen), []
     for room in plan.rooms:
-        told = room.number in seen and clearance.allows(cleared, room.title)
+        told = room.number in seen and clearance.allows(cleared, room.as_keyed)
         rooms.append(room if told else replace(room, name=""))
     return Plan(tuple(rooms), plan.exits)
 
@@ -99,7 +100,7 @@ def names(plan: Plan, progress: Progress) -> dict[int, str]:
     """What the party calls each room that it has seen. Namesakes are counted as they are found."""
     given, so_far, called = {room.number: room.name for room in plan.rooms}, Counter[str](), {}
     for at, room in enumerate(progress.seen, 1):
-        name = public(given[room]) or f"Room {at}"
+        name = public(given[room]) or tr("Room {number}", number=at)
         so_far[name] += 1
         called[room] = name if so_far[name] == 1 else f"{name} {so_far[name]}"
     return called
@@ -112,7 +113,7 @@ def hidden(plan: Plan, progress: Progress, room: int) -> list[Exit]:
 def go(plan: Plan, progress: Progress, exit: int) -> Progress:
     way = next((each for each in ways(plan, progress) if each.number == exit), None)
     if not way:
-        raise Refusal("The party knows no such way from here; pick one of this room's exits.")
+        raise Refusal(tr("The party knows no such way from here; pick one of this room's exits."))
     return arrive(progress, way.end, exit)
 
 

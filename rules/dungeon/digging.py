@@ -49,7 +49,7 @@ class _Mouth(NamedTuple):
 
 def dig(dice: Dice, rooms: int) -> Plan:
     """Every room can be reached, and nine in ten without finding a secret door."""
-    limits.at_most(rooms, limits.ROOMS, "rooms in a dungeon", "ask for fewer")
+    limits.up_to(rooms, limits.ROOMS, "The limit is {limit} rooms in a dungeon; ask for fewer.")
     works = _Works(dice)
     while len(works.rooms) < rooms:
         if not any(works.try_a_room() for _ in range(_TRIES)):

@@ -9,6 +9,7 @@ from rules import limits
 from rules.dungeon.delve import Progress
 from rules.dungeon.key import Key
 from rules.dungeon.plan import OUTSIDE, Exit, Plan, Room
+from rules.language import tr
 from rules.refusal import Refusal
 
 
@@ -40,17 +41,23 @@ def with_exits(plan: Plan, room: int, ways: Sequence[Exit]) -> Plan:
         else:
             last = _after(last)
             exits[last] = replace(way, number=last)
-    limits.at_most(len(exits), limits.EXITS, "exits in a dungeon", "remove some first")
+    limits.up_to(
+        len(exits), limits.EXITS, "The limit is {limit} exits in a dungeon; remove some first."
+    )
     ends = Counter(end for each in exits.values() for end in (each.start, each.end))
     busiest = max((ends[end] for way in ways for end in (room, way.end) if end), default=0)
-    limits.at_most(busiest, limits.ROOM_EXITS, "exits of one room", "remove some first")
+    limits.up_to(
+        busiest, limits.ROOM_EXITS, "The limit is {limit} exits of one room; remove some first."
+    )
     return Plan(plan.rooms, tuple(exits[number] for number in sorted(exits)))
 
 
 def with_room(plan: Plan, room: Room) -> Plan:
     """In place of the room with its number, or else as the last."""
     rooms = {each.number: each for each in plan.rooms} | {room.number: room}
-    limits.at_most(len(rooms), limits.ROOMS, "rooms in a dungeon", "begin another")
+    limits.up_to(
+        len(rooms), limits.ROOMS, "The limit is {limit} rooms in a dungeon; begin another."
+    )
     return Plan(tuple(rooms.values()), plan.exits)
 
 
@@ -60,7 +67,7 @@ def next_room(plan: Plan) -> Room:
 
 def without_room(plan: Plan, room: int) -> Plan:
     if len(plan.rooms) == 1:
-        raise Refusal("That is the dungeon's only room; delete the dungeon instead.")
+        raise Refusal(tr("That is the dungeon's only room; delete the dungeon instead."))
     rooms = tuple(each for each in plan.rooms if each.number != room)
     return Plan(rooms, with_exits(plan, room, ()).exits)
 
@@ -105,5 +112,9 @@ def restocked(progress: Progress, room: int, old: Key, new: Key) -> Progress:
 
 
 def _after(number: int) -> int:
-    limits.at_most(number + 1, limits.NUMBER, "for a room's or exit's number", "import it afresh")
+    limits.up_to(
+        number + 1,
+        limits.NUMBER,
+        "The limit is {limit} for a room's or exit's number; import it afresh.",
+    )
     return number + 1

@@ -120,6 +120,10 @@ def read_trap(text: Barred) -> Trap:
     ):
         stakes, harm = rest, "exhaustion" if found[1][0] in "eE" else "injury"
         harm = "injury or exhaustion" if found[2] else harm
-    limits.at_most(len(stakes), limits.LINE, "characters in a trap", "move some to the notes")
-    limits.at_most(len(sign), limits.LINE, "characters in a sign", "shorten it")
+    limits.up_to(
+        len(stakes),
+        limits.LINE,
+        "The limit is {limit} characters in a trap; move some to the notes.",
+    )
+    limits.up_to(len(sign), limits.LINE, "The limit is {limit} characters in a sign; shorten it.")
     return Trap(stakes.strip(), harm, sign.strip())

@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from rules import limits
+from rules.language import tr
 from rules.secrecy import Barred, Secret
 from rules.values import Blank, SecretLine
 
@@ -99,6 +100,11 @@ class Room(Struct, frozen=True, omit_defaults=True):
     @property
     def title(self) -> Secret:
         """For the referee."""
+        return self.as_keyed if self.name else tr("Room {number}", number=self.ref)
+
+    @property
+    def as_keyed(self) -> Secret:
+        """Its title in no reader's language, by which its name is cleared."""
         return f"{self.ref}. {self.name}" if self.name else f"Room {self.ref}"
 
 

@@ -138,7 +138,7 @@ def test_an_exit_named_in_both_rooms_is_one_and_a_difference_is_reported():
     at_odds = read("## 1\nExits: 2 (north)\n## 2\nExits: 1 (north)\n## 3")
     assert at_odds.notes == [
         "Lines 2 and 4 differ on the exit between 1 and 2. I kept the first.",
-        "No exit leads from the first room to 3. In play, “Open a way to…” joins them.",
+        "No exit leads from the first room to 3. In play, “Go to a room…” reaches them.",
     ]
 
 

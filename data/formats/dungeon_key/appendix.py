@@ -15,6 +15,7 @@ from data.formats.rows import heading
 from data.formats.sections import BULLET, Line, Section, on_line, plain
 from rules import limits
 from rules.dungeon.key import QUOTE
+from rules.language import tr
 from rules.ozr.locations import Location
 from rules.ozr.monsters import Monster
 from rules.refusal import Refusal
@@ -46,16 +47,24 @@ class Appendix:
         name = title[found.end() :]
         with on_line(at):
             if (first := self._lines.setdefault((found.lastgroup, fold(name)), at)) != at:
-                raise Refusal(f"Line {first:,} has that name too; rename one.")
-            what = "NPCs, locations and tables in a key"
-            limits.at_most(len(self._lines), limits.BROUGHT, what, "import some by themselves")
+                raise Refusal(tr("Line {line} has that name too; rename one.", line=first))
+            limits.up_to(
+                len(self._lines),
+                limits.BROUGHT,
+                "The limit is {limit} NPCs, locations and tables in a key; "
+                "import some by themselves.",
+            )
             if found["npc"]:
                 self.npcs.append(_npc(name, section.lines))
             elif found["location"]:
                 self.locations.append(_location(name, section.lines, notes))
         if found["table"]:
             self.tables += _tables(name, section, notes)
-            limits.at_most(len(self.tables), limits.BROUGHT, "tables in a key", "bring fewer")
+            limits.up_to(
+                len(self.tables),
+                limits.BROUGHT,
+                "The limit is {limit} tables in a key; bring fewer.",
+            )
 
     def tables_lifted(self, page: Section, dungeon: str, notes: list[str]) -> Section:
         """Take a table out of a page whose heading or grid names dice, and leave a `Roll:` line."""
@@ -70,7 +79,13 @@ class Appendix:
         try:
             draft, *others = _tables(title, page._replace(lines=rows), remarks)
         except Refusal as reason:
-            notes.append(f"{reason} So {shorten(title)} is only a page to read.")
+            notes.append(
+                tr(
+                    "{fault} So {title} is only a page to read.",
+                    fault=str(reason),
+                    title=shorten(title),
+                )
+            )
             return page
         # Many keys have “Rumours”, so the name says whose they are.
         name = f"{shorten(draft.table.name)} ({shorten(dungeon, limits.NAME - 43)})"
@@ -78,7 +93,10 @@ class Appendix:
             return page
         notes += remarks
         self.tables.append(draft._replace(table=replace(draft.table, name=name)))
-        cues = [f"Roll: {name}", *[f"Wandering: {name}"] * bool(_WANDERERS.search(title))]
+        cues = [
+            f"Roll: {name}",
+            *[f"Wandering: {name}"] * bool(_WANDERERS.search(title)),
+        ]
         taken = set(rows)
         rest = [line for line in page.lines if line not in taken]
         return page._replace(lines=[*rest, *(Line(at, e) for cue in cues for e in ("", cue))])
@@ -157,5 +175,5 @@ def _tables(name: str, section: Section, notes: list[str]) -> list[Draft]:
         lines += [*[""] * (number - first - len(lines)), text]  # so that lines keep their numbers
     if not (drafts := markdown.read(lines, name, notes, first)):
         with on_line(first):
-            raise Refusal("That table has no entries; list them below its heading.")
+            raise Refusal(tr("That table has no entries; list them below its heading."))
     return drafts

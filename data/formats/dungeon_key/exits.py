@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from data.formats.sections import Line, on_line, unlinked
 from rules import limits
 from rules.dungeon.plan import OUTSIDE, STEPS, Exit, Heading, Kind, Room
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import BARS, hidden, public, raw, split_outside
 from rules.text import clean, closest, fold, shorten
@@ -47,7 +48,7 @@ REF = r"[A-Za-z]{0,2}-?\d+(?:[.-]\d+)?[a-z]?(?!\w)"
 _REF = re.compile(rf"(?<![\w.-]){REF}")
 _FULL_STOP = re.compile(r"(?<=[\d)])\. (?=[A-Z])(?![^()]*+\))")
 _OUT = re.compile(r"(?i)\b(?:outside|out|surface)\b")
-_EXAMPLE = "write exits like “2, 3 (north, secret door)”"
+_EXAMPLE = "2, 3 (north, secret door)"
 
 
 class Mention(NamedTuple):
@@ -77,7 +78,11 @@ class Index:
         return OUTSIDE if ref == "outside" else self._refs.get(_ref(ref))
 
     def mentions(self, start: int, line: Line) -> list[Mention]:
-        limits.at_most(len(line.text), limits.ROOM_NOTES, "characters of exits", "shorten them")
+        limits.up_to(
+            len(line.text),
+            limits.ROOM_NOTES,
+            "The limit is {limit} characters of exits; shorten them.",
+        )
         if BARS in line.text:
             pieces = map(raw, split_outside(line.text, _OUTSIDE_BRACKETS))
             return [each for piece in pieces for each in self._barred(start, line.number, piece)]
@@ -89,7 +94,11 @@ class Index:
             for each in ([part] if _name(part) in self._names else _AND.split(f" {part}"))
             if each.strip()
         ]
-        limits.at_most(len(each_way), limits.ROOM_EXITS, "exits of one room", "give it fewer")
+        limits.up_to(
+            len(each_way),
+            limits.ROOM_EXITS,
+            "The limit is {limit} exits of one room; give it fewer.",
+        )
         return [self._mention(start, line.number, each) for each in each_way]
 
     def _barred(self, start: int, line: int, text: str) -> list[Mention]:
@@ -101,7 +110,11 @@ class Index:
         found = found or self.mentions(start, Line(line, text.replace(BARS, " ")))
         for at, each in enumerate(found):
             note = ", ".join(filter(None, [each.way.note, hidden(text)]))
-            limits.at_most(len(note), limits.LINE, "characters in an exit's note", "shorten it")
+            limits.up_to(
+                len(note),
+                limits.LINE,
+                "The limit is {limit} characters in an exit's note; shorten it.",
+            )
             found[at] = each._replace(way=replace(each.way, note=note))
         return found
 
@@ -127,11 +140,21 @@ class Index:
             phrases[0] = "", bare  # as in “north (2)”
         if not found:
             near = closest(bare, [public(room.name) for room in self._rooms.values() if room.name])
-            advice = f"did you mean {near}?" if near else f"{_EXAMPLE}."
-            raise Refusal(f"The exit “{shorten(text.strip())}” names no room; {advice}")
+            typed = shorten(text.strip())
+            raise Refusal(
+                tr("The exit “{typed}” names no room; did you mean {near}?", typed=typed, near=near)
+                if near
+                else tr(
+                    "The exit “{typed}” names no room; write exits like “{example}”.",
+                    typed=typed,
+                    example=_EXAMPLE,
+                )
+            )
         end, rest = found
         if end == start:
-            raise Refusal(f"Room {self.ref(start)} has an exit to itself; name another room.")
+            raise Refusal(
+                tr("Room {room} has an exit to itself; name another room.", room=self.ref(start))
+            )
         phrases = [("", rest), *(e for e in phrases if not end or not self._is_called(end, e[1]))]
         return _described(line, Exit(1, start, end), phrases)
 
@@ -152,11 +175,20 @@ class Index:
         if len(refs) > 1:
             refs = [each for each in refs if each.start() >= cuts[-1][1]]
         if len(refs) > 1:
-            raise Refusal(f"The exit “{shorten(text)}” has two numbers; {_EXAMPLE}.")
+            raise Refusal(
+                tr(
+                    "The exit “{typed}” has two numbers; write exits like “{example}”.",
+                    typed=shorten(text),
+                    example=_EXAMPLE,
+                )
+            )
         if found := refs[0] if refs else _OUT.search(text):
             if (room := self.by_ref(found[0]) if refs else OUTSIDE) is None:
                 raise Refusal(
-                    f"There is no room {shorten(found[0])} to lead to; add it, or name another."
+                    tr(
+                        "There is no room {room} to lead to; add it, or name another.",
+                        room=shorten(found[0]),
+                    )
                 )
             rest = f"{text[: found.start()]} {text[found.end() :]}"
             return room, rest.replace(public(self._rooms[room].name), "") if room else rest
@@ -168,7 +200,9 @@ class Index:
             return room
         named = self._names.get(_name(text), set()) if text else set()
         if len(named) > 1:
-            raise Refusal(f"Several rooms are called “{shorten(text)}”; give the one's number.")
+            raise Refusal(
+                tr("Several rooms are called “{text}”; give the one's number.", text=shorten(text))
+            )
         return next(iter(named), None)
 
 
@@ -189,11 +223,19 @@ def joined(mentions: Iterable[Mention], index: Index, notes: list[str]) -> list[
             way = _agreed(one, second[at], index, notes) if both else one.way
             exits.append(replace(way, number=len(exits) + 1))
             with on_line(one.line):
-                limits.at_most(len(exits), limits.EXITS, "exits in a dungeon", "split it in two")
+                limits.up_to(
+                    len(exits),
+                    limits.EXITS,
+                    "The limit is {limit} exits in a dungeon; split it in two.",
+                )
                 for end in filter(None, (way.start, way.end)):
                     of_room[end] += 1
-                    advice = f"give room {index.ref(end)} fewer"
-                    limits.at_most(of_room[end], limits.ROOM_EXITS, "exits of one room", advice)
+                    limits.up_to(
+                        of_room[end],
+                        limits.ROOM_EXITS,
+                        "The limit is {limit} exits of one room; give room {room} fewer.",
+                        room=index.ref(end),
+                    )
     return exits
 
 
@@ -225,7 +267,9 @@ def _described(line: int, way: Exit, phrases: Sequence[tuple[str, str]]) -> Ment
         alone = len(left) == 1 and left[0] == rest.strip(" .:")
         notes.append(clean(quoted) or (left[0] if alone else clean(phrase) if left else ""))
     note = ", ".join(filter(None, notes))
-    limits.at_most(len(note), limits.LINE, "characters in an exit's note", "shorten it")
+    limits.up_to(
+        len(note), limits.LINE, "The limit is {limit} characters in an exit's note; shorten it."
+    )
     way = replace(way, kind=kind or ("door" if way.secret else "passage"), note=note)
     return Mention(line, way, bool(kind))
 
@@ -238,8 +282,15 @@ def _agreed(one: Mention, other: Mention, index: Index, notes: list[str]) -> Exi
         other.kind_given and back.kind not in (kind, "stairs")
     ):
         notes.append(
-            f"Lines {one.line:,} and {other.line:,} differ on the exit between "
-            f"{index.ref(way.start)} and {index.ref(way.end)}. I kept the first."
+            tr(
+                "Lines {line} and {other_line} differ on the exit between {room} and {other_room}. "
+                "I kept "
+                "the first.",
+                line=one.line,
+                other_line=other.line,
+                room=index.ref(way.start),
+                other_room=index.ref(way.end),
+            )
         )
     note = ", ".join(dict.fromkeys(filter(None, (way.note, back.note))))
     return replace(

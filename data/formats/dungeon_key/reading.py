@@ -15,6 +15,7 @@ from rules.book.emphasis import unmarked
 from rules.dungeon.cues import cues
 from rules.dungeon.key import HEADING, Dungeon, Key, Scene, joined
 from rules.dungeon.plan import Plan, Room
+from rules.language import tr, trc
 from rules.refusal import Refusal
 from rules.secrecy import Secret, public, raw
 from rules.text import fold, listed, shorten
@@ -77,7 +78,11 @@ def read(text: str, name: str = "Dungeon") -> Read:
         if kind == "room":
             chambers.append(section)
             with on_line(section.heading.number):
-                limits.at_most(len(chambers), limits.ROOMS, "rooms", "split the dungeon in two")
+                limits.up_to(
+                    len(chambers),
+                    limits.ROOMS,
+                    "The limit is {limit} rooms; split the dungeon in two.",
+                )
         elif kind == "appendix":
             appendix.add(section, notes)
         elif kind == "page":
@@ -88,11 +93,13 @@ def read(text: str, name: str = "Dungeon") -> Read:
         else:
             pages.append(section)
     if not chambers:
-        raise Refusal("I found no rooms; give each a heading such as “## 1. Wheel room”.")
+        raise Refusal(tr("I found no rooms; give each a heading such as “## 1. Wheel room”."))
     if title:
         with on_line(title.number):
-            limits.at_most(
-                len(name := title.text), limits.NAME, "characters in a name", "shorten it"
+            limits.up_to(
+                len(name := title.text),
+                limits.NAME,
+                "The limit is {limit} characters in a name; shorten it.",
             )
     plan, keys = _keyed(chambers, grid, appendix, notes)
     pages = [appendix.tables_lifted(page, public(name), notes) for page in pages]
@@ -100,8 +107,11 @@ def read(text: str, name: str = "Dungeon") -> Read:
     reached = plan.depths()
     if plan.exits and (lost := [e.ref for e in plan.rooms if e.number not in reached]):
         notes.append(
-            f"No exit leads from the first room to {_some(lost)}. "
-            "In play, “Open a way to…” joins them."
+            tr(
+                "No exit leads from the first room to {rooms}. In play, “Go to a room…” reaches "
+                "them.",
+                rooms=_some(lost),
+            )
         )
     dungeon = Dungeon(name or "Dungeon", plan, keys, story, wandering, aloud)
     held = (keys.get(room.number, Key()).treasure for room in plan.rooms)
@@ -114,7 +124,11 @@ def read(text: str, name: str = "Dungeon") -> Read:
 def _page(section: Section) -> Scene:
     text = joined(rooms.note(each.text) for each in sections.paragraphs(section.lines))
     with on_line(section.heading.number):
-        limits.at_most(len(text), limits.DUNGEON_NOTES, "characters on a page", "split it in two")
+        limits.up_to(
+            len(text),
+            limits.DUNGEON_NOTES,
+            "The limit is {limit} characters on a page; split it in two.",
+        )
     return Scene(shorten(section.heading.text.removeprefix(_PAGE), limits.NAME), text)
 
 
@@ -132,8 +146,11 @@ def _overview(lines: Sequence[Line]) -> tuple[str, Secret, str]:
         else:
             notes.append(plain(text))
     said, story = rooms.kept(aloud, notes)
-    what = "characters of notes outside the rooms"
-    limits.at_most(len(story), limits.DUNGEON_NOTES, what, "shorten them")
+    limits.up_to(
+        len(story),
+        limits.DUNGEON_NOTES,
+        "The limit is {limit} characters of notes outside the rooms; shorten them.",
+    )
     return said, story, wandering
 
 
@@ -207,7 +224,7 @@ def _keyed(
 
 
 def _some(refs: list[str]) -> str:
-    return listed(refs[:_NAMED] + ["others"] * (len(refs) > _NAMED))
+    return listed(refs[:_NAMED] + [trc("other rooms", "others")] * (len(refs) > _NAMED))
 
 
 def _numbered(headings: Sequence[Line]) -> list[Room]:
@@ -222,8 +239,16 @@ def _numbered(headings: Sequence[Line]) -> list[Room]:
         name = unlinked(match[3] if match else text).strip()
         with on_line(line):
             if ref and (first := lines.setdefault(ref.casefold(), line)) != line:
-                raise Refusal(f"Line {first:,} is room {shorten(ref)} too; renumber one of them.")
-            limits.at_most(len(name), limits.NAME, "characters in a name", "shorten it")
+                raise Refusal(
+                    tr(
+                        "Line {line} is room {room} too; renumber one of them.",
+                        line=first,
+                        room=shorten(ref),
+                    )
+                )
+            limits.up_to(
+                len(name), limits.NAME, "The limit is {limit} characters in a name; shorten it."
+            )
         if ref.isdecimal() and int(ref):
             numbered.append(Room(int(ref), name))
         else:

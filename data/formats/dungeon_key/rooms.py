@@ -64,8 +64,16 @@ class _Room:
 
     def count_line(self) -> None:
         self.lines += 1
-        limits.at_most(self.lines, limits.ROOM_LINES, "labelled lines in a room", "give it fewer")
-        limits.at_most(len(self.mentions), limits.ROOM_EXITS, "exits of one room", "give it fewer")
+        limits.up_to(
+            self.lines,
+            limits.ROOM_LINES,
+            "The limit is {limit} labelled lines in a room; give it fewer.",
+        )
+        limits.up_to(
+            len(self.mentions),
+            limits.ROOM_EXITS,
+            "The limit is {limit} exits of one room; give it fewer.",
+        )
 
     def take(self, label: str, line: Line, whole: str) -> None:
         """A line that is refused has changed nothing."""
@@ -87,11 +95,17 @@ class _Room:
                 self.mentions.append(Mention(each.line, way, kind_given=True))
         elif label == "trap":
             trap = read_trap(unlinked(text))
-            limits.at_most(len(self.traps) + 1, limits.TRAPS, "traps in a room", "give it fewer")
+            limits.up_to(
+                len(self.traps) + 1,
+                limits.TRAPS,
+                "The limit is {limit} traps in a room; give it fewer.",
+            )
             self.traps.append(replace(trap, sign=trap.sign or self.sign))
             self.sign, self.danger = "", label
         elif label == "sign":
-            limits.at_most(len(text), limits.LINE, "characters in a sign", "shorten it")
+            limits.up_to(
+                len(text), limits.LINE, "The limit is {limit} characters in a sign; shorten it."
+            )
             if self.danger == "foes" and not self.foes_sign:
                 self.foes_sign = text
             elif self.danger == "trap" and not self.traps[-1].sign:
@@ -106,7 +120,7 @@ class _Room:
                 return
             kept = text if foes == public(text) else barred(foes, hidden(text))
             size = len("; ".join([*self.foes, kept]))
-            limits.at_most(size, limits.TEXT, "characters of foes", "use fewer")
+            limits.up_to(size, limits.TEXT, "The limit is {limit} characters of foes; use fewer.")
             read_bands(foes, self.foes_known)
             self.foes.append(kept)
             self.notes += [text] * (kept != text)
@@ -115,7 +129,9 @@ class _Room:
             self.danger = label
         elif label == "treasure":
             size = len(", ".join([*self.treasure, text := text.rstrip(".;")]))
-            limits.at_most(size, limits.TEXT, "characters of treasure", "use fewer")
+            limits.up_to(
+                size, limits.TEXT, "The limit is {limit} characters of treasure; use fewer."
+            )
             loot_line.check(BRACKETED.sub("1", text))
             self.treasure.append(text)
         else:
@@ -151,7 +167,11 @@ def read(
     """
     with on_line(heading):
         size = sum(len(line.text) for line in lines)
-        limits.at_most(size, limits.ROOM_TEXT, "characters under a room's heading", "shorten it")
+        limits.up_to(
+            size,
+            limits.ROOM_TEXT,
+            "The limit is {limit} characters under a room's heading; shorten it.",
+        )
     room = _Room(number, index, foes_known)
     room.aloud, rest = opening(lines)
     indented = {line.number for line in lines if line.text[:1] == " "} - {0}
@@ -192,8 +212,10 @@ def read(
         if len(room.treasure) > 1:
             loot_line.check(BRACKETED.sub("1", ", ".join(room.treasure)))
         aloud, notes = kept(room.aloud, room.notes)
-        limits.at_most(
-            len(notes), limits.ROOM_NOTES, "characters in a room's notes", "shorten them"
+        limits.up_to(
+            len(notes),
+            limits.ROOM_NOTES,
+            "The limit is {limit} characters in a room's notes; shorten them.",
         )
     foes, treasure = rejoined("; ", room.foes), rejoined(", ", room.treasure)
     return Key(aloud, notes, tuple(room.traps), foes, treasure, room.foes_sign), room.mentions
@@ -252,7 +274,9 @@ def kept(aloud: Sequence[Secret], notes: Sequence[Secret]) -> tuple[str, Secret]
     """
     whole = written(joined(aloud)).replace("%%", BARS)
     said = joined([public(whole)])
-    limits.at_most(len(said), limits.READ_ALOUD, "characters to read aloud", "shorten them")
+    limits.up_to(
+        len(said), limits.READ_ALOUD, "The limit is {limit} characters to read aloud; shorten them."
+    )
     texts = paragraphs(joined([barred("", hidden(whole)), *notes]))
     quoted = [False, *(text.startswith(QUOTE) for text in texts), False]
     needed = (t for at, t in enumerate(texts) if t != APART or (quoted[at] and quoted[at + 2]))

@@ -11,6 +11,7 @@ from data.formats.json_file import convert
 from data.formats.sections import Line, on_line
 from rules.dungeon import editing
 from rules.dungeon.plan import Exit, Plan, Room
+from rules.language import tr
 from rules.refusal import Refusal
 
 _OF_A_ROOM = "floor", "columns", "water"
@@ -27,17 +28,17 @@ def placed(plan: Plan, lines: Sequence[Line], index: Index) -> Plan:
                 given = msgspec.json.decode(text, type=dict[str, object])
             except (msgspec.DecodeError, RecursionError):
                 raise Refusal(
-                    "The map is damaged; delete its block, and I will draw one."
+                    tr("The map is damaged; delete its block, and I will draw one.")
                 ) from None
             at, start, end = (index.by_ref(str(given.get(name))) for name in ("room", "from", "to"))
             if at:
                 squares = {name: given[name] for name in _OF_A_ROOM if name in given}
-                room = convert({"number": at} | squares, Room, "The map")
+                room = convert({"number": at} | squares, Room, tr("The map"))
                 rooms[at] = replace(room, name=rooms[at].name, label=rooms[at].label)
             elif start is not None and end is not None:
                 squares = {name: given[name] for name in _OF_AN_EXIT if name in given}
                 ids = {"number": 1, "start": start, "end": end}
-                drawn[frozenset((start, end))].append(convert(ids | squares, Exit, "The map"))
+                drawn[frozenset((start, end))].append(convert(ids | squares, Exit, tr("The map")))
     exits = []
     for way in plan.exits:
         olds = drawn[frozenset((way.start, way.end))]
