@@ -226,8 +226,7 @@ async def test_text_is_shown_as_typed(game, ann):
     for reason in UNBARRED, HOSTILE[1], "1. first", "-# small", "> quoted", "a_b_c \\ ~~d~~":
         game.rolls(1)
         card = await ann.run("/save", reason=reason)
-        assert card.text.splitlines()[:2] == ["@everyone: Success", reason]
-        assert card.raw.splitlines()[1] != reason
+        assert card.text.splitlines()[:2] == [f"@everyone · {reason}", "Success"]
         assert not card.pinged
 
 

@@ -6,6 +6,7 @@ A marker's name says where it came from:
 - `zztyped` is in bars, in files and in whatever the referee types.
 - `zzchannel` is said openly, but in a channel where no player comes.
 - `zzimported` is in a dungeon's file, which is private until the referee says otherwise.
+- `zzunmet` is in the name of something that the referee has yet to bring into play.
 """
 
 import random
@@ -13,6 +14,7 @@ import re
 from dataclasses import replace
 
 import msgspec
+import pypdfium2
 import pytest
 
 from bot.terminal.lines import read_line
@@ -22,105 +24,50 @@ from cogs.core.commands import described
 from cogs.core.context import Context, Person, Upload
 from cogs.core.dispatcher import Click
 from data.records.base import KINDS, new_id
+from data.records.lore import Lore
 from data.store import campaigns
+from tests.cogs.marked_campaign import APART, DOCUMENTS, FILES, PREPARATION, UNMET
 from tests.direct import ANN, BOB, COMMANDS, NAMES, REF, upload
+from tests.documents import png
 from tests.markers import marked, secret_fields
 
 OPEN, BACK_ROOM = 1, 2
-MARKER = re.compile(r"zz(?:secret|barred|typed|channel|imported)\w*", re.IGNORECASE)
+MARKER = re.compile(r"zz(?:secret|barred|typed|channel|imported|unmet)\w*", re.IGNORECASE)
 
-KEY = """# Vault zzimported ||zztyped||
-> A summary zzimported.
+pytestmark = pytest.mark.usefixtures("no_workers")
 
-## 1. Porch zzimported ||zztyped||
-> Cold steps zzimported. ||zztyped||
-
-Pulling the zzimported sconce opens a passage to area 3.
-
-> **GM note:** zzimported ||zztyped||
-
-Exits: 2, 4 (behind the zzimported ||zztyped|| tapestry)
-Trap: A zzimported pit ||zztyped|| (injury) | Dust zzimported ||zztyped||
-
-## 2. Hall zzimported
-*An aside zzimported.*
-
-Foes: 2 lurkers ||zztyped||
-Sign: Slime zzimported ||zztyped||
-Treasure: 30c, Ring ||zztyped||
-
-## 3. Crypt zzimported
-The chest is trapped (1d6 damage) and holds the zzimported antidote.
-
-## 4. Closet zzimported
-
-## Page: Village zzimported
-An inn zzimported ||zztyped||
-
-## Table: Gossip
-1. zzimported
-2. zzimported too
-"""
-MODULE = """# Pit zzimported
-A tale zzimported.
-## 1. Gate zzimported
-Bars zzimported.
-## 2. Well zzimported
-Rope zzimported.
-"""
-FOUNDRY = """{"name": "Finds", "description": "Odds and ends", "formula": "1d1",
-"results": [{"range": [1, 1], "text": "A box <section class='secret'>zztyped</section>"}]}"""
-FILES = {
-    "dungeon import": [("key.md", KEY), ("module.md", MODULE)],
-    "table import": [
-        ("finds.json", FOUNDRY),
-        ("omens.csv", "d2,Omens\n1,Crows ||zztyped||\n2,Fog. ||zztyped. Loot: zztyped||\n"),
-    ],
-    "npc import": [("npcs.csv", "name,traits,wants\nEel ||zztyped||,Slick ||zztyped||,Fish\n")],
-    "location import": [
-        ("fen.csv", "name,table\nFen,Eels ||zztyped|| | 2 eels | Wet ||zztyped||; Fog\n")
-    ],
-}
-PREPARATION = [
-    "/npc new name:Lurker traits:Big, Sly description:Pale wants:Food gear:Club ||zztyped||",
-    "/table new name:Gossip entries:Rain; Wind",
-    "/table share Gossip",
-    "/table edit name:Reactions entries:1 Tube; It rattles.; 2 Doll",  # which asks
-    "/table new name:Chests entries:A chest. ||zztyped. Loot: zztyped||; "
-    "Wolves. Foes: 2 wolves ||zztyped||. Loot: 5c, Fang ||zztyped||. Sign: Howls ||zztyped||",
-    "/table share Chests",
-    "/location new name:Moor description:Bleak "
-    "table:Eels ||zztyped|| | 2 eels | A wet track; Bats | 3 bats ||zztyped|| | Dung ||zztyped||",
-    "/location new name:Waste table:Chests",
-    "/location go Moor",
-    "/loot Potion ||zztyped||, 9c",
-    "/note text:A plot secret:true",
-    "/lore add name:Hob kind:person text:A host secret:A spy",
-    "/time remind text:The tide turns:2",
-    "/clock name:Doom size:2 days:1 then:Ruin",
-    "/clock name:Plot size:2 secret:true",
-    "/party hire Lurker",
-    "/dungeon new name:Barrow rooms:5",
-    "/table new name:Dens entries:A den. Foes: 1d2 bears. Loot: 1d6c. Sign: Fur; "
-    "A hole. Foes: a rat. Loot: 1d4c. Sign: Dirt",
-    "/table roll Dens",
-    "/encounter start Lurker, a spy ||zztyped||",
-]
 WORDS = "Lurker", "Chests", "Gossip", "Moor", "Waste", "Potion", "Maud", "1", "2 wolves", "2d6"
 USUAL = [
-    *["lore show", "lore add"],
+    *["lore show", "lore add", "find", "clock"],
     *["catchup", "journal show", "journal export", "waiting", "privacy export", "dungeon map"],
     *["table roll", "table show", "party stash", "item show", "time show", "character export"],
 ]
 REFEREES_USUAL = [
     *["dungeon enter", "dungeon room", "explore", "table roll", "loot", "call", "travel", "note"],
     *["encounter start", "encounter end", "session start", "session end", "say", "undo"],
+    *["screen", "ask", "clock", "lore show"],
 ]
 # These hand the game to someone else, or end it.
 LEFT_OUT = re.compile("campaign (referee|new|use|delete|import)|privacy erase|book|hero|solo")
 # The presses by which a referee makes a file's words public for good.
 TRUSTS = "dungeon-trust", "dungeon-name", "room-name", "room-read", "table-share"
+TRUSTS += "page-tell", "places-tell"
 BRINGS_HERE = "encounter-move"  # and this one, a fight from another channel
+# A marker's start, and one misspelt, for whatever completes or corrects a name.
+PROBES = "zz", "zzunmat", "zzchanel", "zzimportd"
+SELF_HARM = re.compile("character (delete|retire|lend)|party (leave|dismiss)|delete|erase|harm-die")
+FACE = upload(png(), "zzunmet.png")
+
+
+def uploaded(name, content):
+    return upload(content.encode() if isinstance(content, str) else content, name)
+
+
+def words_in(file):
+    if not file.name.endswith(".pdf"):
+        return file.name, file.content.decode()  # so a new kind of packed file fails here
+    with pypdfium2.PdfDocument(file.content) as pdf:
+        return file.name, [page.get_textpage().get_text_range() for page in pdf]
 
 
 class Play:
@@ -136,19 +83,64 @@ class Play:
         self.allowed = {"zzimported"} if self.trusting else set()
 
     async def prepare(self):
-        for line in PREPARATION:
-            card = await self.command(REF, OPEN, *read_line(line, COMMANDS))
-            assert card.title or not card.private or "Posted" in card.lines[0], (line, card.lines)
+        await self.lines(OPEN, PREPARATION)
         for name, files in FILES.items():
-            for file, content in files:
-                given = {"file": upload(content.encode(), file)}
-                assert (await self.command(REF, OPEN, COMMANDS[name], given)).title, file
+            for file in files:
+                card = await self.command(REF, OPEN, COMMANDS[name], {"file": uploaded(*file)})
+                if file in DOCUMENTS:
+                    card = await self.press(OPEN, card, "Import")
+                assert card.title and "answer" not in card.above, (file[0], card)
+        # These two are left waiting for an answer.
+        await self.command(REF, OPEN, COMMANDS["dungeon import"], {"file": uploaded(*DOCUMENTS[0])})
+        table = {"name": "Hats", "entries": "1 ogre\nBats\n2 wolves", "description": "Odd"}
+        await self.click(REF, OPEN, Click("table-form:0", (), table, False))
         for user, name in (ANN, "Maud"), (BOB, "Osk"):
             await self.command(
                 user, OPEN, COMMANDS["character new"], {"name": name, "random": True}
             )
-        for line in "/note zzchannel", "/say zzchannel", "/encounter start zzchannel":
-            await self.command(REF, BACK_ROOM, *read_line(line, COMMANDS))
+        await self.lines(
+            BACK_ROOM, ["/note zzchannel", "/say zzchannel", "/encounter start zzchannel"]
+        )
+
+    async def lines(self, room, lines):
+        for line in lines:
+            card = await self.command(REF, room, *read_line(line, COMMANDS))
+            assert card.title or card.tone != "wary", (line, card.lines)
+        return card
+
+    async def press(self, room, card, label):
+        control = next(each for each in controls(card) if each.label.startswith(label))
+        return await self.use(REF, room, control)
+
+    async def use(self, user, room, control):
+        picked = [control.value] if control.value else []
+        return await self.click(user, room, Click(control.action, picked, {}, False))
+
+    async def pry(self):
+        """Bob tries every command with each suggestion and probe, then all that he can press."""
+        for name, command in COMMANDS.items():
+            if not (described(command).referee or LEFT_OUT.match(name) or SELF_HARM.match(name)):
+                async for given in self.attempts(name, described(command).options.values()):
+                    await self.command(BOB, OPEN, command, given)
+        tried = set()
+        for saw, room, control in self.offered:  # which grows as he presses
+            which = control.action.partition(":")[0], control.label
+            if saw == BOB and which not in tried and not SELF_HARM.match(control.action):
+                tried.add(which)
+                await self.use(BOB, room, control)
+        return {action for action, _ in tried}
+
+    async def attempts(self, name, options):
+        least = {e.name: await self.value(BOB, OPEN, name, e) for e in options if e.required}
+        yield least
+        for option in (each for each in options if each.type is str and not each.choices):
+            names = await self.path.suggest(
+                self.rooms[OPEN].caller(BOB), COMMANDS[name], option.name, {}
+            )
+            self.read(f"suggestions for /{name}", names)
+            if option.name in ("name", "words", "as", "dungeon", "topic"):
+                for typed in *names[:3], *PROBES:
+                    yield least | {option.name: typed}
 
     async def mark(self):
         def mark_all(ctx):
@@ -168,8 +160,7 @@ class Play:
             user = pick([saw, saw, REF, ANN, BOB]) if room == OPEN else REF
             publishes = (BRINGS_HERE, *(() if self.trusting else TRUSTS))
             if user != REF or not control.action.startswith(publishes):
-                picked = [control.value] if control.value else []
-                await self.click(user, room, Click(control.action, picked, {}, False))
+                await self.use(user, room, control)
             return
         user = pick([REF, ANN, BOB])
         usual = REFEREES_USUAL if user == REF else USUAL
@@ -187,8 +178,8 @@ class Play:
     async def value(self, user, room, name, option):
         pick = self.source.choice
         if option.type is Upload:
-            file, content = pick(FILES.get(name, [("sheet.json", "{}")]))
-            return upload(content.encode(), file)
+            other = ("sheet.json", "{}") if option.name == "file" else ("zzimported.png", png())
+            return uploaded(*pick(FILES.get(name, [other])))
         if option.type is Person:
             return Person(*pick(list(NAMES.items())))
         if option.type is not str or option.choices:
@@ -199,6 +190,8 @@ class Play:
             self.read(f"suggestions for /{name}", names)
         # A marker that the referee typed in the open would be no leak.
         names = [each for each in names if not MARKER.search(each) or name.startswith("dungeon")]
+        if name == "loot" and not self.trusting:  # to name a table there is to lay its row out
+            names = [each for each in names if not each.startswith("Gossip #")]
         return self.typed(user, room, pick(pick([names or WORDS, names or WORDS, WORDS])))
 
     def typed(self, user, room, text):
@@ -211,12 +204,13 @@ class Play:
         card = await self.take(user, room, f"/{command.qualified_name}", outcome)
         if card and room == OPEN and not card.private:  # anyone can tap it to see the command
             texts = [each for each in given.values() if isinstance(each, str)]
-            self.read(f"the command /{command.qualified_name}", [e for e in texts if "||" in e])
+            secret = [each for each in texts if "||" in each or "zzsecret" in each]
+            self.read(f"the command /{command.qualified_name}", secret)
         return card
 
     async def click(self, user, room, click):
         outcome = await self.path.click(self.rooms[room].caller(user), click)
-        await self.take(user, room, click.custom_id, outcome)
+        return await self.take(user, room, click.custom_id, outcome)
 
     async def take(self, user, room, cause, outcome):
         """Read what the players got of an outcome, and fill in a form."""
@@ -238,8 +232,9 @@ class Play:
         for where, card in sent + [(edit.posted.channel, edit.card) for edit in edits]:
             self.offered += [(user, where, each) for each in controls(card)[:30]]
             if user != REF if card.private else where == OPEN:
-                picture = card.picture and (*card.picture[:3], card.picture.png)
-                self.read(f"{cause} by {NAMES[user]}", replace(card, picture=picture))
+                picture = card.picture and card.picture._replace(paint=None, sketch=None)
+                files = [words_in(each) for each in card.files]
+                self.read(f"{cause} by {NAMES[user]}", replace(card, picture=picture, files=files))
         return outcome.reply.card
 
     def filled(self, user, room, field):
@@ -260,7 +255,10 @@ def _revealing_is_no_leak(monkeypatch):
     reveal = Context.reveal
 
     def unmarked(ctx, secret):
-        return re.sub(r"zz(?:secret|imported)\w*", "", reveal(ctx, secret))
+        said = re.sub(r"zz(?:secret|imported)\w*", "", reveal(ctx, secret))
+        # Words in bars become an entry's secret, which has a button for revealing just that.
+        is_lore = any(secret is each.notes for each in ctx.all(Lore))
+        return re.sub(r"zz(?:typed|barred)\w*", "", said) if is_lore else said
 
     monkeypatch.setattr(Context, "reveal", unmarked)
 
@@ -281,6 +279,29 @@ async def played(direct, seed, steps=400):
 @pytest.mark.parametrize("seed", range(8))
 async def test_no_marker_reaches_a_player(direct, seed):
     assert not (leaks := (await played(direct, seed)).leaks), "\n".join(sorted(set(leaks)))
+
+
+@pytest.mark.parametrize("module", ["Vault", "mill"])
+async def test_a_nosy_manager_finds_no_marker(direct, module):
+    """The referee reveals nothing, so here even names are secret."""
+    play = Play(direct, 0)
+    await play.prepare()
+    await play.lines(OPEN, [*UNMET, f"/dungeon enter {module}"])
+    await play.command(REF, OPEN, COMMANDS["npc edit"], {"name": "zzunmet", "portrait": FACE})
+    await play.command(REF, OPEN, COMMANDS["dungeon map"], {"picture": FACE})
+    pictured = {"room": "3", "picture": FACE, "caption": "zzunmet"}
+    await play.command(REF, OPEN, COMMANDS["dungeon room"], pictured)
+    sealed = {"picture": FACE, "caption": "zzunmet", "to": Person(ANN, "Ann")}
+    await play.command(REF, OPEN, COMMANDS["show"], sealed)
+    await play.command(REF, OPEN, COMMANDS["say"], {"text": "zzunmet", "to": Person(ANN, "Ann")})
+    picker = await play.press(BACK_ROOM, await play.lines(BACK_ROOM, ["/party show"]), "Split")
+    assert (await play.press(BACK_ROOM, picker, "Maud")).title == "The party is split"
+    await play.lines(BACK_ROOM, APART)
+    await play.command(REF, BACK_ROOM, COMMANDS["show"], {"picture": FACE, "caption": "zzchannel"})
+    await play.mark()
+    await play.lines(OPEN, ["/time pass days:1", "/session end", "/session start"])
+    assert await play.pry() >= {"find-open", "lore-pick", "lore-edit", "places"}
+    assert not play.leaks, "\n".join(sorted(set(play.leaks)))
 
 
 async def test_the_preparation_holds_every_secret_field(direct):
