@@ -3,11 +3,13 @@
 import re
 from dataclasses import dataclass
 
+from cogs.catalogue import all_commands
 from data import languages
 
 LOCALE = "fi"  # one of Discord's, for which there is no catalogue
 _WIDE = {code: code + 0xFEE0 for code in (*range(65, 91), *range(97, 123))}
-_KEPT = re.compile(r"(\{\w+\}|\v/[a-z]+(?: [a-z]+)?)")  # blanks and clickable commands
+COMMAND = "/(?:" + "|".join(sorted(all_commands(), key=len, reverse=True)) + r")\b"
+_KEPT = re.compile(rf"(\{{\w+\}}|\v{COMMAND})")  # blanks and clickable commands
 
 
 def wide(text):

@@ -21,7 +21,7 @@ from rules.ozr.adventurer import Adventurer
 from rules.refusal import Refusal
 
 WEAPON_NAMES = [ware.name for ware in lists.WEAPONS]
-_PRONOUNS = ("she/her", "he/him", "they/them")
+_PRONOUNS = later("she/her"), later("he/him"), later("they/them")
 _FIRST_KIT = ("Sword", "Rope", "Tinderbox", "Backpack")
 
 
@@ -39,7 +39,7 @@ def make(
         taken = {each.name for each in ctx.all(Character)}
         names = content.names().names
         name = name or pick(ctx.dice, [each for each in names if each not in taken] or names)
-        pronouns = pronouns or pick(ctx.dice, _PRONOUNS)
+        pronouns = pronouns or tr(pick(ctx.dice, _PRONOUNS))
         look = look or pick(ctx.dice, content.names().looks)
     sheet = creation.new_adventurer(name, pronouns, look)
     if trait:

@@ -19,7 +19,7 @@ from cogs.core.commands import Option, command
 from cogs.core.context import Context, Person, Upload
 from cogs.core.markup import bold, link, small
 from cogs.core.referees import founded_by
-from cogs.time.commands import terrain_names
+from cogs.time import terrains
 from cogs.time.words import span
 from data import languages
 from data.records.base import new_id
@@ -116,7 +116,7 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
             Option("Rest raises luck only to the number of useful traits", name="useful-traits"),
         ] = None,
         units: Annotated[Literal["miles", "km"] | None, Option("What distances are in")] = None,
-        terrain: Annotated[str, Option("A terrain to add or change", terrain_names)] = "",
+        terrain: Annotated[str, Option("A terrain to add or change", terrains.names)] = "",
         distance: Annotated[
             int | None, Option("Its distance in a travel turn; 0 removes it")
         ] = None,
@@ -132,7 +132,8 @@ class Campaigns(GroupCog, name="campaign", description="Games, referees and hous
         if bool(terrain) != (distance is not None):
             raise Refusal(tr("“terrain” and “distance” go together; give both."))
         house = ctx.campaign.rules
-        house = with_terrain(house, terrain, distance) if distance is not None else house
+        if distance is not None:
+            house = with_terrain(house, terrains.as_stored(ctx, terrain), distance)
         house = replace(house, units=units or house.units, due=deadlines.allowed(ctx, due))
         house = house if useful is None else replace(house, only_useful_traits=useful)
         house = house if notify is None else replace(house, notify=notify)
@@ -211,7 +212,9 @@ def _house(house: HouseRules) -> list[str]:
         if house.only_useful_traits
         else tr("raises luck up to the number of traits, crossed-out ones too")
     )
-    distances = ", ".join(f"{each.name} {each.distance}" for each in house.terrains)
+    distances = ", ".join(
+        f"{terrains.called(each.name)} {each.distance}" for each in house.terrains
+    )
     travel = (
         tr("in miles a turn: {distances}", distances=distances)
         if house.units == "miles"

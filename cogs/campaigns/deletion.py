@@ -16,7 +16,7 @@ from cogs.core.jobs import Job, start_job
 from data.formats.campaigns import count_records, require_within_limit
 from data.formats.parts import TooLarge
 from data.records.base import KINDS, new_id
-from data.records.campaign import Campaign
+from data.records.campaign import FIRST_NAME, Campaign
 from data.repositories.exports import Exported
 from data.store import campaigns, journal, long_changes
 from rules.language import tr
@@ -145,7 +145,7 @@ async def _delete(job: Job, id: int, entry: int, card: Card, copied_to: int | No
 def _begin_afresh(ctx: Context) -> None:
     """With an id of its own, as the old campaign's rows take a while to go."""
     fresh = replace(Campaign.first(), id=new_id(), referees=ctx.campaign.referees)
-    fresh = ctx.add(replace(fresh, language=ctx.campaign.language))
+    fresh = ctx.add(replace(fresh, name=tr(FIRST_NAME), language=ctx.campaign.language))
     if name_taken(ctx, fresh):
         ctx.put(replace(fresh, name=f"{fresh.name} {fresh.id % 1000}"))
 

@@ -16,7 +16,7 @@ from cogs.core.outcome import Outcome
 from cogs.core.slow import Suspended
 from data import languages
 from data.records.base import same_ids
-from data.records.campaign import Campaign, Player
+from data.records.campaign import FIRST_NAME, Campaign, Player
 from data.store.campaigns import is_untouched
 from data.store.ledger import Ledger
 from rules.language import Language, speak, speaking
@@ -88,4 +88,4 @@ def _begin(reader: Language, ledger: Ledger, run: Callable[[Ledger], T]) -> T:
 
 def _keep(reader: Language, ledger: Ledger) -> None:
     if _would_begin(reader, ledger):
-        ledger.put(replace(ledger.campaign, language=reader.code))
+        ledger.put(replace(ledger.campaign, name=reader.sentence(FIRST_NAME), language=reader.code))

@@ -20,6 +20,7 @@ from cogs.time import (
     light,
     places,
     reminders,
+    terrains,
     travel,
     upkeep,
     words,
@@ -41,10 +42,6 @@ _TURNS = later(
 )
 
 
-def terrain_names(ctx: Context) -> list[str]:
-    return [terrain.name for terrain in ctx.campaign.rules.terrains]
-
-
 class Turns(Cog):
     @command("Spend ten-minute turns exploring, with an encounter check for each", referee=True)
     def explore(
@@ -60,7 +57,7 @@ class Turns(Cog):
     def travel(
         self,
         ctx: Context,
-        terrain: Annotated[str, Option("The land crossed, if the way is new", terrain_names)] = "",
+        terrain: Annotated[str, Option("The land crossed, if the way is new", terrains.names)] = "",
         pace: Annotated[Pace, Option("Any but normal doubles the distance")] = "normal",
         to: Annotated[str, Option("Where the journey ends", places.goals)] = "",
         distance: Annotated[
@@ -71,9 +68,10 @@ class Turns(Cog):
         route, lands = roster.clock(ctx).route, ctx.campaign.rules.terrains
         if not (terrain or to or distance) and (pace, hours) == ("normal", 8):
             return atlas.show(ctx)
-        known = listed(terrain_names(ctx), "or")
+        known = listed(terrains.names(ctx), "or")
         missing = tr("No terrain is called “{name}”; try {known}.", name=terrain, known=known)
-        land = find(terrain, lands, missing, lambda each: each.name) if terrain else None
+        meant = terrains.as_stored(ctx, terrain)
+        land = find(meant, lands, missing, lambda each: each.name) if terrain else None
         if to and not distance and not (route and route.left and fold(route.goal) == fold(to)):
             land = goals.set_known(ctx, land, pace, goals.called(ctx, to))
         if not land and route and not distance:

@@ -7,7 +7,7 @@ from cogs.core.cards import Button, referee_card
 from cogs.core.context import Context
 from cogs.players import roster
 from cogs.prepared.preparation import LOCATIONS
-from cogs.time import places, words
+from cogs.time import places, terrains, words
 from data.records.places import Reached
 from rules.language import tr
 from rules.ozr.clock import Pace
@@ -43,7 +43,7 @@ def set_known(ctx: Context, land: Terrain | None, pace: Pace, place: Reached) ->
     if not land and way.lands[1:]:
         said = tr(
             "This way crosses {lands}. When the land changes, name it in \v/travel.",
-            lands=listed(way.lands),
+            lands=listed([terrains.called(each) for each in way.lands]),
         )
         ctx.posts.append(referee_card("", [said]))
     if not (land := land or lands.get("".join(way.lands[:1]))):

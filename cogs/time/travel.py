@@ -11,7 +11,7 @@ from cogs.core.markup import bold, small
 from cogs.items import followers
 from cogs.players import roster
 from cogs.saves import calls
-from cogs.time import checks, goals, keep, reminders, upkeep, words
+from cogs.time import checks, goals, keep, reminders, terrains, upkeep, words
 from data.records.characters import Character
 from data.records.things import Follower
 from rules.language import later, tr
@@ -95,7 +95,7 @@ def go(ctx: Context, land: Terrain, pace: Pace, wanted: int) -> Card:
         if far
         else tr("The party travels a little way")
     )
-    how = land.name if pace == "normal" else f"{land.name}, {of_a_command(pace)}"
+    how = terrains.called(land.name) + ("" if pace == "normal" else f", {of_a_command(pace)}")
     ctx.log(f"{title} ({how})", *news, recap=True)
     lines = [f"{how[:1].upper()}{how[1:]} · {words.time_of(until)}"]
     if minutes < TRAVEL_TURN:

@@ -18,6 +18,9 @@ Played: TypeAlias = Literal["adventurer", "hero", "book"]
 _Faces: TypeAlias = Annotated[tuple[Count, ...], Meta(max_length=max(COUNTED))]
 
 
+FIRST_NAME = later("Main")
+
+
 class Campaign(Record, frozen=True, kw_only=True):
     kind = "campaign"
     server_wide = True
@@ -39,7 +42,7 @@ class Campaign(Record, frozen=True, kw_only=True):
 
     @classmethod
     def first(cls) -> Self:
-        return cls(id=1, name="Main", default=True)
+        return cls(id=1, name=FIRST_NAME, default=True)
 
     def with_referees(self, referees: Iterable[int]) -> Self:
         named = tuple(dict.fromkeys(referees))

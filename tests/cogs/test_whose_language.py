@@ -84,3 +84,14 @@ async def test_help_follows_its_reader_and_knows_their_words(game, fin, ann):
     theirs = await fin.run("/help", topic=wide("gold"))
     assert wide(english.text.splitlines()[0]) == theirs.text.splitlines()[0]
     assert f"\n-# {wide('Ruling: advantage')}" in (await fin.run("/help", topic="saves")).raw
+
+
+async def test_terrains_are_shown_and_typed_in_the_tables_language(game, fin, ann):
+    await fin.run("/campaign rules", terrain=wide("swamp"), distance=5)
+    assert f"{wide('swamp')} 5" in (card := await fin.run("/campaign show")).text
+    assert wide("Main") in card.text
+    assert "swamp 5" in (await ann.run("/campaign show")).text
+    for typed in "swamp", wide("swamp"):
+        game.rolls(1)
+        await fin.run("/travel", terrain=typed)
+    assert "10 " + wide("miles") in (await ann.run("/time show")).text
