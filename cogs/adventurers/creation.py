@@ -15,7 +15,7 @@ from data.records.characters import Character
 from data.store.ledger import TERMINAL
 from rules import limits
 from rules.dice import pick
-from rules.language import tr
+from rules.language import later, tr
 from rules.ozr import creation, growth, lists
 from rules.ozr.adventurer import Adventurer
 from rules.refusal import Refusal
@@ -68,7 +68,7 @@ def _primer() -> str:
 def form(
     ctx: Context, pronouns: str = "", look: str = "", trait: str = "", weapon: str = ""
 ) -> Form:
-    later = tr("Skip it to type your own or roll one next")
+    hint = tr("Skip it to type your own or roll one next")
     traits = [*filter(None, [trait]), *lists.TRAITS]
     kit = ", ".join([weapon or _FIRST_KIT[0], *_FIRST_KIT[1:]])
     how = tr("Change any, with commas between. Clear it to pick from the lists next")
@@ -82,7 +82,7 @@ def form(
             Field("name", tr("Name"), required=True),
             Field("pronouns", tr("Pronouns"), pronouns),
             Field("look", tr("Look"), look, tr("A few words"), limit=limits.LINE),
-            Field("trait", tr("Trait"), trait, later, choices=choices(list(dict.fromkeys(traits)))),
+            Field("trait", tr("Trait"), trait, hint, choices=choices(list(dict.fromkeys(traits)))),
             Field("kit", tr("A weapon and three pieces of gear"), kit, how, limit=limits.LINE),
         ],
     )

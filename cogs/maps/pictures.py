@@ -3,12 +3,11 @@
 from cogs.core.cards import Picture
 from cogs.maps.sketch import sketch
 from cogs.maps.view import Map
-from cogs.maps.words import HEADINGS, kind_of
 from data.formats.lettering import lettered
-from rules.dungeon import grid
+from rules.dungeon import grid, wording
 from rules.dungeon.delve import UNSEEN, Known
 from rules.dungeon.plan import OUTSIDE, Exit, Plan, Rect
-from rules.language import tr, trc, trn
+from rules.language import tr, trn
 from rules.secrecy import public
 from rules.text import shorten
 
@@ -97,11 +96,7 @@ def _whereabouts(known: Known, names: dict[int, str]) -> list[str]:
 
 
 def _way(way: Exit, names: dict[int, str]) -> str:
-    what = kind_of(way)
-    if way.heading:
-        what = trc(
-            "as in north door", "{heading} {way}", heading=tr(HEADINGS[way.heading]), way=what
-        )
+    what = wording.in_a_sentence(way)
     if way.end == UNSEEN:
         return tr("{way}, not tried", way=what)
     if way.end == OUTSIDE:

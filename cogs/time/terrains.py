@@ -15,7 +15,8 @@ def names(ctx: Context) -> list[str]:
 
 
 def as_stored(ctx: Context, typed: str) -> str:
-    if any(fold(each.name) == fold(typed) for each in ctx.campaign.rules.terrains):
+    own = {each.name for each in ctx.campaign.rules.terrains} - _usual().keys()
+    if fold(typed) in map(fold, own):
         return typed
     for language in ctx.reader, language_for(ctx.campaign.language):
         with speaking(language):

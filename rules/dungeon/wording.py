@@ -13,6 +13,16 @@ _HEADINGS: dict[Heading, Marked] = {
     "west": later("West"),
     "northwest": later("Northwest"),
 }
+_BEFORE: dict[Heading, Marked] = {
+    "north": later("north {way}"),
+    "northeast": later("northeast {way}"),
+    "east": later("east {way}"),
+    "southeast": later("southeast {way}"),
+    "south": later("south {way}"),
+    "southwest": later("southwest {way}"),
+    "west": later("west {way}"),
+    "northwest": later("northwest {way}"),
+}
 # As it starts a label, and as it follows a heading.
 _PLAIN: dict[Kind, tuple[Marked, Marked]] = {
     "passage": (later("Passage"), later("passage")),
@@ -42,6 +52,12 @@ def looks(way: Exit) -> str:
     """As in “North: door”."""
     first, following = (_SECRET if way.secret else _PLAIN)[way.kind]
     return f"{tr(_HEADINGS[way.heading])}: {tr(following)}" if way.heading else tr(first)
+
+
+def in_a_sentence(way: Exit) -> str:
+    """As in “north secret door”."""
+    kind = tr((_SECRET if way.secret else _PLAIN)[way.kind][1])
+    return tr(_BEFORE[way.heading], way=kind) if way.heading else kind
 
 
 def in_a_word(way: Exit) -> str:
