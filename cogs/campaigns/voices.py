@@ -55,7 +55,7 @@ class Voices(Cog):
             kind="change",
         )
         if ctx.referee and speaker and not _is_a_character(ctx, speaker):
-            lore.learn(ctx, "person", public(speaker), said)
+            lore.meet(ctx, public(speaker), said)
         return Card(
             tr("{speaker} says", speaker=speaker) if speaker else "",
             [said],

@@ -146,8 +146,7 @@ def description(ctx: Context, known: Known) -> Secret:
 def _picture(ctx: Context, known: Known) -> Picture | None:
     if known.sort == "handout" and (handout := ctx.get(Handout, known.id)):
         return handouts.picture_of(ctx, handout)
-    # A name that only a player has written must not fetch the face of an NPC they have not met.
-    met = known.sort == "person" and known.entry
+    met = known.sort == "person" and (ctx.referee or any(each.met for each in known.heard))
     return portraits.of(ctx, portraits.npc_called(ctx, known.name)) if met else None
 
 
@@ -179,7 +178,7 @@ def _buttons(ctx: Context, known: Known) -> list[Button]:
     if ctx.referee and entry:
         if not lore.is_told_here(ctx, entry, bool(entry.text)):
             buttons.append(Button(tr("Reveal"), action_ids.lore_reveal.to(id, ""), "main"))
-        if described := description(ctx, known):
+        if (described := description(ctx, known)) and described != entry.notes:
             reveal = action_ids.lore_reveal.to(id, key(described))
             buttons.append(Button(tr("Reveal the description"), reveal))
         if entry.notes:

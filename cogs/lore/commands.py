@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from discord.ext.commands import GroupCog
 from msgspec.structs import replace
 
-from cogs.core import action_ids
+from cogs.core import action_ids, places
 from cogs.core.actions import action, gone, key
 from cogs.core.cards import Button, Card, Choice, Field, Form, referee_form
 from cogs.core.commands import Option, command
@@ -17,6 +17,7 @@ from cogs.players.lore import Known
 from cogs.prepared.preparation import LOCATIONS, NPCS
 from data.records.base import new_id
 from data.records.lore import Jotting, Lore, Sort
+from data.repositories import groups
 from rules import limits
 from rules.language import tr
 from rules.refusal import Refusal
@@ -163,7 +164,11 @@ def finish(ctx: Context, id: int, done: bool) -> Card:
         ctx.require_referee()
     ctx.require_owner(record.owner)
     if known.sort == "quest" and done != bool(known.finished):
-        ctx.put(replace(record, finished=lore.session(ctx) * done))
+        record = replace(record, finished=lore.session(ctx) * done)
+        if isinstance(record, Lore):
+            apart = ctx.caller.channel == places.place_of(ctx.caller)  # not in a public thread
+            record = replace(record, finished_by=groups.id_here(ctx.ledger) * apart)
+        ctx.put(record)
         if any(each.id == known.id for each in lore.told_here(ctx)):
             ctx.posts.append(cards.announced(ctx, known.id))
         else:

@@ -15,4 +15,4 @@ def _met(ctx: Context, encounter: Encounter) -> None:
     for foe in (each for each in encounter.foes if not each.twin):
         npc = own.get(fold(foe.name))
         if (npc and npc.entry.wants) or scars.is_named(ctx, foe):
-            lore.learn(ctx, "person", foe.name)
+            lore.meet(ctx, foe.name)

@@ -146,13 +146,14 @@ def _join(ctx: Context, who: Character) -> Card:
 
 
 def party_lines(ctx: Context) -> list[str]:
-    lines = []
+    lines, here = [], groups.here(ctx.ledger)
     for group in groups.in_turn(ctx.ledger):
         if group:
             there = link(ctx.caller.place.home, group.channel)
             lines += ["", f"{bold(tr('Apart from the rest'))} {there}"]
         lines += [line for each in roster.party(ctx) for line in _member(each)]
-        lines += followers.lines(ctx)
+        if group in (None, here):  # whom another group has hired is its own news
+            lines += followers.lines(ctx)
     adventurers = roster.actives(ctx.all(Character), Adventurer).values()
     if resting := [each.name for each in adventurers if each.sitting_out and each.sheet.alive]:
         lines.append(small(tr("Sitting out: {names}", names=listed(resting))))

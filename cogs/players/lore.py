@@ -16,7 +16,7 @@ from data.records.lore import Heard, Jotting, Lore, Sort
 from data.records.pictures import Handout
 from data.records.places import Reached
 from data.records.referee import Session
-from data.repositories import dungeons
+from data.repositories import dungeons, groups
 from rules import limits
 from rules.language import tr
 from rules.secrecy import Secret
@@ -59,6 +59,15 @@ def learn(ctx: Context, sort: Sort, name: str, words: str = "", notes: Secret = 
             return None
         entry = ctx.add(Lore(id=new_id(), sort=sort, name=name, notes=shorten(notes, limits.TEXT)))
     return tell(ctx, entry, words)
+
+
+def meet(ctx: Context, name: str, words: str = "") -> None:
+    """The party sees somebody's face, which hearing of them does not give it."""
+    if entry := learn(ctx, "person", name, words):
+        around = places.around(ctx.caller)
+        if not any(each.met and each.place in around for each in entry.heard):
+            here = _here(ctx, entry) or replace(now(ctx), whole=False)
+            _with(ctx, entry, replace(here, met=True))
 
 
 def tell(ctx: Context, entry: Lore, words: str = "", whole: bool = False) -> Lore:
@@ -142,6 +151,12 @@ def open_quests(known: list[Known]) -> list[Known]:
     return [each for each in known if each.sort == "quest" and not each.finished]
 
 
+def _finished(ctx: Context, entry: Lore, reads: Callable[[int], bool]) -> int:
+    apart = groups.every(ctx.ledger) if entry.finished_by else []
+    untold = any(each.id == entry.finished_by and not reads(each.channel) for each in apart)
+    return 0 if untold else entry.finished
+
+
 def _known(
     ctx: Context, reads: Callable[[int], bool], unseals: Callable[[int], bool], untold: bool = False
 ) -> list[Known]:
@@ -149,7 +164,7 @@ def _known(
     for e in ctx.all(Lore):
         if (heard := [each for each in e.heard if reads(each.place)]) or untold:
             text = e.text if untold or any(each.whole for each in heard) else ""
-            found[e.id] = Known(e.id, e.sort, e.name, text, e.finished, heard, [], e)
+            found[e.id] = Known(e.id, e.sort, e.name, text, _finished(ctx, e, reads), heard, [], e)
     named = {(each.sort, fold(each.name)): each for each in found.values()}
     for j in (each for each in ctx.all(Jotting) if reads(each.heard.place)):
         # A player's entry joins a namesake only once that is known, or it would give it away.

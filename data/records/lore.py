@@ -23,6 +23,7 @@ class Heard(Struct, frozen=True, kw_only=True):
     where: Blank = ""  # in the game, as players know it
     words: Text = ""  # what was said or read there
     whole: bool = True  # the entry's `text` is known there too
+    met: bool = False  # face to face, so their portrait is known there
 
 
 class Lore(Record, frozen=True, kw_only=True):
@@ -39,6 +40,7 @@ class Lore(Record, frozen=True, kw_only=True):
     notes: SecretText = ""
     heard: Annotated[tuple[Heard, ...], Meta(max_length=limits.PLACES)] = ()
     finished: Count = 0  # the session in which a quest was done
+    finished_by: Id = 0  # a group that was apart, whose news it is until they rejoin
 
     def rivalry(self, other: Self) -> str:
         if (self.sort, fold(self.name)) != (other.sort, fold(other.name)):

@@ -136,6 +136,7 @@ APART = [
     "/clock name:Alarm zzchannel",
     "/ask question:Which zzchannel? choices:Up zzchannel; Down",
     "/call stakes:A fall zzchannel",
+    "/party hire zzchannel",
     "/loot Idol zzchannel, 4c",
     "/travel terrain:hills to:Ford zzchannel distance:1",
     "/dungeon new name:Lair zzchannel rooms:3",

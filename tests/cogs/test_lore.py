@@ -4,6 +4,8 @@ import pytest
 
 from data.records.lore import Lore
 from rules import limits
+from tests.documents import png
+from tests.standin import File
 
 
 async def lore(member, name=None):
@@ -173,3 +175,18 @@ async def test_a_long_list_reaches_every_entry(ref, ann):
     people = await ann.press(await lore(ann), "People (27)")
     assert len(people.options) == 25
     assert (await ann.press(people, "2 more")).options == ["Monk 1", "Monk 0"]
+
+
+async def test_a_face_is_known_only_where_it_was_met(server, ref, ann, no_workers):
+    await ref.run("/npc new name:Baron", portrait=File("baron.png", png()))
+    await ref.run("/lore add name:Baron text:Nobody has seen his face")
+    await ref.at(server.channel("screen")).run("/say as:Baron text:Soon.")
+    assert (await lore(ref, "Baron")).pictures and not (await lore(ann, "Baron")).pictures
+    await ref.run("/say as:Baron text:Good evening.")
+    assert (await lore(ann, "Baron")).pictures
+
+
+async def test_a_secret_that_is_also_the_description_has_one_button(ref):
+    await ref.run("/npc new name:Hob description:A vampire")
+    card = await ref.run("/lore add name:Hob secret:A vampire")
+    assert card.buttons[:3] == ["Reveal", "Reveal the secret", "Edit"]

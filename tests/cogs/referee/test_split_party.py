@@ -181,7 +181,9 @@ async def test_followers_go_with_whoever_takes_them(party, game, ref, thread):
     await split(there := ref.at(thread), "Osk", "Ebb")
     await there.run("/party hire name:Bram")
     board = await ref.run("/party show")
-    assert "Ebb" in board.text.partition("Apart from the rest")[2] and not board.options
+    assert "Ebb" not in board.text and not board.options
+    theirs = await ref.at(thread).run("/party show")
+    assert "Ebb" in theirs.text.partition("Apart from the rest")[2]
     await rejoin(there)
     assert (await ref.run("/party show")).options == ["Ebb", "Bram"]
 
@@ -259,3 +261,19 @@ async def test_a_search_keeps_to_what_ones_own_group_has_seen(game, ann, bob, th
         assert where in (await bob.at(thread).run("/find", words=words)).text
         theirs = (await ann.run("/find", words=words)).text
         assert where not in theirs and "Journal" not in theirs
+
+
+async def test_a_quest_that_one_group_finishes_is_open_for_the_rest(scouting, ref, ann, bob):
+    await ref.run("/lore add name:The miller kind:quest text:Find him")
+    await scouting.press(await scouting.run("/lore show name:The miller"), "Finish")
+    assert "done" in (await bob.at(scouting.channel).run("/lore show name:The miller")).text
+    assert "Open quest" in (await ann.run("/lore show name:The miller")).text
+    assert "Quest done" not in (await ref.run("/session end")).text
+    await rejoin(ref)
+    assert "done" in (await ann.run("/lore show name:The miller")).text
+
+
+async def test_whom_one_group_hires_is_not_on_the_others_board(scouting, ann):
+    await scouting.run("/party hire name:Thrall")
+    assert "Thrall" in (await scouting.run("/party show")).text
+    assert "Thrall" not in (await ann.run("/party show")).text
