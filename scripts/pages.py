@@ -4,8 +4,8 @@ import asyncio
 import io
 import random
 import re
+from collections import Counter
 from contextlib import aclosing
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -30,40 +30,29 @@ DOCS = Path(__file__).resolve().parent.parent / "docs"
 _NOTICE = "<!-- Made by scripts/docs. Change its sources, not this file. -->"
 _OZR = "saves", "harm", "rest", "travel", "monsters", "people", "dungeons", "solo"
 _GAMEBOOK = "heroes", "tests", "tags"
+_HOW_TO_READ = (
+    "`<x>` is required and `[x]` optional. An option takes text of up to "
+    f"{limits.NAME} characters, unless it says otherwise. Many commands share these:"
+)
+_COMMON = 5  # commands with the same option, for it to be told once
 _KINDS = {bool: "true or false", Person: "a member", Upload: "a file"}
 _PARTY = ["/as Ann", "/character new Maud random:true", "/item add Torch", "/as Referee"]
 _SEED, _MOVES = 4, 6
-_PICTURE = """<svg viewBox="0 0 {width} {height}" width="400" xmlns="http://www.w3.org/2000/svg">
-<style>
-.{unique_id}-matrix {{ font-family: "DejaVu Sans Mono", Menlo, Consolas, monospace;
-  font-size: {char_height}px; line-height: {line_height}px; }}
-.{unique_id}-title {{ font: bold 18px sans-serif; }}
-{styles}
-</style>
-<defs>{lines}</defs>
-{chrome}
-<g transform="translate({terminal_x}, {terminal_y})">{backgrounds}
-<g class="{unique_id}-matrix">{matrix}</g></g>
-</svg>
-"""
 
 
 def reference() -> str:
-    lines = [_NOTICE, "# Reference", "", "`<x>` is required and `[x]` optional.", "", "## Commands"]
-    for name, command in sorted(all_commands().items()):
-        spec = described(command)
-        options = spec.options.values()
+    commands = sorted(all_commands().items())
+    uses = Counter(_told(e) for _, command in commands for e in described(command).options.values())
+    common = [told for told, times in uses.most_common() if times >= _COMMON]
+    lines = [_NOTICE, "# Reference", "", _HOW_TO_READ, "", *common, "", "## Commands"]
+    for name, command in commands:
+        options = described(command).options.values()
         usage = "".join(
             f" <{each.name}>" if each.required else f" [{each.name}]" for each in options
         )
-        lines += [
-            "",
-            f"### `/{name}{usage}`",
-            "",
-            f"{command.description}.",
-            *([""] if options else []),
-        ]
-        lines += [f"- `{each.name}` ({_takes(each)}): {each.description}" for each in options]
+        own = [told for told in map(_told, options) if told not in common]
+        lines += ["", f"### `/{name}{usage}`", "", f"{command.description}."]
+        lines += ["", *own] if own else []
     return "\n".join([*lines, "", "## Limits", *_limits(), ""])
 
 
@@ -121,13 +110,6 @@ async def room() -> Card:
             return await game.painted(session.caller(), _room_card(session))
 
 
-def _as_svg(card: Card) -> str:
-    """Without the map in characters, since the README sets the inked one beside it."""
-    console = Console(width=42, file=io.StringIO(), record=True, legacy_windows=False)
-    Screen(console).draw(replace(card, picture=None))
-    return console.export_svg(title="rushlight play", code_format=_PICTURE, unique_id="room")
-
-
 def _room_card(session: Session) -> Card:
     return [each.card for each in session.messages.values() if each.card.picture][-1]
 
@@ -136,14 +118,17 @@ async def _no_answer(field: Field) -> None:
     return None
 
 
-async def generated() -> dict[str, str]:
-    return {"reference.md": reference(), "rules.md": rules(), "room.svg": _as_svg(await room())}
+def generated() -> dict[str, str]:
+    return {"reference.md": reference(), "rules.md": rules()}
 
 
-def _takes(option: Option) -> str:
+def _told(option: Option) -> str:
     if option.type is int:
-        return f"{option.least:,} to {option.most:,}"
-    return ", ".join(option.choices) or _KINDS.get(option.type, f"up to {option.most:,} characters")
+        takes = f"{option.least:,} to {option.most:,}"
+    else:
+        longer = "" if option.most == limits.NAME else f"{option.most:,} characters"
+        takes = ", ".join(option.choices) or _KINDS.get(option.type, longer)
+    return f"- `{option.name}`{f' ({takes})' if takes else ''}: {option.description}"
 
 
 def _limits() -> list[str]:
@@ -172,7 +157,7 @@ def _marked(lines: tuple[str, ...]) -> list[str]:
 
 
 if __name__ == "__main__":
-    for name, text in asyncio.run(generated()).items():
+    for name, text in generated().items():
         (DOCS / name).write_text(text, encoding="utf-8", newline="\n")
     # No test compares its bytes, which differ between builds of Pillow.
     inked = asyncio.run(room()).picture

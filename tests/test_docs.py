@@ -30,8 +30,8 @@ def blocks(language, pages=PAGES):
     return [textwrap.dedent(each) for each in found]
 
 
-async def test_generated_pages_are_not_stale():
-    for name, text in (await generated()).items():
+def test_generated_pages_are_not_stale():
+    for name, text in generated().items():
         assert (ROOT / "docs" / name).read_text(encoding="utf-8") == text, "run scripts/docs"
 
 

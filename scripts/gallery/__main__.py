@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from importlib.resources import files
 from pathlib import Path
 
+from PIL import Image
 from playwright.async_api import async_playwright
 from simcord.backend.cdn import CDN_BASE
 
@@ -17,6 +18,8 @@ from tests.simulated import simulated
 
 WIDTHS = {"phone": 390, "desktop": 960}
 TALLEST = 4_000
+README = ("save", "sheet"), ("fight",), ("room",)  # its picture's columns
+GAP = 12
 
 
 async def draw(browser, message, width, path):
@@ -56,13 +59,29 @@ async def play(scenes, widths, folder, chromium):
                     print(f"{drawn.output_height:>5} px  {path}", flush=True)
 
 
+def for_the_readme(folder):
+    cards = [[Image.open(folder / f"{name}-phone.png") for name in column] for column in README]
+    tallest = max(sum(card.height + GAP for card in column) for column in cards) + GAP
+    backdrop = cards[0][0].convert("RGB").getpixel((0, 0))
+    whole = Image.new("RGB", (WIDTHS["phone"] * len(cards), tallest), backdrop)
+    for at, column in enumerate(cards):
+        top = GAP
+        for card in column:
+            whole.paste(card, (WIDTHS["phone"] * at, top))
+            top += card.height + GAP
+    whole.save("docs/cards.png", optimize=True)
+
+
 def main():
     known = every_scene()
     parser = argparse.ArgumentParser(prog="scripts/cards", description=__doc__)
     parser.add_argument("scenes", nargs="*", help=f"all, or some of: {', '.join(known)}")
     parser.add_argument("--width", choices=WIDTHS, help="only this one")
     parser.add_argument("--to", type=Path, default=Path("dist/cards"), help="default: %(default)s")
+    parser.add_argument("--readme", action="store_true", help="draw the README's picture")
     asked = parser.parse_args()
+    if asked.readme:
+        asked.scenes, asked.width = [name for column in README for name in column], "phone"
     if unknown := [name for name in asked.scenes if name not in known]:
         parser.error(f"there is no scene {unknown[0]}; choose from {', '.join(known)}")
     names = "chromium", "chromium-browser", "google-chrome"
@@ -71,6 +90,8 @@ def main():
     asked.to.mkdir(parents=True, exist_ok=True)
     scenes = [known[name] for name in asked.scenes or known]
     asyncio.run(play(scenes, [asked.width] if asked.width else WIDTHS, asked.to, chromium))
+    if asked.readme:
+        for_the_readme(asked.to)
 
 
 main()
