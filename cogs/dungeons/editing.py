@@ -9,7 +9,16 @@ from cogs.core.actions import action, gone, key
 from cogs.core.cards import Card, Field, Form, Reply, referee_form
 from cogs.core.context import Context
 from cogs.core.markup import small
-from cogs.dungeons import atlas, contents, finding, leading, library, moves, playing, side
+from cogs.dungeons import (
+    atlas,
+    contents,
+    finding,
+    leading,
+    library,
+    moves,
+    playing,
+    side,
+)
 from cogs.prepared.preparation import NPCS
 from data.formats.dungeon_key import exits, rooms
 from data.formats.sections import Line
@@ -17,14 +26,14 @@ from data.repositories import dungeons
 from data.repositories.dungeons import Opened
 from rules import limits
 from rules.book import emphasis
-from rules.dungeon import clearance, delve, editing
+from rules.dungeon import clearance, delve, editing, long_text
 from rules.dungeon.key import Key, joined, paragraphs
 from rules.dungeon.plan import Exit, Plan, Room
 from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import Secret
 
-_FORM_TEXT = 4_000
+_FIELDS = 5  # in a form
 
 
 @action(action_ids.room_more, referee=True)
@@ -84,6 +93,41 @@ def edit(ctx: Context, id: int, room: int) -> Form:
     return _form(dungeon, found, held, dungeon.plan.exits_of(room))
 
 
+@action(action_ids.room_notes, referee=True)
+def _long_notes(ctx: Context, id: int, room: int, state: str) -> Reply:
+    """A form for notes that are too long for the room's own, and then its answer."""
+    dungeon = moves.opened(ctx, id)
+    if not (found := dungeon.plan.room(room)):
+        raise gone()
+    kept = moves.keyed(ctx, dungeon, room)
+    parts = dict(enumerate(long_text.parts(kept.key.notes), 1))
+    if not ctx.typed:
+        fields: list[Field[Secret]] = [
+            Field(
+                f"part{n}",
+                f"{tr('Your notes')} {n}/{len(parts)}",
+                text,
+                limit=long_text.FIELD,
+                paragraph=True,
+            )
+            for n, (text, _) in list(parts.items())[:_FIELDS]
+        ]
+        submit = _long_notes.to(id, room, key(kept.key.notes))
+        return referee_form(tr("Room {number}", number=found.ref), submit, fields)
+    if state != key(kept.key.notes):
+        raise Refusal(tr("That room has changed since the form was opened; press Edit again."))
+    typed = "".join(f"{ctx.typed.get(f'part{n}', text)}{gap}" for n, (text, gap) in parts.items())
+    if typed != long_text.editable(kept.key.notes):
+        notes = joined([emphasis.starred(typed)])
+        _require_room_for(notes)
+        held = replace(kept.key, notes=notes)
+        more = [notes] if clearance.allows(kept.cleared, kept.key.notes) else []
+        cleared = clearance.extended(kept.cleared, clearance.in_key(held), more)
+        dungeons.put_key(ctx.ledger, replace(kept, key=held, cleared=cleared), kept.key)
+        _log_change(ctx, dungeon, found)
+    return side.draw(ctx, dungeon, room)
+
+
 @action(action_ids.room_add, referee=True)
 def _add(ctx: Context, id: int, beside: int) -> Form:
     dungeon = moves.opened(ctx, id)
@@ -110,11 +154,7 @@ def _submit(ctx: Context, id: int, number: int, state: str) -> Card:
         [*_texts(ctx, "aloud", kept.key.aloud), held.aloud],
         [*_texts(ctx, "notes", kept.key.notes), held.notes],
     )
-    limits.up_to(
-        len(notes),
-        limits.ROOM_NOTES,
-        "The limit is {limit} characters in a room's notes; shorten them.",
-    )
+    _require_room_for(notes)
     held = replace(held, aloud=aloud, notes=notes)
     finding.require_tables(ctx, held.treasure)
     named += [each for line in _lines(ctx, "exits") for each in index.mentions(number, line)]
@@ -140,7 +180,7 @@ def _edit_dungeon(ctx: Context, id: int) -> Form:
         Field("name", tr("Name"), kept.name, required=True),
         Field("wandering", tr("Wandering"), kept.wandering, hint),
         *_paragraphs("aloud", tr("Read aloud at the entrance"), kept.aloud, limits.READ_ALOUD),
-        *_paragraphs("story", tr("Your notes"), kept.story, _FORM_TEXT),
+        *_paragraphs("story", tr("Your notes"), kept.story, long_text.FIELD),
     ]
     return referee_form(tr("The dungeon"), _submit_dungeon.to(id), fields)
 
@@ -191,6 +231,14 @@ def _replan(ctx: Context, dungeon: Opened, plan: Plan, titles: Sequence[Secret] 
     )
 
 
+def _require_room_for(notes: Secret) -> None:
+    limits.up_to(
+        len(notes),
+        limits.ROOM_NOTES,
+        "The limit is {limit} characters in a room's notes; shorten them.",
+    )
+
+
 def _state(dungeon: Opened, room: Room, held: Key) -> str:
     return key(room.name, held, dungeon.plan.exits_of(room.number))
 
@@ -211,7 +259,7 @@ def _form(dungeon: Opened, room: Room, held: Key, ways: list[Exit]) -> Form:
     fields: list[Field[Secret]] = [
         Field("name", label, room.name),
         *_paragraphs("aloud", tr("Read aloud"), held.aloud, limits.READ_ALOUD),
-        *_paragraphs("notes", tr("Your notes"), held.notes, _FORM_TEXT),
+        *_paragraphs("notes", tr("Your notes"), held.notes, long_text.FIELD),
         _listing("contents", tr("Traps, foes and treasure"), rooms.contents(held), example),
         _exits_field(dungeon, ways),
     ]
@@ -229,26 +277,22 @@ def _listing(name: str, label: str, lines: Iterable[Secret], example: str) -> Fi
     text = "\n".join(lines)
     limits.up_to(
         len(text),
-        _FORM_TEXT,
+        long_text.FIELD,
         "The limit is {limit} characters in a form; use \v/dungeon export and import.",
     )
-    return Field(name, label, text, example, limit=_FORM_TEXT, paragraph=True)
+    return Field(name, label, text, example, limit=long_text.FIELD, paragraph=True)
 
 
 def _paragraphs(name: str, label: str, text: Secret, limit: int) -> list[Field[Secret]]:
     """No field, for a text that a form cannot hold. It then stays as it is."""
-    value = _editable(text)
+    value = long_text.editable(text)
     field = Field(name, label, value, limit=max(limit, len(value)), paragraph=True)
-    return [field] if len(value) <= _FORM_TEXT else []
-
-
-def _editable(text: Secret) -> Secret:
-    return emphasis.as_stars("\n".join(paragraphs(text)))
+    return [field] if len(value) <= long_text.FIELD else []
 
 
 def _texts(ctx: Context, name: str, was: Secret) -> Sequence[Secret]:
     """Stars are read as emphasis only in a field that was changed."""
-    if name not in ctx.typed or ctx.typed[name] == _editable(was):
+    if name not in ctx.typed or ctx.typed[name] == long_text.editable(was):
         return paragraphs(was)
     return paragraphs(joined([emphasis.starred(ctx.typed[name])]))
 
@@ -257,7 +301,7 @@ def _lines(ctx: Context, name: str) -> list[Line]:
     text = ctx.typed.get(name, "")
     limits.up_to(
         len(text),
-        _FORM_TEXT,
+        long_text.FIELD,
         "The limit is {limit} characters for “{name}”; shorten it.",
         name=name,
     )

@@ -14,7 +14,7 @@ from data.records.base import new_id
 from data.records.dungeons import KeptKey
 from data.repositories import dungeons
 from data.repositories.dungeons import Opened
-from rules.dungeon import clearance, delve, wording
+from rules.dungeon import clearance, delve, long_text, wording
 from rules.dungeon.passages import Passage, pages, passages
 from rules.dungeon.plan import OUTSIDE, Exit, Room
 from rules.language import tr
@@ -201,6 +201,8 @@ def _tools(ctx: Context, dungeon: Opened, room: Room, kept: KeptKey) -> list[Row
         *atlas.tools(ctx, dungeon, room),
         Button(tr("Dungeon"), action_ids.dungeon.to(dungeon.id)),
     ]
+    if not long_text.fits(kept.key.notes):
+        buttons.insert(1, Button(tr("Edit the notes"), action_ids.room_notes.to(*ids, "")))
     if room.number != dungeon.progress.here:
         bring = Button(tr("Bring the party here"), action_ids.room_bring.to(*ids), "main")
         buttons[:0] = bring, *_naming(dungeon, room)

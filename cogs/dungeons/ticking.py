@@ -15,9 +15,10 @@ from cogs.dungeons import finding, importing
 from cogs.dungeons.module_pages import MENU, turning
 from cogs.pictures import blobs
 from data.formats.documents.offer import answered
-from data.formats.dungeon_file import Keyed, read_upload
+from data.formats.dungeon_file import Keyed, read_packed, read_upload
 from data.records.base import new_id
 from data.records.documents import Offer, OptionGroup, Source, Ticks, WaitingDocument
+from data.records.dungeons import WaitingFile
 from rules import limits
 from rules.language import tr, trn
 from rules.refusal import Refusal
@@ -38,9 +39,11 @@ def take_file(ctx: Context, file: Upload) -> Card:
         return importing.take_key(ctx, read.read, read.packed, untitled)
     outline, *kept = blobs.keep(ctx, read.outline, *filter(None, [read.file]))
     source = Source(kept[0], read.figures) if kept else None
-    ctx.delete(*ctx.all(WaitingDocument))
+    ctx.delete(*ctx.all(WaitingDocument), *ctx.all(WaitingFile))
     id = ctx.add(WaitingDocument(id=new_id(), offer=read.offer, outline=outline, source=source)).id
     ctx.add(Ticks(id=id, document=id, ticked=read.ticked))
+    if read.as_key:
+        ctx.add(WaitingFile(id=id, untitled=untitled, packed=read.as_key))
     ctx.log()
     return _question(ctx, id, 0, 0)
 
@@ -70,6 +73,9 @@ def _question(ctx: Context, id: int, step: int, page: int) -> Card:
         notes.append(tr("You have a dungeon of this name. Replacing it keeps what the party did."))
     if offer.options:
         buttons.append(Button(tr("One by one"), _singly.to(id, 0, _holding(offer, ticks), 0)))
+    if ctx.get(WaitingFile, id):
+        notes.append(tr("If you wrote it as a Rushlight key, I can read its labelled lines too."))
+        buttons.append(Button(tr("Read it as a key"), _as_key.to(id)))
     rows: list[Row[Secret]] = [
         Menu(tr("Tick or untick groups"), _question.to(id, ticks.step, page), choices, MENU),
         turns,
@@ -105,8 +111,17 @@ def _import(ctx: Context, id: int, replaces: bool) -> Card:
     if not (outline := blobs.read(ctx, waiting.outline)):
         raise _not_waiting()
     read = ctx.in_worker(answered, outline, offer.name, ticks.ticked)
-    ctx.delete(waiting)
+    ctx.delete(waiting, *filter(None, [ctx.get(WaitingFile, id)]))
     return importing.take_in(ctx, read, replaces, waiting.source)
+
+
+@action("document-key", referee=True)
+def _as_key(ctx: Context, id: int) -> Card:
+    if not (file := ctx.get(WaitingFile, id)) or not (waiting := ctx.get(WaitingDocument, id)):
+        raise _not_waiting()
+    read = ctx.in_worker(read_packed, file.packed, file.untitled)
+    ctx.delete(file, waiting)
+    return importing.take_key(ctx, read, file.packed, file.untitled)
 
 
 def _import_buttons(ctx: Context, id: int, offer: Offer) -> list[Button]:

@@ -31,17 +31,21 @@ class Keyed(NamedTuple):
 
 def read_upload(raw: bytes, file_name: str, name: str) -> Keyed | Offered:
     """Any other document is offered to the referee. `name` is for one with no title."""
-    notes = []
+    notes, as_key = [], b""
     try:
         if is_text(raw, file_name) and len(raw) <= limits.DUNGEON_FILE:
             if _is_json(text := decode(raw)):
                 return Keyed(read_dungeon(raw, name), zlib.compress(raw))
-            if reading.is_key(text):
+            if (is_key := reading.is_key(text)) != "no":
                 try:
-                    return Keyed(read_dungeon(raw, name), zlib.compress(raw))
+                    keyed = Keyed(read_dungeon(raw, name), zlib.compress(raw))
                 except Refusal as reason:
                     notes.append(tr("{fault} Or go on, with its lines as text.", fault=str(reason)))
-        return offer.make(raw, file_name, name, notes)
+                else:
+                    if is_key == "yes":
+                        return keyed
+                    as_key = keyed.packed
+        return offer.make(raw, file_name, name, notes)._replace(as_key=as_key)
     except Refusal as reason:
         raise Refusal(tr("{fault} Nothing was imported.", fault=str(reason))) from None
 

@@ -27,7 +27,7 @@ _PROSE = re.compile(r"(?:\b[a-z]{2,} ){3}")
 _NOT_A_NAME = re.compile(r"(?i)stat(?:s|istics| ?block)|combat|actions|attacks?|description")
 _SIZE_LINE = re.compile(
     r"(?i)(?:tiny|small|medium|large|huge|gargantuan) (?:aberration|beast|celestial|construct"
-    r"|dragon|elemental|fey|fiend|giant|humanoid|monstrosity|ooze|plant|undead)\b"
+    r"|dragon|elemental|fey|fiend|giant|humanoid|monstrosity|ooze|plant|swarm|undead)\b"
 )
 _FIGURE_FIRST = r"\(?(?:\d+ ?)?(?:HD|HP|AC|Hit Dice|Armou?r Class)\W{0,3}[\d½ ]"
 _RUN_IN = re.compile(rf"\*\*([^*\d]{{2,50}}?)[:.,]?\*\*[:.,]? *(?:[-–—] )?(?={_FIGURE_FIRST})")

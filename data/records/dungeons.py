@@ -140,7 +140,7 @@ class Proposals(Record, frozen=True, kw_only=True):
 
 
 class WaitingFile(Record, frozen=True, kw_only=True):
-    """A dungeon's file, held until the referee says whether it replaces its namesake."""
+    """A dungeon's file, held until the referee says that it is a key, or what of its namesake."""
 
     kind = "dungeon-file"
     secret = True

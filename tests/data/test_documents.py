@@ -107,7 +107,7 @@ def test_numbered_advice_is_not_taken_for_rooms_unless_the_referee_says_so():
 @pytest.mark.parametrize("ours", ["", "- Exits: 2"], ids=["foreign", "our key"])
 def test_prose_is_the_rooms_text_and_no_guess_is_stored(line, ours):
     text = f"## 1. Gate\n{line}\n\n{ours}\n## 2. Well\n{DARK}"
-    key = (read_upload(text.encode(), "a.md", "A").read if ours else taken(text)).dungeon.keys[1]
+    key = (read_dungeon(text.encode(), "A") if ours else taken(text)).dungeon.keys[1]
     assert key == Key(notes=key.notes) and key.notes.replace(BOLD, "**") == line
 
 
@@ -178,7 +178,7 @@ def test_a_pdf_is_read_by_columns_and_a_room_runs_on_over_its_page():
             (320, 684, 10, "The rope is cut, and the bucket lies"),
         ),
         page(2, (50, 700, 10, "in pieces on the floor."), (50, 660, 14, "3. Shrine")),
-        page(3, (50, 700, 10, "Candles burn here still.")),
+        page(3, (50, 700, 10, "Candles burn below.")),
     )
     read = taken(file, "a.pdf")
     assert (read.dungeon.name, titles(read)) == ("The Pit", ["1. Gate", "2. Well", "3. Shrine"])
@@ -393,3 +393,55 @@ def test_the_bot_itself_loads_no_reader_of_documents():
         "import sys, cogs.catalogue; print({'pypdfium2', 'docx2python', 'lxml'} & {*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "end", "start", "word"),
+    [
+        ("It is cold here.", "au-", "dessous", "au-dessous"),
+        ("It is cold below.", "be-", "low", "below"),
+        ("A half-orc is here.", "half-", "orc", "half-orc"),
+        ("It is cold be-|low, below.", "under-", "ground", "underground"),
+        ("It is cold be-|low, below.", "Saint-", "Omer", "Saint-Omer"),
+        ("It is well known be-|low, below.", "well-", "known", "well-known"),
+    ],
+)
+def test_a_hyphen_at_a_lines_end_stays_unless_it_only_breaks_a_word(before, end, start, word):
+    lines = [*before.split("|"), f"The wind comes from {end}", f"{start} today."]
+    file = pdf([(50, 700 - 12 * at, 10, text) for at, text in enumerate(lines)])
+    assert f"from {word} today" in everything(taken(file, "a.pdf"))
+
+
+def test_the_referee_is_told_of_a_page_whose_words_are_scattered():
+    def columns(n):
+        places = ((20 + 110 * x, 700 - 200 * y) for x in range(n) for y in range(2))
+        return [(x, y, 10, "a cold dark cave") for x, y in places]
+
+    poster = [(x // 2, y, size, text) for x, y, size, text in columns(6)]
+    (note,) = offered(pdf(columns(3), poster), "a.pdf").offer.notes
+    assert "may be out of order here: 2." in note
+
+
+@pytest.mark.parametrize(
+    ("line", "asks"),
+    [
+        ("- Treasure: 30 gp in a boot", True),
+        ("- Trap: A pit", True),
+        ("**Exits:** 2, 3", True),
+        ("Exits: 2, 3, a crack in the wall", True),
+        ("Exits: 2, 3", False),
+        ("- Foes: 2 ghouls", False),
+    ],
+)
+def test_lines_that_anybody_might_write_do_not_make_a_file_our_key(line, asks):
+    text = f"## 1. Gate\n{line}\n## 2. Well\n{DARK}\n## 3. Shrine\n"
+    text += "Exits: 2" * ("Exits" in line)
+    found = read_upload(text.encode(), "a.md", "A")
+    assert isinstance(found, Keyed) != asks and (not asks or found.as_key)
+
+
+@pytest.mark.parametrize("size", ["Medium Beast", "Large swarm of Tiny beasts", "Small Fey, evil"])
+def test_a_monster_is_not_named_by_its_size(size):
+    block = "```\n{}\n" + size + "\nHP: 21(3d10+3)\nAC: 13\n```\n"
+    text = each_room("## {n}. {name}\n{text}\n") + block.format("Bear") + block.format("Wolf")
+    assert [each.name for each in taken(text).appendix.npcs] == ["Bear", "Wolf"]

@@ -32,6 +32,7 @@ class Offered(NamedTuple):
     outline: bytes  # for `answered`
     file: bytes  # only if it has pictures to take from it later
     figures: tuple[Figure, ...]
+    as_key: bytes = b""  # the file, packed, if it may be a key of ours after all
 
 
 class _Outline(msgspec.Struct):

@@ -17,20 +17,21 @@ from typing import Any, NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as api
 
-from data.formats.documents import blocks
+from data.formats.documents import blocks, hyphens
 from data.formats.documents.blocks import Block, Document
 from data.records.documents import Figure
 from rules import limits
 from rules.book.emphasis import BOLD, ITALIC
 from rules.language import tr, trn
 from rules.refusal import Refusal
+from rules.text import some_of
 
 _HEAVY = re.compile(r"(?i)bold|black|heavy|demi|-bd|bx\d")
 _SLANTED = re.compile(r"(?i)ital|obli|-it\b|ti\d")
 _GARBLED = re.compile("[\x00-\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _WORDLESS = re.compile(r"(?!.*[^\W\d]{2}).{1,12}")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
-_HYPHENS = "\x02\ufffe\xad"  # that only break a word at the end of a line
+_HYPHENS = "\x02\ufffe\xad"  # PDFium's marks for one at the end of a line
 _PIXELS = 2_400  # along a page's longer side
 _TO_DRAW = 150 * 2**20  # bytes of memory
 _LARGER = 1.14  # times the body's size, for a heading
@@ -38,6 +39,7 @@ _FEW = 150  # letters on a page
 _PROSE = 600  # letters of one size on a page, which are too many for its headings
 _MARGIN = 0.08  # of a page's height, where its running title and number are
 _LONGEST_HEADING = 120
+_COLUMNS = 4  # places where the text of an orderly page may start again, higher up
 
 
 class _Style(NamedTuple):
@@ -98,6 +100,14 @@ def read(raw: bytes) -> Document:
     figures = [Figure(tr("Page {n}", n=at + 1), page=at + 1) for at in order]
     if any("\ufffd" in text for text in texts):
         notes.append(tr("Its fonts do not say what some letters are. Those are shown as \ufffd."))
+    if scattered := [at + 1 for at, page in enumerate(pages) if _is_scattered(page)]:
+        notes.append(
+            tr(
+                "The words are scattered on these pages, and may be out of order here: {pages}. "
+                "Check them against the page's picture.",
+                pages=some_of(scattered),
+            )
+        )
     found = _labels_together(_blocks([line for page in pages for line in page]))
     return Document(list(found), "", figures, notes)
 
@@ -178,6 +188,12 @@ def _lines(pdf: Any, number: int) -> list[_Line]:
     return list({(e.left // 4, e.y // 4, *(t for _, t in e.runs)): e for e in lines}.values())
 
 
+def _is_scattered(page: Sequence[_Line]) -> bool:
+    """As on a poster, whose words lie round a drawing. A map's short labels do not count."""
+    prose = [line for line in page if "".join(text for _, text in line.runs).count(" ") > 1]
+    return len({b.left // 20 for a, b in pairwise(prose) if b.y > a.y + 30}) > _COLUMNS
+
+
 def _style(handle: Any, at: int) -> _Style:
     name, matrix = ctypes.create_string_buffer(200), api.FS_MATRIX()
     api.FPDFText_GetFontInfo(handle, at, name, len(name), None)
@@ -206,7 +222,7 @@ def _blocks(lines: Sequence[_Line]) -> Iterator[Block]:
     steps = Counter(round(a.y - b.y) for a, b in pairwise(lines) if a.size == b.size == body)
     leading = next((step for step, _ in steps.most_common() if step >= body * 0.8), body * 1.2)
     runs = list(_paragraphs(lines, min(leading / body, 1.7)))
-    texts = [re.sub(f"\xad[{BOLD}{ITALIC}]* ?", _rejoin, _text(run)) for run in runs]
+    texts = hyphens.settled([blocks.together([line.text for line in run]) for run in runs])
     # A licence in small print may have more letters than the module.
     bodies = {
         page: max([body, *(size for size, n in own.items() if n > max(_PROSE, own.total() / 3))])
@@ -236,15 +252,7 @@ def _labels_together(found: Iterable[Block]) -> Iterator[Block]:
 def _legible(text: str) -> str:
     """PDFium gives an emoji as two halves."""
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return re.sub(f"[{_HYPHENS}]", "\xad", text).translate(_LIGATURES)
-
-
-def _text(run: Sequence[_Line]) -> str:
-    return blocks.together([line.text for line in run])
-
-
-def _rejoin(hyphen: re.Match[str]) -> str:
-    return hyphen[0].strip("\xad ")
+    return re.sub(f"[{_HYPHENS}]", hyphens.DOUBTFUL, text).translate(_LIGATURES)
 
 
 def _without_running_titles(lines: Sequence[_Line], body: float) -> Iterator[_Line]:

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import count
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from data.formats import outline, sections
 from data.formats.dungeon_key import exits, rooms, squares
@@ -28,9 +27,10 @@ _BETWEEN_NAMES = re.compile(r"(?i)[,;:.()\[\]]|\b(?:to the|to|and) |(?<=[,;:] )t
 _COUNT = re.compile(r"\d+ [^\W\d]")  # as in “3 ghouls”, under a room that is headed “7. Crypt”
 _PAGE = "Page: "
 _OUR_LINES = re.compile(
-    rf"(?m)^(?:(?:- )?(?:Foes|Sign|Wandering|Journey): |- (?:Exits|Trap|Treasure): |```{MAP}\b"
-    rf"|## (?:NPC: |Location: |Table: |{_PAGE}))"
+    rf"(?m)^(?:(?:- )?(?:Foes|Sign|Wandering|Journey): |```{MAP}\b|## (?:NPC: |{_PAGE}))"
 )
+_ANYBODYS_LINES = re.compile(r"(?m)^(?:- (?:Exits|Trap|Treasure): |## (?:Location|Table): )")
+_PLAIN_EXITS = re.compile(r"(?:- )?Exits?: ")
 _NAMED = 8  # rooms, in a note
 
 
@@ -42,24 +42,33 @@ class Read(NamedTuple):
     pages: Sequence[Scene] = ()  # only to be read, and so kept apart from its story
 
 
-def is_key(text: str) -> bool:
-    """Whether it has lines that only our format has, or `Exits:` lines that join half its rooms."""
+def is_key(text: str) -> Literal["yes", "perhaps", "no"]:
+    """Anybody may write `Treasure:` or `Exits:`, so those alone must be just as we write them."""
     if _OUR_LINES.search(text):
-        return True
-    if not re.search(r"(?i)exits?\W|connections?\W", text):
-        return False
+        return "yes"
+    likely = bool(_ANYBODYS_LINES.search(text))
+    if not likely and not re.search(r"(?i)exits?\W|connections?\W", text):
+        return "no"
     try:
         chambers = [each for kind, each in _sorted(sections.split(text)[0]) if kind == "room"]
         numbered = _numbered([each.heading for each in chambers[: limits.ROOMS]])
     except Refusal:
-        return False
-    index, reached = exits.Index(numbered), set[int]()
+        return "perhaps" if likely else "no"
+    index, reached, exact = exits.Index(numbered), set[int](), True
     for room, section in zip(numbered, chambers, strict=False):
-        for line in rooms.labelled(section.lines)[: limits.ROOM_LINES]:
-            with suppress(Refusal):
-                for each in index.mentions(room.number, Line(0, line)):
-                    reached |= {room.number, each.way.end or room.number}
-    return 2 * len(reached) >= len(chambers) > 0
+        lines = rooms.labelled(section.lines)[: limits.ROOM_LINES]
+        plain = sum(bool(_PLAIN_EXITS.match(line.text)) for line in section.lines)
+        exact &= section.level == 2 and plain >= len(lines)
+        for line in lines:
+            try:
+                ways = [] if line.strip() == "none" else index.mentions(room.number, Line(0, line))
+            except Refusal:
+                exact = False
+            else:
+                reached |= {room.number, *(each.way.end or room.number for each in ways)}
+    if 2 * len(reached) >= len(chambers) > 0:
+        return "yes" if exact else "perhaps"
+    return "perhaps" if likely else "no"
 
 
 def is_structure(heading: str) -> bool:

@@ -134,3 +134,19 @@ async def test_an_import_is_undone_whole(direct):
     assert not refused(await direct.run(REF, "/undo"))
     assert await direct.look(lambda ledger: list(ledger.all(KeptDungeon))) == []
     assert "Gossip" not in text(await direct.run(REF, "/table list"))
+
+
+async def test_a_file_that_may_be_a_key_is_one_when_the_referee_says_so(ref):
+    question = await asked(ref, f"## 1. Gate\n- Treasure: 30c\n## 2. Well\n{DARK}")
+    assert "2 rooms are ticked" in question.text
+    assert "2 rooms · 1 hoard" in (await ref.press(question, "Read it as a key")).text
+
+
+async def test_notes_too_long_for_one_field_are_kept_and_can_be_edited(ref):
+    notes = "\n\n".join(f"{DARK} It says **{n}**." for n in range(150))
+    await ref.press(await asked(ref, f"## 1. Gate\n{notes}\n## 2. Well\n{DARK}"), "Import")
+    await ref.submit(await ref.run("/dungeon room room:1 edit:true"), name="Porch")
+    form = await ref.press(await ref.run("/dungeon room room:1"), "Edit the notes")
+    await ref.submit(form, part2=form.fields["part2"]["value"].replace("**50**", "no more"))
+    (key,) = (await ref.run("/dungeon export")).files.values()
+    assert f"## 1. Porch\n\n{notes.replace('**50**', 'no more')}\n" in key.decode()
