@@ -61,7 +61,11 @@ def draw(ctx: Context, dungeon: Opened, news: Sequence[Secret] = ()) -> Card:
     elif progress.seen:
         buttons.append(Button(tr("Start afresh"), _forget.to(id), "danger"))
     rooms = [Choice(each.title, str(each.number)) for each in plan.rooms[:_ROOMS_OFFERED]]
-    asks = [Button(tr("Read aloud as they enter"), _trust.to(id, key(untold)))] if untold else []
+    asks = (
+        [Button(tr("Read aloud as they enter"), _trust.to(id, reading_aloud.key_of(untold)))]
+        if untold
+        else []
+    )
     if public(kept.name) and not clearance.allows(kept.cleared, kept.name):
         asks.append(Button(tr("Tell its name"), _tell_name.to(id, key(kept.name))))
     rows: list[Row[Secret]] = [
@@ -104,7 +108,7 @@ def _trust(ctx: Context, id: int, previewed: str) -> Card:
     dungeon, keyed = moves.opened(ctx, id), dungeons.keys_of(ctx.ledger, id)
     if not (untold := reading_aloud.untold(dungeon, keyed)):
         return draw(ctx, dungeon)
-    if key(untold) != previewed:
+    if reading_aloud.key_of(untold) != previewed:
         return draw(ctx, dungeon, [tr("The preview had changed, so look it over and press again.")])
     dungeon = reading_aloud.trust(ctx, dungeon, keyed)
     ctx.log_secret(tr("{dungeon}: names and openings are read aloud", dungeon=dungeon.kept.name))

@@ -76,6 +76,11 @@ def untold(dungeon: Opened, keys: Mapping[int, KeptKey]) -> list[Entrance]:
     return [each for each in every if any(map(public, each[1:]))]
 
 
+def key_of(entrances: Sequence[Entrance]) -> str:
+    """Of the dungeon's own words alone, so that it is the same in every language."""
+    return key([each[1:] for each in entrances])
+
+
 def preview(entrances: Sequence[Entrance]) -> Iterator[Secret]:
     yield bold(tr("Players are told none of this yet"))
     yield small(
