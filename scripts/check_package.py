@@ -20,7 +20,8 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
 from cogs.catalogue import all_commands  # noqa: E402
-from tests.standin import BotProcess, StandIn  # noqa: E402
+from tests.documents import pdf  # noqa: E402
+from tests.standin import BotProcess, File, Member, StandIn  # noqa: E402
 
 UV = [sys.executable, "-m", "uv", "--quiet", "--native-tls"]
 PRIVATE = re.compile(r"(^|/)\.env$|\.(db|sqlite3?)([.-].*)?$")
@@ -55,11 +56,24 @@ def install(source: str, home: Path) -> Path:
     return home / "tools/rushlight/bin"
 
 
+async def import_a_pdf(referee: Member) -> None:
+    """A worker process reads it, and draws its page."""
+    told = "The floor is wet, and a cold wind comes up from somewhere far below."
+    lines = []
+    for at, heading in enumerate(["1. Gatehouse", "2. Well"]):
+        lines += (50, 700 - 40 * at, 14, heading), (50, 684 - 40 * at, 10, told)
+    question = await referee.run("/dungeon import", file=File("keep.pdf", pdf(lines)))
+    cover = await referee.press(question, "Import")
+    assert "2 rooms" in cover.text, cover.text
+    (page,) = (await referee.press(cover, "Pictures")).files.values()
+    Image.open(io.BytesIO(page)).load()
+
+
 async def try_out(programs: Path, folder: Path) -> None:
     (folder / "data").mkdir(parents=True)
     (folder / "data/__init__.py").write_text("raise SystemExit('the wrong data/ was imported')")
     settings = os.environ | {"DATABASE_URL": str(folder / "terminal.db"), "PYTHONUTF8": "1"}
-    script = "/save luck:3\n/book play\n1\n/help\n/dungeon new\nEnter\n/solo\n"
+    script = "/save luck:3\n/book play\n1\n/help\n/dungeon new\nEnter\n/solo\n/solo\n"
     shown = run(programs / "rushlight", "play", input=script, cwd=folder, env=settings)
     assert re.search("Success|Failure", shown), shown
     assert "] Hero" in shown, shown
@@ -78,6 +92,7 @@ async def try_out(programs: Path, folder: Path) -> None:
                 each for each in ann.channel.messages[::-1] if each.files and not each.private
             ).files.values()
             assert Image.open(io.BytesIO(png)).format == "PNG"
+            await import_a_pdf(ann)
         assert not discord.breaches, discord.breaches
 
 
@@ -87,7 +102,7 @@ def main() -> None:
         sources = {"wheel": str(build(work)), "git": f"git+{(work / 'clone').as_uri()}"}
         for kind, source in sources.items():
             asyncio.run(try_out(install(source, work / kind), work / kind / "games"))
-            print(f"Installed from {kind}: the terminal, the bot, a book and a map all work.")
+            print(f"Installed from {kind}: the terminal, the bot, a book, a map and a PDF work.")
 
 
 if __name__ == "__main__":
