@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tarfile
 import zipfile
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -21,7 +22,7 @@ sys.path.insert(0, str(ROOT))
 
 from cogs.catalogue import all_commands  # noqa: E402
 from tests.documents import pdf  # noqa: E402
-from tests.standin import BotProcess, File, Member, StandIn  # noqa: E402
+from tests.standin import BotProcess, File, Member, Message, StandIn  # noqa: E402
 
 UV = [sys.executable, "-m", "uv", "--quiet", "--native-tls"]
 PRIVATE = re.compile(r"(^|/)\.env$|\.(db|sqlite3?)([.-].*)?$")
@@ -56,16 +57,27 @@ def install(source: str, home: Path) -> Path:
     return home / "tools/rushlight/bin"
 
 
+async def arrival(member: Member, wanted: Callable[[Message], object]) -> Message:
+    """The card that is wanted. Silence from the bot may only mean that it is still at work."""
+    async with asyncio.timeout(member.discord.patience):
+        while not (found := [*filter(wanted, member.seen)]):
+            await member.discord.wait_for_quiet()
+    return found[-1]
+
+
 async def import_a_pdf(referee: Member) -> None:
     """A worker process reads it, and draws its page."""
     told = "The floor is wet, and a cold wind comes up from somewhere far below."
     lines = []
     for at, heading in enumerate(["1. Gatehouse", "2. Well"]):
         lines += (50, 700 - 40 * at, 14, heading), (50, 684 - 40 * at, 10, told)
-    question = await referee.run("/dungeon import", file=File("keep.pdf", pdf(lines)))
-    cover = await referee.press(question, "Import")
+    await referee.run("/dungeon import", file=File("keep.pdf", pdf(lines)))
+    await referee.press(await arrival(referee, lambda each: "Import" in each.buttons), "Import")
+    cover = await arrival(referee, lambda each: "Pictures" in each.buttons)
     assert "2 rooms" in cover.text, cover.text
-    (page,) = (await referee.press(cover, "Pictures")).files.values()
+    await referee.press(cover, "Pictures")
+    drawn = await arrival(referee, lambda each: each.files and "Page 1" in each.text)
+    (page,) = drawn.files.values()
     Image.open(io.BytesIO(page)).load()
 
 
@@ -79,18 +91,19 @@ async def try_out(programs: Path, folder: Path) -> None:
     assert "] Hero" in shown, shown
     assert shown.count("@ the party") == 2, shown
     async with StandIn() as discord:
+        discord.deadline = 30  # a busy machine is no fault of the package's
         ann = discord.server().member("Ann", manager=True)
         async with BotProcess(discord, folder, python=programs / "python"):
             served = {each["name"] for each in discord.commands if each["type"] == 1}
             assert served == {name.split()[0] for name in all_commands()}
             await ann.run("/character new name:Maud random:true")
         async with BotProcess(discord, folder, python=programs / "python"):
-            assert re.match("Maud: (Success|Failure)", (await ann.run("/save")).text)
-            cover = await ann.press(await ann.run("/help"), "Run the starter adventure")
-            await ann.press(cover, "Enter")
-            (png,) = next(
-                each for each in ann.channel.messages[::-1] if each.files and not each.private
-            ).files.values()
+            assert re.match("Maud\n(Success|Failure)", (await ann.run("/save")).text)
+            card = await ann.run("/help")
+            await ann.press(card, "Run the starter adventure")
+            await ann.press(card, "Enter")
+            room = await arrival(ann, lambda each: each.files and not each.private)
+            (png,) = room.files.values()
             assert Image.open(io.BytesIO(png)).format == "PNG"
             await import_a_pdf(ann)
         assert not discord.breaches, discord.breaches
