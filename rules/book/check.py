@@ -125,17 +125,16 @@ def _code(found: Found, where: Callable[[Iterable[int]], _Places]) -> list[Fault
     names = " ".join({name for _, _, name in found.code})
     instead = [mark for words, mark in _INSTEAD.items() if re.search(words, names)]
     places = where(line for line, _, _ in found.code)
-    blanks = {
-        "name": name,
-        "story_format": listed(story_format.split(" or "), "or"),
-        "places": listed(places.names),
-        "instead": listed([tr(each) for each in instead or list(_INSTEAD.values())[:2]]),
-    }
+    formats = listed(story_format.split(" or "), "or")
+    marks = listed([tr(each) for each in instead or list(_INSTEAD.values())[:2]])
     if places.passages:
         problem = tr(
             "“{name}” is {story_format} code, and Rushlight runs no code or variables, which this "
             "story has in {places}; use {instead}, or put \\ before it if it is prose.",
-            **blanks,
+            name=name,
+            story_format=formats,
+            places=listed(places.names),
+            instead=marks,
         )
     else:
         problem = trn(
@@ -144,6 +143,9 @@ def _code(found: Found, where: Callable[[Iterable[int]], _Places]) -> list[Fault
             "“{name}” is {story_format} code, and Rushlight runs no code or variables, which this "
             "story has on lines {places}; use {instead}, or put \\ before it if it is prose.",
             len(places.names),
-            **blanks,
+            name=name,
+            story_format=formats,
+            places=listed(places.names),
+            instead=marks,
         )
     return [Fault(line, problem, hides=True)]

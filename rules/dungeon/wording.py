@@ -62,7 +62,7 @@ def in_a_sentence(way: Exit) -> str:
 
 def in_a_word(way: Exit) -> str:
     """Its heading, or else its kind."""
-    return tr(_HEADINGS[way.heading] if way.heading else _PLAIN[way.kind][0])
+    return tr(_HEADINGS[way.heading]) if way.heading else tr(_PLAIN[way.kind][0])
 
 
 def lies(way: Exit) -> str:
