@@ -56,6 +56,8 @@ class Exchange:
             # Silence from another process may only mean that it is still at work.
             await asyncio.wait_for(self.continued.wait(), discord.patience)
             await discord.wait_for_quiet(1)
+        if self.response == DEFER and discord.settled == discord.wait_for_nothing:
+            await asyncio.wait_for(self.continued.wait(), discord.patience)
         if any(each.loading and not each.deleted for each in self.messages) and not self.disturbed:
             discord.breaches.append(f"{self} was deferred and left thinking")
         return self.answer

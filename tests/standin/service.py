@@ -103,6 +103,9 @@ class StandIn:
                 if not self.busy and time.monotonic() - max(began, self.active_at) >= seconds:
                     return
 
+    async def wait_for_nothing(self):
+        """For `settled`, in a test that keeps the bot too busy ever to be quiet."""
+
     # People and places
 
     def server(self, name="Server", *, bot=True, shard=None):

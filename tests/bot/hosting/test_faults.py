@@ -52,7 +52,7 @@ async def test_kill_9_at_random_moments_under_load(discord, process, any_databas
     anns = await asyncio.gather(*(adventurer(s.member("Ann"), coins=10**6) for s in servers))
     bobs = await asyncio.gather(*(adventurer(s.member("Bob")) for s in servers))
     setting_up = len(await journalled(any_database))
-    discord.settled = lambda: asyncio.sleep(0)
+    discord.settled = discord.wait_for_nothing
     for _ in range(8 if any_database.startswith("sqlite") else 3):
         gifts = asyncio.Semaphore(0)
         load = [asyncio.create_task(keep_giving(ann)) for ann in anns * 3]
@@ -186,7 +186,7 @@ async def test_two_shards_share_one_postgresql(discord, process, postgres_url):
         for _ in range(25):
             await member.run("/coins add amount:1")
 
-    discord.settled = lambda: asyncio.sleep(0)
+    discord.settled = discord.wait_for_nothing
     await asyncio.gather(*map(one_by_one, [at_home, away, *locals_] * 4))
     await bots[0].stop()
     await away.run("/coins add amount:1")

@@ -45,7 +45,7 @@ async def test_it_starts_serves_and_stops_on_either_signal(discord, process):
 async def test_a_stop_lets_answers_under_way_go_out(discord, process):
     bot = await process().start()
     ann = discord.server().member("Ann")
-    discord.settled = lambda: asyncio.sleep(0)
+    discord.settled = discord.wait_for_nothing
     held = discord.hold("callback")
     rolling = asyncio.create_task(ann.run("/save luck:3"))
     await held.arrived.wait()
