@@ -18,6 +18,7 @@ from cogs.core.markup import COMMAND, bold, small
 from cogs.dungeons.library import starter
 from cogs.find.commands import Find
 from cogs.players import roster
+from cogs.players.words import stack_name
 from cogs.screen.commands import Screen
 from data.content import HelpPage, help_pages
 from data.languages import ENGLISH, language_for
@@ -48,10 +49,7 @@ def _line_of(command: str) -> str:
 @cache
 def _pages(language: Language) -> dict[str, HelpPage]:
     with speaking(language):
-        wares = tuple(
-            f"{ware.name}{f' ×{ware.quantity}' if ware.quantity > 1 else ''}: **{ware.price}**"
-            for ware in lists.WARES
-        )
+        wares = tuple(f"{stack_name(ware.item())}: **{ware.price}**" for ware in lists.WARES)
         lines = tuple(map(_line_of, _descriptions()))
         costs = trc("typed", "price, cost, price list, how much is, equipment list")
         every = trc("typed", "command, list of commands, slash")

@@ -3,10 +3,12 @@
 Babel is imported late, as an English game never needs it.
 """
 
+import ast
 import asyncio
 import io
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cache
 from gettext import GNUTranslations
@@ -25,7 +27,10 @@ COMMANDS = "command"
 HELP = "help"
 """The context of the lines of /help."""
 TYPED = "typed"
-"""The context of `known_as`."""
+"""The context of `known_as` and `in_each`."""
+NAMES = "name"
+"""The context of wares and traits."""
+_STRINGS = r'((?:".*"\s*)+)'
 
 _catalogues: dict[str, GNUTranslations] = {}
 
@@ -34,8 +39,17 @@ _catalogues: dict[str, GNUTranslations] = {}
 class English(Language):
     """Like the others, it understands what is typed in any language."""
 
-    def in_every_language(self, source: str) -> tuple[str, ...]:
-        return source, *filter(None, (part(code, TYPED).get(source) for code in codes()))
+    guest_of: Language | None = field(default=None, kw_only=True)
+
+    @property
+    def table(self) -> Language:
+        return self.guest_of or self
+
+    def at(self, table: Language) -> Language:
+        return replace(self, guest_of=table)
+
+    def lists(self, source: str, context: str) -> dict[str, str]:
+        return {code: words for code in codes() if (words := part(code, context).get(source))}
 
 
 @dataclass(frozen=True)
@@ -47,6 +61,9 @@ class Translated(English):
         if not source:
             return ""  # which gettext would take for the file's header
         return catalogue.pgettext(context, source) if context else catalogue.gettext(source)
+
+    def name(self, source: str) -> str:
+        return part(self.code, NAMES).get(source, source).partition(",")[0].strip("* ")
 
     def counted(self, one: str, many: str, n: int) -> str:
         return _catalogue(self.code).ngettext(one, many, abs(n))
@@ -130,11 +147,20 @@ def code_called(typed: str) -> str:
 
 @cache
 def part(code: str, context: str) -> dict[str, str]:
-    """The few entries of one context, which are needed before anyone speaks the language."""
-    header, *entries = _text(code).split("\n\n")
-    wanted = [each for each in entries if f'msgctxt "{context}"' in each]
-    found = (each for each in _parsed("\n\n".join([header, *wanted])) if each.context == context)
-    return {str(each.id): str(each.string) for each in found if each.string and not each.fuzzy}
+    """The entries of one context, which are needed before anyone speaks the language.
+
+    An English game needs them too, so they are read without Babel's megabytes.
+    """
+    text, found = _text(code), {}
+    for entry in re.finditer(f'\nmsgctxt "{context}"\nmsgid {_STRINGS}msgstr {_STRINGS}', text):
+        comments = text[text.rfind("\n\n", 0, entry.start() + 1) : entry.start()]
+        source, words = (
+            "".join(map(ast.literal_eval, filter(None, each.split("\n"))))
+            for each in entry.groups()
+        )
+        if words and not re.search(r"(?m)^#,.*fuzzy", comments):
+            found[source] = words
+    return found
 
 
 def _catalogue(code: str) -> GNUTranslations:

@@ -29,8 +29,21 @@ class Language:
     def listed(self, words: Sequence[str], last: str) -> str:
         return f"{', '.join(words[:-1])} {last} {words[-1]}"
 
-    def in_every_language(self, source: str) -> tuple[str, ...]:
-        return (source,)
+    @property
+    def table(self) -> "Language":
+        """The campaign's, which decides what typed words mean and what things are called."""
+        return self
+
+    def at(self, table: "Language") -> "Language":
+        return self
+
+    def name(self, source: str) -> str:
+        """Of a ware or a trait."""
+        return source
+
+    def lists(self, source: str, context: str) -> dict[str, str]:
+        """An entry in every other language, by its code. See `rules/vocabulary.py`."""
+        return {}
 
 
 _spoken = ContextVar("spoken", default=Language())  # noqa: B039  (it has no state)
@@ -72,12 +85,6 @@ def trc(context: str, sentence: str, /, **blanks: object) -> str:
 def later(sentence: str) -> Marked:
     """Marks a constant, which is made before any language is spoken. Show it with `tr`."""
     return Marked(sentence)
-
-
-def known_as(words: str) -> tuple[str, ...]:
-    """Words that people may type, with theirs in every language: `known_as("day, days")`."""
-    lists = spoken().in_every_language(words)
-    return tuple(dict.fromkeys(word.strip() for each in lists for word in each.split(",")))
 
 
 def number(n: int) -> str:

@@ -5,6 +5,7 @@
 
 import ast
 import io
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,12 +18,26 @@ from discord import app_commands
 from cogs.catalogue import all_commands
 from cogs.core.commands import described
 from data.content import help_pages
-from data.languages import COMMANDS, HELP, TYPED, codes
+from data.languages import COMMANDS, HELP, NAMES, TYPED, codes
+from rules.ozr import lists
 
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / "data" / "content" / "languages"
-MARKS = {"tr": [0], "later": [0], "known_as": [0], "trn": [0, 1], "trc": [1], "up_to": [2]}
+MARKS = {
+    "tr": [0],
+    "later": [0],
+    "known_as": [0],
+    "in_each": [0],
+    "trn": [0, 1],
+    "trc": [1],
+    "up_to": [2],
+}
 """Functions that mark sentences, and which of their arguments."""
+_COMMENT = "# Translated by models, and not checked by a native speaker. See README.md."
+_UNKEPT = re.compile(
+    r'(?m)^"(?:PO-Revision-Date|Last-Translator|Language-Team|Report-Msgid-Bugs-To).*\n'
+)
+"""Babel fills these lines of the header with made-up people and addresses."""
 
 
 class Sentence(NamedTuple):
@@ -52,7 +67,9 @@ def sentences() -> Iterator[Sentence]:
                 texts = tuple(map(ast.literal_eval, given))
                 context = ast.literal_eval(call.args[0]) if name == "trc" else None
                 id = texts if name == "trn" else texts[0]
-                yield Sentence(id, TYPED if name == "known_as" else context, where)
+                yield Sentence(id, TYPED if name in ("known_as", "in_each") else context, where)
+    for name in *(ware.name for ware in lists.WARES), *lists.TRAITS:
+        yield Sentence(name, NAMES, "rules/ozr/lists.py")
     for name, command in sorted(all_commands().items()):
         options = described(command).options.values()
         groups = [command.parent] if isinstance(command.parent, app_commands.Group) else []
@@ -81,12 +98,13 @@ def updated(code: str, wanted: Catalog) -> str:
     if path.exists():
         catalogue = read_po(io.StringIO(path.read_text(encoding="utf-8")))
     else:
-        catalogue = Catalog(code, project="Rushlight", header_comment="", fuzzy=False)
+        catalogue = Catalog(code, header_comment=_COMMENT, fuzzy=False)
+    catalogue.project, catalogue.version = "Rushlight", code
     catalogue.update(wanted, no_fuzzy_matching=True, update_creation_date=False)
     for message in catalogue:
         message.flags &= {"fuzzy"}  # Babel takes "5% more" for a format of Python's
     write_po(text := io.BytesIO(), catalogue, width=0, ignore_obsolete=True, include_lineno=False)
-    return text.getvalue().decode()
+    return _UNKEPT.sub("", text.getvalue().decode())
 
 
 def main(*new: str) -> None:

@@ -24,6 +24,9 @@ class MadeUp(languages.English):
     def sentence(self, source, context=""):
         return wide(source)
 
+    def name(self, source):
+        return wide(source)
+
     def counted(self, one, many, n):
         return wide(one if n == 1 else many)
 

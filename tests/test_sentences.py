@@ -18,6 +18,8 @@ def faults(tree):
 
 
 def fits(name, sentences, given):
+    if name in ("known_as", "in_each"):  # lists of words, which have no blanks
+        return isinstance(sentences[0], ast.Constant | ast.Name)
     if not all(isinstance(each, ast.Constant) for each in sentences):
         # One from `later`, as mypy checks.
         return name in ("tr", "up_to") and isinstance(sentences[0], STORED)

@@ -13,8 +13,8 @@ from data.records.base import id_from
 from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import clean, closest, find, fold, listed, matches, shorten
+from rules.vocabulary import known_as
 
-_YES, _NO = ("true", "yes", "y", "on", "1"), ("false", "no", "n", "off", "0")
 _LABEL = re.compile(r'"[^"]*"|(?<!\S)([A-Za-z_-]+):')
 
 
@@ -98,9 +98,14 @@ def _takes_free_text(options: Mapping[str, Option]) -> bool:
     return any(map(is_free_text, islice(texts, 1)))
 
 
+def _answers(sure: bool) -> dict[str, bool]:
+    yes, no = known_as("true, yes, y, on, 1", sure), known_as("false, no, n, off, 0", sure)
+    return dict.fromkeys(yes, True) | dict.fromkeys(no, False)
+
+
 def _is_fixed_value(option: Option, text: str) -> bool:
     if option.type is bool:
-        return text.lower() in _YES + _NO
+        return text.lower() in _answers(sure=False)
     return is_number(text) if option.type is int else text.lower() in option.choices
 
 
@@ -113,9 +118,9 @@ def read_line(line: str, commands: Mapping[str, AppCommand]) -> tuple[AppCommand
 
 def _value(option: Option, text: str) -> Any:
     if option.type is bool:
-        if text.lower() not in _YES + _NO:
+        if text.lower() not in _answers(sure=True):
             raise Refusal(tr("“{name}” takes true or false; try {name}:true.", name=option.name))
-        return text.lower() in _YES
+        return _answers(sure=True)[text.lower()]
     if option.type is int:
         if not is_number(text):
             raise Refusal(

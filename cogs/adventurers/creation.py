@@ -9,7 +9,7 @@ from cogs.core.cards import Card, Field, Form, choices
 from cogs.core.context import Context
 from cogs.core.markup import small
 from cogs.items import counts_as
-from cogs.players import roster
+from cogs.players import roster, words
 from data import content
 from data.records.characters import Character
 from data.store.ledger import TERMINAL
@@ -22,7 +22,7 @@ from rules.refusal import Refusal
 
 WEAPON_NAMES = [ware.name for ware in lists.WEAPONS]
 _PRONOUNS = later("she/her"), later("he/him"), later("they/them")
-_FIRST_KIT = ("Sword", "Rope", "Tinderbox", "Backpack")
+_FIRST_KIT = ("Sword", "Rope (50 ft)", "Tinderbox", "Backpack")
 
 
 def make(
@@ -69,12 +69,13 @@ def form(
     ctx: Context, pronouns: str = "", look: str = "", trait: str = "", weapon: str = ""
 ) -> Form:
     hint = tr("Skip it to type your own or roll one next")
-    traits = [*filter(None, [trait]), *lists.TRAITS]
-    kit = ", ".join([weapon or _FIRST_KIT[0], *_FIRST_KIT[1:]])
+    traits = [*filter(None, [trait]), *words.names_of(lists.in_order(lists.TRAITS))]
+    usual = [name.partition(" (")[0] for name in words.names_of(_FIRST_KIT)]
+    kit = ", ".join([weapon or usual[0], *usual[1:]])
     how = tr("Change any, with commas between. Clear it to pick from the lists next")
     if ctx.caller.place.home == TERMINAL:  # where a script skips a field with a blank line
         kit = weapon
-        how = tr("As in: {kit}. Skip it to pick from the lists next", kit=", ".join(_FIRST_KIT))
+        how = tr("As in: {kit}. Skip it to pick from the lists next", kit=", ".join(usual))
     return Form(
         tr("A new adventurer"),
         submit.to(len(ctx.owned(Character, ctx.user))),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from cogs.core.actions import action, gone, key
-from cogs.core.cards import Button, Card, Choice, Field, Form, Menu, Reply, Row, choices
+from cogs.core.cards import Button, Card, Choice, Field, Form, Menu, Reply, Row
 from cogs.core.context import Context
 from cogs.core.markup import bold, icon, sections, small, verdict
 from cogs.items import counts_as
@@ -81,11 +81,17 @@ def choice_rows(character: Character, shared: bool = False) -> list[Row]:
     sheet = character.adventurer
     other = Choice(tr("Something else"), _OTHER, tr("type your own"))
     menus = {
-        "trait": (tr("Pick a trait"), [*choices(creation.traits_on_offer(sheet)), other]),
-        "weapon": (tr("Pick a weapon"), [*choices([each.name for each in lists.WEAPONS]), other]),
+        "trait": (
+            tr("Pick a trait"),
+            [*words.from_the_lists(creation.traits_on_offer(sheet)), other],
+        ),
+        "weapon": (
+            tr("Pick a weapon"),
+            [*words.from_the_lists(e.name for e in lists.WEAPONS), other],
+        ),
         "equipment": (
             trn("Pick {n} piece of gear", "Pick {n} pieces of gear", sheet.equipment_due),
-            [*choices([e.name for e in lists.EQUIPMENT]), other],
+            [*words.from_the_lists(e.name for e in lists.EQUIPMENT), other],
         ),
         "recovery": (
             tr("Pick the trait that comes back"),
@@ -187,7 +193,7 @@ def _step(sheet: Adventurer, what: str) -> str:
 
 def _form(ctx: Context, what: str, number: int, action: str) -> Form:
     """What was picked along with "Something else" is filled in."""
-    picked = [name[: limits.NAME] for name in ctx.picked if name != _OTHER]
+    picked = [lists.called(name)[: limits.NAME] for name in ctx.picked if name != _OTHER]
     values = ["", *picked, "", ""][: number if what == "equipment" else 1]
     label = tr(_LABELS.get(what, _LABELS["trait"]))
     fields = [

@@ -43,8 +43,12 @@ class Characters(GroupCog, name="character", description="Make and manage charac
         name: Annotated[str, Option("Their name; leave it out for a form")] = "",
         pronouns: Pronouns = "",
         look: Look = "",
-        trait: Annotated[str, Option("Their first trait", lambda _: lists.TRAITS)] = "",
-        weapon: Annotated[str, Option("Their weapon", lambda _: creation.WEAPON_NAMES)] = "",
+        trait: Annotated[
+            str, Option("Their first trait", lambda _: words.names_of(lists.TRAITS))
+        ] = "",
+        weapon: Annotated[
+            str, Option("Their weapon", lambda _: words.names_of(creation.WEAPON_NAMES))
+        ] = "",
         random: Annotated[bool, Option("Let the dice choose whatever you leave out")] = False,
     ) -> Reply:
         if not name and not random:
@@ -101,14 +105,16 @@ class Characters(GroupCog, name="character", description="Make and manage charac
     def trait(
         self,
         ctx: Context,
-        name: Annotated[str, Option("The new trait", lambda _: lists.TRAITS)],
+        name: Annotated[str, Option("The new trait", lambda _: words.names_of(lists.TRAITS))],
         character: Who = "",
     ) -> Card:
         who = actors.acting(ctx, character, Adventurer)
         title = icon("xp", tr("{name} grows", name=who.name))
         card = words.changed(ctx, who, growth.gain_trait(who.adventurer, name), title, "sheet")
         ctx.log(
-            tr("{name} gains a trait: {trait}", name=who.name, trait=name), *card.lines, recap=True
+            tr("{name} gains a trait: {trait}", name=who.name, trait=lists.called(name)),
+            *card.lines,
+            recap=True,
         )
         return card
 

@@ -16,11 +16,12 @@ from cogs.saves.harm import lapse_offers
 from data.records.characters import Character
 from rules import limits
 from rules.gamebook.hero import Hero
-from rules.language import known_as, later, tr
+from rules.language import later, tr
 from rules.ozr.adventurer import Adventurer, Trait
 from rules.refusal import Refusal
 from rules.sheets import consistent
 from rules.text import clean, fold
+from rules.vocabulary import known_as
 
 _LABELS = {
     "name": later("Name"),

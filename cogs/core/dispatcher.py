@@ -26,7 +26,7 @@ from data.store.ledger import Ledger
 from data.store.store import AlreadyDone, Store
 from rules import limits
 from rules.dice import Dice
-from rules.language import later, spoken, tr
+from rules.language import later, speaking, spoken, tr
 from rules.refusal import Refusal
 from rules.text import clean, clean_lines, fold
 
@@ -105,7 +105,8 @@ class Dispatcher:
             if not complete or (spec.referee and not ctx.referee):
                 return []
             typed = fold(ctx.typed.get(option, ""))
-            fits = dict.fromkeys(n for n in complete(ctx) if 0 < len(n) <= limits.NAME)
+            with speaking(speech.for_suggestions(ctx.reader, ledger)):
+                fits = dict.fromkeys(n for n in complete(ctx) if 0 < len(n) <= limits.NAME)
             found = (name for name in fits if typed in fold(name))
             return sorted(found, key=lambda name: not fold(name).startswith(typed))[:_SUGGESTIONS]
 

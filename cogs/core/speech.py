@@ -35,7 +35,7 @@ def run_for(reader: Language, ledger: Ledger, run: Callable[[Ledger], T]) -> T:
     ids: list[int] = []
 
     def again() -> T:
-        with speaking(reader), same_ids(ids):
+        with speaking(reader.at(shared)), same_ids(ids):
             return run(Ledger(ledger.batch, ledger.place))
 
     try:
@@ -47,6 +47,13 @@ def run_for(reader: Language, ledger: Ledger, run: Callable[[Ledger], T]) -> T:
     if isinstance(result, Outcome) and result.for_the_caller:
         return cast(T, result.with_private_parts_of(cast(Outcome, again())))
     return result
+
+
+def for_suggestions(reader: Language, ledger: Ledger) -> Language:
+    """They are in the reader's words, but name things as the campaign does."""
+    if _would_begin(reader, ledger):
+        return reader
+    return reader.at(languages.language_for(ledger.campaign.language))
 
 
 def follow_the_campaign(ctx: Context) -> None:

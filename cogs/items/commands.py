@@ -17,12 +17,13 @@ from cogs.players import actors, words
 from cogs.players.actors import Who
 from data.records.characters import Character
 from rules import limits
-from rules.language import tr
+from rules.language import spoken, tr
 from rules.ozr import gear, item_names, lists
 from rules.ozr.adventurer import Adventurer, Item
 from rules.refusal import Refusal
 from rules.secrecy import Barred
 from rules.text import find, singulars
+from rules.vocabulary import singulars_in
 
 
 def _held(ctx: Context) -> list[str]:
@@ -31,7 +32,7 @@ def _held(ctx: Context) -> list[str]:
 
 
 def _wares(_: Context) -> list[str]:
-    return [ware.name for ware in lists.WARES]
+    return words.names_of(ware.name for ware in lists.WARES)
 
 
 Held: TypeAlias = Annotated[str, Option("The item", _held)]
@@ -122,7 +123,7 @@ class Items(GroupCog, name="item", description="An adventurer's belongings"):
         name, quantity = _counted(who, name, quantity)
         ware = _ware(who, name, price)
         sheet = gear.buy(who.adventurer, ware, quantity)
-        return _gained(ctx, who, sheet, shop.buys(who, ware.name, ware.price * quantity))
+        return _gained(ctx, who, sheet, shop.buys(who, ware.item().name, ware.price * quantity))
 
     @command("Sell an item for its worth, or at a price")
     def sell(
@@ -282,7 +283,7 @@ def _ware(buyer: Character, name: str, price: int | None) -> lists.Ware:
         "“{name}” is not on the price list; see \v/help prices, or add the referee's “price”.",
         name=name,
     )
-    return ware or find(name, lists.WARES, missing, lambda each: each.name)
+    return ware or find(name, lists.WARES, missing, lambda each: lists.called(each.name))
 
 
 def _counted(owner: Character, typed: str, quantity: int) -> tuple[str, int]:
@@ -291,7 +292,8 @@ def _counted(owner: Character, typed: str, quantity: int) -> tuple[str, int]:
     held = {gear.kind_of(item.name) for item in owner.adventurer.items}
     if found and quantity == 1 and gear.kind_of(typed) not in held:
         # In "10 ft lance" or "2 handed sword" the number counts nothing, and no plural follows.
-        several = singulars(found[2]) and item_names.sort_of(found[2]) != "gear"
+        plural = singulars(found[2]) or singulars_in(spoken().table.code, found[2].split()[0])
+        several = plural and item_names.sort_of(found[2]) != "gear"
         packed = item_names.counted(typed)[0] != typed
         known = lists.ware(found[2]) or gear.kind_of(found[2]) in held or (several and not packed)
         return (found[2], int(found[1])) if known else (typed, quantity)

@@ -11,10 +11,10 @@ from data.records.things import Loot
 from rules.language import tr
 from rules.ozr import gear, lists
 from rules.ozr.adventurer import Adventurer, Item
-from rules.text import listed
+from rules.text import bare, listed
 
-_ARMS = [ware for ware in lists.WARES if ware.protects]
-_GEAR = [ware for ware in lists.WARES if not ware.protects]
+_WARES = {ware.name: ware for ware in lists.WARES}
+_FIRST_SHELF = 18  # things
 
 
 @action("shop")
@@ -32,7 +32,7 @@ def buy(ctx: Context, id: int, purse: int, shelf: int) -> Card:
     sheet = gear.spend_coins(who.adventurer, total)
     for ware in wares:
         sheet = gear.gain(sheet, ware.item())
-    title = icon("gear", buys(who, listed([ware.name for ware in wares]), total))
+    title = icon("gear", buys(who, listed([ware.item().name for ware in wares]), total))
     receipt = words.changed(ctx, who, sheet, title)
     ctx.log(receipt.title, *receipt.lines)
     ctx.posts.append(receipt)
@@ -99,14 +99,22 @@ def _purse(who: Character) -> str:
     return icon("coins", tr("{name} has {coins}.", name=who.name, coins=coins))
 
 
+def _shelves() -> list[tuple[str, list[lists.Ware]]]:
+    wares = [_WARES[name] for name in lists.in_order(_WARES)]
+    arms = sorted((e for e in wares if e.protects), key=lambda each: each not in lists.WEAPONS)
+    rest = [each for each in wares if not each.protects]
+    first, second = rest[:_FIRST_SHELF], rest[_FIRST_SHELF:]
+    end, start = (bare(each.item().name)[0].upper() for each in (first[-1], second[0]))
+    return [
+        (tr("Weapons and armour"), arms),
+        (tr("Gear, A to {letter}", letter=end), first),
+        (tr("Gear, {letter} to Z", letter=start), second),
+    ]
+
+
 def _draw(ctx: Context, who: Character, *news: str) -> Card:
-    shelves = {
-        tr("Weapons and armour"): _ARMS,
-        tr("Gear, A to O"): [ware for ware in _GEAR if ware.name < "P"],
-        tr("Gear, P to Z"): [ware for ware in _GEAR if ware.name >= "P"],
-    }
     purse, rows = who.adventurer.coins, list[Row]()
-    for at, (shelf, wares) in enumerate(shelves.items()):
+    for at, (shelf, wares) in enumerate(_shelves()):
         choices = [
             Choice(
                 tr("{item}: {price}c", item=words.stack_name(e.item()), price=e.price), key(e.name)

@@ -18,8 +18,7 @@ from rules.language import tr
 from rules.ozr.adventurer import Adventurer
 from rules.refusal import Refusal
 from rules.text import find, fold, matches, shorten
-
-_BETWEEN_NAMES = re.compile(r"( ?[,;，、] ?(?:and |& )?| and | ?& ?)", re.IGNORECASE)
+from rules.vocabulary import and_pattern
 
 
 def labels(characters: list[Character]) -> dict[str, Character]:
@@ -71,7 +70,9 @@ def split_names(ctx: Context, typed: str) -> list[str]:
     """The names in "Maud, Wick and Osk". A name may itself hold a comma or an "and"."""
     everyone = ctx.all(Character)
     known = {fold(name) for name in (*labels(everyone), *(each.name for each in everyone))}
-    pieces, names = _BETWEEN_NAMES.split(typed), []  # with a separator at each odd place
+    joined = and_pattern(sure=True)
+    between = rf"(?i)( ?[,;，、] ?(?:{joined} )?| ?& ?| {joined} )"
+    pieces, names = re.split(between, typed), []  # with a separator at each odd place
     while pieces:
         longer = range(len(pieces), 1, -2)
         end = next((end for end in longer if fold("".join(pieces[:end])) in known), 1)

@@ -1,7 +1,7 @@
 """How saves, items and changes to an adventurer read."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from cogs.core import places
 from cogs.core.actions import key
@@ -23,7 +23,7 @@ from data.records.characters import Character, Save
 from data.records.referee import Call
 from rules import limits
 from rules.language import number, tr, trn
-from rules.ozr import gear, lists
+from rules.ozr import gear, lists, money
 from rules.ozr.adventurer import Adventurer, AnyHarm, Item, Trait, crossed_out, useful
 from rules.ozr.saves import SaveRoll, highest_success, save_chance
 
@@ -191,7 +191,7 @@ def item_text(item: Item, say_protects: bool = True) -> str:
     notes = [tr("protects")] if item.protects and say_protects else []
     if (supply := gear.supply_of(item)) != "gear" and not lists.ware(item.name):
         notes.append(tr("food") if supply == "food" else tr("light"))
-    if item.odd_coins or (item.worth and f"({item.worth:,}c)" not in item.name):
+    if item.odd_coins or (item.worth and money.tag(item.worth) not in item.name):
         notes.append(_worth(item))
     return f"{name} ({', '.join(notes)})" if notes else name
 
@@ -230,6 +230,15 @@ def option_for(thing: Trait | Item, trait_note: str | None = None, item_note: st
         note = tr("trait") if trait_note is None else trait_note
         return Choice(thing.label, f"t{key(thing.name)}", note)
     return Choice(thing.name, f"i{key(thing.name)}", item_note or tr("item"))
+
+
+def from_the_lists(names: Iterable[str]) -> list[Choice]:
+    return [Choice(lists.called(name), name) for name in lists.in_order(names)]
+
+
+def names_of(names: Iterable[str]) -> list[str]:
+    """Listed wares or traits, to suggest."""
+    return [lists.called(name) for name in names]
 
 
 def picked_thing(ctx: Context, things: Sequence[Trait | Item]) -> Trait | Item | None:

@@ -11,9 +11,7 @@ from rules.ozr import gear, growth, lists
 from rules.ozr.adventurer import Adventurer, Item, Trait
 from rules.ozr.item_names import sort_of
 from rules.refusal import Refusal
-
-_BETWEEN = re.compile(r"[,;，、](?: ?(?:and|&) )?", re.IGNORECASE)
-_AND = re.compile(" (?:and|&) ", re.IGNORECASE)
+from rules.vocabulary import and_pattern
 
 
 def new_adventurer(name: str, pronouns: str = "", look: str = "") -> Adventurer:
@@ -23,7 +21,7 @@ def new_adventurer(name: str, pronouns: str = "", look: str = "") -> Adventurer:
         look,
         luck=1,
         traits=(Trait(""),),
-        items=(Item(lists.TORCHES, 6), Item(lists.RATIONS, 7)),
+        items=(Item(lists.called(lists.TORCHES), 6), Item(lists.called(lists.RATIONS), 7)),
         weapons_due=1,
         equipment_due=3,
     )
@@ -31,7 +29,7 @@ def new_adventurer(name: str, pronouns: str = "", look: str = "") -> Adventurer:
 
 def take_weapon(adventurer: Adventurer, name: str) -> Adventurer:
     listed = lists.ware(name)
-    weapon = Item(listed.name if listed else name, protects=True)
+    weapon = Item(lists.called(listed.name) if listed else name, protects=True)
     return replace(gear.gain(adventurer, weapon), weapons_due=adventurer.weapons_due - 1)
 
 
@@ -43,7 +41,8 @@ def take_equipment(adventurer: Adventurer, name: str) -> Adventurer:
 
 def take_kit(adventurer: Adventurer, line: str) -> Adventurer:
     """A weapon and equipment, typed as a list. Whatever it leaves out is still to be chosen."""
-    names = [name for part in _BETWEEN.split(line) for name in _things(part.strip(" .")) if name]
+    parts = re.split(rf"(?i)[,;，、](?: ?{and_pattern(sure=True)} )?", line)
+    names = [name for part in parts for name in _things(part.strip(" .")) if name]
     for name in names:
         limits.up_to(
             len(name), limits.NAME, "The limit is {limit} characters in a name; shorten it."
@@ -93,7 +92,7 @@ def _is_strange(name: str) -> bool:
 
 def _things(part: str) -> list[str]:
     """“Rope and chalk” is two things, but “Flint and steel” is one."""
-    names = _AND.split(part)
+    names = re.split(f"(?i) {and_pattern(sure=True)} ", part)
     return names if any(lists.ware(name) or lists.protects(name) for name in names) else [part]
 
 
@@ -108,7 +107,7 @@ def roll_the_rest(dice: Dice, adventurer: Adventurer) -> Adventurer:
     if adventurer.weapons_due:
         adventurer = take_weapon(adventurer, pick(dice, lists.WEAPONS).name)
     while adventurer.equipment_due:
-        held = {item.name for item in adventurer.items}
-        fresh = [ware for ware in lists.EQUIPMENT if ware.name not in held]
+        held = {lists.ware(item.name) for item in adventurer.items}
+        fresh = [ware for ware in lists.EQUIPMENT if ware not in held]
         adventurer = take_equipment(adventurer, pick(dice, fresh or lists.EQUIPMENT).name)
     return adventurer

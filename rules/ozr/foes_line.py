@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rules import limits, notation
+from rules import limits, notation, vocabulary
 from rules.dice import Dice
 from rules.language import tr
-from rules.ozr import hit_dice
+from rules.ozr import foe_names, hit_dice
 from rules.ozr.monsters import Monster, with_hit_dice
 from rules.refusal import Refusal
 from rules.secrecy import Barred, Secret, barred, hidden, public, raw, split_outside
-from rules.text import find, fold, matches, numbers_to, shorten, singulars
+from rules.text import find, fold, matches, numbers_to, shorten
+from rules.vocabulary import and_pattern, either, for_each_table, in_english_dice, known_as
 
 NUMBER_WORDS = (
     {"a pair of": 2, "a couple of": 2, "half a dozen": 6, "a dozen": 12, "two dozen": 24}
@@ -21,28 +22,56 @@ NUMBER_WORDS = (
     | {"a": 1, "an": 1}
 )
 _FLAGS = re.IGNORECASE | re.ASCII
-_RANGE = re.compile(r"(\d{1,4}) ?(?:[-–—]|to) ?(\d{1,4})", _FLAGS)
-_ROLLED = r"\d*d\d+(?: ?[+-] ?\d+)?|\d{1,4} ?(?:[-–—]|to) ?\d{1,4}"
-_NUMBER = rf"{_ROLLED}|-?\d+"
-_BEFORE = re.compile(rf"(?:({_NUMBER})(?: ?[x×])?|({'|'.join(NUMBER_WORDS)}))(?: |$)", _FLAGS)
-_AFTER = re.compile(
-    rf"(?: [x×] ?| ?× ?|: )({_NUMBER})$| ({_ROLLED})$|(?<=[^aisu]s) (\d+)$"
-    rf"| ?[(\[](?:[x×] ?)?({_NUMBER})[)\]]",
-    _FLAGS,
-)
-_STRENGTH = (
-    rf"(?:({hit_dice.NOTATION}) ?(?:hd|hit dic?e|traits?)"
-    rf"|(?:hd|hit dic?e|level|lvl):? ?({hit_dice.NOTATION})(?: [+-] \d+(?! \w))?)(?: each)?"
-)
-_HIT_DICE = re.compile(rf"(?:^|,? |(?<=[(\[])){_STRENGTH}(?:(?=[ )\]]|$)|[,;] ?)", _FLAGS)
-# Foes are not parted inside brackets, nor from their hit dice.
-_SEPARATOR = re.compile(r"(?:[,;] *(?:(?:and|&) )?|(?:^| )(?:and|&) |(?<!\d) \+ )", _FLAGS)
-_BETWEEN = re.compile(rf"{_SEPARATOR.pattern}(?![^(\[]*[)\]])", _FLAGS)
-_ONLY_NUMBER = re.compile(_NUMBER, _FLAGS)
-_ONLY_STRENGTH = re.compile(_STRENGTH, _FLAGS)
-_UNREAD = re.compile(r"(?<!\w)\d*d\d|\+ ?\d|\bhd\b|\d ?hd|^[\d/+\-–—]+ |^or ", re.IGNORECASE)
 _PARTS_OF_A_NAME = 5
 _COMMON_DICE = 4, 6, 8, 10, 12, 20
+
+
+class _Grammar:
+    """Its patterns, with every language's words."""
+
+    def __init__(self) -> None:
+        self.words = {**vocabulary.numbers(False), **NUMBER_WORDS}
+        d, to = vocabulary.die_pattern(), rf"(?:[-–—]|{either(known_as('to', sure=True))})"
+        rolled = rf"\d*{d}\d+(?: ?[+-] ?\d+)?|\d{{1,4}} ?{to} ?\d{{1,4}}"
+        number = rf"{rolled}|-?\d+"
+        short = either(known_as("hd"))
+        hd = rf"{short}|{either(known_as('hit die, hit dice'))}"
+        traits, level = either(known_as("trait, traits")), either(known_as("level, lvl"))
+        strength = (
+            rf"(?:({hit_dice.NOTATION}) ?(?:{hd}|{traits})"
+            rf"|(?:{hd}|{level}):? ?({hit_dice.NOTATION})(?: [+-] \d+(?! \w))?)"
+            rf"(?: {either(known_as('each, apiece', sure=True))})?"
+        )
+        # Before a number, even "e" and "y" can only mean "and".
+        counted = rf"(?=\d|{either(vocabulary.numbers(True))} )"
+        joined = rf"(?:{and_pattern()} |{and_pattern(sure=True)} {counted})"
+        separator = rf"(?:[,;] *{joined}?|(?:^| ){joined}|(?<!\d) \+ )"
+
+        self.range = re.compile(rf"(\d{{1,4}}) ?{to} ?(\d{{1,4}})", _FLAGS)
+        self.before = re.compile(
+            rf"(?:({number})(?: ?[x×])?|({either(self.words)}))(?: |$)", _FLAGS
+        )
+        self.after = re.compile(
+            rf"(?: [x×] ?| ?× ?|: )({number})$| ({rolled})$|(?<=[^aisu]s) (\d+)$"
+            rf"| ?[(\[](?:[x×] ?)?({number})[)\]]",
+            _FLAGS,
+        )
+        self.hit_dice = re.compile(
+            rf"(?:^|,? |(?<=[(\[])){strength}(?:(?=[ )\]]|$)|[,;] ?)", _FLAGS
+        )
+        self.separator = re.compile(separator, _FLAGS)
+        # Foes are not parted inside brackets, nor from their hit dice.
+        self.between = re.compile(rf"{separator}(?![^(\[]*[)\]])", _FLAGS)
+        self.only_number = re.compile(number, _FLAGS)
+        self.only_strength = re.compile(strength, _FLAGS)
+        self.unread = re.compile(
+            rf"(?<!\w)\d*{d}\d|\+ ?\d|\bhd\b|\d ?(?:hd|{short}\b)|^[\d/+\-–—]+ "
+            rf"|^{either(known_as('or'))} ",
+            re.IGNORECASE,
+        )
+
+
+_grammar = for_each_table(_Grammar)
 
 
 class Band(NamedTuple):
@@ -130,8 +159,8 @@ def _pieces(line: Barred) -> list[str]:
     """A part, the separator after it, the next part, and so on. Parts still hold their bars."""
     pieces: list[str] = []
     at = 0
-    for part in split_outside(line, _BETWEEN):
-        separator = _SEPARATOR.match(raw(line), at + len(part))
+    for part in split_outside(line, _grammar().between):
+        separator = _grammar().separator.match(raw(line), at + len(part))
         pieces += [raw(part), separator[0] if separator else ""]
         at += len(part) + len(pieces[-1])
     return pieces[:-1]
@@ -144,9 +173,9 @@ def _shown(part: Barred) -> str:
 def _with_secret(text: str, secret: Secret, known: Container[str]) -> Band:
     """Hit dice or a number count even in bars, as in "ogre ||4hd||" and "||1d4|| wolves"."""
     band, figure = _band(text, known), raw(secret)
-    if band.hit_dice is None and _ONLY_STRENGTH.fullmatch(figure):
+    if band.hit_dice is None and _grammar().only_strength.fullmatch(figure):
         return _band(f"{text} {figure}", known)
-    if _ONLY_NUMBER.fullmatch(figure) and _counted(text, None).name == text:
+    if _grammar().only_number.fullmatch(figure) and _counted(text, None).name == text:
         return _band(f"{figure} {text}", known)
     return band._replace(secret=secret)
 
@@ -159,13 +188,13 @@ def _first_band(pieces: list[str], known: Container[str]) -> int:
     runs = ((n, "".join(pieces[:n]).strip(" .")) for n in longer)
     length = next((n for n, text in runs if _is_known(_parts(text, known).name, known)), 1)
     following = "".join(pieces[length + 1 : length + 2]).strip(" .")
-    return length + 2 if _ONLY_STRENGTH.fullmatch(following) else length
+    return length + 2 if _grammar().only_strength.fullmatch(following) else length
 
 
 def _band(text: str, known: Container[str]) -> Band:
     band = _parts(text, known)
-    unread = _UNREAD.search(band.name) and not _is_known(band.name, known)
-    ends = _RANGE.fullmatch(band.number)
+    unread = _grammar().unread.search(band.name) and not _is_known(band.name, known)
+    ends = _grammar().range.fullmatch(band.number)
     backwards = ends and not 0 < int(ends[1]) <= int(ends[2])
     if not band.name or unread or backwards or re.match("-|0+$", band.number):
         raise Refusal(
@@ -187,7 +216,7 @@ def _parts(text: str, known: Container[str]) -> Band:
         return Band("1", text, None)
     if (counted := _counted(text, None)).name != text and _is_known(counted.name, known):
         return counted
-    if not (found := _HIT_DICE.search(text)):
+    if not (found := _grammar().hit_dice.search(text)):
         return counted
     rest = re.sub(r" ?(\(\)|\[\])", "", text[: found.start()] + text[found.end() :]).strip()
     strength = hit_dice.read(found[1] or found[2])
@@ -195,18 +224,18 @@ def _parts(text: str, known: Container[str]) -> Band:
 
 
 def _counted(text: str, strength: int | None) -> Band:
-    if found := _BEFORE.match(text):
-        number = found[1] or str(NUMBER_WORDS[found[2].lower()])
-        return Band(number, text[found.end() :].strip(), strength)
-    if found := _AFTER.search(text):
+    if found := _grammar().before.match(text):
+        number = found[1] or str(_grammar().words.get(found[2].lower(), 1))
+        return Band(in_english_dice(number), text[found.end() :].strip(), strength)
+    if found := _grammar().after.search(text):
         name = text[: found.start()] + text[found.end() :]
-        return Band(next(filter(None, found.groups())), name.strip(), strength)
+        return Band(in_english_dice(next(filter(None, found.groups()))), name.strip(), strength)
     return Band("1", text, strength)
 
 
 def _how_many(dice: Dice, number: str) -> int:
     """Old modules write 2-8 for 2d4. A range that no common dice give is rolled evenly."""
-    if not (ends := _RANGE.fullmatch(number)):
+    if not (ends := _grammar().range.fullmatch(number)):
         return notation.roll(dice, notation.read(number))[0].total
     low, high = int(ends[1]), int(ends[2])
     limits.up_to(low, limits.FOES, "The limit is {limit} foes in an encounter; bring fewer.")
@@ -227,9 +256,7 @@ def _by_name(monsters: Sequence[Monster]) -> dict[str, Monster]:
 
 
 def _spellings(name: str) -> list[str]:
-    kind, comma, sort = name.partition(",")
-    inner = [f"{each},{sort}" for each in singulars(kind)] if comma else []  # "Ants, Giant"
-    return [name, *singulars(name), *inner]
+    return [name, *foe_names.possible(name)]
 
 
 def _is_known(name: str, known: Container[str]) -> bool:
@@ -244,7 +271,7 @@ def _identify(band: Band, known: dict[str, Monster], others: dict[str, Monster])
     near = [monster for name, monster in others.items() if name.startswith(start)]
     if band.hit_dice is None and matches(band.name, near, _name):
         return find(band.name, near, "", _name)
-    name = band.name if band.number == "1" else [*singulars(band.name), band.name][0]
+    name = band.name if band.number == "1" else foe_names.single(band.name)
     return Monster((name[0].upper() + name[1:])[: limits.NAME])
 
 

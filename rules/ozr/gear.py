@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from rules import limits
 from rules.language import tr, trn
-from rules.ozr import item_names, lists
+from rules.ozr import item_names, lists, money
 from rules.ozr.adventurer import Adventurer, Item, Items, Supply
 from rules.refusal import Refusal
 from rules.text import fold, shorten, singulars
+from rules.vocabulary import known_as
 
-_PRICED = re.compile(r" \([\d,]+c\)$")
 _NUMBERED = re.compile(r" #\d+$")
 
 
@@ -33,7 +33,7 @@ def kind_of(name: str) -> str:
 
 def same_thing(one: str, other: str) -> bool:
     """Whether two names differ only in number, or in the worth that tells namesakes apart."""
-    return bool(_forms(_PRICED.sub("", one)) & _forms(_PRICED.sub("", other)))
+    return bool(_forms(money.untagged(one)) & _forms(money.untagged(other)))
 
 
 def stacked(items: Items, new: Item) -> Items:
@@ -81,8 +81,8 @@ def _told_apart(items: list[Item]) -> list[Item]:
 
 
 def _priced(item: Item) -> Item:
-    name = _PRICED.sub("", item.name) or item.name
-    price = f" ({item.worth:,}c)" if item.worth else ""
+    name = money.untagged(item.name) or item.name
+    price = f" {money.tag(item.worth)}" if item.worth else ""
     return replace(item, name=shorten(name, limits.NAME - len(price)) + price)
 
 
@@ -249,13 +249,17 @@ def eat(adventurer: Adventurer, days: int) -> Adventurer:
     """Use up food for as many of these days as it lasts, rations before anything else."""
     items = adventurer.items
     while days and (food := supplies(replace(adventurer, items=items), "food")):
-        stack = min(food, key=lambda item: "ration" not in fold(item.name))
+        stack = min(food, key=lambda item: not _is_rations(item))
         if (loose := _unpacked(stack)) != stack:
             items = stacked(without(items, stack, stack.quantity), loose)
         else:
             eaten = min(days, stack.quantity)
             items, days = without(items, stack, eaten), days - eaten
     return replace(adventurer, items=items)
+
+
+def _is_rations(food: Item) -> bool:
+    return any(fold(word) in fold(food.name) for word in known_as("ration"))
 
 
 def _unpacked(food: Item) -> Item:

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from rules import limits
 from rules.language import tr
+from rules.ozr import lists
 from rules.ozr.adventurer import Adventurer, Trait, swap_trait
 from rules.refusal import Refusal
 from rules.text import fold
@@ -27,7 +28,7 @@ def gain_xp(adventurer: Adventurer, amount: int) -> Adventurer:
 def gain_trait(adventurer: Adventurer, name: str = "") -> Adventurer:
     """Every new trait, however gained, brings 1 luck."""
     _check_new(adventurer, name)
-    traits = (*adventurer.traits, Trait(name))
+    traits = (*adventurer.traits, Trait(lists.called(name)))
     limits.up_to(
         len(traits),
         limits.TRAITS,
@@ -44,12 +45,12 @@ def unnamed(adventurer: Adventurer) -> list[Trait]:
 def name_trait(adventurer: Adventurer, name: str) -> Adventurer:
     _check_new(adventurer, name)
     waiting = unnamed(adventurer)[0]
-    traits = swap_trait(adventurer.traits, waiting, replace(waiting, name=name))
+    traits = swap_trait(adventurer.traits, waiting, replace(waiting, name=lists.called(name)))
     return replace(adventurer, traits=traits)
 
 
 def has_trait(adventurer: Adventurer, name: str) -> bool:
-    return any(fold(trait.name) == fold(name) for trait in adventurer.traits)
+    return fold(lists.trait(name)) in (fold(lists.trait(each.name)) for each in adventurer.traits)
 
 
 def _check_new(adventurer: Adventurer, name: str) -> None:
@@ -58,6 +59,6 @@ def _check_new(adventurer: Adventurer, name: str) -> None:
             tr(
                 "{name} has the trait {trait} already; pick another.",
                 name=adventurer.name,
-                trait=name,
+                trait=lists.called(name),
             )
         )

@@ -1,12 +1,14 @@
 """What an item is, going by its name. English puts the thing itself last: "Sword oil" is oil."""
 
 import re
-from functools import lru_cache
-from typing import Literal, TypeAlias
+import unicodedata
 
+from rules import vocabulary
+from rules.ozr import foreign_items
+from rules.ozr.foreign_items import Sort
 from rules.text import fold, numbers_to, singulars
+from rules.vocabulary import either, for_each_table, known_as
 
-Sort: TypeAlias = Literal["weapon", "armour", "shield", "food", "light", "gear"]
 PROTECTING = ("weapon", "armour", "shield")
 
 # A name of two words is written as one, and matches with or without its space or hyphen.
@@ -64,17 +66,28 @@ _WORD = re.compile(r"[^\W\d_]+(?:'s)?")
 _TIMES = re.compile(r"(?: x| ?×) ?([1-9]\d{0,5})$")
 _BRACKETED = re.compile(r" ?\([x×]?([1-9]\d{0,2})\)$")
 _IN_WORDS = {"a": 1} | numbers_to(10)
-_DAYS = re.compile(
-    rf"\b([1-9]\d{{0,2}}|{'|'.join(_IN_WORDS)})[ -]?(day|use|week)s?\b"
-    r"(?:['’]s?)?(?: worth)?(?: of\b)?",
-    re.IGNORECASE,
-)
 
 
-@lru_cache(4096)
+@for_each_table
 def sort_of(name: str) -> Sort:
+    name = unicodedata.normalize("NFC", name)
     bare = _ASIDE.sub(" ", name.lower().replace("’", "'"))
     thing, *owners = re.split(" of | for ", _CLAUSE.split(bare)[0])
+    sort = _in_english(thing, [*owners])
+    if sort == "gear" or foreign_items.misleads(thing):
+        sort = foreign_items.sort_of(
+            thing, name.lower(), lambda word: _in_english(word, []) != "gear"
+        )
+        sort = "gear" if sort == "food" and owners else sort
+    if sort == "food" and (
+        _among(_WORD.findall(name.lower()), _NOT_FOR_SUPPER)
+        or foreign_items.is_inedible(name.lower())
+    ):
+        return "gear"
+    return sort
+
+
+def _in_english(thing: str, owners: list[str]) -> Sort:
     words = _WORD.findall(thing)
     while owners and words and _among(_forms(words[-1]), _MEASURES):
         words = _WORD.findall(owners.pop(0))
@@ -85,8 +98,7 @@ def sort_of(name: str) -> Sort:
     nouns = [*_forms("".join(words[-2:])), *_forms(words[-1])]
     endings = [ending for ending in _ENDINGS for noun in _forms(words[-1]) if noun.endswith(ending)]
     sort: Sort = next((_SORTS[noun] for noun in (*nouns, *endings) if noun in _SORTS), "gear")
-    doubtful = owners or _among(_WORD.findall(name.lower()), _NOT_FOR_SUPPER)
-    return "gear" if sort == "food" and doubtful else sort
+    return "gear" if sort == "food" and owners else sort
 
 
 def counted(name: str) -> tuple[str, int]:
@@ -94,15 +106,37 @@ def counted(name: str) -> tuple[str, int]:
     sort = sort_of(name)
     if found := _TIMES.search(name) or (sort != "gear" and _BRACKETED.search(name)):
         rest, number = name[: found.start()], int(found[1])
-    elif sort == "food" and (found := _DAYS.search(name)):
+    elif sort == "food" and (found := _days().search(name)):
         rest = name[: found.start()] + name[found.end() :]
         rest = re.sub(r",? *(?=\))", "", rest).replace("(, ", "(").replace("()", "")
-        number = _IN_WORDS.get(fold(found[1])) or int(found[1])
-        number *= 7 if found[2].lower() == "week" else 1
+        number = int(found[1]) if found[1].isdecimal() else _in_words().get(found[1].casefold(), 1)
+        number *= 7 if found["week"] else 1
     else:
         return name, 1
     rest = " ".join(rest.strip(" ,:-").split())
     return (rest, number) if rest else (name, 1)
+
+
+def starts_with_days(name: str) -> bool:
+    """As in "3 days of rations"."""
+    return bool((found := _days().match(name)) and not found["use"])
+
+
+@for_each_table
+def _in_words() -> dict[str, int]:
+    return {word.casefold(): n for word, n in {**vocabulary.numbers(True), **_IN_WORDS}.items()}
+
+
+@for_each_table
+def _days() -> re.Pattern[str]:
+    days, uses = either(known_as("day, days")), either(known_as("use, uses"))
+    weeks, of = either(known_as("week, weeks")), either(known_as("of"))
+    return re.compile(
+        rf"\b([1-9]\d{{0,2}}|{either([*vocabulary.numbers(True), *_IN_WORDS])})[ -]?"
+        rf"(?:{days}|(?P<use>{uses})|(?P<week>{weeks}))\b(?:['’]s?)?"
+        rf"(?: worth)?(?: {of}(?:\b|(?<=['’])))?",
+        re.IGNORECASE,
+    )
 
 
 def _among(words: list[str], known: str) -> bool:

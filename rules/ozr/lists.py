@@ -1,10 +1,13 @@
 """OZR's example traits, weapons and equipment. Any others are allowed too."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from rules.language import spoken
 from rules.ozr.adventurer import Item
 from rules.ozr.item_names import PROTECTING, sort_of
-from rules.text import fold, singulars
+from rules.text import bare, fold, singulars
+from rules.vocabulary import for_each_table, in_each
 
 TRAITS = (
     *("Alert", "Big", "Charming", "Clever", "Cunning", "Daring", "Deceptive", "Devout"),
@@ -15,13 +18,13 @@ TORCHES, RATIONS = "Torches", "Rations"
 
 
 class Ware(NamedTuple):
-    name: str
+    name: str  # in English; see `called`
     price: int
     quantity: int = 1  # what the price buys
     protects: bool = False
 
     def item(self, lots: int = 1) -> Item:
-        return Item(self.name, self.quantity * lots, self.protects)
+        return Item(called(self.name), self.quantity * lots, self.protects)
 
 
 WEAPONS = (
@@ -75,6 +78,7 @@ EQUIPMENT = (
     Ware("Wooden stakes", 1, 12),
 )
 WARES = WEAPONS + EQUIPMENT
+_WARE_NAMES = tuple(ware.name for ware in WARES)
 
 _SPELLINGS = {
     fold(spelling): ware
@@ -84,9 +88,54 @@ _SPELLINGS = {
 } | {fold("Rations (7 days)"): Ware(RATIONS, 5, 7), fold("Torches (6)"): Ware(TORCHES, 1, 6)}
 
 
+_TRAITS = {fold(name): name for name in TRAITS}
+
+
+def called(name: str) -> str:
+    """A listed ware's or trait's name in the campaign's language. Any other stays as it is."""
+    return spoken().table.name(name)
+
+
+def in_order(names: Iterable[str]) -> list[str]:
+    """By the alphabet, as the campaign calls them."""
+    return sorted(names, key=lambda name: bare(called(name)))
+
+
 def ware(name: str) -> Ware | None:
-    """The listed ware that a name means, in the singular or the plural."""
-    return _SPELLINGS.get(fold(name))
+    """The listed ware that a name means, in the singular or the plural, in any language."""
+    return _SPELLINGS.get(fold(name)) or _foreign_ware(name)[0]
+
+
+def as_listed(name: str) -> str:
+    """A ware's own name, in the language that it was typed in."""
+    english = _SPELLINGS.get(fold(name))
+    return english.name if english else _foreign_ware(name)[1] or name
+
+
+def trait(name: str) -> str:
+    """The listed trait that a name means in any language, or else that name."""
+    return _TRAITS.get(fold(name)) or _foreign(TRAITS).get(fold(name), (name,))[0]
+
+
+@for_each_table
+def _foreign_ware(name: str) -> tuple[Ware | None, str]:
+    source, theirs = _foreign(_WARE_NAMES).get(fold(name), ("", ""))
+    found = _SPELLINGS.get(fold(source))
+    # Portuguese "Maçã" is an apple, though it folds as a mace does.
+    mistaken = found and found.protects and sort_of(name) not in PROTECTING
+    return (None, "") if mistaken else (found, theirs)
+
+
+@for_each_table
+def _foreign(sources: tuple[str, ...]) -> dict[str, tuple[str, str]]:
+    """By each folded spelling: the English name, and that language's own."""
+    found: dict[str, tuple[str, str]] = {}
+    lists = [(code, e, words) for e in sources for code, words in in_each(e, "name").items()]
+    for _, source, words in sorted(lists, key=lambda each: each[0] != spoken().table.code):
+        for text in (each.text for each in words if not each.doubtful):
+            for spelling in text, text.partition(" (")[0]:
+                found.setdefault(fold(spelling), (source, words[0].text))
+    return found
 
 
 def protects(name: str) -> bool:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rules import limits, notation
+from rules import limits, notation, vocabulary
 from rules.dice import Dice
-from rules.language import later, tr
-from rules.ozr import gear, item_names, lists
+from rules.language import later, spoken, tr
+from rules.ozr import gear, item_names, lists, money
 from rules.ozr.adventurer import Item, Items
 from rules.ozr.foes_line import NUMBER_WORDS
 from rules.ozr.monsters import Foe, number_of
@@ -17,40 +17,70 @@ from rules.refusal import Refusal
 from rules.secrecy import Barred, Secret, barred, hidden, public, split_outside
 from rules.tables.throws import throw
 from rules.text import clean, shorten
+from rules.vocabulary import and_pattern, either, for_each_table, in_english_dice, known_as
 
 _FLAGS = re.IGNORECASE | re.ASCII
-_WHOLE = r"\d{1,3}(?:,\d{3})+|\d+"
-_AMOUNT = rf"(?:\d*d(?:\d+|%)(?: ?[+-] ?\d+)?(?: ?[x×*] ?(?:{_WHOLE}))?|{_WHOLE})"
-_COIN = r"(?:c|coins?|gp|gold(?: pieces?| coins?)?)\.?"
-_PRICE = rf"({_AMOUNT}) ?{_COIN}(?: (each|apiece|total|in all|in total))?"
-_WORDS = {word: number for word, number in NUMBER_WORDS.items() if word != "a pair of"}
-_COUNT = rf"{_AMOUNT}|{'|'.join(_WORDS)}"
-
-_COINS = re.compile(rf"({_AMOUNT}) ?{_COIN}|{_COIN}:? ({_AMOUNT})|({_AMOUNT})", _FLAGS)
-_BRACKETED = re.compile(rf" ?[(\[](?:worth )?{_PRICE}(?:[,;:] ?([^()\[\]]*))?[)\]]", _FLAGS)
-_WORTH = re.compile(rf"(?: worth| ?[:=–—]| -) {_PRICE}()$", _FLAGS)
-_PURSE = re.compile(
-    rf"(?:an? )?(?:purse|pouch|bag|sack) (?:of |with |holding |\()({_AMOUNT}) ?{_COIN}\)?", _FLAGS
-)
-_METAL = re.compile(rf"({_AMOUNT}) ?([csep])p\.?", _FLAGS)
 _METALS = {
-    "c": later("Copper pieces"),
-    "s": later("Silver pieces"),
-    "e": later("Electrum pieces"),
-    "p": later("Platinum pieces"),
+    "cp": later("Copper pieces"),
+    "sp": later("Silver pieces"),
+    "ep": later("Electrum pieces"),
+    "pp": later("Platinum pieces"),
 }
-# In "10 ft pole" the number counts nothing.
-_UNIT = r"(?:ft|foot|feet|inch(?:es)?|yards?|m|metres?|meters?|lbs?|pounds?|handed|sided)\b"
-_COUNTED = re.compile(rf"({_COUNT})(?: ?[x×])? (?!{_UNIT})(.+)", _FLAGS)
-_UNREAD = re.compile(
-    rf"(?<![\w(\[])\d*d\d|\d ?{_COIN}(?!\w)|^[-+]?[\d.,/–-]+(?: (?!{_UNIT})|$)", _FLAGS
-)
-_JOINED = rf" (?:and|&|plus) (?=(?:{_COUNT})(?:\b|{_COIN}))"
-# Things are not parted at the comma of 1,000, nor inside brackets.
-_BETWEEN = re.compile(
-    rf"(?!(?<=\d),\d{{3}}(?!\d))(?:[,;\n] *(?:and |& )?|{_JOINED})(?![^(\[]*[)\]])", _FLAGS
-)
 _EMPTY_BRACKETS = re.compile(r" ?\( ?\)| ?\[ ?\]")  # whose contents were secret
+
+
+class _Grammar:
+    """Its patterns, with every language's words."""
+
+    def __init__(self) -> None:
+        self.words = {**vocabulary.numbers(False), **NUMBER_WORDS}
+        del self.words["a pair of"]
+        # Silver comes last, as that is what "pp" means at a Portuguese table.
+        metals = known_as("cp"), known_as("ep"), known_as("pp"), known_as("sp")
+        self.metals = {word: each[0] for each in metals for word in each}
+        self.total = known_as("total, in all, in total", sure=True)
+        # "1.000" is a thousand only at a table that writes it so.
+        self.thousands = rf"[,{re.escape(clean(spoken().table.number(10_000))[2])}]"
+
+        d, coin = vocabulary.die_pattern(), money.pattern()
+        whole = rf"\d{{1,3}}(?:{self.thousands}\d{{3}})+|\d+"
+        amount = rf"(?:\d*{d}(?:\d+|%)(?: ?[+-] ?\d+)?(?: ?[x×*] ?(?:{whole}))?|{whole})"
+        how = either(known_as("each, apiece", sure=True) + self.total)
+        price = rf"({amount}) ?{coin}(?: ({how}))?"
+        worth = either(known_as("worth", sure=True))
+        count = rf"{amount}|{either(self.words)}"
+        purse = rf"(?:{either(word for word, n in self.words.items() if n == 1)} )?"
+        purse += either(known_as("purse, pouch, bag, sack"))
+        holding = either(known_as("of, with, holding", sure=True))
+        # In "10 ft pole" the number counts nothing.
+        units = known_as(
+            "ft, foot, feet, inch, inches, yard, yards, m, metre, metres, meter, meters, lb, lbs, "
+            "pound, pounds, handed, sided"
+        )
+        unit = rf"{either(units)}(?u:\b)"
+        joined = rf"(?:{and_pattern(sure=True)}|plus)"
+        counted = rf"(?:{count}|{either(vocabulary.numbers(True))})(?:\b|{coin})"
+
+        self.coins = re.compile(rf"({amount}) ?{coin}|{coin}:? ({amount})|({amount})", _FLAGS)
+        self.bracketed = re.compile(
+            rf" ?[(\[](?:{worth} )?{price}(?:[,;:] ?([^()\[\]]*))?[)\]]", _FLAGS
+        )
+        self.worth = re.compile(rf"(?: {worth}| ?[:=–—]| -) {price}()$", _FLAGS)
+        self.purse = re.compile(rf"{purse} (?:{holding} |\()({amount}) ?{coin}\)?", _FLAGS)
+        self.metal = re.compile(rf"({amount}) ?({either(self.metals)})\.?", _FLAGS)
+        self.counted = re.compile(rf"({count})(?: ?[x×])? (?!{unit})(.+)", _FLAGS)
+        self.unread = re.compile(
+            rf"(?<![\w(\[])\d*{d}\d|\d ?{coin}(?u:(?!\w))|^[-+]?[\d.,/–-]+(?: (?!{unit})|$)", _FLAGS
+        )
+        # Things are not parted at the comma of 1,000, nor inside brackets.
+        self.between = re.compile(
+            rf"(?!(?<=\d),\d{{3}}(?!\d))(?:[,;\n] *(?:{and_pattern()} )?| {joined} (?={counted}))"
+            r"(?![^(\[]*[)\]])",
+            _FLAGS,
+        )
+
+
+_grammar = for_each_table(_Grammar)
 
 
 class Haul(NamedTuple):
@@ -68,7 +98,7 @@ def read(dice: Dice, line: Barred) -> Haul:
     rolls: list[str] = []
     coins, items, secrets, asides = 0, [], list[Secret](), list[Secret]()
     for text, secret in _parts(line):
-        if found := _COINS.fullmatch(text) or _PURSE.fullmatch(text):
+        if found := _grammar().coins.fullmatch(text) or _grammar().purse.fullmatch(text):
             coins += _amount(dice, next(filter(None, found.groups())), rolls)
             asides += [f"{text}: {secret}"] if secret else []
         elif not text:
@@ -138,7 +168,7 @@ def _parts(line: Barred) -> list[tuple[str, Secret]]:
     """Each thing as players read it, and its secret."""
     parts = [
         (_EMPTY_BRACKETS.sub("", clean(public(part))).strip(" ."), clean(hidden(part)))
-        for part in split_outside(line, _BETWEEN)
+        for part in split_outside(line, _grammar().between)
     ]
     if any(text for text, _ in parts):
         return [(text, secret) for text, secret in parts if text or secret]
@@ -149,15 +179,16 @@ def _parts(line: Barred) -> list[tuple[str, Secret]]:
 
 def _item(dice: Dice, text: str, rolls: list[str]) -> Item | None:
     """None, if the dice for its number came to nothing."""
-    name, number = text, 1
-    if price := _BRACKETED.search(text) or _WORTH.search(text):
+    name, number, grammar = text, 1, _grammar()
+    if price := grammar.bracketed.search(text) or grammar.worth.search(text):
         name = clean(text[: price.start()] + text[price.end() :])
-    if metal := _METAL.fullmatch(name):
-        name, number = tr(_METALS[metal[2].lower()]), _amount(dice, metal[1], rolls)
-    elif (counted := _COUNTED.fullmatch(name)) and not _is_days_of_food(name):
+    if metal := grammar.metal.fullmatch(name):
+        name = spoken().table.sentence(_METALS[grammar.metals.get(metal[2].lower(), "sp")])
+        number = _amount(dice, metal[1], rolls)
+    elif (counted := grammar.counted.fullmatch(name)) and not _is_days_of_food(name):
         name = counted[2]
-        number = _WORDS.get(counted[1].lower()) or _amount(dice, counted[1], rolls)
-    if not name or _UNREAD.search(item_names.counted(name)[0]):
+        number = grammar.words.get(counted[1].lower()) or _amount(dice, counted[1], rolls)
+    if not name or grammar.unread.search(item_names.counted(name)[0]):
         raise Refusal(
             tr(
                 "I cannot read the loot “{text}”; "
@@ -171,13 +202,12 @@ def _item(dice: Dice, text: str, rolls: list[str]) -> Item | None:
     if not number:
         return None
     item = gear.new_item(name[0].upper()[0] + name[1:], number)
-    if listed := lists.ware(item.name):
-        item = replace(item, name=listed.name)
+    item = replace(item, name=lists.as_listed(item.name))
     if not price:
         return item
     worth, note = _amount(dice, price[1], rolls), (price[3] or "").strip()
     odd_coins = 0
-    if "total" in (price[2] or "").lower() or (price[2] or "").lower() == "in all":
+    if (price[2] or "").lower() in grammar.total:
         worth, odd_coins = divmod(worth, item.quantity)
     limits.up_to(worth, limits.NUMBER, "The limit is {limit} coins of worth; give less.")
     limits.up_to(len(note), limits.LINE, "The limit is {limit} characters in a note; shorten it.")
@@ -186,15 +216,15 @@ def _item(dice: Dice, text: str, rolls: list[str]) -> Item | None:
 
 def _is_days_of_food(name: str) -> bool:
     """As in "3 days of rations", which an item's name already counts."""
-    return bool(re.match(r"\w+ (?:day|week)", name, _FLAGS)) and item_names.counted(name)[0] != name
+    return item_names.starts_with_days(name) and item_names.counted(name)[0] != name
 
 
 def _amount(dice: Dice, typed: str, rolls: list[str]) -> int:
-    if (bare := typed.replace(",", "")).isdecimal():
+    if (bare := re.sub(rf"(?<=\d){_grammar().thousands}(?=\d)", "", typed)).isdecimal():
         return int(bare)
     # Old modules mean the whole of "1d4+1x10" to be multiplied.
     thrown, *times = re.split(" ?[xX×*] ?", bare)
-    _, faces, total = throw(dice, notation.read(thrown))
+    _, faces, total = throw(dice, notation.read(in_english_dice(thrown)))
     total = max(total, 0) * (int(times[0]) if times else 1)
     shown = ", ".join(map(str, faces))
     rolls.append(tr("{dice}: rolled {faces} → {total}", dice=typed, faces=shown, total=total))

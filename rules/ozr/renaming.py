@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rules import limits
+from rules.ozr import foe_names
 from rules.ozr.foes_line import Band, read_bands
 from rules.ozr.locations import Location, TableEntry
 from rules.ozr.monsters import Monster
@@ -15,7 +16,7 @@ from rules.secrecy import Barred, public, raw
 from rules.tables import building
 from rules.tables.building import Draft
 from rules.tables.table import BRACKETED
-from rules.text import fold, singulars
+from rules.text import fold
 
 _FOES = re.compile(r"(?i)(?<=\bfoes: ).*?(?=\b(?:loot|treasure|sign): |\n|$)")
 
@@ -73,7 +74,9 @@ class Renames(NamedTuple):
         return Draft(replace(old, name=name), {**dict.fromkeys(old.nested, name), **draft.where})
 
     def _npc(self, name: str) -> str:
-        return next(filter(None, (self.npcs.get(fold(e)) for e in (name, *singulars(name)))), "")
+        return next(
+            filter(None, (self.npcs.get(fold(e)) for e in (name, *foe_names.possible(name)))), ""
+        )
 
     def _bands(self, line: Barred) -> list[Band]:
         try:

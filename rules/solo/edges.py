@@ -37,7 +37,7 @@ TOOLS = {items[0]: what for what, items in _ITEMS.items() if items}
 def _trait(game: Game, seat: int, fits: tuple[str, ...]) -> str:
     """A trait of the player's own counts as Daring."""
     for trait in useful(game.party[seat].traits):
-        name = fold(trait.name)
+        name = fold(lists.trait(trait.name))
         if name and (name if name in _LISTED else "daring") in map(fold, fits):
             return trait.name
     return ""
@@ -72,7 +72,7 @@ def advantage(game: Game, seat: int, deed: Deed, touch: Touch | None = None) -> 
 def good_for(name: str) -> str:
     """What a trait or an item does here, besides taking harm."""
     ware = lists.ware(name)
-    name = ware.name if ware else name
+    name = ware.name if ware else lists.trait(name)
     uses = {
         "Torches": tr("light, without which there is no advantage"),
         "Candles": tr("light, without which there is no advantage"),

@@ -95,7 +95,7 @@ def _drop(scene: Scene) -> None:
 
 def _stock(game: Game, supply: Supply) -> int:
     held = (item for who in game.living for item in gear.supplies(who, supply))
-    return sum(item.quantity for item in held if item.name != "Wine")
+    return sum(item.quantity for item in held if gear.kind_of(item.name) != "wine")
 
 
 def _bribe(game: Game, band: Band) -> int:
@@ -172,4 +172,4 @@ def _give(scene: Scene, ploy: Ploy) -> None:
         for _ in range(band.asks):
             party = [(at, who) for at, who in enumerate(scene.game.party) if who.alive]
             food = [(at, each) for at, who in party for each in gear.supplies(who, "food")]
-            scene.use_up(*next(each for each in food if each[1].name != "Wine"))
+            scene.use_up(*next(each for each in food if gear.kind_of(each[1].name) != "wine"))

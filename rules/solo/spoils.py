@@ -155,10 +155,9 @@ def award(scene: Scene, touch: Touch) -> None:
             cure(scene, scene.seat)
         case "trait":
             scene.who = who = growth.gain_trait(scene.who, touch.gives)
-            scene.say(
-                tr("{name} is now {trait}, and gains 1 luck.", name=who.name, trait=touch.gives)
-            )
-            scene.say(Aside(f"{touch.gives}: {good_for(touch.gives)}"))
+            trait = lists.called(touch.gives)
+            scene.say(tr("{name} is now {trait}, and gains 1 luck.", name=who.name, trait=trait))
+            scene.say(Aside(f"{trait}: {good_for(touch.gives)}"))
         case "gear":
             ware = lists.ware(touch.gives)
             assert ware

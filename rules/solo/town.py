@@ -76,7 +76,7 @@ def _shop(game: Game, seat: int) -> Iterator[Move]:
     if growth.unnamed(who):
         for name in creation.traits_on_offer(who):
             note, menu = edges.good_for(name), tr("Name your new trait…")
-            yield Move(f"trait-{name}", name, partial(_name, name), note, menu)
+            yield Move(f"trait-{name}", lists.called(name), partial(_name, name), note, menu)
     for key, label, price, note, do in _for_sale(game, seat):
         if (price := price * game.depth) <= who.coins:
             label = tr("{thing}: {coins}c", thing=label, coins=price)
@@ -111,9 +111,10 @@ def _for_sale(
         ware = lists.ware(name)
         assert ware
         # Only one lot of each, or a stock of oil flasks would beat every foe.
-        if sum(item.quantity for item in who.items if item.name == name) < ware.quantity:
+        if sum(e.quantity for e in who.items if lists.ware(e.name) == ware) < ware.quantity:
             note = edges.good_for(name) or tr("breaks to take harm")
-            yield f"buy-{lists.WARES.index(ware)}", name, price, note, partial(_buy, ware)
+            key = f"buy-{lists.WARES.index(ware)}"
+            yield key, lists.called(name), price, note, partial(_buy, ware)
 
 
 def _pay(price: int, do: Callable[[Scene], None], scene: Scene) -> None:
@@ -123,7 +124,7 @@ def _pay(price: int, do: Callable[[Scene], None], scene: Scene) -> None:
 
 def _name(name: str, scene: Scene) -> None:
     scene.who = growth.name_trait(scene.who, name)
-    scene.say(tr("{name} is now {trait}.", name=scene.who.name, trait=name))
+    scene.say(tr("{name} is now {trait}.", name=scene.who.name, trait=lists.called(name)))
 
 
 def _mend(broken: list[Item], scene: Scene) -> None:
@@ -136,7 +137,7 @@ def _mend(broken: list[Item], scene: Scene) -> None:
 
 def _buy(ware: lists.Ware, scene: Scene) -> None:
     scene.who = gear.gain(scene.who, ware.item())
-    scene.say(tr("{name} buys: {item}.", name=scene.who.name, item=ware.name))
+    scene.say(tr("{name} buys: {item}.", name=scene.who.name, item=ware.item().name))
 
 
 def _listen(scene: Scene) -> None:

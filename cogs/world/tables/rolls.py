@@ -20,13 +20,14 @@ from data.records.base import new_id
 from data.records.tables import Deck, Outcome, Press, TableRoll
 from data.repositories.tables import Found
 from rules import limits
-from rules.language import known_as, tr, trn
+from rules.language import tr, trn
 from rules.ozr import loot_line
 from rules.ozr.foes_line import muster, reads_as_foes
 from rules.refusal import Refusal
 from rules.secrecy import Barred, barred, hidden, public, rejoined
 from rules.tables.rolling import Result
 from rules.text import fold, shorten
+from rules.vocabulary import known_as
 
 _HEADLINE = 60  # characters
 

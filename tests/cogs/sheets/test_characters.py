@@ -224,16 +224,16 @@ async def test_too_much_gear_brings_the_form_back(ann):
 
 
 @pytest.mark.parametrize(
-    ("kit", "due"), [("Corda, Espada, Escudo", 1), ("Corda, Espada, Escudo, Tocha", 0)]
+    ("kit", "due"), [("Lina, Miecz, Tarcza", 1), ("Lina, Miecz, Tarcza, Pochodnia", 0)]
 )
 async def test_a_kit_of_unknown_names_is_asked_about(game, ann, kit, due):
     await ann.submit(await ann.run("/character new"), name="Maud", kit=kit)
     question = ann.seen[-1]
     assert not any(item["protects"] for item in (await game.sheet(ann))["items"])
-    await ann.pick(question, "Espada")
-    await ann.pick(question, "Escudo", menu=1)
+    await ann.pick(question, "Miecz")
+    await ann.pick(question, "Tarcza", menu=1)
     await ann.press(question, "The rest is plain gear")
     sheet = await game.sheet(ann)
-    assert [item["name"] for item in sheet["items"] if item["protects"]] == ["Espada", "Escudo"]
+    assert [item["name"] for item in sheet["items"] if item["protects"]] == ["Miecz", "Tarcza"]
     assert (sheet["weapons_due"], sheet["equipment_due"]) == (0, due)
     assert "kit is sorted" in question.text
