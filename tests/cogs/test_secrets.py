@@ -27,12 +27,13 @@ from data.records.base import KINDS, new_id
 from data.records.lore import Lore
 from data.store import campaigns
 from tests.cogs.marked_campaign import APART, DOCUMENTS, FILES, PREPARATION, UNMET
-from tests.direct import ANN, BOB, COMMANDS, NAMES, REF, upload
+from tests.direct import ANN, BOB, COMMANDS, NAMES, REF, refused, upload
 from tests.documents import png
 from tests.markers import marked, secret_fields
 
 OPEN, BACK_ROOM = 1, 2
-MARKER = re.compile(r"zz(?:secret|barred|typed|channel|imported|unmet)\w*", re.IGNORECASE)
+KINDS_OF_MARKER = "secret", "barred", "typed", "channel", "imported", "unmet"
+MARKER = re.compile(rf"zz(?:{'|'.join(KINDS_OF_MARKER)})\w*", re.IGNORECASE)
 
 pytestmark = pytest.mark.usefixtures("no_workers")
 
@@ -118,6 +119,9 @@ class Play:
 
     async def pry(self):
         """Bob tries every command with each suggestion and probe, then all that he can press."""
+        for kind in KINDS_OF_MARKER:  # that a word finds anything at all would give it away
+            found = await self.rooms[OPEN].run(BOB, f"/find zz{kind}")
+            self.leaks += [] if refused(found) else [f"zz{kind} is found by /find"]
         for name, command in COMMANDS.items():
             if not (described(command).referee or LEFT_OUT.match(name) or SELF_HARM.match(name)):
                 async for given in self.attempts(name, described(command).options.values()):
