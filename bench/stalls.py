@@ -81,7 +81,7 @@ async def deck(stage: Stage) -> Step:
 
     async def draw() -> Answer:
         referee = stage.referee()
-        await stage.told(referee.run("/table import", file=File("t.md", text.encode())), "Hand")
+        await stage.told(referee.run("/table import", file=File("t.md", text.encode())), "ready")
         return await stage.ended(referee.run("/table roll name:Hand"))
 
     return draw

@@ -143,6 +143,7 @@ TABLE_ROWS = 20_000  # entries in a random table
 TABLE_ENTRY = 4_000  # characters in an entry of a random table
 TABLE_LINES = 100_000  # lines in a file of random tables, unless it is JSON
 TABLE_COLUMNS = 30  # columns of a random table
+LOOSE_COLUMNS = 60  # columns of a grid that a referee picks from
 TABLE_FACES = 100_000  # sides of a random table's die, or its weights in all
 TABLE_TOTALS = 1_000  # totals from lowest to highest, for a random table on several dice
 NESTED_TABLES = 100  # other tables that one table names

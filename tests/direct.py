@@ -87,6 +87,12 @@ class Direct:
         (control,) = [each for each in controls(card) if each.label.startswith(label)]
         return await self.click(user, control.action)
 
+    async def bring(self, kind, file):
+        """Import tables or NPCs, and keep them as they were read."""
+        card = await self.run(REF, f"/{kind} import", file=file)
+        waits = any(each.label == "Keep" for each in controls(card))
+        return await self.press(REF, card, "Keep") if waits else card
+
     async def look(self, work):
         return await self.store.read(Place(self.home, self.channel, REF), work)
 

@@ -14,7 +14,7 @@ from cogs.core.actions import action, gone, key
 from cogs.core.cards import Button, Card, referee_card
 from cogs.core.context import Context
 from cogs.core.markup import sections, small
-from cogs.prepared import tables
+from cogs.prepared import previews, tables
 from cogs.prepared.preparation import LOCATIONS, NPCS
 from data.formats.preparation import Imported
 from data.repositories import tables as stored
@@ -26,11 +26,10 @@ from rules.ozr.renaming import Renames
 from rules.refusal import Refusal
 from rules.secrecy import Barred
 from rules.tables.building import Draft
-from rules.text import fold, shorten, some_of
+from rules.text import fold, shorten
 
 Kind: TypeAlias = Literal["npc", "location", "table"]
 
-_NOTES = 12  # on an import's card
 _NUMBER = re.compile(r" #(\d{1,4})$")
 
 
@@ -124,14 +123,8 @@ def entries_card(ctx: Context, read: Imported[Monster] | Imported[Location]) -> 
     title = trn("Imported {n} entry", "Imported {n} entries", len(read.entries))
     command = "/npc import" if npcs else "/location import"
     ctx.log_secret(tr("{imported} with {command}", imported=title, command=command))
-    notes = [*(shorten(note, 400) for note in read.notes[:_NOTES]), *brought.notes]
-    if ignored := read.ignored:
-        names = some_of([shorten(name) for name in ignored])
-        notes.append(small(tr("Columns left out: {names}", names=names)))
-    first = [
-        small(trn("{name} has {n} trait.", "{name} has {n} traits.", len(e.traits), name=e.name))
-        for e in npcs[:3]
-    ]
+    notes = [*previews.left_out(read), *brought.notes]
+    first = [small(previews.figures(each)) for each in read.entries[:3]]
     lines = sections([_some(name for _, name in brought.names), *first], notes)
     return referee_card(title, lines, [brought.buttons])
 

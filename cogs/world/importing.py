@@ -1,23 +1,29 @@
 """Taking in a file of tables, NPCs or locations, after asking how to read it if need be."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from cogs.core.actions import action, gone
-from cogs.core.cards import Card, Choice, Menu, referee_card
+from cogs.core.cards import Button, Card, Choice, Menu, Row, referee_card
 from cogs.core.context import Context, Upload
 from cogs.core.markup import bold, sections, small
-from cogs.prepared import imports, tables
+from cogs.prepared import imports, previews, tables
 from cogs.world.tables import cards
 from data.formats import asking
 from data.formats.asking import Asked, Got
+from data.formats.doubts import Question, Way
+from data.formats.preparation import Imported
 from data.formats.roll_tables.reading import Read, is_pasted_file
 from data.records.base import new_id
 from data.records.tables import AskedImport, ImportKind
 from data.repositories.tables import Found
 from rules import limits
 from rules.language import tr
-from rules.secrecy import Barred
+from rules.refusal import Refusal
+from rules.secrecy import Barred, Secret
 
+_MENU = 25  # tables or monsters, of which some may be picked
 _PREVIEWED = 5  # ways; the menu has them all
 
 
@@ -55,13 +61,46 @@ def submit(ctx: Context, id: int) -> Card:
 
 @action("import-answer", referee=True)
 def answer(ctx: Context, id: int) -> Card:
-    """The pick is a way's place among those that were offered."""
+    job = _waiting(ctx, id)
+    answers = (*job.answers, (job.question, _picked(ctx, job.ways)))
+    return _again(ctx, replace(job, answers=answers))
+
+
+@action("import-way", referee=True)
+def another_way(ctx: Context, id: int) -> Card:
+    job = _waiting(ctx, id)
+    return _again(ctx, replace(job, way=_picked(ctx, job.others), answers=()))
+
+
+@action("import-keep", referee=True)
+def keep(ctx: Context, id: int, some: bool) -> Card:
+    """All that was read, or those that are picked."""
+    job = _waiting(ctx, id)
+    only = [at for at in range(_MENU) if str(at) in ctx.picked]
+    if some and not only:
+        raise gone()
+    got = ctx.in_worker(asking.approved, job, _known(ctx, job), only)
+    if isinstance(got, Read | Imported) and not got[0]:
+        raise gone()
+    ctx.delete(job)
+    return _taken(ctx, job, got)
+
+
+def _waiting(ctx: Context, id: int) -> AskedImport:
     if not (job := ctx.get(AskedImport, id)):
         raise gone()
-    ways = {str(at): value for at, value in enumerate(job.ways)}
+    return job
+
+
+def _picked(ctx: Context, offered: Sequence[str]) -> str:
+    """The pick is a way's place among those that were offered."""
+    ways = {str(at): value for at, value in enumerate(offered)}
     if len(ctx.picked) != 1 or ctx.picked[0] not in ways:
         raise gone()
-    job = replace(job, answers=(*job.answers, (job.question, ways[ctx.picked[0]])))
+    return ways[ctx.picked[0]]
+
+
+def _again(ctx: Context, job: AskedImport) -> Card:
     got = ctx.in_worker(asking.again, job, _known(ctx, job))
     ctx.delete(job)
     return _taken(ctx, job, got)
@@ -73,7 +112,7 @@ def _known(ctx: Context, job: AskedImport) -> frozenset[str]:
 
 def _taken(ctx: Context, job: AskedImport, got: Got) -> Card:
     if isinstance(got, Asked):
-        return _question(ctx, got)
+        return _asked(ctx, got)
     if not isinstance(got, Read):
         return imports.entries_card(ctx, got)
     if job.file_name:
@@ -82,22 +121,27 @@ def _taken(ctx: Context, job: AskedImport, got: Got) -> Card:
     return cards.typed_in(ctx, got, job.description, job.deck, old)
 
 
-def _question(ctx: Context, asked: Asked) -> Card:
-    question = asked.question
+def _asked(ctx: Context, asked: Asked) -> Card:
     ctx.make_room(ctx.all(AskedImport), limits.ASKED_IMPORTS)
-    job = ctx.add(replace(asked.job, id=new_id()))
+    id = ctx.add(replace(asked.job, id=new_id())).id
     ctx.notes.unrecorded = True
-    fault = tr("The likeliest way fails. {fault}", fault=question.fault) if question.fault else ""
-    previews = [
-        [bold(way.label), *(small(row) for row in way.rows)] for way in question.ways[:_PREVIEWED]
-    ]
-    choices = [
-        Choice(way.label, str(at), way.rows[-1] if way.rows else "")
-        for at, way in enumerate(question.ways)
-    ]
-    return referee_card(
-        question.prompt,
-        sections([fault], *previews),
-        [Menu(question.prompt, answer.to(job.id), choices)],
-        above=tr("Nothing is kept until you answer"),
-    )
+    others = Menu(tr("Read it another way…"), another_way.to(id), _choices(asked.others))
+    if isinstance(about := asked.about, Refusal):
+        return referee_card("", [str(about)], [others], fresh=True)
+    above = tr("Nothing is kept until you answer")
+    if not isinstance(about, Question):
+        title, lines, names = previews.of_reading(about)
+        some = [Choice(name, str(at)) for at, name in enumerate(names)] * (1 < len(names) <= _MENU)
+        only = Menu(tr("Keep only…"), keep.to(id, True), some, most=len(some))
+        rows: list[Row[Secret]] = [[Button(tr("Keep"), keep.to(id, False), "main")], only, others]
+        if assumed := asked.assumed:
+            rows.insert(2, Menu(assumed.prompt, answer.to(id), _choices(assumed.ways)))
+        return referee_card(title, lines, rows, above=above)
+    fault = tr("The likeliest way fails. {fault}", fault=about.fault) if about.fault else ""
+    ways = [[bold(way.label), *(small(row) for row in way.rows)] for way in about.ways[:_PREVIEWED]]
+    menu = Menu(about.prompt, answer.to(id), _choices(about.ways))
+    return referee_card(about.prompt, sections([fault], *ways), [menu, others], above=above)
+
+
+def _choices(ways: Sequence[Way]) -> list[Choice[Secret]]:
+    return [Choice(e.label, str(at), e.rows[-1] if e.rows else "") for at, e in enumerate(ways)]

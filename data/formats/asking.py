@@ -1,17 +1,24 @@
-"""Reading an import in a worker: what it holds, or the question to ask before that is certain."""
+"""Reading an import in a worker: what it certainly holds, or what to ask the referee first."""
 
 import base64
 import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
+from itertools import islice
 from pathlib import PurePath
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
+from data.formats import encoding, exports
 from data.formats.documents import reading as documents
 from data.formats.documents.blocks import as_markdown
-from data.formats.doubts import Doubts, Question, settled
+from data.formats.doubts import Doubts, Question, Way, settled
+from data.formats.loose import monsters as loose_monsters
+from data.formats.loose import pieces
+from data.formats.loose import tables as loose_tables
+from data.formats.loose.pieces import Piece
 from data.formats.preparation import Imported, import_locations, import_monsters
 from data.formats.roll_tables import links
 from data.formats.roll_tables.reading import Read, read_file, read_typed
@@ -21,58 +28,170 @@ from rules import limits
 from rules.language import tr, trn
 from rules.ozr.locations import Location
 from rules.ozr.monsters import Monster
+from rules.refusal import Refusal
 from rules.secrecy import Barred, Secret, raw
 from rules.tables.table import RollTable
 from rules.tables.table_odds import Span
 from rules.text import shorten
 
 _WIDTH = 70  # of a row that is shown
+_LETTERS = "letters"
+_OFFERED = 25  # ways
 _PART = 250  # tables
 
 
+Reading: TypeAlias = Read | Imported[Monster] | Imported[Location]
+
+
 class Asked(NamedTuple):
-    question: Question
+    """There is a question, or a reading to approve, or the fault that left neither."""
+
     job: AskedImport  # to keep until it is answered
+    about: Question | Reading | Refusal
+    others: Sequence[Way] = ()  # to read it in
+    assumed: Question | None = None  # whose first way the reading takes
 
 
-Got: TypeAlias = Read | Imported[Monster] | Imported[Location] | Asked
+Got: TypeAlias = Reading | Asked
 
 
 def from_file(content: bytes, job: AskedImport, known: frozenset[str]) -> Got:
     """`known` are the folded names of the campaign's tables."""
     if not (is_workbook(content, job.file_name) or documents.is_text(content, job.file_name)):
-        content = as_markdown(documents.read(content, job.file_name).blocks).encode()
-        job = replace(job, file_name=f"{PurePath(job.file_name).stem[: limits.NAME - 3]}.md")
-    return _read(content, job, known)
+        is_pdf = job.file_name.lower().endswith(".pdf")
+        blocks = documents.read(content, job.file_name).blocks
+        content = as_markdown(blocks).encode()
+        name = f"{PurePath(job.file_name).stem[: limits.NAME - 3]}.md"
+        job = replace(job, file_name=name, converted=True)
+        if is_pdf and job.what == "table":  # its tables are only lines
+            with suppress(Refusal):
+                _read(content, counted := replace(job, way=loose_tables.BY_NUMBERS), known)
+                job = counted
+    elif not is_workbook(content, job.file_name) and (samples := encoding.guesses(content)):
+        ways = [Way(name, sample) for name, sample in samples.items()]
+        prompt = tr("Which of these is spelt right? The file is not in Unicode")
+        job = replace(job, packed=_packed(content), question=_LETTERS, ways=tuple(samples))
+        return Asked(job, Question(_LETTERS, prompt, ways))
+    return _offered(content, job, known)
 
 
 def from_typed(entries: Barred, job: AskedImport) -> Got:
-    return _read(raw(entries).encode(), job, frozenset())
+    return _offered(raw(entries).encode(), job, frozenset())
 
 
 def again(job: AskedImport, known: frozenset[str]) -> Got:
-    return _read(zlib.decompress(base64.b64decode(job.packed)), job, known)
+    content = _unpacked(job)
+    if job.question == _LETTERS:
+        content = content.decode(job.answers[-1][1]).encode()
+        job = replace(job, packed="", converted=True)
+    return _offered(content, job, known)
 
 
-def _read(content: bytes, job: AskedImport, known: frozenset[str]) -> Got:
-    got: Read | Imported[Monster] | Imported[Location] | Question
+def approved(job: AskedImport, known: frozenset[str], only: Sequence[int]) -> Got:
+    """`only` are the places of the tables or monsters to keep, if not all."""
+    got = _read(_unpacked(job), job, known)
+    if isinstance(got, Question):
+        return again(job, known)
+    if only and isinstance(got, Read):
+        cut: list[str] = []
+        return Read(
+            links.sound([e for at, e in enumerate(got.drafts) if at in only], known, cut), cut
+        )
+    if only and isinstance(got, Imported):
+        got.entries[:] = [each for at, each in enumerate(got.entries) if at in only]
+    return got
+
+
+def _packed(content: bytes) -> str:
+    return base64.b64encode(zlib.compress(content)).decode()
+
+
+def _unpacked(job: AskedImport) -> bytes:
+    return zlib.decompress(base64.b64decode(job.packed))
+
+
+def _offered(content: bytes, job: AskedImport, known: frozenset[str]) -> Got:
+    """Only what is certain comes back as it was read."""
+    about: Question | Reading | Refusal
+    assumed = None
+    try:
+        about = _read(content, job, known)
+        # After one question, a table's lesser doubts wait on the card that shows the result.
+        while isinstance(about, Question) and job.what == "table" and job.answers and job.file_name:
+            if about.key == "part":
+                break
+            assumed = assumed or about
+            job = replace(job, answers=(*job.answers, (about.key, about.ways[0].value)))
+            about = _read(content, job, known)
+    except Refusal as fault:
+        about = fault
+    is_plain = not job.file_name or job.what == "location" or exports.is_ours(content)
+    found: list[Piece] = []
+    with suppress(Refusal):
+        found = [] if is_plain else pieces.of_file(content, job.file_name)
+    if not (assumed or isinstance(about, Question | Refusal)) and (
+        is_plain or _is_certain(about, job, found)
+    ):
+        return about
+    others = _others(job, found)
+    if isinstance(about, Refusal) and not others:
+        raise about
+    question = about if isinstance(about, Question) else assumed
+    job = replace(
+        job,
+        packed=job.packed or _packed(content),
+        others=tuple(way.value for way in others),
+        question=question.key if question else "",
+        ways=tuple(way.value for way in question.ways) if question else (),
+    )
+    return Asked(job, about, others, assumed)
+
+
+def _is_certain(read: Reading, job: AskedImport, found: Sequence[Piece]) -> bool:
+    """Nothing was assumed, and every row but the headers became one entry."""
+    if read.notes or job.converted or job.way:
+        return False
+    rows = sum(len(each.rows) for each in found)
+    if isinstance(read, Imported):
+        return all(e.is_grid for e in found if e.rows) and 0 <= rows - len(read.entries) <= 1
+    tables = [each.table for each in read.drafts]
+    entries = [raw(row.text) for table in tables for row in table.rows]
+    numbered = sum(entry[0].isdecimal() for entry in entries)
+    return (
+        0 <= rows - len(entries) <= len(tables) == sum(bool(each.rows) for each in found)
+        and not any(table.columns or (table.size == 1 and table.dice == "d1") for table in tables)
+        and 2 * numbered < len(entries)
+        and sum(len(given) for _, given in loose_tables.by_numbers(found)) in (0, len(entries))
+    )
+
+
+def _others(job: AskedImport, found: Sequence[Piece]) -> list[Way]:
+    """The plain ways that find something, each with a glimpse of it. None is offered twice."""
+    loose: Any = loose_tables if job.what == "table" else loose_monsters
+    ways: dict[str, Way] = {}
+    for key, label, read in islice(loose.ways(found), 2 * _OFFERED):
+        if key != job.way and (glimpse := loose.shown(read())):
+            ways.setdefault(glimpse, Way(key, label, [glimpse]))
+    usual = [Way("", tr("As its layout suggests"))] if job.way else []
+    return [*usual, *ways.values()][:_OFFERED]
+
+
+def _read(content: bytes, job: AskedImport, known: frozenset[str]) -> Reading | Question:
     if job.what == "table":
-        got = _tables(content, job, known)
-    elif job.what == "npc":
-        monsters = partial(import_monsters, content, job.file_name, job.option)
-        got = settled(monsters, job.answers, lambda read: read.entries, _monsters_shown)
-    else:
+        return _tables(content, job, known)
+    if job.what == "location":
         places = partial(import_locations, content, job.file_name)
-        got = settled(places, job.answers, lambda read: read.entries, _locations_shown)
-    if not isinstance(got, Question):
-        return got
-    packed = job.packed or base64.b64encode(zlib.compress(content)).decode()
-    ways = tuple(way.value for way in got.ways)
-    return Asked(got, replace(job, packed=packed, question=got.key, ways=ways))
+        return settled(places, job.answers, lambda read: read.entries, _locations_shown)
+    if job.way:
+        return loose_monsters.read(pieces.of_file(content, job.file_name), job.way)
+    monsters = partial(import_monsters, content, job.file_name, job.option)
+    return settled(monsters, job.answers, lambda read: read.entries, _monsters_shown)
 
 
 def _tables(content: bytes, job: AskedImport, known: frozenset[str]) -> Read | Question:
     def read(doubts: Doubts) -> Read:
+        if job.way:
+            return loose_tables.read(pieces.of_file(content, job.file_name), job.way, job.option)
         if job.file_name:
             return read_file(content, job.file_name, job.option, doubts)
         return read_typed(content.decode(), job.option, doubts)

@@ -115,7 +115,8 @@ def _set_aside(rows: Sequence[Row]) -> None:
             fits = all(len(names_in(row.cells.get(column), " and ")) <= most for row in rows)
         except Refusal:
             fits = False
-        for row in rows if not fits and len(rows) > 1 else ():
+        nested = any(isinstance(row.cells.get(column), list | dict) for row in rows)
+        for row in rows if not fits and (len(rows) > 1 or nested) else ():
             if column in row.cells:
                 row.cells[f"{column} (too long)"] = row.cells.pop(column)
 

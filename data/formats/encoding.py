@@ -1,9 +1,11 @@
-"""Bytes to text. Only Unicode is read, as nothing in a file tells old code pages apart."""
+"""Bytes to text. Nothing in a file tells old code pages apart, so only a person may pick one."""
 
 import json
 import re
+from contextlib import suppress
 
 from rules.refusal import Refusal
+from rules.text import clean, shorten
 
 _NOT_TEXT = {
     b"PK\x03\x04": "a zip, Word or Excel file",
@@ -15,6 +17,7 @@ _NOT_TEXT = {
     b"{\\rtf": "rich text (RTF)",
     b"SQLite format": "a database",
 }
+_OLDER = "cp1252", "cp1250", "cp1251", "mac_roman", "cp932", "gbk"
 
 
 def decode(raw: bytes) -> str:
@@ -35,3 +38,19 @@ def decode(raw: bytes) -> str:
 def unfenced(text: str) -> str:
     """Text copied from a chat, without its code fence. Lines keep their numbers."""
     return re.sub(r"^```\w* *$", "", text, flags=re.MULTILINE)
+
+
+def guesses(content: bytes) -> dict[str, str]:
+    """For text that is not in Unicode: some of its words in each older encoding, by its name."""
+    with suppress(Refusal):
+        decode(content)
+        return {}
+    words = b" ".join(
+        re.findall(rb"(?<![!-\xff])[!-~]{0,20}[\x80-\xff][!-\xff]{0,20}", content)[:5]
+    )
+    by_sample: dict[str, str] = {}
+    for name in _OLDER if words and not re.search(rb"[\0-\x08]", content) else ():
+        with suppress(UnicodeError):
+            content.decode(name)
+            by_sample.setdefault(shorten(clean(words.decode(name, "ignore")), 80), name)
+    return {name: sample for sample, name in by_sample.items() if sample}

@@ -37,6 +37,10 @@ def written(kind: ImportKind, entries: Sequence[Monster | Location | RollTable])
     )
 
 
+def is_ours(content: bytes) -> bool:
+    return bool(_OURS.match(content[:200].decode("utf-8-sig", "replace")))
+
+
 def monsters_in(text: str) -> list[Monster] | None:
     """None if it is not such a file. So too for locations and tables."""
     return _entries(text, "npc", Monster, limits.NPCS)

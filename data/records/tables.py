@@ -125,6 +125,9 @@ class AskedImport(Record, frozen=True, kw_only=True):
     answers: Annotated[tuple[tuple[Blank, Blank], ...], Meta(max_length=20)] = ()
     question: Blank = ""
     ways: Annotated[tuple[Blank, ...], Meta(max_length=25)] = ()
+    way: Blank = ""  # one of the plain ways, in place of the usual readers
+    others: Annotated[tuple[Blank, ...], Meta(max_length=25)] = ()  # those that were offered
+    converted: bool = False  # from a page, a Word file or a PDF, which may have lost its shape
     # The rest of a typed table's form.
     description: BarredText = ""
     deck: bool = False

@@ -84,9 +84,7 @@ SECTION = 'A chest.<section class="secret" id="s"><p>ZZ</p><section>ZZ</section>
     ],
 )
 async def test_bars_in_a_file_are_kept_whole(direct, name, content):
-    assert "ZZ||" in text(
-        await direct.run(REF, "/table import", file=upload(content.encode(), name))
-    )
+    assert "ZZ||" in text(await direct.bring("table", upload(content.encode(), name)))
     await direct.run(REF, "/table share Finds")
     for line in "/table roll Finds", "/table show Finds":
         card = await direct.run(ANN, line)

@@ -104,8 +104,10 @@ async def test_a_gap_is_told_and_rolled_again_only_when_asked(game, ref):
 
 async def test_a_name_that_leads_nowhere_is_told_and_an_import_is_undone(ref):
     file = b"# A\n- x\n# B\n- [[A]]\n- [[C]]\n"
+    await ref.run("/table new name:Other entries:x")  # which names the referee
     card = await ref.run("/table import", file=File("t.md", file))
     assert "shown as words: C" in card.text
+    await ref.press(card, "Keep")
     await ref.run("/undo")
     assert "A" not in await ref.complete("/table roll", "name")
     card = await ref.run("/table import", file=File("t.md", file + b"# C\n- y"))
@@ -117,8 +119,9 @@ async def test_a_name_that_leads_nowhere_is_told_and_an_import_is_undone(ref):
 
 
 async def test_columns_are_parts_until_they_are_split(game, ref):
+    await ref.run("/table new name:Other entries:a")  # which names the referee
     card = await ref.run("/table import", file=File("folk.csv", b"d2,Hat,Coat\n1,a,b\n2,c,d"))
-    await ref.press(card, "Roll each column apart")
+    await ref.press(await ref.press(card, "Keep"), "Roll each column apart")
     game.rolls(1, 1, 2)
     assert "Hat: a\nCoat: d" in (await ref.run("/table roll name:Folk")).text
 

@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from data import content
 from data.formats import asking, exports, offered
+from data.formats.doubts import Question
 from data.records.tables import AskedImport
 from rules.ozr.locations import Location, TableEntry
 from rules.ozr.monsters import Monster
@@ -30,12 +31,19 @@ def taken(file, name, *picks, what="table"):
     file = file if isinstance(file, bytes) else file.encode()
     got = asking.from_file(file, AskedImport(id=0, what=what, file_name=name), frozenset())
     for pick in picks:
-        assert got.question.prompt.startswith("Which")
-        way = next(way for way in got.question.ways if pick in way.label)
-        assert way.rows
-        answers = (*got.job.answers, (got.question.key, way.value))
-        got = asking.again(replace(got.job, answers=answers), frozenset())
-    assert not isinstance(got, asking.Asked), got.question
+        question = got.about if isinstance(got.about, Question) else got.assumed
+        asked = question.ways if question else []
+        way = next(way for way in (*asked, *got.others) if pick in f"{way.label} {way.rows}")
+        assert way.rows or question.key == "letters"
+        job = replace(got.job, way=way.value)
+        if way in asked:
+            job = replace(got.job, answers=(*got.job.answers, (question.key, way.value)))
+        got = asking.again(job, frozenset())
+    if isinstance(got, asking.Asked):
+        if isinstance(got.about, Refusal):
+            raise got.about
+        assert not isinstance(got.about, Question), got.about
+        return asking.approved(got.job, frozenset(), ())
     return got
 
 
@@ -151,8 +159,8 @@ def test_one_bad_table_does_not_stop_the_others():
 def test_a_file_of_more_tables_than_a_campaign_holds_is_taken_in_parts():
     file = "".join(f";t{n}\n1,a\n" for n in range(501)).encode()
     asked = asking.from_file(file, AskedImport(id=0, what="table", file_name="x"), frozenset())
-    last = replace(asked.job, answers=(("part", asked.question.ways[-1].value),))
-    assert [each.table.name for each in asking.again(last, frozenset()).drafts] == ["t500"]
+    last = replace(asked.job, answers=(("part", asked.about.ways[-1].value),))
+    assert [each.table.name for each in asking.approved(last, frozenset(), ()).drafts] == ["t500"]
 
 
 def far_cell():
@@ -185,7 +193,6 @@ LAUGHS = "a0: &a0 [x, x]\n" + "".join(
         ("x.xlsx", lambda: zipped({"xl/a.xml": b" " * (2**26 + 1)}), "unpacked workbook"),
         ("x.xlsx", xlsx(A=ROWS)[:900], "damaged"),
         ("x.xlsx", xlsx(A=[ROWS[0], [datetime.date(2020, 1, 3), "a"], [4, "b"]]), "“2020-01-03” for a roll"),
-        ("x.csv", "Łucja\nZofia".encode("cp1250"), "send the workbook itself"),
         ("x.json", exports.written("npc", [Monster("Rat")]), "for /npc import"),
     ],
     ids=lambda value: value[:24] if isinstance(value, str) else "",
@@ -321,7 +328,7 @@ def test_a_table_laid_out_for_a_page(name, file, meant):
             "# All\n| |Ogre|Rat|\n|-|-|-|\n|Hit Dice:|1d8+1 plus 2d8+4 (20 hp)|1d8|\n|Armor Class:|15|12|",
             [],
         ),
-        ("# Ogre\nNiveau : 3\n# Rat\n2 PV, morsure", ["These 2"]),
+        ("# Ogre\nNiveau : 3\n# Rat\n2 PV, morsure", ["figures below"]),
         ("# Ogre\nAT 9, HD 3, a big old club, MV 9\n# Rat\nSmall and grey HP: 2, AC: 11", []),
     ],
 )
@@ -338,9 +345,9 @@ def test_weights_beside_a_column_that_repeats_are_asked_about():
 
 
 def test_a_page_on_one_monster():
-    assert npcs(
-        "---\ntitle: Ogre\n---\nBig and slow.\n\n**HD:** 3 | Armour: hide", "x.md", "one monster"
-    ) == {"Ogre": 3}
+    assert npcs("Big and slow.\n\n**HD:** 3 | Armour: hide", "ogre.md", "one monster") == {
+        "Ogre": 3
+    }
 
 
 def test_a_rulebook_gives_only_its_tables_if_the_referee_says_so():

@@ -12,6 +12,7 @@ from data.formats import outline
 from data.formats.doubts import NO_DOUBTS, Doubts
 from data.formats.outline import Block
 from data.formats.roll_tables import grids, links, lists, plain
+from data.formats.roll_tables.columns import is_header
 from data.formats.roll_tables.entries import Title, dice_in, tidy, title_of
 from data.formats.rows import skipped
 from data.formats.table_rolls import is_roll, is_run
@@ -227,7 +228,7 @@ def _grid(title: Title, table: Block, notes: list[str], doubts: Doubts) -> Itera
         title = title._replace(name=own.name or title.name, dice=own.dice or title.dice)
     (line, header), *body = rows
     bold = all("**" in cell for cell in styled[line] if cell.strip())
-    if not (grids.is_header(header, body) or ((ruled or bold) and not is_roll(header[0]))):
+    if not (is_header(header, body) or ((ruled or bold) and not is_roll(header[0]))):
         header, body = [], rows
     for number, cells in body:
         if any(cells[width:]):
@@ -241,7 +242,7 @@ def _has_title_row(rows: Sequence[outline.Cells]) -> bool:
         return False
     first, *rest = header = rows[1][1]
     across = len(rest) > 2 and not is_roll(first) and is_run(rest)
-    return sum(map(bool, header)) > 1 and (across or grids.is_header(header, rows[2:]))
+    return sum(map(bool, header)) > 1 and (across or is_header(header, rows[2:]))
 
 
 def _cells(cells: Sequence[str]) -> list[str]:

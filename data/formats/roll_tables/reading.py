@@ -48,10 +48,10 @@ def read_file(content: bytes, file_name: str, name: str, doubts: Doubts) -> Read
             for sheet in sheets
             for draft in spreadsheet.read_sheet(sheet.rows, sheet.name or called, notes, doubts)
         )
-        return _finished(_gathered(found, notes), name, notes, doubts)
+        return finished(_gathered(found, notes), name, notes, doubts)
     text = unfenced(decode(content))
     if (exported := exports.tables_in(text)) is not None:
-        return _finished(exported, name, notes, doubts)
+        return finished(exported, name, notes, doubts)
     if not is_json(text):
         limits.at_most(text.count("\n"), limits.TABLE_LINES, "lines in a file", "split it")
     drafts = _structured(text, path.name, called, notes, doubts)
@@ -60,7 +60,7 @@ def read_file(content: bytes, file_name: str, name: str, doubts: Doubts) -> Read
     elif drafts is None:
         drafts = markdown.read(text.split("\n"), called, notes, doubts=doubts)
         drafts = links.found_in(drafts, notes) if len(drafts) > 1 else drafts
-    return _finished(drafts, name, notes, doubts)
+    return finished(drafts, name, notes, doubts)
 
 
 def read_typed(typed: Barred, name: str, doubts: Doubts) -> Read:
@@ -72,7 +72,7 @@ def read_typed(typed: Barred, name: str, doubts: Doubts) -> Read:
         lines = list(enumerate(text.split("\n"), 1))
         drafts = _gathered(plain.read(title_of(name), lines, notes, doubts), notes)
         drafts = links.found_in(drafts, notes) if len(drafts) > 1 else drafts
-    return _finished(drafts, name, notes, doubts)
+    return finished(drafts, name, notes, doubts)
 
 
 def is_pasted_file(typed: Barred) -> bool:
@@ -132,7 +132,7 @@ def _gathered(found: Iterable[Draft], notes: list[str]) -> list[Draft]:
     return markdown.named_apart(drafts, notes)
 
 
-def _finished(drafts: list[Draft], name: str, notes: list[str], doubts: Doubts) -> Read:
+def finished(drafts: list[Draft], name: str, notes: list[str], doubts: Doubts) -> Read:
     if not drafts and doubts.failures:
         raise doubts.failures[0][1]
     if not drafts:

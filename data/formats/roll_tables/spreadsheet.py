@@ -8,6 +8,7 @@ from itertools import islice, pairwise
 from data.formats.doubts import Doubts
 from data.formats.outline import Cells
 from data.formats.roll_tables import grids, lists
+from data.formats.roll_tables.columns import is_header, names_a_column
 from data.formats.roll_tables.entries import Title, dice_in, tidy, title_of
 from data.formats.rows import first_record, records_of, skipped
 from data.formats.table_rolls import is_roll, is_weight
@@ -31,7 +32,7 @@ def delimiter_of(text: str, surely: bool) -> str:
         rows = [[c.strip() for c in first_record([line], delimiter)] for line in lines]
         wide = [row for row in rows if len(row) > 1]
         odds = sum(any(map(_is_odds, row)) for row in wide)
-        headed = any(grids.is_header(row, []) and len(row) > 1 for row in rows[:1])
+        headed = any(is_header(row, []) and len(row) > 1 for row in rows[:1])
         even = len(wide) == len(rows) and len({len(row) for row in rows}) == 1
         # A comma in prose has a space after it, or is in a number.
         tight = any(re.search(rf"{re.escape(delimiter)}(?!\d{{3}})\S", line) for line in lines)
@@ -97,7 +98,7 @@ def _is_heading(cell: str, doubts: Doubts) -> bool:
         return False
     labels = {"entry": tr("It is an entry"), "heading": tr("It is a heading")}
     prompt = tr("Which way should I read the first row?")
-    return grids.is_header([cell], []) or doubts.choose("first", prompt, labels) == "heading"
+    return is_header([cell], []) or doubts.choose("first", prompt, labels) == "heading"
 
 
 def _apart(rows: Sequence[Cells]) -> Iterator[Sequence[Cells]]:
@@ -133,8 +134,8 @@ def _stacked(
             skipped(notes, "above the header", [line for line, _ in rows[: start - titled]])
         body = list(rows[start : end - (end < len(rows) and _is_title(rows[end - 1][1]))])
         if body:
-            line, header = body.pop(0) if grids.is_header(body[0][1], body[1:]) else (0, [])
-            if header and not any(map(grids.names_a_column, header)):
+            line, header = body.pop(0) if is_header(body[0][1], body[1:]) else (0, [])
+            if header and not any(map(names_a_column, header)):
                 shown = shorten(", ".join(filter(None, header)))
                 notes.append(f"Line {line} is taken as the columns' names: {shown}.")
             yield own if own.name or start > first else title, header, body

@@ -8,6 +8,7 @@ from typing import Any
 
 from data.formats.doubts import Doubts
 from data.formats.roll_tables import foundry, grids, lists
+from data.formats.roll_tables.columns import names_a_column, names_rolls
 from data.formats.roll_tables.entries import Given, Title, dice_in, drafted, tidy, title_of
 from data.formats.rows import heading
 from data.formats.table_rolls import is_roll, is_weight
@@ -39,7 +40,7 @@ def _apart(tree: Any) -> Any:
     blocks = {name: each for name, each in tree.items() if isinstance(each, dict)}
     held = Counter(k for each in blocks.values() for k in each if isinstance(each[k], list))
     shared = {k for k in held if held[k] > 1 and heading(k) not in _ENTRIES | _ABOUT}
-    shared -= {key for key in shared if is_roll(key) or grids.names_a_column(key)}
+    shared -= {key for key in shared if is_roll(key) or names_a_column(key)}
     return tree | {
         name: _apart({f"{name}: {key}" if key in shared else key: e for key, e in block.items()})
         for name, block in blocks.items()
@@ -158,7 +159,7 @@ def _cells(entry: Mapping[str, Any]) -> dict[str, str]:
             cells["roll"] = [cells.pop(keys[low]), cells.pop(keys[high])]
             break
     for key, each in cells.items():
-        if grids.names_rolls(key) and isinstance(each, list | dict):
+        if names_rolls(key) and isinstance(each, list | dict):
             ends = [_text(e) for e in (each.values() if isinstance(each, dict) else each)]
             if ends and all(map(is_roll, ends)):
                 cells[key] = f"{ends[0]}-{ends[-1]}"
@@ -167,7 +168,7 @@ def _cells(entry: Mapping[str, Any]) -> dict[str, str]:
 
 def _entry(value: Any) -> str:
     """A block with one key, such as `text`, needs no label."""
-    if isinstance(value, dict) and all(map(grids.names_a_column, value)):
+    if isinstance(value, dict) and all(map(names_a_column, value)):
         value = list(value.values())
     return _text(value)
 

@@ -25,7 +25,7 @@ async def test_both_are_kept_until_replace_is_pressed_and_each_step_is_undone(di
     await direct.run(REF, f"/{kind} new name:Dab {options}")
     before = await direct.records()
     assert refused(await direct.run(REF, f"/{kind} new name:DAB {options}"))
-    card = await direct.run(REF, f"/{kind} import", file=upload(file, "x.txt"))
+    card = await direct.bring(kind, upload(file, "x.txt"))
     assert "Mine" in await shown("Dab") and "Theirs" in await shown("Dab #2")
     assert refused(await direct.press(ANN, card, "Replace mine"))
     await direct.press(REF, card, "Replace mine")
@@ -33,7 +33,7 @@ async def test_both_are_kept_until_replace_is_pressed_and_each_step_is_undone(di
         await direct.run(REF, f"/{kind} list")
     )
     assert refused(await direct.press(REF, card, "Replace mine"))
-    assert "just so" in text(await direct.run(REF, f"/{kind} import", file=upload(file, "x.txt")))
+    assert "just so" in text(await direct.bring(kind, upload(file, "x.txt")))
     for _ in range(2):
         await direct.run(REF, "/undo")
     assert await direct.records() == before
@@ -44,7 +44,7 @@ async def test_what_replaces_a_shared_table_is_not_shared(direct):
     await direct.run(REF, "/table new name:Inn entries:[[Gossip]]")
     await direct.press(REF, await direct.run(REF, "/table share Inn"), "Share those too")
     file = b"# Gossip\n- ZZ\n# Street\n- They say [[gossip]]"
-    card = await direct.run(REF, "/table import", file=upload(file, "x.md"))
+    card = await direct.bring("table", upload(file, "x.md"))
     assert "Old news" in text(await direct.run(ANN, "/table roll Inn"))
     assert "They say ZZ" in text(await direct.run(REF, "/table roll Street"))
     await direct.press(REF, card, "Replace mine")
@@ -55,9 +55,7 @@ async def test_what_replaces_a_shared_table_is_not_shared(direct):
 
 async def test_splitting_columns_overwrites_no_table(direct):
     await direct.run(REF, "/table new", name="Folk: Hat", entries="Mine")
-    card = await direct.run(
-        REF, "/table import", file=upload(b"d2,Hat,Coat\n1,a,b\n2,c,d", "folk.csv")
-    )
+    card = await direct.bring("table", upload(b"d2,Hat,Coat\n1,a,b\n2,c,d", "folk.csv"))
     assert "You have a table called Folk: Hat" in text(await direct.press(REF, card, "Roll each"))
 
 

@@ -48,7 +48,9 @@ async def test_a_long_table_is_paged(ref):
 async def test_an_import_with_no_strength_offers_the_columns_that_might_be_it(ref):
     file = File("b.csv", b"name,might,habitat\nTroll,5,Bridges")
     card = await ref.run("/npc import", file=file)
-    assert "If their strength is in “might”, import again and name it in hd." in card.text
+    card = await ref.pick(card, "None: each has one trait")
     assert "Columns left out: might and habitat" in card.text
-    await ref.press(await ref.run("/npc import", file=file, hd="might"), "Replace mine")
+    await ref.press(card, "Keep")
+    card = await ref.run("/npc import", file=file, hd="might")
+    await ref.press(await ref.press(card, "Keep"), "Replace mine")
     assert "5 unnamed" in (await ref.run("/npc show name:troll")).text

@@ -336,7 +336,7 @@ async def test_a_new_edition_replaces_what_came_with_the_old_one(direct):
 
 
 async def test_the_starter_leaves_your_own_dab_alone(direct):
-    await direct.run(REF, "/npc import", file=upload(b"name,description\nDab,My own", "a.csv"))
+    await direct.bring("npc", upload(b"name,description\nDab,My own", "a.csv"))
     await direct.click(REF, "starter")
     assert "My own" in text(await direct.run(REF, "/npc show Dab"))
     assert "knitted hat" in text(await direct.run(REF, "/npc show Dab #2"))

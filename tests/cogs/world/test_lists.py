@@ -22,6 +22,7 @@ async def test_an_import_waits_for_its_answer_through_a_restart(game, ref, ann):
     assert "Wear" not in (await ref.run("/table list")).text
     await game.restart()
     card = await ref.pick(asked, "Each column is a table, named by its header")
+    card = await ref.press(card, "Keep")
     assert "2 tables are ready" in card.text and "Wear: Coat" in card.text
     await ref.run("/undo")
     assert "Wear" not in (await ref.run("/table list")).text
@@ -93,3 +94,25 @@ async def test_a_dungeons_export_carries_the_npcs_that_it_names(ref):
     await ref.run("/dungeon import", file=File("den.md", key))
     (sent,) = (await ref.run("/dungeon export")).files.values()
     assert b"NPC: Ash wolf" in sent and b"NPC: Old Nan" in sent and b"Old wolf" not in sent
+
+
+async def test_what_is_not_certain_is_shown_first_and_a_part_of_it_can_be_kept(ref, ann):
+    file = File("b.md", b"# Ettin\nHD 3, AC 5\n# Rat\nHD 1, AC 9\n# Index\nEttin, rat")
+    card = await ref.run("/npc import", file=file)
+    assert (
+        card.for_referee
+        and "Ettin has 3 traits" in card.text
+        and "no stat line: Index" in card.text
+    )
+    assert "Ettin" not in (await ref.run("/npc list")).text
+    assert "Imported 1 entry\nRat" in (await ref.pick(card, "Rat")).text
+    assert "Ettin" not in (await ref.run("/npc list")).text
+    assert "Rat" not in (await ann.run("/journal show")).text
+
+
+async def test_a_file_that_is_refused_can_be_read_another_way(ref):
+    card = await ref.run("/table import", file=File("w.txt", b"1-3: Rain\n2-4: Fog"))
+    assert "overlaps" in card.text
+    card = await ref.pick(card, "Each line or row is an entry")
+    assert "I read 1 table" in card.text
+    assert "2 entries" in (await ref.press(card, "Keep")).text

@@ -1,0 +1,82 @@
+"""What an import has read and what it has left out, for a referee to hold against the file."""
+
+from collections.abc import Sequence
+
+from cogs.core.markup import bold, sections, small
+from data.formats.asking import Reading
+from data.formats.preparation import Imported
+from data.formats.roll_tables.reading import Read
+from rules.language import tr, trn
+from rules.ozr.locations import Location
+from rules.ozr.monsters import Monster
+from rules.secrecy import Secret
+from rules.tables.table import RollTable, bare_dice
+from rules.tables.table_odds import Span
+from rules.text import shorten, some_of
+
+_IN_FULL = 4  # tables or monsters; the rest are only named
+_NAMED = 800  # characters
+_NOTES = 12
+_ROW = 90  # characters
+
+
+def of_reading(read: Reading) -> tuple[str, list[Secret], list[str]]:
+    """A title, lines, and the name of each thing that was read."""
+    first: list[Secret]
+    if isinstance(read, Read):
+        tables = [each.table for each in read.drafts]
+        title = trn(
+            "I read {n} table. Is it right?", "I read {n} tables. Are they right?", len(tables)
+        )
+        names = [each.name for each in tables]
+        first = [e for table in tables[:_IN_FULL] for e in _rows(table, 2 if tables[1:] else 6)]
+        rest = [f"{shorten(each.name)} ({each.dice})" for each in tables[_IN_FULL:]]
+    else:
+        monsters = [each for each in read.entries if isinstance(each, Monster)]
+        title = trn(
+            "I read {n} NPC. Is it right?", "I read {n} NPCs. Are they right?", len(monsters)
+        )
+        names = [each.name for each in monsters]
+        first = []
+        for each in monsters[:_IN_FULL]:
+            first.append(figures(each))
+            first += [small(shorten(each.description, _ROW))] if each.description else []
+        rest = [f"{shorten(each.name)} ({len(each.traits)})" for each in monsters[_IN_FULL:]]
+    return title, sections(first, [_ends(rest)], left_out(read)), names
+
+
+def figures(entry: Monster | Location) -> str:
+    if isinstance(entry, Monster):
+        return trn(
+            "{name} has {n} trait.", "{name} has {n} traits.", len(entry.traits), name=entry.name
+        )
+    if entry.rolls_on:
+        return tr("{name} rolls on {table}.", name=entry.name, table=entry.rolls_on)
+    return trn(
+        "{name} has {n} entry.", "{name} has {n} entries.", len(entry.table), name=entry.name
+    )
+
+
+def left_out(read: Reading) -> list[str]:
+    notes = [shorten(note, 300) for note in read.notes[:_NOTES]]
+    if (more := len(read.notes) - _NOTES) > 0:
+        notes.append(trn("And {n} more note.", "And {n} more notes.", more))
+    if isinstance(read, Imported) and read.ignored:
+        names = some_of([shorten(name) for name in read.ignored])
+        notes.append(small(tr("Columns left out: {names}", names=names)))
+    return notes
+
+
+def _rows(table: RollTable, first: int) -> list[Secret]:
+    """The first and the last, as a misreading often shows only at the end."""
+    size = trn("{n} entry", "{n} entries", table.size)
+    lines: list[Secret] = [f"{bold(table.name)}: {table.dice} · {size}"]
+    for row in (*table.rows[:first], *table.rows[first:][-1:]):
+        entry = shorten(bare_dice(row.text), _ROW)
+        lines.append(small(f"{Span(row.low, row.high)}: {entry}"))
+    return lines
+
+
+def _ends(names: Sequence[str]) -> str:
+    text = " · ".join(names)
+    return text if len(text) <= _NAMED else f"{shorten(text, _NAMED - 50)} {names[-1]}"

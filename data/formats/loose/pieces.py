@@ -1,0 +1,136 @@
+"""Any file as named stretches of rows: its sections, sheets, grids or lists."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+from data.formats import outline, workbook
+from data.formats.encoding import decode, unfenced
+from data.formats.json_file import is_json, mended, read_json
+from data.formats.roll_tables.spreadsheet import delimiter_of
+from data.formats.rows import records_of
+from data.formats.sections import BOLD
+from data.formats.table_rolls import is_roll
+from data.formats.yaml_file import is_yaml, read_yaml
+from rules import limits
+from rules.language import tr
+from rules.refusal import Refusal
+from rules.text import clean, shorten
+
+_BOLD_LINE = re.compile(r"(\*\*|__)([^*_]{1,100})\1:?")
+_BULLET = re.compile(r"^\s*(?:> ?)*(?:\\?[-*+•‣◦–] +)?")
+_MARKUP = re.compile(r"</?[a-z][^<>]{0,200}>|(?<![\d*])\*\*|\*\*(?=[^\W\d])")
+_DEPTH = 6  # of lists and blocks within one another
+
+
+class Piece(NamedTuple):
+    name: str
+    rows: Sequence[Sequence[str]]  # of text, a row is a line and has one cell
+    level: int = 0  # of the heading that it starts at, if it does
+
+    @property
+    def is_grid(self) -> bool:
+        return any(len(row) > 1 for row in self.rows)
+
+    @property
+    def top(self) -> int:
+        """How many of its rows are titles and a header."""
+        wide = (at for at, row in enumerate(self.rows) if sum(map(bool, row)) > 1)
+        at = next(wide, 0)
+        return at + (self.is_grid and not any(map(is_roll, self.rows[at])))
+
+    @property
+    def lines(self) -> list[str]:
+        return [" ".join(filter(None, row)) for row in self.rows]
+
+    @property
+    def columns(self) -> list[list[str]]:
+        width = min(max(map(len, self.rows), default=0), limits.LOOSE_COLUMNS)
+        return [["".join(row[at : at + 1]) for row in self.rows] for at in range(width)]
+
+
+def of_file(content: bytes, file_name: str) -> list[Piece]:
+    stem = " ".join(re.split(r"[-_ ]+", PurePath(clean(file_name)).stem)).strip()
+    name = shorten(stem[:1].upper() + stem[1:], limits.NAME)
+    pieces = list(islice(_pieces(content, file_name, name), limits.TABLE_LINES + 1))
+    if sum(len(each.rows) or 1 for each in pieces) > limits.TABLE_LINES:
+        raise Refusal(tr("That file is too long to pick from; split it."))
+    return pieces
+
+
+def _pieces(content: bytes, file_name: str, name: str) -> Iterator[Piece]:
+    if workbook.is_workbook(content, file_name):
+        for sheet in workbook.read(content, []):
+            yield Piece(sheet.name or name, [[clean(e) for e in row] for _, row in sheet.rows])
+        return
+    text = unfenced(decode(content))
+    suffix = PurePath(file_name).suffix.lower()
+    if is_json(text):
+        yield from _branches(name, read_json(mended(text), "a table", str), _DEPTH)
+    elif is_yaml(text, file_name):
+        yield from _branches(name, read_yaml(text), _DEPTH)
+    elif suffix != ".md" and (mark := delimiter_of(text, suffix in (".csv", ".tsv"))):
+        rows = ([clean(cell) for cell in row] for _, row in records_of(text, mark, 1))
+        yield Piece(name, list(islice(filter(any, rows), limits.TABLE_LINES + 1)))
+    else:
+        yield from _sections(name, text.split("\n", limits.TABLE_LINES))
+
+
+def _sections(name: str, lines: Sequence[str]) -> Iterator[Piece]:
+    level, rows = 0, list[list[str]]()
+    for block in outline.blocks(lines):
+        if block.kind == "table":
+            yield from [Piece(name, rows, level)] if rows or level else ()
+            cells = ([_plain(cell) for cell in row] for _, row in outline.rows(block))
+            yield Piece(name, list(filter(any, cells)))
+            level, rows = 0, []
+            continue
+        for line in block.lines:
+            bold = _BOLD_LINE.fullmatch(line.strip())
+            if (text := _plain(_BULLET.sub("", line)).strip("=_~ ")).strip("-*") == "":
+                continue
+            if block.level or bold:
+                yield from [Piece(name, rows, level)] if rows or level else ()
+                name, level, rows = text.rstrip(":"), block.level or BOLD, []
+            else:
+                rows.append([text])
+    yield from [Piece(name, rows, level)] if rows or level else ()
+
+
+def _plain(text: str) -> str:
+    text = outline.without_pictures(text[: limits.TABLE_ENTRY])
+    return clean(_MARKUP.sub(" ", outline.unlinked(outline.unstyled(text))))
+
+
+def _branches(name: str, tree: Any, depth: int) -> Iterator[Piece]:
+    """A list of blocks is a grid, with their keys for a header. So is a block of blocks."""
+    if not isinstance(tree, list | dict) or not depth:
+        return
+    pairs = list(tree.items()) if isinstance(tree, dict) else [("", each) for each in tree]
+    if len(blocks := [pair for pair in pairs if isinstance(pair[1], dict)]) > isinstance(
+        tree, dict
+    ):
+        keys = list(dict.fromkeys(k for _, each in blocks for k in each))[: limits.LOOSE_COLUMNS]
+        rows = [[key, *map(each.get, keys)] for key, each in blocks]
+        yield Piece(name, [[*map(_flat, e[not rows[0][0] :])] for e in (["", *keys], *rows)])
+    for nested, run in groupby(pairs, lambda pair: isinstance(pair[1], list | dict)):
+        if not nested and (isinstance(tree, list) or depth == _DEPTH or len(pairs) > 3):
+            yield Piece(name, [[_flat(e) for e in pair if e != ""] for pair in run])
+        for key, each in run if nested else ():
+            own = each.get("name") or each.get("title") if isinstance(each, dict) else ""
+            if len(blocks) < 2 or not isinstance(each, dict) or _has_a_list(each):
+                yield from _branches(_flat(own or key or name), each, depth - 1)
+
+
+def _has_a_list(block: dict[Any, Any]) -> bool:
+    return any(isinstance(each, list | dict) and len(each) > 3 for each in block.values())
+
+
+def _flat(value: object, depth: int = 3) -> str:
+    if isinstance(value, list | dict):
+        pairs = value.items() if isinstance(value, dict) else (("", each) for each in value)
+        said = (f"{key} {_flat(each, depth - 1)}".strip() for key, each in islice(pairs, 20))
+        return ", ".join(said)[: limits.TEXT] if depth else ""
+    return "" if value is None else clean(str(value)[: limits.TABLE_ENTRY])

@@ -1,0 +1,162 @@
+"""Tables by a plain rule: by their numbers, a line an entry, or a column a table."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import islice
+from typing import TypeAlias
+
+from data.formats.doubts import Doubts
+from data.formats.loose import counting
+from data.formats.loose.counting import Line
+from data.formats.loose.pieces import Piece
+from data.formats.roll_tables import reading
+from data.formats.roll_tables.entries import Given, Title, dice_in, drafted, title_of
+from data.formats.roll_tables.markdown import named_apart
+from data.formats.table_rolls import is_roll, is_run, is_weight
+from rules import limits
+from rules.language import tr, trn
+from rules.secrecy import raw, split_outside
+from rules.text import shorten, some_of
+
+Found: TypeAlias = Iterable[tuple[Title, Sequence[Given]]]
+BY_NUMBERS = "numbers"
+
+_DICE = re.compile(r"(?i)\b(\d{0,2})d(\d{1,5})\b")
+_LABELLED = re.compile(r"([^,;|:]{1,40}): (.*)")
+_NO_NAME = re.compile(r"(?i)\b(?:\d*d[\d%]+|roll|die|dice|once|results?|an?|table)\b|[\W\d]")
+
+
+def ways(pieces: Sequence[Piece]) -> Iterator[tuple[str, str, Callable[[], Found]]]:
+    """The key, label and reading of each: those of the whole file, and then of each piece."""
+    filled = [each for each in pieces if len(each.rows) > 1]
+    yield BY_NUMBERS, tr("By the numbers that count up"), partial(by_numbers, pieces)
+    yield "lines", tr("Each line or row is an entry"), partial(_by_lines, filled)
+    yield "columns", tr("Each column is a table"), partial(_by_columns, filled)
+    yield "items", tr("Each item within a line is an entry"), partial(_by_items, pieces)
+    for level in sorted({each.level for each in pieces if each.level}):
+        yield f"level {level}", tr("Each heading is an entry"), partial(_by_headings, pieces, level)
+    longest = sorted(enumerate(filled), key=lambda pair: -len(pair[1].rows))
+    for at, piece in longest if filled[1:] else ():
+        label = tr("Only the lines of {part}", part=shorten(piece.name))
+        yield f"piece {at}", label, partial(_by_lines, [piece])
+
+
+def shown(found: Found) -> str:
+    title, given = next(iter(found), (Title(""), ()))
+    entries = " · ".join(shorten(each.text, 25) for each in given[:3])
+    return entries and f"{shorten(title.name, 25)}: {entries}"
+
+
+def read(pieces: Sequence[Piece], way: str, name: str) -> reading.Read:
+    """`name` is for an only table."""
+    notes, doubts, drafts = list[str](), Doubts(), []
+    found = next((each() for key, _, each in ways(pieces) if key == way), ())
+    if way == BY_NUMBERS:
+        found = by_numbers(pieces, notes)
+    for title, given in islice(found, limits.FILE_TABLES):
+        with doubts.attempt(title.name):
+            drafts.append(drafted(title, given, notes))
+    return reading.finished(named_apart(drafts, notes), name, notes, doubts)
+
+
+def _title(name: str) -> Title:
+    return title_of(shorten(name.strip(": ·"), limits.NAME))._replace(dice="")
+
+
+def _row(cells: Sequence[str]) -> str:
+    first, *rest = [each for each in cells if each] or [""]
+    return f"{first} {' · '.join(rest)}".strip() if is_roll(first) else " · ".join([first, *rest])
+
+
+def by_numbers(pieces: Sequence[Piece], notes: list[str] | None = None) -> Found:
+    lines, name = [], pieces[0].name if pieces else ""
+    for before, piece in zip([None, *pieces], pieces, strict=False):
+        if piece.level or not before or before.name != piece.name:
+            lines.append(Line(piece.name, True))
+        lines += (Line(_row(row)) for row in piece.rows)
+    runs = list(counting.runs(lines))
+    if notes is not None and (strays := counting.strays(lines, runs)):
+        first = " · ".join(shorten(each, 30) for each in strays[:4])
+        notes.append(
+            trn(
+                "{n} line starts with a number but is no entry: {lines}",
+                "{n} lines start with a number but are no entries: {lines}",
+                len(strays),
+                lines=first,
+            )
+        )
+    for above, entries in runs:
+        if notes is not None and (cut := [each.rolls for each in entries if each.overlapped]):
+            notes.append(tr("Rolls that overlapped are cut down to {rolls}.", rolls=some_of(cut)))
+        named = [e for e in above if len(e.text) < limits.NAME and _NO_NAME.sub("", e.text)]
+        near = [each for each in named[-3:] if each.is_heading] or named
+        name = near[-1].text if near else name
+        ends = entries[0].rolls.low, entries[-1].rolls.high
+        said = (each for line in above for each in _DICE.finditer(line.text))
+        fits = (e[0] for e in said if (n := int(e[1] or 1), n * int(e[2])) == ends)
+        given = [Given(each.at + 1, each.text or "—", str(each.rolls)) for each in entries]
+        yield _title(name)._replace(dice=dice_in(next(fits, ""))), given
+
+
+def _by_lines(pieces: Sequence[Piece]) -> Found:
+    for piece in pieces:
+        rows = enumerate(piece.rows[piece.top :], 1 + piece.top)
+        yield _title(piece.name), [Given(line, _row(row)) for line, row in rows if any(row)]
+
+
+def _by_items(pieces: Sequence[Piece]) -> Found:
+    """A line that starts with a label is a table of its own."""
+    for piece in pieces:
+        lines = ["|".join(row) for row in piece.rows]
+        mark = next(
+            (e for e in "|;," if sum(line.count(e) for line in lines) >= 2 * len(lines)), ""
+        )
+        tables: dict[str, list[Given]] = {}
+        for number, line in enumerate(lines if mark else (), 1):
+            label, rest = found.groups() if (found := _LABELLED.match(line)) else ("", line)
+            items = (Given(number, e.strip()) for e in map(raw, split_outside(rest, f"[{mark}]")))
+            tables.setdefault(label or piece.name, []).extend(e for e in items if e.text)
+        yield from ((_title(name), given) for name, given in tables.items())
+
+
+def _by_headings(pieces: Sequence[Piece], level: int) -> Found:
+    entries: list[list[str]] = []
+    within = False
+    for piece in pieces:
+        within = piece.level == level or (within and not 0 < piece.level < level)
+        entries += [[]] if piece.level == level else []
+        if within:
+            entries[-1] += [f"{piece.name}:"] * bool(piece.level) + piece.lines
+    texts = (shorten(" ".join(each).rstrip(":"), limits.TABLE_ENTRY) for each in entries)
+    if entries[1:]:
+        yield _title(pieces[0].name), [Given(*each) for each in enumerate(texts, 1)]
+
+
+def _by_columns(pieces: Sequence[Piece]) -> Found:
+    """Columns of words share the rolls to their left. Several of odds share the only words."""
+    for piece in (each for each in pieces if each.is_grid):
+        every = (("".join(e[: piece.top][-1:]), e[piece.top :]) for e in piece.columns)
+        columns = [(head, cells) for head, cells in every if any(cells)]
+        odds = [
+            all(is_roll(e) or is_weight(e) or not e.strip("-–—0") for e in c) for _, c in columns
+        ]
+        words = [cells for (_, cells), is_odds in zip(columns, odds, strict=True) if not is_odds]
+        shared = len(words) == 1 < sum(odds)
+        rolls: Sequence[str] = ()
+        for number, ((head, cells), is_odds) in enumerate(zip(columns, odds, strict=True), 1):
+            title = _title(f"{shorten(piece.name)}: {shorten(head) or number}")
+            if is_odds and shared:
+                yield title, _given(words[0], cells)
+            elif is_odds:
+                rolls = cells if is_run(cells) else rolls
+            elif not shared:
+                yield title, _given(cells, rolls)
+
+
+def _given(texts: Sequence[str], odds: Sequence[str]) -> list[Given]:
+    pairs = enumerate(zip(texts, odds or ["1"] * len(texts), strict=True), 2)
+    rows = [(line, text, cell) for line, (text, cell) in pairs if text and cell.strip("-–—")]
+    if odds and (is_run(odds) or any("-" in cell or "–" in cell for *_, cell in rows)):
+        return [Given(line, text, roll) for line, text, roll in rows]
+    return [Given(line, text, weight=cell) for line, text, cell in rows if is_weight(cell)]

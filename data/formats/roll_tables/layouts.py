@@ -1,0 +1,67 @@
+"""Grids that do not run down the page: folded, or lying on their side."""
+
+from collections.abc import Sequence
+from itertools import pairwise, zip_longest
+
+from data.formats.outline import Cells
+from data.formats.roll_tables.columns import has_ranges
+from data.formats.table_rolls import (
+    is_roll,
+    is_run,
+    span_of,
+    without_zero,
+)
+
+
+def upright(header: Sequence[str], rows: Sequence[Cells]) -> tuple[Sequence[str], Sequence[Cells]]:
+    """Rows of nothing but rolls, each with its entries in the row below, become two columns."""
+    every = [(0, list(header))] * bool(header) + list(rows)
+    rolls = [cell for _, cells in every[::2] for cell in cells if cell]
+    if (
+        len(every) % 2
+        or len(rolls) <= len(every)
+        or not (is_run(rolls) and is_roll(every[0][1][0]))
+    ):
+        return header, rows
+    pairs = zip(every[::2], every[1::2], strict=True)
+    return [], [
+        (line, [roll, text])
+        for (_, above), (line, below) in pairs
+        for roll, text in zip_longest(above, below, fillvalue="")
+        if roll or text
+    ]
+
+
+def unfolded(header: Sequence[str], rows: Sequence[Cells]) -> tuple[Sequence[str], Sequence[Cells]]:
+    """One long table that was folded to fit a page: its rolls go on in further columns."""
+    width = max((len(cells) for _, cells in rows), default=0)
+    for step in (each for each in range(2, width // 2 + 1) if not width % each):
+        parts = [
+            (line, cells[at : at + step])
+            for at in range(0, width, step)
+            for line, cells in rows
+            if any(cells[at : at + step])
+        ]
+        spans = [span for _, cells in parts if (span := span_of(cells[0], None))]
+        spans = without_zero(spans) if len(rows) < len(spans) == len(parts) else []
+        known = sorted(spans)
+        gaps = sum(b.low != a.high + 1 for a, b in pairwise(known))
+        tens = all(1 <= each.low % 10 <= 6 for each in known) and gaps < 6  # a d66
+        if known and len(set(known)) == len(known) and (not gaps or (tens and len(known) == 36)):
+            return header[:step], [part for _, part in sorted(zip(spans, parts, strict=True))]
+    return header, rows
+
+
+def is_across(rows: Sequence[Cells]) -> bool:
+    """Whether the rolls run along the rows, and not down a column."""
+    top, *below = (cells for _, cells in rows)
+    along = [is_run(cells[1:]) and sum(map(is_roll, cells[1:])) > 1 for cells in (top, *below)]
+    if sum(has_ranges(column) for column in zip_longest(top, *below, fillvalue="")) > 1 and not all(
+        along[1:]
+    ):
+        return False
+    return (along[0] and not is_roll(top[0])) or (all(along[1:]) and not _runs_down(below))
+
+
+def _runs_down(rows: Sequence[Sequence[str]]) -> bool:
+    return len(rows) > 1 and is_run(["".join(cells[1:2]) for cells in rows])

@@ -1,0 +1,81 @@
+"""The plain ways, which a referee picks where the usual readers are wrong."""
+
+import pytest
+
+from tests.data.test_asking import npcs, tables, taken
+
+THREE = "d3 / 1 Ash / 2 Box / 3 Elm"
+
+
+@pytest.mark.parametrize(
+    ("file", "meant"),
+    [
+        ("# Wood\nSome words.\n\nTrees\n1 Ash\n2 Box\n3 Elm\nMore words.", {"Wood": THREE}),
+        ("# Wood\n1 Ash 2 Box 3 Elm", {"Wood": THREE}),
+        ("# Wood\n1\nAsh\n2\nBox\n3\nElm\n# Other", {"Wood": THREE}),
+        (
+            "# A\n1 Ash\n2 Box\n3 Elm\n# B\nRoll d3\n1. Ash\n2. Box\n3. Elm",
+            {"A": THREE, "B": THREE},
+        ),
+        (
+            "# A\n1 Ash 4 Fir\n2 Box 5 Oak\n3 Elm 6 Yew",
+            {"A": "d6 / 1 Ash / 2 Box / 3 Elm / 4 Fir / 5 Oak / 6 Yew"},
+        ),
+        (
+            "# A\n2-6 Rats with\n1 king\n7 2 wolves\n8-12 A bear,\nasleep",
+            {"A": "2d6 / 2–6 Rats with 1 king / 7 2 wolves / 8–12 A bear, asleep"},
+        ),
+        ("# A\n01-50 Ash\n51-99 Box\n00 Elm", {"A": "d100 / 1–50 Ash / 51–99 Box / 100 Elm"}),
+    ],
+)
+def test_numbers_that_count_up_are_a_table(file, meant):
+    file = file.replace("\n", "\n\n")
+    assert tables(file, "x.md", "numbers that count up") == meant
+
+
+def test_columns_of_weights_share_the_only_words():
+    file = "Foe,Hill,Fen\nRat,1,0\nEel,0,2\nOwl,3,1"
+    assert tables(file, "x.csv", "Each column is a table") == {
+        "X: Hill": "d4 / 1 Rat / 2–4 Owl",
+        "X: Fen": "d3 / 1–2 Eel / 3 Owl",
+    }
+
+
+def test_one_part_can_be_picked():
+    file = "# Notes\nSo.\n\nAnd so.\n# Empty\n|a|\n# Wood\nAsh\n\nBox\n\nElm"
+    assert tables(file, "x.md", "Only the lines of Wood") == {"Wood": THREE}
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "way"),
+    [
+        ("x.txt", "Ogre\nBig and so very slow.\nLevel: 3\nRat\nLevel: 1", "above each “Level”"),
+        ("x.txt", "Kind: Ogre\nLevel: 3\nKind: Rat\nLevel: 1", "after each “Kind”"),
+        ("x.txt", "Ogre: level 3, club\nRat (level 1)", "Each line"),
+        ("x.csv", "Kind,Ogre,Rat\nLevel,3,1", "Each column of"),
+        ("x.md", "# All\n## Ogre\n### Stats\nLevel 3\n## Rat\nLevel 1\n## Index\nNone", "(2) Ogre"),
+    ],
+)
+def test_the_referee_says_where_the_names_are(name, file, way):
+    assert npcs(file, name, way) == {"Ogre": 3, "Rat": 1}
+
+
+def test_figures_that_are_given_twice_are_one_monsters():
+    figures = "Armor Class: 10\nHit Points: 30 (4d10 + 8)\n"
+    assert npcs(f"# Cow\n{figures}\n**Large beast, neutral**\n\n{figures}", "x.md") == {"Cow": 4}
+
+
+def test_text_that_is_not_in_unicode_is_shown_in_each_spelling():
+    assert tables("Волк\nЛиса".encode("cp1251"), "x.txt", "Волк") == {"X": "d2 / 1 Волк / 2 Лиса"}
+
+
+def test_items_within_a_line():
+    assert tables("# Wood\nAsh | Box | Elm", "x.txt", "Each item") == {"Wood": THREE}
+
+
+def test_what_the_numbers_do_not_account_for_is_told():
+    read = taken("1-3 Ash\n3-4 Box\n5 Elm\n6 Fir\n40 thieves", "x.txt", "numbers that count up")
+    assert read.notes == [
+        "1 line starts with a number but is no entry: 40 thieves",
+        "Rolls that overlapped are cut down to 4.",
+    ]
