@@ -46,6 +46,10 @@ class Foe(Struct, frozen=True):
     # Of its items, whose `secret` counts these from 1.
     secrets: Annotated[tuple[SecretLine, ...], Meta(max_length=limits.GEAR)] = ()
 
+    def __repr__(self) -> str:
+        """A follower's posted menu holds a digest of this, so unused later fields stay out."""
+        return Struct.__repr__(self).replace(", note='', secrets=())", ")")
+
     def fault(self) -> str:
         lost = len(crossed_out(self.traits)) + sum(i.quantity for i in self.items if i.broken)
         return "“harms” must each have cost a trait or an item" if self.harms > lost else ""

@@ -18,6 +18,7 @@ import pytest
 
 from cogs.core.context import Person
 from data.records.base import KINDS
+from data.records.things import Follower
 from data.store.store import Store
 from tests.data.test_released_formats import as_json, holds
 from tests.direct import Direct, refused, text, upload
@@ -152,3 +153,10 @@ async def test_a_posted_button_still_acts(upgraded, database, button):
     card = await direct.click(button["user"], button["id"], *button["picked"])
     assert not refused(card), text(card)
     assert {kind for kind, _, _ in records(database) ^ before} >= set(button["changes"])
+
+
+async def test_a_followers_posted_menu_still_harms_them(empty):
+    await empty.run(REF, "/party hire name:Mule traits:Big")
+    (mule,) = await empty.look(lambda ledger: ledger.all(Follower))
+    card = await empty.click(REF, f"follower-harm:{mule.id}:cca96060", "t736973de")
+    assert "Big is crossed out" in text(card)
