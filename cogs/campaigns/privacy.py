@@ -34,7 +34,8 @@ class Privacy(GroupCog, name="privacy", description="Your own data"):
         lines = [
             _held(ctx),
             tr(
-                "I keep your Discord id and display names, your characters, your place in books, "
+                "I keep your Discord id and display names, your characters and their portraits, "
+                "your notes, whispers and answers, your place in books and solo games, "
                 "the ids of the channels where you play, and a journal of your rolls and changes, "
                 "with your saved rolls and a count of your dice. I never read messages."
             ),
