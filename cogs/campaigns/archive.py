@@ -4,15 +4,17 @@ from contextlib import aclosing
 
 from cogs.campaigns.channels import play_here, referees_line, require_organiser, require_room
 from cogs.core import downloads
-from cogs.core.cards import Card
+from cogs.core.cards import Button, Card
 from cogs.core.context import Context, Upload, require_size
 from cogs.core.jobs import Job, start_job
 from cogs.core.markup import small
 from cogs.core.referees import founded_by
+from cogs.party import reports
 from data.formats.campaigns import check_part
 from data.formats.json_file import file_name
 from data.records.campaign import Campaign
 from data.records.characters import Character
+from data.records.lore import Lore
 from data.repositories import exports
 from data.repositories.exports import Exported
 from data.store import campaigns, imports, long_changes
@@ -131,4 +133,6 @@ def _adopt(ctx: Context, campaign: Campaign, unseen: Unseen) -> Card:
         lines.append(
             small(tr("{name} is kept as it was; \v/campaign use brings it back.", name=here.name))
         )
-    return Card(tr("This channel now plays {name}", name=campaign.name), lines)
+    bring = Button(tr("Bring the lore here"), reports.from_elsewhere.to(), icon="referee")
+    rows = [[bring]] * bool(held[Lore.kind])
+    return Card(tr("This channel now plays {name}", name=campaign.name), lines, rows)

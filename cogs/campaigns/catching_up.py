@@ -6,7 +6,7 @@ from discord.ext.commands import Cog
 
 from cogs.books.overdue import open_votes
 from cogs.campaigns import journal as pages
-from cogs.campaigns import notifying, waiting
+from cogs.campaigns import notifying, proposals, waiting
 from cogs.core import action_ids, live, places
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card
@@ -19,7 +19,7 @@ from cogs.players import actors, lore, roster, words
 from data.records.base import EVERYONE, made_at
 from data.records.entry import Entry
 from data.records.referee import Encounter
-from data.repositories import dungeons
+from data.repositories import dungeons, groups
 from data.store import journal
 from rules.language import tr
 from rules.ozr.adventurer import Adventurer
@@ -40,7 +40,6 @@ def show(ctx: Context) -> Card:
     since = journal.newest_by(ctx.ledger, ctx.user)
     latest = _latest(ctx, _ENTRIES + 1)
     missed = [each for each in latest[:_ENTRIES] if each.id > since]
-    news = [line for each in missed[::-1] if not each.undone for line in _told(each)]
     lines, buttons = _mine(ctx)
     lines += _fights(ctx)
     if channel := roster.own_channel(ctx):
@@ -49,7 +48,7 @@ def show(ctx: Context) -> Card:
         )
     elif dungeon := dungeons.occupied(ctx.ledger):
         lines.append(tr("The party is in {name}.", name=dungeon.name))
-        lines += waiting.proposals(ctx)[0]
+        lines += proposals.here(ctx)[0]
         buttons.append(Button(tr("Show the room"), room_card.show.to(dungeon.id)))
     known = lore.readable(ctx) if not ctx.referee else lore.told_here(ctx)
     if quests := [each.name for each in lore.open_quests(known)]:
@@ -63,7 +62,7 @@ def show(ctx: Context) -> Card:
         buttons.append(Button(tr("Earlier"), pages.page.to(earlier[0].id + 1)))
         if earlier[0].id > since:
             lines.append(small(tr("These are the latest; press Earlier for the rest.")))
-    lines += [f"• {shorten(each, _WIDTH)}" for each in news] or [tr("Nothing is new.")]
+    lines += _news(ctx, [each for each in missed[::-1] if not each.undone])
     return Card(
         tr("Catching up"), lines, [buttons, notifying.switch(ctx)], private=True, view=show.to()
     )
@@ -92,6 +91,19 @@ def _mine(ctx: Context) -> tuple[list[str], list[Button]]:
         lines.append(tr("{name} is dead. A new adventurer can join at once.", name=bold(last.name)))
         buttons += roster.new_adventurer()
     return [*lines, *(each.line for each in votes if not each.card)], buttons
+
+
+def _news(ctx: Context, missed: list[Entry]) -> list[str]:
+    """In a split party one's own group comes first, or “the party” would be in two places."""
+    group = groups.of_player(ctx.ledger, ctx.user)
+    ours = [each for each in missed if group and each.place == group.channel]
+    others = [each for each in missed if each not in ours]
+    first, then = (
+        [f"• {shorten(line, _WIDTH)}" for each in entries for line in _told(each)]
+        for entries in (ours, others)
+    )
+    between = [bold(tr("Elsewhere"))] * bool(first and then)
+    return [*first, *between, *then] or [tr("Nothing is new.")]
 
 
 def _told(entry: Entry) -> list[str]:

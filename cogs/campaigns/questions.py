@@ -202,7 +202,8 @@ def _for_the_asker(ctx: Context, question: Question, title: str, *news: str) -> 
     """An edit does not mark the channel unread, so they would miss it."""
     asker = [question.asker] if question.asker else []
     parts = roster.mentions(ctx, *asker), live.link_to(ctx, question.channel, question.id)
-    return Card(title, [*news, " ".join(filter(None, parts))], tone="call", pings=asker)
+    lines = [*news, " ".join(filter(None, parts))]
+    return Card(title, lines, tone="call", pings=asker, wakes=ctx.campaign.rules.notify)
 
 
 def _on_behalf(question: Question, who: Character) -> Card:

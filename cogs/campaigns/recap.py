@@ -77,8 +77,10 @@ def _learnt(ctx: Context, number: int) -> Iterator[str]:
             new[each.sort].append(each.name)
     if new["place"]:
         yield tr("The party came to {places}.", places=_some(new["place"]))
-    if met := new["person"] + new["faction"]:
-        yield tr("They met {people}.", people=_some(met))
+    if new["person"]:
+        yield tr("They met {people}.", people=_some(new["person"]))
+    if new["faction"]:
+        yield tr("They learnt of {factions}.", factions=_some(new["faction"]))
     if rumours := len(new["rumour"]):
         yield trn("They heard a rumour.", "They heard {n} rumours.", rumours)
     if new["quest"]:

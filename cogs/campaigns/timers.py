@@ -26,7 +26,7 @@ from rules.language import Language, spoken, tr
 _TRIES = 3
 _AGAIN_AFTER = 60  # seconds
 _TOLD = 30  # lines of the journal on one card
-_WITH_OWN_CARD = "question", "vote"
+_WITH_OWN_CARD = "question", "vote", "way"
 _NOTHING = Card("", private=True)
 
 

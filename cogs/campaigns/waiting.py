@@ -7,6 +7,7 @@ from functools import partial
 from discord.ext.commands import Cog
 
 from cogs.books.overdue import open_votes
+from cogs.campaigns import proposals
 from cogs.core import places
 from cogs.core.actions import action
 from cogs.core.cards import Button, Card, Row
@@ -14,12 +15,10 @@ from cogs.core.commands import command
 from cogs.core.context import Context
 from cogs.core.hooks import DEBTS, Debt, aside
 from cogs.core.markup import bold, moment, small
-from cogs.dungeons import room_card
 from cogs.players import actors, roster
 from cogs.saves import rolling
 from data.records.base import new_id
 from data.records.characters import Character
-from data.repositories import dungeons
 from rules import limits
 from rules.language import tr
 from rules.refusal import Refusal
@@ -40,22 +39,10 @@ def debts(ctx: Context) -> list[Debt]:
     return [debt for _, found in DEBTS for debt in found(ctx, playing)]
 
 
-def proposals(ctx: Context) -> tuple[list[str], list[Button]]:
-    """The ways that players would take from the party's room, and the card to answer on."""
-    dungeon = None if roster.own_channel(ctx) else dungeons.occupied(ctx.ledger)
-    if not dungeon or not (lines := room_card.proposed(ctx, dungeon)):
-        return [], []
-    if undecided := room_card.undecided(ctx, dungeon):
-        lines.append(tr("Yet to say which way: {names}", names=listed(undecided)))
-    else:
-        lines.append(tr("Everyone has said which way, so the referee moves the party."))
-    return lines, [Button(tr("Show the room"), room_card.show.to(dungeon.id))]
-
-
 @action("waiting")
 def show(ctx: Context) -> Card:
     owed, votes = debts(ctx), open_votes(ctx)
-    proposed, to_the_room = proposals(ctx)
+    proposed, to_the_room = proposals.here(ctx)
     if not (owed or votes or proposed):
         return Card(tr("Nobody is waiting on anybody"), private=True)
     lines = [*debt_lines(owed, partial(places.may_read, ctx)), *(each.line for each in votes)]
@@ -108,7 +95,7 @@ def _elsewhere(ctx: Context, owed: list[Debt]) -> Card:
 
 def _may_bring(ctx: Context, debt: Debt) -> bool:
     theirs = ctx.referee or actors.plays(ctx, debt.character)
-    return theirs and places.may_read(ctx, debt.channel)
+    return theirs and debt.movable and places.may_read(ctx, debt.channel)
 
 
 def _bring_up(ctx: Context, draws: list[Callable[[], Card]]) -> Card:

@@ -22,6 +22,7 @@ class Debt(NamedTuple):
     due: int = 0  # in seconds since 1970, if it has a deadline
     stakes: str = ""
     channel: int = 0  # where its stakes were told, if it has any
+    movable: bool = True  # its card means the same in another channel
 
 
 class Undone(NamedTuple):

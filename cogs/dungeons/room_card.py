@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Sequence
 
-from cogs.core import action_ids
+from cogs.core import action_ids, deadlines
 from cogs.core.actions import action, gone, key
 from cogs.core.cards import Button, Card, Choice, Detour, Menu
 from cogs.core.context import Context
@@ -14,6 +14,7 @@ from cogs.encounters import moves as encounters
 from cogs.players import roster
 from cogs.time import light
 from cogs.time.words import hour_of
+from data.records.characters import Character
 from data.records.dungeons import Delve, Proposals
 from data.repositories import dungeons
 from data.repositories.dungeons import Opened
@@ -222,12 +223,27 @@ def _is_free(ctx: Context, dungeon: Opened, way: Exit) -> bool:
 def _propose(ctx: Context, dungeon: Opened, label: str) -> Card:
     who, step = roster.member(ctx, ctx.user), moves.step(dungeon)
     assert who
-    kept = ctx.get(Proposals, dungeon.delve.id)
-    others = list(kept.ways.items())[1 - limits.PARTY :] if kept and kept.step == step else []
-    ways = dict(others) | {who.id: shorten(label, limits.NAME)}
-    ctx.put(Proposals(id=dungeon.delve.id, dungeon=dungeon.id, step=step, ways=ways))
+    before = _proposals(ctx, dungeon)
+    ways = dict(list(before.items())[1 - limits.PARTY :]) | {who.id: shorten(label, limits.NAME)}
+    id, channel = dungeon.delve.id, ctx.caller.channel
+    ctx.put(Proposals(id=id, dungeon=dungeon.id, step=step, channel=channel, ways=ways))
     ctx.log()
+    if (due := ctx.campaign.rules.due) and who.id not in before:
+        if not undecided(ctx, dungeon):
+            title = tr("Everyone has said which way")
+            ctx.posts.append(for_the_referees(ctx, dungeon, title))
+        elif not before:
+            deadlines.start(ctx, "way", id, due)
     return draw(ctx, dungeon)
+
+
+def for_the_referees(ctx: Context, dungeon: Opened, title: str, *news: str) -> Card:
+    """In play by post they would miss a proposal, as an edit does not mark the channel unread."""
+    referees = ctx.campaign.referees
+    lines = [*proposed(ctx, dungeon), *news, roster.mentions(ctx, *referees)]
+    buttons = [Button(tr("Referee"), side.here.to(dungeon.id), icon="referee")]
+    wakes = ctx.campaign.rules.notify
+    return Card(title, [*filter(None, lines)], [buttons], "call", pings=referees, wakes=wakes)
 
 
 def proposed(ctx: Context, dungeon: Opened) -> list[str]:
@@ -244,15 +260,20 @@ def proposed(ctx: Context, dungeon: Opened) -> list[str]:
     ]
 
 
-def undecided(ctx: Context, dungeon: Opened) -> list[str]:
-    decided = {name for who in _wishes(ctx, dungeon).values() for name in who}
-    return [each.name for each in roster.shown_party(ctx) if each.name not in decided]
+def undecided(ctx: Context, dungeon: Opened) -> list[Character]:
+    """Nobody, until someone has proposed a way."""
+    decided = _proposals(ctx, dungeon)
+    return [each for each in roster.shown_party(ctx) if decided and each.id not in decided]
+
+
+def _proposals(ctx: Context, dungeon: Opened) -> dict[int, str]:
+    kept = ctx.get(Proposals, dungeon.delve.id)
+    return kept.ways if kept and kept.step == moves.step(dungeon) else {}
 
 
 def _wishes(ctx: Context, dungeon: Opened) -> dict[str, list[str]]:
-    kept, wishes = ctx.get(Proposals, dungeon.delve.id), dict[str, list[str]]()
-    if kept and kept.step == moves.step(dungeon):
-        for each in roster.shown_party(ctx):
-            if each.id in kept.ways:
-                wishes.setdefault(kept.ways[each.id], []).append(each.name)
+    ways, wishes = _proposals(ctx, dungeon), dict[str, list[str]]()
+    for each in roster.shown_party(ctx) if ways else ():
+        if each.id in ways:
+            wishes.setdefault(ways[each.id], []).append(each.name)
     return wishes

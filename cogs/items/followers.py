@@ -136,7 +136,7 @@ def become(ctx: Context, follower: Follower, person: Foe, cause: str = "") -> st
         return ", ".join(words.changes(before, after))
     ctx.delete(follower)
     news = tr("{name} dies", name=follower.name)
-    ctx.log(f"{news} ({cause.rstrip('.')})" if cause else news, recap="died")
+    ctx.log(news + words.cause_of_death(ctx, cause), recap="died")
     if person.items:
         haul = Haul(0, person.items)
         ctx.posts.append(

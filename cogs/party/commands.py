@@ -10,7 +10,7 @@ from cogs.core.actions import action, gone
 from cogs.core.cards import Card
 from cogs.core.commands import Option, command
 from cogs.core.context import Context
-from cogs.core.markup import bold, icon, link, sections, small
+from cogs.core.markup import RULE, bold, icon, link, sections, small
 from cogs.encounters import scars
 from cogs.items import followers, loot
 from cogs.party import printing, splitting
@@ -150,7 +150,7 @@ def party_lines(ctx: Context) -> list[str]:
     for group in groups.in_turn(ctx.ledger):
         if group:
             there = link(ctx.caller.place.home, group.channel)
-            lines += ["", f"{bold(tr('Apart from the rest'))} {there}"]
+            lines += [RULE, f"{bold(tr('Apart from the rest'))} {there}"]
         lines += [line for each in roster.party(ctx) for line in _member(each)]
         if group in (None, here):  # whom another group has hired is its own news
             lines += followers.lines(ctx)

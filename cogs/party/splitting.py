@@ -1,5 +1,7 @@
 """Splitting the party and rejoining it. Either is done in the channel where play goes on."""
 
+import dataclasses
+
 from msgspec.structs import replace
 
 from cogs.core import action_ids
@@ -8,6 +10,7 @@ from cogs.core.cards import Button, Card, Choice, Menu, Row, referee_card
 from cogs.core.context import Context
 from cogs.core.markup import small
 from cogs.items import followers
+from cogs.party import reports
 from cogs.players import roster
 from cogs.time import upkeep
 from data.records.characters import Character
@@ -32,29 +35,31 @@ def buttons(ctx: Context) -> list[Button]:
 
 def rows(ctx: Context) -> list[Row]:
     """For the party's board."""
-    apart, here = groups.every(ctx.ledger), groups.here(ctx.ledger)
-    others = [
-        Choice(_names(roster.party(ctx)) or tr("Nobody living"), _value(group))
-        for group in groups.in_turn(ctx.ledger)
-        if apart[1:] and group != here
-    ]
+    some = Button(tr("Bring only some here"), _ask_who_comes.to(), icon="referee")
+    return [buttons(ctx) + [some] * bool(groups.every(ctx.ledger))]
+
+
+@action("rejoin-ask", referee=True)
+def _ask_who_comes(ctx: Context) -> Card:
+    """In private, as another group's followers may be its secret."""
+    _require_step(ctx, step := _step(ctx))
+    here = groups.here(ctx.ledger)
+    others = [e for group in groups.in_turn(ctx.ledger) if group != here for e in _choices(ctx)]
+    menu = Menu(tr("Who plays here?"), _bring_some.to(step), others, len(others))
+    return referee_card(tr("Bring only some here"), [], [menu])
+
+
+def _choices(ctx: Context) -> list[Choice]:
     return [
-        buttons(ctx),
-        Menu(tr("Bring only one group here…"), _rejoin_one.to(_step(ctx)), others),
+        *(Choice(e.name, str(e.id), ctx.name_of(e.owner)) for e in roster.shown_party(ctx)),
+        *(Choice(e.name, str(e.id), tr("follower")) for e in followers.everyone(ctx)),
     ]
 
 
 @action("split-ask", referee=True)
 def ask(ctx: Context) -> Card:
     _require_no_group_here(ctx)
-    choices = [
-        choice
-        for _ in groups.in_turn(ctx.ledger)
-        for choice in (
-            *(Choice(e.name, str(e.id), ctx.name_of(e.owner)) for e in roster.shown_party(ctx)),
-            *(Choice(e.name, str(e.id), tr("follower")) for e in followers.everyone(ctx)),
-        )
-    ]
+    choices = [choice for _ in groups.in_turn(ctx.ledger) for choice in _choices(ctx)]
     lines = [
         tr("Those you pick play here, and the rest in any other channel or thread."),
         small(tr("To keep what they find from the rest, do this in a private thread.")),
@@ -79,9 +84,9 @@ def _split(ctx: Context) -> Card:
         "{names} goes on alone", "{names} go their own way", len(names), names=listed(names)
     )
     ctx.log(title, recap=True)
-    players = [each.player for each in leavers]
+    players = _let_in(ctx, leavers)
     lines = [
-        roster.mentions(ctx, *players),  # which also lets them into a private thread
+        roster.mentions(ctx, *players),
         small(tr("Moves, calls, fights and loot here are theirs alone. Time and xp are shared.")),
     ]
     rejoin = Button(tr("Rejoin here"), _rejoin.to(_step(ctx)), icon="referee")
@@ -94,22 +99,49 @@ def _split(ctx: Context) -> Card:
 def _rejoin(ctx: Context, step: str) -> Card:
     _require_step(ctx, step)
     called = [_settle(ctx) for _ in groups.in_turn(ctx.ledger)]
+    channels = [each.channel for each in groups.every(ctx.ledger)]
     while apart := groups.every(ctx.ledger):
         here = groups.here(ctx.ledger)
         regrouping.bring(ctx.ledger, None if here else apart[0], here)
-    return _together(ctx, tr("The party is together again"), called)
+    card = _together(ctx, tr("The party is together again"), called)
+    ctx.posts += [offer for channel in channels for offer in reports.offer(ctx, channel)]
+    return card
 
 
 @action("rejoin-one", referee=True)
-def _rejoin_one(ctx: Context, step: str) -> Card:
+def _bring_some(ctx: Context, step: str) -> Card:
     _require_step(ctx, step)
-    meeting = {_value(groups.here(ctx.ledger)), *ctx.picked[:1]}
-    called = [_settle(ctx) for group in groups.in_turn(ctx.ledger) if _value(group) in meeting]
-    if len(called) != 2:
+    source, comers, hired, everyone_goes = _picked(ctx)
+    if source == (here := groups.here(ctx.ledger)):
         raise _changed()
-    comers = next((each for each in groups.every(ctx.ledger) if _value(each) in ctx.picked), None)
-    regrouping.bring(ctx.ledger, comers, groups.here(ctx.ledger))
-    return _together(ctx, tr("Two groups meet"), called)
+    players = [each.owner for each in comers]
+    if here:
+        size = len(here.players) + len(source.players if source and everyone_goes else players)
+        limits.up_to(size, limits.PARTY, "The limit is {limit} in a group; pick fewer.")
+    meeting = _id(source), _id(here)
+    called = [_settle(ctx) for group in groups.in_turn(ctx.ledger) if _id(group) in meeting]
+    source, here = ctx.get(Group, _id(source)), groups.here(ctx.ledger)
+    if everyone_goes:
+        regrouping.bring(ctx.ledger, source, here)
+    else:
+        regrouping.move(ctx.ledger, source, here, players, [each.id for each in hired])
+    names = [each.name for each in comers] + [each.name for each in hired]
+    title = trn("{names} joins them", "{names} join them", len(names), names=listed(names))
+    card = _together(ctx, title, called)
+    if everyone_goes and (ended := source or here):
+        ctx.posts += reports.offer(ctx, ended.channel)
+    welcome = _let_in(ctx, comers)
+    lines = [*card.lines, roster.mentions(ctx, *welcome)]
+    ctx.posts.insert(0, dataclasses.replace(card, lines=lines, pings=welcome))
+    return referee_card(title)
+
+
+def _let_in(ctx: Context, members: list[Character]) -> list[int]:
+    """Whom to mention. That adds them to a private thread, so they may catch up on it."""
+    players = [each.player for each in members]
+    for player in filter(None, map(ctx.player, players if ctx.caller.private_thread else ())):
+        ctx.put(player.acting_in([ctx.caller.channel]))
+    return players
 
 
 def _picked(ctx: Context) -> tuple[Group | None, list[Character], list[Follower], bool]:
@@ -172,8 +204,8 @@ def _changed() -> Refusal:
     return Refusal(tr("The party has changed since that card; see \v/party show."))
 
 
-def _value(group: Group | None) -> str:
-    return str(group.id if group else groups.REST)
+def _id(group: Group | None) -> int:
+    return group.id if group else groups.REST
 
 
 def _names(party: list[Character]) -> str:

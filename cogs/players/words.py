@@ -19,13 +19,16 @@ from cogs.core.markup import (
     struck,
     verdict,
 )
+from cogs.players import lore
+from data.records.base import EVERYONE
 from data.records.characters import Character, Save
-from data.records.referee import Call
+from data.records.referee import Call, Encounter
 from rules import limits
 from rules.language import number, tr, trn
 from rules.ozr import gear, lists, money
 from rules.ozr.adventurer import Adventurer, AnyHarm, Item, Trait, crossed_out, useful
 from rules.ozr.saves import SaveRoll, highest_success, save_chance
+from rules.text import listed, shorten
 
 
 def result(success: bool, words: str = "") -> str:
@@ -129,6 +132,15 @@ def stakes_here(ctx: Context, of: Call | Save | None) -> str:
     if not of or of.channel not in places.around(ctx.caller):
         return ""
     return of.stakes if isinstance(of, Call) else of.reason
+
+
+def cause_of_death(ctx: Context, stakes: str) -> str:
+    """For the recap, in brackets: what was at stake, or else whom they fought, or else where."""
+    fights = (each for each in ctx.owned(Encounter, EVERYONE) if each.channel == ctx.caller.channel)
+    foes = [foe.label for each in fights for foe in each.foes if foe.fate == "standing"]
+    fought = foes and tr("in a fight with {foes}", foes=shorten(listed(foes), limits.NAME))
+    cause = stakes.rstrip(".") or fought or lore.whereabouts(ctx)
+    return f" ({cause})" if cause else ""
 
 
 def save_summary(save: Save, character: Character) -> str:

@@ -223,7 +223,7 @@ def _settle(
         ctx.put(replace(save, outcome=news, bought=lucky and can_buy(save.roll, before.luck)))
     cause = f" ({reason.rstrip('.')})" if (reason := words.stakes_here(ctx, save)) else ""
     if not after.alive:
-        ctx.log(news + cause, recap="died")
+        ctx.log(news + words.cause_of_death(ctx, reason), recap="died")
     elif changed and not lucky:
         suffered = words.suffers(character.name, kind)
         ctx.log(f"{suffered}{cause}: {', '.join(changed)}", recap=True)

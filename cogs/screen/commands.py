@@ -40,7 +40,9 @@ def _front(ctx: Context) -> Card:
     turns = [Button(tr("More"), _more.to()), Button(tr("Refresh"), _front.to())]
     rows = [[first._replace(style="main"), *others, *turns]]
     lines = summary.lines(ctx, now)
-    return referee_card(summary.where(now), lines, rows, above=summary.when(now), view=_front.to())
+    return referee_card(
+        summary.where(ctx, now), lines, rows, above=summary.when(now), view=_front.to()
+    )
 
 
 @action("screen-more", referee=True)

@@ -12,6 +12,7 @@ from cogs.players import lore, words
 from cogs.screen.moment import Moment
 from cogs.time import clocks, light, reminders
 from cogs.time.words import time_of, to_go
+from data.records.places import Reached
 from rules import limits
 from rules.language import tr, trn
 from rules.secrecy import Secret
@@ -30,10 +31,11 @@ def when(now: Moment) -> str:
     return tr("{time} · Session {number}", time=time, number=now.session.number)
 
 
-def where(now: Moment) -> Secret:
+def where(ctx: Context, now: Moment) -> Secret:
     if inside := now.inside:
         return next(e.title for e in inside.plan.rooms if e.number == inside.progress.here)
-    return now.clock.location or tr("Your screen")
+    place = ctx.get(Reached, at) if (at := now.clock.position.at) else None
+    return place.name if place else now.clock.location or tr("Your screen")
 
 
 def lines(ctx: Context, now: Moment) -> list[Secret]:

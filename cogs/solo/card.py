@@ -37,6 +37,9 @@ def draw(
     opening = bool(news and not before and not kept.step)
     moves = [each for each in moves if not (opening and each.key == "leave")]
     rows = [*move_rows(kept, seat, moves), _standing_buttons(ctx, kept)]
+    if opening:  # which is the tallest card
+        buttons = [button for row in rows if not isinstance(row, Menu) for button in row]
+        rows = [*(row for row in rows if isinstance(row, Menu)), buttons]
     terms = [_terms(game, seat, each) for each in moves if not each.menu]
     if game.ending or not game.living:
         title, tone = _last_words(game)

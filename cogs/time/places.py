@@ -63,13 +63,18 @@ def come_to(
     if walked and start and start.id != place.id and gone.beyond:
         before = ways(ctx)[start.id].get(place.id)
         if not before or measured or gone.beyond < before.far:
-            town = LOCATIONS.known(ctx).get(fold(clock.location))
-            through = "" if town and not town.has_encounters else clock.location
-            way = Way(place.id, gone.beyond, gone.lands, through)
+            way = Way(place.id, gone.beyond, gone.lands, surroundings(ctx))
             ctx.put(replace(start, ways=(*_others(ctx, start, place), way)))
             place = ctx.put(replace(place, ways=_others(ctx, place, start)))
     ctx.put(replace(clock, position=Position(place.id)))
     return tell(ctx, place) if known else place
+
+
+def surroundings(ctx: Context) -> str:
+    """The location whose encounters go with the party on its way. A town is left behind."""
+    name = roster.clock(ctx).location
+    town = LOCATIONS.known(ctx).get(fold(name))
+    return "" if town and not town.has_encounters else name
 
 
 def come_to_key(ctx: Context, name: str, known: bool, dungeon: int, page: str = "") -> None:

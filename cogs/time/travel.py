@@ -11,7 +11,7 @@ from cogs.core.markup import bold, small
 from cogs.items import followers
 from cogs.players import roster
 from cogs.saves import calls
-from cogs.time import checks, goals, keep, reminders, terrains, upkeep, words
+from cogs.time import checks, goals, keep, places, reminders, terrains, upkeep, words
 from data.records.characters import Character
 from data.records.things import Follower
 from rules.language import later, tr
@@ -84,6 +84,7 @@ def go(ctx: Context, land: Terrain, pace: Pace, wanted: int) -> Card:
             part_travelled=part,
             position=clock.position.moved(far, land.name),
             route=None if arrived else route,
+            location=places.surroundings(ctx) if far else clock.location,
         )
     )
     news, called = upkeep.advance(ctx, until)

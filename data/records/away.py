@@ -9,7 +9,7 @@ from data.records.base import Id, Record
 from data.records.characters import Character
 from rules.ozr.orders import Orders
 
-Timed: TypeAlias = Literal["call", "choice", "question", "vote"]
+Timed: TypeAlias = Literal["call", "choice", "question", "vote", "way"]
 
 
 def now() -> int:
@@ -29,7 +29,7 @@ class Timer(Record, frozen=True, kw_only=True):
     most = None
 
     what: Timed
-    about: Id  # a call, a question, a shared story, or a failed save or harm
+    about: Id  # a call, a question, proposals, a shared story, or a failed save or harm
     due: Annotated[int, Meta(ge=0, le=2**33)]  # in seconds since 1970
     channel: Id  # where it posts: in a thread, the thread itself
     played_in: Id  # the channel that has its campaign

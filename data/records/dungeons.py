@@ -136,6 +136,7 @@ class Proposals(Record, frozen=True, kw_only=True):
     owner: Id = NOBODY
     dungeon: Id
     step: Blank = ""
+    channel: Id = 0
     ways: Annotated[dict[Id, Blank], Meta(max_length=limits.PARTY)] = field(default_factory=dict)
 
 

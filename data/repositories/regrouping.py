@@ -58,6 +58,23 @@ def bring(ledger: Ledger, comers: Group | None, hosts: Group | None) -> None:
     ledger.put(shared if groups.every(ledger) else replace(shared, moved_at=-1))
 
 
+def move(
+    ledger: Ledger,
+    source: Group | None,
+    hosts: Group | None,
+    players: Sequence[int],
+    hired: Sequence[int],
+) -> None:
+    """Some of one group go over to another, and bring what they have seen."""
+    if source:
+        ledger.put(replace(source, players=tuple(e for e in source.players if e not in players)))
+    if hosts:
+        ledger.put(replace(hosts, players=(*hosts.players, *players)))
+    for follower in (each for each in ledger.owned(Follower, EVERYONE) if each.id in hired):
+        ledger.put(replace(follower, group=_id(hosts)))
+    _pool_maps(ledger, _id(source), _id(hosts), _id(hosts))
+
+
 def _pool_maps(ledger: Ledger, comers: int, hosts: int, kept: int) -> None:
     visited = (*dungeons.delves_of(ledger, comers), *dungeons.delves_of(ledger, hosts))
     for id in {each.dungeon for each in visited if each.progress.seen or each.page}:

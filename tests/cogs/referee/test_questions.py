@@ -116,9 +116,35 @@ async def test_proposals_at_an_exit_are_waited_on(game, ref, ann, bob):
     await ann.press(room, "North")
     for line in "/waiting", "/catchup":
         card = await bob.run(line)
-        assert "Maud would go: North" in card.text and "Yet to say which way: Osk" in card.text
+        assert "Maud would go: North" in card.text and "Osk: a way to choose" in card.text
     await bob.press(await bob.press(card, "Show the room"), "West")
     assert "the referee moves the party" in (await ref.run("/waiting")).text
     game.rolls(1)
     await ref.press(room, "North")
     assert "Nobody is waiting" in (await ref.run("/waiting")).text
+
+
+@pytest.mark.parametrize("answers", [True, False])
+async def test_proposals_by_post_are_timed_and_the_referee_is_told(
+    game,
+    ref,
+    ann,
+    bob,
+    later,  # noqa: F811
+    answers,
+):
+    await game.give(ann)
+    await game.give(bob, name="Osk")
+    await ref.run("/campaign rules due:24h notify:true")
+    await ref.press(await ref.run("/dungeon list"), "Run the starter")
+    game.rolls(1)
+    await ref.run("/dungeon enter")
+    await ann.press(next(each for each in ann.seen if each.pictures), "North")
+    (reminder,) = await later(12)
+    assert reminder.pinged == {bob} and "Yet to say which way: Osk" in reminder.text
+    if answers:
+        await bob.press(await bob.press(reminder, "Answer mine"), "West")
+    assert len(await later(12)) == (not answers)
+    told = ref.channel.last
+    assert told.pinged == {ref} and "Maud would go: North" in told.text
+    assert ("Osk would go: West" in told.text) == answers

@@ -27,6 +27,12 @@ async def split(ref, *names):
     return ref.seen[-1]
 
 
+async def bring(ref, *names):
+    picker = await ref.press(await ref.run("/party show"), "Bring only some here")
+    await ref.pick(picker, *names)
+    return next(each for each in reversed(ref.seen) if " them" in each.headline)
+
+
 async def rejoin(ref):
     return await ref.press(await ref.run("/party show"), "Rejoin here")
 
@@ -197,10 +203,25 @@ async def test_one_of_three_groups_is_brought_to_another(scouting, game, server,
     await game.give(server.member("Cat"), name="Wick")
     await split(third := ref.at(server.channel("roof")), "Wick")
     await third.run("/loot", what="7c")
-    await scouting.pick(await scouting.run("/party show"), "Wick")
-    assert "Osk and Wick" in scouting.seen[-1].text
+    assert "Osk and Wick" in (await bring(scouting, "Wick")).text
     assert "7 coins" in (await scouting.run("/party stash")).text
     assert "Wick" not in (await ref.run("/call")).text
+
+
+async def test_one_goes_over_to_another_group_and_back(gate, game, server, ref, ann, thread):
+    await game.give(cat := server.member("Cat"), name="Wick")
+    await ref.run("/party hire name:Ebb")
+    await split(there := ref.at(thread), "Osk")
+    await go(game, there, "North")
+    assert (await bring(there, "Wick", "Ebb")).pinged == {cat}
+    assert (await ref.run("/call")).pinged == {ann}
+    assert "Ebb" in (await there.run("/party show")).text.partition("Apart from the rest")[2]
+    ours, _, others = (await cat.run("/catchup")).text.partition("Elsewhere")
+    assert "Chapel" in ours and "calls for a save" in others
+    assert "Chapel" not in await readings(ann) and title(await room(ref)) == "Gate"
+    await bring(ref, "Osk")
+    assert "Osk" in (await ref.run("/call")).text and title(await room(there)) == "Chapel"
+    assert "Chapel" in (await ann.run("/dungeon map")).pictures[0].alt
 
 
 async def test_splitting_and_rejoining_are_undone(scouting, ref):
