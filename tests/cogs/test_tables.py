@@ -111,6 +111,7 @@ async def test_a_name_that_leads_nowhere_is_told_and_an_import_is_undone(ref):
     await ref.run("/undo")
     assert "A" not in await ref.complete("/table roll", "name")
     card = await ref.run("/table import", file=File("t.md", file + b"# C\n- y"))
+    card = await ref.press(card, "Keep")
     assert "3 tables" in card.text
     assert "makes a loop" in (await ref.run("/table edit name:A entries:[[B]]")).text
     assert "rolled on by B" in (await ref.run("/table delete name:A")).text
