@@ -4,9 +4,9 @@ import asyncio
 import io
 import random
 import re
-from collections import Counter
 from contextlib import aclosing
 from pathlib import Path
+from statistics import mode
 from tempfile import TemporaryDirectory
 
 from rich.console import Console
@@ -34,7 +34,7 @@ _HOW_TO_READ = (
     "`<x>` is required and `[x]` optional. An option takes text of up to "
     f"{limits.NAME} characters, unless it says otherwise. Many commands share these:"
 )
-_COMMON = 5  # commands with the same option, for it to be told once
+_COMMON = "character", "quantity", "due"
 _KINDS = {bool: "true or false", Person: "a member", Upload: "a file"}
 _PARTY = ["/as Ann", "/character new Maud random:true", "/item add Torch", "/as Referee"]
 _SEED, _MOVES = 4, 6
@@ -42,8 +42,8 @@ _SEED, _MOVES = 4, 6
 
 def reference() -> str:
     commands = sorted(all_commands().items())
-    uses = Counter(_told(e) for _, command in commands for e in described(command).options.values())
-    common = [told for told, times in uses.most_common() if times >= _COMMON]
+    every = [each for _, command in commands for each in described(command).options.values()]
+    common = [mode(_told(each) for each in every if each.name == name) for name in _COMMON]
     lines = [_NOTICE, "# Reference", "", _HOW_TO_READ, "", *common, "", "## Commands"]
     for name, command in commands:
         options = described(command).options.values()
