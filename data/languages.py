@@ -60,13 +60,17 @@ class Translated(English):
         catalogue = _catalogue(self.code)
         if not source:
             return ""  # which gettext would take for the file's header
-        return catalogue.pgettext(context, source) if context else catalogue.gettext(source)
+        id = unmarked(source)
+        return _marked_like(
+            source, catalogue.pgettext(context, id) if context else catalogue.gettext(id)
+        )
 
     def name(self, source: str) -> str:
         return part(self.code, NAMES).get(source, source).partition(",")[0].strip("* ")
 
     def counted(self, one: str, many: str, n: int) -> str:
-        return _catalogue(self.code).ngettext(one, many, abs(n))
+        said = _catalogue(self.code).ngettext(unmarked(one), unmarked(many), abs(n))
+        return _marked_like(many, said)
 
     def number(self, n: int) -> str:
         from babel.numbers import format_decimal
@@ -161,6 +165,15 @@ def part(code: str, context: str) -> dict[str, str]:
         if words and not re.search(r"(?m)^#,.*fuzzy", comments):
             found[source] = words
     return found
+
+
+def unmarked(source: str) -> str:
+    """Without the invisible mark of a clickable command, which a translator would lose."""
+    return source.replace("\v", "")
+
+
+def _marked_like(source: str, translation: str) -> str:
+    return re.sub(r"(?<![\w/])(?=/[a-z])", "\v", translation) if "\v" in source else translation
 
 
 def _catalogue(code: str) -> GNUTranslations:

@@ -24,6 +24,7 @@ from rules import limits
 from rules.gamebook.classes import CLASSES
 from rules.ozr import lists
 from rules.ozr.saves import save_chance
+from scripts import sentences
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 
@@ -163,3 +164,4 @@ if __name__ == "__main__":
     inked = asyncio.run(room()).picture
     assert inked
     (DOCS / "map.png").write_bytes(inked.png)
+    sentences.main()

@@ -18,7 +18,7 @@ from discord import app_commands
 from cogs.catalogue import all_commands
 from cogs.core.commands import described
 from data.content import help_pages
-from data.languages import COMMANDS, HELP, NAMES, TYPED, codes
+from data.languages import COMMANDS, HELP, NAMES, TYPED, codes, unmarked
 from rules.ozr import lists
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -64,7 +64,7 @@ def sentences() -> Iterator[Sentence]:
     for where, tree in sources():
         for name, call, given in marks(tree):
             if all(isinstance(each, ast.Constant) for each in given):
-                texts = tuple(map(ast.literal_eval, given))
+                texts = tuple(unmarked(ast.literal_eval(each)) for each in given)
                 context = ast.literal_eval(call.args[0]) if name == "trc" else None
                 id = texts if name == "trn" else texts[0]
                 yield Sentence(id, TYPED if name in ("known_as", "in_each") else context, where)

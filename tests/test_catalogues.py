@@ -8,11 +8,14 @@ from string import Formatter
 import pytest
 from babel.messages.pofile import read_po
 
+from cogs.catalogue import all_commands
 from data import languages
 from scripts import sentences
 
 each_language = pytest.mark.parametrize("code", languages.codes())
 template = cache(sentences.template)
+NAMES = sorted({part for name in all_commands() for part in (name, name.split()[0])}, reverse=True)
+COMMAND = re.compile(rf"(?<![\w/])/(?:{'|'.join(NAMES)})\b")
 
 
 def text_of(code):
@@ -24,7 +27,7 @@ def blanks(text):
 
 
 def commands(text):
-    return sorted(re.findall(r"\v/[a-z]+", text))
+    return set(COMMAND.findall(text))
 
 
 def fault(source, translation, context=None):
@@ -79,7 +82,8 @@ def test_a_translation_keeps_its_blanks_commands_and_marks(code):
         ("{name} rests", "{name!r} rastet"),
         ("{name} rests", "{name} rastet {"),
         (("{n} coin", "{n} coins"), "{n} Münzen für {who}"),
-        ("See \v/help.", "Siehe \v/hilfe."),
+        ("See /help.", "Siehe /hilfe."),
+        ("Use /item add.", "Nimm /item hinzu."),
         ("Leave out the || marks.", "Lass die Striche weg."),
     ],
 )

@@ -5,6 +5,7 @@ dice and ids, for its words alone.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar, cast
 
@@ -45,7 +46,8 @@ def run_for(reader: Language, ledger: Ledger, run: Callable[[Ledger], T]) -> T:
         again()
         raise
     if isinstance(result, Outcome) and result.for_the_caller:
-        return cast(T, result.with_private_parts_of(cast(Outcome, again())))
+        with suppress(Refusal):  # the change stands, and is then told in the campaign's language
+            return cast(T, result.with_private_parts_of(cast(Outcome, again())))
     return result
 
 
