@@ -15,6 +15,7 @@ from cogs.saves import saves
 from cogs.saves.harm import harm_card
 from data.records.base import new_id
 from data.records.characters import Character, Save
+from data.store.ledger import TERMINAL
 from rules import limits
 from rules.language import later, number, tr, trn
 from rules.ozr import creation, growth, lists, rest
@@ -162,8 +163,8 @@ def roll_save(ctx: Context, id: int, save: int, advantage: bool) -> Card:
     if save > 0 and not ctx.get(Save, save):
         ctx.posts.append(saves.unprompted(ctx, character, advantage, id=min(save, new_id())))
         character = actors.clicked(ctx, id, Adventurer)
-        # The save's own card takes a second request, so the sheet tells the result at once.
-        if rolled := ctx.get(Save, save):
+        # In Discord the save's card takes a second request, so the sheet tells the result at once.
+        if ctx.caller.place.home != TERMINAL and (rolled := ctx.get(Save, save)):
             said = f"{verdict(rolled.roll.success)}, {words.roll_line(rolled.roll)}"
             return sheet_card(ctx, character, [small(words.result(rolled.roll.success, said))])
     return sheet_card(ctx, character)
