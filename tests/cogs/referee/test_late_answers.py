@@ -34,4 +34,4 @@ async def test_a_referee_who_rolls_for_someone_sees_the_dice(game, ref, party):
     menu = await ref.press(await ref.run("/call stakes:Rockfall"), "Roll")
     game.rolls(1)
     await ref.pick(menu, "Wren")
-    assert menu.text == "Wren: Success\nRolled 1; needed 2 or less (luck 2)"
+    assert menu.text == "Wren · Rockfall\nSuccess\nRolled 1; needed 2 or less\nLuck 2 · chance 1/3"
