@@ -4,8 +4,10 @@ Linux enforces both limits, and macOS the one on time. Windows has only a limit 
 """
 
 import asyncio
+import errno
 import multiprocessing
 import os
+import re
 import signal
 import sys
 import threading
@@ -25,6 +27,8 @@ Ts = TypeVarTuple("Ts")
 
 # Seconds by the clock for each second of processor time: on a busy machine a worker gets little.
 _CLOCK = 1 if sys.platform == "win32" else 10
+# What Linux says of a library that it has no room to load. It gives no error number.
+_UNLOADED = re.compile(r"\.so[.\d]*: (failed to map|cannot (map|allocate|create))")
 pebble.CONSTS.term_timeout = 0.2  # seconds from SIGTERM, which workers ignore, to SIGKILL
 
 
@@ -134,11 +138,19 @@ def _limited(
     except Exception as error:
         # A reader may have mistaken a lack of memory for a damaged file.
         cause: BaseException | None = error
-        while cause and not isinstance(cause, MemoryError):
+        while cause and not _lacks_memory(cause):
             cause = cause.__context__
         if not cause:
             raise
     raise MemoryError  # out here, where all that the function held has been freed
+
+
+def _lacks_memory(error: BaseException) -> bool:
+    if isinstance(error, OSError) and error.errno:
+        return error.errno == errno.ENOMEM
+    if isinstance(error, OSError | ImportError):
+        return bool(_UNLOADED.search(str(error)))
+    return isinstance(error, MemoryError)
 
 
 @contextmanager

@@ -180,6 +180,28 @@ async def test_a_worker_that_needs_too_much_memory_is_a_refusal(direct, code):
     assert f"{limits.JOB_MEMORY} MiB of memory" in await refusal_of(direct, code)
 
 
+@only_linux
+@pytest.mark.parametrize(
+    "wanted",
+    [
+        "mmap.mmap(-1, 2**24, mmap.MAP_PRIVATE)",
+        "ctypes.CDLL(library)",
+        "importlib.util.module_from_spec(extension)",
+    ],
+)
+async def test_a_full_worker_that_the_system_denies_memory_is_over_its_limit(wanted):
+    code = f"""
+import ctypes, importlib.util, mmap, pathlib, resource
+(library,) = pathlib.Path(importlib.util.find_spec("pypdfium2_raw").origin).parent.glob("*.so")
+extension = importlib.util.spec_from_file_location("pdfium", library)
+resource.setrlimit(resource.RLIMIT_DATA, (1, resource.getrlimit(resource.RLIMIT_DATA)[1]))
+{wanted}"""
+    worker = workers.Worker(seconds=10, mib=100, linger=0)
+    with pytest.raises(workers.OverMemory, match="100 MiB"):
+        await worker.run(exec, code)
+    worker.stop()
+
+
 @pytest.mark.parametrize(
     "code", ["import re; re.match('(a+)+b', 'a' * 99)", "import time; time.sleep(600)"]
 )
