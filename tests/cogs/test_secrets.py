@@ -90,6 +90,8 @@ class Play:
                 card = await self.command(REF, OPEN, COMMANDS[name], {"file": uploaded(*file)})
                 if file in DOCUMENTS:
                     card = await self.press(OPEN, card, "Import")
+                elif card.title.startswith("I read"):
+                    card = await self.press(OPEN, card, "Keep")
                 assert card.title and "answer" not in card.above, (file[0], card)
         # These two are left waiting for an answer.
         await self.command(REF, OPEN, COMMANDS["dungeon import"], {"file": uploaded(*DOCUMENTS[0])})
