@@ -250,8 +250,9 @@ def _log_change(ctx: Context, dungeon: Opened, room: Room) -> None:
 
 
 def _form(dungeon: Opened, room: Room, held: Key, ways: list[Exit]) -> Form:
-    example = (
-        "Trap: A pit (injury)\nSign: The dust stops\nFoes: 2 ghouls\nTreasure: 30c, Ring (20c)"
+    # The keywords are those of a key, which stay English.
+    example = "Trap: {} (injury)\nSign: {}\nFoes: {}\nTreasure: {}".format(
+        tr("A pit"), tr("The dust stops"), tr("2 ghouls"), tr("30c, Ring (20c)")
     )
     label = tr("Name, which players see on entering")
     if room.name and not clearance.allows(dungeon.named, room.as_keyed):
