@@ -15,7 +15,7 @@ from data import content
 from data.records.base import new_id
 from data.records.referee import Npc, Site
 from rules import limits
-from rules.language import tr
+from rules.language import Marked, later, tr
 from rules.ozr.locations import Location
 from rules.ozr.monsters import Monster
 from rules.refusal import Refusal
@@ -27,11 +27,15 @@ E = TypeVar("E", Monster, Location)
 
 @dataclass(frozen=True)
 class Preparation(Generic[E]):
-    command: str
-    noun: str
     limit: int
     record: type[Any]  # Npc or Site, whichever holds an E
     shipped: Callable[[], Sequence[E]]
+    missing: Marked
+    taken: Marked
+    prepared: Marked
+    changed: Marked
+    deleted: Marked
+    too_many: Marked
 
     def own(self, ctx: Context) -> dict[str, Any]:
         return {fold(each.entry.name): each for each in ctx.all(self.record)}
@@ -45,7 +49,7 @@ class Preparation(Generic[E]):
         return [entry.name for entry in self.known(ctx).values()]
 
     def find(self, ctx: Context, typed: str) -> E:
-        missing = f"No {self.noun} is called “{typed}”; see /{self.command} list."
+        missing = tr(self.missing, name=typed)
         return self.known(ctx)[fold(find(typed, self.names(ctx), missing))]
 
     def by_key(self, ctx: Context, name_key: str) -> str:
@@ -56,9 +60,11 @@ class Preparation(Generic[E]):
         """Store an entry: a new one, or in place of the one that had the name `was`."""
         own = self.own(ctx)
         if fold(entry.name) in own and fold(entry.name) != fold(was):
-            raise Refusal(f"You have prepared {entry.name} already; use /{self.command} edit.")
+            raise Refusal(tr(self.taken, name=entry.name))
         self._store(ctx, {fold(was or entry.name): entry}, own)
-        ctx.log_secret(f"The {self.noun} {entry.name} is {'changed' if was else 'prepared'}")
+        ctx.log_secret(
+            tr(self.changed, name=entry.name) if was else tr(self.prepared, name=entry.name)
+        )
 
     def store(self, ctx: Context, entries: Sequence[E]) -> None:
         """Each in place of any of its name."""
@@ -71,7 +77,7 @@ class Preparation(Generic[E]):
                 tr("{name} is built in and cannot be deleted; you can just ignore it.", name=name)
             )
         ctx.delete(record)
-        ctx.log_secret(f"The {self.noun} {name} is deleted")
+        ctx.log_secret(tr(self.deleted, name=name))
         return referee_card(
             tr("{name} is deleted", name=name), [small(tr("\v/undo brings it back."))]
         )
@@ -83,14 +89,34 @@ class Preparation(Generic[E]):
         return sections(every[:own], [shipped, *every[own:]])
 
     def _store(self, ctx: Context, entries: dict[str, E], own: dict[str, Any]) -> None:
-        limits.at_most(len(own.keys() | entries), self.limit, f"{self.noun}s", "delete some first")
+        limits.up_to(len(own.keys() | entries), self.limit, self.too_many)
         for name, entry in entries.items():
             write = ctx.put if name in own else ctx.add
             write(self.record(id=own[name].id if name in own else new_id(), entry=entry))
 
 
-NPCS = Preparation("npc", "NPC", limits.NPCS, Npc, content.monsters)
-LOCATIONS = Preparation("location", "location", limits.LOCATIONS, Site, content.locations)
+NPCS = Preparation(
+    limits.NPCS,
+    Npc,
+    content.monsters,
+    missing=later("No NPC is called “{name}”; see /npc list."),
+    taken=later("You have prepared {name} already; use /npc edit."),
+    prepared=later("The NPC {name} is prepared"),
+    changed=later("The NPC {name} is changed"),
+    deleted=later("The NPC {name} is deleted"),
+    too_many=later("The limit is {limit} NPCs; delete some first."),
+)
+LOCATIONS = Preparation(
+    limits.LOCATIONS,
+    Site,
+    content.locations,
+    missing=later("No location is called “{name}”; see /location list."),
+    taken=later("You have prepared {name} already; use /location edit."),
+    prepared=later("The location {name} is prepared"),
+    changed=later("The location {name} is changed"),
+    deleted=later("The location {name} is deleted"),
+    too_many=later("The limit is {limit} locations; delete some first."),
+)
 
 
 def nature(monster: Monster) -> list[Secret]:

@@ -11,6 +11,7 @@ from data.records.tables import Deck, KeptTable, Outcome
 from data.repositories import tables
 from data.repositories.tables import Found
 from rules import limits, text
+from rules.language import tr
 from rules.ozr.locations import TableEntry
 from rules.secrecy import Barred, barred, public, rejoined
 from rules.tables.building import Draft, check_nesting
@@ -46,7 +47,7 @@ def find(ctx: Context, typed: str) -> Found:
     found = tables.by_id(ctx.ledger, tables.id_of(typed)) or tables.shipped().get(fold(typed))
     if found and (found.public or ctx.referee):
         return found
-    missing = f"No table is called “{typed}”; see \v/table list."
+    missing = tr("No table is called “{name}”; see \v/table list.", name=typed)
     return text.find(typed, visible(ctx).values(), missing, lambda each: each.name)
 
 
@@ -55,7 +56,11 @@ def find_modified(ctx: Context, typed: str) -> tuple[Found, int]:
     found = _MODIFIED.fullmatch(typed)
     if not found or typed.casefold() in map(str.casefold, names(ctx)):
         return find(ctx, typed), 0
-    limits.at_most(int(found[3]), limits.TABLE_MODIFIER, "for a modifier", "use a smaller one")
+    limits.up_to(
+        int(found[3]),
+        limits.TABLE_MODIFIER,
+        "The limit is {limit} for a modifier; use a smaller one.",
+    )
     return find(ctx, found[1]), int(found[3]) * (1 if found[2] == "+" else -1)
 
 
@@ -114,7 +119,7 @@ def unshared_within(ctx: Context, found: Found) -> list[Found]:
 def shuffle(ctx: Context, found: Found) -> None:
     if deck := ctx.get(Deck, found.id):
         ctx.delete(deck)
-        ctx.log_secret(f"{found.table.name} is shuffled")
+        ctx.log_secret(tr("{name} is shuffled", name=found.table.name))
 
 
 def keep(
@@ -127,7 +132,9 @@ def keep(
     known = tables.every(ctx.ledger)
     own = {name: each.kept for name, each in known.items() if each.kept}
     names = [fold(draft.table.name) for draft in drafts]
-    limits.at_most(len(own.keys() | names), limits.TABLES, "tables", "delete some first")
+    limits.up_to(
+        len(own.keys() | names), limits.TABLES, "The limit is {limit} tables; delete some first."
+    )
     check_nesting(drafts, {name: each.table for name, each in known.items()})
     olds = [was or own.get(names[0]), *map(own.get, names[1:])]
     pairs = zip(drafts, olds, strict=True)
@@ -151,7 +158,7 @@ def _thrown(step: Step, named: bool) -> str:
     if step.modifier:
         dice += f"{step.modifier:+}"
         shown = f"{', '.join(map(str, faces[:_FACES_SHOWN]))} → {total + step.modifier}"
-    again = "" if step.instead is None else f", again: {step.instead}"
+    again = "" if step.instead is None else ", " + tr("again: {roll}", roll=str(step.instead))
     return f"{step.table if named else ''} {dice}: {shown}{again}".strip()
 
 

@@ -130,8 +130,18 @@ def _take_strength(rows: Sequence[Row], asked: str, notes: list[str], doubts: Do
     offer = listed([f"“{shorten(name)}”" for name in usable[:_OFFERED]], "or")
     column = "hitdice" if heading(asked) in ("hd", "hitdie") else heading(asked)
     if asked and column not in usable:
-        advice = f"try {offer}" if offer else "add one called “hd”"
-        raise Refusal(f"No column called “{shorten(asked)}” holds hit dice; {advice}.")
+        raise Refusal(
+            tr(
+                "No column called “{name}” holds hit dice; try {others}.",
+                name=shorten(asked),
+                others=offer,
+            )
+            if offer
+            else tr(
+                "No column called “{name}” holds hit dice; add one called “hd”.",
+                name=shorten(asked),
+            )
+        )
     if not asked:
         standins = (name for name in STRENGTHS if name in usable)
         column = "hitdice" if "hitdice" in columns else next(standins, "")

@@ -11,6 +11,7 @@ from data.formats.roll_tables.entries import Given, Title, drafted
 from data.formats.rows import heading
 from rules import limits
 from rules.dice import USUAL_DICE
+from rules.language import tr
 from rules.ozr.clock import TABLE_ENTRIES
 from rules.ozr.foes_line import read_bands
 from rules.ozr.locations import Location, TableEntry
@@ -143,7 +144,7 @@ def _weights(table: RollTable, notes: list[str]) -> list[int]:
         raise Refusal(f"{outside[0]} is outside the rolls of {table.dice}; correct one of them.")
     limits.at_most(len(rows), limits.ENTRIES, "entries in a table", "use fewer")
     if len(rows) < 2:
-        raise Refusal("A table has only one entry; give it two or more.")
+        raise Refusal(tr("A table has only one entry; give it two or more."))
     spans = [(row.low - odds.low, row.high - odds.low + 1) for row in rows]
     weights = [sum(odds.ways[low:end]) if odds.sum_of else end - low for low, end in spans]
     if not all(weights):
