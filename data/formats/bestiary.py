@@ -172,7 +172,7 @@ def _take_strength(rows: Sequence[Row], asked: str, notes: list[str], doubts: Do
     elif taken:
         notes.append(f"Hit dice are taken from “{shorten(column)}”.")
     if len(weak) == len(rows) > 0:
-        notes.append("I found no traits or hit dice, so each has one trait.")
+        notes.append(tr("I found no traits or hit dice, so each has one trait."))
     elif weak:
         notes.append(f"With no traits or hit dice given, these have one trait: {_names(weak)}")
 

@@ -176,7 +176,8 @@ class Play:
                 each.name: pick(each.choices).value if each.choices else each.value or pick(WORDS)
                 for each in form.fields
             }
-            return await self.click(user, form.action, (), typed)
+            await self.click(user, form.action, (), typed)
+            return
         posts, edits = [outcome.reply, *outcome.posts], list(outcome.edits)
         for post in (each for each in posts if each.follow):
             edits += (await self.path.card_sent(self.direct.caller(user), post, new_id()))[0]
