@@ -8,11 +8,11 @@ from data.formats.cells import names_in
 from data.formats.doubts import Doubts
 from data.formats.rows import Row, heading
 from rules import limits
-from rules.language import tr
+from rules.language import tr, trn
 from rules.ozr import hit_dice, stat_lines
 from rules.ozr.monsters import MOST_TRAITS
 from rules.refusal import Refusal
-from rules.text import clean, count, fold, listed, shorten
+from rules.text import clean, fold, listed, shorten
 
 _LEVELS = "level", "lvl", "lv"
 _HIT_POINT_DICE = "hpdice", "hpformula", "hitpointsdice", "hitpointsroll"
@@ -62,8 +62,11 @@ def _refuse_sums(rows: Sequence[Row]) -> None:
         adds_up = row is rows[-1] and any(0 < totals[key] == n for key, n in figures.items())
         if len(figures) == len(cells) and (name in _TOTALS or (name == "sum" and adds_up)):
             raise Refusal(
-                f"{row.where} looks like a spreadsheet's sum; remove it, or if it is someone, "
-                "give them a trait or a description."
+                tr(
+                    "{where} looks like a spreadsheet's sum; "
+                    "remove it, or if it is someone, give them a trait or a description.",
+                    where=row.where,
+                )
             )
         totals.update(figures)
 
@@ -83,7 +86,13 @@ def _number_namesakes(rows: Sequence[Row], notes: list[str]) -> None:
             numbered.append(row)
         seen.add(rest)
     if numbered:
-        notes.append(f"Numbered {len(numbered):,}, as their names repeat: {_names(numbered)}")
+        notes.append(
+            tr(
+                "Numbered {n}, as their names repeat: {names}",
+                n=len(numbered),
+                names=_names(numbered),
+            )
+        )
 
 
 def _lift_figures(rows: Sequence[Row]) -> None:
@@ -118,7 +127,7 @@ def _set_aside(rows: Sequence[Row]) -> None:
         nested = any(isinstance(row.cells.get(column), list | dict) for row in rows)
         for row in rows if not fits and (len(rows) > 1 or nested) else ():
             if column in row.cells:
-                row.cells[f"{column} (too long)"] = row.cells.pop(column)
+                row.cells[tr("{column} (too long)", column=column)] = row.cells.pop(column)
 
 
 def _take_strength(rows: Sequence[Row], asked: str, notes: list[str], doubts: Doubts) -> None:
@@ -132,9 +141,9 @@ def _take_strength(rows: Sequence[Row], asked: str, notes: list[str], doubts: Do
     if asked and column not in usable:
         raise Refusal(
             tr(
-                "No column called “{name}” holds hit dice; try {others}.",
+                "No column called “{name}” holds hit dice; try {columns}.",
                 name=shorten(asked),
-                others=offer,
+                columns=offer,
             )
             if offer
             else tr(
@@ -166,15 +175,24 @@ def _take_strength(rows: Sequence[Row], asked: str, notes: list[str], doubts: Do
             weak.append(row)
     if taken and column in _HIT_POINTS:
         notes.append(
-            f"Hit dice are taken from “{column}”: one for every {hit_dice.HIT_POINTS_A_DIE} hit "
-            "points. To use another column, import again and name it in hd."
+            tr(
+                "Hit dice are taken from “{column}”: one for every {hit_points_a_die} hit points. "
+                "To use another column, import again and name it in hd.",
+                column=column,
+                hit_points_a_die=hit_dice.HIT_POINTS_A_DIE,
+            )
         )
     elif taken:
-        notes.append(f"Hit dice are taken from “{shorten(column)}”.")
+        notes.append(tr("Hit dice are taken from “{column}”.", column=shorten(column)))
     if len(weak) == len(rows) > 0:
         notes.append(tr("I found no traits or hit dice, so each has one trait."))
     elif weak:
-        notes.append(f"With no traits or hit dice given, these have one trait: {_names(weak)}")
+        notes.append(
+            tr(
+                "With no traits or hit dice given, these have one trait: {names}",
+                names=_names(weak),
+            )
+        )
 
 
 def _has_traits(row: Row) -> bool:
@@ -208,4 +226,12 @@ def _shorten(rows: Sequence[Row], column: str, limit: int, notes: list[str]) -> 
             cut += len(text := clean(value)) > limit
             row.cells[column] = shorten(text, limit)
     if cut:
-        notes.append(f"Cut “{column}” to {limit:,} characters in {count(cut, 'entry', 'entries')}.")
+        notes.append(
+            trn(
+                "Cut “{column}” to {limit} characters in {n} entry.",
+                "Cut “{column}” to {limit} characters in {n} entries.",
+                cut,
+                column=column,
+                limit=limit,
+            )
+        )

@@ -29,7 +29,6 @@ UNREADABLE = "unreadable"
 """The section for records that play ignores. So does import, until someone mends and moves them."""
 
 _A_DAY_OF_IDS = 86_400_000 << 20
-_UNEDITED = "correct that, or export the campaign again"
 
 
 class _Part(msgspec.Struct, frozen=True):
@@ -141,8 +140,11 @@ def _unpacked(raw: bytes) -> bytes:
         raw = zlib.decompressobj(wbits=31).decompress(raw, limits.CAMPAIGN_FILE + 1)
     except zlib.error:
         raise Refusal(tr("That compressed file is damaged; export the campaign again.")) from None
-    what = "bytes in a campaign's file"
-    limits.at_most(len(raw), limits.CAMPAIGN_FILE, what, "export it again, which splits it")
+    limits.up_to(
+        len(raw),
+        limits.CAMPAIGN_FILE,
+        "The limit is {limit} bytes in a campaign's file; export it again, which splits it.",
+    )
     return raw
 
 
@@ -197,9 +199,9 @@ def _require_past(id: int, latest: int, where: str) -> None:
     if id > latest:
         raise Refusal(
             tr(
-                "{where} has an “id” that dates it in the future; {unedited}.",
+                "{where} has an “id” that dates it in the future; "
+                "correct that, or export the campaign again.",
                 where=where,
-                unedited=_UNEDITED,
             )
         )
 
@@ -212,10 +214,10 @@ def _require_possible(value: object, where: str) -> None:
         if hasattr(value, "fault") and (fault := value.fault()):
             raise Refusal(
                 tr(
-                    "{where} is not as play could have left it ({fault}); {unedited}.",
+                    "{where} is not as play could have left it ({fault}); "
+                    "correct that, or export the campaign again.",
                     where=where,
                     fault=fault,
-                    unedited=_UNEDITED,
                 )
             )
     elif isinstance(value, tuple | dict):

@@ -1,16 +1,54 @@
 """One cell's text or list, whether it came from a form, a spreadsheet or JSON."""
 
 from rules import limits
+from rules.language import later, tr
 from rules.refusal import Refusal
 from rules.secrecy import raw, split_outside
 from rules.text import clean, clean_lines
 
+_FAULTS = {
+    "a name": (
+        later("There is a list or block where a name belongs; write it as text."),
+        later("The limit is {limit} characters in a name; shorten it."),
+    ),
+    "a list": (
+        later("There is a list or block where a list belongs; write it as text."),
+        later("The limit is {limit} characters in a list; shorten it."),
+    ),
+    "a description": (
+        later("There is a list or block where a description belongs; write it as text."),
+        later("The limit is {limit} characters in a description; shorten it."),
+    ),
+    "what it wants": (
+        later("There is a list or block where what it wants belongs; write it as text."),
+        later("The limit is {limit} characters in what it wants; shorten it."),
+    ),
+    "hit dice": (
+        later("There is a list or block where hit dice belongs; write it as text."),
+        later("The limit is {limit} characters in hit dice; shorten it."),
+    ),
+    "an entry": (
+        later("There is a list or block where an entry belongs; write it as text."),
+        later("The limit is {limit} characters in an entry; shorten it."),
+    ),
+    "a weight": (
+        later("There is a list or block where a weight belongs; write it as text."),
+        later("The limit is {limit} characters in a weight; shorten it."),
+    ),
+    "a roll": (
+        later("There is a list or block where a roll belongs; write it as text."),
+        later("The limit is {limit} characters in a roll; shorten it."),
+    ),
+}
+"""By what a cell holds: that it is no text, and that it is too long."""
+
 
 def text_of(value: object, limit: int, what: str) -> str:
+    no_text, too_long = _FAULTS[what]
     if isinstance(value, list | dict):
-        raise Refusal(f"There is a list or block where {what} belongs; write it as text.")
+        raise Refusal(tr(no_text))
     text = "" if value is None else clean(str(value))
-    limits.at_most(len(text), limit, f"characters in {what}", "shorten it")
+    limits.up_to(len(text), limit, too_long)
     return text
 
 

@@ -4,33 +4,42 @@ import json
 import re
 from contextlib import suppress
 
+from rules.language import later, tr
 from rules.refusal import Refusal
 from rules.text import clean, shorten
 
 _NOT_TEXT = {
-    b"PK\x03\x04": "a zip, Word or Excel file",
-    b"\xd0\xcf\x11\xe0": "an old Word or Excel file",
-    b"%PDF": "a PDF",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
-    b"GIF8": "a picture",
-    b"{\\rtf": "rich text (RTF)",
-    b"SQLite format": "a database",
+    b"PK\x03\x04": later(
+        "That file is a zip, Word or Excel file; save it as plain text (UTF-8) and try again."
+    ),
+    b"\xd0\xcf\x11\xe0": later(
+        "That file is an old Word or Excel file; save it as plain text (UTF-8) and try again."
+    ),
+    b"%PDF": later("That file is a PDF; save it as plain text (UTF-8) and try again."),
+    b"\x89PNG": later("That file is a picture; save it as plain text (UTF-8) and try again."),
+    b"\xff\xd8\xff": later("That file is a picture; save it as plain text (UTF-8) and try again."),
+    b"GIF8": later("That file is a picture; save it as plain text (UTF-8) and try again."),
+    b"{\\rtf": later("That file is rich text (RTF); save it as plain text (UTF-8) and try again."),
+    b"SQLite format": later(
+        "That file is a database; save it as plain text (UTF-8) and try again."
+    ),
 }
 _OLDER = "cp1252", "cp1250", "cp1251", "mac_roman", "cp932", "gbk"
 
 
 def decode(raw: bytes) -> str:
     """A file's text, with line ends made plain. It still has to be cleaned."""
-    for start, what in _NOT_TEXT.items():
+    for start, sentence in _NOT_TEXT.items():
         if raw.startswith(start):
-            raise Refusal(f"That file is {what}; save it as plain text (UTF-8) and try again.")
+            raise Refusal(tr(sentence))
     try:
         text = raw.decode(json.detect_encoding(raw))  # UTF-8, 16 or 32, by its first bytes
     except UnicodeDecodeError:
         raise Refusal(
-            "That file is not in Unicode, so I might misread its letters; "
-            "save it as UTF-8, or if it is from a spreadsheet, send the workbook itself."
+            tr(
+                "That file is not in Unicode, so I might misread its letters; "
+                "save it as UTF-8, or if it is from a spreadsheet, send the workbook itself."
+            )
         ) from None
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 

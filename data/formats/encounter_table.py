@@ -7,11 +7,11 @@ from typing import Any
 from data.formats import table_rolls
 from data.formats.cells import text_of
 from data.formats.roll_tables import lists
-from data.formats.roll_tables.entries import Given, Title, drafted
+from data.formats.roll_tables.entries import Given, Title, Unit, drafted
 from data.formats.rows import heading
 from rules import limits
 from rules.dice import USUAL_DICE
-from rules.language import tr
+from rules.language import later, tr
 from rules.ozr.clock import TABLE_ENTRIES
 from rules.ozr.foes_line import read_bands
 from rules.ozr.locations import Location, TableEntry
@@ -30,8 +30,8 @@ ALIASES = (
 
 _DICE = re.compile(r"(?:dice|roll)?1??([2-9]?d(?:[1-9]\d{0,4}|00))(?:roll)?")
 _WIDE = re.compile(r"(entry|encounter|text|roll|foes|sign)?(\d{1,3}(?:-\d{1,3})?)")
-_NAME = "The table"
-_UNIT = "Entry"
+_NAME = later("The table")
+_UNIT: Unit = "Entry"
 
 
 def is_column(name: str) -> bool:
@@ -50,10 +50,12 @@ def read(cells: Mapping[str, Any], notes: list[str]) -> tuple[TableEntry, ...]:
     given = [each for each in given or _columns(cells) if str(each).strip()]
     if not given:
         return ()
-    limits.at_most(len(given) - 1, limits.ENTRIES, "entries in a table", "use fewer")
+    limits.up_to(
+        len(given) - 1, limits.ENTRIES, "The limit is {limit} entries in a table; use fewer."
+    )
     keys = [*cells, *(key for each in given if isinstance(each, dict) for key in each)]
     dice = next(filter(None, (_DICE.fullmatch(heading(key)) for key in keys)), None)
-    title = Title(_NAME, dice[1].replace("d00", "d100") if dice else "")
+    title = Title(tr(_NAME), dice[1].replace("d00", "d100") if dice else "")
     if any(isinstance(each, dict) for each in given):
         table, written = _from_cells(title, given, notes)
     else:
@@ -61,7 +63,11 @@ def read(cells: Mapping[str, Any], notes: list[str]) -> tuple[TableEntry, ...]:
         written = [_parted(row.entry) for row in table.rows]
     entries = tuple(map(_entry, written, _weights(table, notes)))
     letters = sum(len(each.text) + len(each.foes) + len(each.sign) for each in entries)
-    limits.at_most(letters, limits.TABLE_TEXT, "characters in a table", "shorten its entries")
+    limits.up_to(
+        letters,
+        limits.TABLE_TEXT,
+        "The limit is {limit} characters in a table; shorten its entries.",
+    )
     return entries
 
 
@@ -138,31 +144,52 @@ def _weights(table: RollTable, notes: list[str]) -> list[int]:
     """A location is rolled on one die, on which each entry has as many faces as it has ways."""
     odds, rows = table.odds, table.rows
     if gaps := odds.spans(int(table.gaps, 16)):
-        raise Refusal(f"The table has no entry for {some_of(gaps)}; give each roll one entry.")
+        raise Refusal(
+            tr("The table has no entry for {rolls}; give each roll one entry.", rolls=some_of(gaps))
+        )
     ends = (end for row in rows for end in (row.low, row.high))
     if outside := [end for end in ends if not odds.low <= end <= odds.high]:
-        raise Refusal(f"{outside[0]} is outside the rolls of {table.dice}; correct one of them.")
-    limits.at_most(len(rows), limits.ENTRIES, "entries in a table", "use fewer")
+        raise Refusal(
+            tr(
+                "{roll} is outside the rolls of {dice}; correct one of them.",
+                roll=str(outside[0]),
+                dice=table.dice,
+            )
+        )
+    limits.up_to(len(rows), limits.ENTRIES, "The limit is {limit} entries in a table; use fewer.")
     if len(rows) < 2:
         raise Refusal(tr("A table has only one entry; give it two or more."))
     spans = [(row.low - odds.low, row.high - odds.low + 1) for row in rows]
     weights = [sum(odds.ways[low:end]) if odds.sum_of else end - low for low, end in spans]
     if not all(weights):
-        raise Refusal(f"An entry cannot come up on {table.dice}; correct its rolls.")
-    limits.at_most(sum(weights), limits.SIDES, "faces on a location's die", "use smaller numbers")
+        raise Refusal(tr("An entry cannot come up on {dice}; correct its rolls.", dice=table.dice))
+    limits.up_to(
+        sum(weights),
+        limits.SIDES,
+        "The limit is {limit} faces on a location's die; use smaller numbers.",
+    )
     if odds.sum_of:
         notes.append(
-            f"A table for {table.dice} keeps its odds, and is rolled on a d{sum(weights)}."
+            tr(
+                "A table for {dice} keeps its odds, and is rolled on a d{sides}.",
+                dice=table.dice,
+                sides=str(sum(weights)),
+            )
         )
     elif odds.high not in (*USUAL_DICE, len(rows)):
-        notes.append(f"A table's rolls end at {odds.high}, so it is rolled on a d{odds.high}.")
+        notes.append(
+            tr(
+                "A table's rolls end at {sides}, so it is rolled on a d{sides}.",
+                sides=str(odds.high),
+            )
+        )
     return weights
 
 
 def _entry(fields: Sequence[Any], weight: int) -> TableEntry:
     text, foes, sign = (text_of(each, limits.LINE, "an entry") for each in fields)
     if not text:
-        raise Refusal("An entry of the table is empty; say what is met.")
+        raise Refusal(tr("An entry of the table is empty; say what is met."))
     if public(foes):
         read_bands(foes, set())
     return TableEntry(text, sign, foes, weight)

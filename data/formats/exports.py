@@ -73,8 +73,8 @@ def _entries(text: str, kind: ImportKind, struct: Any, limit: int) -> list[Any] 
         raise Refusal(tr("That export is for /{kind} import; send it there.", kind=found[1]))
     file = read_json(text, "an export")
     check_format(file.get("format"), _FORMAT)
-    entries: list[Any] = convert(file.get("entries"), list[struct], "That export")
-    limits.at_most(len(entries), limit, "entries", "import fewer")
+    entries: list[Any] = convert(file.get("entries"), list[struct], tr("That export"))
+    limits.up_to(len(entries), limit, "The limit is {limit} entries; import fewer.")
     if not entries or len({fold(each.name) for each in entries}) < len(entries):
         raise Refusal(tr("That export is empty or gives a name twice; export it again."))
     return entries

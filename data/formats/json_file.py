@@ -12,11 +12,13 @@ import msgspec
 
 from data.formats.encoding import unfenced
 from rules import limits
+from rules.language import later, tr
 from rules.refusal import Refusal
 from rules.text import clean, fold, shorten
 
 T = TypeVar("T")
 
+# For msgspec's own messages, which are in English whatever the language.
 _PLAIN_WORDS = {
     "`int`": "a whole number",
     "`float`": "a fraction",
@@ -26,6 +28,36 @@ _PLAIN_WORDS = {
     "`object`": "a {…} block",
     "`$.": "“",
     "`$": "“",
+}
+_NOT_JSON = {
+    "an export": later(
+        "That file is not an export, as line {line} is not JSON ({cause}); "
+        "correct that line or export it again."
+    ),
+    "a campaign": later(
+        "That file is not a campaign, as line {line} is not JSON ({cause}); "
+        "correct that line or export it again."
+    ),
+    "a table": later(
+        "That file is not a table, as line {line} is not JSON ({cause}); "
+        "correct that line or export it again."
+    ),
+    "a list of entries": later(
+        "That file is not a list of entries, as line {line} is not JSON ({cause}); "
+        "correct that line or export it again."
+    ),
+    "a dungeon's JSON": later(
+        "That file is not a dungeon's JSON, as line {line} is not JSON ({cause}); "
+        "correct that line or export it again."
+    ),
+    "a character sheet": later(
+        "That file is not a character sheet, as line {line} is not JSON ({cause}); "
+        "correct that line or export it again."
+    ),
+}
+_EMPTY = {
+    "a campaign": later("That file is empty; attach a campaign."),
+    "a character sheet": later("That file is empty; attach a character sheet."),
 }
 # Files kept by hand often end a list with a comma, which JSON forbids.
 _STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[\]}])', re.DOTALL)
@@ -41,25 +73,26 @@ def read_json(text: str, what: str, tidy: Callable[[str], str] = clean) -> Any:
     text, blocks = unfenced(text), itertools.count(1)
 
     def block(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        what = "entries, items and other {…} blocks in a file"
-        limits.at_most(next(blocks), limits.BLOCKS, what, "check it is the right file")
+        limits.up_to(
+            next(blocks),
+            limits.BLOCKS,
+            "The limit is {limit} entries, items and other {{…}} blocks in a file; "
+            "check it is the right file.",
+        )
         return _block(pairs)
 
     try:
         return tidy_in_place(json.loads(text, strict=False, object_pairs_hook=block), tidy)
     except json.JSONDecodeError as error:
-        if not text.strip():
-            raise Refusal(f"That file is empty; attach {what}.") from None
+        if not text.strip() and what in _EMPTY:
+            raise Refusal(tr(_EMPTY[what])) from None
         curly = text[error.pos : error.pos + 1] in tuple("“”‘’")
-        cause = "a curly quote where a straight one belongs" if curly else error.msg.lower()
-        raise Refusal(
-            f"That file is not {what}, as line {error.lineno} is not JSON ({cause}); "
-            "correct that line or export it again."
-        ) from None
+        cause = tr("a curly quote where a straight one belongs") if curly else error.msg.lower()
+        raise Refusal(tr(_NOT_JSON[what], line=str(error.lineno), cause=cause)) from None
     except RecursionError:  # far deeper than the limit, so the parser gave up first
         raise _too_deep() from None
     except ValueError:
-        raise Refusal("That file holds a number that is far too long; shorten it.") from None
+        raise Refusal(tr("That file holds a number that is far too long; shorten it.")) from None
 
 
 def convert(value: Any, kind: type[T], where: str) -> T:
@@ -72,7 +105,11 @@ def convert(value: Any, kind: type[T], where: str) -> T:
             cause = cause.replace(theirs, ours)
         cause = re.sub("`([^`]*)`", r"“\1”", cause).replace("`", "”")
         raise Refusal(
-            f"{where} cannot be read ({cause[0].lower()}{cause[1:]}); correct that and try again."
+            tr(
+                "{where} cannot be read ({cause}); correct that and try again.",
+                where=where,
+                cause=cause[0].lower() + cause[1:],
+            )
         ) from None
 
 
@@ -81,13 +118,21 @@ def check_format(found: object, newest: int) -> None:
     number = "1" if found in (None, "") else str(found).removesuffix(".0")
     if not re.fullmatch("[1-9][0-9]{0,8}", number):
         raise Refusal(
-            f"That file's “format” is “{shorten(number)}”, which is not a valid format number; "
-            f"change it to {newest} or export the file again."
+            tr(
+                "That file's “format” is “{number}”, which is not a valid format number; "
+                "change it to {newest} or export the file again.",
+                number=shorten(number),
+                newest=newest,
+            )
         )
     if int(number) > newest:
         raise Refusal(
-            f"That file is in format “{number}” and I read up to {newest}; "
-            "ask the host to upgrade Rushlight."
+            tr(
+                "That file is in format “{number}” and I read up to {newest}; "
+                "ask the host to upgrade Rushlight.",
+                number=number,
+                newest=newest,
+            )
         )
 
 
@@ -98,7 +143,12 @@ def file_name(name: str, suffix: str) -> str:
 
 
 def _too_deep() -> Refusal:
-    return Refusal(f"The limit is {limits.NESTING} levels of brackets; check it is the right file.")
+    return Refusal(
+        tr(
+            "The limit is {nesting} levels of brackets; check it is the right file.",
+            nesting=limits.NESTING,
+        )
+    )
 
 
 @lru_cache(256)
@@ -111,7 +161,9 @@ def _block(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(block) < len(pairs):
         keys = sorted(_key(key) for key, _ in pairs)
         twice = next(key for key, following in pairwise(keys) if key == following)
-        raise Refusal(f"That file gives “{shorten(twice)}” twice in one place; remove one.")
+        raise Refusal(
+            tr("That file gives “{name}” twice in one place; remove one.", name=shorten(twice))
+        )
     return block
 
 

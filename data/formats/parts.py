@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias, TypeVar
 import msgspec
 
 from rules import limits
+from rules.language import tr
 from rules.refusal import Refusal
 
 _UNPACKED = limits.CAMPAIGN_FILE - 2**21  # bytes in one file, with room for its head
@@ -82,7 +83,10 @@ class Parts:
             self._add(pieces[half:], last)
         else:
             raise TooLarge(
-                "One entry of that is too large for a file here; ask whoever hosts the bot for it."
+                tr(
+                    "One entry of that is too large for a file here; "
+                    "ask whoever hosts the bot for it."
+                )
             )
 
     def _kept(self, texts: list[bytes]) -> bool:

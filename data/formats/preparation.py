@@ -55,12 +55,12 @@ def monster(cells: Mapping[str, Any]) -> Monster:
     strength = cells.get("hitdice")
     if len(named) == 1 and re.match(r"[\d½¼]", named[0]) and strength is None:
         named, strength = [], named[0]
-    limits.at_most(len(named), MOST_TRAITS, "traits", "list fewer")
+    limits.up_to(len(named), MOST_TRAITS, "The limit is {limit} traits; list fewer.")
     traits = tuple("" if name == _UNNAMED else name for name in map(public, named))
     if strength is not None:
         traits = with_hit_dice(traits, max(_hit_dice(strength), len(traits)))
     gear = names_in(cells.get("gear"))
-    limits.at_most(len(gear), limits.GEAR, "pieces of gear", "list fewer")
+    limits.up_to(len(gear), limits.GEAR, "The limit is {limit} pieces of gear; list fewer.")
     return Monster(
         _name(cells),
         traits or (() if strength is not None else ("",)),
@@ -141,15 +141,21 @@ def _built(
         try:
             entry = build(row.cells)
             if (first := first_seen.setdefault(fold(entry.name), row)) is not row:
-                raise Refusal(f"{first.where} has the name {entry.name} too; rename one.")
+                raise Refusal(
+                    tr(
+                        "{where} has the name {name} too; rename one.",
+                        where=first.where,
+                        name=entry.name,
+                    )
+                )
             entries.append(entry)
         except Refusal as reason:
             faults.append(f"{row.where}: {reason}")
     if _FEW * len(faults) > len(rows):
         raise Refusal(tr("{fault} Nothing was imported.", fault=faults[0]))
-    limits.at_most(len(rows), limit, "entries", "import fewer")
+    limits.up_to(len(rows), limit, "The limit is {limit} entries; import fewer.")
     if not entries:
-        raise Refusal("That file has no entries; add a row for each below the header.")
+        raise Refusal(tr("That file has no entries; add a row for each below the header."))
     if faults:
         said = trn(
             "{n} row is left out. {faults}",
@@ -188,7 +194,7 @@ def _gathered(rows: Iterator[Row]) -> list[Row]:
             gathered.append(head)
         said = row.cells.get("description")
         if said and head.cells.setdefault("description", said) != said:
-            head.cells["descriptions after the first"] = said
+            head.cells[tr("descriptions after the first")] = said
         head.cells.update(row.cells | head.cells)  # so that no column goes unreported
         head.cells["table"].append(row.cells)
     return gathered
@@ -196,9 +202,9 @@ def _gathered(rows: Iterator[Row]) -> list[Row]:
 
 def _name(cells: Mapping[str, Any]) -> str:
     name = public(text_of(cells.get("name"), limits.TEXT, "a name"))
-    limits.at_most(len(name), limits.NAME, "characters in a name", "shorten it")
+    limits.up_to(len(name), limits.NAME, "The limit is {limit} characters in a name; shorten it.")
     if not name:
-        raise Refusal("The name is empty; give it one.")
+        raise Refusal(tr("The name is empty; give it one."))
     return name
 
 
@@ -212,5 +218,7 @@ def _description(cells: Mapping[str, Any], *traits: str) -> Secret:
 def _hit_dice(value: object) -> int:
     text = text_of(value, limits.NAME, "hit dice")
     if (number := hit_dice.read(text)) is None:
-        raise Refusal(f"“{shorten(text)}” is not a number of hit dice; write a whole number.")
+        raise Refusal(
+            tr("“{text}” is not a number of hit dice; write a whole number.", text=shorten(text))
+        )
     return number

@@ -15,12 +15,13 @@ from data.formats import outline, workbook
 from data.formats.doubts import Doubts
 from data.formats.encoding import decode, unfenced
 from data.formats.json_file import is_json, mended, read_json
+from data.formats.skipping import skipped
 from data.formats.yaml_file import is_yaml, read_yaml
 from rules import limits
-from rules.language import tr
+from rules.language import later, tr, trc
 from rules.refusal import Refusal
 from rules.secrecy import BARS
-from rules.text import clean, count, fold, listed, shorten, some_of
+from rules.text import clean, fold, listed, shorten
 
 _DELIMITERS = ",;\t|"
 _KEPT = "\uffff"  # stands in for a delimiter; it is no character
@@ -32,7 +33,7 @@ _MATTER = re.compile(r"(?s)---\n(.*?)\n---")
 _OF_A_MONSTER = r"(?m)^name:", r"(?m)^ *(?:hd|hp|hit_dice|hit_points):"
 _SAMPLE = 50  # rows
 _OFFERED = 4  # columns
-_NO_NAMES = "That file has no “name” column; put the columns' names in its first row."
+_NO_NAMES = later("That file has no “name” column; put the columns' names in its first row.")
 
 
 class Row(NamedTuple):
@@ -70,7 +71,7 @@ def read_rows(
         return reader.sheets(workbook.read(raw, notes))
     text = unfenced(whole := decode(raw))
     if not text.strip():
-        raise Refusal("That file is empty; attach a CSV or JSON file with a “name” column.")
+        raise Refusal(tr("That file is empty; attach a CSV or JSON file with a “name” column."))
     if is_json(text):
         return reader.tree(read_json(mended(text), "a list of entries"))
     if is_yaml(text, file_name):
@@ -121,7 +122,7 @@ class _Reader(NamedTuple):
             self.ask_for_names(list(dropwhile(lambda row: _filled(row[1]) < 2, rows)) or rows)
         fits = [[self.fit(cells) for _, cells in each.rows[:_TITLE_LINES]] for each in sheets]
         if not any(map(any, fits)):
-            raise Refusal(_NO_NAMES)
+            raise Refusal(tr(_NO_NAMES))
         best = max(map(max, fits))
         for (name, rows), fit in zip(sheets, fits, strict=True):
             if not any(fit) or any(max(fit)[:2]) < any(best[:2]):
@@ -130,11 +131,10 @@ class _Reader(NamedTuple):
                 )
                 continue
             at = fit.index(max(fit))
-            skipped(self.notes, "above the header", [line for line, _ in rows[:at]])
+            skipped(self.notes, "above", [line for line, _ in rows[:at]])
             line, header = rows[at]
             header = header + [""] * (max(len(cells) for _, cells in rows) - len(header))
-            for row in self._rows(line, header, rows[at + 1 :], ""):
-                yield row._replace(where=f"{name}, {row.where.lower()}") if name else row
+            yield from self._rows(line, header, rows[at + 1 :], "", name)
 
     def tree(self, found: Any) -> Iterator[Row]:
         entries = self._entries(found) if isinstance(found, list | dict) else []
@@ -147,15 +147,17 @@ class _Reader(NamedTuple):
             self.ask_for_names(list(enumerate([keys, *cells])))
         for number, entry in enumerate(entries, 1):
             if not isinstance(entry, dict):
-                raise Refusal(f"Entry {number} is not a {{…}} block with a name; make it one.")
+                raise Refusal(
+                    tr("Entry {n} is not a {{…}} block with a name; make it one.", n=str(number))
+                )
             filled = {key: value for key, value in entry.items() if value not in (None, "")}
             names = self._names(list(filled))
             # Of two keys with one meaning the last is read, and the first counts as left out.
             last = {name: at for at, name in enumerate(names)}
             yield Row(
-                f"Entry {number}",
+                tr("Entry {n}", n=str(number)),
                 {
-                    name if last[name] == at else f"{key} (given twice)": value
+                    name if last[name] == at else tr("{column} (given twice)", column=key): value
                     for at, (name, (key, value)) in enumerate(
                         zip(names, filled.items(), strict=True)
                     )
@@ -168,9 +170,9 @@ class _Reader(NamedTuple):
         used = {line for table in tables for line, _ in table}
         text = (n for n, line in enumerate(lines, 1) if line.strip("-|: \t") and line[0] != "#")
         unused = [n for n in text if n not in used]
-        skipped(self.notes, "not in a table with a name column", unused)
+        skipped(self.notes, "loose", unused)
         for (line, header), *records in tables:
-            yield from self._rows(line, header, records, "write any “|” in a cell as “\\|”")
+            yield from self._rows(line, header, records, None)
 
     def csv(self, lines: Sequence[str]) -> Iterator[Row]:
         early = {
@@ -184,24 +186,24 @@ class _Reader(NamedTuple):
             if self._has_no_header(first := early[0, delimiter]):
                 header = ["name", *[""] * len(first[1:])]
                 records = records_of("\n".join(lines), delimiter, 1)
-                return self._rows(0, header, records, _quoting(delimiter))
+                return self._rows(0, header, records, delimiter)
             if len(first) > 1:
                 self.ask_for_names(list(islice(_records(sample, delimiter, False), _SAMPLE)))
         at, delimiter = max(early, key=lambda k: (self.fit(early[k]), -k[0], len(early[k])))
         header = early[at, delimiter]
         if not (fit := self.fit(header)):
-            raise Refusal(_NO_NAMES)
+            raise Refusal(tr(_NO_NAMES))
         if not any(fit[:-1]):
             # All that speaks for it is one word such as "monster", which a row of data may hold.
             width = _filled(header)
             if any(_filled(early[n, delimiter]) >= width > 1 for n in range(at)) or any(
                 cell.strip().isdecimal() and not self.is_column(heading(cell)) for cell in header
             ):
-                raise Refusal(_NO_NAMES)
+                raise Refusal(tr(_NO_NAMES))
         titles = (n for n in range(at) if lines[n].strip(f'{_DELIMITERS} "'))
-        skipped(self.notes, "above the header", [n + 1 for n in titles if lines[n][:4] != "sep="])
+        skipped(self.notes, "above", [n + 1 for n in titles if lines[n][:4] != "sep="])
         records = records_of("\n".join(lines[at:]), delimiter, at + 1)
-        return self._rows(*next(records), records, _quoting(delimiter))
+        return self._rows(*next(records), records, delimiter)
 
     def _has_no_header(self, first: Sequence[str]) -> bool:
         """A first row with a figure in it is an entry, if the referee says so."""
@@ -231,15 +233,32 @@ class _Reader(NamedTuple):
         return names
 
     def _rows(
-        self, first: int, header: list[str], records: Iterable[tuple[int, list[str]]], advice: str
+        self,
+        first: int,
+        header: list[str],
+        records: Iterable[tuple[int, list[str]]],
+        delimiter: str | None,
+        sheet: str = "",
     ) -> Iterator[Row]:
         names, repeats, unheaded, seen = self._names(header), [], [], set()
         if not any(self.fit(header)[:-1]) and "name" not in self.doubts.answers:
             shown = shorten(clean(", ".join(filter(None, header))))
-            self.notes.append(f"Line {first} is taken as the columns' names: {shown}.")
+            self.notes.append(
+                tr(
+                    "Line {line} is taken as the columns' names: {names}.",
+                    line=str(first),
+                    names=shown,
+                )
+            )
         for at, name in enumerate(names):
             if name in seen and self.is_column(name):
-                raise Refusal(f"Line {first} has two columns for “{shorten(name)}”; remove one.")
+                raise Refusal(
+                    tr(
+                        "Line {line} has two columns for “{name}”; remove one.",
+                        line=str(first),
+                        name=shorten(name),
+                    )
+                )
             names[at] = name if name and name not in seen else f"column {at + 1}"
             seen.add(name)
         headings = {at: name for at, name in enumerate(map(heading, header)) if name}
@@ -248,15 +267,20 @@ class _Reader(NamedTuple):
             if not "".join(filled.values()).strip("-=–—: "):
                 continue
             if max(filled) >= len(names):
-                raise Refusal(f"Line {line} has more cells than the header; {advice}.")
+                raise _too_wide(line, delimiter)
             if all(heading(filled.get(at, "")) == name for at, name in headings.items()):
                 repeats.append(line)
             elif headings.keys().isdisjoint(filled):
                 unheaded.append(line)
             else:
-                yield Row(f"Line {line}", {names[at]: cell for at, cell in filled.items()})
-        skipped(self.notes, "a repeat of the header", repeats)
-        skipped(self.notes, "under no heading", unheaded)
+                where = (
+                    tr("{sheet}, line {n}", sheet=sheet, n=str(line))
+                    if sheet
+                    else tr("Line {n}", n=str(line))
+                )
+                yield Row(where, {names[at]: cell for at, cell in filled.items()})
+        skipped(self.notes, "repeat", repeats)
+        skipped(self.notes, "unheaded", unheaded)
 
     def _entries(self, found: list[Any] | dict[str, Any]) -> list[Any]:
         if isinstance(found, list):
@@ -273,7 +297,7 @@ class _Reader(NamedTuple):
             return [found]
         if chosen := ours or (lists if len(lists) == 1 and "name" not in found else []):
             if others := [f"“{shorten(key)}”" for key in lists if key not in chosen]:
-                self.notes.append(f"Lists that are left out: {listed(others[:8])}.")
+                self.notes.append(tr("Lists that are left out: {names}.", names=listed(others[:8])))
             return [entry for key in chosen for entry in found[key]]
         if not named and all(isinstance(each, dict) for each in found.values()):
             if len(found) == 1 and heading(only := next(iter(found))).removesuffix("s") in _LISTS:
@@ -284,13 +308,23 @@ class _Reader(NamedTuple):
         return [found]
 
 
-def skipped(notes: list[str], why: str, lines: Sequence[int]) -> None:
-    if lines:
-        notes.append(f"Skipped {count(len(lines), 'line')}, {why}: {some_of(lines)}.")
-
-
-def _quoting(delimiter: str) -> str:
-    return f"put quotes round any cell that holds “{clean(delimiter) or 'tab'}”"
+def _too_wide(line: int, delimiter: str | None) -> Refusal:
+    """Markdown has no delimiter."""
+    if delimiter is None:
+        return Refusal(
+            tr(
+                "Line {line} has more cells than the header; write any “|” in a cell as “\\|”.",
+                line=str(line),
+            )
+        )
+    return Refusal(
+        tr(
+            "Line {line} has more cells than the header; "
+            "put quotes round any cell that holds “{mark}”.",
+            line=str(line),
+            mark=clean(delimiter) or trc("the key", "tab"),
+        )
+    )
 
 
 def _filled(cells: Sequence[str]) -> int:
@@ -313,7 +347,10 @@ def records_of(text: str, delimiter: str, first: int) -> Iterator[tuple[int, lis
             line = first + lines_read
     except csv.Error:
         raise Refusal(
-            f"Line {line} has a stray or unclosed quote, or a huge cell; correct that line."
+            tr(
+                "Line {line} has a stray or unclosed quote, or a huge cell; correct that line.",
+                line=str(line),
+            )
         ) from None
 
 

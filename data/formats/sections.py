@@ -9,6 +9,7 @@ from data.formats import outline
 from rules import limits
 from rules.book.emphasis import unmarked
 from rules.dungeon.key import QUOTE
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import clean, clean_lines
 
@@ -42,18 +43,26 @@ def on_line(number: int) -> Iterator[None]:
     try:
         yield
     except Refusal as reason:
-        raise Refusal(f"Line {number:,}: {reason}" if number else str(reason)) from None
+        raise Refusal(
+            tr("Line {line}: {reason}", line=number, reason=reason) if number else str(reason)
+        ) from None
 
 
 def split(text: str) -> tuple[list[Section], list[Line]]:
     """The sections, and the lines of any map."""
-    limits.at_most(text.count("\n"), limits.KEY_LINES, "lines in a key", "split it in two")
+    limits.up_to(
+        text.count("\n"), limits.KEY_LINES, "The limit is {limit} lines in a key; split it in two."
+    )
     text = unmarked(clean_lines(text)).replace("\xa0", " ")
     lines = [outline.without_pictures(line).rstrip() for line in text.split("\n")]
     for number, line in enumerate(lines, 1):
         if len(line) > limits.DUNGEON_NOTES:
             with on_line(number):
-                limits.at_most(len(line), limits.DUNGEON_NOTES, "characters in a line", "break it")
+                limits.up_to(
+                    len(line),
+                    limits.DUNGEON_NOTES,
+                    "The limit is {limit} characters in a line; break it.",
+                )
     sections, squares, next_line = [Section(0, Line(1, ""), [])], list[Line](), 1
     for block in outline.blocks(lines, fenced=MAP):
         sections[-1].lines.extend(Line(number, "") for number in range(next_line, block.first))

@@ -10,6 +10,7 @@ from data.formats.json_file import check_format, convert, read_json
 from data.records.characters import for_players
 from rules.gamebook.effects import gain_tag
 from rules.gamebook.hero import KARMA, WARD, Hero
+from rules.language import tr
 from rules.ozr import lists
 from rules.ozr.adventurer import Adventurer
 from rules.refusal import Refusal
@@ -30,8 +31,10 @@ def read_sheet(raw: bytes) -> tuple[Adventurer | Hero, list[str]]:
     name = str(given.get("kind")).lower() if isinstance(given, dict) else ""
     if name not in _KINDS:
         raise Refusal(
-            "That file is not a character sheet, as its “kind” is neither adventurer nor hero; "
-            "use one from /character export."
+            tr(
+                "That file is not a character sheet, as its “kind” is neither adventurer nor hero; "
+                "use one from /character export."
+            )
         )
     given = {key: value for key, value in given.items() if value is not None} | {"kind": name}
     check_format(given.pop("format", FORMAT), FORMAT)
@@ -39,7 +42,7 @@ def read_sheet(raw: bytes) -> tuple[Adventurer | Hero, list[str]]:
         for key in "traits", "items":
             if isinstance(given.get(key), list):
                 given[key] = [_in_full(entry) for entry in given[key]]
-    sheet = convert(for_players(given), _KINDS[name], "That sheet")
+    sheet = convert(for_players(given), _KINDS[name], tr("That sheet"))
     known = {"kind", *(field.encode_name for field in fields(sheet))}
     if isinstance(sheet, Hero):
         sheet = _stacks_counted(sheet)

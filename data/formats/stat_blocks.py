@@ -64,7 +64,7 @@ def read(text: str, notes: list[str], doubts: Doubts) -> list[Row]:
             level, above = 0, above if head.level == BOLD_LEVEL else head
     rows = [
         Row(
-            f"Line {at.number}",
+            tr("Line {n}", n=str(at.number)),
             {
                 "name": at.text,
                 "hitdice": dice,
@@ -128,7 +128,7 @@ def _fenced(text: str) -> Iterator[Row]:
                 dice = cells.get("hitdice") or cells.get("hd") or cells.get("level")
                 dice = dice or (f"{cells['hp']} hp" if "hp" in cells else "")
                 kept = {key: cells[key] for key in ("name", "description") if key in cells}
-                yield Row(f"Line {line}", kept | {"hitdice": dice})
+                yield Row(tr("Line {n}", n=str(line)), kept | {"hitdice": dice})
 
 
 def _monsters(

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from rules import limits
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.tables import table_odds
 from rules.tables.table_odds import Span
@@ -84,7 +85,12 @@ def weights_of(weights: Sequence[str]) -> list[int]:
         )
         of_one &= bool(found[2] or found[3])
     if of_one and abs(sum(shares, Fraction(-1))) > Fraction(1, 50):  # six of 17% are only rounded
-        raise Refusal(f"Its chances add up to {float(sum(shares)):.0%}; make them 100%.")
+        raise Refusal(
+            tr(
+                "Its chances add up to {percent}; make them 100%.",
+                percent=f"{float(sum(shares)):.0%}",
+            )
+        )
     if of_one and all((100 * each).denominator == 1 for each in shares) and sum(shares) == 1:
         shares = [100 * each for each in shares]
     return table_odds.weights_of_shares(shares, limits.TABLE_FACES)

@@ -64,7 +64,9 @@ def _check_size(content: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         parts = [each for each in archive.infolist() if each.filename.endswith((".xml", ".bin"))]
         size = sum(each.file_size for each in parts)
-        limits.at_most(size, limits.WORKBOOK, "bytes in an unpacked workbook", "split it")
+        limits.up_to(
+            size, limits.WORKBOOK, "The limit is {limit} bytes in an unpacked workbook; split it."
+        )
         for part in (each for each in parts if "worksheets/" in each.filename):
             rows = columns = 0
             for found in _FILLED_CELL.finditer(archive.read(part)):
@@ -74,8 +76,12 @@ def _check_size(content: bytes) -> None:
 
 
 def _check_area(cells: int) -> None:
-    what = "cells in a sheet, up to its last row and column"
-    limits.at_most(cells, limits.SHEET_CELLS, what, "delete any stray cell, or split it")
+    limits.up_to(
+        cells,
+        limits.SHEET_CELLS,
+        "The limit is {limit} cells in a sheet, up to its last row and column; "
+        "delete any stray cell, or split it.",
+    )
 
 
 def _text(cell: object) -> str:

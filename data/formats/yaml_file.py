@@ -32,11 +32,19 @@ def read_yaml(text: str) -> Any:
         """An alias is counted each time that it is used."""
         nonlocal letters
         _check_depth(depth)
-        what = "in a YAML file, with its aliases written out"
-        limits.at_most(next(values), limits.YAML_VALUES, f"values {what}", "split it")
+        limits.up_to(
+            next(values),
+            limits.YAML_VALUES,
+            "The limit is {limit} values in a YAML file, with its aliases written out; split it.",
+        )
         if isinstance(node, yaml.ScalarNode):
             letters += len(node.value)
-            limits.at_most(letters, limits.ROLL_TABLE_FILE, f"characters {what}", "split it")
+            limits.up_to(
+                letters,
+                limits.ROLL_TABLE_FILE,
+                "The limit is {limit} characters in a YAML file, with its aliases written out; "
+                "split it.",
+            )
             return None if node.tag.endswith(":null") else clean_lines(node.value).strip()
         if isinstance(node, yaml.SequenceNode):
             return [value(each, depth + 1) for each in node.value]
@@ -80,4 +88,8 @@ def read_yaml(text: str) -> Any:
 
 
 def _check_depth(depth: int) -> None:
-    limits.at_most(depth, limits.NESTING, "levels in a YAML file", "check it is the right file")
+    limits.up_to(
+        depth,
+        limits.NESTING,
+        "The limit is {limit} levels in a YAML file; check it is the right file.",
+    )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rules import limits, notation
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import BARS, Barred, raw, split_outside
 from rules.tables import table_odds
@@ -20,6 +21,7 @@ class Written(NamedTuple):
     where: str  # as in "Line 4"
     rolls: Span
     text: Barred
+    at: str = ""  # `where` within a sentence, as in "line 4"
 
 
 class Draft(NamedTuple):
@@ -33,8 +35,10 @@ def build(name: str, dice: str, entries: Sequence[Written]) -> Draft:
     """Refuses an overlap. A gap is kept as one: see `gaps_told`."""
     check_name(name)
     if not entries:
-        raise Refusal(f"{name} has no entries; give it some, a line each.")
-    limits.at_most(len(entries), limits.TABLE_ROWS, "entries in a table", "split it in two")
+        raise Refusal(tr("{name} has no entries; give it some, a line each.", name=name))
+    limits.up_to(
+        len(entries), limits.TABLE_ROWS, "The limit is {limit} entries in a table; split it in two."
+    )
     chances, nested = odds(dice), dict[str, tuple[str, str]]()
     rolled: set[str] = set()
     for entry in entries:
@@ -43,23 +47,42 @@ def build(name: str, dice: str, entries: Sequence[Written]) -> Draft:
             nested.setdefault(fold(other), (other, entry.where))
     if len(unclosed := [each for each in entries if raw(each.text).count(BARS) % 2]) > 1:
         raise Refusal(
-            f"{unclosed[0].where} opens a secret with || and does not close it; close it there, "
-            "or indent the lines that belong to it."
+            tr(
+                "{where} opens a secret with || and does not close it; "
+                "close it there, or indent the lines that belong to it.",
+                where=unclosed[0].where,
+            )
         )
-    limits.at_most(len(nested), limits.NESTED_TABLES, "tables named in one table", "name fewer")
+    limits.up_to(
+        len(nested),
+        limits.NESTED_TABLES,
+        "The limit is {limit} tables named in one table; name fewer.",
+    )
     ordered = sorted(entries, key=lambda entry: entry.rolls.low)
     gaps = chances.totals(chances.low, ordered[0].rolls.low - 1)
     gaps |= chances.totals(ordered[-1].rolls.high + 1, chances.high)
     for first, second in pairwise(ordered):
         if second.rolls.low <= first.rolls.high:
             raise Refusal(
-                f"{second.where} overlaps {first.where.lower()}, as both are for a roll of "
-                f"{second.rolls.low} on {name}; give each roll one entry."
+                tr(
+                    "{where} overlaps {other}, as both are for a roll of {roll} on {name}; "
+                    "give each roll one entry.",
+                    where=second.where,
+                    other=first.at or first.where,
+                    roll=str(second.rolls.low),
+                    name=name,
+                )
             )
         if second.rolls.low > first.rolls.high + 1:
             gaps |= chances.totals(first.rolls.high + 1, second.rolls.low - 1)
     if gaps == chances.possible:
-        raise Refusal(f"No entry of {name} can come up on {dice}; correct its dice or its rolls.")
+        raise Refusal(
+            tr(
+                "No entry of {name} can come up on {dice}; correct its dice or its rolls.",
+                name=name,
+                dice=dice,
+            )
+        )
     rows = tuple(TableRow(*entry.rolls, raw(entry.text).replace("\n", BREAK)) for entry in ordered)
     names = tuple(other for other, _ in nested.values())
     table = RollTable(name, dice, rows, len(rows), gaps=f"{gaps:x}", nested=names)
@@ -68,20 +91,26 @@ def build(name: str, dice: str, entries: Sequence[Written]) -> Draft:
 
 def weighed(name: str, entries: Sequence[tuple[str, Barred]], weights: Sequence[int] = ()) -> Draft:
     """From where each entry is and its text. With no weights, all are as likely."""
-    limits.at_most(len(entries), limits.TABLE_ROWS, "entries in a table", "split it in two")
+    limits.up_to(
+        len(entries), limits.TABLE_ROWS, "The limit is {limit} entries in a table; split it in two."
+    )
     spans = table_odds.spans(weights or [1] * len(entries))
     written = [Written(at, span, text) for (at, text), span in zip(entries, spans, strict=True)]
     return build(name, one_die(spans[-1].high if spans else 1), written)
 
 
 def check_name(name: str) -> None:
-    limits.at_most(len(name), limits.NAME, "characters in a table's name", "shorten it")
+    limits.up_to(
+        len(name), limits.NAME, "The limit is {limit} characters in a table's name; shorten it."
+    )
     if BARS in name:
         raise Refusal(
-            "A table's name cannot keep a secret; move the part in || to its description."
+            tr("A table's name cannot keep a secret; move the part in || to its description.")
         )
     if not name:
-        raise Refusal("A table has no name; give it one, or put a heading such as # Omens above.")
+        raise Refusal(
+            tr("A table has no name; give it one, or put a heading such as # Omens above.")
+        )
 
 
 def rewritten(table: RollTable, name: str, change: Callable[[Barred], Barred]) -> Draft:
@@ -95,8 +124,12 @@ def gaps_told(table: RollTable) -> list[str]:
     if table.gaps == "0":
         return []
     gaps = table.odds.spans(int(table.gaps, 16))
-    then = "which is rolled again" if table.again else "where nothing comes up"
-    return [f"{table.name} has no entry for {some_of(gaps)}, {then}."]
+    name, rolls = table.name, some_of(gaps)
+    if table.again:
+        return [
+            tr("{name} has no entry for {rolls}, which is rolled again.", name=name, rolls=rolls)
+        ]
+    return [tr("{name} has no entry for {rolls}, where nothing comes up.", name=name, rolls=rolls)]
 
 
 def out_of_reach(table: RollTable) -> list[str]:
@@ -104,7 +137,14 @@ def out_of_reach(table: RollTable) -> list[str]:
     rolls = (Span(row.low, row.high) for row in table.rows)
     unsure = (s for s in rolls if chances.sum_of or s.low < chances.low or s.high > chances.high)
     if never := [span for span in unsure if not chances.totals(*span)]:
-        return [f"{table.name} is rolled on {table.dice}, so {some_of(never)} cannot come up."]
+        return [
+            tr(
+                "{name} is rolled on {dice}, so {rolls} cannot come up.",
+                name=table.name,
+                dice=table.dice,
+                rolls=some_of(never),
+            )
+        ]
     return []
 
 
@@ -137,8 +177,21 @@ def check_nesting(drafts: Sequence[Draft], others: Mapping[str, RollTable]) -> N
         for name in table.nested:
             if fold(name) not in known:
                 near = closest(name, [each.name for each in known.values()])
-                step = f"did you mean {near}?" if near else "add that one first, or with this."
-                raise Refusal(f"{where[name]} names [[{name}]], which is no table; {step}")
+                raise Refusal(
+                    tr(
+                        "{where} names [[{name}]], which is no table; did you mean {other}?",
+                        where=where[name],
+                        name=name,
+                        other=near,
+                    )
+                    if near
+                    else tr(
+                        "{where} names [[{name}]], which is no table; "
+                        "add that one first, or with this.",
+                        where=where[name],
+                        name=name,
+                    )
+                )
             _depth([table.name, name], known.get, depths, where[name])
 
 
@@ -149,37 +202,67 @@ def _depth(
     key = fold(path[-1])
     if key in map(fold, path[:-1]):
         loop = " → ".join(map(shorten, path))
-        raise Refusal(f"{where} makes a loop, {loop}; take one of those names out.")
+        raise Refusal(
+            tr("{where} makes a loop, {loop}; take one of those names out.", where=where, loop=loop)
+        )
     if key not in depths and len(path) <= limits.TABLE_DEPTH:
         inner = table.nested if (table := find(key)) else ()
         depths[key] = 1 + max((_depth([*path, n], find, depths, where) for n in inner), default=0)
     if len(path) - 1 + depths.get(key, 1) > limits.TABLE_DEPTH:
-        raise Refusal(f"{where} nests tables over {limits.TABLE_DEPTH} deep; nest fewer.")
+        raise Refusal(
+            tr(
+                "{where} nests tables over {table_depth} deep; nest fewer.",
+                where=where,
+                table_depth=limits.TABLE_DEPTH,
+            )
+        )
     return depths[key]
 
 
 def _check(entry: Written, rolled: set[str]) -> None:
     """`rolled` gathers the [[dice]] that are known to be sound."""
     if fault := next(_faults(entry, rolled), ""):
-        raise Refusal(f"{entry.where} {fault}.")
+        raise Refusal(fault)
 
 
 def _faults(entry: Written, rolled: set[str]) -> Iterator[str]:
+    where = entry.where
     if not entry.text:
-        yield "has a roll and no entry; say what comes up"
+        yield tr("{where} has a roll and no entry; say what comes up.", where=where)
     if len(raw(entry.text).replace("\n", BREAK)) > limits.TABLE_ENTRY:
-        yield f"is over the limit of {limits.TABLE_ENTRY:,} characters in an entry; shorten it"
+        yield tr(
+            "{where} is over the limit of {limit} characters in an entry; shorten it.",
+            where=where,
+            limit=limits.TABLE_ENTRY,
+        )
     if entry.rolls.low > entry.rolls.high:
-        yield "has a range that runs backwards; put the lower roll first"
+        yield tr("{where} has a range that runs backwards; put the lower roll first.", where=where)
     if max(map(abs, entry.rolls)) > limits.TABLE_FACES:
-        yield f"has a roll over the limit of {limits.TABLE_FACES:,}; use a smaller die"
+        yield tr(
+            "{where} has a roll over the limit of {limit}; use a smaller die.",
+            where=where,
+            limit=limits.TABLE_FACES,
+        )
     for inner in BRACKETED.findall(raw(entry.text)):
         if len(inner) > limits.NAME:
-            yield f"has over {limits.NAME} characters between [[ and ]]; name a table or dice there"
+            yield tr(
+                "{where} has over {limit} characters between [[ and ]]; "
+                "name a table or dice there.",
+                where=where,
+                limit=limits.NAME,
+            )
         if inner not in rolled and is_dice(inner):
             rolled.add(inner)
-            limits.at_most(len(rolled), limits.NESTED_DICE, "different [[dice]]", "use fewer")
+            limits.up_to(
+                len(rolled),
+                limits.NESTED_DICE,
+                "The limit is {limit} different [[dice]]; use fewer.",
+            )
             try:
                 notation.read(inner)
             except Refusal:
-                yield f"has dice that I cannot roll, “{shorten(inner)}”; write them like 2d6+1"
+                yield tr(
+                    "{where} has dice that I cannot roll, “{dice}”; write them like 2d6+1.",
+                    where=where,
+                    dice=shorten(inner),
+                )

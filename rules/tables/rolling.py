@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from rules import limits, notation
 from rules.dice import Dice
-from rules.language import tr
+from rules.language import later, tr
 from rules.refusal import Refusal
 from rules.secrecy import BARS, Barred, raw, rejoined
 from rules.tables.table import BRACKETED, Parts, RollTable, TableRow, is_dice, parts
 from rules.tables.throws import Odds, Throw, throw
 from rules.text import fold
 
-_NOTHING = "nothing"
+_NOTHING = later("nothing")
 _DIE = r"(?:[1-9]\d{0,2})?[dD](?:[1-9]\d{0,3}|%)"
 _SUM = (
     rf"{_DIE}(?:(?:[+-]| \+ )(?:{_DIE}|\d{{1,6}}))*+(?: ?[x×*] ?(?:\d{{1,3}},\d{{3}}|\d{{1,6}}))?+"
@@ -59,18 +59,27 @@ class Allowance:
 
     def throw(self) -> None:
         self.throws += 1
-        limits.at_most(self.throws, limits.TABLE_THROWS, "throws in a roll", "roll fewer")
+        limits.up_to(
+            self.throws, limits.TABLE_THROWS, "The limit is {limit} throws in a roll; roll fewer."
+        )
 
     def read(self, text: Barred) -> None:
         self.letters += len(text)
-        limits.at_most(self.letters, limits.ROLLED_TEXT, "characters in a roll", "roll fewer")
+        limits.up_to(
+            self.letters,
+            limits.ROLLED_TEXT,
+            "The limit is {limit} characters in a roll; roll fewer.",
+        )
 
     def odds(self, table: RollTable) -> Odds:
         """The odds of a sum take time for each of its totals."""
         odds = table.odds
         self.sums[table.dice] = len(odds.ways)
-        what = "totals of the tables' dice in a roll"
-        limits.at_most(sum(self.sums.values()), limits.ROLLED_TOTALS, what, "use smaller dice")
+        limits.up_to(
+            sum(self.sums.values()),
+            limits.ROLLED_TOTALS,
+            "The limit is {limit} totals of the tables' dice in a roll; use smaller dice.",
+        )
         return odds
 
 
@@ -115,8 +124,12 @@ class Roller:
     def _on(self, table: RollTable, within: _Within, modifier: int = 0) -> Parts:
         # Tables are checked as they are kept, but an undo or an edited export may join them anew.
         if fold(table.name) in within.tables:
-            raise Refusal("A table in this roll leads back to itself; a referee can edit it.")
-        limits.at_most(len(within.tables) + 1, limits.TABLE_DEPTH, "tables deep", "nest fewer")
+            raise Refusal(tr("A table in this roll leads back to itself; a referee can edit it."))
+        limits.up_to(
+            len(within.tables) + 1,
+            limits.TABLE_DEPTH,
+            "The limit is {limit} tables deep; nest fewer.",
+        )
         row = self._modified(table, modifier) if modifier else self._row(table, within.bars)
         if not row:
             return Parts("")
@@ -170,7 +183,7 @@ class Roller:
             if within.bars:
                 return _fitted(_as_one(got), within)
             inner.append(got)
-            return _fitted(got.text or got.foes or got.loot or _NOTHING, within)
+            return _fitted(got.text or got.foes or got.loot or tr(_NOTHING), within)
 
         def filled(name: str, part: Barred) -> Barred:
             """The foes, loot and sign of a table that the text names are this entry's too."""
@@ -184,11 +197,14 @@ class Roller:
 
     def _nested(self, name: str, within: _Within) -> RollTable:
         if not (table := self.find(name)):
-            which = "A table in this roll" if within.bars else f"The table {name}"
-            raise Refusal(f"{which} is gone; a referee can add it again.")
+            raise Refusal(
+                tr("A table in this roll is gone; a referee can add it again.")
+                if within.bars
+                else tr("The table {name} is gone; a referee can add it again.", name=name)
+            )
         if not (within.bars or self.may_show(table)):
             raise Refusal(
-                "That roll leads to a table that is not shared; ask a referee to share it."
+                tr("That roll leads to a table that is not shared; ask a referee to share it.")
             )
         return table
 
@@ -224,4 +240,4 @@ def _fitted(text: Barred, within: _Within) -> str:
 def _as_one(got: Parts) -> Barred:
     labels = "", "Foes: ", "Loot: ", "Sign: "
     said = (label + raw(part) for label, part in zip(labels, got, strict=True) if part)
-    return rejoined(" ", said) or _NOTHING
+    return rejoined(" ", said) or tr(_NOTHING)

@@ -8,6 +8,7 @@ from typing import Annotated, NamedTuple, TypeAlias
 from msgspec import Meta, Struct
 
 from rules import limits
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import Barred, raw, rejoined, split_outside
 from rules.tables.throws import Odds, odds
@@ -40,7 +41,7 @@ class TableRow(Struct, frozen=True):
         return raw(self.text).replace(BREAK, "\n")
 
     def fault(self) -> str:
-        return "“low” is above “high”" if self.low > self.high else ""
+        return tr("“low” is above “high”") if self.low > self.high else ""
 
 
 class RollTable(Struct, frozen=True):
@@ -62,7 +63,7 @@ class RollTable(Struct, frozen=True):
         try:
             odds(self.dice)
         except Refusal:
-            return "“dice” must be dice such as d20 or 2d6"
+            return tr("“dice” must be dice such as d20 or 2d6")
         return ""
 
     @property

@@ -36,5 +36,7 @@ def weights_of_shares(shares: Sequence[Fraction], most: int) -> list[int]:
     if scale > 1 or sum(weights) > most:
         common = math.gcd(*weights)
         weights = [weight // common for weight in weights]
-    limits.at_most(sum(weights), most, "for a table's weights in all", "round them")
+    limits.up_to(
+        sum(weights), most, "The limit is {limit} for a table's weights in all; round them."
+    )
     return weights

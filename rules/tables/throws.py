@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from rules import limits, notation
 from rules.dice import Dice
+from rules.language import tr
 from rules.notation import Notation
 from rules.notation.odds import chances_at_least
 from rules.refusal import Refusal
@@ -82,9 +83,15 @@ def throw(dice: Dice, what: Notation) -> Throw:
 def odds(dice: str) -> Odds:
     if (die := _ONE_DIE.fullmatch(dice)) and dice != "d66":
         sides = int(die[1])
-        limits.at_most(sides, limits.TABLE_FACES, "sides on a table's die", "use a smaller one")
+        limits.up_to(
+            sides,
+            limits.TABLE_FACES,
+            "The limit is {limit} sides on a table's die; use a smaller one.",
+        )
         return Odds(dice, 1, sides, (1 << sides) - 1)
-    unfit = Refusal(f"A table cannot be rolled on “{shorten(dice)}”; use dice such as d20 or 2d6.")
+    unfit = Refusal(
+        tr("A table cannot be rolled on “{dice}”; use dice such as d20 or 2d6.", dice=shorten(dice))
+    )
     try:
         read = notation.read(dice)
         ends = notation.roll(lambda sides: 1, read)[0], notation.roll(int, read)[0]

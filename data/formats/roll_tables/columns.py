@@ -66,7 +66,9 @@ def has_ranges(cells: Sequence[str]) -> bool:
 
 def columns_of(header: Sequence[str], rows: Sequence[Cells], doubts: Doubts) -> list[Column]:
     width = max((len(cells) for _, cells in rows), default=0)
-    limits.at_most(width, limits.TABLE_COLUMNS, "columns in a table", "remove some")
+    limits.up_to(
+        width, limits.TABLE_COLUMNS, "The limit is {limit} columns in a table; remove some."
+    )
     columns = []
     for at in range(width):
         name = " ".join("".join(header[at : at + 1]).split())

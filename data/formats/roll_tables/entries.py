@@ -2,21 +2,21 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
 from data.formats import table_rolls
 from rules import limits
 from rules.dice import USUAL_DICE
-from rules.language import tr
+from rules.language import tr, trn
 from rules.refusal import Refusal
 from rules.secrecy import barred, hidden, public, raw
 from rules.tables import building
 from rules.tables.building import Draft, Written
 from rules.tables.table_odds import Span
 from rules.tables.throws import odds, one_die
-from rules.text import clean, clean_lines, count, shorten
+from rules.text import clean, clean_lines, shorten
 
 _DIE = r"\d{0,2}d(?:\d{1,6}|%|f)(?:k[hl]?\d)?(?:\*\d{1,3})?"
 _DICE = rf"{_DIE}(?: ?[+-] ?(?:{_DIE}|\d{{1,3}})){{0,9}}"
@@ -28,6 +28,9 @@ _DECK = re.compile(r"(?i) ?\(deck\)")
 _DIGIT_DICE = re.compile(r"d([468])\1\1?")
 
 
+Unit: TypeAlias = Literal["Line", "Entry"]
+
+
 class Given(NamedTuple):
     """An entry as it was written."""
 
@@ -35,11 +38,18 @@ class Given(NamedTuple):
     text: str
     roll: str = ""
     weight: str = ""
-    unit: str = "Line"  # what `line` counts
+    unit: Unit = "Line"  # what `line` counts
 
     @property
     def where(self) -> str:
-        return f"{self.unit} {self.line}"
+        n = str(self.line)
+        return tr("Line {n}", n=n) if self.unit == "Line" else tr("Entry {n}", n=n)
+
+    @property
+    def at(self) -> str:
+        """The same, within a sentence."""
+        n = str(self.line)
+        return tr("line {n}", n=n) if self.unit == "Line" else tr("entry {n}", n=n)
 
 
 class Title(NamedTuple):
@@ -74,7 +84,9 @@ def tidy(text: str) -> str:
 def drafted(title: Title, given: Sequence[Given], notes: list[str]) -> Draft:
     name = title.name
     building.check_name(name)
-    limits.at_most(len(given), limits.TABLE_ROWS, "entries in a table", "split it in two")
+    limits.up_to(
+        len(given), limits.TABLE_ROWS, "The limit is {limit} entries in a table; split it in two."
+    )
     texts = [each.text for each in given if not each.roll]
     if title.dice and texts[1:] and table_rolls.is_run(texts) and not "".join(texts).isdecimal():
         raise Refusal(tr("{name} has rolls and no entries; say what comes up on each.", name=name))
@@ -86,7 +98,7 @@ def drafted(title: Title, given: Sequence[Given], notes: list[str]) -> Draft:
     elif rolled:
         draft = _by_rolls(name, title.dice, given, notes)
         if weighted:
-            notes.append(f"{name} has both rolls and weights, and its rolls decide.")
+            notes.append(tr("{name} has both rolls and weights, and its rolls decide.", name=name))
     elif title.dice and len(spans := _each_total(title.dice)) == len(given):
         written = [Written(at, span, text) for (at, text), span in zip(placed, spans, strict=True)]
         draft = building.build(name, title.dice, written)
@@ -94,8 +106,16 @@ def drafted(title: Title, given: Sequence[Given], notes: list[str]) -> Draft:
         draft = building.weighed(name, placed)
         if title.dice:
             notes.append(
-                f"{name} has {count(len(given), 'entry', 'entries')} with no rolls, so it is "
-                f"rolled on {draft.table.dice} and not on {title.dice}."
+                trn(
+                    "{name} has {n} entry with no rolls, so it is rolled on {dice} and not on "
+                    "{other_dice}.",
+                    "{name} has {n} entries with no rolls, so it is rolled on {dice} and not on "
+                    "{other_dice}.",
+                    len(given),
+                    name=name,
+                    dice=draft.table.dice,
+                    other_dice=title.dice,
+                )
             )
     description = shorten(title.description, limits.TEXT)
     return draft._replace(table=replace(draft.table, deck=title.deck, description=description))
@@ -110,19 +130,33 @@ def _each_total(dice: str) -> list[Span]:
 def _weights(name: str, given: Sequence[Given]) -> list[int]:
     for each in given:
         if not table_rolls.is_weight(each.weight):
-            cause = f"“{shorten(each.weight)}” for a weight" if each.weight else "no weight"
-            raise Refusal(f"{each.where} has {cause}; give it a number above 0, as 3 or 25%.")
+            raise Refusal(
+                tr(
+                    "{where} has “{text}” for a weight; give it a number above 0, as 3 or 25%.",
+                    where=each.where,
+                    text=shorten(each.weight),
+                )
+                if each.weight
+                else tr(
+                    "{where} has no weight; give it a number above 0, as 3 or 25%.",
+                    where=each.where,
+                )
+            )
     try:
         return table_rolls.weights_of([each.weight for each in given])
     except Refusal as refusal:
-        raise Refusal(f"{name}, from {given[0].where.lower()}: {refusal}") from None
+        raise Refusal(
+            tr("{name}, from {where}: {reason}", name=name, where=given[0].at, reason=refusal)
+        ) from None
 
 
 def _by_rolls(name: str, dice: str, given: Sequence[Given], notes: list[str]) -> Draft:
     try:
         ends = Span(odds(dice).low, odds(dice).high) if dice else None
     except Refusal as refusal:
-        raise Refusal(f"{name}, from {given[0].where.lower()}: {refusal}") from None
+        raise Refusal(
+            tr("{name}, from {where}: {reason}", name=name, where=given[0].at, reason=refusal)
+        ) from None
     spans = [_span(each, ends) for each in given]
     if min(spans).low < 0 and not ends:
         raise Refusal(tr("{name} has rolls below 0; name its dice, as in 2dF.", name=name))
@@ -131,7 +165,8 @@ def _by_rolls(name: str, dice: str, given: Sequence[Given], notes: list[str]) ->
         spans = table_rolls.without_zero(spans, lone)
     dice = _as_meant(dice, spans) if dice else _likely(name, spans, notes)
     written = [
-        Written(each.where, span, each.text) for each, span in zip(given, spans, strict=True)
+        Written(each.where, span, each.text, each.at)
+        for each, span in zip(given, spans, strict=True)
     ]
     return building.build(name, dice, written)
 
@@ -140,12 +175,27 @@ def _span(given: Given, ends: Span | None) -> Span:
     if span := table_rolls.span_of(given.roll, ends) or table_rolls.signed_span(given.roll):
         return span
     if table_rolls.is_roll(given.roll):
-        raise Refusal(f"{given.where} has “{given.roll}”; name the dice above it, as in 2d6.")
+        raise Refusal(
+            tr(
+                "{where} has “{roll}”; name the dice above it, as in 2d6.",
+                where=given.where,
+                roll=given.roll,
+            )
+        )
     if not given.roll:
-        raise Refusal(f"{given.where} has no roll, where others have; give it one, as 3 or 4-5.")
+        raise Refusal(
+            tr(
+                "{where} has no roll, where others have; give it one, as 3 or 4-5.",
+                where=given.where,
+            )
+        )
     raise Refusal(
-        f"{given.where} has “{shorten(given.roll)}” for a roll; write it as 3 or 4-5, and keep "
-        "a spreadsheet from changing it by setting the column to text."
+        tr(
+            "{where} has “{roll}” for a roll; write it as 3 or 4-5, and keep a spreadsheet from "
+            "changing it by setting the column to text.",
+            where=given.where,
+            roll=shorten(given.roll),
+        )
     )
 
 
@@ -168,5 +218,13 @@ def _likely(name: str, spans: Sequence[Span], notes: list[str]) -> str:
         dice = f"{low}d{high // low}"
     else:
         return one_die(max(high, 1))
-    notes.append(f"{name} runs from {low} to {high}, so it is rolled on {dice}.")
+    notes.append(
+        tr(
+            "{name} runs from {low} to {high}, so it is rolled on {dice}.",
+            name=name,
+            low=str(low),
+            high=str(high),
+            dice=dice,
+        )
+    )
     return dice

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from data.formats.roll_tables.entries import tidy
 from rules import limits, notation
+from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import barred, hidden, public, raw, rejoined
 from rules.tables import building
@@ -48,10 +49,15 @@ def read(table: dict[str, Any], name: str, notes: list[str]) -> Draft:
 def _table(name: str, table: dict[str, Any], notes: list[str]) -> Draft:
     name, aside = public(name), hidden(name)
     if len(name) > limits.NAME:
-        notes.append(f"A long name is cut to {(name := shorten(name, limits.NAME))}")
-    limits.at_most(len(table["results"]), limits.TABLE_ROWS, "entries in a table", "split it")
+        name = shorten(name, limits.NAME)
+        notes.append(tr("A long name is cut to {name}", name=name))
+    limits.up_to(
+        len(table["results"]),
+        limits.TABLE_ROWS,
+        "The limit is {limit} entries in a table; split it.",
+    )
     results = {
-        f"Result {number}": each if isinstance(each, dict) else {"text": each}
+        tr("Result {n}", n=str(number)): each if isinstance(each, dict) else {"text": each}
         for number, each in enumerate(table["results"], 1)
     }
     if any(each.get("range") for each in results.values()):
@@ -74,20 +80,30 @@ def _by_ranges(
     name: str, formula: str, results: dict[str, dict[str, Any]], notes: list[str]
 ) -> Draft:
     entries: dict[Span, Written] = {}
-    for where, result in results.items():
+    for number, (where, result) in enumerate(results.items(), 1):
         if not isinstance(ends := result.get("range"), list) or len(ends) != 2:
-            raise Refusal(f"{where} has no range; give it one, as in [1, 2].")
+            raise Refusal(tr("{where} has no range; give it one, as in [1, 2].", where=where))
         span = Span(*(_whole(where, end, -limits.TABLE_FACES) for end in ends))
         text = _text(where, result)
         if twin := entries.get(span):
-            notes.append(f"{name} has several results for {span}, which come up together.")
+            notes.append(
+                tr(
+                    "{name} has several results for {rolls}, which come up together.",
+                    name=name,
+                    rolls=span,
+                )
+            )
             where, text = (
                 twin.where,
                 raw(rejoined("\n", [twin.text, text]))[: 2 * limits.TABLE_ENTRY],
             )
-        entries[span] = Written(where, span, text)
+        entries[span] = Written(
+            where, span, text, twin.at if twin else tr("result {n}", n=str(number))
+        )
     formula = formula.lower().replace(" ", "") or f"d{max(span.high for span in entries)}"
-    limits.at_most(len(formula), limits.NAME, "characters in a formula", "shorten it")
+    limits.up_to(
+        len(formula), limits.NAME, "The limit is {limit} characters in a formula; shorten it."
+    )
     die = re.fullmatch(r"1?d([0-9]{1,9})", formula)
     return building.build(name, one_die(int(die[1])) if die else formula, list(entries.values()))
 
@@ -95,14 +111,22 @@ def _by_ranges(
 def _whole(where: str, value: object, least: int) -> int:
     text = str(value).removesuffix(".0")
     if not re.fullmatch(r"-?[0-9]{1,9}", text) or int(text) < least:
-        raise Refusal(f"{where} has “{shorten(clean(text))}” for a roll or a weight; correct it.")
+        raise Refusal(
+            tr(
+                "{where} has “{text}” for a roll or a weight; correct it.",
+                where=where,
+                text=shorten(clean(text)),
+            )
+        )
     return int(text)
 
 
 def _text(where: str, result: dict[str, Any]) -> str:
     given = [result.get(key) for key in ("text", "name", "description")]
     if any(isinstance(each, list | dict) for each in given):
-        raise Refusal(f"{where} has a list or block where its text belongs; write it as text.")
+        raise Refusal(
+            tr("{where} has a list or block where its text belongs; write it as text.", where=where)
+        )
     text, name, description = (plain("" if each is None else str(each)) for each in given)
     kinds = (str(result.get(key)) for key in ("collection", "documentcollection", "documentuuid"))
     if any("RollTable" in kind.split(".") for kind in kinds) and (text or name):

@@ -16,7 +16,8 @@ from data.formats.roll_tables.columns import (
 )
 from data.formats.roll_tables.entries import Given, Title, dice_in, drafted, title_of
 from data.formats.roll_tables.layouts import is_across, unfolded, upright
-from data.formats.rows import heading, skipped
+from data.formats.rows import heading
+from data.formats.skipping import skipped
 from data.formats.table_rolls import (
     is_roll,
     is_run,
@@ -48,9 +49,9 @@ def read(
         yield from _across(title, every, notes, doubts)
         return
     repeats = {line for line, cells in rows if header and cells == header}
-    skipped(notes, "a repeat of the header", sorted(repeats))
+    skipped(notes, "repeat", sorted(repeats))
     totals = {line for line, cells in rows[-1:] if header and _is_total(cells)}
-    skipped(notes, "a total", sorted(totals))
+    skipped(notes, "total", sorted(totals))
     rows = [row for row in rows if row[0] not in repeats and row[0] not in totals]
     columns, lines = columns_of(header, rows, doubts), [line for line, _ in rows]
     ours = any(heading(each) in LABELS for each in header)
@@ -59,7 +60,11 @@ def read(
         return
     if not any(each.job == "text" for each in columns):
         if not (worded := [each for each in columns if not job_of(each.heading)]):
-            raise Refusal(f"{title.name or 'A table'} has no entries; give it some, a row each.")
+            raise Refusal(
+                tr("{name} has no entries; give it some, a row each.", name=title.name)
+                if title.name
+                else tr("A table has no entries; give it some, a row each.")
+            )
         columns[columns.index(worded[-1])] = worded[-1]._replace(job="text")  # a table of numbers
     if not (has_groups(columns) or weighed_in_groups(columns, doubts)):
         yield from _side_by_side(title, columns, lines, notes, doubts)
@@ -68,7 +73,7 @@ def read(
     name = title.name
     for at, cell in enumerate(columns[0].cells):
         groups.setdefault(name := cell or name, []).append(at)
-    limits.at_most(len(groups), limits.TABLES, "tables", "import fewer")
+    limits.up_to(len(groups), limits.TABLES, "The limit is {limit} tables; import fewer.")
     for name, places in groups.items():
         some = [each._replace(cells=[each.cells[at] for at in places]) for each in columns[1:]]
         with doubts.attempt(name):

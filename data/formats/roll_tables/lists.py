@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from data.formats import table_rolls
 from data.formats.doubts import NO_DOUBTS, Doubts
-from data.formats.roll_tables.entries import Given, Title, dice_in, drafted, tidy, title_of
+from data.formats.roll_tables.entries import Given, Title, Unit, dice_in, drafted, tidy, title_of
 from data.formats.table_rolls import BARE, MARKED
 from rules import limits
 from rules.language import tr
@@ -29,7 +29,7 @@ def read(
     title: Title,
     lines: Sequence[tuple[int, str]],
     notes: list[str],
-    unit: str = "Line",
+    unit: Unit = "Line",
     doubts: Doubts = NO_DOUBTS,
 ) -> Draft:
     """`lines` come with their numbers. One that is indented goes on from the line above."""
@@ -39,7 +39,7 @@ def read(
     if not (rolled := _with_rolls(given, title.dice, doubts)):
         bulleted = {number for number, line in lines if _BULLET.match(line)}
         if given[2:] and [each for each in given if each.line not in bulleted] == given[:1]:
-            title, given = _headed(title, given[:1], notes, "bullet"), given[1:]
+            title, given = _headed(title, given[:1], notes, bulleted=True), given[1:]
         return drafted(title, _with_weights(given), notes)
     first = next(at for at, each in enumerate(rolled) if each.roll)
     if first:
@@ -53,7 +53,12 @@ def read(
             entries[-1] = _longer(entries[-1], f" {each.text}")
     if joined:
         numbers = some_of(joined)
-        notes.append(f"Lines with no roll are read as the rest of the entry above: {numbers}.")
+        notes.append(
+            tr(
+                "Lines with no roll are read as the rest of the entry above: {numbers}.",
+                numbers=numbers,
+            )
+        )
     if len(entries) > 1 and all(each.roll == "1" for each in entries):  # Markdown counts for itself
         entries = [each._replace(roll="") for each in entries]
     return drafted(title, entries, notes)
@@ -176,12 +181,18 @@ def _with_weights(given: Sequence[Given]) -> list[Given]:
     ]
 
 
-def _headed(title: Title, above: Sequence[Given], notes: list[str], mark: str = "roll") -> Title:
+def _headed(
+    title: Title, above: Sequence[Given], notes: list[str], bulleted: bool = False
+) -> Title:
     """The lines above the first roll may name the dice, as "d6 Result" does."""
     dice = [dice_in(each.text) or title_of(each.text).dice for each in above]
     said = " ".join(each.text for each, named in zip(above, dice, strict=True) if not named)
     if said := "" if fold(said) == fold(title.name) else said:
-        notes.append(f"“{shorten(said)}” has no {mark}, so it is read as the description.")
+        notes.append(
+            tr("“{text}” has no bullet, so it is read as the description.", text=shorten(said))
+            if bulleted
+            else tr("“{text}” has no roll, so it is read as the description.", text=shorten(said))
+        )
     return title._replace(
         dice=next(filter(None, dice), title.dice), description=f"{title.description} {said}".strip()
     )

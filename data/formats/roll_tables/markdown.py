@@ -14,7 +14,7 @@ from data.formats.outline import Block
 from data.formats.roll_tables import grids, links, lists, plain
 from data.formats.roll_tables.columns import is_header
 from data.formats.roll_tables.entries import Title, dice_in, tidy, title_of
-from data.formats.rows import skipped
+from data.formats.skipping import skipped
 from data.formats.table_rolls import is_roll, is_run
 from rules import limits
 from rules.language import tr
@@ -73,8 +73,10 @@ def read(
             drafts += _lists(title, every, notes, doubts) if blocks else []
         else:
             drafts += islice(reader.section(title, blocks), limits.FILE_TABLES + 1)
-        limits.at_most(len(drafts), limits.FILE_TABLES, "tables in a file", "split it")
-    skipped(notes, "prose, or a short list with no dice above it", sorted(reader.unread))
+        limits.up_to(
+            len(drafts), limits.FILE_TABLES, "The limit is {limit} tables in a file; split it."
+        )
+    skipped(notes, "prose", sorted(reader.unread))
     return named_apart(drafts, notes)
 
 
@@ -125,7 +127,9 @@ def named_apart(drafts: Sequence[Draft], notes: list[str]) -> list[Draft]:
             name = f"{shorten(was, limits.NAME - 5)} {seen[fold(was)]}"
         seen[fold(name)] = 1
         if name != was:
-            notes.append(f"Another table is also called {was}, so it is named {name}.")
+            notes.append(
+                tr("Another table is also called {old}, so it is named {new}.", old=was, new=name)
+            )
         apart.append(draft._replace(table=replace(draft.table, name=name)))
     return apart
 
@@ -216,7 +220,11 @@ def _lists(title: Title, lines: _Lines, notes: list[str], doubts: Doubts) -> Ite
 
 
 def _grid(title: Title, table: Block, notes: list[str], doubts: Doubts) -> Iterator[Draft]:
-    limits.at_most(len(table.lines) - 3, limits.TABLE_ROWS, "entries in a table", "split it in two")
+    limits.up_to(
+        len(table.lines) - 3,
+        limits.TABLE_ROWS,
+        "The limit is {limit} entries in a table; split it in two.",
+    )
     styled = dict(outline.rows(table))
     rows = [(number, texts) for number, cells in styled.items() if any(texts := _cells(cells))]
     if not rows:
@@ -232,7 +240,12 @@ def _grid(title: Title, table: Block, notes: list[str], doubts: Doubts) -> Itera
         header, body = [], rows
     for number, cells in body:
         if any(cells[width:]):
-            raise Refusal(f"Line {number} has more cells than the first; write any “|” as “\\|”.")
+            raise Refusal(
+                tr(
+                    "Line {line} has more cells than the first; write any “|” as “\\|”.",
+                    line=str(number),
+                )
+            )
     yield from grids.read(title, header, body, notes, doubts)
 
 
@@ -246,7 +259,9 @@ def _has_title_row(rows: Sequence[outline.Cells]) -> bool:
 
 
 def _cells(cells: Sequence[str]) -> list[str]:
-    limits.at_most(len(cells), limits.TABLE_COLUMNS, "columns in a table", "remove some")
+    limits.up_to(
+        len(cells), limits.TABLE_COLUMNS, "The limit is {limit} columns in a table; remove some."
+    )
     return [tidy(_plain(cell)) for cell in cells]
 
 

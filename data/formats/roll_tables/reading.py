@@ -53,7 +53,9 @@ def read_file(content: bytes, file_name: str, name: str, doubts: Doubts) -> Read
     if (exported := exports.tables_in(text)) is not None:
         return finished(exported, name, notes, doubts)
     if not is_json(text):
-        limits.at_most(text.count("\n"), limits.TABLE_LINES, "lines in a file", "split it")
+        limits.up_to(
+            text.count("\n"), limits.TABLE_LINES, "The limit is {limit} lines in a file; split it."
+        )
     drafts = _structured(text, path.name, called, notes, doubts)
     if drafts is None and path.suffix.lower() in _SPREADSHEETS and text.strip(" \n,;"):
         drafts = list(spreadsheet.read_sheet(spreadsheet.one_column(text), called, notes, doubts))
@@ -128,7 +130,9 @@ def _json(text: str) -> object:
 
 def _gathered(found: Iterable[Draft], notes: list[str]) -> list[Draft]:
     drafts = list(islice(found, limits.FILE_TABLES + 1))
-    limits.at_most(len(drafts), limits.FILE_TABLES, "tables in a file", "split it")
+    limits.up_to(
+        len(drafts), limits.FILE_TABLES, "The limit is {limit} tables in a file; split it."
+    )
     return markdown.named_apart(drafts, notes)
 
 

@@ -10,10 +10,11 @@ from data.formats.outline import Cells
 from data.formats.roll_tables import grids, lists
 from data.formats.roll_tables.columns import is_header, names_a_column
 from data.formats.roll_tables.entries import Title, dice_in, tidy, title_of
-from data.formats.rows import first_record, records_of, skipped
+from data.formats.rows import first_record, records_of
+from data.formats.skipping import skipped
 from data.formats.table_rolls import is_roll, is_weight
 from rules import limits
-from rules.language import tr
+from rules.language import tr, trc
 from rules.refusal import Refusal
 from rules.tables.building import Draft
 from rules.text import shorten
@@ -63,15 +64,23 @@ def read(text: str, delimiter: str, name: str, notes: list[str], doubts: Doubts)
         if any(cells := [tidy(cell) for cell in record[: limits.TABLE_COLUMNS + 1]])
     ]
     if next(records, None):
-        limits.at_most(limits.TABLE_ROWS + 1, limits.TABLE_ROWS, "entries in a table", "split it")
+        limits.up_to(
+            limits.TABLE_ROWS + 1,
+            limits.TABLE_ROWS,
+            "The limit is {limit} entries in a table; split it.",
+        )
     for title, header, body in _stacked(Title(name), rows, notes):
         with doubts.attempt(title.name):
             width = len(header) or Counter(len(cells) for _, cells in body).most_common(1)[0][0]
             for line, cells in body:
                 if any(cells[width:]):
                     raise Refusal(
-                        f"Line {line} has more cells than the others; put quotes round any cell "
-                        f"that holds “{delimiter.strip() or 'tab'}”."
+                        tr(
+                            "Line {line} has more cells than the others; "
+                            "put quotes round any cell that holds “{mark}”.",
+                            line=str(line),
+                            mark=delimiter.strip() or trc("the key", "tab"),
+                        )
                     )
             yield from grids.read(title, header, body, notes, doubts)
 
@@ -126,18 +135,24 @@ def _stacked(
     for at in range(first + 1, len(rows) - 1):
         if _names_dice(rows[at][1]) and any(re.match(r"0*[12]\b|11\b", c) for c in rows[at + 1][1]):
             starts.append(at)
-    limits.at_most(len(starts), limits.TABLES, "tables", "import fewer")
+    limits.up_to(len(starts), limits.TABLES, "The limit is {limit} tables; import fewer.")
     for start, end in zip(starts, [*starts[1:], len(rows)], strict=True):
         titled = start > 0 and _is_title(rows[start - 1][1])
         own = title_of("".join(rows[start - 1][1])) if titled else Title("")
         if start == first:
-            skipped(notes, "above the header", [line for line, _ in rows[: start - titled]])
+            skipped(notes, "above", [line for line, _ in rows[: start - titled]])
         body = list(rows[start : end - (end < len(rows) and _is_title(rows[end - 1][1]))])
         if body:
             line, header = body.pop(0) if is_header(body[0][1], body[1:]) else (0, [])
             if header and not any(map(names_a_column, header)):
                 shown = shorten(", ".join(filter(None, header)))
-                notes.append(f"Line {line} is taken as the columns' names: {shown}.")
+                notes.append(
+                    tr(
+                        "Line {line} is taken as the columns' names: {names}.",
+                        line=str(line),
+                        names=shown,
+                    )
+                )
             yield own if own.name or start > first else title, header, body
 
 

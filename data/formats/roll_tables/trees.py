@@ -107,14 +107,18 @@ def _block(tree: dict[str, Any], title: Title, notes: list[str], doubts: Doubts)
 def _list(
     entries: list[Any], title: Title, header: Sequence[str], notes: list[str], doubts: Doubts
 ) -> Iterator[Draft]:
-    limits.at_most(len(entries), limits.TABLE_ROWS, "entries in a table", "split it in two")
+    limits.up_to(
+        len(entries), limits.TABLE_ROWS, "The limit is {limit} entries in a table; split it in two."
+    )
     if all(isinstance(each, list) for each in entries):
         rows = [(at, [_text(cell) for cell in each]) for at, each in enumerate(entries, 1)]
         yield from grids.read(title, header, rows, notes, doubts)
     elif any(isinstance(each, dict) and len(each) > 1 for each in entries):
         blocks = [_cells(each) if isinstance(each, dict) else {"": _text(each)} for each in entries]
         keys = list(dict.fromkeys(key for each in blocks for key in each))
-        limits.at_most(len(keys), limits.TABLE_COLUMNS, "columns in a table", "remove some")
+        limits.up_to(
+            len(keys), limits.TABLE_COLUMNS, "The limit is {limit} columns in a table; remove some."
+        )
         rows = [(at, [each.get(key, "") for key in keys]) for at, each in enumerate(blocks, 1)]
         yield from grids.read(title, keys, rows, notes, doubts, records=True)
     else:

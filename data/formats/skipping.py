@@ -1,0 +1,60 @@
+"""Telling a referee which lines of a file were not read, and why."""
+
+from collections.abc import Sequence
+from typing import Literal, TypeAlias
+
+from rules.language import trn
+from rules.text import some_of
+
+Why: TypeAlias = Literal["above", "repeat", "loose", "unheaded", "total", "prose"]
+
+
+def skipped(notes: list[str], why: Why, numbers: Sequence[int]) -> None:
+    if numbers:
+        notes.append(_told(why, len(numbers), some_of(numbers)))
+
+
+def _told(why: Why, n: int, lines: str) -> str:
+    match why:
+        case "above":
+            return trn(
+                "Skipped {n} line, above the header: {lines}.",
+                "Skipped {n} lines, above the header: {lines}.",
+                n,
+                lines=lines,
+            )
+        case "repeat":
+            return trn(
+                "Skipped {n} line, a repeat of the header: {lines}.",
+                "Skipped {n} lines, a repeat of the header: {lines}.",
+                n,
+                lines=lines,
+            )
+        case "loose":
+            return trn(
+                "Skipped {n} line, not in a table with a name column: {lines}.",
+                "Skipped {n} lines, not in a table with a name column: {lines}.",
+                n,
+                lines=lines,
+            )
+        case "unheaded":
+            return trn(
+                "Skipped {n} line, under no heading: {lines}.",
+                "Skipped {n} lines, under no heading: {lines}.",
+                n,
+                lines=lines,
+            )
+        case "total":
+            return trn(
+                "Skipped {n} line, a total: {lines}.",
+                "Skipped {n} lines, a total: {lines}.",
+                n,
+                lines=lines,
+            )
+        case "prose":
+            return trn(
+                "Skipped {n} line, prose, or a short list with no dice above it: {lines}.",
+                "Skipped {n} lines, prose, or a short list with no dice above it: {lines}.",
+                n,
+                lines=lines,
+            )
