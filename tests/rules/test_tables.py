@@ -17,7 +17,9 @@ from rules.text import fold
 
 
 def made(dice, *rows, **changes):
-    entries = [Written(f"Line {n}", Span(*row[:2]), row[2]) for n, row in enumerate(rows, 1)]
+    entries = [
+        Written(f"Line {n}", Span(*row[:2]), row[2], f"line {n}") for n, row in enumerate(rows, 1)
+    ]
     return replace(build("Omens", dice, entries).table, **changes)
 
 
