@@ -17,8 +17,9 @@ _SIZE_LINE = re.compile(
 )
 # In other games and languages. Alone they prove nothing, so a referee must ask for them.
 _LOOSE_DICE = re.compile(r"(?i)\b(?:hd|dv|dg|tw|level|lvl?|ni[vw]e(?:au|l)|livello)\W{0,4}(\d+)")
-_POINTS = "hp|pv|tp|pf|pg|health|hit points"
+_POINTS = "hp|pv|tp|pf|pg|health|hit points|хиты"
 _LOOSE_POINTS = re.compile(rf"(?i)\b(?:{_POINTS})[ :=|]{{0,4}}(\d+)|\b(\d+) ?(?:{_POINTS})\b")
+_ROLLED_POINTS = re.compile(rf"(?i)\b(?:{_POINTS})\W{{0,4}}(?:\d+ ?\()?(\d+)[dwк]\d")
 _NAME_LENGTH = 50
 _BLOCK = 8  # lines that one monster's figures may be spread over
 
@@ -103,7 +104,7 @@ def strength(lines: Sequence[str]) -> int | None:
     text = ", ".join(lines)[: limits.ROOM_NOTES]
     if stats := stat_lines.find(text):
         return stats.hit_dice
-    if found := _LOOSE_DICE.search(text):
+    if found := _LOOSE_DICE.search(text) or _ROLLED_POINTS.search(text):
         return int(found[1][:4])
     found = _LOOSE_POINTS.search(text)
     return hit_dice.of_hit_points(int((found[1] or found[2])[:4])) if found else None

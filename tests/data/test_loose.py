@@ -79,3 +79,28 @@ def test_what_the_numbers_do_not_account_for_is_told():
         "1 line starts with a number but is no entry: 40 thieves",
         "Rolls that overlapped are cut down to 4.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "way", "meant"),
+    [
+        (
+            "x.txt",
+            "Fog\nIt lies low. It is thick\nas wool all day.\nRain\nIt pours.",
+            "short line",
+            {"X": "d2 / 1 Fog\nIt lies low. It is thick as wool all day. / 2 Rain\nIt pours."},
+        ),
+        (
+            "x.csv",
+            "Hat,Hue,,Coat,Cut\nCap,red,,Fur,long",
+            "Empty columns",
+            {"Hat": "d1 / 1 Cap · red", "Coat": "d1 / 1 Fur · long"},
+        ),
+    ],
+)
+def test_titled_paragraphs_and_lists_side_by_side(name, file, way, meant):
+    assert tables(file, name, way) == meant
+
+
+def test_rolled_hit_points_give_their_dice():
+    assert npcs("Big.\n\n**HP** 5d10+2 (29)", "ogre.md", "one monster") == {"Ogre": 5}

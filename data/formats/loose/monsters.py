@@ -118,18 +118,23 @@ def _labelled(piece: Piece) -> list[str]:
 def _above(lines: Sequence[str], label: str) -> Found:
     """What most monsters have in common, such as their size, is no name."""
     marks = [at for at, line in enumerate(lines) if (e := _LABEL.match(line)) and e[0] == label]
-    uses, starts = Counter(map(fold, lines)), []
+    titles = [re.split(" [—–·] ", line)[0] for line in lines]
+    uses, starts = Counter(map(fold, titles)), []
     for before, mark in pairwise([-1, *marks]):
         near = range(mark - 1, max(before, mark - 1 - _ABOVE), -1)
         names = (
             at
             for at in near
-            if stat_figures.is_name(lines[at])
-            and not stat_figures.describes(lines[at])
-            and uses[fold(lines[at])] < 3
+            if stat_figures.is_name(titles[at])
+            and not titles[at].endswith(":")
+            and not stat_figures.describes(titles[at])
+            and uses[fold(titles[at])] < 3
         )
         starts += [next(names, mark - 1)] if near else []
-    return [(lines[a], lines[a + 1 : b]) for a, b in pairwise([*starts, len(lines)])]
+    return [
+        (titles[a], lines[a + (titles[a] == lines[a]) : b])
+        for a, b in pairwise([*starts, len(lines)])
+    ]
 
 
 def _after(lines: Sequence[str], label: str) -> Found:

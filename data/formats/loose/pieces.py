@@ -22,6 +22,7 @@ from rules.text import clean, shorten
 _BOLD_LINE = re.compile(r"(\*\*|__)([^*_]{1,100})\1:?")
 _BULLET = re.compile(r"^\s*(?:> ?)*(?:\\?[-*+•‣◦–] +)?")
 _MARKUP = re.compile(r"</?[a-z][^<>]{0,200}>|(?<![\d*])\*\*|\*\*(?=[^\W\d])")
+_SMALL = 10  # keys
 _DEPTH = 6  # of lists and blocks within one another
 
 
@@ -112,6 +113,7 @@ def _branches(name: str, tree: Any, depth: int) -> Iterator[Piece]:
     if len(blocks := [pair for pair in pairs if isinstance(pair[1], dict)]) > isinstance(
         tree, dict
     ):
+        blocks = [(key, _opened(each)) for key, each in blocks]
         keys = list(dict.fromkeys(k for _, each in blocks for k in each))[: limits.LOOSE_COLUMNS]
         rows = [[key, *map(each.get, keys)] for key, each in blocks]
         yield Piece(name, [[*map(_flat, e[not rows[0][0] :])] for e in (["", *keys], *rows)])
@@ -122,6 +124,15 @@ def _branches(name: str, tree: Any, depth: int) -> Iterator[Piece]:
             own = each.get("name") or each.get("title") if isinstance(each, dict) else ""
             if len(blocks) < 2 or not isinstance(each, dict) or _has_a_list(each):
                 yield from _branches(_flat(own or key or name), each, depth - 1)
+
+
+def _opened(block: dict[Any, Any]) -> dict[Any, Any]:
+    """With a column for each key of a small block within it."""
+    opened: dict[Any, Any] = {}
+    for key, value in block.items():
+        is_small = isinstance(value, dict) and len(value) <= _SMALL
+        opened |= {f"{key} {k}": each for k, each in value.items()} if is_small else {key: value}
+    return opened
 
 
 def _has_a_list(block: dict[Any, Any]) -> bool:

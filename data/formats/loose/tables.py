@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import groupby, islice, pairwise
 from typing import TypeAlias
 
 from data.formats.doubts import Doubts
@@ -24,6 +24,7 @@ BY_NUMBERS = "numbers"
 
 _DICE = re.compile(r"(?i)\b(\d{0,2})d(\d{1,5})\b")
 _LABELLED = re.compile(r"([^,;|:]{1,40}): (.*)")
+_TITLE = re.compile(r"[^\W\d_a-z][^.]{0,38}[\w?!)]")
 _NO_NAME = re.compile(r"(?i)\b(?:\d*d[\d%]+|roll|die|dice|once|results?|an?|table)\b|[\W\d]")
 
 
@@ -33,6 +34,8 @@ def ways(pieces: Sequence[Piece]) -> Iterator[tuple[str, str, Callable[[], Found
     yield BY_NUMBERS, tr("By the numbers that count up"), partial(by_numbers, pieces)
     yield "lines", tr("Each line or row is an entry"), partial(_by_lines, filled)
     yield "columns", tr("Each column is a table"), partial(_by_columns, filled)
+    yield "titles", tr("Each short line starts an entry"), partial(_by_titles, filled)
+    yield "blocks", tr("Empty columns lie between the tables"), partial(_by_blocks, filled)
     yield "items", tr("Each item within a line is an entry"), partial(_by_items, pieces)
     for level in sorted({each.level for each in pieces if each.level}):
         yield f"level {level}", tr("Each heading is an entry"), partial(_by_headings, pieces, level)
@@ -103,6 +106,24 @@ def _by_lines(pieces: Sequence[Piece]) -> Found:
     for piece in pieces:
         rows = enumerate(piece.rows[piece.top :], 1 + piece.top)
         yield _title(piece.name), [Given(line, _row(row)) for line, row in rows if any(row)]
+
+
+def _by_titles(pieces: Sequence[Piece]) -> Found:
+    for piece in (each for each in pieces if not each.is_grid):
+        lines = piece.lines
+        starts = [at for at, line in enumerate(lines) if not at or _TITLE.fullmatch(line)]
+        entries = [(a, lines[a:b]) for a, b in pairwise([*starts, len(lines)])]
+        if 1 < len(entries) <= len(lines) / 2:
+            texts = ((at, f"{title}\n{' '.join(rest)}".strip()) for at, (title, *rest) in entries)
+            yield _title(piece.name), [Given(at + 1, text) for at, text in texts]
+
+
+def _by_blocks(pieces: Sequence[Piece]) -> Found:
+    for piece in pieces:
+        blocks = [list(run) for filled, run in groupby(piece.columns, any) if filled]
+        for columns in blocks if blocks[1:] else ():
+            rows = [row for row in zip(*columns, strict=True) if any(row)]
+            yield from _by_lines([Piece(next(filter(None, rows[0])), rows)])
 
 
 def _by_items(pieces: Sequence[Piece]) -> Found:
