@@ -4,6 +4,7 @@ import io
 import json
 import random
 import re
+from unittest.mock import patch
 
 import pytest
 from rich.console import Console
@@ -13,7 +14,7 @@ from bot.terminal.screen import Screen
 from cogs.catalogue import all_commands
 from cogs.core.actions import ACTIONS
 from cogs.core.commands import described
-from cogs.core.context import Person, Upload
+from cogs.core.context import Context, Person, Upload
 from cogs.core.dispatcher import Dispatcher
 from tests.standin import File, Form
 
@@ -105,14 +106,15 @@ def all_read_by(member):
     return " ".join(f"{card.payload} {card.files}" for card in cards)
 
 
-def forgeries(game, real):
+def forgeries(game, member, real):
     """Every real control, and each action with arguments taken from the real ones."""
     ids = [str(id) for (id,) in game.query("SELECT id FROM records UNION SELECT id FROM journal")]
     words = sorted({word for each in real for word in each.split(":")[1:] if not word.isdecimal()})
     pools = {int: [*ids, "0", "-1"], bool: ["0", "1"], str: words}
     source = random.Random(0)
     for name, action in sorted(ACTIONS.items()):
-        for _ in range(8):
+        # A player is refused a referee's action before its arguments are read.
+        for _ in range(8 if member.manager or not action.referee else 1):
             yield ":".join([name, *(source.choice(pools[kind]) for kind in action.types)])
     yield from real
     yield from (
@@ -125,11 +127,28 @@ def forgeries(game, real):
     )
 
 
+class Picks:
+    """Counts the reads of `ctx.picked`. Without one, a click with picks would go the same way."""
+
+    reads = 0
+
+    def __get__(self, ctx, _):
+        self.reads += 1
+        return vars(ctx)["picked"]
+
+    def __set__(self, ctx, picked):
+        vars(ctx)["picked"] = picked
+
+
 async def forge_all(game, member, real):
     values = [str(id) for (id,) in game.query("SELECT id FROM records WHERE kind = 'character'")]
-    for custom_id in dict.fromkeys(forgeries(game, real)):
-        await member.forge(custom_id)
-        await member.forge(custom_id, values=["0", *values])
+    with patch.object(Context, "picked", picks := Picks(), create=True):
+        for custom_id in dict.fromkeys(forgeries(game, member, real)):
+            looked = picks.reads
+            await member.forge(custom_id)
+            if picks.reads > looked or custom_id in real:
+                await member.forge(custom_id, values=["0", *values])
+    assert picks.reads
 
 
 async def try_everything(member, names, someone):
