@@ -28,7 +28,7 @@ def upload(content, name="file.json"):
 
 
 def text(card):
-    return unmarked("\n".join([card.title, *card.lines]))
+    return unmarked("\n".join([*filter(None, [card.above]), card.title, *card.lines]))
 
 
 def refused(card):

@@ -54,7 +54,7 @@ async def test_no_button_of_a_roll_posts_what_is_in_bars(game, ref, ann):
 async def test_a_locations_bars_are_read_before_its_parts(game, ref, ann, omen, label):
     table = "Eels ||ZZ; blind|| | 2 eels ||ZZ|| | A wet track ||ZZ||; Bats"
     card = await ref.run("/location new", name="Fen", table=table)
-    assert "Foes: 2 eels ||ZZ||\nSign: A wet track ||ZZ||" in card.text
+    assert "Foes: 2 eels ||ZZ|| · Sign: A wet track ||ZZ||" in card.text
     again = await ref.submit(await ref.run("/location edit name:Fen"))
     assert again.text == card.text
     await ref.run("/location go name:Fen")
@@ -84,11 +84,15 @@ SECTION = 'A chest.<section class="secret" id="s"><p>ZZ</p><section>ZZ</section>
     ],
 )
 async def test_bars_in_a_file_are_kept_whole(direct, name, content):
-    assert "ZZ||" in text(await direct.bring("table", upload(content.encode(), name)))
+    card = await direct.bring("table", upload(content.encode(), name))
+    if "first row" in card.title:
+        card = await direct.click(REF, card.rows[0].action, "0")
+    assert "ZZ||" in text(card)
     await direct.run(REF, "/table share Finds")
     for line in "/table roll Finds", "/table show Finds":
         card = await direct.run(ANN, line)
-        assert card.title == "Finds" and "A chest." in text(card) and "ZZ" not in text(card)
+        assert "Finds" in (card.title, card.above.partition(" · ")[0])
+        assert "A chest." in text(card) and "ZZ" not in repr(card)
 
 
 async def test_a_secret_that_runs_over_two_entries_is_refused(ref):

@@ -103,7 +103,7 @@ async def test_an_undo_past_the_limit_on_npcs_is_refused(direct):
     for member in Person(REF, "Ref"), Person(ANN, "Ann"):
         await direct.run(REF, "/campaign referee", member=member)
     rats = "name\n" + "\n".join(f"Rat {n}" for n in range(limits.NPCS))
-    await direct.run(REF, "/npc import", file=upload(rats.encode(), "rats.csv"))
+    await direct.bring("npc", upload(rats.encode(), "rats.csv"))
     await direct.run(REF, "/npc delete name:Rat 999")
     await direct.run(ANN, "/npc new name:Ghoul")
     assert "The limit is 1,000 NPCs" in text(await direct.run(REF, "/undo"))
