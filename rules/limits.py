@@ -63,6 +63,7 @@ TERRAINS = 50  # terrains in a campaign
 TURNS = 144  # exploration turns in one command
 DAYS = 365  # days passed in one command
 KNOWN_PLACES = 300  # places that the party has been to
+FOUND_APART = 2_000  # places, ways and dungeons that a group keeps off the others' map
 PLACES_DRAWN = 18  # places on one map, the nearest first
 JOURNEY = 100_000  # miles or km to a journey's goal
 REMINDERS = 25  # reminders on a campaign's clock

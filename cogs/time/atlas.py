@@ -13,6 +13,7 @@ from cogs.players import lore, roster
 from cogs.time import checks, goals, places, travel, upkeep, words
 from data.records.lore import Lore
 from data.records.places import Reached
+from data.repositories import groups
 from rules import limits
 from rules.language import tr
 from rules.ozr.clock import PACES, TRAVEL_TURN
@@ -107,9 +108,14 @@ def _picture(ctx: Context, elsewhere: Collection[str] = ()) -> Picture | None:
     Those of which only players `elsewhere` have heard, as in a split party, are left off.
     """
     every, ways, position = places.every(ctx), places.ways(ctx), roster.clock(ctx).position
+    unfound = groups.found_by_others(ctx.ledger)
+    ways = {
+        start: {end: way for end, way in out.items() if places.way_id(start, end) not in unfound}
+        for start, out in ways.items()
+    }
     near = [position.place, *(id for id, _, _ in nearest(ways, position.place)), *reversed(every)]
     seen = [id for id in dict.fromkeys(near) if id in every and (every[id].known or ways[id])]
-    seen = [id for id in seen if fold(every[id].told) not in elsewhere]
+    seen = [id for id in seen if fold(every[id].told) not in elsewhere and id not in unfound]
     shown = sorted(islice(seen, limits.PLACES_DRAWN))
     roads = [
         overland.Road(a, b, way.far, words.distance(ctx, way.far))
@@ -120,7 +126,7 @@ def _picture(ctx: Context, elsewhere: Collection[str] = ()) -> Picture | None:
     marks = [
         overland.Mark(
             (place := every[id]).told,
-            place.known and not place.page and bool(place.dungeon),
+            place.known and not place.page and place.dungeon not in {0, *unfound},
             id == position.at,
         )
         for id in shown

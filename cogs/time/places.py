@@ -11,6 +11,7 @@ from cogs.prepared.preparation import LOCATIONS
 from data.records.base import new_id
 from data.records.dungeons import KeptDungeon
 from data.records.places import Reached
+from data.repositories import groups
 from rules import limits
 from rules.dungeon.key import scenes
 from rules.language import tr
@@ -25,6 +26,11 @@ def every(ctx: Context) -> dict[int, Reached]:
 
 def ways(ctx: Context) -> Ways:
     return both_ways({each.id: each.ways for each in ctx.all(Reached)})
+
+
+def way_id(one: int, other: int) -> int:
+    """The same from either end."""
+    return one ^ other
 
 
 def named(ctx: Context, name: str) -> Reached | None:
@@ -58,6 +64,7 @@ def come_to(
     if not old and (not name or len(ctx.all(Reached)) >= limits.KNOWN_PLACES):
         return None
     place = old or ctx.add(Reached(id=new_id(), name=name[:1].upper() + name[1:]))
+    groups.find(ctx.ledger, place.id, new=not old)
     clock = roster.clock(ctx)
     start, gone = ctx.get(Reached, clock.position.place), clock.position
     if walked and start and start.id != place.id and gone.beyond:
@@ -66,7 +73,8 @@ def come_to(
             way = Way(place.id, gone.beyond, gone.lands, surroundings(ctx))
             ctx.put(replace(start, ways=(*_others(ctx, start, place), way)))
             place = ctx.put(replace(place, ways=_others(ctx, place, start)))
-    ctx.put(replace(clock, position=Position(place.id)))
+        groups.find(ctx.ledger, way_id(start.id, place.id), new=not before)
+    ctx.put(replace(roster.clock(ctx), position=Position(place.id)))
     return tell(ctx, place) if known else place
 
 
@@ -92,6 +100,7 @@ def come_to_key(ctx: Context, name: str, known: bool, dungeon: int, page: str = 
     else:
         place = come_to(ctx, name, known)
     if place:
+        groups.find(ctx.ledger, dungeon, new=place.dungeon != dungeon)
         ctx.put(replace(place, dungeon=dungeon, page=page))
 
 

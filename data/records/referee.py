@@ -145,6 +145,8 @@ class Group(Clock, frozen=True, kw_only=True):
     channel: Annotated[int, Meta(ge=1, le=2**63 - 1)]
     # Not their adventurers, so that one who dies is followed by another in the same group.
     players: Annotated[tuple[Id, ...], Meta(max_length=limits.PARTY)]
+    # The places, ways and dungeons that it has put on the map, and the rest have yet to find.
+    found: Annotated[tuple[Id, ...], Meta(max_length=limits.FOUND_APART)] = ()
 
     def rivalry(self, other: Self) -> str:
         clash = self.channel == other.channel or not set(self.players).isdisjoint(other.players)

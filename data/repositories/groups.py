@@ -7,9 +7,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Protocol, TypeVar
 
+from msgspec.structs import replace
+
 from data.records.base import EVERYONE
 from data.records.referee import Group
 from data.store.ledger import Ledger
+from rules import limits
 
 REST = 0
 """In place of a group's id or channel: those who are in no group, as all are until a split."""
@@ -45,6 +48,25 @@ def held_here(ledger: Ledger, things: Iterable[H]) -> list[H]:
         return [each for each in things if each.group == group.id]
     apart = {each.id for each in every(ledger)}
     return [each for each in things if each.group not in apart]
+
+
+def found_by_others(ledger: Ledger) -> set[int]:
+    """What is on the map, and not for this channel to see."""
+    own = here(ledger)
+    return {id for each in every(ledger) for id in each.found} - set(own.found if own else ())
+
+
+def find(ledger: Ledger, id: int, new: bool) -> None:
+    """Those here have come upon a place, a way or a dungeon."""
+    if not (own := here(ledger)):
+        for group in (each for each in every(ledger) if id in each.found):
+            ledger.put(replace(group, found=tuple(each for each in group.found if each != id)))
+    elif new or id in found_by_others(ledger):
+        ledger.put(with_finds(own, [id]))
+
+
+def with_finds(group: Group, found: Iterable[int]) -> Group:
+    return replace(group, found=tuple(dict.fromkeys((*group.found, *found)))[-limits.FOUND_APART :])
 
 
 @contextmanager

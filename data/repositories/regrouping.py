@@ -27,6 +27,7 @@ def split_off(
     if source:
         ledger.put(replace(source, players=tuple(e for e in source.players if e not in players)))
     own = _whereabouts(replace(source or shared, checks=()))  # or one encounter would meet both
+    own["found"] = source.found if source else ()
     group = ledger.add(Group(id=new_id(), channel=ledger.channel, players=tuple(players), **own))
     for follower in hired:
         ledger.put(replace(follower, group=group.id))
@@ -52,6 +53,7 @@ def bring(ledger: Ledger, comers: Group | None, hosts: Group | None) -> None:
     ledger.delete(ended)
     shared = _shared(ledger)
     if kept:
+        kept = groups.with_finds(kept, ended.found)
         ledger.put(replace(kept, players=(*kept.players, *ended.players)))
     elif hosts:
         shared = replace(shared, **_whereabouts(hosts) | {"now": shared.now})

@@ -298,3 +298,18 @@ async def test_whom_one_group_hires_is_not_on_the_others_board(scouting, ann):
     await scouting.run("/party hire name:Thrall")
     assert "Thrall" in (await scouting.run("/party show")).text
     assert "Thrall" not in (await ann.run("/party show")).text
+
+
+async def test_a_groups_ways_stay_off_the_others_map(party, game, ref, ann, bob, thread):
+    async def ways(player):
+        return (await player.press(await player.run("/time show"), "Map")).pictures[0].alt
+
+    game.seeded = lambda sides: 1
+    for goal in "Ford", "Inn", "Mill":
+        await ref.run("/travel", terrain="road", to=goal, distance=1)
+    await split(there := ref.at(thread), "Osk")
+    await there.run("/travel terrain:road to:Ford distance:5")
+    assert "5 miles" not in await ways(ann)
+    assert "5 miles" in await ways(bob.at(thread))
+    await ref.run("/travel terrain:road to:Ford distance:5")
+    assert "5 miles" in await ways(ann)
