@@ -23,6 +23,7 @@ from rules.refusal import Refusal
 from rules.secrecy import Secret, public
 
 _ROOMS_OFFERED = 25
+_PREVIEWED = 15  # places. A longer preview has a card of its own
 
 
 def draw(ctx: Context, dungeon: Opened, news: Sequence[Secret] = ()) -> Card:
@@ -46,7 +47,7 @@ def draw(ctx: Context, dungeon: Opened, news: Sequence[Secret] = ()) -> Card:
                 )
             )
         )
-    if untold:
+    if 0 < len(untold) <= _PREVIEWED:
         lines += [*reading_aloud.preview(untold), *[bold(tr("Your notes"))] * bool(first.notes)]
     lines += words.prose(first.notes)
     label = tr("Show the room") if progress.here else trc("to go in", "Enter")
@@ -61,11 +62,9 @@ def draw(ctx: Context, dungeon: Opened, news: Sequence[Secret] = ()) -> Card:
     elif progress.seen:
         buttons.append(Button(tr("Start afresh"), _forget.to(id), "danger"))
     rooms = [Choice(each.title, str(each.number)) for each in plan.rooms[:_ROOMS_OFFERED]]
-    asks = (
-        [Button(tr("Read aloud as they enter"), _trust.to(id, reading_aloud.key_of(untold)))]
-        if untold
-        else []
-    )
+    asks = [_trusting(id, untold)] if untold else []
+    if len(untold) > _PREVIEWED:
+        asks = [Button(f"{tr('Read aloud as they enter')}…", _preview.to(id))]
     if public(kept.name) and not clearance.allows(kept.cleared, kept.name):
         asks.append(Button(tr("Tell its name"), _tell_name.to(id, key(kept.name))))
     rows: list[Row[Secret]] = [
@@ -77,7 +76,9 @@ def draw(ctx: Context, dungeon: Opened, news: Sequence[Secret] = ()) -> Card:
         Menu(tr("Look at a room"), _pick_room.to(id), [] if is_cover else rooms),
     ]
     has_map = atlas.is_drawable(plan.rooms, plan.exits) or atlas.of(ctx, dungeon).maps
-    if not has_map:
+    if not has_map and module_pages.has_pictures(ctx, id):
+        lines.append(small(f"{bold(tr('Pictures'))} → {bold(tr('Use as the map'))}"))
+    elif not has_map:
         lines.append(small(tr("\v/dungeon map takes a picture of the module's own map.")))
     picture = atlas.referee_map(ctx, dungeon) if has_map and not is_cover else None
     return referee_card(kept.name, lines, rows, view=action_ids.dungeon.to(id), picture=picture)
@@ -101,6 +102,20 @@ def _counts(plan: Plan, keys: Sequence[Key]) -> str:
 @action(action_ids.dungeon, referee=True)
 def show(ctx: Context, id: int) -> Card:
     return draw(ctx, moves.opened(ctx, id))
+
+
+def _trusting(id: int, untold: Sequence[reading_aloud.Entrance]) -> Button:
+    return Button(tr("Read aloud as they enter"), _trust.to(id, reading_aloud.key_of(untold)))
+
+
+@action("dungeon-preview", referee=True)
+def _preview(ctx: Context, id: int) -> Card:
+    dungeon = moves.opened(ctx, id)
+    if not (untold := reading_aloud.untold(dungeon, dungeons.keys_of(ctx.ledger, id))):
+        return draw(ctx, dungeon)
+    buttons = [_trusting(id, untold), Button(tr("Dungeon"), action_ids.dungeon.to(id))]
+    lines = list(reading_aloud.preview(untold))
+    return referee_card(dungeon.kept.name, lines, [buttons], view=_preview.to(id))
 
 
 @action("dungeon-trust", referee=True)

@@ -29,6 +29,10 @@ def buttons(ctx: Context, id: int) -> list[Button]:
     return found + ([Button(tr("Pictures"), _view.to(id, 0))] if document.source else [])
 
 
+def has_pictures(ctx: Context, id: int) -> bool:
+    return bool((document := ctx.get(KeptDocument, id)) and document.source)
+
+
 def turning(
     places: Sequence[int], page: int, to: Callable[[int], str], most: int = MENU
 ) -> tuple[Sequence[int], list[Button]]:

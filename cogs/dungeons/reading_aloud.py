@@ -4,19 +4,22 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from cogs.core.actions import key
-from cogs.core.cards import Card, Choice, Menu
+from cogs.core.cards import Card, Choice, Field, Form, Menu, referee_form
 from cogs.core.context import Context
 from cogs.core.markup import bold, small
 from cogs.dungeons import words
 from data.records.dungeons import KeptKey
 from data.repositories import dungeons
 from data.repositories.dungeons import Opened
+from rules import limits
 from rules.book import emphasis
 from rules.dungeon import clearance
-from rules.dungeon.key import read_out
+from rules.dungeon.key import joined, read_out
 from rules.language import tr
 from rules.secrecy import Barred, Secret, public
 from rules.text import shorten
+
+TRIM = "trimmed"
 
 _LABEL = 90  # letters of a text in a menu
 
@@ -37,6 +40,26 @@ def menu(ctx: Context, texts: Iterable[Secret], action: str) -> Menu[Secret]:
         Choice(shorten(lines[0], _LABEL), value) for value, lines in said.items() if lines
     ]
     return Menu(tr("Read aloud…"), action, choices)
+
+
+def trimming(ctx: Context, texts: Iterable[Secret], action: str) -> Form:
+    """The texts in a form, as a module runs on from what is seen to what is not."""
+    lines = (line for text in texts for line in _lines(ctx.reveal(text)))
+    value, label = "\n".join(lines)[: limits.READ_ALOUD], tr("What the players will read")
+    field: Field[Secret] = Field(TRIM, label, value, "", True, limits.READ_ALOUD, paragraph=True)
+    return referee_form(tr("Read aloud"), action, [field])
+
+
+def post_trimmed(ctx: Context, nonce: int) -> None:
+    said = ctx.reveal(joined([ctx.typed[TRIM]]))
+    limits.up_to(
+        len(ctx.typed[TRIM]),
+        limits.READ_ALOUD,
+        "The limit is {limit} characters to read aloud; shorten them.",
+    )
+    if _lines(said):
+        ctx.once(nonce)
+        ctx.posts.append(told(ctx, "", said))
 
 
 def post(ctx: Context, texts: Iterable[Secret], nonce: int) -> Sequence[Secret]:

@@ -44,7 +44,9 @@ def draw(ctx: Context, dungeon: Opened, number: int, *news: Secret, page: int = 
         reading_aloud.menu(ctx, _to_read(dungeon, kept, every[page]), _read.to(*ids, new_id())),
     ]
     if is_here:
-        rows += [*check_rows, list(contents.buttons(ctx, dungeon, kept, guess))]
+        part = Button[Secret](tr("Read a part…"), _read_part.to(*ids, page, new_id()))
+        parts = [part] if guess and every[page] else []
+        rows += [*check_rows, [*parts, *contents.buttons(ctx, dungeon, kept, guess)]]
         rows += _onward(ctx, dungeon, room, guess)
     else:
         rows += _tools(ctx, dungeon, room, kept)
@@ -98,6 +100,18 @@ def here(ctx: Context, id: int) -> Card:
             tr("The party has left that dungeon; look at its rooms with \v/dungeon room.")
         )
     return draw(ctx, dungeon, dungeon.progress.here)
+
+
+@action("room-read-part", referee=True)
+def _read_part(ctx: Context, id: int, room: int, page: int, nonce: int) -> Reply:
+    dungeon = moves.opened(ctx, id)
+    if reading_aloud.TRIM in ctx.typed:
+        reading_aloud.post_trimmed(ctx, nonce)
+        return draw(ctx, dungeon, room, page=page)
+    kept = moves.keyed(ctx, dungeon, room)
+    shown = [each for some in _pages(dungeon, kept)[page : page + 1] for each in some]
+    submit = _read_part.to(id, room, page, nonce)
+    return reading_aloud.trimming(ctx, _to_read(dungeon, kept, shown), submit)
 
 
 @action("room-read", referee=True)

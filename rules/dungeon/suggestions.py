@@ -1,6 +1,6 @@
 """Foes, a trap, treasure and exits that a room's text seems to have.
 
-These are guesses, from English words and the figures of other games. They only fill in a form.
+These are guesses, from its words and the figures of other games. They only fill in a form.
 """
 
 import re
@@ -11,15 +11,18 @@ from rules import limits
 from rules.book import emphasis
 from rules.dungeon.key import HEADING, QUOTE, Trap, read_out
 from rules.dungeon.plan import OUTSIDE, STEPS, Exit, Kind, Plan
-from rules.ozr import loot_line, stat_lines
+from rules.ozr import foe_names, loot_line, money, stat_lines
 from rules.ozr.foes_line import NUMBER_WORDS, read_bands
 from rules.refusal import Refusal
 from rules.secrecy import Barred, Secret, revealed
 from rules.text import fold, shorten, singulars
+from rules.vocabulary import either, for_each_table, known_as, numbers
 
 _READ = 8_000  # characters of a room's text, so that a long one does not slow a move
 _BULLET = re.compile(r"^(?:[-*+•]|\d+[.)]) ")
-_SENTENCES = re.compile(r"(?<=[.!?])(?<!vs\.) (?!(?:It|This|They|These) (?:lead|open|go))(?=[A-Z])")
+_SENTENCES = re.compile(
+    r"(?<=[.!?])(?<!vs\.) (?!(?:It|This|They|These) (?:lead|open|go))(?=[A-ZÀ-Þ])"
+)
 
 _REF = r"[A-Za-z]{0,2}-?\d+(?:[.-]\d+)?[a-z]?(?!\w)"
 _TARGET = re.compile(
@@ -51,16 +54,33 @@ _NAME = re.compile(
 )
 _NONE = re.compile(r"(?i)(?:none|no|nothing)\b")
 
-_TRAP = re.compile(r"(?i)(?<!no )(?<!not )\btrap(?:s|ped)?\b(?! door)")
-_COST = re.compile(r"(?i)\b(?:damage|save|saving throw)\b")
-_MONEY = (
-    r"(?:\d*d\d+(?: ?[x×*] ?\d+)?|\d+(?:,\d{3})*) ?(?:[csepg]p|gold(?: pieces| coins)?|coins)\b"
-)
-_VALUABLE = re.compile(
-    rf"(?i)(?:(?P<thing>(?:{_WORD} ){{0,3}}{_WORD}),? "
-    rf"(?:\(?(?:is |are )?(?:worth|valued at) |\())?(?<![\w,.])(?P<money>{_MONEY})"
-)
-_BEFORE_A_THING = re.compile(r"(?i).*\b(?:an?|the|is|are|and|holds?|contains?|wears?) ")
+
+class _Words:
+    """Its patterns, with every language's words. A module need not be in its table's."""
+
+    def __init__(self) -> None:
+        traps = either(known_as("trap, traps, trapped", sure=True))
+        damage = either(known_as("damage", sure=True))
+        saves = either(known_as("save, saving throw", sure=True))
+        self.trap = re.compile(rf"(?i)(?<!no )(?<!not )\b{traps}\b(?! door)")
+        self.damage = re.compile(rf"(?i)\b{damage}\b")
+        self.cost = re.compile(rf"(?i)\b(?:{damage}|{saves})\b")
+
+        metals = known_as("cp") + known_as("ep") + known_as("pp") + known_as("sp")
+        coins = rf"(?:{either(metals)}|{money.pattern()})"
+        sum = rf"(?:\d*d\d+(?: ?[x×*] ?\d+)?|\d+(?:,\d{{3}})*) ?{coins}(?<!\.)(?!\w)"
+        worth = rf"(?:{either(known_as('worth', sure=True))}|valued at)"
+        self.valuable = re.compile(
+            rf"(?i)(?:(?P<thing>(?:{_WORD} ){{0,3}}{_WORD}),? "
+            rf"(?:\(?(?:is |are )?{worth} |\())?(?<![\w,.])(?P<money>{sum})"
+        )
+        ones = either(word for word, n in numbers(True).items() if n == 1)
+        self.before_a_thing = re.compile(
+            rf"(?i).*\b(?:an?|the|is|are|and|holds?|contains?|wears?|{ones}) "
+        )
+
+
+_words = for_each_table(_Words)
 
 
 def foes(notes: Secret, known: Container[str]) -> Barred:
@@ -72,20 +92,20 @@ def foes(notes: Secret, known: Container[str]) -> Barred:
 
 def trap(notes: Secret) -> Trap | None:
     sentences = [each for text in _paragraphs(notes) for each in _SENTENCES.split(text)]
-    traps = list(filter(_TRAP.search, sentences))
-    costs = list(filter(_COST.search, traps or sentences))
+    traps = list(filter(_words().trap.search, sentences))
+    costs = list(filter(_words().cost.search, traps or sentences))
     # A trap is often named in one sentence, and its cost given in a later one.
-    if not traps or not (costs := costs or list(filter(_COST.search, sentences))):
+    if not traps or not (costs := costs or list(filter(_words().cost.search, sentences))):
         return None
-    hurts = "damage" in costs[0].lower()
+    hurts = _words().damage.search(costs[0])
     return Trap(shorten(costs[0], limits.LINE), "injury" if hurts else None)
 
 
 def treasure(notes: Secret) -> Barred:
     """A line of loot, from sums of money and things with a worth."""
     found = []
-    for each in (e for text in _paragraphs(notes) for e in _VALUABLE.finditer(text)):
-        thing = _BEFORE_A_THING.sub("", each["thing"] or "")
+    for each in (e for text in _paragraphs(notes) for e in _words().valuable.finditer(text)):
+        thing = _words().before_a_thing.sub("", each["thing"] or "")
         found.append(f"{thing} ({each['money']})" if thing else each["money"])
     return _line(", ", filter(_is_loot, islice(found, limits.ROOM_LINES)))
 
@@ -171,7 +191,8 @@ def _counted(texts: list[str], known: Container[str]) -> Iterator[str]:
         for name in (" ".join(words[:end]) for end in range(1, len(words) + 1)):
             last = name.rpartition(" ")[2]
             forms = (fold(e) for each in (name, last) for e in (each, *singulars(each)))
-            if (kind := next((each for each in forms if each in known), "")) and kind not in met:
+            kind = next((each for each in forms if each in known), "")
+            if (kind := kind or foe_names.common(name) * (name == last)) and kind not in met:
                 met.add(kind)
                 yield f"{found[1].lower()} {name}"
 

@@ -10,13 +10,13 @@ def possible(name: str) -> list[str]:
     kind, comma, sort = name.partition(",")
     inner = [f"{each},{sort}" for each in singulars(kind)] if comma else []  # "Ants, Giant"
     code = spoken().table.code
-    theirs = [_listed(name), _agreeing(code, name.split()), *singulars_in(code, name)]
+    theirs = [common(name), _agreeing(code, name.split()), *singulars_in(code, name)]
     return [*singulars(name), *inner, *(each for each in theirs if each and each != name)]
 
 
 def single(name: str) -> str:
     """For a foe that nobody has prepared. Where that would be a guess, it stays as it was typed."""
-    if listed := _listed(name):
+    if listed := common(name):
         return listed
     code, words = spoken().table.code, name.split()
     several = words[1:] and singulars_in(code, words[0])
@@ -25,7 +25,8 @@ def single(name: str) -> str:
     return [*singulars(name), name][0]
 
 
-def _listed(name: str) -> str:
+def common(name: str) -> str:
+    """Its singular, if a catalogue lists it among common foes."""
     first, *rest = name.split() or [""]
     for code, plurals in _plurals().items():
         # Before a noun, as in "graue Wölfe", an adjective's ending would need its gender.

@@ -445,3 +445,19 @@ def test_a_monster_is_not_named_by_its_size(size):
     block = "```\n{}\n" + size + "\nHP: 21(3d10+3)\nAC: 13\n```\n"
     text = each_room("## {n}. {name}\n{text}\n") + block.format("Bear") + block.format("Wolf")
     assert [each.name for each in taken(text).appendix.npcs] == ["Bear", "Wolf"]
+
+
+def test_scenes_are_one_group_though_only_some_are_numbered_or_have_siblings():
+    text = f"## Act 1\n### Scene 1 · Gate\n{DARK}\n### Scene 2 · Well\n{DARK}\n## Act 2\n### Shrine"
+    assert titles(taken(text, group="3 headings")) == ["1. Gate", "2. Well", "3. Shrine"]
+
+
+def test_rooms_in_a_zips_yaml_files_are_read_as_text():
+    files = {f"{name}.yaml": f"description: {DARK}" for name in NAMES}
+    assert everything(taken(zipped(files), "pit.zip")).count(DARK) == 3
+
+
+def test_a_modules_table_of_encounters_is_what_its_checks_roll_on():
+    table = "\n## {}\n| d2 | What |\n|---|---|\n| 1 | Rats |\n| 2 | Bats |"
+    text = each_room("## {n}. {name}\n{text}") + table.format("Gossip") + table.format("Encounters")
+    assert taken(text).dungeon.wandering == "Encounters"

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from data.formats import offered
 from data.formats.documents import reading, rooms, titles
@@ -23,6 +24,7 @@ from rules.tables.building import Draft
 from rules.text import clean, fold, shorten
 
 _NO_MONSTER = re.compile(r"(?i)^\d|\b(?:stats|traps?|encounters|treasure)\b")
+_WANDERERS = re.compile(r"(?i)wandering|encounter|rencontre|begegnung|encontro|encuentro|errant")
 _A_NAME, _NEAR = 40, 250  # characters
 
 
@@ -99,7 +101,8 @@ def answered(packed: bytes, name: str, ticked: Collection[int]) -> Read:
         tables, monsters = _extras(outline.blocks, name)
         more.tables = [each for at, each in enumerate(tables, len(every)) if at in chosen]
         more.npcs = [e for at, e in enumerate(monsters, len(every) + len(tables)) if at in chosen]
-    return Read(dungeon, more, [], pages=pages)
+    wandering = (e.table.name for e in more.tables if _WANDERERS.search(e.table.name))
+    return Read(replace(dungeon, wandering=next(wandering, "")), more, [], pages=pages)
 
 
 def _monsters_names(blocks: Sequence[Block], guess: Sequence[Title]) -> set[str]:
@@ -135,7 +138,7 @@ def _start(title: Title, blocks: Sequence[Block]) -> str:
 
 def _called(group: Group) -> str:
     style, _, numbered, _ = group.look
-    n = len(group.titles)
+    n, numbered = len(group.titles), numbered and all(each.ref for each in group.titles)
     if style == "heading" and numbered:
         what = trn("{n} numbered heading", "{n} numbered headings", n)
     elif style == "heading":

@@ -22,7 +22,7 @@ from rules.refusal import Refusal
 from rules.text import clean, fold, listed, shorten
 
 _PAGES = ".html", ".htm", ".xhtml"
-_TEXTS = ".md", ".markdown", ".mdx", ".txt", ".text", ".pdf", ".docx", *_PAGES
+_TEXTS = ".md", ".markdown", ".mdx", ".txt", ".text", ".yaml", ".yml", ".pdf", ".docx", *_PAGES
 _PICTURES = ".png", ".jpg", ".jpeg", ".gif", ".webp"
 _WORD = "word/document"
 _HTML = re.compile(r"(?i)\s*<(?:!doctype|html|\?xml|head|body)")

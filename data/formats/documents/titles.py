@@ -23,7 +23,7 @@ _NUMBERED = re.compile(
     r"(?:(?P<word>[^\W\d_]{3,12}\.? (?![(\[])|[^\W\d_\x00-\u2e7f]{1,4}))?[#№(\[]?"
     r"(?P<ref>(?P<series>[A-Z]{1,2}-?|[0-9]{1,2}[.-](?=[0-9]))?(?P<count>[0-9]{1,4})[a-wA-W]?"
     r"|(?P<letter>[A-Z])(?=[.):]| [-–—]|$))"
-    r"(?:[.):\]、]+(?![0-9])(?: ?[-–—] )? ?| ?[-–—:|] | ?[–—] ?| |$)"
+    r"(?:[.):\]、]+(?![0-9])(?: ?[-–—] )? ?| ?[-–—:|·•] | ?[–—] ?| |$)"
 )
 _NUMBER_LAST = re.compile(r" [(\[](?:[^\W\d]+ |#)?(?P<ref>(?P<count>[0-9]{1,3})[a-z]?)[)\]]$")
 _ORNAMENT = re.compile(r"[^\w(\[#№]*")
@@ -110,7 +110,7 @@ def find(blocks: Sequence[Block]) -> Found:
     guess = _with_the_missing(_guess(scored), titles)[: limits.TITLES]
     starts = {each.at for each in guess}
     guess = [each for each in guess if each.ref or each.rest or each.at + 1 not in starts]
-    scored = sorted([*scored, *_united(scored)], key=lambda pair: -pair[0])
+    scored = sorted([*scored, *_united(scored, titles)], key=lambda pair: -pair[0])
     # A long book has more lead-ins and bullets than anyone would look through.
     offered = dict.fromkeys(guess)
     kept: list[Group] = []
@@ -256,7 +256,9 @@ def _siblings(titles: Sequence[Title]) -> Iterator[list[Title]]:
     yield from (group for group in groups.values() if group[1:])
 
 
-def _united(scored: Sequence[tuple[float, Group]]) -> Iterator[tuple[float, Group]]:
+def _united(
+    scored: Sequence[tuple[float, Group]], titles: Sequence[Title]
+) -> Iterator[tuple[float, Group]]:
     """All the headings of one look, such as those of every floor, as one group."""
     alike: dict[object, list[tuple[float, Group]]] = defaultdict(list)
     for score, group in scored:
@@ -264,6 +266,16 @@ def _united(scored: Sequence[tuple[float, Group]]) -> Iterator[tuple[float, Grou
             alike[group.look].append((score, group))
     for pairs in (each for each in alike.values() if each[1:]):
         yield pairs[0][0], Group(sorted(title for _, e in pairs for title in e.titles), "")
+    # Scenes may be numbered or not, and a chapter may have only one.
+    levels: dict[int, list[Title]] = defaultdict(list)
+    for each in (e for e in titles if e.style == "heading"):
+        levels[each.level].append(each)
+    had = {tuple(e.titles) for _, e in scored}
+    had |= {tuple(sorted(t for _, e in pairs for t in e.titles)) for pairs in alike.values()}
+    scores = {title: score for score, group in reversed(scored) for title in group.titles}
+    for run in levels.values():
+        if run[1:] and tuple(run) not in had:
+            yield max(scores.get(each, 0) for each in run), Group(run, "")
 
 
 def _over(run: Sequence[Title], above: dict[int, int], blocks: Sequence[Block]) -> str:

@@ -150,3 +150,23 @@ async def test_notes_too_long_for_one_field_are_kept_and_can_be_edited(ref):
     await ref.submit(form, part2=form.fields["part2"]["value"].replace("**50**", "no more"))
     (key,) = (await ref.run("/dungeon export")).files.values()
     assert f"## 1. Porch\n\n{notes.replace('**50**', 'no more')}\n" in key.decode()
+
+
+async def test_a_paragraph_can_be_cut_down_before_it_is_read_aloud(game, ref, ann):
+    await game.give(ann)
+    question = await asked(ref, "## 1. Gate\nIt is cold. A GHOUL hides.\n## 2. Well")
+    game.rolls(QUIET)
+    await ref.press(await ref.press(question, "Import"), "Enter")
+    form = await ref.press(await ref.run("/dungeon room"), "Read a part…")
+    assert form.fields["trimmed"]["value"] == "It is cold. A GHOUL hides."
+    await ref.submit(form, trimmed="It is cold. ||A GHOUL||")
+    assert await heard(ann, "It is cold.", "GHOUL") == ["It is cold."]
+
+
+async def test_a_long_preview_of_names_has_a_card_of_its_own(ref):
+    source = "".join(f"## {n}. Vault {n}\n{DARK}\n" for n in range(1, 21))
+    card = await ref.press(await asked(ref, source), "Import")
+    assert "Vault 20" not in card.text
+    preview = await ref.press(card, "Read aloud as they enter…")
+    assert "Room 20: Vault 20" in preview.text
+    assert "are read aloud" in (await ref.press(preview, "Read aloud as they enter")).text

@@ -1,10 +1,12 @@
 import pytest
 
+from data.languages import language_for
 from rules.book.emphasis import starred
 from rules.dungeon import suggestions
 from rules.dungeon.key import Trap, joined
 from rules.dungeon.passages import pages, passages
 from rules.dungeon.plan import Plan, Room
+from rules.language import speaking
 from rules.secrecy import revealed
 
 PLAN = Plan(tuple(Room(number) for number in range(1, 6)))
@@ -83,3 +85,10 @@ def test_pages_lose_nothing_and_end_on_no_heading():
     found = pages(every)
     assert [each for page in found for each in page] == every and len(found) > 9
     assert {page[-1].kind for page in found} == {"paragraph"}
+
+
+def test_a_module_in_another_language_has_suggestions_too():
+    text = notes("Ici dorment 3 squelettes et 2 chaises. Voici une amulette valant 20 po, et 9 po.")
+    with speaking(language_for("en")):
+        assert suggestions.foes(text, ()) == "3 squelettes"
+        assert suggestions.treasure(text) == "amulette (20 po), 9 po"
