@@ -73,7 +73,8 @@ def come_to(
             way = Way(place.id, gone.beyond, gone.lands, surroundings(ctx))
             ctx.put(replace(start, ways=(*_others(ctx, start, place), way)))
             place = ctx.put(replace(place, ways=_others(ctx, place, start)))
-        groups.find(ctx.ledger, way_id(start.id, place.id), new=not before)
+        changed = not before or ways(ctx)[start.id][place.id].far != before.far
+        groups.find(ctx.ledger, way_id(start.id, place.id), new=changed)
     ctx.put(replace(roster.clock(ctx), position=Position(place.id)))
     return tell(ctx, place) if known else place
 
