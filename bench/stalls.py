@@ -77,7 +77,7 @@ async def deck(stage: Stage) -> Step:
     """A d100000 deck, drawn 190 times in one roll"""
     cards = ((f"{at + 1}-{at + 250}", f"Card {at}") for at in range(0, 100_000, 250))
     text = _markdown_table("Cards (deck)", "d100000", *cards)
-    text += _markdown_table("Hand", "d2", ("1-2", "[[Cards]] " * 190))
+    text += _markdown_table("Hand", "d3", *((roll, "[[Cards]] " * 190) for roll in "123"))
 
     async def draw() -> Answer:
         referee = stage.referee()
