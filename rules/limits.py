@@ -215,14 +215,6 @@ OFFLINE = 300  # seconds without Discord before the bot logs in afresh
 STUCK = 60  # seconds of a stuck event loop before the bot exits
 
 
-def at_most(
-    count: int, limit: int, what: str, next_step: str, remedy: Remedy | None = None
-) -> None:
-    """Refuse a count that is past its limit."""
-    if count > limit:
-        raise Refusal(f"The limit is {limit:,} {what}; {next_step}.", remedy=remedy)
-
-
 def up_to(
     count: int, limit: int, sentence: str, /, remedy: Remedy | None = None, **blanks: object
 ) -> None:

@@ -164,11 +164,6 @@ def some_of(things: Sequence[object]) -> str:
     return listed([*map(str, things[:_SOME]), *more])
 
 
-def count(number: int, one: str, many: str = "") -> str:
-    """As in "1 coin" or "2 coins"."""
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
 def numbers_to(most: int) -> dict[str, int]:
     """By their words, from "one"."""
     return {word: number for number, word in enumerate(_NUMBERS.split()[:most], 1)}

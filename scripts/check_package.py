@@ -85,11 +85,15 @@ async def try_out(programs: Path, folder: Path) -> None:
     (folder / "data").mkdir(parents=True)
     (folder / "data/__init__.py").write_text("raise SystemExit('the wrong data/ was imported')")
     settings = os.environ | {"DATABASE_URL": str(folder / "terminal.db"), "PYTHONUTF8": "1"}
+    settings["LANGUAGE"] = "en"
     script = "/save luck:3\n/book play\n1\n/help\n/dungeon new\nEnter\n/solo\n/solo\n"
     shown = run(programs / "rushlight", "play", input=script, cwd=folder, env=settings)
     assert re.search("Success|Failure", shown), shown
     assert "] Hero" in shown, shown
     assert shown.count("@ the party") == 2, shown
+    german = settings | {"LANGUAGE": "de", "DATABASE_URL": str(folder / "german.db")}
+    shown = run(programs / "rushlight", "play", input="/save luck:3", cwd=folder, env=german)
+    assert re.search("Erfolg|Fehlschlag", shown), shown
     async with StandIn() as discord:
         discord.deadline = 30  # a busy machine is no fault of the package's
         ann = discord.server().member("Ann", manager=True)

@@ -14,6 +14,7 @@ from bot.hosting.settings import Settings
 from cogs.core.dispatcher import Dispatcher
 from cogs.core.workers import SHORT
 from data.store.store import Store
+from rules.language import spoken
 from tests.dice import Scripted, seeded
 from tests.standin.limits import BUTTON, SELECT, TEXT, walk
 from tests.standin.messages import as_read, choose
@@ -112,6 +113,7 @@ class Member:
 
     def latest(self, words):
         """The newest message that has these words in its text or on a button."""
+        words = spoken().sentence(words)
         for message in reversed(self.seen):
             if any(
                 words in e for e in (message.text, *(b["label"] for b in message.parts(BUTTON)))
@@ -123,7 +125,7 @@ class Member:
         return self._reply(await self.actor.slash(self.server.channel, command[1:], **options))
 
     async def press(self, message, label):
-        return await self.click(message, choose(label, message.parts(BUTTON)))
+        return await self.click(message, choose(spoken().sentence(label), message.parts(BUTTON)))
 
     async def click(self, message, button):
         return self._reply(await self.actor.click(message.handle, custom_id=button["custom_id"]))

@@ -4,7 +4,6 @@ import asyncio
 
 from bench import contents
 from bench.stage import Answer, Stage, require
-from rules.text import count
 from tests.standin import File, Member
 
 
@@ -53,7 +52,7 @@ async def _delete(stage: Stage, held: contents.Contents, table: str, condition: 
         require(await stage.database.count(table, referee, condition), 0, "rows left")
     copy = await stage.bring_back(files)
     require(await stage.database.count(table, copy, condition), rows, "rows in the copy")
-    return f"Its copy, in {count(len(files), 'file')}, imports again."
+    return f"Its copy imports again. Files: {len(files)}."
 
 
 async def delete_sheets(stage: Stage) -> str:

@@ -70,7 +70,6 @@ def _map(args: argparse.Namespace) -> int:
         )
     from bot.cli import book_map, book_report
     from data.repositories import books
-    from rules.text import count
 
     book, faults = books.read(books.from_archive(_read(args.file), args.title))
     out: Path = args.out or Path(f"{(args.file or Path(books.ADVENTURE)).stem}.svg")
@@ -83,10 +82,10 @@ def _map(args: argparse.Namespace) -> int:
         out.write_bytes(picture)
     except OSError as error:
         raise Refusal(f"I cannot write {out} ({error.strerror}); give -o another name.") from error
-    book_report.say(f"Drew {count(len(book.passages), 'passage')} in {out}.")
+    book_report.say(f"Drew {book_report.count(len(book.passages), 'passage')} in {out}.")
     if faults:
         check = f"rushlight book check {args.file}"
-        book_report.say(f"The book has {count(len(faults), 'fault')}; see “{check}”.")
+        book_report.say(f"The book has {book_report.count(len(faults), 'fault')}; see “{check}”.")
     return 1 if faults else 0
 
 

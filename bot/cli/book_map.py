@@ -12,6 +12,7 @@ import pygraphviz
 from rules import limits
 from rules.book.book import ENDINGS, Book, Choice, Passage
 from rules.book.emphasis import unmarked
+from rules.refusal import Refusal
 from rules.text import shorten
 
 _FONT = "Helvetica,Arial,sans-serif"
@@ -37,7 +38,8 @@ _CAREFUL_UP_TO = 400  # passages; past this, a quicker and rougher layout
 
 
 def draw(book: Book) -> bytes:
-    limits.at_most(len(book.passages), limits.MAP_PASSAGES, "passages in a map", "draw it in parts")
+    if len(book.passages) > (most := limits.MAP_PASSAGES):
+        raise Refusal(f"The limit is {most:,} passages in a map; draw it in parts.")
     graph = pygraphviz.AGraph(name="map", directed=True, strict=False)
     graph.graph_attr.update(fontname=_FONT, label=_heading(book), labelloc="t", labeljust="l")
     graph.graph_attr.update(nodesep="0.25", ranksep="0.3", pad="0.3", tooltip=" ")

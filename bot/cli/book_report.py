@@ -12,11 +12,15 @@ from rich.table import Column, Table
 
 from rules.book.book import ENDINGS, Book, Ending, Fault
 from rules.book.odds import WAY_OF_PLAYING, Fate, Odds
-from rules.text import clean, count, listed, shorten
+from rules.text import clean, listed, shorten
 
 _FAULTS_SHOWN = 200
 _DEADLIEST = 5
 _ASCII = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "…": "...", "≥": ">=", "—": "-"})
+
+
+def count(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"
 
 
 def say(text: str, wrap: bool = False) -> None:

@@ -73,7 +73,8 @@ async def _import(store: Store, place: Place, files: list[Path]) -> list[str]:
         for number, file in enumerate(files, 1):
             with refusing(f"{file} cannot be read", "check its name"), file.open("rb") as opened:
                 raw = opened.read(limits.CAMPAIGN_FILE + 1)
-            limits.at_most(len(raw), limits.CAMPAIGN_FILE, "bytes in a file", f"check {file}")
+            if len(raw) > (most := limits.CAMPAIGN_FILE):
+                raise Refusal(f"The limit is {most:,} bytes in a file; check {file}.")
             part = check_part(raw)
             if unseen and not 0 < part.series == unseen.arrival.series:
                 raise Refusal(f"{file} is from another export; import one campaign at a time.")

@@ -46,7 +46,8 @@ def _text() -> str:
     try:
         with _FILE.open("rb") as file:
             raw = file.read(limits.ENV_FILE + 1)
-        limits.at_most(len(raw), limits.ENV_FILE, "bytes", "start again from .env.example")
+        if len(raw) > (most := limits.ENV_FILE):
+            raise Refusal(f"The limit is {most:,} bytes; start again from .env.example.")
         text = decode(raw)
     except OSError as error:
         raise Refusal(f".env cannot be read ({error.strerror}); check its permissions.") from None

@@ -13,6 +13,8 @@ from PIL import Image
 from playwright.async_api import async_playwright
 from simcord.backend.cdn import CDN_BASE
 
+from data import languages
+from rules.language import speak
 from scripts.gallery.scenes import every_scene
 from tests.simulated import simulated
 
@@ -79,7 +81,11 @@ def main():
     parser.add_argument("--width", choices=WIDTHS, help="only this one")
     parser.add_argument("--to", type=Path, default=Path("dist/cards"), help="default: %(default)s")
     parser.add_argument("--readme", action="store_true", help="draw the README's picture")
+    parser.add_argument("--language", choices=languages.codes(), help="default: English")
     asked = parser.parse_args()
+    if asked.language:  # SimCord's users all speak English
+        speak(language := languages.language_for(asked.language))
+        languages.language_for = lambda _: language
     if asked.readme:
         asked.scenes, asked.width = [name for column in README for name in column], "phone"
     if unknown := [name for name in asked.scenes if name not in known]:

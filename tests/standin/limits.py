@@ -229,7 +229,8 @@ def check_modal(body):
 def check_choices(choices):
     yield from count("choices", choices, 25)
     for choice in choices:
-        yield from length("a choice's name", choice["name"], 100)
+        for name in _versions(choice, "name"):
+            yield from length("a choice's name", name, 100)
         if isinstance(choice["value"], str):
             yield from length("a choice's value", choice["value"], 100, 0)
 
@@ -257,8 +258,12 @@ def check_commands(commands):
             yield f"/{command['name']} totals {total} characters, over 8000"
 
 
+def _versions(node, key):
+    return [str(node.get(key) or ""), *(node.get(f"{key}_localizations") or {}).values()]
+
+
 def _size(node):
-    own = sum(len(str(node.get(key, ""))) for key in ("name", "description", "value"))
+    own = sum(max(map(len, _versions(node, key))) for key in ("name", "description", "value"))
     return own + sum(_size(each) for key in ("options", "choices") for each in node.get(key) or ())
 
 
@@ -267,7 +272,8 @@ def _option(node, path, inside):
     name, options = node["name"], node.get("options") or []
     if not re.fullmatch(r"[-_'\w]{1,32}", name) or name != name.lower():
         yield f"{path} is not a valid name"
-    yield from length(f"the description of {path}", node.get("description"), 100)
+    for description in _versions(node, "description"):
+        yield from length(f"the description of {path}", description, 100)
     if node.get("description") == "…":  # what discord.py sends in place of none
         yield f"{path} has no description"
     yield from count(f"options of {path}", options, 25)
