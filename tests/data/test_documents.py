@@ -461,3 +461,8 @@ def test_a_modules_table_of_encounters_is_what_its_checks_roll_on():
     table = "\n## {}\n| d2 | What |\n|---|---|\n| 1 | Rats |\n| 2 | Bats |"
     text = each_room("## {n}. {name}\n{text}") + table.format("Gossip") + table.format("Encounters")
     assert taken(text).dungeon.wandering == "Encounters"
+
+
+def test_a_heading_for_several_rooms_is_ticked_with_the_others():
+    text = "".join(f"## {each}\n{DARK}\n" for each in ("A1. Gate", "A2-A6. Cells", "A7. Well"))
+    assert [e.name for e in taken(text).dungeon.plan.rooms] == ["Gate", "A2-A6. Cells", "Well"]

@@ -26,6 +26,7 @@ _NUMBERED = re.compile(
     r"(?:[.):\]、]+(?![0-9])(?: ?[-–—] )? ?| ?[-–—:|·•] | ?[–—] ?| |$)"
 )
 _NUMBER_LAST = re.compile(r" [(\[](?:[^\W\d]+ |#)?(?P<ref>(?P<count>[0-9]{1,3})[a-z]?)[)\]]$")
+_RANGE = re.compile(r"[A-Z]{0,2}[0-9]{1,3} ?[-–,&] ?[A-Z]{0,2}[0-9]{1,3}\b")
 _ORNAMENT = re.compile(r"[^\w(\[#№]*")
 _LEAD = re.compile(rf"[^\w{BOLD}{ITALIC}]*(?:\w{{1,4}}[.)] )?([{BOLD}{ITALIC}])(.{{1,90}}?)\1")
 _NAME = re.compile(r"(.{2,60}?)(?:[.:!。：](?: |$)| [-–—] |[—：])")
@@ -107,7 +108,7 @@ def find(blocks: Sequence[Block]) -> Found:
                 group,
             )
     scored.sort(key=lambda pair: -pair[0])
-    guess = _with_the_missing(_guess(scored), titles)[: limits.TITLES]
+    guess = _with_ranges(_with_the_missing(_guess(scored), titles), titles)[: limits.TITLES]
     starts = {each.at for each in guess}
     guess = [each for each in guess if each.ref or each.rest or each.at + 1 not in starts]
     scored = sorted([*scored, *_united(scored, titles)], key=lambda pair: -pair[0])
@@ -359,3 +360,10 @@ def _with_the_missing(guess: Sequence[Title], titles: Sequence[Title]) -> list[T
                 if each.place and (goes_on or (gap and each.style != "row" and each.place > 1)):
                     found.add(last := each)
     return sorted(found)
+
+
+def _with_ranges(guess: Sequence[Title], titles: Sequence[Title]) -> list[Title]:
+    """Among numbered rooms, a heading such as “A60-A63. Cells” is one too."""
+    places = {(each.level, each.under) for each in guess if each.ref and each.style == "heading"}
+    alike = (e for e in titles if e.style == "heading" and (e.level, e.under) in places)
+    return sorted({*guess, *(each for each in alike if not each.ref and _RANGE.match(each.name))})
