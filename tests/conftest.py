@@ -19,9 +19,10 @@ from cogs.core.actions import ACTIONS, split_page
 from cogs.core.dispatcher import Dispatcher
 from cogs.core.forms import AGAIN
 from data.store import allowance
-from data.store.store import Store
 from tests.dice import Scripted, seeded
+from tests.postgres import any_database, postgres, postgres_url  # noqa: F401
 from tests.standin import File, StandIn
+from tests.stored import open_quickly
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -66,7 +67,7 @@ class Game:
         return (self.scripted if self.scripted.faces else self.seeded)(sides)
 
     async def start(self):
-        self.store = await Store.open(self.database)
+        self.store = await open_quickly(self.database)
         options = Settings(self.database, rate_limit=self.rate_limit)
         self.client = Rushlight(Dispatcher(self.store, self.dice), options)
         register_once(self.client, self.discord)

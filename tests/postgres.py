@@ -1,7 +1,7 @@
 """A real PostgreSQL from the system's binaries, on a private socket and no port.
 
-Import `postgres` with either of the other fixtures: `postgres_url` is a new, empty database,
-and `any_database` runs a test on SQLite and then on PostgreSQL.
+`postgres_url` is a new, empty database, and `any_database` runs a test on SQLite and then on
+PostgreSQL. Do not import these fixtures: each import would start a server of its own.
 """
 
 import itertools

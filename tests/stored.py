@@ -7,11 +7,29 @@ from sqlalchemy import text
 from data.records.base import new_id
 from data.records.characters import Character
 from data.records.entry import Entry
-from data.store.engines import database_url, make_engine
+from data.store.engines import database_url, make_engine, sqlite_file
 from data.store.ledger import Place
+from data.store.store import Store
 from rules.ozr.adventurer import Adventurer
 
 HERE = Place(home=10, channel=11, user=12)
+
+_empty = []
+
+
+async def open_quickly(database):
+    """For play. A new SQLite file is a copy of the first, and no commit waits for the disk."""
+    if not (file := sqlite_file(database_url(database))):
+        return await Store.open(database)
+    if not file.exists():
+        if not _empty:
+            await (await Store.open(database)).aclose()
+            _empty.append(file.read_bytes())
+        file.write_bytes(_empty[0])
+    store = await Store.open(database)
+    async with store.writer.engine.connect() as connection:
+        await connection.exec_driver_sql("PRAGMA synchronous=OFF")
+    return store
 
 
 def earn(coins=1, *, interaction=None, note="earned"):

@@ -22,10 +22,10 @@ from data.records.characters import Character, Save
 from data.repositories import exports
 from data.store import campaigns, journal
 from data.store.ledger import Place
-from data.store.store import Store
 from rules.gamebook.hero import Hero
 from tests.dice import seeded
 from tests.imported import read_campaign
+from tests.stored import open_quickly
 
 COMMANDS = all_commands()
 PEOPLE = [person(name) for name in ("Ref", "Ann", "Bob")]
@@ -78,8 +78,10 @@ def exported(ledger):
     return b"".join(render_campaign(ledger.campaign, 0, exports.campaign_pieces(ledger)))
 
 
-def newest_entry(ledger):
-    return journal.entry(ledger, journal.newest(ledger))
+def checked(ledger):
+    """The state and the newest entry, in one read."""
+    check_invariants(ledger)
+    return state(ledger), journal.entry(ledger, journal.newest(ledger))
 
 
 def check_invariants(ledger):
@@ -100,34 +102,35 @@ def check_invariants(ledger):
 async def play(seed):
     source = random.Random(seed)
     with tempfile.TemporaryDirectory() as folder:
-        async with aclosing(await Store.open(f"{folder}/game.db")) as store:
+        async with aclosing(await open_quickly(f"{folder}/game.db")) as store:
             game = Game(store, seed)
             await game.do(PEOPLE[1], "/character new name:A random:true")
             await game.do(PEOPLE[2], "/character new name:B random:true")
+            now = await game.look(checked)
             for _ in range(80):
-                await step(game, source)
-                await game.look(check_invariants)
+                now = await step(game, source, *now)
             stored = [row for row in await game.look(campaigns.bodies) if row[0] != "posted"]
             read = read_campaign(await game.look(exported)).records
             read = [each for each in read if each.kind != "former-name"]  # found in the journal
             assert [(each.kind, msgspec.json.encode(each).decode()) for each in read] == stored
 
 
-async def step(game, source):
-    before, last = await game.look(state), await game.look(journal.newest)
+async def step(game, source, before, last):
     if game.controls and source.random() < 0.5:
         who, control = source.choice(game.controls[-source.choice([5, 5, 60]) :])
         card = await game.do(source.choice([who, who, *PEOPLE]), control=control)
     else:
         who = source.choice(PEOPLE)
         card = await game.do(who, source.choice(REFEREES_LINES if who is PEOPLE[0] else LINES))
-    entry = await game.look(newest_entry)
-    if entry.id == last or (card and card.private and not card.title):
-        assert await game.look(state) == before
+    after, entry = await game.look(checked)
+    if entry.id == last.id or (card and card.private and not card.title):
+        assert after == before
     elif entry.undoable and source.random() < 0.3:
         author = next(each for each in PEOPLE if each.id == entry.author)
         await game.do(PEOPLE[0], f"/undo {author.name}")
-        assert await game.look(state) == before
+        after, entry = await game.look(checked)
+        assert after == before
+    return after, entry
 
 
 @settings(max_examples=12)

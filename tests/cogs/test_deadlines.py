@@ -19,7 +19,6 @@ from data.store import timers
 from data.store.store import Store
 from tests import made_up
 from tests.direct import ANN, REF, Direct, text, upload
-from tests.postgres import any_database, postgres, postgres_url  # noqa: F401
 from tests.standin import BotProcess
 from tests.stored import sql
 
@@ -299,7 +298,7 @@ async def called(server, due="1h"):
     await server.run(REF, f"/call due:{due}")
 
 
-async def test_shards_share_the_timers_and_rivals_fire_each_once(any_database, clock):  # noqa: F811
+async def test_shards_share_the_timers_and_rivals_fire_each_once(any_database, clock):
     stores = [await Store.open(any_database) for _ in range(2)]
     homes = [2**60 + (shard << 22) + 5 for shard in range(3)]
     for home in *homes, -ANN, 0:

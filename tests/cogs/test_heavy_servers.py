@@ -16,12 +16,11 @@ from data.store.store import Store
 from rules import limits
 from rules.ozr.adventurer import Adventurer
 from tests.direct import ANN, BOB, COMMANDS, REF, Direct, text
-from tests.postgres import any_database, postgres, postgres_url  # noqa: F401
 from tests.stored import encoded
 
 
 @pytest.fixture
-def database(any_database):  # noqa: F811
+def database(any_database):
     return any_database
 
 

@@ -17,7 +17,6 @@ from rules import limits
 from rules.ozr.adventurer import Adventurer, Item, Trait
 from rules.refusal import Refusal
 from tests.direct import ANN, BOB, REF, Direct, refused, text, upload
-from tests.postgres import postgres, postgres_url  # noqa: F401
 from tests.stored import contents, encoded, sql
 
 NAMES = st.sampled_from(["Rope", 'A "long" name, é', "剣", "[", "x" * 100])
@@ -156,7 +155,7 @@ async def test_what_is_played_during_an_erasure_is_erased_too(direct, database, 
     assert ("Quillon" in stored, str(ANN) in stored, '"coins":2' in stored) == (False, False, True)
 
 
-async def test_two_shards_erase_at_once(postgres_url):  # noqa: F811
+async def test_two_shards_erase_at_once(postgres_url):
     async with (
         aclosing(await Store.open(postgres_url)) as one,
         aclosing(await Store.open(postgres_url)) as other,

@@ -1,6 +1,5 @@
 import pytest
 
-from tests.postgres import any_database, postgres, postgres_url  # noqa: F401
 from tests.standin import BotProcess
 
 

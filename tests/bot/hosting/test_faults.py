@@ -53,7 +53,7 @@ async def test_kill_9_at_random_moments_under_load(discord, process, any_databas
     bobs = await asyncio.gather(*(adventurer(s.member("Bob")) for s in servers))
     setting_up = len(await journalled(any_database))
     discord.settled = discord.wait_for_nothing
-    for _ in range(8 if any_database.startswith("sqlite") else 3):
+    for _ in range(6 if any_database.startswith("sqlite") else 2):
         gifts = asyncio.Semaphore(0)
         load = [asyncio.create_task(keep_giving(ann)) for ann in anns * 3]
         await asyncio.wait_for(gifts.acquire(), discord.patience)

@@ -16,12 +16,11 @@ from tests.cogs.test_privacy import (  # noqa: F401
     a_long_game,
     test_export_holds_ones_own_data_from_everywhere,
 )
-from tests.postgres import postgres  # noqa: F401
 from tests.stored import contents
 
 
 @pytest.fixture
-def database(postgres):  # noqa: F811
+def database(postgres):
     return postgres.new_database()
 
 

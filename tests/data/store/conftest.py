@@ -3,11 +3,10 @@ from contextlib import aclosing
 import pytest
 
 from data.store.store import Store
-from tests.postgres import any_database, postgres, postgres_url  # noqa: F401
 
 
 @pytest.fixture
-async def store(any_database):  # noqa: F811
+async def store(any_database):
     """A store on SQLite, and then on PostgreSQL."""
     async with aclosing(await Store.open(any_database)) as store:
         yield store
