@@ -246,7 +246,7 @@ def card(
     lines: list[Secret] = []
     for span, entry in page:
         spent = drawn & shown.odds.totals(*span)
-        text = tr("\n").join([struck(line) for line in entry.split("\n")]) if spent else entry
+        text = "\n".join([struck(line) for line in entry.split("\n")]) if spent else entry
         lines.append(f"{bold(str(span))} {text}")
     buttons += [Button(tr("Shuffle"), shuffle.to(id))] * bool(drawn)
     lines = sections([shown.description, *about], lines)
