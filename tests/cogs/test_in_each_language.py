@@ -45,7 +45,7 @@ async def test_an_evening(game, ref, ann, locale):
     await ref.run("/loot", what=loot)
     await ann.press(ann.seen[-1], said("Split the coins"))
     await ann.run("/rest")
-    await ref.run("/xp", amount=1)
+    await ref.run("/xp", amount=1, party=True)
     sheet = await game.sheet(ann)
     assert (sheet["luck"], sheet["xp"], sheet["coins"]) == (2, 1, 30)
     assert [each["lost"] for each in sheet["traits"]] == [True, False, False]
