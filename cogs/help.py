@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
 from typing import Annotated
 
 from discord.ext.commands import Cog
@@ -34,6 +33,8 @@ _WITH_THE_STARTER = _FIRST, "referee", "dungeons"
 _WITH_THE_SCREEN = _FIRST, "referee"
 _FOUND = 12
 _ALSO = 2
+# A heading alone says nothing, so the line below comes with it.
+_PASSAGE = re.compile(r"^(?:\*\*[^*\n]+\*\*\n)?.+", re.MULTILINE)
 
 
 @cache
@@ -98,7 +99,8 @@ class Help(Cog):
             return page(ctx, asked)
         # Not every language at once: a word of one may mean something else in another.
         index = _index(ENGLISH, ctx.reader, language_for(ctx.campaign.language))
-        if not (found := index.best(asked)) and (card := _lines_with(ctx, asked)):
+        found = index.best(asked) or _pages_on_command(asked)
+        if not found and (card := _lines_with(ctx, asked)):
             return card
         if not (found := found or index.guess(asked)):
             raise Refusal(
@@ -151,15 +153,24 @@ def _runs_the_game(ctx: Context) -> bool:
     return ctx.referee and not _in_own_space(ctx) and not roster.active(ctx, Adventurer)
 
 
+def _pages_on_command(name: str) -> list[str]:
+    """For a command whose name no page claims, as "hit" means other things in a question."""
+    if name not in _descriptions():
+        return []
+    pages = help_pages().items()
+    titled = [topic for topic, each in pages if name in re.findall(r"\w+", each.title.lower())]
+    naming = [topic for topic, each in pages if re.search(rf"/{name}\b", "\n".join(each.lines))]
+    return [*dict.fromkeys(titled + naming)]
+
+
 def _lines_with(ctx: Context, word: str) -> Card | None:
     """For words that no page claims."""
     pattern = re.compile(rf"(?<!\w){re.escape(word)}", re.IGNORECASE)
     hits = [
-        # A heading alone says nothing, so the line below comes with it.
-        (each.title, f"{line}\n{below}" if line.startswith("**") and line.endswith("**") else line)
+        (each.title, passage)
         for each in _pages(ctx.reader).values()
-        for line, below in pairwise([*each.lines, ""])
-        if pattern.search(line)
+        for passage in _PASSAGE.findall("\n".join(each.lines))
+        if pattern.search(passage)
     ]
     if not hits:
         return None

@@ -16,6 +16,9 @@ ASKED = {
     "wandering monster": "travel",
     "how do I give xp": "xp",
     "hit points": "harm",
+    "hit": "tests",
+    "/ask": "away",
+    "/show": "pictures",
     "level up": "xp",
     "make a character": "sheets",
     "initiative": "fights",
@@ -69,6 +72,10 @@ async def test_words_can_be_looked_up(ann):
     assert "no help on" in (await ann.run("/help topic:spaceship")).text
     assert "Put treasure before the party" in (await ann.run("/help topic:/loot")).text
     assert await ann.complete("/help", "topic", "ref") == ["referee"]
+
+
+async def test_a_line_is_found_once_though_its_heading_has_the_word_too(ann):
+    assert (await ann.run("/help topic:X")).text.count("as many dice as your Hit") == 1
 
 
 async def test_a_question_with_two_readings_offers_the_other(ann):
