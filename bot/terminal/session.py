@@ -96,8 +96,8 @@ class Session:
             # Where several cards offer the same choices, as /help's pages do, use the latest.
             latest = {tuple(controls(each.card)): each.id for each in self._visible()}
             latest.pop((), None)
-            if not (cards := [each for each in self._visible() if each.id in latest.values()]):
-                raise Refusal(tr("No card has buttons left; /waiting shows what is still open."))
+            self._require_buttons()
+            cards = [each for each in self._visible() if each.id in latest.values()]
             self._draw(cards[-_CARDS_RECALLED:])
         elif line.startswith("/"):
             command, given = read_line(line, self.commands)
@@ -117,11 +117,16 @@ class Session:
     def _sees(self, message: Message) -> bool:
         return not message.card.private or message.reader == self.player.id
 
+    def _require_buttons(self) -> None:
+        if not any(controls(each.card) for each in self._visible()):
+            raise Refusal(tr("No card has buttons left; /waiting shows what is still open."))
+
     def _meant(self, line: str) -> list[tuple[Message, Control]]:
         """The controls that numbers mean, or that a label means on the latest card with it."""
         words = line.replace(",", " ").split()
         if words and all(word.isdecimal() and len(word) < 5 for word in words):
             if not all(1 <= int(word) <= len(self.numbered) for word in words):
+                self._require_buttons()
                 raise Refusal(
                     tr(
                         "Nothing has the number {line}; /cards shows the choices.",

@@ -105,6 +105,10 @@ async def test_a_script_fills_forms_and_presses_by_number_or_label(path):
     assert all(item in shown.rpartition("/sheet")[2] for item in ("Nimble", "Backpack", "Sack"))
 
 
+async def test_a_number_with_no_buttons_out_points_to_what_is_waiting(path):
+    assert "No card has buttons left" in await play(path, "1")
+
+
 async def test_players_take_turns_and_keep_their_secrets(path):
     shown = await play(
         path,
