@@ -19,13 +19,13 @@ from cogs.dice.commands import Rolls
 from cogs.dungeons.commands import Dungeons
 from cogs.encounters.commands import Encounters
 from cogs.heroes.commands import Heroes
-from cogs.hit_dex_wit.commands import Attempts
+from cogs.hit_dex_wit.commands import HitDexWit
 from cogs.items.coins import Coins
 from cogs.items.commands import Items
 from cogs.lore.commands import Lores
 from cogs.party.commands import Party
 from cogs.pictures.handouts import Handouts
-from cogs.rest_and_xp.commands import Recovery
+from cogs.rest_and_xp.commands import RestAndXp
 from cogs.saves.calls import Calls
 from cogs.saves.harm import Harms
 from cogs.saves.saves import Saves
@@ -47,7 +47,7 @@ COGS: list[type[Cog]] = [
     Coins,
     Treasure,
     Harms,
-    Recovery,
+    RestAndXp,
     Party,
     Calls,
     Encounters,
@@ -73,7 +73,7 @@ COGS: list[type[Cog]] = [
     Voices,
     Handouts,
     Privacy,
-    Attempts,
+    HitDexWit,
     Heroes,
     Books,
 ]

@@ -41,7 +41,7 @@ Score: TypeAlias = Annotated[
 _EARLIER_SHOWN = 5
 
 
-class Attempts(Cog):
+class HitDexWit(Cog):
     @command("Gamebook Hit test: succeed if any die reaches the difficulty")
     def hit(
         self,

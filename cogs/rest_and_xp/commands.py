@@ -27,7 +27,7 @@ from rules.text import shorten
 Party: TypeAlias = Annotated[bool, Option("For the whole party; only a referee may")]
 
 
-class Recovery(Cog):
+class RestAndXp(Cog):
     @command("Rest: a night gives 1 luck, and a week with care restores a trait")
     def rest(
         self,
