@@ -46,7 +46,7 @@ _KEYS = {
     " ": "\ufe0f",
 }
 _PLAIN_KEYS = {key: plain for plain, keys in _KEYS.items() for key in keys}
-_FOREIGN_D = re.compile(r"(?<![^\W\d])[дк](?=[\d%])|(?<=\d)w(?=\d)|^w(?=\d)")
+_FOREIGN_D = re.compile(r"(?:(?<![^\W\d])|(?<=\dx))[дкw](?=[\d%])")
 
 
 class Unclear(Refusal):
