@@ -179,7 +179,7 @@ class Session:
         typed = {}
         for field in form.fields:
             if (answer := await self.ask(field)) is None:
-                self.screen.say("Cancelled.")
+                self.screen.say(tr("Cancelled."))
                 return
             if answer != field.value and self._is_command(answer):
                 self.screen.say(tr("That is a command, so the form is cancelled."))

@@ -84,7 +84,10 @@ class RestAndXp(Cog):
             title = icon("xp", tr("{name} gains {n} XP", name=who.name, n=amount))
             return Card(title, [arrow(tr("XP"), who.sheet.xp, hero.xp)], tone="sheet")
         actors.require_playable(ctx, who)
+        traits = len(who.adventurer.traits)
         who, lines = words.update(ctx, who, growth.gain_xp(who.adventurer, amount))
+        if len(who.adventurer.traits) > traits:
+            lines.append(small(tr("More xp than traits brings a new trait, and xp starts again.")))
         title = icon("xp", tr("{name} gains {n} xp", name=who.name, n=amount))
         return Card(title, lines, sheet.choice_rows(who), "sheet")
 

@@ -206,7 +206,7 @@ async def test_rest_and_recovery(game, ann):
 async def test_new_traits_are_picked_or_typed(game, ann):
     await game.give(ann, traits=["Big"])
     card = await ann.run("/xp amount:5")
-    assert "Luck 1 → 3" in card.text
+    assert "Luck 1 → 3" in card.text and "xp starts again" in card.text
     assert "Big" not in card.options
     stale = card.copy()
     await ann.pick(card, "Alert")
@@ -221,7 +221,7 @@ async def test_xp_goes_to_the_hero_only_when_there_is_no_adventurer(game, ann):
     await game.give(ann, "hero", name="Ash")
     assert "Ash gains" in (await ann.run("/xp")).text
     await game.give(ann, traits=["Big"])
-    assert "Maud gains" in (await ann.run("/xp")).text
+    assert (await ann.run("/xp")).text.endswith("Maud gains 1 xp\nXP 0 → 1")
     assert "XP 1 → 2" in (await ann.run("/xp character:Ash")).text
 
 
