@@ -6,6 +6,7 @@ from fractions import Fraction
 from cogs.core import markup
 from cogs.core.cards import Card, Tone
 from cogs.core.markup import bold, chance, icon, quote, small, struck, verdict
+from rules import language
 from rules.language import tr, trn
 from rules.notation import D66, Die, Notation, Roll, Term
 from rules.notation.odds import Odds
@@ -44,7 +45,8 @@ def roll_card(name: str, rolled: Sequence[tuple[Notation, list[Roll]]], private:
                 result, line = _test(read.terms[0], each)
             else:
                 result = _total(read, each.total)
-                line = f"{_sum(read.terms, each.dice)} = {bold(_total(read, each.total, ','))}"
+                total = _total(read, each.total, grouped=True)
+                line = f"{_sum(read.terms, each.dice)} = {bold(total)}"
             tones.add(("good" if each.total else "bad") if tested else "plain")
             results.append(result)
             lines.append(line)
@@ -65,7 +67,9 @@ def _test(term: Term, roll: Roll) -> tuple[str, str]:
     sides = []
     for part, die in zip(term.parts, roll.dice[0], strict=True):
         shown = _sum([part], [die.inner])
-        sides.append(f"{shown} = {die.faces[0]:,}" if part.sides or part.parts else shown)
+        sides.append(
+            f"{shown} = {language.number(die.faces[0])}" if part.sides or part.parts else shown
+        )
     outcome = verdict(bool(roll.total))
     line = tr(
         "{total}, needing {sign} {target}: {result}",
@@ -83,11 +87,11 @@ def _chance(roll: Roll, odds: Fraction, tested: bool) -> str:
     return small(tr("Chance of {total} or more: {odds}", total=roll.total, odds=chance(odds)))
 
 
-def _total(read: Notation, total: int, style: str = "") -> str:
+def _total(read: Notation, total: int, grouped: bool = False) -> str:
     dice = pools(read.terms)
     if dice and all(pool.scores for pool in dice):
         return trn("{n} success", "{n} successes", total)
-    return format(total, style)
+    return language.number(total) if grouped else str(total)
 
 
 # The arithmetic

@@ -8,6 +8,7 @@ from cogs.core.context import Context
 from cogs.core.markup import bold, face, percent, small
 from cogs.dice.chart import Chart, sketch
 from data.records.campaign import Player
+from rules import language
 from rules.dice_counts import COUNTED, Counts
 from rules.language import later, tr, trn
 from rules.text import shorten
@@ -83,7 +84,9 @@ def _verdict(total: Counts) -> str:
 
 def _by_face(total: Counts) -> list[str]:
     name = face if total.sides == 6 else str
-    cells = [f"{bold(name(at))} ×{times:,}" for at, times in enumerate(total.faces, 1)]
+    cells = [
+        f"{bold(name(at))} ×{language.number(times)}" for at, times in enumerate(total.faces, 1)
+    ]
     width = 3 if total.sides % 3 == 0 else 4
     predicted = tr("chance predicts {count}", count=f"{total.expected:,.1f}")
     return [

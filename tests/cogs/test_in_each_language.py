@@ -71,3 +71,9 @@ async def test_a_sentence_with_no_translation_is_in_english():
 )
 def test_the_nearest_language_is_spoken(name, code):
     assert languages.language_for(name).code == code
+
+
+async def test_a_total_is_written_as_the_language_writes_thousands(game, ann):
+    ann.locale = "de"
+    game.rolls(2)
+    assert "2.000" in (await ann.run("/roll", dice="1W6 x 1000")).text.splitlines()[1]
