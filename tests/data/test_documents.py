@@ -466,3 +466,12 @@ def test_a_modules_table_of_encounters_is_what_its_checks_roll_on():
 def test_a_heading_for_several_rooms_is_ticked_with_the_others():
     text = "".join(f"## {each}\n{DARK}\n" for each in ("A1. Gate", "A2-A6. Cells", "A7. Well"))
     assert [e.name for e in taken(text).dungeon.plan.rooms] == ["Gate", "A2-A6. Cells", "Well"]
+
+
+@pytest.mark.parametrize("summary", ["### Room {n}: {name}\n{text}", "### {n}. {name}\n{text}"])
+def test_rooms_that_a_summary_names_too_are_ticked_where_they_are_told_in_full(summary):
+    full = each_room("### {n}. {name}\n" + "A ghoul waits here. " * 20)
+    read = taken(f"## Map\n{each_room(summary)}\n## Background in full\n{full}")
+    assert titles(read) == ["1. Gate", "2. Well", "3. Shrine"]
+    assert all("ghoul" in key.notes for key in read.dungeon.keys.values())
+    assert DARK in everything(read)

@@ -15,7 +15,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from data.formats.documents.blocks import Block, after, ends_a_sentence
 from rules import limits
 from rules.book.emphasis import BOLD, ITALIC, unmarked
-from rules.text import shorten
+from rules.text import fold, shorten
 
 Style: TypeAlias = Literal["heading", "bold", "lead", "line", "item", "row"]
 
@@ -108,7 +108,8 @@ def find(blocks: Sequence[Block]) -> Found:
                 group,
             )
     scored.sort(key=lambda pair: -pair[0])
-    guess = _with_ranges(_with_the_missing(_guess(scored), titles), titles)[: limits.TITLES]
+    guess = _in_full(_guess(scored), groups, blocks, sizes, headings)
+    guess = _with_ranges(_with_the_missing(guess, titles), titles)[: limits.TITLES]
     starts = {each.at for each in guess}
     guess = [each for each in guess if each.ref or each.rest or each.at + 1 not in starts]
     scored = sorted([*scored, *_united(scored, titles)], key=lambda pair: -pair[0])
@@ -290,17 +291,24 @@ def _over(run: Sequence[Title], above: dict[int, int], blocks: Sequence[Block]) 
     return blocks[at].text if at >= 0 else ""
 
 
-def _score(
-    group: Group, blocks: Sequence[Block], sizes: Sequence[int], headings: Sequence[int]
-) -> float:
-    first, worths, hints = group.titles[0], list[float](), 0.0
+def _spans(
+    group: Group, blocks: Sequence[Block], headings: Sequence[int]
+) -> Iterator[tuple[Title, int, Sequence[int]]]:
+    """Each title, with the block where its text ends and the next few headings."""
     ends = [each.at for each in group.titles[1:]] + [len(blocks)]
     for title, end in zip(group.titles, ends, strict=True):
         later = headings[(start := bisect_right(headings, title.at)) : start + 20]
         closing = (
             at for at in later if title.style != "heading" or blocks[at].level <= title.level
         )
-        end = title.at + 1 if title.style == "row" else min(end, next(closing, end))
+        yield title, title.at + 1 if title.style == "row" else min(end, next(closing, end)), later
+
+
+def _score(
+    group: Group, blocks: Sequence[Block], sizes: Sequence[int], headings: Sequence[int]
+) -> float:
+    first, worths, hints = group.titles[0], list[float](), 0.0
+    for title, end, later in _spans(group, blocks, headings):
         # One that holds very much, or only other headings, is more likely a chapter.
         own = end if title.ref else min([end, *later[:1]])
         size = sizes[own] - sizes[title.at + 1] + len(title.rest)
@@ -338,6 +346,44 @@ def _guess(scored: Sequence[tuple[float, Group]]) -> list[Title]:
         titles = list({*titles, *between})
     rooms = [each for each in titles if each.ref or not _OTHER.search(each.name)]
     return sorted(rooms)
+
+
+def _in_full(
+    guess: Sequence[Title],
+    groups: Sequence[Group],
+    blocks: Sequence[Block],
+    sizes: Sequence[int],
+    headings: Sequence[int],
+) -> list[Title]:
+    """A summary names the rooms as their key does, so the card could not tell the two apart.
+
+    Of two groups with the same names, the one that says much more is the key.
+    """
+    lengths = [
+        {
+            fold(title.name): sizes[end] - sizes[title.at + 1] + len(title.rest)
+            for title, end, _ in _spans(group, blocks, headings)
+            if title.name
+        }
+        for group in groups
+    ]
+    holders: dict[str, list[int]] = defaultdict(list)
+    for at, each in enumerate(lengths):
+        for name in each:
+            holders[name].append(at)
+    ticked = set(guess)
+    for group, short in zip(groups, lengths, strict=True):
+        if ticked.isdisjoint(group.titles):
+            continue
+        # A name that many groups have, such as “Corridor”, tells nothing.
+        shared = Counter(at for name in short if len(holders[name]) < 5 for at in holders[name])
+        for at, n in shared.items():
+            full, names = lengths[at], short.keys() & lengths[at].keys()
+            is_same = n > 2 and n > len(group.titles) * 0.7 and n > len(groups[at].titles) / 2
+            if is_same and sum(full[e] for e in names) > 2 * sum(short[e] for e in names):
+                ticked -= {each for each in group.titles if fold(each.name) in names}
+                ticked |= set(groups[at].titles)
+    return sorted(ticked)
 
 
 def is_other(name: str) -> bool:
