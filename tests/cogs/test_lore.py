@@ -54,7 +54,8 @@ async def test_a_quest_is_given_and_finished_by_the_referee(ref, ann):
     theirs, card = await ann.press(given, "Open in the lore"), await lore(ref, "bell")
     assert "Finish" not in theirs.buttons and theirs.options == ["Hob"]
     id = await id_of(ref, "Find the bell")
-    assert "referee" in (await ann.forge(f"lore-finish:{id}:1")).text
+    refused = await ann.forge(f"lore-finish:{id}:1")
+    assert refused.text == (await ann.run("/ask question:Done?")).text  # as any referee's act
     await ref.press(card, "Finish")
     assert ann.seen[-1].text.startswith("Quest, done in session 1\nFind the bell")
     listed = await lore(ann)
@@ -134,6 +135,15 @@ async def test_a_players_words_are_theirs_to_change_and_erase(ref, ann, bob):
     await ann.press(await ann.run("/privacy erase"), "Erase")
     assert (await lore(bob)).options == ["Hob"] and "plan" not in (await lore(ref)).text
     assert (await lore(bob, "Hob")).text.endswith("day 1\nBob: Two mules")
+
+
+async def test_a_player_deletes_only_their_own_note(ref, ann, bob):
+    await ref.run("/say as:Hob text:Well?")
+    await ann.run("/lore add name:Hob text:Owes us")
+    assert "no note" in (await bob.forge(f"lore-delete:{await id_of(ref, 'Hob')}")).text
+    await bob.run("/lore add name:Hob text:Two mules")
+    await bob.press(await lore(bob, "Hob"), "Delete my note")
+    assert (await lore(bob, "Hob")).text.endswith("day 1\nAnn: Owes us")
 
 
 async def test_the_referee_edits_and_nothing_is_overwritten_unasked(ref, ann):

@@ -294,7 +294,7 @@ def test_a_picture_that_is_written_into_the_text_is_found_again():
         (lambda: pdf([(50, 700, 10, DARK)], locked=True), "locked with a password"),
         (lambda: pdf([(50, 700, 10, DARK)])[:40], "PDF is damaged"),
         (lambda: pdf(*[[]] * (limits.PDF_PAGES + 1)), "The limit is 600 pages"),
-        (lambda: zipped({"a.md": bytes(limits.UNZIPPED + 1)}), "swells to 100 MB"),
+        (lambda: zipped({e: bytes(limits.UNZIPPED // 2 + 1) for e in "ab"}), "swells to 100 MB"),
         (lambda: zipped({f"{n}.md": "" for n in range(2_001)}), "The limit is 2,000 files"),
         (lambda: zipped({"a.md": DARK})[:-30], "is damaged"),
         (lambda: zipped({"content.xml": ""}), "holds no Markdown"),

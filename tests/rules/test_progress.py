@@ -22,6 +22,12 @@ def test_days_spent_full_do_not_count():
         assert again.fills_at == 53 * DAY
 
 
+def test_a_tick_taken_back_at_dawn_is_not_made_again_at_once():
+    now = 2 * DAY
+    full = as_of(paced(Progress(1), 0, 1), now)
+    assert as_of(ticked(full, now, -1), now).filled == 0
+
+
 def test_it_stays_within_its_segments():
     assert ticked(Progress(4, 3), 0, 9).filled == 4
     assert ticked(Progress(4), 0, -1).filled == 0

@@ -92,6 +92,14 @@ async def test_the_map_uncovers_as_the_party_moves_and_undo_covers_it_again(game
     assert colours(await ann.run("/dungeon map")) == {"green"}
 
 
+async def test_an_old_preview_does_not_keep_squares_that_it_did_not_show(game, ref, ann):
+    side = await pressed(ref, await entered(game, ref), "East")
+    old = (await ref.submit(await ref.press(side, "Give its squares"), squares="G7-J9")).copy()
+    await ref.submit(await ref.press(old, "Change"), squares="A1-L10")
+    await ref.press(old, "Uncover")
+    assert colours(await ann.run("/dungeon map")) == {"green"}
+
+
 DARK = "Water drips from the roof, and something has scratched a tally into the far wall."
 
 

@@ -39,6 +39,14 @@ async def test_players_see_an_npcs_face_only_when_the_referee_speaks_with_it(gam
     assert not (await ref.run("/npc show name:Odo")).pictures
 
 
+async def test_namesakes_each_speak_with_their_own_face(game, ann, bob):
+    for player, face in (ann, RED), (bob, BLUE):
+        await game.give(player, name="Maud")
+        await player.run("/character edit", portrait=face)
+    for player, colour in (ann, "red"), (bob, "blue"):
+        assert shows((await player.run("/say text:Hello")).pictures[0].png, colour)
+
+
 async def test_a_shipped_monster_can_be_given_one(ref):
     assert shows((await ref.run("/npc edit", name="Redcap", portrait=RED)).pictures[0].png, "red")
 

@@ -60,6 +60,7 @@ async def test_followers_and_allies_fight_and_the_panel_rolls_morale(game, ref, 
     assert "They scatter" in panel.text
     await ref.press(panel, "All flee")
     assert "No foe stands" in fight.text and "Bram (follower)" not in fight.text
+    assert "Warden · hurt ×1 (allied)" in fight.text
     assert "rests" in (await ann.run("/rest")).text
     await ann.run("/journal show")
     assert "scatter" not in everything(ann)

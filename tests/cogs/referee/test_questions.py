@@ -44,6 +44,13 @@ async def test_only_those_asked_answer_and_only_for_themselves(ref, ann, bob, pa
     assert "a question to answer" in (await ann.run("/waiting")).text
 
 
+async def test_the_form_repeats_a_question_only_to_those_who_could_read_it(server, ref, ann, party):
+    back = server.channel("back-room")
+    card = await ref.at(back).run("/ask", question="Who is the spy?")
+    assert "spy" not in str((await ann.forge(card.custom_ids[0])).payload)
+    assert "spy" in str((await ann.at(back).press(card, "Answer")).payload)
+
+
 async def test_a_secret_and_another_channels_question_stay_unread(server, ref, ann, party):
     await ref.run("/ask", question="Do you drink? ||It is poison||")
     await ref.at(server.channel("back-room")).run("/ask", question="Who is the spy?")

@@ -160,6 +160,11 @@ async def test_the_starter_leaves_its_places_and_the_way_home(game, ref, ann):
     assert "Bet Ullage" in (await ref.press(ref.seen[-1], "Its page")).text
 
 
+def test_the_way_back_crosses_its_lands_in_reverse():
+    ways = both_ways({1: [Way(2, 9, ("road", "hills"))], 2: []})
+    assert ways[2] == {1: Way(1, 9, ("hills", "road"))}
+
+
 def test_the_nearest_way_is_the_shortest_of_all():
     chance = random.Random(1)
     for _ in range(30):

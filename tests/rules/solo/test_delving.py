@@ -14,7 +14,7 @@ from rules.dungeon.plan import Exit, Plan, Room
 from rules.ozr import gear, lists
 from rules.ozr.adventurer import Adventurer, Item, Trait
 from rules.ozr.monsters import Foe
-from rules.solo import edges, play, stocking
+from rules.solo import edges, play, risks, stocking
 from rules.solo.game import UNFRIENDLY, Band, Game, Hoard, Level, Nature, Site, Snare
 from rules.solo.lore import Crossing, Ordeal, Ploy, Power, Tale, Touch
 from rules.solo.scene import Scene
@@ -165,6 +165,16 @@ def test_a_token_leads_deeper_and_leaving_without_one_costs_a_week():
     assert (left.depth, left.spare, left.party[0].coins, left.party[0].xp) == (1, 1, 9, 0)
     lost = do(at(Site(), spare=0), "leave")
     assert (lost.ending, lost.story[-1], offers(lost)) == ("lost", lost.quest.lost, {})
+
+
+def test_luck_beyond_ones_traits_does_not_keep_in_town():
+    assert do(at(Site(), luck=3), "leave").party[0].luck == 1
+
+
+def test_three_lights_are_just_enough_to_risk_three():
+    for torches, enough in (2, False), (3, True):
+        game = at(Site()).with_sheet(0, Adventurer("Maud", items=(Item("Torches", torches),)))
+        assert risks.can_pay(game, 0, "light") == enough
 
 
 def test_the_villain_is_won_over_or_beaten_and_each_has_its_ending():
