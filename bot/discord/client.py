@@ -26,7 +26,8 @@ from cogs.catalogue import all_cogs
 from cogs.characters.show import MEMBER_MENU, member_sheet
 from cogs.core.actions import ACTIONS, split_page
 from cogs.core.context import Caller
-from cogs.core.dispatcher import Click, Dispatcher, Outcome
+from cogs.core.dispatcher import Click, Dispatcher
+from cogs.core.outcome import Outcome
 from data import languages
 from rules.language import speak, tr
 

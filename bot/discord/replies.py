@@ -31,9 +31,10 @@ from bot.discord.responder import Responder
 from cogs.core.cards import Card, Form
 from cogs.core.caveats import gone_still
 from cogs.core.context import Caller
-from cogs.core.dispatcher import Dispatcher, Outcome, Post
+from cogs.core.dispatcher import Dispatcher
 from cogs.core.live import Edit
 from cogs.core.markup import small
+from cogs.core.outcome import Outcome, Post
 from cogs.core.pictures import in_words
 from rules.language import later, tr
 

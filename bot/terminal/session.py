@@ -12,8 +12,9 @@ from cogs.campaigns.timers import fire
 from cogs.catalogue import all_commands
 from cogs.core.cards import Card, Field, Form, refusal
 from cogs.core.context import Caller
-from cogs.core.dispatcher import Click, Dispatcher, Outcome, Post
+from cogs.core.dispatcher import Click, Dispatcher
 from cogs.core.live import Edit
+from cogs.core.outcome import Outcome, Post
 from data.records.base import id_from, new_id
 from data.store import timers
 from data.store.ledger import TERMINAL, Place

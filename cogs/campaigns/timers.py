@@ -11,8 +11,9 @@ from cogs.core import deadlines, speech
 from cogs.core.cards import Button, Card
 from cogs.core.context import BOT, Caller, Context
 from cogs.core.deadlines import Pending
-from cogs.core.dispatcher import Dispatcher, Outcome, Post
+from cogs.core.dispatcher import Dispatcher
 from cogs.core.markup import bold, moment, small
+from cogs.core.outcome import Outcome, Post
 from cogs.players import roster
 from data.records import away
 from data.records.away import Timer

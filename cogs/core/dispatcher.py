@@ -17,8 +17,7 @@ from cogs.core.context import Caller, Context
 from cogs.core.fit import fit
 from cogs.core.jobs import Job
 from cogs.core.journal import write_entry
-from cogs.core.outcome import Outcome as Outcome
-from cogs.core.outcome import Post as Post
+from cogs.core.outcome import Outcome, Post
 from cogs.core.remedies import with_command
 from cogs.core.slow import Queues, SlowWork, Suspended
 from cogs.core.typed_secrets import hide_command

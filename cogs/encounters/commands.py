@@ -12,6 +12,7 @@ from cogs.core.commands import Option, command
 from cogs.core.context import Context
 from cogs.encounters import fight, moves
 from cogs.prepared import preparation
+from cogs.saves import fights
 from data.records.base import EVERYONE
 from data.records.referee import Encounter
 from rules import limits
@@ -55,7 +56,7 @@ Foes: TypeAlias = Annotated[
 class Encounters(GroupCog, name="encounter", description="Run a fight"):
     @command("Start an encounter in this channel", referee=True)
     def start(self, ctx: Context, foes: Foes) -> Card:
-        if moves.here(ctx):
+        if fights.here(ctx):
             raise Refusal(
                 tr("An encounter is under way here; use \v/encounter add, or \v/encounter end.")
             )
@@ -93,7 +94,7 @@ class Encounters(GroupCog, name="encounter", description="Run a fight"):
 @action("encounter-move", referee=True)
 def bring_here(ctx: Context, id: int) -> Card:
     """For an encounter whose channel is gone, or that came in an imported campaign."""
-    if moves.here(ctx):
+    if fights.here(ctx):
         raise Refusal(tr("An encounter is under way here; see it with \v/encounter show."))
     ctx.put(replace(fight.under_way(ctx, id), channel=ctx.caller.channel))
     ctx.log(tr("An encounter moves to another channel"))
@@ -121,7 +122,7 @@ def _target(encounter: Encounter, typed: str) -> Foe:
 
 
 def _running(ctx: Context) -> Encounter:
-    if encounter := moves.here(ctx):
+    if encounter := fights.here(ctx):
         return encounter
     elsewhere = ctx.owned(Encounter, EVERYONE) if ctx.referee else []
     raise Detour(

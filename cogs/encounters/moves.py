@@ -14,7 +14,6 @@ from cogs.items import loot
 from cogs.players import roster, words
 from cogs.prepared import tables
 from cogs.saves import fights
-from cogs.saves.fights import here as here
 from data import content
 from data.records.base import new_id
 from data.records.referee import Encounter, Npc

@@ -15,6 +15,7 @@ from cogs.items import loot
 from cogs.players import roster, words
 from cogs.prepared import tables
 from cogs.prepared.preparation import LOCATIONS, NPCS
+from cogs.saves import fights
 from cogs.time import light, reminders, upkeep
 from cogs.time.words import hour_of, time_of
 from data.records.characters import Character
@@ -174,7 +175,7 @@ def start(ctx: Context, since: int, at: int) -> Reply:
     if not public(foes := typed or (_foes(ctx, entry) if entry else "")):
         return panel.foes_form(start.to(since, at))
     _update(ctx, replace(checked, done=True))
-    if encounter := moves.here(ctx):
+    if encounter := fights.here(ctx):
         moves.add(ctx, encounter, foes)
     card = fight.show(ctx, (encounter or moves.start(ctx, foes)).id)
     if entry and entry.text != foes and not (checked.told and checked.check.omen == "encounter"):

@@ -8,7 +8,6 @@ from typing import Annotated
 from msgspec import Meta
 
 from data.records.base import NOBODY, PART, Id, Record
-from data.records.base import Blob as Blob
 from rules import limits
 
 

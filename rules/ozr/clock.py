@@ -14,7 +14,6 @@ EXPLORATION_TURN = 10
 TRAVEL_TURN = 8 * HOUR
 TABLE_ENTRIES = 6
 _DAWN = 6 * HOUR  # after midnight
-_WATCHES = ("morning", "evening", "night")
 _PARTS_OF_DAY = ((6, "night"), (12, "morning"), (18, "afternoon"), (22, "evening"))
 
 Minute: TypeAlias = Annotated[int, Meta(ge=-1, le=2**50)]
@@ -39,7 +38,6 @@ class Check(Struct, frozen=True):
 
 class Moment(NamedTuple):
     day: int
-    watch: str
     hour: int
     minute: int
 
@@ -48,11 +46,11 @@ def moment(now: int) -> Moment:
     """A day runs from dawn to dawn."""
     day, since_dawn = divmod(now, DAY)
     hour, minute = divmod((since_dawn + _DAWN) % DAY, HOUR)
-    return Moment(day + 1, _WATCHES[since_dawn // TRAVEL_TURN], hour, minute)
+    return Moment(day + 1, hour, minute)
 
 
 def part_of_day(now: int) -> str:
-    """The hour in everyday words. These are not the travel turns, whose evening is at 14:00."""
+    """The hour in everyday words."""
     hour = moment(now).hour
     return next((part for end, part in _PARTS_OF_DAY if hour < end), "night")
 

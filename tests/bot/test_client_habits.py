@@ -6,8 +6,8 @@ import pytest
 
 from bot.discord import render
 from cogs.core.cards import Card, Field, Form
-from cogs.core.dispatcher import Outcome
 from cogs.core.markup import mention
+from cogs.core.outcome import Outcome
 
 
 async def test_a_form_opened_again_shows_todays_contents(game, ann):

@@ -10,7 +10,8 @@ from bot.discord import replies
 from bot.terminal.play import from_script
 from bot.terminal.screen import Screen
 from cogs.core.cards import Card, File
-from cogs.core.dispatcher import Dispatcher, Outcome, Post
+from cogs.core.dispatcher import Dispatcher
+from cogs.core.outcome import Outcome, Post
 
 
 @pytest.fixture

@@ -16,6 +16,7 @@ from cogs.items import loot
 from cogs.players import lore
 from cogs.prepared import tables
 from cogs.prepared.preparation import NPCS
+from cogs.saves import fights
 from data.records.base import new_id
 from data.records.tables import Deck, Outcome, Press, TableRoll
 from data.repositories.tables import Found
@@ -120,7 +121,7 @@ def start_fight(ctx: Context, id: int) -> Reply:
         foes = ctx.barred_field("foes", limits.TEXT, required="foes" in ctx.typed)
         if not (foes := foes or _foes(ctx, rolled)):
             return panel.foes_form(start_fight.to(id))
-        if encounter := moves.here(ctx):
+        if encounter := fights.here(ctx):
             moves.add(ctx, encounter, foes)
         card = fight.show(ctx, (encounter or moves.start(ctx, foes)).id)
         ctx.posts.append(dataclasses.replace(card, fresh=True))

@@ -125,12 +125,7 @@ def test_when_travel_calls_for_a_save(pace, rested_at, set_out, save):
 
 def test_the_day_runs_from_dawn_to_dawn():
     moments = [tuple(clock.moment(now)) for now in (0, 490, 1439, 1440)]
-    assert moments == [
-        (1, "morning", 6, 0),
-        (1, "evening", 14, 10),
-        (1, "night", 5, 59),
-        (2, "morning", 6, 0),
-    ]
+    assert moments == [(1, 6, 0), (1, 14, 10), (1, 5, 59), (2, 6, 0)]
     assert (list(clock.dawns(0, 1439)), list(clock.dawns(1440, 4320))) == ([], [2880, 4320])
     assert (fatigue.sleeps_in(479), fatigue.sleeps_in(480)) == (False, True)
 
