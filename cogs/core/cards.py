@@ -14,6 +14,8 @@ from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import Secret, raw
 
+IN_A_MENU = 25
+"""The choices that one of Discord's menus holds. On a card, a longer `Menu` becomes several."""
 Tone: TypeAlias = Literal[
     "plain", "good", "bad", "wary", "call", "fight", "loot", "place", "sheet", "story", "referee"
 ]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from cogs.core.cards import Button, Card, Choice, File, Menu, Row
+from cogs.core.cards import IN_A_MENU, Button, Card, Choice, File, Menu, Row
 from cogs.core.markup import COMMAND, QUOTE, markdown, plain, small, unstyled
 from rules.language import tr
 from rules.text import shorten
@@ -16,7 +16,6 @@ _TEXT = 3_900  # of 4,000, which leaves room for a page number
 _MOST_GROWTH = 8  # a link, the worst case, takes under this many times its length
 _TITLE = 250
 _BUTTONS_IN_A_ROW = 5
-_CHOICES = 25
 _BUTTON_LABEL = 80
 _CHOICE_LABEL = 100
 _ALT = 1_024
@@ -131,8 +130,8 @@ def _menus(menu: Menu) -> Iterator[Menu]:
         Choice(cut(label, _CHOICE_LABEL), value, cut(note, _CHOICE_LABEL), icon)
         for label, value, note, icon in distinct
     ]
-    for at in range(0, len(choices), _CHOICES):
-        part = choices[at : at + _CHOICES]
+    for at in range(0, len(choices), IN_A_MENU):
+        part = choices[at : at + IN_A_MENU]
         prompt = cut(menu.prompt, _CHOICE_LABEL)
         prompt = tr("{prompt} (more)", prompt=prompt) if at else prompt
         # No two controls of a message may share an id, so later parts carry a spare mark.

@@ -11,9 +11,9 @@ from cogs.core.context import Context
 from cogs.core.icons import Icon
 from cogs.core.markup import bold, icon, small, struck
 from cogs.dungeons import moves, words
-from cogs.encounters import moves as encounters
 from cogs.players.words import harm_name
 from cogs.prepared.preparation import NPCS
+from cogs.saves import fights
 from data.records.base import new_id
 from data.records.dungeons import KeptKey
 from data.repositories.dungeons import Opened
@@ -156,9 +156,9 @@ def can_fight(ctx: Context, dungeon: Opened, kept: KeptKey) -> bool:
 
 def fight_left_behind(ctx: Context, dungeon: Opened) -> int:
     """The id of another room's fight that is still open, which this room's foes would join."""
-    if not (fights := dungeon.delve.fights) or not (encounter := encounters.here(ctx)):
+    if not dungeon.delve.fights or not (encounter := fights.here(ctx)):
         return 0
-    rooms = {each.room for each in fights if each.encounter == encounter.id}
+    rooms = {each.room for each in dungeon.delve.fights if each.encounter == encounter.id}
     return encounter.id if rooms and dungeon.progress.here not in rooms else 0
 
 

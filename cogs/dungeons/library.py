@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from cogs.core import action_ids
 from cogs.core.actions import action, key
-from cogs.core.cards import Button, Card, Choice, Menu, Row, referee_card
+from cogs.core.cards import IN_A_MENU, Button, Card, Choice, Menu, Row, referee_card
 from cogs.core.context import Context
 from cogs.core.markup import bold, small
 from cogs.dungeons import atlas, module_pages, moves, pages, reading_aloud, room_card, side, words
@@ -22,7 +22,6 @@ from rules.language import tr, trc, trn
 from rules.refusal import Refusal
 from rules.secrecy import Secret, public
 
-_ROOMS_OFFERED = 25
 _PREVIEWED = 15  # places. A longer preview has a card of its own
 
 
@@ -61,7 +60,7 @@ def draw(ctx: Context, dungeon: Opened, news: Sequence[Secret] = ()) -> Card:
         buttons += [Button(trc("to go out", "Leave"), action_ids.room_bring.to(id, 0))]
     elif progress.seen:
         buttons.append(Button(tr("Start afresh"), _forget.to(id), "danger"))
-    rooms = [Choice(each.title, str(each.number)) for each in plan.rooms[:_ROOMS_OFFERED]]
+    rooms = [Choice(each.title, str(each.number)) for each in plan.rooms[:IN_A_MENU]]
     asks = [_trusting(id, untold)] if untold else []
     if len(untold) > _PREVIEWED:
         asks = [Button(f"{tr('Read aloud as they enter')}…", _preview.to(id))]

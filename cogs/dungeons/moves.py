@@ -15,7 +15,7 @@ from cogs.items import loot
 from cogs.players import roster
 from cogs.prepared import tables
 from cogs.prepared.preparation import NPCS
-from cogs.saves import calls
+from cogs.saves import calls, fights
 from cogs.time import checks, places
 from data.records.base import EVERYONE
 from data.records.dungeons import Delve, Fight, KeptKey
@@ -95,11 +95,11 @@ def call_trap(ctx: Context, stakes: str, harm: AnyHarm | None) -> Card:
 
 def start_fight(ctx: Context, dungeon: Opened, kept: KeptKey, foes: Barred) -> Card:
     """The room's foes join any encounter that is under way here."""
-    if before := encounters.here(ctx):
+    if before := fights.here(ctx):
         encounters.add(ctx, before, foes)
     else:
         encounters.start(ctx, foes)
-    encounter, first = encounters.here(ctx), len(before.foes) if before else 0
+    encounter, first = fights.here(ctx), len(before.foes) if before else 0
     assert encounter
     met = monsters.with_old_wounds(encounter.foes[first:], kept.wounded)
     ctx.put(replace(encounter, foes=encounter.foes[:first] + met))
@@ -186,8 +186,8 @@ def _count_the_fallen(ctx: Context, encounter: Encounter) -> None:
                 (foe.name, len(foe.traits)) for foe in foes if foe.fate == "standing"
             )
             progress = record.progress if standing else delve.slay(record.progress, over.room)
-            fights = tuple(each for each in record.fights if each != over)
-            record = ctx.put(replace(record, progress=progress, fights=fights))
+            left = tuple(each for each in record.fights if each != over)
+            record = ctx.put(replace(record, progress=progress, fights=left))
             known = {name: len(each.traits) for name, each in NPCS.known(ctx).items()}
             line = "; ".join(
                 (f"{name} ×{number}" if number > 1 else name)

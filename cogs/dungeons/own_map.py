@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from cogs.core import action_ids
 from cogs.core.actions import action, gone, key
 from cogs.core.cards import (
+    IN_A_MENU,
     Button,
     Card,
     Choice,
@@ -29,8 +30,6 @@ from rules.dungeon import squares
 from rules.dungeon.plan import Room
 from rules.language import tr, trn
 from rules.secrecy import Secret
-
-_ROOMS_OFFERED = 25
 
 
 def add(ctx: Context, dungeon: Opened, cut: own_maps.Cut) -> Card:
@@ -81,7 +80,7 @@ def draw(
         buttons.append(Button(tr("The party's room"), side.here.to(id)))
     buttons.append(Button(tr("Dungeon"), action_ids.dungeon.to(id)))
     others: list[Choice[Secret]] = [
-        Choice(each.title, str(each.number)) for each in waiting[1:][:_ROOMS_OFFERED]
+        Choice(each.title, str(each.number)) for each in waiting[1:][:IN_A_MENU]
     ]
     maps: list[Choice[Secret]] = [
         Choice(_name(kept, each), str(each.id)) for each in kept.maps if each != map

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from cogs.core import action_ids, deadlines
 from cogs.core.actions import action, gone, key
-from cogs.core.cards import Button, Card, Choice, Detour, Menu
+from cogs.core.cards import IN_A_MENU, Button, Card, Choice, Detour, Menu
 from cogs.core.context import Context
 from cogs.core.hooks import Undone, after_undo
 from cogs.core.markup import bold, small
 from cogs.dungeons import atlas, moves, side, words
-from cogs.encounters import moves as encounters
 from cogs.players import roster
+from cogs.saves import fights
 from cogs.time import light
 from cogs.time.words import hour_of
 from data.records.characters import Character
@@ -24,8 +24,6 @@ from rules.dungeon.key import joined
 from rules.dungeon.plan import OUTSIDE, Exit
 from rules.language import tr, trn
 from rules.text import listed, shorten
-
-_WAYS_BACK = 25
 
 
 def draw(ctx: Context, dungeon: Opened, *news: str) -> Card:
@@ -181,8 +179,8 @@ def _ways_back(dungeon: Opened) -> dict[int, int]:
     plan, progress = dungeon.plan, dungeon.progress
     beside = {way.end for way in delve.ways(plan, progress) if way.number in progress.passed}
     rooms = [room for room in delve.retraceable(plan, progress) if room not in beside]
-    first = [room for room in rooms[_WAYS_BACK - 1 :] if room == plan.rooms[0].number]
-    shown = (room for room in rooms[: _WAYS_BACK - len(first)] + first if room in progress.seen)
+    first = [room for room in rooms[IN_A_MENU - 1 :] if room == plan.rooms[0].number]
+    shown = (room for room in rooms[: IN_A_MENU - len(first)] + first if room in progress.seen)
     return {progress.seen.index(room): room for room in shown}
 
 
@@ -215,7 +213,7 @@ def _is_free(ctx: Context, dungeon: Opened, way: Exit) -> bool:
         held.foes and here not in progress.slain,
         delve.armed(held, progress, here),
         moves.unsettled_check(ctx),
-        encounters.here(ctx),
+        fights.here(ctx),
     )
     return dungeon.delve.free and not any(waiting)
 

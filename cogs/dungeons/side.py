@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from cogs.core import action_ids
 from cogs.core.actions import action, gone, key, perform
-from cogs.core.cards import Button, Card, Choice, Form, Menu, Reply, Row, referee_card
+from cogs.core.cards import IN_A_MENU, Button, Card, Choice, Form, Menu, Reply, Row, referee_card
 from cogs.core.context import Context
 from cogs.core.markup import bold, icon, sections, small
 from cogs.dungeons import atlas, contents, moves, reading_aloud, words
@@ -20,8 +20,6 @@ from rules.dungeon.plan import OUTSIDE, Exit, Room
 from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import Secret, public
-
-_ROOMS_OFFERED = 25
 
 
 def draw(ctx: Context, dungeon: Opened, number: int, *news: Secret, page: int = 0) -> Card:
@@ -250,7 +248,7 @@ def _rooms_menu(dungeon: Opened, suggested: Sequence[Exit]) -> Menu[Secret]:
     named = {way.end for way in suggested}
     others = [room for room in rooms if room.number != progress.here]
     others.sort(key=lambda e: (e.number not in named, abs(place[e.number] - place[progress.here])))
-    nearest = others[:_ROOMS_OFFERED]
+    nearest = others[:IN_A_MENU]
     nearest.sort(key=lambda room: (room.number not in named, place[room.number]))
     notes = dict.fromkeys(named, tr("The text may lead here"))
     notes |= dict.fromkeys(progress.seen, tr("The party has been here"))
@@ -262,7 +260,7 @@ def _rooms_menu(dungeon: Opened, suggested: Sequence[Exit]) -> Menu[Secret]:
 
 def _by_number(dungeon: Opened) -> list[Button[Secret]]:
     """For a dungeon with more rooms than the menu holds."""
-    if len(dungeon.plan.rooms) - 1 <= _ROOMS_OFFERED:
+    if len(dungeon.plan.rooms) - 1 <= IN_A_MENU:
         return []
     ask = action_ids.room_number.to(dungeon.id, moves.step(dungeon))
     return [Button(tr("Go to number…"), ask)]

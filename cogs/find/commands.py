@@ -11,7 +11,7 @@ from discord.ext.commands import Cog
 from cogs.campaigns import journal
 from cogs.core import places
 from cogs.core.actions import action, gone, perform
-from cogs.core.cards import Button, Card, Choice, Menu, referee_card
+from cogs.core.cards import IN_A_MENU, Button, Card, Choice, Menu, referee_card
 from cogs.core.commands import Option, command
 from cogs.core.context import Context
 from cogs.core.markup import bold, sections, small
@@ -29,7 +29,7 @@ from rules.text import shorten
 
 Words = TypeVar("Words", str, Secret)
 
-_SHOWN, _IN_THE_MENU = 4, 25
+_SHOWN = 4
 _ENTRIES = 10
 _NAME = 60
 
@@ -91,7 +91,7 @@ def _listed(
     shown: list[list[Words]] = []
     notes: list[Words] = []
     choices: dict[str, Choice[Words]] = {}
-    for at, (thing, *_) in enumerate(found[:_IN_THE_MENU]):
+    for at, (thing, *_) in enumerate(found[:IN_A_MENU]):
         runs, name = search.excerpt(thing.text), shorten(thing.name, _NAME)
         if at < _SHOWN:
             head = f"{bold(name)} · {shorten(thing.kind)}" if name else small(thing.kind)

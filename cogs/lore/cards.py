@@ -6,7 +6,7 @@ from typing import get_args
 
 from cogs.core import action_ids
 from cogs.core.actions import action, gone, key
-from cogs.core.cards import Button, Card, Choice, Menu, Picture, Row, Tone, referee_card
+from cogs.core.cards import IN_A_MENU, Button, Card, Choice, Menu, Picture, Row, Tone, referee_card
 from cogs.core.context import Context
 from cogs.core.markup import bold, icon, quote, sections, small
 from cogs.lore import words
@@ -26,7 +26,6 @@ from rules.text import fold, shorten
 SORTS: tuple[Sort, ...] = get_args(Sort)
 
 _GROUPS = *SORTS, "handout"
-_MENU = 25  # entries that one card offers
 _AT_A_GLANCE = {"quest": 5, "person": 12, "faction": 4, "rumour": 2}  # of the rest, only names
 _NAMES = 8
 _TITLE = 60
@@ -45,7 +44,7 @@ def overview(ctx: Context) -> Card:
         elif shown:
             names = ", ".join(shorten(each.name) for each in shown)
             groups.append([f"{bold(words.many(sort))} {names}"])
-        if len(theirs) > len(shown) or (theirs and len(every) > _MENU):
+        if len(theirs) > len(shown) or (theirs and len(every) > IN_A_MENU):
             label = f"{words.many(sort)} ({number(len(theirs))})"
             buttons.append(Button(label, listing.to(sort, 0)))
         offered += shown
@@ -67,19 +66,19 @@ def listing(ctx: Context, sort: str, start: int) -> Card:
     if start < 0:
         raise gone()
     theirs = _of_sort(lore.readable(ctx), sort)
-    if not (shown := theirs[start : start + _MENU]):
+    if not (shown := theirs[start : start + IN_A_MENU]):
         return overview(ctx)
     buttons = [Button(tr("All the lore"), action_ids.lore.to())]
-    if older := len(theirs[start + _MENU :]):
+    if older := len(theirs[start + IN_A_MENU :]):
         label = trn("{n} more", "{n} more", older)
-        buttons.insert(0, Button(label, listing.to(sort, start + _MENU), "main"))
+        buttons.insert(0, Button(label, listing.to(sort, start + IN_A_MENU), "main"))
     rows: list[Row] = [_menu(tr("Open one"), shown), buttons]
     lines = list(map(words.line, shown))
     return _private(ctx, words.many(shown[0].sort), lines, rows, listing.to(sort, start))
 
 
 def which(ctx: Context, found: Sequence[Known]) -> Card:
-    shown = found[: -_MENU - 1 : -1]
+    shown = found[: -IN_A_MENU - 1 : -1]
     rows: list[Row] = [_menu(tr("Open one"), shown)]
     return _private(ctx, tr("Which do you mean?"), list(map(words.line, shown)), rows, "")
 
@@ -221,7 +220,7 @@ def _of_sort(every: Sequence[Known], sort: str) -> list[Known]:
 
 
 def _menu(prompt: str, some: Sequence[Known]) -> Menu:
-    choices = [Choice(each.name, str(each.id), words.standing(each)) for each in some[:_MENU]]
+    choices = [Choice(each.name, str(each.id), words.standing(each)) for each in some[:IN_A_MENU]]
     return Menu(prompt, _pick.to(), choices)
 
 

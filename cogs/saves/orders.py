@@ -5,7 +5,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from cogs.core.actions import action
-from cogs.core.cards import Card, Choice, Field, Form
+from cogs.core.cards import IN_A_MENU, Card, Choice, Field, Form
 from cogs.core.context import Context
 from cogs.core.deadlines import Pending, falls_due
 from cogs.core.hooks import aside
@@ -31,7 +31,6 @@ _PLACES = {
     "second": later("Second"),
     "third": later("Third"),
 }
-_OFFERED = 25
 _BROUGHT_UP = 3  # cards posted after a deadline's notice; its button shows the rest
 _OTHERWISE = later(
     "Unless you pick, an injury breaks gear first, and exhaustion takes a trait first."
@@ -140,4 +139,4 @@ def _losable(who: Character, given: Orders) -> list[str]:
     """Lost and broken things count, as they may be back by the time the orders are used."""
     sheet = who.adventurer
     names = [*(item.name for item in sheet.items if item.protects), *(t.name for t in sheet.traits)]
-    return list(dict.fromkeys(filter(None, [*given.first, *names])))[:_OFFERED]
+    return list(dict.fromkeys(filter(None, [*given.first, *names])))[:IN_A_MENU]

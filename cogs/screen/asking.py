@@ -1,7 +1,7 @@
 """Forms and menus made from a command's own options, and their answers read back as options."""
 
 from cogs.core.actions import key
-from cogs.core.cards import Choice, Field, Form, referee_form
+from cogs.core.cards import IN_A_MENU, Choice, Field, Form, referee_form
 from cogs.core.commands import of_a_command
 from cogs.core.context import Context, Person, no_bars
 from cogs.players import roster
@@ -11,7 +11,6 @@ from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import BARS, Barred, Secret
 
-_IN_A_FORM = 25  # choices; past that, a name is typed
 _DIGITS = 12
 
 
@@ -45,7 +44,7 @@ def _field(ctx: Context, act: Act, ask: Ask) -> Field[Secret]:
         ask.hint or of_a_command(option.description),
         required=ask.required or option.required,
         limit=option.most if option.type is str else limits.NAME,
-        choices=offered if len(offered) <= _IN_A_FORM else (),
+        choices=offered if len(offered) <= IN_A_MENU else (),
     )
 
 

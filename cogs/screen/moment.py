@@ -12,9 +12,9 @@ from cogs.core.context import Context
 from cogs.core.hooks import Debt
 from cogs.dungeons import library, moves, pages, side
 from cogs.encounters import fight
-from cogs.encounters import moves as encounters
 from cogs.party import splitting
 from cogs.players import roster
+from cogs.saves import fights
 from cogs.screen import acts
 from cogs.screen.acts import Act
 from cogs.time import camp, checks, clocks
@@ -49,7 +49,7 @@ def read(ctx: Context) -> Moment:
         roster.clock(ctx),
         roster.party(ctx),
         waiting.debts(ctx),
-        encounters.here(ctx),
+        fights.here(ctx),
         dungeons.occupied(ctx.ledger),
         next(reversed(ctx.all(KeptDungeon)), None),
         bool(moves.unsettled_check(ctx)),

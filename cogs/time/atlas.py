@@ -5,7 +5,7 @@ from itertools import islice
 
 from cogs.core import action_ids
 from cogs.core.actions import action, gone
-from cogs.core.cards import Button, Card, Choice, Menu, Picture, Row, referee_card
+from cogs.core.cards import IN_A_MENU, Button, Card, Choice, Menu, Picture, Row, referee_card
 from cogs.core.context import Context
 from cogs.core.markup import small
 from cogs.maps import overland
@@ -19,8 +19,6 @@ from rules.language import tr
 from rules.ozr.clock import PACES, TRAVEL_TURN
 from rules.ozr.ways import nearest
 from rules.text import fold
-
-_OFFERED = 25
 
 
 @action(action_ids.places)
@@ -39,10 +37,10 @@ def show(ctx: Context) -> Card:
     newest = [Choice(each.name, str(each.id)) for each in reversed(every.values())]
     untold = [Choice(each.name, str(each.id)) for each in every.values() if not each.known]
     rows: list[Row] = [
-        Menu(tr("Travel to…"), _pick.to(now), onward[:_OFFERED]),
+        Menu(tr("Travel to…"), _pick.to(now), onward[:IN_A_MENU]),
         buttons,
-        Menu(tr("Tell the party a name…"), _tell.to(), untold[-_OFFERED:]),
-        Menu(tr("Forget a place…"), _forget.to(), newest[:_OFFERED]),
+        Menu(tr("Tell the party a name…"), _tell.to(), untold[-IN_A_MENU:]),
+        Menu(tr("Forget a place…"), _forget.to(), newest[:IN_A_MENU]),
     ]
     hint = tr("For somewhere new, give \v/travel a terrain, a goal and a distance.")
     title = tr("The party is at {place}", place=here.name) if here else tr("On the way")

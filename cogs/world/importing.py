@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from cogs.core.actions import action, gone
-from cogs.core.cards import Button, Card, Choice, Menu, Row, referee_card
+from cogs.core.cards import IN_A_MENU, Button, Card, Choice, Menu, Row, referee_card
 from cogs.core.context import Context, Upload
 from cogs.core.markup import bold, sections, small
 from cogs.prepared import imports, previews, tables
@@ -23,7 +23,6 @@ from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import Barred, Secret
 
-_MENU = 25  # tables or monsters, of which some may be picked
 _PREVIEWED = 5  # ways; the menu has them all
 
 
@@ -76,7 +75,7 @@ def another_way(ctx: Context, id: int) -> Card:
 def keep(ctx: Context, id: int, some: bool) -> Card:
     """All that was read, or those that are picked."""
     job = _waiting(ctx, id)
-    only = [at for at in range(_MENU) if str(at) in ctx.picked]
+    only = [at for at in range(IN_A_MENU) if str(at) in ctx.picked]
     if some and not only:
         raise gone()
     got = ctx.in_worker(asking.approved, job, _known(ctx, job), only)
@@ -131,7 +130,9 @@ def _asked(ctx: Context, asked: Asked) -> Card:
     above = tr("Nothing is kept until you answer")
     if not isinstance(about, Question):
         title, lines, names = previews.of_reading(about)
-        some = [Choice(name, str(at)) for at, name in enumerate(names)] * (1 < len(names) <= _MENU)
+        some = [Choice(name, str(at)) for at, name in enumerate(names)] * (
+            1 < len(names) <= IN_A_MENU
+        )
         only = Menu(tr("Keep only…"), keep.to(id, True), some, most=len(some))
         rows: list[Row[Secret]] = [[Button(tr("Keep"), keep.to(id, False), "main")], only, others]
         if assumed := asked.assumed:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from cogs.core.actions import action, declare, gone
 from cogs.core.cards import (
+    IN_A_MENU,
     Button,
     Card,
     Choice,
@@ -42,7 +43,6 @@ FORM_TEXT = 4_000
 START = -limits.TABLE_FACES
 _PAGE = 1_500  # characters of entries, after which the rest wait behind a button
 _NOTES = 8
-_OFFERED = 25
 _LISTED = 6  # tables on an import's card, each with its first entry
 _FIRST_ENTRY = 50  # characters
 
@@ -328,5 +328,5 @@ def _summary(found: Found) -> str:
 
 
 def _menu(every: Sequence[Found]) -> Menu:
-    choices = [Choice(each.name, str(each.id)) for each in every[:_OFFERED]]
+    choices = [Choice(each.name, str(each.id)) for each in every[:IN_A_MENU]]
     return Menu(tr("Look at…"), look.to(0, START), choices)
