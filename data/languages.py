@@ -9,7 +9,7 @@ import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import date, datetime
 from functools import cache
 from gettext import GNUTranslations
 from importlib.resources import files
@@ -77,6 +77,11 @@ class Translated(English):
 
         return format_decimal(n, locale=self.code)
 
+    def decimal(self, value: float, places: int) -> str:
+        from babel.numbers import format_decimal
+
+        return format_decimal(value, "#,##0." + "0" * places, self.code)
+
     def listed(self, words: Sequence[str], last: str) -> str:
         from babel.lists import format_list
 
@@ -124,6 +129,15 @@ def day_of(when: date) -> str:
     from babel.dates import format_date
 
     return format_date(when, "d MMM", language.code)
+
+
+def moment_of(when: datetime) -> str:
+    """As in "Sat 02 Jan, 18:30"."""
+    if not isinstance(language := spoken(), Translated):
+        return f"{when:%a %d %b, %H:%M}"
+    from babel.dates import format_datetime
+
+    return format_datetime(when, "EEE d MMM, HH:mm", locale=language.code)
 
 
 def name_of(code: str) -> str:

@@ -26,6 +26,9 @@ class Language:
     def number(self, n: int) -> str:
         return f"{n:,}"
 
+    def decimal(self, value: float, places: int) -> str:
+        return f"{value:,.{places}f}"
+
     def listed(self, words: Sequence[str], last: str) -> str:
         return f"{', '.join(words[:-1])} {last} {words[-1]}"
 
@@ -89,6 +92,10 @@ def later(sentence: str) -> Marked:
 
 def number(n: int) -> str:
     return spoken().number(n)
+
+
+def decimal(value: float, places: int) -> str:
+    return spoken().decimal(value, places)
 
 
 def _filled(sentence: str, blanks: dict[str, object]) -> str:

@@ -8,14 +8,15 @@ sentences `\\v`, which makes a command clickable. `quote` and `sections` mark wh
 """
 
 import re
-import time
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from fractions import Fraction
 from typing import Literal, TypeAlias
 
 from cogs.core.icons import EMOJI, Icon
+from data.languages import moment_of
 from rules.book import emphasis
-from rules.language import number, tr
+from rules.language import decimal, number, tr
 
 Style: TypeAlias = Literal["plain", "bold", "italic", "struck", "small", "mention", "link", "time"]
 
@@ -141,7 +142,7 @@ def words(style: Style, text: str) -> str:
 
 def _words(style: Style, text: str) -> str:
     if style == "time":
-        return time.strftime("%a %d %b, %H:%M", time.localtime(int(text)))
+        return moment_of(datetime.fromtimestamp(int(text)))
     return "" if style == "link" else text.partition(" ")[2] if style == "mention" else text
 
 
@@ -208,5 +209,5 @@ def percent(odds: Fraction) -> str:
     if odds in (0, 1) or 1 <= share <= 99:
         return f"{share:.0f}%"
     if 0.1 <= share <= 99.9:
-        return f"{share:.1f}%"
+        return f"{decimal(share, 1)}%"
     return tr("under 0.1%") if share < 1 else tr("over 99.9%")

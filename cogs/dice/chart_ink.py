@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 from cogs.dice.chart import Chart
 from data.formats import lettering
 from rules.dice_counts import Counts
-from rules.language import tr
+from rules.language import decimal, tr
 
 _PAPER, _INK, _BAR, _BAND, _CHANCE = "#fffcf3", "#231d18", "#d9a441", "#ddd5c3", "#b8271d"
 _WIDTH, _MARGIN, _ROW = 720, 30, 46
@@ -26,7 +26,7 @@ def paint(chart: Chart) -> bytes:
 
 
 def _faces(pen: ImageDraw.ImageDraw, total: Counts) -> None:
-    predicted = tr("chance predicts {count}", count=f"{total.expected:,.1f}")
+    predicted = tr("chance predicts {count}", count=decimal(total.expected, 1))
     _heading(pen, 40, tr("By face"), predicted)
     step, unit = (_WIDTH - 2 * _MARGIN) / total.sides, (_FLOOR - _TOP) / max(total.faces)
     font = lettering.font(min(26, int(step * 0.65)))

@@ -38,11 +38,11 @@ def show(ctx: Context, sides: int) -> Card:
     players = tuple((shorten(player.name, 20), each) for player, each in ranked[:_PLAYERS])
     lines = [_verdict(total), "", *_by_face(total), "", bold(tr("By player"))]
     for number, (name, each) in enumerate(players, 1):
-        low, high = (f"{average:.2f}" for average in each.usual_averages())
+        low, high = (language.decimal(average, 2) for average in each.usual_averages())
         said = tr(
             "{name} averages {average} in {throws}",
             name=name,
-            average=f"{each.average:.2f}",
+            average=language.decimal(each.average, 2),
             throws=each.throws,
         )
         lines.append(f"{number}) {said}")
@@ -53,7 +53,7 @@ def show(ctx: Context, sides: int) -> Card:
         "How often each face of the d{sides} came up, beside the {count} that chance predicts, and "
         "each player's average within its usual range.",
         sides=total.sides,
-        count=f"{total.expected:,.1f}",
+        count=language.decimal(total.expected, 1),
     )
     return Card(
         trn(
@@ -88,7 +88,7 @@ def _by_face(total: Counts) -> list[str]:
         f"{bold(name(at))} ×{language.number(times)}" for at, times in enumerate(total.faces, 1)
     ]
     width = 3 if total.sides % 3 == 0 else 4
-    predicted = tr("chance predicts {count}", count=f"{total.expected:,.1f}")
+    predicted = tr("chance predicts {count}", count=language.decimal(total.expected, 1))
     return [
         f"{bold(tr('By face'))} · {predicted}",
         *(" · ".join(cells[at : at + width]) for at in range(0, len(cells), width)),

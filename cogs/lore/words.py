@@ -3,7 +3,7 @@
 from cogs.core.markup import bold, italic
 from cogs.players.lore import Known
 from data.records.lore import Heard
-from rules.language import tr
+from rules.language import tr, trc
 from rules.ozr import clock
 from rules.text import shorten
 
@@ -18,7 +18,7 @@ def one(sort: str) -> str:
         "faction": tr("Faction"),
         "rumour": tr("Rumour"),
         "handout": tr("Handout"),
-        "other": tr("Other"),
+        "other": trc("a kind of lore", "Other"),
     }[sort]
 
 

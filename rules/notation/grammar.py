@@ -15,7 +15,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from rules import limits
-from rules.language import tr
+from rules.language import spoken, tr
 from rules.notation import comments
 from rules.notation.modifiers import modified
 from rules.notation.scanner import (
@@ -430,7 +430,7 @@ def _pool(line: Scanner, found: re.Match[str]) -> Term:
 
 
 def _number(number: int) -> Term:
-    return Term(f"{number:,}", 1, number)
+    return Term(spoken().number(number), 1, number)
 
 
 def _signed(term: Term, negative: bool) -> Term:

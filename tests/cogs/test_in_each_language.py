@@ -77,3 +77,10 @@ async def test_a_total_is_written_as_the_language_writes_thousands(game, ann):
     ann.locale = "de"
     game.rolls(2)
     assert "2.000" in (await ann.run("/roll", dice="1W6 x 1000")).text.splitlines()[1]
+
+
+async def test_numbers_are_written_as_the_language_writes_them(game, ann):
+    ann.locale = "de"
+    game.rolls(1, 1, 1)
+    card = await ann.run("/roll", dice="3d6+13000")
+    assert "13.000" in card.text and "13,0" not in card.text and "0,5%" in card.text
