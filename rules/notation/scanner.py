@@ -47,6 +47,8 @@ _KEYS = {
 }
 _PLAIN_KEYS = {key: plain for plain, keys in _KEYS.items() for key in keys}
 _FOREIGN_D = re.compile(r"(?:(?<![^\W\d])|(?<=\dx))[дкw](?=[\d%])")
+_ROOM = re.compile(r"(?<=\w )w\d")  # as in "d20 room W3", where the dice are written with a d
+_OUR_D = re.compile(r"(?<![^\W\d])d[\d%]")
 
 
 class Unclear(Refusal):
@@ -60,7 +62,7 @@ class Unclear(Refusal):
 class Scanner:
     def __init__(self, text: str, answers: Sequence[int]) -> None:
         self.text = text
-        self.plain = _FOREIGN_D.sub("d", "".join(map(_plain, text)))
+        self.plain = _with_our_d("".join(map(_plain, text)))
         """Lower case, with ASCII digits and signs, and with each character where it was."""
         self.at = 0
         self.settled = False
@@ -125,6 +127,11 @@ def comparison(typed: str) -> str:
 @lru_cache(256)
 def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern)
+
+
+def _with_our_d(text: str) -> str:
+    rooms = {each.start() for each in _ROOM.finditer(text)} if _OUR_D.search(text) else set()
+    return _FOREIGN_D.sub(lambda found: found[0] if found.start() in rooms else "d", text)
 
 
 def _plain(key: str) -> str:

@@ -70,6 +70,12 @@ def test_nothing_is_left_over_as_a_comment(text, faces, totals):
     assert rolled(text, faces) == (totals, "")
 
 
+@pytest.mark.parametrize("comment", ["room W3", "w2 door", "vs W5"])
+def test_a_rooms_number_is_no_german_die(comment):
+    (read,) = notation.read_all(f"2d6 {comment}")
+    assert read.comment == comment
+
+
 @pytest.mark.parametrize("text", ["3#W20", "2xW6", "W8; W20 dis", "1W8 + W6", "(W6+2)*3", "W%"])
 def test_a_german_die_is_read_wherever_it_stands(text):
     german, english = (notation.read_all(each) for each in (text, text.replace("W", "d")))
