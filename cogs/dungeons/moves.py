@@ -25,7 +25,7 @@ from data.repositories.dungeons import Opened
 from rules import limits
 from rules.dungeon import delve
 from rules.dungeon.delve import Progress
-from rules.dungeon.plan import OUTSIDE, Exit
+from rules.dungeon.plan import OUTSIDE, Exit, Room
 from rules.language import tr
 from rules.ozr import monsters
 from rules.ozr.adventurer import AnyHarm
@@ -52,6 +52,12 @@ def remember(ctx: Context, dungeon: Opened, progress: Progress) -> Opened:
 def step(dungeon: Opened) -> str:
     """A button that moves the party acts only at the step that it was drawn for."""
     return key(*position(dungeon), "noted exits wait")
+
+
+def room_of(dungeon: Opened, number: int) -> Room:
+    if not (room := dungeon.plan.room(number)):
+        raise gone()
+    return room
 
 
 def position(dungeon: Opened) -> tuple[int, int]:

@@ -113,7 +113,7 @@ def _pick_room(ctx: Context, id: int, map: int) -> Reply:
 def _ask(ctx: Context, id: int, room: int, map: int) -> Reply:
     """The form, and then the preview of its answer."""
     dungeon = moves.opened(ctx, id)
-    kept, found = atlas.of(ctx, dungeon), _room(dungeon, room)
+    kept, found = atlas.of(ctx, dungeon), moves.room_of(dungeon, room)
     own, was = _map(kept, map), kept.placed.get(found.ref)
     if "squares" not in ctx.typed:
         draft = ctx.get(Previewed, id)
@@ -139,7 +139,7 @@ def _keep(ctx: Context, id: int, state: str, enter: bool) -> Card:
     dungeon, draft = moves.opened(ctx, id), ctx.get(Previewed, id)
     if not draft or key(draft) != state:
         raise gone()
-    kept, room = atlas.of(ctx, dungeon), _room(dungeon, draft.room)
+    kept, room = atlas.of(ctx, dungeon), moves.room_of(dungeon, draft.room)
     map = _map(kept, draft.placed.map)
     ctx.delete(draft)
     placed = kept.placed | {room.ref: draft.placed}
@@ -191,9 +191,3 @@ def _map(kept: Atlas, id: int) -> OwnMap:
     if not (map := kept.map(id)):
         raise gone()
     return map
-
-
-def _room(dungeon: Opened, number: int) -> Room:
-    if not (room := dungeon.plan.room(number)):
-        raise gone()
-    return room

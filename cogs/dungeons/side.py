@@ -24,7 +24,7 @@ from rules.secrecy import Secret, public
 
 def draw(ctx: Context, dungeon: Opened, number: int, *news: Secret, page: int = 0) -> Card:
     """In the party's room it has the controls for play, and elsewhere those for changing it."""
-    room, kept = _room(dungeon, number), moves.keyed(ctx, dungeon, number)
+    room, kept = moves.room_of(dungeon, number), moves.keyed(ctx, dungeon, number)
     ids, is_here = (dungeon.id, number), number == dungeon.progress.here
     every = _pages(dungeon, kept)
     page = min(max(page, 0), len(every) - 1)
@@ -59,7 +59,7 @@ def draw(ctx: Context, dungeon: Opened, number: int, *news: Secret, page: int = 
 
 def tools(ctx: Context, dungeon: Opened, number: int) -> Card:
     """What is seldom needed in the party's room, and so is kept behind **More**."""
-    room, kept = _room(dungeon, number), moves.keyed(ctx, dungeon, number)
+    room, kept = moves.room_of(dungeon, number), moves.keyed(ctx, dungeon, number)
     lines = [*contents.lines(ctx, dungeon, kept, None), *_exit_lines(dungeon, number, True)]
     rows = _tools(ctx, dungeon, room, kept)
     if number == dungeon.progress.here:
@@ -154,12 +154,6 @@ def _check(ctx: Context, dungeon: Opened) -> tuple[Sequence[Secret], list[Row[Se
             own = (each for each in row if each.action.startswith("check-"))
             rows.append([each._replace(action=_through(dungeon.id, each.action)) for each in own])
     return [bold(card.title), *card.lines], rows
-
-
-def _room(dungeon: Opened, number: int) -> Room:
-    if not (room := dungeon.plan.room(number)):
-        raise gone()
-    return room
 
 
 def _pages(dungeon: Opened, kept: KeptKey) -> list[list[Passage]]:

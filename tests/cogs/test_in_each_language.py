@@ -81,6 +81,6 @@ async def test_a_total_is_written_as_the_language_writes_thousands(game, ann):
 
 async def test_numbers_are_written_as_the_language_writes_them(game, ann):
     ann.locale = "de"
-    game.rolls(1, 1, 1)
+    game.rolls(6, 6, 6)
     card = await ann.run("/roll", dice="3d6+13000")
     assert "13.000" in card.text and "13,0" not in card.text and "0,5%" in card.text
