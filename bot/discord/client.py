@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable, Coroutine
 from typing import Any
 
@@ -142,6 +143,7 @@ class Rushlight(commands.AutoShardedBot):
         assert task
         self._answering.add(task)
         occasion.set(_occasion_of(interaction))
+        came = time.monotonic()
         try:
             await _speak_as(interaction)
             caller = caller_of(interaction)
@@ -149,7 +151,7 @@ class Rushlight(commands.AutoShardedBot):
             if objection := self._objection(caller):
                 await answer.deliver(Outcome.refused(objection))
             else:
-                await answer.give(work(answer.caller_with_progress()))
+                await answer.give(work(answer.caller_with_progress()), came)
         finally:
             self._answering.discard(task)
 

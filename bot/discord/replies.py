@@ -93,7 +93,9 @@ class Answer:
         """The caller, with the means for a long job to reach them."""
         return replace(self.caller, progress=self._note_progress, send=self._send_part)
 
-    async def give(self, work: Coroutine[Any, Any, Outcome]) -> None:
+    async def give(self, work: Coroutine[Any, Any, Outcome], since: float) -> None:
+        """`since` is when the interaction came, as reading its language may have taken a while."""
+        self._began = since
         await self.deliver(await self._patiently(work))
 
     async def deliver(self, outcome: Outcome) -> None:

@@ -1,10 +1,15 @@
 """Shared cards and the journal speak the campaign's language, and private ones their reader's."""
 
+import asyncio
+
 import pytest
 
+from bot.discord import replies
+from data import languages
 from tests import made_up
 from tests.made_up import wide
 from tests.standin import File
+from tests.standin.exchanges import DEFER
 
 
 @pytest.fixture
@@ -95,3 +100,10 @@ async def test_terrains_are_shown_and_typed_in_the_tables_language(game, fin, an
         game.rolls(1)
         await fin.run("/travel", terrain=typed)
     assert "10 " + wide("miles") in (await ann.run("/time show")).text
+
+
+async def test_the_time_taken_to_read_a_language_counts_towards_deferring(game, ann, monkeypatch):
+    monkeypatch.setattr(replies, "PATIENCE", 0.3)
+    monkeypatch.setattr(languages, "read", lambda language: asyncio.sleep(0.3, language))
+    assert "Success" in await save(game, ann)
+    assert game.discord.last.response == DEFER
