@@ -1,7 +1,7 @@
 """“Which are rooms?”: a document waits, with our guess ticked, until the referee has answered."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import PurePath
 
@@ -215,21 +215,23 @@ def _summary(offer: Offer, ticks: Ticks) -> list[Secret]:
 
 
 def _missing(refs: Sequence[str]) -> list[str]:
-    """The few numbers that a run of rooms skips."""
-    split = [found for ref in refs if (found := re.fullmatch(r"(.*?)([0-9]{1,4})[a-z]?", ref))]
-    had = {(each[1], int(each[2])) for each in split}
-    steps = [
-        (b[1], int(a[2]) if a and a[1] == b[1] else 0, int(b[2]))
-        for a, b in pairwise([None, *split])
-        if b
-    ]
-    return [
-        f"{series}{number}"
-        for series, last, following in steps
-        if following - last <= 4
-        for number in range(last + 1, following)
-        if (series, number) not in had
-    ]
+    """The few numbers that a run of rooms skips. Another level's room 3 is not this one's."""
+    levels: list[list[tuple[str, int]]] = [[]]
+    for ref in refs:
+        if found := re.fullmatch(r"(.*?)([0-9]{1,4})([a-z]?)", ref):
+            room = found[1], int(found[2])
+            if room[1] == 1 and not found[3] and room in levels[-1]:
+                levels.append([])
+            levels[-1].append(room)
+    return [number for level in levels for number in _skipped(level)]
+
+
+def _skipped(rooms: Sequence[tuple[str, int]]) -> Iterator[str]:
+    had = set(rooms)
+    for (before, last), (series, following) in pairwise([("", 0), *rooms]):
+        between = range(last + 1 if before == series else 1, following)
+        if len(between) < 4:
+            yield from (f"{series}{n}" for n in between if (series, n) not in had)
 
 
 def _some(labels: Sequence[Secret]) -> Secret:

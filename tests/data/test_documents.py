@@ -475,3 +475,27 @@ def test_rooms_that_a_summary_names_too_are_ticked_where_they_are_told_in_full(s
     assert titles(read) == ["1. Gate", "2. Well", "3. Shrine"]
     assert all("ghoul" in key.notes for key in read.dungeon.keys.values())
     assert DARK in everything(read)
+
+
+@pytest.mark.parametrize("stop", [". ", " "])
+def test_names_in_capitals_tell_rooms_from_the_numbered_lines_among_them(stop):
+    wanderers = [f"{n}. Bats: they wheel about in the dark." for n in range(1, 5)] + [DARK]
+    rooms = "1. GATE", "2. OLD WELL", "5. SHRINE", "6-7. CELLS", "8. CRYPT"
+    guards = "3 Elite guards, HP 8, 7, 7, who sleep at their posts and wake at any noise."
+    text = "\n\n".join([*wanderers, *(f"{each}{stop}{DARK} {DARK}\n\n{guards}" for each in rooms)])
+    assert titles(taken(text, "module.txt")) == list(rooms)
+
+
+def test_a_difficulty_in_brackets_is_no_rooms_number():
+    found = offered("".join(f"## {name} (DC {n})\n{DARK}\n" for n, name in enumerate(NAMES, 12)))
+    assert [each.ref for each in found.offer.options] == ["", "", ""]
+
+
+def test_numbered_scenes_are_ticked_and_not_the_many_headings_within_them():
+    scenes = (
+        f"## Scene {n}: {name}\n" + "".join(f"### {name} {each}\n{DARK * 4}\n" for each in "wxyz")
+        for n, name in enumerate(NAMES, 1)
+    )
+    advice = "".join(f"### On {each}\n{DARK * 4}\n" for each in "stuvwxyz")
+    read = taken("".join(scenes) + f"## Afterwards\n{advice}")
+    assert titles(read) == ["1. Gate", "2. Well", "3. Shrine"]

@@ -25,7 +25,10 @@ _NUMBERED = re.compile(
     r"|(?P<letter>[A-Z])(?=[.):]| [-–—]|$))"
     r"(?:[.):\]、]+(?![0-9])(?: ?[-–—] )? ?| ?[-–—:|·•] | ?[–—] ?| |$)"
 )
-_NUMBER_LAST = re.compile(r" [(\[](?:[^\W\d]+ |#)?(?P<ref>(?P<count>[0-9]{1,3})[a-z]?)[)\]]$")
+_NUMBER_LAST = re.compile(  # but “(DC 13)” is a difficulty
+    r" [(\[](?![A-Z]{2} )(?:[^\W\d]+ |#)?(?P<ref>(?P<count>[0-9]{1,3})[a-z]?)[)\]]$"
+)
+_CAPITALS = re.compile(r"[A-Z][A-Z'’,/&-]{2,}(?: [A-Z'’,/&-]+)*(?<=[A-Z]{2})(?= [A-Z0-9])")
 _RANGE = re.compile(r"[A-Z]{0,2}[0-9]{1,3} ?[-–,&] ?[A-Z]{0,2}[0-9]{1,3}\b")
 _ORNAMENT = re.compile(r"[^\w(\[#№]*")
 _LEAD = re.compile(rf"[^\w{BOLD}{ITALIC}]*(?:\w{{1,4}}[.)] )?([{BOLD}{ITALIC}])(.{{1,90}}?)\1")
@@ -35,11 +38,13 @@ _PLACES = re.compile(
     r"|hall(?:way)?|entr(?:ance|y)|corridor|crypt|cellar|tomb|kitchen|library|tower|stairs|courtyard"
     r"|salle|raum|sala|stanza|комната|кімната)\b"
 )
+_SCENES = re.compile(r"(?:e?s?cena|s[cz][eè]ne|e?s[cz][eé]nario|encounter|сцена)")
 _OTHER = re.compile(
     r"(?i)(?<!\w)(?:\d*d\d+|rumou?rs?|hooks?|tables?|random|wandering|appendix|contents|credits"
     r"|introduction|background|overview|summary|synopsis|conclusion|epilogue|rewards?|licen[sc]e"
     r"|bestiary|monsters|foes|stats?|npcs?|items|spells|rules|notes|advice|tips|actions|factions"
-    r"|contexte?|accroches|pnj|einleitung|hintergrund|nsc|introducción|introdução)\b"
+    r"|contexte?|accroches|pnj|einleitung|hintergrund|nsc|introducción|introdução"
+    r"|appendic[ei]s?|anhang|annexe|apéndice|apêndice)\b"
 )
 _LICENCE = re.compile(r"(?i)^(?:the licen[sc]e|definitions)$")
 _DIVISIONS = {"level", "floor", "chapter", "part", "act", "step", "day", "page", "table", "phase"}
@@ -66,6 +71,11 @@ class Title(NamedTuple):
     ref: str = ""  # as in “B12”
     series: str = ""  # all of that but its count, after any word such as “Room”
     place: int = 0  # its count
+
+    @property
+    def in_capitals(self) -> bool:
+        """With no headings, capitals are what tells “2. CRYPT” from “3 Ghouls, HP 9”."""
+        return self.style != "heading" and self.name.isupper()
 
     @property
     def label(self) -> str:
@@ -214,8 +224,10 @@ def _number(plain: str, is_heading: bool) -> tuple[re.Match[str] | None, int]:
 
 
 def _name_end(plain: str, start: int) -> int:
-    """A name is a few words before a stop. A whole sentence is the room's text."""
+    """A name is in capitals, or a few words before a stop. A whole sentence is the room's text."""
     found = _NAME.match(plain, start)
+    if not (found and found[1].isupper()) and (capitals := _CAPITALS.match(plain, start)):
+        return capitals.end()
     return found.end(1) if found and found[1].count(" ") < 6 else start
 
 
@@ -225,7 +237,7 @@ def _runs(titles: Sequence[Title]) -> Iterator[list[Title]]:
     for title in (each for each in titles if each.ref):
         # One key may have “1. Hall” on a line of its own, and run “2. Crypt: Dark.” into its text.
         look = {"bold": "lead", "line": "item"}.get(title.style, title.style)
-        alike = runs[look, title.level, title.series]
+        alike = runs[look, title.level, title.series, title.in_capitals]
         fits = [run for run in alike[-6:] if _follows(run[-1], title)]
         if fits:
             min(reversed(fits), key=lambda run: _distance(run[-1], title)).append(title)
@@ -325,6 +337,7 @@ def _score(
     score *= 0.01 if any(_LICENCE.search(each.name) for each in group.titles[:3]) else 1
     score *= 0.1 if word in _DIVISIONS or _OTHER.search(group.under) else 1
     score *= 2 if _PLACES.search(group.under) or _PLACES.search(word) else 1
+    score *= 3 if first.style == "heading" and group.titles[2:] and _SCENES.fullmatch(word) else 1
     return score * (1 if group.titles[1:] else 0.5)
 
 
@@ -337,6 +350,8 @@ def _guess(scored: Sequence[tuple[float, Group]]) -> list[Title]:
         return []
     look = max(totals, key=totals.__getitem__)
     alike = [(score / len(e.titles), e) for score, e in scored if e.look == look]
+    if alike[0][1].titles[0].in_capitals:
+        alike = [(worth, e) for worth, e in alike if e.titles[0].in_capitals]
     best, first = alike[0]
     share = 0.12 if first.titles[0].ref and first.titles[0].style == "heading" else 0.45
     titles = [each for worth, group in alike if worth >= best * share for each in group.titles]
@@ -400,6 +415,8 @@ def _with_the_missing(guess: Sequence[Title], titles: Sequence[Title]) -> list[T
             if each in found:
                 last, ahead = each, ahead[1:] if ahead[:1] == [each] else ahead
             elif last and last.ref and each.ref and each.place == last.place + step:
+                if last.in_capitals and not each.name.isupper():
+                    continue
                 gap = bool(ahead) and (ahead[0].place - each.place) * step > 0
                 alike = each.style == last.style or {each.style, last.style} <= {"heading", "bold"}
                 goes_on = alike and each.ref not in had and each.series == last.series
@@ -412,4 +429,11 @@ def _with_ranges(guess: Sequence[Title], titles: Sequence[Title]) -> list[Title]
     """Among numbered rooms, a heading such as “A60-A63. Cells” is one too."""
     places = {(each.level, each.under) for each in guess if each.ref and each.style == "heading"}
     alike = (e for e in titles if e.style == "heading" and (e.level, e.under) in places)
-    return sorted({*guess, *(each for each in alike if not each.ref and _RANGE.match(each.name))})
+    found = {*guess, *(each for each in alike if not each.ref and _RANGE.match(each.name))}
+    last = None
+    for each in titles:
+        # “14-15” reads as room 15 of level 14, but not after room 13.
+        follows = last and last.ref and each.ref == f"{last.place + 1}-{each.place}"
+        if each in found or (last and follows and each.place > last.place + 1):
+            found.add(last := each)
+    return sorted(found)

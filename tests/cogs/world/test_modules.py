@@ -91,6 +91,12 @@ async def test_a_number_that_no_room_has_is_pointed_out(ref):
     assert "No room is numbered 1 · 4." in question.text
 
 
+async def test_a_number_that_one_level_skips_is_pointed_out_though_the_next_has_it(ref):
+    refs = 1, 2, 4, 1, 2, 3, 4
+    question = await asked(ref, "".join(f"## {ref}. Cave\n{DARK}\n" for ref in refs))
+    assert "No room is numbered 3." in question.text
+
+
 async def test_any_paragraph_of_a_long_page_is_read_aloud_by_a_pick(ref, ann):
     story = "".join(f"Tale{n}x. {DARK}\n\n" for n in range(20))
     page = await ref.press(await ref.press(await asked(ref, story + PIT), "Import"), "Pages")
