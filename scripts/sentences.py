@@ -17,7 +17,7 @@ from discord import app_commands
 
 from cogs.catalogue import all_commands
 from cogs.core.commands import described
-from data.content import help_pages
+from data.content import help_pages, names
 from data.languages import COMMANDS, HELP, NAMES, TYPED, codes, unmarked
 from rules.ozr import lists
 
@@ -70,6 +70,8 @@ def sentences() -> Iterator[Sentence]:
                 yield Sentence(id, TYPED if name in ("known_as", "in_each") else context, where)
     for name in *(ware.name for ware in lists.WARES), *lists.TRAITS:
         yield Sentence(name, NAMES, "rules/ozr/lists.py")
+    for look in names().looks:
+        yield Sentence(look, None, "data/content/names.json")
     for name, command in sorted(all_commands().items()):
         options = described(command).options.values()
         groups = [command.parent] if isinstance(command.parent, app_commands.Group) else []

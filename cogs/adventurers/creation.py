@@ -40,7 +40,7 @@ def make(
         names = content.names().names
         name = name or pick(ctx.dice, [each for each in names if each not in taken] or names)
         pronouns = pronouns or tr(pick(ctx.dice, _PRONOUNS))
-        look = look or pick(ctx.dice, content.names().looks)
+        look = look or tr(pick(ctx.dice, content.names().looks))
     sheet = creation.new_adventurer(name, pronouns, look)
     if trait:
         sheet = growth.name_trait(sheet, trait)
