@@ -11,7 +11,7 @@ import msgspec
 from data.formats.roll_tables import markdown
 from data.languages import HELP, TYPED
 from rules.dungeon.stocking import Theme
-from rules.language import spoken
+from rules.language import Marked, spoken
 from rules.ozr.locations import Location
 from rules.ozr.monsters import Monster
 from rules.tables.table import RollTable
@@ -21,7 +21,7 @@ _HERE = files(__name__)
 
 class Names(msgspec.Struct, frozen=True):
     names: tuple[str, ...]
-    looks: tuple[str, ...]
+    looks: tuple[Marked, ...]
 
 
 class Dungeons(msgspec.Struct, frozen=True):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from data import languages
+from data import content, languages
 from rules.language import speaking, tr
 
 FOES_AND_LOOT = {
@@ -49,6 +49,14 @@ async def test_an_evening(game, ref, ann, locale):
     sheet = await game.sheet(ann)
     assert (sheet["luck"], sheet["xp"], sheet["coins"]) == (2, 1, 30)
     assert [each["lost"] for each in sheet["traits"]] == [True, False, False]
+
+
+async def test_a_random_look_is_translated(game, ann):
+    ann.locale = "pt-BR"
+    await ann.run("/character new random:true")
+    with speaking(languages.language_for("pt-BR")):
+        looks = {tr(each) for each in content.names().looks}
+    assert (await game.sheet(ann))["look"] in looks - set(content.names().looks)
 
 
 async def test_commands_keep_their_names_and_are_described_in_each_language(game):
