@@ -9,6 +9,7 @@ from data.records.characters import Character
 from data.records.entry import Entry
 from data.store.engines import database_url, make_engine, sqlite_file
 from data.store.ledger import Place
+from data.store.retention import NOT_YET
 from data.store.store import Store
 from rules.ozr.adventurer import Adventurer
 
@@ -65,7 +66,8 @@ async def sql(database, *statements):
 
 
 async def contents(database):
-    tables = "records", "journal", "removals"
+    """Less the note that the bot is in a server, which it makes some seconds after it starts."""
+    tables = "records", "journal", f"removals WHERE at < {NOT_YET}"
     return [sorted(await sql(database, f"SELECT * FROM {table}")) for table in tables]
 
 

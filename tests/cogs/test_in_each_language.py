@@ -13,6 +13,13 @@ FOES_AND_LOOT = {
 }
 
 
+@pytest.fixture(autouse=True)
+async def _read_ahead():
+    """Or on a busy machine the first command in a language would miss its three seconds."""
+    for code in languages.codes():
+        await languages.read(languages.language_for(code))
+
+
 @pytest.mark.parametrize("locale", FOES_AND_LOOT)
 async def test_an_evening(game, ref, ann, locale):
     ref.locale = ann.locale = locale
