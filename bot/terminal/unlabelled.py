@@ -7,6 +7,7 @@ from rules import limits
 from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import closest, listed, matches, shorten
+from rules.vocabulary import and_pattern
 
 _WORD = re.compile(r'"[^"]*"|\S+')
 _LABELLED = re.compile(r"([a-z]{2,}):(\w*)")
@@ -30,7 +31,9 @@ def is_free_text(option: Option) -> bool:
 
 def is_tally(text: str, options: list[Option]) -> bool:
     """Whether it is a list for /hero gain or /hero lose, which read its numbers and quotes."""
-    return [each.name for each in options[:2]] == ["what", "amount"] and bool(_TALLY.search(text))
+    if [each.name for each in options[:2]] != ["what", "amount"]:
+        return False
+    return bool(_TALLY.search(text) or re.search(rf"\d.* {and_pattern(sure=True)} ", text))
 
 
 def unquoted(text: str) -> str:

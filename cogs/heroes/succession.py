@@ -1,6 +1,7 @@
 """One hero after another in a printed book: the class roll, inheritance and the photocopy."""
 
 import dataclasses
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
@@ -24,8 +25,10 @@ from rules.refusal import Refusal
 from rules.text import listed, shorten
 
 
-def offer_classes(ctx: Context, name: str = "") -> Card:
-    """Asking again shows the same roll."""
+def offer_classes(
+    ctx: Context, name: str = "", to: Callable[[int, int, int], str] | None = None
+) -> Card:
+    """Asking again shows the same roll. `to` gives the buttons other ids than `choose`'s."""
     book = printed_book(ctx, ctx.user)
     if not book.roll:
         book = replace(book, step=new_id(), roll=roll_class(ctx.dice), name="")
@@ -38,7 +41,7 @@ def offer_classes(ctx: Context, name: str = "") -> Card:
         book.roll,
         CLASSES,
         xp,
-        lambda face: choose.to(book.id, book.step, face),
+        lambda face: (to or choose.to)(book.id, book.step, face),
     )
     ctx.log(tr("{name} rolls for a class", name=ctx.caller.name), card.lines[0])
     note = tr("These classes are ours. For one from your book, give \v/hero new its stats.")

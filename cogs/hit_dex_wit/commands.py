@@ -3,20 +3,20 @@
 import dataclasses
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Annotated, TypeAlias
+from typing import Annotated, TypeAlias, cast, get_args
 
 from discord.ext.commands import Cog
 from msgspec.structs import replace
 
-from cogs.core.actions import action
+from cogs.core.actions import action, gone
 from cogs.core.cards import Button, Card, Detour
 from cogs.core.commands import Option, command
 from cogs.core.context import Context
 from cogs.core.hooks import Debt, Playing, Undone, after_undo, lists_debts
 from cogs.core.markup import small, verdict
 from cogs.heroes import commands as heroes
-from cogs.heroes import words
-from cogs.heroes.sheet import first_hero
+from cogs.heroes import succession, words
+from cogs.heroes.sheet import first_hero, sheet_card
 from cogs.hit_dex_wit import rolls
 from cogs.players import actors, roster
 from cogs.players.actors import Who
@@ -25,6 +25,7 @@ from data.records.characters import Character
 from data.records.gamebook import Attempt
 from rules import limits
 from rules.gamebook import printed, tests
+from rules.gamebook.dex import DexTest
 from rules.gamebook.effects import Change
 from rules.gamebook.hero import Hero
 from rules.gamebook.hit import HitTest
@@ -53,7 +54,7 @@ class HitDexWit(Cog):
         wpn: Annotated[bool | None, Option("Whether you have WPN, if not as on the sheet")] = None,
         character: Who = "",
     ) -> Card:
-        who, hero = _taker(ctx, "Hit", hit, pfs, character)
+        who, hero = _taker(ctx, "Hit", difficulty, hit, pfs, character, wpn)
         hero = hero if again else tests.end_encounter(hero)
         test, paid = _begin(ctx, who, hero, "Hit", difficulty, pfs, wpn=wpn)
         return _rolled(ctx, _keep(ctx, who, test, wpn), paid)
@@ -69,10 +70,9 @@ class HitDexWit(Cog):
         karma: Annotated[int | None, Option("Your KARMA, if not as on the sheet")] = None,
         character: Who = "",
     ) -> Card:
-        who, hero = _taker(ctx, "Dex", dex, pfs, character)
+        who, hero = _taker(ctx, "Dex", difficulty, dex, pfs, character, ward, karma)
         test, paid = _begin(ctx, who, hero, "Dex", difficulty, pfs, ward=ward, karma=karma)
-        attempt = Attempt(id=0, owner=ctx.user, character=who.id if who else 0, test=test)
-        return _rolled(ctx, attempt, paid)
+        return _rolled(ctx, _keep(ctx, who, test), paid)
 
     @command("Gamebook Wit test: a puzzle of making the dice a run")
     def wit(
@@ -83,7 +83,7 @@ class HitDexWit(Cog):
         wit: Score = None,
         character: Who = "",
     ) -> Card:
-        who, hero = _taker(ctx, "Wit", wit, pfs, character)
+        who, hero = _taker(ctx, "Wit", difficulty, wit, pfs, character)
         test, paid = _begin(ctx, who, hero, "Wit", difficulty, pfs)
         return _rolled(ctx, _keep(ctx, who, test), paid)
 
@@ -106,6 +106,51 @@ def press(ctx: Context, id: int, step: int, verb: str, face: int) -> Card:
     return _rolled(ctx, ctx.put(replace(attempt, step=step + 1)))
 
 
+@action("test-hero")
+def _hero_for(ctx: Context, stat: str, difficulty: int) -> Card:
+    """The test that was asked for rides on each button, until there is a hero to take it."""
+    _asked(stat, difficulty)
+    if (who := roster.active(ctx, Hero)) and who.hero.alive:
+        return _with_test(ctx, succession.next_hero(ctx, 0), stat, difficulty)
+    card = succession.offer_classes(
+        ctx, to=lambda owner, step, face: _class_for.to(owner, step, face, stat, difficulty)
+    )
+    return dataclasses.replace(card, fresh=True)
+
+
+@action("test-class")
+def _class_for(ctx: Context, owner: int, step: int, face: int, stat: str, difficulty: int) -> Card:
+    _asked(stat, difficulty)
+    return _with_test(ctx, succession.choose(ctx, owner, step, face), stat, difficulty)
+
+
+def _with_test(ctx: Context, card: Card, stat: str, difficulty: int) -> Card:
+    who = roster.active(ctx, Hero)
+    if not who or not who.hero.alive:
+        return card
+    button = Button(
+        f"{stat} @ {difficulty}", _take.to(who.id, stat, difficulty), "main", icon="roll"
+    )
+    return dataclasses.replace(card, rows=[*card.rows, [button]])
+
+
+@action("test-take")
+def _take(ctx: Context, id: int, stat: str, difficulty: int) -> Card:
+    """The sheet stays, without its button, and the test comes below it."""
+    who = heroes.ready(ctx, actors.clicked(ctx, id, Hero))
+    hero = tests.end_encounter(who.hero) if stat == "Hit" else who.hero
+    test, paid = _begin(ctx, who, hero, _asked(stat, difficulty), difficulty, pfs=False)
+    ctx.posts.append(_rolled(ctx, _keep(ctx, who, test), paid))
+    return sheet_card(ctx, actors.clicked(ctx, id, Hero))
+
+
+def _asked(stat: str, difficulty: int) -> Stat:
+    most = MOST_DICE if stat == "Wit" else limits.STAT
+    if stat not in get_args(Stat) or not 1 <= difficulty <= most:
+        raise gone()
+    return cast(Stat, stat)
+
+
 def _play(ctx: Context, who: Character | None, attempt: Attempt, move: Move) -> Attempt:
     hero = who.hero if who else Hero(tr("this hero"))
     hero, test = tests.play(hero, attempt.test, move, ctx.open_dice)
@@ -124,7 +169,13 @@ def _again(ctx: Context, who: Character | None, attempt: Attempt) -> Attempt:
 
 
 def _taker(
-    ctx: Context, stat: Stat, score: int | None, pfs: bool, typed: str
+    ctx: Context,
+    stat: Stat,
+    difficulty: int,
+    score: int | None,
+    pfs: bool,
+    typed: str,
+    *overrides: int | None,
 ) -> tuple[Character | None, Hero]:
     if score is not None and typed:
         option = stat.lower()
@@ -137,13 +188,16 @@ def _taker(
     if score is not None:
         return None, printed.typed_hero(stat, score, pfs)
     if not typed and not roster.active(ctx, Hero) and not actors.borrowed(ctx, Hero):
+        offer = first_hero()
+        if not pfs and all(each is None for each in overrides):  # the button holds no options
+            offer = offer._replace(action=_hero_for.to(stat, difficulty))
         raise Detour(
             tr(
                 "You have no hero for a printed book; "
                 "get one here, or add your stat, as in {example}.",
                 example=f"{stat.lower()}:2",
             ),
-            first_hero(),
+            offer,
         )
     who = heroes.acting(ctx, typed)
     return who, who.hero
@@ -171,6 +225,8 @@ def _begin(
 
 def _keep(ctx: Context, who: Character | None, test: AnyTest, wpn: bool | None = None) -> Attempt:
     """Store a test. Only the latest Hit test is kept, so no reroll outlives its encounter."""
+    if isinstance(test, DexTest):  # it leaves nothing to press
+        return Attempt(id=0, owner=ctx.user, character=who.id if who else 0, test=test)
     owner, character = (who.owner, who.id) if who else (ctx.user, 0)
     older = ctx.owned(Attempt, owner)
     for each in older:

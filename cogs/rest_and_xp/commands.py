@@ -1,11 +1,13 @@
 """/rest and /xp, for one adventurer or, at a referee's word, the whole party."""
 
+from dataclasses import replace
 from typing import Annotated, TypeAlias
 
 from discord.ext.commands import Cog
 
 from cogs.adventurers import sheet
-from cogs.core.cards import Card
+from cogs.core.actions import action, gone, key
+from cogs.core.cards import Button, Card
 from cogs.core.commands import Option, command
 from cogs.core.context import Context
 from cogs.core.markup import arrow, icon, link, small
@@ -48,23 +50,7 @@ class RestAndXp(Cog):
             raise Refusal(
                 tr("Gamebook heroes do not rest; when your book gives Vigor, use \v/hero gain.")
             )
-        who = actors.acting(ctx, character, Adventurer)
-        _require_quiet(ctx, who)
-        who, lines = camp.rest_one(ctx, who, length, care)
-        if who.party_rest_until == roster.clock(ctx).now:
-            lines.append(
-                small(
-                    tr("The party's rest gave you this night already; \v/undo if it was a mistake.")
-                )
-            )
-        if length == "night" and crossed_out(who.adventurer.traits):
-            lines.append(small(tr("A crossed-out trait takes a week: \v/rest length:week.")))
-        title = (
-            tr("{name} rests for a night", name=who.name)
-            if length == "night"
-            else tr("{name} rests for a week", name=who.name)
-        )
-        return Card(icon("exhaustion", title), lines, sheet.choice_rows(who), "sheet")
+        return _rest(ctx, actors.acting(ctx, character, Adventurer), length, care)
 
     @command("Give xp; more xp than traits brings a new trait")
     def xp(
@@ -84,16 +70,56 @@ class RestAndXp(Cog):
             title = icon("xp", tr("{name} gains {n} XP", name=who.name, n=amount))
             return Card(title, [arrow(tr("XP"), who.sheet.xp, hero.xp)], tone="sheet")
         actors.require_playable(ctx, who)
-        traits = len(who.adventurer.traits)
-        who, lines = words.update(ctx, who, growth.gain_xp(who.adventurer, amount))
-        if len(who.adventurer.traits) > traits:
-            lines.append(small(tr("More xp than traits brings a new trait, and xp starts again.")))
+        gain = who, growth.gain_xp(who.adventurer, amount)
+        who, lines = words.update(ctx, *gain)
+        lines += _why_xp_fell([gain])
         title = icon("xp", tr("{name} gains {n} xp", name=who.name, n=amount))
         return Card(title, lines, sheet.choice_rows(who), "sheet")
 
 
+def _rest(ctx: Context, who: Character, length: Length, care: bool) -> Card:
+    _require_quiet(ctx, who)
+    who, lines = camp.rest_one(ctx, who, length, care)
+    if who.party_rest_until == roster.clock(ctx).now:
+        lines.append(
+            small(tr("The party's rest gave you this night already; \v/undo if it was a mistake."))
+        )
+    rows = sheet.choice_rows(who)
+    if length == "night" and crossed_out(who.adventurer.traits):
+        lines.append(small(tr("A crossed-out trait takes a week: \v/rest length:week.")))
+        rows.append([Button(tr("Rest for a week"), _rest_a_week.to(who.id, _wounds(who)))])
+    title = (
+        tr("{name} rests for a night", name=who.name)
+        if length == "night"
+        else tr("{name} rests for a week", name=who.name)
+    )
+    return Card(icon("exhaustion", title), lines, rows, "sheet")
+
+
+@action("rest-week")
+def _rest_a_week(ctx: Context, id: int, wounds: str) -> Card:
+    who = actors.require_playable(ctx, actors.clicked(ctx, id, Adventurer))
+    if wounds != _wounds(who):
+        raise gone()
+    return replace(_rest(ctx, who, "week", care=True), fresh=True)
+
+
+def _wounds(who: Character) -> str:
+    """A week's rest changes this, so a second press is not a second week."""
+    return key(
+        [each.label for each in crossed_out(who.adventurer.traits)], who.adventurer.recoveries_due
+    )
+
+
+def _why_xp_fell(gains: list[tuple[Character, Adventurer]]) -> list[str]:
+    if any(len(after.traits) > len(who.adventurer.traits) for who, after in gains):
+        return [small(tr("More xp than traits brings a new trait, and xp starts again."))]
+    return []
+
+
 def give_xp(ctx: Context, party: list[Character], amount: int) -> list[str]:
-    lines = words.update_all(ctx, [(e, growth.gain_xp(e.adventurer, amount)) for e in party])
+    gains = [(each, growth.gain_xp(each.adventurer, amount)) for each in party]
+    lines = words.update_all(ctx, gains) + _why_xp_fell(gains)
     if any("trait" in sheet.due(each.adventurer) for each in roster.everyone(ctx)):
         ctx.posts.append(sheet.party_choices(ctx))
     return lines

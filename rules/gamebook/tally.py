@@ -11,6 +11,7 @@ from rules.gamebook.printed import MARKS, counter_named
 from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import closest, fold, numbers_to, shorten, singulars
+from rules.vocabulary import and_pattern, for_each_table
 
 _Verb: TypeAlias = Literal["gain", "lose"]
 
@@ -22,11 +23,9 @@ _WHOLE = re.compile(
     r"|\[(?:gain |lose )?(?:item|tag)\b[^\[\]]+\])",
     re.I,
 )
-_BETWEEN = re.compile(r"[\[\];，、&]|,(?!\d{3}\b)|(?<!\S)(?:and|plus|then|also|\+)(?!\S)", re.I)
 _QUOTED = re.compile(rf"(?:(item|tag) |(\d+) )?[{_QUOTES}](.+)[{_QUOTES}]", re.I)
 _VERB = re.compile(r"(?:you )?(gain|lose)s?(?: |(?=[\d+−-]))", re.I)
 _KIND = re.compile(r"(?:(?:the|an?) )?(item|tag)(s?)(?: ?: ?| )(?=\S)", re.I)
-_LIVING = re.compile(r"(?<=[\dr]),? \(?living\b\)?(?=$|[,;.\]]| and )", re.I)
 _RUN_ON = re.compile(r"(?<=[a-z]) ?(?=[+−-]\d)|(?<=[a-z]) (?=\d)", re.I)
 _COUNT_FIRST = re.compile(
     rf"(?:([+−–-]?)(\d+)(?: ?([x×]) | ?(×)| )|({'|'.join(_NUMBERS)}|an?|the) )(.+)", re.I
@@ -108,12 +107,25 @@ def _read(hero: Hero, typed: str, amount: int, verb: _Verb) -> list[_Part]:
     return [_Part(what, number or amount, living) for what, number, living in parts]
 
 
+@for_each_table
+def _between() -> re.Pattern[str]:
+    """Another table's "e" or "y" may be part of a name, unless a number or capitals follow."""
+    plain = r"(?:\d|(?-i:[A-Z]{2}))"
+    joins = rf"and|plus|then|also|\+|{and_pattern()}(?= \S)|{and_pattern(sure=True)}(?= {plain})"
+    return re.compile(rf"[\[\];，、&]|,(?!\d{{3}}\b)|(?<!\S)(?:{joins})(?!\S)", re.I)
+
+
+@for_each_table
+def _living() -> re.Pattern[str]:
+    return re.compile(rf"(?<=[\dr]),? \(?living\b\)?(?=$|[,;.\]]| {and_pattern(sure=True)} )", re.I)
+
+
 def _pieces(typed: str) -> Iterator[str]:
-    for at, stretch in enumerate(_WHOLE.split(_LIVING.sub(" living", typed))):
+    for at, stretch in enumerate(_WHOLE.split(_living().sub(" living", typed))):
         if at % 2:
             yield stretch.strip("[] ")
             continue
-        for piece in _BETWEEN.split(stretch):
+        for piece in _between().split(stretch):
             piece = piece.strip().removesuffix(".").strip()
             if all(word.upper() in MARKS for word in piece.split()):
                 yield from piece.split()

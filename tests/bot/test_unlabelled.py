@@ -4,6 +4,8 @@ import pytest
 
 from bot.terminal.lines import read_line
 from cogs import catalogue
+from data.languages import ENGLISH
+from rules.language import speaking
 from rules.refusal import Refusal
 
 
@@ -29,6 +31,13 @@ from rules.refusal import Refusal
 )
 def test_a_name_is_kept_whole(line, given):
     assert read_line(line, catalogue.all_commands())[1] == given
+
+
+@pytest.mark.parametrize("word", ["and", "und", "e", "et", "y"])
+def test_the_first_number_of_a_list_is_not_its_amount(word):
+    with speaking(ENGLISH):
+        given = read_line(f"/hero gain 2 XP {word} KEY", catalogue.all_commands())[1]
+    assert given == {"what": f"2 XP {word} KEY"}
 
 
 @pytest.mark.parametrize(

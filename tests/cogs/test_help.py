@@ -29,6 +29,8 @@ ASKED = {
     "buy a sword": "sheets",
     "skill check": "saves",
     "saving throw": "saves",
+    "I got hit": "harm",
+    "I am hurt": "harm",
     "my character died": "harm",
     "how to DM": "referee",
     "give the party treasure": "treasure",

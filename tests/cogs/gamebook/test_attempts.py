@@ -35,6 +35,30 @@ async def test_with_no_hero_and_no_stat_a_hero_is_offered(game, ann, command):
     assert card.buttons == ["Roll me a hero"]
 
 
+@pytest.mark.parametrize("stat", ["Hit", "Dex", "Wit"])
+async def test_the_new_hero_takes_the_test_that_was_asked_for(game, ann, bob, stat):
+    offer = await ann.run(f"/{stat.lower()} difficulty:4")
+    card = await ann.press(offer, "Roll me a hero")
+    await ann.press(card, card.buttons[0])
+    assert card.buttons == [f"{stat} @ 4"]
+    await game.restart()
+    assert "Ann's character" in (await bob.press(card, f"{stat} @ 4")).text
+    await ann.press(card, f"{stat} @ 4")
+    assert card.buttons == [] and "Vigor" in card.text
+    assert (await ann.run("/journal show")).text.count(f"{stat} @ 4") == 1
+
+
+async def test_a_test_with_options_is_not_offered_without_them(ann):
+    card = await ann.press(await ann.run("/dex difficulty:4 ward:0"), "Roll me a hero")
+    await ann.press(card, card.buttons[0])
+    assert "Vigor" in card.text and card.buttons == []
+
+
+@pytest.mark.parametrize("asked", ["Luck:4", "Hit:0", "Wit:99"])
+async def test_no_button_asks_for_a_test_that_no_command_could(ann, asked):
+    assert "out of date" in (await ann.forge(f"test-hero:{asked}")).text
+
+
 async def test_a_typed_stat_and_a_character_are_refused_together(ann, druid):
     card = await ann.run("/hit difficulty:3 hit:2 character:Ash")
     assert card.private and "not both" in card.text

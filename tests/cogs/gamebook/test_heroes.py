@@ -89,6 +89,14 @@ async def test_only_the_player_or_a_referee_changes_a_hero(game, ann, bob, ref):
     assert "XP 0 → 1" in (await ref.run("/hero gain what:XP character:Ash")).text
 
 
+@pytest.mark.parametrize("word", ["und", "e", "et", "y"])
+async def test_gains_are_joined_in_any_language(game, ann, word):
+    await game.give(ann, "hero", items=[])
+    await ann.run("/hero gain", what=f"2 XP {word} KEY, Rune y of doom")
+    sheet = await game.sheet(ann)
+    assert (sheet["xp"], sheet["items"]) == (2, ["KEY", "Rune y of doom"])
+
+
 async def test_sfkc_at_any_time(game, ann):
     await game.give(ann, "hero", vigor=4, karma=1, items=["SFKC"])
     card = await ann.run("/hero use item:sfkc")

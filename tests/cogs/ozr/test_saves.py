@@ -203,6 +203,24 @@ async def test_rest_and_recovery(game, ann):
     assert [each["lost"] for each in (await game.sheet(ann))["traits"]] == [True, False]
 
 
+async def test_a_nights_rest_offers_the_week_that_heals_once(game, ann, bob):
+    await game.give(ann, traits=[{"name": n, "lost": True} for n in ("Big", "Quick")])
+    night = await ann.run("/rest")
+    assert "Ann's character" in (await bob.press(night, "Rest for a week")).text
+    week = await ann.press(night, "Rest for a week")
+    assert "out of date" in (await ann.press(night, "Rest for a week")).text
+    await ann.pick(week, "Quick")
+    await ann.press(await ann.run("/rest"), "Rest for a week")
+    assert [each["lost"] for each in (await game.sheet(ann))["traits"]] == [False, False]
+    assert (await ann.run("/rest")).buttons == []
+
+
+async def test_the_partys_card_says_why_xp_fell(game, ann, ref):
+    await game.give(ann, traits=["Big"])
+    assert "xp starts again" not in (await ref.run("/xp party:true")).text
+    assert "xp starts again" in (await ref.run("/xp party:true")).text
+
+
 async def test_new_traits_are_picked_or_typed(game, ann):
     await game.give(ann, traits=["Big"])
     card = await ann.run("/xp amount:5")
