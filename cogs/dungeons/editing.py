@@ -161,6 +161,8 @@ def _submit(ctx: Context, id: int, number: int, state: str) -> Card:
     cleared = clearance.typed(kept.cleared, clearance.in_key(kept.key), clearance.in_key(held))
     if not clearance.allows(kept.cleared, kept.key.notes):  # a file's notes stay a file's
         cleared = tuple(each for each in cleared if each not in clearance.of([held.notes]))
+    if held.aloud != kept.key.aloud and number != dungeon.progress.here:
+        kept = replace(kept, reworded=True)
     dungeons.put_key(ctx.ledger, replace(kept, key=held, cleared=cleared), kept.key)
     dungeon = moves.remember(
         ctx, dungeon, editing.restocked(dungeon.progress, number, kept.key, held)

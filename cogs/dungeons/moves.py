@@ -161,6 +161,8 @@ def _move(ctx: Context, dungeon: Opened, progress: Progress) -> Opened:
         return dungeon
     if not before.here:
         follow_wandering(ctx, dungeon)
+    if (kept := keyed(ctx, dungeon, progress.here)).reworded:
+        ctx.put(replace(kept, reworded=False))
     name = words.name(dungeon, progress.here)
     if progress.here in before.seen:
         ctx.log(tr("The party goes back to: {room}", room=name))

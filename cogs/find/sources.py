@@ -156,7 +156,7 @@ def _rooms_seen(ctx: Context) -> Iterator[Thing[str]]:
 
 def _aloud(ctx: Context, dungeon: Opened, room: int) -> str:
     kept = dungeons.key_of(ctx.ledger, dungeon.id, room)
-    return clearance.shown(kept.cleared, kept.key.aloud)
+    return "" if kept.reworded else clearance.shown(kept.cleared, kept.key.aloud)
 
 
 @action("find-room")

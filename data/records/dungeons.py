@@ -75,6 +75,7 @@ class KeptKey(Record, frozen=True, kw_only=True):
     survivors: BarredText = ""  # of its foes, after a fight that did not finish them
     wounded: Annotated[tuple[Foe, ...], Meta(max_length=limits.FOES)] = ()  # among those
     cleared: Cleared | None = None
+    reworded: bool = False  # its opening has changed since the party was last there
 
     @property
     def foes(self) -> Barred:

@@ -105,6 +105,19 @@ async def test_a_player_finds_the_rooms_seen_by_what_was_read_there(game, ref, a
         assert card.for_referee and words in card.text
 
 
+async def test_a_new_opening_is_not_found_until_the_party_is_back(game, ref, ann):
+    await game.give(ann)
+    await ref.press(await ref.run("/help"), "Run the starter adventure")
+    game.rolls(1)
+    await ref.run("/dungeon enter")
+    await ref.run("/dungeon leave")
+    side = await ref.run("/dungeon room", room="1")
+    await ref.submit(await ref.press(side, "Edit"), aloud="A walrus waits on the mat.")
+    assert NOTHING in (await find(ann, "walrus")).text
+    await ref.run("/dungeon enter")
+    assert "Boot room" in (await find(ann, "walrus")).options
+
+
 async def test_a_result_that_is_gone_or_forged_opens_nothing(game, ref, ann):
     await game.give(ann)
     await ref.run("/npc new name:Quillon")
