@@ -126,9 +126,9 @@ def day_of(when: date) -> str:
     """As in "05 Jan"."""
     if not isinstance(language := spoken(), Translated):
         return f"{when:%d %b}"
-    from babel.dates import format_date
+    from babel.dates import format_skeleton
 
-    return format_date(when, "d MMM", language.code)
+    return format_skeleton("MMMd", when, locale=language.code)
 
 
 def moment_of(when: datetime) -> str:
