@@ -25,20 +25,27 @@ BY_NUMBERS = "numbers"
 _DICE = re.compile(r"(?i)\b(\d{0,2})d(\d{1,5})\b")
 _LABELLED = re.compile(r"([^,;|:]{1,40}): (.*)")
 _TITLE = re.compile(r"[^\W\d_a-z][^.]{0,38}[\w?!)]")
+_HEADING_ROLL = re.compile(r"(?:[^\W\d]+:? )?#?(\d{1,6}(?: ?[-–] ?\d{1,6})?)(?![\w-])")
 _NO_NAME = re.compile(r"(?i)\b(?:\d*d[\d%]+|roll|die|dice|once|results?|an?|table)\b|[\W\d]")
 
 
-def ways(pieces: Sequence[Piece]) -> Iterator[tuple[str, str, Callable[[], Found]]]:
+def ways(
+    pieces: Sequence[Piece], notes: list[str] | None = None
+) -> Iterator[tuple[str, str, Callable[[], Found]]]:
     """The key, label and reading of each: those of the whole file, and then of each piece."""
     filled = [each for each in pieces if len(each.rows) > 1]
-    yield BY_NUMBERS, tr("By the numbers that count up"), partial(by_numbers, pieces)
+    yield BY_NUMBERS, tr("By the numbers that count up"), partial(by_numbers, pieces, notes)
     yield "lines", tr("Each line or row is an entry"), partial(_by_lines, filled)
     yield "columns", tr("Each column is a table"), partial(_by_columns, filled)
     yield "titles", tr("Each short line starts an entry"), partial(_by_titles, filled)
     yield "blocks", tr("Empty columns lie between the tables"), partial(_by_blocks, filled)
     yield "items", tr("Each item within a line is an entry"), partial(_by_items, pieces)
     for level in sorted({each.level for each in pieces if each.level}):
-        yield f"level {level}", tr("Each heading is an entry"), partial(_by_headings, pieces, level)
+        yield (
+            f"level {level}",
+            tr("Each heading is an entry"),
+            partial(_by_headings, pieces, level, notes),
+        )
     longest = sorted(enumerate(filled), key=lambda pair: -len(pair[1].rows))
     for at, piece in longest if filled[1:] else ():
         label = tr("Only the lines of {part}", part=shorten(piece.name))
@@ -54,9 +61,7 @@ def shown(found: Found) -> str:
 def read(pieces: Sequence[Piece], way: str, name: str) -> reading.Read:
     """`name` is for an only table."""
     notes, doubts, drafts = list[str](), Doubts(), []
-    found = next((each() for key, _, each in ways(pieces) if key == way), ())
-    if way == BY_NUMBERS:
-        found = by_numbers(pieces, notes)
+    found = next((each() for key, _, each in ways(pieces, notes) if key == way), ())
     for title, given in islice(found, limits.FILE_TABLES):
         with doubts.attempt(title.name):
             drafts.append(drafted(title, given, notes))
@@ -64,7 +69,7 @@ def read(pieces: Sequence[Piece], way: str, name: str) -> reading.Read:
 
 
 def _title(name: str) -> Title:
-    return title_of(shorten(name.strip(": ·"), limits.NAME))._replace(dice="")
+    return title_of(shorten(name.strip(": ·"), limits.NAME))
 
 
 def _row(cells: Sequence[str]) -> str:
@@ -141,17 +146,31 @@ def _by_items(pieces: Sequence[Piece]) -> Found:
         yield from ((_title(name), given) for name, given in tables.items())
 
 
-def _by_headings(pieces: Sequence[Piece], level: int) -> Found:
+def _by_headings(pieces: Sequence[Piece], level: int, notes: list[str] | None = None) -> Found:
     entries: list[list[str]] = []
-    within = False
+    rolls: list[str] = []
+    within, above = False, ""
     for piece in pieces:
+        found = _HEADING_ROLL.match(piece.name) if 0 < piece.level <= level else None
+        if piece.level == level:  # its roll may be a heading of its own, just above
+            rolls.append(found[1] if found else above)
+        if 0 < piece.level <= level:
+            above = found[1] if found and piece.level < level else ""
         within = piece.level == level or (within and not 0 < piece.level < level)
         entries += [[]] if piece.level == level else []
         if within:
             entries[-1] += [f"{piece.name}:"] * bool(piece.level) + piece.lines
     texts = (shorten(" ".join(each).rstrip(":"), limits.TABLE_ENTRY) for each in entries)
+    given = [Given(at, *each) for at, each in enumerate(zip(texts, rolls, strict=True), 1)]
+    rolled = [each for each in given if each.roll]
+    numbers = [each.roll for each in rolled]
+    if 4 * len(rolled) < 3 * len(given) or len(set(numbers)) < len(numbers) or not is_run(numbers):
+        rolled = [each._replace(roll="") for each in given]
     if entries[1:]:
-        yield _title(pieces[0].name), [Given(*each) for each in enumerate(texts, 1)]
+        if notes is not None and len(rolled) < len(given):
+            names = some_of([shorten(each.text, 30) for each in given if not each.roll])
+            notes.append(tr("Headings with no roll are left out: {names}", names=names))
+        yield _title(pieces[0].name), rolled
 
 
 def _by_columns(pieces: Sequence[Piece]) -> Found:
@@ -166,7 +185,7 @@ def _by_columns(pieces: Sequence[Piece]) -> Found:
         shared = len(words) == 1 < sum(odds)
         rolls: Sequence[str] = ()
         for number, ((head, cells), is_odds) in enumerate(zip(columns, odds, strict=True), 1):
-            title = _title(f"{shorten(piece.name)}: {shorten(head) or number}")
+            title = _title(f"{shorten(piece.name)}: {shorten(head) or number}")._replace(dice="")
             if is_odds and shared:
                 yield title, _given(words[0], cells)
             elif is_odds:

@@ -24,6 +24,7 @@ _ONLY_DICE = re.compile(
     rf"(?i)(?:(?:dice|die|roll)(?: an?)?:? ?)?[(\[]?({_DICE})[)\]]?(?: (?:roll|result))?[:.]?"
 )
 _IN_TITLE = re.compile(rf"(?i)^({_DICE})[:.]? (?=\D)| ?[(\[]({_DICE})[)\]]:?$")
+_SEVERAL_DICE = re.compile(r"(?i)\b([2-9])d(\d{1,3})\b")
 _DECK = re.compile(r"(?i) ?\(deck\)")
 _DIGIT_DICE = re.compile(r"d([468])\1\1?")
 
@@ -92,6 +93,8 @@ def drafted(title: Title, given: Sequence[Given], notes: list[str]) -> Draft:
         raise Refusal(tr("{name} has rolls and no entries; say what comes up on each.", name=name))
     rolled, weighted = any(each.roll for each in given), any(each.weight for each in given)
     numbered = not title.dice and all(each.roll.isdecimal() for each in given)
+    if not (title.dice or rolled or weighted) and (dice := _named_dice(name, len(given), notes)):
+        title = title._replace(dice=dice)
     placed = [(each.where, each.text) for each in given]
     if weighted and (numbered or not rolled):
         draft = building.weighed(name, placed, _weights(name, given))
@@ -119,6 +122,16 @@ def drafted(title: Title, given: Sequence[Given], notes: list[str]) -> Draft:
             )
     description = shorten(title.description, limits.TEXT)
     return draft._replace(table=replace(draft.table, deck=title.deck, description=description))
+
+
+def _named_dice(name: str, entries: int, notes: list[str]) -> str:
+    """Dice anywhere in a name, as in "Woods 2d6 by night", if each total has an entry."""
+    for found in _SEVERAL_DICE.finditer(name):
+        count, sides = int(found[1]), int(found[2])
+        if sides in USUAL_DICE and entries == count * (sides - 1) + 1:
+            notes.append(_runs_told(name, count, count * sides, dice := f"{count}d{sides}"))
+            return dice
+    return ""
 
 
 def _each_total(dice: str) -> list[Span]:
@@ -214,17 +227,19 @@ def _likely(name: str, spans: Sequence[Span], notes: list[str]) -> str:
     low, high = min(spans).low, min(max(span.high for span in spans), limits.TABLE_FACES)
     if known := table_rolls.dice_known_by(spans):
         dice = known
-    elif low in (2, 3) and high / low in USUAL_DICE:
+    elif low > 1 and high / low in USUAL_DICE and (low < 4 or high not in USUAL_DICE):
         dice = f"{low}d{high // low}"
     else:
         return one_die(max(high, 1))
-    notes.append(
-        tr(
-            "{name} runs from {low} to {high}, so it is rolled on {dice}.",
-            name=name,
-            low=str(low),
-            high=str(high),
-            dice=dice,
-        )
-    )
+    notes.append(_runs_told(name, low, high, dice))
     return dice
+
+
+def _runs_told(name: str, low: int, high: int, dice: str) -> str:
+    return tr(
+        "{name} runs from {low} to {high}, so it is rolled on {dice}.",
+        name=name,
+        low=str(low),
+        high=str(high),
+        dice=dice,
+    )

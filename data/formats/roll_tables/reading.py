@@ -12,7 +12,15 @@ from data.formats import exports, outline, workbook
 from data.formats.doubts import Doubts
 from data.formats.encoding import decode, unfenced
 from data.formats.json_file import is_json, mended, read_json
-from data.formats.roll_tables import links, markdown, other_tools, plain, spreadsheet, trees
+from data.formats.roll_tables import (
+    links,
+    markdown,
+    other_tools,
+    plain,
+    spreadsheet,
+    suspicions,
+    trees,
+)
 from data.formats.roll_tables.entries import title_of
 from data.formats.yaml_file import is_yaml, read_yaml
 from rules import limits
@@ -153,6 +161,7 @@ def finished(drafts: list[Draft], name: str, notes: list[str], doubts: Doubts) -
         table = replace(table, name=title.name, deck=table.deck or title.deck)
         drafts = [drafts[0]._replace(table=table)]
     remarks = [remark for draft in drafts for remark in building.out_of_reach(draft.table)]
+    doubted = [each for draft in drafts for each in suspicions.told(draft.table)]
     if len(drafts) > 1:  # a single table's card tells of its gaps
         remarks = [*(told for each in drafts for told in building.gaps_told(each.table)), *remarks]
-    return Read(drafts, list(dict.fromkeys([*failed, *remarks, *notes])))
+    return Read(drafts, list(dict.fromkeys([*failed, *doubted, *remarks, *notes])))

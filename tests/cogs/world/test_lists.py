@@ -116,3 +116,40 @@ async def test_a_file_that_is_refused_can_be_read_another_way(ref):
     card = await ref.pick(card, "Each line or row is an entry")
     assert "I read 1 table" in card.text
     assert "2 entries" in (await ref.press(card, "Keep")).text
+
+
+def file_of(name, lines):
+    return File(name, "\n".join(lines).encode())
+
+
+@pytest.mark.parametrize(
+    "entry",
+    ["## Roll: {0} (grim)\nA beast.", "## {0}\n### A beast\nIt bites."],
+    ids=["own", "above"],
+)
+async def test_headings_keep_their_own_rolls(ref, entry):
+    file = file_of("fen.md", ["# Fen", "## Guide\nGo on.", *map(entry.format, range(4, 17))])
+    card = await ref.pick(await ref.run("/table import", file=file), "Each heading is an entry")
+    assert "Fen runs from 4 to 16, so it is rolled on 4d4." in card.text
+    assert "Headings with no roll are left out: Guide" in card.text
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "told"),
+    [
+        (
+            "Fen",
+            [f"{n}: Eel" for n in range(4, 81)],
+            "Fen runs from 4 to 80, so it is rolled on 4d20",
+        ),
+        ("Fen", [f"{n}: Eel" for n in range(5, 101)], "d100"),
+        ("Fen 2d4 by night", [f"Eel {e}" for e in "abcdefg"], "so it is rolled on 2d4"),
+        ("Fen", [f"{n}: Eel {n + 1} Newt" for n in range(2, 9)], "several numbered entries"),
+        ("Fen", [f"{n}: {n * 7} Eel" for n in range(1, 7)], "numbers of their own, from 7 to 42"),
+    ],
+    ids=["4d20", "a late start", "dice in a name", "crowded", "numbered twice"],
+)
+async def test_doubtful_odds_are_named_before_a_table_is_kept(ref, name, rows, told):
+    card = await ref.run("/table import", file=file_of("fen.md", [f"# {name}", *rows]))
+    assert told in card.text
+    assert "Fen" not in (await ref.run("/table list")).text

@@ -1,0 +1,46 @@
+"""Signs that a table was read with other odds or other entries than its writer meant."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from rules.language import tr
+from rules.secrecy import public
+from rules.tables.table import RollTable
+from rules.text import shorten
+
+_NUMBER = re.compile(r"(?<!\S)(\d{1,6})(?:[-–]\d{1,6})?[.):]? (?=\S)")
+_LEAST = 3  # entries, as fewer may be chance
+
+
+def told(table: RollTable) -> Iterator[str]:
+    texts = [" ".join(public(row.entry).split()) for row in table.rows]
+    crowded = [
+        text for row, text in zip(table.rows, texts, strict=True) if _holds_the_next(text, row.high)
+    ]
+    if len(crowded) >= max(_LEAST, len(texts) // 20):
+        yield tr(
+            "Some entries of {name} seem to hold several numbered entries, as in “{entry}”.",
+            name=table.name,
+            entry=shorten(crowded[0], 120),
+        )
+    starts = zip(table.rows, map(_NUMBER.match, texts), strict=True)
+    own = [(row.low, int(found[1])) for row, found in starts if found]
+    rising = sum(a < b for (_, a), (_, b) in pairwise(own))
+    count_up = 2 * len(own) >= len(texts) and rising >= max(_LEAST, 0.8 * len(own) - 1)
+    if count_up and any(roll != number for roll, number in own):
+        yield tr(
+            "{name} is rolled on {dice}, but its entries have numbers of their own, "
+            "from {low} to {high}.",
+            name=table.name,
+            dice=table.dice,
+            low=str(own[0][1]),
+            high=str(own[-1][1]),
+        )
+
+
+def _holds_the_next(text: str, roll: int) -> bool:
+    """Whether the number after its own stands within it. A list of its own starts at 1."""
+    first = _NUMBER.match(text)
+    within = [int(each[1]) for each in _NUMBER.finditer(text, 1)]
+    return (int(first[1]) if first else roll) + 1 in within and 1 not in within
