@@ -67,7 +67,14 @@ def without_zero(spans: Sequence[Span], top: int = 0) -> list[Span]:
 
 
 def dice_known_by(spans: Sequence[Span]) -> str | None:
-    return _KNOWN_BY_ROLLS.get((min(spans).low, max(span.high for span in spans)))
+    """11 to 18, 21 to 28 and so on are a die for the tens and a die for the units."""
+    if known := _KNOWN_BY_ROLLS.get((min(spans).low, max(span.high for span in spans))):
+        return known
+    tens, units = divmod(max(spans).high, 10)
+    if not (2 < tens < 9 and units in (4, 6, 8)):
+        return None
+    digits = [10 * a + b for a in range(1, tens + 1) for b in range(1, units + 1)]
+    return f"d{tens}*10+d{units}" if sorted(spans) == [(n, n) for n in digits] else None
 
 
 def is_weight(text: str) -> bool:

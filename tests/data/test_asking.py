@@ -21,6 +21,7 @@ from data.records.tables import AskedImport
 from rules.ozr.locations import Location, TableEntry
 from rules.ozr.monsters import Monster
 from rules.refusal import Refusal
+from rules.secrecy import raw
 from rules.tables import building
 from rules.tables.table_odds import Span
 from rules.text import clean, fold
@@ -363,3 +364,41 @@ def test_a_rulebook_gives_only_its_tables_if_the_referee_says_so():
 def test_a_bestiary_with_no_header_or_in_front_matter():
     assert npcs("Ogre,3\nRat,1", "x.csv", "no header", "column 2") == {"Ogre": 3, "Rat": 1}
     assert npcs("---\nname: Ogre\nhd: 3\n---\n", "x.md") == {"Ogre": 3}
+    assert npcs("---\ntitle: Ogre\nhd: 3\n---\n", "x.md") == {"Ogre": 3}
+
+
+def test_a_folded_grid_of_tens_and_units_is_one_table_on_two_dice():
+    rows = "".join(f"|{n}|a|{n + 20}|b|\n" for n in (*range(11, 17), *range(21, 27)))
+    (draft,) = taken(f"# Road\n|d4d6||||\n|-|-|-|-|\n{rows}", "x.md").drafts
+    assert (draft.table.dice, draft.table.size, draft.table.gaps) == ("d4*10+d6", 24, "0")
+
+
+def test_a_last_range_with_no_real_end_does_not_size_the_die():
+    read = taken("# Junk\n1-9: Tin\n10-20: Wire\n21-1000: Your choice", "x.md")
+    assert read.drafts[0].table.dice == "d20"
+    assert "Junk is rolled on d20, so 21–1000 cannot come up." in read.notes
+
+
+def test_tables_in_a_list_beside_a_setting_stay_tables():
+    one = "- table: {}\n  roll: 1d4\n  result: {{1: a, 2: b, 3: c, 4: d}}\n"
+    read = taken("- ask: how\n" + "".join(map(one.format, "ABC")), "x.yaml")
+    assert [(e.table.name, e.table.dice) for e in read.drafts] == [(e, "d4") for e in "ABC"]
+    assert read.notes == ["Items that hold no table are left out: 1"]
+
+
+def test_names_and_texts_in_turn_are_doubted_and_can_be_joined():
+    file = "\n".join(f"Trap of {e}\nLose your {e}" for e in ("wits", "gold", "way", "hat"))
+    assert "every second entry" in taken(file, "x.txt").notes[0]
+    (draft,) = taken(file, "x.txt", "Each two lines").drafts
+    assert [raw(e.entry) for e in draft.table.rows][::3] == [
+        "Trap of wits\nLose your wits",
+        "Trap of hat\nLose your hat",
+    ]
+
+
+def test_a_bestiary_that_lists_its_monsters_twice_keeps_each_once():
+    read = taken(
+        "Ogre: big\nRat: small\n" * 2 + "Imp: red", "x.txt", "Each line is a monster", what="npc"
+    )
+    assert [each.name for each in read.entries] == ["Ogre", "Rat", "Imp"]
+    assert "These come twice, and are kept once: Ogre and Rat" in read.notes

@@ -15,7 +15,7 @@ from rules import limits
 from rules.language import tr
 from rules.ozr import stat_lines
 from rules.ozr.monsters import Monster
-from rules.text import fold, shorten
+from rules.text import fold, shorten, some_of
 
 Found: TypeAlias = Iterable[tuple[str, Sequence[str]]]
 """Each name, with its lines."""
@@ -82,13 +82,16 @@ def shown(found: Found) -> str:
 
 def read(pieces: Sequence[Piece], way: str) -> preparation.Imported[Monster]:
     found = next((each() for key, _, each in ways(pieces) if key == way), ())
-    rows = []
-    for number, (name, lines) in enumerate(islice(found, limits.NPCS + 1), 1):
+    uses = Counter((name, tuple(lines)) for name, lines in found)
+    rows, notes = [], []
+    if twice := [shorten(name) for (name, _), times in uses.items() if times > 1]:
+        notes.append(tr("These come twice, and are kept once: {names}", names=some_of(twice)))
+    for number, (name, lines) in enumerate(islice(uses, limits.NPCS + 1), 1):
         dice = stat_figures.strength(lines[:_LINES])
         cells = {"name": shorten(name, limits.NAME), "description": " ".join(lines[:_LINES])}
         where = tr("Entry {n}", n=number)
         rows.append(Row(where, cells | {"hitdice": "" if dice is None else dice}))
-    return preparation.monsters_of(rows, "", [], NO_DOUBTS)
+    return preparation.monsters_of(rows, "", notes, NO_DOUBTS)
 
 
 def _with_figures(every: Callable[[], Found]) -> Found:

@@ -10,7 +10,7 @@ from data.formats.doubts import Doubts
 from data.formats.loose import counting
 from data.formats.loose.counting import Line
 from data.formats.loose.pieces import Piece
-from data.formats.roll_tables import reading
+from data.formats.roll_tables import reading, suspicions
 from data.formats.roll_tables.entries import Given, Title, dice_in, drafted, title_of
 from data.formats.roll_tables.markdown import named_apart
 from data.formats.table_rolls import is_roll, is_run, is_weight
@@ -38,6 +38,7 @@ def ways(
     yield "lines", tr("Each line or row is an entry"), partial(_by_lines, filled)
     yield "columns", tr("Each column is a table"), partial(_by_columns, filled)
     yield "titles", tr("Each short line starts an entry"), partial(_by_titles, filled)
+    yield "pairs", tr("Each two lines are an entry"), partial(_by_pairs, filled)
     yield "blocks", tr("Empty columns lie between the tables"), partial(_by_blocks, filled)
     yield "items", tr("Each item within a line is an entry"), partial(_by_items, pieces)
     for level in sorted({each.level for each in pieces if each.level}):
@@ -121,6 +122,12 @@ def _by_titles(pieces: Sequence[Piece]) -> Found:
         if 1 < len(entries) <= len(lines) / 2:
             texts = ((at, f"{title}\n{' '.join(rest)}".strip()) for at, (title, *rest) in entries)
             yield _title(piece.name), [Given(at + 1, text) for at, text in texts]
+
+
+def _by_pairs(pieces: Sequence[Piece]) -> Found:
+    for piece in (each for each in pieces if suspicions.in_pairs(each.lines)):
+        pairs = enumerate(zip(piece.lines[::2], piece.lines[1::2], strict=True))
+        yield _title(piece.name), [Given(2 * at + 1, "\n".join(pair)) for at, pair in pairs]
 
 
 def _by_blocks(pieces: Sequence[Piece]) -> Found:

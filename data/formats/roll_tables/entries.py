@@ -25,6 +25,7 @@ _ONLY_DICE = re.compile(
 )
 _IN_TITLE = re.compile(rf"(?i)^({_DICE})[:.]? (?=\D)| ?[(\[]({_DICE})[)\]]:?$")
 _SEVERAL_DICE = re.compile(r"(?i)\b([2-9])d(\d{1,3})\b")
+_NO_END = 999, 1000, 9999, 10_000
 _DECK = re.compile(r"(?i) ?\(deck\)")
 _DIGIT_DICE = re.compile(r"d([468])\1\1?")
 
@@ -227,6 +228,9 @@ def _likely(name: str, spans: Sequence[Span], notes: list[str]) -> str:
     low, high = min(spans).low, min(max(span.high for span in spans), limits.TABLE_FACES)
     if known := table_rolls.dice_known_by(spans):
         dice = known
+    elif low == 1 and high in _NO_END and 2 < (last := max(spans).low) <= 101 and spans[2:]:
+        high = last - 1 if last - 1 in USUAL_DICE else last  # "21-1000" is "21 or more"
+        dice = one_die(high)
     elif low > 1 and high / low in USUAL_DICE and (low < 4 or high not in USUAL_DICE):
         dice = f"{low}d{high // low}"
     else:

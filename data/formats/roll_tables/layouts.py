@@ -6,11 +6,13 @@ from itertools import pairwise, zip_longest
 from data.formats.outline import Cells
 from data.formats.roll_tables.columns import has_ranges
 from data.formats.table_rolls import (
+    dice_known_by,
     is_roll,
     is_run,
     span_of,
     without_zero,
 )
+from rules.tables.table_odds import Span
 
 
 def upright(header: Sequence[str], rows: Sequence[Cells]) -> tuple[Sequence[str], Sequence[Cells]]:
@@ -47,9 +49,14 @@ def unfolded(header: Sequence[str], rows: Sequence[Cells]) -> tuple[Sequence[str
         known = sorted(spans)
         gaps = sum(b.low != a.high + 1 for a, b in pairwise(known))
         tens = all(1 <= each.low % 10 <= 6 for each in known) and gaps < 6  # a d66
-        if known and len(set(known)) == len(known) and (not gaps or (tens and len(known) == 36)):
+        whole = known and (not gaps or (tens and len(known) == 36) or _by_digits(known))
+        if whole and len(set(known)) == len(known):
             return header[:step], [part for _, part in sorted(zip(spans, parts, strict=True))]
     return header, rows
+
+
+def _by_digits(spans: Sequence[Span]) -> bool:
+    return "*" in (dice_known_by(spans) or "")
 
 
 def is_across(rows: Sequence[Cells]) -> bool:

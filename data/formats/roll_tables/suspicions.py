@@ -1,7 +1,7 @@
 """Signs that a table was read with other odds or other entries than its writer meant."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from rules.language import tr
@@ -24,6 +24,8 @@ def told(table: RollTable) -> Iterator[str]:
             name=table.name,
             entry=shorten(crowded[0], 120),
         )
+    if in_pairs(texts):
+        yield tr("In {name}, every second entry may belong to the one before it.", name=table.name)
     starts = zip(table.rows, map(_NUMBER.match, texts), strict=True)
     own = [(row.low, int(found[1])) for row, found in starts if found]
     rising = sum(a < b for (_, a), (_, b) in pairwise(own))
@@ -37,6 +39,16 @@ def told(table: RollTable) -> Iterator[str]:
             low=str(own[0][1]),
             high=str(own[-1][1]),
         )
+
+
+def in_pairs(lines: Sequence[str]) -> bool:
+    """Whether names and their texts take turns: names start alike, or are all much shorter."""
+    names, texts = lines[::2], lines[1::2]
+    if len(lines) % 2 or len(names) <= _LEAST:
+        return False
+    starts = [{each.partition(" ")[0] for each in half} for half in (names, texts)]
+    alike = len(starts[0]) == 1 and starts[0].isdisjoint(starts[1])
+    return alike or all(2 * len(a) < len(b) for a, b in zip(names, texts, strict=True))
 
 
 def _holds_the_next(text: str, roll: int) -> bool:

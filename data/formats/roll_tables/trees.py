@@ -15,9 +15,9 @@ from data.formats.table_rolls import is_roll, is_weight
 from rules import limits
 from rules.language import tr
 from rules.tables.building import Draft
-from rules.text import clean, shorten
+from rules.text import clean, shorten, some_of
 
-_NAMES = "name", "title", "caption", "tablename", "label"
+_NAMES = "name", "title", "caption", "tablename", "label", "table"
 _DICE = "dice", "die", "roll", "formula", "dicetype", "diceexpression"
 _HEADERS = "headers", "header", "columns", "collabels", "headings"
 _ABOUT = {*_HEADERS, "tags", "authors", "colstyles", "keywords", "aliases", "source", "flags"}
@@ -26,7 +26,12 @@ _ENTRIES |= {"list", "rolls", "choices", "outcomes", "default", "frequencies", "
 _BOOKKEEPING = "_id", "img", "uuid", "creator", "author"
 _WEIGHT = r"[\d.]+%?"
 _ENDS = ("min", "max"), ("low", "high"), ("from", "to"), ("start", "end"), ("floor", "ceiling")
-_ENDS_TOO = ("minroll", "maxroll"), ("rollmin", "rollmax"), ("lower", "upper")
+_ENDS_TOO = (
+    ("minroll", "maxroll"),
+    ("rollmin", "rollmax"),
+    ("lower", "upper"),
+    ("minvalue", "maxvalue"),
+)
 
 
 def read(tree: Any, name: str, notes: list[str], doubts: Doubts) -> list[Draft]:
@@ -55,8 +60,13 @@ def _tables(
             yield foundry.read(tree, title.name, notes)
     elif isinstance(tree, dict):
         yield from _block(tree, title, notes, doubts)
-    elif isinstance(tree, list) and tree and all(map(_holds_tables, tree)):
-        for each in tree:
+    elif isinstance(tree, list) and tree and 4 * sum(map(_holds_tables, tree)) >= 3 * len(tree):
+        others = [str(at) for at, each in enumerate(tree, 1) if not _holds_tables(each)]
+        if others:
+            notes.append(
+                tr("Items that hold no table are left out: {items}", items=some_of(others))
+            )
+        for each in filter(_holds_tables, tree):
             yield from _tables(each, title, (), notes, doubts)
     elif isinstance(tree, list) and tree:
         with doubts.attempt(title.name):
@@ -97,7 +107,7 @@ def _block(tree: dict[str, Any], title: Title, notes: list[str], doubts: Doubts)
         if not _is_plain(each) and heading(key) not in _ABOUT:
             words = shorten(key.replace("_", " ").strip(), limits.NAME)
             own = title_of(words[:1].upper() + words[1:])
-            if heading(key) in _ENTRIES or not own.name:
+            if heading(key) in (*_ENTRIES, "result") or not own.name:
                 own = title._replace(dice=own.dice or title.dice)
             elif _is_other_odds(tree, each):
                 own = own._replace(name=shorten(f"{title.name}: {own.name}", limits.NAME))
@@ -145,8 +155,13 @@ def _holds_tables(item: Any) -> bool:
         return False
     held = (key for key, each in item.items() if isinstance(each, list | dict) and each)
     return foundry.is_table(item) or any(
-        heading(key) in _ENTRIES or (len(item) > 1 and _is_long(item[key])) for key in held
+        heading(key) in _ENTRIES or _is_rolled(item[key]) or (len(item) > 1 and _is_long(item[key]))
+        for key in held
     )
+
+
+def _is_rolled(value: Any) -> bool:
+    return isinstance(value, dict) and len(value) > 2 and all(map(is_roll, value))
 
 
 def _is_long(value: Any) -> bool:

@@ -17,3 +17,12 @@ async def lore(server):
     yield "lore-entry", await ref.run("/lore show", name="Hob")
     yield "session-end", await ref.run("/session end")
     yield "session-start", await ref.run("/session start")
+
+
+async def review(server):
+    """A table is shown as it was read, with its doubts, before it is kept."""
+    await party(server)
+    traps = {"Rust": "A weapon crumbles", "Sleep": "Lose a watch", "Greed": "Lose half your coins"}
+    traps["Echoes"] = "Whatever lives nearby hears you"
+    text = "\n".join(f"Trap of {name}\n{effect}" for name, effect in traps.items())
+    yield "review", await server.ref.run("/table import", file=("traps.txt", text.encode()))
