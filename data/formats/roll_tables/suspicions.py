@@ -10,6 +10,7 @@ from rules.tables.table import RollTable
 from rules.text import shorten
 
 _NUMBER = re.compile(r"(?<!\S)(\d{1,6})(?:[-–]\d{1,6})?[.):]? (?=\S)")
+_BEFORE_A_WORD = re.compile(rf"{_NUMBER.pattern}(?![A-Z]{{2}})")  # and not as in "HD 2 AC 8"
 _LEAST = 3  # entries, as fewer may be chance
 
 
@@ -54,5 +55,5 @@ def in_pairs(lines: Sequence[str]) -> bool:
 def _holds_the_next(text: str, roll: int) -> bool:
     """Whether the number after its own stands within it. A list of its own starts at 1."""
     first = _NUMBER.match(text)
-    within = [int(each[1]) for each in _NUMBER.finditer(text, 1)]
+    within = [int(each[1]) for each in _BEFORE_A_WORD.finditer(text, 1)]
     return (int(first[1]) if first else roll) + 1 in within and 1 not in within
