@@ -57,9 +57,9 @@ async def treasure(stage: Stage) -> Step:
         if answer.refused:
             return answer
         await referee.press(answer.card, "Enter")
-        await until(sides := lambda: [e for e in referee.seen if "Show the treasure" in e.buttons])
+        await until(sides := lambda: [e for e in referee.seen if "Show the treasure…" in e.buttons])
         card = sides()[-1]
-        return await stage.ended(referee.press(card, "Show the treasure"), besides=card)
+        return await stage.ended(referee.press(card, "Show the treasure…"), besides=card)
 
     return show
 

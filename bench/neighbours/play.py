@@ -15,7 +15,7 @@ async def post_live_cards(stage: Stage, referee: Member) -> list[Message]:
     boards = []
     for number in range(limits.ENCOUNTERS):
         there = referee.at(referee.channel.server.channel(f"room-{number}"))
-        await stage.told(there.run("/encounter start", foes=f"{limits.FOES} goblins"), "Foes")
+        await stage.told(there.run("/encounter start", foes=f"{limits.FOES} goblins"), "foes stand")
         if number < limits.CALLS:
             await stage.told(there.run("/call"), "Roll a save")
         if number < limits.BOARDS:
@@ -51,7 +51,7 @@ async def foes(stage: Stage) -> str:
     await stage.database.fill(referee, contents.npcs(limits.NPCS))
     while stage.wants_more:
         async with stage.watched():
-            fight = await stage.told(referee.run("/encounter start", foes=UNKNOWN_FOES), "Foes")
+            fight = await stage.told(referee.run("/encounter start", foes=UNKNOWN_FOES), "foes stand")
             require(fight.card.text.count("Stranger"), 9, "foes")
             await stage.told(referee.run("/encounter end"), "")
     return ""

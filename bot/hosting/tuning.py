@@ -14,7 +14,7 @@ def apply() -> None:
     # Everyone waits while the collector runs: spare it the loaded code, call it less often,
     # and let little pile up for its second generation.
     gc.freeze()
-    gc.set_threshold(10_000, 1, 100)
+    gc.set_threshold(10_000, 1, 10)
     # A command takes Python's lock back from a heavy thread dozens of times.
     sys.setswitchinterval(0.0002)
     if platform.libc_ver()[0] == "glibc":

@@ -195,6 +195,7 @@ class Dispatcher:
 
         async with Job(self.store, self._queues, caller, finish) as job:
             await finish(handler)
+        del job.finish  # a cycle would keep all of the command for the garbage collector
         return committed[0]
 
     def _finish(
