@@ -51,7 +51,9 @@ async def foes(stage: Stage) -> str:
     await stage.database.fill(referee, contents.npcs(limits.NPCS))
     while stage.wants_more:
         async with stage.watched():
-            fight = await stage.told(referee.run("/encounter start", foes=UNKNOWN_FOES), "foes stand")
+            fight = await stage.told(
+                referee.run("/encounter start", foes=UNKNOWN_FOES), "foes stand"
+            )
             require(fight.card.text.count("Stranger"), 9, "foes")
             await stage.told(referee.run("/encounter end"), "")
     return ""
