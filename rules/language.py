@@ -72,7 +72,8 @@ def speaking(language: Language) -> Iterator[None]:
 
 def tr(sentence: str, /, **blanks: object) -> str:
     """As in `tr("Rolled {face}", face=4)`."""
-    return _filled(spoken().sentence(sentence), blanks)
+    said = _spoken.get().sentence(sentence)
+    return _filled(said, blanks) if "{" in said else said
 
 
 def trn(one: str, many: str, n: int, /, **blanks: object) -> str:

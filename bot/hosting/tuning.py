@@ -8,6 +8,7 @@ import sys
 
 # glibc's M_TRIM_THRESHOLD, M_MMAP_THRESHOLD and M_ARENA_MAX.
 _ALLOCATOR = {-1: 4 * 2**20, -3: 2**20, -8: 1}
+_TRIM_EVERY = 5  # seconds
 
 
 def apply() -> None:
@@ -21,6 +22,13 @@ def apply() -> None:
         # Left alone, it keeps for each thread the most that the thread has ever needed.
         for setting, value in _ALLOCATOR.items():
             ctypes.CDLL(None).mallopt(setting, value)
+        _keep_trimming(ctypes.CDLL(None))
+
+
+def _keep_trimming(glibc: ctypes.CDLL) -> None:
+    """By itself, glibc gives back only what is freed at the top of its heap."""
+    glibc.malloc_trim(0)
+    asyncio.get_running_loop().call_later(_TRIM_EVERY, _keep_trimming, glibc)
 
 
 def new_loop() -> asyncio.AbstractEventLoop:

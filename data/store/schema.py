@@ -20,7 +20,7 @@ records = Table(
     Column("owner", BigInteger, nullable=False),
     Column("body", Text, nullable=False),
     Index("records_by_owner", "owner", "home"),
-    Index("records_timers", "id", "home", sqlite_where=IS_TIMER, postgresql_where=IS_TIMER),
+    Index("records_timers", "id", "home", sqlite_where=IS_TIMER),
 )
 
 HIGHLIGHTED = text("highlight <> ''")
@@ -49,23 +49,8 @@ journal = Table(
     Index("journal_once", "interaction", unique=True),
     # The author comes first, or PostgreSQL may use this for look-ups by id, which is slow.
     Index("journal_by_author", "author", "home", "campaign", "undoable", "id"),
-    Index(
-        "journal_highlights",
-        "home",
-        "campaign",
-        "id",
-        sqlite_where=HIGHLIGHTED,
-        postgresql_where=HIGHLIGHTED,
-    ),
-    Index(
-        "journal_places",
-        "home",
-        "campaign",
-        "place",
-        "id",
-        sqlite_where=WORDED,
-        postgresql_where=WORDED,
-    ),
+    Index("journal_highlights", "home", "campaign", "id", sqlite_where=HIGHLIGHTED),
+    Index("journal_places", "home", "campaign", "place", "id", sqlite_where=WORDED),
 )
 
 # Servers that the bot was removed from, and when (in seconds since 1970).
@@ -93,3 +78,9 @@ erasures = Table(
     Column("digest", BigInteger, primary_key=True, autoincrement=False),
     Column("at", BigInteger, nullable=False),
 )
+
+
+def for_postgresql() -> None:
+    """Give it the same partial indexes. Naming it above would cost SQLite's hosts 2 MiB."""
+    for index in (*records.indexes, *journal.indexes):
+        index.dialect_options["postgresql"]["where"] = index.dialect_options["sqlite"]["where"]

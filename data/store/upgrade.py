@@ -10,7 +10,7 @@ from sqlalchemy import Connection, inspect
 from data.store import sqlite_files
 from data.store.engines import begin, is_sqlite, sqlite_file
 from data.store.errors import TROUBLE, cause
-from data.store.schema import metadata
+from data.store.schema import for_postgresql, metadata
 from rules.refusal import Refusal
 
 log = logging.getLogger(__name__)
@@ -70,6 +70,8 @@ def upgrade(
 
 def _create(connection: Connection) -> None:
     """What the migrations would make. Alembic is not used, as it would then stay in memory."""
+    if not is_sqlite(connection):
+        for_postgresql()
     metadata.create_all(connection, checkfirst=False)
     connection.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) PRIMARY KEY)")
     connection.exec_driver_sql(f"INSERT INTO alembic_version VALUES ('{NEWEST}')")
