@@ -108,7 +108,7 @@ def as_file(contents: Contents, largest: bool = True) -> File:
     pieces.sort(key=lambda piece: piece.section)
     raw = b"".join(render_campaign(Campaign.first(), 0, pieces))
     # A file may leave out these defaults, and then holds more sheets.
-    return packed(raw.replace(b',"worth":0,"note":""', b""), largest)
+    return packed(raw.replace(b',"worth":0,"note":"","odd_coins":0,"secret":0', b""), largest)
 
 
 def packed(raw: bytes, largest: bool = True) -> File:
