@@ -24,6 +24,7 @@ def rushlight(database, tmp_path, monkeypatch, capsys):
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["rushlight", "campaign", *map(str, arguments)])
         with pytest.raises(SystemExit) as ended:
+            monkeypatch.setattr("os.umask", lambda _: 0)  # or it would hold for later tests
             shell.main()
         return ended.value.code or capsys.readouterr().out
 

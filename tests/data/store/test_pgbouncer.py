@@ -27,6 +27,8 @@ class PgBouncer:
             f"[pgbouncer]\npool_mode = session\nunix_socket_dir = {self.folder}\n"
             f"listen_port = {PORT}\nauth_type = scram-sha-256\nauth_file = users\n"
         )
+        for name in "users", "pgbouncer.ini":  # it may run as another user, whatever the umask
+            (self.folder / name).chmod(0o644)
 
     def start(self):
         self.process = subprocess.Popen(
