@@ -6,6 +6,7 @@ the bot can name these functions without loading it.
 
 import io
 import warnings
+from math import inf, prod
 from typing import TYPE_CHECKING
 
 from rules import limits
@@ -19,6 +20,7 @@ _FORMATS = "JPEG", "PNG", "WEBP", "GIF", "BMP"
 _PORTRAIT_SIDE = 256  # pixels: three times what a phone shows
 _QUALITIES = 85, 60, 30, 0
 _BAND = 1_000_000  # pixels that are converted at once
+_CROWDED = 250_000_000  # bytes held, past which there is room only for a smaller result
 
 
 def shrunk(raw: bytes) -> bytes:
@@ -36,10 +38,7 @@ def upright(raw: bytes, side: int) -> "Image":
 
     try:
         with warnings.catch_warnings(action="ignore"):  # our own limit on pixels is the lower
-            image = _open(raw)
-            if image.width * image.height > limits.PICTURE_PIXELS or max(image.size) > 2**16:
-                raise _huge()
-            _load(image, side)
+            image = _large_webp(raw, side) or _loaded(raw, side)
             small = _reduced(image, side)
             small.info = {"exif": image.getexif().tobytes()}
             image.close()
@@ -70,6 +69,34 @@ def _huge() -> Refusal:
     )
 
 
+def _require_within(size: tuple[int, int], most: float) -> None:
+    """`most` is for a kind of picture that takes more memory than the others."""
+    if prod(size) > limits.PICTURE_PIXELS or max(size) > 2**16:
+        raise _huge()
+    if prod(size) > most:
+        raise Refusal(
+            tr(
+                "The limit is {n} megapixels for a progressive or animated picture like that one; "
+                "shrink it, or save it as a plain JPEG.",
+                n=int(most / 10**6),
+            )
+        )
+
+
+def _scaled(size: tuple[int, int], side: int) -> tuple[int, int]:
+    return -(-size[0] * side // max(size)), -(-size[1] * side // max(size))
+
+
+def _large_webp(raw: bytes, side: int) -> "Image | None":
+    """Pillow has room only for a small one, and only Pillow reads an animation."""
+    from data.formats import large_webp
+
+    if not (header := large_webp.header(raw)) or prod(header.size) <= limits.ANIMATED_PIXELS:
+        return None
+    _require_within(header.size, limits.ANIMATED_PIXELS if header.animated else inf)
+    return large_webp.decoded(raw, _scaled(header.size, side))
+
+
 def _open(raw: bytes) -> "Image":
     from PIL import Image
 
@@ -82,18 +109,27 @@ def _open(raw: bytes) -> "Image":
         raise
 
 
-def _load(image: "Image", side: int) -> None:
-    pixels = image.width * image.height
-    longest = max(image.size)
-    image.draft(None, (-(-image.width * side // longest), -(-image.height * side // longest)))
+def _loaded(raw: bytes, side: int) -> "Image":
+    image = _open(raw)
+    pixels, held = prod(image.size), _held(image)
+    _require_within(image.size, (limits.PROGRESSIVE - len(raw)) / held if held else inf)
+    crowded = pixels * held + len(raw) > _CROWDED
+    image.draft(None, _scaled(image.size, side // 2 if crowded else side))
     try:
         image.load()
     except OSError:
         # A decoder that lacks memory says that the file is broken. This raises MemoryError if so.
-        bytes(
-            pixels * (16 if image.format == "WEBP" else 6 if image.info.get("progressive") else 0)
-        )
+        bytes(int(pixels * (16 if image.format == "WEBP" else held)))
         raise
+    return image
+
+
+def _held(image: "Image") -> float:
+    """Bytes for each pixel of a progressive JPEG, which is held whole however small the result."""
+    if not image.info.get("progressive"):
+        return 0
+    shares: list[int] = [across * down for _, across, down, _ in getattr(image, "layer", ())]
+    return 2 * sum(shares) / max(shares)
 
 
 def _reduced(image: "Image", side: int) -> "Image":

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from cogs.core import workers
+from data.formats.own_maps import cut
 from data.formats.pictures import portrait, shrunk
 from rules import limits
 from rules.refusal import Refusal
@@ -89,6 +90,45 @@ def test_bad_input_is_refused_with_its_cause(content, cause):
 async def test_a_photo_of_fifty_megapixels_fits_in_a_worker():
     photo = plain(128, (8_192, 6_144), "JPEG", "L")
     assert opened(await workers.LONG.run(shrunk, photo)).size == (2_400, 1_800)
+
+
+async def test_so_does_one_in_webp_as_a_handout_and_as_a_map():
+    photo = plain("red", (8_192, 6_144), "WEBP", method=0)
+    kept = await workers.LONG.run(shrunk, photo)
+    assert opened(kept).size == (2_400, 1_800) and shows(kept, "red")
+    assert (await workers.LONG.run(cut, photo)).across == limits.MAP_SQUARES
+
+
+async def test_so_does_a_progressive_one_with_full_colour_detail():
+    photo = plain("red", (8_192, 6_144), "JPEG", progressive=True, subsampling="4:4:4")
+    assert opened(await workers.LARGE.run(shrunk, photo)).size == (2_048, 1_536)
+
+
+@pytest.mark.parametrize("lossless", [False, True])
+def test_a_large_webp_is_turned_upright_and_stays_transparent(lossless, monkeypatch):
+    monkeypatch.setattr(limits, "ANIMATED_PIXELS", 100)
+    photo, exif = Image.new("RGBA", (600, 300)), Image.Exif()
+    photo.paste("red", (0, 0, 300, 300))
+    exif[0x0112] = 6
+    file = encoded(photo, "WEBP", exif=exif, lossless=lossless)
+    image = opened(portrait(file))
+    assert image.size == (128, 256) and image.getpixel((60, 200))[3] == 0
+    assert is_about(image.getpixel((60, 50)), "red")
+    with pytest.raises(Refusal, match="damaged or cut short"):
+        portrait(file[: len(file) // 2])
+
+
+def test_a_kind_with_a_lower_limit_is_refused_with_it_and_the_remedy(monkeypatch):
+    monkeypatch.setattr(limits, "ANIMATED_PIXELS", 10**6)
+    monkeypatch.setattr(limits, "PROGRESSIVE", 7 * 10**6)
+    size = 1_500, 1_000
+    animated = plain(
+        size=size, format="WEBP", save_all=True, append_images=[Image.new("RGB", size)]
+    )
+    for file in animated, plain(size=size, format="JPEG", progressive=True, subsampling="4:4:4"):
+        with pytest.raises(Refusal, match=r"limit is 1 megapixels .* save it as a plain JPEG"):
+            shrunk(file)
+    assert shows(shrunk(plain(size=size, format="JPEG", progressive=True)), "red")
 
 
 async def test_a_webp_that_needs_a_larger_worker_is_not_called_damaged():
