@@ -179,7 +179,10 @@ def _preview(ctx: Context, dungeon: Opened, room: Room, map: OwnMap, draft: Prev
     buttons.append(Button(tr("Change"), _ask.to(id, room.number, map.id)))
     buttons.append(Button(tr("Whole map"), _show.to(id, map.id, room.number)))
     written, picture = squares.written(ranges), atlas.preview(ctx, map, ranges)
-    warning = tr("Players will see all that is inside the red line. Check for secret doors.")
+    warning = tr(
+        "Players will see all that is inside the red line. To keep a secret door or a note "
+        "covered, add its square with a minus, as in -D4."
+    )
     return referee_card(room.title, [bold(written), small(warning)], [buttons], picture=picture)
 
 

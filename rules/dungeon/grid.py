@@ -35,6 +35,21 @@ def shared(a: Rect, b: Rect) -> Rect:
     return Rect(x, y, min(a.x + a.w, b.x + b.w) - x, min(a.y + a.h, b.y + b.h) - y)
 
 
+def without(rect: Rect, hole: Rect) -> list[Rect]:
+    """What is left of it: above the hole, to either side, and below."""
+    if not overlap(rect, hole):
+        return [rect]
+    hole = shared(rect, hole)
+    right, foot = hole.x + hole.w, hole.y + hole.h
+    parts = (
+        Rect(rect.x, rect.y, rect.w, hole.y - rect.y),
+        Rect(rect.x, hole.y, hole.x - rect.x, hole.h),
+        Rect(right, hole.y, rect.x + rect.w - right, hole.h),
+        Rect(rect.x, foot, rect.w, rect.y + rect.h - foot),
+    )
+    return [each for each in parts if each.w and each.h]
+
+
 def window(whole: Rect, room: Rect, most: tuple[int, int]) -> Rect:
     """A part that holds the room, as near its middle as the edges allow."""
     x, w = _span(whole.x, whole.w, room.x, room.w, most[0])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from string import ascii_uppercase as _LETTERS
+from typing import TypeVar
 
 from rules import limits
 from rules.dungeon import grid
@@ -11,7 +12,10 @@ from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import shorten
 
-_DASH = re.compile(r"\s*[-–—:]\s*")
+T = TypeVar("T")
+
+_DASH = re.compile("[–—−]")
+_JOINED = re.compile(r" ?: ?|(?<=\d) - ")  # but a dash that leans on the next square is a minus
 _SQUARE = re.compile(r"([A-Z]{1,2})([0-9]{1,3})")
 
 
@@ -27,14 +31,37 @@ def written(ranges: Sequence[Rect]) -> str:
 
 
 def read(typed: str, across: int, down: int) -> tuple[Rect, ...]:
-    """As in “C3-E5, F4”. A range is given by any two opposite corners."""
-    words = _DASH.sub("-", typed).replace(",", " ").replace(";", " ").split()
+    """As in “C3-E5, F4, -D4”. A range is given by any two opposite corners.
+
+    What has a minus is taken out of all the rest, wherever it stands.
+    """
+    words = _JOINED.sub("-", " ".join(_DASH.sub("-", typed).split()))
+    plain: list[Rect] = []
+    minus: list[Rect] = []
+    for word in _few(words.replace("- ", "-").replace(",", " ").replace(";", " ").split()):
+        rect = _range(word.removeprefix("-") or word, across, down)
+        (minus if word.startswith("-") else plain).append(rect)
+    ranges = _few([part for each in plain for part in _left(each, minus)])
+    if minus and not (ranges and all(any(grid.overlap(m, p) for p in plain) for m in minus)):
+        raise Refusal(tr("A minus covers a part of the room's squares; write as in C3-E5, -D4."))
+    return tuple(ranges)
+
+
+def _few(ranges: list[T]) -> list[T]:
     limits.up_to(
-        len(words),
+        len(ranges),
         limits.ROOM_RANGES,
         "The limit is {limit} ranges of squares for a room; join some up.",
     )
-    return tuple(_range(word, across, down) for word in words)
+    return ranges
+
+
+def _left(rect: Rect, holes: Sequence[Rect]) -> list[Rect]:
+    """The largest part first, as the party's marker goes there."""
+    parts = [rect]
+    for hole in holes:
+        parts = [part for each in parts for part in grid.without(each, hole)]
+    return sorted(parts, key=lambda each: -each.w * each.h)
 
 
 def near(shown: Sequence[Rect], room: Sequence[Rect], most: tuple[int, int]) -> Rect:

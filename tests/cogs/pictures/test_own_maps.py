@@ -100,6 +100,14 @@ async def test_an_old_preview_does_not_keep_squares_that_it_did_not_show(game, r
     assert colours(await ann.run("/dungeon map")) == {"green"}
 
 
+async def test_squares_with_a_minus_stay_covered(game, ref, ann):
+    card = await mapped(ref)
+    game.rolls(QUIET)
+    await place(ref, card, "Squares of room 1", "A1-L10, -G7-J9", "Keep and enter")
+    seen = colours(await ann.run("/dungeon map"))
+    assert "yellow" in seen and "blue" not in seen
+
+
 DARK = "Water drips from the roof, and something has scratched a tally into the far wall."
 
 
