@@ -14,7 +14,7 @@ from cogs.pictures import handouts, portraits
 from cogs.players import lore, roster
 from cogs.players.lore import Known
 from cogs.prepared.preparation import LOCATIONS, NPCS, nature
-from data.records.lore import Lore, Sort
+from data.records.lore import Sort
 from data.records.pictures import Handout
 from rules import limits
 from rules.language import number, tr, trn
@@ -54,8 +54,8 @@ def overview(ctx: Context) -> Card:
         groups.append(
             [tr("Nothing yet. Whoever the party meets, and what it hears, is kept here.")]
         )
-    elif ctx.ledger.count(Lore) >= limits.LORE:
-        groups.append([small(tr("The lore is full, and learns nothing until some is deleted."))])
+    elif full := lore.full(ctx):
+        groups.append([small(full)])
     lines = [*sections(*groups), small(tr("Anyone may add to it with \v/lore add."))]
     rows: list[Row] = [_menu(tr("Open one"), offered), buttons]
     return _private(ctx, tr("What the party knows"), lines, rows, action_ids.lore.to())

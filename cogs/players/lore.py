@@ -9,7 +9,8 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from cogs.core import places
-from cogs.core.context import Context
+from cogs.core.cards import Card
+from cogs.core.context import BOT, Context
 from cogs.players import roster
 from data.records.base import new_id
 from data.records.lore import Heard, Jotting, Lore, Sort
@@ -49,16 +50,30 @@ class Known(NamedTuple):
 def learn(ctx: Context, sort: Sort, name: str, words: str = "", notes: Secret = "") -> Lore | None:
     """The party now knows this, here. Give it only a `name` and `words` that players were told.
 
-    What is known here already stays as it is. It logs and posts nothing, and never refuses play:
-    a full lore gives None.
+    What is known here already stays as it is. It logs nothing, and never refuses play: a full
+    lore gives None, and tells a referee so.
     """
     if not (name := shorten(clean(name), limits.NAME)):
         return None
     if not (entry := called(ctx, sort, name)):
-        if ctx.ledger.count(Lore) >= limits.LORE:
+        if why := full(ctx):
+            notice = Card("", [why], tone="wary", private=True)
+            if ctx.referee and ctx.user != BOT and notice not in ctx.posts:
+                ctx.posts.insert(0, notice)
             return None
         entry = ctx.add(Lore(id=new_id(), sort=sort, name=name, notes=shorten(notes, limits.TEXT)))
     return tell(ctx, entry, words)
+
+
+def full(ctx: Context) -> str:
+    """That it is, with the remedy, or nothing."""
+    if ctx.ledger.count(Lore) < limits.LORE:
+        return ""
+    return tr(
+        "The lore is full at {limit} entries, and learns no more from play until a referee "
+        "deletes some from \v/lore show.",
+        limit=limits.LORE,
+    )
 
 
 def meet(ctx: Context, name: str, words: str = "") -> None:

@@ -179,6 +179,21 @@ async def test_a_full_lore_does_not_stop_play(ref, monkeypatch):
     assert "The limit is 1" in (await ref.run("/lore add name:Nan")).text
 
 
+async def test_the_referee_is_told_when_a_full_lore_misses_something(ref, ann, monkeypatch):
+    def told(member):
+        return [each for each in member.seen if "The lore is full" in each.text]
+
+    monkeypatch.setattr(limits, "LORE", 1)
+    assert "The lore is full" not in (await ref.run("/screen")).text
+    for _ in range(2):
+        await ref.run("/say as:Hob text:Hello")
+    assert not told(ref)
+    await ref.run("/say as:Nan text:Hello")
+    (notice,) = told(ref)
+    assert notice.private and "deletes some from" in notice.text and not told(ann)
+    assert "The lore is full" in (await ref.run("/screen")).text  # for what players' moves miss
+
+
 async def test_a_long_list_reaches_every_entry(ref, ann):
     for number in range(27):
         await ref.run(f"/say as:Monk {number} text:Peace")
