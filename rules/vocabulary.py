@@ -15,6 +15,10 @@ from rules.language import Language, spoken
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
 
+DIE_LETTERS = {"de": "w"}
+"""As in "2W6". They are not in the catalogues, as a new one could clash: "4d6k3" keeps three."""
+OTHER_DIE_LETTERS = "".join(DIE_LETTERS.values())
+
 _KEPT = 4096
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
@@ -88,12 +92,13 @@ def and_pattern(sure: bool = False) -> str:
 
 
 def die_pattern() -> str:
-    """The letter in "2d6", which is "2W6" in German."""
-    return rf"(?:{either(known_as('d'))}|(?<=\d){either(known_as('d', sure=True))})"
+    """The letter in "2d6". Another language's needs a number before it, but at its own table."""
+    own = DIE_LETTERS.get(spoken().table.code, "")
+    return rf"(?:[d{own}]|(?<=\d)[{OTHER_DIE_LETTERS}])"
 
 
 def in_english_dice(notation: str) -> str:
-    return re.sub(rf"(?i)(?<![^\W\d]){either(known_as('d', sure=True)[1:])}(?=\d)", "d", notation)
+    return re.sub(rf"(?i)(?<![^\W\d])[{OTHER_DIE_LETTERS}](?=\d)", "d", notation)
 
 
 @for_each_table

@@ -9,6 +9,7 @@ from rules import limits
 from rules.language import Marked, later, tr
 from rules.refusal import Refusal
 from rules.text import shorten
+from rules.vocabulary import OTHER_DIE_LETTERS
 
 # Patterns are matched against `Scanner.plain`.
 DIE = r"d(?:\d|%|f(?![a-jl-qs-z]))"
@@ -46,8 +47,9 @@ _KEYS = {
     " ": "\ufe0f",
 }
 _PLAIN_KEYS = {key: plain for plain, keys in _KEYS.items() for key in keys}
-_FOREIGN_D = re.compile(r"(?:(?<![^\W\d])|(?<=\dx))[дкw](?=[\d%])")
-_ROOM = re.compile(r"(?<=\w )w\d")  # as in "d20 room W3", where the dice are written with a d
+_FOREIGN_D = re.compile(rf"(?:(?<![^\W\d])|(?<=\dx))[дк{OTHER_DIE_LETTERS}](?=[\d%])")
+# As in "d20 room W3", where the dice are written with a d.
+_ROOM = re.compile(rf"(?<=\w )[{OTHER_DIE_LETTERS}]\d")
 _OUR_D = re.compile(r"(?<![^\W\d])d[\d%]")
 
 

@@ -1,6 +1,7 @@
 """Things, foes, loot and deadlines, as they are typed in German, Portuguese, French and Spanish."""
 
 import io
+import re
 import subprocess
 import sys
 
@@ -21,6 +22,7 @@ from rules.ozr.monsters import Monster
 from rules.refusal import Refusal
 from rules.solo.edges import good_for
 from rules.text import fold
+from rules.vocabulary import die_pattern
 
 TABLES = "en", *codes()
 SORTS = {
@@ -232,6 +234,13 @@ def test_loot_that_means_one_thing_here_and_another_there():
         assert haul("1 000 pieces") == (1000, [])
     with at("pt_BR"):
         assert haul("2 pp")[1][0][0] == language_for("pt_BR").sentence("Silver pieces")
+
+
+def test_the_german_die_needs_its_number_except_at_a_german_table():
+    for code, bare in ("en", False), ("fr", False), ("de", True):
+        with at(code):
+            assert len(muster(lambda sides: sides, "1W4 orcs", [], [])) == 4
+            assert bool(re.match(die_pattern(), "w4")) == bare
 
 
 def foes(line, *prepared):
