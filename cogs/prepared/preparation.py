@@ -27,7 +27,6 @@ E = TypeVar("E", Monster, Location)
 
 @dataclass(frozen=True)
 class Preparation(Generic[E]):
-    limit: int
     record: type[Any]  # Npc or Site, whichever holds an E
     shipped: Callable[[], Sequence[E]]
     missing: Marked
@@ -35,7 +34,6 @@ class Preparation(Generic[E]):
     prepared: Marked
     changed: Marked
     deleted: Marked
-    too_many: Marked
 
     def own(self, ctx: Context) -> dict[str, Any]:
         return {fold(each.entry.name): each for each in ctx.all(self.record)}
@@ -89,14 +87,13 @@ class Preparation(Generic[E]):
         return sections(every[:own], [shipped, *every[own:]])
 
     def _store(self, ctx: Context, entries: dict[str, E], own: dict[str, Any]) -> None:
-        limits.up_to(len(own.keys() | entries), self.limit, self.too_many)
+        limits.up_to(len(own.keys() | entries), self.record.most, self.record.too_many)
         for name, entry in entries.items():
             write = ctx.put if name in own else ctx.add
             write(self.record(id=own[name].id if name in own else new_id(), entry=entry))
 
 
 NPCS = Preparation(
-    limits.NPCS,
     Npc,
     content.monsters,
     missing=later("No NPC is called “{name}”; see /npc list."),
@@ -104,10 +101,8 @@ NPCS = Preparation(
     prepared=later("The NPC {name} is prepared"),
     changed=later("The NPC {name} is changed"),
     deleted=later("The NPC {name} is deleted"),
-    too_many=later("The limit is {limit} NPCs; delete some first."),
 )
 LOCATIONS = Preparation(
-    limits.LOCATIONS,
     Site,
     content.locations,
     missing=later("No location is called “{name}”; see /location list."),
@@ -115,7 +110,6 @@ LOCATIONS = Preparation(
     prepared=later("The location {name} is prepared"),
     changed=later("The location {name} is changed"),
     deleted=later("The location {name} is deleted"),
-    too_many=later("The limit is {limit} locations; delete some first."),
 )
 
 

@@ -96,7 +96,7 @@ class Save(Record, frozen=True, kw_only=True):
     parent: Id = 0  # its call or encounter
     channel: Id = 0
     open: bool = False  # a failure that nobody has answered yet
-    lapsed: bool = False  # its adventurer has since rested or died
+    lapsed: bool = False  # never read: a rest or a death sets it, so that /undo finds a change
     harm: AnyHarm | None = None  # what it led to; the debt has this save's id
     bought: bool = False  # luck made it a success
     outcome: Prose = ""
