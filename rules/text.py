@@ -158,6 +158,11 @@ def listed(words: Sequence[str], last: str = "and") -> str:
     return spoken().listed(words, last) if len(words) > 1 else "".join(words)
 
 
+def labelled(label: str, text: str) -> str:
+    """As in "North: door". French has a space before the colon."""
+    return tr("{label}: {text}", label=label, text=text)
+
+
 def some_of(things: Sequence[object]) -> str:
     """As in "1, 2, 3 and 40 more"."""
     more = [tr("{n} more", n=len(things) - _SOME)] if len(things) > _SOME else []

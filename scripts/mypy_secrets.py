@@ -32,6 +32,7 @@ HELPERS = {
     *(f"cogs.core.markup.{name}" for name in ("bold", "italic", "struck", "small", "plain")),
     *(f"cogs.core.markup.{name}" for name in ("escape", "icon", "prose", "quote", "sections")),
     "cogs.core.markup.stressed",
+    "rules.text.labelled",
     "rules.book.emphasis.as_stars",
     "rules.book.emphasis.starred",
 }

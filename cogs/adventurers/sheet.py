@@ -21,7 +21,7 @@ from rules.language import later, number, tr, trn
 from rules.ozr import creation, growth, lists, rest
 from rules.ozr.adventurer import Adventurer, Trait, crossed_out
 from rules.refusal import Refusal
-from rules.text import clean, shorten
+from rules.text import clean, labelled, shorten
 
 _OTHER = "*"  # in a menu: the player will type their own
 _LABELS = {"trait": later("Trait"), "weapon": later("Weapon"), "equipment": later("Equipment")}
@@ -99,7 +99,7 @@ def choice_rows(character: Character, shared: bool = False) -> list[Row]:
             [words.option_for(each, "") for each in crossed_out(sheet.traits)],
         ),
     }
-    who = f"{shorten(character.name, 20)}: " if shared else ""
+    who = labelled(shorten(character.name, 20), "") if shared else ""
     return [
         Menu(
             who + menus[what][0],
@@ -115,7 +115,7 @@ def choice_rows(character: Character, shared: bool = False) -> list[Row]:
 def party_choices(ctx: Context) -> Card:
     members = roster.everyone(ctx)
     rows = [row for each in members for row in choice_rows(each, shared=True)]
-    lines = [f"{bold(each.name)}: {words.brief(each.adventurer)}" for each in members]
+    lines = [labelled(bold(each.name), words.brief(each.adventurer)) for each in members]
     title = tr("Choices to make") if rows else tr("Everyone has chosen")
     return Card(title, lines, rows, "sheet", view=party_choices.to())
 

@@ -22,7 +22,7 @@ from data.records.characters import Character
 from rules import limits
 from rules.language import tr
 from rules.refusal import Refusal
-from rules.text import listed, shorten
+from rules.text import labelled, listed, shorten
 
 _CARDS_AT_ONCE = 4
 
@@ -130,4 +130,4 @@ def debt_lines(owed: list[Debt], readable: Callable[[int], bool]) -> list[str]:
         what = each.what + aside(each.stakes) if readable(each.channel) else each.what
         what = tr("{what}, due {moment}", what=what, moment=moment(each.due)) if each.due else what
         owing.setdefault(f"{what} {each.link}".strip(), []).append(bold(each.character.name))
-    return [f"{listed(list(dict.fromkeys(names)))}: {what}" for what, names in owing.items()]
+    return [labelled(listed(list(dict.fromkeys(names))), what) for what, names in owing.items()]

@@ -13,7 +13,7 @@ from rules.dungeon.plan import OUTSIDE, Exit, Plan
 from rules.dungeon.wording import lies, looks
 from rules.language import tr, trc
 from rules.secrecy import Secret
-from rules.text import shorten
+from rules.text import labelled, shorten
 
 _LABEL = 22  # letters of a room's name on a button
 
@@ -86,4 +86,4 @@ def _which(way: Exit, alike: list[Exit]) -> str:
 
 def _label(names: dict[int, str], way: Exit) -> str:
     whither = tr("Way out") if way.end == OUTSIDE else shorten(names[way.end], _LABEL)
-    return f"{lies(way)}: {whither}" if lies(way) else whither
+    return labelled(lies(way), whither) if lies(way) else whither

@@ -21,7 +21,7 @@ from rules.language import tr, trn
 from rules.ozr.adventurer import Adventurer, advantages
 from rules.ozr.monsters import Fate, Foe
 from rules.refusal import Refusal
-from rules.text import listed, shorten
+from rules.text import labelled, listed, shorten
 
 OVERVIEW = -1  # in place of a foe's number, on the panel
 _CROWD = 3
@@ -66,7 +66,7 @@ def out_of_it(encounter: Encounter) -> list[str]:
 
 
 def party_line(character: Character) -> str:
-    return f"{bold(character.name)}: {words.brief(character.adventurer)}"
+    return labelled(bold(character.name), words.brief(character.adventurer))
 
 
 def the_dead(ctx: Context, encounter: Encounter) -> list[str]:

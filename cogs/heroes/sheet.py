@@ -19,6 +19,7 @@ from rules.gamebook.hero import Hero
 from rules.gamebook.tests import Stat
 from rules.gamebook.wit import MOST_DICE
 from rules.language import tr
+from rules.text import labelled
 
 _HIT_DIFFICULTIES = range(2, 8)
 
@@ -46,7 +47,7 @@ def sheet_card(ctx: Context, character: Character, news: Sequence[str] = ()) -> 
     about = " · ".join(filter(None, (hero.hero_class, roster.played_by(ctx, character))))
     kept = []
     if hero.bookmarks:
-        kept.append(f"{bold(tr('Bookmarks'))}: {', '.join(reversed(hero.bookmarks))}")
+        kept.append(labelled(bold(tr("Bookmarks")), ", ".join(reversed(hero.bookmarks))))
     if book.copy:
         kept.append(
             small(tr("Photocopy: {hero}", hero=f"{book.copy.name} · {words.counters(book.copy)}"))

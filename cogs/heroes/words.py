@@ -11,6 +11,7 @@ from rules.gamebook.creation import ClassRoll, HeroClass
 from rules.gamebook.effects import Change
 from rules.gamebook.hero import Hero, holds
 from rules.language import later, tr, trn
+from rules.text import labelled
 
 MEANINGS = {
     "WPN": later("adds 1 to a die in Hit tests"),
@@ -64,11 +65,11 @@ def held_lines(hero: Hero, tags_told_below: Container[str] = ()) -> list[str]:
     tags = [name for name in hero.tags if name not in tags_told_below]
     for heading, names in (icon("gear", tr("Items")), hero.items), (tr("Tags"), tags):
         held = [name if n == 1 else f"{name} ×{n}" for name, n in Counter(names).items()]
-        lines += [f"{bold(heading)}: {', '.join(held)}"] if held else []
+        lines += [labelled(bold(heading), ", ".join(held))] if held else []
     if hero.ward or hero.karma:
         lines.append(small(tr("WARD adds to Dex tests, and KARMA takes away")))
     return lines + [
-        small(f"{name}: {tr(use)}") for name, use in MEANINGS.items() if holds(hero, name)
+        small(labelled(name, tr(use))) for name, use in MEANINGS.items() if holds(hero, name)
     ]
 
 
@@ -122,7 +123,7 @@ def class_card(
 
 
 def upgrade_lines(hero: Hero) -> list[str]:
-    return [small(f"{up.name}: {tr(_UPGRADES[up.name])}") for up in legacy.affordable(hero)]
+    return [small(labelled(up.name, tr(_UPGRADES[up.name]))) for up in legacy.affordable(hero)]
 
 
 def upgrade_buttons(hero: Hero, to: Callable[[int], str]) -> list[Button]:

@@ -15,6 +15,7 @@ from rules.gamebook.solver import Action
 from rules.gamebook.tests import MOVES, AnyTest, Move, stat_of
 from rules.gamebook.wit import Step, WitTest
 from rules.language import later, tr, trn
+from rules.text import labelled
 
 To: TypeAlias = Callable[[str, int], str]
 """Gives the action for a verb and a die's face. The verbs are a `Move`'s, and HINT."""
@@ -60,7 +61,8 @@ def headline(test: AnyTest) -> str:
         return icon("roll", left)
     if test.open:
         return icon("roll", tr("Failure so far: {test}", test=name(test)))
-    return icon("success" if test.success else "failure", f"{verdict(test.success)}: {name(test)}")
+    said = labelled(verdict(test.success), name(test))
+    return icon("success" if test.success else "failure", said)
 
 
 def name(test: AnyTest) -> str:
@@ -162,7 +164,7 @@ def _puzzle(test: WitTest, to: To, best: Action | None) -> Card:
     ]
     if best:
         hopeless = tr("Nothing makes a run from here.")
-        lines.append(f"{bold(tr('Hint'))}: {_label(best) if test.chance_now else hopeless}")
+        lines.append(labelled(bold(tr("Hint")), _label(best) if test.chance_now else hopeless))
     legal = solver.legal_actions(test.faces)
     rows: list[Row] = [
         [

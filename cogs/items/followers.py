@@ -24,7 +24,7 @@ from rules.ozr.adventurer import Adventurer, HarmKind, Item, crossed_out
 from rules.ozr.loot_line import Haul
 from rules.ozr.monsters import Foe
 from rules.refusal import Refusal
-from rules.text import fold, matches
+from rules.text import fold, labelled, matches
 
 
 def everyone(ctx: Context) -> list[Follower]:
@@ -98,7 +98,9 @@ def answer_call(ctx: Context, called: Sequence[Follower], stakes: str, harmful: 
     told = []
     for each in called:
         roll = monsters.foe_saves(ctx.open_dice, each.person)
-        said = f"{bold(each.name)}: {verdict(roll.success)}, {words.roll_line(roll, 'traits')}"
+        said = labelled(
+            bold(each.name), f"{verdict(roll.success)}, {words.roll_line(roll, 'traits')}"
+        )
         told.append(words.result(roll.success, said))
         if harmful and not roll.success:
             told.append(f"↳ {become(ctx, each, followers.hurt(each.person), stakes)}")
@@ -147,7 +149,7 @@ def become(ctx: Context, follower: Follower, person: Foe, cause: str = "") -> st
 
 def rest_a_week(ctx: Context) -> list[str]:
     hurt = (each for each in everyone(ctx) if crossed_out(each.person.traits))
-    return [f"{bold(e.name)}: {become(ctx, e, followers.mended(e.person))}" for e in hurt]
+    return [labelled(bold(e.name), become(ctx, e, followers.mended(e.person))) for e in hurt]
 
 
 @action("follower-pick")

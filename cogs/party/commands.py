@@ -29,7 +29,7 @@ from rules.ozr import gear, monsters
 from rules.ozr.adventurer import Adventurer, Trait
 from rules.ozr.followers import UNTOLD
 from rules.refusal import Refusal
-from rules.text import find, listed
+from rules.text import find, labelled, listed
 
 
 class Party(GroupCog, name="party", description="The adventurers who travel together"):
@@ -182,4 +182,4 @@ def _member(character: Character) -> list[str]:
         tr("lights {n}", n=gear.lights(sheet)),
         trn("food {n} day", "food {n} days", gear.days_of_food(sheet)),
     )
-    return [f"{bold(character.name)}: {words.brief(sheet)}", small(details)]
+    return [labelled(bold(character.name), words.brief(sheet)), small(details)]

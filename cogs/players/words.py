@@ -28,7 +28,7 @@ from rules.language import number, tr, trn
 from rules.ozr import gear, lists, money
 from rules.ozr.adventurer import Adventurer, AnyHarm, Item, Trait, crossed_out, useful
 from rules.ozr.saves import SaveRoll, highest_success, save_chance
-from rules.text import listed, shorten
+from rules.text import labelled, listed, shorten
 
 
 def result(success: bool, words: str = "") -> str:
@@ -151,7 +151,7 @@ def save_summary(save: Save, character: Character) -> str:
 def save_lines(name: str, save: Save, character: Character) -> list[str]:
     """One of many saves on a card: whose it is and what came of it, over its dice."""
     success = save.roll.success or save.bought
-    said = dotted(f"{name}: {verdict(success)}", _aftermath(save, character))
+    said = dotted(labelled(name, verdict(success)), _aftermath(save, character))
     return [result(success, said), small(roll_line(save.roll))]
 
 
@@ -219,7 +219,7 @@ def kit_lines(items: Sequence[Item]) -> list[str]:
         lines.append(icon("armour", f"{bold(tr('Protects'))} {_in_a_row(arms)}"))
     if rest := [item for item in items if not item.protects]:
         lines.append(icon("gear", f"{bold(tr('Gear'))} {_in_a_row(rest)}"))
-    return lines + [small(f"{item.name}: {item.note}") for item in items if item.note]
+    return lines + [small(labelled(item.name, item.note)) for item in items if item.note]
 
 
 def _in_a_row(items: Sequence[Item]) -> str:
@@ -289,7 +289,7 @@ def update(ctx: Context, character: Character, sheet: Adventurer) -> tuple[Chara
 def update_all(ctx: Context, sheets: list[tuple[Character, Adventurer]]) -> list[str]:
     """Store several adventurers' changes, with a line for each."""
     changed = ((who, update(ctx, who, sheet)[1]) for who, sheet in sheets)
-    return [f"{bold(who.name)}: {', '.join(lines) or tr('no change')}" for who, lines in changed]
+    return [labelled(bold(who.name), ", ".join(lines) or tr("no change")) for who, lines in changed]
 
 
 def changed(

@@ -22,6 +22,7 @@ from rules.language import later, tr, trn
 from rules.ozr import harm
 from rules.ozr.adventurer import Adventurer, Harm, HarmKind
 from rules.ozr.saves import can_buy
+from rules.text import labelled
 
 THEN = later("After that I follow \v/character orders.")
 _TURNED_ASIDE = {
@@ -213,7 +214,7 @@ def _settle(
     with roster.regrouping(ctx, character.owner):
         character, changed = words.update(ctx, character, after)
     kind = before.harms[0].kind
-    news = f"{words.harm_heading(kind)}: {', '.join(changed) or tr('dismissed by the referee')}"
+    news = labelled(words.harm_heading(kind), ", ".join(changed) or tr("dismissed by the referee"))
     if lucky := rule is harm.avoid:
         news = tr(_TURNED_ASIDE[kind], change=changed[0])
     if not after.alive:

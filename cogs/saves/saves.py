@@ -29,7 +29,7 @@ from rules.ozr import harm
 from rules.ozr.adventurer import Adventurer, AnyHarm, Harm, spend_luck
 from rules.ozr.saves import can_buy, roll_save
 from rules.refusal import Refusal
-from rules.text import fold
+from rules.text import fold, labelled
 
 _FINISHED_KEPT = 5  # for each player, so that their latest cards can still be drawn
 _SEPARATE = "*"  # in a menu, before the reason that was typed
@@ -256,7 +256,7 @@ def _undone(ctx: Context, before: Save | None, after: Save | None) -> Undone | N
 
 def _sheetless(ctx: Context, luck: int, advantage: bool, reason: str) -> Card:
     thrown = roll_save(ctx.open_dice, luck, advantage)
-    title = f"{ctx.caller.name}: {verdict(thrown.success)}"
+    title = labelled(ctx.caller.name, verdict(thrown.success))
     ctx.log(f"{title}, {words.roll_line(thrown)}{reason and f' ({reason})'}")
     newcomer = not ctx.owned(Character, ctx.user)
     offer = [small(tr("With an adventurer, I keep your luck for you."))] if newcomer else []

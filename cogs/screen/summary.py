@@ -16,7 +16,7 @@ from data.records.places import Reached
 from rules import limits
 from rules.language import tr, trn
 from rules.secrecy import Secret
-from rules.text import listed, shorten
+from rules.text import labelled, listed, shorten
 
 _MEMBERS = 8
 _DEBTS = 3
@@ -68,8 +68,9 @@ def _pending(ctx: Context, now: Moment) -> list[Secret]:
         shown.append(small(trn("{n} more is owed.", "{n} more are owed.", more)))
     for quest in lore.open_quests(lore.readable(ctx))[-_QUESTS:]:
         shown.append(tr("Quest: {name}", name=quest.name))
+    shown.append(lore.full(ctx))
     shown += map(clocks.line, clocks.every(ctx)[:_CLOCKS])
     for each in reminders.pending(ctx)[:1]:
         at = icon("time", time_of(each.at))
-        shown.append(small(f"{at}: {shorten(each.text, limits.NAME)}"))
+        shown.append(small(labelled(at, shorten(each.text, limits.NAME))))
     return shown

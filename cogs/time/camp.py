@@ -21,6 +21,7 @@ from rules.ozr import clock as time
 from rules.ozr import fatigue, rest
 from rules.ozr.rest import Camp, Length
 from rules.refusal import Refusal
+from rules.text import labelled
 
 
 def rest_one(
@@ -106,7 +107,7 @@ def _sleep(ctx: Context, camp: Camp, safe: bool) -> Card:
         else:
             camper = replace(each, party_rest_until=until)
             _, notes = rest_one(ctx, camper, camp.length, camp.care)
-        lines.append(f"{bold(each.name)}: {', '.join(notes)}")
+        lines.append(labelled(bold(each.name), ", ".join(notes)))
     lines += followers.rest_a_week(ctx) if camp.length == "week" and camp.care else []
     news, called = upkeep.advance(ctx, until, sleeping=True, fed=safe)
     title = (

@@ -2,6 +2,7 @@
 
 from rules.dungeon.plan import Exit, Heading, Kind
 from rules.language import Marked, later, tr
+from rules.text import labelled
 
 _HEADINGS: dict[Heading, Marked] = {
     "north": later("North"),
@@ -51,7 +52,7 @@ _SECRET: dict[Kind, tuple[Marked, Marked]] = {
 def looks(way: Exit) -> str:
     """As in “North: door”."""
     first, following = (_SECRET if way.secret else _PLAIN)[way.kind]
-    return f"{tr(_HEADINGS[way.heading])}: {tr(following)}" if way.heading else tr(first)
+    return labelled(tr(_HEADINGS[way.heading]), tr(following)) if way.heading else tr(first)
 
 
 def in_a_sentence(way: Exit) -> str:

@@ -1,9 +1,12 @@
 """An evening in each language that is shipped. The stand-in checks each card against the limits."""
 
+import re
+
 import pytest
 
 from data import content, languages
 from rules.language import speaking, tr
+from tests.standin import File
 
 FOES_AND_LOOT = {
     "de": ("3 Wölfe und 1 Oger", "30 Münzen, 2 Fackeln"),
@@ -99,3 +102,21 @@ async def test_numbers_are_written_as_the_language_writes_them(game, ann):
     game.rolls(6, 6, 6)
     card = await ann.run("/roll", dice="3d6+13000")
     assert "13.000" in card.text and "13,0" not in card.text and "0,5%" in card.text
+
+
+async def test_french_has_a_space_before_each_colon_on_the_usual_cards(game, ref, ann):
+    ref.locale = ann.locale = "fr"
+    await game.give(ann, luck=2, traits=["Big"], items=["Sword"])
+    key = "# Moulin\n## 1. Roue\nExits: 2 (east)\n## 2. Grenier\n"
+    await ref.run("/dungeon import", file=File("moulin.md", key.encode()))
+    await ref.run("/dungeon enter", name="Moulin")
+    game.rolls(6)
+    await ann.run("/save")
+    cards = [
+        await ann.run("/sheet"),
+        await ref.run("/party show"),
+        await ref.run("/screen"),
+        *ann.seen,
+    ]
+    said = "\n".join(line for each in cards for line in (each.text, *each.buttons))
+    assert "Est\u00a0: " in said and not re.findall(r".*[^\u00a0]: .*", said)
