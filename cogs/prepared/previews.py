@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from cogs.core.markup import bold, sections, small
+from cogs.core.markup import sections, small
+from cogs.prepared import table_previews
 from data.formats.asking import Reading
 from data.formats.preparation import Imported
+from data.formats.roll_tables.audit import Audit
 from data.formats.roll_tables.reading import Read
 from rules.language import tr, trn
 from rules.ozr.locations import Location
 from rules.ozr.monsters import Monster
 from rules.secrecy import Secret
-from rules.tables.table import RollTable, bare_dice
-from rules.tables.table_odds import Span
 from rules.text import shorten, some_of
 
 _IN_FULL = 4  # tables or monsters; the rest are only named
@@ -20,7 +20,7 @@ _NOTES = 12
 _ROW = 90  # characters
 
 
-def of_reading(read: Reading) -> tuple[str, list[Secret], list[str]]:
+def of_reading(read: Reading, audit: Audit | None = None) -> tuple[str, list[Secret], list[str]]:
     """A title, lines, and the name of each thing that was read."""
     first: list[Secret]
     if isinstance(read, Read):
@@ -29,19 +29,15 @@ def of_reading(read: Reading) -> tuple[str, list[Secret], list[str]]:
             "I read {n} table. Is it right?", "I read {n} tables. Are they right?", len(tables)
         )
         names = [each.name for each in tables]
-        first = [e for table in tables[:_IN_FULL] for e in _rows(table, 2 if tables[1:] else 6)]
-        rest = [f"{shorten(each.name)} ({each.dice})" for each in tables[_IN_FULL:]]
-    else:
-        monsters = [each for each in read.entries if isinstance(each, Monster)]
-        title = trn(
-            "I read {n} NPC. Is it right?", "I read {n} NPCs. Are they right?", len(monsters)
-        )
-        names = [each.name for each in monsters]
-        first = []
-        for each in monsters[:_IN_FULL]:
-            first.append(figures(each))
-            first += [small(shorten(each.description, _ROW))] if each.description else []
-        rest = [f"{shorten(each.name)} ({len(each.traits)})" for each in monsters[_IN_FULL:]]
+        return title, table_previews.lines(tables, audit or Audit({}, 0, ()), read.notes), names
+    monsters = [each for each in read.entries if isinstance(each, Monster)]
+    title = trn("I read {n} NPC. Is it right?", "I read {n} NPCs. Are they right?", len(monsters))
+    names = [each.name for each in monsters]
+    first = []
+    for each in monsters[:_IN_FULL]:
+        first.append(figures(each))
+        first += [small(shorten(each.description, _ROW))] if each.description else []
+    rest = [f"{shorten(each.name)} ({len(each.traits)})" for each in monsters[_IN_FULL:]]
     return title, sections(first, [_ends(rest)], left_out(read)), names
 
 
@@ -65,16 +61,6 @@ def left_out(read: Reading) -> list[str]:
         names = some_of([shorten(name) for name in read.ignored])
         notes.append(small(tr("Columns left out: {names}", names=names)))
     return notes
-
-
-def _rows(table: RollTable, first: int) -> list[Secret]:
-    """The first and the last, as a misreading often shows only at the end."""
-    size = trn("{n} entry", "{n} entries", table.size)
-    lines: list[Secret] = [f"{bold(table.name)}: {table.dice} · {size}"]
-    for row in (*table.rows[:first], *table.rows[first:][-1:]):
-        entry = shorten(bare_dice(row.text), _ROW)
-        lines.append(small(f"{Span(row.low, row.high)}: {entry}"))
-    return lines
 
 
 def _ends(names: Sequence[str]) -> str:

@@ -68,7 +68,7 @@ def answer(ctx: Context, id: int) -> Card:
 @action("import-way", referee=True)
 def another_way(ctx: Context, id: int) -> Card:
     job = _waiting(ctx, id)
-    return _again(ctx, replace(job, way=_picked(ctx, job.others), answers=()))
+    return _again(ctx, asking.in_another_way(job, _picked(ctx, job.others)))
 
 
 @action("import-keep", referee=True)
@@ -129,7 +129,7 @@ def _asked(ctx: Context, asked: Asked) -> Card:
         return referee_card("", [str(about)], [others], fresh=True)
     above = tr("Nothing is kept until you answer")
     if not isinstance(about, Question):
-        title, lines, names = previews.of_reading(about)
+        title, lines, names = previews.of_reading(about, asked.audit)
         some = [Choice(name, str(at)) for at, name in enumerate(names)] * (
             1 < len(names) <= IN_A_MENU
         )

@@ -20,8 +20,10 @@ from data.formats.loose import pieces
 from data.formats.loose import tables as loose_tables
 from data.formats.loose.pieces import Piece
 from data.formats.preparation import Imported, import_locations, import_monsters
-from data.formats.roll_tables import links
-from data.formats.roll_tables.reading import Read, read_file, read_typed
+from data.formats.roll_tables import audit, links, pages, reshaping
+from data.formats.roll_tables.audit import Audit
+from data.formats.roll_tables.markdown import named_apart
+from data.formats.roll_tables.reading import Read, called, read_file, read_typed
 from data.formats.workbook import is_workbook
 from data.records.tables import AskedImport
 from rules import limits
@@ -38,6 +40,10 @@ _WIDTH = 70  # of a row that is shown
 _LETTERS = "letters"
 _OFFERED = 25  # ways
 _PART = 250  # tables
+_SEEN = 6  # tables that an import's last card shows
+_PLACES = "places"
+_TRUST = {_PLACES: 1, loose_tables.BY_NUMBERS: 0.9, "": 0.2}  # in each way of reading a PDF
+_THEN = "+"  # in a way's key, between the reading and a change to it
 
 
 Reading: TypeAlias = Read | Imported[Monster] | Imported[Location]
@@ -50,6 +56,7 @@ class Asked(NamedTuple):
     about: Question | Reading | Refusal
     others: Sequence[Way] = ()  # to read it in
     assumed: Question | None = None  # whose first way the reading takes
+    audit: Audit | None = None  # of a reading of tables
 
 
 Got: TypeAlias = Reading | Asked
@@ -60,13 +67,14 @@ def from_file(content: bytes, job: AskedImport, known: frozenset[str]) -> Got:
     if not (is_workbook(content, job.file_name) or documents.is_text(content, job.file_name)):
         is_pdf = job.file_name.lower().endswith(".pdf")
         blocks = documents.read(content, job.file_name).blocks
+        if is_pdf and job.what == "table" and (placed := pages.as_markdown(content)):
+            job = replace(job, placed=_packed(placed.encode()))
         content = as_markdown(blocks).encode()
         name = f"{PurePath(job.file_name).stem[: limits.NAME - 3]}.md"
         job = replace(job, file_name=name, converted=True)
         if is_pdf and job.what == "table":  # its tables are only lines
-            with suppress(Refusal):
-                _read(content, counted := replace(job, way=loose_tables.BY_NUMBERS), known)
-                job = counted
+            ways = (replace(job, way=each) for each in (_PLACES, loose_tables.BY_NUMBERS, ""))
+            job = max(ways, key=partial(_worth, content))
     elif not is_workbook(content, job.file_name) and (samples := encoding.guesses(content)):
         ways = [Way(name, sample) for name, sample in samples.items()]
         prompt = tr("Which of these is spelt right? The file is not in Unicode")
@@ -75,12 +83,27 @@ def from_file(content: bytes, job: AskedImport, known: frozenset[str]) -> Got:
     return _offered(content, job, known)
 
 
+def _worth(content: bytes, job: AskedImport) -> float:
+    """The entries that a way finds. Those of an odd table count for less."""
+    with suppress(Refusal):
+        tables = [each.table for each in _as_read(content, job, Doubts()).drafts]
+        odd = audit.of(tables, ()).odd
+        found = sum(each.size / (1 + (at in odd)) for at, each in enumerate(tables))
+        return found * _TRUST[job.way]
+    return 0 if job.way else 0.1
+
+
+def in_another_way(job: AskedImport, way: str) -> AskedImport:
+    """A change to the same reading keeps its answers."""
+    return replace(job, way=way, answers=job.answers if _THEN in way else ())
+
+
 def from_typed(entries: Barred, job: AskedImport) -> Got:
     return _offered(raw(entries).encode(), job, frozenset())
 
 
 def again(job: AskedImport, known: frozenset[str]) -> Got:
-    content = _unpacked(job)
+    content = _unpacked(job.packed)
     if job.question == _LETTERS:
         content = content.decode(job.answers[-1][1]).encode()
         job = replace(job, packed="", converted=True)
@@ -89,7 +112,7 @@ def again(job: AskedImport, known: frozenset[str]) -> Got:
 
 def approved(job: AskedImport, known: frozenset[str], only: Sequence[int]) -> Got:
     """`only` are the places of the tables or monsters to keep, if not all."""
-    got = _read(_unpacked(job), job, known)
+    got = _read(_unpacked(job.packed), job, known)
     if isinstance(got, Question):
         return again(job, known)
     if only and isinstance(got, Read):
@@ -106,8 +129,8 @@ def _packed(content: bytes) -> str:
     return base64.b64encode(zlib.compress(content)).decode()
 
 
-def _unpacked(job: AskedImport) -> bytes:
-    return zlib.decompress(base64.b64decode(job.packed))
+def _unpacked(packed: str) -> bytes:
+    return zlib.decompress(base64.b64decode(packed))
 
 
 def _offered(content: bytes, job: AskedImport, known: frozenset[str]) -> Got:
@@ -117,8 +140,8 @@ def _offered(content: bytes, job: AskedImport, known: frozenset[str]) -> Got:
     try:
         about = _read(content, job, known)
         # After one question, a table's lesser doubts wait on the card that shows the result.
-        while isinstance(about, Question) and job.what == "table" and job.answers and job.file_name:
-            if about.key == "part":
+        while isinstance(about, Question) and job.what == "table" and job.file_name:
+            if about.key == "part" or not (job.answers or job.way):
                 break
             assumed = assumed or about
             job = replace(job, answers=(*job.answers, (about.key, about.ways[0].value)))
@@ -129,11 +152,16 @@ def _offered(content: bytes, job: AskedImport, known: frozenset[str]) -> Got:
     found: list[Piece] = []
     with suppress(Refusal):
         found = [] if is_plain else pieces.of_file(content, job.file_name)
+    checked = None
+    if isinstance(about, Read) and not is_plain:
+        lines = pieces.lines_of(content, job.file_name, found) if found else ()
+        checked = audit.of([each.table for each in about.drafts], lines)
     if not (assumed or isinstance(about, Question | Refusal)) and (
-        is_plain or _is_certain(about, job, found)
+        is_plain or (_is_certain(about, job, found) and not (checked and any(checked)))
     ):
         return about
-    others = _others(job, found)
+    changes = _changes(content, job, about) if checked and isinstance(about, Read) else []
+    others = [*changes, *_others(job, found)][:_OFFERED]
     if isinstance(about, Refusal) and not others:
         raise about
     question = about if isinstance(about, Question) else assumed
@@ -144,7 +172,7 @@ def _offered(content: bytes, job: AskedImport, known: frozenset[str]) -> Got:
         question=question.key if question else "",
         ways=tuple(way.value for way in question.ways) if question else (),
     )
-    return Asked(job, about, others, assumed)
+    return Asked(job, about, others, assumed, checked)
 
 
 def _is_certain(read: Reading, job: AskedImport, found: Sequence[Piece]) -> bool:
@@ -161,8 +189,35 @@ def _is_certain(read: Reading, job: AskedImport, found: Sequence[Piece]) -> bool
         0 <= rows - len(entries) <= len(tables) == sum(bool(each.rows) for each in found)
         and not any(table.columns or (table.size == 1 and table.dice == "d1") for table in tables)
         and 2 * numbered < len(entries)
+        and (len(tables) <= _SEEN or len({table.dice for table in tables}) == 1)
         and sum(len(given) for _, given in loose_tables.by_numbers(found)) in (0, len(entries))
     )
+
+
+def _changes(content: bytes, job: AskedImport, read: Read) -> list[Way]:
+    """Other shapes for the same reading, and a PDF's other reading."""
+    base, _, change = job.way.partition(_THEN)
+    several = bool(read.drafts[1:] or change)
+    labels = {
+        f"{base}{_THEN}apart": tr("Roll each column apart")
+        * any(each.table.columns for each in read.drafts),
+        f"{base}{_THEN}rolled": tr("Only what has rolls") * (several and not base),
+        f"{base}{_THEN}joined": tr("All of it is one table") * several,
+        _PLACES: tr("By where the words lie on the page") * bool(job.placed),
+    }
+    ways = {_glimpse(read): Way("", "")}
+    for key, label in labels.items():
+        with suppress(Refusal):
+            if label and key != job.way:
+                other = _as_read(content, replace(job, way=key), Doubts(dict(job.answers)))
+                ways.setdefault(glimpse := _glimpse(other), Way(key, label, [glimpse]))
+    return list(ways.values())[1:]
+
+
+def _glimpse(read: Read) -> str:
+    tables = [each.table for each in read.drafts]
+    texts = [raw(row.text) for row in tables[0].rows[:3]]
+    return loose_tables.glimpse(len(tables), sum(e.size for e in tables), tables[0].name, texts)
 
 
 def _others(job: AskedImport, found: Sequence[Piece]) -> list[Way]:
@@ -188,14 +243,27 @@ def _read(content: bytes, job: AskedImport, known: frozenset[str]) -> Reading | 
     return settled(monsters, job.answers, lambda read: read.entries, _monsters_shown)
 
 
-def _tables(content: bytes, job: AskedImport, known: frozenset[str]) -> Read | Question:
-    def read(doubts: Doubts) -> Read:
-        if job.way:
-            return loose_tables.read(pieces.of_file(content, job.file_name), job.way, job.option)
-        if job.file_name:
-            return read_file(content, job.file_name, job.option, doubts)
+def _as_read(content: bytes, job: AskedImport, doubts: Doubts) -> Read:
+    if not job.file_name:
         return read_typed(content.decode(), job.option, doubts)
+    way, _, change = job.way.partition(_THEN)
+    doubts.mends, doubts.only_rolled = True, change == "rolled"
+    if way and way != _PLACES:
+        read = loose_tables.read(pieces.of_file(content, job.file_name), way, job.option)
+    else:
+        content = (job.placed and _unpacked(job.placed)) or b"" if way else content
+        read = read_file(content, job.file_name, job.option, doubts)
+    if change == "apart":
+        return Read(named_apart(reshaping.apart(read.drafts), read.notes), read.notes)
+    if change == "joined":
+        return Read(
+            [reshaping.joined(read.drafts, job.option or called(job.file_name))], read.notes
+        )
+    return read
 
+
+def _tables(content: bytes, job: AskedImport, known: frozenset[str]) -> Read | Question:
+    read = partial(_as_read, content, job)
     got = settled(read, job.answers, lambda read: [e.table for e in read.drafts], _tables_shown)
     if isinstance(got, Question) or not job.file_name:
         return got
@@ -211,7 +279,7 @@ def _tables(content: bytes, job: AskedImport, known: frozenset[str]) -> Read | Q
             return doubts.unanswered[0]
     cut: list[str] = []
     drafts = links.sound(drafts, known, cut)
-    return Read(drafts, [*got.notes, *cut])
+    return Read(drafts, audit.in_turn([*got.notes, *cut], [each.table for each in drafts]))
 
 
 def _locations_shown(places: Sequence[Location]) -> Iterator[Secret]:

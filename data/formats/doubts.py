@@ -30,6 +30,10 @@ class Question(NamedTuple):
     fault: Secret = ""  # why the likeliest way is not among them
 
 
+class Unwanted(Refusal):
+    """A part of the file that the referee has asked to leave out."""
+
+
 @dataclass
 class Doubts:
     """What one reading of a file was unsure of, and the parts of it that could not be read."""
@@ -38,6 +42,8 @@ class Doubts:
     asks: bool = True
     unanswered: list[Question] = field(default_factory=list)
     failures: list[tuple[str, Refusal]] = field(default_factory=list)
+    mends: bool = False  # a table's small faults, in place of refusing it
+    only_rolled: bool = False  # a list with no odds is no table
 
     def choose(self, key: str, prompt: str, labels: Mapping[str, str]) -> str:
         """The answer, or until there is one the first way. It holds for all of a file."""
@@ -50,6 +56,8 @@ class Doubts:
         """So that one bad table does not stop the others."""
         try:
             yield
+        except Unwanted:
+            pass
         except Refusal as reason:
             if not self.asks:
                 raise

@@ -19,7 +19,8 @@ _ROLLS = (
 )
 MARKED = re.compile(rf"\s*({_ROLLS})(?:[.):] | ?\|(?!\|) ?)")
 BARE = re.compile(rf"\s*({_ROLLS}) ")
-_ROLL = re.compile(rf"{_ROLLS}(?:[.,]0*|[):])?")
+# A cell that is only a roll may have another language's word for "to".
+_ROLL = re.compile(rf"{_ROLLS.replace('|to)', '|to|à|a|al|bis|[~～÷])')}(?:[.,]0*|[):])?")
 _SIGNED = re.compile(r"([-−–+]?\d{1,6})(?: ?(?:to|[-–—]|\.\.) ?([-−–+]?\d{1,6}))?")
 _SHARE = re.compile(r"(\d{1,9}(?:[.,]\d{1,9})?) ?(?:(%)|(?:/|in|-in-) ?([1-9]\d{0,4}))?")
 _KNOWN_BY_ROLLS = {(2, 12): "2d6", (3, 18): "3d6", (11, 66): "d66"}

@@ -1,6 +1,7 @@
 """YAML as lists, blocks and text. No value is converted, so `no`, `01` and `1:30` stay as typed."""
 
 import re
+from collections import Counter
 from itertools import count
 from pathlib import PurePath
 from typing import Any
@@ -12,6 +13,7 @@ from rules.text import clean, clean_lines, shorten
 
 _KEY = re.compile(r"(?m)^[ -]*[a-z_]+:(?: |$)")
 _STARTS_SO = re.compile(r"(?:(?:---|#.*)?\n)*+(?:- )?[a-z_]+:(?: |\n)")
+_ANCHOR = re.compile(r"(?m)(?:(?<=[:,-] )|(?<=\[))([&*])([\w.-]++)(?=[ ,\]}]|$)")
 _NESTED = re.compile(r"(?m):\n(?: +\S|- )")
 
 
@@ -27,6 +29,7 @@ def read_yaml(text: str) -> Any:
     import yaml  # here, so that only a worker pays its memory
 
     values, letters = count(1), 0
+    text = _with_plain_anchors(text)
 
     def value(node: yaml.Node, depth: int) -> Any:
         """An alias is counted each time that it is used."""
@@ -85,6 +88,20 @@ def read_yaml(text: str) -> Any:
         ) from None
     documents = [each for each in documents if each]
     return documents[0] if len(documents) == 1 else documents
+
+
+def _with_plain_anchors(text: str) -> str:
+    """YAML allows an anchor's name to hold a dot, or to be used again. The library does not."""
+    uses = Counter(name for mark, name in _ANCHOR.findall(text) if mark == "&")
+    latest: dict[str, int] = {}
+
+    def renamed(found: re.Match[str]) -> str:
+        mark, name = found.groups()
+        if mark == "&" and (uses[name] > 1 or "." in name):
+            latest[name] = found.start()
+        return f"{mark}at-{latest[name]}" if name in latest else found[0]
+
+    return _ANCHOR.sub(renamed, text) if uses else text
 
 
 def _check_depth(depth: int) -> None:

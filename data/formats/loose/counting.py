@@ -12,7 +12,8 @@ from rules.tables.table_odds import Span
 
 _ROLL = r"(\d{1,6}(?: ?[-‐‑–—−] ?\d{1,6}(?!d\d))?)(?:[.):]+(?!\d)|(?= |$))[-–—|: ]*"
 _LEADING, _WITHIN = re.compile(_ROLL), re.compile(rf"(?<= ){_ROLL}(?=\S)")
-_FIRST_ROLLS = 0, 1, 2, 3, 11
+FIRST_ROLLS = 0, 1, 2, 3, 11
+_NO_NAME = re.compile(r"(?i)\b(?:\d*d[\d%]+|roll|die|dice|once|results?|an?|table)\b|[\W\d]")
 _LEAST = 3  # entries
 _OPEN = 3  # tables that a number may go on with, as an entry may hold a list of its own
 _ABOVE = 4  # lines that may be a table's caption
@@ -58,16 +59,21 @@ def runs(lines: Sequence[Line]) -> Iterator[Run]:
 def strays(lines: Sequence[Line], found: Sequence[Run]) -> list[str]:
     """The lines that start with a number, and yet start no entry."""
     used = {entry.at for run in found for entry in run.entries}
-    return [e.text for at, e in enumerate(_parted(lines)) if at not in used and _leading(e.text)]
+    return [e.text for at, e in enumerate(_parted(lines)) if at not in used and leading(e.text)]
 
 
-def _leading(text: str) -> tuple[Span, str] | None:
+def is_a_name(caption: str) -> bool:
+    """Whether it says more than "Roll a d6"."""
+    return bool(_NO_NAME.sub("", caption))
+
+
+def leading(text: str) -> tuple[Span, str] | None:
     found = _LEADING.match(text)
     span = span_of(found[1], None) if found else None
     return (span, text[found.end() :]) if found and span and span.low <= span.high else None
 
 
-def _follows(last: Span, span: Span) -> bool:
+def follows(last: Span, span: Span) -> bool:
     tens = last.high > 10 and last.high % 10 == 6 and span.low == last.high + 5  # on a d66
     return span.low == last.high + 1 or tens or (not span.high and last.high in (9, 99))
 
@@ -80,18 +86,18 @@ def _next_within(
         for each in _WITHIN.finditer(text)
         if starts(text[each.end()])
     )
-    return next(((each, span) for each, span in spans if span and _follows(last, span)), None)
+    return next(((each, span) for each, span in spans if span and follows(last, span)), None)
 
 
 def _parted(lines: Sequence[Line]) -> Iterator[Line]:
     """Entries that were run together, unless the next number starts a line of its own."""
-    leads = [_leading(each.text) for each in lines]
+    leads = [leading(each.text) for each in lines]
     last = Span(0, 0)
     for at, (line, lead) in enumerate(zip(lines, leads, strict=True)):
         last, text = lead[0] if lead else last, line.text
         soon = [each[0] for each in leads[at + 1 : at + 9] if each]
         starts = str.isalpha if lead and lead[1][:1].islower() else str.isupper
-        while not any(_follows(last, e) for e in soon) and (
+        while not any(follows(last, e) for e in soon) and (
             inner := _next_within(text, last, starts)
         ):
             yield line._replace(text=text[: inner[0].start()].strip())
@@ -100,13 +106,13 @@ def _parted(lines: Sequence[Line]) -> Iterator[Line]:
 
 
 def _chains(lines: Sequence[Line]) -> list[list[Entry]]:
-    leads = [Entry(*lead, at) for at, line in enumerate(lines) if (lead := _leading(line.text))]
+    leads = [Entry(*lead, at) for at, line in enumerate(lines) if (lead := leading(line.text))]
     chains: list[list[Entry]] = []
     for at, entry in enumerate(leads):
         lasts = [chain[-1].rolls for chain in reversed(chains[-_OPEN:])]
-        back = next((n for n, last in enumerate(lasts) if _follows(last, entry.rolls)), None)
+        back = next((n for n, last in enumerate(lasts) if follows(last, entry.rolls)), None)
         since = lines[chains[-back - 1][-1].at + 1 : entry.at] if back else ()
-        leads_on = any(_follows(entry.rolls, each.rolls) for each in leads[at + 1 : at + 3])
+        leads_on = any(follows(entry.rolls, each.rolls) for each in leads[at + 1 : at + 3])
         if back is not None and not any(each.is_heading for each in since):
             del chains[len(chains) - back :]
             chains[-1].append(entry)
@@ -119,7 +125,7 @@ def _chains(lines: Sequence[Line]) -> list[list[Entry]]:
             chains[-1].append(entry)
         elif leads_on and lasts and 0 < entry.rolls.low - lasts[0].high < 4 < lasts[0].high:
             chains[-1].append(entry)  # past a gap
-        elif entry.rolls.low in _FIRST_ROLLS and (entry.rolls.low < 2 or leads_on):
+        elif entry.rolls.low in FIRST_ROLLS and (entry.rolls.low < 2 or leads_on):
             chains.append([entry])
     return chains
 

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from data.formats import outline, workbook
 from data.formats.encoding import decode, unfenced
 from data.formats.json_file import is_json, mended, read_json
+from data.formats.roll_tables.reading import called
 from data.formats.roll_tables.spreadsheet import delimiter_of
 from data.formats.rows import records_of
 from data.formats.sections import BOLD
@@ -17,11 +18,15 @@ from data.formats.yaml_file import is_yaml, read_yaml
 from rules import limits
 from rules.language import tr
 from rules.refusal import Refusal
-from rules.text import clean, shorten
+from rules.text import clean
 
 _BOLD_LINE = re.compile(r"(\*\*|__)([^*_]{1,100})\1:?")
 _BULLET = re.compile(r"^\s*(?:> ?)*(?:\\?[-*+•‣◦–] +)?")
 _MARKUP = re.compile(r"</?[a-z][^<>]{0,200}>|(?<![\d*])\*\*|\*\*(?=[^\W\d])")
+_OF_A_PROGRAM = re.compile(
+    r"(?i)^_|id$|type$|^(?:img|flags|folder|tags|creator|authors?|source|headers?|collabels)$"
+)
+_CODE = re.compile(r"(?=[^/._\d]*+[/._\d]+\w)\S*+")
 _SMALL = 10  # keys
 _DEPTH = 6  # of lists and blocks within one another
 
@@ -30,6 +35,7 @@ class Piece(NamedTuple):
     name: str
     rows: Sequence[Sequence[str]]  # of text, a row is a line and has one cell
     level: int = 0  # of the heading that it starts at, if it does
+    gaps: frozenset[int] = frozenset()  # the places of the rows that are below a blank one
 
     @property
     def is_grid(self) -> bool:
@@ -43,6 +49,10 @@ class Piece(NamedTuple):
         return at + (self.is_grid and not any(map(is_roll, self.rows[at])))
 
     @property
+    def has_rolls(self) -> bool:
+        return any(is_roll(cell) for row in self.rows[self.top :][:1] for cell in row)
+
+    @property
     def lines(self) -> list[str]:
         return [" ".join(filter(None, row)) for row in self.rows]
 
@@ -53,18 +63,36 @@ class Piece(NamedTuple):
 
 
 def of_file(content: bytes, file_name: str) -> list[Piece]:
-    stem = " ".join(re.split(r"[-_ ]+", PurePath(clean(file_name)).stem)).strip()
-    name = shorten(stem[:1].upper() + stem[1:], limits.NAME)
-    pieces = list(islice(_pieces(content, file_name, name), limits.TABLE_LINES + 1))
+    pieces = list(islice(_pieces(content, file_name, called(file_name)), limits.TABLE_LINES + 1))
     if sum(len(each.rows) or 1 for each in pieces) > limits.TABLE_LINES:
         raise Refusal(tr("That file is too long to pick from; split it."))
     return pieces
 
 
+def lines_of(content: bytes, file_name: str, pieces: Sequence[Piece]) -> list[Sequence[str]]:
+    """All that the file says below its headings, each once. `pieces` are the file's."""
+    text = "" if workbook.is_workbook(content, file_name) else unfenced(decode(content))
+    if is_json(text):
+        return [[each] for each in _leaves(read_json(mended(text), "a table", str))]
+    if text and is_yaml(text, file_name):
+        return [[each] for each in _leaves(read_yaml(text))]
+    return [row for each in pieces for row in each.rows[each.top * each.has_rolls :]]
+
+
+def _leaves(tree: Any) -> Iterator[str]:
+    if isinstance(tree, dict):
+        tree = [each for key, each in tree.items() if not _OF_A_PROGRAM.search(key)]
+    if isinstance(tree, list):
+        yield from (leaf for each in tree for leaf in _leaves(each))
+    elif isinstance(tree, str) and not _CODE.fullmatch(tree):
+        yield _plain(tree)
+
+
 def _pieces(content: bytes, file_name: str, name: str) -> Iterator[Piece]:
     if workbook.is_workbook(content, file_name):
         for sheet in workbook.read(content, []):
-            yield Piece(sheet.name or name, [[clean(e) for e in row] for _, row in sheet.rows])
+            cells = [[clean(each) for each in row] for _, row in sheet.rows]
+            yield Piece(sheet.name or name, cells, gaps=_gaps([line for line, _ in sheet.rows]))
         return
     text = unfenced(decode(content))
     suffix = PurePath(file_name).suffix.lower()
@@ -74,30 +102,41 @@ def _pieces(content: bytes, file_name: str, name: str) -> Iterator[Piece]:
         yield from _branches(name, read_yaml(text), _DEPTH)
     elif suffix != ".md" and (mark := delimiter_of(text, suffix in (".csv", ".tsv"))):
         rows = ([clean(cell) for cell in row] for _, row in records_of(text, mark, 1))
-        yield Piece(name, list(islice(filter(any, rows), limits.TABLE_LINES + 1)))
+        filled = list(islice((e for e in enumerate(rows) if any(e[1])), limits.TABLE_LINES + 1))
+        yield Piece(name, [row for _, row in filled], gaps=_gaps([at for at, _ in filled]))
     else:
         yield from _sections(name, text.split("\n", limits.TABLE_LINES))
 
 
+def _gaps(lines: Sequence[int]) -> frozenset[int]:
+    return frozenset(at for at, (a, b) in enumerate(pairwise(lines), 1) if b > a + 1)
+
+
 def _sections(name: str, lines: Sequence[str]) -> Iterator[Piece]:
-    level, rows = 0, list[list[str]]()
+    level, rows, numbers = 0, list[list[str]](), list[int]()
+
+    def so_far() -> list[Piece]:
+        gaps = _gaps(numbers[len(numbers) - len(rows) :])
+        return [Piece(name, rows, level, gaps)] if rows or level else []
+
     for block in outline.blocks(lines):
         if block.kind == "table":
-            yield from [Piece(name, rows, level)] if rows or level else ()
+            yield from so_far()
             cells = ([_plain(cell) for cell in row] for _, row in outline.rows(block))
             yield Piece(name, list(filter(any, cells)))
             level, rows = 0, []
             continue
-        for line in block.lines:
+        for number, line in block.numbered:
             bold = _BOLD_LINE.fullmatch(line.strip())
             if (text := _plain(_BULLET.sub("", line)).strip("=_~ ")).strip("-*") == "":
                 continue
             if block.level or bold:
-                yield from [Piece(name, rows, level)] if rows or level else ()
+                yield from so_far()
                 name, level, rows = text.rstrip(":"), block.level or BOLD, []
             else:
                 rows.append([text])
-    yield from [Piece(name, rows, level)] if rows or level else ()
+                numbers.append(number)
+    yield from so_far()
 
 
 def _plain(text: str) -> str:

@@ -11,8 +11,9 @@ from data.formats.loose import counting
 from data.formats.loose.counting import Line
 from data.formats.loose.pieces import Piece
 from data.formats.roll_tables import reading, suspicions
-from data.formats.roll_tables.entries import Given, Title, dice_in, drafted, title_of
+from data.formats.roll_tables.entries import Given, Title, dice_in, title_of
 from data.formats.roll_tables.markdown import named_apart
+from data.formats.roll_tables.mending import table_of
 from data.formats.table_rolls import is_roll, is_run, is_weight
 from rules import limits
 from rules.language import tr, trn
@@ -26,7 +27,6 @@ _DICE = re.compile(r"(?i)\b(\d{0,2})d(\d{1,5})\b")
 _LABELLED = re.compile(r"([^,;|:]{1,40}): (.*)")
 _TITLE = re.compile(r"[^\W\d_a-z][^.]{0,38}[\w?!)]")
 _HEADING_ROLL = re.compile(r"(?:[^\W\d]+:? )?#?(\d{1,6}(?: ?[-–] ?\d{1,6})?)(?![\w-])")
-_NO_NAME = re.compile(r"(?i)\b(?:\d*d[\d%]+|roll|die|dice|once|results?|an?|table)\b|[\W\d]")
 
 
 def ways(
@@ -39,7 +39,9 @@ def ways(
     yield "columns", tr("Each column is a table"), partial(_by_columns, filled)
     yield "titles", tr("Each short line starts an entry"), partial(_by_titles, filled)
     yield "pairs", tr("Each two lines are an entry"), partial(_by_pairs, filled)
-    yield "blocks", tr("Empty columns lie between the tables"), partial(_by_blocks, filled)
+    yield "blocks", tr("Empty columns or rows lie between the tables"), partial(_by_blocks, filled)
+    yield "runs", tr("Each run of cells down a column is a table"), partial(_by_runs, filled)
+    yield "across", tr("Each row is a table, named by its first cell"), partial(_by_rows, filled)
     yield "items", tr("Each item within a line is an entry"), partial(_by_items, pieces)
     for level in sorted({each.level for each in pieces if each.level}):
         yield (
@@ -54,18 +56,25 @@ def ways(
 
 
 def shown(found: Found) -> str:
-    title, given = next(iter(found), (Title(""), ()))
-    entries = " · ".join(shorten(each.text, 25) for each in given[:3])
-    return entries and f"{shorten(title.name, 25)}: {entries}"
+    tables = [each for each in found if each[1]]
+    entries = sum(len(given) for _, given in tables)
+    first = [(title.name, [each.text for each in given[:3]]) for title, given in tables[:1]]
+    return glimpse(len(tables), entries, *first[0]) if first else ""
+
+
+def glimpse(tables: int, entries: int, name: str, texts: Sequence[str]) -> str:
+    """The counts come first, as they tell two ways apart where their first entries do not."""
+    counts = trn("{n} table", "{n} tables", tables), trn("{n} entry", "{n} entries", entries)
+    return f"{', '.join(counts)}. {shorten(name, 20)}: {' · '.join(shorten(e, 20) for e in texts)}"
 
 
 def read(pieces: Sequence[Piece], way: str, name: str) -> reading.Read:
     """`name` is for an only table."""
-    notes, doubts, drafts = list[str](), Doubts(), []
+    notes, doubts, drafts = list[str](), Doubts(mends=True), []
     found = next((each() for key, _, each in ways(pieces, notes) if key == way), ())
     for title, given in islice(found, limits.FILE_TABLES):
         with doubts.attempt(title.name):
-            drafts.append(drafted(title, given, notes))
+            drafts.append(table_of(title, given, notes, doubts))
     return reading.finished(named_apart(drafts, notes), name, notes, doubts)
 
 
@@ -98,7 +107,7 @@ def by_numbers(pieces: Sequence[Piece], notes: list[str] | None = None) -> Found
     for above, entries in runs:
         if notes is not None and (cut := [each.rolls for each in entries if each.overlapped]):
             notes.append(tr("Rolls that overlapped are cut down to {rolls}.", rolls=some_of(cut)))
-        named = [e for e in above if len(e.text) < limits.NAME and _NO_NAME.sub("", e.text)]
+        named = [e for e in above if len(e.text) < limits.NAME and counting.is_a_name(e.text)]
         near = [each for each in named[-3:] if each.is_heading] or named
         name = near[-1].text if near else name
         ends = entries[0].rolls.low, entries[-1].rolls.high
@@ -110,8 +119,20 @@ def by_numbers(pieces: Sequence[Piece], notes: list[str] | None = None) -> Found
 
 def _by_lines(pieces: Sequence[Piece]) -> Found:
     for piece in pieces:
-        rows = enumerate(piece.rows[piece.top :], 1 + piece.top)
-        yield _title(piece.name), [Given(line, _row(row)) for line, row in rows if any(row)]
+        yield _title(piece.name), _entries(piece.rows[piece.top :], 1 + piece.top)
+
+
+def _entries(rows: Sequence[Sequence[str]], first: int = 1) -> list[Given]:
+    """With odds, if every row starts with a roll in turn, or starts or ends with a weight."""
+    filled = [(line, [e for e in row if e]) for line, row in enumerate(rows, first) if any(row)]
+    leads = [lead for _, row in filled if (lead := counting.leading(_row(row))) and lead[1]]
+    if filled[1:] and len(leads) == len(filled) and is_run([str(span) for span, _ in leads]):
+        pairs = zip(filled, leads, strict=True)
+        return [Given(line, text, str(span)) for (line, _), (span, text) in pairs]
+    for at, rest in (-1, slice(-1)), (0, slice(1, None)):
+        if filled and all(len(row) == 2 and is_weight(row[at]) for _, row in filled):
+            return [Given(line, _row(row[rest]), weight=row[at]) for line, row in filled]
+    return [Given(line, _row(row)) for line, row in filled]
 
 
 def _by_titles(pieces: Sequence[Piece]) -> Found:
@@ -132,10 +153,51 @@ def _by_pairs(pieces: Sequence[Piece]) -> Found:
 
 def _by_blocks(pieces: Sequence[Piece]) -> Found:
     for piece in pieces:
-        blocks = [list(run) for filled, run in groupby(piece.columns, any) if filled]
-        for columns in blocks if blocks[1:] else ():
-            rows = [row for row in zip(*columns, strict=True) if any(row)]
-            yield from _by_lines([Piece(next(filter(None, rows[0])), rows)])
+        blocks = [
+            Piece("", [row for row in rows if any(row)])
+            for strip in _strips(piece.columns)
+            for band in _bands(strip, piece.gaps)
+            for rows in _strips(Piece("", band).columns)
+        ]
+        name = ""
+        for block in blocks if blocks[1:] or piece.gaps else ():
+            top = [each for each in block.rows[0] if each]
+            is_titled = not (is_roll(top[0]) or (len(top) == 2 and is_weight(top[1])))
+            name = name or top[0] * is_titled  # a title may have a blank row below it
+            if rows := block.rows[max(block.top * block.has_rolls, is_titled) :]:
+                heads = (each for each in top if is_titled and counting.is_a_name(each))
+                name = name if counting.is_a_name(name) else next(heads, piece.name)
+                yield _title(name), _entries(rows)
+                name = ""
+
+
+def _strips(columns: Sequence[Sequence[str]]) -> Iterator[list[Sequence[str]]]:
+    """The rows of each stretch between empty columns."""
+    return (list(zip(*run, strict=True)) for filled, run in groupby(columns, any) if filled)
+
+
+def _bands(rows: Sequence[Sequence[str]], gaps: frozenset[int]) -> Iterator[list[Sequence[str]]]:
+    band: list[Sequence[str]] = []
+    for at, row in enumerate([*rows, ()]):
+        if band and (at in gaps or not any(row)):
+            yield band
+            band = []
+        band += [row] * any(row)
+
+
+def _by_runs(pieces: Sequence[Piece]) -> Found:
+    for piece in (each for each in pieces if each.is_grid):
+        for column in piece.columns:
+            for (name,), *rows in _bands([[cell] for cell in column], piece.gaps):
+                if rows[1:] and not all(is_roll(cell) for (cell,) in rows):
+                    yield _title(name), _entries(rows)
+
+
+def _by_rows(pieces: Sequence[Piece]) -> Found:
+    for piece in pieces:
+        rows = [cells for row in piece.rows if (cells := [each for each in row if each])[3:]]
+        for name, *cells in (row for row in rows if not (is_roll(row[0]) or is_run(row[1:]))):
+            yield _title(name), _entries([[each] for each in cells])
 
 
 def _by_items(pieces: Sequence[Piece]) -> Found:

@@ -55,7 +55,12 @@ def names_rolls(cell: str) -> bool:
 
 
 def names_a_column(cell: str) -> bool:
-    return bool(title_of(cell).dice or job_of(cell)) or heading(cell) in _GROUP | _TEXT
+    return bool(title_of(cell).dice) or is_a_usual_heading(cell)
+
+
+def is_a_usual_heading(cell: str) -> bool:
+    """As "d6" and "Result" are, which say nothing of a table."""
+    return bool(job_of(cell)) or heading(cell) in _GROUP | _TEXT
 
 
 def has_ranges(cells: Sequence[str]) -> bool:

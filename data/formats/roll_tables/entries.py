@@ -25,6 +25,7 @@ _ONLY_DICE = re.compile(
 )
 _IN_TITLE = re.compile(rf"(?i)^({_DICE})[:.]? (?=\D)| ?[(\[]({_DICE})[)\]]:?$")
 _SEVERAL_DICE = re.compile(r"(?i)\b([2-9])d(\d{1,3})\b")
+_FOREIGN_DIE = re.compile(r"(?i)\A(\d{0,2})[wkкд](4|6|8|10|12|20|66|100)\Z")
 _NO_END = 999, 1000, 9999, 10_000
 _DECK = re.compile(r"(?i) ?\(deck\)")
 _DIGIT_DICE = re.compile(r"d([468])\1\1?")
@@ -65,13 +66,15 @@ def title_of(text: str) -> Title:
     """From "Rumours (d12) (deck)" or "2d6 Reactions". A part in bars is its description."""
     text = clean(text)[: limits.LINE]
     name, decks = _DECK.subn("", public(text))
-    found = _IN_TITLE.search(name)
+    *_, found = None, *_IN_TITLE.finditer(name)  # "d8 Blades [d12]" is rolled on a d12
     dice = dice_in(found[1] or found[2]) if found else ""
-    return Title(_IN_TITLE.sub("", name).strip(), dice, bool(decks), raw(barred("", hidden(text))))
+    name = name[: found.start()] + name[found.end() :] if found else name
+    return Title(name.strip(), dice, bool(decks), raw(barred("", hidden(text))))
 
 
 def dice_in(text: str) -> str:
     """The dice that a heading or a line is, if it is nothing else."""
+    text = _FOREIGN_DIE.sub(r"\1d\2", text)
     if len(text) > limits.NAME or not (found := _ONLY_DICE.fullmatch(text)):
         return ""
     dice = re.sub(r"d(?:%|00)", "d100", found[1].lower().replace(" ", ""))

@@ -14,8 +14,9 @@ from data.formats.roll_tables.columns import (
     job_of,
     weighed_in_groups,
 )
-from data.formats.roll_tables.entries import Given, Title, dice_in, drafted, title_of
+from data.formats.roll_tables.entries import Given, Title, dice_in, title_of
 from data.formats.roll_tables.layouts import is_across, unfolded, upright
+from data.formats.roll_tables.mending import table_of
 from data.formats.rows import heading
 from data.formats.skipping import skipped
 from data.formats.table_rolls import (
@@ -92,7 +93,7 @@ def _across(
         prompt = tr("Which way should I read a grid with numbers on two sides?")
         if dice == "d66" or doubts.choose("square", prompt, labels) == "cells":
             cells = [Given(line, cell) for line, row in below for cell in row[1:] if cell]
-            yield drafted(title._replace(dice=dice if dice == "d66" else ""), cells, notes)
+            yield table_of(title._replace(dice=dice if dice == "d66" else ""), cells, notes, doubts)
             return
     for line, (label, *row) in below:
         if is_run(row):
@@ -104,34 +105,38 @@ def _across(
         part = f"{corner} {label}" if is_roll(label) else label
         own = _part(title, part or str(line)) if len(below) > 1 or not title.name else title
         with doubts.attempt(own.name):
-            yield drafted(own._replace(dice=dice), given, notes)
+            yield table_of(own._replace(dice=dice), given, notes, doubts)
 
 
 def _without_odds(
     title: Title, columns: Sequence[Column], lines: Sequence[int], notes: list[str], doubts: Doubts
 ) -> Iterator[Draft]:
     """Nothing but the referee can tell a list of things from several lists side by side."""
+    if doubts.only_rolled and not title.dice:
+        return
     labels = {"rows": tr("Each row is an entry")}
     headed = any(each.heading for each in columns)
     if not headed:
         labels["headed rows"] = tr("Each row is an entry, below a header")
     if len(columns) > 1:
         labels["headed columns"] = tr("Each column is a table, named by its header")
+        if not headed:
+            labels["columns"] = tr("Each column is a table, and there is no header")
         labels["cells"] = tr("Each cell is an entry of one table")
         labels["none"] = tr("Leave out whatever has no rolls")
     way = doubts.choose("grid", tr("Which way should I read rows with no rolls?"), labels)
     if way.startswith("headed") and not headed:
         columns, lines = [Column(c.cells[0], c.cells[1:], c.job) for c in columns], lines[1:]
     if way.endswith("rows"):
-        yield _table(title, columns, lines, notes)
+        yield _table(title, columns, lines, notes, doubts)
     elif way == "cells":
         cells = [Given(n, c.cells[at]) for c in columns for at, n in enumerate(lines)]
-        yield drafted(title, [each for each in cells if each.text], notes)
+        yield table_of(title, [each for each in cells if each.text], notes, doubts)
     elif way != "none":
         for number, column in enumerate(columns, 1):
             own = _part(title, column.heading or str(number))
             with doubts.attempt(own.name):
-                yield _table(own, [column], lines, notes)
+                yield _table(own, [column], lines, notes, doubts)
 
 
 def _is_total(cells: Sequence[str]) -> bool:
@@ -144,7 +149,7 @@ def _side_by_side(
 ) -> Iterator[Draft]:
     rolls = [at for at, each in enumerate(columns) if each.job == "roll"]
     if len(rolls) < 2:
-        yield _table(title, columns, lines, notes)
+        yield _table(title, columns, lines, notes, doubts)
         return
     blocks = [columns[a:b] for a, b in zip(rolls, [*rolls[1:], len(columns)], strict=True)]
     if rolls[0] or any(len(block) < 2 for block in blocks):
@@ -156,7 +161,7 @@ def _side_by_side(
             some = [c._replace(cells=[c.cells[n] for n in kept]) for c in (columns[at], *texts)]
             named = _part(title, columns[at].heading or str(number))
             with doubts.attempt(named.name):
-                yield _table(named, some, [lines[n] for n in kept], notes)
+                yield _table(named, some, [lines[n] for n in kept], notes, doubts)
         return
     firsts = [block[0].cells[0] for block in blocks]
     if len({tuple(c.heading for c in b) for b in blocks}) == 1 and len(set(firsts)) == len(firsts):
@@ -165,12 +170,12 @@ def _side_by_side(
             same[0]._replace(cells=[cell for each in same for cell in each.cells])
             for same in zip(*blocks, strict=True)
         ]
-        yield _table(title, folded, [*lines] * len(blocks), notes)
+        yield _table(title, folded, [*lines] * len(blocks), notes, doubts)
         return
     for number, block in enumerate(blocks, 1):
         named = _part(title, block[1].heading or str(number))
         with doubts.attempt(named.name):
-            yield _table(named, block, lines, notes)
+            yield _table(named, block, lines, notes, doubts)
 
 
 def _part(title: Title, part: str) -> Title:
@@ -180,7 +185,7 @@ def _part(title: Title, part: str) -> Title:
 
 
 def _table(
-    title: Title, columns: Sequence[Column], lines: Sequence[int], notes: list[str]
+    title: Title, columns: Sequence[Column], lines: Sequence[int], notes: list[str], doubts: Doubts
 ) -> Draft:
     none = Column("", [""] * len(lines), "")
     rolls, weights = (next((c for c in columns if c.job == j), none) for j in ("roll", "weight"))
@@ -198,7 +203,7 @@ def _table(
     dice = dice_in(rolls.heading) or title_of(rolls.heading).dice or title.dice
     name = title.name or next((each.heading for each in texts), "")
     given = [each for each in given if each.text or each.roll or each.weight]
-    draft = drafted(title._replace(name=name, dice=dice), given, notes)
+    draft = table_of(title._replace(name=name, dice=dice), given, notes, doubts)
     parts = tuple(labels) if len(labels) > 1 and all(labels) else ()
     return draft._replace(table=replace(draft.table, columns=parts))
 

@@ -20,6 +20,7 @@ _ROLLER = re.compile(
 )
 _ROLLED = re.compile(r"`dice[+-]?: ?(\d*d[^`|\\]*)(?:\\?\|\w+)*`")
 _BLOCK_ID = re.compile(r"\s*\^([\w-]+)\s*")
+_ID_IN_A_CELL = re.compile(r" \^([a-z][\w-]*+) *+\|\s*+$")
 _ALIAS = re.compile(r"\[\[[^\[\]|]*\|(?!\|)([^\[\]]*)\]\]")
 
 
@@ -30,8 +31,12 @@ def from_obsidian(lines: Sequence[str]) -> tuple[list[str], dict[int, str]]:
     """
     ids: dict[str, tuple[int, str, bool]] = {}  # its last line, its heading, and if it shares that
     last, heading, shares, headings = 0, "", False, set[str]()
+    lines = list(lines)
     for at, line in enumerate(lines):
-        if found := _BLOCK_ID.fullmatch(line):
+        if "^" in line and (found := _ID_IN_A_CELL.search(line)):
+            lines[at], last = line[: found.start()] + " |", at
+            ids[found[1]], shares = (last, heading, shares), True
+        elif found := _BLOCK_ID.fullmatch(line):
             ids[found[1]], shares = (last, heading, shares), True
         elif line.startswith("#"):
             headings.add(heading := fold(line.strip("# ")))

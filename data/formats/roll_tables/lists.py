@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from data.formats import table_rolls
 from data.formats.doubts import NO_DOUBTS, Doubts
-from data.formats.roll_tables.entries import Given, Title, Unit, dice_in, drafted, tidy, title_of
+from data.formats.roll_tables.entries import Given, Title, Unit, dice_in, tidy, title_of
+from data.formats.roll_tables.mending import table_of
 from data.formats.table_rolls import BARE, MARKED
 from rules import limits
 from rules.language import tr
@@ -40,7 +41,7 @@ def read(
         bulleted = {number for number, line in lines if _BULLET.match(line)}
         if given[2:] and [each for each in given if each.line not in bulleted] == given[:1]:
             title, given = _headed(title, given[:1], notes, bulleted=True), given[1:]
-        return drafted(title, _with_weights(given), notes)
+        return table_of(title, _with_weights(given), notes, doubts)
     first = next(at for at, each in enumerate(rolled) if each.roll)
     if first:
         title = _headed(title, rolled[:first], notes)
@@ -61,7 +62,7 @@ def read(
         )
     if len(entries) > 1 and all(each.roll == "1" for each in entries):  # Markdown counts for itself
         entries = [each._replace(roll="") for each in entries]
-    return drafted(title, entries, notes)
+    return table_of(title, entries, notes, doubts)
 
 
 def written(table: RollTable) -> Barred:

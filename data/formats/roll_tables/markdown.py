@@ -20,7 +20,7 @@ from rules import limits
 from rules.language import tr
 from rules.refusal import Refusal
 from rules.tables.building import Draft, by_column
-from rules.text import clean, fold, shorten
+from rules.text import clean, fold, shorten, some_of
 
 _Lines: TypeAlias = list[tuple[int, str]]
 
@@ -119,18 +119,23 @@ def _told_apart(headings: Sequence[Block]) -> Iterator[str]:
 
 def named_apart(drafts: Sequence[Draft], notes: list[str]) -> list[Draft]:
     """Namesakes are numbered, so that none replaces another."""
-    seen, apart = Counter[str](), []
+    seen, apart, renamed = Counter[str](), [], []
     for draft in drafts:
         name = was = draft.table.name
         while seen[fold(name)]:
             seen[fold(was)] += 1
             name = f"{shorten(was, limits.NAME - 5)} {seen[fold(was)]}"
         seen[fold(name)] = 1
-        if name != was:
-            notes.append(
-                tr("Another table is also called {old}, so it is named {new}.", old=was, new=name)
-            )
+        renamed += [(was, name)] * (name != was)
         apart.append(draft._replace(table=replace(draft.table, name=name)))
+    if renamed[1:]:
+        names = some_of([shorten(new) for _, new in renamed])
+        notes.append(tr("Tables that share a name are numbered: {names}.", names=names))
+    elif renamed:
+        old, new = renamed[0]
+        notes.append(
+            tr("Another table is also called {old}, so it is named {new}.", old=old, new=new)
+        )
     return apart
 
 
@@ -239,7 +244,10 @@ def _grid(title: Title, table: Block, notes: list[str], doubts: Doubts) -> Itera
     if not (is_header(header, body) or ((ruled or bold) and not is_roll(header[0]))):
         header, body = [], rows
     for number, cells in body:
-        if any(cells[width:]):
+        if any(cells[width:]) and doubts.mends:
+            cells[width - 1 :] = [" | ".join(filter(None, cells[width - 1 :]))]
+            notes.append(tr("Cells past the last column are read as part of it."))
+        elif any(cells[width:]):
             raise Refusal(
                 tr(
                     "Line {line} has more cells than the first; write any “|” as “\\|”.",

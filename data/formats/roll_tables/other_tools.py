@@ -6,7 +6,8 @@ from pathlib import PurePath
 
 from data.formats.doubts import Doubts
 from data.formats.roll_tables import foundry
-from data.formats.roll_tables.entries import Given, Title, drafted
+from data.formats.roll_tables.entries import Given, Title
+from data.formats.roll_tables.mending import table_of
 from rules import limits
 from rules.language import tr
 from rules.refusal import Refusal
@@ -58,7 +59,7 @@ def read(text: str, notes: list[str], doubts: Doubts) -> Iterator[Draft]:
             tables.setdefault(shorten(clean(name), limits.NAME), []).append(entry)
     for name, entries in tables.items():
         with doubts.attempt(name):
-            yield drafted(Title(name), entries, notes)
+            yield table_of(Title(name), entries, notes, doubts)
 
 
 def _hex_describe(lines: list[str]) -> Iterator[tuple[str, Given]]:

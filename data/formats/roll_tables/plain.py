@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import TypeAlias
 
 from data.formats.doubts import Doubts
@@ -15,6 +15,7 @@ from rules.text import clean, shorten
 
 Lines: TypeAlias = Sequence[tuple[int, str]]
 
+_ABOVE = 6  # lines above a list, of which one that gives dice is its name
 _UNFINISHED = re.compile(r"[\w,;-]$")
 
 
@@ -103,6 +104,9 @@ def _names_dice(text: str) -> bool:
 
 
 def _headed(title: Title, lines: Lines) -> tuple[Title, Lines]:
+    above = takewhile(lambda line: not lists.roll_of(line[1]), lines[:_ABOVE])
+    diced = (at for at, (_, line) in enumerate(above) if title_of(line).dice)
+    lines = lines[next(diced, 0) if lists.has_rolls(lines, "") else 0 :]
     said = clean(lines[0][1]).strip("*_:= ")
     if dice_in(said):
         return title, lines

@@ -43,18 +43,22 @@ class Read(NamedTuple):
     notes: list[str]  # whatever was skipped, changed or assumed
 
 
+def called(file_name: str) -> str:
+    stem = " ".join(re.split(r"[-_ ]+", PurePath(clean(file_name)).stem)).strip()
+    return shorten(stem[:1].upper() + stem[1:], limits.NAME)
+
+
 def read_file(content: bytes, file_name: str, name: str, doubts: Doubts) -> Read:
     """`name` is for a file's only table. One with no name at all is called after the file."""
     notes: list[str] = []
     path = PurePath(clean(file_name))
-    stem = " ".join(re.split(r"[-_ ]+", path.stem)).strip()
-    called = name or shorten(stem[:1].upper() + stem[1:], limits.NAME)
+    usual = name or called(file_name)
     if workbook.is_workbook(content, file_name):
         sheets = workbook.read(content, notes)
         found = (
             draft
             for sheet in sheets
-            for draft in spreadsheet.read_sheet(sheet.rows, sheet.name or called, notes, doubts)
+            for draft in spreadsheet.read_sheet(sheet.rows, sheet.name or usual, notes, doubts)
         )
         return finished(_gathered(found, notes), name, notes, doubts)
     text = unfenced(decode(content))
@@ -64,11 +68,11 @@ def read_file(content: bytes, file_name: str, name: str, doubts: Doubts) -> Read
         limits.up_to(
             text.count("\n"), limits.TABLE_LINES, "The limit is {limit} lines in a file; split it."
         )
-    drafts = _structured(text, path.name, called, notes, doubts)
+    drafts = _structured(text, path.name, usual, notes, doubts)
     if drafts is None and path.suffix.lower() in _SPREADSHEETS and text.strip(" \n,;"):
-        drafts = list(spreadsheet.read_sheet(spreadsheet.one_column(text), called, notes, doubts))
+        drafts = list(spreadsheet.read_sheet(spreadsheet.one_column(text), usual, notes, doubts))
     elif drafts is None:
-        drafts = markdown.read(text.split("\n"), called, notes, doubts=doubts)
+        drafts = markdown.read(text.split("\n"), usual, notes, doubts=doubts)
         drafts = links.found_in(drafts, notes) if len(drafts) > 1 else drafts
     return finished(drafts, name, notes, doubts)
 

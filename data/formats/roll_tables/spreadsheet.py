@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import islice
 
 from data.formats.doubts import Doubts
 from data.formats.outline import Cells
-from data.formats.roll_tables import grids, lists
-from data.formats.roll_tables.columns import is_header, names_a_column
+from data.formats.roll_tables import grids, lists, regions
+from data.formats.roll_tables.columns import is_a_usual_heading, is_header, names_a_column
 from data.formats.roll_tables.entries import Title, dice_in, tidy, title_of
 from data.formats.rows import first_record, records_of
 from data.formats.skipping import skipped
@@ -69,11 +69,17 @@ def read(text: str, delimiter: str, name: str, notes: list[str], doubts: Doubts)
             limits.TABLE_ROWS,
             "The limit is {limit} entries in a table; split it.",
         )
+    if found := regions.of_sheet(rows):
+        yield from _of_regions(found, name, notes, doubts)
+        return
     for title, header, body in _stacked(Title(name), rows, notes):
         with doubts.attempt(title.name):
             width = len(header) or Counter(len(cells) for _, cells in body).most_common(1)[0][0]
             for line, cells in body:
-                if any(cells[width:]):
+                if any(cells[width:]) and doubts.mends and width == 2 and is_roll(cells[0]):
+                    cells[width - 1 :] = [f"{delimiter} ".join(filter(None, cells[width - 1 :]))]
+                    notes.append(tr("Cells past the last column are read as part of it."))
+                elif any(cells[width:]):
                     raise Refusal(
                         tr(
                             "Line {line} has more cells than the others; "
@@ -96,10 +102,29 @@ def read_sheet(
         with doubts.attempt(name):
             yield lists.read(title_of(name), lines, notes, doubts=doubts)
         return
-    for block in _apart(rows):
-        for title, header, body in _stacked(title_of(name), block, notes):
-            with doubts.attempt(title.name or name):
-                yield from grids.read(title, header, body, notes, doubts)
+    if found := regions.of_sheet(rows):
+        yield from _of_regions(found, name, notes, doubts)
+        return
+    margin = min(next(at for at, e in enumerate([*cells, "."]) if e) for _, cells in rows)
+    rows = [(line, cells[margin:]) for line, cells in rows]
+    for title, header, body in _stacked(title_of(name), rows, notes):
+        with doubts.attempt(title.name or name):
+            yield from grids.read(title, header, body, notes, doubts)
+
+
+def _of_regions(
+    found: Sequence[regions.Region], name: str, notes: list[str], doubts: Doubts
+) -> Iterator[Draft]:
+    """Each is named by its title, or else by its header, or else by its sheet."""
+    for above, body in found:
+        header = above[-1][1] if above and not _is_title(above[-1][1]) else []
+        said = ["".join(cells) for _, cells in reversed(above) if _is_title(cells)]
+        heads = [cell for cell in header if cell and not is_a_usual_heading(cell)]
+        names = [*(e for e in said if not dice_in(e) and len(e) <= limits.NAME), *heads[:1], name]
+        title = title_of(" ".join(names[0].split()).rstrip(":"))
+        title = title._replace(dice=next(filter(None, map(dice_in, said)), title.dice))
+        with doubts.attempt(title.name):
+            yield from grids.read(title, header, body, notes, doubts)
 
 
 def _is_heading(cell: str, doubts: Doubts) -> bool:
@@ -108,19 +133,6 @@ def _is_heading(cell: str, doubts: Doubts) -> bool:
     labels = {"entry": tr("It is an entry"), "heading": tr("It is a heading")}
     prompt = tr("Which way should I read the first row?")
     return is_header([cell], []) or doubts.choose("first", prompt, labels) == "heading"
-
-
-def _apart(rows: Sequence[Cells]) -> Iterator[Sequence[Cells]]:
-    """Tables that lie side by side, each with its own rolls, and an empty column between."""
-    used = sorted({at for _, cells in rows for at, cell in enumerate(cells) if cell})
-    starts = [used[0], *(b for a, b in pairwise(used) if b > a + 1)]
-    blocks = [
-        [(line, cells[a:b]) for line, cells in rows if any(cells[a:b])]
-        for a, b in pairwise([*starts, used[-1] + 1])
-    ]
-    rolled = all(sum(is_roll(cells[0]) for _, cells in block) > 1 for block in blocks)
-    starts_afresh = all(any(re.match(r"0*[12]\b|11\b", c[0]) for _, c in b) for b in blocks)
-    yield from blocks if rolled and starts_afresh else [rows]
 
 
 def _stacked(

@@ -2,16 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice, pairwise
 from typing import Any
+
+from msgspec.structs import replace
 
 from data.formats.doubts import Doubts
 from data.formats.roll_tables import foundry, grids, lists
 from data.formats.roll_tables.columns import names_a_column, names_rolls
-from data.formats.roll_tables.entries import Given, Title, dice_in, drafted, tidy, title_of
+from data.formats.roll_tables.entries import Given, Title, dice_in, tidy, title_of
+from data.formats.roll_tables.mending import table_of
 from data.formats.rows import heading
-from data.formats.table_rolls import is_roll, is_weight
+from data.formats.table_rolls import is_roll, is_run, is_weight
 from rules import limits
 from rules.language import tr
 from rules.tables.building import Draft
@@ -23,7 +26,9 @@ _HEADERS = "headers", "header", "columns", "collabels", "headings"
 _ABOUT = {*_HEADERS, "tags", "authors", "colstyles", "keywords", "aliases", "source", "flags"}
 _ENTRIES = {"entries", "results", "rows", "table", "tables", "items", "options", "values", "data"}
 _ENTRIES |= {"list", "rolls", "choices", "outcomes", "default", "frequencies", "metadata", ""}
-_BOOKKEEPING = "_id", "img", "uuid", "creator", "author"
+_BOOKKEEPING = "img", "uuid", "creator", "author"
+_ID = re.compile(r"[\w.:-]++(?:/[\w.:-]++){2,}")
+_PART = 38  # characters in each half of an inner table's name
 _WEIGHT = r"[\d.]+%?"
 _ENDS = ("min", "max"), ("low", "high"), ("from", "to"), ("start", "end"), ("floor", "ceiling")
 _ENDS_TOO = (
@@ -35,7 +40,19 @@ _ENDS_TOO = (
 
 
 def read(tree: Any, name: str, notes: list[str], doubts: Doubts) -> list[Draft]:
-    return list(_tables(_apart(tree), Title(name), (), notes, doubts))
+    drafts = list(_tables(_apart(tree), Title(name), (), notes, doubts))
+    if not drafts and not doubts.failures and (rows := _records(tree)):
+        with doubts.attempt(name):
+            drafts += _list(rows, Title(name), (), notes, doubts)
+    return drafts
+
+
+def _records(tree: Any) -> list[dict[str, Any]]:
+    """Names with their texts or their blocks, in a file that has no list."""
+    while isinstance(tree, dict) and len(tree) == 1:
+        (tree,) = tree.values()
+    pairs = tree.items() if isinstance(tree, dict) and len(tree) > 3 else ()
+    return [{"name": k} | (e if isinstance(e, dict) else {"text": e}) for k, e in pairs]
 
 
 def _apart(tree: Any) -> Any:
@@ -66,8 +83,10 @@ def _tables(
             notes.append(
                 tr("Items that hold no table are left out: {items}", items=some_of(others))
             )
-        for each in filter(_holds_tables, tree):
-            yield from _tables(each, title, (), notes, doubts)
+        yield from _told_apart(
+            (_name_of(each), list(_tables(each, title, (), notes, doubts)))
+            for each in filter(_holds_tables, tree)
+        )
     elif isinstance(tree, list) and tree:
         with doubts.attempt(title.name):
             yield from _list(tree, title, header, notes, doubts)
@@ -83,6 +102,10 @@ def _block(tree: dict[str, Any], title: Title, notes: list[str], doubts: Doubts)
         description=clean(said.get("description", "")) or title.description,
     )
     rolled = {key: each for key, each in tree.items() if is_roll(key)}
+    if rows := _by_columns(tree):
+        with doubts.attempt(title.name):
+            yield from _list(rows, title, (), notes, doubts)
+        return
     if len(rolled) > 1:
         rows = [
             {"roll": key} | (each if isinstance(each, dict) else {"text": each})
@@ -100,18 +123,93 @@ def _block(tree: dict[str, Any], title: Title, notes: list[str], doubts: Doubts)
             pairs = enumerate(weights.items(), 1)
             given = [Given(at, key, "", weight, "Entry") for at, (key, weight) in pairs]
             with doubts.attempt(title.name):
-                yield drafted(title, given, notes)
+                yield table_of(title, given, notes, doubts)
     headers = (each for key, each in tree.items() if heading(key) in _HEADERS)
     header = next(([_text(e) for e in each] for each in headers if isinstance(each, list)), [])
+    branches = []
     for key, each in tree.items():
-        if not _is_plain(each) and heading(key) not in _ABOUT:
+        if not (_is_plain(each) or heading(key) in _ABOUT or key[:1] == "_" or _are_ids(each)):
             words = shorten(key.replace("_", " ").strip(), limits.NAME)
             own = title_of(words[:1].upper() + words[1:])
             if heading(key) in (*_ENTRIES, "result") or not own.name:
                 own = title._replace(dice=own.dice or title.dice)
             elif _is_other_odds(tree, each):
                 own = own._replace(name=shorten(f"{title.name}: {own.name}", limits.NAME))
-            yield from _tables(each, own, header, notes, doubts)
+            found = list(_tables(each, own, header, notes, doubts))
+            branches.append((_name_of(each) or own.name, found))
+    yield from _told_apart(branches)
+
+
+def _name_of(block: Any) -> str:
+    pairs = block.items() if isinstance(block, dict) else ()
+    return next((_text(e) for key, e in pairs if heading(key) in _NAMES and _is_plain(e)), "")
+
+
+def _told_apart(branches: Iterable[tuple[str, list[Draft]]]) -> Iterator[Draft]:
+    """Tables of one name in several branches are each named after their branch too."""
+    branches = list(branches)
+    uses = Counter(name for _, some in branches for name in {e.table.name for e in some})
+    for branch, drafts in branches:
+        for draft in drafts:
+            name = draft.table.name
+            if uses[name] > 1 and branch and branch != name:
+                name = shorten(f"{shorten(title_of(branch).name, _PART)}: {name}", limits.NAME)
+            yield draft._replace(table=replace(draft.table, name=name))
+
+
+def _by_columns(tree: dict[str, Any]) -> list[dict[str, Any]]:
+    """The rows of a grid that is written a column at a time, one of which holds its rolls."""
+    columns = [list(e.values()) if isinstance(e, dict) else e for e in tree.values()]
+    if len(columns) < 2 or not all(isinstance(e, list) and all(map(_is_plain, e)) for e in columns):
+        return []
+    rolled = any(e[1:] and is_run([_text(cell) for cell in e]) for e in columns)
+    if not rolled or len({len(each) for each in columns}) > 1:
+        return []
+    return [dict(zip(tree, cells, strict=True)) for cells in zip(*columns, strict=True)]
+
+
+def _are_ids(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(e, str) and _ID.fullmatch(e) for e in value)
+
+
+def _lifted(
+    entries: list[Any], title: Title, notes: list[str], doubts: Doubts
+) -> tuple[list[Any], list[Draft]]:
+    """A table within an entry becomes one of its own, and the entry rolls on it."""
+    kept, drafts = [], list[Draft]()
+    for number, entry in enumerate(entries, 1):
+        inner = [k for k, e in entry.items() if _has_odds(e)] if isinstance(entry, dict) else []
+        for key in inner:
+            said = (e for e in entry.values() if isinstance(e, str) and not is_roll(e))
+            part = shorten(_text(next(said, key if inner[1:] else number)), _PART)
+            part = f"{part} {shorten(key, _PART // 2)}" if inner[1:] else part
+            name = re.sub(r"[\[\]|]", "", f"{shorten(title.name, _PART)}: {part}")
+            if found := list(_tables(entry[key], Title(name), (), notes, doubts)):
+                entry = entry | {key: " ".join(f"[[{each.table.name}]]" for each in found)}
+                drafts += found
+        kept.append(entry)
+    return kept, drafts
+
+
+def _has_odds(value: Any) -> bool:
+    if isinstance(value, dict):
+        return _is_rolled(value) or any(
+            _has_odds(each) for key, each in value.items() if heading(key) in _ENTRIES
+        )
+    return isinstance(value, list) and len(value) > 1 and all(map(_is_entry, value))
+
+
+def _is_entry(item: Any) -> bool:
+    """Whether it is a block that gives its own odds."""
+    if not isinstance(item, dict):
+        return False
+    keys = set(map(heading, item))
+    ends = any({low, high} <= keys for low, high in (*_ENDS, *_ENDS_TOO))
+    return (
+        ends
+        or bool(keys & {"weight", "range", "min", "chance"})
+        or is_roll(_text(item.get("roll")))
+    )
 
 
 def _list(
@@ -120,6 +218,7 @@ def _list(
     limits.up_to(
         len(entries), limits.TABLE_ROWS, "The limit is {limit} entries in a table; split it in two."
     )
+    entries, inner = _lifted(entries, title, notes, doubts)
     if all(isinstance(each, list) for each in entries):
         rows = [(at, [_text(cell) for cell in each]) for at, each in enumerate(entries, 1)]
         yield from grids.read(title, header, rows, notes, doubts)
@@ -135,6 +234,7 @@ def _list(
         texts = (_entry(each).replace("\n", "\n  ") for each in entries)
         lines = [(at, line) for at, text in enumerate(texts, 1) for line in text.split("\n")]
         yield lists.read(title, lines, notes, "Entry", doubts)
+    yield from inner
 
 
 def _is_other_odds(tree: dict[str, Any], value: Any) -> bool:
@@ -150,13 +250,26 @@ def _holds_tables(item: Any) -> bool:
     """Whether an item of a list is itself a table, or a group of them, and not an entry."""
     if not isinstance(item, dict):
         return False
-    keys = set(map(heading, item))
-    if keys & {"weight", "range", "min", "chance"} or is_roll(_text(item.get("roll"))):
+    if _is_entry(item):
         return False
     held = (key for key, each in item.items() if isinstance(each, list | dict) and each)
     return foundry.is_table(item) or any(
-        heading(key) in _ENTRIES or _is_rolled(item[key]) or (len(item) > 1 and _is_long(item[key]))
+        heading(key) in _ENTRIES
+        or _has_odds(item[key])
+        or (len(item) > 1 and _is_long(item[key]))
+        or _leads_to_tables(item[key])
         for key in held
+    )
+
+
+def _leads_to_tables(value: Any) -> bool:
+    """However deep they lie."""
+    within = list(value.values()) if isinstance(value, dict) else value
+    return isinstance(within, list) and any(
+        _holds_tables(each)
+        if isinstance(value, list)
+        else _has_odds(each) or _leads_to_tables(each)
+        for each in within
     )
 
 
@@ -170,7 +283,7 @@ def _is_long(value: Any) -> bool:
 
 def _cells(entry: Mapping[str, Any]) -> dict[str, str]:
     """With its lowest and highest roll, however they are given, as one cell."""
-    cells = {key: each for key, each in entry.items() if key not in _BOOKKEEPING}
+    cells = {key: each for key, each in entry.items() if key not in _BOOKKEEPING and key[:1] != "_"}
     cells = {key: e for key, e in cells.items() if key != "id" or is_roll(_text(e))}
     keys = {heading(key): key for key in cells}
     for low, high in (*_ENDS, *_ENDS_TOO):
@@ -178,11 +291,16 @@ def _cells(entry: Mapping[str, Any]) -> dict[str, str]:
             cells["roll"] = [cells.pop(keys[low]), cells.pop(keys[high])]
             break
     for key, each in cells.items():
-        if names_rolls(key) and isinstance(each, list | dict):
+        if isinstance(each, list | dict):
             ends = [_text(e) for e in (each.values() if isinstance(each, dict) else each)]
-            if ends and all(map(is_roll, ends)):
-                cells[key] = f"{ends[0]}-{ends[-1]}"
+            if ends and all(map(is_roll, ends)) and (names_rolls(key) or _count_up(ends)):
+                cells[key] = f"{ends[0]}-{ends[-1]}" if ends[1:] else ends[0]
     return {key[:1].upper() + key[1:]: _text(each) for key, each in cells.items()}
+
+
+def _count_up(rolls: Sequence[str]) -> bool:
+    numbers = [int(each) for each in rolls if each.isdecimal()]
+    return len(numbers) == len(rolls) and all(b == a + 1 for a, b in pairwise(numbers))
 
 
 def _entry(value: Any) -> str:

@@ -1,0 +1,194 @@
+"""A file's small faults are mended and told, as its referee sees the result before it is kept."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from data.formats.doubts import Doubts, Unwanted
+from data.formats.roll_tables.entries import Given, Title, drafted
+from data.formats.table_rolls import is_roll, is_weight, signed_span, span_of
+from rules import limits
+from rules.dice import USUAL_DICE
+from rules.language import tr
+from rules.secrecy import raw, split_outside
+from rules.tables.building import Draft
+from rules.tables.table_odds import Span
+from rules.text import shorten, some_of
+
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+_DATE = re.compile(r"\d{4}-(\d\d)-(\d\d)|(\d\d?)/(\d\d?)/\d{4}")
+_DAY = re.compile(rf"(?i)(?=.*\b({'|'.join(_MONTHS)})\b)\D*(\d\d?)\D*")
+_NUMBERS = re.compile(r"[^\w<>≤≥]*\d{1,6}(?:[^\w]{1,3}\d{1,6})*[^\w%]*")
+_OPEN_END = re.compile(r"([<≤>≥])(=?) ?(\d{1,6})")
+_LABEL = re.compile(r"([^,;|:]{1,40}): (.*)")
+_ITEM = 40  # characters, at most, in the usual item of a line
+
+
+def table_of(title: Title, given: Sequence[Given], notes: list[str], doubts: Doubts) -> Draft:
+    if doubts.only_rolled and not (title.dice or any(e.roll or e.weight for e in given)):
+        raise Unwanted(tr("I found no table with rolls or weights there."))
+    if not doubts.mends or not given:
+        return drafted(title, given, notes)
+    title, told = title._replace(name=shorten(title.name, limits.NAME)), list[str]()
+    if len(given) == 1 and not given[0].roll:
+        title, given = _itemised(title, given[0], told)
+    if any(each.roll for each in given):
+        for mend in _respelt, _rejoined, _disentangled, _widened:
+            given = mend(title, given, told)
+    elif any(each.weight for each in given):
+        given = _weighed(title, given, told)
+    draft = drafted(title, _fitted(title, given, told), notes)
+    notes[:0] = told
+    return draft
+
+
+def items_in(line: str) -> list[str]:
+    """Of a line that is a list. Bars are a surer sign than commas, which prose has too."""
+    for mark in "|", "•", "·", ";", ",", " / ":
+        parts = (raw(each).strip() for each in split_outside(line, re.escape(mark)))
+        items = [each for each in parts if each]
+        if items[2:] and (mark in "|•" or sorted(map(len, items))[len(items) // 2] <= _ITEM):
+            return items
+    return []
+
+
+def _itemised(title: Title, only: Given, told: list[str]) -> tuple[Title, list[Given]]:
+    label, rest = found.groups() if (found := _LABEL.fullmatch(only.text)) else ("", only.text)
+    if only.weight or re.search(r"[\[{#\n]", rest) or not (items := items_in(rest)):
+        return title, [only]  # a template, whose brackets roll on other tables
+    title = title._replace(name=label or title.name)
+    told.append(tr("{name} is one line, so each item in it is an entry.", name=title.name))
+    return title, [only._replace(text=each) for each in items]
+
+
+def _respelt(title: Title, given: Sequence[Given], told: list[str]) -> list[Given]:
+    spelt = [e._replace(roll=_roll(e.roll)) if e.roll else e for e in given]
+    if changed := [(a.roll, b.roll) for a, b in zip(given, spelt, strict=True) if a != b]:
+        old, new = changed[0]
+        told.append(
+            tr("In {name}, “{old}” is read as {new}.", name=title.name, old=shorten(old), new=new)
+        )
+    return spelt
+
+
+def _roll(cell: str) -> str:
+    """From "[3, 4, 5]", "<4", or the date that a spreadsheet made of "1-3"."""
+    if is_roll(cell) or signed_span(cell) or len(cell) > limits.LINE:
+        return cell
+    if found := _OPEN_END.fullmatch(cell):
+        step, less = int(found[1] in "<>" and not found[2]), found[1] in "<≤"
+        return f"{int(found[3]) - step} or less" if less else f"{int(found[3]) + step}+"
+    if found := _DATE.fullmatch(cell):
+        numbers = sorted(int(each) for each in found.groups() if each)
+    elif found := _DAY.fullmatch(cell):
+        numbers = sorted([_MONTHS.index(found[1].lower()) + 1, int(found[2])])
+    elif _NUMBERS.fullmatch(cell):
+        numbers = [int(each) for each in re.findall(r"\d+", cell)]
+        is_range = len(numbers) == 2 and re.search(r"\d ?[-–—]+ ?\d", cell)
+        if not is_range and any(b != a + 1 for a, b in pairwise(numbers)):
+            return cell
+    else:
+        return cell
+    return f"{numbers[0]}-{numbers[-1]}" if numbers[1:] else str(numbers[0])
+
+
+def _rejoined(title: Title, given: Sequence[Given], told: list[str]) -> Sequence[Given]:
+    """A row with no roll is the rest of the one above, as where cells were merged."""
+    if not given[0].roll or sum(bool(each.roll) for each in given) < 3:
+        return given
+    starts = [at for at, each in enumerate(given) if each.roll]
+    if loose := [each.text for each in given if not each.roll]:
+        told.append(
+            tr(
+                "In {name}, rows with no roll join the entry above, as “{text}” does.",
+                name=title.name,
+                text=shorten(loose[0]),
+            )
+        )
+    return [
+        given[a]._replace(text="\n".join(each.text for each in given[a:b]).strip())
+        for a, b in pairwise([*starts, len(given)])
+    ]
+
+
+def _spans(given: Sequence[Given]) -> list[Span]:
+    """Nothing, unless every roll is plain."""
+    spans = [span for each in given if (span := span_of(each.roll, None))]
+    return spans if len(spans) == len(given) else []
+
+
+def _disentangled(title: Title, given: Sequence[Given], told: list[str]) -> Sequence[Given]:
+    """A roll that two entries claim is the first one's. One with no roll left joins it."""
+    spans = _spans(given)
+    pairs = [(a, b) for a, b in pairwise(spans) if b.high]
+    clashes = [b.low for a, b in pairs if b.low <= a.high]
+    if not clashes or 3 * len(clashes) > len(spans) or any(b.low < a.low for a, b in pairs):
+        return given
+    parted: list[Given] = []
+    top = -1
+    for each, span in zip(given, spans, strict=True):
+        if not span.high or span.low > top:
+            parted.append(each)
+        elif span.high > top:
+            parted.append(each._replace(roll=f"{top + 1}-{span.high}"))
+        else:
+            text = f"{parted[-1].text}\n{each.text}"[: 2 * limits.TABLE_ENTRY]
+            parted[-1] = parted[-1]._replace(text=text)
+        top = max(top, span.high)
+    told.append(
+        tr(
+            "{name} has two entries for {rolls}. The second starts later, or joins the first.",
+            name=title.name,
+            rolls=some_of(clashes),
+        )
+    )
+    return parted
+
+
+def _widened(title: Title, given: Sequence[Given], told: list[str]) -> Sequence[Given]:
+    """Lone numbers that leap up to a die's last face are each the top of a range."""
+    tops = [span.high for span in _spans(given) if span.low == span.high]
+    steps = [b - a for a, b in pairwise([0, *tops])]
+    if len(tops) < max(len(given), 3) or tops[-1] not in USUAL_DICE or min(steps) < 1:
+        return given
+    leaps = sum(step > 1 for step in steps[1:])
+    if title.dice not in ("", f"d{tops[-1]}") or leaps < max(2, len(tops) // 8):
+        return given
+    told.append(tr("In {name}, each number is read as the top of a range.", name=title.name))
+    ends = zip(given, tops, steps, strict=True)
+    return [each._replace(roll=f"{top - step + 1}-{top}") for each, top, step in ends]
+
+
+def _weighed(title: Title, given: Sequence[Given], told: list[str]) -> Sequence[Given]:
+    if any(not each.weight for each in given) and all(
+        each.weight.isdecimal() for each in given if each.weight
+    ):
+        told.append(tr("In {name}, an entry with no weight has 1.", name=title.name))
+        given = [each._replace(weight=each.weight or "1") for each in given]
+    never = [each for each in given if each.weight and not each.weight.strip("0.,%")]
+    if never and (kept := [each for each in given if is_weight(each.weight)]):
+        told.append(tr("In {name}, entries with a weight of 0 are left out.", name=title.name))
+        return kept if len(kept) + len(never) == len(given) else given
+    return given
+
+
+def _fitted(title: Title, given: Sequence[Given], told: list[str]) -> list[Given]:
+    def texts() -> Iterator[str]:
+        for each in given:
+            room = limits.TABLE_ENTRY - 2 * min(each.text.count("\n"), limits.TABLE_ENTRY // 4)
+            # A cut could open a secret.
+            yield each.text if "||" in each.text else shorten(each.text, room)
+
+    fitted = [each._replace(text=text) for each, text in zip(given, texts(), strict=True)]
+    if fitted != list(given):
+        told.append(
+            tr(
+                "In {name}, entries are cut at {limit} characters.",
+                name=title.name,
+                limit=limits.TABLE_ENTRY,
+            )
+        )
+    if (blank := [e.roll for e in fitted if e.roll and not e.text]) and 2 * len(blank) < len(given):
+        told.append(tr("{name} is blank for {rolls}.", name=title.name, rolls=some_of(blank)))
+        return [each._replace(text=each.text or "—") for each in fitted]
+    return fitted

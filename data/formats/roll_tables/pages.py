@@ -1,0 +1,241 @@
+"""A PDF's tables, found by where its words lie: rolls that count up, each below the last."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise, takewhile
+from typing import Any
+
+from data.formats import outline
+from data.formats.loose.counting import FIRST_ROLLS, follows, is_a_name, leading
+from data.formats.roll_tables.columns import is_a_usual_heading
+from data.formats.roll_tables.entries import dice_in
+from rules import limits
+from rules.tables.table_odds import Span
+from rules.text import clean, shorten
+
+_LEADING = 1.6  # times the size of its letters, at most, from a line of a paragraph to the next
+_OPEN = 12  # columns of rolls that a roll may go on with
+_ABOVE = 8  # lines that may hold a table's name
+_NAME = limits.NAME - 20
+_CAPTION = 60  # characters
+_ON_A_PAGE = 2_000  # phrases; more are a map or a drawing
+
+
+@dataclass(eq=False)
+class _Phrase:
+    """Words on one line, with no wide space among them."""
+
+    page: int
+    left: float
+    right: float
+    y: float
+    size: float
+    text: str
+
+
+@dataclass(eq=False)
+class _Entry:
+    at: int  # its first phrase
+    start: _Phrase
+    rolls: Span
+    rest: str
+    more: list[_Phrase] = field(default_factory=list)
+
+
+def as_markdown(raw: bytes) -> str:
+    """The PDF must have been read once already, as that refuses a bad one."""
+    import pypdfium2  # here, so that only a worker pays its memory
+
+    with pypdfium2.PdfDocument(raw) as pdf:
+        pages = [list(_phrases(pdf, number)) for number in range(len(pdf))]
+    pages = [page if len(page) <= _ON_A_PAGE else [] for page in pages]
+    phrases = [each for page in pages for each in page]
+    tables = _joined(_columns(phrases))
+    starts = {entry.at for table in tables for entry in table}
+    for table in tables:
+        _fill(table, phrases, starts)
+    tables = [each for each in tables if 2 * sum(bool(e.rest or e.more) for e in each) > len(each)]
+    used = {each for table in tables for entry in table for each in (entry.start, *entry.more)}
+    return "\n".join(line for e in tables for line in _written(e, pages[e[0].start.page], used))
+
+
+def _phrases(pdf: Any, number: int) -> Iterator[_Phrase]:
+    from pypdfium2 import raw as api
+
+    with closing(pdf[number]) as page:
+        text, box = page.get_textpage(), api.FS_RECTF()
+        phrase, space = None, False
+        for at in range(text.count_chars()):
+            letter = chr(min(api.FPDFText_GetUnicode(text.raw, at), 0x10FFFF))
+            if letter.isspace():
+                space |= letter not in "\r\n"
+                continue
+            api.FPDFText_GetLooseCharBox(text.raw, at, box)
+            size = max(box.top - box.bottom, 1)
+            gap = (box.left - phrase.right) / phrase.size if phrase else 0
+            is_near = -2 < gap < (0.5 if letter.isdecimal() else 0.7)
+            if phrase and is_near and abs(box.bottom - phrase.y) < 0.6 * max(size, phrase.size):
+                phrase.text += " " * (space or gap > 0.2) + letter
+                phrase.right = box.right
+            else:
+                yield from [phrase] if phrase else []
+                phrase = _Phrase(number, box.left, box.right, box.bottom, size, letter)
+            space = False
+        yield from [phrase] if phrase else []
+
+
+def _is_level(a: _Phrase, b: _Phrase) -> bool:
+    return a.page == b.page and abs(a.y - b.y) < 0.6 * a.size
+
+
+def _columns(phrases: Sequence[_Phrase]) -> list[list[_Entry]]:
+    columns: list[list[_Entry]] = []
+    bare = -2  # the last phrase that was only a roll: the next is its entry, as in "2 wolves"
+    for at, phrase in enumerate(phrases):
+        lead = leading(phrase.text)
+        if not lead or (at == bare + 1 and 0 < phrase.left - phrases[bare].right < 8 * phrase.size):
+            continue
+        entry, bare = _Entry(at, phrase, *lead), bare if lead[1] else at
+        above = (each for each in reversed(columns[-_OPEN:]) if _is_below(each[-1], entry))
+        if column := next(above, None):
+            column.append(entry)
+        else:
+            columns.append([entry])
+    return columns
+
+
+def _is_below(last: _Entry, entry: _Entry) -> bool:
+    a, b = last.start, entry.start
+    aligned = a.page == b.page and b.y < a.y and abs(a.left - b.left) < 2 * a.size
+    slipped = last.rolls.low < entry.rolls.low <= last.rolls.high + 2  # a misprint
+    is_range = last.rolls.low < last.rolls.high or entry.rolls.low < entry.rolls.high
+    return aligned and (follows(last.rolls, entry.rolls) or (slipped and is_range))
+
+
+def _joined(columns: Sequence[list[_Entry]]) -> list[list[_Entry]]:
+    """A table may go on in the next column, or on the next page."""
+    tables: list[list[_Entry]] = []
+    for column in columns:
+        first = column[0]
+        before = [each for each in tables[-_OPEN:] if _goes_on(each, column)]
+        if before:
+            # Tables that lie side by side each go on in their own place.
+            min(
+                reversed(before), key=lambda e: abs(e[-1].start.left - first.start.left) > 9
+            ).extend(column)
+        elif first.rolls.low in FIRST_ROLLS and (column[1:] or first.rolls.low < 2):
+            tables.append(list(column))
+    return [each for each in tables if each[2:] or (each[1:] and each[-1].rolls.high > 3)]
+
+
+def _goes_on(table: Sequence[_Entry], column: Sequence[_Entry]) -> bool:
+    a, b = table[-1].start, column[0].start
+    is_next = b.page == a.page + 1 or (b.page == a.page and b.left > a.left and b.y > a.y - a.size)
+    is_alike = column[1:] or (table[1:] and abs(a.size - b.size) < 0.5 and b.y > 6 * b.size)
+    return bool(is_next and is_alike and follows(table[-1].rolls, column[0].rolls))
+
+
+def _fill(table: Sequence[_Entry], phrases: Sequence[_Phrase], starts: set[int]) -> None:
+    """An entry is what is written after its roll, until the words move away or change."""
+    for entry, following in zip(table, [*table[1:], None], strict=True):
+        start = last = entry.start
+        is_closed = following and _is_below(entry, following)
+        for at in takewhile(lambda at: at not in starts, range(entry.at + 1, len(phrases))):
+            phrase = phrases[at]
+            if phrase.page != start.page or phrase.left < start.left - 2 * start.size:
+                break
+            if not (
+                is_closed or (last is start and not entry.rest) or _runs_on(entry, last, phrase)
+            ):
+                break
+            entry.more.append(last := phrase)
+
+
+def _runs_on(entry: _Entry, last: _Phrase, phrase: _Phrase) -> bool:
+    start = entry.start
+    if abs(phrase.size - last.size) > 0.15 * last.size:
+        return False
+    if phrase.y > last.y - 0.6 * last.size:  # the next cell
+        return phrase.left > last.right - last.size and phrase.y < start.y + 5 * start.size
+    hangs = phrase.left > start.left + 0.6 * start.size and phrase.left < last.right
+    return last.y - phrase.y < _LEADING * last.size and (hangs or phrase.text[0].islower())
+
+
+def _cells(entry: _Entry) -> list[str]:
+    cells, last = [[entry.rest]] * bool(entry.rest), entry.start
+    for phrase in entry.more:
+        if not cells or (phrase.left > last.right and phrase.y > last.y - 0.6 * last.size):
+            cells.append([])
+        cells[-1].append((last := phrase).text)
+    return [_legible(" ".join(each)) for each in cells]
+
+
+def _legible(text: str) -> str:
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = re.sub("[ﬀ-ﬄ]", lambda e: ("ff", "fi", "fl", "ffi", "ffl")[ord(e[0]) - 0xFB00], text)
+    return clean(re.sub("[\x02\ufffe\xad] ?", "", text))
+
+
+def _lines_above(
+    table: Sequence[_Entry], page: Sequence[_Phrase], used: set[_Phrase]
+) -> list[list[_Phrase]]:
+    """The nearest first, as far as the table before."""
+    top = table[0].start
+    own = [e for e in table if e.start.page == top.page and e.start.left < top.left + 2 * top.size]
+    right = max(each.right for entry in own for each in (entry.start, *entry.more))
+    mine = {top, *table[0].more}
+    over = [
+        each
+        for each in page
+        if each.y > top.y + top.size / 2
+        and each.left < right
+        and each.right > top.left - top.size
+        and each not in mine
+    ]
+    lines: list[list[_Phrase]] = []
+    for phrase in takewhile(lambda e: e not in used, sorted(over, key=lambda each: each.y)):
+        if lines and _is_level(lines[-1][0], phrase):
+            lines[-1].append(phrase)
+        else:
+            lines.append([phrase])
+    return [sorted(each, key=lambda phrase: phrase.left) for each in lines[:_ABOVE]]
+
+
+def _written(table: Sequence[_Entry], page: Sequence[_Phrase], used: set[_Phrase]) -> Iterator[str]:
+    rows = [_cells(each) for each in table]
+    above = _lines_above(table, page, used)
+    lines = [[_legible(phrase.text) for phrase in line] for line in above]
+    dice = next((d for line in lines[:3] for each in line if (d := dice_in(each))), "")
+    width = len(rows[0])
+    heads = lines[0][-width:] if lines and 1 < width <= len(lines[0]) <= width + 1 else []
+    if not heads or any(len(row) != width for row in rows):
+        heads, rows = [""], [[" · ".join(row)] for row in rows]
+    said = ([e for e in line if not is_a_usual_heading(e.text)] for line in above[bool(heads[0]) :])
+    name = shorten(_name(list(filter(None, said)), table[0].start.size) or heads[0], _NAME)
+    yield f"\n# {outline.escaped(name)}{f' ({dice})' * bool(name and dice)}\n"
+    yield f"| {dice or 'Roll'} | {' | '.join(map(outline.cell, heads))} |"
+    yield "|---" * (len(heads) + 1) + "|"
+    for entry, row in zip(table, rows, strict=True):
+        yield f"| {entry.rolls} | {' | '.join(map(outline.cell, row))} |"
+
+
+def _name(lines: Sequence[Sequence[_Phrase]], size: float) -> str:
+    """The nearest paragraph that is short or large, or else the nearest."""
+    paragraphs: list[tuple[str, float]] = []
+    breaks = [0]
+    for below, line in pairwise(lines):
+        a, b = below[-1], line[-1]
+        goes_on = b.y - a.y < _LEADING * a.size and abs(a.size - b.size) < 0.5 and len(b.text) > 30
+        breaks.append(breaks[-1] + (not goes_on))
+    for _, run in groupby(zip(breaks, lines, strict=False), lambda each: each[0]):
+        own = [phrase for _, line in reversed(list(run)) for phrase in line]
+        if is_a_name(text := _legible(" ".join(each.text for each in own)).strip(" :")):
+            paragraphs.append((text, own[0].size))
+    fit = (text for text, own in paragraphs if own > 1.1 * size or _is_caption(text))
+    return next(fit, paragraphs[0][0] if paragraphs else "")
+
+
+def _is_caption(text: str) -> bool:
+    return len(text) <= _CAPTION and not text.endswith(".")
