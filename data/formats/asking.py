@@ -73,8 +73,8 @@ def from_file(content: bytes, job: AskedImport, known: frozenset[str]) -> Got:
         name = f"{PurePath(job.file_name).stem[: limits.NAME - 3]}.md"
         job = replace(job, file_name=name, converted=True)
         if is_pdf and job.what == "table":  # its tables are only lines
-            ways = (replace(job, way=each) for each in (_PLACES, loose_tables.BY_NUMBERS, ""))
-            job = max(ways, key=partial(_worth, content))
+            tries = (replace(job, way=each) for each in (_PLACES, loose_tables.BY_NUMBERS, ""))
+            job = max(tries, key=partial(_worth, content))
     elif not is_workbook(content, job.file_name) and (samples := encoding.guesses(content)):
         ways = [Way(name, sample) for name, sample in samples.items()]
         prompt = tr("Which of these is spelt right? The file is not in Unicode")
@@ -197,11 +197,13 @@ def _is_certain(read: Reading, job: AskedImport, found: Sequence[Piece]) -> bool
 def _changes(content: bytes, job: AskedImport, read: Read) -> list[Way]:
     """Other shapes for the same reading, and a PDF's other reading."""
     base, _, change = job.way.partition(_THEN)
+    is_tree = job.file_name.lower().endswith((".json", ".yaml", ".yml"))
     several = bool(read.drafts[1:] or change)
     labels = {
         f"{base}{_THEN}apart": tr("Roll each column apart")
         * any(each.table.columns for each in read.drafts),
         f"{base}{_THEN}rolled": tr("Only what has rolls") * (several and not base),
+        f"{base}{_THEN}lists": tr("Each list is a table, however deep") * (is_tree and not base),
         f"{base}{_THEN}joined": tr("All of it is one table") * several,
         _PLACES: tr("By where the words lie on the page") * bool(job.placed),
     }
@@ -247,7 +249,11 @@ def _as_read(content: bytes, job: AskedImport, doubts: Doubts) -> Read:
     if not job.file_name:
         return read_typed(content.decode(), job.option, doubts)
     way, _, change = job.way.partition(_THEN)
-    doubts.mends, doubts.only_rolled = True, change == "rolled"
+    doubts.mends, doubts.only_rolled, doubts.every_list = (
+        True,
+        change == "rolled",
+        change == "lists",
+    )
     if way and way != _PLACES:
         read = loose_tables.read(pieces.of_file(content, job.file_name), way, job.option)
     else:

@@ -44,6 +44,7 @@ class Doubts:
     failures: list[tuple[str, Refusal]] = field(default_factory=list)
     mends: bool = False  # a table's small faults, in place of refusing it
     only_rolled: bool = False  # a list with no odds is no table
+    every_list: bool = False  # in JSON or YAML, a list within an entry is a table
 
     def choose(self, key: str, prompt: str, labels: Mapping[str, str]) -> str:
         """The answer, or until there is one the first way. It holds for all of a file."""

@@ -12,6 +12,7 @@ from rules.tables.table_odds import Span
 
 _ROLL = r"(\d{1,6}(?: ?[-‐‑–—−] ?\d{1,6}(?!d\d))?)(?:[.):]+(?!\d)|(?= |$))[-–—|: ]*"
 _LEADING, _WITHIN = re.compile(_ROLL), re.compile(rf"(?<= ){_ROLL}(?=\S)")
+_ONE, _TWO = (re.compile(rf"(?<= ){n}[.):] ") for n in (1, 2))
 FIRST_ROLLS = 0, 1, 2, 3, 11
 _NO_NAME = re.compile(r"(?i)\b(?:\d*d[\d%]+|roll|die|dice|once|results?|an?|table)\b|[\W\d]")
 _LEAST = 3  # entries
@@ -96,6 +97,10 @@ def _parted(lines: Sequence[Line]) -> Iterator[Line]:
     for at, (line, lead) in enumerate(zip(lines, leads, strict=True)):
         last, text = lead[0] if lead else last, line.text
         soon = [each[0] for each in leads[at + 1 : at + 9] if each]
+        if not lead and (first := _ONE.search(text)) and _TWO.search(text, first.end()):
+            yield line._replace(text=text[: first.start()].strip())  # a whole list after its name
+            text, last, soon = text[first.start() :], Span(1, 1), []
+            lead = leading(text)
         starts = str.isalpha if lead and lead[1][:1].islower() else str.isupper
         while not any(follows(last, e) for e in soon) and (
             inner := _next_within(text, last, starts)

@@ -13,7 +13,7 @@ from data.formats.loose.pieces import Piece
 from data.formats.roll_tables import reading, suspicions
 from data.formats.roll_tables.entries import Given, Title, dice_in, title_of
 from data.formats.roll_tables.markdown import named_apart
-from data.formats.roll_tables.mending import table_of
+from data.formats.roll_tables.mending import labelled, table_of
 from data.formats.table_rolls import is_roll, is_run, is_weight
 from rules import limits
 from rules.language import tr, trn
@@ -24,7 +24,6 @@ Found: TypeAlias = Iterable[tuple[Title, Sequence[Given]]]
 BY_NUMBERS = "numbers"
 
 _DICE = re.compile(r"(?i)\b(\d{0,2})d(\d{1,5})\b")
-_LABELLED = re.compile(r"([^,;|:]{1,40}): (.*)")
 _TITLE = re.compile(r"[^\W\d_a-z][^.]{0,38}[\w?!)]")
 _HEADING_ROLL = re.compile(r"(?:[^\W\d]+:? )?#?(\d{1,6}(?: ?[-–] ?\d{1,6})?)(?![\w-])")
 
@@ -108,7 +107,7 @@ def by_numbers(pieces: Sequence[Piece], notes: list[str] | None = None) -> Found
         if notes is not None and (cut := [each.rolls for each in entries if each.overlapped]):
             notes.append(tr("Rolls that overlapped are cut down to {rolls}.", rolls=some_of(cut)))
         named = [e for e in above if len(e.text) < limits.NAME and counting.is_a_name(e.text)]
-        near = [each for each in named[-3:] if each.is_heading] or named
+        near = [e for e in named[-3:] if e.is_heading or _title(e.text).dice] or named
         name = near[-1].text if near else name
         ends = entries[0].rolls.low, entries[-1].rolls.high
         said = (each for line in above for each in _DICE.finditer(line.text))
@@ -204,14 +203,18 @@ def _by_items(pieces: Sequence[Piece]) -> Found:
     """A line that starts with a label is a table of its own."""
     for piece in pieces:
         lines = ["|".join(row) for row in piece.rows]
-        mark = next(
-            (e for e in "|;," if sum(line.count(e) for line in lines) >= 2 * len(lines)), ""
-        )
+        mark = next((e for e in "|;," if sum(line.count(e) for line in lines) > len(lines)), "")
         tables: dict[str, list[Given]] = {}
-        for number, line in enumerate(lines if mark else (), 1):
-            label, rest = found.groups() if (found := _LABELLED.match(line)) else ("", line)
-            items = (Given(number, e.strip()) for e in map(raw, split_outside(rest, f"[{mark}]")))
-            tables.setdefault(label or piece.name, []).extend(e for e in items if e.text)
+        above = piece.name
+        for at, line in enumerate(lines if mark else ()):
+            label, rest = labelled(line)
+            items = [
+                item for each in split_outside(rest, f"[{mark}]") if (item := raw(each).strip())
+            ]
+            if len(items) < 2 and len(line) < limits.NAME and (not at or at in piece.gaps):
+                above = line
+            else:
+                tables.setdefault(label or above, []).extend(Given(at + 1, e) for e in items)
         yield from ((_title(name), given) for name, given in tables.items())
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import starmap
 from typing import NamedTuple
 
 from data.formats.roll_tables.columns import is_a_usual_heading, names_a_column
@@ -19,7 +20,7 @@ _NOT_TEXT = re.compile(r"(?i)`dice[^`]{0,200}`|\b(?:roll|dice|die|once|table)\b|
 _NUMBERED = re.compile(r"\d{1,4}(?: ?[-–] ?\d{1,4})?[.):]? ")
 _MARKED = re.compile(r"\d{1,3}(?:[-–]\d{1,3}|[.):]) ")
 _WITHIN = re.compile(r"(?<=\S )(\d{1,4})(?:[-–]\d{1,4})?([.):])? (?![A-Z]{2})(?=(\w))")
-_ONE_OFF = {"d19", "d21", "d99", "d101"}
+_ONE_OFF = 19, 21, 99, 101
 _DIE = re.compile(r"(?i)\b1?(\d{0,1}d\d{1,4})\b")
 _USUAL = {"d66", "2d6", "d30", *(f"d{sides}" for sides in USUAL_DICE)}
 
@@ -45,8 +46,7 @@ def of(tables: Sequence[RollTable], lines: Iterable[Sequence[str]]) -> Audit:
         signs = ((rank, sign) for rank, sign in enumerate(_signs(table, norm)) if sign)
         found += [(rank, at, sign) for rank, sign in [*signs][:1]]
     lost = _lost(tables, lines)
-    samples = sorted(lost, key=lambda line: not _NUMBERED.match(line))[:2]
-    return Audit({at: sign for _, at, sign in sorted(found)}, len(lost), samples)
+    return Audit({at: sign for _, at, sign in sorted(found)}, len(lost), lost[:2])
 
 
 def in_turn(notes: Sequence[str], tables: Sequence[RollTable]) -> list[str]:
@@ -75,8 +75,8 @@ def _signs(table: RollTable, norm: str) -> Iterator[Oddity | None]:
     yield first(tr("An entry may hold further rolls."), map(_is_crowded, table.rows))
     numbered = (_MARKED.match(each) for each in texts)
     yield first(tr("Its entries still start with numbers."), numbered, most)
-    yield first(tr("An entry looks like a heading."), map(_is_heading, texts))
-    lists = (each.replace(BARS, "").count("|") > 1 for each in texts)
+    yield first(tr("An entry looks like a heading."), starmap(_is_heading, enumerate(texts)))
+    lists = (each.replace(BARS, "").count("|") > 1 or each.count(";") > 2 for each in texts)
     yield first(tr("Its entries look like lists."), lists, most)
     named = {each.lower() for each in _DIE.findall(table.name)}
     yield first(tr("Its name gives other dice."), [named and table.dice not in named])
@@ -88,7 +88,7 @@ def _signs(table: RollTable, norm: str) -> Iterator[Oddity | None]:
     yield first(tr("One entry is far longer than the rest."), long)
     wordless = (not any(map(str.isalpha, each)) for each in texts)
     yield first(tr("Its entries have no words."), wordless, most)
-    is_off = table.dice in _ONE_OFF
+    is_off = table.dice == f"d{table.size}" and table.size in _ONE_OFF
     yield first(tr("It may have an entry too many, or too few."), [is_off])
     is_unlike = norm in _USUAL and table.dice not in _USUAL
     yield first(tr("Most of the others are on {dice}.", dice=norm), [is_unlike])
@@ -96,14 +96,16 @@ def _signs(table: RollTable, norm: str) -> Iterator[Oddity | None]:
 
 def _is_crowded(row: TableRow) -> bool:
     """Whether the next roll stands in it, marked or before a capital, or its own does."""
-    found = _WITHIN.finditer(raw(row.text))
-    numbers = [int(each[1]) for each in found if each[2] or each[3].isupper()]
-    return bool({row.low, row.high + 1} & {*numbers}) and BREAK not in raw(row.text)
+    found = (e for e in _WITHIN.finditer(raw(row.text)) if e[2] or e[3].isupper())
+    holds = any(int(e[1]) == row.high + 1 or (int(e[1]) == row.low and not e[2]) for e in found)
+    return holds and BREAK not in raw(row.text)
 
 
-def _is_heading(text: str) -> bool:
+def _is_heading(at: int, text: str) -> bool:
     cells = re.split(f"{BREAK}| · ", text) if len(text) <= limits.NAME else []
-    is_header = any(is_a_usual_heading(each) and not dice_in(each) for each in cells)
+    is_header = (not at or cells[1:]) and any(
+        is_a_usual_heading(each) and not dice_in(each) for each in cells
+    )
     return bool(cells and (is_header or text.endswith(":") or text.startswith("# ")))
 
 
@@ -129,7 +131,8 @@ def _lost(tables: Sequence[RollTable], lines: Iterable[Sequence[str]]) -> list[s
         for word in words:
             spare[word] += count
     lost = []
-    for cells, own in unmatched:
+    # Lines with rolls have the first claim on the words, and are the first to be shown.
+    for cells, own in sorted(unmatched, key=lambda each: not _NUMBERED.match(f"{each[0][0]} ")):
         missing = [words for words in own if 2 * sum(spare[e] > 0 for e in words) <= len(words)]
         spare.subtract(word for words in own if words not in missing for word in words)
         is_header = any(map(names_a_column, cells)) and not _NUMBERED.match(f"{cells[0]} ")

@@ -15,7 +15,7 @@ from data.formats.roll_tables.columns import (
     weighed_in_groups,
 )
 from data.formats.roll_tables.entries import Given, Title, dice_in, title_of
-from data.formats.roll_tables.layouts import is_across, unfolded, upright
+from data.formats.roll_tables.layouts import is_across, unfolded, upright, with_ranges
 from data.formats.roll_tables.mending import table_of
 from data.formats.rows import heading
 from data.formats.skipping import skipped
@@ -44,7 +44,7 @@ def read(
 ) -> Iterator[Draft]:
     """The rows of `records` are surely the entries, as in JSON."""
     if not records:
-        header, rows = unfolded(*upright(header, rows))
+        header, rows = unfolded(*with_ranges(*upright(header, rows)))
     every = [(0, list(header))] * bool(header) + list(rows)
     if not records and len(every) > 1 and len(every[0][1]) > 3 and is_across(every):
         yield from _across(title, every, notes, doubts)

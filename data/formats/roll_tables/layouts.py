@@ -55,6 +55,22 @@ def unfolded(header: Sequence[str], rows: Sequence[Cells]) -> tuple[Sequence[str
     return header, rows
 
 
+def with_ranges(
+    header: Sequence[str], rows: Sequence[Cells]
+) -> tuple[Sequence[str], Sequence[Cells]]:
+    """A column of lowest rolls and the next, of highest, become one."""
+    for at in range(min((len(cells) for _, cells in rows), default=0) - 1):
+        ends = [(cells[at], cells[at + 1] or cells[at]) for _, cells in rows]
+        rolls = ["-".join(each) for each in ends]
+        if rows[1:] and all(a.isdecimal() and b.isdecimal() for a, b in ends) and is_run(rolls):
+            spans = [span for each in rolls if (span := span_of(each, None))]
+            if spans[0].low < 4 and all(low <= high for low, high in spans):
+                pairs = zip(rows, rolls, strict=True)
+                merged = [(n, [*row[:at], roll, *row[at + 2 :]]) for (n, row), roll in pairs]
+                return header and [*header[:at], "Roll", *header[at + 2 :]], merged
+    return header, rows
+
+
 def _by_digits(spans: Sequence[Span]) -> bool:
     return "*" in (dice_known_by(spans) or "")
 

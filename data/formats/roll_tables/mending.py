@@ -42,9 +42,9 @@ def table_of(title: Title, given: Sequence[Given], notes: list[str], doubts: Dou
     return draft
 
 
-def items_in(line: str) -> list[str]:
+def items_in(line: str, marks: str = "|•·;,") -> list[str]:
     """Of a line that is a list. Bars are a surer sign than commas, which prose has too."""
-    for mark in "|", "•", "·", ";", ",", " / ":
+    for mark in marks:
         parts = (raw(each).strip() for each in split_outside(line, re.escape(mark)))
         items = [each for each in parts if each]
         if items[2:] and (mark in "|•" or sorted(map(len, items))[len(items) // 2] <= _ITEM):
@@ -52,8 +52,13 @@ def items_in(line: str) -> list[str]:
     return []
 
 
+def labelled(line: str) -> tuple[str, str]:
+    """Its label, if it starts with one, and the rest."""
+    return (found[1], found[2]) if (found := _LABEL.fullmatch(line)) else ("", line)
+
+
 def _itemised(title: Title, only: Given, told: list[str]) -> tuple[Title, list[Given]]:
-    label, rest = found.groups() if (found := _LABEL.fullmatch(only.text)) else ("", only.text)
+    label, rest = labelled(only.text)
     if only.weight or re.search(r"[\[{#\n]", rest) or not (items := items_in(rest)):
         return title, [only]  # a template, whose brackets roll on other tables
     title = title._replace(name=label or title.name)
@@ -160,10 +165,15 @@ def _widened(title: Title, given: Sequence[Given], told: list[str]) -> Sequence[
 
 
 def _weighed(title: Title, given: Sequence[Given], told: list[str]) -> Sequence[Given]:
-    if any(not each.weight for each in given) and all(
-        each.weight.isdecimal() for each in given if each.weight
-    ):
-        told.append(tr("In {name}, an entry with no weight has 1.", name=title.name))
+    bare = [each.text for each in given if not each.weight]
+    if bare and all(each.weight.isdecimal() for each in given if each.weight):
+        told.append(
+            tr(
+                "In {name}, an entry with no weight has 1, as “{text}” does.",
+                name=title.name,
+                text=shorten(bare[0]),
+            )
+        )
         given = [each._replace(weight=each.weight or "1") for each in given]
     never = [each for each in given if each.weight and not each.weight.strip("0.,%")]
     if never and (kept := [each for each in given if is_weight(each.weight)]):

@@ -115,26 +115,45 @@ def _is_below(last: _Entry, entry: _Entry) -> bool:
 
 
 def _joined(columns: Sequence[list[_Entry]]) -> list[list[_Entry]]:
-    """A table may go on in the next column, or on the next page."""
-    tables: list[list[_Entry]] = []
-    for column in columns:
-        first = column[0]
-        before = [each for each in tables[-_OPEN:] if _goes_on(each, column)]
-        if before:
-            # Tables that lie side by side each go on in their own place.
-            min(
-                reversed(before), key=lambda e: abs(e[-1].start.left - first.start.left) > 9
-            ).extend(column)
-        elif first.rolls.low in FIRST_ROLLS and (column[1:] or first.rolls.low < 2):
-            tables.append(list(column))
-    return [each for each in tables if each[2:] or (each[1:] and each[-1].rolls.high > 3)]
+    """A table may go on in its place on the next page, and then in another column."""
+    for goes_on in _is_overleaf, _is_further:
+        tables: list[list[_Entry]] = []
+        for column in columns:
+            first = column[0]
+            last = (
+                each for each in reversed(tables[-_OPEN:]) if follows(each[-1].rolls, first.rolls)
+            )
+            if table := next(
+                (e for e in last if _is_alike(e, column) and goes_on(e, first.start)), None
+            ):
+                table += column
+            else:
+                tables.append(list(column))
+        columns = tables
+    whole = (each for each in columns if each[0].rolls.low in FIRST_ROLLS)
+    return [
+        each
+        for each in whole
+        if each[2:] or (each[1:] and 3 < each[-1].rolls.high > 2 * each[0].rolls.low)
+    ]
 
 
-def _goes_on(table: Sequence[_Entry], column: Sequence[_Entry]) -> bool:
+def _is_alike(table: Sequence[_Entry], column: Sequence[_Entry]) -> bool:
+    """A lone number may be a page's."""
     a, b = table[-1].start, column[0].start
-    is_next = b.page == a.page + 1 or (b.page == a.page and b.left > a.left and b.y > a.y - a.size)
-    is_alike = column[1:] or (table[1:] and abs(a.size - b.size) < 0.5 and b.y > 6 * b.size)
-    return bool(is_next and is_alike and follows(table[-1].rolls, column[0].rolls))
+    return bool(column[1:] or (table[1:] and abs(a.size - b.size) < 0.5 and b.y > 6 * b.size))
+
+
+def _is_overleaf(table: Sequence[_Entry], start: _Phrase) -> bool:
+    last = table[-1].start
+    return start.page == last.page + 1 and abs(start.left - last.left) < 2 * last.size
+
+
+def _is_further(table: Sequence[_Entry], start: _Phrase) -> bool:
+    first, last = table[0].start, table[-1].start
+    is_higher = start.page < last.page or start.y > last.y - last.size
+    is_beside = first.page <= start.page <= last.page and start.left > last.left and is_higher
+    return is_beside or start.page == last.page + 1
 
 
 def _fill(table: Sequence[_Entry], phrases: Sequence[_Phrase], starts: set[int]) -> None:

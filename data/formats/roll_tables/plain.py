@@ -8,6 +8,7 @@ from typing import TypeAlias
 from data.formats.doubts import Doubts
 from data.formats.roll_tables import lists
 from data.formats.roll_tables.entries import Title, dice_in, title_of
+from data.formats.roll_tables.mending import items_in, labelled
 from rules import limits
 from rules.language import tr
 from rules.tables.building import Draft
@@ -56,7 +57,11 @@ def _heads_the_next(lines: Lines, at: int) -> bool:
 
 
 def _by_layout(title: Title, lines: Lines, doubts: Doubts) -> list[tuple[Title, Lines]]:
-    if len(lines) < 3 or lists.has_rolls(lines, title.dice):
+    if lists.has_rolls(lines, title.dice):
+        return [(title, lines)]
+    if doubts.mends and lines[1:] and (found := _between_bars(title, lines)):
+        return found
+    if len(lines) < 3:
         return [(title, lines)]
     ways = {"lines": (tr("Each line is an entry"), [(title, lines)])}
     firsts = [at for at in range(len(lines)) if not at or lines[at][0] > lines[at - 1][0] + 1]
@@ -76,6 +81,21 @@ def _by_layout(title: Title, lines: Lines, doubts: Doubts) -> list[tuple[Title, 
         ways["wrapped"] = tr("A line in lower case goes on from the one above"), [(title, wrapped)]
     labels = {value: label for value, (label, _) in ways.items()}
     return ways[doubts.choose("lines", tr("Which way should I read the lines?"), labels)][1]
+
+
+def _between_bars(title: Title, lines: Lines) -> list[tuple[Title, Lines]]:
+    """Lists whose items are parted by "|", each named by its label or by the line above it."""
+    found: list[tuple[Title, list[tuple[int, str]]]] = []
+    widths = set()
+    for number, line in lines:
+        label, rest = labelled(clean(line))
+        items = items_in(rest, "|")
+        if label or not (items and found):
+            found.append((title_of(label or (title.name if items else rest)), []))
+        found[-1][1].extend((number, each) for each in items)
+        widths.add(len(items))
+    is_a_grid = len(found) == 1 == len(widths - {0}) and len(lines) > 2
+    return [] if is_a_grid or not all(items for _, items in found) else [*found]
 
 
 def _heads(lines: Lines) -> list[int]:
@@ -107,7 +127,7 @@ def _headed(title: Title, lines: Lines) -> tuple[Title, Lines]:
     above = takewhile(lambda line: not lists.roll_of(line[1]), lines[:_ABOVE])
     diced = (at for at, (_, line) in enumerate(above) if title_of(line).dice)
     lines = lines[next(diced, 0) if lists.has_rolls(lines, "") else 0 :]
-    said = clean(lines[0][1]).strip("*_:= ")
+    said = clean(lines[0][1]).removeprefix("- ").strip("*_:= ")
     if dice_in(said):
         return title, lines
     return title_of(shorten(said, limits.NAME)), lines[1:]

@@ -138,14 +138,16 @@ def _is_heading(cell: str, doubts: Doubts) -> bool:
 def _stacked(
     title: Title, rows: Sequence[Cells], notes: list[str]
 ) -> Iterator[tuple[Title, list[str], list[Cells]]]:
-    """Each table's title, header and rows. Further ones start at a header that names its dice."""
+    """Each table's title, header and rows. Further ones start at a header, titled or with dice."""
     first = next((at for at, (_, cells) in enumerate(rows) if not _is_title(cells)), 0)
     heads = [at for at, (_, cells) in enumerate(rows[:_SAMPLE]) if _names_dice(cells)]
     if heads and not any(is_roll(cell) for _, cells in rows[: heads[0]] for cell in cells):
         first = heads[0]
     starts = [first]
     for at in range(first + 1, len(rows) - 1):
-        if _names_dice(rows[at][1]) and any(re.match(r"0*[12]\b|11\b", c) for c in rows[at + 1][1]):
+        if (
+            _names_dice(rows[at][1]) and any(re.match(r"0*[12]\b|11\b", c) for c in rows[at + 1][1])
+        ) or (_is_title(rows[at - 1][1]) and _is_like(rows[at][1], rows[first][1])):
             starts.append(at)
     limits.up_to(len(starts), limits.TABLES, "The limit is {limit} tables; import fewer.")
     for start, end in zip(starts, [*starts[1:], len(rows)], strict=True):
@@ -166,6 +168,12 @@ def _stacked(
                     )
                 )
             yield own if own.name or start > first else title, header, body
+
+
+def _is_like(cells: Sequence[str], header: Sequence[str]) -> bool:
+    """Whether it is a header too, with a usual heading where the first has it."""
+    shared = (a for a, b in zip(cells, header, strict=False) if a == b)
+    return any(map(is_a_usual_heading, shared)) and not any(map(_is_odds, cells))
 
 
 def _is_odds(cell: str) -> bool:

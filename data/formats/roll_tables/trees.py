@@ -12,7 +12,7 @@ from data.formats.doubts import Doubts
 from data.formats.roll_tables import foundry, grids, lists
 from data.formats.roll_tables.columns import names_a_column, names_rolls
 from data.formats.roll_tables.entries import Given, Title, dice_in, tidy, title_of
-from data.formats.roll_tables.mending import table_of
+from data.formats.roll_tables.mending import items_in, table_of
 from data.formats.rows import heading
 from data.formats.table_rolls import is_roll, is_run, is_weight
 from rules import limits
@@ -77,19 +77,34 @@ def _tables(
             yield foundry.read(tree, title.name, notes)
     elif isinstance(tree, dict):
         yield from _block(tree, title, notes, doubts)
-    elif isinstance(tree, list) and tree and 4 * sum(map(_holds_tables, tree)) >= 3 * len(tree):
-        others = [str(at) for at, each in enumerate(tree, 1) if not _holds_tables(each)]
+    elif isinstance(tree, list) and (groups := _groups(tree, doubts)):
+        others = [str(at + 1) for at in range(len(tree)) if at not in groups]
         if others:
             notes.append(
                 tr("Items that hold no table are left out: {items}", items=some_of(others))
             )
         yield from _told_apart(
             (_name_of(each), list(_tables(each, title, (), notes, doubts)))
-            for each in filter(_holds_tables, tree)
+            for each in groups.values()
         )
     elif isinstance(tree, list) and tree:
         with doubts.attempt(title.name):
             yield from _list(tree, title, header, notes, doubts)
+
+
+def _groups(items: list[Any], doubts: Doubts) -> dict[int, Any]:
+    """By their places, the items that hold tables, unless the list is itself one."""
+    holds = _holds_a_list if doubts.every_list else _holds_tables
+    groups = {at: each for at, each in enumerate(items) if holds(each)}
+    return groups if doubts.every_list or 4 * len(groups) >= 3 * len(items) else {}
+
+
+def _holds_a_list(item: Any) -> bool:
+    return isinstance(item, dict) and any(
+        bool(each) if isinstance(each, list) else _holds_a_list(each)
+        for key, each in item.items()
+        if heading(key) not in _ABOUT and not names_rolls(key)
+    )
 
 
 def _block(tree: dict[str, Any], title: Title, notes: list[str], doubts: Doubts) -> Iterator[Draft]:
@@ -127,17 +142,25 @@ def _block(tree: dict[str, Any], title: Title, notes: list[str], doubts: Doubts)
     headers = (each for key, each in tree.items() if heading(key) in _HEADERS)
     header = next(([_text(e) for e in each] for each in headers if isinstance(each, list)), [])
     branches = []
+    tree = {key: _items(each) or each for key, each in tree.items()}
     for key, each in tree.items():
         if not (_is_plain(each) or heading(key) in _ABOUT or key[:1] == "_" or _are_ids(each)):
             words = shorten(key.replace("_", " ").strip(), limits.NAME)
             own = title_of(words[:1].upper() + words[1:])
-            if heading(key) in (*_ENTRIES, "result") or not own.name:
+            is_only = name and isinstance(each, list) and _is_a_named_list(tree)
+            if heading(key) in (*_ENTRIES, "result") or not own.name or is_only:
                 own = title._replace(dice=own.dice or title.dice)
             elif _is_other_odds(tree, each):
                 own = own._replace(name=shorten(f"{title.name}: {own.name}", limits.NAME))
             found = list(_tables(each, own, header, notes, doubts))
             branches.append((_name_of(each) or own.name, found))
     yield from _told_apart(branches)
+
+
+def _items(value: Any) -> list[str]:
+    """Of a text that is only a list, as "Ash|Box|Elm" is."""
+    is_list = isinstance(value, str) and "|" in value and not re.search(r"[\[{<\n]", value)
+    return items_in(value, "|") if is_list else []
 
 
 def _name_of(block: Any) -> str:
@@ -252,6 +275,8 @@ def _holds_tables(item: Any) -> bool:
         return False
     if _is_entry(item):
         return False
+    if _is_a_named_list(item):
+        return True
     held = (key for key, each in item.items() if isinstance(each, list | dict) and each)
     return foundry.is_table(item) or any(
         heading(key) in _ENTRIES
@@ -260,6 +285,13 @@ def _holds_tables(item: Any) -> bool:
         or _leads_to_tables(item[key])
         for key in held
     )
+
+
+def _is_a_named_list(block: dict[str, Any]) -> bool:
+    """Whether a list and its name are all that it has."""
+    if len(block) > 1 + bool(_name_of(block)):
+        return False
+    return _holds_a_list(block) and not any(map(names_a_column, block.keys() - {*_NAMES}))
 
 
 def _leads_to_tables(value: Any) -> bool:
