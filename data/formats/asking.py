@@ -160,7 +160,7 @@ def _offered(content: bytes, job: AskedImport, known: frozenset[str]) -> Got:
         is_plain or (_is_certain(about, job, found) and not (checked and any(checked)))
     ):
         return about
-    changes = _changes(content, job, about) if checked and isinstance(about, Read) else []
+    changes = _changes(content, job, about) if job.what == "table" and not is_plain else []
     others = [*changes, *_others(job, found)][:_OFFERED]
     if isinstance(about, Refusal) and not others:
         raise about
@@ -194,8 +194,12 @@ def _is_certain(read: Reading, job: AskedImport, found: Sequence[Piece]) -> bool
     )
 
 
-def _changes(content: bytes, job: AskedImport, read: Read) -> list[Way]:
+def _changes(content: bytes, job: AskedImport, about: object) -> list[Way]:
     """Other shapes for the same reading, and a PDF's other reading."""
+    read = about if isinstance(about, Read) else Read([], [])
+    if isinstance(about, Question):
+        with suppress(Refusal):
+            read = _as_read(content, job, Doubts(dict(job.answers)))
     base, _, change = job.way.partition(_THEN)
     is_tree = job.file_name.lower().endswith((".json", ".yaml", ".yml"))
     several = bool(read.drafts[1:] or change)
@@ -207,7 +211,7 @@ def _changes(content: bytes, job: AskedImport, read: Read) -> list[Way]:
         f"{base}{_THEN}joined": tr("All of it is one table") * several,
         _PLACES: tr("By where the words lie on the page") * bool(job.placed),
     }
-    ways = {_glimpse(read): Way("", "")}
+    ways = {_glimpse(read) if read.drafts else "": Way("", "")}
     for key, label in labels.items():
         with suppress(Refusal):
             if label and key != job.way:

@@ -215,3 +215,12 @@ async def test_keeping_tables_works_out_no_odds_and_a_roll_only_a_few(direct):
 )
 async def test_a_location_is_typed_as_a_table_is(ref, entries, shown):
     assert shown in (await ref.run("/location new", name="Fen", table=entries)).text
+
+
+async def test_an_imports_card_shows_the_oddest_table_and_what_is_in_none(direct):
+    plain = "".join(f"# T{n}\n|d2|What|\n|-|-|\n|1|Ash|\n|2|Box|\n" for n in range(40))
+    odd = "# Odd\n|d4|What|\n|-|-|\n|1|Cap|\n|2|Fez 3 Hood|\n|4|Helm|\n# Lost\n- Elm\n"
+    file = upload(f"{plain}{odd}{plain.replace('# T', '# U')}".encode(), "x.md")
+    said = text(await direct.run(REF, "/table import", file=file))
+    assert "An entry may hold further rolls." in said and "2: Fez 3 Hood" in said
+    assert "1 line of the file is in no entry: “Elm”" in said and len(said) < 900

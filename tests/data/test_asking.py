@@ -193,7 +193,7 @@ LAUGHS = "a0: &a0 [x, x]\n" + "".join(
         ("x.xlsx", far_cell(), "cells in a sheet"),
         ("x.xlsx", lambda: zipped({"xl/a.xml": b" " * (2**26 + 1)}), "unpacked workbook"),
         ("x.xlsx", xlsx(A=ROWS)[:900], "damaged"),
-        ("x.xlsx", xlsx(A=[ROWS[0], [datetime.date(2020, 1, 3), "a"], [4, "b"]]), "“2020-01-03” for a roll"),
+        ("x.xlsx", xlsx(A=[ROWS[0], [datetime.time(1, 3), "a"], [4, "b"]]), "“01:03:00” for a roll"),
         ("x.json", exports.written("npc", [Monster("Rat")]), "for /npc import"),
     ],
     ids=lambda value: value[:24] if isinstance(value, str) else "",

@@ -36,7 +36,8 @@ def of_sheet(rows: Sequence[Cells]) -> list[Region]:
             starts[at].add(run.column)
     widths = [_columns(rows, run, starts) for run in runs]
     touch = all(b.start == a.stop for a, b in pairwise(widths))
-    if touch and len({run.places.start for run in runs}) == 1 and not _is_titled(rows, runs):
+    top, *other_tops = {run.places.start for run in runs}
+    if touch and not other_tops and not _is_titled(rows, top, widths):
         return []
     owned = {(at, c) for run, w in zip(runs, widths, strict=True) for at in run.places for c in w}
     regions = []
@@ -93,10 +94,12 @@ def _is_headed(rows: Sequence[Cells], run: _Run) -> bool:
     )
 
 
-def _is_titled(rows: Sequence[Cells], runs: Sequence[_Run]) -> bool:
-    """Whether each has a title of its own, above its header."""
-    at = runs[0].places.start - 2
-    return at >= 0 and all(_cell(rows, at, e.column) or _cell(rows, at, e.column + 1) for e in runs)
+def _is_titled(rows: Sequence[Cells], top: int, widths: Sequence[range]) -> bool:
+    """Whether some row above has one cell for each of them."""
+    return any(
+        all(sum(map(bool, cells[each.start : each.stop])) == 1 for each in widths)
+        for _, cells in rows[max(top - 2, 0) : top]
+    )
 
 
 def _columns(rows: Sequence[Cells], run: _Run, starts: dict[int, set[int]]) -> range:

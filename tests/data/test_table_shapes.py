@@ -1,0 +1,160 @@
+"""A file's tables are found wherever they lie, mended, and held against the file."""
+# ruff: noqa: E501
+
+import json
+
+import pytest
+
+from data.formats import asking
+from data.records.tables import AskedImport
+from tests.data.test_asking import tables, taken, xlsx
+from tests.documents import pdf
+
+HATS, COATS = "d3 / 1 Cap / 2 Fez / 3 Hood", "d4 / 1–2 Fur / 3 Oil / 4 Wax"
+BOTH = {"Hats": HATS, "Coats": COATS}
+EVEN = {"Hats": HATS, "Coats": "d3 / 1 Fur / 2 Oil / 3 Wax"}
+HAT_ROWS, COAT_ROWS = (
+    [[1, "Cap"], [2, "Fez"], [3, "Hood"]],
+    [["1-2", "Fur"], [3, "Oil"], [4, "Wax"]],
+)
+SHORT = {"ids": lambda value: value[:24] if isinstance(value, str) else ""}
+
+
+def offered(file, name="x.md"):
+    file = file if isinstance(file, bytes) else file.encode()
+    return asking.from_file(file, AskedImport(id=0, what="table", file_name=name), frozenset())
+
+
+def sheet(*blocks):
+    """Each block is its row, its column and its cells."""
+    rows = [[None] * 9 for _ in range(16)]
+    for top, left, cells in blocks:
+        for at, row in enumerate(cells, top):
+            rows[at][left : left + len(row)] = row
+    return xlsx(Sheet1=rows)
+
+
+@pytest.mark.parametrize("place", [(4, 0), (6, 0), (0, 2), (0, 3), (2, 2), (7, 4)])
+@pytest.mark.parametrize(
+    "head", [lambda e: [[e]], lambda e: [["Roll", e]], lambda e: [[e], ["Roll", "Result"]]]
+)
+def test_tables_anywhere_on_one_sheet(place, head):
+    top, left = place
+    below = top + len(head("")) - 1 if top > 2 else top
+    file = sheet((0, 0, head("Hats") + HAT_ROWS), (below, left, head("Coats") + COAT_ROWS))
+    assert {name.removeprefix("X: "): e for name, e in tables(file, "x.xlsx").items()} == BOTH
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "picks", "meant"),
+    [
+        ("x.csv", "Hats,\n1,Cap\n2,Fez\n3,Hood\nCoats,\n1-2,Fur\n3,Oil\n4,Wax", [], BOTH),
+        ("x.csv", "Hats,\nItem,Weight\nCap,1\nFez,1\nHood,1\nCoats,\nItem,Weight\nFur,2\nOil,1\nWax,1", [], BOTH),
+        ("x.txt", "Hats\nCap,1\nFez,1\nHood,1\n\nCoats\nFur,2\nOil,1\nWax,1", ["Empty columns or rows"], BOTH),
+        ("x.xlsx", sheet((0, 0, [["Hats"], ["Cap"], ["Fez"], ["Hood"]]), (2, 1, [["Coats"], ["Fur"], ["Oil"], ["Wax"]])), ["run of cells"], EVEN),
+        ("x.csv", "Hats,Cap,Fez,Hood\nCoats,Fur,Oil,Wax", ["Each row is a table"], EVEN),
+        ("coats.csv", "From,To,Coat\n1,2,Fur\n3,3,Oil\n4,4,Wax", [], {"Coats": COATS}),
+        ("hats.txt", "Cap | Fez | Hood", [], {"Hats": HATS}),
+        ("x.txt", "Hats: Cap | Fez | Hood\nCoats: Fur | Oil | Wax", [], EVEN),
+        ("x.txt", "Hats\nCap|Fez|Hood\n\nCoats\nFur|Oil|Wax", [], EVEN),
+        ("x.md", "# Hats\nCap; Fez; Hood\n# Coats\nFur, Oil, Wax", [], EVEN),
+        ("x.md", "# All\nHats (d3): 1. Cap 2. Fez 3. Hood\n\nCoats (d3): 1. Fur 2. Oil 3. Wax", ["count up"], EVEN),
+        ("x.json", '{"hats": "Cap|Fez|Hood", "coats": "Fur|Oil|Wax"}', [], EVEN),
+        ("x.yaml", "- Hats: [Cap, Fez, Hood]\n- Rest:\n  - Coats: [Fur, Oil, Wax]", [], EVEN),
+        ("x.yaml", "a: {b: [{name: Hats, words: [Cap, Fez, Hood]}, {name: Coats, words: [Fur, Oil, Wax]}]}", [], EVEN),
+        ("x.yaml", "- {page: 4, by: me, hats: [Cap, Fez, Hood]}\n- {page: 5, by: me, coats: [Fur, Oil, Wax]}", ["however deep"], EVEN),
+        ("x.yaml", "notes: [So, And so]\ncoats: {1-2: Fur, 3: Oil, 4: Wax}", ["Only what has rolls"], {"Coats": COATS}),
+        ("x.yaml", "coats: {roll: [1-2, 3, 4], text: [Fur, Oil, Wax]}", [], {"Coats": COATS}),
+        ("x.yaml", "hats:\n- &a.b Cap\n- &c Fez\n- &c Hood\ncoats:\n- *a.b\n- *c", [], {"Hats": HATS, "Coats": "d2 / 1 Cap / 2 Hood"}),
+        ("hats.md", "# A\n- Cap\n- Fez\n# B\n- Hood", ["All of it"], {"Hats": HATS}),
+        ("x.json", '{"t": [["Cap", "Fur"], ["Fez", "Oil"], ["Hood", "Wax"]]}', ["no header"], {"T: 1": HATS, "T: 2": EVEN["Coats"]}),
+        ("x.md", "# d8 Hats [d3]\n1. Cap\n2. Fez\n3. Hood", [], {"d8 Hats": HATS}),
+        ("x.md", "# Coats\n|W4|Was|\n|-|-|\n|1 bis 2|Fur|\n|3|Oil|\n|4|Wax ^coats |", [], {"Coats": COATS}),
+    ],
+    **SHORT,
+)  # fmt: skip
+def test_a_shape_is_at_most_one_pick_away(name, file, picks, meant):
+    assert tables(file, name, *picks) == meant
+
+
+def test_a_table_within_an_entry_is_rolled_in_turn():
+    gems = {"entries": [{"range": [1, 1], "text": "Jet"}, {"range": [2, 4], "text": "Opal"}]}
+    loot = [{"range": [1, 3], "text": "Coins"}, {"range": [4, 4], "text": "Gem", "then": gems}]
+    assert tables(json.dumps({"loot": loot}), "x.json") == {
+        "Loot": "d4 / 1–3 Coins / 4 Gem\nThen: [[Loot: Gem]]",
+        "Loot: Gem": "d4 / 1 Jet / 2–4 Opal",
+    }
+
+
+def test_namesakes_deep_in_a_tree_are_named_by_their_branches():
+    zones = [{"name": e, "met": {"day": ["Eel", "Hag"]}} for e in ("Fen", "Tor")]
+    file = json.dumps({"world": {"lands": [{"name": "North", "zones": zones}]}})
+    assert list(tables(file, "x.json")) == ["Fen: Day", "Tor: Day"]
+
+
+def test_tables_side_by_side_on_a_page_and_over_its_end():
+    first = [(50, 700, 14, "Hats"), (300, 700, 14, "Coats")]
+    first += [
+        (50, 680, 10, "1"),
+        (80, 680, 10, "Cap"),
+        (300, 680, 10, "1-2"),
+        (330, 680, 10, "Fur"),
+    ]
+    first += [(50, 660, 10, "2"), (80, 660, 10, "Fez"), (300, 660, 10, "3"), (330, 660, 10, "Oil")]
+    second = [(50, 700, 10, "3"), (80, 700, 10, "Hood"), (300, 700, 10, "4"), (330, 700, 10, "Wax")]
+    assert tables(pdf(first, [*second, (50, 660, 10, "Then they rest.")]), "x.pdf") == BOTH
+
+
+def test_a_pages_columns_are_the_parts_of_an_entry():
+    rows = ["d3", "Hat", "Hue"], ["1", "Cap", "Red"], ["2", "Fez", "Tan"], ["3", "Hood", "Dun"]
+    page = [
+        (50 + 90 * x, 700 - 20 * y, 10, e) for y, row in enumerate(rows) for x, e in enumerate(row)
+    ]
+    read = tables(pdf([(50, 730, 14, "Kit"), *page]), "x.pdf", "each column apart")
+    assert (read["Kit: Hat"], read["Kit: Hue"]) == (HATS, "d3 / 1 Red / 2 Tan / 3 Dun")
+
+
+@pytest.mark.parametrize(
+    ("rows", "meant", "told"),
+    [
+        ('d4,Coat\n"[1,2]",Fur\n3,Oil\n4,Wax', COATS, "“[1,2]” is read as 1-2"),
+        ("d4,Coat\n2020-01-02,Fur\n3,Oil\n4,Wax", COATS, "“2020-01-02” is read as 1-2"),
+        ("d4,Coat\n2-Jan,Fur\n3,Oil\n4,Wax", COATS, "“2-Jan” is read as 1-2"),
+        ("d4,Coat\n<3,Fur\n3,Oil\n4,Wax", COATS, "“<3” is read as 2 or less"),
+        ("d4,Coat\n1-2,Fur\n2-3,Oil\n4,Wax", COATS, "two entries for 2"),
+        ("d4,Coat\n1-2,Fur\n3,Oil\n,skin\n4,Wax", COATS.replace("Oil", "Oil\nskin"), "as “skin” does"),
+        ("d4,Coat\n1-2,Fur\n3,\n4,Wax", COATS.replace("Oil", "—"), "blank for 3"),
+        ("d8,Coat\n3,Fur\n5,Oil\n8,Wax", "d8 / 1–3 Fur / 4–5 Oil / 6–8 Wax", "top of a range"),
+        ("Weight,Coat\n2,Fur\n,Oil\n1,Wax", COATS, "no weight has 1, as “Oil”"),
+        ("Weight,Coat\n2,Fur\n1,Oil\n0,Tin\n1,Wax", COATS, "weight of 0"),
+    ],
+)  # fmt: skip
+def test_a_small_fault_is_mended_and_shown_before_it_is_kept(rows, meant, told):
+    assert told in offered(rows, "coats.csv").about.notes[0]
+    assert tables(rows, "coats.csv") == {"Coats": meant}
+
+
+@pytest.mark.parametrize(
+    ("entries", "reason", "row"),
+    [
+        (["Cap"], "only one", 0),
+        (["Cap", "Fez 3 Hood", "Helm"], "further rolls", 1),
+        (["Cap", "Coats:", "Fur"], "heading", 1),
+        (["Cap", "Fez", "Hood", "Helm. " + "So it goes on. " * 9], "far longer", 3),
+        (["Cap"] * 21, "too many", 0),
+    ],
+)
+def test_what_is_odd_is_found_and_never_taken_unseen(entries, reason, row):
+    file = json.dumps({"plain": ["Ash", "Box"], "hats": entries})
+    ((at, oddity),) = offered(file, "x.json").audit.odd.items()
+    assert (at, reason in oddity.reason, oddity.row) == (1, True, row)
+
+
+def test_text_that_is_in_no_entry_is_counted_even_where_another_table_has_its_words():
+    file = "# Hats\nWear one.\n\n|d2|Hat|\n|-|-|\n|1|Cap|\n|2|Fez|\n# Spare\n1. Cap\n2. Helm"
+    assert offered(file).audit[1:] == (3, ["1. Cap", "2. Helm"])
+
+
+def test_a_flood_of_one_note_hides_no_other():
+    file = "".join(f"# T{n}\n1: a\n3: b\n" for n in range(9)) + "# U\n1: [[Nowhere]]\n2: c"
+    assert "name no table" in taken(file, "x.md").notes[1]
