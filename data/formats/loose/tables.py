@@ -7,10 +7,9 @@ from itertools import groupby, islice, pairwise
 from typing import TypeAlias
 
 from data.formats.doubts import Doubts
-from data.formats.loose import counting
-from data.formats.loose.counting import Line
 from data.formats.loose.pieces import Piece
-from data.formats.roll_tables import reading, suspicions
+from data.formats.roll_tables import counting, reading, suspicions
+from data.formats.roll_tables.counting import Line
 from data.formats.roll_tables.entries import Given, Title, dice_in, title_of
 from data.formats.roll_tables.markdown import named_apart
 from data.formats.roll_tables.mending import labelled, table_of

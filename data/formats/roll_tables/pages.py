@@ -8,8 +8,8 @@ from itertools import groupby, pairwise, takewhile
 from typing import Any
 
 from data.formats import outline
-from data.formats.loose.counting import FIRST_ROLLS, follows, is_a_name, leading
 from data.formats.roll_tables.columns import is_a_usual_heading
+from data.formats.roll_tables.counting import FIRST_ROLLS, follows, is_a_name, leading
 from data.formats.roll_tables.entries import dice_in
 from rules import limits
 from rules.tables.table_odds import Span

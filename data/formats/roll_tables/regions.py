@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from data.formats.loose.counting import FIRST_ROLLS
 from data.formats.outline import Cells
+from data.formats.roll_tables.counting import FIRST_ROLLS
 from data.formats.table_rolls import is_run, span_of
 from rules import limits
 from rules.tables.table_odds import Span
