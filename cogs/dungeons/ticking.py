@@ -1,8 +1,7 @@
 """“Which are rooms?”: a document waits, with our guess ticked, until the referee has answered."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 from pathlib import PurePath
 
 from msgspec.structs import replace
@@ -14,10 +13,10 @@ from cogs.core.markup import bold, sections, small
 from cogs.dungeons import finding, importing
 from cogs.dungeons.module_pages import MENU, turning
 from cogs.pictures import blobs
-from data.formats.documents.offer import answered
+from data.formats.documents.offer import answered, reviewed
 from data.formats.dungeon_file import Keyed, read_packed, read_upload
 from data.records.base import new_id
-from data.records.documents import Offer, OptionGroup, Source, Ticks, WaitingDocument
+from data.records.documents import Mend, Offer, OptionGroup, Source, Ticks, WaitingDocument
 from data.records.dungeons import WaitingFile
 from rules import limits
 from rules.language import tr, trn
@@ -25,7 +24,7 @@ from rules.refusal import Refusal
 from rules.secrecy import Secret, public
 from rules.text import clean, shorten
 
-_NAMED = 6  # on the card, of each kind
+_NAMED, _ALL_NAMED = 6, 30  # on the card: of numbered rooms, and of what has no numbers to check
 _NONE = "none"  # in place of a group
 _ALL = -1  # in place of a group: every title, in the document's order
 
@@ -41,7 +40,7 @@ def take_file(ctx: Context, file: Upload) -> Card:
     source = Source(kept[0], read.figures) if kept else None
     ctx.delete(*ctx.all(WaitingDocument), *ctx.all(WaitingFile))
     id = ctx.add(WaitingDocument(id=new_id(), offer=read.offer, outline=outline, source=source)).id
-    ctx.add(Ticks(id=id, document=id, ticked=read.ticked))
+    ctx.add(Ticks(id=id, document=id, ticked=read.ticked, review=read.review))
     if read.as_key:
         ctx.add(WaitingFile(id=id, untitled=untitled, packed=read.as_key))
     ctx.log()
@@ -52,21 +51,42 @@ def take_file(ctx: Context, file: Upload) -> Card:
 def _question(ctx: Context, id: int, step: int, page: int) -> Card:
     """A pick unticks a group that is wholly ticked, and ticks any other."""
     offer, ticks = _waiting(ctx, id)
-    was = set(ticks.ticked)
-    if _NONE in ctx.picked:
-        was = {at for at in was if offer.options[at].kind != "room"}
+    was = _kept(ctx, offer, ticks)
     picked = [set(each.members) for at, each in enumerate(offer.groups) if str(at) in ctx.picked]
     ticked = was.difference(*picked).union(*(each for each in picked if not each <= was))
-    ticks = _tick(ctx, ticks, step, ticked)
-    ticked = set(ticks.ticked)
-    groups, turns = turning(_in_order(offer), page, lambda to: _question.to(id, 0, to), MENU - 1)
-    choices = [
-        Choice(_group_label(offer.groups[at], ticked), str(at), _ends(offer, offer.groups[at]))
-        for at in groups
-    ]
+    mends = [each for at, each in enumerate(ticks.review.mends) if f"m{at}" in ctx.picked]
+    return _asked(ctx, id, offer, _tick(ctx, ticks, step, ticked, mends), page)
+
+
+@action("document-titles", referee=True)
+def _titles(ctx: Context, id: int, step: int) -> Card:
+    offer, ticks = _waiting(ctx, id)
+    picked = {at for at in range(len(offer.options)) if str(at) in ctx.picked}
+    return _asked(ctx, id, offer, _tick(ctx, ticks, step, picked ^ _kept(ctx, offer, ticks)), 0)
+
+
+def _kept(ctx: Context, offer: Offer, ticks: Ticks) -> set[int]:
+    """The ticks that a pick starts from."""
+    afresh = _NONE in ctx.picked
+    return {at for at in ticks.ticked if not (afresh and offer.options[at].kind == "room")}
+
+
+def _asked(ctx: Context, id: int, offer: Offer, ticks: Ticks, page: int) -> Card:
+    ticked, mends = set(ticks.ticked), ticks.review.mends
+    room = MENU - 1 - len(mends)
+    groups, turns = turning(_in_order(offer, room), page, lambda to: _question.to(id, 0, to), room)
+    afresh: list[Choice[Secret]] = []
     if _labels(offer, ticks, "room"):
-        about = tr("Pick the right groups along with this")
-        choices.insert(0, Choice(tr("Untick every room"), _NONE, about))
+        afresh = [Choice(tr("Untick every room"), _NONE, tr("Pick the right ones along with this"))]
+    choices = [
+        *afresh,
+        *(Choice(each.label, f"m{at}", each.about) for at, each in enumerate(mends)),
+        *(
+            Choice(_group_label(offer.groups[at], ticked), str(at), _ends(offer, offer.groups[at]))
+            for at in groups
+        ),
+    ]
+    singles = [*afresh, *(_single(offer, ticks, at) for at in _likeliest(offer, ticks))]
     buttons = _import_buttons(ctx, id, offer)
     notes = list[Secret](offer.notes)
     if finding.namesake(ctx, offer.name):
@@ -79,6 +99,7 @@ def _question(ctx: Context, id: int, step: int, page: int) -> Card:
     rows: list[Row[Secret]] = [
         Menu(tr("Tick or untick groups"), _question.to(id, ticks.step, page), choices, MENU),
         turns,
+        Menu(tr("Tick or untick single titles"), _titles.to(id, ticks.step), singles, MENU),
         buttons,
     ]
     rest = small(tr("All other text is kept as your pages. Players see only what you show them."))
@@ -108,9 +129,8 @@ def _import(ctx: Context, id: int, replaces: bool) -> Card:
     assert waiting
     rooms = len(_labels(offer, ticks, "room"))
     limits.up_to(rooms, limits.ROOMS, "The limit is {limit} rooms in a dungeon; untick some.")
-    if not (outline := blobs.read(ctx, waiting.outline)):
-        raise _not_waiting()
-    read = ctx.in_worker(answered, outline, offer.name, ticks.ticked)
+    answer = ticks.ticked, ticks.stops, ticks.passed
+    read = ctx.in_worker(answered, _outline(ctx, id), offer.name, *answer)
     ctx.delete(waiting, *filter(None, [ctx.get(WaitingFile, id)]))
     return importing.take_in(ctx, read, replaces, waiting.source)
 
@@ -144,16 +164,11 @@ def _one_by_one(ctx: Context, id: int, offer: Offer, ticks: Ticks, group: int, p
     shown = offer.groups[group] if 0 <= group < len(offer.groups) else None
     members = shown.members if shown else range(len(offer.options))
     places, turns = turning(members, page, lambda to: _singly.to(id, 0, group, to))
-    choices: list[Choice[Secret]] = [
-        Choice(
-            _boxed(at in ticks.ticked, offer.options[at].label), str(at), offer.options[at].start
-        )
-        for at in places
-    ]
+    choices = [_single(offer, ticks, at) for at in places]
     groups: list[Choice[Secret]] = [Choice(tr("The whole document"), str(_ALL))]
     groups += [
         Choice(offer.groups[at].label, str(at), _ends(offer, offer.groups[at]))
-        for at in _in_order(offer)[: MENU - 1]
+        for at in _in_order(offer, MENU - 1)[: MENU - 1]
     ]
     rows: list[Row[Secret]] = [
         Menu(tr("Tick or untick"), _singly.to(id, ticks.step, group, page), choices, MENU),
@@ -175,20 +190,57 @@ def _not_waiting() -> Refusal:
     return Refusal(tr("That file is waiting no longer; see \v/dungeon list, or import it again."))
 
 
-def _tick(ctx: Context, ticks: Ticks, step: int, ticked: set[int]) -> Ticks:
+def _outline(ctx: Context, id: int) -> bytes:
+    waiting = ctx.get(WaitingDocument, id)
+    if not (waiting and (outline := blobs.read(ctx, waiting.outline))):
+        raise _not_waiting()
+    return outline
+
+
+def _tick(
+    ctx: Context, ticks: Ticks, step: int, ticked: set[int], mends: Sequence[Mend] = ()
+) -> Ticks:
     """A pick that arrives twice must not undo itself."""
-    if step != ticks.step or ticked == set(ticks.ticked):
+    if step != ticks.step or (ticked == set(ticks.ticked) and not mends):
         return ticks
+    stops, passed = set(ticks.stops), set(ticks.passed)
+    if _NONE in ctx.picked:
+        stops, passed = set(), set()
+    for each in mends:
+        ticked = ticked.union(each.ticks)
+        stops = stops.difference(each.passed).union(each.stops)
+        passed = passed.difference(each.stops).union(each.passed)
+    now, ends, kept = (tuple(sorted(each)) for each in (ticked, stops, passed))
+    review = ctx.in_worker(reviewed, _outline(ctx, ticks.id), now, ends, kept)
     ctx.log()
-    return ctx.put(replace(ticks, ticked=tuple(sorted(ticked)), step=step + 1))
+    return ctx.put(
+        replace(ticks, ticked=now, stops=ends, passed=kept, review=review, step=step + 1)
+    )
 
 
-def _in_order(offer: Offer) -> list[int]:
+def _in_order(offer: Offer, menu: int) -> list[int]:
     """The likeliest groups of rooms, with the tables and monsters last on the first menu."""
     places = range(len(offer.groups))
     rooms = [at for at in places if offer.options[offer.groups[at].members[0]].kind == "room"]
     extras = list(places[len(rooms) :])
-    return [*rooms[: MENU - 3], *extras, *rooms[MENU - 3 :]]
+    return [*rooms[: menu - len(extras)], *extras, *rooms[menu - len(extras) :]]
+
+
+def _likeliest(offer: Offer, ticks: Ticks) -> list[int]:
+    """A menu's worth of the titles that a referee is likeliest to change, in their own order."""
+    rooms = [at for at in ticks.ticked if offer.options[at].kind == "room"]
+    # A wrong room has no number, or lies at one end.
+    rooms = [at for pair in zip(rooms, reversed(rooms), strict=True) for at in pair]
+    plain = [at for at in rooms if not offer.options[at].ref]
+    doubtful, half = ticks.review.doubtful, MENU // 3
+    others = (at for each in offer.groups for at in each.members)
+    likely = [*doubtful[:half], *plain, *rooms[:half], *doubtful, *rooms, *others]
+    return sorted(list(dict.fromkeys([*likely, *range(len(offer.options))]))[: MENU - 1])
+
+
+def _single(offer: Offer, ticks: Ticks, at: int) -> Choice[Secret]:
+    option = offer.options[at]
+    return Choice(_boxed(at in ticks.ticked, option.label), str(at), option.start)
 
 
 def _labels(offer: Offer, ticks: Ticks, kind: str) -> list[Secret]:
@@ -198,44 +250,30 @@ def _labels(offer: Offer, ticks: Ticks, kind: str) -> list[Secret]:
 def _summary(offer: Offer, ticks: Ticks) -> list[Secret]:
     rooms, tables, npcs = (_labels(offer, ticks, kind) for kind in ("room", "table", "npc"))
     lines: list[Secret] = [bold(trn("{n} room is ticked", "{n} rooms are ticked", len(rooms)))]
-    lines.append(_some(rooms) or tr("It will have one empty room, and you can add others."))
-    if missing := _missing([offer.options[at].ref for at in ticks.ticked]):
-        said = tr(
-            "No room is numbered {numbers}. Its text may be in the room before it.",
-            numbers=_some(missing),
-        )
-        lines.append(said)
+    most = _NAMED if any(offer.options[at].ref for at in ticks.ticked) else 2 * _NAMED
+    lines.append(_some(rooms, most) or tr("It will have one empty room, and you can add others."))
+    lines += map(small, ticks.review.remarks)
     if tables:
-        said = trn("{n} table: {names}", "{n} tables: {names}", len(tables), names=_some(tables))
-        lines.append(small(said))
+        names = _some(tables, 2 * _NAMED)
+        lines.append(
+            small(trn("{n} table: {names}", "{n} tables: {names}", len(tables), names=names))
+        )
     if npcs:
-        said = trn("{n} monster: {names}", "{n} monsters: {names}", len(npcs), names=_some(npcs))
+        names = _some(npcs, _ALL_NAMED)
+        said = trn("{n} monster: {names}", "{n} monsters: {names}", len(npcs), names=names)
         lines.append(small(said))
+    ticked = set(ticks.ticked)
+    if left := [
+        e.label for at, e in enumerate(offer.options) if e.kind == "npc" and at not in ticked
+    ]:
+        lines.append(
+            small(tr("Not ticked, but may be monsters: {names}", names=_some(left, _NAMED)))
+        )
     return lines
 
 
-def _missing(refs: Sequence[str]) -> list[str]:
-    """The few numbers that a run of rooms skips. Another level's room 3 is not this one's."""
-    levels: list[list[tuple[str, int]]] = [[]]
-    for ref in refs:
-        if found := re.fullmatch(r"(.*?)([0-9]{1,4})([a-z]?)", ref):
-            room = found[1], int(found[2])
-            if room[1] == 1 and not found[3] and room in levels[-1]:
-                levels.append([])
-            levels[-1].append(room)
-    return [number for level in levels for number in _skipped(level)]
-
-
-def _skipped(rooms: Sequence[tuple[str, int]]) -> Iterator[str]:
-    had = set(rooms)
-    for (before, last), (series, following) in pairwise([("", 0), *rooms]):
-        between = range(last + 1 if before == series else 1, following)
-        if len(between) < 4:
-            yield from (f"{series}{n}" for n in between if (series, n) not in had)
-
-
-def _some(labels: Sequence[Secret]) -> Secret:
-    some = [*labels[: _NAMED - 2], "…", *labels[-2:]] if len(labels) > _NAMED + 1 else labels
+def _some(labels: Sequence[Secret], most: int) -> Secret:
+    some = [*labels[: most - 2], "…", *labels[-2:]] if len(labels) > most + 1 else labels
     return " · ".join(shorten(each, 30) for each in some)
 
 

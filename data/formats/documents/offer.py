@@ -3,18 +3,19 @@
 import re
 import zlib
 from collections.abc import Collection, Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
 from data.formats import offered
-from data.formats.documents import reading, rooms, titles
+from data.formats.documents import checks, ends, reading, rooms, titles
 from data.formats.documents.blocks import Block, Document, as_markdown
 from data.formats.documents.titles import Group, Title
 from data.formats.dungeon_key.appendix import Appendix
 from data.formats.dungeon_key.reading import Read
-from data.records.documents import Figure, Offer, Option, OptionGroup
+from data.records.documents import Figure, Offer, Option, OptionGroup, Review
 from rules import limits
 from rules.language import tr, trn
 from rules.ozr import stat_lines
@@ -23,7 +24,15 @@ from rules.secrecy import public, raw
 from rules.tables.building import Draft
 from rules.text import clean, fold, shorten
 
-_NO_MONSTER = re.compile(r"(?i)^\d|\b(?:stats|traps?|encounters|treasure)\b")
+_NO_MONSTER = re.compile(
+    r"(?i)^\d|\dd\d|[.!?=]$|\b(?:stat\w*|traps?|encounters?|treasure|combat|fight|battle|tactics"
+    r"|creatures?|enem(?:y|ies)|opponents?|boss|hazards?|development|description|attacks?|traits"
+    r"|scene|phase|round|wave|option|door|if|when|are|is|has)\b"
+)
+_FIGURES = re.compile(  # what a stat line may open with
+    r"(?i)\W*(?:\d|(?:hd|hp|hit|ac|armou?r|ml|morale|mv|move|speed|thac0|str|dex|init\w*|level|cr"
+    r"|challenge|no|al|size|type|stats)\b)"
+)
 _WANDERERS = re.compile(r"(?i)wandering|encounter|rencontre|begegnung|encontro|encuentro|errant")
 _A_NAME, _NEAR = 40, 250  # characters
 
@@ -34,6 +43,7 @@ class Offered(NamedTuple):
     outline: bytes  # for `answered`
     file: bytes  # only if it has pictures to take from it later
     figures: tuple[Figure, ...]
+    review: Review  # of our guess
     as_key: bytes = b""  # the file, packed, if it may be a key of ours after all
 
 
@@ -42,6 +52,12 @@ class _Outline(msgspec.Struct):
 
     blocks: list[Block]
     titles: list[Title]
+
+    def spans(
+        self, ticked: Collection[int], stops: Collection[int], passed: Collection[int]
+    ) -> list[ends.Span]:
+        chosen = [self.titles[at] for at in sorted(ticked) if at < len(self.titles)]
+        return ends.spans(self.blocks, self.titles, chosen, stops, passed)
 
 
 def make(content: bytes, file_name: str, untitled: str, notes: list[str]) -> Offered:
@@ -75,6 +91,7 @@ def make(content: bytes, file_name: str, untitled: str, notes: list[str]) -> Off
         ]
         options += more
     remarks = tuple(shorten(each, limits.LINE) for each in [*notes, *document.notes][:5])
+    spans = ends.spans(document.blocks, found.titles, found.guess[: limits.ROOMS])
     packed = zlib.compress(msgspec.json.encode(_Outline(document.blocks, found.titles)), 1)
     return Offered(
         Offer(name, tuple(options), tuple(groups), remarks),
@@ -82,15 +99,27 @@ def make(content: bytes, file_name: str, untitled: str, notes: list[str]) -> Off
         packed,
         content if document.figures else b"",
         tuple(document.figures),
+        checks.review(document.blocks, found.titles, spans),
     )
 
 
-def answered(packed: bytes, name: str, ticked: Collection[int]) -> Read:
+def reviewed(
+    packed: bytes, ticked: Collection[int], stops: Collection[int], passed: Collection[int]
+) -> Review:
+    outline = msgspec.json.decode(zlib.decompress(packed), type=_Outline)
+    return checks.review(outline.blocks, outline.titles, outline.spans(ticked, stops, passed))
+
+
+def answered(
+    packed: bytes,
+    name: str,
+    ticked: Collection[int],
+    stops: Collection[int] = (),
+    passed: Collection[int] = (),
+) -> Read:
     outline = msgspec.json.decode(zlib.decompress(packed), type=_Outline)
     chosen, every = set(ticked), outline.titles
-    dungeon, pages = rooms.cut(
-        outline.blocks, every, [each for at, each in enumerate(every) if at in chosen], name
-    )
+    dungeon, pages = rooms.cut(outline.blocks, outline.spans(ticked, stops, passed), name)
     limits.up_to(
         len(pages),
         limits.DOCUMENT_PAGES,
@@ -106,14 +135,20 @@ def answered(packed: bytes, name: str, ticked: Collection[int]) -> Read:
 
 
 def _monsters_names(blocks: Sequence[Block], guess: Sequence[Title]) -> set[str]:
-    """Those that stand right above a stat line. A room, a list of wanderers or a trap may too."""
+    """Those that we are sure of: the figures that follow are theirs, and nobody's in a sentence."""
     rooms, found = {each.at for each in guess}, set[str]()
     for at, block in enumerate(blocks):
-        name = re.split(r"[(:,]", block.plain)[0]
-        if at in rooms or len(name) > _A_NAME or _NO_MONSTER.search(name) or titles.is_other(name):
+        name, *rest = re.split(r"[(:,]|\. | [-–—] ", block.plain.removeprefix("- "), maxsplit=1)
+        if at in rooms or len(name) > _A_NAME or name.count(" ") > 4 or name[:1].islower():
             continue
-        below = " ".join(each.plain[:_NEAR] for each in blocks[at : at + 6])
-        if stat_lines.find(below[:_NEAR]):
+        if _NO_MONSTER.search(name) or titles.is_other(name) or titles.is_place(name):
+            continue
+        below = takewhile(lambda each: each.kind != "heading", blocks[at + 1 : at + 7])
+        lines = [*rest, *(each.plain[:_NEAR] for each in below)]
+        first = next((n for n, line in enumerate(lines) if _FIGURES.match(line)), _NEAR)
+        above = " ".join(lines[:first])
+        is_near = len(above) < _NEAR and not stat_lines.find(above)
+        if is_near and stat_lines.find(" ".join(lines[first:])[:_NEAR]):
             found |= {fold(name), fold(block.plain)}
     return found
 

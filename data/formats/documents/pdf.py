@@ -108,7 +108,7 @@ def read(raw: bytes) -> Document:
                 pages=some_of(scattered),
             )
         )
-    found = _labels_together(_blocks([line for page in pages for line in page]))
+    found = _labels_together(_with_initials(list(_blocks([e for page in pages for e in page]))))
     return Document(list(found), "", figures, notes)
 
 
@@ -239,6 +239,17 @@ def _blocks(lines: Sequence[_Line]) -> Iterator[Block]:
         yield (
             blocks.heading(text, ranks.index(run[0].size) + 1) if title else blocks.paragraph(text)
         )
+
+
+def _with_initials(found: list[Block]) -> Iterator[Block]:
+    """A large first letter is its paragraph's, and no heading."""
+    for at, block in enumerate(found):
+        if block.kind == "heading" and len(block.text) == 1 and block.text.isupper():
+            near = range(at + 1, min(at + 5, len(found)))
+            if rest := next((n for n in near if found[n].text[:1].islower()), 0):
+                found[rest] = blocks.paragraph(block.text + found[rest].text)
+                continue
+        yield block
 
 
 def _labels_together(found: Iterable[Block]) -> Iterator[Block]:

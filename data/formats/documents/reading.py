@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from data.formats import own_maps
-from data.formats.documents import blocks, markdown, web
+from data.formats.documents import blocks, copies, markdown, web
 from data.formats.documents.archive import Archive, is_zip
 from data.formats.documents.blocks import Block, Document
 from data.formats.encoding import decode
@@ -19,7 +19,7 @@ from data.records.documents import Figure
 from rules import limits
 from rules.language import tr
 from rules.refusal import Refusal
-from rules.text import clean, fold, listed, shorten
+from rules.text import clean, fold, listed, shorten, some_of
 
 _PAGES = ".html", ".htm", ".xhtml"
 _TEXTS = ".md", ".markdown", ".mdx", ".txt", ".text", ".yaml", ".yml", ".pdf", ".docx", *_PAGES
@@ -135,24 +135,39 @@ def _folder(archive: Archive) -> Document:
     names = [e for e in archive.sizes if e.lower().endswith(_TEXTS) and len(e) <= limits.TEXT]
     whole, folder = Document([], figures=_pictures(archive)), PurePosixPath()
     folders = {PurePosixPath(each).parent for each in names}
+    parts: dict[str, Document] = {}
+    every: list[Block] = []
     for name in names:
-        path = PurePosixPath(name)
         try:
-            part = _read(archive.read(name), name, in_a_zip=True)
+            parts[name] = _read(archive.read(name), name, in_a_zip=True)
         except Refusal as reason:
             if len(names) == 1:
                 raise
             whole.notes.append(tr("{file} is left out. {why}", file=_label(name), why=str(reason)))
-            continue
+        else:
+            every += parts[name].blocks
+            _require_within_limits(every)
+    if new := copies.news({name: part.blocks for name, part in parts.items()}):
+        files = some_of([_label(PurePosixPath(each).name) for each in new])
+        whole.notes.append(
+            tr(
+                "These repeat other files, so only what is new in them is kept: {files}",
+                files=files,
+            )
+        )
+    for name, part in parts.items():
+        path = PurePosixPath(name)
         if path.parent != folder and len(folders) > 1:
             whole.blocks.append(blocks.heading(_words((folder := path.parent).name), 1))
-        whole.blocks += _under_its_name(part, path.stem) if names[1:] else part.blocks
+        if name not in new:
+            whole.blocks += _under_its_name(part, path.stem) if names[1:] else part.blocks
         whole.title = "" if names[1:] else part.title
-        whole.notes += part.notes
+        whole.notes += () if name in new else part.notes
         for each in part.figures:
             label = _label(f"{each.label}, {path.name}") if names[1:] else each.label
             whole.figures.append(replace(each, label=label, path=(name, *each.path)))
-        _require_within_limits(whole.blocks)
+    for name, rest in new.items():
+        whole.blocks += [blocks.heading(PurePosixPath(name).name, 1), *rest] if rest else []
     if whole.notes and not whole.blocks:
         raise Refusal(whole.notes[0])
     others = [e for e in archive.sizes if not e.lower().endswith((*_TEXTS, *_PICTURES))]

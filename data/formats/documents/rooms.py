@@ -1,12 +1,12 @@
 """An outline, cut into the rooms that a referee has ticked and pages of all the rest."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count, takewhile
 from textwrap import wrap
 
 from data.formats.documents.blocks import Block
+from data.formats.documents.ends import Span
 from data.formats.documents.titles import Title
 from data.formats.dungeon_key.rooms import REF
 from rules import limits
@@ -21,17 +21,13 @@ _A_PAGE = 3_000  # characters, after which any heading starts another
 _JOINT = len(joined(["a", "b"])) - 2
 
 
-def cut(
-    blocks: Sequence[Block], titles: Sequence[Title], ticked: Sequence[Title], name: str
-) -> tuple[Dungeon, list[Scene]]:
+def cut(blocks: Sequence[Block], spans: Sequence[Span], name: str) -> tuple[Dungeon, list[Scene]]:
     """Every block is in one room or on one page. With nothing ticked there is one empty room."""
-    rooms, keys, pages = _numbered(ticked), dict[int, Key](), list[Scene]()
-    counts = Counter(each.text for each in blocks if each.kind == "heading")
-    recurring = {text for text, n in counts.items() if n > 2}
-    by_block, done = {each.at: each for each in titles}, 0
-    for room, title, following in zip(rooms, ticked, [*ticked[1:], None], strict=False):
+    rooms = _numbered([each.title for each in spans])
+    keys, pages, done = dict[int, Key](), list[Scene](), 0
+    for room, (title, end, *_) in zip(rooms, spans, strict=True):
         pages += _pages(blocks[done : title.at], name)
-        done = _end(title, following.at if following else len(blocks), blocks, by_block, recurring)
+        done = end
         own = blocks[title.at + 1 : done]
         aloud = [] if title.rest else _opening(own)
         texts = [title.rest, *(each.stored for each in own[len(aloud) :])]
@@ -44,33 +40,6 @@ def cut(
             keys[room.number] = key
     pages += _pages(blocks[done:], name)
     return Dungeon(name, Plan(tuple(rooms) or (Room(1),)), keys), pages
-
-
-def _end(
-    title: Title,
-    latest: int,
-    blocks: Sequence[Block],
-    titles: dict[int, Title],
-    recurring: set[str],
-) -> int:
-    """A room ends at a heading that is not its own, or at the next title that looks like its.
-
-    One that recurs, such as “Treasure”, is its own in whatever size.
-    """
-    for at in range(title.at + 1, latest):
-        block, other = blocks[at], titles.get(at)
-        if block.text in recurring and title.style != "row":
-            continue
-        if title.style == "heading":
-            if block.kind == "heading" and block.level <= title.level:
-                return at
-        elif block.kind == "heading" or title.style == "row":
-            return at
-        elif other and not title.ref:
-            alike = (other.style, other.level) == (title.style, title.level)
-            if alike and (other.style != "lead" or block.kind == blocks[title.at].kind == "item"):
-                return at
-    return latest
 
 
 def _opening(blocks: Sequence[Block]) -> list[str]:

@@ -41,10 +41,11 @@ _PLACES = re.compile(
 _SCENES = re.compile(r"(?:e?s?cena|s[cz][eè]ne|e?s[cz][eé]nario|encounter|сцена)")
 _OTHER = re.compile(
     r"(?i)(?<!\w)(?:\d*d\d+|rumou?rs?|hooks?|tables?|random|wandering|appendix|contents|credits"
-    r"|introduction|background|overview|summary|synopsis|conclusion|epilogue|rewards?|licen[sc]e"
+    r"|introduction|background|overview|summary|synopsis|conclusion|[eé]p[ií]log(?:ue|o)?|aftermath|errata|rewards?|licen[sc]e"
     r"|bestiary|monsters|foes|stats?|npcs?|items|spells|rules|notes|advice|tips|actions|factions"
     r"|contexte?|accroches|pnj|einleitung|hintergrund|nsc|introducción|introdução"
-    r"|appendic[ei]s?|anhang|annexe|apéndice|apêndice)\b"
+    r"|appendic[ei]s?|anhang|annexe|apéndice|apêndice"
+    r"|conclusión|conclusão|trasfondo|introduzione|вступ|введение|епілог|эпилог)\b"
 )
 _LICENCE = re.compile(r"(?i)^(?:the licen[sc]e|definitions)$")
 _DIVISIONS = {"level", "floor", "chapter", "part", "act", "step", "day", "page", "table", "phase"}
@@ -59,6 +60,7 @@ _WEIGHTS: dict[Style, float] = {
 _UNNUMBERED = 0.25  # of a numbered title's weight
 _A_ROOMFUL = 250  # characters
 _SHORT = 70
+_LIKELY = 25  # groups, which is a menu's worth
 
 
 class Title(NamedTuple):
@@ -79,7 +81,10 @@ class Title(NamedTuple):
 
     @property
     def label(self) -> str:
-        return shorten(f"{self.ref}. {self.name or unmarked(self.rest)}".strip(". "), 60)
+        words, word = self.name or unmarked(self.rest), self.series.rpartition(" ")[0]
+        return shorten(
+            (f"{self.ref}. {words}" if words else f"{word.title()} {self.ref}").strip(". "), 60
+        )
 
 
 class Group(NamedTuple):
@@ -119,21 +124,27 @@ def find(blocks: Sequence[Block]) -> Found:
             )
     scored.sort(key=lambda pair: -pair[0])
     guess = _in_full(_guess(scored), groups, blocks, sizes, headings)
-    guess = _with_ranges(_with_the_missing(guess, titles), titles)[: limits.TITLES]
+    guess = _completed(guess, titles)[: limits.TITLES]
     starts = {each.at for each in guess}
     guess = [each for each in guess if each.ref or each.rest or each.at + 1 not in starts]
-    scored = sorted([*scored, *_united(scored, titles)], key=lambda pair: -pair[0])
+    scored = [*scored, *_united(scored, titles), *_branches(scored, above, blocks)]
+    scored.sort(key=lambda pair: -pair[0])
     # A long book has more lead-ins and bullets than anyone would look through.
     offered = dict.fromkeys(guess)
-    kept: list[Group] = []
-    for _, group in scored:
-        if len(offered.keys() | group.titles) <= limits.TITLES and len(kept) < limits.TITLE_GROUPS:
-            offered |= dict.fromkeys(group.titles)
-            kept.append(group)
+    kept: dict[tuple[Title, ...], Group] = {}
+    for rank, (_, group) in enumerate(scored):
+        if len(kept) == limits.TITLE_GROUPS:
+            break
+        # One pick must bring the whole of a key, and not the introduction beside it.
+        members = _completed(group.titles, titles) if rank < _LIKELY else group.titles
+        if len(offered) + sum(each not in offered for each in members) <= limits.TITLES:
+            offered |= dict.fromkeys(members)
+            members = _trimmed(members)
+            kept.setdefault(tuple(members), group._replace(titles=members))
     for each in sorted(titles, key=lambda each: (each.style != "heading", not each.ref)):
         if len(offered) < limits.TITLES and (each.ref or each.style in ("heading", "bold", "lead")):
             offered[each] = None
-    return Found(sorted(offered), kept, guess)
+    return Found(sorted(offered), list(kept.values()), guess)
 
 
 def _titles(blocks: Sequence[Block]) -> Iterator[Title]:
@@ -292,6 +303,26 @@ def _united(
             yield max(scores.get(each, 0) for each in run), Group(run, "")
 
 
+def _branches(
+    scored: Sequence[tuple[float, Group]], above: dict[int, int], blocks: Sequence[Block]
+) -> Iterator[tuple[float, Group]]:
+    """The headings of one look in all the parts of a chapter, such as every floor of a house."""
+    alike: dict[tuple[int, object], list[tuple[float, Group]]] = defaultdict(list)
+    for score, group in scored:
+        at = above.get(group.titles[0].under, -1)
+        if at >= 0 and group.look[0] in ("heading", "bold"):
+            alike[at, group.look].append((score, group))
+    for (at, _), pairs in (each for each in alike.items() if each[1][1:]):
+        members = sorted(title for _, each in pairs for title in each.titles)
+        yield pairs[0][0] * 0.99, Group(members, blocks[at].text)
+
+
+def _trimmed(members: list[Title]) -> list[Title]:
+    """Without such as “Background” at its start, or “Credits” at its end."""
+    rooms = [at for at, each in enumerate(members) if each.ref or not is_other(each.name)]
+    return members[rooms[0] : rooms[-1] + 1] if rooms[1:] else members
+
+
 def _over(run: Sequence[Title], above: dict[int, int], blocks: Sequence[Block]) -> str:
     before = blocks[run[0].at - 1] if run[0].at else None
     is_caption = before and before.kind == "paragraph" and len(before.text) <= _SHORT
@@ -335,8 +366,10 @@ def _score(
     weight = _WEIGHTS["lead" if named and first.style == "item" else first.style]
     score *= weight * (1 if first.ref else _UNNUMBERED * weight**2)
     score *= 0.01 if any(_LICENCE.search(each.name) for each in group.titles[:3]) else 1
-    score *= 0.1 if word in _DIVISIONS or _OTHER.search(group.under) else 1
+    is_keyed = re.match(r"[A-Z]+\d", first.ref) and group.titles[2:]  # as no list of advice is
+    score *= 0.1 if word in _DIVISIONS or (_OTHER.search(group.under) and not is_keyed) else 1
     score *= 2 if _PLACES.search(group.under) or _PLACES.search(word) else 1
+    score *= 2 if is_keyed else 1
     score *= 3 if first.style == "heading" and group.titles[2:] and _SCENES.fullmatch(word) else 1
     return score * (1 if group.titles[1:] else 0.5)
 
@@ -406,8 +439,60 @@ def is_other(name: str) -> bool:
     return bool(_OTHER.search(name))
 
 
+def is_place(name: str) -> bool:
+    return bool(_PLACES.search(name))
+
+
+def is_range(name: str) -> bool:
+    return bool(_RANGE.match(name))
+
+
+def is_part(room: Title, title: Title) -> bool:
+    """As 10a or 10.1 is of room 10. “1-2” is more often a roll."""
+    whole = re.sub(r"(?<=\d)(?:[a-wA-W]|\.\d+)$", "", room.ref)
+    part = r"[a-kA-K]|[.-]\d+" if title.style == "heading" else r"[a-kA-K]|\.\d+"
+    is_own = whole and title.ref != room.ref and title.ref.startswith(whole)
+    return bool(is_own and title.style != "row" and re.fullmatch(part, title.ref[len(whole) :]))
+
+
+def goes_on(room: Title, following: Title) -> bool:
+    """Whether they are of one run of rooms, as far as their numbers tell."""
+    if not (room.ref and following.ref) or is_part(room, following):
+        return True
+    if (part := re.fullmatch(r"(\d+)[.-]\d+", room.ref)) and following.ref.isdecimal():
+        return following.place > int(part[1])
+    return room.series == following.series and following.place > room.place
+
+
+def in_lists(titles: Sequence[Title], rooms: set[Title]) -> set[int]:
+    """The blocks of those that count up from a 1 which is no room, as a room's own list does."""
+    found, counted = set[int](), dict[object, int]()
+    for each in (e for e in titles if e.ref):
+        look = each.style == "heading", each.level, each.series
+        if each in rooms:
+            counted.clear()
+        elif each.place in (1, counted.get(look, 0) + 1):
+            counted[look] = each.place
+            found.add(each.at)
+    return found
+
+
+def _completed(rooms: Sequence[Title], titles: Sequence[Title]) -> list[Title]:
+    """With those that their numbers show to be rooms too, in whatever style."""
+    if not any(each.ref for each in rooms):
+        return list(rooms)
+    found, last = set(_with_ranges(_with_the_missing(rooms, titles), titles)), None
+    for each in titles:
+        if each in found or (last and is_part(last, each) and each.name):
+            found.add(last := each)
+        elif last and each.style == "heading":
+            last = last if last.style == "heading" and each.level >= last.level else None
+    return sorted(found)
+
+
 def _with_the_missing(guess: Sequence[Title], titles: Sequence[Title]) -> list[Title]:
     """Between rooms 4 and 6 a title numbered 5 is a room, though it was set in another style."""
+    lists = in_lists(titles, set(guess))
     found, had = set(guess), {each.ref for each in guess}
     for step in 1, -1:
         ahead, last = sorted(found)[::step], None
@@ -417,10 +502,13 @@ def _with_the_missing(guess: Sequence[Title], titles: Sequence[Title]) -> list[T
             elif last and last.ref and each.ref and each.place == last.place + step:
                 if last.in_capitals and not each.name.isupper():
                     continue
+                if each.at in lists and (ahead or step > 0):
+                    continue
                 gap = bool(ahead) and (ahead[0].place - each.place) * step > 0
                 alike = each.style == last.style or {each.style, last.style} <= {"heading", "bold"}
-                goes_on = alike and each.ref not in had and each.series == last.series
-                if each.place and (goes_on or (gap and each.style != "row" and each.place > 1)):
+                alike |= bool(each.series.strip()) and each.style in ("heading", "bold", "line")
+                is_next = alike and each.ref not in had and each.series == last.series
+                if each.place and (is_next or (gap and each.style != "row" and each.place > 1)):
                     found.add(last := each)
     return sorted(found)
 

@@ -26,10 +26,16 @@ _NUMBERED = re.compile(
 _BETWEEN_NAMES = re.compile(r"(?i)[,;:.()\[\]]|\b(?:to the|to|and) |(?<=[,;:] )the |^ ?the ")
 _COUNT = re.compile(r"\d+ [^\W\d]")  # as in “3 ghouls”, under a room that is headed “7. Crypt”
 _PAGE = "Page: "
-_OUR_LINES = re.compile(
-    rf"(?m)^(?:(?:- )?(?:Foes|Sign|Wandering|Journey): |```{MAP}\b|## (?:NPC: |{_PAGE}))"
+_OUR_LINES = re.compile(rf"(?m)^(?:```{MAP}\b|## {_PAGE})")
+_ANYBODYS_LINES = re.compile(
+    r"(?m)^(?:(?:- )?(?:Foes|Sign|Wandering|Journey)|- (?:Exits|Trap|Treasure)"
+    r"|## (?:Location|NPC|Table)): "
 )
-_ANYBODYS_LINES = re.compile(r"(?m)^(?:- (?:Exits|Trap|Treasure): |## (?:Location|Table): )")
+_OUR_LABELS = re.compile(r"(?m)^(?:- Foes|- Sign|(?:- )?Wandering|(?:- )?Journey|## NPC): ")
+# Any title but our own kinds, which our key would leave inside the room above it.
+_OTHER_TITLES = re.compile(
+    r"(?m)^(?:## (?![A-Z]?\d|(?:NPC|Location|Table): )|###|\*\*(?:\w+ )?[A-Z]?\d|[A-Z]?\d+[a-z]?\. )"
+)
 _PLAIN_EXITS = re.compile(r"(?:- )?Exits?: ")
 _NAMED = 8  # rooms, in a note
 
@@ -43,8 +49,8 @@ class Read(NamedTuple):
 
 
 def is_key(text: str) -> Literal["yes", "perhaps", "no"]:
-    """Anybody may write `Treasure:` or `Exits:`, so those alone must be just as we write them."""
-    if _OUR_LINES.search(text):
+    """Anybody may write `Foes:` or `Exits:`, so such a file must be just as we write one."""
+    if _OUR_LINES.search(text) or (_OUR_LABELS.search(text) and not _OTHER_TITLES.search(text)):
         return "yes"
     likely = bool(_ANYBODYS_LINES.search(text))
     if not likely and not re.search(r"(?i)exits?\W|connections?\W", text):

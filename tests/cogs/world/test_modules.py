@@ -88,7 +88,7 @@ async def test_a_wrong_guess_is_mended_by_one_pick(ref):
 
 async def test_a_number_that_no_room_has_is_pointed_out(ref):
     question = await asked(ref, "".join(f"## {ref}. Cave\n{DARK}\n" for ref in (2, 3, 5, 20)))
-    assert "No room is numbered 1 · 4." in question.text
+    assert "No room is numbered 1 · 4 · 6–19." in question.text
 
 
 async def test_a_number_that_one_level_skips_is_pointed_out_though_the_next_has_it(ref):
@@ -176,3 +176,25 @@ async def test_a_long_preview_of_names_has_a_card_of_its_own(ref):
     preview = await ref.press(card, "Read aloud as they enter…")
     assert "Room 20: Vault 20" in preview.text
     assert "are read aloud" in (await ref.press(preview, "Read aloud as they enter")).text
+
+
+async def test_single_titles_are_changed_on_the_first_card_and_the_cut_is_checked_again(ref):
+    question = await ref.pick(await asked(ref), "☑ Well")
+    assert "2 rooms are ticked" in question.text and "look like the rooms: Well" in question.text
+    question = await ref.pick(question, "Add 1 that looks alike")
+    assert "3 rooms are ticked" in question.text and "look like" not in question.text
+
+
+async def test_the_referee_says_where_the_last_room_ends(ref):
+    rooms = "".join(f"{n}. Cave\n\n{DARK}\n\n" for n in (1, 2, 3))
+    question = await asked(ref, f"{rooms}It is cold.\n\nFor my SISTER.")
+    question = await ref.pick(question, "End 3. Cave before “For my")
+    assert "as pages: For my SISTER." in question.text
+    await ref.press(question, "Import")
+    room = await ref.run("/dungeon room room:3")
+    assert "It is cold." in room.text and "SISTER" not in room.text
+
+
+async def test_monsters_are_named_whether_they_are_ticked_or_not(ref):
+    question = await asked(ref, f"{PIT}### Blade trap\nAC 7, HD 2")
+    assert "1 monster: Eel" in question.text and "may be monsters: Blade trap" in question.text

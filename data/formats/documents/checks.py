@@ -1,0 +1,237 @@
+"""What may be wrong with a cut, whatever is ticked, and the picks that would mend it.
+
+These look at the rooms as they would be stored, so they hold for a document in any style.
+"""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from statistics import median
+
+from data.formats.documents import ends, titles
+from data.formats.documents.blocks import Block
+from data.formats.documents.ends import Span
+from data.formats.documents.titles import Title
+from data.records.documents import Mend, Review
+from rules import limits
+from rules.language import tr, trn
+from rules.text import shorten
+
+_NAMED = 6  # in one remark
+_LONG, _TIMES = 2_500, 4  # characters, and times the usual room, for one that is far longer
+_SOME_TEXT = 100  # characters
+_ENDINGS = 3  # that are offered for one room
+
+
+def review(blocks: Sequence[Block], every: Sequence[Title], spans: Sequence[Span]) -> Review:
+    if not spans:
+        return Review()
+    place = {each.at: n for n, each in enumerate(every)}
+    remarks, mends = list(_numbering([each.title for each in spans])), list[Mend]()
+    held, alike = list(_held(blocks, every, spans)), list(_alike(every, spans))
+    held.sort(key=lambda each: not each.ref)
+    if held:
+        names = _some([each.label for each in held])
+        remarks.append(tr("Inside other rooms, but may be rooms themselves: {names}", names=names))
+    for _, run in groupby(held, lambda each: not each.ref):
+        some = list(run)
+        label = trn("Add {n} from inside a room", "Add {n} from inside rooms", len(some))
+        names = _some([each.label for each in some])
+        mends.append(_mend(label, names, ticks=[place[each.at] for each in some]))
+    if alike:
+        names = _some([each.label for each in alike])
+        remarks.append(tr("Not ticked, but they look like the rooms: {names}", names=names))
+        label = trn("Add {n} that looks alike", "Add {n} that look alike", len(alike))
+        mends.append(_mend(label, names, ticks=[place[each.at] for each in alike]))
+    if gaps := [each for each in spans if _leaves_text(each, blocks)]:
+        named = {each.at for each in alike}
+        if others := [blocks[each.end].plain for each in gaps if each.end not in named]:
+            remarks.append(tr("Parted from the room above, as pages: {names}", names=_some(others)))
+        # Text that a heading parts from the last of a run is seldom that room's.
+        likely = [each for each in gaps if each.guessed or not each.is_last]
+        for run in ([each] for each in likely) if len(likely) < 3 else [likely]:
+            names = _some([blocks[each.end].plain for each in run])
+            # What follows the last room comes a part at a time.
+            passed = [at for e in run for at in range(e.end, e.end + 1 if e.is_last else e.latest)]
+            label = tr("Keep in the room above: {names}", names=names)
+            mends.append(_mend(label, "", passed=passed))
+    if empty := [e.title.label for e in spans if not e.title.rest and e.end == e.title.at + 1]:
+        remarks.append(tr("Only a title, with no text: {names}", names=_some(empty)))
+    for span, said in _doubtful_ends(blocks, spans):
+        remarks.append(said)
+        mends += _endings(blocks, span) if span.is_last or span.title.style != "heading" else ()
+    return Review(
+        tuple(shorten(each, limits.LINE) for each in remarks),
+        tuple(mends[: limits.MENDS]),
+        tuple(place[each.at] for each in (*held, *alike)),
+    )
+
+
+def _mend(
+    label: str,
+    about: str,
+    ticks: Sequence[int] = (),
+    stops: Sequence[int] = (),
+    passed: Sequence[int] = (),
+) -> Mend:
+    label, about = shorten(label, limits.NAME), shorten(about, limits.NAME)
+    return Mend(label, about, tuple(ticks), tuple(stops), tuple(passed))
+
+
+def _some(labels: Sequence[str]) -> str:
+    more = [f"+{len(labels) - _NAMED}"] if labels[_NAMED:] else []
+    return " · ".join([*(shorten(each, 28) for each in labels[:_NAMED]), *more])
+
+
+def _numbering(rooms: Sequence[Title]) -> Iterator[str]:
+    """Numbers that are skipped, or go back. Another level's room 3 is not this one's."""
+    levels: list[list[Title]] = [[]]
+    seen, back = set[str](), list[str]()
+    for room in (each for each in rooms if each.ref):
+        if room.ref in seen and not titles.goes_on(levels[-1][-1], room):
+            back.append(room.label)
+            if room.place <= 1 or room.under != levels[-1][-1].under:
+                levels, seen = [*levels, []], set()
+        seen.add(room.ref)
+        levels[-1].append(room)
+    if skipped := [each for level in levels for each in _skipped(level)]:
+        yield tr(
+            "No room is numbered {numbers}. Its text may be in the room before it.",
+            numbers=_some(skipped),
+        )
+    if back:
+        yield tr("Numbers start again at: {names}", names=_some(back))
+
+
+def _skipped(rooms: Sequence[Title]) -> Iterator[str]:
+    had: dict[str, set[int]] = {}
+    for room in rooms:
+        if room.ref.isalpha():
+            had.setdefault("@", set()).add(room.place)
+        else:
+            had.setdefault(re.sub(r"\d+\D?$", "", room.ref), set()).add(room.place)
+        # “6-7” is two rooms, and “6.1” is a part of room 6.
+        if both := re.fullmatch(r"(\d+)([.-])(\d+)", room.ref):
+            first, last = int(both[1]), int(both[3]) if both[2] == "-" else 0
+            had.setdefault("", set()).update([first], range(first, min(last, first + 20) + 1))
+    for series, places in had.items():
+        if series.endswith("-") and len(places) == 1:
+            continue
+        for last, following in pairwise([0, *sorted(places)]):
+            names = [
+                chr(64 + n) if series == "@" else f"{series}{n}" for n in (last + 1, following - 1)
+            ]
+            # A floor may start at 20 or 101, and a lone “X” marks a spot.
+            is_fresh = not last or series == "@" or following % 100 < 2
+            if 1 < following - last < (5 if is_fresh else limits.ROOMS):
+                yield "–".join(dict.fromkeys(names))
+
+
+def _held(
+    blocks: Sequence[Block], every: Sequence[Title], spans: Sequence[Span]
+) -> Iterator[Title]:
+    """Titles that lie inside a room, and look like rooms themselves."""
+    starts, counts = [each.at for each in every], Counter(each.name for each in every)
+    refs = Counter((each.title.series, each.title.ref) for each in spans)
+    inside = [
+        (e.title, every[bisect_left(starts, e.title.at + 1) : bisect_left(starts, e.end)])
+        for e in spans
+    ]
+    parted = sum(any(e.style == "heading" for e in some) for _, some in inside)
+    series, lists = {e for e, _ in refs if e.strip()}, titles.in_lists(every, set())
+    for span, (room, some) in zip(spans, inside, strict=True):
+        for each in some:
+            is_set_off = each.style in ("heading", "bold")
+            if each.style == "row":
+                continue
+            if each.ref:
+                is_next = each.place - room.place in (1, 2) and each.at not in lists
+                is_free = not refs[each.series, each.ref] or span.is_last
+                is_kin = each.series in series and (is_set_off or not refs[each.series, each.ref])
+                is_one = titles.is_part(room, each) or is_kin or (is_next and is_free and room.ref)
+                if (
+                    is_one
+                    or each.style == "heading"
+                    or (is_set_off and each.name and each.at not in lists)
+                ):
+                    yield each
+            elif is_set_off and counts[each.name] < 3 and not titles.is_other(each.name):
+                is_boxed = any(e.kind == "quote" for e in blocks[each.at + 1 : each.at + 2])
+                # With no numbers to go by, a heading where few rooms have any is odd.
+                is_odd = not room.ref and (is_boxed or 3 * parted <= len(spans))
+                if titles.is_place(each.name) or (is_odd and each.style == "heading"):
+                    yield each
+            elif room.ref and each.style != "item" and titles.is_range(each.name):
+                yield each
+
+
+def _alike(every: Sequence[Title], spans: Sequence[Span]) -> Iterator[Title]:
+    """Titles in the pages that are set as the rooms are."""
+
+    def look(title: Title) -> tuple[object, ...]:
+        return title.style, title.level, bool(title.ref), title.series
+
+    looks = {look(each.title) for each in spans}
+    sizes = {each[:2] for each in looks}
+    worded = {each.title.series for each in spans if each.title.series.strip()}
+    unders = {each.title.under for each in spans}
+    taken = {at for each in spans for at in range(each.title.at, each.end)}
+    for each in every:
+        if each.at in taken or (not each.ref and titles.is_other(each.name)):
+            continue
+        is_amid = spans[0].title.at < each.at < spans[-1].title.at and each.under in unders
+        if each.style in ("heading", "bold"):
+            is_sized = (each.style, each.level) in sizes
+            if look(each) in looks or each.series in worded or (is_amid and is_sized):
+                yield each
+        elif look(each) in looks and (each.series in worded or each.under in unders):
+            yield each
+
+
+def _leaves_text(span: Span, blocks: Sequence[Block]) -> bool:
+    """Whether text that follows it, and may be its own, goes to the pages."""
+    if span.guessed or span.end == span.latest:
+        return span.end < span.latest
+    if span.latest == len(blocks):
+        return span.title.style not in ("heading", "row")
+    return ends.size(blocks, span.end + 1, span.latest) > _SOME_TEXT
+
+
+def _doubtful_ends(blocks: Sequence[Block], spans: Sequence[Span]) -> Iterator[tuple[Span, str]]:
+    sizes = {each: ends.size(blocks, each.title.at, each.end) for each in spans}
+    most = max(_LONG, _TIMES * median(sizes.values()))
+    long = sorted((e for e in spans if sizes[e] > most), key=lambda e: -sizes[e])[:2]
+    # Nothing but the next run of rooms, or the end of the file, closes these.
+    unclosed = [e for e in spans if e.is_last and e.end == e.latest and e.end > e.title.at + 2]
+    unclosed = [e for e in unclosed if e.title.style != "heading" or e is spans[-1]]
+    for span in sorted({*long, *unclosed[-2:]}):
+        room, words = shorten(span.title.label, 30), blocks[span.end - 1].plain
+        words = words if len(words) < 50 else "…" + words[-50:].split(" ", 1)[-1]
+        if span in long:
+            said = tr(
+                "{room} is far longer than the rest, and ends “{words}”", room=room, words=words
+            )
+        else:
+            said = tr("{room} ends “{words}”", room=room, words=words)
+        yield span, said
+
+
+def _endings(blocks: Sequence[Block], span: Span) -> Iterator[Mend]:
+    """Where else it might end: first at a title of each look, the largest first."""
+    places = range(span.title.at + 1 + (not span.title.rest), span.end)
+    counts = Counter(each.text for each in blocks)
+    titled = [
+        at
+        for at in places
+        if (blocks[at].kind == "heading" or ends.stands_alone(blocks[at]))
+        and counts[blocks[at].text] < 3
+    ]
+    titled.sort(key=lambda at: (blocks[at].kind != "heading", blocks[at].level))
+    firsts = {ends.look(blocks[at]): at for at in reversed(titled)}
+    likely = [*reversed(firsts.values()), *titled] or places[-_ENDINGS:]
+    for at in sorted(list(dict.fromkeys(likely))[:_ENDINGS]):
+        room, words = shorten(span.title.label, 30), shorten(blocks[at].plain, 40)
+        label = tr("End {room} before “{words}”", room=room, words=words)
+        yield _mend(label, tr("The rest goes to the pages"), stops=[at])

@@ -1,0 +1,143 @@
+"""Where each ticked room ends. A heading says so, and where there is none we guess and say."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from data.formats.documents.blocks import Block, ends_a_sentence
+from data.formats.documents.titles import Title, goes_on
+from rules.book.emphasis import BOLD
+from rules.ozr import stat_lines
+
+_AFTERWORD = re.compile(
+    r"(?i)\W{0,3}(?:appendi(?:x|ces?|ci)|annexes?|anhang|ap[eéê]ndices?|anexos?|приложение|додаток"
+    r"|附录|付録|bestiar(?:y|io|ium)|bestiaire|bestiário|cr[eé]dit[os]*|acknowledge?ments?|thanks"
+    r"|(?:open gam\w+ )?licen[sc](?:e|ing|ia)|lizenz|licença|legal|copyright|conclusi[oó]ne?"
+    r"|conclusão|concluding|[eé]p[ií]log\w*|aftermath|handouts?|new (?:monsters|magic|spells)"
+    r"|wandering monsters?|random encounters?)\b"
+)
+_SMALL_PRINT = re.compile(r"(?i)©|copyright (?:©|\(c\)|\d)|open game licen|this \w+ is licen[sc]ed")
+_DIVISION = re.compile(
+    r"(?i)(?:\w+ )?(?:level|floor|parte?|chapter|acte?|niveau|étage|chapitre|ebene|teil|kapitel"
+    r"|n[ií]vel|livello|cap[ií]tulo) (?:\d{1,2}|[ivx]{1,4}|one|two|three|four|five) ?(?:$|[-–—:.])"
+)
+_A_TITLE, _NEAR = 60, 250  # characters
+
+
+class Span(NamedTuple):
+    title: Title
+    end: int  # the first block that is not its own
+    latest: int  # the next room's block, or the document's end
+    guessed: bool  # no heading ends it there
+    is_last: bool  # of its run of numbers
+
+
+def spans(
+    blocks: Sequence[Block],
+    titles: Sequence[Title],
+    ticked: Sequence[Title],
+    stops: Collection[int] = (),
+    passed: Collection[int] = (),
+) -> list[Span]:
+    """The referee has said that a room ends at each of `stops`, and at none of `passed`."""
+    counts = Counter(each.text for each in blocks if each.kind == "heading" or stands_alone(each))
+    # One that recurs, such as “Treasure”, is its room's own in whatever size.
+    own = {at for at, each in enumerate(blocks) if counts[each.text] > 2} | {*passed}
+    by_block, told, found = {each.at: each for each in titles}, set(stops), list[Span]()
+    for title, following in zip(ticked, [*ticked[1:], None], strict=False):
+        latest = following.at if following else len(blocks)
+        is_last = not (following and goes_on(title, following))
+        end = _end(title, latest, blocks, by_block, own)
+        amid = not is_last and title.ref and title.style != "row"
+        while amid and end < latest and _is_a_foe(blocks, end):
+            level = blocks[end].level
+            later = (at for at in range(end + 1, latest) if blocks[at].kind == "heading")
+            end = next((at for at in later if blocks[at].level <= level and at not in own), latest)
+        end = next((at for at in range(title.at + 1, end) if at in told), end)
+        found.append(Span(title, end, latest, end in told, is_last))
+    inner = [each for each in found if not each.is_last]
+    lines = (at for e in inner for at in range(e.title.at + 1, e.end) if at not in own)
+    usual = {look(blocks[at]) for at in lines if stands_alone(blocks[at])}
+    longest = max((size(blocks, e.title.at, e.end) for e in inner), default=0)
+    for n, span in enumerate(found):
+        if not span.guessed and (end := _guess(span, blocks, own, usual, longest)):
+            found[n] = span._replace(end=end, guessed=True)
+    return found
+
+
+def size(blocks: Sequence[Block], start: int, end: int) -> int:
+    return sum(len(each.text) for each in blocks[start:end])
+
+
+def stands_alone(block: Block) -> bool:
+    """Whether it is a line such as plain text has for a heading."""
+    if block.kind != "paragraph" or len(block.text) > _A_TITLE:
+        return False
+    plain = block.plain.strip("=-*#~_ ")
+    is_words = plain[2:] and plain[0].isalpha() and sum(map(str.isdecimal, plain)) < 3
+    return bool(is_words) and not (plain[0].islower() or ends_a_sentence(plain.rstrip(":")))
+
+
+def look(block: Block) -> tuple[int, bool, bool]:
+    return block.level, block.text.startswith(BOLD), block.text.isupper()
+
+
+def _end(
+    title: Title, latest: int, blocks: Sequence[Block], titles: dict[int, Title], own: set[int]
+) -> int:
+    """A room ends at a heading that is not its own, or at the next title that looks like its."""
+    for at in range(title.at + 1, latest):
+        block, other = blocks[at], titles.get(at)
+        if title.style == "row":
+            return at
+        if at in own:
+            continue
+        if title.style == "heading":
+            if block.kind == "heading" and block.level <= title.level:
+                return at
+        elif block.kind == "heading":
+            return at
+        elif other and not title.ref:
+            alike = (other.style, other.level) == (title.style, title.level)
+            if alike and (other.style != "lead" or block.kind == blocks[title.at].kind == "item"):
+                return at
+    return latest
+
+
+def _is_a_foe(blocks: Sequence[Block], at: int) -> bool:
+    """A stat block between rooms 3 and 4 is room 3's, however large its name."""
+    below = " ".join(each.plain[:_NEAR] for each in blocks[at + 1 : at + 6])[:_NEAR]
+    stats = stat_lines.find(below)
+    return bool(stats and stats.start < _NEAR // 2) and not _is_apart(blocks[at])
+
+
+def _is_apart(block: Block) -> bool:
+    """Whether it opens another part of the module, such as “Level 2” or an appendix."""
+    plain = block.plain
+    if block.kind == "heading" or stands_alone(block):
+        return bool(_AFTERWORD.match(plain) or _DIVISION.match(plain) or _SMALL_PRINT.match(plain))
+    label = _AFTERWORD.match(plain)
+    is_label = label and re.match(r"(?: \w)? ?[:(.–—]", plain[label.end() :])
+    return block.kind == "paragraph" and bool(is_label or _SMALL_PRINT.match(plain))
+
+
+def _guess(
+    span: Span, blocks: Sequence[Block], own: set[int], usual: Collection[object], longest: int
+) -> int:
+    """What follows a run of rooms is not the last one's, though no heading says so.
+
+    It opens with a word such as “Appendix”, or with a line above more than any room holds.
+    """
+    left = size(blocks, span.title.at + 1, span.end)
+    for at in range(span.title.at + 1, span.end):
+        block = blocks[at]
+        if at not in own and (span.title.rest or at > span.title.at + 1):
+            if span.is_last and _is_apart(block):
+                return at
+            if stands_alone(block) and span.title.style != "heading":
+                is_new = span.is_last and 0 < longest * (3 if look(block) in usual else 1) < left
+                if is_new or (_DIVISION.match(block.plain) and span.latest - at < 5):
+                    return at
+        left -= len(block.text)
+    return 0

@@ -1,0 +1,188 @@
+"""Where a module's rooms end, and what the referee is told when that is in doubt."""
+
+import pytest
+
+from data.formats.documents import offer
+from data.formats.dungeon_file import Keyed, read_upload
+from tests.data.test_documents import DARK, each_room, everything, offered, taken, titles
+from tests.documents import pdf, zipped
+
+HEADED, PLAIN = each_room("## {n}. {name}\n{text}\n"), each_room("{n}. {name}\n\n{text}\n")
+STATS = "AC 7, HD 2, bite 1d6"
+
+
+def remarks(text):
+    return "\n".join(offered(text).review.remarks)
+
+
+def mended(text, label):
+    found = offered(text)
+    (mend,) = (each for each in found.review.mends if label in each.label)
+    return offer.answered(found.outline, "A", {*found.ticked, *mend.ticks}, mend.stops, mend.passed)
+
+
+def notes(read):
+    return [key.notes for key in read.dungeon.keys.values()]
+
+
+@pytest.mark.parametrize(
+    "form", ["### {}\n", "#### {}\n", "**{}**\n\n", "**{}.** ", "{}\n\n", "- **{}:** "]
+)
+@pytest.mark.parametrize(("room", "part"), [("A2", "A2a"), ("2", "2b"), ("2", "2.1")])
+def test_a_part_of_a_room_is_a_room_in_any_style(form, room, part):
+    first, last = room.replace("2", "1"), room.replace("2", "3")
+    text = f"## {first}. Gate\n{DARK}\n## {room}. Well\n{DARK}\n\n"
+    text += form.format(f"{part}. Ledge") + f"{DARK}\n## {last}. Shrine\n{DARK}"
+    for read in taken(text), taken(text, group="4 numbered"):
+        assert titles(read)[2] == f"{part}. Ledge" and notes(read) == [DARK] * 4
+
+
+@pytest.mark.parametrize("last", ["#### Area 4: Crypt", "**Area 4: Crypt**", "Area 4: Crypt"])
+def test_the_next_of_a_series_is_a_room_in_any_style(last):
+    read = taken(each_room("## Area {n}: {name}\n{text}\n") + f"\n{last}\n\n{DARK}")
+    assert titles(read)[3] == "4. Crypt" and notes(read) == [DARK] * 4
+
+
+def test_a_rooms_own_list_does_not_fill_a_skipped_number():
+    text = f"## 1. Gate\n{DARK}\n## 2. Well\n1. A rope\n2. A pail\n3. A frog\n## 4. Shrine\n{DARK}"
+    assert titles(taken(text)) == ["1. Gate", "2. Well", "4. Shrine"]
+    assert remarks(text).startswith("No room is numbered 3.") and "frog" not in remarks(text)
+
+
+@pytest.mark.parametrize("title", ["### Hidden cellar", "### 9. Ledge", "**B7. Ledge**"])
+def test_a_title_inside_a_room_that_may_be_one_is_named_and_added_by_a_pick(title):
+    text = HEADED.replace("## 3", f"{title}\n\n{DARK}\n## 3")
+    assert f"may be rooms themselves: {title.strip('#* ')}" in remarks(text)
+    assert notes(mended(text, "Add 1 from inside")) == [DARK] * 4
+
+
+def test_a_heading_between_rooms_is_named_and_may_be_a_room_or_a_part_of_one():
+    text = HEADED.replace("## 3", f"## The winch\n{DARK} {DARK}\n## 3")
+    assert "they look like the rooms: The winch" in remarks(text)
+    assert len(titles(mended(text, "Add 1 that looks alike"))) == 4
+    assert notes(mended(text, "Keep in the room above"))[1].count(DARK) == 3
+
+
+def test_a_stat_block_between_rooms_stays_in_its_room():
+    text = each_room("### {n}. {name}\n{text}\n").replace("### 3", f"## Eel\n{STATS}\n### 3")
+    assert STATS in notes(taken(text))[1]
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Appendix A",
+        "BESTIARY",
+        "**Credits**",
+        "Anhang",
+        "Level 2: Below",
+        "© The Pit Press.",
+        "Eels",
+    ],
+)
+def test_what_follows_the_last_room_of_plain_text_is_not_its_own(title):
+    text = f"{PLAIN}\n{title}\n\n{DARK} {DARK}"
+    assert notes(taken(text)) == [DARK] * 3
+    assert f"as pages: {title.strip('*')}" in remarks(text)
+    assert notes(mended(text, "Keep in the room above"))[2].count(DARK) == 3
+
+
+def test_the_same_holds_for_a_pdf_in_one_font():
+    lines = [*filter(None, PLAIN.split("\n")), "Licence", DARK]
+    read = taken(pdf([(20, 700 - 30 * at, 10, each) for at, each in enumerate(lines)]), "a.pdf")
+    assert notes(read) == [DARK] * 3 and "Licence" in read.pages[0].notes
+
+
+def test_a_line_that_every_room_has_does_not_end_the_last():
+    read = taken(each_room("{n}. {name}\n\n{text}\n\nAftermath\n\n{text} {text}\n"))
+    assert len(set(notes(read))) == 1 and not read.pages
+
+
+def test_a_last_room_that_nothing_closes_says_where_it_ends_and_can_be_ended_sooner():
+    text = f"{PLAIN}\nThe bell is cracked.\n\nI wrote this for my sister."
+    assert "3. Shrine ends “I wrote this for my sister.”" in remarks(text)
+    assert notes(mended(text, "before “I wrote"))[2].endswith("cracked.")
+
+
+def test_a_room_that_is_far_longer_than_the_rest_is_named():
+    text = HEADED.replace("## 3", f"{DARK}\n\n" * 40 + "So it goes.\n## 3")
+    assert remarks(text) == "2. Well is far longer than the rest, and ends “So it goes.”"
+
+
+@pytest.mark.parametrize(
+    ("refs", "said"),
+    [
+        ("1 2 3", ""),
+        ("101 102 201 202", ""),
+        ("1 2 2a 3", ""),
+        ("B C E", "No room is numbered A · D."),
+        ("A1 A2 B1 B3", "No room is numbered B2."),
+        ("1 2 1 2", "Numbers start again at: 1. Cave"),
+    ],
+)
+def test_numbers_are_checked(refs, said):
+    found = remarks("".join(f"## {ref}. Cave\n{DARK}\n" for ref in refs.split()))
+    assert found.startswith(said) and bool(found) == bool(said)
+
+
+def test_a_room_with_no_text_is_named():
+    assert remarks(f"## 0. Porch\n{HEADED}") == "Only a title, with no text: 0. Porch"
+
+
+def test_every_floor_of_a_house_is_one_group_without_what_surrounds_them():
+    floors = "".join(
+        f"### {e}\n#### {e} east\n{DARK}\n#### {e} west\n{DARK}\n" for e in ("Up", "Down")
+    )
+    text = f"## People\n### Kin\n#### Ada\n{DARK}\n#### Bo\n{DARK}\n## House\n{floors}"
+    assert len(titles(taken(text, group="4 headings under House"))) == 4
+    text = "".join(f"## {e}\n{DARK}\n" for e in ("Background", "Gate", "Well", "Credits"))
+    assert titles(taken(text, group="2 headings")) == ["1. Gate", "2. Well"]
+
+
+@pytest.mark.parametrize(
+    "section",
+    [
+        f"## The ambush\nTwo eels ({STATS}) lie in wait.",
+        f"## Tactics\n{STATS}",
+        f"## The flooded cellar\n{STATS}",
+        f"## If they stay\n{STATS}",
+    ],
+)
+def test_a_section_that_only_holds_figures_is_not_ticked_as_a_monster(section):
+    read = taken(f"{HEADED}\n# More\n{section}\n## Pike\nA long fish.\n\n{STATS}")
+    assert [each.name for each in read.appendix.npcs] == ["Pike"]
+
+
+def test_a_module_that_a_zip_holds_twice_is_read_once_and_nothing_is_lost():
+    texts = [" ".join(f"w{n}x{at}" for at in range(16)) + "." for n in range(1, 5)]
+    source = "".join(f"## {n}. Cave\n{text}\n" for n, text in enumerate(texts, 1))
+    lines = [e for n, t in enumerate(texts, 1) for e in ((14, f"{n}. Cave"), (10, t))]
+    printed = pdf([(20, 700 - 30 * at, *e) for at, e in enumerate([*lines, (10, DARK)])])
+    file = zipped({"a.pdf": printed, "b.md": source})
+    found, read = offered(file), taken(file)
+    assert notes(read) == texts and DARK in everything(read)
+    assert "a.pdf" in found.offer.notes[0] and found.figures
+
+
+def test_files_that_were_made_from_one_form_are_no_copies():
+    form = " ".join(f"word{n}" for n in range(90))
+    assert len(titles(taken(zipped({f"{n}_cave.md": form for n in (1, 2, 3)})))) == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        each_room("## {n}. {name}\nFoes: 2 ghouls\n"),
+        each_room("### {n}. {name}\n- Foes: 2 ghouls\n"),
+        each_room("## {name}\n- Foes: 2 ghouls\n"),
+        each_room("## {n}. {name}\n- Foes: 2 ghouls\n") + "\n**4. Crypt**\n\nDark.",
+        each_room("## {n}. {name}\n{text}\n") + "## NPC: Ada\nKind.\n## Afterwards\nDark.",
+    ],
+)
+def test_a_file_with_our_labels_in_another_shape_is_asked_about(text):
+    assert not isinstance(read_upload(text.encode(), "a.md", "A"), Keyed)
+
+
+def test_a_pdfs_large_first_letter_is_its_paragraphs():
+    file = pdf([(20, 700, 40, "W"), (60, 650, 10, DARK[1:]), (60, 600, 10, DARK)])
+    assert everything(taken(file, "a.pdf")).count(DARK) == 2
