@@ -252,7 +252,7 @@ def _summary(offer: Offer, ticks: Ticks) -> list[Secret]:
     lines: list[Secret] = [bold(trn("{n} room is ticked", "{n} rooms are ticked", len(rooms)))]
     most = _NAMED if any(offer.options[at].ref for at in ticks.ticked) else 2 * _NAMED
     lines.append(_some(rooms, most) or tr("It will have one empty room, and you can add others."))
-    lines += map(small, ticks.review.remarks)
+    lines += [small(each) for each in ticks.review.remarks]
     if tables:
         names = _some(tables, 2 * _NAMED)
         lines.append(

@@ -51,10 +51,12 @@ def review(blocks: Sequence[Block], every: Sequence[Title], spans: Sequence[Span
             remarks.append(tr("Parted from the room above, as pages: {names}", names=_some(others)))
         # Text that a heading parts from the last of a run is seldom that room's.
         likely = [each for each in gaps if each.guessed or not each.is_last]
-        for run in ([each] for each in likely) if len(likely) < 3 else [likely]:
-            names = _some([blocks[each.end].plain for each in run])
+        for these in ([each] for each in likely) if len(likely) < 3 else [likely]:
+            names = _some([blocks[each.end].plain for each in these])
             # What follows the last room comes a part at a time.
-            passed = [at for e in run for at in range(e.end, e.end + 1 if e.is_last else e.latest)]
+            passed = [
+                at for e in these for at in range(e.end, e.end + 1 if e.is_last else e.latest)
+            ]
             label = tr("Keep in the room above: {names}", names=names)
             mends.append(_mend(label, "", passed=passed))
     if empty := [e.title.label for e in spans if not e.title.rest and e.end == e.title.at + 1]:
@@ -177,9 +179,11 @@ def _alike(every: Sequence[Title], spans: Sequence[Span]) -> Iterator[Title]:
     sizes = {each[:2] for each in looks}
     worded = {each.title.series for each in spans if each.title.series.strip()}
     unders = {each.title.under for each in spans}
+    others = {e.at for e in every if titles.is_other(e.name) and not titles.is_place(e.name)}
     taken = {at for each in spans for at in range(each.title.at, each.end)}
     for each in every:
-        if each.at in taken or (not each.ref and titles.is_other(each.name)):
+        is_other = each.at in others or (each.under in others and each.under not in unders)
+        if each.at in taken or (is_other and not each.ref):
             continue
         is_amid = spans[0].title.at < each.at < spans[-1].title.at and each.under in unders
         if each.style in ("heading", "bold"):

@@ -25,7 +25,8 @@ from rules.tables.building import Draft
 from rules.text import clean, fold, shorten
 
 _NO_MONSTER = re.compile(
-    r"(?i)^\d|\dd\d|[.!?=]$|\b(?:stat\w*|traps?|encounters?|treasure|combat|fight|battle|tactics"
+    r"(?i)^(?:\d|(?:an?|some|each|one|two|three|four|five|six|seven|eight|nine|ten) )|\dd\d|[.!?=]$"
+    r"|\b(?:stat(?:s|istics|block)?|traps?|encounters?|treasure|combat|fight|battle|tactics"
     r"|creatures?|enem(?:y|ies)|opponents?|boss|hazards?|development|description|attacks?|traits"
     r"|scene|phase|round|wave|option|door|if|when|are|is|has)\b"
 )

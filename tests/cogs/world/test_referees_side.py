@@ -130,7 +130,7 @@ async def test_any_room_is_reached_by_its_number(porch, game, ref, ann):
 
 
 async def test_a_forged_button_posts_no_foes_or_treasure_of_a_file(game, ref, ann):
-    await ref.run("/dungeon import", file=key("## 1\nFoes: the mayor\nTreasure: Fake gem"))
+    await ref.run("/dungeon import", file=key("## 1\n- Foes: the mayor\nTreasure: Fake gem"))
     game.rolls(QUIET)
     await ref.run("/dungeon enter")
     id = room(ref).custom_ids[0].split(":")[1]
