@@ -66,7 +66,8 @@ def _on_paper(at, title, text):
 _MARKDOWN = "\n\n".join(_each(lambda _, title, text: (f"## {title}", text)))
 _HTML = "".join(_each(lambda _, title, text: [f"<h2>{title}</h2><p>{text}</p>"]))
 _WORD = word(*_each(lambda _, title, text: (("Heading2", title), ("", text))))
-_ZIP = zipped({"mill.md": f"![zzimported](m.png)\n{_MARKDOWN}", "m.png": png()})
+_HELD = f"### Crypt zzimported\n{_TEXT}"  # which the question remarks on
+_ZIP = zipped({"mill.md": f"![zzimported](m.png)\n{_MARKDOWN}\n{_HELD}", "m.png": png()})
 DOCUMENTS = [
     ("mill-zzimported.zip", _ZIP),
     ("cave-zzimported.pdf", pdf(_each(_on_paper))),

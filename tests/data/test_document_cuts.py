@@ -186,3 +186,14 @@ def test_a_file_with_our_labels_in_another_shape_is_asked_about(text):
 def test_a_pdfs_large_first_letter_is_its_paragraphs():
     file = pdf([(20, 700, 40, "W"), (60, 650, 10, DARK[1:]), (60, 600, 10, DARK)])
     assert everything(taken(file, "a.pdf")).count(DARK) == 2
+
+
+def test_a_pages_number_is_not_the_first_room():
+    read = taken(f"1\n\n{DARK}\n\n" + each_room("{n}. {name}\n{text}\n\n"))
+    assert titles(read) == ["1. Gate", "2. Well", "3. Shrine"]
+
+
+def test_a_short_list_in_a_long_book_of_scenes_is_not_its_rooms():
+    scenes = "".join(f"## The {each}\n{DARK * 20}\n" for each in "uvwxyz")
+    text = scenes + "".join(f"{n}. **Result.** {DARK}\n" for n in range(1, 7))
+    assert len(titles(read := taken(text))) == 6 and "Result" not in titles(read)[0]

@@ -150,7 +150,8 @@ def _held(
                 continue
             if each.ref:
                 is_next = each.place - room.place in (1, 2) and each.at not in lists
-                is_free = not refs[each.series, each.ref] or span.is_last
+                is_next |= each.ref == room.ref and bool(each.name) and not room.name
+                is_free = each.ref == room.ref or not refs[each.series, each.ref] or span.is_last
                 is_kin = each.series in series and (is_set_off or not refs[each.series, each.ref])
                 is_one = titles.is_part(room, each) or is_kin or (is_next and is_free and room.ref)
                 if (

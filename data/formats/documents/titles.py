@@ -29,6 +29,7 @@ _NUMBER_LAST = re.compile(  # but “(DC 13)” is a difficulty
     r" [(\[](?![A-Z]{2} )(?:[^\W\d]+ |#)?(?P<ref>(?P<count>[0-9]{1,3})[a-z]?)[)\]]$"
 )
 _CAPITALS = re.compile(r"[A-Z][A-Z'’,/&-]{2,}(?: [A-Z'’,/&-]+)*(?<=[A-Z]{2})(?= [A-Z0-9])")
+_LABELS = re.compile(r"\(.{1,12} · ")  # of a map, as a PDF's are gathered
 _RANGE = re.compile(r"[A-Z]{0,2}[0-9]{1,3} ?[-–,&] ?[A-Z]{0,2}[0-9]{1,3}\b")
 _ORNAMENT = re.compile(r"[^\w(\[#№]*")
 _LEAD = re.compile(rf"[^\w{BOLD}{ITALIC}]*(?:\w{{1,4}}[.)] )?([{BOLD}{ITALIC}])(.{{1,90}}?)\1")
@@ -175,8 +176,10 @@ def _title(at: int, block: Block, under: int) -> Title | None:
         text = text.replace(" | ", ". ", 1) if len(block.cells[0]) < 8 else text
         text = text.replace(".. ", ". ", 1).replace(" | ", ": ", 1)
     plain = unmarked(text)
-    if block.kind == "quote" or (
-        block.kind != "heading" and block.kind != "row" and block.level > 1
+    if (
+        block.kind == "quote"
+        or _LABELS.match(plain)
+        or (block.kind != "heading" and block.kind != "row" and block.level > 1)
     ):
         return None
     number, start = _number(plain, block.kind == "heading")
@@ -248,7 +251,8 @@ def _runs(titles: Sequence[Title]) -> Iterator[list[Title]]:
     for title in (each for each in titles if each.ref):
         # One key may have “1. Hall” on a line of its own, and run “2. Crypt: Dark.” into its text.
         look = {"bold": "lead", "line": "item"}.get(title.style, title.style)
-        alike = runs[look, title.level, title.series, title.in_capitals]
+        is_bare = title.style == "line" and not title.name and not title.series.strip()
+        alike = runs["page" if is_bare else look, title.level, title.series, title.in_capitals]
         fits = [run for run in alike[-6:] if _follows(run[-1], title)]
         if fits:
             min(reversed(fits), key=lambda run: _distance(run[-1], title)).append(title)
@@ -350,12 +354,13 @@ def _spans(
 def _score(
     group: Group, blocks: Sequence[Block], sizes: Sequence[int], headings: Sequence[int]
 ) -> float:
-    first, worths, hints = group.titles[0], list[float](), 0.0
+    first, worths, hints, held = group.titles[0], list[float](), 0.0, 0
     for title, end, later in _spans(group, blocks, headings):
         # One that holds very much, or only other headings, is more likely a chapter.
         own = end if title.ref else min([end, *later[:1]])
         size = sizes[own] - sizes[title.at + 1] + len(title.rest)
         whole = sizes[end] - sizes[title.at]
+        held += whole
         worths.append(min(0.05 + size / _A_ROOMFUL, 1) * (0.4 if whole > 30 * _A_ROOMFUL else 1))
         hint = 0.1 if _OTHER.search(title.name) else 2 if _PLACES.search(title.name) else 1
         hints += hint if not title.ref else max(hint, 0.5)
@@ -370,6 +375,9 @@ def _score(
     score *= 0.1 if word in _DIVISIONS or (_OTHER.search(group.under) and not is_keyed) else 1
     score *= 2 if _PLACES.search(group.under) or _PLACES.search(word) else 1
     score *= 2 if is_keyed else 1
+    # A list that is a small part of a book with headings is more often rumours or results.
+    is_list = first.ref and first.style not in ("heading", "bold") and not (is_keyed or word)
+    score *= 0.25 if is_list and headings[5:] and held < sizes[-1] / 15 else 1
     score *= 3 if first.style == "heading" and group.titles[2:] and _SCENES.fullmatch(word) else 1
     return score * (1 if group.titles[1:] else 0.5)
 
@@ -495,16 +503,16 @@ def _with_the_missing(guess: Sequence[Title], titles: Sequence[Title]) -> list[T
     lists = in_lists(titles, set(guess))
     found, had = set(guess), {each.ref for each in guess}
     for step in 1, -1:
-        ahead, last = sorted(found)[::step], None
+        ahead, last = sorted(found)[::-step], None  # the nearest is last
         for each in titles[::step]:
             if each in found:
-                last, ahead = each, ahead[1:] if ahead[:1] == [each] else ahead
+                last = ahead.pop() if ahead[-1:] == [each] else each
             elif last and last.ref and each.ref and each.place == last.place + step:
                 if last.in_capitals and not each.name.isupper():
                     continue
                 if each.at in lists and (ahead or step > 0):
                     continue
-                gap = bool(ahead) and (ahead[0].place - each.place) * step > 0
+                gap = bool(ahead) and (ahead[-1].place - each.place) * step > 0
                 alike = each.style == last.style or {each.style, last.style} <= {"heading", "bold"}
                 alike |= bool(each.series.strip()) and each.style in ("heading", "bold", "line")
                 is_next = alike and each.ref not in had and each.series == last.series

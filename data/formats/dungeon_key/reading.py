@@ -26,12 +26,12 @@ _NUMBERED = re.compile(
 _BETWEEN_NAMES = re.compile(r"(?i)[,;:.()\[\]]|\b(?:to the|to|and) |(?<=[,;:] )the |^ ?the ")
 _COUNT = re.compile(r"\d+ [^\W\d]")  # as in “3 ghouls”, under a room that is headed “7. Crypt”
 _PAGE = "Page: "
-_OUR_LINES = re.compile(rf"(?m)^(?:```{MAP}\b|## {_PAGE}|- Journey: \d)")
+_OUR_LINES = re.compile(rf"(?m)^(?:```{MAP}\b|## {_PAGE}|- Journey: )")
 _ANYBODYS_LINES = re.compile(
     r"(?m)^(?:(?:- )?(?:Foes|Sign|Wandering|Journey)|- (?:Exits|Trap|Treasure)"
     r"|## (?:Location|NPC|Table)): "
 )
-_OUR_LABELS = re.compile(r"(?m)^(?:- Foes|- Sign|(?:- )?Wandering|(?:- )?Journey|## NPC): ")
+_OUR_LABELS = re.compile(r"(?m)^(?:- Foes|- Sign|(?:- )?Wandering|Journey|## NPC): ")
 # Any title but our own kinds, which our key would leave inside the room above it.
 _OTHER_TITLES = re.compile(
     r"(?m)^(?:## (?![A-Z]?\d|(?:NPC|Location|Table): )|###"
