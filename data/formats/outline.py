@@ -161,9 +161,12 @@ def as_html(lines: Sequence[str]) -> str:
             if block.kind == "quote":  # a new sentence with no “>” is not part of it
                 source = re.sub(r"\n(?= *[^\s>a-z])", "\n\n", source)
             tokens = _RENDERER.parse(source)
-            for token in tokens:
-                if token.type == "list_item_open" and token.info not in ("", "1"):
+            last: dict[int, str] = {}
+            for token in (each for each in tokens if each.type == "list_item_open" and each.info):
+                # “1.” after “1.” counts on, but after another number it starts again.
+                if token.info != "1" or last.get(token.level) != "1":
                     token.attrSet("value", token.info)
+                last[token.level] = token.info
             html.append(_RENDERER.renderer.render(tokens, _RENDERER.options, {}))
     return "".join(html)
 

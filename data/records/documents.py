@@ -102,7 +102,7 @@ class Mend(Struct, frozen=True, array_like=True):
 class Review(Struct, frozen=True, omit_defaults=True):
     """What may be wrong with the rooms as they are ticked."""
 
-    remarks: Annotated[tuple[_Remark, ...], Meta(max_length=10)] = ()
+    remarks: Annotated[tuple[_Remark, ...], Meta(max_length=12)] = ()
     mends: Annotated[tuple[Mend, ...], Meta(max_length=limits.MENDS)] = ()
     doubtful: _Places = ()  # titles that may be rooms too
 

@@ -20,7 +20,7 @@ from tests.standin import File, Form
 
 COMMANDS = {name: described(command) for name, command in all_commands().items()}
 SECRETS = "Lurker", "Undercroft", "Venomous"
-PRIVATE = "Maud", "Moonpebble", "Ashlar"
+PRIVATE = "Maud", "Moonpebble", "Ashvane"
 HOSTILE = [
     "@everyone <@1585947706881212416> <@&2> <#3> </save:4> <t:1:R> **ow ||x|| `y` :smile:",
     "# [a](https://example.com) [b](https://example.org) discord.gg/abc <b>&amp;",
@@ -47,7 +47,7 @@ async def world(game, ref, ann, bob):
         return card
 
     await game.give(bob, name="Osk")
-    await game.give(ann, "hero", name="Ashlar", vigor=1, items=["SFKC"])
+    await game.give(ann, "hero", name="Ashvane", vigor=1, items=["SFKC"])
     await game.give(ann, luck=2, coins=9, traits=["Big", ""], items=["Moonpebble", "Shield"])
     await ref.run("/npc new name:Lurker traits:Venomous")
     await ref.run(

@@ -197,3 +197,39 @@ def test_a_short_list_in_a_long_book_of_scenes_is_not_its_rooms():
     scenes = "".join(f"## The {each}\n{DARK * 20}\n" for each in "uvwxyz")
     text = scenes + "".join(f"{n}. **Result.** {DARK}\n" for n in range(1, 7))
     assert len(titles(read := taken(text))) == 6 and "Result" not in titles(read)[0]
+
+
+@pytest.mark.parametrize(("written", "read"), [("111", "123"), ("1212", "1212")])
+def test_a_list_keeps_its_numbers_where_they_start_again(written, read):
+    found = offered("".join(f"{n}. Cave: {DARK}\n" for n in written))
+    assert "".join(each.ref for each in found.offer.options) == read
+
+
+@pytest.mark.parametrize("last", ["**4. Crypt.** {}", "4. Crypt\n\n{}", "> **4. Crypt.** {}"])
+def test_the_next_number_inside_the_last_room_is_a_room(last):
+    assert titles(taken(f"{HEADED}\n{last.format(DARK)}"))[3] == "4. Crypt"
+
+
+@pytest.mark.parametrize("starts", [["A.", "B.", "C."], ["Room 1 -", "Room 2 -", "Room 3 -"]])
+def test_rooms_are_found_in_wrapped_text_with_no_blank_lines(starts):
+    text = "".join(f"{each} Cave. {DARK.replace(' has ', chr(10))}\n" for each in starts)
+    assert len(titles(taken(text))) == 3
+
+
+def test_a_room_that_starts_in_the_middle_of_a_paragraph_is_named():
+    assert "mid-paragraph: 4. Crypt. Cold." in remarks(HEADED.rstrip() + " 4. Crypt. Cold.")
+
+
+def test_a_title_with_no_number_is_named_where_few_rooms_hold_one():
+    text = each_room("**{n}. {name}**\n\n{text}\n").replace("**3", f"**Ledge**\n\n{DARK}\n\n**3")
+    assert "may be rooms themselves: Ledge" in remarks(text)
+
+
+def test_roman_numerals_are_one_run():
+    text = "".join(f"## {each}. Cave\n{DARK}\n" for each in ("I", "II", "III", "IV", "V"))
+    assert len(titles(taken(text))) == 5
+
+
+def test_numbered_sections_that_every_room_has_are_not_its_parts():
+    text = each_room("## {n}. {name}\n### {n}.1 Looks\n{text}\n### {n}.2 Loot\n{text}")
+    assert len(titles(taken(text, group="3 numbered headings"))) == 3

@@ -17,6 +17,9 @@ Kind: TypeAlias = Literal["heading", "paragraph", "item", "quote", "row"]
 _MARKS = {"plain": "", "bold": BOLD, "italic": ITALIC}
 _BULLET = re.compile(r"(?:[-*+–] |[•‣◦▪■●○◆♦►▸➢✦·\uf0b7\uf0a7] ?)(?=\S)")
 _COUNTED = re.compile(r"(?:[A-Z]?\d{1,3}(?:[-–]\d{1,3})?[a-z]?[.):]|\(\d{1,3}\)) ")
+_KEYED = re.compile(
+    r"(?:[A-Z][.)]|(?:[^\W\d_]{3,12} )?[A-Z]{0,2}\d{1,3}(?:[a-z]|\.\d)?(?:[.:]| [-–—])) "
+)
 _BARE = re.compile(r"\d{1,3}(?:[-–]\d{1,3})?[a-z]? (?=(.))")
 _DIE = re.compile(r"\b\d?[dD]\d{1,3}\b")
 _ROLL = re.compile(r"(\d{1,3}(?:[-–]\d{1,3})?)[.):]? (.+)")
@@ -107,6 +110,8 @@ def starts_an_item(text: str, above: Sequence[str]) -> bool:
     """After these lines of a paragraph. “5 Kitchen” does, but not in the middle of a sentence."""
     plain = unmarked(text[:20])
     if _BULLET.match(plain) or _COUNTED.match(plain):
+        return True
+    if _KEYED.match(plain) and plain[0].isupper() and ends_a_sentence(above[-1]):
         return True
     if not (bare := _BARE.match(plain)) or bare[1].islower():
         return False

@@ -19,6 +19,7 @@ from rules import limits
 from rules.language import tr, trn
 from rules.text import shorten
 
+_NUMBER_WITHIN = re.compile(r"(?<=[.!?] )(?:[A-Z]\w{2,11} )?([A-Z]?\d{1,3}a?)[.):] (?=(\w))")
 _NAMED = 6  # in one remark
 _LONG, _TIMES = 2_500, 4  # characters, and times the usual room, for one that is far longer
 _SOME_TEXT = 100  # characters
@@ -59,6 +60,10 @@ def review(blocks: Sequence[Block], every: Sequence[Title], spans: Sequence[Span
             ]
             label = tr("Keep in the room above: {names}", names=names)
             mends.append(_mend(label, "", passed=passed))
+    if buried := list(_buried(blocks, spans)):
+        remarks.append(
+            tr("These may be rooms, but start in mid-paragraph: {names}", names=_some(buried))
+        )
     if empty := [e.title.label for e in spans if not e.title.rest and e.end == e.title.at + 1]:
         remarks.append(tr("Only a title, with no text: {names}", names=_some(empty)))
     for span, said in _doubtful_ends(blocks, spans):
@@ -125,8 +130,8 @@ def _skipped(rooms: Sequence[Title]) -> Iterator[str]:
             names = [
                 chr(64 + n) if series == "@" else f"{series}{n}" for n in (last + 1, following - 1)
             ]
-            # A floor may start at 20 or 101, and a lone “X” marks a spot.
-            is_fresh = not last or series == "@" or following % 100 < 2
+            # A floor may start at 20, hexes have gaps, and a lone “X” marks a spot.
+            is_fresh = not last or series == "@" or following > 100
             if 1 < following - last < (5 if is_fresh else limits.ROOMS):
                 yield "–".join(dict.fromkeys(names))
 
@@ -141,8 +146,13 @@ def _held(
         (e.title, every[bisect_left(starts, e.title.at + 1) : bisect_left(starts, e.end)])
         for e in spans
     ]
-    parted = sum(any(e.style == "heading" for e in some) for _, some in inside)
-    series, lists = {e for e, _ in refs if e.strip()}, titles.in_lists(every, set())
+    holders = Counter(
+        style for _, some in inside for style in {e.style for e in some if counts[e.name] < 3}
+    )
+    series, lists = (
+        {e for e, _ in refs if e.strip()},
+        titles.in_lists(every, {each.title for each in spans}),
+    )
     for span, (room, some) in zip(spans, inside, strict=True):
         for each in some:
             is_set_off = each.style in ("heading", "bold")
@@ -162,12 +172,26 @@ def _held(
                     yield each
             elif is_set_off and counts[each.name] < 3 and not titles.is_other(each.name):
                 is_boxed = any(e.kind == "quote" for e in blocks[each.at + 1 : each.at + 2])
-                # With no numbers to go by, a heading where few rooms have any is odd.
-                is_odd = not room.ref and (is_boxed or 3 * parted <= len(spans))
-                if titles.is_place(each.name) or (is_odd and each.style == "heading"):
+                # One where few rooms have any is odd. A label ends in a colon.
+                is_rare = holders[each.style] <= max(len(spans) / 3, 1)
+                is_large = each.style in ("heading", room.style) or not room.ref
+                is_odd = (is_rare and is_large) or (is_boxed and not room.ref)
+                if titles.is_place(each.name) or (is_odd and blocks[each.at].plain[-1] != ":"):
                     yield each
             elif room.ref and each.style != "item" and titles.is_range(each.name):
                 yield each
+
+
+def _buried(blocks: Sequence[Block], spans: Sequence[Span]) -> Iterator[str]:
+    """Where a room's text has the next room's number at the start of a sentence."""
+    for span, following in zip(spans, [*spans[1:], None], strict=True):
+        if not (found := re.fullmatch(r"(.*?)(\d+)", span.title.ref)):
+            continue
+        ref = f"{found[1]}{int(found[2]) + 1}"
+        refs = {f"{found[0]}a", *([] if following and following.title.ref == ref else [ref])}
+        for block in blocks[span.title.at : span.end]:
+            starts = _NUMBER_WITHIN.finditer(plain := block.plain)
+            yield from (plain[e.start() :][:40] for e in starts if e[1] in refs and e[2].isupper())
 
 
 def _alike(every: Sequence[Title], spans: Sequence[Span]) -> Iterator[Title]:

@@ -30,6 +30,7 @@ _NUMBER_LAST = re.compile(  # but “(DC 13)” is a difficulty
 )
 _CAPITALS = re.compile(r"[A-Z][A-Z'’,/&-]{2,}(?: [A-Z'’,/&-]+)*(?<=[A-Z]{2})(?= [A-Z0-9])")
 _LABELS = re.compile(r"\(.{1,12} · ")  # of a map, as a PDF's are gathered
+_ROMAN = re.compile(r"(?:\w+ )?[IVX]{2,5}(?:[.):]| [-–—]|$)")
 _RANGE = re.compile(r"[A-Z]{0,2}[0-9]{1,3} ?[-–,&] ?[A-Z]{0,2}[0-9]{1,3}\b")
 _ORNAMENT = re.compile(r"[^\w(\[#№]*")
 _LEAD = re.compile(rf"[^\w{BOLD}{ITALIC}]*(?:\w{{1,4}}[.)] )?([{BOLD}{ITALIC}])(.{{1,90}}?)\1")
@@ -106,7 +107,7 @@ class Found(NamedTuple):
 
 
 def find(blocks: Sequence[Block]) -> Found:
-    titles = _without_a_mark(list(_titles(blocks)))
+    titles = _without_a_mark(_without_numerals(list(_titles(blocks)), blocks))
     above = {each.at: each.under for each in titles}
     groups = [Group(run, _over(run, above, blocks)) for run in (*_runs(titles), *_siblings(titles))]
     sizes = [0, *accumulate(len(each.text) for each in blocks)]
@@ -160,6 +161,17 @@ def _titles(blocks: Sequence[Block]) -> Iterator[Title]:
         open_headings += [at] * (block.kind == "heading")
 
 
+def _without_numerals(titles: Sequence[Title], blocks: Sequence[Block]) -> list[Title]:
+    """Beside “II” and “III”, “I” and “V” are no letters, and stay in their names as those do."""
+    looks = {(each.style, each.level) for each in titles if _ROMAN.match(each.name)}
+    return [
+        e._replace(name=shorten(blocks[e.at].plain, limits.NAME), ref="", series="", place=0)
+        if e.ref in ("I", "V", "X") and (e.style, e.level) in looks and not e.rest
+        else e
+        for e in titles
+    ]
+
+
 def _without_a_mark(titles: Sequence[Title]) -> list[Title]:
     """A letter that starts every lettered title is a bullet, as in “X - A garden”."""
     letters = [each.ref for each in titles if each.ref.isalpha()]
@@ -176,13 +188,10 @@ def _title(at: int, block: Block, under: int) -> Title | None:
         text = text.replace(" | ", ". ", 1) if len(block.cells[0]) < 8 else text
         text = text.replace(".. ", ". ", 1).replace(" | ", ": ", 1)
     plain = unmarked(text)
-    if (
-        block.kind == "quote"
-        or _LABELS.match(plain)
-        or (block.kind != "heading" and block.kind != "row" and block.level > 1)
-    ):
-        return None
     number, start = _number(plain, block.kind == "heading")
+    is_deep = block.kind == "quote" or (block.kind not in ("heading", "row") and block.level > 1)
+    if _LABELS.match(plain) or (is_deep and not (number and BOLD in text[:8])):
+        return None
     style: Style
     end = len(plain)
     if block.kind == "heading":
@@ -490,8 +499,11 @@ def _completed(rooms: Sequence[Title], titles: Sequence[Title]) -> list[Title]:
     if not any(each.ref for each in rooms):
         return list(rooms)
     found, last = set(_with_ranges(_with_the_missing(rooms, titles), titles)), None
+    # “1.1 Treasure” and “2.1 Treasure” are sections, and no places.
+    forms = Counter((each.name, each.ref[-1:]) for each in titles if not each.ref.isdecimal())
     for each in titles:
-        if each in found or (last and is_part(last, each) and each.name):
+        is_named = each.name and forms[each.name, each.ref[-1:]] < 2
+        if each in found or (last and is_named and is_part(last, each)):
             found.add(last := each)
         elif last and each.style == "heading":
             last = last if last.style == "heading" and each.level >= last.level else None
@@ -515,6 +527,8 @@ def _with_the_missing(guess: Sequence[Title], titles: Sequence[Title]) -> list[T
                 gap = bool(ahead) and (ahead[-1].place - each.place) * step > 0
                 alike = each.style == last.style or {each.style, last.style} <= {"heading", "bold"}
                 alike |= bool(each.series.strip()) and each.style in ("heading", "bold", "line")
+                is_inside = each.under == (last.at if last.style == "heading" else last.under)
+                alike |= is_inside and bool(each.name) and each.style not in ("item", "row")
                 is_next = alike and each.ref not in had and each.series == last.series
                 if each.place and (is_next or (gap and each.style != "row" and each.place > 1)):
                     found.add(last := each)
