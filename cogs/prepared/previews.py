@@ -34,10 +34,13 @@ def of_reading(read: Reading, audit: Audit | None = None) -> tuple[str, list[Sec
     title = trn("I read {n} NPC. Is it right?", "I read {n} NPCs. Are they right?", len(monsters))
     names = [each.name for each in monsters]
     first = []
-    for each in monsters[:_IN_FULL]:
+    # The first, the last and the odd ones, as that is where a misreading shows.
+    odd = [each for each in monsters if each.name in read.odd][:2]
+    shown = [*dict.fromkeys([*monsters[:1], *odd, *monsters[-1:], *monsters])][:_IN_FULL]
+    for each in sorted(shown, key=monsters.index):
         first.append(figures(each))
         first += [small(shorten(each.description, _ROW))] if each.description else []
-    rest = [f"{shorten(each.name)} ({len(each.traits)})" for each in monsters[_IN_FULL:]]
+    rest = [f"{shorten(each.name)} ({len(each.traits)})" for each in monsters if each not in shown]
     return title, sections(first, [_ends(rest)], left_out(read)), names
 
 

@@ -78,7 +78,18 @@ def keep(ctx: Context, id: int, some: bool) -> Card:
     only = [at for at in range(IN_A_MENU) if str(at) in ctx.picked]
     if some and not only:
         raise gone()
-    got = ctx.in_worker(asking.approved, job, _known(ctx, job), only)
+    return _kept(ctx, job, only, [])
+
+
+@action("import-keep-but", referee=True)
+def keep_all_but(ctx: Context, id: int) -> Card:
+    if not (but := [at for at in range(limits.NPCS) if str(at) in ctx.picked]):
+        raise gone()
+    return _kept(ctx, _waiting(ctx, id), [], but)
+
+
+def _kept(ctx: Context, job: AskedImport, only: Sequence[int], but: Sequence[int]) -> Card:
+    got = ctx.in_worker(asking.approved, job, _known(ctx, job), only, but)
     if isinstance(got, Read | Imported) and not got[0]:
         raise gone()
     ctx.delete(job)
@@ -134,6 +145,9 @@ def _asked(ctx: Context, asked: Asked) -> Card:
             1 < len(names) <= IN_A_MENU
         )
         only = Menu(tr("Keep only…"), keep.to(id, True), some, most=len(some))
+        if isinstance(about, Imported) and not some and names[1:]:
+            odd = [Choice(e, str(at)) for at, e in enumerate(names) if e in about.odd][:IN_A_MENU]
+            only = Menu(tr("Keep all but…"), keep_all_but.to(id), odd, most=len(odd))
         rows: list[Row[Secret]] = [[Button(tr("Keep"), keep.to(id, False), "main")], only, others]
         if assumed := asked.assumed:
             rows.insert(2, Menu(assumed.prompt, answer.to(id), _choices(assumed.ways)))

@@ -7,11 +7,11 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 from pathlib import PurePath
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
-from data.formats import encoding, exports
+from data.formats import encoding, exports, stat_documents
 from data.formats.documents import reading as documents
 from data.formats.documents.blocks import as_markdown
 from data.formats.doubts import Doubts, Question, Way, settled
@@ -19,11 +19,12 @@ from data.formats.loose import monsters as loose_monsters
 from data.formats.loose import pieces
 from data.formats.loose import tables as loose_tables
 from data.formats.loose.pieces import Piece
-from data.formats.preparation import Imported, import_locations, import_monsters
+from data.formats.preparation import Imported, import_locations
 from data.formats.roll_tables import audit, links, pages, reshaping
 from data.formats.roll_tables.audit import Audit
 from data.formats.roll_tables.markdown import named_apart
 from data.formats.roll_tables.reading import Read, called, read_file, read_typed
+from data.formats.stat_reading import import_monsters
 from data.formats.workbook import is_workbook
 from data.records.tables import AskedImport
 from rules import limits
@@ -66,10 +67,13 @@ def from_file(content: bytes, job: AskedImport, known: frozenset[str]) -> Got:
     """`known` are the folded names of the campaign's tables."""
     if not (is_workbook(content, job.file_name) or documents.is_text(content, job.file_name)):
         is_pdf = job.file_name.lower().endswith(".pdf")
-        blocks = documents.read(content, job.file_name).blocks
+        if job.what == "npc":
+            text = stat_documents.markdown(content, job.file_name)
+        else:
+            text = as_markdown(documents.read(content, job.file_name).blocks)
         if is_pdf and job.what == "table" and (placed := pages.as_markdown(content)):
             job = replace(job, placed=_packed(placed.encode()))
-        content = as_markdown(blocks).encode()
+        content = text.encode()
         name = f"{PurePath(job.file_name).stem[: limits.NAME - 3]}.md"
         job = replace(job, file_name=name, converted=True)
         if is_pdf and job.what == "table":  # its tables are only lines
@@ -110,8 +114,10 @@ def again(job: AskedImport, known: frozenset[str]) -> Got:
     return _offered(content, job, known)
 
 
-def approved(job: AskedImport, known: frozenset[str], only: Sequence[int]) -> Got:
-    """`only` are the places of the tables or monsters to keep, if not all."""
+def approved(
+    job: AskedImport, known: frozenset[str], only: Sequence[int], but: Sequence[int] = ()
+) -> Got:
+    """`only` are the places of the tables or monsters to keep, if not all; `but`, to leave out."""
     got = _read(_unpacked(job.packed), job, known)
     if isinstance(got, Question):
         return again(job, known)
@@ -120,8 +126,9 @@ def approved(job: AskedImport, known: frozenset[str], only: Sequence[int]) -> Go
         return Read(
             links.sound([e for at, e in enumerate(got.drafts) if at in only], known, cut), cut
         )
-    if only and isinstance(got, Imported):
-        got.entries[:] = [each for at, each in enumerate(got.entries) if at in only]
+    if isinstance(got, Imported):
+        places = set(only or range(len(got.entries))) - set(but)
+        got.entries[:] = [each for at, each in enumerate(got.entries) if at in places]
     return got
 
 
@@ -161,7 +168,7 @@ def _offered(content: bytes, job: AskedImport, known: frozenset[str]) -> Got:
     ):
         return about
     changes = _changes(content, job, about) if job.what == "table" and not is_plain else []
-    others = [*changes, *_others(job, found)][:_OFFERED]
+    others = [*changes, *_others(content, job, found)][:_OFFERED]
     if isinstance(about, Refusal) and not others:
         raise about
     question = about if isinstance(about, Question) else assumed
@@ -226,13 +233,16 @@ def _glimpse(read: Read) -> str:
     return loose_tables.glimpse(len(tables), sum(e.size for e in tables), tables[0].name, texts)
 
 
-def _others(job: AskedImport, found: Sequence[Piece]) -> list[Way]:
+def _others(content: bytes, job: AskedImport, found: Sequence[Piece]) -> list[Way]:
     """The plain ways that find something, each with a glimpse of it. None is offered twice."""
-    loose: Any = loose_tables if job.what == "table" else loose_monsters
-    ways: dict[str, Way] = {}
-    for key, label, read in islice(loose.ways(found), 2 * _OFFERED):
-        if key != job.way and (glimpse := loose.shown(read())):
+    ways: dict[Secret, Way] = {}
+    for key, label, read in islice(loose_tables.ways(found), 2 * _OFFERED * (job.what == "table")):
+        if key != job.way and (glimpse := loose_tables.shown(read())):
             ways.setdefault(glimpse, Way(key, label, [glimpse]))
+    if job.what == "npc" and found:
+        for way in loose_monsters.others(content, job.file_name, found):
+            if way.value != job.way:
+                ways.setdefault(way.rows[0], way)
     usual = [Way("", tr("As its layout suggests"))] if job.way else []
     return [*usual, *ways.values()][:_OFFERED]
 
@@ -244,7 +254,7 @@ def _read(content: bytes, job: AskedImport, known: frozenset[str]) -> Reading | 
         places = partial(import_locations, content, job.file_name)
         return settled(places, job.answers, lambda read: read.entries, _locations_shown)
     if job.way:
-        return loose_monsters.read(pieces.of_file(content, job.file_name), job.way)
+        return loose_monsters.read(content, job.file_name, job.way)
     monsters = partial(import_monsters, content, job.file_name, job.option)
     return settled(monsters, job.answers, lambda read: read.entries, _monsters_shown)
 

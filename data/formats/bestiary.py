@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from data.formats import stat_labels
 from data.formats.cells import names_in
 from data.formats.doubts import Doubts
 from data.formats.rows import Row, heading
@@ -14,22 +15,28 @@ from rules.ozr.monsters import MOST_TRAITS
 from rules.refusal import Refusal
 from rules.text import clean, fold, listed, shorten
 
-_LEVELS = "level", "lvl", "lv"
+_HIT_DICE, _LEVELS, _POINTS = (
+    [word for word, each in stat_labels.KINDS.items() if each == kind]
+    for kind in ("dice", "level", "points")
+)
 _HIT_POINT_DICE = "hpdice", "hpformula", "hitpointsdice", "hitpointsroll"
-_HIT_POINTS: tuple[str, ...] = "hp", "hitpoints", "maxhp", "hpmax", "hpaverage", "hitprotection"
-_HIT_POINTS += "pv", "ps", "tp"  # in French, Spanish and German
-STRENGTHS = (*_LEVELS, *_HIT_POINT_DICE, *_HIT_POINTS)
+_HIT_POINTS = *_POINTS, "hpmax", "hpaverage"
+STRENGTHS = (*_HIT_DICE[3:], *_LEVELS, *_HIT_POINT_DICE, *_HIT_POINTS)
 """Columns that stand in for hit dice, best first."""
 
 _UNSTATED = re.compile(r"[-–—?*]*|n/?a|none|null|special|varies|variable|see .*", re.IGNORECASE)
 _FIGURE = re.compile(r"-?\d{1,12}(?:[.,]\d+)?")
 _TOTALS = "total", "totals", "grandtotal", "subtotal"
+_NAMED = 6
 _OFFERED = 12
 _SAMPLE = 50
 
 
-def fitted(rows: Sequence[Row], column: str, notes: list[str], doubts: Doubts) -> None:
-    """Changes the rows in place, and says how in `notes`. `column` names their hit dice, if any."""
+def fitted(rows: Sequence[Row], column: str, notes: list[str], doubts: Doubts) -> list[str]:
+    """Changes the rows in place, and says how in `notes`. `column` names their hit dice, if any.
+
+    It gives the names of those that have no figures.
+    """
     _refuse_sums(rows)
     _number_namesakes(rows, notes)
     _lift_figures(rows)
@@ -37,6 +44,7 @@ def fitted(rows: Sequence[Row], column: str, notes: list[str], doubts: Doubts) -
     _take_strength(rows, column, notes, doubts)
     _shorten(rows, "description", limits.TEXT, notes)
     _shorten(rows, "wants", limits.LINE, notes)
+    return [_name(row) for row in rows if "hitdice" not in row.cells and not _has_traits(row)]
 
 
 def _name(row: Row) -> str:
@@ -45,7 +53,8 @@ def _name(row: Row) -> str:
 
 
 def _names(rows: Sequence[Row]) -> str:
-    return shorten(" · ".join(map(_name, rows[:20])), 100)
+    more = f" (+{len(rows) - _NAMED})" * (len(rows) > _NAMED)
+    return " · ".join(shorten(_name(row), 30) for row in rows[:_NAMED]) + more
 
 
 def _refuse_sums(rows: Sequence[Row]) -> None:
@@ -159,7 +168,7 @@ def _take_strength(rows: Sequence[Row], asked: str, notes: list[str], doubts: Do
         labels = {"": tr("None: each has one trait")}
         labels |= {name[: limits.NAME]: shorten(name) for name in usable[:_OFFERED]}
         column = doubts.choose("strength", tr("Which column holds the hit dice?"), labels)
-    taken, weak = 0, []
+    taken, weak, first = 0, [], []
     for row in rows:
         has_traits = _has_traits(row)
         if column in _HIT_POINTS and has_traits and not asked:
@@ -167,7 +176,10 @@ def _take_strength(rows: Sequence[Row], asked: str, notes: list[str], doubts: Do
         value = row.cells.pop(column, "")
         row.cells.pop("hitdice", None)
         if column == "hitdice" and not _UNSTATED.fullmatch(clean(str(value))):
-            row.cells["hitdice"] = value
+            number = _hit_dice(value, column)
+            row.cells["hitdice"] = value if number is None else number
+            if number is not None and hit_dice.read(clean(str(value))) is None:
+                first.append(row)
         elif (number := _hit_dice(value, column)) is not None:
             row.cells["hitdice"] = number
             taken += 1
@@ -184,6 +196,10 @@ def _take_strength(rows: Sequence[Row], asked: str, notes: list[str], doubts: Do
         )
     elif taken:
         notes.append(tr("Hit dice are taken from “{column}”.", column=shorten(column)))
+    if first:
+        notes.append(
+            tr("Of their hit dice, only the first figure is read: {names}", names=_names(first))
+        )
     if len(weak) == len(rows) > 0:
         notes.append(tr("I found no traits or hit dice, so each has one trait."))
     elif weak:
@@ -213,7 +229,9 @@ def _hit_dice(value: object, column: str) -> int | None:
         points := re.fullmatch(r"(\d{1,9})(?:[.,]0+)?(?: ?\([^d]*)?", text)
     ):
         return min(hit_dice.of_hit_points(int(points[1])), limits.STAT)
-    return hit_dice.read(text)
+    if (number := hit_dice.read(text)) is None and (kind := stat_labels.KINDS.get(column)):
+        return stat_labels.dice_in(text, kind)
+    return number
 
 
 def _shorten(rows: Sequence[Row], column: str, limit: int, notes: list[str]) -> None:

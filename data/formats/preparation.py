@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import islice
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from data.formats import bestiary, encounter_table, exports, stat_blocks
+from data.formats import bestiary, encounter_table, exports, stat_checks, stat_trees
 from data.formats.cells import names_in, text_of
 from data.formats.doubts import Doubts
 from data.formats.encoding import decode
@@ -23,16 +22,17 @@ from rules.text import clean, fold, shorten
 E = TypeVar("E", Monster, Location)
 
 _TRAIT_COLUMNS = [f"trait{n}" for n in range(1, MOST_TRAITS + 1)]
-_NPC_ALIASES = (
+NPC_ALIASES = (
     dict.fromkeys(("monster", "npc", "creature", "names"), "name")
     | dict.fromkeys(("monstername", "npcname", "creaturename"), "name")
+    | dict.fromkeys(stat_trees.NAMES[1:], "name")
     | dict.fromkeys(("hd", "hitdie"), "hitdice")
     | dict.fromkeys(("desc", "notes"), "description")
     | dict.fromkeys(("want", "motive"), "wants")
     | dict.fromkeys(("items", "equipment"), "gear")
     | {"trait": "traits"}
 )
-_NPC_COLUMNS = {"name", "traits", "hitdice", "description", "wants", "gear", *_TRAIT_COLUMNS}
+NPC_COLUMNS = {"name", "traits", "hitdice", "description", "wants", "gear", *_TRAIT_COLUMNS}
 _LOCATION_ALIASES = (
     dict.fromkeys(("location", "place", "names"), "name")
     | dict.fromkeys(("desc", "notes"), "description")
@@ -47,6 +47,7 @@ class Imported(NamedTuple, Generic[E]):
     entries: list[E]
     ignored: list[str]  # the columns that mean nothing here
     notes: list[str]  # whatever else was skipped, changed or assumed
+    odd: frozenset[str] = frozenset()  # the names of those that may be misread
 
 
 def monster(cells: Mapping[str, Any]) -> Monster:
@@ -96,28 +97,17 @@ def location_cells(entry: Location) -> dict[str, Secret]:
     return {"name": entry.name, "description": entry.description, "table": table}
 
 
-def import_monsters(
-    content: bytes, file_name: str, strength: str, doubts: Doubts
-) -> Imported[Monster]:
-    """`strength` names the column of hit dice, where the usual ones will not do."""
-    if exported := exports.monsters_in(_text(content, file_name)):
-        return Imported(exported, [], [])
-    notes: list[str] = []
-    is_column = {*_NPC_COLUMNS, *bestiary.STRENGTHS}.__contains__
-    found = read_rows(content, file_name, _NPC_ALIASES, is_column, notes, doubts, stat_blocks.read)
-    return monsters_of(list(islice(found, limits.NPCS + 1)), strength, notes, doubts)
-
-
 def monsters_of(
     rows: Sequence[Row], strength: str, notes: list[str], doubts: Doubts
 ) -> Imported[Monster]:
-    bestiary.fitted(rows, strength, notes, doubts)
+    weak = bestiary.fitted(rows, strength, notes, doubts)
     entries = _built(rows, monster, limits.NPCS, notes)
-    return Imported(entries, _others(rows, _NPC_COLUMNS.__contains__), notes)
+    odd = frozenset([*weak, *stat_checks.odd_names(entries)])
+    return Imported(entries, _others(rows, NPC_COLUMNS.__contains__), notes, odd)
 
 
 def import_locations(content: bytes, file_name: str, doubts: Doubts) -> Imported[Location]:
-    if exported := exports.locations_in(_text(content, file_name)):
+    if exported := exports.locations_in(as_text(content, file_name)):
         return Imported(exported, [], [])
     notes: list[str] = []
     found = read_rows(content, file_name, _LOCATION_ALIASES, _is_location_column, notes, doubts)
@@ -126,7 +116,7 @@ def import_locations(content: bytes, file_name: str, doubts: Doubts) -> Imported
     return Imported(entries, _others(rows, _is_location_column), list(dict.fromkeys(notes)))
 
 
-def _text(content: bytes, file_name: str) -> str:
+def as_text(content: bytes, file_name: str) -> str:
     return "" if is_workbook(content, file_name) else decode(content)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import TypeAlias
 
+from data.formats import stat_labels
 from data.formats.doubts import Doubts
 from data.formats.rows import Row, heading
 from data.formats.stat_figures import (
@@ -15,24 +16,20 @@ from data.formats.stat_figures import (
     describes,
     figures_in,
     is_name,
+    plain_name,
 )
-from data.formats.stat_pages import BOLD_LEVEL, lines_of
-from data.formats.yaml_file import read_yaml
+from data.formats.stat_pages import BOLD_LEVEL, Page
 from rules.language import tr
-from rules.text import fold, shorten
+from rules.text import fold
 
-_FENCED = re.compile(r"(?ms)^```+ ?statblock *\n(.*?)^```")
-_HIT_DICE = re.compile(r"\b(?:HD|Hit Dice)\W{0,3}\d")
-
+_FIELD = re.compile(r"(?im)^(name|hp|hd|hit_dice|level|description): +(.*)")
 
 _Section: TypeAlias = tuple[Line | None, Sequence[Line]]
 
 
-def read(text: str, notes: list[str], doubts: Doubts) -> list[Row]:
+def read(page: Page, doubts: Doubts) -> list[Row]:
     """Nothing, unless there are stat lines. A sentence that only mentions hit dice is not one."""
-    text = re.sub(r"(?m)^(?:> ?)++", "", text)  # quotations and callouts
-    fenced = list(_fenced(text))
-    lines = list(lines_of(_FENCED.sub(lambda found: "\n" * found[0].count("\n"), text)))
+    lines = page.lines
     starts = [at for at, line in enumerate(lines) if line.level or not at]
     sections: list[_Section] = [
         (
@@ -44,7 +41,6 @@ def read(text: str, notes: list[str], doubts: Doubts) -> list[Row]:
     sections = list(_without_lone_captions(sections))
     figured = [figures_in(body) for _, body in sections]
     monsters: list[tuple[Line, int, list[str]]] = []
-    others: list[str] = []
     level, above = 0, None
     for (head, body), figures in zip(sections, figured, strict=True):
         if head and 0 < level < head.level and all(_in_passing(body, each) for each in figures):
@@ -60,30 +56,19 @@ def read(text: str, notes: list[str], doubts: Doubts) -> list[Row]:
         elif head and level and head.level > level:  # such as its “Actions”
             monsters[-1][2].extend([f"{head.text}:", *(line.text for line in body)])
         elif head:
-            others += [head.text] * bool(body)
             level, above = 0, above if head.level == BOLD_LEVEL else head
     rows = [
         Row(
             tr("Line {n}", n=str(at.number)),
             {
-                "name": at.text,
+                "name": plain_name(at.text),
                 "hitdice": dice,
                 "description": " ".join(said),
             },
         )
         for at, dice, said in monsters
     ]
-    if rows and any(others):
-        names = shorten(" · ".join(others[:20]), 100)
-        notes.append(tr("Skipped, with no stat line: {names}", names=names))
-    if several := [
-        at.text for at, _, said in monsters if len(_HIT_DICE.findall(" ".join(said))) > 2
-    ]:
-        names = shorten(" · ".join(several[:20]), 100)
-        notes.insert(
-            0, tr("These hold several stat lines, but are one NPC each: {names}", names=names)
-        )
-    return fenced + rows
+    return [*fenced(page), *rows]
 
 
 def _without_lone_captions(sections: Sequence[_Section]) -> Iterator[_Section]:
@@ -115,20 +100,27 @@ def _in_passing(lines: Sequence[Line], figures: Figures) -> bool:
     return line.aside and not figures.lead and not STRENGTH.search(line.text[:12])
 
 
-def _fenced(text: str) -> Iterator[Row]:
-    """The blocks of Obsidian's Fantasy Statblocks, which are YAML."""
-    line, end = 1, 0
-    for found in _FENCED.finditer(text):
-        line, end = line + text.count("\n", end, found.start()), found.start()
-        # Only its plain figures are needed, and the rest is often not quite YAML.
-        plain = re.findall(r"(?im)^(?:name|hp|hd|hit_dice|level|description): .*", found[1])
-        if isinstance(block := read_yaml("\n".join(plain)), dict):
-            cells = {heading(key): value for key, value in block.items() if value}
-            if "name" in cells:
-                dice = cells.get("hitdice") or cells.get("hd") or cells.get("level")
-                dice = dice or (f"{cells['hp']} hp" if "hp" in cells else "")
-                kept = {key: cells[key] for key in ("name", "description") if key in cells}
-                yield Row(tr("Line {n}", n=str(line)), kept | {"hitdice": dice})
+def fenced(page: Page) -> Iterator[Row]:
+    """Only their plain figures are needed, and the rest is often not quite YAML."""
+    for line, block in page.fenced:
+        pairs = ((heading(key), value.strip("\"' >|")) for key, value in _FIELD.findall(block))
+        if "name" in (cells := {key: value for key, value in pairs if value}):
+            given = (
+                key
+                for key in ("hitdice", "hd", "level", "hp")
+                if re.search(r"[\d½¼]", cells.get(key, ""))
+            )
+            figure = cells.get(key := next(given, ""), "")
+            dice = stat_labels.dice_in(
+                re.sub(r"^[^\d½¼]+ ", "", figure), stat_labels.KINDS.get(key, "")
+            )
+            said = cells.get("description") or f"{key} {figure}".strip()
+            found = {
+                "name": cells["name"],
+                "description": said,
+                "hitdice": "" if dice is None else dice,
+            }
+            yield Row(tr("Line {n}", n=str(line)), found)
 
 
 def _monsters(

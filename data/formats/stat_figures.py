@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from data.formats import stat_labels
 from rules import limits
-from rules.ozr import hit_dice, stat_lines
+from rules.ozr import stat_lines
+from rules.text import fold
 
 STRENGTH = re.compile(r"(?i)(?<![a-z])(?:(hd|hit dic?e)|hp|hit points?)\b")
 LABEL = re.compile(r"(?i)\b(?:hd|hp|hit \w+|ac|armou?r|ml|morale|mv|str|dex)\b")
@@ -15,11 +17,14 @@ _SIZE_LINE = re.compile(
     r"(?i)(?:tiny|small|medium|large|huge|gargantuan) (?:aberration|beast|celestial|construct"
     r"|dragon|elemental|fey|fiend|giant|humanoid|monstrosity|ooze|plant|swarm|undead)\b"
 )
-# In other games and languages. Alone they prove nothing, so a referee must ask for them.
-_LOOSE_DICE = re.compile(r"(?i)\b(?:hd|dv|dg|tw|level|lvl?|ni[vw]e(?:au|l)|livello)\W{0,4}(\d+)")
-_POINTS = "hp|pv|tp|pf|pg|health|hit points|хиты"
-_LOOSE_POINTS = re.compile(rf"(?i)\b(?:{_POINTS})[ :=|]{{0,4}}(\d+)|\b(\d+) ?(?:{_POINTS})\b")
-_ROLLED_POINTS = re.compile(rf"(?i)\b(?:{_POINTS})\W{{0,4}}(?:\d+ ?\()?(\d+)[dwк]\d")
+_SECTION = re.compile(
+    r"(?i)(?:the )?(?:besti[aá]r\w+|bestiaire|monst(?:er|re|ro|ruo)s|mostri|cr[eéi]aturen?s|npcs"
+    r"|d[eé]fen[sc]es?|offense|enemies"
+    r"|introduction|(?:table of )?contents|index|notes?|traits|abilities|reactions"
+    r"|(?:legendary|bonus|lair) actions|variants?|examples?|template|appendix.*|chapter .*"
+    r"|(?:monster |reading (?:a |the )?)?stat(?:s|istics| ?blocks?)(?: format)?|how to .*"
+    r"|\w+ing (?:\w+ ){0,2}(?:monsters|creatures|npcs))"
+)
 _NAME_LENGTH = 50
 _BLOCK = 8  # lines that one monster's figures may be spread over
 
@@ -29,6 +34,10 @@ class Line(NamedTuple):
     text: str
     level: int = 0  # of a heading
     aside: bool = False  # in italics or a list, so no name
+    bold: str = ""  # the words in bold that it starts with
+    cells: tuple[str, ...] = ()  # if wide gaps part it
+    labelled: str = ""  # a row of a grid, with each figure after its column's name
+    gridded: bool = False  # if only their order tells which is which
 
 
 class Figures(NamedTuple):
@@ -99,12 +108,35 @@ def is_name(text: str) -> bool:
     )
 
 
+def plain_name(text: str) -> str:
+    return re.sub(r"^\d{1,3}[.)] +", "", text).strip(" :")
+
+
+def is_odd(name: str) -> bool:
+    """As a name: a sentence, a figure, a line of size and type, or the heading of a section."""
+    words = stat_lines.BRACKETS.sub("", name[: limits.TEXT]).strip()
+    return bool(
+        not re.search(r"[^\W\d_]{2}|[\u3040-\ud7ff]", words)
+        or len(words) > _NAME_LENGTH
+        or len(words.split()) > 7
+        or re.search(r"\d\W+\d+\W+\d|[(;=|{}]|\)|[.,]$|: ?\d|\dd\d|[a-z]{4}[.!?] ", words)
+        or len(re.findall(r"(?<!\S)[^\W\d]{4}", words)) > 4 > sum(map(str.isupper, words))
+        or _SIZE_LINE.match(words)
+        or re.search(
+            r"(?i)\b(?:unaligned|(?:lawful|chaotic|neutral) (?:good|evil|neutral))$", words
+        )
+        or NOT_A_NAME.fullmatch(words)
+        or _SECTION.fullmatch(words)
+        or re.fullmatch(r"(?i)ac|armou?r(?: class)?|speed|morale|str|dex|special", words)
+        or fold(words) in stat_labels.KINDS
+    )
+
+
 def strength(lines: Sequence[str]) -> int | None:
     """The hit dice in lines that are known to be one monster's."""
-    text = ", ".join(lines)[: limits.ROOM_NOTES]
+    text = ", ".join(lines)[: limits.ROOM_NOTES].replace(":,", ":")
     if stats := stat_lines.find(text):
         return stats.hit_dice
-    if found := _LOOSE_DICE.search(text) or _ROLLED_POINTS.search(text):
-        return int(found[1][:4])
-    found = _LOOSE_POINTS.search(text)
-    return hit_dice.of_hit_points(int((found[1] or found[2])[:4])) if found else None
+    marks = [each for each in stat_labels.marks(text) if each.kind]
+    best = min(marks, key=lambda each: ("dice", "points", "level").index(each.kind), default=None)
+    return best and stat_labels.dice_in(best.figure, best.kind)

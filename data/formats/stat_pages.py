@@ -1,9 +1,12 @@
 """A bestiary's Markdown as plain lines, whatever its headings, lists and grids."""
 
+import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
 
-from data.formats import outline
+from data.formats import outline, stat_labels
 from data.formats.stat_figures import (
     LABEL,
     NOT_A_NAME,
@@ -12,20 +15,41 @@ from data.formats.stat_figures import (
     is_figures,
 )
 from rules import limits
-from rules.text import clean
+from rules.text import clean, fold
 
 _BOLD = re.compile(r"(\*\*|__)([^*_]{1,100})\1:?")
-_BULLET = re.compile(r"(?:[-*+•‣◦–]|\d{1,3}[.)]) +")
+_BULLET = re.compile(r"(?:\\?[-*+•‣◦–]|\d{1,3}[.)]) +")
 _ANCHOR = re.compile(r"\[(?:Anchor|[#¶§])\]\([^()]*\)")
 _PICTURE = re.compile(r"!\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])|\{:.*\}|^\[[^\[\]]*\]: .*")
 _TAG = re.compile(r"</?[a-z][^<>]{0,200}>")
 _FIGURE_FIRST = r"\(?(?:\d+ ?)?(?:HD|HP|AC|Hit Dice|Armou?r Class)\W{0,3}[\d½ ]"
 _RUN_IN = re.compile(rf"\*\*([^*\d]{{2,50}}?)[:.,]?\*\*[:.,]? *(?:[-–—] )?(?={_FIGURE_FIRST})")
+_WEB_HEADING = re.compile(r"<h([1-6])[^<>]{0,200}>")
+_WIKI_HEADING = re.compile(r"(={2,7}) ?([^=]{1,100})={2,7}")
+_LAYOUT = re.compile(r"\{\{[^ ]*|\}\}|\\(?:new)?(?:page|column)\w*|:+|```.*")
+_FENCED = re.compile(r"(?ms)^```+ ?statblock *\n(.*?)^```")
+_TWO_WORDS = re.compile(r"\b(Hit|Armou?r|No\.|Save|In) (?=[A-Z])")
+_REMARK = re.compile(r" [(\[][^()\[\]]*[)\]]")
 BOLD_LEVEL = 7
 
 
-def lines_of(text: str) -> Iterator[Line]:
-    source = [_PICTURE.sub("", _ANCHOR.sub("", line).lstrip("> ")) for line in text.split("\n")]
+class Page(NamedTuple):
+    lines: list[Line]
+    fenced: list[tuple[int, str]]  # the blocks of Obsidian's Fantasy Statblocks, by their lines
+
+
+def page_of(text: str) -> Page:
+    text = re.sub(r"(?m)^(?:> ?)++", "", text)  # quotations and callouts
+    fenced, line, end = [], 1, 0
+    for found in _FENCED.finditer(text):
+        line, end = line + text.count("\n", end, found.start()), found.start()
+        fenced.append((line, found[1]))
+    rest = _FENCED.sub(lambda found: "\n" * found[0].count("\n"), text)
+    return Page(list(_labelled(_lines(rest))), fenced)
+
+
+def _lines(text: str) -> Iterator[Line]:
+    source = [_as_markdown(line) for line in text.split("\n")]
     for block in outline.blocks(source):
         if block.kind == "heading":
             said = _plain(block.lines[0]).rstrip("#")
@@ -35,11 +59,28 @@ def lines_of(text: str) -> Iterator[Line]:
         else:
             for number, line in _run_in(block.numbered):
                 bold = _BOLD.fullmatch(line := line.strip())
+                opening = _plain(found[2]).rstrip(".,") if (found := _BOLD.match(line)) else ""
                 if bold and not is_figures(bold[2]) and not STRENGTH.search(bold[2]):
                     yield Line(number, _plain(bold[2]).removesuffix(":"), BOLD_LEVEL)
                 elif said := _plain(line).strip("-=*_ "):
                     aside = bool(_BULLET.match(line) or re.match(r"[*_][^*_]", line))
-                    yield Line(number, said, aside=aside)
+                    yield Line(number, said, aside=aside, bold=opening, cells=_spaced(line))
+
+
+def _spaced(line: str) -> tuple[str, ...]:
+    """The cells of a grid that is lined up with spaces."""
+    cells = re.split(r"\t+| {2,}", line[: limits.TEXT])
+    return tuple(map(_plain, cells)) if 2 < len(cells) < 30 else ()
+
+
+def _as_markdown(line: str) -> str:
+    """Without the marks of Homebrewery, a wiki or a web page."""
+    line = _PICTURE.sub("", _ANCHOR.sub("", line.replace("\xa0", " ")).lstrip("> "))
+    if found := _WEB_HEADING.match(line):
+        return f"{'#' * int(found[1])} {line[found.end() :]}"
+    if found := _WIKI_HEADING.fullmatch(line.rstrip()):
+        return f"{'#' * max(7 - len(found[1]), 1)} {found[2]}"
+    return "" if _LAYOUT.fullmatch(line.rstrip()) else line.replace("::", ":")
 
 
 def _run_in(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
@@ -59,7 +100,7 @@ def _cells(rows: Sequence[outline.Cells]) -> Iterator[Line]:
     if not texts:
         return
     (first, names), *below = texts
-    strength = next((cells for _, cells in below if STRENGTH.match("".join(cells[:1]))), [])
+    strength = next((cells for _, cells in below if _is_strength("".join(cells[:1]))), [])
     if (
         len(strength) == len(names) > 2
         and all(names[1:])
@@ -70,12 +111,73 @@ def _cells(rows: Sequence[outline.Cells]) -> Iterator[Line]:
             for number, cells in below:
                 yield Line(number, " ".join([*cells[:1], *cells[at : at + 1]]).strip(), aside=True)
         return
+    ragged = any(len(cells) != len(names) for _, cells in below) and is_header(names)
     if len(texts) == 2 and not re.search(r"\d", "".join(texts[0][1]).replace("THAC0", "")):
         pairs = zip(texts[0][1], texts[1][1], strict=False)
         texts = [(texts[0][0], [f"{label} {figure}," for label, figure in pairs])]
     for number, cells in texts:
         if any(cells):
-            yield Line(number, " ".join(cells).strip(), aside=True)
+            labelled = _paired(names, cells) if number != first and is_header(names) else ""
+            yield Line(
+                number, " ".join(cells).strip(), aside=True, labelled=labelled, gridded=ragged
+            )
+
+
+def is_header(cells: Sequence[str]) -> bool:
+    kinds = [stat_labels.KINDS.get(fold(cell.rstrip(":."))) for cell in cells]
+    figures = re.search(r"\d", re.sub(r"AC0|\d?[dD]\d+", "", " ".join(cells)))
+    return not figures and ("dice" in kinds or "points" in kinds)
+
+
+def _is_strength(label: str) -> bool:
+    return bool(STRENGTH.match(label)) or fold(label.rstrip(": ")) in stat_labels.KINDS
+
+
+def _is_label(word: str) -> bool:
+    return fold(word) in stat_labels.KINDS or bool(LABEL.match(word)) or word.isupper()
+
+
+def _paired(labels: Sequence[str], cells: Sequence[str]) -> str:
+    """One of the first cells, if it is words, is a name."""
+    pairs = list(zip(labels, cells, strict=False))
+    first = takewhile(lambda pair: not _is_label(pair[0]) or pair is pairs[0], pairs[:2])
+    name = next((pair for pair in first if re.match(r"[^\W\d]{2}", pair[1])), None)
+    said = ", ".join(f"{pair[0]}: {pair[1]}" for pair in pairs if pair[1] and pair is not name)
+    return f"{name[1]} ({said})" if name else said
+
+
+def _labelled(lines: Iterable[Line]) -> Iterator[Line]:
+    """A grid in a PDF or in plain text is only a line of labels, and lines of figures below it."""
+    header: Sequence[str] = ()
+    missed = 0
+    for line in lines:
+        words = _TWO_WORDS.sub(r"\1_", line.text[: limits.LINE]).split()
+        labels = line.cells or [each.replace("_", " ") for each in words]
+        is_titled = 3 * sum(each[:1].isupper() for each in labels) > 2 * len(labels)
+        if not line.aside and 2 < len(labels) < 20 and is_titled and is_header(labels):
+            header, missed = labels, 0
+        elif header and not line.labelled and not line.level:
+            if len(line.cells) == len(header):
+                line = line._replace(labelled=_paired(header, line.cells))
+            elif labelled := _in_order(header, words):
+                line = line._replace(labelled=labelled, gridded=True)
+            missed = 0 if line.labelled else missed + 1
+            header = header if missed < 4 else ()
+        yield line
+
+
+def _in_order(labels: Sequence[str], words: Sequence[str]) -> str:
+    first = next((at for at, each in enumerate(words) if re.search(r"[\d½¼]", each)), 0)
+    named = bool(first)
+    cells = [" ".join(words[:first])] * named + _REMARK.sub("", " ".join(words[first:])).split()
+    if first > 5 or sum(map(_starts_a_figure, cells[:5])) < 2:
+        return ""
+    if named and (fold(labels[0]) in stat_labels.KINDS or LABEL.match(labels[0])):
+        labels = ["", *labels]  # the column of names has no name
+    # A label or a cell of two words moves those after it, so only the first are safe.
+    safe = named + len(list(takewhile(_is_label, labels[named:])))
+    safe = len(labels) if len(labels) == len(cells) else safe
+    return " ".join([_paired(labels[:safe], cells), *cells[safe:]]) if safe > named else ""
 
 
 def _starts_a_figure(cell: str) -> bool:
@@ -85,4 +187,5 @@ def _starts_a_figure(cell: str) -> bool:
 def _plain(text: str) -> str:
     text = text[found.end() :] if (found := _BULLET.match(text)) else text
     text = outline.unlinked(outline.unstyled(_TAG.sub(" ", text[: limits.ROOM_NOTES])))
+    text = html.unescape(text).removesuffix("\\")
     return clean(re.sub(r"(?<![\d*])\*\*|\*\*(?=[^\W\d])", "", text))

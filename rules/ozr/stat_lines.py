@@ -14,11 +14,12 @@ _LABEL = "|".join(f"(?P<{name}>{words})" for name, words in _LABELS.items())
 _FIGURE = rf"(?P<figure>{hit_dice.NOTATION})"
 _STYLES = (
     # Not in "animated armor 2hd", where the figure is the next word's.
-    re.compile(rf"(?ai)\b(?:{_LABEL})[:.]? ?{_FIGURE}(?!\d| ?hd\b(?![:.]? ?\d))"),
+    re.compile(rf"(?ai)\b(?:{_LABEL})(?: ?::?|\.)? ?{_FIGURE}(?!\d| ?hd\b(?![:.]? ?\d))"),
     re.compile(rf"(?ai)(?<![\w/+-]){_FIGURE} ?(?:{_LABEL})\b"),
 )
-_ROLLED = re.compile(r" ?\((\d{1,3}d\d{1,3}) ?(?:[+\-−–] ?\d{1,4})?\)")
+_ROLLED = re.compile(r" ?\((\d{0,3}d\d{1,3}) ?(?:[+\-−–] ?\d{1,4})?\)")
 _MORE = re.compile(r" plus \d{1,3}d\d{1,3}")
+_LEVEL = re.compile(r"\bLV[:.]? ?(\d{1,2})\b")
 BRACKETS = re.compile(r"\((?:[^()]|\([^()]*+\))*+\)")
 
 
@@ -40,7 +41,14 @@ def find(text: str) -> Stats | None:
     figure = rolled[1] if (rolled := _ROLLED.match(text, best.end())) else best["figure"]
     figure += more[0] if (more := _MORE.match(text, best.end())) else ""
     number = hit_dice.read(f"{figure} hp" if best["hp"] and figure.isdecimal() else figure)
+    if best["hp"] and not rolled:
+        number = level(text[best.end() : best.end() + 300]) or number
     return None if number is None else Stats(found[0].start(), number)
+
+
+def level(text: str) -> int | None:
+    """As in Shadowdark, whose monsters have a die for each."""
+    return max(int(found[1]), 1) if (found := _LEVEL.search(text)) else None
 
 
 def reduced(text: str) -> str:

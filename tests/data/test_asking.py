@@ -213,8 +213,10 @@ def test_what_is_not_read_is_refused_with_its_cause(name, file, cause):
         ("x.md", "# Beasts\n```statblock\nname: Ogre\nhit_dice: 3d8\n```\n```statblock\nname: Rat\nhp: 2\n```", []),
         ("x.md", "# Ogre\n|AC|HD|\n|-|-|\n|5|3|\n# Rat\n|Armor Class|9|\n|-|-|\n|Hit Dice|1|", []),
         ("x.md", "# Age\nA young 6 HD dragon has 24 hp.\n# Ogre\nAC 5, HD 3\n# Rat\nAC 9, HD 1", []),
-        ("x.csv", "title,hd\nOgre,3\nRat,1d4 + -1", ["title"]),
-        ("x.csv", "Nom;For;DV\nOgre;18;3\nRat;2;1", ["Nom", "dv"]),
+        ("x.csv", "kind,hd\nOgre,3\nRat,1d4 + -1", ["kind"]),
+        ("x.csv", "title,hd\nOgre,3\nRat,1", []),
+        ("x.csv", "Nom;For;DV\nOgre;18;3\nRat;2;1", []),
+        ("x.csv", "Otus;Voima;Taso\nOgre;18;3\nRat;2;1", ["taso"]),
         ("x.xlsx", xlsx(Notes=[["By me"]], Beasts=[["Mine"], ["Name", "HD"], ["Ogre", 3], ["Rat", 0.5]]), []),
         ("x.ods", ods([["Name", "HD"], ["Ogre", 3], ["Rat", 1]]), []),
         ("x.yaml", "monsters:\n  ogre: &o {stats: {hd: 3}}\n  rat: {<<: *o, stats: {hd: 1}}", []),
@@ -362,7 +364,7 @@ def test_a_rulebook_gives_only_its_tables_if_the_referee_says_so():
 
 
 def test_a_bestiary_with_no_header_or_in_front_matter():
-    assert npcs("Ogre,3\nRat,1", "x.csv", "no header", "column 2") == {"Ogre": 3, "Rat": 1}
+    assert npcs("Ogre,3\nRat,1", "x.csv", "column 2") == {"Ogre": 3, "Rat": 1}
     assert npcs("---\nname: Ogre\nhd: 3\n---\n", "x.md") == {"Ogre": 3}
     assert npcs("---\ntitle: Ogre\nhd: 3\n---\n", "x.md") == {"Ogre": 3}
 

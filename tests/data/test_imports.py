@@ -16,7 +16,7 @@ D100 = ["01-50", "51–70", "71 - 85", "86-95", "96-99", "00"]
 
 
 def npcs(text, strength=""):
-    entries, ignored, notes = import_monsters(text.encode(), strength)
+    entries, ignored, notes, _ = import_monsters(text.encode(), strength)
     return {each.name: len(each.traits) for each in entries}, ignored, " ".join(notes)
 
 
@@ -141,7 +141,7 @@ def test_a_description_may_be_paragraphs():
     ids=lambda value: str(value)[:30],
 )
 def test_a_table_keeps_its_odds(text, weights):
-    (fen,), ignored, _ = import_locations(text.encode())
+    (fen,), ignored, *_ = import_locations(text.encode())
     assert (fen.weights, ignored) == (weights or (50, 20, 15, 10, 4, 1), [])
     assert [each.text for each in fen.table] == [f"T{n}" for n in range(len(fen.table))]
 

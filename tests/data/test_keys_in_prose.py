@@ -109,4 +109,4 @@ def test_a_bestiary_may_be_a_heading_for_each_monster():
         ("Ogre", 4),
     ]
     assert found.entries[0].description == "AC 5 HD 3* ML 12 Cold. Touch: Drains."
-    assert found.notes == ["Skipped, with no stat line: Mine"]
+    assert found.notes == []  # its own heading is no monster, so it is not missed

@@ -3,18 +3,25 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import islice, pairwise
 from typing import TypeAlias
 
-from data.formats import preparation, stat_figures
-from data.formats.doubts import NO_DOUBTS
-from data.formats.loose.pieces import Piece
+from data.formats import preparation, stat_figures, stat_reading
+from data.formats.doubts import NO_DOUBTS, Way
+from data.formats.encoding import decode, unfenced
+from data.formats.loose.pieces import Piece, of_file
 from data.formats.rows import Row
+from data.formats.stat_census import Census, Count
+from data.formats.stat_labels import KINDS
+from data.formats.stat_pages import Page, page_of
+from data.formats.workbook import is_workbook
 from rules import limits
 from rules.language import tr
 from rules.ozr import stat_lines
-from rules.ozr.monsters import Monster
+from rules.ozr.monsters import MOST_TRAITS, Monster
+from rules.refusal import Refusal
 from rules.text import fold, shorten, some_of
 
 Found: TypeAlias = Iterable[tuple[str, Sequence[str]]]
@@ -27,9 +34,71 @@ _NAME = re.compile(
 _LINES = 200  # of one monster
 _ABOVE = 4  # lines, within which a name is looked for
 _LABELS = 2
+_USUAL = "stat lines"
+_TRIED = 50  # ways
+_FEW = 3  # monsters
 
 
-def ways(pieces: Sequence[Piece]) -> Iterator[tuple[str, str, Callable[[], Found]]]:
+def others(content: bytes, file_name: str, pieces: Sequence[Piece]) -> Iterator[Way]:
+    """The ways that find something, each with a glimpse of it. The likeliest come first."""
+    most = 0
+    page = _page(content, file_name)
+    with suppress(Refusal):
+        usual = (
+            stat_reading.as_laid_out(content, file_name, page, "", NO_DOUBTS).entries
+            if page.lines
+            else []
+        )
+        figures = [(each.name, len(each.traits)) for each in usual]
+        yield from [Way(_USUAL, tr("By its stat lines and grids"), [_glimpse(figures)])] * bool(
+            usual
+        )
+    for key, label, count in _counts(Census(page.lines)):
+        beasts = [each for each in count().beasts if each.name]
+        most = max(most, len(beasts))
+        figures = [(each.name, min(each.hit_dice, MOST_TRAITS)) for each in beasts]
+        yield from [Way(key, label, [_glimpse(figures)])] * bool(beasts)
+    for key, label, found in islice(_ways(pieces), _TRIED):
+        glimpse = _shown(found())
+        if glimpse and not (most > _FEW and glimpse.startswith("(1) ")):
+            yield Way(key, label, [glimpse])
+
+
+def _glimpse(figures: Sequence[tuple[str, int]]) -> str:
+    some = [*figures[:2], *figures[2:][-1:]]
+    return f"({len(figures)}) " + " · ".join(f"{shorten(name, 22)} ({n})" for name, n in some)
+
+
+def _page(content: bytes, file_name: str) -> Page:
+    text = "" if is_workbook(content, file_name) else decode(content)
+    with suppress(Refusal):
+        return page_of(text if stat_reading.is_prose(unfenced(text), file_name) else "")
+    return Page([], [])
+
+
+def _counts(census: Census) -> Iterator[tuple[str, str, Callable[[], Count]]]:
+    best = census.best(guessing=True)
+    label = best.label if best.guessed or best.kind == "level" else ""
+    yield "count", tr("A monster for each “{label}”", label=shorten(best.label)), lambda: best
+    shapes = {
+        "lead": tr("The name is just before the figures"),
+        "bold": tr("The name is in bold above the figures"),
+        "line": tr("The line just above the figures"),
+        "first": tr("The first of the short lines above them"),
+    }
+    for shape, said in shapes.items() if len(best.beasts) <= limits.NPCS else ():
+        yield f"count {shape}", said, partial(census.count, label, "", shape)
+    for at, label in enumerate(census.labels):
+        kind = KINDS.get(fold(label))
+        if kind in (None, "points"):
+            said = tr("“{label}” is hit points", label=shorten(label))
+            yield f"count points {at}", said, partial(census.count, label, "points")
+        if kind != "points":
+            said = tr("“{label}” is hit dice", label=shorten(label))
+            yield f"count dice {at}", said, partial(census.count, label, kind or "dice")
+
+
+def _ways(pieces: Sequence[Piece]) -> Iterator[tuple[str, str, Callable[[], Found]]]:
     """The key, label and reading of each."""
     lines = [line for each in pieces for line in [each.name] * bool(each.level) + each.lines]
     for level in sorted({each.level for each in pieces if each.level}):
@@ -73,15 +142,25 @@ def ways(pieces: Sequence[Piece]) -> Iterator[tuple[str, str, Callable[[], Found
             yield f"column {at} {column}", label, partial(_by_column, grid, column)
 
 
-def shown(found: Found) -> str:
+def _shown(found: Found) -> str:
     names = [name for name, _ in islice(found, limits.NPCS + 1)]
     worded = len({name for name in names if re.search(r"[^\W\d]{2}", name)})
     first = " · ".join(shorten(name, 25) for name in names[:4])
     return f"({len(names)}) {first}" if 2 * worded > len(names) else ""
 
 
-def read(pieces: Sequence[Piece], way: str) -> preparation.Imported[Monster]:
-    found = next((each() for key, _, each in ways(pieces) if key == way), ())
+def read(content: bytes, file_name: str, way: str) -> preparation.Imported[Monster]:
+    census = Census((page := _page(content, file_name)).lines)
+    if way == _USUAL:
+        usual = stat_reading.as_laid_out(content, file_name, page, "", NO_DOUBTS)
+        return stat_reading.checked(usual, census.known, page)
+    if way.startswith("count"):
+        count = next((each() for key, _, each in _counts(census) if key == way), census.known)
+        return stat_reading.checked(
+            stat_reading.of_count(count._replace(guessed=False), page), count, page
+        )
+    pieces = of_file(content, file_name)
+    found = next((each() for key, _, each in _ways(pieces) if key == way), ())
     uses = Counter((name, tuple(lines)) for name, lines in found)
     rows, notes = [], []
     if twice := [shorten(name) for (name, _), times in uses.items() if times > 1]:
@@ -91,7 +170,9 @@ def read(pieces: Sequence[Piece], way: str) -> preparation.Imported[Monster]:
         cells = {"name": shorten(name, limits.NAME), "description": " ".join(lines[:_LINES])}
         where = tr("Entry {n}", n=number)
         rows.append(Row(where, cells | {"hitdice": "" if dice is None else dice}))
-    return preparation.monsters_of(rows, "", notes, NO_DOUBTS)
+    return stat_reading.checked(
+        preparation.monsters_of(rows, "", notes, NO_DOUBTS), census.known, page
+    )
 
 
 def _with_figures(every: Callable[[], Found]) -> Found:

@@ -29,11 +29,11 @@ async def test_an_import_waits_for_its_answer_through_a_restart(game, ref, ann):
     assert "Cap" not in (await ann.run("/journal show")).text
 
 
-async def test_a_bestiary_asks_for_its_columns_in_turn(ref):
-    file = File("b.csv", b"Nom;For;DV\nOgre;18;3\nRat;2;1")
-    asked = await ref.pick(await ref.run("/npc import", file=file), "Nom")
+async def test_a_bestiary_asks_one_question_and_says_what_else_it_assumed(ref):
+    asked = await ref.run("/npc import", file=File("b.csv", b"Otus;Voima;Taso\nOgre;18;3\nRat;2;1"))
     assert "Which column holds the hit dice?" in asked.text
-    assert "Ogre has 3 traits" in (await ref.pick(asked, "dv")).text
+    card = await ref.pick(asked, "taso")
+    assert "Ogre has 3 traits" in card.text and "Names are taken from “otus”" in card.text
 
 
 async def test_a_typed_table_asks_too_and_keeps_the_rest_of_its_form(ref):
@@ -153,3 +153,14 @@ async def test_doubtful_odds_are_named_before_a_table_is_kept(ref, name, rows, t
     card = await ref.run("/table import", file=file_of("fen.md", [f"# {name}", *rows]))
     assert told in card.text
     assert "Fen" not in (await ref.run("/table list")).text
+
+
+async def test_a_long_bestiary_shows_its_odd_ones_and_can_be_kept_without_them(ref):
+    names = [f"{a}{b} eel" for a in "BCDFG" for b in ("ash", "elm", "ivy", "oak", "yew", "fir")]
+    names.insert(15, "Undead")
+    card = await ref.run(
+        "/npc import", file=file_of("b.md", (f"## {e}\nHD 2, AC 5" for e in names))
+    )
+    assert "Undead has 2 traits" in card.text and "Gfir eel has 2 traits" in card.text
+    assert "Imported 30 entries" in (await ref.pick(card, "Undead")).text
+    assert "Undead" not in (await ref.run("/npc list")).text

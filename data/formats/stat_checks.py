@@ -1,0 +1,113 @@
+"""Checks on a bestiary as it was read, which hold whatever its layout and whoever read it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from data.formats.stat_census import Count
+from data.formats.stat_figures import Line, is_odd, plain_name
+from rules import limits
+from rules.language import tr
+from rules.ozr.monsters import MOST_TRAITS, Monster
+from rules.text import fold, shorten, some_of
+
+_TYPE = re.compile(r"(?i)beasts?|undead|humanoids?|monstrosity|constructs?|aberrations?|animals")
+_WHOLE_BOOK = re.compile(r"(?i)besti[aá]|monst(?:er|re|ro|ruo)s|creatures|manual|guide|compendium")
+
+
+def names(some: Sequence[str]) -> str:
+    return some_of([f"“{shorten(name, 30)}”" for name in some])
+
+
+def key(name: str) -> str:
+    """What two readings of one name have in common."""
+    return fold(re.sub(r" #\d+$", "", plain_name(name)))
+
+
+def odd_names(monsters: Sequence[Monster]) -> list[str]:
+    """Those that look like no name, or that many have."""
+    uses = Counter(key(each.name) for each in monsters)
+    return [
+        each.name
+        for each in monsters
+        if is_odd(each.name.split(" — ")[0])
+        or _TYPE.fullmatch(each.name)
+        or uses[key(each.name)] > 3
+    ]
+
+
+def title(lines: Sequence[Line]) -> tuple[str, bool]:
+    """The heading over a whole file, and whether it is surely no monster's name."""
+    heads = [each for each in lines if each.level]
+    if len(heads) < 3 or any(each.level <= heads[0].level for each in heads[1:]):
+        return "", False
+    return plain_name(heads[0].text), bool(_WHOLE_BOOK.search(heads[0].text))
+
+
+def basis(count: Count) -> list[str]:
+    """What was assumed of a file's figures."""
+    label, notes = shorten(count.label), []
+    if count.guessed and count.kind == "points":
+        notes.append(tr("I take “{label}” for hit points, which is a guess.", label=label))
+    elif count.guessed:
+        notes.append(tr("I take “{label}” for hit dice, which is a guess.", label=label))
+    elif count.kind == "level":
+        notes.append(tr("Hit dice are taken from “{column}”.", column=label))
+    return notes
+
+
+def against(monsters: Sequence[Monster], count: Count) -> tuple[list[str], list[str]]:
+    """Where they differ from the file's stat blocks: notes, and the names of those in doubt."""
+    read = {key(each.name): each for each in monsters}
+    given: dict[str, set[int]] = {}
+    for each in count.beasts:
+        given.setdefault(key(each.name), set()).add(min(each.hit_dice, MOST_TRAITS))
+    notes = []
+    if any(each.gridded for each in count.beasts):
+        notes.append(tr("Its figures do not line up with their labels, so some may be misread."))
+    unread = [e for e in count.beasts if not e.name or key(e.name) not in read]
+    if unread:
+        said = tr(
+            "By “{label}” the file has {total} stat blocks. These are not read as such: {names}",
+            label=shorten(count.label),
+            total=len(count.beasts),
+            names=names([each.name or each.text for each in unread]),
+        )
+        notes.append(said)
+    if passing := [e.text for e in count.passing if not e.name or key(e.name) not in read]:
+        notes.append(tr("Figures in passing make no NPC: {names}", names=names(passing)))
+    uses = Counter(key(each.name) for each in monsters)
+    differ = [
+        e.name
+        for e in monsters
+        if uses[key(e.name)] == 1 and given.get(key(e.name), {len(e.traits)}) != {len(e.traits)}
+    ]
+    if differ:
+        notes.append(tr("The file has other figures for these too: {names}", names=names(differ)))
+    # One that the count did not find is in doubt, unless the count found few.
+    trusted = 2 * len(given.keys() & read.keys()) > len(read)
+    unlike = {key(each.name) for each in count.beasts if each.unlike}
+    strange = [
+        e.name for e in monsters if key(e.name) in unlike or (trusted and key(e.name) not in given)
+    ]
+    return notes, [*differ, *strange]
+
+
+def skipped(monsters: Sequence[Monster], lines: Sequence[Line]) -> list[str]:
+    """Headings of the same size as the monsters', with no monster at or below them."""
+    read = {key(each.name) for each in monsters}
+    heads = [each for each in lines if each.level]
+    levels = {each.level for each in heads if key(each.text) in read}
+    uses = Counter(key(each.text) for each in heads)
+    waiting: list[Line] = []
+    left: list[Line] = []
+    for line in lines:
+        while line.level and waiting and waiting[-1].level >= line.level:
+            left.append(waiting.pop())
+        if key(line.text[: limits.NAME]) in read:
+            waiting.clear()
+        elif line.level in levels and uses[key(line.text)] < 3:
+            waiting.append(line)
+    found = dict.fromkeys(each.text for each in sorted([*left, *waiting]))
+    said = some_of([shorten(each, 30) for each in found])
+    return [tr("Skipped, with no stat line: {names}", names=said)] * bool(found)

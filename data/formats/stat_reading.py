@@ -1,0 +1,176 @@
+"""A bestiary's monsters, by two readers that share no rule.
+
+One knows the usual layouts, and the other counts labels. The one that finds more is taken, and
+wherever they differ the referee is told.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+
+from data.formats import bestiary, exports, stat_blocks, stat_checks, stat_trees
+from data.formats.doubts import NO_DOUBTS, Doubts, Question
+from data.formats.encoding import unfenced
+from data.formats.json_file import is_json
+from data.formats.preparation import NPC_ALIASES, NPC_COLUMNS, Imported, as_text, monsters_of
+from data.formats.rows import Row, read_rows
+from data.formats.stat_census import Census, Count
+from data.formats.stat_pages import Page, page_of
+from data.formats.yaml_file import is_yaml
+from rules import limits
+from rules.language import tr
+from rules.ozr.monsters import Monster
+from rules.refusal import Refusal
+from rules.text import fold, shorten, some_of
+
+_MANY = 20  # monsters, which no guess at a label can better
+_NEARLY = 0.8
+
+
+def import_monsters(
+    content: bytes, file_name: str, strength: str, doubts: Doubts
+) -> Imported[Monster]:
+    """`strength` names the column of hit dice, where the usual ones will not do."""
+    if exported := exports.monsters_in(whole := as_text(content, file_name)):
+        return Imported(exported, [], [])
+    text = unfenced(whole)
+    page = page_of(whole) if is_prose(text, file_name) else Page([], [])
+    usual, unanswered = _tried(partial(as_laid_out, content, file_name, page, strength), doubts)
+    fault, usual = (usual, Imported([], [], [])) if isinstance(usual, Refusal) else (None, usual)
+    count = Census(page.lines).best(guessing=_sound(usual) < _MANY and not page.fenced)
+    leaves = stat_trees.of_text(text, file_name, "") if not file_name.endswith(".csv") else []
+    with suppress(Refusal):
+        rival = _of_leaves(leaves) if len(leaves) > len(count.beasts) else of_count(count, page)
+        more = _sound(rival) - _sound(usual) * (1 + count.guessed)
+        if more == 0 < _sound(rival):
+            more = len(checked(usual, count, page).odd) - len(checked(rival, count, page).odd)
+        if more > 0 and not strength:
+            return checked(_beside(rival, usual), count, page)
+    doubts.unanswered += unanswered
+    if fault:
+        raise fault
+    return checked(usual, count, page) if page.lines and not count.guessed else usual
+
+
+def _tried(
+    read: Callable[[Doubts], Imported[Monster]], doubts: Doubts
+) -> tuple[Imported[Monster] | Refusal, list[Question]]:
+    """With its questions. Two are one too many, so then the likeliest names are taken."""
+    own = Doubts(doubts.answers, doubts.asks)
+    try:
+        return read(own), own.unanswered
+    except Refusal as fault:
+        for way in (way for e in own.unanswered[:1] if e.key == "name" for way in e.ways[1:2]):
+            again = Doubts({**doubts.answers, "name": way.value})
+            with suppress(Refusal):
+                got = read(again)
+                if again.unanswered or "strength" in doubts.answers:
+                    got.notes.append(tr("Names are taken from “{column}”.", column=way.value))
+                    return got, again.unanswered
+        return fault, own.unanswered
+
+
+def is_prose(text: str, file_name: str) -> bool:
+    is_grid = file_name.lower().endswith((".csv", ".tsv"))
+    return bool(text) and not (is_grid or is_json(text) or is_yaml(text, file_name))
+
+
+def as_laid_out(
+    content: bytes, file_name: str, page: Page, strength: str, doubts: Doubts
+) -> Imported[Monster]:
+    notes: list[str] = []
+    is_column = {*NPC_COLUMNS, *bestiary.STRENGTHS}.__contains__
+
+    def in_prose(_: str, remarks: list[str], doubts: Doubts) -> list[Row]:
+        return _once(stat_blocks.read(page, doubts), remarks)
+
+    found = read_rows(content, file_name, NPC_ALIASES, is_column, notes, doubts, in_prose)
+    return monsters_of(list(islice(found, limits.NPCS + 1)), strength, notes, doubts)
+
+
+def of_count(count: Count, page: Page) -> Imported[Monster]:
+    rows = list(stat_blocks.fenced(page))
+    for each in (each for each in count.beasts if each.name):
+        cells = {"name": shorten(each.name, limits.NAME), "hitdice": each.hit_dice}
+        rows.append(Row(tr("Line {n}", n=str(each.number)), cells | {"description": each.text}))
+    notes = stat_checks.basis(count)
+    read = monsters_of(_once(rows, notes)[: limits.NPCS + 1], "", notes, NO_DOUBTS)
+    return read._replace(odd=read.odd | {each.name for each in count.beasts if each.unlike})
+
+
+def _of_leaves(leaves: Sequence[stat_trees.Leaf]) -> Imported[Monster]:
+    rows = [
+        Row(
+            tr("Entry {n}", n=str(at)),
+            {
+                "name": e.name,
+                "description": e.description,
+                "hitdice": "" if e.hit_dice is None else e.hit_dice,
+            },
+        )
+        for at, e in enumerate(leaves, 1)
+    ]
+    keys = Counter(each.key for each in leaves if each.key).most_common(1)
+    notes = [tr("Hit dice are taken from “{column}”.", column=shorten(key)) for key, _ in keys]
+    return monsters_of(_once(rows, notes)[: limits.NPCS + 1], "", notes, NO_DOUBTS)
+
+
+def _once(rows: Sequence[Row], notes: list[str]) -> list[Row]:
+    """A book may give a monster's figures in a summary too. The fuller text is kept."""
+    kept: dict[tuple[str, str], Row] = {}
+    twice: dict[str, None] = {}
+    for row in rows:
+        same = fold(row.cells["name"]), str(row.cells["hitdice"])
+        if same in kept:
+            twice[shorten(row.cells["name"])] = None
+        kept[same] = max(
+            kept.get(same, row), row, key=lambda e: len(e.cells.get("description", ""))
+        )
+    if twice:
+        notes.append(tr("These come twice, and are kept once: {names}", names=some_of(list(twice))))
+    return list(kept.values())
+
+
+def _beside(read: Imported[Monster], other: Imported[Monster]) -> Imported[Monster]:
+    """With what the other reader made of the file, if it found nearly as much."""
+    ours = {stat_checks.key(each.name): each for each in read.entries}
+    theirs = [
+        e for e in other.entries if e.name not in other.odd and not re.search(r" #\d", e.name)
+    ]
+    if len(theirs) < _NEARLY * len(ours):
+        return read
+    pairs = [(ours.get(stat_checks.key(each.name)), each) for each in theirs]
+    if more := [each.name for own, each in pairs if not own]:
+        read.notes.append(
+            tr("Read another way, it has these too: {names}", names=stat_checks.names(more))
+        )
+    if differ := [own.name for own, each in pairs if own and own.traits != each.traits]:
+        read.notes.append(
+            tr("The file has other figures for these too: {names}", names=stat_checks.names(differ))
+        )
+    return read._replace(odd=read.odd | set(differ))
+
+
+def _sound(read: Imported[Monster]) -> int:
+    return sum(each.name not in read.odd for each in read.entries)
+
+
+def checked(read: Imported[Monster], count: Count, page: Page) -> Imported[Monster]:
+    """With whatever sets it apart from the file's own stat blocks and headings."""
+    title, surely = stat_checks.title(page.lines)
+    entries, first = read.entries, []
+    if surely and len(entries) > 2 and any(each.name == title for each in entries):
+        entries = [each for each in entries if each.name != title]
+        first = [tr("“{name}” is the file's heading, so it is left out.", name=title)]
+        count = count._replace(beasts=[each for each in count.beasts if each.name != title])
+    notes, doubted = stat_checks.against(entries, count)
+    doubted += [each.name for each in entries if each.name == title and len(entries) > 2]
+    if odd := list(dict.fromkeys([*stat_checks.odd_names(entries), *doubted])):
+        notes.append(
+            tr("Check these, which are unlike the rest: {names}", names=stat_checks.names(odd))
+        )
+    notes = [*first, *notes, *read.notes, *stat_checks.skipped(entries, page.lines)]
+    return Imported(entries, read.ignored, notes, read.odd | set(odd))

@@ -1,0 +1,135 @@
+"""Monsters at any depth of a JSON or YAML file: each block that has a name and a strength."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from data.formats import stat_labels
+from data.formats.json_file import is_json, mended, read_json
+from data.formats.rows import heading
+from data.formats.stat_labels import Kind
+from data.formats.yaml_file import is_yaml, read_yaml
+from rules import limits
+from rules.refusal import Refusal
+from rules.text import clean, shorten
+
+NAMES = "name", "title", "nom", "nome", "nombre", "nazwa", "namn", "naam", "имя", "название"
+"""Keys and columns, best first."""
+
+_PARTS = {"stats", "statblock", "attributes", "system", "data", "combat", "defenses", "defense"}
+_VALUES = "formula", "dice", "roll", "max", "average", "value", "base", "special"
+_MATTER = re.compile(r"(?s)---\n(.*?)\n---")
+_DEPTH = 4  # of a figure, within its monster
+_RANKS = {"dice": 0, "level": 2, "points": 3}
+
+
+class Leaf(NamedTuple):
+    name: str
+    hit_dice: int | None
+    key: str  # that gave them
+    kind: Kind
+    description: str
+
+
+def front_matter(text: str) -> tuple[str, str]:
+    """That of a Markdown file, and the rest."""
+    found = _MATTER.match(text)
+    return (found[1], text[found.end() :]) if found else ("", text)
+
+
+def of_text(text: str, file_name: str, name: str) -> list[Leaf]:
+    """`name` is for a file that is one monster, and does not name it."""
+    with suppress(Refusal):
+        if is_json(text) and not is_yaml(text, file_name):
+            return monsters_in(read_json(mended(text), "a list of entries", str), name)
+        if is_yaml(text, file_name):
+            return monsters_in(read_yaml(text), name)
+        matter, body = front_matter(text)
+        leaves = monsters_in(read_yaml(matter), name) if matter else []
+        said = clean(body[: 2 * limits.TEXT])
+        # A page may have a level and be no monster's.
+        return [e._replace(description=e.description or said) for e in leaves if e.kind != "level"]
+    return []
+
+
+def monsters_in(tree: Any, name: str) -> list[Leaf]:
+    """Spells and classes have levels too, so those count only where nothing has hit points."""
+    keys = Counter(key for block in _blocks(tree) for key in block)
+    for by_level in False, True:
+        if found := _within(tree, "", keys, by_level) or _within(tree, name, Counter(), by_level):
+            return found
+    return []
+
+
+def _blocks(tree: Any) -> Iterator[dict[str, Any]]:
+    waiting = [tree]
+    while waiting:
+        if isinstance(node := waiting.pop(), dict):
+            yield node
+            waiting += node.values()
+        elif isinstance(node, list):
+            waiting += node
+
+
+def _within(node: Any, key: str, keys: Counter[str], by_level: bool, depth: int = 0) -> list[Leaf]:
+    if not isinstance(node, list | dict) or depth > limits.NESTING:
+        return []
+    pairs = list(node.items()) if isinstance(node, dict) else [("", each) for each in node]
+    each_ones = [_within(each, k, keys, by_level, depth + 1) for k, each in pairs]
+    below = [leaf for leaves in each_ones for leaf in leaves]
+    if isinstance(node, list):
+        if 2 * sum(len(each) == 1 for each in each_ones) <= len(node):
+            return below
+        # One with no figures, among those that have them, is a monster all the same.
+        return [
+            leaf
+            for each, leaves in zip(node, each_ones, strict=True)
+            for leaf in leaves or [Leaf(_name(each), None, "", "", _said(each))] * bool(_name(each))
+        ]
+    figures = sorted(_figures(node, _DEPTH), key=lambda each: each[0])
+    name = _name(node)
+    if not figures or not (by_level or any(kind != "level" for _, _, kind, _ in figures)):
+        return below
+    if not name and not below and heading(key) not in _PARTS and keys[key] < 3:
+        name = key[:1].upper() + key[1:].replace("_", " ")
+    if not (name or below or key):  # an item of a list, whose name is in a part of it
+        name = next(filter(None, map(_name, node.values())), "")
+    _, label, kind, dice = figures[0]
+    if not name or (len(below) > 1 and label not in node):
+        return below
+    kinds = [e for e in below if label in node and e.key == label and e.name.lower() not in node]
+    return [Leaf(name, dice, label, kind, _said(node)), *kinds]
+
+
+def _name(block: Any) -> str:
+    cells = {heading(key): each for key, each in block.items()} if isinstance(block, dict) else {}
+    for each in map(cells.get, NAMES):
+        each = next(iter(each.values()), "") if isinstance(each, dict) else each  # by language
+        if isinstance(each, str) and each.strip():
+            return shorten(clean(each[: limits.TEXT]), limits.NAME)
+    return ""
+
+
+def _said(block: dict[str, Any]) -> str:
+    said = (
+        each
+        for key, each in block.items()
+        if isinstance(each, str) and ("desc" in heading(key) or heading(key) in ("flavor", "notes"))
+    )
+    return clean(next(said, "")[: 2 * limits.TEXT])
+
+
+def _figures(block: dict[str, Any], depth: int) -> Iterator[tuple[int, str, Kind, int]]:
+    """Each with its rank: hit dice, hit points that are rolled, a level, and other hit points."""
+    for key, value in block.items():
+        kind = stat_labels.KINDS.get(heading(key), "")
+        if kind and (kind != "level" or depth > _DEPTH - 2):
+            values = map(value.get, _VALUES) if isinstance(value, dict) else [value]
+            for text in (str(each) for each in values if isinstance(each, str | int | float)):
+                if (dice := stat_labels.dice_in(text, kind)) is not None:
+                    rolled = kind == "points" and "d" in text[:9].lower()
+                    yield 1 if rolled else _RANKS[kind], key, "dice" if rolled else kind, dice
+        elif depth > 1 and isinstance(value, dict) and (heading(key) in _PARTS or not _name(value)):
+            yield from _figures(value, depth - 1)

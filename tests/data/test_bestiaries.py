@@ -1,0 +1,195 @@
+"""A bestiary of any layout is read by its own habits, and whatever may be misread is said."""
+# ruff: noqa: E501
+
+import io
+import json
+import zipfile
+
+import pytest
+from reportlab.pdfgen.canvas import Canvas
+
+from rules.ozr import stat_lines
+from tests.data.test_asking import npcs, taken
+
+THREE = {"Ogre": 3, "Rat": 1, "Moss Hag": 2}
+MANY = [
+    f"{kind} {beast}" for kind in ("Ash", "Bog", "Elm") for beast in ("Cat", "Eel", "Owl", "Ram")
+]
+
+
+def each(form, join="\n\n"):
+    return join.join(form.format(name=name, hd=hd, hp=4 * hd) for name, hd in THREE.items())
+
+
+def said(file, *picks, name="x.md"):
+    return " ".join(taken(file, name, *picks, what="npc").notes)
+
+
+def herd(form="## {}\nAC 7, HD 2, ML 8, MV 9"):
+    return "\n\n".join(map(form.format, MANY))
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{{{{monster,frame\n## {name}\n*Large beast, unaligned*\n___\n**Armor Class** :: 12\n**Hit Points** :: 68 ({hd}d8 + 2)\n### Actions\nIt bites.\n}}}}",
+        "## {name}\n**Armor Class** :: 12\n**Hit Points** :: {hp}",
+        "{name}\nHuge giant, chaotic evil\nHit Points:\n99 ({hd}d12) Armor Class:\n13",
+        "# {name}\n**Classe de Armadura**: 4\n**Dados de Vida**: {hd} (9 pv)",
+        "> **{name}:** RK 5, TW {hd}, BW 12",
+        "===== {name} =====\nMorsure (d8), {hp} PV, 1 Armure",
+        "## {name}\n| КБ | КЗ | Скорость |\n|-|-|-|\n| 5 | {hd} | 9 |",
+        "<h3>{name}</h3>\n<b>HP</b>: {hp} | <b>Defense</b>: 2",
+        "## {name}\n<td><b>Level</b>: {hd}</td><td><b>Armour</b>: 15</td>",
+        "## {name}\nAC 12, HP 40, ATK 1 bite, LV {hd}",
+        "## {name}\n{hp} Grit, 1 Armor, 9 Brawn",
+        "## {name}\n### Lore\nOld.\n### Stats\nPV 9 ({hd}W6), RK 3",
+        "Name: {name}\nKind: brute\nHealth: {hp}",
+        "```statblock\nname: {name}\nlevel: \"Creature {hd}\"\n```",
+    ],
+)  # fmt: skip
+def test_any_layout_and_language(form):
+    assert npcs("# Beasts\n\n" + each(form), "x.md") == THREE
+
+
+@pytest.mark.parametrize("row", ["{name} 7 {hd} slow", "{name}   7   {hd}   very slow"])
+def test_a_grid_of_plain_lines(row):
+    assert npcs("Kind   AC   HD   Pace\n" + each(row, "\n"), "x.txt") == THREE
+
+
+def test_a_label_that_is_guessed_is_said_and_one_pick_changes_it():
+    file = each("## {name}\nPluck 20, Bulk {hd}")
+    assert "I take “Pluck” for hit points, which is a guess." in said(file)
+    assert npcs(file, "x.md", "“Bulk” is hit dice") == THREE
+
+
+def test_one_pick_changes_which_line_is_the_name():
+    file = "".join(
+        f"## Plate {n}\n{name}\nDV {hd}, CA 5\n" for n, (name, hd) in enumerate(THREE.items())
+    )
+    assert npcs(file, "x.md", "just above") == THREE
+
+
+def test_a_files_own_heading_is_no_monster():
+    file = "# Fen Bestiary\nAC 9, HD 1, ML 7, MV 9\n\n" + herd()
+    assert list(npcs(file, "x.md")) == MANY
+    assert "“Fen Bestiary” is the file's heading" in said(file)
+    assert "unlike the rest: “The Fen”" in said(file.replace("Fen Bestiary", "The Fen"))
+
+
+def test_two_sets_of_figures_under_one_heading_are_split_or_said():
+    file = herd() + "\n\n**Old Ram** AC 5, HD 4, ML 9, MV 6"
+    assert npcs(file, "x.md")["Old Ram"] == 4
+    assert "the file has 13 stat blocks" in said(herd() + "\n\nAC 5, HD 4, ML 9, MV 6")
+    assert "the file has 13 stat blocks" in said(herd() + " and AC 5, HD 4, ML 9, MV 6")
+
+
+def test_figures_in_a_remark_make_no_monster_and_are_said():
+    file = herd() + "\n\n- Leader: HD 4, and twice as proud."
+    assert "in passing make no NPC: “Leader" in said(
+        herd("## {}\nCA 7, DV 2, ML 8, MV 9") + "\n\n- Leader: DV 4, proud."
+    )
+    assert set(MANY) <= set(npcs(file, "x.md"))
+
+
+def test_the_plain_ways_are_held_against_the_count_too():
+    file = (
+        "# Day\n" + herd() + "\n# Night\n## Imp\nAC 7, HD 1\n# Dusk\nAC 1, HD 5\n# Dawn\nAC 1, HD 5"
+    )
+    assert "These are not read as such: “Ash Cat”" in said(file, "(4) Day")
+
+
+@pytest.mark.parametrize(
+    "name", ["Undead", "Large beast, unaligned", "It bites and then it runs away.", "Introduction"]
+)
+def test_a_name_that_looks_like_none_is_said(name):
+    read = taken(f"{herd()}\n\n## {name}\nAC 7, HD 2, ML 8, MV 9", "x.md", what="npc")
+    assert name in read.odd or "stat blocks" in " ".join(read.notes)
+    assert not read.odd & set(MANY)
+
+
+def test_a_heading_with_no_figures_is_said_however_many_come_before_it():
+    assert "no stat line: Wisp" in said("# Rules\nRoll.\n# Beasts\n" + herd() + "\n## Wisp\nPale.")
+
+
+@pytest.mark.parametrize(
+    "tree",
+    [
+        {"book": {"parts": [{"title": "Fen", "foes": [{"name": n, "stats": {"hd": hd}} for n, hd in THREE.items()]}]}},
+        {"fen": {"day": {n: {"combat": {"hp": {"max": 4 * hd}}} for n, hd in THREE.items()}}},
+        [{"name": n, "system": {"attributes": {"hp": {"value": 50, "formula": f"{hd}d8"}}}, "items": [{"name": "Club", "level": 1}]} for n, hd in THREE.items()],
+        {"name": "Mine", "creatures": [{"flavor": {"name": n}, "stats": {"hitPoints": 4 * hd}} for n, hd in THREE.items()]},
+        [{"name": "Ogre", "hd": 3, "kin": [{"name": "Rat", "hd": 1}, {"name": "Moss Hag", "hd": 2}]}],
+    ],
+)  # fmt: skip
+def test_monsters_at_any_depth(tree):
+    assert npcs(json.dumps(tree), "x.json") == THREE
+
+
+def test_a_zip_keeps_the_figures_of_its_yaml():
+    with zipfile.ZipFile(made := io.BytesIO(), "w") as folder:
+        folder.writestr("a/ogre.yaml", "size: large\nac:\n- 5\nhd: 3")
+        folder.writestr("a/b.md", "---\nname: Rat\nstats:\n  hit_points: 2\n---\nSmall.")
+        folder.writestr("a/c.md", "---\ntitle: Moss Hag\n---\n8 HP, 12 STR")
+        folder.writestr("a/wisp.yaml", "size: tiny")
+    assert npcs(made.getvalue(), "x.zip") == THREE
+    assert "no stat line: Wisp" in said(made.getvalue(), name="x.zip")
+
+
+def printed(*cells):
+    """Each is a distance from the left, a line, and a text, which is bold after a star."""
+    page = Canvas(made := io.BytesIO())
+    for left, line, text in cells:
+        page.setFont("Helvetica-Bold" if text[0] == "*" else "Helvetica", 9)
+        page.drawString(left, 700 - 11 * line, text.lstrip("*"))
+    page.save()
+    return made.getvalue()
+
+
+def test_a_pdf_in_two_columns_keeps_its_names():
+    lines = [
+        "*{}",
+        "It is old, and it is cross, and it bites.",
+        "AC 7, HD 2, ML 8, MV 9, Att 1 bite, XP 20",
+    ]
+    cells = [
+        (50 + 250 * (at // 6), 3 * (at % 6) + n, line.format(name))
+        for at, name in enumerate(MANY)
+        for n, line in enumerate(lines)
+    ]
+    assert npcs(printed(*cells), "x.pdf") == dict.fromkeys(MANY, 2)
+
+
+def test_a_pdf_with_a_monster_in_each_row_or_column():
+    rows = [
+        ["Name", "Kind", "AC", "HD"],
+        *([n, "dull brute", "7", str(hd)] for n, hd in THREE.items()),
+    ]
+    across = [["", *THREE], ["Armor Class:", *"777"], ["Hit Dice:", *"312"]]
+    for grid in rows, across:
+        cells = [(50 + 90 * x, y, e) for y, row in enumerate(grid) for x, e in enumerate(row) if e]
+        assert npcs(printed(*cells), "x.pdf") == THREE
+
+
+def test_figures_that_do_not_line_up_are_said():
+    assert "do not line up" in said(
+        each("## {name}\n| Wit | Soak | HP |\n|-|-|-|\n| 1 | 2 | 30 | {hp} |")
+    )
+
+
+def test_a_column_of_hit_dice_may_say_more():
+    file = "name,hd\nOgre,3 or 5\nRat,1"
+    assert npcs(file, "x.csv") == {"Ogre": 3, "Rat": 1}
+    assert "only the first figure is read: Ogre" in said(file, name="x.csv")
+
+
+@pytest.mark.parametrize(
+    ("line", "dice"),
+    [
+        ("Armor Class :: 9, Hit Points :: 68", 17),
+        ("AC 9, HP 5 (d6 + 1)", 1),
+        ("AC 9, HP 30, LV 4", 4),
+    ],
+)
+def test_a_stat_line(line, dice):
+    assert stat_lines.find(line).hit_dice == dice
