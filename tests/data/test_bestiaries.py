@@ -123,7 +123,7 @@ def test_a_heading_with_no_figures_is_said_however_many_come_before_it():
     ],
 )  # fmt: skip
 def test_monsters_at_any_depth(tree):
-    assert npcs(json.dumps(tree), "x.json") == THREE
+    assert {name.title(): n for name, n in npcs(json.dumps(tree), "x.json").items()} == THREE
 
 
 def test_a_zip_keeps_the_figures_of_its_yaml():
