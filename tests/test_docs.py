@@ -57,7 +57,7 @@ def test_example_files_are_read_whole():
         ("csv npc", import_monsters, 2),
         ("csv location", import_locations, 1),
     ):
-        entries, ignored, _ = read(blocks(language)[0].encode())
+        entries, ignored, *_ = read(blocks(language)[0].encode())
         assert (len(entries), ignored) == (count, [])
 
 
