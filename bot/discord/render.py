@@ -4,7 +4,7 @@ import io
 import secrets
 from functools import lru_cache
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, TypeAlias
 
 import discord
 from discord import ui
@@ -17,6 +17,8 @@ from cogs.core.markup import markdown, marked_markdown, parted, spans, unmarked,
 from cogs.time.words import span
 from data.records import away
 from rules.language import tr
+
+Part: TypeAlias = dict[str, Any]
 
 SHARED = 100  # the component id that marks a public card. Discord's own ids run from 1 to 40
 
@@ -33,11 +35,10 @@ _COLOURS: dict[Tone, int] = {
     "story": 0xB08D6A,
     "referee": 0xC04BE0,
 }
-_STYLES = {
-    "plain": discord.ButtonStyle.secondary,
-    "main": discord.ButtonStyle.primary,
-    "danger": discord.ButtonStyle.danger,
-}
+# Discord's numbers for buttons' styles, and for types of component
+_STYLES = {"main": 1, "plain": 2, "danger": 4}
+_ROW, _BUTTON, _SECTION, _TEXT, _THUMBNAIL, _GALLERY, _FILE, _CONTAINER = 1, 2, 9, 10, 11, 12, 13, 17
+_RULE: Part = {"type": 14}
 _FORM_LABEL = 45
 _LABEL = 100
 _PUSH = 150
@@ -53,31 +54,44 @@ class _File(discord.File):
         return super().to_dict(index) | {"id": str(index)}
 
 
+class _View(ui.LayoutView):
+    """A card as Discord takes it. Made of discord.py's items, it would slow a /save by a tenth."""
+
+    def __init__(self, container: Part) -> None:
+        super().__init__(timeout=None)
+        self._container = container
+        self.stop()  # so that discord.py does not keep it: clicks are routed by their ids
+
+    def has_components_v2(self) -> bool:
+        return True
+
+    def to_components(self) -> list[Part]:
+        return [self._container]
+
+
 def message(card: Card, *, editing: bool = False) -> dict[str, Any]:
     """The arguments for sending a card, or for editing a message into it."""
     spare = COMPONENTS - 2 - media_size(card) - sum(map(row_size, card.rows))
-    first, *others = _texts(card, spare)
-    parts: list[ui.Item[Any]] = [ui.TextDisplay(first)]
+    first, *others = ({"type": _TEXT, "content": text} for text in _texts(card, spare))
+    parts: list[Part] = [first]
     for text in others:
-        parts += [ui.Separator(), ui.TextDisplay(text)]
+        parts += [_RULE, text]
     uploads = list(card.files)
     if picture := card.picture:
         uploads.append(File(picture.name, picture.png))
-        url = f"attachment://{picture.name}"
+        shown = {"media": {"url": f"attachment://{picture.name}"}, "description": picture.alt}
         if picture.thumbnail:
-            parts[0] = ui.Section(first, accessory=ui.Thumbnail(url, description=picture.alt))
+            beside = {"type": _THUMBNAIL, **shown}
+            parts[0] = {"type": _SECTION, "components": [first], "accessory": beside}
         else:
-            parts.append(ui.MediaGallery(discord.MediaGalleryItem(url, description=picture.alt)))
-    parts += [ui.File(f"attachment://{file.name}") for file in card.files]
+            parts.append({"type": _GALLERY, "items": [shown]})
+    parts += [{"type": _FILE, "file": {"url": f"attachment://{e.name}"}} for e in card.files]
     under_text = card.title and card.rows and (not picture or picture.thumbnail)
     if under_text and spare > 2 * len(others):
-        parts.append(ui.Separator())
-    parts += [ui.ActionRow(*_controls(row)) for row in card.rows]
-    id = None if card.private else SHARED
-    view = ui.LayoutView(timeout=None)
-    view.add_item(ui.Container(*parts, accent_colour=_COLOURS[card.tone], id=id))
-    view.stop()  # so that discord.py does not keep it: clicks are routed by their ids
-    arguments: dict[str, Any] = {"view": view}
+        parts.append(_RULE)
+    parts += [{"type": _ROW, "components": _controls(row)} for row in card.rows]
+    whole = {"type": _CONTAINER, "components": parts, "accent_color": _COLOURS[card.tone]}
+    arguments: dict[str, Any] = {"view": _View(whole if card.private else whole | {"id": SHARED})}
     files = [_File(io.BytesIO(file.content), file.name) for file in uploads]
     if files or editing:  # an edit that lists no attachments would keep the old ones
         arguments["attachments" if editing else "files"] = files
@@ -150,16 +164,16 @@ def _allowed(card: Card) -> discord.AllowedMentions:
     return discord.AllowedMentions(users=users, everyone=False, roles=False)
 
 
-def _controls(row: Row) -> list[ui.Item[Any]]:
+def _controls(row: Row) -> list[Any]:
     if isinstance(row, Menu):
         options = [_option(choice) for choice in row.choices]
-        return [
-            ui.Select(
-                custom_id=row.action, placeholder=row.prompt, options=options, max_values=row.most
-            )
-        ]
+        menu: ui.Select[Any] = ui.Select(
+            custom_id=row.action, placeholder=row.prompt, options=options, max_values=row.most
+        )
+        return [menu.to_component_dict()]
     return [
-        ui.Button(label=label, custom_id=id, style=_STYLES[style], emoji=icon and EMOJI[icon])
+        {"type": _BUTTON, "label": label, "custom_id": id, "style": _STYLES[style]}
+        | ({"emoji": {"name": EMOJI[icon]}} if icon else {})
         for label, id, style, icon in row
     ]
 
