@@ -3,8 +3,7 @@
 They come out in whatever language is being spoken, which the dispatcher sets for each command.
 """
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from contextvars import ContextVar
 from typing import NewType
 
@@ -61,13 +60,15 @@ def speak(language: Language) -> None:
     _spoken.set(language)
 
 
-@contextmanager
-def speaking(language: Language) -> Iterator[None]:
-    token = _spoken.set(language)
-    try:
-        yield
-    finally:
-        _spoken.reset(token)
+class speaking:  # noqa: N801  (like `suppress`, it reads as a function)
+    def __init__(self, language: Language) -> None:
+        self._language = language
+
+    def __enter__(self) -> None:
+        self._token = _spoken.set(self._language)
+
+    def __exit__(self, *_: object) -> None:
+        _spoken.reset(self._token)
 
 
 def tr(sentence: str, /, **blanks: object) -> str:
@@ -100,6 +101,7 @@ def decimal(value: float, places: int) -> str:
 
 
 def _filled(sentence: str, blanks: dict[str, object]) -> str:
-    return sentence.format_map(
-        {name: number(value) if type(value) is int else value for name, value in blanks.items()}
-    )
+    for name, value in blanks.items():
+        if type(value) is int:
+            blanks[name] = _spoken.get().number(value)
+    return sentence.format_map(blanks)

@@ -24,15 +24,13 @@ _UNTIMED = 0.005  # seconds; reading the processor's clock is too slow for every
 class Allowance:
     def __init__(self, batch: Batch, home: int) -> None:
         self._batch, self._home = batch, home
-        self._throws = self._rows = self._text = self._rereads = 0
+        self._throws = self._rows = self._text = self._counted = 0
         self._seconds = 0.0
         self._began: tuple[float, float] | None = None  # by the wall's clock and the processor's
 
     @property
     def effort(self) -> int:
-        counted = self._text + OVERHEAD * self._rows + _THROW * self._throws
-        timed = int(WRITER_SHARE * self._seconds / WRITER_SECONDS)
-        return max(counted + _REREAD * self._rereads, timed)
+        return max(self._counted, int(WRITER_SHARE * self._seconds / WRITER_SECONDS))
 
     @contextmanager
     def enforced(self) -> Iterator[None]:
@@ -48,11 +46,12 @@ class Allowance:
         self._throws += throws
         self._rows += rows
         self._text += text
-        self._rereads += rereads
+        self._counted += text + OVERHEAD * rows + _THROW * throws + _REREAD * rereads
         if self._began and time.perf_counter() - self._began[0] > _UNTIMED:
             self._seconds = time.thread_time() - self._began[1]
         if self._batch.on_loop:
-            if self.effort > WRITER_SHARE or self._batch.fetched[self._home] > 4 * WRITER_SHARE:
+            over = self._counted > WRITER_SHARE or self._seconds > WRITER_SECONDS
+            if over or self._batch.fetched.get(self._home, 0) > 4 * WRITER_SHARE:
                 raise TooHeavy
             return
         self._batch.pause()

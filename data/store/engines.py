@@ -73,8 +73,11 @@ def require_driver(url: URL) -> None:
         )
 
 
-def make_engine(url: URL, connections: int = 1) -> AsyncEngine:
-    """An engine that starts no SQLite transaction by itself: see `begin`."""
+def make_engine(url: URL, connections: int = 1, *, ping: bool = True) -> AsyncEngine:
+    """An engine that starts no SQLite transaction by itself: see `begin`.
+
+    `ping` tests a server's connection before each use, which takes three round trips.
+    """
     require_driver(url)
     common: dict[str, Any] = {
         "hide_parameters": True,
@@ -85,7 +88,7 @@ def make_engine(url: URL, connections: int = 1) -> AsyncEngine:
     }
     if not sqlite_file(url):
         engine = create_async_engine(
-            url, pool_pre_ping=True, connect_args={"timeout": _CONNECT_WAIT}, **common
+            url, pool_pre_ping=ping, connect_args={"timeout": _CONNECT_WAIT}, **common
         )
         event.listen(engine.sync_engine, "connect", _limit_lock_waits)
         return engine

@@ -42,6 +42,10 @@ def cause(error: BaseException) -> str:
     return str(error).partition("\n")[0] or type(error).__name__
 
 
+def is_disconnect(error: BaseException) -> bool:
+    return isinstance(error, DBAPIError) and error.connection_invalidated
+
+
 def for_players(error: BaseException, stage: Stage) -> Refusal:
     """The cause is the host's business, so it goes to the log."""
     if isinstance(error, OSError) and _is_full(error):  # a database's own errors are of other types

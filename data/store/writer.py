@@ -14,7 +14,7 @@ from data.store import scrub
 from data.store.allowance import WRITER_SHARE
 from data.store.batch import Batch
 from data.store.engines import begin, data_version, is_sqlite
-from data.store.errors import TROUBLE, cause, for_players
+from data.store.errors import TROUBLE, cause, for_players, is_disconnect
 from data.store.ledger import Ledger, Place
 from rules.language import Language, speaking, spoken
 from rules.refusal import Refusal
@@ -101,13 +101,16 @@ class Writer:
                     self._waiting[home] = line
             await self._commit(jobs)
 
-    async def _commit(self, jobs: list[_Job]) -> None:
+    async def _commit(self, jobs: list[_Job], *, reconnect: bool = True) -> None:
         # If the transaction fails, the held records may show changes that were never stored.
         transaction, self._held = _Transaction(jobs, self._held), None
         try:
             async with self.engine.connect() as connection:
                 results = await connection.run_sync(transaction.run)
         except Exception as error:
+            if reconnect and transaction.stage == "locking" and is_disconnect(error):
+                await self._commit(jobs, reconnect=False)  # the server had closed it meanwhile
+                return
             if transaction.stage == "working" and len(jobs) > 1:
                 # Nothing was kept. Alone, each command fails only for its own reasons.
                 for job in jobs:

@@ -241,6 +241,14 @@ async def test_a_server_that_goes_away_and_comes_back(postgres, postgres_url):
         assert await store.write(HERE, earn()) == 2
 
 
+async def test_a_server_that_restarted_between_commands_costs_none(postgres, postgres_url):
+    async with aclosing(await Store.open(postgres_url)) as store:
+        await store.write(HERE, earn())
+        postgres.stop()
+        postgres.start()
+        assert await store.write(HERE, earn()) == 2
+
+
 async def test_a_commit_whose_answer_is_lost_is_not_run_again(postgres_url, monkeypatch):
     commit = Connection.commit
 
