@@ -60,7 +60,9 @@ def speak(language: Language) -> None:
     _spoken.set(language)
 
 
-class speaking:  # noqa: N801  (like `suppress`, it reads as a function)
+class speaking:
+    """For the length of a `with`. A class, as it is quicker than `contextmanager`."""
+
     def __init__(self, language: Language) -> None:
         self._language = language
 

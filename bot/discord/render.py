@@ -37,7 +37,16 @@ _COLOURS: dict[Tone, int] = {
 }
 # Discord's numbers for buttons' styles, and for types of component
 _STYLES = {"main": 1, "plain": 2, "danger": 4}
-_ROW, _BUTTON, _SECTION, _TEXT, _THUMBNAIL, _GALLERY, _FILE, _CONTAINER = 1, 2, 9, 10, 11, 12, 13, 17
+_ROW, _BUTTON, _SECTION, _TEXT, _THUMBNAIL, _GALLERY, _FILE, _CONTAINER = (
+    1,
+    2,
+    9,
+    10,
+    11,
+    12,
+    13,
+    17,
+)
 _RULE: Part = {"type": 14}
 _FORM_LABEL = 45
 _LABEL = 100

@@ -107,8 +107,7 @@ class Answer:
                 "Answering %s failed with %s:\n%s", occasion.get(), type(error).__name__, where
             )
             await self._tell(tr(_BROKEN), error)
-            with logged():
-                await self._responder.clear_status()
+            await self._responder.clear_status()
 
     async def _deliver(self, outcome: Outcome) -> None:
         for edit in outcome.edits:
@@ -127,8 +126,7 @@ class Answer:
             await self._update(reply, outcome.order)
         else:
             await self._post_reply(reply, outcome.edits)
-        with logged():
-            await self._responder.clear_status()
+        await self._responder.clear_status()
         for post in outcome.posts:
             await self._post(post)
         await self._edit_live(outcome.edits, outcome.order)
@@ -221,7 +219,7 @@ class Answer:
             button = self.path.forms.button(self.caller, form, tr("Open the form"))
             await self._responder.send(Card(form.title, [], [[button]], private=True))
         else:
-            await self.interaction.response.send_modal(render.modal(form))
+            await self._responder.response.send_modal(render.modal(form))
             if clicked:
                 await self._reset_menu(partial(self._edit_in_channel, clicked))
 

@@ -18,6 +18,8 @@ _WORKING = later("Working on it…")
 class Responder:
     def __init__(self, interaction: discord.Interaction) -> None:
         self.interaction = interaction
+        # `interaction.response` makes a cycle, which keeps it all for the garbage collector.
+        self.response = discord.InteractionResponse(interaction)
         self._turn = asyncio.Lock()  # a job may send a part while its progress is being shown
         self._spinner = False  # the original response is a placeholder, not yet the reply
         self._spinner_is_private = True
@@ -27,7 +29,7 @@ class Responder:
 
     @property
     def answered(self) -> bool:
-        return self.interaction.response.is_done()
+        return self.response.is_done()
 
     @property
     def has_room(self) -> bool:
@@ -39,7 +41,7 @@ class Responder:
         async with self._turn:
             if not self.answered:
                 self._spinner = self.interaction.message is None
-                await self.interaction.response.defer(ephemeral=True, thinking=self._spinner)
+                await self.response.defer(ephemeral=True, thinking=self._spinner)
 
     async def show_status(self, sentence: str) -> None:
         async with self._turn:
@@ -58,10 +60,12 @@ class Responder:
     async def clear_status(self) -> None:
         if self._spinner:
             self._spinner = False
-            await self.interaction.delete_original_response()
+            with logged():
+                await self.interaction.delete_original_response()
         elif self._aside:
             aside, self._aside = self._aside, 0
-            await self.interaction.followup.delete_message(aside)
+            with logged():
+                await self.interaction.followup.delete_message(aside)
 
     async def send_early(self, card: Card) -> int:
         """Send a message ahead of the reply."""
@@ -70,7 +74,7 @@ class Responder:
 
     async def send(self, card: Card) -> int | None:
         """Send a new message, and return its id."""
-        response = self.interaction.response
+        response = self.response
         if card.pings and not card.private:
             return await self._send_with_pings(card)
         if not (self.answered or card.files or card.picture):
@@ -94,7 +98,7 @@ class Responder:
         if self.answered:
             await self.interaction.edit_original_response(**arguments)
         else:
-            await self.interaction.response.edit_message(**arguments)
+            await self.response.edit_message(**arguments)
 
     async def _send_with_pings(self, card: Card) -> int:
         interaction = self.interaction
@@ -104,7 +108,7 @@ class Responder:
             self._follow_ups += 1
             edit = (await interaction.followup.send(wait=True, **render.ping(card))).edit
         else:
-            await interaction.response.send_message(**render.ping(card))
+            await self.response.send_message(**render.ping(card))
         with logged():
             return (await edit(content=None, **render.message(card, editing=True))).id
         return await self._follow_up(card)

@@ -230,7 +230,7 @@ class Context:
         for the session's whole story, and a `Beat` for its short recap too.
         """
         notes = self.notes
-        notes.text += [plain(line) for line in lines if plain(line)]
+        notes.text += filter(None, map(plain, lines))
         beat = recap + BARS if isinstance(recap, str) else ""
         notes.highlight += [beat + plain(line) for line in lines[:1] if recap]
         notes.kind = kind or notes.kind

@@ -17,7 +17,7 @@ from cogs.core.context import Caller, Context
 from cogs.core.fit import fit
 from cogs.core.jobs import Job
 from cogs.core.journal import write_entry
-from cogs.core.outcome import Outcome, Post
+from cogs.core.outcome import NOTHING, Outcome, Post
 from cogs.core.remedies import with_command
 from cogs.core.slow import Queues, SlowWork, Suspended
 from cogs.core.typed_secrets import hide_command
@@ -36,7 +36,6 @@ _SUGGESTIONS = 25
 _SLOW_STEPS = 20  # in one command, so that a handler whose requests keep changing ends
 _SORRY = later("Something went wrong on my side and nothing changed; try again in a moment.")
 _REPEATED = later("That was already done; see \v/journal show for what happened.")
-_NOTHING = Card("")
 
 
 def secure_dice(sides: int) -> int:
@@ -228,7 +227,7 @@ class Dispatcher:
         first = Post(shown(reply, page)) if in_place else post(reply, page)
         posts = [post(card) for card in ctx.posts]
         announcements = [fit(card) for card in ctx.announcements]
-        instead = fit(ctx.unheard or unheard()) if announcements else _NOTHING
+        instead = fit(ctx.unheard or unheard()) if announcements else NOTHING
         # A card that has moved down needs no redrawing where it was.
         edits = list({edit.posted.message: edit for edit in edits}.values())
         return Outcome(first, in_place, posts, announcements, edits, next(self._order), instead)

@@ -4,8 +4,10 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from cogs.core import live
-from cogs.core.cards import Button, Card, Form, refusal, unheard
+from cogs.core.cards import Button, Card, Form, refusal
 from cogs.core.fit import fit
+
+NOTHING = Card("")
 
 
 class Post(NamedTuple):
@@ -21,7 +23,7 @@ class Outcome:
     announcements: list[Card] = field(default_factory=list)
     edits: list[live.Edit] = field(default_factory=list)
     order: int = 0  # a later outcome draws a later state
-    unheard: Card = field(default_factory=unheard)  # the reply instead, if an announcement fails
+    unheard: Card = NOTHING  # the reply instead, if an announcement fails
 
     @classmethod
     def refused(cls, sentence: str, *buttons: Button) -> "Outcome":

@@ -5,13 +5,16 @@ that, the store runs it again in a thread. Past the whole allowance, it is refus
 """
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from typing import TypeVar, TypeVarTuple
 
 from data.store.batch import OVERHEAD, Batch, TooHeavy
 from rules import limits
 from rules.language import tr
 from rules.refusal import Refusal
+
+T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 
 WRITER_SHARE = 500_000
 """In units of effort. One is about what a byte of a record costs."""
@@ -32,13 +35,13 @@ class Allowance:
     def effort(self) -> int:
         return max(self._counted, int(WRITER_SHARE * self._seconds / WRITER_SECONDS))
 
-    @contextmanager
-    def enforced(self) -> Iterator[None]:
-        """Round a command. An export, which reads any amount, is not refused."""
+    def enforce(self, command: Callable[[*Ts], T], *arguments: *Ts) -> T:
+        """Run a command. An export, which reads any amount, does without this."""
         self._began = time.perf_counter(), time.thread_time()
         try:
-            yield
+            result = command(*arguments)
             self.spend()  # in case the handler caught the refusal
+            return result
         finally:
             self._began = None
 

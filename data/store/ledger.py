@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
@@ -20,6 +21,7 @@ from rules.secrecy import Secret
 R = TypeVar("R", bound=Record)
 
 _TOO_LONG_TO_CHECK = 250_000  # characters; reading such a record back would hold up other players
+_shelf = lru_cache(1_024)(Shelf)  # a command names dozens, and making one is slow
 
 TERMINAL = 0
 """The home of games played in the terminal."""
@@ -93,13 +95,13 @@ class Ledger:
             return []
         wanted = set(owners)
         theirs = sorted([id for id, row in rows.items() if row and row.owner in wanted])
-        return self._hand_out_each(kind, map(rows.get, theirs)) if theirs else []
+        return self._hand_out_each(kind, map(rows.get, theirs))
 
     def read_owners(self, *owners: int) -> None:
-        self.allowance.spend(rereads=len(owners))
         home = self.place.home
         for owner in owners:
             if not self.batch.has_read(home, owner):
+                self.allowance.spend(rereads=len(owners))
                 self.batch.read_owners((home, each) for each in owners)
                 break
 
@@ -294,13 +296,15 @@ class Ledger:
 
     def _hand_out_each(self, kind: type[R], rows: Iterable[Stored | None]) -> list[R]:
         bodies, given = [row.body for row in rows if row], self._handed_out[kind]
-        new = [body for body in bodies if body not in given]
-        self.allowance.spend(rows=len(new), text=sum(map(len, new)), rereads=len(bodies) - len(new))
-        given |= self.batch.decode_each(kind, new)
+        new = [body for body in bodies if body not in given] if given else bodies
+        rereads = len(bodies) - len(new) + 1  # or a search that finds nothing would be free
+        self.allowance.spend(rows=len(new), text=sum(map(len, new)), rereads=rereads)
+        if new:
+            given |= self.batch.decode_each(kind, new)
         return list(filter(None, map(given.get, bodies)))
 
     def _shelf(self, kind: type[Record]) -> Shelf:
-        return Shelf(self.place.home, 0 if kind.server_wide else self.campaign.id, kind.kind)
+        return _shelf(self.place.home, 0 if kind.server_wide else self.campaign.id, kind.kind)
 
     def _row(self, shelf: Shelf, id: int) -> Stored | None:
         staged = self._staged.get(shelf, {})

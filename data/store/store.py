@@ -16,7 +16,7 @@ from data.store.errors import TROUBLE, for_players, refusing
 from data.store.fair_queue import FairQueue
 from data.store.ledger import Ledger, Place
 from data.store.slices import Commit
-from data.store.time_sharing import ordinary_command
+from data.store.time_sharing import OrdinaryCommand
 from data.store.upgrade import upgrade
 from data.store.writer import AlreadyDone, Writer, read_for
 from rules import limits
@@ -72,12 +72,16 @@ class Store:
         `work` may run more than once, and in a thread, so it must change nothing but its ledger.
         Cancelling the caller does not interrupt it.
         """
-        with self._writes():
+        self._writing.add(done := asyncio.get_running_loop().create_future())
+        try:
             if not self._is_heavy(place.home):
-                with ordinary_command(), suppress(TooHeavy):
+                with OrdinaryCommand(), suppress(TooHeavy):
                     return await self.writer.submit(place, work)
             async with self._heavy_turn(self._heavy_writes, place, work) as metered:
                 return await threads.write(self.engine, self.writer, place, metered)
+        finally:
+            self._writing.remove(done)
+            done.set_result(None)
 
     async def execute(self, home: int, statements: Callable[[Batch], T]) -> T:
         """One step of a long change: a few statements on one home, between others' commands."""
@@ -95,11 +99,10 @@ class Store:
         def look(connection: Connection) -> T:
             begin_reading(connection)
             ledger = Ledger(read_for(Batch(connection, on_loop=True), [place]), place)
-            with ledger.allowance.enforced():
-                return work(ledger)
+            return ledger.allowance.enforce(work, ledger)
 
         if not self._is_heavy(place.home):
-            with ordinary_command(), _reading(), suppress(TooHeavy):
+            with OrdinaryCommand(), _reading(), suppress(TooHeavy):
                 async with self.engine.connect() as connection:
                     return await connection.run_sync(look)
         async with self._heavy_turn(self._heavy_reads, place, work) as metered:
@@ -134,8 +137,7 @@ class Store:
 
         def metered(ledger: Ledger) -> T:
             try:
-                with ledger.allowance.enforced():
-                    return work(ledger)
+                return ledger.allowance.enforce(work, ledger)
             finally:
                 efforts.append(max(ledger.allowance.effort, ledger.batch.fetched.total()))
 
@@ -151,15 +153,6 @@ class Store:
         finally:
             if max(efforts, default=0) > WRITER_SHARE:
                 self._heavy[place.home] = True
-
-    @contextmanager
-    def _writes(self) -> Iterator[None]:
-        self._writing.add(done := asyncio.get_running_loop().create_future())
-        try:
-            yield
-        finally:
-            self._writing.remove(done)
-            done.set_result(None)
 
     async def _prepare(self) -> None:
         if file := sqlite_file(self.url):

@@ -9,8 +9,8 @@ import asyncio
 import math
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -29,15 +29,16 @@ _no_commands.set()
 _give_way_after = 0.0
 
 
-@contextmanager
-def ordinary_command() -> Iterator[None]:
-    """Threads wait while the event loop is inside this."""
-    _commands.add(this := object())
-    _no_commands.clear()
-    try:
-        yield
-    finally:
-        _commands.remove(this)
+class OrdinaryCommand:
+    """Threads wait while the event loop is inside one."""
+
+    def __enter__(self) -> None:
+        if not _commands:
+            _no_commands.clear()
+        _commands.add(self)
+
+    def __exit__(self, *_: object) -> None:
+        _commands.remove(self)
         if not _commands:
             _no_commands.set()
 

@@ -181,8 +181,7 @@ class _Transaction:
         ledger = None
         try:
             ledger = Ledger(batch, place)
-            with ledger.allowance.enforced():
-                result = work(ledger)
+            result = ledger.allowance.enforce(work, ledger)
             ledger.check()
         except TROUBLE:
             raise

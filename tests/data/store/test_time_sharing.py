@@ -35,10 +35,10 @@ def test_an_error_gives_it_up():
     assert not time_sharing._turn.locked()
 
 
-async def test_a_thread_stands_still_for_an_ordinary_command(monkeypatch):
+async def test_a_thread_stands_still_for_an_OrdinaryCommand(monkeypatch):
     monkeypatch.setattr(time_sharing, "_GIVE_WAY", 60)
     steps, share = [], TimeShare(asyncio.get_running_loop())
-    with time_sharing.ordinary_command():
+    with time_sharing.OrdinaryCommand():
         heavy = asyncio.create_task(asyncio.to_thread(share.run, lambda: steps.append("heavy")))
         while not time_sharing._turn.locked() and not steps:  # noqa: ASYNC110
             await asyncio.sleep(0.001)
@@ -48,18 +48,18 @@ async def test_a_thread_stands_still_for_an_ordinary_command(monkeypatch):
 
 
 def test_but_commands_that_never_end_do_not_starve_it():
-    with time_sharing.ordinary_command():
+    with time_sharing.OrdinaryCommand():
         assert TimeShare(loop=None).run(lambda: "done") == "done"
 
 
-def test_a_short_job_waits_only_for_an_ordinary_command_and_then_presses_on(monkeypatch):
+def test_a_short_job_waits_only_for_an_OrdinaryCommand_and_then_presses_on(monkeypatch):
     waits = []
     monkeypatch.setattr(time_sharing._no_commands, "wait", lambda seconds: waits.append(seconds))
     monkeypatch.setattr(time_sharing, "_give_way_after", 0.0)
     monkeypatch.setattr(time_sharing, "_TURN", 60)
     time_sharing.give_way()
     assert not waits
-    with time_sharing.ordinary_command():
+    with time_sharing.OrdinaryCommand():
         time_sharing.give_way()
         time_sharing.give_way()
     assert len(waits) == 1
