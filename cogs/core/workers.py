@@ -14,7 +14,8 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
-from typing import TypeVar, TypeVarTuple
+from multiprocessing import resource_tracker
+from typing import Any, TypeVar, TypeVarTuple
 
 import pebble
 
@@ -30,6 +31,9 @@ _CLOCK = 1 if sys.platform == "win32" else 10
 # What Linux says of a library that it has no room to load. It gives no error number.
 _UNLOADED = re.compile(r"\.so[.\d]*: (failed to map|cannot (map|allocate|create))")
 pebble.CONSTS.term_timeout = 0.2  # seconds from SIGTERM, which workers ignore, to SIGKILL
+
+_pools: set[pebble.ProcessPool] = set()  # until their processes have ended
+_pools_lock = threading.Lock()
 
 
 class OverLimit(Refusal):
@@ -53,11 +57,9 @@ class Worker:
         """The function must be a module's own. It, its arguments and its result are pickled."""
         if self._idle:
             self._idle.cancel()
-        if not self._pool or not self._pool.active:
-            spawn = multiprocessing.get_context("spawn")
-            self._pool = pebble.ProcessPool(
-                1, initializer=_prepare, initargs=[self._nice], context=spawn
-            )
+        if self._pool and not self._pool.active:
+            self._retire()
+        self._pool = self._pool or _open_pool(self._nice)
         call = self.seconds, self.mib, spoken(), function, *arguments
         self._running += 1
         try:
@@ -72,10 +74,14 @@ class Worker:
 
     def stop(self) -> None:
         """End the process, unless it is busy."""
-        if self._pool and not self._running:
-            pool, self._pool = self._pool, None
+        if not self._running:
+            self._retire()
+
+    def _retire(self) -> None:
+        if pool := self._pool:
+            self._pool = None
             pool.stop()  # type: ignore[no-untyped-call]
-            threading.Thread(target=pool.join).start()
+            threading.Thread(target=_close_pool, args=[pool]).start()
 
     def _refusal(self, error: Exception) -> OverLimit:
         alarm = sys.platform != "win32" and getattr(error, "exitcode", 0) == -signal.SIGPROF
@@ -109,6 +115,23 @@ LONG = Worker(limits.JOB_SECONDS, limits.JOB_MEMORY - SHORT.mib, linger=0, nice=
 """Takes what was too much for the short one. It ends at once, to give its memory back."""
 LARGE = Worker(limits.JOB_SECONDS, limits.JOB_MEMORY, linger=0)
 """For the rare job that needs the memory of both. It runs alone."""
+
+
+def _open_pool(nice: int) -> pebble.ProcessPool:
+    spawn = multiprocessing.get_context("spawn")
+    with _pools_lock:
+        _pools.add(pool := pebble.ProcessPool(1, 0, _prepare, [nice], spawn))
+    return pool
+
+
+def _close_pool(pool: pebble.ProcessPool) -> None:
+    pool.join()
+    with _pools_lock:
+        _pools.remove(pool)
+        if not _pools:
+            # Python's helper process for pools takes 12 MiB, and nothing public ends it.
+            tracker: Any = resource_tracker._resource_tracker
+            tracker._stop()
 
 
 # The rest runs in the worker's process.

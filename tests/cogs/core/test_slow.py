@@ -236,6 +236,33 @@ async def test_a_worker_stays_for_the_next_job_and_ends_when_idle():
     worker.stop()
 
 
+@only_linux
+def test_no_process_is_left_when_the_last_worker_ends():
+    script = """
+import asyncio, os, pathlib, threading, cogs.core.workers as w
+
+def children():
+    lists = pathlib.Path("/proc/self/task").glob("*/children")
+    return sum(len(each.read_text().split()) for each in lists)
+
+async def main():
+    for _ in range(2):
+        for worker in w.SHORT, w.LARGE:
+            await worker.run(os.getpid)
+        for worker in w.LARGE, w.SHORT:
+            before = set(threading.enumerate())
+            worker.stop()
+            for thread in set(threading.enumerate()) - before:
+                thread.join()
+            print(children())
+
+w.LARGE.linger = 60
+asyncio.run(main())"""
+    root = Path(__file__).parents[3]
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, cwd=root)
+    assert (done.stdout.split(), done.stderr) == (["2", "0", "2", "0"], "")
+
+
 async def test_a_worker_finishes_its_job_when_the_service_is_told_to_stop(direct):
     card = await direct.act(ANN, lambda t: t.in_worker(signal.raise_signal, signal.SIGTERM))
     assert card.title == "Done"
