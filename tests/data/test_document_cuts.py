@@ -233,3 +233,8 @@ def test_roman_numerals_are_one_run():
 def test_numbered_sections_that_every_room_has_are_not_its_parts():
     text = each_room("## {n}. {name}\n### {n}.1 Looks\n{text}\n### {n}.2 Loot\n{text}")
     assert len(titles(taken(text, group="3 numbered headings"))) == 3
+
+
+def test_a_number_of_another_kind_is_no_part_of_a_room():
+    text = each_room("## Scene {n}: {name}\n{text}\n") + f"### Session 3-4: Pay\n{DARK}"
+    assert len(titles(taken(text))) == 3

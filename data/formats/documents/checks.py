@@ -230,8 +230,10 @@ def _leaves_text(span: Span, blocks: Sequence[Block]) -> bool:
 
 def _doubtful_ends(blocks: Sequence[Block], spans: Sequence[Span]) -> Iterator[tuple[Span, str]]:
     sizes = {each: ends.size(blocks, each.title.at, each.end) for each in spans}
-    most = max(_LONG, _TIMES * median(sizes.values()))
-    long = sorted((e for e in spans if sizes[e] > most), key=lambda e: -sizes[e])[:2]
+    usual = median(sizes.values())
+    # The last of a run is the likeliest to hold what is not its own.
+    long = [e for e in spans if sizes[e] > max(_LONG, usual * (2 if e.is_last else _TIMES))]
+    long = sorted(long, key=lambda each: -sizes[each])[:2]
     # Nothing but the next run of rooms, or the end of the file, closes these.
     unclosed = [e for e in spans if e.is_last and e.end == e.latest and e.end > e.title.at + 2]
     unclosed = [e for e in unclosed if e.title.style != "heading" or e is spans[-1]]

@@ -468,7 +468,9 @@ def is_part(room: Title, title: Title) -> bool:
     """As 10a or 10.1 is of room 10. “1-2” is more often a roll."""
     whole = re.sub(r"(?<=\d)(?:[a-wA-W]|\.\d+)$", "", room.ref)
     part = r"[a-kA-K]|[.-]\d+" if title.style == "heading" else r"[a-kA-K]|\.\d+"
+    word, own = (each.series.rpartition(" ")[0] for each in (room, title))
     is_own = whole and title.ref != room.ref and title.ref.startswith(whole)
+    is_own = is_own and (word == own or not (word and own))  # unlike “Day 3-4” after “Part 3”
     return bool(is_own and title.style != "row" and re.fullmatch(part, title.ref[len(whole) :]))
 
 
