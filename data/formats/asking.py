@@ -1,7 +1,5 @@
 """Reading an import in a worker: what it certainly holds, or what to ask the referee first."""
 
-import base64
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -11,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
-from data.formats import encoding, exports, stat_documents
+from data.formats import encoding, exports, stat_documents, table_ways
 from data.formats.documents import reading as documents
 from data.formats.documents.blocks import as_markdown
 from data.formats.doubts import Doubts, Question, Way, settled
@@ -19,11 +17,11 @@ from data.formats.loose import monsters as loose_monsters
 from data.formats.loose import pieces
 from data.formats.loose import tables as loose_tables
 from data.formats.loose.pieces import Piece
+from data.formats.packing import packed, unpacked
 from data.formats.preparation import Imported, import_locations
-from data.formats.roll_tables import audit, links, pages, reshaping
+from data.formats.roll_tables import audit, links, pages
 from data.formats.roll_tables.audit import Audit
-from data.formats.roll_tables.markdown import named_apart
-from data.formats.roll_tables.reading import Read, called, read_file, read_typed
+from data.formats.roll_tables.reading import Read
 from data.formats.stat_reading import import_monsters
 from data.formats.workbook import is_workbook
 from data.records.tables import AskedImport
@@ -42,9 +40,6 @@ _LETTERS = "letters"
 _OFFERED = 25  # ways
 _PART = 250  # tables
 _SEEN = 6  # tables that an import's last card shows
-_PLACES = "places"
-_TRUST = {_PLACES: 1, loose_tables.BY_NUMBERS: 0.9, "": 0.2}  # in each way of reading a PDF
-_THEN = "+"  # in a way's key, between the reading and a change to it
 
 
 Reading: TypeAlias = Read | Imported[Monster] | Imported[Location]
@@ -72,34 +67,23 @@ def from_file(content: bytes, job: AskedImport, known: frozenset[str]) -> Got:
         else:
             text = as_markdown(documents.read(content, job.file_name).blocks)
         if is_pdf and job.what == "table" and (placed := pages.as_markdown(content)):
-            job = replace(job, placed=_packed(placed.encode()))
+            job = replace(job, placed=packed(placed.encode()))
         content = text.encode()
         name = f"{PurePath(job.file_name).stem[: limits.NAME - 3]}.md"
         job = replace(job, file_name=name, converted=True)
         if is_pdf and job.what == "table":  # its tables are only lines
-            tries = (replace(job, way=each) for each in (_PLACES, loose_tables.BY_NUMBERS, ""))
-            job = max(tries, key=partial(_worth, content))
+            job = table_ways.best_for_a_pdf(content, job)
     elif not is_workbook(content, job.file_name) and (samples := encoding.guesses(content)):
         ways = [Way(name, sample) for name, sample in samples.items()]
         prompt = tr("Which of these is spelt right? The file is not in Unicode")
-        job = replace(job, packed=_packed(content), question=_LETTERS, ways=tuple(samples))
+        job = replace(job, packed=packed(content), question=_LETTERS, ways=tuple(samples))
         return Asked(job, Question(_LETTERS, prompt, ways))
     return _offered(content, job, known)
 
 
-def _worth(content: bytes, job: AskedImport) -> float:
-    """The entries that a way finds. Those of an odd table count for less."""
-    with suppress(Refusal):
-        tables = [each.table for each in _as_read(content, job, Doubts()).drafts]
-        odd = audit.of(tables, ()).odd
-        found = sum(each.size / (1 + (at in odd)) for at, each in enumerate(tables))
-        return found * _TRUST[job.way]
-    return 0 if job.way else 0.1
-
-
 def in_another_way(job: AskedImport, way: str) -> AskedImport:
     """A change to the same reading keeps its answers."""
-    return replace(job, way=way, answers=job.answers if _THEN in way else ())
+    return replace(job, way=way, answers=job.answers if table_ways.THEN in way else ())
 
 
 def from_typed(entries: Barred, job: AskedImport) -> Got:
@@ -107,7 +91,7 @@ def from_typed(entries: Barred, job: AskedImport) -> Got:
 
 
 def again(job: AskedImport, known: frozenset[str]) -> Got:
-    content = _unpacked(job.packed)
+    content = unpacked(job.packed)
     if job.question == _LETTERS:
         content = content.decode(job.answers[-1][1]).encode()
         job = replace(job, packed="", converted=True)
@@ -118,7 +102,7 @@ def approved(
     job: AskedImport, known: frozenset[str], only: Sequence[int], but: Sequence[int] = ()
 ) -> Got:
     """`only` are the places of the tables or monsters to keep, if not all; `but`, to leave out."""
-    got = _read(_unpacked(job.packed), job, known)
+    got = _read(unpacked(job.packed), job, known)
     if isinstance(got, Question):
         return again(job, known)
     if only and isinstance(got, Read):
@@ -130,14 +114,6 @@ def approved(
         places = set(only or range(len(got.entries))) - set(but)
         got.entries[:] = [each for at, each in enumerate(got.entries) if at in places]
     return got
-
-
-def _packed(content: bytes) -> str:
-    return base64.b64encode(zlib.compress(content)).decode()
-
-
-def _unpacked(packed: str) -> bytes:
-    return zlib.decompress(base64.b64decode(packed))
 
 
 def _offered(content: bytes, job: AskedImport, known: frozenset[str]) -> Got:
@@ -167,14 +143,16 @@ def _offered(content: bytes, job: AskedImport, known: frozenset[str]) -> Got:
         is_plain or (_is_certain(about, job, found) and not (checked and any(checked)))
     ):
         return about
-    changes = _changes(content, job, about) if job.what == "table" and not is_plain else []
+    changes = []
+    if job.what == "table" and not is_plain:
+        changes = table_ways.changes(content, job, about if isinstance(about, Read) else None)
     others = [*changes, *_others(content, job, found)][:_OFFERED]
     if isinstance(about, Refusal) and not others:
         raise about
     question = about if isinstance(about, Question) else assumed
     job = replace(
         job,
-        packed=job.packed or _packed(content),
+        packed=job.packed or packed(content),
         others=tuple(way.value for way in others),
         question=question.key if question else "",
         ways=tuple(way.value for way in question.ways) if question else (),
@@ -199,38 +177,6 @@ def _is_certain(read: Reading, job: AskedImport, found: Sequence[Piece]) -> bool
         and (len(tables) <= _SEEN or len({table.dice for table in tables}) == 1)
         and sum(len(given) for _, given in loose_tables.by_numbers(found)) in (0, len(entries))
     )
-
-
-def _changes(content: bytes, job: AskedImport, about: object) -> list[Way]:
-    """Other shapes for the same reading, and a PDF's other reading."""
-    read = about if isinstance(about, Read) else Read([], [])
-    if isinstance(about, Question):
-        with suppress(Refusal):
-            read = _as_read(content, job, Doubts(dict(job.answers)))
-    base, _, change = job.way.partition(_THEN)
-    is_tree = job.file_name.lower().endswith((".json", ".yaml", ".yml"))
-    several = bool(read.drafts[1:] or change)
-    labels = {
-        f"{base}{_THEN}apart": tr("Roll each column apart")
-        * any(each.table.columns for each in read.drafts),
-        f"{base}{_THEN}rolled": tr("Only what has rolls") * (several and not base),
-        f"{base}{_THEN}lists": tr("Each list is a table, however deep") * (is_tree and not base),
-        f"{base}{_THEN}joined": tr("All of it is one table") * several,
-        _PLACES: tr("By where the words lie on the page") * bool(job.placed),
-    }
-    ways = {_glimpse(read) if read.drafts else "": Way("", "")}
-    for key, label in labels.items():
-        with suppress(Refusal):
-            if label and key != job.way:
-                other = _as_read(content, replace(job, way=key), Doubts(dict(job.answers)))
-                ways.setdefault(glimpse := _glimpse(other), Way(key, label, [glimpse]))
-    return list(ways.values())[1:]
-
-
-def _glimpse(read: Read) -> str:
-    tables = [each.table for each in read.drafts]
-    texts = [raw(row.text) for row in tables[0].rows[:3]]
-    return loose_tables.glimpse(len(tables), sum(e.size for e in tables), tables[0].name, texts)
 
 
 def _others(content: bytes, job: AskedImport, found: Sequence[Piece]) -> list[Way]:
@@ -259,31 +205,8 @@ def _read(content: bytes, job: AskedImport, known: frozenset[str]) -> Reading | 
     return settled(monsters, job.answers, lambda read: read.entries, _monsters_shown)
 
 
-def _as_read(content: bytes, job: AskedImport, doubts: Doubts) -> Read:
-    if not job.file_name:
-        return read_typed(content.decode(), job.option, doubts)
-    way, _, change = job.way.partition(_THEN)
-    doubts.mends, doubts.only_rolled, doubts.every_list = (
-        True,
-        change == "rolled",
-        change == "lists",
-    )
-    if way and way != _PLACES:
-        read = loose_tables.read(pieces.of_file(content, job.file_name), way, job.option)
-    else:
-        content = (job.placed and _unpacked(job.placed)) or b"" if way else content
-        read = read_file(content, job.file_name, job.option, doubts)
-    if change == "apart":
-        return Read(named_apart(reshaping.apart(read.drafts), read.notes), read.notes)
-    if change == "joined":
-        return Read(
-            [reshaping.joined(read.drafts, job.option or called(job.file_name))], read.notes
-        )
-    return read
-
-
 def _tables(content: bytes, job: AskedImport, known: frozenset[str]) -> Read | Question:
-    read = partial(_as_read, content, job)
+    read = partial(table_ways.read, content, job)
     got = settled(read, job.answers, lambda read: [e.table for e in read.drafts], _tables_shown)
     if isinstance(got, Question) or not job.file_name:
         return got

@@ -53,6 +53,8 @@ def test_tables_anywhere_on_one_sheet(place, head):
         ("x.txt", "Hats\nCap,1\nFez,1\nHood,1\n\nCoats\nFur,2\nOil,1\nWax,1", ["Empty columns or rows"], BOTH),
         ("x.xlsx", sheet((0, 0, [["Hats"], ["Cap"], ["Fez"], ["Hood"]]), (2, 1, [["Coats"], ["Fur"], ["Oil"], ["Wax"]])), ["run of cells"], EVEN),
         ("x.csv", "Hats,Cap,Fez,Hood\nCoats,Fur,Oil,Wax", ["Each row is a table"], EVEN),
+        ("x.csv", "Thing,Kind\nCap,Hats\nFur,Coats\nFez,Hats\nOil,Coats\nHood,Hats\nWax,Coats", ["value of Kind"], EVEN),
+        ("x.yaml", "1: [Cap, Fez, Hood]\n5: [Fur, Oil, Wax]", ["however deep"], {"X: 1": HATS, "X: 5": EVEN["Coats"]}),
         ("coats.csv", "From,To,Coat\n1,2,Fur\n3,3,Oil\n4,4,Wax", [], {"Coats": COATS}),
         ("hats.txt", "Cap | Fez | Hood", [], {"Hats": HATS}),
         ("x.txt", "Hats: Cap | Fez | Hood\nCoats: Fur | Oil | Wax", [], EVEN),
@@ -93,7 +95,7 @@ def test_namesakes_deep_in_a_tree_are_named_by_their_branches():
 
 
 def test_tables_side_by_side_on_a_page_and_over_its_end():
-    first = [(50, 700, 14, "Hats"), (300, 700, 14, "Coats")]
+    first = [(300, 760, 10, "1"), (50, 700, 14, "Hats"), (300, 700, 14, "Coats")]
     first += [
         (50, 680, 10, "1"),
         (80, 680, 10, "Cap"),

@@ -22,6 +22,8 @@ from rules.text import shorten, some_of
 Found: TypeAlias = Iterable[tuple[Title, Sequence[Given]]]
 BY_NUMBERS = "numbers"
 
+_COUNTED = 5_000  # entries, past which a glimpse of a way gives no counts
+_GROUPINGS = 3
 _DICE = re.compile(r"(?i)\b(\d{0,2})d(\d{1,5})\b")
 _TITLE = re.compile(r"[^\W\d_a-z][^.]{0,38}[\w?!)]")
 _HEADING_ROLL = re.compile(r"(?:[^\W\d]+:? )?#?(\d{1,6}(?: ?[-–] ?\d{1,6})?)(?![\w-])")
@@ -41,6 +43,12 @@ def ways(
     yield "runs", tr("Each run of cells down a column is a table"), partial(_by_runs, filled)
     yield "across", tr("Each row is a table, named by its first cell"), partial(_by_rows, filled)
     yield "items", tr("Each item within a line is an entry"), partial(_by_items, pieces)
+    grids = [each for each in filled if each.is_grid]
+    for head in islice(
+        dict.fromkeys(e for grid in grids[:1] for e in _repeating(grid)), _GROUPINGS
+    ):
+        label = tr("A table for each value of {column}", column=shorten(head))
+        yield f"group {head}"[: limits.NAME], label, partial(_by_group, grids, head)
     for level in sorted({each.level for each in pieces if each.level}):
         yield (
             f"level {level}",
@@ -54,16 +62,20 @@ def ways(
 
 
 def shown(found: Found) -> str:
-    tables = [each for each in found if each[1]]
-    entries = sum(len(given) for _, given in tables)
-    first = [(title.name, [each.text for each in given[:3]]) for title, given in tables[:1]]
-    return glimpse(len(tables), entries, *first[0]) if first else ""
+    first, tables, entries = None, 0, 0
+    for title, given in (each for each in found if each[1]):
+        first = first or (title.name, [each.text for each in given[:3]])
+        tables, entries = tables + 1, entries + len(given)
+        if entries > _COUNTED:
+            return glimpse(0, 0, *first)
+    return glimpse(tables, entries, *first) if first else ""
 
 
 def glimpse(tables: int, entries: int, name: str, texts: Sequence[str]) -> str:
     """The counts come first, as they tell two ways apart where their first entries do not."""
     counts = trn("{n} table", "{n} tables", tables), trn("{n} entry", "{n} entries", entries)
-    return f"{', '.join(counts)}. {shorten(name, 20)}: {' · '.join(shorten(e, 20) for e in texts)}"
+    start = f"{shorten(name, 20)}: {' · '.join(shorten(' '.join(e.split()), 20) for e in texts)}"
+    return f"{', '.join(counts)}. {start}" if tables else start
 
 
 def read(pieces: Sequence[Piece], way: str, name: str) -> reading.Read:
@@ -189,6 +201,32 @@ def _by_runs(pieces: Sequence[Piece]) -> Found:
             for (name,), *rows in _bands([[cell] for cell in column], piece.gaps):
                 if rows[1:] and not all(is_roll(cell) for (cell,) in rows):
                     yield _title(name), _entries(rows)
+
+
+def _header(piece: Piece) -> list[str]:
+    """A column with no heading goes by its number."""
+    return ["".join(e[: piece.top][-1:]) or str(n) for n, e in enumerate(piece.columns, 1)]
+
+
+def _repeating(piece: Piece) -> Iterator[str]:
+    """The headings of the columns that sort its rows into a few kinds."""
+    for head, column in zip(_header(piece), piece.columns, strict=True):
+        cells = column[piece.top :]
+        kinds = set(filter(None, cells))
+        if 1 < len(kinds) <= len(cells) / 3 and all(len(each) < limits.NAME for each in kinds):
+            yield head
+
+
+def _by_group(pieces: Sequence[Piece], head: str) -> Found:
+    """A blank cell is the same as the one above."""
+    for piece in (each for each in pieces if head in _header(each)):
+        at, name = _header(piece).index(head), piece.name
+        groups: dict[str, list[Sequence[str]]] = {}
+        for row in piece.rows[piece.top :]:
+            name = "".join(row[at : at + 1]) or name
+            groups.setdefault(name, []).append([*row[:at], *row[at + 1 :]])
+        for name, rows in groups.items():
+            yield _title(f"{head} {name}" if is_roll(name) else name), _entries(rows)
 
 
 def _by_rows(pieces: Sequence[Piece]) -> Found:

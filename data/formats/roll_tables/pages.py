@@ -50,7 +50,7 @@ def as_markdown(raw: bytes) -> str:
 
     with pypdfium2.PdfDocument(raw) as pdf:
         pages = [list(_phrases(pdf, number)) for number in range(len(pdf))]
-    pages = [page if len(page) <= _ON_A_PAGE else [] for page in pages]
+    pages = [_unnumbered(page) if len(page) <= _ON_A_PAGE else [] for page in pages]
     phrases = [each for page in pages for each in page]
     tables = _joined(_columns(phrases))
     starts = {entry.at for table in tables for entry in table}
@@ -84,6 +84,14 @@ def _phrases(pdf: Any, number: int) -> Iterator[_Phrase]:
                 phrase = _Phrase(number, box.left, box.right, box.bottom, size, letter)
             space = False
         yield from [phrase] if phrase else []
+
+
+def _unnumbered(page: Sequence[_Phrase]) -> list[_Phrase]:
+    """Without its own number, which stands clear above or below all else."""
+    ordered = sorted(page, key=lambda each: each.y)
+    ends = [*pairwise(ordered[:2]), *pairwise(ordered[:-3:-1])]
+    numbers = [a for a, b in ends if a.text.isdecimal() and abs(a.y - b.y) > _LEADING * a.size]
+    return [each for each in page if each not in numbers]
 
 
 def _is_level(a: _Phrase, b: _Phrase) -> bool:
@@ -141,7 +149,7 @@ def _joined(columns: Sequence[list[_Entry]]) -> list[list[_Entry]]:
 def _is_alike(table: Sequence[_Entry], column: Sequence[_Entry]) -> bool:
     """A lone number may be a page's."""
     a, b = table[-1].start, column[0].start
-    return bool(column[1:] or (table[1:] and abs(a.size - b.size) < 0.5 and b.y > 6 * b.size))
+    return abs(a.size - b.size) < 0.15 * a.size and bool(column[1:] or b.y > 6 * b.size)
 
 
 def _is_overleaf(table: Sequence[_Entry], start: _Phrase) -> bool:

@@ -117,6 +117,8 @@ def _block(tree: dict[str, Any], title: Title, notes: list[str], doubts: Doubts)
         description=clean(said.get("description", "")) or title.description,
     )
     rolled = {key: each for key, each in tree.items() if is_roll(key)}
+    if doubts.every_list:  # as where each level has a list
+        rolled = {key: each for key, each in rolled.items() if not isinstance(each, list)}
     if rows := _by_columns(tree):
         with doubts.attempt(title.name):
             yield from _list(rows, title, (), notes, doubts)
@@ -150,7 +152,7 @@ def _block(tree: dict[str, Any], title: Title, notes: list[str], doubts: Doubts)
             is_only = name and isinstance(each, list) and _is_a_named_list(tree)
             if heading(key) in (*_ENTRIES, "result") or not own.name or is_only:
                 own = title._replace(dice=own.dice or title.dice)
-            elif _is_other_odds(tree, each):
+            elif is_roll(key) or _is_other_odds(tree, each):
                 own = own._replace(name=shorten(f"{title.name}: {own.name}", limits.NAME))
             found = list(_tables(each, own, header, notes, doubts))
             branches.append((_name_of(each) or own.name, found))
