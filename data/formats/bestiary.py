@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from data.formats import stat_labels
 from data.formats.cells import names_in
@@ -19,14 +20,19 @@ _HIT_DICE, _LEVELS, _POINTS = (
     [word for word, each in stat_labels.KINDS.items() if each == kind]
     for kind in ("dice", "level", "points")
 )
+_WHOLE = "max", "average", "avg", "total", "base"
 _HIT_POINT_DICE = "hpdice", "hpformula", "hitpointsdice", "hitpointsroll"
-_HIT_POINTS = *_POINTS, "hpmax", "hpaverage"
+_HIT_POINTS = (
+    *_POINTS,
+    *(a + b for pair in product(("hp", "hitpoints"), _WHOLE) for a, b in (pair, pair[::-1])),
+)
 STRENGTHS = (*_HIT_DICE[3:], *_LEVELS, *_HIT_POINT_DICE, *_HIT_POINTS)
 """Columns that stand in for hit dice, best first."""
 
 _UNSTATED = re.compile(r"[-–—?*]*|n/?a|none|null|special|varies|variable|see .*", re.IGNORECASE)
 _FIGURE = re.compile(r"-?\d{1,12}(?:[.,]\d+)?")
 _TOTALS = "total", "totals", "grandtotal", "subtotal"
+_AS_POINTS = "!"
 _NAMED = 6
 _OFFERED = 12
 _SAMPLE = 50
@@ -167,7 +173,14 @@ def _take_strength(rows: Sequence[Row], asked: str, notes: list[str], doubts: Do
         usable.sort(key=lambda name: not re.search(r"\dd\d|(?i:h[dp])", str(columns[name][0])))
         labels = {"": tr("None: each has one trait")}
         labels |= {name[: limits.NAME]: shorten(name) for name in usable[:_OFFERED]}
+        labels |= {
+            name[: limits.NAME - 1] + _AS_POINTS: tr("“{label}” is hit points", label=shorten(name))
+            for name in usable[:_OFFERED]
+        }
         column = doubts.choose("strength", tr("Which column holds the hit dice?"), labels)
+    as_points = column.endswith(_AS_POINTS)
+    column = column.removesuffix(_AS_POINTS)
+    as_points |= column in _HIT_POINTS
     taken, weak, first = 0, [], []
     for row in rows:
         has_traits = _has_traits(row)
@@ -180,12 +193,12 @@ def _take_strength(rows: Sequence[Row], asked: str, notes: list[str], doubts: Do
             row.cells["hitdice"] = value if number is None else number
             if number is not None and hit_dice.read(clean(str(value))) is None:
                 first.append(row)
-        elif (number := _hit_dice(value, column)) is not None:
+        elif (number := _hit_dice(value, "hp" if as_points else column)) is not None:
             row.cells["hitdice"] = number
             taken += 1
         elif not has_traits:
             weak.append(row)
-    if taken and column in _HIT_POINTS:
+    if taken and as_points:
         notes.append(
             tr(
                 "Hit dice are taken from “{column}”: one for every {hit_points_a_die} hit points. "

@@ -32,8 +32,11 @@ _LATE = 30  # letters before the first figure of a line
 _MARKS = 60  # of one line
 _LABELS = 5  # that are tried, besides the known ones
 _RARE = 8  # a spelling that is this many times rarer than the usual one is prose
-_FIELD = re.compile(r"(?i)(?:name|nom|nome|nombre|monster|creature|имя|название) ?[:=] ?(.+)")
+_FIELD = re.compile(r"(?i)(?:name|title|nom|nome|nombre|monster|creature|имя|название) ?[:=] ?(.+)")
 _NO_STRENGTH = re.compile(r"(?i)ac|ca|rk|arm\w*|class|def\w*|speed|move\w*|mv|init\w*|xp|cr")
+_A_STRENGTH = re.compile(
+    r"(?i)sta(?:mina)?|tough\w*|wounds?|grit|gu?a?rd|hearts?|endurance|life|vit\w*|vigou?r|res\w*"
+)
 _AFTER_A_NAME = re.compile(r" ?[(\[:|—–=]| - |[.,] (?=[a-zà-ÿ])|[,.]? ?$")
 _SENTENCE_END = re.compile(r"[.!?)] (?=[^\W\d])")
 
@@ -68,7 +71,7 @@ class Count(NamedTuple):
 
 class Census:
     def __init__(self, lines: Sequence[Line]) -> None:
-        self._lines = lines
+        self._lines, self._lower = lines, False
         self._texts = [each.labelled or each.text for each in lines]
         self._marks: list[tuple[int, Mark]] = []
         self._starts: dict[int, list[Mark]] = defaultdict(list)
@@ -87,7 +90,13 @@ class Census:
     @cached_property
     def known(self) -> Count:
         """By the labels of hit dice and hit points."""
-        return self.count()
+        count = self.count()
+        if 4 * count.sound < len(count.beasts):
+            self._lower = True  # its names may have no capitals
+            if 5 * (again := self.count()).sound > 4 * len(again.beasts):
+                return again
+            self._lower = False
+        return count
 
     @cached_property
     def labels(self) -> list[str]:
@@ -107,9 +116,13 @@ class Census:
             place, last = place + 1 if at - last < 2 else 0, at
             places.get(mark.label, []).append(min(place, 9))
 
-        def rank(label: str) -> tuple[bool, bool, float]:
+        def rank(label: str) -> tuple[bool, int, float]:
             unknown = fold(label) not in stat_labels.KINDS
-            return unknown, bool(_NO_STRENGTH.fullmatch(label)), fmean(places[label])
+            return (
+                unknown,
+                bool(_NO_STRENGTH.fullmatch(label)) - bool(_A_STRENGTH.fullmatch(label)),
+                fmean(places[label]),
+            )
 
         return sorted(places, key=rank)[:_LABELS]
 
@@ -176,9 +189,9 @@ class Census:
         return slight
 
     def _is_stat(self, at: int, mark: Mark) -> bool:
-        return (
-            not mark.start or len(self._starts[at]) > 1 or ":" in self._texts[at][: mark.end][-9:]
-        )
+        near = self._texts[at][max(mark.start - 3, 0) : mark.end]
+        opens = not mark.start or ("(" in near and mark.start < _LATE)
+        return opens or len(self._starts[at]) > 1 or ":" in near
 
     def _known(self) -> list[tuple[int, Mark]]:
         found = [(at, each) for at, each in self._marks if each.kind in ("dice", "points")]
@@ -246,7 +259,7 @@ class Census:
         """Whatever many monsters have in common, such as their size, is no name."""
         name = plain_name(text)
         return (
-            not (is_odd(name) or name[0].islower())
+            not (is_odd(name) or (name[0].islower() and not self._lower))
             and self._uses[fold(name[:60])] < 4
             and self._labels[name.split()[-1]] < 3
         )
@@ -319,7 +332,7 @@ class Census:
                     found.setdefault("opening", (at, line.bold))
                     found.setdefault("bold" if near else "opening", (at, line.bold))
             elif at < block.at and not line.aside and not re.search(r"[:;=]\s*\S", line.text):
-                name = re.sub(r"(?i) +(?:cr|fp|creature|level) -?[\d/]+$| [—–·] .*", "", line.text)
+                name = re.sub(r"(?i) +(?:cr|fp|creature|level) -?\d.*| [—–·] .*", "", line.text)
                 runs_on = self._lines[at + 1].text[:1].islower() and len(name.split()) > 3
                 if self._is_name(name) and not (runs_on or re.search(r"\d$|\d.*\d", name)):
                     if name.isupper():

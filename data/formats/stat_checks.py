@@ -32,7 +32,7 @@ def odd_names(monsters: Sequence[Monster]) -> list[str]:
         for each in monsters
         if is_odd(each.name.split(" — ")[0])
         or _TYPE.fullmatch(each.name)
-        or uses[key(each.name)] > 3
+        or uses[key(each.name)] > max(2, len(monsters) / 20)
     ]
 
 

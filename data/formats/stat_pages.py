@@ -13,6 +13,7 @@ from data.formats.stat_figures import (
     STRENGTH,
     Line,
     is_figures,
+    is_name,
 )
 from rules import limits
 from rules.text import clean, fold
@@ -25,6 +26,7 @@ _TAG = re.compile(r"</?[a-z][^<>]{0,200}>")
 _FIGURE_FIRST = r"\(?(?:\d+ ?)?(?:HD|HP|AC|Hit Dice|Armou?r Class)\W{0,3}[\d½ ]"
 _RUN_IN = re.compile(rf"\*\*([^*\d]{{2,50}}?)[:.,]?\*\*[:.,]? *(?:[-–—] )?(?={_FIGURE_FIRST})")
 _WEB_HEADING = re.compile(r"<h([1-6])[^<>]{0,200}>")
+_CALLOUT = re.compile(r"\[![^\[\]]{1,40}\][+-]?")
 _WIKI_HEADING = re.compile(r"(={2,7}) ?([^=]{1,100})={2,7}")
 _LAYOUT = re.compile(r"\{\{[^ ]*|\}\}|\\(?:new)?(?:page|column)\w*|:+|```.*")
 _FENCED = re.compile(r"(?ms)^```+ ?statblock *\n(.*?)^```")
@@ -64,6 +66,8 @@ def _lines(text: str) -> Iterator[Line]:
                     yield Line(number, _plain(bold[2]).removesuffix(":"), BOLD_LEVEL)
                 elif said := _plain(line).strip("-=*_ "):
                     aside = bool(_BULLET.match(line) or re.match(r"[*_][^*_]", line))
+                    tags = line.split("\t")  # as in “Ogre   Solitary, Large”
+                    opening = opening or _plain(tags[0]) * (len(tags) == 2 and is_name(tags[0]))
                     yield Line(number, said, aside=aside, bold=opening, cells=_spaced(line))
 
 
@@ -78,6 +82,8 @@ def _as_markdown(line: str) -> str:
     line = _PICTURE.sub("", _ANCHOR.sub("", line.replace("\xa0", " ")).lstrip("> "))
     if found := _WEB_HEADING.match(line):
         return f"{'#' * int(found[1])} {line[found.end() :]}"
+    if found := _CALLOUT.match(line):
+        return f"**{title}**" if (title := line[found.end() :].strip("*_# ")) else ""
     if found := _WIKI_HEADING.fullmatch(line.rstrip()):
         return f"{'#' * max(7 - len(found[1]), 1)} {found[2]}"
     return "" if _LAYOUT.fullmatch(line.rstrip()) else line.replace("::", ":")
@@ -112,11 +118,22 @@ def _cells(rows: Sequence[outline.Cells]) -> Iterator[Line]:
                 yield Line(number, " ".join([*cells[:1], *cells[at : at + 1]]).strip(), aside=True)
         return
     ragged = any(len(cells) != len(names) for _, cells in below) and is_header(names)
-    if len(texts) == 2 and not re.search(r"\d", "".join(texts[0][1]).replace("THAC0", "")):
+    if len(texts) > 2 and len(set(filter(None, names))) == 1 and is_header(below[0][1]):
+        yield Line(first, "".join(set(names)), BOLD_LEVEL)
+        yield from _cells(rows[1:])
+        return
+    if (
+        len(texts) == 2
+        and not strength
+        and not re.search(r"\d", "".join(texts[0][1]).replace("THAC0", ""))
+    ):
         pairs = zip(texts[0][1], texts[1][1], strict=False)
         texts = [(texts[0][0], [f"{label} {figure}," for label, figure in pairs])]
     for number, cells in texts:
-        if any(cells):
+        alone = set(filter(None, cells)) == {cells[0]} if cells else False
+        if alone and is_name(cells[0]):  # a name across the top of its figures
+            yield Line(number, cells[0], BOLD_LEVEL)
+        elif any(cells):
             labelled = _paired(names, cells) if number != first and is_header(names) else ""
             yield Line(
                 number, " ".join(cells).strip(), aside=True, labelled=labelled, gridded=ragged

@@ -40,7 +40,7 @@ def import_monsters(
     page = page_of(whole) if is_prose(text, file_name) else Page([], [])
     usual, unanswered = _tried(partial(as_laid_out, content, file_name, page, strength), doubts)
     fault, usual = (usual, Imported([], [], [])) if isinstance(usual, Refusal) else (None, usual)
-    count = Census(page.lines).best(guessing=_sound(usual) < _MANY and not page.fenced)
+    count = (census := Census(page.lines)).best(guessing=_sound(usual) < _MANY and not page.fenced)
     leaves = stat_trees.of_text(text, file_name, "") if not file_name.endswith(".csv") else []
     with suppress(Refusal):
         rival = _of_leaves(leaves) if len(leaves) > len(count.beasts) else of_count(count, page)
@@ -52,7 +52,7 @@ def import_monsters(
     doubts.unanswered += unanswered
     if fault:
         raise fault
-    return checked(usual, count, page) if page.lines and not count.guessed else usual
+    return checked(usual, census.known if count.guessed else count, page)
 
 
 def _tried(
@@ -88,7 +88,17 @@ def as_laid_out(
         return _once(stat_blocks.read(page, doubts), remarks)
 
     found = read_rows(content, file_name, NPC_ALIASES, is_column, notes, doubts, in_prose)
-    return monsters_of(list(islice(found, limits.NPCS + 1)), strength, notes, doubts)
+    rows = list(islice(found, limits.NPCS + 1))
+    # Among full rows, one with only a name is a heading.
+    bare = [str(each.cells["name"]) for each in rows if list(each.cells) == ["name"]]
+    if (
+        bare
+        and sum(len(each.cells) > 2 for each in rows) > 2 * len(bare)
+        and len(rows) <= limits.NPCS
+    ):
+        rows = [each for each in rows if list(each.cells) != ["name"]]
+        notes.append(tr("Skipped, with no stat line: {names}", names=stat_checks.names(bare)))
+    return monsters_of(rows, strength, notes, doubts)
 
 
 def of_count(count: Count, page: Page) -> Imported[Monster]:

@@ -12,6 +12,7 @@ from data.formats.rows import heading
 from data.formats.stat_labels import Kind
 from data.formats.yaml_file import is_yaml, read_yaml
 from rules import limits
+from rules.ozr import stat_lines
 from rules.refusal import Refusal
 from rules.text import clean, shorten
 
@@ -22,6 +23,7 @@ _PARTS = {"stats", "statblock", "attributes", "system", "data", "combat", "defen
 _VALUES = "formula", "dice", "roll", "max", "average", "value", "base", "special"
 _MATTER = re.compile(r"(?s)---\n(.*?)\n---")
 _DEPTH = 4  # of a figure, within its monster
+_LISTED = 40  # figures
 _RANKS = {"dice": 0, "level": 2, "points": 3}
 
 
@@ -74,6 +76,14 @@ def _blocks(tree: Any) -> Iterator[dict[str, Any]]:
 
 
 def _within(node: Any, key: str, keys: Counter[str], by_level: bool, depth: int = 0) -> list[Leaf]:
+    if (
+        isinstance(node, str)
+        and depth == 1
+        and key
+        and (stats := stat_lines.find(node[: limits.TEXT]))
+    ):
+        name = key[:1].upper() + key[1:]
+        return [Leaf(name, stats.hit_dice, "", "dice", clean(node))] * (keys[key] < 2)
     if not isinstance(node, list | dict) or depth > limits.NESTING:
         return []
     pairs = list(node.items()) if isinstance(node, dict) else [("", each) for each in node]
@@ -90,6 +100,7 @@ def _within(node: Any, key: str, keys: Counter[str], by_level: bool, depth: int 
         ]
     figures = sorted(_figures(node, _DEPTH), key=lambda each: each[0])
     name = _name(node)
+    below = [each for each in below if each.key or not (name or figures)] if not depth else below
     if not figures or not (by_level or any(kind != "level" for _, _, kind, _ in figures)):
         return below
     if not name and not below and heading(key) not in _PARTS and keys[key] < 3:
@@ -131,5 +142,8 @@ def _figures(block: dict[str, Any], depth: int) -> Iterator[tuple[int, str, Kind
                 if (dice := stat_labels.dice_in(text, kind)) is not None:
                     rolled = kind == "points" and "d" in text[:9].lower()
                     yield 1 if rolled else _RANKS[kind], key, "dice" if rolled else kind, dice
+        elif depth > 1 and isinstance(value, list):  # as in [{name: HP, value: 9}]
+            pairs = (e for e in value[:_LISTED] if isinstance(e, dict) and "value" in e)
+            yield from _figures({_name(each): each["value"] for each in pairs}, 1)
         elif depth > 1 and isinstance(value, dict) and (heading(key) in _PARTS or not _name(value)):
             yield from _figures(value, depth - 1)

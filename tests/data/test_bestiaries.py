@@ -44,6 +44,14 @@ def herd(form="## {}\nAC 7, HD 2, ML 8, MV 9"):
         "## {name}\nAC 12, HP 40, ATK 1 bite, LV {hd}",
         "## {name}\n{hp} Grit, 1 Armor, 9 Brawn",
         "## {name}\n### Lore\nOld.\n### Stats\nPV 9 ({hd}W6), RK 3",
+        "{name} Level 9 Brute\nLarge natural beast\nHP {hp}; Bloodied 5",
+        "{name}\tGroup, Large\nClub (d8 damage)\t{hp} HP\t1 Armor",
+        "{name}\nSKILL 7\nSTAMINA {hp}",
+        "{name} ({hd} HD)",
+        "> [!monster] {name}\n> **HD** {hd} **AC** 5",
+        "```ad-statblock\ntitle: {name}\n- **Armor Class** 11\n- **Hit Points** 59 (`{hd}d10`)\n```",
+        "| {name} | |\n|-|-|\n| AC | 5 |\n| HD | {hd} |",
+        "| {name} | | |\n|-|-|-|\n| AC | HD | ML |\n| 5 | {hd} | 7 |",
         "Name: {name}\nKind: brute\nHealth: {hp}",
         "```statblock\nname: {name}\nlevel: \"Creature {hd}\"\n```",
     ],
@@ -119,6 +127,8 @@ def test_a_heading_with_no_figures_is_said_however_many_come_before_it():
         {"fen": {"day": {n: {"combat": {"hp": {"max": 4 * hd}}} for n, hd in THREE.items()}}},
         [{"name": n, "system": {"attributes": {"hp": {"value": 50, "formula": f"{hd}d8"}}}, "items": [{"name": "Club", "level": 1}]} for n, hd in THREE.items()],
         {"name": "Mine", "creatures": [{"flavor": {"name": n}, "stats": {"hitPoints": 4 * hd}} for n, hd in THREE.items()]},
+        [{"name": n, "stats": [{"name": "HP", "value": 4 * hd}]} for n, hd in THREE.items()],
+        {n: f"HD {hd}, AC 5" for n, hd in THREE.items()},
         [{"name": "Ogre", "hd": 3, "kin": [{"name": "Rat", "hd": 1}, {"name": "Moss Hag", "hd": 2}]}],
     ],
 )  # fmt: skip
@@ -175,6 +185,26 @@ def test_figures_that_do_not_line_up_are_said():
     assert "do not line up" in said(
         each("## {name}\n| Wit | Soak | HP |\n|-|-|-|\n| 1 | 2 | 30 | {hp} |")
     )
+
+
+def test_names_with_no_capitals():
+    found = npcs(each("{name}\nhd {hd} ac 5").lower(), "x.txt")
+    assert found == {name.lower(): hd for name, hd in THREE.items()}
+
+
+def test_any_column_may_be_hit_points():
+    assert npcs("Name,Avg. HP\n" + each("{name},{hp}", "\n"), "x.csv") == THREE
+    assert npcs("Name,Pluck\n" + each("{name},{hp}", "\n"), "x.csv", "is hit points") == THREE
+
+
+def test_a_sheet_whose_names_look_like_none_is_not_taken_unseen():
+    assert "unlike the rest: “2d6”" in said("name,hd\nRat,1\n2d6,2", name="x.csv")
+
+
+def test_a_row_with_only_a_name_is_a_heading():
+    file = "Name,HD,AC\nBRUTES,,\n" + each("{name},{hd},5", "\n")
+    assert npcs(file, "x.csv") == THREE
+    assert "no stat line: “BRUTES”" in said(file, name="x.csv")
 
 
 def test_a_column_of_hit_dice_may_say_more():
