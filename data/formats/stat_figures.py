@@ -116,7 +116,7 @@ def is_odd(name: str) -> bool:
     """As a name: a sentence, a figure, a line of size and type, or the heading of a section."""
     words = stat_lines.BRACKETS.sub("", name[: limits.TEXT]).strip()
     return bool(
-        not re.search(r"[^\W\d_]{2}|[\u3040-\ud7ff]", words)
+        not re.search(r"[^\W\d_]", words)
         or len(words) > _NAME_LENGTH
         or len(words.split()) > 7
         or re.search(r"\d\W+\d+\W+\d|[(;=|{}]|\)|[.,]$|: ?\d|\dd\d|[a-z]{4}[.!?] ", words)

@@ -31,7 +31,6 @@ class Leaf(NamedTuple):
     name: str
     hit_dice: int | None
     key: str  # that gave them
-    kind: Kind
     description: str
 
 
@@ -49,17 +48,17 @@ def of_text(text: str, file_name: str, name: str) -> list[Leaf]:
         if is_yaml(text, file_name):
             return monsters_in(read_yaml(text), name)
         matter, body = front_matter(text)
-        leaves = monsters_in(read_yaml(matter), name) if matter else []
-        said = clean(body[: 2 * limits.TEXT])
         # A page may have a level and be no monster's.
-        return [e._replace(description=e.description or said) for e in leaves if e.kind != "level"]
+        leaves = monsters_in(read_yaml(matter), name, levels=False) if matter else []
+        said = clean(body[: 2 * limits.TEXT])
+        return [each._replace(description=each.description or said) for each in leaves]
     return []
 
 
-def monsters_in(tree: Any, name: str) -> list[Leaf]:
+def monsters_in(tree: Any, name: str, levels: bool = True) -> list[Leaf]:
     """Spells and classes have levels too, so those count only where nothing has hit points."""
     keys = Counter(key for block in _blocks(tree) for key in block)
-    for by_level in False, True:
+    for by_level in False, levels:
         if found := _within(tree, "", keys, by_level) or _within(tree, name, Counter(), by_level):
             return found
     return []
@@ -83,7 +82,7 @@ def _within(node: Any, key: str, keys: Counter[str], by_level: bool, depth: int 
         and (stats := stat_lines.find(node[: limits.TEXT]))
     ):
         name = key[:1].upper() + key[1:]
-        return [Leaf(name, stats.hit_dice, "", "dice", clean(node))] * (keys[key] < 2)
+        return [Leaf(name, stats.hit_dice, "", clean(node))] * (keys[key] < 2)
     if not isinstance(node, list | dict) or depth > limits.NESTING:
         return []
     pairs = list(node.items()) if isinstance(node, dict) else [("", each) for each in node]
@@ -96,7 +95,7 @@ def _within(node: Any, key: str, keys: Counter[str], by_level: bool, depth: int 
         return [
             leaf
             for each, leaves in zip(node, each_ones, strict=True)
-            for leaf in leaves or [Leaf(_name(each), None, "", "", _said(each))] * bool(_name(each))
+            for leaf in leaves or [Leaf(_name(each), None, "", _said(each))] * bool(_name(each))
         ]
     figures = sorted(_figures(node, _DEPTH), key=lambda each: each[0])
     name = _name(node)
@@ -107,11 +106,11 @@ def _within(node: Any, key: str, keys: Counter[str], by_level: bool, depth: int 
         name = key[:1].upper() + key[1:].replace("_", " ")
     if not (name or below or key):  # an item of a list, whose name is in a part of it
         name = next(filter(None, map(_name, node.values())), "")
-    _, label, kind, dice = figures[0]
+    _, label, _, dice = figures[0]
     if not name or (len(below) > 1 and label not in node):
         return below
     kinds = [e for e in below if label in node and e.key == label and e.name.lower() not in node]
-    return [Leaf(name, dice, label, kind, _said(node)), *kinds]
+    return [Leaf(name, dice, label, _said(node)), *kinds]
 
 
 def _name(block: Any) -> str:

@@ -139,7 +139,7 @@ def test_monsters_at_any_depth(tree):
 def test_a_zip_keeps_the_figures_of_its_yaml():
     with zipfile.ZipFile(made := io.BytesIO(), "w") as folder:
         folder.writestr("a/ogre.yaml", "size: large\nac:\n- 5\nhd: 3")
-        folder.writestr("a/b.md", "---\nname: Rat\nstats:\n  hit_points: 2\n---\nSmall.")
+        folder.writestr("a/b.md", "---\nname: Rat\nlevel: 1\nstats:\n  hit_points: 2\n---\nSmall.")
         folder.writestr("a/c.md", "---\ntitle: Moss Hag\n---\n8 HP, 12 STR")
         folder.writestr("a/wisp.yaml", "size: tiny")
     assert npcs(made.getvalue(), "x.zip") == THREE
