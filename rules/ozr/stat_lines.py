@@ -17,7 +17,7 @@ _STYLES = (
     re.compile(rf"(?ai)\b(?:{_LABEL})(?: ?::?|\.)? ?{_FIGURE}(?!\d| ?hd\b(?![:.]? ?\d))"),
     re.compile(rf"(?ai)(?<![\w/+-]){_FIGURE} ?(?:{_LABEL})\b"),
 )
-_ROLLED = re.compile(r" ?\((\d{0,3}d\d{1,3}) ?(?:[+\-−–] ?\d{1,4})?\)")
+_ROLLED = re.compile(r"(?i) ?\((\d{0,3}d\d{1,3}) ?(?:[+\-−–] ?\d{1,4})?\)")
 _MORE = re.compile(r" plus \d{1,3}d\d{1,3}")
 _LEVEL = re.compile(r"\bLV[:.]? ?(\d{1,2})\b")
 BRACKETS = re.compile(r"\((?:[^()]|\([^()]*+\))*+\)")

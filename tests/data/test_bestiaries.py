@@ -217,7 +217,7 @@ def test_a_column_of_hit_dice_may_say_more():
     ("line", "dice"),
     [
         ("Armor Class :: 9, Hit Points :: 68", 17),
-        ("AC 9, HP 5 (d6 + 1)", 1),
+        ("AC 9, HP 5 (D6 + 1)", 1),
         ("AC 9, HP 30, LV 4", 4),
     ],
 )
