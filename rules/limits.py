@@ -105,6 +105,7 @@ DOCUMENT_TEXT = 2_500_000  # characters of text in a document
 PARAGRAPHS = 60_000  # headings, paragraphs and rows in a document
 TITLES = 2_000  # those that are offered as rooms
 TITLE_GROUPS = 200  # groups in which they are offered
+ROOM_LIST = 12_000  # characters in the list of a document's rooms, before a referee edits it
 MENDS = 8  # other picks that are offered to mend their cut
 DOCUMENT_PAGES = 2_000  # pages of text that a document has outside its rooms
 KEPT_PAGES = 10_000  # such pages in all of a campaign's dungeons

@@ -7,24 +7,37 @@ from pathlib import PurePath
 from msgspec.structs import replace
 
 from cogs.core.actions import action
-from cogs.core.cards import Button, Card, Choice, Menu, Row, referee_card
+from cogs.core.cards import (
+    Button,
+    Card,
+    Choice,
+    Field,
+    Menu,
+    Reply,
+    Row,
+    referee_card,
+    referee_form,
+)
 from cogs.core.context import Context, Upload
 from cogs.core.markup import bold, sections, small
 from cogs.dungeons import finding, importing
 from cogs.dungeons.module_pages import MENU, turning
 from cogs.pictures import blobs
-from data.formats.documents.offer import answered, reviewed
+from data.formats.documents.offer import answered, as_list, from_list, reviewed
 from data.formats.dungeon_file import Keyed, read_packed, read_upload
+from data.formats.dungeon_key.reading import Read
 from data.records.base import new_id
 from data.records.documents import Mend, Offer, OptionGroup, Source, Ticks, WaitingDocument
 from data.records.dungeons import WaitingFile
 from rules import limits
+from rules.dungeon import long_text
 from rules.language import tr, trn
 from rules.refusal import Refusal
 from rules.secrecy import Secret, public
 from rules.text import clean, shorten
 
 _NAMED, _ALL_NAMED = 6, 30  # on the card: of numbered rooms, and of what has no numbers to check
+_PARTS = 4  # fields that a list of rooms may fill
 _NONE = "none"  # in place of a group
 _ALL = -1  # in place of a group: every title, in the document's order
 
@@ -88,6 +101,7 @@ def _asked(ctx: Context, id: int, offer: Offer, ticks: Ticks, page: int) -> Card
     ]
     singles = [*afresh, *(_single(offer, ticks, at) for at in _likeliest(offer, ticks))]
     buttons = _import_buttons(ctx, id, offer)
+    buttons.append(Button(tr("Edit the list and import…"), _list.to(id, ticks.step)))
     notes = list[Secret](offer.notes)
     if finding.namesake(ctx, offer.name):
         notes.append(tr("You have a dungeon of this name. Replacing it keeps what the party did."))
@@ -125,12 +139,58 @@ def _look_in(ctx: Context, id: int) -> Card:
 @action("document-import", referee=True)
 def _import(ctx: Context, id: int, replaces: bool) -> Card:
     offer, ticks = _waiting(ctx, id)
-    waiting = ctx.get(WaitingDocument, id)
-    assert waiting
     rooms = len(_labels(offer, ticks, "room"))
     limits.up_to(rooms, limits.ROOMS, "The limit is {limit} rooms in a dungeon; untick some.")
     answer = ticks.ticked, ticks.stops, ticks.passed
     read = ctx.in_worker(answered, _outline(ctx, id), offer.name, *answer)
+    return _take_in(ctx, id, read, replaces)
+
+
+@action("document-list", referee=True)
+def _list(ctx: Context, id: int, step: int) -> Reply:
+    """A form with the rooms as a list, and then its answer, which is the import too."""
+    offer, ticks = _waiting(ctx, id)
+    answer = ticks.ticked, ticks.stops, ticks.passed
+    if not ctx.typed:
+        listed = ctx.in_worker(as_list, _outline(ctx, id), *answer)
+        fields = _list_fields(listed, bool(finding.namesake(ctx, offer.name)))
+        return referee_form(tr("Import these rooms"), _list.to(id, ticks.step), fields)
+    if step != ticks.step:
+        raise Refusal(tr("The ticks have changed since the form was opened; open it again."))
+    parts = (ctx.typed.get(f"rooms{n}", "")[: long_text.FIELD] for n in range(_PARTS))
+    read = ctx.in_worker(from_list, _outline(ctx, id), offer.name, "\n".join(parts), *answer)
+    return _take_in(ctx, id, read, ctx.typed.get("namesake") == "replace")
+
+
+def _list_fields(listed: str, has_a_namesake: bool) -> list[Field[Secret]]:
+    """A long list takes several, each with space to add to it."""
+    parts, most = [""], max(len(listed) // _PARTS + limits.NAME, limits.ROOM_LIST // _PARTS)
+    for line in listed.splitlines():
+        parts += [""] * (len(parts[-1]) > most and len(parts) < _PARTS)
+        parts[-1] += f"{line}\n"
+    label = tr("A title or first words on each line")
+    hint = tr("“A ... F” is all from A to F. “- X” ends the room above at X. “+ X” keeps X in it.")
+    fields: list[Field[Secret]] = [
+        Field(
+            f"rooms{n}",
+            label,
+            text.strip()[: long_text.FIELD],
+            hint,
+            limit=long_text.FIELD,
+            paragraph=True,
+        )
+        for n, text in enumerate(parts)
+    ]
+    if has_a_namesake:
+        ways = [Choice(tr("Keep both"), "both"), Choice(tr("Replace it"), "replace")]
+        label = tr("You have a dungeon of this name")
+        fields.append(Field("namesake", label, "both", required=True, choices=ways))
+    return fields
+
+
+def _take_in(ctx: Context, id: int, read: Read, replaces: bool) -> Card:
+    waiting = ctx.get(WaitingDocument, id)
+    assert waiting
     ctx.delete(waiting, *filter(None, [ctx.get(WaitingFile, id)]))
     return importing.take_in(ctx, read, replaces, waiting.source)
 

@@ -238,3 +238,62 @@ def test_numbered_sections_that_every_room_has_are_not_its_parts():
 def test_a_number_of_another_kind_is_no_part_of_a_room():
     text = each_room("## Scene {n}: {name}\n{text}\n") + f"### Session 3-4: Pay\n{DARK}"
     assert len(titles(taken(text))) == 3
+
+
+@pytest.mark.parametrize("both", ["2–3", "2 & 3", "2 and 3"])
+def test_a_title_may_cover_two_rooms_and_hold_each(both):
+    names = "## 1. Gate", f"## {both}. Dens", "### Den (Area 2)", "### Bed (Area 3)", "## 4. Pit"
+    text = "".join(f"{each}\n{DARK}\n" for each in names)
+    assert titles(taken(text)) == ["1. Gate", "2-3. Dens", "2. Den", "3. Bed", "4. Pit"]
+    assert not remarks(text)
+
+
+def test_letters_go_on_after_z():
+    text = "".join(f"## {each}) Cave\n{DARK}\n" for each in ("X", "Y", "Z", "AA", "BB"))
+    assert notes(taken(text)) == [DARK] * 5
+
+
+def test_rooms_that_are_numbered_under_another_word_are_offered_alone():
+    text = f"## Tower A\n{DARK}\n## Tower B\n{DARK}\n## The way down\n{DARK}\n{HEADED}"
+    assert "they look like the rooms: Tower A · Tower B" in remarks(text)
+    assert len(titles(mended(text, "Add 2 that look alike"))) == 5
+
+
+def test_a_note_between_rooms_stays_in_its_room_and_other_text_is_named_however_short():
+    assert "Cold." in notes(taken(PLAIN.replace("3. ", "## Note\nCold.\n\n3. ")))[1]
+    assert "as pages: Winch" in remarks(PLAIN.replace("3. ", "## Winch\nCold.\n\n3. "))
+
+
+def test_a_section_beside_the_last_room_is_named_unless_it_plainly_closes_the_module():
+    assert "as pages: The idol" in remarks(f"{HEADED}## The idol\n{DARK}")
+    assert not remarks(f"{HEADED}## Conclusion\n{DARK}")
+
+
+def test_a_room_that_keeps_a_section_does_not_keep_the_next_acts_heading():
+    text = HEADED.replace("## 3", f"## The winch\n{DARK}\n# Act two\n## 3")
+    assert notes(mended(text, "Keep in the room above"))[1].endswith(DARK)
+
+
+def test_a_pdfs_sidebar_is_parted_from_the_last_room_and_named_in_any_other():
+    lines = [(20, 500 - 30 * at, 10, e) for at, e in enumerate(filter(None, PLAIN.split("\n")))]
+    box = 60, 700, 10, "The mayor sent you."
+    read = taken(pdf([*lines, box]), "a.pdf")
+    assert notes(read) == [DARK] * 3 and "mayor" in read.pages[0].notes
+    file = pdf([*lines[:4], box, *lines[4:]])
+    assert "elsewhere on the page: 2. Well" in remarks(file)
+    assert notes(mended(file, "before “The mayor")) == [DARK] * 3
+
+
+def test_a_web_pages_footer_is_not_the_last_rooms():
+    rooms = each_room("<h2>{n}. {name}</h2><p>{text}</p>")
+    assert notes(taken(f"{rooms}<footer><a>Next</a></footer>", "a.html")) == [DARK] * 3
+
+
+def test_front_matter_is_kept_but_for_a_sites_settings():
+    front = '---\nlayout: area\nsmell: "Tar"\nleads_to:\n  - 2\n  - 3\ntags:\n  - x\n---\n'
+    body = "# Cave\n> A cave.\n\n[Out]({{ site.url }}{% link a.md %})"
+    read = taken(zipped({f"{n}.md": front + body for n in (1, 2, 3)}))
+    assert titles(read)[0] == "1. Cave" and read.dungeon.keys[1].aloud == "A cave."
+    assert notes(read)[0].startswith("smell: Tar · leads_to: 2 3") and notes(read)[0].endswith(
+        "Out"
+    )

@@ -221,7 +221,7 @@ def test_a_file_in_a_zip_keeps_its_name_unless_it_starts_with_its_own():
     )
     read = taken(zipped(files), "pit.zip")
     assert titles(read) == ["Room 1", "Room 2", "Room 3"]
-    assert read.dungeon.keys[3] == Key("Cold.", "## Up")
+    assert read.dungeon.keys[3] == Key("Cold.", "type: room ¶ ## Up")
 
 
 def test_a_pdfs_bare_numbers_start_rooms_and_its_small_print_makes_no_headings():

@@ -33,6 +33,7 @@ class Block(Struct, frozen=True, array_like=True):
     text: str  # on one line, with the marks of `emphasis`. An item keeps its bullet or number
     level: int = 0  # of a heading, from 1; how deep an item lies; 1 for a table's first row
     cells: tuple[str, ...] = ()  # of a row
+    apart: bool = False  # the layout says that it does not go on from the block above
 
     @property
     def plain(self) -> str:
@@ -49,6 +50,7 @@ class Document(Struct):
     title: str = ""
     figures: list[Figure] = []
     notes: list[str] = []  # whatever could not be read
+    front: int = 0  # how many of its first blocks are front matter
 
 
 def heading(text: str, level: int) -> Block:

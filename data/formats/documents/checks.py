@@ -22,7 +22,7 @@ from rules.text import shorten
 _NUMBER_WITHIN = re.compile(r"(?<=[.!?] )(?:[A-Z]\w{2,11} )?([A-Z]?\d{1,3}a?)[.):] (?=(\w))")
 _NAMED = 6  # in one remark
 _LONG, _TIMES = 2_500, 4  # characters, and times the usual room, for one that is far longer
-_SOME_TEXT = 100  # characters
+_CLOSE = 15  # blocks
 _ENDINGS = 3  # that are offered for one room
 
 
@@ -55,17 +55,21 @@ def review(blocks: Sequence[Block], every: Sequence[Title], spans: Sequence[Span
         for these in ([each] for each in likely) if len(likely) < 3 else [likely]:
             names = _some([blocks[each.end].plain for each in these])
             # What follows the last room comes a part at a time.
-            passed = [
-                at for e in these for at in range(e.end, e.end + 1 if e.is_last else e.latest)
-            ]
+            passed = [at for each in these for at in _parted(each, blocks)]
             label = tr("Keep in the room above: {names}", names=names)
             mends.append(_mend(label, "", passed=passed))
     if buried := list(_buried(blocks, spans)):
         remarks.append(
             tr("These may be rooms, but start in mid-paragraph: {names}", names=_some(buried))
         )
-    if empty := [e.title.label for e in spans if not e.title.rest and e.end == e.title.at + 1]:
+    if empty := [each.title.label for each in spans if _is_empty(each)]:
         remarks.append(tr("Only a title, with no text: {names}", names=_some(empty)))
+    if strays := list(_strays(blocks, spans)):
+        names = _some([span.title.label for span, _ in strays])
+        remarks.append(
+            tr("These run on into text from elsewhere on the page: {names}", names=names)
+        )
+        mends += [_ending(blocks, *each) for each in strays[:_ENDINGS]]
     for span, said in _doubtful_ends(blocks, spans):
         remarks.append(said)
         mends += _endings(blocks, span) if span.is_last or span.title.style != "heading" else ()
@@ -74,6 +78,12 @@ def review(blocks: Sequence[Block], every: Sequence[Title], spans: Sequence[Span
         tuple(mends[: limits.MENDS]),
         tuple(place[each.at] for each in (*held, *alike)),
     )
+
+
+def _is_empty(span: Span) -> bool:
+    """A line of several words is its room's text too."""
+    is_text = span.title.style in ("line", "item") and span.title.name.count(" ") > 2
+    return not (span.title.rest or is_text) and span.end == span.title.at + 1
 
 
 def _mend(
@@ -99,7 +109,7 @@ def _numbering(rooms: Sequence[Title]) -> Iterator[str]:
     for room in (each for each in rooms if each.ref):
         if room.ref in seen and not titles.goes_on(levels[-1][-1], room):
             back.append(room.label)
-            if room.place <= 1 or room.under != levels[-1][-1].under:
+            if titles.starts_again(levels[-1][-1], room):
                 levels, seen = [*levels, []], set()
         seen.add(room.ref)
         levels[-1].append(room)
@@ -198,11 +208,12 @@ def _alike(every: Sequence[Title], spans: Sequence[Span]) -> Iterator[Title]:
     """Titles in the pages that are set as the rooms are."""
 
     def look(title: Title) -> tuple[object, ...]:
-        return title.style, title.level, bool(title.ref), title.series
+        return title.style, title.level, bool(title.ref), title.series, title.in_capitals
 
     looks = {look(each.title) for each in spans}
-    sizes = {each[:2] for each in looks}
+    sizes, numbered = {e[:2] for e in looks}, {e[:2] for e in looks if e[2]}
     worded = {each.title.series for each in spans if each.title.series.strip()}
+    beside = _beside(every, [each.title.at for each in spans])
     unders = {each.title.under for each in spans}
     others = {e.at for e in every if titles.is_other(e.name) and not titles.is_place(e.name)}
     taken = {at for each in spans for at in range(each.title.at, each.end)}
@@ -211,7 +222,9 @@ def _alike(every: Sequence[Title], spans: Sequence[Span]) -> Iterator[Title]:
         if each.at in taken or (is_other and not each.ref):
             continue
         is_amid = spans[0].title.at < each.at < spans[-1].title.at and each.under in unders
-        if each.style in ("heading", "bold"):
+        if each.series in beside and not is_other and (each.style, each.level) in numbered:
+            yield each
+        elif each.style in ("heading", "bold"):
             is_sized = (each.style, each.level) in sizes
             if look(each) in looks or each.series in worded or (is_amid and is_sized):
                 yield each
@@ -219,13 +232,37 @@ def _alike(every: Sequence[Title], spans: Sequence[Span]) -> Iterator[Title]:
             yield each
 
 
+def _beside(every: Sequence[Title], rooms: Sequence[int]) -> set[str]:
+    """Series that lead up to a room, as “Tower A” and “Tower B” may to “1. Hall”."""
+    worded = [each for each in every if titles.has_a_word(each)]
+    counts = Counter(series for series, _ in {(each.series, each.place) for each in worded})
+    return {
+        series
+        for series, at in {each.series: each.at for each in worded}.items()
+        if counts[series] > 1 and bisect_left(rooms, at) < bisect_left(rooms, at + _CLOSE)
+    }
+
+
 def _leaves_text(span: Span, blocks: Sequence[Block]) -> bool:
     """Whether text that follows it, and may be its own, goes to the pages."""
     if span.guessed or span.end == span.latest:
         return span.end < span.latest
     if span.latest == len(blocks):
-        return span.title.style not in ("heading", "row")
-    return ends.size(blocks, span.end + 1, span.latest) > _SOME_TEXT
+        after = blocks[span.end]
+        if span.title.style != "heading":
+            return span.title.style != "row"
+        is_closing = titles.is_other(after.plain) or ends.is_apart(after)
+        return after.level == span.title.level and not is_closing
+    return any(each.kind != "heading" for each in blocks[span.end : span.latest])
+
+
+def _parted(span: Span, blocks: Sequence[Block]) -> Iterator[int]:
+    """What a room could keep: up to a heading that is larger than the first, such as an act's."""
+    first = blocks[span.end]
+    for at in range(span.end, span.end + 1 if span.is_last else span.latest):
+        if first.kind == blocks[at].kind == "heading" and blocks[at].level < first.level:
+            return
+        yield at
 
 
 def _doubtful_ends(blocks: Sequence[Block], spans: Sequence[Span]) -> Iterator[tuple[Span, str]]:
@@ -263,6 +300,17 @@ def _endings(blocks: Sequence[Block], span: Span) -> Iterator[Mend]:
     firsts = {ends.look(blocks[at]): at for at in reversed(titled)}
     likely = [*reversed(firsts.values()), *titled] or places[-_ENDINGS:]
     for at in sorted(list(dict.fromkeys(likely))[:_ENDINGS]):
-        room, words = shorten(span.title.label, 30), shorten(blocks[at].plain, 40)
-        label = tr("End {room} before “{words}”", room=room, words=words)
-        yield _mend(label, tr("The rest goes to the pages"), stops=[at])
+        yield _ending(blocks, span, at)
+
+
+def _ending(blocks: Sequence[Block], span: Span, at: int) -> Mend:
+    room, words = shorten(span.title.label, 30), shorten(blocks[at].plain, 40)
+    label = tr("End {room} before “{words}”", room=room, words=words)
+    return _mend(label, tr("The rest goes to the pages"), stops=[at])
+
+
+def _strays(blocks: Sequence[Block], spans: Sequence[Span]) -> Iterator[tuple[Span, int]]:
+    """A box or a sidebar may be its room's own, so it stays there until the referee says."""
+    for span in spans:
+        if at := next((n for n in range(span.title.at + 1, span.end) if blocks[n].apart), 0):
+            yield span, at

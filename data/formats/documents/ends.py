@@ -15,7 +15,12 @@ _AFTERWORD = re.compile(
     r"|附录|付録|bestiar(?:y|io|ium)|bestiaire|bestiário|cr[eé]dit[os]*|acknowledge?ments?|thanks"
     r"|(?:open gam\w+ )?licen[sc](?:e|ing|ia)|lizenz|licença|legal|copyright|conclusi[oó]ne?"
     r"|conclusão|concluding|[eé]p[ií]log\w*|aftermath|handouts?|new (?:monsters|magic|spells)"
-    r"|wandering monsters?|random encounters?)\b"
+    r"|wandering monsters?|random encounters?|what(?:['’]s| comes| happens)? (?:next|now)"
+    r"|wrap(?:ping)?[ -]up|(?:ending|continuing) the adventure|further adventures|dénouement)\b"
+)
+_OF_A_ROOM = re.compile(
+    r"(?i)(?:(?:[dg]m|referee)(?:['’]s)? )?(?:notes?|treasure|loot|tactics|developments?|traps?"
+    r"|trésor|schatz|tesoro|tesouro|nota|hinweis)\W*"
 )
 _SMALL_PRINT = re.compile(r"(?i)©|copyright (?:©|\(c\)|\d)|open game licen|this \w+ is licen[sc]ed")
 _DIVISION = re.compile(
@@ -50,7 +55,7 @@ def spans(
         is_last = not (following and goes_on(title, following))
         end = _end(title, latest, blocks, by_block, own)
         amid = not is_last and title.ref and title.style != "row"
-        while amid and end < latest and _is_a_foe(blocks, end):
+        while amid and end < latest and _is_a_rooms(blocks, end):
             level = blocks[end].level
             later = (at for at in range(end + 1, latest) if blocks[at].kind == "heading")
             end = next((at for at in later if blocks[at].level <= level and at not in own), latest)
@@ -105,20 +110,22 @@ def _end(
     return latest
 
 
-def _is_a_foe(blocks: Sequence[Block], at: int) -> bool:
-    """A stat block between rooms 3 and 4 is room 3's, however large its name."""
+def _is_a_rooms(blocks: Sequence[Block], at: int) -> bool:
+    """A note or a stat block between rooms 3 and 4 is room 3's, however large its heading."""
+    if _OF_A_ROOM.fullmatch(blocks[at].plain):
+        return True
     below = " ".join(each.plain[:_NEAR] for each in blocks[at + 1 : at + 6])[:_NEAR]
     stats = stat_lines.find(below)
-    return bool(stats and stats.start < _NEAR // 2) and not _is_apart(blocks[at])
+    return bool(stats and stats.start < _NEAR // 2) and not is_apart(blocks[at])
 
 
-def _is_apart(block: Block) -> bool:
+def is_apart(block: Block) -> bool:
     """Whether it opens another part of the module, such as “Level 2” or an appendix."""
     plain = block.plain
     if block.kind == "heading" or stands_alone(block):
         return bool(_AFTERWORD.match(plain) or _DIVISION.match(plain) or _SMALL_PRINT.match(plain))
     label = _AFTERWORD.match(plain)
-    is_label = label and re.match(r"(?: \w)? ?[:(.–—]", plain[label.end() :])
+    is_label = label and re.match(r"(?: \w)? ?[:(.?–—]", plain[label.end() :])
     return block.kind == "paragraph" and bool(is_label or _SMALL_PRINT.match(plain))
 
 
@@ -133,7 +140,7 @@ def _guess(
     for at in range(span.title.at + 1, span.end):
         block = blocks[at]
         if at not in own and (span.title.rest or at > span.title.at + 1):
-            if span.is_last and _is_apart(block):
+            if span.is_last and (block.apart or is_apart(block)):
                 return at
             if stands_alone(block) and span.title.style != "heading":
                 is_new = span.is_last and 0 < longest * (3 if look(block) in usual else 1) < left

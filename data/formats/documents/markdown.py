@@ -5,13 +5,17 @@ from collections.abc import Iterable, Iterator
 
 from data.formats import outline, sections
 from data.formats.documents import web
-from data.formats.documents.blocks import Document
+from data.formats.documents.blocks import Block, Document
 from rules.text import clean_lines
 
 _FRONT_MATTER = re.compile(r"\A\s*--- *\n((?:[\w-]+:.*\n)(?:.*\n){0,100}?)--- *$", re.MULTILINE)
 _TITLE = re.compile(r"(?m)^title: *[\"']?(.*?)[\"']?$")
-_SETTING_IN_WORDS = re.compile(r"(?m)^(?:\S+ +){6}.*")  # such as a summary, and not a layout
-_ONLY_SETTINGS = 300  # characters of front matter, past which it is all kept
+_OF_THE_SITE = re.compile(  # in front matter, with any lines that belong to it
+    r"(?mi)^(?:title|layout|tags?|categor(?:y|ies)|permalink|slug|css\w*|draft|publish\w*|weight"
+    r"|(?:nav|sidebar)_\w+|date|created|modified|updated):.*\n(?:[ -].*\n)*"
+)
+_A_FEW_FACTS = 300  # characters of front matter, which make one paragraph
+_TEMPLATE_LINK = re.compile(r"(?<=\]\()\{[{%][^()\n]*+(?=\))")
 _SETTINGS = re.compile(r"(?m)^(?:```(?:css|metadata|leaflet)\n[^`]*+```|<style>[^<]*+</style>)")
 _DRAWN = re.compile(r"(?m)^#(?=.*#$)(?=.*(?:   |[─-╿]|#{7}))")  # a map's wall, and no heading
 _TAG = re.compile(r"<(?!/?(?:" + "|".join(sorted(web.TAGS)) + r")(?:\s[^<>]*+)?/?>|https?:)")
@@ -24,19 +28,23 @@ _INJECTED = re.compile(r"(?<=[)*])\{[\w-]++:[^{}]*+\}")
 
 
 def read(text: str) -> Document:
-    text, title = clean_lines(text), ""
+    text, title, facts = clean_lines(text), "", ""
     if front := _FRONT_MATTER.match(text):
         title = found[1] if (found := _TITLE.search(front[1])) else ""
-        held = _TITLE.sub("", front[1])
-        prose = [held] if len(held) > _ONLY_SETTINGS else _SETTING_IN_WORDS.findall(held)
-        text = "\n\n".join([*prose, text[front.end() :]])
-    text = _SETTINGS.sub("", text).replace("{{ title }}", title)
+        facts, text = _OF_THE_SITE.sub("", front[1]), text[front.end() :]
+        if len(facts) <= _A_FEW_FACTS:
+            facts = " · ".join(re.sub(r"\n[ -]+", " ", facts).replace('"', "").splitlines())
+    first = _blocks(facts) if facts else []
+    return Document(first + _blocks(text.replace("{{ title }}", title)), title, front=len(first))
+
+
+def _blocks(text: str) -> list[Block]:
+    text = _TEMPLATE_LINK.sub("x", _SETTINGS.sub("", text))
     text = outline.unlinked(outline.without_pictures(text))
     text = _DRAWN.sub(r"\\\g<0>", text)
     # A comment is the author's too. So is “<name>”, which a browser would take for a tag.
     text = _TAG.sub("&lt;", re.sub(r"<!--+|(?<!-)-->", "", text))
-    document = web.read(outline.as_html(list(_unbrewed(_without_callouts(text.split("\n"))))))
-    return Document(document.blocks, title)
+    return web.read(outline.as_html(list(_unbrewed(_without_callouts(text.split("\n")))))).blocks
 
 
 def _without_callouts(lines: Iterable[str]) -> Iterator[str]:

@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from data.formats import offered
-from data.formats.documents import checks, ends, reading, rooms, titles
+from data.formats.documents import checks, ends, listing, reading, rooms, titles
 from data.formats.documents.blocks import Block, Document, as_markdown
 from data.formats.documents.titles import Group, Title
 from data.formats.dungeon_key.appendix import Appendix
@@ -20,7 +20,7 @@ from rules import limits
 from rules.language import tr, trn
 from rules.ozr import stat_lines
 from rules.ozr.monsters import Monster
-from rules.secrecy import public, raw
+from rules.secrecy import Secret, public, raw
 from rules.tables.building import Draft
 from rules.text import clean, fold, shorten
 
@@ -28,7 +28,7 @@ _NO_MONSTER = re.compile(
     r"(?i)^(?:\d|(?:an?|some|each|one|two|three|four|five|six|seven|eight|nine|ten) )|\dd\d|[.!?=]$"
     r"|\b(?:stat(?:s|istics|block)?|traps?|encounters?|treasure|combat|fight|battle|tactics"
     r"|creatures?|enem(?:y|ies)|opponents?|boss|hazards?|development|description|attacks?|traits"
-    r"|scene|phase|round|wave|option|door|if|when|are|is|has)\b"
+    r"|scene|roll|table|phase|round|wave|option|door|if|when|are|is|has)\b"
 )
 _FIGURES = re.compile(  # what a stat line may open with
     r"(?i)\W*(?:\d|(?:hd|hp|hit|ac|armou?r|ml|morale|mv|move|speed|thac0|str|dex|init\w*|level|cr"
@@ -119,8 +119,39 @@ def answered(
     passed: Collection[int] = (),
 ) -> Read:
     outline = msgspec.json.decode(zlib.decompress(packed), type=_Outline)
+    return _cut(outline, outline.spans(ticked, stops, passed), name, ticked)
+
+
+def as_list(
+    packed: bytes, ticked: Collection[int], stops: Collection[int], passed: Collection[int]
+) -> str:
+    outline = msgspec.json.decode(zlib.decompress(packed), type=_Outline)
+    return listing.written(outline.blocks, outline.spans(ticked, stops, passed))
+
+
+def from_list(
+    packed: bytes,
+    name: str,
+    text: Secret,
+    ticked: Collection[int],
+    stops: Collection[int] = (),
+    passed: Collection[int] = (),
+) -> Read:
+    """The dungeon that an edited list makes, with the tables and monsters that are ticked."""
+    outline = msgspec.json.decode(zlib.decompress(packed), type=_Outline)
+    blocks, before = outline.blocks, outline.spans(ticked, stops, passed)
+    spans = listing.read(raw(text), blocks, outline.titles, before, passed)
+    # No card comes between the list and the import, so the next one says what is newly in doubt.
+    seen = checks.review(blocks, outline.titles, before).remarks
+    remarks = checks.review(blocks, outline.titles, spans).remarks
+    return _cut(outline, spans, name, ticked)._replace(
+        notes=[raw(each) for each in remarks if each not in seen]
+    )
+
+
+def _cut(outline: _Outline, spans: Sequence[ends.Span], name: str, ticked: Collection[int]) -> Read:
     chosen, every = set(ticked), outline.titles
-    dungeon, pages = rooms.cut(outline.blocks, outline.spans(ticked, stops, passed), name)
+    dungeon, pages = rooms.cut(outline.blocks, spans, name)
     limits.up_to(
         len(pages),
         limits.DOCUMENT_PAGES,
@@ -161,7 +192,12 @@ def _name(document: Document, guess: Sequence[Title]) -> str:
     if headings:
         at, top = min(headings, key=lambda pair: pair[1].level)
         alone = sum(each.level == top.level for _, each in headings) == 1
-        if alone and at < 4 and all(each.at != at for each in guess) and len(top.text) > 2:
+        if (
+            alone
+            and at < 4 + document.front
+            and all(each.at != at for each in guess)
+            and len(top.text) > 2
+        ):
             name = top.text
     return public(shorten(clean(name), limits.NAME))
 

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as api
+from msgspec.structs import replace
 
 from data.formats.documents import blocks, hyphens
 from data.formats.documents.blocks import Block, Document
@@ -235,10 +236,21 @@ def _blocks(lines: Sequence[_Line]) -> Iterator[Block]:
         for run, text in zip(runs, texts, strict=True)
     ]
     ranks = sorted({run[0].size for run, title in zip(runs, titled, strict=True) if title})[::-1]
-    for run, text, title in zip(runs, texts, titled, strict=True):
-        yield (
-            blocks.heading(text, ranks.index(run[0].size) + 1) if title else blocks.paragraph(text)
-        )
+    for above, run, text, title in zip([None, *runs], runs, texts, titled, strict=False):
+        if title:
+            yield blocks.heading(text, ranks.index(run[0].size) + 1)
+        else:
+            yield replace(blocks.paragraph(text), apart=bool(above and _is_astray(above, run[0])))
+
+
+def _is_astray(above: Sequence[_Line], line: _Line) -> bool:
+    """Text goes on below, in a column to the right or overleaf. A sidebar may lie anywhere."""
+    last = above[-1]
+    if line.page != last.page:
+        return line.page < last.page
+    right = max(each.right for each in above[-3:] if each is last or each.y > last.y)
+    # The cells of a table's row start at several heights, but not far apart.
+    return line.y > last.y + 8 * line.size and line.left < right - 2 * line.size
 
 
 def _with_initials(found: list[Block]) -> Iterator[Block]:

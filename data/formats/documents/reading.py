@@ -180,15 +180,18 @@ def _folder(archive: Archive) -> Document:
 
 def _under_its_name(part: Document, stem: str) -> Iterator[Block]:
     """A file that has one heading over it all is called by that, with any number in its name."""
-    name, rest = part.title or _words(stem), part.blocks
+    name, rest = part.title or _words(stem), part.blocks[part.front :]
     levels = [each.level for each in rest if each.kind == "heading"]
     first = rest[0] if rest and rest[0].kind == "heading" else None
     is_named = first and fold(_words(first.text)) == fold(name)
     if first and (is_named or all(level > first.level for level in levels[1:])):
         name, rest = first.text, rest[1:]
-    if (number := re.match(r"[A-Z]?\d{1,3}[a-z]?(?=[\W_])", stem)) and not re.search(r"\d", name):
+    if (number := re.match(r"[A-Z]?\d{1,3}[a-z]?(?![^\W_])", stem)) and not re.search(r"\d", name):
         name = f"{number[0]}. {name}"
     yield blocks.heading(name, 2)
+    # Front matter must not come between a room and the quotation that it opens with.
+    opening = next((at for at, each in enumerate(rest) if each.kind != "quote"), len(rest))
+    rest = [*rest[:opening], *part.blocks[: part.front], *rest[opening:]]
     yield from (replace(e, level=e.level + 2) if e.kind == "heading" else e for e in rest)
 
 

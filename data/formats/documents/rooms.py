@@ -7,7 +7,7 @@ from textwrap import wrap
 
 from data.formats.documents.blocks import Block
 from data.formats.documents.ends import Span
-from data.formats.documents.titles import Title
+from data.formats.documents.titles import Title, starts_again
 from data.formats.dungeon_key.rooms import REF
 from rules import limits
 from rules.book.emphasis import unmarked
@@ -86,7 +86,7 @@ def _numbered(titles: Sequence[Title]) -> list[Room]:
     refs, level, seen = list[str](), 1, set[str]()
     for last, title in zip([None, *titles], titles, strict=False):
         ref = title.ref[:-1] + title.ref[-1].lower() if title.ref[1:] else title.ref
-        restarts = title.place <= 1 or (last and last.under != title.under)
+        restarts = last and starts_again(last, title)
         if ref in seen and restarts and ref[0].isdecimal():
             level, seen = level + 1, set()
         seen |= {ref} - {""}

@@ -21,8 +21,9 @@ Style: TypeAlias = Literal["heading", "bold", "lead", "line", "item", "row"]
 
 _NUMBERED = re.compile(
     r"(?:(?P<word>[^\W\d_]{3,12}\.? (?![(\[])|[^\W\d_\x00-\u2e7f]{1,4}))?[#№(\[]?"
-    r"(?P<ref>(?P<series>[A-Z]{1,2}-?|[0-9]{1,2}[.-](?=[0-9]))?(?P<count>[0-9]{1,4})[a-wA-W]?"
-    r"|(?P<letter>[A-Z])(?=[.):]| [-–—]|$))"
+    r"(?P<ref>(?P<series>[A-Z]{1,2}-?|[0-9]{1,2}[.-](?=[0-9]))?(?P<count>[0-9]{1,4})"
+    r"(?:[a-wA-W]|(?P<through>(?:–| & | and | et | und | y )[0-9]{1,3})(?=[.):]))?"
+    r"|(?!II|XX)(?P<letter>[A-Z])(?P=letter)?(?=[.):]| [-–—]|$))"
     r"(?:[.):\]、]+(?![0-9])(?: ?[-–—] )? ?| ?[-–—:|·•] | ?[–—] ?| |$)"
 )
 _NUMBER_LAST = re.compile(  # but “(DC 13)” is a difficulty
@@ -44,7 +45,7 @@ _SCENES = re.compile(r"(?:e?s?cena|s[cz][eè]ne|e?s[cz][eé]nario|encounter|сц
 _OTHER = re.compile(
     r"(?i)(?<!\w)(?:\d*d\d+|rumou?rs?|hooks?|tables?|random|wandering|appendix|contents|credits"
     r"|introduction|background|overview|summary|synopsis|conclusion|[eé]p[ií]log(?:ue|o)?|aftermath|errata|rewards?|licen[sc]e"
-    r"|bestiary|monsters|foes|stats?|npcs?|items|spells|rules|notes|advice|tips|actions|factions"
+    r"|bestiary|monsters|foes|stats?|npcs?|items|spells|rules|notes?|advice|tips|actions|factions"
     r"|contexte?|accroches|pnj|einleitung|hintergrund|nsc|introducción|introdução"
     r"|appendic[ei]s?|anhang|annexe|apéndice|apêndice"
     r"|conclusión|conclusão|trasfondo|introduzione|вступ|введение|епілог|эпилог)\b"
@@ -149,6 +150,12 @@ def find(blocks: Sequence[Block]) -> Found:
     return Found(sorted(offered), list(kept.values()), guess)
 
 
+def at_any(at: int, blocks: Sequence[Block]) -> Title:
+    """Whatever block a referee names is a title, though all of it may be the room's text."""
+    block = blocks[at]
+    return _title(at, block, -1) or Title(at, "item", block.level, "", block.stored, -1)
+
+
 def _titles(blocks: Sequence[Block]) -> Iterator[Title]:
     open_headings: list[int] = []
     for at, block in enumerate(blocks):
@@ -225,8 +232,10 @@ def _title(at: int, block: Block, under: int) -> Title | None:
     parts = number.groupdict("")
     word = parts.get("word", "").strip().lower()
     if parts.get("letter"):
-        return title._replace(ref=parts["ref"], series=f"{word} A", place=ord(parts["ref"]) - 64)
+        place = ord(parts["letter"]) - 64 + 26 * (len(parts["ref"]) - 1)  # AA follows Z
+        return title._replace(ref=parts["ref"], series=f"{word} A", place=place)
     ref = re.sub(r"^0+(?=[0-9]{1,2}\D*$)", "", parts["ref"])
+    ref = re.sub(r"(?<=\d)\D+(?=\d+$)", "-", ref) if parts.get("through") else ref
     series = f"{word} {parts.get('series', '')}"
     return title._replace(ref=ref, series=series, place=int(parts["count"]))
 
@@ -258,8 +267,7 @@ def _runs(titles: Sequence[Title]) -> Iterator[list[Title]]:
     """Numbered titles that look alike and count up. A list within a room is a run of its own."""
     runs: dict[object, list[list[Title]]] = defaultdict(list)
     for title in (each for each in titles if each.ref):
-        # One key may have “1. Hall” on a line of its own, and run “2. Crypt: Dark.” into its text.
-        look = {"bold": "lead", "line": "item"}.get(title.style, title.style)
+        look = in_a_run(title.style)
         is_bare = title.style == "line" and not title.name and not title.series.strip()
         alike = runs["page" if is_bare else look, title.level, title.series, title.in_capitals]
         fits = [run for run in alike[-6:] if _follows(run[-1], title)]
@@ -269,6 +277,11 @@ def _runs(titles: Sequence[Title]) -> Iterator[list[Title]]:
             alike.append([title])
     every = [run for alike in runs.values() for run in alike]
     yield from (run for run in every if run[1:] or run[0].style == "heading")
+
+
+def in_a_run(style: Style) -> str:
+    """One key may have “1. Hall” on a line of its own, and run “2. Crypt: Dark.” into its text."""
+    return {"bold": "lead", "line": "item"}.get(style, style)
 
 
 def _follows(last: Title, title: Title) -> bool:
@@ -464,8 +477,23 @@ def is_range(name: str) -> bool:
     return bool(_RANGE.match(name))
 
 
+def has_a_word(title: Title) -> bool:
+    """Whether a word comes before its number, and not one such as “Chapter”."""
+    word = title.series.rpartition(" ")[0]
+    return bool(word) and word not in _DIVISIONS and not is_other(word)
+
+
+def starts_again(last: Title, title: Title) -> bool:
+    """Whether a number that was used before opens another level, and is not only a slip."""
+    return title.place <= 1 or (last.under != title.under and title.place < last.place - 1)
+
+
 def is_part(room: Title, title: Title) -> bool:
-    """As 10a or 10.1 is of room 10. “1-2” is more often a roll."""
+    """As 10a or 10.1 is of room 10, and 4 of rooms 4-5. “1-2” is more often a roll."""
+    if room.ref.startswith(f"{room.place}-") and not room.series.endswith("-"):
+        is_within = title.ref.isdecimal() and room.place <= title.place
+        is_within = is_within and title.place <= int(room.ref.partition("-")[2])
+        return is_within and title.style in ("heading", "bold")
     whole = re.sub(r"(?<=\d)(?:[a-wA-W]|\.\d+)$", "", room.ref)
     part = r"[a-kA-K]|[.-]\d+" if title.style == "heading" else r"[a-kA-K]|\.\d+"
     word, own = (each.series.rpartition(" ")[0] for each in (room, title))
@@ -546,6 +574,7 @@ def _with_ranges(guess: Sequence[Title], titles: Sequence[Title]) -> list[Title]
     for each in titles:
         # “14-15” reads as room 15 of level 14, but not after room 13.
         follows = last and last.ref and each.ref == f"{last.place + 1}-{each.place}"
+        follows = follows and last and (each.style == "row") == (last.style == "row")
         if each in found or (last and follows and each.place > last.place + 1):
             found.add(last := each)
     return sorted(found)

@@ -3,6 +3,8 @@
 import re
 from html.parser import HTMLParser
 
+from msgspec.structs import replace
+
 from data.formats.documents import blocks
 from data.formats.documents.blocks import Block, Document, Kind
 from rules.book.emphasis import BOLD, ITALIC
@@ -57,7 +59,7 @@ class _Reader(HTMLParser):
         self._tables: list[list[list[list[Block]]]] = []
         self._bullet = ""
         self._heading = self._quotes = 0
-        self._verbatim = False
+        self._verbatim = self._apart = False
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         given = {name: value or "" for name, value in attrs}
@@ -87,6 +89,7 @@ class _Reader(HTMLParser):
             rows = self._tables[-1]
             rows += [[]] if tag == "tr" or not rows else []
             rows[-1] += [[]] if tag != "tr" else []
+        self._apart |= tag in ("nav", "footer") and not self._quotes
         self._quotes += tag == "blockquote"
         self._verbatim |= tag == "pre"
 
@@ -106,6 +109,7 @@ class _Reader(HTMLParser):
             self._add(table(self._tables.pop()))
         self._quotes = max(self._quotes - (tag == "blockquote"), 0)
         self._verbatim &= tag != "pre"
+        self._apart &= tag not in ("nav", "footer")
 
     def handle_data(self, data: str) -> None:
         if self._unseen:
@@ -136,6 +140,8 @@ class _Reader(HTMLParser):
                 self._bullet = ""
 
     def _add(self, more: list[Block]) -> None:
+        if more and self._apart:
+            more[0], self._apart = replace(more[0], apart=True), False
         rows = next((each for each in reversed(self._tables) if each and each[-1]), None)
         (rows[-1][-1] if rows else self.blocks).extend(more)
 

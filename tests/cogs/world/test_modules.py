@@ -198,3 +198,27 @@ async def test_the_referee_says_where_the_last_room_ends(ref):
 async def test_monsters_are_named_whether_they_are_ticked_or_not(ref):
     question = await asked(ref, f"{PIT}### Blade trap\nAC 7, HD 2")
     assert "1 monster: Eel" in question.text and "may be monsters: Blade trap" in question.text
+
+
+async def test_an_edited_list_is_the_import_too(ref, ann):
+    form = await ref.press(await asked(ref), "Edit the list and import…")
+    assert form.fields["rooms0"]["value"] == "Hammer trap\nWell\nShrine\n- Bestiary"
+    refusal = await ref.submit(form, rooms0="Well\nCrypt")
+    assert refusal.private and "starts with “Crypt”" in refusal.text
+    form = await ref.press(refusal, "Edit and try again")
+    assert form.fields["rooms0"]["value"] == "Well\nCrypt"
+    card = await ref.submit(form, rooms0="Well\nShrine")
+    assert "2 rooms" in card.text and "1 table" in card.text
+    assert await heard(ann, "Well", "Shrine") == []
+
+
+async def test_an_edited_list_may_replace_a_namesake(ref):
+    await ref.press(await asked(ref), "Import")
+    form = await ref.press(await asked(ref), "Edit the list and import…")
+    assert "It replaces" in (await ref.submit(form, rooms0="Well", namesake="Replace it")).text
+
+
+async def test_the_longest_list_fits_a_form(ref):
+    source = "".join(f"## {n}. A cave with a very long name\n{DARK}\n" for n in range(1, 501))
+    form = await ref.press(await asked(ref, source), "Edit the list and import…")
+    assert "500 rooms" in (await ref.submit(form)).text

@@ -1,0 +1,215 @@
+"""The rooms as a list that a referee edits, which can say any cut of any document.
+
+A line is a room's title or first words. “A ... F” is all that are set alike from A to F.
+After “-” the words start text that is no room, and after “+” text that stays in the room above.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from data.formats.documents import ends, titles
+from data.formats.documents.blocks import Block
+from data.formats.documents.ends import Span
+from data.formats.documents.titles import Title
+from rules import limits
+from rules.language import tr
+from rules.refusal import Refusal
+from rules.text import bare, shorten, some_of
+
+_LINE = re.compile(r"([-+]?) *(.*)")
+_THROUGH = re.compile(r"(?<=\S) ?(?:\.\.\.|…) ?(?=\w)")
+_WIDEST, _COMPARED = 40, 80  # letters of a line
+_DASHES = str.maketrans("–—−", "---")
+
+
+class _Line(NamedTuple):
+    mark: str  # "-", "+", none for a room, or "…" for the end of a run of them
+    words: str
+
+
+def written(blocks: Sequence[Block], spans: Sequence[Span]) -> str:
+    return "\n".join(f"{mark} {words}".strip() for (mark, words), _ in _shown(blocks, spans))
+
+
+def read(
+    text: str,
+    blocks: Sequence[Block],
+    every: Sequence[Title],
+    before: Sequence[Span],
+    passed: Collection[int],
+) -> list[Span]:
+    """`before` are the rooms that were listed for the referee."""
+    marks, runs = _marks(text, blocks, every, before)
+    by_block = {each.at: each for each in every}
+    rooms = {at: by_block.get(at) or titles.at_any(at, blocks) for at in marks if not marks[at]}
+    between = _between([(rooms[a], rooms[b]) for a, b in runs if {a, b} <= rooms.keys()], every)
+    parted = {each.end for each in before}
+    rooms |= {
+        e.at: e for e in between if e.at not in marks or (marks[e.at] == "-" and e.at in parted)
+    }
+    limits.up_to(len(rooms), limits.ROOMS, "The limit is {limit} rooms in a dungeon; untick some.")
+    old, stops = (
+        {each.title.at for each in before},
+        {at for at in marks.keys() - rooms if marks[at] == "-"},
+    )
+    kept, done = set(passed), 0
+    for at, following in pairwise([*sorted({*marks, *rooms}), len(blocks)]):
+        if marks.get(at) == "+":
+            # With all that lies between it and its room.
+            kept.update(range(done, _section_end(blocks, at, following)))
+            done = at
+            continue
+        room, done = rooms.get(at), at + 1
+        if room and not room.ref and at not in old:
+            # A title that only the referee knows for one is not ended by the next short line.
+            own = (n for n in range(done, following) if n in by_block)
+            kept.update(
+                n for n in own if blocks[n].kind != "heading" and not ends.is_apart(blocks[n])
+            )
+    chosen, kept = [rooms[at] for at in sorted(rooms)], kept - stops
+    stops -= {each.end for each in ends.spans(blocks, every, chosen, (), kept)}
+    return ends.spans(blocks, every, chosen, stops, kept)
+
+
+def _marks(
+    text: str, blocks: Sequence[Block], every: Sequence[Title], before: Sequence[Span]
+) -> tuple[dict[int, str], list[tuple[int, int]]]:
+    """The mark of each block that a line names, and the ends of each run of rooms."""
+    shown: dict[str, list[int]] = defaultdict(list)
+    for line, at in (ours := dict.fromkeys(_shown(blocks, before))):
+        shown[line.words].append(at)
+    lines, index = list(_lines(text, shown)), _Index(blocks, every)
+    found = {
+        words: shown[words]
+        if n <= len(shown[words])
+        else sorted({*shown[words], *index.find(words)})
+        for words, n in Counter(each.words for each in lines).items()
+    }
+    if unknown := [shorten(words, 30) for _, words in lines if not found[words]]:
+        raise Refusal(
+            tr(
+                "No title or paragraph starts with {words}; type it as the file has it.",
+                words=some_of([f"“{each}”" for each in unknown]),
+            )
+        )
+    places = _placed(lines, found)
+    if unsure := [shorten(e.words, 30) for e, at in zip(lines, places, strict=True) if at < 0]:
+        raise Refusal(
+            tr(
+                "Several places start with {words}; add the words that follow in the file.",
+                words=some_of([f"“{each}”" for each in unsure]),
+            )
+        )
+    runs = [(places[n - 1], places[n]) for n, each in enumerate(lines) if each.mark == "…"]
+    marks = {at: each.mark.strip("…") for each, at in zip(lines, places, strict=True)}
+    # A line that the referee has added outweighs one of ours for the same place.
+    marks |= {
+        at: e.mark.strip("…") for e, at in zip(lines, places, strict=True) if (e, at) not in ours
+    }
+    return marks, runs
+
+
+def _section_end(blocks: Sequence[Block], start: int, following: int) -> int:
+    """At the next line or a larger heading. After the last line, at one that is as large."""
+    level = blocks[start].level + (following == len(blocks))
+    for at in range(start + 1, following):
+        if blocks[at].kind == "heading" and (
+            blocks[start].kind != "heading" or blocks[at].level < level
+        ):
+            return at
+    return following
+
+
+def _shown(blocks: Sequence[Block], spans: Sequence[Span]) -> Iterator[tuple[_Line, int]]:
+    spans = spans[: limits.ROOMS]
+    count = len(spans) + sum(each.end < each.latest for each in spans)
+    width = min(limits.ROOM_LIST // max(count, 1) - 4, _WIDEST)
+    for each in spans:
+        yield _Line("", _tidy(shorten(each.title.label, width))), each.title.at
+        if each.end < each.latest:
+            yield _Line("-", _tidy(shorten(blocks[each.end].plain, width))), each.end
+
+
+def _tidy(words: str) -> str:
+    return " ".join(words.translate(_DASHES).split()).lstrip("-+ ") or "?"
+
+
+def _lines(text: str, shown: dict[str, list[int]]) -> Iterator[_Line]:
+    for line in text.translate(_DASHES).splitlines():
+        if (found := _LINE.match(line.strip())) and found[2]:
+            mark, words = found[1], _tidy(found[2])
+            first, *last = [words] if mark or words in shown else _THROUGH.split(words, 1)
+            yield from (_Line(mark, first), *(_Line("…", each) for each in last))
+
+
+def _key(words: str) -> str:
+    """Only its words and numbers, as nobody types the stops."""
+    return " ".join(re.findall(r"\d+|[^\W\d_]+", bare(words[: 2 * _COMPARED].replace("-", " "))))
+
+
+class _Index:
+    """Every block, by the words that it starts with."""
+
+    def __init__(self, blocks: Sequence[Block], every: Sequence[Title]) -> None:
+        by_block, self._entries = {each.at: each for each in every}, list[tuple[str, int, int]]()
+        for at, block in enumerate(blocks):
+            title = by_block.get(at)
+            forms = {block.plain, *([title.label, title.name] if title else [])}
+            # The words below tell two titles of one name apart.
+            below = "".join(each.plain[:_COMPARED] for each in blocks[at + 1 : at + 2])
+            rank = 0 if block.kind == "heading" else 2
+            rank = 1 if rank and title and title.style in ("bold", "lead", "line") else rank
+            for key in {_key(each)[:_COMPARED] for each in forms} - {""}:
+                self._entries.append((key, rank, at))
+            self._entries.append((_key(f"{block.plain} {below}")[:_COMPARED], 3, at))
+        self._entries.sort()
+        self._found: dict[str, list[int]] = {}
+
+    def find(self, words: str) -> list[int]:
+        """The best that start so: whole words before a part of one, and titles before text."""
+        if (key := _key(words)[:_COMPARED]) and key not in self._found:
+            start, end = (bisect_left(self._entries, (e,)) for e in (key, f"{key}\U0010ffff"))
+            ranked = [
+                ((whole[len(key) : len(key) + 1] not in " ", rank, whole != key), at)
+                for whole, rank, at in self._entries[start:end]
+                if not (key[-1].isdecimal() and whole[len(key) : len(key) + 1].isdecimal())
+            ]
+            best = min(ranked, default=(None,))[0]
+            self._found[key] = sorted({at for rank, at in ranked if rank == best})
+        return self._found.get(key, [])
+
+
+def _placed(lines: Sequence[_Line], found: dict[str, list[int]]) -> list[int]:
+    """Words that fit several places mean the one that keeps the list in order, or give -1."""
+    earliest, latest, at = list[int](), list[int](), -1
+    for places in (found[each.words] for each in lines):
+        at = places[min(bisect_right(places, at), len(places) - 1)]
+        earliest.append(at)
+    at = limits.PARAGRAPHS
+    for places in (found[each.words] for each in reversed(lines)):
+        at = places[max(bisect_left(places, at) - 1, 0)]
+        latest.append(at)
+    return [a if a == b else -1 for a, b in zip(earliest, reversed(latest), strict=True)]
+
+
+def _between(runs: Sequence[tuple[Title, Title]], every: Sequence[Title]) -> Iterator[Title]:
+    """The titles in each run that are set as one of its ends is, and in their series if one."""
+
+    def look(title: Title, series: str | None) -> object:
+        style = titles.in_a_run(title.style) if title.ref else title.style
+        return style, title.level, title.in_capitals, bool(title.ref), series
+
+    reach: dict[object, int] = {}
+    ahead = sorted((sorted(each) for each in runs), reverse=True)
+    for each in every:
+        while ahead and ahead[-1][0].at <= each.at:
+            first, last = ahead.pop()
+            series = first.series if first.series == last.series else None
+            for form in look(first, series), look(last, series):
+                reach[form] = max(reach.get(form, 0), last.at)
+        if any(each.at < reach.get(look(each, series), 0) for series in (each.series, None)):
+            yield each

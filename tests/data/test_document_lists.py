@@ -1,0 +1,98 @@
+"""The list of rooms that a referee edits reaches any cut of a document."""
+
+import pytest
+
+from data.formats.documents import offer
+from rules import limits
+from rules.refusal import Refusal
+from tests.data.test_document_cuts import HEADED, PLAIN, notes
+from tests.data.test_documents import DARK, everything, offered, taken, titles
+
+
+def shown(text):
+    found = offered(text)
+    return offer.as_list(found.outline, found.ticked, (), ())
+
+
+def listed(text, lines):
+    found = offered(text)
+    return offer.from_list(found.outline, found.offer.name, lines, found.ticked)
+
+
+def sections(*headings):
+    return "".join(f"{each}\n\n{DARK}\n\n" for each in headings)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        HEADED + sections("# Credits"),
+        PLAIN + "\n" + sections("Appendix"),
+        sections("## 1. Cave", "## 2. Cave", "# Below", "## 1. Cave", "## 2. Cave"),
+        sections("## Wait... what", "## - Gate -", "## ???", "## Well"),
+        sections(*(f"## {n}. A cave with a name that is far too long" for n in range(1, 501))),
+        DARK,
+    ],
+    ids=range(6),
+)
+def test_a_list_that_is_left_as_it_is_changes_nothing(text):
+    assert len(lines := shown(text)) <= limits.ROOM_LIST
+    assert listed(text, lines) == taken(text)
+
+
+def test_one_list_drops_adds_ends_and_keeps():
+    text = sections("## 1. Gate", "### Ledge", "## 2. Well", "## The winch", "### Its rope")
+    text += sections("## Its pail", "# Below", "## 3. Shrine", "I thank my sister.", "## 4. Sums")
+    assert shown(text) == "1. Gate\n2. Well\n- The winch\n3. Shrine\n4. Sums"
+    read = listed(text, "1. Gate\n2. Well\n+ The winch\n3. Shrine\n– i thank\nledge")
+    assert titles(read) == ["1. Gate", "4. Ledge", "2. Well", "3. Shrine"]
+    assert [each.count(DARK) for each in notes(read)] == [1, 1, 4, 1]
+    assert everything(read).count(DARK) == text.count(DARK)
+
+
+@pytest.mark.parametrize("dots", [" ... ", "...", "…"])
+def test_a_run_is_every_title_that_is_set_as_either_end_is(dots):
+    text = sections("## Ada", "## Gate", "#### Loot", "## Well", "### Den", "### Pit", "## Bo")
+    read = listed(text, f"Gate{dots}Pit")
+    assert [each.name for each in read.dungeon.plan.rooms] == ["Gate", "Well", "Den", "Pit"]
+
+
+def test_a_line_that_is_added_outweighs_ours():
+    text = sections("## 1. Gate", "## The winch", "## The pail", "## 2. Well")
+    assert len(titles(listed(text, f"winch\n{shown(text)}".replace("winch", "the win", 1)))) == 3
+    assert len(titles(listed(text, f"{shown(text)}\nThe winch ... The pail"))) == 4
+
+
+def test_any_paragraph_starts_a_room_and_short_lines_do_not_end_it():
+    text = sections("You reach a gate.", "HP 9", "- A rope", "Then comes a well.", "Appendix")
+    read = listed(text, "you reach\nthen comes")
+    assert [each.count(DARK) for each in notes(read)] == [3, 1]
+    assert notes(read)[0].startswith("You reach a gate.")
+
+
+def test_words_mean_a_title_before_a_line_of_the_contents_and_a_whole_number():
+    text = "- Room 1\n- Room 12\n\n" + sections("## Room 1", "## Room 12")
+    assert notes(listed(text, "room 1")) == [DARK]
+
+
+def test_a_name_that_recurs_is_told_by_its_neighbours_or_its_text():
+    text = HEADED.replace("## 2", "### Ledge\nWet.\n## 2") + "### Ledge\nDry.\n"
+    assert notes(listed(text, "1. Gate\nLedge\n2. Well"))[1] == "Wet."
+    assert notes(listed(text, "Ledge dry")) == ["Dry."]
+    with pytest.raises(Refusal, match="Several places start with “Ledge”"):
+        listed(text, "Ledge")
+
+
+def test_a_listed_name_that_is_typed_once_more_is_another_room():
+    text = HEADED.replace("## 2", "## The way\n### 3. Shrine\nWet.\n## 2")
+    assert notes(listed(text, "1. Gate\n3. Shrine\n2. Well\n3. Shrine"))[1] == "Wet."
+
+
+def test_levels_that_are_numbered_alike_are_told_by_their_order():
+    text = sections(*(f"## Area {n}" for n in (1, 2, 3, 1, 2)))
+    assert titles(listed(text, shown(text).lower())) == titles(taken(text))
+    assert len(titles(listed(text, "Area 1\nArea 3\nArea 1\nArea 2"))) == 4
+
+
+def test_what_is_newly_in_doubt_is_said_at_the_import():
+    assert listed(HEADED, "1. Gate\n3. Shrine").notes[0].startswith("No room is numbered 2.")
