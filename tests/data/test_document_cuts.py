@@ -2,10 +2,10 @@
 
 import pytest
 
-from data.formats.documents import offer
+from data.formats.documents import offer, reading
 from data.formats.dungeon_file import Keyed, read_upload
 from tests.data.test_documents import DARK, each_room, everything, offered, taken, titles
-from tests.documents import pdf, zipped
+from tests.documents import pdf, word, zipped
 
 HEADED, PLAIN = each_room("## {n}. {name}\n{text}\n"), each_room("{n}. {name}\n\n{text}\n")
 STATS = "AC 7, HD 2, bite 1d6"
@@ -284,6 +284,13 @@ def test_a_pdfs_sidebar_is_parted_from_the_last_room_and_named_in_any_other():
     assert notes(mended(file, "before “The mayor")) == [DARK] * 3
 
 
+def test_a_pdfs_titles_go_with_the_text_under_them_whenever_they_are_drawn():
+    texts = [(20, 680 - 100 * n, 10, f"{DARK} {n}.") for n in (1, 2, 3)]
+    heads = [(20, 700 - 100 * n, 14, f"{n}. Cave") for n in (1, 2, 3)]
+    for lines in [*texts, *heads], [*heads, *texts]:
+        assert notes(taken(pdf(lines), "a.pdf")) == [each[3] for each in texts]
+
+
 def test_a_web_pages_footer_is_not_the_last_rooms():
     rooms = each_room("<h2>{n}. {name}</h2><p>{text}</p>")
     assert notes(taken(f"{rooms}<footer><a>Next</a></footer>", "a.html")) == [DARK] * 3
@@ -297,3 +304,11 @@ def test_front_matter_is_kept_but_for_a_sites_settings():
     assert notes(read)[0].startswith("smell: Tar · leads_to: 2 3") and notes(read)[0].endswith(
         "Out"
     )
+
+
+def test_a_text_box_in_word_is_read_once_after_its_paragraph():
+    box = "<w:txbxContent><w:p><w:r><w:t>A box.</w:t></w:r></w:p></w:txbxContent>"
+    both = f'<m:Both xmlns:m="m"><m:Choice>{box}</m:Choice><m:Fallback>{box}</m:Fallback></m:Both>'
+    inner = reading.Archive(word(("", DARK))).read("word/document.xml").decode()
+    file = word(more={"word/document.xml": inner.replace("<w:r>", f"<w:r>{both}</w:r><w:r>")})
+    assert [each.text for each in reading.read(file, "a.docx").blocks] == [DARK, "A box."]

@@ -8,7 +8,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from data.formats.documents import ends, titles
@@ -86,7 +86,7 @@ def _marks(
     found = {
         words: shown[words]
         if n <= len(shown[words])
-        else sorted({*shown[words], *index.find(words)})
+        else sorted({*shown[words], *index.find(words, n)})
         for words, n in Counter(each.words for each in lines).items()
     }
     if unknown := [shorten(words, 30) for _, words in lines if not found[words]]:
@@ -169,7 +169,7 @@ class _Index:
         self._entries.sort()
         self._found: dict[str, list[int]] = {}
 
-    def find(self, words: str) -> list[int]:
+    def find(self, words: str, wanted: int) -> list[int]:
         """The best that start so: whole words before a part of one, and titles before text."""
         if (key := _key(words)[:_COMPARED]) and key not in self._found:
             start, end = (bisect_left(self._entries, (e,)) for e in (key, f"{key}\U0010ffff"))
@@ -178,8 +178,12 @@ class _Index:
                 for whole, rank, at in self._entries[start:end]
                 if not (key[-1].isdecimal() and whole[len(key) : len(key) + 1].isdecimal())
             ]
-            best = min(ranked, default=(None,))[0]
-            self._found[key] = sorted({at for rank, at in ranked if rank == best})
+            places: set[int] = set()
+            for _, same in groupby(sorted(ranked), lambda pair: pair[0]):
+                places.update(at for _, at in same)
+                if len(places) >= wanted:
+                    break
+            self._found[key] = sorted(places)
         return self._found.get(key, [])
 
 

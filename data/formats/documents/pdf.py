@@ -40,6 +40,7 @@ _FEW = 150  # letters on a page
 _PROSE = 600  # letters of one size on a page, which are too many for its headings
 _MARGIN = 0.08  # of a page's height, where its running title and number are
 _LONGEST_HEADING = 120
+_BAND = 60  # points of height, which is more than lies between a title and its text
 _COLUMNS = 4  # places where the text of an orderly page may start again, higher up
 
 
@@ -222,7 +223,8 @@ def _blocks(lines: Sequence[_Line]) -> Iterator[Block]:
     lines = [line for line in _without_running_titles(lines, body) if line.text]
     steps = Counter(round(a.y - b.y) for a, b in pairwise(lines) if a.size == b.size == body)
     leading = next((step for step, _ in steps.most_common() if step >= body * 0.8), body * 1.2)
-    runs = list(_paragraphs(lines, min(leading / body, 1.7)))
+    pages = groupby(_paragraphs(lines, min(leading / body, 1.7)), lambda run: run[0].page)
+    runs = [run for _, page in pages for run in _titles_first(list(page), body)]
     texts = hyphens.settled([blocks.together([line.text for line in run]) for run in runs])
     # A licence in small print may have more letters than the module.
     bodies = {
@@ -241,6 +243,37 @@ def _blocks(lines: Sequence[_Line]) -> Iterator[Block]:
             yield blocks.heading(text, ranks.index(run[0].size) + 1)
         else:
             yield replace(blocks.paragraph(text), apart=bool(above and _is_astray(above, run[0])))
+
+
+def _titles_first(runs: Sequence[list[_Line]], body: float) -> Iterator[list[_Line]]:
+    """A title in a frame of its own may be drawn at any time. It goes before the text under it."""
+    loose: dict[int, list[int]] = defaultdict(list)  # paragraphs that follow nothing, by height
+    for at, run in enumerate(runs):
+        if not (at and _is_under(runs[at - 1][-1], run[0])):
+            loose[int(run[0].y // _BAND)].append(at)
+    titles: dict[int, int] = {}
+    for at, run in enumerate(runs):
+        last = run[-1]
+        is_title = not run[2:] and (last.size >= body * _LARGER or _is_bold(last))
+        if not is_title or any(_is_under(last, each[0]) for each in runs[at + 1 : at + 2]):
+            continue
+        near = (n for step in (0, 1) for n in loose[int(last.y // _BAND) - step][:_FEW])
+        texts = [n for n in near if _is_under(last, runs[n][0])]
+        if (
+            len(texts) == 1
+            and not _is_bold(runs[texts[0]][0])
+            and runs[texts[0]][0].size < body * _LARGER
+        ):
+            titles.setdefault(texts[0], at)
+    moved = set(titles.values())
+    for at, run in enumerate(runs):
+        yield from [runs[titles[at]]] if at in titles else []
+        yield from [] if at in moved else [run]
+
+
+def _is_under(above: _Line, line: _Line) -> bool:
+    is_near = above.page == line.page and 0 < above.y - line.y < 1.5 * (above.size + line.size)
+    return is_near and line.left < above.right and above.left < line.right
 
 
 def _is_astray(above: Sequence[_Line], line: _Line) -> bool:

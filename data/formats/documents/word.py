@@ -3,10 +3,12 @@
 import html
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from docx2python import docx2python
 from docx2python.depth_collector import Par
+from msgspec.structs import replace
 
 from data.formats.documents import blocks, web
 from data.formats.documents.blocks import Block, Document
@@ -24,15 +26,31 @@ _LONGEST_HEADING = 150
 def read(raw: bytes) -> Document:
     try:
         with docx2python(io.BytesIO(raw), html=True, duplicate_merged_cells=False) as content:
-            parts = [*content.body_pars, *content.footnotes_pars, *content.endnotes_pars]
-            parts += [*content.header_pars, *content.footer_pars]
+            _unbox(content.docx_reader.file_of_type("officeDocument").root_element)
+            body, rest = content.body_pars, [*content.footnotes_pars, *content.endnotes_pars]
+            rest += [*content.header_pars, *content.footer_pars]
     except (SyntaxError, LookupError, ValueError, TypeError, AttributeError, StopIteration):
         raise Refusal(tr("That Word file is damaged; open it in Word and save it again.")) from None
-    found: list[Block] = []
+    after = list(_parts(rest))
+    return Document([*_parts(body), *(replace(e, apart=True) for e in after[:1]), *after[1:]])
+
+
+def _unbox(root: Any) -> None:
+    """Word stores a text box twice, inside a paragraph. Its text goes once, after that."""
+    for copy in list(root.iter("{*}Fallback")):
+        if next(copy.getparent().iterfind("{*}Choice//{*}txbxContent"), None) is not None:
+            copy.getparent().remove(copy)
+    for box in reversed(list(root.iter("{*}txbxContent"))):
+        if (anchor := next(box.iterancestors("{*}p"), None)) is not None:
+            for each in reversed(list(box)):
+                anchor.addnext(each)
+
+
+def _parts(parts: Iterable[list[list[list[Par]]]]) -> Iterator[Block]:
     for part in parts:
-        rows = [[[e for par in cell for e in _blocks(par)] for cell in row] for row in part]
-        found += web.table(rows)
-    return Document(found)
+        yield from web.table(
+            [[[e for par in cell for e in _blocks(par)] for cell in row] for row in part]
+        )
 
 
 def _blocks(par: Par) -> Iterator[Block]:
