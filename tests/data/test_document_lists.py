@@ -94,5 +94,10 @@ def test_levels_that_are_numbered_alike_are_told_by_their_order():
     assert len(titles(listed(text, "Area 1\nArea 3\nArea 1\nArea 2"))) == 4
 
 
+def test_what_the_last_room_keeps_does_not_run_into_the_conclusion():
+    text = PLAIN + "\n" + sections("Eels", "Their loot", "Conclusion")
+    assert notes(listed(text, shown(text).replace("- Eels", "+ Eels")))[2].count(DARK) == 3
+
+
 def test_what_is_newly_in_doubt_is_said_at_the_import():
     assert listed(HEADED, "1. Gate\n3. Shrine").notes[0].startswith("No room is numbered 2.")

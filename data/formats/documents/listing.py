@@ -4,6 +4,7 @@ A line is a room's title or first words. “A ... F” is all that are set alike
 After “-” the words start text that is no room, and after “+” text that stays in the room above.
 """
 
+import math
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
@@ -114,12 +115,11 @@ def _marks(
 
 
 def _section_end(blocks: Sequence[Block], start: int, following: int) -> int:
-    """At the next line or a larger heading. After the last line, at one that is as large."""
-    level = blocks[start].level + (following == len(blocks))
-    for at in range(start + 1, following):
-        if blocks[at].kind == "heading" and (
-            blocks[start].kind != "heading" or blocks[at].level < level
-        ):
+    """At the next line, a larger heading or an appendix. After the last line, at one as large."""
+    first = blocks[start]
+    level = first.level + (following == len(blocks)) if first.kind == "heading" else math.inf
+    for at, block in enumerate(blocks[start + 1 : following], start + 1):
+        if (block.kind == "heading" and block.level < level) or ends.is_apart(block):
             return at
     return following
 
