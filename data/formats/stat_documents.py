@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import PurePosixPath
 
-from data.formats import stat_trees
+from data.formats import stat_print, stat_trees
 from data.formats.documents import reading as documents
 from data.formats.documents.archive import Archive, is_zip
 from data.formats.documents.blocks import as_markdown
@@ -33,8 +33,6 @@ def markdown(content: bytes, file_name: str) -> str:
     count = _count(text)
     if count.beasts and len(text) > _LONG:
         return text
-    from data.formats import stat_print  # here, so that only a worker pays for PDFium
-
     printed = stat_print.markdown(content)
     return printed if _merit(_count(printed)) > 1.02 * _merit(count) else text
 

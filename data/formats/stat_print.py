@@ -1,44 +1,23 @@
 """A PDF bestiary line for line, with its grids. As paragraphs, names run into their neighbours."""
 
-import ctypes
-import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-import pypdfium2 as pdfium
-import pypdfium2.raw as api
-
-from data.formats import outline, stat_labels
+from data.formats import outline, pdf_words, stat_labels
+from data.formats.pdf_words import HYPHEN, Word
 from data.formats.stat_pages import is_header
 from rules.text import clean, fold
 
-_HEAVY = re.compile(rb"(?i)bold|black|heavy|demi|-bd|bx\d")
-_HYPHEN = "\u2010"  # for PDFium's marks of one at the end of a line
 _FULL = 30  # letters, in a line that may have been wrapped
-_PLAIN = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", _HYPHEN: "-"})
 _LARGER = 1.14  # times the body's size, for a heading
 _GAP = 0.9  # times the letters' size, between cells
-_MARGIN = 0.07  # of a page's height
-
-
-@dataclass(slots=True)
-class _Word:
-    text: str
-    left: float
-    right: float
-    y: float
-    size: float
-    bold: bool
-    in_margin: bool
 
 
 def markdown(raw: bytes) -> str:
     """Of a PDF that is known to open."""
-    with pdfium.PdfDocument(raw) as pdf:
-        lines = [line for page in range(len(pdf)) for line in _lines(_words(pdf, page))]
+    lines = [line for page in pdf_words.pages(raw) for line in _lines(page)]
     sizes = Counter(word.size for line in lines for word in line)
     body = max(sizes, key=sizes.__getitem__, default=0)
     patterns = [re.sub(r"\d+", "", _said(line)) if line[0].in_margin else None for line in lines]
@@ -51,7 +30,7 @@ def markdown(raw: bytes) -> str:
     ranks = sorted((size for size in sizes if size >= body * _LARGER), reverse=True)
     said = [*_markdown(lines, ranks), ""]
     text = "".join(a + (" " if _runs_on(a, b) else "\n") for a, b in pairwise(said))
-    return text.replace(f"{_HYPHEN} ", "").translate(_PLAIN)
+    return text.replace(f"{HYPHEN} ", "").replace(HYPHEN, "-")
 
 
 def _runs_on(line: str, below: str) -> bool:
@@ -59,49 +38,15 @@ def _runs_on(line: str, below: str) -> bool:
     if len(line) < _FULL or line[0] in "#|" or "\t" in line + below or below[:1] in "#|":
         return False
     is_cut = below[0].isdecimal() and line.rstrip("*:")[-1:].isalpha()
-    return is_cut or line[-1] in f",({_HYPHEN}" or below[0].islower()
+    return is_cut or line[-1] in f",({HYPHEN}" or below[0].islower()
 
 
-def _has_figures(line: Sequence[_Word]) -> bool:
+def _has_figures(line: Sequence[Word]) -> bool:
     return any(mark.kind for mark in stat_labels.marks(_said(line)))
 
 
-def _words(pdf: pdfium.PdfDocument, number: int) -> list[_Word]:
-    page = pdf[number]
-    text, height = page.get_textpage(), page.get_height() or 1
-    box, matrix, x, y = api.FS_RECTF(), api.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
-    font = ctypes.create_string_buffer(200)
-    words: list[_Word] = []
-    parted = True
-    for at in range(text.count_chars()):
-        letter = chr(min(api.FPDFText_GetUnicode(text.raw, at), 0x10FFFF))
-        if letter.isspace() or "\ud800" <= letter <= "\udfff":
-            parted |= letter not in "\r\n"
-            continue
-        letter = _HYPHEN if letter in "\x02\ufffe\xad" else letter
-        api.FPDFText_GetLooseCharBox(text.raw, at, box)
-        api.FPDFText_GetCharOrigin(text.raw, at, x, y)
-        last = words[-1] if words else None
-        if (
-            last
-            and not parted
-            and abs(last.y - y.value) + abs(box.left - last.right) < last.size / 4
-        ):
-            last.text, last.right = last.text + letter, box.right
-            continue
-        api.FPDFText_GetFontInfo(text.raw, at, font, len(font), None)
-        api.FPDFText_GetMatrix(text.raw, at, matrix)
-        size = abs(api.FPDFText_GetFontSize(text.raw, at)) * math.hypot(matrix.c, matrix.d)
-        size = round(2 * size) / 2 if 1 <= size < 1_000 else 1
-        in_margin = not _MARGIN < y.value / height < 1 - _MARGIN
-        bold, parted = bool(_HEAVY.search(font.value)), False
-        words.append(_Word(letter, box.left, box.right, y.value, size, bold, in_margin))
-    page.close()
-    return words
-
-
-def _lines(words: Sequence[_Word]) -> list[list[_Word]]:
-    lines: list[list[_Word]] = []
+def _lines(words: Sequence[Word]) -> list[list[Word]]:
+    lines: list[list[Word]] = []
     for word in words:
         last = lines[-1][-1] if lines else None
         if last and abs(word.y - last.y) < 0.7 * word.size and word.right > last.left:
@@ -111,7 +56,7 @@ def _lines(words: Sequence[_Word]) -> list[list[_Word]]:
     return lines
 
 
-def _cells(line: Sequence[_Word]) -> list[list[_Word]]:
+def _cells(line: Sequence[Word]) -> list[list[Word]]:
     cells = [[line[0]]]
     for word in line[1:]:
         if word.left - cells[-1][-1].right > _GAP * word.size:
@@ -120,7 +65,7 @@ def _cells(line: Sequence[_Word]) -> list[list[_Word]]:
     return cells
 
 
-def _said(words: Sequence[_Word]) -> str:
+def _said(words: Sequence[Word]) -> str:
     return clean(" ".join(each.text for each in words))
 
 
@@ -128,7 +73,7 @@ def _row(cells: Sequence[str]) -> str:
     return f"| {' | '.join(map(outline.cell, cells))} |"
 
 
-def _markdown(lines: Sequence[Sequence[_Word]], ranks: Sequence[float]) -> Iterator[str]:
+def _markdown(lines: Sequence[Sequence[Word]], ranks: Sequence[float]) -> Iterator[str]:
     at = 0
     while at < len(lines):
         line, cells = lines[at], _cells(lines[at])
@@ -147,7 +92,7 @@ def _markdown(lines: Sequence[Sequence[_Word]], ranks: Sequence[float]) -> Itera
         yield from ("", _row(rows[0]), "|-" * len(rows[0]) + "|", *map(_row, rows[1:]), "")
 
 
-def _styled(words: Sequence[_Word]) -> str:
+def _styled(words: Sequence[Word]) -> str:
     runs = (
         (bold, outline.escaped(_said(list(run)))) for bold, run in groupby(words, lambda e: e.bold)
     )
@@ -155,11 +100,11 @@ def _styled(words: Sequence[_Word]) -> str:
 
 
 def _down(
-    header: Sequence[Sequence[_Word]], lines: Sequence[Sequence[_Word]], at: int
+    header: Sequence[Sequence[Word]], lines: Sequence[Sequence[Word]], at: int
 ) -> tuple[list[list[str]], int]:
     """A monster in each row, and where they end. A cell goes to the label that is above it."""
 
-    def columns(words: Sequence[_Word]) -> list[int]:
+    def columns(words: Sequence[Word]) -> list[int]:
         left, right = words[0].left, words[-1].right
         apart = [max(e[0].left - right, left - e[-1].right) for e in header]
         return [n for n, each in enumerate(apart) if each < 0] or [apart.index(min(apart))]
@@ -182,7 +127,7 @@ def _down(
     return rows, at
 
 
-def _across(lines: Sequence[Sequence[_Word]]) -> list[list[str]]:
+def _across(lines: Sequence[Sequence[Word]]) -> list[list[str]]:
     """A monster in each column, below its name."""
     rows = [[_said(each) for each in _cells(lines[0])]]
     if len(rows[0]) < 2 or re.search(r"\d|:$", rows[0][0]):

@@ -1,13 +1,12 @@
 """A PDF's tables, found by where its words lie: rolls that count up, each below the last."""
 
-import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise, takewhile
-from typing import Any
 
-from data.formats import outline
+from data.formats import outline, pdf_words
+from data.formats.pdf_words import HYPHEN, Word
 from data.formats.roll_tables.columns import is_a_usual_heading
 from data.formats.roll_tables.counting import FIRST_ROLLS, follows, is_a_name, leading
 from data.formats.roll_tables.entries import dice_in
@@ -46,10 +45,7 @@ class _Entry:
 
 def as_markdown(raw: bytes) -> str:
     """The PDF must have been read once already, as that refuses a bad one."""
-    import pypdfium2  # here, so that only a worker pays its memory
-
-    with pypdfium2.PdfDocument(raw) as pdf:
-        pages = [list(_phrases(pdf, number)) for number in range(len(pdf))]
+    pages = [_phrases(words, number) for number, words in enumerate(pdf_words.pages(raw))]
     pages = [_unnumbered(page) if len(page) <= _ON_A_PAGE else [] for page in pages]
     phrases = [each for page in pages for each in page]
     tables = _joined(_columns(phrases))
@@ -61,29 +57,20 @@ def as_markdown(raw: bytes) -> str:
     return "\n".join(line for e in tables for line in _written(e, pages[e[0].start.page], used))
 
 
-def _phrases(pdf: Any, number: int) -> Iterator[_Phrase]:
-    from pypdfium2 import raw as api
-
-    with closing(pdf[number]) as page:
-        text, box = page.get_textpage(), api.FS_RECTF()
-        phrase, space = None, False
-        for at in range(text.count_chars()):
-            letter = chr(min(api.FPDFText_GetUnicode(text.raw, at), 0x10FFFF))
-            if letter.isspace():
-                space |= letter not in "\r\n"
-                continue
-            api.FPDFText_GetLooseCharBox(text.raw, at, box)
-            size = max(box.top - box.bottom, 1)
-            gap = (box.left - phrase.right) / phrase.size if phrase else 0
-            is_near = -2 < gap < (0.5 if letter.isdecimal() else 0.7)
-            if phrase and is_near and abs(box.bottom - phrase.y) < 0.6 * max(size, phrase.size):
-                phrase.text += " " * (space or gap > 0.2) + letter
-                phrase.right = box.right
-            else:
-                yield from [phrase] if phrase else []
-                phrase = _Phrase(number, box.left, box.right, box.bottom, size, letter)
-            space = False
-        yield from [phrase] if phrase else []
+def _phrases(words: Sequence[Word], page: int) -> list[_Phrase]:
+    phrases: list[_Phrase] = []
+    for word in words:
+        last = phrases[-1] if phrases else None
+        gap = (word.left - last.right) / last.size if last else 0
+        is_near = -2 < gap < (0.5 if word.text[0].isdecimal() else 0.7)
+        if last and is_near and abs(word.bottom - last.y) < 0.6 * max(word.height, last.size):
+            last.text += " " * (word.spaced or gap > 0.2) + word.text
+            last.right = word.right
+        else:
+            phrases.append(
+                _Phrase(page, word.left, word.right, word.bottom, word.height, word.text)
+            )
+    return phrases
 
 
 def _unnumbered(page: Sequence[_Phrase]) -> list[_Phrase]:
@@ -178,6 +165,35 @@ def _fill(table: Sequence[_Entry], phrases: Sequence[_Phrase], starts: set[int])
             ):
                 break
             entry.more.append(last := phrase)
+    _finish(table, phrases, starts)
+
+
+def _finish(table: Sequence[_Entry], phrases: Sequence[_Phrase], starts: set[int]) -> None:
+    """A row with none below it has its cells where the others do, and may end overleaf."""
+    uses = Counter(left for entry in table for left in {round(e.left) for e in entry.more})
+    lefts = {left + off for left, n in uses.items() if 4 * n > len(table) + 4 for off in (-1, 0, 1)}
+    for entry, following in zip(table, [*table[1:], None], strict=True):
+        start, last = entry.start, (entry.more or [entry.start])[-1]
+        floor = min(each.y for each in (start, *entry.more))
+        rest = range(entry.at + 1 + len(entry.more), len(phrases))
+        for phrase in (phrases[at] for at in takewhile(lambda at: at not in starts, rest)):
+            if round(phrase.left) not in lefts or abs(phrase.size - last.size) > 0.15 * last.size:
+                break
+            if phrase.page == last.page:
+                is_beside = phrase.left > last.right and phrase.y > floor - last.size
+                is_below = (
+                    abs(phrase.left - last.left) < 2 and 0 < last.y - phrase.y < 3 * last.size
+                )
+                fits = is_beside or (is_below and phrase.left > start.right + 8 * start.size)
+                fits |= is_below and last.page > start.page
+            else:
+                fits = bool(following) and phrase.page == start.page + 1
+                fits &= phrase.text[0].islower()
+                floor = phrase.y
+            if not fits:
+                break
+            entry.more.append(last := phrase)
+            floor = min(floor, phrase.y)
 
 
 def _runs_on(entry: _Entry, last: _Phrase, phrase: _Phrase) -> bool:
@@ -200,9 +216,7 @@ def _cells(entry: _Entry) -> list[str]:
 
 
 def _legible(text: str) -> str:
-    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    text = re.sub("[ﬀ-ﬄ]", lambda e: ("ff", "fi", "fl", "ffi", "ffl")[ord(e[0]) - 0xFB00], text)
-    return clean(re.sub("[\x02\ufffe\xad] ?", "", text))
+    return clean(text.replace(f"{HYPHEN} ", "").replace(HYPHEN, "-"))
 
 
 def _lines_above(
@@ -240,7 +254,8 @@ def _written(table: Sequence[_Entry], page: Sequence[_Phrase], used: set[_Phrase
     if not heads or any(len(row) != width for row in rows):
         heads, rows = [""], [[" · ".join(row)] for row in rows]
     said = ([e for e in line if not is_a_usual_heading(e.text)] for line in above[bool(heads[0]) :])
-    name = shorten(_name(list(filter(None, said)), table[0].start.size) or heads[0], _NAME)
+    name = _name(list(filter(None, said)), table[0].start.size) or heads[0]
+    name = shorten(heads[0] if heads[0] and len(name) > limits.LINE else name, _NAME)
     yield f"\n# {outline.escaped(name)}{f' ({dice})' * bool(name and dice)}\n"
     yield f"| {dice or 'Roll'} | {' | '.join(map(outline.cell, heads))} |"
     yield "|---" * (len(heads) + 1) + "|"
