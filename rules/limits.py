@@ -140,6 +140,7 @@ SOLO_RECORD = 50  # adventurers in one player's record; the oldest is dropped
 
 # Random tables
 TABLES = 500  # random tables in a campaign
+FILE_NPCS = 5_000  # people and monsters in a file, of which the referee picks a part
 FILE_TABLES = 5_000  # random tables in a file, of which the referee picks a part
 TABLE_MODIFIER = 100  # added to or taken from a roll on a table
 ASKED_IMPORTS = 3  # imports in a campaign that wait for an answer; the oldest expires

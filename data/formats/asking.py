@@ -37,6 +37,7 @@ from rules.text import shorten
 
 _WIDTH = 70  # of a row that is shown
 _LETTERS = "letters"
+_SPELT = "letters "  # before an encoding, in a way's key
 _OFFERED = 25  # ways
 _PART = 250  # tables
 _SEEN = 6  # tables that an import's last card shows
@@ -74,6 +75,11 @@ def from_file(content: bytes, job: AskedImport, known: frozenset[str]) -> Got:
         if is_pdf and job.what == "table":  # its tables are only lines
             job = table_ways.best_for_a_pdf(content, job)
     elif not is_workbook(content, job.file_name) and (samples := encoding.guesses(content)):
+        if job.what != "location":  # which has no card to approve
+            return again(
+                replace(job, packed=packed(content), letters=next(iter(samples)), converted=True),
+                known,
+            )
         ways = [Way(name, sample) for name, sample in samples.items()]
         prompt = tr("Which of these is spelt right? The file is not in Unicode")
         job = replace(job, packed=packed(content), question=_LETTERS, ways=tuple(samples))
@@ -83,6 +89,8 @@ def from_file(content: bytes, job: AskedImport, known: frozenset[str]) -> Got:
 
 def in_another_way(job: AskedImport, way: str) -> AskedImport:
     """A change to the same reading keeps its answers."""
+    if way.startswith(_SPELT):
+        return replace(job, letters=way.removeprefix(_SPELT))
     return replace(job, way=way, answers=job.answers if table_ways.THEN in way else ())
 
 
@@ -91,18 +99,21 @@ def from_typed(entries: Barred, job: AskedImport) -> Got:
 
 
 def again(job: AskedImport, known: frozenset[str]) -> Got:
-    content = unpacked(job.packed)
     if job.question == _LETTERS:
-        content = content.decode(job.answers[-1][1]).encode()
-        job = replace(job, packed="", converted=True)
-    return _offered(content, job, known)
+        job = replace(job, letters=job.answers[-1][1], converted=True)
+    return _offered(_content(job), job, known)
+
+
+def _content(job: AskedImport) -> bytes:
+    content = unpacked(job.packed)
+    return content.decode(job.letters).encode() if job.letters else content
 
 
 def approved(
     job: AskedImport, known: frozenset[str], only: Sequence[int], but: Sequence[int] = ()
 ) -> Got:
     """`only` are the places of the tables or monsters to keep, if not all; `but`, to leave out."""
-    got = _read(unpacked(job.packed), job, known)
+    got = _read(_content(job), job, known)
     if isinstance(got, Question):
         return again(job, known)
     if only and isinstance(got, Read):
@@ -124,7 +135,7 @@ def _offered(content: bytes, job: AskedImport, known: frozenset[str]) -> Got:
         about = _read(content, job, known)
         # After one question, a table's lesser doubts wait on the card that shows the result.
         while isinstance(about, Question) and job.what == "table" and job.file_name:
-            if about.key == "part" or not (job.answers or job.way):
+            if about.key == "part" or not (job.answers or job.way or job.letters):
                 break
             assumed = assumed or about
             job = replace(job, answers=(*job.answers, (about.key, about.ways[0].value)))
@@ -146,8 +157,14 @@ def _offered(content: bytes, job: AskedImport, known: frozenset[str]) -> Got:
     changes = []
     if job.what == "table" and not is_plain:
         changes = table_ways.changes(content, job, about if isinstance(about, Read) else None)
-    others = [*changes, *_others(content, job, found)][:_OFFERED]
-    if isinstance(about, Refusal) and not others:
+    spellings = encoding.guesses(unpacked(job.packed)) if job.letters and not is_plain else {}
+    if (sample := spellings.pop(job.letters, "")) and isinstance(about, Read | Imported):
+        about.notes.insert(
+            0, tr("The file is not in Unicode. Is this spelt right? {words}", words=sample)
+        )
+    respelt = [Way(_SPELT + name, tr("With other letters"), [e]) for name, e in spellings.items()]
+    others = [*respelt, *changes, *_others(content, job, found)][:_OFFERED]
+    if isinstance(about, Refusal) and len(others) == len(respelt):
         raise about
     question = about if isinstance(about, Question) else assumed
     job = replace(
@@ -199,10 +216,21 @@ def _read(content: bytes, job: AskedImport, known: frozenset[str]) -> Reading | 
     if job.what == "location":
         places = partial(import_locations, content, job.file_name)
         return settled(places, job.answers, lambda read: read.entries, _locations_shown)
+    return _monsters(content, job)
+
+
+def _monsters(content: bytes, job: AskedImport) -> Imported[Monster] | Question:
+    got: Imported[Monster] | Question
     if job.way:
-        return loose_monsters.read(content, job.file_name, job.way)
-    monsters = partial(import_monsters, content, job.file_name, job.option)
-    return settled(monsters, job.answers, lambda read: read.entries, _monsters_shown)
+        got = loose_monsters.read(content, job.file_name, job.way)
+    else:
+        monsters = partial(import_monsters, content, job.file_name, job.option)
+        got = settled(monsters, job.answers, lambda read: read.entries, _monsters_shown)
+    if isinstance(got, Question) or len(got.entries) <= limits.NPCS:
+        return got
+    prompt = tr("Which part? A campaign holds {most} NPCs", most=limits.NPCS)
+    part = _part([each.name for each in got.entries], limits.NPCS // 2, prompt, job)
+    return part if isinstance(part, Question) else got._replace(entries=got.entries[part])
 
 
 def _tables(content: bytes, job: AskedImport, known: frozenset[str]) -> Read | Question:
@@ -211,18 +239,22 @@ def _tables(content: bytes, job: AskedImport, known: frozenset[str]) -> Read | Q
     if isinstance(got, Question) or not job.file_name:
         return got
     if len(drafts := got.drafts) > limits.TABLES:
-        parts = {str(at): drafts[at : at + _PART] for at in range(0, len(drafts), _PART)}
-        labels = {
-            at: tr("From {a} to {b}", a=shorten(e[0].table.name), b=shorten(e[-1].table.name))
-            for at, e in parts.items()
-        }
         prompt = tr("Which part? A campaign holds {most} tables", most=limits.TABLES)
-        drafts = parts[(doubts := Doubts(dict(job.answers))).choose("part", prompt, labels)]
-        if doubts.unanswered:
-            return doubts.unanswered[0]
+        if isinstance(part := _part([e.table.name for e in drafts], _PART, prompt, job), Question):
+            return part
+        drafts = drafts[part]
     cut: list[str] = []
     drafts = links.sound(drafts, known, cut)
     return Read(drafts, audit.in_turn([*got.notes, *cut], [each.table for each in drafts]))
+
+
+def _part(names: Sequence[str], size: int, prompt: str, job: AskedImport) -> slice | Question:
+    labels = {
+        str(at): tr("From {a} to {b}", a=shorten(names[at]), b=shorten(names[at : at + size][-1]))
+        for at in range(0, len(names), size)
+    }
+    start = int((doubts := Doubts(dict(job.answers))).choose("part", prompt, labels))
+    return doubts.unanswered[0] if doubts.unanswered else slice(start, start + size)
 
 
 def _locations_shown(places: Sequence[Location]) -> Iterator[Secret]:
@@ -233,7 +265,7 @@ def _tables_shown(tables: Sequence[RollTable]) -> Iterator[Secret]:
     for table in tables[:1]:
         yield trn(
             "{name}, on {dice}",
-            "{n} tables. The first is {name}, on {dice}",
+            "{n} tables, such as {name}, on {dice}",
             len(tables),
             name=shorten(table.name),
             dice=table.dice,

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import product
 
 from data.formats import stat_labels
 from data.formats.cells import names_in
@@ -20,15 +19,13 @@ _HIT_DICE, _LEVELS, _POINTS = (
     [word for word, each in stat_labels.KINDS.items() if each == kind]
     for kind in ("dice", "level", "points")
 )
-_WHOLE = "max", "average", "avg", "total", "base"
 _HIT_POINT_DICE = "hpdice", "hpformula", "hitpointsdice", "hitpointsroll"
-_HIT_POINTS = (
-    *_POINTS,
-    *(a + b for pair in product(("hp", "hitpoints"), _WHOLE) for a, b in (pair, pair[::-1])),
-)
+_LIKE_POINTS = "wounds", "stamina", "toughness", "endurance", "vitality", "life", "hearts"
+_HIT_POINTS = *_POINTS, *stat_labels.WHOLE_POINTS, *_LIKE_POINTS
 STRENGTHS = (*_HIT_DICE[3:], *_LEVELS, *_HIT_POINT_DICE, *_HIT_POINTS)
 """Columns that stand in for hit dice, best first."""
 
+_FIGURES = {"hitdice", *STRENGTHS}
 _UNSTATED = re.compile(r"[-–—?*]*|n/?a|none|null|special|varies|variable|see .*", re.IGNORECASE)
 _FIGURE = re.compile(r"-?\d{1,12}(?:[.,]\d+)?")
 _TOTALS = "total", "totals", "grandtotal", "subtotal"
@@ -125,22 +122,25 @@ def _lift_figures(rows: Sequence[Row]) -> None:
         blocks = {key: value for key, value in row.cells.items() if isinstance(value, dict)}
         for key, value in within(dict(blocks), ""):
             key = "hitdice" if key in ("hd", "hitdie") else key
-            if key in ("hitdice", *STRENGTHS) and (key not in row.cells or key in blocks):
+            if key in _FIGURES and (key not in row.cells or key in blocks):
                 row.cells[key] = value
                 blocks.pop(key, None)
+        for key in _FIGURES.intersection(row.cells):
+            if isinstance(value := row.cells[key], list) and len(value) == 1:
+                row.cells[key] = value[0]
 
 
 def _set_aside(rows: Sequence[Row]) -> None:
     """In another game, “traits” or “gear” may be paragraphs of rules, which no sheet can hold."""
-    if not any(name in row.cells for row in rows for name in ("hitdice", *STRENGTHS)):
-        return
+    has_figures = any(not _FIGURES.isdisjoint(row.cells) for row in rows)
     for column, most in ("traits", MOST_TRAITS), ("gear", limits.GEAR):
         try:
             fits = all(len(names_in(row.cells.get(column), " and ")) <= most for row in rows)
         except Refusal:
             fits = False
         nested = any(isinstance(row.cells.get(column), list | dict) for row in rows)
-        for row in rows if not fits and (len(rows) > 1 or nested) else ():
+        is_foreign = (nested or len(rows) > 1) if has_figures else (nested and len(rows) > 1)
+        for row in rows if not fits and is_foreign else ():
             if column in row.cells:
                 row.cells[tr("{column} (too long)", column=column)] = row.cells.pop(column)
 

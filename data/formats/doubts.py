@@ -96,7 +96,7 @@ def settled(
             shows = [
                 way._replace(rows=list(islice(shown(own), _SHOWN)))
                 for got, way in ways.items()
-                for own in [[e for e in got if e not in common] or got]
+                for own in [sorted(got, key=common.__contains__)]
             ]
             fault = str(result) if isinstance(result, Refusal) and first.label else ""
             return question._replace(ways=shows, fault=fault)

@@ -6,6 +6,7 @@ row's extra cells, so lines are taken from the source.
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -63,7 +64,16 @@ class Block(NamedTuple):
 
 def blocks(lines: Sequence[str], first: int = 1, fenced: str = "") -> Iterator[Block]:
     """`first` numbers the first line. Only a fence that is marked `fenced` is kept as one."""
-    lines = list(_unfenced(_uncommented("\n".join(lines), first).split("\n"), fenced))
+    return iter(_blocks("\n".join(lines), first, fenced))
+
+
+@lru_cache(1)  # an import reads its file in several ways
+def _blocks(text: str, first: int, fenced: str) -> tuple[Block, ...]:
+    return tuple(_parsed(text, first, fenced))
+
+
+def _parsed(text: str, first: int, fenced: str) -> Iterator[Block]:
+    lines = list(_unfenced(_uncommented(text, first).split("\n"), fenced))
     tokens = _PARSER.parse("\n".join(_TIGHT_HEADING.sub(r"\1 ", line) for line in lines))
     tabled = {at for each in tokens if each.tag == "table" and each.map for at in range(*each.map)}
     for at, token in enumerate(tokens):

@@ -101,7 +101,7 @@ def monsters_of(
     rows: Sequence[Row], strength: str, notes: list[str], doubts: Doubts
 ) -> Imported[Monster]:
     weak = bestiary.fitted(rows, strength, notes, doubts)
-    entries = _built(rows, monster, limits.NPCS, notes)
+    entries = _built(rows, monster, limits.FILE_NPCS, notes)
     odd = frozenset([*weak, *stat_checks.odd_names(entries)])
     return Imported(entries, _others(rows, NPC_COLUMNS.__contains__), notes, odd)
 

@@ -18,7 +18,7 @@ from data.formats.json_file import is_json, mended, read_json
 from data.formats.skipping import skipped
 from data.formats.yaml_file import is_yaml, read_yaml
 from rules import limits
-from rules.language import later, tr, trc
+from rules.language import later, tr, trc, trn
 from rules.refusal import Refusal
 from rules.secrecy import BARS
 from rules.text import clean, fold, listed, shorten
@@ -32,6 +32,7 @@ _LISTS = ("monster", "npc", "creature", "bestiary", "people", "location", "place
 _MATTER = re.compile(r"(?s)---\n(.*?)\n---")
 _OF_A_MONSTER = r"(?m)^(?:name|title):", r"(?m)^ *(?:hd|hp|hit_dice|hit_points):"
 _SAMPLE = 50  # rows
+_FEW = 5  # one row in so many
 _OFFERED = 4  # columns
 _NO_NAMES = later("That file has no “name” column; put the columns' names in its first row.")
 
@@ -72,10 +73,10 @@ def read_rows(
     text = unfenced(whole := decode(raw))
     if not text.strip():
         raise Refusal(tr("That file is empty; attach a CSV or JSON file with a “name” column."))
-    if is_json(text):
-        return reader.tree(read_json(mended(text), "a list of entries"))
     if is_yaml(text, file_name):
         return reader.tree(read_yaml(text))
+    if is_json(text):
+        return reader.tree(read_json(mended(text), "a list of entries"))
     if (matter := _MATTER.match(text)) and all(
         re.search(each, matter[1]) for each in _OF_A_MONSTER
     ):
@@ -264,12 +265,31 @@ class _Reader(NamedTuple):
             names[at] = name if name and name not in seen else f"column {at + 1}"
             seen.add(name)
         headings = {at: name for at, name in enumerate(map(heading, header)) if name}
-        for line, cells in (record for record in records if any(record[1])):
+        records = [record for record in records if any(record[1])]
+        wide = {line for line, cells in records if any(map(clean, cells[len(names) :]))}
+        if wide and (self.is_column("1") or len(records) < _FEW):
+            raise _too_wide(min(wide), delimiter)
+        if _FEW * len(wide) <= len(records) and wide:
+            said = trn(
+                "{n} row is left out. {faults}",
+                "{n} rows are left out. {faults}",
+                len(wide),
+                faults=_too_wide(min(wide), delimiter),
+            )
+            self.notes.append(said)
+            records = [record for record in records if record[0] not in wide]
+        elif wide:
+            widths = {len(cells) for _, cells in records}
+            if len(widths) > 1:
+                raise _too_wide(min(wide), delimiter)
+            names += [f"column {at + 1}" for at in range(len(names), max(widths))]
+            self.notes.append(
+                tr("Its figures do not line up with their labels, so some may be misread.")
+            )
+        for line, cells in records:
             filled = {at: cell for at, cell in enumerate(cells) if clean(cell)}
             if not "".join(filled.values()).strip("-=–—: "):
                 continue
-            if max(filled) >= len(names):
-                raise _too_wide(line, delimiter)
             if all(heading(filled.get(at, "")) == name for at, name in headings.items()):
                 repeats.append(line)
             elif headings.keys().isdisjoint(filled):

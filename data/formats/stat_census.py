@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from data.formats import stat_labels
 from data.formats.stat_figures import STRENGTH, Line, is_odd, plain_name
-from data.formats.stat_labels import Kind, Mark
+from data.formats.stat_labels import A_STRENGTH, Kind, Mark
 from data.formats.stat_pages import BOLD_LEVEL
 from rules import limits
 from rules.ozr import stat_lines
@@ -27,16 +27,13 @@ _SPREAD = 12  # lines, over which one monster's figures may lie
 _ABOVE = 25  # lines, within which a name that is no heading is looked for
 _LINES = 200  # of one monster
 _PLENTY = 20  # stat blocks, among which no label need be guessed
-_MOST = 3 * limits.NPCS  # uses of a label that is worth trying
+_MOST = limits.FILE_NPCS  # uses of a label that is worth trying
 _LATE = 30  # letters before the first figure of a line
 _MARKS = 60  # of one line
 _LABELS = 5  # that are tried, besides the known ones
 _RARE = 8  # a spelling that is this many times rarer than the usual one is prose
 _FIELD = re.compile(r"(?i)(?:name|title|nom|nome|nombre|monster|creature|имя|название) ?[:=] ?(.+)")
 _NO_STRENGTH = re.compile(r"(?i)ac|ca|rk|arm\w*|class|def\w*|speed|move\w*|mv|init\w*|xp|cr")
-_A_STRENGTH = re.compile(
-    r"(?i)sta(?:mina)?|tough\w*|wounds?|grit|gu?a?rd|hearts?|endurance|life|vit\w*|vigou?r|res\w*"
-)
 _AFTER_A_NAME = re.compile(r" ?[(\[:|—–=]| - |[.,] (?=[a-zà-ÿ])|[,.]? ?$")
 _SENTENCE_END = re.compile(r"[.!?)] (?=[^\W\d])")
 
@@ -85,6 +82,7 @@ class Census:
                     self._starts[at].append(mark)
         self._uses = Counter(fold(plain_name(each.text)[:60]) for each in lines)
         self._labels = Counter(mark.label for _, mark in self._marks)
+        self._openings = Counter(each.bold for each in lines)
         self._heads = [at for at, each in enumerate(lines) if 0 < each.level < BOLD_LEVEL]
 
     @cached_property
@@ -120,7 +118,7 @@ class Census:
             unknown = fold(label) not in stat_labels.KINDS
             return (
                 unknown,
-                bool(_NO_STRENGTH.fullmatch(label)) - bool(_A_STRENGTH.fullmatch(label)),
+                bool(_NO_STRENGTH.fullmatch(label)) - bool(A_STRENGTH.fullmatch(label)),
                 fmean(places[label]),
             )
 
@@ -141,6 +139,8 @@ class Census:
         """With no `label`, by those for hit dice and hit points."""
         if label:
             found = [(at, e) for at, e in self._marks if e.label == label and self._is_stat(at, e)]
+            marked = [(at, e) for at, e in found if ":" in self._texts[at][e.start : e.end]]
+            found = marked if 3 * len(marked) > 2 * len(found) else found  # the rest are prose
             kind = kind or next((e.kind for _, e in found), "") or _likely(found)
             found = [(at, each._replace(kind=kind)) for at, each in found]
         else:
@@ -168,7 +168,8 @@ class Census:
             labels = {each.label for each in self._starts[block.at][:_MARKS]}
             for side in range(block.at - 1, before, -1), range(block.at + 1, after):
                 near = side[: 0 if block in late else _SPREAD // 2]
-                for at in takewhile(lambda at: not self._lines[at].level, near):
+                is_near = self._is_figures if side.step < 0 else self._is_body
+                for at in takewhile(is_near, near):
                     labels.update(each.label for each in self._starts[at][:_MARKS])
             around.append(labels)
         uses = Counter(label for labels in around for label in labels)
@@ -188,6 +189,14 @@ class Census:
                 slight.add(block)
         return slight
 
+    def _is_body(self, at: int) -> bool:
+        return not self._lines[at].level
+
+    def _is_figures(self, at: int) -> bool:
+        """Figures that lie above a sentence are the last monster's."""
+        text = self._texts[at]
+        return self._is_body(at) and bool(self._starts[at] or ":" in text or text[-1:] != ".")
+
     def _is_stat(self, at: int, mark: Mark) -> bool:
         near = self._texts[at][max(mark.start - 3, 0) : mark.end]
         opens = not mark.start or ("(" in near and mark.start < _LATE)
@@ -197,7 +206,15 @@ class Census:
         found = [(at, each) for at, each in self._marks if each.kind in ("dice", "points")]
         uses = Counter((e.label, e.before) for at, e in found if self._is_stat(at, e))
         most = max(uses.values(), default=0)
-        return [(at, e) for at, e in found if most and _RARE * uses[e.label, e.before] >= most]
+        usual = {key for key, n in uses.items() if most and _RARE * n >= most}
+        words = {label for label, _ in usual}
+        # A rare one may stand in for the figure of the usual one, as in “HD: (HP 1)”.
+        return [
+            (at, e)
+            for at, e in found
+            if (e.label, e.before) in usual
+            or self._texts[at][: min(e.start, _LATE)].strip(" :(-–—") in words
+        ]
 
     def _blocks(self, found: Sequence[tuple[int, Mark]]) -> list[Block]:
         """Hit dice and hit points near each other are one monster's."""
@@ -327,7 +344,8 @@ class Census:
                 if self._is_name(line.text):
                     break
             elif line.bold:
-                if self._is_name(line.bold) and not line.aside:
+                is_label = self._openings[line.bold] > (1 if line.bold.endswith(":") else 3)
+                if self._is_name(line.bold) and not (line.aside or is_label):
                     near = line.number + 3 > self._lines[block.at].number
                     found.setdefault("opening", (at, line.bold))
                     found.setdefault("bold" if near else "opening", (at, line.bold))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 from typing import Literal, NamedTuple, TypeAlias
 
 from rules import limits
@@ -23,6 +24,22 @@ KINDS: dict[str, Kind] = {
 }
 """By each label, folded."""
 
+WHOLE_POINTS = [
+    fold(a + b)
+    for pair in product(
+        ("hp", "hit points", "health", "pv", "life"),
+        ("max", "maximum", "average", "avg", "total", "base", "starting"),
+    )
+    for a, b in (pair, pair[::-1])
+]
+"""Keys and columns as programs write them, such as “maxHealth”."""
+
+A_STRENGTH = re.compile(
+    r"(?i)sta(?:mina)?|tough\w*|w(?:ounds?)?|grit|gu?a?rd|hearts?|endurance|life|vit\w*"
+    r"|vigou?r|res\w*"
+)
+"""Labels that may stand for hit points, in a game that has none."""
+
 _FIGURE = r"[½¼]|\d{1,5}(?:[/.,]\d{1,3})?(?:[dDwWкk]\d{1,3})?(?:[+\-−–]\d{1,4})?|[dDwWк]\d{1,3}\b"
 _TOKEN = re.compile(rf"({_FIGURE})|([^\W\d_]+)|([:=：])|[,;|(.•·—–)\[\]/]|(?<= )-(?= )")
 _DIE = re.compile(r"(?<![^\W\d])[DwWкk](?=\d)")
@@ -37,6 +54,11 @@ class Mark(NamedTuple):
     start: int
     end: int
     before: bool  # whether the figure comes before its label
+
+
+def kind_of_key(key: str) -> Kind:
+    """Of a key or a column, folded."""
+    return KINDS.get(key) or ("points" if key in WHOLE_POINTS else "")
 
 
 def marks(text: str) -> Iterator[Mark]:

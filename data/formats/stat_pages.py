@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from data.formats import outline, stat_labels
+from data.formats import drawn, outline, stat_labels
 from data.formats.stat_figures import (
     LABEL,
     NOT_A_NAME,
@@ -32,6 +32,7 @@ _LAYOUT = re.compile(r"\{\{[^ ]*|\}\}|\\(?:new)?(?:page|column)\w*|:+|```.*")
 _FENCED = re.compile(r"(?ms)^```+ ?statblock *\n(.*?)^```")
 _TWO_WORDS = re.compile(r"\b(Hit|Armou?r|No\.|Save|In) (?=[A-Z])")
 _REMARK = re.compile(r" [(\[][^()\[\]]*[)\]]")
+_CARD = 40  # rows of one monster
 BOLD_LEVEL = 7
 
 
@@ -52,6 +53,7 @@ def page_of(text: str) -> Page:
 
 def _lines(text: str) -> Iterator[Line]:
     source = [_as_markdown(line) for line in text.split("\n")]
+    source = drawn.as_markdown("\n".join(source)).split("\n")
     for block in outline.blocks(source):
         if block.kind == "heading":
             said = _plain(block.lines[0]).rstrip("#")
@@ -117,6 +119,11 @@ def _cells(rows: Sequence[outline.Cells]) -> Iterator[Line]:
             for number, cells in below:
                 yield Line(number, " ".join([*cells[:1], *cells[at : at + 1]]).strip(), aside=True)
         return
+    if _is_a_card(names, [cells for _, cells in below]):
+        yield Line(first, names[0], BOLD_LEVEL)
+        for number, cells in [(first, names[1:]), *below]:
+            yield from [Line(number, ", ".join(filter(None, cells)), aside=True)] * any(cells)
+        return
     ragged = any(len(cells) != len(names) for _, cells in below) and is_header(names)
     if len(texts) > 2 and len(set(filter(None, names))) == 1 and is_header(below[0][1]):
         yield Line(first, "".join(set(names)), BOLD_LEVEL)
@@ -138,6 +145,15 @@ def _cells(rows: Sequence[outline.Cells]) -> Iterator[Line]:
             yield Line(
                 number, " ".join(cells).strip(), aside=True, labelled=labelled, gridded=ragged
             )
+
+
+def _is_a_card(top: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    """One monster, named in the first cell, whose other cells each hold a label and its figure."""
+    if not (top and is_name(top[0])) or _is_label(top[0]) or is_header(top) or len(below) > _CARD:
+        return False
+    cells = [cell for row in (top[1:], *below) for cell in row]
+    labels = [e.label for cell in cells for e in stat_labels.marks(cell[:40]) if not e.start]
+    return len(labels) > 2 and 4 * len(set(labels)) > 3 * len(labels)
 
 
 def is_header(cells: Sequence[str]) -> bool:

@@ -7,10 +7,9 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from data.formats import stat_labels
-from data.formats.json_file import is_json, mended, read_json
 from data.formats.rows import heading
 from data.formats.stat_labels import Kind
-from data.formats.yaml_file import is_yaml, read_yaml
+from data.formats.yaml_file import read_yaml, tree_in
 from rules import limits
 from rules.ozr import stat_lines
 from rules.refusal import Refusal
@@ -19,6 +18,7 @@ from rules.text import clean, shorten
 NAMES = "name", "title", "nom", "nome", "nombre", "nazwa", "namn", "naam", "имя", "название"
 """Keys and columns, best first."""
 
+_SHOWN_AS = "displayname", "monstername", "label"
 _PARTS = {"stats", "statblock", "attributes", "system", "data", "combat", "defenses", "defense"}
 _VALUES = "formula", "dice", "roll", "max", "average", "value", "base", "special"
 _MATTER = re.compile(r"(?s)---\n(.*?)\n---")
@@ -43,10 +43,8 @@ def front_matter(text: str) -> tuple[str, str]:
 def of_text(text: str, file_name: str, name: str) -> list[Leaf]:
     """`name` is for a file that is one monster, and does not name it."""
     with suppress(Refusal):
-        if is_json(text) and not is_yaml(text, file_name):
-            return monsters_in(read_json(mended(text), "a list of entries", str), name)
-        if is_yaml(text, file_name):
-            return monsters_in(read_yaml(text), name)
+        if (tree := tree_in(text, file_name)) is not None:
+            return monsters_in(tree, name)
         matter, body = front_matter(text)
         # A page may have a level and be no monster's.
         leaves = monsters_in(read_yaml(matter), name, levels=False) if matter else []
@@ -115,7 +113,7 @@ def _within(node: Any, key: str, keys: Counter[str], by_level: bool, depth: int 
 
 def _name(block: Any) -> str:
     cells = {heading(key): each for key, each in block.items()} if isinstance(block, dict) else {}
-    for each in map(cells.get, NAMES):
+    for each in map(cells.get, (*NAMES, *_SHOWN_AS)):
         each = next(iter(each.values()), "") if isinstance(each, dict) else each  # by language
         if isinstance(each, str) and each.strip():
             return shorten(clean(each[: limits.TEXT]), limits.NAME)
@@ -134,9 +132,10 @@ def _said(block: dict[str, Any]) -> str:
 def _figures(block: dict[str, Any], depth: int) -> Iterator[tuple[int, str, Kind, int]]:
     """Each with its rank: hit dice, hit points that are rolled, a level, and other hit points."""
     for key, value in block.items():
-        kind = stat_labels.KINDS.get(heading(key), "")
+        kind = stat_labels.kind_of_key(heading(key))
         if kind and (kind != "level" or depth > _DEPTH - 2):
             values = map(value.get, _VALUES) if isinstance(value, dict) else [value]
+            values = value if isinstance(value, list) and len(value) == 1 else values
             for text in (str(each) for each in values if isinstance(each, str | int | float)):
                 if (dice := stat_labels.dice_in(text, kind)) is not None:
                     rolled = kind == "points" and "d" in text[:9].lower()

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from rules import limits
+from rules.dice import USUAL_DICE
 from rules.language import tr
 from rules.refusal import Refusal
 from rules.tables import table_odds
@@ -61,8 +62,10 @@ def is_run(cells: Sequence[str]) -> bool:
 
 
 def without_zero(spans: Sequence[Span], top: int = 0) -> list[Span]:
-    if any(low == 0 < high for low, high in spans):  # as in 00-49, 50-99
-        return [Span(low + 1, high + 1) for low, high in spans]
+    if any(low == 0 < high for low, high in spans):
+        if all(high for _, high in spans) and max(spans).high not in USUAL_DICE:
+            return [Span(low + 1, high + 1) for low, high in spans]  # as in 00-49, 50-99
+        spans = [Span(low or min(high, 1), high) for low, high in spans]  # as in 0-50, 51-100
     top = max(top, max(high for _, high in spans) + 1)  # a lone 00 or 0 is the highest face
     return [span if span.high else Span(top, top) for span in spans]
 

@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import PurePath
 from typing import Any
 
+from data.formats.json_file import is_json, mended, read_json
 from rules import limits
 from rules.language import tr
 from rules.refusal import Refusal
@@ -22,6 +23,13 @@ def is_yaml(text: str, file_name: str) -> bool:
     if suffix not in ("", ".txt"):
         return suffix in (".yaml", ".yml")
     return bool(_STARTS_SO.match(text) and _NESTED.search(text)) and len(_KEY.findall(text)) > 1
+
+
+def tree_in(text: str, file_name: str) -> Any:
+    """None, unless it is YAML or JSON."""
+    if is_yaml(text, file_name):
+        return read_yaml(text)
+    return read_json(mended(text), "a table", str) if is_json(text) else None
 
 
 def read_yaml(text: str) -> Any:
@@ -53,11 +61,17 @@ def read_yaml(text: str) -> Any:
             return [value(each, depth + 1) for each in node.value]
         block: dict[str, Any] = {}
         merged: dict[str, Any] = {}
+        uses: Counter[str] = Counter()
         for key, each in node.value:
             name, held = clean(str(value(key, depth + 1) or "")), value(each, depth + 1)
             if name == "<<":
                 for other in held if isinstance(held, list) else [held]:
                     merged = (other if isinstance(other, dict) else {}) | merged
+            elif name in block and block[name] == held:
+                continue
+            elif name in block and isinstance(held, list | dict) and not name[:1].isdecimal():
+                uses[name] += 1  # a second table or monster of that name
+                block[f"{name} #{uses[name] + 1}"] = held
             elif name in block:
                 raise Refusal(
                     tr(

@@ -128,6 +128,7 @@ class AskedImport(Record, frozen=True, kw_only=True):
     way: Blank = ""  # one of the plain ways, in place of the usual readers
     others: Annotated[tuple[Blank, ...], Meta(max_length=25)] = ()  # those that were offered
     converted: bool = False  # from a page, a Word file or a PDF, which may have lost its shape
+    letters: Blank = ""  # the encoding that it is read in, if it is not in Unicode
     placed: Annotated[str, Meta(max_length=2 * limits.ROLL_TABLE_FILE)] = (
         ""  # a PDF's tables, packed
     )

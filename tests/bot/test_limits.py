@@ -32,7 +32,7 @@ LINES = {
     "/character import deep.json": "levels of brackets",
     "/character import full.json": "length <= 400",
     "/character import huge.json": "over the limit",
-    "/npc import long.csv": "limit is 1,000 entries",
+    "/npc import long.csv": "limit is 5,000 entries",
     "/npc import wide.csv": "a huge cell",
     "/campaign import swells.gz": "bytes in a campaign",
 }

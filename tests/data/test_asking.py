@@ -35,8 +35,8 @@ def taken(file, name, *picks, what="table"):
         question = got.about if isinstance(got.about, Question) else got.assumed
         asked = question.ways if question else []
         way = next(way for way in (*asked, *got.others) if pick in f"{way.label} {way.rows}")
-        assert way.rows or question.key == "letters"
-        job = replace(got.job, way=way.value)
+        assert way.rows or question.key in ("letters", "part")
+        job = asking.in_another_way(got.job, way.value)
         if way in asked:
             job = replace(got.job, answers=(*got.job.answers, (question.key, way.value)))
         got = asking.again(job, frozenset())
@@ -188,7 +188,7 @@ LAUGHS = "a0: &a0 [x, x]\n" + "".join(
         ("x.csv", "d6\n1-2\n3\n4-6", "rolls and no entries"),
         ("x.yaml", "a: &a [*a]", "levels in a YAML file"),
         ("x.yaml", "[" * 50_000 + "a", "levels in a YAML file|nesting depth"),
-        ("x.yaml", "a: [x]\na: [y]", "Line 2 gives “a” a second time"),
+        ("x.yaml", "a: x\na: y", "Line 2 gives “a” a second time"),
         ("x.yaml", "a:\n - b: c: d", "Line 2 is not YAML"),
         ("x.xlsx", far_cell(), "cells in a sheet"),
         ("x.xlsx", lambda: zipped({"xl/a.xml": b" " * (2**26 + 1)}), "unpacked workbook"),

@@ -223,3 +223,49 @@ def test_a_column_of_hit_dice_may_say_more():
 )
 def test_a_stat_line(line, dice):
     assert stat_lines.find(line).hit_dice == dice
+
+
+@pytest.mark.parametrize(
+    ("name", "form", "join"),
+    [
+        ("x.md", "| {name} | Elite |\n|-|-|\n| Health: {hp} | Move: 6 |\n| Parry: 2 | Ward: 3 |", "\n\n"),
+        ("x.md", "**{name}**\n**Skills:** Sneak d6, Notice\nd8\n**Pace:** 6; **Parry:** 5; **Toughness:** {hp}\n**Gear:** Club (Parry +1)", "\n\n"),
+        ("x.md", "## {name}\n|M|S|W|\n|-|-|-|\n|4|30|{hp}|", "\n\n"),
+        ("x.txt", "--- {name} ---\nHP....: {hp}\nAC....: 12", "\n\n"),
+        ("x.yaml", "- name: {name}\n  stats: {{maxHealth: {hp}}}\n  traits: [{{name: Sly, detail: Hides}}]", "\n"),
+        ("x.yaml", "- name: {name}\n  derived: {{toughness: {hp}}}", "\n"),
+        ("x.yaml", "- name: {name}\n  block: {{hit_dice: [{hd}]}}", "\n"),
+        ("x.yaml", "- label: {name}\n  baseStats: {{HP: {hp}}}", "\n"),
+    ],
+)  # fmt: skip
+def test_any_name_for_a_strength(name, form, join):
+    assert npcs(each(form, join), name) == THREE
+
+
+def test_figures_may_be_above_the_name():
+    assert npcs(each("HD {hd}, AC 7, ML 6\n{name}\nIt bites."), "x.md", "name below") == THREE
+
+
+def test_a_remark_below_a_description_is_no_monster():
+    form = "## {}\n* HD: 2\n* AC: 12\n* Morale: 7\n* Move: 20\n\nIt lurks."
+    file = (
+        herd(form)
+        + "\n\nMagic Singer (but HD 1).\n\n"
+        + form.format("Gnat").replace("2", "(HP 1)", 1)
+    )
+    assert npcs(file, "x.md") == dict.fromkeys(MANY, 2) | {"Gnat": 1}
+
+
+def test_rows_that_are_wider_than_their_header():
+    rows = [f"{name},2" for name in MANY]
+    one = "\n".join(["name,hd", "Rat,1,9", *rows])
+    assert npcs(one, "x.csv") == dict.fromkeys(MANY, 2)
+    assert "1 row is left out. Line 2" in said(one, name="x.csv")
+    every = "\n".join(["name,hd", *(f"{row},9" for row in rows)])
+    assert npcs(every, "x.csv") == dict.fromkeys(MANY, 2)
+    assert "do not line up" in said(every, name="x.csv")
+
+
+def test_a_part_of_a_long_bestiary_is_offered():
+    file = "name,hd\n" + "\n".join(f"Rat {n},1" for n in range(1_100))
+    assert list(npcs(file, "x.csv", "From Rat 1000")) == [f"Rat {n}" for n in range(1_000, 1_100)]

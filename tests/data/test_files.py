@@ -121,7 +121,7 @@ def test_monsters_however_they_are_saved(text):
         ("name,hd,Hit dice\nRat,1,2", "two columns"),
         ('[{"name": "Rat"}, 4]', "Entry 2"),
         ('// mine\n[{"name": "Rat"}]', "line 1 is not JSON"),
-        ("name\n" + "\n".join(f"Rat {n}" for n in range(1001)), "The limit is 1,000 entries"),
+        ("name\n" + "\n".join(f"Rat {n}" for n in range(5001)), "The limit is 5,000 entries"),
     ],
     ids=lambda value: value[:30],
 )

@@ -1,9 +1,11 @@
 """A file's tables are found wherever they lie, mended, and held against the file."""
 # ruff: noqa: E501
 
+import io
 import json
 
 import pytest
+from reportlab.pdfgen.canvas import Canvas
 
 from data.formats import asking
 from data.records.tables import AskedImport
@@ -160,3 +162,57 @@ def test_text_that_is_in_no_entry_is_counted_even_where_another_table_has_its_wo
 def test_a_flood_of_one_note_hides_no_other():
     file = "".join(f"# T{n}\n1: a\n3: b\n" for n in range(9)) + "# U\n1: [[Nowhere]]\n2: c"
     assert "name no table" in taken(file, "x.md").notes[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "read"),
+    [
+        ("x.md", "|d100|A|\n|-|-|\n|0-30|Rat|\n|31-99|Bat|\n|00|Imp|", "d100 / 1–30 Rat / 31–99 Bat / 100 Imp"),
+        ("x.md", "|d20|A|\n|-|-|\n|0-10|Rat|\n|11-20|Bat|", "d20 / 1–10 Rat / 11–20 Bat"),
+        ("x.md", '|d4|A|\n|-|-|\n|1|Rat|\n|2|"|\n|3-4|Bat|', "d4 / 1 Rat / 2 Rat / 3–4 Bat"),
+        ("x.md", "|d4|A|\n|-|-|\n|1 or 2|Rat|\n|3 & 4|Bat|", "d4 / 1–2 Rat / 3–4 Bat"),
+        ("x.md", "|d4|d4|A|\n|-|-|-|\n|1-3|1-2|Rat|\n||3-4|Bat|\n|4|1-2|Imp|\n||3-4|Elk|", "d16 / 1–6 Rat / 7–12 Bat / 13–14 Imp / 15–16 Elk"),
+        ("x.txt", "+---+---+\n| d4 | A |\n+---+---+\n| 1-3 | Rat |\n+---+---+\n| 4 | Bat |\n+---+---+", "d4 / 1–3 Rat / 4 Bat"),
+        ("x.txt", "┌──┬──┐\n│ d4 │ A │\n├──┼──┤\n│ 1-3 │ Rat │\n│ 4 │ Bat │\n└──┴──┘", "d4 / 1–3 Rat / 4 Bat"),
+        ("x.txt", "1-3 ..... Rat\n4 ....... Well.... a bat", "d4 / 1–3 Rat / 4 Well.... a bat"),
+        ("x.txt", "d4  A  B\n1  Rat  Eel\n2-3  Bat  Cod\n4  Old imp  Ray", "d4 / 1 A: Rat\nB: Eel / 2–3 A: Bat\nB: Cod / 4 A: Old imp\nB: Ray"),
+        ("x.txt", "Lose one:\n  1 Hat\n  2 Boot\n  3 Belt\n  4 Ring\nThen faint.", "d4 / 1 Hat / 2 Boot / 3 Belt / 4 Ring"),
+        ("x.yaml", "[{text: Rat, weight: 3}, {text: Bat, weight: 1}]", "d4 / 1–3 Rat / 4 Bat"),
+    ],
+)  # fmt: skip
+def test_odds_however_they_are_drawn(name, file, read):
+    assert list(tables(file, name).values()) == [read]
+
+
+def test_a_name_set_in_a_rule_is_a_heading():
+    file = "=== Omens ===\n1. Crow\n2. Owl\n///----//||\\\\----///\n\n-----[ Finds ]-----\n1 Cup\n2 Hat\n3 Nail\n4 Key"
+    assert tables(file, "x.txt") == {
+        "Omens": "d2 / 1 Crow / 2 Owl",
+        "Finds": "d4 / 1 Cup / 2 Hat / 3 Nail / 4 Key",
+    }
+
+
+def test_a_list_whose_key_comes_twice_is_kept():
+    read = tables("omens: [Crow, Owl]\nomens: [Fog, Ash]", "x.yaml")
+    assert list(read.values()) == ["d2 / 1 Crow / 2 Owl", "d2 / 1 Fog / 2 Ash"]
+
+
+def test_older_letters_take_no_question_of_their_own():
+    file = "Żuraw\nŁoś\nĆma".encode("cp1250")
+    assert tables(file, "x.txt", "Łoś") == {"X": "d3 / 1 Żuraw / 2 Łoś / 3 Ćma"}
+    job = AskedImport(id=0, what="table", file_name="x.txt")
+    assert "Is this spelt right?" in asking.from_file(file, job, frozenset()).about.notes[0]
+
+
+def test_the_last_row_of_a_page_keeps_all_its_cells():
+    canvas = Canvas(file := io.BytesIO())
+    for n in range(1, 7):
+        top = 800 - 130 * (n - 1)
+        canvas.drawString(40, top - 90, str(n))
+        for line in range(7):
+            canvas.drawString(100, top - 14 * line, "mud and more mud")
+        canvas.drawString(300, top, "A coin")
+        canvas.drawString(450, top, "Odo")
+    canvas.save()
+    (read,) = tables(file.getvalue(), "x.pdf").values()
+    assert read.count("A coin · Odo") == 6

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice, pairwise
 from typing import TypeAlias
 
-from data.formats import preparation, stat_figures, stat_reading
+from data.formats import preparation, stat_figures, stat_labels, stat_reading
 from data.formats.doubts import NO_DOUBTS, Way
 from data.formats.encoding import decode, unfenced
 from data.formats.loose.pieces import Piece, of_file
@@ -123,6 +123,8 @@ def _ways(pieces: Sequence[Piece]) -> Iterator[tuple[str, str, Callable[[], Foun
             tr("The name after each “{label}”", label=shorten(label)),
             partial(_after, prose, label),
         )
+        said = tr("The name below each “{label}”", label=shorten(label))
+        yield f"below {at}", said, partial(_below, prose, label)
     every = partial(_by_lines, prose)
     yield "figured lines", tr("Each line with figures is a monster"), partial(_with_figures, every)
     yield "lines", tr("Each line is a monster"), every
@@ -143,7 +145,7 @@ def _ways(pieces: Sequence[Piece]) -> Iterator[tuple[str, str, Callable[[], Foun
 
 
 def _shown(found: Found) -> str:
-    names = [name for name, _ in islice(found, limits.NPCS + 1)]
+    names = [name for name, _ in islice(found, limits.FILE_NPCS + 1)]
     worded = len({name for name in names if re.search(r"[^\W\d]{2}", name)})
     first = " · ".join(shorten(name, 25) for name in names[:4])
     return f"({len(names)}) {first}" if 2 * worded > len(names) else ""
@@ -165,14 +167,32 @@ def read(content: bytes, file_name: str, way: str) -> preparation.Imported[Monst
     rows, notes = [], []
     if twice := [shorten(name) for (name, _), times in uses.items() if times > 1]:
         notes.append(tr("These come twice, and are kept once: {names}", names=some_of(twice)))
-    for number, (name, lines) in enumerate(islice(uses, limits.NPCS + 1), 1):
-        dice = stat_figures.strength(lines[:_LINES])
+    monsters = list(islice(uses, limits.FILE_NPCS + 1))
+    strengths = _strengths([lines[:_LINES] for _, lines in monsters], notes)
+    for number, ((name, lines), dice) in enumerate(zip(monsters, strengths, strict=True), 1):
         cells = {"name": shorten(name, limits.NAME), "description": " ".join(lines[:_LINES])}
         where = tr("Entry {n}", n=number)
         rows.append(Row(where, cells | {"hitdice": "" if dice is None else dice}))
     return stat_reading.checked(
         preparation.monsters_of(rows, "", notes, NO_DOUBTS), census.known, page
     )
+
+
+def _strengths(monsters: Sequence[Sequence[str]], notes: list[str]) -> list[int | None]:
+    """Where few have hit dice or hit points, the likeliest label that most of them have is used."""
+    known = [stat_figures.strength(lines) for lines in monsters]
+    if 2 * known.count(None) <= len(known):
+        return known
+    figures = [
+        {e.label: e.figure for e in [*stat_labels.marks(", ".join(lines)[: limits.TEXT])][::-1]}
+        for lines in monsters
+    ]
+    uses = Counter(label for each in figures for label in each)
+    shared = (label for label, n in uses.items() if 2 * n > len(monsters))
+    if not (label := min(filter(stat_labels.A_STRENGTH.fullmatch, shared), default="")):
+        return known
+    notes.append(tr("I take “{label}” for hit points, which is a guess.", label=shorten(label)))
+    return [stat_labels.dice_in(each.get(label, ""), "points") for each in figures]
 
 
 def _with_figures(every: Callable[[], Found]) -> Found:
@@ -219,6 +239,16 @@ def _above(lines: Sequence[str], label: str) -> Found:
         (titles[a], lines[a + (titles[a] == lines[a]) : b])
         for a, b in pairwise([*starts, len(lines)])
     ]
+
+
+def _below(lines: Sequence[str], label: str) -> Found:
+    marks = [at for at, line in enumerate(lines) if (e := _LABEL.match(line)) and e[0] == label]
+    uses = Counter(map(fold, lines))
+    for start, end in pairwise([*marks, len(lines)]):
+        own = lines[start:end]
+        names = (e for e in own[1 : 2 * _ABOVE] if stat_figures.is_name(e) and uses[fold(e)] < 3)
+        if name := next(names, ""):
+            yield name, [each for each in own if each != name]
 
 
 def _after(lines: Sequence[str], label: str) -> Found:

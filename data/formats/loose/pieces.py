@@ -6,15 +6,14 @@ from itertools import groupby, islice, pairwise
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from data.formats import outline, workbook
+from data.formats import drawn, outline, workbook
 from data.formats.encoding import decode, unfenced
-from data.formats.json_file import is_json, mended, read_json
 from data.formats.roll_tables.reading import called
 from data.formats.roll_tables.spreadsheet import delimiter_of
 from data.formats.rows import records_of
 from data.formats.sections import BOLD
 from data.formats.table_rolls import is_roll
-from data.formats.yaml_file import is_yaml, read_yaml
+from data.formats.yaml_file import tree_in
 from rules import limits
 from rules.language import tr
 from rules.refusal import Refusal
@@ -72,10 +71,8 @@ def of_file(content: bytes, file_name: str) -> list[Piece]:
 def lines_of(content: bytes, file_name: str, pieces: Sequence[Piece]) -> list[Sequence[str]]:
     """All that the file says below its headings, each once. `pieces` are the file's."""
     text = "" if workbook.is_workbook(content, file_name) else unfenced(decode(content))
-    if is_json(text):
-        return [[each] for each in _leaves(read_json(mended(text), "a table", str))]
-    if text and is_yaml(text, file_name):
-        return [[each] for each in _leaves(read_yaml(text))]
+    if text and (tree := tree_in(text, file_name)) is not None:
+        return [[each] for each in _leaves(tree)]
     return [row for each in pieces for row in each.rows[each.top * each.has_rolls :]]
 
 
@@ -96,16 +93,14 @@ def _pieces(content: bytes, file_name: str, name: str) -> Iterator[Piece]:
         return
     text = unfenced(decode(content))
     suffix = PurePath(file_name).suffix.lower()
-    if is_json(text):
-        yield from _branches(name, read_json(mended(text), "a table", str), _DEPTH)
-    elif is_yaml(text, file_name):
-        yield from _branches(name, read_yaml(text), _DEPTH)
+    if (tree := tree_in(text, file_name)) is not None:
+        yield from _branches(name, tree, _DEPTH)
     elif suffix != ".md" and (mark := delimiter_of(text, suffix in (".csv", ".tsv"))):
         rows = ([clean(cell) for cell in row] for _, row in records_of(text, mark, 1))
         filled = list(islice((e for e in enumerate(rows) if any(e[1])), limits.TABLE_LINES + 1))
         yield Piece(name, [row for _, row in filled], gaps=_gaps([at for at, _ in filled]))
     else:
-        yield from _sections(name, text.split("\n", limits.TABLE_LINES))
+        yield from _sections(name, drawn.as_markdown(text).split("\n", limits.TABLE_LINES))
 
 
 def _gaps(lines: Sequence[int]) -> frozenset[int]:

@@ -1,7 +1,7 @@
 """What each column of a grid is for: rolls, weights, words or the names of tables."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -26,6 +26,7 @@ _GROUP = {"table", "tablename"}
 _TEXT = {"text", "entry", "entries", "result", "results", "encounter", "description", "outcome"}
 _TEXT |= {"name", "item", "effect", "event"}
 LABELS = {"foes": "Foes", "foe": "Foes", "loot": "Loot", "treasure": "Loot", "sign": "Sign"}
+_DITTO = {'"', "”", "“", "„", "''", "〃", "ditto", "Ditto"}
 _COUNTS = {"no", "number"}  # these may be how many appear
 _DATE = re.compile(r"\d+[-/][A-Za-z]{3}(?:-\d+)?|\d+[-/.]\d+[-/.]\d+|\w{3}-\d+|\d[\d.,]*E\+\d+")
 
@@ -78,6 +79,7 @@ def columns_of(header: Sequence[str], rows: Sequence[Cells], doubts: Doubts) -> 
     for at in range(width):
         name = " ".join("".join(header[at : at + 1]).split())
         cells = [row[at] if at < len(row) else "" for _, row in rows]
+        cells = carried_down(cells, _DITTO)
         if filled := [cell for cell in cells if cell.strip("-–—")]:
             columns.append(Column(name, cells, _job_by(name, filled)))
     columns = _with_numbers_placed(columns, doubts)
@@ -94,6 +96,14 @@ def columns_of(header: Sequence[str], rows: Sequence[Cells], doubts: Doubts) -> 
         kept = [c for c in columns if job_of(c.heading) or c in runs or (c is first and not named)]
         columns = [each if each in kept else each._replace(job="text") for each in columns]
     return columns
+
+
+def carried_down(cells: Sequence[str], marks: Container[str]) -> list[str]:
+    """A cell that is one of the `marks` is the same as the one above."""
+    carried: list[str] = []
+    for cell in cells:
+        carried.append(carried[-1] if carried and cell in marks else cell)
+    return carried
 
 
 def _with_numbers_placed(columns: list[Column], doubts: Doubts) -> list[Column]:
@@ -145,6 +155,8 @@ def _job_by(name: str, cells: Sequence[str]) -> str:
         is_roll(c) or is_weight(c) or _DATE.fullmatch(c) for c in cells
     ):
         return job
+    if dice_in(name) and all(re.fullmatch(r"\d+(?:\D{1,6}\d+)+", cell) for cell in cells):
+        return "roll"
     if (title_of(name).dice and is_roll(cells[0])) or (len(cells) > 3 and is_run(cells)):
         return "roll"
     if all(cell.endswith("%") and is_weight(cell) for cell in cells):

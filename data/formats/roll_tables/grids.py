@@ -15,7 +15,13 @@ from data.formats.roll_tables.columns import (
     weighed_in_groups,
 )
 from data.formats.roll_tables.entries import Given, Title, dice_in, title_of
-from data.formats.roll_tables.layouts import is_across, unfolded, upright, with_ranges
+from data.formats.roll_tables.layouts import (
+    is_across,
+    unfolded,
+    upright,
+    with_ranges,
+    with_two_dice,
+)
 from data.formats.roll_tables.mending import table_of
 from data.formats.rows import heading
 from data.formats.skipping import skipped
@@ -44,6 +50,8 @@ def read(
 ) -> Iterator[Draft]:
     """The rows of `records` are surely the entries, as in JSON."""
     if not records:
+        if all(map(dice_in, header[:2])) and header[2:]:
+            header, rows = with_two_dice(header, rows)
         header, rows = unfolded(*with_ranges(*upright(header, rows)))
     every = [(0, list(header))] * bool(header) + list(rows)
     if not records and len(every) > 1 and len(every[0][1]) > 3 and is_across(every):

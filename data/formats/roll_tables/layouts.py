@@ -1,10 +1,10 @@
 """Grids that do not run down the page: folded, or lying on their side."""
 
 from collections.abc import Sequence
-from itertools import pairwise, zip_longest
+from itertools import groupby, pairwise, zip_longest
 
 from data.formats.outline import Cells
-from data.formats.roll_tables.columns import has_ranges
+from data.formats.roll_tables.columns import carried_down, has_ranges
 from data.formats.table_rolls import (
     dice_known_by,
     is_roll,
@@ -12,6 +12,7 @@ from data.formats.table_rolls import (
     span_of,
     without_zero,
 )
+from rules.dice import USUAL_DICE
 from rules.tables.table_odds import Span
 
 
@@ -69,6 +70,31 @@ def with_ranges(
                 merged = [(n, [*row[:at], roll, *row[at + 2 :]]) for (n, row), roll in pairs]
                 return header and [*header[:at], "Roll", *header[at + 2 :]], merged
     return header, rows
+
+
+def with_two_dice(
+    header: Sequence[str], rows: Sequence[Cells]
+) -> tuple[Sequence[str], Sequence[Cells]]:
+    """One roll picks a group of rows, and a second a row in it. Together they are its weight."""
+    if not rows or any(len(cells) < 3 or not is_roll(cells[1]) for _, cells in rows):
+        return header, rows
+    firsts = carried_down([cells[0] for _, cells in rows], {""})
+    pairs = zip(firsts, (cells[1] for _, cells in rows), strict=True)
+    groups = [(first, [e for _, e in run]) for first, run in groupby(pairs, lambda e: e[0])]
+    outer, inner = _faces([first for first, _ in groups]), [_faces(own) for _, own in groups]
+    if len(outer) < 2 or not all(each[1:] for each in inner) or len(set(map(sum, inner))) > 1:
+        return header, rows
+    weights = (str(a * b) for a, own in zip(outer, inner, strict=True) for b in own)
+    weighed = [(n, [w, *cells[2:]]) for w, (n, cells) in zip(weights, rows, strict=True)]
+    return ["Chance", *header[2:]], weighed
+
+
+def _faces(rolls: Sequence[str]) -> list[int]:
+    """How many each roll has, if together they are one whole die."""
+    spans = [span for each in rolls if (span := span_of(each, None))]
+    follow = all(b.low == a.high + 1 <= b.high for a, b in pairwise([Span(0, 0), *spans]))
+    is_whole = follow and len(spans) == len(rolls) and spans[-1].high in (2, 3, *USUAL_DICE)
+    return [high - low + 1 for low, high in spans] if is_whole else []
 
 
 def _by_digits(spans: Sequence[Span]) -> bool:

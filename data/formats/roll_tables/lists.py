@@ -46,9 +46,14 @@ def read(
     if first:
         title = _headed(title, rolled[:first], notes)
     entries, joined = list[Given](), []
-    for each in rolled[first:]:
+    indents = {number: len(line) - len(line.lstrip()) for number, line in lines}
+    last = max(at for at, each in enumerate(rolled) if each.roll)
+    margin = min(indents[each.line] for each in rolled if each.roll)
+    for at, each in enumerate(rolled[first:], first):
         if each.roll:
             entries.append(each)
+        elif at > last and indents[each.line] < margin - 1:  # it stands outside the list
+            title = _headed(title, [each], notes)
         else:
             joined.append(each.line)
             entries[-1] = _longer(entries[-1], f" {each.text}")

@@ -170,7 +170,7 @@ class _Reader(NamedTuple):
         above: _Lines = []
         for block, *more in _runs(blocks):
             lines = [line for each in (block, *more) for line in _filled(each)]
-            if block.kind not in ("list", "table"):
+            if block.kind not in ("list", "table") and not _counts_up(lines):
                 above += lines
                 continue
             own, above = _captioned(title, above), []
@@ -182,11 +182,16 @@ class _Reader(NamedTuple):
                     for draft in _grid(own, block, self.notes, self.doubts):
                         apart = draft.table.columns and "each column" in own.description.lower()
                         yield from by_column(draft.table) if apart else [draft]
-            elif own.dice or own.deck or len(lines) >= self.least:
+            elif own.dice or own.deck or len(lines) >= self.least or block.kind != "list":
                 yield from _lists(own, lines, self.notes, self.doubts)
             else:
                 self.unread.extend(number for number, _ in lines)
         self.unread.extend(number for number, _ in above)
+
+
+def _counts_up(lines: _Lines) -> bool:
+    """Lines such as “1 Rain” are a paragraph to Markdown."""
+    return len(lines) > 3 and lists.has_rolls(lines, "")
 
 
 def _names_dice(block: Block) -> bool:

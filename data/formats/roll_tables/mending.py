@@ -19,6 +19,7 @@ _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM
 _DATE = re.compile(r"\d{4}-(\d\d)-(\d\d)|(\d\d?)/(\d\d?)/\d{4}")
 _DAY = re.compile(rf"(?i)(?=.*\b({'|'.join(_MONTHS)})\b)\D*(\d\d?)\D*")
 _NUMBERS = re.compile(r"[^\w<>≤≥]*\d{1,6}(?:[^\w]{1,3}\d{1,6})*[^\w%]*")
+_EITHER = re.compile(r"(?<=\d),? (?:or|and|ou|et|oder|und|o|e|y) (?=\d)")
 _OPEN_END = re.compile(r"([<≤>≥])(=?) ?(\d{1,6})")
 _LABEL = re.compile(r"([^,;|:]{1,40}): (.*)")
 _ITEM = 40  # characters, at most, in the usual item of a line
@@ -77,9 +78,10 @@ def _respelt(title: Title, given: Sequence[Given], told: list[str]) -> list[Give
 
 
 def _roll(cell: str) -> str:
-    """From "[3, 4, 5]", "<4", or the date that a spreadsheet made of "1-3"."""
+    """From "[3, 4, 5]", "1 or 2", "<4", or the date that a spreadsheet made of "1-3"."""
     if is_roll(cell) or signed_span(cell) or len(cell) > limits.LINE:
         return cell
+    cell = _EITHER.sub(",", written := cell)
     if found := _OPEN_END.fullmatch(cell):
         step, less = int(found[1] in "<>" and not found[2]), found[1] in "<≤"
         return f"{int(found[3]) - step} or less" if less else f"{int(found[3]) + step}+"
@@ -91,9 +93,9 @@ def _roll(cell: str) -> str:
         numbers = [int(each) for each in re.findall(r"\d+", cell)]
         is_range = len(numbers) == 2 and re.search(r"\d ?[-–—]+ ?\d", cell)
         if not is_range and any(b != a + 1 for a, b in pairwise(numbers)):
-            return cell
+            return written
     else:
-        return cell
+        return written
     return f"{numbers[0]}-{numbers[-1]}" if numbers[1:] else str(numbers[0])
 
 

@@ -59,6 +59,8 @@ def _heads_the_next(lines: Lines, at: int) -> bool:
 def _by_layout(title: Title, lines: Lines, doubts: Doubts) -> list[tuple[Title, Lines]]:
     if lists.has_rolls(lines, title.dice):
         return [(title, lines)]
+    if doubts.mends and (indented := _indented(title, lines)):
+        return [indented]
     if doubts.mends and lines[1:] and (found := _between_bars(title, lines)):
         return found
     if len(lines) < 3:
@@ -81,6 +83,23 @@ def _by_layout(title: Title, lines: Lines, doubts: Doubts) -> list[tuple[Title, 
         ways["wrapped"] = tr("A line in lower case goes on from the one above"), [(title, wrapped)]
     labels = {value: label for value, (label, _) in ways.items()}
     return ways[doubts.choose("lines", tr("Which way should I read the lines?"), labels)][1]
+
+
+def _indented(title: Title, lines: Lines) -> tuple[Title, Lines] | None:
+    """One list with rolls, set in from a few lines about it."""
+    places = [at for at, (_, line) in enumerate(lines) if line[0].isspace()]
+    inner = [lines[at] for at in places]
+    outer = [clean(line) for _, line in lines if not line[0].isspace()]
+    if not inner or places[-1] - places[0] >= len(places):
+        return None
+    after = pairwise(number for number, _ in lines[places[-1] :])
+    if places[0] + len([*takewhile(lambda e: e[1] == e[0] + 1, after)]) >= len(inner):
+        return None  # it may be the list of one entry among many
+    if any(map(lists.is_item, outer)) or not lists.has_rolls(inner, title.dice):
+        return None
+    own = title_of(outer[0].rstrip(":")) if places[0] == 1 else title
+    own = own if own.dice else title
+    return own._replace(description=" ".join([title.description, *outer]).strip()), inner
 
 
 def _between_bars(title: Title, lines: Lines) -> list[tuple[Title, Lines]]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from data.formats import exports, outline, workbook
+from data.formats import drawn, exports, outline, workbook
 from data.formats.doubts import Doubts
 from data.formats.encoding import decode, unfenced
 from data.formats.json_file import is_json, mended, read_json
@@ -72,7 +72,7 @@ def read_file(content: bytes, file_name: str, name: str, doubts: Doubts) -> Read
     if drafts is None and path.suffix.lower() in _SPREADSHEETS and text.strip(" \n,;"):
         drafts = list(spreadsheet.read_sheet(spreadsheet.one_column(text), usual, notes, doubts))
     elif drafts is None:
-        drafts = markdown.read(text.split("\n"), usual, notes, doubts=doubts)
+        drafts = markdown.read(drawn.as_markdown(text).split("\n"), usual, notes, doubts=doubts)
         drafts = links.found_in(drafts, notes) if len(drafts) > 1 else drafts
     return finished(drafts, name, notes, doubts)
 
@@ -116,15 +116,16 @@ def _structured(
     suffix = PurePath(file_name).suffix.lower()
     surely = suffix in _SPREADSHEETS
     found: Iterable[Draft]
-    if is_json(text):
-        found = trees.read(_json(text), name, notes, doubts)
-    elif is_yaml(text, file_name):
+    if is_yaml(text, file_name):
         found = trees.read(read_yaml(text), name, notes, doubts)
+    elif is_json(text):
+        found = trees.read(_json(text), name, notes, doubts)
     elif other_tools.is_known(text):
         found = other_tools.read(text, notes, doubts)
     else:
         if not surely and suffix not in (".md", ".markdown"):
             other_tools.refuse_unknown(text, file_name)
+        text = text if surely or not file_name else drawn.as_markdown(text)
         if not surely and _MARKDOWN.search(text):
             drafts = markdown.read(text.split("\n"), name, notes, doubts=doubts)
             return links.found_in(drafts, notes) if len(drafts) > 1 else drafts
