@@ -29,8 +29,6 @@ _TITLE_LINES = 30  # that may come before the header
 _LONGEST_HEADER = 10_000
 _LOOSE = {"name", "description", "text", "roll", "weight"}  # their aliases may mean other things
 _LISTS = ("monster", "npc", "creature", "bestiary", "people", "location", "place")
-_MATTER = re.compile(r"(?s)---\n(.*?)\n---")
-_OF_A_MONSTER = r"(?m)^(?:name|title):", r"(?m)^ *(?:hd|hp|hit_dice|hit_points):"
 _SAMPLE = 50  # rows
 _FEW = 5  # one row in so many
 _OFFERED = 4  # columns
@@ -77,12 +75,6 @@ def read_rows(
         return reader.tree(read_yaml(text))
     if is_json(text):
         return reader.tree(read_json(mended(text), "a list of entries"))
-    if (matter := _MATTER.match(text)) and all(
-        re.search(each, matter[1]) for each in _OF_A_MONSTER
-    ):
-        has_name = re.search(r"(?m)^name:", matter[1])
-        named = matter[1] if has_name else re.sub(r"(?m)^title:", "name:", matter[1])
-        return reader.tree(read_yaml(named))
     lines = text.replace("\x00", "\ufffd").split("\n")
     grids = outline.grids(lines)
     tables = [each for each in grids if reader.fit(each[0][1])]

@@ -47,8 +47,6 @@ def read(page: Page, doubts: Doubts) -> list[Row]:
             figures = []
         if head and figures and above and NOT_A_NAME.fullmatch(head.text.strip(":")):
             head = above
-        if head and figures and monsters and _is_a_repeat(head, figures, monsters[-1][1]):
-            figures, level = [], level or 1
         if figures:
             found = list(_monsters(head, body, figures, doubts))
             monsters += found
@@ -87,11 +85,6 @@ def _without_lone_captions(sections: Sequence[_Section]) -> Iterator[_Section]:
             (caption, lines), *bold = bold
             body = [*body, *([caption._replace(level=0)] if caption else []), *lines]
         yield from [(head, body), *bold]
-
-
-def _is_a_repeat(head: Line, figures: Sequence[Figures], last: int) -> bool:
-    """The last monster's figures once more, below a line such as “Large beast, neutral”."""
-    return describes(head.text) and [each.hit_dice for each in figures] == [last]
 
 
 def _in_passing(lines: Sequence[Line], figures: Figures) -> bool:

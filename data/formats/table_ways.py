@@ -52,7 +52,8 @@ def _worth(content: bytes, job: AskedImport) -> float:
     """The entries that a way finds. Those of an odd table count for less."""
     with suppress(Refusal):
         tables = [each.table for each in read(content, job, Doubts()).drafts]
-        odd = audit.of(tables, ()).odd
+        # Without names, or a way that loses them would seem the less odd.
+        odd = audit.of([replace(each, name="") for each in tables], ()).odd
         found = sum(each.size / (1 + (at in odd)) for at, each in enumerate(tables))
         return found * _TRUST[job.way]
     return 0 if job.way else 0.1
