@@ -27,7 +27,7 @@ from data.formats.documents.offer import answered, as_list, from_list, reviewed
 from data.formats.dungeon_file import Keyed, read_packed, read_upload
 from data.formats.dungeon_key.reading import Read
 from data.records.base import new_id
-from data.records.documents import Mend, Offer, OptionGroup, Source, Ticks, WaitingDocument
+from data.records.documents import Offer, OptionGroup, Source, Ticks, WaitingDocument
 from data.records.dungeons import WaitingFile
 from rules import limits
 from rules.dungeon import long_text
@@ -36,10 +36,9 @@ from rules.refusal import Refusal
 from rules.secrecy import Secret, public
 from rules.text import clean, shorten
 
-_NAMED, _ALL_NAMED = 6, 30  # on the card: of numbered rooms, and of what has no numbers to check
+_NAMED, _ALL_NAMED = 6, 30  # on the card
 _PARTS = 4  # fields that a list of rooms may fill
 _NONE = "none"  # in place of a group
-_ALL = -1  # in place of a group: every title, in the document's order
 
 
 def take_file(ctx: Context, file: Upload) -> Card:
@@ -64,30 +63,37 @@ def take_file(ctx: Context, file: Upload) -> Card:
 def _question(ctx: Context, id: int, step: int, page: int) -> Card:
     """A pick unticks a group that is wholly ticked, and ticks any other."""
     offer, ticks = _waiting(ctx, id)
-    was = _kept(ctx, offer, ticks)
+    afresh = _NONE in ctx.picked
+    was = {at for at in ticks.ticked if not (afresh and offer.options[at].kind == "room")}
     picked = [set(each.members) for at, each in enumerate(offer.groups) if str(at) in ctx.picked]
     ticked = was.difference(*picked).union(*(each for each in picked if not each <= was))
-    mends = [each for at, each in enumerate(ticks.review.mends) if f"m{at}" in ctx.picked]
-    return _asked(ctx, id, offer, _tick(ctx, ticks, step, ticked, mends), page)
+    ticked.update(*(e.ticks for at, e in enumerate(ticks.review.mends) if f"m{at}" in ctx.picked))
+    return _asked(ctx, id, offer, _tick(ctx, ticks, step, ticked), page)
 
 
-@action("document-titles", referee=True)
-def _titles(ctx: Context, id: int, step: int) -> Card:
+@action("document-singly", referee=True)
+def _singly(ctx: Context, id: int, step: int, _group: int, page: int) -> Card:
     offer, ticks = _waiting(ctx, id)
     picked = {at for at in range(len(offer.options)) if str(at) in ctx.picked}
-    return _asked(ctx, id, offer, _tick(ctx, ticks, step, picked ^ _kept(ctx, offer, ticks)), 0)
+    return _asked(ctx, id, offer, _tick(ctx, ticks, step, picked ^ {*ticks.ticked}), page)
 
 
-def _kept(ctx: Context, offer: Offer, ticks: Ticks) -> set[int]:
-    """The ticks that a pick starts from."""
-    afresh = _NONE in ctx.picked
-    return {at for at in ticks.ticked if not (afresh and offer.options[at].kind == "room")}
+# Only older cards have these two menus.
+@action("document-titles", referee=True)
+def _titles(ctx: Context, id: int, step: int) -> Card:
+    return _singly(ctx, id, step, 0, 0)
+
+
+@action("document-look", referee=True)
+def _look_in(ctx: Context, id: int) -> Card:
+    return _asked(ctx, id, *_waiting(ctx, id), 0)
 
 
 def _asked(ctx: Context, id: int, offer: Offer, ticks: Ticks, page: int) -> Card:
     ticked, mends = set(ticks.ticked), ticks.review.mends
-    room = MENU - 1 - len(mends)
-    groups, turns = turning(_in_order(offer, room), page, lambda to: _question.to(id, 0, to), room)
+    groups = _likeliest(offer, MENU - 1 - len(mends))
+    others = [at for at, each in enumerate(offer.options) if each.kind != "room"]
+    shown, turns = turning(others, page, lambda to: _question.to(id, 0, to))
     afresh: list[Choice[Secret]] = []
     if _labels(offer, ticks, "room"):
         afresh = [Choice(tr("Untick every room"), _NONE, tr("Pick the right ones along with this"))]
@@ -99,21 +105,24 @@ def _asked(ctx: Context, id: int, offer: Offer, ticks: Ticks, page: int) -> Card
             for at in groups
         ),
     ]
-    singles = [*afresh, *(_single(offer, ticks, at) for at in _likeliest(offer, ticks))]
+    singles = [_single(offer, ticks, at) for at in shown]
     buttons = _import_buttons(ctx, id, offer)
     buttons.append(Button(tr("Edit the list and import…"), _list.to(id, ticks.step)))
     notes = list[Secret](offer.notes)
     if finding.namesake(ctx, offer.name):
         notes.append(tr("You have a dungeon of this name. Replacing it keeps what the party did."))
-    if offer.options:
-        buttons.append(Button(tr("One by one"), _singly.to(id, 0, _holding(offer, ticks), 0)))
     if ctx.get(WaitingFile, id):
         notes.append(tr("If you wrote it as a Rushlight key, I can read its labelled lines too."))
         buttons.append(Button(tr("Read it as a key"), _as_key.to(id)))
     rows: list[Row[Secret]] = [
         Menu(tr("Tick or untick groups"), _question.to(id, ticks.step, page), choices, MENU),
+        Menu(
+            tr("Tick or untick a table or monster"),
+            _singly.to(id, ticks.step, 0, page),
+            singles,
+            MENU,
+        ),
         turns,
-        Menu(tr("Tick or untick single titles"), _titles.to(id, ticks.step), singles, MENU),
         buttons,
     ]
     rest = small(tr("All other text is kept as your pages. Players see only what you show them."))
@@ -121,28 +130,12 @@ def _asked(ctx: Context, id: int, offer: Offer, ticks: Ticks, page: int) -> Card
     return referee_card(tr("Which are rooms?"), lines, rows, above=offer.name)
 
 
-@action("document-singly", referee=True)
-def _singly(ctx: Context, id: int, step: int, group: int, page: int) -> Card:
-    offer, ticks = _waiting(ctx, id)
-    picked = {at for at in range(len(offer.options)) if str(at) in ctx.picked}
-    ticks = _tick(ctx, ticks, step, picked.symmetric_difference(ticks.ticked))
-    return _one_by_one(ctx, id, offer, ticks, group, page)
-
-
-@action("document-look", referee=True)
-def _look_in(ctx: Context, id: int) -> Card:
-    offer, ticks = _waiting(ctx, id)
-    group = next((at for at in range(len(offer.groups)) if str(at) in ctx.picked), _ALL)
-    return _one_by_one(ctx, id, offer, ticks, group, 0)
-
-
 @action("document-import", referee=True)
 def _import(ctx: Context, id: int, replaces: bool) -> Card:
     offer, ticks = _waiting(ctx, id)
     rooms = len(_labels(offer, ticks, "room"))
     limits.up_to(rooms, limits.ROOMS, "The limit is {limit} rooms in a dungeon; untick some.")
-    answer = ticks.ticked, ticks.stops, ticks.passed
-    read = ctx.in_worker(answered, _outline(ctx, id), offer.name, *answer)
+    read = ctx.in_worker(answered, _outline(ctx, id), offer.name, ticks.ticked)
     return _take_in(ctx, id, read, replaces)
 
 
@@ -150,15 +143,14 @@ def _import(ctx: Context, id: int, replaces: bool) -> Card:
 def _list(ctx: Context, id: int, step: int) -> Reply:
     """A form with the rooms as a list, and then its answer, which is the import too."""
     offer, ticks = _waiting(ctx, id)
-    answer = ticks.ticked, ticks.stops, ticks.passed
     if not ctx.typed:
-        listed = ctx.in_worker(as_list, _outline(ctx, id), *answer)
+        listed = ctx.in_worker(as_list, _outline(ctx, id), ticks.ticked)
         fields = _list_fields(listed, bool(finding.namesake(ctx, offer.name)))
         return referee_form(tr("Import these rooms"), _list.to(id, ticks.step), fields)
     if step != ticks.step:
         raise Refusal(tr("The ticks have changed since the form was opened; open it again."))
     parts = (ctx.typed.get(f"rooms{n}", "")[: long_text.FIELD] for n in range(_PARTS))
-    read = ctx.in_worker(from_list, _outline(ctx, id), offer.name, "\n".join(parts), *answer)
+    read = ctx.in_worker(from_list, _outline(ctx, id), offer.name, "\n".join(parts), ticks.ticked)
     return _take_in(ctx, id, read, ctx.typed.get("namesake") == "replace")
 
 
@@ -213,33 +205,6 @@ def _import_buttons(ctx: Context, id: int, offer: Offer) -> list[Button]:
     ]
 
 
-def _holding(offer: Offer, ticks: Ticks) -> int:
-    """The group that has every ticked room, if one does."""
-    rooms = {at for at in ticks.ticked if offer.options[at].kind == "room"}
-    groups = enumerate(offer.groups)
-    return next((at for at, each in groups if rooms and rooms.issubset(each.members)), _ALL)
-
-
-def _one_by_one(ctx: Context, id: int, offer: Offer, ticks: Ticks, group: int, page: int) -> Card:
-    shown = offer.groups[group] if 0 <= group < len(offer.groups) else None
-    members = shown.members if shown else range(len(offer.options))
-    places, turns = turning(members, page, lambda to: _singly.to(id, 0, group, to))
-    choices = [_single(offer, ticks, at) for at in places]
-    groups: list[Choice[Secret]] = [Choice(tr("The whole document"), str(_ALL))]
-    groups += [
-        Choice(offer.groups[at].label, str(at), _ends(offer, offer.groups[at]))
-        for at in _in_order(offer, MENU - 1)[: MENU - 1]
-    ]
-    rows: list[Row[Secret]] = [
-        Menu(tr("Tick or untick"), _singly.to(id, ticks.step, group, page), choices, MENU),
-        turns,
-        Menu(tr("Look in…"), _look_in.to(id), groups),
-        [*_import_buttons(ctx, id, offer), Button(tr("By groups"), _question.to(id, 0, 0))],
-    ]
-    title = shown.label if shown else tr("The whole document")
-    return referee_card(title, _summary(offer, ticks), rows, above=offer.name)
-
-
 def _waiting(ctx: Context, id: int) -> tuple[Offer, Ticks]:
     if not (waiting := ctx.get(WaitingDocument, id)) or not (ticks := ctx.get(Ticks, id)):
         raise _not_waiting()
@@ -257,45 +222,22 @@ def _outline(ctx: Context, id: int) -> bytes:
     return outline
 
 
-def _tick(
-    ctx: Context, ticks: Ticks, step: int, ticked: set[int], mends: Sequence[Mend] = ()
-) -> Ticks:
+def _tick(ctx: Context, ticks: Ticks, step: int, ticked: set[int]) -> Ticks:
     """A pick that arrives twice must not undo itself."""
-    if step != ticks.step or (ticked == set(ticks.ticked) and not mends):
+    if step != ticks.step or ticked == set(ticks.ticked):
         return ticks
-    stops, passed = set(ticks.stops), set(ticks.passed)
-    if _NONE in ctx.picked:
-        stops, passed = set(), set()
-    for each in mends:
-        ticked = ticked.union(each.ticks)
-        stops = stops.difference(each.passed).union(each.stops)
-        passed = passed.difference(each.stops).union(each.passed)
-    now, ends, kept = (tuple(sorted(each)) for each in (ticked, stops, passed))
-    review = ctx.in_worker(reviewed, _outline(ctx, ticks.id), now, ends, kept)
+    now = tuple(sorted(ticked))
+    review = ctx.in_worker(reviewed, _outline(ctx, ticks.id), now)
     ctx.log()
-    return ctx.put(
-        replace(ticks, ticked=now, stops=ends, passed=kept, review=review, step=step + 1)
-    )
+    return ctx.put(replace(ticks, ticked=now, review=review, step=step + 1))
 
 
-def _in_order(offer: Offer, menu: int) -> list[int]:
-    """The likeliest groups of rooms, with the tables and monsters last on the first menu."""
+def _likeliest(offer: Offer, most: int) -> list[int]:
+    """The first groups of rooms, and then the tables and monsters."""
     places = range(len(offer.groups))
     rooms = [at for at in places if offer.options[offer.groups[at].members[0]].kind == "room"]
-    extras = list(places[len(rooms) :])
-    return [*rooms[: menu - len(extras)], *extras, *rooms[menu - len(extras) :]]
-
-
-def _likeliest(offer: Offer, ticks: Ticks) -> list[int]:
-    """A menu's worth of the titles that a referee is likeliest to change, in their own order."""
-    rooms = [at for at in ticks.ticked if offer.options[at].kind == "room"]
-    # A wrong room has no number, or lies at one end.
-    rooms = [at for pair in zip(rooms, reversed(rooms), strict=True) for at in pair]
-    plain = [at for at in rooms if not offer.options[at].ref]
-    doubtful, half = ticks.review.doubtful, MENU // 3
-    others = (at for each in offer.groups for at in each.members)
-    likely = [*doubtful[:half], *plain, *rooms[:half], *doubtful, *rooms, *others]
-    return sorted(list(dict.fromkeys([*likely, *range(len(offer.options))]))[: MENU - 1])
+    extras = places[len(rooms) :]
+    return [*rooms[: most - len(extras)], *extras]
 
 
 def _single(offer: Offer, ticks: Ticks, at: int) -> Choice[Secret]:
@@ -310,8 +252,9 @@ def _labels(offer: Offer, ticks: Ticks, kind: str) -> list[Secret]:
 def _summary(offer: Offer, ticks: Ticks) -> list[Secret]:
     rooms, tables, npcs = (_labels(offer, ticks, kind) for kind in ("room", "table", "npc"))
     lines: list[Secret] = [bold(trn("{n} room is ticked", "{n} rooms are ticked", len(rooms)))]
-    most = _NAMED if any(offer.options[at].ref for at in ticks.ticked) else 2 * _NAMED
-    lines.append(_some(rooms, most) or tr("It will have one empty room, and you can add others."))
+    lines.append(
+        _some(rooms, _ALL_NAMED) or tr("It will have one empty room, and you can add others.")
+    )
     lines += [small(each) for each in ticks.review.remarks]
     if tables:
         names = _some(tables, 2 * _NAMED)

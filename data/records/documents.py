@@ -15,7 +15,6 @@ from rules.values import Line, Name, Number, Text
 _OPTIONS = limits.TITLES + limits.BROUGHT
 _Label: TypeAlias = Annotated[Secret, Meta(max_length=limits.NAME)]
 _Places: TypeAlias = Annotated[tuple[Number, ...], Meta(max_length=_OPTIONS)]
-_Blocks: TypeAlias = Annotated[tuple[Number, ...], Meta(max_length=limits.PARAGRAPHS)]
 _Remark: TypeAlias = Annotated[Secret, Meta(max_length=limits.LINE)]
 
 
@@ -95,8 +94,6 @@ class Mend(Struct, frozen=True, array_like=True):
     label: _Label
     about: _Label
     ticks: _Places
-    stops: _Blocks
-    passed: _Blocks
 
 
 class Review(Struct, frozen=True, omit_defaults=True):
@@ -104,7 +101,6 @@ class Review(Struct, frozen=True, omit_defaults=True):
 
     remarks: Annotated[tuple[_Remark, ...], Meta(max_length=12)] = ()
     mends: Annotated[tuple[Mend, ...], Meta(max_length=limits.MENDS)] = ()
-    doubtful: _Places = ()  # titles that may be rooms too
 
 
 class WaitingDocument(Record, frozen=True, kw_only=True):
@@ -139,6 +135,4 @@ class Ticks(Record, frozen=True, kw_only=True):
     document: Id
     ticked: _Places = ()
     step: Count = 0  # a pick acts only at the step that its menu was drawn for
-    stops: _Blocks = ()  # paragraphs before which the referee has ended a room
-    passed: _Blocks = ()  # and those that they have kept in one
     review: Review = Review()

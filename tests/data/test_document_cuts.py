@@ -4,6 +4,8 @@ import pytest
 
 from data.formats.documents import offer, reading
 from data.formats.dungeon_file import Keyed, read_upload
+from rules.book.emphasis import BOLD, unmarked
+from rules.refusal import Refusal
 from tests.data.test_documents import DARK, each_room, everything, offered, taken, titles
 from tests.documents import pdf, word, zipped
 
@@ -18,7 +20,14 @@ def remarks(text):
 def mended(text, label):
     found = offered(text)
     (mend,) = (each for each in found.review.mends if label in each.label)
-    return offer.answered(found.outline, "A", {*found.ticked, *mend.ticks}, mend.stops, mend.passed)
+    return offer.answered(found.outline, "A", {*found.ticked, *mend.ticks})
+
+
+def with_a_line(text, line):
+    """The list of rooms as it is offered, and one line more."""
+    found = offered(text)
+    lines = f"{offer.as_list(found.outline, found.ticked)}\n{line}"
+    return offer.from_list(found.outline, "A", lines, found.ticked)
 
 
 def notes(read):
@@ -60,7 +69,7 @@ def test_a_heading_between_rooms_is_named_and_may_be_a_room_or_a_part_of_one():
     text = HEADED.replace("## 3", f"## The winch\n{DARK} {DARK}\n## 3")
     assert "they look like the rooms: The winch" in remarks(text)
     assert len(titles(mended(text, "Add 1 that looks alike"))) == 4
-    assert notes(mended(text, "Keep in the room above"))[1].count(DARK) == 3
+    assert notes(with_a_line(text, "+ The winch"))[1].count(DARK) == 3
 
 
 def test_a_stat_block_between_rooms_stays_in_its_room():
@@ -84,7 +93,7 @@ def test_what_follows_the_last_room_of_plain_text_is_not_its_own(title):
     text = f"{PLAIN}\n{title}\n\n{DARK} {DARK}"
     assert notes(taken(text)) == [DARK] * 3
     assert f"as pages: {title.strip('*')}" in remarks(text)
-    assert notes(mended(text, "Keep in the room above"))[2].count(DARK) == 3
+    assert notes(with_a_line(text, f"+ {title}"))[2].count(DARK) == 3
 
 
 def test_the_same_holds_for_a_pdf_in_one_font():
@@ -101,7 +110,7 @@ def test_a_line_that_every_room_has_does_not_end_the_last():
 def test_a_last_room_that_nothing_closes_says_where_it_ends_and_can_be_ended_sooner():
     text = f"{PLAIN}\nThe bell is cracked.\n\nI wrote this for my sister."
     assert "3. Shrine ends “I wrote this for my sister.”" in remarks(text)
-    assert notes(mended(text, "before “I wrote"))[2].endswith("cracked.")
+    assert notes(with_a_line(text, "- I wrote"))[2].endswith("cracked.")
 
 
 def test_a_room_that_is_far_longer_than_the_rest_is_named():
@@ -271,7 +280,7 @@ def test_a_section_beside_the_last_room_is_named_unless_it_plainly_closes_the_mo
 
 def test_a_room_that_keeps_a_section_does_not_keep_the_next_acts_heading():
     text = HEADED.replace("## 3", f"## The winch\n{DARK}\n# Act two\n## 3")
-    assert notes(mended(text, "Keep in the room above"))[1].endswith(DARK)
+    assert notes(with_a_line(text, "+ The winch"))[1].endswith(DARK)
 
 
 def test_a_pdfs_sidebar_is_parted_from_the_last_room_and_named_in_any_other():
@@ -280,8 +289,8 @@ def test_a_pdfs_sidebar_is_parted_from_the_last_room_and_named_in_any_other():
     read = taken(pdf([*lines, box]), "a.pdf")
     assert notes(read) == [DARK] * 3 and "mayor" in read.pages[0].notes
     file = pdf([*lines[:4], box, *lines[4:]])
-    assert "elsewhere on the page: 2. Well" in remarks(file)
-    assert notes(mended(file, "before “The mayor")) == [DARK] * 3
+    assert "elsewhere on the page: The mayor sent you." in remarks(file)
+    assert notes(with_a_line(file, "- The mayor")) == [DARK] * 3
 
 
 def test_a_pdfs_titles_go_with_the_text_under_them_whenever_they_are_drawn():
@@ -312,3 +321,65 @@ def test_a_text_box_in_word_is_read_once_after_its_paragraph():
     inner = reading.Archive(word(("", DARK))).read("word/document.xml").decode()
     file = word(more={"word/document.xml": inner.replace("<w:r>", f"<w:r>{both}</w:r><w:r>")})
     assert [each.text for each in reading.read(file, "a.docx").blocks] == [DARK, "A box."]
+
+
+def test_a_room_in_mid_paragraph_is_split_off_by_its_line():
+    text = HEADED.rstrip() + " It is **wet**. 4. Crypt. *Cold* and still."
+    read = with_a_line(text, "4. Crypt")
+    assert titles(read)[3] == "4. Crypt" and not read.notes
+    assert [unmarked(each) for each in notes(read)[2:]] == [f"{DARK} It is wet.", "Cold and still."]
+    assert f"{BOLD}wet{BOLD}" in notes(read)[2]
+
+
+def test_a_room_is_ended_in_mid_paragraph_and_those_after_it_keep_their_text():
+    read = with_a_line(PLAIN.replace(DARK, f"{DARK} My thanks to Jo.", 1), "- My thanks")
+    assert notes(read) == [DARK] * 3 and read.pages[0].notes == "My thanks to Jo."
+
+
+@pytest.mark.parametrize(("line", "said"), [("An eel", "Several places"), ("Mud", "No title")])
+def test_a_paragraph_is_not_split_on_a_guess(line, said):
+    with pytest.raises(Refusal, match=said):
+        with_a_line(f"{HEADED.rstrip()} An eel bites. An eel sleeps. Mud lies deep.", line)
+
+
+def test_a_sidebar_level_with_a_rooms_last_line_is_not_run_into_it():
+    rooms = [(20, 700 - 30 * n, 10, f"{n}: {DARK}") for n in (2, 3, 1, 4)]
+    box = 440, 670, 7, "The mayor sent you to find his daughter."
+    read = taken(pdf([*rooms[:3], box, rooms[3]]), "a.pdf")
+    assert notes(read) == [DARK] * 4 and "mayor" in read.pages[0].notes
+    assert titles(read) == [f"Room {n}" for n in (1, 2, 3, 4)]
+    assert "elsewhere on the page: The mayor" in remarks(pdf([rooms[2], box, *rooms[:2]]))
+
+
+@pytest.mark.parametrize("number", ["{} / 3", "Page {} of 3"])
+def test_a_page_number_out_of_so_many_is_in_no_room(number):
+    pages = [
+        [(20, 700, 14, f"{n}. Cave"), (20, 680, 10, DARK), (280, 20, 9, number.format(n))]
+        for n in (1, 2, 3)
+    ]
+    assert notes(taken(pdf(*pages), "a.pdf")) == [DARK] * 3
+
+
+def test_a_narrow_gap_in_a_pdf_is_a_space():
+    words = [(20, 680, 10, "An old well"), (71.3, 680, 10, "stands here.")]
+    assert reading.read(pdf(words), "a.pdf").blocks[0].text == "An old well stands here."
+
+
+def test_a_range_of_rooms_needs_no_stop_after_it():
+    text = "".join(f"## {each}\n{DARK}\n" for each in ("1 Gate", "2–4 Cells", "5 Well"))
+    assert titles(taken(text))[1] == "2-4. Cells" and "numbered" not in remarks(text)
+
+
+def test_a_roll_is_no_range_of_rooms_where_no_number_is_missing():
+    text = HEADED.replace("## 3", "\n[3-6] Only mud. It stinks.\n## 3")
+    assert titles(taken(text)) == ["1. Gate", "2. Well", "3. Shrine"]
+
+
+@pytest.mark.parametrize("line", ["=" * 40, "<!-- spell-checker:words eel -->"])
+def test_a_rule_or_a_note_to_a_program_is_in_no_room(line):
+    assert notes(taken(HEADED.replace("## 3", f"\n{line}\n\n## 3"))) == [DARK] * 3
+
+
+def test_numbers_that_do_not_count_are_no_table():
+    text = f"{HEADED}# Pits\nFalls do 1d6\n\n2 Yards deep\n\n5 Yards deep\n\n1 Yard wide"
+    assert not [each for each in offered(text).offer.options if each.kind == "table"]

@@ -11,7 +11,7 @@ from tests.data.test_documents import DARK, everything, offered, taken, titles
 
 def shown(text):
     found = offered(text)
-    return offer.as_list(found.outline, found.ticked, (), ())
+    return offer.as_list(found.outline, found.ticked)
 
 
 def listed(text, lines):

@@ -1,7 +1,8 @@
 """The outline that every format is read into."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -93,6 +94,12 @@ def after(text: str, letters: int) -> str:
     return styled(runs)
 
 
+def split(text: str, starts: Collection[int]) -> list[str]:
+    """In parts that begin at these letters, each with its emphasis."""
+    letters = [(_MARKS[stress], letter) for stress, run in stresses(text) for letter in run]
+    return [styled(letters[a:b]) for a, b in pairwise([0, *sorted(starts), len(letters)])]
+
+
 def together(lines: Sequence[str]) -> str:
     """Lines as one, with emphasis running on from each to the next."""
     text = " ".join(lines)
@@ -169,10 +176,17 @@ def _tabled(blocks: Sequence[Block]) -> Iterator[Block]:
             if not (roll := _ROLL.match(blocks[end].plain)):
                 break
             rolls.append(roll)
-        if not (die and rolls[1:]):
+        if not (die and _count(rolls)):
             yield caption
             continue
         at += len(rolls)
         yield heading(caption.text, caption.level or 6)
         yield row([die[0], caption.plain.replace(die[0], "").strip(" ():")], True)
         yield from (row(each.groups(), False) for each in rolls)
+
+
+def _count(rolls: Sequence[re.Match[str]]) -> bool:
+    """Whether most go up or down by one, as “8 yards” and “13 yards” under “Pit, 2d6” do not."""
+    numbers = [[int(n) for n in re.split("[-–]", each[1])] for each in rolls]
+    steps = [1 in (b[0] - a[-1], a[0] - b[-1]) for a, b in pairwise(numbers)]
+    return 2 * sum(steps) > len(steps)

@@ -1,4 +1,4 @@
-"""What may be wrong with a cut, whatever is ticked, and the picks that would mend it.
+"""What may be wrong with a cut, whatever is ticked, and the titles that would mend it.
 
 These look at the rooms as they would be stored, so they hold for a document in any style.
 """
@@ -23,7 +23,6 @@ _NUMBER_WITHIN = re.compile(r"(?<=[.!?] )(?:[A-Z]\w{2,11} )?([A-Z]?\d{1,3}a?)[.)
 _NAMED = 6  # in one remark
 _LONG, _TIMES = 2_500, 4  # characters, and times the usual room, for one that is far longer
 _CLOSE = 15  # blocks
-_ENDINGS = 3  # that are offered for one room
 
 
 def review(blocks: Sequence[Block], every: Sequence[Title], spans: Sequence[Span]) -> Review:
@@ -40,44 +39,31 @@ def review(blocks: Sequence[Block], every: Sequence[Title], spans: Sequence[Span
         some = list(run)
         label = trn("Add {n} from inside a room", "Add {n} from inside rooms", len(some))
         names = _some([each.label for each in some])
-        mends.append(_mend(label, names, ticks=[place[each.at] for each in some]))
+        mends.append(_mend(label, names, [place[each.at] for each in some]))
     if alike:
         names = _some([each.label for each in alike])
         remarks.append(tr("Not ticked, but they look like the rooms: {names}", names=names))
         label = trn("Add {n} that looks alike", "Add {n} that look alike", len(alike))
-        mends.append(_mend(label, names, ticks=[place[each.at] for each in alike]))
-    if gaps := [each for each in spans if _leaves_text(each, blocks)]:
-        named = {each.at for each in alike}
-        if others := [blocks[each.end].plain for each in gaps if each.end not in named]:
-            remarks.append(tr("Parted from the room above, as pages: {names}", names=_some(others)))
-        # Text that a heading parts from the last of a run is seldom that room's.
-        likely = [each for each in gaps if each.guessed or not each.is_last]
-        for these in ([each] for each in likely) if len(likely) < 3 else [likely]:
-            names = _some([blocks[each.end].plain for each in these])
-            # What follows the last room comes a part at a time.
-            passed = [at for each in these for at in _parted(each, blocks)]
-            label = tr("Keep in the room above: {names}", names=names)
-            mends.append(_mend(label, "", passed=passed))
+        mends.append(_mend(label, names, [place[each.at] for each in alike]))
+    named = {each.at for each in alike}
+    if gaps := [
+        blocks[e.end].plain for e in spans if _leaves_text(e, blocks) and e.end not in named
+    ]:
+        remarks.append(tr("Parted from the room above, as pages: {names}", names=_some(gaps)))
     if buried := list(_buried(blocks, spans)):
         remarks.append(
             tr("These may be rooms, but start in mid-paragraph: {names}", names=_some(buried))
         )
     if empty := [each.title.label for each in spans if _is_empty(each)]:
         remarks.append(tr("Only a title, with no text: {names}", names=_some(empty)))
-    if strays := list(_strays(blocks, spans)):
-        names = _some([span.title.label for span, _ in strays])
+    # A box or a sidebar may be its room's own, so it stays there until the referee says.
+    inside = (block for each in spans for block in blocks[each.title.at + 1 : each.end])
+    if strays := [block.plain for block in inside if block.apart]:
         remarks.append(
-            tr("These run on into text from elsewhere on the page: {names}", names=names)
+            tr("In a room, but from elsewhere on the page: {names}", names=_some(strays))
         )
-        mends += [_ending(blocks, *each) for each in strays[:_ENDINGS]]
-    for span, said in _doubtful_ends(blocks, spans):
-        remarks.append(said)
-        mends += _endings(blocks, span) if span.is_last or span.title.style != "heading" else ()
-    return Review(
-        tuple(shorten(each, limits.LINE) for each in remarks),
-        tuple(mends[: limits.MENDS]),
-        tuple(place[each.at] for each in (*held, *alike)),
-    )
+    remarks += _doubtful_ends(blocks, spans)
+    return Review(tuple(shorten(each, limits.LINE) for each in remarks), tuple(mends))
 
 
 def _is_empty(span: Span) -> bool:
@@ -86,15 +72,8 @@ def _is_empty(span: Span) -> bool:
     return not (span.title.rest or is_text) and span.end == span.title.at + 1
 
 
-def _mend(
-    label: str,
-    about: str,
-    ticks: Sequence[int] = (),
-    stops: Sequence[int] = (),
-    passed: Sequence[int] = (),
-) -> Mend:
-    label, about = shorten(label, limits.NAME), shorten(about, limits.NAME)
-    return Mend(label, about, tuple(ticks), tuple(stops), tuple(passed))
+def _mend(label: str, about: str, ticks: Sequence[int]) -> Mend:
+    return Mend(shorten(label, limits.NAME), shorten(about, limits.NAME), tuple(ticks))
 
 
 def _some(labels: Sequence[str]) -> str:
@@ -256,16 +235,7 @@ def _leaves_text(span: Span, blocks: Sequence[Block]) -> bool:
     return any(each.kind != "heading" for each in blocks[span.end : span.latest])
 
 
-def _parted(span: Span, blocks: Sequence[Block]) -> Iterator[int]:
-    """What a room could keep: up to a heading that is larger than the first, such as an act's."""
-    first = blocks[span.end]
-    for at in range(span.end, span.end + 1 if span.is_last else span.latest):
-        if first.kind == blocks[at].kind == "heading" and blocks[at].level < first.level:
-            return
-        yield at
-
-
-def _doubtful_ends(blocks: Sequence[Block], spans: Sequence[Span]) -> Iterator[tuple[Span, str]]:
+def _doubtful_ends(blocks: Sequence[Block], spans: Sequence[Span]) -> Iterator[str]:
     sizes = {each: ends.size(blocks, each.title.at, each.end) for each in spans}
     usual = median(sizes.values())
     # The last of a run is the likeliest to hold what is not its own.
@@ -278,39 +248,8 @@ def _doubtful_ends(blocks: Sequence[Block], spans: Sequence[Span]) -> Iterator[t
         room, words = shorten(span.title.label, 30), blocks[span.end - 1].plain
         words = words if len(words) < 50 else "…" + words[-50:].split(" ", 1)[-1]
         if span in long:
-            said = tr(
+            yield tr(
                 "{room} is far longer than the rest, and ends “{words}”", room=room, words=words
             )
         else:
-            said = tr("{room} ends “{words}”", room=room, words=words)
-        yield span, said
-
-
-def _endings(blocks: Sequence[Block], span: Span) -> Iterator[Mend]:
-    """Where else it might end: first at a title of each look, the largest first."""
-    places = range(span.title.at + 1 + (not span.title.rest), span.end)
-    counts = Counter(each.text for each in blocks)
-    titled = [
-        at
-        for at in places
-        if (blocks[at].kind == "heading" or ends.stands_alone(blocks[at]))
-        and counts[blocks[at].text] < 3
-    ]
-    titled.sort(key=lambda at: (blocks[at].kind != "heading", blocks[at].level))
-    firsts = {ends.look(blocks[at]): at for at in reversed(titled)}
-    likely = [*reversed(firsts.values()), *titled] or places[-_ENDINGS:]
-    for at in sorted(list(dict.fromkeys(likely))[:_ENDINGS]):
-        yield _ending(blocks, span, at)
-
-
-def _ending(blocks: Sequence[Block], span: Span, at: int) -> Mend:
-    room, words = shorten(span.title.label, 30), shorten(blocks[at].plain, 40)
-    label = tr("End {room} before “{words}”", room=room, words=words)
-    return _mend(label, tr("The rest goes to the pages"), stops=[at])
-
-
-def _strays(blocks: Sequence[Block], spans: Sequence[Span]) -> Iterator[tuple[Span, int]]:
-    """A box or a sidebar may be its room's own, so it stays there until the referee says."""
-    for span in spans:
-        if at := next((n for n in range(span.title.at + 1, span.end) if blocks[n].apart), 0):
-            yield span, at
+            yield tr("{room} ends “{words}”", room=room, words=words)

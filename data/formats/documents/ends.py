@@ -50,9 +50,13 @@ def spans(
     # One that recurs, such as “Treasure”, is its room's own in whatever size.
     own = {at for at, each in enumerate(blocks) if counts[each.text] > 2} | {*passed}
     by_block, told, found = {each.at: each for each in titles}, set(stops), list[Span]()
+    numbers = {(each.series, each.place) for each in ticked if each.ref}
     for title, following in zip(ticked, [*ticked[1:], None], strict=False):
         latest = following.at if following else len(blocks)
         is_last = not (following and goes_on(title, following))
+        if following and len(numbers) == len(ticked) and following.place != title.place + 1:
+            # The next number lies elsewhere, as when a page's frames are drawn out of order.
+            is_last |= (title.series, title.place + 1) in numbers
         end = _end(title, latest, blocks, by_block, own)
         amid = not is_last and title.ref and title.style != "row"
         while amid and end < latest and _is_a_rooms(blocks, end):

@@ -1,6 +1,7 @@
 """The rooms as a list that a referee edits, which can say any cut of any document.
 
-A line is a room's title or first words. “A ... F” is all that are set alike from A to F.
+A line is a room's title or first words, which may open any sentence of a paragraph.
+“A ... F” is all that are set alike from A to F.
 After “-” the words start text that is no room, and after “+” text that stays in the room above.
 """
 
@@ -8,12 +9,14 @@ import math
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from data.formats.documents import ends, titles
-from data.formats.documents.blocks import Block
+from data.formats.documents.blocks import Block, split
 from data.formats.documents.ends import Span
 from data.formats.documents.titles import Title
 from rules import limits
@@ -23,6 +26,7 @@ from rules.text import bare, shorten, some_of
 
 _LINE = re.compile(r"([-+]?) *(.*)")
 _THROUGH = re.compile(r"(?<=\S) ?(?:\.\.\.|…) ?(?=\w)")
+_SENTENCE = re.compile(r"(?:[.!?:;][\"”’»)]? |[。！？])(?=[\"“‘«(]?\w)")
 _WIDEST, _COMPARED = 40, 80  # letters of a line
 _DASHES = str.maketrans("–—−", "---")
 
@@ -37,27 +41,32 @@ def written(blocks: Sequence[Block], spans: Sequence[Span]) -> str:
 
 
 def read(
-    text: str,
-    blocks: Sequence[Block],
-    every: Sequence[Title],
-    before: Sequence[Span],
-    passed: Collection[int],
-) -> list[Span]:
-    """`before` are the rooms that were listed for the referee."""
-    marks, runs = _marks(text, blocks, every, before)
+    text: str, blocks: Sequence[Block], every: Sequence[Title], before: Sequence[Span]
+) -> tuple[Sequence[Block], Sequence[Title], list[Span]]:
+    """`before` are the rooms that were listed. A line may split a block, so all are given anew."""
+    ours = list(_shown(blocks, before))
+    shown = {line.words for line, _ in ours}
+    lines, index = list(_lines(text, shown)), _Index(blocks, every)
+    wanted = Counter(each.words for each in lines)
+    unknown = [e for e, n in wanted.items() if e not in shown and not index.find(e, n)]
+    moved: Sequence[int] = range(len(blocks) + 1)
+    if cuts := _within(unknown, blocks):
+        blocks, every, moved = _split(blocks, every, cuts)
+        ours, index = [(line, moved[at]) for line, at in ours], _Index(blocks, every)
+    marks, runs = _marks(lines, ours, index)
     by_block = {each.at: each for each in every}
     rooms = {at: by_block.get(at) or titles.at_any(at, blocks) for at in marks if not marks[at]}
     between = _between([(rooms[a], rooms[b]) for a, b in runs if {a, b} <= rooms.keys()], every)
-    parted = {each.end for each in before}
+    parted = {moved[each.end] for each in before}
     rooms |= {
         e.at: e for e in between if e.at not in marks or (marks[e.at] == "-" and e.at in parted)
     }
     limits.up_to(len(rooms), limits.ROOMS, "The limit is {limit} rooms in a dungeon; untick some.")
     old, stops = (
-        {each.title.at for each in before},
+        {moved[each.title.at] for each in before},
         {at for at in marks.keys() - rooms if marks[at] == "-"},
     )
-    kept, done = set(passed), 0
+    kept, done = set[int](), 0
     for at, following in pairwise([*sorted({*marks, *rooms}), len(blocks)]):
         if marks.get(at) == "+":
             # With all that lies between it and its room.
@@ -73,17 +82,54 @@ def read(
             )
     chosen, kept = [rooms[at] for at in sorted(rooms)], kept - stops
     stops -= {each.end for each in ends.spans(blocks, every, chosen, (), kept)}
-    return ends.spans(blocks, every, chosen, stops, kept)
+    return blocks, every, ends.spans(blocks, every, chosen, stops, kept)
+
+
+def _within(lines: Sequence[str], blocks: Sequence[Block]) -> dict[int, list[int]]:
+    """By block, the letters at which a later sentence opens with the words of a line."""
+    keys = {_key(each)[:_COMPARED] for each in lines}
+    # One word may well be a mistyped title.
+    keys = {each for each in keys if " " in each or not each.isascii()}
+    sizes, cuts = {len(each) for each in keys}, defaultdict[int, list[int]](list)
+    found = set[str]()
+    for at, block in enumerate(blocks if keys else ()):
+        plain = block.plain if block.kind not in ("heading", "row") else ""
+        for start in (each.end() for each in _SENTENCE.finditer(plain)):
+            words = _key(plain[start : start + 2 * _COMPARED])
+            for key in keys.intersection(words[:size] for size in sizes):
+                # Words that fit twice are not guessed at.
+                if key in found:
+                    raise _several([e for e in lines if _key(e)[:_COMPARED] == key])
+                found.add(key)
+                cuts[at].append(start)
+    return cuts
+
+
+def _split(
+    blocks: Sequence[Block], every: Sequence[Title], cuts: dict[int, list[int]]
+) -> tuple[list[Block], list[Title], list[int]]:
+    """The blocks and titles after the cuts, and where each old block now starts."""
+    parts, moved = list[Block](), list[int]()
+    for at, block in enumerate(blocks):
+        moved.append(len(parts))
+        first, *rest = split(block.text, {*cuts[at]}) if at in cuts else [block.text]
+        parts += [replace(block, text=first), *(Block("paragraph", each) for each in rest)]
+    anew = [
+        (titles.at_any(moved[e.at], parts) if e.at in cuts else e)._replace(
+            at=moved[e.at], under=moved[e.under] if e.under >= 0 else -1
+        )
+        for e in every
+    ]
+    return parts, anew, [*moved, len(parts)]
 
 
 def _marks(
-    text: str, blocks: Sequence[Block], every: Sequence[Title], before: Sequence[Span]
+    lines: Sequence[_Line], ours: Sequence[tuple[_Line, int]], index: "_Index"
 ) -> tuple[dict[int, str], list[tuple[int, int]]]:
     """The mark of each block that a line names, and the ends of each run of rooms."""
     shown: dict[str, list[int]] = defaultdict(list)
-    for line, at in (ours := dict.fromkeys(_shown(blocks, before))):
+    for line, at in (listed := dict.fromkeys(ours)):
         shown[line.words].append(at)
-    lines, index = list(_lines(text, shown)), _Index(blocks, every)
     found = {
         words: shown[words]
         if n <= len(shown[words])
@@ -98,20 +144,24 @@ def _marks(
             )
         )
     places = _placed(lines, found)
-    if unsure := [shorten(e.words, 30) for e, at in zip(lines, places, strict=True) if at < 0]:
-        raise Refusal(
-            tr(
-                "Several places start with {words}; add the words that follow in the file.",
-                words=some_of([f"“{each}”" for each in unsure]),
-            )
-        )
+    if unsure := [each.words for each, at in zip(lines, places, strict=True) if at < 0]:
+        raise _several(unsure)
     runs = [(places[n - 1], places[n]) for n, each in enumerate(lines) if each.mark == "…"]
     marks = {at: each.mark.strip("…") for each, at in zip(lines, places, strict=True)}
     # A line that the referee has added outweighs one of ours for the same place.
     marks |= {
-        at: e.mark.strip("…") for e, at in zip(lines, places, strict=True) if (e, at) not in ours
+        at: e.mark.strip("…") for e, at in zip(lines, places, strict=True) if (e, at) not in listed
     }
     return marks, runs
+
+
+def _several(lines: Sequence[str]) -> Refusal:
+    return Refusal(
+        tr(
+            "Several places start with {words}; add the words that follow in the file.",
+            words=some_of([f"“{shorten(each, 30)}”" for each in lines]),
+        )
+    )
 
 
 def _section_end(blocks: Sequence[Block], start: int, following: int) -> int:
@@ -138,7 +188,7 @@ def _tidy(words: str) -> str:
     return " ".join(words.translate(_DASHES).split()).lstrip("-+ ") or "?"
 
 
-def _lines(text: str, shown: dict[str, list[int]]) -> Iterator[_Line]:
+def _lines(text: str, shown: set[str]) -> Iterator[_Line]:
     for line in text.translate(_DASHES).splitlines():
         if (found := _LINE.match(line.strip())) and found[2]:
             mark, words = found[1], _tidy(found[2])

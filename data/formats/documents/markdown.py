@@ -17,6 +17,8 @@ _OF_THE_SITE = re.compile(  # in front matter, with any lines that belong to it
 _A_FEW_FACTS = 300  # characters of front matter, which make one paragraph
 _TEMPLATE_LINK = re.compile(r"(?<=\]\()\{[{%][^()\n]*+(?=\))")
 _SETTINGS = re.compile(r"(?m)^(?:```(?:css|metadata|leaflet)\n[^`]*+```|<style>[^<]*+</style>)")
+_FOR_A_PROGRAM = re.compile(r"<!-- *+(?:spell-?checker|cspell|markdownlint|prettier)[^<>]*+>")
+_RULE = re.compile(r"(?m)(?<=\n\n)={5,}+(?=\n\n)")
 _DRAWN = re.compile(r"(?m)^#(?=.*#$)(?=.*(?:   |[─-╿]|#{7}))")  # a map's wall, and no heading
 _TAG = re.compile(r"<(?!/?(?:" + "|".join(sorted(web.TAGS)) + r")(?:\s[^<>]*+)?/?>|https?:)")
 _CALLOUT = re.compile(r"(?: *> *)++\[!([\w -]*+)(?:\|[^\[\]]*+)?\][+-]? *(.*)")
@@ -40,6 +42,7 @@ def read(text: str) -> Document:
 
 def _blocks(text: str) -> list[Block]:
     text = _TEMPLATE_LINK.sub("x", _SETTINGS.sub("", text))
+    text = _RULE.sub("", _FOR_A_PROGRAM.sub("", text))
     text = outline.unlinked(outline.without_pictures(text))
     text = _DRAWN.sub(r"\\\g<0>", text)
     # A comment is the author's too. So is “<name>”, which a browser would take for a tag.

@@ -54,11 +54,9 @@ class _Outline(msgspec.Struct):
     blocks: list[Block]
     titles: list[Title]
 
-    def spans(
-        self, ticked: Collection[int], stops: Collection[int], passed: Collection[int]
-    ) -> list[ends.Span]:
+    def spans(self, ticked: Collection[int]) -> list[ends.Span]:
         chosen = [self.titles[at] for at in sorted(ticked) if at < len(self.titles)]
-        return ends.spans(self.blocks, self.titles, chosen, stops, passed)
+        return ends.spans(self.blocks, self.titles, chosen)
 
 
 def make(content: bytes, file_name: str, untitled: str, notes: list[str]) -> Offered:
@@ -104,54 +102,48 @@ def make(content: bytes, file_name: str, untitled: str, notes: list[str]) -> Off
     )
 
 
-def reviewed(
-    packed: bytes, ticked: Collection[int], stops: Collection[int], passed: Collection[int]
-) -> Review:
-    outline = msgspec.json.decode(zlib.decompress(packed), type=_Outline)
-    return checks.review(outline.blocks, outline.titles, outline.spans(ticked, stops, passed))
+def reviewed(packed: bytes, ticked: Collection[int]) -> Review:
+    outline = _unpacked(packed)
+    return checks.review(outline.blocks, outline.titles, outline.spans(ticked))
 
 
-def answered(
-    packed: bytes,
-    name: str,
-    ticked: Collection[int],
-    stops: Collection[int] = (),
-    passed: Collection[int] = (),
-) -> Read:
-    outline = msgspec.json.decode(zlib.decompress(packed), type=_Outline)
-    return _cut(outline, outline.spans(ticked, stops, passed), name, ticked)
+def answered(packed: bytes, name: str, ticked: Collection[int]) -> Read:
+    outline = _unpacked(packed)
+    return _cut(outline, outline.blocks, outline.spans(ticked), name, ticked)
 
 
-def as_list(
-    packed: bytes, ticked: Collection[int], stops: Collection[int], passed: Collection[int]
-) -> str:
-    outline = msgspec.json.decode(zlib.decompress(packed), type=_Outline)
-    return listing.written(outline.blocks, outline.spans(ticked, stops, passed))
+def as_list(packed: bytes, ticked: Collection[int]) -> str:
+    outline = _unpacked(packed)
+    return listing.written(outline.blocks, outline.spans(ticked))
 
 
-def from_list(
-    packed: bytes,
-    name: str,
-    text: Secret,
-    ticked: Collection[int],
-    stops: Collection[int] = (),
-    passed: Collection[int] = (),
-) -> Read:
+def from_list(packed: bytes, name: str, text: Secret, ticked: Collection[int]) -> Read:
     """The dungeon that an edited list makes, with the tables and monsters that are ticked."""
-    outline = msgspec.json.decode(zlib.decompress(packed), type=_Outline)
-    blocks, before = outline.blocks, outline.spans(ticked, stops, passed)
-    spans = listing.read(raw(text), blocks, outline.titles, before, passed)
+    outline = _unpacked(packed)
+    before = outline.spans(ticked)
+    blocks, every, spans = listing.read(raw(text), outline.blocks, outline.titles, before)
     # No card comes between the list and the import, so the next one says what is newly in doubt.
-    seen = checks.review(blocks, outline.titles, before).remarks
-    remarks = checks.review(blocks, outline.titles, spans).remarks
-    return _cut(outline, spans, name, ticked)._replace(
+    seen = checks.review(outline.blocks, outline.titles, before).remarks
+    remarks = checks.review(blocks, every, spans).remarks
+    return _cut(outline, blocks, spans, name, ticked)._replace(
         notes=[raw(each) for each in remarks if each not in seen]
     )
 
 
-def _cut(outline: _Outline, spans: Sequence[ends.Span], name: str, ticked: Collection[int]) -> Read:
+def _unpacked(packed: bytes) -> _Outline:
+    return msgspec.json.decode(zlib.decompress(packed), type=_Outline)
+
+
+def _cut(
+    outline: _Outline,
+    blocks: Sequence[Block],
+    spans: Sequence[ends.Span],
+    name: str,
+    ticked: Collection[int],
+) -> Read:
+    """`blocks` are the outline's, but for any that the referee's list has split."""
     chosen, every = set(ticked), outline.titles
-    dungeon, pages = rooms.cut(outline.blocks, spans, name)
+    dungeon, pages = rooms.cut(blocks, spans, name)
     limits.up_to(
         len(pages),
         limits.DOCUMENT_PAGES,

@@ -31,6 +31,7 @@ _HEAVY = re.compile(r"(?i)bold|black|heavy|demi|-bd|bx\d")
 _SLANTED = re.compile(r"(?i)ital|obli|-it\b|ti\d")
 _GARBLED = re.compile("[\x00-\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _WORDLESS = re.compile(r"(?!.*[^\W\d]{2}).{1,12}")
+_OF_SO_MANY = re.compile(r"^\D*+\d++(?: ?/ ?| \w{1,4} )\d++\D*+$")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _HYPHENS = "\x02\ufffe\xad"  # PDFium's marks for one at the end of a line
 _PIXELS = 2_400  # along a page's longer side
@@ -41,6 +42,7 @@ _PROSE = 600  # letters of one size on a page, which are too many for its headin
 _MARGIN = 0.08  # of a page's height, where its running title and number are
 _LONGEST_HEADING = 120
 _BAND = 60  # points of height, which is more than lies between a title and its text
+_GUTTER, _THIN = 4, 0.15  # of a letter's size: between two frames, and the narrowest space
 _COLUMNS = 4  # places where the text of an orderly page may start again, higher up
 
 
@@ -160,7 +162,7 @@ def _lines(pdf: Any, number: int) -> list[_Line]:
     box, x, y = api.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
     styles: dict[bytes, _Style] = {}
     lines: list[_Line] = []
-    space = False
+    space, usual = False, math.inf
     for at in range(text.count_chars()):
         letter = chr(min(api.FPDFText_GetUnicode(handle, at), 0x10FFFF))
         if letter.isspace():
@@ -175,11 +177,19 @@ def _lines(pdf: Any, number: int) -> list[_Line]:
         left, right = (left, right) if left <= right else (right, left)
         level = y.value * across - x.value * up
         line = lines[-1] if lines else None
-        if not line or abs(level - line.y) > 0.7 * size or right < line.right - 3 * size:
+        gap = (left - line.right) / size if line else 0
+        if (
+            not line
+            or abs(level - line.y) > 0.7 * size
+            or right < line.right - 3 * size
+            or (gap > _GUTTER and _is_beside(line, style, level))
+        ):
             in_margin = not _MARGIN < y.value / (height or 1) < 1 - _MARGIN
             lines.append(line := _Line(number, left, right, level, in_margin))
-        elif space or left - line.right > 0.25 * size:
+        elif space or gap > min(0.25, usual + _THIN):
             letter = " " + letter
+        else:
+            usual = max(gap, 0)  # between the letters of a word
         if line.runs and line.runs[-1][0] == style:
             line.runs[-1] = style, line.runs[-1][1] + letter
         else:
@@ -188,6 +198,12 @@ def _lines(pdf: Any, number: int) -> list[_Line]:
     page.close()
     # A shadow, or a frame that was pasted twice, prints the same words in the same place.
     return list({(e.left // 4, e.y // 4, *(t for _, t in e.runs)): e for e in lines}.values())
+
+
+def _is_beside(line: _Line, style: _Style, level: float) -> bool:
+    """Whether a letter is another frame's. The cells of a table's row share a size and a level."""
+    is_prose = line.right - line.left > 15 * style.size
+    return is_prose and (line.runs[-1][0].size != style.size or abs(level - line.y) > 0.5)
 
 
 def _is_scattered(page: Sequence[_Line]) -> bool:
@@ -282,6 +298,11 @@ def _is_astray(above: Sequence[_Line], line: _Line) -> bool:
     if line.page != last.page:
         return line.page < last.page
     right = max(each.right for each in above[-3:] if each is last or each.y > last.y)
+    is_beside = (
+        line.left > max(each.right for each in above) and abs(line.y - last.y) < 8 * line.size
+    )
+    if is_beside and line.size != last.size and line.text.count(" ") > 5:
+        return True
     # The cells of a table's row start at several heights, but not far apart.
     return line.y > last.y + 8 * line.size and line.left < right - 2 * line.size
 
@@ -302,12 +323,15 @@ def _labels_together(found: Iterable[Block]) -> Iterator[Block]:
     for wordless, same in groupby(found, lambda each: bool(_WORDLESS.fullmatch(each.plain))):
         run = list(same)
         labels = " · ".join(each.plain for each in run)
-        yield from [Block("paragraph", f"({labels})")] if wordless and run[2:] else run
+        yield from (
+            [Block("paragraph", f"({labels})", apart=run[0].apart)] if wordless and run[2:] else run
+        )
 
 
 def _legible(text: str) -> str:
     """PDFium gives an emoji as two halves."""
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = re.sub(f" [{_HYPHENS}]", " -", text)  # a dash, which splits no word
     return re.sub(f"[{_HYPHENS}]", hyphens.DOUBTFUL, text).translate(_LIGATURES)
 
 
@@ -316,7 +340,13 @@ def _without_running_titles(lines: Sequence[_Line], body: float) -> Iterator[_Li
 
     def pattern(line: _Line) -> str:
         small = line.in_margin and line.size < body * _LARGER
-        return re.sub(r"\d{1,4}", lambda n: str(int(n[0]) - line.page), line.text) if small else ""
+        # In “5 / 29”, only the first number counts the pages.
+        most = 1 if _OF_SO_MANY.search(line.text) else 0
+        return (
+            re.sub(r"\d{1,4}", lambda n: str(int(n[0]) - line.page), line.text, count=most)
+            if small
+            else ""
+        )
 
     margins = [line for line in lines if line.in_margin]
     counts = Counter(each for line in margins for each in {line.text, pattern(line)} - {""})

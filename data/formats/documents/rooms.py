@@ -39,6 +39,11 @@ def cut(blocks: Sequence[Block], spans: Sequence[Span], name: str) -> tuple[Dung
         if (key := Key(joined(aloud), notes)) != Key():
             keys[room.number] = key
     pages += _pages(blocks[done:], name)
+    # The party comes in at the first room, and a page's frames may be drawn in any order.
+    places = {room: span.title.place for room, span in zip(rooms, spans, strict=True)}
+    is_one_series = len({each.title.series for each in spans}) == 1
+    if is_one_series and [each.ref for each in rooms] == [each.title.ref for each in spans]:
+        rooms.sort(key=places.__getitem__)
     return Dungeon(name, Plan(tuple(rooms) or (Room(1),)), keys), pages
 
 

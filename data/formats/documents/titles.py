@@ -8,7 +8,7 @@ import unicodedata
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from statistics import mean
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -22,7 +22,7 @@ Style: TypeAlias = Literal["heading", "bold", "lead", "line", "item", "row"]
 _NUMBERED = re.compile(
     r"(?:(?P<word>[^\W\d_]{3,12}\.? (?![(\[])|[^\W\d_\x00-\u2e7f]{1,4}))?[#№(\[]?"
     r"(?P<ref>(?P<series>[A-Z]{1,2}-?|[0-9]{1,2}[.-](?=[0-9]))?(?P<count>[0-9]{1,4})"
-    r"(?:[a-wA-W]|(?P<through>(?:–| & | and | et | und | y )[0-9]{1,3})(?=[.):]))?"
+    r"(?:[a-wA-W]|(?P<through>(?:–| & | and | et | und | y )[0-9]{1,3})(?=[.):]| [^\W\d]))?"
     r"|(?!II|XX)(?P<letter>[A-Z])(?P=letter)?(?=[.):]| [-–—]|$))"
     r"(?:[.):\]、]+(?![0-9])(?: ?[-–—] )? ?| ?[-–—:|·•] | ?[–—] ?| |$)"
 )
@@ -127,7 +127,7 @@ def find(blocks: Sequence[Block]) -> Found:
             )
     scored.sort(key=lambda pair: -pair[0])
     guess = _in_full(_guess(scored), groups, blocks, sizes, headings)
-    guess = _completed(guess, titles)[: limits.TITLES]
+    guess = _completed(_with_strays(guess, titles), titles)[: limits.TITLES]
     starts = {each.at for each in guess}
     guess = [each for each in guess if each.ref or each.rest or each.at + 1 not in starts]
     scored = [*scored, *_united(scored, titles), *_branches(scored, above, blocks)]
@@ -565,15 +565,33 @@ def _with_the_missing(guess: Sequence[Title], titles: Sequence[Title]) -> list[T
     return sorted(found)
 
 
+def _with_strays(guess: Sequence[Title], titles: Sequence[Title]) -> list[Title]:
+    """A page's frames may be drawn in any order, so a missing number may lie anywhere."""
+
+    def look(title: Title, step: int = 0) -> object:
+        return title.style, title.level, title.series, title.in_capitals, title.place + step
+
+    rooms = {look(each) for each in guess if each.ref}
+    counts = Counter(look(each) for each in titles if each.ref)
+    strays = (e for e in titles if e.ref and counts[look(e)] == 1 and look(e, 1) in rooms)
+    # A list of its own would have another 2 after its 1.
+    return sorted({*guess, *(e for e in strays if e.rest and counts[look(e, 1)] == 1)})
+
+
 def _with_ranges(guess: Sequence[Title], titles: Sequence[Title]) -> list[Title]:
     """Among numbered rooms, a heading such as “A60-A63. Cells” is one too."""
     places = {(each.level, each.under) for each in guess if each.ref and each.style == "heading"}
     alike = (e for e in titles if e.style == "heading" and (e.level, e.under) in places)
     found = {*guess, *(each for each in alike if not each.ref and _RANGE.match(each.name))}
-    last = None
+    last, closed = None, {a for a, b in pairwise(guess) if b.place == a.place + 1}
     for each in titles:
-        # “14-15” reads as room 15 of level 14, but not after room 13.
-        follows = last and last.ref and each.ref == f"{last.place + 1}-{each.place}"
+        # “14-15” reads as room 15 of level 14, but not between rooms 13 and 16.
+        follows = (
+            last
+            and last.ref
+            and last not in closed
+            and each.ref == f"{last.place + 1}-{each.place}"
+        )
         follows = follows and last and (each.style == "row") == (last.style == "row")
         if each in found or (last and follows and each.place > last.place + 1):
             found.add(last := each)

@@ -65,14 +65,15 @@ async def test_three_inputs_reach_the_first_room_and_players_learn_nothing(game,
     assert "Eel" in (await ref.run("/npc list")).text
 
 
-async def test_the_referee_ticks_groups_and_single_titles(ref):
+async def test_the_referee_ticks_groups_and_deletes_single_titles(ref):
     question = await ref.pick(await asked(ref), "☐ 2 numbered paragraphs")
     assert "5 rooms are ticked" in question.text
     question = await ref.pick(question, "☑ 2 numbered paragraphs")
-    question = await ref.pick(question, "☑ 1 monster")
-    question = await ref.pick(await ref.press(question, "One by one"), "☑ Well")
-    assert "2 rooms are ticked\nHammer trap · Shrine" in question.text
-    card = await ref.press(question, "Import")
+    question = await ref.pick(question, "☑ Eel")
+    assert "may be monsters: Eel" in question.text
+    question = await ref.pick(await ref.pick(question, "☐ 1 monster"), "☑ 1 monster")
+    form = await ref.press(question, "Edit the list and import…")
+    card = await ref.submit(form, rooms0="Hammer trap\nShrine")
     assert "2 rooms" in card.text and "Eel" not in (await ref.run("/npc list")).text
     page = await ref.press(card, "Pages")
     assert "MAYOR" in page.text
@@ -178,19 +179,27 @@ async def test_a_long_preview_of_names_has_a_card_of_its_own(ref):
     assert "are read aloud" in (await ref.press(preview, "Read aloud as they enter")).text
 
 
-async def test_single_titles_are_changed_on_the_first_card_and_the_cut_is_checked_again(ref):
-    question = await ref.pick(await asked(ref), "☑ Well")
+async def test_the_cut_is_checked_again_after_a_pick(ref):
+    source = "".join(f"## {each}\n{DARK}\n" for each in ("1. Gate", "Well", "2. Shrine"))
+    question = await asked(ref, source)
     assert "2 rooms are ticked" in question.text and "look like the rooms: Well" in question.text
     question = await ref.pick(question, "Add 1 that looks alike")
     assert "3 rooms are ticked" in question.text and "look like" not in question.text
 
 
+async def test_every_monster_of_a_long_bestiary_can_be_unticked(ref):
+    names = [f"Eel {a}{b}" for a in "BCD" for b in "abcdefghij"]
+    question = await asked(ref, PIT + "".join(f"### {e}\nAC 7, HD 2, bite 1d6\n" for e in names))
+    question = await ref.pick(await ref.press(question, "More choices"), "☑ Eel Dj")
+    assert "may be monsters: Eel Dj" in question.text
+
+
 async def test_the_referee_says_where_the_last_room_ends(ref):
     rooms = "".join(f"{n}. Cave\n\n{DARK}\n\n" for n in (1, 2, 3))
     question = await asked(ref, f"{rooms}It is cold.\n\nFor my SISTER.")
-    question = await ref.pick(question, "End 3. Cave before “For my")
-    assert "as pages: For my SISTER." in question.text
-    await ref.press(question, "Import")
+    form = await ref.press(question, "Edit the list and import…")
+    card = await ref.submit(form, rooms0=form.fields["rooms0"]["value"] + "\n- For my")
+    assert "as pages: For my SISTER." in card.text
     room = await ref.run("/dungeon room room:3")
     assert "It is cold." in room.text and "SISTER" not in room.text
 
