@@ -116,12 +116,7 @@ def _asked(ctx: Context, id: int, offer: Offer, ticks: Ticks, page: int) -> Card
         buttons.append(Button(tr("Read it as a key"), _as_key.to(id)))
     rows: list[Row[Secret]] = [
         Menu(tr("Tick or untick groups"), _question.to(id, ticks.step, page), choices, MENU),
-        Menu(
-            tr("Tick or untick a table or monster"),
-            _singly.to(id, ticks.step, 0, page),
-            singles,
-            MENU,
-        ),
+        Menu(tr("Tables and monsters"), _singly.to(id, ticks.step, 0, page), singles, MENU),
         turns,
         buttons,
     ]
@@ -255,7 +250,7 @@ def _summary(offer: Offer, ticks: Ticks) -> list[Secret]:
     lines.append(
         _some(rooms, _ALL_NAMED) or tr("It will have one empty room, and you can add others.")
     )
-    lines += [small(each) for each in ticks.review.remarks]
+    lines += [small(f"• {each}") for each in ticks.review.remarks]
     if tables:
         names = _some(tables, 2 * _NAMED)
         lines.append(
@@ -277,7 +272,7 @@ def _summary(offer: Offer, ticks: Ticks) -> list[Secret]:
 
 def _some(labels: Sequence[Secret], most: int) -> Secret:
     some = [*labels[: most - 2], "…", *labels[-2:]] if len(labels) > most + 1 else labels
-    return " · ".join(shorten(each, 30) for each in some)
+    return " · ".join(shorten(each, 20 if some[2 * _NAMED :] else 30) for each in some)
 
 
 def _ends(offer: Offer, group: OptionGroup) -> Secret:
