@@ -76,6 +76,7 @@ class Batch:
         self._whole_shelves: set[Shelf] = set()
         self._owners: set[tuple[int, int]] = set()
         self._unwritten: dict[tuple[Shelf, int], Stored | None] = {}
+        self._replaced: list[tuple[type, str]] = []  # kinds and bodies, to forget at the flush
         self._entries: list[dict[str, Any]] = []
 
     def read_owners(self, homes_and_owners: Iterable[tuple[int, int]]) -> None:
@@ -126,6 +127,8 @@ class Batch:
         return {body: known(body) or self._decode(kind, body) for body in bodies}
 
     def write(self, shelf: Shelf, id: int, row: Stored | None) -> None:
+        if old := self._rows[shelf].get(id):
+            self._replaced.append((KINDS[shelf.kind], old.body))
         self._rows[shelf][id] = self._unwritten[shelf, id] = row
 
     def add_entry(self, entry: dict[str, Any]) -> None:
@@ -174,8 +177,11 @@ class Batch:
         for (shelf, id), row in self._unwritten.items():
             if not row:
                 self._rows[shelf].pop(id, None)  # or a busy shelf would fill with such marks
-        self._unwritten = {}
-        self._entries = []
+        for kind, body in self._replaced:
+            if self._decoded[kind].pop(body, None):
+                self.size -= OVERHEAD + len(body)
+                self._decoded_size -= OVERHEAD + len(body)
+        self._unwritten, self._replaced, self._entries = {}, [], []
 
     def _decode(self, kind: type[R], body: str) -> R | None:
         self.pause()

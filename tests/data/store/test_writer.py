@@ -191,6 +191,14 @@ async def test_what_stays_at_hand_is_bounded(sqlite, monkeypatch):
     assert 5_000 < max(sizes) < 12_000
 
 
+async def test_a_record_that_keeps_changing_is_held_once(sqlite):
+    sizes = []
+    for _ in range(50):
+        await sqlite.write(HERE, earn())
+        sizes.append(await sqlite.write(HERE, lambda ledger: ledger.batch.size))
+    assert max(sizes) < sizes[0] + 10
+
+
 async def test_a_database_that_fills_in_a_shared_commit(sqlite, database, caplog):
     async def limit(pages):
         async with sqlite.writer.engine.connect() as connection:
