@@ -47,7 +47,7 @@ _ROW, _BUTTON, _SECTION, _TEXT, _THUMBNAIL, _GALLERY, _FILE, _CONTAINER = (
     13,
     17,
 )
-_RULE: Part = {"type": 14}
+_RULE = 14
 _FORM_LABEL = 45
 _LABEL = 100
 _PUSH = 150
@@ -84,7 +84,7 @@ def message(card: Card, *, editing: bool = False) -> dict[str, Any]:
     first, *others = ({"type": _TEXT, "content": text} for text in _texts(card, spare))
     parts: list[Part] = [first]
     for text in others:
-        parts += [_RULE, text]
+        parts += [{"type": _RULE}, text]
     uploads = list(card.files)
     if picture := card.picture:
         uploads.append(File(picture.name, picture.png))
@@ -97,7 +97,7 @@ def message(card: Card, *, editing: bool = False) -> dict[str, Any]:
     parts += [{"type": _FILE, "file": {"url": f"attachment://{e.name}"}} for e in card.files]
     under_text = card.title and card.rows and (not picture or picture.thumbnail)
     if under_text and spare > 2 * len(others):
-        parts.append(_RULE)
+        parts.append({"type": _RULE})
     parts += [{"type": _ROW, "components": _controls(row)} for row in card.rows]
     whole = {"type": _CONTAINER, "components": parts, "accent_color": _COLOURS[card.tone]}
     arguments: dict[str, Any] = {"view": _View(whole if card.private else whole | {"id": SHARED})}
