@@ -114,9 +114,12 @@ class Rushlight(commands.AutoShardedBot):
         click = Click(member_sheet.to(user.id))
         await self._answer(interaction, lambda caller: self.path.click(caller, click))
 
+    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        # Commands come through the tree. This spares each a task that would do nothing.
+        if event != "interaction" or args[0].type in _CLICKS:
+            super().dispatch(event, *args, **kwargs)
+
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        if interaction.type not in _CLICKS:
-            return
         click = click_of(interaction)
 
         async def work(caller: Caller) -> Outcome:

@@ -91,7 +91,7 @@ class Answer:
 
     def caller_with_progress(self) -> Caller:
         """The caller, with the means for a long job to reach them."""
-        return replace(self.caller, progress=self._note_progress, send=self._send_part)
+        return self.caller._replace(progress=self._note_progress, send=self._send_part)
 
     async def give(self, work: Coroutine[Any, Any, Outcome], since: float) -> None:
         """`since` is when the interaction came, as reading its language may have taken a while."""

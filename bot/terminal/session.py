@@ -63,7 +63,7 @@ class Session:
         id, name = self.player
         place = Place(TERMINAL, _CHANNEL, id)
         caller = Caller(place, name, new_id(), self.channel, id in _MANAGERS, message=message)
-        return replace(caller, private_thread=self.channel != _CHANNEL)
+        return caller._replace(private_thread=self.channel != _CHANNEL)
 
     async def take(self, line: str) -> None:
         try:
@@ -172,7 +172,7 @@ class Session:
 
         caller = self.caller(source.id if source else 0)
         with self.screen.status() as progress:
-            outcome = await work(replace(caller, progress=progress, send=send))
+            outcome = await work(caller._replace(progress=progress, send=send))
         await self._show(outcome, source)
 
     async def _fill(self, form: Form, source: Message | None) -> None:

@@ -37,8 +37,7 @@ async def _undelivered(card: Card) -> bool:
     return False
 
 
-@dataclass(frozen=True)
-class Caller:
+class Caller(NamedTuple):
     place: Place
     name: str
     interaction: int
@@ -48,9 +47,9 @@ class Caller:
     blind: bool = False  # the bot cannot see this channel, so only a click edits a card in it
     message: int = 0  # the card that was clicked
     file_limit: int = 10 * 2**20  # on a file that we send
-    progress: Callable[[str], None] = field(default=lambda sentence: None, compare=False)
+    progress: Callable[[str], None] = lambda _: None
     """Tells the caller how far a long job has got. Call it from the event loop, however often."""
-    send: Callable[[Card], Awaitable[bool]] = field(default=_undelivered, compare=False)
+    send: Callable[[Card], Awaitable[bool]] = _undelivered
     """Sends a fitted card with no picture privately, ahead of the reply. False if it was lost."""
     hushed: bool = False  # Discord shows every reply here to the caller alone
     private_thread: bool = False  # or a thread that is not known to be public

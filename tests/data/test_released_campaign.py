@@ -10,7 +10,6 @@ import json
 import shutil
 import sqlite3
 from contextlib import aclosing, closing
-from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -48,7 +47,7 @@ SHOWN = [
 
 class Millrace(Direct):
     def caller(self, user):
-        return replace(super().caller(user), name=["Ref", "Ann", "Bob", "Cy"][user - 1])
+        return super().caller(user)._replace(name=["Ref", "Ann", "Bob", "Cy"][user - 1])
 
 
 def server(store, channel=BUTTONS[0]["channel"]):
