@@ -106,8 +106,10 @@ def bring(
     return Brought(names, notes, buttons, renames)
 
 
-def entries_card(ctx: Context, read: Imported[Monster] | Imported[Location]) -> Card:
-    """Bring what /npc import or /location import has read."""
+def entries_card(
+    ctx: Context, read: Imported[Monster] | Imported[Location], unseen: bool = False
+) -> Card:
+    """Bring what /npc import or /location import has read. If `unseen`, it is shown in full."""
     npcs = [each for each in read.entries if isinstance(each, Monster)]
     places = [each for each in read.entries if isinstance(each, Location)]
     for each in places:
@@ -126,6 +128,9 @@ def entries_card(ctx: Context, read: Imported[Monster] | Imported[Location]) -> 
     notes = [*previews.left_out(read), *brought.notes]
     first = [small(previews.figures(each)) for each in read.entries[:3]]
     lines = sections([_some(name for _, name in brought.names), *first], notes)
+    if unseen:
+        shown = sections(previews.of_reading(read)[1], brought.notes)
+        return referee_card(title, shown, [brought.buttons])
     return referee_card(title, lines, [brought.buttons])
 
 

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from cogs.core.actions import action, gone
-from cogs.core.cards import IN_A_MENU, Button, Card, Choice, Menu, Row, referee_card
-from cogs.core.context import Context, Upload
+from cogs.core.cards import IN_A_MENU, Button, Card, Choice, Field, Form, Menu, Row, referee_card
+from cogs.core.context import Context, Upload, no_bars
 from cogs.core.markup import bold, sections, small
 from cogs.prepared import imports, previews, tables
 from cogs.world.tables import cards
 from data.formats import asking
 from data.formats.asking import Asked, Got
 from data.formats.doubts import Question, Way
+from data.formats.loose.examples import Told
 from data.formats.preparation import Imported
 from data.formats.roll_tables.reading import Read, is_pasted_file
 from data.records.base import new_id
@@ -22,8 +23,10 @@ from rules import limits
 from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import Barred, Secret
+from rules.text import clean
 
 _PREVIEWED = 5  # ways; the menu has them all
+_EXAMPLES = 3
 
 
 def from_file(ctx: Context, what: ImportKind, file: Upload, option: str = "") -> Card:
@@ -88,6 +91,36 @@ def keep_all_but(ctx: Context, id: int) -> Card:
     return _kept(ctx, _waiting(ctx, id), [], but)
 
 
+@action("import-examples", referee=True)
+def ask_examples(ctx: Context, id: int) -> Form:
+    _waiting(ctx, id)
+    names = Field(
+        "names",
+        tr("One or two of its monsters, a line each"),
+        hint=tr("Only the name, spelt as in the file. I import all that are set out like them."),
+        required=True,
+        limit=_EXAMPLES * limits.NAME,
+        paragraph=True,
+    )
+    hint = tr("The word beside the figure, or above its column")
+    points = Field("points", tr("What the file calls hit points"), hint=hint)
+    dice = Field("dice", tr("Or what it calls hit dice or level"), hint=hint)
+    return Form(tr("Import by example"), by_examples.to(id), [names, points, dice])
+
+
+@action("import-by-examples", referee=True)
+def by_examples(ctx: Context, id: int) -> Card:
+    job = _waiting(ctx, id)
+    ctx.field("names", _EXAMPLES * limits.NAME, required=True)
+    lines = no_bars(ctx.typed["names"], "names").splitlines()
+    names = [name for line in lines if (name := clean(line))]
+    points, dice = (ctx.field(each).strip(" :=") for each in ("points", "dice"))
+    told = Told(names[:_EXAMPLES], dice or points, "dice" if dice else "points" if points else "")
+    got = ctx.in_worker(asking.by_examples, job, told)
+    ctx.delete(job)
+    return imports.entries_card(ctx, got, unseen=True)
+
+
 def _kept(ctx: Context, job: AskedImport, only: Sequence[int], but: Sequence[int]) -> Card:
     got = ctx.in_worker(asking.approved, job, _known(ctx, job), only, but)
     if isinstance(got, Read | Imported) and not got[0]:
@@ -136,8 +169,9 @@ def _asked(ctx: Context, asked: Asked) -> Card:
     id = ctx.add(replace(asked.job, id=new_id())).id
     ctx.notes.unrecorded = True
     others = Menu(tr("Read it another way…"), another_way.to(id), _choices(asked.others))
+    teach = [Button(tr("Import by example…"), ask_examples.to(id))] * (asked.job.what == "npc")
     if isinstance(about := asked.about, Refusal):
-        return referee_card("", [str(about)], [others], fresh=True)
+        return referee_card("", [str(about)], [others, teach], fresh=True)
     above = tr("Nothing is kept until you answer")
     if not isinstance(about, Question):
         title, lines, names = previews.of_reading(about, asked.audit)
@@ -148,14 +182,18 @@ def _asked(ctx: Context, asked: Asked) -> Card:
         if isinstance(about, Imported) and not some and names[1:]:
             odd = [Choice(e, str(at)) for at, e in enumerate(names) if e in about.odd][:IN_A_MENU]
             only = Menu(tr("Keep all but…"), keep_all_but.to(id), odd, most=len(odd))
-        rows: list[Row[Secret]] = [[Button(tr("Keep"), keep.to(id, False), "main")], only, others]
+        rows: list[Row[Secret]] = [
+            [Button(tr("Keep"), keep.to(id, False), "main"), *teach],
+            only,
+            others,
+        ]
         if assumed := asked.assumed:
             rows.insert(2, Menu(assumed.prompt, answer.to(id), _choices(assumed.ways)))
         return referee_card(title, lines, rows, above=above)
     fault = tr("The likeliest way fails. {fault}", fault=about.fault) if about.fault else ""
     ways = [[bold(way.label), *(small(row) for row in way.rows)] for way in about.ways[:_PREVIEWED]]
     menu = Menu(about.prompt, answer.to(id), _choices(about.ways))
-    return referee_card(about.prompt, sections([fault], *ways), [menu, others], above=above)
+    return referee_card(about.prompt, sections([fault], *ways), [menu, others, teach], above=above)
 
 
 def _choices(ways: Sequence[Way]) -> list[Choice[Secret]]:

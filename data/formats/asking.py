@@ -1,5 +1,6 @@
 """Reading an import in a worker: what it certainly holds, or what to ask the referee first."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -11,10 +12,11 @@ from msgspec.structs import replace
 
 from data.formats import encoding, exports, stat_documents, table_ways
 from data.formats.documents import reading as documents
+from data.formats.documents import web
 from data.formats.documents.blocks import as_markdown
 from data.formats.doubts import Doubts, Question, Way, settled
+from data.formats.loose import examples, pieces
 from data.formats.loose import monsters as loose_monsters
-from data.formats.loose import pieces
 from data.formats.loose import tables as loose_tables
 from data.formats.loose.pieces import Piece
 from data.formats.packing import packed, unpacked
@@ -35,6 +37,7 @@ from rules.tables.table import RollTable
 from rules.tables.table_odds import Span
 from rules.text import shorten
 
+_HTML_TABLE = re.compile(r"(?m)^(?=<table[ >])")
 _WIDTH = 70  # of a row that is shown
 _LETTERS = "letters"
 _SPELT = "letters "  # before an encoding, in a way's key
@@ -84,7 +87,23 @@ def from_file(content: bytes, job: AskedImport, known: frozenset[str]) -> Got:
         prompt = tr("Which of these is spelt right? The file is not in Unicode")
         job = replace(job, packed=packed(content), question=_LETTERS, ways=tuple(samples))
         return Asked(job, Question(_LETTERS, prompt, ways))
+    elif job.what != "location" and (drawn := _with_grids(content, job.file_name)):
+        content, job = drawn, replace(job, converted=True)
     return _offered(content, job, known)
+
+
+def _with_grids(content: bytes, file_name: str) -> bytes:
+    """Markdown may hold tables in HTML. Nothing, if it has none."""
+    if not file_name.lower().endswith(".md") or exports.is_ours(content):
+        return b""
+    first, *rest = _HTML_TABLE.split(encoding.decode(content))
+    parts = [first]
+    for each in rest:
+        table, end, after = each.partition("</table>")
+        if not end:
+            return b""
+        parts += as_markdown(web.read(table + end).blocks), after
+    return "\n\n".join(parts).encode() if rest else b""
 
 
 def in_another_way(job: AskedImport, way: str) -> AskedImport:
@@ -102,6 +121,10 @@ def again(job: AskedImport, known: frozenset[str]) -> Got:
     if job.question == _LETTERS:
         job = replace(job, letters=job.answers[-1][1], converted=True)
     return _offered(_content(job), job, known)
+
+
+def by_examples(job: AskedImport, told: examples.Told) -> Imported[Monster]:
+    return examples.read(_content(job), job.file_name, told)
 
 
 def _content(job: AskedImport) -> bytes:

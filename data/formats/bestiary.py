@@ -88,7 +88,7 @@ def _number_namesakes(rows: Sequence[Row], notes: list[str]) -> None:
     taken = {fold(_name(row)) for row in rows}
     kinds: dict[str, set[str]] = {}
     numbered = []
-    for row in rows:
+    for row in sorted(rows, key=lambda row: _FIGURES.isdisjoint(row.cells)):  # stubs come last
         rest = repr([pair for pair in row.cells.items() if pair[0] != "name"])
         seen = kinds.setdefault(fold(name := _name(row)), set())
         if name and seen and rest not in seen:

@@ -216,3 +216,43 @@ def test_the_last_row_of_a_page_keeps_all_its_cells():
     canvas.save()
     (read,) = tables(file.getvalue(), "x.pdf").values()
     assert read.count("A coin · Odo") == 6
+
+
+def test_a_two_way_grid_is_weighed_by_its_ranges():
+    file = "| 2d6 | 1 a 4 | 5 ou 6 |\n|-|-|-|\n| 1-3 | Ash | Box |\n| 4-6 | Elm | Fir |"
+    assert tables(file, "x.md", "Each cell") == {
+        "X": "d36 / 1–12 Ash / 13–18 Box / 19–30 Elm / 31–36 Fir"
+    }
+
+
+@pytest.mark.parametrize("head", ["d4+", "d4 + depth"])
+def test_a_die_that_takes_a_modifier_is_kept(head):
+    rows = "".join(f"| {n} | {tree} |\n" for n, tree in enumerate("ABCDEF", 1))
+    assert tables(f"# Wood\n| {head} | Tree |\n|-|-|\n{rows}", "x.md")["Wood"].startswith("d4 / ")
+
+
+def test_a_cell_that_spans_rows_is_in_each():
+    file = (
+        "<h1>Wood</h1><table><tr><th>d3<th>Where<th>Tree<th>Age"
+        "<tr><td>1<td rowspan=2>Hill<td>Ash<td>Old<tr><td>2<td>Box<td rowspan=2>New"
+        "<tr><td>3<td>Fen<td>Elm</table>"
+    )
+    read = " ".join(tables(file, "x.html")["Wood"].split())
+    assert "2 Where: Hill Tree: Box Age: New / 3 Where: Fen Tree: Elm Age: New" in read
+
+
+def test_markdown_may_hold_a_table_in_html():
+    rows = "<tr><th>d4</th><th>Tree</th></tr>\n<tr><td>1-3</td><td>Ash</td></tr>\n<tr><td>4<td>Box"
+    file = f"## Wood##\n\n<table>\n{rows}\n</table>\n\nSo."
+    assert tables(file, "x.md") == {"Wood": "d4 / 1–3 Ash / 4 Box"}
+
+
+def test_a_caption_may_have_a_footnote():
+    file = "# Wood\n\n**Trees\\***\n\n| d2 | Tree |\n|-|-|\n| 1 | Ash |\n| 2 | Box |"
+    assert list(tables(file, "x.md")) == ["Trees"]
+
+
+def test_a_line_out_of_order_keeps_its_roll():
+    order = [1, 2, 3, 4, 5, 6, 7, 8, 12, 9, 10, 11, *range(13, 21)]
+    file = "\n".join(f"{n} Tree {chr(64 + n)}" for n in order)
+    assert "11 Tree K / 12 Tree L / 13 Tree M" in tables(file, "x.txt")["X"]

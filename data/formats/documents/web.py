@@ -24,6 +24,8 @@ TAGS = {
 }
 _HEAVY = re.compile(r"font-weight: ?(?:bold|[6-9]00)")
 _LONGEST_CELL = 1_500  # a table with a longer one lays out the page
+_SPANNED = 12  # columns, in which a cell may span rows
+_REPEATED = 200  # characters
 
 
 def read(html: str) -> Document:
@@ -57,6 +59,7 @@ class _Reader(HTMLParser):
         self._marks: list[tuple[str, str]] = []  # each open element that may style, and its mark
         self._lists: list[int | None] = []  # each open list's next number
         self._tables: list[list[list[list[Block]]]] = []
+        self._spans: list[dict[int, int]] = []  # for each table, the row that a column is full to
         self._bullet = ""
         self._heading = self._quotes = 0
         self._verbatim = self._apart = False
@@ -85,10 +88,17 @@ class _Reader(HTMLParser):
                 self._bullet, self._lists[-1] = f"{number}. ", number + 1
         elif tag == "table":
             self._tables.append([])
+            self._spans.append({})
         elif tag in ("tr", "td", "th") and self._tables:
             rows = self._tables[-1]
-            rows += [[]] if tag == "tr" or not rows else []
-            rows[-1] += [[]] if tag != "tr" else []
+            if tag == "tr" or not rows:
+                self._carry_down()
+                rows.append([])
+            if tag != "tr":
+                self._carry_down()
+                span = _number(given.get("rowspan"), 1)
+                self._spans[-1][len(rows[-1])] = len(rows) + span - 1
+                rows[-1].append([])
         self._apart |= tag in ("nav", "footer") and not self._quotes
         self._quotes += tag == "blockquote"
         self._verbatim |= tag == "pre"
@@ -106,7 +116,7 @@ class _Reader(HTMLParser):
         elif tag in ("ul", "ol") and self._lists:
             self._lists.pop()
         elif tag == "table" and self._tables:
-            self._add(table(self._tables.pop()))
+            self._end_table()
         self._quotes = max(self._quotes - (tag == "blockquote"), 0)
         self._verbatim &= tag != "pre"
         self._apart &= tag not in ("nav", "footer")
@@ -123,7 +133,22 @@ class _Reader(HTMLParser):
     def end_tables(self) -> None:
         self._flush()
         while self._tables:
-            self._add(table(self._tables.pop()))
+            self._end_table()
+
+    def _end_table(self) -> None:
+        self._carry_down()
+        self._spans.pop()
+        self._add(table(self._tables.pop()))
+
+    def _carry_down(self) -> None:
+        """A cell that spans rows is in each. A long one leaves a blank, or it would multiply."""
+        rows = self._tables[-1]
+        while rows[1:] and (at := len(rows[-1])) < min(len(rows[-2]), _SPANNED):
+            if self._spans[-1].get(at, 0) < len(rows):
+                return
+            above = rows[-2][at]
+            is_short = len(above) == 1 and len(above[0].text) <= _REPEATED
+            rows[-1].append([*above] if is_short else [])
 
     def _flush(self) -> None:
         lines, self._lines = [blocks.styled(each) for each in self._lines], [[]]

@@ -42,7 +42,7 @@ _FEW = 3  # monsters
 def others(content: bytes, file_name: str, pieces: Sequence[Piece]) -> Iterator[Way]:
     """The ways that find something, each with a glimpse of it. The likeliest come first."""
     most = 0
-    page = _page(content, file_name)
+    page = page_in(content, file_name)
     with suppress(Refusal):
         usual = (
             stat_reading.as_laid_out(content, file_name, page, "", NO_DOUBTS).entries
@@ -58,7 +58,7 @@ def others(content: bytes, file_name: str, pieces: Sequence[Piece]) -> Iterator[
         most = max(most, len(beasts))
         figures = [(each.name, min(each.hit_dice, MOST_TRAITS)) for each in beasts]
         yield from [Way(key, label, [_glimpse(figures)])] * bool(beasts)
-    for key, label, found in islice(_ways(pieces), _TRIED):
+    for key, label, found in islice(ways(pieces), _TRIED):
         glimpse = _shown(found())
         if glimpse and not (most > _FEW and glimpse.startswith("(1) ")):
             yield Way(key, label, [glimpse])
@@ -69,7 +69,7 @@ def _glimpse(figures: Sequence[tuple[str, int]]) -> str:
     return f"({len(figures)}) " + " · ".join(f"{shorten(name, 22)} ({n})" for name, n in some)
 
 
-def _page(content: bytes, file_name: str) -> Page:
+def page_in(content: bytes, file_name: str) -> Page:
     text = "" if is_workbook(content, file_name) else decode(content)
     with suppress(Refusal):
         return page_of(text if stat_reading.is_prose(unfenced(text), file_name) else "")
@@ -98,7 +98,7 @@ def _counts(census: Census) -> Iterator[tuple[str, str, Callable[[], Count]]]:
             yield f"count dice {at}", said, partial(census.count, label, kind or "dice")
 
 
-def _ways(pieces: Sequence[Piece]) -> Iterator[tuple[str, str, Callable[[], Found]]]:
+def ways(pieces: Sequence[Piece]) -> Iterator[tuple[str, str, Callable[[], Found]]]:
     """The key, label and reading of each."""
     lines = [line for each in pieces for line in [each.name] * bool(each.level) + each.lines]
     for level in sorted({each.level for each in pieces if each.level}):
@@ -141,7 +141,7 @@ def _ways(pieces: Sequence[Piece]) -> Iterator[tuple[str, str, Callable[[], Foun
         )
         for column in range(min(len(grid.columns), 3)):
             label = tr("Column {n} of {part} has the names", n=column + 1, part=name)
-            yield f"column {at} {column}", label, partial(_by_column, grid, column)
+            yield f"column {at} {column}", label, partial(by_column, grid, column)
 
 
 def _shown(found: Found) -> str:
@@ -152,7 +152,7 @@ def _shown(found: Found) -> str:
 
 
 def read(content: bytes, file_name: str, way: str) -> preparation.Imported[Monster]:
-    census = Census((page := _page(content, file_name)).lines)
+    census = Census((page := page_in(content, file_name)).lines)
     if way == _USUAL:
         usual = stat_reading.as_laid_out(content, file_name, page, "", NO_DOUBTS)
         return stat_reading.checked(usual, census.known, page)
@@ -162,7 +162,7 @@ def read(content: bytes, file_name: str, way: str) -> preparation.Imported[Monst
             stat_reading.of_count(count._replace(guessed=False), page), count, page
         )
     pieces = of_file(content, file_name)
-    found = next((each() for key, _, each in _ways(pieces) if key == way), ())
+    found = next((each() for key, _, each in ways(pieces) if key == way), ())
     uses = Counter((name, tuple(lines)) for name, lines in found)
     rows, notes = [], []
     if twice := [shorten(name) for (name, _), times in uses.items() if times > 1]:
@@ -265,7 +265,7 @@ def _by_lines(lines: Sequence[str]) -> Found:
             yield found[1], [line[found.end(1) :].strip(" .,:;–—-")]
 
 
-def _by_column(grid: Piece, column: int) -> Found:
+def by_column(grid: Piece, column: int) -> Found:
     header = grid.rows[grid.top - 1] if grid.top else ()
     for row in grid.rows[grid.top :]:
         labels = header if len(row) <= len(header) else ()  # or they may be another column's
@@ -275,4 +275,4 @@ def _by_column(grid: Piece, column: int) -> Found:
 
 
 def _across(grid: Piece) -> Found:
-    return _by_column(grid._replace(rows=grid.columns), 0) if len(grid.rows) < _LINES else ()
+    return by_column(grid._replace(rows=grid.columns), 0) if len(grid.rows) < _LINES else ()

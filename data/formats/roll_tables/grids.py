@@ -1,5 +1,6 @@
 """Tables from rows of cells, which come from a spreadsheet or from Markdown."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -22,13 +23,14 @@ from data.formats.roll_tables.layouts import (
     with_ranges,
     with_two_dice,
 )
-from data.formats.roll_tables.mending import table_of
+from data.formats.roll_tables.mending import as_roll, table_of
 from data.formats.rows import heading
 from data.formats.skipping import skipped
 from data.formats.table_rolls import (
     is_roll,
     is_run,
     is_weight,
+    span_of,
 )
 from rules import limits
 from rules.language import tr
@@ -38,6 +40,7 @@ from rules.tables.building import Draft
 from rules.text import shorten
 
 _LONGEST_HEADING = 40
+_MODIFIED = re.compile(r"(?<=\d) ?\+ ?(?:[^\W\d]{2}.*)?$")  # as in “d6+” or “d6 + level”
 
 
 def read(
@@ -54,8 +57,8 @@ def read(
             header, rows = with_two_dice(header, rows)
         header, rows = unfolded(*with_ranges(*upright(header, rows)))
     every = [(0, list(header))] * bool(header) + list(rows)
-    if not records and len(every) > 1 and len(every[0][1]) > 3 and is_across(every):
-        yield from _across(title, every, notes, doubts)
+    if not records and len(every) > 1 and (across := _along(every)):
+        yield from _across(title, across, notes, doubts)
         return
     repeats = {line for line, cells in rows if header and cells == header}
     skipped(notes, "repeat", sorted(repeats))
@@ -90,6 +93,20 @@ def read(
             yield from _side_by_side(title_of(name), some, own, notes, doubts)
 
 
+def _along(rows: Sequence[Cells]) -> Sequence[Cells]:
+    """The rows, if their rolls run along them. Two columns of entries will do, if under ranges."""
+    (line, top), *below = rows
+    rolls = [as_roll(cell) for cell in top[1:]]
+    if rolls and all(map(is_roll, rolls)):
+        rows = [(line, [top[0], *rolls]), *below]
+    is_wide = len(rolls) > 2 or (len(rolls) == 2 and min(map(_width, rolls)) > 1)
+    return rows if is_wide and is_across(rows) else ()
+
+
+def _width(roll: str) -> int:
+    return max(span.high - span.low + 1, 1) if (span := span_of(roll, None)) else 1
+
+
 def _across(
     title: Title, rows: Sequence[Cells], notes: list[str], doubts: Doubts
 ) -> Iterator[Draft]:
@@ -100,7 +117,16 @@ def _across(
         labels = {"cells": tr("Each cell is an entry"), "rows": tr("Each row is a table")}
         prompt = tr("Which way should I read a grid with numbers on two sides?")
         if dice == "d66" or doubts.choose("square", prompt, labels) == "cells":
-            cells = [Given(line, cell) for line, row in below for cell in row[1:] if cell]
+            cells = [
+                Given(line, cell, weight=str(_width(row[0]) * _width("".join(top[at : at + 1]))))
+                for line, row in below
+                for at, cell in enumerate(row[1:])
+                if cell
+            ]
+            if len({each.weight for each in cells}) == 1:
+                cells = [each._replace(weight="") for each in cells]
+            else:
+                dice = ""
             yield table_of(title._replace(dice=dice if dice == "d66" else ""), cells, notes, doubts)
             return
     for line, (label, *row) in below:
@@ -208,7 +234,7 @@ def _table(
     ]
     if len(texts) > 1:  # a row that is blank in every part is a roll on which there is nothing
         given = [each._replace(text=each.text or "—" * bool(each.roll)) for each in given]
-    dice = dice_in(rolls.heading) or title_of(rolls.heading).dice or title.dice
+    dice = dice_in(_MODIFIED.sub("", rolls.heading)) or title_of(rolls.heading).dice or title.dice
     name = title.name or next((each.heading for each in texts), "")
     given = [each for each in given if each.text or each.roll or each.weight]
     draft = table_of(title._replace(name=name, dice=dice), given, notes, doubts)

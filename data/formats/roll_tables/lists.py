@@ -1,7 +1,7 @@
 """A table that is a line an entry: plain, bulleted or numbered."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from data.formats import table_rolls
@@ -158,10 +158,11 @@ def _counted(given: Sequence[Given], doubts: Doubts) -> list[re.Match[str] | Non
         last = span.high == 0 and following < 0 and high > 5  # 00, or a d10's 0
         if span.low == high + 1 or last or (span.low > high and leads):
             chain.append(at)
+    chain = sorted([*chain, *(misplaced := _misplaced(spans, chain))])
     rests = [given[at].text.partition(" ")[2] for at in chain]
     kept = set(chain)
     others = [each.text for at, each in enumerate(given) if chain and chain[0] < at not in kept]
-    if len(chain) < 2 or not others or spans[chain[0]].low > 11:
+    if len(chain) < 2 or not (others or misplaced) or spans[chain[0]].low > 11:
         return []
     wrapped = all(rest[:1].isupper() for rest in rests) and all(e[0].islower() for e in others)
     labels = {"counts": tr("They are part of the entries"), "rolls": tr("They are the rolls")}
@@ -169,6 +170,23 @@ def _counted(given: Sequence[Given], doubts: Doubts) -> list[re.Match[str] | Non
     if not (wrapped or not any(rests) or doubts.choose("counts", prompt, labels) == "rolls"):
         return []
     return [each if at in kept else None for at, each in enumerate(found)]
+
+
+def _misplaced(spans: Mapping[int, Span], chain: Sequence[int]) -> list[int]:
+    """The lines that are out of order, but just fill a gap in the rolls."""
+    ends = {spans[a].high + 1: spans[b].low for a, b in pairwise(chain)}
+    kept = set(chain)
+    others = {
+        span.low: at for at, span in spans.items() if at not in kept and span.low <= span.high
+    }
+    filling = []
+    for low, end in ends.items():
+        run = []
+        while low < end and low in others:
+            run.append(at := others.pop(low))
+            low = spans[at].high + 1
+        filling += run * (low == end)
+    return filling
 
 
 def _with_weights(given: Sequence[Given]) -> list[Given]:

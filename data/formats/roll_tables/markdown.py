@@ -26,7 +26,7 @@ _Lines: TypeAlias = list[tuple[int, str]]
 
 _A_LIST = 6  # lines that make a list a table, in a file that also has real ones
 _A_BOOK = 30  # sections
-_CAPTION = re.compile(r"(\*\*|__)([^*_]{1,100})\1:?")
+_CAPTION = re.compile(r"(\*\*|__)([^*_]{1,100}?)(?:\\\*)?\1:?")  # perhaps with a footnote
 _BREAK = re.compile(r"<br ?/?> ?(?=\d{1,3}(?:[-–]\d{1,3})?[.:)] )")
 _NO_TEXT = re.compile(r"\s*+(?:[-=*_ ]{3,}+|\^[\w-]++|\{:.*\})?\s*+")  # rules, and Obsidian's ids
 
@@ -66,7 +66,7 @@ def read(
     drafts: list[Draft] = []
     reader = _Reader(names, _A_LIST if "table" in kinds else 1, diced, notes, doubts, [])
     for heading, blocks in sections:
-        title = title_of(_plain(heading).rstrip(":§¶") or name)
+        title = title_of(_plain(heading).partition("##")[0].rstrip(":§¶") or name)
         alone = "table" not in kinds and not heading and len(sections) == 1
         if not diced and (alone or not kinds & {"table", "list"}):
             every = [line for block in blocks for line in _filled(block)]

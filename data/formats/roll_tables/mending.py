@@ -68,7 +68,7 @@ def _itemised(title: Title, only: Given, told: list[str]) -> tuple[Title, list[G
 
 
 def _respelt(title: Title, given: Sequence[Given], told: list[str]) -> list[Given]:
-    spelt = [e._replace(roll=_roll(e.roll)) if e.roll else e for e in given]
+    spelt = [e._replace(roll=as_roll(e.roll)) if e.roll else e for e in given]
     if changed := [(a.roll, b.roll) for a, b in zip(given, spelt, strict=True) if a != b]:
         old, new = changed[0]
         told.append(
@@ -77,7 +77,7 @@ def _respelt(title: Title, given: Sequence[Given], told: list[str]) -> list[Give
     return spelt
 
 
-def _roll(cell: str) -> str:
+def as_roll(cell: str) -> str:
     """From "[3, 4, 5]", "1 or 2", "<4", or the date that a spreadsheet made of "1-3"."""
     if is_roll(cell) or signed_span(cell) or len(cell) > limits.LINE:
         return cell
