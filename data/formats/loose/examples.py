@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -26,6 +26,7 @@ _NEAR = 6  # lines, between a name and one that every monster has
 _USES = 3  # of an example, that are learnt from
 _TRIED = 30  # of the plain ways
 _LINES = 200  # of one monster
+_SHORT = 3_000  # lines, in a file that is counted again for each place that a name may have
 _BEFORE = 20  # letters, before a name in its line
 _OPENING = re.compile(r"\W*([^\W\d]+|\d)")
 
@@ -46,8 +47,9 @@ def read(content: bytes, file_name: str, told: Told) -> Imported[Monster]:
     """Every rule is tried, and of those that find the examples the most fruitful is taken."""
     pieces = of_file(content, file_name)
     census = Census((page := monsters.page_in(content, file_name)).lines)
-    rules = _rules(pieces, census, told)
-    strength = partial(_strength, told) if told.label else partial(_usual, census.best(True))
+    best = census.best(guessing=True)
+    rules = _rules(pieces, census, told.names[0], [told.label, best.label])
+    strength = cache(partial(_strength, told) if told.label else partial(_usual, best))
     tried = (_beasts(islice(each(), limits.TABLE_LINES), told.names, strength) for each in rules)
     if not (beasts := max(tried, key=partial(_worth, told), default=[])):
         raise Refusal(
@@ -75,7 +77,7 @@ def read(content: bytes, file_name: str, told: Told) -> Imported[Monster]:
     if figured and (bare := [each.name for each in beasts if each.hit_dice is None]):
         notes.append(tr("Skipped, with no stat line: {names}", names=stat_checks.names(bare)))
     got = monsters_of(rows[: limits.FILE_NPCS + 1], "", notes, NO_DOUBTS)
-    count = census.count(told.label, told.kind) if told.label else census.best(True)
+    count = census.count(told.label, told.kind) if told.label else best
     got.notes.extend(() if told.label else stat_checks.basis(count))
     count = _renamed(count, {each.name for each in beasts})
     return stat_reading.checked(got, count, page._replace(lines=[]))
@@ -115,7 +117,7 @@ def _beasts(
     for each, lines in named:
         own = [line for line in (each.string[each.end(1) :].strip(" :,.—–-"), *lines) if line]
         name, text = shorten(each[1].strip(" *#"), limits.NAME), " ".join(own[:_LINES])
-        beasts.append(_Beast(name, strength(own[:_LINES]), text))
+        beasts.append(_Beast(name, strength(tuple(own[:_LINES])), text))
     return beasts
 
 
@@ -172,7 +174,9 @@ def _strength(told: Told, lines: Sequence[str]) -> int | None:
     return None
 
 
-def _rules(pieces: Sequence[Piece], census: Census, told: Told) -> Iterator[Callable[[], Found]]:
+def _rules(
+    pieces: Sequence[Piece], census: Census, name: str, labels: Sequence[str]
+) -> Iterator[Callable[[], Found]]:
     """Of two that do as well, the earlier is taken."""
     lines, places = list[str](), list[str]()
     for piece in pieces:
@@ -181,30 +185,34 @@ def _rules(pieces: Sequence[Piece], census: Census, told: Told) -> Iterator[Call
         for at in range(len(piece.rows)):
             is_first = not at or at in piece.gaps
             places.append(f"row {at}" if piece.is_grid else "first" if is_first else "line")
-    uses = sorted(_uses(lines, told.names[0]), key=lambda pair: pair[1].start())[:_USES]
+    uses = sorted(_uses(lines, name), key=lambda pair: pair[1].start())[:_USES]
     grids = [each for each in pieces if each.is_grid]
     heads = (
         "".join(column[: grid.top][-1:])
         for grid in grids
         for column in grid.columns
-        if any(_uses(column[grid.top :], told.names[0]))
+        if any(_uses(column[grid.top :], name))
     )
     for head in islice(dict.fromkeys(heads), _USES):
         yield partial(_by_heading, grids, head)
-    for at, _ in uses:
-        yield partial(_from, lines, [n for n, each in enumerate(places) if each == places[at]])
-    for label in dict.fromkeys([told.label, census.best(True).label]):
-        for shape in ("", *SHAPES) if len(lines) <= limits.FILE_NPCS else ("",):
+    for place in dict.fromkeys(places[at] for at, _ in uses):
+        yield partial(_from, lines, [n for n, each in enumerate(places) if each == place])
+    for label in dict.fromkeys(labels):
+        for shape in ("", *SHAPES) if len(lines) <= _SHORT else ("",):
             yield partial(_counted, partial(census.count, label, "", shape))
     for key, _, way in islice(monsters.ways(pieces), _TRIED):
         yield from [way] * (not key.startswith("figures"))  # which would drop some, unsaid
     openings = [found[1] if (found := _OPENING.match(each)) else "" for each in lines]
     times = Counter(openings)
-    for at, _ in uses:
-        for near in range(max(at - 1, 0), min(at + _NEAR, len(lines))):
-            if times[word := openings[near]] > 1:
-                starts = (n + at - near for n, each in enumerate(openings) if each == word)
-                yield partial(_from, lines, [n for n in starts if 0 <= n < len(lines)])
+    anchors = (
+        (openings[near], at - near)
+        for at, _ in uses
+        for near in range(max(at - 1, 0), min(at + _NEAR, len(lines)))
+        if times[openings[near]] > 1
+    )
+    for word, step in dict.fromkeys(anchors):
+        starts = (n + step for n, each in enumerate(openings) if each == word)
+        yield partial(_from, lines, [n for n in starts if 0 <= n < len(lines)])
 
 
 def _labelled(piece: Piece) -> list[str]:
