@@ -182,16 +182,17 @@ def _rules(
     for piece in pieces:
         lines += [piece.name] * bool(piece.level) + _labelled(piece)
         places += [f"heading {piece.level}"] * bool(piece.level)
+        is_grid = piece.is_grid
         for at in range(len(piece.rows)):
             is_first = not at or at in piece.gaps
-            places.append(f"row {at}" if piece.is_grid else "first" if is_first else "line")
+            places.append(f"row {at}" if is_grid else "first" if is_first else "line")
     uses = sorted(_uses(lines, name), key=lambda pair: pair[1].start())[:_USES]
     grids = [each for each in pieces if each.is_grid]
     heads = (
-        "".join(column[: grid.top][-1:])
-        for grid in grids
+        "".join(column[:top][-1:])
+        for grid, top in ((each, each.top) for each in grids)
         for column in grid.columns
-        if any(_uses(column[grid.top :], name))
+        if any(_uses(column[top:], name))
     )
     for head in islice(dict.fromkeys(heads), _USES):
         yield partial(_by_heading, grids, head)
