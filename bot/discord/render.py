@@ -37,17 +37,8 @@ _COLOURS: dict[Tone, int] = {
 }
 # Discord's numbers for buttons' styles, and for types of component
 _STYLES = {"main": 1, "plain": 2, "danger": 4}
-_ROW, _BUTTON, _SECTION, _TEXT, _THUMBNAIL, _GALLERY, _FILE, _CONTAINER = (
-    1,
-    2,
-    9,
-    10,
-    11,
-    12,
-    13,
-    17,
-)
-_RULE = 14
+_ROW, _BUTTON, _SECTION, _TEXT, _THUMBNAIL = 1, 2, 9, 10, 11
+_GALLERY, _FILE, _RULE, _CONTAINER = 12, 13, 14, 17
 _FORM_LABEL = 45
 _LABEL = 100
 _PUSH = 150
