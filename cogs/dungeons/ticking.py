@@ -39,6 +39,7 @@ from rules.text import clean, shorten
 _NAMED, _ALL_NAMED = 6, 30  # on the card
 _PARTS = 4  # fields that a list of rooms may fill
 _NONE = "none"  # in place of a group
+_ALL, _EXTRAS = -1, -2  # likewise: every title, and the first card's tables and monsters
 
 
 def take_file(ctx: Context, file: Upload) -> Card:
@@ -72,21 +73,26 @@ def _question(ctx: Context, id: int, step: int, page: int) -> Card:
 
 
 @action("document-singly", referee=True)
-def _singly(ctx: Context, id: int, step: int, _group: int, page: int) -> Card:
+def _singly(ctx: Context, id: int, step: int, group: int, page: int) -> Card:
     offer, ticks = _waiting(ctx, id)
     picked = {at for at in range(len(offer.options)) if str(at) in ctx.picked}
-    return _asked(ctx, id, offer, _tick(ctx, ticks, step, picked ^ {*ticks.ticked}), page)
+    ticks = _tick(ctx, ticks, step, picked ^ {*ticks.ticked})
+    if group == _EXTRAS:
+        return _asked(ctx, id, offer, ticks, page)
+    return _one_by_one(ctx, id, offer, ticks, group, page)
 
 
-# Only older cards have these two menus.
+# Only older cards have this menu.
 @action("document-titles", referee=True)
 def _titles(ctx: Context, id: int, step: int) -> Card:
-    return _singly(ctx, id, step, 0, 0)
+    return _singly(ctx, id, step, _EXTRAS, 0)
 
 
 @action("document-look", referee=True)
 def _look_in(ctx: Context, id: int) -> Card:
-    return _asked(ctx, id, *_waiting(ctx, id), 0)
+    offer, ticks = _waiting(ctx, id)
+    group = next((at for at in range(len(offer.groups)) if str(at) in ctx.picked), _ALL)
+    return _one_by_one(ctx, id, offer, ticks, group, 0)
 
 
 def _asked(ctx: Context, id: int, offer: Offer, ticks: Ticks, page: int) -> Card:
@@ -107,22 +113,58 @@ def _asked(ctx: Context, id: int, offer: Offer, ticks: Ticks, page: int) -> Card
     ]
     singles = [_single(offer, ticks, at) for at in shown]
     buttons = _import_buttons(ctx, id, offer)
+    if offer.options:
+        buttons.append(Button(tr("One by one"), _singly.to(id, 0, _holding(offer, ticks), 0)))
     buttons.append(Button(tr("Edit the list and import…"), _list.to(id, ticks.step)))
-    notes = list[Secret](offer.notes)
-    if finding.namesake(ctx, offer.name):
-        notes.append(tr("You have a dungeon of this name. Replacing it keeps what the party did."))
+    notes = _notes(ctx, offer)
     if ctx.get(WaitingFile, id):
         notes.append(tr("If you wrote it as a Rushlight key, I can read its labelled lines too."))
         buttons.append(Button(tr("Read it as a key"), _as_key.to(id)))
     rows: list[Row[Secret]] = [
         Menu(tr("Tick or untick groups"), _question.to(id, ticks.step, page), choices, MENU),
-        Menu(tr("Tables and monsters"), _singly.to(id, ticks.step, 0, page), singles, MENU),
+        Menu(tr("Tables and monsters"), _singly.to(id, ticks.step, _EXTRAS, page), singles, MENU),
         turns,
         buttons,
     ]
     rest = small(tr("All other text is kept as your pages. Players see only what you show them."))
     lines = sections(_summary(offer, ticks), notes, [rest])
     return referee_card(tr("Which are rooms?"), lines, rows, above=offer.name)
+
+
+def _one_by_one(ctx: Context, id: int, offer: Offer, ticks: Ticks, group: int, page: int) -> Card:
+    shown = offer.groups[group] if 0 <= group < len(offer.groups) else None
+    members = shown.members if shown else range(len(offer.options))
+    places, turns = turning(members, page, lambda to: _singly.to(id, 0, group, to))
+    choices = [_single(offer, ticks, at) for at in places]
+    groups: list[Choice[Secret]] = [Choice(tr("The whole document"), str(_ALL))]
+    groups += [
+        Choice(offer.groups[at].label, str(at), _ends(offer, offer.groups[at]))
+        for at in _likeliest(offer, MENU - 1)
+    ]
+    rows: list[Row[Secret]] = [
+        Menu(tr("Tick or untick"), _singly.to(id, ticks.step, group, page), choices, MENU),
+        turns,
+        Menu(tr("Look in…"), _look_in.to(id), groups),
+        [*_import_buttons(ctx, id, offer), Button(tr("By groups"), _question.to(id, 0, 0))],
+    ]
+    title = shown.label if shown else tr("The whole document")
+    lines = sections(_summary(offer, ticks), _notes(ctx, offer))
+    return referee_card(title, lines, rows, above=offer.name)
+
+
+def _holding(offer: Offer, ticks: Ticks) -> int:
+    """The group that has every ticked room, and any that the checks would add, if one does."""
+    rooms = {at for at in ticks.ticked if offer.options[at].kind == "room"}
+    rooms.update(*(each.ticks for each in ticks.review.mends))
+    groups = enumerate(offer.groups)
+    return next((at for at, each in groups if rooms and rooms.issubset(each.members)), _ALL)
+
+
+def _notes(ctx: Context, offer: Offer) -> list[Secret]:
+    notes = list[Secret](offer.notes)
+    if finding.namesake(ctx, offer.name):
+        notes.append(tr("You have a dungeon of this name. Replacing it keeps what the party did."))
+    return notes
 
 
 @action("document-import", referee=True)

@@ -65,6 +65,39 @@ async def test_three_inputs_reach_the_first_room_and_players_learn_nothing(game,
     assert "Eel" in (await ref.run("/npc list")).text
 
 
+async def test_the_referee_ticks_titles_one_by_one(ref):
+    singly = await ref.pick(await ref.press(await asked(ref), "One by one"), "☑ Well")
+    assert singly.private and "2 rooms are ticked\nHammer trap · Shrine" in singly.text
+    singly = await ref.pick(await ref.pick(singly, "The whole document"), "☐ Gossip")
+    question = await ref.press(singly, "By groups")
+    assert "Which are rooms?" in question.text and "Gossip · Hammer trap · Shrine" in question.text
+    assert "3 rooms" in (await ref.press(question, "Import")).text
+
+
+def caves(count):
+    name = "The long and winding gallery of the drowned kings"
+    return "".join(f"## {n}. {name}\n{DARK}\n## Aside {n}\nWet.\n" for n in range(1, count + 1))
+
+
+async def test_the_last_of_250_rooms_is_unticked_by_itself(ref):
+    source = "".join(f"## {n}. Cave\n{DARK}\n" for n in range(1, 251))
+    singly = await ref.press(await asked(ref, source), "One by one")
+    for _ in range(9):
+        singly = await ref.press(singly, "More choices")
+    singly = await ref.pick(await ref.pick(singly, "☑ 250. Cave"), "☑ 249. Cave")
+    assert "248 rooms" in (await ref.press(singly, "Import")).text
+
+
+@pytest.mark.parametrize("count", [250, 500])
+async def test_the_form_lists_every_room_of_a_long_module(ref, count):
+    form = await ref.press(await asked(ref, caves(count)), "Edit the list and import…")
+    typed = {name: each["value"] for name, each in form.fields.items()}
+    typed["rooms0"] = typed["rooms0"].partition("\n")[2]
+    assert f"{count - 1} rooms" in (await ref.submit(form, **typed)).text
+    room = await ref.run(f"/dungeon room room:{count}")
+    assert "tally" in room.text and "Wet." not in room.text
+
+
 async def test_the_referee_ticks_groups_and_deletes_single_titles(ref):
     question = await ref.pick(await asked(ref), "☐ 2 numbered paragraphs")
     assert "5 rooms are ticked" in question.text
