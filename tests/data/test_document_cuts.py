@@ -383,3 +383,77 @@ def test_a_rule_or_a_note_to_a_program_is_in_no_room(line):
 def test_numbers_that_do_not_count_are_no_table():
     text = f"{HEADED}# Pits\nFalls do 1d6\n\n2 Yards deep\n\n5 Yards deep\n\n1 Yard wide"
     assert not [each for each in offered(text).offer.options if each.kind == "table"]
+
+
+def caves(*more):
+    """A PDF of three rooms, with more lines drawn after the second."""
+    lines = [(200, 700 - 40 * n, 10, f"{n}. Cave. It is cold and wet in here.") for n in (1, 2, 3)]
+    return pdf([*lines[:2], *more, lines[2]])
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        (20, 300, 10, "Map of the cellars"),
+        (120, 640, 10, "START"),
+        (420, 760, 8, "The mayor sent you."),
+    ],
+)
+def test_a_caption_or_a_box_in_a_room_is_named_wherever_it_lies(frame):
+    assert f"elsewhere on the page: {frame[3]}" in remarks(caves(frame))
+
+
+def test_a_room_goes_on_in_the_next_column():
+    assert "elsewhere" not in remarks(caves((420, 760, 10, "A rat sleeps here.")))
+
+
+@pytest.mark.parametrize(
+    ("start", "left"), [("- In the mud under the stair lies one", 28), ("In the mud lies a", 20)]
+)
+def test_bold_words_that_fill_a_line_stay_in_their_sentence(start, left):
+    lines = [(20, 700, 10, start), (left, 688, 10, ("b", "Silver Key"))]
+    lines += [(20, 600 - 12 * n, 10, DARK) for n in range(3)]
+    assert reading.read(pdf(lines), "a.pdf").blocks[0].plain == f"{start} Silver Key"
+
+
+def test_a_bullet_in_bold_does_not_end_a_room_whose_title_is_bold():
+    text = each_room("**{name}**\n\n{text}\n\n- **Rats!**\n- Mud\n").replace("Rats", "Bats", 1)
+    assert all("ats!" in each and "Mud" in each for each in notes(taken(text)))
+
+
+def test_a_room_that_stops_in_mid_sentence_says_so():
+    assert "1. Gate ends “It holds a”" in remarks(HEADED.replace(DARK, "It holds a", 1))
+
+
+def test_a_frame_at_the_foot_that_is_drawn_before_the_title_is_read_last():
+    lines = [(300, 100, 10, "The end."), (20, 760, 20, "The Pit"), (20, 730, 10, DARK)]
+    assert [e.text for e in reading.read(pdf(lines), "a.pdf").blocks] == [
+        "The Pit",
+        DARK,
+        "The end.",
+    ]
+
+
+def test_a_rows_first_cell_is_its_whole_name():
+    names = "TOR System", "Lab", "Old well"
+    read = taken("| Place | Has |\n|-|-|\n" + "".join(f"| {e} | {DARK} |\n" for e in names))
+    assert titles(read)[-3:] == [f"{n}. {e}" for n, e in enumerate(names, len(titles(read)) - 2)]
+    assert notes(read)[-3:] == [DARK] * 3
+
+
+def test_a_title_that_is_only_a_word_and_a_number_keeps_its_word():
+    assert titles(taken(each_room("## Deck {n}\n{text}\n")))[0] == "1. Deck 1"
+
+
+def test_boxed_text_that_every_room_has_may_open_the_next_column():
+    lines = []
+    for n in 1, 2, 3, 4:
+        lines += [(20, 700 - 60 * n, 10, f"{n}. Cave. It is cold and wet in here.")]
+        lines += [(20, 680 - 60 * n, 9, "You shiver.") if n < 4 else (320, 760, 9, "You sneeze.")]
+    assert "sneeze" in notes(taken(pdf(lines), "a.pdf"))[-1]
+
+
+def test_captions_that_start_far_to_the_left_are_not_the_last_rooms():
+    lines = [(320, 700 - 40 * n, 10, f"{n}. Cave. It is cold and wet in here.") for n in (1, 2, 3)]
+    read = taken(pdf([*lines, (20, 555, 10, "Map of the cellars " * 5)]), "a.pdf")
+    assert "Map" not in notes(read)[-1] and "Map" in read.pages[0].notes

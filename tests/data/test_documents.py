@@ -230,7 +230,8 @@ def test_a_pdfs_bare_numbers_start_rooms_and_its_small_print_makes_no_headings()
     labels = [(99 * n, 300 - 40 * n, 10, str(n)) for n in (3, 1, 2)]
     read = taken(pdf(key + labels, [(20, 700 - 8 * at, 6, DARK) for at in range(40)]), "a.pdf")
     assert titles(read) == [f"{n}. {name}" for n, name in enumerate(NAMES * 3, 1)]
-    assert paragraphs(read.dungeon.keys[9].notes)[:2] == [DARK, "(3 · 1 · 2)"]
+    assert read.dungeon.keys[9].notes == DARK
+    assert paragraphs(read.pages[0].notes)[0] == "(3 · 1 · 2)"
 
 
 def test_a_pdfs_table_is_offered():

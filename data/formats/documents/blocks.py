@@ -26,6 +26,7 @@ _DIE = re.compile(r"\b\d?[dD]\d{1,3}\b")
 _ROLL = re.compile(r"(\d{1,3}(?:[-–]\d{1,3})?)[.):]? (.+)")
 _LABEL = re.compile(r"[^\W\d_]+(?: \w+)?: ")
 _SENTENCE_END = re.compile(r"[.!?:…。！？][\"”’')»]?$")
+_DANGLING = re.compile(r"(?:^| )(?:an?|the|of|and|or|du|des|une?|et|und|eine[mnr]?|del|una|uma?)$")
 _NARROWEST, _WIDEST = 40, 130  # letters in the longest line of text that was wrapped by hand
 
 
@@ -108,6 +109,15 @@ def together(lines: Sequence[str]) -> str:
 
 def ends_a_sentence(text: str) -> bool:
     return bool(_SENTENCE_END.search(unmarked(text[-6:])))
+
+
+def dangles(text: str) -> bool:
+    """Whether it stops at a word that ends no sentence, such as “the”."""
+    return bool(_DANGLING.search(unmarked(text[-12:])))
+
+
+def is_bulleted(text: str) -> bool:
+    return bool(_BULLET.match(unmarked(text[:20])))
 
 
 def closes_a_bracket(text: str, above: str) -> bool:

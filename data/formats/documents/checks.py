@@ -11,7 +11,7 @@ from itertools import groupby, pairwise
 from statistics import median
 
 from data.formats.documents import ends, titles
-from data.formats.documents.blocks import Block
+from data.formats.documents.blocks import Block, dangles
 from data.formats.documents.ends import Span
 from data.formats.documents.titles import Title
 from data.records.documents import Mend, Review
@@ -45,7 +45,8 @@ def review(blocks: Sequence[Block], every: Sequence[Title], spans: Sequence[Span
         remarks.append(tr("Not ticked, but they look like the rooms: {names}", names=names))
         label = trn("Add {n} that looks alike", "Add {n} that look alike", len(alike))
         mends.append(_mend(label, names, [place[each.at] for each in alike]))
-    named = {each.at for each in alike}
+    # A heading is plainly not the room's. Any other look-alike may be the rest of its text.
+    named = {each.at for each in alike if each.style == "heading"}
     if gaps := [
         blocks[e.end].plain for e in spans if _leaves_text(e, blocks) and e.end not in named
     ]:
@@ -180,7 +181,8 @@ def _buried(blocks: Sequence[Block], spans: Sequence[Span]) -> Iterator[str]:
         refs = {f"{found[0]}a", *([] if following and following.title.ref == ref else [ref])}
         for block in blocks[span.title.at : span.end]:
             starts = _NUMBER_WITHIN.finditer(plain := block.plain)
-            yield from (plain[e.start() :][:40] for e in starts if e[1] in refs and e[2].isupper())
+            places = (e.start() for e in starts if e[1] in refs and e[2].isupper())
+            yield from (plain[at : at + 40] for at in places)
 
 
 def _alike(every: Sequence[Title], spans: Sequence[Span]) -> Iterator[Title]:
@@ -244,7 +246,8 @@ def _doubtful_ends(blocks: Sequence[Block], spans: Sequence[Span]) -> Iterator[s
     # Nothing but the next run of rooms, or the end of the file, closes these.
     unclosed = [e for e in spans if e.is_last and e.end == e.latest and e.end > e.title.at + 2]
     unclosed = [e for e in unclosed if e.title.style != "heading" or e is spans[-1]]
-    for span in sorted({*long, *unclosed[-2:]}):
+    cut_short = [e for e in spans if e.title.name and dangles(blocks[e.end - 1].text)]
+    for span in sorted({*long, *unclosed[-2:], *cut_short[:3]}):
         room, words = shorten(span.title.label, 30), blocks[span.end - 1].plain
         words = words if len(words) < 50 else "…" + words[-50:].split(" ", 1)[-1]
         if span in long:

@@ -76,7 +76,7 @@ def read(
         room, done = rooms.get(at), at + 1
         if room and not room.ref and at not in old:
             # A title that only the referee knows for one is not ended by the next short line.
-            own = (n for n in range(done, following) if n in by_block)
+            own = (n for n in range(done, following) if n in by_block and not blocks[n].apart)
             kept.update(
                 n for n in own if blocks[n].kind != "heading" and not ends.is_apart(blocks[n])
             )
@@ -131,9 +131,7 @@ def _marks(
     for line, at in (listed := dict.fromkeys(ours)):
         shown[line.words].append(at)
     found = {
-        words: shown[words]
-        if n <= len(shown[words])
-        else sorted({*shown[words], *index.find(words, n)})
+        words: shown[words] if n <= len(shown[words]) else _both(shown[words], index.find(words, n))
         for words, n in Counter(each.words for each in lines).items()
     }
     if unknown := [shorten(words, 30) for _, words in lines if not found[words]]:
@@ -153,6 +151,11 @@ def _marks(
         at: e.mark.strip("…") for e, at in zip(lines, places, strict=True) if (e, at) not in listed
     }
     return marks, runs
+
+
+def _both(shown: Sequence[int], found: list[int]) -> list[int]:
+    """Many lines may fit the same many places, which are then not copied for each."""
+    return sorted({*shown, *found}) if shown else found
 
 
 def _several(lines: Sequence[str]) -> Refusal:

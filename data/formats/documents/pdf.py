@@ -43,6 +43,7 @@ _MARGIN = 0.08  # of a page's height, where its running title and number are
 _LONGEST_HEADING = 120
 _BAND = 60  # points of height, which is more than lies between a title and its text
 _GUTTER, _THIN = 4, 0.15  # of a letter's size: between two frames, and the narrowest space
+_INDENT = 20  # times a letter's size, which is further than any line is indented
 _COLUMNS = 4  # places where the text of an orderly page may start again, higher up
 
 
@@ -240,7 +241,9 @@ def _blocks(lines: Sequence[_Line]) -> Iterator[Block]:
     steps = Counter(round(a.y - b.y) for a, b in pairwise(lines) if a.size == b.size == body)
     leading = next((step for step, _ in steps.most_common() if step >= body * 0.8), body * 1.2)
     pages = groupby(_paragraphs(lines, min(leading / body, 1.7)), lambda run: run[0].page)
-    runs = [run for _, page in pages for run in _titles_first(list(page), body)]
+    runs = [
+        run for _, page in pages for run in _from_its_title(list(_titles_first(list(page), body)))
+    ]
     texts = hyphens.settled([blocks.together([line.text for line in run]) for run in runs])
     # A licence in small print may have more letters than the module.
     bodies = {
@@ -254,11 +257,21 @@ def _blocks(lines: Sequence[_Line]) -> Iterator[Block]:
         for run, text in zip(runs, texts, strict=True)
     ]
     ranks = sorted({run[0].size for run, title in zip(runs, titled, strict=True) if title})[::-1]
-    for above, run, text, title in zip([None, *runs], runs, texts, titled, strict=False):
+    # Text to read aloud may have a size of its own, and is part of the flow.
+    flowing = Counter(
+        b[0].size for a, b in pairwise(runs) if a[-1].size == body and _is_near(a, b[0])
+    )
+    usual = [size for size, n in flowing.items() if n > 2]
+    for at, (run, text, title) in enumerate(zip(runs, texts, titled, strict=True)):
         if title:
             yield blocks.heading(text, ranks.index(run[0].size) + 1)
-        else:
-            yield replace(blocks.paragraph(text), apart=bool(above and _is_astray(above, run[0])))
+            continue
+        below = runs[at + 1][0] if at + 1 < len(runs) else None
+        apart = at > 0 and (
+            _is_astray(runs[at - 1], run[0])
+            or _is_a_frame(runs[at - 1], run, below, [bodies[run[0].page], *usual])
+        )
+        yield replace(blocks.paragraph(text), apart=apart)
 
 
 def _titles_first(runs: Sequence[list[_Line]], body: float) -> Iterator[list[_Line]]:
@@ -287,6 +300,16 @@ def _titles_first(runs: Sequence[list[_Line]], body: float) -> Iterator[list[_Li
         yield from [] if at in moved else [run]
 
 
+def _from_its_title(runs: list[list[_Line]]) -> list[list[_Line]]:
+    """A frame at the foot of the first page may be drawn before the title, but is read last."""
+    if runs[0][0].page:
+        return runs
+    top = max(range(len(runs)), key=lambda at: runs[at][0].size)
+    if any(run[0].y > runs[top][0].y / 2 for run in runs[:top]):
+        return runs
+    return runs[top:] + runs[:top]
+
+
 def _is_under(above: _Line, line: _Line) -> bool:
     is_near = above.page == line.page and 0 < above.y - line.y < 1.5 * (above.size + line.size)
     return is_near and line.left < above.right and above.left < line.right
@@ -305,6 +328,33 @@ def _is_astray(above: Sequence[_Line], line: _Line) -> bool:
         return True
     # The cells of a table's row start at several heights, but not far apart.
     return line.y > last.y + 8 * line.size and line.left < right - 2 * line.size
+
+
+def _is_a_frame(
+    above: Sequence[_Line], run: Sequence[_Line], below: _Line | None, sizes: Sequence[float]
+) -> bool:
+    """After a leap, text that goes on is set as before. A box is not, and a caption lies alone."""
+    last, line = above[-1], run[0]
+    if line.runs[0][0].up != last.runs[-1][0].up:
+        return True
+    if line.page != last.page or _is_near(above, line):
+        return False
+    if min(abs(line.size - size) for size in (last.size, *sizes)) > 0.5:
+        return True
+    is_label = not run[2:] and not blocks.ends_a_sentence(run[-1].text)
+    return is_label and not (below and _is_near(run, below))
+
+
+def _is_near(run: Sequence[_Line], line: _Line) -> bool:
+    """Whether it lies just below a paragraph, or next in a row of a table."""
+    first, last = run[0], run[-1]
+    left, right = min(each.left for each in run), max(each.right for each in run)
+    if line.page != last.page:
+        return False
+    if line.left >= right:
+        return last.y - 2 * line.size < line.y < first.y + 2 * line.size
+    is_in_column = left < min(line.right + line.size, line.left + _INDENT * line.size)
+    return is_in_column and 0 <= last.y - line.y < 4 * max(line.size, last.size)
 
 
 def _with_initials(found: list[Block]) -> Iterator[Block]:
@@ -381,6 +431,10 @@ def _parted(run: Sequence[_Line], line: _Line, leading: float) -> bool:
         return True
     if blocks.starts_an_item(line.text, [run[0].text, last.text]):
         return True
+    # Words in bold may fill a line of a narrow frame, and are no title in mid-sentence.
+    hangs = blocks.is_bulleted(run[0].text) and 0.3 < (line.left - run[0].left) / line.size < 3
+    if not ended and (hangs or blocks.dangles(last.text)):
+        return False
     if (_is_bold(last) and len(run) < 3) != _is_bold(line) and (_is_bold(last) or ended):
         return True
     right = max(line.right, *(each.right for each in run[-3:]))

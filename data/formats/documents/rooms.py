@@ -103,6 +103,10 @@ def _numbered(titles: Sequence[Title]) -> list[Room]:
     rooms = []
     for title, ref in zip(titles, refs, strict=True):
         name = title.name if ref or not title.ref else f"{title.name} ({title.ref})".strip()
+        # “Deck 4” must not become “Room 4”.
+        word = title.series.rpartition(" ")[0]
+        if not (name or title.rest) and word not in ("", "room", "area"):
+            name = title.label
         name = shorten(name, limits.NAME)
         is_number = ref.isdecimal() and str(int(ref)) == ref and int(ref)
         rooms.append(Room(int(ref), name) if is_number else Room(next(spare), name, ref))

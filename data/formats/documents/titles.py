@@ -191,8 +191,10 @@ def _without_a_mark(titles: Sequence[Title]) -> list[Title]:
 
 def _title(at: int, block: Block, under: int) -> Title | None:
     text = after(block.text, 2) if block.text.startswith("- ") else block.text
+    cell = unmarked(block.cells[0]) if block.kind == "row" else ""
+    is_named = 2 < len(cell) <= _SHORT and not (re.search(r"\d", cell) or _NAME.match(cell))
     if block.kind == "row":
-        text = text.replace(" | ", ". ", 1) if len(block.cells[0]) < 8 else text
+        text = text.replace(" | ", ". ", 1) if len(cell) < 8 and not is_named else text
         text = text.replace(".. ", ". ", 1).replace(" | ", ": ", 1)
     plain = unmarked(text)
     number, start = _number(plain, block.kind == "heading")
@@ -205,11 +207,15 @@ def _title(at: int, block: Block, under: int) -> Title | None:
         style = "heading"
         if end > limits.NAME and (found := _NAME.match(plain, start)):
             end = found.end(1)
+    elif is_named and not number and not _LEAD.match(text):
+        style, end = "row", len(cell)
     elif lead := _LEAD.match(text):
         end = len(unmarked(lead[0]))
         whole = not plain[end:].strip(" .:")
         if whole and lead[1] == ITALIC and not number:
             return None
+        # A bullet in bold is not set as a title on a line of its own is.
+        whole &= block.kind != "item" or bool(number)
         style = "row" if block.kind == "row" else "bold" if whole else "lead"
         if end <= start + 1:  # only its number is bold
             end = _name_end(plain, start)
