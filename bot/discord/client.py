@@ -192,10 +192,10 @@ async def _speak_as(interaction: discord.Interaction) -> None:
 
 def _occasion_of(interaction: discord.Interaction) -> str:
     """For the log. It uses only names of ours, as a click's id can be forged to hold any text."""
-    data: Any = interaction.data
-    action = split_page(data.get("custom_id", ""))[0].partition(":")[0]
-    if interaction.command:
-        what = f"/{interaction.command.qualified_name}"
+    if command := interaction.command:
+        what = f"/{command.qualified_name}"
     else:
+        data: Any = interaction.data
+        action = split_page(data.get("custom_id", ""))[0].partition(":")[0]
         what = f"the action {action}" if action in ACTIONS else "an unknown command or action"
     return f"{what} in server {interaction.guild_id}" if interaction.guild_id else what

@@ -46,6 +46,9 @@ def fit(card: Card, page: int = 1) -> Card:
         lines.append(small(tr("The whole text is in the file.")))
         whole = "\n".join(plain(line) for line in (card.heading, *card.lines))
         files.append(File("whole-card.txt", whole.encode()))
+    fitted = title, above, lines, rows, files, picture
+    if fitted == (card.title, card.above, card.lines, card.rows, list(card.files), card.picture):
+        return card  # as most are, and copying is slow
     return replace(
         card, title=title, above=above, lines=lines, rows=rows, files=files, picture=picture
     )

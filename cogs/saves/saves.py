@@ -260,7 +260,7 @@ def _sheetless(ctx: Context, luck: int, advantage: bool, reason: str) -> Card:
     ctx.log(f"{title}, {words.roll_line(thrown)}{reason and f' ({reason})'}")
     newcomer = not ctx.owned(Character, ctx.user)
     offer = [small(tr("With an adventurer, I keep your luck for you."))] if newcomer else []
-    rows: list[Row] = [roster.new_adventurer()] if newcomer else []
+    rows: list[Row] = [[*roster.new_adventurer()]] if newcomer else []
     rolled = words.roll_lines(thrown)
     return words.result_card(ctx.caller.name, reason, thrown.success, rolled, offer, rows)
 

@@ -59,6 +59,7 @@ class Ledger:
         self._sweeps: list[tuple[Callable[[Batch], None], int | None]] = []
         self._entry: tuple[Entry, int | None] | None = None
         self._handed_out: dict[type, dict[str, Any]] = defaultdict(dict)  # by kind and body
+        self._met_others = False  # whether another player's record may be among those
         self._lists: dict[Shelf, list[Any]] = {}
         campaigns = self.campaigns()
         bound = (each for each in campaigns if place.channel in each.channels)
@@ -78,7 +79,7 @@ class Ledger:
     def all(self, kind: type[R]) -> list[R]:
         """Every record of a kind, oldest first. This costs a statement."""
         if (shelf := self._shelf(kind)) not in self._lists:
-            rows = self._seen(kind, self.batch.whole)
+            rows, self._met_others = self._seen(kind, self.batch.whole), True
             self._lists[shelf] = self._hand_out_each(kind, map(rows.get, sorted(rows)))
         self.allowance.spend(rereads=len(self._lists[shelf]))
         return list(self._lists[shelf])
@@ -94,6 +95,7 @@ class Ledger:
         if not (rows := self._seen(kind, self.batch.known)):
             return []
         wanted = set(owners)
+        self._met_others |= not wanted <= {EVERYONE, self.place.user}
         theirs = sorted([id for id, row in rows.items() if row and row.owner in wanted])
         return self._hand_out_each(kind, map(rows.get, theirs))
 
@@ -191,9 +193,10 @@ class Ledger:
     def concerned(self, text: Secret) -> tuple[int, ...]:
         """The other users whose records the command changed, or read and names in this text."""
         users = {row.owner for change in self._changes() for row in change[2:] if row}
-        read = [e for kind in self._handed_out.values() for e in kind.values() if e and e.owner > 0]
+        given = self._handed_out.values() if self._met_others else ()
+        read = [e for kind in given for e in kind.values() if e and e.owner > 0]
         if {each.owner for each in read} <= {self.place.user}:
-            read = []  # the usual case, which spares looking for every name
+            read = []  # which spares looking for every name
         named = [(name, each.owner) for each in read for name in each.names() if name in text]
         # Of namesakes, the one whose owner's records changed is meant.
         claimed = {name for name, owner in named if owner in users}
@@ -287,6 +290,7 @@ class Ledger:
 
     def _hand_out(self, kind: type[R], row: Stored) -> R | None:
         given = self._handed_out[kind]
+        self._met_others |= row.owner != self.place.user and row.owner > 0
         if row.body in given:
             self.allowance.spend(rereads=1)
         else:
