@@ -6,12 +6,15 @@ over. Its docstring is its label. The input may be done or refused: the table sa
 
 import asyncio
 import gzip
+import io
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from functools import cache, partial
 from statistics import median
 from typing import TypeAlias
+
+from PIL import Image
 
 from bench import contents
 from bench.databases import Site
@@ -128,6 +131,20 @@ async def swelling(stage: Stage) -> Step:
     return _importing(stage, "/campaign import", "campaign.json.gz", _swelling())
 
 
+@cache
+def _photo() -> bytes:
+    """Progressive and in full colour, which takes the most memory to read."""
+    grain = Image.effect_noise((2_000, 1_500), 20).resize((8_160, 6_120)).convert("RGB")
+    grain.save(saved := io.BytesIO(), "JPEG", quality=90, progressive=True, subsampling=0)
+    return saved.getvalue()
+
+
+async def photos(stage: Stage) -> Step:
+    """`/show` of a 50-megapixel photo"""
+    referee, file = stage.referee(), File("photo.jpg", _photo())
+    return lambda: stage.ended(referee.run("/show", picture=file, caption="The gate"))
+
+
 async def exports(stage: Stage) -> Step:
     """`/journal export` of 10,000 long notes in Chinese"""
     referee = stage.referee()
@@ -149,6 +166,7 @@ ROWS = {
     "entries": entries,
     "stash": stash,
     "swelling": swelling,
+    "photos": photos,
     "exports": exports,
 }
 

@@ -120,7 +120,7 @@ FEATURES = 400  # columns, or squares of water, in one room
 # Pictures
 PICTURE_UPLOAD = 33_554_432  # bytes in an uploaded picture
 PICTURE_PIXELS = 65_000_000  # pixels in an uploaded picture
-PROGRESSIVE = 320_000_000  # bytes of a progressive JPEG, plus 3 a pixel (4:4:4 has 6, and CMYK 8)
+PROGRESSIVE = 320_000_000  # twice a progressive JPEG's bytes, plus 3 a pixel (6 if it is 4:4:4)
 ANIMATED_PIXELS = 12_000_000  # pixels in an animated WebP
 PICTURES_KEPT = 104_857_600  # bytes of a campaign's pictures and documents, as they are stored
 PORTRAITS_KEPT = 33_554_432  # bytes of its characters' portraits, besides

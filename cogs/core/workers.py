@@ -60,7 +60,9 @@ class Worker:
         if self._pool and not self._pool.active:
             self._retire()
         self._pool = self._pool or _open_pool(self._nice)
-        call = self.seconds, self.mib, spoken(), function, *arguments
+        # We hold a file for as long as the worker has its copy, so both count.
+        held = sum(len(each) for each in arguments if isinstance(each, bytes)) // 2**20
+        call = self.seconds, max(self.mib - held, 1), spoken(), function, *arguments
         self._running += 1
         try:
             running = self._pool.schedule(_limited, call, timeout=self.seconds * _CLOCK)

@@ -112,7 +112,7 @@ def _open(raw: bytes) -> "Image":
 def _loaded(raw: bytes, side: int) -> "Image":
     image = _open(raw)
     pixels, held = prod(image.size), _held(image)
-    _require_within(image.size, (limits.PROGRESSIVE - len(raw)) / held if held else inf)
+    _require_within(image.size, (limits.PROGRESSIVE - 2 * len(raw)) / held if held else inf)
     crowded = pixels * held + len(raw) > _CROWDED
     image.draft(None, _scaled(image.size, side // 2 if crowded else side))
     try:

@@ -225,6 +225,14 @@ async def test_work_that_is_too_much_for_one_worker_is_done_by_the_next(direct, 
     assert (card.title, direct.progress[-1]) == (str(smaller.mib * 2**20), "Working on it.")
 
 
+@only_linux
+async def test_the_bots_copy_of_a_file_counts_against_its_workers_memory():
+    worker = workers.Worker(seconds=10, mib=150, linger=0)
+    code = "import resource; assert resource.getrlimit(resource.RLIMIT_DATA)[0] == 140 * 2**20"
+    await worker.run(exec, code.encode().ljust(10 * 2**20))
+    worker.stop()
+
+
 async def test_a_worker_stays_for_the_next_job_and_ends_when_idle():
     worker = workers.Worker(seconds=10, mib=100, linger=0.05)
     pid = await worker.run(os.getpid)
