@@ -23,7 +23,7 @@ from cogs.core.markup import bold, sections, small
 from cogs.dungeons import finding, importing
 from cogs.dungeons.module_pages import MENU, turning
 from cogs.pictures import blobs
-from data.formats.documents.offer import answered, as_list, from_list, reviewed
+from data.formats.documents.offer import all_remarks, answered, as_list, from_list, reviewed
 from data.formats.dungeon_file import Keyed, read_packed, read_upload
 from data.formats.dungeon_key.reading import Read
 from data.records.base import new_id
@@ -116,6 +116,8 @@ def _asked(ctx: Context, id: int, offer: Offer, ticks: Ticks, page: int) -> Card
     if offer.options:
         buttons.append(Button(tr("One by one"), _singly.to(id, 0, _holding(offer, ticks), 0)))
     buttons.append(Button(tr("Edit the list and import…"), _list.to(id, ticks.step)))
+    if ticks.review.is_cut:
+        buttons.append(Button(tr("All remarks"), _remarks.to(id)))
     notes = _notes(ctx, offer)
     if ctx.get(WaitingFile, id):
         notes.append(tr("If you wrote it as a Rushlight key, I can read its labelled lines too."))
@@ -129,6 +131,14 @@ def _asked(ctx: Context, id: int, offer: Offer, ticks: Ticks, page: int) -> Card
     rest = small(tr("All other text is kept as your pages. Players see only what you show them."))
     lines = sections(_summary(offer, ticks), notes, [rest])
     return referee_card(tr("Which are rooms?"), lines, rows, above=offer.name)
+
+
+@action("document-remarks", referee=True)
+def _remarks(ctx: Context, id: int) -> Card:
+    offer, ticks = _waiting(ctx, id)
+    lines = [f"• {each}" for each in ctx.in_worker(all_remarks, _outline(ctx, id), ticks.ticked)]
+    rows = [[*_import_buttons(ctx, id, offer), Button(tr("By groups"), _question.to(id, 0, 0))]]
+    return referee_card(tr("All remarks"), lines, rows, view=_remarks.to(id), above=offer.name)
 
 
 def _one_by_one(ctx: Context, id: int, offer: Offer, ticks: Ticks, group: int, page: int) -> Card:

@@ -99,8 +99,9 @@ class Mend(Struct, frozen=True, array_like=True):
 class Review(Struct, frozen=True, omit_defaults=True):
     """What may be wrong with the rooms as they are ticked."""
 
-    remarks: Annotated[tuple[_Remark, ...], Meta(max_length=12)] = ()
+    remarks: Annotated[tuple[_Remark, ...], Meta(max_length=14)] = ()
     mends: Annotated[tuple[Mend, ...], Meta(max_length=limits.MENDS)] = ()
+    is_cut: bool = False  # there is more than the card shows
 
 
 class WaitingDocument(Record, frozen=True, kw_only=True):

@@ -457,3 +457,60 @@ def test_captions_that_start_far_to_the_left_are_not_the_last_rooms():
     lines = [(320, 700 - 40 * n, 10, f"{n}. Cave. It is cold and wet in here.") for n in (1, 2, 3)]
     read = taken(pdf([*lines, (20, 555, 10, "Map of the cellars " * 5)]), "a.pdf")
     assert "Map" not in notes(read)[-1] and "Map" in read.pages[0].notes
+
+
+def test_a_sidebar_that_is_set_as_the_text_is_named_and_marked():
+    file = caves((420, 760, 10, "The mayor sent you."))
+    assert "as a guess: 2 → The mayor sent you." in remarks(file)
+    assert notes(taken(file, "a.pdf"))[1].endswith("[Joined from page 1] ¶ The mayor sent you.")
+
+
+@pytest.mark.parametrize(("rest", "named"), [("sleeps by the door.", False), ("pit.example", True)])
+def test_a_sentence_that_runs_overleaf_is_marked_and_named_only_if_it_may_be_none(rest, named):
+    first = [(20, 700, 14, "1. Cave"), (20, 680, 10, f"{DARK} A rat")]
+    file = pdf(first, [(20, 700, 10, rest), (20, 660, 14, "2. Cave"), (20, 640, 10, DARK)])
+    assert ("as a guess" in remarks(file)) == named
+    assert notes(taken(file, "a.pdf"))[0].endswith(f"{rest} ¶ [Joined from page 2, at “{rest}”]")
+
+
+def test_large_words_that_cut_a_pdfs_last_room_short_are_named():
+    lines = [e for n in (1, 2, 3) for e in ((14, f"{n}. Cave"), (10, DARK))]
+    lines += [(20, "Beware"), (10, DARK)]
+    file = pdf([(20, 700 - 25 * at, *e) for at, e in enumerate(lines)])
+    assert "as pages: Beware" in remarks(file)
+
+
+def test_a_line_that_ends_three_pages_of_text_is_no_footer():
+    pages = [
+        [(20, 90, 14, f"{n}. Cave"), (20, 70, 10, DARK), (20, 58, 10, "No treasure.")]
+        for n in (1, 2, 3)
+    ]
+    assert ["No treasure." in e for e in notes(taken(pdf(*pages), "a.pdf"))] == [True] * 3
+
+
+def test_one_remark_does_not_hide_another():
+    said = remarks(HEADED.replace("## 3", f"## The winch\n{DARK}\n## 3"))
+    assert "look like the rooms: The winch" in said and "as pages: The winch" in said
+
+
+def test_remarks_past_the_first_few_are_counted_and_can_be_read():
+    found = offered("".join(f"## {n}. Cave\nIt holds a\n" for n in range(1, 10)))
+    assert found.review.is_cut and found.review.remarks[-1] == "There are 5 more such remarks."
+    assert len(offer.all_remarks(found.outline, found.ticked)) == 9
+
+
+def test_remarks_on_a_list_that_the_card_cannot_hold_are_a_page():
+    found = offered("".join(f"## {n}. Cave\nIt holds a\n" for n in range(1, 10)))
+    read = offer.from_list(found.outline, "A", "1. Cave ... 9. Cave", ())
+    assert "All remarks" in read.notes[4] and "9. Cave ends" in read.pages[-1].notes
+
+
+@pytest.mark.parametrize("picture", ["![{}](a.png)", '<img src="a.png" alt="{}">'])
+def test_a_pictures_description_is_said_to_be_left_out(picture):
+    assert "description of 1 picture" in offered(HEADED + picture.format(DARK)).offer.notes[0]
+    assert not offered(HEADED + picture.format("Map")).offer.notes
+
+
+def test_words_comments_are_said_to_be_left_out():
+    file = word(("", DARK), more={"word/comments.xml": '<comments><comment id="1"/></comments>'})
+    assert reading.read(file, "a.docx").notes == ["The comments in its margin are left out."]

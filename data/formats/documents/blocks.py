@@ -30,12 +30,22 @@ _DANGLING = re.compile(r"(?:^| )(?:an?|the|of|and|or|du|des|une?|et|und|eine[mnr
 _NARROWEST, _WIDEST = 40, 130  # letters in the longest line of text that was wrapped by hand
 
 
+class Join(Struct, frozen=True, array_like=True):
+    """Where a PDF's text leaps to another frame, column or page."""
+
+    page: int
+    words: str = ""  # the first after it, if it lies within a paragraph
+    sure: bool = False  # a sentence runs across it
+
+
 class Block(Struct, frozen=True, array_like=True):
     kind: Kind
     text: str  # on one line, with the marks of `emphasis`. An item keeps its bullet or number
     level: int = 0  # of a heading, from 1; how deep an item lies; 1 for a table's first row
     cells: tuple[str, ...] = ()  # of a row
     apart: bool = False  # the layout says that it does not go on from the block above
+    page: int = 0  # of a PDF
+    joins: tuple[Join, ...] = ()
 
     @property
     def plain(self) -> str:
@@ -53,6 +63,7 @@ class Document(Struct):
     figures: list[Figure] = []
     notes: list[str] = []  # whatever could not be read
     front: int = 0  # how many of its first blocks are front matter
+    described: int = 0  # pictures whose descriptions are left out
 
 
 def heading(text: str, level: int) -> Block:

@@ -6,9 +6,10 @@ These look at the rooms as they would be stored, so they hold for a document in 
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, pairwise
 from statistics import median
+from typing import NamedTuple
 
 from data.formats.documents import ends, titles
 from data.formats.documents.blocks import Block, dangles
@@ -21,50 +22,104 @@ from rules.text import shorten
 
 _NUMBER_WITHIN = re.compile(r"(?<=[.!?] )(?:[A-Z]\w{2,11} )?([A-Z]?\d{1,3}a?)[.):] (?=(\w))")
 _NAMED = 6  # in one remark
+_LINES = 4  # of remarks that take one each
+_BRIEF, _FULL = 28, 90  # characters of a name
+_UNFINISHED = re.compile(r"(?: [^\W\dA-Z]+){5},?$")
 _LONG, _TIMES = 2_500, 4  # characters, and times the usual room, for one that is far longer
 _CLOSE = 15  # blocks
+
+
+class Remark(NamedTuple):
+    """One kind of doubt, and every place where it arises."""
+
+    names: Sequence[str]
+    say: Callable[[str], str] | None = None  # with none, each name is a whole sentence
+    width: int = _BRIEF
+
+    def brief(self) -> list[str]:
+        """For the card. What it leaves out, it counts."""
+        if self.say:
+            tries = (self.say(_some(self.names, n, self.width)) for n in range(_NAMED, 0, -1))
+            return [next(e for e in tries if len(e) <= limits.LINE)] if self.names else []
+        lines = [shorten(each, limits.LINE) for each in self.names[: _LINES + 1]]
+        if (n := len(self.names) - _LINES) > 1:
+            lines[-1] = trn("There is {n} more such remark.", "There are {n} more such remarks.", n)
+        return lines
+
+    def in_full(self) -> list[str]:
+        if not self.say:
+            return list(self.names)
+        starts = range(0, len(self.names), _NAMED)
+        return [self.say(_some(self.names[at : at + _NAMED], width=_FULL)) for at in starts]
+
+    @property
+    def is_cut(self) -> bool:
+        shown = " ".join(self.brief())
+        return any((shorten(e, self.width) if self.say else e) not in shown for e in self.names)
 
 
 def review(blocks: Sequence[Block], every: Sequence[Title], spans: Sequence[Span]) -> Review:
     if not spans:
         return Review()
-    place = {each.at: n for n, each in enumerate(every)}
-    remarks, mends = list(_numbering([each.title for each in spans])), list[Mend]()
-    held, alike = list(_held(blocks, every, spans)), list(_alike(every, spans))
-    held.sort(key=lambda each: not each.ref)
-    if held:
-        names = _some([each.label for each in held])
-        remarks.append(tr("Inside other rooms, but may be rooms themselves: {names}", names=names))
-    for _, run in groupby(held, lambda each: not each.ref):
+    place, mends = {each.at: n for n, each in enumerate(every)}, list[Mend]()
+    for _, run in groupby(_held(blocks, every, spans), lambda each: not each.ref):
         some = list(run)
         label = trn("Add {n} from inside a room", "Add {n} from inside rooms", len(some))
-        names = _some([each.label for each in some])
-        mends.append(_mend(label, names, [place[each.at] for each in some]))
-    if alike:
-        names = _some([each.label for each in alike])
-        remarks.append(tr("Not ticked, but they look like the rooms: {names}", names=names))
+        mends.append(_mend(label, some, place))
+    if alike := list(_alike(every, spans)):
         label = trn("Add {n} that looks alike", "Add {n} that look alike", len(alike))
-        mends.append(_mend(label, names, [place[each.at] for each in alike]))
-    # A heading is plainly not the room's. Any other look-alike may be the rest of its text.
-    named = {each.at for each in alike if each.style == "heading"}
-    if gaps := [
-        blocks[e.end].plain for e in spans if _leaves_text(e, blocks) and e.end not in named
-    ]:
-        remarks.append(tr("Parted from the room above, as pages: {names}", names=_some(gaps)))
-    if buried := list(_buried(blocks, spans)):
-        remarks.append(
-            tr("These may be rooms, but start in mid-paragraph: {names}", names=_some(buried))
-        )
-    if empty := [each.title.label for each in spans if _is_empty(each)]:
-        remarks.append(tr("Only a title, with no text: {names}", names=_some(empty)))
+        mends.append(_mend(label, alike, place))
+    found = list(remarks(blocks, every, spans))
+    lines = tuple(line for each in found for line in each.brief())
+    return Review(lines, tuple(mends), any(each.is_cut for each in found))
+
+
+def remarks(
+    blocks: Sequence[Block], every: Sequence[Title], spans: Sequence[Span]
+) -> Iterator[Remark]:
+    if not spans:
+        return
+    yield from _numbering([each.title for each in spans])
+    yield Remark(
+        [each.label for each in _held(blocks, every, spans)],
+        lambda names: tr("Inside other rooms, but may be rooms themselves: {names}", names=names),
+    )
+    yield Remark(
+        [each.label for each in _alike(every, spans)],
+        lambda names: tr("Not ticked, but they look like the rooms: {names}", names=names),
+    )
+    yield Remark(
+        [blocks[each.end].plain for each in spans if _leaves_text(each, blocks)],
+        lambda names: tr("Parted from the room above, as pages: {names}", names=names),
+    )
+    yield Remark(
+        list(_buried(blocks, spans)),
+        lambda names: tr("These may be rooms, but start in mid-paragraph: {names}", names=names),
+    )
+    yield Remark(
+        [each.title.label for each in spans if _is_empty(each)],
+        lambda names: tr("Only a title, with no text: {names}", names=names),
+    )
     # A box or a sidebar may be its room's own, so it stays there until the referee says.
-    inside = (block for each in spans for block in blocks[each.title.at + 1 : each.end])
-    if strays := [block.plain for block in inside if block.apart]:
-        remarks.append(
-            tr("In a room, but from elsewhere on the page: {names}", names=_some(strays))
-        )
-    remarks += _doubtful_ends(blocks, spans)
-    return Review(tuple(shorten(each, limits.LINE) for each in remarks), tuple(mends))
+    yield Remark(
+        [e.plain for each in spans for e in blocks[each.title.at + 1 : each.end] if e.apart],
+        lambda names: tr("In a room, but from elsewhere on the page: {names}", names=names),
+    )
+    yield Remark(
+        list(_guessed_joins(blocks, spans)),
+        lambda names: tr("Joined from another column or page, as a guess: {names}", names=names),
+        width=34,
+    )
+    yield Remark(list(_doubtful_ends(blocks, spans)))
+
+
+def _guessed_joins(blocks: Sequence[Block], spans: Sequence[Span]) -> Iterator[str]:
+    """Nothing tells a sidebar that is set as the text is from the rest of a room."""
+    for title, end, *_ in spans:
+        for at, block in enumerate(blocks[title.at : end]):
+            for join in block.joins:
+                if not join.sure and (join.words or (at and not block.apart)):
+                    yield f"{title.ref or shorten(title.label, 12)} → {join.words or block.plain}"
 
 
 def _is_empty(span: Span) -> bool:
@@ -73,16 +128,17 @@ def _is_empty(span: Span) -> bool:
     return not (span.title.rest or is_text) and span.end == span.title.at + 1
 
 
-def _mend(label: str, about: str, ticks: Sequence[int]) -> Mend:
-    return Mend(shorten(label, limits.NAME), shorten(about, limits.NAME), tuple(ticks))
+def _mend(label: str, some: Sequence[Title], place: dict[int, int]) -> Mend:
+    about = shorten(_some([each.label for each in some]), limits.NAME)
+    return Mend(shorten(label, limits.NAME), about, tuple(place[each.at] for each in some))
 
 
-def _some(labels: Sequence[str]) -> str:
-    more = [f"+{len(labels) - _NAMED}"] if labels[_NAMED:] else []
-    return " · ".join([*(shorten(each, 28) for each in labels[:_NAMED]), *more])
+def _some(labels: Sequence[str], most: int = _NAMED, width: int = _BRIEF) -> str:
+    more = [f"+{len(labels) - most}"] if labels[most:] else []
+    return " · ".join([*(shorten(each, width) for each in labels[:most]), *more])
 
 
-def _numbering(rooms: Sequence[Title]) -> Iterator[str]:
+def _numbering(rooms: Sequence[Title]) -> Iterator[Remark]:
     """Numbers that are skipped, or go back. Another level's room 3 is not this one's."""
     levels: list[list[Title]] = [[]]
     seen, back = set[str](), list[str]()
@@ -93,13 +149,13 @@ def _numbering(rooms: Sequence[Title]) -> Iterator[str]:
                 levels, seen = [*levels, []], set()
         seen.add(room.ref)
         levels[-1].append(room)
-    if skipped := [each for level in levels for each in _skipped(level)]:
-        yield tr(
-            "No room is numbered {numbers}. Its text may be in the room before it.",
-            numbers=_some(skipped),
-        )
-    if back:
-        yield tr("Numbers start again at: {names}", names=_some(back))
+    yield Remark(
+        [each for level in levels for each in _skipped(level)],
+        lambda names: tr(
+            "No room is numbered {numbers}. Its text may be in the room before it.", numbers=names
+        ),
+    )
+    yield Remark(back, lambda names: tr("Numbers start again at: {names}", names=names))
 
 
 def _skipped(rooms: Sequence[Title]) -> Iterator[str]:
@@ -126,7 +182,11 @@ def _skipped(rooms: Sequence[Title]) -> Iterator[str]:
                 yield "–".join(dict.fromkeys(names))
 
 
-def _held(
+def _held(blocks: Sequence[Block], every: Sequence[Title], spans: Sequence[Span]) -> list[Title]:
+    return sorted(_inner_titles(blocks, every, spans), key=lambda each: not each.ref)
+
+
+def _inner_titles(
     blocks: Sequence[Block], every: Sequence[Title], spans: Sequence[Span]
 ) -> Iterator[Title]:
     """Titles that lie inside a room, and look like rooms themselves."""
@@ -226,7 +286,8 @@ def _beside(every: Sequence[Title], rooms: Sequence[int]) -> set[str]:
 
 def _leaves_text(span: Span, blocks: Sequence[Block]) -> bool:
     """Whether text that follows it, and may be its own, goes to the pages."""
-    if span.guessed or span.end == span.latest:
+    # A PDF's headings are our guess too.
+    if span.guessed or span.end == span.latest or blocks[span.end].page:
         return span.end < span.latest
     if span.latest == len(blocks):
         after = blocks[span.end]
@@ -237,17 +298,22 @@ def _leaves_text(span: Span, blocks: Sequence[Block]) -> bool:
     return any(each.kind != "heading" for each in blocks[span.end : span.latest])
 
 
+def _breaks_off(block: Block) -> bool:
+    """The rest of a PDF's sentence may have been drawn anywhere."""
+    return dangles(block.text) or bool(block.page and _UNFINISHED.search(block.plain[-100:]))
+
+
 def _doubtful_ends(blocks: Sequence[Block], spans: Sequence[Span]) -> Iterator[str]:
     sizes = {each: ends.size(blocks, each.title.at, each.end) for each in spans}
     usual = median(sizes.values())
     # The last of a run is the likeliest to hold what is not its own.
     long = [e for e in spans if sizes[e] > max(_LONG, usual * (2 if e.is_last else _TIMES))]
-    long = sorted(long, key=lambda each: -sizes[each])[:2]
+    long = sorted(long, key=lambda each: -sizes[each])
     # Nothing but the next run of rooms, or the end of the file, closes these.
     unclosed = [e for e in spans if e.is_last and e.end == e.latest and e.end > e.title.at + 2]
     unclosed = [e for e in unclosed if e.title.style != "heading" or e is spans[-1]]
-    cut_short = [e for e in spans if e.title.name and dangles(blocks[e.end - 1].text)]
-    for span in sorted({*long, *unclosed[-2:], *cut_short[:3]}):
+    cut_short = [e for e in spans if e.title.name and _breaks_off(blocks[e.end - 1])]
+    for span in dict.fromkeys([*long[:2], *unclosed[-1:], *cut_short, *unclosed, *long]):
         room, words = shorten(span.title.label, 30), blocks[span.end - 1].plain
         words = words if len(words) < 50 else "…" + words[-50:].split(" ", 1)[-1]
         if span in long:

@@ -113,7 +113,8 @@ def _split(
     for at, block in enumerate(blocks):
         moved.append(len(parts))
         first, *rest = split(block.text, {*cuts[at]}) if at in cuts else [block.text]
-        parts += [replace(block, text=first), *(Block("paragraph", each) for each in rest)]
+        parts.append(replace(block, text=first))
+        parts += [Block("paragraph", each, page=block.page) for each in rest]
     anew = [
         (titles.at_any(moved[e.at], parts) if e.at in cuts else e)._replace(
             at=moved[e.at], under=moved[e.under] if e.under >= 0 else -1

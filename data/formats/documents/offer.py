@@ -17,6 +17,7 @@ from data.formats.dungeon_key.appendix import Appendix
 from data.formats.dungeon_key.reading import Read
 from data.records.documents import Figure, Offer, Option, OptionGroup, Review
 from rules import limits
+from rules.dungeon.key import Scene
 from rules.language import tr, trn
 from rules.ozr import stat_lines
 from rules.ozr.monsters import Monster
@@ -36,6 +37,7 @@ _FIGURES = re.compile(  # what a stat line may open with
 )
 _WANDERERS = re.compile(r"(?i)wandering|encounter|rencontre|begegnung|encontro|encuentro|errant")
 _A_NAME, _NEAR = 40, 250  # characters
+_AFTERWARDS = 5  # remarks that the card after an import surely shows
 
 
 class Offered(NamedTuple):
@@ -53,6 +55,11 @@ class _Outline(msgspec.Struct):
 
     blocks: list[Block]
     titles: list[Title]
+    notes: list[str] = []  # on the file, whatever is ticked
+
+    def review(self, spans: Sequence[ends.Span]) -> Review:
+        found = checks.review(self.blocks, self.titles, spans)
+        return replace(found, is_cut=found.is_cut or checks.Remark(self.notes).is_cut)
 
     def spans(self, ticked: Collection[int]) -> list[ends.Span]:
         chosen = [self.titles[at] for at in sorted(ticked) if at < len(self.titles)]
@@ -89,22 +96,27 @@ def make(content: bytes, file_name: str, untitled: str, notes: list[str]) -> Off
             if e.kind == "table" or fold(raw(e.label)) in likely
         ]
         options += more
-    remarks = tuple(shorten(each, limits.LINE) for each in [*notes, *document.notes][:5])
+    outline = _Outline(document.blocks, found.titles, [*dict.fromkeys([*notes, *document.notes])])
     spans = ends.spans(document.blocks, found.titles, found.guess[: limits.ROOMS])
-    packed = zlib.compress(msgspec.json.encode(_Outline(document.blocks, found.titles)), 1)
     return Offered(
-        Offer(name, tuple(options), tuple(groups), remarks),
+        Offer(name, tuple(options), tuple(groups), tuple(checks.Remark(outline.notes).brief())),
         tuple(ticked),
-        packed,
+        zlib.compress(msgspec.json.encode(outline), 1),
         content if document.figures else b"",
         tuple(document.figures),
-        checks.review(document.blocks, found.titles, spans),
+        outline.review(spans),
     )
 
 
 def reviewed(packed: bytes, ticked: Collection[int]) -> Review:
     outline = _unpacked(packed)
-    return checks.review(outline.blocks, outline.titles, outline.spans(ticked))
+    return outline.review(outline.spans(ticked))
+
+
+def all_remarks(packed: bytes, ticked: Collection[int]) -> list[str]:
+    outline = _unpacked(packed)
+    found = checks.remarks(outline.blocks, outline.titles, outline.spans(ticked))
+    return [*(line for each in found for line in each.in_full()), *outline.notes]
 
 
 def answered(packed: bytes, name: str, ticked: Collection[int]) -> Read:
@@ -123,11 +135,19 @@ def from_list(packed: bytes, name: str, text: Secret, ticked: Collection[int]) -
     before = outline.spans(ticked)
     blocks, every, spans = listing.read(raw(text), outline.blocks, outline.titles, before)
     # No card comes between the list and the import, so the next one says what is newly in doubt.
-    seen = checks.review(outline.blocks, outline.titles, before).remarks
-    remarks = checks.review(blocks, every, spans).remarks
-    return _cut(outline, blocks, spans, name, ticked)._replace(
-        notes=[raw(each) for each in remarks if each not in seen]
-    )
+    old = checks.remarks(outline.blocks, outline.titles, before)
+    seen = {(kind, name) for kind, each in enumerate(old) for name in each.names}
+    new = [
+        each._replace(names=[name for name in each.names if (kind, name) not in seen])
+        for kind, each in enumerate(checks.remarks(blocks, every, spans))
+    ]
+    read, notes = _cut(outline, blocks, spans, name, ticked), [e for r in new for e in r.brief()]
+    if notes[_AFTERWARDS:] or any(each.is_cut for each in new):
+        page, lines = tr("All remarks"), [line for each in new for line in each.in_full()]
+        more = [Scene(page, each) for each in rooms.filled(lines, limits.DUNGEON_NOTES)]
+        read = read._replace(pages=[*read.pages, *more][: limits.DOCUMENT_PAGES])
+        notes.insert(_AFTERWARDS - 1, tr("It goes on under “{page}”, in the pages.", page=page))
+    return read._replace(notes=notes)
 
 
 def _unpacked(packed: bytes) -> _Outline:

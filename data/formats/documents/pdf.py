@@ -19,13 +19,13 @@ import pypdfium2.raw as api
 from msgspec.structs import replace
 
 from data.formats.documents import blocks, hyphens
-from data.formats.documents.blocks import Block, Document
+from data.formats.documents.blocks import Block, Document, Join
 from data.records.documents import Figure
 from rules import limits
-from rules.book.emphasis import BOLD, ITALIC
+from rules.book.emphasis import BOLD, ITALIC, unmarked
 from rules.language import tr, trn
 from rules.refusal import Refusal
-from rules.text import some_of
+from rules.text import listed
 
 _HEAVY = re.compile(r"(?i)bold|black|heavy|demi|-bd|bx\d")
 _SLANTED = re.compile(r"(?i)ital|obli|-it\b|ti\d")
@@ -110,7 +110,7 @@ def read(raw: bytes) -> Document:
             tr(
                 "The words are scattered on these pages, and may be out of order here: {pages}. "
                 "Check them against the page's picture.",
-                pages=some_of(scattered),
+                pages=listed([*map(str, scattered)]),
             )
         )
     found = _labels_together(_with_initials(list(_blocks([e for page in pages for e in page]))))
@@ -263,15 +263,41 @@ def _blocks(lines: Sequence[_Line]) -> Iterator[Block]:
     )
     usual = [size for size, n in flowing.items() if n > 2]
     for at, (run, text, title) in enumerate(zip(runs, texts, titled, strict=True)):
+        page, joins = run[0].page + 1, tuple(_joins(runs[at - 1] if at else [], run))
         if title:
-            yield blocks.heading(text, ranks.index(run[0].size) + 1)
+            yield replace(
+                blocks.heading(text, ranks.index(run[0].size) + 1), page=page, joins=joins
+            )
             continue
         below = runs[at + 1][0] if at + 1 < len(runs) else None
         apart = at > 0 and (
             _is_astray(runs[at - 1], run[0])
             or _is_a_frame(runs[at - 1], run, below, [bodies[run[0].page], *usual])
         )
-        yield replace(blocks.paragraph(text), apart=apart)
+        yield replace(blocks.paragraph(text), apart=apart, page=page, joins=joins)
+
+
+def _joins(above: Sequence[_Line], run: Sequence[_Line]) -> Iterator[Join]:
+    if above and _leaps(above, run[0]):
+        yield Join(run[0].page + 1)
+    for last, line in pairwise(run):
+        if _leaps([last], line):
+            # A label or a web address is no sentence, though it has no capital and no stop.
+            goes_on = line.text.count(" ") > 2 or blocks.ends_a_sentence(line.text)
+            words = unmarked(line.text).replace(hyphens.DOUBTFUL, "-")
+            yield Join(line.page + 1, words, goes_on and last.text.count(" ") > 2)
+
+
+def _leaps(above: Sequence[_Line], line: _Line) -> bool:
+    """Whether it is anywhere but just below, or in the next cell of a table."""
+    last = above[-1]
+    if not _is_near(above, line) or (line.in_margin and line.size < last.size - 0.5):
+        return True
+    return line.y > last.y - line.size / 2 and _is_prose(line) and any(map(_is_prose, above))
+
+
+def _is_prose(line: _Line) -> bool:
+    return line.text.count(" ") > 3
 
 
 def _titles_first(runs: Sequence[list[_Line]], body: float) -> Iterator[list[_Line]]:
@@ -363,7 +389,7 @@ def _with_initials(found: list[Block]) -> Iterator[Block]:
         if block.kind == "heading" and len(block.text) == 1 and block.text.isupper():
             near = range(at + 1, min(at + 5, len(found)))
             if rest := next((n for n in near if found[n].text[:1].islower()), 0):
-                found[rest] = blocks.paragraph(block.text + found[rest].text)
+                found[rest] = replace(found[rest], text=block.text + found[rest].text)
                 continue
         yield block
 
@@ -373,9 +399,10 @@ def _labels_together(found: Iterable[Block]) -> Iterator[Block]:
     for wordless, same in groupby(found, lambda each: bool(_WORDLESS.fullmatch(each.plain))):
         run = list(same)
         labels = " · ".join(each.plain for each in run)
-        yield from (
-            [Block("paragraph", f"({labels})", apart=run[0].apart)] if wordless and run[2:] else run
-        )
+        if wordless and run[2:]:
+            joins = next((each.joins for each in run if each.joins), ())
+            run = [replace(run[0], kind="paragraph", text=f"({labels})", level=0, joins=joins)]
+        yield from run
 
 
 def _legible(text: str) -> str:
@@ -400,10 +427,17 @@ def _without_running_titles(lines: Sequence[_Line], body: float) -> Iterator[_Li
 
     margins = [line for line in lines if line.in_margin]
     counts = Counter(each for line in margins for each in {line.text, pattern(line)} - {""})
+    # A column may reach into the margin, and start or end with the same words on three pages.
+    in_flow = {
+        id(a if a.in_margin else b)
+        for a, b in pairwise(lines)
+        if a.in_margin != b.in_margin and a.size == b.size and 0 < a.y - b.y < 1.5 * a.size
+        if _is_under(a, b) and abs(a.left - b.left) < 2 * a.size
+    }
     running: dict[str, _Line] = {}
     for line in lines:
         forms = [e for e in (line.text, pattern(line)) if counts[e] > 2] if line.in_margin else []
-        if not forms or (not line.page and line.size >= body * _LARGER):
+        if not forms or id(line) in in_flow or (not line.page and line.size >= body * _LARGER):
             yield line
         elif not line.text.isdecimal():
             running.setdefault(forms[0], line)

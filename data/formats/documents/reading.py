@@ -17,7 +17,7 @@ from data.formats.encoding import decode
 from data.formats.pictures import shrunk
 from data.records.documents import Figure
 from rules import limits
-from rules.language import tr
+from rules.language import tr, trn
 from rules.refusal import Refusal
 from rules.text import clean, fold, listed, shorten, some_of
 
@@ -30,6 +30,8 @@ _CHARSET = re.compile(
     rb"(?i)<meta[^<>]*charset=[\"']?(windows-125\d|iso-8859-\d+|koi8-r|shift_jis)"
 )
 _INLINE = re.compile(rb"data:image/(?:png|jpeg|gif|webp);base64,([A-Za-z0-9+/]++={0,2})")
+_DESCRIBED = re.compile(rb'!\[[^\[\]]{40,}+\]\(|\b(?:alt|docPr [^<>]{0,200}descr)="[^"]{40}')
+_COMMENTS = "word/comments.xml"
 _MAP = re.compile(r"(?i)map|plan|karte|carte|level|floor")
 
 
@@ -39,6 +41,14 @@ def read(raw: bytes, name: str) -> Document:
     _require_within_limits(document.blocks)
     if not document.blocks:
         raise Refusal(tr("That file has no text; check that it is the right one."))
+    if document.described:
+        document.notes.append(
+            trn(
+                "The description of {n} picture (its alt text) is left out.",
+                "The descriptions of {n} pictures (their alt text) are left out.",
+                document.described,
+            )
+        )
     figures = sorted(document.figures, key=lambda each: not _MAP.search(each.label))
     return replace(document, figures=figures[: limits.FIGURES])
 
@@ -91,7 +101,12 @@ def _read(raw: bytes, name: str, in_a_zip: bool = False) -> Document:
     if any(each.startswith(_WORD) for each in archive.sizes):
         from data.formats.documents import word
 
-        return replace(word.read(raw), figures=_pictures(archive))
+        document = replace(word.read(raw), figures=_pictures(archive))
+        for part in (each for each in archive.sizes if each.startswith(_WORD)):
+            document.described += len(_DESCRIBED.findall(archive.read(part)))
+        if _COMMENTS in archive.sizes and b"comment " in archive.read(_COMMENTS):
+            document.notes.append(tr("The comments in its margin are left out."))
+        return document
     if in_a_zip or not any(each.lower().endswith(_TEXTS) for each in archive.sizes):
         raise Refusal(
             tr(
@@ -115,6 +130,7 @@ def _text(raw: bytes, name: str) -> Document:
             document = web.read(decode(raw))
     else:
         document = web.read(decode(raw))
+    document.described = len(_DESCRIBED.findall(raw))
     numbers = range(1, min(inline, limits.FIGURES) + 1)
     return replace(document, figures=[Figure(tr("Picture {n}", n=n), inline=n) for n in numbers])
 
@@ -148,7 +164,7 @@ def _folder(archive: Archive) -> Document:
             every += parts[name].blocks
             _require_within_limits(every)
     if new := copies.news({name: part.blocks for name, part in parts.items()}):
-        files = some_of([_label(PurePosixPath(each).name) for each in new])
+        files = listed([_label(PurePosixPath(each).name) for each in new])
         whole.notes.append(
             tr(
                 "These repeat other files, so only what is new in them is kept: {files}",
@@ -163,6 +179,7 @@ def _folder(archive: Archive) -> Document:
             whole.blocks += _under_its_name(part, path.stem) if names[1:] else part.blocks
         whole.title = "" if names[1:] else part.title
         whole.notes += () if name in new else part.notes
+        whole.described += part.described
         for each in part.figures:
             label = _label(f"{each.label}, {path.name}") if names[1:] else each.label
             whole.figures.append(replace(each, label=label, path=(name, *each.path)))
@@ -171,10 +188,8 @@ def _folder(archive: Archive) -> Document:
     if whole.notes and not whole.blocks:
         raise Refusal(whole.notes[0])
     others = [e for e in archive.sizes if not e.lower().endswith((*_TEXTS, *_PICTURES))]
-    if shown := [_label(PurePosixPath(each).name) for each in others[:5]] + ["…"] * bool(
-        others[5:]
-    ):
-        whole.notes.append(tr("These are in no format that I read: {files}", files=listed(shown)))
+    if shown := [_label(PurePosixPath(each).name) for each in others]:
+        whole.notes.append(tr("These are in no format that I read: {files}", files=some_of(shown)))
     return whole
 
 

@@ -30,8 +30,9 @@ def cut(blocks: Sequence[Block], spans: Sequence[Span], name: str) -> tuple[Dung
         done = end
         own = blocks[title.at + 1 : done]
         aloud = [] if title.rest else _opening(own)
-        texts = [title.rest, *(each.stored for each in own[len(aloud) :])]
-        notes, *more = _filled(texts, limits.ROOM_NOTES - limits.LINE)
+        texts = [title.rest, *_joins_within(blocks[title.at])] if title.rest else []
+        texts += [text for each in own[len(aloud) :] for text in _with_joins(each)]
+        notes, *more = filled(texts, limits.ROOM_NOTES - limits.LINE)
         if more:
             called = shorten(tr("{room}, continued", room=shorten(title.label)), limits.NAME)
             notes = joined([notes, tr("It goes on under “{page}”, in the pages.", page=called)])
@@ -47,6 +48,19 @@ def cut(blocks: Sequence[Block], spans: Sequence[Span], name: str) -> tuple[Dung
     return Dungeon(name, Plan(tuple(rooms) or (Room(1),)), keys), pages
 
 
+def _with_joins(block: Block) -> Iterator[str]:
+    """A mark is a paragraph of its own, so that it is not read aloud with the text."""
+    yield from (tr("[Joined from page {n}]", n=e.page) for e in block.joins if not e.words)
+    yield block.stored
+    yield from _joins_within(block)
+
+
+def _joins_within(block: Block) -> Iterator[str]:
+    for each in (e for e in block.joins if e.words):
+        words = shorten(each.words.replace("|", " "), 30)
+        yield tr("[Joined from page {n}, at “{words}”]", n=each.page, words=words)
+
+
 def _opening(blocks: Sequence[Block]) -> list[str]:
     """The quotation that a room starts with. It reaches players only when the referee says."""
     texts = [unmarked(e.text) for e in takewhile(lambda each: each.kind == "quote", blocks)]
@@ -55,7 +69,7 @@ def _opening(blocks: Sequence[Block]) -> list[str]:
     return texts if fits else []
 
 
-def _filled(texts: Sequence[str], most: int) -> list[str]:
+def filled(texts: Sequence[str], most: int) -> list[str]:
     """Paragraphs, joined into as few texts as the limit allows."""
     parts: list[list[str]] = [[]]
     size = 0
@@ -82,7 +96,7 @@ def _pages(blocks: Sequence[Block], name: str) -> Iterator[Scene]:
         size += len(block.text)
     for page in pages:
         titled = page[0].kind == "heading" and len(page[0].text) <= limits.NAME
-        texts = _filled([each.stored for each in page[titled:]], limits.DUNGEON_NOTES)
+        texts = filled([each.stored for each in page[titled:]], limits.DUNGEON_NOTES)
         yield from (Scene(page[0].text if titled else name, each) for each in texts)
 
 

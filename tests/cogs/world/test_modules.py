@@ -264,3 +264,12 @@ async def test_the_longest_list_fits_a_form(ref):
     source = "".join(f"## {n}. A cave with a very long name\n{DARK}\n" for n in range(1, 501))
     form = await ref.press(await asked(ref, source), "Edit the list and import…")
     assert "500 rooms" in (await ref.submit(form)).text
+
+
+async def test_what_the_card_only_counts_is_read_by_a_press(ref):
+    source = "".join(f"## {n}. Cave\n{DARK}\n## Aside {n}\nWet.\n" for n in range(1, 10))
+    question = await asked(ref, source)
+    assert "+3" in question.text and "Aside 8" not in question.text
+    remarks = await ref.press(question, "All remarks")
+    assert remarks.private and "Aside 8" in remarks.text
+    assert "9 rooms" in (await ref.press(remarks, "Import")).text
