@@ -514,3 +514,9 @@ def test_a_pictures_description_is_said_to_be_left_out(picture):
 def test_words_comments_are_said_to_be_left_out():
     file = word(("", DARK), more={"word/comments.xml": '<comments><comment id="1"/></comments>'})
     assert reading.read(file, "a.docx").notes == ["The comments in its margin are left out."]
+
+
+def test_a_joins_mark_repeats_no_figure():
+    first = [(20, 700, 14, "1. Cave"), (20, 680, 10, f"{DARK} A ruby")]
+    file = pdf(first, [(20, 700, 10, "worth 30 gp."), (20, 660, 14, "2. Pit"), (20, 640, 10, DARK)])
+    assert notes(taken(file, "a.pdf"))[0].count("30 gp") == 1

@@ -57,7 +57,8 @@ def _with_joins(block: Block) -> Iterator[str]:
 
 def _joins_within(block: Block) -> Iterator[str]:
     for each in (e for e in block.joins if e.words):
-        words = shorten(each.words.replace("|", " "), 30)
+        # A figure that stood twice would be suggested twice, as treasure or foes.
+        words = shorten(re.sub(r"[\d|].*", "…", each.words), 30)
         yield tr("[Joined from page {n}, at “{words}”]", n=each.page, words=words)
 
 
