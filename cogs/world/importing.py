@@ -113,12 +113,14 @@ def by_examples(ctx: Context, id: int) -> Card:
     job = _waiting(ctx, id)
     ctx.field("names", _EXAMPLES * limits.NAME, required=True)
     lines = no_bars(ctx.typed["names"], "names").splitlines()
-    names = [name for line in lines if (name := clean(line))]
+    names = [name for line in lines if (name := clean(line)[: limits.NAME].strip())]
     points, dice = (ctx.field(each).strip(" :=") for each in ("points", "dice"))
     told = Told(names[:_EXAMPLES], dice or points, "dice" if dice else "points" if points else "")
     got = ctx.in_worker(asking.by_examples, job, told)
     ctx.delete(job)
-    return imports.entries_card(ctx, got, unseen=True)
+    if isinstance(got, Imported):
+        return imports.entries_card(ctx, got, unseen=True)
+    return _taken(ctx, job, got)
 
 
 def _kept(ctx: Context, job: AskedImport, only: Sequence[int], but: Sequence[int]) -> Card:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 from pathlib import PurePath
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 from msgspec.structs import replace
 
@@ -24,6 +24,7 @@ from data.formats.preparation import Imported, import_locations
 from data.formats.roll_tables import audit, links, pages
 from data.formats.roll_tables.audit import Audit
 from data.formats.roll_tables.reading import Read
+from data.formats.stat_labels import Kind
 from data.formats.stat_reading import import_monsters
 from data.formats.workbook import is_workbook
 from data.records.tables import AskedImport
@@ -41,6 +42,7 @@ _HTML_TABLE = re.compile(r"(?m)^(?=<table[ >])")
 _WIDTH = 70  # of a row that is shown
 _LETTERS = "letters"
 _SPELT = "letters "  # before an encoding, in a way's key
+_BY_EXAMPLE = "example "  # before the kind of its label, in a way's key
 _OFFERED = 25  # ways
 _PART = 250  # tables
 _SEEN = 6  # tables that an import's last card shows
@@ -123,8 +125,13 @@ def again(job: AskedImport, known: frozenset[str]) -> Got:
     return _offered(_content(job), job, known)
 
 
-def by_examples(job: AskedImport, told: examples.Told) -> Imported[Monster]:
-    return examples.read(_content(job), job.file_name, told)
+def by_examples(job: AskedImport, told: examples.Told) -> Got:
+    """A reading that fails its checks waits to be approved."""
+    if got := examples.surely(_content(job), job.file_name, told):
+        return got
+    way = f"{_BY_EXAMPLE}{told.kind}"
+    taught = replace(job, way=way, answers=(), examples=tuple(told.names), label=told.label)
+    return again(replace(taught, question=""), frozenset())
 
 
 def _content(job: AskedImport) -> bytes:
@@ -244,7 +251,10 @@ def _read(content: bytes, job: AskedImport, known: frozenset[str]) -> Reading | 
 
 def _monsters(content: bytes, job: AskedImport) -> Imported[Monster] | Question:
     got: Imported[Monster] | Question
-    if job.way:
+    if job.way.startswith(_BY_EXAMPLE):
+        kind = cast(Kind, job.way.removeprefix(_BY_EXAMPLE))
+        got = examples.read(content, job.file_name, examples.Told(job.examples, job.label, kind))
+    elif job.way:
         got = loose_monsters.read(content, job.file_name, job.way)
     else:
         monsters = partial(import_monsters, content, job.file_name, job.option)

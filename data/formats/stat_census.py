@@ -319,7 +319,9 @@ class Census:
             else:
                 named.append((block.at, "", False))
         starts = [at for at, name, _ in named if name] + [len(self._lines)]
+        far = _far_off(places)
         for block, (start, name, unlike) in zip(blocks, named, strict=True):
+            unlike |= block.at in far
             end = starts[min(bisect_right(starts, block.at), len(starts) - 1)]
             lines = self._lines[start + (start < block.at) : min(end, start + _LINES)]
             text = " ".join(f"{e.text}:" if e.level else e.labelled or e.text for e in lines)
@@ -390,6 +392,17 @@ class Census:
         name = plain_name(self._lines[at].text)
         rest = stat_lines.BRACKETS.sub("", name).split(" — ")[0].strip()
         return not is_odd(rest) and self._uses[fold(name[:60])] < 4
+
+
+def _far_off(places: Sequence[int]) -> set[int]:
+    """The few that lie away from a list of all the rest, as a rulebook's examples do."""
+    runs: list[list[int]] = []
+    for before, at in pairwise([-_ABOVE - 1, *places]):
+        runs += [[]] * (at - before > _ABOVE)
+        runs[-1].append(at)
+    most = max(runs, key=len, default=[])
+    is_a_list = 5 * len(most) >= 4 * len(places) > 0 and most[-1] - most[0] < 3 * len(most)
+    return set(places) - set(most) if is_a_list else set()
 
 
 def _likely(found: Sequence[tuple[int, Mark]]) -> Kind:

@@ -32,6 +32,8 @@ _LAYOUT = re.compile(r"\{\{[^ ]*|\}\}|\\(?:new)?(?:page|column)\w*|:+|```.*")
 _FENCED = re.compile(r"(?ms)^```+ ?statblock *\n(.*?)^```")
 _TWO_WORDS = re.compile(r"\b(Hit|Armou?r|No\.|Save|In) (?=[A-Z])")
 _REMARK = re.compile(r" [(\[][^()\[\]]*[)\]]")
+_NAME_AND_FIGURE = re.compile(r"(\D{2,50}) ([\d½¼][\d/d+*–-]{0,8})(?: |$)")
+_ABBREVIATED = 5  # letters, at most, in the label of a figure
 _CARD = 40  # rows of one monster
 BOLD_LEVEL = 7
 
@@ -182,8 +184,9 @@ def _paired(labels: Sequence[str], cells: Sequence[str]) -> str:
 def _labelled(lines: Iterable[Line]) -> Iterator[Line]:
     """A grid in a PDF or in plain text is only a line of labels, and lines of figures below it."""
     header: Sequence[str] = ()
-    missed = 0
+    missed, above = 0, ""
     for line in lines:
+        whole = f"{above} {line.text}" if _starts_a_figure(line.text) else line.text
         words = _TWO_WORDS.sub(r"\1_", line.text[: limits.LINE]).split()
         labels = line.cells or [each.replace("_", " ") for each in words]
         is_titled = 3 * sum(each[:1].isupper() for each in labels) > 2 * len(labels)
@@ -192,11 +195,25 @@ def _labelled(lines: Iterable[Line]) -> Iterator[Line]:
         elif header and not line.labelled and not line.level:
             if len(line.cells) == len(header):
                 line = line._replace(labelled=_paired(header, line.cells))
+            elif labelled := _before_prose(header, whole.lstrip()):
+                line = line._replace(labelled=labelled)
             elif labelled := _in_order(header, words):
                 line = line._replace(labelled=labelled, gridded=True)
             missed = 0 if line.labelled else missed + 1
             header = header if missed < 4 else ()
+        above = line.text if header and missed and is_name(line.text) else ""  # a row may be broken
         yield line
+
+
+def _before_prose(labels: Sequence[str], text: str) -> str:
+    """A row that is a name, its strength and then words, so that no figure can be mistaken."""
+    is_worded = len(labels[2]) > _ABBREVIATED and not LABEL.match(labels[2])
+    if _is_label(labels[0].title()) or not (is_worded and _is_strength(labels[1])):
+        return ""
+    found = _NAME_AND_FIGURE.match(text)
+    if not found or not is_name(found[1]):
+        return ""
+    return f"{found[1]} ({labels[1]}: {found[2]}) {text[found.end() :]}".strip()
 
 
 def _in_order(labels: Sequence[str], words: Sequence[str]) -> str:

@@ -11,6 +11,8 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
+from msgspec.structs import replace
+
 from data.formats import bestiary, exports, stat_blocks, stat_checks, stat_trees
 from data.formats.doubts import NO_DOUBTS, Doubts, Question
 from data.formats.encoding import unfenced
@@ -27,6 +29,7 @@ from rules.refusal import Refusal
 from rules.text import fold, shorten, some_of
 
 _MANY = 20  # monsters, which no guess at a label can better
+_TAGGED = re.compile(r"([^(\[]+(?:\([^(),]*\))?) ([(\[][^,\d]*[,\d].*[)\]]|(?<=\) )\w.*)")
 _NEARLY = 0.8
 
 
@@ -47,6 +50,8 @@ def import_monsters(
         more = _sound(rival) - _sound(usual) * (1 + count.guessed)
         if more == 0 < _sound(rival):
             more = len(checked(usual, count, page).odd) - len(checked(rival, count, page).odd)
+        if not (_sound(usual) or _sound(rival) or unanswered):
+            more = len(leaves) - len(usual.entries)
         if more > 0 and not strength:
             return checked(_beside(rival, usual), count, page)
     doubts.unanswered += unanswered
@@ -183,4 +188,23 @@ def checked(read: Imported[Monster], count: Count, page: Page) -> Imported[Monst
             tr("Check these, which are unlike the rest: {names}", names=stat_checks.names(odd))
         )
     notes = [*first, *notes, *read.notes, *stat_checks.skipped(entries, page.lines)]
-    return Imported(entries, read.ignored, notes, read.odd | set(odd))
+    return _untagged(Imported(entries, read.ignored, notes, read.odd | set(odd)))
+
+
+def _untagged(read: Imported[Monster]) -> Imported[Monster]:
+    """Tags that nearly every name has, as in “Wolf (Tier 2, Animal)”, start its description."""
+    tagged = {e.name: found for e in read.entries if (found := _TAGGED.fullmatch(e.name))}
+    if len(tagged) < max(_NEARLY * len(read.entries), 2):
+        return read
+    uses = Counter(fold(tagged[e.name][1] if e.name in tagged else e.name) for e in read.entries)
+    parts = {name: found for name, found in tagged.items() if uses[fold(found[1])] == 1}
+    entries = [
+        replace(e, name=found[1], description=shorten(f"{found[2]} {e.description}", limits.TEXT))
+        if (found := parts.get(e.name)) and "||" not in e.description
+        else e
+        for e in read.entries
+    ]
+    pairs = zip(read.entries, entries, strict=True)
+    return read._replace(
+        entries=entries, odd=frozenset(new.name for old, new in pairs if old.name in read.odd)
+    )

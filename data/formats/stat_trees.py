@@ -24,6 +24,8 @@ _VALUES = "formula", "dice", "roll", "max", "average", "value", "base", "special
 _MATTER = re.compile(r"(?s)---\n(.*?)\n---")
 _DEPTH = 4  # of a figure, within its monster
 _LISTED = 40  # figures
+_RANK_KEYS = "rank", "tier", "threat"
+_RANK_WORDS = "troublesome", "dangerous", "formidable", "extreme", "epic"
 _RANKS = {"dice": 0, "level": 2, "points": 3}
 
 
@@ -59,7 +61,29 @@ def monsters_in(tree: Any, name: str, levels: bool = True) -> list[Leaf]:
     for by_level in False, levels:
         if found := _within(tree, "", keys, by_level) or _within(tree, name, Counter(), by_level):
             return found
-    return []
+    return _grouped(tree) if levels else []
+
+
+def _grouped(tree: Any) -> list[Leaf]:
+    """With no figure to go by, they are the members of named groups, if fuller than the groups."""
+    members: dict[str, list[dict[str, Any]]] = {}
+    for group in filter(_name, _blocks(tree)):
+        for key, items in group.items():
+            if isinstance(items, list):
+                fuller = (e for e in items if _name(e) and len(e) > len(group))
+                members.setdefault(key, []).extend(fuller)
+    blocks = max(members.values(), key=len, default=[])
+    return [Leaf(_name(each), *_ranked(each), _said(each)) for each in blocks]
+
+
+def _ranked(block: dict[str, Any]) -> tuple[int | None, str]:
+    for key, value in block.items():
+        if heading(key) in _RANK_KEYS and isinstance(value, str | int):
+            word = heading(str(value))
+            if word in _RANK_WORDS:
+                return _RANK_WORDS.index(word) + 1, key
+            return stat_labels.dice_in(str(value), "level"), key
+    return None, ""
 
 
 def _blocks(tree: Any) -> Iterator[dict[str, Any]]:
@@ -67,9 +91,9 @@ def _blocks(tree: Any) -> Iterator[dict[str, Any]]:
     while waiting:
         if isinstance(node := waiting.pop(), dict):
             yield node
-            waiting += node.values()
+            waiting += reversed(node.values())
         elif isinstance(node, list):
-            waiting += node
+            waiting += reversed(node)
 
 
 def _within(node: Any, key: str, keys: Counter[str], by_level: bool, depth: int = 0) -> list[Leaf]:

@@ -16,23 +16,26 @@ ROLL_HEADINGS = "die", "dice", "range", "rolls", "dieroll", "diceroll"
 WEIGHT_HEADINGS = "chance", "odds", "probability", "percent", "weights"
 
 _ROLLS = (
-    r"(\d{1,6})(?: ?(?:--?|[‐‑–—−]|to) ?(\d{1,6})|(\+| or (?:more|higher))|( or (?:less|lower)))?"
+    r"(\d{1,6})(?: ?(?:--?>?|[‐‑–—−→…]|\.{2,3}|to) ?(\d{1,6})"
+    r"|(\+| or (?:more|higher))|( or (?:less|lower)))?"
 )
 MARKED = re.compile(rf"\s*({_ROLLS})(?:[.):] | ?\|(?!\|) ?)")
 BARE = re.compile(rf"\s*({_ROLLS}) ")
 # A cell that is only a roll may have another language's word for "to".
 _ROLL = re.compile(rf"{_ROLLS.replace('|to)', '|to|à|a|al|bis|[~～÷])')}(?:[.,]0*|[):])?")
+_UP_TO = re.compile(r"(?i)(?:--?>|[→…≤]|<=|\.{2,3}|up to) ?(\d{1,6})")
 _SIGNED = re.compile(r"([-−–+]?\d{1,6})(?: ?(?:to|[-–—]|\.\.) ?([-−–+]?\d{1,6}))?")
 _SHARE = re.compile(r"(\d{1,9}(?:[.,]\d{1,9})?) ?(?:(%)|(?:/|in|-in-) ?([1-9]\d{0,4}))?")
 _KNOWN_BY_ROLLS = {(2, 12): "2d6", (3, 18): "3d6", (11, 66): "d66"}
 
 
 def is_roll(text: str) -> bool:
-    return bool(_ROLL.fullmatch(text))
+    return bool(_ROLL.fullmatch(text) or _UP_TO.fullmatch(text))
 
 
 def span_of(roll: str, ends: Span | None) -> Span | None:
     """`ends` are those of the dice, without which "11+" has no meaning."""
+    roll = f"{end[1]} or less" if (end := _UP_TO.fullmatch(roll)) else roll
     if not (found := _ROLL.fullmatch(roll)):
         return None
     low = int(found[1])
@@ -41,6 +44,18 @@ def span_of(roll: str, ends: Span | None) -> Span | None:
             Span(low, max(low, ends.high)) if found[3] else Span(min(low, ends.low), low)
         )
     return Span(low, int(found[2] or low) or (low and 10 ** len(str(low))))  # 96-00 ends at 100
+
+
+def with_starts(cells: Sequence[str]) -> list[str]:
+    """Rolls that give only their ends, as "->12" does, each start after the one above."""
+    whole, top = [], 0
+    for cell in cells:
+        if (end := _UP_TO.fullmatch(cell)) and int(end[1]) > top:
+            cell = str(Span(top + 1, int(end[1])))
+        top = span.high if (span := span_of(cell, None)) else top
+        whole.append(cell)
+    is_a_habit = sum(a != b for a, b in zip(cells, whole, strict=True)) > 1
+    return whole if is_a_habit and is_run(whole) else list(cells)
 
 
 def signed_span(roll: str) -> Span | None:

@@ -132,6 +132,9 @@ class AskedImport(Record, frozen=True, kw_only=True):
     placed: Annotated[str, Meta(max_length=2 * limits.ROLL_TABLE_FILE)] = (
         ""  # a PDF's tables, packed
     )
+    # What the referee typed, to import a bestiary by example.
+    examples: Annotated[tuple[Blank, ...], Meta(max_length=3)] = ()
+    label: Blank = ""
     # The rest of a typed table's form.
     description: BarredText = ""
     deck: bool = False

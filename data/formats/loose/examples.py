@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from itertools import islice, pairwise
 from typing import NamedTuple
@@ -44,6 +45,25 @@ class _Beast(NamedTuple):
 
 
 def read(content: bytes, file_name: str, told: Told) -> Imported[Monster]:
+    return _read(content, file_name, told)[0]
+
+
+def surely(content: bytes, file_name: str, told: Told) -> Imported[Monster] | None:
+    """Nothing, if a name is in doubt, or if the file seems to hold other monsters than these."""
+    got, count = _read(content, file_name, told)
+    names = {stat_checks.key(each.name) for each in got.entries}
+    most = len(count.beasts)
+    if not told.label:
+        with suppress(Refusal):
+            usual = stat_reading.import_monsters(content, file_name, "", NO_DOUBTS)
+            most = max(most, len(usual.entries))
+    is_a_guess = (count.guessed and not told.label) or any(e.gridded for e in count.beasts)
+    has_examples = names.issuperset(map(stat_checks.key, told.names))
+    is_whole = most <= len(got.entries) <= limits.NPCS
+    return got if has_examples and is_whole and not (got.odd or is_a_guess) else None
+
+
+def _read(content: bytes, file_name: str, told: Told) -> tuple[Imported[Monster], Count]:
     """Every rule is tried, and of those that find the examples the most fruitful is taken."""
     pieces = of_file(content, file_name)
     census = Census((page := monsters.page_in(content, file_name)).lines)
@@ -80,7 +100,7 @@ def read(content: bytes, file_name: str, told: Told) -> Imported[Monster]:
     count = census.count(told.label, told.kind) if told.label else best
     got.notes.extend(() if told.label else stat_checks.basis(count))
     count = _renamed(count, {each.name for each in beasts})
-    return stat_reading.checked(got, count, page._replace(lines=[]))
+    return stat_reading.checked(got, count, page._replace(lines=[])), count
 
 
 def _renamed(count: Count, names: set[str]) -> Count:

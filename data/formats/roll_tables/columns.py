@@ -16,6 +16,7 @@ from data.formats.table_rolls import (
     is_run,
     is_weight,
     span_of,
+    with_starts,
 )
 from rules import limits
 from rules.language import tr
@@ -79,7 +80,7 @@ def columns_of(header: Sequence[str], rows: Sequence[Cells], doubts: Doubts) -> 
     for at in range(width):
         name = " ".join("".join(header[at : at + 1]).split())
         cells = [row[at] if at < len(row) else "" for _, row in rows]
-        cells = carried_down(cells, _DITTO)
+        cells = with_starts(carried_down(cells, _DITTO))
         if filled := [cell for cell in cells if cell.strip("-–—")]:
             columns.append(Column(name, cells, _job_by(name, filled)))
     columns = _with_numbers_placed(columns, doubts)

@@ -23,6 +23,7 @@ _TIGHT = re.compile(r"\s*(\d{1,6}(?:[-–]\d{1,6})?)(?:[.):](?=[^\d\s]|$)| [-–
 _PERCENT = re.compile(r"(\d{1,3}(?:[.,]\d{1,4})? ?%):? ")
 _SIGNED = re.compile(r"([-−+]?\d{1,6}(?:(?: to |–)[-−+]?\d{1,6})?): ")
 _WEIGHT = re.compile(r"(?: |(?<=[^\W\d]{2}))\^(\d{1,9}(?:\.\d{1,4})?)$")
+_LONG_COUNT = 6  # numbers in turn, which are likelier rolls than counts
 _ANY_DICE = Span(0, limits.TABLE_FACES)
 
 
@@ -166,6 +167,8 @@ def _counted(given: Sequence[Given], doubts: Doubts) -> list[re.Match[str] | Non
         return []
     wrapped = all(rest[:1].isupper() for rest in rests) and all(e[0].islower() for e in others)
     labels = {"counts": tr("They are part of the entries"), "rolls": tr("They are the rolls")}
+    if len(chain) >= _LONG_COUNT:
+        labels = dict(reversed(labels.items()))
     prompt = tr("Which way should I read the numbers that start lines?")
     if not (wrapped or not any(rests) or doubts.choose("counts", prompt, labels) == "rolls"):
         return []

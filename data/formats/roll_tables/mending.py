@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from data.formats.doubts import Doubts, Unwanted
 from data.formats.roll_tables.entries import Given, Title, drafted
@@ -34,7 +34,7 @@ def table_of(title: Title, given: Sequence[Given], notes: list[str], doubts: Dou
     if len(given) == 1 and not given[0].roll:
         title, given = _itemised(title, given[0], told)
     if any(each.roll for each in given):
-        for mend in _respelt, _rejoined, _disentangled, _widened:
+        for mend in _respelt, _without_extras, _rejoined, _closed, _disentangled, _widened:
             given = mend(title, given, told)
     elif any(each.weight for each in given):
         given = _weighed(title, given, told)
@@ -97,6 +97,44 @@ def as_roll(cell: str) -> str:
     else:
         return written
     return f"{numbers[0]}-{numbers[-1]}" if numbers[1:] else str(numbers[0])
+
+
+def _without_extras(title: Title, given: Sequence[Given], told: list[str]) -> Sequence[Given]:
+    """Whole rows below the last roll are for choosing, and no part of the last entry."""
+    rolled = list(takewhile(lambda each: each.roll, given))
+    extras = given[len(rolled) :]
+    parts = rolled[-1].text.count("\n") if rolled[2:] else 0
+    if not (parts and extras) or any(e.roll or e.text.count("\n") < parts for e in extras):
+        return given
+    told.append(
+        tr(
+            "In {name}, rows below the last roll are left out, from “{text}” on.",
+            name=title.name,
+            text=shorten(extras[0].text.partition("\n")[0]),
+        )
+    )
+    return rolled
+
+
+def _closed(title: Title, given: Sequence[Given], told: list[str]) -> Sequence[Given]:
+    """With no dice named, "20+" ends where the usual dice that fit the other rolls do."""
+    if title.dice or len(given) < 3 or _spans(given) or not (inner := _spans(given[1:-1])):
+        return given
+    first, last = (span_of(e.roll, Span(limits.TABLE_FACES, 0)) for e in (given[0], given[-1]))
+    if not (first and last) or last.low != inner[-1].high + 1:
+        return given
+    if first.low > 1 and span_of(given[0].roll, None) is None and last.low <= 12:
+        ends = Span(2, 12)  # as in "6 or less", "7-9", "10+"
+    else:
+        tops = {2: (12,), 3: (18,)}.get(first.low, USUAL_DICE)
+        ends = Span(first.low, min((n for n in tops if n >= last.high), default=0))
+    if ends.high < last.high or (ends.high > last.high and all(a == b for a, b in inner)):
+        return given
+    closed = [each._replace(roll=str(span_of(each.roll, ends))) for each in given]
+    at = 0 if span_of(given[-1].roll, None) else -1
+    old, new = given[at].roll, closed[at].roll
+    told.append(tr("In {name}, “{old}” is read as {new}.", name=title.name, old=old, new=new))
+    return closed
 
 
 def _rejoined(title: Title, given: Sequence[Given], told: list[str]) -> Sequence[Given]:

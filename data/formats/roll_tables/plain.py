@@ -17,6 +17,7 @@ from rules.text import clean, shorten
 Lines: TypeAlias = Sequence[tuple[int, str]]
 
 _ABOVE = 6  # lines above a list, of which one that gives dice is its name
+_CLOSING = 5  # letters
 _UNFINISHED = re.compile(r"[\w,;-]$")
 
 
@@ -44,9 +45,13 @@ def _by_numbering(title: Title, lines: Lines) -> list[tuple[Title, Lines]]:
     if len(starts) < 2:
         return []
     numbered = {at for at, _ in rolls}
+    ends = [*starts[1:], len(lines)]
+    # A short line that closes every list, such as "END", only parts them.
+    closing = {lines[end - 1][1].strip() if end - 1 not in numbered else "" for end in ends}
+    cut = len(ends) > 2 and len(closing) == 1 and 0 < len(min(closing)) <= _CLOSING
     return [
-        (title, lines[a:b]) if a in numbered else _headed(title, lines[a:b])
-        for a, b in pairwise([*starts, len(lines)])
+        (title, lines[a : b - cut]) if a in numbered else _headed(title, lines[a : b - cut])
+        for a, b in zip(starts, ends, strict=True)
     ]
 
 
