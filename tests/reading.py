@@ -1,6 +1,7 @@
 """The readers of tables and bestiaries, taking the first way wherever they would ask."""
 
-from data.formats import preparation, stat_reading
+from data.formats import preparation
+from data.formats.bestiaries import reading as bestiaries
 from data.formats.doubts import Doubts
 from data.formats.roll_tables import reading
 
@@ -14,7 +15,7 @@ def read_typed(text, name):
 
 
 def import_monsters(content, strength="", file_name="x.txt"):
-    return stat_reading.import_monsters(content, file_name, strength, Doubts())
+    return bestiaries.import_monsters(content, file_name, strength, Doubts())
 
 
 def import_locations(content):

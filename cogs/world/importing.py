@@ -12,8 +12,8 @@ from cogs.prepared import imports, previews, tables
 from cogs.world.tables import cards
 from data.formats import asking
 from data.formats.asking import Asked, Got
+from data.formats.bestiaries.examples import Told
 from data.formats.doubts import Question, Way
-from data.formats.loose.examples import Told
 from data.formats.preparation import Imported
 from data.formats.roll_tables.reading import Read, is_pasted_file
 from data.records.base import new_id

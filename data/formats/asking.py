@@ -10,22 +10,22 @@ from typing import NamedTuple, TypeAlias, cast
 
 from msgspec.structs import replace
 
-from data.formats import encoding, exports, stat_documents, table_ways
+from data.formats import bestiary_files, encoding, exports
+from data.formats.bestiaries import examples
+from data.formats.bestiaries import ways as monster_ways
+from data.formats.bestiaries.labels import Kind
+from data.formats.bestiaries.reading import import_monsters
 from data.formats.documents import reading as documents
 from data.formats.documents import web
 from data.formats.documents.blocks import as_markdown
 from data.formats.doubts import Doubts, Question, Way, settled
-from data.formats.loose import examples, pieces
-from data.formats.loose import monsters as loose_monsters
-from data.formats.loose import tables as loose_tables
-from data.formats.loose.pieces import Piece
 from data.formats.packing import packed, unpacked
 from data.formats.preparation import Imported, import_locations
-from data.formats.roll_tables import audit, links, pages
+from data.formats.roll_tables import audit, links, loose, pages, pieces
+from data.formats.roll_tables import ways as table_ways
 from data.formats.roll_tables.audit import Audit
+from data.formats.roll_tables.pieces import Piece
 from data.formats.roll_tables.reading import Read
-from data.formats.stat_labels import Kind
-from data.formats.stat_reading import import_monsters
 from data.formats.workbook import is_workbook
 from data.records.tables import AskedImport
 from rules import limits
@@ -69,7 +69,7 @@ def from_file(content: bytes, job: AskedImport, known: frozenset[str]) -> Got:
     if not (is_workbook(content, job.file_name) or documents.is_text(content, job.file_name)):
         is_pdf = job.file_name.lower().endswith(".pdf")
         if job.what == "npc":
-            text = stat_documents.markdown(content, job.file_name)
+            text = bestiary_files.markdown(content, job.file_name)
         else:
             text = as_markdown(documents.read(content, job.file_name).blocks)
         if is_pdf and job.what == "table" and (placed := pages.as_markdown(content)):
@@ -222,18 +222,18 @@ def _is_certain(read: Reading, job: AskedImport, found: Sequence[Piece]) -> bool
         and not any(table.columns or (table.size == 1 and table.dice == "d1") for table in tables)
         and 2 * numbered < len(entries)
         and (len(tables) <= _SEEN or len({table.dice for table in tables}) == 1)
-        and sum(len(given) for _, given in loose_tables.by_numbers(found)) in (0, len(entries))
+        and sum(len(given) for _, given in loose.by_numbers(found)) in (0, len(entries))
     )
 
 
 def _others(content: bytes, job: AskedImport, found: Sequence[Piece]) -> list[Way]:
     """The plain ways that find something, each with a glimpse of it. None is offered twice."""
     ways: dict[Secret, Way] = {}
-    for key, label, read in islice(loose_tables.ways(found), 2 * _OFFERED * (job.what == "table")):
-        if key != job.way and (glimpse := loose_tables.shown(read())):
+    for key, label, read in islice(loose.ways(found), 2 * _OFFERED * (job.what == "table")):
+        if key != job.way and (glimpse := loose.shown(read())):
             ways.setdefault(glimpse, Way(key, label, [glimpse]))
     if job.what == "npc" and found:
-        for way in loose_monsters.others(content, job.file_name, found):
+        for way in monster_ways.others(content, job.file_name, found):
             if way.value != job.way:
                 ways.setdefault(way.rows[0], way)
     usual = [Way("", tr("As its layout suggests"))] if job.way else []
@@ -255,7 +255,7 @@ def _monsters(content: bytes, job: AskedImport) -> Imported[Monster] | Question:
         kind = cast(Kind, job.way.removeprefix(_BY_EXAMPLE))
         got = examples.read(content, job.file_name, examples.Told(job.examples, job.label, kind))
     elif job.way:
-        got = loose_monsters.read(content, job.file_name, job.way)
+        got = monster_ways.read(content, job.file_name, job.way)
     else:
         monsters = partial(import_monsters, content, job.file_name, job.option)
         got = settled(monsters, job.answers, lambda read: read.entries, _monsters_shown)

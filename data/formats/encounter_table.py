@@ -4,9 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from data.formats import table_rolls
 from data.formats.cells import text_of
-from data.formats.roll_tables import lists
+from data.formats.roll_tables import lists, rolls
 from data.formats.roll_tables.entries import Given, Title, Unit, drafted
 from data.formats.rows import heading
 from rules import limits
@@ -23,8 +22,8 @@ from rules.text import clean_lines, some_of
 
 ALIASES = (
     dict.fromkeys(("entry", "encounter", "result"), "text")
-    | dict.fromkeys(table_rolls.ROLL_HEADINGS, "roll")
-    | dict.fromkeys(table_rolls.WEIGHT_HEADINGS, "weight")
+    | dict.fromkeys(rolls.ROLL_HEADINGS, "roll")
+    | dict.fromkeys(rolls.WEIGHT_HEADINGS, "weight")
     | {"signs": "sign", "foe": "foes"}
 )
 
@@ -97,7 +96,7 @@ def _columns(cells: Mapping[str, Any]) -> list[dict[str, Any]]:
 
 def _from_lines(title: Title, texts: Sequence[str], notes: list[str]) -> RollTable:
     if [text.partition(" ")[0] for text in texts] == list("123456") and not any(
-        map(table_rolls.MARKED.match, texts)
+        map(rolls.MARKED.match, texts)
     ):  # "1 ogre", "2 rats" and so on are numbers of foes
         texts = [f"{roll}: {text}" for roll, text in enumerate(texts, 1)]
     return lists.read(title, list(enumerate(texts, 1)), notes, _UNIT).table

@@ -3,10 +3,11 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from data.formats import preparation, stat_blocks
+from data.formats.bestiaries import blocks
+from data.formats.bestiaries.monsters import monsters_of
+from data.formats.bestiaries.pages import page_of
 from data.formats.doubts import NO_DOUBTS, Doubts
 from data.formats.roll_tables import links, markdown
-from data.formats.stat_pages import page_of
 from rules import limits
 from rules.ozr.monsters import Monster
 from rules.refusal import Refusal
@@ -32,8 +33,8 @@ def in_markdown(text: str, name: str) -> Offered:
         found = markdown.read(text.split("\n"), name, [], doubts=Doubts(), diced=True)
         tables = links.sound(found[: limits.BROUGHT], (), notes)
     with suppress(Refusal):
-        rows = stat_blocks.read(page_of(text), NO_DOUBTS)
+        rows = blocks.read(page_of(text), NO_DOUBTS)
         distinct = {(row.cells["name"], row.cells["hitdice"]): row for row in rows}
         rows = list(distinct.values())[: limits.BROUGHT]
-        monsters = preparation.monsters_of(rows, "", [], NO_DOUBTS).entries
+        monsters = monsters_of(rows, "", [], NO_DOUBTS).entries
     return Offered(tables, monsters, notes)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from data.formats import bestiary, encounter_table, exports, stat_checks, stat_trees
+from data.formats import encounter_table, exports
 from data.formats.cells import names_in, text_of
 from data.formats.doubts import Doubts
 from data.formats.encoding import decode
@@ -21,18 +21,7 @@ from rules.text import clean, fold, shorten
 
 E = TypeVar("E", Monster, Location)
 
-_TRAIT_COLUMNS = [f"trait{n}" for n in range(1, MOST_TRAITS + 1)]
-NPC_ALIASES = (
-    dict.fromkeys(("monster", "npc", "creature", "names"), "name")
-    | dict.fromkeys(("monstername", "npcname", "creaturename"), "name")
-    | dict.fromkeys(stat_trees.NAMES[1:], "name")
-    | dict.fromkeys(("hd", "hitdie"), "hitdice")
-    | dict.fromkeys(("desc", "notes"), "description")
-    | dict.fromkeys(("want", "motive"), "wants")
-    | dict.fromkeys(("items", "equipment"), "gear")
-    | {"trait": "traits"}
-)
-NPC_COLUMNS = {"name", "traits", "hitdice", "description", "wants", "gear", *_TRAIT_COLUMNS}
+TRAIT_COLUMNS = [f"trait{n}" for n in range(1, MOST_TRAITS + 1)]
 _LOCATION_ALIASES = (
     dict.fromkeys(("location", "place", "names"), "name")
     | dict.fromkeys(("desc", "notes"), "description")
@@ -52,7 +41,7 @@ class Imported(NamedTuple, Generic[E]):
 
 def monster(cells: Mapping[str, Any]) -> Monster:
     named = names_in(cells.get("traits"), " and ")
-    named += [trait for column in _TRAIT_COLUMNS for trait in names_in(cells.get(column))]
+    named += [trait for column in TRAIT_COLUMNS for trait in names_in(cells.get(column))]
     strength = cells.get("hitdice")
     if len(named) == 1 and re.match(r"[\d½¼]", named[0]) and strength is None:
         named, strength = [], named[0]
@@ -97,30 +86,21 @@ def location_cells(entry: Location) -> dict[str, Secret]:
     return {"name": entry.name, "description": entry.description, "table": table}
 
 
-def monsters_of(
-    rows: Sequence[Row], strength: str, notes: list[str], doubts: Doubts
-) -> Imported[Monster]:
-    weak = bestiary.fitted(rows, strength, notes, doubts)
-    entries = _built(rows, monster, limits.FILE_NPCS, notes)
-    odd = frozenset([*weak, *stat_checks.odd_names(entries)])
-    return Imported(entries, _others(rows, NPC_COLUMNS.__contains__), notes, odd)
-
-
 def import_locations(content: bytes, file_name: str, doubts: Doubts) -> Imported[Location]:
     if exported := exports.locations_in(as_text(content, file_name)):
         return Imported(exported, [], [])
     notes: list[str] = []
     found = read_rows(content, file_name, _LOCATION_ALIASES, _is_location_column, notes, doubts)
     rows = _gathered(found)
-    entries = _built(rows, lambda cells: location(cells, notes), limits.LOCATIONS, notes)
-    return Imported(entries, _others(rows, _is_location_column), list(dict.fromkeys(notes)))
+    entries = built(rows, lambda cells: location(cells, notes), limits.LOCATIONS, notes)
+    return Imported(entries, unknown_columns(rows, _is_location_column), list(dict.fromkeys(notes)))
 
 
 def as_text(content: bytes, file_name: str) -> str:
     return "" if is_workbook(content, file_name) else decode(content)
 
 
-def _built(
+def built(
     rows: Sequence[Row], build: Callable[[Mapping[str, Any]], E], limit: int, notes: list[str]
 ) -> list[E]:
     """A few bad rows are left out. More are a sign that the file is misread, so it is refused."""
@@ -157,7 +137,7 @@ def _built(
     return entries
 
 
-def _others(rows: Sequence[Row], is_column: Callable[[str], bool]) -> list[str]:
+def unknown_columns(rows: Sequence[Row], is_column: Callable[[str], bool]) -> list[str]:
     names = dict.fromkeys(name for row in rows for name in row.cells)
     return [name for name in names if not is_column(name)]
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from data.formats.loose import examples
-from data.formats.loose.examples import Told
+from data.formats.bestiaries import examples
+from data.formats.bestiaries.examples import Told
 from rules.refusal import Refusal
 from tests.data.test_asking import npcs, xlsx
 

@@ -8,8 +8,7 @@ from typing import NamedTuple
 from data.formats.doubts import Doubts
 from data.formats.outline import Cells
 from data.formats.roll_tables.entries import dice_in, title_of
-from data.formats.rows import heading
-from data.formats.table_rolls import (
+from data.formats.roll_tables.rolls import (
     ROLL_HEADINGS,
     WEIGHT_HEADINGS,
     is_roll,
@@ -18,6 +17,7 @@ from data.formats.table_rolls import (
     span_of,
     with_starts,
 )
+from data.formats.rows import heading
 from rules import limits
 from rules.language import tr
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from data.formats.table_rolls import span_of
+from data.formats.roll_tables.rolls import span_of
 from rules import limits
 from rules.tables.table_odds import Span
 

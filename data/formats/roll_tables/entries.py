@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
-from data.formats import table_rolls
+from data.formats.roll_tables import rolls
 from rules import limits
 from rules.dice import USUAL_DICE
 from rules.language import tr, trn
@@ -93,7 +93,7 @@ def drafted(title: Title, given: Sequence[Given], notes: list[str]) -> Draft:
         len(given), limits.TABLE_ROWS, "The limit is {limit} entries in a table; split it in two."
     )
     texts = [each.text for each in given if not each.roll]
-    if title.dice and texts[1:] and table_rolls.is_run(texts) and not "".join(texts).isdecimal():
+    if title.dice and texts[1:] and rolls.is_run(texts) and not "".join(texts).isdecimal():
         raise Refusal(tr("{name} has rolls and no entries; say what comes up on each.", name=name))
     rolled, weighted = any(each.roll for each in given), any(each.weight for each in given)
     numbered = not title.dice and all(each.roll.isdecimal() for each in given)
@@ -146,7 +146,7 @@ def _each_total(dice: str) -> list[Span]:
 
 def _weights(name: str, given: Sequence[Given]) -> list[int]:
     for each in given:
-        if not table_rolls.is_weight(each.weight):
+        if not rolls.is_weight(each.weight):
             raise Refusal(
                 tr(
                     "{where} has “{text}” for a weight; give it a number above 0, as 3 or 25%.",
@@ -160,7 +160,7 @@ def _weights(name: str, given: Sequence[Given]) -> list[int]:
                 )
             )
     try:
-        return table_rolls.weights_of([each.weight for each in given])
+        return rolls.weights_of([each.weight for each in given])
     except Refusal as refusal:
         raise Refusal(
             tr("{name}, from {where}: {reason}", name=name, where=given[0].at, reason=refusal)
@@ -179,7 +179,7 @@ def _by_rolls(name: str, dice: str, given: Sequence[Given], notes: list[str]) ->
         raise Refusal(tr("{name} has rolls below 0; name its dice, as in 2dF.", name=name))
     if not ends or (ends.low == 1 and min(spans).low >= 0) or dice == "d66":
         lone = ends.high if ends and max(span.high for span in spans) < ends.high else 0
-        spans = table_rolls.without_zero(spans, lone)
+        spans = rolls.without_zero(spans, lone)
     dice = _as_meant(dice, spans) if dice else _likely(name, spans, notes)
     written = [
         Written(each.where, span, each.text, each.at)
@@ -189,9 +189,9 @@ def _by_rolls(name: str, dice: str, given: Sequence[Given], notes: list[str]) ->
 
 
 def _span(given: Given, ends: Span | None) -> Span:
-    if span := table_rolls.span_of(given.roll, ends) or table_rolls.signed_span(given.roll):
+    if span := rolls.span_of(given.roll, ends) or rolls.signed_span(given.roll):
         return span
-    if table_rolls.is_roll(given.roll):
+    if rolls.is_roll(given.roll):
         raise Refusal(
             tr(
                 "{where} has “{roll}”; name the dice above it, as in 2d6.",
@@ -229,7 +229,7 @@ def _as_meant(dice: str, spans: Sequence[Span]) -> str:
 
 def _likely(name: str, spans: Sequence[Span], notes: list[str]) -> str:
     low, high = min(spans).low, min(max(span.high for span in spans), limits.TABLE_FACES)
-    if known := table_rolls.dice_known_by(spans):
+    if known := rolls.dice_known_by(spans):
         dice = known
     elif low == 1 and high in _NO_END and 2 < (last := max(spans).low) <= 101 and spans[2:]:
         high = last - 1 if last - 1 in USUAL_DICE else last  # "21-1000" is "21 or more"

@@ -24,14 +24,14 @@ from data.formats.roll_tables.layouts import (
     with_two_dice,
 )
 from data.formats.roll_tables.mending import as_roll, table_of
-from data.formats.rows import heading
-from data.formats.skipping import skipped
-from data.formats.table_rolls import (
+from data.formats.roll_tables.rolls import (
     is_roll,
     is_run,
     is_weight,
     span_of,
 )
+from data.formats.rows import heading
+from data.formats.skipping import skipped
 from rules import limits
 from rules.language import tr
 from rules.refusal import Refusal

@@ -5,7 +5,7 @@ from itertools import groupby, pairwise, zip_longest
 
 from data.formats.outline import Cells
 from data.formats.roll_tables.columns import carried_down, has_ranges
-from data.formats.table_rolls import (
+from data.formats.roll_tables.rolls import (
     dice_known_by,
     is_roll,
     is_run,

@@ -4,11 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from data.formats import table_rolls
 from data.formats.doubts import NO_DOUBTS, Doubts
 from data.formats.roll_tables.entries import Given, Title, Unit, dice_in, tidy, title_of
 from data.formats.roll_tables.mending import table_of
-from data.formats.table_rolls import BARE, MARKED
+from data.formats.roll_tables.rolls import BARE, MARKED, dice_known_by, span_of
 from rules import limits
 from rules.language import tr
 from rules.refusal import Refusal
@@ -93,7 +92,7 @@ def roll_of(line: str) -> Span | None:
     """What an unindented line starts with, though that may be a count, as in "2 wolves"."""
     text = clean(line[: limits.NAME]) + " "
     found = not line[:2].isspace() and (_marked(text) or BARE.match(text))
-    return table_rolls.span_of(found[1], _ANY_DICE) if found else None
+    return span_of(found[1], _ANY_DICE) if found else None
 
 
 def has_rolls(lines: Sequence[tuple[int, str]], dice: str) -> bool:
@@ -125,9 +124,9 @@ def _with_rolls(given: Sequence[Given], dice: str, doubts: Doubts) -> list[Given
     """Nothing, unless the lines are numbered. A bare number may be a count, as in "2 wolves"."""
     found = [_marked(each.text) for each in given]
     either = [mark or BARE.match(each.text) for mark, each in zip(found, given, strict=True)]
-    spans = [s for each in either if each and (s := table_rolls.span_of(each[1], _ANY_DICE))]
+    spans = [s for each in either if each and (s := span_of(each[1], _ANY_DICE))]
     steps = sum(b.low == a.high + 1 for a, b in pairwise(spans))
-    starts = bool(spans) and (dice or spans[0].low < 2 or table_rolls.dice_known_by(spans))
+    starts = bool(spans) and (dice or spans[0].low < 2 or dice_known_by(spans))
     most = 2 * steps >= len(given) - 1 and (len(spans) > 3 or steps == len(given) - 1)
     if starts and steps and most and 2 * sum(map(bool, found)) < len(spans):
         found = either
@@ -148,9 +147,7 @@ def _counted(given: Sequence[Given], doubts: Doubts) -> list[re.Match[str] | Non
     """Bare rolls that count up, with entries that run over lines, as they paste from a PDF."""
     found = [BARE.match(f"{each.text} ") for each in given]
     spans = {
-        at: span
-        for at, each in enumerate(found)
-        if each and (span := table_rolls.span_of(each[1], _ANY_DICE))
+        at: span for at, each in enumerate(found) if each and (span := span_of(each[1], _ANY_DICE))
     }
     chain: list[int] = []
     for at, following in pairwise([*spans, -1]):

@@ -14,8 +14,8 @@ from data.formats.outline import Block
 from data.formats.roll_tables import grids, links, lists, plain
 from data.formats.roll_tables.columns import is_header
 from data.formats.roll_tables.entries import Title, dice_in, tidy, title_of
+from data.formats.roll_tables.rolls import is_roll, is_run
 from data.formats.skipping import skipped
-from data.formats.table_rolls import is_roll, is_run
 from rules import limits
 from rules.language import tr
 from rules.refusal import Refusal

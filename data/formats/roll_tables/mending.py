@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 
 from data.formats.doubts import Doubts, Unwanted
 from data.formats.roll_tables.entries import Given, Title, drafted
-from data.formats.table_rolls import is_roll, is_weight, signed_span, span_of
+from data.formats.roll_tables.rolls import is_roll, is_weight, signed_span, span_of
 from rules import limits
 from rules.dice import USUAL_DICE
 from rules.language import tr

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from data.formats import drawn, exports, outline, workbook
+from data.formats import exports, outline, workbook
 from data.formats.doubts import Doubts
 from data.formats.encoding import decode, unfenced
 from data.formats.json_file import is_json, mended, read_json
 from data.formats.roll_tables import (
+    drawn,
     links,
     markdown,
     other_tools,

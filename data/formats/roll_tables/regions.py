@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from data.formats.outline import Cells
 from data.formats.roll_tables.counting import FIRST_ROLLS
-from data.formats.table_rolls import is_run, span_of
+from data.formats.roll_tables.rolls import is_run, span_of
 from rules import limits
 from rules.tables.table_odds import Span
 

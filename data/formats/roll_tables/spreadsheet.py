@@ -10,9 +10,9 @@ from data.formats.outline import Cells
 from data.formats.roll_tables import grids, lists, regions
 from data.formats.roll_tables.columns import is_a_usual_heading, is_header, names_a_column
 from data.formats.roll_tables.entries import Title, dice_in, tidy, title_of
+from data.formats.roll_tables.rolls import is_roll, is_weight
 from data.formats.rows import first_record, records_of
 from data.formats.skipping import skipped
-from data.formats.table_rolls import is_roll, is_weight
 from rules import limits
 from rules.language import tr, trc
 from rules.refusal import Refusal

@@ -13,8 +13,8 @@ from data.formats.roll_tables import foundry, grids, lists
 from data.formats.roll_tables.columns import names_a_column, names_rolls
 from data.formats.roll_tables.entries import Given, Title, dice_in, tidy, title_of
 from data.formats.roll_tables.mending import items_in, table_of
+from data.formats.roll_tables.rolls import is_roll, is_run, is_weight
 from data.formats.rows import heading
-from data.formats.table_rolls import is_roll, is_run, is_weight
 from rules import limits
 from rules.language import tr
 from rules.tables.building import Draft

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from data.formats import stat_labels
+from data.formats.bestiaries.labels import KINDS, WHOLE_POINTS, dice_in
 from data.formats.cells import names_in
 from data.formats.doubts import Doubts
 from data.formats.rows import Row, heading
@@ -16,12 +16,11 @@ from rules.refusal import Refusal
 from rules.text import clean, fold, listed, shorten
 
 _HIT_DICE, _LEVELS, _POINTS = (
-    [word for word, each in stat_labels.KINDS.items() if each == kind]
-    for kind in ("dice", "level", "points")
+    [word for word, each in KINDS.items() if each == kind] for kind in ("dice", "level", "points")
 )
 _HIT_POINT_DICE = "hpdice", "hpformula", "hitpointsdice", "hitpointsroll"
 _LIKE_POINTS = "wounds", "stamina", "toughness", "endurance", "vitality", "life", "hearts"
-_HIT_POINTS = *_POINTS, *stat_labels.WHOLE_POINTS, *_LIKE_POINTS
+_HIT_POINTS = *_POINTS, *WHOLE_POINTS, *_LIKE_POINTS
 STRENGTHS = (*_HIT_DICE[3:], *_LEVELS, *_HIT_POINT_DICE, *_HIT_POINTS)
 """Columns that stand in for hit dice, best first."""
 
@@ -242,8 +241,8 @@ def _hit_dice(value: object, column: str) -> int | None:
         points := re.fullmatch(r"(\d{1,9})(?:[.,]0+)?(?: ?\([^d]*)?", text)
     ):
         return min(hit_dice.of_hit_points(int(points[1])), limits.STAT)
-    if (number := hit_dice.read(text)) is None and (kind := stat_labels.KINDS.get(column)):
-        return stat_labels.dice_in(text, kind)
+    if (number := hit_dice.read(text)) is None and (kind := KINDS.get(column)):
+        return dice_in(text, kind)
     return number
 
 

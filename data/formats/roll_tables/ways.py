@@ -7,10 +7,8 @@ from functools import partial
 from msgspec.structs import replace
 
 from data.formats.doubts import Doubts, Way
-from data.formats.loose import pieces
-from data.formats.loose import tables as loose
 from data.formats.packing import unpacked
-from data.formats.roll_tables import audit, reshaping
+from data.formats.roll_tables import audit, loose, pieces, reshaping
 from data.formats.roll_tables.markdown import named_apart
 from data.formats.roll_tables.reading import Read, called, read_file, read_typed
 from data.records.tables import AskedImport

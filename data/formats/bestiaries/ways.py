@@ -8,14 +8,17 @@ from functools import partial
 from itertools import islice, pairwise
 from typing import TypeAlias
 
-from data.formats import preparation, stat_figures, stat_labels, stat_reading
+from data.formats.bestiaries import labels as stat_labels
+from data.formats.bestiaries import reading
+from data.formats.bestiaries.census import Census, Count
+from data.formats.bestiaries.figures import describes, is_figures, is_name, strength
+from data.formats.bestiaries.labels import KINDS
+from data.formats.bestiaries.monsters import monsters_of, numbered_row
+from data.formats.bestiaries.pages import Page, page_of
 from data.formats.doubts import NO_DOUBTS, Way
 from data.formats.encoding import decode, unfenced
-from data.formats.loose.pieces import Piece, of_file
-from data.formats.rows import Row
-from data.formats.stat_census import Census, Count
-from data.formats.stat_labels import KINDS
-from data.formats.stat_pages import Page, page_of
+from data.formats.preparation import Imported
+from data.formats.roll_tables.pieces import Piece, of_file
 from data.formats.workbook import is_workbook
 from rules import limits
 from rules.language import tr
@@ -45,7 +48,7 @@ def others(content: bytes, file_name: str, pieces: Sequence[Piece]) -> Iterator[
     page = page_in(content, file_name)
     with suppress(Refusal):
         usual = (
-            stat_reading.as_laid_out(content, file_name, page, "", NO_DOUBTS).entries
+            reading.as_laid_out(content, file_name, page, "", NO_DOUBTS).entries
             if page.lines
             else []
         )
@@ -72,7 +75,7 @@ def _glimpse(figures: Sequence[tuple[str, int]]) -> str:
 def page_in(content: bytes, file_name: str) -> Page:
     text = "" if is_workbook(content, file_name) else decode(content)
     with suppress(Refusal):
-        return page_of(text if stat_reading.is_prose(unfenced(text), file_name) else "")
+        return page_of(text if reading.is_prose(unfenced(text), file_name) else "")
     return Page([], [])
 
 
@@ -151,16 +154,14 @@ def _shown(found: Found) -> str:
     return f"({len(names)}) {first}" if 2 * worded > len(names) else ""
 
 
-def read(content: bytes, file_name: str, way: str) -> preparation.Imported[Monster]:
+def read(content: bytes, file_name: str, way: str) -> Imported[Monster]:
     census = Census((page := page_in(content, file_name)).lines)
     if way == _USUAL:
-        usual = stat_reading.as_laid_out(content, file_name, page, "", NO_DOUBTS)
-        return stat_reading.checked(usual, census.known, page)
+        usual = reading.as_laid_out(content, file_name, page, "", NO_DOUBTS)
+        return reading.checked(usual, census.known, page)
     if way.startswith("count"):
         count = next((each() for key, _, each in _counts(census) if key == way), census.known)
-        return stat_reading.checked(
-            stat_reading.of_count(count._replace(guessed=False), page), count, page
-        )
+        return reading.checked(reading.of_count(count._replace(guessed=False), page), count, page)
     pieces = of_file(content, file_name)
     found = next((each() for key, _, each in ways(pieces) if key == way), ())
     uses = Counter((name, tuple(lines)) for name, lines in found)
@@ -170,17 +171,15 @@ def read(content: bytes, file_name: str, way: str) -> preparation.Imported[Monst
     monsters = list(islice(uses, limits.FILE_NPCS + 1))
     strengths = _strengths([lines[:_LINES] for _, lines in monsters], notes)
     for number, ((name, lines), dice) in enumerate(zip(monsters, strengths, strict=True), 1):
-        cells = {"name": shorten(name, limits.NAME), "description": " ".join(lines[:_LINES])}
-        where = tr("Entry {n}", n=number)
-        rows.append(Row(where, cells | {"hitdice": "" if dice is None else dice}))
-    return stat_reading.checked(
-        preparation.monsters_of(rows, "", notes, NO_DOUBTS), census.known, page
-    )
+        rows.append(
+            numbered_row(number, shorten(name, limits.NAME), dice, " ".join(lines[:_LINES]))
+        )
+    return reading.checked(monsters_of(rows, "", notes, NO_DOUBTS), census.known, page)
 
 
 def _strengths(monsters: Sequence[Sequence[str]], notes: list[str]) -> list[int | None]:
     """Where few have hit dice or hit points, the likeliest label that most of them have is used."""
-    known = [stat_figures.strength(lines) for lines in monsters]
+    known = [strength(lines) for lines in monsters]
     if 2 * known.count(None) <= len(known):
         return known
     figures = [
@@ -197,7 +196,7 @@ def _strengths(monsters: Sequence[Sequence[str]], notes: list[str]) -> list[int 
 
 def _with_figures(every: Callable[[], Found]) -> Found:
     for name, lines in every():
-        if any(map(stat_figures.is_figures, lines)) or stat_figures.strength(lines) is not None:
+        if any(map(is_figures, lines)) or strength(lines) is not None:
             yield name, lines
 
 
@@ -229,9 +228,9 @@ def _above(lines: Sequence[str], label: str) -> Found:
         names = (
             at
             for at in near
-            if stat_figures.is_name(titles[at])
+            if is_name(titles[at])
             and not titles[at].endswith(":")
-            and not stat_figures.describes(titles[at])
+            and not describes(titles[at])
             and uses[fold(titles[at])] < 3
         )
         starts += [next(names, mark - 1)] if near else []
@@ -246,7 +245,7 @@ def _below(lines: Sequence[str], label: str) -> Found:
     uses = Counter(map(fold, lines))
     for start, end in pairwise([*marks, len(lines)]):
         own = lines[start:end]
-        names = (e for e in own[1 : 2 * _ABOVE] if stat_figures.is_name(e) and uses[fold(e)] < 3)
+        names = (e for e in own[1 : 2 * _ABOVE] if is_name(e) and uses[fold(e)] < 3)
         if name := next(names, ""):
             yield name, [each for each in own if each != name]
 

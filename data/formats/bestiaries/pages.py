@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from data.formats import drawn, outline, stat_labels
-from data.formats.stat_figures import (
+from data.formats import outline
+from data.formats.bestiaries.figures import (
     LABEL,
     NOT_A_NAME,
     STRENGTH,
@@ -15,6 +15,8 @@ from data.formats.stat_figures import (
     is_figures,
     is_name,
 )
+from data.formats.bestiaries.labels import KINDS, marks
+from data.formats.roll_tables import drawn
 from rules import limits
 from rules.text import clean, fold
 
@@ -154,22 +156,22 @@ def _is_a_card(top: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     if not (top and is_name(top[0])) or _is_label(top[0]) or is_header(top) or len(below) > _CARD:
         return False
     cells = [cell for row in (top[1:], *below) for cell in row]
-    labels = [e.label for cell in cells for e in stat_labels.marks(cell[:40]) if not e.start]
+    labels = [e.label for cell in cells for e in marks(cell[:40]) if not e.start]
     return len(labels) > 2 and 4 * len(set(labels)) > 3 * len(labels)
 
 
 def is_header(cells: Sequence[str]) -> bool:
-    kinds = [stat_labels.KINDS.get(fold(cell.rstrip(":."))) for cell in cells]
+    kinds = [KINDS.get(fold(cell.rstrip(":."))) for cell in cells]
     figures = re.search(r"\d", re.sub(r"AC0|\d?[dD]\d+", "", " ".join(cells)))
     return not figures and ("dice" in kinds or "points" in kinds)
 
 
 def _is_strength(label: str) -> bool:
-    return bool(STRENGTH.match(label)) or fold(label.rstrip(": ")) in stat_labels.KINDS
+    return bool(STRENGTH.match(label)) or fold(label.rstrip(": ")) in KINDS
 
 
 def _is_label(word: str) -> bool:
-    return fold(word) in stat_labels.KINDS or bool(LABEL.match(word)) or word.isupper()
+    return fold(word) in KINDS or bool(LABEL.match(word)) or word.isupper()
 
 
 def _paired(labels: Sequence[str], cells: Sequence[str]) -> str:
@@ -222,7 +224,7 @@ def _in_order(labels: Sequence[str], words: Sequence[str]) -> str:
     cells = [" ".join(words[:first])] * named + _REMARK.sub("", " ".join(words[first:])).split()
     if first > 5 or sum(map(_starts_a_figure, cells[:5])) < 2:
         return ""
-    if named and (fold(labels[0]) in stat_labels.KINDS or LABEL.match(labels[0])):
+    if named and (fold(labels[0]) in KINDS or LABEL.match(labels[0])):
         labels = ["", *labels]  # the column of names has no name
     # A label or a cell of two words moves those after it, so only the first are safe.
     safe = named + len(list(takewhile(_is_label, labels[named:])))

@@ -1,17 +1,20 @@
-"""A bestiary that is a document or a zip of files, as one Markdown text."""
+"""A bestiary that is a document or a zip of files, as one Markdown text.
+
+It is outside `bestiaries`, as it needs `documents`, which needs that package for a module's foes.
+"""
 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import PurePosixPath
 
-from data.formats import stat_print, stat_trees
+from data.formats.bestiaries import pdf, trees
+from data.formats.bestiaries.census import Census, Count
+from data.formats.bestiaries.pages import page_of
 from data.formats.documents import reading as documents
 from data.formats.documents.archive import Archive, is_zip
 from data.formats.documents.blocks import as_markdown
 from data.formats.encoding import decode
-from data.formats.stat_census import Census, Count
-from data.formats.stat_pages import page_of
 from rules import limits
 from rules.language import tr
 from rules.refusal import Refusal
@@ -33,7 +36,7 @@ def markdown(content: bytes, file_name: str) -> str:
     count = _count(text)
     if count.beasts and len(text) > _LONG:
         return text
-    printed = stat_print.markdown(content)
+    printed = pdf.markdown(content)
     return printed if _merit(_count(printed)) > 1.02 * _merit(count) else text
 
 
@@ -70,9 +73,9 @@ def _part(raw: bytes, name: str, stem: str) -> Iterator[str]:
         text = as_markdown(documents.read(raw, name).blocks) if is_read else "…"
     else:
         text = decode(raw)
-    matter, body = stat_trees.front_matter(text)
+    matter, body = trees.front_matter(text)
     stem = title[1] if (title := _TITLE.search(matter)) else stem
-    if "```statblock" not in body and (leaves := stat_trees.of_text(text, name, stem)):
+    if "```statblock" not in body and (leaves := trees.of_text(text, name, stem)):
         for leaf in leaves:
             yield f"# {leaf.name}"
             dice = "" if leaf.hit_dice is None else leaf.hit_dice

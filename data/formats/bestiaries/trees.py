@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from data.formats import stat_labels
+from data.formats.bestiaries import labels
+from data.formats.bestiaries.labels import Kind
 from data.formats.rows import heading
-from data.formats.stat_labels import Kind
 from data.formats.yaml_file import read_yaml, tree_in
 from rules import limits
 from rules.ozr import stat_lines
@@ -82,7 +82,7 @@ def _ranked(block: dict[str, Any]) -> tuple[int | None, str]:
             word = heading(str(value))
             if word in _RANK_WORDS:
                 return _RANK_WORDS.index(word) + 1, key
-            return stat_labels.dice_in(str(value), "level"), key
+            return labels.dice_in(str(value), "level"), key
     return None, ""
 
 
@@ -156,12 +156,12 @@ def _said(block: dict[str, Any]) -> str:
 def _figures(block: dict[str, Any], depth: int) -> Iterator[tuple[int, str, Kind, int]]:
     """Each with its rank: hit dice, hit points that are rolled, a level, and other hit points."""
     for key, value in block.items():
-        kind = stat_labels.kind_of_key(heading(key))
+        kind = labels.kind_of_key(heading(key))
         if kind and (kind != "level" or depth > _DEPTH - 2):
             values = map(value.get, _VALUES) if isinstance(value, dict) else [value]
             values = value if isinstance(value, list) and len(value) == 1 else values
             for text in (str(each) for each in values if isinstance(each, str | int | float)):
-                if (dice := stat_labels.dice_in(text, kind)) is not None:
+                if (dice := labels.dice_in(text, kind)) is not None:
                     rolled = kind == "points" and "d" in text[:9].lower()
                     yield 1 if rolled else _RANKS[kind], key, "dice" if rolled else kind, dice
         elif depth > 1 and isinstance(value, list):  # as in [{name: HP, value: 9}]

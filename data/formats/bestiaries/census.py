@@ -12,10 +12,10 @@ from itertools import pairwise, takewhile
 from statistics import fmean
 from typing import NamedTuple
 
-from data.formats import stat_labels
-from data.formats.stat_figures import STRENGTH, Line, is_odd, plain_name
-from data.formats.stat_labels import A_STRENGTH, Kind, Mark
-from data.formats.stat_pages import BOLD_LEVEL
+from data.formats.bestiaries import labels as stat_labels
+from data.formats.bestiaries.figures import STRENGTH, Line, is_odd, plain_name
+from data.formats.bestiaries.labels import A_STRENGTH, Kind, Mark
+from data.formats.bestiaries.pages import BOLD_LEVEL
 from rules import limits
 from rules.ozr import stat_lines
 from rules.text import fold

@@ -8,15 +8,16 @@ from functools import cache, partial
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from data.formats import stat_checks, stat_figures, stat_labels, stat_reading
+from data.formats.bestiaries import checks, reading, ways
+from data.formats.bestiaries import figures as stat_figures
+from data.formats.bestiaries import labels as stat_labels
+from data.formats.bestiaries.census import SHAPES, Census, Count
+from data.formats.bestiaries.labels import Kind
+from data.formats.bestiaries.monsters import monsters_of, numbered_row
+from data.formats.bestiaries.ways import Found
 from data.formats.doubts import NO_DOUBTS
-from data.formats.loose import monsters
-from data.formats.loose.monsters import Found
-from data.formats.loose.pieces import Piece, of_file
-from data.formats.preparation import Imported, monsters_of
-from data.formats.rows import Row
-from data.formats.stat_census import SHAPES, Census, Count
-from data.formats.stat_labels import Kind
+from data.formats.preparation import Imported
+from data.formats.roll_tables.pieces import Piece, of_file
 from rules import limits
 from rules.language import tr
 from rules.ozr.monsters import Monster
@@ -51,14 +52,14 @@ def read(content: bytes, file_name: str, told: Told) -> Imported[Monster]:
 def surely(content: bytes, file_name: str, told: Told) -> Imported[Monster] | None:
     """Nothing, if a name is in doubt, or if the file seems to hold other monsters than these."""
     got, count = _read(content, file_name, told)
-    names = {stat_checks.key(each.name) for each in got.entries}
+    names = {checks.key(each.name) for each in got.entries}
     most = len(count.beasts)
     if not told.label:
         with suppress(Refusal):
-            usual = stat_reading.import_monsters(content, file_name, "", NO_DOUBTS)
+            usual = reading.import_monsters(content, file_name, "", NO_DOUBTS)
             most = max(most, len(usual.entries))
     is_a_guess = (count.guessed and not told.label) or any(e.gridded for e in count.beasts)
-    has_examples = names.issuperset(map(stat_checks.key, told.names))
+    has_examples = names.issuperset(map(checks.key, told.names))
     is_whole = most <= len(got.entries) <= limits.NPCS
     return got if has_examples and is_whole and not (got.odd or is_a_guess) else None
 
@@ -66,7 +67,7 @@ def surely(content: bytes, file_name: str, told: Told) -> Imported[Monster] | No
 def _read(content: bytes, file_name: str, told: Told) -> tuple[Imported[Monster], Count]:
     """Every rule is tried, and of those that find the examples the most fruitful is taken."""
     pieces = of_file(content, file_name)
-    census = Census((page := monsters.page_in(content, file_name)).lines)
+    census = Census((page := ways.page_in(content, file_name)).lines)
     best = census.best(guessing=True)
     rules = _rules(pieces, census, told.names[0], [told.label, best.label])
     strength = cache(partial(_strength, told) if told.label else partial(_usual, best))
@@ -75,7 +76,7 @@ def _read(content: bytes, file_name: str, told: Told) -> tuple[Imported[Monster]
         raise Refusal(
             tr(
                 "I found no monsters like {names}; spell each name as the file does.",
-                names=stat_checks.names(told.names),
+                names=checks.names(told.names),
             )
         )
     figured = [each for each in beasts if each.hit_dice is not None]
@@ -86,21 +87,15 @@ def _read(content: bytes, file_name: str, told: Told) -> tuple[Imported[Monster]
                 label=shorten(told.label),
             )
         )
-    rows = [
-        Row(
-            tr("Entry {n}", n=at),
-            {"name": name, "description": text, "hitdice": "" if dice is None else dice},
-        )
-        for at, (name, dice, text) in enumerate(dict.fromkeys(figured or beasts), 1)
-    ]
+    rows = [numbered_row(at, *each) for at, each in enumerate(dict.fromkeys(figured or beasts), 1)]
     notes = []
     if figured and (bare := [each.name for each in beasts if each.hit_dice is None]):
-        notes.append(tr("Skipped, with no stat line: {names}", names=stat_checks.names(bare)))
+        notes.append(tr("Skipped, with no stat line: {names}", names=checks.names(bare)))
     got = monsters_of(rows[: limits.FILE_NPCS + 1], "", notes, NO_DOUBTS)
     count = census.count(told.label, told.kind) if told.label else best
-    got.notes.extend(() if told.label else stat_checks.basis(count))
+    got.notes.extend(() if told.label else checks.basis(count))
     count = _renamed(count, {each.name for each in beasts})
-    return stat_reading.checked(got, count, page._replace(lines=[])), count
+    return reading.checked(got, count, page._replace(lines=[])), count
 
 
 def _renamed(count: Count, names: set[str]) -> Count:
@@ -221,7 +216,7 @@ def _rules(
     for label in dict.fromkeys(labels):
         for shape in ("", *SHAPES) if len(lines) <= _SHORT else ("",):
             yield partial(_counted, partial(census.count, label, "", shape))
-    for key, _, way in islice(monsters.ways(pieces), _TRIED):
+    for key, _, way in islice(ways.ways(pieces), _TRIED):
         yield from [way] * (not key.startswith("figures"))  # which would drop some, unsaid
     openings = [found[1] if (found := _OPENING.match(each)) else "" for each in lines]
     times = Counter(openings)
@@ -256,7 +251,7 @@ def _by_heading(grids: Sequence[Piece], head: str) -> Found:
     for grid in grids:
         if head in (header := grid.rows[max(grid.top - 1, 0)]):
             rows = [row[: len(header)] for row in grid.rows[max(grid.top - 1, 0) :]]
-            yield from monsters.by_column(grid._replace(rows=rows), header.index(head))
+            yield from ways.by_column(grid._replace(rows=rows), header.index(head))
 
 
 def _counted(count: Callable[[], Count]) -> Found:

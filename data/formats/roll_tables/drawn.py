@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from data.formats import outline
-from data.formats.table_rolls import is_roll, is_run
+from data.formats.roll_tables.rolls import is_roll, is_run
 from rules.text import clean
 
 _BANNER = re.compile(r"(?m)^[\\/<\[ ]*+([-=~═─━])\1{2,}+(.*)\1{3}[\\/>\] ]*+$")

@@ -5,10 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import TypeAlias
 
-from data.formats import stat_labels
-from data.formats.doubts import Doubts
-from data.formats.rows import Row, heading
-from data.formats.stat_figures import (
+from data.formats.bestiaries.figures import (
     NOT_A_NAME,
     STRENGTH,
     Figures,
@@ -18,7 +15,10 @@ from data.formats.stat_figures import (
     is_name,
     plain_name,
 )
-from data.formats.stat_pages import BOLD_LEVEL, Page
+from data.formats.bestiaries.labels import KINDS, dice_in
+from data.formats.bestiaries.pages import BOLD_LEVEL, Page
+from data.formats.doubts import Doubts
+from data.formats.rows import Row, heading
 from rules.language import tr
 from rules.text import fold
 
@@ -104,9 +104,7 @@ def fenced(page: Page) -> Iterator[Row]:
                 if re.search(r"[\d½¼]", cells.get(key, ""))
             )
             figure = cells.get(key := next(given, ""), "")
-            dice = stat_labels.dice_in(
-                re.sub(r"^[^\d½¼]+ ", "", figure), stat_labels.KINDS.get(key, "")
-            )
+            dice = dice_in(re.sub(r"^[^\d½¼]+ ", "", figure), KINDS.get(key, ""))
             said = cells.get("description") or f"{key} {figure}".strip()
             found = {
                 "name": cells["name"],

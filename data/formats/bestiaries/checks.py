@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from data.formats.stat_census import Count
-from data.formats.stat_figures import Line, is_odd, plain_name
+from data.formats.bestiaries.census import Count
+from data.formats.bestiaries.figures import Line, is_odd, plain_name
 from rules import limits
 from rules.language import tr
 from rules.ozr.monsters import MOST_TRAITS, Monster

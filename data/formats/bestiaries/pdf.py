@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from data.formats import outline, pdf_words, stat_labels
+from data.formats import outline, pdf_words
+from data.formats.bestiaries import labels
+from data.formats.bestiaries.pages import is_header
 from data.formats.pdf_words import HYPHEN, Word
-from data.formats.stat_pages import is_header
 from rules.text import clean, fold
 
 _FULL = 30  # letters, in a line that may have been wrapped
@@ -42,7 +43,7 @@ def _runs_on(line: str, below: str) -> bool:
 
 
 def _has_figures(line: Sequence[Word]) -> bool:
-    return any(mark.kind for mark in stat_labels.marks(_said(line)))
+    return any(mark.kind for mark in labels.marks(_said(line)))
 
 
 def _lines(words: Sequence[Word]) -> list[list[Word]]:
@@ -137,6 +138,6 @@ def _across(lines: Sequence[Sequence[Word]]) -> list[list[str]]:
         if len(cells) != len(rows[0]) + 1 and not cells[0].endswith(":"):
             break
         rows.append(cells)
-    if not any(stat_labels.KINDS.get(fold(row[0].rstrip(":"))) for row in rows[1:]):
+    if not any(labels.KINDS.get(fold(row[0].rstrip(":"))) for row in rows[1:]):
         return []
     return [["", *rows[0]], *rows[1:]]

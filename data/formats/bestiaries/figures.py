@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from data.formats import stat_labels
+from data.formats.bestiaries import labels as stat_labels
 from rules import limits
 from rules.ozr import stat_lines
 from rules.text import fold

@@ -7,13 +7,13 @@ from itertools import groupby, islice, pairwise
 from typing import TypeAlias
 
 from data.formats.doubts import Doubts
-from data.formats.loose.pieces import Piece
 from data.formats.roll_tables import counting, reading, suspicions
 from data.formats.roll_tables.counting import Line
 from data.formats.roll_tables.entries import Given, Title, dice_in, title_of
 from data.formats.roll_tables.markdown import named_apart
 from data.formats.roll_tables.mending import labelled, table_of
-from data.formats.table_rolls import is_roll, is_run, is_weight
+from data.formats.roll_tables.pieces import Piece
+from data.formats.roll_tables.rolls import is_roll, is_run, is_weight
 from rules import limits
 from rules.language import tr, trn
 from rules.secrecy import raw, split_outside

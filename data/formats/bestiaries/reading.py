@@ -13,14 +13,16 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from data.formats import bestiary, exports, stat_blocks, stat_checks, stat_trees
+from data.formats import exports
+from data.formats.bestiaries import blocks, checks, columns, trees
+from data.formats.bestiaries.census import Census, Count
+from data.formats.bestiaries.monsters import NPC_ALIASES, NPC_COLUMNS, monsters_of, numbered_row
+from data.formats.bestiaries.pages import Page, page_of
 from data.formats.doubts import NO_DOUBTS, Doubts, Question
 from data.formats.encoding import unfenced
 from data.formats.json_file import is_json
-from data.formats.preparation import NPC_ALIASES, NPC_COLUMNS, Imported, as_text, monsters_of
+from data.formats.preparation import Imported, as_text
 from data.formats.rows import Row, read_rows
-from data.formats.stat_census import Census, Count
-from data.formats.stat_pages import Page, page_of
 from data.formats.yaml_file import is_yaml
 from rules import limits
 from rules.language import tr
@@ -44,7 +46,7 @@ def import_monsters(
     usual, unanswered = _tried(partial(as_laid_out, content, file_name, page, strength), doubts)
     fault, usual = (usual, Imported([], [], [])) if isinstance(usual, Refusal) else (None, usual)
     count = (census := Census(page.lines)).best(guessing=_sound(usual) < _MANY and not page.fenced)
-    leaves = stat_trees.of_text(text, file_name, "") if not file_name.endswith(".csv") else []
+    leaves = trees.of_text(text, file_name, "") if not file_name.endswith(".csv") else []
     with suppress(Refusal):
         rival = _of_leaves(leaves) if len(leaves) > len(count.beasts) else of_count(count, page)
         more = _sound(rival) - _sound(usual) * (1 + count.guessed)
@@ -87,10 +89,10 @@ def as_laid_out(
     content: bytes, file_name: str, page: Page, strength: str, doubts: Doubts
 ) -> Imported[Monster]:
     notes: list[str] = []
-    is_column = {*NPC_COLUMNS, *bestiary.STRENGTHS}.__contains__
+    is_column = {*NPC_COLUMNS, *columns.STRENGTHS}.__contains__
 
     def in_prose(_: str, remarks: list[str], doubts: Doubts) -> list[Row]:
-        return _once(stat_blocks.read(page, doubts), remarks)
+        return _once(blocks.read(page, doubts), remarks)
 
     found = read_rows(content, file_name, NPC_ALIASES, is_column, notes, doubts, in_prose)
     rows = list(islice(found, limits.FILE_NPCS + 1))
@@ -102,32 +104,22 @@ def as_laid_out(
         and len(rows) <= limits.FILE_NPCS
     ):
         rows = [each for each in rows if list(each.cells) != ["name"]]
-        notes.append(tr("Skipped, with no stat line: {names}", names=stat_checks.names(bare)))
+        notes.append(tr("Skipped, with no stat line: {names}", names=checks.names(bare)))
     return monsters_of(rows, strength, notes, doubts)
 
 
 def of_count(count: Count, page: Page) -> Imported[Monster]:
-    rows = list(stat_blocks.fenced(page))
+    rows = list(blocks.fenced(page))
     for each in (each for each in count.beasts if each.name):
         cells = {"name": shorten(each.name, limits.NAME), "hitdice": each.hit_dice}
         rows.append(Row(tr("Line {n}", n=str(each.number)), cells | {"description": each.text}))
-    notes = stat_checks.basis(count)
+    notes = checks.basis(count)
     read = monsters_of(_once(rows, notes)[: limits.FILE_NPCS + 1], "", notes, NO_DOUBTS)
     return read._replace(odd=read.odd | {each.name for each in count.beasts if each.unlike})
 
 
-def _of_leaves(leaves: Sequence[stat_trees.Leaf]) -> Imported[Monster]:
-    rows = [
-        Row(
-            tr("Entry {n}", n=str(at)),
-            {
-                "name": e.name,
-                "description": e.description,
-                "hitdice": "" if e.hit_dice is None else e.hit_dice,
-            },
-        )
-        for at, e in enumerate(leaves, 1)
-    ]
+def _of_leaves(leaves: Sequence[trees.Leaf]) -> Imported[Monster]:
+    rows = [numbered_row(at, e.name, e.hit_dice, e.description) for at, e in enumerate(leaves, 1)]
     keys = Counter(each.key for each in leaves if each.key).most_common(1)
     notes = [tr("Hit dice are taken from “{column}”.", column=shorten(key)) for key, _ in keys]
     return monsters_of(_once(rows, notes)[: limits.FILE_NPCS + 1], "", notes, NO_DOUBTS)
@@ -151,20 +143,20 @@ def _once(rows: Sequence[Row], notes: list[str]) -> list[Row]:
 
 def _beside(read: Imported[Monster], other: Imported[Monster]) -> Imported[Monster]:
     """With what the other reader made of the file, if it found nearly as much."""
-    ours = {stat_checks.key(each.name): each for each in read.entries}
+    ours = {checks.key(each.name): each for each in read.entries}
     theirs = [
         e for e in other.entries if e.name not in other.odd and not re.search(r" #\d", e.name)
     ]
     if len(theirs) < _NEARLY * len(ours):
         return read
-    pairs = [(ours.get(stat_checks.key(each.name)), each) for each in theirs]
+    pairs = [(ours.get(checks.key(each.name)), each) for each in theirs]
     if more := [each.name for own, each in pairs if not own]:
         read.notes.append(
-            tr("Read another way, it has these too: {names}", names=stat_checks.names(more))
+            tr("Read another way, it has these too: {names}", names=checks.names(more))
         )
     if differ := [own.name for own, each in pairs if own and own.traits != each.traits]:
         read.notes.append(
-            tr("The file has other figures for these too: {names}", names=stat_checks.names(differ))
+            tr("The file has other figures for these too: {names}", names=checks.names(differ))
         )
     return read._replace(odd=read.odd | set(differ))
 
@@ -175,19 +167,17 @@ def _sound(read: Imported[Monster]) -> int:
 
 def checked(read: Imported[Monster], count: Count, page: Page) -> Imported[Monster]:
     """With whatever sets it apart from the file's own stat blocks and headings."""
-    title, surely = stat_checks.title(page.lines)
+    title, surely = checks.title(page.lines)
     entries, first = read.entries, []
     if surely and len(entries) > 2 and any(each.name == title for each in entries):
         entries = [each for each in entries if each.name != title]
         first = [tr("“{name}” is the file's heading, so it is left out.", name=title)]
         count = count._replace(beasts=[each for each in count.beasts if each.name != title])
-    notes, doubted = stat_checks.against(entries, count)
+    notes, doubted = checks.against(entries, count)
     doubted += [each.name for each in entries if each.name == title and len(entries) > 2]
-    if odd := list(dict.fromkeys([*stat_checks.odd_names(entries), *doubted])):
-        notes.append(
-            tr("Check these, which are unlike the rest: {names}", names=stat_checks.names(odd))
-        )
-    notes = [*first, *notes, *read.notes, *stat_checks.skipped(entries, page.lines)]
+    if odd := list(dict.fromkeys([*checks.odd_names(entries), *doubted])):
+        notes.append(tr("Check these, which are unlike the rest: {names}", names=checks.names(odd)))
+    notes = [*first, *notes, *read.notes, *checks.skipped(entries, page.lines)]
     return _untagged(Imported(entries, read.ignored, notes, read.odd | set(odd)))
 
 

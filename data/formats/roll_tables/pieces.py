@@ -6,13 +6,14 @@ from itertools import groupby, islice, pairwise
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from data.formats import drawn, outline, workbook
+from data.formats import outline, workbook
 from data.formats.encoding import decode, unfenced
+from data.formats.roll_tables import drawn
 from data.formats.roll_tables.reading import called
+from data.formats.roll_tables.rolls import is_roll
 from data.formats.roll_tables.spreadsheet import delimiter_of
 from data.formats.rows import records_of
 from data.formats.sections import BOLD
-from data.formats.table_rolls import is_roll
 from data.formats.yaml_file import tree_in
 from rules import limits
 from rules.language import tr

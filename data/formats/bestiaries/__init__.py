@@ -1,0 +1,8 @@
+"""Another game's monsters, from a file of any kind. Start at `reading`.
+
+1. A document or a zip arrives as Markdown, from `bestiary_files` and `pdf`. `pages` makes lines.
+2. `reading` takes the best of three: `blocks` knows the usual stat lines, `census` counts the
+   file's own labels, and `trees` searches JSON and YAML. They share `labels` and `figures`.
+3. Each gives rows, as a spreadsheet does. `columns` finds their hit dice; `monsters` builds them.
+4. `checks` says what is in doubt. The referee may then pick one of `ways`, or give `examples`.
+"""

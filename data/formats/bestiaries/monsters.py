@@ -1,0 +1,39 @@
+"""Monsters from rows, whichever reader found them."""
+
+from collections.abc import Sequence
+
+from data.formats.bestiaries import checks, columns, trees
+from data.formats.doubts import Doubts
+from data.formats.preparation import TRAIT_COLUMNS, Imported, built, monster, unknown_columns
+from data.formats.rows import Row
+from rules import limits
+from rules.language import tr
+from rules.ozr.monsters import Monster
+
+NPC_ALIASES = (
+    dict.fromkeys(("monster", "npc", "creature", "names"), "name")
+    | dict.fromkeys(("monstername", "npcname", "creaturename"), "name")
+    | dict.fromkeys(trees.NAMES[1:], "name")
+    | dict.fromkeys(("hd", "hitdie"), "hitdice")
+    | dict.fromkeys(("desc", "notes"), "description")
+    | dict.fromkeys(("want", "motive"), "wants")
+    | dict.fromkeys(("items", "equipment"), "gear")
+    | {"trait": "traits"}
+)
+NPC_COLUMNS = {"name", "traits", "hitdice", "description", "wants", "gear", *TRAIT_COLUMNS}
+
+
+def numbered_row(number: int, name: str, hit_dice: int | None, description: str) -> Row:
+    """Of a monster that has no line of its own to be known by."""
+    dice = "" if hit_dice is None else hit_dice
+    cells = {"name": name, "description": description, "hitdice": dice}
+    return Row(tr("Entry {n}", n=str(number)), cells)
+
+
+def monsters_of(
+    rows: Sequence[Row], strength: str, notes: list[str], doubts: Doubts
+) -> Imported[Monster]:
+    weak = columns.fitted(rows, strength, notes, doubts)
+    entries = built(rows, monster, limits.FILE_NPCS, notes)
+    odd = frozenset([*weak, *checks.odd_names(entries)])
+    return Imported(entries, unknown_columns(rows, NPC_COLUMNS.__contains__), notes, odd)

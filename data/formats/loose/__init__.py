@@ -1,1 +1,0 @@
-"""Plain ways to read a file of any shape, for a referee to pick when the readers are wrong."""
