@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, Dialect, TextClause, event, make_url
-from sqlalchemy.exc import ArgumentError, OperationalError
+from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from data.store import write_lock
@@ -133,11 +133,16 @@ async def use_log(connection: AsyncConnection) -> None:
             return
 
 
-async def try_writing(writer: AsyncEngine) -> None:
+async def try_writing(writer: AsyncEngine, *, reconnect: bool = True) -> None:
     """Wait for the locks that a command needs, and change nothing."""
-    async with writer.connect() as connection:
-        for table in "records", "journal":
-            await connection.exec_driver_sql(f"DELETE FROM {table} WHERE 1 = 0")
+    try:
+        async with writer.connect() as connection:
+            for table in "records", "journal":
+                await connection.exec_driver_sql(f"DELETE FROM {table} WHERE 1 = 0")
+    except DBAPIError as error:
+        if not (reconnect and error.connection_invalidated):
+            raise
+        await try_writing(writer, reconnect=False)  # as a command would
 
 
 def is_sqlite(connection: Connection) -> bool:

@@ -55,3 +55,11 @@ async def test_rushlight_health_fails_while_the_database_is_locked(process, tmp_
         asked = await process().spawn("health")
         assert (await asked.wait(), "locked" in asked.output) == (1, True)
     await until(lambda: health.read(report).healthy)
+
+
+async def test_a_connection_that_the_server_has_closed_is_no_trouble(postgres, postgres_url):
+    async with aclosing(await Store.open(postgres_url)) as store:
+        await engines.try_writing(store.writer.engine)
+        postgres.stop()
+        postgres.start()
+        await engines.try_writing(store.writer.engine)
