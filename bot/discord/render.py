@@ -79,7 +79,8 @@ def message(card: Card, *, editing: bool = False) -> dict[str, Any]:
     uploads = list(card.files)
     if picture := card.picture:
         uploads.append(File(picture.name, picture.png))
-        shown = {"media": {"url": f"attachment://{picture.name}"}, "description": picture.alt}
+        shown: Part = {"media": {"url": f"attachment://{picture.name}"}}
+        shown |= {"description": picture.alt} if picture.alt else {}
         if picture.thumbnail:
             beside = {"type": _THUMBNAIL, **shown}
             parts[0] = {"type": _SECTION, "components": [first], "accessory": beside}

@@ -6,6 +6,7 @@ import threading
 import pytest
 from rich.console import Console
 
+from bot.discord import render
 from bot.terminal.screen import Screen
 from cogs.core import pictures
 from cogs.core.actions import ACTIONS, Action
@@ -154,3 +155,10 @@ def test_the_terminal_sketches_it_to_fit():
     Screen(console).draw(Card("Cave", picture=picture("ab")))
     lines = [line[2:-2].rstrip() for line in console.file.getvalue().splitlines()[1:-1]]
     assert lines == ["Cave", "", "ab" * 13, "[b]|", "Of ab"]
+
+
+@pytest.mark.parametrize("thumbnail", [False, True])
+async def test_no_empty_description_is_sent_as_discord_refuses_one(thumbnail):
+    bare = picture("x")._replace(alt="", thumbnail=thumbnail)
+    sent = render.message(Card("Bare", picture=bare))["view"].to_components()
+    assert "description" not in str(sent)
