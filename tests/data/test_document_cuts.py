@@ -3,6 +3,7 @@
 import pytest
 
 from data.formats.documents import offer, reading
+from data.formats.documents.pdf import _legible
 from data.formats.dungeon_file import Keyed, read_upload
 from rules.book.emphasis import BOLD, unmarked
 from rules.refusal import Refusal
@@ -520,3 +521,51 @@ def test_a_joins_mark_repeats_no_figure():
     first = [(20, 700, 14, "1. Cave"), (20, 680, 10, f"{DARK} A ruby")]
     file = pdf(first, [(20, 700, 10, "worth 30 gp."), (20, 660, 14, "2. Pit"), (20, 640, 10, DARK)])
     assert notes(taken(file, "a.pdf"))[0].count("30 gp") == 1
+
+
+def test_a_slides_frames_go_under_the_titles_that_head_their_columns():
+    texts = [(20, 700, 10, "A rat sleeps by the door."), (320, 715, 10, "A frog sits on the rim.")]
+    heads = [(28, 760, 10, "A1. Gate"), (328, 760, 10, "A2. Well")]
+    file = pdf([*texts, heads[0], (320, 500, 10, "It has a ring."), heads[1], (20, 400, 10, DARK)])
+    gate, well = notes(taken(file, "a.pdf"))
+    assert "rat" in gate and DARK in gate and "frog" in well and "ring" in well
+
+
+def test_a_plain_numbered_title_that_is_drawn_last_goes_above_its_text():
+    texts = [(20, 750 - 200 * n, 10, f"{DARK} {n} rats.") for n in (1, 2, 3)]
+    heads = [(28, 800 - 200 * n, 10, f"A{n}. Cave") for n in (1, 2, 3)]
+    read = taken(pdf([(20, 760, 10, DARK), *texts, *heads]), "a.pdf")
+    assert [each[-7:] for each in notes(read)] == ["1 rats.", "2 rats.", "3 rats."]
+
+
+def test_a_fonts_own_letter_in_a_word_is_not_dropped():
+    assert _legible("1\ue0884 rats \ue001 \uf0b7Rope") == "1\ufffd4 rats \ue001 \uf0b7Rope"
+
+
+def test_a_table_that_repeats_its_head_overleaf_is_one_table():
+    rows = "Noises d4 Sound", "1 A drip.", "2 A howl.", "d4 Sound", "3 A step.", "4 A bell."
+    lines = [(20, 700 - 30 * at, 10, each) for at, each in enumerate(rows)]
+    options = offered(pdf(lines[:3], lines[3:]), "a.pdf").offer.options
+    assert [e for e in options if e.kind == "table"] == [options[-1]]
+    assert not offered(pdf(lines[:3], lines[3:]), "a.pdf").offer.notes
+
+
+def test_a_tables_missing_rolls_are_said():
+    text = f"{HEADED}\n# Noises\n\n| d6 | Sound |\n|-|-|\n| 1 | Drip |\n| 2 | Howl |\n| 3 | Step |"
+    assert "no entry for 4" in offered(text).offer.notes[0]
+
+
+def test_a_grid_of_one_row_is_not_ticked_as_a_table():
+    found = offered(
+        f"{HEADED}\n**2d10 + Lore**\n\n| ≤11 | 12-16 | 17+ |\n|-|-|-|\n| No | Hint | All |"
+    )
+    assert found.offer.options[-1].kind == "table" and len(found.ticked) == 3
+
+
+def test_a_cheat_sheet_is_not_the_last_rooms():
+    assert notes(taken(f"{PLAIN}\nGM Cheat Sheet\n\nRoll high."))[-1] == DARK
+
+
+def test_the_dash_after_a_roll_is_not_its_entrys():
+    found = offered("Noises d4\n\n1 - A drip.\n\n2 - A howl.\n\n3 - A step.\n\n4 - A bell.")
+    assert found.offer.options[-1].start.startswith("d4: A drip. · A howl.")

@@ -101,3 +101,8 @@ def test_what_the_last_room_keeps_does_not_run_into_the_conclusion():
 
 def test_what_is_newly_in_doubt_is_said_at_the_import():
     assert listed(HEADED, "1. Gate\n3. Shrine").notes[0].startswith("No room is numbered 2.")
+
+
+def test_a_run_of_titles_in_italics_takes_no_bullet_or_subtitle():
+    text = sections("*Gate*", f"- {DARK}", "*Well*\n\n*Wet*", "Old Tam\n\n*Ferryman*", "*Shrine*")
+    assert titles(listed(text, "Gate ... Shrine")) == ["1. Gate", "2. Well", "3. Shrine"]

@@ -23,7 +23,7 @@ _KEYED = re.compile(
 )
 _BARE = re.compile(r"\d{1,3}(?:[-–]\d{1,3})?[a-z]? (?=(.))")
 _DIE = re.compile(r"\b\d?[dD]\d{1,3}\b")
-_ROLL = re.compile(r"(\d{1,3}(?:[-–]\d{1,3})?)[.):]? (.+)")
+_ROLL = re.compile(r"(\d{1,3}(?:[-–]\d{1,3})?)(?:[.):]| [-–—])? (.+)")
 _LABEL = re.compile(r"[^\W\d_]+(?: \w+)?: ")
 _SENTENCE_END = re.compile(r"[.!?:…。！？][\"”’')»]?$")
 _DANGLING = re.compile(r"(?:^| )(?:an?|the|of|and|or|du|des|une?|et|und|eine[mnr]?|del|una|uma?)$")
@@ -193,17 +193,27 @@ def _tabled(blocks: Sequence[Block]) -> Iterator[Block]:
         is_short = caption.kind in ("heading", "paragraph") and len(caption.text) < _NARROWEST * 2
         die = _DIE.search(caption.plain) if is_short and not _ROLL.match(caption.plain) else None
         rolls: list[re.Match[str]] = []
-        while die and (end := at + len(rolls)) < len(blocks) and blocks[end].kind == "paragraph":
-            if not (roll := _ROLL.match(blocks[end].plain)):
+        end = at
+        while die and end < len(blocks) and blocks[end].kind == "paragraph":
+            if roll := _ROLL.match(blocks[end].plain):
+                rolls.append(roll)
+            elif not (rolls and _heads_it_again(caption, rolls[-1], blocks[end : end + 2])):
                 break
-            rolls.append(roll)
+            end += 1
         if not (die and _count(rolls)):
             yield caption
             continue
-        at += len(rolls)
+        at = end
         yield heading(caption.text, caption.level or 6)
         yield row([die[0], caption.plain.replace(die[0], "").strip(" ():")], True)
         yield from (row(each.groups(), False) for each in rolls)
+
+
+def _heads_it_again(caption: Block, last: re.Match[str], pair: Sequence[Block]) -> bool:
+    """A table that goes on overleaf repeats its columns' names above its next roll."""
+    roll = _ROLL.match(pair[-1].plain)
+    is_next = roll and int(re.split("[-–]", roll[1])[0]) == int(re.split("[-–]", last[1])[-1]) + 1
+    return bool(is_next and _DIE.search(pair[0].plain) and caption.plain.endswith(pair[0].plain))
 
 
 def _count(rolls: Sequence[re.Match[str]]) -> bool:

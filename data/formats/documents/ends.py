@@ -16,7 +16,8 @@ _AFTERWORD = re.compile(
     r"|(?:open gam\w+ )?licen[sc](?:e|ing|ia)|lizenz|licença|legal|copyright|conclusi[oó]ne?"
     r"|conclusão|concluding|[eé]p[ií]log\w*|aftermath|handouts?|new (?:monsters|magic|spells)"
     r"|wandering monsters?|random encounters?|what(?:['’]s| comes| happens)? (?:next|now)"
-    r"|wrap(?:ping)?[ -]up|(?:ending|continuing) the adventure|further adventures|dénouement)\b"
+    r"|wrap(?:ping)?[ -]up|(?:ending|continuing) the adventure|further adventures|dénouement"
+    r"|(?:[dg]m )?cheat ?sheet)\b"
 )
 _OF_A_ROOM = re.compile(
     r"(?i)(?:(?:[dg]m|referee)(?:['’]s)? )?(?:notes?|treasure|loot|tactics|developments?|traps?"

@@ -9,7 +9,7 @@ import math
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from data.formats.documents.blocks import Block, split
 from data.formats.documents.ends import Span
 from data.formats.documents.titles import Title
 from rules import limits
+from rules.book.emphasis import BOLD
 from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import bare, shorten, some_of
@@ -56,7 +57,8 @@ def read(
     marks, runs = _marks(lines, ours, index)
     by_block = {each.at: each for each in every}
     rooms = {at: by_block.get(at) or titles.at_any(at, blocks) for at in marks if not marks[at]}
-    between = _between([(rooms[a], rooms[b]) for a, b in runs if {a, b} <= rooms.keys()], every)
+    pairs = [(rooms[a], rooms[b]) for a, b in runs if {a, b} <= rooms.keys()]
+    between = _between(pairs, sorted([*every, *_in_italics(blocks, by_block)]))
     parted = {moved[each.end] for each in before}
     rooms |= {
         e.at: e for e in between if e.at not in marks or (marks[e.at] == "-" and e.at in parted)
@@ -252,6 +254,15 @@ def _placed(lines: Sequence[_Line], found: dict[str, list[int]]) -> list[int]:
         at = places[max(bisect_left(places, at) - 1, 0)]
         latest.append(at)
     return [a if a == b else -1 for a, b in zip(earliest, reversed(latest), strict=True)]
+
+
+def _in_italics(blocks: Sequence[Block], titled: Container[int]) -> Iterator[Title]:
+    """One just below another short line is only its subtitle, unless that is in bold."""
+    for at, block in enumerate(blocks):
+        above = blocks[at - 1]
+        is_subtitle = at and ends.stands_alone(above) and not above.text.startswith(BOLD)
+        if at not in titled and not is_subtitle and (title := titles.in_italics(at, block)):
+            yield title
 
 
 def _between(runs: Sequence[tuple[Title, Title]], every: Sequence[Title]) -> Iterator[Title]:

@@ -22,7 +22,7 @@ from rules.language import tr, trn
 from rules.ozr import stat_lines
 from rules.ozr.monsters import Monster
 from rules.secrecy import Secret, public, raw
-from rules.tables.building import Draft
+from rules.tables.building import Draft, gaps_told
 from rules.text import clean, fold, shorten
 
 _NO_MONSTER = re.compile(
@@ -86,6 +86,9 @@ def make(content: bytes, file_name: str, untitled: str, notes: list[str]) -> Off
             ),
             *notes,
         ]
+    notes = [*notes, *(note for each in tables for note in gaps_told(each.table))]
+    # A grid of one row gives the results of a check, and is nothing to roll on.
+    rolled = {each.table.name for each in tables if each.table.rows[1:]}
     likely = _monsters_names(document.blocks, found.guess) if monsters else set()
     for label, more in _extra_options(tables, monsters):
         places = range(len(options), len(options) + len(more))
@@ -93,7 +96,7 @@ def make(content: bytes, file_name: str, untitled: str, notes: list[str]) -> Off
         ticked += [
             at
             for at, e in zip(places, more, strict=True)
-            if e.kind == "table" or fold(raw(e.label)) in likely
+            if (raw(e.label) in rolled if e.kind == "table" else fold(raw(e.label)) in likely)
         ]
         options += more
     outline = _Outline(document.blocks, found.titles, [*dict.fromkeys([*notes, *document.notes])])

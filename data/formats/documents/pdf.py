@@ -8,6 +8,7 @@ import ctypes
 import io
 import math
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -32,6 +33,8 @@ _SLANTED = re.compile(r"(?i)ital|obli|-it\b|ti\d")
 _GARBLED = re.compile("[\x00-\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _WORDLESS = re.compile(r"(?!.*[^\W\d]{2}).{1,12}")
 _OF_SO_MANY = re.compile(r"^\D*+\d++(?: ?/ ?| \w{1,4} )\d++\D*+$")
+_KEY = re.compile(r"(?:[^\W\d_]{3,12} )?[A-Z]{0,2}\d{1,3}[a-z]?(?:[.:)]| [-–—]) (\w).{2,50}")
+_PRIVATE = re.compile(r"(?<=\w)[\ue000-\uefff]|[\ue000-\uefff](?=\w)")  # a font's own letters
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _HYPHENS = "\x02\ufffe\xad"  # PDFium's marks for one at the end of a line
 _PIXELS = 2_400  # along a page's longer side
@@ -103,7 +106,7 @@ def read(raw: bytes) -> Document:
         ),
     )
     figures = [Figure(tr("Page {n}", n=at + 1), page=at + 1) for at in order]
-    if any("\ufffd" in text for text in texts):
+    if any("\ufffd" in _legible(text) for page in pages for e in page for _, text in e.runs):
         notes.append(tr("Its fonts do not say what some letters are. Those are shown as \ufffd."))
     if scattered := [at + 1 for at, page in enumerate(pages) if _is_scattered(page)]:
         notes.append(
@@ -241,9 +244,8 @@ def _blocks(lines: Sequence[_Line]) -> Iterator[Block]:
     steps = Counter(round(a.y - b.y) for a, b in pairwise(lines) if a.size == b.size == body)
     leading = next((step for step, _ in steps.most_common() if step >= body * 0.8), body * 1.2)
     pages = groupby(_paragraphs(lines, min(leading / body, 1.7)), lambda run: run[0].page)
-    runs = [
-        run for _, page in pages for run in _from_its_title(list(_titles_first(list(page), body)))
-    ]
+    ordered = (list(_titles_first(_by_columns(list(page)), body)) for _, page in pages)
+    runs = [run for page in ordered for run in _from_its_title(page)]
     texts = hyphens.settled([blocks.together([line.text for line in run]) for run in runs])
     # A licence in small print may have more letters than the module.
     bodies = {
@@ -300,6 +302,25 @@ def _is_prose(line: _Line) -> bool:
     return line.text.count(" ") > 3
 
 
+def _is_a_key(run: Sequence[_Line]) -> bool:
+    """Whether it is a numbered title, such as “A1. Gate”, in whatever size."""
+    found = None if run[1:] else _KEY.fullmatch(unmarked(run[0].text))
+    return bool(found and found[1].isupper() and not blocks.ends_a_sentence(found[0]))
+
+
+def _by_columns(runs: list[list[_Line]]) -> list[list[_Line]]:
+    """A slide's frames are drawn in any order. Each numbered title at its top heads a column."""
+    top = max(run[0].y for run in runs)
+    heads = {at for at, e in enumerate(runs) if e[0].y > top - e[0].size and _is_a_key(e)}
+    edges = sorted(runs[at][0].left - 3 * runs[at][0].size for at in heads)
+    columns = [bisect_right(edges, run[0].left) for run in runs]
+    firsts = {column: at for at, column in reversed(list(enumerate(columns)))}
+    if all(firsts[columns[at]] == at for at in heads):
+        return runs
+    order = sorted(range(len(runs)), key=lambda at: (columns[at], at not in heads))
+    return [runs[at] for at in order]
+
+
 def _titles_first(runs: Sequence[list[_Line]], body: float) -> Iterator[list[_Line]]:
     """A title in a frame of its own may be drawn at any time. It goes before the text under it."""
     loose: dict[int, list[int]] = defaultdict(list)  # paragraphs that follow nothing, by height
@@ -310,10 +331,13 @@ def _titles_first(runs: Sequence[list[_Line]], body: float) -> Iterator[list[_Li
     for at, run in enumerate(runs):
         last = run[-1]
         is_title = not run[2:] and (last.size >= body * _LARGER or _is_bold(last))
-        if not is_title or any(_is_under(last, each[0]) for each in runs[at + 1 : at + 2]):
+        is_key = _is_a_key(run) and not (at and _is_under(runs[at - 1][-1], last))
+        reach = 3 if is_key and not is_title else 1.5
+        following = runs[at + 1 : at + 2]
+        if not (is_title or is_key) or any(_is_under(last, e[0], reach) for e in following):
             continue
         near = (n for step in (0, 1) for n in loose[int(last.y // _BAND) - step][:_FEW])
-        texts = [n for n in near if _is_under(last, runs[n][0])]
+        texts = [n for n in near if _is_under(last, runs[n][0], reach)]
         if (
             len(texts) == 1
             and not _is_bold(runs[texts[0]][0])
@@ -336,8 +360,8 @@ def _from_its_title(runs: list[list[_Line]]) -> list[list[_Line]]:
     return runs[top:] + runs[:top]
 
 
-def _is_under(above: _Line, line: _Line) -> bool:
-    is_near = above.page == line.page and 0 < above.y - line.y < 1.5 * (above.size + line.size)
+def _is_under(above: _Line, line: _Line, reach: float = 1.5) -> bool:
+    is_near = above.page == line.page and 0 < above.y - line.y < reach * (above.size + line.size)
     return is_near and line.left < above.right and above.left < line.right
 
 
@@ -408,6 +432,7 @@ def _labels_together(found: Iterable[Block]) -> Iterator[Block]:
 def _legible(text: str) -> str:
     """PDFium gives an emoji as two halves."""
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = _PRIVATE.sub("\ufffd", text)
     text = re.sub(f" [{_HYPHENS}]", " -", text)  # a dash, which splits no word
     return re.sub(f"[{_HYPHENS}]", hyphens.DOUBTFUL, text).translate(_LIGATURES)
 

@@ -17,7 +17,7 @@ from rules import limits
 from rules.book.emphasis import BOLD, ITALIC, unmarked
 from rules.text import fold, shorten
 
-Style: TypeAlias = Literal["heading", "bold", "lead", "line", "item", "row"]
+Style: TypeAlias = Literal["heading", "bold", "lead", "line", "item", "row", "italic"]
 
 _NUMBERED = re.compile(
     r"(?:(?P<word>[^\W\d_]{3,12}\.? (?![(\[])|[^\W\d_\x00-\u2e7f]{1,4}))?[#№(\[]?"
@@ -153,7 +153,16 @@ def find(blocks: Sequence[Block]) -> Found:
 def at_any(at: int, blocks: Sequence[Block]) -> Title:
     """Whatever block a referee names is a title, though all of it may be the room's text."""
     block = blocks[at]
-    return _title(at, block, -1) or Title(at, "item", block.level, "", block.stored, -1)
+    found = _title(at, block, -1) or in_italics(at, block)
+    return found or Title(at, "item", block.level, "", block.stored, -1)
+
+
+def in_italics(at: int, block: Block) -> Title | None:
+    """A short line in italics is seldom a title, so it is one only when a referee says so."""
+    is_line = block.kind == "paragraph" and len(block.text) <= _SHORT
+    if not is_line or block.text != f"{ITALIC}{block.plain}{ITALIC}" or ends_a_sentence(block.text):
+        return None
+    return Title(at, "italic", block.level, block.plain, "", -1)
 
 
 def _titles(blocks: Sequence[Block]) -> Iterator[Title]:
