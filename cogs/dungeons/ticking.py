@@ -82,12 +82,6 @@ def _singly(ctx: Context, id: int, step: int, group: int, page: int) -> Card:
     return _one_by_one(ctx, id, offer, ticks, group, page)
 
 
-# Only older cards have this menu.
-@action("document-titles", referee=True)
-def _titles(ctx: Context, id: int, step: int) -> Card:
-    return _singly(ctx, id, step, _EXTRAS, 0)
-
-
 @action("document-look", referee=True)
 def _look_in(ctx: Context, id: int) -> Card:
     offer, ticks = _waiting(ctx, id)
@@ -196,7 +190,9 @@ def _list(ctx: Context, id: int, step: int) -> Reply:
         return referee_form(tr("Import these rooms"), _list.to(id, ticks.step), fields)
     if step != ticks.step:
         raise Refusal(tr("The ticks have changed since the form was opened; open it again."))
-    parts = (ctx.typed.get(f"rooms{n}", "")[: long_text.FIELD] for n in range(_PARTS))
+    parts = [ctx.typed.get(f"rooms{n}", "")[: long_text.FIELD] for n in range(_PARTS)]
+    if not any(parts):
+        raise Refusal(tr("The list is empty; name at least one room."))
     read = ctx.in_worker(from_list, _outline(ctx, id), offer.name, "\n".join(parts), ticks.ticked)
     return _take_in(ctx, id, read, ctx.typed.get("namesake") == "replace")
 
@@ -334,11 +330,9 @@ def _ends(offer: Offer, group: OptionGroup) -> Secret:
 
 def _group_label(group: OptionGroup, ticked: set[int]) -> Secret:
     n = len(ticked.intersection(group.members))
-    part = 0 < n < len(group.members)
-    return _boxed(
-        n == len(group.members),
-        tr("{n} of {group}", n=n, group=group.label) if part else group.label,
-    )
+    if 0 < n < len(group.members):
+        return f"◩ {n}/{group.label}"  # the label starts with its count
+    return _boxed(bool(n), group.label)
 
 
 def _boxed(ticked: bool, label: Secret) -> Secret:

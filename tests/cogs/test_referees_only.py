@@ -17,7 +17,7 @@ bequeath book-remove book-replace call-close call-pick call-referee camp campaig
 campaign-delete-bare campaign-delete-send check-loot check-start check-supply check-tell check-where
 checks clock clock-ask clock-delete clock-edit clock-move clock-show clock-tick clock-tick-picked
 document-groups document-import document-key document-list document-look document-singly
-document-remarks document-titles dungeon
+document-remarks dungeon
 dungeon-afresh dungeon-edit dungeon-enter dungeon-form dungeon-free dungeon-name dungeon-namesake
 dungeon-own-map dungeon-preview dungeon-room dungeon-scene dungeon-scenes dungeon-stock
 dungeon-trust dungeons encounter-move explore export-prepared follower-traits handouts

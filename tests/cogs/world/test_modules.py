@@ -249,6 +249,9 @@ async def test_an_edited_list_is_the_import_too(ref, ann):
     assert refusal.private and "starts with “Crypt”" in refusal.text
     form = await ref.press(refusal, "Edit and try again")
     assert form.fields["rooms0"]["value"] == "Well\nCrypt"
+    refusal = await ref.submit(form, rooms0="")
+    assert "The list is empty" in refusal.text
+    form = await ref.press(refusal, "Edit and try again")
     card = await ref.submit(form, rooms0="Well\nShrine")
     assert "2 rooms" in card.text and "1 table" in card.text
     assert await heard(ann, "Well", "Shrine") == []
