@@ -139,7 +139,7 @@ def out_of_reach(table: RollTable) -> list[str]:
     if never := [span for span in unsure if not chances.totals(*span)]:
         return [
             tr(
-                "{name} is rolled on {dice}, so {rolls} cannot come up.",
+                "{name} is rolled on {dice}, so {rolls} cannot come up without a modifier.",
                 name=table.name,
                 dice=table.dice,
                 rolls=some_of(never),

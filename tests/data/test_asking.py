@@ -378,7 +378,7 @@ def test_a_folded_grid_of_tens_and_units_is_one_table_on_two_dice():
 def test_a_last_range_with_no_real_end_does_not_size_the_die():
     read = taken("# Junk\n1-9: Tin\n10-20: Wire\n21-1000: Your choice", "x.md")
     assert read.drafts[0].table.dice == "d20"
-    assert "Junk is rolled on d20, so 21–1000 cannot come up." in read.notes
+    assert "Junk is rolled on d20, so 21–1000 cannot come up without a modifier." in read.notes
 
 
 def test_tables_in_a_list_beside_a_setting_stay_tables():

@@ -66,3 +66,28 @@ def test_what_the_file_lacks_is_refused(told, said):
 
 def test_a_namesake_with_figures_keeps_the_name():
     assert npcs("name,hp,lair\nEel,,Mud\nEel,12,Weir", "x.csv") == {"Eel": 3, "Eel #2": 1}
+
+
+def test_a_block_with_one_key_is_not_the_header_of_the_rest():
+    blocks = "".join(f"  {e}: {{text: [Sly, Sap {n}]}}\n" for e, n in MEANT.items())
+    got = read(
+        f"Fen:\n  Foreword: {{text: [Be warned]}}\n{blocks}", "x.yaml", ["Eel"], "Sap", "dice"
+    )
+    assert {each.name: len(each.traits) for each in got.entries} == MEANT
+    assert not any("warned" in each.description for each in got.entries)
+
+
+def test_a_column_of_die_sizes_is_not_hit_dice():
+    rows = "".join(f"Eel {'ABCDEFGHIJKL'[n]},{(6, 8, 10)[n % 3]},2\n" for n in range(12))
+    assert set(npcs(f"name,hd,level\n{rows}", "x.csv").values()) == {2}
+
+
+def test_unlabelled_dice_after_their_mean_are_hit_dice():
+    file = "Bog Hound;sly;12;9;2d8\nEel;wet;11;4;1d6+1\nOld Troll;big;15;32;5d10+5"
+    assert npcs(file, "x.csv", "Column 1") == MEANT
+
+
+def test_columns_of_one_name_are_told_apart_by_their_headings():
+    grid = "## {}\n| | Young | Old |\n|-|-|-|\n| HD | 1 | 3 |\n| AC | 7 | 5 |\n\n"
+    meant = {"Young (Eel)": 1, "Old (Eel)": 3, "Young (Troll)": 1, "Old (Troll)": 3}
+    assert npcs(grid.format("Eel") + grid.format("Troll"), "x.md") == meant

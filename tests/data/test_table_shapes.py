@@ -256,3 +256,51 @@ def test_a_line_out_of_order_keeps_its_roll():
     order = [1, 2, 3, 4, 5, 6, 7, 8, 12, 9, 10, 11, *range(13, 21)]
     file = "\n".join(f"{n} Tree {chr(64 + n)}" for n in order)
     assert "11 Tree K / 12 Tree L / 13 Tree M" in tables(file, "x.txt")["X"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "meant"),
+    [
+        ("<tr><td>1<td colspan=2>Ash<td>Box", "1 Hill: Ash Fen: Ash Moor: Box"),
+        ("<tr><td>1<td>Ash<td colspan=99>Box", "1 Hill: Ash Fen: Box Moor: Box"),
+        (
+            "<tr><td>1<td colspan=2 rowspan=2>Ash<td>Box<tr><td>2<td>Elm",
+            "2 Hill: Ash Fen: Ash Moor: Elm",
+        ),
+    ],
+)
+def test_a_cell_that_spans_columns_is_in_each(rows, meant):
+    file = f"<h1>Wood</h1><table><tr><th>d4<th>Hill<th>Fen<th>Moor{rows}<tr><td>3-4<td>A<td>B<td>C</table>"
+    assert f"{meant} / 3" in " ".join(tables(file, "x.html")["Wood"].split())
+
+
+def test_a_column_that_is_always_spanned_is_no_column():
+    rows = "".join(f"<tr><td colspan=2>{a}<td colspan=3>{b}" for a, b in [["d3", "Hat"], *HAT_ROWS])
+    assert tables(f"<h1>Hats</h1><table>{rows}</table>", "x.html") == {"Hats": HATS}
+
+
+def test_rows_that_head_groups_are_no_entries():
+    file = "# Kit\n| d4 | Item |\n|-|-|\n| | Hat |\n| 1 | ... red |\n| 2 | … blue |\n| | Coat |\n| 3 | ... long |\n| 4 | Rope |"
+    assert tables(file, "x.md") == {"Kit": "d4 / 1 Hat: red / 2 Hat: blue / 3 Coat: long / 4 Rope"}
+
+
+def test_starred_weights_and_names_between_carets():
+    file = "Kit:\n- 3* ^Hats^\n- Rope\n- 2* Oil\nHats: [Cap, Fez, Hood]"
+    assert tables(file, "x.yaml") == {"Kit": "d6 / 1–3 [[Hats]] / 4 Rope / 5–6 Oil", "Hats": HATS}
+
+
+def test_a_last_range_from_100_up_is_for_modifiers():
+    file = "roll,result\n1-50,Cap\n51-99,Fez\n100-200,Hood"
+    assert tables(file, "x.csv")["X"].startswith("d100 / ")
+
+
+def test_rolls_above_a_modified_die_are_kept():
+    file = "# Hats\n| d6+ | Hat |\n|-|-|\n| 1-3 | Cap |\n| 4-7 | Fez |\n| 8-9 | Hood |"
+    assert tables(file, "x.md") == {"Hats": "d6 / 1–3 Cap / 4–7 Fez / 8–9 Hood"}
+    assert "8–9 cannot come up without a modifier" in " ".join(taken(file, "x.md").notes)
+
+
+def test_halves_that_are_joined_have_no_gaps_to_tell_of():
+    half = "# {}\n| d4 | Hat |\n|-|-|\n| {} | Cap |\n| {} | Fez |\n\n"
+    read = taken(half.format("A", 1, 2) + half.format("B", 3, 4), "x.md", "one table")
+    assert "no entry" not in " ".join(read.notes)

@@ -89,7 +89,9 @@ def test_a_gap_keeps_the_odds_as_written_until_it_is_rolled_again():
 
 def test_an_entry_that_cannot_come_up_is_told_of():
     table = made("d4", (1, 4, "a"), (5, 6, "b"))
-    assert out_of_reach(table) == ["Omens is rolled on d4, so 5–6 cannot come up."]
+    assert out_of_reach(table) == [
+        "Omens is rolled on d4, so 5–6 cannot come up without a modifier."
+    ]
 
 
 def test_an_overlap_is_refused_with_both_lines():

@@ -28,6 +28,7 @@ _FIGURES = {"hitdice", *STRENGTHS}
 _UNSTATED = re.compile(r"[-–—?*]*|n/?a|none|null|special|varies|variable|see .*", re.IGNORECASE)
 _FIGURE = re.compile(r"-?\d{1,12}(?:[.,]\d+)?")
 _TOTALS = "total", "totals", "grandtotal", "subtotal"
+_SIZES = "4", "6", "8", "10", "12", "20"
 _AS_POINTS = "!"
 _NAMED = 6
 _OFFERED = 12
@@ -167,7 +168,9 @@ def _take_strength(rows: Sequence[Row], asked: str, notes: list[str], doubts: Do
         )
     if not asked:
         standins = (name for name in STRENGTHS if name in usable)
-        column = "hitdice" if "hitdice" in columns else next(standins, "")
+        column = next(standins, "")
+        if "hitdice" in columns and not (column and _are_sizes(columns["hitdice"])):
+            column = "hitdice"
     if not column and not any(_has_traits(row) for row in rows):
         usable.sort(key=lambda name: not re.search(r"\dd\d|(?i:h[dp])", str(columns[name][0])))
         labels = {"": tr("None: each has one trait")}
@@ -221,6 +224,12 @@ def _take_strength(rows: Sequence[Row], asked: str, notes: list[str], doubts: Do
                 names=_names(weak),
             )
         )
+
+
+def _are_sizes(values: Sequence[object]) -> bool:
+    """Whether they say which die is rolled, and not how many."""
+    sizes = sum(str(each).strip().lstrip("d") in _SIZES for each in values)
+    return len(values) >= 10 and sizes >= 0.95 * len(values) and len(set(map(str, values))) > 2
 
 
 def _has_traits(row: Row) -> bool:

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
@@ -58,12 +59,17 @@ def page_of(text: str) -> Page:
 def _lines(text: str) -> Iterator[Line]:
     source = [_as_markdown(line) for line in text.split("\n")]
     source = drawn.as_markdown("\n".join(source)).split("\n")
-    for block in outline.blocks(source):
+    blocks, heading = list(outline.blocks(source)), ""
+    tops = (row for e in blocks if e.kind == "table" for _, row in outline.rows(e)[:1])
+    uses = Counter(name for row in tops for name in map(_plain, row[1:]))
+    for block in blocks:
         if block.kind == "heading":
-            said = _plain(block.lines[0]).rstrip("#")
+            heading = said = _plain(block.lines[0]).rstrip("#")
             yield Line(block.first, said, 0 if is_figures(said) else block.level)
         elif block.kind == "table":
-            yield from _cells(outline.rows(block))
+            rows = outline.rows(block)
+            is_shared = any(uses[_plain(e)] > 1 for _, row in rows[:1] for e in row[1:])
+            yield from _cells(rows, heading if is_shared and is_name(heading) else "")
         else:
             for number, line in _run_in(block.numbered):
                 bold = _BOLD.fullmatch(line := line.strip())
@@ -106,8 +112,8 @@ def _run_in(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     return ((at, each) for at, line in lines for each in _RUN_IN.sub(apart, line).split("\n"))
 
 
-def _cells(rows: Sequence[outline.Cells]) -> Iterator[Line]:
-    """Figures below their labels are put after them."""
+def _cells(rows: Sequence[outline.Cells], kind: str = "") -> Iterator[Line]:
+    """Figures below their labels are put after them. `kind` tells apart columns of one name."""
     texts = [(number, [_plain(cell) for cell in cells]) for number, cells in rows]
     if not texts:
         return
@@ -119,7 +125,7 @@ def _cells(rows: Sequence[outline.Cells]) -> Iterator[Line]:
         and all(map(_starts_a_figure, strength[1:]))
     ):
         for at, name in enumerate(names[1:], 1):  # a monster in each column
-            yield Line(first, name, BOLD_LEVEL)
+            yield Line(first, f"{name} ({kind})" if kind else name, BOLD_LEVEL)
             for number, cells in below:
                 yield Line(number, " ".join([*cells[:1], *cells[at : at + 1]]).strip(), aside=True)
         return

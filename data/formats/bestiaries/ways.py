@@ -34,6 +34,7 @@ _LABEL = re.compile(r"[^\W\d_]+(?: [^\W\d_]+)?(?=\s*[:=]|\W{1,3}\d)")
 _NAME = re.compile(
     r"(?:\d+[.)] )?([^\W\d_][^\d:;(\[|=\t–—]{1,60}?)(?:[.,]? *(?:[\d:;(\[|=–—]|$)| - )"
 )
+_ROLLED = re.compile(r"\b(\d{1,4})[,;]? \(?([1-9]\d?)d(\d\d?)( ?[+-] ?\d{1,4})?")
 _LINES = 200  # of one monster
 _ABOVE = 4  # lines, within which a name is looked for
 _LABELS = 2
@@ -182,6 +183,9 @@ def _strengths(monsters: Sequence[Sequence[str]], notes: list[str]) -> list[int 
     known = [strength(lines) for lines in monsters]
     if 2 * known.count(None) <= len(known):
         return known
+    rolled = [_rolled(" ".join(lines)[: limits.TEXT]) for lines in monsters]
+    if 2 * sum(fits for _, fits in rolled) > len(rolled):
+        return [dice for dice, _ in rolled]
     figures = [
         {e.label: e.figure for e in [*stat_labels.marks(", ".join(lines)[: limits.TEXT])][::-1]}
         for lines in monsters
@@ -192,6 +196,14 @@ def _strengths(monsters: Sequence[Sequence[str]], notes: list[str]) -> list[int 
         return known
     notes.append(tr("I take “{label}” for hit points, which is a guess.", label=shorten(label)))
     return [stat_labels.dice_in(each.get(label, ""), "points") for each in figures]
+
+
+def _rolled(text: str) -> tuple[int | None, bool]:
+    """The dice after a number, as in “9, 2d8”, and whether it is their mean, as hit points are."""
+    if not (found := _ROLLED.search(text)):
+        return None, False
+    points, dice, sides, more = (int(each.replace(" ", "")) for each in found.groups("0"))
+    return dice, abs(dice * (sides + 1) / 2 + more - points) < 1
 
 
 def _with_figures(every: Callable[[], Found]) -> Found:

@@ -24,8 +24,10 @@ TAGS = {
 }
 _HEAVY = re.compile(r"font-weight: ?(?:bold|[6-9]00)")
 _LONGEST_CELL = 1_500  # a table with a longer one lays out the page
-_SPANNED = 12  # columns, in which a cell may span rows
-_REPEATED = 200  # characters
+_SPANNED = 12  # columns that a cell may span, and in which it may span rows
+_REPEATED = 200  # characters, or a long cell would multiply
+
+_Spans = dict[tuple[int, int], tuple[int, int]]  # by a cell's place, its rows and columns
 
 
 def read(html: str) -> Document:
@@ -49,6 +51,34 @@ def table(rows: list[list[list[Block]]]) -> list[Block]:
     return [blocks.row(each, not at) for at, each in enumerate(filter(any, texts))]
 
 
+def _laid_out(rows: list[list[list[Block]]], spans: _Spans) -> list[list[list[Block]]]:
+    """Each cell in its own column. A short one is also in each row and headed column it spans."""
+    top = next((y for y, row in enumerate(rows) if row[1:]), 0)
+    width = len(rows[top]) if rows else 0
+    is_headed = all(spans[top, x][1] < 2 for x in range(width))
+    held: dict[int, tuple[int, list[Block]]] = {}  # by column, a cell and the row that it ends at
+    grid, starts = [], set()
+    for y, row in enumerate(rows):
+        cells: list[list[Block]] = []
+        for x, cell in enumerate([*row, None]):
+            while (above := held.get(len(cells))) and above[0] > y:
+                cells.append(above[1])
+            if cell is None:
+                break
+            (down, across), at = spans[y, x], len(cells)
+            again = cell if len(cell) == 1 and len(cell[0].text) <= _REPEATED else []
+            beside = again if is_headed and at else []
+            if x == len(row) - 1:  # no cell is left to be put in its place
+                across = min(across, width - at) if beside else 1
+            more = [beside] * (min(across, _SPANNED) - 1)
+            ends = ((y + down, each) for each in (again, *more))
+            held.update(zip(range(at, _SPANNED), ends, strict=False))
+            cells += [cell, *more]
+            starts.add(at)
+        grid.append(cells)
+    return [[cell for at, cell in enumerate(cells) if at in starts] for cells in grid]
+
+
 class _Reader(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
@@ -59,7 +89,7 @@ class _Reader(HTMLParser):
         self._marks: list[tuple[str, str]] = []  # each open element that may style, and its mark
         self._lists: list[int | None] = []  # each open list's next number
         self._tables: list[list[list[list[Block]]]] = []
-        self._spans: list[dict[int, int]] = []  # for each table, the row that a column is full to
+        self._spans: list[_Spans] = []
         self._bullet = ""
         self._heading = self._quotes = 0
         self._verbatim = self._apart = False
@@ -92,12 +122,10 @@ class _Reader(HTMLParser):
         elif tag in ("tr", "td", "th") and self._tables:
             rows = self._tables[-1]
             if tag == "tr" or not rows:
-                self._carry_down()
                 rows.append([])
             if tag != "tr":
-                self._carry_down()
-                span = _number(given.get("rowspan"), 1)
-                self._spans[-1][len(rows[-1])] = len(rows) + span - 1
+                down, across = (_number(given.get(e), 1) for e in ("rowspan", "colspan"))
+                self._spans[-1][len(rows) - 1, len(rows[-1])] = down, across
                 rows[-1].append([])
         self._apart |= tag in ("nav", "footer") and not self._quotes
         self._quotes += tag == "blockquote"
@@ -136,19 +164,7 @@ class _Reader(HTMLParser):
             self._end_table()
 
     def _end_table(self) -> None:
-        self._carry_down()
-        self._spans.pop()
-        self._add(table(self._tables.pop()))
-
-    def _carry_down(self) -> None:
-        """A cell that spans rows is in each. A long one leaves a blank, or it would multiply."""
-        rows = self._tables[-1]
-        while rows[1:] and (at := len(rows[-1])) < min(len(rows[-2]), _SPANNED):
-            if self._spans[-1].get(at, 0) < len(rows):
-                return
-            above = rows[-2][at]
-            is_short = len(above) == 1 and len(above[0].text) <= _REPEATED
-            rows[-1].append([*above] if is_short else [])
+        self._add(table(_laid_out(self._tables.pop(), self._spans.pop())))
 
     def _flush(self) -> None:
         lines, self._lines = [blocks.styled(each) for each in self._lines], [[]]

@@ -229,9 +229,11 @@ def _as_meant(dice: str, spans: Sequence[Span]) -> str:
 
 def _likely(name: str, spans: Sequence[Span], notes: list[str]) -> str:
     low, high = min(spans).low, min(max(span.high for span in spans), limits.TABLE_FACES)
+    last = max(spans).low
+    is_open = high in _NO_END or (last >= 100 and high >= 200)
     if known := rolls.dice_known_by(spans):
         dice = known
-    elif low == 1 and high in _NO_END and 2 < (last := max(spans).low) <= 101 and spans[2:]:
+    elif low == 1 and is_open and 2 < last <= 101 and spans[2:]:
         high = last - 1 if last - 1 in USUAL_DICE else last  # "21-1000" is "21 or more"
         dice = one_die(high)
     elif low > 1 and high / low in USUAL_DICE and (low < 4 or high not in USUAL_DICE):

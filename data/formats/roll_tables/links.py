@@ -13,8 +13,10 @@ from rules.tables.building import Draft
 from rules.tables.table import BRACKETED
 from rules.text import fold, shorten, some_of
 
-_NAMED = re.compile(r"(?<![\[{])(?:\[([^\[\]]{1,100})\]|\{([^{}]{1,100})\}|#(\w{1,100})#)")
-_TEMPLATE = re.compile(r"(?<!\[)\[[^\[\]]+\](?!\])|\{[^{}]+\}|#[\w.]+#")
+_NAMED = re.compile(
+    r"(?<![\[{])(?:\[([^\[\]]{1,100})\]|\{([^{}]{1,100})\}|#(\w{1,100})#|\^(\w[\w ]{0,99})\^)"
+)
+_TEMPLATE = re.compile(r"(?<!\[)\[[^\[\]]+\](?!\])|\{[^{}]+\}|#[\w.]+#|\^\w[\w ]*\^")
 _ROLLER = re.compile(
     r"`dice[+-]?: ?(?:\[\[([^\[\]#^]*)#?\^([\w-]+)\]\]|\[[^\[\]]*\]\(<?([^()#]*)#\^([\w-]+)>?\))`"
 )
@@ -62,7 +64,7 @@ def from_obsidian(lines: Sequence[str]) -> tuple[list[str], dict[int, str]]:
 
 
 def found_in(drafts: Sequence[Draft], notes: list[str]) -> list[Draft]:
-    """`[name]`, `{name}` and `#name#` roll on the table of that name, if the file has one."""
+    """`[name]`, `{name}`, `#name#` and `^name^` roll on the file's table of that name."""
     names = {fold(each.table.name): each.table.name for each in drafts}
     left: dict[str, None] = {}
     bare = {fold(name.partition(" (")[0]): name for name in names.values()}
@@ -76,7 +78,7 @@ def found_in(drafts: Sequence[Draft], notes: list[str]) -> list[Draft]:
 
     def linked(entry: Barred) -> Barred:
         def ours(found: re.Match[str]) -> str:
-            name = names.get(fold(found[1] or found[2] or found[3]))
+            name = names.get(fold(found[1] or found[2] or found[3] or found[4]))
             return f"[[{name}]]" if name else found[0]
 
         text = _NAMED.sub(ours, raw(entry))

@@ -22,6 +22,8 @@ _NUMBERS = re.compile(r"[^\w<>≤≥]*\d{1,6}(?:[^\w]{1,3}\d{1,6})*[^\w%]*")
 _EITHER = re.compile(r"(?<=\d),? (?:or|and|ou|et|oder|und|o|e|y) (?=\d)")
 _OPEN_END = re.compile(r"([<≤>≥])(=?) ?(\d{1,6})")
 _LABEL = re.compile(r"([^,;|:]{1,40}): (.*)")
+_TIMES = re.compile(r"([1-9]\d{0,2})\* (?=\D)")
+_GOES_ON = re.compile(r"(?:\.{3}|…) ?")
 _ITEM = 40  # characters, at most, in the usual item of a line
 
 
@@ -34,10 +36,13 @@ def table_of(title: Title, given: Sequence[Given], notes: list[str], doubts: Dou
     if len(given) == 1 and not given[0].roll:
         title, given = _itemised(title, given[0], told)
     if any(each.roll for each in given):
+        given = _ungrouped(title, given, told)
         for mend in _respelt, _without_extras, _rejoined, _closed, _disentangled, _widened:
             given = mend(title, given, told)
     elif any(each.weight for each in given):
         given = _weighed(title, given, told)
+    else:
+        given = _multiplied(title, given, told)
     draft = drafted(title, _fitted(title, given, told), notes)
     notes[:0] = told
     return draft
@@ -97,6 +102,43 @@ def as_roll(cell: str) -> str:
     else:
         return written
     return f"{numbers[0]}-{numbers[-1]}" if numbers[1:] else str(numbers[0])
+
+
+def _ungrouped(title: Title, given: Sequence[Given], told: list[str]) -> Sequence[Given]:
+    """If the first row has no roll, such rows head groups. An entry with “…” goes on from one."""
+    heads = [each.text for each in given if not each.roll]
+    if given[0].roll or 3 * len(heads) > len(given) or max(map(len, heads)) > _ITEM:
+        return given
+    if not given[-1].roll or not all(a.roll or b.roll for a, b in pairwise(given)):
+        return given
+    entries, head = [], ""
+    for each in given:
+        if not each.roll:
+            head = each.text.rstrip(":.… ")
+        elif found := _GOES_ON.match(each.text):
+            entries.append(each._replace(text=f"{head}: {each.text[found.end() :]}"))
+        else:
+            entries.append(each)
+    told.append(
+        tr(
+            "In {name}, rows with no roll are read as headings: {all}.",
+            name=title.name,
+            all=some_of(heads),
+        )
+    )
+    return entries
+
+
+def _multiplied(title: Title, given: Sequence[Given], told: list[str]) -> Sequence[Given]:
+    """As in “3* Rain”, which stands for three entries."""
+    found = [_TIMES.match(each.text) for each in given]
+    if len(marks := [each[0].strip() for each in found if each]) < 2:
+        return given
+    told.append(tr("In {name}, “{text}” is read as a weight.", name=title.name, text=marks[0]))
+    return [
+        each._replace(text=each.text[at.end() if at else 0 :], weight=at[1] if at else "1")
+        for each, at in zip(given, found, strict=True)
+    ]
 
 
 def _without_extras(title: Title, given: Sequence[Given], told: list[str]) -> Sequence[Given]:

@@ -151,7 +151,8 @@ def _branches(name: str, tree: Any, depth: int) -> Iterator[Piece]:
         blocks = [(key, _opened(each)) for key, each in blocks]
         keys = list(dict.fromkeys(k for _, each in blocks for k in each))[: limits.LOOSE_COLUMNS]
         rows = [[key, *map(each.get, keys)] for key, each in blocks]
-        yield Piece(name, [[*map(_flat, e[not rows[0][0] :])] for e in (["", *keys], *rows)])
+        header = ["" if keys[1:] else "name", *keys]  # a lone cell would pass for a title
+        yield Piece(name, [[*map(_flat, e[not rows[0][0] :])] for e in (header, *rows)])
     for nested, run in groupby(pairs, lambda pair: isinstance(pair[1], list | dict)):
         if not nested and (isinstance(tree, list) or depth == _DEPTH or len(pairs) > 3):
             yield Piece(name, [[_flat(e) for e in pair if e != ""] for pair in run])

@@ -15,7 +15,7 @@ from data.records.tables import AskedImport
 from rules.language import tr
 from rules.refusal import Refusal
 from rules.secrecy import raw
-from rules.tables.building import Draft
+from rules.tables.building import Draft, gaps_told
 
 THEN = "+"  # in a way's key, between the reading and the change
 
@@ -38,7 +38,9 @@ def read(content: bytes, job: AskedImport, doubts: Doubts) -> Read:
         return got._replace(drafts=named_apart(reshaping.apart(got.drafts), got.notes))
     if change == "joined":
         name = job.option or called(job.file_name)
-        return got._replace(drafts=[reshaping.joined(got.drafts, name)])
+        whole = reshaping.joined(got.drafts, name)
+        gaps = {told for each in got.drafts for told in gaps_told(each.table)}
+        return Read([whole], [*gaps_told(whole.table), *(e for e in got.notes if e not in gaps)])
     return got
 
 
