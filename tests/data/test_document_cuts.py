@@ -463,7 +463,7 @@ def test_captions_that_start_far_to_the_left_are_not_the_last_rooms():
 def test_a_sidebar_that_is_set_as_the_text_is_named_and_marked():
     file = caves((420, 760, 10, "The mayor sent you."))
     assert "as a guess: 2 → The mayor sent you." in remarks(file)
-    assert notes(taken(file, "a.pdf"))[1].endswith("[Joined from page 1] ¶ The mayor sent you.")
+    assert notes(taken(file, "a.pdf"))[1].endswith("||[Joined from page 1]|| ¶ The mayor sent you.")
 
 
 @pytest.mark.parametrize(("rest", "named"), [("sleeps by the door.", False), ("pit.example", True)])
@@ -471,7 +471,9 @@ def test_a_sentence_that_runs_overleaf_is_marked_and_named_only_if_it_may_be_non
     first = [(20, 700, 14, "1. Cave"), (20, 680, 10, f"{DARK} A rat")]
     file = pdf(first, [(20, 700, 10, rest), (20, 660, 14, "2. Cave"), (20, 640, 10, DARK)])
     assert ("as a guess" in remarks(file)) == named
-    assert notes(taken(file, "a.pdf"))[0].endswith(f"{rest} ¶ [Joined from page 2, at “{rest}”]")
+    assert notes(taken(file, "a.pdf"))[0].endswith(
+        f"{rest} ¶ ||[Joined from page 2, at “{rest}”]||"
+    )
 
 
 def test_large_words_that_cut_a_pdfs_last_room_short_are_named():

@@ -49,8 +49,9 @@ def cut(blocks: Sequence[Block], spans: Sequence[Span], name: str) -> tuple[Dung
 
 
 def _with_joins(block: Block) -> Iterator[str]:
-    """A mark is a paragraph of its own, so that it is not read aloud with the text."""
-    yield from (tr("[Joined from page {n}]", n=e.page) for e in block.joins if not e.words)
+    """A mark is a paragraph in bars, so that it is never read aloud."""
+    pages = (each.page for each in block.joins if not each.words)
+    yield from (BARS + tr("[Joined from page {n}]", n=page) + BARS for page in pages)
     yield block.stored
     yield from _joins_within(block)
 
@@ -59,7 +60,7 @@ def _joins_within(block: Block) -> Iterator[str]:
     for each in (e for e in block.joins if e.words):
         # A figure that stood twice would be suggested twice, as treasure or foes.
         words = shorten(re.sub(r"[\d|].*", "…", each.words), 30)
-        yield tr("[Joined from page {n}, at “{words}”]", n=each.page, words=words)
+        yield BARS + tr("[Joined from page {n}, at “{words}”]", n=each.page, words=words) + BARS
 
 
 def _opening(blocks: Sequence[Block]) -> list[str]:
