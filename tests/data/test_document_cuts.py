@@ -559,7 +559,7 @@ def test_a_tables_missing_rolls_are_said():
 
 def test_a_grid_of_one_row_is_not_ticked_as_a_table():
     found = offered(
-        f"{HEADED}\n**2d10 + Lore**\n\n| ≤11 | 12-16 | 17+ |\n|-|-|-|\n| No | Hint | All |"
+        f"{HEADED}\n**2d10 + Lore**\n\n| Poor | Fair | Good |\n|-|-|-|\n| No | Hint | All |"
     )
     assert found.offer.options[-1].kind == "table" and len(found.ticked) == 3
 
