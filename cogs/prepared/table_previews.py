@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cogs.core.markup import bold, italic, sections, small
 from data.formats.roll_tables.audit import Audit, Oddity
 from rules.language import tr, trn
-from rules.secrecy import Secret
+from rules.secrecy import Secret, raw
 from rules.tables.table import RollTable, bare_dice
 from rules.tables.table_odds import Span
 from rules.text import shorten, some_of
@@ -59,4 +59,5 @@ def _named(table: RollTable) -> Secret:
 def _ends(text: Secret, width: int) -> Secret:
     """Its start and its end, where what was run into it shows."""
     tail = width // 3
-    return text if len(text) <= width else f"{shorten(text, width - tail)} {text[-tail:].strip()}"
+    end = raw(text)[-tail:].split(" ", 1)[-1]
+    return text if len(text) <= width else f"{shorten(text, width - tail)} {end}"

@@ -88,12 +88,12 @@ def keep(ctx: Context, id: int, some: bool) -> Card:
 def keep_all_but(ctx: Context, id: int) -> Card:
     if not (but := [at for at in range(limits.NPCS) if str(at) in ctx.picked]):
         raise gone()
-    return _kept(ctx, _waiting(ctx, id), [], but)
+    return _kept(ctx, _waiting_npcs(ctx, id), [], but)
 
 
 @action("import-examples", referee=True)
 def ask_examples(ctx: Context, id: int) -> Form:
-    _waiting(ctx, id)
+    _waiting_npcs(ctx, id)
     names = Field(
         "names",
         tr("One or two of its monsters, a line each"),
@@ -110,12 +110,13 @@ def ask_examples(ctx: Context, id: int) -> Form:
 
 @action("import-by-examples", referee=True)
 def by_examples(ctx: Context, id: int) -> Card:
-    job = _waiting(ctx, id)
+    job = _waiting_npcs(ctx, id)
     ctx.field("names", _EXAMPLES * limits.NAME, required=True)
     lines = no_bars(ctx.typed["names"], "names").splitlines()
     names = [name for line in lines if (name := clean(line)[: limits.NAME].strip())]
+    limits.up_to(len(names), _EXAMPLES, "The limit is {limit} examples; give fewer.")
     points, dice = (ctx.field(each).strip(" :=") for each in ("points", "dice"))
-    told = Told(names[:_EXAMPLES], dice or points, "dice" if dice else "points" if points else "")
+    told = Told(names, dice or points, "dice" if dice else "points" if points else "")
     got = ctx.in_worker(asking.by_examples, job, told)
     ctx.delete(job)
     if isinstance(got, Imported):
@@ -133,6 +134,12 @@ def _kept(ctx: Context, job: AskedImport, only: Sequence[int], but: Sequence[int
 
 def _waiting(ctx: Context, id: int) -> AskedImport:
     if not (job := ctx.get(AskedImport, id)):
+        raise gone()
+    return job
+
+
+def _waiting_npcs(ctx: Context, id: int) -> AskedImport:
+    if (job := _waiting(ctx, id)).what != "npc":
         raise gone()
     return job
 

@@ -118,6 +118,7 @@ def _lost(tables: Sequence[RollTable], lines: Iterable[Sequence[str]]) -> list[s
     entries = Counter(_words(raw(row.text)) for table in tables for row in table.rows)
     spare: Counter[str] = Counter()
     names = {_words(e) for table in tables for e in (table.name, *table.name.split(": "))}
+    names |= {_words(raw(table.description)) for table in tables}
     unmatched = []
     for cells in lines:
         own = []

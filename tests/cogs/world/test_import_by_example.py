@@ -18,6 +18,7 @@ async def test_the_form_imports_and_a_refused_one_can_be_sent_again(direct):
 
     form = await sent(button.action)
     assert "no monsters like" in text((await sent(form.action, names="Newt")).card)
+    assert "limit is 3 examples" in text((await sent(form.action, names="A\nB\nC\nD")).card)
     card = (await sent(form.action, names="Eel\n", dice="Pluck:")).card
     assert card.private
     assert "Pike has 5 traits" in text(card)
