@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cogs.core.markup import bold, italic, sections, small
 from data.formats.roll_tables.audit import Audit, Oddity
 from rules.language import tr, trn
-from rules.secrecy import Secret, raw
+from rules.secrecy import Secret
 from rules.tables.table import RollTable, bare_dice
 from rules.tables.table_odds import Span
 from rules.text import shorten, some_of
@@ -59,5 +59,7 @@ def _named(table: RollTable) -> Secret:
 def _ends(text: Secret, width: int) -> Secret:
     """Its start and its end, where what was run into it shows."""
     tail = width // 3
-    end = raw(text)[-tail:].split(" ", 1)[-1]
-    return text if len(text) <= width else f"{shorten(text, width - tail)} {end}"
+    if len(text) <= width:
+        return text
+    cut, *whole = text[-tail:].split()
+    return " ".join([shorten(text, width - tail), *(whole or [cut])])
