@@ -46,6 +46,8 @@ def clean_lines(text: str) -> str:
     All outside text passes through here or `clean`. Cards rely on it, as they mark their own
     styles with control characters.
     """
+    if text.isprintable():  # as most is
+        return text
     text = _INVISIBLE.sub("", _LINE_ENDS.sub("\n", text)).replace("\t", " ")
     return _UNPRINTABLE.sub("\ufffd", text)
 

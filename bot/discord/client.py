@@ -35,6 +35,7 @@ from rules.language import speak, tr
 log = logging.getLogger(__name__)
 
 _CLICKS = discord.InteractionType.component, discord.InteractionType.modal_submit
+_UNHEARD = "socket_event_type", "app_command_completion"  # events that come with every command
 _RECENT = 2_000  # ids kept to ignore a second delivery; the journal catches older ones
 _GRACE = 20  # seconds for answers under way, when stopping
 
@@ -116,7 +117,8 @@ class Rushlight(commands.AutoShardedBot):
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
         # Commands come through the tree. This spares each a task that would do nothing.
-        if event != "interaction" or args[0].type in _CLICKS:
+        is_command = event == "interaction" and args[0].type not in _CLICKS
+        if not is_command and event not in _UNHEARD:
             super().dispatch(event, *args, **kwargs)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
