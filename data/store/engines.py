@@ -73,10 +73,11 @@ def require_driver(url: URL) -> None:
         )
 
 
-def make_engine(url: URL, connections: int = 1, *, ping: bool = True) -> AsyncEngine:
+def make_engine(url: URL, connections: int = 1, *, writer: bool = False) -> AsyncEngine:
     """An engine that starts no SQLite transaction by itself: see `begin`.
 
-    `ping` tests a server's connection before each use, which takes three round trips.
+    Every command waits for the `writer`'s round trips, so its connection is neither tested before
+    use (the writer reconnects instead) nor rolled back after a commit.
     """
     require_driver(url)
     common: dict[str, Any] = {
@@ -85,10 +86,11 @@ def make_engine(url: URL, connections: int = 1, *, ping: bool = True) -> AsyncEn
         "max_overflow": 0,
         "pool_use_lifo": True,  # each connection keeps a cache, so reuse as few as possible
         "pool_timeout": None,
+        "pool_reset_on_return": None if writer else "rollback",
     }
     if not sqlite_file(url):
         engine = create_async_engine(
-            url, pool_pre_ping=ping, connect_args={"timeout": _CONNECT_WAIT}, **common
+            url, pool_pre_ping=not writer, connect_args={"timeout": _CONNECT_WAIT}, **common
         )
         event.listen(engine.sync_engine, "connect", _limit_lock_waits)
         return engine

@@ -36,7 +36,7 @@ class Store:
         self.url = url
         self.engine = make_engine(url, _READERS)
         # With a connection of its own, the writer never queues behind long reads.
-        self.writer = Writer(make_engine(url, ping=False))
+        self.writer = Writer(make_engine(url, writer=True))
         self._held = AsyncExitStack()
         self._heavy: TTLCache[int, bool] = TTLCache(10_000, _HEAVY_FOR)
         self._heavy_writes, self._heavy_reads = FairQueue(_AT_ONCE), FairQueue(_AT_ONCE)
