@@ -73,15 +73,14 @@ class Search:
 
     def every(self, joined: Secret, least: Fit) -> dict[int, Fit]:
         """Of texts that are `APART`, those with all of the words, and their worst fit."""
-        folded, wanted = _folded(raw(joined)), []
+        folded, parts, found = _folded(raw(joined)), list[str](), dict[int, Fit]()
         for word in sorted(self.words, key=len, reverse=True):  # the likeliest to be missing first
-            wanted.append({way: e for way, e in _spellings(word, folded).items() if e >= least})
-            if not wanted[-1]:
+            left = "".join([parts[at] for at in found]) if found else folded
+            ways = {way: e for way, e in _spellings(word, left).items() if e >= least}
+            parts = parts or (folded.split(APART[1]) if ways else [])
+            if not (held := _holding(ways, parts, found or range(len(parts)))):
                 return {}
-        parts = folded.split(APART[1])
-        found = _holding(wanted[0], parts, range(len(parts)))
-        for ways in wanted[1:]:
-            found = {at: min(fit, found[at]) for at, fit in _holding(ways, parts, found).items()}
+            found = {at: min(fit, found[at]) for at, fit in held.items()} if found else held
         return found
 
     @overload
