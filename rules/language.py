@@ -105,5 +105,5 @@ def decimal(value: float, places: int) -> str:
 def _filled(sentence: str, blanks: dict[str, object]) -> str:
     for name, value in blanks.items():
         if type(value) is int:
-            blanks[name] = _spoken.get().number(value)
+            blanks[name] = number(value)
     return sentence.format_map(blanks)

@@ -29,6 +29,7 @@ _PARSER = (
 _RENDERER = MarkdownIt("commonmark", {"breaks": True}).disable(["code", "reference", "html_block"])
 _KINDS: dict[str, Kind] = {"ul": "list", "ol": "list", "blockquote": "quote"}
 
+IN_BOLD = re.compile(r"(\*\*|__)([^*_]{1,100})\1:?")  # as a name or a label is set
 _COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
 _FRONT_MATTER = re.compile(r"\A--- *\n[\w-]+:.*?\n--- *$", re.DOTALL | re.MULTILINE)
 _FENCE = re.compile(r" {0,3}(?:```|~~~)[`~]* *([\w-]*) *")

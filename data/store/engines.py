@@ -15,6 +15,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from data.store import write_lock
+from data.store.errors import is_disconnect
 from rules.refusal import Refusal
 
 LOCK_WAIT = 30  # seconds to wait for another process's lock
@@ -142,7 +143,7 @@ async def try_writing(writer: AsyncEngine, *, reconnect: bool = True) -> None:
             for table in "records", "journal":
                 await connection.exec_driver_sql(f"DELETE FROM {table} WHERE 1 = 0")
     except DBAPIError as error:
-        if not (reconnect and error.connection_invalidated):
+        if not (reconnect and is_disconnect(error)):
             raise
         await try_writing(writer, reconnect=False)  # as a command would
 

@@ -21,7 +21,6 @@ from data.formats.roll_tables import drawn
 from rules import limits
 from rules.text import clean, fold
 
-_BOLD = re.compile(r"(\*\*|__)([^*_]{1,100})\1:?")
 _BULLET = re.compile(r"(?:\\?[-*+•‣◦–]|\d{1,3}[.)]) +")
 _ANCHOR = re.compile(r"\[(?:Anchor|[#¶§])\]\([^()]*\)")
 _PICTURE = re.compile(r"!\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])|\{:.*\}|^\[[^\[\]]*\]: .*")
@@ -72,8 +71,10 @@ def _lines(text: str) -> Iterator[Line]:
             yield from _cells(rows, heading if is_shared and is_name(heading) else "")
         else:
             for number, line in _run_in(block.numbered):
-                bold = _BOLD.fullmatch(line := line.strip())
-                opening = _plain(found[2]).rstrip(".,") if (found := _BOLD.match(line)) else ""
+                bold = outline.IN_BOLD.fullmatch(line := line.strip())
+                opening = (
+                    _plain(found[2]).rstrip(".,") if (found := outline.IN_BOLD.match(line)) else ""
+                )
                 if bold and not is_figures(bold[2]) and not STRENGTH.search(bold[2]):
                     yield Line(number, _plain(bold[2]).removesuffix(":"), BOLD_LEVEL)
                 elif said := _plain(line).strip("-=*_ "):

@@ -20,7 +20,6 @@ from rules.language import tr
 from rules.refusal import Refusal
 from rules.text import clean
 
-_BOLD_LINE = re.compile(r"(\*\*|__)([^*_]{1,100})\1:?")
 _BULLET = re.compile(r"^\s*(?:> ?)*(?:\\?[-*+•‣◦–] +)?")
 _MARKUP = re.compile(r"</?[a-z][^<>]{0,200}>|(?<![\d*])\*\*|\*\*(?=[^\W\d])")
 _OF_A_PROGRAM = re.compile(
@@ -123,7 +122,7 @@ def _sections(name: str, lines: Sequence[str]) -> Iterator[Piece]:
             level, rows = 0, []
             continue
         for number, line in block.numbered:
-            bold = _BOLD_LINE.fullmatch(line.strip())
+            bold = outline.IN_BOLD.fullmatch(line.strip())
             if (text := _plain(_BULLET.sub("", line)).strip("=_~ ")).strip("-*") == "":
                 continue
             if block.level or bold:
